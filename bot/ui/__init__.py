@@ -1,0 +1,1 @@
+"""Cards, forms, the router and the reply path."""

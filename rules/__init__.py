@@ -1,0 +1,1 @@
+"""Both games as pure code: values and dice go in, and a frozen result with its working comes out."""

@@ -1,0 +1,1 @@
+"""Demigod: d10 pools, invented abilities and opposed victories."""

@@ -1,0 +1,79 @@
+"""Names and text as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from rules.errors import Refusal
+
+T = TypeVar("T")
+
+MAX_NAME = 60
+
+_PLAIN = str.maketrans("‘’‚ʼ´“”„«»‐‑–—−", "'''''\"\"\"\"\"-----")
+# Controls, lone surrogates, zero-width spaces and direction overrides. Joiners stay, since emoji and scripts need them.
+_UNSEEN = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
+
+
+def prose(text: str, limit: int, what: str = "That text") -> str:
+    """Tidy text that may run over several lines."""
+    text = unicodedata.normalize("NFC", _UNSEEN.sub("", "\n".join(text.splitlines()))).strip()
+    if len(text) > limit:
+        raise Refusal(f"{what} has {len(text):,} characters, and the limit is {limit:,}.")
+    return text
+
+
+def line(text: str, limit: int, what: str = "That text") -> str:
+    """Tidy text onto one line."""
+    return prose(" ".join(_UNSEEN.sub("", " ".join(text.split())).split()), limit, what)
+
+
+def name(text: str, what: str = "A name") -> str:
+    """Tidy a new name, which must be short enough to fit on buttons and in suggestions."""
+    tidy = line(text, MAX_NAME, what)
+    if not tidy.strip("\u200c\u200d\ufe0f "):
+        raise Refusal(f"{what} cannot be empty.")
+    return tidy
+
+
+def key(text: str) -> str:
+    """What two names share when only spacing, case, the encoding of accents or the style of quotes differs."""
+    plain = unicodedata.normalize("NFKC", " ".join(text.split()).translate(_PLAIN))
+    return " ".join(_UNSEEN.sub("", plain).casefold().split())
+
+
+def unknown(what: str, typed: str, known: Iterable[str], advice: str = "") -> Refusal:
+    """A refusal that offers the nearest name. A near miss is only ever suggested, never used."""
+    shown = " ".join(_UNSEEN.sub("", typed).split())[:MAX_NAME]
+    nearest = process.extractOne(shown, list(known), scorer=fuzz.WRatio, processor=key, score_cutoff=65)
+    hint = f"Did you mean {nearest[0]}?" if nearest else advice
+    return Refusal(f"There is no {what} called “{shown}”. {hint}".strip())
+
+
+def pick(what: str, typed: str, options: Mapping[str, T], advice: str = "") -> T:
+    """The option whose name was typed."""
+    wanted = key(typed)
+    for known, option in options.items():
+        if key(known) == wanted:
+            return option
+    raise unknown(what, typed, options, advice)
+
+
+def count(amount: int, one: str, many: str = "") -> str:
+    """`1 victory`, `3 victories`."""
+    return f"{amount:,} {one if abs(amount) == 1 else many or one + 's'}"
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+,}".replace("-", "−")
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    """`a, b and c`."""
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {word} {last}" if most else last

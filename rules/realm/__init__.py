@@ -1,0 +1,1 @@
+"""Realm: d100 checks, wounds, magic, runes, fate and domains."""

@@ -1,0 +1,31 @@
+"""Victories toward a goal."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from rules.demigod.rolls import Pool
+
+Kind = Literal["nonlethal", "lethal", "curse"]
+Attack = Literal["melee", "ranged", "charm", "mental"]
+
+ATTACKS: dict[str, Attack] = {"Might": "melee", "Agility": "ranged", "Eminence": "charm", "Wits": "mental"}
+CURSE_PENALTY = 1
+
+
+def victories(attack: int, defense: int, empty_tie: bool = False) -> int:
+    """One for a tie and one for each success above. `empty_tie` lets 0 against 0 count as a tie."""
+    if attack == 0 and not empty_tie:
+        return 0
+    return max(0, attack - defense + 1)
+
+
+def default_defense(against: Attack, attributes: Mapping[str, int]) -> str:
+    if against == "charm":
+        return "Eminence"
+    if against == "mental":
+        return "Wits"
+    return max("Agility", "Might", key=attributes.__getitem__)
+
+
+def threshold(level: int, resisting: Pool, level_only: bool = False) -> int:
+    return level if level_only else 2 * level + resisting.ranks

@@ -1,0 +1,82 @@
+"""Weapons, damage, Heroic Fortitude and death saves."""
+
+import re
+from dataclasses import dataclass
+
+from rules import names
+from rules.dice import Modifier, total
+from rules.errors import Refusal
+
+FORTITUDE_PENALTY = -20
+FATAL_ABOVE = 10
+SURVIVES_ON = 5
+
+
+@dataclass(frozen=True)
+class Weapon:
+    """Its damage is `flat`, plus the wielder's Strength Bonus if it is `strong`."""
+
+    flat: int = 0
+    strong: bool = True
+
+    def __str__(self) -> str:
+        return f"SB{self.flat:+}".removesuffix("+0") if self.strong else str(self.flat)
+
+    def damage(self, strength_bonus: int) -> int:
+        return self.flat + (strength_bonus if self.strong else 0)
+
+
+def read_weapon(text: str) -> Weapon:
+    match = re.fullmatch(r"(sb)([+-][0-9]{1,2})?|\+?([0-9]{1,2})", re.sub(r" ?([+-]) ?", r"\1", names.key(text)))
+    if not match:
+        raise Refusal("A weapon's value is a number from 0 to 99, SB, or SB plus or minus a number, such as SB+1.")
+    return Weapon(int(match[2] or match[3] or 0), strong=bool(match[1]))
+
+
+@dataclass(frozen=True)
+class Damage:
+    """`faces` is empty for flat damage."""
+
+    faces: tuple[int, ...]
+    bonuses: tuple[Modifier, ...]
+    armor: int
+    toughness_bonus: int
+
+    @property
+    def suffered(self) -> int:
+        return max(0, sum(self.faces) + total(self.bonuses) - self.armor - self.toughness_bonus)
+
+
+def wounded(wounds: int, suffered: int) -> int:
+    return max(0, wounds - suffered)
+
+
+@dataclass(frozen=True)
+class Fortitude:
+    """A hit on a PC who is already at 0 wounds."""
+
+    suffered: int
+    face: int
+    earlier_hits: int
+
+    @property
+    def total(self) -> int:
+        return self.suffered + self.face + self.earlier_hits
+
+    @property
+    def fatal(self) -> bool:
+        return self.total > FATAL_ABOVE
+
+
+def tests_fortitude(wounds: int, suffered: int, absorbed_counts: bool = True) -> bool:
+    return wounds == 0 and (suffered > 0 or absorbed_counts)
+
+
+@dataclass(frozen=True)
+class DeathSave:
+    face: int
+    modifier: int = 0
+
+    @property
+    def lives(self) -> bool:
+        return self.face + self.modifier >= SURVIVES_ON

@@ -1,0 +1,77 @@
+"""A domain's month. Coin is kept in whole numbers."""
+
+from dataclasses import dataclass
+
+STARTING_TAX = 50
+STARTING_PROSPERITY = 100
+MAX_PROSPERITY = 200
+
+
+@dataclass(frozen=True)
+class Wage:
+    role: str
+    day_wage: int
+    days: int
+
+    @property
+    def monthly(self) -> int:
+        return self.day_wage * self.days
+
+
+LABORER = "laborer"
+WAGES = (
+    Wage(LABORER, 2, 20),
+    Wage("carpenter", 3, 20),
+    Wage("mason", 4, 20),
+    Wage("levy", 2, 30),
+    Wage("archer", 3, 30),
+    Wage("crossbowman", 4, 30),
+    Wage("man-at-arms", 12, 30),
+    Wage("knight", 24, 30),
+)
+
+
+@dataclass(frozen=True)
+class Revenue:
+    population: int
+    laborer: Wage
+    resources: int
+    prosperity: int = STARTING_PROSPERITY
+    tax: int = STARTING_TAX
+    working_share: int = 50
+
+    @property
+    def workers(self) -> int:
+        return self.population * self.working_share // 100
+
+    @property
+    def base(self) -> int:
+        return self.workers * self.laborer.monthly + self.resources
+
+    @property
+    def amount(self) -> int:
+        return self.base * self.prosperity * self.tax // 10_000
+
+
+@dataclass(frozen=True)
+class Line:
+    """Coin that moves: income is positive and a cost negative."""
+
+    label: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class Month:
+    revenue: Revenue
+    lines: tuple[Line, ...] = ()
+
+    @property
+    def net(self) -> int:
+        return self.revenue.amount + sum(line.amount for line in self.lines)
+
+
+def next_prosperity(prosperity: int, tax: int, fair_tax: int = STARTING_TAX, step: int = 5) -> int:
+    """Prosperity moves one point for each `step` points of tax below or above the fair rate. A step of 0 holds it."""
+    drift = (fair_tax - tax) // step if step else 0
+    return min(MAX_PROSPERITY, max(0, prosperity + drift))

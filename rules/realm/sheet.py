@@ -1,0 +1,39 @@
+"""Stats, their bonuses and wounds."""
+
+from rules.dice import Dice, throw
+
+SHORT = {
+    "Weapon Skill": "WS",
+    "Ballistic Skill": "BS",
+    "Strength": "S",
+    "Toughness": "T",
+    "Agility": "Ag",
+    "Intelligence": "Int",
+    "Willpower": "WP",
+    "Fellowship": "Fel",
+}
+STATS = tuple(SHORT)
+ALIASES = {word.lower(): name for name, short in SHORT.items() for word in (name, short)} | {
+    "agi": "Agility",
+    "str": "Strength",
+    "will power": "Willpower",
+}
+DEFAULT_STAT = 30
+MAX_POWER = 4
+
+
+def bonus(stat: int) -> int:
+    return stat // 10
+
+
+def max_wounds(toughness: int, granted: int = 0) -> int:
+    return max(1, 10 + bonus(toughness) + granted)
+
+
+def roll_stats(dice: Dice) -> dict[str, tuple[int, ...]]:
+    """Two d10 for each stat, in the sheet's order."""
+    return {name: throw(dice, 2, 10) for name in STATS}
+
+
+def rolled_stat(faces: tuple[int, ...]) -> int:
+    return 20 + sum(faces)

@@ -1,0 +1,158 @@
+"""Free dice, such as `2d6+3`, `4d6kh3` or `6x4d6 # stats`."""
+
+from dataclasses import dataclass
+
+from rules.dice import Dice
+from rules.errors import Refusal
+from rules.notation_grammar import looks_like_dice, read
+from rules.notation_terms import (
+    MAX_DICE,
+    MAX_TOTAL,
+    Brackets,
+    Chain,
+    Negative,
+    Node,
+    Term,
+    operate,
+    reach,
+    terms,
+    written,
+)
+
+__all__ = ["Face", "Group", "Throw", "Throws", "looks_like_dice", "roll"]
+
+
+@dataclass(frozen=True)
+class Face:
+    """One die. The die that an exploded one earned comes next after it, and `hit` marks a counted success."""
+
+    value: int
+    kept: bool
+    exploded: bool
+    hit: bool
+
+
+@dataclass(frozen=True)
+class Group:
+    sides: int
+    faces: tuple[Face, ...]
+
+
+@dataclass(frozen=True)
+class Throw:
+    """One roll. `working` is `expression` with a Group for each dice term; `counts` marks a total of successes."""
+
+    expression: str
+    total: int
+    counts: bool
+    working: tuple[str | Group, ...]
+
+
+@dataclass(frozen=True)
+class Throws:
+    throws: tuple[Throw, ...]
+    note: str
+
+
+def roll(text: str, dice: Dice, modifier: int = 0) -> Throws:
+    """Make every roll in the text, drawing faces from left to right, and add the modifier to each total."""
+    rolls, note = read(text)
+    if modifier:
+        _check_total(modifier, modifier)
+        rolls = tuple(Chain(node, (("+" if modifier > 0 else "−", abs(modifier)),)) for node in rolls)
+    needed = sum(term.count for node in rolls for term in terms(node))
+    if needed > MAX_DICE:
+        raise Refusal(f"That is {needed:,} dice in all, and the limit is {MAX_DICE:,}. Roll fewer at a time.")
+    for node in rolls:
+        _check_total(*reach(node))
+    table = _Table(dice, spare=MAX_DICE - needed)
+    return Throws(tuple(table.throw(node) for node in rolls), note)
+
+
+def _check_total(low: int, high: int) -> None:
+    if low > MAX_TOTAL or high < -MAX_TOTAL:
+        raise Refusal(f"That total is beyond the limit of ±{MAX_TOTAL:,}. Use smaller numbers.")
+
+
+def _counts(node: Node) -> bool:
+    match node:
+        case Term():
+            return node.target is not None
+        case Brackets(inner):
+            return _counts(inner)
+        case Chain(first, rest):
+            return _counts(first) and all(sign == "+" and _counts(operand) for sign, operand in rest)
+        case _:
+            return False
+
+
+class _Table:
+    """Rolls the dice of one command, whose explosions share what is left of the limit."""
+
+    def __init__(self, dice: Dice, spare: int) -> None:
+        self._dice = dice
+        self._spare = spare
+        self._working: list[str | Group] = []
+
+    def throw(self, node: Node) -> Throw:
+        self._working = []
+        total = self._work(node)
+        _check_total(total, total)
+        return Throw(written(node), total, _counts(node), tuple(self._working))
+
+    def _work(self, node: Node) -> int:
+        match node:
+            case int():
+                self._write(str(node))
+                return node
+            case Term():
+                faces = self._faces(node)
+                self._working.append(Group(node.sides, faces))
+                return sum(face.hit if node.target else face.value for face in faces if face.kept)
+            case Negative(inner):
+                self._write("−")
+                return -self._work(inner)
+            case Brackets(inner):
+                self._write("(")
+                total = self._work(inner)
+                self._write(")")
+                return total
+            case Chain(first, rest):
+                total = self._work(first)
+                for sign, operand in rest:
+                    self._write(f" {sign} ")
+                    value = self._work(operand)
+                    if sign == "÷" and value == 0:
+                        raise Refusal(
+                            f"“{written(operand)}” came to 0, and nothing can be divided by zero. "
+                            "Divide by something that cannot be 0."
+                        )
+                    total = operate(total, sign, value)
+                return total
+
+    def _write(self, text: str) -> None:
+        if self._working and isinstance(last := self._working[-1], str):
+            self._working[-1] = last + text
+        else:
+            self._working.append(text)
+
+    def _faces(self, term: Term) -> tuple[Face, ...]:
+        explodes_from = term.explodes_from or term.sides + 1
+        values: list[int] = []
+        for _ in range(term.count):
+            values.append(self._dice(term.sides))
+            while values[-1] >= explodes_from:
+                if not self._spare:
+                    raise Refusal(f"“{term}” exploded past the limit of {MAX_DICE:,} dice in all. Roll fewer dice.")
+                self._spare -= 1
+                values.append(self._dice(term.sides))
+        kept = term.keep.chosen(values) if term.keep else range(len(values))
+        return tuple(
+            Face(
+                value,
+                kept=place in kept,
+                exploded=value >= explodes_from,
+                hit=place in kept and term.target is not None and term.target.met_by(value),
+            )
+            for place, value in enumerate(values)
+        )

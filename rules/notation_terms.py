@@ -1,0 +1,174 @@
+"""What free dice notation means once it is read, and the limits that it is held to."""
+
+from dataclasses import dataclass
+from operator import eq, ge, gt, le, lt
+
+from rules.errors import Refusal, within
+
+MAX_TEXT = 500
+MAX_DICE_PER_TERM = 1_000
+MAX_DICE = 10_000
+MAX_SIDES = 10_000
+MAX_ROLLS = 20
+MAX_DEPTH = 20
+MAX_DIGITS = 9
+MAX_TOTAL = 10**15
+
+_COMPARISONS = {">=": ge, ">": gt, "<=": le, "<": lt, "=": eq}
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Keep or drop the highest or lowest dice. `rule` is kh, kl, dh or dl."""
+
+    rule: str
+    amount: int
+
+    @property
+    def drops(self) -> bool:
+        return self.rule.startswith("d")
+
+    def chosen(self, values: list[int]) -> set[int]:
+        """The positions that stay. Of equal dice, the earlier ones do."""
+        best_first = sorted(range(len(values)), key=values.__getitem__, reverse=self.rule in {"kh", "dl"})
+        return set(best_first[: len(values) - self.amount if self.drops else self.amount])
+
+
+@dataclass(frozen=True)
+class Target:
+    """What a die must show to count as a success."""
+
+    comparison: str
+    number: int
+
+    def met_by(self, value: int) -> bool:
+        return bool(_COMPARISONS[self.comparison](value, self.number))
+
+
+@dataclass(frozen=True)
+class Term:
+    """Dice of one kind. They explode, then are kept or dropped, then are counted, in whatever order it was typed."""
+
+    count: int
+    sides: int
+    explodes_from: int | None = None
+    keep: Keep | None = None
+    target: Target | None = None
+
+    def __str__(self) -> str:
+        text = f"{self.count}d{self.sides}"
+        if self.explodes_from is not None:
+            text += "!" if self.explodes_from == self.sides and not self.target else f"e{self.explodes_from}"
+        if self.keep:
+            text += f"{self.keep.rule}{self.keep.amount}"
+        if self.target:
+            text += f"{self.target.comparison}{self.target.number}"
+        return text
+
+    def check(self) -> None:
+        """Refuse dice that cannot be rolled as written."""
+        within(f"The number of dice in “{self}”", self.count, 1, MAX_DICE_PER_TERM)
+        within(f"The number of sides in “{self}”", self.sides, 1, MAX_SIDES)
+        if self.explodes_from is not None:
+            if self.explodes_from <= 1:
+                raise Refusal(
+                    f"“{self}” explodes on every face, so it would never stop, and the limit is {MAX_DICE:,} dice. "
+                    "Leave at least one face that does not explode."
+                )
+            if self.explodes_from > self.sides:
+                raise Refusal(f"“{self}” could never explode. Choose a face that a d{self.sides} has.")
+        if self.keep and self.keep.drops and self.keep.amount >= self.count:
+            raise Refusal(f"“{self}” would drop every die. Drop fewer, or roll more.")
+        if self.keep:
+            verb, most = ("drop", self.count - 1) if self.keep.drops else ("keep", self.count)
+            within(f"The number of dice to {verb} in “{self}”", self.keep.amount, 1, most)
+        if self.target and not any(map(self.target.met_by, range(1, self.sides + 1))):
+            raise Refusal(
+                f"“{self}” counts each die by itself, and no d{self.sides} can meet that target. "
+                "To compare the total, put the target in a note after #."
+            )
+
+
+@dataclass(frozen=True)
+class Negative:
+    inner: "Node"
+
+
+@dataclass(frozen=True)
+class Brackets:
+    inner: "Node"
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Operations of equal precedence, worked left to right. It is flat so that a long sum needs no deep recursion."""
+
+    first: "Node"
+    rest: tuple[tuple[str, "Node"], ...]
+
+
+Node = int | Term | Negative | Brackets | Chain
+
+
+def terms(node: Node) -> list[Term]:
+    match node:
+        case int():
+            return []
+        case Term():
+            return [node]
+        case Negative(inner) | Brackets(inner):
+            return terms(inner)
+        case Chain(first, rest):
+            return terms(first) + [term for _, operand in rest for term in terms(operand)]
+
+
+def operate(left: int, sign: str, right: int) -> int:
+    match sign:
+        case "+":
+            return left + right
+        case "−":
+            return left - right
+        case "×":
+            return left * right
+        case _:
+            return left // right
+
+
+def reach(node: Node) -> tuple[int, int]:
+    """Bounds that the total cannot pass, so that a roll that is sure to fail is refused before it is made."""
+    match node:
+        case int():
+            return node, node
+        case Term():
+            most = node.count if node.explodes_from is None else MAX_DICE
+            return (0, most) if node.target else (1, most * node.sides)
+        case Brackets(inner):
+            return reach(inner)
+        case Negative(inner):
+            low, high = reach(inner)
+            return -high, -low
+        case Chain(first, rest):
+            low, high = reach(first)
+            for sign, operand in rest:
+                least, most = reach(operand)
+                ends = {least, most}
+                if sign == "÷":
+                    ends = (ends | {near for near in (-1, 1) if least <= near <= most}) - {0}
+                    if not ends:
+                        raise Refusal(f"“÷ {written(operand)}” divides by zero. Divide by another number.")
+                corners = [operate(left, sign, right) for left in (low, high) for right in ends]
+                low, high = min(corners), max(corners)
+            return low, high
+
+
+def written(node: Node) -> str:
+    """The notation in its one normal spelling, which reads back as the same roll."""
+    match node:
+        case int() | Term():
+            return str(node)
+        case Negative(inner):
+            return f"−{written(inner)}"
+        case Brackets(inner):
+            return f"({written(inner)})"
+        case Chain(first, rest):
+            return written(first) + "".join(f" {sign} {written(operand)}" for sign, operand in rest)

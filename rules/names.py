@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
@@ -71,6 +72,14 @@ def count(amount: int, one: str, many: str = "") -> str:
 
 def signed(amount: int) -> str:
     return f"{amount:+,}".replace("-", "−")
+
+
+def percent(chance: Fraction) -> str:
+    """To one decimal, with a half rounded up. Only what is certain or impossible reads 100.0% or 0.0%."""
+    tenths = int(chance * 1000 + Fraction(1, 2))
+    if 0 < chance < 1 and tenths in (0, 1000):
+        return "over 99.9%" if tenths else "under 0.1%"
+    return f"{tenths / 10:.1f}%"
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:

@@ -85,3 +85,11 @@ def split_modifier(what: str) -> tuple[str, int]:
     """`Agility + 20` is Agility with a typed modifier of 20."""
     match = re.fullmatch(r"(.*?\S)\s*([+\-−])\s*([0-9]{1,4})", what.strip(), re.DOTALL)
     return (match[1], int(match[3]) * (1 if match[2] == "+" else -1)) if match else (what, 0)
+
+
+def number(text: str, what: str) -> int:
+    """One whole number, as typed into a form."""
+    plain = names.key(text)
+    if len(plain) > 2 * MAX_DIGITS or not _NUMBER.fullmatch(plain):
+        raise Refusal(f"{what} must be a whole number, not “{plain[:30]}”.")
+    return int(re.sub(r"[, '%]", "", plain))

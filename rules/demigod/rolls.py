@@ -64,6 +64,12 @@ class PoolRoll:
     def meets(self, difficulty: int) -> bool:
         return self.successes >= difficulty if self.automatic is None else self.automatic
 
+    def again(self, dice: Dice) -> "PoolRoll":
+        return roll(self.pool, dice, self.penalty)
+
+    def better(self, other: "PoolRoll") -> "PoolRoll":
+        return other if other.successes > self.successes else self
+
 
 def rating(successes: int) -> str:
     return RATINGS[min(successes, len(RATINGS) - 1)]

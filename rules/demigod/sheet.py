@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rules import names
 from rules.errors import Refusal, within
@@ -60,7 +61,7 @@ def check_attributes(attributes: Mapping[str, int], changed: Iterable[str], leve
 def missing_rung(ranks: Iterable[int], whole: bool = True) -> int | None:
     """The highest rank that the ladder lacks, or None if it is legal. Without `whole`, only its top step counts."""
     rungs = [*sorted(ranks, reverse=True), 0]
-    steps = list(zip(rungs, rungs[1:], strict=False))[: None if whole else 1]
+    steps = list(pairwise(rungs))[: None if whole else 1]
     return next((high - 1 for high, low in steps if high - low > 1), None)
 
 

@@ -42,6 +42,12 @@ class Check:
             return 0
         return abs(self.challenge.target - self.face) // 10
 
+    def again(self, dice: Dice) -> "Check":
+        return roll(self.challenge, dice)
+
+    def better(self, other: "Check") -> "Check":
+        return other if other.face < self.face else self
+
 
 def roll(challenge: Challenge, dice: Dice) -> Check:
     return Check(challenge, dice(100))

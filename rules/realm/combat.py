@@ -1,10 +1,10 @@
 """Weapons, damage, Heroic Fortitude and death saves."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules import names
-from rules.dice import Modifier, total
+from rules.dice import Dice, Modifier, throw, total
 from rules.errors import Refusal
 
 FORTITUDE_PENALTY = -20
@@ -24,6 +24,9 @@ class Weapon:
 
     def damage(self, strength_bonus: int) -> int:
         return self.flat + (strength_bonus if self.strong else 0)
+
+
+UNARMED = Weapon(-2)
 
 
 def read_weapon(text: str) -> Weapon:
@@ -46,6 +49,12 @@ class Damage:
     def suffered(self) -> int:
         return max(0, sum(self.faces) + total(self.bonuses) - self.armor - self.toughness_bonus)
 
+    def again(self, dice: Dice) -> "Damage":
+        return replace(self, faces=throw(dice, 1, 10))
+
+    def better(self, other: "Damage") -> "Damage":
+        return other if other.faces > self.faces else self
+
 
 def wounded(wounds: int, suffered: int) -> int:
     return max(0, wounds - suffered)
@@ -67,8 +76,14 @@ class Fortitude:
     def fatal(self) -> bool:
         return self.total > FATAL_ABOVE
 
+    def again(self, dice: Dice) -> "Fortitude":
+        return replace(self, face=dice(10))
 
-def tests_fortitude(wounds: int, suffered: int, absorbed_counts: bool = True) -> bool:
+    def better(self, other: "Fortitude") -> "Fortitude":
+        return other if other.face < self.face else self
+
+
+def calls_for_fortitude(wounds: int, suffered: int, absorbed_counts: bool = True) -> bool:
     return wounds == 0 and (suffered > 0 or absorbed_counts)
 
 

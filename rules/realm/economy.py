@@ -13,6 +13,9 @@ class Wage:
     day_wage: int
     days: int
 
+    def __str__(self) -> str:
+        return f"{self.role}: {self.day_wage} a day × {self.days} days = {self.monthly}"
+
     @property
     def monthly(self) -> int:
         return self.day_wage * self.days

@@ -1,11 +1,12 @@
 """Casting, dispelling and the Curse of the Magi."""
 
+import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules import names
-from rules.dice import Modifier, total
+from rules.dice import Dice, Modifier, throw, total
 from rules.errors import Refusal
 
 Severity = Literal["double", "triple", "quadruple"]
@@ -43,6 +44,17 @@ class Cast:
     def two_pairs(self) -> bool:
         return sorted(Counter(self.faces).values()) == [2, 2]
 
+    def again(self, dice: Dice) -> "Cast":
+        return replace(self, faces=throw(dice, len(self.faces), 10))
+
+    def better(self, other: "Cast") -> "Cast | None":
+        """The result to keep after a reroll, or None when one works and the other has the milder Curse."""
+        if self.works >= other.works and self.danger <= other.danger:
+            return self
+        if other.works >= self.works and other.danger <= self.danger:
+            return other
+        return None
+
 
 def check_dice(count: int, power: int, wizard: str) -> None:
     if not power:
@@ -51,15 +63,17 @@ def check_dice(count: int, power: int, wizard: str) -> None:
         raise Refusal(f"{wizard} has Power {power}, so may roll from 1 to {names.count(power, 'die', 'dice')}.")
 
 
+def read_damage(text: str) -> tuple[int | None, int]:
+    """What a spell adds to its d10, flat and for each die cast with: `3`, `2 per die` or `d10 + 1 + 2 per die`."""
+    plain = re.sub(r"^1?d10(\+|$)", "+", names.key(text).replace(" ", ""))
+    if plain == "none":
+        return None, 0
+    match = re.fullmatch(r"\+?(?:([0-9]{1,2})(?:\+(?!$)|$))?(?:([0-9]{1,2})(?:per|/|a|x|\*|×)dic?e)?", plain)
+    if not plain or not match or re.search(r"[0-9] +[0-9]", text):
+        raise Refusal("Damage is what the spell adds to its d10: 3, or 2 per die, or 1 + 2 per die, or none.")
+    return int(match[1] or 0), int(match[2] or 0)
+
+
 def hindrances(armor: int, shield: bool) -> tuple[Modifier, ...]:
     penalties = (Modifier("armor", -min(3, (armor + 1) // 2)), Modifier("shield", -int(shield)))
     return tuple(penalty for penalty in penalties if penalty.amount)
-
-
-def better(first: Cast, second: Cast) -> Cast | None:
-    """The result to keep after a reroll, or None when one works and the other has the milder Curse."""
-    if first.works >= second.works and first.danger <= second.danger:
-        return first
-    if second.works >= first.works and second.danger <= first.danger:
-        return second
-    return None

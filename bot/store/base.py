@@ -1,0 +1,126 @@
+"""What every table shares: column types, and a key that ties each row to its campaign."""
+
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_type_hints
+
+from pydantic import AwareDatetime, Field, TypeAdapter
+from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, ForeignKeyConstraint, MetaData, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
+
+_NO_NUL = r"^[^\x00]*$"
+# The bounds are what an import is held to. Play keeps well inside them.
+Number = Annotated[int, Field(ge=-(10**15), le=10**15)]
+Count = Annotated[int, Field(ge=0, le=10**15)]
+Snowflake = Annotated[int, Field(ge=0, lt=2**63)]
+Name = Annotated[str, Field(max_length=80, pattern=_NO_NUL)]
+Prose = Annotated[str, Field(max_length=60_000, pattern=_NO_NUL)]
+Moment = Annotated[datetime, AwareDatetime]
+
+LOCAL = {"local": True}
+"""Marks a column that ties a campaign to one server, or tracks delivery. It is never undone and never exported."""
+
+
+class UtcDateTime(TypeDecorator[datetime]):
+    """SQLite drops offsets, so every moment is stored in UTC."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        if value is not None and value.tzinfo is None:
+            raise ValueError("A stored moment needs a time zone")
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+adapter: Callable[..., TypeAdapter[Any]] = cache(TypeAdapter)
+"""Validates and dumps values of one type. Each is built once, since building one is slow."""
+
+
+class Json(TypeDecorator[Any]):
+    """A typed, immutable value kept as JSON text. Assign a new one to change it, so that the journal sees it."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else adapter(self.shape).dump_json(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else adapter(self.shape).validate_json(value)
+
+
+class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=False):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[Mapping[Any, Any]] = {
+        int: BigInteger,
+        str: Text,
+        Literal: Text,
+        datetime: UtcDateTime,
+    }
+    journaled: ClassVar[bool] = False
+
+    def claims(self) -> set[str]:
+        """What only one row may hold at a time, such as a name. Undo keeps these from being held twice."""
+        return set()
+
+
+class Owned(Base):
+    """Anything that belongs to one campaign, and goes when it does."""
+
+    __abstract__ = True
+    campaign_id: Mapped[int] = mapped_column(
+        ForeignKey("campaigns.id", deferrable=True, initially="DEFERRED"),
+        primary_key=True,
+        init=False,
+        sort_order=-2,
+        info=LOCAL,
+    )
+
+
+class Row(Owned):
+    """Ids come from one counter per campaign, so they are never reused, and an import keeps them as they are."""
+
+    __abstract__ = True
+    journaled: ClassVar[bool] = True
+    noun: ClassVar[str] = "entry"
+    id: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False, init=False, sort_order=-1)
+
+
+class Named(Row):
+    __abstract__ = True
+    name: Mapped[Name]
+
+
+def refers(column: str, table: str) -> ForeignKeyConstraint:
+    """A reference within the campaign. It is checked at commit, so rows may come and go in any order."""
+    return ForeignKeyConstraint(
+        ["campaign_id", column], [f"{table}.campaign_id", f"{table}.id"], deferrable=True, initially="DEFERRED"
+    )
+
+
+@cache
+def shapes(model: type[Base]) -> dict[str, Any]:
+    """The Python type of each column."""
+    hints = get_type_hints(model, include_extras=True)
+    return {column.key: get_args(hints[column.key])[0] for column in model.__table__.columns}
+
+
+@cache
+def local(model: type[Base]) -> frozenset[str]:
+    return frozenset(column.key for column in model.__table__.columns if column.info.get("local"))

@@ -1,0 +1,70 @@
+"""Campaigns and the people in them."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import ClassVar, Literal
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import LOCAL, Base, Count, Json, Name, Row, Snowflake
+from bot.store.settings import Settings
+
+System = Literal["demigod", "realm"]
+Changed = Mapping[str, bool | int | str]
+
+
+class Campaign(Base):
+    __tablename__ = "campaigns"
+    __table_args__ = (Index(None, "guild_id"),)
+    journaled: ClassVar[bool] = True
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False, info=LOCAL)
+    guild_id: Mapped[int] = mapped_column(info=LOCAL)
+    name: Mapped[Name]
+    system: Mapped[System]
+    settings: Mapped[Changed] = mapped_column(Json(Changed), default_factory=dict)
+    last_entry: Mapped[Count] = mapped_column(default=0, info=LOCAL)
+    last_id: Mapped[Count] = mapped_column(default=0, info=LOCAL)
+
+    channels: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=(), info=LOCAL)
+    home_channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    gm_channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    gm_role_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    # From a character's id to the channel where its reports are posted.
+    private_channels: Mapped[Mapping[int, int]] = mapped_column(
+        Json(Mapping[int, int]), default_factory=dict, info=LOCAL
+    )
+    archived: Mapped[bool] = mapped_column(default=False, info=LOCAL)
+    removed_at: Mapped[datetime | None] = mapped_column(default=None, info=LOCAL)
+
+    @property
+    def rules(self) -> Settings:
+        return Settings.model_validate(self.settings)
+
+    def next_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+
+class Member(Row):
+    """The only place where a Discord user is named. Everything else refers to this row, so erasing it is enough."""
+
+    __tablename__ = "members"
+    __table_args__ = (UniqueConstraint("campaign_id", "user_id"),)
+    journaled: ClassVar[bool] = False
+    noun: ClassVar[str] = "player"
+
+    user_id: Mapped[Snowflake | None]
+    name: Mapped[Name]
+    is_gm: Mapped[bool] = mapped_column(default=False, info=LOCAL)
+    reminders: Mapped[bool] = mapped_column(default=True)
+
+
+class Fact(Base):
+    """Something that the installation remembers about itself, such as which commands it last gave Discord."""
+
+    __tablename__ = "facts"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]

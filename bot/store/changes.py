@@ -1,0 +1,158 @@
+"""Captures the before and after of every field that an action changes, and can put either back."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import event, inspect
+from sqlalchemy.orm import Session
+
+from bot.store.base import Base, Row, adapter, local, shapes
+from bot.store.campaigns import Campaign
+from bot.store.journal import Change, Values
+from bot.store.tables import MODELS
+
+R = TypeVar("R", bound=Row)
+
+CAMPAIGN_ROW = 0
+KEYS = ("campaign_id", "id")
+
+
+class Capture:
+    """Remembers each row as it was when the action first changed it."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._before: dict[Base, Values | None] = {}
+        self._deleted: set[Base] = set()
+        session.info["capture"] = self
+
+    def notice(self) -> None:
+        session = self._session
+        self._deleted.update(session.deleted)
+        for row in session.new:
+            if row.journaled:
+                self._before.setdefault(row, None)
+        for row in (*session.dirty, *session.deleted):
+            if row.journaled and row not in self._before:
+                self._before[row] = _values(row) | inspect(row).committed_state
+
+    def finish(self) -> tuple[Change, ...]:
+        self.notice()
+        del self._session.info["capture"]
+        changes = (_change(row, before, row in self._deleted) for row, before in self._before.items())
+        return tuple(change for change in changes if change)
+
+
+@event.listens_for(Session, "before_flush")
+def _before_flush(session: Session, *_: object) -> None:
+    if capture := session.info.get("capture"):
+        capture.notice()
+
+
+def _values(row: Base) -> Values:
+    return {name: getattr(row, name) for name in shapes(type(row))}
+
+
+def _dump(model: type[Base], name: str, value: Any) -> Any:
+    return adapter(shapes(model)[name]).dump_python(value, mode="json")
+
+
+def _whole(model: type[Base], values: Values) -> Values:
+    return {name: _dump(model, name, value) for name, value in values.items() if name not in KEYS}
+
+
+def _claims(model: type[Base], values: Values) -> set[str]:
+    return model(**{name: value for name, value in values.items() if name not in KEYS}).claims()
+
+
+def _change(row: Base, before: Values | None, deleted: bool) -> Change | None:
+    model, after = type(row), _values(row)
+    table, row_id = model.__tablename__, row.id if isinstance(row, Row) else CAMPAIGN_ROW
+    if before is None:
+        return None if deleted else Change(table, row_id, None, _whole(model, after), tuple(sorted(row.claims())))
+    if deleted:
+        return Change(table, row_id, _whole(model, before), None, tuple(sorted(_claims(model, before))))
+    differences = list(_differences(model, before, after))
+    if not differences:
+        return None
+    old = {field: value for field, value, _ in differences}
+    new = {field: value for field, _, value in differences}
+    claims = _claims(model, before) ^ row.claims() if isinstance(row, Row) else set()
+    return Change(table, row_id, old, new, tuple(sorted(claims)))
+
+
+def _differences(model: type[Base], before: Values, after: Values) -> Iterator[tuple[str, Any, Any]]:
+    """Each key of a mapping counts as a field of its own, so that setting Might does not rest on setting Wits."""
+    for name, new in after.items():
+        old = before[name]
+        if name in local(model) or old == new:
+            continue
+        if isinstance(new, Mapping):
+            yield from ((f"{name}.{k}", old.get(k), new.get(k)) for k in {**old, **new} if old.get(k) != new.get(k))
+        else:
+            yield name, _dump(model, name, old), _dump(model, name, new)
+
+
+@cache
+def _references(table: str) -> tuple[str, ...]:
+    return tuple(name for name in shapes(MODELS[table]) if name.endswith("_id") and name not in local(MODELS[table]))
+
+
+def referred_to(table: str, values: Values | None) -> set[int]:
+    """The rows that these fields point at."""
+    return {values[name] for name in _references(table) if values.get(name)} if values else set()
+
+
+class Mismatch(Exception):
+    """A row is not as the journal says that it should be."""
+
+
+def build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> Base:
+    given = {name: adapter(shapes(model)[name]).validate_python(value) for name, value in values.items()}
+    row = model(**given)
+    assert isinstance(row, Row)
+    row.campaign_id, row.id = campaign_id, row_id
+    return row
+
+
+def put(session: Session, campaign: Campaign, change: Change, forward: bool) -> None:
+    """Move one row to the state after the change, or back to the state before it."""
+    model = MODELS[change.table]
+    present, wanted = (change.before, change.after) if forward else (change.after, change.before)
+    row = campaign if model is Campaign else session.get(model, (campaign.id, change.row))
+    if (row is None) != (present is None):
+        raise Mismatch
+    if row is None:
+        session.add(build(model, campaign.id, change.row, wanted or {}))
+    elif wanted is None:
+        session.delete(row)
+    else:
+        for field, value in wanted.items():
+            if current(row, field) != (present or {})[field]:
+                raise Mismatch
+            name, _, key = field.partition(".")
+            whole = {k: v for k, v in {**getattr(row, name), key: value}.items() if v is not None} if key else value
+            setattr(row, name, adapter(shapes(model)[name]).validate_python(whole))
+    session.flush()
+
+
+def current(row: Base, field: str) -> Any:
+    name, _, key = field.partition(".")
+    return getattr(row, name).get(key) if key else _dump(type(row), name, getattr(row, name))
+
+
+def portable(change: Change) -> Change:
+    """The change without anything that ties it to one server."""
+    tied = local(MODELS[change.table])
+    before, after = (
+        values and {field: value for field, value in values.items() if field not in tied}
+        for values in (change.before, change.after)
+    )
+    return dataclasses.replace(change, before=before, after=after)
+
+
+def clone(row: R, **different: Any) -> R:
+    """A new row like this one, with no id yet."""
+    return type(row)(**{name: value for name, value in _values(row).items() if name not in KEYS} | different)

@@ -1,0 +1,140 @@
+"""Engines and transactions. Work is a plain function of a session, so nothing can await Discord inside one."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+from weakref import WeakValueDictionary
+
+from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
+from sqlalchemy.orm import Session
+
+from rules.errors import Refusal
+
+T = TypeVar("T")
+Work = Callable[[Session], T]
+
+DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+BUSY_TIMEOUT_MS = 5000
+PATIENCE_SECONDS = 30
+
+
+def read_url(text: str) -> URL:
+    """The URL with the driver that we use. The refusal never repeats it, since it may hold a password."""
+    advice = "Use sqlite:///turnwright.db or postgresql+asyncpg://user:password@host/database."
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise Refusal(f"DATABASE_URL is not a database URL. {advice}") from None
+    if url.get_backend_name() not in DRIVERS:
+        raise Refusal(f"DATABASE_URL names a database that Turnwright does not run on. {advice}")
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise Refusal(f"DATABASE_URL names no file, so the campaigns would be lost on exit. {advice}")
+    return url.set(drivername=DRIVERS[url.get_backend_name()])
+
+
+def tune_sqlite(engine: Engine, begin: str, foreign_keys: bool = True) -> None:
+    """The driver opens no transaction for a SELECT, which silently loses updates, so we begin them ourselves."""
+
+    @event.listens_for(engine, "connect")
+    def connect(connection: Any, _: object) -> None:
+        connection.isolation_level = None
+        cursor = connection.cursor()
+        cursor.execute(f"PRAGMA busy_timeout={BUSY_TIMEOUT_MS}")
+        cursor.execute("PRAGMA journal_mode=WAL")
+        cursor.execute("PRAGMA synchronous=FULL")
+        cursor.execute("PRAGMA secure_delete=ON")
+        cursor.execute(f"PRAGMA foreign_keys={int(foreign_keys)}")
+        cursor.close()
+
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+
+
+class Writer(Protocol):
+    async def write(self, guild_id: int, work: Work[T]) -> T: ...
+
+    async def close(self) -> None: ...
+
+
+class SqliteWriter:
+    """One connection on one thread, which is the write lock.
+
+    A whole transaction crosses to the thread at once. Through aiosqlite each statement would cross several times,
+    and the lock would be held while it waited behind everything else on the event loop.
+    """
+
+    def __init__(self, url: URL) -> None:
+        self._engine = create_engine(url.set(drivername="sqlite"), pool_size=1, max_overflow=0, hide_parameters=True)
+        tune_sqlite(self._engine, "BEGIN IMMEDIATE")
+        self._thread = ThreadPoolExecutor(1, "writer")
+
+    async def write(self, guild_id: int, work: Work[T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, self._transact, work)
+
+    def _transact(self, work: Work[T]) -> T:
+        with Session(self._engine, expire_on_commit=False) as session, session.begin():
+            result = work(session)
+        if session.info.get("scrub"):
+            # Erased text stays in the write-ahead log until that is emptied.
+            connection = self._engine.raw_connection()
+            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            connection.close()
+        return result
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._thread.shutdown)
+        self._engine.dispose()
+
+
+class PostgresWriter:
+    """The lock is the guild's rather than one campaign's row, so it also covers making and binding campaigns."""
+
+    def __init__(self, url: URL) -> None:
+        self._engine = postgres_engine(url)
+
+    async def write(self, guild_id: int, work: Work[T]) -> T:
+        async with AsyncSession(self._engine, expire_on_commit=False) as session, session.begin():
+            await session.execute(select(func.pg_advisory_xact_lock(guild_id)))
+            return await session.run_sync(work)
+
+    async def close(self) -> None:
+        await self._engine.dispose()
+
+
+def postgres_engine(url: URL, **options: Any) -> AsyncEngine:
+    limits = {"timeout": 10, "server_settings": {"lock_timeout": f"{PATIENCE_SECONDS}s"}}
+    try:
+        return create_async_engine(url, pool_pre_ping=True, hide_parameters=True, connect_args=limits, **options)
+    except ImportError:
+        raise Refusal('PostgreSQL needs an extra package. Install it with: pip install ".[postgres]"') from None
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = read_url(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._guilds: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._writer: Writer
+        if self.is_sqlite:
+            self._writer = SqliteWriter(self.url)
+            self._reader = create_async_engine(self.url, hide_parameters=True)
+            tune_sqlite(self._reader.sync_engine, "BEGIN")
+        else:
+            self._writer = PostgresWriter(self.url)
+            self._reader = postgres_engine(self.url, isolation_level="REPEATABLE READ")
+
+    async def write(self, guild_id: int, work: Work[T]) -> T:
+        """One transaction under the write lock. Each guild queues by itself first, so a busy one starves no other."""
+        async with self._guilds.setdefault(guild_id, asyncio.Lock()):
+            return await self._writer.write(guild_id, work)
+
+    async def read(self, work: Work[T]) -> T:
+        """One consistent view, which never waits for the write lock and is never committed."""
+        async with AsyncSession(self._reader, autoflush=False) as session:
+            return await session.run_sync(work)
+
+    async def close(self) -> None:
+        await self._writer.close()
+        await self._reader.dispose()

@@ -1,0 +1,96 @@
+"""Domains, their books and projects."""
+
+from collections.abc import Mapping
+from typing import ClassVar, Literal
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.characters import Belonging, on_a_sheet
+from rules import names
+from rules.realm.economy import Wage
+
+Amounts = Mapping[Name, Count]
+Wages = tuple[Wage, ...]
+
+
+class Domain(Row):
+    """It has no column for the treasury, which is the sum of its ledger and so cannot disagree with it."""
+
+    __tablename__ = "domains"
+    __table_args__ = on_a_sheet()
+    noun: ClassVar[str] = "domain"
+
+    character_id: Mapped[Count]
+    prosperity: Mapped[Count]
+    tax: Mapped[Count]
+    # The rate when orders locked, which is the one charged.
+    locked_tax: Mapped[Count | None] = mapped_column(default=None)
+    population: Mapped[Count] = mapped_column(default=0)
+    resources: Mapped[Amounts] = mapped_column(Json(Amounts), default_factory=dict)
+    # From the key of a role on the wage chart to how many are paid.
+    staff: Mapped[Amounts] = mapped_column(Json(Amounts), default_factory=dict)
+
+    def claims(self) -> set[str]:
+        return {str(self.character_id)}
+
+
+class Expense(Named):
+    """A line for the next close, or for every close. A negative one is income."""
+
+    __tablename__ = "expenses"
+    __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
+    noun: ClassVar[str] = "expense"
+
+    domain_id: Mapped[Count]
+    amount: Mapped[Number]
+    once: Mapped[bool]
+
+    def claims(self) -> set[str]:
+        return set() if self.once else {f"{self.domain_id}/{names.key(self.name)}"}
+
+
+class LedgerLine(Row):
+    __tablename__ = "ledger"
+    __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
+
+    domain_id: Mapped[Count]
+    turn: Mapped[Count]
+    kind: Mapped[Literal["income", "cost", "adjustment"]]
+    label: Mapped[Prose]
+    amount: Mapped[Number]
+
+
+class Project(Belonging):
+    __tablename__ = "projects"
+    __table_args__ = on_a_sheet()
+    noun: ClassVar[str] = "project"
+
+    total: Mapped[Count]
+    progress: Mapped[Count] = mapped_column(default=0)
+    cost: Mapped[Count] = mapped_column(default=0)
+    # Set by the close that reports it finished, which is the last to charge for it.
+    closed: Mapped[bool] = mapped_column(default=False)
+
+
+class WageChart(Row):
+    """The campaign's own chart. Without one, the rulebook's is used."""
+
+    __tablename__ = "wage_charts"
+
+    wages: Mapped[Wages] = mapped_column(Json(Wages))
+
+    def claims(self) -> set[str]:
+        return {"chart"}
+
+
+class UploadedChart(Row):
+    """A chart that has been read and shown, and waits for Confirm."""
+
+    __tablename__ = "uploaded_charts"
+    journaled: ClassVar[bool] = False
+    noun: ClassVar[str] = "uploaded chart"
+
+    wages: Mapped[Wages] = mapped_column(Json(Wages))
+    at: Mapped[Moment]

@@ -1,0 +1,92 @@
+"""The numbered record of a campaign: one entry for each action, with its events and its changes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import LOCAL, Count, Json, Moment, Number, Owned
+
+# An audience is one of these, or a member's id, which means that member and the GMs.
+PUBLIC = 0
+GMS = -1
+
+Values = dict[str, Any]
+Numbers = tuple[Count, ...]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """An event as JSON. The version lets a later release read what an earlier one wrote."""
+
+    kind: str
+    version: int
+    data: Values
+
+
+@dataclass(frozen=True)
+class Change:
+    """The fields of one row before and after. `before` is None for a new row, and `after` for a deleted one."""
+
+    table: str
+    row: Count
+    before: Values | None
+    after: Values | None
+    claims: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Need:
+    """A field that an entry did not change but was only legal because of. With `at_least`, any such value will do."""
+
+    row: Count
+    field: str
+    at_least: int | None = None
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """All that undo has to know about an entry."""
+
+    changes: tuple[Change, ...] = ()
+    uses: Numbers = ()
+    needs: tuple[Need, ...] = ()
+
+
+Faces = tuple[tuple[Count, Count], ...]
+
+
+class Entry(Owned):
+    __tablename__ = "entries"
+    __table_args__ = (Index(None, "interaction_id", unique=True), Index(None, "campaign_id", "member_id", "number"))
+
+    number: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False)
+    member_id: Mapped[Count]
+    at: Mapped[Moment]
+    footprint: Mapped[Footprint] = mapped_column(Json(Footprint))
+    interaction_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    # The scene that was going on where it happened, for the chronicle.
+    scene_id: Mapped[Count | None] = mapped_column(default=None)
+    # Each die thrown in the open, as (sides, face).
+    faces: Mapped[Faces] = mapped_column(Json(Faces), default=())
+    # Past undoing: the campaign's start, GM rights and the like.
+    final: Mapped[bool] = mapped_column(default=False)
+    # For an undo: the entries that it reversed, and those that it brought back.
+    undid: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
+    redid: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
+    undone_by: Mapped[Count | None] = mapped_column(default=None)
+
+    @property
+    def is_undo(self) -> bool:
+        return bool(self.undid or self.redid)
+
+
+class EventRow(Owned):
+    __tablename__ = "events"
+    __table_args__ = (Index(None, "campaign_id", "audience", "entry"),)
+
+    entry: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False)
+    position: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False)
+    audience: Mapped[Number]
+    event: Mapped[Stored] = mapped_column(Json(Stored))

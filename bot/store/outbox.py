@@ -1,0 +1,55 @@
+"""Messages that are not replies. They are written with the action, and sent after it commits."""
+
+from datetime import datetime
+from typing import ClassVar
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import Json, Row
+from bot.store.journal import PUBLIC, Stored
+
+Ids = tuple[int, ...]
+
+
+class Notice(Row):
+    """Either fixed content in `shown`, or a live `topic` that is drawn afresh each time that it falls due."""
+
+    __tablename__ = "notices"
+    __table_args__ = (
+        Index(None, "due"),
+        Index(None, "campaign_id", "topic", "subject"),
+        Index(None, "campaign_id", "entry"),
+        Index(None, "campaign_id", "flagged"),
+    )
+    journaled: ClassVar[bool] = False
+    noun: ClassVar[str] = "notice"
+
+    entry: Mapped[int]
+    created: Mapped[datetime]
+    # None once it is delivered, or given up on.
+    due: Mapped[datetime | None]
+    channel_id: Mapped[int | None]
+    shown: Mapped[tuple[Stored, ...]] = mapped_column(Json(tuple[Stored, ...]), default=())
+    topic: Mapped[str] = mapped_column(default="")
+    subject: Mapped[int] = mapped_column(default=0)
+    audience: Mapped[int] = mapped_column(default=PUBLIC)
+    # Where a private notice may be posted in full, if that channel is still private.
+    private_channel_id: Mapped[int | None] = mapped_column(default=None)
+    # Member ids, and GMS for the GMs.
+    pings: Mapped[Ids] = mapped_column(Json(Ids), default=())
+    # Its line in the reader's inbox, until they have opened it.
+    unread: Mapped[str] = mapped_column(default="")
+    # Goes up with each change, so that one made during a send is not lost.
+    revision: Mapped[int] = mapped_column(default=0)
+    # Post it afresh at the foot of the channel instead of editing it.
+    repost: Mapped[bool] = mapped_column(default=False)
+    sent_to: Mapped[int | None] = mapped_column(default=None)
+    message_ids: Mapped[Ids] = mapped_column(Json(Ids), default=())
+    attempts: Mapped[int] = mapped_column(default=0)
+    failure: Mapped[str] = mapped_column(default="")
+    # Whether it is unread or failed, so that the inbox need not look at the rest.
+    flagged: Mapped[bool] = mapped_column(default=False)
+
+    def flag(self) -> None:
+        self.flagged = bool(self.unread or self.failure)

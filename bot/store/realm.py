@@ -1,0 +1,166 @@
+"""Realm's own tables."""
+
+from typing import ClassVar, Literal
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import LOCAL, Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.characters import Belonging, on_a_sheet
+from bot.store.journal import PUBLIC
+from rules import names
+from rules.realm.combat import Damage, Fortitude
+from rules.realm.magic import Cast, Severity
+from rules.realm.runes import Quality, Rune
+
+ItemKind = Literal["weapon", "armor", "shield", "other"]
+Ends = Literal["check", "scene", "turn", "never"]
+
+
+class Item(Belonging):
+    __tablename__ = "items"
+    __table_args__ = on_a_sheet()
+    noun: ClassVar[str] = "item"
+
+    kind: Mapped[ItemKind]
+    # Damage or armor. A `strong` weapon adds the Strength Bonus.
+    value: Mapped[Number] = mapped_column(default=0)
+    strong: Mapped[bool] = mapped_column(default=False)
+    ranged: Mapped[bool] = mapped_column(default=False)
+    quality: Mapped[Quality] = mapped_column(default="normal")
+    worn: Mapped[bool] = mapped_column(default=False)
+    runes: Mapped[tuple[Rune, ...]] = mapped_column(Json(tuple[Rune, ...]), default=())
+
+    def claims(self) -> set[str]:
+        return super().claims() | (
+            {f"{self.character_id}:{self.kind}"} if self.worn and self.kind != "other" else set()
+        )
+
+
+class Trait(Belonging):
+    """A talent, or a condition if it has an end."""
+
+    __tablename__ = "traits"
+    __table_args__ = on_a_sheet()
+    noun: ClassVar[str] = "talent or condition"
+
+    ends: Mapped[Ends | None] = mapped_column(default=None)
+    # The stat or skill that it touches, or empty for every check.
+    stat: Mapped[Name] = mapped_column(default="")
+    modifier: Mapped[Number] = mapped_column(default=0)
+    reroll: Mapped[bool] = mapped_column(default=False)
+    ease_in_armor: Mapped[bool] = mapped_column(default=False)
+
+
+class Blow(Row):
+    """An attack's stored inputs and what it did, so that fate or a dispel can amend it by the difference."""
+
+    __tablename__ = "blows"
+    __table_args__ = (
+        refers("attacker_id", "characters"),
+        refers("target_id", "characters"),
+        Index(None, "campaign_id", "target_id"),
+    )
+    noun: ClassVar[str] = "attack"
+
+    attacker_id: Mapped[Count | None]
+    target_id: Mapped[Count]
+    damage: Mapped[Damage] = mapped_column(Json(Damage))
+    weapon_id: Mapped[Count | None] = mapped_column(default=None)
+    # What was checked to hit. A spell or flat damage has none.
+    stat: Mapped[Name] = mapped_column(default="")
+    landed: Mapped[bool] = mapped_column(default=False)
+    wounds_taken: Mapped[Count] = mapped_column(default=0)
+    # Whether it took the target's last wound.
+    felled: Mapped[bool] = mapped_column(default=False)
+    fortitude: Mapped[Fortitude | None] = mapped_column(Json(Fortitude), default=None)
+
+
+class Spell(Named):
+    __tablename__ = "spells"
+    noun: ClassVar[str] = "spell"
+
+    casting_value: Mapped[Count]
+    effect: Mapped[Prose] = mapped_column(default="")
+    # Added to the d10, as a weapon's value is. None for a spell that does no damage.
+    damage: Mapped[Number | None] = mapped_column(default=None)
+    per_die: Mapped[Count] = mapped_column(default=0)
+    lasting: Mapped[bool] = mapped_column(default=False)
+    ease_in_armor: Mapped[bool] = mapped_column(default=False)
+
+    def claims(self) -> set[str]:
+        return {names.key(self.name)}
+
+
+class Lore(Row):
+    """A spell that a wizard knows, or has been offered."""
+
+    __tablename__ = "lore"
+    __table_args__ = (*on_a_sheet(), refers("spell_id", "spells"))
+
+    character_id: Mapped[Count]
+    spell_id: Mapped[Count]
+    known: Mapped[bool] = mapped_column(default=True)
+
+    def claims(self) -> set[str]:
+        return {f"{self.character_id}/{self.spell_id}"}
+
+
+class Offer(Row):
+    """How many of the offered spells a wizard may still pick."""
+
+    __tablename__ = "offers"
+    __table_args__ = on_a_sheet()
+    noun: ClassVar[str] = "offer of spells"
+
+    character_id: Mapped[Count]
+    picks: Mapped[Count]
+    since: Mapped[Moment]
+
+    def claims(self) -> set[str]:
+        return {str(self.character_id)}
+
+
+class Casting(Row):
+    """One roll to cast a spell, or to dispel the casting named by `counters`."""
+
+    __tablename__ = "castings"
+    __table_args__ = (
+        refers("caster_id", "characters"),
+        refers("target_id", "characters"),
+        refers("spell_id", "spells"),
+        refers("blow_id", "blows"),
+        refers("counters", "castings"),
+        Index(None, "campaign_id", "scene_id", "round"),
+        Index(None, "campaign_id", "lasts"),
+        Index(None, "campaign_id", "cursed"),
+        Index(None, "campaign_id", "dispelled"),
+    )
+    noun: ClassVar[str] = "spell"
+
+    caster_id: Mapped[Count]
+    spell_id: Mapped[Count]
+    since: Mapped[Moment]
+    cast: Mapped[Cast] = mapped_column(Json(Cast))
+    target_id: Mapped[Count | None] = mapped_column(default=None)
+    blow_id: Mapped[Count | None] = mapped_column(default=None)
+    counters: Mapped[Count | None] = mapped_column(default=None)
+    scene_id: Mapped[Count | None] = mapped_column(default=None)
+    round: Mapped[Count] = mapped_column(default=0)
+    audience: Mapped[Number] = mapped_column(default=PUBLIC)
+    channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    # A lasting spell that is still in force.
+    lasts: Mapped[bool] = mapped_column(default=False)
+    # `contested`: the target has fallen since, so the GM decides whether a dispel takes the damage back.
+    dispelled: Mapped[Literal["no", "yes", "contested"]] = mapped_column(default="no")
+    # Whether its Curse waits for the GM's ruling.
+    cursed: Mapped[bool] = mapped_column(default=False)
+
+
+class Mishap(Row):
+    """One line of the GM's table for the Curse of the Magi."""
+
+    __tablename__ = "mishaps"
+
+    severity: Mapped[Severity]
+    text: Mapped[Prose]

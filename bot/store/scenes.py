@@ -1,0 +1,56 @@
+"""Scenes, who is in them, and who has acted."""
+
+from typing import ClassVar, Literal
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import LOCAL, Count, Moment, Named, Row, refers
+
+
+class Scene(Named):
+    __tablename__ = "scenes"
+    __table_args__ = (Index(None, "campaign_id", "open"),)
+    noun: ClassVar[str] = "scene"
+
+    round_began: Mapped[Moment]
+    channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    round: Mapped[Count] = mapped_column(default=1)
+    open: Mapped[bool] = mapped_column(default=True)
+    initiative: Mapped[bool] = mapped_column(default=False)
+
+
+class Presence(Row):
+    """A character in an open scene."""
+
+    __tablename__ = "presences"
+    __table_args__ = (refers("scene_id", "scenes"), refers("character_id", "characters"))
+
+    scene_id: Mapped[Count]
+    character_id: Mapped[Count]
+    defeated: Mapped[bool] = mapped_column(default=False)
+    cursing: Mapped[bool] = mapped_column(default=False)
+
+    def claims(self) -> set[str]:
+        return {str(self.character_id)}
+
+
+class Move(Row):
+    """An action spent, skipped or granted. Each is a row of its own, so that undo sees unrelated moves as unrelated."""
+
+    __tablename__ = "moves"
+    __table_args__ = (
+        refers("scene_id", "scenes"),
+        refers("character_id", "characters"),
+        Index(None, "campaign_id", "scene_id", "round"),
+    )
+
+    scene_id: Mapped[Count]
+    round: Mapped[Count]
+    character_id: Mapped[Count]
+    kind: Mapped[Literal["act", "spell", "skip", "grant"]]
+    # Which of the character's actions this round it is.
+    nth: Mapped[Count]
+
+    def claims(self) -> set[str]:
+        return {f"{self.scene_id}/{self.round}/{self.character_id}/{self.kind == 'grant'}/{self.nth}"}

@@ -1,0 +1,113 @@
+"""Turns, orders and situation reports."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.base import LOCAL, Count, Json, Moment, Name, Prose, Row, refers
+from rules.realm.economy import Month
+from rules.realm.runes import Rune
+
+
+class Turn(Row):
+    __tablename__ = "turns"
+    noun: ClassVar[str] = "turn"
+
+    number: Mapped[Count]
+    opened: Mapped[Moment]
+    # The entry that opened it. Rolls before it belong to an earlier turn.
+    entry: Mapped[Count]
+    state: Mapped[Literal["open", "locked", "closed"]] = mapped_column(default="open")
+    deadline: Mapped[Moment | None] = mapped_column(default=None)
+    news: Mapped[Prose] = mapped_column(default="")
+    channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+
+    def claims(self) -> set[str]:
+        return set() if self.state == "closed" else {"current"}
+
+
+class Order(Row):
+    """One of a player's two actions, or `both` of them."""
+
+    __tablename__ = "orders"
+    __table_args__ = (
+        refers("turn_id", "turns"),
+        refers("member_id", "members"),
+        refers("character_id", "characters"),
+        refers("champion_id", "characters"),
+        Index(None, "campaign_id", "turn_id"),
+    )
+    noun: ClassVar[str] = "order"
+
+    turn_id: Mapped[Count]
+    member_id: Mapped[Count]
+    character_id: Mapped[Count]
+    slot: Mapped[Literal["first", "second", "both"]]
+    text: Mapped[Prose]
+    since: Mapped[Moment]
+    # Whoever the action is handed to, and their sheet if they have one.
+    champion: Mapped[Name] = mapped_column(default="")
+    champion_id: Mapped[Count | None] = mapped_column(default=None)
+    outcome: Mapped[Prose] = mapped_column(default="")
+    # What the GM did about it: projects moved and costs charged.
+    effects: Mapped[tuple[Prose, ...]] = mapped_column(Json(tuple[Prose, ...]), default=())
+    resolved: Mapped[bool] = mapped_column(default=False)
+    rune: Mapped[Rune | None] = mapped_column(Json(Rune), default=None)
+    # Not a reference: the item may be lost before the month ends, and then the rune fails.
+    item_id: Mapped[Count | None] = mapped_column(default=None)
+    failed: Mapped[bool] = mapped_column(default=False)
+
+    def claims(self) -> set[str]:
+        slots = ("first", "second") if self.slot == "both" else (self.slot,)
+        return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in slots}
+
+
+@dataclass(frozen=True)
+class Progress:
+    name: str
+    done: int
+    total: int
+    cost: int = 0
+
+
+@dataclass(frozen=True)
+class Accounts:
+    """A domain's month, and how it leaves the treasury and prosperity."""
+
+    month: Month
+    treasury: int
+    prosperity: int
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The part of a report that the bot fills in, fixed when the turn closes."""
+
+    projects: tuple[Progress, ...] = ()
+    accounts: tuple[Accounts, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Report(Row):
+    """A draft until it has its figures."""
+
+    __tablename__ = "reports"
+    __table_args__ = (
+        refers("turn_id", "turns"),
+        refers("character_id", "characters"),
+        Index(None, "campaign_id", "turn_id"),
+    )
+    noun: ClassVar[str] = "report"
+
+    turn_id: Mapped[Count]
+    character_id: Mapped[Count]
+    text: Mapped[Prose] = mapped_column(default="")
+    figures: Mapped[Figures | None] = mapped_column(Json(Figures), default=None)
+    public: Mapped[bool] = mapped_column(default=False)
+    corrected: Mapped[bool] = mapped_column(default=False)
+    unread_since: Mapped[Moment | None] = mapped_column(default=None, info=LOCAL)
+
+    def claims(self) -> set[str]:
+        return {f"{self.turn_id}/{self.character_id}"}

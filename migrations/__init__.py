@@ -1,0 +1,1 @@
+"""Alembic migrations. The bot runs them as it starts."""

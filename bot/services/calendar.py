@@ -1,0 +1,35 @@
+"""Which turn it is."""
+
+from sqlalchemy import ColumnElement
+
+from bot.services.seat import Seat
+from bot.store.turns import Order, Turn
+from rules.errors import Refusal
+
+_CURRENT: ColumnElement[bool] = Turn.state != "closed"
+
+
+def current(seat: Seat) -> Turn | None:
+    return next(iter(seat.query(Turn, _CURRENT, newest=1)), None)
+
+
+def need(seat: Seat, turn_id: int | None = None) -> Turn:
+    """The turn of a button, if it is still going, or else the current one."""
+    turn = current(seat) if turn_id is None else seat.get(Turn, turn_id)
+    if turn is None:
+        raise Refusal("No turn is open yet. The GM opens the first with /turn open.")
+    if turn.state == "closed":
+        raise Refusal(f"Turn {turn.number} has already been closed.")
+    return seat.use(turn)
+
+
+def numbered(seat: Seat, number: int) -> Turn:
+    if turn := seat.first(Turn, number=number):
+        return seat.use(turn)
+    raise Refusal(f"This campaign has had no turn {number}.")
+
+
+def at_the_forge(seat: Seat) -> set[int]:
+    """The smiths whose month is given to a rune."""
+    turn = current(seat)
+    return {order.character_id for order in seat.all(Order, turn_id=turn.id) if order.rune} if turn else set()

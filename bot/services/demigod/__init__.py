@@ -1,0 +1,1 @@
+"""Demigod at the table."""

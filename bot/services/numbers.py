@@ -1,0 +1,31 @@
+"""The numbers that both games' sheets share, as the GM sets them."""
+
+from collections.abc import Iterable, Mapping
+
+from bot.store.characters import Character
+from rules import names
+from rules.errors import Refusal, within
+from rules.realm.fate import Fate
+
+FATE = {"fate": "Fate", "max fate": "Max fate", "maximum fate": "Max fate"}
+MAX_FATE = 20
+
+
+def set_fate(character: Character, given: Mapping[str, int]) -> None:
+    if not given.keys() & FATE.values():
+        return
+    if not character.is_pc:
+        raise Refusal("Only PCs have fate dice.")
+    most = within("Max fate", given.get("Max fate", character.fate_most), 0, MAX_FATE)
+    ready = given.get("Fate", min(character.fate_ready, most))
+    if not 0 <= ready <= most:
+        raise Refusal(f"Fate must be from 0 to {most}. To go higher, set “max fate” as well.")
+    character.set_fate(Fate(ready, most))
+
+
+def refuse_extras(rest: Iterable[str], known: Iterable[str], gms: Mapping[str, str], example: str) -> None:
+    """Refuse whatever a player typed that is not one of the stats that they choose."""
+    for name in rest:
+        if proper := gms.get(names.key(name)):
+            raise Refusal(f"Only the GM sets {proper}, with /gm set.")
+        raise names.unknown("stat", name, known, f"Write them like this: {example}.")

@@ -1,0 +1,1 @@
+"""Realm at the table."""

@@ -1,0 +1,154 @@
+"""Who is asking, and the one campaign that they can reach."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import Session
+
+from bot.store.base import Named, Row
+from bot.store.campaigns import Campaign, Member, System
+from bot.store.characters import Character
+from bot.store.journal import GMS, PUBLIC
+from rules import names
+from rules.errors import Refusal
+
+R = TypeVar("R", bound=Row)
+N = TypeVar("N", bound=Named)
+Ref = int | str
+"""A row's id from a button, or its name from a command."""
+
+NOBODY = -2
+
+
+@dataclass(frozen=True)
+class Caller:
+    """All that the services know of a Discord interaction."""
+
+    guild_id: int
+    now: datetime
+    user_id: int = 0
+    name: str = ""
+    channel_id: int = 0
+    # A thread's channel, and the category above that.
+    parent_id: int | None = None
+    category_id: int | None = None
+    in_private_thread: bool = False
+    role_ids: frozenset[int] = frozenset()
+    manages_server: bool = False
+    interaction_id: int | None = None
+    # A button says which campaign it is for. A command leaves that to the channel.
+    campaign_id: int | None = None
+
+    @property
+    def places(self) -> list[int]:
+        """From the narrowest to the widest."""
+        return [place for place in (self.channel_id, self.parent_id, self.category_id) if place]
+
+
+@dataclass(frozen=True)
+class Person:
+    """A Discord user whom the caller named."""
+
+    user_id: int
+    name: str
+    is_bot: bool = False
+
+
+@cache
+def _matching(model: type[Row], columns: tuple[tuple[str, bool], ...]) -> Select[Any]:
+    tests = (
+        getattr(model, name).is_(None) if null else getattr(model, name) == bindparam(name) for name, null in columns
+    )
+    return select(model).where(model.campaign_id == bindparam("campaign_id"), *tests).order_by(model.id)
+
+
+class Seat:
+    """A person's place at one campaign. Every query goes through it, so none can stray into another campaign."""
+
+    def __init__(self, session: Session, caller: Caller, campaign: Campaign, member: Member | None = None) -> None:
+        self.session = session
+        self.caller = caller
+        self.now = caller.now
+        self.campaign = campaign
+        self.rules = campaign.rules
+        self.member_id = member.id if member else NOBODY
+        self.is_gm = bool(member and member.is_gm) or campaign.gm_role_id in caller.role_ids
+        # The session only holds rows weakly, and would otherwise load the same one again and again.
+        self._held: list[object] = [member]
+
+    def need_gm(self, to: str) -> None:
+        if not self.is_gm:
+            raise Refusal(f"Only a GM of this campaign can {to}.")
+
+    def need_game(self, system: System, what: str) -> None:
+        if self.campaign.system != system:
+            raise Refusal(f"This campaign plays {self.campaign.system.title()}, which has no {what}.")
+
+    def sees(self, audience: int) -> bool:
+        return self.is_gm or audience in (PUBLIC, self.member_id)
+
+    def runs(self, character: Character) -> bool:
+        return self.is_gm or character.member_id == self.member_id
+
+    @property
+    def circle(self) -> int:
+        """Who hears what is said in this channel, as far as we can tell."""
+        here = self.caller.places[:2]
+        if self.campaign.gm_channel_id in here:
+            return GMS
+        for character_id, channel_id in self.campaign.private_channels.items():
+            if channel_id in here and (character := self.peek(Character, character_id)):
+                return character.member_id or GMS
+        return self.member_id if self.caller.in_private_thread else PUBLIC
+
+    def use(self, row: R) -> R:
+        """Note a row that the caller asked for. An action keeps count of these for undo."""
+        self._held.append(row)
+        return row
+
+    def peek(self, model: type[R], row_id: int | None) -> R | None:
+        row = None if row_id is None else self.session.get(model, (self.campaign.id, row_id))
+        self._held.append(row)
+        return row
+
+    def get(self, model: type[R], row_id: int | None) -> R:
+        row = self.peek(model, row_id)
+        if row is None:
+            raise Refusal(f"That {model.noun} is no longer there. /log shows what happened, and /inbox what is next.")
+        return self.use(row)
+
+    def all(self, model: type[R], **where: Any) -> list[R]:
+        """The campaign's rows with these values, oldest first."""
+        query = _matching(model, tuple((name, value is None) for name, value in where.items()))
+        rows: list[R] = list(self.session.scalars(query, {**where, "campaign_id": self.campaign.id}))
+        self._held.append(rows)
+        return rows
+
+    def first(self, model: type[R], **where: Any) -> R | None:
+        return next(iter(self.all(model, **where)), None)
+
+    def query(self, model: type[R], *tests: Any, newest: int | None = None) -> list[R]:
+        """The campaign's rows that pass the tests: all of them in order, or the newest few, newest first."""
+        query = select(model).where(model.campaign_id == self.campaign.id, *tests)
+        return list(self.session.scalars(query.order_by(model.id.desc() if newest else model.id).limit(newest)))
+
+    def pick(self, model: type[N], typed: str, among: Iterable[N], advice: str = "") -> N:
+        return self.use(names.pick(model.noun, typed, {row.name: row for row in among}, advice))
+
+    def user_id(self, member_id: int | None) -> int | None:
+        member = self.peek(Member, member_id)
+        return member.user_id if member else None
+
+
+def named(rows: Iterable[N], name: str) -> N | None:
+    wanted = names.key(name)
+    return next((row for row in rows if names.key(row.name) == wanted), None)
+
+
+def check_room(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
+    if len(rows) + adding > limit:
+        raise Refusal(f"The limit is {limit:,} {what}, and that would make {len(rows) + adding:,}.")

@@ -1,0 +1,86 @@
+"""Typed values that services hand up to be drawn: views of how things stand, and events that the journal keeps."""
+
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import ClassVar, Self, dataclass_transform
+
+from bot.store.base import adapter
+from bot.store.journal import Stored
+
+KINDS: dict[str, type["Shown"]] = {}
+
+
+@dataclass_transform(frozen_default=True)
+class Shown:
+    """A subclass is a frozen dataclass. One that is stored, in the journal or the outbox, names its `kind`."""
+
+    stored_as: ClassVar[tuple[str, int]]
+
+    def __init_subclass__(cls, kind: str = "", version: int = 1) -> None:
+        dataclass(frozen=True)(cls)
+        if kind:
+            assert kind not in KINDS, kind
+            KINDS[kind] = cls
+            cls.stored_as = kind, version
+
+    def store(self) -> Stored:
+        return Stored(*self.stored_as, adapter(type(self)).dump_python(self, mode="json"))
+
+    def masked(self) -> Self:
+        """The same without the numbers of an NPC whose numbers are hidden."""
+        return self
+
+    def erased(self) -> Self:
+        """The same without the words that a player wrote."""
+        return self
+
+    def speaks_for(self) -> int | None:
+        """The character whose player wrote those words, if that may not be whoever made the entry."""
+        return None
+
+    def replaces(self) -> object:
+        """For an event that can be revised: what it shares with the version that it supersedes."""
+        return None
+
+
+def load(stored: Stored) -> Shown:
+    shown: Shown = adapter(KINDS[stored.kind]).validate_python(stored.data)
+    return shown
+
+
+class Remark(Shown, kind="remark"):
+    """Something that happened and has no working to show, in plain text."""
+
+    text: str
+
+
+class Hint(Shown, kind="hint"):
+    """Advice under a result."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """One line of an inbox. `kind` picks its button, which is given the ids."""
+
+    kind: str
+    text: str
+    since: datetime
+    ids: tuple[int, ...] = ()
+    # The player whom the table is waiting for, if it is. The GM is shown these too, and can nudge them.
+    holder: int | None = None
+
+
+@dataclass(frozen=True)
+class Live:
+    """What a live notice says at the moment when it is sent."""
+
+    shown: tuple[Shown, ...]
+    pings: tuple[int, ...] = ()
+
+
+def fingerprint(*seen: object) -> int:
+    """Travels in a button, so that a press on something that has since changed can be told apart."""
+    return zlib.crc32(repr(seen).encode())

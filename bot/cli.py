@@ -1,0 +1,149 @@
+"""The `turnwright` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rules.errors import Refusal
+
+app = typer.Typer(
+    help="A Discord bot for play-by-post tabletop campaigns.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+Id = Annotated[int, typer.Option(min=1, max=2**63 - 1)]
+
+
+class System(StrEnum):
+    demigod = "demigod"
+    realm = "realm"
+
+
+@contextlib.contextmanager
+def _plainly() -> Iterator[None]:
+    """One plain message and a non-zero exit, rather than a traceback."""
+    try:
+        yield
+    except (Refusal, OSError) as problem:
+        typer.echo(str(problem), err=True)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def run() -> None:
+    """Run the bot, with DISCORD_TOKEN and DATABASE_URL from the environment or .env."""
+    from bot import config, host
+
+    with _plainly():
+        settings = config.load()
+        host.start_logging(settings.log_level)
+        asyncio.run(host.serve(settings))
+
+
+@app.command()
+def demo(
+    system: Annotated[System | None, typer.Option(help="Which game to show. Demigod if left out.")] = None,
+    transcript: Annotated[
+        bool, typer.Option("--transcript", help="Play a short game of each in the terminal instead.")
+    ] = False,
+    empty: Annotated[bool, typer.Option("--empty", help="Start with no campaign, as a new GM would.")] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="A port on this machine. Any free one if left out.")] = 0,
+) -> None:
+    """Try the real bot in a simulated Discord. It needs no token, and keeps nothing."""
+    with _plainly(), contextlib.suppress(KeyboardInterrupt):
+        try:
+            from bot.demo import stage
+        except ModuleNotFoundError:
+            raise Refusal('The demo needs an extra. In the project\'s folder, run: pip install ".[demo]"') from None
+        if transcript:
+            for each in [system] if system else System:
+                asyncio.run(stage.transcript(each.value, typer.echo))
+        else:
+            asyncio.run(stage.serve(None if empty else (system or System.demigod).value, port, typer.echo))
+
+
+@app.command()
+def chart(file: Path) -> None:
+    """Show how a wage chart (Role, Day wage, Days) is read, from a CSV or XLSX file."""
+    from bot.services.wage_chart import MAX_BYTES, read_chart
+
+    with _plainly(), file.open("rb") as opened:
+        for wage in read_chart(opened.read(MAX_BYTES + 1)):
+            typer.echo(wage)
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="Where to put it. In the backups folder if left out.")] = None,
+) -> None:
+    """Copy the SQLite database. It is safe while the bot runs."""
+    from bot import config, operations
+
+    with _plainly():
+        typer.echo(operations.back_up(config.load(), file))
+
+
+@app.command()
+def campaigns() -> None:
+    """List the campaigns: id, server, game and name."""
+    from bot import config, operations
+
+    with _plainly():
+        for each in operations.campaigns(config.load()):
+            typer.echo(f"{each.id}\t{each.guild_id}\t{each.system}\t{each.name}")
+
+
+@app.command()
+def export(campaign: str, file: Path) -> None:
+    """Save a campaign, given by name or id, as a JSON file."""
+    from bot import config, operations
+
+    with _plainly():
+        data = operations.export(config.load(), campaign)
+        with file.open("xb") as opened:
+            opened.write(data)
+
+
+@app.command("import")
+def import_campaign(file: Path, guild: Id, channel: Id, gm: Id) -> None:
+    """Make a new campaign from an export. Give the Discord ids of its server, its channel and its GM."""
+    from bot import config, operations
+
+    with _plainly():
+        typer.echo(operations.import_campaign(config.load(), file.read_bytes(), guild, channel, gm))
+
+
+@app.command()
+def erase(user: Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="Their Discord id.")]) -> None:
+    """Erase one person's data from every server."""
+    from bot import config, operations
+
+    with _plainly():
+        typer.echo(f"Servers erased from: {operations.erase(config.load(), user)}")
+
+
+@app.command()
+def move(url: str) -> None:
+    """Copy the whole database into an empty one, such as a PostgreSQL URL. Stop the bot first."""
+    from bot import config, operations
+
+    with _plainly():
+        typer.echo(f"Campaigns copied: {operations.move(config.load(), url)}")
+
+
+@app.command()
+def health() -> None:
+    """Exit with 0 if the running bot has lately reached both Discord and its database. Needs HEALTH_FILE."""
+    from bot import config, host
+
+    with _plainly():
+        file = config.load().health_file
+        if not (file and host.is_healthy(file)):
+            raise Refusal("Not healthy." if file else "Set HEALTH_FILE, both here and for the bot.")
+        typer.echo("Healthy.")

@@ -1,0 +1,150 @@
+"""The Discord client that `run`, the demo and the tests all use."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import secrets
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+import discord
+from discord import app_commands
+from discord.ext import tasks
+
+from bot import cogs
+from bot.services import upkeep
+from bot.services.jobs import Runner
+from bot.services.outbox import Shards
+from bot.store import backups, migrate
+from bot.store.database import Database
+from bot.ui import desk, replies, router
+from bot.ui.courier import Courier
+from bot.ui.desk import Desk, Interaction
+from rules.dice import Dice
+from rules.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+# Exactly what the code uses. Replies to commands need no permission at all; these are for the outbox and /say.
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, manage_webhooks=True
+)
+GRACE_SECONDS = 5
+
+
+def system_dice(sides: int) -> int:
+    return secrets.randbelow(sides) + 1
+
+
+class Tree(app_commands.CommandTree["Turnwright"]):
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
+        """Only what goes wrong before a command's own work begins gets here, such as a stale command."""
+        log.warning("A command could not be read: %s", type(error).__name__)
+
+        async def explain() -> replies.Answer:
+            if isinstance(error, app_commands.TransformerError):
+                raise Refusal("I cannot see what one of those options names. Check that I can view that channel.")
+            raise Refusal("That command has just changed. Reload Discord, and try again.")
+
+        await desk.serve(interaction, explain)
+
+
+class Turnwright(discord.AutoShardedClient):
+    def __init__(self, database_url: str, dice: Dice, shards: Shards, backups_kept: int) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shards.count,
+            shard_ids=list(shards.ids),
+        )
+        self.database, self._shards, self._backups_kept = Database(database_url), shards, backups_kept
+        self.courier = Courier(self, self.database, shards)
+        self.desk = Desk(Runner(self.database, dice), self.courier.wake)
+        contexts, installs = app_commands.AppCommandContext(guild=True), app_commands.AppInstallationType(guild=True)
+        self.tree = Tree(self, allowed_contexts=contexts, allowed_installs=installs)
+        for command in cogs.commands():
+            self.tree.add_command(command)
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        await migrate.upgrade(self.database.url, discord.utils.utcnow(), self._backups_kept)
+        if 0 in self._shards.ids:
+            await self._sync_commands()
+
+    async def _sync_commands(self) -> None:
+        """Discord limits how often commands are written, so they are sent only when they differ."""
+        payload = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
+        fact, digest = f"commands/{self.application_id}", hashlib.sha256(payload.encode()).hexdigest()
+        known = await self.database.read(lambda db: upkeep.recall(db, fact))
+        if known != digest or not await self.tree.fetch_commands():
+            await self.tree.sync()
+            await self.database.write(0, lambda db: upkeep.remember(db, fact, digest))
+
+    async def on_ready(self) -> None:
+        log.info("Ready in %d servers. Invite the bot with: %s", len(self.guilds), self.invite_link)
+        self.courier.wake()
+        if not self.daily.is_running():
+            self.daily.start()
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            await router.dispatch(interaction)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.database.write(guild.id, lambda db: upkeep.mark(db, guild.id, None))
+        self.courier.wake()
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        """An outage raises `on_guild_unavailable` instead, which changes nothing."""
+        now = discord.utils.utcnow()
+        await self.database.write(guild.id, lambda db: upkeep.mark(db, guild.id, now))
+
+    @tasks.loop(hours=24)
+    async def daily(self) -> None:
+        for chore in (self._sweep, self._back_up):
+            try:
+                await chore()
+            except Exception:
+                log.exception("A daily chore failed")
+
+    async def _sweep(self) -> None:
+        """Notice removals and returns that happened while we were off, and purge guilds that are long gone."""
+        now = discord.utils.utcnow()
+        for guild_id, removed_at in (await self.database.read(lambda db: upkeep.guilds(db, self._shards))).items():
+            # A guild in an outage is still listed, as unavailable.
+            present = self.get_guild(guild_id) is not None
+            if present == bool(removed_at):
+                await self.database.write(
+                    guild_id, partial(upkeep.mark, guild_id=guild_id, removed_at=None if present else now)
+                )
+                self.courier.wake()
+            elif removed_at:
+                await self.database.write(guild_id, partial(upkeep.purge, guild_id=guild_id, now=now))
+
+    async def _back_up(self) -> None:
+        # Looking a little ahead keeps a tick that comes seconds early from skipping a day.
+        now, path = discord.utils.utcnow(), Path(str(self.database.url.database))
+        if self.database.is_sqlite and backups.due(path, now + timedelta(hours=1)):
+            await asyncio.to_thread(backups.take, path, now, self._backups_kept)
+
+    async def close(self) -> None:
+        """Finish the answers and sends that are under way, and then let go of Discord and the database."""
+        self.daily.cancel()
+        if self.desk.busy:
+            await asyncio.wait(self.desk.busy, timeout=GRACE_SECONDS)
+        await self.courier.stop(GRACE_SECONDS / 2)
+        await super().close()
+        await self.database.close()
+
+
+def create_bot(
+    database_url: str, dice: Dice | None = None, *, shards: Shards | None = None, backups_kept: int = backups.KEEP
+) -> Turnwright:
+    """The client, which migrates the database and syncs its commands as it starts. `dice(sides)` gives one face."""
+    return Turnwright(database_url, dice or system_dice, shards or Shards(), backups_kept)

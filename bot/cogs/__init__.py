@@ -1,0 +1,29 @@
+"""Slash commands. Each reads its options, calls one service and replies. A docstring is what Discord shows."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterator
+from types import ModuleType
+from typing import Any
+
+from discord import app_commands
+
+from bot import ui
+
+TopLevel = app_commands.Command[Any, ..., Any] | app_commands.Group
+
+
+def _modules(name: str, path: list[str]) -> Iterator[ModuleType]:
+    return (importlib.import_module(found.name) for found in pkgutil.walk_packages(path, f"{name}."))
+
+
+def commands() -> list[TopLevel]:
+    """Every command in this package. Importing the ui registers its cards and routes, so a new file needs no list."""
+    list(_modules(ui.__name__, list(ui.__path__)))
+    defined = (each for module in _modules(__name__, list(__path__)) for each in vars(module).values())
+    found = {
+        each.name: each
+        for each in defined
+        if isinstance(each, app_commands.Command | app_commands.Group) and not each.parent
+    }
+    return [found[name] for name in sorted(found)]

@@ -1,0 +1,165 @@
+"""/campaign and /privacy."""
+
+from typing import Annotated, Literal
+
+import discord
+from discord import app_commands
+
+from bot.cogs.options import Pc
+from bot.services import campaigns, chronicle, erasure, exports, jobs, lobby
+from bot.ui import files, privacy
+from bot.ui.chronicle import render
+from bot.ui.desk import Interaction, act, do, look, person
+from bot.ui.suggestions import Suggest
+
+campaign = app_commands.Group(name="campaign", description="Start a campaign and look after it")
+own_data = app_commands.Group(name="privacy", description="What is stored about you")
+
+Place = discord.TextChannel | discord.CategoryChannel | discord.ForumChannel | discord.Thread
+Room = discord.TextChannel | discord.Thread
+
+
+@campaign.command()
+async def create(interaction: Interaction, name: str, system: Literal["demigod", "realm"]) -> None:
+    """Start a campaign in this channel, with you as GM. Needs Manage Server
+
+    Args:
+        name: What to call it
+        system: demigod has d10 pools and invented abilities; realm has d100 checks, wounds and magic
+    """
+    await do(interaction, jobs.visiting(campaigns.create, name, system))
+
+
+@campaign.command()
+async def show(interaction: Interaction) -> None:
+    """The campaign's GMs, channels and settings"""
+    await look(interaction, campaigns.overview)
+
+
+@campaign.command(name="set")
+async def set_setting(
+    interaction: Interaction,
+    setting: Annotated[str, Suggest(campaigns.suggest_settings)],
+    value: Annotated[str, Suggest(campaigns.suggest_values)],
+) -> None:
+    """GM: change a setting, or the campaign's name
+
+    Args:
+        setting: Which one. /campaign show explains them
+        value: The new value, or default
+    """
+    await act(interaction, campaigns.change_setting, setting, value)
+
+
+@campaign.command()
+async def bind(
+    interaction: Interaction, place: Place | None = None, name: Annotated[str, Suggest(campaigns.suggest)] | None = None
+) -> None:
+    """GM: play your campaign in another channel, or in a whole category
+
+    Args:
+        place: A channel, forum, thread or category. This channel if left out
+        name: Which campaign, if you run several
+    """
+    await do(interaction, jobs.visiting(campaigns.bind, name, place.id if place else None))
+
+
+@campaign.command()
+async def unbind(interaction: Interaction, place: Place | None = None) -> None:
+    """GM: give up a channel or category
+
+    Args:
+        place: This channel if left out
+    """
+    await act(interaction, campaigns.unbind, place.id if place else None)
+
+
+@campaign.command()
+async def gm(
+    interaction: Interaction, user: discord.User | None = None, role: discord.Role | None = None, remove: bool = False
+) -> None:
+    """GM or server manager: name a co-GM or a GM role
+
+    Args:
+        user: Someone to make a GM
+        role: A role whose holders are all GMs
+        remove: Take the rights away instead
+    """
+    await act(interaction, campaigns.appoint, person(user), role.id if role else None, remove)
+
+
+@campaign.command()
+async def private(interaction: Interaction, channel: Room | None = None, character: Pc | None = None) -> None:
+    """GM: choose the GM channel, or a private channel for a character's reports
+
+    Args:
+        channel: A private channel or thread. Leave it out to clear the choice
+        character: Whose channel it is. Leave it out for the GM channel
+    """
+    closed = bool(channel and privacy.hidden_from_everyone(channel))
+    await act(interaction, campaigns.set_channel, channel.id if channel else None, closed, character)
+
+
+@campaign.command()
+async def export(interaction: Interaction) -> None:
+    """GM: save the whole campaign as one JSON file"""
+    about = "The whole campaign, secrets included. /campaign import reads it in any server."
+    await files.send(interaction, jobs.viewing(exports.campaign), files.as_json, about)
+
+
+@campaign.command(name="import")
+async def import_campaign(interaction: Interaction, file: discord.Attachment) -> None:
+    """Make a new campaign here from an export, with you as GM. Needs Manage Server
+
+    Args:
+        file: The file from /campaign export
+    """
+    await files.import_campaign(interaction, file)
+
+
+@campaign.command(name="chronicle")
+async def write_chronicle(interaction: Interaction, edition: Literal["public", "player", "gm"] = "public") -> None:
+    """The campaign's story as one web page, to read, share or print
+
+    Args:
+        edition: public has no secrets, player adds your own, and gm has them all
+    """
+    await files.send(
+        interaction, jobs.viewing(chronicle.chronicle, edition), render, "Save it, and open it in any browser."
+    )
+
+
+@campaign.command()
+async def archive(interaction: Interaction, reopen: bool = False) -> None:
+    """GM: stop play, and keep the campaign to read
+
+    Args:
+        reopen: Play on instead
+    """
+    await do(interaction, jobs.visiting(campaigns.archive, not reopen))
+
+
+@campaign.command()
+async def delete(interaction: Interaction) -> None:
+    """GM: delete the campaign for good. Asks first"""
+    await look(interaction, erasure.deleting)
+
+
+@own_data.command(name="show")
+async def show_privacy(interaction: Interaction) -> None:
+    """What the bot stores about you, and who can see it"""
+    await do(interaction, jobs.browsing(lobby.privacy))
+
+
+@own_data.command(name="export")
+async def export_own(interaction: Interaction) -> None:
+    """Save your own part of this campaign as a JSON file"""
+    await files.send(
+        interaction, jobs.viewing(exports.own_part), files.as_json, "Your characters, and the log as you can read it."
+    )
+
+
+@own_data.command()
+async def erase(interaction: Interaction) -> None:
+    """Erase your data from this server's campaigns. Asks first"""
+    await do(interaction, jobs.browsing(erasure.erasing))

@@ -1,0 +1,175 @@
+"""/domain and /project."""
+
+from typing import Annotated, Literal
+
+import discord
+from discord import app_commands
+
+from bot.cogs.options import Anyone, Mine
+from bot.services import domains, projects, wages
+from bot.ui import files, ledger
+from bot.ui.desk import Interaction, act, look, serve
+from bot.ui.suggestions import Suggest
+
+domain = app_commands.Group(name="domain", description="Lands, people and coin")
+project = app_commands.Group(name="project", description="Works that take months")
+Holder = Annotated[str, Suggest(domains.suggest_holders)]
+LineName = Annotated[str, Suggest(domains.suggest_lines)]
+Project = Annotated[str, Suggest(projects.suggest)]
+
+
+@domain.command()
+async def show(interaction: Interaction, character: Holder | None = None) -> None:
+    """Your domain, and next month's forecast
+
+    Args:
+        character: Your active character if left out
+    """
+    await look(interaction, domains.show, character)
+
+
+@domain.command()
+async def tax(interaction: Interaction, rate: int, preview: bool = False, character: Holder | None = None) -> None:
+    """Set your tax. High tax wears prosperity down, and low tax builds it
+
+    Args:
+        rate: From 0 to 100
+        preview: Only show what it would do
+        character: Your active character if left out
+    """
+    if preview:
+        await look(interaction, domains.outlook, character, rate)
+    else:
+        await act(interaction, domains.set_tax, character, rate)
+
+
+@domain.command(name="ledger")
+async def show_ledger(interaction: Interaction, character: Holder | None = None) -> None:
+    """Every coin that has moved, as a chart and a spreadsheet
+
+    Args:
+        character: Your active character if left out
+    """
+    await serve(interaction, lambda: ledger.answer(interaction, character))
+
+
+@domain.command(name="set")
+async def set_numbers(interaction: Interaction, character: Anyone, stats: str) -> None:
+    """GM: found a domain, or edit one
+
+    Args:
+        character: Who holds it
+        stats: Such as "population 500, resources 1000, treasury 2000, resource Iron mine 400"
+    """
+    await act(interaction, domains.set_numbers, character, stats)
+
+
+@domain.command()
+async def staff(
+    interaction: Interaction,
+    character: Holder,
+    role: Annotated[str, Suggest(domains.suggest_roles)],
+    count: int,
+    change: Literal["set", "hire", "dismiss", "lose"] = "set",
+) -> None:
+    """GM: change a domain's payroll of workers and troops
+
+    Args:
+        character: Who holds it
+        role: A role from the wage chart
+        count: How many
+        change: Whether that is the new total, or how many are hired, dismissed or lost
+    """
+    await act(interaction, domains.staff, character, role, count, change)
+
+
+@domain.command()
+async def expense(interaction: Interaction, character: Holder, name: LineName, amount: int, once: bool = False) -> None:
+    """GM: charge a domain upkeep, or a one-off cost
+
+    Args:
+        character: Who holds it
+        name: What it is for
+        amount: Coin a month. 0 removes the line
+        once: Charge it at the next close only
+    """
+    await act(interaction, domains.expense, character, name, amount, once)
+
+
+@domain.command()
+async def income(interaction: Interaction, character: Holder, name: LineName, amount: int, once: bool = False) -> None:
+    """GM: pay a domain a monthly income, or a windfall
+
+    Args:
+        character: Who holds it
+        name: Where it comes from
+        amount: Coin a month. 0 removes the line
+        once: Pay it at the next close only
+    """
+    await act(interaction, domains.expense, character, name, -amount, once)
+
+
+@domain.command(name="wages")
+async def show_wages(interaction: Interaction, file: discord.Attachment | None = None) -> None:
+    """See the wage chart. A GM can edit it, or upload their own
+
+    Args:
+        file: GM: a CSV or XLSX with the columns Role, Day wage and Days
+    """
+    if file:
+        await files.import_wages(interaction, file)
+    else:
+        await look(interaction, wages.chart)
+
+
+@domain.command()
+async def give(interaction: Interaction, character: Holder, to: Anyone) -> None:
+    """GM: pass a domain to an heir or another player, with its treasury and projects
+
+    Args:
+        character: Who holds it now
+        to: Who gets it
+    """
+    await act(interaction, domains.give, character, to)
+
+
+@project.command(name="set")
+async def set_project(
+    interaction: Interaction,
+    character: Anyone,
+    name: Project,
+    advance: int = 0,
+    total: int | None = None,
+    cost: int | None = None,
+) -> None:
+    """GM: start a project, or advance one
+
+    Args:
+        character: Whose it is
+        name: What it is
+        advance: Progress to add, or to take away
+        total: The progress that finishes it. A new project needs this
+        cost: Coin a month until it is finished
+    """
+    await act(interaction, projects.set_project, character, name, advance, total, cost)
+
+
+@project.command()
+async def remove(interaction: Interaction, character: Anyone, name: Project) -> None:
+    """GM: give a project up
+
+    Args:
+        character: Whose it is
+        name: Which one
+    """
+    await act(interaction, projects.remove, character, name)
+
+
+@project.command(name="list")
+async def list_projects(interaction: Interaction, character: Mine | None = None) -> None:
+    """See how your projects stand
+
+    Args:
+        character: Your active character if left out
+    """
+    await look(interaction, projects.listing, character)

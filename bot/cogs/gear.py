@@ -1,0 +1,123 @@
+"""/item and /rune."""
+
+from typing import Annotated
+
+from discord import app_commands
+
+from bot.cogs.options import Anyone, Mine, Pc
+from bot.services.realm import gear, runes
+from bot.store.realm import ItemKind
+from bot.ui.desk import Interaction, act
+from bot.ui.suggestions import Suggest
+from rules.realm.runes import Quality
+
+group = app_commands.Group(name="item", description="Realm: weapons, armor and other gear")
+rune = app_commands.Group(name="rune", description="Realm: words of power")
+Item = Annotated[str, Suggest(gear.suggest)]
+
+
+@group.command()
+async def add(
+    interaction: Interaction,
+    name: str,
+    kind: ItemKind,
+    value: str | None = None,
+    quality: Quality = "normal",
+    character: Mine | None = None,
+    ranged: bool | None = None,
+) -> None:
+    """Add gear to a draft. After approval, only the GM does
+
+    Args:
+        name: What it is called
+        kind: It is worn at once if nothing of its kind is
+        value: Damage or armor, such as 3, SB or SB+1
+        quality: This sets how many runes it can bear
+        character: Your active character if left out
+        ranged: Whether it hits with Ballistic Skill. Bows, slings and guns do by default
+    """
+    await act(interaction, gear.add, name, kind, value, quality, ranged, character)
+
+
+@group.command()
+async def edit(
+    interaction: Interaction,
+    item: Item,
+    value: str | None = None,
+    quality: Quality | None = None,
+    ranged: bool | None = None,
+    character: Mine | None = None,
+) -> None:
+    """Change an item's numbers. After approval, only the GM does
+
+    Args:
+        item: Which one
+        value: Damage or armor, such as 3, SB or SB+1
+        quality: Its quality
+        ranged: Whether it hits with Ballistic Skill
+        character: Your active character if left out
+    """
+    await act(interaction, gear.edit, item, value, quality, ranged, character)
+
+
+@group.command()
+async def equip(interaction: Interaction, item: Item, worn: bool = True, character: Mine | None = None) -> None:
+    """Wear or wield an item, or put it away
+
+    Args:
+        item: Which one
+        worn: False puts it away
+        character: Your active character if left out
+    """
+    await act(interaction, gear.equip, item, worn, character)
+
+
+@group.command()
+async def give(interaction: Interaction, item: Item, to: Anyone, character: Mine | None = None) -> None:
+    """Hand an item to someone else
+
+    Args:
+        item: Which one
+        to: Who gets it
+        character: Who has it. Your active character if left out
+    """
+    await act(interaction, gear.give, item, to, character)
+
+
+@group.command()
+async def remove(interaction: Interaction, item: Item, character: Mine | None = None) -> None:
+    """Take an item off the sheet
+
+    Args:
+        item: Which one
+        character: Your active character if left out
+    """
+    await act(interaction, gear.remove, item, character)
+
+
+@rune.command()
+async def inscribe(
+    interaction: Interaction, item: Item, word: str, master: bool = False, character: Pc | None = None
+) -> None:
+    """Order a rune for this month. It takes the smith's whole month
+
+    Args:
+        item: What to inscribe
+        word: The word of power
+        master: A master word, which takes 2 slots
+        character: Your active character if left out
+    """
+    await act(interaction, runes.inscribe, item, word, master, character)
+
+
+@rune.command()
+async def rule(interaction: Interaction, character: Pc, succeeds: bool, bonus: int = 0, modifier: int = 0) -> None:
+    """GM: say how this month's rune turns out. Left alone, it succeeds and adds no numbers
+
+    Args:
+        character: The smith
+        succeeds: A failure costs only the month
+        bonus: What it adds to the item's damage or armor
+        modifier: What it adds to hit with the item
+    """
+    await act(interaction, runes.rule, character, succeeds, bonus, modifier)

@@ -1,0 +1,232 @@
+"""/gm and /undo. Discord cannot tell who is a GM, so the services check."""
+
+from typing import Annotated
+
+from discord import app_commands
+
+from bot.cogs.options import Anyone, Several
+from bot.services import calls, characters, undo
+from bot.services.calls import Summons
+from bot.services.demigod import goals, harm
+from bot.services.demigod import sheet as demigod
+from bot.services.realm import traits, wounds
+from bot.store.realm import Ends
+from bot.ui.desk import Interaction, act, look
+from bot.ui.suggestions import Suggest
+from rules.demigod.contests import Kind
+from rules.realm.checks import Style
+
+gm = app_commands.Group(name="gm", description="The GM's last word")
+Goal = Annotated[str, Suggest(goals.suggest)]
+Stat = Annotated[str, Suggest(traits.suggest_stats)]
+
+
+@gm.command(name="set")
+async def set_numbers(interaction: Interaction, character: Anyone, stats: str) -> None:
+    """GM: set any number on a sheet
+
+    Args:
+        character: Whose sheet
+        stats: Such as "might 6, points 20" or "wounds 0, power 3, rune lore 1, skill Climb 45"
+    """
+    await act(interaction, characters.set_numbers, character, stats)
+
+
+@gm.command()
+async def call(
+    interaction: Interaction,
+    what: Annotated[str, Suggest(calls.suggest)] = "",
+    character: Several | None = None,
+    difficulty: int | None = None,
+    bonuses: str = "",
+    reason: str = "",
+    style: Style = "degrees",
+    force: bool = False,
+    secret: bool = False,
+) -> None:
+    """GM: call for a roll, which players answer with a tap
+
+    Args:
+        what: A stat, an attribute or a pool. Each player picks if left out
+        character: Who rolls, with commas between. The party if left out
+        difficulty: Demigod: the successes needed
+        bonuses: Named modifiers, such as "rope +10, rain -20"
+        reason: What it is for
+        style: Realm: with degrees, pass or fail only, or without criticals
+        force: Demigod: roll even at a modifier of 7 or more
+        secret: Keep it between one player and the GMs
+    """
+    await act(interaction, calls.call, character, Summons(what, difficulty, bonuses, reason, style, force, secret))
+
+
+@gm.command()
+async def cancel(interaction: Interaction, character: Several | None = None) -> None:
+    """GM: withdraw called rolls that are still waiting
+
+    Args:
+        character: Whose. Everyone's if left out
+    """
+    await act(interaction, calls.withdraw, character)
+
+
+@gm.command()
+async def xp(
+    interaction: Interaction,
+    amount: Annotated[int, Suggest(demigod.suggest_xp, integer=True)],
+    character: Several | None = None,
+) -> None:
+    """GM, Demigod: give XP
+
+    Args:
+        amount: 1 to 3 is minor, 4 to 10 moderate, and 11 to 30 major
+        character: The party if left out
+    """
+    await act(interaction, demigod.award, amount, character)
+
+
+@gm.command()
+async def rest(interaction: Interaction, character: Several | None = None) -> None:
+    """GM: grant an extended rest, which halves lethal harm in Demigod and restores wounds in Realm
+
+    Args:
+        character: The party if left out
+    """
+    await act(interaction, characters.rest, character)
+
+
+@gm.command()
+async def goal(
+    interaction: Interaction,
+    target: Anyone,
+    goal: Goal,
+    threshold: int | None = None,
+    victories: int | None = None,
+    level_only: bool | None = None,
+    kind: Kind | None = None,
+) -> None:
+    """GM, Demigod: edit a goal. Give a kind and a threshold to make a new one
+
+    Args:
+        target: Whom it is against
+        goal: The goal
+        threshold: The victories that it needs
+        victories: The victories so far
+        level_only: It needs only the target's level
+        kind: Its kind
+    """
+    await act(interaction, goals.edit, target, goal, threshold, victories, level_only, kind)
+
+
+@gm.command()
+async def cure(interaction: Interaction, target: Anyone, goal: Goal | None = None) -> None:
+    """GM, Demigod: cure a curse, or clear any other goal
+
+    Args:
+        target: Who is cured
+        goal: Which goal. Every curse if left out
+    """
+    await act(interaction, harm.cure, target, goal)
+
+
+@gm.command()
+async def damage(
+    interaction: Interaction,
+    character: Several,
+    amount: int,
+    ignore_armor: bool = False,
+    ignore_toughness: bool = False,
+) -> None:
+    """GM, Realm: deal flat damage, less armor and TB
+
+    Args:
+        character: Who takes it, with commas between
+        amount: How much
+        ignore_armor: Armor does not reduce it
+        ignore_toughness: TB does not reduce it
+    """
+    await act(interaction, wounds.deal, character, amount, not ignore_armor, not ignore_toughness)
+
+
+@gm.command()
+async def heal(interaction: Interaction, character: Several | None = None, amount: int | None = None) -> None:
+    """GM, Realm: restore wounds
+
+    Args:
+        character: The party if left out
+        amount: How many. All of them if left out
+    """
+    await act(interaction, wounds.heal, character, amount)
+
+
+@gm.command()
+async def talent(
+    interaction: Interaction,
+    character: Several,
+    name: str,
+    modifier: int = 0,
+    stat: Stat | None = None,
+    reroll: bool = False,
+    ease_in_armor: bool = False,
+) -> None:
+    """GM, Realm: give a talent
+
+    Args:
+        character: Who gains it
+        name: What it is called
+        modifier: What it adds to checks
+        stat: The stat or skill that it touches. Every check if left out
+        reroll: It rerolls a failed check once
+        ease_in_armor: Armor and shields do not hinder their casting
+    """
+    await act(
+        interaction,
+        traits.give,
+        character,
+        name,
+        modifier=modifier,
+        stat=stat,
+        reroll=reroll,
+        ease_in_armor=ease_in_armor,
+    )
+
+
+@gm.command()
+async def condition(
+    interaction: Interaction,
+    name: str,
+    modifier: int,
+    ends: Ends,
+    character: Several | None = None,
+    stat: Stat | None = None,
+) -> None:
+    """GM, Realm: set a bonus or penalty that ends by itself
+
+    Args:
+        name: What it is called, such as Inspired
+        modifier: What it adds to checks
+        ends: With the next check, the scene or the turn, or never
+        character: The party if left out
+        stat: The stat or skill that it touches, or Death save. Every check if left out
+    """
+    await act(interaction, traits.give, character, name, modifier=modifier, stat=stat, ends=ends)
+
+
+@gm.command()
+async def lift(interaction: Interaction, character: Anyone, name: Annotated[str, Suggest(traits.suggest)]) -> None:
+    """GM, Realm: remove a talent or a condition
+
+    Args:
+        character: Who loses it
+        name: Which one
+    """
+    await act(interaction, traits.lift, character, name)
+
+
+@app_commands.command(name="undo")
+async def undo_entry(interaction: Interaction, entry: int | None = None) -> None:
+    """GM: reverse an entry, and whatever rests on it. Asks first
+
+    Args:
+        entry: The number on its card. The latest if left out
+    """
+    await look(interaction, undo.preview, entry)

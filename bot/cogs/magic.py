@@ -1,0 +1,149 @@
+"""/spell, /cast and /dispel."""
+
+from typing import Annotated
+
+from discord import app_commands
+
+from bot.cogs.options import Anyone, Mine
+from bot.services.realm import curses, dispels, magic, spells
+from bot.ui.desk import Interaction, act, ask, look
+from bot.ui.realm.magic import ruling_form, table_form
+from bot.ui.suggestions import Suggest
+
+group = app_commands.Group(name="spell", description="Realm: the spell list and the Curse of the Magi")
+Listed = Annotated[str, Suggest(spells.suggest_listed)]
+
+
+@group.command()
+async def add(
+    interaction: Interaction,
+    name: str,
+    casting_value: int,
+    effect: str | None = None,
+    damage: str | None = None,
+    lasting: bool | None = None,
+    ease_in_armor: bool | None = None,
+) -> None:
+    """GM: write a spell, or rewrite the one of that name
+
+    Args:
+        name: What it is called
+        casting_value: The sum that it needs
+        effect: What it does
+        damage: What it adds to its d10, such as "3" or "1 + 2 per die"
+        lasting: It stays in force, and can be dispelled later
+        ease_in_armor: Armor and shields do not hinder it
+    """
+    await act(interaction, spells.write, name, casting_value, effect, damage, lasting, ease_in_armor)
+
+
+@group.command()
+async def grant(interaction: Interaction, character: Anyone, spell: Listed, forget: bool = False) -> None:
+    """GM: teach a wizard a spell
+
+    Args:
+        character: The wizard
+        spell: The spell
+        forget: Take it away instead
+    """
+    await act(interaction, spells.grant, character, spell, forget)
+
+
+@group.command()
+async def offer(
+    interaction: Interaction,
+    character: Anyone,
+    choices: Annotated[str, Suggest(spells.suggest_listed, several=True)],
+    count: int = 1,
+) -> None:
+    """GM: let a wizard pick from a list of spells
+
+    Args:
+        character: The wizard
+        choices: The spells on offer, with commas between
+        count: How many they may pick
+    """
+    await act(interaction, spells.offer, character, choices, count)
+
+
+@group.command()
+async def pick(interaction: Interaction, character: Mine | None = None) -> None:
+    """Pick from the spells that the GM offered
+
+    Args:
+        character: Your active character if left out
+    """
+    await look(interaction, spells.choices, character)
+
+
+@group.command(name="list")
+async def list_spells(interaction: Interaction) -> None:
+    """See the spells that you know. A GM sees them all"""
+    await look(interaction, spells.listing)
+
+
+@group.command()
+async def end(interaction: Interaction, spell: Annotated[str, Suggest(dispels.suggest_lasting)]) -> None:
+    """GM: end a lasting spell
+
+    Args:
+        spell: Which one
+    """
+    await act(interaction, dispels.end, spell)
+
+
+@group.command()
+async def curse(interaction: Interaction, ruling: str | None = None) -> None:
+    """GM: rule on the oldest Curse of the Magi that is waiting
+
+    Args:
+        ruling: What it does. Opens a form if left out
+    """
+    if ruling is None:
+        await ask(interaction, ruling_form, curses.pending)
+    else:
+        await act(interaction, curses.rule, None, ruling=ruling)
+
+
+@group.command()
+async def table(interaction: Interaction) -> None:
+    """GM: write a table of Curses to draw from, so that nobody waits for a ruling"""
+    await ask(interaction, table_form, curses.table)
+
+
+@app_commands.command()
+async def cast(
+    interaction: Interaction,
+    spell: Annotated[str, Suggest(spells.suggest_known)],
+    dice: Annotated[int, Suggest(magic.suggest_dice, integer=True)],
+    target: Anyone | None = None,
+    character: Mine | None = None,
+    modifier: int = 0,
+) -> None:
+    """Realm: cast a spell
+
+    Args:
+        spell: One that you know
+        dice: From 1 to your Power. The suggestions show each one's chances
+        target: Whom it is cast at
+        character: Your active character if left out
+        modifier: Added to the sum
+    """
+    await act(interaction, magic.cast, spell, dice, target, character, modifier)
+
+
+@app_commands.command()
+async def dispel(
+    interaction: Interaction,
+    dice: Annotated[int, Suggest(dispels.suggest_dice, integer=True)],
+    character: Mine | None = None,
+    spell: Annotated[str, Suggest(dispels.suggest)] | None = None,
+) -> None:
+    """Realm: spend your action to dispel a spell from this round, or a lasting one
+
+    Args:
+        dice: From 1 to your Power. The suggestions show each one's chances
+        character: Your active character if left out
+        spell: The latest enemy spell if left out
+    """
+    await act(interaction, dispels.dispel, dice, character, spell)

@@ -1,0 +1,122 @@
+"""/roll, /odds, /answer and /fate."""
+
+from typing import Annotated
+
+from discord import app_commands
+
+from bot.cogs.options import Anyone, Mine
+from bot.services import calls, fate, jobs, lobby, rolls
+from bot.services.realm import dying
+from bot.services.rolls import Request
+from bot.ui.desk import Interaction, act, do, look
+from bot.ui.suggestions import Suggest
+
+What = Annotated[str, Suggest(rolls.suggest)]
+fates = app_commands.Group(name="fate", description="Spend fate dice")
+
+
+@app_commands.command()
+@app_commands.allowed_contexts(guilds=True, dms=True)
+async def roll(
+    interaction: Interaction,
+    what: What,
+    modifier: int = 0,
+    difficulty: int | None = None,
+    note: str = "",
+    secret: bool = False,
+    character: Mine | None = None,
+    against: Anyone | None = None,
+    force: bool = False,
+) -> None:
+    """Roll from your sheet, or roll any dice
+
+    Args:
+        what: Such as "Might + Storm Call", "Agility" or "2d6+3"
+        modifier: Dice in Demigod, or points on the target in Realm
+        difficulty: Demigod: the successes needed
+        note: What it is for
+        secret: Show it only to you and the GMs
+        character: Your active character if left out
+        against: Realm: who opposes the check, such as "Guard" or "Guard: Willpower"
+        force: GM: roll even at a modifier of 7 or more
+    """
+    await do(
+        interaction,
+        jobs.visiting(lobby.roll, Request(what, modifier, difficulty, note, secret, character, against, force)),
+    )
+
+
+@app_commands.command()
+async def odds(
+    interaction: Interaction,
+    what: Annotated[str, Suggest(rolls.suggest_odds)],
+    modifier: int = 0,
+    difficulty: int | None = None,
+    against: Anyone | None = None,
+    character: Mine | None = None,
+) -> None:
+    """The exact chances of a pool, a check or a spell
+
+    Args:
+        what: What you would roll or cast, or a bare number of dice or target
+        modifier: Dice in Demigod, or points in Realm
+        difficulty: Demigod: the successes needed
+        against: Demigod: who resists, or how many dice
+        character: Your active character if left out
+    """
+    await look(interaction, rolls.odds, Request(what, modifier, difficulty, character=character, against=against))
+
+
+@app_commands.command()
+async def answer(
+    interaction: Interaction, using: What | None = None, modifier: int = 0, character: Mine | None = None
+) -> None:
+    """Resist an attack that waits on you, or make a roll that the GM called for
+
+    Args:
+        using: What you roll. The usual or the called one if left out
+        modifier: A modifier of your own
+        character: Your active character if left out
+    """
+    await act(interaction, calls.answer, using, modifier, character)
+
+
+@fates.command()
+async def use(interaction: Interaction, entry: int | None = None, character: Mine | None = None) -> None:
+    """Reroll your last roll with a fate die, and keep the better. A GM grants late fate this way
+
+    Args:
+        entry: The number on an earlier roll's card
+        character: Your active character if left out
+    """
+    await act(interaction, fate.use_latest, character, entry)
+
+
+@fates.command()
+async def talent(interaction: Interaction, character: Mine | None = None) -> None:
+    """Reroll your last failure with a talent, which costs no fate
+
+    Args:
+        character: Your active character if left out
+    """
+    await act(interaction, fate.use_latest_talent, character)
+
+
+@fates.command()
+async def burn(interaction: Interaction, character: Mine | None = None) -> None:
+    """Burn a fate die for good, to escape death
+
+    Args:
+        character: Your active character if left out
+    """
+    await act(interaction, dying.burn_in_story, character)
+
+
+@fates.command()
+async def accept(interaction: Interaction, character: Mine | None = None) -> None:
+    """Let a dying character die
+
+    Args:
+        character: Your active character if left out
+    """
+    await act(interaction, dying.accept, character)

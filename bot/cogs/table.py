@@ -1,0 +1,70 @@
+"""/inbox, /log, /say, /help and /rules."""
+
+from typing import Annotated
+
+import discord
+from discord import app_commands
+
+from bot.cogs.options import Mine, Text
+from bot.services import inbox, jobs, lobby, log, posts, rulebook
+from bot.ui.desk import Interaction, act, ask, do, look, person
+from bot.ui.posts import form
+from bot.ui.suggestions import Suggest
+
+
+@app_commands.command(name="inbox")
+async def show_inbox(interaction: Interaction) -> None:
+    """Everything that waits on you, oldest first, each with a fresh button"""
+    await do(interaction, jobs.browsing(inbox.inbox))
+
+
+@app_commands.command(name="log")
+async def show_log(
+    interaction: Interaction, entry: int | None = None, player: discord.User | None = None, fairness: bool = False
+) -> None:
+    """What has happened, newest first
+
+    Args:
+        entry: One entry in full, by the number on its card
+        player: Only what this person did
+        fairness: Show how the dice have fallen, against what is expected
+    """
+    await look(interaction, log.browse, entry, person(player), fairness)
+
+
+@app_commands.command()
+async def say(
+    interaction: Interaction, text: Text | None = None, character: Mine | None = None, edit: bool = False
+) -> None:
+    """Post under your character's name and portrait
+
+    Args:
+        text: The post, with rolls written like [[2d6]]. Opens a form if left out
+        character: Your active character if left out. A GM can speak as anyone
+        edit: Change your last post instead. That never rolls again
+    """
+    if edit:
+        await (act(interaction, posts.edit, None, text=text) if text else ask(interaction, form, posts.revising))
+    else:
+        await (
+            act(interaction, posts.say, character, text=text)
+            if text
+            else ask(interaction, form, posts.blank, character)
+        )
+
+
+@app_commands.command(name="help")
+@app_commands.allowed_contexts(guilds=True, dms=True)
+async def show_help(interaction: Interaction) -> None:
+    """How to play, and your next step"""
+    await do(interaction, jobs.browsing(lobby.guide))
+
+
+@app_commands.command()
+async def rules(interaction: Interaction, topic: Annotated[str, Suggest(rulebook.suggest)] | None = None) -> None:
+    """Look up a rule, as this campaign plays it
+
+    Args:
+        topic: A topic, or a word to look for
+    """
+    await do(interaction, jobs.browsing(rulebook.look_up, topic))

@@ -1,0 +1,151 @@
+"""/turn, /orders, /report and /reminders."""
+
+from typing import Annotated
+
+import discord
+from discord import app_commands
+
+from bot.cogs.options import Pc, Text
+from bot.services import closing, jobs, orders, reports, resolving, turns
+from bot.ui import files
+from bot.ui.desk import Interaction, act, ask, do, look
+from bot.ui.orders import form as orders_form
+from bot.ui.reports import form as report_form
+from bot.ui.reports import more_form
+from bot.ui.suggestions import Suggest
+from bot.ui.turns import news_form
+
+group = app_commands.Group(name="turn", description="The monthly turn")
+
+
+@group.command(name="open")
+async def open_turn(interaction: Interaction, deadline: str | None = None, number: int | None = None) -> None:
+    """GM: open the first turn, or reopen a locked one
+
+    Args:
+        deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00"
+        number: Start at this turn, for a campaign that is moving here
+    """
+    await act(interaction, turns.open_turn, deadline, number)
+
+
+@group.command()
+async def deadline(interaction: Interaction, when: str) -> None:
+    """GM: set or move the deadline. Nothing happens at it, except that you are told
+
+    Args:
+        when: Such as "3d" or "friday 18:00", in the campaign's time zone, or none
+    """
+    await act(interaction, turns.set_deadline, when)
+
+
+@group.command()
+async def status(interaction: Interaction) -> None:
+    """The deadline, and who has sent orders"""
+    await look(interaction, turns.board)
+
+
+@group.command()
+async def lock(interaction: Interaction) -> None:
+    """GM: stop taking orders, and fix this month's tax rates"""
+    await act(interaction, turns.lock)
+
+
+@group.command()
+async def resolve(interaction: Interaction) -> None:
+    """GM: go through the month's orders"""
+    await look(interaction, resolving.upcoming)
+
+
+@group.command(name="report")
+async def write_report(
+    interaction: Interaction,
+    character: Pc,
+    text: Text | None = None,
+    file: discord.Attachment | None = None,
+    add: bool = False,
+    turn: int | None = None,
+) -> None:
+    """GM: write the prose of a situation report, or correct a published one
+
+    Args:
+        character: Whose report
+        text: Your prose, which replaces the draft. Opens a form if left out
+        file: A text file, for a long report
+        add: Add to what is there, instead of replacing it
+        turn: An earlier turn, to correct its report
+    """
+    if file:
+        await files.import_report(interaction, file, character, turn, text, add)
+    elif text:
+        await act(interaction, reports.write, character, turn, text, add)
+    else:
+        await ask(interaction, more_form if add else report_form, reports.draft, character, turn)
+
+
+@group.command()
+async def news(interaction: Interaction, text: Text | None = None) -> None:
+    """GM: write the news that everyone reads when the turn closes
+
+    Args:
+        text: The news. Opens a form if left out
+    """
+    if text is None:
+        await ask(interaction, news_form, turns.news)
+    else:
+        await act(interaction, turns.write_news, None, text=text)
+
+
+@group.command()
+async def close(interaction: Interaction) -> None:
+    """GM: pay the domains, publish the reports and open the next turn. Shows it all first"""
+    await look(interaction, closing.preview)
+
+
+@app_commands.command(name="orders")
+async def send_orders(
+    interaction: Interaction,
+    first: Text | None = None,
+    second: Text | None = None,
+    both: Text | None = None,
+    champion: Annotated[str, Suggest(orders.suggest_champions)] | None = None,
+    withdraw: bool = False,
+    character: Pc | None = None,
+) -> None:
+    """Send your two sealed actions for the month. With no options, opens a form
+
+    Args:
+        first: Your first action
+        second: Your second action
+        both: One task that takes both actions, for a bonus
+        champion: Hand the second action, or the only one given, to this champion
+        withdraw: Take back your orders, a rune included
+        character: Your active character if left out. A GM can enter anyone's
+    """
+    if withdraw:
+        await act(interaction, orders.withdraw, character)
+    elif first or second or both or champion:
+        await act(interaction, orders.send, character, {"first": first, "second": second, "both": both}, champion)
+    else:
+        await ask(interaction, orders_form, orders.draft, character)
+
+
+@app_commands.command()
+async def report(interaction: Interaction, turn: int | None = None, character: Pc | None = None) -> None:
+    """Read your situation report
+
+    Args:
+        turn: The latest if left out. A GM can preview the open turn's
+        character: Your active character if left out
+    """
+    await do(interaction, jobs.visiting(reports.read, turn, character))
+
+
+@app_commands.command()
+async def reminders(interaction: Interaction, on: bool) -> None:
+    """Choose whether you are reminded before a deadline
+
+    Args:
+        on: False stops them, in this campaign
+    """
+    await act(interaction, turns.set_reminders, on)

@@ -1,0 +1,1 @@
+"""The real bot in a simulated Discord, for the demo and the play tests."""

@@ -1,0 +1,76 @@
+"""`turnwright demo`: the stories in a browser, or as a transcript."""
+
+import asyncio
+import re
+import signal
+import tempfile
+import textwrap
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+import discord
+
+from bot.client import system_dice
+from bot.demo.stories import STORIES
+from bot.demo.table import LoadedDice, Table, buttons_of, sit_down, text_of
+from bot.host import start_logging
+
+Say = Callable[[str], None]
+
+
+@asynccontextmanager
+async def _throwaway() -> AsyncIterator[Table]:
+    start_logging("WARNING")
+    with tempfile.TemporaryDirectory(prefix="turnwright-demo-") as folder:
+        async with sit_down(f"sqlite:///{Path(folder) / 'demo.db'}", LoadedDice(system_dice)) as table:
+            yield table
+
+
+async def serve(system: str | None, port: int, say: Say) -> None:
+    """With no system, the server is empty, as it is when the bot has just been invited."""
+    async with _throwaway() as table:
+        people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
+        viewers = [each.actor for each in people]
+        async with table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None) as preview:
+            stop, loop = asyncio.Event(), asyncio.get_running_loop()
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            say(f"A simulated Discord, on this machine only: {preview.url}")
+            say("Type / for commands, and change the viewer to play as GM, Ana or Ben. Ctrl+C stops it.")
+            waits = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
+            for task in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
+                task.cancel()
+
+
+def _readable(table: Table, text: str) -> str:
+    def when(match: re.Match[str]) -> str:
+        moment = datetime.fromtimestamp(int(match[1]), UTC)
+        days = (moment - table.env.now()).days
+        return f"{moment:%d %b %H:%M}" if match[2] != "R" else f"in {days} days" if days > 0 else "just now"
+
+    def who(match: re.Match[str]) -> str:
+        return f"@{table.names.get(int(match[1]), 'someone')}"
+
+    return re.sub(r"<@([0-9]+)>", who, re.sub(r"<t:([0-9]+):(\w)>", when, text))
+
+
+async def transcript(system: str, say: Say) -> None:
+    async with _throwaway() as table:
+        printed: dict[int, str] = {}
+
+        def on_move(move: str, answers: Sequence[discord.Message]) -> None:
+            say(f"\n{move}")
+            for message in (*answers, *table.channel.history()):
+                labels = " ".join(f"[{button.label}]" for button in buttons_of(message))
+                card = "\n".join(filter(None, [_readable(table, text_of(message)), labels]))
+                if printed.get(message.id) != card:
+                    marks = ["private" * message.flags.ephemeral, "edited" * (message.id in printed)]
+                    say(f"  ┌ {message.author.name} {' '.join(f'({mark})' for mark in marks if mark)}".rstrip())
+                    say(textwrap.indent(card, "  │ "))
+                    printed[message.id] = card
+
+        say(f"\n=== {system.title()}, in a simulated Discord with loaded dice ===")
+        table.on_move = on_move
+        await STORIES[system](table)

@@ -1,0 +1,95 @@
+"""A short game of each system, played through the real commands with loaded dice."""
+
+from bot.demo.table import Sitter, Table
+
+
+async def demigod(table: Table) -> list[Sitter]:
+    gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
+    await gm("campaign create", name="Children of Thunder", system="demigod")
+    await ana("character create", name="Kara", stats="might 4, wits 3, agility 3, eminence 2")
+    await gm.press("Approve")
+    await ben("character create", name="Orin", stats="agility 5, eminence 4, wits 2")
+    await ana.fill(
+        await ana("ability propose"), text="Storm Call: I summon wind and lightning\nFlight: I ride the gale"
+    )
+    await gm.press("Tier 2")
+    await gm.press("Tier 1")
+    await ana("ability buy", ranks="Storm Call 2, Flight 1")
+    dice.will_show(9, 8, 6, 5, 2, 1)
+    await ana("roll", what="Might + Storm Call", note="to split the temple gate")
+    await ben("odds", what="Agility", difficulty=3)
+
+    await gm("npc add", name="Titan", stats="level 1, might 3, Stone Skin 2")
+    await gm("npc add", name="Cultist", stats="might 2")
+    await gm("defense", against="melee", using="Might + Stone Skin", character="Titan")
+    await gm("scene start", name="The Broken Temple")
+    await gm("scene add", character="Titan")
+    await gm("scene add", character="Cultist", count=3)
+    await ana("say", text="*Kara drops through the roof.* “That crown is not yours.”")
+    dice.will_show(10, 9, 8, 7, 6, 2, 9, 7, 6, 3, 1)
+    await ana("attack", target="Titan", using="Might + Storm Call", goal="Take the crown")
+    dice.will_show(8, 7, 6, 4, 1)
+    await gm("attack", character="Titan", target="Orin", using="Might + Stone Skin", goal="Crush", kind="lethal")
+    dice.will_show(9, 6, 5, 3, 2)
+    await ben.press("Resist with Agility")
+    await gm("gm xp", amount=5)
+    await gm("undo")
+    await gm.press("Confirm")
+
+    await gm("task set", name="Read the oracle's bones", total=8)
+    await gm("turn open", deadline="3d")
+    await ana("orders", first="Seek the oracle at Dodona", second="Raise a shrine on the cliff")
+    await gm("gm call", what="Wits", difficulty=2, bonuses="thick smoke -1", reason="Spot the hidden stair")
+    await ben("ability propose", name="Silver Tongue", description="People want to believe me")
+    await gm("inbox")
+    return [gm, ana, ben]
+
+
+async def realm(table: Table) -> list[Sitter]:
+    gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
+    await gm("campaign create", name="The Border Marches", system="realm")
+    await ben("character create", name="Bob", stats="WS 45 BS 30 S 34 T 32 Ag 30")
+    await ben("item add", name="Sword", kind="weapon", value="SB", quality="good")
+    await gm.press("Approve")
+    await ana("character create", name="Mira", stats="WS 25 T 28 Int 45 WP 48")
+    await gm.press("Approve")
+    await gm("gm set", character="Mira", stats="power 3")
+    await gm("spell add", name="Firebolt", casting_value=12, effect="A dart of white flame", damage="1 per die")
+    await gm("spell grant", character="Mira", spell="Firebolt")
+    await gm("gm call", what="Agility", character="Bob", bonuses="rope and dagger +20", reason="Jump the crevasse")
+    dice.will_show(70, 30)
+    await ben.press("Roll")
+    await ben.press("Use fate")
+
+    await gm("domain set", character="Bob", stats="population 500, resources 1000")
+    for role, count in (("levy", 20), ("archer", 10), ("mason", 2)):
+        await gm("domain staff", character="Bob", role=role, count=count)
+    await gm("domain expense", character="Bob", name="Upkeep", amount=300)
+    await gm("turn open")
+    await ben("orders", both="Wall the village before the snows")
+    await gm("project set", character="Bob", name="Palisade", total=5, advance=2)
+    await gm("turn resolve")
+    await gm.fill(await gm.press("Outcome"), outcome="The north side is up, and the masons want more timber.")
+    await gm("turn report", character="Bob", text="Smoke has been seen beyond the ford, and the tinkers have not come.")
+    await gm("turn news", text="An early frost has come to the Marches.")
+    await gm("turn close")
+    await gm.press("Confirm")
+    await ben.press("Read my report")
+
+    await gm("npc add", name="Goblin", stats="WS 30 S 25 T 42, wounds 14, armor 1")
+    await gm("item add", name="Spear", kind="weapon", value="SB+1", character="Goblin")
+    await gm("scene start", name="Ambush at the Ford")
+    await gm("scene add", character="Goblin", count=2)
+    dice.will_show(23, 7)
+    await ben("attack", target="Goblin 1", using="Sword")
+    await ana("odds", what="Firebolt")
+    dice.will_show(6, 6, 3, 8)
+    await ana("cast", spell="Firebolt", dice=3, target="Goblin 2")
+    dice.will_show(12, 6, 81)
+    await gm("attack", character="Goblin", target="Bob, Mira", using="Spear")
+    await gm("scene next")
+    await gm("inbox")
+    return [gm, ana, ben]
+
+
+STORIES = {"demigod": demigod, "realm": realm}

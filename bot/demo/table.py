@@ -1,0 +1,150 @@
+"""People at a simulated table, who type commands, press buttons and read what comes back."""
+
+import re
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+import simcord
+
+from bot.client import create_bot
+from rules.dice import Dice
+
+
+class LoadedDice:
+    """Gives the faces that it has been handed, and then whatever `otherwise` gives."""
+
+    def __init__(self, otherwise: Dice) -> None:
+        self.faces: deque[int] = deque()
+        self.otherwise = otherwise
+
+    def __call__(self, sides: int) -> int:
+        face = self.faces.popleft() if self.faces else self.otherwise(sides)
+        assert 1 <= face <= sides, f"a d{sides} cannot show {face}"
+        return face
+
+    def will_show(self, *faces: int) -> None:
+        self.faces.extend(faces)
+
+
+def _parts(components: Sequence[Any]) -> Iterator[Any]:
+    for component in components:
+        yield component
+        yield from _parts([*getattr(component, "children", ()), *filter(None, [getattr(component, "accessory", None)])])
+
+
+def markdown_of(message: discord.Message) -> str:
+    texts = (part.content for part in _parts(message.components) if isinstance(part, discord.TextDisplay))
+    return "\n".join(filter(None, [message.content, *texts]))
+
+
+def text_of(message: discord.Message) -> str:
+    """As a reader sees it, without bold, headings or escapes."""
+    return re.sub(r"\\(.)|\*\*|^(?:###|-#) ", lambda match: match[1] or "", markdown_of(message), flags=re.MULTILINE)
+
+
+def buttons_of(message: discord.Message) -> list[discord.Button]:
+    return [part for part in _parts(message.components) if isinstance(part, discord.Button)]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The bot's answer to one command, press or form."""
+
+    result: simcord.InteractionResult
+    messages: Sequence[discord.Message]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(map(text_of, self.messages))
+
+    @property
+    def buttons(self) -> list[str]:
+        return [button.label or "" for message in self.messages for button in buttons_of(message)]
+
+    @property
+    def private(self) -> bool:
+        return all(message.flags.ephemeral for message in self.messages)
+
+    def __contains__(self, phrase: str) -> bool:
+        return phrase in self.text
+
+    def __repr__(self) -> str:
+        return f"{self.text}\n{self.buttons}"
+
+
+@dataclass(frozen=True)
+class Sitter:
+    table: "Table"
+    actor: simcord.MemberActor
+    channel: simcord.ChannelHandle
+
+    def at(self, channel: simcord.ChannelHandle) -> "Sitter":
+        return Sitter(self.table, self.actor, channel)
+
+    @property
+    def history(self) -> list[discord.Message]:
+        return list(self.channel.history(viewer=self.actor))
+
+    async def __call__(self, command: str, /, **options: Any) -> Seen:
+        typed = " ".join(f"{name}:{getattr(value, 'name', value)}" for name, value in options.items())
+        return self._seen(await self.actor.slash(self.channel, command, **options), f"/{command} {typed}")
+
+    async def press(self, label: str, on: Seen | None = None, nth: int = -1) -> Seen:
+        """Press a button in an answer, or else the latest one with that label in the channel."""
+        ids = {message.id for message in on.messages} if on else None
+        messages = [message for message in self.history if ids is None or message.id in ids]
+        found = [(message, button) for message in messages for button in buttons_of(message) if button.label == label]
+        assert found, f"{self.actor.name} sees no button called {label}"
+        message, button = found[nth]
+        return self._seen(await self.actor.click(message, custom_id=button.custom_id), f"presses [{label}]")
+
+    async def fill(self, opened: Seen, /, **values: str) -> Seen:
+        return self._seen(await self.actor.submit_modal(opened.result, values), "sends the form")
+
+    def _seen(self, result: simcord.InteractionResult, doing: str) -> Seen:
+        answers = [each.message for each in (result.response, *result.followups) if each]
+        self.table.on_move(f"{self.actor.name} {doing}".strip(), answers)
+        return Seen(result, answers)
+
+
+class Table:
+    def __init__(self, env: simcord.Env, database_url: str, dice: LoadedDice) -> None:
+        self.env, self.database_url, self.dice = env, database_url, dice
+        self.on_move: Callable[[str, Sequence[discord.Message]], None] = lambda *_: None
+        self.names: dict[int, str] = {}
+        self.guild, self.channel = self.new_server("The Long Table")
+        self.gm = self.seat("GM", manager=True)
+
+    def new_server(self, name: str) -> tuple[simcord.GuildHandle, simcord.ChannelHandle]:
+        guild = self.env.create_guild(name)
+        return guild, guild.create_text_channel("table")
+
+    def seat(self, name: str, channel: simcord.ChannelHandle | None = None, manager: bool = False) -> Sitter:
+        channel = channel or self.channel
+        guild = channel.guild
+        assert guild
+        roles = [guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))] if manager else []
+        actor = guild.add_member(self.env.create_user(name), roles=roles)
+        self.names[actor.id] = name
+        return Sitter(self, actor, channel)
+
+    async def restart(self) -> None:
+        old = self.env.bot
+        await self.env.restart_bot(create_bot(self.database_url, self.dice))
+        await old.close()
+
+
+@asynccontextmanager
+async def sit_down(database_url: str, dice: LoadedDice) -> AsyncIterator[Table]:
+    async with simcord.run(create_bot(database_url, dice), settle_timeout=60) as env:
+        try:
+            table = Table(env, database_url, dice)
+            await env.settle()
+            yield table
+        finally:
+            last = env.bot
+    await last.close()

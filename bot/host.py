@@ -1,0 +1,137 @@
+"""The bot as a process: starting, plain messages when it cannot, its health, its logs and a clean stop."""
+
+import asyncio
+import contextlib
+import logging
+import signal
+import sys
+import time
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+import discord
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+
+from bot.client import Turnwright, create_bot
+from bot.config import Config
+from bot.store import migrate
+from rules.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+HEARTBEAT_SECONDS = 15
+HEALTHY_FOR_SECONDS = 60
+CONNECT_SECONDS = 60
+
+
+class Discreet(logging.Formatter):
+    """An exception's message may quote a secret order or a token, so only its type and place are logged."""
+
+    def formatException(self, ei: Any) -> str:  # noqa: N802
+        error = ei[1]
+        parts: list[str] = []
+        while error is not None and len(parts) < 5:
+            code = (
+                getattr(error, "sqlite_errorname", None)
+                or getattr(error, "sqlstate", None)
+                or getattr(error, "errno", None)
+            )
+            parts.append(f"{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__} {code or ''}")
+            error = error.__cause__
+        return "\ncaused by\n".join(parts)
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    # The libraries' own debug and info lines hold whole payloads and interaction tokens.
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("bot").setLevel(level)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+@contextlib.contextmanager
+def opening_the_database() -> Iterator[None]:
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:  # noqa: BLE001 - each driver raises its own kinds while connecting
+        cause = getattr(error, "orig", None) or error
+        raise Refusal(
+            f"The database could not be opened ({str(cause).splitlines()[0] if str(cause) else type(cause).__name__}). "
+            "Check DATABASE_URL, and that its folder exists or its server is running."
+        ) from None
+
+
+async def _log_in(bot: Turnwright, token: str) -> None:
+    try:
+        async with asyncio.timeout(CONNECT_SECONDS):
+            await bot.login(token)
+    except (discord.LoginFailure, ValueError):
+        raise Refusal(
+            "Discord rejected DISCORD_TOKEN. In the developer portal, open your application's Bot page, "
+            "press Reset Token, and put the new one in .env."
+        ) from None
+    except (aiohttp.ClientError, OSError, discord.HTTPException):
+        raise Refusal("Discord could not be reached. Check this machine's connection, and start again.") from None
+
+
+async def _beat(bot: Turnwright, file: Path) -> None:
+    """Touch the file for as long as both Discord and the database answer."""
+    await bot.wait_until_ready()
+    while True:
+        try:
+            await bot.database.read(lambda db: db.scalar(select(1)))
+            if not any(shard.is_closed() for shard in bot.shards.values()):
+                await asyncio.to_thread(file.touch)
+        except (SQLAlchemyError, OSError):
+            log.exception("The health check failed")
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+
+
+def is_healthy(file: Path) -> bool:
+    return file.exists() and time.time() - file.stat().st_mtime < HEALTHY_FOR_SECONDS
+
+
+async def _play(bot: Turnwright, config: Config, token: str) -> None:
+    with opening_the_database():
+        await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
+    await _log_in(bot, token)
+    beating = asyncio.create_task(_beat(bot, config.health_file)) if config.health_file else None
+    try:
+        await bot.connect()
+    except discord.ConnectionClosed as closed:
+        advice = {
+            4004: "Check DISCORD_TOKEN.",
+            4011: "The bot is in too many servers for one shard: raise SHARD_COUNT.",
+        }
+        raise Refusal(f"Discord closed the connection with code {closed.code}. {advice.get(closed.code, '')}") from None
+    finally:
+        if beating:
+            beating.cancel()
+
+
+async def serve(config: Config) -> None:
+    token = config.discord_token.get_secret_value().strip()
+    if not token:
+        raise Refusal(
+            "DISCORD_TOKEN is not set. Copy .env.example to .env and put your bot's token in it; the README says "
+            "how to get one. To look around without a token, run: turnwright demo"
+        )
+    bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept)
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with bot:
+        playing, stopping = asyncio.create_task(_play(bot, config, token)), asyncio.create_task(stop.wait())
+        await asyncio.wait((playing, stopping), return_when=asyncio.FIRST_COMPLETED)
+        stopping.cancel()
+        if playing.done():
+            playing.result()
+        log.info("Shutting down")
+        playing.cancel()

@@ -1,0 +1,124 @@
+"""What a host does to the database from the command line. All of it is safe while the bot runs."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import func, insert, select
+from sqlalchemy.orm import Session
+
+from bot import cogs
+from bot.client import system_dice
+from bot.config import Config
+from bot.host import opening_the_database
+from bot.services import erasure, exports, imports, jobs, upkeep
+from bot.services.jobs import Runner
+from bot.services.seat import Caller, Seat
+from bot.services.shown import Remark
+from bot.store import backups, migrate, tables
+from bot.store.campaigns import Campaign
+from bot.store.database import Database
+from rules import names
+from rules.errors import Refusal
+
+T = TypeVar("T")
+
+
+def _with(url: str, work: Callable[[Database], Awaitable[T]], create: bool = False) -> T:
+    async def run() -> T:
+        database = Database(url)
+        try:
+            if not create:
+                _file_of(database)
+            with opening_the_database():
+                await migrate.upgrade(database.url, datetime.now(UTC))
+            return await work(database)
+        finally:
+            await database.close()
+
+    # Loading the commands registers every kind of event that a journal may hold.
+    cogs.commands()
+    return asyncio.run(run())
+
+
+def _file_of(database: Database) -> Path | None:
+    path = Path(str(database.url.database))
+    if database.is_sqlite and not path.is_file():
+        raise Refusal(f"There is no database at {path}. Run this where the bot runs, or set DATABASE_URL.")
+    return path if database.is_sqlite else None
+
+
+def back_up(config: Config, destination: Path | None) -> Path:
+    path = _file_of(Database(config.database_url))
+    if path is None:
+        raise Refusal("This backs up SQLite. For PostgreSQL, use pg_dump.")
+    if destination and destination.exists():
+        raise Refusal(f"{destination} is already there. Name a new file.")
+    with opening_the_database():
+        if destination is None:
+            return backups.take(path, datetime.now(UTC), config.backups_kept)
+        backups.copy(path, destination)
+    return destination
+
+
+def campaigns(config: Config) -> list[Campaign]:
+    return _with(config.database_url, lambda database: database.read(upkeep.campaigns))
+
+
+def export(config: Config, wanted: str) -> bytes:
+    def read(session: Session) -> exports.Export:
+        every = upkeep.campaigns(session)
+        found = [each for each in every if wanted == str(each.id) or names.key(wanted) == names.key(each.name)]
+        if not found:
+            raise names.unknown("campaign", wanted, (each.name for each in every), "turnwright campaigns lists them.")
+        if len(found) > 1:
+            raise Refusal("Several campaigns have that name. Give its id, from: turnwright campaigns")
+        return exports.everything(Seat(session, Caller(found[0].guild_id, datetime.now(UTC)), found[0]))
+
+    return exports.encode(_with(config.database_url, lambda database: database.read(read)))
+
+
+def import_campaign(config: Config, data: bytes, guild_id: int, channel_id: int, gm_id: int) -> str:
+    async def write(database: Database) -> str:
+        checked = imports.check(data, limit=2**31)
+        name = next((row["name"] for row in checked.rows["members"] if row["user_id"] == gm_id), "GM")
+        caller = Caller(guild_id, datetime.now(UTC), gm_id, name, channel_id, manages_server=True)
+        outcome = await Runner(database, system_dice).run(caller, jobs.visiting(imports.bring_in, checked))
+        return "\n".join(each.text for each in outcome.public if isinstance(each, Remark))
+
+    return _with(config.database_url, write, create=True)
+
+
+def erase(config: Config, user_id: int) -> int:
+    async def write(database: Database) -> int:
+        guild_ids = await database.read(lambda db: upkeep.guilds_of(db, user_id))
+        for guild_id in guild_ids:
+            await Runner(database, system_dice).run(
+                Caller(guild_id, datetime.now(UTC), user_id), jobs.visiting(erasure.erase)
+            )
+        return len(guild_ids)
+
+    return _with(config.database_url, write)
+
+
+def move(config: Config, url: str) -> int:
+    """Copy every row, ids and all, so that old buttons go on working. The copy is one transaction."""
+
+    async def copy(source: Database) -> int:
+        everything = await source.read(
+            lambda db: {t: db.execute(select(t)).mappings().all() for t in tables.metadata.sorted_tables}
+        )
+
+        def write(session: Session) -> int:
+            if session.scalar(select(func.count()).select_from(Campaign)):
+                raise Refusal("That database already has campaigns. Name an empty one.")
+            for table, rows in everything.items():
+                if rows and table.name != "facts":
+                    session.execute(insert(table), [dict(row) for row in rows])
+            return len(everything[tables.metadata.tables["campaigns"]])
+
+        return await asyncio.to_thread(_with, url, lambda target: target.write(0, write), True)
+
+    return _with(config.database_url, copy)

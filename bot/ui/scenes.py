@@ -1,0 +1,73 @@
+"""A scene's board, and its beginning and end."""
+
+from collections.abc import Iterable
+
+from bot.services import scenes
+from bot.services.rounds import AllActed
+from bot.services.scenes import Board, Place, SceneBegins, SceneEnding
+from bot.ui import router
+from bot.ui.cards import Card, draw
+from bot.ui.text import Strong
+from rules import names
+
+DONE = router.action("done", 1, scenes.press_done)
+NEXT_ROUND = router.action("round", 2, scenes.next_round)
+END = router.action("end-scene", 4, scenes.end, "close")
+BOARD = router.view("board", 1, scenes.board)
+
+
+def _group(card: Card, label: str, places: Iterable[Place]) -> None:
+    def tag(place: Place) -> str:
+        notes = [place.health, f"×{place.actions}" * (place.actions > 1), f"({place.out})" * bool(place.out)]
+        return " ".join(filter(None, [place.name, *notes]))
+
+    if tags := list(map(tag, places)):
+        card.line(Strong(label), " ", ", ".join(tags))
+
+
+@draw.register
+def _board(shown: Board, card: Card) -> None:
+    if not shown.open:
+        card.small(f"“{shown.name}” has ended, in round {shown.round}.")
+        return
+    card.title(f"{shown.name} · Round {shown.round}")
+    card.source = BOARD.link(shown.scene_id)
+    ready = [place for place in shown.places if place.actions]
+    if shown.initiative:
+        _group(card, "To act, in order:", ready)
+    else:
+        _group(card, "To act:", (place for place in ready if place.friendly))
+        _group(card, "Enemies to act:", (place for place in ready if not place.friendly))
+    _group(card, "Acted:", (place for place in shown.places if not place.actions and not place.out))
+    _group(card, "Out:", (place for place in shown.places if place.out))
+    if shown.progress:
+        card.rule()
+    for each in shown.progress:
+        draw(each, card)
+    card.buttons(DONE.button("I'm done", shown.scene_id), NEXT_ROUND.button("Next round", shown.scene_id, shown.round))
+
+
+@draw.register
+def _begins(shown: SceneBegins, card: Card) -> None:
+    card.title(f"{shown.name} begins")
+    card.line(
+        f"With {names.listed(shown.cast)}."
+        if shown.cast
+        else "Nobody is here yet. The GM brings people in with /scene add."
+    )
+
+
+@draw.register
+def _all_acted(shown: AllActed, card: Card) -> None:
+    card.line(f"All the players have acted in round {shown.round}.")
+    card.buttons(NEXT_ROUND.button("Next round", shown.scene_id, shown.round, look="primary"))
+
+
+@draw.register
+def _ending(shown: SceneEnding, card: Card) -> None:
+    card.title(f"End {shown.name}?", "ask")
+    for line in shown.lines or ["Nothing is left to settle."]:
+        card.line(line)
+    if shown.allies or shown.enemies:
+        card.small(f"Death saves: allies {names.signed(shown.allies)}, enemies {names.signed(shown.enemies)}.")
+    card.buttons(END.button("Confirm", shown.scene_id, shown.allies, shown.enemies, shown.mark, look="primary"))

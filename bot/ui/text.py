@@ -1,0 +1,117 @@
+"""A line of a card. Plain strings are always escaped, so people's text stays text unless it is marked as prose."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Strong:
+    text: str
+
+
+@dataclass(frozen=True)
+class Struck:
+    text: str
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Shows a name. Whether it pings is decided when the message is sent."""
+
+    id: int
+    sigil: Literal["@", "@&", "#"] = "@"
+
+
+@dataclass(frozen=True)
+class When:
+    """Shown in each reader's own time zone: in full, or as `3 days ago`."""
+
+    moment: datetime
+    relative: bool = False
+
+
+Span = str | Strong | Struck | Mention | When
+Style = Literal["title", "strong", "body", "small", "prose"]
+
+_MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=//)")
+_LINE_START = re.compile(r"^(\s*)(?:([#>+-])|([0-9]+)([.)])(?=\s))", re.MULTILINE)
+# Short enough that a line fits a page even if every character needs escaping or four bytes.
+_LONGEST = 1500
+
+
+def escape(text: str) -> str:
+    marked = _MARKUP.sub(r"\\\g<0>", text)
+    return _LINE_START.sub(lambda match: f"{match[1]}{match[3] or ''}\\{match[2] or match[4]}", marked)
+
+
+def _wrapped(mark: str, text: str) -> str:
+    return "\n".join(f"{mark}{line.strip()}{mark}" if line.strip() else "" for line in text.split("\n"))
+
+
+def _markdown(span: Span) -> str:
+    match span:
+        case Strong(text):
+            return _wrapped("**", escape(text))
+        case Struck(text):
+            return _wrapped("~~", escape(text))
+        case Mention(snowflake, sigil):
+            return f"<{sigil}{snowflake}>"
+        case When(moment, relative):
+            return f"<t:{int(moment.timestamp())}:{'R' if relative else 'f'}>"
+    return escape(span)
+
+
+def pieces(text: str, limit: int) -> Iterator[str]:
+    """Cut text at the end of a paragraph, a line, a sentence or a word, whichever comes late enough."""
+    while len(text) > limit:
+        breaks = (text.rfind(mark, limit // 2, limit) + len(mark) for mark in ("\n\n", "\n", ". ", " "))
+        cut = next((at for at in breaks if at > limit // 2), limit)
+        yield text[:cut]
+        text = text[cut:]
+    yield text
+
+
+@dataclass(frozen=True)
+class Line:
+    spans: tuple[Span, ...]
+    style: Style = "body"
+    struck: bool = False
+
+    @property
+    def plain(self) -> str:
+        return "".join(span if isinstance(span, str) else getattr(span, "text", "") for span in self.spans)
+
+    def markdown(self) -> str:
+        if self.style == "prose" and not self.struck:
+            return self.plain
+        plain_only = self.struck or self.style in ("title", "strong")
+        spans = (getattr(span, "text", span) if plain_only else span for span in self.spans)
+        text = "".join(map(_markdown, spans))
+        if self.struck or self.style == "strong":
+            text = _wrapped("~~" if self.struck else "**", text)
+        prefix = {"title": "### ", "small": "-# "}.get(self.style, "")
+        return "\n".join(prefix + line if line else "" for line in text.split("\n"))
+
+    def split(self) -> Iterator["Line"]:
+        """The same text as lines that each fit a page."""
+        batch: list[Span] = []
+        size = 0
+        for span in self.spans:
+            for piece in pieces(span, _LONGEST) if isinstance(span, str) else (span,):
+                length = len(piece) if isinstance(piece, str) else len(_markdown(piece))
+                if batch and size + length > _LONGEST:
+                    yield replace(self, spans=tuple(batch))
+                    batch, size = [], 0
+                batch.append(piece)
+                size += length
+        yield replace(self, spans=tuple(batch))
+
+
+def bar(done: int, total: int) -> str:
+    """`▰▰▰▱▱▱▱ 3/7`. Only an empty bar shows no mark, and only a full one shows no gap."""
+    width = min(total, 10)
+    filled = width if done >= total else min(width - 1, -(-done * width // total))
+    return f"{'▰' * filled}{'▱' * (width - filled)} {done:,}/{total:,}"

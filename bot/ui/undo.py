@@ -1,0 +1,42 @@
+"""Undo's preview and its result."""
+
+from collections.abc import Sequence
+
+from bot.services import undo
+from bot.services.log import Record
+from bot.services.undo import Undoing, Undone
+from bot.ui import log, router
+from bot.ui.cards import Card, draw
+from bot.ui.text import Strong
+from rules import names
+
+CONFIRM = router.action("undo-confirm", 2, undo.confirm, "close")
+
+
+def _list(card: Card, heading: str, records: Sequence[Record]) -> None:
+    if records:
+        card.rule()
+        card.line(Strong(heading))
+    for record in records:
+        card.small(Strong(f"#{record.number}"))
+        card.blocks += log.brief(record)[0]
+
+
+@draw.register
+def _undoing(shown: Undoing, card: Card) -> None:
+    card.title(f"Undo #{shown.number}?", "ask")
+    card.source = log.UNDO.link(shown.number)
+    dependents = [record for record in shown.down if record.number != shown.number]
+    if dependents:
+        card.line(f"{names.count(len(dependents), 'other entry', 'other entries')} will go with it.")
+    card.buttons(CONFIRM.button("Confirm", shown.number, shown.mark, look="danger"))
+    _list(card, "This is reversed", [record for record in shown.down if record.number == shown.number])
+    _list(card, "These come back", shown.up)
+    _list(card, "These go too", dependents)
+
+
+@draw.register
+def _undone(shown: Undone, card: Card) -> None:
+    for verb, numbers in (("undoes", shown.down), ("brings back", shown.up)):
+        if numbers:
+            card.line(f"The GM {verb} {names.listed(f'#{number}' for number in numbers)}.")

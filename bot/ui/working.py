@@ -1,0 +1,31 @@
+"""The parts of a roll's card that both games share."""
+
+from collections.abc import Iterable
+
+from bot.services import fate
+from bot.services.rolling import Reroll
+from bot.ui import router
+from bot.ui.cards import Card
+from rules.dice import Modifier
+
+USE_FATE = router.action("fate", 1, fate.use)
+USE_TALENT = router.action("talent", 1, fate.use_talent)
+
+
+def terms(modifiers: Iterable[Modifier]) -> str:
+    """` + 20 (rope) − 20 (Heroic Fortitude)`."""
+    return "".join(f" {'−' if each.amount < 0 else '+'} {abs(each.amount)} ({each.source})" for each in modifiers)
+
+
+def number(value: int) -> str:
+    return f"{value:,}".replace("-", "−")
+
+
+def rerolls(card: Card, reroll: Reroll | None, which: str) -> None:
+    """`which` tells this roll's button from another on the same card."""
+    if reroll:
+        fate_label = f"Use fate: {which}" if "Use fate" in card.labels else "Use fate"
+        card.buttons(
+            USE_TALENT.button(f"Reroll: {reroll.talent}", reroll.roll_id) if reroll.talent else None,
+            USE_FATE.button(fate_label, reroll.roll_id) if reroll.fate else None,
+        )

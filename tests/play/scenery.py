@@ -1,0 +1,133 @@
+"""Set-ups that many plays start from, and ways to look at what happened."""
+
+import json
+import re
+
+import discord
+
+from bot.demo.table import buttons_of, text_of
+
+
+def entry_of(seen):
+    return int(re.findall(r"#(\d+)", seen.text)[-1])
+
+
+def refused(seen, *phrases):
+    """A refusal is private, has no journal number, and says why."""
+    assert seen.private, seen
+    assert not re.search(r"^(as of )?#\d+$", seen.text, re.MULTILINE), seen
+    assert all(phrase in seen for phrase in phrases), seen
+    return True
+
+
+def in_public(channel):
+    return "\n".join(text_of(message) for message in channel.history())
+
+
+def latest(sitter, phrase):
+    """The text of the newest message that the sitter can see with this phrase in it."""
+    return [text for message in sitter.history if phrase in (text := text_of(message))][-1]
+
+
+def labels(sitter):
+    return [button.label for message in sitter.history for button in buttons_of(message)]
+
+
+def pinged(table):
+    """Everyone whom the bot has allowed a message to ping, oldest first."""
+    bodies = (request.json or {} for request in table.env.http_requests if isinstance(request.json, dict))
+    allowed = [
+        body.get("allowed_mentions") or (body.get("data") or {}).get("allowed_mentions") or {} for body in bodies
+    ]
+    assert not any(each.get("parse") for each in allowed)
+    return [int(user) for each in allowed for user in each.get("users", ())]
+
+
+async def read_all(sitter, seen):
+    """The text of every page."""
+    pages = [seen.text]
+    while "Next" in seen.buttons:
+        seen = await sitter.press("Next", seen)
+        pages.append(seen.text)
+    return "\n".join(pages)
+
+
+async def attachment(seen, nth=0):
+    return await [each for message in seen.messages for each in message.attachments][nth].read()
+
+
+async def exported(gm):
+    return json.loads(await attachment(await gm("campaign export")))
+
+
+async def suggestions(sitter, command, option, typed="", **filled):
+    return [each["name"] for each in await sitter.actor.autocomplete(sitter.channel, command, option, typed, **filled)]
+
+
+def custom_id(seen, label):
+    return next(each.custom_id for message in seen.messages for each in buttons_of(message) if each.label == label)
+
+
+async def replay(sitter, button_id):
+    """Press a button by its id alone, as a second quick tap does when the first has already redrawn the message."""
+    button = {"type": 2, "style": 2, "label": "as it was", "custom_id": button_id}
+    backend = sitter.table.env.backend
+    backend.create_message(sitter.channel.id, backend.bot_user.id, "", components=[{"type": 1, "components": [button]}])
+    await sitter.table.env.settle()
+    return await sitter.press("as it was")
+
+
+async def new_thread(sitter, name, private=False, members=()):
+    backend = sitter.table.env.backend
+    thread = backend.create_thread(sitter.channel.id, name, sitter.actor.id, type=12 if private else 11)
+    for member in members:
+        backend.add_thread_member(thread.id, member.actor.id)
+    await sitter.table.env.settle()
+    return next(each for each in sitter.channel.threads if each.id == thread.id)
+
+
+async def private_channel(table, name, *readers):
+    allowed = {
+        each: discord.PermissionOverwrite(view_channel=True) for each in (table.guild.me, *(r.actor for r in readers))
+    }
+    hidden = {table.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
+    channel = table.guild.create_text_channel(name, overwrites=hidden | allowed)
+    await table.env.settle()
+    return channel
+
+
+async def confirm(gm, command, **options):
+    return await gm.press("Confirm", await gm(command, **options))
+
+
+async def demigods(table, *names):
+    """A Demigod campaign with an approved character for each name: Might 4, Wits 3, Agility 3, Eminence 2."""
+    await table.gm("campaign create", name="Olympus", system="demigod")
+    return [await join(table, name, "might 4, wits 3, agility 3, eminence 2") for name in names]
+
+
+async def realm(table, *names):
+    """A Realm campaign with an approved character for each name: WS 45, BS 35, S 34, T 42, Ag 30, so 14 wounds."""
+    await table.gm("campaign create", name="The Marches", system="realm")
+    return [await join(table, name, "WS 45 BS 35 S 34 T 42 Ag 30") for name in names]
+
+
+async def join(table, name, stats):
+    player = table.seat(f"{name.lower()}_player")
+    await player("character create", name=name, stats=stats)
+    await table.gm("character approve", character=name)
+    return player
+
+
+async def teach(table, player, who, **abilities):
+    """Give each ability its (tier, rank)."""
+    for name, (tier, _) in abilities.items():
+        await player("ability propose", name=name.replace("_", " "), description=f"All about {name}")
+        await table.gm("ability tier", character=who, name=name.replace("_", " "), decision=str(tier))
+    ranks = ", ".join(f"{name.replace('_', ' ')} {rank}" for name, (_, rank) in abilities.items() if rank)
+    return await player("ability buy", ranks=ranks) if ranks else None
+
+
+def successes(count, pool):
+    """Faces for a pool with that many successes."""
+    return [8] * count + [2] * (pool - count)

@@ -16,15 +16,18 @@ Present = Annotated[str, Suggest(scenes.suggest_directed)]
 
 
 @scene.command()
-async def start(interaction: Interaction, name: str, who: Several | None = None, initiative: bool = False) -> None:
+async def start(
+    interaction: Interaction, name: str, who: Several | None = None, initiative: bool = False, move: bool = False
+) -> None:
     """GM: start a scene in this channel or thread
 
     Args:
         name: What to call it
         who: Who is there, with commas between. Every free PC if left out
         initiative: Act in order of Agility, rather than in any order
+        move: Bring the open scene of that name here instead
     """
-    await act(interaction, scenes.start, name, who, initiative)
+    await act(interaction, scenes.start, name, who, initiative, move)
 
 
 @scene.command()

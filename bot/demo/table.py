@@ -11,6 +11,7 @@ import discord
 import simcord
 
 from bot.client import create_bot
+from bot.services.outbox import FIRST_RETRY
 from rules.dice import Dice
 
 
@@ -140,7 +141,9 @@ class Table:
 
 @asynccontextmanager
 async def sit_down(database_url: str, dice: LoadedDice) -> AsyncIterator[Table]:
-    async with simcord.run(create_bot(database_url, dice), settle_timeout=60) as env:
+    # SimCord really waits for any timer that is due within its timeout, so that stays under the first retry.
+    patience = FIRST_RETRY.total_seconds() - 1
+    async with simcord.run(create_bot(database_url, dice), settle_timeout=patience) as env:
         try:
             table = Table(env, database_url, dice)
             await env.settle()

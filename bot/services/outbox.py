@@ -15,10 +15,13 @@ from bot.store.campaigns import Campaign, Member
 from bot.store.characters import Character
 from bot.store.journal import GMS, PUBLIC
 from bot.store.outbox import Notice
+from bot.store.scenes import Scene
+from bot.store.turns import Turn
 from rules.errors import Refusal
 
 MAX_ATTEMPTS = 10
-FIRST_RETRY = timedelta(seconds=10)
+FIRST_RETRY = timedelta(seconds=20)
+DELETED = "Its channel has been deleted."
 
 
 class Knock(Shown):
@@ -105,9 +108,11 @@ def settle(session: Session, item: Due, revision: int, receipt: Receipt, now: da
     found = _find(session, item, now)
     if found is None:
         return
-    notice = found[1]
+    seat, notice = found
     notice.sent_to, notice.message_ids, notice.failure = receipt.channel_id, receipt.message_ids, receipt.failure
     notice.flag()
+    if receipt.failure == DELETED:
+        _forget(seat, notice.channel_id)
     if notice.revision != revision:
         return
     if receipt.failure:
@@ -117,6 +122,20 @@ def settle(session: Session, item: Due, revision: int, receipt: Receipt, now: da
         notice.due, notice.repost = None, False
         if notice.audience == PUBLIC:
             notice.shown = ()
+
+
+def _forget(seat: Seat, channel_id: int | None) -> None:
+    """Stop sending to a channel that is gone. A scene that was there can be taken up in another."""
+    campaign = seat.campaign
+    for scene in seat.all(Scene, open=True, channel_id=channel_id):
+        scene.channel_id = None
+    for turn in seat.all(Turn, channel_id=channel_id):
+        turn.channel_id = None
+    campaign.channels = tuple(each for each in campaign.channels if each != channel_id)
+    if campaign.home_channel_id == channel_id:
+        campaign.home_channel_id = None
+    if campaign.gm_channel_id == channel_id:
+        campaign.gm_channel_id = None
 
 
 def withdraw(act: Action, entries: Sequence[int]) -> None:

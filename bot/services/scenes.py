@@ -70,8 +70,8 @@ def live(seat: Seat, scene_id: int) -> Live | None:
     return Live((board(seat, scene_id),)) if seat.peek(Scene, scene_id) else None
 
 
-def start(act: Action, name: str, who: str | None = None, initiative: bool = False) -> None:
-    """Naming an open scene that has no channel, as after an import, takes it up here."""
+def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
+    """Naming an open scene that has no channel, as after an import, takes it up here. With `move`, any does."""
     act.need_gm("start a scene")
     if local := rounds.here(act):
         raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
@@ -79,7 +79,8 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
         raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
     act.venue = act.caller.channel_id
     others = act.all(Scene, open=True)
-    if (stray := named(others, name)) and stray.channel_id is None:
+    stray = act.pick(Scene, name, others, "Only a scene that is still going can move.") if move else named(others, name)
+    if stray and (move or stray.channel_id is None):
         stray.channel_id = act.caller.channel_id
         act.schedule(BOARD, stray.id, stray.channel_id).repost = True
         act.hint(f"“{stray.name}” goes on here.")

@@ -40,10 +40,7 @@ def gist(accounts: Accounts) -> str:
 
 
 def draw_project(card: Card, project: Progress) -> None:
-    card.line(
-        f"{project.name} {bar(project.done, project.total)}",
-        Strong(" finished") if project.done >= project.total else "",
-    )
+    card.line(f"{project.name} {bar(project.done, project.total)}", " finished" * (project.done >= project.total))
 
 
 def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import discord
 
-from bot.services.outbox import Knock, Parcel, Receipt
+from bot.services.outbox import DELETED, Knock, Parcel, Receipt
 from bot.services.posts import TOPIC as POST
 from bot.services.posts import Said
 from bot.store.journal import PUBLIC
@@ -109,7 +109,7 @@ async def _take_down(channel: Channel, sent: list[int], keep: int) -> None:
 
 def _explain(error: Any, channel: Channel | None) -> str:
     if isinstance(error, discord.NotFound):
-        return "Its channel has been deleted."
+        return DELETED
     if getattr(error, "code", 0) == 160005:
         return "Its thread is locked."
     if isinstance(error, discord.Forbidden):

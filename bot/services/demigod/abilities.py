@@ -140,8 +140,8 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
         changed.append(ability)
     if not changed:
         raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
-    sheet.check_ladder((each.ranks for each in demigod.abilities), act.rules.ladder == "whole")
     sheet.check_budget(found.points, spent, demigod.spent)
+    sheet.check_ladder((each.ranks for each in demigod.abilities), act.rules.ladder == "whole")
     _note_what_it_stands_on(act, demigod, changed)
     bought = names.listed(f"{each.name} {each.ranks}" for each in changed)
     price = demigod.spent - spent

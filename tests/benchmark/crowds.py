@@ -1,0 +1,83 @@
+"""Many tables at once, beside the baseline: steady rolling, a burst, and memory."""
+
+import asyncio
+import statistics
+from functools import partial
+
+from tests.benchmark.figures import Figure
+from tests.benchmark.rig import CHECK, PLAYERS, POOL, demigod_table, in_turns, median, realm_table, rig
+
+SUGGESTIONS = 20
+
+
+async def measure(sizes):
+    async with rig(sizes.guilds, module="tests.benchmark.baseline") as bare, rig(2 * sizes.guilds) as ours:
+        plain = [[gm.friend(str(number)) for number in range(PLAYERS)] for gm in bare.gms]
+        demigods = [await demigod_table(gm) for gm in ours.gms[: sizes.guilds]]
+        realms = [await realm_table(gm) for gm in ours.gms[sizes.guilds :]]
+        runs = ((bare, plain, CHECK), (ours, demigods, POOL), (ours, realms, CHECK))
+
+        rolling = (partial(each.drive, tables, sizes.commands, "roll", what=what) for each, tables, what in runs)
+        baseline, *games = map(median, await in_turns(sizes.rounds, *rolling))
+        for name, cost in zip(("Demigod", "Realm"), games, strict=True):
+            work = f"/roll in {name}, {sizes.guilds} guilds at once"
+            yield Figure(f"{work} / baseline", cost.wall * 1000, "ms", baseline.wall * 1000, 2.5)
+            yield Figure("  the bot's own processor time", cost.cpu * 1000, "ms", baseline.cpu * 1000)
+        yield Figure("Memory after the /roll run / baseline", ours.mebibytes, "MiB", bare.mebibytes, 1.75)
+
+        async for figure in _bursts(sizes, bare, plain, ours, realms):
+            yield figure
+        yield await _endurance(sizes, ours, demigods, realms)
+
+
+async def _burst(bench, tables, size, suggest):
+    """The slowest acknowledgment, the commands lost, and the slowest suggestion asked for meanwhile."""
+    players = [player for seats in zip(*tables, strict=True) for player in seats]
+    table = "entries" if suggest else "rolls"
+    [(before,)] = await bench.records.sql(f"SELECT count(*) FROM {table}")
+    sent = [await players[index % len(players)].send("roll", what=CHECK) for index in range(size)]
+    slowest = 0
+    while suggest and not all(each.answered.is_set() for each in sent):
+        started = asyncio.get_running_loop().time()
+        assert await players[0].suggestions("roll", "what", "ag")
+        slowest = max(slowest, asyncio.get_running_loop().time() - started)
+        await asyncio.sleep(0.05)
+    await asyncio.gather(*(each.answer() for each in sent))
+    [(after,)] = await bench.records.sql(f"SELECT count(*) FROM {table}")
+    lost = size - min(after - before, sum(bool(each.entry) for each in sent))
+    bench.discord.forget()
+    return max(each.acknowledged_at for each in sent) - sent[0].sent_at, lost, slowest
+
+
+async def _bursts(sizes, bare, plain, ours, realms):
+    theirs, mine = await in_turns(
+        min(sizes.rounds, 5),
+        partial(_burst, bare, plain, sizes.burst, suggest=False),
+        partial(_burst, ours, realms, sizes.burst, suggest=True),
+    )
+    waits, lost, suggestions = zip(*mine, strict=True)
+    yield Figure(f"{sizes.burst} at once: last acknowledged, in the worst round", max(waits), "s", limit=3)
+    usual = statistics.median(each[0] for each in theirs)
+    yield Figure("  in the median round / baseline", statistics.median(waits), "s", usual)
+    yield Figure("  lost", sum(lost), "", limit=0)
+    yield Figure("  slowest suggestion meanwhile", max(suggestions), "s", limit=3)
+
+    player = realms[0][0]
+    async with ours.records.locked(player.place.guild_id):
+        stuck = await player.send("roll", what=CHECK)
+        waited = 0
+        for _ in range(SUGGESTIONS):
+            assert await player.suggestions("roll", "what", "ag")
+            waited += stuck.answered.is_set()
+    await stuck.answer()
+    yield Figure(f"  of {SUGGESTIONS} suggestions, those that waited for a held lock", waited, "", limit=0)
+
+
+async def _endurance(sizes, ours, demigods, realms):
+    steps, readings = 10, []
+    for _ in range(steps + 1):
+        each = sizes.endurance // (2 * steps * sizes.guilds)
+        await ours.drive(demigods, each, "roll", what=POOL)
+        await ours.drive(realms, each, "roll", what=CHECK)
+        readings.append(ours.mebibytes)
+    return Figure(f"Memory after {sizes.endurance:,} more commands / before", readings[-1], "MiB", readings[0], 1.05)

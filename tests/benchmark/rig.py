@@ -1,0 +1,93 @@
+"""A bot under measurement, with a stand-in and a database to itself. It reads /proc, so it needs Linux."""
+
+import asyncio
+import os
+import statistics
+import tempfile
+import time
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.process import campaigns
+from tests.process.hosting import Host
+from tests.process.records import Records
+from tests.process.standin import StandIn
+
+# Also spreads the load, since the bot takes 600 commands a minute from one person.
+PLAYERS = 6
+POOL, CHECK = "Might + Storm Call", "Agility"
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Seconds for each command: on the clock, and of the bot's own processor time."""
+
+    wall: float
+    cpu: float
+
+
+class Rig:
+    def __init__(self, host, gms, bot):
+        self.discord, self.records, self.gms, self.bot = host.discord, Records(host.database_url), gms, bot
+
+    def _proc(self, name):
+        return Path(f"/proc/{self.bot.child.pid}/{name}").read_text()
+
+    @property
+    def mebibytes(self):
+        return int(self._proc("statm").split()[1]) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+    @property
+    def cpu_seconds(self):
+        user, system = self._proc("stat").rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    async def drive(self, tables, each, command, **options):
+        """Every table at once sends this many commands, each as soon as its last is answered."""
+
+        async def play(players):
+            for turn in range(each):
+                answer = await players[turn % len(players)](command, **options)
+                # A refusal would be quick for the wrong reason.
+                assert answer.entry if command == "roll" else "The limit is" not in answer, answer
+
+        started, cpu = time.perf_counter(), self.cpu_seconds
+        await asyncio.gather(*map(play, tables))
+        total = each * len(tables)
+        cost = Cost((time.perf_counter() - started) / total, (self.cpu_seconds - cpu) / total)
+        self.discord.forget()
+        return cost
+
+
+@asynccontextmanager
+async def rig(guilds, **settings):
+    with tempfile.TemporaryDirectory(prefix="turnwright-benchmark-") as name:
+        folder = Path(name)
+        async with StandIn().serving() as discord:
+            host = Host(discord, folder, f"sqlite+aiosqlite:///{folder / 'bench.db'}")
+            gms = [discord.guild() for _ in range(guilds)]
+            try:
+                yield Rig(host, gms, await host.start(**settings))
+            finally:
+                await host.close()
+
+
+async def in_turns(rounds, *measures):
+    """Each measure's results over several rounds, after one to warm up. Taking turns spreads a machine's noise."""
+    results = [[await measure() for measure in measures] for _ in range(rounds + 1)]
+    return list(zip(*results[1:], strict=True))
+
+
+def median(costs):
+    return Cost(statistics.median(each.wall for each in costs), statistics.median(each.cpu for each in costs))
+
+
+async def demigod_table(gm):
+    await gm.does("campaign create", name="Olympus", system="demigod")
+    return [await campaigns.join_demigod(gm, f"Hero {number}") for number in range(PLAYERS)]
+
+
+async def realm_table(gm, players=PLAYERS):
+    await gm.does("campaign create", name="The Marches", system="realm")
+    return [await campaigns.join_realm(gm, f"Lord {number}") for number in range(players)]

@@ -1,0 +1,67 @@
+"""The stand-in's gateway: one socket for each shard, which gets its own guilds' events."""
+
+import json
+
+from aiohttp import WSMsgType, web
+
+from tests.process import payloads
+
+DISPATCH, HEARTBEAT, IDENTIFY, HELLO, HEARTBEAT_ACK = 0, 1, 2, 10, 11
+
+
+class Gateway:
+    def __init__(self, places):
+        self._places = places
+        self._sequence = 0
+        # By shard id and shard count.
+        self.sockets = {}
+        self.sessions = 0
+        self.close_code = None
+
+    async def serve(self, request):
+        socket = web.WebSocketResponse()
+        await socket.prepare(request)
+        await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41250}})
+        async for frame in socket:
+            sent = json.loads(frame.data) if frame.type is WSMsgType.TEXT else {"op": None}
+            if sent["op"] == HEARTBEAT:
+                await socket.send_json({"op": HEARTBEAT_ACK})
+            elif sent["op"] == IDENTIFY and self.close_code:
+                await socket.close(code=self.close_code)
+            elif sent["op"] == IDENTIFY:
+                await self._welcome(socket, tuple(sent["d"]["shard"]), f"ws://{request.host}/gateway")
+        self.sockets = {shard: each for shard, each in self.sockets.items() if each is not socket}
+        return socket
+
+    async def _welcome(self, socket, shard, url):
+        guild_ids = {each.guild_id for each in self._places.values() if _is_on(shard, each.guild_id)}
+        ready = {
+            "user": payloads.user(payloads.BOT_ID),
+            "guilds": [{"id": str(each), "unavailable": True} for each in guild_ids],
+            "session_id": str(self.sessions),
+            "resume_gateway_url": url,
+            "shard": shard,
+        }
+        await self._send(socket, "READY", ready)
+        for guild_id in guild_ids:
+            places = [each for each in self._places.values() if each.guild_id == guild_id]
+            await self._send(socket, "GUILD_CREATE", payloads.guild(guild_id, places))
+        self.sockets[shard] = socket
+        self.sessions += 1
+
+    async def dispatch(self, guild_id, event, data):
+        """As on Discord, an event for a shard that is not connected is lost."""
+        for shard, socket in list(self.sockets.items()):
+            if _is_on(shard, guild_id):
+                await self._send(socket, event, data)
+
+    async def _send(self, socket, event, data):
+        self._sequence += 1
+        try:
+            await socket.send_json({"op": DISPATCH, "t": event, "s": self._sequence, "d": data})
+        except ConnectionError:
+            return
+
+
+def _is_on(shard, guild_id):
+    return (guild_id >> 22) % shard[1] == shard[0]

@@ -1,0 +1,88 @@
+"""Starts and stops real processes, in a folder and an environment of their own."""
+
+import asyncio
+import os
+import signal
+import sys
+from pathlib import Path
+
+from tests.process.people import PATIENCE, until
+from tests.process.standin import TOKEN
+
+PROJECT = Path(__file__).resolve().parents[2]
+# Not the whole environment, so that a developer's own token, database or proxy is never picked up.
+INHERITED = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "PYTHONPYCACHEPREFIX", "PGPASSWORD")
+
+
+class Process:
+    def __init__(self, child):
+        self.child, self.output = child, ""
+        self._reading = asyncio.create_task(self._read())
+
+    async def _read(self):
+        while chunk := await self.child.stdout.read(2**16):
+            self.output += chunk.decode(errors="replace")
+
+    async def exit_code(self, patience=PATIENCE):
+        async with asyncio.timeout(patience):
+            await asyncio.shield(self._reading)
+            return await self.child.wait()
+
+    async def stop(self, how=signal.SIGTERM):
+        if self.child.returncode is None:
+            self.child.send_signal(how)
+        return await self.exit_code()
+
+    async def kill(self):
+        await self.stop(signal.SIGKILL)
+
+    async def logs(self, phrase):
+        await until(lambda: phrase in self.output)
+
+
+class Host:
+    """An operator's machine."""
+
+    def __init__(self, discord, folder, database_url):
+        self.discord, self.folder, self.database_url = discord, folder, database_url
+        self.processes = []
+
+    async def spawn(self, *arguments, module="tests.process.launch", release=PROJECT, **settings):
+        """`release` is a folder whose packages take the place of the project's."""
+        environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | {
+            "PYTHONPATH": f"{release}{os.pathsep}{PROJECT}",
+            "STANDIN": self.discord.url,
+            "DISCORD_TOKEN": TOKEN,
+            "DATABASE_URL": self.database_url,
+        }
+        child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", module, *map(str, arguments)),
+            cwd=self.folder,
+            env=environment | {name: str(value) for name, value in settings.items()},
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+        )
+        self.processes.append(Process(child))
+        return self.processes[-1]
+
+    async def start(self, **settings):
+        """`turnwright run`, as soon as it is on the gateway and so can be given commands."""
+        sessions = self.discord.gateway.sessions
+        bot = await self.spawn("run", **settings)
+        await until(lambda: self.discord.gateway.sessions > sessions or bot.child.returncode is not None)
+        assert bot.child.returncode is None, bot.output
+        return bot
+
+    async def turnwright(self, *arguments, **settings):
+        """Run a command to its end, for its exit code and all that it printed."""
+        process = await self.spawn(*arguments, **settings)
+        return await process.exit_code(), process.output.strip()
+
+    async def succeeds(self, *arguments, **settings):
+        code, output = await self.turnwright(*arguments, **settings)
+        assert code == 0, output
+        return output
+
+    async def close(self):
+        for process in self.processes:
+            await process.kill()

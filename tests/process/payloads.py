@@ -1,0 +1,127 @@
+"""The JSON that Discord sends, cut down to the fields that discord.py reads."""
+
+import discord
+
+BOT_ID = 900_000_000_000_000_001
+WHEN = "2026-01-01T00:00:00+00:00"
+MAY = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True, manage_webhooks=True)
+
+
+def user(user_id, name="Turnwright"):
+    return {"id": str(user_id), "username": name, "discriminator": "0", "avatar": None, "bot": user_id == BOT_ID}
+
+
+def member(user_id, name="Turnwright", manager=False):
+    permissions = MAY | discord.Permissions(manage_guild=manager)
+    return {
+        "user": user(user_id, name),
+        "roles": [],
+        "joined_at": WHEN,
+        "flags": 0,
+        "permissions": str(permissions.value),
+    }
+
+
+def application():
+    return {
+        "id": str(BOT_ID),
+        "name": "Turnwright",
+        "description": "",
+        "icon": None,
+        "bot_public": False,
+        "bot_require_code_grant": False,
+        "owner": user(1, "host"),
+        "verify_key": "",
+        "flags": 0,
+    }
+
+
+def channel(place):
+    common = {"id": str(place.id), "guild_id": str(place.guild_id), "name": f"channel-{place.id}"}
+    if place.parent_id is None:
+        return common | {"type": 0, "position": 0, "permission_overwrites": []}
+    return common | {
+        "type": 11,
+        "parent_id": str(place.parent_id),
+        "owner_id": str(BOT_ID),
+        "message_count": 0,
+        "member_count": 0,
+        "thread_metadata": {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": WHEN},
+    }
+
+
+def guild(guild_id, places):
+    return {
+        "id": str(guild_id),
+        "name": f"guild-{guild_id}",
+        "unavailable": False,
+        "owner_id": "1",
+        "member_count": 1,
+        "roles": [{"id": str(guild_id), "name": "@everyone", "permissions": str(MAY.value), "colors": {}}],
+        "members": [member(BOT_ID)],
+        "channels": [channel(each) for each in places if each.parent_id is None],
+        "threads": [channel(each) for each in places if each.parent_id is not None],
+    }
+
+
+def message(sent):
+    return {
+        "id": str(sent.id),
+        "channel_id": str(sent.channel_id),
+        "author": user(BOT_ID),
+        "type": 0,
+        "content": sent.body.get("content") or "",
+        "components": [] if sent.files else sent.body.get("components", []),
+        "flags": sent.body.get("flags", 0) | (64 if sent.private else 0),
+        "timestamp": WHEN,
+        "edited_timestamp": None,
+        "tts": False,
+        "pinned": False,
+        "mention_everyone": False,
+        "mentions": [],
+        "mention_roles": [],
+        "attachments": [],
+        "embeds": [],
+    }
+
+
+def webhook(place, token):
+    """A channel has one webhook at most, so the two share an id."""
+    ids = {"id": str(place.id), "channel_id": str(place.id), "guild_id": str(place.guild_id)}
+    return ids | {"type": 1, "name": "Turnwright", "token": token, "user": user(BOT_ID)}
+
+
+def command(name, options, focused=None):
+    """An option is text, a number, true or false, or a person."""
+    given, users = [], {}
+    for key, value in options.items():
+        kind = {str: 3, int: 4, bool: 5}.get(type(value), 6)
+        if kind == 6:
+            users[str(value.id)] = user(value.id, value.name)
+        given.append({"name": key, "type": kind, "value": str(value.id) if kind == 6 else value})
+        if key == focused:
+            given[-1]["focused"] = True
+    top, _, sub = name.partition(" ")
+    nested = [{"type": 1, "name": sub, "options": given}] if sub else given
+    return {"id": "1", "type": 1, "name": top, "options": nested, "resolved": {"users": users}}
+
+
+def form(custom_id, values):
+    boxes = ({"type": 4, "custom_id": name, "value": value} for name, value in values.items())
+    return {"custom_id": custom_id, "components": [{"type": 18, "component": box} for box in boxes]}
+
+
+def interaction(interaction_id, token, kind, person, data, source=None):
+    return {
+        "id": str(interaction_id),
+        "application_id": str(BOT_ID),
+        "type": kind,
+        "token": token,
+        "version": 1,
+        "guild_id": str(person.place.guild_id),
+        "channel": channel(person.place),
+        "member": member(person.id, person.name, person.manager),
+        "app_permissions": str(MAY.value),
+        "attachment_size_limit": 10 * 2**20,
+        "data": data,
+    } | ({"message": message(source)} if source else {})

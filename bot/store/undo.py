@@ -4,8 +4,9 @@ A campaign is the sum of its standing entries, in order. An undo takes some of t
 so undoing an undo is the same step with the two lists swapped.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import select
@@ -13,8 +14,12 @@ from sqlalchemy.orm import Session
 
 from bot.store import changes
 from bot.store.campaigns import Campaign
-from bot.store.journal import Entry, Footprint, Need
+from bot.store.characters import Character
+from bot.store.demigod import Ability
+from bot.store.journal import Entry, Footprint, Need, Values
+from rules.demigod import sheet as demigod
 from rules.errors import Refusal
+from rules.realm.sheet import max_wounds
 
 
 @dataclass(frozen=True)
@@ -65,32 +70,156 @@ class _Ground:
         )
 
 
+# Each rule that ties several numbers of a sheet together, and the fields that may only change if it then holds.
+_BINDS = {
+    "fate": {"fate_ready", "fate_most"},
+    "wounds": {"wounds_lost", "wounds_granted", "state", "stats"},
+    "attributes": {"stats"},
+    "ladder": {"ranks"},
+    "budget": {"ranks"},
+}
+
+
+@dataclass
+class _Sheets:
+    """Every sheet at one point in the journal.
+
+    Fields alone cannot show that a purchase needs either of two rungs, or that a burn counted on a spent die. So the
+    journal is played twice, as it stands and as it would, and an entry that is only legal the first time must go.
+    """
+
+    campaign: Campaign
+    tables: dict[str, dict[int, Values]]
+
+    @classmethod
+    def now(cls, session: Session, campaign: Campaign) -> "_Sheets":
+        tables = {}
+        for model in (Character, Ability):
+            rows = session.execute(select(model.__table__).where(model.campaign_id == campaign.id)).mappings()
+            tables[model.__tablename__] = {row["id"]: dict(row) for row in rows}
+        return cls(campaign, tables)
+
+    def copy(self) -> "_Sheets":
+        return _Sheets(self.campaign, {name: dict(rows) for name, rows in self.tables.items()})
+
+    def play(self, footprint: Footprint, forward: bool = True) -> None:
+        for change in (each for each in footprint.changes if each.table in self.tables):
+            rows, values = self.tables[change.table], change.after if forward else change.before
+            if values is None:
+                rows.pop(change.row, None)
+            elif change.before is None or change.after is None:
+                rows[change.row] = values
+            elif change.row in rows:
+                row = rows[change.row] = dict(rows[change.row])
+                for path, value in values.items():
+                    name, _, key = path.partition(".")
+                    row[name] = {**row[name], key: value} if key else value
+
+    def touched(self, footprint: Footprint) -> Iterator[tuple[int, str]]:
+        """Each character whose sheet an entry changed, with the field."""
+        for change in (each for each in footprint.changes if each.table in self.tables):
+            fields = change.after or change.before or {}
+            who = self.tables[change.table].get(change.row, fields).get("character_id", change.row)
+            yield from ((who, path.partition(".")[0]) for path in fields)
+
+    def broken(self, footprint: Footprint) -> set[tuple[int, str]]:
+        """The rules that an entry's changes are held to and that do not hold, each with its character."""
+        binding = {(who, rule) for who, name in self.touched(footprint) for rule in _BINDS if name in _BINDS[rule]}
+        characters = {who for who, _ in binding if who in self.tables["characters"]}
+        return binding & {(who, rule) for who in characters for rule, holds in self._judge(who) if not holds}
+
+    def _judge(self, character_id: int) -> Iterator[tuple[str, bool]]:
+        sheet = self.tables["characters"][character_id]
+        stats = {name: value or 0 for name, value in sheet["stats"].items()}
+        yield "fate", sheet["fate_ready"] <= sheet["fate_most"]
+        if self.campaign.system == "realm":
+            left = max_wounds(stats.get("Toughness", 0), sheet["wounds_granted"]) - sheet["wounds_lost"]
+            standing = sheet["state"] == "up"
+            yield "wounds", standing if left > 0 else left == 0 and (sheet["is_pc"] or not standing)
+        elif sheet["is_pc"]:
+            own = [each for each in self.tables["abilities"].values() if each["character_id"] == character_id]
+            spent = sum(demigod.cost(each["tier"], each["ranks"]) for each in own if each["tier"] is not None)
+            level, whole = demigod.level(spent), self.campaign.rules.ladder == "whole"
+            capped = all(rank <= demigod.attribute_cap(level) for rank in stats.values())
+            yield "attributes", capped and demigod.attribute_points_left(stats, level) >= 0
+            yield "ladder", demigod.missing_rung((each["ranks"] for each in own), whole) is None
+            yield "budget", spent <= sheet["points"]
+
+
 def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[Entry]:
     found = select(Entry).where(Entry.campaign_id == campaign_id, Entry.number.in_(numbers))
     return list(session.scalars(found.order_by(Entry.number)))
 
 
+def _since(session: Session, campaign_id: int, number: int, backwards: bool = False) -> Iterable[Entry]:
+    later = select(Entry).where(Entry.campaign_id == campaign_id, Entry.number >= number)
+    order = Entry.number.desc() if backwards else Entry.number
+    return session.scalars(later.order_by(order).execution_options(yield_per=1000))
+
+
+def _stands(entry: Entry) -> bool:
+    return not entry.undone_by and not entry.is_undo
+
+
 def plan(session: Session, target: Entry) -> Plan:
     """The target, and every later entry that rests on it."""
+    campaign = session.get_one(Campaign, target.campaign_id)
     down, up = [target], []
     if target.is_undo:
-        down = [entry for entry in entries(session, target.campaign_id, target.redid) if not entry.undone_by]
-        up = [entry for entry in entries(session, target.campaign_id, target.undid) if entry.undone_by]
-    moving = {entry.number: entry for entry in (*down, *up)}
+        down = [entry for entry in entries(session, campaign.id, target.redid) if not entry.undone_by]
+        up = [entry for entry in entries(session, campaign.id, target.undid) if entry.undone_by]
+    moving = {entry.number for entry in (*down, *up)}
     if not moving:
         raise Refusal(f"What #{target.number} did has since been reversed, so there is nothing to undo.")
-    ground = _Ground()
-    later = select(Entry).where(Entry.campaign_id == target.campaign_id, Entry.number >= min(moving))
-    down = []
-    for entry in session.scalars(later.order_by(Entry.number).execution_options(yield_per=1000)):
-        standing = not entry.undone_by and not entry.is_undo
-        if entry.number in moving or (standing and ground.bears(entry.footprint)):
-            ground.add(entry.footprint, forward=not standing)
-            if standing:
-                down.append(entry)
-    if stuck := next((entry for entry in down if entry.final), None):
+    as_is = _Sheets.now(session, campaign)
+    for entry in filter(_stands, _since(session, campaign.id, min(moving), backwards=True)):
+        as_is.play(entry.footprint, forward=False)
+    ground, would_be, result = _Ground(), as_is.copy(), Plan(target, [], up)
+    shifts = {number: _shifted(session, campaign.id, number) for number in {each.undone_by or 0 for each in up}}
+    for entry in _since(session, campaign.id, min(moving)):
+        footprint = entry.footprint
+        if _stands(entry):
+            as_is.play(footprint)
+            if entry.number not in moving and not ground.bears(footprint):
+                would_be.play(footprint)
+                if not would_be.broken(footprint) - as_is.broken(footprint):
+                    continue
+                would_be.play(footprint, forward=False)
+            ground.add(footprint, forward=False)
+            result.down.append(entry)
+        elif entry.number in moving:
+            would_be.play(footprint)
+            _check_foundation(entry, shifts[entry.undone_by or 0], result, would_be)
+            ground.add(footprint, forward=True)
+    if stuck := next((entry for entry in result.down if entry.final), None):
         raise Refusal(f"#{stuck.number} cannot be undone. Change what it did with the command that made it.")
-    return Plan(target, down, up)
+    return result
+
+
+def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Entry, bool, int]]:
+    """Each entry moved by this undo or a later one: whether it stood until then, and the last undo to move it."""
+    stood: dict[int, bool] = {}
+    moved_by: dict[int, int] = {}
+    for undo in _since(session, campaign_id, number):
+        for moved in chain(undo.undid, undo.redid):
+            stood.setdefault(moved, moved in undo.undid)
+            moved_by[moved] = undo.number
+    return [(each, stood[each.number], moved_by[each.number]) for each in entries(session, campaign_id, stood)]
+
+
+def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan: Plan, sheets: _Sheets) -> None:
+    """An entry can only come back if the earlier ones that matter to it are as they were when it went."""
+    spoiled = {who for who, _ in sheets.broken(entry.footprint)}
+    for earlier, stood, undo in shifted:
+        will_stand = earlier in plan.up or (_stands(earlier) and earlier not in plan.down)
+        if earlier.number >= entry.number or will_stand == stood:
+            continue
+        ground = _Ground()
+        ground.add(earlier.footprint, forward=will_stand)
+        if ground.bears(entry.footprint) or any(who in spoiled for who, _ in sheets.touched(earlier.footprint)):
+            how = f"clashes with #{earlier.number}, which #{undo} brought back"
+            how = how if will_stand else f"rests on #{earlier.number}, which #{undo} undid"
+            raise Refusal(f"#{entry.number} {how}. Undo #{undo} first.")
 
 
 def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> None:
@@ -100,7 +229,6 @@ def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> 
                 changes.put(session, campaign, change, forward=False)
             entry.undone_by = number
         for entry in plan.up:
-            _check_foundation(session, entry)
             for change in entry.footprint.changes:
                 changes.put(session, campaign, change, forward=True)
             entry.undone_by = None
@@ -108,18 +236,3 @@ def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> 
         raise Refusal(f"#{entry.number} no longer fits the campaign as it stands, so nothing was changed.") from None
     if plan.target.is_undo:
         plan.target.undone_by = number
-
-
-def _check_foundation(session: Session, entry: Entry) -> None:
-    """An entry cannot come back while one that it rested on is undone."""
-    undone = select(Entry).where(
-        Entry.campaign_id == entry.campaign_id, Entry.number < entry.number, Entry.undone_by > entry.number
-    )
-    for earlier in session.scalars(undone):
-        ground = _Ground()
-        ground.add(earlier.footprint, forward=False)
-        if not earlier.is_undo and ground.bears(entry.footprint):
-            raise Refusal(
-                f"#{entry.number} rests on #{earlier.number}, which #{earlier.undone_by} undid. "
-                f"Undo #{earlier.undone_by} first."
-            )

@@ -19,6 +19,8 @@ _PLAIN = str.maketrans("‘’‚ʼ´“”„«»‐‑–—−", "'''''\"\"\"
 _UNSEEN = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
+# Joiners, and the fillers that people use to make a name that shows nothing.
+_BLANKS = " \u200c\u200d\ufe0f\u115f\u1160\u2800\u3164\uffa0"
 
 
 def prose(text: str, limit: int, what: str = "That text") -> str:
@@ -37,7 +39,7 @@ def line(text: str, limit: int, what: str = "That text") -> str:
 def name(text: str, what: str = "A name") -> str:
     """Tidy a new name, which must be short enough to fit on buttons and in suggestions."""
     tidy = line(text, MAX_NAME, what)
-    if not tidy.strip("\u200c\u200d\ufe0f "):
+    if not tidy.strip(_BLANKS):
         raise Refusal(f"{what} cannot be empty.")
     return tidy
 

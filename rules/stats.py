@@ -12,18 +12,28 @@ MAX_DIGITS = 12
 
 # Grouped digits come first, so that `1,200` and `1 200` are never read as 1.
 _NUMBER = re.compile(r"(?<![0-9])[+-]?(?:[0-9]{1,3}(?:[, '][0-9]{3})+|[0-9]+)%?(?=$|[\s,;|*]|\.(?![0-9]))")
-_EDGES = " \n\t,;:=|."
+# What may stand between a name and its number, or between pairs: punctuation, bullets and bold.
+_EDGES = " \n\t,;:=|./*•·-—"
+_TYPOGRAPHY = str.maketrans("−–’", "--'")
 _DECORATION = re.compile(r"\([^()]*\)|[*_•·-]")
 
 
-def read(text: str) -> dict[str, int]:
-    """Each name as typed, with its number. Anything left over is refused, never dropped."""
-    plain = unicodedata.normalize("NFKC", names.prose(text, MAX_TEXT)).replace("−", "-").replace("’", "'")
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+
+
+def read(text: str, signed: bool = False) -> dict[str, int]:
+    """Each name as typed, with its number. Anything left over is refused, never dropped.
+
+    On a sheet, the dash in `Might - 4` only separates. In a `signed` list, `rain - 20` is a penalty.
+    """
+    plain = _plain(names.prose(text, MAX_TEXT))
+    plain = re.sub(r"([+-]) (?=[0-9])", r"\1", plain) if signed else plain
     found: dict[str, int] = {}
     seen: set[str] = set()
     start = 0
     for match in _NUMBER.finditer(plain):
-        name = " ".join(plain[start : match.start()].lstrip(_EDGES + "*").rstrip(_EDGES).split())
+        name = " ".join(plain[start : match.start()].strip(_EDGES).split())
         digits = re.sub(r"[, '%]", "", match[0])
         if not bare(name) or re.search(r"[0-9]$|[,;]", name):
             around = " ".join(plain[start : match.end()].strip(_EDGES).split())[-40:]
@@ -35,7 +45,7 @@ def read(text: str) -> dict[str, int]:
         seen.add(names.key(name))
         found[name] = int(digits)
         start = match.end()
-    if rest := " ".join(plain[start:].strip(_EDGES + "*").split()):
+    if rest := " ".join(plain[start:].strip(_EDGES).split()):
         raise Refusal(f"“{rest[:40]}” needs one whole number after it.")
     if not found:
         raise Refusal("Give each name followed by its number, with commas between the pairs.")
@@ -44,7 +54,7 @@ def read(text: str) -> dict[str, int]:
 
 def bare(name: str) -> str:
     """The key of a built-in stat, without the bullets, bold or bracketed short form of a pasted sheet."""
-    return names.key(_DECORATION.sub(" ", name))
+    return names.key(_DECORATION.sub(" ", name)).removeprefix("and ")
 
 
 def sort(typed: Mapping[str, int], aliases: Mapping[str, str]) -> tuple[dict[str, int], dict[str, int]]:
@@ -71,12 +81,12 @@ def after(word: str, name: str) -> str | None:
 def label(text: str, what: str) -> str:
     """Tidy a name that people will type in these lists and in rolls, refusing one that could be misread there."""
     name = names.name(text, f"The name of {what}")
-    plain = unicodedata.normalize("NFKC", name)
+    plain = _plain(name)
     if mark := re.search(r"[+,;:=|]|\[\[|\]\]", plain):
         raise Refusal(f"The name of {what} cannot contain “{mark[0]}”, which separates things in rolls and lists.")
     if re.search(r"[0-9%](?:$|[\s.*])", plain):
         raise Refusal(f"“{name}” would be read as dice or a rank. In the name of {what}, write numbers as words.")
-    if plain[0] in "*." or plain[-1] in ".-" or not bare(plain):
+    if plain != plain.strip(_EDGES) or not bare(plain):
         raise Refusal(f"“{name}” would be misread in a list. Start and end the name of {what} with a word.")
     return name
 

@@ -80,7 +80,9 @@ def read_pool(text: str, attributes: Mapping[str, int], abilities: Mapping[str, 
     parts = [part.strip() for part in text.split("+")]
     if len(parts) > 2 or not all(parts):
         raise Refusal("A pool is one attribute and at most one ability, such as Might + Storm Call.")
-    attribute = next((part for part in parts if stats.bare(part) in ALIASES), None)
+    # An ability may be named like an attribute, so a part that can only be the attribute comes first.
+    candidates = (part for part in parts if stats.bare(part) in ALIASES)
+    attribute = min(candidates, key=lambda part: names.key(part) in map(names.key, abilities), default=None)
     if attribute is None:
         for part in parts:
             if names.key(part) not in map(names.key, abilities):

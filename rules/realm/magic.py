@@ -69,7 +69,7 @@ def read_damage(text: str) -> tuple[int | None, int]:
     if plain == "none":
         return None, 0
     match = re.fullmatch(r"\+?(?:([0-9]{1,2})(?:\+(?!$)|$))?(?:([0-9]{1,2})(?:per|/|a|x|\*|×)dic?e)?", plain)
-    if not plain or not match or re.search(r"[0-9] +[0-9]", text):
+    if not plain or not match or text.strip().endswith("+") or re.search(r"[0-9] +[0-9]", text):
         raise Refusal("Damage is what the spell adds to its d10: 3, or 2 per die, or 1 + 2 per die, or none.")
     return int(match[1] or 0), int(match[2] or 0)
 

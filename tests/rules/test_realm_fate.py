@@ -1,0 +1,22 @@
+import pytest
+
+from rules.errors import Refusal
+from rules.realm.fate import STARTING_FATE, Fate
+
+
+def test_a_used_die_comes_back_one_a_turn_up_to_the_maximum():
+    spent = Fate(STARTING_FATE, STARTING_FATE).use().use()
+    assert list(map(str, (spent, spent.recover(), spent.recover().recover().recover()))) == ["1/3", "2/3", "3/3"]
+
+
+def test_an_exhausted_die_is_burnt_first():
+    assert [str(Fate(ready, 3).burn()) for ready in (3, 2, 0)] == ["2/2", "2/2", "0/2"]
+
+
+@pytest.mark.parametrize(
+    ("spend", "said"),
+    [(Fate(0, 3).use, "comes back"), (Fate(0, 0).use, "all burnt"), (Fate(0, 0).burn, "left to burn")],
+)
+def test_with_no_die_to_spend(spend, said):
+    with pytest.raises(Refusal, match=said):
+        spend()

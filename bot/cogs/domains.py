@@ -29,11 +29,16 @@ async def show(interaction: Interaction, character: Holder | None = None) -> Non
 
 
 @domain.command()
-async def tax(interaction: Interaction, rate: int, preview: bool = False, character: Holder | None = None) -> None:
+async def tax(
+    interaction: Interaction,
+    rate: Annotated[int, Suggest(domains.suggest_tax, integer=True)],
+    preview: bool = False,
+    character: Holder | None = None,
+) -> None:
     """Set your tax. High tax wears prosperity down, and low tax builds it
 
     Args:
-        rate: From 0 to 100
+        rate: From 0 to 100. The suggestions show what each would do
         preview: Only show what it would do
         character: Your active character if left out
     """

@@ -93,6 +93,16 @@ async def end(interaction: Interaction, spell: Annotated[str, Suggest(dispels.su
 
 
 @group.command()
+async def dispelled(interaction: Interaction, take_back: bool) -> None:
+    """GM: rule on a dispelled spell whose target has fallen since
+
+    Args:
+        take_back: Whether its damage is taken back
+    """
+    await act(interaction, dispels.rule_on_oldest, take_back)
+
+
+@group.command()
 async def curse(interaction: Interaction, ruling: str | None = None) -> None:
     """GM: rule on the oldest Curse of the Magi that is waiting
 

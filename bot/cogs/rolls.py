@@ -1,6 +1,6 @@
 """/roll, /odds, /answer and /fate."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from discord import app_commands
 
@@ -83,13 +83,35 @@ async def answer(
 
 @fates.command()
 async def use(interaction: Interaction, entry: int | None = None, character: Mine | None = None) -> None:
-    """Reroll your last roll with a fate die, and keep the better. A GM grants late fate this way
+    """Reroll your last roll with a fate die, and keep the better
 
     Args:
         entry: The number on an earlier roll's card
         character: Your active character if left out
     """
     await act(interaction, fate.use_latest, character, entry)
+
+
+@fates.command()
+async def keep(interaction: Interaction, roll: Literal["first", "second"], character: Mine | None = None) -> None:
+    """Choose between a cast and its reroll, when one works and the other has the milder Curse
+
+    Args:
+        roll: The one to keep
+        character: Your active character if left out
+    """
+    await act(interaction, fate.choose_for, character, roll == "second")
+
+
+@fates.command()
+async def rule(interaction: Interaction, character: Mine, grant: bool) -> None:
+    """GM: decide a late request for fate
+
+    Args:
+        character: Who asked
+        grant: It costs them the die only if you grant it
+    """
+    await act(interaction, fate.rule_for, character, grant)
 
 
 @fates.command()

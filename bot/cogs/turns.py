@@ -13,7 +13,7 @@ from bot.ui.orders import form as orders_form
 from bot.ui.reports import form as report_form
 from bot.ui.reports import more_form
 from bot.ui.suggestions import Suggest
-from bot.ui.turns import news_form
+from bot.ui.turns import news_form, with_deadline
 
 group = app_commands.Group(name="turn", description="The monthly turn")
 
@@ -26,7 +26,7 @@ async def open_turn(interaction: Interaction, deadline: str | None = None, numbe
         deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00"
         number: Start at this turn, for a campaign that is moving here
     """
-    await act(interaction, turns.open_turn, deadline, number)
+    await with_deadline(interaction, deadline, lambda moment: jobs.doing(turns.open_turn, moment, number))
 
 
 @group.command()
@@ -36,7 +36,7 @@ async def deadline(interaction: Interaction, when: str) -> None:
     Args:
         when: Such as "3d" or "friday 18:00", in the campaign's time zone, or none
     """
-    await act(interaction, turns.set_deadline, when)
+    await with_deadline(interaction, when, lambda moment: jobs.doing(turns.set_deadline, moment))
 
 
 @group.command()

@@ -25,6 +25,8 @@ async def _throwaway() -> AsyncIterator[Table]:
     start_logging("WARNING")
     with tempfile.TemporaryDirectory(prefix="turnwright-demo-") as folder:
         async with sit_down(f"sqlite:///{Path(folder) / 'demo.db'}", LoadedDice(system_dice)) as table:
+            assert table.env.bot.user
+            await table.env.bot.user.edit(username="Turnwright")
             yield table
 
 

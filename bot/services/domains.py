@@ -202,3 +202,12 @@ def suggest_roles(seat: Seat) -> list[str]:
 
 def suggest_lines(seat: Seat, character: str | None = None) -> list[str]:
     return [each.name for each in seat.all(Expense, domain_id=find(seat, character)[1].id)]
+
+
+def suggest_tax(seat: Seat, character: str | None = None) -> dict[str, int]:
+    domain = find(seat, character)[1]
+    ahead = {rate: books.forecast(seat, domain, rate) for rate in sorted({*range(0, 101, 10), domain.tax})}
+    return {
+        f"{rate}%: Net {names.signed(each.month.net)}, prosperity {each.prosperity}": rate
+        for rate, each in ahead.items()
+    }

@@ -227,3 +227,18 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
         yield Waiting(
             "fate choice", f"{character.name} must keep one of two rolls", roll.at, (roll.id,), character.member_id
         )
+
+
+def _oldest(seat: Seat, character: Character, state: str, otherwise: str) -> int:
+    if roll := seat.first(Roll, fate=state, character_id=character.id):
+        return roll.id
+    raise Refusal(f"{character.name} {otherwise}.")
+
+
+def choose_for(act: Action, ref: str | None, second: bool) -> None:
+    choose(act, _oldest(act, roster.mine(act, ref), "choosing", "has no two rolls to choose between"), second)
+
+
+def rule_for(act: Action, ref: str, granted: bool) -> None:
+    act.need_gm("decide on a late fate die")
+    rule(act, _oldest(act, roster.mine(act, ref), "asked", "has not asked for late fate"), granted)

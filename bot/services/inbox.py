@@ -51,15 +51,16 @@ def _items(seat: Seat) -> Iterator[Item]:
     campaign = seat.campaign
     held: dict[int, list[Waiting]] = defaultdict(list)
     for each in _everything(seat):
-        if each.holder in (None, seat.member_id):
-            if each.holder or each.kind not in _GM_MAY_ANSWER or seat.is_gm:
-                yield Item(campaign.id, campaign.name, each)
+        # A roll or a choice with no player to make it falls to the GM.
+        unowned = each.holder is None and (seat.is_gm or each.kind not in _GM_MAY_ANSWER)
+        if unowned or each.holder == seat.member_id:
+            yield Item(campaign.id, campaign.name, each)
         elif seat.is_gm and each.holder:
             held[each.holder].append(each)
     for member_id, things in held.items():
         user_id, since = seat.user_id(member_id), min(each.since for each in things)
         rest = [each.text for each in things if each.kind not in _GM_MAY_ANSWER]
-        yield Item(campaign.id, campaign.name, Waiting("nudge", "; ".join(rest), since, (member_id,)), user_id)
+        yield Item(campaign.id, campaign.name, Waiting("nudge", "\n".join(rest), since, (member_id,)), user_id)
         yield from (Item(campaign.id, campaign.name, each, user_id) for each in things if each.kind in _GM_MAY_ANSWER)
 
 

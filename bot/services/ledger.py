@@ -65,6 +65,7 @@ def chart(totals: Sequence[TurnTotal]) -> bytes:
     axes.axhline(0, color="gray", linewidth=0.8)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter("{x:,.0f}")
+    axes.set_xlim(min(turns) - 0.7, max(*turns, min(turns) + 3) + 0.7)
     axes.set_xlabel("Turn")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside upper center", ncols=2, frameon=False)

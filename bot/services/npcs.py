@@ -7,7 +7,7 @@ from bot.services import characters, roster
 from bot.services.action import Action
 from bot.services.games import game
 from bot.services.seat import Seat, check_room
-from bot.services.shown import Shown
+from bot.services.shown import Hint, Shown
 from bot.store import changes
 from bot.store.characters import Character
 from bot.store.demigod import Ability
@@ -32,8 +32,9 @@ def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = F
     act.need_gm("add an NPC")
     npc = characters.enlist(act, name, is_pc=False)
     npc.ally, npc.hidden = ally, hidden
-    game(act).set_numbers(act, npc, stats.read(typed), True)
-    act.tell(f"{npc.name} is ready: {_summary(act, npc)}. Bring them on with /scene add.", GMS)
+    given = ", ".join(game(act).set_numbers(act, npc, stats.read(typed), True))
+    act.tell(f"{npc.name} is ready, as {'an ally' if ally else 'an enemy'}: {given}.", GMS)
+    act.whisper(Hint("Players see nothing of them until you use /scene add."))
 
 
 def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename: str | None) -> None:
@@ -71,4 +72,8 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
 
 def listing(seat: Seat) -> Npcs:
     seat.need_gm("see the NPCs")
-    return Npcs([(npc.name, _summary(seat, npc)) for npc in seat.all(Character, is_pc=False, retired=False)])
+    # Copies in a scene are on its board, and would bury the rest here.
+    kept = seat.all(Character, is_pc=False, retired=False)
+    return Npcs(
+        [(npc.name, _summary(seat, npc)) for npc in kept if not (npc.template_id and roster.is_known(seat, npc))]
+    )

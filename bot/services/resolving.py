@@ -18,7 +18,7 @@ from rules import names, stats
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
-_SLOTS = {"first": "first action", "second": "second action", "both": "month's task"}
+_SLOTS = {"first": "first action", "second": "second action", "both": "double action"}
 
 
 class Resolving(Shown):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Select, bindparam, select
@@ -63,7 +64,8 @@ def _matching(model: type[Row], columns: tuple[tuple[str, bool], ...]) -> Select
     tests = (
         getattr(model, name).is_(None) if null else getattr(model, name) == bindparam(name) for name, null in columns
     )
-    return select(model).where(model.campaign_id == bindparam("campaign_id"), *tests).order_by(model.id)
+    # Unordered, since for ORDER BY id SQLite would walk the campaign's whole primary key instead of an index.
+    return select(model).where(model.campaign_id == bindparam("campaign_id"), *tests)
 
 
 class Seat:
@@ -124,7 +126,9 @@ class Seat:
     def all(self, model: type[R], **where: Any) -> list[R]:
         """The campaign's rows with these values, oldest first."""
         query = _matching(model, tuple((name, value is None) for name, value in where.items()))
-        rows: list[R] = list(self.session.scalars(query, {**where, "campaign_id": self.campaign.id}))
+        rows: list[R] = sorted(
+            self.session.scalars(query, {**where, "campaign_id": self.campaign.id}), key=attrgetter("id")
+        )
         self._held.append(rows)
         return rows
 

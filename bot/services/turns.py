@@ -47,6 +47,15 @@ class DeadlinePassed(Shown):
     missing: Sequence[str]
 
 
+class Clock(Shown):
+    now: datetime
+    zone: str
+
+    def read(self, typed: str) -> datetime | None:
+        """Slow the first time, so call it off the event loop and before taking the write lock."""
+        return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
+
+
 class News(Shown):
     turn_id: int
     text: str
@@ -75,7 +84,12 @@ def begin(act: Action, number: int, channel_id: int | None) -> Turn:
     return act.add(Turn(number=number, opened=act.now, entry=act.number, channel_id=channel_id))
 
 
-def open_turn(act: Action, deadline: str | None = None, number: int | None = None) -> None:
+def clock(seat: Seat) -> Clock:
+    seat.need_gm("open a turn or set its deadline")
+    return Clock(seat.now, seat.rules.time_zone)
+
+
+def open_turn(act: Action, deadline: datetime | None = None, number: int | None = None) -> None:
     """Open the first turn, or reopen a locked one. Closing a turn opens the next by itself."""
     act.need_gm("open a turn")
     turn = calendar.current(act)
@@ -90,17 +104,16 @@ def open_turn(act: Action, deadline: str | None = None, number: int | None = Non
     turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
     for domain in act.all(Domain):
         domain.locked_tax = None
-    if deadline:
-        turn.deadline = deadlines.read_deadline(deadline, act.now, act.rules.time_zone)
+    turn.deadline = deadline or turn.deadline
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
     act.record(TurnOpened(turn.number, turn.deadline))
 
 
-def set_deadline(act: Action, when: str) -> None:
+def set_deadline(act: Action, deadline: datetime | None) -> None:
     act.need_gm("set the deadline")
     turn = calendar.need(act)
-    turn.deadline = None if names.key(when) == "none" else deadlines.read_deadline(when, act.now, act.rules.time_zone)
+    turn.deadline = deadline
     act.record(DeadlineSet(turn.number, turn.deadline))
 
 

@@ -84,6 +84,11 @@ class Card:
         if any(spans):
             self.blocks.append(Line(spans, "small"))
 
+    def note(self, text: str) -> None:
+        """What someone said that a roll was for."""
+        if text:
+            self.line(f"“{text}”")
+
     def prose(self, markdown: str) -> None:
         """A GM's report or a post in character, which keeps its Markdown."""
         if markdown:
@@ -93,9 +98,13 @@ class Card:
         if self.blocks and not isinstance(self.blocks[-1], Rule):
             self.blocks.append(Rule())
 
-    def buttons(self, *buttons: Button | None, per_row: int = 5) -> None:
+    def buttons(self, *buttons: Button | None) -> None:
+        """A lone button joins a lone one just above it, which keeps a result's card short."""
         given = [button for button in buttons if button]
-        self.blocks += (Row(tuple(given[start : start + per_row])) for start in range(0, len(given), per_row))
+        if len(given) == 1 and self.blocks and isinstance(above := self.blocks[-1], Row) and len(above.buttons) == 1:
+            given = [*above.buttons, *given]
+            self.blocks.pop()
+        self.blocks += (Row(tuple(given[start : start + 5])) for start in range(0, len(given), 5))
 
     def item(self, button: Button, *lines: Line) -> None:
         self.blocks.append(Item(lines, button))

@@ -85,6 +85,11 @@ async def run(interaction: Interaction, job: Job, campaign_id: int | None = None
     return outcome
 
 
+async def fetch(interaction: Interaction, service: Callable[[Seat], S]) -> S:
+    """Something that a command needs to know before it can act."""
+    return await desk_of(interaction).runner.read(caller_of(interaction), lambda visit: service(visit.seat()))
+
+
 async def serve(
     interaction: Interaction, work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str] | None = None
 ) -> None:

@@ -64,7 +64,8 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.title(f"{shown.who}'s domain", "bad" if shown.treasury < 0 else "plain")
     card.source = SHOW.link(shown.character_id)
     card.line(Strong(treasury(shown.treasury)))
-    card.line(f"Population {revenue.population:,} · Prosperity {revenue.prosperity} · Tax {shown.tax}%")
+    card.line(f"Population {revenue.population:,}")
+    card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
     card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
     for project in shown.projects:
         draw_project(card, project)
@@ -81,7 +82,7 @@ def _outlook(shown: TaxOutlook, card: Card) -> None:
     for label, accounts in (("Now", shown.now), ("Then", shown.then)):
         revenue = accounts.month.revenue
         card.line(Strong(f"{label}, at {revenue.tax}%:"), f" Net {signed(accounts.month.net)}")
-        card.small(f"Revenue {revenue.amount:,} · prosperity {revenue.prosperity} → {accounts.prosperity}")
+        card.small(f"Revenue {revenue.amount:,}\nProsperity {revenue.prosperity} → {accounts.prosperity}")
     card.buttons(SET_TAX.button(f"Set tax to {rate}%", shown.character_id, rate, look="primary"))
 
 

@@ -44,7 +44,8 @@ _RUNNING_GAME = {
 def _list(card: Card, commands: tuple[tuple[str, str], ...]) -> None:
     card.rule()
     for command, about in commands:
-        card.line(Strong(command), f" {about}")
+        card.line(Strong(command))
+        card.small(about[0].upper() + about[1:])
 
 
 @draw.register

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from bot.services import inbox, jobs, outbox
-from bot.services.inbox import Inbox, Nudge
+from bot.services.inbox import Inbox, Item, Nudge
 from bot.services.outbox import Knock, Undelivered
 from bot.ui import calls, characters, fate, orders, reports, resolving, router, scenes
 from bot.ui.cards import Card, draw
 from bot.ui.demigod import abilities, contests, tasks, tiers
 from bot.ui.realm import combat, magic, spells
-from bot.ui.text import Line, Mention, Span, When
+from bot.ui.text import Line, Mention, When
 from rules import names
 
 INBOX = router.job("inbox", 0, lambda: jobs.browsing(inbox.inbox), pages=True)
@@ -53,17 +53,16 @@ def _inbox(shown: Inbox, card: Card) -> None:
         waiting = item.waiting
         label, route = BUTTONS[waiting.kind]
         button = route.button(label, *waiting.ids)
-        who: tuple[Span, ...] = ()
-        if waiting.kind == "nudge":
-            who = (
-                "Waiting on ",
-                Mention(item.user_id) if item.user_id else "a player who has left",
-                ": " * bool(waiting.text),
-            )
         when = Line((When(waiting.since, relative=True), f" · {item.campaign}" * shown.several_campaigns), "small")
-        card.item(
-            replace(button, link=replace(button.link, campaign_id=item.campaign_id)), Line((*who, waiting.text)), when
-        )
+        card.rule()
+        card.item(replace(button, link=replace(button.link, campaign_id=item.campaign_id)), *_about(item), when)
+
+
+def _about(item: Item) -> list[Line]:
+    if item.waiting.kind != "nudge":
+        return [Line((item.waiting.text,))]
+    who = Line(("Waiting on ", Mention(item.user_id) if item.user_id else "a player who has left"))
+    return [who, *(Line((text,), "small") for text in item.waiting.text.splitlines())]
 
 
 @draw.register

@@ -42,7 +42,7 @@ def _total(throw: Throw, difficulty: int | None) -> str:
 def _thrown(shown: Thrown, card: Card) -> None:
     totals = " · ".join(_total(throw, shown.difficulty) for throw in shown.throws)
     card.title(f"{shown.who}: {totals}" if shown.who else totals)
-    card.line(shown.note)
+    card.note(shown.note)
     room = ROOM // len(shown.throws)
     for throw in shown.throws:
         expression = throw.expression if len(throw.expression) < room else throw.expression[: room - 1] + "…"

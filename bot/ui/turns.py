@@ -1,14 +1,19 @@
 """The month's notices: its opening, its board, its deadline and its close."""
 
+import asyncio
+from collections.abc import Callable
 from datetime import datetime
 
 from bot.services import closing, turns
 from bot.services.closing import Closing, TurnClosed
+from bot.services.jobs import Job
 from bot.services.turns import DeadlinePassed, DeadlineSet, News, Reminder, TurnBoard, TurnOpened
-from bot.ui import orders, reports, router
+from bot.ui import desk, orders, reports, router
 from bot.ui.cards import Card, draw
+from bot.ui.desk import Interaction
 from bot.ui.domains import gist
 from bot.ui.forms import Form, long_fields
+from bot.ui.replies import Answer
 from bot.ui.text import Strong, When
 from rules import names
 from rules.errors import Refusal
@@ -24,6 +29,15 @@ def news_form(shown: News) -> Form:
     if fields is None:
         raise Refusal("The news is too long for a form. Give the new text in the command's text option.")
     return Form("Public news", NEWS.link(shown.turn_id), fields)
+
+
+async def with_deadline(interaction: Interaction, typed: str | None, job: Callable[[datetime | None], Job]) -> None:
+    async def work() -> Answer:
+        clock = await desk.fetch(interaction, turns.clock)
+        deadline = None if typed is None else await asyncio.to_thread(clock.read, typed)
+        return await desk.answer(interaction, job(deadline))
+
+    await desk.serve(interaction, work)
 
 
 def _due(card: Card, deadline: datetime | None) -> None:

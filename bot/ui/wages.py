@@ -8,6 +8,7 @@ from bot.services.wages import Wages
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import MAX_INPUT, Field, Form
+from bot.ui.text import Strong
 from rules import names
 from rules.errors import Refusal
 
@@ -32,8 +33,9 @@ def _wages(shown: Wages, card: Card) -> None:
     card.title(
         "This is how I read the chart" if shown.upload_id else "The wage chart", "ask" if shown.upload_id else None
     )
+    card.small("Day wage × days = a month's pay")
     for wage in shown.wages:
-        card.line(str(wage))
+        card.line(Strong(wage.role), f" {wage.day_wage:,} × {wage.days} = {wage.monthly:,}")
     if shown.kept:
         card.small(f"Kept from the old chart, since revenue or a payroll needs them: {names.listed(shown.kept)}.")
     if shown.upload_id:

@@ -38,7 +38,7 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
 
     clash(table, (5, 6), (3, 5))
     first = await kara("attack", target="Titan", using="Might + Storm Call", goal="Take the crown")
-    assert all(phrase in first for phrase in ("3 victories", "5 v 3", "Take the crown (nonlethal) ▰▰▰▱▱▱▱ 3/7"))
+    assert all(phrase in first for phrase in ("3 victories", "5 v 3", "Take the crown ▰▰▰▱▱▱▱ 3/7"))
     assert refused(await kara.press("Attack again", first), "already acted in round 1")
     clash(table, (3, 3), (0, 1))
     slip = await orin("attack", target="Cultist 1", using="Wits")
@@ -60,11 +60,11 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
     for turn in range(12):
         clash(table, (2 if turn < 4 else 0, 2), (1, 4))
     horde = await gm("attack", character="Cultist", target="Kara, Orin", using="Might", kind="lethal", goal="Cut down")
-    assert horde.text.count("Cut down (lethal) ▰▰▰▰▱▱ 4/6") == 10
+    assert horde.text.count("Cut down ▰▰▰▰▱▱ 4/6") == 10
 
     await table.restart()
     await gm.press("Next round")
-    assert "Take the crown (Titan, nonlethal) ▰▰▰▰▱▱▱ 4/7" in latest(kara, "Round 2")
+    assert "Take the crown ▰▰▰▰▱▱▱ 4/7\nNonlethal, against Titan" in latest(kara, "Round 2")
     assert "Temple · Round 1" not in in_public(table.channel)
     assert await suggestions(orin, "attack", "goal", target="Titan") == ["Take the crown", "Doubt"]
     clash(table, (4, 6), (2, 5))
@@ -82,7 +82,7 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
     ):
         assert phrase in preview
     await gm.press("Confirm", preview)
-    assert "Cultist 1" not in await gm("npc list")
+    assert await suggestions(gm, "npc edit", "character") == ["Titan", "Cultist"]
     assert refused(await kara("odds", what="Might", against="Titan"), "no character called")
     assert "Cut down, lethal ▰▰▰▰▱▱ 4/6" in await kara("sheet")
 
@@ -118,7 +118,7 @@ async def test_a_pc_without_a_standing_defense_is_asked_and_may_keep_the_choice(
     assert "▰▰▱▱▱▱ 2/6" in result
     assert refused(await kara.press("Resist with Might", asked), "already resisted")
     assert "must resist" not in await kara("inbox")
-    await kara.press("Keep as standing melee defense", result)
+    await kara.press("Make it standing", result)
 
     await table.gm("scene grant", character="Titan")
     clash(table, (1, 3), (2, 4))

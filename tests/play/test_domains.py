@@ -20,8 +20,9 @@ async def test_a_player_sees_the_forecast_and_tries_a_tax_before_setting_it(tabl
     )
     outlook = await bob.fill(await bob.press("Try a tax rate", domain), rate="59%")
     assert "Then, at 59%: Net +6,490" in outlook
-    assert "prosperity 100 → 98" in outlook
-    assert "prosperity 100 → 102" in await bob("domain tax", rate=40, preview=True)
+    assert "Prosperity 100 → 98" in outlook
+    assert "Prosperity 100 → 102" in await bob("domain tax", rate=40, preview=True)
+    assert "100%: Net +11,000, prosperity 90" in await suggestions(bob, "domain tax", "rate")
     assert "Tax 50%" in await bob("domain show")
     await bob.press("Set tax to 59%", outlook)
     assert "Tax 59%" in await bob("domain show")
@@ -83,7 +84,7 @@ async def test_the_wage_chart_is_uploaded_or_typed_and_previewed(table):
     assert refused(await bob("domain wages", file=("wages.csv", saved)), "Only a GM")
     assert refused(await gm("domain wages", file=("wages.csv", b"Role,Day wage,Days\nlevy,2.5,30\n")), "ow 2")
     preview = await gm("domain wages", file=("wages.csv", saved))
-    assert "Écuyer: 1200 a day × 30 days = 36000" in preview
+    assert "Écuyer 1,200 × 30 = 36,000" in preview
     assert "needs them: knight" in preview
     assert "Revenue +5,500" in await bob("domain show")
     await table.restart()
@@ -99,7 +100,7 @@ async def test_the_wage_chart_is_uploaded_or_typed_and_previewed(table):
 
     form = await gm.press("Edit", await gm("domain wages"))
     await gm.press("Confirm", await gm.fill(form, text="laborer, 2, 20\nknight, 1, 30"))
-    assert "knight: 1 a day" in await bob("domain wages")
+    assert "knight 1 × 30" in await bob("domain wages")
 
 
 async def smith(table):

@@ -152,3 +152,24 @@ async def test_a_wizard_picks_from_an_offer(table):
     assert await suggestions(mira, "cast", "spell") == ["Bolt", "Fog", "Mend"]
     assert refused(await mira("spell pick"), "no spells to pick")
     assert "Nothing waits" in await mira("inbox")
+
+
+async def test_each_ruling_has_a_command_as_well_as_a_button(table):
+    mira, bob = await wizards(table)
+    gm = table.gm
+    table.dice.will_show(9, 8, 6)
+    await gm("cast", spell="Bolt", dice=2, target="Bob", character="Witch")
+    await gm("gm damage", character="Bob", amount=40)
+    table.dice.will_show(9, 9, 9, 1, 2, 3)
+    await mira("dispel", dice=3)
+    await mira("fate use")
+    assert "keeps the first roll" in await mira("fate keep", roll="first")
+    assert "its damage to Bob stands" in await gm("spell dispelled", take_back=False)
+
+    table.dice.will_show(90)
+    await bob("roll", what="Agility")
+    await confirm(gm, "scene end")
+    assert "its scene has ended" in await bob("fate use")
+    table.dice.will_show(5)
+    assert "5 vs 10" in await gm("fate rule", character="Bob", grant=True)
+    assert refused(await gm("fate rule", character="Bob", grant=True), "has not asked")

@@ -182,7 +182,7 @@ async def test_the_log_is_paged_and_keeps_undone_rolls_struck_through(table):
     await confirm(table.gm, "undo", entry=entry_of(last))
     theirs = await read_all(orin, await orin("log"))
     assert [n for n in range(20) if f"throw {n}." in theirs] == list(range(1, 20, 2))
-    assert "~~throw 19.~~" in theirs
+    assert "~~“throw 19.”~~" in theirs
     assert "Olympus begins" in theirs
     mine = await read_all(kara, await kara("log", player=kara.actor))
     assert all(f"throw {n}." in mine for n in range(20))

@@ -46,7 +46,7 @@ async def test_the_gm_sees_who_holds_things_up_and_nudges_them(table):
     await mira("orders", first="Wait")
     await mira("scene skip")
     inbox = await gm("inbox")
-    assert f"Waiting on <@{bob.actor.id}>: Bob has yet to act in round 1 of “Ford”; Bob has sent no orders" in inbox
+    assert f"Waiting on <@{bob.actor.id}>\nBob has yet to act in round 1 of “Ford”\nBob has sent no orders" in inbox
     assert inbox.buttons.count("Nudge") == 1
     await gm.press("Nudge", inbox)
     assert pinged(table)[-1] == bob.actor.id

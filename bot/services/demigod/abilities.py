@@ -142,22 +142,12 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
         raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
     sheet.check_budget(found.points, spent, demigod.spent)
     sheet.check_ladder((each.ranks for each in demigod.abilities), act.rules.ladder == "whole")
-    _note_what_it_stands_on(act, demigod, changed)
     bought = names.listed(f"{each.name} {each.ranks}" for each in changed)
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
     act.tell(f"{found.name} takes {bought} {paid}. {names.count(demigod.points_left, 'point')} left.")
     if demigod.level > level:
         act.tell(f"{found.name} reaches Level {demigod.level}! Spend the new attribute point with /character edit.")
-
-
-def _note_what_it_stands_on(act: Action, demigod: sheets.Demigod, changed: list[Ability]) -> None:
-    """The points that paid for a purchase, and the rungs without which its ladder would break."""
-    act.relies_on(demigod.character, "points", demigod.spent)
-    for rung in demigod.abilities:
-        without = (each.ranks for each in demigod.abilities if each is not rung)
-        if rung not in changed and sheet.missing_rung(without, act.rules.ladder == "whole") is not None:
-            act.relies_on(rung, "ranks", rung.ranks)
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

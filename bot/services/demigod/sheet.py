@@ -98,11 +98,6 @@ def choose(act: Action, character: Character, typed: Mapping[str, int]) -> None:
     roster.check_unfrozen(act, character)
     demigod, wanted = load(act, character), {**character.stats, **changed}
     sheet.check_attributes(wanted, changed, demigod.level)
-    if sheet.attribute_points_left(wanted, 1) < 0 or max(changed.values()) > sheet.attribute_cap(1):
-        for ability in demigod.abilities:
-            act.relies_on(ability, "ranks", ability.ranks)
-    for name in character.stats:
-        act.relies_on(character, f"stats.{name}")
     character.stats = wanted
 
 

@@ -36,8 +36,8 @@ class SpellChoice(Shown):
 
 
 def describe(spell: Spell) -> str:
-    per_die = f" + {spell.per_die} per die" if spell.per_die else ""
-    damage = "" if spell.damage is None else f"damage d10 + {spell.damage}{per_die}"
+    added = f" + {spell.damage}" * bool(spell.damage) + f" + {spell.per_die} per die" * bool(spell.per_die)
+    damage = "" if spell.damage is None else f"damage d10{added}"
     parts = [
         f"casting value {spell.casting_value}",
         damage,

@@ -18,10 +18,8 @@ CHALLENGE = router.view("challenge", 1, defenses.challenge)
 KEEP = router.action("keep-defense", 1, defenses.keep)
 
 
-def _goal(card: Card, goal: Progress, naming_target: bool = False) -> None:
-    progress = bar(goal.victories, goal.threshold) if goal.threshold else f"{goal.victories} so far"
-    against = f" ({goal.target}, {goal.kind})" if naming_target else f" ({goal.kind})"
-    card.line(f"{goal.name}{against} {progress}")
+def _goal(card: Card, goal: Progress) -> None:
+    card.line(goal.name, f" {bar(goal.victories, goal.threshold)}" if goal.threshold else ", not yet resisted")
 
 
 def _side(card: Card, side: Side) -> None:
@@ -36,7 +34,7 @@ def _contested(shown: Contested, card: Card) -> None:
     card.title(
         f"{attack.who}: {names.count(shown.victories, 'victory', 'victories')}", "good" if shown.victories else "bad"
     )
-    card.line(f"{attack.successes} v {defense.successes} against {goal.target}")
+    card.line(f"{attack.successes} v {defense.successes} against {goal.target}, {goal.kind}")
     _goal(card, goal)
     if goal.won:
         card.line(Strong(f"{goal.target} is defeated."))
@@ -50,7 +48,9 @@ def _contested(shown: Contested, card: Card) -> None:
 def _challenged(shown: Challenged, card: Card) -> None:
     attack = shown.attack
     card.title(f"{attack.who} attacks {shown.goal.target}", "ask")
-    card.line(f"{successes(attack.successes)}, {shown.against}. How does {shown.defender} resist?")
+    card.line(
+        f"{successes(attack.successes)}, {shown.against} and {shown.goal.kind}. How does {shown.defender} resist?"
+    )
     _goal(card, shown.goal)
     _side(card, attack)
     card.buttons(
@@ -70,9 +70,11 @@ def _choice(shown: DefenseChoice, card: Card) -> None:
 
 @draw.register
 def _keep(shown: KeepDefense, card: Card) -> None:
-    card.buttons(KEEP.button(f"Keep as standing {shown.against} defense", shown.contest_id))
+    card.small(f"{shown.pool} can stand against {shown.against} attacks, so that nobody waits.")
+    card.buttons(KEEP.button("Make it standing", shown.contest_id))
 
 
 @draw.register
 def _goal_set(shown: GoalSet, card: Card) -> None:
-    _goal(card, shown.goal, naming_target=True)
+    _goal(card, shown.goal)
+    card.small(f"{shown.goal.kind.title()}, against {shown.goal.target}")

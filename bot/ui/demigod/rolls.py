@@ -35,7 +35,7 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
     roll, verdict = shown.roll, "Success" if shown.met else "Failure"
     if roll and roll.automatic is not None:
         card.title(f"{shown.who}: {verdict}, with no dice", "good" if shown.met else "bad")
-        card.line(shown.note)
+        card.note(shown.note)
         card.line(
             f"The circumstances are overwhelming, so it is automatic: {roll.pool.name}{terms(roll.pool.modifiers)}"
         )
@@ -43,7 +43,7 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
     card.title(f"{shown.who}: {successes(shown.successes)}", "good" if shown.met else "bad")
     judged: list[Span] = [] if shown.difficulty is None else [Strong(verdict), f" at difficulty {shown.difficulty} · "]
     card.line(*judged, rating(shown.successes))
-    card.line(shown.note)
+    card.note(shown.note)
     if roll:
         card.line(makeup(roll.pool))
         card.line(*faces(roll))

@@ -20,12 +20,13 @@ def _checked(shown: Checked, card: Card) -> None:
     result = verdict(check) if check else "Critical " * shown.critical + ("Success" if shown.passed else "Failure")
     if shown.doing:
         card.title(f"{shown.who} {shown.doing}", tone)
-        card.line(result, f" · {shown.note}" if shown.note else "")
+        card.small(result, f" · {shown.note}" if shown.note else "")
     else:
         card.title(f"{shown.who}: {result}", tone)
-        card.line(shown.note)
+        card.note(shown.note)
     if check:
-        card.line(Strong(f"{check.face} vs {number(check.challenge.target)}"), f" · {_makeup(check.challenge)}")
+        working = card.small if shown.doing else card.line
+        working(Strong(f"{check.face} vs {number(check.challenge.target)}"), f" · {_makeup(check.challenge)}")
     rerolls(card, shown.reroll, shown.who)
 
 

@@ -30,8 +30,9 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
         f"{n} {character.stats[n]}" + (f" ({_BONUSES[n]} {bonus(character.stats[n])})" if n in _BONUSES else "")
         for n in STATS
     ]
-    for start in range(0, len(stats), 2):
-        card.line(" · ".join(stats[start : start + 2]))
+    # The first four are too long to pair up on a phone.
+    for line in (*stats[:4], " · ".join(stats[4:6]), " · ".join(stats[6:])):
+        card.line(line)
     extras = {"Armor": character.armor, "Power": character.power, "Rune Lore": character.rune_lore, **character.skills}
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not (character.rolled or character.frozen):

@@ -118,6 +118,7 @@ async def attack(
     modifier: int = 0,
     character: Mine | None = None,
     thing: str | None = None,
+    resistance: int = 0,
 ) -> None:
     """Attack someone in the scene
 
@@ -129,5 +130,6 @@ async def attack(
         modifier: Dice in Demigod, or points to hit in Realm
         character: Who attacks. A GM can name an NPC to make all its copies attack
         thing: Demigod: an item, asset or minion of the target's to aim at instead
+        resistance: GM, Demigod: dice to add to the defender's roll, or to take from it
     """
-    await act(interaction, scenes.attack, Assault(character, target, using, modifier, goal, kind, thing))
+    await act(interaction, scenes.attack, Assault(character, target, using, modifier, goal, kind, thing, resistance))

@@ -21,7 +21,7 @@ Say = Callable[[str], None]
 
 
 @asynccontextmanager
-async def _throwaway() -> AsyncIterator[Table]:
+async def throwaway() -> AsyncIterator[Table]:
     start_logging("WARNING")
     with tempfile.TemporaryDirectory(prefix="turnwright-demo-") as folder:
         async with sit_down(f"sqlite:///{Path(folder) / 'demo.db'}", LoadedDice(system_dice)) as table:
@@ -32,7 +32,7 @@ async def _throwaway() -> AsyncIterator[Table]:
 
 async def serve(system: str | None, port: int, say: Say) -> None:
     """With no system, the server is empty, as it is when the bot has just been invited."""
-    async with _throwaway() as table:
+    async with throwaway() as table:
         people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
         viewers = [each.actor for each in people]
         async with table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None) as preview:
@@ -59,7 +59,7 @@ def _readable(table: Table, text: str) -> str:
 
 
 async def transcript(system: str, say: Say) -> None:
-    async with _throwaway() as table:
+    async with throwaway() as table:
         printed: dict[int, str] = {}
 
         def on_move(move: str, answers: Sequence[discord.Message]) -> None:

@@ -162,7 +162,7 @@ def _title(setting: str) -> str:
     return setting.replace("_", " ")
 
 
-def _spelled(value: object) -> str:
+def spelled(value: object) -> str:
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 
@@ -183,7 +183,7 @@ def change_setting(act: Action, setting: str, value: str) -> None:
         allowed = names.listed(_options(name), "or") or error.errors()[0]["msg"].partition("should be ")[2]
         raise Refusal(f"The setting “{_title(name)}” must be {allowed}.") from None
     act.campaign.settings = others if new == Settings.model_fields[name].default else {**others, name: new}
-    act.tell(f"The setting “{_title(name)}” is now {_spelled(new)}. Past rolls stay as they were.")
+    act.tell(f"The setting “{_title(name)}” is now {spelled(new)}. Past rolls stay as they were.")
 
 
 def _options(name: str) -> list[str]:
@@ -195,7 +195,7 @@ def overview(seat: Seat) -> Overview:
     rows = [
         (
             _title(name),
-            _spelled(getattr(seat.rules, name)),
+            spelled(getattr(seat.rules, name)),
             Settings.model_fields[name].description or "",
             name in seat.campaign.settings,
         )

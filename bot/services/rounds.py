@@ -31,6 +31,8 @@ class Assault:
     goal: str | None = None
     kind: Kind | None = None
     thing: str | None = None
+    # The GM's modifier on the roll that resists it.
+    resistance: int = 0
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import Count, Json, Moment, Name, Named, Prose, Row, refers
+from bot.store.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
 from bot.store.characters import Belonging, on_a_sheet
 from rules import names
 from rules.demigod.contests import Kind
@@ -74,6 +74,8 @@ class Contest(Row):
     since: Mapped[Moment]
     attack: Mapped[PoolRoll] = mapped_column(Json(PoolRoll))
     defense: Mapped[PoolRoll | None] = mapped_column(Json(PoolRoll), default=None)
+    # The GM's modifier on the defense.
+    resistance: Mapped[Number] = mapped_column(default=0)
     empty_tie: Mapped[bool] = mapped_column(default=False)
     # Whether its card showed the defense's numbers.
     shown: Mapped[bool] = mapped_column(default=False)

@@ -241,6 +241,7 @@ def upgrade() -> None:
         sa.Column("since", sa.DateTime(), nullable=False),
         sa.Column("attack", sa.Text(), nullable=False),
         sa.Column("defense", sa.Text(), nullable=True),
+        sa.Column("resistance", sa.BigInteger(), nullable=False),
         sa.Column("empty_tie", sa.Boolean(), nullable=False),
         sa.Column("shown", sa.Boolean(), nullable=False),
         sa.Column("scored", sa.BigInteger(), nullable=False),

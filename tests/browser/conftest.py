@@ -4,6 +4,8 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright
 
+from tests.browser.visitor import QUIET
+
 PHONE = {"width": 360, "height": 800}
 
 
@@ -15,7 +17,6 @@ async def page():
             pytest.fail("CI must install Chromium")
         pytest.skip("Chromium is not on the PATH")
     async with async_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        browser = await playwright.chromium.launch(executable_path=chromium, args=quiet)
+        browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
         yield await browser.new_page(viewport=PHONE)
         await browser.close()

@@ -4,6 +4,7 @@ import re
 
 from playwright.async_api import expect
 
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 expect.set_options(timeout=20_000)
 
 

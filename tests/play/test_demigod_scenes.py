@@ -38,7 +38,7 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
 
     clash(table, (5, 6), (3, 5))
     first = await kara("attack", target="Titan", using="Might + Storm Call", goal="Take the crown")
-    assert all(phrase in first for phrase in ("3 victories", "5 v 3", "Take the crown ▰▰▰▱▱▱▱ 3/7"))
+    assert all(phrase in first for phrase in ("3 victories", "5 v 3", "Take the crown\n▰▰▰▱▱▱▱ 3/7"))
     assert refused(await kara.press("Attack again", first), "already acted in round 1")
     clash(table, (3, 3), (0, 1))
     slip = await orin("attack", target="Cultist 1", using="Wits")
@@ -60,11 +60,11 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
     for turn in range(12):
         clash(table, (2 if turn < 4 else 0, 2), (1, 4))
     horde = await gm("attack", character="Cultist", target="Kara, Orin", using="Might", kind="lethal", goal="Cut down")
-    assert horde.text.count("Cut down ▰▰▰▰▱▱ 4/6") == 10
+    assert horde.text.count("Cut down\n▰▰▰▰▱▱ 4/6") == 10
 
     await table.restart()
     await gm.press("Next round")
-    assert "Take the crown ▰▰▰▰▱▱▱ 4/7\nNonlethal, against Titan" in latest(kara, "Round 2")
+    assert "Take the crown\n▰▰▰▰▱▱▱ 4/7\nNonlethal, against Titan" in latest(kara, "Round 2")
     assert "Temple · Round 1" not in in_public(table.channel)
     assert await suggestions(orin, "attack", "goal", target="Titan") == ["Take the crown", "Doubt"]
     clash(table, (4, 6), (2, 5))
@@ -164,6 +164,12 @@ async def test_things_level_only_goals_and_the_gms_edits(table):
     assert "2/9" in await kara("attack", target="Titan’s war banner", using="Might", goal="Burn it")
     assert "2/2" in await gm("gm goal", target="Titan", goal="Burn it", level_only=True)
     assert "Enemies to act: Titan" in await kara("scene status")
+    assert refused(await kara("attack", target="Titan", using="Might", resistance=-5), "Only a GM")
+    clash(table, (1, 3), (1, 2))
+    await kara("defense", against="melee", using="Might")
+    assert "Might 4 − 2 (GM) = 2 dice" in await gm(
+        "attack", character="Titan", target="Kara", using="Might", resistance=-2
+    )
     assert "3/12" in await gm("gm goal", target="Kara", goal="Old scar", kind="lethal", threshold=12, victories=3)
 
 

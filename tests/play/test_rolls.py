@@ -81,7 +81,7 @@ async def test_only_the_gms_modifier_makes_a_result_automatic(table):
     table.dice.will_show(*successes(0, 11))
     assert "Failure" in await kara("roll", what="Might", modifier=7)
     assert "Success, with no dice" in await table.gm("roll", what="Might", modifier=7, character="Kara")
-    assert "0.0% automatic" in await table.gm("gm call", what="Might", bonuses="chains -5, poison -2")
+    assert "0.0% automatic" in await table.gm("gm call", what="Might", bonuses="chains - 5, poison −2")
     assert "Failure, with no dice" in await kara.press("Roll")
     await table.gm("gm call", what="Might", bonuses="+7", force=True)
     table.dice.will_show(*successes(4, 11))

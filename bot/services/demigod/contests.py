@@ -19,8 +19,10 @@ from bot.store.rolls import Roll
 from bot.store.scenes import Scene
 from rules import names
 from rules.demigod import contests, rolls
-from rules.demigod.contests import Attack, Kind
+from rules.demigod.contests import Attack
 from rules.demigod.rolls import Pool, PoolRoll
+from rules.dice import Modifier
+from rules.errors import Refusal, within
 
 
 class Side(Shown):
@@ -94,32 +96,33 @@ def _aim(seat: Seat, scene: Scene, assault: Assault) -> tuple[list[Character], s
 
 
 def attack(act: Action, scene: Scene, assault: Assault) -> None:
+    if within("The defender's modifier", assault.resistance, -rolling.MAX_MODIFIER, rolling.MAX_MODIFIER):
+        act.need_gm("give the defender a modifier")
     targets, thing = _aim(act, scene, assault)
     for attacker, target, alone in rounds.pair_off(act, scene, assault.character, targets):
         pool = pools.pool_of(act, attacker, assault.using, rolling.typed(act, assault.modifier))
-        if _strike(act, scene, attacker, target, pool, (thing, assault.goal, assault.kind), alone).won and thing:
+        goal = goals.take_up(act, scene, target, thing, assault.goal, assault.kind)
+        _strike(act, scene, attacker, goal, pool, alone, assault.resistance)
+        if goal.won and thing:
             return
 
 
 def repeat(act: Action, contest_id: int) -> None:
     """The same pool toward the same goal. Modifiers were for that roll only."""
-    last = act.peek(Contest, contest_id) or act.get(Contest, None)
+    # Only looked at, so that undoing the first attack leaves this one alone.
+    last = act.peek(Contest, contest_id)
+    if last is None:
+        raise Refusal("That attack is no longer there to repeat. Use /attack.")
     attacker, scene = roster.mine(act, last.attacker_id), rounds.need(act, last.scene_id)
     [target], goal = rounds.targets(act, scene, last.target_id), act.get(Goal, last.goal_id)
     pool = pools.pool_of(act, attacker, last.attack.pool.name)
-    _strike(act, scene, attacker, target, pool, (goal.thing, goal.name, goal.kind), alone=True)
+    _strike(act, scene, attacker, goals.take_up(act, scene, target, goal.thing, goal.name, None), pool, alone=True)
 
 
 def _strike(
-    act: Action,
-    scene: Scene,
-    attacker: Character,
-    target: Character,
-    pool: Pool,
-    aim: tuple[str, str | None, Kind | None],
-    alone: bool,
-) -> Goal:
-    goal = goals.take_up(act, scene, target, *aim)
+    act: Action, scene: Scene, attacker: Character, goal: Goal, pool: Pool, alone: bool, resistance: int = 0
+) -> None:
+    target = act.get(Character, goal.target_id)
     rounds.spend(act, scene, attacker)
     lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.penalty(act, attacker)
     if goal.kind == "curse" and act.rules.curse_penalty == "scene":
@@ -133,6 +136,7 @@ def _strike(
             goal_id=goal.id,
             since=act.now,
             attack=result,
+            resistance=resistance,
             empty_tie=act.rules.empty_tie,
         )
     )
@@ -143,7 +147,6 @@ def _strike(
         act.record(challenge(act, contest, reroll))
     else:
         resolve(act, contest, usual_defense(act, target, against), reroll, repeatable=alone)
-    return goal
 
 
 def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Challenged:
@@ -156,6 +159,8 @@ def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Cha
 
 def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = None, repeatable: bool = True) -> None:
     target, goal = act.get(Character, contest.target_id), act.get(Goal, contest.goal_id)
+    if contest.resistance:
+        pool = replace(pool, modifiers=(*pool.modifiers, Modifier("GM", contest.resistance)))
     contest.defense = rolls.roll(pool, act.dice, pools.penalty(act, target))
     contest.shown = not target.hidden
     if not goal.threshold:

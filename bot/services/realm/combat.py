@@ -45,8 +45,10 @@ def _arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]
 
 
 def attack(act: Action, scene: Scene, assault: Assault) -> None:
-    if assault.goal or assault.kind or assault.thing:
-        raise Refusal("Goals, kinds and things belong to Demigod. In Realm, name only a target and a weapon.")
+    if assault.goal or assault.kind or assault.thing or assault.resistance:
+        raise Refusal(
+            "Goals, kinds, things and resistance belong to Demigod. In Realm, name only a target and a weapon."
+        )
     targets = rounds.targets(act, scene, assault.target)
     for attacker, target, alone in rounds.pair_off(act, scene, assault.character, targets):
         _strike(

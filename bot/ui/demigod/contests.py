@@ -19,7 +19,7 @@ KEEP = router.action("keep-defense", 1, defenses.keep)
 
 
 def _goal(card: Card, goal: Progress) -> None:
-    card.line(goal.name, f" {bar(goal.victories, goal.threshold)}" if goal.threshold else ", not yet resisted")
+    card.line(goal.name, f"\n{bar(goal.victories, goal.threshold)}" if goal.threshold else ", not yet resisted")
 
 
 def _side(card: Card, side: Side) -> None:

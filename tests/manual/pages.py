@@ -1,0 +1,120 @@
+"""The pages of the manual that are written from the code, so that they cannot drift from it."""
+
+import textwrap
+from pathlib import Path
+
+from discord import app_commands
+
+from bot import cogs
+from bot.services import (
+    campaigns,
+    characters,
+    imports,
+    orders,
+    posts,
+    reports,
+    rolling,
+    roster,
+    scenes,
+    undo,
+    wage_chart,
+)
+from bot.services import wage_chart_rows as workbook
+from bot.services.demigod import abilities, sheet
+from bot.services.realm import gear, spells
+from bot.store import settings
+from bot.ui import desk, files
+from rules import book, names
+from rules import notation_terms as dice
+from rules.demigod.rolls import MAX_POOL
+from rules.realm.economy import WAGES
+
+DOCS = Path(__file__).parents[2] / "docs"
+WARNING = "<!-- Written by `python -m tests.manual`. Edit the code, and run that. -->"
+
+LIMITS = {
+    "Characters in a name": names.MAX_NAME,
+    "Characters in a roll's note": rolling.MAX_NOTE,
+    "Characters in an ability's description": abilities.MAX_DESCRIPTION,
+    "Characters in an order": orders.MAX_ORDER,
+    "Characters in a post": posts.MAX_POST,
+    "Characters in a report": reports.MAX_REPORT,
+    "Characters of dice notation": dice.MAX_TEXT,
+    "Dice in one term": dice.MAX_DICE_PER_TERM,
+    "Dice in one command, with explosions": dice.MAX_DICE,
+    "Sides on a die": dice.MAX_SIDES,
+    "Rolls in one command": dice.MAX_ROLLS,
+    "Rolls in one post": posts.MAX_ROLLS,
+    "Dice in a Demigod pool": MAX_POOL,
+    "Campaigns in a server": campaigns.MAX_CAMPAIGNS,
+    "PCs and NPCs in a campaign, not counting the retired": roster.MAX_CHARACTERS,
+    "PCs for one player": characters.MAX_PER_PLAYER,
+    "PCs and NPCs in a scene": scenes.MAX_IN_SCENE,
+    "Abilities on a sheet": sheet.MAX_ABILITIES,
+    "Items on a sheet": gear.MAX_ITEMS,
+    "Spells in a campaign": spells.MAX_SPELLS,
+    "Entries in one undo": undo.MAX_ENTRIES,
+    "Roles on a wage chart": wage_chart.MAX_ROLES,
+    "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,
+    "Bytes in a workbook, unpacked": workbook.MAX_UNPACKED_BYTES,
+    "Bytes in an uploaded report": files.MAX_REPORT_BYTES,
+    "Bytes in an uploaded export": imports.MAX_UPLOAD,
+    "Bytes in an uploaded export, unpacked": imports.MAX_UNPACKED,
+    "Commands and presses by one person in a minute": desk.PER_MINUTE,
+}
+
+
+def leaves():
+    for top in cogs.commands():
+        yield from top.walk_commands() if isinstance(top, app_commands.Group) else [top]
+
+
+def _command(command):
+    usage = " ".join(each.display_name if each.required else f"[{each.display_name}]" for each in command.parameters)
+    yield f"### `{f'/{command.qualified_name} {usage}'.strip()}`\n\n{command.description}.\n"
+    for option in command.parameters:
+        choices = names.listed((f"`{choice.name}`" for choice in option.choices), "or")
+        yield f"- `{option.display_name}`: {option.description}" + (f" ({choices})" if choices else "")
+    if command.parameters:
+        yield ""
+
+
+def commands():
+    tops = " · ".join(f"[/{top.name}](#{top.name})" for top in cogs.commands())
+    yield f"# Commands\n\n{WARNING}\n\nOptions in brackets are optional. [Limits](#limits) are at the end.\n\n{tops}\n"
+    for top in cogs.commands():
+        yield f"## {top.name}\n"
+        for command in leaves():
+            if command.qualified_name.split()[0] == top.name:
+                yield from _command(command)
+    yield "## Limits\n\nAnything past a limit is refused, and changes nothing.\n\n| What | At most |\n|---|--:|"
+    yield from (f"| {what} | {most:,} |" for what, most in LIMITS.items())
+
+
+def rules(system):
+    defaults = settings.Settings().model_dump()
+    yield f"# {system.title()}\n\n{WARNING}\n"
+    yield "An unmarked rule is the game's own. A **ruling** is our reading where the game is unclear, and a"
+    yield "**house rule** fills a gap. These are the defaults; `/rules` shows each topic as your campaign plays it."
+    for topic in book.topics(system):
+        yield f"\n## {topic.name}\n"
+        for rule in topic.rules:
+            text, mark = rule.as_played(defaults)
+            changeable = ", ".join(
+                f"`{name.replace('_', ' ')}`" for name in rule.settings if name in settings.of_game(system)
+            )
+            line = (f"**{mark}:** " if mark else "") + text + (f" (Setting: {changeable}.)" if changeable else "")
+            yield textwrap.fill(line, 120, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False)
+    yield "\n## The default wage chart\n\nIt is loosely England between 1300 and 1350.\n"
+    yield "| Role | Day wage | Days |\n|---|--:|--:|"
+    yield from (f"| {wage.role} | {wage.day_wage} | {wage.days} |" for wage in WAGES)
+    yield "\n## Settings\n\nA GM changes these with `/campaign set`. A change never rewrites a past roll.\n"
+    yield "| Setting | Default | Meaning |\n|---|---|---|"
+    for name in settings.of_game(system):
+        default = campaigns.spelled(defaults[name])
+        yield f"| `{name.replace('_', ' ')}` | {default} | {settings.Settings.model_fields[name].description} |"
+
+
+def written():
+    pages = {"commands.md": commands(), "demigod.md": rules("demigod"), "realm.md": rules("realm")}
+    return {DOCS / name: "\n".join(lines) + "\n" for name, lines in pages.items()}

@@ -5,7 +5,7 @@ import hashlib
 import json
 import logging
 import secrets
-from datetime import timedelta
+from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
@@ -32,10 +32,23 @@ PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, manage_webhooks=True
 )
 GRACE_SECONDS = 5
+RETRY_SECONDS = (5, 60, 600, 3600, 0)
 
 
 def system_dice(sides: int) -> int:
     return secrets.randbelow(sides) + 1
+
+
+async def _persist(chore: Callable[[], Awaitable[None]]) -> None:
+    """A moment's trouble with the database or the disk should not cost a whole day's chore."""
+    for pause in RETRY_SECONDS:
+        try:
+            await chore()
+        except Exception:
+            log.exception("A daily chore failed")
+            await asyncio.sleep(pause)
+        else:
+            return
 
 
 class Tree(app_commands.CommandTree["Turnwright"]):
@@ -107,11 +120,7 @@ class Turnwright(discord.AutoShardedClient):
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        for chore in (self._sweep, self._back_up):
-            try:
-                await chore()
-            except Exception:
-                log.exception("A daily chore failed")
+        await asyncio.gather(_persist(self._sweep), _persist(self._back_up))
 
     async def _sweep(self) -> None:
         """Notice removals and returns that happened while we were off, and purge guilds that are long gone."""
@@ -128,16 +137,18 @@ class Turnwright(discord.AutoShardedClient):
                 await self.database.write(guild_id, partial(upkeep.purge, guild_id=guild_id, now=now))
 
     async def _back_up(self) -> None:
-        # Looking a little ahead keeps a tick that comes seconds early from skipping a day.
-        now, path = discord.utils.utcnow(), Path(str(self.database.url.database))
-        if self.database.is_sqlite and backups.due(path, now + timedelta(hours=1)):
-            await asyncio.to_thread(backups.take, path, now, self._backups_kept)
+        """Waits until the last backup is a day old, so that a restart does not stretch the gap between two."""
+        if self.database.is_sqlite and 0 in self._shards.ids:
+            path = Path(str(self.database.url.database))
+            await asyncio.sleep(backups.due_in(path, discord.utils.utcnow()).total_seconds())
+            await asyncio.to_thread(backups.take, path, discord.utils.utcnow(), self._backups_kept)
 
     async def close(self) -> None:
         """Finish the answers and sends that are under way, and then let go of Discord and the database."""
         self.daily.cancel()
         if self.desk.busy:
-            await asyncio.wait(self.desk.busy, timeout=GRACE_SECONDS)
+            for late in (await asyncio.wait(self.desk.busy, timeout=GRACE_SECONDS))[1]:
+                late.cancel()
         await self.courier.stop(GRACE_SECONDS / 2)
         await super().close()
         await self.database.close()

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import signal
 import sys
@@ -14,16 +15,16 @@ from typing import Any
 import aiohttp
 import discord
 from sqlalchemy import select
-from sqlalchemy.exc import SQLAlchemyError
 
 from bot.client import Turnwright, create_bot
 from bot.config import Config
 from bot.store import migrate
+from bot.store.campaigns import Fact
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 15
+HEARTBEAT_SECONDS = 5
 HEALTHY_FOR_SECONDS = 60
 CONNECT_SECONDS = 60
 
@@ -54,6 +55,11 @@ def start_logging(level: str) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
+def _log_stray(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """asyncio's own report of a task that failed unwatched would quote the exception's message."""
+    log.error("A background task failed", exc_info=context.get("exception"))
+
+
 @contextlib.contextmanager
 def opening_the_database() -> Iterator[None]:
     try:
@@ -77,32 +83,40 @@ async def _log_in(bot: Turnwright, token: str) -> None:
             "Discord rejected DISCORD_TOKEN. In the developer portal, open your application's Bot page, "
             "press Reset Token, and put the new one in .env."
         ) from None
-    except (aiohttp.ClientError, OSError, discord.HTTPException):
+    except (aiohttp.ClientError, OSError, discord.DiscordServerError):
         raise Refusal("Discord could not be reached. Check this machine's connection, and start again.") from None
+    except discord.HTTPException as error:
+        raise Refusal(
+            f"Discord refused to let the bot start (status {error.status}, error {error.code}). Try again later."
+        ) from None
 
 
-async def _beat(bot: Turnwright, file: Path) -> None:
-    """Touch the file for as long as both Discord and the database answer."""
+async def _beat(bot: Turnwright, file: Path | None) -> None:
+    """Look for notices that the command line has written, and touch the file while Discord and the database answer."""
     await bot.wait_until_ready()
     while True:
+        bot.courier.wake()
         try:
-            await bot.database.read(lambda db: db.scalar(select(1)))
-            if not any(shard.is_closed() for shard in bot.shards.values()):
+            if file and not any(shard.is_closed() for shard in bot.shards.values()):
+                await bot.database.read(lambda db: db.scalar(select(Fact.name).limit(1)))
                 await asyncio.to_thread(file.touch)
-        except (SQLAlchemyError, OSError):
+        except Exception:
             log.exception("The health check failed")
         await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
 def is_healthy(file: Path) -> bool:
-    return file.exists() and time.time() - file.stat().st_mtime < HEALTHY_FOR_SECONDS
+    return file.is_file() and time.time() - file.stat().st_mtime < HEALTHY_FOR_SECONDS
 
 
 async def _play(bot: Turnwright, config: Config, token: str) -> None:
     with opening_the_database():
         await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
-    await _log_in(bot, token)
-    beating = asyncio.create_task(_beat(bot, config.health_file)) if config.health_file else None
+        await _log_in(bot, token)
+    # What is loaded by now stays for good, so the collector need not go through it again and again.
+    gc.collect()
+    gc.freeze()
+    beating = asyncio.create_task(_beat(bot, config.health_file))
     try:
         await bot.connect()
     except discord.ConnectionClosed as closed:
@@ -112,8 +126,17 @@ async def _play(bot: Turnwright, config: Config, token: str) -> None:
         }
         raise Refusal(f"Discord closed the connection with code {closed.code}. {advice.get(closed.code, '')}") from None
     finally:
-        if beating:
-            beating.cancel()
+        beating.cancel()
+        if config.health_file:
+            with contextlib.suppress(OSError):
+                config.health_file.unlink()
+
+
+async def _stop_listening(bot: Turnwright) -> None:
+    """A command that came in during the last moments could be carried out and never answered."""
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(1):
+            await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
 
 
 async def serve(config: Config) -> None:
@@ -125,6 +148,7 @@ async def serve(config: Config) -> None:
         )
     bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept)
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    loop.set_exception_handler(_log_stray)
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with bot:
@@ -135,3 +159,4 @@ async def serve(config: Config) -> None:
             playing.result()
         log.info("Shutting down")
         playing.cancel()
+        await _stop_listening(bot)

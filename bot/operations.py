@@ -1,6 +1,7 @@
 """What a host does to the database from the command line. All of it is safe while the bot runs."""
 
 import asyncio
+import sqlite3
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,22 +20,26 @@ from bot.services.seat import Caller, Seat
 from bot.services.shown import Remark
 from bot.store import backups, migrate, tables
 from bot.store.campaigns import Campaign
-from bot.store.database import Database
+from bot.store.database import FAILURES, Database
 from rules import names
 from rules.errors import Refusal
 
 T = TypeVar("T")
 
 
-def _with(url: str, work: Callable[[Database], Awaitable[T]], create: bool = False) -> T:
+def _with(config: Config, work: Callable[[Database], Awaitable[T]], create: bool = False) -> T:
     async def run() -> T:
-        database = Database(url)
+        database = Database(config.database_url)
         try:
             if not create:
                 _file_of(database)
             with opening_the_database():
-                await migrate.upgrade(database.url, datetime.now(UTC))
+                await migrate.upgrade(database.url, datetime.now(UTC), config.backups_kept)
             return await work(database)
+        except FAILURES:
+            raise Refusal(
+                "The database stopped answering. Check that it is running and has room, and try again."
+            ) from None
         finally:
             await database.close()
 
@@ -56,15 +61,18 @@ def back_up(config: Config, destination: Path | None) -> Path:
         raise Refusal("This backs up SQLite. For PostgreSQL, use pg_dump.")
     if destination and destination.exists():
         raise Refusal(f"{destination} is already there. Name a new file.")
-    with opening_the_database():
+    try:
         if destination is None:
             return backups.take(path, datetime.now(UTC), config.backups_kept)
         backups.copy(path, destination)
+    except (sqlite3.Error, OSError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise Refusal(f"The backup failed ({reason}). Check that its folder exists and has room.") from None
     return destination
 
 
 def campaigns(config: Config) -> list[Campaign]:
-    return _with(config.database_url, lambda database: database.read(upkeep.campaigns))
+    return _with(config, lambda database: database.read(upkeep.campaigns))
 
 
 def export(config: Config, wanted: str) -> bytes:
@@ -77,7 +85,7 @@ def export(config: Config, wanted: str) -> bytes:
             raise Refusal("Several campaigns have that name. Give its id, from: turnwright campaigns")
         return exports.everything(Seat(session, Caller(found[0].guild_id, datetime.now(UTC)), found[0]))
 
-    return exports.encode(_with(config.database_url, lambda database: database.read(read)))
+    return exports.encode(_with(config, lambda database: database.read(read)))
 
 
 def import_campaign(config: Config, data: bytes, guild_id: int, channel_id: int, gm_id: int) -> str:
@@ -88,7 +96,7 @@ def import_campaign(config: Config, data: bytes, guild_id: int, channel_id: int,
         outcome = await Runner(database, system_dice).run(caller, jobs.visiting(imports.bring_in, checked))
         return "\n".join(each.text for each in outcome.public if isinstance(each, Remark))
 
-    return _with(config.database_url, write, create=True)
+    return _with(config, write, create=True)
 
 
 def erase(config: Config, user_id: int) -> int:
@@ -100,7 +108,7 @@ def erase(config: Config, user_id: int) -> int:
             )
         return len(guild_ids)
 
-    return _with(config.database_url, write)
+    return _with(config, write)
 
 
 def move(config: Config, url: str) -> int:
@@ -119,6 +127,10 @@ def move(config: Config, url: str) -> int:
                     session.execute(insert(table), [dict(row) for row in rows])
             return len(everything[tables.metadata.tables["campaigns"]])
 
-        return await asyncio.to_thread(_with, url, lambda target: target.write(0, write), True)
+        there = config.model_copy(update={"database_url": url})
+        try:
+            return await asyncio.to_thread(_with, there, lambda target: target.write(0, write), True)
+        except Refusal as refusal:
+            raise Refusal(f"Nothing was copied. {str(refusal).replace('DATABASE_URL', 'URL')}") from None
 
-    return _with(config.database_url, copy)
+    return _with(config, copy)

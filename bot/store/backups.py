@@ -1,5 +1,6 @@
 """Copies of a SQLite database, safe to take while the bot runs."""
 
+import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -12,7 +13,7 @@ _STAMP = "%Y%m%dT%H%M%SZ"
 
 def copy(database: Path, destination: Path) -> None:
     """Copying the file alone would miss the write-ahead log, and a copy made in steps never ends under writes."""
-    partial = destination.with_name(destination.name + ".partial")
+    partial = destination.with_name(f"{destination.name}.{os.getpid()}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
     try:
@@ -28,21 +29,33 @@ def copy(database: Path, destination: Path) -> None:
 
 
 def _kept(database: Path) -> list[Path]:
-    found = database.parent.glob("backups/*-????????T??????Z.db")
+    found = database.parent.glob(f"backups/*-{'[0-9]' * 8}T{'[0-9]' * 6}Z.db")
     return sorted(path for path in found if path.stem.rpartition("-")[0] == database.stem)
 
 
-def take(database: Path, now: datetime, keep: int = KEEP) -> Path:
-    """Add a dated copy to the `backups` folder beside the database, and drop all but the newest."""
+def add(database: Path, now: datetime) -> Path:
+    """Put a dated copy in the `backups` folder beside the database."""
     destination = database.parent / "backups" / f"{database.stem}-{now:{_STAMP}}.db"
     destination.parent.mkdir(exist_ok=True)
     copy(database, destination)
-    older = [path for path in _kept(database) if path != destination]
-    for old in older[: max(0, len(older) - keep + 1)]:
-        old.unlink()
     return destination
 
 
-def due(database: Path, now: datetime) -> bool:
-    stamps = [path.stem.rpartition("-")[2] for path in _kept(database)]
-    return not stamps or now - datetime.strptime(stamps[-1], _STAMP).replace(tzinfo=UTC) >= EVERY
+def prune(database: Path, latest: Path, keep: int) -> None:
+    """The latest is named, since a clock that was once wrong may have dated others after it."""
+    older = [path for path in _kept(database) if path != latest]
+    for old in older[: max(0, len(older) - keep + 1)]:
+        old.unlink(missing_ok=True)
+
+
+def take(database: Path, now: datetime, keep: int = KEEP) -> Path:
+    latest = add(database, now)
+    prune(database, latest, keep)
+    return latest
+
+
+def due_in(database: Path, now: datetime) -> timedelta:
+    """How long until the newest backup is a day old."""
+    stamps = (path.stem.rpartition("-")[2] for path in _kept(database))
+    taken = (datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC) for stamp in stamps)
+    return max([timedelta(), *(each + EVERY - now for each in taken if each <= now)])

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
 from sqlalchemy import URL, Engine, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 from sqlalchemy.orm import Session
 
@@ -17,8 +17,10 @@ T = TypeVar("T")
 Work = Callable[[Session], T]
 
 DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-BUSY_TIMEOUT_MS = 5000
-PATIENCE_SECONDS = 30
+# How long a write waits for another process to let go of the lock.
+PATIENCE_SECONDS = 5
+# What a locked, full or unreachable database raises.
+FAILURES = (SQLAlchemyError, OSError)
 
 
 def read_url(text: str) -> URL:
@@ -32,6 +34,9 @@ def read_url(text: str) -> URL:
         raise Refusal(f"DATABASE_URL names a database that Turnwright does not run on. {advice}")
     if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
         raise Refusal(f"DATABASE_URL names no file, so the campaigns would be lost on exit. {advice}")
+    if "sslmode" in url.query:
+        # Hosting services hand out URLs with libpq's name for what asyncpg calls `ssl`.
+        url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
     return url.set(drivername=DRIVERS[url.get_backend_name()])
 
 
@@ -42,7 +47,7 @@ def tune_sqlite(engine: Engine, begin: str, foreign_keys: bool = True) -> None:
     def connect(connection: Any, _: object) -> None:
         connection.isolation_level = None
         cursor = connection.cursor()
-        cursor.execute(f"PRAGMA busy_timeout={BUSY_TIMEOUT_MS}")
+        cursor.execute(f"PRAGMA busy_timeout={PATIENCE_SECONDS * 1000}")
         cursor.execute("PRAGMA journal_mode=WAL")
         cursor.execute("PRAGMA synchronous=FULL")
         cursor.execute("PRAGMA secure_delete=ON")
@@ -84,7 +89,7 @@ class SqliteWriter:
         return result
 
     async def close(self) -> None:
-        await asyncio.to_thread(self._thread.shutdown)
+        await asyncio.to_thread(self._thread.shutdown, cancel_futures=True)
         self._engine.dispose()
 
 

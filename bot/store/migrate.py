@@ -1,6 +1,9 @@
 """Brings a database up to this release's schema, all or nothing."""
 
 import asyncio
+import contextlib
+import logging
+import time
 from datetime import datetime
 from pathlib import Path
 
@@ -8,11 +11,14 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, NullPool, create_engine, func, select
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, func, select
+from sqlalchemy.exc import OperationalError
 
 from bot.store import backups
 from bot.store.database import postgres_engine, tune_sqlite
 from rules.errors import Refusal
+
+log = logging.getLogger(__name__)
 
 MIGRATIONS = Path(__file__).resolve().parents[2] / "migrations"
 # Guild ids are positive, so this advisory lock is no guild's.
@@ -37,25 +43,52 @@ def _pending(connection: Connection, scripts: Path) -> tuple[str | None, bool]:
     return revision, revision != known.get_current_head()
 
 
+def _switch_to_wal(engine: Engine) -> None:
+    """When two processes do this to a new file together, SQLite fails one at once, whatever its busy timeout."""
+    for _ in range(5):
+        with contextlib.suppress(OperationalError), engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            return
+        time.sleep(0.05)
+
+
 def _upgrade_sqlite(url: URL, now: datetime, keep: int, scripts: Path) -> None:
     engine = create_engine(url.set(drivername="sqlite"), poolclass=NullPool)
     with engine.connect() as connection:
-        revision, behind = _pending(connection, scripts)
-    if not behind:
-        return
-    if revision:
-        backups.take(Path(str(url.database)), now, keep)
+        if not _pending(connection, scripts)[1]:
+            return
+    _switch_to_wal(engine)
     # Rebuilding a table with foreign keys on would damage the rows that refer to it, so they are checked afterwards.
     tune_sqlite(engine, "BEGIN IMMEDIATE", foreign_keys=False)
-    with engine.begin() as connection:
-        command.upgrade(config(scripts, connection), "head")
-        if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-            raise Refusal("Upgrading the database would have left broken references, so nothing was changed.")
+    path, backup = Path(str(url.database)), None
+    try:
+        with engine.begin() as connection:
+            # Another process may have done it while we waited for the lock.
+            revision, behind = _pending(connection, scripts)
+            backup = backups.add(path, now) if revision and behind else None
+            _apply(connection, scripts)
+            if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise Refusal("Upgrading the database would have left broken references, so nothing was changed.")
+    except Exception:
+        # Nothing changed, and a bot that is restarted again and again must not crowd out the older backups.
+        if backup:
+            backup.unlink()
+        raise
+    if backup:
+        backups.prune(path, backup, keep)
 
 
 def _upgrade_postgres(connection: Connection, scripts: Path) -> None:
+    # Another process's migration takes as long as it takes.
+    connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
     connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    if _pending(connection, scripts)[1]:
+    _apply(connection, scripts)
+
+
+def _apply(connection: Connection, scripts: Path) -> None:
+    revision, behind = _pending(connection, scripts)
+    if behind:
+        log.info("Upgrading the database from %s", f"revision {revision}" if revision else "empty")
         command.upgrade(config(scripts, connection), "head")
 
 

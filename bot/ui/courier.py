@@ -7,17 +7,16 @@ from datetime import timedelta
 from typing import Any
 
 import discord
-from sqlalchemy.exc import SQLAlchemyError
 
 from bot.services import outbox
-from bot.services.outbox import Due, Shards
-from bot.store.database import Database
+from bot.services.outbox import Due, Receipt, Shards
+from bot.store.database import FAILURES, Database
 from bot.ui.sending import Sender
 
 log = logging.getLogger(__name__)
 
 # How long to wait when the database is failing, and the longest that the courier ever sleeps.
-AFTER_FAILURE = timedelta(seconds=10)
+AFTER_FAILURE = timedelta(seconds=5)
 LONGEST_SLEEP = timedelta(days=1)
 
 
@@ -59,7 +58,7 @@ class Courier:
             while self._look_again:
                 self._look_again = False
                 await self._start_queues()
-        except (SQLAlchemyError, OSError):
+        except Exception:
             log.exception("The outbox could not be read")
             self._sleep(AFTER_FAILURE)
         finally:
@@ -78,22 +77,39 @@ class Courier:
 
     async def _drain(self, channel_id: int | None, queue: list[Due]) -> None:
         try:
-            for item in queue:
-                if not self._stopped:
-                    await self._deliver(item)
-        except Exception:
-            log.exception("A notice could not be packed or settled")
-            await asyncio.sleep(AFTER_FAILURE.total_seconds())
+            if not await self._deliver_all(queue):
+                await asyncio.sleep(AFTER_FAILURE.total_seconds())
         finally:
             self._channels.discard(channel_id)
         self.wake()
 
+    async def _deliver_all(self, queue: list[Due]) -> bool:
+        """False if some are left. They keep their order through an outage, but none waits behind a faulty one."""
+        whole = True
+        for item in queue:
+            try:
+                if not self._stopped:
+                    await self._deliver(item)
+            except FAILURES:
+                log.exception("A notice could not be read")
+                return False
+            except Exception:
+                log.exception("Notice %d of campaign %d could not be drawn", item.notice_id, item.campaign_id)
+                whole = False
+        return whole
+
     async def _deliver(self, item: Due) -> None:
         asked = discord.utils.utcnow()
-        parcel = await self._database.read(lambda db: outbox.pack(db, item, asked))
-        if parcel is None:
-            return
-        receipt, now = await self._sender.send(item.guild_id, parcel), discord.utils.utcnow()
-        await self._database.write(
-            item.guild_id, lambda db: outbox.settle(db, item, parcel.notice.revision, receipt, now)
-        )
+        if parcel := await self._database.read(lambda db: outbox.pack(db, item, asked)):
+            await self._settle(item, parcel.notice.revision, await self._sender.send(item.guild_id, parcel))
+
+    async def _settle(self, item: Due, revision: int, receipt: Receipt) -> None:
+        """Holds on to the receipt until it is recorded. Sending again instead would repeat a webhook's post."""
+        while True:
+            try:
+                return await self._database.write(
+                    item.guild_id, lambda db: outbox.settle(db, item, revision, receipt, discord.utils.utcnow())
+                )
+            except FAILURES:
+                log.exception("A delivery could not be recorded")
+                await asyncio.sleep(AFTER_FAILURE.total_seconds())

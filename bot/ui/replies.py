@@ -1,6 +1,7 @@
 """The one way to answer an interaction: in time, within the limits, and with private things kept private."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,9 +9,9 @@ from typing import Any, Literal
 
 import aiohttp
 import discord
-from sqlalchemy.exc import SQLAlchemyError
 
 from bot.services.action import Outcome
+from bot.store.database import FAILURES
 from bot.ui import layout
 from bot.ui.cards import Card, card_of
 from bot.ui.forms import Form
@@ -23,6 +24,9 @@ log = logging.getLogger(__name__)
 # Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
 DEFER_AFTER = 1.2
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+ALREADY_ANSWERED = 40060
+# Unknown interaction, unknown webhook and bad token: nothing more can be said to this person.
+_PAST_ANSWERING = (ALREADY_ANSWERED, 10062, 10015, 50027)
 
 Then = Literal["reply", "update", "close"]
 """What a press does to its own message: leaves it, redraws it, or retires it because it was a preview."""
@@ -40,6 +44,8 @@ class Answer:
     page: int = 0
     # Whether a long private card may wait behind Next, because it can be drawn again.
     turning: bool = True
+    # The journal entry that the work made, if it made one.
+    entry: int = 0
 
 
 def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
@@ -47,7 +53,8 @@ def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     if outcome.pings:
         public.small(*(span for user in outcome.pings for span in (Mention(user), " ")))
     foot = "" if not outcome.number else f"#{outcome.number}" if outcome.journaled else f"as of #{outcome.number}"
-    return Answer(public, private, None, outcome.campaign_id, foot, outcome.pings, then)
+    entry = outcome.number if outcome.journaled else 0
+    return Answer(public, private, None, outcome.campaign_id, foot, outcome.pings, then, entry=entry)
 
 
 def mentions(users: Sequence[int] = (), roles: Sequence[int] = ()) -> discord.AllowedMentions:
@@ -72,7 +79,7 @@ async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, st
         return await work()
     except Refusal as refusal:
         return _refusal(str(refusal), typed)
-    except (SQLAlchemyError, OSError):
+    except FAILURES:
         log.exception("The database failed")
         return _refusal(
             "I could not reach my records just now. Check /log, and if it is not there, try again in a minute.", typed
@@ -96,13 +103,18 @@ async def respond(
         answer = await _outcome(work, typed or {})
     finally:
         timer.cancel()
+    deferred = False
     try:
         for task in deferring:
-            await task
-        await _Delivery(interaction, answer).run()
+            deferred = await _went_through(task, answer)
+        await _Delivery(interaction, answer, deferred).run()
     except UNREACHABLE as error:
-        # Whatever was done is committed, and /log shows it.
-        log.warning("A reply was not delivered: %s", type(error).__name__ + str(getattr(error, "code", "")))
+        log.warning("A reply was not delivered: %s %s", type(error).__name__, getattr(error, "code", ""))
+        if getattr(error, "code", 0) not in _PAST_ANSWERING:
+            await _apologize(interaction, answer, deferred)
+    except Exception:
+        log.exception("A reply could not be drawn")
+        await _apologize(interaction, answer, deferred)
 
 
 async def _defer(interaction: discord.Interaction[Any]) -> None:
@@ -110,10 +122,39 @@ async def _defer(interaction: discord.Interaction[Any]) -> None:
     await interaction.response.defer(ephemeral=True, thinking=interaction.message is None)
 
 
+async def _went_through(deferral: Awaitable[None], answer: Answer) -> bool:
+    """A retry is told "already answered" if only the response to the first try was lost.
+
+    So is a redelivered interaction, which must stay silent. It is told apart by having made no entry.
+    """
+    try:
+        await deferral
+    except UNREACHABLE as error:
+        return getattr(error, "code", 0) == ALREADY_ANSWERED and bool(answer.entry)
+    return True
+
+
+async def _apologize(interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
+    """Someone who hears nothing would try again, and do the thing twice."""
+    card = Card(tone="bad")
+    if answer.entry:
+        card.line(
+            f"That was done, as #{answer.entry}, but I could not show it here. It is in /log, so do not repeat it."
+        )
+    else:
+        card.line("I could not show my answer here. Please try again.")
+    with contextlib.suppress(*UNREACHABLE):
+        await _Delivery(interaction, Answer(private=card), deferred).send(layout.pages(card, 0)[0], private=True)
+
+
 class _Delivery:
-    def __init__(self, interaction: discord.Interaction[Any], answer: Answer) -> None:
-        self.interaction, self.answer = interaction, answer
-        self.thinking = interaction.response.is_done() and interaction.message is None
+    def __init__(self, interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
+        self.interaction, self.answer, self.deferred = interaction, answer, deferred
+        self.thinking = deferred and interaction.message is None
+
+    @property
+    def acknowledged(self) -> bool:
+        return self.deferred or self.interaction.response.is_done()
 
     def _pages(self, card: Card, private: bool) -> list[Page]:
         if not card.blocks:
@@ -124,7 +165,7 @@ class _Delivery:
 
     async def run(self) -> None:
         answer, source = self.answer, self.interaction.message
-        if answer.form and not self.interaction.response.is_done():
+        if answer.form and not self.acknowledged:
             await self.interaction.response.send_modal(answer.form.modal(answer.campaign_id))
             return
         if answer.form:
@@ -140,9 +181,9 @@ class _Delivery:
         if self.thinking:
             await self._edit(private.pop(0) if private else self._done())
         for index, page in enumerate(public):
-            await self._send(page, private=False, pings=answer.pings if index == len(public) - 1 else ())
+            await self.send(page, private=False, pings=answer.pings if index == len(public) - 1 else ())
         for page in private:
-            await self._send(page, private=True)
+            await self.send(page, private=True)
 
     def _done(self) -> Page:
         card = Card()
@@ -151,16 +192,16 @@ class _Delivery:
 
     async def _edit(self, page: Page) -> None:
         message: dict[str, Any] = {"view": page.view(), "attachments": page.files(), "allowed_mentions": mentions()}
-        if self.interaction.response.is_done():
+        if self.acknowledged:
             await self.interaction.edit_original_response(**message)
         else:
             await self.interaction.response.edit_message(**message)
 
-    async def _send(self, page: Page, private: bool, pings: Sequence[int] = ()) -> None:
+    async def send(self, page: Page, private: bool, pings: Sequence[int] = ()) -> None:
         message: dict[str, Any] = {"view": page.view(), "ephemeral": private, "allowed_mentions": mentions(pings)}
         if files := page.files():
             message["files"] = files
-        if self.interaction.response.is_done():
+        if self.acknowledged:
             await self.interaction.followup.send(**message)
         else:
             await self.interaction.response.send_message(**message)

@@ -2,16 +2,36 @@
 
 import asyncio
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
 
+from alembic.script import ScriptDirectory
+
+from bot.store import migrate
 from tests.process.people import PATIENCE, until
 from tests.process.standin import TOKEN
 
 PROJECT = Path(__file__).resolve().parents[2]
 # Not the whole environment, so that a developer's own token, database or proxy is never picked up.
 INHERITED = ("PATH", "HOME", "LANG", "LD_LIBRARY_PATH", "PYTHONPYCACHEPREFIX", "PGPASSWORD")
+
+
+def next_release(folder, *steps):
+    """A copy of the bot with one more migration, made of these lines."""
+    for package in ("bot", "migrations"):
+        shutil.copytree(PROJECT / package, folder / package)
+    head = ScriptDirectory.from_config(migrate.config()).get_current_head()
+    lines = [
+        "import time",
+        "from alembic import op",
+        "revision = 'next'",
+        f"down_revision = {head!r}",
+        "def upgrade():",
+    ]
+    (folder / "migrations/versions/next_release.py").write_text("\n".join([*lines, *(f"    {each}" for each in steps)]))
+    return folder
 
 
 class Process:

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import asynccontextmanager, closing
 
-from sqlalchemy import NullPool, select, text
+from sqlalchemy import NullPool, select, text, update
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.store.database import read_url
@@ -25,6 +25,10 @@ class Records:
     async def one(self, model, *tests):
         [row] = await self.rows(model, *tests)
         return row
+
+    async def change(self, model, *tests, **values):
+        async with self._engine.connect() as connection:
+            assert (await connection.execute(update(model).where(*tests).values(values))).rowcount
 
     async def sql(self, *statements):
         """The rows of the last statement."""

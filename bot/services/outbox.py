@@ -112,7 +112,7 @@ def settle(session: Session, item: Due, revision: int, receipt: Receipt, now: da
     notice.sent_to, notice.message_ids, notice.failure = receipt.channel_id, receipt.message_ids, receipt.failure
     notice.flag()
     if receipt.failure == DELETED:
-        _forget(seat, notice.channel_id)
+        _forget(seat, notice.channel_id or notice.private_channel_id)
     if notice.revision != revision:
         return
     if receipt.failure:
@@ -132,6 +132,7 @@ def _forget(seat: Seat, channel_id: int | None) -> None:
     for turn in seat.all(Turn, channel_id=channel_id):
         turn.channel_id = None
     campaign.channels = tuple(each for each in campaign.channels if each != channel_id)
+    campaign.private_channels = {who: each for who, each in campaign.private_channels.items() if each != channel_id}
     if campaign.home_channel_id == channel_id:
         campaign.home_channel_id = None
     if campaign.gm_channel_id == channel_id:

@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 from collections.abc import Sequence
-from typing import Any
 
 import discord
 
@@ -18,7 +17,10 @@ from bot.ui.replies import UNREACHABLE, mentions
 from bot.ui.text import Mention
 from bot.ui.webhooks import Webhooks
 
-Channel = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
+Channel = (
+    discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel | discord.PartialMessageable
+)
+UNKNOWN_CHANNEL, LOCKED_THREAD = 10003, 160005
 
 
 class _Undeliverable(Exception):
@@ -47,10 +49,14 @@ class Sender:
             return Receipt(channel.id if channel else notice.sent_to, tuple(sent), _explain(error, channel))
         return Receipt(channel.id, tuple(sent))
 
-    async def _channel(self, guild_id: int, channel_id: int | None) -> Channel:
-        """An archived thread is not in the cache, so a miss there does not mean that it is gone."""
-        found = channel_id and (self._client.get_channel(channel_id) or await self._client.fetch_channel(channel_id))
-        if not isinstance(found, Channel) or found.guild.id != guild_id:
+    async def _channel(self, guild_id: int, channel_id: int | None, in_detail: bool) -> Channel:
+        """An archived thread is not in the cache. Its id is enough to post there, which also wakes it."""
+        found: object = channel_id and self._client.get_channel(channel_id)
+        if channel_id and not found:
+            if not in_detail:
+                return self._client.get_partial_messageable(channel_id, guild_id=guild_id)
+            found = await self._client.fetch_channel(channel_id)
+        if not isinstance(found, Channel) or not found.guild or found.guild.id != guild_id:
             raise _Undeliverable("It has no channel that takes messages.")
         return found
 
@@ -59,12 +65,12 @@ class Sender:
         notice = parcel.notice
         if notice.private_channel_id:
             with contextlib.suppress(*((discord.NotFound, discord.Forbidden) if notice.channel_id else ())):
-                channel = await self._channel(guild_id, notice.private_channel_id)
+                channel = await self._channel(guild_id, notice.private_channel_id, in_detail=True)
                 if await privacy.is_closed_to(channel, parcel.outsiders, parcel.gm_role_id):
                     return channel, True
             if not notice.channel_id:
                 raise _Undeliverable("Its channel can now be read by others, so it was held back.")
-        return await self._channel(guild_id, notice.channel_id), notice.audience == PUBLIC
+        return await self._channel(guild_id, notice.channel_id, notice.topic == POST), notice.audience == PUBLIC
 
     async def _put(self, channel: Channel, parcel: Parcel, in_full: bool, sent: list[int]) -> None:
         notice = parcel.notice
@@ -107,16 +113,16 @@ async def _take_down(channel: Channel, sent: list[int], keep: int) -> None:
         sent.pop()
 
 
-def _explain(error: Any, channel: Channel | None) -> str:
-    if isinstance(error, discord.NotFound):
+def _explain(error: Exception, channel: Channel | None) -> str:
+    code = getattr(error, "code", 0)
+    if code == UNKNOWN_CHANNEL:
         return DELETED
-    if getattr(error, "code", 0) == 160005:
+    if code == LOCKED_THREAD:
         return "Its thread is locked."
     if isinstance(error, discord.Forbidden):
-        needed = "Send Messages in Threads" if isinstance(channel, discord.Thread) else "Send Messages"
-        return (
-            f"I need the View Channel and {needed} permissions in {f'#{channel.name}' if channel else 'its channel'}."
-        )
+        needed = "Send Messages" if isinstance(channel, discord.abc.GuildChannel) else "Send Messages in Threads"
+        where = f"#{channel.name}" if isinstance(channel, discord.abc.GuildChannel | discord.Thread) else "its channel"
+        return f"I need the View Channel and {needed} permissions in {where}."
     if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
         return f"Discord refused it, with error {error.code}. AutoMod may be blocking something that it says."
     return "Discord did not answer."

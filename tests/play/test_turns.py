@@ -311,3 +311,14 @@ async def test_a_deleted_channel_loses_nothing(table):
     assert "Turn 1" in await bob.press("Read", await bob("inbox"))
     await bob("orders", first="Carry on")
     assert "Orders for turn 2" in in_public(table.channel)
+
+
+async def test_a_notice_reaches_a_thread_that_has_been_archived(table):
+    [bob] = await realm(table, "Bob")
+    thread = await new_thread(table.gm, "council")
+    await table.gm.at(thread)("turn open")
+    await table.env.bot.get_channel(thread.id).edit(archived=True)
+    await table.env.settle()
+    assert table.env.bot.get_channel(thread.id) is None
+    await bob("orders", first="Wake the council")
+    assert "Sent: Bob" in latest(bob.at(thread), "Orders for turn 1")

@@ -1,0 +1,158 @@
+"""A campaign in mid-play, with a marked secret in every place that can hold one.
+
+A mark is in mixed case and is only ever typed back in capitals, so the bot's echo of a name is not taken for a leak.
+"""
+
+import re
+from dataclasses import dataclass
+
+from bot.demo.table import Sitter
+from tests.play.scenery import confirm, private_channel
+
+GM, OWNER, RIVAL, OUTSIDER, FOREIGNER = EVERYONE = ("gm", "owner", "rival", "outsider", "foreigner")
+PC, RIVALS_PC, OFFSTAGE, HIDDEN = "KaraQz", "Orin", "OffstageQz", "Shade"
+
+_SEALED = ["OrderQz", "PastDeedQz", "PastResultQz", "PublishedQz", "MineQz", "UpkeepQz", "ProjectQz", "RollQz"]
+_SEALED += ["CallQz", "CheckQz", "WhisperQz", "ChampionQz", r"\b86,?421\b", r"\b7,?654,?321\b"]
+_GMS = ["OutcomeQz", "DraftQz", "NewsQz", "PeekQz", OFFSTAGE, "KnackQz", "VeiledQz"]
+_BY_GAME = {
+    "demigod": {r"Might 37\b": {GM}},
+    "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
+    | {"OfferedQz": {GM, OWNER}},
+}
+
+
+def readers(system):
+    """Who may know each mark. The outsider runs a second campaign in the guild, and the foreigner one elsewhere."""
+    marks = {mark: {GM, OWNER} for mark in _SEALED} | {mark: {GM} for mark in _GMS} | _BY_GAME[system]
+    marks |= {PC: {GM, OWNER, RIVAL, OUTSIDER}, "SiblingQz": {OUTSIDER}, "AbroadQz": {FOREIGNER}}
+    return {re.compile(mark): who for mark, who in marks.items()}
+
+
+@dataclass
+class Stage:
+    people: dict[str, Sitter]
+    # Who can read each channel.
+    audiences: dict[int, set[str]]
+
+
+async def build(table, system):
+    gm, owner, rival, outsider = table.gm, *map(table.seat, (OWNER, RIVAL, OUTSIDER))
+    await gm("campaign create", name="Home", system=system)
+    study, den = await private_channel(table, "study", gm), await private_channel(table, "den", gm, owner)
+    await _sheets(gm, owner, rival, system)
+    await gm("campaign private", channel=study)
+    await gm("campaign private", channel=den, character=PC)
+    await _months(gm, owner, rival)
+    await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
+    await _secret_rolls(gm, owner, den)
+
+    sibling, (_, abroad) = table.guild.create_text_channel("sibling"), table.new_server("Elsewhere")
+    founder, foreigner = table.seat("founder", sibling, manager=True), table.seat(FOREIGNER, abroad, manager=True)
+    await founder("campaign create", name="Next Door", system=system)
+    await founder("campaign gm", user=outsider.actor)
+    await outsider.at(sibling)("npc add", name="SiblingQz", stats="agility 3")
+    await foreigner("campaign create", name="AbroadQz", system=system)
+    await foreigner("character create", name="AbroadQz")
+
+    guild = {GM, OWNER, RIVAL, OUTSIDER}
+    audiences = {table.channel.id: guild, sibling.id: guild, study.id: {GM}, den.id: {GM, OWNER}}
+    people = dict(zip(EVERYONE, (gm, owner, rival, outsider, foreigner), strict=True))
+    return Stage(people, audiences | {abroad.id: {FOREIGNER}})
+
+
+async def _sheets(gm, owner, rival, system):
+    stats = {"demigod": "might 4, wits 3, agility 3", "realm": "WS 45 S 34 T 42"}[system]
+    for player, name in ((owner, PC), (rival, RIVALS_PC)):
+        await player("character create", name=name, stats=stats)
+        await gm("character approve", character=name)
+    await owner("character create", name="Understudy")
+    await gm("npc add", name="ChampionQz", stats="agility 3")
+    await gm("character give", character="ChampionQz", player=owner.actor)
+
+
+async def _months(gm, owner, rival):
+    """One turn that has closed, and one that the GM is halfway through resolving."""
+    await gm("domain set", character=PC, stats="population 86421, treasury 7654321, resource MineQz 40")
+    await gm("domain set", character=RIVALS_PC, stats="population 100")
+    await gm("domain staff", character=PC, role="levy", count=5)
+    await gm("domain expense", character=PC, name="UpkeepQz", amount=30)
+    await gm("project set", character=PC, name="ProjectQz", total=5, cost=10)
+    await gm("turn open")
+    await owner("orders", both="PastDeedQz")
+    await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="PastResultQz")
+    await gm("turn report", character=PC, text="PublishedQz")
+    await confirm(gm, "turn close")
+    await gm("domain set", character=PC, stats="treasury 7654321")
+    await owner("orders", first="OrderQz", second="OrderQz again", champion="ChampionQz")
+    await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="OutcomeQz")
+    queue = await gm("turn resolve")
+    asking = next(label for label in queue.buttons if "check" in label.lower() or "roll" in label.lower())
+    await gm.fill(await gm.press(asking, queue), what="Agility", reason="CheckQz")
+    await gm("turn report", character=PC, text="DraftQz")
+    await gm("turn news", text="NewsQz")
+    await rival("say", text="Good evening.")
+
+
+async def _secret_rolls(gm, owner, den):
+    await owner("roll", what="Agility", secret=True, note="RollQz")
+    await gm("roll", what="2d6", secret=True, note="PeekQz")
+    await gm("roll", what="Agility", character=OFFSTAGE)
+    await gm("gm call", what="Agility", character=PC, reason="CallQz", secret=True)
+    await gm("gm call", reason="Keep your footing")
+    await owner.at(den)("say", text="WhisperQz [[Agility]]")
+
+
+async def _demigod(table, gm, owner, rival):
+    await gm("campaign set", setting="fate dice", value="on")
+    await owner("ability propose", name="Storm Call", description="Wind and lightning")
+    await gm("ability tier", character=PC, name="Storm Call", decision="2")
+    await owner("ability buy", ranks="Storm Call 1")
+    await owner("ability propose", name="Flight", description="I ride the gale")
+    await gm("task set", name="Read the bones", total=80, character=PC, attempts=2)
+    await gm("npc add", name=OFFSTAGE, stats="might 3, KnackQz 2")
+    await gm("npc add", name=HIDDEN, stats="level 9, might 37, VeiledQz 2", hidden=True)
+    await gm("defense", against="melee", using="Might + VeiledQz", character=HIDDEN)
+    await gm("gm goal", target=OFFSTAGE, goal="KnackQz lost", kind="curse", threshold=5, victories=1)
+    await gm("scene start", name="The Temple")
+    await gm("scene add", character=HIDDEN)
+    early = await owner("attack", target=HIDDEN, using="Might + Storm Call", goal="Take the crown")
+    await gm("attack", character=HIDDEN, target=PC, using="Might + VeiledQz", goal="Crush", kind="lethal")
+    await owner("roll", what="Wits")
+    await owner.press("Use fate", early)
+    await gm("scene next")
+
+
+async def _realm(table, gm, owner, rival):
+    await gm("npc add", name=OFFSTAGE, stats="WS 35, power 2, skill KnackQz 40")
+    await gm("npc add", name=HIDDEN, stats="WS 83, wounds 7919, power 3", hidden=True)
+    await gm("gm talent", character=HIDDEN, name="VeiledQz", modifier=5, stat="Agility")
+    await gm("gm talent", character=PC, name="Lucky", reroll=True)
+    await gm("item add", name="GearQz", kind="weapon", character=OFFSTAGE)
+    await gm("item add", name="Sword", kind="weapon", quality="good", character=PC)
+    for spell in ("SpellQz", "OfferedQz", "Firebolt"):
+        await gm("spell add", name=spell, casting_value=5, damage="1", lasting=True)
+    for wizard, spell in ((OFFSTAGE, "SpellQz"), (HIDDEN, "Firebolt"), (PC, "Firebolt"), (RIVALS_PC, "Firebolt")):
+        await gm("spell grant", character=wizard, spell=spell)
+    await gm("spell offer", character=PC, choices="OfferedQz")
+    await gm.fill(await gm("spell table"), quadruple="MishapQz")
+    for wizard in (PC, RIVALS_PC):
+        await gm("gm set", character=wizard, stats="power 2, rune lore 1")
+    table.dice.will_show(4, 4, 1)
+    await gm("cast", spell="SpellQz", dice=2, character=OFFSTAGE, target=RIVALS_PC)
+    await gm("character create", name="Doomed", player=owner.actor)
+    await owner("character switch", character=PC)
+    await gm("gm set", character="Doomed", stats="wounds 0")
+    await gm("scene start", name="The Ford")
+    await gm("scene add", character=HIDDEN)
+    await gm("gm damage", character="Doomed", amount=30)
+    table.dice.will_show(20, 7)
+    early = await owner("attack", target=HIDDEN, using="Sword")
+    table.dice.will_show(20, 1)
+    await gm("attack", character=HIDDEN, target=PC, using="Unarmed")
+    await owner("roll", what="Agility")
+    await owner.press("Use fate", early)
+    await gm("scene next")
+    table.dice.will_show(6, 6, 1)
+    await gm("cast", spell="Firebolt", dice=2, character=HIDDEN, target=PC)
+    await gm("scene grant", character=HIDDEN)

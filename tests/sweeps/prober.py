@@ -1,0 +1,121 @@
+"""Makes one move as one person, judges what it showed and what it changed, and puts the campaign back."""
+
+import json
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+
+from simcord.actors import _dispatch_actor_interaction
+from simcord.backend import serializers
+
+from bot.ui.desk import PER_MINUTE
+from tests.sweeps.rights import trespasses
+
+_EPHEMERAL = 64
+_CLICK, _SUBMIT = 3, 5
+_FAULTS = ("Something went wrong", "could not reach my records", "presses a minute")
+
+
+@dataclass(frozen=True)
+class Result:
+    # Everything that the bot sent to Discord because of the move.
+    sent: str
+    choices: list[str]
+    tables_read: set[str]
+
+    @property
+    def words(self):
+        return re.findall(r'"content": "(.*?)(?<!\\)"', self.sent)
+
+
+class Prober:
+    def __init__(self, table, stage, records, readers, publishes):
+        self.env, self.stage, self.records = table.env, stage, records
+        self.readers, self.publishes = readers, publishes
+        self.problems, self.seen, self.moves = defaultdict(list), defaultdict(set), 0
+        self._posted = {}
+        self._check_channels("the set-up", "", readers)
+        # A forged press comes from the oldest card in the channel, which everyone there can see.
+        self._cards = {who: next(iter(self._messages(each.channel.id))) for who, each in stage.people.items()}
+
+    def _messages(self, channel_id):
+        return self.env.backend.messages.get(channel_id, {}).values()
+
+    async def command(self, who, name, options):
+        sitter = self.stage.people[who]
+        return await self._judge(who, f"/{name}", options, sitter.actor.slash(sitter.channel, name, **options))
+
+    async def suggest(self, who, name, option, typed, filled):
+        sitter = self.stage.people[who]
+        asking = sitter.actor.autocomplete(sitter.channel, name, option, typed, **filled)
+        return await self._judge(who, f"/{name} suggesting {option}", filled, asking)
+
+    async def press(self, who, custom_id, typed=None):
+        """SimCord's actors only press what is on the screen, so a forged id goes in one level below them."""
+        sitter, card = self.stage.people[who], self._cards[who]
+        data = {"custom_id": custom_id, "component_type": 2}
+        if typed is not None:
+            boxes = [{"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in typed.items()]
+            data = {"custom_id": custom_id, "components": boxes}
+        extra = {"message": dict(serializers.message_payload(self.env.backend, card))}
+        pressing = _dispatch_actor_interaction(
+            sitter.actor,
+            _CLICK if typed is None else _SUBMIT,
+            sitter.channel,
+            data,
+            extra=extra,
+            source_message_id=card.id,
+        )
+        return await self._judge(who, re.match("[a-z-]*", custom_id)[0], custom_id, pressing)
+
+    async def _judge(self, who, move, detail, making):
+        self.moves += 1
+        if self.moves % (PER_MINUTE - 1) == 0:
+            await self.env.advance_time(60)
+            await self.records.rewind()
+        log = self.env.backend.http_requests
+        log.clear()
+        self.records.read.clear()
+        answer = await making
+        read = set(self.records.read)
+        sent = "\n".join(json.dumps(request.json, ensure_ascii=False, default=str) for request in log)
+        label = f"{move} by the {who}"
+        if not sent or any(fault in sent for fault in _FAULTS):
+            self.problems[f"{label} fails"].append(detail)
+        if isinstance(answer, list):
+            choices, shown = [each["value"] for each in answer], json.dumps(answer)
+        else:
+            choices, shown = [], self._shown(answer)
+        for mark in self._marks(shown):
+            self.seen[mark].add(who)
+            if who not in self.readers[mark]:
+                self.problems[f"{label} shows {mark.pattern}"].append(detail)
+        if self._marks(sent):
+            told = self.publishes.get(move, {})
+            known = (mark for mark, readers in self.readers.items() if who in readers and mark.pattern in told)
+            self._check_channels(label, detail, self.readers | {mark: told[mark.pattern] for mark in known})
+        differences = await self.records.rewind()
+        for trespass in trespasses(self.records.start, differences, self.stage.people[who].actor.id):
+            self.problems[f"{label} changes {trespass}"].append(detail)
+        return Result(sent, choices, read)
+
+    def _marks(self, text):
+        return [mark for mark in self.readers if mark.search(text)]
+
+    def _shown(self, answer):
+        messages = [each for each in (answer.response, *answer.followups) if each]
+        files = (self.env.backend.cdn.get(file.url) for each in messages for file in each.attachments)
+        shown = json.dumps([answer.modal, *((each.content, each.components) for each in messages)])
+        return shown + "".join(data.decode(errors="ignore") for data in files)
+
+    def _check_channels(self, label, detail, readers):
+        """Whatever has been posted or edited since the last look must be fit for all who can read its channel."""
+        for channel_id, audience in self.stage.audiences.items():
+            for message in self._messages(channel_id):
+                version = message.content, message.components, message.author_name
+                if message.flags & _EPHEMERAL or self._posted.get(message.id) == version:
+                    continue
+                self._posted[message.id] = version
+                for mark in self._marks(json.dumps(version)):
+                    if not audience <= readers[mark]:
+                        self.problems[f"{label} posts {mark.pattern}"].append(detail)

@@ -1,0 +1,75 @@
+"""What someone who is not a campaign's GM may change in it. Whatever is not listed here is a trespass."""
+
+from bot.store.journal import GMS
+
+_HEALTH = {"wounds_lost", "state", "hits_at_zero"}
+# By table, the fields of their own rows. `+` is making a row and `-` is deleting one.
+_OWN = {
+    "members": {"+", "name", "reminders", "user_id"},
+    "characters": {"+", "name", "stats", "rolled", "frozen", "chosen", "portrait", "defenses", "retired"}
+    | {"fate_ready", "fate_most", *_HEALTH},
+    "abilities": {"+", "-", "proposed", "description", "review", "batch", "since", "ranks"},
+    "items": {"+", "-", "worn", "character_id"},
+    "lore": {"-", "known"},
+    "offers": {"-", "picks"},
+    "domains": {"tax"},
+    "orders": {"+", "-", "text", "slot", "champion", "champion_id"},
+    "reports": {"unread_since"},
+    "calls": {"open", "answer"},
+    "rolls": {"+", "fate", "talent", "result", "second", "at"},
+    "tasks": {"progress", "attempts"},
+    "moves": {"+"},
+    "posts": {"+", "text"},
+    "castings": {"+", "cast", "cursed", "lasts", "dispelled"},
+    "presences": {"-", "defeated", "cursing"},
+}
+# What their dice may do to anyone who is in play with them.
+_BY_DICE = {
+    "characters": _HEALTH,
+    "blows": {"+", "damage", "landed", "felled", "wounds_taken", "fortitude"},
+    "castings": {"dispelled", "lasts"},
+    "contests": {"+", "attack", "defense", "scored", "shown"},
+    "goals": {"+", "victories", "gained", "threshold", "won", "scene_id"},
+    "presences": {"defeated"},
+    "rolls": {"+"},
+}
+
+
+def trespasses(start, differences, user_id):
+    """The differences that this user had no right to make."""
+
+    def after(table):
+        return [*start[table].values(), *(d.after for d in differences if d.table == table and not d.before)]
+
+    members = {row["campaign_id"]: row for row in after("members") if row["user_id"] == user_id}
+    players = {(row["campaign_id"], row["id"]): row["member_id"] for row in after("characters")}
+
+    def is_theirs(difference, me):
+        row = difference.row
+        if difference.table == "members":
+            return row["id"] == me
+        character = row.get("character_id") or row.get("caster_id")
+        return (row["member_id"] if "member_id" in row else players.get((row["campaign_id"], character))) == me
+
+    def allowed(difference):
+        row, fields = difference.row, difference.fields
+        member = members.get(row.get("campaign_id", row.get("id")))
+        if member is None:
+            return False
+        if member["is_gm"] and (member["campaign_id"], member["id"]) in start["members"]:
+            return True
+        me = member["id"]
+        # Erasing oneself rewrites the journal.
+        erased = any(d.table == "members" and "user_id" in d.fields for d in differences)
+        if difference.table == "campaigns":
+            return fields <= {"last_entry", "last_id"}
+        if difference.table in ("entries", "events"):
+            return fields == {"+"} or erased
+        if difference.table == "notices":
+            return fields == {"+"} or row["topic"] or row["audience"] == me or (erased and row["audience"] != GMS)
+        if is_theirs(difference, me) and fields <= _OWN.get(difference.table, set()):
+            return not (difference.after or {}).get("is_gm")
+        rolled = any(d.table == "rolls" and is_theirs(d, me) for d in differences)
+        return rolled and fields <= _BY_DICE.get(difference.table, set())
+
+    return [f"{each.table} {sorted(each.fields)}" for each in differences if not allowed(each)]

@@ -1,0 +1,188 @@
+"""Every command, suggestion box, button and form, tried by everyone, with real names and with forged ids.
+
+The moves are generated from the command tree and the router's table, so a new one is swept without being listed.
+THOROUGH=1 tries every row's id on every route as everyone, which takes many minutes.
+"""
+
+import json
+import os
+import random
+import re
+from itertools import cycle
+
+import pytest
+from discord import AppCommandOptionType as Type
+
+from bot.ui.router import ROUTES
+from tests.play.scenery import attachment
+from tests.sweeps import campaigns, tree
+from tests.sweeps.campaigns import EVERYONE, FOREIGNER, GM, HIDDEN, OFFSTAGE, OUTSIDER, OWNER, PC, RIVAL
+from tests.sweeps.prober import Prober
+from tests.sweeps.records import Records
+
+THOROUGH = bool(os.environ.get("THOROUGH"))
+ODD_IDS = (0, -1, 10**16 - 1)
+
+# Where telling a secret is the very point of the move, for someone who knows it: who may then hear it.
+TABLE = {GM, OWNER, RIVAL, OUTSIDER}
+ON_STAGE = {OFFSTAGE: TABLE}
+PUBLISHES = {
+    "/scene add": ON_STAGE,
+    "say": ON_STAGE,
+    "/roll": {"ChampionQz": TABLE},
+    "/item give": {"ChampionQz": TABLE},
+    "/spell grant": {"SpellQz": TABLE, "OfferedQz": TABLE},
+    "close": {"NewsQz": TABLE, "OutcomeQz": {GM, OWNER}, "DraftQz": {GM, OWNER}},
+}
+
+
+@pytest.mark.parametrize("system", ["demigod", "realm"])
+async def test_nothing_is_shown_or_changed_without_the_right(table, system):
+    table.dice.otherwise = lambda sides: sides
+    stage = await campaigns.build(table, system)
+    chance = random.Random(1)
+    table.dice.otherwise = lambda sides: chance.randint(1, sides)
+    async with Records(table.database_url) as records:
+        prober = Prober(table, stage, records, campaigns.readers(system), PUBLISHES)
+        sweep = Sweep(prober, table, ("campaign.json", await attachment(await table.gm("campaign export"))))
+
+        for name, command in tree.leaves().items():
+            await sweep.command(name, command)
+        await sweep.real_buttons()
+        for route in ROUTES.values():
+            await sweep.forgeries(route)
+
+    assert not prober.problems, "\n".join(f"{what}: {how[0]}" for what, how in prober.problems.items())
+    # Had a secret been planted wrongly, or were it out of the sweep's reach, nobody would have seen it.
+    assert {mark.pattern: prober.seen[mark] for mark in prober.readers} == {
+        mark.pattern: who for mark, who in prober.readers.items()
+    }
+
+
+class Sweep:
+    def __init__(self, prober, table, export):
+        self.prober, self.start = prober, prober.records.start
+        self.ids = {row["name"]: row["id"] for row in self.start["campaigns"].values()}
+        self.home = self.ids["Home"]
+        rival = prober.stage.people[RIVAL].actor
+        self.things = {
+            Type.user: rival,
+            Type.role: table.guild.create_role("Friends"),
+            Type.channel: table.channel,
+            Type.attachment: export,
+        }
+        # By kind, the ids on buttons and forms that the bot really made.
+        self.real = {}
+        self.rows = {
+            name: [row["id"] for row in rows.values() if row.get("campaign_id") == self.home and "id" in row]
+            for name, rows in self.start.items()
+        }
+        self.rows["entries"] = [number for campaign, number in self.start["entries"] if campaign == self.home]
+        self.rows["turns"] += [1, 2]
+        self._any_kind = cycle([ids[-1] for ids in self.rows.values() if ids])
+        for channel in table.env.backend.messages.values():
+            self._note(json.dumps([message.components for message in channel.values()]))
+
+    def _collect(self, result):
+        self._note(result.sent)
+        return result
+
+    def _note(self, sent):
+        for custom_id in re.findall(r'"custom_id": "([a-z-]+(?:@\d+)?:[0-9:-]+)', sent):
+            kind, campaign, *ids = custom_id.split(":")
+            if int(campaign) == self.home:
+                self.real.setdefault(kind.partition("@")[0], {})[tuple(map(int, ids))] = None
+
+    async def command(self, name, command):
+        """Aim it at each character with a secret, then at nobody, and then vary its options one at a time."""
+        options = {option.name: option for option in command.parameters}
+        required = {key: tree.values(each, self.things)[0] for key, each in options.items() if each.required}
+        subject = next((each for each in ("character", "target", "who") if each in options), None)
+        for about in (HIDDEN, OFFSTAGE, PC) if subject else (PC,):
+            people = EVERYONE if about == PC else (GM, RIVAL)
+            aim = {subject: about.upper()} if subject else {}
+            boxes = (key for key in options if options[key].autocomplete and (about == PC or key != subject))
+            offered = {box: await self._suggestions(people, name, box, aim) for box in boxes}
+            aimed = required | {key: found[0] for key, found in offered.items() if found and key in required} | aim
+            for who in people:
+                await self._run(who, name, aimed)
+        bare = {key: aimed[key] for key in required}
+        for who in EVERYONE if bare != aimed else ():
+            await self._run(who, name, bare)
+        for key, option in options.items():
+            tried = (
+                offered[key] if offered.get(key) and option.type is Type.string else tree.values(option, self.things)
+            )
+            for index, value in enumerate(each for each in tried if aimed.get(key) != each and key != subject):
+                for who, rest in ((GM, aimed), (OWNER, aimed), (RIVAL, bare))[: 3 if THOROUGH or index < 2 else 2]:
+                    await self._run(who, name, rest | {key: value})
+
+    async def _suggestions(self, people, name, box, aim):
+        """Ask as each of them, and give what the GM is offered: whatever is marked, or else the first."""
+        filled = {key: value for key, value in aim.items() if key != box}
+        offered = {who: (await self.prober.suggest(who, name, box, "", filled)).choices for who in people}[GM]
+        marked = sorted((each for each in offered if "Qz" in str(each)), reverse=True)
+        return [each.upper() if isinstance(each, str) else each for each in marked[:3] or offered[:1]]
+
+    async def _run(self, who, name, options):
+        """To a player, an NPC in no scene must be refused in the very words used for a name that nobody has."""
+        result = self._collect(await self.prober.command(who, name, options))
+        if who != GM and OFFSTAGE.upper() in options.values():
+            decoys = {key: "OFFSTAGEQY" if value == OFFSTAGE.upper() else value for key, value in options.items()}
+            unknown = await self.prober.command(who, name, decoys)
+            if [each.replace("QY", "QZ") for each in unknown.words] != result.words:
+                self.prober.problems[f"/{name} tells the {who} that an NPC exists"].append(result.words)
+
+    async def _press(self, who, route, campaign, ids, page=""):
+        custom_id = ":".join(map(str, (route.kind + page, campaign, *ids)))
+        fields = (*route.needs, *route.takes)
+        typed = {field: tree.text_for(field) for field in fields} if fields else None
+        return self._collect(await self.prober.press(who, custom_id, typed))
+
+    async def real_buttons(self):
+        """Everyone presses what anyone was given, and then whatever those presses bring up."""
+        pressed = set()
+        while fresh := [
+            (kind, ids)
+            for kind, every in self.real.items()
+            for ids in list(every)[: 30 if THOROUGH else 3]
+            if (kind, ids) not in pressed
+        ]:
+            pressed.update(fresh)
+            for kind, ids in fresh:
+                for who in EVERYONE:
+                    await self._press(who, ROUTES[kind], self.home, ids)
+
+    async def forgeries(self, route):
+        usual = next(iter(self.real.get(route.kind, ())), (1,) * route.ids)
+        if route.kind not in self.real:
+            await self._press(RIVAL, route, self.home, usual)
+        for who, campaign in (
+            (GM, self.ids["Next Door"]),
+            (GM, self.ids["AbroadQz"]),
+            (RIVAL, 0),
+            (FOREIGNER, self.home),
+        ):
+            await self._press(who, route, campaign, usual)
+        await self._press(OUTSIDER, route, self.home, usual)
+        if not route.ids:
+            await self._press(OUTSIDER, route, self.ids["Next Door"], usual)
+        await self._press(OWNER, route, self.home, (*usual, 1))
+        await self._press(RIVAL, route, self.home, usual, "@9999")
+        for place in range(route.ids):
+            await self._forge_one_id(route, usual[:place], usual[place + 1 :])
+
+    async def _forge_one_id(self, route, before, after):
+        async def press(who, value):
+            return await self._press(who, route, self.home, (*before, value, *after))
+
+        for value in (*ODD_IDS, next(self._any_kind)):
+            await press(GM, value)
+        await press(OWNER, next(self._any_kind))
+        # The tables that a route reads to find that there is no such row are those whose ids it takes.
+        read = (await press(RIVAL, ODD_IDS[-1])).tables_read - {"entries", "members"}
+        read |= {"entries"} if read & {"events", "calls"} else set()
+        for name in sorted(self.rows if THOROUGH else read):
+            for value in self.rows[name]:
+                for who in (GM, OWNER, RIVAL) if THOROUGH else (RIVAL,):
+                    await press(who, value)

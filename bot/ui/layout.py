@@ -42,6 +42,9 @@ class Page:
                 last.content += "\n" + block.markdown()
             else:
                 children.append(self._component(block, seen))
+        for child in children:
+            if isinstance(child, ui.TextDisplay):
+                child.content = _never_blank(child.content)
         if self.turners:
             children.append(ui.ActionRow(*(ui.Button(label=label, custom_id=to) for label, to in self.turners)))
         view = ui.LayoutView(timeout=None)
@@ -56,7 +59,7 @@ class Page:
             case Row(buttons):
                 return ui.ActionRow(*(self._button(button, seen) for button in buttons))
             case Item(_, button):
-                return ui.Section(_text(block), accessory=self._button(button, seen))
+                return ui.Section(_never_blank(_text(block)), accessory=self._button(button, seen))
             case Attachment(name, _, ""):
                 return ui.File(f"attachment://{name}")
             case Attachment(name, _, picture_of):
@@ -70,6 +73,11 @@ class Page:
         seen.add(custom_id)
         label = button.label if len(button.label) <= MAX_LABEL else button.label[: MAX_LABEL - 1] + "…"
         return ui.Button(label=label, custom_id=custom_id, style=discord.ButtonStyle[button.look])
+
+
+def _never_blank(text: str) -> str:
+    """Discord refuses a whole message for one blank text, which cutting a long run of empty lines can leave."""
+    return text if text.strip() else "\u200b"
 
 
 def _text(block: Block) -> str:

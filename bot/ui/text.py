@@ -38,8 +38,10 @@ Style = Literal["title", "strong", "body", "small", "prose"]
 
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=//)")
 _LINE_START = re.compile(r"^(\s*)(?:([#>+-])|([0-9]+)([.)])(?=\s))", re.MULTILINE)
-# Short enough that a line fits a page even if every character needs escaping or four bytes.
+# Long lines are cut to about this, so that pages fill evenly.
 _LONGEST = 1500
+# With its escapes and marks, a line must still fit a page, which is counted in UTF-16 units and in bytes.
+_MOST_UNITS, _MOST_BYTES = 3400, 8000
 
 
 def escape(text: str) -> str:
@@ -97,17 +99,29 @@ class Line:
 
     def split(self) -> Iterator["Line"]:
         """The same text as lines that each fit a page."""
-        batch: list[Span] = []
-        size = 0
-        for span in self.spans:
-            for piece in pieces(span, _LONGEST) if isinstance(span, str) else (span,):
-                length = len(piece) if isinstance(piece, str) else len(_markdown(piece))
-                if batch and size + length > _LONGEST:
-                    yield replace(self, spans=tuple(batch))
-                    batch, size = [], 0
-                batch.append(piece)
-                size += length
-        yield replace(self, spans=tuple(batch))
+        if self._fits():
+            yield self
+            return
+        batch: tuple[Span, ...] = ()
+        for piece in (piece for span in self.spans for piece in self._cut(span, _LONGEST)):
+            if batch and not replace(self, spans=(*batch, piece))._fits():
+                yield replace(self, spans=batch)
+                batch = ()
+            batch += (piece,)
+        yield replace(self, spans=batch)
+
+    def _fits(self) -> bool:
+        if len(self.plain) > _LONGEST:
+            return False
+        text = self.markdown()
+        return len(text.encode("utf-16-le")) // 2 <= _MOST_UNITS and len(text.encode()) <= _MOST_BYTES
+
+    def _cut(self, span: Span, limit: int) -> Iterator[Span]:
+        if isinstance(span, Mention | When) or replace(self, spans=(span,))._fits():
+            yield span
+            return
+        for text in pieces(span if isinstance(span, str) else span.text, limit):
+            yield from self._cut(text if isinstance(span, str) else replace(span, text=text), limit // 2)
 
 
 def bar(done: int, total: int) -> str:

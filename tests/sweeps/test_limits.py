@@ -1,0 +1,116 @@
+"""Discord's limits on commands, which discord.py mostly leaves unchecked, and the names that others rely on."""
+
+import inspect
+import re
+import sys
+
+import discord
+import pytest
+
+from bot.client import create_bot
+from bot.services.shown import KINDS, Shown
+from bot.services.turns import Clock
+from bot.ui.cards import Link, draw
+from bot.ui.forms import MAX_FIELDS
+from bot.ui.router import ROUTES
+from tests.sweeps import tree
+
+BOT = create_bot("sqlite:///never-opened.db")
+PAYLOADS = {command.name: command.to_dict(BOT.tree) for command in BOT.tree.get_commands()}
+SUBCOMMAND, GROUP = 1, 2
+GUILD, BOT_DM = 0, 1
+
+# Optional options are in brackets.
+FIXED = """
+campaign create: name system; campaign export:; campaign import: file; character create: name [stats];
+sheet: [character]; ability propose: [name] [description]; ability buy: [ranks];
+roll: what [modifier] [difficulty] [note] [secret] [character]; odds: what [modifier] [difficulty];
+npc add: name stats; scene start: name; scene add: character [count]; scene status:; scene next:; scene end:;
+attack: target using [goal] [kind] [modifier] [character]; defense: against using [character];
+item add: name kind [value] [quality] [character]; spell add: name casting_value [effect] [damage];
+spell grant: character spell; cast: spell dice [target] [character]; dispel: dice [character];
+rune inscribe: item word [master]; gm set: character stats; gm xp: amount [character]; gm rest: [character];
+undo: [entry]; turn open: [deadline]; turn report: character [text]; turn close:; orders: [first] [second] [both];
+report: [turn]; domain set: character stats; domain staff: character role count;
+domain expense: character name amount; domain tax: rate; domain show:; inbox:; log:; help:
+"""
+TYPES = dict.fromkeys(("modifier", "difficulty", "count", "amount", "rate", "dice", "casting_value"), "integer") | {
+    "entry": "integer",
+    "turn": "integer",
+    "secret": "boolean",
+    "master": "boolean",
+    "file": "attachment",
+}
+CHOICES = {
+    ("campaign create", "system"): ["demigod", "realm"],
+    ("attack", "kind"): ["nonlethal", "lethal", "curse"],
+    ("defense", "against"): ["melee", "ranged", "charm", "mental"],
+    ("item add", "kind"): ["weapon", "armor", "shield", "other"],
+    ("item add", "quality"): ["poor", "normal", "good", "master"],
+}
+
+
+def nodes(node, depth=0):
+    yield node, depth
+    for option in node.get("options", ()):
+        yield from nodes(option, depth + 1)
+
+
+@pytest.mark.parametrize("name", PAYLOADS)
+def test_a_command_fits_discord(name):
+    size = 0
+    for node, depth in nodes(PAYLOADS[name]):
+        options, choices = node.get("options", []), node.get("choices", [])
+        assert re.fullmatch(r"[-_a-z0-9]{1,32}", node["name"])
+        # discord.py fills a missing description with an ellipsis, and cuts a long one short with another.
+        assert 3 <= len(node["description"]) <= 100, node["name"]
+        assert not node["description"].endswith(("…", "...")), node["name"]
+        assert len(options) <= 25
+        assert len(choices) <= 25
+        assert not (choices and node.get("autocomplete"))
+        assert all(len(each["name"]) <= 100 and len(str(each["value"])) <= 100 for each in choices)
+        assert node.get("max_length", 0) <= 6000
+        assert depth <= 2 or node["type"] not in (SUBCOMMAND, GROUP)
+        required = [bool(each.get("required")) for each in options]
+        assert required == sorted(required, reverse=True), node["name"]
+        size += len(node["name"] + node["description"] + "".join(f"{c['name']}{c['value']}" for c in choices))
+    assert size <= 8000
+
+
+def test_the_bot_asks_for_little():
+    assert len(PAYLOADS) <= 100
+    assert BOT.intents == discord.Intents(guilds=True)
+    for name, payload in PAYLOADS.items():
+        assert payload["integration_types"] == [GUILD]
+        assert payload["contexts"] == ([GUILD, BOT_DM] if name in ("roll", "help") else [GUILD])
+
+
+@pytest.mark.parametrize("signature", [" ".join(each.split()) for each in FIXED.split(";")])
+def test_a_fixed_command_keeps_its_options(signature):
+    name, _, listed = signature.partition(":")
+    options = {option.display_name: option for option in tree.leaves()[name].parameters}
+    assert [key for key in options if options[key].required] == [key for key in listed.split() if "[" not in key]
+    for key in (each.strip("[]") for each in listed.split()):
+        assert options[key].type.name == TYPES.get(key, "string"), key
+        assert [choice.value for choice in options[key].choices] == CHOICES.get((name, key), []), key
+        assert options[key].max_value == 6000 or key != "text"
+
+
+def test_every_route_fits_a_custom_id():
+    """Ids from a campaign's counter and fingerprints have up to ten digits."""
+    for route in ROUTES.values():
+        assert len(Link(route.kind, (2**32,) * route.ids).custom_id(2**52, page=9999) + "#39") <= 100
+        assert len(route.needs + route.takes) <= MAX_FIELDS
+
+
+def test_whatever_reaches_a_card_can_be_drawn():
+    undrawn = {each for each in Shown.__subclasses__() if draw.dispatch(each) is draw.dispatch(object)}
+    assert not undrawn & set(KINDS.values())
+    # The rest must be something that the ui takes, to make a form or a file of it, or a part of something else.
+    modules = (module for name, module in list(sys.modules.items()) if name.startswith("bot.ui."))
+    functions = (each for module in modules for each in vars(module).values() if inspect.isfunction(each))
+    taken = [
+        shape for each in (*functions, *Shown.__subclasses__()) for shape in inspect.get_annotations(each).values()
+    ]
+    # The clock is only fetched, to read a deadline by.
+    assert [each for each in undrawn if each not in taken] == [Clock]

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic_core import to_json
 from sqlalchemy import insert
 
 from bot.services import boards, books, calendar, campaigns, deadlines, turns
@@ -91,7 +92,18 @@ def _unpack(data: bytes, limit: int) -> bytes:
         raise Refusal(
             f"That file unpacks to more than the limit of {limit // 2**20} MB. The host can use: turnwright import"
         )
+    # Each value costs memory however short it is. A real export has a bracket every 40 bytes and a comma every 16.
+    if data.count(b"{") + data.count(b"[") > limit // 24 or data.count(b",") > limit // 8:
+        raise Refusal("That file holds too many values to read here. The host can use: turnwright import")
     return data
+
+
+def _whole_number(text: str) -> int:
+    """An export has no fractions. A long id that an editor rewrote as one has lost its last digits."""
+    number = float(text)
+    if not number.is_integer() or abs(number) > 2**53:
+        raise _damaged(f"{text[:30]} should be a whole number, written without a point")
+    return int(number)
 
 
 def check(data: bytes, limit: int = MAX_UNPACKED) -> Checked:
@@ -99,11 +111,18 @@ def check(data: bytes, limit: int = MAX_UNPACKED) -> Checked:
     data = _unpack(data, limit)
     try:
         # Given bytes, the standard library works out the UTF encoding and skips a byte order mark.
-        document = json.loads(data)
+        document = json.loads(data, parse_float=_whole_number)
         label = _Label.model_validate(document)
-    except (ValueError, RecursionError):
+        # JSON can spell half of a character, which no database will store.
+        to_json(document)
+    except (ValueError, RecursionError) as error:
+        at = (
+            f" It goes wrong at line {error.lineno}, column {error.colno}."
+            if isinstance(error, json.JSONDecodeError)
+            else ""
+        )
         raise Refusal(
-            "That file is not a Turnwright export, or has been cut short. /campaign export makes one."
+            f"That file is not a Turnwright export, or has been cut short.{at} /campaign export makes one."
         ) from None
     if label.format != FORMAT:
         part = "one player's part of a campaign" if label.format == PLAYER_FORMAT else "not a Turnwright export"
@@ -119,14 +138,23 @@ def check(data: bytes, limit: int = MAX_UNPACKED) -> Checked:
         raise _damaged(f"at {'.'.join(map(str, first['loc'])) or 'one place'}, {first['msg'].lower()}") from None
 
 
+def _check_settings(changed: Changed) -> None:
+    deadlines.read_zone(Settings.model_validate(changed).time_zone)
+
+
 def _consistent(file: Any) -> Checked:
     rows = {name: [vars(row) for row in getattr(file.rows, name)] for name in TABLES}
-    deadlines.read_zone(Settings.model_validate(file.settings).time_zone)
+    _check_settings(file.settings)
     if problem := next(_row_problems(file.system, rows), None) or next(_journal_problems(file.journal, rows), None):
         raise _damaged(problem)
     ids = [row["id"] for table in rows.values() for row in table]
     ids += [change.row for entry in file.journal for change in entry.footprint.changes]
     return Checked(names.name(file.name), file.system, file.settings, rows, file.journal, max(ids, default=0))
+
+
+def _is_storable(value: object) -> bool:
+    """A moment near either end of the calendar overflows when it is moved to UTC."""
+    return not isinstance(value, datetime) or 1970 < value.year < 9000
 
 
 def _row_problems(system: System, rows: dict[str, list[dict[str, Any]]]) -> Iterator[str]:
@@ -138,6 +166,8 @@ def _row_problems(system: System, rows: dict[str, list[dict[str, Any]]]) -> Iter
         for key in keys:
             if not {row[key.parent.name] for row in rows[name]} <= {None, *ids[key.column.table.name]}:
                 yield f"one of the {name} refers to something in {key.column.table.name} that is not there"
+    if not all(_is_storable(value) for table in rows.values() for row in table for value in row.values()):
+        yield "a date is out of range"
     users = [row["user_id"] for row in rows["members"] if row["user_id"] is not None]
     if len(set(users)) < len(users):
         yield "a player is there twice"
@@ -158,8 +188,8 @@ def _row_problems(system: System, rows: dict[str, list[dict[str, Any]]]) -> Iter
 def _journal_problems(journal: list[Any], rows: dict[str, list[dict[str, Any]]]) -> Iterator[str]:
     members = {row["id"] for row in rows["members"]}
     for number, entry in enumerate(journal, 1):
-        if entry.number != number or entry.member_id not in members:
-            yield f"entry {number} of the journal is missing, or has no author"
+        if entry.number != number or entry.member_id not in members or not _is_storable(entry.at):
+            yield f"entry {number} of the journal is missing, or has no author or date"
         for told in entry.events:
             known = KINDS.get(told.event.kind)
             if known is None or known.stored_as[1] != told.event.version:
@@ -186,8 +216,13 @@ def _is_sound(change: Change) -> bool:
             name, dot, key = field.partition(".")
             if name not in columns:
                 return False
-            if not (dot and value is None):
-                adapter(columns[name]).validate_python({key: value} if dot else value)
+            if dot and value is None:
+                continue
+            whole = adapter(columns[name]).validate_python({key: value} if dot else value)
+            if name == "settings":
+                _check_settings(whole)
+            if not _is_storable(whole):
+                return False
     return True
 
 

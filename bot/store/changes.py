@@ -1,11 +1,11 @@
 """Captures the before and after of every field that an action changes, and can put either back."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import event, inspect
+from sqlalchemy import event, inspect, select
 from sqlalchemy.orm import Session
 
 from bot.store.base import Base, Row, adapter, local, shapes
@@ -136,6 +136,21 @@ def put(session: Session, campaign: Campaign, change: Change, forward: bool) -> 
             whole = {k: v for k, v in {**getattr(row, name), key: value}.items() if v is not None} if key else value
             setattr(row, name, adapter(shapes(model)[name]).validate_python(whole))
     session.flush()
+
+
+def check_references(session: Session, campaign_id: int, moved: Sequence[Change]) -> None:
+    """An edited export's journal can leave a reference dangling, which the database would not say until the commit."""
+    rows = {change.row for change in moved}
+    came_or_went = {change.table for change in moved if change.before is None or change.after is None}
+    tables = {change.table for change in moved}
+    for name, model in MODELS.items():
+        for key in (each for each in model.__table__.foreign_keys if each.parent.name != "campaign_id"):
+            ours, theirs = model.__table__.c, key.column.table.alias().c
+            target = select(theirs.id).where(theirs.campaign_id == campaign_id, theirs.id == key.parent)
+            dangling = select(ours.id).where(ours.campaign_id == campaign_id, key.parent.is_not(None), ~target.exists())
+            suspects = [ours.id] * (name in tables) + [key.parent] * (key.column.table.name in came_or_went)
+            if any(session.scalar(dangling.where(each.between(min(rows), max(rows))).limit(1)) for each in suspects):
+                raise Mismatch
 
 
 def current(row: Base, field: str) -> Any:

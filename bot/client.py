@@ -95,9 +95,16 @@ class Turnwright(discord.AutoShardedClient):
         payload = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         fact, digest = f"commands/{self.application_id}", hashlib.sha256(payload.encode()).hexdigest()
         known = await self.database.read(lambda db: upkeep.recall(db, fact))
-        if known != digest or not await self.tree.fetch_commands():
+        if known != digest or not await self._has_commands():
             await self.tree.sync()
             await self.database.write(0, lambda db: upkeep.remember(db, fact, digest))
+
+    async def _has_commands(self) -> bool:
+        """They may have been cleared behind our back. If Discord will not say, sending them again does no harm."""
+        try:
+            return bool(await self.tree.fetch_commands())
+        except discord.HTTPException:
+            return False
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers. Invite the bot with: %s", len(self.guilds), self.invite_link)

@@ -1,8 +1,11 @@
 """Engines and transactions. Work is a plain function of a session, so nothing can await Discord inside one."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
 
@@ -21,6 +24,8 @@ DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "po
 PATIENCE_SECONDS = 5
 # What a locked, full or unreachable database raises.
 FAILURES = (SQLAlchemyError, OSError)
+# How long the SQLite writer goes on taking up transactions before it hands back those that it has done.
+STINT_SECONDS = 0.05
 
 
 def read_url(text: str) -> URL:
@@ -63,20 +68,62 @@ class Writer(Protocol):
     async def close(self) -> None: ...
 
 
+@dataclass
+class _Queued:
+    work: Work[Any]
+    outcome: Future[Any] = field(default_factory=Future)
+    handed_back: asyncio.Event = field(default_factory=asyncio.Event)
+
+
 class SqliteWriter:
     """One connection on one thread, which is the write lock.
 
     A whole transaction crosses to the thread at once. Through aiosqlite each statement would cross several times,
     and the lock would be held while it waited behind everything else on the event loop.
+
+    Under load the thread works in stints. Each transaction still commits by itself, but the outcomes go back
+    together, so that the thread and the loop take turns instead of fighting for the GIL at every statement.
     """
 
     def __init__(self, url: URL) -> None:
         self._engine = create_engine(url.set(drivername="sqlite"), pool_size=1, max_overflow=0, hide_parameters=True)
         tune_sqlite(self._engine, "BEGIN IMMEDIATE")
         self._thread = ThreadPoolExecutor(1, "writer")
+        self._queue: deque[_Queued] = deque()
+        self._working: asyncio.Task[None] | None = None
+        self._closed = False
 
     async def write(self, guild_id: int, work: Work[T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, self._transact, work)
+        if self._closed:
+            raise OSError("The database has been closed")
+        queued = _Queued(work)
+        self._queue.append(queued)
+        if self._working is None or self._working.done():
+            self._working = asyncio.create_task(self._work_through())
+        try:
+            await queued.handed_back.wait()
+        finally:
+            # If nobody waits for it any more, and it has not begun, it never will.
+            queued.outcome.cancel()
+        result: T = queued.outcome.result()
+        return result
+
+    async def _work_through(self) -> None:
+        while self._queue:
+            for queued in await asyncio.get_running_loop().run_in_executor(self._thread, self._stint):
+                queued.handed_back.set()
+
+    def _stint(self) -> list[_Queued]:
+        done: list[_Queued] = []
+        until = time.perf_counter() + STINT_SECONDS
+        while self._queue and not (done and time.perf_counter() > until):
+            done.append(queued := self._queue.popleft())
+            if queued.outcome.set_running_or_notify_cancel():
+                try:
+                    queued.outcome.set_result(self._transact(queued.work))
+                except BaseException as error:  # noqa: BLE001 - it is raised again for whoever asked
+                    queued.outcome.set_exception(error)
+        return done
 
     def _transact(self, work: Work[T]) -> T:
         with Session(self._engine, expire_on_commit=False) as session, session.begin():
@@ -89,7 +136,10 @@ class SqliteWriter:
         return result
 
     async def close(self) -> None:
-        await asyncio.to_thread(self._thread.shutdown, cancel_futures=True)
+        self._closed = True
+        if self._working and not self._working.done():
+            await self._working
+        await asyncio.to_thread(self._thread.shutdown)
         self._engine.dispose()
 
 

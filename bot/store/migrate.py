@@ -1,4 +1,7 @@
-"""Brings a database up to this release's schema, all or nothing."""
+"""Brings a database up to this release's schema, all or nothing.
+
+Alembic is imported only when there may be something to do, since it would be a tenth of the bot's memory.
+"""
 
 import asyncio
 import contextlib
@@ -6,17 +9,17 @@ import logging
 import time
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, func, select
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, func, inspect, select
 from sqlalchemy.exc import OperationalError
 
 from bot.store import backups
 from bot.store.database import postgres_engine, tune_sqlite
 from rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +28,29 @@ MIGRATIONS = Path(__file__).resolve().parents[2] / "migrations"
 _MIGRATION_LOCK = -1
 
 
-def config(scripts: Path = MIGRATIONS, connection: Connection | None = None) -> Config:
+def config(scripts: Path = MIGRATIONS, connection: Connection | None = None) -> "Config":
+    from alembic.config import Config
+
     settings = Config(attributes={"connection": connection})
     settings.set_main_option("script_location", str(scripts).replace("%", "%%"))
     return settings
 
 
+def _is_latest(revision: str | None, scripts: Path) -> bool:
+    """Told from the scripts' names, if they run 0001, 0002 and so on. Any others are left to Alembic."""
+    named = sorted(each.name.partition("_")[0] for each in scripts.glob("versions/[!_]*.py"))
+    return named == [f"{number:04}" for number in range(1, len(named) + 1)] and [revision] == named[-1:]
+
+
 def _pending(connection: Connection, scripts: Path) -> tuple[str | None, bool]:
     """The database's revision, and whether it is behind."""
+    versioned = inspect(connection).has_table("alembic_version")
+    revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() if versioned else None
+    if _is_latest(revision, scripts):
+        return revision, False
+    from alembic.script import ScriptDirectory
+
     known = ScriptDirectory.from_config(config(scripts))
-    revision = MigrationContext.configure(connection).get_current_revision()
     if revision and revision not in {script.revision for script in known.walk_revisions()}:
         raise Refusal(
             "This database was written by a newer release of Turnwright, and has not been touched. "
@@ -88,6 +104,8 @@ def _upgrade_postgres(connection: Connection, scripts: Path) -> None:
 def _apply(connection: Connection, scripts: Path) -> None:
     revision, behind = _pending(connection, scripts)
     if behind:
+        from alembic import command
+
         log.info("Upgrading the database from %s", f"revision {revision}" if revision else "empty")
         command.upgrade(config(scripts, connection), "head")
 

@@ -68,6 +68,8 @@ async def rig(guilds, **settings):
             host = Host(discord, folder, f"sqlite+aiosqlite:///{folder / 'bench.db'}")
             gms = [discord.guild() for _ in range(guilds)]
             try:
+                # Every start but the first finds its tables there, and that is the process to measure.
+                await (await host.start(**settings)).kill()
                 yield Rig(host, gms, await host.start(**settings))
             finally:
                 await host.close()

@@ -23,14 +23,17 @@ def next_release(folder, *steps):
     for package in ("bot", "migrations"):
         shutil.copytree(PROJECT / package, folder / package)
     head = ScriptDirectory.from_config(migrate.config()).get_current_head()
+    revision = f"{int(head) + 1:04}"
     lines = [
         "import time",
         "from alembic import op",
-        "revision = 'next'",
+        f"revision = {revision!r}",
         f"down_revision = {head!r}",
         "def upgrade():",
     ]
-    (folder / "migrations/versions/next_release.py").write_text("\n".join([*lines, *(f"    {each}" for each in steps)]))
+    (folder / f"migrations/versions/{revision}_next.py").write_text(
+        "\n".join([*lines, *(f"    {each}" for each in steps)])
+    )
     return folder
 
 

@@ -32,6 +32,13 @@ def backdate(records, *ages):
     return [backups.add(path, datetime.now(UTC) - age) for age in ages]
 
 
+def restore(backup, database):
+    """The steps that the operator is told to take once the bot has stopped."""
+    for suffix in ("", "-wal", "-shm"):
+        Path(database + suffix).unlink()
+    shutil.copy(backup, database)
+
+
 async def test_a_migration_is_backed_up_first_and_a_failed_one_changes_nothing(discord, host, records):
     gm = discord.guild()
     bot = await host.start()
@@ -99,9 +106,7 @@ async def test_a_backup_made_under_load_restores(discord, host, records):
     assert (await host.turnwright("backup", file))[0] == 1
 
     await bot.kill()
-    for suffix in ("", "-wal", "-shm"):
-        Path(records.url.database + suffix).unlink()
-    shutil.copy(file, records.url.database)
+    restore(file, records.url.database)
     await host.start()
 
     assert await records.sql("PRAGMA integrity_check") == [("ok",)]

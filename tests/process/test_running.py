@@ -84,6 +84,8 @@ async def test_commands_are_synced_only_when_they_differ(discord, host, records)
     assert await syncs_after_a_start() == 2
     discord.commands.clear()
     assert await syncs_after_a_start() == 3
+    discord.fail("GET /applications", 403)
+    assert await syncs_after_a_start() == 4
 
 
 async def test_the_invite_link_and_health(discord, host):

@@ -7,7 +7,8 @@ from discord import app_commands
 
 from bot.cogs.options import Pc
 from bot.services import campaigns, chronicle, erasure, exports, jobs, lobby
-from bot.ui import files, privacy
+from bot.ui import files
+from bot.ui.campaigns import set_private
 from bot.ui.chronicle import render
 from bot.ui.desk import Interaction, act, do, look, person
 from bot.ui.suggestions import Suggest
@@ -96,8 +97,7 @@ async def private(interaction: Interaction, channel: Room | None = None, charact
         channel: A private channel or thread. Leave it out to clear the choice
         character: Whose channel it is. Leave it out for the GM channel
     """
-    closed = bool(channel and privacy.hidden_from_everyone(channel))
-    await act(interaction, campaigns.set_channel, channel.id if channel else None, closed, character)
+    await set_private(interaction, channel, character)
 
 
 @campaign.command()

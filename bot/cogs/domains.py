@@ -20,12 +20,12 @@ Project = Annotated[str, Suggest(projects.suggest)]
 
 @domain.command()
 async def show(interaction: Interaction, character: Holder | None = None) -> None:
-    """Your domain, and next month's forecast
+    """Your domain, and next month's forecast. A GM sees them all
 
     Args:
         character: Your active character if left out
     """
-    await look(interaction, domains.show, character)
+    await look(interaction, domains.survey, character)
 
 
 @domain.command()

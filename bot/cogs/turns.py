@@ -20,7 +20,7 @@ group = app_commands.Group(name="turn", description="The monthly turn")
 
 @group.command(name="open")
 async def open_turn(interaction: Interaction, deadline: str | None = None, number: int | None = None) -> None:
-    """GM: open the first turn, or reopen a locked one
+    """GM: open the first turn, reopen a locked one, or bring its notices to this channel
 
     Args:
         deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00"

@@ -40,7 +40,8 @@ async def serve(system: str | None, port: int, say: Say) -> None:
             for number in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
             say(f"A simulated Discord, on this machine only: {preview.url}")
-            say("Type / for commands, and change the viewer to play as GM, Ana or Ben. Ctrl+C stops it.")
+            first = "/inbox" if system else "/campaign create"
+            say(f"Type {first} to begin, and change the viewer to play as GM, Ana or Ben. Ctrl+C stops it.")
             waits = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
             for task in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
                 task.cancel()

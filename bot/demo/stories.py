@@ -42,6 +42,7 @@ async def demigod(table: Table) -> list[Sitter]:
     await gm("gm call", what="Wits", difficulty=2, bonuses="thick smoke -1", reason="Spot the hidden stair")
     await ben("ability propose", name="Silver Tongue", description="People want to believe me")
     await gm("inbox")
+    await gm("turn status")
     return [gm, ana, ben]
 
 
@@ -89,6 +90,7 @@ async def realm(table: Table) -> list[Sitter]:
     await gm("attack", character="Goblin", target="Bob, Mira", using="Spear")
     await gm("scene next")
     await gm("inbox")
+    await gm("turn status")
     return [gm, ana, ben]
 
 

@@ -14,6 +14,7 @@ from bot.store.campaigns import Campaign, Member
 from bot.store.characters import Character
 from bot.store.journal import GMS, PUBLIC, Change, Entry, EventRow, Footprint, Need
 from bot.store.outbox import Notice
+from bot.store.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -198,9 +199,13 @@ class Action(Seat):
             self.notify(self._public, self.caller.channel_id)
             self._public = []
 
-    def seal(self) -> tuple[Change, ...]:
-        """Stop changing the game, and write the entry if anything happened."""
+    def seal(self, scene: Scene | None = None) -> tuple[Change, ...]:
+        """Stop changing the game, and write the entry if anything happened. `scene` is the one where it did."""
         changed = self._capture.finish()
+        if scene:
+            self.entry.scene_id = scene.id
+        if scene and scene.witnesses is not None:
+            self._events = [(event, scene.id if to in (PUBLIC, self._aloud) else to) for event, to in self._events]
         if changed or self._events:
             pointed_at = {row for change in changed for row in changes.referred_to(change.table, change.after)}
             entry = self.entry

@@ -33,3 +33,11 @@ def at_the_forge(seat: Seat) -> set[int]:
     """The smiths whose month is given to a rune."""
     turn = current(seat)
     return {order.character_id for order in seat.all(Order, turn_id=turn.id) if order.rune} if turn else set()
+
+
+def leave_channel(seat: Seat, channel_id: int | None) -> None:
+    """Stop sending the table's notices to a channel. They go to the next one in which someone plays."""
+    for turn in seat.all(Turn, channel_id=channel_id):
+        turn.channel_id = None
+    if seat.campaign.home_channel_id == channel_id:
+        seat.campaign.home_channel_id = None

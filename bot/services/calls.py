@@ -14,7 +14,7 @@ from bot.store.journal import GMS
 from bot.store.rolls import Call, Modifiers
 from bot.store.turns import Order
 from rules import names, stats
-from rules.dice import Modifier
+from rules.dice import Modifier, total
 from rules.errors import Refusal, within
 from rules.realm.checks import Style
 
@@ -172,13 +172,26 @@ def pick(act: Action, call_id: int, mark: int) -> None:
 
 def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = None) -> None:
     """The buttons as a command: the oldest attack that waits for a defense, or else the oldest called roll."""
-    character = roster.playing(act, ref)
-    if game(act).resist(act, character, using, modifier):
-        return
-    asked = act.first(Call, open=True, character_id=character.id)
-    if asked is None:
-        raise Refusal(f"No roll is waiting on {character.name}. /inbox lists what is.")
-    _answer(act, asked, using, modifier)
+    first = roster.playing(act, ref)
+    others = [] if ref else [each for each in act.all(Character, member_id=act.member_id) if each.in_play]
+    for character in dict.fromkeys((first, *others)):
+        if game(act).resist(act, character, using, modifier):
+            return
+        if asked := act.first(Call, open=True, character_id=character.id):
+            _answer(act, asked, using, modifier)
+            return
+    raise Refusal(f"No roll is waiting on {first.name}. /inbox lists what is.")
+
+
+def answered_by(act: Action, character: Character, ask: Ask) -> bool:
+    """Typing the very roll that the GM called for answers the call, bonuses and all."""
+    for asked in act.all(Call, open=True, character_id=character.id):
+        if asked.what and game(act).proper_name(act, character, ask.what) in game(act).choices(
+            act, character, asked.what
+        ):
+            _answer(act, asked, ask.what, total(ask.modifiers))
+            return True
+    return False
 
 
 def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> None:
@@ -187,7 +200,12 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> N
     if what not in game(act).choices(act, character, asked.what):
         raise Refusal(f"The GM called for {asked.what}." if asked.what else "Say what you roll, in the using option.")
     act.use(asked).open = False
-    if asked.secret:
+    if asked.order_id:
+        # The result shows on the order, so the GM need only hear when the last such roll is in.
+        act.audience = roster.owner(character)
+        if not any(each.order_id for each in act.all(Call, open=True)):
+            act.confine(act.audience)
+    elif asked.secret:
         act.confine(roster.owner(character), f"A secret roll by {character.name}")
     else:
         act.venue = asked.channel_id

@@ -4,14 +4,16 @@ import secrets
 from collections.abc import Sequence
 
 from pydantic import ValidationError
+from sqlalchemy import select
 
-from bot.services import deadlines, jobs, roster
+from bot.services import calendar, deadlines, jobs, outbox, roster
 from bot.services.action import Action, Outcome
 from bot.services.seat import Person, Seat
 from bot.services.shown import Remark, Shown
 from bot.services.visit import Visit
 from bot.store import settings
 from bot.store.campaigns import Campaign, Member, System
+from bot.store.characters import Character
 from bot.store.journal import GMS
 from bot.store.settings import Settings
 from rules import names
@@ -25,12 +27,20 @@ class Founded(Shown, kind="founded"):
     system: System
 
 
+class Readers(Shown):
+    """Who must be shut out of a private channel, unless they hold the GM role."""
+
+    outsiders: Sequence[int]
+    gm_role_id: int | None
+
+
 class Overview(Shown):
     campaign: Campaign
     gms: Sequence[int]
     # Each setting's name, value and meaning, and whether the GM has changed it.
     settings: Sequence[tuple[str, str, str, bool]]
     for_gm: bool
+    private_channels: Sequence[tuple[str, int]]
 
 
 def make_room(visit: Visit) -> None:
@@ -114,8 +124,7 @@ def unbind(act: Action, place: int | None) -> None:
     if place not in campaign.channels:
         raise Refusal("That is not one of this campaign's own channels. /campaign show lists them.")
     campaign.channels = tuple(each for each in campaign.channels if each != place)
-    if campaign.home_channel_id == place:
-        campaign.home_channel_id = None
+    calendar.leave_channel(act, place)
     _wiring(act, f"That channel no longer belongs to {campaign.name}.")
 
 
@@ -139,11 +148,15 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
     act.tell("The campaign's GMs have changed. /campaign show lists them.")
 
 
-def set_channel(act: Action, channel_id: int | None, is_private: bool, character: str | None) -> None:
+def readers(seat: Seat, character: str | None) -> Readers:
+    seat.need_gm("choose private channels")
+    audience = roster.owner(roster.find(seat, character)) if character else GMS
+    return Readers(outbox.players_but(seat, audience), seat.campaign.gm_role_id)
+
+
+def set_channel(act: Action, channel_id: int | None, character: str | None) -> None:
     """The GM channel, or a character's private one. With no channel, it is cleared."""
     act.need_gm("choose private channels")
-    if channel_id and not is_private:
-        raise Refusal("Everyone in the server can read that channel. Choose a private channel or a private thread.")
     campaign = act.campaign
     if character is None:
         campaign.gm_channel_id = channel_id
@@ -153,8 +166,8 @@ def set_channel(act: Action, channel_id: int | None, is_private: bool, character
         others = {key: value for key, value in campaign.private_channels.items() if key != found.id}
         campaign.private_channels = {**others, found.id: channel_id} if channel_id else others
         said = f"{found.name}'s reports will {'also be posted there' if channel_id else 'be read by button only'}."
-    if channel_id and campaign.home_channel_id == channel_id:
-        campaign.home_channel_id = None
+    if channel_id:
+        calendar.leave_channel(act, channel_id)
     _wiring(act, said)
 
 
@@ -169,6 +182,11 @@ def spelled(value: object) -> str:
 def change_setting(act: Action, setting: str, value: str) -> None:
     act.need_gm("change a setting")
     if names.key(setting) == "name":
+        siblings = select(Campaign.name).where(
+            Campaign.guild_id == act.campaign.guild_id, Campaign.id != act.campaign.id
+        )
+        if names.key(value) in map(names.key, act.session.scalars(siblings)):
+            raise Refusal("This server already has a campaign of that name. Choose another.")
         act.campaign.name = names.name(value)
         act.tell(f"The campaign is now called {act.campaign.name}.")
         return
@@ -201,9 +219,10 @@ def overview(seat: Seat) -> Overview:
         )
         for name in settings.of_game(seat.campaign.system)
     ]
-    return Overview(
-        seat.campaign, [each.user_id for each in seat.all(Member, is_gm=True) if each.user_id], rows, seat.is_gm
-    )
+    bound = [(seat.peek(Character, who), channel_id) for who, channel_id in seat.campaign.private_channels.items()]
+    private = [(character.name, channel_id) for character, channel_id in bound if character and seat.runs(character)]
+    gms = [each.user_id for each in seat.all(Member, is_gm=True) if each.user_id]
+    return Overview(seat.campaign, gms, rows, seat.is_gm, private)
 
 
 def archive(visit: Visit, archived: bool) -> Outcome:

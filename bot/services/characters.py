@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
-from bot.services import roster
+from bot.services import orders, roster
 from bot.services.action import Action
 from bot.services.games import game
 from bot.services.seat import Person, Ref, Seat, check_room, named
@@ -23,6 +23,7 @@ class Welcome(Shown, kind="welcome"):
     system: System
     stats: str
     playable: bool
+    next_step: str = ""
 
 
 class SheetReview(Shown, kind="sheet review"):
@@ -80,7 +81,14 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
     if typed and typed.strip():
         game(act).choose(act, character, stats.read(typed))
     act.record(
-        Welcome(character.id, character.name, act.campaign.system, game(act).stat_line(character), character.in_play)
+        Welcome(
+            character.id,
+            character.name,
+            act.campaign.system,
+            game(act).stat_line(character),
+            character.in_play,
+            game(act).next_step(act, character),
+        )
     )
     act.prompt_gms(_review(act, character))
 
@@ -186,6 +194,7 @@ def give(act: Action, name: str, player: Person | None) -> None:
     if player is None and character.is_pc:
         raise Refusal("A PC needs a player. Name one, or use /character retire.")
     character.member_id = act.enroll(player).id if player else None
+    orders.follow(act, character)
     character.ally = character.ally or not (character.is_pc or player is None)
     # The channel was private to the old player.
     act.campaign.private_channels = {k: v for k, v in act.campaign.private_channels.items() if k != character.id}

@@ -13,7 +13,6 @@ from bot.services.undo import Undone
 from bot.store.campaigns import Member
 from bot.store.characters import Character
 from bot.store.domains import Domain
-from bot.store.journal import PUBLIC
 from bot.store.scenes import Scene
 
 Edition = Literal["public", "player", "gm"]
@@ -59,7 +58,7 @@ def chronicle(seat: Seat, edition: Edition) -> Chronicle:
 
 def _standing(seat: Seat) -> list[log.Record]:
     """What was not undone, with each edited post or corrected report in the place of its first version."""
-    records = [each for each in log.whole(seat, None if seat.is_gm else (PUBLIC, seat.member_id)) if not each.undone_by]
+    records = [each for each in log.whole(seat, log.audiences(seat)) if not each.undone_by]
     latest = {(type(event), event.replaces()): event for each in records for event in each.events if event.replaces()}
     revised = []
     for record in records:

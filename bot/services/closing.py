@@ -60,16 +60,16 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[
         "No orders from": list(turns.roll_call(seat, turn)[1].values()),
         "Unresolved orders from": [who[order.character_id] for order in orders.values() if not order.resolved],
         "A called roll will be withdrawn for": [who[order.character_id] for order in unrolled],
+        "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
         "No prose for": [each.character.name for each in everyone if each.character.is_pc and not each.shown.text],
     }
-    return [f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people]
+    public = ["Reports are public, with their orders and accounts."] if seat.rules.reports == "public" else []
+    return [*public, *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people)]
 
 
 def _preview(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> Closing:
     shown, loose = [each.shown for each in everyone], _loose_ends(seat, turn, everyone)
-    return Closing(
-        turn.id, turn.number, fingerprint(shown, loose, turn.news, seat.rules.reports), shown, loose, turn.news
-    )
+    return Closing(turn.id, turn.number, fingerprint(shown, loose, turn.news), shown, loose, turn.news)
 
 
 def preview(seat: Seat) -> Closing:

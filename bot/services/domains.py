@@ -1,9 +1,10 @@
 """A character's lands, people and coin. They are the secret of that player and the GMs."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.services import books, roster
+from bot.services import books, calendar, roster
 from bot.services.action import Action
 from bot.services.books import MAX_COIN
 from bot.services.seat import Ref, Seat, check_room, named
@@ -32,6 +33,10 @@ class DomainView(Shown):
     projects: Sequence[Progress]
 
 
+class AllDomains(Shown):
+    domains: Sequence[DomainView]
+
+
 class TaxOutlook(Shown):
     character_id: int
     now: Accounts
@@ -58,6 +63,13 @@ def show(seat: Seat, ref: Ref | None = None) -> DomainView:
     )
 
 
+def survey(seat: Seat, ref: Ref | None = None) -> Shown:
+    """A GM who names nobody sees every domain."""
+    if ref is not None or not seat.is_gm or not (every := seat.all(Domain)):
+        return show(seat, ref)
+    return AllDomains([show(seat, domain.character_id) for domain in every])
+
+
 def _changed(act: Action, character: Character, said: str) -> None:
     act.tell(f"{character.name}'s domain: {said}.", roster.owner(character))
     domain = act.first(Domain, character_id=character.id)
@@ -65,7 +77,7 @@ def _changed(act: Action, character: Character, said: str) -> None:
     ahead = books.forecast(act, domain)
     within("A month's revenue", ahead.month.revenue.amount, 0, 10**13)
     within("A month's net", ahead.month.net, -(10**13), 10**13)
-    act.whisper(Hint(f"Next month: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
+    act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
 
 
 def set_numbers(act: Action, name: str, typed: str) -> None:
@@ -115,7 +127,9 @@ def staff(
     act.need_gm("change a payroll")
     character, domain = find(act, name)
     chart = books.wages(act)
-    key = books.role_key(role)
+    typed = books.role_key(role)
+    singulars = (typed, typed.removesuffix("s"), re.sub("ies$", "y", typed), re.sub(r"men\b", "man", typed))
+    key = next((each for each in singulars if each in chart), typed)
     if key not in chart:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
     within("The count", count, 0, MAX_PEOPLE)
@@ -170,6 +184,8 @@ def set_tax(act: Action, ref: Ref | None, rate: int) -> None:
     character, domain = find(act, ref)
     if within("Tax", rate, 0, 100) == domain.tax:
         raise Refusal(f"Tax is already {rate}%.")
+    if turn := calendar.current(act):
+        act.use(turn)
     domain.tax, then = rate, books.forecast(act, domain, rate)
     when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
     act.tell(f"{character.name} sets tax to {rate}%{when}.", roster.owner(character))

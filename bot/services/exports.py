@@ -41,7 +41,9 @@ def exported(model: type[Base]) -> dict[str, Any]:
 
 def _dump(row: Base) -> dict[str, Any]:
     columns = exported(type(row)).items()
-    return {name: adapter(shape).dump_python(getattr(row, name), mode="json") for name, shape in columns}
+    values = {name: adapter(shape).dump_python(getattr(row, name), mode="json") for name, shape in columns}
+    # As text, since many JSON tools silently round a number as long as a Discord id.
+    return values | {"user_id": str(row.user_id)} if isinstance(row, Member) and row.user_id else values
 
 
 def _rows(seat: Seat, model: type[Row]) -> Iterator[dict[str, Any]]:
@@ -109,7 +111,7 @@ def own_part(seat: Seat) -> Export:
             "undone": bool(record.undone_by),
             "events": [adapter(Stored).dump_python(event.store()) for event in record.events],
         }
-        for record in log.whole(seat, (PUBLIC, seat.member_id))
+        for record in log.whole(seat, log.audiences(seat) or (PUBLIC, seat.member_id))
     ]
     return Export(f"{seat.campaign.name} my part", _head(seat, PLAYER_FORMAT) | {"rows": tables, "journal": journal})
 

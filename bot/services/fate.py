@@ -128,7 +128,7 @@ def use(act: Action, roll_id: int) -> None:
         )
     character.fate.use()
     _stage(act, character, roll)
-    if not act.is_gm and (why := _lateness(act, character, roll)):
+    if (why := _lateness(act, character, roll)) and not act.is_gm:
         roll.fate, roll.at = "asked", act.now
         act.tell(
             f"{character.name} asks the GM to allow fate on #{roll.entry}, as {why}. It costs a die only if granted."
@@ -141,7 +141,13 @@ def use(act: Action, roll_id: int) -> None:
 def _reroll(act: Action, character: Character, roll: Roll) -> None:
     character.set_fate(character.fate.use())
     roll.fate, roll.talent = "used", ""
-    _again(act, character, roll, f"{character.name} uses fate on #{roll.entry}", f" Fate {character.fate}.")
+    _again(
+        act,
+        character,
+        roll,
+        f"{character.name} uses fate on {'the damage of ' * (roll.kind == 'damage')}#{roll.entry}",
+        f" Fate {character.fate}.",
+    )
 
 
 def _again(act: Action, character: Character, roll: Roll, how: str, after: str = "") -> None:
@@ -203,7 +209,7 @@ def request(seat: Seat, roll_id: int) -> FateAsked:
     roll, character = _find(seat, roll_id)
     if roll.fate != "asked":
         raise Refusal("That request has already been decided.")
-    return FateAsked(roll.id, character.name, roll.entry, _lateness(seat, character, roll) or "it came late")
+    return FateAsked(roll.id, character.name, roll.entry, "it came too late for them to decide alone")
 
 
 def rule(act: Action, roll_id: int, granted: int) -> None:

@@ -51,7 +51,9 @@ class Game:
     suggest_odds: Callable[[Seat, Character], list[str]]
     suggest_attacks: Callable[[Seat, Character], list[str]]
     waiting: Sequence[Callable[[Seat], Iterator[Waiting]]]
+    npc_advice: str
     # What only some games have
+    next_step: Callable[[Seat, Character], str] = lambda *_: ""
     health: Callable[[Character], str] = lambda _: ""
     on_board: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
     resist: Callable[[Action, Character, str | None, int], bool] = lambda *_: False
@@ -83,6 +85,8 @@ GAMES: Mapping[System, Game] = {
         suggest_odds=pools.suggest,
         suggest_attacks=pools.suggest,
         waiting=(tiers.waiting, contests.waiting, tasks.waiting),
+        npc_advice="They resist with a bare attribute until /defense names a pool.",
+        next_step=demigod_sheet.next_step,
         on_board=goals.on_board,
         resist=defenses.answer,
         lingers=harm.lingers,
@@ -109,6 +113,7 @@ GAMES: Mapping[System, Game] = {
         suggest_odds=realm_odds.suggest,
         suggest_attacks=combat.suggest,
         waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting),
+        npc_advice="/item add gives them a weapon.",
         health=realm_sheet.health,
         month_ahead=combat.month_ahead,
         new_month=combat.new_month,

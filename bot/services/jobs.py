@@ -10,6 +10,7 @@ from bot.services.seat import Caller, Seat
 from bot.services.shown import Shown
 from bot.services.visit import Visit
 from bot.store.database import Database
+from bot.store.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -24,9 +25,8 @@ class Job:
 
 
 def conclude(act: Action) -> Outcome:
-    if scene := rounds.in_channel(act, act.venue or act.caller.channel_id):
-        act.entry.scene_id = scene.id
-    boards.follow(act, act.seal())
+    scene = act.peek(Scene, act.entry.scene_id) or rounds.in_channel(act, act.venue or act.caller.channel_id)
+    boards.follow(act, act.seal(scene))
     return act.outcome()
 
 

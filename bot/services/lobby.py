@@ -2,6 +2,7 @@
 
 from bot.services import calendar, jobs, rolls, roster, upkeep
 from bot.services.action import Outcome
+from bot.services.games import game
 from bot.services.shown import Shown
 from bot.services.visit import Visit
 from bot.store.campaigns import System
@@ -40,16 +41,17 @@ def guide(visit: Visit) -> Help:
         who = "Start one" if visit.caller.manages_server else "Someone with Manage Server can start one"
         return Help(None, False, f"There is no campaign here yet. {who} with /campaign create.")
     seat = visit.seat(campaign)
+    mine = roster.own(seat)
     if seat.is_gm and not roster.party(seat):
         step = "Ask your players to make characters with /character create."
     elif seat.is_gm and not calendar.current(seat):
         step = "Start a scene with /scene start, or open the first month with /turn open."
-    elif not seat.is_gm and not roster.own(seat):
+    elif not seat.is_gm and all(each.state == "dead" for each in mine):
         return Help(
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True
         )
     else:
-        step = "See what waits on you with /inbox."
+        step = (game(seat).next_step(seat, mine[0]) if mine else "") or "See what waits on you with /inbox."
     return Help(campaign.system, seat.is_gm, step)
 
 

@@ -11,6 +11,7 @@ from bot.services.seat import Person, Seat
 from bot.services.shown import Shown, load
 from bot.store.campaigns import Member
 from bot.store.journal import PUBLIC, Change, Entry, EventRow
+from bot.store.scenes import Scene
 from rules import fairness
 from rules.errors import Refusal
 
@@ -53,7 +54,11 @@ class Fairness(Shown):
 
 
 def audiences(seat: Seat) -> list[int] | None:
-    return None if seat.is_gm else [PUBLIC, seat.member_id]
+    """The audiences that the reader is in, or None for a GM, who is in all."""
+    if seat.is_gm:
+        return None
+    private = seat.query(Scene, Scene.witnesses.is_not(None))
+    return [PUBLIC, seat.member_id, *(scene.id for scene in private if scene.shown_to(seat.member_id))]
 
 
 def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -> list[Record]:

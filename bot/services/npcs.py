@@ -34,7 +34,7 @@ def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = F
     npc.ally, npc.hidden = ally, hidden
     given = ", ".join(game(act).set_numbers(act, npc, stats.read(typed), True))
     act.tell(f"{npc.name} is ready, as {'an ally' if ally else 'an enemy'}: {given}.", GMS)
-    act.whisper(Hint("Players see nothing of them until you use /scene add."))
+    act.whisper(Hint(f"{game(act).npc_advice} Players see nothing of them until you use /scene add."))
 
 
 def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename: str | None) -> None:

@@ -26,6 +26,8 @@ class OrderLine:
     # What came of it: called rolls, projects and costs, and then the GM's own words.
     results: tuple[str, ...] = ()
     outcome: str = ""
+    # On a receipt: the player's other character, if it is theirs.
+    other: str = ""
 
 
 class Ordered(Shown, kind="ordered"):
@@ -34,6 +36,8 @@ class Ordered(Shown, kind="ordered"):
     turn: int
     lines: tuple[OrderLine, ...]
     locked: bool = False
+    # Whether the report that quotes them will be public.
+    published: bool = False
 
     def speaks_for(self) -> int:
         return self.character_id
@@ -55,8 +59,16 @@ def of(seat: Seat, turn: Turn, character: Character) -> list[Order]:
 
 def receipt(seat: Seat, ref: Ref | None = None) -> Ordered:
     character, turn = giver(seat, ref), calendar.need(seat)
-    lines = tuple(OrderLine(each.slot, each.text, each.champion) for each in of(seat, turn, character))
-    return Ordered(character.id, character.name, turn.number, lines)
+    lines = tuple(
+        OrderLine(
+            each.slot,
+            each.text,
+            each.champion,
+            other="" if each.character_id == character.id else seat.get(Character, each.character_id).name,
+        )
+        for each in of(seat, turn, character)
+    )
+    return Ordered(character.id, character.name, turn.number, lines, published=seat.rules.reports == "public")
 
 
 def giver(seat: Seat, ref: Ref | None) -> Character:
@@ -180,6 +192,21 @@ def withdraw(act: Action, ref: Ref | None) -> None:
     for order in orders:
         discard(act, order)
     acknowledge(act, character)
+
+
+def follow(act: Action, character: Character) -> None:
+    """This month's orders go with a character to their new player, and are that player's two actions."""
+    turn = calendar.current(act)
+    moving = act.all(Order, turn_id=turn.id, character_id=character.id) if turn else []
+    if not (turn and moving and character.member_id):
+        return
+    if any(order not in moving for order in of(act, turn, character)):
+        raise Refusal(
+            f"Both {character.name} and the new player have orders this turn, and a player has two actions. "
+            "Clear one set with /orders withdraw, or wait for the close."
+        )
+    for order in moving:
+        order.member_id = character.member_id
 
 
 def acknowledge(act: Action, character: Character) -> None:

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from bot.services import boards
+from bot.services import boards, calendar
 from bot.services.action import Action
 from bot.services.seat import Caller, Seat
 from bot.services.shown import Hint, Live, Remark, Shown, Waiting, load
@@ -16,7 +16,6 @@ from bot.store.characters import Character
 from bot.store.journal import GMS, PUBLIC
 from bot.store.outbox import Notice
 from bot.store.scenes import Scene
-from bot.store.turns import Turn
 from rules.errors import Refusal
 
 MAX_ATTEMPTS = 10
@@ -129,12 +128,9 @@ def _forget(seat: Seat, channel_id: int | None) -> None:
     campaign = seat.campaign
     for scene in seat.all(Scene, open=True, channel_id=channel_id):
         scene.channel_id = None
-    for turn in seat.all(Turn, channel_id=channel_id):
-        turn.channel_id = None
+    calendar.leave_channel(seat, channel_id)
     campaign.channels = tuple(each for each in campaign.channels if each != channel_id)
     campaign.private_channels = {who: each for who, each in campaign.private_channels.items() if each != channel_id}
-    if campaign.home_channel_id == channel_id:
-        campaign.home_channel_id = None
     if campaign.gm_channel_id == channel_id:
         campaign.gm_channel_id = None
 

@@ -138,7 +138,8 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
         else "saved"
     )
     act.tell(
-        f"{character.name}'s report for turn {turn.number} is {how}: {names.count(len(report.text), 'character')}.", GMS
+        f"{character.name}'s report for turn {turn.number} is {how}: {names.count(len(report.text.split()), 'word')}.",
+        GMS,
     )
     act.whisper(
         ReportSaved(character.id, turn.number, report.figures is None, None if report.figures else unwritten(act, turn))

@@ -7,6 +7,7 @@ from bot.services.action import Action
 from bot.services.seat import Seat
 from bot.store.characters import Character
 from bot.store.rolls import Call, Modifiers, Result, Roll, RollKind
+from bot.store.turns import Order
 from rules.dice import Modifier
 from rules.errors import within
 from rules.realm.checks import Check, Style
@@ -81,3 +82,12 @@ def keep(
         talent=talent,
     )
     return offer(act, character, act.add(roll))
+
+
+def answer(act: Action, call: Call | None, said: str) -> None:
+    """Keep a called roll's result for the report. If a reroll changes it, its order goes back in the GM's queue."""
+    if call is None or call.answer == said:
+        return
+    if call.order_id:
+        act.get(Order, call.order_id).resolved = False
+    call.answer = said

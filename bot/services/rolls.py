@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.services import rolling, roster
+from bot.services import calls, rolling, roster
 from bot.services.action import Action
 from bot.services.games import game
 from bot.services.rolling import MAX_NOTE, Ask
 from bot.services.seat import Ref, Seat
 from bot.services.shown import Shown
 from bot.store.characters import Character
-from bot.store.journal import GMS
+from bot.store.journal import GMS, PUBLIC
 from rules import names, notation, stats
 from rules.dice import Dice
 from rules.errors import Refusal, within
@@ -87,8 +87,12 @@ def _ask(seat: Seat, request: Request) -> Ask:
 
 def _roll_sheet(act: Action, request: Request) -> None:
     character = roster.able(act, request.character)
+    ask = _ask(act, request)
+    plain = not (request.secret or request.against or request.note or request.difficulty) and act.circle == PUBLIC
+    if plain and calls.answered_by(act, character, ask):
+        return
     _set_audience(act, character.name, request.secret, roster.stage_audience(act, character) == GMS)
-    game(act).roll(act, character, _ask(act, request))
+    game(act).roll(act, character, ask)
 
 
 def odds(seat: Seat, request: Request) -> Shown:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from bot.services.seat import Ref, Seat
 from bot.store.characters import Character
 from bot.store.journal import GMS, PUBLIC
-from bot.store.scenes import Presence
+from bot.store.scenes import Presence, Scene
 from rules import names
 from rules.errors import Refusal
 
@@ -27,7 +27,8 @@ def visible(seat: Seat) -> list[Character]:
     everyone = seat.all(Character, retired=False)
     if seat.is_gm:
         return everyone
-    on_stage = {presence.character_id for presence in seat.all(Presence)}
+    watched = {scene.id for scene in seat.all(Scene, open=True) if scene.shown_to(seat.member_id)}
+    on_stage = {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
     return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in on_stage]
 
 
@@ -49,7 +50,10 @@ def find(seat: Seat, ref: Ref) -> Character:
     """A character whom the caller may know of. Any other is refused like a name that does not exist."""
     if isinstance(ref, int):
         character = seat.peek(Character, ref)
-        return seat.get(Character, ref if character and (seat.runs(character) or is_known(seat, character)) else None)
+        return seat.get(
+            Character,
+            ref if character and (seat.runs(character) or character.is_pc or character in visible(seat)) else None,
+        )
     known = by_name(visible(seat))
     if names.key(ref) not in map(names.key, known):
         known = retired(seat) | known
@@ -82,7 +86,9 @@ def check_in_play(character: Character) -> None:
     if character.retired or character.state == "dead":
         raise Refusal(f"{character.name} is {'retired' if character.retired else 'dead'}.")
     if character.standing == "waiting":
-        raise Refusal(f"{character.name} is a second character, and can play once the GM approves the sheet.")
+        raise Refusal(
+            f"{character.name} is not their player's first character, and can play once the GM approves the sheet."
+        )
 
 
 def able(seat: Seat, ref: Ref | None = None) -> Character:

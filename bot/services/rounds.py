@@ -71,15 +71,21 @@ def of(seat: Seat, character: Character) -> Scene | None:
     return seat.get(Scene, presence.scene_id) if presence else None
 
 
+def go_to(act: Action, character: Character) -> None:
+    """What happens to someone in a scene is told in that scene's channel."""
+    if scene := of(act, character):
+        act.venue = scene.channel_id
+
+
 def need(seat: Seat, scene_id: int | None = None) -> Scene:
     """The scene of a button or of this channel. From the GM channel, the only open scene."""
-    if scene_id is not None:
-        scene = seat.get(Scene, scene_id)
-        if not scene.open:
-            raise Refusal(f"The scene “{scene.name}” has already ended.")
+    scene = here(seat) if scene_id is None else seat.get(Scene, scene_id)
+    if scene and not (seat.is_gm or scene.shown_to(seat.member_id)):
+        raise Refusal("You have no character in that scene.")
+    if scene and not scene.open:
+        raise Refusal(f"The scene “{scene.name}” has already ended.")
+    if scene:
         return scene
-    if local := here(seat):
-        return local
     scenes = seat.all(Scene, open=True)
     if len(scenes) == 1 and seat.circle == GMS:
         return seat.use(scenes[0])
@@ -112,9 +118,18 @@ def group(seat: Seat, scene: Scene, template: Character) -> list[Figure]:
     return [each for each in figures(seat, scene) if each.character.template_id == template.id]
 
 
+def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
+    """The character named, or the active one. If that one is elsewhere, the caller's only one who is here."""
+    character = roster.mine(seat, ref)
+    if ref is None and of(seat, character) is not scene:
+        present = [each for each in seat.all(Character, member_id=seat.member_id) if of(seat, each) is scene]
+        return seat.use(present[0]) if len(present) == 1 else character
+    return character
+
+
 def _attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
     """One character or, if the GM names an NPC whose copies are here, each copy that can still act."""
-    named = roster.mine(seat, ref)
+    named = acting(seat, scene, ref)
     copies = group(seat, scene, named) if seat.is_gm and of(seat, named) is not scene else []
     if not copies:
         return [named]

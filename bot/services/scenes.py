@@ -11,6 +11,7 @@ from bot.services.rounds import Assault
 from bot.services.seat import Seat, check_room, named
 from bot.services.shown import Hint, Live, Shown, Waiting, fingerprint
 from bot.store.characters import Character
+from bot.store.journal import PUBLIC
 from bot.store.scenes import Move, Presence, Scene
 from rules import names
 from rules.errors import Refusal, within
@@ -56,7 +57,10 @@ class SceneEnding(Shown):
 
 
 def board(seat: Seat, scene_id: int | None = None) -> Board:
-    scene = rounds.need(seat) if scene_id is None else seat.get(Scene, scene_id)
+    return _board(seat, rounds.need(seat, scene_id))
+
+
+def _board(seat: Seat, scene: Scene) -> Board:
     places = [
         Place(each.character.name, each.character.friendly, game(seat).health(each.character), each.actions, each.out)
         for each in rounds.figures(seat, scene)
@@ -67,7 +71,8 @@ def board(seat: Seat, scene_id: int | None = None) -> Board:
 
 
 def live(seat: Seat, scene_id: int) -> Live | None:
-    return Live((board(seat, scene_id),)) if seat.peek(Scene, scene_id) else None
+    scene = seat.peek(Scene, scene_id)
+    return Live((_board(seat, scene),)) if scene else None
 
 
 def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
@@ -87,6 +92,9 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
         return
     check_room(others, MAX_OPEN_SCENES, "open scenes")
     scene = act.add(Scene(name=names.name(name), round_began=act.now, channel_id=act.venue, initiative=initiative))
+    if act.circle != PUBLIC:
+        scene.witnesses = ()
+        act.whisper(Hint("This place is private, so only the players who are in the scene will find it in /log."))
     cast = roster.several(act, who) if who else _free(act)
     _bring_in(act, scene, cast)
     act.record(SceneBegins(scene.name, tuple(each.name for each in cast)))
@@ -110,6 +118,8 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
             raise Refusal(f"{character.name} is already in “{other.name}”. /scene remove takes them out of it.")
         act.add(Presence(scene_id=scene.id, character_id=character.id))
         act.ping(character.member_id)
+        if scene.witnesses is not None and character.member_id and not scene.shown_to(character.member_id):
+            scene.witnesses += (character.member_id,)
 
 
 def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
@@ -126,14 +136,14 @@ def add(act: Action, name: str, count: int = 1) -> None:
         who = names.listed(each.name for each in cast)
     else:
         cast = npcs.copy(act, roster.find(act, name), count)
-        who = f"{cast[0].name} to {cast[-1].name}"
+        who = f"{cast[0].name} {'and' if count == 2 else 'to'} {cast[-1].name}"
     _bring_in(act, scene, cast)
     act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
 
 
 def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Figure]:
     """One character, or all the copies of an NPC."""
-    character = roster.mine(seat, name)
+    character = rounds.acting(seat, scene, name)
     group = rounds.group(seat, scene, character) if seat.is_gm and rounds.of(seat, character) is not scene else []
     return group or [rounds.figure(seat, scene, character)]
 

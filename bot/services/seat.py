@@ -105,7 +105,9 @@ class Seat:
         for character_id, channel_id in self.campaign.private_channels.items():
             if channel_id in here and (character := self.peek(Character, character_id)):
                 return character.member_id or GMS
-        return self.member_id if self.caller.in_private_thread else PUBLIC
+        # A private thread that is one of the campaign's own channels is simply where it plays.
+        aside = self.caller.in_private_thread and self.caller.channel_id not in self.campaign.channels
+        return self.member_id if aside else PUBLIC
 
     def use(self, row: R) -> R:
         """Note a row that the caller asked for. An action keeps count of these for undo."""

@@ -6,10 +6,11 @@ from datetime import datetime, timedelta
 from bot.services import calendar, deadlines, roster
 from bot.services.action import Action
 from bot.services.seat import Seat
-from bot.services.shown import Live, Remark, Shown, Waiting
+from bot.services.shown import Hint, Live, Remark, Shown, Waiting
 from bot.store.campaigns import Member
+from bot.store.characters import Character
 from bot.store.domains import Domain
-from bot.store.journal import GMS
+from bot.store.journal import GMS, PUBLIC
 from bot.store.turns import Order, Turn
 from rules import names
 from rules.errors import Refusal, within
@@ -94,20 +95,38 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
     act.need_gm("open a turn")
     turn = calendar.current(act)
     if turn and turn.state == "open" and number is None:
-        if deadline is None:
-            raise Refusal(f"Turn {turn.number} is already open. /turn close ends it and opens the next.")
-        set_deadline(act, deadline)
+        if deadline:
+            set_deadline(act, deadline)
+        else:
+            _move_here(act, turn)
         return
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
     turn = turn or begin(act, 1, act.table)
     turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
     for domain in act.all(Domain):
+        if domain.locked_tax not in (None, domain.tax):
+            who = act.get(Character, domain.character_id).name
+            act.whisper(
+                Hint(f"Tax is open again, so {who}'s {domain.tax}% now applies this turn, not {domain.locked_tax}%.")
+            )
         domain.locked_tax = None
     turn.deadline = deadline or turn.deadline
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
     act.record(TurnOpened(turn.number, turn.deadline))
+
+
+def _move_here(act: Action, turn: Turn) -> None:
+    here = act.caller.channel_id
+    if here == turn.channel_id or act.circle != PUBLIC:
+        raise Refusal(f"Turn {turn.number} is already open. /turn close ends it and opens the next.")
+    turn.channel_id = act.campaign.home_channel_id = here
+    act.schedule(BOARD, turn.id, here)
+    arm(act, turn)
+    act.whisper(
+        Hint(f"Turn {turn.number} is already open. Its notices, and later turns', will now come to this channel.")
+    )
 
 
 def set_deadline(act: Action, deadline: datetime | None) -> None:

@@ -7,12 +7,14 @@ from sqlalchemy import select
 from bot.services import log, outbox
 from bot.services.action import Action
 from bot.services.seat import Seat
-from bot.services.shown import Hint, Shown, fingerprint
+from bot.services.shown import Hint, Remark, Shown, fingerprint
 from bot.store import undo
-from bot.store.journal import GMS, PUBLIC, Entry
+from bot.store.journal import GMS, PUBLIC, Entry, Stored
+from rules import names
 from rules.errors import Refusal
 
 MAX_ENTRIES = 500
+SHOWN = 5
 
 
 class Undoing(Shown):
@@ -25,6 +27,12 @@ class Undoing(Shown):
 class Undone(Shown, kind="undone"):
     down: tuple[int, ...]
     up: tuple[int, ...]
+
+
+class Reversed(Shown, kind="reversed"):
+    """The first public event of each entry that was undone, to be shown struck through."""
+
+    events: tuple[Stored, ...]
 
 
 def _target(seat: Seat, number: int | None) -> Entry:
@@ -76,3 +84,17 @@ def confirm(act: Action, number: int, mark: int) -> None:
     outbox.withdraw(act, act.entry.undid)
     was_public = not all(record.private for record in (*current.down, *current.up))
     act.record(Undone(act.entry.undid, act.entry.redid), PUBLIC if was_public else GMS)
+    if public := log.records(act, act.entry.undid, [PUBLIC])[:SHOWN]:
+        act.show(Reversed(tuple(record.events[0].store() for record in public)))
+    _tell_the_authors(act, current.down)
+
+
+def _tell_the_authors(act: Action, undone: Sequence[log.Record]) -> None:
+    """A player whose orders or secret roll went would otherwise never know."""
+    for member_id in {record.member_id for record in undone} - {act.member_id}:
+        theirs = [record for record in undone if record.member_id == member_id]
+        if numbers := names.listed(f"#{record.number}" for record in theirs if record.private):
+            said = Remark(f"The GM has undone your {numbers}. /log shows what that was.")
+            act.confide([said], member_id, "The GM has undone something of yours")
+        else:
+            act.ping(member_id)

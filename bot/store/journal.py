@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.base import LOCAL, Count, Json, Moment, Number, Owned
 
-# An audience is one of these, or a member's id, which means that member and the GMs.
+# An audience is one of these, a member's id, or a private scene's. The GMs are in every audience.
 PUBLIC = 0
 GMS = -1
 

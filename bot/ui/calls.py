@@ -15,7 +15,7 @@ CARD = router.view("call", 2, calls.card)
 @draw.register
 def _called(shown: Called, card: Card) -> None:
     card.rule()
-    card.title(f"{names.listed(shown.who)}: roll {shown.what}".strip(), "ask")
+    card.title(f"{names.listed(shown.who)}: {f'roll {shown.what}' if shown.what else 'the GM calls for a roll'}", "ask")
     card.line(shown.reason)
     if not shown.what:
         card.small("Pick what you roll. The odds here are for one of your options.")

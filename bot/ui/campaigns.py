@@ -1,16 +1,34 @@
 """A campaign's first card, its overview and its end."""
 
-from bot.services import erasure, jobs
+import discord
+
+from bot.services import campaigns, erasure, jobs
 from bot.services.campaigns import Founded, Overview
 from bot.services.erasure import Deleting, Erasing
-from bot.ui import router
+from bot.ui import desk, privacy, router
 from bot.ui.cards import Card, draw
 from bot.ui.characters import NEW_CHARACTER
+from bot.ui.desk import Interaction
+from bot.ui.replies import Answer
 from bot.ui.text import Mention, Span, Strong
 from rules import names
 
 DELETE = router.job("delete", 1, lambda entries: jobs.visiting(erasure.delete, entries), "update")
 ERASE = router.job("erase", 0, lambda: jobs.visiting(erasure.erase), "update")
+
+
+async def set_private(
+    interaction: Interaction, channel: discord.TextChannel | discord.Thread | None, character: str | None
+) -> None:
+    async def work() -> Answer:
+        readers = await desk.fetch(interaction, lambda seat: campaigns.readers(seat, character))
+        if channel:
+            await privacy.check(channel, readers.outsiders, readers.gm_role_id)
+        return await desk.answer(
+            interaction, jobs.doing(campaigns.set_channel, channel.id if channel else None, character)
+        )
+
+    await desk.serve(interaction, work)
 
 
 def _spaced(mentions: list[Mention]) -> list[Span]:
@@ -34,7 +52,8 @@ def _overview(shown: Overview, card: Card) -> None:
     card.line(Strong("Channels"), *_spaced([Mention(each, "#") for each in campaign.channels]))
     if shown.for_gm:
         card.line(Strong("GM channel"), *_spaced([Mention(each, "#") for each in (campaign.gm_channel_id,) if each]))
-        card.line(Strong("Private channels"), *_spaced([Mention(c, "#") for c in campaign.private_channels.values()]))
+    for who, channel_id in shown.private_channels:
+        card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
     card.rule()
     for name, value, about, changed in shown.settings:
         card.line(f"{name}: ", Strong(value), " (changed)" * changed)

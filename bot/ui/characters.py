@@ -56,7 +56,10 @@ PARTY = router.view("party", 0, characters.party)
 def _welcome(shown: Welcome, card: Card) -> None:
     card.title(f"{shown.who} joins, as a draft", "good")
     card.line(shown.stats)
-    card.small("A draft can play at once." if shown.playable else "A second character plays once the GM approves.")
+    plays = (
+        "A draft can play at once." if shown.playable else "Any character after the first plays once the GM approves."
+    )
+    card.small(f"{plays} {shown.next_step}".strip())
     card.buttons(
         EDIT_STATS.button("Edit stats", shown.character_id),
         PROPOSE.button("Propose abilities", shown.character_id, look="primary") if shown.system == "demigod" else None,

@@ -1,18 +1,19 @@
 """A domain's books, its tax and its projects."""
 
 from bot.services import domains
-from bot.services.domains import DomainView, TaxOutlook
+from bot.services.domains import AllDomains, DomainView, TaxOutlook
 from bot.services.projects import ProjectMoved, Projects
 from bot.store.turns import Accounts, Progress
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import Field, Form
 from bot.ui.ledger import LEDGER
-from bot.ui.text import Strong, bar
+from bot.ui.text import Line, Strong, bar
 from bot.ui.working import number
 from rules.names import signed
 
 SHOW = router.view("domain", 1, domains.show)
+SURVEY = router.view("domains", 0, domains.survey)
 SET_TAX = router.action("tax", 2, domains.set_tax, "update")
 OUTLOOK = router.view("tax-outlook", 1, domains.outlook_typed, needs="rate")
 
@@ -47,13 +48,13 @@ def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
     revenue = accounts.month.revenue
     if totals:
         card.line(Strong(gist(accounts)))
-    card.line(f"Revenue {signed(revenue.amount)}")
+    card.line(f"Revenue: {signed(revenue.amount)}")
     card.small(
         f"({revenue.workers:,} workers × {revenue.laborer.monthly:,} + resources {revenue.resources:,})"
         f" × prosperity {revenue.prosperity}% × tax {revenue.tax}%"
     )
     for line in accounts.month.lines:
-        card.line(f"{line.label} {signed(line.amount)}")
+        card.line(f"{line.label}: {signed(line.amount)}")
     if accounts.prosperity != revenue.prosperity:
         card.line(f"Prosperity {revenue.prosperity} → {accounts.prosperity}")
 
@@ -70,7 +71,7 @@ def _domain(shown: DomainView, card: Card) -> None:
     for project in shown.projects:
         draw_project(card, project)
     card.rule()
-    card.line(Strong(f"Next month: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
+    card.line(Strong(f"At the close: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
     draw_accounts(card, ahead, totals=False)
     card.buttons(TRY_TAX.button("Try a tax rate", shown.character_id), LEDGER.button("Ledger", shown.character_id))
 
@@ -100,3 +101,14 @@ def _projects(shown: Projects, card: Card) -> None:
         card.small(f"{project.cost:,} a month" * bool(project.cost))
     if not shown.projects:
         card.line("None yet. Order one, and the GM will start it.")
+
+
+@draw.register
+def _all(shown: AllDomains, card: Card) -> None:
+    card.title("The domains")
+    card.source = SURVEY.link()
+    for each in shown.domains:
+        ahead = Line((f"At the close: Net {signed(each.forecast.month.net)} · Tax {each.tax}%",), "small")
+        card.item(
+            SHOW.button("Show", each.character_id), Line((Strong(each.who), f" · {treasury(each.treasury)}")), ahead
+        )

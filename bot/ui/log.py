@@ -11,7 +11,7 @@ from bot.ui import router
 from bot.ui.cards import Card, card_of, draw
 from bot.ui.text import Line, Mention, Span, Strong, When
 
-# What a page gives each of its entries. The rest is behind More.
+# What a page gives each of its entries. The rest is behind a button.
 BRIEF = 300
 
 PAGE = router.view("log", 2, log.page, "update")
@@ -53,7 +53,7 @@ def _page(shown: LogPage, card: Card) -> None:
         card.rule()
         lines, more = brief(record)
         if more:
-            card.item(ENTRY.button("More", record.number), _heading(record, user_id), *lines)
+            card.item(ENTRY.button("In full", record.number), _heading(record, user_id), *lines)
         else:
             card.blocks += [_heading(record, user_id), *lines]
     if not shown.records:

@@ -45,7 +45,8 @@ REWRITE = router.opener("edit-orders", 1, orders.draft, form)
 
 
 def draw_line(card: Card, line: OrderLine) -> None:
-    card.line(Strong(_SLOTS[line.slot] + (f", by {line.champion}" if line.champion else "") + ":"), " ", line.text)
+    by = line.champion or line.other
+    card.line(Strong(_SLOTS[line.slot] + (f", by {by}" if by else "") + ":"), " ", line.text)
     for result in line.results:
         card.line(f"→ {result}")
     card.prose(line.outcome)
@@ -59,6 +60,11 @@ def _receipt(shown: Ordered, card: Card) -> None:
     spare = {0: "No orders stand. ", 1: "One action is unspent. "}.get(
         sum(1 + (each.slot == "both") for each in shown.lines), ""
     )
-    card.small(spare + ("They are locked." if shown.locked else "Only you and the GM can see this."))
+    seal = (
+        "Sealed until the close, since this campaign's reports are public."
+        if shown.published
+        else "Only you and the GM can see this."
+    )
+    card.small(spare + "They are locked. " * shown.locked + seal)
     if not shown.locked:
         card.buttons(REWRITE.button("Edit orders", shown.character_id))

@@ -5,6 +5,8 @@ from typing import Any
 
 import discord
 
+from rules.errors import Refusal
+
 
 def hidden_from_everyone(channel: Any) -> bool:
     if isinstance(channel, discord.Thread):
@@ -20,6 +22,20 @@ async def is_closed_to(channel: Any, user_ids: Sequence[int], gm_role_id: int | 
         if await _can_read(channel, user_id, gm_role_id):
             return False
     return True
+
+
+async def check(channel: Any, user_ids: Sequence[int], gm_role_id: int | None) -> None:
+    advice = "Choose a private channel or a private thread."
+    if not hidden_from_everyone(channel):
+        raise Refusal(f"Everyone in the server can read that channel. {advice}")
+    try:
+        closed = await is_closed_to(channel, user_ids, gm_role_id)
+    except discord.Forbidden:
+        raise Refusal("I cannot see into that channel. Let me in, and try again.") from None
+    if not closed:
+        raise Refusal(
+            f"Another player can read that channel, as a server's owner and administrators always can. {advice}"
+        )
 
 
 async def _can_read(channel: Any, user_id: int, gm_role_id: int | None) -> bool:

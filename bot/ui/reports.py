@@ -49,6 +49,8 @@ def _report(shown: Reported, card: Card) -> None:
     for accounts in figures.accounts:
         card.rule()
         domains.draw_accounts(card, accounts)
+    if figures.notes and figures.accounts:
+        card.rule()
     for note in figures.notes:
         card.line(note)
     if len(card.blocks) == 1:

@@ -49,7 +49,7 @@ def _check_form(shown: Resolving) -> Form:
         *([Field("difficulty", "Successes needed", example="1", limit=3)] if demigod else []),
         Field("reason", "What it is for", limit=300),
     ]
-    return Form(f"A roll for {shown.who}", CHECK.link(shown.order_id, shown.mark), fields)
+    return Form(f"A roll for {shown.line.champion or shown.who}", CHECK.link(shown.order_id, shown.mark), fields)
 
 
 def _project_form(shown: Resolving) -> Form:

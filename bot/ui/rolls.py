@@ -43,7 +43,7 @@ def _thrown(shown: Thrown, card: Card) -> None:
     totals = " · ".join(_total(throw, shown.difficulty) for throw in shown.throws)
     card.title(f"{shown.who}: {totals}" if shown.who else totals)
     card.note(shown.note)
-    room = ROOM // len(shown.throws)
+    room = ROOM // max(1, len(shown.throws))
     for throw in shown.throws:
         expression = throw.expression if len(throw.expression) < room else throw.expression[: room - 1] + "…"
         spans = list(_working(throw, room - len(expression))) if len(expression) < room // 2 else []

@@ -1,6 +1,6 @@
 """A scene's board, and its beginning and end."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from bot.services import scenes
 from bot.services.rounds import AllActed
@@ -8,6 +8,7 @@ from bot.services.scenes import Board, Place, SceneBegins, SceneEnding
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.text import Strong
+from bot.ui.working import with_health
 from rules import names
 
 DONE = router.action("done", 1, scenes.press_done)
@@ -16,13 +17,28 @@ END = router.action("end-scene", 4, scenes.end, "close")
 BOARD = router.view("board", 1, scenes.board)
 
 
-def _group(card: Card, label: str, places: Iterable[Place]) -> None:
-    def tag(place: Place) -> str:
-        notes = [place.health, f"×{place.actions}" * (place.actions > 1), f"({place.out})" * bool(place.out)]
-        return " ".join(filter(None, [place.name, *notes]))
+def _tag(place: Place) -> str:
+    return (
+        with_health(place.name, place.health)
+        + f" ×{place.actions}" * (place.actions > 1)
+        + f" ({place.out})" * bool(place.out)
+    )
 
-    if tags := list(map(tag, places)):
-        card.line(Strong(label), " ", ", ".join(tags))
+
+def _runs(tags: Iterable[str]) -> Iterator[str]:
+    """`Goblin 2 to 10` for numbered copies in a row that have nothing else to show."""
+    run: list[str] = []
+    for tag in (*tags, ""):
+        stem, _, number = run[-1].rpartition(" ") if run else ("", "", "")
+        if not (number.isdecimal() and tag == f"{stem} {int(number) + 1}"):
+            yield from [f"{run[0]} to {number}"] if len(run) > 3 else run
+            run = []
+        run.append(tag)
+
+
+def _group(card: Card, label: str, places: Iterable[Place]) -> None:
+    if listed := ", ".join(_runs(map(_tag, places))):
+        card.line(Strong(label), " ", listed)
 
 
 @draw.register

@@ -93,17 +93,19 @@ def _closing(shown: Closing, card: Card) -> None:
     card.source = reports.CLOSING.link()
     for loose_end in shown.loose_ends:
         card.line(f"⚠ {loose_end}")
-    card.small(
-        f"Confirm pays the domains, publishes the reports{' and the news' * bool(shown.news)}, "
-        f"and opens turn {shown.number + 1}."
-    )
+    steps = [
+        "pays the domains" * any(each.figures.accounts for each in shown.reports),
+        "publishes the reports" + " and the news" * bool(shown.news),
+    ]
+    card.small(f"Confirm {', '.join(filter(None, steps))}, and opens turn {shown.number + 1}.")
     card.buttons(CLOSE.button("Confirm", shown.turn_id, shown.mark, look="primary"))
     card.rule()
     for report in shown.reports:
         figures = report.figures
         finished = (f"{each.name} is finished" for each in figures.projects if each.done >= each.total)
         parts = [*map(gist, figures.accounts), *finished, *(note.rstrip(".") for note in figures.notes)]
-        card.line(Strong(report.who), *(f" · {part}" for part in parts))
+        if parts:
+            card.line(Strong(report.who), *(f" · {part}" for part in parts))
 
 
 @draw.register

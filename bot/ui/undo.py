@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from bot.services import undo
+from bot.services.closing import TurnClosed
 from bot.services.log import Record
-from bot.services.undo import Undoing, Undone
+from bot.services.shown import load
+from bot.services.undo import Reversed, Undoing, Undone
 from bot.ui import log, router
-from bot.ui.cards import Card, draw
-from bot.ui.text import Strong
+from bot.ui.cards import Card, card_of, draw
+from bot.ui.text import Line, Strong
 from rules import names
 
 CONFIRM = router.action("undo-confirm", 2, undo.confirm, "close")
@@ -27,6 +29,8 @@ def _undoing(shown: Undoing, card: Card) -> None:
     card.title(f"Undo #{shown.number}?", "ask")
     card.source = log.UNDO.link(shown.number)
     dependents = [record for record in shown.down if record.number != shown.number]
+    for closed in (each for record in shown.down for each in record.events if isinstance(each, TurnClosed)):
+        card.line(f"⚠ This reopens turn {closed.number}, takes back its income and withdraws its reports.")
     if dependents:
         card.line(f"{names.count(len(dependents), 'other entry', 'other entries')} will go with it.")
     card.buttons(CONFIRM.button("Confirm", shown.number, shown.mark, look="danger"))
@@ -40,3 +44,11 @@ def _undone(shown: Undone, card: Card) -> None:
     for verb, numbers in (("undoes", shown.down), ("brings back", shown.up)):
         if numbers:
             card.line(f"The GM {verb} {names.listed(f'#{number}' for number in numbers)}.")
+
+
+@draw.register
+def _reversed(shown: Reversed, card: Card) -> None:
+    for stored in shown.events:
+        card.blocks += (
+            Line((line.plain[:120].split("\n")[0],), struck=True) for line in card_of([load(stored)]).lines[:1]
+        )

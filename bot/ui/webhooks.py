@@ -8,6 +8,7 @@ from bot.services.posts import Said
 from bot.ui.replies import mentions
 from bot.ui.text import pieces
 
+ARCHIVED_THREAD = 50083
 NAME = "Turnwright"
 # Discord allows 2,000 characters, and counts an emoji as two.
 MAX_CONTENT = 2000
@@ -48,9 +49,16 @@ class Webhooks:
 
     async def _sync(self, hook: discord.Webhook, post: Said | None, sent: list[int], where: dict[str, Any]) -> None:
         parts = _parts(post.text) if post else []
-        for message_id, part in zip(sent, parts, strict=False):
-            await hook.edit_message(message_id, content=part, allowed_mentions=mentions(), **where)
-        while len(sent) > len(parts):
+        keep = len(parts)
+        try:
+            for message_id, part in zip(sent, parts, strict=False):
+                await hook.edit_message(message_id, content=part, allowed_mentions=mentions(), **where)
+        except discord.HTTPException as error:
+            # An archived thread takes no edits, but lets a post be deleted and sent again.
+            if error.code != ARCHIVED_THREAD:
+                raise
+            keep = 0
+        while len(sent) > keep:
             await hook.delete_message(sent[-1], **where)
             sent.pop()
         for part in parts[len(sent) :] if post else ():

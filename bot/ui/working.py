@@ -29,3 +29,8 @@ def rerolls(card: Card, reroll: Reroll | None, which: str) -> None:
             USE_TALENT.button(f"Reroll: {reroll.talent}", reroll.roll_id) if reroll.talent else None,
             USE_FATE.button(fate_label, reroll.roll_id) if reroll.fate else None,
         )
+
+
+def with_health(name: str, health: str) -> str:
+    """`Dave 9/14`, but `Goblin 1 (9/14)`, which would otherwise read as 19/14."""
+    return name if not health else f"{name} ({health})" if name[-1:].isdigit() else f"{name} {health}"

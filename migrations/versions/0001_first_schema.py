@@ -132,6 +132,7 @@ def upgrade() -> None:
         sa.Column("round", sa.BigInteger(), nullable=False),
         sa.Column("open", sa.Boolean(), nullable=False),
         sa.Column("initiative", sa.Boolean(), nullable=False),
+        sa.Column("witnesses", sa.Text(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
     )
     op.create_index("ix_scenes_campaign_id_open", "scenes", ["campaign_id", "open"])

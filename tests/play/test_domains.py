@@ -16,7 +16,7 @@ async def test_a_player_sees_the_forecast_and_tries_a_tax_before_setting_it(tabl
     domain = await bob("domain show")
     assert all(
         phrase in domain
-        for phrase in ("Iron mine 400", "Next month: Net +5,500", "(250 workers × 40 + resources 1,000)")
+        for phrase in ("Iron mine 400", "At the close: Net +5,500", "(250 workers × 40 + resources 1,000)")
     )
     outlook = await bob.fill(await bob.press("Try a tax rate", domain), rate="59%")
     assert "Then, at 59%: Net +6,490" in outlook
@@ -49,7 +49,7 @@ async def test_payroll_one_off_costs_and_windfalls(table):
     await confirm(gm, "turn close")
     assert "Net +4,400" in await bob("report")
     await gm("domain income", character="Bob", name="tolls", amount=0)
-    assert "Next month: Net +4,420" in await bob("domain show")
+    assert "At the close: Net +4,420" in await bob("domain show")
     ledger = await bob.press("Ledger", await bob("domain show"))
     assert "1,cost,'=SUM(A1) (once),-100,4400" in (await attachment(ledger, 1)).decode()
 
@@ -86,17 +86,17 @@ async def test_the_wage_chart_is_uploaded_or_typed_and_previewed(table):
     preview = await gm("domain wages", file=("wages.csv", saved))
     assert "Écuyer 1,200 × 30 = 36,000" in preview
     assert "needs them: knight" in preview
-    assert "Revenue +5,500" in await bob("domain show")
+    assert "Revenue: +5,500" in await bob("domain show")
     await table.restart()
     await gm.press("Confirm", preview)
-    assert "Revenue +8,000" in await bob("domain show")
+    assert "Revenue: +8,000" in await bob("domain show")
 
     book, out = openpyxl.Workbook(), io.BytesIO()
     for row in (["Role", "Day wage", "Days"], ["knight", 10, 30]):
         book.active.append(row)
     book.save(out)
     await confirm(gm, "domain wages", file=("wages.xlsx", out.getvalue()))
-    assert "1 × knight −300" in await bob("domain show")
+    assert "1 × knight: −300" in await bob("domain show")
 
     form = await gm.press("Edit", await gm("domain wages"))
     await gm.press("Confirm", await gm.fill(form, text="laborer, 2, 20\nknight, 1, 30"))

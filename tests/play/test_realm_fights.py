@@ -43,13 +43,13 @@ async def test_an_ambush(table):
 
     dice.will_show(10, 9, *[90] * 9)
     rush = await gm("attack", character="Goblin", target="Guard 2, Guard 3", using="Knife")
-    assert "Guard 2 0/4, down" in rush
+    assert "Guard 2 (0/4), down" in rush
     assert rush.text.count("misses Guard 3") == 9
     dice.will_show(70, 20, 8)
     miss = await bob("attack", target="Goblin 1", using="sword")
     assert "Bob misses Goblin 1" in miss
     saved = await bob.press("Use fate", miss)
-    assert all(phrase in saved for phrase in ("20 vs 45", "9 damage", "Goblin 1 0/5, down", "Fate 2/3"))
+    assert all(phrase in saved for phrase in ("20 vs 45", "9 damage", "Goblin 1 (0/5), down", "Fate 2/3"))
     dice.will_show(90)
     assert "Guard 1 misses" in await bob("attack", target="Goblin 2", using="unarmed", character="Guard 1")
 
@@ -94,7 +94,7 @@ async def test_an_ambush(table):
     await gm.press("Confirm", preview)
     sheet = await bob("sheet")
     assert all(phrase in sheet for phrase in ("Wounds 0/14", "Fate 2/3", "+1 on the next hit"))
-    assert "Goblin 3, " in latest(gm, "Round 2").partition("Enemies to act:")[2].partition("\n")[0]
+    assert "Enemies to act: Goblin 3 to 10\n" in latest(gm, "Round 2")
 
     await gm("gm condition", name="Bleeding", modifier=-3, ends="scene", character="Shaman", stat="death save")
     preview = await gm("scene end", allies=1)

@@ -98,12 +98,12 @@ async def test_the_gm_decides_a_dispel_whose_target_has_since_fallen(table):
     gm = table.gm
     table.dice.will_show(9, 8, 6)
     await gm("cast", spell="Bolt", dice=2, target="Bob", character="Witch")
-    await gm("gm damage", character="Bob", amount=40)
+    await gm("gm damage", character="Bob", amount=14)
     table.dice.will_show(9, 8)
     assert "the GM decides" in await mira("dispel", dice=2)
     assert "Wounds 0/14" in await bob("sheet")
     await gm.press("Take it back", await gm.press("Decide", await gm("inbox")))
-    assert "Wounds 5/14" in await bob("sheet")
+    assert "Wounds 4/14" in await bob("sheet")
     assert "dispelling" not in await gm("inbox")
 
 

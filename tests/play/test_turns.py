@@ -94,16 +94,16 @@ async def test_six_players_through_three_months(table):
         "Wolves are about.\n\nSo is @everyone.",
         "The walls rise",
         "Keep ▰▰▱▱ 2/4",
-        "Revenue +5,500",
-        "20 × levy −1,200",
+        "Revenue: +5,500",
+        "20 × levy: −1,200",
         "Fate 3/3",
     ):
         assert phrase in report
     assert "The walls rise" in in_public(study)
     report = await mira("report")
-    assert all(phrase in report for phrase in ("Revenue +11,000", "Treasury −11,560 (in debt)", "Prosperity 100 → 90"))
+    assert all(phrase in report for phrase in ("Revenue: +11,000", "Treasury −11,560 (in debt)", "Prosperity 100 → 90"))
     sheet = await dorn("sheet")
-    assert all(phrase in sheet for phrase in ("rune Thunder +2 and +10 to hit", "Wounds 14/14", "Fate 2/3"))
+    assert all(phrase in sheet for phrase in ("rune Thunder (+2, +10 to hit)", "Wounds 14/14", "Fate 2/3"))
     assert "A comet!" in in_public(table.channel)
 
     # The second month is closed too soon, and undone.

@@ -96,7 +96,8 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) ->
     if not batch:
         raise Refusal("There is nothing new there to propose.")
     if len(batch) > 1 or act.campaign.gm_channel_id:
-        act.hint(f"{found.name} proposes {names.listed(each.name for each in batch)}. The GM has been asked.")
+        what = names.listed(each.name for each in batch) if len(batch) <= 8 else f"{len(batch)} abilities"
+        act.hint(f"{found.name} proposes {what}. The GM has been asked.")
     act.prompt_gms(tiers.prompt(act, batch[0]))
 
 

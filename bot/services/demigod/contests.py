@@ -65,6 +65,12 @@ class Challenged(Shown, kind="challenge"):
         return replace(self, attack=self.attack.masked()) if self.attack.hidden else self
 
 
+class Mobbed(Shown, kind="mobbed"):
+    character_id: int
+    who: str
+    attacks: int
+
+
 def _side(character: Character, roll: PoolRoll, reroll: Reroll | None = None) -> Side:
     return Side(character.name, roll.successes, roll, character.hidden, reroll)
 
@@ -104,7 +110,10 @@ def attack(act: Action, scene: Scene, assault: Assault) -> None:
         goal = goals.take_up(act, scene, target, thing, assault.goal, assault.kind)
         _strike(act, scene, attacker, goal, pool, alone, assault.resistance)
         if goal.won and thing:
-            return
+            break
+    for target in targets:
+        if (count := sum(each.target_id == target.id for each in unanswered(act, scene))) > 1:
+            act.show(Mobbed(target.id, target.name, count))
 
 
 def repeat(act: Action, contest_id: int) -> None:

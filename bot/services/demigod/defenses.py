@@ -71,7 +71,7 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
     )
     act.venue = rounds.need(act, contest.scene_id).channel_id
     roster.freeze(target)
-    contests.resolve(act, contest, pool)
+    contests.resolve(act, contest, pool, repeatable=act.get(Character, contest.attacker_id).member_id is not None)
     if target.defenses.get(against) != pool.name:
         act.show(KeepDefense(contest.id, pool.name, against))
 
@@ -84,6 +84,21 @@ def answer(act: Action, character: Character, using: str | None, modifier: int) 
             resist(act, contest.id, using, modifier)
             return True
     return False
+
+
+def resist_all(act: Action, character_id: int) -> None:
+    """Every attack that waits, each with the usual defense against its kind."""
+    character = roster.mine(act, character_id)
+    scene = rounds.of(act, character)
+    theirs = [each for each in contests.unanswered(act, scene) if each.target_id == character.id] if scene else []
+    if not (scene and theirs):
+        raise Refusal(f"No attack waits on {character.name} any more.")
+    act.venue = scene.channel_id
+    roster.freeze(character)
+    for contest in theirs:
+        if not rounds.figure(act, scene, character).out:
+            usual = contests.usual_defense(act, character, contests.attack_type(contest.attack.pool))
+            contests.resolve(act, contest, pools.pool_of(act, character, usual.name), repeatable=False)
 
 
 def keep(act: Action, contest_id: int) -> None:

@@ -49,7 +49,8 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
     elif goal.won:
         raise Refusal(f"“{goal.name}” has already been won. Name another goal.")
     elif kind and kind != goal.kind:
-        raise Refusal(f"“{goal.name}” was declared {goal.kind} with its first roll. Name a new goal for another kind.")
+        declared = "a curse" if goal.kind == "curse" else goal.kind
+        raise Refusal(f"“{goal.name}” was declared {declared} with its first roll. Name a new goal for another kind.")
     if goal.scene_id != scene.id:
         goal.scene_id, goal.gained = scene.id, 0
     return act.use(goal)
@@ -114,6 +115,7 @@ def edit(
     if victories is not None:
         score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
     _judge(act, goal)
+    rounds.go_to(act, character)
     act.record(GoalSet(progress(goal, character)), roster.stage_audience(act, character))
 
 

@@ -1,6 +1,6 @@
 """What scenes and rests leave behind."""
 
-from bot.services import roster
+from bot.services import roster, rounds
 from bot.services.action import Action
 from bot.services.demigod import contests, goals
 from bot.services.seat import Seat
@@ -20,7 +20,7 @@ def _fate_of(seat: Seat, goal: Goal) -> tuple[int, str]:
 
 
 def aftermath(seat: Seat, scene: Scene) -> list[str]:
-    lines = [_fate_of(seat, goal)[1] for goal in seat.all(Goal, scene_id=scene.id)]
+    lines = [_fate_of(seat, goal)[1] for goal in seat.all(Goal, scene_id=scene.id) if goal.victories]
     if waiting := contests.unanswered(seat, scene):
         lines.append(f"{names.count(len(waiting), 'attack')} still waiting for a defense will come to nothing.")
     return lines
@@ -29,7 +29,8 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     for goal in act.all(Goal, scene_id=scene.id):
         left, line = _fate_of(act, goal)
-        act.tell(line)
+        if goal.victories:
+            act.tell(line)
         goal.scene_id, goal.gained, goal.won = None, 0, False
         _leave(act, goal, left)
 
@@ -61,6 +62,7 @@ def cure(act: Action, target: str, name: str | None = None) -> None:
     for goal in cured:
         goals.score(act, goal, -goal.victories)
     act.remove(*cured)
+    rounds.go_to(act, character)
     cures = names.listed(goal.name for goal in cured)
     act.tell(f"{character.name} is cured of {cures}.", roster.stage_audience(act, character))
 

@@ -73,12 +73,9 @@ def rolled(
     return PoolRolled(character.name, result.successes, met, difficulty, result, note, character.hidden, reroll)
 
 
-def _answer(call: Call | None, result: PoolRoll, difficulty: int) -> None:
-    if call:
-        score = (
-            "no dice needed" if result.automatic is not None else names.count(result.successes, "success", "successes")
-        )
-        call.answer = f"{result.pool.name}: {'Success' if result.meets(difficulty) else 'Failure'}, {score}"
+def _answer(act: Action, call: Call | None, result: PoolRoll, difficulty: int) -> None:
+    score = names.count(result.successes, "success", "successes") if result.automatic is None else "no dice needed"
+    rolling.answer(act, call, f"{result.pool.name}: {'Success' if result.meets(difficulty) else 'Failure'}, {score}")
 
 
 def roll(act: Action, character: Character, ask: Ask) -> None:
@@ -88,14 +85,14 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
     result = rolls.attempt(pool, act.dice, penalty(act, character), ask.forced)
     subject = ask.call.id if ask.call else None
     reroll = rolling.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
-    _answer(ask.call, result, difficulty)
+    _answer(act, ask.call, result, difficulty)
     act.record(rolled(character, result, difficulty, ask.note, reroll))
 
 
 def amend(act: Action, character: Character, stored: Roll) -> None:
     assert isinstance(stored.result, PoolRoll)
     assert isinstance(stored.against, int)
-    _answer(act.peek(Call, stored.subject), stored.result, stored.against)
+    _answer(act, act.peek(Call, stored.subject), stored.result, stored.against)
     act.record(rolled(character, stored.result, stored.against, "", None))
 
 

@@ -77,6 +77,16 @@ def brief(seat: Seat, character: Character) -> str:
     return " · ".join([*parts, *(f"{goal.name} {goal.victories}/{goal.threshold}" for goal in shown.harm)])
 
 
+def next_step(seat: Seat, character: Character) -> str:
+    demigod = load(seat, character)
+    if demigod.attribute_points > 0 and not (character.frozen and character.standing != "approved"):
+        return f"Spend {names.count(demigod.attribute_points, 'more attribute point')} with /character edit."
+    if not demigod.abilities:
+        return "Invent your abilities with /ability propose."
+    priced = any(each.tier is not None for each in demigod.abilities)
+    return "Buy ranks with /ability buy." if priced and not demigod.spent else ""
+
+
 def stat_line(character: Character) -> str:
     return ", ".join(f"{name} {character.stats[name]}" for name in sheet.ATTRIBUTES)
 
@@ -116,7 +126,7 @@ def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new
     if "Points" in given:
         character.points = load(act, character).spent + within("Points", given["Points"], -MAX_POINTS, MAX_POINTS)
     numbers.set_fate(character, given)
-    return [f"{name} {value}" for name, value in given.items()]
+    return [f"{name} {value}" + " left" * (name == "Points") for name, value in given.items()]
 
 
 def _ability(act: Action, character: Character, typed: str) -> Ability:

@@ -179,16 +179,26 @@ def _announce(act: Action, ability: Ability, note: str) -> Character:
     ability.gm_note = names.line(note, MAX_NOTE, "The note")
     owner = act.get(Character, ability.character_id)
     act.tell(f"{owner.name}: {_verdict(ability)}")
-    unsent = [each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now]
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
-    notice = act.notify([Remark(f"{owner.name}: {_verdict(ability)}")], act.table, [owner.member_id])
-    notice.subject, notice.shown = ability.batch, (*(told for each in unsent for told in each.shown), *notice.shown)
-    act.remove(*unsent)
+    act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
+    notice = act.notify(_summary(owner, batch), act.table, [owner.member_id])
+    notice.subject = ability.batch
     if any(each.review == "waiting" for each in batch):
         act.resend(notice, PAUSE)
-    elif any(each.tier is not None and not each.ranks for each in batch):
-        notice.shown += (TiersGiven(owner.id).store(),)
     return owner
+
+
+def _summary(owner: Character, batch: list[Ability]) -> Iterator[Shown]:
+    plain = [each for each in batch if each.review == "approved" and not each.gm_note]
+    for number, tier in enumerate(TIERS):
+        if given := [each.name for each in plain if each.tier == number]:
+            verb = "is" if len(given) == 1 else "are"
+            yield Remark(f"{owner.name}: {names.listed(given)} {verb} Tier {number}, at {tier.price}.")
+    yield from (
+        Remark(f"{owner.name}: {_verdict(each)}") for each in batch if each.review != "waiting" and each not in plain
+    )
+    if any(each.tier is not None and not each.ranks for each in batch):
+        yield TiersGiven(owner.id)
 
 
 def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:

@@ -97,9 +97,8 @@ def checked(character: Character, check: Check, reroll: Reroll | None, note: str
     return Checked(character.name, check.passed, check.critical, check, doing, note, character.hidden, reroll)
 
 
-def _answer(call: Call | None, check: Check) -> None:
-    if call:
-        call.answer = f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}"
+def _answer(act: Action, call: Call | None, check: Check) -> None:
+    rolling.answer(act, call, f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}")
 
 
 def roll(act: Action, character: Character, ask: Ask) -> None:
@@ -109,7 +108,7 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
         _oppose(act, character, stat, ask, ask.against)
         return
     check, talent = make(act, character, stat, ask.modifiers, ask.style)
-    _answer(ask.call, check)
+    _answer(act, ask.call, check)
     reroll = rolling.keep(act, character, "check", check, ask.call.id if ask.call else None, talent=talent)
     act.record(checked(character, check, reroll, ask.note))
 
@@ -151,7 +150,7 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
         theirs = twin.result if twin and isinstance(twin.result, Check) else stored.against
         act.tell(_winner(character, check, other, theirs))
     else:
-        _answer(act.peek(Call, stored.subject), check)
+        _answer(act, act.peek(Call, stored.subject), check)
     act.record(checked(character, check, rolling.offer(act, character, stored)))
 
 

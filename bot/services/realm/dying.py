@@ -63,8 +63,7 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
 def accept(act: Action, ref: Ref | None = None) -> None:
     character = _dying(act, ref)
     character.state = "dead"
-    if scene := rounds.of(act, character):
-        act.venue = scene.channel_id
+    rounds.go_to(act, character)
     act.tell(f"{character.name} is dead.")
     act.hint("Their player can make a new character, and the GM can pass their domain on with /domain give.")
 

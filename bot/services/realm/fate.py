@@ -44,4 +44,9 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
     if stored.kind in ("damage", "fortitude"):
         blow = _landed(seat, stored)
         return wounds.overtaken(seat, blow) or (stored.kind == "damage" and blow.fortitude is not None)
-    return stored.kind == "cast" and magic.overtaken(seat, seat.get(Casting, stored.subject))
+    if stored.kind != "cast":
+        return False
+    casting = seat.get(Casting, stored.subject)
+    if casting.dispelled != "no" and not casting.cast.curse:
+        raise Refusal("That spell worked and was dispelled, so no reroll of yours could change anything.")
+    return magic.overtaken(seat, casting)

@@ -13,15 +13,16 @@ from rules.realm.combat import Weapon, read_weapon
 from rules.realm.runes import SLOTS, Quality, Rune
 
 MAX_ITEMS = 100
-_RANGED = re.compile(r"(bow|sling|gun|pistol|musket|rifle|arbalest|javelin|dart|arrow)s?\b|\bthrow")
+_RANGED = re.compile(
+    r"\b((long|short|cross|war)?bow|sling|(hand)?gun|pistol|musket|rifle|arbalest|javelin|dart|throwing)s?\b"
+)
 
 
 def describe_rune(rune: Rune) -> str:
-    effects = [
-        names.signed(rune.bonus) * bool(rune.bonus),
-        f"{names.signed(rune.modifier)} to hit" * bool(rune.modifier),
-    ]
-    return " ".join(filter(None, ["master" * rune.master, "rune", rune.word, " and ".join(filter(None, effects))]))
+    effects = ", ".join(
+        [names.signed(rune.bonus)] * bool(rune.bonus) + [f"{names.signed(rune.modifier)} to hit"] * bool(rune.modifier)
+    )
+    return f"{'master ' * rune.master}rune {rune.word}" + f" ({effects})" * bool(effects)
 
 
 def describe(item: Item) -> str:
@@ -88,7 +89,7 @@ def add(
             continue
         item = Item(character_id=each.id, name=label, kind=kind, quality=quality)
         item.ranged = kind == "weapon" and (bool(_RANGED.search(names.key(label))) if ranged is None else ranged)
-        _set_value(item, value or {"weapon": "SB", "armor": "1"}.get(kind, "0"))
+        _set_value(item, value or {"weapon": "3" if item.ranged else "SB", "armor": "1"}.get(kind, "0"))
         _put_in_hand(act, item, each)
         act.add(item)
         if each is holder:

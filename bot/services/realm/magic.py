@@ -167,7 +167,9 @@ def amend(act: Action, stored: Roll) -> None:
     casting = act.get(Casting, stored.subject)
     first, casting.cast = casting.cast, stored.result
     announce(act, casting, None)
-    if casting.dispelled == "no" and first.works != casting.cast.works:
+    if casting.dispelled != "no":
+        act.tell("The spell stays dispelled.")
+    elif first.works != casting.cast.works:
         (take_effect if casting.cast.works else lose_effect)(act, casting)
     curses.amend(act, casting, first)
 

@@ -6,10 +6,11 @@ from bot.services import calendar, orders, roster
 from bot.services.action import Action
 from bot.services.realm import gear
 from bot.services.seat import Ref, Seat
+from bot.services.shown import Remark
 from bot.store.characters import Character
 from bot.store.journal import GMS
 from bot.store.realm import Item
-from bot.store.scenes import Move, Presence
+from bot.store.scenes import Move, Presence, Scene
 from bot.store.turns import Order
 from rules import names
 from rules.errors import Refusal, within
@@ -48,7 +49,12 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
     for order in standing:
         order.slot = "second"
     if not act.is_gm and (presence := act.first(Presence, character_id=smith.id)):
+        scene, left = (
+            act.get(Scene, presence.scene_id),
+            Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
+        )
         act.remove(presence)
+        act.notify([left], scene.channel_id or act.table, [GMS])
     act.relies_on(smith, "rune_lore", at_least=1)
     order = orders.place(act, turn, smith, "first", f"Inscribe the {'master ' * master}word {rune.word} on {item.name}")
     order.rune, order.item_id = rune, item.id
@@ -81,7 +87,8 @@ def _obstacle(seat: Seat, order: Order) -> str:
     try:
         _check(seat.get(Character, order.character_id), seat.peek(Item, order.item_id), order.rune)
     except Refusal as refusal:
-        return str(refusal)
+        # Only the cause, since it is too late for the advice that follows it.
+        return str(refusal).split(". ")[0].rstrip(".") + "."
     return ""
 
 

@@ -9,7 +9,7 @@ from bot.services.realm import gear
 from bot.services.realm import sheet as sheets
 from bot.services.rolling import Reroll
 from bot.services.seat import Seat
-from bot.services.shown import Shown
+from bot.services.shown import Hint, Shown
 from bot.store.characters import Character, State
 from bot.store.realm import Blow
 from bot.store.rolls import Modifiers
@@ -123,8 +123,10 @@ def take_back(act: Action, blow: Blow) -> None:
         target.hits_at_zero = max(0, target.hits_at_zero - 1)
         if target.state == "dying" and blow.fortitude.fatal:
             target.state = "up"
-    if blow.wounds_taken:
-        sheets.set_wounds(target, min(sheets.max_wounds(target), sheets.wounds(target) + blow.wounds_taken))
+    # What later hits lost to the floor at 0 now comes out of the wounds that are given back.
+    excess = sum(each.damage.suffered - each.wounds_taken for each in _later(act, blow) if each.landed)
+    if (restored := blow.wounds_taken - excess) > 0:
+        sheets.set_wounds(target, min(sheets.max_wounds(target), sheets.wounds(target) + restored))
     blow.landed, blow.felled, blow.wounds_taken, blow.fortitude = False, False, 0, None
     act.tell(f"The damage to {target.name} is taken back.")
     _show_health(act, target)
@@ -135,10 +137,13 @@ def _show_health(act: Action, target: Character, to: int | None = None) -> None:
     act.record(Wounded(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden), to)
 
 
+def _later(seat: Seat, blow: Blow) -> list[Blow]:
+    return seat.query(Blow, Blow.target_id == blow.target_id, Blow.id > blow.id)
+
+
 def struck_since(seat: Seat, blow: Blow) -> bool:
     """Whether a later blow has felled the target, or made them roll Fortitude."""
-    later = seat.query(Blow, Blow.target_id == blow.target_id, Blow.id > blow.id)
-    return any(each.felled or each.fortitude for each in later)
+    return any(each.felled or each.fortitude for each in _later(seat, blow))
 
 
 def overtaken(seat: Seat, blow: Blow) -> bool:
@@ -159,8 +164,7 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
         roster.check_in_play(target)
         if target.state != "up":
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
-        if scene := rounds.of(act, target):
-            act.venue = scene.channel_id
+        rounds.go_to(act, target)
         blow = aim(act, None, target, (Modifier("GM", amount),))
         soak = blow.damage
         blow.damage = replace(soak, armor=soak.armor * armor, toughness_bonus=soak.toughness_bonus * toughness)
@@ -171,12 +175,16 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
     act.need_gm("heal")
     act.need_game("realm", "wounds. Use /gm rest or /gm cure")
     for target in roster.several(act, character):
+        if target.state == "dying" and character is None:
+            act.whisper(Hint(f"{target.name} is dying, and is left to choose. Name them to heal them anyway."))
+            continue
         if target.state == "dead":
             raise Refusal(f"{target.name} is dead. To overrule that, set their wounds with /gm set.")
         most = sheets.max_wounds(target)
         healed = most if amount is None else within("Healing", amount, 1, sheets.MAX_WOUNDS)
         sheets.set_wounds(target, min(most, sheets.wounds(target) + healed))
         audience = roster.stage_audience(act, target)
+        rounds.go_to(act, target)
         act.tell(f"{target.name} is healed{'' if amount is None else ' by ' + names.count(amount, 'wound')}.", audience)
         _show_health(act, target, audience)
 

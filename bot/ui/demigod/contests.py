@@ -1,7 +1,7 @@
 """Attacks, defenses and goals."""
 
 from bot.services.demigod import contests, defenses
-from bot.services.demigod.contests import Challenged, Contested, Side
+from bot.services.demigod.contests import Challenged, Contested, Mobbed, Side
 from bot.services.demigod.defenses import DefenseChoice, KeepDefense
 from bot.services.demigod.goals import GoalSet, Progress
 from bot.ui import router
@@ -13,6 +13,7 @@ from rules import names
 
 REPEAT = router.action("again", 1, contests.repeat)
 RESIST = router.action("resist", 2, defenses.press, "close")
+RESIST_ALL = router.action("resist-all", 1, defenses.resist_all)
 CHOICES = router.view("defenses", 1, defenses.choices)
 CHALLENGE = router.view("challenge", 1, defenses.challenge)
 KEEP = router.action("keep-defense", 1, defenses.keep)
@@ -78,3 +79,9 @@ def _keep(shown: KeepDefense, card: Card) -> None:
 def _goal_set(shown: GoalSet, card: Card) -> None:
     _goal(card, shown.goal)
     card.small(f"{shown.goal.kind.title()}, against {shown.goal.target}")
+
+
+@draw.register
+def _mobbed(shown: Mobbed, card: Card) -> None:
+    card.rule()
+    card.buttons(RESIST_ALL.button(f"{shown.who}: resist all {shown.attacks}", shown.character_id, look="primary"))

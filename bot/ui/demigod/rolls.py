@@ -41,7 +41,11 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
         )
         return
     card.title(f"{shown.who}: {successes(shown.successes)}", "good" if shown.met else "bad")
-    judged: list[Span] = [] if shown.difficulty is None else [Strong(verdict), f" at difficulty {shown.difficulty} · "]
+    judged: list[Span] = (
+        []
+        if shown.difficulty is None
+        else [Strong(verdict), f" at difficulty {shown.difficulty}" * (shown.difficulty > 1) + " · "]
+    )
     card.line(*judged, rating(shown.successes))
     card.note(shown.note)
     if roll:

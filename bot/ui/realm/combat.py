@@ -7,7 +7,7 @@ from bot.services.realm.wounds import Dying, Wounded
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.text import Strong
-from bot.ui.working import number, rerolls
+from bot.ui.working import number, rerolls, with_health
 from rules import names
 from rules.realm.combat import FATAL_ABOVE, SURVIVES_ON, Damage
 
@@ -28,7 +28,7 @@ def _working(damage: Damage) -> str:
 
 @draw.register
 def _wounded(shown: Wounded, card: Card) -> None:
-    health = f"{shown.who} {shown.wounds[0]}/{shown.wounds[1]}" if shown.wounds else shown.who
+    health = with_health(shown.who, "/".join(map(str, shown.wounds or ())))
     state = "" if shown.state in ("up", "dying") else f", {shown.state}"
     card.line(*(() if shown.suffered is None else (Strong(f"{shown.suffered} damage"), " · ")), health + state)
     if shown.damage:

@@ -42,13 +42,13 @@ def working(cast: Cast) -> tuple[Strong, str]:
     parts = [" ".join(map(str, cast.faces)), *(f"{each.source} {names.signed(each.amount)}" for each in cast.modifiers)]
     return Strong(
         f"{number(cast.total)} vs {cast.casting_value}"
-    ), f" · {', '.join(parts)}" + " · must exceed" * cast.dispelling
+    ), f" · {', '.join(parts)}" + f" · must exceed {cast.casting_value}" * cast.dispelling
 
 
 @draw.register
 def _cast(shown: SpellCast, card: Card) -> None:
     doing = (
-        f"dispels {shown.spell}"
+        f"{'dispels' if shown.works else 'tries to dispel'} {shown.spell}"
         if shown.dispelling
         else f"casts {shown.spell}" + f" at {shown.target}" * bool(shown.target)
     )

@@ -1,11 +1,12 @@
 """Captures the before and after of every field that an action changes, and can put either back."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
-from sqlalchemy import event, inspect, select
+from sqlalchemy import Column, event, inspect, select
 from sqlalchemy.orm import Session
 
 from bot.store.base import Base, Row, adapter, local, shapes
@@ -138,19 +139,33 @@ def put(session: Session, campaign: Campaign, change: Change, forward: bool) -> 
     session.flush()
 
 
-def check_references(session: Session, campaign_id: int, moved: Sequence[Change]) -> None:
-    """An edited export's journal can leave a reference dangling, which the database would not say until the commit."""
-    rows = {change.row for change in moved}
-    came_or_went = {change.table for change in moved if change.before is None or change.after is None}
-    tables = {change.table for change in moved}
-    for name, model in MODELS.items():
-        for key in (each for each in model.__table__.foreign_keys if each.parent.name != "campaign_id"):
-            ours, theirs = model.__table__.c, key.column.table.alias().c
-            target = select(theirs.id).where(theirs.campaign_id == campaign_id, theirs.id == key.parent)
-            dangling = select(ours.id).where(ours.campaign_id == campaign_id, key.parent.is_not(None), ~target.exists())
-            suspects = [ours.id] * (name in tables) + [key.parent] * (key.column.table.name in came_or_went)
-            if any(session.scalar(dangling.where(each.between(min(rows), max(rows))).limit(1)) for each in suspects):
-                raise Mismatch
+@cache
+def _foreign_keys() -> list[tuple[Column[int], Column[int]]]:
+    """Each column that refers to a row of the same campaign, with the ids that it may hold."""
+    keys = (key for model in MODELS.values() for key in model.__table__.foreign_keys)
+    return [(key.parent, key.column) for key in keys if key.parent.name != "campaign_id"]
+
+
+def check_references(session: Session, campaign_id: int, steps: Iterable[tuple[Change, bool]]) -> None:
+    """An edited export's journal can leave a reference dangling, which the database would not say until the commit.
+
+    `steps` are the changes that were put, each with whether it went forward.
+    """
+    suspects: dict[tuple[Column[int], Column[int]], set[int]] = defaultdict(set)
+    for change, forward in steps:
+        values = change.after if forward else change.before
+        for ours, theirs in _foreign_keys():
+            if values is None and theirs.table.name == change.table:
+                suspects[ours, theirs].add(change.row)
+            elif values and ours.table.name == change.table and values.get(ours.name) is not None:
+                suspects[ours, theirs].add(values[ours.name])
+    for columns, ids in suspects.items():
+        used, present = (
+            set(session.scalars(select(each).distinct().where(each.table.c.campaign_id == campaign_id, each.in_(ids))))
+            for each in columns
+        )
+        if used - present:
+            raise Mismatch
 
 
 def current(row: Base, field: str) -> Any:

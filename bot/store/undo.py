@@ -232,7 +232,7 @@ def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> 
             for change in entry.footprint.changes:
                 changes.put(session, campaign, change, forward=True)
             entry.undone_by = None
-        moved = [change for entry in (*plan.down, *plan.up) for change in entry.footprint.changes]
+        moved = [(change, not each.undone_by) for each in (*plan.down, *plan.up) for change in each.footprint.changes]
         changes.check_references(session, campaign.id, moved)
     except changes.Mismatch:
         raise Refusal(f"#{entry.number} no longer fits the campaign as it stands, so nothing was changed.") from None

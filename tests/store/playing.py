@@ -1,0 +1,154 @@
+"""What both games' state machines share: the real services on a real database, undo, and the checks at the end.
+
+EXAMPLES=500 plays that many games of each, from fresh seeds.
+"""
+
+import asyncio
+import os
+import random
+from collections import Counter
+from datetime import UTC, datetime
+from itertools import count
+
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from bot import cogs
+from bot.services import campaigns, exports, imports, inbox, jobs, undo
+from bot.services.seat import Caller
+from bot.store import migrate
+from bot.store.database import Database
+from bot.ui.cards import card_of
+from rules.errors import Refusal
+
+NOW = datetime(2027, 3, 1, tzinfo=UTC)
+GM, ANA, BEN = 1, 2, 3
+EXAMPLES = int(os.environ.get("EXAMPLES", 0))
+# How far back from the newest to reach, in a list of rows or entries.
+back = st.integers(0, 7)
+
+
+class Playing(RuleBasedStateMachine):
+    system: str
+
+    def __init__(self, loop, database, guilds, worked):
+        super().__init__()
+        self.loop, self.guilds, self.worked = loop, guilds, worked
+        self.guild, self.chance = next(guilds), random.Random()
+        self.runner = jobs.Runner(database, lambda sides: self.chance.randint(1, sides))
+        self.start, self.undos = None, []
+
+    def run(self, user, job, guild=None):
+        caller = Caller(guild or self.guild, NOW, user, f"user {user}", channel_id=1, manages_server=user == GM)
+        outcome = self.loop.run(self.runner.run(caller, job))
+        card_of(each for each in (*outcome.public, *outcome.private) if not isinstance(each, exports.Export))
+        return outcome
+
+    def must(self, user, service, *args, **options):
+        return self.run(user, jobs.doing(service, *args, **options))
+
+    def attempt(self, user, service, *args, **options):
+        """A refusal is a fine answer to a random move. Any other exception fails the test."""
+        try:
+            outcome = self.must(user, service, *args, **options)
+        except Refusal:
+            return None
+        self.worked[service] += 1
+        return outcome
+
+    def read(self, question, guild=None):
+        caller = Caller(guild or self.guild, NOW, GM, channel_id=1)
+        return self.loop.run(self.runner.read(caller, lambda visit: question(visit.seat())))
+
+    def recent(self, model, nth, **where):
+        """The id of one of the newest rows, or 0."""
+        ids = self.read(lambda seat: [row.id for row in seat.all(model, **where)])
+        return ids[-1 - nth % len(ids)] if ids else 0
+
+    def document(self, guild=None):
+        return self.read(exports.everything, guild).document
+
+    def set_the_table(self):
+        raise NotImplementedError
+
+    @initialize(seed=st.integers(0, 2**16))
+    def begin(self, seed):
+        self.chance.seed(seed)
+        self.run(GM, jobs.visiting(campaigns.create, "Random play", self.system))
+        self.set_the_table()
+        self.start = self.document()
+
+    def undo(self, number):
+        try:
+            preview = self.read(lambda seat: undo.preview(seat, number))
+        except Refusal:
+            return None
+        outcome = self.attempt(GM, undo.confirm, preview.number, preview.mark)
+        self.undos += [outcome.number] if outcome else []
+        return outcome
+
+    def played(self, nth):
+        """The number of an entry since the start, which may be an undo."""
+        first, last = len(self.start["journal"]), self.read(lambda seat: seat.campaign.last_entry)
+        return last - nth % (last - first) if last > first else last + 1
+
+    @rule(nth=st.integers(0, 12))
+    def undo_an_entry(self, nth):
+        self.undo(self.played(nth))
+
+    @rule(nth=back)
+    def undo_an_undo(self, nth):
+        if self.undos:
+            self.undo(self.undos[-1 - nth % len(self.undos)])
+
+    @rule(nth=back)
+    def undo_and_think_better_of_it(self, nth):
+        before = self.document()["rows"]
+        if undone := self.undo(self.played(nth)):
+            preview = self.read(lambda seat: undo.preview(seat, undone.number))
+            self.must(GM, undo.confirm, preview.number, preview.mark)
+            assert self.document()["rows"] == before
+
+    def teardown(self):
+        if self.start:
+            self.run(GM, jobs.browsing(inbox.inbox))
+            self._check_the_round_trip()
+            self._check_undoing_everything()
+
+    def _check_the_round_trip(self):
+        export, elsewhere = self.read(exports.everything), next(self.guilds)
+        self.run(GM, jobs.visiting(imports.bring_in, imports.check(exports.encode(export))), elsewhere)
+        assert self.document(elsewhere) == export.document
+        for name, model in exports.TABLES.items():
+            claims = self.read(lambda seat, model=model: [claim for row in seat.all(model) for claim in row.claims()])
+            assert len(claims) == len(set(claims)), name
+
+    def _check_undoing_everything(self):
+        while (preview := self.read(undo.preview)).number > len(self.start["journal"]):
+            self.must(GM, undo.confirm, preview.number, preview.mark)
+        assert self.document()["rows"] == self.start["rows"]
+
+
+def play(machine, database_url, games, steps):
+    """Gives how often each service did its work, so that a test can show that its games were not all refusals."""
+    cogs.commands()
+    guilds, worked = count(1), Counter()
+    with asyncio.Runner() as loop:
+        database = Database(database_url)
+        try:
+            loop.run(migrate.upgrade(database.url, NOW))
+            run_state_machine_as_test(
+                lambda: machine(loop, database, guilds, worked),
+                settings=settings(
+                    max_examples=EXAMPLES or games,
+                    derandomize=not EXAMPLES,
+                    stateful_step_count=steps,
+                    # Shrinking replays whole games against the database, which takes minutes.
+                    phases=[Phase.generate],
+                    report_multiple_bugs=False,
+                ),
+            )
+        finally:
+            loop.run(database.close())
+    return worked

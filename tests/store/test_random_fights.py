@@ -1,0 +1,123 @@
+"""Random Realm fights, undone and redone in any order."""
+
+from hypothesis import strategies as st
+from hypothesis.stateful import invariant, rule
+
+from bot.services import characters, fate, npcs, scenes
+from bot.services.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
+from bot.services.rounds import Assault
+from bot.store.characters import Character
+from bot.store.realm import Blow, Casting
+from bot.store.rolls import Roll
+from bot.store.scenes import Scene
+from tests.store.playing import ANA, BEN, GM, Playing, back, play
+
+PLAYERS = {"Mira": ANA, "Bob": BEN}
+pcs = st.sampled_from(sorted(PLAYERS))
+foes = st.sampled_from(["Shaman", "Goblin 1", "Goblin 2"])
+anyone = pcs | foes
+dice = st.integers(1, 4)
+
+
+class Fight(Playing):
+    system = "realm"
+
+    def set_the_table(self):
+        self.must(GM, spells.write, "Bolt", 9, None, "1 per die", True, None)
+        self.must(GM, npcs.add, "Goblin", "WS 70 S 40 T 20, wounds 7")
+        self.must(GM, npcs.add, "Shaman", "WS 50, power 4", hidden=True)
+        for name, player in PLAYERS.items():
+            self.must(player, characters.create, name, "WS 55 S 40 T 20")
+            self.must(GM, characters.set_numbers, name, f"power 4, wounds {5 if player == ANA else 0}")
+        for name in ("Shaman", *PLAYERS):
+            self.must(GM, spells.grant, name, "Bolt")
+        self.must(GM, gear.add, "Jack", "armor", "2", "normal", None, "Bob")
+        self.must(GM, traits.give, "Bob", "Lucky", reroll=True)
+        self.must(GM, scenes.start, "Ambush", "Mira, Bob, Shaman")
+        self.must(GM, scenes.add, "Goblin", 2)
+
+    def act(self, who, service, *args):
+        """Most random moves would be refused as a second in the round, so a refused one gets a fresh round."""
+        if not self.attempt(PLAYERS.get(who, GM), service, *args) and self.attempt(GM, scenes.next_round):
+            self.attempt(PLAYERS.get(who, GM), service, *args)
+
+    @rule(who=anyone, at=anyone)
+    def attack(self, who, at):
+        self.act(who, scenes.attack, Assault(who, at, "Unarmed"))
+
+    @rule(victims=st.sampled_from(["Mira", "Bob", "Mira, Bob"]))
+    def group_attack(self, victims):
+        self.act("Goblin", scenes.attack, Assault("Goblin", victims, "Unarmed"))
+
+    @rule(nth=back)
+    def attack_again(self, nth):
+        self.act("GM", combat.repeat, self.recent(Blow, nth))
+
+    @rule(who=pcs | st.just("Shaman"), at=anyone, dice=dice, rival=st.none() | pcs | st.just("Shaman"))
+    def cast(self, who, at, dice, rival):
+        self.act(who, magic.cast, "Bolt", dice, at, who)
+        if rival:
+            self.dispel(rival, dice)
+
+    @rule(who=pcs | st.just("Shaman"), dice=dice)
+    def dispel(self, who, dice):
+        self.act(who, dispels.dispel, dice, who)
+
+    @rule(nth=back, yes=st.booleans())
+    def rule_on_what_waits(self, nth, yes):
+        self.attempt(GM, dispels.rule, self.recent(Casting, nth, dispelled="contested"), yes)
+        self.attempt(GM, fate.rule, self.recent(Roll, nth, fate="asked"), yes)
+        self.attempt(GM, fate.choose, self.recent(Roll, nth, fate="choosing"), yes)
+
+    @rule(user=st.sampled_from([GM, ANA, BEN]), nth=back, service=st.sampled_from([fate.use, fate.use_talent]))
+    def reroll(self, user, nth, service):
+        self.attempt(user, service, self.recent(Roll, nth))
+
+    @rule(who=pcs)
+    def use_fate(self, who):
+        self.attempt(PLAYERS[who], fate.use_latest, who, None)
+
+    @rule(nth=back, service=st.sampled_from([dying.burn, fate.use_on_death, dying.accept]))
+    def face_death(self, nth, service):
+        self.attempt(GM, service, self.recent(Character, nth, state="dying"))
+
+    @rule(who=pcs)
+    def burn(self, who):
+        self.attempt(GM, dying.burn_in_story, who)
+
+    @rule(who=anyone, amount=st.integers(0, 20))
+    def damage(self, who, amount):
+        self.attempt(GM, wounds.deal, who, amount)
+
+    @rule(who=anyone, amount=st.none() | st.integers(1, 5))
+    def heal(self, who, amount):
+        self.attempt(GM, wounds.heal, who, amount)
+
+    @rule(
+        who=anyone, stats=st.sampled_from(["T 90", "T 5", "max wounds 25", "wounds 0", "max fate 5, fate 5", "fate 1"])
+    )
+    def overrule(self, who, stats):
+        self.attempt(GM, characters.set_numbers, who, stats)
+
+    @rule()
+    def end_the_scene_or_start_another(self):
+        if scene := self.recent(Scene, 0, open=True):
+            self.attempt(GM, scenes.end, scene, 0, 0, self.read(scenes.ending).mark)
+        else:
+            self.attempt(GM, scenes.start, "Rematch")
+            self.attempt(GM, scenes.add, "Shaman")
+            self.attempt(GM, scenes.add, "Goblin", 2)
+
+    @invariant()
+    def wounds_and_fate_are_in_range(self):
+        for each in self.read(lambda seat: seat.all(Character)):
+            assert 0 <= each.fate_ready <= each.fate_most, each.name
+            assert 0 <= each.wounds_lost <= sheet.max_wounds(each), each.name
+            if sheet.wounds(each):
+                assert each.state == "up", each.name
+            else:
+                assert each.is_pc or each.state != "up", each.name
+
+
+def test_random_fights(database_url):
+    assert len(play(Fight, database_url, games=8, steps=40)) >= 8

@@ -1,0 +1,187 @@
+"""Random Demigod play, undone and redone in any order: purchases, XP, tiers, goals, turns, orders and domains."""
+
+from contextlib import suppress
+
+from hypothesis import strategies as st
+from hypothesis.stateful import invariant, rule
+
+from bot.services import (
+    books,
+    campaigns,
+    characters,
+    closing,
+    domains,
+    fate,
+    npcs,
+    orders,
+    projects,
+    scenes,
+    turns,
+)
+from bot.services.demigod import abilities, defenses, goals, harm, sheet, tiers
+from bot.services.rounds import Assault
+from bot.store.characters import Character
+from bot.store.demigod import Contest, Goal
+from bot.store.domains import Domain, LedgerLine
+from bot.store.rolls import Roll
+from bot.store.scenes import Scene
+from bot.store.turns import Report, Turn
+from rules.demigod.sheet import missing_rung
+from rules.errors import Refusal
+from tests.store.playing import ANA, BEN, GM, Playing, back, play
+
+ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
+names = st.sampled_from(sorted(ABILITIES))
+pcs = st.sampled_from(["Kara", "Orin"])
+kinds = st.sampled_from(["nonlethal", "lethal", "curse"])
+
+
+class Sheets(Playing):
+    """Kara is a draft, so she may sell ranks too. The GM never breaks her ladder or her budget."""
+
+    system = "demigod"
+
+    def set_the_table(self):
+        self.must(ANA, characters.create, "Kara", "might 4")
+        self.must(ANA, abilities.propose, None, [(name, "Mighty") for name in ABILITIES])
+        for name, tier in ABILITIES.items():
+            self.must(GM, tiers.decide, "Kara", name, str(tier))
+
+    def kara(self):
+        return self.read(lambda seat: sheet.load(seat, seat.first(Character, name="Kara")))
+
+    @rule(
+        steps=st.lists(st.tuples(names, st.sampled_from([1, 1, 1, -1])), min_size=1, max_size=4),
+        undone=st.none() | back,
+    )
+    def buy(self, steps, undone):
+        for name, step in steps:
+            if held := next((each for each in self.kara().abilities if each.name == name), None):
+                self.attempt(ANA, abilities.buy, None, ranks=f"{name} {held.ranks + step}")
+        if undone is not None:
+            self.undo(self.played(undone))
+
+    @rule(name=names)
+    def drop(self, name):
+        self.attempt(ANA, abilities.drop, name)
+
+    @rule(amount=st.sampled_from([10, 30, 100]))
+    def award(self, amount):
+        self.attempt(GM, sheet.award, amount, "Kara")
+
+    @rule(name=names, tier=st.integers(0, 4))
+    def change_a_tier(self, name, tier):
+        if self.attempt(GM, tiers.decide, "Kara", name, str(tier)) and self.kara().points_left < 0:
+            assert self.undo(None)
+
+    @invariant()
+    def the_sheet_is_legal(self):
+        kara = self.kara()
+        assert missing_rung(each.ranks for each in kara.abilities) is None
+        assert kara.points_left >= 0 or self._the_gm_raised_a_price()
+
+    def _the_gm_raised_a_price(self):
+        """A dearer tier that stands may leave a debt, once what made it affordable is undone."""
+        standing = (entry for entry in self.document()["journal"] if not entry["undone_by"] and not entry["redid"])
+        changes = (change for entry in standing if not entry["undid"] for change in entry["footprint"]["changes"])
+        tiers = ((each["before"] or {}, each["after"] or {}) for each in changes)
+        return any(old.get("tier") is not None and new.get("tier", 0) > old["tier"] for old, new in tiers)
+
+
+class Months(Playing):
+    system = "demigod"
+
+    def set_the_table(self):
+        self.must(GM, campaigns.change_setting, "fate dice", "on")
+        for name, player in (("Kara", ANA), ("Orin", BEN)):
+            self.must(player, characters.create, name, "might 4, agility 3")
+        self.must(GM, npcs.add, "Titan", "might 3")
+        self.must(GM, domains.set_numbers, "Kara", "population 500")
+        self.must(GM, turns.open_turn)
+        self.must(GM, scenes.start, "Temple", "Kara, Orin, Titan")
+
+    @rule(pair=st.permutations(["Kara", "Orin", "Titan"]), kind=kinds)
+    def attack(self, pair, kind):
+        self.attempt(GM, scenes.attack, Assault(pair[0], pair[1], "Might", goal=kind, kind=kind))
+        self.attempt(GM, scenes.next_round)
+
+    @rule(nth=back)
+    def resist(self, nth):
+        self.attempt(GM, defenses.press, self.recent(Contest, nth, defense=None))
+
+    @rule(nth=back)
+    def use_fate(self, nth):
+        self.attempt(GM, fate.use, self.recent(Roll, nth))
+
+    @rule(who=pcs, kind=kinds, victories=st.integers(0, 9))
+    def edit_a_goal(self, who, kind, victories):
+        self.attempt(GM, goals.edit, who, kind, 6, victories, None, kind)
+
+    @rule(who=pcs, service=st.sampled_from([characters.rest, harm.cure]))
+    def recover(self, who, service):
+        self.attempt(GM, service, who)
+
+    @rule()
+    def end_the_scene_or_start_another(self):
+        if scene := self.recent(Scene, 0, open=True):
+            self.attempt(GM, scenes.end, scene, 0, 0, self.read(scenes.ending).mark)
+        else:
+            self.attempt(GM, scenes.start, "Again", "Kara, Orin, Titan")
+
+    @rule(player=st.sampled_from([ANA, BEN]), slot=st.sampled_from(["first", "second", "both"]), nth=back)
+    def order(self, player, slot, nth):
+        self.attempt(player, orders.send, None, {slot: f"Plan {nth}"})
+
+    @rule(who=pcs, stats=st.sampled_from(["population 80", "treasury 1000", "treasury -50", "resources 700"]))
+    def edit_a_domain(self, who, stats):
+        self.attempt(GM, domains.set_numbers, who, stats)
+
+    @rule(who=pcs, amount=st.integers(0, 3), once=st.booleans())
+    def spend(self, who, amount, once):
+        self.attempt(GM, domains.expense, who, "Roads", 100 * amount, once)
+        self.attempt(GM, domains.staff, who, "levy", amount)
+
+    @rule(who=pcs, advance=st.integers(0, 2))
+    def build(self, who, advance):
+        self.attempt(GM, projects.set_project, who, "Wall", advance, 3, 40)
+
+    @rule(rate=st.integers(0, 100))
+    def tax(self, rate):
+        self.attempt(ANA, domains.set_tax, None, rate)
+
+    @rule(pair=st.permutations(["Kara", "Orin"]))
+    def pass_a_domain_on(self, pair):
+        self.attempt(GM, domains.give, *pair)
+
+    @rule(service=st.sampled_from([turns.lock, turns.open_turn]))
+    def lock_or_reopen(self, service):
+        self.attempt(GM, service)
+
+    @rule()
+    def close(self):
+        with suppress(Refusal):
+            preview = self.read(closing.preview)
+            self.attempt(GM, closing.close, preview.turn_id, preview.mark)
+
+    @invariant()
+    def the_books_balance(self):
+        def check(seat):
+            """The reports say what each month paid, and the ledger must hold just that and the GM's adjustments."""
+            held = sum(books.treasury(seat, domain) for domain in seat.all(Domain))
+            paid = sum(a.month.net for each in seat.all(Report) if each.figures for a in each.figures.accounts)
+            assert held == paid + sum(line.amount for line in seat.all(LedgerLine, kind="adjustment"))
+            months = [(line.domain_id, line.turn) for line in seat.all(LedgerLine, label="Revenue")]
+            assert len(months) == len(set(months))
+            assert [turn.state == "closed" for turn in seat.all(Turn)].count(False) == 1
+            assert all(0 <= goal.gained <= goal.victories for goal in seat.all(Goal))
+            assert all(0 <= each.fate_ready <= each.fate_most for each in seat.all(Character))
+
+        self.read(check)
+
+
+def test_random_purchases(database_url):
+    assert play(Sheets, database_url, games=10, steps=30)[abilities.buy]
+
+
+def test_random_months(database_url):
+    assert len(play(Months, database_url, games=8, steps=40)) >= 8

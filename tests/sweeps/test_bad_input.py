@@ -129,7 +129,7 @@ async def look_around(runner, caller, entry):
         ('"last word"', r'"\\ud800"', "not a Turnwright export"),
         (r'"at":"[^"]*"', '"at":"0001-01-01T00:00:00+14:00"', "date"),
         (r'"settings.working_share":40', '"settings.working_share":"most"', "working_share"),
-        (r'("user_id":[0-9]+)', r"\1.0", "whole number"),
+        (r'"user_id":"?([0-9]+)"?', r'"user_id":\1.0', "whole number"),
         (r"}$", ",}", "line 1, column"),
     ],
 )

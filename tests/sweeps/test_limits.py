@@ -3,13 +3,13 @@
 import inspect
 import re
 import sys
+from operator import attrgetter
 
 import discord
 import pytest
 
 from bot.client import create_bot
 from bot.services.shown import KINDS, Shown
-from bot.services.turns import Clock
 from bot.ui.cards import Link, draw
 from bot.ui.forms import MAX_FIELDS
 from bot.ui.router import ROUTES
@@ -106,11 +106,11 @@ def test_every_route_fits_a_custom_id():
 def test_whatever_reaches_a_card_can_be_drawn():
     undrawn = {each for each in Shown.__subclasses__() if draw.dispatch(each) is draw.dispatch(object)}
     assert not undrawn & set(KINDS.values())
-    # The rest must be something that the ui takes, to make a form or a file of it, or a part of something else.
-    modules = (module for name, module in list(sys.modules.items()) if name.startswith("bot.ui."))
-    functions = (each for module in modules for each in vars(module).values() if inspect.isfunction(each))
-    taken = [
-        shape for each in (*functions, *Shown.__subclasses__()) for shape in inspect.get_annotations(each).values()
-    ]
-    # The clock is only fetched, to read a deadline by.
-    assert [each for each in undrawn if each not in taken] == [Clock]
+    # The rest must be made into a form or a file, be a part of something else, or be fetched for the ui's own use.
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith(("bot.ui.", "bot.cogs."))]
+    users = [each for module in modules for each in vars(module).values() if inspect.isfunction(each)]
+    for module in modules:
+        fetched = re.findall(r"fetch\(\s*interaction,\s*([\w.]+)", inspect.getsource(module))
+        users += (attrgetter(service)(module) for service in fetched)
+    taken = [shape for each in (*users, *Shown.__subclasses__()) for shape in inspect.get_annotations(each).values()]
+    assert [each for each in undrawn if each not in taken] == []

@@ -29,8 +29,10 @@ async def long_journal(sizes):
     async with rig(1) as new, rig(1) as old:
         tables = {new: await _played(new, new.gms[0]), old: await _played(old, old.gms[0], sizes.journal)}
         for command, options in (("roll", {"what": CHECK}), ("log", {}), ("inbox", {})):
-            runs = (partial(each.drive, [table], sizes.commands, command, **options) for each, table in tables.items())
-            empty, full = map(median, await in_turns(sizes.rounds, *runs))
+            # The GM has no character to roll for, but has a log and an inbox that are read differently.
+            asking = {each: players if options else [*players, *each.gms] for each, players in tables.items()}
+            runs = (partial(each.drive, [who], sizes.commands, command, **options) for each, who in asking.items())
+            empty, full = map(median, await in_turns(2 * sizes.rounds, *runs))
             work = f"/{command} with {sizes.journal:,} entries / a new campaign"
             yield Figure(work, full.wall * 1000, "ms", empty.wall * 1000, 1.25)
 

@@ -71,6 +71,7 @@ async def rig(guilds, **settings):
                 # Every start but the first finds its tables there, and that is the process to measure.
                 await (await host.start(**settings)).kill()
                 yield Rig(host, gms, await host.start(**settings))
+                assert "ERROR" not in host.processes[-1].output, host.processes[-1].output
             finally:
                 await host.close()
 

@@ -46,8 +46,8 @@ class Process:
         while chunk := await self.child.stdout.read(2**16):
             self.output += chunk.decode(errors="replace")
 
-    async def exit_code(self, patience=PATIENCE):
-        async with asyncio.timeout(patience):
+    async def exit_code(self):
+        async with asyncio.timeout(PATIENCE):
             await asyncio.shield(self._reading)
             return await self.child.wait()
 

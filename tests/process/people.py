@@ -13,9 +13,9 @@ PATIENCE = 60
 COMMAND, PRESS, SUGGEST, FORM = 2, 3, 4, 5
 
 
-async def until(condition):
+async def until(condition, patience=PATIENCE):
     """Wait for a function, plain or async, to give something true, and return that."""
-    async with asyncio.timeout(PATIENCE):
+    async with asyncio.timeout(patience):
         while True:
             found = condition()
             if found := await found if inspect.isawaitable(found) else found:

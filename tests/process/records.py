@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from bot.store.database import read_url
 from bot.store.journal import Entry
 from bot.store.outbox import Notice
-from tests.process.people import until
+from tests.process.people import PATIENCE, until
 
 
 class Records:
@@ -39,11 +39,11 @@ class Records:
     async def entries_for(self, *exchanges):
         return await self.rows(Entry, Entry.interaction_id.in_([each.id for each in exchanges]))
 
-    async def drained(self):
+    async def drained(self, patience=PATIENCE):
         async def is_empty():
             return not await self.rows(Notice, Notice.due.is_not(None))
 
-        await until(is_empty)
+        await until(is_empty, patience)
 
     @asynccontextmanager
     async def locked(self, guild_id):

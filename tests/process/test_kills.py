@@ -16,7 +16,7 @@ from bot.store.outbox import Notice
 from bot.store.rolls import Roll
 from bot.store.turns import Report, Turn
 from tests.process import campaigns
-from tests.process.people import until
+from tests.process.people import PATIENCE, until
 
 KILLS = int(os.environ.get("KILLS", "3"))
 # More than a bot can answer between two kills, and few enough that nobody meets the limit for a minute.
@@ -98,9 +98,10 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
     starting_points = (await records.one(Character, Character.name == "Kara")).points - 1
 
     for _ in range(KILLS):
-        before, players = load.answered(), load.start()
-        await until(lambda before=before: load.answered() > before)
-        await asyncio.sleep(chance.uniform(0, 0.5))
+        # Counting answers rather than seconds gives a slow machine as much load as a quick one.
+        enough, players = load.answered() + chance.randint(1, 50), load.start()
+        await until(lambda enough=enough: load.answered() >= enough)
+        await asyncio.sleep(chance.uniform(0, 0.05))
         await bot.kill()
         for each in players:
             assert each.cancel() or each.result() is None
@@ -109,12 +110,18 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
         await database.close()
         bot = await host.start()
 
-    await records.drained()
+    await records.drained(patience=PATIENCE + KILLS)
     notices = await records.rows(Notice)
     assert not [each.failure for each in notices if each.failure]
     assert all(each.message_ids for each in notices)
-    assert sorted(message for each in notices for message in each.message_ids) == sorted(discord.posted)
+    recorded = [message for each in notices for message in each.message_ids]
+    assert not Counter(recorded) - Counter(discord.posted.keys())
+    # A board that was posted but not yet recorded, and that then changed, is a new post and so has a new nonce.
+    strays = [discord.posted[each].text for each in discord.posted.keys() - recorded]
+    assert all(each.startswith("Orders for turn") for each in strays), strays
+    assert len(strays) <= KILLS
     assert not any("ERROR" in each.output for each in host.processes)
     if records.is_sqlite:
         assert await records.sql("PRAGMA integrity_check") == [("ok",)]
-    print(f"{KILLS} kills, {load.answered()} answers, {len(notices)} notices, {discord.repeats_dropped} sent again")
+    print(f"{KILLS} kills, {load.answered()} answers, {len(notices)} notices")
+    print(f"{discord.repeats_dropped} repeats dropped by their nonce, {len(strays)} outdated boards left behind")

@@ -124,3 +124,4 @@ async def test_a_redelivered_interaction_changes_nothing(discord, host, records)
     assert (await records.one(Character)).points == before.points + 5
     assert len(await records.rows(Entry)) == len(entries)
     assert len(award.messages) == 1
+    assert "ERROR" not in bot.output + restarted.output

@@ -7,13 +7,13 @@ import re
 from dataclasses import dataclass
 
 from bot.demo.table import Sitter
-from tests.play.scenery import confirm, private_channel
+from tests.play.scenery import confirm, new_thread, private_channel
 
 GM, OWNER, RIVAL, OUTSIDER, FOREIGNER = EVERYONE = ("gm", "owner", "rival", "outsider", "foreigner")
 PC, RIVALS_PC, OFFSTAGE, HIDDEN = "KaraQz", "Orin", "OffstageQz", "Shade"
 
 _SEALED = ["OrderQz", "PastDeedQz", "PastResultQz", "PublishedQz", "MineQz", "UpkeepQz", "ProjectQz", "RollQz"]
-_SEALED += ["CallQz", "CheckQz", "WhisperQz", "ChampionQz", r"\b86,?421\b", r"\b7,?654,?321\b"]
+_SEALED += ["CallQz", "CheckQz", "WhisperQz", "ChampionQz", "TrystQz", "AsideQz", r"\b86,?421\b", r"\b7,?654,?321\b"]
 _GMS = ["OutcomeQz", "DraftQz", "NewsQz", "PeekQz", OFFSTAGE, "KnackQz", "VeiledQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
@@ -46,6 +46,7 @@ async def build(table, system):
     await _months(gm, owner, rival)
     await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
     await _secret_rolls(gm, owner, den)
+    aside = await _private_scene(gm, owner)
 
     sibling, (_, abroad) = table.guild.create_text_channel("sibling"), table.new_server("Elsewhere")
     founder, foreigner = table.seat("founder", sibling, manager=True), table.seat(FOREIGNER, abroad, manager=True)
@@ -56,7 +57,7 @@ async def build(table, system):
     await foreigner("character create", name="AbroadQz")
 
     guild = {GM, OWNER, RIVAL, OUTSIDER}
-    audiences = {table.channel.id: guild, sibling.id: guild, study.id: {GM}, den.id: {GM, OWNER}}
+    audiences = {table.channel.id: guild, sibling.id: guild, study.id: {GM}, den.id: {GM, OWNER}, aside.id: {GM, OWNER}}
     people = dict(zip(EVERYONE, (gm, owner, rival, outsider, foreigner), strict=True))
     return Stage(people, audiences | {abroad.id: {FOREIGNER}})
 
@@ -101,6 +102,18 @@ async def _secret_rolls(gm, owner, den):
     await gm("gm call", what="Agility", character=PC, reason="CallQz", secret=True)
     await gm("gm call", reason="Keep your footing")
     await owner.at(den)("say", text="WhisperQz [[Agility]]")
+
+
+async def _private_scene(gm, owner):
+    thread = await new_thread(gm, "aside", private=True, members=[gm, owner])
+    await gm("character create", name="Page", player=owner.actor)
+    await owner("character switch", character=PC)
+    await gm("npc add", name="Spy", stats="agility 3")
+    await gm.at(thread)("scene start", name="TrystQz", who="Page, Spy")
+    await owner.at(thread)("roll", what="Agility", character="Page", note="AsideQz")
+    await gm.at(thread)("roll", what="Agility", character="Spy", note="AsideQz")
+    await gm.at(thread)("scene next")
+    return thread
 
 
 async def _demigod(table, gm, owner, rival):

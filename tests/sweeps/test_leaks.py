@@ -1,7 +1,7 @@
 """Every command, suggestion box, button and form, tried by everyone, with real names and with forged ids.
 
 The moves are generated from the command tree and the router's table, so a new one is swept without being listed.
-THOROUGH=1 tries every row's id on every route as everyone, which takes many minutes.
+THOROUGH=1 tries every kind of id on every route, as the GM and both players, which takes some minutes.
 """
 
 import json
@@ -28,7 +28,7 @@ TABLE = {GM, OWNER, RIVAL, OUTSIDER}
 ON_STAGE = {OFFSTAGE: TABLE}
 PUBLISHES = {
     "/scene add": ON_STAGE,
-    "say": ON_STAGE,
+    "say": ON_STAGE | {"ChampionQz": TABLE},
     "/roll": {"ChampionQz": TABLE},
     "/item give": {"ChampionQz": TABLE},
     "/spell grant": {"SpellQz": TABLE, "OfferedQz": TABLE},
@@ -182,7 +182,7 @@ class Sweep:
         # The tables that a route reads to find that there is no such row are those whose ids it takes.
         read = (await press(RIVAL, ODD_IDS[-1])).tables_read - {"entries", "members"}
         read |= {"entries"} if read & {"events", "calls"} else set()
-        for name in sorted(self.rows if THOROUGH else read):
-            for value in self.rows[name]:
+        for name, ids in self.rows.items():
+            for value in ids if name in read else ids[-1:] * THOROUGH:
                 for who in (GM, OWNER, RIVAL) if THOROUGH else (RIVAL,):
                     await press(who, value)

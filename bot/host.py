@@ -116,6 +116,8 @@ async def _play(bot: Turnwright, config: Config, token: str) -> None:
     # What is loaded by now stays for good, so the collector need not go through it again and again.
     gc.collect()
     gc.freeze()
+    # At the default pace, a long export spends a sixth of its time having its own rows looked over.
+    gc.set_threshold(20_000)
     beating = asyncio.create_task(_beat(bot, config.health_file))
     try:
         await bot.connect()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 from sqlalchemy import select
 
-from bot.services import calendar, deadlines, jobs, outbox, roster
+from bot.services import calendar, jobs, outbox, roster, time_zones
 from bot.services.action import Action, Outcome
 from bot.services.seat import Person, Seat
 from bot.services.shown import Remark, Shown
@@ -195,7 +195,7 @@ def change_setting(act: Action, setting: str, value: str) -> None:
     others = {key: old for key, old in act.campaign.settings.items() if key != name}
     typed = names.key(value).removesuffix("%")
     try:
-        wanted = {} if typed == "default" else {name: deadlines.read_zone(value) if name == "time_zone" else typed}
+        wanted = {} if typed == "default" else {name: time_zones.read_zone(value) if name == "time_zone" else typed}
         new = getattr(Settings.model_validate(wanted), name)
     except ValidationError as error:
         allowed = names.listed(_options(name), "or") or error.errors()[0]["msg"].partition("should be ")[2]
@@ -245,7 +245,7 @@ def suggest_values(seat: Seat, setting: str | None = None) -> list[str]:
     name = names.key(setting or "").replace(" ", "_")
     if name not in Settings.model_fields:
         return []
-    return ["default", *(deadlines.zones() if name == "time_zone" else _options(name))]
+    return ["default", *(time_zones.zones() if name == "time_zone" else _options(name))]
 
 
 def suggest(visit: Visit) -> list[str]:

@@ -1,16 +1,12 @@
-"""Deadlines and time zones as people say them."""
+"""Deadlines as people say them."""
 
 import calendar
 import re
-import unicodedata
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from functools import cache
-from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-from rapidfuzz import fuzz, process
-
+from bot.services.time_zones import ABBREVIATIONS, is_place, read_zone
 from rules import names
 from rules.errors import Refusal
 
@@ -39,26 +35,6 @@ _MINUTES = {"w": 7 * 24 * 60, "d": 24 * 60, "h": 60, "m": 1}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _NAMED_DATE = re.compile(rf"({_DAY}[- ]?{_MONTH}|{_MONTH}[- ]?{_DAY})(?:[- ](\d{{4}}))?")
-
-_ABBREVIATIONS = {
-    abbreviation: zone
-    for zone, abbreviations in {
-        "America/New_York": "et est edt",
-        "America/Chicago": "ct cst cdt",
-        "America/Denver": "mt mst mdt",
-        "America/Los_Angeles": "pt pst pdt",
-        "Europe/London": "bst",
-        "Europe/Berlin": "cet cest",
-        "Europe/Athens": "eet eest",
-        "Europe/Moscow": "msk",
-        "Asia/Tokyo": "jst",
-        "Asia/Seoul": "kst",
-        "Australia/Perth": "awst",
-        "Australia/Sydney": "aest aedt",
-        "Pacific/Auckland": "nzst nzdt",
-    }.items()
-    for abbreviation in abbreviations.split()
-}
 
 
 def read_deadline(text: str, now: datetime, zone: str) -> datetime:
@@ -125,14 +101,14 @@ def _take_zone(text: str, now: datetime, home: ZoneInfo) -> tuple[str, tzinfo, s
     if last == "time":
         words = rest.split()
         for start in range(1, len(words)):
-            if (city := _zone_key(" ".join(words[start:]))) in _spellings():
+            if is_place(city := " ".join(words[start:])):
                 return " ".join(words[:start]), ZoneInfo(read_zone(city)), ""
     # The campaign's own zone comes first, since CST and IST mean different things around the world.
     seasons = {(now + timedelta(days=days)).astimezone(home).tzname() for days in (0, 120, 240)}
     if last.upper() in seasons:
         return rest, home, last.upper()
-    if last in _ABBREVIATIONS:
-        return rest, ZoneInfo(_ABBREVIATIONS[last]), last.upper() if len(last) > 2 else ""
+    if last in ABBREVIATIONS:
+        return rest, ZoneInfo(ABBREVIATIONS[last]), last.upper() if len(last) > 2 else ""
     return text, home, ""
 
 
@@ -260,49 +236,3 @@ def _on_clocks(day: date, clock: time, place: tzinfo, abbreviation: str) -> date
 
 def _spelled(day: date) -> str:
     return f"{day.day} {day:%B} {day.year}"
-
-
-def read_zone(text: str) -> str:
-    """The current IANA name of a zone, from any of its names or its city."""
-    typed = names.line(text, MAX_TEXT, "That time zone")
-    key = _zone_key(typed)
-    if key in _ABBREVIATIONS:
-        raise Refusal(f"“{typed}” does not say where the clocks are. Name a city, such as {_ABBREVIATIONS[key]}.")
-    if re.fullmatch(r"(?:utc|gmt)? ?[-+] ?[\d:]+", key):
-        raise Refusal(f"“{typed}” does not say when the clocks change. Name a city, such as Europe/Berlin.")
-    matches = sorted(_spellings().get(key, ()))
-    if len(matches) > 1:
-        raise Refusal(f"“{typed}” could be {names.listed(matches, 'or')}. Give the full name.")
-    if matches:
-        return matches[0]
-    nearest = process.extractOne(key, list(_spellings()), scorer=fuzz.ratio, score_cutoff=70)
-    hint = f"Did you mean {min(_spellings()[nearest[0]])}?" if nearest else "Name a large city, such as Europe/Berlin."
-    raise Refusal(f"There is no time zone called “{typed}”. {hint}")
-
-
-@cache
-def zones() -> list[str]:
-    """Every current zone name, without the old names that `read_zone` also accepts."""
-    places = [line.split("\t")[2] for line in _tzdata("zone.tab") if not line.startswith("#")]
-    fixed = [f"Etc/GMT{hours:+}" for hours in range(-14, 13) if hours]
-    return sorted([*places, *fixed, "UTC"])
-
-
-@cache
-def _spellings() -> dict[str, set[str]]:
-    current = {zone: zone for zone in zones()} | {"Etc/UTC": "UTC", "Etc/GMT": "UTC"}
-    links = (line.split() for line in _tzdata("tzdata.zi") if line.startswith("L "))
-    known = {old: current[new] for _, new, old in links if new in current} | current
-    cities: dict[str, set[str]] = {}
-    for name, zone in known.items():
-        cities.setdefault(_zone_key(name.rpartition("/")[2]), set()).add(zone)
-    return cities | {_zone_key(name): {zone} for name, zone in known.items()}
-
-
-def _tzdata(name: str) -> list[str]:
-    return (files("tzdata") / "zoneinfo" / name).read_text(encoding="utf-8").splitlines()
-
-
-def _zone_key(text: str) -> str:
-    letters = unicodedata.normalize("NFD", names.key(text.replace("_", " ")))
-    return re.sub(r" ?/ ?", "/", re.sub(r"[\u0300-\u036f.']", "", letters))

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import to_json
 from sqlalchemy import insert
 
-from bot.services import boards, books, calendar, campaigns, deadlines, turns
+from bot.services import boards, books, calendar, campaigns, time_zones, turns
 from bot.services.action import Outcome
 from bot.services.exports import FORMAT, PLAYER_FORMAT, TABLES, VERSION, exported
 from bot.services.games import GAMES
@@ -139,7 +139,7 @@ def check(data: bytes, limit: int = MAX_UNPACKED) -> Checked:
 
 
 def _check_settings(changed: Changed) -> None:
-    deadlines.read_zone(Settings.model_validate(changed).time_zone)
+    time_zones.read_zone(Settings.model_validate(changed).time_zone)
 
 
 def _consistent(file: Any) -> Checked:

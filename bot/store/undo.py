@@ -4,7 +4,7 @@ A campaign is the sum of its standing entries, in order. An undo takes some of t
 so undoing an undo is the same step with the two lists swapped.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
@@ -14,12 +14,9 @@ from sqlalchemy.orm import Session
 
 from bot.store import changes
 from bot.store.campaigns import Campaign
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.journal import Entry, Footprint, Need, Values
-from rules.demigod import sheet as demigod
+from bot.store.journal import Entry, Footprint, Need
+from bot.store.legality import Sheets
 from rules.errors import Refusal
-from rules.realm.sheet import max_wounds
 
 
 @dataclass(frozen=True)
@@ -70,82 +67,6 @@ class _Ground:
         )
 
 
-# Each rule that ties several numbers of a sheet together, and the fields that may only change if it then holds.
-_BINDS = {
-    "fate": {"fate_ready", "fate_most"},
-    "wounds": {"wounds_lost", "wounds_granted", "state", "stats"},
-    "attributes": {"stats"},
-    "ladder": {"ranks"},
-    "budget": {"ranks"},
-}
-
-
-@dataclass
-class _Sheets:
-    """Every sheet at one point in the journal.
-
-    Fields alone cannot show that a purchase needs either of two rungs, or that a burn counted on a spent die. So the
-    journal is played twice, as it stands and as it would, and an entry that is only legal the first time must go.
-    """
-
-    campaign: Campaign
-    tables: dict[str, dict[int, Values]]
-
-    @classmethod
-    def now(cls, session: Session, campaign: Campaign) -> "_Sheets":
-        tables = {}
-        for model in (Character, Ability):
-            rows = session.execute(select(model.__table__).where(model.campaign_id == campaign.id)).mappings()
-            tables[model.__tablename__] = {row["id"]: dict(row) for row in rows}
-        return cls(campaign, tables)
-
-    def copy(self) -> "_Sheets":
-        return _Sheets(self.campaign, {name: dict(rows) for name, rows in self.tables.items()})
-
-    def play(self, footprint: Footprint, forward: bool = True) -> None:
-        for change in (each for each in footprint.changes if each.table in self.tables):
-            rows, values = self.tables[change.table], change.after if forward else change.before
-            if values is None:
-                rows.pop(change.row, None)
-            elif change.before is None or change.after is None:
-                rows[change.row] = values
-            elif change.row in rows:
-                row = rows[change.row] = dict(rows[change.row])
-                for path, value in values.items():
-                    name, _, key = path.partition(".")
-                    row[name] = {**row[name], key: value} if key else value
-
-    def touched(self, footprint: Footprint) -> Iterator[tuple[int, str]]:
-        """Each character whose sheet an entry changed, with the field."""
-        for change in (each for each in footprint.changes if each.table in self.tables):
-            fields = change.after or change.before or {}
-            who = self.tables[change.table].get(change.row, fields).get("character_id", change.row)
-            yield from ((who, path.partition(".")[0]) for path in fields)
-
-    def broken(self, footprint: Footprint) -> set[tuple[int, str]]:
-        """The rules that an entry's changes are held to and that do not hold, each with its character."""
-        binding = {(who, rule) for who, name in self.touched(footprint) for rule in _BINDS if name in _BINDS[rule]}
-        characters = {who for who, _ in binding if who in self.tables["characters"]}
-        return binding & {(who, rule) for who in characters for rule, holds in self._judge(who) if not holds}
-
-    def _judge(self, character_id: int) -> Iterator[tuple[str, bool]]:
-        sheet = self.tables["characters"][character_id]
-        stats = {name: value or 0 for name, value in sheet["stats"].items()}
-        yield "fate", sheet["fate_ready"] <= sheet["fate_most"]
-        if self.campaign.system == "realm":
-            left = max_wounds(stats.get("Toughness", 0), sheet["wounds_granted"]) - sheet["wounds_lost"]
-            standing = sheet["state"] == "up"
-            yield "wounds", standing if left > 0 else left == 0 and (sheet["is_pc"] or not standing)
-        elif sheet["is_pc"]:
-            own = [each for each in self.tables["abilities"].values() if each["character_id"] == character_id]
-            spent = sum(demigod.cost(each["tier"], each["ranks"]) for each in own if each["tier"] is not None)
-            level, whole = demigod.level(spent), self.campaign.rules.ladder == "whole"
-            capped = all(rank <= demigod.attribute_cap(level) for rank in stats.values())
-            yield "attributes", capped and demigod.attribute_points_left(stats, level) >= 0
-            yield "ladder", demigod.missing_rung((each["ranks"] for each in own), whole) is None
-            yield "budget", spent <= sheet["points"]
-
-
 def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[Entry]:
     found = select(Entry).where(Entry.campaign_id == campaign_id, Entry.number.in_(numbers))
     return list(session.scalars(found.order_by(Entry.number)))
@@ -171,7 +92,7 @@ def plan(session: Session, target: Entry) -> Plan:
     moving = {entry.number for entry in (*down, *up)}
     if not moving:
         raise Refusal(f"What #{target.number} did has since been reversed, so there is nothing to undo.")
-    as_is = _Sheets.now(session, campaign)
+    as_is = Sheets.now(session, campaign)
     for entry in filter(_stands, _since(session, campaign.id, min(moving), backwards=True)):
         as_is.play(entry.footprint, forward=False)
     ground, would_be, result = _Ground(), as_is.copy(), Plan(target, [], up)
@@ -207,7 +128,7 @@ def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Entr
     return [(each, stood[each.number], moved_by[each.number]) for each in entries(session, campaign_id, stood)]
 
 
-def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan: Plan, sheets: _Sheets) -> None:
+def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan: Plan, sheets: Sheets) -> None:
     """An entry can only come back if the earlier ones that matter to it are as they were when it went."""
     spoiled = {who for who, _ in sheets.broken(entry.footprint)}
     for earlier, stood, undo in shifted:

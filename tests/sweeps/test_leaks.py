@@ -32,6 +32,7 @@ PUBLISHES = {
     "/roll": {"ChampionQz": TABLE},
     "/item give": {"ChampionQz": TABLE},
     "/spell grant": {"SpellQz": TABLE, "OfferedQz": TABLE},
+    "learn": {"OfferedQz": TABLE},
     "close": {"NewsQz": TABLE, "OutcomeQz": {GM, OWNER}, "DraftQz": {GM, OWNER}},
 }
 

@@ -143,7 +143,7 @@ def pick(act: Action, character_id: int, spell_id: int) -> None:
         raise Refusal("That spell is not on offer any more. /spell pick shows what is.")
     standing.picks -= 1
     _learn(act, wizard, spell)
-    act.tell(f"{wizard.name} learns {spell.name}.", roster.owner(wizard))
+    act.tell(f"{wizard.name} learns {spell.name}.", roster.sheet_audience(wizard))
     if act.first(Offer, character_id=wizard.id):
         act.whisper(choices(act, wizard.id))
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot.services import ledger, log
 from bot.services.games import game
+from bot.services.reports import Reported
 from bot.services.seat import Seat
 from bot.services.shown import Shown
 from bot.services.turns import TurnOpened
@@ -67,6 +68,13 @@ def _standing(seat: Seat) -> list[log.Record]:
     return [record for record in revised if record.events]
 
 
+def _apart(record: log.Record) -> list[log.Record]:
+    """A close holds everyone's reports, and each is a piece of its own."""
+    if not any(isinstance(event, Reported) for event in record.events):
+        return [record]
+    return [replace(record, events=[event]) for event in record.events]
+
+
 def _chapters(seat: Seat) -> list[Chapter]:
     titles = {scene.id: scene.name for scene in seat.all(Scene)}
     chapters = [Chapter("Beginnings")]
@@ -81,7 +89,7 @@ def _chapters(seat: Seat) -> list[Chapter]:
         if events := [event for event in record.events if not isinstance(event, TurnOpened)]:
             if not passages or passages[-1].title:
                 passages.append(Passage(""))
-            passages[-1].records.append(replace(record, events=events))
+            passages[-1].records += _apart(replace(record, events=events))
         for title in (f"Turn {event.number}" for event in record.events if isinstance(event, TurnOpened)):
             if title != chapters[-1].title:
                 chapters.append(Chapter(title))

@@ -9,10 +9,9 @@ from bot.services.games import game
 from bot.services.realm import runes
 from bot.services.reports import Reported
 from bot.services.seat import Seat
-from bot.services.shown import Hint, Shown, fingerprint
+from bot.services.shown import Hint, Remark, Shown, fingerprint
 from bot.store.characters import Character
 from bot.store.domains import Domain, Project
-from bot.store.journal import GMS
 from bot.store.rolls import Call
 from bot.store.turns import Order, Report, Turn
 from rules import names
@@ -100,10 +99,8 @@ def close(act: Action, turn_id: int, mark: int) -> None:
             character.set_fate(character.fate.recover())
     turn.state = "closed"
     following = turns.begin(act, turn.number + 1, turn.channel_id or act.table)
-    act.tell(
-        f"Turn {turn.number} is closed and its reports are out. /turn deadline sets one for turn {following.number}.",
-        GMS,
-    )
+    act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are out."))
+    act.whisper(Hint(f"/turn deadline sets one for turn {following.number}."))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
 
 

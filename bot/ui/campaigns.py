@@ -38,8 +38,8 @@ def _spaced(mentions: list[Mention]) -> list[Span]:
 @draw.register
 def _founded(shown: Founded, card: Card) -> None:
     card.title(f"{shown.name} begins", "good")
-    card.line(f"A {shown.system.title()} campaign. Make a character and you can roll at once.")
-    card.small("/help shows what to do next, and /inbox what waits on you.")
+    card.line(f"A {shown.system.title()} campaign.")
+    card.tip("Make a character and you can roll at once. /help shows what to do next, and /inbox what waits on you.")
     card.buttons(NEW_CHARACTER.button("Make a character", look="primary"))
 
 

@@ -58,6 +58,10 @@ class Attachment:
     picture_of: str = ""
 
 
+class Tip(Line):
+    """What to do next. It helps on a fresh card, and is left out of the log and the chronicle."""
+
+
 Block = Line | Row | Item | Rule | Attachment
 
 
@@ -83,6 +87,9 @@ class Card:
     def small(self, *spans: Span) -> None:
         if any(spans):
             self.blocks.append(Line(spans, "small"))
+
+    def tip(self, text: str) -> None:
+        self.blocks.append(Tip((text,), "small"))
 
     def note(self, text: str) -> None:
         """What someone said that a roll was for."""
@@ -117,7 +124,7 @@ class Card:
     def lines(self) -> list[Line]:
         """The text alone, for the log and the chronicle."""
         nested = (block.lines if isinstance(block, Item) else (block,) for block in self.blocks)
-        return [line for lines in nested for line in lines if isinstance(line, Line)]
+        return [line for lines in nested for line in lines if type(line) is Line]
 
 
 @singledispatch

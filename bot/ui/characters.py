@@ -59,7 +59,7 @@ def _welcome(shown: Welcome, card: Card) -> None:
     plays = (
         "A draft can play at once." if shown.playable else "Any character after the first plays once the GM approves."
     )
-    card.small(f"{plays} {shown.next_step}".strip())
+    card.tip(f"{plays} {shown.next_step}".strip())
     card.buttons(
         EDIT_STATS.button("Edit stats", shown.character_id),
         PROPOSE.button("Propose abilities", shown.character_id, look="primary") if shown.system == "demigod" else None,

@@ -65,6 +65,7 @@ def _receipt(shown: Ordered, card: Card) -> None:
         if shown.published
         else "Only you and the GM can see this."
     )
-    card.small(spare + "They are locked. " * shown.locked + seal)
+    card.small(spare.strip())
+    card.tip("They are locked. " * shown.locked + seal)
     if not shown.locked:
         card.buttons(REWRITE.button("Edit orders", shown.character_id))

@@ -48,7 +48,7 @@ def _due(card: Card, deadline: datetime | None) -> None:
 @draw.register
 def _opened(shown: TurnOpened, card: Card) -> None:
     card.title(f"Turn {shown.number} is open", "good")
-    card.line("Each player has two actions. Send them with /orders.")
+    card.tip("Each player has two actions. Send them with /orders.")
     _due(card, shown.deadline)
 
 

@@ -17,6 +17,7 @@ from bot.demo.stories import STORIES
 from bot.demo.table import LoadedDice, Table, buttons_of, sit_down, text_of
 from bot.host import start_logging
 
+NAME = "Turnwright"
 Say = Callable[[str], None]
 
 
@@ -26,7 +27,7 @@ async def throwaway() -> AsyncIterator[Table]:
     with tempfile.TemporaryDirectory(prefix="turnwright-demo-") as folder:
         async with sit_down(f"sqlite:///{Path(folder) / 'demo.db'}", LoadedDice(system_dice)) as table:
             assert table.env.bot.user
-            await table.env.bot.user.edit(username="Turnwright")
+            await table.env.bot.user.edit(username=NAME)
             yield table
 
 
@@ -69,8 +70,9 @@ async def transcript(system: str, say: Say) -> None:
                 labels = " ".join(f"[{button.label}]" for button in buttons_of(message))
                 card = "\n".join(filter(None, [_readable(table, text_of(message)), labels]))
                 if printed.get(message.id) != card:
+                    author = NAME if message.author == table.env.bot.user else message.author.name
                     marks = ["private" * message.flags.ephemeral, "edited" * (message.id in printed)]
-                    say(f"  ┌ {message.author.name} {' '.join(f'({mark})' for mark in marks if mark)}".rstrip())
+                    say(f"  ┌ {author} {' '.join(f'({mark})' for mark in marks if mark)}".rstrip())
                     say(textwrap.indent(card, "  │ "))
                     printed[message.id] = card
 

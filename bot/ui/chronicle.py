@@ -48,7 +48,7 @@ def render(chronicle: Chronicle) -> tuple[str, bytes]:
     markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("strikethrough").disable("image")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    helpers = {
+    functions = {
         "lines": _lines,
         "span": _span,
         "kind": _kind,
@@ -56,5 +56,5 @@ def render(chronicle: Chronicle) -> tuple[str, bytes]:
         "prose": markdown.render,
         "number": number,
     }
-    page = template.render(chronicle=chronicle, edition=_EDITIONS[chronicle.edition], **helpers)
+    page = template.render(chronicle=chronicle, edition=_EDITIONS[chronicle.edition], **functions)
     return f"{exports.file_stem(chronicle.name)}-{chronicle.edition}.html", page.encode()

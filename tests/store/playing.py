@@ -6,6 +6,7 @@ EXAMPLES=500 plays that many games of each, from fresh seeds.
 import asyncio
 import os
 import random
+from abc import abstractmethod
 from collections import Counter
 from datetime import UTC, datetime
 from itertools import count
@@ -69,8 +70,9 @@ class Playing(RuleBasedStateMachine):
     def document(self, guild=None):
         return self.read(exports.everything, guild).document
 
+    @abstractmethod
     def set_the_table(self):
-        raise NotImplementedError
+        """Make the campaign that this machine plays."""
 
     @initialize(seed=st.integers(0, 2**16))
     def begin(self, seed):

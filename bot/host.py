@@ -141,6 +141,14 @@ async def _stop_listening(bot: Turnwright) -> None:
             await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
 
 
+def stop_signal() -> asyncio.Event:
+    """Set by SIGTERM or Ctrl+C."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
 async def serve(config: Config) -> None:
     token = config.discord_token.get_secret_value().strip()
     if not token:
@@ -149,10 +157,8 @@ async def serve(config: Config) -> None:
             "how to get one. To look around without a token, run: turnwright demo"
         )
     bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept)
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    loop.set_exception_handler(_log_stray)
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    asyncio.get_running_loop().set_exception_handler(_log_stray)
+    stop = stop_signal()
     async with bot:
         playing, stopping = asyncio.create_task(_play(bot, config, token)), asyncio.create_task(stop.wait())
         await asyncio.wait((playing, stopping), return_when=asyncio.FIRST_COMPLETED)

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import signal
 import tempfile
 import textwrap
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -15,7 +14,7 @@ import discord
 from bot.client import system_dice
 from bot.demo.stories import STORIES
 from bot.demo.table import LoadedDice, Table, buttons_of, sit_down, text_of
-from bot.host import start_logging
+from bot.host import start_logging, stop_signal
 
 NAME = "Turnwright"
 Say = Callable[[str], None]
@@ -37,9 +36,7 @@ async def serve(system: str | None, port: int, say: Say) -> None:
         people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
         viewers = [each.actor for each in people]
         async with table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None) as preview:
-            stop, loop = asyncio.Event(), asyncio.get_running_loop()
-            for number in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+            stop = stop_signal()
             say(f"A simulated Discord, on this machine only: {preview.url}")
             first = "/inbox" if system else "/campaign create"
             say(f"Type {first} to begin, and change the viewer to play as GM, Ana or Ben. Ctrl+C stops it.")

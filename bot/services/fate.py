@@ -6,6 +6,7 @@ from typing import Any
 from bot.services import calendar, rolling, roster
 from bot.services.action import Action
 from bot.services.games import game
+from bot.services.realm import dying
 from bot.services.seat import Seat
 from bot.services.shown import Remark, Shown, Waiting
 from bot.store.characters import Character
@@ -108,9 +109,9 @@ def _need_fate(seat: Seat, character: Character) -> None:
 
 def use_on_death(act: Action, character_id: int) -> None:
     character = roster.mine(act, character_id)
-    if character.state != "dying":
+    roll = dying.fatal_roll(act, character)
+    if roll is None:
         raise Refusal(f"{character.name} has no such choice to make any more.")
-    [roll] = act.query(Roll, Roll.character_id == character.id, Roll.kind == "fortitude", newest=1)
     use(act, roll.id)
 
 

@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import Literal
 
 from bot.services.shown import Hint, Remark, Shown
-from bot.ui.text import Line, Span
+from bot.ui.text import Line, Mention, Span
 
 Tone = Literal["plain", "good", "bad", "ask"]
 Look = Literal["secondary", "primary", "success", "danger"]
@@ -87,6 +87,9 @@ class Card:
     def small(self, *spans: Span) -> None:
         if any(spans):
             self.blocks.append(Line(spans, "small"))
+
+    def pings(self, mentions: Iterable[Mention]) -> None:
+        self.small(*(span for mention in mentions for span in (mention, " ")))
 
     def tip(self, text: str) -> None:
         self.blocks.append(Tip((text,), "small"))

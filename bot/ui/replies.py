@@ -50,8 +50,7 @@ class Answer:
 
 def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     public, private = card_of(outcome.public), card_of(outcome.private)
-    if outcome.pings:
-        public.small(*(span for user in outcome.pings for span in (Mention(user), " ")))
+    public.pings(map(Mention, outcome.pings))
     foot = "" if not outcome.number else f"#{outcome.number}" if outcome.journaled else f"as of #{outcome.number}"
     entry = outcome.number if outcome.journaled else 0
     return Answer(public, private, None, outcome.campaign_id, foot, outcome.pings, then, entry=entry)

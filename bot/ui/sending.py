@@ -78,8 +78,7 @@ class Sender:
         if notice.topic == POST and await self._webhooks.put(channel, post, sent):
             return
         card = card_of(parcel.shown if in_full else [Knock(notice.id)])
-        named = [*map(Mention, parcel.users), *(Mention(role, "@&") for role in parcel.roles)]
-        card.small(*(span for mention in named for span in (mention, " ")))
+        card.pings([*map(Mention, parcel.users), *(Mention(role, "@&") for role in parcel.roles)])
         pages = (
             layout.pages(card, notice.campaign_id, "" if notice.topic else f"#{notice.entry}") if parcel.shown else []
         )

@@ -1,6 +1,6 @@
 """Choosing how to resist, for one attack or as a standing order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.services import rolling, roster, rounds
 from bot.services.action import Action
@@ -49,6 +49,14 @@ def _awaited(seat: Seat, contest_id: int) -> tuple[Contest, Character]:
     return contest, target
 
 
+def _waiting_on(seat: Seat, character: Character) -> Iterator[Contest]:
+    """The attacks that wait on the character, oldest first, for as long as the character stands."""
+    if scene := rounds.of(seat, character):
+        for contest in contests.unanswered(seat, scene):
+            if contest.target_id == character.id and not rounds.figure(seat, scene, character).out:
+                yield contest
+
+
 def challenge(seat: Seat, contest_id: int) -> contests.Challenged:
     shown = contests.challenge(seat, _awaited(seat, contest_id)[0])
     return shown if seat.is_gm else shown.masked()
@@ -78,27 +86,21 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
 
 def answer(act: Action, character: Character, using: str | None, modifier: int) -> bool:
     """Resist the oldest attack that waits on the character, if there is one."""
-    scene = rounds.of(act, character)
-    for contest in contests.unanswered(act, scene) if scene else ():
-        if contest.target_id == character.id:
-            resist(act, contest.id, using, modifier)
-            return True
-    return False
+    if contest := next(_waiting_on(act, character), None):
+        resist(act, contest.id, using, modifier)
+    return contest is not None
 
 
 def resist_all(act: Action, character_id: int) -> None:
     """Every attack that waits, each with the usual defense against its kind."""
     character = roster.mine(act, character_id)
-    scene = rounds.of(act, character)
-    theirs = [each for each in contests.unanswered(act, scene) if each.target_id == character.id] if scene else []
-    if not (scene and theirs):
+    if not any(_waiting_on(act, character)):
         raise Refusal(f"No attack waits on {character.name} any more.")
-    act.venue = scene.channel_id
+    rounds.go_to(act, character)
     roster.freeze(character)
-    for contest in theirs:
-        if not rounds.figure(act, scene, character).out:
-            usual = contests.usual_defense(act, character, contests.attack_type(contest.attack.pool))
-            contests.resolve(act, contest, pools.pool_of(act, character, usual.name), repeatable=False)
+    for contest in _waiting_on(act, character):
+        usual = contests.usual_defense(act, character, contests.attack_type(contest.attack.pool))
+        contests.resolve(act, contest, pools.pool_of(act, character, usual.name), repeatable=False)
 
 
 def keep(act: Action, contest_id: int) -> None:
@@ -119,16 +121,9 @@ def stand(act: Action, against: Attack, using: str, character: Ref | None = None
     pool = pools.pool_of(act, found, using)
     found.defenses = {**found.defenses, against: pool.name}
     act.tell(f"{found.name} will resist {against} attacks with {pool.name}.", roster.owner(found))
-    scene = rounds.of(act, found)
-    for contest in contests.unanswered(act, scene) if scene else ():
-        answers = contest.target_id == found.id and contests.attack_type(contest.attack.pool) == against
-        if (
-            scene
-            and answers
-            and not act.get(Character, contest.attacker_id).is_pc
-            and not rounds.figure(act, scene, found).out
-        ):
-            act.venue = scene.channel_id
+    for contest in _waiting_on(act, found):
+        if contests.attack_type(contest.attack.pool) == against and not act.get(Character, contest.attacker_id).is_pc:
+            rounds.go_to(act, found)
             contests.resolve(act, contest, pool, repeatable=False)
 
 

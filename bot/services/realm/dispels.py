@@ -1,6 +1,6 @@
 """Dispelling, which reverses a spell's effects but not its caster's Curse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bot.services import rolling, roster, rounds
 from bot.services.action import Action
@@ -40,11 +40,16 @@ def _label(seat: Seat, casting: Casting) -> str:
     return f"{spell.name[:45]} by {caster.name[:45]}"
 
 
+def _by_name(seat: Seat, oldest_first: Iterable[Casting]) -> dict[str, Casting]:
+    """Each casting under its label, and under its spell's name alone. Of two that share one, the newer has it."""
+    labeled = [(_label(seat, each), each) for each in oldest_first]
+    return {label.rpartition(" by ")[0]: each for label, each in labeled} | dict(labeled)
+
+
 def _choose(seat: Seat, wizard: Character, ref: Ref | None) -> Casting:
     castings = _in_reach(seat, wizard)
     if isinstance(ref, str):
-        by_spell = {_label(seat, each).rpartition(" by ")[0]: each for each in reversed(castings)}
-        options = by_spell | {_label(seat, each): each for each in reversed(castings)}
+        options = _by_name(seat, reversed(castings))
         return seat.use(
             names.pick("spell to dispel", ref, options, "Only this round's spells and lasting ones can be.")
         )
@@ -126,9 +131,7 @@ def rule_on_oldest(act: Action, take_back: bool) -> None:
 def end(act: Action, spell: str) -> None:
     """A lasting spell runs its course."""
     act.need_gm("end a lasting spell")
-    lasting = act.all(Casting, lasts=True)
-    options = {_label(act, each).rpartition(" by ")[0]: each for each in lasting} | {_label(act, e): e for e in lasting}
-    casting = act.use(names.pick("lasting spell", spell, options))
+    casting = act.use(names.pick("lasting spell", spell, _by_name(act, act.all(Casting, lasts=True))))
     casting.lasts = False
     act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.", casting.audience)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.services import rolling, roster
+from bot.services import rolling, roster, rounds
 from bot.services.action import Action
 from bot.services.games import game
 from bot.services.rolling import MAX_MODIFIER, MAX_NOTE, Ask
@@ -87,7 +87,7 @@ def summon(act: Action, characters: Sequence[Character], summons: Summons, order
     modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(summons.bonuses)) if m.amount)
     if summons.secret:
         act.confine(roster.owner(characters[0]))
-    calls = []
+    scene, calls = rounds.in_channel(act, act.caller.channel_id), []
     for character in characters:
         roster.check_in_play(character)
         if not character.member_id:
@@ -104,7 +104,7 @@ def summon(act: Action, characters: Sequence[Character], summons: Summons, order
             forced=summons.forced,
             secret=summons.secret,
             order_id=order.id if order else None,
-            channel_id=act.table,
+            channel_id=scene.channel_id if scene else act.table,
         )
         calls.append(act.add(asked))
         act.ping(character.member_id)

@@ -26,6 +26,9 @@ class Job:
 
 def conclude(act: Action) -> Outcome:
     scene = act.peek(Scene, act.entry.scene_id) or rounds.in_channel(act, act.venue or act.caller.channel_id)
+    if scene and scene.witnesses is not None:
+        # What is journaled for a private scene's witnesses alone must not be announced at the table.
+        act.venue = act.venue or scene.channel_id
     boards.follow(act, act.seal(scene))
     return act.outcome()
 

@@ -186,3 +186,23 @@ async def test_a_post_in_an_archived_thread_is_sent_again_when_it_cannot_be_edit
     table.env.inject_error("PATCH", "/webhooks/*/messages/[0-9]*", status=400, code=50083)
     await kara("say", text="After", edit=True)
     assert [each.content for each in table.channel.history() if each.content] == ["After"]
+
+
+async def test_what_the_gm_does_in_a_private_scene_stays_there(table):
+    mira, bob = await wizards(table, scene=False)
+    thread = await new_thread(table.gm, "crypt", private=True, members=[bob])
+    gm = table.gm.at(thread)
+    await gm("spell add", name="Fog", casting_value=5, lasting=True)
+    await gm("spell grant", character="Witch", spell="Fog")
+    await gm("scene start", name="Crypt", who="Bob, Witch")
+    await gm("gm call", what="WP", character="Bob", reason="Resist her whisper")
+    table.dice.will_show(12, 9)
+    assert not (await bob.at(thread).press("Roll")).private
+    await gm("gm condition", name="Bewitched", modifier=-10, ends="scene", character="Bob")
+    await gm("cast", spell="Fog", dice=1, character="Witch")
+
+    assert all(phrase in in_public(thread) for phrase in ("whisper", "12 vs 30", "Bewitched"))
+    elsewhere = in_public(table.channel) + await read_all(mira, await mira("log"))
+    assert not any(phrase in elsewhere for phrase in ("whisper", "12 vs 30", "Bewitched"))
+    assert await suggestions(mira, "dispel", "spell") == []
+    assert refused(await mira("dispel", dice=1), "no enemy spell")

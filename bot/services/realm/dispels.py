@@ -11,6 +11,7 @@ from bot.store.characters import Character
 from bot.store.journal import GMS
 from bot.store.realm import Casting, Spell
 from bot.store.rolls import Roll
+from bot.store.scenes import Scene
 from rules import names
 from rules.dice import throw
 from rules.errors import Refusal
@@ -24,13 +25,18 @@ class DispelRuling(Shown, kind="dispel ruling"):
     target: str
 
 
+def _witnessed(seat: Seat, casting: Casting) -> bool:
+    scene = seat.peek(Scene, casting.scene_id)
+    return seat.sees(casting.audience) and (seat.is_gm or scene is None or scene.shown_to(seat.member_id))
+
+
 def _in_reach(seat: Seat, wizard: Character) -> list[Casting]:
     """This round's spells in the wizard's scene, and lasting ones from before. The newest comes first."""
     scene = rounds.of(seat, wizard)
     fresh = seat.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
     found = {*seat.all(Casting, lasts=True), *fresh}
     live = (each for each in found if each.cast.works and not each.counters and each.dispelled == "no")
-    return sorted((each for each in live if seat.sees(each.audience)), key=lambda each: -each.id)
+    return sorted((each for each in live if _witnessed(seat, each)), key=lambda each: -each.id)
 
 
 def _label(seat: Seat, casting: Casting) -> str:

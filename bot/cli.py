@@ -71,7 +71,7 @@ def demo(
 @app.command()
 def chart(file: Path) -> None:
     """Show how a wage chart (Role, Day wage, Days) is read, from a CSV or XLSX file."""
-    from bot.services.wage_chart import MAX_BYTES, read_chart
+    from bot.services.parsing.wage_chart import MAX_BYTES, read_chart
 
     with _plainly(), file.open("rb") as opened:
         for wage in read_chart(opened.read(MAX_BYTES + 1)):

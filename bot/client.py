@@ -14,9 +14,9 @@ from discord import app_commands
 from discord.ext import tasks
 
 from bot import cogs
-from bot.services import upkeep
 from bot.services.jobs import Runner
-from bot.services.outbox import Shards
+from bot.services.notices.outbox import Shards
+from bot.services.server import upkeep
 from bot.store import backups, migrate
 from bot.store.database import Database
 from bot.ui import desk, replies, router

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from bot.services.outbox import Shards
+from bot.services.notices.outbox import Shards
 from bot.store import backups
 from rules.errors import Refusal
 

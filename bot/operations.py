@@ -14,10 +14,12 @@ from bot import cogs
 from bot.client import system_dice
 from bot.config import Config
 from bot.host import opening_the_database
-from bot.services import erasure, exports, imports, jobs, upkeep
+from bot.services import jobs
+from bot.services.history import erasure, exports, imports
 from bot.services.jobs import Runner
-from bot.services.seat import Caller, Seat
-from bot.services.shown import Remark
+from bot.services.server import upkeep
+from bot.services.spine.seat import Caller, Seat
+from bot.services.spine.shown import Remark
 from bot.store import backups, migrate, tables
 from bot.store.campaigns import Campaign
 from bot.store.database import FAILURES, Database

@@ -6,7 +6,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Pc
-from bot.services import campaigns, chronicle, erasure, exports, jobs, lobby
+from bot.services import jobs
+from bot.services.history import chronicle, erasure, exports
+from bot.services.home import guide
+from bot.services.server import campaigns
 from bot.ui import files
 from bot.ui.campaigns import set_private
 from bot.ui.chronicle import render
@@ -148,7 +151,7 @@ async def delete(interaction: Interaction) -> None:
 @own_data.command(name="show")
 async def show_privacy(interaction: Interaction) -> None:
     """What the bot stores about you, and who can see it"""
-    await do(interaction, jobs.browsing(lobby.privacy))
+    await do(interaction, jobs.browsing(guide.privacy))
 
 
 @own_data.command(name="export")

@@ -6,8 +6,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
-from bot.services import characters, jobs, npcs, roster
-from bot.services.realm.sheet import roll_stats
+from bot.services import jobs
+from bot.services.games.realm.sheet import roll_stats
+from bot.services.play import characters, npcs
+from bot.services.table import roster
 from bot.ui.characters import stats_form
 from bot.ui.desk import Interaction, act, ask, look, person, show_all
 from bot.ui.suggestions import Suggest

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from discord import app_commands
 
 from bot.cogs.options import Mine, Pc, Text
-from bot.services import rolls
-from bot.services.demigod import abilities, defenses, tasks, tiers
+from bot.services.games.demigod import abilities, defenses, tasks, tiers
+from bot.services.play import rolls
 from bot.ui.demigod.abilities import proposal_form, ranks_form
 from bot.ui.desk import Interaction, act, ask, look
 from bot.ui.suggestions import Suggest

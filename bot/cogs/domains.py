@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services import domains, projects, wages
+from bot.services.economy import domains, projects, wages
 from bot.ui import files, ledger
 from bot.ui.desk import Interaction, act, look, serve
 from bot.ui.suggestions import Suggest

@@ -5,7 +5,7 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
-from bot.services.realm import gear, runes
+from bot.services.games.realm import gear, runes
 from bot.store.realm import ItemKind
 from bot.ui.desk import Interaction, act
 from bot.ui.suggestions import Suggest

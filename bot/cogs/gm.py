@@ -5,11 +5,12 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Several
-from bot.services import calls, characters, undo
-from bot.services.calls import Summons
-from bot.services.demigod import goals, harm
-from bot.services.demigod import sheet as demigod
-from bot.services.realm import traits, wounds
+from bot.services.games.demigod import goals, harm
+from bot.services.games.demigod import sheet as demigod
+from bot.services.games.realm import traits, wounds
+from bot.services.history import undo
+from bot.services.play import calls, characters
+from bot.services.play.calls import Summons
 from bot.store.realm import Ends
 from bot.ui.desk import Interaction, act, look
 from bot.ui.suggestions import Suggest

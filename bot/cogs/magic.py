@@ -5,7 +5,7 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.realm import curses, dispels, magic, spells
+from bot.services.games.realm import curses, dispels, magic, spells
 from bot.ui.desk import Interaction, act, ask, look
 from bot.ui.realm.magic import ruling_form, table_form
 from bot.ui.suggestions import Suggest

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from discord import app_commands
 
-from bot.services import roster
+from bot.services.table import roster
 from bot.ui.suggestions import Suggest
 
 Mine = Annotated[str, Suggest(roster.suggest_run)]

@@ -5,9 +5,11 @@ from typing import Annotated, Literal
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services import calls, fate, jobs, lobby, rolls
-from bot.services.realm import dying
-from bot.services.rolls import Request
+from bot.services import jobs
+from bot.services.games.realm import dying
+from bot.services.home import guide
+from bot.services.play import calls, fate, rolls
+from bot.services.play.rolls import Request
 from bot.ui.desk import Interaction, act, do, look
 from bot.ui.suggestions import Suggest
 
@@ -42,7 +44,7 @@ async def roll(
     """
     await do(
         interaction,
-        jobs.visiting(lobby.roll, Request(what, modifier, difficulty, note, secret, character, against, force)),
+        jobs.visiting(guide.roll, Request(what, modifier, difficulty, note, secret, character, against, force)),
     )
 
 

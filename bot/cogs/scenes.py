@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from discord import app_commands
 
 from bot.cogs.options import Mine, Several
-from bot.services import rounds, scenes
-from bot.services.demigod import goals
-from bot.services.rounds import Assault
+from bot.services.games.demigod import goals
+from bot.services.play import scenes
+from bot.services.table import rounds
+from bot.services.table.rounds import Assault
 from bot.ui.desk import Interaction, act, look
 from bot.ui.suggestions import Suggest
 

@@ -6,7 +6,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Mine, Text
-from bot.services import inbox, jobs, lobby, log, posts, rulebook
+from bot.services import jobs
+from bot.services.history import log
+from bot.services.home import guide, inbox, rulebook
+from bot.services.play import posts
 from bot.ui.desk import Interaction, act, ask, do, look, person
 from bot.ui.posts import form
 from bot.ui.suggestions import Suggest
@@ -57,7 +60,7 @@ async def say(
 @app_commands.allowed_contexts(guilds=True, dms=True)
 async def show_help(interaction: Interaction) -> None:
     """How to play, and your next step"""
-    await do(interaction, jobs.browsing(lobby.guide))
+    await do(interaction, jobs.browsing(guide.guide))
 
 
 @app_commands.command()

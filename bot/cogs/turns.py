@@ -6,7 +6,9 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Pc, Text
-from bot.services import closing, jobs, orders, reports, resolving, turns
+from bot.services import jobs
+from bot.services.months import closing, reports, resolving, turns
+from bot.services.table import orders
 from bot.ui import files
 from bot.ui.desk import Interaction, act, ask, do, look
 from bot.ui.orders import form as orders_form

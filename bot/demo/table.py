@@ -11,7 +11,7 @@ import discord
 import simcord
 
 from bot.client import create_bot
-from bot.services.outbox import FIRST_RETRY
+from bot.services.notices.outbox import FIRST_RETRY
 from rules.dice import Dice
 
 

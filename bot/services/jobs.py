@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.services import boards, rounds
-from bot.services.action import Action, Outcome
-from bot.services.seat import Caller, Seat
-from bot.services.shown import Shown
-from bot.services.visit import Visit
+from bot.services.notices import live
+from bot.services.spine.action import Action, Outcome
+from bot.services.spine.seat import Caller, Seat
+from bot.services.spine.shown import Shown
+from bot.services.spine.visit import Visit
+from bot.services.table import rounds
 from bot.store.database import Database
 from bot.store.scenes import Scene
 from rules.dice import Dice
@@ -29,7 +30,7 @@ def conclude(act: Action) -> Outcome:
     if scene and scene.witnesses is not None:
         # What is journaled for a private scene's witnesses alone must not be announced at the table.
         act.venue = act.venue or scene.channel_id
-    boards.follow(act, act.seal(scene))
+    live.follow(act, act.seal(scene))
     return act.outcome()
 
 

@@ -1,7 +1,7 @@
 """A roll that the GM has called for."""
 
-from bot.services import calls
-from bot.services.calls import Answerable, CallCard, CallChoice, Called
+from bot.services.play import calls
+from bot.services.play.calls import Answerable, CallCard, CallChoice, Called
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from rules import names

@@ -2,9 +2,11 @@
 
 import discord
 
-from bot.services import campaigns, erasure, jobs
-from bot.services.campaigns import Founded, Overview
-from bot.services.erasure import Deleting, Erasing
+from bot.services import jobs
+from bot.services.history import erasure
+from bot.services.history.erasure import Deleting, Erasing
+from bot.services.server import campaigns
+from bot.services.server.campaigns import Founded, Overview
 from bot.ui import desk, privacy, router
 from bot.ui.cards import Card, draw
 from bot.ui.characters import NEW_CHARACTER

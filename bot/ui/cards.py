@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Literal
 
-from bot.services.shown import Hint, Remark, Shown
+from bot.services.spine.shown import Hint, Remark, Shown
 from bot.ui.text import Line, Mention, Span
 
 Tone = Literal["plain", "good", "bad", "ask"]

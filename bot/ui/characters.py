@@ -1,9 +1,9 @@
 """Making and reviewing a character, and lists of characters."""
 
-from bot.services import characters, npcs
-from bot.services.characters import Newcomer, Party, SheetReview, StatsDraft, Welcome
-from bot.services.npcs import Npcs
-from bot.services.realm import sheet as realm_sheet
+from bot.services.games.realm import sheet as realm_sheet
+from bot.services.play import characters, npcs
+from bot.services.play.characters import Newcomer, Party, SheetReview, StatsDraft, Welcome
+from bot.services.play.npcs import Npcs
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.demigod.abilities import PROPOSE

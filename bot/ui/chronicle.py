@@ -4,11 +4,12 @@ import base64
 from collections.abc import Iterable
 from pathlib import Path
 
-from bot.services import exports, ledger
-from bot.services.chronicle import Chronicle
-from bot.services.posts import Said
-from bot.services.reports import Reported
-from bot.services.shown import Shown
+from bot.services.economy import ledger
+from bot.services.history import exports
+from bot.services.history.chronicle import Chronicle
+from bot.services.months.reports import Reported
+from bot.services.play.posts import Said
+from bot.services.spine.shown import Shown
 from bot.ui.cards import card_of
 from bot.ui.text import Line, Span, Strong, Struck, When
 from bot.ui.working import number

@@ -8,8 +8,8 @@ from typing import Any
 
 import discord
 
-from bot.services import outbox
-from bot.services.outbox import Due, Receipt, Shards
+from bot.services.notices import outbox
+from bot.services.notices.outbox import Due, Receipt, Shards
 from bot.store.database import FAILURES, Database
 from bot.ui.sending import Sender
 

@@ -9,10 +9,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import discord
 
 from bot.services import jobs
-from bot.services.action import Action, Outcome
 from bot.services.jobs import Job, Runner
-from bot.services.seat import Caller, Person, Seat
-from bot.services.shown import Shown
+from bot.services.spine.action import Action, Outcome
+from bot.services.spine.seat import Caller, Person, Seat
+from bot.services.spine.shown import Shown
 from bot.ui import replies
 from bot.ui.forms import Form
 from bot.ui.replies import Answer, Then

@@ -1,8 +1,8 @@
 """A domain's books, its tax and its projects."""
 
-from bot.services import domains
-from bot.services.domains import AllDomains, DomainView, TaxOutlook
-from bot.services.projects import ProjectMoved, Projects
+from bot.services.economy import domains
+from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
+from bot.services.economy.projects import ProjectMoved, Projects
 from bot.store.turns import Accounts, Progress
 from bot.ui import router
 from bot.ui.cards import Card, draw

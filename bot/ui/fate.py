@@ -1,7 +1,7 @@
 """Late fate, and the choice between two casts."""
 
-from bot.services import fate
-from bot.services.fate import FateAsked, FateChoice
+from bot.services.play import fate
+from bot.services.play.fate import FateAsked, FateChoice
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.realm.magic import working

@@ -6,10 +6,13 @@ from typing import Any
 
 import discord
 
-from bot.services import exports, imports, jobs, reports, wages
+from bot.services import jobs
+from bot.services.economy import wages
+from bot.services.history import exports, imports
 from bot.services.jobs import Job
-from bot.services.uploads import decode
-from bot.services.wage_chart import MAX_BYTES, read_chart
+from bot.services.months import reports
+from bot.services.parsing.uploads import decode
+from bot.services.parsing.wage_chart import MAX_BYTES, read_chart
 from bot.ui import desk
 from bot.ui.cards import Attachment, Card
 from bot.ui.desk import Interaction

@@ -1,6 +1,6 @@
 """`/help`, for the reader's role and game."""
 
-from bot.services.lobby import Help, Privacy
+from bot.services.home.guide import Help, Privacy
 from bot.ui.cards import Card, draw
 from bot.ui.characters import NEW_CHARACTER
 from bot.ui.inbox import INBOX

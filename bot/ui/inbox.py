@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
-from bot.services import inbox, jobs, outbox
-from bot.services.inbox import Inbox, Item, Nudge
-from bot.services.outbox import Knock, Undelivered
+from bot.services import jobs
+from bot.services.home import inbox
+from bot.services.home.inbox import Inbox, Item, Nudge
+from bot.services.notices import outbox
+from bot.services.notices.outbox import Knock, Undelivered
 from bot.ui import calls, characters, fate, orders, reports, resolving, router, scenes
 from bot.ui.cards import Card, draw
 from bot.ui.demigod import abilities, contests, tasks, tiers

@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Mapping
 
-from bot.services import exports, jobs, ledger
-from bot.services.ledger import Ledger
-from bot.services.seat import Ref
+from bot.services import jobs
+from bot.services.economy import ledger
+from bot.services.economy.ledger import Ledger
+from bot.services.history import exports
+from bot.services.spine.seat import Ref
 from bot.ui import desk, router
 from bot.ui.cards import Attachment, Card
 from bot.ui.desk import Interaction

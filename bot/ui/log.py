@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.services import log, undo
-from bot.services.log import Fairness, LogEntry, LogPage, Record
+from bot.services.history import log, undo
+from bot.services.history.log import Fairness, LogEntry, LogPage, Record
 from bot.store.journal import Change
 from bot.ui import router
 from bot.ui.cards import Card, card_of, draw

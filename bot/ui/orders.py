@@ -1,7 +1,7 @@
 """The form for orders, and their receipt."""
 
-from bot.services import orders
-from bot.services.orders import MAX_ORDER, Ordered, OrderLine
+from bot.services.table import orders
+from bot.services.table.orders import MAX_ORDER, Ordered, OrderLine
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import Field, Form

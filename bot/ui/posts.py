@@ -1,7 +1,7 @@
 """Posts in character. These are drawn as cards only where a webhook cannot post them."""
 
-from bot.services import posts
-from bot.services.posts import Posted, Said, Speech
+from bot.services.play import posts
+from bot.services.play.posts import Posted, Said, Speech
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import Form, long_fields

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import aiohttp
 import discord
 
-from bot.services.action import Outcome
+from bot.services.spine.action import Outcome
 from bot.store.database import FAILURES
 from bot.ui import layout
 from bot.ui.cards import Card, card_of

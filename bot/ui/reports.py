@@ -1,7 +1,8 @@
 """Situation reports: reading one, and writing one."""
 
-from bot.services import closing, jobs, reports
-from bot.services.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
+from bot.services import jobs
+from bot.services.months import closing, reports
+from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.ui import domains, orders, router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import Form, long_fields

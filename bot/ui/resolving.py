@@ -1,7 +1,7 @@
 """The GM's queue of orders. Each form redraws the card, so a month is worked through in one place."""
 
-from bot.services import resolving
-from bot.services.resolving import AllResolved, Resolving
+from bot.services.months import resolving
+from bot.services.months.resolving import AllResolved, Resolving
 from bot.ui import orders, reports, router
 from bot.ui.cards import Card, draw
 from bot.ui.domains import draw_project

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.services.rolls import Thrown
+from bot.services.play.rolls import Thrown
 from bot.ui.cards import Card, draw
 from bot.ui.text import Span, Strong, Struck
 from bot.ui.working import number

@@ -1,7 +1,8 @@
 """`/rules`."""
 
-from bot.services import jobs, rulebook
-from bot.services.rulebook import RulesIndex, RulesTopic
+from bot.services import jobs
+from bot.services.home import rulebook
+from bot.services.home.rulebook import RulesIndex, RulesTopic
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.text import Strong

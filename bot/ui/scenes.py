@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.services import scenes
-from bot.services.rounds import AllActed
-from bot.services.scenes import Board, Place, SceneBegins, SceneEnding
+from bot.services.play import scenes
+from bot.services.play.scenes import Board, Place, SceneBegins, SceneEnding
+from bot.services.table.rounds import AllActed
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.text import Strong

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.services.outbox import DELETED, Knock, Parcel, Receipt
-from bot.services.posts import TOPIC as POST
-from bot.services.posts import Said
+from bot.services.notices.outbox import DELETED, Knock, Parcel, Receipt
+from bot.services.play.posts import TOPIC as POST
+from bot.services.play.posts import Said
 from bot.store.journal import PUBLIC
 from bot.ui import layout, privacy
 from bot.ui.cards import card_of

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.services.visit import Visit
+from bot.services.spine.visit import Visit
 from bot.ui import desk
 from bot.ui.desk import Interaction
 from rules import names

@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import Callable
 from datetime import datetime
 
-from bot.services import closing, turns
-from bot.services.closing import Closing, TurnClosed
 from bot.services.jobs import Job
-from bot.services.turns import DeadlinePassed, DeadlineSet, News, Reminder, TurnBoard, TurnOpened
+from bot.services.months import closing, turns
+from bot.services.months.closing import Closing, TurnClosed
+from bot.services.months.turns import DeadlinePassed, DeadlineSet, News, Reminder, TurnBoard, TurnOpened
 from bot.ui import desk, orders, reports, router
 from bot.ui.cards import Card, draw
 from bot.ui.desk import Interaction

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.services import undo
-from bot.services.closing import TurnClosed
-from bot.services.log import Record
-from bot.services.shown import load
-from bot.services.undo import Reversed, Undoing, Undone
+from bot.services.history import undo
+from bot.services.history.log import Record
+from bot.services.history.undo import Reversed, Undoing, Undone
+from bot.services.months.closing import TurnClosed
+from bot.services.spine.shown import load
 from bot.ui import log, router
 from bot.ui.cards import Card, card_of, draw
 from bot.ui.text import Line, Strong

@@ -3,8 +3,8 @@
 import csv
 import io
 
-from bot.services import wages
-from bot.services.wages import Wages
+from bot.services.economy import wages
+from bot.services.economy.wages import Wages
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import MAX_INPUT, Field, Form

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.services.posts import Said
+from bot.services.play.posts import Said
 from bot.ui.replies import mentions
 from bot.ui.text import pieces
 

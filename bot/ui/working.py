@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.services import fate
-from bot.services.rolling import Reroll
+from bot.services.play import fate
+from bot.services.table.rolling import Reroll
 from bot.ui import router
 from bot.ui.cards import Card
 from rules.dice import Modifier

@@ -6,22 +6,15 @@ from pathlib import Path
 from discord import app_commands
 
 from bot import cogs
-from bot.services import (
-    campaigns,
-    characters,
-    imports,
-    orders,
-    posts,
-    reports,
-    rolling,
-    roster,
-    scenes,
-    undo,
-    wage_chart,
-)
-from bot.services import wage_chart_rows as workbook
-from bot.services.demigod import abilities, sheet
-from bot.services.realm import gear, spells
+from bot.services.games.demigod import abilities, sheet
+from bot.services.games.realm import gear, spells
+from bot.services.history import imports, undo
+from bot.services.months import reports
+from bot.services.parsing import spreadsheets as workbook
+from bot.services.parsing import wage_chart
+from bot.services.play import characters, posts, scenes
+from bot.services.server import campaigns
+from bot.services.table import orders, rolling, roster
 from bot.store import settings
 from bot.ui import desk, files
 from rules import book, names

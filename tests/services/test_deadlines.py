@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.services.deadlines import read_deadline
-from bot.services.time_zones import read_zone, zones
+from bot.services.parsing.deadlines import read_deadline
+from bot.services.parsing.time_zones import read_zone, zones
 from rules.errors import Refusal
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from bot.services.uploads import decode
-from bot.services.wage_chart import MAX_BYTES, read_chart, read_typed_chart
+from bot.services.parsing.uploads import decode
+from bot.services.parsing.wage_chart import MAX_BYTES, read_chart, read_typed_chart
 from rules.errors import Refusal
 from rules.realm.economy import Wage
 

@@ -16,8 +16,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
 from bot import cogs
-from bot.services import campaigns, exports, imports, inbox, jobs, undo
-from bot.services.seat import Caller
+from bot.services import jobs
+from bot.services.history import exports, imports, undo
+from bot.services.home import inbox
+from bot.services.server import campaigns
+from bot.services.spine.seat import Caller
 from bot.store import migrate
 from bot.store.database import Database
 from bot.ui.cards import card_of

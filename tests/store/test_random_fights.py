@@ -3,9 +3,9 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services import characters, fate, npcs, scenes
-from bot.services.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
-from bot.services.rounds import Assault
+from bot.services.games.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
+from bot.services.play import characters, fate, npcs, scenes
+from bot.services.table.rounds import Assault
 from bot.store.characters import Character
 from bot.store.realm import Blow, Casting
 from bot.store.rolls import Roll

@@ -5,21 +5,13 @@ from contextlib import suppress
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services import (
-    books,
-    campaigns,
-    characters,
-    closing,
-    domains,
-    fate,
-    npcs,
-    orders,
-    projects,
-    scenes,
-    turns,
-)
-from bot.services.demigod import abilities, defenses, goals, harm, sheet, tiers
-from bot.services.rounds import Assault
+from bot.services.economy import accounting, domains, projects
+from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
+from bot.services.months import closing, turns
+from bot.services.play import characters, fate, npcs, scenes
+from bot.services.server import campaigns
+from bot.services.table import orders
+from bot.services.table.rounds import Assault
 from bot.store.characters import Character
 from bot.store.demigod import Contest, Goal
 from bot.store.domains import Domain, LedgerLine
@@ -167,7 +159,7 @@ class Months(Playing):
     def the_books_balance(self):
         def check(seat):
             """The reports say what each month paid, and the ledger must hold just that and the GM's adjustments."""
-            held = sum(books.treasury(seat, domain) for domain in seat.all(Domain))
+            held = sum(accounting.treasury(seat, domain) for domain in seat.all(Domain))
             paid = sum(a.month.net for each in seat.all(Report) if each.figures for a in each.figures.accounts)
             assert held == paid + sum(line.amount for line in seat.all(LedgerLine, kind="adjustment"))
             months = [(line.domain_id, line.turn) for line in seat.all(LedgerLine, label="Revenue")]

@@ -14,8 +14,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.services import characters, closing, imports, inbox, jobs, log, scenes, undo
-from bot.services.seat import Caller
+from bot.services import jobs
+from bot.services.history import imports, log, undo
+from bot.services.home import inbox
+from bot.services.months import closing
+from bot.services.play import characters, scenes
+from bot.services.spine.seat import Caller
 from bot.store.characters import Character
 from bot.store.database import Database
 from bot.ui import layout

@@ -9,7 +9,7 @@ import discord
 import pytest
 
 from bot.client import create_bot
-from bot.services.shown import KINDS, Shown
+from bot.services.spine.shown import KINDS, Shown
 from bot.ui.cards import Link, draw
 from bot.ui.forms import MAX_FIELDS
 from bot.ui.router import ROUTES

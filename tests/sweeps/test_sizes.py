@@ -10,7 +10,10 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from bot.services import imports, orders, reports, rolling, roster, wage_chart, wage_chart_rows
+from bot.services.history import imports
+from bot.services.months import reports
+from bot.services.parsing import spreadsheets, wage_chart
+from bot.services.table import orders, rolling, roster
 from bot.ui import desk, files
 from rules import names
 from tests.play.scenery import attachment, entry_of, realm, refused
@@ -107,7 +110,7 @@ def workbook_that_unpacks_to(size):
 
 @only_linux
 def test_the_size_of_a_wage_chart(tmp_path):
-    unpacked, chart = wage_chart_rows.MAX_UNPACKED_BYTES, b"Role,Day wage,Days\nlaborer,2,20\n"
+    unpacked, chart = spreadsheets.MAX_UNPACKED_BYTES, b"Role,Day wage,Days\nlaborer,2,20\n"
     cases = [
         (workbook_that_unpacks_to(unpacked), "read"),
         (workbook_that_unpacks_to(unpacked + 1), "limit of 20 MB"),

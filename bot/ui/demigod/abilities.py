@@ -1,7 +1,7 @@
 """The forms for inventing abilities and buying ranks."""
 
-from bot.services.demigod import abilities
-from bot.services.demigod.abilities import Proposals, Proposed, Ranks
+from bot.services.games.demigod import abilities
+from bot.services.games.demigod.abilities import Proposals, Proposed, Ranks
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import Field, Form, whole_lines

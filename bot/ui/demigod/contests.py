@@ -1,9 +1,9 @@
 """Attacks, defenses and goals."""
 
-from bot.services.demigod import contests, defenses
-from bot.services.demigod.contests import Challenged, Contested, Mobbed, Side
-from bot.services.demigod.defenses import DefenseChoice, KeepDefense
-from bot.services.demigod.goals import GoalSet, Progress
+from bot.services.games.demigod import contests, defenses
+from bot.services.games.demigod.contests import Challenged, Contested, Mobbed, Side
+from bot.services.games.demigod.defenses import DefenseChoice, KeepDefense
+from bot.services.games.demigod.goals import GoalSet, Progress
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.demigod.rolls import faces, makeup, successes

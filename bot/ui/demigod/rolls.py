@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from bot.services.demigod.odds import ContestOdds
-from bot.services.demigod.rolls import PoolOdds, PoolRolled
+from bot.services.games.demigod.odds import ContestOdds
+from bot.services.games.demigod.rolls import PoolOdds, PoolRolled
 from bot.ui.cards import Card, draw
 from bot.ui.text import Span, Strong
 from bot.ui.working import rerolls, terms

@@ -1,6 +1,6 @@
 """A demigod's sheet."""
 
-from bot.services.demigod.sheet import DemigodSheet
+from bot.services.games.demigod.sheet import DemigodSheet
 from bot.store.demigod import Ability
 from bot.ui import sheets
 from bot.ui.cards import Card, draw

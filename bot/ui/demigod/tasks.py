@@ -1,7 +1,7 @@
 """Long-term tasks."""
 
-from bot.services.demigod import defenses, tasks
-from bot.services.demigod.tasks import TaskChoice, TaskList, TaskStands
+from bot.services.games.demigod import defenses, tasks
+from bot.services.games.demigod.tasks import TaskChoice, TaskList, TaskStands
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.text import Strong, bar

@@ -1,7 +1,7 @@
 """The GM's prompt for a tier. A press redraws it as the next one, so the buttons stay under the thumb."""
 
-from bot.services.demigod import tiers
-from bot.services.demigod.tiers import MoreTiers, TierPrompt, TiersGiven
+from bot.services.games.demigod import tiers
+from bot.services.games.demigod.tiers import MoreTiers, TierPrompt, TiersGiven
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.demigod.abilities import BUY

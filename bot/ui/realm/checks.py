@@ -1,6 +1,6 @@
 """Checks and their odds."""
 
-from bot.services.realm.checks import Checked, CheckOdds, verdict
+from bot.services.games.realm.checks import Checked, CheckOdds, verdict
 from bot.ui.cards import Card, Tone, draw
 from bot.ui.text import Strong
 from bot.ui.working import number, rerolls, terms

@@ -1,9 +1,9 @@
 """Hits, Heroic Fortitude, dying and death saves."""
 
-from bot.services import fate
-from bot.services.realm import combat, dying
-from bot.services.realm.combat import Repeatable, Saved
-from bot.services.realm.wounds import Dying, Wounded
+from bot.services.games.realm import combat, dying
+from bot.services.games.realm.combat import Repeatable, Saved
+from bot.services.games.realm.wounds import Dying, Wounded
+from bot.services.play import fate
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.text import Strong

@@ -1,9 +1,9 @@
 """Casts, dispels and Curses."""
 
-from bot.services.realm import curses, dispels, magic
-from bot.services.realm.curses import CurseTable, CurseWaits
-from bot.services.realm.dispels import DispelRuling
-from bot.services.realm.magic import SpellCast, SpellOdds
+from bot.services.games.realm import curses, dispels, magic
+from bot.services.games.realm.curses import CurseTable, CurseWaits
+from bot.services.games.realm.dispels import DispelRuling
+from bot.services.games.realm.magic import SpellCast, SpellOdds
 from bot.ui import router
 from bot.ui.cards import Card, draw
 from bot.ui.forms import Field, Form

@@ -1,7 +1,7 @@
 """A Realm sheet."""
 
-from bot.services.realm import gear, spells, traits
-from bot.services.realm.sheet import RealmSheet, StatsRolled
+from bot.services.games.realm import gear, spells, traits
+from bot.services.games.realm.sheet import RealmSheet, StatsRolled
 from bot.ui import sheets
 from bot.ui.cards import Card, draw
 from bot.ui.characters import EDIT_STATS, ROLL_STATS

@@ -1,7 +1,7 @@
 """The spell list, and an offer to pick from."""
 
-from bot.services.realm import spells
-from bot.services.realm.spells import SpellChoice, SpellList, SpellsOffered
+from bot.services.games.realm import spells
+from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
 from bot.store.realm import Spell
 from bot.ui import router
 from bot.ui.cards import Card, draw

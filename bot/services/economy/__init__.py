@@ -1,0 +1,1 @@
+"""Domains, their coin and their projects."""

@@ -1,0 +1,76 @@
+"""A domain's arithmetic: its treasury, and what the next close will bring."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from sqlalchemy import func, select
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.table import current_turn
+from bot.store.domains import Domain, Expense, LedgerLine, Project, WageChart
+from bot.store.turns import Accounts
+from rules import names
+from rules.realm import economy
+from rules.realm.economy import Line, Month, Revenue, Wage
+
+MAX_COIN = 10**11
+
+
+def role_key(role: str) -> str:
+    return names.key(role).replace("labourer", economy.LABORER)
+
+
+def wages(seat: Seat) -> Mapping[str, Wage]:
+    chart = seat.first(WageChart)
+    return {role_key(wage.role): wage for wage in (chart.wages if chart else economy.WAGES)}
+
+
+def treasury(seat: Seat, domain: Domain) -> int:
+    ours = (LedgerLine.campaign_id == seat.campaign.id, LedgerLine.domain_id == domain.id)
+    return int(seat.session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0)
+
+
+def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
+    """The month as it would close now, or at another tax rate."""
+    if tax is None:
+        tax = domain.tax if domain.locked_tax is None else domain.locked_tax
+    chart, rules = wages(seat), seat.rules
+    revenue = Revenue(
+        domain.population,
+        chart[economy.LABORER],
+        sum(domain.resources.values()),
+        domain.prosperity,
+        tax,
+        rules.working_share,
+    )
+    expenses = sorted(seat.all(Expense, domain_id=domain.id), key=lambda each: each.once)
+    projects = seat.all(Project, character_id=domain.character_id, closed=False)
+    lines = (
+        *(
+            Line(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)
+            for role, count in sorted(domain.staff.items())
+        ),
+        *(Line(each.name + " (once)" * each.once, -each.amount) for each in expenses),
+        *(Line(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
+    )
+    month = Month(revenue, lines)
+    prosperity = economy.next_prosperity(domain.prosperity, tax, rules.fair_tax, rules.prosperity_step)
+    return Accounts(month, treasury(seat, domain) + month.net, prosperity)
+
+
+def adjust(act: Action, domain: Domain, label: str, amount: int) -> None:
+    turn = current_turn.current(act)
+    act.add(
+        LedgerLine(domain_id=domain.id, turn=turn.number if turn else 0, kind="adjustment", label=label, amount=amount)
+    )
+
+
+def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
+    """Every coin that moves is a line of the ledger."""
+    for line in (Line("Revenue", accounts.month.revenue.amount), *accounts.month.lines):
+        kind: Literal["income", "cost"] = "income" if line.amount >= 0 else "cost"
+        act.add(LedgerLine(domain_id=domain.id, turn=turn, kind=kind, label=line.label, amount=line.amount))
+    domain.prosperity, domain.locked_tax = accounts.prosperity, None
+    if once := act.all(Expense, domain_id=domain.id, once=True):
+        act.remove(*once)

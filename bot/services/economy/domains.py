@@ -1,0 +1,232 @@
+"""A character's lands, people and coin. They are the secret of that player and the GMs."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from bot.services.economy import accounting
+from bot.services.economy.accounting import MAX_COIN
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat, check_room, named
+from bot.services.spine.shown import Hint, Shown
+from bot.services.table import current_turn, roster
+from bot.store.characters import Character
+from bot.store.domains import Domain, Expense, Project, WageChart
+from bot.store.turns import Accounts, Progress
+from rules import names, stats
+from rules.errors import Refusal, within
+from rules.realm.economy import MAX_PROSPERITY
+
+MAX_PEOPLE = 10**7
+MAX_LINES = 100
+_NUMBERS = {name: name for name in ("population", "resources", "prosperity", "tax", "treasury")} | {
+    "people": "population"
+}
+
+
+class DomainView(Shown):
+    character_id: int
+    who: str
+    treasury: int
+    tax: int
+    resources: Mapping[str, int]
+    forecast: Accounts
+    projects: Sequence[Progress]
+
+
+class AllDomains(Shown):
+    domains: Sequence[DomainView]
+
+
+class TaxOutlook(Shown):
+    character_id: int
+    now: Accounts
+    then: Accounts
+
+
+def find(seat: Seat, ref: Ref | None) -> tuple[Character, Domain]:
+    character = roster.mine(seat, ref)
+    if domain := seat.first(Domain, character_id=character.id):
+        return character, seat.use(domain)
+    raise Refusal(f"{character.name} has no domain. The GM founds one with /domain set.")
+
+
+def progress(seat: Seat, character: Character) -> tuple[Progress, ...]:
+    going = seat.all(Project, character_id=character.id, closed=False)
+    return tuple(Progress(each.name, each.progress, each.total, each.cost) for each in going)
+
+
+def show(seat: Seat, ref: Ref | None = None) -> DomainView:
+    character, domain = find(seat, ref)
+    held, ahead = accounting.treasury(seat, domain), accounting.forecast(seat, domain)
+    return DomainView(
+        character.id, character.name, held, domain.tax, domain.resources, ahead, progress(seat, character)
+    )
+
+
+def survey(seat: Seat, ref: Ref | None = None) -> Shown:
+    """A GM who names nobody sees every domain."""
+    if ref is not None or not seat.is_gm or not (every := seat.all(Domain)):
+        return show(seat, ref)
+    return AllDomains([show(seat, domain.character_id) for domain in every])
+
+
+def _changed(act: Action, character: Character, said: str) -> None:
+    act.tell(f"{character.name}'s domain: {said}.", roster.owner(character))
+    domain = act.first(Domain, character_id=character.id)
+    assert domain
+    ahead = accounting.forecast(act, domain)
+    within("A month's revenue", ahead.month.revenue.amount, 0, 10**13)
+    within("A month's net", ahead.month.net, -(10**13), 10**13)
+    act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
+
+
+def set_numbers(act: Action, name: str, typed: str) -> None:
+    """Found a domain, or edit it. A named resource is written `resource Iron mine 400`, and 0 removes it."""
+    act.need_gm("found or edit a domain")
+    character = roster.find(act, name)
+    domain = act.first(Domain, character_id=character.id) or act.add(
+        Domain(character_id=character.id, prosperity=act.rules.starting_prosperity, tax=act.rules.starting_tax)
+    )
+    pairs = stats.read(typed)
+    given, rest = stats.sort(pairs, _NUMBERS)
+    domain.population = within("Population", given.get("population", domain.population), 0, MAX_PEOPLE)
+    domain.prosperity = within("Prosperity", given.get("prosperity", domain.prosperity), 0, MAX_PROSPERITY)
+    if "tax" in given:
+        domain.tax = within("Tax", given["tax"], 0, 100)
+        domain.locked_tax = None if domain.locked_tax is None else domain.tax
+    if "resources" in given:
+        _set_resource(domain, "Resources", given["resources"])
+    for each, value in rest.items():
+        _set_resource(domain, _resource_name(domain, each, value), value)
+    if "treasury" in given:
+        difference = within("The treasury", given["treasury"], -MAX_COIN, MAX_COIN) - accounting.treasury(act, domain)
+        if difference:
+            accounting.adjust(act, domain, "Set by the GM", difference)
+    _changed(act, character, ", ".join(f"{each} {value:,}" for each, value in pairs.items()))
+
+
+def _resource_name(domain: Domain, typed: str, value: int) -> str:
+    insisted = stats.after("resource", typed)
+    known = {names.key(name): name for name in domain.resources}
+    if name := known.get(names.key(insisted or typed)) or (insisted and names.name(insisted)):
+        return name
+    unknown = names.unknown("number on a domain", typed, [*_NUMBERS, *domain.resources])
+    raise Refusal(f"{unknown} To name a local resource, write “resource {typed[:40]} {value}”.")
+
+
+def _set_resource(domain: Domain, name: str, value: int) -> None:
+    resources = {**domain.resources, name: within(name, value, 0, MAX_COIN)}
+    if len(resources) > MAX_LINES:
+        raise Refusal(f"The limit is {MAX_LINES} resources in a domain.")
+    domain.resources = {each: worth for each, worth in resources.items() if worth}
+
+
+def staff(
+    act: Action, name: str, role: str, count: int, change: Literal["set", "hire", "dismiss", "lose"] = "set"
+) -> None:
+    act.need_gm("change a payroll")
+    character, domain = find(act, name)
+    chart = accounting.wages(act)
+    typed = accounting.role_key(role)
+    singulars = (typed, typed.removesuffix("s"), re.sub("ies$", "y", typed), re.sub(r"men\b", "man", typed))
+    key = next((each for each in singulars if each in chart), typed)
+    if key not in chart:
+        raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
+    within("The count", count, 0, MAX_PEOPLE)
+    before = domain.staff.get(key, 0)
+    after = count if change == "set" else before + count if change == "hire" else before - count
+    if after < 0:
+        raise Refusal(f"There are only {before:,} of those on the payroll.")
+    if own_chart := act.first(WageChart):
+        act.relies_on(act.use(own_chart), "wages")
+    domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
+    why = {
+        "set": f"from {before:,}",
+        "hire": f"{count:,} hired",
+        "dismiss": f"{count:,} dismissed",
+        "lose": f"{count:,} lost",
+    }
+    _changed(act, character, f"{after:,} × {chart[key].role} on the payroll ({why[change]})")
+
+
+def add_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> str:
+    """A cost, or income if it is negative. A monthly line replaces the one of its name, and 0 removes any."""
+    label, lines = names.name(name), act.all(Expense, domain_id=domain.id)
+    within("The amount", cost, -MAX_COIN, MAX_COIN)
+    if not cost:
+        act.remove(act.pick(Expense, label, lines, "An amount of 0 removes one that is there."))
+        return f"{label} is removed"
+    if not once and (line := named((each for each in lines if not each.once), label)):
+        line.amount = cost
+    else:
+        check_room(lines, MAX_LINES, "lines of cost and income in a domain")
+        act.add(Expense(domain_id=domain.id, name=label, amount=cost, once=once))
+    return f"{label} {names.signed(-cost)} {'once, at the next close' if once else 'a month'}"
+
+
+def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:
+    act.need_gm("charge or pay a domain")
+    holder, domain = find(act, character)
+    _changed(act, holder, add_line(act, domain, name, amount, once))
+
+
+def outlook(seat: Seat, ref: Ref | None, rate: int) -> TaxOutlook:
+    character, domain = find(seat, ref)
+    within("Tax", rate, 0, 100)
+    return TaxOutlook(
+        character.id, accounting.forecast(seat, domain, domain.tax), accounting.forecast(seat, domain, rate)
+    )
+
+
+def outlook_typed(seat: Seat, character_id: int, *, rate: str) -> TaxOutlook:
+    return outlook(seat, character_id, stats.number(rate, "Tax"))
+
+
+def set_tax(act: Action, ref: Ref | None, rate: int) -> None:
+    character, domain = find(act, ref)
+    if within("Tax", rate, 0, 100) == domain.tax:
+        raise Refusal(f"Tax is already {rate}%.")
+    if turn := current_turn.current(act):
+        act.use(turn)
+    domain.tax, then = rate, accounting.forecast(act, domain, rate)
+    when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
+    act.tell(f"{character.name} sets tax to {rate}%{when}.", roster.owner(character))
+    act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
+
+
+def give(act: Action, name: str, to: str) -> None:
+    """The domain goes with its treasury, payroll and unfinished projects."""
+    act.need_gm("pass a domain on")
+    (holder, domain), heir = find(act, name), roster.find(act, to)
+    if act.first(Domain, character_id=heir.id):
+        raise Refusal(f"{heir.name} already has a domain, and a character holds one at most.")
+    for project in act.all(Project, character_id=holder.id, closed=False):
+        if named(act.all(Project, character_id=heir.id), project.name):
+            raise Refusal(f"Both have a project called {project.name}. Remove one first.")
+        project.character_id = heir.id
+    domain.character_id = heir.id
+    for audience in {roster.owner(holder), roster.owner(heir)}:
+        act.tell(f"{holder.name}'s domain passes to {heir.name}.", audience, quiet=audience != roster.owner(heir))
+
+
+def suggest_holders(seat: Seat) -> list[str]:
+    holders = (seat.get(Character, domain.character_id) for domain in seat.all(Domain))
+    return [each.name for each in holders if seat.runs(each)]
+
+
+def suggest_roles(seat: Seat) -> list[str]:
+    return [wage.role for wage in accounting.wages(seat).values()]
+
+
+def suggest_lines(seat: Seat, character: str | None = None) -> list[str]:
+    return [each.name for each in seat.all(Expense, domain_id=find(seat, character)[1].id)]
+
+
+def suggest_tax(seat: Seat, character: str | None = None) -> dict[str, int]:
+    domain = find(seat, character)[1]
+    ahead = {rate: accounting.forecast(seat, domain, rate) for rate in sorted({*range(0, 101, 10), domain.tax})}
+    return {
+        f"{rate}%: Net {names.signed(each.month.net)}, prosperity {each.prosperity}": rate
+        for rate, each in ahead.items()
+    }

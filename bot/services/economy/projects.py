@@ -1,0 +1,75 @@
+"""Long works, which the GM advances. Like a domain, they are the secret of their player and the GMs."""
+
+from collections.abc import Sequence
+
+from bot.services.economy import domains
+from bot.services.economy.accounting import MAX_COIN
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat, check_room, named
+from bot.services.spine.shown import Shown
+from bot.services.table import roster
+from bot.store.characters import Character
+from bot.store.domains import Domain, Project
+from bot.store.turns import Progress
+from rules import names
+from rules.errors import Refusal, within
+
+MAX_PROJECTS = 200
+
+
+class ProjectMoved(Shown, kind="project"):
+    who: str
+    project: Progress
+
+
+class Projects(Shown):
+    who: str
+    projects: Sequence[Progress]
+
+
+def work_on(
+    act: Action, character: Character, name: str, advance: int, total: int | None, cost: int | None
+) -> Progress:
+    """Advance a project, or start it if it is given a total."""
+    projects = act.all(Project, character_id=character.id)
+    project = named(projects, name)
+    if project is None:
+        if total is None:
+            raise Refusal(
+                f"{names.unknown('project', name, (each.name for each in projects))} A new one needs a total."
+            )
+        check_room(projects, MAX_PROJECTS, "projects for one character")
+        project = act.add(Project(character_id=character.id, name=names.name(name), total=total))
+    project.total = within("A project's total", project.total if total is None else total, 1, 10**6)
+    project.cost = within("A monthly cost", project.cost if cost is None else cost, 0, MAX_COIN)
+    if cost and not act.first(Domain, character_id=character.id):
+        raise Refusal(f"{character.name} has no domain to pay that cost. Found one with /domain set.")
+    project.progress = min(project.total, max(0, project.progress + within("Progress", advance, -(10**6), 10**6)))
+    project.closed = project.closed and project.progress >= project.total
+    return Progress(project.name, project.progress, project.total, project.cost)
+
+
+def set_project(act: Action, character: str, name: str, advance: int, total: int | None, cost: int | None) -> None:
+    act.need_gm("start or advance a project")
+    owner = roster.find(act, character)
+    act.record(ProjectMoved(owner.name, work_on(act, owner, name, advance, total, cost)), roster.owner(owner))
+
+
+def remove(act: Action, character: str, name: str) -> None:
+    act.need_gm("remove a project")
+    owner = roster.find(act, character)
+    project = act.pick(Project, name, act.all(Project, character_id=owner.id), "/project list shows them.")
+    act.remove(project)
+    act.tell(f"{owner.name}'s project {project.name} is given up.", roster.owner(owner))
+
+
+def listing(seat: Seat, ref: Ref | None = None) -> Projects:
+    owner = roster.mine(seat, ref)
+    finished = (
+        Progress(each.name, each.progress, each.total) for each in seat.all(Project, character_id=owner.id, closed=True)
+    )
+    return Projects(owner.name, [*domains.progress(seat, owner), *finished])
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    return [each.name for each in seat.all(Project, character_id=roster.mine(seat, character).id)]

@@ -1,0 +1,68 @@
+"""The campaign's wage chart. A new one is shown as it was read, and takes effect on Confirm."""
+
+from collections.abc import Sequence
+
+from bot.services.economy import accounting
+from bot.services.parsing.wage_chart import read_typed_chart
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Shown
+from bot.store.domains import Domain, UploadedChart, WageChart
+from rules import names
+from rules.errors import Refusal
+from rules.realm.economy import LABORER, Wage
+
+
+class Wages(Shown):
+    wages: Sequence[Wage]
+    editable: bool
+    # For a chart that waits for Confirm: its id, and the roles that were carried over into it.
+    upload_id: int = 0
+    kept: Sequence[str] = ()
+
+
+def chart(seat: Seat) -> Wages:
+    return Wages(list(accounting.wages(seat).values()), seat.is_gm)
+
+
+def editable(seat: Seat) -> Wages:
+    seat.need_gm("change the wage chart")
+    return chart(seat)
+
+
+def _completed(seat: Seat, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], list[str]]:
+    """Revenue needs a laborer's wage, and whoever is on a payroll needs theirs, so those are never dropped."""
+    given = [accounting.role_key(wage.role) for wage in wages]
+    if len(set(given)) < len(given):
+        raise Refusal("The chart has both a laborer and a labourer. Keep one.")
+    needed = {LABORER, *(role for domain in seat.all(Domain) for role in domain.staff)}
+    kept = [wage for role, wage in accounting.wages(seat).items() if role in needed and role not in given]
+    return (*wages, *kept), [wage.role for wage in kept]
+
+
+def preview(act: Action, wages: Sequence[Wage]) -> None:
+    act.need_gm("change the wage chart")
+    act.remove(*act.all(UploadedChart))
+    whole, kept = _completed(act, wages)
+    act.whisper(Wages(whole, False, act.add(UploadedChart(wages=whole, at=act.now)).id, kept))
+
+
+def preview_typed(act: Action, *, text: str) -> None:
+    act.need_gm("change the wage chart")
+    preview(act, read_typed_chart(text))
+
+
+def confirm(act: Action, upload_id: int) -> None:
+    act.need_gm("change the wage chart")
+    upload = act.peek(UploadedChart, upload_id)
+    if upload is None:
+        raise Refusal(
+            "That chart has already been confirmed, or a newer one was read. /domain wages shows what stands."
+        )
+    if _completed(act, upload.wages)[1]:
+        act.whisper(Hint("A payroll has changed since that preview, so nothing was saved. Here it is again."))
+        preview(act, upload.wages)
+        return
+    (act.first(WageChart) or act.add(WageChart(wages=()))).wages = upload.wages
+    act.remove(upload)
+    act.tell(f"The wage chart now has {names.count(len(upload.wages), 'role')}. /domain wages lists them.")

@@ -1,0 +1,160 @@
+"""Inventing abilities, and buying ranks in them."""
+
+import re
+from dataclasses import replace
+from typing import Self
+
+from bot.services.games.demigod import sheet as sheets
+from bot.services.games.demigod import tiers
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat, check_room, named
+from bot.services.spine.shown import Shown
+from bot.services.table import roster
+from bot.store.characters import Character
+from bot.store.demigod import Ability
+from rules import names, stats
+from rules.demigod import sheet
+from rules.errors import Refusal, within
+
+MAX_DESCRIPTION = 1000
+_BULLET = re.compile(r"^\s*(?:[-*•]\s+|[0-9]{1,2}[.)]\s+)")
+
+
+class Proposed(Shown, kind="proposed"):
+    who: str
+    name: str
+    description: str
+
+    def erased(self) -> Self:
+        return replace(self, description="")
+
+
+class Proposals(Shown):
+    """What the form for proposing starts with."""
+
+    character_id: int
+    text: str
+
+
+class Ranks(Shown):
+    """What the form for buying starts with."""
+
+    demigod: sheets.Demigod
+
+
+def _inventor(seat: Seat, character: Ref | None) -> Character:
+    seat.need_game("demigod", "abilities")
+    found = roster.mine(seat, character)
+    if not found.is_pc:
+        raise Refusal(f"{found.name} is an NPC. The GM gives NPCs abilities by name, with /gm set.")
+    return found
+
+
+def proposals(seat: Seat, character: Ref | None = None, *, name: str | None = None, description: str = "") -> Proposals:
+    found = _inventor(seat, character)
+    abilities = seat.all(Ability, character_id=found.id)
+    wanted = [named(abilities, name)] if name else [each for each in abilities if each.review == "changes"]
+    lines = [f"{each.name}: {each.proposed or each.description}" for each in wanted if each]
+    return Proposals(found.id, "\n".join(lines) or (f"{name or ''}: {description}" if name or description else ""))
+
+
+def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
+    """One `Name: description` to a line, as typed or pasted from a list."""
+    ideas = []
+    for number, line in enumerate(text.splitlines(), 1):
+        name, colon, description = _BULLET.sub("", line).replace("：", ":").partition(":")
+        if line.strip() and not colon:
+            raise Refusal(f"Line {number} has no colon. Put each ability on one line, as Name: description.")
+        if colon:
+            bold = name.startswith("**")
+            ideas.append((name.strip("* ") if bold else name, description.removeprefix("**") if bold else description))
+    propose(act, character, ideas)
+
+
+def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) -> None:
+    """New abilities, or new wording for old ones, which keep their old wording until the GM agrees."""
+    found = _inventor(act, character)
+    abilities = act.all(Ability, character_id=found.id)
+    batch: list[Ability] = []
+    for typed, text in ideas:
+        name = stats.label(typed, "an ability")
+        description = names.line(text, MAX_DESCRIPTION, f"The description of {name}")
+        if not description:
+            raise Refusal(f"{name} needs a description, so that the GM can tell how broad it is.")
+        if named(batch, name):
+            raise Refusal(f"{name} is there twice. Propose it once.")
+        ability = named(abilities, name)
+        if ability is None:
+            check_room(abilities, sheets.MAX_ABILITIES, "abilities on a sheet")
+            abilities.append(ability := act.add(Ability(character_id=found.id, name=name, since=act.now)))
+        elif ability.review == "approved" and ability.description == description:
+            continue
+        ability.proposed, ability.review, ability.gm_note = description, "waiting", ""
+        ability.batch, ability.since = act.number, act.now
+        batch.append(ability)
+        act.record(Proposed(found.name, ability.name, description), quiet=True)
+    if not batch:
+        raise Refusal("There is nothing new there to propose.")
+    if len(batch) > 1 or act.campaign.gm_channel_id:
+        what = names.listed(each.name for each in batch) if len(batch) <= 8 else f"{len(batch)} abilities"
+        act.hint(f"{found.name} proposes {what}. The GM has been asked.")
+    act.prompt_gms(tiers.prompt(act, batch[0]))
+
+
+def drop(act: Action, name: str, character: str | None = None) -> None:
+    found = roster.mine(act, character)
+    ability = act.pick(Ability, name, act.all(Ability, character_id=found.id), "/sheet lists the abilities.")
+    if ability.ranks:
+        roster.check_editable(act, found)
+        if not act.is_gm:
+            others = (each.ranks for each in act.all(Ability, character_id=found.id) if each is not ability)
+            sheet.check_ladder(others, act.rules.ladder == "whole")
+    act.remove(ability)
+    act.tell(f"{found.name} drops {ability.name}.", roster.sheet_audience(found))
+
+
+def ranks(seat: Seat, character: Ref | None = None) -> Ranks:
+    demigod = sheets.load(seat, _inventor(seat, character))
+    if all(each.tier is None for each in demigod.abilities):
+        raise Refusal("No ability has a tier yet. Invent some with /ability propose, and the GM will price them.")
+    return Ranks(demigod)
+
+
+def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
+    """`ranks` are the final ranks wanted, and are judged as one purchase."""
+    found = _inventor(act, character)
+    roster.check_unfrozen(act, found)
+    demigod = sheets.load(act, found)
+    spent, level = demigod.spent, demigod.level
+    changed = []
+    for typed, rank in stats.read(ranks).items():
+        ability = act.pick(Ability, typed, demigod.abilities, "/sheet lists the abilities.")
+        if within(f"The rank of {ability.name}", rank, 0, sheet.MAX_RANK) == ability.ranks:
+            continue
+        if ability.tier is None:
+            state = "was rejected" if ability.review == "rejected" else "has no tier from the GM yet"
+            raise Refusal(f"{ability.name} {state}, so it has no price.")
+        if rank < ability.ranks:
+            roster.check_editable(act, found)
+        act.relies_on(ability, "tier")
+        ability.ranks = rank
+        changed.append(ability)
+    if not changed:
+        raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
+    sheet.check_budget(found.points, spent, demigod.spent)
+    sheet.check_ladder((each.ranks for each in demigod.abilities), act.rules.ladder == "whole")
+    bought = names.listed(f"{each.name} {each.ranks}" for each in changed)
+    price = demigod.spent - spent
+    paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
+    act.tell(f"{found.name} takes {bought} {paid}. {names.count(demigod.points_left, 'point')} left.")
+    if demigod.level > level:
+        act.tell(f"{found.name} reaches Level {demigod.level}! Spend the new attribute point with /character edit.")
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    return [each.name for each in seat.all(Ability, character_id=roster.mine(seat, character).id)]
+
+
+def suggest_ranks(seat: Seat, character: str | None = None) -> list[str]:
+    abilities = seat.all(Ability, character_id=roster.mine(seat, character).id)
+    return [f"{each.name} {each.ranks + 1}" for each in abilities if each.tier is not None]

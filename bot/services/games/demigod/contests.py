@@ -1,0 +1,234 @@
+"""Attacks, the defenses that answer them, and the victories between."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Self
+
+from bot.services.games.demigod import goals
+from bot.services.games.demigod import rolls as pools
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown, Waiting
+from bot.services.table import rolling, roster, rounds
+from bot.services.table.rolling import Reroll
+from bot.services.table.rounds import Assault
+from bot.store.characters import Character
+from bot.store.demigod import Contest, Goal
+from bot.store.rolls import Roll
+from bot.store.scenes import Scene
+from rules import names
+from rules.demigod import contests, rolls
+from rules.demigod.contests import Attack
+from rules.demigod.rolls import Pool, PoolRoll
+from rules.dice import Modifier
+from rules.errors import Refusal, within
+
+
+class Side(Shown):
+    """One half of a contest. `roll` is gone when its numbers are hidden."""
+
+    who: str
+    successes: int
+    roll: PoolRoll | None
+    hidden: bool
+    reroll: Reroll | None = None
+
+    def masked(self) -> Self:
+        return replace(self, roll=None) if self.hidden else self
+
+
+class Contested(Shown, kind="contest"):
+    contest_id: int
+    attack: Side
+    defense: Side
+    victories: int
+    goal: goals.Progress
+    repeatable: bool
+
+    def masked(self) -> Self:
+        hidden = self.attack.hidden or self.defense.hidden
+        return replace(self, attack=self.attack.masked(), defense=self.defense.masked()) if hidden else self
+
+
+class Challenged(Shown, kind="challenge"):
+    """An attack that waits for its defense."""
+
+    contest_id: int
+    attack: Side
+    against: Attack
+    defender: str
+    usual: str
+    goal: goals.Progress
+
+    def masked(self) -> Self:
+        return replace(self, attack=self.attack.masked()) if self.attack.hidden else self
+
+
+class Mobbed(Shown, kind="mobbed"):
+    character_id: int
+    who: str
+    attacks: int
+
+
+def _side(character: Character, roll: PoolRoll, reroll: Reroll | None = None) -> Side:
+    return Side(character.name, roll.successes, roll, character.hidden, reroll)
+
+
+def attack_type(pool: Pool) -> Attack:
+    return contests.ATTACKS[pool.attribute]
+
+
+def standing_defense(seat: Seat, character: Character, against: Attack) -> Pool | None:
+    """The pool that they said they would use, if they still have it."""
+    return next((p for p in sheets.load(seat, character).pools() if p.name == character.defenses.get(against)), None)
+
+
+def usual_defense(seat: Seat, character: Character, against: Attack) -> Pool:
+    attribute = contests.default_defense(against, character.stats)
+    return standing_defense(seat, character, against) or Pool(attribute, character.stats[attribute])
+
+
+def _aim(seat: Seat, scene: Scene, assault: Assault) -> tuple[list[Character], str]:
+    """`Titan's crown` is the crown, for which the Titan resists."""
+    typed, thing = assault.target, assault.thing or ""
+    known = {names.key(name) for name in roster.by_name(roster.visible(seat))}
+    if names.key(typed) not in known:
+        plain = typed.replace("’", "'")
+        owner, mark, rest = plain.rpartition("'s ")
+        if mark and names.key(owner) in known:
+            typed, thing = owner, rest
+    return rounds.targets(seat, scene, typed), names.name(thing, "The thing's name") if thing else ""
+
+
+def attack(act: Action, scene: Scene, assault: Assault) -> None:
+    if within("The defender's modifier", assault.resistance, -rolling.MAX_MODIFIER, rolling.MAX_MODIFIER):
+        act.need_gm("give the defender a modifier")
+    targets, thing = _aim(act, scene, assault)
+    for attacker, target, alone in rounds.pair_off(act, scene, assault.character, targets):
+        pool = pools.pool_of(act, attacker, assault.using, rolling.typed(act, assault.modifier))
+        goal = goals.take_up(act, scene, target, thing, assault.goal, assault.kind)
+        _strike(act, scene, attacker, goal, pool, alone, assault.resistance)
+        if goal.won and thing:
+            break
+    for target in targets:
+        if (count := sum(each.target_id == target.id for each in unanswered(act, scene))) > 1:
+            act.show(Mobbed(target.id, target.name, count))
+
+
+def repeat(act: Action, contest_id: int) -> None:
+    """The same pool toward the same goal. Modifiers were for that roll only."""
+    # Only looked at, so that undoing the first attack leaves this one alone.
+    last = act.peek(Contest, contest_id)
+    if last is None:
+        raise Refusal("That attack is no longer there to repeat. Use /attack.")
+    attacker, scene = roster.mine(act, last.attacker_id), rounds.need(act, last.scene_id)
+    [target], goal = rounds.targets(act, scene, last.target_id), act.get(Goal, last.goal_id)
+    pool = pools.pool_of(act, attacker, last.attack.pool.name)
+    _strike(act, scene, attacker, goals.take_up(act, scene, target, goal.thing, goal.name, None), pool, alone=True)
+
+
+def _strike(
+    act: Action, scene: Scene, attacker: Character, goal: Goal, pool: Pool, alone: bool, resistance: int = 0
+) -> None:
+    target = act.get(Character, goal.target_id)
+    rounds.spend(act, scene, attacker)
+    lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.penalty(act, attacker)
+    if goal.kind == "curse" and act.rules.curse_penalty == "scene":
+        rounds.figure(act, scene, attacker).presence.cursing = True
+    result = rolls.roll(pool, act.dice, lost)
+    contest = act.add(
+        Contest(
+            scene_id=scene.id,
+            attacker_id=attacker.id,
+            target_id=target.id,
+            goal_id=goal.id,
+            since=act.now,
+            attack=result,
+            resistance=resistance,
+            empty_tie=act.rules.empty_tie,
+        )
+    )
+    reroll = rolling.keep(act, attacker, "attack", result, contest.id) if result.faces else None
+    against = attack_type(pool)
+    if target.is_pc and (attacker.is_pc or not standing_defense(act, target, against)):
+        act.ping(target.member_id)
+        act.record(challenge(act, contest, reroll))
+    else:
+        resolve(act, contest, usual_defense(act, target, against), reroll, repeatable=alone)
+
+
+def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Challenged:
+    attacker, target = seat.get(Character, contest.attacker_id), seat.get(Character, contest.target_id)
+    against = attack_type(contest.attack.pool)
+    usual = usual_defense(seat, target, against).name
+    goal = goals.progress(seat.get(Goal, contest.goal_id), target)
+    return Challenged(contest.id, _side(attacker, contest.attack, reroll), against, target.name, usual, goal)
+
+
+def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = None, repeatable: bool = True) -> None:
+    target, goal = act.get(Character, contest.target_id), act.get(Goal, contest.goal_id)
+    if contest.resistance:
+        pool = replace(pool, modifiers=(*pool.modifiers, Modifier("GM", contest.resistance)))
+    contest.defense = rolls.roll(pool, act.dice, pools.penalty(act, target))
+    contest.shown = not target.hidden
+    if not goal.threshold:
+        goal.threshold = contests.threshold(sheets.load(act, target).level, pool, goal.level_only)
+    act.relies_on(goal, "threshold")
+    resisted = rolling.keep(act, target, "defense", contest.defense, contest.id) if contest.defense.faces else None
+    _count(act, contest, goal, (reroll, resisted), repeatable)
+
+
+def _count(
+    act: Action, contest: Contest, goal: Goal, rerolls: tuple[Reroll | None, Reroll | None], repeatable: bool
+) -> None:
+    """Score the contest as it now stands. Only the difference moves the goal, so other attacks on it are kept."""
+    assert contest.defense
+    attacker, target = act.get(Character, contest.attacker_id), act.get(Character, contest.target_id)
+    victories = contests.victories(contest.attack.successes, contest.defense.successes, contest.empty_tie)
+    goals.score(act, goal, victories - contest.scored)
+    contest.scored = victories
+    sides = _side(attacker, contest.attack, rerolls[0]), _side(target, contest.defense, rerolls[1])
+    act.record(Contested(contest.id, *sides, victories, goals.progress(goal, target), repeatable and not goal.won))
+    if goal.won and not goal.thing:
+        act.ping(target.member_id)
+
+
+def amend(act: Action, stored: Roll) -> None:
+    assert isinstance(stored.result, PoolRoll)
+    contest = act.get(Contest, stored.subject)
+    if stored.kind == "attack":
+        contest.attack = stored.result
+    else:
+        contest.defense = stored.result
+    goal = act.peek(Goal, contest.goal_id)
+    if goal is None:
+        act.tell("Its goal has been cleared since, so what follows is for the GM to say.")
+    elif contest.defense is None:
+        act.record(challenge(act, contest))
+    else:
+        _count(act, contest, goal, (None, None), repeatable=False)
+
+
+def overtaken(seat: Seat, stored: Roll) -> bool:
+    """Whether the target has fallen to something other than the roll that they now hope to change."""
+    contest = seat.get(Contest, stored.subject)
+    goal = seat.peek(Goal, contest.goal_id)
+    later = seat.query(Contest, Contest.scene_id == contest.scene_id, Contest.id > contest.id, Contest.scored > 0)
+    hit_since = any(each.goal_id == contest.goal_id for each in later)
+    return goal is None or (goal.won and (stored.kind == "attack" or hit_since))
+
+
+def unanswered(seat: Seat, scene: Scene) -> list[Contest]:
+    """Attacks that wait for a defense, on someone who is still there to make it."""
+    waiting = seat.all(Contest, scene_id=scene.id, defense=None)
+    standing = {each.character.id for each in rounds.figures(seat, scene) if not each.out} if waiting else set()
+    return [each for each in waiting if each.target_id in standing and seat.peek(Goal, each.goal_id)]
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for scene in seat.all(Scene, open=True):
+        for contest in unanswered(seat, scene):
+            attacker, target = seat.get(Character, contest.attacker_id), seat.get(Character, contest.target_id)
+            text = f"{target.name} must resist {attacker.name}'s attack"
+            yield Waiting("defense", text, contest.since, (contest.id,), target.member_id)

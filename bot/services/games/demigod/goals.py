@@ -1,0 +1,143 @@
+"""The goals that victories count toward."""
+
+from dataclasses import dataclass
+
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat, check_room, named
+from bot.services.spine.shown import Shown
+from bot.services.table import roster, rounds
+from bot.store.characters import Character
+from bot.store.demigod import Contest, Goal
+from bot.store.scenes import Presence, Scene
+from rules import names
+from rules.demigod.contests import Kind
+from rules.errors import Refusal, within
+
+MAX_GOALS = 50
+_UNNAMED: dict[Kind, str] = {"nonlethal": "Overcome", "lethal": "Wound", "curse": "Curse"}
+
+
+@dataclass(frozen=True)
+class Progress:
+    name: str
+    target: str
+    kind: Kind
+    victories: int
+    threshold: int
+    won: bool
+
+
+class GoalSet(Shown, kind="goal"):
+    goal: Progress
+
+
+def progress(goal: Goal, target: Character) -> Progress:
+    aimed_at = f"{target.name}'s {goal.thing}" if goal.thing else target.name
+    return Progress(goal.name, aimed_at, goal.kind, goal.victories, goal.threshold, goal.won)
+
+
+def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str | None, kind: Kind | None) -> Goal:
+    """The goal that an attack means, which is made if it is new. Harm that lingers is its head start."""
+    every = act.all(Goal, target_id=target.id)
+    goals = [goal for goal in every if names.key(goal.thing) == names.key(thing)]
+    goal = named(goals, name) if name else _last_open(act, scene, goals, kind)
+    if goal is None:
+        label = names.name(name, "A goal's name") if name else _fresh_name(goals, _UNNAMED[kind or "nonlethal"])
+        check_room(every, MAX_GOALS, "goals against one character")
+        goal = act.add(Goal(target_id=target.id, name=label, kind=kind or "nonlethal", thing=thing))
+    elif goal.won:
+        raise Refusal(f"“{goal.name}” has already been won. Name another goal.")
+    elif kind and kind != goal.kind:
+        declared = "a curse" if goal.kind == "curse" else goal.kind
+        raise Refusal(f"“{goal.name}” was declared {declared} with its first roll. Name a new goal for another kind.")
+    if goal.scene_id != scene.id:
+        goal.scene_id, goal.gained = scene.id, 0
+    return act.use(goal)
+
+
+def _last_open(seat: Seat, scene: Scene, goals: list[Goal], kind: Kind | None) -> Goal | None:
+    """Harm from an earlier scene is only taken up when asked for, so that no attack turns lethal by default."""
+    fitting = [goal for goal in goals if not goal.won and (goal.kind == kind if kind else goal.scene_id == scene.id)]
+    latest = {contest.goal_id: contest.id for contest in seat.all(Contest, scene_id=scene.id)}
+    return max(fitting, key=lambda goal: latest.get(goal.id, 0), default=None)
+
+
+def _fresh_name(goals: list[Goal], stem: str) -> str:
+    candidates = (stem if n == 1 else f"{stem} {n}" for n in range(1, MAX_GOALS + 2))
+    return next(name for name in candidates if not named(goals, name))
+
+
+def score(act: Action, goal: Goal, victories: int) -> None:
+    """Add victories, or take them back, and settle whether the target is defeated."""
+    goal.victories = max(0, goal.victories + victories)
+    if goal.scene_id:
+        goal.gained = max(0, goal.gained + victories)
+    if victories:
+        _judge(act, goal)
+
+
+def _judge(act: Action, goal: Goal) -> None:
+    won = goal.scene_id is not None and 0 < goal.threshold <= goal.victories
+    if won == goal.won:
+        return
+    goal.won = won
+    if not goal.thing and (presence := act.first(Presence, character_id=goal.target_id)):
+        presence.defeated = won
+
+
+def find(seat: Seat, target: Character, name: str) -> Goal:
+    goals = seat.all(Goal, target_id=target.id)
+    options = {f"{goal.name} ({goal.thing})" if goal.thing else goal.name: goal for goal in goals}
+    options = {goal.name: goal for goal in goals} | options
+    return seat.use(names.pick(f"goal against {target.name}", name, options, "/scene status and /sheet list them."))
+
+
+def edit(
+    act: Action,
+    target: str,
+    name: str,
+    threshold: int | None,
+    victories: int | None,
+    level_only: bool | None,
+    kind: Kind | None,
+) -> None:
+    act.need_gm("edit a goal")
+    act.need_game("demigod", "goals")
+    character = roster.find(act, target)
+    goal = _find_or_make(act, character, name, kind, threshold or level_only)
+    goal.kind = kind or goal.kind
+    if level_only is not None:
+        goal.level_only = level_only
+        goal.threshold = sheets.load(act, character).level if level_only else 0
+    if threshold is not None:
+        goal.threshold = within("A threshold", threshold, 1, 10_000)
+    if victories is not None:
+        score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
+    _judge(act, goal)
+    rounds.go_to(act, character)
+    act.record(GoalSet(progress(goal, character)), roster.stage_audience(act, character))
+
+
+def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
+    """Giving both a kind and a threshold makes the goal, so that the GM can set one up or record old harm."""
+    goals = act.all(Goal, target_id=target.id)
+    if not (kind and sized) or named(goals, name):
+        return find(act, target, name)
+    check_room(goals, MAX_GOALS, "goals against one character")
+    scene = rounds.of(act, target)
+    label = names.name(name, "A goal's name")
+    return act.add(Goal(target_id=target.id, name=label, kind=kind, scene_id=scene.id if scene else None))
+
+
+def on_board(seat: Seat, scene: Scene) -> list[Shown]:
+    present = {figure.character.id: figure.character for figure in rounds.figures(seat, scene)}
+    goals = seat.all(Goal, scene_id=scene.id)
+    return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
+
+
+def suggest(seat: Seat, target: str | None = None) -> list[str]:
+    known = [roster.find(seat, target)] if target else roster.visible(seat)
+    ids = {character.id for character in known}
+    goals = [goal for goal in seat.all(Goal) if goal.target_id in ids and not goal.won]
+    return list(dict.fromkeys(goal.name for goal in sorted(goals, key=lambda goal: goal.scene_id is None)))

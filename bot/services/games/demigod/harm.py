@@ -1,0 +1,71 @@
+"""What scenes and rests leave behind."""
+
+from bot.services.games.demigod import contests, goals
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.table import roster, rounds
+from bot.store.characters import Character
+from bot.store.demigod import Goal
+from bot.store.scenes import Scene
+from rules import names
+from rules.demigod import harm
+from rules.errors import Refusal
+
+
+def _fate_of(seat: Seat, goal: Goal) -> tuple[int, str]:
+    left = harm.after_scene(goal.kind, goal.victories, goal.gained)
+    verb = "clears" if not left else "stays at" if goal.kind == "lethal" else f"halves from {goal.victories} to"
+    target = goals.progress(goal, seat.get(Character, goal.target_id)).target
+    return left, f"{goal.name} against {target} ({goal.kind}) {verb}{f' {left}/{goal.threshold}' if left else ''}."
+
+
+def aftermath(seat: Seat, scene: Scene) -> list[str]:
+    lines = [_fate_of(seat, goal)[1] for goal in seat.all(Goal, scene_id=scene.id) if goal.victories]
+    if waiting := contests.unanswered(seat, scene):
+        lines.append(f"{names.count(len(waiting), 'attack')} still waiting for a defense will come to nothing.")
+    return lines
+
+
+def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
+    for goal in act.all(Goal, scene_id=scene.id):
+        left, line = _fate_of(act, goal)
+        if goal.victories:
+            act.tell(line)
+        goal.scene_id, goal.gained, goal.won = None, 0, False
+        _leave(act, goal, left)
+
+
+def _leave(act: Action, goal: Goal, victories: int) -> None:
+    if victories:
+        goal.victories, goal.gained = victories, min(goal.gained, victories)
+    else:
+        act.remove(goal)
+
+
+def rest(act: Action, character: Character) -> str:
+    healed = []
+    for goal in act.all(Goal, target_id=character.id, kind="lethal"):
+        left = harm.after_rest(goal.kind, goal.victories)
+        healed.append(f"{goal.name} eases to {left}/{goal.threshold}" if left else f"{goal.name} is healed")
+        _leave(act, goal, left)
+    return f"{character.name} takes an extended rest" + (f": {names.listed(healed)}." if healed else ".")
+
+
+def cure(act: Action, target: str, name: str | None = None) -> None:
+    """Remove one goal, or else every curse."""
+    act.need_gm("cure harm")
+    act.need_game("demigod", "lingering goals. Use /gm heal")
+    character = roster.find(act, target)
+    cured = [goals.find(act, character, name)] if name else act.all(Goal, target_id=character.id, kind="curse")
+    if not cured:
+        raise Refusal(f"{character.name} bears no curse. To cure other harm, name its goal.")
+    for goal in cured:
+        goals.score(act, goal, -goal.victories)
+    act.remove(*cured)
+    rounds.go_to(act, character)
+    cures = names.listed(goal.name for goal in cured)
+    act.tell(f"{character.name} is cured of {cures}.", roster.stage_audience(act, character))
+
+
+def lingers(seat: Seat, character: Character) -> bool:
+    return seat.first(Goal, target_id=character.id) is not None

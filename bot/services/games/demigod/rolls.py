@@ -1,0 +1,128 @@
+"""Rolling a pool from the sheet, and its odds."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Self
+
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat, named
+from bot.services.spine.shown import Shown
+from bot.services.table import rolling
+from bot.services.table.rolling import Ask, Reroll
+from bot.store.characters import Character
+from bot.store.rolls import Call, Modifiers, Roll
+from bot.store.scenes import Presence
+from rules import names
+from rules.demigod import odds, rolls
+from rules.demigod.contests import CURSE_PENALTY
+from rules.demigod.rolls import Pool, PoolRoll
+from rules.errors import Refusal, within
+
+
+class PoolRolled(Shown, kind="pool"):
+    who: str
+    successes: int
+    met: bool
+    # None where the roll is part of something longer, and neither passes nor fails.
+    difficulty: int | None
+    roll: PoolRoll | None
+    note: str = ""
+    hidden: bool = False
+    reroll: Reroll | None = None
+
+    def masked(self) -> Self:
+        return replace(self, roll=None) if self.hidden else self
+
+    def erased(self) -> Self:
+        return replace(self, note="")
+
+
+class PoolOdds(Shown, kind="pool odds"):
+    who: str
+    pool: Pool
+    difficulty: int
+    chance: Fraction
+    automatic: bool = False
+    # The chance of at least each number of successes.
+    spread: tuple[tuple[int, Fraction], ...] = ()
+
+
+def pool_of(seat: Seat, character: Character, text: str, modifiers: Modifiers = ()) -> Pool:
+    demigod = sheets.load(seat, character)
+    pool = replace(demigod.pool(text), modifiers=modifiers)
+    if isinstance(seat, Action) and (ability := named(demigod.abilities, pool.ability)):
+        seat.relies_on(seat.use(ability), "ranks", at_least=1)
+    return pool
+
+
+def penalty(seat: Seat, character: Character) -> int:
+    """What an attempted curse still costs, in a campaign where it dogs every roll for the rest of the scene."""
+    dogged = seat.rules.curse_penalty == "scene" and seat.first(Presence, character_id=character.id, cursing=True)
+    return CURSE_PENALTY if dogged else 0
+
+
+def difficulty_of(ask: Ask) -> int:
+    return within("A difficulty", 1 if ask.difficulty is None else ask.difficulty, 1, rolls.MAX_POOL)
+
+
+def rolled(
+    character: Character, result: PoolRoll, difficulty: int | None, note: str, reroll: Reroll | None
+) -> PoolRolled:
+    met = result.meets(difficulty or 1)
+    return PoolRolled(character.name, result.successes, met, difficulty, result, note, character.hidden, reroll)
+
+
+def _answer(act: Action, call: Call | None, result: PoolRoll, difficulty: int) -> None:
+    score = names.count(result.successes, "success", "successes") if result.automatic is None else "no dice needed"
+    rolling.answer(act, call, f"{result.pool.name}: {'Success' if result.meets(difficulty) else 'Failure'}, {score}")
+
+
+def roll(act: Action, character: Character, ask: Ask) -> None:
+    if ask.against:
+        raise Refusal("In Demigod, rolling against someone is a contest. Use /attack.")
+    pool, difficulty = pool_of(act, character, ask.what, ask.modifiers), difficulty_of(ask)
+    result = rolls.attempt(pool, act.dice, penalty(act, character), ask.forced)
+    subject = ask.call.id if ask.call else None
+    reroll = rolling.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
+    _answer(act, ask.call, result, difficulty)
+    act.record(rolled(character, result, difficulty, ask.note, reroll))
+
+
+def amend(act: Action, character: Character, stored: Roll) -> None:
+    assert isinstance(stored.result, PoolRoll)
+    assert isinstance(stored.against, int)
+    _answer(act, act.peek(Call, stored.subject), stored.result, stored.against)
+    act.record(rolled(character, stored.result, stored.against, "", None))
+
+
+def chances(seat: Seat, character: Character, ask: Ask) -> PoolOdds:
+    """The one figure that a called roll shows."""
+    pool = pool_of(seat, character, ask.what, ask.modifiers)
+    return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(seat, character), ask.forced), spread=())
+
+
+def pool_odds(who: str, pool: Pool, difficulty: int, lost: int = 0, forced: bool = False) -> PoolOdds:
+    if not forced and (settled := rolls.automatic(pool.modifiers)) is not None:
+        return PoolOdds(who, pool, difficulty, Fraction(settled), automatic=True)
+    size = within("A pool", pool.size, 0, rolls.MAX_POOL)
+    middle = range(max(1, size // 2 - 4), min(size, size // 2 + 5) + 1)
+    spread = tuple((needed, odds.at_least(size, needed, lost)) for needed in middle)
+    return PoolOdds(who, pool, difficulty, odds.at_least(size, difficulty, lost), spread=spread)
+
+
+def choices(seat: Seat, character: Character, what: str) -> list[str]:
+    """The pools that may answer a call for `what`: any at all, or any with that attribute, or just the one."""
+    demigod = sheets.load(seat, character)
+    asked = demigod.pool(what) if what else None
+    if asked and asked.ability:
+        return [asked.name]
+    return [pool.name for pool in demigod.pools() if asked is None or pool.attribute == asked.attribute]
+
+
+def proper_name(seat: Seat, character: Character, what: str) -> str:
+    return sheets.load(seat, character).pool(what).name
+
+
+def suggest(seat: Seat, character: Character) -> list[str]:
+    return [pool.name for pool in sheets.load(seat, character).pools()]

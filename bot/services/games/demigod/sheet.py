@@ -1,0 +1,168 @@
+"""A demigod's attributes, points and level."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import OSA
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat, check_room, named
+from bot.services.spine.shown import Shown
+from bot.services.table import rolling, roster, sheet_numbers
+from bot.store.characters import Character
+from bot.store.demigod import Ability, Goal
+from rules import names, stats
+from rules.demigod import sheet
+from rules.demigod.rolls import Pool, read_pool
+from rules.errors import Refusal, within
+
+MAX_ABILITIES = 100
+MAX_POINTS = 1_000_000
+_GMS = {"level": "Level", "points": "Points", **sheet_numbers.FATE}
+
+
+@dataclass(frozen=True)
+class Demigod:
+    """A character with their abilities, and what follows from the two."""
+
+    character: Character
+    abilities: Sequence[Ability]
+
+    @property
+    def spent(self) -> int:
+        return sum(sheet.cost(each.tier, each.ranks) for each in self.abilities if each.tier is not None)
+
+    @property
+    def points_left(self) -> int:
+        return self.character.points - self.spent
+
+    @property
+    def level(self) -> int:
+        return sheet.level(self.spent) if self.character.is_pc else self.character.npc_level
+
+    @property
+    def attribute_points(self) -> int:
+        return sheet.attribute_points_left(self.character.stats, self.level) if self.character.is_pc else 0
+
+    def pool(self, text: str) -> Pool:
+        return read_pool(text, self.character.stats, {each.name: each.ranks for each in self.abilities})
+
+    def pools(self) -> list[Pool]:
+        """Every pool that they could roll, the largest first."""
+        ranked = [("", 0), *((each.name, each.ranks) for each in self.abilities if each.ranks)]
+        every = (Pool(name, rank, *ability) for name, rank in self.character.stats.items() for ability in ranked)
+        return sorted(every, key=lambda pool: -pool.ranks)
+
+
+class DemigodSheet(Shown):
+    demigod: Demigod
+    harm: Sequence[Goal]
+    has_fate: bool
+    defenses: Mapping[str, str]
+
+
+def load(seat: Seat, character: Character) -> Demigod:
+    return Demigod(character, seat.all(Ability, character_id=character.id))
+
+
+def view(seat: Seat, character: Character) -> DemigodSheet:
+    harm = [goal for goal in seat.all(Goal, target_id=character.id) if goal.victories and goal.kind != "nonlethal"]
+    defenses = character.defenses if seat.runs(character) else {}
+    return DemigodSheet(load(seat, character), harm, rolling.has_fate(seat, character), defenses)
+
+
+def brief(seat: Seat, character: Character) -> str:
+    shown = view(seat, character)
+    parts = [f"Level {shown.demigod.level}", *([f"Fate {character.fate}"] if shown.has_fate else [])]
+    return " · ".join([*parts, *(f"{goal.name} {goal.victories}/{goal.threshold}" for goal in shown.harm)])
+
+
+def next_step(seat: Seat, character: Character) -> str:
+    demigod = load(seat, character)
+    if demigod.attribute_points > 0 and not (character.frozen and character.standing != "approved"):
+        return f"Spend {names.count(demigod.attribute_points, 'more attribute point')} with /character edit."
+    if not demigod.abilities:
+        return "Invent your abilities with /ability propose."
+    priced = any(each.tier is not None for each in demigod.abilities)
+    return "Buy ranks with /ability buy." if priced and not demigod.spent else ""
+
+
+def stat_line(character: Character) -> str:
+    return ", ".join(f"{name} {character.stats[name]}" for name in sheet.ATTRIBUTES)
+
+
+def begin(character: Character) -> None:
+    character.stats = dict.fromkeys(sheet.ATTRIBUTES, 1)
+    character.points = sheet.STARTING_POINTS if character.is_pc else 0
+
+
+def choose(act: Action, character: Character, typed: Mapping[str, int]) -> None:
+    """A player's own choice of attributes. After approval they can only spend the points that levels bring."""
+    given, rest = stats.sort(typed, sheet.ALIASES)
+    sheet_numbers.refuse_extras(rest, sheet.ATTRIBUTES, _GMS, "might 4, wits 3")
+    changed = {name: rank for name, rank in given.items() if rank != character.stats[name]}
+    if any(rank < character.stats[name] for name, rank in changed.items()):
+        roster.check_editable(act, character)
+    if not changed:
+        return
+    roster.check_unfrozen(act, character)
+    demigod, wanted = load(act, character), {**character.stats, **changed}
+    sheet.check_attributes(wanted, changed, demigod.level)
+    character.stats = wanted
+
+
+def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new: bool) -> list[str]:
+    """The GM's word, which no budget or ladder binds."""
+    given, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    attributes = {name: within(name, given[name], 0, sheet.MAX_RANK) for name in given if name in sheet.ATTRIBUTES}
+    character.stats = {**character.stats, **attributes}
+    for name, ranks in rest.items():
+        ability = _ability(act, character, name)
+        ability.ranks = given[f"{ability.name} rank"] = within(f"The rank of {ability.name}", ranks, 0, sheet.MAX_RANK)
+    if "Level" in given:
+        if character.is_pc:
+            raise Refusal("A PC's level comes from the points they have spent. Give them more with /gm xp.")
+        character.npc_level = within("Level", given["Level"], 1, sheet.MAX_RANK)
+    if "Points" in given:
+        character.points = load(act, character).spent + within("Points", given["Points"], -MAX_POINTS, MAX_POINTS)
+    sheet_numbers.set_fate(character, given)
+    return [f"{name} {value}" + " left" * (name == "Points") for name, value in given.items()]
+
+
+def _ability(act: Action, character: Character, typed: str) -> Ability:
+    """The ability that the GM means. An NPC gains one just by its being named, unless it looks like a slip."""
+    abilities = act.all(Ability, character_id=character.id)
+    insisted = None if named(abilities, typed) else stats.after("ability", typed)
+    name = insisted or typed
+    if ability := named(abilities, name):
+        if character.is_pc and ability.tier is None:
+            raise Refusal(f"{ability.name} has no tier yet. Give it one with /ability tier.")
+        return act.use(ability)
+    known = [*sheet.ATTRIBUTES, *_GMS.values(), *(each.name for each in abilities)]
+    if character.is_pc:
+        raise names.unknown("number on that sheet", name, known, "/sheet shows what is there.")
+    slip = next((each for each in known if OSA.distance(names.key(each), names.key(name)) == 1), None)
+    if slip and not insisted:
+        raise Refusal(f"Did you mean {slip}? If “{name}” really is a new ability, write “ability {name}”.")
+    check_room(abilities, MAX_ABILITIES, "abilities on a sheet")
+    label = stats.label(name, "an ability")
+    return act.add(Ability(character_id=character.id, name=label, since=act.now, review="approved"))
+
+
+def award(act: Action, amount: int, character: str | None = None) -> None:
+    act.need_gm("give XP")
+    act.need_game("demigod", "XP. Raise a stat with /gm set instead")
+    if not within("XP", amount, -10_000, 10_000):
+        raise Refusal("0 XP would change nothing.")
+    for each in roster.several(act, character):
+        if not each.is_pc:
+            raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
+        each.points += amount
+        left = names.count(load(act, each).points_left, "point")
+        act.tell(f"{each.name} {'gains' if amount > 0 else 'loses'} {abs(amount):,} XP, and has {left} to spend.")
+
+
+def suggest_xp(seat: Seat) -> dict[str, int]:
+    return {
+        f"{n} ({band})": n for band, span in sheet.XP_BANDS.items() for n in (span[0], span[len(span) // 2], span[-1])
+    }

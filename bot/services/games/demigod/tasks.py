@@ -1,0 +1,155 @@
+"""Long-term tasks. The GM sets the total, and releases attempts as game time passes."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.services.games.demigod import defenses
+from bot.services.games.demigod import rolls as pools
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat, check_room, named
+from bot.services.spine.shown import Shown, Waiting
+from bot.services.table import rolling, roster
+from bot.store.characters import Character
+from bot.store.demigod import Task
+from bot.store.rolls import Roll
+from rules import names
+from rules.demigod import rolls, tasks
+from rules.demigod.rolls import Pool, PoolRoll
+from rules.errors import Refusal, within
+
+MAX_TASKS = 200
+
+
+class TaskStands(Shown, kind="task"):
+    task_id: int
+    name: str
+    who: str
+    progress: int
+    total: int
+    attempts: int
+    was_reset: bool = False
+
+
+class TaskList(Shown):
+    tasks: Sequence[TaskStands]
+
+
+class TaskChoice(Shown):
+    task_id: int
+    pools: Sequence[Pool]
+
+
+def _stands(seat: Seat, task: Task, was_reset: bool = False) -> TaskStands:
+    owner = seat.peek(Character, task.character_id)
+    attempts = task.attempts if task.progress < task.total else 0
+    return TaskStands(task.id, task.name, owner.name if owner else "", task.progress, task.total, attempts, was_reset)
+
+
+def _find(seat: Seat, ref: Ref) -> Task:
+    seat.need_game("demigod", "long-term tasks. Use /project")
+    return (
+        seat.get(Task, ref) if isinstance(ref, int) else seat.pick(Task, ref, seat.all(Task), "/task list shows them.")
+    )
+
+
+def set_task(
+    act: Action, name: str, total: int | None, character: str | None, attempts: int | None, progress: int | None
+) -> None:
+    act.need_gm("set a task")
+    act.need_game("demigod", "long-term tasks. Use /project")
+    task = named(act.all(Task), name)
+    if task is None:
+        if total is None:
+            raise Refusal("A new task needs a total: the successes that finish it.")
+        check_room(act.all(Task), MAX_TASKS, "tasks")
+        task = act.add(Task(name=names.name(name), total=total, since=act.now, attempts=1))
+    if character is not None:
+        owner = roster.find(act, character)
+        if not owner.is_pc:
+            raise Refusal("Tasks are for PCs, and everyone can see them.")
+        task.character_id = owner.id
+    task.total = within("A total", task.total if total is None else total, 1, 10_000)
+    task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
+    task.attempts = within("Attempts", task.attempts if attempts is None else attempts, 0, 100)
+    _announce(act, task)
+
+
+def release(act: Action, ref: Ref, attempts: int = 1) -> None:
+    act.need_gm("release attempts")
+    task = _unfinished(act, ref)
+    task.attempts, task.since = task.attempts + within("Attempts", attempts, 1, 100), act.now
+    _announce(act, task)
+
+
+def _announce(act: Action, task: Task) -> None:
+    if task.attempts and (owner := act.peek(Character, task.character_id)):
+        act.ping(owner.member_id)
+    act.record(_stands(act, task))
+
+
+def _unfinished(seat: Seat, ref: Ref) -> Task:
+    task = _find(seat, ref)
+    if task.progress >= task.total:
+        raise Refusal(f"{task.name} is already finished.")
+    return task
+
+
+def _worker(seat: Seat, task: Task, character: Ref | None) -> Character:
+    worker = roster.able(seat, character or task.character_id)
+    if task.character_id not in (None, worker.id):
+        raise Refusal(f"{task.name} is not {worker.name}'s task.")
+    if not task.attempts:
+        raise Refusal(f"{task.name} has no attempt ready. The GM releases one with /task release.")
+    return worker
+
+
+def choices(seat: Seat, task_id: int) -> TaskChoice:
+    return TaskChoice(task_id, sheets.load(seat, _worker(seat, _unfinished(seat, task_id), None)).pools())
+
+
+def press(act: Action, task_id: int, pool_mark: int) -> None:
+    attempt(act, task_id, defenses.marked(act, _worker(act, _unfinished(act, task_id), None), pool_mark).name)
+
+
+def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str | None = None) -> None:
+    task = _unfinished(act, ref)
+    worker = _worker(act, task, character)
+    if not worker.member_id:
+        raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
+    pool = pools.pool_of(act, worker, using, rolling.typed(act, modifier))
+    result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
+    task.attempts, task.progress = task.attempts - 1, tasks.advance(before, result.successes)
+    reroll = rolling.keep(act, worker, "task", result, task.id, before) if result.faces else None
+    act.record(pools.rolled(worker, result, None, "", reroll))
+    act.record(_stands(act, task, was_reset=not result.successes))
+
+
+def amend(act: Action, character: Character, stored: Roll, first: PoolRoll) -> None:
+    assert isinstance(stored.result, PoolRoll)
+    assert isinstance(stored.against, int)
+    task, kept = act.get(Task, stored.subject), stored.result.successes
+    task.progress += tasks.advance(stored.against, kept) - tasks.advance(stored.against, first.successes)
+    act.record(pools.rolled(character, stored.result, None, "", None))
+    act.record(_stands(act, task, was_reset=not kept))
+
+
+def overtaken(seat: Seat, stored: Roll) -> bool:
+    assert isinstance(stored.result, PoolRoll)
+    assert isinstance(stored.against, int)
+    return seat.get(Task, stored.subject).progress < tasks.advance(stored.against, stored.result.successes)
+
+
+def listing(seat: Seat) -> TaskList:
+    seat.need_game("demigod", "long-term tasks. Use /project")
+    return TaskList([_stands(seat, task) for task in sorted(seat.all(Task), key=lambda t: t.progress >= t.total)])
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    mine = {character.id for character in roster.own(seat)}
+    for task in seat.all(Task) if mine else ():
+        if task.attempts and task.progress < task.total and task.character_id in {None, *mine}:
+            yield Waiting("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
+
+
+def suggest(seat: Seat) -> list[str]:
+    return [task.name for task in seat.all(Task)]

@@ -1,0 +1,221 @@
+"""The GM's queue of proposed abilities."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+from typing import Self
+
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
+from bot.services.table import roster
+from bot.store.characters import Character
+from bot.store.demigod import Ability
+from bot.store.outbox import Notice
+from rules import names
+from rules.demigod.sheet import TIERS
+from rules.errors import Refusal, within
+
+MAX_NOTE = 500
+# A player hears once about a whole batch, unless the GM stops partway for this long.
+PAUSE = timedelta(minutes=2)
+
+
+class TierPrompt(Shown, kind="tier prompt"):
+    ability_id: int
+    mark: int
+    who: str
+    name: str
+    wording: str
+    old_wording: str
+    tier: int | None
+    others_waiting: int
+    # Whether a press goes on through everyone's proposals, or only through this batch.
+    whole_queue: bool = False
+    confirming: int | None = None
+
+    def erased(self) -> Self:
+        return replace(self, wording="", old_wording="")
+
+
+class MoreTiers(Shown, kind="more tiers"):
+    count: int
+
+
+class TiersGiven(Shown, kind="tiers given"):
+    character_id: int
+
+
+def _queue(seat: Seat) -> list[Ability]:
+    present = {character.id for character in seat.all(Character, is_pc=True, retired=False)}
+    pending = (each for each in seat.all(Ability, review="waiting") if each.character_id in present)
+    return sorted(pending, key=lambda each: each.batch)
+
+
+def _mark(ability: Ability) -> int:
+    return fingerprint(ability.name, ability.proposed)
+
+
+def prompt(seat: Seat, ability: Ability, whole_queue: bool = False) -> TierPrompt:
+    others = sum(each is not ability and (whole_queue or each.batch == ability.batch) for each in _queue(seat))
+    who = seat.peek(Character, ability.character_id)
+    assert who
+    return TierPrompt(
+        ability.id,
+        _mark(ability),
+        who.name,
+        ability.name,
+        ability.proposed,
+        ability.description,
+        ability.tier,
+        others,
+        whole_queue,
+    )
+
+
+def review(seat: Seat) -> TierPrompt:
+    seat.need_gm("give abilities their tiers")
+    if queue := _queue(seat):
+        return prompt(seat, queue[0], whole_queue=True)
+    raise Refusal("No ability is waiting for a tier.")
+
+
+def _verdict(ability: Ability) -> str:
+    if ability.review == "approved":
+        assert ability.tier is not None
+        return f"{ability.name} is Tier {ability.tier}, at {TIERS[ability.tier].price}. {ability.gm_note}".strip()
+    if ability.review == "rejected":
+        return f"{ability.name} was rejected. {ability.gm_note}".strip()
+    return f"The GM asked for changes to {ability.name}. {ability.gm_note}".strip()
+
+
+def pending(seat: Seat, ability_id: int) -> Ability:
+    seat.need_gm("give abilities their tiers")
+    ability = seat.get(Ability, ability_id)
+    if ability.review != "waiting":
+        raise Refusal(f"That has already been decided: {_verdict(ability)}")
+    return ability
+
+
+def _pressed(act: Action, ability_id: int, mark: int, whole_queue: int) -> Ability | None:
+    """The ability on a prompt, unless its wording has changed, in which case the GM is shown the new one."""
+    ability = pending(act, ability_id)
+    act.venue = act.caller.channel_id
+    if mark == _mark(ability):
+        return ability
+    act.hint("The wording has changed since that prompt, so nothing was decided. Here it is as it stands.")
+    act.show(prompt(act, ability, bool(whole_queue)))
+    return None
+
+
+def press_tier(act: Action, ability_id: int, mark: int, whole_queue: int, tier: int, confirmed: int) -> None:
+    within("A tier", tier, 0, len(TIERS) - 1)
+    if ability := _pressed(act, ability_id, mark, whole_queue):
+        if TIERS[tier].unusual and not confirmed:
+            act.show(replace(prompt(act, ability, bool(whole_queue)), confirming=tier))
+            return
+        _give_tier(act, ability, tier)
+        _move_on(act, ability, whole_queue)
+
+
+def press_reject(act: Action, ability_id: int, mark: int, whole_queue: int) -> None:
+    if ability := _pressed(act, ability_id, mark, whole_queue):
+        _reject(act, ability, "")
+        _move_on(act, ability, whole_queue)
+
+
+def asking(seat: Seat, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
+    return replace(prompt(seat, pending(seat, ability_id), bool(whole_queue)), mark=mark)
+
+
+def press_changes(act: Action, ability_id: int, mark: int, whole_queue: int, *, note: str = "") -> None:
+    if ability := _pressed(act, ability_id, mark, whole_queue):
+        _ask_for_changes(act, ability, note)
+        _move_on(act, ability, whole_queue)
+
+
+def decide(act: Action, character: str, name: str, decision: str, note: str = "") -> None:
+    """The buttons as a command, which also re-tiers an ability that was decided long ago."""
+    act.need_gm("give abilities their tiers")
+    owner = roster.mine(act, character)
+    if not owner.is_pc:
+        raise Refusal("An NPC's abilities have no tiers, since NPCs have no budget.")
+    ability = act.pick(Ability, name, act.all(Ability, character_id=owner.id), "/sheet lists the abilities.")
+    act.venue = act.caller.channel_id
+    if decision == "reject":
+        _reject(act, pending(act, ability.id), note)
+    elif decision == "changes":
+        _ask_for_changes(act, pending(act, ability.id), note)
+    else:
+        _give_tier(act, ability, int(decision), note)
+
+
+def _give_tier(act: Action, ability: Ability, tier: int, note: str = "") -> None:
+    ability.description, ability.proposed = ability.proposed or ability.description, ""
+    ability.tier, ability.review = tier, "approved"
+    owner = _announce(act, ability, note)
+    if ability.ranks:
+        left = sheets.load(act, owner).points_left
+        state = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
+        act.tell(f"With its {names.count(ability.ranks, 'rank')} at that price, {owner.name} has {state}.")
+
+
+def _reject(act: Action, ability: Ability, note: str) -> None:
+    if ability.tier is None:
+        ability.review = "rejected"
+    else:
+        ability.review, ability.proposed = "approved", ""
+        note = f"Its new wording was rejected, and the old one stands. {note}"
+    _announce(act, ability, note)
+
+
+def _ask_for_changes(act: Action, ability: Ability, note: str) -> None:
+    ability.review, ability.since = "changes", act.now
+    _announce(act, ability, note)
+
+
+def _announce(act: Action, ability: Ability, note: str) -> Character:
+    ability.gm_note = names.line(note, MAX_NOTE, "The note")
+    owner = act.get(Character, ability.character_id)
+    act.tell(f"{owner.name}: {_verdict(ability)}")
+    batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
+    act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
+    notice = act.notify(_summary(owner, batch), act.table, [owner.member_id])
+    notice.subject = ability.batch
+    if any(each.review == "waiting" for each in batch):
+        act.resend(notice, PAUSE)
+    return owner
+
+
+def _summary(owner: Character, batch: list[Ability]) -> Iterator[Shown]:
+    plain = [each for each in batch if each.review == "approved" and not each.gm_note]
+    for number, tier in enumerate(TIERS):
+        if given := [each.name for each in plain if each.tier == number]:
+            verb = "is" if len(given) == 1 else "are"
+            yield Remark(f"{owner.name}: {names.listed(given)} {verb} Tier {number}, at {tier.price}.")
+    yield from (
+        Remark(f"{owner.name}: {_verdict(each)}") for each in batch if each.review != "waiting" and each not in plain
+    )
+    if any(each.tier is not None and not each.ranks for each in batch):
+        yield TiersGiven(owner.id)
+
+
+def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
+    queue = _queue(act)
+    if following := next((each for each in queue if whole_queue or each.batch == decided.batch), None):
+        act.show(prompt(act, following, bool(whole_queue)))
+    elif queue:
+        act.show(MoreTiers(len(queue)))
+    elif whole_queue:
+        act.hint("That was the last one.")
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    if seat.is_gm and (queue := _queue(seat)):
+        what = queue[0].name if len(queue) == 1 else f"{queue[0].name} and {len(queue) - 1} more"
+        yield Waiting("tiers", f"Give a tier to {what}", min(each.since for each in queue))
+    mine = {character.id for character in roster.own(seat)}
+    for ability in seat.all(Ability, review="changes"):
+        if ability.character_id in mine:
+            yield Waiting("reword", _verdict(ability), ability.since, (ability.character_id,))

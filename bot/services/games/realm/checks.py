@@ -1,0 +1,171 @@
+"""d100 checks from the sheet, alone or opposed."""
+
+from dataclasses import replace
+from typing import Self
+
+from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import rolling, roster
+from bot.services.table.rolling import Ask, Reroll
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.realm import Trait
+from bot.store.rolls import Call, Modifiers, Roll
+from rules import names, stats
+from rules.dice import Modifier
+from rules.errors import Refusal
+from rules.realm import checks, sheet
+from rules.realm.checks import Challenge, Check, Style
+from rules.realm.combat import FORTITUDE_PENALTY
+
+
+class Checked(Shown, kind="check"):
+    who: str
+    passed: bool
+    critical: bool
+    check: Check | None
+    # What it was for, if it was an attack.
+    doing: str = ""
+    note: str = ""
+    hidden: bool = False
+    reroll: Reroll | None = None
+
+    def masked(self) -> Self:
+        return replace(self, check=None) if self.hidden else self
+
+    def erased(self) -> Self:
+        return replace(self, note="")
+
+
+class CheckOdds(Shown, kind="check odds"):
+    who: str
+    challenge: Challenge
+    in_full: bool = False
+
+
+def verdict(check: Check) -> str:
+    """`Failure by 2 degrees`, `Critical Success, barely`."""
+    result = ("Critical " if check.critical else "") + ("Success" if check.passed else "Failure")
+    if check.challenge.style == "pass/fail":
+        return result
+    return f"{result} by {names.count(check.degrees, 'degree')}" if check.degrees else f"{result}, barely"
+
+
+def stat_name(character: Character, typed: str) -> str:
+    if proper := sheet.ALIASES.get(stats.bare(typed)):
+        return proper
+    known = {name: name for name in (*sheet.STATS, *character.skills)}
+    return names.pick("stat or skill", typed, known, "/sheet lists them, and dice are written like 2d6+3.")
+
+
+def _traits(seat: Seat, character: Character, stat: str) -> list[Trait]:
+    return [each for each in seat.all(Trait, character_id=character.id) if each.stat in ("", stat)]
+
+
+def _challenge(character: Character, stat: str, traits: list[Trait], modifiers: Modifiers, style: Style) -> Challenge:
+    lasting = [Modifier(each.name, each.modifier) for each in traits if each.modifier]
+    if character.is_pc and not sheets.wounds(character):
+        lasting.append(Modifier("Heroic Fortitude", FORTITUDE_PENALTY))
+    return Challenge(stat, {**character.stats, **character.skills}[stat], (*modifiers, *lasting), style)
+
+
+def challenge(seat: Seat, character: Character, ask: Ask) -> Challenge:
+    _refuse_difficulty(ask)
+    stat = stat_name(character, ask.what)
+    return _challenge(character, stat, _traits(seat, character, stat), ask.modifiers, ask.style)
+
+
+def _refuse_difficulty(ask: Ask) -> None:
+    if ask.difficulty is not None:
+        raise Refusal("A Realm check has no difficulty. Make it harder or easier with a modifier, such as −20.")
+
+
+def make(
+    act: Action, character: Character, stat: str, modifiers: Modifiers, style: Style = "degrees"
+) -> tuple[Check, str]:
+    """Roll a check, using up the conditions that end with it. Also gives the talent that may reroll a failure."""
+    traits = _traits(act, character, stat)
+    check = checks.roll(_challenge(character, stat, traits, modifiers, style), act.dice)
+    if spent := [each for each in traits if each.ends == "check"]:
+        act.remove(*spent)
+    return check, "" if check.passed else next((each.name for each in traits if each.reroll), "")
+
+
+def checked(character: Character, check: Check, reroll: Reroll | None, note: str = "", doing: str = "") -> Checked:
+    return Checked(character.name, check.passed, check.critical, check, doing, note, character.hidden, reroll)
+
+
+def _answer(act: Action, call: Call | None, check: Check) -> None:
+    rolling.answer(act, call, f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}")
+
+
+def roll(act: Action, character: Character, ask: Ask) -> None:
+    _refuse_difficulty(ask)
+    stat = stat_name(character, ask.what)
+    if ask.against:
+        _oppose(act, character, stat, ask, ask.against)
+        return
+    check, talent = make(act, character, stat, ask.modifiers, ask.style)
+    _answer(act, ask.call, check)
+    reroll = rolling.keep(act, character, "check", check, ask.call.id if ask.call else None, talent=talent)
+    act.record(checked(character, check, reroll, ask.note))
+
+
+def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str) -> None:
+    """`against` is `Guard`, who rolls the same stat, or `Guard: Willpower`."""
+    known = names.key(against) in map(names.key, roster.suggest_known(act))
+    name, _, theirs = (against, "", "") if known or ":" not in against else against.rpartition(":")
+    other = roster.find(act, name)
+    if other is character or other.state != "up" or not other.in_play:
+        raise Refusal(f"{other.name} cannot oppose that check.")
+    if not act.runs(other) and stats.bare(theirs or stat) not in sheet.ALIASES:
+        raise Refusal(f"Name the stat that {other.name} resists with, as in “{other.name}: Willpower”.")
+    resisting = stat_name(other, theirs or stat)
+    if roster.stage_audience(act, other) == GMS:
+        act.audience = GMS
+    mine, my_talent = make(act, character, stat, ask.modifiers)
+    other_check, other_talent = make(act, other, resisting, ())
+    reroll = rolling.keep(act, character, "opposed", mine, other.id, other_check, my_talent)
+    other_reroll = rolling.keep(act, other, "opposed", other_check, character.id, mine, other_talent)
+    act.tell(_winner(character, mine, other, other_check))
+    act.record(checked(character, mine, reroll, ask.note))
+    act.record(checked(other, other_check, other_reroll))
+
+
+def _winner(one: Character, first: Check, other: Character, second: Check) -> str:
+    result = checks.opposed(first, second)
+    if not result:
+        return f"{one.name} against {other.name} is a stalemate."
+    return "{} wins against {}.".format(*(one.name, other.name)[::result])
+
+
+def amend(act: Action, character: Character, stored: Roll) -> None:
+    check = stored.result
+    assert isinstance(check, Check)
+    if isinstance(stored.against, Check):
+        other = act.get(Character, stored.subject)
+        twin = act.first(Roll, character_id=other.id, entry=stored.entry)
+        theirs = twin.result if twin and isinstance(twin.result, Check) else stored.against
+        act.tell(_winner(character, check, other, theirs))
+    else:
+        _answer(act, act.peek(Call, stored.subject), check)
+    act.record(checked(character, check, rolling.offer(act, character, stored)))
+
+
+def chances(seat: Seat, character: Character, ask: Ask) -> CheckOdds:
+    return CheckOdds(character.name, challenge(seat, character, ask))
+
+
+def choices(seat: Seat, character: Character, what: str) -> list[str]:
+    """What may answer a call for `what`."""
+    return [stat_name(character, what)] if what else suggest(seat, character)
+
+
+def proper_name(seat: Seat, character: Character, what: str) -> str:
+    return stat_name(character, what)
+
+
+def suggest(seat: Seat, character: Character) -> list[str]:
+    return [*sheet.STATS, *character.skills]

@@ -1,0 +1,169 @@
+"""Attacks with weapons, and what is settled when a fight ends."""
+
+from bot.services.games.realm import checks, traits, wounds
+from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat, named
+from bot.services.spine.shown import Shown
+from bot.services.table import rolling, roster, rounds
+from bot.services.table.rounds import Assault
+from bot.store.characters import Character
+from bot.store.realm import Blow, Item, Trait
+from bot.store.rolls import Modifiers, Roll
+from bot.store.scenes import Scene
+from rules import names
+from rules.dice import Modifier
+from rules.errors import Refusal
+from rules.realm.checks import Check
+from rules.realm.combat import UNARMED, DeathSave, Weapon
+from rules.realm.sheet import bonus
+
+
+class Repeatable(Shown, kind="repeatable"):
+    blow_id: int
+
+
+class Saved(Shown, kind="death save"):
+    who: str
+    save: DeathSave
+
+
+def _weapons(seat: Seat, character: Character) -> list[Item]:
+    return sorted(seat.all(Item, character_id=character.id, kind="weapon"), key=lambda item: not item.worn)
+
+
+def _arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]:
+    """The weapon and the stat or skill to hit with, from `Sword`, `Dagger + BS` or `unarmed`."""
+    carried = _weapons(seat, attacker)
+    name, _, stat = (using, "", "") if named(carried, using) or "+" not in using else using.rpartition("+")
+    options: dict[str, Item | None] = {item.name: item for item in carried}
+    weapon = names.pick(
+        "weapon", name, {**options, "Unarmed": named(carried, "Unarmed")}, "/item add gives one, or attack unarmed."
+    )
+    usual = "Ballistic Skill" if weapon and weapon.ranged else "Weapon Skill"
+    return weapon and seat.use(weapon), checks.stat_name(attacker, stat) if stat else usual
+
+
+def attack(act: Action, scene: Scene, assault: Assault) -> None:
+    if assault.goal or assault.kind or assault.thing or assault.resistance:
+        raise Refusal(
+            "Goals, kinds, things and resistance belong to Demigod. In Realm, name only a target and a weapon."
+        )
+    targets = rounds.targets(act, scene, assault.target)
+    for attacker, target, alone in rounds.pair_off(act, scene, assault.character, targets):
+        _strike(
+            act,
+            scene,
+            attacker,
+            target,
+            _arm(act, attacker, assault.using),
+            rolling.typed(act, assault.modifier),
+            alone,
+        )
+
+
+def repeat(act: Action, blow_id: int) -> None:
+    last = act.peek(Blow, blow_id)
+    if last is None or last.attacker_id is None or not last.stat:
+        raise Refusal("That attack is no longer there to repeat. Use /attack.")
+    attacker = roster.mine(act, last.attacker_id)
+    scene = rounds.of(act, attacker) or rounds.need(act)
+    [target] = rounds.targets(act, scene, last.target_id)
+    weapon = act.get(Item, last.weapon_id) if last.weapon_id else None
+    if weapon and weapon.character_id != attacker.id:
+        raise Refusal(f"{attacker.name} no longer has {weapon.name}.")
+    _strike(act, scene, attacker, target, (weapon, checks.stat_name(attacker, last.stat)), (), alone=True)
+
+
+def _strike(
+    act: Action,
+    scene: Scene,
+    attacker: Character,
+    target: Character,
+    armed: tuple[Item | None, str],
+    modifiers: Modifiers,
+    alone: bool,
+) -> None:
+    item, stat = armed
+    rounds.spend(act, scene, attacker)
+    runes = item.runes if item else ()
+    weapon = Weapon(item.value, item.strong) if item else UNARMED
+    bonuses = (
+        Modifier(item.name if item else "unarmed", weapon.damage(bonus(attacker.stats["Strength"]))),
+        *(Modifier(f"rune {rune.word}", rune.bonus) for rune in runes if rune.bonus),
+    )
+    to_hit = (*modifiers, *(Modifier(f"rune {rune.word}", rune.modifier) for rune in runes if rune.modifier))
+    check, talent = checks.make(act, attacker, stat, to_hit)
+    blow = wounds.aim(act, attacker, target, bonuses)
+    blow.weapon_id, blow.stat = item.id if item else None, stat
+    reroll = None if check.passed else rolling.keep(act, attacker, "hit", check, blow.id, talent=talent)
+    _follow_through(act, attacker, blow, check, reroll)
+    if alone and target.state == "up":
+        act.show(Repeatable(blow.id))
+
+
+def _follow_through(act: Action, attacker: Character, blow: Blow, check: Check, reroll: rolling.Reroll | None) -> None:
+    target = act.get(Character, blow.target_id)
+    doing = f"{'hits' if check.passed else 'misses'} {target.name}"
+    act.record(checks.checked(attacker, check, reroll, blow.damage.bonuses[0].source, doing))
+    if check.passed:
+        wounds.land(act, blow)
+
+
+def amend_hit(act: Action, attacker: Character, stored: Roll) -> None:
+    check = stored.result
+    assert isinstance(check, Check)
+    if check.passed:
+        stored.fate = "used"
+    _follow_through(act, attacker, act.get(Blow, stored.subject), check, rolling.offer(act, attacker, stored))
+
+
+def aftermath(seat: Seat, scene: Scene) -> list[str]:
+    present = [figure.character for figure in rounds.figures(seat, scene)]
+    outlook = {
+        "down": "will roll a death save",
+        "knocked out": "will wake with 1 wound",
+        "dying": "stays dying until someone chooses",
+    }
+    lines = [f"{each.name} {outlook[each.state]}." for each in present if each.state in outlook]
+    ending = ((each, trait) for each in present for trait in seat.all(Trait, character_id=each.id, ends="scene"))
+    return [*lines, *(f"{each.name} loses {trait.name}." for each, trait in ending)]
+
+
+def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
+    for character in (figure.character for figure in rounds.figures(act, scene)):
+        if character.state == "down":
+            own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=traits.DEATH_SAVE))
+            save = DeathSave(act.dice(8), own + (allies if character.friendly else enemies))
+            act.record(Saved(character.name, save))
+            if save.lives:
+                sheets.set_wounds(character, 1)
+            else:
+                character.state = "dead"
+        elif character.state == "knocked out":
+            sheets.set_wounds(character, 1)
+            act.tell(f"{character.name} wakes with 1 wound.")
+        if ended := traits.expire(act, character, "scene"):
+            act.tell(f"{character.name} loses {names.listed(ended)}.", roster.sheet_audience(character))
+
+
+def _recovers(seat: Seat, character: Character) -> bool:
+    hurt = character.wounds_lost > 0 and character.state not in ("dying", "dead")
+    return seat.rules.monthly_healing and hurt and rounds.of(seat, character) is None
+
+
+def month_ahead(seat: Seat, character: Character) -> list[str]:
+    """What closing the turn will do to a sheet."""
+    notes = [f"{each.name} wears off." for each in seat.all(Trait, character_id=character.id, ends="turn")]
+    most = sheets.max_wounds(character)
+    return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(seat, character) else [])]
+
+
+def new_month(act: Action, character: Character) -> None:
+    traits.expire(act, character, "turn")
+    if _recovers(act, character):
+        sheets.set_wounds(character, sheets.max_wounds(character))
+
+
+def suggest(seat: Seat, character: Character) -> list[str]:
+    return [*(item.name for item in _weapons(seat, character)), "Unarmed"]

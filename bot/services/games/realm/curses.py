@@ -1,0 +1,97 @@
+"""What the Curse of the Magi does is the GM's to say, on the spot or in a table written beforehand."""
+
+from collections.abc import Iterator, Mapping
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown, Waiting
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.realm import Casting, Mishap
+from rules import names
+from rules.errors import Refusal
+from rules.realm.magic import SEVERITIES, Cast
+
+MAX_MISHAPS = 100
+MAX_RULING = 1000
+
+
+class CurseWaits(Shown, kind="curse waits"):
+    casting_id: int
+    who: str
+    severity: str
+
+
+class CurseTable(Shown):
+    lines: Mapping[str, str]
+
+
+def _waits(seat: Seat, casting: Casting) -> CurseWaits:
+    return CurseWaits(casting.id, seat.get(Character, casting.caster_id).name, casting.cast.curse or "")
+
+
+def strike(act: Action, casting: Casting) -> None:
+    if not casting.cast.curse:
+        return
+    if table := act.all(Mishap, severity=casting.cast.curse):
+        face = act.dice(len(table)) if len(table) > 1 else 1
+        act.tell(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
+    else:
+        casting.cursed = True
+        act.ask_gms(_waits(act, casting))
+
+
+def amend(act: Action, casting: Casting, first: Cast) -> None:
+    if first.curse == casting.cast.curse:
+        return
+    if first.curse:
+        casting.cursed = False
+        act.tell("What the first roll brought on the wizard does not happen.")
+    strike(act, casting)
+
+
+def pending(seat: Seat, casting_id: int | None = None) -> CurseWaits:
+    seat.need_gm("rule on a Curse")
+    for casting in seat.all(Casting, cursed=True):
+        if casting_id in (None, casting.id):
+            return _waits(seat, casting)
+    raise Refusal("That Curse no longer waits for a ruling." if casting_id else "No Curse waits for a ruling.")
+
+
+def rule(act: Action, casting_id: int | None, *, ruling: str) -> None:
+    asked = pending(act, casting_id)
+    text = names.line(ruling, MAX_RULING, "The ruling")
+    if not text:
+        raise Refusal("Say what the Curse does.")
+    casting = act.get(Casting, asked.casting_id)
+    casting.cursed, act.venue = False, casting.channel_id
+    act.ping(act.get(Character, casting.caster_id).member_id)
+    act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}", casting.audience)
+
+
+def table(seat: Seat) -> CurseTable:
+    seat.need_gm("write the table of Curses")
+    seat.need_game("realm", "Curse of the Magi")
+    return CurseTable({s: "\n".join(each.text for each in seat.all(Mishap, severity=s)) for s in SEVERITIES.values()})
+
+
+def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: str = "") -> None:
+    table(act)
+    act.remove(*act.all(Mishap))
+    counts = []
+    for severity, text in zip(SEVERITIES.values(), (double, triple, quadruple), strict=True):
+        lines = [tidy for line in text.splitlines() if (tidy := names.line(line, MAX_RULING, "A line of the table"))]
+        if len(lines) > MAX_MISHAPS:
+            raise Refusal(f"The limit is {MAX_MISHAPS} lines for each severity.")
+        for line in lines:
+            act.add(Mishap(severity=severity, text=line))
+        counts.append(f"{len(lines)} for a {severity}")
+    act.tell(f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", GMS)
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for casting in seat.all(Casting, cursed=True) if seat.is_gm else ():
+        asked = _waits(seat, casting)
+        yield Waiting(
+            "curse", f"Rule on {asked.who}'s Curse of the Magi ({asked.severity})", casting.since, (casting.id,)
+        )

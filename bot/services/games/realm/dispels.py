@@ -1,0 +1,177 @@
+"""Dispelling, which reverses a spell's effects but not its caster's Curse."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.services.games.realm import curses, magic
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown, Waiting
+from bot.services.table import rolling, roster, rounds
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.realm import Casting, Spell
+from bot.store.rolls import Roll
+from bot.store.scenes import Scene
+from rules import names
+from rules.dice import throw
+from rules.errors import Refusal
+from rules.realm import odds
+from rules.realm.magic import Cast, check_dice
+
+
+class DispelRuling(Shown, kind="dispel ruling"):
+    casting_id: int
+    spell: str
+    target: str
+
+
+def _witnessed(seat: Seat, casting: Casting) -> bool:
+    scene = seat.peek(Scene, casting.scene_id)
+    return seat.sees(casting.audience) and (seat.is_gm or scene is None or scene.shown_to(seat.member_id))
+
+
+def _in_reach(seat: Seat, wizard: Character) -> list[Casting]:
+    """This round's spells in the wizard's scene, and lasting ones from before. The newest comes first."""
+    scene = rounds.of(seat, wizard)
+    fresh = seat.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
+    found = {*seat.all(Casting, lasts=True), *fresh}
+    live = (each for each in found if each.cast.works and not each.counters and each.dispelled == "no")
+    return sorted((each for each in live if _witnessed(seat, each)), key=lambda each: -each.id)
+
+
+def _label(seat: Seat, casting: Casting) -> str:
+    spell, caster = seat.peek(Spell, casting.spell_id), seat.peek(Character, casting.caster_id)
+    assert spell
+    assert caster
+    return f"{spell.name[:45]} by {caster.name[:45]}"
+
+
+def _by_name(seat: Seat, oldest_first: Iterable[Casting]) -> dict[str, Casting]:
+    """Each casting under its label, and under its spell's name alone. Of two that share one, the newer has it."""
+    labeled = [(_label(seat, each), each) for each in oldest_first]
+    return {label.rpartition(" by ")[0]: each for label, each in labeled} | dict(labeled)
+
+
+def _choose(seat: Seat, wizard: Character, ref: Ref | None) -> Casting:
+    castings = _in_reach(seat, wizard)
+    if isinstance(ref, str):
+        options = _by_name(seat, reversed(castings))
+        return seat.use(
+            names.pick("spell to dispel", ref, options, "Only this round's spells and lasting ones can be.")
+        )
+    for casting in castings:
+        caster = seat.peek(Character, casting.caster_id)
+        if casting.id == ref or (ref is None and caster and caster.friendly != wizard.friendly):
+            return seat.use(casting)
+    raise Refusal(
+        "There is no enemy spell to dispel. A spell can be dispelled until its round ends, or while it lasts."
+    )
+
+
+def chances(seat: Seat, casting_id: int | None, character: Ref | None = None) -> magic.SpellOdds:
+    wizard = roster.able(seat, character)
+    check_dice(1, wizard.power, wizard.name)
+    casting = _choose(seat, wizard, casting_id)
+    unseen = seat.get(Character, casting.caster_id).hidden and not seat.is_gm
+    value = 0 if unseen else casting.cast.casting_value
+    table = [odds.cast(dice, value, dispelling=True) for dice in range(1, wizard.power + 1)]
+    return magic.SpellOdds(wizard.name, seat.get(Spell, casting.spell_id).name, value, (), table, casting.id, wizard.id)
+
+
+def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | None = None) -> None:
+    act.need_game("realm", "spells")
+    wizard = roster.able(act, character)
+    check_dice(dice, wizard.power, wizard.name)
+    countered, scene = _choose(act, wizard, spell), rounds.of(act, wizard)
+    if scene:
+        rounds.spend(act, scene, wizard, "spell", in_turn=False)
+    act.audience = GMS if roster.stage_audience(act, wizard) == GMS else countered.audience
+    roll = Cast(throw(act.dice, dice, 10), countered.cast.casting_value, dispelling=True)
+    casting = magic.begin(act, wizard, act.get(Spell, countered.spell_id), roll, scene)
+    casting.counters = countered.id
+    magic.announce(act, casting, rolling.keep(act, wizard, "dispel", roll, casting.id))
+    if roll.works:
+        _reverse(act, countered)
+    curses.strike(act, casting)
+
+
+def _reverse(act: Action, casting: Casting) -> None:
+    if magic.overtaken(act, casting):
+        casting.dispelled, casting.lasts = "contested", False
+        act.hint("Its target has fallen or rolled Fortitude since, so the GM decides whether the damage is taken back.")
+        act.ask_gms(_ruling(act, casting))
+    else:
+        casting.dispelled = "yes"
+        magic.lose_effect(act, casting)
+
+
+def _ruling(seat: Seat, casting: Casting) -> DispelRuling:
+    return DispelRuling(casting.id, seat.get(Spell, casting.spell_id).name, seat.get(Character, casting.target_id).name)
+
+
+def ruling(seat: Seat, casting_id: int) -> DispelRuling:
+    seat.need_gm("rule on a dispel")
+    casting = seat.get(Casting, casting_id)
+    if casting.dispelled != "contested":
+        raise Refusal("That has already been decided.")
+    return _ruling(seat, casting)
+
+
+def rule(act: Action, casting_id: int, take_back: int) -> None:
+    asked, casting = ruling(act, casting_id), act.get(Casting, casting_id)
+    casting.dispelled, act.audience, act.venue = "yes", casting.audience, casting.channel_id
+    if take_back:
+        magic.lose_effect(act, casting)
+    else:
+        act.tell(f"{asked.spell} is dispelled, but its damage to {asked.target} stands.")
+
+
+def rule_on_oldest(act: Action, take_back: bool) -> None:
+    act.need_gm("rule on a dispel")
+    casting = act.first(Casting, dispelled="contested")
+    if casting is None:
+        raise Refusal("No dispel waits for a ruling.")
+    rule(act, casting.id, take_back)
+
+
+def end(act: Action, spell: str) -> None:
+    """A lasting spell runs its course."""
+    act.need_gm("end a lasting spell")
+    casting = act.use(names.pick("lasting spell", spell, _by_name(act, act.all(Casting, lasts=True))))
+    casting.lasts = False
+    act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.", casting.audience)
+
+
+def amend(act: Action, stored: Roll) -> None:
+    assert isinstance(stored.result, Cast)
+    casting = act.get(Casting, stored.subject)
+    countered = act.get(Casting, casting.counters)
+    first, casting.cast = casting.cast, stored.result
+    magic.announce(act, casting, None)
+    if casting.cast.works and countered.dispelled == "no":
+        _reverse(act, countered)
+    elif first.works and not casting.cast.works:
+        countered.dispelled = "no"
+        magic.take_effect(act, countered)
+    curses.amend(act, casting, first)
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for casting in seat.all(Casting, dispelled="contested") if seat.is_gm else ():
+        asked = _ruling(seat, casting)
+        yield Waiting(
+            "dispel", f"Decide what dispelling {asked.spell} does for {asked.target}", casting.since, (casting.id,)
+        )
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    return [_label(seat, each) for each in _in_reach(seat, roster.mine(seat, character))]
+
+
+def suggest_lasting(seat: Seat) -> list[str]:
+    return [_label(seat, each) for each in seat.all(Casting, lasts=True)] if seat.is_gm else []
+
+
+def suggest_dice(seat: Seat, character: str | None = None) -> dict[str, int]:
+    shown = chances(seat, None, character)
+    return {magic.describe_odds(each, known=bool(shown.casting_value)): each.dice for each in shown.odds}

@@ -1,0 +1,77 @@
+"""A dying PC waits, for as long as it takes, until a person chooses."""
+
+from collections.abc import Iterator
+
+from bot.services.games.realm import sheet as sheets
+from bot.services.games.realm import wounds
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Waiting
+from bot.services.table import roster, rounds
+from bot.services.table.rolling import has_fate
+from bot.store.characters import Character
+from bot.store.rolls import Roll
+from rules.errors import Refusal
+
+
+def fatal_roll(seat: Seat, character: Character) -> Roll | None:
+    found = seat.query(Roll, Roll.character_id == character.id, Roll.kind == "fortitude", newest=1)
+    return found[0] if found and character.state == "dying" else None
+
+
+def _dying(seat: Seat, ref: Ref | None) -> Character:
+    character = roster.mine(seat, ref)
+    if character.state != "dying":
+        state = "on their feet" if character.state == "up" else character.state
+        raise Refusal(f"{character.name} is {state}, so there is no such choice to make.")
+    return character
+
+
+def card(seat: Seat, character_id: int) -> wounds.Dying:
+    character = _dying(seat, character_id)
+    roll = fatal_roll(seat, character)
+    return wounds.dying_card(character, bool(roll and roll.fate == "open"))
+
+
+def burn(act: Action, ref: Ref | None = None) -> None:
+    character = _dying(act, ref)
+    character.set_fate(character.fate.burn())
+    character.hits_at_zero = 0
+    if scene := rounds.of(act, character):
+        act.venue, character.state = scene.channel_id, "knocked out"
+        after = "is knocked out, safe, and will wake when the scene ends"
+    else:
+        sheets.set_wounds(character, 1)
+        after = "is knocked out, and wakes later with 1 wound"
+    act.tell(f"{character.name} burns a fate die, {after}. Fate {character.fate}.")
+
+
+def burn_in_story(act: Action, ref: Ref | None) -> None:
+    """A death that the story threatened rather than the dice. Only the GM can say that a burn cancels it."""
+    character = roster.mine(act, ref)
+    if character.state != "up" or not act.is_gm:
+        if act.campaign.system == "demigod":
+            act.need_gm("let a burnt fate die cancel a death")
+        burn(act, character.id)
+        return
+    if not has_fate(act, character):
+        raise Refusal(f"{character.name} has no fate dice.")
+    character.set_fate(character.fate.burn())
+    act.tell(f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.")
+
+
+def accept(act: Action, ref: Ref | None = None) -> None:
+    character = _dying(act, ref)
+    character.state = "dead"
+    rounds.go_to(act, character)
+    act.tell(f"{character.name} is dead.")
+    act.hint("Their player can make a new character, and the GM can pass their domain on with /domain give.")
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for character in seat.all(Character, state="dying", retired=False):
+        roll = fatal_roll(seat, character)
+        since = roll.at if roll else seat.now
+        yield Waiting(
+            "dying", f"{character.name} is dying, and must choose", since, (character.id,), character.member_id
+        )

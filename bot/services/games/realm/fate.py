@@ -1,0 +1,52 @@
+"""Puts a reroll's effects in place of the first roll's."""
+
+from dataclasses import replace
+
+from bot.services.games.realm import checks, combat, dispels, magic, wounds
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.store.characters import Character
+from bot.store.realm import Blow, Casting
+from bot.store.rolls import Result, Roll
+from rules.errors import Refusal
+from rules.realm.combat import Damage, Fortitude
+
+
+def amend(act: Action, character: Character, stored: Roll, first: Result) -> None:
+    match stored.kind, stored.result:
+        case "hit", _:
+            combat.amend_hit(act, character, stored)
+        case "cast", _:
+            magic.amend(act, stored)
+        case "dispel", _:
+            dispels.amend(act, stored)
+        case _, Damage() as damage:
+            wounds.deepen(act, _landed(act, stored), damage)
+        case _, Fortitude(face=face):
+            blow = _landed(act, stored)
+            assert blow.fortitude
+            blow.fortitude = replace(blow.fortitude, face=face)
+            wounds.report(act, blow, can_reroll=False)
+        case _:
+            checks.amend(act, character, stored)
+
+
+def _landed(seat: Seat, stored: Roll) -> Blow:
+    blow = seat.get(Blow, stored.subject)
+    if not blow.landed or (stored.kind == "fortitude" and not blow.fortitude):
+        raise Refusal("That blow has been taken back, so there is nothing to reroll.")
+    return blow
+
+
+def overtaken(seat: Seat, stored: Roll) -> bool:
+    if stored.kind == "hit":
+        return wounds.overtaken(seat, seat.get(Blow, stored.subject))
+    if stored.kind in ("damage", "fortitude"):
+        blow = _landed(seat, stored)
+        return wounds.overtaken(seat, blow) or (stored.kind == "damage" and blow.fortitude is not None)
+    if stored.kind != "cast":
+        return False
+    casting = seat.get(Casting, stored.subject)
+    if casting.dispelled != "no" and not casting.cast.curse:
+        raise Refusal("That spell worked and was dispelled, so no reroll of yours could change anything.")
+    return magic.overtaken(seat, casting)

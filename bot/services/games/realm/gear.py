@@ -1,0 +1,149 @@
+"""Weapons, armor, shields and everything else that a character carries."""
+
+import re
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat, check_room, named
+from bot.services.table import roster
+from bot.store.characters import Character
+from bot.store.realm import Item, ItemKind
+from rules import names
+from rules.errors import Refusal
+from rules.realm.combat import Weapon, read_weapon
+from rules.realm.runes import SLOTS, Quality, Rune
+
+MAX_ITEMS = 100
+_RANGED = re.compile(
+    r"\b((long|short|cross|war)?bow|sling|(hand)?gun|pistol|musket|rifle|arbalest|javelin|dart|throwing)s?\b"
+)
+
+
+def describe_rune(rune: Rune) -> str:
+    effects = ", ".join(
+        [names.signed(rune.bonus)] * bool(rune.bonus) + [f"{names.signed(rune.modifier)} to hit"] * bool(rune.modifier)
+    )
+    return f"{'master ' * rune.master}rune {rune.word}" + f" ({effects})" * bool(effects)
+
+
+def describe(item: Item) -> str:
+    value = {
+        "weapon": f"{Weapon(item.value, item.strong)}, {'ranged' if item.ranged else 'melee'}",
+        "armor": f"armor {item.value}",
+        "shield": f"shield, armor {item.value}" if item.value else "shield",
+        "other": "",
+    }[item.kind]
+    quality = "" if item.quality == "normal" else f"{item.quality} quality"
+    details = ", ".join(filter(None, [value, quality, *map(describe_rune, item.runes)]))
+    return f"{item.name} ({details})" if details else item.name
+
+
+def armor(seat: Seat, character: Character) -> int:
+    """What is taken off damage: worn armor and shield with their runes, and any that the GM set on the sheet."""
+    worn = [each for each in seat.all(Item, character_id=character.id, worn=True) if each.kind in ("armor", "shield")]
+    return character.armor + sum(each.value + sum(rune.bonus for rune in each.runes) for each in worn)
+
+
+def find(seat: Seat, character: Character, name: str) -> Item:
+    return seat.pick(Item, name, seat.all(Item, character_id=character.id), f"/sheet lists {character.name}'s gear.")
+
+
+def _carrier(seat: Seat, character: str | None) -> Character:
+    seat.need_game("realm", "gear")
+    return roster.mine(seat, character)
+
+
+def _set_value(item: Item, value: str) -> None:
+    if item.kind == "weapon":
+        weapon = read_weapon(value)
+        item.value, item.strong = weapon.flat, weapon.strong
+    elif re.fullmatch(r"\+?[0-9]{1,2}", names.key(value)):
+        item.value = int(names.key(value))
+    else:
+        raise Refusal("The value of anything but a weapon is a number from 0 to 99.")
+
+
+def _put_in_hand(seat: Seat, item: Item, holder: Character) -> None:
+    carried = [each for each in seat.all(Item, character_id=holder.id) if each is not item]
+    if named(carried, item.name):
+        raise Refusal(f"{holder.name} already has an item called {item.name}. Change it with /item edit.")
+    check_room(carried, MAX_ITEMS, "items on a sheet")
+    item.character_id = holder.id
+    item.worn = not any(each.worn and each.kind == item.kind for each in carried)
+
+
+def add(
+    act: Action,
+    name: str,
+    kind: ItemKind,
+    value: str | None,
+    quality: Quality,
+    ranged: bool | None,
+    character: str | None,
+) -> None:
+    """Gear for an NPC also goes to its numbered copies."""
+    holder = _carrier(act, character)
+    roster.check_editable(act, holder)
+    label = names.name(name, "An item's name")
+    for each in (holder, *roster.copies(act, holder)):
+        if each is not holder and named(act.all(Item, character_id=each.id), label):
+            continue
+        item = Item(character_id=each.id, name=label, kind=kind, quality=quality)
+        item.ranged = kind == "weapon" and (bool(_RANGED.search(names.key(label))) if ranged is None else ranged)
+        _set_value(item, value or {"weapon": "3" if item.ranged else "SB", "armor": "1"}.get(kind, "0"))
+        _put_in_hand(act, item, each)
+        act.add(item)
+        if each is holder:
+            act.tell(
+                f"{holder.name} gains {describe(item)}{', worn' if item.worn else ''}.", roster.sheet_audience(holder)
+            )
+
+
+def edit(
+    act: Action, name: str, value: str | None, quality: Quality | None, ranged: bool | None, character: str | None
+) -> None:
+    holder = _carrier(act, character)
+    roster.check_editable(act, holder)
+    item = find(act, holder, name)
+    if value is not None:
+        _set_value(item, value)
+    item.quality = quality or item.quality
+    item.ranged = item.ranged if ranged is None else ranged and item.kind == "weapon"
+    if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
+        raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
+    act.tell(f"{holder.name} now has {describe(item)}.", roster.sheet_audience(holder))
+
+
+def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
+    holder = _carrier(act, character)
+    item = find(act, holder, name)
+    if item.worn == worn:
+        raise Refusal(f"{item.name} is already {'worn' if worn else 'put away'}.")
+    if worn and item.kind != "other":
+        for other in act.all(Item, character_id=holder.id, kind=item.kind, worn=True):
+            other.worn = False
+    item.worn = worn
+    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {describe(item)}.", roster.sheet_audience(holder))
+
+
+def give(act: Action, name: str, to: str, character: str | None) -> None:
+    holder, receiver = _carrier(act, character), roster.find(act, to)
+    item = find(act, holder, name)
+    if receiver is holder:
+        raise Refusal(f"{holder.name} already has {item.name}.")
+    if holder.standing != "approved" and not act.is_gm:
+        raise Refusal(f"{holder.name} is still a draft, and can give gear away once the GM has approved it.")
+    if not receiver.member_id and not act.is_gm:
+        raise Refusal("Only the GM moves gear to an NPC.")
+    _put_in_hand(act, item, receiver)
+    act.tell(f"{holder.name} gives {describe(item)} to {receiver.name}.", roster.stage_audience(act, holder, receiver))
+
+
+def remove(act: Action, name: str, character: str | None) -> None:
+    holder = _carrier(act, character)
+    item = find(act, holder, name)
+    act.remove(item)
+    act.tell(f"{holder.name} no longer has {item.name}.", roster.sheet_audience(holder))
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    return [each.name for each in seat.all(Item, character_id=roster.mine(seat, character).id)]

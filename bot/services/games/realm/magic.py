@@ -1,0 +1,191 @@
+"""Casting. A spell takes effect at once, and is amended later if fate or a dispel calls for it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Self
+
+from bot.services.games.realm import curses, wounds
+from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import rolling, roster, rounds
+from bot.services.table.rolling import Reroll
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.realm import Blow, Casting, Item, Spell, Trait
+from bot.store.rolls import Modifiers, Roll
+from bot.store.scenes import Scene
+from rules import names
+from rules.dice import Modifier, throw
+from rules.errors import Refusal
+from rules.realm import magic, odds
+from rules.realm.magic import Cast, Severity
+from rules.realm.odds import CastOdds
+
+
+class SpellCast(Shown, kind="cast"):
+    casting_id: int
+    who: str
+    spell: str
+    target: str
+    effect: str
+    dispelling: bool
+    works: bool
+    curse: Severity | None
+    cast: Cast | None
+    hidden: bool = False
+    dispellable: bool = False
+    reroll: Reroll | None = None
+
+    def masked(self) -> Self:
+        return replace(self, cast=None) if self.hidden else self
+
+
+class SpellOdds(Shown):
+    """With `casting_id`, these are the odds of dispelling it. A casting value that is hidden is 0."""
+
+    who: str
+    spell: str
+    casting_value: int
+    modifiers: Modifiers
+    odds: Sequence[CastOdds]
+    casting_id: int = 0
+    character_id: int = 0
+
+
+def known(seat: Seat, wizard: Character, name: str) -> Spell:
+    advice = f"/sheet lists the spells that {wizard.name} knows, and the GM grants more."
+    options = {spell.name: spell for spell in sheets.known_spells(seat, wizard)}
+    return seat.use(names.pick(f"spell known to {wizard.name}", name, options, advice))
+
+
+def hindrances(seat: Seat, wizard: Character, spell: Spell) -> Modifiers:
+    if spell.ease_in_armor or seat.first(Trait, character_id=wizard.id, ease_in_armor=True):
+        return ()
+    worn = seat.all(Item, character_id=wizard.id, worn=True)
+    armor = wizard.armor + sum(item.value for item in worn if item.kind == "armor")
+    return magic.hindrances(armor, any(item.kind == "shield" for item in worn))
+
+
+def chances(seat: Seat, wizard: Character, spell: Spell, modifiers: Modifiers = ()) -> SpellOdds:
+    magic.check_dice(1, wizard.power, wizard.name)
+    modifiers = (*hindrances(seat, wizard, spell), *modifiers)
+    table = [odds.cast(dice, spell.casting_value, modifiers) for dice in range(1, wizard.power + 1)]
+    return SpellOdds(wizard.name, spell.name, spell.casting_value, modifiers, table)
+
+
+def _target(seat: Seat, scene: Scene | None, typed: str) -> Character:
+    target = roster.find(seat, typed)
+    if scene:
+        rounds.figure(seat, scene, target)
+    elif rounds.of(seat, target):
+        raise Refusal(f"{target.name} is in a scene. The GM can bring you into it with /scene add.")
+    roster.check_in_play(target)
+    return target
+
+
+def cast(act: Action, name: str, dice: int, target: str | None, character: str | None, modifier: int = 0) -> None:
+    act.need_game("realm", "spells. Roll the ability with /roll or /attack")
+    wizard = roster.able(act, character)
+    magic.check_dice(dice, wizard.power, wizard.name)
+    spell, scene = known(act, wizard, name), rounds.of(act, wizard)
+    aimed_at = _target(act, scene, target) if target else None
+    if aimed_at and aimed_at.state != "up" and spell.damage is not None:
+        raise Refusal(f"{aimed_at.name} is already {aimed_at.state} and cannot be targeted.")
+    if scene:
+        if not act.is_gm and any(move.kind == "spell" for move in rounds.figure(act, scene, wizard).moves):
+            raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
+        rounds.spend(act, scene, wizard, "spell")
+    elif roster.stage_audience(act, wizard, aimed_at or wizard) == GMS:
+        act.audience = GMS
+    else:
+        act.keep_to_the_room()
+    modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
+    casting = begin(act, wizard, spell, Cast(throw(act.dice, dice, 10), spell.casting_value, modifiers), scene)
+    if aimed_at:
+        casting.target_id = aimed_at.id
+        if spell.damage is not None:
+            bonuses = (Modifier(spell.name, spell.damage + spell.per_die * dice),)
+            casting.blow_id = wounds.aim(act, wizard, aimed_at, bonuses).id
+    announce(act, casting, rolling.keep(act, wizard, "cast", casting.cast, casting.id))
+    if casting.cast.works:
+        take_effect(act, casting)
+        if spell.damage is not None and not aimed_at:
+            act.hint("No target was named, so the GM deals any damage with /gm damage.")
+    curses.strike(act, casting)
+
+
+def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene | None) -> Casting:
+    act.relies_on(wizard, "power", at_least=len(roll.faces))
+    casting = Casting(caster_id=wizard.id, spell_id=spell.id, since=act.now, cast=roll, audience=act.audience)
+    casting.channel_id = act.venue or act.caller.channel_id
+    if scene:
+        casting.scene_id, casting.round = scene.id, scene.round
+    return act.add(casting)
+
+
+def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
+    wizard, spell = act.get(Character, casting.caster_id), act.get(Spell, casting.spell_id)
+    roll, target, scene = casting.cast, act.peek(Character, casting.target_id), rounds.of(act, wizard)
+    takes = roll.works and not roll.dispelling and casting.dispelled == "no"
+    rivals = (each for each in (rounds.figures(act, scene) if scene and takes else ()) if each.actions)
+    # A button would give away an NPC's Power, so only a PC's brings one.
+    dispellable = any(each.character.is_pc and each.character.power for each in rivals) and not wizard.friendly
+    act.record(
+        SpellCast(
+            casting.id,
+            wizard.name,
+            spell.name,
+            target.name if target else "",
+            spell.effect if takes else "",
+            roll.dispelling,
+            roll.works,
+            roll.curse,
+            roll,
+            wizard.hidden,
+            dispellable,
+            reroll,
+        )
+    )
+
+
+def take_effect(act: Action, casting: Casting) -> None:
+    casting.lasts = act.get(Spell, casting.spell_id).lasting
+    if casting.blow_id and not (blow := act.get(Blow, casting.blow_id)).landed:
+        wounds.land(act, blow)
+
+
+def lose_effect(act: Action, casting: Casting) -> None:
+    casting.lasts = False
+    if casting.blow_id:
+        wounds.take_back(act, act.get(Blow, casting.blow_id))
+
+
+def amend(act: Action, stored: Roll) -> None:
+    assert isinstance(stored.result, Cast)
+    casting = act.get(Casting, stored.subject)
+    first, casting.cast = casting.cast, stored.result
+    announce(act, casting, None)
+    if casting.dispelled != "no":
+        act.tell("The spell stays dispelled.")
+    elif first.works != casting.cast.works:
+        (take_effect if casting.cast.works else lose_effect)(act, casting)
+    curses.amend(act, casting, first)
+
+
+def overtaken(seat: Seat, casting: Casting) -> bool:
+    return bool(casting.blow_id) and wounds.overtaken(seat, seat.get(Blow, casting.blow_id))
+
+
+def suggest_dice(seat: Seat, spell: str | None = None, character: str | None = None) -> dict[str, int]:
+    """Each number of dice, with its chances if the spell has been chosen."""
+    wizard = roster.mine(seat, character)
+    if not spell:
+        return {names.count(dice, "die", "dice"): dice for dice in range(1, wizard.power + 1)}
+    return {describe_odds(each): each.dice for each in chances(seat, wizard, known(seat, wizard, spell)).odds}
+
+
+def describe_odds(each: CastOdds, known: bool = True) -> str:
+    works = f"{names.percent(each.works)} to work, " if known else ""
+    return f"{names.count(each.dice, 'die', 'dice')}: {works}{names.percent(each.curse)} Curse"

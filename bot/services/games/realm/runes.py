@@ -1,0 +1,106 @@
+"""A smith's month: a rune is an order, checked when it is given and again when the turn closes."""
+
+from dataclasses import replace
+
+from bot.services.games.realm import gear
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Remark
+from bot.services.table import current_turn, orders, roster
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.realm import Item
+from bot.store.scenes import Move, Presence, Scene
+from bot.store.turns import Order
+from rules import names
+from rules.errors import Refusal, within
+from rules.realm.runes import Rune, check_fits
+
+
+def _check(smith: Character, item: Item | None, rune: Rune) -> Item:
+    roster.check_in_play(smith)
+    if not smith.rune_lore:
+        raise Refusal(f"{smith.name} has no Rune Lore. The GM gives it with /gm set.")
+    if item is None or item.character_id != smith.id:
+        raise Refusal(f"{smith.name} no longer has the item.")
+    check_fits(item.name, item.quality, item.runes, rune)
+    return item
+
+
+def inscribe(act: Action, name: str, word: str, master: bool, character: str | None) -> None:
+    act.need_game("realm", "runes")
+    smith, turn = orders.giver(act, character), orders.accepting(act)
+    rune = Rune(names.name(word, "A rune's word"), master)
+    if " " in rune.word:
+        raise Refusal("A rune is a single word.")
+    item = _check(smith, gear.find(act, smith, name), rune)
+    standing = orders.of(act, turn, smith)
+    if len(standing) > 1 or any(not order.champion for order in standing):
+        raise Refusal(
+            f"Inscribing takes {smith.name}'s whole month, and there are orders for it already. "
+            "Clear them with /orders withdraw; one action can then go to a champion."
+        )
+    if not act.is_gm and act.query(
+        Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1
+    ):
+        raise Refusal(
+            f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."
+        )
+    for order in standing:
+        order.slot = "second"
+    if not act.is_gm and (presence := act.first(Presence, character_id=smith.id)):
+        scene, left = (
+            act.get(Scene, presence.scene_id),
+            Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
+        )
+        act.remove(presence)
+        act.notify([left], scene.channel_id or act.table, [GMS])
+    act.relies_on(smith, "rune_lore", at_least=1)
+    order = orders.place(act, turn, smith, "first", f"Inscribe the {'master ' * master}word {rune.word} on {item.name}")
+    order.rune, order.item_id = rune, item.id
+    orders.acknowledge(act, smith)
+
+
+def _ordered(seat: Seat, ref: Ref) -> Order:
+    seat.need_gm("rule on a rune")
+    smith = roster.find(seat, ref)
+    for order in seat.all(Order, turn_id=current_turn.need(seat).id, character_id=smith.id):
+        if order.rune:
+            return seat.use(order)
+    raise Refusal(f"{smith.name} is inscribing nothing this turn.")
+
+
+def rule(act: Action, smith: Ref, succeeds: int, bonus: int = 0, modifier: int = 0) -> None:
+    order = _ordered(act, smith)
+    assert order.rune
+    order.rune = replace(
+        order.rune, bonus=within("The bonus", bonus, -99, 99), modifier=within("The modifier", modifier, -100, 100)
+    )
+    order.failed, order.resolved = not succeeds, True
+    act.tell(f"When the turn closes: {outlook(act, order)}", GMS)
+
+
+def _obstacle(seat: Seat, order: Order) -> str:
+    assert order.rune
+    if order.failed:
+        return "The month is lost, and the item is unharmed."
+    try:
+        _check(seat.get(Character, order.character_id), seat.peek(Item, order.item_id), order.rune)
+    except Refusal as refusal:
+        # Only the cause, since it is too late for the advice that follows it.
+        return str(refusal).split(". ")[0].rstrip(".") + "."
+    return ""
+
+
+def outlook(seat: Seat, order: Order) -> str:
+    rune = order.rune
+    assert rune
+    if obstacle := _obstacle(seat, order):
+        return f"The rune {rune.word} fails. {obstacle}"
+    return f"The {gear.describe_rune(rune)} takes hold on {seat.get(Item, order.item_id).name}."
+
+
+def complete(act: Action, order: Order) -> None:
+    if order.rune and not _obstacle(act, order):
+        item = act.get(Item, order.item_id)
+        item.runes += (order.rune,)

@@ -1,0 +1,166 @@
+"""A Realm character's stats, skills and wounds."""
+
+from collections.abc import Mapping, Sequence
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import roster, sheet_numbers
+from bot.store.characters import Character
+from bot.store.realm import Casting, Item, Lore, Spell, Trait
+from rules import names, stats
+from rules.errors import Refusal, within
+from rules.realm import sheet
+
+MAX_SKILLS = 60
+MAX_WOUNDS = 10_000
+_GMS = {
+    "wounds": "Wounds",
+    "max wounds": "Max wounds",
+    "maximum wounds": "Max wounds",
+    "armor": "Armor",
+    "armour": "Armor",
+    "power": "Power",
+    "rune lore": "Rune Lore",
+    "hits": "Hits",
+    **sheet_numbers.FATE,
+}
+
+
+class RealmSheet(Shown):
+    character: Character
+    wounds: int
+    max_wounds: int
+    items: Sequence[Item]
+    traits: Sequence[Trait]
+    spells: Sequence[Spell]
+    under: Sequence[str]
+
+
+class StatsRolled(Shown, kind="stats rolled"):
+    who: str
+    faces: Mapping[str, tuple[int, ...]]
+
+
+def max_wounds(character: Character) -> int:
+    return sheet.max_wounds(character.stats["Toughness"], character.wounds_granted)
+
+
+def wounds(character: Character) -> int:
+    return max(0, max_wounds(character) - character.wounds_lost)
+
+
+def set_wounds(character: Character, value: int) -> None:
+    """Healing resets the count of hits at 0, and gets anyone up. An NPC at 0 is down."""
+    if value > wounds(character) or (value and character.state != "up"):
+        character.hits_at_zero, character.state = 0, "up"
+    elif not value and not character.is_pc and character.state == "up":
+        character.state = "down"
+    character.wounds_lost = max_wounds(character) - value
+
+
+def known_spells(seat: Seat, character: Character) -> list[Spell]:
+    spells = (seat.peek(Spell, lore.spell_id) for lore in seat.all(Lore, character_id=character.id, known=True))
+    return [spell for spell in spells if spell]
+
+
+def view(seat: Seat, character: Character) -> RealmSheet:
+    lasting = [each for each in seat.all(Casting, lasts=True) if seat.sees(each.audience)]
+    under = [
+        seat.get(Spell, each.spell_id).name for each in lasting if (each.target_id or each.caster_id) == character.id
+    ]
+    items, traits = seat.all(Item, character_id=character.id), seat.all(Trait, character_id=character.id)
+    return RealmSheet(
+        character, wounds(character), max_wounds(character), items, traits, known_spells(seat, character), under
+    )
+
+
+def health(character: Character) -> str:
+    """What a board may say. An NPC's wounds only show once a card has shown them."""
+    if character.hidden or not (character.is_pc or character.wounds_lost):
+        return ""
+    return f"{wounds(character)}/{max_wounds(character)}"
+
+
+def brief(seat: Seat, character: Character) -> str:
+    conditions = [each.name for each in seat.all(Trait, character_id=character.id) if each.ends]
+    fate = [f"Fate {character.fate}"] if character.is_pc else []
+    return " · ".join([f"Wounds {wounds(character)}/{max_wounds(character)}", *fate, *conditions])
+
+
+def stat_line(character: Character) -> str:
+    return ", ".join(f"{short} {character.stats[name]}" for name, short in sheet.SHORT.items())
+
+
+def begin(character: Character) -> None:
+    character.stats = dict.fromkeys(sheet.STATS, sheet.DEFAULT_STAT)
+
+
+def _set_stats(character: Character, given: Mapping[str, int]) -> None:
+    """A change of Toughness moves the wounds with the maximum, but neither fells nor raises anyone."""
+    standing = wounds(character) > 0
+    character.stats = {**character.stats, **{n: within(n, v, 1, 100) for n, v in given.items() if n in sheet.STATS}}
+    if "Max wounds" in given:
+        character.wounds_granted += within("Max wounds", given["Max wounds"], 1, MAX_WOUNDS) - max_wounds(character)
+    most = max_wounds(character)
+    character.wounds_lost = min(character.wounds_lost, most - 1) if standing else most
+
+
+def choose(act: Action, character: Character, typed: Mapping[str, int]) -> None:
+    given, rest = stats.sort(typed, sheet.ALIASES)
+    sheet_numbers.refuse_extras(rest, sheet.STATS, _GMS, "WS 35 BS 30 T 42")
+    if all(character.stats[name] == value for name, value in given.items()):
+        return
+    roster.check_editable(act, character)
+    if character.rolled and not act.is_gm:
+        raise Refusal(f"{character.name}'s stats were rolled, so only the GM can change them.")
+    _set_stats(character, given)
+
+
+def roll_stats(act: Action, ref: Ref | None = None) -> None:
+    act.need_game("realm", "rolled stats. Spend attribute points with /character edit")
+    character = roster.mine(act, ref)
+    roster.check_editable(act, character)
+    if character.rolled:
+        raise Refusal(f"{character.name}'s stats have been rolled, and they are rolled only once.")
+    faces = sheet.roll_stats(act.dice)
+    _set_stats(character, {name: sheet.rolled_stat(pair) for name, pair in faces.items()})
+    character.rolled = True
+    act.record(StatsRolled(character.name, faces), roster.sheet_audience(character))
+
+
+def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new: bool) -> list[str]:
+    """For a `new` NPC, `wounds` is also the maximum."""
+    given, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    _set_stats(character, {"Max wounds": given["Wounds"], **given} if new and "Wounds" in given else given)
+    if "Wounds" in given:
+        if not 0 <= given["Wounds"] <= max_wounds(character):
+            raise Refusal(f"Wounds must be from 0 to {max_wounds(character)}. To go higher, set “max wounds” as well.")
+        set_wounds(character, given["Wounds"])
+    character.armor = within("Armor", given.get("Armor", character.armor), 0, 99)
+    character.power = within("Power", given.get("Power", character.power), 0, sheet.MAX_POWER)
+    character.rune_lore = within("Rune Lore", given.get("Rune Lore", character.rune_lore), 0, 100)
+    character.hits_at_zero = within("Hits", given.get("Hits", character.hits_at_zero), 0, 100)
+    sheet_numbers.set_fate(character, given)
+    for name, value in rest.items():
+        given[_set_skill(character, name, value)] = value
+    return [f"{name} {value}" for name, value in given.items()]
+
+
+def _set_skill(character: Character, typed: str, value: int) -> str:
+    """A new skill is marked with the word, so that a slip in a stat's name never makes one. 0 removes it."""
+    insisted = stats.after("skill", typed)
+    known = {names.key(name): name for name in character.skills}
+    name = known.get(names.key(typed)) or known.get(names.key(insisted or ""))
+    if name is None:
+        if insisted is None:
+            unknown = names.unknown("number on that sheet", typed, [*sheet.STATS, *_GMS.values(), *character.skills])
+            raise Refusal(f"{unknown} To add a skill, write “skill {typed[:40]} {value}”.")
+        name = stats.label(insisted, "a skill")
+        if stats.bare(name) in sheet.ALIASES | _GMS:
+            raise Refusal(f"{name} is already on every sheet, so a skill cannot share its name.")
+        if len(character.skills) >= MAX_SKILLS:
+            raise Refusal(f"The limit is {MAX_SKILLS} skills on a sheet.")
+    skills = {**character.skills, name: within(name, value, 0, 100)}
+    character.skills = {skill: level for skill, level in skills.items() if level}
+    return name

@@ -1,0 +1,170 @@
+"""The GM's spell list, and how wizards come to know its spells."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat, check_room, named
+from bot.services.spine.shown import Shown, Waiting
+from bot.services.table import roster
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.realm import Lore, Offer, Spell
+from rules import names
+from rules.errors import Refusal, within
+from rules.realm.magic import read_damage
+
+MAX_SPELLS = 300
+MAX_EFFECT = 1000
+
+
+class SpellList(Shown):
+    spells: Sequence[Spell]
+
+
+class SpellsOffered(Shown, kind="spells offered"):
+    character_id: int
+    who: str
+    picks: int
+
+
+class SpellChoice(Shown):
+    character_id: int
+    who: str
+    picks: int
+    spells: Sequence[Spell]
+
+
+def describe(spell: Spell) -> str:
+    added = f" + {spell.damage}" * bool(spell.damage) + f" + {spell.per_die} per die" * bool(spell.per_die)
+    damage = "" if spell.damage is None else f"damage d10{added}"
+    parts = [
+        f"casting value {spell.casting_value}",
+        damage,
+        "lasting" * spell.lasting,
+        "ignores armor penalties" * spell.ease_in_armor,
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def write(
+    act: Action,
+    name: str,
+    casting_value: int,
+    effect: str | None,
+    damage: str | None,
+    lasting: bool | None,
+    ease_in_armor: bool | None,
+) -> None:
+    """Add a spell, or rewrite the one of that name."""
+    act.need_gm("write spells")
+    act.need_game("realm", "spells")
+    spells = act.all(Spell)
+    spell = named(spells, name)
+    verb = "rewritten" if spell else "added to the spell list"
+    if spell is None:
+        check_room(spells, MAX_SPELLS, "spells")
+        spell = act.add(Spell(name=names.name(name, "A spell's name"), casting_value=casting_value))
+    spell.casting_value = within("A casting value", casting_value, 1, 100)
+    if effect is not None:
+        spell.effect = names.line(effect, MAX_EFFECT, "The effect")
+    if damage is not None:
+        spell.damage, spell.per_die = read_damage(damage)
+    spell.lasting = spell.lasting if lasting is None else lasting
+    spell.ease_in_armor = spell.ease_in_armor if ease_in_armor is None else ease_in_armor
+    act.tell(f"{spell.name} is {verb}: {describe(spell)}.", GMS)
+
+
+def _listed(seat: Seat, name: str) -> Spell:
+    return seat.pick(Spell, name, seat.all(Spell), "/spell add writes one.")
+
+
+def _learn(act: Action, wizard: Character, spell: Spell) -> None:
+    lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id)
+    (lore or act.add(Lore(character_id=wizard.id, spell_id=spell.id))).known = True
+    _close_empty_offer(act, wizard)
+
+
+def _close_empty_offer(act: Action, wizard: Character) -> None:
+    offer, rest = act.first(Offer, character_id=wizard.id), act.all(Lore, character_id=wizard.id, known=False)
+    if offer and not (offer.picks and rest):
+        act.remove(offer, *rest)
+
+
+def grant(act: Action, character: str, name: str, forget: bool = False) -> None:
+    act.need_gm("grant spells")
+    act.need_game("realm", "spells")
+    wizard, spell = roster.find(act, character), _listed(act, name)
+    lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id, known=True)
+    if bool(lore) != forget:
+        raise Refusal(f"{wizard.name} {'does not know' if forget else 'already knows'} {spell.name}.")
+    if lore:
+        act.remove(lore)
+    else:
+        for each in (wizard, *roster.copies(act, wizard)):
+            _learn(act, each, spell)
+    act.tell(f"{wizard.name} {'forgets' if forget else 'learns'} {spell.name}.", roster.sheet_audience(wizard))
+
+
+def offer(act: Action, character: str, spells: str, picks: int) -> None:
+    """`spells` are named with commas between them. A new offer replaces an old one."""
+    act.need_gm("offer spells")
+    act.need_game("realm", "spells")
+    wizard, known = roster.find(act, character), act.all(Spell)
+    parts = [spells] if named(known, spells) else [part for part in spells.split(",") if part.strip()]
+    offered = [
+        each for each in dict.fromkeys(_listed(act, p) for p in parts) if each not in sheets.known_spells(act, wizard)
+    ]
+    if not offered:
+        raise Refusal(f"Name at least one spell that {wizard.name} does not know yet.")
+    within("The number to pick", picks, 1, len(offered))
+    act.remove(*act.all(Offer, character_id=wizard.id), *act.all(Lore, character_id=wizard.id, known=False))
+    act.add(Offer(character_id=wizard.id, picks=picks, since=act.now))
+    for spell in offered:
+        act.add(Lore(character_id=wizard.id, spell_id=spell.id, known=False))
+    act.ping(wizard.member_id)
+    act.record(SpellsOffered(wizard.id, wizard.name, picks), roster.sheet_audience(wizard))
+
+
+def choices(seat: Seat, character: Ref | None = None) -> SpellChoice:
+    wizard = roster.mine(seat, character)
+    standing = seat.first(Offer, character_id=wizard.id)
+    if standing is None:
+        raise Refusal(f"{wizard.name} has no spells to pick. The GM offers some with /spell offer.")
+    offered = [seat.peek(Spell, lore.spell_id) for lore in seat.all(Lore, character_id=wizard.id, known=False)]
+    return SpellChoice(wizard.id, wizard.name, standing.picks, [spell for spell in offered if spell])
+
+
+def pick(act: Action, character_id: int, spell_id: int) -> None:
+    wizard = roster.mine(act, character_id)
+    spell = next((each for each in choices(act, wizard.id).spells if each.id == spell_id), None)
+    standing = act.first(Offer, character_id=wizard.id)
+    if spell is None or standing is None:
+        raise Refusal("That spell is not on offer any more. /spell pick shows what is.")
+    standing.picks -= 1
+    _learn(act, wizard, spell)
+    act.tell(f"{wizard.name} learns {spell.name}.", roster.sheet_audience(wizard))
+    if act.first(Offer, character_id=wizard.id):
+        act.whisper(choices(act, wizard.id))
+
+
+def listing(seat: Seat) -> SpellList:
+    seat.need_game("realm", "spells")
+    return SpellList(seat.all(Spell) if seat.is_gm else sheets.known_spells(seat, roster.mine(seat)))
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for each in seat.all(Offer):
+        wizard = seat.get(Character, each.character_id)
+        if wizard.member_id == seat.member_id and not wizard.retired:
+            yield Waiting(
+                "spells", f"{wizard.name} may pick {names.count(each.picks, 'spell')}", each.since, (wizard.id,)
+            )
+
+
+def suggest_listed(seat: Seat) -> list[str]:
+    return [spell.name for spell in seat.all(Spell)] if seat.is_gm else []
+
+
+def suggest_known(seat: Seat, character: str | None = None) -> list[str]:
+    return [spell.name for spell in sheets.known_spells(seat, roster.mine(seat, character))]

@@ -1,0 +1,196 @@
+"""What a blow does to its target, and how it is amended or taken back."""
+
+from dataclasses import replace
+from typing import Self
+
+from bot.services.games.realm import gear
+from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Shown
+from bot.services.table import rolling, roster, rounds
+from bot.services.table.rolling import Reroll
+from bot.store.characters import Character, State
+from bot.store.realm import Blow
+from bot.store.rolls import Modifiers
+from rules import names
+from rules.dice import Modifier, throw
+from rules.errors import Refusal, within
+from rules.realm import combat
+from rules.realm.combat import Damage, Fortitude
+from rules.realm.sheet import bonus
+
+
+class Wounded(Shown, kind="wounded"):
+    who: str
+    is_pc: bool
+    suffered: int | None
+    damage: Damage | None
+    # Wounds left, and the maximum.
+    wounds: tuple[int, int] | None
+    state: State
+    fortitude: Fortitude | None = None
+    hidden_attacker: bool = False
+    hidden_target: bool = False
+    reroll: Reroll | None = None
+
+    def masked(self) -> Self:
+        if not (self.hidden_attacker or self.hidden_target):
+            return self
+        return replace(self, damage=None, wounds=None if self.hidden_target else self.wounds)
+
+
+class Dying(Shown, kind="dying"):
+    character_id: int
+    who: str
+    can_reroll: bool
+    can_burn: bool
+
+
+def dying_card(character: Character, can_reroll: bool = True) -> Dying:
+    return Dying(character.id, character.name, can_reroll and character.fate_ready > 0, character.fate_most > 0)
+
+
+def aim(act: Action, attacker: Character | None, target: Character, bonuses: Modifiers) -> Blow:
+    """A blow with its inputs fixed, which has not landed yet."""
+    damage = Damage((), bonuses, gear.armor(act, target), bonus(target.stats["Toughness"]))
+    return act.add(Blow(attacker_id=attacker.id if attacker else None, target_id=target.id, damage=damage))
+
+
+def land(act: Action, blow: Blow, rolled: bool = True) -> None:
+    """Roll the damage, unless it has been rolled before, and apply it."""
+    attacker, target = act.peek(Character, blow.attacker_id), act.get(Character, blow.target_id)
+    fresh = rolled and not blow.damage.faces
+    if fresh:
+        blow.damage = replace(blow.damage, faces=throw(act.dice, 1, 10))
+    blow.landed = True
+    suffered, before = blow.damage.suffered, sheets.wounds(target)
+    if target.is_pc and target.state == "up" and combat.calls_for_fortitude(before, suffered, act.rules.absorbed_hits):
+        act.relies_on(target, "wounds_lost")
+        blow.fortitude = Fortitude(suffered, act.dice(10), target.hits_at_zero)
+        target.hits_at_zero += 1
+        rolling.keep(act, target, "fortitude", blow.fortitude, blow.id)
+    else:
+        _take(blow, target, suffered)
+    reroll = (
+        rolling.keep(act, attacker, "damage", blow.damage, blow.id) if attacker and fresh and not blow.felled else None
+    )
+    report(act, blow, reroll)
+
+
+def _take(blow: Blow, target: Character, suffered: int) -> None:
+    before = sheets.wounds(target)
+    after = combat.wounded(before, suffered)
+    if after < before:
+        sheets.set_wounds(target, after)
+        blow.wounds_taken, blow.felled = blow.wounds_taken + before - after, not after
+
+
+def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bool = True) -> None:
+    """Settle whether the blow's Fortitude roll leaves the target dying, and show where they stand."""
+    attacker, target = act.peek(Character, blow.attacker_id), act.get(Character, blow.target_id)
+    if blow.fortitude and target.state in ("up", "dying") and not sheets.wounds(target) and not struck_since(act, blow):
+        target.state = "dying" if blow.fortitude.fatal else "up"
+    health = sheets.wounds(target), sheets.max_wounds(target)
+    hidden = bool(attacker and attacker.hidden), target.hidden
+    damage = blow.damage
+    act.record(
+        Wounded(
+            target.name, target.is_pc, damage.suffered, damage, health, target.state, blow.fortitude, *hidden, reroll
+        )
+    )
+    if target.is_pc and not sheets.wounds(target):
+        act.ping(target.member_id)
+    if target.state == "dying":
+        act.show(dying_card(target, can_reroll))
+
+
+def deepen(act: Action, blow: Blow, damage: Damage) -> None:
+    """Replace the blow's damage die. Only the difference is applied, so that later hits stand."""
+    more, blow.damage = damage.suffered - blow.damage.suffered, damage
+    if blow.fortitude:
+        blow.fortitude = replace(blow.fortitude, suffered=damage.suffered)
+    else:
+        _take(blow, act.get(Character, blow.target_id), more)
+    report(act, blow)
+
+
+def take_back(act: Action, blow: Blow) -> None:
+    if not blow.landed:
+        return
+    target = act.get(Character, blow.target_id)
+    if blow.fortitude:
+        target.hits_at_zero = max(0, target.hits_at_zero - 1)
+        if target.state == "dying" and blow.fortitude.fatal:
+            target.state = "up"
+    # What later hits lost to the floor at 0 now comes out of the wounds that are given back.
+    excess = sum(each.damage.suffered - each.wounds_taken for each in _later(act, blow) if each.landed)
+    if (restored := blow.wounds_taken - excess) > 0:
+        sheets.set_wounds(target, min(sheets.max_wounds(target), sheets.wounds(target) + restored))
+    blow.landed, blow.felled, blow.wounds_taken, blow.fortitude = False, False, 0, None
+    act.tell(f"The damage to {target.name} is taken back.")
+    _show_health(act, target)
+
+
+def _show_health(act: Action, target: Character, to: int | None = None) -> None:
+    health = sheets.wounds(target), sheets.max_wounds(target)
+    act.record(Wounded(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden), to)
+
+
+def _later(seat: Seat, blow: Blow) -> list[Blow]:
+    return seat.query(Blow, Blow.target_id == blow.target_id, Blow.id > blow.id)
+
+
+def struck_since(seat: Seat, blow: Blow) -> bool:
+    """Whether a later blow has felled the target, or made them roll Fortitude."""
+    return any(each.felled or each.fortitude for each in _later(seat, blow))
+
+
+def overtaken(seat: Seat, blow: Blow) -> bool:
+    """Whether the target has fallen to something else since, so that amending the blow is the GM's call."""
+    target = seat.get(Character, blow.target_id)
+    fallen = target.state != "up" and not (blow.felled or blow.fortitude)
+    return fallen or target.state in ("dead", "knocked out") or struck_since(seat, blow)
+
+
+def deal(act: Action, character: str, amount: int, armor: bool = True, toughness: bool = True) -> None:
+    """Flat damage from the GM."""
+    act.need_gm("deal flat damage")
+    act.need_game("realm", "wounds. Use /gm goal")
+    within("Damage", amount, 0, sheets.MAX_WOUNDS)
+    targets = roster.several(act, character)
+    act.audience = roster.stage_audience(act, *targets)
+    for target in targets:
+        roster.check_in_play(target)
+        if target.state != "up":
+            raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
+        rounds.go_to(act, target)
+        blow = aim(act, None, target, (Modifier("GM", amount),))
+        soak = blow.damage
+        blow.damage = replace(soak, armor=soak.armor * armor, toughness_bonus=soak.toughness_bonus * toughness)
+        land(act, blow, rolled=False)
+
+
+def heal(act: Action, character: str | None, amount: int | None) -> None:
+    act.need_gm("heal")
+    act.need_game("realm", "wounds. Use /gm rest or /gm cure")
+    for target in roster.several(act, character):
+        if target.state == "dying" and character is None:
+            act.whisper(Hint(f"{target.name} is dying, and is left to choose. Name them to heal them anyway."))
+            continue
+        if target.state == "dead":
+            raise Refusal(f"{target.name} is dead. To overrule that, set their wounds with /gm set.")
+        most = sheets.max_wounds(target)
+        healed = most if amount is None else within("Healing", amount, 1, sheets.MAX_WOUNDS)
+        sheets.set_wounds(target, min(most, sheets.wounds(target) + healed))
+        audience = roster.stage_audience(act, target)
+        rounds.go_to(act, target)
+        act.tell(f"{target.name} is healed{'' if amount is None else ' by ' + names.count(amount, 'wound')}.", audience)
+        _show_health(act, target, audience)
+
+
+def rest(act: Action, character: Character) -> str:
+    if character.state in ("dying", "dead"):
+        return f"{character.name} is {character.state}, and rest does not help."
+    sheets.set_wounds(character, sheets.max_wounds(character))
+    return f"{character.name} rests, and is back to full wounds."

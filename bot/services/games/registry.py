@@ -1,0 +1,125 @@
+"""What scenes, rolls and turns need from a game. A third game is a package like these two, and one more entry here."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.services.games.demigod import contests, defenses, goals, harm, tasks, tiers
+from bot.services.games.demigod import fate as demigod_fate
+from bot.services.games.demigod import odds as demigod_odds
+from bot.services.games.demigod import rolls as pools
+from bot.services.games.demigod import sheet as demigod_sheet
+from bot.services.games.realm import checks, combat, curses, dispels, dying, spells, wounds
+from bot.services.games.realm import fate as realm_fate
+from bot.services.games.realm import odds as realm_odds
+from bot.services.games.realm import sheet as realm_sheet
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown, Waiting
+from bot.services.table.rolling import Ask
+from bot.services.table.rounds import Assault
+from bot.store.campaigns import System
+from bot.store.characters import Character
+from bot.store.rolls import Result, Roll
+from bot.store.scenes import Scene
+from rules.dice import Modifier
+
+
+@dataclass(frozen=True)
+class Game:
+    # The sheet
+    begin: Callable[[Character], None]
+    choose: Callable[[Action, Character, Mapping[str, int]], None]
+    set_numbers: Callable[[Action, Character, Mapping[str, int], bool], list[str]]
+    sheet: Callable[[Seat, Character], Shown]
+    stat_line: Callable[[Character], str]
+    brief: Callable[[Seat, Character], str]
+    # Rolls
+    roll: Callable[[Action, Character, Ask], None]
+    odds: Callable[[Seat, Ref | None, Ask], Shown]
+    foresee: Callable[[Seat, Character, Ask], Shown]
+    proper_name: Callable[[Seat, Character, str], str]
+    choices: Callable[[Seat, Character, str], list[str]]
+    amend: Callable[[Action, Character, Roll, Result], None]
+    overtaken: Callable[[Seat, Roll], bool]
+    both_actions: Callable[[Seat], Modifier]
+    # Scenes
+    attack: Callable[[Action, Scene, Assault], None]
+    aftermath: Callable[[Seat, Scene], list[str]]
+    end_scene: Callable[[Action, Scene, int, int], None]
+    rest: Callable[[Action, Character], str]
+    # Suggestions and the inbox
+    suggest_odds: Callable[[Seat, Character], list[str]]
+    suggest_attacks: Callable[[Seat, Character], list[str]]
+    waiting: Sequence[Callable[[Seat], Iterator[Waiting]]]
+    npc_advice: str
+    # What only some games have
+    next_step: Callable[[Seat, Character], str] = lambda *_: ""
+    health: Callable[[Character], str] = lambda _: ""
+    on_board: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
+    resist: Callable[[Action, Character, str | None, int], bool] = lambda *_: False
+    lingers: Callable[[Seat, Character], bool] = lambda *_: False
+    month_ahead: Callable[[Seat, Character], list[str]] = lambda *_: []
+    new_month: Callable[[Action, Character], None] = lambda *_: None
+
+
+GAMES: Mapping[System, Game] = {
+    "demigod": Game(
+        begin=demigod_sheet.begin,
+        choose=demigod_sheet.choose,
+        set_numbers=demigod_sheet.set_numbers,
+        sheet=demigod_sheet.view,
+        stat_line=demigod_sheet.stat_line,
+        brief=demigod_sheet.brief,
+        roll=pools.roll,
+        odds=demigod_odds.chances,
+        foresee=pools.chances,
+        proper_name=pools.proper_name,
+        choices=pools.choices,
+        amend=demigod_fate.amend,
+        overtaken=demigod_fate.overtaken,
+        both_actions=lambda seat: Modifier("both actions", seat.rules.both_actions_dice),
+        attack=contests.attack,
+        aftermath=harm.aftermath,
+        end_scene=harm.end_scene,
+        rest=harm.rest,
+        suggest_odds=pools.suggest,
+        suggest_attacks=pools.suggest,
+        waiting=(tiers.waiting, contests.waiting, tasks.waiting),
+        npc_advice="They resist with a bare attribute until /defense names a pool.",
+        next_step=demigod_sheet.next_step,
+        on_board=goals.on_board,
+        resist=defenses.answer,
+        lingers=harm.lingers,
+    ),
+    "realm": Game(
+        begin=realm_sheet.begin,
+        choose=realm_sheet.choose,
+        set_numbers=realm_sheet.set_numbers,
+        sheet=realm_sheet.view,
+        stat_line=realm_sheet.stat_line,
+        brief=realm_sheet.brief,
+        roll=checks.roll,
+        odds=realm_odds.chances,
+        foresee=checks.chances,
+        proper_name=checks.proper_name,
+        choices=checks.choices,
+        amend=realm_fate.amend,
+        overtaken=realm_fate.overtaken,
+        both_actions=lambda seat: Modifier("both actions", seat.rules.both_actions_bonus),
+        attack=combat.attack,
+        aftermath=combat.aftermath,
+        end_scene=combat.end_scene,
+        rest=wounds.rest,
+        suggest_odds=realm_odds.suggest,
+        suggest_attacks=combat.suggest,
+        waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting),
+        npc_advice="/item add gives them a weapon.",
+        health=realm_sheet.health,
+        month_ahead=combat.month_ahead,
+        new_month=combat.new_month,
+    ),
+}
+
+
+def game(seat: Seat) -> Game:
+    return GAMES[seat.campaign.system]

@@ -1,0 +1,1 @@
+"""The journal read, undone, exported, imported and erased."""

@@ -1,0 +1,152 @@
+"""The journal as each reader may see it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import select
+
+from bot.services.spine.seat import Person, Seat
+from bot.services.spine.shown import Shown, load
+from bot.store.campaigns import Member
+from bot.store.journal import PUBLIC, Change, Entry, EventRow
+from bot.store.scenes import Scene
+from rules import fairness
+from rules.errors import Refusal
+
+PAGE = 7
+FAIRNESS_ENTRIES = 20_000
+_BATCH = 1000
+
+
+@dataclass(frozen=True)
+class Record:
+    """One entry, with only the events that the reader may see."""
+
+    number: int
+    at: datetime
+    member_id: int
+    undone_by: int | None
+    scene_id: int | None
+    events: Sequence[Shown]
+    private: bool
+
+
+class LogPage(Shown):
+    records: Sequence[tuple[Record, int | None]]
+    # Where the next page starts, or 0 on the last.
+    before: int
+    member_id: int
+    is_first: bool
+
+
+class LogEntry(Shown):
+    record: Record
+    user_id: int | None
+    changes: Sequence[Change]
+    undoable: bool
+
+
+class Fairness(Shown):
+    user_id: int | None
+    tallies: Sequence[fairness.Tally]
+
+
+def audiences(seat: Seat) -> list[int] | None:
+    """The audiences that the reader is in, or None for a GM, who is in all."""
+    if seat.is_gm:
+        return None
+    private = seat.query(Scene, Scene.witnesses.is_not(None))
+    return [PUBLIC, seat.member_id, *(scene.id for scene in private if scene.shown_to(seat.member_id))]
+
+
+def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -> list[Record]:
+    """These entries, in this order. `seen_by` is the audiences to keep, or None for all."""
+    ours = seat.campaign.id
+    wanted = select(EventRow.entry, EventRow.audience, EventRow.event)
+    wanted = wanted.where(EventRow.campaign_id == ours, EventRow.entry.in_(numbers))
+    events: dict[int, list[tuple[int, Shown]]] = defaultdict(list)
+    for number, audience, stored in seat.session.execute(wanted.order_by(EventRow.entry, EventRow.position)):
+        if seen_by is None or audience in seen_by:
+            event = load(stored)
+            # The GM gets a hidden NPC's roll in full, in place of the masked one just before it.
+            if events[number] and event != events[number][-1][1] == event.masked():
+                audience = events[number].pop()[0]
+            events[number].append((audience, event))
+    heads = select(Entry.number, Entry.at, Entry.member_id, Entry.undone_by, Entry.scene_id)
+    found = {
+        row[0]: row for row in seat.session.execute(heads.where(Entry.campaign_id == ours, Entry.number.in_(events)))
+    }
+    return [
+        Record(*found[number], [event for _, event in events[number]], all(to != PUBLIC for to, _ in events[number]))
+        for number in numbers
+        if number in found
+    ]
+
+
+def whole(seat: Seat, seen_by: Sequence[int] | None) -> Iterator[Record]:
+    for start in range(1, seat.campaign.last_entry + 1, _BATCH):
+        yield from records(seat, range(start, start + _BATCH), seen_by)
+
+
+def member_of(seat: Seat, person: Person | None) -> int:
+    if person is None:
+        return 0
+    if member := seat.first(Member, user_id=person.user_id):
+        return member.id
+    raise Refusal("That person has done nothing in this campaign yet.")
+
+
+def _newest(seat: Seat, before: int, member_id: int) -> list[int]:
+    """The next page's entry numbers and one more. Each query walks one index backwards and stops early."""
+    ours, seen = seat.campaign.id, audiences(seat)
+    if seen is None or member_id:
+        query = (
+            select(Entry.number).where(Entry.campaign_id == ours, Entry.number < before).order_by(Entry.number.desc())
+        )
+        if member_id:
+            query = query.where(Entry.member_id == member_id)
+        if seen is not None:
+            visible = (EventRow.campaign_id == ours, EventRow.entry == Entry.number, EventRow.audience.in_(seen))
+            query = query.where(select(EventRow.entry).where(*visible).exists())
+        return list(seat.session.scalars(query.limit(PAGE + 1)))
+    numbers: set[int] = set()
+    for audience in seen:
+        theirs = select(EventRow.entry).where(
+            EventRow.campaign_id == ours, EventRow.audience == audience, EventRow.entry < before
+        )
+        numbers.update(seat.session.scalars(theirs.distinct().order_by(EventRow.entry.desc()).limit(PAGE + 1)))
+    return sorted(numbers, reverse=True)[: PAGE + 1]
+
+
+def page(seat: Seat, before: int = 0, member_id: int = 0) -> LogPage:
+    numbers = _newest(seat, before or seat.campaign.last_entry + 1, member_id)
+    shown = [(each, seat.user_id(each.member_id)) for each in records(seat, numbers[:PAGE], audiences(seat))]
+    return LogPage(shown, numbers[PAGE - 1] if len(numbers) > PAGE else 0, member_id, not before)
+
+
+def entry(seat: Seat, number: int) -> LogEntry:
+    found = records(seat, [number], audiences(seat))
+    if not found:
+        raise Refusal(f"There is no entry #{number} for you to see. /log lists them.")
+    whole_entry = seat.session.get(Entry, (seat.campaign.id, number)) if seat.is_gm else None
+    changes = whole_entry.footprint.changes if whole_entry else ()
+    undoable = bool(whole_entry and not whole_entry.final and not whole_entry.undone_by)
+    return LogEntry(found[0], seat.user_id(found[0].member_id), changes, undoable)
+
+
+def dice(seat: Seat, member_id: int) -> Fairness:
+    """Only dice thrown in the open are counted, undone ones included."""
+    query = select(Entry.faces).where(Entry.campaign_id == seat.campaign.id)
+    query = query.where(Entry.member_id == member_id) if member_id else query
+    thrown: Counter[tuple[int, int]] = Counter()
+    for faces in seat.session.scalars(query.order_by(Entry.number.desc()).limit(FAIRNESS_ENTRIES)):
+        thrown.update(faces)
+    return Fairness(seat.user_id(member_id), fairness.tally(thrown))
+
+
+def browse(seat: Seat, number: int | None, player: Person | None, faces: bool) -> Shown:
+    if number is not None:
+        return entry(seat, number)
+    return dice(seat, member_of(seat, player)) if faces else page(seat, 0, member_of(seat, player))

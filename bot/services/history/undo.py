@@ -1,0 +1,101 @@
+"""The GM's last word."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from bot.services.history import log
+from bot.services.notices import outbox
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
+from bot.store import undo
+from bot.store.journal import GMS, PUBLIC, Entry, Stored
+from rules import names
+from rules.errors import Refusal
+
+MAX_ENTRIES = 500
+SHOWN = 5
+
+
+class Undoing(Shown):
+    number: int
+    mark: int
+    down: Sequence[log.Record]
+    up: Sequence[log.Record]
+
+
+class Undone(Shown, kind="undone"):
+    down: tuple[int, ...]
+    up: tuple[int, ...]
+
+
+class Reversed(Shown, kind="reversed"):
+    """The first public event of each entry that was undone, to be shown struck through."""
+
+    events: tuple[Stored, ...]
+
+
+def _target(seat: Seat, number: int | None) -> Entry:
+    """Without a number, the latest that still stands, so that undoing again and again walks backwards."""
+    if number is None:
+        standing = select(Entry).where(Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
+        latest = standing.where(Entry.undid == (), Entry.redid == ()).order_by(Entry.number.desc()).limit(1)
+        if entry := seat.session.scalar(latest):
+            return entry
+        raise Refusal("There is nothing to undo.")
+    entry = seat.session.get(Entry, (seat.campaign.id, number))
+    if entry is None:
+        raise Refusal(f"There is no entry #{number}. Each card shows its number, and /log lists them.")
+    if entry.undone_by:
+        raise Refusal(f"#{number} has already been undone, by #{entry.undone_by}. Undo that to bring it back.")
+    if entry.final:
+        raise Refusal(f"#{number} cannot be undone, as it is about who runs the campaign or where. Use /campaign.")
+    return entry
+
+
+def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
+    seat.need_gm("undo")
+    plan = undo.plan(seat.session, _target(seat, number))
+    if len(plan.down) > MAX_ENTRIES:
+        raise Refusal(
+            f"{len(plan.down) - 1:,} later entries rest on #{plan.target.number}, "
+            f"and one undo takes {MAX_ENTRIES} at most. Set things right with /gm set, or undo a later entry first."
+        )
+    down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
+    return plan, Undoing(
+        plan.target.number, fingerprint(down, up), log.records(seat, down, None), log.records(seat, up, None)
+    )
+
+
+def preview(seat: Seat, number: int | None = None) -> Undoing:
+    return _plan(seat, number)[1]
+
+
+def confirm(act: Action, number: int, mark: int) -> None:
+    plan, current = _plan(act, number)
+    if current.mark != mark:
+        act.whisper(
+            Hint("More rests on that entry than when you looked, so nothing was undone. Here it is as it stands.")
+        )
+        act.whisper(current)
+        return
+    undo.carry_out(act.session, act.campaign, plan, act.number)
+    act.entry.undid, act.entry.redid = (tuple(entry.number for entry in entries) for entries in (plan.down, plan.up))
+    outbox.withdraw(act, act.entry.undid)
+    was_public = not all(record.private for record in (*current.down, *current.up))
+    act.record(Undone(act.entry.undid, act.entry.redid), PUBLIC if was_public else GMS)
+    if public := log.records(act, act.entry.undid, [PUBLIC])[:SHOWN]:
+        act.show(Reversed(tuple(record.events[0].store() for record in public)))
+    _tell_the_authors(act, current.down)
+
+
+def _tell_the_authors(act: Action, undone: Sequence[log.Record]) -> None:
+    """A player whose orders or secret roll went would otherwise never know."""
+    for member_id in {record.member_id for record in undone} - {act.member_id}:
+        theirs = [record for record in undone if record.member_id == member_id]
+        if numbers := names.listed(f"#{record.number}" for record in theirs if record.private):
+            said = Remark(f"The GM has undone your {numbers}. /log shows what that was.")
+            act.confide([said], member_id, "The GM has undone something of yours")
+        else:
+            act.ping(member_id)

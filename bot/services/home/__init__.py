@@ -1,0 +1,1 @@
+"""Where a person starts: their inbox, help and the rules."""

@@ -1,0 +1,62 @@
+"""What works with or without a campaign."""
+
+from bot.services import jobs
+from bot.services.games.registry import game
+from bot.services.play import rolls
+from bot.services.server import upkeep
+from bot.services.spine.action import Outcome
+from bot.services.spine.shown import Shown
+from bot.services.spine.visit import Visit
+from bot.services.table import current_turn, roster
+from bot.store.campaigns import System
+from rules import notation
+
+
+class Help(Shown):
+    system: System | None
+    is_gm: bool
+    next_step: str
+    needs_character: bool = False
+
+
+class Privacy(Shown):
+    purge_days: int
+
+
+def roll(visit: Visit, request: rolls.Request) -> Outcome:
+    """Free dice need no campaign, and are journaled if there is one."""
+    campaign = visit.here()
+    if (campaign is None or campaign.archived) and notation.looks_like_dice(request.what):
+        thrown = [rolls.throw("", request, visit.dice)]
+        return Outcome(private=thrown) if request.secret else Outcome(public=thrown)
+    return jobs.doing(rolls.roll, request).work(visit)
+
+
+def guide(visit: Visit) -> Help:
+    campaign = visit.here()
+    if campaign is None:
+        if visit.campaigns:
+            return Help(
+                None,
+                False,
+                "No campaign plays in this channel. Go to one that does, or have its GM use /campaign bind.",
+            )
+        who = "Start one" if visit.caller.manages_server else "Someone with Manage Server can start one"
+        return Help(None, False, f"There is no campaign here yet. {who} with /campaign create.")
+    seat = visit.seat(campaign)
+    mine = roster.own(seat)
+    if seat.is_gm and not roster.party(seat):
+        step = "Ask your players to make characters with /character create."
+    elif seat.is_gm and not current_turn.current(seat):
+        step = "Start a scene with /scene start, or open the first month with /turn open."
+    elif not seat.is_gm and all(each.state == "dead" for each in mine):
+        return Help(
+            campaign.system, False, "Make your character, here or with /character create.", needs_character=True
+        )
+    else:
+        step = (game(seat).next_step(seat, mine[0]) if mine else "") or "See what waits on you with /inbox."
+    return Help(campaign.system, seat.is_gm, step)
+
+
+def privacy(visit: Visit) -> Privacy:
+    return Privacy(upkeep.PURGE_AFTER.days)

@@ -1,0 +1,126 @@
+"""The end of the month: previewed in full, then one all-or-nothing step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.economy import accounting
+from bot.services.games.realm import runes
+from bot.services.games.registry import game
+from bot.services.months import reports, turns
+from bot.services.months.reports import Reported
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
+from bot.services.table import current_turn, rolling, roster
+from bot.store.characters import Character
+from bot.store.domains import Domain, Project
+from bot.store.rolls import Call
+from bot.store.turns import Order, Report, Turn
+from rules import names
+
+
+class Closing(Shown):
+    turn_id: int
+    number: int
+    mark: int
+    reports: Sequence[Reported]
+    loose_ends: Sequence[str]
+    news: str
+
+
+class TurnClosed(Shown, kind="turn closed"):
+    number: int
+    news: str
+
+
+@dataclass(frozen=True)
+class _Addressee:
+    character: Character
+    report: Report | None
+    shown: Reported
+
+
+def _addressees(seat: Seat, turn: Turn) -> list[_Addressee]:
+    """Everyone in play, and anyone else with a domain, orders or a draft, so that nothing goes unreported."""
+    drafts = {report.character_id: report for report in seat.all(Report, turn_id=turn.id)}
+    ids = {*drafts, *(each.id for each in roster.party(seat))}
+    ids |= {each.character_id for each in seat.all(Domain)}
+    ids |= {each.character_id for each in seat.all(Order, turn_id=turn.id)}
+    characters = (seat.get(Character, character_id) for character_id in sorted(ids))
+    return [
+        _Addressee(each, drafts.get(each.id), reports.compose(seat, turn, each, drafts.get(each.id)))
+        for each in characters
+    ]
+
+
+def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[str]:
+    who = {each.character.id: each.character.name for each in everyone}
+    orders = {order.id: order for order in seat.all(Order, turn_id=turn.id)}
+    unrolled = (orders[call.order_id] for call in seat.all(Call, open=True) if call.order_id in orders)
+    groups = {
+        "No orders from": list(turns.roll_call(seat, turn)[1].values()),
+        "Unresolved orders from": [who[order.character_id] for order in orders.values() if not order.resolved],
+        "A called roll will be withdrawn for": [who[order.character_id] for order in unrolled],
+        "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
+        "No prose for": [each.character.name for each in everyone if each.character.is_pc and not each.shown.text],
+    }
+    public = ["Reports are public, with their orders and accounts."] if seat.rules.reports == "public" else []
+    return [*public, *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people)]
+
+
+def _preview(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> Closing:
+    shown, loose = [each.shown for each in everyone], _loose_ends(seat, turn, everyone)
+    return Closing(turn.id, turn.number, fingerprint(shown, loose, turn.news), shown, loose, turn.news)
+
+
+def preview(seat: Seat) -> Closing:
+    seat.need_gm("close the turn")
+    turn = current_turn.need(seat)
+    return _preview(seat, turn, _addressees(seat, turn))
+
+
+def close(act: Action, turn_id: int, mark: int) -> None:
+    act.need_gm("close the turn")
+    turn = current_turn.need(act, turn_id)
+    everyone = _addressees(act, turn)
+    if (current := _preview(act, turn, everyone)).mark != mark:
+        act.whisper(
+            Hint("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
+        )
+        act.whisper(current)
+        return
+    closed = TurnClosed(turn.number, turn.news)
+    act.record(closed, quiet=True)
+    act.notify([closed], turn.channel_id or act.table, [each.character.member_id for each in everyone])
+    _settle_orders(act, turn)
+    for each in everyone:
+        _settle(act, turn, each)
+    for character in act.all(Character, retired=False):
+        game(act).new_month(act, character)
+        if rolling.has_fate(act, character):
+            character.set_fate(character.fate.recover())
+    turn.state = "closed"
+    following = turns.begin(act, turn.number + 1, turn.channel_id or act.table)
+    act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are out."))
+    act.whisper(Hint(f"/turn deadline sets one for turn {following.number}."))
+    act.record(turns.TurnOpened(following.number, None), quiet=True)
+
+
+def _settle_orders(act: Action, turn: Turn) -> None:
+    orders = {order.id: act.use(order) for order in act.all(Order, turn_id=turn.id)}
+    for order in orders.values():
+        runes.complete(act, order)
+    for call in act.all(Call, open=True):
+        call.open = call.order_id not in orders
+
+
+def _settle(act: Action, turn: Turn, addressee: _Addressee) -> None:
+    character, figures = addressee.character, addressee.shown.figures
+    for domain, accounts in zip(act.all(Domain, character_id=character.id), figures.accounts, strict=True):
+        accounting.pay(act, domain, accounts, turn.number)
+    for project in act.all(Project, character_id=character.id, closed=False):
+        project.closed = project.progress >= project.total
+    report = addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id))
+    report.figures, report.public = figures, act.rules.reports == "public" and character.is_pc
+    act.relies_on(report, "text")
+    reports.publish(act, turn, character, report)

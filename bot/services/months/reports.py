@@ -1,0 +1,218 @@
+"""Situation reports: the bot's figures, and the GM's prose."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Self
+
+from bot.services.economy import accounting, domains
+from bot.services.games.realm import runes
+from bot.services.games.registry import game
+from bot.services.spine.action import Action, Outcome
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown, Waiting, fingerprint
+from bot.services.spine.visit import Visit
+from bot.services.table import current_turn, orders, rolling, roster
+from bot.services.table.orders import OrderLine
+from bot.store.characters import Character
+from bot.store.domains import Domain
+from bot.store.journal import GMS, PUBLIC
+from bot.store.turns import Figures, Order, Report, Turn
+from rules import names
+from rules.errors import Refusal
+
+MAX_REPORT = 50_000
+
+
+class Reported(Shown, kind="report"):
+    character_id: int
+    who: str
+    turn: int
+    text: str
+    orders: tuple[OrderLine, ...]
+    figures: Figures
+    corrected: bool = False
+    is_draft: bool = False
+
+    def speaks_for(self) -> int:
+        return self.character_id
+
+    def erased(self) -> Self:
+        return replace(self, orders=tuple(replace(line, text="") for line in self.orders))
+
+    def replaces(self) -> object:
+        return self.character_id, self.turn
+
+
+class ReportDraft(Shown):
+    character_id: int
+    who: str
+    turn: int
+    text: str
+    mark: int
+
+
+class ReportSaved(Shown):
+    character_id: int
+    turn: int
+    is_draft: bool
+    unwritten: tuple[int, str] | None
+
+
+class ReportCorrected(Shown, kind="report corrected"):
+    turn: int
+
+
+class OtherReports(Shown):
+    turn: int
+    others: Sequence[tuple[int, str]]
+
+
+def figures(seat: Seat, turn: Turn, character: Character) -> Figures:
+    """What closing the turn now would write."""
+    notes = [
+        runes.outlook(seat, each) for each in seat.all(Order, turn_id=turn.id, character_id=character.id) if each.rune
+    ]
+    notes += game(seat).month_ahead(seat, character)
+    if rolling.has_fate(seat, character):
+        notes.append(f"Fate {character.fate.recover()}")
+    accounts = (accounting.forecast(seat, domain) for domain in seat.all(Domain, character_id=character.id))
+    return Figures(domains.progress(seat, character), tuple(accounts), tuple(notes))
+
+
+def compose(seat: Seat, turn: Turn, character: Character, report: Report | None) -> Reported:
+    given = sorted(seat.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
+    published = report.figures if report else None
+    return Reported(
+        character.id,
+        character.name,
+        turn.number,
+        report.text if report else "",
+        tuple(orders.line(seat, order) for order in given),
+        published or figures(seat, turn, character),
+        bool(report and report.corrected),
+        is_draft=published is None,
+    )
+
+
+def _for_writing(seat: Seat, ref: Ref, number: int | None) -> tuple[Character, Turn, Report | None]:
+    seat.need_gm("write a report")
+    character = roster.find(seat, ref)
+    turn = current_turn.need(seat) if number is None else current_turn.numbered(seat, number)
+    report = seat.first(Report, turn_id=turn.id, character_id=character.id)
+    if not character.is_pc:
+        raise Refusal(f"{character.name} is an NPC, and reports go to PCs.")
+    if turn.state == "closed" and report is None:
+        raise Refusal(f"{character.name} had no report in turn {turn.number}, so there is none to correct.")
+    return character, turn, report
+
+
+def draft(seat: Seat, ref: Ref, number: int | None = None) -> ReportDraft:
+    character, turn, report = _for_writing(seat, ref, number)
+    text = report.text if report else ""
+    mark = fingerprint(text, turn.state == "closed")
+    return ReportDraft(character.id, character.name, turn.number, text, mark)
+
+
+def unwritten(seat: Seat, turn: Turn) -> tuple[int, str] | None:
+    """The next character whose report has no prose, for the GM to go on to."""
+    written = {each.character_id for each in seat.all(Report, turn_id=turn.id) if each.text}
+    return next(((each.id, each.name) for each in roster.party(seat) if each.id not in written), None)
+
+
+def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = False) -> None:
+    """Save the prose, or correct a report that has been published."""
+    character, turn, report = _for_writing(act, ref, number)
+    report = report or act.add(Report(turn_id=turn.id, character_id=character.id))
+    before = report.text
+    report.text = names.prose(f"{before}\n\n{text}" if add else text, MAX_REPORT, "That report")
+    if report.text == before:
+        raise Refusal("That leaves the report as it was.")
+    if report.figures:
+        report.corrected = True
+        publish(act, turn, character, report)
+        act.notify([ReportCorrected(turn.number)], turn.channel_id or act.table, [character.member_id])
+    how = (
+        "corrected"
+        if report.figures
+        else "replaced (/undo brings the old text back)"
+        if before and not add
+        else "saved"
+    )
+    act.tell(
+        f"{character.name}'s report for turn {turn.number} is {how}: {names.count(len(report.text.split()), 'word')}.",
+        GMS,
+    )
+    act.whisper(
+        ReportSaved(character.id, turn.number, report.figures is None, None if report.figures else unwritten(act, turn))
+    )
+
+
+def submit(act: Action, character_id: int, number: int, mark: int, add: int, *, text: str) -> None:
+    if not add and mark != draft(act, character_id, number).mark:
+        raise Refusal("That report has been changed or published since you opened the form, so this was not saved.")
+    write(act, character_id, number, text, bool(add))
+
+
+def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
+    shown = compose(act, turn, character, report)
+    report.unread_since = act.now
+    audience = PUBLIC if report.public else roster.owner(character)
+    act.record(shown, audience, quiet=True)
+    if report.public:
+        act.notify([shown], turn.channel_id or act.table)
+    elif channel_id := act.campaign.private_channels.get(character.id):
+        notice = act.notify([shown], None, [character.member_id])
+        notice.audience, notice.private_channel_id = audience, channel_id
+
+
+def _readable(seat: Seat, ref: Ref | None, number: int | None) -> list[tuple[Turn, Character, Report]]:
+    """The published reports of one turn that the caller asks for, their active character's first."""
+    mine = [*roster.own(seat), *seat.all(Character, member_id=seat.member_id, is_pc=True, retired=True)]
+    wanted = {each.id: each for each in ([roster.find(seat, ref)] if ref is not None else mine)}
+    turns = seat.all(Turn, state="closed") if number is None else [current_turn.numbered(seat, number)]
+    for turn in reversed(turns):
+        reports = {each.character_id: each for each in seat.all(Report, turn_id=turn.id) if each.figures}
+        found = [(turn, each, reports[key]) for key, each in wanted.items() if key in reports]
+        if found := [each for each in found if each[2].public or seat.runs(each[1])]:
+            return found
+    if ref is not None and not seat.runs(character := next(iter(wanted.values()))):
+        raise Refusal(f"{character.name}'s reports are for their player and the GMs alone.")
+    advice = (
+        "Name a character to read theirs." if seat.is_gm and ref is None else "Reports come when the GM closes a turn."
+    )
+    raise Refusal(f"There is no report for you{'' if number is None else f' for turn {number}'}. {advice}")
+
+
+def page(seat: Seat, character_id: int, number: int) -> Reported:
+    """One report. A GM may also see the open turn's, as its player will."""
+    turn = current_turn.numbered(seat, number)
+    if seat.is_gm and turn.state != "closed":
+        character, _, report = _for_writing(seat, character_id, number)
+        return compose(seat, turn, character, report)
+    return compose(seat, *_readable(seat, character_id, number)[0])
+
+
+def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Outcome:
+    """Reading clears the report from its player's inbox, which is why it is not a plain view."""
+    seat = visit.seat()
+    turn = current_turn.current(seat)
+    shown: list[Shown]
+    if seat.is_gm and ref is not None and turn and number == turn.number:
+        shown = [page(seat, roster.find(seat, ref).id, turn.number)]
+    else:
+        (turn, character, report), *others = _readable(seat, ref, number)
+        if character.member_id == seat.member_id:
+            report.unread_since = None
+        shown = [compose(seat, turn, character, report)]
+        if others:
+            shown.append(OtherReports(turn.number, [(each.id, each.name) for _, each, _ in others]))
+    return Outcome(private=shown, campaign_id=seat.campaign.id, number=seat.campaign.last_entry)
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    mine = {each.id: each for each in seat.all(Character, member_id=seat.member_id)}
+    for report in seat.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else ():
+        if report.figures and report.unread_since:
+            number, who = seat.get(Turn, report.turn_id).number, mine[report.character_id]
+            text = f"{who.name}'s {'corrected ' * report.corrected}report for turn {number}"
+            yield Waiting("report", text, report.unread_since, (number, who.id))

@@ -1,0 +1,167 @@
+"""One queue takes the GM through the month's orders."""
+
+from collections.abc import Sequence
+
+from bot.services.economy import domains, projects
+from bot.services.games.realm import runes
+from bot.services.months import reports
+from bot.services.play import calls
+from bot.services.play.calls import Summons
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Shown, fingerprint
+from bot.services.table import current_turn, orders
+from bot.services.table.orders import OrderLine
+from bot.store.campaigns import System
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.rolls import Call
+from bot.store.turns import Order, Progress
+from rules import names, stats
+from rules.errors import Refusal
+
+MAX_OUTCOME = 4000
+_SLOTS = {"first": "first action", "second": "second action", "both": "double action"}
+
+
+class Resolving(Shown):
+    order_id: int
+    mark: int
+    system: System
+    who: str
+    line: OrderLine
+    position: int
+    count: int
+    unresolved: int
+    resolved: bool
+    awaiting_roll: bool
+    rune: str
+    projects: Sequence[Progress]
+
+
+class AllResolved(Shown):
+    turn: int
+    count: int
+    unwritten: tuple[int, str] | None
+
+
+def _queue(seat: Seat) -> list[Order]:
+    seat.need_gm("resolve orders")
+    return sorted(seat.all(Order, turn_id=current_turn.need(seat).id), key=lambda order: (order.member_id, order.slot))
+
+
+def _mark(order: Order) -> int:
+    return fingerprint(order.text, order.champion)
+
+
+def _order(seat: Seat, order_id: int, mark: int | None = None) -> Order:
+    order = next((each for each in _queue(seat) if each.id == order_id), None)
+    if order is None:
+        raise Refusal("That order has been withdrawn, or its turn has closed. /turn resolve shows the current ones.")
+    if mark not in (None, _mark(order)):
+        raise Refusal("The player has changed that order since you read it. /turn resolve shows it as it stands.")
+    return seat.use(order)
+
+
+def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
+    order, queue = _order(seat, order_id, mark), _queue(seat)
+    character = seat.get(Character, order.character_id)
+    return Resolving(
+        order.id,
+        _mark(order),
+        seat.campaign.system,
+        character.name,
+        orders.line(seat, order),
+        queue.index(order) + 1,
+        len(queue),
+        sum(not each.resolved for each in queue),
+        order.resolved,
+        seat.first(Call, order_id=order.id, open=True) is not None,
+        runes.outlook(seat, order) if order.rune else "",
+        domains.progress(seat, character),
+    )
+
+
+def upcoming(seat: Seat, after: int = 0) -> Shown:
+    """The next unresolved order, going round the queue."""
+    queue = _queue(seat)
+    start = next((index + 1 for index, order in enumerate(queue) if order.id == after), 0)
+    following = next((order for order in (*queue[start:], *queue[:start]) if not order.resolved), None)
+    turn = current_turn.need(seat)
+    return (
+        look_at(seat, following.id)
+        if following
+        else AllResolved(turn.number, len(queue), reports.unwritten(seat, turn))
+    )
+
+
+def step(seat: Seat, position: int) -> Shown:
+    """Any order by its place in the queue, resolved or not."""
+    queue = _queue(seat)
+    return look_at(seat, queue[(position - 1) % len(queue)].id) if queue else upcoming(seat)
+
+
+def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "") -> None:
+    order = _order(act, order_id, mark)
+    order.outcome, order.resolved = names.prose(outcome, MAX_OUTCOME, "The outcome"), True
+    _note(act, order, "is resolved, for the report")
+    act.whisper(upcoming(act, order.id))
+
+
+def _note(act: Action, order: Order, what: str) -> None:
+    act.tell(f"{act.get(Character, order.character_id).name}'s {_SLOTS[order.slot]} {what}.", GMS)
+
+
+def _optional(text: str, what: str) -> int | None:
+    return stats.number(text, what) if text.strip() else None
+
+
+def call_check(
+    act: Action, order_id: int, mark: int, *, what: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
+) -> None:
+    """The roll is as secret as the order, and brings the bonus for both actions by itself."""
+    order = _order(act, order_id, mark)
+    roller = act.get(Character, order.champion_id or order.character_id)
+    summons = Summons(
+        what.strip(),
+        _optional(difficulty, "The difficulty"),
+        bonuses,
+        reason or f"For your {_SLOTS[order.slot]}",
+        secret=True,
+    )
+    calls.summon(act, [roller], summons, order)
+    act.whisper(Hint(f"{roller.name}'s player has been asked, in private. The result will show on the order."))
+    act.whisper(upcoming(act, order.id))
+
+
+def advance_project(
+    act: Action, order_id: int, mark: int, *, name: str, advance: str = "", total: str = "", cost: str = ""
+) -> None:
+    order = _order(act, order_id, mark)
+    by = _optional(advance, "Progress") or 0
+    owner = act.get(Character, order.character_id)
+    project = projects.work_on(act, owner, name, by, _optional(total, "The total"), _optional(cost, "The monthly cost"))
+    _affect(act, order, f"{project.name} {names.signed(by)}, to {project.done}/{project.total}")
+
+
+def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
+    order = _order(act, order_id, mark)
+    cost = stats.number(amount, "The amount")
+    if not cost:
+        raise Refusal("A cost of 0 would change nothing.")
+    domains.add_line(act, domains.find(act, order.character_id)[1], name, cost, once=True)
+    _affect(act, order, f"{names.name(name)} {names.signed(-cost)}")
+
+
+def _affect(act: Action, order: Order, effect: str) -> None:
+    order.effects += (effect,)
+    _note(act, order, f"brings {effect}")
+    act.whisper(look_at(act, order.id))
+
+
+def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus: str = "", modifier: str = "") -> None:
+    order = _order(act, order_id, mark)
+    runes.rule(
+        act, order.character_id, succeeds, _optional(bonus, "The bonus") or 0, _optional(modifier, "The modifier") or 0
+    )
+    act.whisper(upcoming(act, order.id))

@@ -1,0 +1,213 @@
+"""Opening and locking the month, its deadline and its reminders. Nothing here ever moves by itself."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from bot.services.parsing import deadlines
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
+from bot.services.table import current_turn, roster
+from bot.store.campaigns import Member
+from bot.store.characters import Character
+from bot.store.domains import Domain
+from bot.store.journal import GMS, PUBLIC
+from bot.store.turns import Order, Turn
+from rules import names
+from rules.errors import Refusal, within
+
+BOARD, REMINDER, DEADLINE = "turn", "reminder", "deadline"
+MAX_NEWS = 6000
+
+
+class TurnOpened(Shown, kind="turn opened"):
+    number: int
+    deadline: datetime | None
+
+
+class DeadlineSet(Shown, kind="deadline set"):
+    number: int
+    deadline: datetime | None
+
+
+class TurnBoard(Shown):
+    number: int
+    state: str
+    deadline: datetime | None
+    sent: Sequence[str]
+    missing: Sequence[str]
+
+
+class Reminder(Shown):
+    number: int
+    deadline: datetime
+
+
+class DeadlinePassed(Shown):
+    turn_id: int
+    number: int
+    missing: Sequence[str]
+
+
+class Clock(Shown):
+    now: datetime
+    zone: str
+
+    def read(self, typed: str) -> datetime | None:
+        """Slow the first time, so call it off the event loop and before taking the write lock."""
+        return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
+
+
+class News(Shown):
+    turn_id: int
+    text: str
+
+
+def roll_call(seat: Seat, turn: Turn) -> tuple[dict[int, str], dict[int, str]]:
+    """The players who have sent orders and those who have not, each under their active character's name."""
+    active = {each.member_id: each.name for each in sorted(roster.party(seat), key=lambda each: each.chosen)}
+    players = {member: name for member, name in active.items() if member}
+    sent = {order.member_id for order in seat.all(Order, turn_id=turn.id)}
+    return {m: n for m, n in players.items() if m in sent}, {m: n for m, n in players.items() if m not in sent}
+
+
+def board(seat: Seat, turn: Turn | None = None) -> TurnBoard:
+    turn = turn or current_turn.need(seat)
+    sent, missing = roll_call(seat, turn)
+    return TurnBoard(turn.number, turn.state, turn.deadline, list(sent.values()), list(missing.values()))
+
+
+def live_board(seat: Seat, turn_id: int) -> Live | None:
+    turn = seat.peek(Turn, turn_id)
+    return Live((board(seat, turn),)) if turn else None
+
+
+def begin(act: Action, number: int, channel_id: int | None) -> Turn:
+    return act.add(Turn(number=number, opened=act.now, entry=act.number, channel_id=channel_id))
+
+
+def clock(seat: Seat) -> Clock:
+    seat.need_gm("open a turn or set its deadline")
+    return Clock(seat.now, seat.rules.time_zone)
+
+
+def open_turn(act: Action, deadline: datetime | None = None, number: int | None = None) -> None:
+    """Open the first turn, or reopen a locked one. Closing a turn opens the next by itself."""
+    act.need_gm("open a turn")
+    turn = current_turn.current(act)
+    if turn and turn.state == "open" and number is None:
+        if deadline:
+            set_deadline(act, deadline)
+        else:
+            _move_here(act, turn)
+        return
+    if number is not None and act.first(Turn, state="closed"):
+        raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
+    turn = turn or begin(act, 1, act.table)
+    turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
+    for domain in act.all(Domain):
+        if domain.locked_tax not in (None, domain.tax):
+            who = act.get(Character, domain.character_id).name
+            act.whisper(
+                Hint(f"Tax is open again, so {who}'s {domain.tax}% now applies this turn, not {domain.locked_tax}%.")
+            )
+        domain.locked_tax = None
+    turn.deadline = deadline or turn.deadline
+    for member_id in roll_call(act, turn)[1]:
+        act.ping(member_id)
+    act.record(TurnOpened(turn.number, turn.deadline))
+
+
+def _move_here(act: Action, turn: Turn) -> None:
+    here = act.caller.channel_id
+    if here == turn.channel_id or act.circle != PUBLIC:
+        raise Refusal(f"Turn {turn.number} is already open. /turn close ends it and opens the next.")
+    turn.channel_id = act.campaign.home_channel_id = here
+    act.schedule(BOARD, turn.id, here)
+    arm(act, turn)
+    act.whisper(
+        Hint(f"Turn {turn.number} is already open. Its notices, and later turns', will now come to this channel.")
+    )
+
+
+def set_deadline(act: Action, deadline: datetime | None) -> None:
+    act.need_gm("set the deadline")
+    turn = current_turn.need(act)
+    turn.deadline = deadline
+    act.record(DeadlineSet(turn.number, turn.deadline))
+
+
+def lock(act: Action, turn_id: int | None = None) -> None:
+    act.need_gm("lock the turn")
+    turn = current_turn.need(act, turn_id)
+    if turn.state == "locked":
+        raise Refusal(f"Turn {turn.number} is already locked. /turn open reopens it.")
+    turn.state = "locked"
+    for domain in act.all(Domain):
+        domain.locked_tax = domain.tax
+    missing = roll_call(act, turn)[1].values()
+    act.tell(f"Orders for turn {turn.number} are locked" + (f", without {names.listed(missing)}." if missing else "."))
+
+
+def news(seat: Seat) -> News:
+    seat.need_gm("write the news")
+    turn = current_turn.need(seat)
+    return News(turn.id, turn.news)
+
+
+def write_news(act: Action, turn_id: int | None, *, text: str) -> None:
+    act.need_gm("write the news")
+    turn = current_turn.need(act, turn_id)
+    turn.news = names.prose(text, MAX_NEWS, "The news")
+    act.tell(
+        f"The news for turn {turn.number} is {'saved, and goes to everyone at the close' if turn.news else 'cleared'}.",
+        GMS,
+    )
+
+
+def set_reminders(act: Action, on: int) -> None:
+    act.member.reminders = bool(on)
+    act.whisper(
+        Remark(f"Your deadline reminders in this campaign are {'on' if on else 'off'}. /reminders changes that.")
+    )
+
+
+def arm(act: Action, turn: Turn) -> None:
+    """Set the reminder and the GM's notice by the deadline. With little time left, the reminder comes halfway."""
+    if turn.deadline and (left := turn.deadline - act.now) > timedelta():
+        lead = timedelta(hours=act.rules.reminder_hours)
+        act.schedule(REMINDER, turn.id, turn.channel_id, left - lead if left > lead else left / 2).message_ids = ()
+        act.schedule(DEADLINE, turn.id, act.campaign.gm_channel_id or turn.channel_id, left).message_ids = ()
+
+
+def live_reminder(seat: Seat, turn_id: int) -> Live | None:
+    turn = seat.peek(Turn, turn_id)
+    if not (turn and turn.state == "open" and turn.deadline and seat.now < turn.deadline) or seat.campaign.archived:
+        return None
+    wanting = tuple(member for member in roll_call(seat, turn)[1] if seat.get(Member, member).reminders)
+    return Live((Reminder(turn.number, turn.deadline),), wanting) if wanting else None
+
+
+def live_deadline(seat: Seat, turn_id: int) -> Live | None:
+    turn = seat.peek(Turn, turn_id)
+    if not (turn and turn.state == "open" and turn.deadline and seat.now >= turn.deadline) or seat.campaign.archived:
+        return None
+    return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(seat, turn)[1].values())),), (GMS,))
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    turn = current_turn.current(seat)
+    if turn is None:
+        return
+    missing = roll_call(seat, turn)[1]
+    if turn.state == "open":
+        for member_id, name in missing.items():
+            yield Waiting("orders", f"{name} has sent no orders for turn {turn.number}", turn.opened, (), member_id)
+    if not seat.is_gm:
+        return
+    orders = seat.all(Order, turn_id=turn.id)
+    if unresolved := [order for order in orders if not order.resolved]:
+        text = f"Resolve {names.count(len(unresolved), 'order')} for turn {turn.number}"
+        yield Waiting("resolve", text, min(order.since for order in unresolved))
+    elif turn.state == "locked" or (orders and not missing) or (turn.deadline and turn.deadline <= seat.now):
+        yield Waiting("close", f"Turn {turn.number} is ready to close", turn.opened)

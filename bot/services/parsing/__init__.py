@@ -1,0 +1,1 @@
+"""Reading what people type or upload. Nothing here touches the database."""

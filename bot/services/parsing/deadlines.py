@@ -1,0 +1,238 @@
+"""Deadlines as people say them."""
+
+import calendar
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from bot.services.parsing.time_zones import ABBREVIATIONS, is_place, read_zone
+from rules import names
+from rules.errors import Refusal
+
+MAX_TEXT = 100
+MAX_AHEAD = timedelta(days=366)
+JUST_PASSED = timedelta(days=30)
+"""A date with no year that passed this recently is more likely a slip than a deadline for next year."""
+
+_END_OF_DAY = time(23, 59)
+_PAST = "That deadline has already passed. Give one in the future."
+_TOO_FAR = "That deadline is more than a year ahead, which is the limit. Give a nearer one."
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = re.compile(r"\b(?:(next|this) )?((?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b\.?")
+_NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1, "day after tomorrow": 2}
+_CLOCK = re.compile(
+    r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)? ?(?P<half>[ap])\.?m\b\.?"
+    r"|(?<![\d:.])(?P<plain>\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?(?![\d:])|\b(?P<word>noon|midday|midnight)\b"
+)
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_SPAN = re.compile(
+    rf"(\d+(?:\.\d+)?|\b(?:an?|{'|'.join(_NUMBER_WORDS)})(?= )) ?"
+    r"(y(?:(?:ea)?rs?)?|mo(?:nth)?s?|w(?:(?:ee)?ks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?)(?![a-z])"
+)
+_MINUTES = {"w": 7 * 24 * 60, "d": 24 * 60, "h": 60, "m": 1}
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_NAMED_DATE = re.compile(rf"({_DAY}[- ]?{_MONTH}|{_MONTH}[- ]?{_DAY})(?:[- ](\d{{4}}))?")
+
+
+def read_deadline(text: str, now: datetime, zone: str) -> datetime:
+    """The moment in UTC. Spans such as `3d` are elapsed time; dates and times are read on the zone's clocks."""
+    typed = names.line(text, MAX_TEXT, "That deadline")
+    try:
+        moment = _moment(names.key(typed), now, ZoneInfo(read_zone(zone)))
+    except OverflowError:
+        raise Refusal("That is not within the next year, which is the limit. Give a nearer deadline.") from None
+    if moment is None:
+        raise Refusal(f"I cannot read “{typed}” as a deadline. Try 3d, tomorrow 9pm, friday 18:00 or 4 March.")
+    if moment <= now:
+        raise Refusal(_PAST)
+    if moment - now > MAX_AHEAD:
+        raise Refusal(_TOO_FAR)
+    return moment
+
+
+def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
+    if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
+        return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(stamp[1]))
+    if re.fullmatch(r"(?:in )?\d+", text):
+        raise Refusal(f"“{text}” has no unit. Write 3d for days, 36h for hours or 18:00 for a time of day.")
+    if re.search(r"\bago$|^last ", text):
+        raise Refusal(_PAST)
+    text = re.sub(r"(?<=\d)t(?=\d\d:)", " ", text).rstrip(".!")
+    text, place, abbreviation = _take_zone(text, now, home)
+    text, clock = _take_clock(text)
+    text = " ".join(re.sub(r"[,@]|\b(?:at|on|by|until|the|of|in|and|from now)\b", " ", text).split())
+    today = now.astimezone(place).date()
+    if span := _span(text, today):
+        if clock is None:
+            return now + span
+        return None if span % timedelta(days=1) else _on_clocks(today + span, clock, place, abbreviation)
+    if span is not None:
+        raise Refusal(_PAST)
+    if text == "tonight" and clock and clock.hour < 12:
+        raise Refusal(f"{clock:%H:%M} is in the morning. Write an evening time like 9pm, or name the day.")
+    if not text and clock is None:
+        return None
+    clock = _END_OF_DAY if clock is None else clock
+    days = _days(text, today)
+    if not days:
+        return None
+    first = datetime.combine(days[0], clock, place)
+    still_ahead = any(first.replace(fold=fold).astimezone(UTC) > now for fold in (0, 1))
+    return _on_clocks(days[0] if still_ahead else days[-1], clock, place, abbreviation)
+
+
+def _take_zone(text: str, now: datetime, home: ZoneInfo) -> tuple[str, tzinfo, str]:
+    """The text without the zone that ends it, the zone, and the abbreviation that its clocks must be showing."""
+    offset = r"(?: ?([-+]) ?(\d\d?)(?::?([0-5]\d))?)"
+    # With no date before it, "9:00-10:00" is more likely a range than an offset.
+    if found := re.fullmatch(rf"(.*[\d ])(?:utc|gmt|z){offset}?", text) or re.fullmatch(
+        rf"(\d{{4}}-.*? \d\d?:[\d:.]+|.*:\d\d(?= ?\+)){offset}", text
+    ):
+        shift = timedelta(hours=int(found[3] or 0), minutes=int(found[4] or 0))
+        if shift > timedelta(hours=14):
+            raise Refusal("No time zone is that far from UTC. Use an offset from UTC-12 to UTC+14.")
+        return found[1], timezone(-shift if found[2] == "-" else shift), ""
+    rest, _, last = text.rpartition(" ")
+    if rest and re.match(r"[a-z]+/[a-z]", last):
+        return rest, ZoneInfo(read_zone(last)), ""
+    if last == "time":
+        words = rest.split()
+        for start in range(1, len(words)):
+            if is_place(city := " ".join(words[start:])):
+                return " ".join(words[:start]), ZoneInfo(read_zone(city)), ""
+    # The campaign's own zone comes first, since CST and IST mean different things around the world.
+    seasons = {(now + timedelta(days=days)).astimezone(home).tzname() for days in (0, 120, 240)}
+    if last.upper() in seasons:
+        return rest, home, last.upper()
+    if last in ABBREVIATIONS:
+        return rest, ZoneInfo(ABBREVIATIONS[last]), last.upper() if len(last) > 2 else ""
+    return text, home, ""
+
+
+def _take_clock(text: str) -> tuple[str, time | None]:
+    found = _CLOCK.search(text)
+    if not found:
+        return text, None
+    rest = f"{text[: found.start()]} {text[found.end() :]}"
+    # "Friday at midnight" is when Friday ends.
+    if found["word"] == "midnight" or found["plain"] == "24:00":
+        return rest, _END_OF_DAY
+    if found["word"]:
+        return rest, time(12)
+    with suppress(ValueError):
+        if found["plain"]:
+            hour, minute, second = map(int, f"{found['plain']}:0".split(":")[:3])
+            return rest, time(hour, minute, second)
+        if 1 <= int(found["hour"]) <= 12:
+            hour = int(found["hour"]) % 12 + (12 if found["half"] == "p" else 0)
+            return rest, time(hour, int(found["minute"] or 0), int(found["second"] or 0))
+    raise Refusal(f"“{found[0]}” is not a time of day. Write it like 18:00 or 6pm.")
+
+
+def _span(text: str, today: date) -> timedelta | None:
+    parts = _SPAN.findall(text)
+    if not parts or _SPAN.sub("", text).strip() not in {"", "+"} or "+" in text[1:]:
+        return None
+    span, previous = timedelta(), ""
+    for number, unit in parts:
+        if unit == "m" and not previous.startswith("h"):
+            raise Refusal(f"“{number}m” could be minutes or months. Write {number}min or {number}mo.")
+        if number in _NUMBER_WORDS:
+            amount = _NUMBER_WORDS.index(number) + 1.0
+        else:
+            amount = 1.0 if number in {"a", "an"} else float(number)
+        if unit.startswith(("y", "mo")):
+            months = amount * (12 if unit.startswith("y") else 1)
+            if months > 12:
+                raise Refusal(_TOO_FAR)
+            if not months.is_integer():
+                raise Refusal("Months differ in length, so give part of one in weeks or days, like 6w.")
+            year, month = divmod(today.year * 12 + today.month - 1 + int(months), 12)
+            span += date(year, month + 1, min(today.day, calendar.monthrange(year, month + 1)[1])) - today
+        else:
+            span += timedelta(minutes=amount * _MINUTES[unit[0]])
+        previous = unit
+    return span
+
+
+def _days(text: str, today: date) -> list[date]:
+    """The day that is meant and, for one that comes round again, the day to use if that moment has passed."""
+    if not text:
+        return [today, today + timedelta(days=1)]
+    if text in _NEAR_DAYS:
+        return [today + timedelta(days=_NEAR_DAYS[text])]
+    named = _WEEKDAY.search(text)
+    weekday = _WEEKDAYS.index(named[2][:3]) if named else None
+    if named and weekday is not None and named[0] == text:
+        wait = (weekday - today.weekday()) % 7
+        waits = [wait or 7] if named[1] == "next" else [wait, wait + 7]
+        return [today + timedelta(days=days) for days in waits]
+    written = _WEEKDAY.sub("", text, count=1).strip()
+    day = _date(written, today)
+    if day and weekday not in {None, day.weekday()}:
+        raise Refusal(f"{_spelled(day)} is a {day:%A}. Change the date or the weekday.")
+    return [day] if day else []
+
+
+def _date(text: str, today: date) -> date | None:
+    if found := re.fullmatch(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)", text):
+        year, month, day = found[1], int(found[3]), int(found[4])
+    elif found := re.fullmatch(r"(\d\d?)([-/]|\.(?=\d+\.))(\d\d?)(?:\2(\d{4}|\d\d))?", text):
+        year, (month, day) = found[4], sorted((int(found[1]), int(found[3])))
+        if (0 < month < day <= 12) or len(year or "") == 2:
+            raise Refusal(f"“{text}” can be read as more than one date. Name the month, as in 4 March {today.year}.")
+    elif (found := _NAMED_DATE.fullmatch(text)) and (named := _month_and_day(found[1])):
+        year, (month, day) = found[2], named
+    else:
+        return None
+    dates = []
+    for candidate in [int(year)] if year else range(today.year - 1, today.year + 5):
+        with suppress(ValueError):
+            dates.append(date(candidate, month, day))
+    if not dates:
+        raise Refusal(f"There is no such date as “{text}”. Check the day and the month.")
+    chosen = next((each for each in dates if each >= today - JUST_PASSED), dates[-1])
+    if chosen < today and not year:
+        raise Refusal(f"{_spelled(chosen)} has already passed. If you mean next year, add the year.")
+    return chosen
+
+
+def _month_and_day(text: str) -> tuple[int, int] | None:
+    from dateparser.date import DateDataParser
+
+    # The library reads only the month: given more, it moves today's to next year.
+    parser = DateDataParser(
+        languages=["en"],
+        settings={
+            "PARSERS": ["absolute-time"],
+            "STRICT_PARSING": True,
+            "TIMEZONE": "UTC",
+            "RELATIVE_BASE": datetime(2000, 1, 1, tzinfo=UTC),
+        },
+    )
+    words = re.findall(r"\d+|[a-z]{3,}", text)
+    day = int(next(word for word in words if word.isdigit()))
+    month = next(word for word in words if word.isalpha())
+    found = parser.get_date_data(f"15 {month} 2000").date_obj
+    return (found.month, day) if found else None
+
+
+def _on_clocks(day: date, clock: time, place: tzinfo, abbreviation: str) -> datetime:
+    """The one moment at which the zone's clocks show this time."""
+    first, second = (datetime.combine(day, clock.replace(fold=fold), place) for fold in (0, 1))
+    when = f"{clock:%H:%M} on {_spelled(day)}"
+    if first.astimezone(UTC) > second.astimezone(UTC):
+        raise Refusal(f"The clocks in {place} skip {when} for daylight saving. Choose an earlier or later time.")
+    moments = {each.astimezone(UTC) for each in (first, second) if abbreviation in {"", each.tzname()}}
+    if not moments:
+        raise Refusal(f"At {when}, {place} is on {first.tzname()}, not {abbreviation}. Write that, or a UTC offset.")
+    if len(moments) > 1:
+        raise Refusal(f"The clocks in {place} show {when} twice as daylight saving ends. Choose another time.")
+    return moments.pop()
+
+
+def _spelled(day: date) -> str:
+    return f"{day.day} {day:%B} {day.year}"

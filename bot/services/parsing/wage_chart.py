@@ -1,0 +1,212 @@
+"""A GM's wage chart, from a file or a form. Untidy charts are read, and doubtful ones are refused by row."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+
+from bot.services.parsing.spreadsheets import (
+    DELIMITERS,
+    HEADER_WITHIN_ROWS,
+    Cell,
+    Formula,
+    Row,
+    text_rows,
+    workbook_rows,
+)
+from bot.services.parsing.uploads import decode
+from rules import names
+from rules.errors import Refusal
+from rules.realm.economy import Wage
+
+MAX_BYTES = 1024 * 1024
+MAX_ROLES = 200
+MAX_DAY_WAGE = 1_000_000
+MAX_DAYS = 31
+
+# For each column, the headings that mean it, best first.
+_HEADINGS = {
+    "Role": ("role", "roles"),
+    "Day wage": ("daywage", "daywages", "dailywage", "wageperday", "wage"),
+    "Days": ("days", "daysamonth", "dayspermonth", "daysworked"),
+}
+_TOTALS = {"total", "totals", "subtotal", "grand total", "sum"}
+_NO_HEADER = "I cannot find the chart's header. Put a row with Role, Day wage and Days above the roles."
+
+# A number under each decimal mark: its whole part, grouped or not, and its fraction.
+_NUMBERS = {
+    mark: re.compile(rf"([-+]?(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)|(?=[{mark}]\d))(?:[{mark}](\d*))?")
+    for mark, other in (".,", ",.")
+}
+
+
+@dataclass(frozen=True)
+class _Columns:
+    role: int = 0
+    day_wage: int = 1
+    days: int = 2
+    width: int = 3
+
+
+def read_chart(data: bytes) -> tuple[Wage, ...]:
+    """Read a CSV, TSV, plain text or XLSX file whose header names Role, Day wage and Days."""
+    _check_size(len(data))
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Refusal("That is an old XLS file or has a password. Save it as XLSX or CSV, with no password.")
+    if data.startswith(b"PK\x03\x04"):
+        return _under_header(workbook_rows(data, _is_header), commas=False)
+    text = decode(data)
+    delimiter = _header_delimiter(text)
+    if delimiter is None:
+        raise Refusal(_NO_HEADER)
+    return _under_header(text_rows(text, delimiter), commas=delimiter == ",")
+
+
+def read_typed_chart(text: str) -> tuple[Wage, ...]:
+    """Read one `role, wage, days` to a line, with or without a header."""
+    _check_size(len(text))
+    if delimiter := _header_delimiter(text):
+        return _under_header(text_rows(text, delimiter), commas=delimiter == ",")
+    first = text.strip().partition("\n")[0]
+    delimiter = next((each for each in DELIMITERS[:-1] if first.count(each) >= 2), ",")
+    return _wages(list(text_rows(text, delimiter)), _Columns(), loose=True)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"That chart is larger than the limit of {MAX_BYTES >> 20} MB. Send only the roles and wages.")
+
+
+def _headings(row: Row) -> list[str]:
+    """Each cell without its case, spacing, punctuation or a unit in brackets."""
+    return [re.sub(r"\(.*\)|[\W_]", "", names.key(str(cell)[:60])) if cell else "" for cell in row.cells]
+
+
+def _is_header(row: Row) -> bool:
+    found = set(_headings(row))
+    return sum(not found.isdisjoint(headings) for headings in _HEADINGS.values()) >= 2
+
+
+def _header_delimiter(text: str) -> str | None:
+    """The delimiter that reveals a header. A title or a `sep=` line above it then needs no reading."""
+    for delimiter in DELIMITERS:
+        # What is malformed under one delimiter may be sound under the next.
+        with suppress(Refusal):
+            if any(map(_is_header, islice(text_rows(text, delimiter), HEADER_WITHIN_ROWS))):
+                return delimiter
+    return None
+
+
+def _under_header(rows: Iterable[Row], *, commas: bool) -> tuple[Wage, ...]:
+    rest = iter(rows)
+    header = next(filter(_is_header, rest), None)
+    if header is None:
+        raise Refusal(_NO_HEADER)
+    found = _headings(header)
+    places = []
+    for column, headings in _HEADINGS.items():
+        heading = next((heading for heading in headings if heading in found), None)
+        if heading is None:
+            raise Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
+        if found.count(heading) > 1:
+            raise Refusal(f"Row {header.number}: the header has {column} twice. Rename or remove one of them.")
+        places.append(found.index(heading))
+    role, day_wage, days = places
+    return _wages(list(rest), _Columns(role, day_wage, days, len(found)), loose=commas)
+
+
+def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ...]:
+    """`loose` says that a surplus cell may be half of another, so that it cannot be passed over."""
+    if not rows:
+        raise Refusal("The chart has no roles. Give one to a row, like: laborer, 2, 20.")
+    if len(rows) > MAX_ROLES:
+        raise Refusal(f"The chart has {len(rows):,} roles, and the limit is {MAX_ROLES}. Remove some.")
+    readings = (_readings(row.at(column)) for row in rows for column in (columns.day_wage, columns.days))
+    decimal_comma = any(set(reading) == {","} for reading in readings)
+    wages = []
+    first_seen: dict[str, int] = {}
+    for row in rows:
+        try:
+            if loose:
+                _check_width(row, columns)
+            role = names.name(str(_filled(row, columns.role, "role")), "the role")
+            if names.key(role).rstrip(":") in _TOTALS:
+                raise Refusal(f"“{role}” is a row of totals, not a role. Remove it.")
+            if (earlier := first_seen.setdefault(names.key(role), row.number)) != row.number:
+                raise Refusal(f"“{role}” is already in row {earlier}. Remove or rename one of them.")
+            day_wage = _whole(row, columns.day_wage, "day wage", range(MAX_DAY_WAGE + 1), decimal_comma)
+            days = _whole(row, columns.days, "number of days", range(1, MAX_DAYS + 1), decimal_comma)
+        except Refusal as refusal:
+            raise Refusal(f"Row {row.number}: {refusal}") from None
+        wages.append(Wage(role, day_wage, days))
+    return tuple(wages)
+
+
+def _check_width(row: Row, columns: _Columns) -> None:
+    split_wage = re.fullmatch(r"\d{3}", str(row.at(columns.day_wage + 1))) and columns.days != columns.day_wage + 1
+    if any(row.cells[columns.width :]) or (split_wage and len(row.cells) > columns.width):
+        raise Refusal(
+            f"“{_shown(*row.cells)}” has {len(row.cells)} cells, not {columns.width}. "
+            'Write numbers without commas, and put a role that has a comma in "quotes".'
+        )
+
+
+def _filled(row: Row, column: int, what: str) -> str | Decimal:
+    cell = row.at(column)
+    if isinstance(cell, Formula):
+        raise Refusal(
+            f"the {what} “{_shown(cell)}” is a formula with no saved result. "
+            "Type the value, or open the file in a spreadsheet and save it again."
+        )
+    if isinstance(cell, float):
+        # Spreadsheets show 15 digits, and their formulas leave noise after that.
+        return Decimal(f"{cell:.15g}")
+    if not cell:
+        raise Refusal(f"“{_shown(*row.cells)}” has no {what}. Give each row a role, a wage and days, or remove it.")
+    if re.fullmatch(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0)!)", cell):
+        raise Refusal(f"the {what} is the spreadsheet error “{cell}”. Mend the formula, or type the value.")
+    return cell
+
+
+def _readings(cell: Cell) -> dict[str, Decimal]:
+    """What text is worth under each decimal mark that it can be read with."""
+    # Folding the text would turn a footnote mark, as in 2¹, into a digit.
+    if not isinstance(cell, str) or len(cell) > 40 or any(each.isnumeric() and not each.isdecimal() for each in cell):
+        return {}
+    text = names.key(cell)
+    if re.fullmatch(r"-?\d(?:[.,]\d+)?e[-+]?\d\d?", text):
+        return dict.fromkeys(_NUMBERS, Decimal(text.replace(",", ".")))
+    matches = {mark: pattern.fullmatch(text) for mark, pattern in _NUMBERS.items()}
+    return {
+        mark: Decimal(re.sub("[., ']", "", found[1]) + f".{found[2] or 0}") for mark, found in matches.items() if found
+    }
+
+
+def _whole(row: Row, column: int, what: str, allowed: range, decimal_comma: bool) -> int:
+    cell = _filled(row, column, what)
+    subject = f"the {what} “{_shown(row.at(column))}”"
+    if isinstance(cell, Decimal):
+        value = cell
+    else:
+        readings = _readings(cell)
+        if not readings:
+            raise Refusal(f"{subject} is not a number. Write it in plain digits, like 12.")
+        value = max(readings.values(), key=abs)
+        # "1,200" is thousands unless the chart has decimal commas, and "1.200" only if it has.
+        if len(set(readings.values())) > 1 and ("," in cell) == decimal_comma:
+            raise Refusal(
+                f"{subject} could be {value:.0f} or {min(readings.values(), key=abs).normalize():f}. "
+                "Write a whole number with no point or comma."
+            )
+    if value != value.to_integral_value():
+        raise Refusal(f"{subject} is not a whole number. Round it up or down.")
+    if not allowed[0] <= value <= allowed[-1]:
+        raise Refusal(f"{subject} is out of range. Use a number from {allowed[0]} to {allowed[-1]:,}.")
+    return int(value)
+
+
+def _shown(*cells: Cell) -> str:
+    text = ", ".join(f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in cells if cell != "")
+    return names.line(text[:50], 1_000) + ("…" if len(text) > 50 else "")

@@ -1,0 +1,242 @@
+"""The GM calls for a roll, and a player answers with a tap."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown, Waiting, fingerprint
+from bot.services.table import rolling, roster, rounds
+from bot.services.table.rolling import MAX_MODIFIER, MAX_NOTE, Ask
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.rolls import Call, Modifiers
+from bot.store.turns import Order
+from rules import names, stats
+from rules.dice import Modifier, total
+from rules.errors import Refusal, within
+from rules.realm.checks import Style
+
+MAX_BONUSES = 10
+
+
+@dataclass(frozen=True)
+class Summons:
+    """A call as it was typed. With no `what`, each player picks."""
+
+    what: str = ""
+    difficulty: int | None = None
+    bonuses: str = ""
+    reason: str = ""
+    style: Style = "degrees"
+    forced: bool = False
+    secret: bool = False
+
+
+class Called(Shown, kind="called"):
+    who: tuple[str, ...]
+    what: str
+    reason: str
+    modifiers: Modifiers
+    difficulty: int | None
+
+
+class Answerable(Shown, kind="answerable"):
+    """The buttons under a call. Without `call_id`, they find the presser's own call in that entry."""
+
+    entry: int
+    ready: bool
+    pickable: bool
+    call_id: int = 0
+
+
+class CallCard(Shown):
+    parts: Sequence[Shown]
+
+
+class CallChoice(Shown):
+    entry: int
+    call_id: int
+    # Each option, and how a button names it.
+    options: Sequence[tuple[str, int]]
+
+
+def _bonuses(text: str) -> Modifiers:
+    """`rope +10, running leap +10`, or a bare number."""
+    plain = names.key(text)
+    typed = stats.read(f"GM {plain}" if plain.lstrip("+- ").isdecimal() else text, signed=True) if plain else {}
+    if len(typed) > MAX_BONUSES:
+        raise Refusal(f"The limit is {MAX_BONUSES} bonuses on one roll.")
+    return tuple(Modifier(names.name(n), within(n, v, -MAX_MODIFIER, MAX_MODIFIER)) for n, v in typed.items())
+
+
+def call(act: Action, who: str | None, summons: Summons) -> None:
+    act.need_gm("call for a roll")
+    characters = [each for each in roster.several(act, who) if who or each.state == "up"]
+    if not characters:
+        raise Refusal("Nobody in the party is on their feet.")
+    if summons.secret and len({each.member_id for each in characters}) > 1:
+        raise Refusal("A secret roll is called from one player at a time. Name the character.")
+    summon(act, characters, summons)
+
+
+def summon(act: Action, characters: Sequence[Character], summons: Summons, order: Order | None = None) -> None:
+    what, added = stats.split_modifier(names.line(summons.what, 80, "What to roll"))
+    both = (game(act).both_actions(act),) if order and order.slot == "both" else ()
+    modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(summons.bonuses)) if m.amount)
+    if summons.secret:
+        act.confine(roster.owner(characters[0]))
+    scene, calls = rounds.in_channel(act, act.caller.channel_id), []
+    for character in characters:
+        roster.check_in_play(character)
+        if not character.member_id:
+            raise Refusal(f"{character.name} has no player to ask. Roll for them with /roll.")
+        asked = Call(
+            character_id=character.id,
+            entry=act.number,
+            since=act.now,
+            what=what and game(act).proper_name(act, character, what),
+            reason=names.line(summons.reason, MAX_NOTE, "The reason"),
+            difficulty=summons.difficulty,
+            modifiers=modifiers,
+            style=summons.style,
+            forced=summons.forced,
+            secret=summons.secret,
+            order_id=order.id if order else None,
+            channel_id=scene.channel_id if scene else act.table,
+        )
+        calls.append(act.add(asked))
+        act.ping(character.member_id)
+    for part in _card(act, calls):
+        act.record(part, quiet=order is not None)
+
+
+def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> Ask:
+    return Ask(
+        what, (*asked.modifiers, *modifiers), asked.difficulty, asked.reason, asked.style, asked.forced, call=asked
+    )
+
+
+def _card(seat: Seat, calls: Sequence[Call], one: bool = False) -> list[Shown]:
+    """The modifiers and the odds come first. Where the player picks, the odds are for the first of their options."""
+    first, characters = calls[0], [seat.get(Character, each.character_id) for each in calls]
+    options = [game(seat).choices(seat, each, first.what) for each in characters]
+    odds = [
+        game(seat).foresee(seat, c, _ask(first, first.what or o[0])) for c, o in zip(characters, options, strict=True)
+    ]
+    header = Called(
+        tuple(each.name for each in characters), first.what, first.reason, first.modifiers, first.difficulty
+    )
+    return [header, *odds, Answerable(first.entry, bool(first.what), any(len(o) > 1 for o in options), first.id * one)]
+
+
+def _own(seat: Seat, entry: int, call_id: int) -> list[Call]:
+    """The open calls in an entry that the caller can answer. A GM's own character comes before other people's."""
+    calls = [each for each in seat.all(Call, open=True) if each.entry == entry and call_id in (0, each.id)]
+    characters = {each: seat.get(Character, each.character_id) for each in calls}
+    mine = [each for each in calls if characters[each].member_id == seat.member_id] or (calls if seat.is_gm else [])
+    if not mine:
+        raise Refusal("That roll is not waiting on you: it is someone else's, or has been rolled or withdrawn.")
+    return mine
+
+
+def card(seat: Seat, entry: int, call_id: int) -> CallCard:
+    return CallCard([part for each in _own(seat, entry, call_id) for part in _card(seat, [each], one=True)])
+
+
+def choices(seat: Seat, entry: int, call_id: int) -> Shown:
+    calls = _own(seat, entry, call_id)
+    if len(calls) > 1:
+        return card(seat, entry, call_id)
+    options = game(seat).choices(seat, seat.get(Character, calls[0].character_id), calls[0].what)
+    return CallChoice(entry, calls[0].id, [(option, fingerprint(option)) for option in options])
+
+
+def press(act: Action, entry: int, call_id: int) -> None:
+    calls = _own(act, entry, call_id)
+    if len(calls) > 1:
+        act.whisper(card(act, entry, call_id))
+    else:
+        _answer(act, calls[0], None)
+
+
+def pick(act: Action, call_id: int, mark: int) -> None:
+    asked = act.peek(Call, call_id)
+    [asked] = _own(act, asked.entry if asked else 0, call_id)
+    options = game(act).choices(act, act.get(Character, asked.character_id), asked.what)
+    if (option := next((each for each in options if fingerprint(each) == mark), None)) is None:
+        raise Refusal("That is no longer on the sheet. Pick again.")
+    _answer(act, asked, option)
+
+
+def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = None) -> None:
+    """The buttons as a command: the oldest attack that waits for a defense, or else the oldest called roll."""
+    first = roster.playing(act, ref)
+    others = [] if ref else [each for each in act.all(Character, member_id=act.member_id) if each.in_play]
+    for character in dict.fromkeys((first, *others)):
+        if game(act).resist(act, character, using, modifier):
+            return
+        if asked := act.first(Call, open=True, character_id=character.id):
+            _answer(act, asked, using, modifier)
+            return
+    raise Refusal(f"No roll is waiting on {first.name}. /inbox lists what is.")
+
+
+def answered_by(act: Action, character: Character, ask: Ask) -> bool:
+    """Typing the very roll that the GM called for answers the call, bonuses and all."""
+    for asked in act.all(Call, open=True, character_id=character.id):
+        if asked.what and game(act).proper_name(act, character, ask.what) in game(act).choices(
+            act, character, asked.what
+        ):
+            _answer(act, asked, ask.what, total(ask.modifiers))
+            return True
+    return False
+
+
+def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> None:
+    character = roster.able(act, asked.character_id)
+    what = game(act).proper_name(act, character, using) if using else asked.what
+    if what not in game(act).choices(act, character, asked.what):
+        raise Refusal(f"The GM called for {asked.what}." if asked.what else "Say what you roll, in the using option.")
+    act.use(asked).open = False
+    if asked.order_id:
+        # The result shows on the order, so the GM need only hear when the last such roll is in.
+        act.audience = roster.owner(character)
+        if not any(each.order_id for each in act.all(Call, open=True)):
+            act.confine(act.audience)
+    elif asked.secret:
+        act.confine(roster.owner(character), f"A secret roll by {character.name}")
+    else:
+        act.venue = asked.channel_id
+    game(act).roll(act, character, _ask(asked, what, rolling.typed(act, modifier)))
+
+
+def withdraw(act: Action, who: str | None) -> None:
+    act.need_gm("withdraw a called roll")
+    ids = {each.id for each in roster.several(act, who)} if who else None
+    calls = [each for each in act.all(Call, open=True) if ids is None or each.character_id in ids]
+    if not calls:
+        raise Refusal("No called roll is waiting.")
+    for each in calls:
+        each.open = False
+    act.tell(f"{names.count(len(calls), 'called roll')} withdrawn.", GMS)
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for each in seat.all(Call, open=True):
+        character = seat.get(Character, each.character_id)
+        if character.in_play:
+            text = f"{character.name} is asked to roll {each.what}".strip() + (
+                f": {each.reason}" if each.reason else ""
+            )
+            yield Waiting("call", text, each.since, (each.entry, each.id), character.member_id)
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    """What the whole party could roll, or the one character who is named."""
+    seat.need_gm("call for a roll")
+    options = [game(seat).choices(seat, each, "") for each in roster.several(seat, character)]
+    return sorted(
+        (each for each in options[0] if all(each in other for other in options)), key=lambda each: "+" in each
+    )

@@ -1,0 +1,265 @@
+"""Making, reviewing and looking after characters, in either game."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Person, Ref, Seat, check_room, named
+from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
+from bot.services.table import orders, roster
+from bot.store.campaigns import System
+from bot.store.characters import Character
+from bot.store.scenes import Presence
+from rules import names, stats
+from rules.errors import Refusal
+
+MAX_PER_PLAYER = 10
+
+
+class Welcome(Shown, kind="welcome"):
+    character_id: int
+    who: str
+    system: System
+    stats: str
+    playable: bool
+    next_step: str = ""
+
+
+class SheetReview(Shown, kind="sheet review"):
+    character_id: int
+    mark: int
+    who: str
+    stats: str
+
+
+class StatsDraft(Shown):
+    character_id: int
+    who: str
+    stats: str
+
+
+class Newcomer(Shown):
+    system: System
+
+
+class Party(Shown):
+    """Each character's name, their player, and how they stand."""
+
+    rows: Sequence[tuple[str, int | None, str]]
+
+
+def new_name(seat: Seat, typed: str, keeping: Character | None = None) -> str:
+    """Only names that the caller can see count as taken, since a refusal would give a secret NPC away."""
+    name = names.name(typed)
+    if (taken := named(roster.visible(seat), name)) and taken is not keeping:
+        raise Refusal(f"There is already a character called {taken.name}. Choose another name.")
+    return name
+
+
+def enlist(act: Action, name: str, is_pc: bool) -> Character:
+    check_room(act.all(Character, retired=False), roster.MAX_CHARACTERS, "characters in a campaign")
+    character = Character(name=new_name(act, name), is_pc=is_pc, created=act.now)
+    game(act).begin(character)
+    return act.add(character)
+
+
+def newcomer(seat: Seat) -> Newcomer:
+    return Newcomer(seat.campaign.system)
+
+
+def create(act: Action, name: str, typed: str | None = None, player: Person | None = None) -> None:
+    if player and player.user_id != act.caller.user_id:
+        act.need_gm("make a character for someone else")
+    owner = act.enroll(player) if player else act.member
+    earlier = act.all(Character, member_id=owner.id, is_pc=True)
+    if not act.is_gm:
+        check_room([each for each in earlier if not each.retired], MAX_PER_PLAYER, "characters for one player")
+    character = enlist(act, name, is_pc=True)
+    character.member_id, character.chosen = owner.id, act.number
+    character.standing = "waiting" if earlier and not act.is_gm else "draft"
+    if typed and typed.strip():
+        game(act).choose(act, character, stats.read(typed))
+    act.record(
+        Welcome(
+            character.id,
+            character.name,
+            act.campaign.system,
+            game(act).stat_line(character),
+            character.in_play,
+            game(act).next_step(act, character),
+        )
+    )
+    act.prompt_gms(_review(act, character))
+
+
+def draft(seat: Seat, ref: Ref | None = None) -> StatsDraft:
+    character = roster.mine(seat, ref)
+    return StatsDraft(character.id, character.name, game(seat).stat_line(character).replace(", ", "\n"))
+
+
+def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | None = None) -> None:
+    character = roster.mine(act, ref)
+    if not character.is_pc:
+        raise Refusal(f"{character.name} is an NPC. The GM changes those with /gm set and /npc edit.")
+    before = character.name, dict(character.stats)
+    if name is not None and names.name(name) != character.name:
+        roster.check_editable(act, character)
+        character.name = new_name(act, name, character)
+    if typed:
+        game(act).choose(act, character, stats.read(typed))
+    if before == (character.name, character.stats):
+        raise Refusal(f"That is how {character.name}'s sheet already stands.")
+    renamed = f"{before[0]} is now " if before[0] != character.name else ""
+    act.tell(f"{renamed}{character.name}: {game(act).stat_line(character)}.")
+    if character.gm_note:
+        character.gm_note = ""
+        act.prompt_gms(_review(act, character))
+
+
+def _review(seat: Seat, character: Character) -> SheetReview:
+    line = game(seat).stat_line(character)
+    return SheetReview(character.id, fingerprint(character.name, line), character.name, line)
+
+
+def _unapproved(seat: Seat, ref: Ref) -> Character:
+    seat.need_gm("approve a sheet")
+    character = roster.find(seat, ref)
+    if character.standing == "approved":
+        raise Refusal(f"{character.name}'s sheet has already been approved.")
+    return character
+
+
+def review(seat: Seat, character_id: int) -> SheetReview:
+    return _review(seat, _unapproved(seat, character_id))
+
+
+def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
+    character = _unapproved(act, ref)
+    current = _review(act, character)
+    act.venue = act.caller.channel_id
+    if mark not in (None, current.mark):
+        act.hint("The sheet has changed since that prompt, so it was not approved. Here it is as it stands.")
+        act.show(current)
+        return
+    if character.standing == "waiting" and character.member_id:
+        playing = [
+            each.chosen for each in act.all(Character, member_id=character.member_id) if each.is_pc and each.in_play
+        ]
+        character.chosen = 0 if playing else character.chosen
+    character.standing, character.gm_note = "approved", ""
+    act.tell(f"{character.name}'s sheet is approved: {current.stats}.")
+    act.notify([Remark(f"The GM has approved {character.name}.")], act.table, [character.member_id])
+
+
+def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
+    """Unfreeze a draft, so that its player can change it."""
+    character = _unapproved(act, ref)
+    character.frozen, character.gm_note = False, names.line(note, 500, "The note") or "No reason was given."
+    act.venue = act.caller.channel_id
+    said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
+    act.record(said)
+    act.notify([said], act.table, [character.member_id])
+
+
+def switch(act: Action, name: str) -> None:
+    character = roster.playing(act, name)
+    if character.member_id != act.member_id or not character.is_pc:
+        raise Refusal(f"{character.name} is not one of your PCs. To act for them, name them in the character option.")
+    character.chosen = act.number
+    act.tell(f"You are now playing {character.name}.", act.member_id)
+
+
+def retire(act: Action, name: str, back: bool = False) -> None:
+    character = roster.mine(act, name)
+    if back:
+        act.need_gm("bring a character back")
+        if not character.retired:
+            raise Refusal(f"{character.name} has not retired.")
+        new_name(act, character.name)
+    elif character.retired:
+        raise Refusal(f"{character.name} has already retired.")
+    elif act.first(Presence, character_id=character.id) or character.state == "dying":
+        raise Refusal(f"{character.name} is in a scene or dying, and can retire once that is settled.")
+    elif not character.is_pc:
+        act.need_gm("retire an NPC")
+    character.retired = not back
+    act.tell(f"{character.name} {'returns' if back else 'retires'}.", roster.sheet_audience(character))
+
+
+def give(act: Action, name: str, player: Person | None) -> None:
+    """Hand a PC to another player, or let a player run an NPC. An NPC with no player goes back to the GM."""
+    act.need_gm("hand a character to a player")
+    character = roster.find(act, name)
+    if player is None and character.is_pc:
+        raise Refusal("A PC needs a player. Name one, or use /character retire.")
+    character.member_id = act.enroll(player).id if player else None
+    orders.follow(act, character)
+    character.ally = character.ally or not (character.is_pc or player is None)
+    # The channel was private to the old player.
+    act.campaign.private_channels = {k: v for k, v in act.campaign.private_channels.items() if k != character.id}
+    act.ping(character.member_id)
+    act.tell(
+        f"{character.name} {'has a new player' if player else 'is run by the GM'}.", roster.sheet_audience(character)
+    )
+
+
+def set_portrait(act: Action, link: str, ref: str | None) -> None:
+    character = roster.mine(act, ref)
+    character.portrait = "" if names.key(link) == "none" else _portrait(link.strip().strip("<>"))
+    act.tell(f"{character.name}'s portrait is {'set' if character.portrait else 'removed'}.", roster.owner(character))
+
+
+def _portrait(link: str) -> str:
+    advice = "Post the picture in a channel, copy its link, and paste that here."
+    try:
+        parts = urlsplit(link)
+    except ValueError:
+        parts = urlsplit("")
+    if parts.scheme != "https" or "." not in parts.netloc or len(link) > 1000 or not link.isprintable() or " " in link:
+        raise Refusal(f"A portrait is an https link to a picture. {advice}")
+    if parts.netloc not in ("cdn.discordapp.com", "media.discordapp.net"):
+        return link
+    if parts.path.startswith("/ephemeral"):
+        raise Refusal(f"Discord soon deletes the file at that link. {advice}")
+    # Discord signs its links, and refreshes only one that has no signature.
+    return parts._replace(query="").geturl()
+
+
+def set_numbers(act: Action, name: str, typed: str) -> None:
+    act.need_gm("set a character's numbers")
+    character = roster.find(act, name)
+    done = game(act).set_numbers(act, character, stats.read(typed), False)
+    act.tell(f"The GM sets {character.name}: {', '.join(done)}.", roster.sheet_audience(character))
+
+
+def rest(act: Action, name: str | None) -> None:
+    act.need_gm("grant a rest")
+    for character in roster.several(act, name):
+        act.tell(game(act).rest(act, character), roster.sheet_audience(character))
+
+
+def sheet(seat: Seat, ref: Ref | None = None) -> Shown:
+    return game(seat).sheet(seat, roster.mine(seat, ref))
+
+
+def party(seat: Seat) -> Party:
+    shown = (each for each in roster.visible(seat) if each.is_pc or (each.member_id and seat.runs(each)))
+    return Party([(each.name, seat.user_id(each.member_id), _condition(seat, each)) for each in shown])
+
+
+def _condition(seat: Seat, character: Character) -> str:
+    state = "" if character.state == "up" else character.state
+    standing = "" if character.standing == "approved" else "draft"
+    return " · ".join(filter(None, [state, game(seat).brief(seat, character), standing]))
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for each in seat.all(Character, is_pc=True, retired=False):
+        if each.standing == "approved":
+            continue
+        if each.gm_note and each.member_id == seat.member_id:
+            yield Waiting("redraft", f"The GM sent {each.name} back. {each.gm_note}", each.created, (each.id,))
+        elif seat.is_gm and not each.gm_note:
+            frozen = ", which is frozen until you do" if each.frozen else ""
+            yield Waiting("sheet", f"Review {each.name}'s sheet{frozen}", each.created, (each.id,))

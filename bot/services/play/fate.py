@@ -1,0 +1,251 @@
+"""Rerolls by fate or by a talent. They keep a roll's costs, and amend only its effects."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bot.services.games.realm import dying
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Remark, Shown, Waiting
+from bot.services.table import current_turn, rolling, roster
+from bot.store.characters import Character
+from bot.store.journal import PUBLIC
+from bot.store.rolls import Result, Roll
+from bot.store.scenes import Move, Scene
+from bot.store.turns import Turn
+from rules.demigod.rolls import PoolRoll
+from rules.errors import Refusal
+from rules.realm.checks import Check
+from rules.realm.combat import Fortitude
+from rules.realm.magic import Cast
+
+# Rolls that a player chooses to make. Others are made for them, and do not close the window for fate.
+_DELIBERATE = ("pool", "task", "check", "cast", "dispel")
+
+
+class FateAsked(Shown, kind="fate asked"):
+    roll_id: int
+    who: str
+    entry: int
+    why: str
+
+
+class FateChoice(Shown, kind="fate choice"):
+    roll_id: int
+    who: str
+    first: Cast
+    second: Cast
+
+
+def _faces(result: Result) -> str:
+    faces = (result.face,) if isinstance(result, Check | Fortitude) else result.faces
+    return " ".join(map(str, sorted(faces, reverse=True) if isinstance(result, PoolRoll) else faces))
+
+
+def _find(seat: Seat, roll_id: int) -> tuple[Roll, Character]:
+    roll = seat.peek(Roll, roll_id)
+    if roll is None or not seat.sees(roll.audience):
+        raise Refusal("That roll is no longer there to reroll.")
+    return seat.use(roll), roster.mine(seat, roll.character_id)
+
+
+def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
+    """Why the roll is no longer the player's to change, or nothing."""
+    if game(seat).overtaken(seat, roll):
+        return "more has happened to its target since"
+    if isinstance(roll.result, Fortitude) and character.state == "dying":
+        return ""
+    if roll.scene_id and not ((scene := seat.peek(Scene, roll.scene_id)) and scene.open):
+        return "its scene has ended"
+    turn = current_turn.current(seat)
+    if turn and turn.entry > roll.entry and seat.first(Turn, state="closed"):
+        return "its turn has ended"
+    theirs = (
+        [each.id for each in seat.all(Character, member_id=character.member_id)]
+        if character.member_id
+        else [character.id]
+    )
+    rolled = seat.query(
+        Roll,
+        Roll.character_id.in_(theirs),
+        Roll.id > roll.id,
+        Roll.entry > roll.entry,
+        Roll.kind.in_(_DELIBERATE),
+        newest=1,
+    )
+    moved = seat.query(
+        Move, Move.id > roll.id, Move.character_id.in_(theirs), Move.kind.in_(("act", "spell")), newest=1
+    )
+    return "the player has acted since" if rolled or (moved and character.member_id) else ""
+
+
+def _stage(act: Action, character: Character, roll: Roll) -> None:
+    act.confine(roll.audience, f"{character.name} rerolled a secret roll")
+    act.venue = roll.channel_id
+
+
+def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
+    character = roster.mine(act, ref)
+    _need_fate(act, character)
+    tests = [Roll.character_id == character.id, Roll.audience.in_((PUBLIC, act.member_id)) | act.is_gm]
+    if entry is not None:
+        tests.append(Roll.entry == min(entry, act.number))
+    elif character.state == "dying":
+        tests.append(Roll.kind == "fortitude")
+    latest = act.query(Roll, *tests, newest=2)
+    if not latest:
+        raise Refusal(f"{character.name} has no roll {'in that entry ' * (entry is not None)}that fate could change.")
+    # A spell has two rolls. Its Curse matters more than its damage, and using fate again reaches the other.
+    together = [roll for roll in latest if roll.entry == latest[0].entry]
+    use(act, max(together, key=lambda roll: (roll.fate != "used", bool(getattr(roll.result, "curse", None)))).id)
+
+
+def _need_fate(seat: Seat, character: Character) -> None:
+    if not rolling.has_fate(seat, character):
+        why = "Only PCs have them." if not character.is_pc else "The GM can switch them on with /campaign set."
+        raise Refusal(f"{character.name} has no fate dice. {why}")
+
+
+def use_on_death(act: Action, character_id: int) -> None:
+    character = roster.mine(act, character_id)
+    roll = dying.fatal_roll(act, character)
+    if roll is None:
+        raise Refusal(f"{character.name} has no such choice to make any more.")
+    use(act, roll.id)
+
+
+def use(act: Action, roll_id: int) -> None:
+    roll, character = _find(act, roll_id)
+    _need_fate(act, character)
+    if roll.fate == "choosing":
+        act.whisper(choice(act, roll.id))
+        return
+    if roll.fate == "used":
+        raise Refusal("That roll has already been rerolled, and a roll takes one fate die at most.")
+    if roll.fate != "open" and not act.is_gm:
+        raise Refusal(
+            "The GM has been asked about that roll." if roll.fate == "asked" else "The GM let that roll stand."
+        )
+    character.fate.use()
+    _stage(act, character, roll)
+    if (why := _lateness(act, character, roll)) and not act.is_gm:
+        roll.fate, roll.at = "asked", act.now
+        act.tell(
+            f"{character.name} asks the GM to allow fate on #{roll.entry}, as {why}. It costs a die only if granted."
+        )
+        act.ask_gms(FateAsked(roll.id, character.name, roll.entry, why))
+    else:
+        _reroll(act, character, roll)
+
+
+def _reroll(act: Action, character: Character, roll: Roll) -> None:
+    character.set_fate(character.fate.use())
+    roll.fate, roll.talent = "used", ""
+    _again(
+        act,
+        character,
+        roll,
+        f"{character.name} uses fate on {'the damage of ' * (roll.kind == 'damage')}#{roll.entry}",
+        f" Fate {character.fate}.",
+    )
+
+
+def _again(act: Action, character: Character, roll: Roll, how: str, after: str = "") -> None:
+    first: Any = roll.result
+    second = first.again(act.dice)
+    kept = first.better(second)
+    rolled = f"{how}." if character.hidden else f"{how}: {_faces(first)}, then {_faces(second)}."
+    if kept is None:
+        roll.fate, roll.second = "choosing", second
+        act.tell(rolled + after)
+        act.show(FateChoice(roll.id, character.name, first, second))
+        return
+    act.tell(f"{rolled} The {'first' if kept is first else 'second'} is kept.{after}")
+    _keep(act, character, roll, kept)
+
+
+def _keep(act: Action, character: Character, roll: Roll, kept: Result) -> None:
+    first, roll.result = roll.result, kept
+    game(act).amend(act, character, roll, first)
+
+
+def choice(seat: Seat, roll_id: int) -> FateChoice:
+    roll, character = _find(seat, roll_id)
+    if roll.second is None or not isinstance(roll.result, Cast):
+        raise Refusal("That choice has already been made.")
+    return FateChoice(roll.id, character.name, roll.result, roll.second)
+
+
+def choose(act: Action, roll_id: int, second: int) -> None:
+    options = choice(act, roll_id)
+    roll, character = _find(act, roll_id)
+    _stage(act, character, roll)
+    roll.fate, roll.second = "used", None
+    act.tell(f"{character.name} keeps the {'second' if second else 'first'} roll.")
+    _keep(act, character, roll, options.second if second else options.first)
+
+
+def use_talent(act: Action, roll_id: int) -> None:
+    roll, character = _find(act, roll_id)
+    if not roll.talent or roll.fate != "open":
+        raise Refusal("No talent can reroll that now. It rerolls once, and never after fate.")
+    if not act.is_gm and (why := _lateness(act, character, roll)):
+        raise Refusal(f"It is too late for {roll.talent}, as {why}. The GM can still press it for you.")
+    _stage(act, character, roll)
+    talent, roll.talent = roll.talent, ""
+    _again(act, character, roll, f"{character.name} rerolls #{roll.entry} with {talent}")
+
+
+def use_latest_talent(act: Action, ref: str | None) -> None:
+    character = roster.mine(act, ref)
+    latest = act.query(Roll, Roll.character_id == character.id, Roll.talent != "", newest=1)
+    if not latest:
+        raise Refusal(f"{character.name} has no failed check that a talent could reroll.")
+    use_talent(act, latest[0].id)
+
+
+def request(seat: Seat, roll_id: int) -> FateAsked:
+    seat.need_gm("decide on a late fate die")
+    roll, character = _find(seat, roll_id)
+    if roll.fate != "asked":
+        raise Refusal("That request has already been decided.")
+    return FateAsked(roll.id, character.name, roll.entry, "it came too late for them to decide alone")
+
+
+def rule(act: Action, roll_id: int, granted: int) -> None:
+    request(act, roll_id)
+    roll, character = _find(act, roll_id)
+    _stage(act, character, roll)
+    act.ping(character.member_id)
+    if granted:
+        _reroll(act, character, roll)
+    else:
+        roll.fate = "refused"
+        act.record(Remark(f"The GM lets #{roll.entry} stand. {character.name} keeps the fate die."))
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for roll in seat.all(Roll, fate="asked") if seat.is_gm else ():
+        who = seat.get(Character, roll.character_id).name
+        yield Waiting("late fate", f"{who} asks for fate on #{roll.entry}", roll.at, (roll.id,))
+    for roll in seat.all(Roll, fate="choosing"):
+        character = seat.get(Character, roll.character_id)
+        yield Waiting(
+            "fate choice", f"{character.name} must keep one of two rolls", roll.at, (roll.id,), character.member_id
+        )
+
+
+def _oldest(seat: Seat, character: Character, state: str, otherwise: str) -> int:
+    if roll := seat.first(Roll, fate=state, character_id=character.id):
+        return roll.id
+    raise Refusal(f"{character.name} {otherwise}.")
+
+
+def choose_for(act: Action, ref: str | None, second: bool) -> None:
+    choose(act, _oldest(act, roster.mine(act, ref), "choosing", "has no two rolls to choose between"), second)
+
+
+def rule_for(act: Action, ref: str, granted: bool) -> None:
+    act.need_gm("decide on a late fate die")
+    rule(act, _oldest(act, roster.mine(act, ref), "asked", "has not asked for late fate"), granted)

@@ -1,0 +1,110 @@
+"""`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from bot.services.games.registry import game
+from bot.services.play import calls
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import rolling, roster
+from bot.services.table.rolling import MAX_NOTE, Ask
+from bot.store.characters import Character
+from bot.store.journal import GMS, PUBLIC
+from rules import names, notation, stats
+from rules.dice import Dice
+from rules.errors import Refusal, within
+
+
+class Thrown(Shown, kind="dice"):
+    who: str
+    throws: tuple[notation.Throw, ...]
+    note: str = ""
+    # The total that each throw needs, if one was given.
+    difficulty: int | None = None
+
+    def erased(self) -> Self:
+        return replace(self, note="")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A roll as it was typed."""
+
+    what: str
+    modifier: int = 0
+    difficulty: int | None = None
+    note: str = ""
+    secret: bool = False
+    character: str | None = None
+    against: str | None = None
+    forced: bool = False
+
+
+def roll(act: Action, request: Request) -> None:
+    (_roll_free if notation.looks_like_dice(request.what) else _roll_sheet)(act, request)
+
+
+def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
+    if notation.looks_like_dice(what):
+        act.record(throw(character.name, Request(what, note=note), act.dice))
+    else:
+        game(act).roll(act, roster.able(act, character.id), _ask(act, Request(what, note=note)))
+
+
+def throw(who: str, request: Request, dice: Dice) -> Thrown:
+    if request.against:
+        raise Refusal("Free dice are not rolled against anyone. Leave out “against”.")
+    note = names.line(request.note, MAX_NOTE, "The note")
+    result = notation.roll(request.what, dice, within("A modifier", request.modifier, -(10**9), 10**9))
+    return Thrown(
+        who, result.throws, " · ".join(filter(None, [names.line(result.note, 500), note])), request.difficulty
+    )
+
+
+def _set_audience(act: Action, who: str, secret: bool, offstage: bool) -> None:
+    if secret or offstage:
+        act.confine(GMS if act.is_gm else act.member_id, f"A secret roll by {who or 'a player'}")
+    else:
+        act.keep_to_the_room()
+
+
+def _roll_free(act: Action, request: Request) -> None:
+    character = roster.mine(act, request.character) if request.character else next(iter(roster.own(act)), None)
+    who = character.name if character else ""
+    _set_audience(act, who, request.secret, bool(character and roster.stage_audience(act, character) == GMS))
+    act.record(throw(who, request, act.dice))
+
+
+def _ask(seat: Seat, request: Request) -> Ask:
+    what, added = stats.split_modifier(names.line(request.what, 200, "What you roll"))
+    if request.forced:
+        seat.need_gm("force a roll")
+    note = names.line(request.note, MAX_NOTE, "The note")
+    modifiers = rolling.typed(seat, request.modifier + added)
+    return Ask(what, modifiers, request.difficulty, note, forced=request.forced, against=request.against)
+
+
+def _roll_sheet(act: Action, request: Request) -> None:
+    character = roster.able(act, request.character)
+    ask = _ask(act, request)
+    plain = not (request.secret or request.against or request.note or request.difficulty) and act.circle == PUBLIC
+    if plain and calls.answered_by(act, character, ask):
+        return
+    _set_audience(act, character.name, request.secret, roster.stage_audience(act, character) == GMS)
+    game(act).roll(act, character, ask)
+
+
+def odds(seat: Seat, request: Request) -> Shown:
+    if notation.looks_like_dice(request.what) and not request.what.strip().lower().removesuffix("d10").isdecimal():
+        raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")
+    return game(seat).odds(seat, request.character, _ask(seat, request))
+
+
+def suggest(seat: Seat, character: Ref | None = None) -> list[str]:
+    return game(seat).choices(seat, roster.mine(seat, character), "")
+
+
+def suggest_odds(seat: Seat, character: Ref | None = None) -> list[str]:
+    return game(seat).suggest_odds(seat, roster.mine(seat, character))

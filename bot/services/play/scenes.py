@@ -1,0 +1,257 @@
+"""Running a scene: who is in it, its rounds, its board and its end."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.services.games.registry import game
+from bot.services.play import npcs
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat, check_room, named
+from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
+from bot.services.table import current_turn, roster, rounds
+from bot.services.table.rounds import Assault
+from bot.store.characters import Character
+from bot.store.journal import PUBLIC
+from bot.store.scenes import Move, Presence, Scene
+from rules import names
+from rules.errors import Refusal, within
+
+MAX_IN_SCENE = 100
+MAX_OPEN_SCENES = 25
+BOARD = "scene"
+
+
+@dataclass(frozen=True)
+class Place:
+    """One character's line on the board."""
+
+    name: str
+    friendly: bool
+    health: str
+    actions: int
+    out: str
+
+
+class Board(Shown):
+    scene_id: int
+    name: str
+    round: int
+    open: bool
+    initiative: bool
+    places: Sequence[Place]
+    progress: Sequence[Shown]
+
+
+class SceneBegins(Shown, kind="scene begins"):
+    name: str
+    cast: tuple[str, ...]
+
+
+class SceneEnding(Shown):
+    scene_id: int
+    mark: int
+    name: str
+    lines: Sequence[str]
+    allies: int
+    enemies: int
+
+
+def board(seat: Seat, scene_id: int | None = None) -> Board:
+    return _board(seat, rounds.need(seat, scene_id))
+
+
+def _board(seat: Seat, scene: Scene) -> Board:
+    places = [
+        Place(each.character.name, each.character.friendly, game(seat).health(each.character), each.actions, each.out)
+        for each in rounds.figures(seat, scene)
+    ]
+    return Board(
+        scene.id, scene.name, scene.round, scene.open, scene.initiative, places, game(seat).on_board(seat, scene)
+    )
+
+
+def live(seat: Seat, scene_id: int) -> Live | None:
+    scene = seat.peek(Scene, scene_id)
+    return Live((_board(seat, scene),)) if scene else None
+
+
+def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
+    """Naming an open scene that has no channel, as after an import, takes it up here. With `move`, any does."""
+    act.need_gm("start a scene")
+    if local := rounds.here(act):
+        raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
+    if act.caller.channel_id == act.campaign.gm_channel_id:
+        raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
+    act.venue = act.caller.channel_id
+    others = act.all(Scene, open=True)
+    stray = act.pick(Scene, name, others, "Only a scene that is still going can move.") if move else named(others, name)
+    if stray and (move or stray.channel_id is None):
+        stray.channel_id = act.caller.channel_id
+        act.schedule(BOARD, stray.id, stray.channel_id).repost = True
+        act.hint(f"“{stray.name}” goes on here.")
+        return
+    check_room(others, MAX_OPEN_SCENES, "open scenes")
+    scene = act.add(Scene(name=names.name(name), round_began=act.now, channel_id=act.venue, initiative=initiative))
+    if act.circle != PUBLIC:
+        scene.witnesses = ()
+        act.whisper(Hint("This place is private, so only the players who are in the scene will find it in /log."))
+    cast = roster.several(act, who) if who else _free(act)
+    _bring_in(act, scene, cast)
+    act.record(SceneBegins(scene.name, tuple(each.name for each in cast)))
+
+
+def _free(act: Action) -> list[Character]:
+    smiths = current_turn.at_the_forge(act)
+    free = [each for each in roster.party(act) if each.state == "up" and not rounds.of(act, each)]
+    if busy := [each.name for each in free if each.id in smiths]:
+        act.whisper(Hint(f"Left out, to work on a rune this month: {names.listed(busy)}. /scene add overrules that."))
+    return [each for each in free if each.id not in smiths]
+
+
+def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
+    check_room(act.all(Presence, scene_id=scene.id), MAX_IN_SCENE, "characters in a scene", len(cast))
+    for character in cast:
+        if character.state == "dead" and not character.is_pc:
+            raise Refusal(f"{character.name} is dead. Add fresh copies with a count, or /gm set their wounds.")
+        roster.check_in_play(character)
+        if other := rounds.of(act, character):
+            raise Refusal(f"{character.name} is already in “{other.name}”. /scene remove takes them out of it.")
+        act.add(Presence(scene_id=scene.id, character_id=character.id))
+        act.ping(character.member_id)
+        if scene.witnesses is not None and character.member_id and not scene.shown_to(character.member_id):
+            scene.witnesses += (character.member_id,)
+
+
+def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
+    act.need_gm(to)
+    scene = rounds.need(act, scene_id)
+    act.venue = scene.channel_id
+    return scene
+
+
+def add(act: Action, name: str, count: int = 1) -> None:
+    scene = _directing(act, "bring someone into a scene")
+    if within("The count", count, 1, MAX_IN_SCENE) == 1:
+        cast = roster.several(act, name)
+        who = names.listed(each.name for each in cast)
+    else:
+        cast = npcs.copy(act, roster.find(act, name), count)
+        who = f"{cast[0].name} {'and' if count == 2 else 'to'} {cast[-1].name}"
+    _bring_in(act, scene, cast)
+    act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
+
+
+def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Figure]:
+    """One character, or all the copies of an NPC."""
+    character = rounds.acting(seat, scene, name)
+    group = rounds.group(seat, scene, character) if seat.is_gm and rounds.of(seat, character) is not scene else []
+    return group or [rounds.figure(seat, scene, character)]
+
+
+def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -> None:
+    scene = _directing(act, "do that to someone in a scene")
+    figures = _named(act, scene, name)
+    who = names.listed(figure.character.name for figure in figures)
+    if change == "remove":
+        _dismiss(act, figures)
+        act.tell(f"{who}: out of the scene.")
+    elif change == "grant":
+        for figure in figures:
+            nth = len(figure.moves) - figure.spent
+            act.add(Move(scene_id=scene.id, round=scene.round, character_id=figure.character.id, kind="grant", nth=nth))
+        act.tell(f"{who}: one more action this round.")
+    else:
+        if not any(figure.presence.defeated for figure in figures):
+            raise Refusal(f"{who} has not been put out of the scene by a goal.")
+        for figure in figures:
+            figure.presence.defeated = False
+        act.tell(f"The GM keeps {who} in the scene.")
+
+
+def _dismiss(act: Action, figures: Sequence[rounds.Figure]) -> None:
+    """Numbered copies leave play with their scene, unless they are living allies or carry lingering harm."""
+    act.remove(*(figure.presence for figure in figures))
+    for character in (figure.character for figure in figures):
+        stays = (character.ally and character.state != "dead") or game(act).lingers(act, character)
+        if character.template_id and not stays:
+            character.retired = True
+
+
+def skip(act: Action, name: str | None = None, scene_id: int | None = None) -> None:
+    """Spend an action on something that needs no roll, or on nothing."""
+    scene = rounds.need(act, scene_id)
+    figures = _named(act, scene, name)
+    figures = [figure for figure in figures if figure.actions] or figures[:1]
+    for figure in figures:
+        rounds.spend(act, scene, figure.character, "skip", in_turn=False)
+    act.tell(f"{names.listed(figure.character.name for figure in figures)}: done for round {scene.round}.")
+
+
+def press_done(act: Action, scene_id: int) -> None:
+    skip(act, None, scene_id)
+
+
+def next_round(
+    act: Action, scene_id: int | None = None, leaving: int | None = None, *, initiative: bool | None = None
+) -> None:
+    scene = _directing(act, "start the next round", scene_id)
+    if leaving not in (None, scene.round):
+        raise Refusal(f"Round {leaving} is over, and this is round {scene.round}.")
+    scene.round, scene.round_began = scene.round + 1, act.now
+    scene.initiative = scene.initiative if initiative is None else initiative
+    for figure in rounds.figures(act, scene):
+        if figure.actions:
+            act.ping(figure.character.member_id)
+    act.tell(f"Round {scene.round} of “{scene.name}” begins.")
+    act.schedule(BOARD, scene.id, scene.channel_id).repost = True
+
+
+def attack(act: Action, assault: Assault) -> None:
+    game(act).attack(act, rounds.need(act), assault)
+
+
+def ending(seat: Seat, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
+    seat.need_gm("end a scene")
+    scene = rounds.need(seat, scene_id)
+    for modifier in (allies, enemies):
+        within("A death save's modifier", modifier, -20, 20)
+    lines = game(seat).aftermath(seat, scene)
+    return SceneEnding(scene.id, fingerprint(lines), scene.name, lines, allies, enemies)
+
+
+def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> None:
+    preview = ending(act, scene_id, allies, enemies)
+    if preview.mark != mark:
+        act.whisper(Hint("The scene has moved on since that preview, so it has not ended. Here it is as it stands."))
+        act.whisper(preview)
+        return
+    scene = _directing(act, "end a scene", scene_id)
+    act.tell(f"“{scene.name}” ends.")
+    game(act).end_scene(act, scene, allies, enemies)
+    _dismiss(act, rounds.figures(act, scene))
+    scene.open, act.entry.scene_id = False, scene.id
+
+
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for scene in seat.all(Scene, open=True):
+        ready = [figure.character for figure in rounds.figures(seat, scene) if figure.actions]
+        where = f"round {scene.round} of “{scene.name}”"
+        for each in ready:
+            if each.member_id:
+                yield Waiting(
+                    "action", f"{each.name} has yet to act in {where}", scene.round_began, (scene.id,), each.member_id
+                )
+        if seat.is_gm and not any(each.is_pc for each in ready):
+            yield Waiting("round", f"The players are done with {where}", scene.round_began, (scene.id,))
+
+
+def suggest_attacks(seat: Seat, character: str | None = None) -> list[str]:
+    return game(seat).suggest_attacks(seat, roster.mine(seat, character))
+
+
+def suggest_directed(seat: Seat) -> list[str]:
+    """Those in the scene whom the caller runs and, for a GM, the groups that they came in."""
+    present = [each.character for each in rounds.figures(seat, rounds.need(seat)) if seat.runs(each.character)]
+    groups = (seat.peek(Character, each.template_id) for each in present if seat.is_gm)
+    return list(roster.by_name(dict.fromkeys([*filter(None, groups), *present])))

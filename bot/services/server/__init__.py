@@ -1,0 +1,1 @@
+"""Campaigns in a server, and the installation's housekeeping."""

@@ -1,0 +1,255 @@
+"""Starting a campaign, and saying where it plays and who runs it."""
+
+import secrets
+from collections.abc import Sequence
+
+from pydantic import ValidationError
+from sqlalchemy import select
+
+from bot.services import jobs
+from bot.services.notices import outbox
+from bot.services.parsing import time_zones
+from bot.services.spine.action import Action, Outcome
+from bot.services.spine.seat import Person, Seat
+from bot.services.spine.shown import Remark, Shown
+from bot.services.spine.visit import Visit
+from bot.services.table import current_turn, roster
+from bot.store import settings
+from bot.store.campaigns import Campaign, Member, System
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.settings import Settings
+from rules import names
+from rules.errors import Refusal
+
+MAX_CAMPAIGNS = 25
+
+
+class Founded(Shown, kind="founded"):
+    name: str
+    system: System
+
+
+class Readers(Shown):
+    """Who must be shut out of a private channel, unless they hold the GM role."""
+
+    outsiders: Sequence[int]
+    gm_role_id: int | None
+
+
+class Overview(Shown):
+    campaign: Campaign
+    gms: Sequence[int]
+    # Each setting's name, value and meaning, and whether the GM has changed it.
+    settings: Sequence[tuple[str, str, str, bool]]
+    for_gm: bool
+    private_channels: Sequence[tuple[str, int]]
+
+
+def make_room(visit: Visit) -> None:
+    """Check that a campaign may begin in this channel. An archived one gives the channel up."""
+    visit.check_fresh()
+    if not visit.caller.manages_server:
+        raise Refusal("Starting or importing a campaign needs the Manage Server permission. Ask someone who has it.")
+    if len(visit.members) >= MAX_CAMPAIGNS:
+        raise Refusal(f"The limit is {MAX_CAMPAIGNS} campaigns in a server. /campaign delete frees one up.")
+    _vacate(visit, visit.caller.channel_id)
+
+
+def _vacate(visit: Visit, place: int) -> None:
+    if holder := visit.bound_to(place):
+        if not holder.archived:
+            raise Refusal(
+                f"{holder.name} already plays there. Use another channel, or have its GM /campaign unbind it."
+            )
+        holder.channels = tuple(each for each in holder.channels if each != place)
+
+
+def new_campaign(visit: Visit, name: str, system: System) -> Campaign:
+    # A random id, so that a button from a deleted or restored database can never reach another campaign.
+    here = visit.caller.channel_id
+    campaign = Campaign(id=secrets.randbits(52) + 1, guild_id=visit.caller.guild_id, name=name, system=system)
+    campaign.channels, campaign.home_channel_id = (here,), here
+    return campaign
+
+
+def name_taken(visit: Visit, name: str) -> bool:
+    return any(names.key(campaign.name) == names.key(name) for campaign in visit.campaigns)
+
+
+def create(visit: Visit, name: str, system: System) -> Outcome:
+    make_room(visit)
+    if name_taken(visit, name):
+        raise Refusal("This server already has a campaign of that name. Choose another.")
+    campaign = new_campaign(visit, names.name(name), system)
+    visit.session.add(campaign)
+    visit.session.flush()
+    visit.members[campaign] = None
+    act = visit.begin(campaign)
+    act.member.is_gm = act.entry.final = True
+    act.record(Founded(campaign.name, system))
+    return jobs.conclude(act)
+
+
+def _wiring(act: Action, said: str) -> None:
+    """Rights and channels are logged, but never undone."""
+    act.entry.final = True
+    act.tell(said, GMS)
+
+
+def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
+    mine = {each.name: each for each in visit.campaigns if visit.seat(each).is_gm}
+    if not mine:
+        raise Refusal("Only a GM of a campaign can bind channels to it.")
+    if name is None and len(mine) > 1 and (place is None or visit.here() not in mine.values()):
+        raise Refusal(f"Name the campaign: {names.listed(mine, 'or')}.")
+    campaign = (
+        names.pick("campaign of yours", name, mine)
+        if name
+        else visit.here()
+        if len(mine) > 1
+        else next(iter(mine.values()))
+    )
+    assert campaign
+    place = place or visit.caller.channel_id
+    if place in campaign.channels:
+        raise Refusal(f"{campaign.name} already plays there.")
+    _vacate(visit, place)
+    act = Action(visit.session, visit.caller, campaign, visit.members[campaign], visit.dice)
+    campaign.channels += (place,)
+    _wiring(act, f"{campaign.name} now plays there too, and in its threads.")
+    return jobs.conclude(act)
+
+
+def unbind(act: Action, place: int | None) -> None:
+    act.need_gm("unbind a channel")
+    campaign, place = act.campaign, place or act.caller.channel_id
+    if place not in campaign.channels:
+        raise Refusal("That is not one of this campaign's own channels. /campaign show lists them.")
+    campaign.channels = tuple(each for each in campaign.channels if each != place)
+    current_turn.leave_channel(act, place)
+    _wiring(act, f"That channel no longer belongs to {campaign.name}.")
+
+
+def appoint(act: Action, person: Person | None, role_id: int | None, remove: bool) -> None:
+    """A server manager may do this too, so that a campaign outlives a GM who leaves."""
+    if not act.caller.manages_server:
+        act.need_gm("name a GM. A server manager can too")
+    if person is None and role_id is None:
+        raise Refusal("Name a user or a role.")
+    if role_id == act.caller.guild_id:
+        raise Refusal("That role is everyone, which would leave the campaign no secrets.")
+    if role_id:
+        if remove and role_id != act.campaign.gm_role_id:
+            raise Refusal("That is not the GM role.")
+        act.campaign.gm_role_id = None if remove else role_id
+    if person:
+        act.enroll(person).is_gm = not remove
+    if not act.all(Member, is_gm=True) and not act.campaign.gm_role_id:
+        raise Refusal("That would leave the campaign without a GM. Name another first.")
+    act.entry.final = True
+    act.tell("The campaign's GMs have changed. /campaign show lists them.")
+
+
+def readers(seat: Seat, character: str | None) -> Readers:
+    seat.need_gm("choose private channels")
+    audience = roster.owner(roster.find(seat, character)) if character else GMS
+    return Readers(outbox.players_but(seat, audience), seat.campaign.gm_role_id)
+
+
+def set_channel(act: Action, channel_id: int | None, character: str | None) -> None:
+    """The GM channel, or a character's private one. With no channel, it is cleared."""
+    act.need_gm("choose private channels")
+    campaign = act.campaign
+    if character is None:
+        campaign.gm_channel_id = channel_id
+        said = "Prompts and secret rolls will go to that channel." if channel_id else "There is no GM channel now."
+    else:
+        found = roster.find(act, character)
+        others = {key: value for key, value in campaign.private_channels.items() if key != found.id}
+        campaign.private_channels = {**others, found.id: channel_id} if channel_id else others
+        said = f"{found.name}'s reports will {'also be posted there' if channel_id else 'be read by button only'}."
+    if channel_id:
+        current_turn.leave_channel(act, channel_id)
+    _wiring(act, said)
+
+
+def _title(setting: str) -> str:
+    return setting.replace("_", " ")
+
+
+def spelled(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def change_setting(act: Action, setting: str, value: str) -> None:
+    act.need_gm("change a setting")
+    if names.key(setting) == "name":
+        siblings = select(Campaign.name).where(
+            Campaign.guild_id == act.campaign.guild_id, Campaign.id != act.campaign.id
+        )
+        if names.key(value) in map(names.key, act.session.scalars(siblings)):
+            raise Refusal("This server already has a campaign of that name. Choose another.")
+        act.campaign.name = names.name(value)
+        act.tell(f"The campaign is now called {act.campaign.name}.")
+        return
+    known = {_title(each): each for each in settings.of_game(act.campaign.system)}
+    name = names.pick("setting", _title(setting), known, "/campaign show lists them.")
+    others = {key: old for key, old in act.campaign.settings.items() if key != name}
+    typed = names.key(value).removesuffix("%")
+    try:
+        wanted = {} if typed == "default" else {name: time_zones.read_zone(value) if name == "time_zone" else typed}
+        new = getattr(Settings.model_validate(wanted), name)
+    except ValidationError as error:
+        allowed = names.listed(_options(name), "or") or error.errors()[0]["msg"].partition("should be ")[2]
+        raise Refusal(f"The setting “{_title(name)}” must be {allowed}.") from None
+    act.campaign.settings = others if new == Settings.model_fields[name].default else {**others, name: new}
+    act.tell(f"The setting “{_title(name)}” is now {spelled(new)}. Past rolls stay as they were.")
+
+
+def _options(name: str) -> list[str]:
+    kind = Settings.model_fields[name].annotation
+    return ["on", "off"] if kind is bool else list(getattr(kind, "__args__", ()))
+
+
+def overview(seat: Seat) -> Overview:
+    rows = [
+        (
+            _title(name),
+            spelled(getattr(seat.rules, name)),
+            Settings.model_fields[name].description or "",
+            name in seat.campaign.settings,
+        )
+        for name in settings.of_game(seat.campaign.system)
+    ]
+    bound = [(seat.peek(Character, who), channel_id) for who, channel_id in seat.campaign.private_channels.items()]
+    private = [(character.name, channel_id) for character, channel_id in bound if character and seat.runs(character)]
+    gms = [each.user_id for each in seat.all(Member, is_gm=True) if each.user_id]
+    return Overview(seat.campaign, gms, rows, seat.is_gm, private)
+
+
+def archive(visit: Visit, archived: bool) -> Outcome:
+    act = visit.begin()
+    act.need_gm("archive a campaign")
+    if act.campaign.archived == archived:
+        raise Refusal("It is archived already. Give “reopen” to play on." if archived else "It is not archived.")
+    act.campaign.archived, act.entry.final = archived, True
+    act.record(
+        Remark(f"{act.campaign.name} is {'archived: it can be read and exported' if archived else 'open again'}.")
+    )
+    return jobs.conclude(act)
+
+
+def suggest_settings(seat: Seat) -> list[str]:
+    return [*map(_title, settings.of_game(seat.campaign.system)), "name"]
+
+
+def suggest_values(seat: Seat, setting: str | None = None) -> list[str]:
+    name = names.key(setting or "").replace(" ", "_")
+    if name not in Settings.model_fields:
+        return []
+    return ["default", *(time_zones.zones() if name == "time_zone" else _options(name))]
+
+
+def suggest(visit: Visit) -> list[str]:
+    return [each.name for each in visit.campaigns if visit.seat(each).is_gm]

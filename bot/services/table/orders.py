@@ -1,0 +1,218 @@
+"""A player's two sealed actions for the month."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat, named
+from bot.services.spine.shown import Shown
+from bot.services.table import current_turn, roster
+from bot.store.characters import Character
+from bot.store.rolls import Call
+from bot.store.turns import Order, Turn
+from rules import names
+from rules.errors import Refusal
+
+MAX_ORDER = 4000
+Slot = Literal["first", "second", "both"]
+
+
+@dataclass(frozen=True)
+class OrderLine:
+    slot: Slot
+    text: str
+    champion: str = ""
+    # What came of it: called rolls, projects and costs, and then the GM's own words.
+    results: tuple[str, ...] = ()
+    outcome: str = ""
+    # On a receipt: the player's other character, if it is theirs.
+    other: str = ""
+
+
+class Ordered(Shown, kind="ordered"):
+    character_id: int
+    who: str
+    turn: int
+    lines: tuple[OrderLine, ...]
+    locked: bool = False
+    # Whether the report that quotes them will be public.
+    published: bool = False
+
+    def speaks_for(self) -> int:
+        return self.character_id
+
+    def erased(self) -> Self:
+        return replace(self, lines=tuple(replace(line, text="") for line in self.lines))
+
+
+def line(seat: Seat, order: Order) -> OrderLine:
+    """The order with all that the GM has done about it, which its player sees only in the report."""
+    rolled = (call.answer for call in seat.all(Call, order_id=order.id) if call.answer)
+    return OrderLine(order.slot, order.text, order.champion, (*rolled, *order.effects), order.outcome)
+
+
+def of(seat: Seat, turn: Turn, character: Character) -> list[Order]:
+    """The two actions belong to the player, whichever of their characters uses them."""
+    return sorted(seat.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.slot)
+
+
+def receipt(seat: Seat, ref: Ref | None = None) -> Ordered:
+    character, turn = giver(seat, ref), current_turn.need(seat)
+    lines = tuple(
+        OrderLine(
+            each.slot,
+            each.text,
+            each.champion,
+            other="" if each.character_id == character.id else seat.get(Character, each.character_id).name,
+        )
+        for each in of(seat, turn, character)
+    )
+    return Ordered(character.id, character.name, turn.number, lines, published=seat.rules.reports == "public")
+
+
+def giver(seat: Seat, ref: Ref | None) -> Character:
+    character = roster.playing(seat, ref)
+    if not character.is_pc:
+        raise Refusal(f"Orders are given by a PC. To hand an action to {character.name}, use the champion option.")
+    return character
+
+
+def accepting(seat: Seat) -> Turn:
+    turn = current_turn.need(seat)
+    if turn.state == "locked" and not seat.is_gm:
+        raise Refusal(f"Orders for turn {turn.number} are locked. The GM can enter yours, or reopen the turn.")
+    return turn
+
+
+def draft(seat: Seat, ref: Ref | None = None) -> Ordered:
+    """What the form starts with. Once the turn is locked, there is only the receipt to read."""
+    shown = receipt(seat, ref)
+    if shown.lines and current_turn.need(seat).state == "locked" and not seat.is_gm:
+        return replace(shown, locked=True)
+    accepting(seat)
+    return shown
+
+
+def send(
+    act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None, whole: bool = False
+) -> None:
+    """Set the actions that are given, and keep the other. A `whole` form says everything, so a blank clears."""
+    character, turn = giver(act, ref), accepting(act)
+    texts = {slot: tidy for slot, text in given.items() if (tidy := names.prose(text or "", MAX_ORDER, "That order"))}
+    if "both" in texts and len(texts) > 1:
+        raise Refusal("There are two actions. Either spend both on one task, or give a first and a second.")
+    if not texts and not whole:
+        raise Refusal("Say what the action is, in first, second or both.")
+    if champion and ("both" in texts or not texts):
+        raise Refusal("A champion takes one action. Give it as the second, and leave out both.")
+    standing = {order.slot: order for order in of(act, turn, character)}
+    if (rune := standing.get("first")) and rune.rune:
+        texts = _beside_a_rune(rune, texts, champion)
+        del standing["first"]
+    for slot, order in standing.items():
+        if slot not in texts and (whole or "both" in (slot, *texts)):
+            discard(act, order)
+    handed = max(texts, default=None) if champion else None
+    for slot, text in texts.items():
+        _write(act, turn, character, slot, text, champion if slot == handed else None)
+    acknowledge(act, character)
+
+
+def _beside_a_rune(rune: Order, texts: dict[Slot, str], champion: str | None) -> dict[Slot, str]:
+    others = [text for text in texts.values() if text != rune.text]
+    if "both" in texts or len(others) > 1 or (others and not champion):
+        raise Refusal(
+            "Inscribing takes the smith's whole month, so the other action can only go to a champion. "
+            "Name one in the champion option, or give up the rune with /orders withdraw."
+        )
+    return {"second": others[0]} if others else {}
+
+
+def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
+    name = names.name(champion, "A champion's name") if champion else ""
+    own = named(
+        (each for each in act.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play), name
+    )
+    name = own.name if own else name
+    order = next((each for each in of(act, turn, character) if each.slot == slot), None)
+    if order and (order.text, order.champion) == (text, name):
+        return
+    if order:
+        _check_untouched(act, order)
+    else:
+        order = place(act, turn, character, slot, text)
+    order.character_id, order.text, order.champion, order.champion_id = (
+        character.id,
+        text,
+        name,
+        own.id if own else None,
+    )
+
+
+def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) -> Order:
+    assert character.member_id
+    roster.freeze(character)
+    if turn.state == "open":
+        act.relies_on(turn, "state")
+    return act.add(
+        Order(
+            turn_id=turn.id,
+            member_id=character.member_id,
+            character_id=character.id,
+            slot=slot,
+            text=text,
+            since=act.now,
+        )
+    )
+
+
+def _check_untouched(seat: Seat, order: Order) -> None:
+    if not seat.is_gm and (order.resolved or order.outcome or order.effects or seat.first(Call, order_id=order.id)):
+        raise Refusal("The GM has begun to resolve that order, so only the GM can change it now.")
+
+
+def discard(act: Action, order: Order) -> None:
+    _check_untouched(act, order)
+    act.remove(*act.all(Call, order_id=order.id), order)
+
+
+def submit(
+    act: Action, character_id: int, turn: int, *, first: str = "", second: str = "", both: str = "", champion: str = ""
+) -> None:
+    if turn != current_turn.need(act).number:
+        raise Refusal(f"That form was for turn {turn}, which is over. Open a new one with /orders.")
+    send(act, character_id, {"first": first, "second": second, "both": both}, champion.strip() or None, whole=True)
+
+
+def withdraw(act: Action, ref: Ref | None) -> None:
+    character, turn = giver(act, ref), accepting(act)
+    if not (orders := of(act, turn, character)):
+        raise Refusal(f"{character.name} has no orders to withdraw.")
+    for order in orders:
+        discard(act, order)
+    acknowledge(act, character)
+
+
+def follow(act: Action, character: Character) -> None:
+    """This month's orders go with a character to their new player, and are that player's two actions."""
+    turn = current_turn.current(act)
+    moving = act.all(Order, turn_id=turn.id, character_id=character.id) if turn else []
+    if not (turn and moving and character.member_id):
+        return
+    if any(order not in moving for order in of(act, turn, character)):
+        raise Refusal(
+            f"Both {character.name} and the new player have orders this turn, and a player has two actions. "
+            "Clear one set with /orders withdraw, or wait for the close."
+        )
+    for order in moving:
+        order.member_id = character.member_id
+
+
+def acknowledge(act: Action, character: Character) -> None:
+    act.record(receipt(act, character.id), roster.owner(character))
+
+
+def suggest_champions(seat: Seat, character: str | None = None) -> list[str]:
+    mine = seat.all(Character, member_id=roster.mine(seat, character).member_id or seat.member_id)
+    return [each.name for each in mine if not each.is_pc and each.in_play]

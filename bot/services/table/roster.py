@@ -1,0 +1,169 @@
+"""Which characters a person can see, and which they can act for."""
+
+from collections.abc import Iterable
+
+from bot.services.spine.seat import Ref, Seat
+from bot.store.characters import Character
+from bot.store.journal import GMS, PUBLIC
+from bot.store.scenes import Presence, Scene
+from rules import names
+from rules.errors import Refusal
+
+MAX_CHARACTERS = 500
+
+
+def by_name(characters: Iterable[Character]) -> dict[str, Character]:
+    """A player may unknowingly take the name of a secret NPC. The GM then tells them apart by a suffix."""
+    found: dict[str, Character] = {}
+    taken: set[str] = set()
+    for character in sorted(characters, key=lambda each: not each.is_pc):
+        key = names.key(character.name)
+        found[f"{character.name} (NPC)" if key in taken else character.name] = character
+        taken.add(key)
+    return found
+
+
+def visible(seat: Seat) -> list[Character]:
+    everyone = seat.all(Character, retired=False)
+    if seat.is_gm:
+        return everyone
+    watched = {scene.id for scene in seat.all(Scene, open=True) if scene.shown_to(seat.member_id)}
+    on_stage = {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
+    return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in on_stage]
+
+
+def party(seat: Seat) -> list[Character]:
+    return [each for each in seat.all(Character, is_pc=True, retired=False) if each.in_play]
+
+
+def own(seat: Seat) -> list[Character]:
+    """The caller's PCs, the active one first."""
+    mine = [each for each in seat.all(Character, member_id=seat.member_id) if each.is_pc and not each.retired]
+    return sorted(mine, key=lambda each: (each.in_play, each.chosen), reverse=True)
+
+
+def retired(seat: Seat) -> dict[str, Character]:
+    return {each.name: each for each in seat.all(Character, retired=True) if seat.runs(each)}
+
+
+def find(seat: Seat, ref: Ref) -> Character:
+    """A character whom the caller may know of. Any other is refused like a name that does not exist."""
+    if isinstance(ref, int):
+        character = seat.peek(Character, ref)
+        return seat.get(
+            Character,
+            ref if character and (seat.runs(character) or character.is_pc or character in visible(seat)) else None,
+        )
+    known = by_name(visible(seat))
+    if names.key(ref) not in map(names.key, known):
+        known = retired(seat) | known
+    return seat.use(names.pick("character", ref, known, "/party lists the characters."))
+
+
+def mine(seat: Seat, ref: Ref | None = None) -> Character:
+    """The caller's active character, or a named one whom they run. A GM runs everyone."""
+    if ref is None:
+        if characters := own(seat):
+            return seat.use(characters[0])
+        if seat.is_gm:
+            raise Refusal("You have no character of your own here, so name one in the character option.")
+        raise Refusal("You have no character in this campaign yet. Make one with /character create.")
+    character = find(seat, ref)
+    if not seat.runs(character):
+        who = "their player or a GM" if character.member_id else "a GM"
+        raise Refusal(f"{character.name} is not your character. Only {who} can do that.")
+    return character
+
+
+def playing(seat: Seat, ref: Ref | None = None) -> Character:
+    """The same, if that character can play."""
+    character = mine(seat, ref)
+    check_in_play(character)
+    return character
+
+
+def check_in_play(character: Character) -> None:
+    if character.retired or character.state == "dead":
+        raise Refusal(f"{character.name} is {'retired' if character.retired else 'dead'}.")
+    if character.standing == "waiting":
+        raise Refusal(
+            f"{character.name} is not their player's first character, and can play once the GM approves the sheet."
+        )
+
+
+def able(seat: Seat, ref: Ref | None = None) -> Character:
+    """The same, if that character is on their feet."""
+    character = playing(seat, ref)
+    if character.state != "up":
+        raise Refusal(f"{character.name} is {character.state} and cannot act.")
+    return character
+
+
+def several(seat: Seat, typed: str | None) -> list[Character]:
+    """Characters named with commas between them, or the party if none is named."""
+    if typed is None:
+        if members := party(seat):
+            return [seat.use(member) for member in members]
+        raise Refusal("Nobody has a character in play yet. Players make one with /character create.")
+    whole = names.key(typed) in map(names.key, by_name(visible(seat)))
+    parts = [typed] if whole else [part for part in typed.split(",") if part.strip()] or [typed]
+    return list(dict.fromkeys(find(seat, part) for part in parts[:MAX_CHARACTERS]))
+
+
+def is_known(seat: Seat, character: Character) -> bool:
+    return character.is_pc or seat.first(Presence, character_id=character.id) is not None
+
+
+def owner(character: Character) -> int:
+    """The audience for a character's secrets."""
+    return character.member_id or GMS
+
+
+def sheet_audience(character: Character) -> int:
+    """The audience for a change to a sheet. An NPC's is the GM's business."""
+    return PUBLIC if character.is_pc else owner(character)
+
+
+def stage_audience(seat: Seat, *characters: Character) -> int:
+    """The audience for what characters do. An NPC who is in no scene appears nowhere for players."""
+    return PUBLIC if all(each.member_id or is_known(seat, each) for each in characters) else GMS
+
+
+def check_editable(seat: Seat, character: Character) -> None:
+    """Players rearrange a draft freely, until it has been relied on."""
+    if seat.is_gm:
+        return
+    if character.standing == "approved":
+        raise Refusal(f"{character.name}'s sheet is approved, so only the GM can make that change.")
+    check_unfrozen(seat, character)
+
+
+def check_unfrozen(seat: Seat, character: Character) -> None:
+    if character.frozen and character.standing != "approved" and not seat.is_gm:
+        raise Refusal(f"{character.name} has played as a draft, so the numbers are frozen until the GM reviews them.")
+
+
+def freeze(character: Character) -> None:
+    if character.standing == "draft":
+        character.frozen = True
+
+
+def suggest_known(seat: Seat) -> list[str]:
+    return list(by_name(visible(seat)))
+
+
+def suggest_run(seat: Seat) -> list[str]:
+    return [name for name, character in by_name(visible(seat)).items() if seat.runs(character)]
+
+
+def suggest_pcs(seat: Seat) -> list[str]:
+    return [each.name for each in seat.all(Character, is_pc=True, retired=False) if seat.runs(each)]
+
+
+def suggest_npcs(seat: Seat) -> list[str]:
+    return [name for name, each in by_name(visible(seat)).items() if seat.is_gm and not each.is_pc]
+
+
+def copies(seat: Seat, template: Character) -> list[Character]:
+    """The numbered copies of an NPC that are still about."""
+    return [] if template.is_pc else seat.all(Character, template_id=template.id, retired=False)

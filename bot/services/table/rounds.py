@@ -1,0 +1,208 @@
+"""Who is in a scene, and who may still act in its round. Both games' fights stand on this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import roster
+from bot.store.characters import Character
+from bot.store.journal import GMS
+from bot.store.scenes import Move, Presence, Scene
+from rules.demigod.contests import Kind
+from rules.errors import Refusal
+
+
+class AllActed(Shown, kind="all acted"):
+    scene_id: int
+    round: int
+
+
+@dataclass(frozen=True)
+class Assault:
+    """An attack as it was typed."""
+
+    character: str | None
+    target: str
+    using: str
+    modifier: int = 0
+    goal: str | None = None
+    kind: Kind | None = None
+    thing: str | None = None
+    # The GM's modifier on the roll that resists it.
+    resistance: int = 0
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A character as they stand in this round."""
+
+    character: Character
+    presence: Presence
+    moves: list[Move]
+
+    @property
+    def out(self) -> str:
+        """Why they take no part, or nothing."""
+        return "defeated" if self.presence.defeated else "" if self.character.state == "up" else self.character.state
+
+    @property
+    def spent(self) -> int:
+        return sum(move.kind != "grant" for move in self.moves)
+
+    @property
+    def actions(self) -> int:
+        return 0 if self.out else max(0, 1 + len(self.moves) - 2 * self.spent)
+
+
+def in_channel(seat: Seat, channel_id: int) -> Scene | None:
+    return next(reversed(seat.all(Scene, open=True, channel_id=channel_id)), None)
+
+
+def here(seat: Seat) -> Scene | None:
+    scene = in_channel(seat, seat.caller.channel_id)
+    return scene and seat.use(scene)
+
+
+def of(seat: Seat, character: Character) -> Scene | None:
+    presence = seat.first(Presence, character_id=character.id)
+    return seat.get(Scene, presence.scene_id) if presence else None
+
+
+def go_to(act: Action, character: Character) -> None:
+    """What happens to someone in a scene is told in that scene's channel."""
+    if scene := of(act, character):
+        act.venue = scene.channel_id
+
+
+def need(seat: Seat, scene_id: int | None = None) -> Scene:
+    """The scene of a button or of this channel. From the GM channel, the only open scene."""
+    scene = here(seat) if scene_id is None else seat.get(Scene, scene_id)
+    if scene and not (seat.is_gm or scene.shown_to(seat.member_id)):
+        raise Refusal("You have no character in that scene.")
+    if scene and not scene.open:
+        raise Refusal(f"The scene “{scene.name}” has already ended.")
+    if scene:
+        return scene
+    scenes = seat.all(Scene, open=True)
+    if len(scenes) == 1 and seat.circle == GMS:
+        return seat.use(scenes[0])
+    raise Refusal("There is no scene in this channel. The GM starts one with /scene start.")
+
+
+def figures(seat: Seat, scene: Scene) -> list[Figure]:
+    """Everyone in the scene, in the order in which they act if it has one."""
+    everyone = {character.id: character for character in seat.all(Character, retired=False)}
+    moves = seat.all(Move, scene_id=scene.id, round=scene.round)
+    found = [
+        Figure(everyone[each.character_id], each, [move for move in moves if move.character_id == each.character_id])
+        for each in seat.all(Presence, scene_id=scene.id)
+    ]
+    if scene.initiative:
+        found.sort(key=lambda figure: -figure.character.stats["Agility"])
+    return found
+
+
+def figure(seat: Seat, scene: Scene, character: Character) -> Figure:
+    presence = seat.first(Presence, scene_id=scene.id, character_id=character.id)
+    if presence is None:
+        raise Refusal(f"{character.name} is not in this scene. The GM can bring them in with /scene add.")
+    moves = seat.all(Move, scene_id=scene.id, round=scene.round, character_id=character.id)
+    return Figure(character, seat.use(presence), moves)
+
+
+def group(seat: Seat, scene: Scene, template: Character) -> list[Figure]:
+    """The numbered copies of an NPC that are in the scene."""
+    return [each for each in figures(seat, scene) if each.character.template_id == template.id]
+
+
+def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
+    """The character named, or the active one. If that one is elsewhere, the caller's only one who is here."""
+    character = roster.mine(seat, ref)
+    if ref is None and of(seat, character) is not scene:
+        present = [each for each in seat.all(Character, member_id=seat.member_id) if of(seat, each) is scene]
+        return seat.use(present[0]) if len(present) == 1 else character
+    return character
+
+
+def _attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
+    """One character or, if the GM names an NPC whose copies are here, each copy that can still act."""
+    named = acting(seat, scene, ref)
+    copies = group(seat, scene, named) if seat.is_gm and of(seat, named) is not scene else []
+    if not copies:
+        return [named]
+    if ready := [seat.use(copy.character) for copy in copies if copy.actions]:
+        return ready
+    raise Refusal(f"No {named.name} here has an action left this round. /scene next starts another.")
+
+
+def targets(seat: Seat, scene: Scene, ref: Ref) -> list[Character]:
+    """Whom an attack is aimed at. A group may spread its attacks over several, named with commas."""
+    found = [roster.find(seat, ref)] if isinstance(ref, int) else roster.several(seat, ref)
+    for character in found:
+        if out := figure(seat, scene, character).out:
+            raise Refusal(f"{character.name} is already {out} and cannot be targeted.")
+    return found
+
+
+def pair_off(
+    act: Action, scene: Scene, ref: Ref | None, aimed_at: list[Character]
+) -> Iterator[tuple[Character, Character, bool]]:
+    """Each attacker with the next target who still stands, and whether they attack alone."""
+    attacking = _attackers(act, scene, ref)
+    if len(aimed_at) > len(attacking):
+        raise Refusal("One attack has one target. Only a group can spread its attacks over several.")
+    for turn, attacker in enumerate(attacking):
+        standing = [each for each in aimed_at if not figure(act, scene, each).out]
+        if not standing:
+            act.hint("The rest have no target left, and keep their actions.")
+            return
+        target = standing[turn % len(standing)]
+        if target is attacker:
+            raise Refusal(f"{attacker.name} cannot be their own target.")
+        yield attacker, target, len(attacking) == 1
+
+
+def spend(
+    act: Action,
+    scene: Scene,
+    character: Character,
+    kind: Literal["act", "spell", "skip"] = "act",
+    *,
+    in_turn: bool = True,
+) -> None:
+    """Take the character's action for this round, or refuse."""
+    roster.check_in_play(character)
+    standing = figure(act, scene, character)
+    if standing.out:
+        raise Refusal(f"{character.name} is {standing.out} and cannot act.")
+    if not standing.actions:
+        raise Refusal(
+            f"{character.name} has already acted in round {scene.round}. "
+            "The GM moves on with /scene next, or allows another action with /scene grant."
+        )
+    everyone = figures(act, scene) if character.is_pc or scene.initiative else []
+    if scene.initiative and in_turn and not act.is_gm:
+        first = next(each.character for each in everyone if each.actions)
+        if first.stats["Agility"] > character.stats["Agility"]:
+            raise Refusal(
+                f"This scene goes in order of Agility, and {first.name} is next. The GM can /scene skip them."
+            )
+    act.relies_on(scene, "round")
+    for move in standing.moves:
+        act.use(move)
+    act.add(Move(scene_id=scene.id, round=scene.round, character_id=character.id, kind=kind, nth=standing.spent))
+    act.venue = scene.channel_id
+    if kind != "skip":
+        roster.freeze(character)
+    if character.is_pc and sum(each.actions for each in everyone if each.character.is_pc) == 1:
+        act.notify([AllActed(scene.id, scene.round)], scene.channel_id or act.table, [GMS])
+
+
+def suggest_targets(seat: Seat, character: str | None = None) -> list[str]:
+    """Those still standing, opponents first."""
+    standing = [each.character for each in figures(seat, need(seat)) if not each.out]
+    friendly = roster.mine(seat, character).friendly if character else not seat.is_gm
+    return [name for name, each in sorted(roster.by_name(standing).items(), key=lambda it: it[1].friendly == friendly)]

@@ -19,9 +19,9 @@ from bot.services.notices.outbox import Shards
 from bot.services.server import upkeep
 from bot.store import backups, migrate
 from bot.store.database import Database
-from bot.ui import desk, replies, router
-from bot.ui.courier import Courier
-from bot.ui.desk import Desk, Interaction
+from bot.ui.notices.courier import Courier
+from bot.ui.spine import desk, replies, router
+from bot.ui.spine.desk import Desk, Interaction
 from rules.dice import Dice
 from rules.errors import Refusal
 

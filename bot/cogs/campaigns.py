@@ -10,11 +10,11 @@ from bot.services import jobs
 from bot.services.history import chronicle, erasure, exports
 from bot.services.home import guide
 from bot.services.server import campaigns
-from bot.ui import files
-from bot.ui.campaigns import set_private
-from bot.ui.chronicle import render
-from bot.ui.desk import Interaction, act, do, look, person
-from bot.ui.suggestions import Suggest
+from bot.ui.history.chronicle import render
+from bot.ui.server.campaigns import set_private
+from bot.ui.spine import files
+from bot.ui.spine.desk import Interaction, act, do, look, person
+from bot.ui.spine.suggestions import Suggest
 
 campaign = app_commands.Group(name="campaign", description="Start a campaign and look after it")
 own_data = app_commands.Group(name="privacy", description="What is stored about you")

@@ -7,9 +7,9 @@ from discord import app_commands
 from bot.cogs.options import Mine, Pc, Text
 from bot.services.games.demigod import abilities, defenses, tasks, tiers
 from bot.services.play import rolls
-from bot.ui.demigod.abilities import proposal_form, ranks_form
-from bot.ui.desk import Interaction, act, ask, look
-from bot.ui.suggestions import Suggest
+from bot.ui.games.demigod.abilities import proposal_form, ranks_form
+from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.spine.suggestions import Suggest
 
 ability = app_commands.Group(name="ability", description="Demigod: invent abilities and buy ranks")
 task = app_commands.Group(name="task", description="Demigod: long-term tasks")

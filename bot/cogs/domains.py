@@ -7,9 +7,10 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
 from bot.services.economy import domains, projects, wages
-from bot.ui import files, ledger
-from bot.ui.desk import Interaction, act, look, serve
-from bot.ui.suggestions import Suggest
+from bot.ui.economy import ledger
+from bot.ui.spine import files
+from bot.ui.spine.desk import Interaction, act, look, serve
+from bot.ui.spine.suggestions import Suggest
 
 domain = app_commands.Group(name="domain", description="Lands, people and coin")
 project = app_commands.Group(name="project", description="Works that take months")

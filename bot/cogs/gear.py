@@ -7,8 +7,8 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.games.realm import gear, runes
 from bot.store.realm import ItemKind
-from bot.ui.desk import Interaction, act
-from bot.ui.suggestions import Suggest
+from bot.ui.spine.desk import Interaction, act
+from bot.ui.spine.suggestions import Suggest
 from rules.realm.runes import Quality
 
 group = app_commands.Group(name="item", description="Realm: weapons, armor and other gear")

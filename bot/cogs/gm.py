@@ -12,8 +12,8 @@ from bot.services.history import undo
 from bot.services.play import calls, characters
 from bot.services.play.calls import Summons
 from bot.store.realm import Ends
-from bot.ui.desk import Interaction, act, look
-from bot.ui.suggestions import Suggest
+from bot.ui.spine.desk import Interaction, act, look
+from bot.ui.spine.suggestions import Suggest
 from rules.demigod.contests import Kind
 from rules.realm.checks import Style
 

@@ -6,9 +6,9 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
 from bot.services.games.realm import curses, dispels, magic, spells
-from bot.ui.desk import Interaction, act, ask, look
-from bot.ui.realm.magic import ruling_form, table_form
-from bot.ui.suggestions import Suggest
+from bot.ui.games.realm.magic import ruling_form, table_form
+from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.spine.suggestions import Suggest
 
 group = app_commands.Group(name="spell", description="Realm: the spell list and the Curse of the Magi")
 Listed = Annotated[str, Suggest(spells.suggest_listed)]

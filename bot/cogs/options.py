@@ -5,7 +5,7 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.services.table import roster
-from bot.ui.suggestions import Suggest
+from bot.ui.spine.suggestions import Suggest
 
 Mine = Annotated[str, Suggest(roster.suggest_run)]
 Anyone = Annotated[str, Suggest(roster.suggest_known)]

@@ -10,8 +10,8 @@ from bot.services.games.realm import dying
 from bot.services.home import guide
 from bot.services.play import calls, fate, rolls
 from bot.services.play.rolls import Request
-from bot.ui.desk import Interaction, act, do, look
-from bot.ui.suggestions import Suggest
+from bot.ui.spine.desk import Interaction, act, do, look
+from bot.ui.spine.suggestions import Suggest
 
 What = Annotated[str, Suggest(rolls.suggest)]
 fates = app_commands.Group(name="fate", description="Spend fate dice")

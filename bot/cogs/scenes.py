@@ -9,8 +9,8 @@ from bot.services.games.demigod import goals
 from bot.services.play import scenes
 from bot.services.table import rounds
 from bot.services.table.rounds import Assault
-from bot.ui.desk import Interaction, act, look
-from bot.ui.suggestions import Suggest
+from bot.ui.spine.desk import Interaction, act, look
+from bot.ui.spine.suggestions import Suggest
 
 scene = app_commands.Group(name="scene", description="Run a scene, round by round")
 Present = Annotated[str, Suggest(scenes.suggest_directed)]

@@ -10,9 +10,9 @@ from bot.services import jobs
 from bot.services.history import log
 from bot.services.home import guide, inbox, rulebook
 from bot.services.play import posts
-from bot.ui.desk import Interaction, act, ask, do, look, person
-from bot.ui.posts import form
-from bot.ui.suggestions import Suggest
+from bot.ui.play.posts import form
+from bot.ui.spine.desk import Interaction, act, ask, do, look, person
+from bot.ui.spine.suggestions import Suggest
 
 
 @app_commands.command(name="inbox")

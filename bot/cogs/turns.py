@@ -9,13 +9,13 @@ from bot.cogs.options import Pc, Text
 from bot.services import jobs
 from bot.services.months import closing, reports, resolving, turns
 from bot.services.table import orders
-from bot.ui import files
-from bot.ui.desk import Interaction, act, ask, do, look
-from bot.ui.orders import form as orders_form
-from bot.ui.reports import form as report_form
-from bot.ui.reports import more_form
-from bot.ui.suggestions import Suggest
-from bot.ui.turns import news_form, with_deadline
+from bot.ui.months.reports import form as report_form
+from bot.ui.months.reports import more_form
+from bot.ui.months.turns import news_form, with_deadline
+from bot.ui.spine import files
+from bot.ui.spine.desk import Interaction, act, ask, do, look
+from bot.ui.spine.suggestions import Suggest
+from bot.ui.table.orders import form as orders_form
 
 group = app_commands.Group(name="turn", description="The monthly turn")
 

@@ -16,7 +16,7 @@ from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders, rolling, roster
 from bot.store import settings
-from bot.ui import desk, files
+from bot.ui.spine import desk, files
 from rules import book, names
 from rules import notation_terms as dice
 from rules.demigod.rolls import MAX_POOL

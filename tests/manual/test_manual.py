@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bot.client import PERMISSIONS
-from bot.ui.layout import COLORS
+from bot.ui.spine.layout import COLORS
 from tests.manual.pages import DOCS, leaves, written
 
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]

@@ -23,7 +23,7 @@ from bot.services.server import campaigns
 from bot.services.spine.seat import Caller
 from bot.store import migrate
 from bot.store.database import Database
-from bot.ui.cards import card_of
+from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)

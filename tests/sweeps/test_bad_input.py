@@ -22,8 +22,8 @@ from bot.services.play import characters, scenes
 from bot.services.spine.seat import Caller
 from bot.store.characters import Character
 from bot.store.database import Database
-from bot.ui import layout
-from bot.ui.cards import card_of
+from bot.ui.spine import layout
+from bot.ui.spine.cards import card_of
 from rules import stats
 from rules.demigod.sheet import ALIASES
 from rules.errors import Refusal

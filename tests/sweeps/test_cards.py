@@ -8,9 +8,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from bot.ui import layout
-from bot.ui.cards import Button, Card, Item, Link, Row, Rule
-from bot.ui.text import Line, Mention, Strong, Struck, When, bar, escape
+from bot.ui.spine import layout
+from bot.ui.spine.cards import Button, Card, Item, Link, Row, Rule
+from bot.ui.spine.text import Line, Mention, Strong, Struck, When, bar, escape
 
 CAMPAIGN = 2**52
 # Characters that cost the most to escape, to encode or to wrap, and a few that must be found again afterwards.

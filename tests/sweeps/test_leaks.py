@@ -13,7 +13,7 @@ from itertools import cycle
 import pytest
 from discord import AppCommandOptionType as Type
 
-from bot.ui.router import ROUTES
+from bot.ui.spine.router import ROUTES
 from tests.play.scenery import attachment
 from tests.sweeps import campaigns, tree
 from tests.sweeps.campaigns import EVERYONE, FOREIGNER, GM, HIDDEN, OFFSTAGE, OUTSIDER, OWNER, PC, RIVAL

@@ -10,9 +10,9 @@ import pytest
 
 from bot.client import create_bot
 from bot.services.spine.shown import KINDS, Shown
-from bot.ui.cards import Link, draw
-from bot.ui.forms import MAX_FIELDS
-from bot.ui.router import ROUTES
+from bot.ui.spine.cards import Link, draw
+from bot.ui.spine.forms import MAX_FIELDS
+from bot.ui.spine.router import ROUTES
 from tests.sweeps import tree
 
 BOT = create_bot("sqlite:///never-opened.db")

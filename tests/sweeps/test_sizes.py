@@ -14,7 +14,7 @@ from bot.services.history import imports
 from bot.services.months import reports
 from bot.services.parsing import spreadsheets, wage_chart
 from bot.services.table import orders, rolling, roster
-from bot.ui import desk, files
+from bot.ui.spine import desk, files
 from rules import names
 from tests.play.scenery import attachment, entry_of, realm, refused
 

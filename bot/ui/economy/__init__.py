@@ -1,0 +1,1 @@
+"""Domains, ledgers and wages."""

@@ -1,0 +1,114 @@
+"""A domain's books, its tax and its projects."""
+
+from bot.services.economy import domains
+from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
+from bot.services.economy.projects import ProjectMoved, Projects
+from bot.store.turns import Accounts, Progress
+from bot.ui.economy.ledger import LEDGER
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.text import Line, Strong, bar
+from bot.ui.table.roll_parts import number
+from rules.names import signed
+
+SHOW = router.view("domain", 1, domains.show)
+SURVEY = router.view("domains", 0, domains.survey)
+SET_TAX = router.action("tax", 2, domains.set_tax, "update")
+OUTLOOK = router.view("tax-outlook", 1, domains.outlook_typed, needs="rate")
+
+
+def _tax_form(shown: DomainView) -> Form:
+    field = Field(
+        "rate",
+        "Tax rate, from 0 to 100",
+        about=f"It is {shown.tax}% now. You see the effect first.",
+        required=True,
+        limit=5,
+    )
+    return Form("Try a tax rate", OUTLOOK.link(shown.character_id), [field])
+
+
+TRY_TAX = router.opener("try-tax", 1, domains.show, _tax_form)
+
+
+def treasury(amount: int) -> str:
+    return f"Treasury {number(amount)}" + " (in debt)" * (amount < 0)
+
+
+def gist(accounts: Accounts) -> str:
+    return f"Net {signed(accounts.month.net)} · {treasury(accounts.treasury)}"
+
+
+def draw_project(card: Card, project: Progress) -> None:
+    card.line(f"{project.name} {bar(project.done, project.total)}", " finished" * (project.done >= project.total))
+
+
+def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
+    revenue = accounts.month.revenue
+    if totals:
+        card.line(Strong(gist(accounts)))
+    card.line(f"Revenue: {signed(revenue.amount)}")
+    card.small(
+        f"({revenue.workers:,} workers × {revenue.laborer.monthly:,} + resources {revenue.resources:,})"
+        f" × prosperity {revenue.prosperity}% × tax {revenue.tax}%"
+    )
+    for line in accounts.month.lines:
+        card.line(f"{line.label}: {signed(line.amount)}")
+    if accounts.prosperity != revenue.prosperity:
+        card.line(f"Prosperity {revenue.prosperity} → {accounts.prosperity}")
+
+
+@draw.register
+def _domain(shown: DomainView, card: Card) -> None:
+    ahead, revenue = shown.forecast, shown.forecast.month.revenue
+    card.title(f"{shown.who}'s domain", "bad" if shown.treasury < 0 else "plain")
+    card.source = SHOW.link(shown.character_id)
+    card.line(Strong(treasury(shown.treasury)))
+    card.line(f"Population {revenue.population:,}")
+    card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
+    card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
+    for project in shown.projects:
+        draw_project(card, project)
+    card.rule()
+    card.line(Strong(f"At the close: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
+    draw_accounts(card, ahead, totals=False)
+    card.buttons(TRY_TAX.button("Try a tax rate", shown.character_id), LEDGER.button("Ledger", shown.character_id))
+
+
+@draw.register
+def _outlook(shown: TaxOutlook, card: Card) -> None:
+    rate = shown.then.month.revenue.tax
+    card.title(f"If tax were {rate}%", "ask")
+    for label, accounts in (("Now", shown.now), ("Then", shown.then)):
+        revenue = accounts.month.revenue
+        card.line(Strong(f"{label}, at {revenue.tax}%:"), f" Net {signed(accounts.month.net)}")
+        card.small(f"Revenue {revenue.amount:,}\nProsperity {revenue.prosperity} → {accounts.prosperity}")
+    card.buttons(SET_TAX.button(f"Set tax to {rate}%", shown.character_id, rate, look="primary"))
+
+
+@draw.register
+def _moved(shown: ProjectMoved, card: Card) -> None:
+    card.small(f"{shown.who}'s project" + f", at {shown.project.cost:,} a month" * bool(shown.project.cost))
+    draw_project(card, shown.project)
+
+
+@draw.register
+def _projects(shown: Projects, card: Card) -> None:
+    card.title(f"{shown.who}'s projects")
+    for project in shown.projects:
+        draw_project(card, project)
+        card.small(f"{project.cost:,} a month" * bool(project.cost))
+    if not shown.projects:
+        card.line("None yet. Order one, and the GM will start it.")
+
+
+@draw.register
+def _all(shown: AllDomains, card: Card) -> None:
+    card.title("The domains")
+    card.source = SURVEY.link()
+    for each in shown.domains:
+        ahead = Line((f"At the close: Net {signed(each.forecast.month.net)} · Tax {each.tax}%",), "small")
+        card.item(
+            SHOW.button("Show", each.character_id), Line((Strong(each.who), f" · {treasury(each.treasury)}")), ahead
+        )

@@ -1,0 +1,50 @@
+"""The ledger, with its chart and its spreadsheet."""
+
+import asyncio
+from collections.abc import Mapping
+
+from bot.services import jobs
+from bot.services.economy import ledger
+from bot.services.economy.ledger import Ledger
+from bot.services.history import exports
+from bot.services.spine.seat import Ref
+from bot.ui.spine import desk, router
+from bot.ui.spine.cards import Attachment, Card
+from bot.ui.spine.desk import Interaction
+from bot.ui.spine.replies import Answer
+from bot.ui.spine.text import Strong
+from bot.ui.table.roll_parts import number
+from rules.names import signed
+
+RECENT_TURNS = 12
+
+
+def _card(book: Ledger) -> Card:
+    card, totals = Card(), book.totals
+    card.title(f"{book.who}'s ledger")
+    if not totals:
+        card.line("No coin has moved yet. The first lines come when a turn closes.")
+        return card
+    card.blocks.append(Attachment("ledger.png", ledger.chart(totals), "Treasury and net income by turn"))
+    for total in reversed(totals[-RECENT_TURNS:]):
+        card.line(
+            Strong(f"Turn {total.turn}" if total.turn else "At the start"),
+            f" · Net {signed(total.net)} · Treasury {number(total.treasury)}",
+        )
+    card.small("The spreadsheet has every line.")
+    card.blocks.append(Attachment(f"{exports.file_stem(book.who)}-ledger.csv", ledger.spreadsheet(book)))
+    return card
+
+
+async def answer(interaction: Interaction, character: Ref | None, campaign_id: int | None = None) -> Answer:
+    outcome = await desk.run(interaction, jobs.viewing(ledger.ledger, character), campaign_id)
+    [book] = outcome.private
+    assert isinstance(book, Ledger)
+    return Answer(private=await asyncio.to_thread(_card, book), foot=f"as of #{outcome.number}")
+
+
+async def _press(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
+    return await answer(interaction, ids[0], campaign_id)
+
+
+LEDGER = router.Route("ledger", 1, _press)

@@ -1,0 +1,44 @@
+"""The wage chart, and the preview of one that has been read."""
+
+import csv
+import io
+
+from bot.services.economy import wages
+from bot.services.economy.wages import Wages
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import MAX_INPUT, Field, Form
+from bot.ui.spine.text import Strong
+from rules import names
+from rules.errors import Refusal
+
+TYPED = router.action("wages-typed", 0, wages.preview_typed, needs="text")
+CONFIRM = router.action("wages", 1, wages.confirm, "close")
+
+
+def _form(shown: Wages) -> Form:
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows((wage.role, wage.day_wage, wage.days) for wage in shown.wages)
+    if len(out.getvalue()) > MAX_INPUT:
+        raise Refusal("This chart is too long for a form. Upload it as a file with /domain wages.")
+    field = Field("text", "Role, day wage, days a month", out.getvalue().strip(), long=True, required=True)
+    return Form("The wage chart", TYPED.link(), [field])
+
+
+EDIT = router.opener("edit-wages", 0, wages.editable, _form)
+
+
+@draw.register
+def _wages(shown: Wages, card: Card) -> None:
+    card.title(
+        "This is how I read the chart" if shown.upload_id else "The wage chart", "ask" if shown.upload_id else None
+    )
+    card.small("Day wage × days = a month's pay")
+    for wage in shown.wages:
+        card.line(Strong(wage.role), f" {wage.day_wage:,} × {wage.days} = {wage.monthly:,}")
+    if shown.kept:
+        card.small(f"Kept from the old chart, since revenue or a payroll needs them: {names.listed(shown.kept)}.")
+    if shown.upload_id:
+        card.buttons(CONFIRM.button("Confirm", shown.upload_id, look="primary"))
+    elif shown.editable:
+        card.buttons(EDIT.button("Edit"))

@@ -1,0 +1,87 @@
+"""Attacks, defenses and goals."""
+
+from bot.services.games.demigod import contests, defenses
+from bot.services.games.demigod.contests import Challenged, Contested, Mobbed, Side
+from bot.services.games.demigod.defenses import DefenseChoice, KeepDefense
+from bot.services.games.demigod.goals import GoalSet, Progress
+from bot.ui.games.demigod.rolls import faces, makeup, successes
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong, bar
+from bot.ui.table.roll_parts import rerolls
+from rules import names
+
+REPEAT = router.action("again", 1, contests.repeat)
+RESIST = router.action("resist", 2, defenses.press, "close")
+RESIST_ALL = router.action("resist-all", 1, defenses.resist_all)
+CHOICES = router.view("defenses", 1, defenses.choices)
+CHALLENGE = router.view("challenge", 1, defenses.challenge)
+KEEP = router.action("keep-defense", 1, defenses.keep)
+
+
+def _goal(card: Card, goal: Progress) -> None:
+    card.line(goal.name, f"\n{bar(goal.victories, goal.threshold)}" if goal.threshold else ", not yet resisted")
+
+
+def _side(card: Card, side: Side) -> None:
+    if side.roll:
+        card.small(f"{side.who}: {makeup(side.roll.pool)} · ", *faces(side.roll))
+    rerolls(card, side.reroll, side.who)
+
+
+@draw.register
+def _contested(shown: Contested, card: Card) -> None:
+    attack, defense, goal = shown.attack, shown.defense, shown.goal
+    card.title(
+        f"{attack.who}: {names.count(shown.victories, 'victory', 'victories')}", "good" if shown.victories else "bad"
+    )
+    card.line(f"{attack.successes} v {defense.successes} against {goal.target}, {goal.kind}")
+    _goal(card, goal)
+    if goal.won:
+        card.line(Strong(f"{goal.target} is defeated."))
+    _side(card, attack)
+    _side(card, defense)
+    if shown.repeatable:
+        card.buttons(REPEAT.button("Attack again", shown.contest_id))
+
+
+@draw.register
+def _challenged(shown: Challenged, card: Card) -> None:
+    attack = shown.attack
+    card.title(f"{attack.who} attacks {shown.goal.target}", "ask")
+    card.line(
+        f"{successes(attack.successes)}, {shown.against} and {shown.goal.kind}. How does {shown.defender} resist?"
+    )
+    _goal(card, shown.goal)
+    _side(card, attack)
+    card.buttons(
+        RESIST.button(f"Resist with {shown.usual}", shown.contest_id, 0, look="primary"),
+        CHOICES.button("Pick a pool", shown.contest_id),
+    )
+
+
+@draw.register
+def _choice(shown: DefenseChoice, card: Card) -> None:
+    card.title("Resist with", "ask")
+    card.source = CHOICES.link(shown.contest_id)
+    card.buttons(
+        *(RESIST.button(f"{pool.name} ({pool.ranks})", shown.contest_id, defenses.mark(pool)) for pool in shown.pools)
+    )
+
+
+@draw.register
+def _keep(shown: KeepDefense, card: Card) -> None:
+    card.small(f"{shown.pool} can stand against {shown.against} attacks, so that nobody waits.")
+    card.buttons(KEEP.button("Make it standing", shown.contest_id))
+
+
+@draw.register
+def _goal_set(shown: GoalSet, card: Card) -> None:
+    _goal(card, shown.goal)
+    card.small(f"{shown.goal.kind.title()}, against {shown.goal.target}")
+
+
+@draw.register
+def _mobbed(shown: Mobbed, card: Card) -> None:
+    card.rule()
+    card.buttons(RESIST_ALL.button(f"{shown.who}: resist all {shown.attacks}", shown.character_id, look="primary"))

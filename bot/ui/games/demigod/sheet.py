@@ -1,0 +1,50 @@
+"""A demigod's sheet."""
+
+from bot.services.games.demigod.sheet import DemigodSheet
+from bot.store.demigod import Ability
+from bot.ui.games.demigod.abilities import BUY, PROPOSE
+from bot.ui.play.characters import EDIT_STATS
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong, bar
+from bot.ui.table import sheets
+from rules import names
+from rules.demigod.sheet import ATTRIBUTES, attribute_cap, cost
+
+_REVIEW = {"waiting": "waits for the GM", "changes": "the GM asked for changes", "rejected": "rejected"}
+
+
+def _terms(ability: Ability) -> str:
+    price = "" if ability.tier is None else f"Tier {ability.tier}, {cost(ability.tier, ability.ranks)} spent"
+    review = _REVIEW.get(ability.review, "")
+    return ", ".join(filter(None, [price, f"new wording: {review}" if price and review else review]))
+
+
+@draw.register
+def _sheet(shown: DemigodSheet, card: Card) -> None:
+    demigod, character = shown.demigod, shown.demigod.character
+    sheets.head(card, character)
+    left = demigod.points_left
+    points = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
+    fate = f"Fate {character.fate}" * shown.has_fate
+    card.line(" · ".join(filter(None, [f"Level {demigod.level}", points * character.is_pc, fate])))
+    for pair in (ATTRIBUTES[:2], ATTRIBUTES[2:]):
+        card.line(Strong(" · ".join(f"{name} {character.stats[name]}" for name in pair)))
+    if (spare := demigod.attribute_points) > 0:
+        card.small(f"{names.count(spare, 'attribute point')} to spend, up to rank {attribute_cap(demigod.level)}.")
+    for goal in shown.harm:
+        thing = f" ({goal.thing})" if goal.thing else ""
+        card.line(f"{goal.name}{thing}, {goal.kind} {bar(goal.victories, goal.threshold or goal.victories)}")
+    for against, pool in shown.defenses.items():
+        card.small(f"Resists {against} attacks with {pool}.")
+    if character.is_pc:
+        card.buttons(
+            BUY.button("Buy ranks", character.id) if any(each.tier is not None for each in demigod.abilities) else None,
+            PROPOSE.button("Propose abilities", character.id),
+            EDIT_STATS.button("Edit stats", character.id) if spare > 0 or character.standing != "approved" else None,
+        )
+    if demigod.abilities:
+        card.rule()
+    for ability in sorted(demigod.abilities, key=lambda each: (-each.ranks, each.review == "rejected")):
+        terms = _terms(ability)
+        card.line(Strong(f"{ability.name} {ability.ranks}"), f" · {terms}" if terms else "")
+        card.small(ability.description or ability.proposed)

@@ -1,0 +1,57 @@
+"""The GM's prompt for a tier. A press redraws it as the next one, so the buttons stay under the thumb."""
+
+from bot.services.games.demigod import tiers
+from bot.services.games.demigod.tiers import MoreTiers, TierPrompt, TiersGiven
+from bot.ui.games.demigod.abilities import BUY
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.text import Strong
+from rules.demigod.sheet import TIERS
+
+TIER = router.action("tier", 5, tiers.press_tier, "update")
+REJECT = router.action("reject", 3, tiers.press_reject, "update")
+CHANGES = router.action("changes", 3, tiers.press_changes, "update", takes="note")
+QUEUE = router.view("tiers", 0, tiers.review)
+
+
+def _changes_form(shown: TierPrompt) -> Form:
+    field = Field("note", "What should change?", long=True, limit=tiers.MAX_NOTE)
+    return Form(shown.name, CHANGES.link(shown.ability_id, shown.mark, shown.whole_queue), [field])
+
+
+ASK_FOR_CHANGES = router.opener("ask-changes", 3, tiers.asking, _changes_form)
+
+
+@draw.register
+def _prompt(shown: TierPrompt, card: Card) -> None:
+    ids = shown.ability_id, shown.mark, shown.whole_queue
+    card.rule()
+    card.title(f"{shown.who} proposes {shown.name}", "ask")
+    card.line(shown.wording)
+    if shown.tier is not None:
+        card.small(f"It is Tier {shown.tier} now, worded: {shown.old_wording}")
+    if shown.confirming is not None:
+        card.line(Strong(f"Tier {shown.confirming} is usually unacceptable."), " Allow it anyway?")
+        card.buttons(TIER.button("Confirm", *ids, shown.confirming, True, look="danger"))
+    card.buttons(
+        *(
+            TIER.button(f"Tier {number}", *ids, number, False, look="secondary" if tier.unusual else "primary")
+            for number, tier in enumerate(TIERS)
+        )
+    )
+    card.buttons(REJECT.button("Reject", *ids, look="danger"), ASK_FOR_CHANGES.button("Ask for changes", *ids))
+    for number, tier in enumerate(TIERS):
+        card.small(Strong(f"{number}"), f" · {tier.price}: {tier.breadth}")
+    if shown.others_waiting:
+        card.small(f"{shown.others_waiting} more after this one.")
+
+
+@draw.register
+def _more(shown: MoreTiers, card: Card) -> None:
+    card.buttons(QUEUE.button(f"GM: go through {shown.count} more"))
+
+
+@draw.register
+def _given(shown: TiersGiven, card: Card) -> None:
+    card.buttons(BUY.button("Buy ranks", shown.character_id, look="primary"))

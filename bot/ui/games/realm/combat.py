@@ -1,0 +1,77 @@
+"""Hits, Heroic Fortitude, dying and death saves."""
+
+from bot.services.games.realm import combat, dying
+from bot.services.games.realm.combat import Repeatable, Saved
+from bot.services.games.realm.wounds import Dying, Wounded
+from bot.services.play import fate
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from bot.ui.table.roll_parts import number, rerolls, with_health
+from rules import names
+from rules.realm.combat import FATAL_ABOVE, SURVIVES_ON, Damage
+
+REPEAT = router.action("strike-again", 1, combat.repeat)
+REROLL_DEATH = router.action("fate-death", 1, fate.use_on_death, "close")
+BURN = router.action("burn", 1, dying.burn, "close")
+ACCEPT = router.action("accept-death", 1, dying.accept, "close")
+DYING = router.view("dying", 1, dying.card)
+
+
+def _working(damage: Damage) -> str:
+    """`(7 + 3) − (1 + 4) = 5`, and then what each number is."""
+    dealt = " + ".join(map(number, (*damage.faces, *(each.amount for each in damage.bonuses)))).replace("+ −", "− ")
+    sources = " + ".join(("d10",) * len(damage.faces) + tuple(each.source for each in damage.bonuses))
+    soaked = f"{number(damage.armor)} + {damage.toughness_bonus}"
+    return f"({dealt}) − ({soaked}) = {damage.suffered} · {sources}, less armor + TB"
+
+
+@draw.register
+def _wounded(shown: Wounded, card: Card) -> None:
+    health = with_health(shown.who, "/".join(map(str, shown.wounds or ())))
+    state = "" if shown.state in ("up", "dying") else f", {shown.state}"
+    card.line(*(() if shown.suffered is None else (Strong(f"{shown.suffered} damage"), " · ")), health + state)
+    if shown.damage:
+        card.small(_working(shown.damage))
+    if roll := shown.fortitude:
+        result = f"is over {FATAL_ABOVE}" if roll.fatal else f"holds, and {shown.who} fights on"
+        card.line(Strong("Heroic Fortitude"), f": {roll.total} {result}.")
+        card.small(
+            f"{roll.suffered} + {roll.face} + {roll.earlier_hits} = {roll.total} · suffered + d10 + earlier hits at 0"
+        )
+    elif shown.is_pc and shown.state == "up" and shown.wounds and not shown.wounds[0]:
+        card.line(Strong("Heroic Fortitude"), f": {shown.who} fights on, at −20.")
+    if shown.state == "dying":
+        card.line(Strong(f"{shown.who} is dying."))
+    if shown.state != "dying":
+        rerolls(card, shown.reroll, "damage")
+
+
+@draw.register
+def _dying(shown: Dying, card: Card) -> None:
+    if not card.blocks:
+        card.title(f"{shown.who} is dying")
+    card.tone = "ask"
+    options = ["reroll that d10 with fate" * shown.can_reroll, "burn a fate die and live" * shown.can_burn]
+    choice = names.listed(filter(None, [*options, "accept death"]), "or")
+    card.small(f"{shown.who}'s player may {choice}. There is no hurry.")
+    card.buttons(
+        REROLL_DEATH.button("Use fate", shown.character_id, look="primary") if shown.can_reroll else None,
+        BURN.button("Burn fate", shown.character_id) if shown.can_burn else None,
+        ACCEPT.button("Accept death", shown.character_id, look="danger"),
+    )
+
+
+@draw.register
+def _repeatable(shown: Repeatable, card: Card) -> None:
+    card.buttons(REPEAT.button("Attack again", shown.blow_id))
+
+
+@draw.register
+def _saved(shown: Saved, card: Card) -> None:
+    save = shown.save
+    modifier = f" {'−' if save.modifier < 0 else '+'} {abs(save.modifier)}" if save.modifier else ""
+    card.line(
+        Strong(f"{shown.who} {'lives' if save.lives else 'dies'}"),
+        f" · death save {save.face}{modifier} vs {SURVIVES_ON}",
+    )

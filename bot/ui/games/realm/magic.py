@@ -1,0 +1,99 @@
+"""Casts, dispels and Curses."""
+
+from bot.services.games.realm import curses, dispels, magic
+from bot.services.games.realm.curses import CurseTable, CurseWaits
+from bot.services.games.realm.dispels import DispelRuling
+from bot.services.games.realm.magic import SpellCast, SpellOdds
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.text import Strong
+from bot.ui.table.roll_parts import number, rerolls
+from rules import names
+from rules.realm.magic import Cast
+
+DISPEL = router.action("dispel", 3, dispels.dispel, "close")
+DISPEL_ODDS = router.view("dispel-odds", 1, dispels.chances)
+DISPEL_RULING = router.view("dispel-ruling", 1, dispels.ruling)
+RULE_ON_DISPEL = router.action("rule-dispel", 2, dispels.rule, "close")
+RULING = router.action("curse", 1, curses.rule, needs="ruling")
+TABLE = router.action("curse-table", 0, curses.write_table, takes="double triple quadruple")
+
+
+def ruling_form(shown: CurseWaits) -> Form:
+    field = Field("ruling", f"What does the {shown.severity} do?", long=True, required=True, limit=curses.MAX_RULING)
+    return Form(f"The Curse on {shown.who}", RULING.link(shown.casting_id), [field])
+
+
+def table_form(shown: CurseTable) -> Form:
+    about = "One effect to a line. One is drawn at random; with none, you are asked."
+    return Form(
+        "The Curse of the Magi",
+        TABLE.link(),
+        [Field(n, f"On a {n}", text, about=about, long=True) for n, text in shown.lines.items()],
+    )
+
+
+RULE_ON_CURSE = router.opener("rule-curse", 1, curses.pending, ruling_form)
+
+
+def working(cast: Cast) -> tuple[Strong, str]:
+    """`11 vs 12` and ` · 6 6, armor −1`."""
+    parts = [" ".join(map(str, cast.faces)), *(f"{each.source} {names.signed(each.amount)}" for each in cast.modifiers)]
+    return Strong(
+        f"{number(cast.total)} vs {cast.casting_value}"
+    ), f" · {', '.join(parts)}" + f" · must exceed {cast.casting_value}" * cast.dispelling
+
+
+@draw.register
+def _cast(shown: SpellCast, card: Card) -> None:
+    doing = (
+        f"{'dispels' if shown.works else 'tries to dispel'} {shown.spell}"
+        if shown.dispelling
+        else f"casts {shown.spell}" + f" at {shown.target}" * bool(shown.target)
+    )
+    card.title(f"{shown.who} {doing}: {'Success' if shown.works else 'Failure'}", "good" if shown.works else "bad")
+    if shown.cast:
+        card.line(*working(shown.cast))
+    card.line(shown.effect)
+    if shown.curse:
+        card.line(
+            Strong("Curse of the Magi"), f": {shown.curse}" + " (two pairs)" * bool(shown.cast and shown.cast.two_pairs)
+        )
+    rerolls(card, shown.reroll, shown.who)
+    if shown.dispellable:
+        card.buttons(DISPEL_ODDS.button("Dispel", shown.casting_id))
+
+
+@draw.register
+def _odds(shown: SpellOdds, card: Card) -> None:
+    card.title(f"{shown.who}: {'dispelling ' * bool(shown.casting_id)}{shown.spell}")
+    modifiers = (f"{each.source} {names.signed(each.amount)}" for each in shown.modifiers)
+    card.small(", ".join([f"Casting value {shown.casting_value or 'unknown'}", *modifiers]))
+    for each in shown.odds:
+        card.line(magic.describe_odds(each, known=bool(shown.casting_value)))
+    if shown.casting_id:
+        labels = ((names.count(each.dice, "die", "dice"), each.dice) for each in shown.odds)
+        card.buttons(
+            *(
+                DISPEL.button(label, dice, shown.character_id, shown.casting_id, look="primary")
+                for label, dice in labels
+            )
+        )
+
+
+@draw.register
+def _curse_waits(shown: CurseWaits, card: Card) -> None:
+    card.tone = "ask"
+    card.line(f"{shown.who} rolled a {shown.severity}. What it does is for the GM to say.")
+    card.buttons(RULE_ON_CURSE.button("Rule on it", shown.casting_id, look="primary"))
+
+
+@draw.register
+def _dispel_ruling(shown: DispelRuling, card: Card) -> None:
+    card.tone = "ask"
+    card.line(f"{shown.spell} was dispelled, but more has happened to {shown.target} since. Is its damage taken back?")
+    card.buttons(
+        RULE_ON_DISPEL.button("Take it back", shown.casting_id, True, look="primary"),
+        RULE_ON_DISPEL.button("It stands", shown.casting_id, False),
+    )

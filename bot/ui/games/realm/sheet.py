@@ -1,0 +1,54 @@
+"""A Realm sheet."""
+
+from bot.services.games.realm import gear, spells, traits
+from bot.services.games.realm.sheet import RealmSheet, StatsRolled
+from bot.ui.play.characters import EDIT_STATS, ROLL_STATS
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from bot.ui.table import sheets
+from rules.realm.sheet import STATS, bonus, rolled_stat
+
+_BONUSES = {"Strength": "SB", "Toughness": "TB"}
+
+
+def _section(card: Card, heading: str, lines: list[str]) -> None:
+    if lines:
+        card.rule()
+        card.line(Strong(heading))
+        for line in lines:
+            card.line(line)
+
+
+@draw.register
+def _sheet(shown: RealmSheet, card: Card) -> None:
+    character = shown.character
+    sheets.head(card, character)
+    card.line(Strong(f"Wounds {shown.wounds}/{shown.max_wounds}" + f" · Fate {character.fate}" * character.is_pc))
+    if character.is_pc and not shown.wounds and character.state == "up":
+        card.line(f"Heroic Fortitude: −20 to checks, and +{character.hits_at_zero} on the next hit")
+    stats = [
+        f"{n} {character.stats[n]}" + (f" ({_BONUSES[n]} {bonus(character.stats[n])})" if n in _BONUSES else "")
+        for n in STATS
+    ]
+    # The first four are too long to pair up on a phone.
+    for line in (*stats[:4], " · ".join(stats[4:6]), " · ".join(stats[6:])):
+        card.line(line)
+    extras = {"Armor": character.armor, "Power": character.power, "Rune Lore": character.rune_lore, **character.skills}
+    card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
+    if character.standing != "approved" and not (character.rolled or character.frozen):
+        card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
+    _section(card, "Gear", [gear.describe(item) + ", worn" * item.worn for item in shown.items])
+    _section(card, "Talents", [traits.describe(each) for each in shown.traits if not each.ends])
+    _section(
+        card,
+        "Conditions",
+        [*(traits.describe(each) for each in shown.traits if each.ends), *(f"Under {s}" for s in shown.under)],
+    )
+    _section(card, "Spells", [f"{spell.name} ({spells.describe(spell)})" for spell in shown.spells])
+
+
+@draw.register
+def _rolled(shown: StatsRolled, card: Card) -> None:
+    card.title(f"{shown.who}'s stats are rolled")
+    for name, faces in shown.faces.items():
+        card.line(Strong(f"{name} {rolled_stat(faces)}"), f" · 20 + {' + '.join(map(str, faces))}")

@@ -1,0 +1,43 @@
+"""The spell list, and an offer to pick from."""
+
+from bot.services.games.realm import spells
+from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
+from bot.store.realm import Spell
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Line, Strong
+from rules import names
+
+LIST = router.view("spells", 0, spells.listing)
+CHOICES = router.view("spell-offer", 1, spells.choices)
+PICK = router.action("learn", 2, spells.pick, "update")
+
+
+def _lines(spell: Spell) -> list[Line]:
+    return [
+        Line((Strong(spell.name), f" · {spells.describe(spell)}")),
+        *([Line((spell.effect,), "small")] if spell.effect else []),
+    ]
+
+
+@draw.register
+def _list(shown: SpellList, card: Card) -> None:
+    card.title("Spells")
+    card.source = LIST.link()
+    card.blocks += (line for spell in shown.spells for line in _lines(spell))
+    if not shown.spells:
+        card.line("None yet. The GM writes them with /spell add, and teaches them with /spell grant.")
+
+
+@draw.register
+def _offered(shown: SpellsOffered, card: Card) -> None:
+    card.line(f"{shown.who} may pick {names.count(shown.picks, 'spell')} from the GM's offer.")
+    card.buttons(CHOICES.button("Pick spells", shown.character_id, look="primary"))
+
+
+@draw.register
+def _choice(shown: SpellChoice, card: Card) -> None:
+    card.title(f"{shown.who} may pick {names.count(shown.picks, 'spell')}", "ask")
+    card.source = CHOICES.link(shown.character_id)
+    for spell in shown.spells:
+        card.item(PICK.button("Learn", shown.character_id, spell.id), *_lines(spell))

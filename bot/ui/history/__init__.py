@@ -1,0 +1,1 @@
+"""The log, undo, the chronicle and exports."""

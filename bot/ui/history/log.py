@@ -1,0 +1,114 @@
+"""The log, one entry of it, and whether the dice are fair."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.services.history import log, undo
+from bot.services.history.log import Fairness, LogEntry, LogPage, Record
+from bot.store.journal import Change
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, card_of, draw
+from bot.ui.spine.text import Line, Mention, Span, Strong, When
+
+# What a page gives each of its entries. The rest is behind a button.
+BRIEF = 300
+
+PAGE = router.view("log", 2, log.page, "update")
+ENTRY = router.view("entry", 1, log.entry)
+UNDO = router.view("undo", 1, undo.preview)
+
+
+def lines_of(record: Record) -> list[Line]:
+    """As its card read, with no headings or buttons, and struck through if it was undone."""
+    lines = card_of(record.events).lines
+    return [
+        replace(each, style="strong" if each.style == "title" else each.style, struck=bool(record.undone_by))
+        for each in lines
+    ]
+
+
+def brief(record: Record) -> tuple[list[Line], bool]:
+    """The start of an entry, and whether there is more."""
+    kept: list[Line] = []
+    room = BRIEF
+    for line in lines_of(record):
+        room -= len(line.markdown().encode())
+        if room < 0:
+            return kept or [Line((line.plain[:70].split("\n")[0] + "…",), struck=line.struck)], True
+        kept.append(line)
+    return kept, False
+
+
+def _heading(record: Record, user_id: int | None) -> Line:
+    who: tuple[Span, ...] = (" · ", Mention(user_id)) if user_id else ()
+    marks = " · private" * record.private + f" · undone by #{record.undone_by}" * bool(record.undone_by)
+    return Line((Strong(f"#{record.number}"), " · ", When(record.at, relative=True), *who, marks), "small")
+
+
+@draw.register
+def _page(shown: LogPage, card: Card) -> None:
+    card.title("The log")
+    for record, user_id in shown.records:
+        card.rule()
+        lines, more = brief(record)
+        if more:
+            card.item(ENTRY.button("In full", record.number), _heading(record, user_id), *lines)
+        else:
+            card.blocks += [_heading(record, user_id), *lines]
+    if not shown.records:
+        card.line("There is nothing here for you to see.")
+    card.buttons(
+        None if shown.is_first else PAGE.button("Newest", 0, shown.member_id),
+        PAGE.button("Next", shown.before, shown.member_id) if shown.before else None,
+    )
+
+
+def _changed(change: Change) -> Iterator[str]:
+    def spelled(value: object) -> str:
+        text = json.dumps(value, ensure_ascii=False)
+        return text if len(text) <= 60 else text[:59] + "…"
+
+    row = f"{change.table} {change.row}"
+    if change.before is None or change.after is None:
+        yield f"{row}: {'made' if change.after else 'removed'}"
+    else:
+        yield from (
+            f"{row}: {field} {spelled(change.before[field])} → {spelled(new)}" for field, new in change.after.items()
+        )
+
+
+@draw.register
+def _entry(shown: LogEntry, card: Card) -> None:
+    card.source = ENTRY.link(shown.record.number)
+    card.blocks += [_heading(shown.record, shown.user_id), *lines_of(shown.record)]
+    if shown.changes:
+        card.rule()
+    for change in shown.changes:
+        for line in _changed(change):
+            card.small(line)
+    if shown.undoable:
+        card.buttons(UNDO.button("Undo", shown.record.number))
+
+
+@draw.register
+def _fairness(shown: Fairness, card: Card) -> None:
+    card.title("Are the dice fair?")
+    card.small(
+        "Dice thrown in the open", *((" by the commands of ", Mention(shown.user_id)) if shown.user_id else ()), "."
+    )
+    for tally in shown.tallies:
+        card.rule()
+        card.line(Strong(f"d{tally.sides}"), f": {sum(tally.counts):,} thrown, so about {tally.expected:,.1f} of each")
+        for index, count in enumerate(tally.counts):
+            face = f"{index * 10 + 1}–{index * 10 + 10}" if tally.sides == 100 else str(index + 1)
+            filled = round(10 * count / max(tally.counts))
+            card.small(f"{'▰' * filled}{'▱' * (10 - filled)} {face}: {count:,}")
+        chance = tally.chance
+        card.line(
+            "Too few to judge yet."
+            if chance is None
+            else f"Fair dice are at least this uneven {chance:.1%} of the time."
+        )
+    if not shown.tallies:
+        card.line("None have been thrown yet.")

@@ -1,0 +1,1 @@
+"""The inbox, help and the rules."""

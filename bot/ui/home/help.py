@@ -1,0 +1,82 @@
+"""`/help`, for the reader's role and game."""
+
+from bot.services.home.guide import Help, Privacy
+from bot.ui.home.inbox import INBOX
+from bot.ui.play.characters import NEW_CHARACTER
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+
+_EVERYONE = (
+    ("/inbox", "everything that waits on you"),
+    ("/sheet", "your character; /party shows everyone"),
+    ("/say", "post in character, with [[rolls]] in the text"),
+    ("/orders", "your two actions for the month"),
+    ("/report", "what came of them; /domain show has your lands"),
+    ("/log", "what has happened; /rules explains why"),
+)
+_PLAYING = {
+    "demigod": (
+        ("/ability propose", "invent abilities, then /ability buy ranks"),
+        ("/roll", "Might + Storm Call, or dice like 2d6+3; /odds first if you like"),
+        ("/attack", "score victories toward a goal; /defense resists while you sleep"),
+    ),
+    "realm": (
+        ("/roll", "Agility, or dice like 2d6+3; /odds first if you like"),
+        ("/attack", "with a weapon from /item add"),
+        ("/cast", "a spell; /dispel answers one"),
+        ("/fate use", "reroll your last roll"),
+    ),
+}
+_RUNNING = (
+    ("/npc add", "then /scene start, /scene add and /scene end"),
+    ("/gm call", "ask for a roll, which is answered with one tap"),
+    ("/turn open", "then /turn resolve, /turn report and /turn close"),
+    ("/domain set", "found a domain; /domain wages takes your chart"),
+    ("/gm set", "any number on a sheet; /undo reverses anything"),
+    ("/campaign show", "GMs, channels and settings; /campaign export saves it all"),
+)
+_RUNNING_GAME = {
+    "demigod": (("/ability queue", "go through proposals; /gm xp gives points"), ("/task set", "a long-term task")),
+    "realm": (("/spell add", "write spells, then /spell grant or /spell offer"), ("/gm damage", "and /gm heal")),
+}
+
+
+def _list(card: Card, commands: tuple[tuple[str, str], ...]) -> None:
+    card.rule()
+    for command, about in commands:
+        card.line(Strong(command))
+        card.small(about[0].upper() + about[1:])
+
+
+@draw.register
+def _help(shown: Help, card: Card) -> None:
+    card.title(f"{'Running' if shown.is_gm else 'Playing'} {shown.system.title()}" if shown.system else "Turnwright")
+    card.line(Strong("Next:"), f" {shown.next_step}")
+    if shown.system is None:
+        card.line(
+            "I run play-by-post campaigns of Demigod (d10 pools, invented abilities) and Realm (d100, magic, domains)."
+        )
+        card.line("Dice need no campaign: try /roll 2d6+3.")
+        return
+    card.buttons(
+        NEW_CHARACTER.button("Make a character", look="primary")
+        if shown.needs_character
+        else INBOX.button("Open my inbox")
+    )
+    if shown.is_gm:
+        _list(card, (*_RUNNING, *_RUNNING_GAME[shown.system]))
+    _list(card, (*_PLAYING[shown.system], *_EVERYONE))
+    card.small(
+        "Rules for major battles are the GM's own: I keep the payroll, roll any dice and record losses."
+        * (shown.system == "realm")
+    )
+    card.small("/privacy show says what is stored about you, and how to export or erase it.")
+
+
+@draw.register
+def _privacy(shown: Privacy, card: Card) -> None:
+    card.title("What is stored about you")
+    card.line("Your Discord id and display name, your characters, and what you type into my commands and forms.")
+    card.line("I cannot read ordinary messages. A campaign's GMs see all of it, and so can whoever hosts this bot.")
+    card.line(f"A server's campaigns are deleted {shown.purge_days} days after it removes me.")
+    card.line(Strong("/privacy export"), " gives you a copy, and ", Strong("/privacy erase"), " removes it.")

@@ -1,0 +1,83 @@
+"""Situation reports: reading one, and writing one."""
+
+from bot.services import jobs
+from bot.services.months import closing, reports
+from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
+from bot.ui.economy import domains
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Form, long_fields
+from bot.ui.table import orders
+
+READ = router.job("report", 1, lambda turn: jobs.visiting(reports.read, turn))
+READ_ONE = router.job("report-of", 2, lambda turn, character: jobs.visiting(reports.read, turn, character))
+PAGE = router.view("report-page", 2, reports.page)
+SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
+CLOSING = router.view("closing", 0, closing.preview)
+
+
+def more_form(shown: ReportDraft) -> Form:
+    fields = long_fields("More", "", "This is added after what is already there.", spare=2)
+    assert fields
+    return Form(
+        f"Turn {shown.turn}: {shown.who}", SUBMIT.link(shown.character_id, shown.turn, shown.mark, True), fields
+    )
+
+
+def form(shown: ReportDraft) -> Form:
+    """A report too long for a form can be added to here, or replaced with a file."""
+    fields = long_fields(
+        "Report", shown.text, "Your prose. Outcomes, projects and income are filled in for you.", spare=1
+    )
+    link = SUBMIT.link(shown.character_id, shown.turn, shown.mark, False)
+    return Form(f"Turn {shown.turn}: {shown.who}", link, fields) if fields else more_form(shown)
+
+
+WRITE = router.opener("write-report", 2, reports.draft, form)
+ADD_MORE = router.opener("add-report", 2, reports.draft, more_form)
+
+
+@draw.register
+def _report(shown: Reported, card: Card) -> None:
+    card.title(f"Turn {shown.turn}: {shown.who}" + " (draft)" * shown.is_draft + " (corrected)" * shown.corrected)
+    card.source = PAGE.link(shown.character_id, shown.turn)
+    card.prose(shown.text)
+    figures = shown.figures
+    if shown.orders or figures.projects:
+        card.rule()
+    for line in shown.orders:
+        orders.draw_line(card, line)
+    for project in figures.projects:
+        domains.draw_project(card, project)
+    for accounts in figures.accounts:
+        card.rule()
+        domains.draw_accounts(card, accounts)
+    if figures.notes and figures.accounts:
+        card.rule()
+    for note in figures.notes:
+        card.line(note)
+    if len(card.blocks) == 1:
+        card.line("Nothing to report this month.")
+
+
+@draw.register
+def _saved(shown: ReportSaved, card: Card) -> None:
+    ids = shown.character_id, shown.turn
+    card.buttons(PAGE.button("Preview", *ids), WRITE.button("Edit", *ids), ADD_MORE.button("Add more", *ids))
+    if shown.unwritten:
+        card.buttons(
+            WRITE.button(f"Write {shown.unwritten[1]}'s report", shown.unwritten[0], shown.turn, look="primary")
+        )
+    elif shown.is_draft:
+        card.buttons(CLOSING.button("Preview the close", look="primary"))
+
+
+@draw.register
+def _corrected(shown: ReportCorrected, card: Card) -> None:
+    card.line(f"The GM has corrected a report for turn {shown.turn}.")
+    card.buttons(READ.button("Read my report", shown.turn, look="primary"))
+
+
+@draw.register
+def _others(shown: OtherReports, card: Card) -> None:
+    card.buttons(*(READ_ONE.button(f"Read {name}'s", shown.turn, character_id) for character_id, name in shown.others))

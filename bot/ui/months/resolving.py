@@ -1,0 +1,135 @@
+"""The GM's queue of orders. Each form redraws the card, so a month is worked through in one place."""
+
+from bot.services.months import resolving
+from bot.services.months.resolving import AllResolved, Resolving
+from bot.ui.economy.domains import draw_project
+from bot.ui.months import reports
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form
+from bot.ui.table import orders
+from rules import names
+from rules.names import MAX_NAME
+
+QUEUE = router.view("resolve", 0, resolving.upcoming)
+STEP = router.view("order", 1, resolving.step, "update")
+OUTCOME = router.action("outcome", 2, resolving.write_outcome, "update", takes="outcome")
+CHECK = router.action("order-check", 2, resolving.call_check, "update", takes="what bonuses difficulty reason")
+PROJECT = router.action(
+    "order-project", 2, resolving.advance_project, "update", needs="name", takes="advance total cost"
+)
+CHARGE = router.action("order-cost", 2, resolving.charge, "update", needs="name amount")
+RUNE = router.action("order-rune", 3, resolving.rule_on_rune, "update", takes="bonus modifier")
+RUNE_FAILS = router.action("rune-fails", 3, resolving.rule_on_rune, "update")
+
+
+def _outcome_form(shown: Resolving) -> Form:
+    field = Field("outcome", "What came of it", shown.line.outcome, about="This goes into the report.", long=True)
+    return Form(f"Outcome for {shown.who}", OUTCOME.link(shown.order_id, shown.mark), [field])
+
+
+def _check_form(shown: Resolving) -> Form:
+    demigod = shown.system == "demigod"
+    both = "The bonus for both actions is added for you." if shown.line.slot == "both" else ""
+    fields = [
+        Field(
+            "what",
+            "What to roll",
+            "",
+            "Wits" if demigod else "Fellowship",
+            "Leave it empty to let them pick.",
+            limit=80,
+        ),
+        Field(
+            "bonuses",
+            "Bonuses and penalties",
+            "",
+            "good maps +2" if demigod else "good maps +10, rain -20",
+            both,
+            limit=500,
+        ),
+        *([Field("difficulty", "Successes needed", example="1", limit=3)] if demigod else []),
+        Field("reason", "What it is for", limit=300),
+    ]
+    return Form(f"A roll for {shown.line.champion or shown.who}", CHECK.link(shown.order_id, shown.mark), fields)
+
+
+def _project_form(shown: Resolving) -> Form:
+    going = shown.projects[0].name if len(shown.projects) == 1 else ""
+    fields = [
+        Field("name", "Project", going, "Stone keep", required=True, limit=MAX_NAME),
+        Field("advance", "Progress made", example="2", limit=9),
+        Field("total", "Total needed", about="Only for a new project, or to change it.", limit=9),
+        Field("cost", "Monthly cost", about="Optional.", limit=16),
+    ]
+    return Form(f"A project for {shown.who}", PROJECT.link(shown.order_id, shown.mark), fields)
+
+
+def _charge_form(shown: Resolving) -> Form:
+    fields = [
+        Field("name", "What for", example="Timber", required=True, limit=MAX_NAME),
+        Field(
+            "amount",
+            "Coin",
+            about="Charged once, at the close. A negative cost is a windfall.",
+            required=True,
+            limit=16,
+        ),
+    ]
+    return Form(f"A cost for {shown.who}", CHARGE.link(shown.order_id, shown.mark), fields)
+
+
+def _rune_form(shown: Resolving) -> Form:
+    fields = [
+        Field("bonus", "Bonus to the item's damage or armor", example="1", limit=3),
+        Field("modifier", "Modifier to hit with it", example="10", limit=4),
+    ]
+    return Form(f"{shown.who}'s rune", RUNE.link(shown.order_id, shown.mark, True), fields)
+
+
+ASK_OUTCOME = router.opener("ask-outcome", 2, resolving.look_at, _outcome_form)
+ASK_CHECK = router.opener("ask-check", 2, resolving.look_at, _check_form)
+ASK_PROJECT = router.opener("ask-project", 2, resolving.look_at, _project_form)
+ASK_CHARGE = router.opener("ask-cost", 2, resolving.look_at, _charge_form)
+ASK_RUNE = router.opener("ask-rune", 2, resolving.look_at, _rune_form)
+
+
+@draw.register
+def _resolving(shown: Resolving, card: Card) -> None:
+    ids = shown.order_id, shown.mark
+    card.rule()
+    card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
+    orders.draw_line(card, shown.line)
+    card.line(shown.rune and f"As it stands: {shown.rune}")
+    for project in shown.projects:
+        draw_project(card, project)
+    state = "Waiting for the player's roll. " * shown.awaiting_roll + "Resolved. " * shown.resolved
+    card.small(f"{state}{names.count(shown.unresolved, 'order')} left to resolve.")
+    if shown.rune:
+        card.buttons(
+            ASK_RUNE.button("Rune succeeds", *ids, look="success"), RUNE_FAILS.button("Rune fails", *ids, False)
+        )
+    card.buttons(
+        ASK_OUTCOME.button("Outcome", *ids, look="primary"),
+        ASK_CHECK.button("Call a roll", *ids),
+        ASK_PROJECT.button("Project", *ids),
+        ASK_CHARGE.button("Cost", *ids),
+    )
+    if shown.count > 1:
+        card.buttons(STEP.button("Back", shown.position - 1), STEP.button("Skip", shown.position + 1))
+
+
+@draw.register
+def _all_resolved(shown: AllResolved, card: Card) -> None:
+    card.rule()
+    card.title(
+        f"All orders for turn {shown.turn} are resolved" if shown.count else f"No orders yet for turn {shown.turn}",
+        "good",
+    )
+    card.buttons(
+        reports.WRITE.button(f"Write {shown.unwritten[1]}'s report", shown.unwritten[0], shown.turn, look="primary")
+        if shown.unwritten
+        else None,
+        reports.CLOSING.button("Preview the close"),
+        STEP.button("Go over them", 1) if shown.count else None,
+    )

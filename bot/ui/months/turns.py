@@ -1,0 +1,117 @@
+"""The month's notices: its opening, its board, its deadline and its close."""
+
+import asyncio
+from collections.abc import Callable
+from datetime import datetime
+
+from bot.services.jobs import Job
+from bot.services.months import closing, turns
+from bot.services.months.closing import Closing, TurnClosed
+from bot.services.months.turns import DeadlinePassed, DeadlineSet, News, Reminder, TurnBoard, TurnOpened
+from bot.ui.economy.domains import gist
+from bot.ui.months import reports
+from bot.ui.spine import desk, router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.desk import Interaction
+from bot.ui.spine.forms import Form, long_fields
+from bot.ui.spine.replies import Answer
+from bot.ui.spine.text import Strong, When
+from bot.ui.table import orders
+from rules import names
+from rules.errors import Refusal
+
+LOCK = router.action("lock", 1, turns.lock)
+REMINDERS = router.action("reminders", 1, turns.set_reminders)
+NEWS = router.action("news", 1, turns.write_news, needs="text")
+CLOSE = router.action("close", 2, closing.close, "close")
+
+
+def news_form(shown: News) -> Form:
+    fields = long_fields("News", shown.text, "Everyone reads this when the turn closes.")
+    if fields is None:
+        raise Refusal("The news is too long for a form. Give the new text in the command's text option.")
+    return Form("Public news", NEWS.link(shown.turn_id), fields)
+
+
+async def with_deadline(interaction: Interaction, typed: str | None, job: Callable[[datetime | None], Job]) -> None:
+    async def work() -> Answer:
+        clock = await desk.fetch(interaction, turns.clock)
+        deadline = None if typed is None else await asyncio.to_thread(clock.read, typed)
+        return await desk.answer(interaction, job(deadline))
+
+    await desk.serve(interaction, work)
+
+
+def _due(card: Card, deadline: datetime | None) -> None:
+    if deadline:
+        card.line("Orders are due ", When(deadline), " (", When(deadline, relative=True), ").")
+
+
+@draw.register
+def _opened(shown: TurnOpened, card: Card) -> None:
+    card.title(f"Turn {shown.number} is open", "good")
+    card.tip("Each player has two actions. Send them with /orders.")
+    _due(card, shown.deadline)
+
+
+@draw.register
+def _deadline(shown: DeadlineSet, card: Card) -> None:
+    card.line(f"Turn {shown.number} has {'a new' if shown.deadline else 'no'} deadline.")
+    _due(card, shown.deadline)
+
+
+@draw.register
+def _board(shown: TurnBoard, card: Card) -> None:
+    if shown.state == "closed":
+        card.small(f"Turn {shown.number} is over.")
+        return
+    card.title(f"Orders for turn {shown.number}" + " are locked" * (shown.state == "locked"))
+    for label, people in (("Sent:", shown.sent), ("Not yet:", shown.missing)):
+        if people:
+            card.line(Strong(label), " ", ", ".join(people))
+    if shown.state == "open":
+        _due(card, shown.deadline)
+        card.buttons(orders.WRITE.button("Send orders", look="primary"))
+
+
+@draw.register
+def _reminder(shown: Reminder, card: Card) -> None:
+    card.title(f"A reminder for turn {shown.number}", "ask")
+    _due(card, shown.deadline)
+    card.buttons(orders.WRITE.button("Send orders", look="primary"), REMINDERS.button("Stop reminding me", False))
+
+
+@draw.register
+def _passed(shown: DeadlinePassed, card: Card) -> None:
+    card.title(f"The deadline for turn {shown.number} has come", "ask")
+    card.line(f"No orders yet from {names.listed(shown.missing)}." if shown.missing else "Everyone has sent orders.")
+    card.small("Nothing moves until the GM does. /turn deadline gives more time.")
+    card.buttons(LOCK.button("Lock orders", shown.turn_id, look="primary"))
+
+
+@draw.register
+def _closing(shown: Closing, card: Card) -> None:
+    card.title(f"Close turn {shown.number}?", "ask")
+    card.source = reports.CLOSING.link()
+    for loose_end in shown.loose_ends:
+        card.line(f"⚠ {loose_end}")
+    steps = [
+        "pays the domains" * any(each.figures.accounts for each in shown.reports),
+        "publishes the reports" + " and the news" * bool(shown.news),
+    ]
+    card.small(f"Confirm {', '.join(filter(None, steps))}, and opens turn {shown.number + 1}.")
+    card.buttons(CLOSE.button("Confirm", shown.turn_id, shown.mark, look="primary"))
+    card.rule()
+    for report in shown.reports:
+        figures = report.figures
+        finished = (f"{each.name} is finished" for each in figures.projects if each.done >= each.total)
+        parts = [*map(gist, figures.accounts), *finished, *(note.rstrip(".") for note in figures.notes)]
+        if parts:
+            card.line(Strong(report.who), *(f" · {part}" for part in parts))
+
+
+@draw.register
+def _closed(shown: TurnClosed, card: Card) -> None:
+    card.title(f"Turn {shown.number} has ended", "good")
+    card.prose(shown.news)
+    card.buttons(reports.READ.button("Read my report", shown.number, look="primary"))

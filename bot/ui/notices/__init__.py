@@ -1,0 +1,1 @@
+"""Getting the outbox into Discord."""

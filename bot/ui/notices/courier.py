@@ -1,0 +1,115 @@
+"""Sends the outbox. Each channel has a queue of its own, so a dead one holds up no other."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from datetime import timedelta
+from typing import Any
+
+import discord
+
+from bot.services.notices import outbox
+from bot.services.notices.outbox import Due, Receipt, Shards
+from bot.store.database import FAILURES, Database
+from bot.ui.notices.sending import Sender
+
+log = logging.getLogger(__name__)
+
+# How long to wait when the database is failing, and the longest that the courier ever sleeps.
+AFTER_FAILURE = timedelta(seconds=5)
+LONGEST_SLEEP = timedelta(days=1)
+
+
+class Courier:
+    def __init__(self, client: discord.Client, database: Database, shards: Shards) -> None:
+        self._database, self._shards, self._sender = database, shards, Sender(client)
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._channels: set[int | None] = set()
+        self._timer: asyncio.TimerHandle | None = None
+        self._looking = self._look_again = self._stopped = False
+
+    def wake(self) -> None:
+        self._look_again = True
+        if not (self._looking or self._stopped):
+            self._looking = True
+            self._spawn(self._look())
+
+    async def stop(self, grace: float) -> None:
+        """Let sends that are under way finish. Whatever is left stays in the outbox for the next start."""
+        self._stopped = True
+        if self._timer:
+            self._timer.cancel()
+        if self._tasks:
+            for task in (await asyncio.wait(self._tasks, timeout=grace))[1]:
+                task.cancel()
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _sleep(self, delay: timedelta) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(min(delay, LONGEST_SLEEP).total_seconds(), self.wake)
+
+    async def _look(self) -> None:
+        try:
+            while self._look_again:
+                self._look_again = False
+                await self._start_queues()
+        except Exception:
+            log.exception("The outbox could not be read")
+            self._sleep(AFTER_FAILURE)
+        finally:
+            self._looking = False
+
+    async def _start_queues(self) -> None:
+        now = discord.utils.utcnow()
+        due, later = await self._database.read(lambda db: outbox.due(db, self._shards, now))
+        queues: dict[int | None, list[Due]] = {}
+        for item in due:
+            queues.setdefault(item.channel_id, []).append(item)
+        for channel_id in queues.keys() - self._channels:
+            self._channels.add(channel_id)
+            self._spawn(self._drain(channel_id, queues[channel_id]))
+        self._sleep(later - now if later else LONGEST_SLEEP)
+
+    async def _drain(self, channel_id: int | None, queue: list[Due]) -> None:
+        try:
+            if not await self._deliver_all(queue):
+                await asyncio.sleep(AFTER_FAILURE.total_seconds())
+        finally:
+            self._channels.discard(channel_id)
+        self.wake()
+
+    async def _deliver_all(self, queue: list[Due]) -> bool:
+        """False if some are left. They keep their order through an outage, but none waits behind a faulty one."""
+        whole = True
+        for item in queue:
+            try:
+                if not self._stopped:
+                    await self._deliver(item)
+            except FAILURES:
+                log.exception("A notice could not be read")
+                return False
+            except Exception:
+                log.exception("Notice %d of campaign %d could not be drawn", item.notice_id, item.campaign_id)
+                whole = False
+        return whole
+
+    async def _deliver(self, item: Due) -> None:
+        asked = discord.utils.utcnow()
+        if parcel := await self._database.read(lambda db: outbox.pack(db, item, asked)):
+            await self._settle(item, parcel.notice.revision, await self._sender.send(item.guild_id, parcel))
+
+    async def _settle(self, item: Due, revision: int, receipt: Receipt) -> None:
+        """Holds on to the receipt until it is recorded. Sending again instead would repeat a webhook's post."""
+        while True:
+            try:
+                return await self._database.write(
+                    item.guild_id, lambda db: outbox.settle(db, item, revision, receipt, discord.utils.utcnow())
+                )
+            except FAILURES:
+                log.exception("A delivery could not be recorded")
+                await asyncio.sleep(AFTER_FAILURE.total_seconds())

@@ -1,0 +1,72 @@
+"""Posts under a character's name and portrait, through one webhook for each channel."""
+
+from typing import Any
+
+import discord
+
+from bot.services.play.posts import Said
+from bot.ui.spine.replies import mentions
+from bot.ui.spine.text import pieces
+
+ARCHIVED_THREAD = 50083
+NAME = "Turnwright"
+# Discord allows 2,000 characters, and counts an emoji as two.
+MAX_CONTENT = 2000
+
+
+class Webhooks:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+        self._known: dict[int, discord.Webhook] = {}
+
+    async def _of(self, channel: Any) -> discord.Webhook:
+        if channel.id not in self._known:
+            me = self._client.user
+            ours = (
+                hook for hook in await channel.webhooks() if hook.token and me and hook.user and hook.user.id == me.id
+            )
+            self._known[channel.id] = next(ours, None) or await channel.create_webhook(name=NAME)
+        return self._known[channel.id]
+
+    async def put(self, channel: Any, post: Said | None, sent: list[int]) -> bool:
+        """Post, edit or (with no post) take down. False if a webhook cannot, so that the bot does it as itself."""
+        home = channel.parent if isinstance(channel, discord.Thread) else channel
+        if home is None or not home.permissions_for(home.guild.me).manage_webhooks:
+            return False
+        # Discord refuses these names, and it is better not to ask.
+        if post and any(word in post.who.lower() for word in ("clyde", "discord")):
+            return False
+        where: dict[str, Any] = {} if home is channel else {"thread": channel}
+        try:
+            await self._sync(await self._of(home), post, sent, where)
+        except discord.DiscordServerError:
+            raise
+        except discord.HTTPException:
+            # A webhook that has answered 404 must not be used again.
+            self._known.pop(home.id, None)
+            return False
+        return True
+
+    async def _sync(self, hook: discord.Webhook, post: Said | None, sent: list[int], where: dict[str, Any]) -> None:
+        parts = _parts(post.text) if post else []
+        keep = len(parts)
+        try:
+            for message_id, part in zip(sent, parts, strict=False):
+                await hook.edit_message(message_id, content=part, allowed_mentions=mentions(), **where)
+        except discord.HTTPException as error:
+            # An archived thread takes no edits, but lets a post be deleted and sent again.
+            if error.code != ARCHIVED_THREAD:
+                raise
+            keep = 0
+        while len(sent) > keep:
+            await hook.delete_message(sent[-1], **where)
+            sent.pop()
+        for part in parts[len(sent) :] if post else ():
+            assert post
+            look: dict[str, Any] = {"username": post.who, **({"avatar_url": post.portrait} if post.portrait else {})}
+            sent.append((await hook.send(part, wait=True, allowed_mentions=mentions(), **look, **where)).id)
+
+
+def _parts(text: str) -> list[str]:
+    wide = sum(ord(character) > 0xFFFF for character in text)
+    return [part.strip() for part in pieces(text, max(MAX_CONTENT // 2, MAX_CONTENT - wide)) if part.strip()]

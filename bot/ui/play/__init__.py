@@ -1,0 +1,1 @@
+"""Characters, rolls, scenes and posts, in any game."""

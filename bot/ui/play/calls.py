@@ -1,0 +1,43 @@
+"""A roll that the GM has called for."""
+
+from bot.services.play import calls
+from bot.services.play.calls import Answerable, CallCard, CallChoice, Called
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from rules import names
+
+ROLL = router.action("answer", 2, calls.press, "close")
+PICK = router.action("answer-with", 2, calls.pick, "close")
+CHOICES = router.view("call-choices", 2, calls.choices)
+CARD = router.view("call", 2, calls.card)
+
+
+@draw.register
+def _called(shown: Called, card: Card) -> None:
+    card.rule()
+    card.title(f"{names.listed(shown.who)}: {f'roll {shown.what}' if shown.what else 'the GM calls for a roll'}", "ask")
+    card.line(shown.reason)
+    if not shown.what:
+        card.small("Pick what you roll. The odds here are for one of your options.")
+
+
+@draw.register
+def _answerable(shown: Answerable, card: Card) -> None:
+    ids = shown.entry, shown.call_id
+    card.buttons(
+        ROLL.button("Roll", *ids, look="primary") if shown.ready else None,
+        CHOICES.button("Pick a pool", *ids, look="secondary" if shown.ready else "primary") if shown.pickable else None,
+    )
+
+
+@draw.register
+def _card(shown: CallCard, card: Card) -> None:
+    for part in shown.parts:
+        draw(part, card)
+
+
+@draw.register
+def _choice(shown: CallChoice, card: Card) -> None:
+    card.title("Roll with", "ask")
+    card.source = CHOICES.link(shown.entry, shown.call_id)
+    card.buttons(*(PICK.button(option, shown.call_id, mark) for option, mark in shown.options))

@@ -1,0 +1,37 @@
+"""Posts in character. These are drawn as cards only where a webhook cannot post them."""
+
+from bot.services.play import posts
+from bot.services.play.posts import Posted, Said, Speech
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Form, long_fields
+from bot.ui.spine.text import Strong
+from rules.errors import Refusal
+
+SAY = router.action("say", 1, posts.say, needs="text")
+REVISE = router.action("post", 1, posts.edit, needs="text")
+
+
+def form(shown: Speech) -> Form:
+    about = "Editing never rolls." if shown.post_id else "Write rolls in the text, like [[2d6]]."
+    fields = long_fields("Post", shown.text, about)
+    if fields is None:
+        raise Refusal("That post is too long for a form. Use /say with edit, and give the new text.")
+    return Form(
+        f"As {shown.who}", REVISE.link(shown.post_id) if shown.post_id else SAY.link(shown.character_id), fields
+    )
+
+
+EDIT = router.opener("edit-post", 1, posts.revising, form)
+
+
+@draw.register
+def _said(shown: Said, card: Card) -> None:
+    card.line(Strong(shown.who))
+    card.prose(shown.text)
+
+
+@draw.register
+def _posted(shown: Posted, card: Card) -> None:
+    card.small(f"Posted as {shown.who}.")
+    card.buttons(EDIT.button("Edit", shown.post_id))

@@ -1,0 +1,50 @@
+"""Free dice."""
+
+from collections.abc import Iterator
+
+from bot.services.play.rolls import Thrown
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Span, Strong, Struck
+from bot.ui.table.roll_parts import number
+from rules import names
+from rules.notation import Face, Group, Throw
+
+# Shared between the throws, so that twenty large ones still fit one message.
+ROOM = 2400
+
+
+def _face(face: Face) -> Span:
+    text = f"{face.value}{'!' * face.exploded}"
+    return Struck(text) if not face.kept else Strong(text) if face.hit else text
+
+
+def _working(throw: Throw, room: int) -> Iterator[Span]:
+    groups = sum(isinstance(part, Group) for part in throw.working)
+    for part in throw.working:
+        if isinstance(part, str):
+            yield part
+            continue
+        shown = part.faces[: max(1, room // groups // (len(str(part.sides)) + 5))]
+        yield "("
+        for index, face in enumerate(shown):
+            yield from (" " * bool(index), _face(face))
+        yield f" and {len(part.faces) - len(shown):,} more)" if len(shown) < len(part.faces) else ")"
+
+
+def _total(throw: Throw, difficulty: int | None) -> str:
+    total = names.count(throw.total, "success", "successes") if throw.counts else number(throw.total)
+    if difficulty is None:
+        return total
+    return f"{total}, {'Success' if throw.total >= difficulty else 'Failure'} vs {number(difficulty)}"
+
+
+@draw.register
+def _thrown(shown: Thrown, card: Card) -> None:
+    totals = " · ".join(_total(throw, shown.difficulty) for throw in shown.throws)
+    card.title(f"{shown.who}: {totals}" if shown.who else totals)
+    card.note(shown.note)
+    room = ROOM // max(1, len(shown.throws))
+    for throw in shown.throws:
+        expression = throw.expression if len(throw.expression) < room else throw.expression[: room - 1] + "…"
+        spans = list(_working(throw, room - len(expression))) if len(expression) < room // 2 else []
+        card.line(expression, *([": ", *spans] if spans else []), f" = {number(throw.total)}")

@@ -1,0 +1,89 @@
+"""A scene's board, and its beginning and end."""
+
+from collections.abc import Iterable, Iterator
+
+from bot.services.play import scenes
+from bot.services.play.scenes import Board, Place, SceneBegins, SceneEnding
+from bot.services.table.rounds import AllActed
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from bot.ui.table.roll_parts import with_health
+from rules import names
+
+DONE = router.action("done", 1, scenes.press_done)
+NEXT_ROUND = router.action("round", 2, scenes.next_round)
+END = router.action("end-scene", 4, scenes.end, "close")
+BOARD = router.view("board", 1, scenes.board)
+
+
+def _tag(place: Place) -> str:
+    return (
+        with_health(place.name, place.health)
+        + f" ×{place.actions}" * (place.actions > 1)
+        + f" ({place.out})" * bool(place.out)
+    )
+
+
+def _runs(tags: Iterable[str]) -> Iterator[str]:
+    """`Goblin 2 to 10` for numbered copies in a row that have nothing else to show."""
+    run: list[str] = []
+    for tag in (*tags, ""):
+        stem, _, number = run[-1].rpartition(" ") if run else ("", "", "")
+        if not (number.isdecimal() and tag == f"{stem} {int(number) + 1}"):
+            yield from [f"{run[0]} to {number}"] if len(run) > 3 else run
+            run = []
+        run.append(tag)
+
+
+def _group(card: Card, label: str, places: Iterable[Place]) -> None:
+    if listed := ", ".join(_runs(map(_tag, places))):
+        card.line(Strong(label), " ", listed)
+
+
+@draw.register
+def _board(shown: Board, card: Card) -> None:
+    if not shown.open:
+        card.small(f"“{shown.name}” has ended, in round {shown.round}.")
+        return
+    card.title(f"{shown.name} · Round {shown.round}")
+    card.source = BOARD.link(shown.scene_id)
+    ready = [place for place in shown.places if place.actions]
+    if shown.initiative:
+        _group(card, "To act, in order:", ready)
+    else:
+        _group(card, "To act:", (place for place in ready if place.friendly))
+        _group(card, "Enemies to act:", (place for place in ready if not place.friendly))
+    _group(card, "Acted:", (place for place in shown.places if not place.actions and not place.out))
+    _group(card, "Out:", (place for place in shown.places if place.out))
+    if shown.progress:
+        card.rule()
+    for each in shown.progress:
+        draw(each, card)
+    card.buttons(DONE.button("I'm done", shown.scene_id), NEXT_ROUND.button("Next round", shown.scene_id, shown.round))
+
+
+@draw.register
+def _begins(shown: SceneBegins, card: Card) -> None:
+    card.title(f"{shown.name} begins")
+    card.line(
+        f"With {names.listed(shown.cast)}."
+        if shown.cast
+        else "Nobody is here yet. The GM brings people in with /scene add."
+    )
+
+
+@draw.register
+def _all_acted(shown: AllActed, card: Card) -> None:
+    card.line(f"All the players have acted in round {shown.round}.")
+    card.buttons(NEXT_ROUND.button("Next round", shown.scene_id, shown.round, look="primary"))
+
+
+@draw.register
+def _ending(shown: SceneEnding, card: Card) -> None:
+    card.title(f"End {shown.name}?", "ask")
+    for line in shown.lines or ["Nothing is left to settle."]:
+        card.line(line)
+    if shown.allies or shown.enemies:
+        card.small(f"Death saves: allies {names.signed(shown.allies)}, enemies {names.signed(shown.enemies)}.")
+    card.buttons(END.button("Confirm", shown.scene_id, shown.allies, shown.enemies, shown.mark, look="primary"))

@@ -1,0 +1,1 @@
+"""What every card, form and reply is made of."""

@@ -1,0 +1,153 @@
+"""What a message says, before it is fitted to Discord's limits."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import singledispatch
+from typing import Literal
+
+from bot.services.spine.shown import Hint, Remark, Shown
+from bot.ui.spine.text import Line, Mention, Span
+
+Tone = Literal["plain", "good", "bad", "ask"]
+Look = Literal["secondary", "primary", "success", "danger"]
+
+
+@dataclass(frozen=True)
+class Link:
+    """Where a press leads: a route and row ids. It is for the card's own campaign unless it names another."""
+
+    kind: str
+    ids: tuple[int, ...] = ()
+    campaign_id: int | None = None
+
+    def custom_id(self, campaign_id: int, page: int | None = None) -> str:
+        kind = self.kind if page is None else f"{self.kind}@{page}"
+        return ":".join(map(str, (kind, self.campaign_id or campaign_id, *self.ids)))
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    link: Link
+    look: Look = "secondary"
+
+
+@dataclass(frozen=True)
+class Row:
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class Item:
+    """Text with a button beside it."""
+
+    lines: tuple[Line, ...]
+    button: Button
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A dividing line."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    data: bytes
+    # For a picture: what it shows, for those who cannot see it.
+    picture_of: str = ""
+
+
+class Tip(Line):
+    """What to do next. It helps on a fresh card, and is left out of the log and the chronicle."""
+
+
+Block = Line | Row | Item | Rule | Attachment
+
+
+@dataclass
+class Card:
+    blocks: list[Block] = field(default_factory=list)
+    tone: Tone = "plain"
+    # The view that draws this card again, which lets a long one turn its pages.
+    source: Link | None = None
+    _titled: bool = False
+
+    def title(self, text: str, tone: Tone | None = None) -> None:
+        """The first is a heading and sets the color. Later ones are bold, so that a long card stays short."""
+        self.blocks.append(Line((text,), "strong" if self._titled else "title"))
+        if tone and not self._titled:
+            self.tone = tone
+        self._titled = True
+
+    def line(self, *spans: Span) -> None:
+        if any(spans):
+            self.blocks.append(Line(spans))
+
+    def small(self, *spans: Span) -> None:
+        if any(spans):
+            self.blocks.append(Line(spans, "small"))
+
+    def pings(self, mentions: Iterable[Mention]) -> None:
+        self.small(*(span for mention in mentions for span in (mention, " ")))
+
+    def tip(self, text: str) -> None:
+        self.blocks.append(Tip((text,), "small"))
+
+    def note(self, text: str) -> None:
+        """What someone said that a roll was for."""
+        if text:
+            self.line(f"“{text}”")
+
+    def prose(self, markdown: str) -> None:
+        """A GM's report or a post in character, which keeps its Markdown."""
+        if markdown:
+            self.blocks.append(Line((markdown,), "prose"))
+
+    def rule(self) -> None:
+        if self.blocks and not isinstance(self.blocks[-1], Rule):
+            self.blocks.append(Rule())
+
+    def buttons(self, *buttons: Button | None) -> None:
+        """A lone button joins a lone one just above it, which keeps a result's card short."""
+        given = [button for button in buttons if button]
+        if len(given) == 1 and self.blocks and isinstance(above := self.blocks[-1], Row) and len(above.buttons) == 1:
+            given = [*above.buttons, *given]
+            self.blocks.pop()
+        self.blocks += (Row(tuple(given[start : start + 5])) for start in range(0, len(given), 5))
+
+    def item(self, button: Button, *lines: Line) -> None:
+        self.blocks.append(Item(lines, button))
+
+    @property
+    def labels(self) -> list[str]:
+        return [button.label for block in self.blocks if isinstance(block, Row) for button in block.buttons]
+
+    @property
+    def lines(self) -> list[Line]:
+        """The text alone, for the log and the chronicle."""
+        nested = (block.lines if isinstance(block, Item) else (block,) for block in self.blocks)
+        return [line for lines in nested for line in lines if type(line) is Line]
+
+
+@singledispatch
+def draw(shown: Shown, card: Card) -> None:
+    """Add something to a card. Each feature's file registers how its own things look."""
+    raise TypeError(f"Nothing draws a {type(shown).__name__}")
+
+
+def card_of(things: Iterable[Shown]) -> Card:
+    card = Card()
+    for shown in things:
+        draw(shown, card)
+    return card
+
+
+@draw.register
+def _remark(shown: Remark, card: Card) -> None:
+    card.line(shown.text)
+
+
+@draw.register
+def _hint(shown: Hint, card: Card) -> None:
+    card.small(shown.text)

@@ -1,0 +1,168 @@
+"""Where an interaction becomes a job for the services, and its outcome becomes an answer."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import discord
+
+from bot.services import jobs
+from bot.services.jobs import Job, Runner
+from bot.services.spine.action import Action, Outcome
+from bot.services.spine.seat import Caller, Person, Seat
+from bot.services.spine.shown import Shown
+from bot.ui.spine import replies
+from bot.ui.spine.forms import Form
+from bot.ui.spine.replies import Answer, Then
+from rules import names
+from rules.errors import Refusal
+
+P = ParamSpec("P")
+S = TypeVar("S", bound=Shown)
+
+PER_MINUTE = 600
+Interaction = discord.Interaction[Any]
+
+
+@dataclass
+class Desk:
+    """What every interaction needs from the running bot."""
+
+    runner: Runner
+    wake_courier: Callable[[], None]
+    recent: dict[int, list[str]] = field(default_factory=dict)
+    busy: set[asyncio.Task[Any]] = field(default_factory=set)
+    # Whole campaigns and workbooks take memory, so only two are worked on at once.
+    heavy: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    _minute: int = 0
+    _asked: Counter[int] = field(default_factory=Counter)
+
+    def admit(self, user_id: int) -> None:
+        minute = int(discord.utils.utcnow().timestamp() // 60)
+        if minute != self._minute:
+            self._minute, self._asked = minute, Counter()
+        self._asked[user_id] += 1
+        if self._asked[user_id] > PER_MINUTE:
+            raise Refusal(f"The limit is {PER_MINUTE} commands and presses a minute. Wait a moment, then try again.")
+
+
+def desk_of(interaction: Interaction) -> Desk:
+    desk: Desk = interaction.client.desk
+    return desk
+
+
+def person(user: discord.User | discord.Member | None) -> Person | None:
+    return Person(user.id, names.line(user.display_name, 100), user.bot) if user else None
+
+
+def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Caller:
+    channel, user = interaction.channel, interaction.user
+    thread = channel if isinstance(channel, discord.Thread) else None
+    return Caller(
+        guild_id=interaction.guild_id or 0,
+        now=discord.utils.utcnow(),
+        user_id=user.id,
+        name=names.line(user.display_name, 100),
+        channel_id=interaction.channel_id or 0,
+        parent_id=thread.parent_id if thread else None,
+        category_id=getattr(thread.parent if thread else channel, "category_id", None),
+        in_private_thread=bool(thread and thread.is_private()),
+        # `Member.roles` drops any role that the cache lacks, while the interaction itself lists them all.
+        role_ids=frozenset(getattr(user, "_roles", ())),
+        manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        interaction_id=interaction.id,
+        campaign_id=campaign_id or None,
+    )
+
+
+async def run(interaction: Interaction, job: Job, campaign_id: int | None = None) -> Outcome:
+    desk = desk_of(interaction)
+    outcome = await desk.runner.run(caller_of(interaction, campaign_id), job)
+    if outcome.has_mail:
+        desk.wake_courier()
+    return outcome
+
+
+async def fetch(interaction: Interaction, service: Callable[[Seat], S]) -> S:
+    """Something that a command needs to know before it can act."""
+    return await desk_of(interaction).runner.read(caller_of(interaction), lambda visit: service(visit.seat()))
+
+
+async def serve(
+    interaction: Interaction, work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str] | None = None
+) -> None:
+    desk, task = desk_of(interaction), asyncio.current_task()
+    assert task
+
+    async def admitted() -> Answer:
+        desk.admit(interaction.user.id)
+        return await work()
+
+    desk.busy.add(task)
+    try:
+        await replies.respond(interaction, admitted, typed)
+    finally:
+        desk.busy.discard(task)
+
+
+async def answer(interaction: Interaction, job: Job, campaign_id: int | None = None, then: Then = "reply") -> Answer:
+    return replies.answer_of(await run(interaction, job, campaign_id), then)
+
+
+async def do(interaction: Interaction, job: Job) -> None:
+    await serve(interaction, lambda: answer(interaction, job))
+
+
+async def act(
+    interaction: Interaction, service: Callable[Concatenate[Action, P], object], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Change the campaign of this channel, and reply with what happened."""
+    await do(interaction, jobs.doing(service, *args, **kwargs))
+
+
+async def look(
+    interaction: Interaction, service: Callable[Concatenate[Seat, P], Shown], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Show the caller, and nobody else, how something stands."""
+    await do(interaction, jobs.viewing(service, *args, **kwargs))
+
+
+async def show_all(interaction: Interaction, job: Job) -> None:
+    """Post a view for the whole channel to see."""
+
+    async def work() -> Answer:
+        outcome = await run(interaction, job)
+        return replies.answer_of(replace(outcome, public=outcome.private, private=()))
+
+    await serve(interaction, work)
+
+
+async def form_answer(
+    interaction: Interaction, job: Job, build: Callable[[Any], Form | None], campaign_id: int | None = None
+) -> Answer:
+    """The form for what a view gives, or the view itself if there is nothing to fill in."""
+    outcome = await run(interaction, job, campaign_id)
+    form = build(outcome.private[0])
+    return Answer(form=form, campaign_id=outcome.campaign_id) if form else replies.answer_of(outcome)
+
+
+async def ask(
+    interaction: Interaction,
+    build: Callable[[S], Form | None],
+    service: Callable[Concatenate[Seat, P], S],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> None:
+    """Open a form, filled in from the campaign. That is a read, so it never waits for the write lock."""
+    await serve(interaction, lambda: form_answer(interaction, jobs.viewing(service, *args, **kwargs), build))
+
+
+async def download(file: discord.Attachment, limit: int) -> bytes:
+    if file.size > limit:
+        raise Refusal(f"That file is {file.size / 10**6:,.1f} MB, and the limit is {limit / 10**6:,.1f} MB.")
+    try:
+        return await file.read()
+    except replies.UNREACHABLE:
+        raise Refusal("Discord would not give me that file. Please upload it again.") from None

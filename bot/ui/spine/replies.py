@@ -1,0 +1,206 @@
+"""The one way to answer an interaction: in time, within the limits, and with private things kept private."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import aiohttp
+import discord
+
+from bot.services.spine.action import Outcome
+from bot.store.database import FAILURES
+from bot.ui.spine import layout
+from bot.ui.spine.cards import Card, card_of
+from bot.ui.spine.forms import Form
+from bot.ui.spine.layout import Page
+from bot.ui.spine.text import Mention
+from rules.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+# Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
+DEFER_AFTER = 1.2
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+ALREADY_ANSWERED = 40060
+# Unknown interaction, unknown webhook and bad token: nothing more can be said to this person.
+_PAST_ANSWERING = (ALREADY_ANSWERED, 10062, 10015, 50027)
+
+Then = Literal["reply", "update", "close"]
+"""What a press does to its own message: leaves it, redraws it, or retires it because it was a preview."""
+
+
+@dataclass
+class Answer:
+    public: Card = field(default_factory=Card)
+    private: Card = field(default_factory=Card)
+    form: Form | None = None
+    campaign_id: int = 0
+    foot: str = ""
+    pings: Sequence[int] = ()
+    then: Then = "reply"
+    page: int = 0
+    # Whether a long private card may wait behind Next, because it can be drawn again.
+    turning: bool = True
+    # The journal entry that the work made, if it made one.
+    entry: int = 0
+
+
+def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
+    public, private = card_of(outcome.public), card_of(outcome.private)
+    public.pings(map(Mention, outcome.pings))
+    foot = "" if not outcome.number else f"#{outcome.number}" if outcome.journaled else f"as of #{outcome.number}"
+    entry = outcome.number if outcome.journaled else 0
+    return Answer(public, private, None, outcome.campaign_id, foot, outcome.pings, then, entry=entry)
+
+
+def mentions(users: Sequence[int] = (), roles: Sequence[int] = ()) -> discord.AllowedMentions:
+    """Passed on every send and edit, since discord.py leaves its default off some of them."""
+    people, groups = ([discord.Object(each) for each in ids[:100]] for ids in (users, roles))
+    return discord.AllowedMentions(everyone=False, users=people, roles=groups, replied_user=False)
+
+
+def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
+    card = Card(tone="bad")
+    card.line(reason)
+    if any(len(text) > 60 for text in typed.values()):
+        card.rule()
+        card.small("What you typed, to copy from:")
+        for text in typed.values():
+            card.line(text.strip())
+    return Answer(private=card)
+
+
+async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str]) -> Answer:
+    try:
+        return await work()
+    except Refusal as refusal:
+        return _refusal(str(refusal), typed)
+    except FAILURES:
+        log.exception("The database failed")
+        return _refusal(
+            "I could not reach my records just now. Check /log, and if it is not there, try again in a minute.", typed
+        )
+    except Exception:
+        log.exception("An interaction failed")
+        return _refusal(
+            "Something went wrong on my side. Check /log, and if it is not there, nothing has changed.", typed
+        )
+
+
+async def respond(
+    interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str] | None = None
+) -> None:
+    """Do the work, and answer. A refused form gives back what was `typed`, since Discord has thrown it away."""
+    deferring: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_later(
+        DEFER_AFTER, lambda: deferring.append(asyncio.create_task(_defer(interaction)))
+    )
+    try:
+        answer = await _outcome(work, typed or {})
+    finally:
+        timer.cancel()
+    deferred = False
+    try:
+        for task in deferring:
+            deferred = await _went_through(task, answer)
+        await _Delivery(interaction, answer, deferred).run()
+    except UNREACHABLE as error:
+        log.warning("A reply was not delivered: %s %s", type(error).__name__, getattr(error, "code", ""))
+        if getattr(error, "code", 0) not in _PAST_ANSWERING:
+            await _apologize(interaction, answer, deferred)
+    except Exception:
+        log.exception("A reply could not be drawn")
+        await _apologize(interaction, answer, deferred)
+
+
+async def _defer(interaction: discord.Interaction[Any]) -> None:
+    """Deferring fixes who sees the reply before we know, so it is always private, and public things follow it."""
+    await interaction.response.defer(ephemeral=True, thinking=interaction.message is None)
+
+
+async def _went_through(deferral: Awaitable[None], answer: Answer) -> bool:
+    """A retry is told "already answered" if only the response to the first try was lost.
+
+    So is a redelivered interaction, which must stay silent. It is told apart by having made no entry.
+    """
+    try:
+        await deferral
+    except UNREACHABLE as error:
+        return getattr(error, "code", 0) == ALREADY_ANSWERED and bool(answer.entry)
+    return True
+
+
+async def _apologize(interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
+    """Someone who hears nothing would try again, and do the thing twice."""
+    card = Card(tone="bad")
+    if answer.entry:
+        card.line(
+            f"That was done, as #{answer.entry}, but I could not show it here. It is in /log, so do not repeat it."
+        )
+    else:
+        card.line("I could not show my answer here. Please try again.")
+    with contextlib.suppress(*UNREACHABLE):
+        await _Delivery(interaction, Answer(private=card), deferred).send(layout.pages(card, 0)[0], private=True)
+
+
+class _Delivery:
+    def __init__(self, interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
+        self.interaction, self.answer, self.deferred = interaction, answer, deferred
+        self.thinking = deferred and interaction.message is None
+
+    @property
+    def acknowledged(self) -> bool:
+        return self.deferred or self.interaction.response.is_done()
+
+    def _pages(self, card: Card, private: bool) -> list[Page]:
+        if not card.blocks:
+            return []
+        answer = self.answer
+        pages = layout.pages(card, answer.campaign_id, answer.foot, turning=private and answer.turning)
+        return [pages[min(answer.page, len(pages) - 1)]] if pages[0].turners else pages
+
+    async def run(self) -> None:
+        answer, source = self.answer, self.interaction.message
+        if answer.form and not self.acknowledged:
+            await self.interaction.response.send_modal(answer.form.modal(answer.campaign_id))
+            return
+        if answer.form:
+            answer.private.line("I was too slow to open the form, and Discord will not take it late. Please try again.")
+        public, private = self._pages(answer.public, False), self._pages(answer.private, True)
+        if source and answer.then != "reply":
+            # Only a message that nobody else can see may be redrawn with something private.
+            if source.flags.ephemeral and answer.then == "update" and public:
+                public, private = [], [*public, *private]
+            redrawn = private if source.flags.ephemeral else public if answer.then == "update" else []
+            if redrawn or source.flags.ephemeral:
+                await self._edit(redrawn.pop(0) if redrawn else self._done())
+        if self.thinking:
+            await self._edit(private.pop(0) if private else self._done())
+        for index, page in enumerate(public):
+            await self.send(page, private=False, pings=answer.pings if index == len(public) - 1 else ())
+        for page in private:
+            await self.send(page, private=True)
+
+    def _done(self) -> Page:
+        card = Card()
+        card.small("Done.")
+        return layout.pages(card, self.answer.campaign_id)[0]
+
+    async def _edit(self, page: Page) -> None:
+        message: dict[str, Any] = {"view": page.view(), "attachments": page.files(), "allowed_mentions": mentions()}
+        if self.acknowledged:
+            await self.interaction.edit_original_response(**message)
+        else:
+            await self.interaction.response.edit_message(**message)
+
+    async def send(self, page: Page, private: bool, pings: Sequence[int] = ()) -> None:
+        message: dict[str, Any] = {"view": page.view(), "ephemeral": private, "allowed_mentions": mentions(pings)}
+        if files := page.files():
+            message["files"] = files
+        if self.acknowledged:
+            await self.interaction.followup.send(**message)
+        else:
+            await self.interaction.response.send_message(**message)

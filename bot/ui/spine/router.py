@@ -1,0 +1,104 @@
+"""One router takes every click and form. A `custom_id` is a kind and row ids, so nothing expires."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from bot.services import jobs
+from bot.services.jobs import Job
+from bot.ui.spine import desk, forms
+from bot.ui.spine.cards import Button, Link, Look
+from bot.ui.spine.desk import Interaction
+from bot.ui.spine.forms import Form
+from bot.ui.spine.replies import Answer, Then
+from rules.errors import Refusal
+
+_NUMBER = r"-?[0-9]{1,16}"
+_CUSTOM_ID = re.compile(rf"([a-z-]+)(?:@([0-9]{{1,4}}))?:([0-9]{{1,16}})((?::{_NUMBER})*)(?:#[0-9]+)?")
+
+Handler = Callable[[Interaction, int, tuple[int, ...], Mapping[str, str]], Awaitable[Answer]]
+ROUTES: dict[str, "Route"] = {}
+
+
+@dataclass(frozen=True)
+class Route:
+    kind: str
+    ids: int
+    handle: Handler
+    # For a form: the fields that it must bring, and those that it may.
+    needs: tuple[str, ...] = ()
+    takes: tuple[str, ...] = ()
+    # Only a view may be asked for by page, since turning a page runs it again.
+    pages: bool = False
+
+    def __post_init__(self) -> None:
+        assert self.kind not in ROUTES, self.kind
+        ROUTES[self.kind] = self
+
+    def link(self, *ids: int) -> Link:
+        assert len(ids) == self.ids, self.kind
+        return Link(self.kind, tuple(map(int, ids)))
+
+    def button(self, label: str, *ids: int, look: Look = "secondary") -> Button:
+        return Button(label, self.link(*ids), look)
+
+
+def job(
+    kind: str,
+    ids: int,
+    make: Callable[..., Job],
+    then: Then = "reply",
+    *,
+    needs: str = "",
+    takes: str = "",
+    pages: bool = False,
+) -> Route:
+    async def handle(
+        interaction: Interaction, campaign_id: int, args: tuple[int, ...], typed: Mapping[str, str]
+    ) -> Answer:
+        return await desk.answer(interaction, make(*args, **typed), campaign_id, then)
+
+    return Route(kind, ids, handle, tuple(needs.split()), tuple(takes.split()), pages)
+
+
+def action(
+    kind: str, ids: int, service: Callable[..., object], then: Then = "reply", *, needs: str = "", takes: str = ""
+) -> Route:
+    """Calls the service with the ids, and with a form's fields by name."""
+    return job(kind, ids, lambda *args, **typed: jobs.doing(service, *args, **typed), then, needs=needs, takes=takes)
+
+
+def view(kind: str, ids: int, service: Callable[..., Any], then: Then = "reply", *, needs: str = "") -> Route:
+    return job(kind, ids, lambda *args, **typed: jobs.viewing(service, *args, **typed), then, needs=needs, pages=True)
+
+
+def opener(kind: str, ids: int, service: Callable[..., Any], build: Callable[[Any], Form | None]) -> Route:
+    async def handle(interaction: Interaction, campaign_id: int, args: tuple[int, ...], _: Mapping[str, str]) -> Answer:
+        return await desk.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
+
+    return Route(kind, ids, handle)
+
+
+async def dispatch(interaction: Interaction) -> None:
+    data: Any = interaction.data or {}
+    is_form = "components" in data
+    typed = forms.submitted(data["components"]) if is_form else {}
+
+    async def work() -> Answer:
+        match = _CUSTOM_ID.fullmatch(data.get("custom_id", ""))
+        route = ROUTES.get(match[1]) if match else None
+        ids = tuple(map(int, match[4].split(":")[1:])) if match else ()
+        if not (match and route and _fits(route, ids, typed, is_form) and (route.pages or not match[2])):
+            raise Refusal("That button or form is out of date. /inbox has fresh ones for whatever waits on you.")
+        answer = await route.handle(interaction, int(match[3]), ids, typed)
+        if match[2]:
+            answer.page, answer.then = int(match[2]), "update"
+        return answer
+
+    await desk.serve(interaction, work, typed)
+
+
+def _fits(route: Route, ids: tuple[int, ...], typed: Mapping[str, str], is_form: bool) -> bool:
+    fields = {*route.needs, *route.takes}
+    return len(ids) == route.ids and is_form == bool(fields) and set(route.needs) <= typed.keys() <= fields

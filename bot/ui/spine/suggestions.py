@@ -1,0 +1,73 @@
+"""Autocomplete. Discord skips a command's checks for it, so each source is a service that knows who is asking."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.services.spine.visit import Visit
+from bot.ui.spine import desk
+from bot.ui.spine.desk import Interaction
+from rules import names
+from rules.errors import Refusal
+
+MAX_CHOICES = 25
+REMEMBERED = 30
+MAX_PEOPLE_REMEMBERED = 5000
+
+Options = Sequence[str] | Mapping[str, int]
+
+
+class Suggest(app_commands.Transformer[Any]):
+    """An option that suggests what a service lists. The service is given the other options that it names."""
+
+    def __init__(self, source: Callable[..., Options], *, integer: bool = False, several: bool = False) -> None:
+        self._source, self._integer, self._several = source, integer, several
+        first, *self._others = inspect.signature(source).parameters
+        self._needs_campaign = first == "seat"
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.integer if self._integer else discord.AppCommandOptionType.string
+
+    async def transform(self, interaction: Interaction, value: Any, /) -> Any:
+        if isinstance(value, str) and len(value) <= 100:
+            recent = desk.desk_of(interaction).recent
+            used = recent.pop(interaction.user.id, [])
+            recent[interaction.user.id] = list(dict.fromkeys([names.key(value), *used]))[:REMEMBERED]
+            if len(recent) > MAX_PEOPLE_REMEMBERED:
+                del recent[next(iter(recent))]
+        return value
+
+    async def autocomplete(
+        self, interaction: Interaction, value: int | float | str, /
+    ) -> list[app_commands.Choice[Any]]:
+        typed = {name: getattr(interaction.namespace, name) for name in self._others}
+        filled = {name: each for name, each in typed.items() if isinstance(each, str) and each}
+
+        def options(visit: Visit) -> Options:
+            return self._source(visit.seat() if self._needs_campaign else visit, **filled)
+
+        front = desk.desk_of(interaction)
+        try:
+            found = await front.runner.read(desk.caller_of(interaction), options)
+        except Refusal:
+            return []
+        if isinstance(found, Mapping):
+            return [app_commands.Choice(name=name, value=number) for name, number in found.items()][:MAX_CHOICES]
+        before, comma, last = str(value).rpartition(",") if self._several else ("", "", str(value))
+        ranked = _ranked(found, last, front.recent.get(interaction.user.id, []))
+        whole = (f"{before}{comma} {each}" if comma else each for each in ranked)
+        return [app_commands.Choice(name=each, value=each) for each in whole if len(each) <= 100][:MAX_CHOICES]
+
+
+def _ranked(options: Sequence[str], typed: str, recent: list[str]) -> list[str]:
+    """Those that hold every word typed so far: an exact match first, and then the most recently used."""
+    wanted = names.key(typed)
+    words = wanted.replace("+", " ").split()
+    keys = {option: names.key(option) for option in options}
+    age = {key: index for index, key in enumerate(recent)}
+    fitting = (option for option, key in keys.items() if all(word in key for word in words))
+    return sorted(fitting, key=lambda option: (keys[option] != wanted, age.get(keys[option], len(age))))

@@ -1,0 +1,71 @@
+"""The form for orders, and their receipt."""
+
+from bot.services.table import orders
+from bot.services.table.orders import MAX_ORDER, Ordered, OrderLine
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.text import Strong
+from rules.names import MAX_NAME
+
+_SLOTS = {"first": "First action", "second": "Second action", "both": "Both actions"}
+
+SUBMIT = router.action("orders", 2, orders.submit, takes="first second both champion")
+
+
+def form(shown: Ordered) -> Form | None:
+    if shown.locked:
+        return None
+    texts = {line.slot: line.text for line in shown.lines}
+    champion = next((line.champion for line in shown.lines if line.champion), "")
+    fields = [
+        Field("first", "First action", texts.get("first", ""), "Scout the northern pass", long=True, limit=MAX_ORDER),
+        Field("second", "Second action", texts.get("second", ""), long=True, limit=MAX_ORDER),
+        Field(
+            "champion",
+            "Hand the second to a champion",
+            champion,
+            about="Their name. Leave it empty to act yourself.",
+            limit=MAX_NAME,
+        ),
+        Field(
+            "both",
+            "Or spend both on one task",
+            texts.get("both", ""),
+            about="For a flat bonus. Leave the others empty.",
+            long=True,
+            limit=MAX_ORDER,
+        ),
+    ]
+    return Form(f"Turn {shown.turn}: {shown.who}", SUBMIT.link(shown.character_id, shown.turn), fields)
+
+
+WRITE = router.opener("write-orders", 0, orders.draft, form)
+REWRITE = router.opener("edit-orders", 1, orders.draft, form)
+
+
+def draw_line(card: Card, line: OrderLine) -> None:
+    by = line.champion or line.other
+    card.line(Strong(_SLOTS[line.slot] + (f", by {by}" if by else "") + ":"), " ", line.text)
+    for result in line.results:
+        card.line(f"→ {result}")
+    card.prose(line.outcome)
+
+
+@draw.register
+def _receipt(shown: Ordered, card: Card) -> None:
+    card.title(f"{shown.who}'s orders for turn {shown.turn}", "good")
+    for line in shown.lines:
+        draw_line(card, line)
+    spare = {0: "No orders stand. ", 1: "One action is unspent. "}.get(
+        sum(1 + (each.slot == "both") for each in shown.lines), ""
+    )
+    seal = (
+        "Sealed until the close, since this campaign's reports are public."
+        if shown.published
+        else "Only you and the GM can see this."
+    )
+    card.small(spare.strip())
+    card.tip("They are locked. " * shown.locked + seal)
+    if not shown.locked:
+        card.buttons(REWRITE.button("Edit orders", shown.character_id))

@@ -19,7 +19,7 @@ from sqlalchemy import select
 from bot.client import Turnwright, create_bot
 from bot.config import Config
 from bot.store import migrate
-from bot.store.campaigns import Fact
+from bot.store.models.campaigns import Fact
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)

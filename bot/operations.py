@@ -21,8 +21,8 @@ from bot.services.server import upkeep
 from bot.services.spine.seat import Caller, Seat
 from bot.services.spine.shown import Remark
 from bot.store import backups, migrate, tables
-from bot.store.campaigns import Campaign
 from bot.store.database import FAILURES, Database
+from bot.store.models.campaigns import Campaign
 from rules import names
 from rules.errors import Refusal
 

@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.games.realm import gear, runes
-from bot.store.realm import ItemKind
+from bot.store.models.realm import ItemKind
 from bot.ui.spine.desk import Interaction, act
 from bot.ui.spine.suggestions import Suggest
 from rules.realm.runes import Quality

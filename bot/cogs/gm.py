@@ -11,7 +11,7 @@ from bot.services.games.realm import traits, wounds
 from bot.services.history import undo
 from bot.services.play import calls, characters
 from bot.services.play.calls import Summons
-from bot.store.realm import Ends
+from bot.store.models.realm import Ends
 from bot.ui.spine.desk import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
 from rules.demigod.contests import Kind

@@ -11,7 +11,7 @@ from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.services.table import rounds
 from bot.store.database import Database
-from bot.store.scenes import Scene
+from bot.store.models.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
 

@@ -3,8 +3,20 @@
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from bot.store import campaigns, characters, demigod, domains, journal, outbox, posts, realm, rolls, scenes, turns
-from bot.store.base import Base, Owned
+from bot.store.models import (
+    campaigns,
+    characters,
+    demigod,
+    domains,
+    journal,
+    outbox,
+    posts,
+    realm,
+    rolls,
+    scenes,
+    turns,
+)
+from bot.store.models.base import Base, Owned
 
 __all__ = [
     "campaigns",

@@ -15,12 +15,12 @@ from bot.services.parsing import wage_chart
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders, rolling, roster
-from bot.store import settings
+from bot.store.models import settings
 from bot.ui.spine import desk, files
 from rules import book, names
-from rules import notation_terms as dice
 from rules.demigod.rolls import MAX_POOL
-from rules.realm.economy import WAGES
+from rules.economy.month import WAGES
+from rules.notation import terms as dice
 
 DOCS = Path(__file__).parents[2] / "docs"
 WARNING = "<!-- Written by `python -m tests.manual`. Edit the code, and run that. -->"

@@ -7,8 +7,8 @@ from sqlalchemy import NullPool, select, text, update
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.store.database import read_url
-from bot.store.journal import Entry
-from bot.store.outbox import Notice
+from bot.store.models.journal import Entry
+from bot.store.models.outbox import Notice
 from tests.process.people import PATIENCE, until
 
 

@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from bot.store import backups
-from bot.store.characters import Character
-from bot.store.journal import Entry
+from bot.store.models.characters import Character
+from bot.store.models.journal import Entry
 from tests.process import campaigns
 from tests.process.conftest import sqlite_only
 from tests.process.hosting import next_release

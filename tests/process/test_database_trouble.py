@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.store.campaigns import Campaign
-from bot.store.outbox import Notice
+from bot.store.models.campaigns import Campaign
+from bot.store.models.outbox import Notice
 from tests.process import campaigns
 from tests.process.conftest import postgres_only
 from tests.process.people import until

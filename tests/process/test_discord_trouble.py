@@ -2,8 +2,8 @@
 
 import asyncio
 
-from bot.store.characters import Character
-from bot.store.outbox import Notice
+from bot.store.models.characters import Character
+from bot.store.models.outbox import Notice
 from tests.process import campaigns
 from tests.process.people import until
 

@@ -7,14 +7,14 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import select
 
-from bot.store.campaigns import Campaign
-from bot.store.characters import Character
 from bot.store.database import Database
-from bot.store.domains import LedgerLine
-from bot.store.journal import Entry, EventRow
-from bot.store.outbox import Notice
-from bot.store.rolls import Roll
-from bot.store.turns import Report, Turn
+from bot.store.models.campaigns import Campaign
+from bot.store.models.characters import Character
+from bot.store.models.domains import LedgerLine
+from bot.store.models.journal import Entry, EventRow
+from bot.store.models.outbox import Notice
+from bot.store.models.rolls import Roll
+from bot.store.models.turns import Report, Turn
 from tests.process import campaigns
 from tests.process.people import PATIENCE, until
 

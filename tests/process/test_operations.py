@@ -3,8 +3,8 @@
 import json
 
 from bot.store import tables
-from bot.store.campaigns import Member
-from bot.store.characters import Character
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
 from tests.process import campaigns
 from tests.process.conftest import postgres_only
 from tests.process.people import until

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.domains import LedgerLine, WageChart
-from bot.store.journal import Entry
-from bot.store.scenes import Scene
-from bot.store.turns import Turn
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from bot.store.models.domains import LedgerLine, WageChart
+from bot.store.models.journal import Entry
+from bot.store.models.scenes import Scene
+from bot.store.models.turns import Turn
 from tests.process import campaigns
 from tests.process.people import until
 

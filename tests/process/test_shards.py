@@ -3,8 +3,8 @@
 import asyncio
 from datetime import UTC, datetime
 
-from bot.store.campaigns import Campaign
-from bot.store.outbox import Notice
+from bot.store.models.campaigns import Campaign
+from bot.store.models.outbox import Notice
 from tests.process import campaigns
 from tests.process.hosting import next_release
 from tests.process.people import until

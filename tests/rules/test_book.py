@@ -3,7 +3,7 @@ from string import Formatter
 
 import pytest
 
-from bot.store.settings import Settings, of_game
+from bot.store.models.settings import Settings, of_game
 from rules import book
 
 GAMES = ["demigod", "realm"]

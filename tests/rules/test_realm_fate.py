@@ -1,7 +1,7 @@
 import pytest
 
 from rules.errors import Refusal
-from rules.realm.fate import STARTING_FATE, Fate
+from rules.fate import STARTING_FATE, Fate
 
 
 def test_a_used_die_comes_back_one_a_turn_up_to_the_maximum():

@@ -9,8 +9,8 @@ from openpyxl import Workbook
 
 from bot.services.parsing.uploads import decode
 from bot.services.parsing.wage_chart import MAX_BYTES, read_chart, read_typed_chart
+from rules.economy.month import Wage
 from rules.errors import Refusal
-from rules.realm.economy import Wage
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 

@@ -6,10 +6,10 @@ from hypothesis.stateful import invariant, rule
 from bot.services.games.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.table.rounds import Assault
-from bot.store.characters import Character
-from bot.store.realm import Blow, Casting
-from bot.store.rolls import Roll
-from bot.store.scenes import Scene
+from bot.store.models.characters import Character
+from bot.store.models.realm import Blow, Casting
+from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 PLAYERS = {"Mira": ANA, "Bob": BEN}

@@ -12,12 +12,12 @@ from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders
 from bot.services.table.rounds import Assault
-from bot.store.characters import Character
-from bot.store.demigod import Contest, Goal
-from bot.store.domains import Domain, LedgerLine
-from bot.store.rolls import Roll
-from bot.store.scenes import Scene
-from bot.store.turns import Report, Turn
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Contest, Goal
+from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
+from bot.store.models.turns import Report, Turn
 from rules.demigod.sheet import missing_rung
 from rules.errors import Refusal
 from tests.store.playing import ANA, BEN, GM, Playing, back, play

@@ -20,8 +20,8 @@ from bot.services.home import inbox
 from bot.services.months import closing
 from bot.services.play import characters, scenes
 from bot.services.spine.seat import Caller
-from bot.store.characters import Character
 from bot.store.database import Database
+from bot.store.models.characters import Character
 from bot.ui.spine import layout
 from bot.ui.spine.cards import card_of
 from rules import stats

@@ -8,22 +8,22 @@ from sqlalchemy import func, select
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
-from bot.store.domains import Domain, Expense, LedgerLine, Project, WageChart
-from bot.store.turns import Accounts
+from bot.store.models.domains import Domain, Expense, LedgerLine, Project, WageChart
+from bot.store.models.turns import Accounts
 from rules import names
-from rules.realm import economy
-from rules.realm.economy import Line, Month, Revenue, Wage
+from rules.economy.month import Line, Month, Revenue, next_prosperity
+from rules.economy.wages import LABORER, WAGES, Wage
 
 MAX_COIN = 10**11
 
 
 def role_key(role: str) -> str:
-    return names.key(role).replace("labourer", economy.LABORER)
+    return names.key(role).replace("labourer", LABORER)
 
 
 def wages(seat: Seat) -> Mapping[str, Wage]:
     chart = seat.first(WageChart)
-    return {role_key(wage.role): wage for wage in (chart.wages if chart else economy.WAGES)}
+    return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
 
 
 def treasury(seat: Seat, domain: Domain) -> int:
@@ -38,7 +38,7 @@ def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
     chart, rules = wages(seat), seat.rules
     revenue = Revenue(
         domain.population,
-        chart[economy.LABORER],
+        chart[LABORER],
         sum(domain.resources.values()),
         domain.prosperity,
         tax,
@@ -55,7 +55,7 @@ def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
         *(Line(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
     )
     month = Month(revenue, lines)
-    prosperity = economy.next_prosperity(domain.prosperity, tax, rules.fair_tax, rules.prosperity_step)
+    prosperity = next_prosperity(domain.prosperity, tax, rules.fair_tax, rules.prosperity_step)
     return Accounts(month, treasury(seat, domain) + month.net, prosperity)
 
 

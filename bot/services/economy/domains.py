@@ -10,12 +10,12 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster
-from bot.store.characters import Character
-from bot.store.domains import Domain, Expense, Project, WageChart
-from bot.store.turns import Accounts, Progress
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, Expense, Project, WageChart
+from bot.store.models.turns import Accounts, Progress
 from rules import names, stats
+from rules.economy.month import MAX_PROSPERITY
 from rules.errors import Refusal, within
-from rules.realm.economy import MAX_PROSPERITY
 
 MAX_PEOPLE = 10**7
 MAX_LINES = 100

@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from bot.services.economy import domains
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
-from bot.store.domains import LedgerLine
+from bot.store.models.domains import LedgerLine
 
 _INK, _BAR, _DEBT = "#1f4e79", "#8fb8de", "#d98880"
 

@@ -8,9 +8,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.domains import Domain, Project
-from bot.store.turns import Progress
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, Project
+from bot.store.models.turns import Progress
 from rules import names
 from rules.errors import Refusal, within
 

@@ -7,10 +7,10 @@ from bot.services.parsing.wage_chart import read_typed_chart
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
-from bot.store.domains import Domain, UploadedChart, WageChart
+from bot.store.models.domains import Domain, UploadedChart, WageChart
 from rules import names
+from rules.economy.wages import LABORER, Wage
 from rules.errors import Refusal
-from rules.realm.economy import LABORER, Wage
 
 
 class Wages(Shown):

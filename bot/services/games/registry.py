@@ -17,10 +17,10 @@ from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table.rolling import Ask
 from bot.services.table.rounds import Assault
-from bot.store.campaigns import System
-from bot.store.characters import Character
-from bot.store.rolls import Result, Roll
-from bot.store.scenes import Scene
+from bot.store.models.campaigns import System
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Result, Roll
+from bot.store.models.scenes import Scene
 from rules.dice import Modifier
 
 

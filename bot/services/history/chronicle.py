@@ -12,10 +12,10 @@ from bot.services.months.reports import Reported
 from bot.services.months.turns import TurnOpened
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
-from bot.store.campaigns import Member
-from bot.store.characters import Character
-from bot.store.domains import Domain
-from bot.store.scenes import Scene
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.scenes import Scene
 
 Edition = Literal["public", "player", "gm"]
 

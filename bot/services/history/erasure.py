@@ -11,12 +11,12 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, load
 from bot.services.spine.visit import Visit
 from bot.store import tables
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.journal import GMS, Change, Entry, EventRow, Values
-from bot.store.outbox import Notice
-from bot.store.posts import Post
-from bot.store.turns import Order
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from bot.store.models.journal import GMS, Change, Entry, EventRow, Values
+from bot.store.models.outbox import Notice
+from bot.store.models.posts import Post
+from bot.store.models.turns import Order
 from rules import names
 from rules.errors import Refusal
 

@@ -12,14 +12,14 @@ from sqlalchemy import select
 from bot.services.history import log
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
-from bot.store import changes
-from bot.store.base import Base, Row, adapter, local, shapes
-from bot.store.campaigns import Member
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.domains import Domain, Expense, LedgerLine, Project
-from bot.store.journal import PUBLIC, Entry, EventRow, Footprint, Stored
-from bot.store.realm import Item, Trait
+from bot.store.history import changes
+from bot.store.models.base import Base, Row, adapter, local, shapes
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from bot.store.models.domains import Domain, Expense, LedgerLine, Project
+from bot.store.models.journal import PUBLIC, Entry, EventRow, Footprint, Stored
+from bot.store.models.realm import Item, Trait
 from bot.store.tables import OWNED
 from rules.errors import Refusal
 

@@ -25,15 +25,15 @@ from bot.services.spine.action import Outcome
 from bot.services.spine.shown import KINDS, Hint, Remark, load
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn
-from bot.store.base import Base, Name, Number, adapter
-from bot.store.campaigns import Changed, Member, System
-from bot.store.characters import Character
-from bot.store.journal import Change, Entry, EventRow, Stored
-from bot.store.scenes import Scene
-from bot.store.settings import Settings
+from bot.store.models.base import Base, Name, Number, adapter
+from bot.store.models.campaigns import Changed, Member, System
+from bot.store.models.characters import Character
+from bot.store.models.journal import Change, Entry, EventRow, Stored
+from bot.store.models.scenes import Scene
+from bot.store.models.settings import Settings
 from rules import names
+from rules.economy.wages import LABORER, WAGES
 from rules.errors import Refusal
-from rules.realm import economy
 
 MAX_UPLOAD = 25 * 2**20
 MAX_UNPACKED = 64 * 2**20
@@ -183,10 +183,8 @@ def _row_problems(system: System, rows: dict[str, list[dict[str, Any]]]) -> Iter
     retired = {row["id"] for row in rows["characters"] if row["retired"]}
     if any(row["character_id"] in retired for row in rows["presences"]):
         yield "a retired character is in a scene"
-    roles = {
-        accounting.role_key(w.role) for w in (rows["wage_charts"][0]["wages"] if rows["wage_charts"] else economy.WAGES)
-    }
-    if not {economy.LABORER, *(role for row in rows["domains"] for role in row["staff"])} <= roles:
+    roles = {accounting.role_key(w.role) for w in (rows["wage_charts"][0]["wages"] if rows["wage_charts"] else WAGES)}
+    if not {LABORER, *(role for row in rows["domains"] for role in row["staff"])} <= roles:
         yield "the wage chart lacks a role that is needed"
 
 

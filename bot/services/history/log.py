@@ -9,9 +9,9 @@ from sqlalchemy import select
 
 from bot.services.spine.seat import Person, Seat
 from bot.services.spine.shown import Shown, load
-from bot.store.campaigns import Member
-from bot.store.journal import PUBLIC, Change, Entry, EventRow
-from bot.store.scenes import Scene
+from bot.store.models.campaigns import Member
+from bot.store.models.journal import PUBLIC, Change, Entry, EventRow
+from bot.store.models.scenes import Scene
 from rules import fairness
 from rules.errors import Refusal
 

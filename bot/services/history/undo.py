@@ -9,8 +9,8 @@ from bot.services.notices import outbox
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
-from bot.store import undo
-from bot.store.journal import GMS, PUBLIC, Entry, Stored
+from bot.store.history import undo
+from bot.store.models.journal import GMS, PUBLIC, Entry, Stored
 from rules import names
 from rules.errors import Refusal
 

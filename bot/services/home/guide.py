@@ -8,7 +8,7 @@ from bot.services.spine.action import Outcome
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
-from bot.store.campaigns import System
+from bot.store.models.campaigns import System
 from rules import notation
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
-from bot.store.settings import Settings
+from bot.store.models.settings import Settings
 from rules import book, names
 
 

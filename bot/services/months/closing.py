@@ -12,10 +12,10 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.services.table import current_turn, rolling, roster
-from bot.store.characters import Character
-from bot.store.domains import Domain, Project
-from bot.store.rolls import Call
-from bot.store.turns import Order, Report, Turn
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, Project
+from bot.store.models.rolls import Call
+from bot.store.models.turns import Order, Report, Turn
 from rules import names
 
 

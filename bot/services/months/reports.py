@@ -13,10 +13,10 @@ from bot.services.spine.shown import Shown, Waiting, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, orders, rolling, roster
 from bot.services.table.orders import OrderLine
-from bot.store.characters import Character
-from bot.store.domains import Domain
-from bot.store.journal import GMS, PUBLIC
-from bot.store.turns import Figures, Order, Report, Turn
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.journal import GMS, PUBLIC
+from bot.store.models.turns import Figures, Order, Report, Turn
 from rules import names
 from rules.errors import Refusal
 

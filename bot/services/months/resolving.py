@@ -12,11 +12,11 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
 from bot.services.table import current_turn, orders
 from bot.services.table.orders import OrderLine
-from bot.store.campaigns import System
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.rolls import Call
-from bot.store.turns import Order, Progress
+from bot.store.models.campaigns import System
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.rolls import Call
+from bot.store.models.turns import Order, Progress
 from rules import names, stats
 from rules.errors import Refusal
 

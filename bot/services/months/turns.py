@@ -8,11 +8,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
 from bot.services.table import current_turn, roster
-from bot.store.campaigns import Member
-from bot.store.characters import Character
-from bot.store.domains import Domain
-from bot.store.journal import GMS, PUBLIC
-from bot.store.turns import Order, Turn
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.journal import GMS, PUBLIC
+from bot.store.models.turns import Order, Turn
 from rules import names
 from rules.errors import Refusal, within
 

@@ -8,10 +8,10 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Live
 from bot.services.table import current_turn
-from bot.store.journal import Change
-from bot.store.outbox import Notice
-from bot.store.scenes import Scene
-from bot.store.turns import Turn
+from bot.store.models.journal import Change
+from bot.store.models.outbox import Notice
+from bot.store.models.scenes import Scene
+from bot.store.models.turns import Turn
 
 TOPICS: Mapping[str, Callable[[Seat, int], Live | None]] = {
     scenes.BOARD: scenes.live,

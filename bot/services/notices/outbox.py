@@ -12,11 +12,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Caller, Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting, load
 from bot.services.table import current_turn
-from bot.store.campaigns import Campaign, Member
-from bot.store.characters import Character
-from bot.store.journal import GMS, PUBLIC
-from bot.store.outbox import Notice
-from bot.store.scenes import Scene
+from bot.store.models.campaigns import Campaign, Member
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS, PUBLIC
+from bot.store.models.outbox import Notice
+from bot.store.models.scenes import Scene
 from rules.errors import Refusal
 
 MAX_ATTEMPTS = 10

@@ -18,8 +18,8 @@ from bot.services.parsing.spreadsheets import (
 )
 from bot.services.parsing.uploads import decode
 from rules import names
+from rules.economy.wages import Wage
 from rules.errors import Refusal
-from rules.realm.economy import Wage
 
 MAX_BYTES = 1024 * 1024
 MAX_ROLES = 200

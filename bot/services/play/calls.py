@@ -9,10 +9,10 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting, fingerprint
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import MAX_MODIFIER, MAX_NOTE, Ask
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.rolls import Call, Modifiers
-from bot.store.turns import Order
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.rolls import Call, Modifiers
+from bot.store.models.turns import Order
 from rules import names, stats
 from rules.dice import Modifier, total
 from rules.errors import Refusal, within

@@ -8,9 +8,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Person, Ref, Seat, check_room, named
 from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
 from bot.services.table import orders, roster
-from bot.store.campaigns import System
-from bot.store.characters import Character
-from bot.store.scenes import Presence
+from bot.store.models.campaigns import System
+from bot.store.models.characters import Character
+from bot.store.models.scenes import Presence
 from rules import names, stats
 from rules.errors import Refusal
 

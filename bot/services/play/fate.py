@@ -9,11 +9,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, Waiting
 from bot.services.table import current_turn, rolling, roster
-from bot.store.characters import Character
-from bot.store.journal import PUBLIC
-from bot.store.rolls import Result, Roll
-from bot.store.scenes import Move, Scene
-from bot.store.turns import Turn
+from bot.store.models.characters import Character
+from bot.store.models.journal import PUBLIC
+from bot.store.models.rolls import Result, Roll
+from bot.store.models.scenes import Move, Scene
+from bot.store.models.turns import Turn
 from rules.demigod.rolls import PoolRoll
 from rules.errors import Refusal
 from rules.realm.checks import Check

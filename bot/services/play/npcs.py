@@ -9,11 +9,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import roster
-from bot.store import changes
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.journal import GMS
-from bot.store.realm import Item, Lore, Trait
+from bot.store.history import changes
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Item, Lore, Trait
 from rules import names, stats
 from rules.errors import Refusal
 

@@ -9,8 +9,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Hint, Live, Shown
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.posts import Post
+from bot.store.models.characters import Character
+from bot.store.models.posts import Post
 from rules import names
 from rules.errors import Refusal
 

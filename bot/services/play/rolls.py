@@ -10,8 +10,8 @@ from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import MAX_NOTE, Ask
-from bot.store.characters import Character
-from bot.store.journal import GMS, PUBLIC
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS, PUBLIC
 from rules import names, notation, stats
 from rules.dice import Dice
 from rules.errors import Refusal, within

@@ -11,9 +11,9 @@ from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
 from bot.services.table import current_turn, roster, rounds
 from bot.services.table.rounds import Assault
-from bot.store.characters import Character
-from bot.store.journal import PUBLIC
-from bot.store.scenes import Move, Presence, Scene
+from bot.store.models.characters import Character
+from bot.store.models.journal import PUBLIC
+from bot.store.models.scenes import Move, Presence, Scene
 from rules import names
 from rules.errors import Refusal, within
 

@@ -14,11 +14,11 @@ from bot.services.spine.seat import Person, Seat
 from bot.services.spine.shown import Remark, Shown
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
-from bot.store import settings
-from bot.store.campaigns import Campaign, Member, System
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.settings import Settings
+from bot.store.models import settings
+from bot.store.models.campaigns import Campaign, Member, System
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.settings import Settings
 from rules import names
 from rules.errors import Refusal
 

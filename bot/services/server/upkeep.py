@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from bot.services.notices.outbox import Shards
 from bot.store import tables
-from bot.store.campaigns import Campaign, Fact, Member
+from bot.store.models.campaigns import Campaign, Fact, Member
 
 PURGE_AFTER = timedelta(days=30)
 

@@ -8,13 +8,13 @@ from sqlalchemy.orm import Session
 
 from bot.services.spine.seat import Caller, Person, R, Seat
 from bot.services.spine.shown import Hint, Remark, Shown
-from bot.store import changes
-from bot.store.base import Row
-from bot.store.campaigns import Campaign, Member
-from bot.store.characters import Character
-from bot.store.journal import GMS, PUBLIC, Change, Entry, EventRow, Footprint, Need
-from bot.store.outbox import Notice
-from bot.store.scenes import Scene
+from bot.store.history import changes
+from bot.store.models.base import Row
+from bot.store.models.campaigns import Campaign, Member
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS, PUBLIC, Change, Entry, EventRow, Footprint, Need
+from bot.store.models.outbox import Notice
+from bot.store.models.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
 

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
-from bot.store.base import Named, Row
-from bot.store.campaigns import Campaign, Member, System
-from bot.store.characters import Character
-from bot.store.journal import GMS, PUBLIC
+from bot.store.models.base import Named, Row
+from bot.store.models.campaigns import Campaign, Member, System
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS, PUBLIC
 from rules import names
 from rules.errors import Refusal
 

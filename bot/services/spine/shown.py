@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Self, dataclass_transform
 
-from bot.store.base import adapter
-from bot.store.journal import Stored
+from bot.store.models.base import adapter
+from bot.store.models.journal import Stored
 
 KINDS: dict[str, type["Shown"]] = {}
 

@@ -5,8 +5,8 @@ from sqlalchemy.orm import Session
 
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Caller, Seat
-from bot.store.campaigns import Campaign, Member
-from bot.store.journal import PUBLIC, Entry
+from bot.store.models.campaigns import Campaign, Member
+from bot.store.models.journal import PUBLIC, Entry
 from rules.dice import Dice
 from rules.errors import Refusal
 

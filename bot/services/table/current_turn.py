@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement
 
 from bot.services.spine.seat import Seat
-from bot.store.turns import Order, Turn
+from bot.store.models.turns import Order, Turn
 from rules.errors import Refusal
 
 _CURRENT: ColumnElement[bool] = Turn.state != "closed"

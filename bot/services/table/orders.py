@@ -8,9 +8,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import current_turn, roster
-from bot.store.characters import Character
-from bot.store.rolls import Call
-from bot.store.turns import Order, Turn
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Call
+from bot.store.models.turns import Order, Turn
 from rules import names
 from rules.errors import Refusal
 

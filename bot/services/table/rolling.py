@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import rounds
-from bot.store.characters import Character
-from bot.store.rolls import Call, Modifiers, Result, Roll, RollKind
-from bot.store.turns import Order
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Call, Modifiers, Result, Roll, RollKind
+from bot.store.models.turns import Order
 from rules.dice import Modifier
 from rules.errors import within
 from rules.realm.checks import Check, Style

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from bot.services.spine.seat import Ref, Seat
-from bot.store.characters import Character
-from bot.store.journal import GMS, PUBLIC
-from bot.store.scenes import Presence, Scene
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS, PUBLIC
+from bot.store.models.scenes import Presence, Scene
 from rules import names
 from rules.errors import Refusal
 

@@ -8,9 +8,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.scenes import Move, Presence, Scene
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.scenes import Move, Presence, Scene
 from rules.demigod.contests import Kind
 from rules.errors import Refusal
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
-from bot.store.characters import Character
+from bot.store.models.characters import Character
 from rules import names
 from rules.errors import Refusal, within
-from rules.realm.fate import Fate
+from rules.fate import Fate
 
 FATE = {"fate": "Fate", "max fate": "Max fate", "maximum fate": "Max fate"}
 MAX_FATE = 20

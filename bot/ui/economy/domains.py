@@ -3,7 +3,7 @@
 from bot.services.economy import domains
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
 from bot.services.economy.projects import ProjectMoved, Projects
-from bot.store.turns import Accounts, Progress
+from bot.store.models.turns import Accounts, Progress
 from bot.ui.economy.ledger import LEDGER
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.services.history import log, undo
 from bot.services.history.log import Fairness, LogEntry, LogPage, Record
-from bot.store.journal import Change
+from bot.store.models.journal import Change
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, card_of, draw
 from bot.ui.spine.text import Line, Mention, Span, Strong, When

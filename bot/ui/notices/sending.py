@@ -9,7 +9,7 @@ import discord
 from bot.services.notices.outbox import DELETED, Knock, Parcel, Receipt
 from bot.services.play.posts import TOPIC as POST
 from bot.services.play.posts import Said
-from bot.store.journal import PUBLIC
+from bot.store.models.journal import PUBLIC
 from bot.ui.notices import channel_privacy
 from bot.ui.notices.webhooks import Webhooks
 from bot.ui.spine import layout

@@ -1,6 +1,6 @@
 """What both games' sheets begin and end with."""
 
-from bot.store.characters import Character
+from bot.store.models.characters import Character
 from bot.ui.play.characters import SHEET
 from bot.ui.spine.cards import Card
 

@@ -10,8 +10,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.demigod import Ability
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
 from rules import names, stats
 from rules.demigod import sheet
 from rules.errors import Refusal, within

@@ -13,10 +13,10 @@ from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
 from bot.services.table.rounds import Assault
-from bot.store.characters import Character
-from bot.store.demigod import Contest, Goal
-from bot.store.rolls import Roll
-from bot.store.scenes import Scene
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Contest, Goal
+from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
 from rules import names
 from rules.demigod import contests, rolls
 from rules.demigod.contests import Attack

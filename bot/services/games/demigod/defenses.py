@@ -9,8 +9,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, fingerprint
 from bot.services.table import rolling, roster, rounds
-from bot.store.characters import Character
-from bot.store.demigod import Contest
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Contest
 from rules import names
 from rules.demigod.contests import Attack
 from rules.demigod.rolls import Pool

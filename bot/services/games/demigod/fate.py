@@ -3,8 +3,8 @@
 from bot.services.games.demigod import contests, rolls, tasks
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
-from bot.store.characters import Character
-from bot.store.rolls import Result, Roll
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Result, Roll
 from rules.demigod.rolls import PoolRoll
 
 

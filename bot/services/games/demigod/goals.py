@@ -7,9 +7,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Shown
 from bot.services.table import roster, rounds
-from bot.store.characters import Character
-from bot.store.demigod import Contest, Goal
-from bot.store.scenes import Presence, Scene
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Contest, Goal
+from bot.store.models.scenes import Presence, Scene
 from rules import names
 from rules.demigod.contests import Kind
 from rules.errors import Refusal, within

@@ -4,9 +4,9 @@ from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import roster, rounds
-from bot.store.characters import Character
-from bot.store.demigod import Goal
-from bot.store.scenes import Scene
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Goal
+from bot.store.models.scenes import Scene
 from rules import names
 from rules.demigod import harm
 from rules.errors import Refusal

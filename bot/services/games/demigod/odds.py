@@ -9,7 +9,7 @@ from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
 from bot.services.table.rolling import Ask
-from bot.store.demigod import Contest
+from bot.store.models.demigod import Contest
 from rules.demigod import odds
 from rules.demigod.rolls import MAX_POOL, Pool
 from rules.errors import Refusal, within

@@ -10,9 +10,9 @@ from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling
 from bot.services.table.rolling import Ask, Reroll
-from bot.store.characters import Character
-from bot.store.rolls import Call, Modifiers, Roll
-from bot.store.scenes import Presence
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Call, Modifiers, Roll
+from bot.store.models.scenes import Presence
 from rules import names
 from rules.demigod import odds, rolls
 from rules.demigod.contests import CURSE_PENALTY

@@ -9,8 +9,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, sheet_numbers
-from bot.store.characters import Character
-from bot.store.demigod import Ability, Goal
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability, Goal
 from rules import names, stats
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool

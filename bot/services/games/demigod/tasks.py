@@ -9,9 +9,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster
-from bot.store.characters import Character
-from bot.store.demigod import Task
-from bot.store.rolls import Roll
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Task
+from bot.store.models.rolls import Roll
 from rules import names
 from rules.demigod import rolls, tasks
 from rules.demigod.rolls import Pool, PoolRoll

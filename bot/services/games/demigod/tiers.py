@@ -10,9 +10,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.outbox import Notice
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from bot.store.models.outbox import Notice
 from rules import names
 from rules.demigod.sheet import TIERS
 from rules.errors import Refusal, within

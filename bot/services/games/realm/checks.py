@@ -9,10 +9,10 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import Ask, Reroll
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.realm import Trait
-from bot.store.rolls import Call, Modifiers, Roll
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Trait
+from bot.store.models.rolls import Call, Modifiers, Roll
 from rules import names, stats
 from rules.dice import Modifier
 from rules.errors import Refusal

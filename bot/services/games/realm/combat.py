@@ -7,10 +7,10 @@ from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rounds import Assault
-from bot.store.characters import Character
-from bot.store.realm import Blow, Item, Trait
-from bot.store.rolls import Modifiers, Roll
-from bot.store.scenes import Scene
+from bot.store.models.characters import Character
+from bot.store.models.realm import Blow, Item, Trait
+from bot.store.models.rolls import Modifiers, Roll
+from bot.store.models.scenes import Scene
 from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.realm import Casting, Mishap
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Casting, Mishap
 from rules import names
 from rules.errors import Refusal
 from rules.realm.magic import SEVERITIES, Cast

@@ -7,11 +7,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster, rounds
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.realm import Casting, Spell
-from bot.store.rolls import Roll
-from bot.store.scenes import Scene
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Casting, Spell
+from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
 from rules import names
 from rules.dice import throw
 from rules.errors import Refusal

@@ -9,8 +9,8 @@ from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Waiting
 from bot.services.table import roster, rounds
 from bot.services.table.rolling import has_fate
-from bot.store.characters import Character
-from bot.store.rolls import Roll
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Roll
 from rules.errors import Refusal
 
 

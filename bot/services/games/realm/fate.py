@@ -5,9 +5,9 @@ from dataclasses import replace
 from bot.services.games.realm import checks, combat, dispels, magic, wounds
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
-from bot.store.characters import Character
-from bot.store.realm import Blow, Casting
-from bot.store.rolls import Result, Roll
+from bot.store.models.characters import Character
+from bot.store.models.realm import Blow, Casting
+from bot.store.models.rolls import Result, Roll
 from rules.errors import Refusal
 from rules.realm.combat import Damage, Fortitude
 

@@ -5,8 +5,8 @@ import re
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.realm import Item, ItemKind
+from bot.store.models.characters import Character
+from bot.store.models.realm import Item, ItemKind
 from rules import names
 from rules.errors import Refusal
 from rules.realm.combat import Weapon, read_weapon

@@ -11,11 +11,11 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.realm import Blow, Casting, Item, Spell, Trait
-from bot.store.rolls import Modifiers, Roll
-from bot.store.scenes import Scene
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Blow, Casting, Item, Spell, Trait
+from bot.store.models.rolls import Modifiers, Roll
+from bot.store.models.scenes import Scene
 from rules import names
 from rules.dice import Modifier, throw
 from rules.errors import Refusal

@@ -6,7 +6,7 @@ from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
 from bot.services.table.rolling import Ask
-from bot.store.characters import Character
+from bot.store.models.characters import Character
 from rules.errors import Refusal
 from rules.realm.checks import Challenge
 

@@ -7,11 +7,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Remark
 from bot.services.table import current_turn, orders, roster
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.realm import Item
-from bot.store.scenes import Move, Presence, Scene
-from bot.store.turns import Order
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Item
+from bot.store.models.scenes import Move, Presence, Scene
+from bot.store.models.turns import Order
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.runes import Rune, check_fits

@@ -6,8 +6,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster, sheet_numbers
-from bot.store.characters import Character
-from bot.store.realm import Casting, Item, Lore, Spell, Trait
+from bot.store.models.characters import Character
+from bot.store.models.realm import Casting, Item, Lore, Spell, Trait
 from rules import names, stats
 from rules.errors import Refusal, within
 from rules.realm import sheet

@@ -7,9 +7,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import roster
-from bot.store.characters import Character
-from bot.store.journal import GMS
-from bot.store.realm import Lore, Offer, Spell
+from bot.store.models.characters import Character
+from bot.store.models.journal import GMS
+from bot.store.models.realm import Lore, Offer, Spell
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.magic import read_damage

@@ -5,8 +5,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.table import roster
 from bot.services.table.rolling import MAX_MODIFIER
-from bot.store.characters import Character
-from bot.store.realm import Ends, Trait
+from bot.store.models.characters import Character
+from bot.store.models.realm import Ends, Trait
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.sheet import STATS

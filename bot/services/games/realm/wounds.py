@@ -10,9 +10,9 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
-from bot.store.characters import Character, State
-from bot.store.realm import Blow
-from bot.store.rolls import Modifiers
+from bot.store.models.characters import Character, State
+from bot.store.models.realm import Blow
+from bot.store.models.rolls import Modifiers
 from rules import names
 from rules.dice import Modifier, throw
 from rules.errors import Refusal, within

@@ -1,7 +1,7 @@
 """A demigod's sheet."""
 
 from bot.services.games.demigod.sheet import DemigodSheet
-from bot.store.demigod import Ability
+from bot.store.models.demigod import Ability
 from bot.ui.games.demigod.abilities import BUY, PROPOSE
 from bot.ui.play.characters import EDIT_STATS
 from bot.ui.spine.cards import Card, draw

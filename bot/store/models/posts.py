@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from sqlalchemy.orm import Mapped
 
-from bot.store.base import Count, Number, Prose, Row, refers
+from bot.store.models.base import Count, Number, Prose, Row, refers
 
 
 class Post(Row):

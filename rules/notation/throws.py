@@ -1,11 +1,11 @@
-"""Free dice, such as `2d6+3`, `4d6kh3` or `6x4d6 # stats`."""
+"""Rolling free dice, and the working that comes of it."""
 
 from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.errors import Refusal
-from rules.notation_grammar import looks_like_dice, read
-from rules.notation_terms import (
+from rules.notation.grammar import read
+from rules.notation.terms import (
     MAX_DICE,
     MAX_TOTAL,
     Brackets,
@@ -18,8 +18,6 @@ from rules.notation_terms import (
     terms,
     written,
 )
-
-__all__ = ["Face", "Group", "Throw", "Throws", "looks_like_dice", "roll"]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from typing import ClassVar
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import Json, Row
-from bot.store.journal import PUBLIC, Stored
+from bot.store.models.base import Json, Row
+from bot.store.models.journal import PUBLIC, Stored
 
 Ids = tuple[int, ...]
 

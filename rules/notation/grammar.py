@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 
 from rules import names
 from rules.errors import Refusal, within
-from rules.notation_terms import (
+from rules.notation.terms import (
     MAX_DEPTH,
     MAX_DIGITS,
     MAX_ROLLS,

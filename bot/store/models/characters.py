@@ -6,9 +6,9 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import Count, Json, Moment, Name, Named, Number, Prose, refers
+from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Prose, refers
 from rules import names
-from rules.realm.fate import STARTING_FATE, Fate
+from rules.fate import STARTING_FATE, Fate
 
 Stats = Mapping[Name, Count]
 Defenses = Mapping[Name, str]

@@ -6,8 +6,8 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import LOCAL, Count, Json, Moment, Name, Prose, Row, refers
-from rules.realm.economy import Month
+from bot.store.models.base import LOCAL, Count, Json, Moment, Name, Prose, Row, refers
+from rules.economy.month import Month
 from rules.realm.runes import Rune
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import LOCAL, Count, Json, Moment, Number, Owned
+from bot.store.models.base import LOCAL, Count, Json, Moment, Number, Owned
 
 # An audience is one of these, a member's id, or a private scene's. The GMs are in every audience.
 PUBLIC = 0

@@ -12,10 +12,10 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.store import changes
-from bot.store.campaigns import Campaign
-from bot.store.journal import Entry, Footprint, Need
-from bot.store.legality import Sheets
+from bot.store.history import changes
+from bot.store.history.legality import Sheets
+from bot.store.models.campaigns import Campaign
+from bot.store.models.journal import Entry, Footprint, Need
 from rules.errors import Refusal
 
 

@@ -6,10 +6,10 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
-from bot.store.characters import Belonging, on_a_sheet
+from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.models.characters import Belonging, on_a_sheet
 from rules import names
-from rules.realm.economy import Wage
+from rules.economy.wages import Wage
 
 Amounts = Mapping[Name, Count]
 Wages = tuple[Wage, ...]

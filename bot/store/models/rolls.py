@@ -5,8 +5,8 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import LOCAL, Count, Json, Moment, Name, Number, Prose, Row, refers
-from bot.store.journal import PUBLIC
+from bot.store.models.base import LOCAL, Count, Json, Moment, Name, Number, Prose, Row, refers
+from bot.store.models.journal import PUBLIC
 from rules.demigod.rolls import PoolRoll
 from rules.dice import Modifier
 from rules.realm.checks import Check, Style

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.store.campaigns import Campaign
-from bot.store.characters import Character
-from bot.store.demigod import Ability
-from bot.store.journal import Footprint, Values
+from bot.store.models.campaigns import Campaign
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from bot.store.models.journal import Footprint, Values
 from rules.demigod import sheet as demigod
 from rules.realm.sheet import max_wounds
 

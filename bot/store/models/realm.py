@@ -5,9 +5,9 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import LOCAL, Count, Json, Moment, Name, Named, Number, Prose, Row, refers
-from bot.store.characters import Belonging, on_a_sheet
-from bot.store.journal import PUBLIC
+from bot.store.models.base import LOCAL, Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.models.characters import Belonging, on_a_sheet
+from bot.store.models.journal import PUBLIC
 from rules import names
 from rules.realm.combat import Damage, Fortitude
 from rules.realm.magic import Cast, Severity

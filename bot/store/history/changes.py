@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from sqlalchemy import Column, event, inspect, select
 from sqlalchemy.orm import Session
 
-from bot.store.base import Base, Row, adapter, local, shapes
-from bot.store.campaigns import Campaign
-from bot.store.journal import Change, Values
+from bot.store.models.base import Base, Row, adapter, local, shapes
+from bot.store.models.campaigns import Campaign
+from bot.store.models.journal import Change, Values
 from bot.store.tables import MODELS
 
 R = TypeVar("R", bound=Row)

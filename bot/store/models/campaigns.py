@@ -7,8 +7,8 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import LOCAL, Base, Count, Json, Name, Row, Snowflake
-from bot.store.settings import Settings
+from bot.store.models.base import LOCAL, Base, Count, Json, Name, Row, Snowflake
+from bot.store.models.settings import Settings
 
 System = Literal["demigod", "realm"]
 Changed = Mapping[str, bool | int | str]

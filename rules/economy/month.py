@@ -1,37 +1,12 @@
-"""A domain's month. Coin is kept in whole numbers."""
+"""A domain's month."""
 
 from dataclasses import dataclass
+
+from rules.economy.wages import Wage
 
 STARTING_TAX = 50
 STARTING_PROSPERITY = 100
 MAX_PROSPERITY = 200
-
-
-@dataclass(frozen=True)
-class Wage:
-    role: str
-    day_wage: int
-    days: int
-
-    def __str__(self) -> str:
-        return f"{self.role}: {self.day_wage} a day × {self.days} days = {self.monthly}"
-
-    @property
-    def monthly(self) -> int:
-        return self.day_wage * self.days
-
-
-LABORER = "laborer"
-WAGES = (
-    Wage(LABORER, 2, 20),
-    Wage("carpenter", 3, 20),
-    Wage("mason", 4, 20),
-    Wage("levy", 2, 30),
-    Wage("archer", 3, 30),
-    Wage("crossbowman", 4, 30),
-    Wage("man-at-arms", 12, 30),
-    Wage("knight", 24, 30),
-)
 
 
 @dataclass(frozen=True)

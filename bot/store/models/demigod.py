@@ -6,8 +6,8 @@ from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
-from bot.store.characters import Belonging, on_a_sheet
+from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.models.characters import Belonging, on_a_sheet
 from rules import names
 from rules.demigod.contests import Kind
 from rules.demigod.rolls import PoolRoll

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.base import LOCAL, Count, Json, Moment, Named, Row, refers
+from bot.store.models.base import LOCAL, Count, Json, Moment, Named, Row, refers
 
 
 class Scene(Named):

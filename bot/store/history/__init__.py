@@ -1,0 +1,1 @@
+"""What each action changed, and taking it back."""

@@ -1,5 +1,5 @@
+from tests.play.history.test_leaving import mid_fight
 from tests.play.scenery import attachment
-from tests.play.test_leaving import mid_fight
 
 
 async def test_the_chronicle_reads_on_a_phone_and_in_print_and_text_stays_text(table, page, tmp_path):

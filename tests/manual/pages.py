@@ -19,7 +19,7 @@ from bot.store.models import settings
 from bot.ui.spine import desk, files
 from rules import book, names
 from rules.demigod.rolls import MAX_POOL
-from rules.economy.month import WAGES
+from rules.economy.wages import WAGES
 from rules.notation import terms as dice
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -1,5 +1,6 @@
 """Features that cross each other in an order that nobody planned."""
 
+from tests.play.games.test_realm_magic import wizards
 from tests.play.scenery import (
     attachment,
     confirm,
@@ -16,7 +17,6 @@ from tests.play.scenery import (
     successes,
     suggestions,
 )
-from tests.play.test_realm_magic import wizards
 
 
 async def test_a_character_takes_their_orders_to_a_new_player(table):

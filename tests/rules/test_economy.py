@@ -1,13 +1,13 @@
 import pytest
 
-from rules.economy import month
-from rules.economy.month import Line, Month, Revenue
+from rules.economy import wages
+from rules.economy.month import Line, Month, Revenue, next_prosperity
 
-WAGES = {wage.role: wage for wage in month.WAGES}
+WAGES = {wage.role: wage for wage in wages.WAGES}
 
 
 def test_the_wage_chart():
-    assert ", ".join(f"{each.role} {each.day_wage}×{each.days}" for each in month.WAGES) == (
+    assert ", ".join(f"{each.role} {each.day_wage}×{each.days}" for each in wages.WAGES) == (
         "laborer 2×20, carpenter 3×20, mason 4×20, levy 2×30, archer 3×30, crossbowman 4×30, "
         "man-at-arms 12×30, knight 24×30"
     )
@@ -44,9 +44,9 @@ def test_lines_of_either_sign_may_leave_a_loss():
     ],
 )
 def test_tax_moves_prosperity(prosperity, tax, after):
-    assert month.next_prosperity(prosperity, tax) == after
+    assert next_prosperity(prosperity, tax) == after
 
 
 def test_a_campaign_may_change_how():
-    assert month.next_prosperity(100, 50, fair_tax=30, step=10) == 98
-    assert month.next_prosperity(100, 100, step=0) == 100
+    assert next_prosperity(100, 50, fair_tax=30, step=10) == 98
+    assert next_prosperity(100, 100, step=0) == 100

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 from bot.services.parsing.uploads import decode
 from bot.services.parsing.wage_chart import MAX_BYTES, read_chart, read_typed_chart
-from rules.economy.month import Wage
+from rules.economy.wages import Wage
 from rules.errors import Refusal
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)

@@ -10,7 +10,7 @@ from bot.services.games.demigod import sheet as demigod
 from bot.services.games.realm import traits, wounds
 from bot.services.history import undo
 from bot.services.play import calls, characters
-from bot.services.play.calls import Summons
+from bot.services.play.calls import CallRequest
 from bot.store.models.realm import Ends
 from bot.ui.spine.desk import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
@@ -57,7 +57,7 @@ async def call(
         force: Demigod: roll even at a modifier of 7 or more
         secret: Keep it between one player and the GMs
     """
-    await act(interaction, calls.call, character, Summons(what, difficulty, bonuses, reason, style, force, secret))
+    await act(interaction, calls.call, character, CallRequest(what, difficulty, bonuses, reason, style, force, secret))
 
 
 @gm.command()

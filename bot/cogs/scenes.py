@@ -8,7 +8,7 @@ from bot.cogs.options import Mine, Several
 from bot.services.games.demigod import goals
 from bot.services.play import scenes
 from bot.services.table import rounds
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.ui.spine.desk import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
 
@@ -133,4 +133,6 @@ async def attack(
         thing: Demigod: an item, asset or minion of the target's to aim at instead
         resistance: GM, Demigod: dice to add to the defender's roll, or to take from it
     """
-    await act(interaction, scenes.attack, Assault(character, target, using, modifier, goal, kind, thing, resistance))
+    await act(
+        interaction, scenes.attack, AttackRequest(character, target, using, modifier, goal, kind, thing, resistance)
+    )

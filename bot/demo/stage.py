@@ -68,7 +68,7 @@ async def transcript(system: str, say: Say) -> None:
                 card = "\n".join(filter(None, [_readable(table, text_of(message)), labels]))
                 if printed.get(message.id) != card:
                     author = NAME if message.author == table.env.bot.user else message.author.name
-                    marks = ["private" * message.flags.ephemeral, "edited" * (message.id in printed)]
+                    marks = ["private" if message.flags.ephemeral else "", "edited" if message.id in printed else ""]
                     say(f"  ┌ {author} {' '.join(f'({mark})' for mark in marks if mark)}".rstrip())
                     say(textwrap.indent(card, "  │ "))
                     printed[message.id] = card

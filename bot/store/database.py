@@ -25,7 +25,7 @@ PATIENCE_SECONDS = 5
 # What a locked, full or unreachable database raises.
 FAILURES = (SQLAlchemyError, OSError)
 # How long the SQLite writer goes on taking up transactions before it hands back those that it has done.
-STINT_SECONDS = 0.05
+BATCH_SECONDS = 0.05
 
 
 def read_url(text: str) -> URL:
@@ -81,7 +81,7 @@ class SqliteWriter:
     A whole transaction crosses to the thread at once. Through aiosqlite each statement would cross several times,
     and the lock would be held while it waited behind everything else on the event loop.
 
-    Under load the thread works in stints. Each transaction still commits by itself, but the outcomes go back
+    Under load the thread works in batches. Each transaction still commits by itself, but the outcomes go back
     together, so that the thread and the loop take turns instead of fighting for the GIL at every statement.
     """
 
@@ -110,12 +110,12 @@ class SqliteWriter:
 
     async def _work_through(self) -> None:
         while self._queue:
-            for queued in await asyncio.get_running_loop().run_in_executor(self._thread, self._stint):
+            for queued in await asyncio.get_running_loop().run_in_executor(self._thread, self._batch):
                 queued.handed_back.set()
 
-    def _stint(self) -> list[_Queued]:
+    def _batch(self) -> list[_Queued]:
         done: list[_Queued] = []
-        until = time.perf_counter() + STINT_SECONDS
+        until = time.perf_counter() + BATCH_SECONDS
         while self._queue and not (done and time.perf_counter() > until):
             done.append(queued := self._queue.popleft())
             if queued.outcome.set_running_or_notify_cancel():

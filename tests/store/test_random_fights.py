@@ -5,7 +5,7 @@ from hypothesis.stateful import invariant, rule
 
 from bot.services.games.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
 from bot.services.play import characters, fate, npcs, scenes
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Casting
 from bot.store.models.rolls import Roll
@@ -43,11 +43,11 @@ class Fight(Playing):
 
     @rule(who=anyone, at=anyone)
     def attack(self, who, at):
-        self.act(who, scenes.attack, Assault(who, at, "Unarmed"))
+        self.act(who, scenes.attack, AttackRequest(who, at, "Unarmed"))
 
     @rule(victims=st.sampled_from(["Mira", "Bob", "Mira, Bob"]))
     def group_attack(self, victims):
-        self.act("Goblin", scenes.attack, Assault("Goblin", victims, "Unarmed"))
+        self.act("Goblin", scenes.attack, AttackRequest("Goblin", victims, "Unarmed"))
 
     @rule(nth=back)
     def attack_again(self, nth):

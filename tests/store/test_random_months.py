@@ -11,7 +11,7 @@ from bot.services.months import closing, turns
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.domains import Domain, LedgerLine
@@ -94,7 +94,7 @@ class Months(Playing):
 
     @rule(pair=st.permutations(["Kara", "Orin", "Titan"]), kind=kinds)
     def attack(self, pair, kind):
-        self.attempt(GM, scenes.attack, Assault(pair[0], pair[1], "Might", goal=kind, kind=kind))
+        self.attempt(GM, scenes.attack, AttackRequest(pair[0], pair[1], "Might", goal=kind, kind=kind))
         self.attempt(GM, scenes.next_round)
 
     @rule(nth=back)

@@ -35,14 +35,14 @@ def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
     """The month as it would close now, or at another tax rate."""
     if tax is None:
         tax = domain.tax if domain.locked_tax is None else domain.locked_tax
-    chart, rules = wages(seat), seat.rules
+    chart, settings = wages(seat), seat.settings
     revenue = Revenue(
         domain.population,
         chart[LABORER],
         sum(domain.resources.values()),
         domain.prosperity,
         tax,
-        rules.working_share,
+        settings.working_share,
     )
     expenses = sorted(seat.all(Expense, domain_id=domain.id), key=lambda each: each.once)
     projects = seat.all(Project, character_id=domain.character_id, closed=False)
@@ -51,11 +51,11 @@ def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
             Line(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)
             for role, count in sorted(domain.staff.items())
         ),
-        *(Line(each.name + " (once)" * each.once, -each.amount) for each in expenses),
+        *(Line(each.name + (" (once)" if each.once else ""), -each.amount) for each in expenses),
         *(Line(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
     )
     month = Month(revenue, lines)
-    prosperity = next_prosperity(domain.prosperity, tax, rules.fair_tax, rules.prosperity_step)
+    prosperity = next_prosperity(domain.prosperity, tax, settings.fair_tax, settings.prosperity_step)
     return Accounts(month, treasury(seat, domain) + month.net, prosperity)
 
 

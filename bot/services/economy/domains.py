@@ -86,7 +86,7 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("found or edit a domain")
     character = roster.find(act, name)
     domain = act.first(Domain, character_id=character.id) or act.add(
-        Domain(character_id=character.id, prosperity=act.rules.starting_prosperity, tax=act.rules.starting_tax)
+        Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
     )
     pairs = stats.read(typed)
     given, rest = stats.sort(pairs, _NUMBERS)

@@ -16,7 +16,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table.rolling import Ask
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Result, Roll
@@ -43,7 +43,7 @@ class Game:
     overtaken: Callable[[Seat, Roll], bool]
     both_actions: Callable[[Seat], Modifier]
     # Scenes
-    attack: Callable[[Action, Scene, Assault], None]
+    attack: Callable[[Action, Scene, AttackRequest], None]
     aftermath: Callable[[Seat, Scene], list[str]]
     end_scene: Callable[[Action, Scene, int, int], None]
     rest: Callable[[Action, Character], str]
@@ -77,7 +77,7 @@ GAMES: Mapping[System, Game] = {
         choices=pools.choices,
         amend=demigod_fate.amend,
         overtaken=demigod_fate.overtaken,
-        both_actions=lambda seat: Modifier("both actions", seat.rules.both_actions_dice),
+        both_actions=lambda seat: Modifier("both actions", seat.settings.both_actions_dice),
         attack=contests.attack,
         aftermath=harm.aftermath,
         end_scene=harm.end_scene,
@@ -105,7 +105,7 @@ GAMES: Mapping[System, Game] = {
         choices=checks.choices,
         amend=realm_fate.amend,
         overtaken=realm_fate.overtaken,
-        both_actions=lambda seat: Modifier("both actions", seat.rules.both_actions_bonus),
+        both_actions=lambda seat: Modifier("both actions", seat.settings.both_actions_bonus),
         attack=combat.attack,
         aftermath=combat.aftermath,
         end_scene=combat.end_scene,

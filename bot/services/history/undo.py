@@ -96,6 +96,6 @@ def _tell_the_authors(act: Action, undone: Sequence[log.Record]) -> None:
         theirs = [record for record in undone if record.member_id == member_id]
         if numbers := names.listed(f"#{record.number}" for record in theirs if record.private):
             said = Remark(f"The GM has undone your {numbers}. /log shows what that was.")
-            act.confide([said], member_id, "The GM has undone something of yours")
+            act.send_privately([said], member_id, "The GM has undone something of yours")
         else:
             act.ping(member_id)

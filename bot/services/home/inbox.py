@@ -79,5 +79,5 @@ def nudge(act: Action, member_id: int) -> None:
     count = sum(each.holder == member_id for each in _everything(act))
     if not count:
         raise Refusal("Nothing waits on that player any more.")
-    act.notify([Nudge(count)], act.table, [member_id])
+    act.notify([Nudge(count)], act.table_channel_id, [member_id])
     act.whisper(Hint("Nudged."))

@@ -46,7 +46,7 @@ def look_up(visit: Visit, typed: str | None = None) -> Shown:
     if not uses[name]:
         raise names.unknown("topic", typed, topics, "/rules by itself lists them.")
     campaign = visit.here()
-    values, changed = (campaign.rules, campaign.settings.keys()) if campaign else (Settings(), set[str]())
+    values, changed = (campaign.settings_in_force, campaign.settings.keys()) if campaign else (Settings(), set[str]())
     return RulesTopic(name, [rule.as_played(values.model_dump(), changed) for rule in topics[name].rules])
 
 

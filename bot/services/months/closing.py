@@ -64,7 +64,7 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[
         "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
         "No prose for": [each.character.name for each in everyone if each.character.is_pc and not each.shown.text],
     }
-    public = ["Reports are public, with their orders and accounts."] if seat.rules.reports == "public" else []
+    public = ["Reports are public, with their orders and accounts."] if seat.settings.reports == "public" else []
     return [*public, *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people)]
 
 
@@ -91,7 +91,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         return
     closed = TurnClosed(turn.number, turn.news)
     act.record(closed, quiet=True)
-    act.notify([closed], turn.channel_id or act.table, [each.character.member_id for each in everyone])
+    act.notify([closed], turn.channel_id or act.table_channel_id, [each.character.member_id for each in everyone])
     _settle_orders(act, turn)
     for each in everyone:
         _settle(act, turn, each)
@@ -100,7 +100,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         if rolling.has_fate(act, character):
             character.set_fate(character.fate.recover())
     turn.state = "closed"
-    following = turns.begin(act, turn.number + 1, turn.channel_id or act.table)
+    following = turns.begin(act, turn.number + 1, turn.channel_id or act.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are out."))
     act.whisper(Hint(f"/turn deadline sets one for turn {following.number}."))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
@@ -121,6 +121,6 @@ def _settle(act: Action, turn: Turn, addressee: _Addressee) -> None:
     for project in act.all(Project, character_id=character.id, closed=False):
         project.closed = project.progress >= project.total
     report = addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id))
-    report.figures, report.public = figures, act.rules.reports == "public" and character.is_pc
+    report.figures, report.public = figures, act.settings.reports == "public" and character.is_pc
     act.relies_on(report, "text")
     reports.publish(act, turn, character, report)

@@ -130,7 +130,7 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
     if report.figures:
         report.corrected = True
         publish(act, turn, character, report)
-        act.notify([ReportCorrected(turn.number)], turn.channel_id or act.table, [character.member_id])
+        act.notify([ReportCorrected(turn.number)], turn.channel_id or act.table_channel_id, [character.member_id])
     how = (
         "corrected"
         if report.figures
@@ -159,7 +159,7 @@ def publish(act: Action, turn: Turn, character: Character, report: Report) -> No
     audience = PUBLIC if report.public else roster.owner(character)
     act.record(shown, audience, quiet=True)
     if report.public:
-        act.notify([shown], turn.channel_id or act.table)
+        act.notify([shown], turn.channel_id or act.table_channel_id)
     elif channel_id := act.campaign.private_channels.get(character.id):
         notice = act.notify([shown], None, [character.member_id])
         notice.audience, notice.private_channel_id = audience, channel_id
@@ -214,5 +214,5 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
     for report in seat.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else ():
         if report.figures and report.unread_since:
             number, who = seat.get(Turn, report.turn_id).number, mine[report.character_id]
-            text = f"{who.name}'s {'corrected ' * report.corrected}report for turn {number}"
+            text = f"{who.name}'s {'corrected ' if report.corrected else ''}report for turn {number}"
             yield Waiting("report", text, report.unread_since, (number, who.id))

@@ -6,7 +6,7 @@ from bot.services.economy import domains, projects
 from bot.services.games.realm import runes
 from bot.services.months import reports
 from bot.services.play import calls
-from bot.services.play.calls import Summons
+from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
@@ -122,14 +122,14 @@ def call_check(
     """The roll is as secret as the order, and brings the bonus for both actions by itself."""
     order = _order(act, order_id, mark)
     roller = act.get(Character, order.champion_id or order.character_id)
-    summons = Summons(
+    request = CallRequest(
         what.strip(),
         _optional(difficulty, "The difficulty"),
         bonuses,
         reason or f"For your {_SLOTS[order.slot]}",
         secret=True,
     )
-    calls.summon(act, [roller], summons, order)
+    calls.call_on(act, [roller], request, order)
     act.whisper(Hint(f"{roller.name}'s player has been asked, in private. The result will show on the order."))
     act.whisper(upcoming(act, order.id))
 

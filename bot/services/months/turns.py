@@ -88,7 +88,7 @@ def begin(act: Action, number: int, channel_id: int | None) -> Turn:
 
 def clock(seat: Seat) -> Clock:
     seat.need_gm("open a turn or set its deadline")
-    return Clock(seat.now, seat.rules.time_zone)
+    return Clock(seat.now, seat.settings.time_zone)
 
 
 def open_turn(act: Action, deadline: datetime | None = None, number: int | None = None) -> None:
@@ -103,7 +103,7 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
         return
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
-    turn = turn or begin(act, 1, act.table)
+    turn = turn or begin(act, 1, act.table_channel_id)
     turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
     for domain in act.all(Domain):
         if domain.locked_tax not in (None, domain.tax):
@@ -120,7 +120,7 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
 
 def _move_here(act: Action, turn: Turn) -> None:
     here = act.caller.channel_id
-    if here == turn.channel_id or act.circle != PUBLIC:
+    if here == turn.channel_id or act.listeners != PUBLIC:
         raise Refusal(f"Turn {turn.number} is already open. /turn close ends it and opens the next.")
     turn.channel_id = act.campaign.home_channel_id = here
     act.schedule(BOARD, turn.id, here)
@@ -175,7 +175,7 @@ def set_reminders(act: Action, on: int) -> None:
 def arm(act: Action, turn: Turn) -> None:
     """Set the reminder and the GM's notice by the deadline. With little time left, the reminder comes halfway."""
     if turn.deadline and (left := turn.deadline - act.now) > timedelta():
-        lead = timedelta(hours=act.rules.reminder_hours)
+        lead = timedelta(hours=act.settings.reminder_hours)
         act.schedule(REMINDER, turn.id, turn.channel_id, left - lead if left > lead else left / 2).message_ids = ()
         act.schedule(DEADLINE, turn.id, act.campaign.gm_channel_id or turn.channel_id, left).message_ids = ()
 

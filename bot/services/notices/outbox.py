@@ -24,7 +24,7 @@ FIRST_RETRY = timedelta(seconds=20)
 DELETED = "Its channel has been deleted."
 
 
-class Knock(Shown):
+class PrivateWaits(Shown):
     """Stands in for a private notice that has nowhere private to go."""
 
     notice_id: int
@@ -50,7 +50,7 @@ class Due:
 
 
 @dataclass(frozen=True)
-class Parcel:
+class Outgoing:
     """A notice, ready to be drawn. With nothing `shown`, its messages are to be taken down."""
 
     notice: Notice
@@ -84,7 +84,7 @@ def _find(session: Session, item: Due, now: datetime) -> tuple[Seat, Notice] | N
     return (Seat(session, Caller(item.guild_id, now), campaign), notice) if campaign and notice else None
 
 
-def pack(session: Session, item: Due, now: datetime) -> Parcel | None:
+def pack(session: Session, item: Due, now: datetime) -> Outgoing | None:
     found = _find(session, item, now)
     if found is None or found[1].due is None or found[1].due > now:
         return None
@@ -96,7 +96,7 @@ def pack(session: Session, item: Due, now: datetime) -> Parcel | None:
     role = seat.campaign.gm_role_id
     outsiders = players_but(seat, notice.audience) if notice.private_channel_id else []
     roles = [role] if role and GMS in content.pings else []
-    return Parcel(notice, content.shown, [each.user_id for each in wanted if each.user_id], roles, outsiders, role)
+    return Outgoing(notice, content.shown, [each.user_id for each in wanted if each.user_id], roles, outsiders, role)
 
 
 def players_but(seat: Seat, audience: int) -> list[int]:

@@ -22,7 +22,7 @@ MAX_BONUSES = 10
 
 
 @dataclass(frozen=True)
-class Summons:
+class CallRequest:
     """A call as it was typed. With no `what`, each player picks."""
 
     what: str = ""
@@ -71,22 +71,22 @@ def _bonuses(text: str) -> Modifiers:
     return tuple(Modifier(names.name(n), within(n, v, -MAX_MODIFIER, MAX_MODIFIER)) for n, v in typed.items())
 
 
-def call(act: Action, who: str | None, summons: Summons) -> None:
+def call(act: Action, who: str | None, request: CallRequest) -> None:
     act.need_gm("call for a roll")
     characters = [each for each in roster.several(act, who) if who or each.state == "up"]
     if not characters:
         raise Refusal("Nobody in the party is on their feet.")
-    if summons.secret and len({each.member_id for each in characters}) > 1:
+    if request.secret and len({each.member_id for each in characters}) > 1:
         raise Refusal("A secret roll is called from one player at a time. Name the character.")
-    summon(act, characters, summons)
+    call_on(act, characters, request)
 
 
-def summon(act: Action, characters: Sequence[Character], summons: Summons, order: Order | None = None) -> None:
-    what, added = stats.split_modifier(names.line(summons.what, 80, "What to roll"))
+def call_on(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None = None) -> None:
+    what, added = stats.split_modifier(names.line(request.what, 80, "What to roll"))
     both = (game(act).both_actions(act),) if order and order.slot == "both" else ()
-    modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(summons.bonuses)) if m.amount)
-    if summons.secret:
-        act.confine(roster.owner(characters[0]))
+    modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
+    if request.secret:
+        act.keep_private(roster.owner(characters[0]))
     scene, calls = rounds.in_channel(act, act.caller.channel_id), []
     for character in characters:
         roster.check_in_play(character)
@@ -97,14 +97,14 @@ def summon(act: Action, characters: Sequence[Character], summons: Summons, order
             entry=act.number,
             since=act.now,
             what=what and game(act).proper_name(act, character, what),
-            reason=names.line(summons.reason, MAX_NOTE, "The reason"),
-            difficulty=summons.difficulty,
+            reason=names.line(request.reason, MAX_NOTE, "The reason"),
+            difficulty=request.difficulty,
             modifiers=modifiers,
-            style=summons.style,
-            forced=summons.forced,
-            secret=summons.secret,
+            style=request.style,
+            forced=request.forced,
+            secret=request.secret,
             order_id=order.id if order else None,
-            channel_id=scene.channel_id if scene else act.table,
+            channel_id=scene.channel_id if scene else act.table_channel_id,
         )
         calls.append(act.add(asked))
         act.ping(character.member_id)
@@ -128,7 +128,11 @@ def _card(seat: Seat, calls: Sequence[Call], one: bool = False) -> list[Shown]:
     header = Called(
         tuple(each.name for each in characters), first.what, first.reason, first.modifiers, first.difficulty
     )
-    return [header, *odds, Answerable(first.entry, bool(first.what), any(len(o) > 1 for o in options), first.id * one)]
+    return [
+        header,
+        *odds,
+        Answerable(first.entry, bool(first.what), any(len(o) > 1 for o in options), first.id if one else 0),
+    ]
 
 
 def _own(seat: Seat, entry: int, call_id: int) -> list[Call]:
@@ -204,9 +208,9 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> N
         # The result shows on the order, so the GM need only hear when the last such roll is in.
         act.audience = roster.owner(character)
         if not any(each.order_id for each in act.all(Call, open=True)):
-            act.confine(act.audience)
+            act.keep_private(act.audience)
     elif asked.secret:
-        act.confine(roster.owner(character), f"A secret roll by {character.name}")
+        act.keep_private(roster.owner(character), f"A secret roll by {character.name}")
     else:
         act.venue = asked.channel_id
     game(act).roll(act, character, _ask(asked, what, rolling.typed(act, modifier)))

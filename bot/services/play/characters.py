@@ -149,7 +149,7 @@ def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
         character.chosen = 0 if playing else character.chosen
     character.standing, character.gm_note = "approved", ""
     act.tell(f"{character.name}'s sheet is approved: {current.stats}.")
-    act.notify([Remark(f"The GM has approved {character.name}.")], act.table, [character.member_id])
+    act.notify([Remark(f"The GM has approved {character.name}.")], act.table_channel_id, [character.member_id])
 
 
 def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
@@ -159,7 +159,7 @@ def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
     act.venue = act.caller.channel_id
     said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
     act.record(said)
-    act.notify([said], act.table, [character.member_id])
+    act.notify([said], act.table_channel_id, [character.member_id])
 
 
 def switch(act: Action, name: str) -> None:

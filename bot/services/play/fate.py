@@ -81,7 +81,7 @@ def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
 
 
 def _stage(act: Action, character: Character, roll: Roll) -> None:
-    act.confine(roll.audience, f"{character.name} rerolled a secret roll")
+    act.keep_private(roll.audience, f"{character.name} rerolled a secret roll")
     act.venue = roll.channel_id
 
 
@@ -95,7 +95,9 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
         tests.append(Roll.kind == "fortitude")
     latest = act.query(Roll, *tests, newest=2)
     if not latest:
-        raise Refusal(f"{character.name} has no roll {'in that entry ' * (entry is not None)}that fate could change.")
+        raise Refusal(
+            f"{character.name} has no roll {'in that entry ' if entry is not None else ''}that fate could change."
+        )
     # A spell has two rolls. Its Curse matters more than its damage, and using fate again reaches the other.
     together = [roll for roll in latest if roll.entry == latest[0].entry]
     use(act, max(together, key=lambda roll: (roll.fate != "used", bool(getattr(roll.result, "curse", None)))).id)
@@ -146,7 +148,7 @@ def _reroll(act: Action, character: Character, roll: Roll) -> None:
         act,
         character,
         roll,
-        f"{character.name} uses fate on {'the damage of ' * (roll.kind == 'damage')}#{roll.entry}",
+        f"{character.name} uses fate on {'the damage of ' if roll.kind == 'damage' else ''}#{roll.entry}",
         f" Fate {character.fate}.",
     )
 

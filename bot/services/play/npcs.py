@@ -25,7 +25,11 @@ class Npcs(Shown):
 
 
 def _summary(seat: Seat, npc: Character) -> str:
-    tags = ["ally" if npc.ally else "enemy", "numbers hidden" * npc.hidden, npc.state * (npc.state != "up")]
+    tags = [
+        "ally" if npc.ally else "enemy",
+        "numbers hidden" if npc.hidden else "",
+        npc.state if npc.state != "up" else "",
+    ]
     return " · ".join(filter(None, [*tags, game(seat).brief(seat, npc), game(seat).stat_line(npc)]))
 
 

@@ -66,7 +66,9 @@ def say(act: Action, ref: Ref | None, *, text: str) -> None:
         raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
     act.keep_to_the_room()
     numbers = iter(range(1, len(wanted) + 1))
-    marked = _ROLL.sub(lambda match: f"🎲 {match[1].strip()}" + f" ({next(numbers)})" * (len(wanted) > 1), text)
+    marked = _ROLL.sub(
+        lambda match: f"🎲 {match[1].strip()}" + (f" ({next(numbers)})" if len(wanted) > 1 else ""), text
+    )
     post = act.add(Post(character_id=character.id, member_id=act.member_id, audience=act.audience, text=marked))
     act.record(Said(post.id, character.name, marked), quiet=True)
     act.schedule(TOPIC, post.id, act.caller.channel_id)

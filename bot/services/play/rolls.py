@@ -65,7 +65,7 @@ def throw(who: str, request: Request, dice: Dice) -> Thrown:
 
 def _set_audience(act: Action, who: str, secret: bool, offstage: bool) -> None:
     if secret or offstage:
-        act.confine(GMS if act.is_gm else act.member_id, f"A secret roll by {who or 'a player'}")
+        act.keep_private(GMS if act.is_gm else act.member_id, f"A secret roll by {who or 'a player'}")
     else:
         act.keep_to_the_room()
 
@@ -89,7 +89,7 @@ def _ask(seat: Seat, request: Request) -> Ask:
 def _roll_sheet(act: Action, request: Request) -> None:
     character = roster.able(act, request.character)
     ask = _ask(act, request)
-    plain = not (request.secret or request.against or request.note or request.difficulty) and act.circle == PUBLIC
+    plain = not (request.secret or request.against or request.note or request.difficulty) and act.listeners == PUBLIC
     if plain and calls.answered_by(act, character, ask):
         return
     _set_audience(act, character.name, request.secret, roster.stage_audience(act, character) == GMS)

@@ -10,7 +10,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
 from bot.services.table import current_turn, roster, rounds
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.journal import PUBLIC
 from bot.store.models.scenes import Move, Presence, Scene
@@ -23,7 +23,7 @@ BOARD = "scene"
 
 
 @dataclass(frozen=True)
-class Place:
+class BoardLine:
     """One character's line on the board."""
 
     name: str
@@ -39,7 +39,7 @@ class Board(Shown):
     round: int
     open: bool
     initiative: bool
-    places: Sequence[Place]
+    lines: Sequence[BoardLine]
     progress: Sequence[Shown]
 
 
@@ -62,12 +62,14 @@ def board(seat: Seat, scene_id: int | None = None) -> Board:
 
 
 def _board(seat: Seat, scene: Scene) -> Board:
-    places = [
-        Place(each.character.name, each.character.friendly, game(seat).health(each.character), each.actions, each.out)
-        for each in rounds.figures(seat, scene)
+    lines = [
+        BoardLine(
+            each.character.name, each.character.friendly, game(seat).health(each.character), each.actions, each.out
+        )
+        for each in rounds.participants(seat, scene)
     ]
     return Board(
-        scene.id, scene.name, scene.round, scene.open, scene.initiative, places, game(seat).on_board(seat, scene)
+        scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, game(seat).on_board(seat, scene)
     )
 
 
@@ -93,7 +95,7 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
         return
     check_room(others, MAX_OPEN_SCENES, "open scenes")
     scene = act.add(Scene(name=names.name(name), round_began=act.now, channel_id=act.venue, initiative=initiative))
-    if act.circle != PUBLIC:
+    if act.listeners != PUBLIC:
         scene.witnesses = ()
         act.whisper(Hint("This place is private, so only the players who are in the scene will find it in /log."))
     cast = roster.several(act, who) if who else _free(act)
@@ -142,37 +144,39 @@ def add(act: Action, name: str, count: int = 1) -> None:
     act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
 
 
-def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Figure]:
+def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Participant]:
     """One character, or all the copies of an NPC."""
     character = rounds.acting(seat, scene, name)
     group = rounds.group(seat, scene, character) if seat.is_gm and rounds.of(seat, character) is not scene else []
-    return group or [rounds.figure(seat, scene, character)]
+    return group or [rounds.participant(seat, scene, character)]
 
 
 def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -> None:
     scene = _directing(act, "do that to someone in a scene")
-    figures = _named(act, scene, name)
-    who = names.listed(figure.character.name for figure in figures)
+    participants = _named(act, scene, name)
+    who = names.listed(participant.character.name for participant in participants)
     if change == "remove":
-        _dismiss(act, figures)
+        _dismiss(act, participants)
         act.tell(f"{who}: out of the scene.")
     elif change == "grant":
-        for figure in figures:
-            nth = len(figure.moves) - figure.spent
-            act.add(Move(scene_id=scene.id, round=scene.round, character_id=figure.character.id, kind="grant", nth=nth))
+        for participant in participants:
+            nth = len(participant.moves) - participant.spent
+            act.add(
+                Move(scene_id=scene.id, round=scene.round, character_id=participant.character.id, kind="grant", nth=nth)
+            )
         act.tell(f"{who}: one more action this round.")
     else:
-        if not any(figure.presence.defeated for figure in figures):
+        if not any(participant.presence.defeated for participant in participants):
             raise Refusal(f"{who} has not been put out of the scene by a goal.")
-        for figure in figures:
-            figure.presence.defeated = False
+        for participant in participants:
+            participant.presence.defeated = False
         act.tell(f"The GM keeps {who} in the scene.")
 
 
-def _dismiss(act: Action, figures: Sequence[rounds.Figure]) -> None:
+def _dismiss(act: Action, participants: Sequence[rounds.Participant]) -> None:
     """Numbered copies leave play with their scene, unless they are living allies or carry lingering harm."""
-    act.remove(*(figure.presence for figure in figures))
-    for character in (figure.character for figure in figures):
+    act.remove(*(participant.presence for participant in participants))
+    for character in (participant.character for participant in participants):
         stays = (character.ally and character.state != "dead") or game(act).lingers(act, character)
         if character.template_id and not stays:
             character.retired = True
@@ -181,11 +185,13 @@ def _dismiss(act: Action, figures: Sequence[rounds.Figure]) -> None:
 def skip(act: Action, name: str | None = None, scene_id: int | None = None) -> None:
     """Spend an action on something that needs no roll, or on nothing."""
     scene = rounds.need(act, scene_id)
-    figures = _named(act, scene, name)
-    figures = [figure for figure in figures if figure.actions] or figures[:1]
-    for figure in figures:
-        rounds.spend(act, scene, figure.character, "skip", in_turn=False)
-    act.tell(f"{names.listed(figure.character.name for figure in figures)}: done for round {scene.round}.")
+    participants = _named(act, scene, name)
+    participants = [participant for participant in participants if participant.actions] or participants[:1]
+    for participant in participants:
+        rounds.spend(act, scene, participant.character, "skip", in_turn=False)
+    act.tell(
+        f"{names.listed(participant.character.name for participant in participants)}: done for round {scene.round}."
+    )
 
 
 def press_done(act: Action, scene_id: int) -> None:
@@ -200,15 +206,15 @@ def next_round(
         raise Refusal(f"Round {leaving} is over, and this is round {scene.round}.")
     scene.round, scene.round_began = scene.round + 1, act.now
     scene.initiative = scene.initiative if initiative is None else initiative
-    for figure in rounds.figures(act, scene):
-        if figure.actions:
-            act.ping(figure.character.member_id)
+    for participant in rounds.participants(act, scene):
+        if participant.actions:
+            act.ping(participant.character.member_id)
     act.tell(f"Round {scene.round} of “{scene.name}” begins.")
     act.schedule(BOARD, scene.id, scene.channel_id).repost = True
 
 
-def attack(act: Action, assault: Assault) -> None:
-    game(act).attack(act, rounds.need(act), assault)
+def attack(act: Action, request: AttackRequest) -> None:
+    game(act).attack(act, rounds.need(act), request)
 
 
 def ending(seat: Seat, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
@@ -229,13 +235,13 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
     scene = _directing(act, "end a scene", scene_id)
     act.tell(f"“{scene.name}” ends.")
     game(act).end_scene(act, scene, allies, enemies)
-    _dismiss(act, rounds.figures(act, scene))
+    _dismiss(act, rounds.participants(act, scene))
     scene.open, act.entry.scene_id = False, scene.id
 
 
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for scene in seat.all(Scene, open=True):
-        ready = [figure.character for figure in rounds.figures(seat, scene) if figure.actions]
+        ready = [participant.character for participant in rounds.participants(seat, scene) if participant.actions]
         where = f"round {scene.round} of “{scene.name}”"
         for each in ready:
             if each.member_id:
@@ -252,6 +258,6 @@ def suggest_attacks(seat: Seat, character: str | None = None) -> list[str]:
 
 def suggest_directed(seat: Seat) -> list[str]:
     """Those in the scene whom the caller runs and, for a GM, the groups that they came in."""
-    present = [each.character for each in rounds.figures(seat, rounds.need(seat)) if seat.runs(each.character)]
+    present = [each.character for each in rounds.participants(seat, rounds.need(seat)) if seat.runs(each.character)]
     groups = (seat.peek(Character, each.template_id) for each in present if seat.is_gm)
     return list(roster.by_name(dict.fromkeys([*filter(None, groups), *present])))

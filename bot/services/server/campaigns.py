@@ -216,7 +216,7 @@ def overview(seat: Seat) -> Overview:
     rows = [
         (
             _title(name),
-            spelled(getattr(seat.rules, name)),
+            spelled(getattr(seat.settings, name)),
             Settings.model_fields[name].description or "",
             name in seat.campaign.settings,
         )

@@ -88,13 +88,13 @@ class Action(Seat):
             raise Refusal("That is a bot. Name a person.")
         return self.first(Member, user_id=person.user_id) or self.add(Member(user_id=person.user_id, name=person.name))
 
-    def confine(self, audience: int, unread: str = "") -> None:
+    def keep_private(self, audience: int, unread: str = "") -> None:
         """Keep this action between the audience and the GMs, and let whichever of them is absent know of it."""
         self.audience, self._unread = audience, None if audience == PUBLIC else unread
 
     def keep_to_the_room(self) -> None:
         """What is said aloud in a private channel stays out of the public log."""
-        self.audience = self._aloud = self.circle
+        self.audience = self._aloud = self.listeners
 
     def record(self, event: Shown, to: int | None = None, *, quiet: bool = False) -> None:
         """Journal an event and, unless it is quiet, put it in the reply."""
@@ -134,10 +134,10 @@ class Action(Seat):
             self.ping(member.id)
 
     @property
-    def table(self) -> int:
+    def table_channel_id(self) -> int:
         """The channel for the table's news: this one, unless it is private or another campaign's."""
         at_home = any(place in self.campaign.channels for place in self.caller.places)
-        return self.caller.channel_id if at_home and self.circle == PUBLIC else self._home
+        return self.caller.channel_id if at_home and self.listeners == PUBLIC else self._home
 
     @property
     def _home(self) -> int:
@@ -152,9 +152,9 @@ class Action(Seat):
             Notice(entry=self.number, created=self.now, due=self.now, channel_id=channel_id, shown=stored, pings=wanted)
         )
 
-    def confide(self, shown: Iterable[Shown], audience: int, unread: str = "") -> Notice:
+    def send_privately(self, shown: Iterable[Shown], audience: int, unread: str = "") -> Notice:
         """Send something to one member or the GMs. It goes to their private channel, or else they get a bare ping."""
-        notice = self.notify(shown, self.table, [audience])
+        notice = self.notify(shown, self.table_channel_id, [audience])
         notice.audience, notice.unread, notice.flagged = audience, unread, bool(unread)
         if audience == GMS:
             notice.private_channel_id = self.campaign.gm_channel_id
@@ -187,11 +187,11 @@ class Action(Seat):
     def ask_gms(self, prompt: Shown) -> None:
         """Ask the GMs for a ruling on this action, as openly as the action itself."""
         if self.audience == PUBLIC:
-            self.notify([prompt], self.campaign.gm_channel_id or self.venue or self.table, [GMS])
+            self.notify([prompt], self.campaign.gm_channel_id or self.venue or self.table_channel_id, [GMS])
         elif self.is_gm:
             self.whisper(prompt)
         else:
-            self.confide([prompt], GMS)
+            self.send_privately([prompt], GMS)
 
     def reply_by_post(self) -> None:
         """Send the public part of the reply through the outbox instead, after whatever is already there."""
@@ -224,8 +224,8 @@ class Action(Seat):
         public, private = self._public, self._private
         if self._unread is not None and (events := [event for event, to in self._events if to == self.audience]):
             for absent in {GMS, self.audience} - {GMS if self.is_gm else self.member_id, self.member_id}:
-                self.confide(events, absent, self._unread)
-        venue = self.caller.channel_id if self._aloud != PUBLIC else self.venue or self.table
+                self.send_privately(events, absent, self._unread)
+        venue = self.caller.channel_id if self._aloud != PUBLIC else self.venue or self.table_channel_id
         if public and venue != self.caller.channel_id:
             self.notify(public, venue, self._pings)
             public, private = [], [*public, *private, Hint("The table has been told.")]

@@ -76,7 +76,7 @@ class Seat:
         self.caller = caller
         self.now = caller.now
         self.campaign = campaign
-        self.rules = campaign.rules
+        self.settings = campaign.settings_in_force
         self.member_id = member.id if member else NOBODY
         self.is_gm = bool(member and member.is_gm) or campaign.gm_role_id in caller.role_ids
         # The session only holds rows weakly, and would otherwise load the same one again and again.
@@ -97,7 +97,7 @@ class Seat:
         return self.is_gm or character.member_id == self.member_id
 
     @property
-    def circle(self) -> int:
+    def listeners(self) -> int:
         """Who hears what is said in this channel, as far as we can tell."""
         here = self.caller.places[:2]
         if self.campaign.gm_channel_id in here:

@@ -73,6 +73,6 @@ class Visit:
         if self.caller.campaign_id is None and not any(map(self.bound_to, self.caller.places)):
             # A guild's only campaign plays everywhere, and keeps the channels that it has used if another is made.
             campaign.channels += (self.caller.parent_id or self.caller.channel_id,)
-        if campaign.home_channel_id is None and act.circle == PUBLIC:
+        if campaign.home_channel_id is None and act.listeners == PUBLIC:
             campaign.home_channel_id = self.caller.channel_id
         return act

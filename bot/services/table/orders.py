@@ -68,7 +68,7 @@ def receipt(seat: Seat, ref: Ref | None = None) -> Ordered:
         )
         for each in of(seat, turn, character)
     )
-    return Ordered(character.id, character.name, turn.number, lines, published=seat.rules.reports == "public")
+    return Ordered(character.id, character.name, turn.number, lines, published=seat.settings.reports == "public")
 
 
 def giver(seat: Seat, ref: Ref | None) -> Character:

@@ -47,7 +47,7 @@ def typed(seat: Seat, amount: int) -> Modifiers:
 
 
 def has_fate(seat: Seat, character: Character) -> bool:
-    return character.is_pc and (seat.campaign.system == "realm" or seat.rules.fate_dice)
+    return character.is_pc and (seat.campaign.system == "realm" or seat.settings.fate_dice)
 
 
 def offer(seat: Seat, character: Character, roll: Roll) -> Reroll | None:

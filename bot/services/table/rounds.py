@@ -21,7 +21,7 @@ class AllActed(Shown, kind="all acted"):
 
 
 @dataclass(frozen=True)
-class Assault:
+class AttackRequest:
     """An attack as it was typed."""
 
     character: str | None
@@ -36,7 +36,7 @@ class Assault:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Participant:
     """A character as they stand in this round."""
 
     character: Character
@@ -87,35 +87,37 @@ def need(seat: Seat, scene_id: int | None = None) -> Scene:
     if scene:
         return scene
     scenes = seat.all(Scene, open=True)
-    if len(scenes) == 1 and seat.circle == GMS:
+    if len(scenes) == 1 and seat.listeners == GMS:
         return seat.use(scenes[0])
     raise Refusal("There is no scene in this channel. The GM starts one with /scene start.")
 
 
-def figures(seat: Seat, scene: Scene) -> list[Figure]:
+def participants(seat: Seat, scene: Scene) -> list[Participant]:
     """Everyone in the scene, in the order in which they act if it has one."""
     everyone = {character.id: character for character in seat.all(Character, retired=False)}
     moves = seat.all(Move, scene_id=scene.id, round=scene.round)
     found = [
-        Figure(everyone[each.character_id], each, [move for move in moves if move.character_id == each.character_id])
+        Participant(
+            everyone[each.character_id], each, [move for move in moves if move.character_id == each.character_id]
+        )
         for each in seat.all(Presence, scene_id=scene.id)
     ]
     if scene.initiative:
-        found.sort(key=lambda figure: -figure.character.stats["Agility"])
+        found.sort(key=lambda participant: -participant.character.stats["Agility"])
     return found
 
 
-def figure(seat: Seat, scene: Scene, character: Character) -> Figure:
+def participant(seat: Seat, scene: Scene, character: Character) -> Participant:
     presence = seat.first(Presence, scene_id=scene.id, character_id=character.id)
     if presence is None:
         raise Refusal(f"{character.name} is not in this scene. The GM can bring them in with /scene add.")
     moves = seat.all(Move, scene_id=scene.id, round=scene.round, character_id=character.id)
-    return Figure(character, seat.use(presence), moves)
+    return Participant(character, seat.use(presence), moves)
 
 
-def group(seat: Seat, scene: Scene, template: Character) -> list[Figure]:
+def group(seat: Seat, scene: Scene, template: Character) -> list[Participant]:
     """The numbered copies of an NPC that are in the scene."""
-    return [each for each in figures(seat, scene) if each.character.template_id == template.id]
+    return [each for each in participants(seat, scene) if each.character.template_id == template.id]
 
 
 def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
@@ -142,7 +144,7 @@ def targets(seat: Seat, scene: Scene, ref: Ref) -> list[Character]:
     """Whom an attack is aimed at. A group may spread its attacks over several, named with commas."""
     found = [roster.find(seat, ref)] if isinstance(ref, int) else roster.several(seat, ref)
     for character in found:
-        if out := figure(seat, scene, character).out:
+        if out := participant(seat, scene, character).out:
             raise Refusal(f"{character.name} is already {out} and cannot be targeted.")
     return found
 
@@ -155,7 +157,7 @@ def pair_off(
     if len(aimed_at) > len(attacking):
         raise Refusal("One attack has one target. Only a group can spread its attacks over several.")
     for turn, attacker in enumerate(attacking):
-        standing = [each for each in aimed_at if not figure(act, scene, each).out]
+        standing = [each for each in aimed_at if not participant(act, scene, each).out]
         if not standing:
             act.hint("The rest have no target left, and keep their actions.")
             return
@@ -175,7 +177,7 @@ def spend(
 ) -> None:
     """Take the character's action for this round, or refuse."""
     roster.check_in_play(character)
-    standing = figure(act, scene, character)
+    standing = participant(act, scene, character)
     if standing.out:
         raise Refusal(f"{character.name} is {standing.out} and cannot act.")
     if not standing.actions:
@@ -183,7 +185,7 @@ def spend(
             f"{character.name} has already acted in round {scene.round}. "
             "The GM moves on with /scene next, or allows another action with /scene grant."
         )
-    everyone = figures(act, scene) if character.is_pc or scene.initiative else []
+    everyone = participants(act, scene) if character.is_pc or scene.initiative else []
     if scene.initiative and in_turn and not act.is_gm:
         first = next(each.character for each in everyone if each.actions)
         if first.stats["Agility"] > character.stats["Agility"]:
@@ -198,11 +200,11 @@ def spend(
     if kind != "skip":
         roster.freeze(character)
     if character.is_pc and sum(each.actions for each in everyone if each.character.is_pc) == 1:
-        act.notify([AllActed(scene.id, scene.round)], scene.channel_id or act.table, [GMS])
+        act.notify([AllActed(scene.id, scene.round)], scene.channel_id or act.table_channel_id, [GMS])
 
 
 def suggest_targets(seat: Seat, character: str | None = None) -> list[str]:
     """Those still standing, opponents first."""
-    standing = [each.character for each in figures(seat, need(seat)) if not each.out]
+    standing = [each.character for each in participants(seat, need(seat)) if not each.out]
     friendly = roster.mine(seat, character).friendly if character else not seat.is_gm
     return [name for name, each in sorted(roster.by_name(standing).items(), key=lambda it: it[1].friendly == friendly)]

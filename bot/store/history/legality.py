@@ -82,7 +82,7 @@ class Sheets:
         elif sheet["is_pc"]:
             own = [each for each in self.tables["abilities"].values() if each["character_id"] == character_id]
             spent = sum(demigod.cost(each["tier"], each["ranks"]) for each in own if each["tier"] is not None)
-            level, whole = demigod.level(spent), self.campaign.rules.ladder == "whole"
+            level, whole = demigod.level(spent), self.campaign.settings_in_force.ladder == "whole"
             capped = all(rank <= demigod.attribute_cap(level) for rank in stats.values())
             yield "attributes", capped and demigod.attribute_points_left(stats, level) >= 0
             yield "ladder", demigod.missing_rung((each["ranks"] for each in own), whole) is None

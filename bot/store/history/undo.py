@@ -31,7 +31,7 @@ def _violated(need: Need, value: Any) -> bool:
 
 
 @dataclass
-class _Ground:
+class _Moving:
     """What is about to move: fields with the values that they will have, rows that come or go, and claims."""
 
     fields: dict[tuple[int, str], Any] = field(default_factory=dict)
@@ -52,7 +52,7 @@ class _Ground:
             for name, value in (change.after if forward else change.before).items():
                 self.fields.setdefault((change.row, name), value)
 
-    def bears(self, later: Footprint) -> bool:
+    def supports(self, later: Footprint) -> bool:
         if self.rows.intersection(later.uses):
             return True
         for need in later.needs:
@@ -95,23 +95,23 @@ def plan(session: Session, target: Entry) -> Plan:
     as_is = Sheets.now(session, campaign)
     for entry in filter(_stands, _since(session, campaign.id, min(moving), backwards=True)):
         as_is.play(entry.footprint, forward=False)
-    ground, would_be, result = _Ground(), as_is.copy(), Plan(target, [], up)
+    moved_so_far, would_be, result = _Moving(), as_is.copy(), Plan(target, [], up)
     shifts = {number: _shifted(session, campaign.id, number) for number in {each.undone_by or 0 for each in up}}
     for entry in _since(session, campaign.id, min(moving)):
         footprint = entry.footprint
         if _stands(entry):
             as_is.play(footprint)
-            if entry.number not in moving and not ground.bears(footprint):
+            if entry.number not in moving and not moved_so_far.supports(footprint):
                 would_be.play(footprint)
                 if not would_be.broken(footprint) - as_is.broken(footprint):
                     continue
                 would_be.play(footprint, forward=False)
-            ground.add(footprint, forward=False)
+            moved_so_far.add(footprint, forward=False)
             result.down.append(entry)
         elif entry.number in moving:
             would_be.play(footprint)
             _check_foundation(entry, shifts[entry.undone_by or 0], result, would_be)
-            ground.add(footprint, forward=True)
+            moved_so_far.add(footprint, forward=True)
     if stuck := next((entry for entry in result.down if entry.final), None):
         raise Refusal(f"#{stuck.number} cannot be undone. Change what it did with the command that made it.")
     return result
@@ -135,9 +135,11 @@ def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan
         will_stand = earlier in plan.up or (_stands(earlier) and earlier not in plan.down)
         if earlier.number >= entry.number or will_stand == stood:
             continue
-        ground = _Ground()
-        ground.add(earlier.footprint, forward=will_stand)
-        if ground.bears(entry.footprint) or any(who in spoiled for who, _ in sheets.touched(earlier.footprint)):
+        moved_so_far = _Moving()
+        moved_so_far.add(earlier.footprint, forward=will_stand)
+        if moved_so_far.supports(entry.footprint) or any(
+            who in spoiled for who, _ in sheets.touched(earlier.footprint)
+        ):
             how = f"clashes with #{earlier.number}, which #{undo} brought back"
             how = how if will_stand else f"rests on #{earlier.number}, which #{undo} undid"
             raise Refusal(f"#{entry.number} {how}. Undo #{undo} first.")

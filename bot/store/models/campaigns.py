@@ -39,7 +39,7 @@ class Campaign(Base):
     removed_at: Mapped[datetime | None] = mapped_column(default=None, info=LOCAL)
 
     @property
-    def rules(self) -> Settings:
+    def settings_in_force(self) -> Settings:
         return Settings.model_validate(self.settings)
 
     def next_id(self) -> int:

@@ -33,7 +33,7 @@ TRY_TAX = router.opener("try-tax", 1, domains.show, _tax_form)
 
 
 def treasury(amount: int) -> str:
-    return f"Treasury {number(amount)}" + " (in debt)" * (amount < 0)
+    return f"Treasury {number(amount)}" + (" (in debt)" if amount < 0 else "")
 
 
 def gist(accounts: Accounts) -> str:
@@ -41,7 +41,9 @@ def gist(accounts: Accounts) -> str:
 
 
 def draw_project(card: Card, project: Progress) -> None:
-    card.line(f"{project.name} {bar(project.done, project.total)}", " finished" * (project.done >= project.total))
+    card.line(
+        f"{project.name} {bar(project.done, project.total)}", " finished" if project.done >= project.total else ""
+    )
 
 
 def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
@@ -89,7 +91,7 @@ def _outlook(shown: TaxOutlook, card: Card) -> None:
 
 @draw.register
 def _moved(shown: ProjectMoved, card: Card) -> None:
-    card.small(f"{shown.who}'s project" + f", at {shown.project.cost:,} a month" * bool(shown.project.cost))
+    card.small(f"{shown.who}'s project" + (f", at {shown.project.cost:,} a month" if shown.project.cost else ""))
     draw_project(card, shown.project)
 
 
@@ -98,7 +100,7 @@ def _projects(shown: Projects, card: Card) -> None:
     card.title(f"{shown.who}'s projects")
     for project in shown.projects:
         draw_project(card, project)
-        card.small(f"{project.cost:,} a month" * bool(project.cost))
+        card.small(f"{project.cost:,} a month" if project.cost else "")
     if not shown.projects:
         card.line("None yet. Order one, and the GM will start it.")
 

@@ -42,7 +42,7 @@ def brief(record: Record) -> tuple[list[Line], bool]:
 
 def _heading(record: Record, user_id: int | None) -> Line:
     who: tuple[Span, ...] = (" · ", Mention(user_id)) if user_id else ()
-    marks = " · private" * record.private + f" · undone by #{record.undone_by}" * bool(record.undone_by)
+    marks = (" · private" if record.private else "") + (f" · undone by #{record.undone_by}" if record.undone_by else "")
     return Line((Strong(f"#{record.number}"), " · ", When(record.at, relative=True), *who, marks), "small")
 
 

@@ -68,7 +68,8 @@ def _help(shown: Help, card: Card) -> None:
     _list(card, (*_PLAYING[shown.system], *_EVERYONE))
     card.small(
         "Rules for major battles are the GM's own: I keep the payroll, roll any dice and record losses."
-        * (shown.system == "realm")
+        if shown.system == "realm"
+        else ""
     )
     card.small("/privacy show says what is stored about you, and how to export or erase it.")
 

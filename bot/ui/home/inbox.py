@@ -6,7 +6,7 @@ from bot.services import jobs
 from bot.services.home import inbox
 from bot.services.home.inbox import Inbox, Item, Nudge
 from bot.services.notices import outbox
-from bot.services.notices.outbox import Knock, Undelivered
+from bot.services.notices.outbox import PrivateWaits, Undelivered
 from bot.ui.games.demigod import abilities, contests, tasks, tiers
 from bot.ui.games.realm import combat, magic, spells
 from bot.ui.months import reports, resolving
@@ -58,7 +58,9 @@ def _inbox(shown: Inbox, card: Card) -> None:
         waiting = item.waiting
         label, route = BUTTONS[waiting.kind]
         button = route.button(label, *waiting.ids)
-        when = Line((When(waiting.since, relative=True), f" · {item.campaign}" * shown.several_campaigns), "small")
+        when = Line(
+            (When(waiting.since, relative=True), f" · {item.campaign}" if shown.several_campaigns else ""), "small"
+        )
         card.rule()
         card.item(replace(button, link=replace(button.link, campaign_id=item.campaign_id)), *_about(item), when)
 
@@ -77,7 +79,7 @@ def _nudge(shown: Nudge, card: Card) -> None:
 
 
 @draw.register
-def _knock(shown: Knock, card: Card) -> None:
+def _private_waits(shown: PrivateWaits, card: Card) -> None:
     card.line("There is something private for you.")
     card.buttons(OPEN.button("Open", shown.notice_id, look="primary"))
 

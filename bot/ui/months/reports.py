@@ -39,7 +39,11 @@ ADD_MORE = router.opener("add-report", 2, reports.draft, more_form)
 
 @draw.register
 def _report(shown: Reported, card: Card) -> None:
-    card.title(f"Turn {shown.turn}: {shown.who}" + " (draft)" * shown.is_draft + " (corrected)" * shown.corrected)
+    card.title(
+        f"Turn {shown.turn}: {shown.who}"
+        + (" (draft)" if shown.is_draft else "")
+        + (" (corrected)" if shown.corrected else "")
+    )
     card.source = PAGE.link(shown.character_id, shown.turn)
     card.prose(shown.text)
     figures = shown.figures

@@ -103,7 +103,9 @@ def _resolving(shown: Resolving, card: Card) -> None:
     card.line(shown.rune and f"As it stands: {shown.rune}")
     for project in shown.projects:
         draw_project(card, project)
-    state = "Waiting for the player's roll. " * shown.awaiting_roll + "Resolved. " * shown.resolved
+    state = ("Waiting for the player's roll. " if shown.awaiting_roll else "") + (
+        "Resolved. " if shown.resolved else ""
+    )
     card.small(f"{state}{names.count(shown.unresolved, 'order')} left to resolve.")
     if shown.rune:
         card.buttons(

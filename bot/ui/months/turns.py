@@ -65,7 +65,7 @@ def _board(shown: TurnBoard, card: Card) -> None:
     if shown.state == "closed":
         card.small(f"Turn {shown.number} is over.")
         return
-    card.title(f"Orders for turn {shown.number}" + " are locked" * (shown.state == "locked"))
+    card.title(f"Orders for turn {shown.number}" + (" are locked" if shown.state == "locked" else ""))
     for label, people in (("Sent:", shown.sent), ("Not yet:", shown.missing)):
         if people:
             card.line(Strong(label), " ", ", ".join(people))
@@ -96,8 +96,8 @@ def _closing(shown: Closing, card: Card) -> None:
     for loose_end in shown.loose_ends:
         card.line(f"⚠ {loose_end}")
     steps = [
-        "pays the domains" * any(each.figures.accounts for each in shown.reports),
-        "publishes the reports" + " and the news" * bool(shown.news),
+        "pays the domains" if any(each.figures.accounts for each in shown.reports) else "",
+        "publishes the reports" + (" and the news" if shown.news else ""),
     ]
     card.small(f"Confirm {', '.join(filter(None, steps))}, and opens turn {shown.number + 1}.")
     card.buttons(CLOSE.button("Confirm", shown.turn_id, shown.mark, look="primary"))

@@ -100,8 +100,8 @@ class Courier:
 
     async def _deliver(self, item: Due) -> None:
         asked = discord.utils.utcnow()
-        if parcel := await self._database.read(lambda db: outbox.pack(db, item, asked)):
-            await self._settle(item, parcel.notice.revision, await self._sender.send(item.guild_id, parcel))
+        if outgoing := await self._database.read(lambda db: outbox.pack(db, item, asked)):
+            await self._settle(item, outgoing.notice.revision, await self._sender.send(item.guild_id, outgoing))
 
     async def _settle(self, item: Due, revision: int, receipt: Receipt) -> None:
         """Holds on to the receipt until it is recorded. Sending again instead would repeat a webhook's post."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.services.notices.outbox import DELETED, Knock, Parcel, Receipt
+from bot.services.notices.outbox import DELETED, Outgoing, PrivateWaits, Receipt
 from bot.services.play.posts import TOPIC as POST
 from bot.services.play.posts import Said
 from bot.store.models.journal import PUBLIC
@@ -32,18 +32,18 @@ class Sender:
     def __init__(self, client: discord.Client) -> None:
         self._client, self._webhooks = client, Webhooks(client)
 
-    async def send(self, guild_id: int, parcel: Parcel) -> Receipt:
-        notice = parcel.notice
-        if not parcel.shown and not notice.message_ids:
+    async def send(self, guild_id: int, outgoing: Outgoing) -> Receipt:
+        notice = outgoing.notice
+        if not outgoing.shown and not notice.message_ids:
             return Receipt(None, ())
         channel: Channel | None = None
         # Filled in as each page goes, so that a retry never posts a page twice.
         sent = list(notice.message_ids)
         try:
-            channel, in_full = await self._destination(guild_id, parcel)
+            channel, in_full = await self._destination(guild_id, outgoing)
             if channel.id != notice.sent_to:
                 sent.clear()
-            await self._put(channel, parcel, in_full, sent)
+            await self._put(channel, outgoing, in_full, sent)
         except _Undeliverable as problem:
             return Receipt(notice.sent_to, notice.message_ids, str(problem))
         except UNREACHABLE as error:
@@ -61,33 +61,33 @@ class Sender:
             raise _Undeliverable("It has no channel that takes messages.")
         return found
 
-    async def _destination(self, guild_id: int, parcel: Parcel) -> tuple[Channel, bool]:
+    async def _destination(self, guild_id: int, outgoing: Outgoing) -> tuple[Channel, bool]:
         """Where it goes, and whether in full. Privacy is checked now, since it may have changed since binding."""
-        notice = parcel.notice
+        notice = outgoing.notice
         if notice.private_channel_id:
             with contextlib.suppress(*((discord.NotFound, discord.Forbidden) if notice.channel_id else ())):
                 channel = await self._channel(guild_id, notice.private_channel_id, in_detail=True)
-                if await channel_privacy.is_closed_to(channel, parcel.outsiders, parcel.gm_role_id):
+                if await channel_privacy.is_closed_to(channel, outgoing.outsiders, outgoing.gm_role_id):
                     return channel, True
             if not notice.channel_id:
                 raise _Undeliverable("Its channel can now be read by others, so it was held back.")
         return await self._channel(guild_id, notice.channel_id, notice.topic == POST), notice.audience == PUBLIC
 
-    async def _put(self, channel: Channel, parcel: Parcel, in_full: bool, sent: list[int]) -> None:
-        notice = parcel.notice
-        post = parcel.shown[0] if notice.topic and parcel.shown and isinstance(parcel.shown[0], Said) else None
+    async def _put(self, channel: Channel, outgoing: Outgoing, in_full: bool, sent: list[int]) -> None:
+        notice = outgoing.notice
+        post = outgoing.shown[0] if notice.topic and outgoing.shown and isinstance(outgoing.shown[0], Said) else None
         if notice.topic == POST and await self._webhooks.put(channel, post, sent):
             return
-        card = card_of(parcel.shown if in_full else [Knock(notice.id)])
-        card.pings([*map(Mention, parcel.users), *(Mention(role, "@&") for role in parcel.roles)])
+        card = card_of(outgoing.shown if in_full else [PrivateWaits(notice.id)])
+        card.pings([*map(Mention, outgoing.users), *(Mention(role, "@&") for role in outgoing.roles)])
         pages = (
-            layout.pages(card, notice.campaign_id, "" if notice.topic else f"#{notice.entry}") if parcel.shown else []
+            layout.pages(card, notice.campaign_id, "" if notice.topic else f"#{notice.entry}") if outgoing.shown else []
         )
         if notice.repost or (notice.topic and not await _edit(channel, sent, pages)):
             await _take_down(channel, sent, 0)
         await _take_down(channel, sent, len(pages))
         for index in range(len(sent), len(pages)):
-            pinged = mentions(parcel.users, parcel.roles) if index == len(pages) - 1 else mentions()
+            pinged = mentions(outgoing.users, outgoing.roles) if index == len(pages) - 1 else mentions()
             # Discord drops a repeat of a recent nonce, which covers a crash between sending and recording it.
             identity = f"{notice.campaign_id}/{notice.id}/{notice.revision}/{channel.id}/{index}"
             nonce = hashlib.blake2s(identity.encode(), digest_size=12).hexdigest()

@@ -14,7 +14,7 @@ ROOM = 2400
 
 
 def _face(face: Face) -> Span:
-    text = f"{face.value}{'!' * face.exploded}"
+    text = f"{face.value}{'!' if face.exploded else ''}"
     return Struck(text) if not face.kept else Strong(text) if face.hit else text
 
 
@@ -27,7 +27,7 @@ def _working(throw: Throw, room: int) -> Iterator[Span]:
         shown = part.faces[: max(1, room // groups // (len(str(part.sides)) + 5))]
         yield "("
         for index, face in enumerate(shown):
-            yield from (" " * bool(index), _face(face))
+            yield from (" " if index else "", _face(face))
         yield f" and {len(part.faces) - len(shown):,} more)" if len(shown) < len(part.faces) else ")"
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.services.play import scenes
-from bot.services.play.scenes import Board, Place, SceneBegins, SceneEnding
+from bot.services.play.scenes import Board, BoardLine, SceneBegins, SceneEnding
 from bot.services.table.rounds import AllActed
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -17,11 +17,11 @@ END = router.action("end-scene", 4, scenes.end, "close")
 BOARD = router.view("board", 1, scenes.board)
 
 
-def _tag(place: Place) -> str:
+def _tag(line: BoardLine) -> str:
     return (
-        with_health(place.name, place.health)
-        + f" ×{place.actions}" * (place.actions > 1)
-        + f" ({place.out})" * bool(place.out)
+        with_health(line.name, line.health)
+        + (f" ×{line.actions}" if line.actions > 1 else "")
+        + (f" ({line.out})" if line.out else "")
     )
 
 
@@ -36,8 +36,8 @@ def _runs(tags: Iterable[str]) -> Iterator[str]:
         run.append(tag)
 
 
-def _group(card: Card, label: str, places: Iterable[Place]) -> None:
-    if listed := ", ".join(_runs(map(_tag, places))):
+def _group(card: Card, label: str, lines: Iterable[BoardLine]) -> None:
+    if listed := ", ".join(_runs(map(_tag, lines))):
         card.line(Strong(label), " ", listed)
 
 
@@ -48,14 +48,14 @@ def _board(shown: Board, card: Card) -> None:
         return
     card.title(f"{shown.name} · Round {shown.round}")
     card.source = BOARD.link(shown.scene_id)
-    ready = [place for place in shown.places if place.actions]
+    ready = [line for line in shown.lines if line.actions]
     if shown.initiative:
         _group(card, "To act, in order:", ready)
     else:
-        _group(card, "To act:", (place for place in ready if place.friendly))
-        _group(card, "Enemies to act:", (place for place in ready if not place.friendly))
-    _group(card, "Acted:", (place for place in shown.places if not place.actions and not place.out))
-    _group(card, "Out:", (place for place in shown.places if place.out))
+        _group(card, "To act:", (line for line in ready if line.friendly))
+        _group(card, "Enemies to act:", (line for line in ready if not line.friendly))
+    _group(card, "Acted:", (line for line in shown.lines if not line.actions and not line.out))
+    _group(card, "Out:", (line for line in shown.lines if line.out))
     if shown.progress:
         card.rule()
     for each in shown.progress:

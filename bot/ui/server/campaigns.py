@@ -49,7 +49,7 @@ def _founded(shown: Founded, card: Card) -> None:
 @draw.register
 def _overview(shown: Overview, card: Card) -> None:
     campaign = shown.campaign
-    card.title(f"{campaign.name} ({campaign.system.title()}{', archived' * campaign.archived})")
+    card.title(f"{campaign.name} ({campaign.system.title()}{', archived' if campaign.archived else ''})")
     role = [Mention(campaign.gm_role_id, "@&")] if campaign.gm_role_id else []
     card.line(Strong("GMs"), *_spaced([*map(Mention, shown.gms), *role]))
     card.line(Strong("Channels"), *_spaced([Mention(each, "#") for each in campaign.channels]))
@@ -59,7 +59,7 @@ def _overview(shown: Overview, card: Card) -> None:
         card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
     card.rule()
     for name, value, about, changed in shown.settings:
-        card.line(f"{name}: ", Strong(value), " (changed)" * changed)
+        card.line(f"{name}: ", Strong(value), " (changed)" if changed else "")
         card.small(about)
 
 

@@ -146,6 +146,12 @@ async def _apologize(interaction: discord.Interaction[Any], answer: Answer, defe
         await _Delivery(interaction, Answer(private=card), deferred).send(layout.pages(card, 0)[0], private=True)
 
 
+def _seen_by(pressed: discord.Message | None) -> Literal["everyone", "presser"] | None:
+    if pressed is None:
+        return None
+    return "presser" if pressed.flags.ephemeral else "everyone"
+
+
 class _Delivery:
     def __init__(self, interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
         self.interaction, self.answer, self.deferred = interaction, answer, deferred
@@ -170,13 +176,15 @@ class _Delivery:
         if answer.form:
             answer.private.line("I was too slow to open the form, and Discord will not take it late. Please try again.")
         public, private = self._pages(answer.public, False), self._pages(answer.private, True)
-        if source and answer.then != "reply":
-            # Only a message that nobody else can see may be redrawn with something private.
-            if source.flags.ephemeral and answer.then == "update" and public:
+        # Only a message that nobody else can see may be redrawn with something private.
+        match _seen_by(source), answer.then:
+            case "everyone", "update" if public:
+                await self._edit(public.pop(0))
+            case "presser", "update":
                 public, private = [], [*public, *private]
-            redrawn = private if source.flags.ephemeral else public if answer.then == "update" else []
-            if redrawn or source.flags.ephemeral:
-                await self._edit(redrawn.pop(0) if redrawn else self._done())
+                await self._edit(private.pop(0) if private else self._done())
+            case "presser", "close":
+                await self._edit(private.pop(0) if private else self._done())
         if self.thinking:
             await self._edit(private.pop(0) if private else self._done())
         for index, page in enumerate(public):

@@ -58,7 +58,7 @@ def _receipt(shown: Ordered, card: Card) -> None:
     for line in shown.lines:
         draw_line(card, line)
     spare = {0: "No orders stand. ", 1: "One action is unspent. "}.get(
-        sum(1 + (each.slot == "both") for each in shown.lines), ""
+        sum(2 if each.slot == "both" else 1 for each in shown.lines), ""
     )
     seal = (
         "Sealed until the close, since this campaign's reports are public."
@@ -66,6 +66,6 @@ def _receipt(shown: Ordered, card: Card) -> None:
         else "Only you and the GM can see this."
     )
     card.small(spare.strip())
-    card.tip("They are locked. " * shown.locked + seal)
+    card.tip(("They are locked. " if shown.locked else "") + seal)
     if not shown.locked:
         card.buttons(REWRITE.button("Edit orders", shown.character_id))

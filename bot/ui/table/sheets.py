@@ -9,8 +9,8 @@ def head(card: Card, character: Character) -> None:
     tags = [
         "draft" if character.standing != "approved" else "",
         "" if character.is_pc else "ally" if character.ally else "NPC",
-        "retired" * character.retired,
-        character.state * (character.state != "up"),
+        "retired" if character.retired else "",
+        character.state if character.state != "up" else "",
     ]
     marks = ", ".join(filter(None, tags))
     card.title(f"{character.name} ({marks})" if marks else character.name)

@@ -108,7 +108,7 @@ def drop(act: Action, name: str, character: str | None = None) -> None:
         roster.check_editable(act, found)
         if not act.is_gm:
             others = (each.ranks for each in act.all(Ability, character_id=found.id) if each is not ability)
-            sheet.check_ladder(others, act.rules.ladder == "whole")
+            sheet.check_ladder(others, act.settings.ladder == "whole")
     act.remove(ability)
     act.tell(f"{found.name} drops {ability.name}.", roster.sheet_audience(found))
 
@@ -142,7 +142,7 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
     if not changed:
         raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
     sheet.check_budget(found.points, spent, demigod.spent)
-    sheet.check_ladder((each.ranks for each in demigod.abilities), act.rules.ladder == "whole")
+    sheet.check_ladder((each.ranks for each in demigod.abilities), act.settings.ladder == "whole")
     bought = names.listed(f"{each.name} {each.ranks}" for each in changed)
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"

@@ -12,7 +12,7 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.rolls import Roll
@@ -89,9 +89,9 @@ def usual_defense(seat: Seat, character: Character, against: Attack) -> Pool:
     return standing_defense(seat, character, against) or Pool(attribute, character.stats[attribute])
 
 
-def _aim(seat: Seat, scene: Scene, assault: Assault) -> tuple[list[Character], str]:
+def _aim(seat: Seat, scene: Scene, request: AttackRequest) -> tuple[list[Character], str]:
     """`Titan's crown` is the crown, for which the Titan resists."""
-    typed, thing = assault.target, assault.thing or ""
+    typed, thing = request.target, request.thing or ""
     known = {names.key(name) for name in roster.by_name(roster.visible(seat))}
     if names.key(typed) not in known:
         plain = typed.replace("’", "'")
@@ -101,14 +101,14 @@ def _aim(seat: Seat, scene: Scene, assault: Assault) -> tuple[list[Character], s
     return rounds.targets(seat, scene, typed), names.name(thing, "The thing's name") if thing else ""
 
 
-def attack(act: Action, scene: Scene, assault: Assault) -> None:
-    if within("The defender's modifier", assault.resistance, -rolling.MAX_MODIFIER, rolling.MAX_MODIFIER):
+def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
+    if within("The defender's modifier", request.resistance, -rolling.MAX_MODIFIER, rolling.MAX_MODIFIER):
         act.need_gm("give the defender a modifier")
-    targets, thing = _aim(act, scene, assault)
-    for attacker, target, alone in rounds.pair_off(act, scene, assault.character, targets):
-        pool = pools.pool_of(act, attacker, assault.using, rolling.typed(act, assault.modifier))
-        goal = goals.take_up(act, scene, target, thing, assault.goal, assault.kind)
-        _strike(act, scene, attacker, goal, pool, alone, assault.resistance)
+    targets, thing = _aim(act, scene, request)
+    for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
+        pool = pools.pool_of(act, attacker, request.using, rolling.typed(act, request.modifier))
+        goal = goals.take_up(act, scene, target, thing, request.goal, request.kind)
+        _strike(act, scene, attacker, goal, pool, alone, request.resistance)
         if goal.won and thing:
             break
     for target in targets:
@@ -134,8 +134,8 @@ def _strike(
     target = act.get(Character, goal.target_id)
     rounds.spend(act, scene, attacker)
     lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.penalty(act, attacker)
-    if goal.kind == "curse" and act.rules.curse_penalty == "scene":
-        rounds.figure(act, scene, attacker).presence.cursing = True
+    if goal.kind == "curse" and act.settings.curse_penalty == "scene":
+        rounds.participant(act, scene, attacker).presence.cursing = True
     result = rolls.roll(pool, act.dice, lost)
     contest = act.add(
         Contest(
@@ -146,7 +146,7 @@ def _strike(
             since=act.now,
             attack=result,
             resistance=resistance,
-            empty_tie=act.rules.empty_tie,
+            empty_tie=act.settings.empty_tie,
         )
     )
     reroll = rolling.keep(act, attacker, "attack", result, contest.id) if result.faces else None
@@ -222,7 +222,7 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
 def unanswered(seat: Seat, scene: Scene) -> list[Contest]:
     """Attacks that wait for a defense, on someone who is still there to make it."""
     waiting = seat.all(Contest, scene_id=scene.id, defense=None)
-    standing = {each.character.id for each in rounds.figures(seat, scene) if not each.out} if waiting else set()
+    standing = {each.character.id for each in rounds.participants(seat, scene) if not each.out} if waiting else set()
     return [each for each in waiting if each.target_id in standing and seat.peek(Goal, each.goal_id)]
 
 

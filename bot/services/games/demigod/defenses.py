@@ -53,7 +53,7 @@ def _waiting_on(seat: Seat, character: Character) -> Iterator[Contest]:
     """The attacks that wait on the character, oldest first, for as long as the character stands."""
     if scene := rounds.of(seat, character):
         for contest in contests.unanswered(seat, scene):
-            if contest.target_id == character.id and not rounds.figure(seat, scene, character).out:
+            if contest.target_id == character.id and not rounds.participant(seat, scene, character).out:
                 yield contest
 
 

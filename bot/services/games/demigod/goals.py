@@ -131,7 +131,7 @@ def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, 
 
 
 def on_board(seat: Seat, scene: Scene) -> list[Shown]:
-    present = {figure.character.id: figure.character for figure in rounds.figures(seat, scene)}
+    present = {participant.character.id: participant.character for participant in rounds.participants(seat, scene)}
     goals = seat.all(Goal, scene_id=scene.id)
     return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
 

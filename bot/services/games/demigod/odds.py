@@ -40,7 +40,7 @@ def chances(seat: Seat, ref: Ref | None, ask: Ask) -> Shown:
         return pools.pool_odds(who, pool, pools.difficulty_of(ask), lost)
     name, defense = _defense(seat, ask.against, pool)
     attack = within("A pool", pool.size, 0, MAX_POOL)
-    return ContestOdds(pool, name, defense, odds.contest(attack, defense, lost, seat.rules.empty_tie))
+    return ContestOdds(pool, name, defense, odds.contest(attack, defense, lost, seat.settings.empty_tie))
 
 
 def _defense(seat: Seat, typed: str, pool: Pool) -> tuple[str, int]:

@@ -58,7 +58,7 @@ def pool_of(seat: Seat, character: Character, text: str, modifiers: Modifiers = 
 
 def penalty(seat: Seat, character: Character) -> int:
     """What an attempted curse still costs, in a campaign where it dogs every roll for the rest of the scene."""
-    dogged = seat.rules.curse_penalty == "scene" and seat.first(Presence, character_id=character.id, cursing=True)
+    dogged = seat.settings.curse_penalty == "scene" and seat.first(Presence, character_id=character.id, cursing=True)
     return CURSE_PENALTY if dogged else 0
 
 

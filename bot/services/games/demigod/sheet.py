@@ -126,7 +126,7 @@ def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new
     if "Points" in given:
         character.points = load(act, character).spent + within("Points", given["Points"], -MAX_POINTS, MAX_POINTS)
     sheet_numbers.set_fate(character, given)
-    return [f"{name} {value}" + " left" * (name == "Points") for name, value in given.items()]
+    return [f"{name} {value}" + (" left" if name == "Points" else "") for name, value in given.items()]
 
 
 def _ability(act: Action, character: Character, typed: str) -> Ability:

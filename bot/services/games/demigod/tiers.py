@@ -181,7 +181,7 @@ def _announce(act: Action, ability: Ability, note: str) -> Character:
     act.tell(f"{owner.name}: {_verdict(ability)}")
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
     act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
-    notice = act.notify(_summary(owner, batch), act.table, [owner.member_id])
+    notice = act.notify(_summary(owner, batch), act.table_channel_id, [owner.member_id])
     notice.subject = ability.batch
     if any(each.review == "waiting" for each in batch):
         act.resend(notice, PAUSE)

@@ -138,7 +138,8 @@ def _winner(one: Character, first: Check, other: Character, second: Check) -> st
     result = checks.opposed(first, second)
     if not result:
         return f"{one.name} against {other.name} is a stalemate."
-    return "{} wins against {}.".format(*(one.name, other.name)[::result])
+    winner, loser = (one, other) if result > 0 else (other, one)
+    return f"{winner.name} wins against {loser.name}."
 
 
 def amend(act: Action, character: Character, stored: Roll) -> None:

@@ -6,7 +6,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
-from bot.services.table.rounds import Assault
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Item, Trait
 from bot.store.models.rolls import Modifiers, Roll
@@ -44,20 +44,20 @@ def _arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]
     return weapon and seat.use(weapon), checks.stat_name(attacker, stat) if stat else usual
 
 
-def attack(act: Action, scene: Scene, assault: Assault) -> None:
-    if assault.goal or assault.kind or assault.thing or assault.resistance:
+def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
+    if request.goal or request.kind or request.thing or request.resistance:
         raise Refusal(
             "Goals, kinds, things and resistance belong to Demigod. In Realm, name only a target and a weapon."
         )
-    targets = rounds.targets(act, scene, assault.target)
-    for attacker, target, alone in rounds.pair_off(act, scene, assault.character, targets):
+    targets = rounds.targets(act, scene, request.target)
+    for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
         _strike(
             act,
             scene,
             attacker,
             target,
-            _arm(act, attacker, assault.using),
-            rolling.typed(act, assault.modifier),
+            _arm(act, attacker, request.using),
+            rolling.typed(act, request.modifier),
             alone,
         )
 
@@ -119,7 +119,7 @@ def amend_hit(act: Action, attacker: Character, stored: Roll) -> None:
 
 
 def aftermath(seat: Seat, scene: Scene) -> list[str]:
-    present = [figure.character for figure in rounds.figures(seat, scene)]
+    present = [participant.character for participant in rounds.participants(seat, scene)]
     outlook = {
         "down": "will roll a death save",
         "knocked out": "will wake with 1 wound",
@@ -131,7 +131,7 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
-    for character in (figure.character for figure in rounds.figures(act, scene)):
+    for character in (participant.character for participant in rounds.participants(act, scene)):
         if character.state == "down":
             own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=traits.DEATH_SAVE))
             save = DeathSave(act.dice(8), own + (allies if character.friendly else enemies))
@@ -149,7 +149,7 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
 
 def _recovers(seat: Seat, character: Character) -> bool:
     hurt = character.wounds_lost > 0 and character.state not in ("dying", "dead")
-    return seat.rules.monthly_healing and hurt and rounds.of(seat, character) is None
+    return seat.settings.monthly_healing and hurt and rounds.of(seat, character) is None
 
 
 def month_ahead(seat: Seat, character: Character) -> list[str]:

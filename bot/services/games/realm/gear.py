@@ -19,10 +19,11 @@ _RANGED = re.compile(
 
 
 def describe_rune(rune: Rune) -> str:
-    effects = ", ".join(
-        [names.signed(rune.bonus)] * bool(rune.bonus) + [f"{names.signed(rune.modifier)} to hit"] * bool(rune.modifier)
-    )
-    return f"{'master ' * rune.master}rune {rune.word}" + f" ({effects})" * bool(effects)
+    bonus = names.signed(rune.bonus) if rune.bonus else ""
+    to_hit = f"{names.signed(rune.modifier)} to hit" if rune.modifier else ""
+    effects = ", ".join(filter(None, [bonus, to_hit]))
+    name = f"master rune {rune.word}" if rune.master else f"rune {rune.word}"
+    return f"{name} ({effects})" if effects else name
 
 
 def describe(item: Item) -> str:

@@ -78,7 +78,7 @@ def chances(seat: Seat, wizard: Character, spell: Spell, modifiers: Modifiers = 
 def _target(seat: Seat, scene: Scene | None, typed: str) -> Character:
     target = roster.find(seat, typed)
     if scene:
-        rounds.figure(seat, scene, target)
+        rounds.participant(seat, scene, target)
     elif rounds.of(seat, target):
         raise Refusal(f"{target.name} is in a scene. The GM can bring you into it with /scene add.")
     roster.check_in_play(target)
@@ -94,7 +94,7 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
     if aimed_at and aimed_at.state != "up" and spell.damage is not None:
         raise Refusal(f"{aimed_at.name} is already {aimed_at.state} and cannot be targeted.")
     if scene:
-        if not act.is_gm and any(move.kind == "spell" for move in rounds.figure(act, scene, wizard).moves):
+        if not act.is_gm and any(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves):
             raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
         rounds.spend(act, scene, wizard, "spell")
     elif roster.stage_audience(act, wizard, aimed_at or wizard) == GMS:
@@ -129,7 +129,7 @@ def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
     wizard, spell = act.get(Character, casting.caster_id), act.get(Spell, casting.spell_id)
     roll, target, scene = casting.cast, act.peek(Character, casting.target_id), rounds.of(act, wizard)
     takes = roll.works and not roll.dispelling and casting.dispelled == "no"
-    rivals = (each for each in (rounds.figures(act, scene) if scene and takes else ()) if each.actions)
+    rivals = (each for each in (rounds.participants(act, scene) if scene and takes else ()) if each.actions)
     # A button would give away an NPC's Power, so only a PC's brings one.
     dispellable = any(each.character.is_pc and each.character.power for each in rivals) and not wizard.friendly
     act.record(

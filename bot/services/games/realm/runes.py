@@ -54,9 +54,11 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
             Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
         )
         act.remove(presence)
-        act.notify([left], scene.channel_id or act.table, [GMS])
+        act.notify([left], scene.channel_id or act.table_channel_id, [GMS])
     act.relies_on(smith, "rune_lore", at_least=1)
-    order = orders.place(act, turn, smith, "first", f"Inscribe the {'master ' * master}word {rune.word} on {item.name}")
+    order = orders.place(
+        act, turn, smith, "first", f"Inscribe the {'master ' if master else ''}word {rune.word} on {item.name}"
+    )
     order.rune, order.item_id = rune, item.id
     orders.acknowledge(act, smith)
 

@@ -36,13 +36,13 @@ class SpellChoice(Shown):
 
 
 def describe(spell: Spell) -> str:
-    added = f" + {spell.damage}" * bool(spell.damage) + f" + {spell.per_die} per die" * bool(spell.per_die)
+    added = (f" + {spell.damage}" if spell.damage else "") + (f" + {spell.per_die} per die" if spell.per_die else "")
     damage = "" if spell.damage is None else f"damage d10{added}"
     parts = [
         f"casting value {spell.casting_value}",
         damage,
-        "lasting" * spell.lasting,
-        "ignores armor penalties" * spell.ease_in_armor,
+        "lasting" if spell.lasting else "",
+        "ignores armor penalties" if spell.ease_in_armor else "",
     ]
     return ", ".join(filter(None, parts))
 

@@ -65,7 +65,11 @@ def land(act: Action, blow: Blow, rolled: bool = True) -> None:
         blow.damage = replace(blow.damage, faces=throw(act.dice, 1, 10))
     blow.landed = True
     suffered, before = blow.damage.suffered, sheets.wounds(target)
-    if target.is_pc and target.state == "up" and combat.calls_for_fortitude(before, suffered, act.rules.absorbed_hits):
+    if (
+        target.is_pc
+        and target.state == "up"
+        and combat.calls_for_fortitude(before, suffered, act.settings.absorbed_hits)
+    ):
         act.relies_on(target, "wounds_lost")
         blow.fortitude = Fortitude(suffered, act.dice(10), target.hits_at_zero)
         target.hits_at_zero += 1
@@ -167,7 +171,9 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
         rounds.go_to(act, target)
         blow = aim(act, None, target, (Modifier("GM", amount),))
         soak = blow.damage
-        blow.damage = replace(soak, armor=soak.armor * armor, toughness_bonus=soak.toughness_bonus * toughness)
+        blow.damage = replace(
+            soak, armor=soak.armor if armor else 0, toughness_bonus=soak.toughness_bonus if toughness else 0
+        )
         land(act, blow, rolled=False)
 
 

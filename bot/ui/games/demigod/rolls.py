@@ -26,8 +26,8 @@ def faces(roll: PoolRoll) -> list[Span]:
     """The successes come first, in bold."""
     ordered = sorted(roll.faces, reverse=True)
     hits, misses = (" ".join(str(face) for face in ordered if (face >= HIT) == wanted) for wanted in (True, False))
-    spans: list[Span] = [Strong(hits), " " * bool(misses)] if hits else []
-    return [*spans, misses, f", less {roll.penalty} for the curse" * bool(roll.penalty)]
+    spans: list[Span] = [Strong(hits), " " if misses else ""] if hits else []
+    return [*spans, misses, f", less {roll.penalty} for the curse" if roll.penalty else ""]
 
 
 @draw.register
@@ -44,7 +44,7 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
     judged: list[Span] = (
         []
         if shown.difficulty is None
-        else [Strong(verdict), f" at difficulty {shown.difficulty}" * (shown.difficulty > 1) + " · "]
+        else [Strong(verdict), (f" at difficulty {shown.difficulty}" if shown.difficulty > 1 else "") + " · "]
     )
     card.line(*judged, rating(shown.successes))
     card.note(shown.note)

@@ -25,7 +25,7 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
     sheets.head(card, character)
     left = demigod.points_left
     points = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
-    fate = f"Fate {character.fate}" * shown.has_fate
+    fate = f"Fate {character.fate}" if shown.has_fate else ""
     card.line(" · ".join(filter(None, [f"Level {demigod.level}", points * character.is_pc, fate])))
     for pair in (ATTRIBUTES[:2], ATTRIBUTES[2:]):
         card.line(Strong(" · ".join(f"{name} {character.stats[name]}" for name in pair)))

@@ -21,7 +21,7 @@ def _stands(shown: TaskStands, card: Card) -> None:
     ready = (
         f"{names.count(shown.attempts, 'attempt')} ready." if shown.attempts else "The GM releases the next attempt."
     )
-    card.small("No successes, so it starts over. " * shown.was_reset + ready)
+    card.small(("No successes, so it starts over. " if shown.was_reset else "") + ready)
     if shown.attempts:
         card.buttons(CHOICES.button("Attempt it", shown.task_id, look="primary"))
 

@@ -17,7 +17,11 @@ def _makeup(challenge: Challenge) -> str:
 def _checked(shown: Checked, card: Card) -> None:
     check = shown.check
     tone: Tone = "good" if shown.passed else "bad"
-    result = verdict(check) if check else "Critical " * shown.critical + ("Success" if shown.passed else "Failure")
+    result = (
+        verdict(check)
+        if check
+        else ("Critical " if shown.critical else "") + ("Success" if shown.passed else "Failure")
+    )
     if shown.doing:
         card.title(f"{shown.who} {shown.doing}", tone)
         card.small(result, f" · {shown.note}" if shown.note else "")

@@ -21,7 +21,7 @@ DYING = router.view("dying", 1, dying.card)
 def _working(damage: Damage) -> str:
     """`(7 + 3) − (1 + 4) = 5`, and then what each number is."""
     dealt = " + ".join(map(number, (*damage.faces, *(each.amount for each in damage.bonuses)))).replace("+ −", "− ")
-    sources = " + ".join(("d10",) * len(damage.faces) + tuple(each.source for each in damage.bonuses))
+    sources = " + ".join([*("d10" for _ in damage.faces), *(each.source for each in damage.bonuses)])
     soaked = f"{number(damage.armor)} + {damage.toughness_bonus}"
     return f"({dealt}) − ({soaked}) = {damage.suffered} · {sources}, less armor + TB"
 
@@ -52,7 +52,10 @@ def _dying(shown: Dying, card: Card) -> None:
     if not card.blocks:
         card.title(f"{shown.who} is dying")
     card.tone = "ask"
-    options = ["reroll that d10 with fate" * shown.can_reroll, "burn a fate die and live" * shown.can_burn]
+    options = [
+        "reroll that d10 with fate" if shown.can_reroll else "",
+        "burn a fate die and live" if shown.can_burn else "",
+    ]
     choice = names.listed(filter(None, [*options, "accept death"]), "or")
     card.small(f"{shown.who}'s player may {choice}. There is no hurry.")
     card.buttons(

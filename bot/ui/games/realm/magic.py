@@ -40,9 +40,9 @@ RULE_ON_CURSE = router.opener("rule-curse", 1, curses.pending, ruling_form)
 def working(cast: Cast) -> tuple[Strong, str]:
     """`11 vs 12` and ` · 6 6, armor −1`."""
     parts = [" ".join(map(str, cast.faces)), *(f"{each.source} {names.signed(each.amount)}" for each in cast.modifiers)]
-    return Strong(
-        f"{number(cast.total)} vs {cast.casting_value}"
-    ), f" · {', '.join(parts)}" + f" · must exceed {cast.casting_value}" * cast.dispelling
+    return Strong(f"{number(cast.total)} vs {cast.casting_value}"), f" · {', '.join(parts)}" + (
+        f" · must exceed {cast.casting_value}" if cast.dispelling else ""
+    )
 
 
 @draw.register
@@ -50,7 +50,7 @@ def _cast(shown: SpellCast, card: Card) -> None:
     doing = (
         f"{'dispels' if shown.works else 'tries to dispel'} {shown.spell}"
         if shown.dispelling
-        else f"casts {shown.spell}" + f" at {shown.target}" * bool(shown.target)
+        else f"casts {shown.spell}" + (f" at {shown.target}" if shown.target else "")
     )
     card.title(f"{shown.who} {doing}: {'Success' if shown.works else 'Failure'}", "good" if shown.works else "bad")
     if shown.cast:
@@ -58,7 +58,8 @@ def _cast(shown: SpellCast, card: Card) -> None:
     card.line(shown.effect)
     if shown.curse:
         card.line(
-            Strong("Curse of the Magi"), f": {shown.curse}" + " (two pairs)" * bool(shown.cast and shown.cast.two_pairs)
+            Strong("Curse of the Magi"),
+            f": {shown.curse}" + (" (two pairs)" if shown.cast and shown.cast.two_pairs else ""),
         )
     rerolls(card, shown.reroll, shown.who)
     if shown.dispellable:
@@ -67,7 +68,7 @@ def _cast(shown: SpellCast, card: Card) -> None:
 
 @draw.register
 def _odds(shown: SpellOdds, card: Card) -> None:
-    card.title(f"{shown.who}: {'dispelling ' * bool(shown.casting_id)}{shown.spell}")
+    card.title(f"{shown.who}: {'dispelling ' if shown.casting_id else ''}{shown.spell}")
     modifiers = (f"{each.source} {names.signed(each.amount)}" for each in shown.modifiers)
     card.small(", ".join([f"Casting value {shown.casting_value or 'unknown'}", *modifiers]))
     for each in shown.odds:

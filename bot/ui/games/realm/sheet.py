@@ -23,7 +23,9 @@ def _section(card: Card, heading: str, lines: list[str]) -> None:
 def _sheet(shown: RealmSheet, card: Card) -> None:
     character = shown.character
     sheets.head(card, character)
-    card.line(Strong(f"Wounds {shown.wounds}/{shown.max_wounds}" + f" · Fate {character.fate}" * character.is_pc))
+    card.line(
+        Strong(f"Wounds {shown.wounds}/{shown.max_wounds}" + (f" · Fate {character.fate}" if character.is_pc else ""))
+    )
     if character.is_pc and not shown.wounds and character.state == "up":
         card.line(f"Heroic Fortitude: −20 to checks, and +{character.hits_at_zero} on the next hit")
     stats = [
@@ -37,7 +39,7 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not (character.rolled or character.frozen):
         card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
-    _section(card, "Gear", [gear.describe(item) + ", worn" * item.worn for item in shown.items])
+    _section(card, "Gear", [gear.describe(item) + (", worn" if item.worn else "") for item in shown.items])
     _section(card, "Talents", [traits.describe(each) for each in shown.traits if not each.ends])
     _section(
         card,

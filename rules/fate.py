@@ -1,7 +1,9 @@
 """Fate dice. Either game may use them."""
 
 from dataclasses import dataclass
+from typing import Generic, Protocol, Self, TypeVar
 
+from rules.dice import Dice
 from rules.errors import Refusal
 
 STARTING_FATE = 3
@@ -14,6 +16,10 @@ class Fate:
 
     def __str__(self) -> str:
         return f"{self.ready}/{self.most}"
+
+    @property
+    def is_legal(self) -> bool:
+        return self.ready <= self.most
 
     def use(self) -> "Fate":
         if not self.ready:
@@ -29,3 +35,48 @@ class Fate:
 
     def recover(self) -> "Fate":
         return Fate(min(self.ready + 1, self.most), self.most)
+
+
+def has_fate(system: str, is_pc: bool, switched_on: bool) -> bool:
+    """Realm's PCs always have fate dice. In any other game a campaign may switch them on."""
+    return is_pc and (system == "realm" or switched_on)
+
+
+class Rerollable(Protocol):
+    @property
+    def thrown(self) -> tuple[int, ...]:
+        """The faces, in the order in which a card shows them."""
+
+    def again(self, dice: Dice) -> Self:
+        """A new roll with the same inputs."""
+
+    def better(self, other: Self) -> Self | None:
+        """The one to keep, or None if that is the player's choice."""
+
+
+R = TypeVar("R", bound=Rerollable)
+
+
+@dataclass(frozen=True)
+class Rerolled(Generic[R]):
+    first: R
+    second: R
+    kept: R | None
+
+
+def reroll(first: R, dice: Dice) -> Rerolled[R]:
+    second = first.again(dice)
+    return Rerolled(first, second, first.better(second))
+
+
+def too_late(*, overtaken: bool, fatal: bool, scene_ended: bool, turn_ended: bool, acted_since: bool) -> str:
+    """Why a reroll needs the GM's leave, or nothing. A roll that leaves a PC dying waits for as long as it takes."""
+    if overtaken:
+        return "more has happened to its target since"
+    if fatal:
+        return ""
+    if scene_ended:
+        return "its scene has ended"
+    if turn_ended:
+        return "its turn has ended"
+    return "the player has acted since" if acted_since else ""

@@ -10,7 +10,9 @@ from bot.services import jobs
 from bot.services.history import chronicle, erasure, exports
 from bot.services.home import guide
 from bot.services.server import campaigns
+from bot.store.models.campaigns import System
 from bot.ui.history.chronicle import render
+from bot.ui.history.exports import as_json, import_file
 from bot.ui.server.campaigns import set_private
 from bot.ui.spine import files
 from bot.ui.spine.desk import Interaction, act, do, look, person
@@ -24,7 +26,7 @@ Room = discord.TextChannel | discord.Thread
 
 
 @campaign.command()
-async def create(interaction: Interaction, name: str, system: Literal["demigod", "realm"]) -> None:
+async def create(interaction: Interaction, name: str, system: System) -> None:
     """Start a campaign in this channel, with you as GM. Needs Manage Server
 
     Args:
@@ -107,7 +109,7 @@ async def private(interaction: Interaction, channel: Room | None = None, charact
 async def export(interaction: Interaction) -> None:
     """GM: save the whole campaign as one JSON file"""
     about = "The whole campaign, secrets included. /campaign import reads it in any server."
-    await files.send(interaction, jobs.viewing(exports.campaign), files.as_json, about)
+    await files.send(interaction, jobs.viewing(exports.campaign), as_json, about)
 
 
 @campaign.command(name="import")
@@ -117,7 +119,7 @@ async def import_campaign(interaction: Interaction, file: discord.Attachment) ->
     Args:
         file: The file from /campaign export
     """
-    await files.import_campaign(interaction, file)
+    await import_file(interaction, file)
 
 
 @campaign.command(name="chronicle")
@@ -158,7 +160,7 @@ async def show_privacy(interaction: Interaction) -> None:
 async def export_own(interaction: Interaction) -> None:
     """Save your own part of this campaign as a JSON file"""
     await files.send(
-        interaction, jobs.viewing(exports.own_part), files.as_json, "Your characters, and the log as you can read it."
+        interaction, jobs.viewing(exports.own_part), as_json, "Your characters, and the log as you can read it."
     )
 
 

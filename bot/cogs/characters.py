@@ -10,9 +10,9 @@ from bot.services import jobs
 from bot.services.games.realm.sheet import roll_stats
 from bot.services.play import characters, npcs
 from bot.services.table import roster
-from bot.ui.play.characters import stats_form
 from bot.ui.spine.desk import Interaction, act, ask, look, person, show_all
 from bot.ui.spine.suggestions import Suggest
+from bot.ui.table.sheets import stats_form
 
 group = app_commands.Group(name="character", description="Make and look after characters")
 npc = app_commands.Group(name="npc", description="The GM's characters")

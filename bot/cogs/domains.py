@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine
 from bot.services.economy import domains, projects, wages
 from bot.ui.economy import ledger
-from bot.ui.spine import files
+from bot.ui.economy.wages import import_wages
 from bot.ui.spine.desk import Interaction, act, look, serve
 from bot.ui.spine.suggestions import Suggest
 
@@ -123,7 +123,7 @@ async def show_wages(interaction: Interaction, file: discord.Attachment | None =
         file: GM: a CSV or XLSX with the columns Role, Day wage and Days
     """
     if file:
-        await files.import_wages(interaction, file)
+        await import_wages(interaction, file)
     else:
         await look(interaction, wages.chart)
 

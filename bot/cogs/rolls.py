@@ -1,5 +1,6 @@
 """/roll, /odds, /answer and /fate."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from discord import app_commands
@@ -7,7 +8,6 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine
 from bot.services import jobs
 from bot.services.games.realm import dying
-from bot.services.home import guide
 from bot.services.play import calls, fate, rolls
 from bot.services.play.rolls import Request
 from bot.ui.spine.desk import Interaction, act, do, look
@@ -42,10 +42,9 @@ async def roll(
         against: Realm: who opposes the check, such as "Guard" or "Guard: Willpower"
         force: GM: roll even at a modifier of 7 or more
     """
-    await do(
-        interaction,
-        jobs.visiting(guide.roll, Request(what, modifier, difficulty, note, secret, character, against, force)),
-    )
+    request = Request(what, modifier, difficulty, note, secret, character, against, force)
+    free_dice = partial(rolls.outside_a_campaign, request=request)
+    await do(interaction, jobs.unless(free_dice, jobs.doing(rolls.roll, request)))
 
 
 @app_commands.command()

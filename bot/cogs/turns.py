@@ -10,9 +10,8 @@ from bot.services import jobs
 from bot.services.months import closing, reports, resolving, turns
 from bot.services.table import orders
 from bot.ui.months.reports import form as report_form
-from bot.ui.months.reports import more_form
+from bot.ui.months.reports import import_report, more_form
 from bot.ui.months.turns import news_form, with_deadline
-from bot.ui.spine import files
 from bot.ui.spine.desk import Interaction, act, ask, do, look
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.orders import form as orders_form
@@ -78,7 +77,7 @@ async def write_report(
         turn: An earlier turn, to correct its report
     """
     if file:
-        await files.import_report(interaction, file, character, turn, text, add)
+        await import_report(interaction, file, character, turn, text, add)
     elif text:
         await act(interaction, reports.write, character, turn, text, add)
     else:

@@ -49,6 +49,11 @@ def doing(service: Callable[Concatenate[Action, P], object], *args: P.args, **kw
     return Job(work, writes=True)
 
 
+def unless(answered: Callable[[Visit], Outcome | None], job: Job) -> Job:
+    """The job, unless there is an answer without it."""
+    return Job(lambda visit: answered(visit) or job.work(visit), job.writes)
+
+
 def viewing(service: Callable[Concatenate[Seat, P], Shown], *args: P.args, **kwargs: P.kwargs) -> Job:
     """A private look at that campaign."""
 

@@ -29,3 +29,8 @@ def default_defense(against: Attack, attributes: Mapping[str, int]) -> str:
 
 def threshold(level: int, resisting: Pool, level_only: bool = False) -> int:
     return level if level_only else 2 * level + resisting.ranks
+
+
+def is_won(victories: int, threshold: int) -> bool:
+    """A goal has no threshold until its target first resists."""
+    return 0 < threshold <= victories

@@ -64,6 +64,10 @@ class PoolRoll:
     def meets(self, difficulty: int) -> bool:
         return self.successes >= difficulty if self.automatic is None else self.automatic
 
+    @property
+    def thrown(self) -> tuple[int, ...]:
+        return tuple(sorted(self.faces, reverse=True))
+
     def again(self, dice: Dice) -> "PoolRoll":
         return roll(self.pool, dice, self.penalty)
 

@@ -82,3 +82,13 @@ def check_budget(points: int, spent_before: int, spent_after: int) -> None:
     if left < 0:
         raise Refusal(f"A debt of {names.count(-left, 'point')} blocks purchases until XP pays it off.")
     raise Refusal(f"That costs {names.count(spent_after - spent_before, 'point')}, and you have {left} left.")
+
+
+def spent(abilities: Iterable[tuple[int | None, int]]) -> int:
+    """The price of each (tier, ranks). An ability with no tier has none."""
+    return sum(cost(tier, ranks) for tier, ranks in abilities if tier is not None)
+
+
+def attributes_are_legal(attributes: Mapping[str, int], level: int) -> bool:
+    capped = all(rank <= attribute_cap(level) for rank in attributes.values())
+    return capped and attribute_points_left(attributes, level) >= 0

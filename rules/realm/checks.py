@@ -42,6 +42,10 @@ class Check:
             return 0
         return abs(self.challenge.target - self.face) // 10
 
+    @property
+    def thrown(self) -> tuple[int, ...]:
+        return (self.face,)
+
     def again(self, dice: Dice) -> "Check":
         return roll(self.challenge, dice)
 

@@ -1,6 +1,7 @@
 """Weapons, damage, Heroic Fortitude and death saves."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from rules import names
@@ -10,6 +11,8 @@ from rules.errors import Refusal
 FORTITUDE_PENALTY = -20
 FATAL_ABOVE = 10
 SURVIVES_ON = 5
+# What is left to someone who makes their death save, or wakes from a knockout.
+WAKING_WOUNDS = 1
 
 
 @dataclass(frozen=True)
@@ -49,15 +52,31 @@ class Damage:
     def suffered(self) -> int:
         return max(0, sum(self.faces) + total(self.bonuses) - self.armor - self.toughness_bonus)
 
+    @property
+    def thrown(self) -> tuple[int, ...]:
+        return self.faces
+
     def again(self, dice: Dice) -> "Damage":
-        return replace(self, faces=throw(dice, 1, 10))
+        return roll_damage(self, dice)
 
     def better(self, other: "Damage") -> "Damage":
         return other if other.faces > self.faces else self
 
 
+def roll_damage(damage: Damage, dice: Dice) -> Damage:
+    return replace(damage, faces=throw(dice, 1, 10))
+
+
 def wounded(wounds: int, suffered: int) -> int:
     return max(0, wounds - suffered)
+
+
+def given_back(taken: int, later: Iterable[tuple[int, int]]) -> int:
+    """The wounds that return when a blow is taken back. `later` blows are each (damage suffered, wounds taken).
+
+    What those lost to the floor at 0 now comes out of what is given back.
+    """
+    return max(0, taken - sum(suffered - wounds for suffered, wounds in later))
 
 
 @dataclass(frozen=True)
@@ -76,11 +95,19 @@ class Fortitude:
     def fatal(self) -> bool:
         return self.total > FATAL_ABOVE
 
+    @property
+    def thrown(self) -> tuple[int, ...]:
+        return (self.face,)
+
     def again(self, dice: Dice) -> "Fortitude":
-        return replace(self, face=dice(10))
+        return roll_fortitude(self.suffered, self.earlier_hits, dice)
 
     def better(self, other: "Fortitude") -> "Fortitude":
         return other if other.face < self.face else self
+
+
+def roll_fortitude(suffered: int, earlier_hits: int, dice: Dice) -> Fortitude:
+    return Fortitude(suffered, dice(10), earlier_hits)
 
 
 def calls_for_fortitude(wounds: int, suffered: int, absorbed_counts: bool = True) -> bool:
@@ -95,3 +122,11 @@ class DeathSave:
     @property
     def lives(self) -> bool:
         return self.face + self.modifier >= SURVIVES_ON
+
+
+def roll_death_save(modifier: int, dice: Dice) -> DeathSave:
+    return DeathSave(dice(8), modifier)
+
+
+def heals_at_the_close(state: str, in_a_scene: bool) -> bool:
+    return state not in ("dying", "dead") and not in_a_scene

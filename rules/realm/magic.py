@@ -10,6 +10,7 @@ from rules.dice import Dice, Modifier, throw, total
 from rules.errors import Refusal
 
 Severity = Literal["double", "triple", "quadruple"]
+SPELLS_A_ROUND = 1
 SEVERITIES: dict[int, Severity] = {2: "double", 3: "triple", 4: "quadruple"}
 
 
@@ -44,6 +45,10 @@ class Cast:
     def two_pairs(self) -> bool:
         return sorted(Counter(self.faces).values()) == [2, 2]
 
+    @property
+    def thrown(self) -> tuple[int, ...]:
+        return self.faces
+
     def again(self, dice: Dice) -> "Cast":
         return replace(self, faces=throw(dice, len(self.faces), 10))
 
@@ -54,6 +59,20 @@ class Cast:
         if other.works >= self.works and other.danger <= self.danger:
             return other
         return None
+
+
+def roll_cast(count: int, casting_value: int, modifiers: tuple[Modifier, ...], dice: Dice) -> Cast:
+    return Cast(throw(dice, count, 10), casting_value, modifiers)
+
+
+def roll_dispel(count: int, casting_value: int, dice: Dice) -> Cast:
+    """Armor does not hinder it."""
+    return Cast(throw(dice, count, 10), casting_value, dispelling=True)
+
+
+def draw_curse(lines: int, dice: Dice) -> int:
+    """Which line of the GM's table strikes, counting from 1. A table of one line needs no die."""
+    return dice(lines) if lines > 1 else 1
 
 
 def check_dice(count: int, power: int, wizard: str) -> None:

@@ -25,12 +25,19 @@ class Rune:
         return 2 if self.master else 1
 
 
-def check_fits(item: str, quality: Quality, borne: Sequence[Rune], rune: Rune) -> None:
+def misfit(item: str, quality: Quality, borne: Sequence[Rune], rune: Rune) -> str:
+    """Why the item cannot take the rune, or nothing."""
     if any(names.key(other.word) == names.key(rune.word) for other in borne):
-        raise Refusal(f"{item} already bears the word {rune.word}, and no item bears a word twice.")
+        return f"{item} already bears the word {rune.word}, and no item bears a word twice."
     free = SLOTS[quality] - sum(other.slots for other in borne)
     if rune.slots > free:
-        raise Refusal(
+        return (
             f"{'A master word takes 2 slots' if rune.master else 'A word takes 1 slot'}, and {item} has "
             f"{max(0, free)} free: an item of {quality} quality holds {SLOTS[quality]}."
         )
+    return ""
+
+
+def check_fits(item: str, quality: Quality, borne: Sequence[Rune], rune: Rune) -> None:
+    if why := misfit(item, quality, borne, rune):
+        raise Refusal(why)

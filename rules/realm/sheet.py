@@ -37,3 +37,8 @@ def roll_stats(dice: Dice) -> dict[str, tuple[int, ...]]:
 
 def rolled_stat(faces: tuple[int, ...]) -> int:
     return 20 + sum(faces)
+
+
+def wounds_are_legal(left: int, standing: bool, is_pc: bool) -> bool:
+    """Anyone with wounds left is on their feet. At 0, only a PC may be."""
+    return standing if left > 0 else left == 0 and (is_pc or not standing)

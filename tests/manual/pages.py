@@ -16,7 +16,8 @@ from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders, rolling, roster
 from bot.store.models import settings
-from bot.ui.spine import desk, files
+from bot.ui.months.reports import MAX_REPORT_BYTES
+from bot.ui.spine import desk
 from rules import book, names
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
@@ -50,7 +51,7 @@ LIMITS = {
     "Roles on a wage chart": wage_chart.MAX_ROLES,
     "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,
     "Bytes in a workbook, unpacked": workbook.MAX_UNPACKED_BYTES,
-    "Bytes in an uploaded report": files.MAX_REPORT_BYTES,
+    "Bytes in an uploaded report": MAX_REPORT_BYTES,
     "Bytes in an uploaded export": imports.MAX_UPLOAD,
     "Bytes in an uploaded export, unpacked": imports.MAX_UNPACKED,
     "Commands and presses by one person in a minute": desk.PER_MINUTE,

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.errors import Refusal
-from rules.fate import STARTING_FATE, Fate
+from rules.fate import STARTING_FATE, Fate, too_late
 
 
 def test_a_used_die_comes_back_one_a_turn_up_to_the_maximum():
@@ -20,3 +20,19 @@ def test_an_exhausted_die_is_burnt_first():
 def test_with_no_die_to_spend(spend, said):
     with pytest.raises(Refusal, match=said):
         spend()
+
+
+@pytest.mark.parametrize(
+    ("so", "why"),
+    [
+        ((), ""),
+        (("acted_since",), "the player has acted since"),
+        (("turn_ended", "acted_since"), "its turn has ended"),
+        (("scene_ended",), "its scene has ended"),
+        (("fatal", "scene_ended", "turn_ended"), ""),
+        (("fatal", "overtaken"), "more has happened to its target since"),
+    ],
+)
+def test_when_a_reroll_needs_the_gms_leave(so, why):
+    facts = ("overtaken", "fatal", "scene_ended", "turn_ended", "acted_since")
+    assert too_late(**{fact: fact in so for fact in facts}) == why

@@ -104,7 +104,8 @@ def test_every_route_fits_a_custom_id():
 
 
 def test_whatever_reaches_a_card_can_be_drawn():
-    undrawn = {each for each in Shown.__subclasses__() if draw.dispatch(each) is draw.dispatch(object)}
+    ours = (each for each in Shown.__subclasses__() if each.__module__.startswith("bot."))
+    undrawn = {each for each in ours if draw.dispatch(each) is draw.dispatch(object)}
     assert not undrawn & set(KINDS.values())
     # The rest must be made into a form or a file, be a part of something else, or be fetched for the ui's own use.
     modules = [module for name, module in list(sys.modules.items()) if name.startswith(("bot.ui.", "bot.cogs."))]

@@ -14,7 +14,8 @@ from bot.services.history import imports
 from bot.services.months import reports
 from bot.services.parsing import spreadsheets, wage_chart
 from bot.services.table import orders, rolling, roster
-from bot.ui.spine import desk, files
+from bot.ui.months.reports import MAX_REPORT_BYTES
+from bot.ui.spine import desk
 from rules import names
 from tests.play.scenery import attachment, entry_of, realm, refused
 
@@ -23,7 +24,8 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (1200 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60,) * 2)
-from bot.services import imports, wage_chart
+from bot.services.history import imports
+from bot.services.parsing import wage_chart
 from rules import notation
 from rules.errors import Refusal
 READERS = {
@@ -141,9 +143,9 @@ async def test_uploads(table):
     export, gm = await attachment(await table.gm("campaign export")), table.gm
     elsewhere = gm.at(table.guild.create_text_channel("copy"))
     assert refused(
-        await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(files.MAX_REPORT_BYTES + 1))), "limit"
+        await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES + 1))), "limit"
     )
-    assert "saved" in await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(files.MAX_REPORT_BYTES)))
+    assert "saved" in await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES)))
     assert refused(await elsewhere("campaign import", file=("c.json", export.ljust(imports.MAX_UPLOAD + 1))), "limit")
     assert "imported" in await elsewhere("campaign import", file=("c.json", export.ljust(imports.MAX_UPLOAD)))
 

@@ -1,7 +1,5 @@
-"""A domain's ledger, as a list, a spreadsheet and a chart."""
+"""A domain's ledger, and its totals by turn."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby
@@ -10,8 +8,6 @@ from bot.services.economy import domains
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.store.models.domains import LedgerLine
-
-_INK, _BAR, _DEBT = "#1f4e79", "#8fb8de", "#d98880"
 
 
 @dataclass(frozen=True)
@@ -37,38 +33,3 @@ class Ledger(Shown):
 def ledger(seat: Seat, ref: Ref | None = None) -> Ledger:
     character, domain = domains.find(seat, ref)
     return Ledger(character.id, character.name, seat.all(LedgerLine, domain_id=domain.id))
-
-
-def spreadsheet(book: Ledger) -> bytes:
-    """CSV with a byte order mark, without which Excel misreads accents."""
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(["Turn", "Kind", "Line", "Amount", "Treasury"])
-    for line, held in zip(book.lines, accumulate(line.amount for line in book.lines), strict=True):
-        # A leading apostrophe keeps a spreadsheet from running the text as a formula.
-        label = f"'{line.label}" if line.label.startswith(("=", "+", "-", "@", "＝")) else line.label
-        writer.writerow([line.turn, line.kind, label, line.amount, held])
-    return out.getvalue().encode("utf-8-sig")
-
-
-def chart(totals: Sequence[TurnTotal]) -> bytes:
-    """A PNG that reads at a phone's width. Matplotlib is slow to import and to draw, so call this off the loop."""
-    from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator
-
-    figure = Figure(figsize=(4.2, 2.8), dpi=160, layout="constrained")
-    axes = figure.subplots()
-    turns = [each.turn for each in totals]
-    colors = [_BAR if each.net >= 0 else _DEBT for each in totals]
-    axes.bar(turns, [each.net for each in totals], color=colors, label="Net income")
-    axes.plot(turns, [each.treasury for each in totals], color=_INK, marker="o", markersize=4, label="Treasury")
-    axes.axhline(0, color="gray", linewidth=0.8)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_formatter("{x:,.0f}")
-    axes.set_xlim(min(turns) - 0.7, max(*turns, min(turns) + 3) + 0.7)
-    axes.set_xlabel("Turn")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    out = io.BytesIO()
-    figure.savefig(out, format="png")
-    return out.getvalue()

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NoReturn
 
 from bot.services.games.demigod import contests, defenses, goals, harm, tasks, tiers
 from bot.services.games.demigod import fate as demigod_fate
 from bot.services.games.demigod import odds as demigod_odds
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as demigod_sheet
-from bot.services.games.realm import checks, combat, curses, dispels, dying, spells, wounds
+from bot.services.games.realm import checks, combat, curses, dispels, dying, runes, spells, wounds
 from bot.services.games.realm import fate as realm_fate
 from bot.services.games.realm import odds as realm_odds
 from bot.services.games.realm import sheet as realm_sheet
@@ -17,11 +18,20 @@ from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table.rolling import Ask
 from bot.services.table.rounds import AttackRequest
+from bot.store.history.legality import Judge
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.rolls import Result, Roll
+from bot.store.models.rolls import Result, Roll, RollKind
 from bot.store.models.scenes import Scene
-from rules.dice import Modifier
+from bot.store.models.turns import Order
+from rules import fate
+from rules.dice import Dice, Modifier
+from rules.errors import Refusal
+from rules.fate import Rerolled
+
+
+def _not_in_this_game(*_: object) -> NoReturn:
+    raise Refusal("This campaign's game has no such thing.")
 
 
 @dataclass(frozen=True)
@@ -33,12 +43,15 @@ class Game:
     sheet: Callable[[Seat, Character], Shown]
     stat_line: Callable[[Character], str]
     brief: Callable[[Seat, Character], str]
+    judge_sheet: Judge
     # Rolls
     roll: Callable[[Action, Character, Ask], None]
     odds: Callable[[Seat, Ref | None, Ask], Shown]
     foresee: Callable[[Seat, Character, Ask], Shown]
     proper_name: Callable[[Seat, Character, str], str]
     choices: Callable[[Seat, Character, str], list[str]]
+    # The kinds of roll that a player chooses to make, which close the window for fate on earlier ones.
+    deliberate_rolls: Sequence[RollKind]
     amend: Callable[[Action, Character, Roll, Result], None]
     overtaken: Callable[[Seat, Roll], bool]
     both_actions: Callable[[Seat], Modifier]
@@ -60,6 +73,14 @@ class Game:
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
     month_ahead: Callable[[Seat, Character], list[str]] = lambda *_: []
     new_month: Callable[[Action, Character], None] = lambda *_: None
+    reroll: Callable[[Roll, Dice], Rerolled[Result]] = lambda roll, dice: fate.reroll(roll.result, dice)
+    choice_of_rolls: Callable[[Roll, Character], Shown] = _not_in_this_game
+    is_pressing: Callable[[Roll], bool] = lambda _: False
+    fatal_roll: Callable[[Seat, Character], Roll | None] = lambda *_: None
+    # For an order that the game itself carries out, such as a rune.
+    order_outlook: Callable[[Seat, Order], str] = lambda *_: ""
+    complete_order: Callable[[Action, Order], None] = lambda *_: None
+    rule_on_order: Callable[[Action, Ref, int, int, int], None] = _not_in_this_game
 
 
 GAMES: Mapping[System, Game] = {
@@ -70,11 +91,13 @@ GAMES: Mapping[System, Game] = {
         sheet=demigod_sheet.view,
         stat_line=demigod_sheet.stat_line,
         brief=demigod_sheet.brief,
+        judge_sheet=demigod_sheet.judge,
         roll=pools.roll,
         odds=demigod_odds.chances,
         foresee=pools.chances,
         proper_name=pools.proper_name,
         choices=pools.choices,
+        deliberate_rolls=("pool", "task"),
         amend=demigod_fate.amend,
         overtaken=demigod_fate.overtaken,
         both_actions=lambda seat: Modifier("both actions", seat.settings.both_actions_dice),
@@ -98,11 +121,13 @@ GAMES: Mapping[System, Game] = {
         sheet=realm_sheet.view,
         stat_line=realm_sheet.stat_line,
         brief=realm_sheet.brief,
+        judge_sheet=realm_sheet.judge,
         roll=checks.roll,
         odds=realm_odds.chances,
         foresee=checks.chances,
         proper_name=checks.proper_name,
         choices=checks.choices,
+        deliberate_rolls=("check", "cast", "dispel"),
         amend=realm_fate.amend,
         overtaken=realm_fate.overtaken,
         both_actions=lambda seat: Modifier("both actions", seat.settings.both_actions_bonus),
@@ -117,6 +142,13 @@ GAMES: Mapping[System, Game] = {
         health=realm_sheet.health,
         month_ahead=combat.month_ahead,
         new_month=combat.new_month,
+        reroll=realm_fate.reroll,
+        choice_of_rolls=realm_fate.choice,
+        is_pressing=realm_fate.is_pressing,
+        fatal_roll=dying.fatal_roll,
+        order_outlook=runes.outlook,
+        complete_order=runes.complete,
+        rule_on_order=runes.rule,
     ),
 }
 

@@ -11,22 +11,16 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, load
 from bot.services.spine.visit import Visit
 from bot.store import tables
+from bot.store.models.base import player_text
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
 from bot.store.models.journal import GMS, Change, Entry, EventRow, Values
 from bot.store.models.outbox import Notice
 from bot.store.models.posts import Post
 from bot.store.models.turns import Order
+from bot.store.tables import MODELS
 from rules import names
 from rules.errors import Refusal
-
-# What a player writes, by table.
-_WORDS = {
-    "abilities": ("description", "proposed"),
-    "characters": ("portrait",),
-    "orders": ("text",),
-    "posts": ("text",),
-}
 
 
 class Deleting(Shown):
@@ -82,7 +76,7 @@ def _scrub(act: Action, characters: list[Character]) -> None:
     abilities = (row for each in theirs for row in act.all(Ability, character_id=each))
     rows = [*characters, *abilities, *act.all(Order, member_id=member.id), *written]
     for row in rows:
-        for field in _WORDS[row.__tablename__]:
+        for field in player_text(type(row)):
             setattr(row, field, "")
     authored = _scrub_changes(act, {row.id for row in rows}, theirs)
     for stored in act.session.scalars(select(EventRow).where(EventRow.campaign_id == act.campaign.id)):
@@ -112,7 +106,7 @@ def _scrub_changes(act: Action, rows: set[int], characters: set[int]) -> set[int
         changes = entry.footprint.changes
         for change in changes:
             # A row that has since been deleted is known only by the change that made it.
-            made = change.after if change.before is None and change.after and change.table in _WORDS else {}
+            made = change.after if change.before is None and change.after and player_text(MODELS[change.table]) else {}
             if change.table == "abilities":
                 is_theirs = made.get("character_id") in characters
             else:
@@ -127,7 +121,9 @@ def _scrub_changes(act: Action, rows: set[int], characters: set[int]) -> set[int
 
 
 def _blank(change: Change) -> Change:
+    words = player_text(MODELS[change.table])
+
     def without_words(values: Values | None) -> Values | None:
-        return values and {field: "" if field in _WORDS[change.table] else value for field, value in values.items()}
+        return values and {field: "" if field in words else value for field, value in values.items()}
 
     return replace(change, before=without_words(change.before), after=without_words(change.after))

@@ -1,8 +1,6 @@
 """A campaign as one JSON file. It holds nothing that ties it to a server, so it can be imported into any."""
 
-import gzip
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -12,18 +10,14 @@ from sqlalchemy import select
 from bot.services.history import log
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
+from bot.store import formats
 from bot.store.history import changes
 from bot.store.models.base import Base, Row, adapter, local, shapes
 from bot.store.models.campaigns import Member
-from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability
-from bot.store.models.domains import Domain, Expense, LedgerLine, Project
 from bot.store.models.journal import PUBLIC, Entry, EventRow, Footprint, Stored
-from bot.store.models.realm import Item, Trait
-from bot.store.tables import OWNED
-from rules.errors import Refusal
+from bot.store.tables import OWNED, ROWS
 
-FORMAT, PLAYER_FORMAT, VERSION = "turnwright-campaign", "turnwright-player", 1
+FORMAT, PLAYER_FORMAT = "turnwright-campaign", "turnwright-player"
 TABLES = {
     name: model for name, model in OWNED.items() if issubclass(model, Row) and (model.journaled or model is Member)
 }
@@ -75,7 +69,7 @@ def _head(seat: Seat, kind: str) -> dict[str, Any]:
     campaign = seat.campaign
     return {
         "format": kind,
-        "version": VERSION,
+        "version": formats.CURRENT,
         "name": campaign.name,
         "system": campaign.system,
         "settings": campaign.settings,
@@ -94,16 +88,12 @@ def campaign(seat: Seat) -> Export:
 
 def own_part(seat: Seat) -> Export:
     """The caller's characters, and the log as they can read it. Changes are the GM's, and are left out."""
-    characters = seat.all(Character, member_id=seat.member_id)
-    rows: list[Row] = [*seat.all(Member, id=seat.member_id), *characters]
-    for character in characters:
-        for model in (Ability, Item, Trait, Project):
-            rows += seat.all(model, character_id=character.id)
-        for domain in seat.all(Domain, character_id=character.id):
-            rows += [domain, *seat.all(Expense, domain_id=domain.id), *seat.all(LedgerLine, domain_id=domain.id)]
     tables: dict[str, list[dict[str, Any]]] = {}
-    for row in rows:
-        tables.setdefault(row.__tablename__, []).append(_dump(row))
+    theirs = {seat.member_id}
+    for model in (each for each in ROWS if each.declared.seen_by == "player"):
+        if rows := seat.query(model, getattr(model, model.declared.owner).in_(theirs)):
+            tables[model.__tablename__] = [_dump(row) for row in rows]
+            theirs |= {row.id for row in rows}
     journal = [
         {
             "number": record.number,
@@ -116,22 +106,6 @@ def own_part(seat: Seat) -> Export:
     return Export(f"{seat.campaign.name} my part", _head(seat, PLAYER_FORMAT) | {"rows": tables, "journal": journal})
 
 
-def file_stem(name: str) -> str:
-    return "-".join(re.findall(r"[a-z0-9]+", name.lower())) or "campaign"
-
-
 def encode(export: Export) -> bytes:
     """Slow for a long campaign, so call it off the event loop."""
     return "".join(json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).iterencode(export.document)).encode()
-
-
-def fit(name: str, data: bytes, limit: int) -> tuple[str, bytes]:
-    """The file as it is, or compressed if it would not go through Discord otherwise."""
-    if len(data) > limit:
-        name, data = f"{name}.gz", gzip.compress(data, 6, mtime=0)
-    if len(data) > limit:
-        raise Refusal(
-            f"Even compressed, that file is {len(data) / 2**20:.1f} MB, which is more than Discord takes here. "
-            "Whoever hosts the bot can save the campaign with: turnwright export"
-        )
-    return name, data

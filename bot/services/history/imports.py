@@ -16,15 +16,14 @@ from sqlalchemy import insert
 
 from bot.services.economy import accounting
 from bot.services.games.registry import GAMES
-from bot.services.history.exports import FORMAT, PLAYER_FORMAT, TABLES, VERSION, exported
-from bot.services.months import turns
+from bot.services.history.exports import FORMAT, PLAYER_FORMAT, TABLES, exported
 from bot.services.notices import live
 from bot.services.parsing import time_zones
 from bot.services.server import campaigns
 from bot.services.spine.action import Outcome
-from bot.services.spine.shown import KINDS, Hint, Remark, load
+from bot.services.spine.shown import Hint, Remark, is_known, load
 from bot.services.spine.visit import Visit
-from bot.services.table import current_turn
+from bot.store import formats
 from bot.store.models.base import Base, Name, Number, adapter
 from bot.store.models.campaigns import Changed, Member, System
 from bot.store.models.characters import Character
@@ -42,7 +41,7 @@ _STRICT = ConfigDict(extra="forbid")
 
 class _Label(BaseModel):
     format: str
-    version: int
+    version: int = Field(ge=1)
 
 
 class _Told(BaseModel):
@@ -132,10 +131,16 @@ def check(data: bytes, limit: int = MAX_UNPACKED) -> Checked:
     if label.format != FORMAT:
         part = "one player's part of a campaign" if label.format == PLAYER_FORMAT else "not a Turnwright export"
         raise Refusal(f"That file is {part}. Import the file that a GM gets from /campaign export.")
-    if label.version != VERSION:
+    if label.version > formats.CURRENT:
         raise Refusal(
-            f"That file is in format {label.version}, and this bot reads format {VERSION}. It needs a newer Turnwright."
+            f"That file is in format {label.version}, and this bot reads up to format {formats.CURRENT}. "
+            "It needs a newer Turnwright."
         )
+    try:
+        formats.upgrade(document, label.version)
+    except (LookupError, TypeError, AttributeError, ValueError):
+        # A step reads the file before it has been checked, so any part of it may be missing or of another type.
+        raise _damaged(f"it is not laid out as format {label.version} was") from None
     try:
         return _consistent(_schema().model_validate(document))
     except ValidationError as error:
@@ -194,8 +199,7 @@ def _journal_problems(journal: list[Any], rows: dict[str, list[dict[str, Any]]])
         if entry.number != number or entry.member_id not in members or not _is_storable(entry.at):
             yield f"entry {number} of the journal is missing, or has no author or date"
         for told in entry.events:
-            known = KINDS.get(told.event.kind)
-            if known is None or known.stored_as[1] != told.event.version:
+            if not is_known(told.event):
                 yield f"entry {number} has an event that this release does not know"
             load(told.event)
         if not all(map(_is_sound, entry.footprint.changes)):
@@ -268,8 +272,5 @@ def bring_in(visit: Visit, file: Checked) -> Outcome:
             act.show(Hint(f"To go on with “{scene.name}”, use /scene start with that name in another channel."))
         else:
             scene.channel_id = visit.caller.channel_id
-    live.post_scenes(act)
-    live.post_turn(act)
-    if turn := current_turn.current(act):
-        turns.arm(act, turn)
+    live.post_all(act)
     return act.outcome()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from bot.services.games.registry import game
 from bot.services.history import log
 from bot.services.notices import outbox
 from bot.services.spine.action import Action
@@ -56,7 +57,7 @@ def _target(seat: Seat, number: int | None) -> Entry:
 
 def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
     seat.need_gm("undo")
-    plan = undo.plan(seat.session, _target(seat, number))
+    plan = undo.plan(seat.session, _target(seat, number), game(seat).judge_sheet)
     if len(plan.down) > MAX_ENTRIES:
         raise Refusal(
             f"{len(plan.down) - 1:,} later entries rest on #{plan.target.number}, "

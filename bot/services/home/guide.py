@@ -1,15 +1,11 @@
-"""What works with or without a campaign."""
+"""`/help` and `/privacy show`, which work with or without a campaign."""
 
-from bot.services import jobs
 from bot.services.games.registry import game
-from bot.services.play import rolls
 from bot.services.server import upkeep
-from bot.services.spine.action import Outcome
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import System
-from rules import notation
 
 
 class Help(Shown):
@@ -21,15 +17,6 @@ class Help(Shown):
 
 class Privacy(Shown):
     purge_days: int
-
-
-def roll(visit: Visit, request: rolls.Request) -> Outcome:
-    """Free dice need no campaign, and are journaled if there is one."""
-    campaign = visit.here()
-    if (campaign is None or campaign.archived) and notation.looks_like_dice(request.what):
-        thrown = [rolls.throw("", request, visit.dice)]
-        return Outcome(private=thrown) if request.secret else Outcome(public=thrown)
-    return jobs.doing(rolls.roll, request).work(visit)
 
 
 def guide(visit: Visit) -> Help:

@@ -1,30 +1,16 @@
 """Everything that waits on one person, across a guild's campaigns."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.services.games.registry import game
-from bot.services.months import reports, turns
-from bot.services.notices import outbox
-from bot.services.play import calls, characters, fate, scenes
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, Waiting
 from bot.services.spine.visit import Visit
 from rules.errors import Refusal
-
-SOURCES: Sequence[Callable[[Seat], Iterator[Waiting]]] = (
-    characters.waiting,
-    calls.waiting,
-    fate.waiting,
-    scenes.waiting,
-    turns.waiting,
-    reports.waiting,
-    outbox.waiting,
-)
-# What the GM can settle in a player's place, straight from the inbox.
-_GM_MAY_ANSWER = ("call", "defense", "dying", "fate choice")
 
 
 @dataclass(frozen=True)
@@ -46,7 +32,8 @@ class Nudge(Shown, kind="nudge"):
 
 
 def _everything(seat: Seat) -> list[Waiting]:
-    return [each for source in (*SOURCES, *game(seat).waiting) for each in source(seat)]
+    found = (each for source in (*sources.INBOX, *game(seat).waiting) for each in source(seat))
+    return sorted(found, key=lambda each: each.kind)
 
 
 def _items(seat: Seat) -> Iterator[Item]:
@@ -54,16 +41,16 @@ def _items(seat: Seat) -> Iterator[Item]:
     held: dict[int, list[Waiting]] = defaultdict(list)
     for each in _everything(seat):
         # A roll or a choice with no player to make it falls to the GM.
-        unowned = each.holder is None and (seat.is_gm or each.kind not in _GM_MAY_ANSWER)
+        unowned = each.holder is None and (seat.is_gm or not each.gm_may_answer)
         if unowned or each.holder == seat.member_id:
             yield Item(campaign.id, campaign.name, each)
         elif seat.is_gm and each.holder:
             held[each.holder].append(each)
     for member_id, things in held.items():
         user_id, since = seat.user_id(member_id), min(each.since for each in things)
-        rest = [each.text for each in things if each.kind not in _GM_MAY_ANSWER]
+        rest = [each.text for each in things if not each.gm_may_answer]
         yield Item(campaign.id, campaign.name, Waiting("nudge", "\n".join(rest), since, (member_id,)), user_id)
-        yield from (Item(campaign.id, campaign.name, each, user_id) for each in things if each.kind in _GM_MAY_ANSWER)
+        yield from (Item(campaign.id, campaign.name, each, user_id) for each in things if each.gm_may_answer)
 
 
 def inbox(visit: Visit) -> Inbox:

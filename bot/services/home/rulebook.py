@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.services.games.registry import GAMES
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.store.models.settings import Settings
@@ -22,9 +23,7 @@ def _topics(visit: Visit) -> dict[str, book.Topic]:
     campaign = visit.here()
     if campaign:
         return {topic.name: topic for topic in book.topics(campaign.system)}
-    return {
-        f"{system.title()}: {topic.name}": topic for system in ("demigod", "realm") for topic in book.topics(system)
-    }
+    return {f"{system.title()}: {topic.name}": topic for system in GAMES for topic in book.topics(system)}
 
 
 def suggest(visit: Visit) -> list[str]:

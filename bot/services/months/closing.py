@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import accounting
-from bot.services.games.realm import runes
 from bot.services.games.registry import game
 from bot.services.months import reports, turns
 from bot.services.months.reports import Reported
@@ -109,7 +108,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
 def _settle_orders(act: Action, turn: Turn) -> None:
     orders = {order.id: act.use(order) for order in act.all(Order, turn_id=turn.id)}
     for order in orders.values():
-        runes.complete(act, order)
+        game(act).complete_order(act, order)
     for call in act.all(Call, open=True):
         call.open = call.order_id not in orders
 

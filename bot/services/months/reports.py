@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Self
 
 from bot.services.economy import accounting, domains
-from bot.services.games.realm import runes
 from bot.services.games.registry import game
+from bot.services.spine import sources
 from bot.services.spine.action import Action, Outcome
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting, fingerprint
@@ -69,9 +69,8 @@ class OtherReports(Shown):
 
 def figures(seat: Seat, turn: Turn, character: Character) -> Figures:
     """What closing the turn now would write."""
-    notes = [
-        runes.outlook(seat, each) for each in seat.all(Order, turn_id=turn.id, character_id=character.id) if each.rune
-    ]
+    given = seat.all(Order, turn_id=turn.id, character_id=character.id)
+    notes = [outlook for each in given if (outlook := game(seat).order_outlook(seat, each))]
     notes += game(seat).month_ahead(seat, character)
     if rolling.has_fate(seat, character):
         notes.append(f"Fate {character.fate.recover()}")
@@ -209,6 +208,7 @@ def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Out
     return Outcome(private=shown, campaign_id=seat.campaign.id, number=seat.campaign.last_entry)
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     mine = {each.id: each for each in seat.all(Character, member_id=seat.member_id)}
     for report in seat.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else ():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.economy import domains, projects
-from bot.services.games.realm import runes
+from bot.services.games.registry import game
 from bot.services.months import reports
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
@@ -77,7 +77,7 @@ def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
         sum(not each.resolved for each in queue),
         order.resolved,
         seat.first(Call, order_id=order.id, open=True) is not None,
-        runes.outlook(seat, order) if order.rune else "",
+        game(seat).order_outlook(seat, order),
         domains.progress(seat, character),
     )
 
@@ -161,7 +161,7 @@ def _affect(act: Action, order: Order, effect: str) -> None:
 
 def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus: str = "", modifier: str = "") -> None:
     order = _order(act, order_id, mark)
-    runes.rule(
+    game(act).rule_on_order(
         act, order.character_id, succeeds, _optional(bonus, "The bonus") or 0, _optional(modifier, "The modifier") or 0
     )
     act.whisper(upcoming(act, order.id))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
 from bot.services.parsing import deadlines
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
@@ -77,9 +78,16 @@ def board(seat: Seat, turn: Turn | None = None) -> TurnBoard:
     return TurnBoard(turn.number, turn.state, turn.deadline, list(sent.values()), list(missing.values()))
 
 
+@sources.topic(BOARD)
 def live_board(seat: Seat, turn_id: int) -> Live | None:
     turn = seat.peek(Turn, turn_id)
     return Live((board(seat, turn),)) if turn else None
+
+
+@sources.board(BOARD)
+def post_board(act: Action) -> None:
+    if turn := current_turn.current(act):
+        act.schedule(BOARD, turn.id, turn.channel_id)
 
 
 def begin(act: Action, number: int, channel_id: int | None) -> Turn:
@@ -180,6 +188,7 @@ def arm(act: Action, turn: Turn) -> None:
         act.schedule(DEADLINE, turn.id, act.campaign.gm_channel_id or turn.channel_id, left).message_ids = ()
 
 
+@sources.topic(REMINDER)
 def live_reminder(seat: Seat, turn_id: int) -> Live | None:
     turn = seat.peek(Turn, turn_id)
     if not (turn and turn.state == "open" and turn.deadline and seat.now < turn.deadline) or seat.campaign.archived:
@@ -188,6 +197,7 @@ def live_reminder(seat: Seat, turn_id: int) -> Live | None:
     return Live((Reminder(turn.number, turn.deadline),), wanting) if wanting else None
 
 
+@sources.topic(DEADLINE)
 def live_deadline(seat: Seat, turn_id: int) -> Live | None:
     turn = seat.peek(Turn, turn_id)
     if not (turn and turn.state == "open" and turn.deadline and seat.now >= turn.deadline) or seat.campaign.archived:
@@ -195,6 +205,7 @@ def live_deadline(seat: Seat, turn_id: int) -> Live | None:
     return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(seat, turn)[1].values())),), (GMS,))
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     turn = current_turn.current(seat)
     if turn is None:

@@ -1,13 +1,13 @@
 """What the courier asks of the outbox, and what people do about its notices."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from bot.services.notices import live
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Caller, Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting, load
@@ -89,7 +89,7 @@ def pack(session: Session, item: Due, now: datetime) -> Outgoing | None:
     if found is None or found[1].due is None or found[1].due > now:
         return None
     seat, notice = found
-    draw: Callable[[Seat, int], Live | None] | None = live.TOPICS.get(notice.topic)
+    draw = sources.TOPICS.get(notice.topic)
     content = (draw(seat, notice.subject) or Live(())) if draw else Live(tuple(map(load, notice.shown)), notice.pings)
     members = [member for member in seat.all(Member) if member.user_id]
     wanted = [each for each in members if each.id in content.pings or (each.is_gm and GMS in content.pings)]
@@ -202,6 +202,7 @@ def dismiss(act: Action, notice_id: int) -> None:
     act.whisper(Remark("Dismissed. What it said is still in /log."))
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for notice in seat.all(Notice, flagged=True):
         if notice.unread and (notice.audience == seat.member_id or (seat.is_gm and notice.audience == GMS)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.services.games.registry import game
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting, fingerprint
@@ -227,6 +228,7 @@ def withdraw(act: Action, who: str | None) -> None:
     act.tell(f"{names.count(len(calls), 'called roll')} withdrawn.", GMS)
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for each in seat.all(Call, open=True):
         character = seat.get(Character, each.character_id)
@@ -234,7 +236,7 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
             text = f"{character.name} is asked to roll {each.what}".strip() + (
                 f": {each.reason}" if each.reason else ""
             )
-            yield Waiting("call", text, each.since, (each.entry, each.id), character.member_id)
+            yield Waiting("call", text, each.since, (each.entry, each.id), character.member_id, gm_may_answer=True)
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

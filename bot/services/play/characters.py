@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
 from bot.services.games.registry import game
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Person, Ref, Seat, check_room, named
 from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
@@ -254,6 +255,7 @@ def _condition(seat: Seat, character: Character) -> str:
     return " · ".join(filter(None, [state, game(seat).brief(seat, character), standing]))
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for each in seat.all(Character, is_pc=True, retired=False):
         if each.standing == "approved":

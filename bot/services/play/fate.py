@@ -1,10 +1,9 @@
 """Rerolls by fate or by a talent. They keep a roll's costs, and amend only its effects."""
 
 from collections.abc import Iterator
-from typing import Any
 
-from bot.services.games.realm import dying
 from bot.services.games.registry import game
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, Waiting
@@ -14,14 +13,8 @@ from bot.store.models.journal import PUBLIC
 from bot.store.models.rolls import Result, Roll
 from bot.store.models.scenes import Move, Scene
 from bot.store.models.turns import Turn
-from rules.demigod.rolls import PoolRoll
 from rules.errors import Refusal
-from rules.realm.checks import Check
-from rules.realm.combat import Fortitude
-from rules.realm.magic import Cast
-
-# Rolls that a player chooses to make. Others are made for them, and do not close the window for fate.
-_DELIBERATE = ("pool", "task", "check", "cast", "dispel")
+from rules.fate import too_late
 
 
 class FateAsked(Shown, kind="fate asked"):
@@ -31,18 +24,6 @@ class FateAsked(Shown, kind="fate asked"):
     why: str
 
 
-class FateChoice(Shown, kind="fate choice"):
-    roll_id: int
-    who: str
-    first: Cast
-    second: Cast
-
-
-def _faces(result: Result) -> str:
-    faces = (result.face,) if isinstance(result, Check | Fortitude) else result.faces
-    return " ".join(map(str, sorted(faces, reverse=True) if isinstance(result, PoolRoll) else faces))
-
-
 def _find(seat: Seat, roll_id: int) -> tuple[Roll, Character]:
     roll = seat.peek(Roll, roll_id)
     if roll is None or not seat.sees(roll.audience):
@@ -50,34 +31,25 @@ def _find(seat: Seat, roll_id: int) -> tuple[Roll, Character]:
     return seat.use(roll), roster.mine(seat, roll.character_id)
 
 
+def _acted_since(seat: Seat, character: Character, roll: Roll) -> bool:
+    same_player = seat.all(Character, member_id=character.member_id) if character.member_id else [character]
+    theirs, chosen = [each.id for each in same_player], Roll.kind.in_(game(seat).deliberate_rolls)
+    if seat.query(Roll, Roll.character_id.in_(theirs), Roll.id > roll.id, Roll.entry > roll.entry, chosen, newest=1):
+        return True
+    moved = (Move.id > roll.id, Move.character_id.in_(theirs), Move.kind.in_(("act", "spell")))
+    return bool(character.member_id and seat.query(Move, *moved, newest=1))
+
+
 def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
     """Why the roll is no longer the player's to change, or nothing."""
-    if game(seat).overtaken(seat, roll):
-        return "more has happened to its target since"
-    if isinstance(roll.result, Fortitude) and character.state == "dying":
-        return ""
-    if roll.scene_id and not ((scene := seat.peek(Scene, roll.scene_id)) and scene.open):
-        return "its scene has ended"
-    turn = current_turn.current(seat)
-    if turn and turn.entry > roll.entry and seat.first(Turn, state="closed"):
-        return "its turn has ended"
-    theirs = (
-        [each.id for each in seat.all(Character, member_id=character.member_id)]
-        if character.member_id
-        else [character.id]
+    scene, turn = seat.peek(Scene, roll.scene_id), current_turn.current(seat)
+    return too_late(
+        overtaken=game(seat).overtaken(seat, roll),
+        fatal=game(seat).fatal_roll(seat, character) is roll,
+        scene_ended=roll.scene_id is not None and not (scene and scene.open),
+        turn_ended=bool(turn and turn.entry > roll.entry and seat.first(Turn, state="closed")),
+        acted_since=_acted_since(seat, character, roll),
     )
-    rolled = seat.query(
-        Roll,
-        Roll.character_id.in_(theirs),
-        Roll.id > roll.id,
-        Roll.entry > roll.entry,
-        Roll.kind.in_(_DELIBERATE),
-        newest=1,
-    )
-    moved = seat.query(
-        Move, Move.id > roll.id, Move.character_id.in_(theirs), Move.kind.in_(("act", "spell")), newest=1
-    )
-    return "the player has acted since" if rolled or (moved and character.member_id) else ""
 
 
 def _stage(act: Action, character: Character, roll: Roll) -> None:
@@ -91,16 +63,16 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
     tests = [Roll.character_id == character.id, Roll.audience.in_((PUBLIC, act.member_id)) | act.is_gm]
     if entry is not None:
         tests.append(Roll.entry == min(entry, act.number))
-    elif character.state == "dying":
-        tests.append(Roll.kind == "fortitude")
+    elif fatal := game(act).fatal_roll(act, character):
+        tests.append(Roll.id == fatal.id)
     latest = act.query(Roll, *tests, newest=2)
     if not latest:
         raise Refusal(
             f"{character.name} has no roll {'in that entry ' if entry is not None else ''}that fate could change."
         )
-    # A spell has two rolls. Its Curse matters more than its damage, and using fate again reaches the other.
+    # One entry may hold two rolls. Using fate again reaches the other.
     together = [roll for roll in latest if roll.entry == latest[0].entry]
-    use(act, max(together, key=lambda roll: (roll.fate != "used", bool(getattr(roll.result, "curse", None)))).id)
+    use(act, max(together, key=lambda roll: (roll.fate != "used", game(act).is_pressing(roll))).id)
 
 
 def _need_fate(seat: Seat, character: Character) -> None:
@@ -111,7 +83,7 @@ def _need_fate(seat: Seat, character: Character) -> None:
 
 def use_on_death(act: Action, character_id: int) -> None:
     character = roster.mine(act, character_id)
-    roll = dying.fatal_roll(act, character)
+    roll = game(act).fatal_roll(act, character)
     if roll is None:
         raise Refusal(f"{character.name} has no such choice to make any more.")
     use(act, roll.id)
@@ -154,17 +126,16 @@ def _reroll(act: Action, character: Character, roll: Roll) -> None:
 
 
 def _again(act: Action, character: Character, roll: Roll, how: str, after: str = "") -> None:
-    first: Any = roll.result
-    second = first.again(act.dice)
-    kept = first.better(second)
-    rolled = f"{how}." if character.hidden else f"{how}: {_faces(first)}, then {_faces(second)}."
-    if kept is None:
-        roll.fate, roll.second = "choosing", second
+    result = game(act).reroll(roll, act.dice)
+    first, second = (" ".join(map(str, each.thrown)) for each in (result.first, result.second))
+    rolled = f"{how}." if character.hidden else f"{how}: {first}, then {second}."
+    if result.kept is None:
+        roll.fate = "choosing"
         act.tell(rolled + after)
-        act.show(FateChoice(roll.id, character.name, first, second))
+        act.show(game(act).choice_of_rolls(roll, character))
         return
-    act.tell(f"{rolled} The {'first' if kept is first else 'second'} is kept.{after}")
-    _keep(act, character, roll, kept)
+    act.tell(f"{rolled} The {'first' if result.kept is result.first else 'second'} is kept.{after}")
+    _keep(act, character, roll, result.kept)
 
 
 def _keep(act: Action, character: Character, roll: Roll, kept: Result) -> None:
@@ -172,20 +143,24 @@ def _keep(act: Action, character: Character, roll: Roll, kept: Result) -> None:
     game(act).amend(act, character, roll, first)
 
 
-def choice(seat: Seat, roll_id: int) -> FateChoice:
+def _undecided(seat: Seat, roll_id: int) -> tuple[Roll, Character, Result]:
     roll, character = _find(seat, roll_id)
-    if roll.second is None or not isinstance(roll.result, Cast):
+    if roll.second is None:
         raise Refusal("That choice has already been made.")
-    return FateChoice(roll.id, character.name, roll.result, roll.second)
+    return roll, character, roll.second
+
+
+def choice(seat: Seat, roll_id: int) -> Shown:
+    roll, character, _ = _undecided(seat, roll_id)
+    return game(seat).choice_of_rolls(roll, character)
 
 
 def choose(act: Action, roll_id: int, second: int) -> None:
-    options = choice(act, roll_id)
-    roll, character = _find(act, roll_id)
+    roll, character, other = _undecided(act, roll_id)
     _stage(act, character, roll)
     roll.fate, roll.second = "used", None
     act.tell(f"{character.name} keeps the {'second' if second else 'first'} roll.")
-    _keep(act, character, roll, options.second if second else options.first)
+    _keep(act, character, roll, other if second else roll.result)
 
 
 def use_talent(act: Action, roll_id: int) -> None:
@@ -227,6 +202,7 @@ def rule(act: Action, roll_id: int, granted: int) -> None:
         act.record(Remark(f"The GM lets #{roll.entry} stand. {character.name} keeps the fate die."))
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for roll in seat.all(Roll, fate="asked") if seat.is_gm else ():
         who = seat.get(Character, roll.character_id).name
@@ -234,7 +210,12 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
     for roll in seat.all(Roll, fate="choosing"):
         character = seat.get(Character, roll.character_id)
         yield Waiting(
-            "fate choice", f"{character.name} must keep one of two rolls", roll.at, (roll.id,), character.member_id
+            "fate choice",
+            f"{character.name} must keep one of two rolls",
+            roll.at,
+            (roll.id,),
+            character.member_id,
+            gm_may_answer=True,
         )
 
 

@@ -11,13 +11,10 @@ from bot.services.spine.shown import Hint, Shown
 from bot.services.table import roster
 from bot.store.history import changes
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability
 from bot.store.models.journal import GMS
-from bot.store.models.realm import Item, Lore, Trait
+from bot.store.tables import ROWS
 from rules import names, stats
 from rules.errors import Refusal
-
-_ON_A_SHEET = (Ability, Item, Trait, Lore)
 
 
 class Npcs(Shown):
@@ -65,7 +62,7 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
     stem = template.name[: names.MAX_NAME - 4].rstrip()
     taken = (re.fullmatch(re.escape(names.key(stem)) + r" ([0-9]{1,3})", names.key(each.name)) for each in everyone)
     first = max((int(match[1]) for match in taken if match), default=0) + 1
-    belongings = [row for model in _ON_A_SHEET for row in act.all(model, character_id=template.id)]
+    belongings = [row for model in ROWS if model.declared.on_sheet for row in act.all(model, character_id=template.id)]
     made = []
     for number in range(first, first + count):
         fresh = {"state": "up", "wounds_lost": 0, "template_id": template.id, "created": act.now, "retired": False}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Self
 
 from bot.services.play import rolls
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Hint, Live, Shown
@@ -98,6 +99,7 @@ def edit(act: Action, post_id: int | None, *, text: str) -> None:
     act.whisper(Hint("The post is edited. Editing never rolls, so its dice stand as they fell."))
 
 
+@sources.topic(TOPIC)
 def live(seat: Seat, post_id: int) -> Live | None:
     post = seat.peek(Post, post_id)
     if post is None or not post.text:

@@ -5,9 +5,10 @@ from typing import Self
 
 from bot.services.games.registry import game
 from bot.services.play import calls
-from bot.services.spine.action import Action
+from bot.services.spine.action import Action, Outcome
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
+from bot.services.spine.visit import Visit
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import MAX_NOTE, Ask
 from bot.store.models.characters import Character
@@ -44,6 +45,15 @@ class Request:
 
 def roll(act: Action, request: Request) -> None:
     (_roll_free if notation.looks_like_dice(request.what) else _roll_sheet)(act, request)
+
+
+def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
+    """Free dice need no campaign. None if there is one to journal them in, or if the roll needs a sheet."""
+    campaign = visit.here()
+    if (campaign and not campaign.archived) or not notation.looks_like_dice(request.what):
+        return None
+    thrown = [throw("", request, visit.dice)]
+    return Outcome(private=thrown) if request.secret else Outcome(public=thrown)
 
 
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from bot.services.games.registry import game
 from bot.services.play import npcs
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
@@ -73,9 +74,17 @@ def _board(seat: Seat, scene: Scene) -> Board:
     )
 
 
+@sources.topic(BOARD)
 def live(seat: Seat, scene_id: int) -> Live | None:
     scene = seat.peek(Scene, scene_id)
     return Live((_board(seat, scene),)) if scene else None
+
+
+@sources.board(BOARD)
+def post_boards(act: Action) -> None:
+    for scene in act.all(Scene, open=True):
+        if scene.channel_id:
+            act.schedule(BOARD, scene.id, scene.channel_id)
 
 
 def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
@@ -160,7 +169,7 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
         act.tell(f"{who}: out of the scene.")
     elif change == "grant":
         for participant in participants:
-            nth = len(participant.moves) - participant.spent
+            nth = participant.granted
             act.add(
                 Move(scene_id=scene.id, round=scene.round, character_id=participant.character.id, kind="grant", nth=nth)
             )
@@ -239,6 +248,7 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
     scene.open, act.entry.scene_id = False, scene.id
 
 
+@sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for scene in seat.all(Scene, open=True):
         ready = [participant.character for participant in rounds.participants(seat, scene) if participant.actions]

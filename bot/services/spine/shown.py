@@ -1,28 +1,33 @@
 """Typed values that services hand up to be drawn: views of how things stand, and events that the journal keeps."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Self, dataclass_transform
 
 from bot.store.models.base import adapter
-from bot.store.models.journal import Stored
+from bot.store.models.journal import Stored, Values
 
 KINDS: dict[str, type["Shown"]] = {}
 
 
 @dataclass_transform(frozen_default=True)
 class Shown:
-    """A subclass is a frozen dataclass. One that is stored, in the journal or the outbox, names its `kind`."""
+    """A subclass is a frozen dataclass. One that is stored, in the journal or the outbox, names its `kind`.
+
+    To change a stored one's fields, add a step to its `upgrades`. The first turns version 1's data into version 2's.
+    """
 
     stored_as: ClassVar[tuple[str, int]]
+    upgrades: ClassVar[tuple[Callable[[Values], Values], ...]] = ()
 
-    def __init_subclass__(cls, kind: str = "", version: int = 1) -> None:
+    def __init_subclass__(cls, kind: str = "") -> None:
         dataclass(frozen=True)(cls)
         if kind:
             assert kind not in KINDS, kind
             KINDS[kind] = cls
-            cls.stored_as = kind, version
+            cls.stored_as = kind, len(cls.upgrades) + 1
 
     def store(self) -> Stored:
         return Stored(*self.stored_as, adapter(type(self)).dump_python(self, mode="json"))
@@ -44,8 +49,16 @@ class Shown:
         return None
 
 
+def is_known(stored: Stored) -> bool:
+    return stored.kind in KINDS and 1 <= stored.version <= KINDS[stored.kind].stored_as[1]
+
+
 def load(stored: Stored) -> Shown:
-    shown: Shown = adapter(KINDS[stored.kind]).validate_python(stored.data)
+    """Events stay as they were written, and are brought up to date each time that they are read."""
+    kind, data = KINDS[stored.kind], stored.data
+    for upgrade in kind.upgrades[stored.version - 1 :]:
+        data = upgrade(data)
+    shown: Shown = adapter(kind).validate_python(data)
     return shown
 
 
@@ -71,6 +84,8 @@ class Waiting:
     ids: tuple[int, ...] = ()
     # The player whom the table is waiting for, if it is. The GM is shown these too, and can nudge them.
     holder: int | None = None
+    # Whether a GM can settle it in the player's place, straight from the inbox.
+    gm_may_answer: bool = False
 
 
 @dataclass(frozen=True)

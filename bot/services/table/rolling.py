@@ -8,6 +8,7 @@ from bot.services.table import rounds
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Result, Roll, RollKind
 from bot.store.models.turns import Order
+from rules import fate
 from rules.dice import Modifier
 from rules.errors import within
 from rules.realm.checks import Check, Style
@@ -47,12 +48,12 @@ def typed(seat: Seat, amount: int) -> Modifiers:
 
 
 def has_fate(seat: Seat, character: Character) -> bool:
-    return character.is_pc and (seat.campaign.system == "realm" or seat.settings.fate_dice)
+    return fate.has_fate(seat.campaign.system, character.is_pc, seat.settings.fate_dice)
 
 
 def offer(seat: Seat, character: Character, roll: Roll) -> Reroll | None:
-    fate = has_fate(seat, character) and character.fate_ready > 0
-    return Reroll(roll.id, fate, roll.talent) if roll.fate == "open" and (fate or roll.talent) else None
+    ready = has_fate(seat, character) and character.fate_ready > 0
+    return Reroll(roll.id, ready, roll.talent) if roll.fate == "open" and (ready or roll.talent) else None
 
 
 def keep(

@@ -82,13 +82,18 @@ def playing(seat: Seat, ref: Ref | None = None) -> Character:
     return character
 
 
-def check_in_play(character: Character) -> None:
+def out_of_play(character: Character) -> str:
+    """Why the character cannot play, or nothing."""
     if character.retired or character.state == "dead":
-        raise Refusal(f"{character.name} is {'retired' if character.retired else 'dead'}.")
+        return f"{character.name} is {'retired' if character.retired else 'dead'}."
     if character.standing == "waiting":
-        raise Refusal(
-            f"{character.name} is not their player's first character, and can play once the GM approves the sheet."
-        )
+        return f"{character.name} is not their player's first character, and can play once the GM approves the sheet."
+    return ""
+
+
+def check_in_play(character: Character) -> None:
+    if why := out_of_play(character):
+        raise Refusal(why)
 
 
 def able(seat: Seat, ref: Ref | None = None) -> Character:

@@ -13,6 +13,7 @@ from bot.store.models.journal import GMS
 from bot.store.models.scenes import Move, Presence, Scene
 from rules.demigod.contests import Kind
 from rules.errors import Refusal
+from rules.rounds import INITIATIVE, actions_left, initiative, must_wait
 
 
 class AllActed(Shown, kind="all acted"):
@@ -53,8 +54,12 @@ class Participant:
         return sum(move.kind != "grant" for move in self.moves)
 
     @property
+    def granted(self) -> int:
+        return sum(move.kind == "grant" for move in self.moves)
+
+    @property
     def actions(self) -> int:
-        return 0 if self.out else max(0, 1 + len(self.moves) - 2 * self.spent)
+        return 0 if self.out else actions_left(self.granted, self.spent)
 
 
 def in_channel(seat: Seat, channel_id: int) -> Scene | None:
@@ -103,7 +108,7 @@ def participants(seat: Seat, scene: Scene) -> list[Participant]:
         for each in seat.all(Presence, scene_id=scene.id)
     ]
     if scene.initiative:
-        found.sort(key=lambda participant: -participant.character.stats["Agility"])
+        found.sort(key=lambda participant: -initiative(participant.character.stats))
     return found
 
 
@@ -187,10 +192,10 @@ def spend(
         )
     everyone = participants(act, scene) if character.is_pc or scene.initiative else []
     if scene.initiative and in_turn and not act.is_gm:
-        first = next(each.character for each in everyone if each.actions)
-        if first.stats["Agility"] > character.stats["Agility"]:
+        ready = [each.character for each in everyone if each.actions]
+        if must_wait(character.stats, (each.stats for each in ready)):
             raise Refusal(
-                f"This scene goes in order of Agility, and {first.name} is next. The GM can /scene skip them."
+                f"This scene goes in order of {INITIATIVE}, and {ready[0].name} is next. The GM can /scene skip them."
             )
     act.relies_on(scene, "round")
     for move in standing.moves:

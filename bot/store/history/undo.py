@@ -13,7 +13,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.store.history import changes
-from bot.store.history.legality import Sheets
+from bot.store.history.legality import Judge, Sheets
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Entry, Footprint, Need
 from rules.errors import Refusal
@@ -82,7 +82,7 @@ def _stands(entry: Entry) -> bool:
     return not entry.undone_by and not entry.is_undo
 
 
-def plan(session: Session, target: Entry) -> Plan:
+def plan(session: Session, target: Entry, judge: Judge) -> Plan:
     """The target, and every later entry that rests on it."""
     campaign = session.get_one(Campaign, target.campaign_id)
     down, up = [target], []
@@ -92,7 +92,7 @@ def plan(session: Session, target: Entry) -> Plan:
     moving = {entry.number for entry in (*down, *up)}
     if not moving:
         raise Refusal(f"What #{target.number} did has since been reversed, so there is nothing to undo.")
-    as_is = Sheets.now(session, campaign)
+    as_is = Sheets.now(session, campaign, judge)
     for entry in filter(_stands, _since(session, campaign.id, min(moving), backwards=True)):
         as_is.play(entry.footprint, forward=False)
     moved_so_far, would_be, result = _Moving(), as_is.copy(), Plan(target, [], up)

@@ -9,13 +9,18 @@ from pydantic import AwareDatetime, Field, TypeAdapter
 from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, ForeignKeyConstraint, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
 
+from bot.store.models.declared import Declared, Writer
+
 _NO_NUL = r"^[^\x00]*$"
 # The bounds are what an import is held to. Play keeps well inside them.
 Number = Annotated[int, Field(ge=-(10**15), le=10**15)]
 Count = Annotated[int, Field(ge=0, le=10**15)]
 Snowflake = Annotated[int, Field(ge=0, lt=2**63)]
 Name = Annotated[str, Field(max_length=80, pattern=_NO_NUL)]
-Prose = Annotated[str, Field(max_length=60_000, pattern=_NO_NUL)]
+_Prose = Annotated[str, Field(max_length=60_000, pattern=_NO_NUL)]
+PlayerText = Annotated[_Prose, Writer("player")]
+GmText = Annotated[_Prose, Writer("gm")]
+BotText = Annotated[_Prose, Writer("bot")]
 Moment = Annotated[datetime, AwareDatetime]
 
 LOCAL = {"local": True}
@@ -84,6 +89,8 @@ class Owned(Base):
     """Anything that belongs to one campaign, and goes when it does."""
 
     __abstract__ = True
+    declared: ClassVar[Declared]
+
     campaign_id: Mapped[int] = mapped_column(
         ForeignKey("campaigns.id", deferrable=True, initially="DEFERRED"),
         primary_key=True,
@@ -124,3 +131,9 @@ def shapes(model: type[Base]) -> dict[str, Any]:
 @cache
 def local(model: type[Base]) -> frozenset[str]:
     return frozenset(column.key for column in model.__table__.columns if column.info.get("local"))
+
+
+@cache
+def player_text(model: type[Base]) -> frozenset[str]:
+    """The columns that hold what players wrote."""
+    return frozenset(name for name, shape in shapes(model).items() if Writer("player") in get_args(shape))

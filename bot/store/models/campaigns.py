@@ -8,6 +8,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Base, Count, Json, Name, Row, Snowflake
+from bot.store.models.declared import Declared
 from bot.store.models.settings import Settings
 
 System = Literal["demigod", "realm"]
@@ -51,6 +52,11 @@ class Member(Row):
     """The only place where a Discord user is named. Everything else refers to this row, so erasing it is enough."""
 
     __tablename__ = "members"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="id",
+    )
     __table_args__ = (UniqueConstraint("campaign_id", "user_id"),)
     journaled: ClassVar[bool] = False
     noun: ClassVar[str] = "player"

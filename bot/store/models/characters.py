@@ -6,7 +6,8 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Prose, refers
+from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, PlayerText, refers
+from bot.store.models.declared import Declared
 from rules import names
 from rules.fate import STARTING_FATE, Fate
 
@@ -19,6 +20,20 @@ class Character(Named):
     """A PC or an NPC. Both games use one table, since scenes, turns and the journal treat them alike."""
 
     __tablename__ = "characters"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="member_id",
+        boards=("scene",),
+        bound_by={
+            "fate_ready": ("fate",),
+            "fate_most": ("fate",),
+            "wounds_lost": ("wounds",),
+            "wounds_granted": ("wounds",),
+            "state": ("wounds",),
+            "stats": ("wounds", "attributes"),
+        },
+    )
     __table_args__ = (
         refers("member_id", "members"),
         refers("template_id", "characters"),
@@ -34,14 +49,14 @@ class Character(Named):
     standing: Mapped[Literal["draft", "waiting", "approved"]] = mapped_column(default="approved")
     frozen: Mapped[bool] = mapped_column(default=False)
     # What the GM asked the player to change in a draft.
-    gm_note: Mapped[Prose] = mapped_column(default="")
+    gm_note: Mapped[GmText] = mapped_column(default="")
     retired: Mapped[bool] = mapped_column(default=False)
     # The entry at which its player last chose it. The highest is the active character.
     chosen: Mapped[Count] = mapped_column(default=0)
     ally: Mapped[bool] = mapped_column(default=False)
     hidden: Mapped[bool] = mapped_column(default=False)
     template_id: Mapped[Count | None] = mapped_column(default=None)
-    portrait: Mapped[Prose] = mapped_column(default="")
+    portrait: Mapped[PlayerText] = mapped_column(default="")
     stats: Mapped[Stats] = mapped_column(Json(Stats), default_factory=dict)
     state: Mapped[State] = mapped_column(default="up")
     fate_ready: Mapped[Count] = mapped_column(default=STARTING_FATE)

@@ -1,13 +1,15 @@
 """Demigod's own tables."""
 
+from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, PlayerText, Row, refers
 from bot.store.models.characters import Belonging, on_a_sheet
+from bot.store.models.declared import GMS_ONLY, SHEET, Declared
 from rules import names
 from rules.demigod.contests import Kind
 from rules.demigod.rolls import PoolRoll
@@ -17,15 +19,16 @@ Tier = Annotated[int, Field(ge=0, le=4)]
 
 class Ability(Belonging):
     __tablename__ = "abilities"
+    declared = replace(SHEET, bound_by={"ranks": ("ladder", "budget")})
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "ability"
 
     since: Mapped[Moment]
     # The wording that stands, and one that waits for the GM.
-    description: Mapped[Prose] = mapped_column(default="")
-    proposed: Mapped[Prose] = mapped_column(default="")
+    description: Mapped[PlayerText] = mapped_column(default="")
+    proposed: Mapped[PlayerText] = mapped_column(default="")
     review: Mapped[Literal["waiting", "changes", "rejected", "approved"]] = mapped_column(default="waiting")
-    gm_note: Mapped[Prose] = mapped_column(default="")
+    gm_note: Mapped[GmText] = mapped_column(default="")
     # The entry that proposed it, which a whole form's worth shares.
     batch: Mapped[Count] = mapped_column(default=0)
     tier: Mapped[Tier | None] = mapped_column(default=None)
@@ -36,6 +39,7 @@ class Goal(Named):
     """Victories against one character, or against a `thing` of theirs. Without a scene, it is lingering harm."""
 
     __tablename__ = "goals"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))
     __table_args__ = (refers("target_id", "characters"), refers("scene_id", "scenes"))
     noun: ClassVar[str] = "goal"
 
@@ -58,6 +62,7 @@ class Contest(Row):
     """One attack. It waits for as long as `defense` is empty, and is kept so that fate can amend it."""
 
     __tablename__ = "contests"
+    declared = GMS_ONLY
     __table_args__ = (
         refers("scene_id", "scenes"),
         refers("attacker_id", "characters"),
@@ -86,6 +91,7 @@ class Task(Named):
     """A long-term task, for one character or for anyone."""
 
     __tablename__ = "tasks"
+    declared = GMS_ONLY
     __table_args__ = (refers("character_id", "characters"),)
     noun: ClassVar[str] = "task"
 

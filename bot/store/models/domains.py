@@ -6,8 +6,9 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, Row, refers
 from bot.store.models.characters import Belonging, on_a_sheet
+from bot.store.models.declared import GMS_ONLY, Declared
 from rules import names
 from rules.economy.wages import Wage
 
@@ -19,6 +20,11 @@ class Domain(Row):
     """It has no column for the treasury, which is the sum of its ledger and so cannot disagree with it."""
 
     __tablename__ = "domains"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="character_id",
+    )
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "domain"
 
@@ -40,6 +46,11 @@ class Expense(Named):
     """A line for the next close, or for every close. A negative one is income."""
 
     __tablename__ = "expenses"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="domain_id",
+    )
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
     noun: ClassVar[str] = "expense"
 
@@ -53,17 +64,27 @@ class Expense(Named):
 
 class LedgerLine(Row):
     __tablename__ = "ledger"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="domain_id",
+    )
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
 
     domain_id: Mapped[Count]
     turn: Mapped[Count]
     kind: Mapped[Literal["income", "cost", "adjustment"]]
-    label: Mapped[Prose]
+    label: Mapped[GmText]
     amount: Mapped[Number]
 
 
 class Project(Belonging):
     __tablename__ = "projects"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="character_id",
+    )
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "project"
 
@@ -78,6 +99,7 @@ class WageChart(Row):
     """The campaign's own chart. Without one, the rulebook's is used."""
 
     __tablename__ = "wage_charts"
+    declared = GMS_ONLY
 
     wages: Mapped[Wages] = mapped_column(Json(Wages))
 
@@ -89,6 +111,7 @@ class UploadedChart(Row):
     """A chart that has been read and shown, and waits for Confirm."""
 
     __tablename__ = "uploaded_charts"
+    declared = GMS_ONLY
     journaled: ClassVar[bool] = False
     noun: ClassVar[str] = "uploaded chart"
 

@@ -7,6 +7,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Count, Json, Moment, Number, Owned
+from bot.store.models.declared import GMS_ONLY
 
 # An audience is one of these, a member's id, or a private scene's. The GMs are in every audience.
 PUBLIC = 0
@@ -59,6 +60,7 @@ Faces = tuple[tuple[Count, Count], ...]
 
 class Entry(Owned):
     __tablename__ = "entries"
+    declared = GMS_ONLY
     __table_args__ = (Index(None, "interaction_id", unique=True), Index(None, "campaign_id", "member_id", "number"))
 
     number: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False)
@@ -84,6 +86,7 @@ class Entry(Owned):
 
 class EventRow(Owned):
     __tablename__ = "events"
+    declared = GMS_ONLY
     __table_args__ = (Index(None, "campaign_id", "audience", "entry"),)
 
     entry: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False)

@@ -7,6 +7,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Json, Row
+from bot.store.models.declared import GMS_ONLY
 from bot.store.models.journal import PUBLIC, Stored
 
 Ids = tuple[int, ...]
@@ -16,6 +17,7 @@ class Notice(Row):
     """Either fixed content in `shown`, or a live `topic` that is drawn afresh each time that it falls due."""
 
     __tablename__ = "notices"
+    declared = GMS_ONLY
     __table_args__ = (
         Index(None, "due"),
         Index(None, "campaign_id", "topic", "subject"),

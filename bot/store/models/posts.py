@@ -4,15 +4,17 @@ from typing import ClassVar
 
 from sqlalchemy.orm import Mapped
 
-from bot.store.models.base import Count, Number, Prose, Row, refers
+from bot.store.models.base import Count, Number, PlayerText, Row, refers
+from bot.store.models.declared import Declared
 
 
 class Post(Row):
     __tablename__ = "posts"
+    declared = Declared(seen_by="player", on_sheet=False, owner="member_id", notice="post")
     __table_args__ = (refers("character_id", "characters"), refers("member_id", "members"))
     noun: ClassVar[str] = "post"
 
     character_id: Mapped[Count]
     member_id: Mapped[Count]
     audience: Mapped[Number]
-    text: Mapped[Prose]
+    text: Mapped[PlayerText]

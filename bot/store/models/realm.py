@@ -5,8 +5,9 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, Count, Json, Moment, Name, Named, Number, Prose, Row, refers
+from bot.store.models.base import LOCAL, Count, GmText, Json, Moment, Name, Named, Number, Row, refers
 from bot.store.models.characters import Belonging, on_a_sheet
+from bot.store.models.declared import GMS_ONLY, SHEET, Declared
 from bot.store.models.journal import PUBLIC
 from rules import names
 from rules.realm.combat import Damage, Fortitude
@@ -19,6 +20,7 @@ Ends = Literal["check", "scene", "turn", "never"]
 
 class Item(Belonging):
     __tablename__ = "items"
+    declared = SHEET
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "item"
 
@@ -41,6 +43,7 @@ class Trait(Belonging):
     """A talent, or a condition if it has an end."""
 
     __tablename__ = "traits"
+    declared = SHEET
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "talent or condition"
 
@@ -56,6 +59,7 @@ class Blow(Row):
     """An attack's stored inputs and what it did, so that fate or a dispel can amend it by the difference."""
 
     __tablename__ = "blows"
+    declared = GMS_ONLY
     __table_args__ = (
         refers("attacker_id", "characters"),
         refers("target_id", "characters"),
@@ -78,10 +82,11 @@ class Blow(Row):
 
 class Spell(Named):
     __tablename__ = "spells"
+    declared = GMS_ONLY
     noun: ClassVar[str] = "spell"
 
     casting_value: Mapped[Count]
-    effect: Mapped[Prose] = mapped_column(default="")
+    effect: Mapped[GmText] = mapped_column(default="")
     # Added to the d10, as a weapon's value is. None for a spell that does no damage.
     damage: Mapped[Number | None] = mapped_column(default=None)
     per_die: Mapped[Count] = mapped_column(default=0)
@@ -96,6 +101,7 @@ class Lore(Row):
     """A spell that a wizard knows, or has been offered."""
 
     __tablename__ = "lore"
+    declared = SHEET
     __table_args__ = (*on_a_sheet(), refers("spell_id", "spells"))
 
     character_id: Mapped[Count]
@@ -110,6 +116,11 @@ class Offer(Row):
     """How many of the offered spells a wizard may still pick."""
 
     __tablename__ = "offers"
+    declared = Declared(
+        seen_by="player",
+        on_sheet=False,
+        owner="character_id",
+    )
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "offer of spells"
 
@@ -125,6 +136,7 @@ class Casting(Row):
     """One roll to cast a spell, or to dispel the casting named by `counters`."""
 
     __tablename__ = "castings"
+    declared = GMS_ONLY
     __table_args__ = (
         refers("caster_id", "characters"),
         refers("target_id", "characters"),
@@ -161,6 +173,7 @@ class Mishap(Row):
     """One line of the GM's table for the Curse of the Magi."""
 
     __tablename__ = "mishaps"
+    declared = GMS_ONLY
 
     severity: Mapped[Severity]
-    text: Mapped[Prose]
+    text: Mapped[GmText]

@@ -5,7 +5,8 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, Count, Json, Moment, Name, Number, Prose, Row, refers
+from bot.store.models.base import LOCAL, BotText, Count, GmText, Json, Moment, Name, Number, Row, refers
+from bot.store.models.declared import GMS_ONLY
 from bot.store.models.journal import PUBLIC
 from rules.demigod.rolls import PoolRoll
 from rules.dice import Modifier
@@ -24,6 +25,7 @@ class Roll(Row):
     """The stored inputs and result of a roll. `subject` is the row that holds its effects, which its kind decides."""
 
     __tablename__ = "rolls"
+    declared = GMS_ONLY
     __table_args__ = (
         refers("character_id", "characters"),
         Index(None, "campaign_id", "character_id", "id"),
@@ -53,6 +55,7 @@ class Call(Row):
     """A roll that the GM asked one character for. Those asked for together share an entry."""
 
     __tablename__ = "calls"
+    declared = GMS_ONLY
     __table_args__ = (
         refers("character_id", "characters"),
         refers("order_id", "orders"),
@@ -66,7 +69,7 @@ class Call(Row):
     since: Mapped[Moment]
     # Empty when the player picks.
     what: Mapped[Name]
-    reason: Mapped[Prose] = mapped_column(default="")
+    reason: Mapped[GmText] = mapped_column(default="")
     difficulty: Mapped[Count | None] = mapped_column(default=None)
     modifiers: Mapped[Modifiers] = mapped_column(Json(Modifiers), default=())
     style: Mapped[Style] = mapped_column(default="degrees")
@@ -76,4 +79,4 @@ class Call(Row):
     channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     open: Mapped[bool] = mapped_column(default=True)
     # The answer in a few words, for the situation report.
-    answer: Mapped[Prose] = mapped_column(default="")
+    answer: Mapped[BotText] = mapped_column(default="")

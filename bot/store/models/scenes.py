@@ -6,10 +6,12 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Count, Json, Moment, Named, Row, refers
+from bot.store.models.declared import Declared
 
 
 class Scene(Named):
     __tablename__ = "scenes"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",), notice="scene")
     __table_args__ = (Index(None, "campaign_id", "open"),)
     noun: ClassVar[str] = "scene"
 
@@ -29,6 +31,7 @@ class Presence(Row):
     """A character in an open scene."""
 
     __tablename__ = "presences"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))
     __table_args__ = (refers("scene_id", "scenes"), refers("character_id", "characters"))
 
     scene_id: Mapped[Count]
@@ -44,6 +47,7 @@ class Move(Row):
     """An action spent, skipped or granted. Each is a row of its own, so that undo sees unrelated moves as unrelated."""
 
     __tablename__ = "moves"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))
     __table_args__ = (
         refers("scene_id", "scenes"),
         refers("character_id", "characters"),

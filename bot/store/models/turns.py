@@ -6,13 +6,15 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, Count, Json, Moment, Name, Prose, Row, refers
+from bot.store.models.base import LOCAL, BotText, Count, GmText, Json, Moment, Name, PlayerText, Row, refers
+from bot.store.models.declared import GMS_ONLY, Declared
 from rules.economy.month import Month
 from rules.realm.runes import Rune
 
 
 class Turn(Row):
     __tablename__ = "turns"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",), notice="turn")
     noun: ClassVar[str] = "turn"
 
     number: Mapped[Count]
@@ -21,7 +23,7 @@ class Turn(Row):
     entry: Mapped[Count]
     state: Mapped[Literal["open", "locked", "closed"]] = mapped_column(default="open")
     deadline: Mapped[Moment | None] = mapped_column(default=None)
-    news: Mapped[Prose] = mapped_column(default="")
+    news: Mapped[GmText] = mapped_column(default="")
     channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
 
     def claims(self) -> set[str]:
@@ -32,6 +34,7 @@ class Order(Row):
     """One of a player's two actions, or `both` of them."""
 
     __tablename__ = "orders"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",))
     __table_args__ = (
         refers("turn_id", "turns"),
         refers("member_id", "members"),
@@ -45,14 +48,14 @@ class Order(Row):
     member_id: Mapped[Count]
     character_id: Mapped[Count]
     slot: Mapped[Literal["first", "second", "both"]]
-    text: Mapped[Prose]
+    text: Mapped[PlayerText]
     since: Mapped[Moment]
     # Whoever the action is handed to, and their sheet if they have one.
     champion: Mapped[Name] = mapped_column(default="")
     champion_id: Mapped[Count | None] = mapped_column(default=None)
-    outcome: Mapped[Prose] = mapped_column(default="")
+    outcome: Mapped[GmText] = mapped_column(default="")
     # What the GM did about it: projects moved and costs charged.
-    effects: Mapped[tuple[Prose, ...]] = mapped_column(Json(tuple[Prose, ...]), default=())
+    effects: Mapped[tuple[BotText, ...]] = mapped_column(Json(tuple[BotText, ...]), default=())
     resolved: Mapped[bool] = mapped_column(default=False)
     rune: Mapped[Rune | None] = mapped_column(Json(Rune), default=None)
     # Not a reference: the item may be lost before the month ends, and then the rune fails.
@@ -94,6 +97,7 @@ class Report(Row):
     """A draft until it has its figures."""
 
     __tablename__ = "reports"
+    declared = GMS_ONLY
     __table_args__ = (
         refers("turn_id", "turns"),
         refers("character_id", "characters"),
@@ -103,7 +107,7 @@ class Report(Row):
 
     turn_id: Mapped[Count]
     character_id: Mapped[Count]
-    text: Mapped[Prose] = mapped_column(default="")
+    text: Mapped[GmText] = mapped_column(default="")
     figures: Mapped[Figures | None] = mapped_column(Json(Figures), default=None)
     public: Mapped[bool] = mapped_column(default=False)
     corrected: Mapped[bool] = mapped_column(default=False)

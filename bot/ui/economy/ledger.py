@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from bot.services import jobs
 from bot.services.economy import ledger
 from bot.services.economy.ledger import Ledger
-from bot.services.history import exports
 from bot.services.spine.seat import Ref
-from bot.ui.spine import desk, router
+from bot.ui.economy import ledger_files
+from bot.ui.spine import desk, files, router
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.replies import Answer
@@ -25,14 +25,14 @@ def _card(book: Ledger) -> Card:
     if not totals:
         card.line("No coin has moved yet. The first lines come when a turn closes.")
         return card
-    card.blocks.append(Attachment("ledger.png", ledger.chart(totals), "Treasury and net income by turn"))
+    card.blocks.append(Attachment("ledger.png", ledger_files.chart(totals), "Treasury and net income by turn"))
     for total in reversed(totals[-RECENT_TURNS:]):
         card.line(
             Strong(f"Turn {total.turn}" if total.turn else "At the start"),
             f" · Net {signed(total.net)} · Treasury {number(total.treasury)}",
         )
     card.small("The spreadsheet has every line.")
-    card.blocks.append(Attachment(f"{exports.file_stem(book.who)}-ledger.csv", ledger.spreadsheet(book)))
+    card.blocks.append(Attachment(f"{files.stem(book.who)}-ledger.csv", ledger_files.spreadsheet(book)))
     return card
 
 

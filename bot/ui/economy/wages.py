@@ -3,10 +3,15 @@
 import csv
 import io
 
+import discord
+
+from bot.services import jobs
 from bot.services.economy import wages
 from bot.services.economy.wages import Wages
-from bot.ui.spine import router
+from bot.services.parsing.wage_chart import MAX_BYTES, read_chart
+from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import MAX_INPUT, Field, Form
 from bot.ui.spine.text import Strong
 from rules import names
@@ -42,3 +47,13 @@ def _wages(shown: Wages, card: Card) -> None:
         card.buttons(CONFIRM.button("Confirm", shown.upload_id, look="primary"))
     elif shown.editable:
         card.buttons(EDIT.button("Edit"))
+
+
+async def import_wages(interaction: Interaction, file: discord.Attachment) -> None:
+    await files.receive(
+        interaction,
+        jobs.viewing(wages.editable),
+        file,
+        MAX_BYTES,
+        lambda data: jobs.doing(wages.preview, read_chart(data)),
+    )

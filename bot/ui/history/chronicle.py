@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from bot.services.economy import ledger
-from bot.services.history import exports
 from bot.services.history.chronicle import Chronicle
 from bot.services.months.reports import Reported
 from bot.services.play.posts import Said
 from bot.services.spine.shown import Shown
+from bot.ui.economy import ledger_files
+from bot.ui.spine import files
 from bot.ui.spine.cards import card_of
 from bot.ui.spine.text import Line, Span, Strong, Struck, When
 from bot.ui.table.roll_parts import number
@@ -37,7 +38,7 @@ def _kind(events: Iterable[Shown]) -> str:
 
 
 def _chart(book: ledger.Ledger) -> str:
-    return "data:image/png;base64," + base64.b64encode(ledger.chart(book.totals)).decode()
+    return "data:image/png;base64," + base64.b64encode(ledger_files.chart(book.totals)).decode()
 
 
 def render(chronicle: Chronicle) -> tuple[str, bytes]:
@@ -58,4 +59,4 @@ def render(chronicle: Chronicle) -> tuple[str, bytes]:
         "number": number,
     }
     page = template.render(chronicle=chronicle, edition=_EDITIONS[chronicle.edition], **functions)
-    return f"{exports.file_stem(chronicle.name)}-{chronicle.edition}.html", page.encode()
+    return f"{files.stem(chronicle.name)}-{chronicle.edition}.html", page.encode()

@@ -1,6 +1,7 @@
 """`/help`, for the reader's role and game."""
 
 from bot.services.home.guide import Help, Privacy
+from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
 from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.spine.cards import Card, draw
@@ -14,19 +15,6 @@ _EVERYONE = (
     ("/report", "what came of them; /domain show has your lands"),
     ("/log", "what has happened; /rules explains why"),
 )
-_PLAYING = {
-    "demigod": (
-        ("/ability propose", "invent abilities, then /ability buy ranks"),
-        ("/roll", "Might + Storm Call, or dice like 2d6+3; /odds first if you like"),
-        ("/attack", "score victories toward a goal; /defense resists while you sleep"),
-    ),
-    "realm": (
-        ("/roll", "Agility, or dice like 2d6+3; /odds first if you like"),
-        ("/attack", "with a weapon from /item add"),
-        ("/cast", "a spell; /dispel answers one"),
-        ("/fate use", "reroll your last roll"),
-    ),
-}
 _RUNNING = (
     ("/npc add", "then /scene start, /scene add and /scene end"),
     ("/gm call", "ask for a roll, which is answered with one tap"),
@@ -35,13 +23,9 @@ _RUNNING = (
     ("/gm set", "any number on a sheet; /undo reverses anything"),
     ("/campaign show", "GMs, channels and settings; /campaign export saves it all"),
 )
-_RUNNING_GAME = {
-    "demigod": (("/ability queue", "go through proposals; /gm xp gives points"), ("/task set", "a long-term task")),
-    "realm": (("/spell add", "write spells, then /spell grant or /spell offer"), ("/gm damage", "and /gm heal")),
-}
 
 
-def _list(card: Card, commands: tuple[tuple[str, str], ...]) -> None:
+def _list(card: Card, commands: Commands) -> None:
     card.rule()
     for command, about in commands:
         card.line(Strong(command))
@@ -63,14 +47,11 @@ def _help(shown: Help, card: Card) -> None:
         if shown.needs_character
         else INBOX.button("Open my inbox")
     )
+    wording = WORDINGS[shown.system]
     if shown.is_gm:
-        _list(card, (*_RUNNING, *_RUNNING_GAME[shown.system]))
-    _list(card, (*_PLAYING[shown.system], *_EVERYONE))
-    card.small(
-        "Rules for major battles are the GM's own: I keep the payroll, roll any dice and record losses."
-        if shown.system == "realm"
-        else ""
-    )
+        _list(card, (*_RUNNING, *wording.gm_commands))
+    _list(card, (*wording.player_commands, *_EVERYONE))
+    card.small(wording.footnote)
     card.small("/privacy show says what is stored about you, and how to export or erase it.")
 
 

@@ -1,13 +1,21 @@
 """Situation reports: reading one, and writing one."""
 
+import discord
+
 from bot.services import jobs
+from bot.services.jobs import Job
 from bot.services.months import closing, reports
 from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
+from bot.services.parsing.uploads import decode
 from bot.ui.economy import domains
-from bot.ui.spine import router
+from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import Form, long_fields
 from bot.ui.table import orders
+from rules.errors import Refusal
+
+MAX_REPORT_BYTES = 250_000
 
 READ = router.job("report", 1, lambda turn: jobs.visiting(reports.read, turn))
 READ_ONE = router.job("report-of", 2, lambda turn, character: jobs.visiting(reports.read, turn, character))
@@ -35,6 +43,8 @@ def form(shown: ReportDraft) -> Form:
 
 WRITE = router.opener("write-report", 2, reports.draft, form)
 ADD_MORE = router.opener("add-report", 2, reports.draft, more_form)
+router.in_inbox("close", "Close", CLOSING)
+router.in_inbox("report", "Read", READ_ONE)
 
 
 @draw.register
@@ -85,3 +95,14 @@ def _corrected(shown: ReportCorrected, card: Card) -> None:
 @draw.register
 def _others(shown: OtherReports, card: Card) -> None:
     card.buttons(*(READ_ONE.button(f"Read {name}'s", shown.turn, character_id) for character_id, name in shown.others))
+
+
+async def import_report(
+    interaction: Interaction, file: discord.Attachment, character: str, turn: int | None, before: str | None, add: bool
+) -> None:
+    def read(data: bytes) -> Job:
+        if not (text := decode(data).strip()):
+            raise Refusal("That file is empty, so the report was left as it was.")
+        return jobs.doing(reports.write, character, turn, f"{before}\n\n{text}" if before else text, add)
+
+    await files.receive(interaction, jobs.viewing(reports.draft, character, turn), file, MAX_REPORT_BYTES, read)

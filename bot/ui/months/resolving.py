@@ -3,6 +3,7 @@
 from bot.services.months import resolving
 from bot.services.months.resolving import AllResolved, Resolving
 from bot.ui.economy.domains import draw_project
+from bot.ui.games.registry import WORDINGS
 from bot.ui.months import reports
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -29,14 +30,14 @@ def _outcome_form(shown: Resolving) -> Form:
 
 
 def _check_form(shown: Resolving) -> Form:
-    demigod = shown.system == "demigod"
+    wording = WORDINGS[shown.system]
     both = "The bonus for both actions is added for you." if shown.line.slot == "both" else ""
     fields = [
         Field(
             "what",
             "What to roll",
             "",
-            "Wits" if demigod else "Fellowship",
+            wording.example_roll,
             "Leave it empty to let them pick.",
             limit=80,
         ),
@@ -44,11 +45,11 @@ def _check_form(shown: Resolving) -> Form:
             "bonuses",
             "Bonuses and penalties",
             "",
-            "good maps +2" if demigod else "good maps +10, rain -20",
+            wording.example_bonuses,
             both,
             limit=500,
         ),
-        *([Field("difficulty", "Successes needed", example="1", limit=3)] if demigod else []),
+        *([Field("difficulty", "Successes needed", example="1", limit=3)] if wording.has_difficulty else []),
         Field("reason", "What it is for", limit=300),
     ]
     return Form(f"A roll for {shown.line.champion or shown.who}", CHECK.link(shown.order_id, shown.mark), fields)
@@ -92,6 +93,7 @@ ASK_CHECK = router.opener("ask-check", 2, resolving.look_at, _check_form)
 ASK_PROJECT = router.opener("ask-project", 2, resolving.look_at, _project_form)
 ASK_CHARGE = router.opener("ask-cost", 2, resolving.look_at, _charge_form)
 ASK_RUNE = router.opener("ask-rune", 2, resolving.look_at, _rune_form)
+router.in_inbox("resolve", "Resolve", QUEUE)
 
 
 @draw.register

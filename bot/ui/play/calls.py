@@ -10,6 +10,7 @@ ROLL = router.action("answer", 2, calls.press, "close")
 PICK = router.action("answer-with", 2, calls.pick, "close")
 CHOICES = router.view("call-choices", 2, calls.choices)
 CARD = router.view("call", 2, calls.card)
+router.in_inbox("call", "Answer", CARD)
 
 
 @draw.register

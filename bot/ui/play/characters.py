@@ -1,43 +1,25 @@
 """Making and reviewing a character, and lists of characters."""
 
-from bot.services.games.realm import sheet as realm_sheet
 from bot.services.play import characters, npcs
-from bot.services.play.characters import Newcomer, Party, SheetReview, StatsDraft, Welcome
+from bot.services.play.characters import Newcomer, Party, SheetReview, Welcome
 from bot.services.play.npcs import Npcs
-from bot.ui.games.demigod.abilities import PROPOSE
+from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form
 from bot.ui.spine.text import Mention, Strong
+from bot.ui.table.sheets import EDIT_STATS, SHEET
 from rules.names import MAX_NAME
 
-_STATS_HELP = {
-    "demigod": (
-        "Attributes",
-        "Each starts at 1. Spend 8 points, up to rank 5.",
-        "might 4, wits 3, agility 3, eminence 2",
-    ),
-    "realm": ("Stats", "From 1 to 100. Leave this empty to roll them instead.", "WS 35 BS 30 S 34 T 42 Ag 30"),
-}
-
 CREATE = router.action("create", 0, characters.create, needs="name", takes="typed")
-EDIT = router.action("edit", 1, characters.edit, needs="typed")
 APPROVE = router.action("approve", 2, characters.approve, "update")
 SEND_BACK = router.action("send-back", 1, characters.send_back, "update", takes="note")
 REVIEW = router.view("review", 1, characters.review)
-ROLL_STATS = router.action("roll-stats", 1, realm_sheet.roll_stats)
-SHEET = router.view("sheet", 1, characters.sheet)
 
 
 def new_form(shown: Newcomer) -> Form:
-    label, about, example = _STATS_HELP[shown.system]
-    fields = Field("name", "Name", required=True, limit=MAX_NAME), Field("typed", label, "", example, about, long=True)
+    fields = Field("name", "Name", required=True, limit=MAX_NAME), WORDINGS[shown.system].stats
     return Form("A new character", CREATE.link(), fields)
-
-
-def stats_form(shown: StatsDraft) -> Form:
-    field = Field("typed", "Final values", shown.stats, long=True, required=True)
-    return Form(f"{shown.who}'s stats", EDIT.link(shown.character_id), [field])
 
 
 def _send_back_form(shown: SheetReview) -> Form:
@@ -46,10 +28,10 @@ def _send_back_form(shown: SheetReview) -> Form:
 
 
 NEW_CHARACTER = router.opener("new-character", 0, characters.newcomer, new_form)
-EDIT_STATS = router.opener("edit-stats", 1, characters.draft, stats_form)
 ASK_SEND_BACK = router.opener("ask-send-back", 1, characters.review, _send_back_form)
 NPCS = router.view("npcs", 0, npcs.listing)
 PARTY = router.view("party", 0, characters.party)
+router.in_inbox("sheet", "Review", REVIEW)
 
 
 @draw.register
@@ -62,8 +44,7 @@ def _welcome(shown: Welcome, card: Card) -> None:
     card.tip(f"{plays} {shown.next_step}".strip())
     card.buttons(
         EDIT_STATS.button("Edit stats", shown.character_id),
-        PROPOSE.button("Propose abilities", shown.character_id, look="primary") if shown.system == "demigod" else None,
-        ROLL_STATS.button("Roll stats", shown.character_id) if shown.system == "realm" else None,
+        WORDINGS[shown.system].next_step(shown.character_id),
     )
 
 

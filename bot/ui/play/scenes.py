@@ -15,6 +15,8 @@ DONE = router.action("done", 1, scenes.press_done)
 NEXT_ROUND = router.action("round", 2, scenes.next_round)
 END = router.action("end-scene", 4, scenes.end, "close")
 BOARD = router.view("board", 1, scenes.board)
+router.in_inbox("action", "Board", BOARD)
+router.in_inbox("round", "Board", BOARD)
 
 
 def _tag(line: BoardLine) -> str:

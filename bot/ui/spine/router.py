@@ -19,6 +19,7 @@ _CUSTOM_ID = re.compile(rf"([a-z-]+)(?:@([0-9]{{1,4}}))?:([0-9]{{1,16}})((?::{_N
 
 Handler = Callable[[Interaction, int, tuple[int, ...], Mapping[str, str]], Awaitable[Answer]]
 ROUTES: dict[str, "Route"] = {}
+INBOX_BUTTONS: dict[str, tuple[str, "Route"]] = {}
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ def opener(kind: str, ids: int, service: Callable[..., Any], build: Callable[[An
         return await desk.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
 
     return Route(kind, ids, handle)
+
+
+def in_inbox(kind: str, label: str, route: Route) -> None:
+    """Give the inbox's lines of this kind their button."""
+    INBOX_BUTTONS[kind] = label, route
 
 
 async def dispatch(interaction: Interaction) -> None:

@@ -42,6 +42,7 @@ def form(shown: Ordered) -> Form | None:
 
 WRITE = router.opener("write-orders", 0, orders.draft, form)
 REWRITE = router.opener("edit-orders", 1, orders.draft, form)
+router.in_inbox("orders", "Send orders", WRITE)
 
 
 def draw_line(card: Card, line: OrderLine) -> None:

@@ -1,8 +1,23 @@
-"""What both games' sheets begin and end with."""
+"""What both games' sheets share: their heading, and the form for their stats."""
 
+from bot.services.play import characters
+from bot.services.play.characters import StatsDraft
 from bot.store.models.characters import Character
-from bot.ui.play.characters import SHEET
+from bot.ui.spine import router
 from bot.ui.spine.cards import Card
+from bot.ui.spine.forms import Field, Form
+
+SHEET = router.view("sheet", 1, characters.sheet)
+EDIT = router.action("edit", 1, characters.edit, needs="typed")
+
+
+def stats_form(shown: StatsDraft) -> Form:
+    field = Field("typed", "Final values", shown.stats, long=True, required=True)
+    return Form(f"{shown.who}'s stats", EDIT.link(shown.character_id), [field])
+
+
+EDIT_STATS = router.opener("edit-stats", 1, characters.draft, stats_form)
+router.in_inbox("redraft", "Edit stats", EDIT_STATS)
 
 
 def head(card: Card, character: Character) -> None:

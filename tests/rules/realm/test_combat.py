@@ -63,3 +63,14 @@ def test_which_hits_call_for_fortitude(wounds, suffered, absorbed_counts, rolls)
 
 def test_a_death_save_lives_on_five():
     assert [DeathSave(*each).lives for each in ((5, 0), (4, 0), (4, 1), (8, -4))] == [True, False, True, False]
+
+
+def test_a_death_save_is_a_d8_and_fortitude_a_d10():
+    assert combat.roll_death_save(-1, lambda sides: sides) == DeathSave(8, -1)
+    assert combat.roll_fortitude(4, 1, lambda sides: sides) == Fortitude(4, 10, 1)
+
+
+def test_a_blow_taken_back_returns_what_later_blows_would_not_have_taken():
+    assert combat.given_back(8, []) == 8
+    assert combat.given_back(8, [(9, 6)]) == 5
+    assert combat.given_back(2, [(20, 12)]) == 0

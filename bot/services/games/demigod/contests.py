@@ -231,4 +231,4 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
         for contest in unanswered(seat, scene):
             attacker, target = seat.get(Character, contest.attacker_id), seat.get(Character, contest.target_id)
             text = f"{target.name} must resist {attacker.name}'s attack"
-            yield Waiting("defense", text, contest.since, (contest.id,), target.member_id)
+            yield Waiting("defense", text, contest.since, (contest.id,), target.member_id, gm_may_answer=True)

@@ -11,7 +11,7 @@ from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.scenes import Presence, Scene
 from rules import names
-from rules.demigod.contests import Kind
+from rules.demigod.contests import Kind, is_won
 from rules.errors import Refusal, within
 
 MAX_GOALS = 50
@@ -78,7 +78,7 @@ def score(act: Action, goal: Goal, victories: int) -> None:
 
 
 def _judge(act: Action, goal: Goal) -> None:
-    won = goal.scene_id is not None and 0 < goal.threshold <= goal.victories
+    won = goal.scene_id is not None and is_won(goal.victories, goal.threshold)
     if won == goal.won:
         return
     goal.won = won

@@ -11,6 +11,8 @@ from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability, Goal
+from bot.store.models.journal import Values
+from bot.store.models.settings import Settings
 from rules import names, stats
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool
@@ -30,7 +32,7 @@ class Demigod:
 
     @property
     def spent(self) -> int:
-        return sum(sheet.cost(each.tier, each.ranks) for each in self.abilities if each.tier is not None)
+        return sheet.spent((each.tier, each.ranks) for each in self.abilities)
 
     @property
     def points_left(self) -> int:
@@ -89,6 +91,18 @@ def next_step(seat: Seat, character: Character) -> str:
 
 def stat_line(character: Character) -> str:
     return ", ".join(f"{name} {character.stats[name]}" for name in sheet.ATTRIBUTES)
+
+
+def judge(character: Values, abilities: Sequence[Values], settings: Settings) -> dict[str, bool]:
+    """Whether a sheet, as the journal has it, keeps each of the rules that its fields are bound by."""
+    if not character["is_pc"]:
+        return {}
+    spent = sheet.spent((each["tier"], each["ranks"]) for each in abilities)
+    return {
+        "attributes": sheet.attributes_are_legal(character["stats"], sheet.level(spent)),
+        "ladder": sheet.missing_rung((each["ranks"] for each in abilities), settings.ladder == "whole") is None,
+        "budget": spent <= character["points"],
+    }
 
 
 def begin(character: Character) -> None:

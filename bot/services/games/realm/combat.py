@@ -15,7 +15,7 @@ from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal
 from rules.realm.checks import Check
-from rules.realm.combat import UNARMED, DeathSave, Weapon
+from rules.realm.combat import UNARMED, WAKING_WOUNDS, DeathSave, Weapon, heals_at_the_close, roll_death_save
 from rules.realm.sheet import bonus
 
 
@@ -134,22 +134,22 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     for character in (participant.character for participant in rounds.participants(act, scene)):
         if character.state == "down":
             own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=traits.DEATH_SAVE))
-            save = DeathSave(act.dice(8), own + (allies if character.friendly else enemies))
+            save = roll_death_save(own + (allies if character.friendly else enemies), act.dice)
             act.record(Saved(character.name, save))
             if save.lives:
-                sheets.set_wounds(character, 1)
+                sheets.set_wounds(character, WAKING_WOUNDS)
             else:
                 character.state = "dead"
         elif character.state == "knocked out":
-            sheets.set_wounds(character, 1)
+            sheets.set_wounds(character, WAKING_WOUNDS)
             act.tell(f"{character.name} wakes with 1 wound.")
         if ended := traits.expire(act, character, "scene"):
             act.tell(f"{character.name} loses {names.listed(ended)}.", roster.sheet_audience(character))
 
 
 def _recovers(seat: Seat, character: Character) -> bool:
-    hurt = character.wounds_lost > 0 and character.state not in ("dying", "dead")
-    return seat.settings.monthly_healing and hurt and rounds.of(seat, character) is None
+    due = seat.settings.monthly_healing and character.wounds_lost > 0
+    return due and heals_at_the_close(character.state, in_a_scene=rounds.of(seat, character) is not None)
 
 
 def month_ahead(seat: Seat, character: Character) -> list[str]:

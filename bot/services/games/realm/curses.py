@@ -10,7 +10,7 @@ from bot.store.models.journal import GMS
 from bot.store.models.realm import Casting, Mishap
 from rules import names
 from rules.errors import Refusal
-from rules.realm.magic import SEVERITIES, Cast
+from rules.realm.magic import SEVERITIES, Cast, draw_curse
 
 MAX_MISHAPS = 100
 MAX_RULING = 1000
@@ -34,7 +34,7 @@ def strike(act: Action, casting: Casting) -> None:
     if not casting.cast.curse:
         return
     if table := act.all(Mishap, severity=casting.cast.curse):
-        face = act.dice(len(table)) if len(table) > 1 else 1
+        face = draw_curse(len(table), act.dice)
         act.tell(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
     else:
         casting.cursed = True

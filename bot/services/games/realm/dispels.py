@@ -13,10 +13,9 @@ from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from rules import names
-from rules.dice import throw
 from rules.errors import Refusal
 from rules.realm import odds
-from rules.realm.magic import Cast, check_dice
+from rules.realm.magic import Cast, check_dice, roll_dispel
 
 
 class DispelRuling(Shown, kind="dispel ruling"):
@@ -86,7 +85,7 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     if scene:
         rounds.spend(act, scene, wizard, "spell", in_turn=False)
     act.audience = GMS if roster.stage_audience(act, wizard) == GMS else countered.audience
-    roll = Cast(throw(act.dice, dice, 10), countered.cast.casting_value, dispelling=True)
+    roll = roll_dispel(dice, countered.cast.casting_value, act.dice)
     casting = magic.begin(act, wizard, act.get(Spell, countered.spell_id), roll, scene)
     casting.counters = countered.id
     magic.announce(act, casting, rolling.keep(act, wizard, "dispel", roll, casting.id))

@@ -12,6 +12,7 @@ from bot.services.table.rolling import has_fate
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
 from rules.errors import Refusal
+from rules.realm.combat import WAKING_WOUNDS
 
 
 def fatal_roll(seat: Seat, character: Character) -> Roll | None:
@@ -41,7 +42,7 @@ def burn(act: Action, ref: Ref | None = None) -> None:
         act.venue, character.state = scene.channel_id, "knocked out"
         after = "is knocked out, safe, and will wake when the scene ends"
     else:
-        sheets.set_wounds(character, 1)
+        sheets.set_wounds(character, WAKING_WOUNDS)
         after = "is knocked out, and wakes later with 1 wound"
     act.tell(f"{character.name} burns a fate die, {after}. Fate {character.fate}.")
 
@@ -73,5 +74,10 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
         roll = fatal_roll(seat, character)
         since = roll.at if roll else seat.now
         yield Waiting(
-            "dying", f"{character.name} is dying, and must choose", since, (character.id,), character.member_id
+            "dying",
+            f"{character.name} is dying, and must choose",
+            since,
+            (character.id,),
+            character.member_id,
+            gm_may_answer=True,
         )

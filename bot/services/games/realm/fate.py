@@ -1,15 +1,47 @@
-"""Puts a reroll's effects in place of the first roll's."""
+"""Realm's rerolls, and putting their effects in place of the first roll's."""
 
 from dataclasses import replace
 
 from bot.services.games.realm import checks, combat, dispels, magic, wounds
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Casting
 from bot.store.models.rolls import Result, Roll
+from rules import fate
+from rules.dice import Dice
 from rules.errors import Refusal
+from rules.fate import Rerolled
 from rules.realm.combat import Damage, Fortitude
+from rules.realm.magic import Cast
+
+
+class FateChoice(Shown, kind="fate choice"):
+    roll_id: int
+    who: str
+    first: Cast
+    second: Cast
+
+
+def reroll(stored: Roll, dice: Dice) -> Rerolled[Result]:
+    """Where neither of two casts is better, the second is kept beside the first until the player chooses."""
+    result = fate.reroll(stored.result, dice)
+    if result.kept is None:
+        assert isinstance(result.second, Cast)
+        stored.second = result.second
+    return result
+
+
+def choice(stored: Roll, character: Character) -> FateChoice:
+    assert isinstance(stored.result, Cast)
+    assert stored.second
+    return FateChoice(stored.id, character.name, stored.result, stored.second)
+
+
+def is_pressing(stored: Roll) -> bool:
+    """A spell's Curse matters more than its damage."""
+    return isinstance(stored.result, Cast) and stored.result.curse is not None
 
 
 def amend(act: Action, character: Character, stored: Roll, first: Result) -> None:

@@ -17,7 +17,7 @@ from bot.store.models.realm import Blow, Casting, Item, Spell, Trait
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
 from rules import names
-from rules.dice import Modifier, throw
+from rules.dice import Modifier
 from rules.errors import Refusal
 from rules.realm import magic, odds
 from rules.realm.magic import Cast, Severity
@@ -94,7 +94,8 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
     if aimed_at and aimed_at.state != "up" and spell.damage is not None:
         raise Refusal(f"{aimed_at.name} is already {aimed_at.state} and cannot be targeted.")
     if scene:
-        if not act.is_gm and any(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves):
+        spells = sum(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves)
+        if spells >= magic.SPELLS_A_ROUND and not act.is_gm:
             raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
         rounds.spend(act, scene, wizard, "spell")
     elif roster.stage_audience(act, wizard, aimed_at or wizard) == GMS:
@@ -102,7 +103,7 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
     else:
         act.keep_to_the_room()
     modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
-    casting = begin(act, wizard, spell, Cast(throw(act.dice, dice, 10), spell.casting_value, modifiers), scene)
+    casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
     if aimed_at:
         casting.target_id = aimed_at.id
         if spell.damage is not None:

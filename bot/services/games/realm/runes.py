@@ -14,17 +14,7 @@ from bot.store.models.scenes import Move, Presence, Scene
 from bot.store.models.turns import Order
 from rules import names
 from rules.errors import Refusal, within
-from rules.realm.runes import Rune, check_fits
-
-
-def _check(smith: Character, item: Item | None, rune: Rune) -> Item:
-    roster.check_in_play(smith)
-    if not smith.rune_lore:
-        raise Refusal(f"{smith.name} has no Rune Lore. The GM gives it with /gm set.")
-    if item is None or item.character_id != smith.id:
-        raise Refusal(f"{smith.name} no longer has the item.")
-    check_fits(item.name, item.quality, item.runes, rune)
-    return item
+from rules.realm.runes import Rune, check_fits, misfit
 
 
 def inscribe(act: Action, name: str, word: str, master: bool, character: str | None) -> None:
@@ -33,7 +23,10 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
     rune = Rune(names.name(word, "A rune's word"), master)
     if " " in rune.word:
         raise Refusal("A rune is a single word.")
-    item = _check(smith, gear.find(act, smith, name), rune)
+    item = gear.find(act, smith, name)
+    if not smith.rune_lore:
+        raise Refusal(f"{smith.name} has no Rune Lore. The GM gives it with /gm set.")
+    check_fits(item.name, item.quality, item.runes, rune)
     standing = orders.of(act, turn, smith)
     if len(standing) > 1 or any(not order.champion for order in standing):
         raise Refusal(
@@ -83,20 +76,24 @@ def rule(act: Action, smith: Ref, succeeds: int, bonus: int = 0, modifier: int =
 
 
 def _obstacle(seat: Seat, order: Order) -> str:
+    """Why the rune would fail if the turn closed now, or nothing."""
     assert order.rune
+    smith, item = seat.get(Character, order.character_id), seat.peek(Item, order.item_id)
     if order.failed:
         return "The month is lost, and the item is unharmed."
-    try:
-        _check(seat.get(Character, order.character_id), seat.peek(Item, order.item_id), order.rune)
-    except Refusal as refusal:
-        # Only the cause, since it is too late for the advice that follows it.
-        return str(refusal).split(". ")[0].rstrip(".") + "."
-    return ""
+    if why := roster.out_of_play(smith):
+        return why
+    if not smith.rune_lore:
+        return f"{smith.name} has no Rune Lore."
+    if item is None or item.character_id != smith.id:
+        return f"{smith.name} no longer has the item."
+    return misfit(item.name, item.quality, item.runes, order.rune)
 
 
 def outlook(seat: Seat, order: Order) -> str:
     rune = order.rune
-    assert rune
+    if rune is None:
+        return ""
     if obstacle := _obstacle(seat, order):
         return f"The rune {rune.word} fails. {obstacle}"
     return f"The {gear.describe_rune(rune)} takes hold on {seat.get(Item, order.item_id).name}."

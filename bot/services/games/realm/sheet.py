@@ -7,7 +7,9 @@ from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster, sheet_numbers
 from bot.store.models.characters import Character
+from bot.store.models.journal import Values
 from bot.store.models.realm import Casting, Item, Lore, Spell, Trait
+from bot.store.models.settings import Settings
 from rules import names, stats
 from rules.errors import Refusal, within
 from rules.realm import sheet
@@ -90,6 +92,12 @@ def brief(seat: Seat, character: Character) -> str:
 
 def stat_line(character: Character) -> str:
     return ", ".join(f"{short} {character.stats[name]}" for name, short in sheet.SHORT.items())
+
+
+def judge(character: Values, _belongings: Sequence[Values], _settings: Settings) -> dict[str, bool]:
+    """Whether a sheet, as the journal has it, keeps each of the rules that its fields are bound by."""
+    left = sheet.max_wounds(character["stats"]["Toughness"], character["wounds_granted"]) - character["wounds_lost"]
+    return {"wounds": sheet.wounds_are_legal(left, character["state"] == "up", character["is_pc"])}
 
 
 def begin(character: Character) -> None:

@@ -14,7 +14,7 @@ from bot.store.models.characters import Character, State
 from bot.store.models.realm import Blow
 from bot.store.models.rolls import Modifiers
 from rules import names
-from rules.dice import Modifier, throw
+from rules.dice import Modifier
 from rules.errors import Refusal, within
 from rules.realm import combat
 from rules.realm.combat import Damage, Fortitude
@@ -62,7 +62,7 @@ def land(act: Action, blow: Blow, rolled: bool = True) -> None:
     attacker, target = act.peek(Character, blow.attacker_id), act.get(Character, blow.target_id)
     fresh = rolled and not blow.damage.faces
     if fresh:
-        blow.damage = replace(blow.damage, faces=throw(act.dice, 1, 10))
+        blow.damage = combat.roll_damage(blow.damage, act.dice)
     blow.landed = True
     suffered, before = blow.damage.suffered, sheets.wounds(target)
     if (
@@ -71,7 +71,7 @@ def land(act: Action, blow: Blow, rolled: bool = True) -> None:
         and combat.calls_for_fortitude(before, suffered, act.settings.absorbed_hits)
     ):
         act.relies_on(target, "wounds_lost")
-        blow.fortitude = Fortitude(suffered, act.dice(10), target.hits_at_zero)
+        blow.fortitude = combat.roll_fortitude(suffered, target.hits_at_zero, act.dice)
         target.hits_at_zero += 1
         rolling.keep(act, target, "fortitude", blow.fortitude, blow.id)
     else:
@@ -127,9 +127,8 @@ def take_back(act: Action, blow: Blow) -> None:
         target.hits_at_zero = max(0, target.hits_at_zero - 1)
         if target.state == "dying" and blow.fortitude.fatal:
             target.state = "up"
-    # What later hits lost to the floor at 0 now comes out of the wounds that are given back.
-    excess = sum(each.damage.suffered - each.wounds_taken for each in _later(act, blow) if each.landed)
-    if (restored := blow.wounds_taken - excess) > 0:
+    later = ((each.damage.suffered, each.wounds_taken) for each in _later(act, blow) if each.landed)
+    if restored := combat.given_back(blow.wounds_taken, later):
         sheets.set_wounds(target, min(sheets.max_wounds(target), sheets.wounds(target) + restored))
     blow.landed, blow.felled, blow.wounds_taken, blow.fortitude = False, False, 0, None
     act.tell(f"The damage to {target.name} is taken back.")

@@ -30,6 +30,7 @@ def ranks_form(shown: Ranks) -> Form:
 
 PROPOSE = router.opener("propose", 1, abilities.proposals, proposal_form)
 BUY = router.opener("buy", 1, abilities.ranks, ranks_form)
+router.in_inbox("reword", "Reword", PROPOSE)
 
 
 @draw.register

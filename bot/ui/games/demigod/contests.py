@@ -17,6 +17,7 @@ RESIST_ALL = router.action("resist-all", 1, defenses.resist_all)
 CHOICES = router.view("defenses", 1, defenses.choices)
 CHALLENGE = router.view("challenge", 1, defenses.challenge)
 KEEP = router.action("keep-defense", 1, defenses.keep)
+router.in_inbox("defense", "Resist", CHALLENGE)
 
 
 def _goal(card: Card, goal: Progress) -> None:

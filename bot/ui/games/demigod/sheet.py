@@ -3,10 +3,10 @@
 from bot.services.games.demigod.sheet import DemigodSheet
 from bot.store.models.demigod import Ability
 from bot.ui.games.demigod.abilities import BUY, PROPOSE
-from bot.ui.play.characters import EDIT_STATS
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong, bar
 from bot.ui.table import sheets
+from bot.ui.table.sheets import EDIT_STATS
 from rules import names
 from rules.demigod.sheet import ATTRIBUTES, attribute_cap, cost
 

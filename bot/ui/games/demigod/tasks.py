@@ -10,6 +10,7 @@ from rules import names
 ATTEMPT = router.action("attempt", 2, tasks.press, "close")
 CHOICES = router.view("task", 1, tasks.choices)
 LIST = router.view("tasks", 0, tasks.listing)
+router.in_inbox("task", "Attempt", CHOICES)
 
 
 @draw.register

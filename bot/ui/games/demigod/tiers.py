@@ -21,6 +21,7 @@ def _changes_form(shown: TierPrompt) -> Form:
 
 
 ASK_FOR_CHANGES = router.opener("ask-changes", 3, tiers.asking, _changes_form)
+router.in_inbox("tiers", "Give tiers", QUEUE)
 
 
 @draw.register

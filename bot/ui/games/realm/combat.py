@@ -16,6 +16,7 @@ REROLL_DEATH = router.action("fate-death", 1, fate.use_on_death, "close")
 BURN = router.action("burn", 1, dying.burn, "close")
 ACCEPT = router.action("accept-death", 1, dying.accept, "close")
 DYING = router.view("dying", 1, dying.card)
+router.in_inbox("dying", "Choose", DYING)
 
 
 def _working(damage: Damage) -> str:

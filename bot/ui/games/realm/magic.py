@@ -3,15 +3,18 @@
 from bot.services.games.realm import curses, dispels, magic
 from bot.services.games.realm.curses import CurseTable, CurseWaits
 from bot.services.games.realm.dispels import DispelRuling
+from bot.services.games.realm.fate import FateChoice
 from bot.services.games.realm.magic import SpellCast, SpellOdds
+from bot.services.play import fate
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form
-from bot.ui.spine.text import Strong
+from bot.ui.spine.text import Line, Strong
 from bot.ui.table.roll_parts import number, rerolls
 from rules import names
 from rules.realm.magic import Cast
 
+CHOOSE = router.action("keep-roll", 2, fate.choose, "close")
 DISPEL = router.action("dispel", 3, dispels.dispel, "close")
 DISPEL_ODDS = router.view("dispel-odds", 1, dispels.chances)
 DISPEL_RULING = router.view("dispel-ruling", 1, dispels.ruling)
@@ -35,6 +38,8 @@ def table_form(shown: CurseTable) -> Form:
 
 
 RULE_ON_CURSE = router.opener("rule-curse", 1, curses.pending, ruling_form)
+router.in_inbox("curse", "Rule", RULE_ON_CURSE)
+router.in_inbox("dispel", "Decide", DISPEL_RULING)
 
 
 def working(cast: Cast) -> tuple[Strong, str]:
@@ -98,3 +103,12 @@ def _dispel_ruling(shown: DispelRuling, card: Card) -> None:
         RULE_ON_DISPEL.button("Take it back", shown.casting_id, True, look="primary"),
         RULE_ON_DISPEL.button("It stands", shown.casting_id, False),
     )
+
+
+@draw.register
+def _choice(shown: FateChoice, card: Card) -> None:
+    card.title(f"Which roll does {shown.who} keep?", "ask")
+    for second, cast in enumerate((shown.first, shown.second)):
+        gist = f"{'Works' if cast.works else 'Fails'}, with {'a ' + cast.curse if cast.curse else 'no Curse'}"
+        button = CHOOSE.button(f"Keep the {'second' if second else 'first'}", shown.roll_id, second)
+        card.item(button, Line((gist,), "strong"), Line(working(cast)))

@@ -1,12 +1,15 @@
 """A Realm sheet."""
 
 from bot.services.games.realm import gear, spells, traits
-from bot.services.games.realm.sheet import RealmSheet, StatsRolled
-from bot.ui.play.characters import EDIT_STATS, ROLL_STATS
+from bot.services.games.realm.sheet import RealmSheet, StatsRolled, roll_stats
+from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from bot.ui.table import sheets
+from bot.ui.table.sheets import EDIT_STATS
 from rules.realm.sheet import STATS, bonus, rolled_stat
+
+ROLL_STATS = router.action("roll-stats", 1, roll_stats)
 
 _BONUSES = {"Strength": "SB", "Toughness": "TB"}
 

@@ -11,6 +11,7 @@ from rules import names
 LIST = router.view("spells", 0, spells.listing)
 CHOICES = router.view("spell-offer", 1, spells.choices)
 PICK = router.action("learn", 2, spells.pick, "update")
+router.in_inbox("spells", "Pick", CHOICES)
 
 
 def _lines(spell: Spell) -> list[Line]:

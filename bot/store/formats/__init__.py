@@ -1,0 +1,19 @@
+"""The export's numbered formats, and the step from each to the next.
+
+A step changes a whole export in place, as plain JSON. It imports no model, since those go on changing, and once it is
+released it is never edited.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Document = dict[str, Any]
+
+# The first takes format 1 to format 2.
+STEPS: tuple[Callable[[Document], None], ...] = ()
+CURRENT = len(STEPS) + 1
+
+
+def upgrade(document: Document, version: int) -> None:
+    for step in STEPS[version - 1 :]:
+        step(document)

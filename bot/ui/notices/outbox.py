@@ -1,0 +1,32 @@
+"""A notice that waits behind a button, and one that could not be delivered."""
+
+from bot.services.notices import outbox
+from bot.services.notices.outbox import PrivateWaits, Undelivered
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Mention
+
+OPEN = router.action("notice", 1, outbox.open_notice)
+UNDELIVERED = router.view("undelivered", 1, outbox.undelivered)
+RETRY = router.action("retry", 2, outbox.retry, "update")
+DISMISS = router.action("dismiss", 1, outbox.dismiss, "update")
+router.in_inbox("notice", "Open", OPEN)
+router.in_inbox("undelivered", "See to it", UNDELIVERED)
+
+
+@draw.register
+def _private_waits(shown: PrivateWaits, card: Card) -> None:
+    card.line("There is something private for you.")
+    card.buttons(OPEN.button("Open", shown.notice_id, look="primary"))
+
+
+@draw.register
+def _undelivered(shown: Undelivered, card: Card) -> None:
+    card.title(f"A notice for #{shown.entry} was not delivered", "bad")
+    card.line(shown.failure, *((" It was for ", Mention(shown.channel_id, "#"), ".") if shown.channel_id else ()))
+    card.small("Nothing is lost, and sending it again repeats nothing in the game.")
+    card.buttons(
+        RETRY.button("Retry", shown.notice_id, False, look="primary"),
+        RETRY.button("Post it here", shown.notice_id, True),
+        DISMISS.button("Dismiss", shown.notice_id),
+    )

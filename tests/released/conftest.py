@@ -1,0 +1,95 @@
+"""Sits people down at each released campaign, in its own database or imported from its export."""
+
+import asyncio
+import gzip
+import json
+import random
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from tests.conftest import ON_POSTGRES
+from tests.released.seating import make_server, make_users
+
+AN_HOUR = 3600
+
+
+@dataclass(frozen=True)
+class Release:
+    folder: Path
+
+    @property
+    def manifest(self):
+        return json.loads((self.folder / "manifest.json").read_text())
+
+    def export(self, system):
+        return gzip.decompress((self.folder / f"{system}.json.gz").read_bytes())
+
+    def database(self, into):
+        file = into / "released.db"
+        file.write_bytes(gzip.decompress((self.folder / "database.sqlite.gz").read_bytes()))
+        return file
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format_*")), ids=lambda folder: folder.name)
+def release(request):
+    return Release(request.param)
+
+
+@pytest.fixture(params=["demigod", "realm"])
+def system(request):
+    return request.param
+
+
+@pytest.fixture
+def game(release, system):
+    return release.manifest["games"][system]
+
+
+@pytest.fixture
+async def servers(table, release):
+    """The servers of both games, an hour after the freeze, so that no new message or interaction has an old id."""
+    manifest, seeded = release.manifest, random.Random(2)
+    table.dice.otherwise = lambda sides: seeded.randint(1, sides)
+    behind = datetime.fromisoformat(manifest["frozen_at"]) - table.env.now()
+    await table.env.advance_time(behind.total_seconds() + AN_HOUR)
+    users = make_users(table, manifest["users"])
+    return {
+        system: await make_server(table, users, game["guild"], game["channels"])
+        for system, game in manifest["games"].items()
+    }
+
+
+@pytest.fixture
+def open_database(table, servers, release, system, tmp_path):
+    async def open_it():
+        old = f"sqlite:///{release.database(tmp_path)}"
+        if ON_POSTGRES:
+            moved = await asyncio.to_thread(
+                CliRunner().invoke, app, ["move", table.database_url], env={"DATABASE_URL": old}
+            )
+            assert moved.output.strip() == "Campaigns copied: 2", moved.exception
+        else:
+            table.database_url = old
+        await table.restart()
+        await table.env.settle()
+        return servers[system]
+
+    return open_it
+
+
+@pytest.fixture(params=["database", "export"])
+def open_campaign(request, servers, release, system, open_database):
+    async def import_it():
+        at = servers[system]
+        assert "has been imported" in await at("gm")("campaign import", file=("old.json", release.export(system)))
+        # An export names no channels, so its open scenes are taken up again where they were.
+        for where, scene in (("attic", "The Attic"), ("table", "The Ford")):
+            await at("gm", where)("scene start", name=scene, move=True)
+        return at
+
+    return open_database if request.param == "database" else import_it

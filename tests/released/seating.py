@@ -1,0 +1,65 @@
+"""A simulated server whose people and channels have the ids that a manifest gives them."""
+
+from dataclasses import dataclass
+
+import discord
+import simcord
+
+from bot.demo.table import Sitter
+from tests.play.scenery import new_thread, private_channel
+
+PEOPLE = ("gm", "ada", "ben", "cleo")
+# Who can read each, besides the GM.
+PRIVATE_CHANNELS = {"study": (), "den": ("cleo",)}
+PRIVATE_THREADS = {"crypt": ("cleo",), "attic": ("ada",)}
+READERS = {"table": ("ben", "cleo", "ada")} | PRIVATE_CHANNELS | PRIVATE_THREADS
+
+
+@dataclass(frozen=True)
+class Server:
+    people: dict[str, Sitter]
+    channels: dict[str, simcord.ChannelHandle]
+
+    def __call__(self, who, where="table"):
+        return self.people[who].at(self.channels[where])
+
+
+def _next_id(table, wanted):
+    """SimCord takes an id only for a guild, so its next one is chosen for it."""
+    backend = table.env.backend
+
+    def once():
+        del backend.snowflake
+        return wanted
+
+    backend.snowflake = once
+
+
+def make_users(table, ids):
+    users = {}
+    for name, user_id in ids.items():
+        _next_id(table, user_id)
+        users[name] = table.env.create_user(name)
+    return users
+
+
+async def make_server(table, users, guild_id, channel_ids):
+    guild = table.env.create_guild("The Old Table", id=guild_id)
+    managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+    _next_id(table, channel_ids["table"])
+    channels = {"table": guild.create_text_channel("table")}
+    people = {
+        name: Sitter(table, guild.add_member(user, roles=[managers] if name == "gm" else []), channels["table"])
+        for name, user in users.items()
+    }
+    table.guild = guild
+    for name, readers in PRIVATE_CHANNELS.items():
+        _next_id(table, channel_ids[name])
+        channels[name] = await private_channel(table, name, *(people[each] for each in ("gm", *readers)))
+    for name, readers in PRIVATE_THREADS.items():
+        _next_id(table, channel_ids[name])
+        channels[name] = await new_thread(people["gm"], name, private=True, members=[people[each] for each in readers])
+        table.env.backend.add_thread_member(channels[name].id, table.env.backend.bot_user.id)
+    await table.env.settle()
+    assert {name: channel.id for name, channel in channels.items()} == channel_ids
+    return Server(people, channels)

@@ -11,6 +11,16 @@ async def inbox_page(sitter, label):
     return page
 
 
+async def _decision(gm, label):
+    """The card with this button, among those that the inbox asks the GM to decide."""
+    page = await gm("inbox")
+    while True:
+        for nth in range(page.buttons.count("Decide")):
+            if label in (card := await gm.press("Decide", page, nth)).buttons:
+                return card
+        page = await gm.press("Next", page)
+
+
 class Game:
     def __init__(self, dice, at, keep):
         self.dice, self.at, self.keep, self.gm = dice, at, keep, at("gm")
@@ -130,10 +140,10 @@ class Realm(Game):
         await gm("gm set", character="Doomed", stats="wounds 0")
         self.dice.will_show(10)
         self.keep.button("burn", cleo, "Burn fate", await study("gm damage", character="Doomed", amount=30))
-        self.keep.button("dispel ruling", gm, "Take it back", await gm.press("Decide", await inbox_page(gm, "Decide")))
+        self.keep.button("dispel ruling", gm, "Take it back", await _decision(gm, "Take it back"))
         await self.keep.form("curse", gm, "Rule", await inbox_page(gm, "Rule"))
         await self.at("ben")("fate use", entry=entry_of(self.hits["Ada"]))
-        self.keep.button("late fate", gm, "Grant", await gm.press("Decide", await inbox_page(gm, "Decide"), nth=0))
+        self.keep.button("late fate", gm, "Grant", await _decision(gm, "Grant"))
         await gm("spell add", name="Glow", casting_value=12)
         await gm("spell grant", character="Orin", spell="Glow")
         self.dice.will_show(8, 8, 1, 2)

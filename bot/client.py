@@ -19,6 +19,7 @@ from bot.services.notices.outbox import Shards
 from bot.services.server import upkeep
 from bot.store import backups, migrate
 from bot.store.database import Database
+from bot.store.tables import scrub
 from bot.ui.notices.courier import Courier
 from bot.ui.spine import desk, replies, router
 from bot.ui.spine.desk import Desk, Interaction
@@ -57,6 +58,8 @@ class Tree(app_commands.CommandTree["Turnwright"]):
         log.warning("A command could not be read: %s", type(error).__name__)
 
         async def explain() -> replies.Answer:
+            if isinstance(error.__cause__, Refusal):
+                raise error.__cause__
             if isinstance(error, app_commands.TransformerError):
                 raise Refusal("I cannot see what one of those options names. Check that I can view that channel.")
             raise Refusal("That command has just changed. Reload Discord, and try again.")
@@ -130,7 +133,7 @@ class Turnwright(discord.AutoShardedClient):
         await asyncio.gather(_persist(self._sweep), _persist(self._back_up))
 
     async def _sweep(self) -> None:
-        """Notice removals and returns that happened while we were off, and purge guilds that are long gone."""
+        """Notice removals and returns since we last looked, purge guilds long gone, and finish any erasure."""
         now = discord.utils.utcnow()
         for guild_id, removed_at in (await self.database.read(lambda db: upkeep.guilds(db, self._shards))).items():
             # A guild in an outage is still listed, as unavailable.
@@ -142,11 +145,13 @@ class Turnwright(discord.AutoShardedClient):
                 self.courier.wake()
             elif removed_at:
                 await self.database.write(guild_id, partial(upkeep.purge, guild_id=guild_id, now=now))
+        await self.database.write(0, scrub)
 
     async def _back_up(self) -> None:
         """Waits until the last backup is a day old, so that a restart does not stretch the gap between two."""
         if self.database.is_sqlite and 0 in self._shards.ids:
             path = Path(str(self.database.url.database))
+            await asyncio.to_thread(backups.clear_abandoned, path, discord.utils.utcnow())
             await asyncio.sleep(backups.due_in(path, discord.utils.utcnow()).total_seconds())
             await asyncio.to_thread(backups.take, path, discord.utils.utcnow(), self._backups_kept)
 

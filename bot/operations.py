@@ -18,7 +18,8 @@ from bot.services import jobs
 from bot.services.history import erasure, exports, imports
 from bot.services.jobs import Runner
 from bot.services.server import upkeep
-from bot.services.spine.seat import Caller, Seat
+from bot.services.spine.caller import Caller
+from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark
 from bot.store import backups, migrate, tables
 from bot.store.database import FAILURES, Database

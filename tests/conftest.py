@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.demo.table import LoadedDice, sit_down
 from bot.store.database import read_url
+from tests import strictness
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -46,12 +47,13 @@ def database_url(tmp_path):
 
 
 @pytest.fixture
-async def table(database_url, caplog):
+async def table(database_url, caplog, monkeypatch):
     """A server with the real bot and a GM. An unscripted die, or an error in the log, fails the test."""
 
     def unscripted(sides):
         raise AssertionError(f"an unscripted d{sides} was thrown")
 
+    strictness.install(monkeypatch)
     # SimCord must be entered and left in one task, and a fixture's set-up and teardown are two.
     ready, finished = asyncio.get_running_loop().create_future(), asyncio.Event()
 

@@ -1,6 +1,6 @@
 """/campaign and /privacy."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import discord
 from discord import app_commands
@@ -13,16 +13,38 @@ from bot.services.server import campaigns
 from bot.store.models.campaigns import System
 from bot.ui.history.chronicle import render
 from bot.ui.history.exports import as_json, import_file
-from bot.ui.server.campaigns import set_private
+from bot.ui.server import campaigns as ui
+from bot.ui.server import checkup
 from bot.ui.spine import files
-from bot.ui.spine.desk import Interaction, act, do, look, person
+from bot.ui.spine.desk import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
+from rules.errors import Refusal
 
 campaign = app_commands.Group(name="campaign", description="Start a campaign and look after it")
 own_data = app_commands.Group(name="privacy", description="What is stored about you")
 
-Place = discord.TextChannel | discord.CategoryChannel | discord.ForumChannel | discord.Thread
 Room = discord.TextChannel | discord.Thread
+_PLACES = ("text", "news", "category", "forum", "news_thread", "public_thread", "private_thread")
+
+
+class _Place(app_commands.Transformer[Any]):
+    """discord.py would also ask for media channels, which Discord's API does not list."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[discord.ChannelType]:
+        return [discord.ChannelType[name] for name in _PLACES]
+
+    async def transform(self, interaction: Interaction, value: app_commands.AppCommandChannel, /) -> object:
+        if found := value.resolve():
+            return found
+        raise Refusal("I cannot see that channel. Give me View Channel there or, in a private thread, mention me.")
+
+
+Place = Annotated[checkup.Place, _Place]
 
 
 @campaign.command()
@@ -61,13 +83,13 @@ async def set_setting(
 async def bind(
     interaction: Interaction, place: Place | None = None, name: Annotated[str, Suggest(campaigns.suggest)] | None = None
 ) -> None:
-    """GM: play your campaign in another channel, or in a whole category
+    """GM: make a channel or category part of the table, so that all its play is in everyone's log
 
     Args:
         place: A channel, forum, thread or category. This channel if left out
         name: Which campaign, if you run several
     """
-    await do(interaction, jobs.visiting(campaigns.bind, name, place.id if place else None))
+    await ui.bind(interaction, place, name)
 
 
 @campaign.command()
@@ -91,18 +113,21 @@ async def gm(
         role: A role whose holders are all GMs
         remove: Take the rights away instead
     """
-    await act(interaction, campaigns.appoint, person(user), role.id if role else None, remove)
+    await ui.appoint(interaction, user, role, remove)
 
 
 @campaign.command()
-async def private(interaction: Interaction, channel: Room | None = None, character: Pc | None = None) -> None:
+async def private(
+    interaction: Interaction, channel: Room | None = None, character: Pc | None = None, anyway: bool = False
+) -> None:
     """GM: choose the GM channel, or a private channel for a character's reports
 
     Args:
         channel: A private channel or thread. Leave it out to clear the choice
         character: Whose channel it is. Leave it out for the GM channel
+        anyway: Use it even though the other roles or people that I named can read it
     """
-    await set_private(interaction, channel, character)
+    await ui.set_private(interaction, channel, character, anyway)
 
 
 @campaign.command()

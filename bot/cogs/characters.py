@@ -122,10 +122,10 @@ async def sheet(interaction: Interaction, character: Mine | None = None, share: 
 
     Args:
         character: Your active character if left out
-        share: Post it for the channel to see
+        share: Post it for the channel to see, without what was given in private
     """
     if share:
-        await show_all(interaction, jobs.viewing(characters.sheet, character))
+        await show_all(interaction, jobs.viewing(characters.shared_sheet, character))
     else:
         await look(interaction, characters.sheet, character)
 

@@ -32,7 +32,7 @@ async def show(interaction: Interaction, character: Holder | None = None) -> Non
 @domain.command()
 async def tax(
     interaction: Interaction,
-    rate: Annotated[int, Suggest(domains.suggest_tax, integer=True)],
+    rate: Annotated[int, Suggest(domains.suggest_tax, number="Tax")],
     preview: bool = False,
     character: Holder | None = None,
 ) -> None:

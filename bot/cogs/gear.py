@@ -25,6 +25,7 @@ async def add(
     quality: Quality = "normal",
     character: Mine | None = None,
     ranged: bool | None = None,
+    announce: bool = False,
 ) -> None:
     """Add gear to a draft. After approval, only the GM does
 
@@ -35,8 +36,9 @@ async def add(
         quality: This sets how many runes it can bear
         character: Your active character if left out
         ranged: Whether it hits with Ballistic Skill. Bows, slings and guns do by default
+        announce: Tell the table, even from a private place
     """
-    await act(interaction, gear.add, name, kind, value, quality, ranged, character)
+    await act(interaction, gear.add, name, kind, value, quality, ranged, character, announce)
 
 
 @group.command()

@@ -44,6 +44,7 @@ async def call(
     style: Style = "degrees",
     force: bool = False,
     secret: bool = False,
+    announce: bool = False,
 ) -> None:
     """GM: call for a roll, which players answer with a tap
 
@@ -56,8 +57,14 @@ async def call(
         style: Realm: with degrees, pass or fail only, or without criticals
         force: Demigod: roll even at a modifier of 7 or more
         secret: Keep it between one player and the GMs
+        announce: Tell the table, even from a private place
     """
-    await act(interaction, calls.call, character, CallRequest(what, difficulty, bonuses, reason, style, force, secret))
+    await act(
+        interaction,
+        calls.call,
+        character,
+        CallRequest(what, difficulty, bonuses, reason, style, force, secret, announce),
+    )
 
 
 @gm.command()
@@ -73,7 +80,7 @@ async def cancel(interaction: Interaction, character: Several | None = None) -> 
 @gm.command()
 async def xp(
     interaction: Interaction,
-    amount: Annotated[int, Suggest(demigod.suggest_xp, integer=True)],
+    amount: Annotated[int, Suggest(demigod.suggest_xp, number="XP")],
     character: Several | None = None,
 ) -> None:
     """GM, Demigod: give XP
@@ -168,6 +175,7 @@ async def talent(
     stat: Stat | None = None,
     reroll: bool = False,
     ease_in_armor: bool = False,
+    announce: bool = False,
 ) -> None:
     """GM, Realm: give a talent
 
@@ -178,6 +186,7 @@ async def talent(
         stat: The stat or skill that it touches. Every check if left out
         reroll: It rerolls a failed check once
         ease_in_armor: Armor and shields do not hinder their casting
+        announce: Tell the table, even from a private place
     """
     await act(
         interaction,
@@ -188,6 +197,7 @@ async def talent(
         stat=stat,
         reroll=reroll,
         ease_in_armor=ease_in_armor,
+        announce=announce,
     )
 
 
@@ -199,6 +209,7 @@ async def condition(
     ends: Ends,
     character: Several | None = None,
     stat: Stat | None = None,
+    announce: bool = False,
 ) -> None:
     """GM, Realm: set a bonus or penalty that ends by itself
 
@@ -208,8 +219,9 @@ async def condition(
         ends: With the next check, the scene or the turn, or never
         character: The party if left out
         stat: The stat or skill that it touches, or Death save. Every check if left out
+        announce: Tell the table, even from a private place
     """
-    await act(interaction, traits.give, character, name, modifier=modifier, stat=stat, ends=ends)
+    await act(interaction, traits.give, character, name, modifier=modifier, stat=stat, ends=ends, announce=announce)
 
 
 @gm.command()

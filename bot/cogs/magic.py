@@ -125,7 +125,7 @@ async def table(interaction: Interaction) -> None:
 async def cast(
     interaction: Interaction,
     spell: Annotated[str, Suggest(spells.suggest_known)],
-    dice: Annotated[int, Suggest(magic.suggest_dice, integer=True)],
+    dice: Annotated[int, Suggest(magic.suggest_dice, number="The number of dice")],
     target: Anyone | None = None,
     character: Mine | None = None,
     modifier: int = 0,
@@ -145,7 +145,7 @@ async def cast(
 @app_commands.command()
 async def dispel(
     interaction: Interaction,
-    dice: Annotated[int, Suggest(dispels.suggest_dice, integer=True)],
+    dice: Annotated[int, Suggest(dispels.suggest_dice, number="The number of dice")],
     character: Mine | None = None,
     spell: Annotated[str, Suggest(dispels.suggest)] | None = None,
 ) -> None:

@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import discord
 import simcord
 
-from bot.client import create_bot
+from bot.client import PERMISSIONS, Turnwright, create_bot
 from bot.services.notices.outbox import FIRST_RETRY
 from rules.dice import Dice
 
@@ -92,7 +92,15 @@ class Sitter:
 
     async def __call__(self, command: str, /, **options: Any) -> Seen:
         typed = " ".join(f"{name}:{getattr(value, 'name', value)}" for name, value in options.items())
+        # An option with suggestions is text to Discord, even if it is a number.
+        options = {name: str(value) if self._suggests(command, name) else value for name, value in options.items()}
         return self._seen(await self.actor.slash(self.channel, command, **options), f"/{command} {typed}")
+
+    def _suggests(self, command: str, option: str) -> bool:
+        top, _, sub = command.partition(" ")
+        found: Any = cast(Turnwright, self.table.env.bot).tree.get_command(top)
+        parameter = (found.get_command(sub) if sub else found).get_parameter(option)
+        return bool(parameter and parameter.autocomplete)
 
     async def press(self, label: str, on: Seen | None = None, nth: int = -1) -> Seen:
         """Press a button in an answer, or else the latest one with that label in the channel."""
@@ -121,7 +129,10 @@ class Table:
         self.gm = self.seat("GM", manager=True)
 
     def new_server(self, name: str) -> tuple[simcord.GuildHandle, simcord.ChannelHandle]:
-        guild = self.env.create_guild(name)
+        """The bot has only the permissions that its invite asks for."""
+        guild, backend = self.env.create_guild(name), self.env.backend
+        [role_id] = backend.get_member(guild.id, backend.bot_user.id).role_ids
+        backend.edit_role(guild.id, role_id, {"permissions": PERMISSIONS.value})
         return guild, guild.create_text_channel("table")
 
     def seat(self, name: str, channel: simcord.ChannelHandle | None = None, manager: bool = False) -> Sitter:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.services.notices import live
-from bot.services.spine.action import Action, Outcome
-from bot.services.spine.seat import Caller, Seat
+from bot.services.spine.action import Action
+from bot.services.spine.caller import Caller
+from bot.services.spine.reply import Outcome
+from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
-from bot.services.table import rounds
 from bot.store.database import Database
-from bot.store.models.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -26,11 +26,7 @@ class Job:
 
 
 def conclude(act: Action) -> Outcome:
-    scene = act.peek(Scene, act.entry.scene_id) or rounds.in_channel(act, act.venue or act.caller.channel_id)
-    if scene and scene.witnesses is not None:
-        # What is journaled for a private scene's witnesses alone must not be announced at the table.
-        act.venue = act.venue or scene.channel_id
-    live.follow(act, act.seal(scene))
+    live.follow(act, act.seal())
     return act.outcome()
 
 

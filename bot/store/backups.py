@@ -2,12 +2,14 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 KEEP = 7
 EVERY = timedelta(days=1)
+# A copy that is under way is written to all the time.
+ABANDONED_AFTER = timedelta(minutes=1)
 _STAMP = "%Y%m%dT%H%M%SZ"
 
 
@@ -48,9 +50,18 @@ def prune(database: Path, latest: Path, keep: int) -> None:
         old.unlink(missing_ok=True)
 
 
+def clear_abandoned(database: Path, now: datetime) -> None:
+    """A copy that was killed halfway would otherwise keep erased words for ever."""
+    for partial in database.parent.glob("backups/*.partial*"):
+        with suppress(FileNotFoundError):
+            if partial.stat().st_mtime < (now - ABANDONED_AFTER).timestamp():
+                partial.unlink()
+
+
 def take(database: Path, now: datetime, keep: int = KEEP) -> Path:
     latest = add(database, now)
     prune(database, latest, keep)
+    clear_abandoned(database, now)
     return latest
 
 

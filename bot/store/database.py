@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 from weakref import WeakValueDictionary
@@ -22,6 +23,8 @@ Work = Callable[[Session], T]
 DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
 # How long a write waits for another process to let go of the lock.
 PATIENCE_SECONDS = 5
+# How long an erasure waits for readers, before it leaves the write-ahead log to be emptied later.
+SCRUB_PATIENCE_MS = 200
 # What a locked, full or unreachable database raises.
 FAILURES = (SQLAlchemyError, OSError)
 # How long the SQLite writer goes on taking up transactions before it hands back those that it has done.
@@ -91,7 +94,7 @@ class SqliteWriter:
         self._thread = ThreadPoolExecutor(1, "writer")
         self._queue: deque[_Queued] = deque()
         self._working: asyncio.Task[None] | None = None
-        self._closed = False
+        self._closed = self._log_holds_erased_text = False
 
     async def write(self, guild_id: int, work: Work[T]) -> T:
         if self._closed:
@@ -128,12 +131,20 @@ class SqliteWriter:
     def _transact(self, work: Work[T]) -> T:
         with Session(self._engine, expire_on_commit=False) as session, session.begin():
             result = work(session)
-        if session.info.get("scrub"):
-            # Erased text stays in the write-ahead log until that is emptied.
-            connection = self._engine.raw_connection()
-            connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            connection.close()
+        if self._log_holds_erased_text or session.info.get("scrub"):
+            self._log_holds_erased_text = not self._empty_the_log()
         return result
+
+    def _empty_the_log(self) -> bool:
+        """False while another connection reads. It is then tried after each later write, so that none has to wait."""
+        with closing(self._engine.raw_connection()) as connection:
+            cursor = connection.cursor()
+            cursor.execute(f"PRAGMA busy_timeout={0 if self._log_holds_erased_text else SCRUB_PATIENCE_MS}")
+            try:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                return not cursor.fetchall()[0][0]
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={PATIENCE_SECONDS * 1000}")
 
     async def close(self) -> None:
         self._closed = True

@@ -26,4 +26,9 @@ def purge(session: Session, campaign: Campaign) -> None:
     for model in OWNED.values():
         session.execute(delete(model).where(model.campaign_id == campaign.id))
     session.delete(campaign)
+    scrub(session)
+
+
+def scrub(session: Session) -> None:
+    """Have SQLite's write-ahead log emptied after this transaction, since deleted text stays there until it is."""
     session.info["scrub"] = True

@@ -77,21 +77,21 @@ async def replay(sitter, button_id):
     return await sitter.press("as it was")
 
 
-async def new_thread(sitter, name, private=False, members=()):
-    backend = sitter.table.env.backend
-    thread = backend.create_thread(sitter.channel.id, name, sitter.actor.id, type=12 if private else 11)
-    for member in members:
-        backend.add_thread_member(thread.id, member.actor.id)
+async def new_thread(sitter, name, private=False, members=(), with_the_bot=True):
+    backend, kind = sitter.table.env.backend, 12 if private else 11
+    thread = backend.create_thread(sitter.channel.id, name, sitter.actor.id, type=kind, broadcast=with_the_bot)
+    for user_id in (*(member.actor.id for member in members), *([backend.bot_user.id] if with_the_bot else [])):
+        backend.add_thread_member(thread.id, user_id)
     await sitter.table.env.settle()
     return next(each for each in sitter.channel.threads if each.id == thread.id)
 
 
-async def private_channel(table, name, *readers):
-    allowed = {
-        each: discord.PermissionOverwrite(view_channel=True) for each in (table.guild.me, *(r.actor for r in readers))
-    }
+async def private_channel(table, name, *readers, with_the_bot=True, **options):
+    """`readers` are sitters or roles."""
+    let_in = [*(getattr(each, "actor", each) for each in readers), *([table.guild.me] if with_the_bot else [])]
+    allowed = {each: discord.PermissionOverwrite(view_channel=True) for each in let_in}
     hidden = {table.guild.default_role: discord.PermissionOverwrite(view_channel=False)}
-    channel = table.guild.create_text_channel(name, overwrites=hidden | allowed)
+    channel = table.guild.create_text_channel(name, overwrites=hidden | allowed, **options)
     await table.env.settle()
     return channel
 
@@ -131,3 +131,18 @@ async def teach(table, player, who, **abilities):
 def successes(count, pool):
     """Faces for a pool with that many successes."""
     return [8] * count + [2] * (pool - count)
+
+
+async def all_that_reaches(outsider, *channels):
+    """Everything that someone can read: the table, any other channels, and what they can ask the bot for."""
+    texts = [in_public(each) for each in (outsider.table.channel, *channels)]
+    texts += [await read_all(outsider, await outsider(command)) for command in ("log", "party", "inbox")]
+    for command, options in (("campaign chronicle", {"edition": "player"}), ("privacy export", {})):
+        texts.append((await attachment(await outsider(command, **options))).decode())
+    return "\n".join(texts)
+
+
+def requests(table, method):
+    """The path and body of each request of that method that the bot has made."""
+    sent = (each for each in table.env.http_requests if each.method == method and isinstance(each.json, dict))
+    return [(each.path, each.json.get("data") or each.json) for each in sent]

@@ -3,6 +3,7 @@
 import discord
 
 BOT_ID = 900_000_000_000_000_001
+NUMBERS_AS_TEXT = {("gm xp", "amount"), ("cast", "dice"), ("dispel", "dice"), ("domain tax", "rate")}
 WHEN = "2026-01-01T00:00:00+00:00"
 MAY = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True, manage_webhooks=True)
 
@@ -95,6 +96,7 @@ def command(name, options, focused=None):
     """An option is text, a number, true or false, or a person."""
     given, users = [], {}
     for key, value in options.items():
+        value = str(value) if (name, key) in NUMBERS_AS_TEXT else value
         kind = {str: 3, int: 4, bool: 5}.get(type(value), 6)
         if kind == 6:
             users[str(value.id)] = user(value.id, value.name)

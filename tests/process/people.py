@@ -98,6 +98,9 @@ class Exchange:
         return int(found[1]) if found else None
 
     def hear(self, message):
+        # A ping is no answer until its card has been drawn over it.
+        if not message.body.get("components"):
+            return
         self.messages.append(replace(message))
         # This only retires a placeholder or a preview, and the answer follows it.
         if message.text != "Done.":

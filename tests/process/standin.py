@@ -141,8 +141,8 @@ class StandIn:
         match request.method, *path.split("/"):
             case "POST", "interactions", _, token, "callback":
                 return self._callback(self.exchanges[token], body["type"], body.get("data") or {}, files)
-            case method, "webhooks", _, token, *_ if token in self.exchanges:
-                return self._follow_up(self.exchanges[token], method, body, files)
+            case method, "webhooks", _, token, *rest if token in self.exchanges:
+                return self._follow_up(self.exchanges[token], method, rest[-1] if rest else "", body, files)
             case "POST", "webhooks", channel_id, _:
                 self.webhook_calls.append((int(channel_id), dict(request.query)))
                 return self._post(int(request.query.get("thread_id", channel_id)), body)
@@ -190,14 +190,14 @@ class StandIn:
             exchange.answered.set()
         return _json({"interaction": {"id": exchange.payload["id"]}, "resource": resource})
 
-    def _follow_up(self, exchange, method, body, files):
+    def _follow_up(self, exchange, method, which, body, files):
         if not exchange.acknowledged_at:
             return _error(404, 10015)
         # The first follow-up to a placeholder fills it in, and so is as private as the placeholder was.
         if method == "POST" and exchange.original and exchange.original.text:
             message = self._create(exchange.channel_id, body, files)
         else:
-            message = exchange.original
+            message = self.messages[int(which)] if which.isdecimal() else exchange.original
             message.body, message.files = body, files
         exchange.hear(message)
         return _json(payloads.message(message))

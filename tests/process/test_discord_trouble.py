@@ -143,3 +143,25 @@ async def test_say_in_a_thread_goes_through_its_channels_webhook(discord, host):
         (gm.place.id, str(thread.id)),
         (gm.place.id, None),
     ]
+
+
+async def test_an_edit_that_waits_holds_up_no_post_and_later_changes_are_merged(discord, host, records):
+    gm = discord.guild()
+    await host.start()
+    bob = await campaigns.realm(gm)
+    await gm.does("scene start", name="Ford")
+    await records.drained()
+    slow = discord.fail("PATCH /channels/")
+    await gm.does("gm set", character="Bob", stats="wounds 9")
+    await until(lambda: slow.hits)
+    for wounds in (8, 7, 6):
+        await gm.does("gm set", character="Bob", stats=f"wounds {wounds}")
+    await bob("say", text="Still here")
+    await until(lambda: any(each.text == "Still here" for each in discord.posted_in(gm.place)))
+
+    counted = discord.fail("PATCH /channels/", late=True, times=9)
+    slow.lifted.set()
+    await until(lambda: any("Bob 6/" in each.text for each in discord.posted_in(gm.place)) and counted.hits)
+    counted.lifted.set()
+    await records.drained()
+    assert (slow.hits, counted.hits) == (1, 1)

@@ -20,7 +20,7 @@ from bot.services import jobs
 from bot.services.history import exports, imports, undo
 from bot.services.home import inbox
 from bot.services.server import campaigns
-from bot.services.spine.seat import Caller
+from bot.services.spine.caller import Caller
 from bot.store import migrate
 from bot.store.database import Database
 from bot.ui.spine.cards import card_of

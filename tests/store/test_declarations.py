@@ -11,7 +11,7 @@ from bot import cogs, services
 from bot.services.games.registry import GAMES
 from bot.services.history.exports import TABLES, exported
 from bot.services.spine import sources
-from bot.store.models.base import Name, shapes
+from bot.store.models.base import Name, Row, shapes
 from bot.store.models.declared import Writer
 from bot.store.tables import OWNED, ROWS
 from bot.ui.spine.router import INBOX_BUTTONS
@@ -26,13 +26,17 @@ def _everything_loaded():
 
 @pytest.mark.parametrize("model", OWNED.values(), ids=OWNED)
 def test_a_model_says_who_sees_it_and_where_it_is_shown(model):
-    assert "declared" in vars(model), "give it a Declared, from bot/store/models/declared.py"
     declared, columns = model.declared, shapes(model)
     assert (declared.owner in columns) == (declared.seen_by == "player")
     assert "character_id" in columns or not declared.on_sheet
     assert set(declared.boards) <= sources.BOARDS.keys()
     assert declared.notice in ("", *sources.TOPICS)
     assert declared.bound_by.keys() <= columns.keys()
+
+
+def test_a_model_that_declares_nothing_is_refused():
+    with pytest.raises(TypeError, match="Omen needs a `declared`"):
+        type("Omen", (Row,), {"__tablename__": "omens"})
 
 
 @pytest.mark.parametrize("model", TABLES.values(), ids=TABLES)

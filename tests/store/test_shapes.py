@@ -14,16 +14,29 @@ each_release = pytest.mark.parametrize(
 )
 
 
+def still_reads(now, then):
+    """Whether a shape is as it was, but for a choice that has gained values."""
+    if isinstance(now, str) and isinstance(then, str):
+        return set(then.split(" | ")) <= set(now.split(" | "))
+    if isinstance(now, dict) and isinstance(then, dict):
+        return now.keys() == then.keys() and all(still_reads(now[key], then[key]) for key in then)
+    return (
+        isinstance(now, list) and isinstance(then, list) and len(now) == len(then) and all(map(still_reads, now, then))
+    )
+
+
 @each_release
 def test_a_changed_table_needs_a_new_format(released):
     now = shapes.current()
-    assert now["format"] > released["format"] or now["tables"] == released["tables"], "add a step in bot/store/formats"
+    assert now["format"] > released["format"] or still_reads(now["tables"], released["tables"]), (
+        "add a step in bot/store/formats"
+    )
 
 
 @each_release
 def test_a_released_setting_keeps_its_name_and_values(released):
     now = shapes.current()["settings"]
-    assert {name: now.get(name) for name in released["settings"]} == released["settings"]
+    assert still_reads({name: now.get(name) for name in released["settings"]}, released["settings"])
 
 
 @each_release
@@ -33,7 +46,7 @@ def test_a_changed_event_needs_an_upgrade(released):
     changed = [
         kind
         for kind, then in released["events"].items()
-        if now[kind]["version"] <= then["version"] and now[kind] != then
+        if now[kind]["version"] <= then["version"] and not still_reads(now[kind]["fields"], then["fields"])
     ]
     assert changed == [], "add a step to the event's upgrades"
 

@@ -1,6 +1,6 @@
 """What someone who is not a campaign's GM may change in it. Whatever is not listed here is a trespass."""
 
-from bot.store.models.journal import GMS
+from bot.store.models.audiences import GMS
 
 _HEALTH = {"wounds_lost", "state", "hits_at_zero"}
 # By table, the fields of their own rows. `+` is making a row and `-` is deleting one.

@@ -19,7 +19,7 @@ from bot.services.history import imports, log, undo
 from bot.services.home import inbox
 from bot.services.months import closing
 from bot.services.play import characters, scenes
-from bot.services.spine.seat import Caller
+from bot.services.spine.caller import Caller
 from bot.store.database import Database
 from bot.store.models.characters import Character
 from bot.ui.spine import layout

@@ -91,7 +91,7 @@ def test_a_fixed_command_keeps_its_options(signature):
     options = {option.display_name: option for option in tree.leaves()[name].parameters}
     assert [key for key in options if options[key].required] == [key for key in listed.split() if "[" not in key]
     for key in (each.strip("[]") for each in listed.split()):
-        assert options[key].type.name == TYPES.get(key, "string"), key
+        assert options[key].type.name == ("string" if options[key].autocomplete else TYPES.get(key, "string")), key
         assert [choice.value for choice in options[key].choices] == CHOICES.get((name, key), []), key
         assert options[key].max_value == 6000 or key != "text"
 

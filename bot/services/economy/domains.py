@@ -7,6 +7,7 @@ from typing import Literal
 from bot.services.economy import accounting
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster
@@ -72,7 +73,7 @@ def survey(seat: Seat, ref: Ref | None = None) -> Shown:
 
 
 def _changed(act: Action, character: Character, said: str) -> None:
-    act.tell(f"{character.name}'s domain: {said}.", roster.owner(character))
+    act.tell(f"{character.name}'s domain: {said}.", Affairs(character.member_id))
     domain = act.first(Domain, character_id=character.id)
     assert domain
     ahead = accounting.forecast(act, domain)
@@ -191,7 +192,7 @@ def set_tax(act: Action, ref: Ref | None, rate: int) -> None:
         act.use(turn)
     domain.tax, then = rate, accounting.forecast(act, domain, rate)
     when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
-    act.tell(f"{character.name} sets tax to {rate}%{when}.", roster.owner(character))
+    act.tell(f"{character.name} sets tax to {rate}%{when}.", Affairs(character.member_id))
     act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
 
 
@@ -206,8 +207,8 @@ def give(act: Action, name: str, to: str) -> None:
             raise Refusal(f"Both have a project called {project.name}. Remove one first.")
         project.character_id = heir.id
     domain.character_id = heir.id
-    for audience in {roster.owner(holder), roster.owner(heir)}:
-        act.tell(f"{holder.name}'s domain passes to {heir.name}.", audience, quiet=audience != roster.owner(heir))
+    for player in {holder.member_id, heir.member_id}:
+        act.tell(f"{holder.name}'s domain passes to {heir.name}.", Affairs(player), quiet=player != heir.member_id)
 
 
 def suggest_holders(seat: Seat) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.services.economy import domains
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
@@ -52,7 +53,7 @@ def work_on(
 def set_project(act: Action, character: str, name: str, advance: int, total: int | None, cost: int | None) -> None:
     act.need_gm("start or advance a project")
     owner = roster.find(act, character)
-    act.record(ProjectMoved(owner.name, work_on(act, owner, name, advance, total, cost)), roster.owner(owner))
+    act.record(ProjectMoved(owner.name, work_on(act, owner, name, advance, total, cost)), Affairs(owner.member_id))
 
 
 def remove(act: Action, character: str, name: str) -> None:
@@ -60,7 +61,7 @@ def remove(act: Action, character: str, name: str) -> None:
     owner = roster.find(act, character)
     project = act.pick(Project, name, act.all(Project, character_id=owner.id), "/project list shows them.")
     act.remove(project)
-    act.tell(f"{owner.name}'s project {project.name} is given up.", roster.owner(owner))
+    act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
 
 
 def listing(seat: Seat, ref: Ref | None = None) -> Projects:

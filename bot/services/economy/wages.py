@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.services.economy import accounting
 from bot.services.parsing.wage_chart import read_typed_chart
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
 from bot.store.models.domains import Domain, UploadedChart, WageChart
@@ -65,4 +66,4 @@ def confirm(act: Action, upload_id: int) -> None:
         return
     (act.first(WageChart) or act.add(WageChart(wages=()))).wages = upload.wages
     act.remove(upload)
-    act.tell(f"The wage chart now has {names.count(len(upload.wages), 'role')}. /domain wages lists them.")
+    act.tell(f"The wage chart now has {names.count(len(upload.wages), 'role')}. /domain wages lists them.", News())

@@ -59,7 +59,7 @@ class Game:
     attack: Callable[[Action, Scene, AttackRequest], None]
     aftermath: Callable[[Seat, Scene], list[str]]
     end_scene: Callable[[Action, Scene, int, int], None]
-    rest: Callable[[Action, Character], str]
+    rest: Callable[[Action, Character], None]
     # Suggestions and the inbox
     suggest_odds: Callable[[Seat, Character], list[str]]
     suggest_attacks: Callable[[Seat, Character], list[str]]
@@ -74,7 +74,7 @@ class Game:
     month_ahead: Callable[[Seat, Character], list[str]] = lambda *_: []
     new_month: Callable[[Action, Character], None] = lambda *_: None
     reroll: Callable[[Roll, Dice], Rerolled[Result]] = lambda roll, dice: fate.reroll(roll.result, dice)
-    choice_of_rolls: Callable[[Roll, Character], Shown] = _not_in_this_game
+    choice_of_rolls: Callable[[Seat, Roll, Character], Shown] = _not_in_this_game
     is_pressing: Callable[[Roll], bool] = lambda _: False
     fatal_roll: Callable[[Seat, Character], Roll | None] = lambda *_: None
     # For an order that the game itself carries out, such as a rune.

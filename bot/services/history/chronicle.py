@@ -10,6 +10,7 @@ from bot.services.history import log
 from bot.services.history.undo import Undone
 from bot.services.months.reports import Reported
 from bot.services.months.turns import TurnOpened
+from bot.services.play import characters
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.store.models.campaigns import Member
@@ -48,12 +49,11 @@ def chronicle(seat: Seat, edition: Edition) -> Chronicle:
         seat.need_gm("have the GM's edition")
     else:
         # A lesser edition is read from a lesser seat, so that a GM can share it.
-        member = seat.peek(Member, seat.member_id) if edition == "player" else None
-        seat = Seat(seat.session, replace(seat.caller, role_ids=frozenset()), seat.campaign, member)
-        seat.is_gm = False
-    everyone = [each for each in seat.all(Character) if not each.template_id and (each.is_pc or seat.runs(each))]
+        seat = seat.as_a_player(seat.peek(Member, seat.member_id) if edition == "player" else None)
+    everyone = [each for each in seat.all(Character) if not each.template_id and seat.runs(each)]
     holders = [each.character_id for each in seat.all(Domain) if seat.runs(seat.get(Character, each.character_id))]
-    sheets = [game(seat).sheet(seat, each) for each in everyone]
+    # Of other people's characters, a player can see only what /party shows.
+    sheets = [characters.party(seat), *(game(seat).sheet(seat, each) for each in everyone)]
     ledgers = [ledger.ledger(seat, holder) for holder in holders]
     return Chronicle(seat.campaign.name, seat.campaign.system, edition, _chapters(seat), sheets, ledgers)
 

@@ -14,12 +14,12 @@ from bot.store import formats
 from bot.store.history import changes
 from bot.store.models.base import Base, Row, adapter, local, shapes
 from bot.store.models.campaigns import Member
-from bot.store.models.journal import PUBLIC, Entry, EventRow, Footprint, Stored
+from bot.store.models.journal import Entry, EventRow, Footprint, Stored
 from bot.store.tables import OWNED, ROWS
 
 FORMAT, PLAYER_FORMAT = "turnwright-campaign", "turnwright-player"
 TABLES = {
-    name: model for name, model in OWNED.items() if issubclass(model, Row) and (model.journaled or model is Member)
+    name: model for name, model in OWNED.items() if issubclass(model, Row) and (model.journaled or model.exported)
 }
 _BATCH = 500
 
@@ -101,7 +101,7 @@ def own_part(seat: Seat) -> Export:
             "undone": bool(record.undone_by),
             "events": [adapter(Stored).dump_python(event.store()) for event in record.events],
         }
-        for record in log.whole(seat, log.audiences(seat) or (PUBLIC, seat.member_id))
+        for record in log.whole(seat, seat.audiences)
     ]
     return Export(f"{seat.campaign.name} my part", _head(seat, PLAYER_FORMAT) | {"rows": tables, "journal": journal})
 

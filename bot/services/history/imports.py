@@ -20,7 +20,8 @@ from bot.services.history.exports import FORMAT, PLAYER_FORMAT, TABLES, exported
 from bot.services.notices import live
 from bot.services.parsing import time_zones
 from bot.services.server import campaigns
-from bot.services.spine.action import Outcome
+from bot.services.spine.action import Action
+from bot.services.spine.reply import Outcome
 from bot.services.spine.shown import Hint, Remark, is_known, load
 from bot.services.spine.visit import Visit
 from bot.store import formats
@@ -169,7 +170,10 @@ def _is_storable(value: object) -> bool:
 
 def _row_problems(system: System, rows: dict[str, list[dict[str, Any]]]) -> Iterator[str]:
     ids = {name: {row["id"] for row in table} for name, table in rows.items()}
-    if len(set().union(*ids.values()) - {0}) != sum(map(len, rows.values())):
+    # A group that came from format 1 has its scene's id.
+    distinct = [row["id"] for name in rows.keys() - {"groups"} for row in rows[name]]
+    audiences = [row["id"] for row in (*rows["groups"], *rows["members"])]
+    if any(len(set(each) - {0}) < len(each) for each in (distinct, audiences)):
         yield "two rows share an id"
     for name, model in TABLES.items():
         keys = [key for key in model.__table__.foreign_keys if key.parent.name != "campaign_id"]
@@ -238,6 +242,18 @@ def allowed(visit: Visit) -> Remark:
     return Remark("A campaign can be imported here.")
 
 
+def _take_up_a_scene(act: Action) -> None:
+    """The first open scene that is not private goes on here. The rest wait for the GM to find them a place."""
+    scenes = act.all(Scene, open=True)
+    here = next((scene for scene in scenes if not scene.private and act.room.is_table), None)
+    for scene in scenes:
+        if scene is here:
+            scene.channel_id = act.caller.channel_id
+        else:
+            where = "a private thread or channel" if scene.private else "another channel"
+            act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in {where}."))
+
+
 def bring_in(visit: Visit, file: Checked) -> Outcome:
     """A new campaign in this channel, with the caller as its only GM. The journal gains no entry."""
     campaigns.make_room(visit)
@@ -267,10 +283,6 @@ def bring_in(visit: Visit, file: Checked) -> Outcome:
             f"{campaign.name} has been imported, with {names.count(len(file.journal), 'entry', 'entries')} in its log."
         )
     )
-    for index, scene in enumerate(act.all(Scene, open=True)):
-        if index:
-            act.show(Hint(f"To go on with “{scene.name}”, use /scene start with that name in another channel."))
-        else:
-            scene.channel_id = visit.caller.channel_id
+    _take_up_a_scene(act)
     live.post_all(act)
     return act.outcome()

@@ -7,11 +7,12 @@ from datetime import datetime
 
 from sqlalchemy import select
 
-from bot.services.spine.seat import Person, Seat
+from bot.services.spine.caller import Person
+from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, load
+from bot.store.models.audiences import PUBLIC
 from bot.store.models.campaigns import Member
-from bot.store.models.journal import PUBLIC, Change, Entry, EventRow
-from bot.store.models.scenes import Scene
+from bot.store.models.journal import Change, Entry, EventRow
 from rules import fairness
 from rules.errors import Refusal
 
@@ -55,10 +56,7 @@ class Fairness(Shown):
 
 def audiences(seat: Seat) -> list[int] | None:
     """The audiences that the reader is in, or None for a GM, who is in all."""
-    if seat.is_gm:
-        return None
-    private = seat.query(Scene, Scene.witnesses.is_not(None))
-    return [PUBLIC, seat.member_id, *(scene.id for scene in private if scene.shown_to(seat.member_id))]
+    return None if seat.is_gm else seat.audiences
 
 
 def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -> list[Record]:

@@ -6,12 +6,13 @@ from sqlalchemy import select
 
 from bot.services.games.registry import game
 from bot.services.history import log
-from bot.services.notices import outbox
+from bot.services.notices import actions
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, News, Secret
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.store.history import undo
-from bot.store.models.journal import GMS, PUBLIC, Entry, Stored
+from bot.store.models.journal import Entry, Stored
 from rules import names
 from rules.errors import Refusal
 
@@ -83,10 +84,11 @@ def confirm(act: Action, number: int, mark: int) -> None:
         return
     undo.carry_out(act.session, act.campaign, plan, act.number)
     act.entry.undid, act.entry.redid = (tuple(entry.number for entry in entries) for entries in (plan.down, plan.up))
-    outbox.withdraw(act, act.entry.undid)
+    actions.withdraw(act, act.entry.undid)
     was_public = not all(record.private for record in (*current.down, *current.up))
-    act.record(Undone(act.entry.undid, act.entry.redid), PUBLIC if was_public else GMS)
-    if public := log.records(act, act.entry.undid, [PUBLIC])[:SHOWN]:
+    act.about(News() if was_public else PREPARATION)
+    act.record(Undone(act.entry.undid, act.entry.redid))
+    if public := log.records(act, act.entry.undid, act.as_a_player().audiences)[:SHOWN]:
         act.show(Reversed(tuple(record.events[0].store() for record in public)))
     _tell_the_authors(act, current.down)
 
@@ -97,6 +99,6 @@ def _tell_the_authors(act: Action, undone: Sequence[log.Record]) -> None:
         theirs = [record for record in undone if record.member_id == member_id]
         if numbers := names.listed(f"#{record.number}" for record in theirs if record.private):
             said = Remark(f"The GM has undone your {numbers}. /log shows what that was.")
-            act.send_privately([said], member_id, "The GM has undone something of yours")
+            act.mail.send([said], Secret(member_id, "The GM has undone something of yours"))
         else:
             act.ping(member_id)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, Waiting
 from bot.services.spine.visit import Visit
@@ -66,5 +67,5 @@ def nudge(act: Action, member_id: int) -> None:
     count = sum(each.holder == member_id for each in _everything(act))
     if not count:
         raise Refusal("Nothing waits on that player any more.")
-    act.notify([Nudge(count)], act.table_channel_id, [member_id])
-    act.whisper(Hint("Nudged."))
+    act.mail.send([Nudge(count)], News(), [member_id])
+    act.whisper(Hint("A nudge is on its way."))

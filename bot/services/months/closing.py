@@ -8,6 +8,7 @@ from bot.services.games.registry import game
 from bot.services.months import reports, turns
 from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.services.table import current_turn, rolling, roster
@@ -89,8 +90,9 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         act.whisper(current)
         return
     closed = TurnClosed(turn.number, turn.news)
+    act.about(News(turn))
     act.record(closed, quiet=True)
-    act.notify([closed], turn.channel_id or act.table_channel_id, [each.character.member_id for each in everyone])
+    act.mail.send([closed], News(turn), [each.character.member_id for each in everyone])
     _settle_orders(act, turn)
     for each in everyone:
         _settle(act, turn, each)
@@ -99,8 +101,8 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         if rolling.has_fate(act, character):
             character.set_fate(character.fate.recover())
     turn.state = "closed"
-    following = turns.begin(act, turn.number + 1, turn.channel_id or act.table_channel_id)
-    act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are out."))
+    following = turns.begin(act, turn.number + 1, turn.channel_id or act.room.table_channel_id)
+    act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
     act.whisper(Hint(f"/turn deadline sets one for turn {following.number}."))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
 

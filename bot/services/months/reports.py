@@ -1,13 +1,13 @@
 """Situation reports: the bot's figures, and the GM's prose."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import Self
 
 from bot.services.economy import accounting, domains
 from bot.services.games.registry import game
 from bot.services.spine import sources
-from bot.services.spine.action import Action, Outcome
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Affairs, News
+from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting, fingerprint
 from bot.services.spine.visit import Visit
@@ -15,7 +15,6 @@ from bot.services.table import current_turn, orders, rolling, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.journal import GMS, PUBLIC
 from bot.store.models.turns import Figures, Order, Report, Turn
 from rules import names
 from rules.errors import Refusal
@@ -32,12 +31,6 @@ class Reported(Shown, kind="report"):
     figures: Figures
     corrected: bool = False
     is_draft: bool = False
-
-    def speaks_for(self) -> int:
-        return self.character_id
-
-    def erased(self) -> Self:
-        return replace(self, orders=tuple(replace(line, text="") for line in self.orders))
 
     def replaces(self) -> object:
         return self.character_id, self.turn
@@ -129,7 +122,7 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
     if report.figures:
         report.corrected = True
         publish(act, turn, character, report)
-        act.notify([ReportCorrected(turn.number)], turn.channel_id or act.table_channel_id, [character.member_id])
+        act.mail.send([ReportCorrected(turn.number)], News(turn), [character.member_id])
     how = (
         "corrected"
         if report.figures
@@ -139,7 +132,7 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
     )
     act.tell(
         f"{character.name}'s report for turn {turn.number} is {how}: {names.count(len(report.text.split()), 'word')}.",
-        GMS,
+        PREPARATION,
     )
     act.whisper(
         ReportSaved(character.id, turn.number, report.figures is None, None if report.figures else unwritten(act, turn))
@@ -155,13 +148,11 @@ def submit(act: Action, character_id: int, number: int, mark: int, add: int, *, 
 def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
     shown = compose(act, turn, character, report)
     report.unread_since = act.now
-    audience = PUBLIC if report.public else roster.owner(character)
-    act.record(shown, audience, quiet=True)
+    act.record(shown, News(turn) if report.public else Affairs(character.member_id), quiet=True)
     if report.public:
-        act.notify([shown], turn.channel_id or act.table_channel_id)
-    elif channel_id := act.campaign.private_channels.get(character.id):
-        notice = act.notify([shown], None, [character.member_id])
-        notice.audience, notice.private_channel_id = audience, channel_id
+        act.mail.send([shown], News(turn))
+    else:
+        act.mail.copy_to_own_channel([shown], character)
 
 
 def _readable(seat: Seat, ref: Ref | None, number: int | None) -> list[tuple[Turn, Character, Report]]:

@@ -8,13 +8,13 @@ from bot.services.months import reports
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
 from bot.services.table import current_turn, orders
 from bot.services.table.orders import OrderLine
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Progress
 from rules import names, stats
@@ -109,7 +109,7 @@ def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "") -
 
 
 def _note(act: Action, order: Order, what: str) -> None:
-    act.tell(f"{act.get(Character, order.character_id).name}'s {_SLOTS[order.slot]} {what}.", GMS)
+    act.tell(f"{act.get(Character, order.character_id).name}'s {_SLOTS[order.slot]} {what}.", PREPARATION)
 
 
 def _optional(text: str, what: str) -> int | None:
@@ -130,7 +130,7 @@ def call_check(
         secret=True,
     )
     calls.call_on(act, [roller], request, order)
-    act.whisper(Hint(f"{roller.name}'s player has been asked, in private. The result will show on the order."))
+    act.whisper(Hint(f"{roller.name}'s player is being asked, in private. The result will show on the order."))
     act.whisper(upcoming(act, order.id))
 
 

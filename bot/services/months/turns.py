@@ -6,13 +6,14 @@ from datetime import datetime, timedelta
 from bot.services.parsing import deadlines
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, News, Prompt
+from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.journal import GMS, PUBLIC
 from bot.store.models.turns import Order, Turn
 from rules import names
 from rules.errors import Refusal, within
@@ -59,7 +60,7 @@ class Clock(Shown):
         return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
 
 
-class News(Shown):
+class NewsDraft(Shown):
     turn_id: int
     text: str
 
@@ -87,7 +88,7 @@ def live_board(seat: Seat, turn_id: int) -> Live | None:
 @sources.board(BOARD)
 def post_board(act: Action) -> None:
     if turn := current_turn.current(act):
-        act.schedule(BOARD, turn.id, turn.channel_id)
+        act.mail.schedule(BOARD, turn.id, News(turn))
 
 
 def begin(act: Action, number: int, channel_id: int | None) -> Turn:
@@ -111,7 +112,7 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
         return
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
-    turn = turn or begin(act, 1, act.table_channel_id)
+    turn = turn or begin(act, 1, act.room.table_channel_id)
     turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
     for domain in act.all(Domain):
         if domain.locked_tax not in (None, domain.tax):
@@ -123,15 +124,15 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
     turn.deadline = deadline or turn.deadline
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
-    act.record(TurnOpened(turn.number, turn.deadline))
+    act.record(TurnOpened(turn.number, turn.deadline), News())
 
 
 def _move_here(act: Action, turn: Turn) -> None:
     here = act.caller.channel_id
-    if here == turn.channel_id or act.listeners != PUBLIC:
+    if here == turn.channel_id or not act.room.is_table:
         raise Refusal(f"Turn {turn.number} is already open. /turn close ends it and opens the next.")
     turn.channel_id = act.campaign.home_channel_id = here
-    act.schedule(BOARD, turn.id, here)
+    act.mail.schedule(BOARD, turn.id, News(turn))
     arm(act, turn)
     act.whisper(
         Hint(f"Turn {turn.number} is already open. Its notices, and later turns', will now come to this channel.")
@@ -142,7 +143,7 @@ def set_deadline(act: Action, deadline: datetime | None) -> None:
     act.need_gm("set the deadline")
     turn = current_turn.need(act)
     turn.deadline = deadline
-    act.record(DeadlineSet(turn.number, turn.deadline))
+    act.record(DeadlineSet(turn.number, turn.deadline), News())
 
 
 def lock(act: Action, turn_id: int | None = None) -> None:
@@ -154,13 +155,14 @@ def lock(act: Action, turn_id: int | None = None) -> None:
     for domain in act.all(Domain):
         domain.locked_tax = domain.tax
     missing = roll_call(act, turn)[1].values()
+    act.about(News())
     act.tell(f"Orders for turn {turn.number} are locked" + (f", without {names.listed(missing)}." if missing else "."))
 
 
-def news(seat: Seat) -> News:
+def news(seat: Seat) -> NewsDraft:
     seat.need_gm("write the news")
     turn = current_turn.need(seat)
-    return News(turn.id, turn.news)
+    return NewsDraft(turn.id, turn.news)
 
 
 def write_news(act: Action, turn_id: int | None, *, text: str) -> None:
@@ -169,7 +171,7 @@ def write_news(act: Action, turn_id: int | None, *, text: str) -> None:
     turn.news = names.prose(text, MAX_NEWS, "The news")
     act.tell(
         f"The news for turn {turn.number} is {'saved, and goes to everyone at the close' if turn.news else 'cleared'}.",
-        GMS,
+        PREPARATION,
     )
 
 
@@ -184,8 +186,8 @@ def arm(act: Action, turn: Turn) -> None:
     """Set the reminder and the GM's notice by the deadline. With little time left, the reminder comes halfway."""
     if turn.deadline and (left := turn.deadline - act.now) > timedelta():
         lead = timedelta(hours=act.settings.reminder_hours)
-        act.schedule(REMINDER, turn.id, turn.channel_id, left - lead if left > lead else left / 2).message_ids = ()
-        act.schedule(DEADLINE, turn.id, act.campaign.gm_channel_id or turn.channel_id, left).message_ids = ()
+        act.mail.schedule(REMINDER, turn.id, News(turn), left - lead if left > lead else left / 2).message_ids = ()
+        act.mail.schedule(DEADLINE, turn.id, Prompt(turn), left).message_ids = ()
 
 
 @sources.topic(REMINDER)
@@ -202,7 +204,7 @@ def live_deadline(seat: Seat, turn_id: int) -> Live | None:
     turn = seat.peek(Turn, turn_id)
     if not (turn and turn.state == "open" and turn.deadline and seat.now >= turn.deadline) or seat.campaign.archived:
         return None
-    return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(seat, turn)[1].values())),), (GMS,))
+    return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(seat, turn)[1].values())),), (THE_GMS,))
 
 
 @sources.inbox

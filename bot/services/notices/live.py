@@ -18,7 +18,7 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
         declared = OWNED[change.table].declared
         boards.update(declared.boards)
         if declared.notice and (notice := act.first(Notice, topic=declared.notice, subject=change.row)):
-            act.resend(notice)
+            act.mail.resend(notice)
         if "deadline" in (change.after or ()) and (turn := act.peek(Turn, change.row)):
             turns.arm(act, turn)
     for name in sorted(boards):

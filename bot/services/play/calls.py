@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Affairs, Directed, Secret, Sequel
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting, fingerprint
-from bot.services.table import rolling, roster, rounds
+from bot.services.table import rolling, roster
 from bot.services.table.rolling import MAX_MODIFIER, MAX_NOTE, Ask
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.rolls import Call, Modifiers
 from bot.store.models.turns import Order
 from rules import names, stats
@@ -33,6 +33,7 @@ class CallRequest:
     style: Style = "degrees"
     forced: bool = False
     secret: bool = False
+    announce: bool = False
 
 
 class Called(Shown, kind="called"):
@@ -74,11 +75,14 @@ def _bonuses(text: str) -> Modifiers:
 
 def call(act: Action, who: str | None, request: CallRequest) -> None:
     act.need_gm("call for a roll")
-    characters = [each for each in roster.several(act, who) if who or each.state == "up"]
+    characters = [each for each in roster.addressed(act, who) if who or each.state == "up"]
     if not characters:
         raise Refusal("Nobody in the party is on their feet.")
     if request.secret and len({each.member_id for each in characters}) > 1:
         raise Refusal("A secret roll is called from one player at a time. Name the character.")
+    if request.secret and request.announce:
+        raise Refusal("A roll cannot be both secret and announced. Leave one of them out.")
+    act.about(Directed(characters, to_the_party=who is None, announced=request.announce))
     call_on(act, characters, request)
 
 
@@ -87,8 +91,8 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
     both = (game(act).both_actions(act),) if order and order.slot == "both" else ()
     modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
     if request.secret:
-        act.keep_private(roster.owner(characters[0]))
-    scene, calls = rounds.in_channel(act, act.caller.channel_id), []
+        act.about(Secret(characters[0].member_id))
+    calls = []
     for character in characters:
         roster.check_in_play(character)
         if not character.member_id:
@@ -105,7 +109,6 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
             forced=request.forced,
             secret=request.secret,
             order_id=order.id if order else None,
-            channel_id=scene.channel_id if scene else act.table_channel_id,
         )
         calls.append(act.add(asked))
         act.ping(character.member_id)
@@ -189,8 +192,10 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
 
 
 def answered_by(act: Action, character: Character, ask: Ask) -> bool:
-    """Typing the very roll that the GM called for answers the call, bonuses and all."""
+    """Typing the very roll that the GM called for answers the call, bonuses and all. A roll in private stays there."""
     for asked in act.all(Call, open=True, character_id=character.id):
+        if not (act.room.is_table or asked.is_private):
+            continue
         if asked.what and game(act).proper_name(act, character, ask.what) in game(act).choices(
             act, character, asked.what
         ):
@@ -207,13 +212,12 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> N
     act.use(asked).open = False
     if asked.order_id:
         # The result shows on the order, so the GM need only hear when the last such roll is in.
-        act.audience = roster.owner(character)
-        if not any(each.order_id for each in act.all(Call, open=True)):
-            act.keep_private(act.audience)
+        more_to_come = any(each.order_id for each in act.all(Call, open=True))
+        act.about(Affairs(character.member_id) if more_to_come else Secret(character.member_id))
     elif asked.secret:
-        act.keep_private(roster.owner(character), f"A secret roll by {character.name}")
+        act.about(Secret(character.member_id, f"A secret roll by {character.name}"))
     else:
-        act.venue = asked.channel_id
+        act.about(Sequel(asked, f"A private roll by {character.name}"))
     game(act).roll(act, character, _ask(asked, what, rolling.typed(act, modifier)))
 
 
@@ -225,7 +229,7 @@ def withdraw(act: Action, who: str | None) -> None:
         raise Refusal("No called roll is waiting.")
     for each in calls:
         each.open = False
-    act.tell(f"{names.count(len(calls), 'called roll')} withdrawn.", GMS)
+    act.tell(f"{names.count(len(calls), 'called roll')} withdrawn.", PREPARATION)
 
 
 @sources.inbox

@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Person, Ref, Seat, check_room, named
+from bot.services.spine.caller import Person
+from bot.services.spine.concerns import Affairs, News, Sheet, Verdict
+from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
 from bot.services.table import orders, roster
 from bot.store.models.campaigns import System
@@ -79,6 +81,7 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
     character = enlist(act, name, is_pc=True)
     character.member_id, character.chosen = owner.id, act.number
     character.standing = "waiting" if earlier and not act.is_gm else "draft"
+    act.about(Sheet([character]))
     if typed and typed.strip():
         game(act).choose(act, character, stats.read(typed))
     act.record(
@@ -103,6 +106,7 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
     character = roster.mine(act, ref)
     if not character.is_pc:
         raise Refusal(f"{character.name} is an NPC. The GM changes those with /gm set and /npc edit.")
+    act.about(Sheet([character]))
     before = character.name, dict(character.stats)
     if name is not None and names.name(name) != character.name:
         roster.check_editable(act, character)
@@ -138,7 +142,7 @@ def review(seat: Seat, character_id: int) -> SheetReview:
 def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
     character = _unapproved(act, ref)
     current = _review(act, character)
-    act.venue = act.caller.channel_id
+    act.about(Verdict())
     if mark not in (None, current.mark):
         act.hint("The sheet has changed since that prompt, so it was not approved. Here it is as it stands.")
         act.show(current)
@@ -149,18 +153,17 @@ def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
         ]
         character.chosen = 0 if playing else character.chosen
     character.standing, character.gm_note = "approved", ""
-    act.tell(f"{character.name}'s sheet is approved: {current.stats}.")
-    act.notify([Remark(f"The GM has approved {character.name}.")], act.table_channel_id, [character.member_id])
+    act.tell(f"{character.name}'s sheet is approved.")
+    act.mail.send([Remark(f"The GM has approved {character.name}.")], News(), [character.member_id])
 
 
 def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
     """Unfreeze a draft, so that its player can change it."""
     character = _unapproved(act, ref)
     character.frozen, character.gm_note = False, names.line(note, 500, "The note") or "No reason was given."
-    act.venue = act.caller.channel_id
     said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
-    act.record(said)
-    act.notify([said], act.table_channel_id, [character.member_id])
+    act.record(said, Sheet([character]))
+    act.mail.send([said], Sheet([character]), [character.member_id])
 
 
 def switch(act: Action, name: str) -> None:
@@ -168,7 +171,7 @@ def switch(act: Action, name: str) -> None:
     if character.member_id != act.member_id or not character.is_pc:
         raise Refusal(f"{character.name} is not one of your PCs. To act for them, name them in the character option.")
     character.chosen = act.number
-    act.tell(f"You are now playing {character.name}.", act.member_id)
+    act.tell(f"You are now playing {character.name}.", Affairs(act.member_id))
 
 
 def retire(act: Action, name: str, back: bool = False) -> None:
@@ -185,7 +188,7 @@ def retire(act: Action, name: str, back: bool = False) -> None:
     elif not character.is_pc:
         act.need_gm("retire an NPC")
     character.retired = not back
-    act.tell(f"{character.name} {'returns' if back else 'retires'}.", roster.sheet_audience(character))
+    act.tell(f"{character.name} {'returns' if back else 'retires'}.", Sheet([character]))
 
 
 def give(act: Action, name: str, player: Person | None) -> None:
@@ -200,15 +203,15 @@ def give(act: Action, name: str, player: Person | None) -> None:
     # The channel was private to the old player.
     act.campaign.private_channels = {k: v for k, v in act.campaign.private_channels.items() if k != character.id}
     act.ping(character.member_id)
-    act.tell(
-        f"{character.name} {'has a new player' if player else 'is run by the GM'}.", roster.sheet_audience(character)
-    )
+    act.tell(f"{character.name} {'has a new player' if player else 'is run by the GM'}.", Sheet([character]))
 
 
 def set_portrait(act: Action, link: str, ref: str | None) -> None:
     character = roster.mine(act, ref)
     character.portrait = "" if names.key(link) == "none" else _portrait(link.strip().strip("<>"))
-    act.tell(f"{character.name}'s portrait is {'set' if character.portrait else 'removed'}.", roster.owner(character))
+    act.tell(
+        f"{character.name}'s portrait is {'set' if character.portrait else 'removed'}.", Affairs(character.member_id)
+    )
 
 
 def _portrait(link: str) -> str:
@@ -230,18 +233,26 @@ def _portrait(link: str) -> str:
 def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("set a character's numbers")
     character = roster.find(act, name)
+    act.about(Sheet([character]))
     done = game(act).set_numbers(act, character, stats.read(typed), False)
-    act.tell(f"The GM sets {character.name}: {', '.join(done)}.", roster.sheet_audience(character))
+    act.tell(f"The GM sets {character.name}: {', '.join(done)}.", Sheet([character]))
 
 
 def rest(act: Action, name: str | None) -> None:
     act.need_gm("grant a rest")
     for character in roster.several(act, name):
-        act.tell(game(act).rest(act, character), roster.sheet_audience(character))
+        act.about(Sheet([character], to_the_party=name is None))
+        game(act).rest(act, character)
 
 
 def sheet(seat: Seat, ref: Ref | None = None) -> Shown:
     return game(seat).sheet(seat, roster.mine(seat, ref))
+
+
+def shared_sheet(seat: Seat, ref: Ref | None = None) -> Shown:
+    """A PC's sheet without what was made in private. An NPC's is all secret, so sharing it means all of it."""
+    character = roster.mine(seat, ref)
+    return game(seat).sheet(seat.as_a_player() if character.is_pc else seat, character)
 
 
 def party(seat: Seat) -> Party:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sequel
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, Waiting
 from bot.services.table import current_turn, rolling, roster
 from bot.store.models.characters import Character
-from bot.store.models.journal import PUBLIC
 from bot.store.models.rolls import Result, Roll
 from bot.store.models.scenes import Move, Scene
 from bot.store.models.turns import Turn
@@ -53,14 +53,13 @@ def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
 
 
 def _stage(act: Action, character: Character, roll: Roll) -> None:
-    act.keep_private(roll.audience, f"{character.name} rerolled a secret roll")
-    act.venue = roll.channel_id
+    act.about(Sequel(roll, f"{character.name} rerolled a secret roll"))
 
 
 def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
     character = roster.mine(act, ref)
     _need_fate(act, character)
-    tests = [Roll.character_id == character.id, Roll.audience.in_((PUBLIC, act.member_id)) | act.is_gm]
+    tests = [Roll.character_id == character.id, Roll.audience.in_(act.audiences) | act.is_gm]
     if entry is not None:
         tests.append(Roll.entry == min(entry, act.number))
     elif fatal := game(act).fatal_roll(act, character):
@@ -68,7 +67,7 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
     latest = act.query(Roll, *tests, newest=2)
     if not latest:
         raise Refusal(
-            f"{character.name} has no roll {'in that entry ' if entry is not None else ''}that fate could change."
+            f"{character.name} has no roll {'' if entry is None else 'in that entry '}that fate could change."
         )
     # One entry may hold two rolls. Using fate again reaches the other.
     together = [roll for roll in latest if roll.entry == latest[0].entry]
@@ -99,7 +98,9 @@ def use(act: Action, roll_id: int) -> None:
         raise Refusal("That roll has already been rerolled, and a roll takes one fate die at most.")
     if roll.fate != "open" and not act.is_gm:
         raise Refusal(
-            "The GM has been asked about that roll." if roll.fate == "asked" else "The GM let that roll stand."
+            "The GM has been asked about that roll, in their inbox."
+            if roll.fate == "asked"
+            else "The GM let that roll stand."
         )
     character.fate.use()
     _stage(act, character, roll)
@@ -132,7 +133,7 @@ def _again(act: Action, character: Character, roll: Roll, how: str, after: str =
     if result.kept is None:
         roll.fate = "choosing"
         act.tell(rolled + after)
-        act.show(game(act).choice_of_rolls(roll, character))
+        act.show(game(act).choice_of_rolls(act, roll, character))
         return
     act.tell(f"{rolled} The {'first' if result.kept is result.first else 'second'} is kept.{after}")
     _keep(act, character, roll, result.kept)
@@ -152,7 +153,8 @@ def _undecided(seat: Seat, roll_id: int) -> tuple[Roll, Character, Result]:
 
 def choice(seat: Seat, roll_id: int) -> Shown:
     roll, character, _ = _undecided(seat, roll_id)
-    return game(seat).choice_of_rolls(roll, character)
+    shown = game(seat).choice_of_rolls(seat, roll, character)
+    return shown if seat.is_gm else shown.masked()
 
 
 def choose(act: Action, roll_id: int, second: int) -> None:

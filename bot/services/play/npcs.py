@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from bot.services.games.registry import game
 from bot.services.play import characters
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Sheet
 from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import roster
 from bot.store.history import changes
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.tables import ROWS
 from rules import names, stats
 from rules.errors import Refusal
@@ -34,8 +34,9 @@ def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = F
     act.need_gm("add an NPC")
     npc = characters.enlist(act, name, is_pc=False)
     npc.ally, npc.hidden = ally, hidden
+    act.about(Sheet([npc]))
     given = ", ".join(game(act).set_numbers(act, npc, stats.read(typed), True))
-    act.tell(f"{npc.name} is ready, as {'an ally' if ally else 'an enemy'}: {given}.", GMS)
+    act.tell(f"{npc.name} is ready, as {'an ally' if ally else 'an enemy'}: {given}.", PREPARATION)
     act.whisper(Hint(f"{game(act).npc_advice} Players see nothing of them until you use /scene add."))
 
 
@@ -50,7 +51,7 @@ def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename:
     for each in (npc, *roster.copies(act, npc)):
         each.ally = each.ally if ally is None else ally
         each.hidden = each.hidden if hidden is None else hidden
-    act.tell(f"{npc.name}: {_summary(act, npc)}.", GMS)
+    act.tell(f"{npc.name}: {_summary(act, npc)}.", PREPARATION)
 
 
 def copy(act: Action, template: Character, count: int) -> list[Character]:

@@ -1,16 +1,16 @@
 """Speaking in character. Rolls written into a post are made once, when it is posted."""
 
 import re
-from dataclasses import replace
-from typing import Self
 
 from bot.services.play import rolls
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Speech, Verdict
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Hint, Live, Shown
+from bot.services.spine.shown import Hint, Live, Quoted, Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
+from bot.store.models.outbox import Notice
 from bot.store.models.posts import Post
 from rules import names
 from rules.errors import Refusal
@@ -19,22 +19,20 @@ TOPIC = "post"
 MAX_POST = 6000
 MAX_ROLLS = 10
 _ROLL = re.compile(r"\[\[([^\[\]\n]*)\]\]")
+_SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
 class Said(Shown, kind="post"):
     post_id: int
     who: str
-    text: str
+    text: Quoted
     portrait: str = ""
-
-    def erased(self) -> Self:
-        return replace(self, text="", portrait="")
 
     def replaces(self) -> object:
         return self.post_id
 
 
-class Speech(Shown):
+class PostDraft(Shown):
     """What a form starts with: a new post for a character, or an old one to edit."""
 
     character_id: int
@@ -43,14 +41,14 @@ class Speech(Shown):
     text: str = ""
 
 
-class Posted(Shown):
+class Posting(Shown):
     post_id: int
     who: str
 
 
-def blank(seat: Seat, ref: Ref | None) -> Speech:
+def blank(seat: Seat, ref: Ref | None) -> PostDraft:
     character = roster.mine(seat, ref)
-    return Speech(character.id, character.name)
+    return PostDraft(character.id, character.name)
 
 
 def _tidy(text: str) -> str:
@@ -62,22 +60,24 @@ def _tidy(text: str) -> str:
 
 def say(act: Action, ref: Ref | None, *, text: str) -> None:
     character, text = roster.mine(act, ref), _tidy(text)
-    wanted = _ROLL.findall(text)
+    wanted = list(_ROLL.finditer(text))
     if len(wanted) > MAX_ROLLS:
         raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
-    act.keep_to_the_room()
     numbers = iter(range(1, len(wanted) + 1))
     marked = _ROLL.sub(
         lambda match: f"🎲 {match[1].strip()}" + (f" ({next(numbers)})" if len(wanted) > 1 else ""), text
     )
-    post = act.add(Post(character_id=character.id, member_id=act.member_id, audience=act.audience, text=marked))
-    act.record(Said(post.id, character.name, marked), quiet=True)
-    act.schedule(TOPIC, post.id, act.caller.channel_id)
-    for number, what in enumerate(wanted, 1):
-        rolls.in_a_post(act, character, what, f"roll {number} of the post" if len(wanted) > 1 else "")
-    # The results follow the post through the outbox, so that they arrive under it.
-    act.reply_by_post()
-    act.whisper(Posted(post.id, character.name))
+    post = act.add(Post(character_id=character.id, member_id=act.member_id, text=marked))
+    # Where the bot cannot post, the reply carries it. Otherwise the results follow it through the outbox.
+    act.record(Said(post.id, character.name, marked), quiet=not act.caller.obstacle)
+    if not act.caller.obstacle:
+        act.mail.schedule(TOPIC, post.id, Speech())
+        act.reply_by_post()
+        act.whisper(Posting(post.id, character.name))
+    spoilers = [found.span() for found in _SPOILER.finditer(text)]
+    for number, roll in enumerate(wanted, 1):
+        with act.spoiler(any(start < roll.start() < end for start, end in spoilers)):
+            rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
 
 
 def _own(seat: Seat, post_id: int | None) -> Post:
@@ -87,16 +87,17 @@ def _own(seat: Seat, post_id: int | None) -> Post:
     raise Refusal("You have no such post to edit.")
 
 
-def revising(seat: Seat, post_id: int | None = None) -> Speech:
+def revising(seat: Seat, post_id: int | None = None) -> PostDraft:
     post = _own(seat, post_id)
-    return Speech(post.character_id, seat.get(Character, post.character_id).name, post.id, post.text)
+    return PostDraft(post.character_id, seat.get(Character, post.character_id).name, post.id, post.text)
 
 
 def edit(act: Action, post_id: int | None, *, text: str) -> None:
     post, text = _own(act, post_id), _tidy(text)
     post.text = text
-    act.record(Said(post.id, act.get(Character, post.character_id).name, text), post.audience, quiet=True)
-    act.whisper(Hint("The post is edited. Editing never rolls, so its dice stand as they fell."))
+    act.record(Said(post.id, act.get(Character, post.character_id).name, text), Verdict(naming=[post]), quiet=True)
+    follows = "and its message will follow" if act.first(Notice, topic=TOPIC, subject=post.id) else "in the log only"
+    act.whisper(Hint(f"The post is edited, {follows}. Editing never rolls, so its dice stand as they fell."))
 
 
 @sources.topic(TOPIC)

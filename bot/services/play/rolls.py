@@ -1,18 +1,18 @@
 """`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
 
 from dataclasses import dataclass, replace
-from typing import Self
 
 from bot.services.games.registry import game
 from bot.services.play import calls
-from bot.services.spine.action import Action, Outcome
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Deed, Secret
+from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Shown, Typed
 from bot.services.spine.visit import Visit
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import MAX_NOTE, Ask
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS, PUBLIC
 from rules import names, notation, stats
 from rules.dice import Dice
 from rules.errors import Refusal, within
@@ -21,12 +21,9 @@ from rules.errors import Refusal, within
 class Thrown(Shown, kind="dice"):
     who: str
     throws: tuple[notation.Throw, ...]
-    note: str = ""
+    note: Typed = ""
     # The total that each throw needs, if one was given.
     difficulty: int | None = None
-
-    def erased(self) -> Self:
-        return replace(self, note="")
 
 
 @dataclass(frozen=True)
@@ -73,18 +70,18 @@ def throw(who: str, request: Request, dice: Dice) -> Thrown:
     )
 
 
-def _set_audience(act: Action, who: str, secret: bool, offstage: bool) -> None:
-    if secret or offstage:
-        act.keep_private(GMS if act.is_gm else act.member_id, f"A secret roll by {who or 'a player'}")
-    else:
-        act.keep_to_the_room()
+def _say_whose(act: Action, character: Character | None, secret: bool) -> None:
+    label = f"A secret roll by {character.name if character else 'a player'}"
+    if secret:
+        act.about(Secret(None if act.is_gm else act.member_id, label))
+    elif character:
+        act.about(Deed([character]))
 
 
 def _roll_free(act: Action, request: Request) -> None:
     character = roster.mine(act, request.character) if request.character else next(iter(roster.own(act)), None)
-    who = character.name if character else ""
-    _set_audience(act, who, request.secret, bool(character and roster.stage_audience(act, character) == GMS))
-    act.record(throw(who, request, act.dice))
+    _say_whose(act, character, request.secret)
+    act.record(throw(character.name if character else "", request, act.dice))
 
 
 def _ask(seat: Seat, request: Request) -> Ask:
@@ -99,11 +96,11 @@ def _ask(seat: Seat, request: Request) -> Ask:
 def _roll_sheet(act: Action, request: Request) -> None:
     character = roster.able(act, request.character)
     ask = _ask(act, request)
-    plain = not (request.secret or request.against or request.note or request.difficulty) and act.listeners == PUBLIC
+    plain = not (request.secret or request.against or request.note or request.difficulty)
     if plain and calls.answered_by(act, character, ask):
         return
-    _set_audience(act, character.name, request.secret, roster.stage_audience(act, character) == GMS)
-    game(act).roll(act, character, ask)
+    _say_whose(act, character, request.secret)
+    game(act).roll(act, character, replace(ask, secret=request.secret))
 
 
 def odds(seat: Seat, request: Request) -> Shown:

@@ -8,12 +8,14 @@ from bot.services.games.registry import game
 from bot.services.play import npcs
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import InScene
+from bot.services.spine.hearing import among
+from bot.services.spine.rooms import players_in, players_of
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
 from bot.services.table import current_turn, roster, rounds
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
-from bot.store.models.journal import PUBLIC
 from bot.store.models.scenes import Move, Presence, Scene
 from rules import names
 from rules.errors import Refusal, within
@@ -84,7 +86,7 @@ def live(seat: Seat, scene_id: int) -> Live | None:
 def post_boards(act: Action) -> None:
     for scene in act.all(Scene, open=True):
         if scene.channel_id:
-            act.schedule(BOARD, scene.id, scene.channel_id)
+            act.mail.schedule(BOARD, scene.id, InScene(scene))
 
 
 def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
@@ -92,29 +94,49 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
     act.need_gm("start a scene")
     if local := rounds.here(act):
         raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
-    if act.caller.channel_id == act.campaign.gm_channel_id:
+    if act.room.kind == "gms":
         raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
-    act.venue = act.caller.channel_id
     others = act.all(Scene, open=True)
     stray = act.pick(Scene, name, others, "Only a scene that is still going can move.") if move else named(others, name)
     if stray and (move or stray.channel_id is None):
-        stray.channel_id = act.caller.channel_id
-        act.schedule(BOARD, stray.id, stray.channel_id).repost = True
-        act.hint(f"“{stray.name}” goes on here.")
+        _take_up(act, stray)
         return
     check_room(others, MAX_OPEN_SCENES, "open scenes")
-    scene = act.add(Scene(name=names.name(name), round_began=act.now, channel_id=act.venue, initiative=initiative))
-    if act.listeners != PUBLIC:
-        scene.witnesses = ()
-        act.whisper(Hint("This place is private, so only the players who are in the scene will find it in /log."))
     cast = roster.several(act, who) if who else _free(act)
+    scene = act.add(Scene(name=names.name(name), round_began=act.now, initiative=initiative))
+    _hold_here(act, scene)
     _bring_in(act, scene, cast)
     act.record(SceneBegins(scene.name, tuple(each.name for each in cast)))
 
 
+def _hold_here(act: Action, scene: Scene) -> None:
+    scene.channel_id, scene.private = act.caller.channel_id, not act.room.is_table
+    if scene.private:
+        opening = " To play in the open here, end it and use /campaign bind." if act.room.kind == "unregistered" else ""
+        act.whisper(Hint(f"This place is private, so only the players in the scene will find it in /log.{opening}"))
+
+
+def _take_up(act: Action, scene: Scene) -> None:
+    if scene.private and not among(act.room.present, players_in(act, scene)):
+        raise Refusal(
+            f"“{scene.name}” is private, and players who are not in it can read this place. "
+            "Take it up in a private thread or channel of its own."
+        )
+    _hold_here(act, scene)
+    act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
+    act.show(Hint(f"“{scene.name}” goes on here."), InScene(scene))
+
+
+def _is_here(act: Action, character: Character) -> bool:
+    """Whether the character's player can read this place. A GM's own character always can."""
+    return among(players_of(character) - {act.member_id}, act.room.present)
+
+
 def _free(act: Action) -> list[Character]:
     smiths = current_turn.at_the_forge(act)
-    free = [each for each in roster.party(act) if each.state == "up" and not rounds.of(act, each)]
+    free = [
+        each for each in roster.party(act) if each.state == "up" and not rounds.of(act, each) and _is_here(act, each)
+    ]
     if busy := [each.name for each in free if each.id in smiths]:
         act.whisper(Hint(f"Left out, to work on a rune this month: {names.listed(busy)}. /scene add overrules that."))
     return [each for each in free if each.id not in smiths]
@@ -130,14 +152,17 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
             raise Refusal(f"{character.name} is already in “{other.name}”. /scene remove takes them out of it.")
         act.add(Presence(scene_id=scene.id, character_id=character.id))
         act.ping(character.member_id)
-        if scene.witnesses is not None and character.member_id and not scene.shown_to(character.member_id):
-            scene.witnesses += (character.member_id,)
+    if scene.channel_id == act.caller.channel_id and (
+        absent := [each.name for each in cast if not _is_here(act, each)]
+    ):
+        act.whisper(Hint(f"I do not see the player of {names.listed(absent)} here. Let them in, or they will miss it."))
+    act.about(InScene(scene))
 
 
 def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
     act.need_gm(to)
     scene = rounds.need(act, scene_id)
-    act.venue = scene.channel_id
+    act.about(InScene(scene))
     return scene
 
 
@@ -165,8 +190,8 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
     participants = _named(act, scene, name)
     who = names.listed(participant.character.name for participant in participants)
     if change == "remove":
-        _dismiss(act, participants)
         act.tell(f"{who}: out of the scene.")
+        _dismiss(act, participants)
     elif change == "grant":
         for participant in participants:
             nth = participant.granted
@@ -194,6 +219,7 @@ def _dismiss(act: Action, participants: Sequence[rounds.Participant]) -> None:
 def skip(act: Action, name: str | None = None, scene_id: int | None = None) -> None:
     """Spend an action on something that needs no roll, or on nothing."""
     scene = rounds.need(act, scene_id)
+    act.about(InScene(scene))
     participants = _named(act, scene, name)
     participants = [participant for participant in participants if participant.actions] or participants[:1]
     for participant in participants:
@@ -219,11 +245,13 @@ def next_round(
         if participant.actions:
             act.ping(participant.character.member_id)
     act.tell(f"Round {scene.round} of “{scene.name}” begins.")
-    act.schedule(BOARD, scene.id, scene.channel_id).repost = True
+    act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
 
 
 def attack(act: Action, request: AttackRequest) -> None:
-    game(act).attack(act, rounds.need(act), request)
+    scene = rounds.need(act)
+    act.about(InScene(scene))
+    game(act).attack(act, scene, request)
 
 
 def ending(seat: Seat, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
@@ -245,7 +273,7 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
     act.tell(f"“{scene.name}” ends.")
     game(act).end_scene(act, scene, allies, enemies)
     _dismiss(act, rounds.participants(act, scene))
-    scene.open, act.entry.scene_id = False, scene.id
+    scene.open = False
 
 
 @sources.inbox

@@ -7,17 +7,20 @@ from pydantic import ValidationError
 from sqlalchemy import select
 
 from bot.services import jobs
-from bot.services.notices import outbox
+from bot.services.notices.readers import Readers, readers_of
 from bot.services.parsing import time_zones
-from bot.services.spine.action import Action, Outcome
-from bot.services.spine.seat import Person, Seat
-from bot.services.spine.shown import Remark, Shown
+from bot.services.spine.action import Action
+from bot.services.spine.caller import Person
+from bot.services.spine.concerns import PREPARATION, News
+from bot.services.spine.reply import Outcome
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Remark, Shown
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models import settings
 from bot.store.models.campaigns import Campaign, Member, System
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
+from bot.store.models.scenes import Scene
 from bot.store.models.settings import Settings
 from rules import names
 from rules.errors import Refusal
@@ -28,13 +31,6 @@ MAX_CAMPAIGNS = 25
 class Founded(Shown, kind="founded"):
     name: str
     system: System
-
-
-class Readers(Shown):
-    """Who must be shut out of a private channel, unless they hold the GM role."""
-
-    outsiders: Sequence[int]
-    gm_role_id: int | None
 
 
 class Overview(Shown):
@@ -53,6 +49,8 @@ def make_room(visit: Visit) -> None:
         raise Refusal("Starting or importing a campaign needs the Manage Server permission. Ask someone who has it.")
     if len(visit.members) >= MAX_CAMPAIGNS:
         raise Refusal(f"The limit is {MAX_CAMPAIGNS} campaigns in a server. /campaign delete frees one up.")
+    if visit.caller.obstacle:
+        raise Refusal(f"{visit.caller.obstacle} Then try again.")
     _vacate(visit, visit.caller.channel_id)
 
 
@@ -62,14 +60,14 @@ def _vacate(visit: Visit, place: int) -> None:
             raise Refusal(
                 f"{holder.name} already plays there. Use another channel, or have its GM /campaign unbind it."
             )
-        holder.channels = tuple(each for each in holder.channels if each != place)
+        holder.give_up(place)
 
 
 def new_campaign(visit: Visit, name: str, system: System) -> Campaign:
     # A random id, so that a button from a deleted or restored database can never reach another campaign.
     here = visit.caller.channel_id
     campaign = Campaign(id=secrets.randbits(52) + 1, guild_id=visit.caller.guild_id, name=name, system=system)
-    campaign.channels, campaign.home_channel_id = (here,), here
+    campaign.channels, campaign.table_channels, campaign.home_channel_id = (here,), (here,), here
     return campaign
 
 
@@ -87,14 +85,14 @@ def create(visit: Visit, name: str, system: System) -> Outcome:
     visit.members[campaign] = None
     act = visit.begin(campaign)
     act.member.is_gm = act.entry.final = True
-    act.record(Founded(campaign.name, system))
+    act.record(Founded(campaign.name, system), News())
     return jobs.conclude(act)
 
 
 def _wiring(act: Action, said: str) -> None:
     """Rights and channels are logged, but never undone."""
     act.entry.final = True
-    act.tell(said, GMS)
+    act.tell(said, PREPARATION)
 
 
 def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
@@ -112,12 +110,18 @@ def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
     )
     assert campaign
     place = place or visit.caller.channel_id
-    if place in campaign.channels:
+    if place in campaign.table_channels:
         raise Refusal(f"{campaign.name} already plays there.")
-    _vacate(visit, place)
+    if place in (campaign.gm_channel_id, *campaign.private_channels.values()):
+        raise Refusal("That is one of the campaign's private channels. Clear it with /campaign private first.")
+    if place not in campaign.channels:
+        _vacate(visit, place)
     act = Action(visit.session, visit.caller, campaign, visit.members[campaign], visit.dice)
-    campaign.channels += (place,)
-    _wiring(act, f"{campaign.name} now plays there too, and in its threads.")
+    campaign.channels = tuple(dict.fromkeys((*campaign.channels, place)))
+    campaign.table_channels += (place,)
+    _wiring(act, f"{campaign.name} now plays there too, and in its public threads. What is done there is in every log.")
+    if scene := act.first(Scene, open=True, private=True, channel_id=place):
+        act.whisper(Hint(f"“{scene.name}” began in private, and stays out of the other players' logs."))
     return jobs.conclude(act)
 
 
@@ -126,7 +130,7 @@ def unbind(act: Action, place: int | None) -> None:
     campaign, place = act.campaign, place or act.caller.channel_id
     if place not in campaign.channels:
         raise Refusal("That is not one of this campaign's own channels. /campaign show lists them.")
-    campaign.channels = tuple(each for each in campaign.channels if each != place)
+    campaign.give_up(place)
     current_turn.leave_channel(act, place)
     _wiring(act, f"That channel no longer belongs to {campaign.name}.")
 
@@ -148,16 +152,15 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
     if not act.all(Member, is_gm=True) and not act.campaign.gm_role_id:
         raise Refusal("That would leave the campaign without a GM. Name another first.")
     act.entry.final = True
-    act.tell("The campaign's GMs have changed. /campaign show lists them.")
+    act.tell("The campaign's GMs have changed. /campaign show lists them.", News())
 
 
 def readers(seat: Seat, character: str | None) -> Readers:
     seat.need_gm("choose private channels")
-    audience = roster.owner(roster.find(seat, character)) if character else GMS
-    return Readers(outbox.players_but(seat, audience), seat.campaign.gm_role_id)
+    return readers_of(seat, roster.find(seat, character).member_id if character else None, None)
 
 
-def set_channel(act: Action, channel_id: int | None, character: str | None) -> None:
+def set_channel(act: Action, channel_id: int | None, character: str | None, trusted: tuple[int, ...] = ()) -> None:
     """The GM channel, or a character's private one. With no channel, it is cleared."""
     act.need_gm("choose private channels")
     campaign = act.campaign
@@ -171,6 +174,8 @@ def set_channel(act: Action, channel_id: int | None, character: str | None) -> N
         said = f"{found.name}'s reports will {'also be posted there' if channel_id else 'be read by button only'}."
     if channel_id:
         current_turn.leave_channel(act, channel_id)
+        campaign.table_channels = tuple(each for each in campaign.table_channels if each != channel_id)
+        campaign.trusted = {**campaign.trusted, channel_id: trusted}
     _wiring(act, said)
 
 
@@ -184,6 +189,7 @@ def spelled(value: object) -> str:
 
 def change_setting(act: Action, setting: str, value: str) -> None:
     act.need_gm("change a setting")
+    act.about(News())
     if names.key(setting) == "name":
         siblings = select(Campaign.name).where(
             Campaign.guild_id == act.campaign.guild_id, Campaign.id != act.campaign.id
@@ -234,6 +240,7 @@ def archive(visit: Visit, archived: bool) -> Outcome:
     if act.campaign.archived == archived:
         raise Refusal("It is archived already. Give “reopen” to play on." if archived else "It is not archived.")
     act.campaign.archived, act.entry.final = archived, True
+    act.about(News())
     act.record(
         Remark(f"{act.campaign.name} is {'archived: it can be read and exported' if archived else 'open again'}.")
     )

@@ -1,64 +1,55 @@
 """One change to a campaign: its rows, its events, its notices and its journal entry, in one transaction."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import timedelta
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy.orm import Session
 
-from bot.services.spine.seat import Caller, Person, R, Seat
-from bot.services.spine.shown import Hint, Remark, Shown
+from bot.services.spine import concerns, hearing
+from bot.services.spine.caller import Caller, Person
+from bot.services.spine.concerns import Concern
+from bot.services.spine.hearing import Hearing
+from bot.services.spine.mail import THE_GMS, Mail
+from bot.services.spine.reply import Outcome, Reply
+from bot.services.spine.rooms import Room, players_in, players_of
+from bot.services.spine.seat import R, Seat, insert
+from bot.services.spine.shown import Hint, Remark, Shown, Spoiler
 from bot.store.history import changes
+from bot.store.models.audiences import GMS, PUBLIC, HasAudience, HasVenue
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS, PUBLIC, Change, Entry, EventRow, Footprint, Need
-from bot.store.models.outbox import Notice
+from bot.store.models.journal import Change, Entry, EventRow, Footprint, Need
 from bot.store.models.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What to reply. `public` goes to the channel, and `private` to the caller alone."""
-
-    public: Sequence[Shown] = ()
-    private: Sequence[Shown] = ()
-    campaign_id: int = 0
-    number: int = 0
-    # Whether this made journal entry `number`, rather than showing the campaign as of then.
-    journaled: bool = False
-    pings: Sequence[int] = ()
-    has_mail: bool = False
 
 
 class Action(Seat):
     def __init__(self, session: Session, caller: Caller, campaign: Campaign, member: Member | None, dice: Dice) -> None:
         self._capture = changes.Capture(session)
         self.session, self.campaign = session, campaign
-        self.member = member or self.add(Member(user_id=caller.user_id, name=caller.name))
+        self.member = member or insert(self, Member(user_id=caller.user_id, name=caller.name))
         self.member.name = caller.name
         super().__init__(session, caller, campaign, self.member)
         self.number = campaign.last_entry + 1
         self.entry = Entry(number=self.number, member_id=self.member_id, at=self.now, footprint=Footprint())
-        # Who may see this action's events, unless one says otherwise.
-        self.audience = PUBLIC
-        # The channel where its public part belongs, if that is not simply where it was asked for.
-        self.venue: int | None = None
+        self.room = Room(self)
+        self.mail = Mail(self.room, self.number)
+        self._reply = Reply(self.room, self.mail)
+        self._concern: Concern = concerns.Speech()
+        self._decided: Hearing | None = None
+        self._scene: Scene | None = None
+        self._under_a_spoiler = False
         self._source = dice
         self._faces: list[tuple[int, int]] = []
         self._events: list[tuple[Shown, int]] = []
-        self._public: list[Shown] = []
-        self._private: list[Shown] = []
-        self._pings: list[int] = []
         self._uses: set[int] = set()
         self._needs: list[Need] = []
-        self._aloud = PUBLIC
-        self._unread: str | None = None
-        self._has_mail = False
 
     def dice(self, sides: int) -> int:
+        # Deciding may mean asking Discord and starting again, which must not throw a die twice.
+        self._hearing(None)
         face = self._source(sides)
         self._faces.append((sides, face))
         return face
@@ -72,9 +63,17 @@ class Action(Seat):
         self._needs.append(Need(row.id, field, at_least))
 
     def add(self, row: R) -> R:
-        row.campaign_id, row.id = self.campaign.id, self.campaign.next_id()
-        self.session.add(row)
-        return row
+        if isinstance(row, HasAudience) and not row.is_private:
+            self.remake(row)
+        return insert(self, row)
+
+    def remake(self, row: HasAudience) -> None:
+        """The row has been written afresh, and from now on belongs to those who hear this action."""
+        directed = isinstance(self._concern, concerns.Directed)
+        players = hearing.keepers(self.room, self._concern) if directed else self._hearing(None).players
+        row.audience = hearing.audience(self, players)
+        if isinstance(row, HasVenue):
+            row.channel_id = self._hearing(None).channel_id
 
     def remove(self, *rows: Row) -> None:
         self.session.flush()
@@ -88,124 +87,92 @@ class Action(Seat):
             raise Refusal("That is a bot. Name a person.")
         return self.first(Member, user_id=person.user_id) or self.add(Member(user_id=person.user_id, name=person.name))
 
-    def keep_private(self, audience: int, unread: str = "") -> None:
-        """Keep this action between the audience and the GMs, and let whichever of them is absent know of it."""
-        self.audience, self._unread = audience, None if audience == PUBLIC else unread
+    def about(self, concern: Concern) -> None:
+        """Say what the events and rows that follow are about."""
+        self._concern, self._decided = concern, None
+        if isinstance(concern, concerns.InScene):
+            self._scene = concern.scene
 
-    def keep_to_the_room(self) -> None:
-        """What is said aloud in a private channel stays out of the public log."""
-        self.audience = self._aloud = self.listeners
+    def _hearing(self, concern: Concern | None) -> Hearing:
+        if concern:
+            return hearing.decide(self.room, concern)
+        self._decided = self._decided or hearing.decide(self.room, self._concern)
+        return self._decided
 
-    def record(self, event: Shown, to: int | None = None, *, quiet: bool = False) -> None:
+    def may_name(self, character: Character, row: HasAudience | None) -> bool:
+        knowing = hearing.players_behind(self, row.audience if row else GMS)
+        return knowing is None or hearing.among(self._hearing(None).players, knowing | players_of(character))
+
+    def record(self, event: Shown, concern: Concern | None = None, *, quiet: bool = False) -> None:
         """Journal an event and, unless it is quiet, put it in the reply."""
-        audience = self.audience if to is None else to
-        if audience != GMS and (masked := event.masked()) is not event:
-            self._events += [(masked, audience), (event, GMS)]
-            event = masked
-        else:
-            self._events.append((event, audience))
+        heard = self._hearing(concern)
+        event = Spoiler(event.store()) if self._under_a_spoiler else event
+        told = self._as_heard(event, heard)
+        self._events.append((told, hearing.audience(self, heard.players)))
+        if told is not event:
+            self._events.append((event, GMS))
+        self._reply.events.append((told, heard))
         if not quiet:
-            self.show(event, audience)
+            self._reply.parts.append((told, heard))
 
-    def tell(self, text: str, to: int | None = None, *, quiet: bool = False) -> None:
-        self.record(Remark(text), to, quiet=quiet)
+    def _as_heard(self, shown: Shown, heard: Hearing) -> Shown:
+        for_gms_alone = heard.players == hearing.NOBODY and (heard.channel_id is None or self.room.kind == "gms")
+        masked = shown if for_gms_alone else shown.masked()
+        if masked is not shown and self.is_gm and self.caller.campaign_id is None:
+            self._reply.hides_options = True
+        return masked
 
-    def show(self, shown: Shown, to: int | None = None) -> None:
+    @contextmanager
+    def spoiler(self, wanted: bool) -> Iterator[None]:
+        """The events recorded meanwhile are drawn under a spoiler."""
+        self._under_a_spoiler = wanted
+        yield
+        self._under_a_spoiler = False
+
+    def tell(self, text: str, concern: Concern | None = None, *, quiet: bool = False) -> None:
+        self.record(Remark(text), concern, quiet=quiet)
+
+    def show(self, shown: Shown, concern: Concern | None = None) -> None:
         """Put something in the reply only."""
-        audience = self.audience if to is None else to
-        if audience in (PUBLIC, self._aloud):
-            self._public.append(shown)
-        elif self.sees(audience):
-            self._private.append(shown)
+        heard = self._hearing(concern)
+        self._reply.parts.append((self._as_heard(shown, heard), heard))
 
     def whisper(self, shown: Shown) -> None:
-        self._private.append(shown)
+        self._reply.parts.append((shown, None))
 
     def hint(self, text: str) -> None:
         self.show(Hint(text))
 
     def ping(self, member_id: int | None) -> None:
-        """Mention a member above the public part of the reply."""
-        if member_id and member_id != self.member_id and member_id not in self._pings:
-            self._pings.append(member_id)
-
-    def ping_gms(self) -> None:
-        for member in self.all(Member, is_gm=True):
-            self.ping(member.id)
-
-    @property
-    def table_channel_id(self) -> int:
-        """The channel for the table's news: this one, unless it is private or another campaign's."""
-        at_home = any(place in self.campaign.channels for place in self.caller.places)
-        return self.caller.channel_id if at_home and self.listeners == PUBLIC else self._home
-
-    @property
-    def _home(self) -> int:
-        return self.campaign.home_channel_id or self.caller.channel_id
-
-    def notify(self, shown: Iterable[Shown], channel_id: int | None, pings: Iterable[int | None] = ()) -> Notice:
-        """Post something in a channel once this action has committed."""
-        stored = tuple(each.store() for each in shown)
-        wanted = tuple(dict.fromkeys(member for member in pings if member))
-        self._has_mail = True
-        return self.add(
-            Notice(entry=self.number, created=self.now, due=self.now, channel_id=channel_id, shown=stored, pings=wanted)
-        )
-
-    def send_privately(self, shown: Iterable[Shown], audience: int, unread: str = "") -> Notice:
-        """Send something to one member or the GMs. It goes to their private channel, or else they get a bare ping."""
-        notice = self.notify(shown, self.table_channel_id, [audience])
-        notice.audience, notice.unread, notice.flagged = audience, unread, bool(unread)
-        if audience == GMS:
-            notice.private_channel_id = self.campaign.gm_channel_id
-        else:
-            bound = self.campaign.private_channels
-            theirs = (bound.get(character.id) for character in self.all(Character, member_id=audience))
-            notice.private_channel_id = next(filter(None, theirs), None)
-        return notice
-
-    def schedule(self, topic: str, subject: int, channel_id: int | None, delay: timedelta = timedelta()) -> Notice:
-        """Have a live notice posted, or brought up to date."""
-        notice = self.first(Notice, topic=topic, subject=subject) or self.notify((), channel_id)
-        notice.topic, notice.subject, notice.channel_id = topic, subject, channel_id or self._home
-        self.resend(notice, delay)
-        return notice
-
-    def resend(self, notice: Notice, delay: timedelta = timedelta()) -> None:
-        notice.due, notice.attempts, notice.revision = self.now + delay, 0, notice.revision + 1
-        self._has_mail = True
+        """Mention a member where this is posted, if they may hear it."""
+        if member_id and member_id != self.member_id and member_id not in self._reply.pings:
+            self._reply.pings.append(member_id)
 
     def prompt_gms(self, prompt: Shown) -> None:
-        """Ask the GMs for a decision that is no secret: in their channel, or else right here."""
+        """Ask the GMs to approve something: in their channel, or else right here."""
         if self.campaign.gm_channel_id in (None, self.caller.channel_id):
-            self.venue = self.caller.channel_id
-            self.show(prompt, PUBLIC)
-            self.ping_gms()
+            self.show(prompt)
+            self.ping(THE_GMS)
         else:
-            self.notify([prompt], self.campaign.gm_channel_id, [GMS])
+            self.ask_gms(prompt)
 
     def ask_gms(self, prompt: Shown) -> None:
         """Ask the GMs for a ruling on this action, as openly as the action itself."""
-        if self.audience == PUBLIC:
-            self.notify([prompt], self.campaign.gm_channel_id or self.venue or self.table_channel_id, [GMS])
+        if self._hearing(None).players is None:
+            self.mail.send([prompt], concerns.Prompt() if self.campaign.gm_channel_id else self._concern, [THE_GMS])
         elif self.is_gm:
             self.whisper(prompt)
         else:
-            self.send_privately([prompt], GMS)
+            self.mail.send([prompt], concerns.Secret(None))
 
     def reply_by_post(self) -> None:
         """Send the public part of the reply through the outbox instead, after whatever is already there."""
-        if self._public:
-            self.notify(self._public, self.caller.channel_id)
-            self._public = []
+        self._reply.by_post = True
 
-    def seal(self, scene: Scene | None = None) -> tuple[Change, ...]:
-        """Stop changing the game, and write the entry if anything happened. `scene` is the one where it did."""
+    def seal(self) -> tuple[Change, ...]:
+        """Stop changing the game, and write the entry if anything happened."""
+        self.entry.scene_id = self._scene_id()
         changed = self._capture.finish()
-        if scene:
-            self.entry.scene_id = scene.id
-        if scene and scene.witnesses is not None:
-            self._events = [(event, scene.id if to in (PUBLIC, self._aloud) else to) for event, to in self._events]
         if changed or self._events:
             pointed_at = {row for change in changed for row in changes.referred_to(change.table, change.after)}
             entry = self.entry
@@ -220,15 +187,16 @@ class Action(Seat):
                 self.session.add(row)
         return changed
 
+    def _scene_id(self) -> int | None:
+        """The chronicle heads an entry with its scene's name, which only those in a private scene may read."""
+        heard = [each for _, each in self._reply.events]
+        elsewhere = next(
+            (each.channel_id for each in heard if each.channel_id not in (None, self.room.channel_id)), None
+        )
+        scene = self._scene or (self.first(Scene, open=True, channel_id=elsewhere) if elsewhere else self.room.scene)
+        if scene and scene.private and scene is not self._scene:
+            return scene.id if all(hearing.among(each.players, players_in(self, scene)) for each in heard) else None
+        return scene.id if scene else None
+
     def outcome(self) -> Outcome:
-        public, private = self._public, self._private
-        if self._unread is not None and (events := [event for event, to in self._events if to == self.audience]):
-            for absent in {GMS, self.audience} - {GMS if self.is_gm else self.member_id, self.member_id}:
-                self.send_privately(events, absent, self._unread)
-        venue = self.caller.channel_id if self._aloud != PUBLIC else self.venue or self.table_channel_id
-        if public and venue != self.caller.channel_id:
-            self.notify(public, venue, self._pings)
-            public, private = [], [*public, *private, Hint("The table has been told.")]
-        pings = [user for member in self._pings if (user := self.user_id(member))] if public else []
-        journaled = self.campaign.last_entry == self.number
-        return Outcome(public, private, self.campaign.id, self.campaign.last_entry, journaled, pings, self._has_mail)
+        return self._reply.outcome(journaled=self.campaign.last_entry == self.number)

@@ -1,62 +1,28 @@
 """Who is asking, and the one campaign that they can reach."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session
 
+from bot.services.spine.caller import Caller
+from bot.store.models.audiences import PUBLIC, Group, HasAudience
 from bot.store.models.base import Named, Row
 from bot.store.models.campaigns import Campaign, Member, System
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS, PUBLIC
 from rules import names
 from rules.errors import Refusal
 
 R = TypeVar("R", bound=Row)
 N = TypeVar("N", bound=Named)
+A = TypeVar("A", bound=HasAudience)
 Ref = int | str
 """A row's id from a button, or its name from a command."""
 
 NOBODY = -2
-
-
-@dataclass(frozen=True)
-class Caller:
-    """All that the services know of a Discord interaction."""
-
-    guild_id: int
-    now: datetime
-    user_id: int = 0
-    name: str = ""
-    channel_id: int = 0
-    # A thread's channel, and the category above that.
-    parent_id: int | None = None
-    category_id: int | None = None
-    in_private_thread: bool = False
-    role_ids: frozenset[int] = frozenset()
-    manages_server: bool = False
-    interaction_id: int | None = None
-    # A button says which campaign it is for. A command leaves that to the channel.
-    campaign_id: int | None = None
-
-    @property
-    def places(self) -> list[int]:
-        """From the narrowest to the widest."""
-        return [place for place in (self.channel_id, self.parent_id, self.category_id) if place]
-
-
-@dataclass(frozen=True)
-class Person:
-    """A Discord user whom the caller named."""
-
-    user_id: int
-    name: str
-    is_bot: bool = False
 
 
 @cache
@@ -69,7 +35,7 @@ def _matching(model: type[Row], columns: tuple[tuple[str, bool], ...]) -> Select
 
 
 class Seat:
-    """A person's place at one campaign. Every query goes through it, so none can stray into another campaign."""
+    """A person's place at one campaign. No query made through it can stray into another campaign."""
 
     def __init__(self, session: Session, caller: Caller, campaign: Campaign, member: Member | None = None) -> None:
         self.session = session
@@ -90,24 +56,30 @@ class Seat:
         if self.campaign.system != system:
             raise Refusal(f"This campaign plays {self.campaign.system.title()}, which has no {what}.")
 
+    def as_a_player(self, member: Member | None = None) -> "Seat":
+        """The seat of someone who is no GM or, with no member, of an onlooker who knows only what is public."""
+        seat = Seat(self.session, self.caller, self.campaign, member)
+        seat.is_gm = False
+        return seat
+
+    @cached_property
+    def audiences(self) -> list[int]:
+        """Those that the caller is in as a player."""
+        return [PUBLIC, self.member_id, *(group.id for group in self.all(Group) if self.member_id in group.members)]
+
     def sees(self, audience: int) -> bool:
-        return self.is_gm or audience in (PUBLIC, self.member_id)
+        return self.is_gm or audience in (PUBLIC, self.member_id) or audience in self.audiences
+
+    def known(self, character: Character, rows: Iterable[A]) -> list[A]:
+        """Those of the things on a sheet that the caller may know of. Whoever runs a character knows them all."""
+        return [row for row in rows if self.runs(character) or self.sees(row.audience)]
+
+    def may_name(self, character: Character, row: HasAudience | None) -> bool:
+        """Whether the answer may name a thing of the character's. None stands for one that is always their secret."""
+        return self.runs(character) or (row is not None and self.sees(row.audience))
 
     def runs(self, character: Character) -> bool:
         return self.is_gm or character.member_id == self.member_id
-
-    @property
-    def listeners(self) -> int:
-        """Who hears what is said in this channel, as far as we can tell."""
-        here = self.caller.places[:2]
-        if self.campaign.gm_channel_id in here:
-            return GMS
-        for character_id, channel_id in self.campaign.private_channels.items():
-            if channel_id in here and (character := self.peek(Character, character_id)):
-                return character.member_id or GMS
-        # A private thread that is one of the campaign's own channels is simply where it plays.
-        aside = self.caller.in_private_thread and self.caller.channel_id not in self.campaign.channels
-        return self.member_id if aside else PUBLIC
 
     def use(self, row: R) -> R:
         """Note a row that the caller asked for. An action keeps count of these for undo."""
@@ -158,3 +130,10 @@ def named(rows: Iterable[N], name: str) -> N | None:
 def check_room(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
     if len(rows) + adding > limit:
         raise Refusal(f"The limit is {limit:,} {what}, and that would make {len(rows) + adding:,}.")
+
+
+def insert(seat: Seat, row: R) -> R:
+    """For the spine. A service calls `Action.add`, which also gives the row its audience."""
+    row.campaign_id, row.id = seat.campaign.id, seat.campaign.next_id()
+    seat.session.add(row)
+    return row

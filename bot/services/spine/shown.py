@@ -2,14 +2,23 @@
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import ClassVar, Self, dataclass_transform
+from typing import Annotated, ClassVar, Self, dataclass_transform
 
 from bot.store.models.base import adapter
 from bot.store.models.journal import Stored, Values
 
 KINDS: dict[str, type["Shown"]] = {}
+
+
+# Events mark the text that erasure must look at.
+Typed = Annotated[str, "typed"]
+"""Words from the command that made the entry, such as a roll's note, which are kept nowhere else."""
+Quoted = Annotated[str, "quoted"]
+"""A copy of a column that players write."""
+Sentence = Annotated[str, "sentence"]
+"""Our own words, with perhaps a name that a player wrote among them."""
 
 
 @dataclass_transform(frozen_default=True)
@@ -36,14 +45,6 @@ class Shown:
         """The same without the numbers of an NPC whose numbers are hidden."""
         return self
 
-    def erased(self) -> Self:
-        """The same without the words that a player wrote."""
-        return self
-
-    def speaks_for(self) -> int | None:
-        """The character whose player wrote those words, if that may not be whoever made the entry."""
-        return None
-
     def replaces(self) -> object:
         """For an event that can be revised: what it shares with the version that it supersedes."""
         return None
@@ -65,7 +66,17 @@ def load(stored: Stored) -> Shown:
 class Remark(Shown, kind="remark"):
     """Something that happened and has no working to show, in plain text."""
 
-    text: str
+    text: Sentence
+
+
+class Spoiler(Shown, kind="spoiler"):
+    """Another event, hidden until the reader taps it."""
+
+    event: Stored
+
+    def masked(self) -> Self:
+        inner = load(self.event)
+        return self if (masked := inner.masked()) is inner else replace(self, event=masked.store())
 
 
 class Hint(Shown, kind="hint"):

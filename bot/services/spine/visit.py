@@ -4,9 +4,10 @@ from sqlalchemy import and_, bindparam, select
 from sqlalchemy.orm import Session
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Caller, Seat
+from bot.services.spine.caller import Caller
+from bot.services.spine.seat import Seat
 from bot.store.models.campaigns import Campaign, Member
-from bot.store.models.journal import PUBLIC, Entry
+from bot.store.models.journal import Entry
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -73,6 +74,9 @@ class Visit:
         if self.caller.campaign_id is None and not any(map(self.bound_to, self.caller.places)):
             # A guild's only campaign plays everywhere, and keeps the channels that it has used if another is made.
             campaign.channels += (self.caller.parent_id or self.caller.channel_id,)
-        if campaign.home_channel_id is None and act.listeners == PUBLIC:
+        if campaign.home_channel_id is None and act.room.is_table:
             campaign.home_channel_id = self.caller.channel_id
+        if not act.room.is_table and act.room.scene:
+            # Its channel has been closed since it began.
+            act.room.scene.private = True
         return act

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Literal
 
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, named
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Quoted, Shown
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call
@@ -21,8 +22,8 @@ Slot = Literal["first", "second", "both"]
 @dataclass(frozen=True)
 class OrderLine:
     slot: Slot
-    text: str
-    champion: str = ""
+    text: Quoted
+    champion: Quoted = ""
     # What came of it: called rolls, projects and costs, and then the GM's own words.
     results: tuple[str, ...] = ()
     outcome: str = ""
@@ -38,12 +39,6 @@ class Ordered(Shown, kind="ordered"):
     locked: bool = False
     # Whether the report that quotes them will be public.
     published: bool = False
-
-    def speaks_for(self) -> int:
-        return self.character_id
-
-    def erased(self) -> Self:
-        return replace(self, lines=tuple(replace(line, text="") for line in self.lines))
 
 
 def line(seat: Seat, order: Order) -> OrderLine:
@@ -210,7 +205,7 @@ def follow(act: Action, character: Character) -> None:
 
 
 def acknowledge(act: Action, character: Character) -> None:
-    act.record(receipt(act, character.id), roster.owner(character))
+    act.record(receipt(act, character.id), Affairs(character.member_id))
 
 
 def suggest_champions(seat: Seat, character: str | None = None) -> list[str]:

@@ -29,6 +29,7 @@ class Ask:
     forced: bool = False
     against: str | None = None
     call: Call | None = None
+    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,6 @@ def keep(
         subject=subject,
         against=against,
         scene_id=scene.id if scene else None,
-        audience=act.audience,
-        channel_id=act.venue or act.caller.channel_id,
         talent=talent,
     )
     return offer(act, character, act.add(roll))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from bot.services.spine.action import Action
+from bot.services.spine.rooms import can_watch
 from bot.services.spine.seat import Ref, Seat
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS, PUBLIC
 from bot.store.models.scenes import Presence, Scene
 from rules import names
 from rules.errors import Refusal
@@ -27,7 +28,7 @@ def visible(seat: Seat) -> list[Character]:
     everyone = seat.all(Character, retired=False)
     if seat.is_gm:
         return everyone
-    watched = {scene.id for scene in seat.all(Scene, open=True) if scene.shown_to(seat.member_id)}
+    watched = {scene.id for scene in seat.all(Scene, open=True) if can_watch(seat, scene)}
     on_stage = {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
     return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in on_stage]
 
@@ -115,23 +116,18 @@ def several(seat: Seat, typed: str | None) -> list[Character]:
     return list(dict.fromkeys(find(seat, part) for part in parts[:MAX_CHARACTERS]))
 
 
+def addressed(act: Action, typed: str | None) -> list[Character]:
+    """The same, except that in a private place the party is those of it who are there."""
+    found = several(act, typed)
+    if typed is None and act.room.kind in ("player", "unregistered"):
+        found = [each for each in found if each.member_id in (act.room.listeners or ())]
+    if not found:
+        raise Refusal("None of the party is in this private place. Name the characters.")
+    return found
+
+
 def is_known(seat: Seat, character: Character) -> bool:
     return character.is_pc or seat.first(Presence, character_id=character.id) is not None
-
-
-def owner(character: Character) -> int:
-    """The audience for a character's secrets."""
-    return character.member_id or GMS
-
-
-def sheet_audience(character: Character) -> int:
-    """The audience for a change to a sheet. An NPC's is the GM's business."""
-    return PUBLIC if character.is_pc else owner(character)
-
-
-def stage_audience(seat: Seat, *characters: Character) -> int:
-    """The audience for what characters do. An NPC who is in no scene appears nowhere for players."""
-    return PUBLIC if all(each.member_id or is_known(seat, each) for each in characters) else GMS
 
 
 def check_editable(seat: Seat, character: Character) -> None:

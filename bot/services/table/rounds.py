@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import InScene
+from bot.services.spine.mail import THE_GMS
+from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.scenes import Move, Presence, Scene
 from rules.demigod.contests import Kind
 from rules.errors import Refusal
@@ -62,12 +64,8 @@ class Participant:
         return 0 if self.out else actions_left(self.granted, self.spent)
 
 
-def in_channel(seat: Seat, channel_id: int) -> Scene | None:
-    return next(reversed(seat.all(Scene, open=True, channel_id=channel_id)), None)
-
-
 def here(seat: Seat) -> Scene | None:
-    scene = in_channel(seat, seat.caller.channel_id)
+    scene = Room(seat).scene
     return scene and seat.use(scene)
 
 
@@ -76,23 +74,17 @@ def of(seat: Seat, character: Character) -> Scene | None:
     return seat.get(Scene, presence.scene_id) if presence else None
 
 
-def go_to(act: Action, character: Character) -> None:
-    """What happens to someone in a scene is told in that scene's channel."""
-    if scene := of(act, character):
-        act.venue = scene.channel_id
-
-
 def need(seat: Seat, scene_id: int | None = None) -> Scene:
     """The scene of a button or of this channel. From the GM channel, the only open scene."""
     scene = here(seat) if scene_id is None else seat.get(Scene, scene_id)
-    if scene and not (seat.is_gm or scene.shown_to(seat.member_id)):
+    if scene and not can_watch(seat, scene):
         raise Refusal("You have no character in that scene.")
     if scene and not scene.open:
         raise Refusal(f"The scene “{scene.name}” has already ended.")
     if scene:
         return scene
     scenes = seat.all(Scene, open=True)
-    if len(scenes) == 1 and seat.listeners == GMS:
+    if len(scenes) == 1 and Room(seat).kind == "gms":
         return seat.use(scenes[0])
     raise Refusal("There is no scene in this channel. The GM starts one with /scene start.")
 
@@ -201,11 +193,10 @@ def spend(
     for move in standing.moves:
         act.use(move)
     act.add(Move(scene_id=scene.id, round=scene.round, character_id=character.id, kind=kind, nth=standing.spent))
-    act.venue = scene.channel_id
     if kind != "skip":
         roster.freeze(character)
     if character.is_pc and sum(each.actions for each in everyone if each.character.is_pc) == 1:
-        act.notify([AllActed(scene.id, scene.round)], scene.channel_id or act.table_channel_id, [GMS])
+        act.mail.send([AllActed(scene.id, scene.round)], InScene(scene), [THE_GMS])
 
 
 def suggest_targets(seat: Seat, character: str | None = None) -> list[str]:

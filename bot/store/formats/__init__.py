@@ -7,10 +7,12 @@ released it is never edited.
 from collections.abc import Callable
 from typing import Any
 
+from bot.store.formats import to_format_2
+
 Document = dict[str, Any]
 
 # The first takes format 1 to format 2.
-STEPS: tuple[Callable[[Document], None], ...] = ()
+STEPS: tuple[Callable[[Document], None], ...] = (to_format_2.upgrade,)
 CURRENT = len(STEPS) + 1
 
 

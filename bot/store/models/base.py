@@ -91,6 +91,11 @@ class Owned(Base):
     __abstract__ = True
     declared: ClassVar[Declared]
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        if "__tablename__" in vars(cls) and "declared" not in vars(cls):
+            raise TypeError(f"{cls.__name__} needs a `declared`, from bot/store/models/declared.py")
+        super().__init_subclass__(**options)
+
     campaign_id: Mapped[int] = mapped_column(
         ForeignKey("campaigns.id", deferrable=True, initially="DEFERRED"),
         primary_key=True,
@@ -105,6 +110,8 @@ class Row(Owned):
 
     __abstract__ = True
     journaled: ClassVar[bool] = True
+    # Whether it is in an export even though it is not journaled.
+    exported: ClassVar[bool] = False
     noun: ClassVar[str] = "entry"
     id: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False, init=False, sort_order=-1)
 
@@ -134,6 +141,7 @@ def local(model: type[Base]) -> frozenset[str]:
 
 
 @cache
-def player_text(model: type[Base]) -> frozenset[str]:
-    """The columns that hold what players wrote."""
-    return frozenset(name for name, shape in shapes(model).items() if Writer("player") in get_args(shape))
+def player_text(model: type[Base]) -> dict[str, str]:
+    """The columns that hold what players wrote, each with what erasure leaves there."""
+    marks = ((name, mark) for name, shape in shapes(model).items() for mark in get_args(shape))
+    return {name: mark.erased for name, mark in marks if isinstance(mark, Writer) and mark.who == "player"}

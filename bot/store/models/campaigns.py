@@ -13,6 +13,7 @@ from bot.store.models.settings import Settings
 
 System = Literal["demigod", "realm"]
 Changed = Mapping[str, bool | int | str]
+Trusted = Mapping[int, tuple[int, ...]]
 
 
 class Campaign(Base):
@@ -28,7 +29,9 @@ class Campaign(Base):
     last_entry: Mapped[Count] = mapped_column(default=0, info=LOCAL)
     last_id: Mapped[Count] = mapped_column(default=0, info=LOCAL)
 
+    # Where its commands are taken, and those of them that a GM bound, which are the table's.
     channels: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=(), info=LOCAL)
+    table_channels: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=(), info=LOCAL)
     home_channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     gm_channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     gm_role_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
@@ -36,12 +39,18 @@ class Campaign(Base):
     private_channels: Mapped[Mapping[int, int]] = mapped_column(
         Json(Mapping[int, int]), default_factory=dict, info=LOCAL
     )
+    # For a private channel: the roles and people outside the game whom a GM has agreed may read it.
+    trusted: Mapped[Trusted] = mapped_column(Json(Trusted), default_factory=dict, info=LOCAL)
     archived: Mapped[bool] = mapped_column(default=False, info=LOCAL)
     removed_at: Mapped[datetime | None] = mapped_column(default=None, info=LOCAL)
 
     @property
     def settings_in_force(self) -> Settings:
         return Settings.model_validate(self.settings)
+
+    def give_up(self, channel_id: int | None) -> None:
+        self.channels = tuple(each for each in self.channels if each != channel_id)
+        self.table_channels = tuple(each for each in self.table_channels if each != channel_id)
 
     def next_id(self) -> int:
         self.last_id += 1
@@ -59,6 +68,7 @@ class Member(Row):
     )
     __table_args__ = (UniqueConstraint("campaign_id", "user_id"),)
     journaled: ClassVar[bool] = False
+    exported: ClassVar[bool] = True
     noun: ClassVar[str] = "player"
 
     user_id: Mapped[Snowflake | None]

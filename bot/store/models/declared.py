@@ -30,3 +30,5 @@ class Writer:
     """Marks a text column's type with whose words it holds. Erasure blanks a player's."""
 
     who: Literal["player", "gm", "bot"]
+    # What erasure leaves in a column that cannot be blank. It may use the row's {id}.
+    erased: str = ""

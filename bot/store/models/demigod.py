@@ -7,9 +7,10 @@ from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
+from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, PlayerText, Row, refers
 from bot.store.models.characters import Belonging, on_a_sheet
-from bot.store.models.declared import GMS_ONLY, SHEET, Declared
+from bot.store.models.declared import GMS_ONLY, SHEET, Declared, Writer
 from rules import names
 from rules.demigod.contests import Kind
 from rules.demigod.rolls import PoolRoll
@@ -17,7 +18,7 @@ from rules.demigod.rolls import PoolRoll
 Tier = Annotated[int, Field(ge=0, le=4)]
 
 
-class Ability(Belonging):
+class Ability(Belonging, HasAudience):
     __tablename__ = "abilities"
     declared = replace(SHEET, bound_by={"ranks": ("ladder", "budget")})
     __table_args__ = on_a_sheet()
@@ -35,7 +36,7 @@ class Ability(Belonging):
     ranks: Mapped[Count] = mapped_column(default=0)
 
 
-class Goal(Named):
+class Goal(Named, HasAudience):
     """Victories against one character, or against a `thing` of theirs. Without a scene, it is lingering harm."""
 
     __tablename__ = "goals"
@@ -43,9 +44,10 @@ class Goal(Named):
     __table_args__ = (refers("target_id", "characters"), refers("scene_id", "scenes"))
     noun: ClassVar[str] = "goal"
 
+    name: Mapped[Annotated[Name, Writer("player", erased="Goal {id}")]]
     target_id: Mapped[Count]
     kind: Mapped[Kind]
-    thing: Mapped[Name] = mapped_column(default="")
+    thing: Mapped[Annotated[Name, Writer("player", erased="thing {id}")]] = mapped_column(default="")
     scene_id: Mapped[Count | None] = mapped_column(default=None)
     # 0 until the target first resists.
     threshold: Mapped[Count] = mapped_column(default=0)
@@ -87,7 +89,7 @@ class Contest(Row):
     scored: Mapped[Count] = mapped_column(default=0)
 
 
-class Task(Named):
+class Task(Named, HasAudience):
     """A long-term task, for one character or for anyone."""
 
     __tablename__ = "tasks"

@@ -9,10 +9,6 @@ from sqlalchemy.orm import Mapped, mapped_column
 from bot.store.models.base import LOCAL, Count, Json, Moment, Number, Owned
 from bot.store.models.declared import GMS_ONLY
 
-# An audience is one of these, a member's id, or a private scene's. The GMs are in every audience.
-PUBLIC = 0
-GMS = -1
-
 Values = dict[str, Any]
 Numbers = tuple[Count, ...]
 

@@ -6,9 +6,10 @@ from typing import ClassVar
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
+from bot.store.models.audiences import PUBLIC
 from bot.store.models.base import Json, Row
 from bot.store.models.declared import GMS_ONLY
-from bot.store.models.journal import PUBLIC, Stored
+from bot.store.models.journal import Stored
 
 Ids = tuple[int, ...]
 
@@ -36,7 +37,10 @@ class Notice(Row):
     topic: Mapped[str] = mapped_column(default="")
     subject: Mapped[int] = mapped_column(default=0)
     audience: Mapped[int] = mapped_column(default=PUBLIC)
-    # Where a private notice may be posted in full, if that channel is still private.
+    # A sealed notice is for one member or the GMs. It is posted in full only in their private channel, if that is still
+    # private, and otherwise waits behind a button until it is opened.
+    sealed: Mapped[bool] = mapped_column(default=False)
+    unopened: Mapped[bool] = mapped_column(default=False)
     private_channel_id: Mapped[int | None] = mapped_column(default=None)
     # Member ids, and GMS for the GMs.
     pings: Mapped[Ids] = mapped_column(Json(Ids), default=())
@@ -46,12 +50,14 @@ class Notice(Row):
     revision: Mapped[int] = mapped_column(default=0)
     # Post it afresh at the foot of the channel instead of editing it.
     repost: Mapped[bool] = mapped_column(default=False)
+    # The fingerprint of what a live notice last said, so that it is not edited to say the same.
+    digest: Mapped[int] = mapped_column(default=0)
     sent_to: Mapped[int | None] = mapped_column(default=None)
     message_ids: Mapped[Ids] = mapped_column(Json(Ids), default=())
     attempts: Mapped[int] = mapped_column(default=0)
     failure: Mapped[str] = mapped_column(default="")
-    # Whether it is unread or failed, so that the inbox need not look at the rest.
+    # Whether it is unread, unopened or failed, so that the inbox need not look at the rest.
     flagged: Mapped[bool] = mapped_column(default=False)
 
     def flag(self) -> None:
-        self.flagged = bool(self.unread or self.failure)
+        self.flagged = bool(self.unread or self.unopened or self.failure)

@@ -4,11 +4,12 @@ from typing import ClassVar
 
 from sqlalchemy.orm import Mapped
 
-from bot.store.models.base import Count, Number, PlayerText, Row, refers
+from bot.store.models.audiences import HasAudience
+from bot.store.models.base import Count, PlayerText, refers
 from bot.store.models.declared import Declared
 
 
-class Post(Row):
+class Post(HasAudience):
     __tablename__ = "posts"
     declared = Declared(seen_by="player", on_sheet=False, owner="member_id", notice="post")
     __table_args__ = (refers("character_id", "characters"), refers("member_id", "members"))
@@ -16,5 +17,4 @@ class Post(Row):
 
     character_id: Mapped[Count]
     member_id: Mapped[Count]
-    audience: Mapped[Number]
     text: Mapped[PlayerText]

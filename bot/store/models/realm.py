@@ -5,10 +5,10 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, Count, GmText, Json, Moment, Name, Named, Number, Row, refers
+from bot.store.models.audiences import HasAudience, HasVenue
+from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, Row, refers
 from bot.store.models.characters import Belonging, on_a_sheet
 from bot.store.models.declared import GMS_ONLY, SHEET, Declared
-from bot.store.models.journal import PUBLIC
 from rules import names
 from rules.realm.combat import Damage, Fortitude
 from rules.realm.magic import Cast, Severity
@@ -18,7 +18,7 @@ ItemKind = Literal["weapon", "armor", "shield", "other"]
 Ends = Literal["check", "scene", "turn", "never"]
 
 
-class Item(Belonging):
+class Item(Belonging, HasAudience):
     __tablename__ = "items"
     declared = SHEET
     __table_args__ = on_a_sheet()
@@ -39,7 +39,7 @@ class Item(Belonging):
         )
 
 
-class Trait(Belonging):
+class Trait(Belonging, HasAudience):
     """A talent, or a condition if it has an end."""
 
     __tablename__ = "traits"
@@ -97,7 +97,7 @@ class Spell(Named):
         return {names.key(self.name)}
 
 
-class Lore(Row):
+class Lore(HasAudience):
     """A spell that a wizard knows, or has been offered."""
 
     __tablename__ = "lore"
@@ -132,7 +132,7 @@ class Offer(Row):
         return {str(self.character_id)}
 
 
-class Casting(Row):
+class Casting(HasVenue):
     """One roll to cast a spell, or to dispel the casting named by `counters`."""
 
     __tablename__ = "castings"
@@ -159,8 +159,6 @@ class Casting(Row):
     counters: Mapped[Count | None] = mapped_column(default=None)
     scene_id: Mapped[Count | None] = mapped_column(default=None)
     round: Mapped[Count] = mapped_column(default=0)
-    audience: Mapped[Number] = mapped_column(default=PUBLIC)
-    channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     # A lasting spell that is still in force.
     lasts: Mapped[bool] = mapped_column(default=False)
     # `contested`: the target has fallen since, so the GM decides whether a dispel takes the damage back.

@@ -5,9 +5,9 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, BotText, Count, GmText, Json, Moment, Name, Number, Row, refers
+from bot.store.models.audiences import HasVenue
+from bot.store.models.base import BotText, Count, GmText, Json, Moment, Name, refers
 from bot.store.models.declared import GMS_ONLY
-from bot.store.models.journal import PUBLIC
 from rules.demigod.rolls import PoolRoll
 from rules.dice import Modifier
 from rules.realm.checks import Check, Style
@@ -21,7 +21,7 @@ RollKind = Literal[
 ]
 
 
-class Roll(Row):
+class Roll(HasVenue):
     """The stored inputs and result of a roll. `subject` is the row that holds its effects, which its kind decides."""
 
     __tablename__ = "rolls"
@@ -42,8 +42,6 @@ class Roll(Row):
     # What it had to beat: a difficulty, a task's progress before it, or the other side's check.
     against: Mapped[int | Check | None] = mapped_column(Json(int | Check), default=None)
     scene_id: Mapped[Count | None] = mapped_column(default=None)
-    audience: Mapped[Number] = mapped_column(default=PUBLIC)
-    channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     # A talent that may still reroll it.
     talent: Mapped[Name] = mapped_column(default="")
     fate: Mapped[Literal["open", "asked", "refused", "choosing", "used"]] = mapped_column(default="open")
@@ -51,7 +49,7 @@ class Roll(Row):
     second: Mapped[Cast | None] = mapped_column(Json(Cast), default=None)
 
 
-class Call(Row):
+class Call(HasVenue):
     """A roll that the GM asked one character for. Those asked for together share an entry."""
 
     __tablename__ = "calls"
@@ -76,7 +74,6 @@ class Call(Row):
     forced: Mapped[bool] = mapped_column(default=False)
     secret: Mapped[bool] = mapped_column(default=False)
     order_id: Mapped[Count | None] = mapped_column(default=None)
-    channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     open: Mapped[bool] = mapped_column(default=True)
     # The answer in a few words, for the situation report.
     answer: Mapped[BotText] = mapped_column(default="")

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, Count, Json, Moment, Named, Row, refers
+from bot.store.models.base import LOCAL, Count, Moment, Named, Row, refers
 from bot.store.models.declared import Declared
 
 
@@ -20,11 +20,8 @@ class Scene(Named):
     round: Mapped[Count] = mapped_column(default=1)
     open: Mapped[bool] = mapped_column(default=True)
     initiative: Mapped[bool] = mapped_column(default=False)
-    # For a scene in a private place: the members who have been in it. Its id is then the audience of its events.
-    witnesses: Mapped[tuple[Count, ...] | None] = mapped_column(Json(tuple[Count, ...]), default=None)
-
-    def shown_to(self, member_id: int) -> bool:
-        return self.witnesses is None or member_id in self.witnesses
+    # Once it has been played in a private place, it is only for the players who are in it.
+    private: Mapped[bool] = mapped_column(default=False)
 
 
 class Presence(Row):

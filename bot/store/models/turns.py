@@ -1,13 +1,13 @@
 """Turns, orders and situation reports."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, BotText, Count, GmText, Json, Moment, Name, PlayerText, Row, refers
-from bot.store.models.declared import GMS_ONLY, Declared
+from bot.store.models.declared import GMS_ONLY, Declared, Writer
 from rules.economy.month import Month
 from rules.realm.runes import Rune
 
@@ -51,7 +51,7 @@ class Order(Row):
     text: Mapped[PlayerText]
     since: Mapped[Moment]
     # Whoever the action is handed to, and their sheet if they have one.
-    champion: Mapped[Name] = mapped_column(default="")
+    champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
     champion_id: Mapped[Count | None] = mapped_column(default=None)
     outcome: Mapped[GmText] = mapped_column(default="")
     # What the GM did about it: projects moved and costs charged.

@@ -51,5 +51,6 @@ def _undone(shown: Undone, card: Card) -> None:
 def _reversed(shown: Reversed, card: Card) -> None:
     for stored in shown.events:
         card.blocks += (
-            Line((line.plain[:120].split("\n")[0],), struck=True) for line in card_of([load(stored)]).lines[:1]
+            Line((line.plain[:120].split("\n")[0],), struck=True, spoiler=line.spoiler)
+            for line in card_of([load(stored)]).lines[:1]
         )

@@ -7,7 +7,7 @@ from datetime import datetime
 from bot.services.jobs import Job
 from bot.services.months import closing, turns
 from bot.services.months.closing import Closing, TurnClosed
-from bot.services.months.turns import DeadlinePassed, DeadlineSet, News, Reminder, TurnBoard, TurnOpened
+from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
 from bot.ui.months import reports
 from bot.ui.spine import desk, router
@@ -26,7 +26,7 @@ NEWS = router.action("news", 1, turns.write_news, needs="text")
 CLOSE = router.action("close", 2, closing.close, "close")
 
 
-def news_form(shown: News) -> Form:
+def news_form(shown: NewsDraft) -> Form:
     fields = long_fields("News", shown.text, "Everyone reads this when the turn closes.")
     if fields is None:
         raise Refusal("The news is too long for a form. Give the new text in the command's text option.")

@@ -1,53 +1,67 @@
-"""Whether a channel is private. Without the members intent, we ask about the campaign's players one by one."""
+"""Whether a GM's or a player's channel is really private."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import discord
 
-from rules.errors import Refusal
+from bot.services.notices.readers import Readers
+from bot.ui.spine import channels
+from rules import names
 
 
-def hidden_from_everyone(channel: Any) -> bool:
-    if isinstance(channel, discord.Thread):
-        return channel.is_private() or (channel.parent is not None and hidden_from_everyone(channel.parent))
-    return not channel.permissions_for(channel.guild.default_role).view_channel
+@dataclass(frozen=True)
+class Exposure:
+    # What makes it unfit, whatever the GM says.
+    fault: str = ""
+    # By id, the names of the roles and people outside the game who can read it too.
+    onlookers: dict[int, str] = field(default_factory=dict)
 
-
-async def is_closed_to(channel: Any, user_ids: Sequence[int], gm_role_id: int | None) -> bool:
-    """Whether the server at large cannot read it, and none of these people can either, unless they are a GM."""
-    if not hidden_from_everyone(channel):
-        return False
-    for user_id in user_ids:
-        if await _can_read(channel, user_id, gm_role_id):
-            return False
-    return True
-
-
-async def check(channel: Any, user_ids: Sequence[int], gm_role_id: int | None) -> None:
-    advice = "Choose a private channel or a private thread."
-    if not hidden_from_everyone(channel):
-        raise Refusal(f"Everyone in the server can read that channel. {advice}")
-    try:
-        closed = await is_closed_to(channel, user_ids, gm_role_id)
-    except discord.Forbidden:
-        raise Refusal("I cannot see into that channel. Let me in, and try again.") from None
-    if not closed:
-        raise Refusal(
-            f"Another player can read that channel, as a server's owner and administrators always can. {advice}"
+    @property
+    def problem(self) -> str:
+        return self.fault or (
+            f"{names.listed(self.onlookers.values())} can read that channel too." if self.onlookers else ""
         )
 
 
-async def _can_read(channel: Any, user_id: int, gm_role_id: int | None) -> bool:
-    is_thread = isinstance(channel, discord.Thread)
+async def exposure(channel: Any, readers: Readers) -> Exposure:
+    guild, in_secret = channel.guild, channels.is_private_thread(channel)
+    above = channel.parent if isinstance(channel, discord.Thread) else channel
+    viewers = channels.viewers(guild, above.id) if above else None
+    if above is None or viewers is None:
+        return Exposure("I cannot see into that channel. Give me View Channel and Send Messages there.")
+    if viewers.everyone and not in_secret:
+        return Exposure("Everyone in the server can read that channel.")
+    for user_id in sorted(readers.other_players):
+        if (member := await _outsider(guild, user_id, readers)) and await _can_read(channel, above, member):
+            always = (
+                ", as a server's owner and administrators always can" if member.guild_permissions.administrator else ""
+            )
+            return Exposure(f"Another player can read that channel{always}: {member.display_name}.")
+    # Discord lists a private thread's members only to bots with the members intent.
+    roles = channels.roles_with(above, "manage_threads" if in_secret else "view_channel")
+    onlookers = {role.id: f"@{role.name.lstrip('@')}" for role in roles if role.id not in readers.allowed}
+    for user_id in () if in_secret else sorted(viewers.users - readers.allowed):
+        if member := await _outsider(guild, user_id, readers):
+            onlookers[user_id] = member.display_name
+    return Exposure(onlookers=onlookers)
+
+
+async def _outsider(guild: discord.Guild, user_id: int, readers: Readers) -> discord.Member | None:
+    """The person, unless they have left, are a bot or hold the GM role."""
     try:
-        member = await channel.guild.fetch_member(user_id)
-        if gm_role_id and member.get_role(gm_role_id):
-            return False
-        above = (channel.parent or await channel.guild.fetch_channel(channel.parent_id)) if is_thread else channel
-        may = above.permissions_for(member)
-        if may.view_channel and is_thread and channel.is_private() and not may.manage_threads:
-            await channel.fetch_member(user_id)
+        member = await guild.fetch_member(user_id)
+    except discord.NotFound:
+        return None
+    return None if member.bot or member.get_role(readers.gm_role_id or 0) else member
+
+
+async def _can_read(channel: Any, above: discord.abc.GuildChannel, member: discord.Member) -> bool:
+    may = above.permissions_for(member)
+    if not (may.view_channel and channels.is_private_thread(channel)) or may.manage_threads:
+        return may.view_channel
+    try:
+        await channel.fetch_member(member.id)
     except discord.NotFound:
         return False
-    return bool(may.view_channel)
+    return True

@@ -1,4 +1,4 @@
-"""Sends the outbox. Each channel has a queue of its own, so a dead one holds up no other."""
+"""Sends the outbox. Each channel has queues of its own, so a dead one holds up no other."""
 
 import asyncio
 import logging
@@ -9,7 +9,7 @@ from typing import Any
 import discord
 
 from bot.services.notices import outbox
-from bot.services.notices.outbox import Due, Receipt, Shards
+from bot.services.notices.outbox import Due, Outgoing, Receipt, Shards
 from bot.store.database import FAILURES, Database
 from bot.ui.notices.sending import Sender
 
@@ -19,12 +19,17 @@ log = logging.getLogger(__name__)
 AFTER_FAILURE = timedelta(seconds=5)
 LONGEST_SLEEP = timedelta(days=1)
 
+Lane = tuple[int | None, bool]
+"""A channel, and whether this is its queue of edits. Changes that come while an edit waits are sent with it."""
+
 
 class Courier:
     def __init__(self, client: discord.Client, database: Database, shards: Shards) -> None:
         self._database, self._shards, self._sender = database, shards, Sender(client)
         self._tasks: set[asyncio.Task[None]] = set()
-        self._channels: set[int | None] = set()
+        # The queues that are being worked through, and the notices in them.
+        self._lanes: set[Lane] = set()
+        self._queued: set[tuple[int, int]] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._looking = self._look_again = self._stopped = False
 
@@ -67,20 +72,22 @@ class Courier:
     async def _start_queues(self) -> None:
         now = discord.utils.utcnow()
         due, later = await self._database.read(lambda db: outbox.due(db, self._shards, now))
-        queues: dict[int | None, list[Due]] = {}
-        for item in due:
-            queues.setdefault(item.channel_id, []).append(item)
-        for channel_id in queues.keys() - self._channels:
-            self._channels.add(channel_id)
-            self._spawn(self._drain(channel_id, queues[channel_id]))
+        queues: dict[Lane, list[Due]] = {}
+        for item in (each for each in due if each.key not in self._queued):
+            queues.setdefault((item.channel_id, item.is_edit), []).append(item)
+        for lane in [each for each in queues if each not in self._lanes]:
+            self._lanes.add(lane)
+            self._queued.update(item.key for item in queues[lane])
+            self._spawn(self._drain(lane, queues[lane]))
         self._sleep(later - now if later else LONGEST_SLEEP)
 
-    async def _drain(self, channel_id: int | None, queue: list[Due]) -> None:
+    async def _drain(self, lane: Lane, queue: list[Due]) -> None:
         try:
             if not await self._deliver_all(queue):
                 await asyncio.sleep(AFTER_FAILURE.total_seconds())
         finally:
-            self._channels.discard(channel_id)
+            self._lanes.discard(lane)
+            self._queued.difference_update(item.key for item in queue)
         self.wake()
 
     async def _deliver_all(self, queue: list[Due]) -> bool:
@@ -101,14 +108,14 @@ class Courier:
     async def _deliver(self, item: Due) -> None:
         asked = discord.utils.utcnow()
         if outgoing := await self._database.read(lambda db: outbox.pack(db, item, asked)):
-            await self._settle(item, outgoing.notice.revision, await self._sender.send(item.guild_id, outgoing))
+            await self._settle(item, outgoing, await self._sender.send(item.guild_id, outgoing))
 
-    async def _settle(self, item: Due, revision: int, receipt: Receipt) -> None:
+    async def _settle(self, item: Due, sent: Outgoing, receipt: Receipt) -> None:
         """Holds on to the receipt until it is recorded. Sending again instead would repeat a webhook's post."""
         while True:
             try:
                 return await self._database.write(
-                    item.guild_id, lambda db: outbox.settle(db, item, revision, receipt, discord.utils.utcnow())
+                    item.guild_id, lambda db: outbox.settle(db, item, sent, receipt, discord.utils.utcnow())
                 )
             except FAILURES:
                 log.exception("A delivery could not be recorded")

@@ -1,22 +1,23 @@
 """A notice that waits behind a button, and one that could not be delivered."""
 
-from bot.services.notices import outbox
-from bot.services.notices.outbox import PrivateWaits, Undelivered
+from bot.services.notices import actions
+from bot.services.notices.actions import Undelivered
+from bot.services.notices.outbox import PrivateWaits
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Mention
 
-OPEN = router.action("notice", 1, outbox.open_notice)
-UNDELIVERED = router.view("undelivered", 1, outbox.undelivered)
-RETRY = router.action("retry", 2, outbox.retry, "update")
-DISMISS = router.action("dismiss", 1, outbox.dismiss, "update")
+OPEN = router.action("notice", 1, actions.open_notice)
+UNDELIVERED = router.view("undelivered", 1, actions.undelivered)
+RETRY = router.action("retry", 2, actions.retry, "update")
+DISMISS = router.action("dismiss", 1, actions.dismiss, "update")
 router.in_inbox("notice", "Open", OPEN)
 router.in_inbox("undelivered", "See to it", UNDELIVERED)
 
 
 @draw.register
 def _private_waits(shown: PrivateWaits, card: Card) -> None:
-    card.line("There is something private for you.")
+    card.line(f"There is something private for {shown.who}.")
     card.buttons(OPEN.button("Open", shown.notice_id, look="primary"))
 
 

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.services.notices.outbox import DELETED, Outgoing, PrivateWaits, Receipt
+from bot.services.notices.outbox import DELETED, Outgoing, Receipt
 from bot.services.play.posts import TOPIC as POST
 from bot.services.play.posts import Said
-from bot.store.models.journal import PUBLIC
+from bot.store.models.audiences import PUBLIC
 from bot.ui.notices import channel_privacy
 from bot.ui.notices.webhooks import Webhooks
-from bot.ui.spine import layout
+from bot.ui.spine import channels, layout, pings
 from bot.ui.spine.cards import card_of
+from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.layout import Page
-from bot.ui.spine.replies import UNREACHABLE, mentions
-from bot.ui.spine.text import Mention
+from bot.ui.spine.pings import NO_PING, Ping
 
 Channel = (
     discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel | discord.PartialMessageable
@@ -36,6 +36,8 @@ class Sender:
         notice = outgoing.notice
         if not outgoing.shown and not notice.message_ids:
             return Receipt(None, ())
+        if outgoing.is_unchanged:
+            return Receipt(notice.sent_to, notice.message_ids)
         channel: Channel | None = None
         # Filled in as each page goes, so that a retry never posts a page twice.
         sent = list(notice.message_ids)
@@ -67,38 +69,59 @@ class Sender:
         if notice.private_channel_id:
             with contextlib.suppress(*((discord.NotFound, discord.Forbidden) if notice.channel_id else ())):
                 channel = await self._channel(guild_id, notice.private_channel_id, in_detail=True)
-                if await channel_privacy.is_closed_to(channel, outgoing.outsiders, outgoing.gm_role_id):
+                assert outgoing.readers
+                if not (await channel_privacy.exposure(channel, outgoing.readers)).problem:
                     return channel, True
             if not notice.channel_id:
-                raise _Undeliverable("Its channel can now be read by others, so it was held back.")
-        return await self._channel(guild_id, notice.channel_id, notice.topic == POST), notice.audience == PUBLIC
+                raise _Undeliverable(
+                    "Its channel can now be read by others, so it was held back. "
+                    "Press Check on /campaign show to see why."
+                )
+        # A post needs to know its thread's channel, and a ping whether its thread is private.
+        in_detail = notice.topic == POST or bool(outgoing.users or outgoing.roles)
+        return await self._channel(guild_id, notice.channel_id, in_detail), not notice.sealed
 
     async def _put(self, channel: Channel, outgoing: Outgoing, in_full: bool, sent: list[int]) -> None:
         notice = outgoing.notice
         post = outgoing.shown[0] if notice.topic and outgoing.shown and isinstance(outgoing.shown[0], Said) else None
         if notice.topic == POST and await self._webhooks.put(channel, post, sent):
             return
-        card = card_of(outgoing.shown if in_full else [PrivateWaits(notice.id)])
-        card.pings([*map(Mention, outgoing.users), *(Mention(role, "@&") for role in outgoing.roles)])
-        pages = (
-            layout.pages(card, notice.campaign_id, "" if notice.topic else f"#{notice.entry}") if outgoing.shown else []
-        )
-        if notice.repost or (notice.topic and not await _edit(channel, sent, pages)):
+        card = card_of(outgoing.shown if in_full else filter(None, [outgoing.stand_in]))
+        # Mentioning a role in a private thread would add all of its holders.
+        roles = () if channels.is_private_thread(channel) and not outgoing.in_gm_channel else outgoing.roles
+        users = await channels.pingable(channel, outgoing.users)
+        ping = pings.add_to(card, users, roles, private=in_full and notice.audience != PUBLIC)
+        foot = "" if notice.topic else f"#{notice.entry}"
+        pages = layout.pages(card, notice.campaign_id, foot) if outgoing.shown else []
+        if notice.repost or not await _edit(channel, sent, pages):
             await _take_down(channel, sent, 0)
         await _take_down(channel, sent, len(pages))
         for index in range(len(sent), len(pages)):
-            pinged = mentions(outgoing.users, outgoing.roles) if index == len(pages) - 1 else mentions()
             # Discord drops a repeat of a recent nonce, which covers a crash between sending and recording it.
             identity = f"{notice.campaign_id}/{notice.id}/{notice.revision}/{channel.id}/{index}"
             nonce = hashlib.blake2s(identity.encode(), digest_size=12).hexdigest()
-            sent.append((await channel.send(view=pages[index].view(), allowed_mentions=pinged, nonce=nonce)).id)
+            await _post(channel, pages[index], ping if index == len(pages) - 1 else NO_PING, nonce, sent)
+        for replaced in () if in_full else outgoing.replaces:
+            await _take_down(channel, list(replaced.message_ids), 0)
+
+
+async def _post(channel: Channel, page: Page, ping: Ping, nonce: str, sent: list[int]) -> None:
+    if ping:
+        sent.append((await channel.send(ping.content, allowed_mentions=ping.allowed, nonce=nonce)).id)
+        await _draw_over(channel, sent[-1], page)
+    else:
+        sent.append((await channel.send(view=page.view(), allowed_mentions=NO_PING.allowed, nonce=nonce)).id)
+
+
+async def _draw_over(channel: Channel, message_id: int, page: Page) -> None:
+    await channel.get_partial_message(message_id).edit(content=None, view=page.view(), allowed_mentions=NO_PING.allowed)
 
 
 async def _edit(channel: Channel, sent: Sequence[int], pages: Sequence[Page]) -> bool:
     """False if Discord will not edit them: they were deleted, the thread is archived, or they are too old."""
     try:
         for message_id, page in zip(sent, pages, strict=False):
-            await channel.get_partial_message(message_id).edit(view=page.view(), allowed_mentions=mentions())
+            await _draw_over(channel, message_id, page)
     except discord.DiscordServerError:
         raise
     except discord.HTTPException:
@@ -119,10 +142,13 @@ def _explain(error: Exception, channel: Channel | None) -> str:
         return DELETED
     if code == LOCKED_THREAD:
         return "Its thread is locked."
+    if isinstance(error, discord.Forbidden) and channels.is_private_thread(channel):
+        return "I cannot post in its private thread. Mention me there, and give me Send Messages in Threads."
     if isinstance(error, discord.Forbidden):
         needed = "Send Messages" if isinstance(channel, discord.abc.GuildChannel) else "Send Messages in Threads"
         where = f"#{channel.name}" if isinstance(channel, discord.abc.GuildChannel | discord.Thread) else "its channel"
-        return f"I need the View Channel and {needed} permissions in {where}."
+        private = " If that is a private thread, mention me there." if where == "its channel" else ""
+        return f"I need the View Channel and {needed} permissions in {where}.{private}"
     if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
         return f"Discord refused it, with error {error.code}. AutoMod may be blocking something that it says."
     return "Discord did not answer."

@@ -5,7 +5,7 @@ from typing import Any
 import discord
 
 from bot.services.play.posts import Said
-from bot.ui.spine.replies import mentions
+from bot.ui.spine.pings import NO_PING
 from bot.ui.spine.text import pieces
 
 ARCHIVED_THREAD = 50083
@@ -52,7 +52,7 @@ class Webhooks:
         keep = len(parts)
         try:
             for message_id, part in zip(sent, parts, strict=False):
-                await hook.edit_message(message_id, content=part, allowed_mentions=mentions(), **where)
+                await hook.edit_message(message_id, content=part, allowed_mentions=NO_PING.allowed, **where)
         except discord.HTTPException as error:
             # An archived thread takes no edits, but lets a post be deleted and sent again.
             if error.code != ARCHIVED_THREAD:
@@ -64,7 +64,7 @@ class Webhooks:
         for part in parts[len(sent) :] if post else ():
             assert post
             look: dict[str, Any] = {"username": post.who, **({"avatar_url": post.portrait} if post.portrait else {})}
-            sent.append((await hook.send(part, wait=True, allowed_mentions=mentions(), **look, **where)).id)
+            sent.append((await hook.send(part, wait=True, allowed_mentions=NO_PING.allowed, **look, **where)).id)
 
 
 def _parts(text: str) -> list[str]:

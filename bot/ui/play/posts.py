@@ -1,7 +1,7 @@
 """Posts in character. These are drawn as cards only where a webhook cannot post them."""
 
 from bot.services.play import posts
-from bot.services.play.posts import Posted, Said, Speech
+from bot.services.play.posts import PostDraft, Posting, Said
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Form, long_fields
@@ -12,7 +12,7 @@ SAY = router.action("say", 1, posts.say, needs="text")
 REVISE = router.action("post", 1, posts.edit, needs="text")
 
 
-def form(shown: Speech) -> Form:
+def form(shown: PostDraft) -> Form:
     about = "Editing never rolls." if shown.post_id else "Write rolls in the text, like [[2d6]]."
     fields = long_fields("Post", shown.text, about)
     if fields is None:
@@ -32,6 +32,6 @@ def _said(shown: Said, card: Card) -> None:
 
 
 @draw.register
-def _posted(shown: Posted, card: Card) -> None:
-    card.small(f"Posted as {shown.who}.")
+def _posted(shown: Posting, card: Card) -> None:
+    card.small(f"Posting as {shown.who}.")
     card.buttons(EDIT.button("Edit", shown.post_id))

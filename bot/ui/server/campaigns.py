@@ -1,37 +1,75 @@
 """A campaign's first card, its overview and its end."""
 
+from dataclasses import replace
+
 import discord
 
 from bot.services import jobs
 from bot.services.history import erasure
 from bot.services.history.erasure import Deleting, Erasing
+from bot.services.notices.readers import Readers
 from bot.services.server import campaigns
 from bot.services.server.campaigns import Founded, Overview
+from bot.services.spine.reply import Outcome
+from bot.services.spine.shown import Remark
 from bot.ui.notices import channel_privacy
 from bot.ui.play.characters import NEW_CHARACTER
+from bot.ui.server import checkup
 from bot.ui.spine import desk, router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.channels import role_obstacle
 from bot.ui.spine.desk import Interaction
-from bot.ui.spine.replies import Answer
+from bot.ui.spine.replies import Answer, answer_of
 from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
+from rules.errors import Refusal
 
 DELETE = router.job("delete", 1, lambda entries: jobs.visiting(erasure.delete, entries), "update")
 ERASE = router.job("erase", 0, lambda: jobs.visiting(erasure.erase), "update")
 
 
 async def set_private(
-    interaction: Interaction, channel: discord.TextChannel | discord.Thread | None, character: str | None
+    interaction: Interaction, channel: discord.TextChannel | discord.Thread | None, character: str | None, anyway: bool
 ) -> None:
     async def work() -> Answer:
         readers = await desk.fetch(interaction, lambda seat: campaigns.readers(seat, character))
-        if channel:
-            await channel_privacy.check(channel, readers.outsiders, readers.gm_role_id)
-        return await desk.answer(
-            interaction, jobs.doing(campaigns.set_channel, channel.id if channel else None, character)
-        )
+        trusted = await _vet(channel, readers, anyway) if channel else ()
+        job = jobs.doing(campaigns.set_channel, channel.id if channel else None, character, trusted)
+        return await desk.answer(interaction, job)
 
     await desk.serve(interaction, work)
+
+
+async def _vet(channel: discord.TextChannel | discord.Thread, readers: Readers, anyway: bool) -> tuple[int, ...]:
+    """Refuse a channel that will not do. Gives the onlookers whom the GM has agreed to."""
+    if obstacle := await checkup.obstacle_in(channel):
+        raise Refusal(obstacle)
+    exposure = await channel_privacy.exposure(channel, readers)
+    if exposure.fault:
+        raise Refusal(f"{exposure.fault} Choose a private channel or a private thread.")
+    if exposure.onlookers and not anyway:
+        raise Refusal(f"{exposure.problem} Shut them out or, if they may see its secrets, do this again with “anyway”.")
+    return tuple(exposure.onlookers)
+
+
+async def bind(interaction: Interaction, place: checkup.Place | None, name: str | None) -> None:
+    async def work() -> Answer:
+        outcome = await desk.run(interaction, jobs.visiting(campaigns.bind, name, place.id if place else None))
+        return _with_a_warning(outcome, await checkup.obstacle_in(place) if place else "")
+
+    await desk.serve(interaction, work)
+
+
+async def appoint(interaction: Interaction, user: discord.User | None, role: discord.Role | None, remove: bool) -> None:
+    async def work() -> Answer:
+        job = jobs.doing(campaigns.appoint, desk.person(user), role.id if role else None, remove)
+        return _with_a_warning(await desk.run(interaction, job), role_obstacle(role) if role and not remove else "")
+
+    await desk.serve(interaction, work)
+
+
+def _with_a_warning(outcome: Outcome, warning: str) -> Answer:
+    return answer_of(replace(outcome, private=[*outcome.private, Remark(f"⚠ {warning}")]) if warning else outcome)
 
 
 def _spaced(mentions: list[Mention]) -> list[Span]:
@@ -57,6 +95,8 @@ def _overview(shown: Overview, card: Card) -> None:
         card.line(Strong("GM channel"), *_spaced([Mention(each, "#") for each in (campaign.gm_channel_id,) if each]))
     for who, channel_id in shown.private_channels:
         card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
+    if shown.for_gm:
+        card.buttons(checkup.CHECK.button("Check"))
     card.rule()
     for name, value, about, changed in shown.settings:
         card.line(f"{name}: ", Strong(value), " (changed)" if changed else "")
@@ -75,7 +115,7 @@ def _deleting(shown: Deleting, card: Card) -> None:
 def _erasing(shown: Erasing, card: Card) -> None:
     card.title("Erase your data from this server?", "bad")
     card.line(
-        "Your Discord id, name, posts, orders, notes, ability descriptions and portraits "
+        "Your Discord id, name, posts, orders, notes, goals, ability descriptions and portraits "
         f"go from {names.listed(shown.campaigns)}."
     )
     card.line("Your characters' names, numbers and dice stay in the table's story, and are no longer yours to play.")

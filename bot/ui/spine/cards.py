@@ -1,11 +1,11 @@
 """What a message says, before it is fitted to Discord's limits."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import Literal
 
-from bot.services.spine.shown import Hint, Remark, Shown
+from bot.services.spine.shown import Hint, Remark, Shown, Spoiler, load
 from bot.ui.spine.text import Line, Mention, Span
 
 Tone = Literal["plain", "good", "bad", "ask"]
@@ -151,3 +151,10 @@ def _remark(shown: Remark, card: Card) -> None:
 @draw.register
 def _hint(shown: Hint, card: Card) -> None:
     card.small(shown.text)
+
+
+@draw.register
+def _spoiler(shown: Spoiler, card: Card) -> None:
+    """The card keeps its color, which would give the result away."""
+    inner = card_of([load(shown.event)])
+    card.blocks += (replace(each, spoiler=True) if isinstance(each, Line) else each for each in inner.blocks)

@@ -4,16 +4,19 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
 from bot.services import jobs
 from bot.services.jobs import Job, Runner
-from bot.services.spine.action import Action, Outcome
-from bot.services.spine.seat import Caller, Person, Seat
+from bot.services.spine.action import Action
+from bot.services.spine.caller import Caller, Person, WhoIsHere
+from bot.services.spine.reply import Outcome
+from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
-from bot.ui.spine import replies
+from bot.ui.spine import channels, replies
 from bot.ui.spine.forms import Form
 from bot.ui.spine.replies import Answer, Then
 from rules import names
@@ -74,15 +77,24 @@ def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Calle
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         interaction_id=interaction.id,
         campaign_id=campaign_id or None,
+        viewers=partial(channels.viewers, interaction.guild),
     )
 
 
 async def run(interaction: Interaction, job: Job, campaign_id: int | None = None) -> Outcome:
-    desk = desk_of(interaction)
-    outcome = await desk.runner.run(caller_of(interaction, campaign_id), job)
+    desk, channel, caller = desk_of(interaction), interaction.channel, caller_of(interaction, campaign_id)
+    if job.writes and interaction.guild_id:
+        caller = replace(caller, obstacle=await channels.obstacle(channel, interaction.app_permissions))
+    try:
+        outcome = await desk.runner.run(caller, job)
+    except WhoIsHere as question:
+        # Discord is never called inside a transaction, so that one was rolled back, and the job starts again.
+        outcome = await desk.runner.run(
+            replace(caller, present=await channels.present(channel, question.user_ids)), job
+        )
     if outcome.has_mail:
         desk.wake_courier()
-    return outcome
+    return replace(outcome, pings=await channels.pingable(channel, outcome.pings)) if outcome.pings else outcome
 
 
 async def fetch(interaction: Interaction, service: Callable[[Seat], S]) -> S:
@@ -164,5 +176,5 @@ async def download(file: discord.Attachment, limit: int) -> bytes:
         raise Refusal(f"That file is {file.size / 10**6:,.1f} MB, and the limit is {limit / 10**6:,.1f} MB.")
     try:
         return await file.read()
-    except replies.UNREACHABLE:
+    except channels.UNREACHABLE:
         raise Refusal("Discord would not give me that file. Please upload it again.") from None

@@ -3,27 +3,26 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-import aiohttp
 import discord
 
-from bot.services.spine.action import Outcome
+from bot.services.spine.reply import Outcome
 from bot.store.database import FAILURES
-from bot.ui.spine import layout
+from bot.ui.spine import layout, pings
 from bot.ui.spine.cards import Card, card_of
+from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
-from bot.ui.spine.text import Mention
+from bot.ui.spine.pings import NO_PING, Ping
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 # Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
 DEFER_AFTER = 1.2
-UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
 ALREADY_ANSWERED = 40060
 # Unknown interaction, unknown webhook and bad token: nothing more can be said to this person.
 _PAST_ANSWERING = (ALREADY_ANSWERED, 10062, 10015, 50027)
@@ -39,7 +38,7 @@ class Answer:
     form: Form | None = None
     campaign_id: int = 0
     foot: str = ""
-    pings: Sequence[int] = ()
+    ping: Ping = NO_PING
     then: Then = "reply"
     page: int = 0
     # Whether a long private card may wait behind Next, because it can be drawn again.
@@ -50,16 +49,10 @@ class Answer:
 
 def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     public, private = card_of(outcome.public), card_of(outcome.private)
-    public.pings(map(Mention, outcome.pings))
+    ping = pings.add_to(public, outcome.pings, outcome.role_pings, outcome.in_private) if public.blocks else NO_PING
     foot = "" if not outcome.number else f"#{outcome.number}" if outcome.journaled else f"as of #{outcome.number}"
     entry = outcome.number if outcome.journaled else 0
-    return Answer(public, private, None, outcome.campaign_id, foot, outcome.pings, then, entry=entry)
-
-
-def mentions(users: Sequence[int] = (), roles: Sequence[int] = ()) -> discord.AllowedMentions:
-    """Passed on every send and edit, since discord.py leaves its default off some of them."""
-    people, groups = ([discord.Object(each) for each in ids[:100]] for ids in (users, roles))
-    return discord.AllowedMentions(everyone=False, users=people, roles=groups, replied_user=False)
+    return Answer(public, private, None, outcome.campaign_id, foot, ping, then, entry=entry)
 
 
 def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
@@ -188,7 +181,7 @@ class _Delivery:
         if self.thinking:
             await self._edit(private.pop(0) if private else self._done())
         for index, page in enumerate(public):
-            await self.send(page, private=False, pings=answer.pings if index == len(public) - 1 else ())
+            await self.send(page, private=False, ping=answer.ping if index == len(public) - 1 else NO_PING)
         for page in private:
             await self.send(page, private=True)
 
@@ -198,17 +191,26 @@ class _Delivery:
         return layout.pages(card, self.answer.campaign_id)[0]
 
     async def _edit(self, page: Page) -> None:
-        message: dict[str, Any] = {"view": page.view(), "attachments": page.files(), "allowed_mentions": mentions()}
+        message: dict[str, Any] = {
+            "view": page.view(),
+            "attachments": page.files(),
+            "allowed_mentions": NO_PING.allowed,
+        }
         if self.acknowledged:
             await self.interaction.edit_original_response(**message)
         else:
             await self.interaction.response.edit_message(**message)
 
-    async def send(self, page: Page, private: bool, pings: Sequence[int] = ()) -> None:
-        message: dict[str, Any] = {"view": page.view(), "ephemeral": private, "allowed_mentions": mentions(pings)}
+    async def send(self, page: Page, private: bool, ping: Ping = NO_PING) -> None:
+        card: dict[str, Any] = {"view": page.view(), "allowed_mentions": NO_PING.allowed}
+        message: dict[str, Any] = {"content": ping.content, "allowed_mentions": ping.allowed} if ping else card
         if files := page.files():
             message["files"] = files
         if self.acknowledged:
-            await self.interaction.followup.send(**message)
+            sent = await self.interaction.followup.send(**message, ephemeral=private, wait=True)
+            edit: Callable[..., Awaitable[object]] = sent.edit
         else:
-            await self.interaction.response.send_message(**message)
+            await self.interaction.response.send_message(**message, ephemeral=private)
+            edit = self.interaction.edit_original_response
+        if ping:
+            await edit(content=None, **card)

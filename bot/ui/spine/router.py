@@ -34,6 +34,7 @@ class Route:
     pages: bool = False
 
     def __post_init__(self) -> None:
+        assert re.fullmatch("[a-z-]+", self.kind), self.kind
         assert self.kind not in ROUTES, self.kind
         ROUTES[self.kind] = self
 

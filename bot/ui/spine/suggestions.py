@@ -1,39 +1,42 @@
 """Autocomplete. Discord skips a command's checks for it, so each source is a service that knows who is asking."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import discord
 from discord import app_commands
 
 from bot.services.spine.visit import Visit
 from bot.ui.spine import desk
 from bot.ui.spine.desk import Interaction
-from rules import names
+from rules import names, stats
 from rules.errors import Refusal
 
 MAX_CHOICES = 25
 REMEMBERED = 30
 MAX_PEOPLE_REMEMBERED = 5000
 
+# What follows the number in a label such as `2 dice: 45.0% to work`, `40%: Net +900` or `5 (moderate)`.
+_LABEL = re.compile(r"(?<=[\d%])\s*(?:di(?:ce|e)\b|xp\b)?\s*(?:(?::\s|\().*)?$", re.IGNORECASE | re.DOTALL)
 Options = Sequence[str] | Mapping[str, int]
 
 
 class Suggest(app_commands.Transformer[Any]):
     """An option that suggests what a service lists. The service is given the other options that it names."""
 
-    def __init__(self, source: Callable[..., Options], *, integer: bool = False, several: bool = False) -> None:
-        self._source, self._integer, self._several = source, integer, several
+    def __init__(self, source: Callable[..., Options], *, number: str = "", several: bool = False) -> None:
+        """With `number`, which names it, the option is a whole number. It is text to Discord, since Android rejects a
+        labelled suggestion for an integer, and a client may send the label in place of the value.
+        """
+        self._source, self._number, self._several = source, number, several
         first, *self._others = inspect.signature(source).parameters
         self._needs_campaign = first == "seat"
 
-    @property
-    def type(self) -> discord.AppCommandOptionType:
-        return discord.AppCommandOptionType.integer if self._integer else discord.AppCommandOptionType.string
-
-    async def transform(self, interaction: Interaction, value: Any, /) -> Any:
-        if isinstance(value, str) and len(value) <= 100:
+    async def transform(self, interaction: Interaction, value: str, /) -> str | int:
+        if self._number:
+            return stats.number(_LABEL.sub("", value), self._number)
+        if len(value) <= 100:
             recent = desk.desk_of(interaction).recent
             used = recent.pop(interaction.user.id, [])
             recent[interaction.user.id] = list(dict.fromkeys([names.key(value), *used]))[:REMEMBERED]
@@ -56,7 +59,7 @@ class Suggest(app_commands.Transformer[Any]):
         except Refusal:
             return []
         if isinstance(found, Mapping):
-            return [app_commands.Choice(name=name, value=number) for name, number in found.items()][:MAX_CHOICES]
+            return [app_commands.Choice(name=name, value=str(number)) for name, number in found.items()][:MAX_CHOICES]
         before, comma, last = str(value).rpartition(",") if self._several else ("", "", str(value))
         ranked = _ranked(found, last, front.recent.get(interaction.user.id, []))
         whole = (f"{before}{comma} {each}" if comma else each for each in ranked)

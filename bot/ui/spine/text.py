@@ -81,6 +81,7 @@ class Line:
     spans: tuple[Span, ...]
     style: Style = "body"
     struck: bool = False
+    spoiler: bool = False
 
     @property
     def plain(self) -> str:
@@ -94,6 +95,8 @@ class Line:
         text = "".join(map(_markdown, spans))
         if self.struck or self.style == "strong":
             text = _wrapped("~~" if self.struck else "**", text)
+        if self.spoiler:
+            text = _wrapped("||", text)
         prefix = {"title": "### ", "small": "-# "}.get(self.style, "")
         return "\n".join(prefix + line if line else "" for line in text.split("\n"))
 

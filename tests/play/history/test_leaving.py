@@ -8,6 +8,7 @@ import discord
 import pytest
 from sqlalchemy import make_url, select
 
+from bot.store import formats
 from bot.store.tables import metadata
 from tests.play.scenery import (
     attachment,
@@ -91,7 +92,7 @@ async def test_a_campaign_exported_in_mid_fight_is_played_on_in_another_server(t
     ("damage", "why"),
     [
         (lambda file: json.dumps(file)[:-40], "cut short"),
-        (lambda file: json.dumps(file | {"version": 2}), "newer Turnwright"),
+        (lambda file: json.dumps(file | {"version": formats.CURRENT + 1}), "newer Turnwright"),
         (lambda file: json.dumps(file | {"rows": file["rows"] | {"members": []}}), "damaged"),
         (lambda file: json.dumps(file | {"journal": file["journal"][1:]}), "entry 1"),
         (lambda file: json.dumps(file).replace('"is_pc": true', '"is_pc": true, "channel_id": 5'), "damaged"),

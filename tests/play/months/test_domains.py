@@ -128,7 +128,7 @@ async def test_runes_need_lore_slots_and_new_words_and_then_strike_harder(table)
     await gm("scene start", name="Yard")
     table.dice.will_show(55, 4)
     hit = await dorn("attack", target="Bob", using="Hammer")
-    assert "+ 10 (rune Fire)" in hit
+    assert "+ 10 (a rune)" in hit
     assert "(4 + 3 + 2) − (0 + 4) = 5" in hit
     assert refused(await dorn("rune inscribe", item="Axe", word="Ice"), "acted in a scene")
     assert "Inscribe the word Ice on Axe" in await gm("rune inscribe", item="Axe", word="Ice", character="Dorn")

@@ -1,14 +1,13 @@
 """Inventing abilities, and buying ranks in them."""
 
 import re
-from dataclasses import replace
-from typing import Self
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.games.demigod import tiers
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Quoted, Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
@@ -23,10 +22,7 @@ _BULLET = re.compile(r"^\s*(?:[-*•]\s+|[0-9]{1,2}[.)]\s+)")
 class Proposed(Shown, kind="proposed"):
     who: str
     name: str
-    description: str
-
-    def erased(self) -> Self:
-        return replace(self, description="")
+    description: Quoted
 
 
 class Proposals(Shown):
@@ -76,6 +72,7 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) ->
     found = _inventor(act, character)
     abilities = act.all(Ability, character_id=found.id)
     batch: list[Ability] = []
+    act.about(Sheet([found], naming=[named(abilities, typed) for typed, _ in ideas]))
     for typed, text in ideas:
         name = stats.label(typed, "an ability")
         description = names.line(text, MAX_DESCRIPTION, f"The description of {name}")
@@ -91,13 +88,14 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) ->
             continue
         ability.proposed, ability.review, ability.gm_note = description, "waiting", ""
         ability.batch, ability.since = act.number, act.now
+        act.remake(ability)
         batch.append(ability)
         act.record(Proposed(found.name, ability.name, description), quiet=True)
     if not batch:
         raise Refusal("There is nothing new there to propose.")
     if len(batch) > 1 or act.campaign.gm_channel_id:
         what = names.listed(each.name for each in batch) if len(batch) <= 8 else f"{len(batch)} abilities"
-        act.hint(f"{found.name} proposes {what}. The GM has been asked.")
+        act.hint(f"{found.name} proposes {what}. It is in the GM's inbox.")
     act.prompt_gms(tiers.prompt(act, batch[0]))
 
 
@@ -110,7 +108,7 @@ def drop(act: Action, name: str, character: str | None = None) -> None:
             others = (each.ranks for each in act.all(Ability, character_id=found.id) if each is not ability)
             sheet.check_ladder(others, act.settings.ladder == "whole")
     act.remove(ability)
-    act.tell(f"{found.name} drops {ability.name}.", roster.sheet_audience(found))
+    act.tell(f"{found.name} drops {ability.name}.", Sheet([found], naming=[ability]))
 
 
 def ranks(seat: Seat, character: Ref | None = None) -> Ranks:
@@ -143,6 +141,7 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
         raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
     sheet.check_budget(found.points, spent, demigod.spent)
     sheet.check_ladder((each.ranks for each in demigod.abilities), act.settings.ladder == "whole")
+    act.about(Sheet([found], naming=changed))
     bought = names.listed(f"{each.name} {each.ranks}" for each in changed)
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"

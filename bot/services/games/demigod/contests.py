@@ -8,6 +8,7 @@ from bot.services.games.demigod import goals
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import InScene
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster, rounds
@@ -123,6 +124,7 @@ def repeat(act: Action, contest_id: int) -> None:
     if last is None:
         raise Refusal("That attack is no longer there to repeat. Use /attack.")
     attacker, scene = roster.mine(act, last.attacker_id), rounds.need(act, last.scene_id)
+    act.about(InScene(scene))
     [target], goal = rounds.targets(act, scene, last.target_id), act.get(Goal, last.goal_id)
     pool = pools.pool_of(act, attacker, last.attack.pool.name)
     _strike(act, scene, attacker, goals.take_up(act, scene, target, goal.thing, goal.name, None), pool, alone=True)

@@ -6,6 +6,7 @@ from bot.services.games.demigod import contests
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs, Fortune, InScene
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, fingerprint
 from bot.services.table import rolling, roster, rounds
@@ -77,7 +78,7 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
     pool = pools.pool_of(
         act, target, using or contests.usual_defense(act, target, against).name, rolling.typed(act, modifier)
     )
-    act.venue = rounds.need(act, contest.scene_id).channel_id
+    act.about(InScene(rounds.need(act, contest.scene_id)))
     roster.freeze(target)
     contests.resolve(act, contest, pool, repeatable=act.get(Character, contest.attacker_id).member_id is not None)
     if target.defenses.get(against) != pool.name:
@@ -96,7 +97,7 @@ def resist_all(act: Action, character_id: int) -> None:
     character = roster.mine(act, character_id)
     if not any(_waiting_on(act, character)):
         raise Refusal(f"No attack waits on {character.name} any more.")
-    rounds.go_to(act, character)
+    act.about(Fortune([character]))
     roster.freeze(character)
     for contest in _waiting_on(act, character):
         usual = contests.usual_defense(act, character, contests.attack_type(contest.attack.pool))
@@ -116,14 +117,14 @@ def stand(act: Action, against: Attack, using: str, character: Ref | None = None
     found = roster.mine(act, character)
     if names.key(using) == "ask":
         found.defenses = {kind: pool for kind, pool in found.defenses.items() if kind != against}
-        act.tell(f"{found.name} has no standing defense against {against} attacks.", roster.owner(found))
+        act.tell(f"{found.name} has no standing defense against {against} attacks.", Affairs(found.member_id))
         return
     pool = pools.pool_of(act, found, using)
     found.defenses = {**found.defenses, against: pool.name}
-    act.tell(f"{found.name} will resist {against} attacks with {pool.name}.", roster.owner(found))
+    act.tell(f"{found.name} will resist {against} attacks with {pool.name}.", Affairs(found.member_id))
     for contest in _waiting_on(act, found):
         if contests.attack_type(contest.attack.pool) == against and not act.get(Character, contest.attacker_id).is_pc:
-            rounds.go_to(act, found)
+            act.about(Fortune([found]))
             contests.resolve(act, contest, pool, repeatable=False)
 
 

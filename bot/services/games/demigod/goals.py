@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Fortune
+from bot.services.spine.rooms import can_watch
 from bot.services.spine.seat import Seat, check_room, named
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Quoted, Sentence, Shown
 from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
@@ -20,8 +22,8 @@ _UNNAMED: dict[Kind, str] = {"nonlethal": "Overcome", "lethal": "Wound", "curse"
 
 @dataclass(frozen=True)
 class Progress:
-    name: str
-    target: str
+    name: Quoted
+    target: Sentence
     kind: Kind
     victories: int
     threshold: int
@@ -41,7 +43,8 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
     """The goal that an attack means, which is made if it is new. Harm that lingers is its head start."""
     every = act.all(Goal, target_id=target.id)
     goals = [goal for goal in every if names.key(goal.thing) == names.key(thing)]
-    goal = named(goals, name) if name else _last_open(act, scene, goals, kind)
+    known_here = [each for each in goals if each.scene_id == scene.id or act.may_name(target, each)]
+    goal = named(goals, name) if name else _last_open(act, scene, known_here, kind)
     if goal is None:
         label = names.name(name, "A goal's name") if name else _fresh_name(goals, _UNNAMED[kind or "nonlethal"])
         check_room(every, MAX_GOALS, "goals against one character")
@@ -53,6 +56,7 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
         raise Refusal(f"“{goal.name}” was declared {declared} with its first roll. Name a new goal for another kind.")
     if goal.scene_id != scene.id:
         goal.scene_id, goal.gained = scene.id, 0
+        act.remake(goal)
     return act.use(goal)
 
 
@@ -105,6 +109,7 @@ def edit(
     act.need_gm("edit a goal")
     act.need_game("demigod", "goals")
     character = roster.find(act, target)
+    act.about(Fortune([character], naming=[named(act.all(Goal, target_id=character.id), name)]))
     goal = _find_or_make(act, character, name, kind, threshold or level_only)
     goal.kind = kind or goal.kind
     if level_only is not None:
@@ -115,8 +120,7 @@ def edit(
     if victories is not None:
         score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
     _judge(act, goal)
-    rounds.go_to(act, character)
-    act.record(GoalSet(progress(goal, character)), roster.stage_audience(act, character))
+    act.record(GoalSet(progress(goal, character)), Fortune([character], naming=[] if goal.scene_id else [goal]))
 
 
 def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
@@ -136,8 +140,14 @@ def on_board(seat: Seat, scene: Scene) -> list[Shown]:
     return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
 
 
+def _is_watched(seat: Seat, goal: Goal) -> bool:
+    scene = seat.peek(Scene, goal.scene_id)
+    return scene is not None and can_watch(seat, scene)
+
+
 def suggest(seat: Seat, target: str | None = None) -> list[str]:
     known = [roster.find(seat, target)] if target else roster.visible(seat)
     ids = {character.id for character in known}
     goals = [goal for goal in seat.all(Goal) if goal.target_id in ids and not goal.won]
+    goals = [goal for goal in goals if seat.sees(goal.audience) or _is_watched(seat, goal)]
     return list(dict.fromkeys(goal.name for goal in sorted(goals, key=lambda goal: goal.scene_id is None)))

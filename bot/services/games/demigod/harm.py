@@ -2,8 +2,9 @@
 
 from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs, Fortune
 from bot.services.spine.seat import Seat
-from bot.services.table import roster, rounds
+from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
 from bot.store.models.scenes import Scene
@@ -42,13 +43,17 @@ def _leave(act: Action, goal: Goal, victories: int) -> None:
         act.remove(goal)
 
 
-def rest(act: Action, character: Character) -> str:
-    healed = []
+def rest(act: Action, character: Character) -> None:
+    healed: list[str] = []
+    unsaid: list[str] = []
     for goal in act.all(Goal, target_id=character.id, kind="lethal"):
         left = harm.after_rest(goal.kind, goal.victories)
-        healed.append(f"{goal.name} eases to {left}/{goal.threshold}" if left else f"{goal.name} is healed")
+        said = f"{goal.name} eases to {left}/{goal.threshold}" if left else f"{goal.name} is healed"
+        (healed if act.may_name(character, goal) else unsaid).append(said)
         _leave(act, goal, left)
-    return f"{character.name} takes an extended rest" + (f": {names.listed(healed)}." if healed else ".")
+    act.tell(f"{character.name} takes an extended rest" + (f": {names.listed(healed)}." if healed else "."))
+    if unsaid:
+        act.tell(f"{character.name}: {names.listed(unsaid)}.", Affairs(character.member_id))
 
 
 def cure(act: Action, target: str, name: str | None = None) -> None:
@@ -62,9 +67,8 @@ def cure(act: Action, target: str, name: str | None = None) -> None:
     for goal in cured:
         goals.score(act, goal, -goal.victories)
     act.remove(*cured)
-    rounds.go_to(act, character)
     cures = names.listed(goal.name for goal in cured)
-    act.tell(f"{character.name} is cured of {cures}.", roster.stage_audience(act, character))
+    act.tell(f"{character.name} is cured of {cures}.", Fortune([character], naming=cured))
 
 
 def lingers(seat: Seat, character: Character) -> bool:

@@ -7,7 +7,7 @@ from typing import Self
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, named
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Shown, Typed
 from bot.services.table import rolling
 from bot.services.table.rolling import Ask, Reroll
 from bot.store.models.characters import Character
@@ -27,15 +27,12 @@ class PoolRolled(Shown, kind="pool"):
     # None where the roll is part of something longer, and neither passes nor fails.
     difficulty: int | None
     roll: PoolRoll | None
-    note: str = ""
+    note: Typed = ""
     hidden: bool = False
     reroll: Reroll | None = None
 
     def masked(self) -> Self:
         return replace(self, roll=None) if self.hidden else self
-
-    def erased(self) -> Self:
-        return replace(self, note="")
 
 
 class PoolOdds(Shown, kind="pool odds"):
@@ -99,6 +96,8 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
 def chances(seat: Seat, character: Character, ask: Ask) -> PoolOdds:
     """The one figure that a called roll shows."""
     pool = pool_of(seat, character, ask.what, ask.modifiers)
+    if pool.ability and not seat.may_name(character, named(sheets.load(seat, character).abilities, pool.ability)):
+        pool = replace(pool, ability="an ability")
     return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(seat, character), ask.forced), spread=())
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rapidfuzz.distance import OSA
 
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, sheet_numbers
@@ -61,6 +62,8 @@ class DemigodSheet(Shown):
     harm: Sequence[Goal]
     has_fate: bool
     defenses: Mapping[str, str]
+    # Those that the reader may know of.
+    abilities: Sequence[Ability]
 
 
 def load(seat: Seat, character: Character) -> Demigod:
@@ -70,7 +73,8 @@ def load(seat: Seat, character: Character) -> Demigod:
 def view(seat: Seat, character: Character) -> DemigodSheet:
     harm = [goal for goal in seat.all(Goal, target_id=character.id) if goal.victories and goal.kind != "nonlethal"]
     defenses = character.defenses if seat.runs(character) else {}
-    return DemigodSheet(load(seat, character), harm, rolling.has_fate(seat, character), defenses)
+    demigod, fate = load(seat, character), rolling.has_fate(seat, character)
+    return DemigodSheet(demigod, seat.known(character, harm), fate, defenses, seat.known(character, demigod.abilities))
 
 
 def brief(seat: Seat, character: Character) -> str:
@@ -172,6 +176,7 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
         if not each.is_pc:
             raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
         each.points += amount
+        act.about(Sheet([each], to_the_party=character is None))
         left = names.count(load(act, each).points_left, "point")
         act.tell(f"{each.name} {'gains' if amount > 0 else 'loses'} {abs(amount):,} XP, and has {left} to spend.")
 

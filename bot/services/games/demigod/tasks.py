@@ -6,6 +6,7 @@ from bot.services.games.demigod import defenses
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Directed, News, Sequel, Speech
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster
@@ -45,11 +46,17 @@ def _stands(seat: Seat, task: Task, was_reset: bool = False) -> TaskStands:
     return TaskStands(task.id, task.name, owner.name if owner else "", task.progress, task.total, attempts, was_reset)
 
 
+def _known(seat: Seat) -> list[Task]:
+    mine = {character.id for character in seat.all(Character, member_id=seat.member_id)}
+    return [task for task in seat.all(Task) if seat.sees(task.audience) or task.character_id in mine]
+
+
 def _find(seat: Seat, ref: Ref) -> Task:
     seat.need_game("demigod", "long-term tasks. Use /project")
-    return (
-        seat.get(Task, ref) if isinstance(ref, int) else seat.pick(Task, ref, seat.all(Task), "/task list shows them.")
-    )
+    known = _known(seat)
+    if isinstance(ref, int):
+        return seat.get(Task, ref if any(task.id == ref for task in known) else None)
+    return seat.pick(Task, ref, known, "/task list shows them.")
 
 
 def set_task(
@@ -57,16 +64,21 @@ def set_task(
 ) -> None:
     act.need_gm("set a task")
     act.need_game("demigod", "long-term tasks. Use /project")
-    task = named(act.all(Task), name)
+    task, owner = named(act.all(Task), name), None if character is None else roster.find(act, character)
+    if owner and not owner.is_pc:
+        raise Refusal("Tasks are for PCs.")
+    if task and not owner:
+        act.about(Sequel(task))
+    elif owner:
+        act.about(Directed([owner], naming=[task]))
+    else:
+        act.about(News() if act.room.kind == "gms" else Speech())
     if task is None:
         if total is None:
             raise Refusal("A new task needs a total: the successes that finish it.")
         check_room(act.all(Task), MAX_TASKS, "tasks")
         task = act.add(Task(name=names.name(name), total=total, since=act.now, attempts=1))
-    if character is not None:
-        owner = roster.find(act, character)
-        if not owner.is_pc:
-            raise Refusal("Tasks are for PCs, and everyone can see them.")
+    if owner:
         task.character_id = owner.id
     task.total = within("A total", task.total if total is None else total, 1, 10_000)
     task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
@@ -77,6 +89,7 @@ def set_task(
 def release(act: Action, ref: Ref, attempts: int = 1) -> None:
     act.need_gm("release attempts")
     task = _unfinished(act, ref)
+    act.about(Sequel(task))
     task.attempts, task.since = task.attempts + within("Attempts", attempts, 1, 100), act.now
     _announce(act, task)
 
@@ -116,6 +129,7 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     worker = _worker(act, task, character)
     if not worker.member_id:
         raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
+    act.about(Sequel(task))
     pool = pools.pool_of(act, worker, using, rolling.typed(act, modifier))
     result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
     task.attempts, task.progress = task.attempts - 1, tasks.advance(before, result.successes)
@@ -141,15 +155,15 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
 
 def listing(seat: Seat) -> TaskList:
     seat.need_game("demigod", "long-term tasks. Use /project")
-    return TaskList([_stands(seat, task) for task in sorted(seat.all(Task), key=lambda t: t.progress >= t.total)])
+    return TaskList([_stands(seat, task) for task in sorted(_known(seat), key=lambda t: t.progress >= t.total)])
 
 
 def waiting(seat: Seat) -> Iterator[Waiting]:
     mine = {character.id for character in roster.own(seat)}
-    for task in seat.all(Task) if mine else ():
+    for task in _known(seat) if mine else ():
         if task.attempts and task.progress < task.total and task.character_id in {None, *mine}:
             yield Waiting("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
 
 
 def suggest(seat: Seat) -> list[str]:
-    return [task.name for task in seat.all(Task)]
+    return [task.name for task in _known(seat)]

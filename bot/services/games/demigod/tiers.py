@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
-from typing import Self
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs, News, Secret, Verdict
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
+from bot.services.spine.shown import Quoted, Remark, Shown, Waiting, fingerprint
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
@@ -27,16 +27,13 @@ class TierPrompt(Shown, kind="tier prompt"):
     mark: int
     who: str
     name: str
-    wording: str
-    old_wording: str
+    wording: Quoted
+    old_wording: Quoted
     tier: int | None
     others_waiting: int
     # Whether a press goes on through everyone's proposals, or only through this batch.
     whole_queue: bool = False
     confirming: int | None = None
-
-    def erased(self) -> Self:
-        return replace(self, wording="", old_wording="")
 
 
 class MoreTiers(Shown, kind="more tiers"):
@@ -101,7 +98,7 @@ def pending(seat: Seat, ability_id: int) -> Ability:
 def _pressed(act: Action, ability_id: int, mark: int, whole_queue: int) -> Ability | None:
     """The ability on a prompt, unless its wording has changed, in which case the GM is shown the new one."""
     ability = pending(act, ability_id)
-    act.venue = act.caller.channel_id
+    act.about(Verdict(naming=[ability]))
     if mark == _mark(ability):
         return ability
     act.hint("The wording has changed since that prompt, so nothing was decided. Here it is as it stands.")
@@ -142,7 +139,7 @@ def decide(act: Action, character: str, name: str, decision: str, note: str = ""
     if not owner.is_pc:
         raise Refusal("An NPC's abilities have no tiers, since NPCs have no budget.")
     ability = act.pick(Ability, name, act.all(Ability, character_id=owner.id), "/sheet lists the abilities.")
-    act.venue = act.caller.channel_id
+    act.about(Verdict(naming=[ability]))
     if decision == "reject":
         _reject(act, pending(act, ability.id), note)
     elif decision == "changes":
@@ -178,13 +175,15 @@ def _ask_for_changes(act: Action, ability: Ability, note: str) -> None:
 def _announce(act: Action, ability: Ability, note: str) -> Character:
     ability.gm_note = names.line(note, MAX_NOTE, "The note")
     owner = act.get(Character, ability.character_id)
-    act.tell(f"{owner.name}: {_verdict(ability)}")
+    # A note is for the player, and goes no further if it was written in private.
+    has_private_note = ability.gm_note and not act.room.is_table
+    act.tell(f"{owner.name}: {_verdict(ability)}", Affairs(owner.member_id) if has_private_note else None)
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
     act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
-    notice = act.notify(_summary(owner, batch), act.table_channel_id, [owner.member_id])
-    notice.subject = ability.batch
-    if any(each.review == "waiting" for each in batch):
-        act.resend(notice, PAUSE)
+    concern = Secret(owner.member_id) if any(each.is_private or each.gm_note for each in batch) else News()
+    pause = PAUSE if any(each.review == "waiting" for each in batch) else timedelta()
+    for notice in act.mail.send(list(_summary(owner, batch)), concern, [owner.member_id], pause):
+        notice.subject = ability.batch
     return owner
 
 
@@ -204,7 +203,7 @@ def _summary(owner: Character, batch: list[Ability]) -> Iterator[Shown]:
 def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
     queue = _queue(act)
     if following := next((each for each in queue if whole_queue or each.batch == decided.batch), None):
-        act.show(prompt(act, following, bool(whole_queue)))
+        act.show(prompt(act, following, bool(whole_queue)), Verdict(naming=[following]))
     elif queue:
         act.show(MoreTiers(len(queue)))
     elif whole_queue:

@@ -5,12 +5,12 @@ from typing import Self
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Deed
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Shown, Typed
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import Ask, Reroll
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.realm import Trait
 from bot.store.models.rolls import Call, Modifiers, Roll
 from rules import names, stats
@@ -28,15 +28,12 @@ class Checked(Shown, kind="check"):
     check: Check | None
     # What it was for, if it was an attack.
     doing: str = ""
-    note: str = ""
+    note: Typed = ""
     hidden: bool = False
     reroll: Reroll | None = None
 
     def masked(self) -> Self:
         return replace(self, check=None) if self.hidden else self
-
-    def erased(self) -> Self:
-        return replace(self, note="")
 
 
 class CheckOdds(Shown, kind="check odds"):
@@ -64,8 +61,14 @@ def _traits(seat: Seat, character: Character, stat: str) -> list[Trait]:
     return [each for each in seat.all(Trait, character_id=character.id) if each.stat in ("", stat)]
 
 
-def _challenge(character: Character, stat: str, traits: list[Trait], modifiers: Modifiers, style: Style) -> Challenge:
-    lasting = [Modifier(each.name, each.modifier) for each in traits if each.modifier]
+def _name_of(seat: Seat, character: Character, trait: Trait) -> str:
+    return trait.name if seat.may_name(character, trait) else "a condition" if trait.ends else "a talent"
+
+
+def _challenge(
+    seat: Seat, character: Character, stat: str, traits: list[Trait], modifiers: Modifiers, style: Style
+) -> Challenge:
+    lasting = [Modifier(_name_of(seat, character, each), each.modifier) for each in traits if each.modifier]
     if character.is_pc and not sheets.wounds(character):
         lasting.append(Modifier("Heroic Fortitude", FORTITUDE_PENALTY))
     return Challenge(stat, {**character.stats, **character.skills}[stat], (*modifiers, *lasting), style)
@@ -74,7 +77,7 @@ def _challenge(character: Character, stat: str, traits: list[Trait], modifiers: 
 def challenge(seat: Seat, character: Character, ask: Ask) -> Challenge:
     _refuse_difficulty(ask)
     stat = stat_name(character, ask.what)
-    return _challenge(character, stat, _traits(seat, character, stat), ask.modifiers, ask.style)
+    return _challenge(seat, character, stat, _traits(seat, character, stat), ask.modifiers, ask.style)
 
 
 def _refuse_difficulty(ask: Ask) -> None:
@@ -87,10 +90,10 @@ def make(
 ) -> tuple[Check, str]:
     """Roll a check, using up the conditions that end with it. Also gives the talent that may reroll a failure."""
     traits = _traits(act, character, stat)
-    check = checks.roll(_challenge(character, stat, traits, modifiers, style), act.dice)
+    check = checks.roll(_challenge(act, character, stat, traits, modifiers, style), act.dice)
     if spent := [each for each in traits if each.ends == "check"]:
         act.remove(*spent)
-    return check, "" if check.passed else next((each.name for each in traits if each.reroll), "")
+    return check, "" if check.passed else next((_name_of(act, character, each) for each in traits if each.reroll), "")
 
 
 def checked(character: Character, check: Check, reroll: Reroll | None, note: str = "", doing: str = "") -> Checked:
@@ -123,8 +126,8 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
     if not act.runs(other) and stats.bare(theirs or stat) not in sheet.ALIASES:
         raise Refusal(f"Name the stat that {other.name} resists with, as in “{other.name}: Willpower”.")
     resisting = stat_name(other, theirs or stat)
-    if roster.stage_audience(act, other) == GMS:
-        act.audience = GMS
+    if not ask.secret:
+        act.about(Deed([character, other]))
     mine, my_talent = make(act, character, stat, ask.modifiers)
     other_check, other_talent = make(act, other, resisting, ())
     reroll = rolling.keep(act, character, "opposed", mine, other.id, other_check, my_talent)

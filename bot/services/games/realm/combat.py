@@ -3,6 +3,7 @@
 from bot.services.games.realm import checks, traits, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs, InScene
 from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
@@ -68,6 +69,7 @@ def repeat(act: Action, blow_id: int) -> None:
         raise Refusal("That attack is no longer there to repeat. Use /attack.")
     attacker = roster.mine(act, last.attacker_id)
     scene = rounds.of(act, attacker) or rounds.need(act)
+    act.about(InScene(scene))
     [target] = rounds.targets(act, scene, last.target_id)
     weapon = act.get(Item, last.weapon_id) if last.weapon_id else None
     if weapon and weapon.character_id != attacker.id:
@@ -86,13 +88,17 @@ def _strike(
 ) -> None:
     item, stat = armed
     rounds.spend(act, scene, attacker)
-    runes = item.runes if item else ()
+    runes = (
+        [(f"rune {each.word}" if act.may_name(attacker, None) else "a rune", each) for each in item.runes]
+        if item
+        else []
+    )
     weapon = Weapon(item.value, item.strong) if item else UNARMED
     bonuses = (
         Modifier(item.name if item else "unarmed", weapon.damage(bonus(attacker.stats["Strength"]))),
-        *(Modifier(f"rune {rune.word}", rune.bonus) for rune in runes if rune.bonus),
+        *(Modifier(name, rune.bonus) for name, rune in runes if rune.bonus),
     )
-    to_hit = (*modifiers, *(Modifier(f"rune {rune.word}", rune.modifier) for rune in runes if rune.modifier))
+    to_hit = (*modifiers, *(Modifier(name, rune.modifier) for name, rune in runes if rune.modifier))
     check, talent = checks.make(act, attacker, stat, to_hit)
     blow = wounds.aim(act, attacker, target, bonuses)
     blow.weapon_id, blow.stat = item.id if item else None, stat
@@ -143,8 +149,9 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
         elif character.state == "knocked out":
             sheets.set_wounds(character, WAKING_WOUNDS)
             act.tell(f"{character.name} wakes with 1 wound.")
-        if ended := traits.expire(act, character, "scene"):
-            act.tell(f"{character.name} loses {names.listed(ended)}.", roster.sheet_audience(character))
+        for trait in traits.expire(act, character, "scene"):
+            seen = character.is_pc and act.may_name(character, trait)
+            act.tell(f"{character.name} loses {trait.name}.", None if seen else Affairs(character.member_id))
 
 
 def _recovers(seat: Seat, character: Character) -> bool:
@@ -154,7 +161,9 @@ def _recovers(seat: Seat, character: Character) -> bool:
 
 def month_ahead(seat: Seat, character: Character) -> list[str]:
     """What closing the turn will do to a sheet."""
-    notes = [f"{each.name} wears off." for each in seat.all(Trait, character_id=character.id, ends="turn")]
+    reader = seat.as_a_player() if seat.settings.reports == "public" else seat
+    ending = reader.known(character, seat.all(Trait, character_id=character.id, ends="turn"))
+    notes = [f"{each.name} wears off." for each in ending]
     most = sheets.max_wounds(character)
     return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(seat, character) else [])]
 

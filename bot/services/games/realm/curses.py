@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Sequel
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.realm import Casting, Mishap
 from rules import names
 from rules.errors import Refusal
@@ -64,9 +64,10 @@ def rule(act: Action, casting_id: int | None, *, ruling: str) -> None:
     if not text:
         raise Refusal("Say what the Curse does.")
     casting = act.get(Casting, asked.casting_id)
-    casting.cursed, act.venue = False, casting.channel_id
+    casting.cursed = False
+    act.about(Sequel(casting, f"The Curse of the Magi on {asked.who}"))
     act.ping(act.get(Character, casting.caster_id).member_id)
-    act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}", casting.audience)
+    act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
 
 def table(seat: Seat) -> CurseTable:
@@ -86,7 +87,7 @@ def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: s
         for line in lines:
             act.add(Mishap(severity=severity, text=line))
         counts.append(f"{len(lines)} for a {severity}")
-    act.tell(f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", GMS)
+    act.tell(f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", PREPARATION)
 
 
 def waiting(seat: Seat) -> Iterator[Waiting]:

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from bot.services.games.realm import curses, magic
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Deed, InScene, Sequel
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import rolling, roster, rounds
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
-from bot.store.models.scenes import Scene
 from rules import names
 from rules.errors import Refusal
 from rules.realm import odds
@@ -24,18 +23,13 @@ class DispelRuling(Shown, kind="dispel ruling"):
     target: str
 
 
-def _witnessed(seat: Seat, casting: Casting) -> bool:
-    scene = seat.peek(Scene, casting.scene_id)
-    return seat.sees(casting.audience) and (seat.is_gm or scene is None or scene.shown_to(seat.member_id))
-
-
 def _in_reach(seat: Seat, wizard: Character) -> list[Casting]:
     """This round's spells in the wizard's scene, and lasting ones from before. The newest comes first."""
     scene = rounds.of(seat, wizard)
     fresh = seat.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
     found = {*seat.all(Casting, lasts=True), *fresh}
     live = (each for each in found if each.cast.works and not each.counters and each.dispelled == "no")
-    return sorted((each for each in live if _witnessed(seat, each)), key=lambda each: -each.id)
+    return sorted((each for each in live if seat.sees(each.audience)), key=lambda each: -each.id)
 
 
 def _label(seat: Seat, casting: Casting) -> str:
@@ -82,9 +76,9 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     wizard = roster.able(act, character)
     check_dice(dice, wizard.power, wizard.name)
     countered, scene = _choose(act, wizard, spell), rounds.of(act, wizard)
+    act.about(InScene(scene, naming=[countered]) if scene else Deed([wizard], naming=[countered]))
     if scene:
         rounds.spend(act, scene, wizard, "spell", in_turn=False)
-    act.audience = GMS if roster.stage_audience(act, wizard) == GMS else countered.audience
     roll = roll_dispel(dice, countered.cast.casting_value, act.dice)
     casting = magic.begin(act, wizard, act.get(Spell, countered.spell_id), roll, scene)
     casting.counters = countered.id
@@ -118,7 +112,8 @@ def ruling(seat: Seat, casting_id: int) -> DispelRuling:
 
 def rule(act: Action, casting_id: int, take_back: int) -> None:
     asked, casting = ruling(act, casting_id), act.get(Casting, casting_id)
-    casting.dispelled, act.audience, act.venue = "yes", casting.audience, casting.channel_id
+    casting.dispelled = "yes"
+    act.about(Sequel(casting))
     if take_back:
         magic.lose_effect(act, casting)
     else:
@@ -138,7 +133,7 @@ def end(act: Action, spell: str) -> None:
     act.need_gm("end a lasting spell")
     casting = act.use(names.pick("lasting spell", spell, _by_name(act, act.all(Casting, lasts=True))))
     casting.lasts = False
-    act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.", casting.audience)
+    act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.", Sequel(casting))
 
 
 def amend(act: Action, stored: Roll) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.services.games.realm import sheet as sheets
 from bot.services.games.realm import wounds
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Fortune
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Waiting
 from bot.services.table import roster, rounds
@@ -38,8 +39,9 @@ def burn(act: Action, ref: Ref | None = None) -> None:
     character = _dying(act, ref)
     character.set_fate(character.fate.burn())
     character.hits_at_zero = 0
-    if scene := rounds.of(act, character):
-        act.venue, character.state = scene.channel_id, "knocked out"
+    act.about(Fortune([character]))
+    if rounds.of(act, character):
+        character.state = "knocked out"
         after = "is knocked out, safe, and will wake when the scene ends"
     else:
         sheets.set_wounds(character, WAKING_WOUNDS)
@@ -58,13 +60,13 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
     if not has_fate(act, character):
         raise Refusal(f"{character.name} has no fate dice.")
     character.set_fate(character.fate.burn())
-    act.tell(f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.")
+    act.tell(f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.", Fortune([character]))
 
 
 def accept(act: Action, ref: Ref | None = None) -> None:
     character = _dying(act, ref)
     character.state = "dead"
-    rounds.go_to(act, character)
+    act.about(Fortune([character]))
     act.tell(f"{character.name} is dead.")
     act.hint("Their player can make a new character, and the GM can pass their domain on with /domain give.")
 

@@ -1,6 +1,7 @@
 """Realm's rerolls, and putting their effects in place of the first roll's."""
 
 from dataclasses import replace
+from typing import Self
 
 from bot.services.games.realm import checks, combat, dispels, magic, wounds
 from bot.services.spine.action import Action
@@ -18,10 +19,21 @@ from rules.realm.magic import Cast
 
 
 class FateChoice(Shown, kind="fate choice"):
+    upgrades = (lambda data: data | {"works": None, "hidden_value": False},)
+
     roll_id: int
     who: str
     first: Cast
     second: Cast
+    # Whether each works, where the casting value has been taken out of them.
+    works: tuple[bool, bool] | None = None
+    hidden_value: bool = False
+
+    def masked(self) -> Self:
+        if not self.hidden_value or self.works:
+            return self
+        first, second = map(magic.without_value, (self.first, self.second))
+        return replace(self, first=first, second=second, works=(self.first.works, self.second.works))
 
 
 def reroll(stored: Roll, dice: Dice) -> Rerolled[Result]:
@@ -33,10 +45,11 @@ def reroll(stored: Roll, dice: Dice) -> Rerolled[Result]:
     return result
 
 
-def choice(stored: Roll, character: Character) -> FateChoice:
+def choice(seat: Seat, stored: Roll, character: Character) -> FateChoice:
     assert isinstance(stored.result, Cast)
     assert stored.second
-    return FateChoice(stored.id, character.name, stored.result, stored.second)
+    hidden = character.hidden or magic.hides_value(seat, seat.get(Casting, stored.subject))
+    return FateChoice(stored.id, character.name, stored.result, stored.second, hidden_value=hidden)
 
 
 def is_pressing(stored: Roll) -> bool:

@@ -3,6 +3,7 @@
 import re
 
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Directed, Sheet
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.table import roster
 from bot.store.models.characters import Character
@@ -26,7 +27,8 @@ def describe_rune(rune: Rune) -> str:
     return f"{name} ({effects})" if effects else name
 
 
-def describe(item: Item) -> str:
+def describe(item: Item, runes: bool) -> str:
+    """A rune comes of a sealed order, so it is named only to whoever holds the item."""
     value = {
         "weapon": f"{Weapon(item.value, item.strong)}, {'ranged' if item.ranged else 'melee'}",
         "armor": f"armor {item.value}",
@@ -34,8 +36,12 @@ def describe(item: Item) -> str:
         "other": "",
     }[item.kind]
     quality = "" if item.quality == "normal" else f"{item.quality} quality"
-    details = ", ".join(filter(None, [value, quality, *map(describe_rune, item.runes)]))
+    details = ", ".join(filter(None, [value, quality, *map(describe_rune, item.runes if runes else ())]))
     return f"{item.name} ({details})" if details else item.name
+
+
+def _told(act: Action, holder: Character, item: Item) -> str:
+    return describe(item, runes=act.may_name(holder, None))
 
 
 def armor(seat: Seat, character: Character) -> int:
@@ -80,11 +86,13 @@ def add(
     quality: Quality,
     ranged: bool | None,
     character: str | None,
+    announce: bool = False,
 ) -> None:
     """Gear for an NPC also goes to its numbered copies."""
     holder = _carrier(act, character)
     roster.check_editable(act, holder)
     label = names.name(name, "An item's name")
+    act.about(Sheet([holder], announced=announce))
     for each in (holder, *roster.copies(act, holder)):
         if each is not holder and named(act.all(Item, character_id=each.id), label):
             continue
@@ -94,9 +102,7 @@ def add(
         _put_in_hand(act, item, each)
         act.add(item)
         if each is holder:
-            act.tell(
-                f"{holder.name} gains {describe(item)}{', worn' if item.worn else ''}.", roster.sheet_audience(holder)
-            )
+            act.tell(f"{holder.name} gains {_told(act, holder, item)}{', worn' if item.worn else ''}.")
 
 
 def edit(
@@ -111,7 +117,8 @@ def edit(
     item.ranged = item.ranged if ranged is None else ranged and item.kind == "weapon"
     if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
         raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
-    act.tell(f"{holder.name} now has {describe(item)}.", roster.sheet_audience(holder))
+    act.about(Sheet([holder], naming=[item]))
+    act.tell(f"{holder.name} now has {_told(act, holder, item)}.")
 
 
 def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
@@ -123,7 +130,8 @@ def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
         for other in act.all(Item, character_id=holder.id, kind=item.kind, worn=True):
             other.worn = False
     item.worn = worn
-    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {describe(item)}.", roster.sheet_audience(holder))
+    act.about(Sheet([holder], naming=[item]))
+    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_told(act, holder, item)}.")
 
 
 def give(act: Action, name: str, to: str, character: str | None) -> None:
@@ -136,14 +144,15 @@ def give(act: Action, name: str, to: str, character: str | None) -> None:
     if not receiver.member_id and not act.is_gm:
         raise Refusal("Only the GM moves gear to an NPC.")
     _put_in_hand(act, item, receiver)
-    act.tell(f"{holder.name} gives {describe(item)} to {receiver.name}.", roster.stage_audience(act, holder, receiver))
+    act.about(Directed([holder, receiver], naming=[item]))
+    act.tell(f"{holder.name} gives {_told(act, receiver, item)} to {receiver.name}.")
 
 
 def remove(act: Action, name: str, character: str | None) -> None:
     holder = _carrier(act, character)
     item = find(act, holder, name)
     act.remove(item)
-    act.tell(f"{holder.name} no longer has {item.name}.", roster.sheet_audience(holder))
+    act.tell(f"{holder.name} no longer has {item.name}.", Sheet([holder], naming=[item]))
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

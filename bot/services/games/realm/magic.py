@@ -7,12 +7,12 @@ from typing import Self
 from bot.services.games.realm import curses, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Deed, InScene
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.realm import Blow, Casting, Item, Spell, Trait
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
@@ -25,6 +25,8 @@ from rules.realm.odds import CastOdds
 
 
 class SpellCast(Shown, kind="cast"):
+    upgrades = (lambda data: data | {"hidden_value": False},)
+
     casting_id: int
     who: str
     spell: str
@@ -37,9 +39,22 @@ class SpellCast(Shown, kind="cast"):
     hidden: bool = False
     dispellable: bool = False
     reroll: Reroll | None = None
+    # Whether it dispels the spell of a caster whose numbers are hidden.
+    hidden_value: bool = False
 
     def masked(self) -> Self:
-        return replace(self, cast=None) if self.hidden else self
+        if self.hidden:
+            return replace(self, cast=None)
+        return replace(self, cast=without_value(self.cast)) if self.cast and self.hidden_value else self
+
+
+def without_value(roll: Cast) -> Cast:
+    return replace(roll, casting_value=0)
+
+
+def hides_value(seat: Seat, casting: Casting) -> bool:
+    countered = seat.peek(Casting, casting.counters)
+    return countered is not None and seat.get(Character, countered.caster_id).hidden
 
 
 class SpellOdds(Shown):
@@ -98,10 +113,7 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
         if spells >= magic.SPELLS_A_ROUND and not act.is_gm:
             raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
         rounds.spend(act, scene, wizard, "spell")
-    elif roster.stage_audience(act, wizard, aimed_at or wizard) == GMS:
-        act.audience = GMS
-    else:
-        act.keep_to_the_room()
+    act.about(InScene(scene) if scene else Deed([wizard, aimed_at or wizard]))
     modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
     casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
     if aimed_at:
@@ -119,8 +131,7 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
 
 def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene | None) -> Casting:
     act.relies_on(wizard, "power", at_least=len(roll.faces))
-    casting = Casting(caster_id=wizard.id, spell_id=spell.id, since=act.now, cast=roll, audience=act.audience)
-    casting.channel_id = act.venue or act.caller.channel_id
+    casting = Casting(caster_id=wizard.id, spell_id=spell.id, since=act.now, cast=roll)
     if scene:
         casting.scene_id, casting.round = scene.id, scene.round
     return act.add(casting)
@@ -147,6 +158,7 @@ def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
             wizard.hidden,
             dispellable,
             reroll,
+            hides_value(act, casting),
         )
     )
 

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from bot.services.games.realm import gear
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, InScene
+from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Remark
 from bot.services.table import current_turn, orders, roster
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.realm import Item
 from bot.store.models.scenes import Move, Presence, Scene
 from bot.store.models.turns import Order
@@ -47,7 +48,7 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
             Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
         )
         act.remove(presence)
-        act.notify([left], scene.channel_id or act.table_channel_id, [GMS])
+        act.mail.send([left], InScene(scene), [THE_GMS])
     act.relies_on(smith, "rune_lore", at_least=1)
     order = orders.place(
         act, turn, smith, "first", f"Inscribe the {'master ' if master else ''}word {rune.word} on {item.name}"
@@ -72,7 +73,7 @@ def rule(act: Action, smith: Ref, succeeds: int, bonus: int = 0, modifier: int =
         order.rune, bonus=within("The bonus", bonus, -99, 99), modifier=within("The modifier", modifier, -100, 100)
     )
     order.failed, order.resolved = not succeeds, True
-    act.tell(f"When the turn closes: {outlook(act, order)}", GMS)
+    act.tell(f"When the turn closes: {outlook(act, order)}", PREPARATION)
 
 
 def _obstacle(seat: Seat, order: Order) -> str:

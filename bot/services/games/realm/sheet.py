@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster, sheet_numbers
@@ -37,6 +38,7 @@ class RealmSheet(Shown):
     traits: Sequence[Trait]
     spells: Sequence[Spell]
     under: Sequence[str]
+    with_runes: bool
 
 
 class StatsRolled(Shown, kind="stats rolled"):
@@ -62,7 +64,8 @@ def set_wounds(character: Character, value: int) -> None:
 
 
 def known_spells(seat: Seat, character: Character) -> list[Spell]:
-    spells = (seat.peek(Spell, lore.spell_id) for lore in seat.all(Lore, character_id=character.id, known=True))
+    learned = seat.all(Lore, character_id=character.id, known=True)
+    spells = (seat.peek(Spell, lore.spell_id) for lore in seat.known(character, learned))
     return [spell for spell in spells if spell]
 
 
@@ -71,9 +74,15 @@ def view(seat: Seat, character: Character) -> RealmSheet:
     under = [
         seat.get(Spell, each.spell_id).name for each in lasting if (each.target_id or each.caster_id) == character.id
     ]
-    items, traits = seat.all(Item, character_id=character.id), seat.all(Trait, character_id=character.id)
     return RealmSheet(
-        character, wounds(character), max_wounds(character), items, traits, known_spells(seat, character), under
+        character,
+        wounds(character),
+        max_wounds(character),
+        seat.known(character, seat.all(Item, character_id=character.id)),
+        seat.known(character, seat.all(Trait, character_id=character.id)),
+        known_spells(seat, character),
+        under,
+        with_runes=seat.runs(character),
     )
 
 
@@ -85,7 +94,7 @@ def health(character: Character) -> str:
 
 
 def brief(seat: Seat, character: Character) -> str:
-    conditions = [each.name for each in seat.all(Trait, character_id=character.id) if each.ends]
+    conditions = [each.name for each in seat.known(character, seat.all(Trait, character_id=character.id)) if each.ends]
     fate = [f"Fate {character.fate}"] if character.is_pc else []
     return " · ".join([f"Wounds {wounds(character)}/{max_wounds(character)}", *fate, *conditions])
 
@@ -131,10 +140,11 @@ def roll_stats(act: Action, ref: Ref | None = None) -> None:
     roster.check_editable(act, character)
     if character.rolled:
         raise Refusal(f"{character.name}'s stats have been rolled, and they are rolled only once.")
+    act.about(Sheet([character]))
     faces = sheet.roll_stats(act.dice)
     _set_stats(character, {name: sheet.rolled_stat(pair) for name, pair in faces.items()})
     character.rolled = True
-    act.record(StatsRolled(character.name, faces), roster.sheet_audience(character))
+    act.record(StatsRolled(character.name, faces))
 
 
 def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new: bool) -> list[str]:

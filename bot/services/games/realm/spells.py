@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Sheet
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.journal import GMS
 from bot.store.models.realm import Lore, Offer, Spell
 from rules import names
 from rules.errors import Refusal, within
@@ -72,7 +72,7 @@ def write(
         spell.damage, spell.per_die = read_damage(damage)
     spell.lasting = spell.lasting if lasting is None else lasting
     spell.ease_in_armor = spell.ease_in_armor if ease_in_armor is None else ease_in_armor
-    act.tell(f"{spell.name} is {verb}: {describe(spell)}.", GMS)
+    act.tell(f"{spell.name} is {verb}: {describe(spell)}.", PREPARATION)
 
 
 def _listed(seat: Seat, name: str) -> Spell:
@@ -81,7 +81,11 @@ def _listed(seat: Seat, name: str) -> Spell:
 
 def _learn(act: Action, wizard: Character, spell: Spell) -> None:
     lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id)
-    (lore or act.add(Lore(character_id=wizard.id, spell_id=spell.id))).known = True
+    if lore:
+        lore.known = True
+        act.remake(lore)
+    else:
+        act.add(Lore(character_id=wizard.id, spell_id=spell.id))
     _close_empty_offer(act, wizard)
 
 
@@ -98,12 +102,13 @@ def grant(act: Action, character: str, name: str, forget: bool = False) -> None:
     lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id, known=True)
     if bool(lore) != forget:
         raise Refusal(f"{wizard.name} {'does not know' if forget else 'already knows'} {spell.name}.")
+    act.about(Sheet([wizard], naming=[lore]))
     if lore:
         act.remove(lore)
     else:
         for each in (wizard, *roster.copies(act, wizard)):
             _learn(act, each, spell)
-    act.tell(f"{wizard.name} {'forgets' if forget else 'learns'} {spell.name}.", roster.sheet_audience(wizard))
+    act.tell(f"{wizard.name} {'forgets' if forget else 'learns'} {spell.name}.")
 
 
 def offer(act: Action, character: str, spells: str, picks: int) -> None:
@@ -119,11 +124,12 @@ def offer(act: Action, character: str, spells: str, picks: int) -> None:
         raise Refusal(f"Name at least one spell that {wizard.name} does not know yet.")
     within("The number to pick", picks, 1, len(offered))
     act.remove(*act.all(Offer, character_id=wizard.id), *act.all(Lore, character_id=wizard.id, known=False))
+    act.about(Sheet([wizard]))
     act.add(Offer(character_id=wizard.id, picks=picks, since=act.now))
     for spell in offered:
         act.add(Lore(character_id=wizard.id, spell_id=spell.id, known=False))
     act.ping(wizard.member_id)
-    act.record(SpellsOffered(wizard.id, wizard.name, picks), roster.sheet_audience(wizard))
+    act.record(SpellsOffered(wizard.id, wizard.name, picks))
 
 
 def choices(seat: Seat, character: Ref | None = None) -> SpellChoice:
@@ -142,8 +148,9 @@ def pick(act: Action, character_id: int, spell_id: int) -> None:
     if spell is None or standing is None:
         raise Refusal("That spell is not on offer any more. /spell pick shows what is.")
     standing.picks -= 1
+    act.about(Sheet([wizard], naming=[act.first(Lore, character_id=wizard.id, spell_id=spell.id)]))
     _learn(act, wizard, spell)
-    act.tell(f"{wizard.name} learns {spell.name}.", roster.sheet_audience(wizard))
+    act.tell(f"{wizard.name} learns {spell.name}.")
     if act.first(Offer, character_id=wizard.id):
         act.whisper(choices(act, wizard.id))
 

@@ -2,6 +2,7 @@
 
 from bot.services.games.realm import checks
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.table import roster
 from bot.services.table.rolling import MAX_MODIFIER
@@ -37,20 +38,23 @@ def give(
     ends: Ends | None = None,
     reroll: bool = False,
     ease_in_armor: bool = False,
+    announce: bool = False,
 ) -> None:
     """Giving one of the same name again replaces it."""
     act.need_gm("give talents and conditions")
     act.need_game("realm", "talents or conditions")
-    for each in roster.several(act, character):
+    for each in roster.addressed(act, character):
         traits = act.all(Trait, character_id=each.id)
         trait = named(traits, name)
+        act.about(Sheet([each], character is None, announce, naming=[] if announce else [trait]))
         if trait is None:
             check_room(traits, MAX_TRAITS, "talents and conditions on a sheet")
             trait = act.add(Trait(character_id=each.id, name=names.name(name)))
         trait.stat = _stat(each, stat) if stat else ""
         trait.modifier = within("A modifier", modifier, -MAX_MODIFIER, MAX_MODIFIER)
         trait.ends, trait.reroll, trait.ease_in_armor = ends, reroll, ease_in_armor
-        act.tell(f"{each.name} gains {describe(trait)}.", roster.sheet_audience(each))
+        act.remake(trait)
+        act.tell(f"{each.name} gains {describe(trait)}.")
 
 
 def _stat(character: Character, typed: str) -> str:
@@ -65,14 +69,14 @@ def lift(act: Action, character: str, name: str) -> None:
         raise Refusal(f"{found.name} has no talents or conditions.")
     trait = act.pick(Trait, name, traits, "/sheet lists them.")
     act.remove(trait)
-    act.tell(f"{found.name} loses {trait.name}.", roster.sheet_audience(found))
+    act.tell(f"{found.name} loses {trait.name}.", Sheet([found], naming=[trait]))
 
 
-def expire(act: Action, character: Character, ends: Ends) -> list[str]:
+def expire(act: Action, character: Character, ends: Ends) -> list[Trait]:
     over = act.all(Trait, character_id=character.id, ends=ends)
     if over:
         act.remove(*over)
-    return [each.name for each in over]
+    return over
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

@@ -6,9 +6,10 @@ from typing import Self
 from bot.services.games.realm import gear
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Fortune
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import rolling, roster, rounds
+from bot.services.table import rolling, roster
 from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character, State
 from bot.store.models.realm import Blow
@@ -135,9 +136,9 @@ def take_back(act: Action, blow: Blow) -> None:
     _show_health(act, target)
 
 
-def _show_health(act: Action, target: Character, to: int | None = None) -> None:
+def _show_health(act: Action, target: Character) -> None:
     health = sheets.wounds(target), sheets.max_wounds(target)
-    act.record(Wounded(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden), to)
+    act.record(Wounded(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden))
 
 
 def _later(seat: Seat, blow: Blow) -> list[Blow]:
@@ -161,13 +162,11 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
     act.need_gm("deal flat damage")
     act.need_game("realm", "wounds. Use /gm goal")
     within("Damage", amount, 0, sheets.MAX_WOUNDS)
-    targets = roster.several(act, character)
-    act.audience = roster.stage_audience(act, *targets)
-    for target in targets:
+    for target in roster.several(act, character):
         roster.check_in_play(target)
         if target.state != "up":
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
-        rounds.go_to(act, target)
+        act.about(Fortune([target]))
         blow = aim(act, None, target, (Modifier("GM", amount),))
         soak = blow.damage
         blow.damage = replace(
@@ -188,14 +187,14 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
         most = sheets.max_wounds(target)
         healed = most if amount is None else within("Healing", amount, 1, sheets.MAX_WOUNDS)
         sheets.set_wounds(target, min(most, sheets.wounds(target) + healed))
-        audience = roster.stage_audience(act, target)
-        rounds.go_to(act, target)
-        act.tell(f"{target.name} is healed{'' if amount is None else ' by ' + names.count(amount, 'wound')}.", audience)
-        _show_health(act, target, audience)
+        act.about(Fortune([target], to_the_party=character is None))
+        act.tell(f"{target.name} is healed{'' if amount is None else ' by ' + names.count(amount, 'wound')}.")
+        _show_health(act, target)
 
 
-def rest(act: Action, character: Character) -> str:
+def rest(act: Action, character: Character) -> None:
     if character.state in ("dying", "dead"):
-        return f"{character.name} is {character.state}, and rest does not help."
+        act.tell(f"{character.name} is {character.state}, and rest does not help.")
+        return
     sheets.set_wounds(character, sheets.max_wounds(character))
-    return f"{character.name} rests, and is back to full wounds."
+    act.tell(f"{character.name} rests, and is back to full wounds.")

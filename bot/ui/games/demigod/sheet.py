@@ -42,9 +42,9 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
             PROPOSE.button("Propose abilities", character.id),
             EDIT_STATS.button("Edit stats", character.id) if spare > 0 or character.standing != "approved" else None,
         )
-    if demigod.abilities:
+    if shown.abilities:
         card.rule()
-    for ability in sorted(demigod.abilities, key=lambda each: (-each.ranks, each.review == "rejected")):
+    for ability in sorted(shown.abilities, key=lambda each: (-each.ranks, each.review == "rejected")):
         terms = _terms(ability)
         card.line(Strong(f"{ability.name} {ability.ranks}"), f" · {terms}" if terms else "")
         card.small(ability.description or ability.proposed)

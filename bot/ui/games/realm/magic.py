@@ -43,11 +43,11 @@ router.in_inbox("dispel", "Decide", DISPEL_RULING)
 
 
 def working(cast: Cast) -> tuple[Strong, str]:
-    """`11 vs 12` and ` · 6 6, armor −1`."""
+    """`11 vs 12` and ` · 6 6, armor −1`. A casting value that is hidden is 0."""
     parts = [" ".join(map(str, cast.faces)), *(f"{each.source} {names.signed(each.amount)}" for each in cast.modifiers)]
-    return Strong(f"{number(cast.total)} vs {cast.casting_value}"), f" · {', '.join(parts)}" + (
-        f" · must exceed {cast.casting_value}" if cast.dispelling else ""
-    )
+    value = cast.casting_value or "a hidden value"
+    exceed = f" · must exceed {value}" if cast.dispelling and cast.casting_value else ""
+    return Strong(f"{number(cast.total)} vs {value}"), f" · {', '.join(parts)}{exceed}"
 
 
 @draw.register
@@ -109,6 +109,7 @@ def _dispel_ruling(shown: DispelRuling, card: Card) -> None:
 def _choice(shown: FateChoice, card: Card) -> None:
     card.title(f"Which roll does {shown.who} keep?", "ask")
     for second, cast in enumerate((shown.first, shown.second)):
-        gist = f"{'Works' if cast.works else 'Fails'}, with {'a ' + cast.curse if cast.curse else 'no Curse'}"
+        works = shown.works[second] if shown.works else cast.works
+        gist = f"{'Works' if works else 'Fails'}, with {'a ' + cast.curse if cast.curse else 'no Curse'}"
         button = CHOOSE.button(f"Keep the {'second' if second else 'first'}", shown.roll_id, second)
         card.item(button, Line((gist,), "strong"), Line(working(cast)))

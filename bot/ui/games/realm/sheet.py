@@ -42,7 +42,9 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not (character.rolled or character.frozen):
         card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
-    _section(card, "Gear", [gear.describe(item) + (", worn" if item.worn else "") for item in shown.items])
+    _section(
+        card, "Gear", [gear.describe(item, shown.with_runes) + (", worn" if item.worn else "") for item in shown.items]
+    )
     _section(card, "Talents", [traits.describe(each) for each in shown.traits if not each.ends])
     _section(
         card,

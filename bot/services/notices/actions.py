@@ -1,0 +1,97 @@
+"""What people do about notices: opening a sealed one, seeing to one that failed, and withdrawing those undone."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.services.spine import hearing, sources
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Correction
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Remark, Shown, Waiting, load
+from bot.store.models.audiences import GMS
+from bot.store.models.outbox import Notice
+from rules.errors import Refusal
+
+
+def withdraw(act: Action, entries: Sequence[int]) -> None:
+    """Cancel the unsent notices of undone entries, and correct the sent ones where they were read."""
+    sent: dict[int, list[Notice]] = {}
+    for notice in act.query(Notice, Notice.entry.in_(entries), Notice.topic == ""):
+        if notice.sent_to and notice.message_ids:
+            sent.setdefault(notice.sent_to, []).append(notice)
+        act.remove(notice)
+    for notices in sent.values():
+        undone = ", ".join(f"#{number}" for number in sorted({notice.entry for notice in notices}))
+        said = Remark(f"Correction: the GM has undone {undone}. Disregard what was posted here for it.")
+        act.mail.send([said], Correction(notices[0]))
+
+
+def _is_for(seat: Seat, notice: Notice) -> bool:
+    return notice.sealed and notice.audience in (seat.member_id, GMS if seat.is_gm else None)
+
+
+def open_notice(act: Action, notice_id: int) -> None:
+    """Everything that is sealed for the presser and not yet opened, whosever button it was."""
+    pressed = act.peek(Notice, notice_id)
+    notices = [each for each in act.all(Notice, flagged=True) if each.unopened and _is_for(act, each)]
+    if pressed and pressed.sealed and pressed not in notices and (_is_for(act, pressed) or (act.is_gm and not notices)):
+        notices.insert(0, pressed)
+    if not notices:
+        why = "is for someone else" if pressed and pressed.sealed else "has been withdrawn"
+        raise Refusal(f"That notice {why}. /inbox lists what waits on you.")
+    for notice in notices:
+        for stored in notice.shown:
+            act.whisper(load(stored))
+        act.whisper(Hint(f"From entry #{notice.entry}."))
+        if _is_for(act, notice):
+            notice.unread, notice.unopened = "", False
+            notice.flag()
+
+
+class Undelivered(Shown):
+    notice_id: int
+    entry: int
+    channel_id: int | None
+    failure: str
+
+
+def _failed(seat: Seat, notice_id: int) -> Notice:
+    seat.need_gm("see to failed deliveries")
+    notice = seat.peek(Notice, notice_id)
+    if notice is None or not notice.failure:
+        raise Refusal("That notice no longer needs you: it was delivered, dismissed or withdrawn.")
+    return notice
+
+
+def undelivered(seat: Seat, notice_id: int) -> Undelivered:
+    notice = _failed(seat, notice_id)
+    return Undelivered(notice.id, notice.entry, notice.channel_id or notice.private_channel_id, notice.failure)
+
+
+def retry(act: Action, notice_id: int, here: int = 0) -> None:
+    """Send it again. `here` moves it to this channel, where a sealed notice is only a ping."""
+    notice = _failed(act, notice_id)
+    if here and not notice.sealed and not hearing.among(act.room.present, hearing.players_behind(act, notice.audience)):
+        raise Refusal("That notice is private, and others can read this place. Retry it, or post it where they cannot.")
+    if here:
+        notice.channel_id, notice.private_channel_id = act.caller.channel_id, None
+    act.mail.resend(notice)
+    notice.failure, notice.unopened = "", notice.unopened or (notice.sealed and bool(here))
+    notice.flag()
+    act.whisper(Remark("Sending it again. If it fails, it will be back in your /inbox."))
+
+
+def dismiss(act: Action, notice_id: int) -> None:
+    notice = _failed(act, notice_id)
+    notice.due, notice.failure = None, ""
+    notice.flag()
+    act.whisper(Remark("Dismissed. What it said is still in /log."))
+
+
+@sources.inbox
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for notice in seat.all(Notice, flagged=True):
+        if notice.unread and _is_for(seat, notice):
+            yield Waiting("notice", notice.unread, notice.created, (notice.id,))
+        if notice.failure and seat.is_gm:
+            text = f"A notice for #{notice.entry} was not delivered. {notice.failure}"
+            yield Waiting("undelivered", text, notice.created, (notice.id,))

@@ -1,0 +1,24 @@
+"""Who may read a private channel, and who must not."""
+
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+
+
+class Readers(Shown):
+    # People and roles: the GMs, the channel's player, and any whom a GM has trusted with it.
+    allowed: frozenset[int]
+    # The other players, who must be shut out unless they hold the GM role.
+    other_players: frozenset[int]
+    gm_role_id: int | None
+
+
+def readers_of(seat: Seat, member_id: int | None, channel_id: int | None) -> Readers:
+    """For a player's channel or, with no player, the GMs'."""
+    campaign, members = seat.campaign, seat.all(Member)
+    playing = {character.member_id for character in seat.all(Character, retired=False)}
+    allowed = {each.user_id for each in members if each.is_gm or each.id == member_id}
+    others = {each.user_id for each in members if each.id in playing} - allowed
+    allowed |= {campaign.gm_role_id, *campaign.trusted.get(channel_id or 0, ())}
+    return Readers(frozenset(filter(None, allowed)), frozenset(filter(None, others)), campaign.gm_role_id)

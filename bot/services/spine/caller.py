@@ -1,0 +1,67 @@
+"""All that the services know of Discord: who is asking, and where."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Viewers:
+    """Who can view a channel, leaving out bots, and administrators, who always can."""
+
+    everyone: bool
+    # Those who are let in, if not everyone is. `managers` are those of the roles that can manage the server.
+    roles: frozenset[int] = frozenset()
+    managers: frozenset[int] = frozenset()
+    users: frozenset[int] = frozenset()
+    # The roles and people who are shut out by name.
+    barred: frozenset[int] = frozenset()
+
+
+class WhoIsHere(Exception):
+    """Asks for the job to be run again, with `Caller.present` saying which of these people can read the place."""
+
+    def __init__(self, user_ids: Collection[int]) -> None:
+        super().__init__()
+        self.user_ids = user_ids
+
+
+@dataclass(frozen=True)
+class Caller:
+    """One interaction."""
+
+    guild_id: int
+    now: datetime
+    user_id: int = 0
+    name: str = ""
+    channel_id: int = 0
+    # A thread's channel, and the category above that.
+    parent_id: int | None = None
+    category_id: int | None = None
+    in_private_thread: bool = False
+    role_ids: frozenset[int] = frozenset()
+    manages_server: bool = False
+    interaction_id: int | None = None
+    # A button says which campaign it is for. A command leaves that to the channel.
+    campaign_id: int | None = None
+
+    # Who can view a channel of this guild, or None if that cannot be told, as for a private thread.
+    viewers: Callable[[int], Viewers | None] = lambda _: Viewers(everyone=True)
+    # What stops the bot from posting here, and its cure. A reply always gets through.
+    obstacle: str = ""
+    # The players who can read this place, once Discord has been asked.
+    present: frozenset[int] | None = None
+
+    @property
+    def places(self) -> list[int]:
+        """From the narrowest to the widest."""
+        return [place for place in (self.channel_id, self.parent_id, self.category_id) if place]
+
+
+@dataclass(frozen=True)
+class Person:
+    """A Discord user whom the caller named."""
+
+    user_id: int
+    name: str
+    is_bot: bool = False

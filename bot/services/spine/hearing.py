@@ -1,0 +1,162 @@
+"""The one place that decides who hears an event and where it is posted. When in doubt, it is private."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.spine import concerns
+from bot.services.spine.concerns import Concern
+from bot.services.spine.rooms import Players, Room, players_in, players_of
+from bot.services.spine.seat import Seat, insert
+from bot.store.models.audiences import GMS, PUBLIC, Group, HasAudience, HasVenue
+from bot.store.models.characters import Character
+from bot.store.models.scenes import Presence, Scene
+
+NOBODY: Players = frozenset()
+
+
+@dataclass(frozen=True)
+class Hearing:
+    # Who may ever know of it besides the GMs, or None for everyone.
+    players: Players | None
+    # Where it is posted for all there to read. With no channel it is in the caller's private reply.
+    channel_id: int | None = None
+    # Those of its hearers, and GMS for the GMs, who are sent it in private, and its line in their inbox.
+    recipients: frozenset[int] = frozenset()
+    label: str = ""
+
+    def includes(self, member_id: int) -> bool:
+        return self.players is None or member_id == GMS or member_id in self.players
+
+
+def among(some: Players | None, others: Players | None) -> bool:
+    return others is None or (some is not None and some <= others)
+
+
+def players_behind(seat: Seat, audience: int) -> Players | None:
+    if audience in (PUBLIC, GMS):
+        return None if audience == PUBLIC else NOBODY
+    group = seat.peek(Group, audience)
+    return frozenset(group.members if group else [audience])
+
+
+def audience(seat: Seat, players: Players | None) -> int:
+    """The number by which these players are stored. Several become a group, which is made if it is new."""
+    if players is None:
+        return PUBLIC
+    if len(players) < 2:
+        return next(iter(players), GMS)
+    members = tuple(sorted(players))
+    known = next((group for group in seat.all(Group) if group.members == members), None)
+    return (known or insert(seat, Group(members=members))).id
+
+
+def decide(room: Room, concern: Concern) -> Hearing:
+    hearing = _unnarrowed(room, concern)
+    owners = players_of(*getattr(concern, "characters", ())) | room.speaker
+    for thing in filter(None, concern.naming):
+        knowing = players_behind(room.seat, thing.audience)
+        if knowing is not None and not among(hearing.players, knowing | owners):
+            players = knowing if hearing.players is None else knowing & hearing.players
+            hearing = _in_private(room, players | owners, owners)
+    return hearing
+
+
+def keepers(room: Room, concern: Concern) -> Players | None:
+    """Who may know of a new thing. Nobody is told of an NPC's, but one made at the table is no secret."""
+    if isinstance(concern, concerns.Directed) and not any(each.is_pc for each in concern.characters):
+        return decide(room, concerns.Speech(naming=concern.naming)).players
+    return decide(room, concern).players
+
+
+def _unnarrowed(room: Room, concern: Concern) -> Hearing:
+    match concern:
+        case concerns.Deed(characters):
+            return _offstage(room, characters) or _here(room)
+        case concerns.Directed():
+            return _directed(room, concern)
+        case concerns.InScene(scene):
+            return _in_scene(room, scene)
+        case concerns.Sequel(of, label):
+            return _sequel(room, of, label)
+        case concerns.Verdict():
+            return Hearing(None, room.channel_id)
+        case concerns.News(turn):
+            return Hearing(None, (turn and turn.channel_id) or room.table_channel_id)
+        case concerns.Prompt(turn):
+            at_the_table = _unnarrowed(room, concerns.News(turn)).channel_id
+            return Hearing(None, room.seat.campaign.gm_channel_id or at_the_table)
+        case concerns.Correction(of):
+            return Hearing(None, of.sent_to)
+        case concerns.Secret(member_id, label):
+            player = frozenset(filter(None, [member_id]))
+            return Hearing(player, None, _absent(room, player | {GMS}), label)
+        case concerns.Affairs(member_id):
+            return Hearing(frozenset(filter(None, [member_id])))
+    return _here(room)
+
+
+def _here(room: Room) -> Hearing:
+    return Hearing(room.listeners, room.channel_id)
+
+
+def _absent(room: Room, wanted: frozenset[int]) -> frozenset[int]:
+    return wanted - {room.seat.member_id, GMS if room.seat.is_gm else room.seat.member_id}
+
+
+def _in_private(room: Room, players: Players, told: frozenset[int], label: str = "") -> Hearing:
+    """Posted here if that reaches those who must be told and nobody else. Otherwise they are each sent it."""
+    if not room.is_table and among(room.present, players) and among(told - {GMS}, room.present):
+        return Hearing(players, room.channel_id)
+    return Hearing(players, None, _absent(room, told), label)
+
+
+def _scene_of(seat: Seat, characters: Sequence[Character]) -> Scene | None:
+    """The scene that they are all in."""
+    presences = (seat.first(Presence, character_id=each.id) for each in characters)
+    scene_ids = {each.scene_id if each else None for each in presences}
+    return seat.peek(Scene, scene_ids.pop()) if len(scene_ids) == 1 else None
+
+
+def _in_scene(room: Room, scene: Scene) -> Hearing:
+    if not scene.private:
+        return Hearing(None, scene.channel_id or room.table_channel_id)
+    players = players_in(room.seat, scene) | room.speaker
+    return Hearing(players, scene.channel_id) if scene.channel_id else _in_private(room, players, players)
+
+
+def _offstage(room: Room, characters: Sequence[Character]) -> Hearing | None:
+    """An NPC whom no player runs is known only to those who can watch its scene. None if all here know them all."""
+    for npc in (each for each in characters if not each.is_pc and not each.member_id):
+        scene = _scene_of(room.seat, [npc])
+        if scene is None:
+            return _in_private(room, room.speaker, NOBODY)
+        if not among(room.listeners, (watching := _in_scene(room, scene)).players):
+            return watching
+    return None
+
+
+def _directed(room: Room, concern: concerns.Directed) -> Hearing:
+    characters, owners = concern.characters, players_of(*concern.characters)
+    if isinstance(concern, concerns.Sheet) and not any(each.is_pc for each in characters) and not concern.announced:
+        return Hearing(owners)
+    scene = _scene_of(room.seat, characters)
+    if scene and isinstance(concern, concerns.Fortune):
+        return _in_scene(room, scene)
+    if concern.announced or (concern.to_the_party and room.kind == "gms"):
+        return Hearing(None, room.table_channel_id)
+    if unseen := _offstage(room, characters):
+        return unseen
+    if scene and scene.private and room.kind == "gms":
+        return _in_scene(room, scene)
+    if among(owners, room.listeners) and (owners or room.kind != "gms"):
+        return _here(room)
+    return _in_private(room, owners | room.speaker, owners, f"Word of {characters[0].name}")
+
+
+def _sequel(room: Room, of: HasAudience, label: str) -> Hearing:
+    players, channel_id = players_behind(room.seat, of.audience), of.channel_id if isinstance(of, HasVenue) else None
+    if players is None:
+        return Hearing(None, channel_id or room.table_channel_id)
+    if channel_id and not room.is_open(channel_id):
+        return Hearing(players | room.speaker, channel_id)
+    return _in_private(room, players | room.speaker, players | {GMS}, label)

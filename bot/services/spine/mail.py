@@ -1,0 +1,98 @@
+"""An action's messages that are not its reply. They are written to the outbox, and sent once it has committed."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from bot.services.spine import hearing
+from bot.services.spine.concerns import Concern
+from bot.services.spine.hearing import Hearing
+from bot.services.spine.rooms import Room
+from bot.services.spine.seat import insert
+from bot.services.spine.shown import Shown
+from bot.store.models.audiences import GMS
+from bot.store.models.characters import Character
+from bot.store.models.outbox import Notice
+
+THE_GMS = GMS
+"""Stands for every GM among those to ping."""
+
+
+class Mail:
+    def __init__(self, room: Room, entry: int) -> None:
+        self._room, self._seat, self._entry = room, room.seat, entry
+        self.any = False
+        # Those whose hearers have been sent something already, and need not be sent the reply as well.
+        self.reached: set[tuple[frozenset[int] | None, int | None]] = set()
+        # What is for this channel, where the bot cannot post. The reply carries it instead.
+        self.for_the_reply: list[tuple[Sequence[Shown], Sequence[int]]] = []
+
+    def send(
+        self, shown: Sequence[Shown], concern: Concern, pings: Iterable[int | None] = (), pause: timedelta = timedelta()
+    ) -> list[Notice]:
+        heard = hearing.decide(self._room, concern)
+        self.reached.add((heard.players, heard.channel_id))
+        return self.deliver(shown, heard, pings, pause)
+
+    def deliver(
+        self, shown: Sequence[Shown], heard: Hearing, pings: Iterable[int | None] = (), pause: timedelta = timedelta()
+    ) -> list[Notice]:
+        if heard.channel_id is None:
+            return [
+                self._seal(shown, each, self._room.table_channel_id, heard.label, pause) for each in heard.recipients
+            ]
+        wanted = [member for member in dict.fromkeys(pings) if member and heard.includes(member)]
+        if heard.channel_id == self._room.channel_id and self._seat.caller.obstacle and not pause:
+            self.for_the_reply.append((shown, wanted))
+            return []
+        return [self._write(shown, heard.channel_id, hearing.audience(self._seat, heard.players), wanted, pause)]
+
+    def copy_to_own_channel(self, shown: Sequence[Shown], character: Character) -> None:
+        """For something that its player can always read by button. With no private channel, nothing is sent."""
+        if channel_id := self._seat.campaign.private_channels.get(character.id):
+            self._seal(shown, character.member_id or GMS, None).private_channel_id = channel_id
+
+    def schedule(self, topic: str, subject: int, concern: Concern, delay: timedelta = timedelta()) -> Notice:
+        """Have a live notice posted, or brought up to date."""
+        heard = hearing.decide(self._room, concern)
+        audience = hearing.audience(self._seat, heard.players)
+        notice = self._seat.first(Notice, topic=topic, subject=subject) or self._write((), None, audience, ())
+        notice.topic, notice.subject, notice.channel_id, notice.audience = topic, subject, heard.channel_id, audience
+        self.resend(notice, delay)
+        return notice
+
+    def resend(self, notice: Notice, delay: timedelta = timedelta()) -> None:
+        notice.due, notice.attempts, notice.revision = self._seat.now + delay, 0, notice.revision + 1
+        self.any = True
+
+    def _seal(
+        self,
+        shown: Sequence[Shown],
+        recipient: int,
+        else_in: int | None,
+        label: str = "",
+        pause: timedelta = timedelta(),
+    ) -> Notice:
+        """It goes to the recipient's private channel, or else they are pinged in `else_in`, with a button."""
+        campaign = self._seat.campaign
+        notice = self._write(shown, else_in, recipient, [recipient], pause)
+        notice.sealed, notice.unopened, notice.unread = True, else_in is not None, label
+        notice.flag()
+        if recipient == GMS:
+            notice.private_channel_id = campaign.gm_channel_id
+        else:
+            theirs = (campaign.private_channels.get(each.id) for each in self._seat.all(Character, member_id=recipient))
+            notice.private_channel_id = next(filter(None, theirs), None)
+        return notice
+
+    def _write(
+        self,
+        shown: Sequence[Shown],
+        channel_id: int | None,
+        audience: int,
+        pings: Sequence[int],
+        pause: timedelta = timedelta(),
+    ) -> Notice:
+        self.any, now = True, self._seat.now
+        notice = Notice(entry=self._entry, created=now, due=now + pause, channel_id=channel_id, audience=audience)
+        notice.shown, notice.pings = tuple(each.store() for each in shown), tuple(pings)
+        return insert(self._seat, notice)

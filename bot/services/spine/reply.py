@@ -1,0 +1,106 @@
+"""Sorts what an action has to show into its public reply, its private reply and mail for those who are elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.spine.hearing import Hearing
+from bot.services.spine.mail import Mail
+from bot.services.spine.rooms import Room
+from bot.services.spine.shown import Hint, Shown
+from bot.store.models.audiences import GMS
+from bot.store.models.campaigns import Member
+
+_KEPT_HERE = Hint("This place is private, so this stays out of the table's log. A GM can open it with /campaign bind.")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What to reply. `public` goes to the channel, and `private` to the caller alone."""
+
+    public: Sequence[Shown] = ()
+    private: Sequence[Shown] = ()
+    campaign_id: int = 0
+    number: int = 0
+    # Whether this made journal entry `number`, rather than showing the campaign as of then.
+    journaled: bool = False
+    pings: Sequence[int] = ()
+    role_pings: Sequence[int] = ()
+    has_mail: bool = False
+    # Whether the public part is for a private place, so that its ping must not say what it is.
+    in_private: bool = False
+
+
+class Reply:
+    def __init__(self, room: Room, mail: Mail) -> None:
+        self._room, self._seat, self._mail = room, room.seat, mail
+        # Each with its hearing, or None if it is for the caller alone.
+        self.parts: list[tuple[Shown, Hearing | None]] = []
+        # The events among them, which are all that someone who is sent them in private needs.
+        self.events: list[tuple[Shown, Hearing]] = []
+        self.pings: list[int] = []
+        # Send the public part through the outbox, after whatever is there already.
+        self.by_post = False
+        # The same, because anyone can read the options of a command that is answered in public.
+        self.hides_options = False
+
+    def outcome(self, journaled: bool) -> Outcome:
+        seat, here = self._seat, self._room.channel_id
+        posted: dict[Hearing, list[Shown]] = {}
+        for shown, heard in self.parts:
+            if heard and heard.channel_id:
+                posted.setdefault(heard, []).append(shown)
+        by_post = self.hides_options or self.by_post
+        direct = [heard for heard in posted if heard.channel_id == here and not by_post]
+        public = [shown for shown, heard in self.parts if heard in direct]
+        private = [shown for shown, heard in self.parts if heard not in direct and self._is_echoed(heard)]
+        pings = [member for member in self.pings if any(heard.includes(member) for heard in direct)]
+        mailed = {heard: shown for heard, shown in posted.items() if heard not in direct}
+        private += self._send(mailed, [member for member in self.pings if member not in pings])
+        for notice, members in self._mail.for_the_reply:
+            public, pings = [*public, *notice], [*pings, *members]
+        if self._is_kept_here():
+            (public or private).append(_KEPT_HERE)
+        if seat.caller.obstacle and journaled:
+            private.append(Hint(seat.caller.obstacle))
+        users, roles = self._mentions(pings)
+        campaign, in_private = seat.campaign, any(heard.players is not None for heard in direct)
+        return Outcome(
+            public, private, campaign.id, campaign.last_entry, journaled, users, roles, self._mail.any, in_private
+        )
+
+    def _is_echoed(self, heard: Hearing | None) -> bool:
+        """Whether the caller gets a private copy of something that is not in the public reply."""
+        if heard is None:
+            return True
+        follows_a_post = self.by_post and heard.channel_id == self._room.channel_id
+        return not follows_a_post and (self._seat.is_gm or heard.includes(self._seat.member_id))
+
+    def _send(self, posted: dict[Hearing, list[Shown]], pings: list[int]) -> list[Hint]:
+        """Gives what the caller may be told of it, which is only where it is bound for."""
+        hints = set()
+        for heard, shown in posted.items():
+            self._mail.deliver(shown, heard, pings)
+            pings = [member for member in pings if not heard.includes(member)]
+            if heard.channel_id != self._room.channel_id:
+                hints.add(f"This is on its way to {'the table' if heard.players is None else 'its private place'}.")
+        for heard in dict.fromkeys(heard for _, heard in self.events if heard.recipients):
+            if (heard.players, None) not in self._mail.reached:
+                self._mail.deliver([event for event, each in self.events if each == heard], heard)
+            if heard.recipients - {GMS}:
+                hints.add("This is private. Only those whom it concerns are being sent it.")
+        return [Hint(text) for text in sorted(hints)]
+
+    def _is_kept_here(self) -> bool:
+        """A private scene says so once, as it starts."""
+        room = self._room
+        said_here = (heard.players is not None and heard.channel_id == room.channel_id for _, heard in self.events)
+        return room.kind == "unregistered" and any(said_here) and room.scene is None
+
+    def _mentions(self, members: list[int]) -> tuple[list[int], list[int]]:
+        seat, role = self._seat, self._seat.campaign.gm_role_id
+        gms = [each.id for each in seat.all(Member, is_gm=True)] if GMS in members else []
+        others = (member for member in dict.fromkeys([*members, *gms]) if member not in (GMS, seat.member_id))
+        # Mentioning a role in a private thread would add all of its holders.
+        may_ping_role = self._room.kind == "gms" or not seat.caller.in_private_thread
+        roles = [role] if role and GMS in members and may_ping_role else []
+        return [user for member in others if (user := seat.user_id(member))], roles

@@ -1,0 +1,115 @@
+"""What kind of place the caller is in, and who is listening.
+
+A place is the table's only if a GM bound it, or it is as open as a channel that one did. Any other is private.
+"""
+
+from functools import cached_property
+from typing import Literal
+
+from bot.services.spine.caller import Viewers, WhoIsHere
+from bot.services.spine.seat import Seat
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+from bot.store.models.scenes import Presence, Scene
+
+Players = frozenset[int]
+"""Member ids. The GMs hear everything, and are left out."""
+
+
+def players_of(*characters: Character) -> Players:
+    return frozenset(each.member_id for each in characters if each.member_id)
+
+
+def players_in(seat: Seat, scene: Scene) -> Players:
+    present = (seat.peek(Character, each.character_id) for each in seat.all(Presence, scene_id=scene.id))
+    return players_of(*filter(None, present))
+
+
+def can_watch(seat: Seat, scene: Scene) -> bool:
+    return seat.is_gm or not scene.private or seat.member_id in players_in(seat, scene)
+
+
+class Room:
+    def __init__(self, seat: Seat) -> None:
+        self.seat, self.channel_id = seat, seat.caller.channel_id
+
+    @cached_property
+    def kind(self) -> Literal["table", "gms", "player", "unregistered"]:
+        caller, campaign = self.seat.caller, self.seat.campaign
+        here = caller.places[:2]
+        if campaign.gm_channel_id in here:
+            return "gms"
+        if self._owner:
+            return "player"
+        if caller.in_private_thread:
+            return "table" if self.channel_id in campaign.table_channels else "unregistered"
+        channel_id = self.channel_id if self.channel_id in campaign.table_channels else caller.parent_id
+        if self.is_open(channel_id := channel_id or self.channel_id):
+            return "table"
+        return "gms" if channel_id in campaign.table_channels else "unregistered"
+
+    @property
+    def is_table(self) -> bool:
+        return self.kind == "table"
+
+    @cached_property
+    def _owner(self) -> Character | None:
+        bound, here = self.seat.campaign.private_channels, self.seat.caller.places[:2]
+        return next(filter(None, (self.seat.peek(Character, who) for who in bound if bound[who] in here)), None)
+
+    def is_open(self, channel_id: int) -> bool:
+        """A bound channel that only GMs can view is no table, and no measure of one, until players are let in."""
+        viewers, bound = self.seat.caller.viewers, self.seat.campaign.table_channels
+        ours = viewers(channel_id)
+        if channel_id in bound:
+            return ours is None or self._admits_players(ours)
+        if ours is None or (ours.everyone and not ours.barred):
+            return ours is not None
+        measures = filter(None, map(viewers, bound))
+        return any(self._admits_players(each) and self._is_as_open(ours, each) for each in measures)
+
+    @cached_property
+    def _gms(self) -> set[int | None]:
+        return {self.seat.campaign.gm_role_id, *(each.user_id for each in self.seat.all(Member, is_gm=True))}
+
+    def _admits_players(self, viewers: Viewers) -> bool:
+        roles = viewers.roles - viewers.managers - {self.seat.campaign.gm_role_id}
+        return bool(viewers.everyone or roles or viewers.users - self._gms)
+
+    def _is_as_open(self, ours: Viewers, table: Viewers) -> bool:
+        left_out = (table.roles - ours.roles) | (table.users - ours.users)
+        return ours.barred <= table.barred and (ours.everyone or (not table.everyone and left_out <= self._gms))
+
+    @cached_property
+    def scene(self) -> Scene | None:
+        return next(reversed(self.seat.all(Scene, open=True, channel_id=self.channel_id)), None)
+
+    @property
+    def speaker(self) -> Players:
+        return frozenset() if self.seat.is_gm else frozenset([self.seat.member_id])
+
+    @cached_property
+    def present(self) -> Players | None:
+        """The players who can read this place, or None for everyone."""
+        if self.kind != "unregistered":
+            return None if self.is_table else self.speaker | players_of(*filter(None, [self._owner]))
+        others = {each.user_id: each.id for each in self.seat.all(Member, is_gm=False) if each.user_id}
+        others.pop(self.seat.caller.user_id, None)
+        found = self.seat.caller.present
+        if others and found is None:
+            raise WhoIsHere(others)
+        return self.speaker | {others[user_id] for user_id in found or () if user_id in others}
+
+    @property
+    def listeners(self) -> Players | None:
+        """Those whose logs get what is said here. While a private scene is on, they are the players in it."""
+        if self.kind == "unregistered" and self.scene:
+            return self.speaker | players_in(self.seat, self.scene)
+        return self.present
+
+    @property
+    def table_channel_id(self) -> int:
+        """The channel for the table's news: this one, unless it is private or another campaign's."""
+        campaign = self.seat.campaign
+        at_home = self.is_table and any(place in campaign.channels for place in self.seat.caller.places)
+        return self.channel_id if at_home else campaign.home_channel_id or self.channel_id

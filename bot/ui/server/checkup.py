@@ -1,0 +1,90 @@
+"""The Check button: tries each of a campaign's channels, its GM role and its webhooks, and names each cure."""
+
+from collections.abc import Mapping
+
+import discord
+
+from bot.services import jobs
+from bot.services.server import checkup
+from bot.services.server.checkup import Used, Wiring
+from bot.ui.notices import channel_privacy
+from bot.ui.spine import channels, desk, router
+from bot.ui.spine.cards import Card
+from bot.ui.spine.desk import Interaction
+from bot.ui.spine.replies import Answer
+from bot.ui.spine.text import Mention, Span, Strong
+from rules import names
+
+Place = discord.TextChannel | discord.CategoryChannel | discord.ForumChannel | discord.Thread
+Channel = discord.abc.GuildChannel | discord.Thread
+MAX_WEBHOOKS = 15
+
+
+def _permissions(channel: Channel) -> discord.Permissions:
+    above = channel.parent if isinstance(channel, discord.Thread) else channel
+    return above.permissions_for(channel.guild.me) if above else discord.Permissions.none()
+
+
+async def obstacle_in(channel: Channel) -> str:
+    return await channels.obstacle(channel, _permissions(channel), "there")
+
+
+async def _webhook_obstacle(channel: Channel) -> str:
+    above = channel.parent if isinstance(channel, discord.Thread) else channel
+    if not isinstance(above, discord.TextChannel | discord.ForumChannel):
+        return ""
+    try:
+        hooks = await above.webhooks()
+    except discord.Forbidden:
+        return "/say cannot use a character's name there. Give me Manage Webhooks in the channel's permissions."
+    ours = any(hook.token and hook.user and hook.user.id == channel.guild.me.id for hook in hooks)
+    return "" if ours or len(hooks) < MAX_WEBHOOKS else "It has no room for my webhook. Delete one in its Integrations."
+
+
+async def _problems(guild: discord.Guild, used: Used) -> list[str]:
+    try:
+        channel = guild.get_channel_or_thread(used.channel_id) or await guild.fetch_channel(used.channel_id)
+    except discord.NotFound:
+        cure = "Choose another with /campaign private." if used.readers else "I will stop using it by myself."
+        return [f"It has been deleted. {cure}"]
+    except discord.Forbidden:
+        return ["I cannot see it. Give me View Channel there or, if it is a private thread, mention me in it."]
+    if obstacle := await obstacle_in(channel):
+        return [obstacle]
+    found = [await _webhook_obstacle(channel)]
+    if used.readers and (problem := (await channel_privacy.exposure(channel, used.readers)).problem):
+        found.append(f"{problem} Its secrets wait behind a button until you mend that, or use /campaign private again.")
+    return [each for each in found if each]
+
+
+def _report(card: Card, what: tuple[Span, ...], problems: list[str]) -> None:
+    card.line(Strong("✗" if problems else "✓"), " ", *what)
+    for problem in problems:
+        card.line(problem)
+
+
+async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
+    results: list[tuple[tuple[Span, ...], list[str]]] = []
+    for used in wiring.channels:
+        kind = used.whose or ("the table's" if used.is_the_tables else "private, so not in everyone's log")
+        results.append(((Mention(used.channel_id, "#"), f", {kind}"), await _problems(guild, used)))
+    if wiring.gm_role_id:
+        role = guild.get_role(wiring.gm_role_id)
+        problem = channels.role_obstacle(role) if role else "It has been deleted. Name another with /campaign gm."
+        results.append((("Pinging the GM role, ", Mention(wiring.gm_role_id, "@&")), [problem] if problem else []))
+    card, failed = Card(), sum(len(problems) for _, problems in results)
+    card.title(f"{names.count(failed, 'thing')} to mend" if failed else "All is well", "bad" if failed else "good")
+    for what, problems in results:
+        _report(card, what, problems)
+    card.buttons(CHECK.button("Check again") if failed else None)
+    return card
+
+
+async def _press(interaction: Interaction, campaign_id: int, *_: tuple[int, ...] | Mapping[str, str]) -> Answer:
+    [wiring] = (await desk.run(interaction, jobs.viewing(checkup.wiring), campaign_id)).private
+    assert isinstance(wiring, Wiring)
+    assert interaction.guild
+    return Answer(private=await _card(interaction.guild, wiring), campaign_id=campaign_id)
+
+
+CHECK: router.Route = router.Route("check", 0, _press)

@@ -1,0 +1,109 @@
+"""What Discord says of a channel: who can read it, and whether the bot can post there.
+
+Without the members intent there is no list of a channel's readers, so people are asked about one by one.
+"""
+
+import asyncio
+from collections.abc import Iterable
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot.services.spine.caller import Viewers
+
+UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+def is_private_thread(channel: object) -> bool:
+    return isinstance(channel, discord.Thread) and channel.is_private()
+
+
+def _is_a_bots(role: discord.Role) -> bool:
+    return role.is_bot_managed() or (role.managed and role.guild.me.get_role(role.id) is not None)
+
+
+def viewers(guild: discord.Guild | None, channel_id: int) -> Viewers | None:
+    """From the cache. Discord hides the permissions of a channel that the bot cannot view."""
+    channel = guild and guild.get_channel_or_thread(channel_id)
+    if isinstance(channel, discord.Thread):
+        channel = None if channel.is_private() else channel.parent
+    if not (guild and channel and channel.permissions_for(guild.me).view_channel):
+        return None
+    named = {target.id: overwrite.view_channel for target, overwrite in channel.overwrites.items()}
+    bots = {guild.me.id, *(role.id for role in guild.roles if _is_a_bots(role))} if named else set()
+    barred = frozenset(each for each, may in named.items() if may is False) - bots - {guild.id}
+    if channel.permissions_for(guild.default_role).view_channel:
+        return Viewers(everyone=True, barred=barred)
+    roles = roles_with(channel, "view_channel")
+    users = frozenset(each for each, may in named.items() if may and not guild.get_role(each)) - bots
+    managers = frozenset(role.id for role in roles if role.permissions.manage_guild)
+    return Viewers(False, frozenset(role.id for role in roles), managers, users, barred)
+
+
+def roles_with(channel: discord.abc.GuildChannel, permission: str) -> list[discord.Role]:
+    """Leaving out bots' roles, and administrators', which have every permission everywhere."""
+    people = (role for role in channel.guild.roles if not (_is_a_bots(role) or role.permissions.administrator))
+    return [role for role in people if getattr(channel.permissions_for(role), permission)]
+
+
+async def is_in_thread(thread: discord.Thread, user_id: int) -> bool:
+    try:
+        await thread.fetch_member(user_id)
+    except (discord.NotFound, discord.Forbidden):
+        return False
+    return True
+
+
+async def _is_here(channel: Any, user_id: int) -> bool:
+    if is_private_thread(channel):
+        return await is_in_thread(channel, user_id)
+    above = channel.parent if isinstance(channel, discord.Thread) else channel
+    if not (above and viewers(channel.guild, above.id)):
+        return False
+    try:
+        member = await channel.guild.fetch_member(user_id)
+    except discord.NotFound:
+        return False
+    let_in = above.overwrites_for(member).view_channel or not member.guild_permissions.administrator
+    return bool(let_in and above.permissions_for(member).view_channel)
+
+
+async def present(channel: Any, user_ids: Iterable[int]) -> frozenset[int]:
+    """Those of these people who have been let into a place. Being able to look in anywhere does not count."""
+    asked = list(user_ids)
+    found = await asyncio.gather(*(_is_here(channel, each) for each in asked))
+    return frozenset(each for each, here in zip(asked, found, strict=True) if here)
+
+
+async def pingable(channel: Any, user_ids: Iterable[int]) -> list[int]:
+    """Mentioning someone in a private thread adds them to it, so there only its members are."""
+    if not is_private_thread(channel):
+        return list(user_ids)
+    try:
+        return sorted(await present(channel, user_ids))
+    except UNREACHABLE:
+        return []
+
+
+async def obstacle(channel: Any, may: discord.Permissions, where: str = "here") -> str:
+    """What stops the bot from posting in a channel, with the cure, or nothing."""
+    in_a_thread = isinstance(channel, discord.Thread)
+    sending = (
+        {"Send Messages in Threads": may.send_messages_in_threads}
+        if in_a_thread
+        else {"Send Messages": may.send_messages}
+    )
+    needed = {"View Channel": may.view_channel} | sending
+    if lacking := [name for name, has in needed.items() if not has]:
+        return f"I cannot post {where}. Give me {' and '.join(lacking)} in the channel's permissions."
+    outside = is_private_thread(channel) and not (channel.me or may.manage_threads)
+    if outside and not await is_in_thread(channel, channel.guild.me.id):
+        return f"I cannot post {where}, as I am not in the private thread. Mention me in it to let me in."
+    return ""
+
+
+def role_obstacle(role: discord.Role) -> str:
+    if role.mentionable or role.guild.me.guild_permissions.mention_everyone:
+        return ""
+    return f"I cannot ping @{role.name}. In the role's settings, turn on “Allow anyone to @mention this role”."

@@ -1,0 +1,50 @@
+"""Mentions. A phone's notification shows nothing of a card, so a ping is a plain line that then becomes one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import discord
+
+from bot.ui.spine.cards import Card
+from bot.ui.spine.text import Line, Mention
+
+MAX_MENTIONS = 50
+MAX_LINE = 150
+
+
+@dataclass(frozen=True)
+class Ping:
+    users: Sequence[int] = ()
+    roles: Sequence[int] = ()
+    # What it is for, which may show on a locked screen.
+    about: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.users or self.roles)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [*map(Mention, self.users[:MAX_MENTIONS]), *(Mention(role, "@&") for role in self.roles)]
+
+    @property
+    def content(self) -> str:
+        about = self.about if len(self.about) <= MAX_LINE else self.about[: MAX_LINE - 1] + "…"
+        return Line((about, *(span for each in self.mentions for span in (" ", each)))).markdown()
+
+    @property
+    def allowed(self) -> discord.AllowedMentions:
+        """Passed on every send and edit, since discord.py leaves its default off some of them."""
+        people, groups = ([discord.Object(each) for each in ids[:MAX_MENTIONS]] for ids in (self.users, self.roles))
+        return discord.AllowedMentions(everyone=False, users=people, roles=groups, replied_user=False)
+
+
+NO_PING = Ping()
+
+
+def add_to(card: Card, users: Sequence[int], roles: Sequence[int], private: bool) -> Ping:
+    """Mention them at the card's foot. What the ping says is the card's first line, unless that is private."""
+    first = next((line.plain for line in card.lines if line.style != "prose" and not line.spoiler), "")
+    about = first.partition("\n")[0] if first and not private else "There is something private for you."
+    ping = Ping(users, roles, about)
+    card.pings(ping.mentions)
+    return ping

@@ -1,0 +1,57 @@
+"""Makes SimCord as strict as Discord where it would otherwise hide a fault.
+
+- The bot cannot use a private thread that it has not been added to, and is not told of it.
+- A webhook posts in the thread that it names.
+- Pinging someone in a private thread adds them to it.
+"""
+
+import re
+
+import discord
+from simcord.backend import errors
+from simcord.http import router
+
+_PRIVATE_THREAD = discord.ChannelType.private_thread.value
+
+
+def _shuts_the_bot_out(backend, channel):
+    may = discord.Permissions(backend.compute_permissions(channel.guild_id, backend.bot_user.id, channel.id))
+    return (
+        channel.type == _PRIVATE_THREAD and backend.bot_user.id not in channel.thread_members and not may.manage_threads
+    )
+
+
+def _channel_of(backend, path, given):
+    """The channel that a request is for, and whether it is made with the bot's own rights."""
+    if found := re.match(r"/channels/(\d+)", path):
+        return backend.channels.get(int(found[1])), True
+    if thread_id := (given.get("params") or {}).get("thread_id"):
+        return backend.channels.get(int(thread_id)), True
+    token = path.split("/")[3] if path.startswith(("/interactions/", "/webhooks/")) and path.count("/") > 2 else None
+    if token in backend.interaction_tokens:
+        return backend.channels.get(backend.interaction_by_token(token).channel_id), False
+    return None, False
+
+
+def _pinged(body):
+    allowed = (body.get("data") or body).get("allowed_mentions") or {} if isinstance(body, dict) else {}
+    return map(int, allowed.get("users", ()))
+
+
+def install(monkeypatch):
+    dispatch = router.dispatch
+
+    def strictly(backend, method, path, **given):
+        channel, as_the_bot = _channel_of(backend, path, given)
+        if channel and as_the_bot and _shuts_the_bot_out(backend, channel):
+            raise errors.missing_access()
+        with monkeypatch.context() as meanwhile:
+            if channel and as_the_bot and path.startswith("/webhooks/"):
+                meanwhile.setattr(backend.webhooks[int(path.split("/")[2])], "channel_id", channel.id)
+            answer = dispatch(backend, method, path, **given)
+        if channel and channel.type == _PRIVATE_THREAD and method == "POST":
+            for user_id in _pinged(given.get("json")):
+                backend.add_thread_member(channel.id, user_id)
+        return answer
+
+    monkeypatch.setattr(router, "dispatch", strictly)

@@ -18,6 +18,7 @@ BATCH = 1000
 NEW_COLUMNS: list[tuple[str, str, Any, Any]] = [
     *((table, "audience", sa.BigInteger(), "0") for table in ("abilities", "items", "traits", "lore", "goals")),
     *((table, "audience", sa.BigInteger(), "0") for table in ("tasks", "calls")),
+    ("rolls", "spoiler", sa.Boolean(), sa.false()),
     ("scenes", "private", sa.Boolean(), sa.false()),
     ("campaigns", "table_channels", sa.Text(), "[]"),
     ("campaigns", "trusted", sa.Text(), "{}"),

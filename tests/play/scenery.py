@@ -4,6 +4,7 @@ import json
 import re
 
 import discord
+from simcord.backend import serializers
 
 from bot.demo.table import buttons_of, text_of
 
@@ -146,3 +147,11 @@ def requests(table, method):
     """The path and body of each request of that method that the bot has made."""
     sent = (each for each in table.env.http_requests if each.method == method and isinstance(each.json, dict))
     return [(each.path, each.json.get("data") or each.json) for each in sent]
+
+
+async def archive(table, thread):
+    """As Discord does when a thread has been idle."""
+    backend = table.env.backend
+    backend.get_thread(thread.id).thread_metadata.archived = True
+    backend.emit("THREAD_UPDATE", serializers.thread_payload(backend, backend.get_thread(thread.id)))
+    await table.env.settle()

@@ -113,7 +113,7 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
     await records.drained(patience=PATIENCE + KILLS)
     notices = await records.rows(Notice)
     assert not [each.failure for each in notices if each.failure]
-    assert all(each.message_ids for each in notices)
+    assert all(each.message_ids or (each.sealed and each.sent_to) for each in notices)
     recorded = [message for each in notices for message in each.message_ids]
     assert not Counter(recorded) - Counter(discord.posted.keys())
     # A board that was posted but not yet recorded, and that then changed, is a new post and so has a new nonce.

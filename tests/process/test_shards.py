@@ -58,7 +58,8 @@ async def test_each_notice_and_reminder_is_sent_by_one_process(discord, host, re
     await until(lambda: all(reminded()))
 
     assert reminded() == [1, 1, 1, 1]
-    assert len(discord.posted) == 12 * len(gms)
+    # The board, the reminder, and the one card that stands in for the ten secret rolls.
+    assert len(discord.posted) == 3 * len(gms)
     # The nonce would hide a second sender, so repeats are counted too.
     assert discord.repeats_dropped == 0
     assert not await records.rows(Campaign, Campaign.removed_at.is_not(None))

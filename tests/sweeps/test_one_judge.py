@@ -23,7 +23,7 @@ def trespasses(source):
 
 
 def test_no_service_assigns_an_audience_or_a_venue():
-    assert list(trespasses("roll.audience = 0; Call(audience=0); act.mail.deliver(x)")) == [
+    assert sorted(trespasses("roll.audience = 0; Call(audience=0); act.mail.deliver(x)")) == [
         "Call",
         "deliver",
         "roll.audience",

@@ -24,10 +24,12 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (1200 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60,) * 2)
+from bot import cogs
 from bot.services.history import imports
 from bot.services.parsing import wage_chart
 from rules import notation
 from rules.errors import Refusal
+cogs.commands()
 READERS = {
     "export": imports.check,
     "chart": wage_chart.read_chart,

@@ -276,8 +276,7 @@ def bring_in(visit: Visit, file: Checked) -> Outcome:
         if rows:
             visit.session.execute(insert(model), [row | {"campaign_id": campaign.id} for row in rows])
     visit.members[campaign] = visit.seat(campaign).first(Member, user_id=visit.caller.user_id)
-    act = visit.begin(campaign)
-    act.member.is_gm = True
+    act = visit.begin(campaign, founding=True)
     act.show(
         Remark(
             f"{campaign.name} has been imported, with {names.count(len(file.journal), 'entry', 'entries')} in its log."

@@ -32,6 +32,7 @@ class Record:
     scene_id: int | None
     events: Sequence[Shown]
     private: bool
+    audiences: frozenset[int]
 
 
 class LogPage(Shown):
@@ -76,8 +77,9 @@ def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -
     found = {
         row[0]: row for row in seat.session.execute(heads.where(Entry.campaign_id == ours, Entry.number.in_(events)))
     }
+    heard = {number: frozenset(to for to, _ in told) for number, told in events.items()}
     return [
-        Record(*found[number], [event for _, event in events[number]], all(to != PUBLIC for to, _ in events[number]))
+        Record(*found[number], [event for _, event in events[number]], PUBLIC not in heard[number], heard[number])
         for number in numbers
         if number in found
     ]

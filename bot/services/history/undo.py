@@ -9,6 +9,7 @@ from bot.services.history import log
 from bot.services.notices import actions
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, News, Secret
+from bot.services.spine.hearing import players_behind
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.store.history import undo
@@ -90,15 +91,20 @@ def confirm(act: Action, number: int, mark: int) -> None:
     act.record(Undone(act.entry.undid, act.entry.redid))
     if public := log.records(act, act.entry.undid, act.as_a_player().audiences)[:SHOWN]:
         act.show(Reversed(tuple(record.events[0].store() for record in public)))
-    _tell_the_authors(act, current.down)
+    _tell_those_concerned(act, current.down, "undone")
+    _tell_those_concerned(act, current.up, "brought back")
 
 
-def _tell_the_authors(act: Action, undone: Sequence[log.Record]) -> None:
-    """A player whose orders or secret roll went would otherwise never know."""
-    for member_id in {record.member_id for record in undone} - {act.member_id}:
-        theirs = [record for record in undone if record.member_id == member_id]
-        if numbers := names.listed(f"#{record.number}" for record in theirs if record.private):
-            said = Remark(f"The GM has undone your {numbers}. /log shows what that was.")
-            act.mail.send([said], Secret(member_id, "The GM has undone something of yours"))
-        else:
-            act.ping(member_id)
+def _tell_those_concerned(act: Action, records: Sequence[log.Record], what: str) -> None:
+    """A player whose orders, secret roll or private condition went would otherwise never know."""
+    private: dict[int, list[int]] = {}
+    for record in records:
+        hearers = (player for each in record.audiences for player in players_behind(act, each) or ())
+        for member_id in {record.member_id, *hearers} - {act.member_id}:
+            if record.private:
+                private.setdefault(member_id, []).append(record.number)
+            else:
+                act.ping(member_id)
+    for member_id, numbers in private.items():
+        said = Remark(f"The GM has {what} {names.listed(f'#{each}' for each in numbers)}. /log shows what that was.")
+        act.mail.send([said], Secret(member_id, f"The GM has {what} something of yours"))

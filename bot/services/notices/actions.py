@@ -16,6 +16,9 @@ def withdraw(act: Action, entries: Sequence[int]) -> None:
     """Cancel the unsent notices of undone entries, and correct the sent ones where they were read."""
     sent: dict[int, list[Notice]] = {}
     for notice in act.query(Notice, Notice.entry.in_(entries), Notice.topic == ""):
+        if notice.message_ids and notice.sealed and notice.sent_to != notice.private_channel_id:
+            _take_down(act, notice)
+            continue
         if notice.sent_to and notice.message_ids:
             sent.setdefault(notice.sent_to, []).append(notice)
         act.remove(notice)
@@ -23,6 +26,14 @@ def withdraw(act: Action, entries: Sequence[int]) -> None:
         undone = ", ".join(f"#{number}" for number in sorted({notice.entry for notice in notices}))
         said = Remark(f"Correction: the GM has undone {undone}. Disregard what was posted here for it.")
         act.mail.send([said], Correction(notices[0]))
+
+
+def _take_down(act: Action, notice: Notice) -> None:
+    """For a stand-in. Whoever it was for is told of the undo in private."""
+    notice.shown, notice.pings, notice.unread, notice.private_channel_id = (), (), "", None
+    notice.sealed = notice.unopened = False
+    notice.flag()
+    act.mail.resend(notice)
 
 
 def _is_for(seat: Seat, notice: Notice) -> bool:
@@ -34,7 +45,7 @@ def open_notice(act: Action, notice_id: int) -> None:
     pressed = act.peek(Notice, notice_id)
     notices = [each for each in act.all(Notice, flagged=True) if each.unopened and _is_for(act, each)]
     if pressed and pressed.sealed and pressed not in notices and (_is_for(act, pressed) or (act.is_gm and not notices)):
-        notices.insert(0, pressed)
+        notices = [pressed, *notices]
     if not notices:
         why = "is for someone else" if pressed and pressed.sealed else "has been withdrawn"
         raise Refusal(f"That notice {why}. /inbox lists what waits on you.")

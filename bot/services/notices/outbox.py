@@ -129,7 +129,7 @@ def pack(session: Session, item: Due, now: datetime) -> Outgoing | None:
 
 def _recipient(seat: Seat, audience: int) -> str:
     theirs = [each.name for each in seat.all(Character, member_id=audience, is_pc=True, retired=False)]
-    return "the GM" if audience == GMS else names.listed(theirs[:3]) or "a player"
+    return "the GM" if audience == GMS else names.listed(theirs[:3]) or seat.get(Member, audience).name
 
 
 def _standing_in(seat: Seat, notice: Notice) -> list[Notice]:
@@ -146,7 +146,7 @@ def settle(session: Session, item: Due, sent: Outgoing, receipt: Receipt, now: d
     notice.sent_to, notice.message_ids, notice.failure = receipt.channel_id, receipt.message_ids, receipt.failure
     notice.digest = 0 if receipt.failure else sent.digest
     if notice.sealed and not receipt.failure and receipt.channel_id == notice.private_channel_id:
-        notice.unopened = False
+        notice.unread, notice.unopened = "", False
     elif not receipt.failure:
         for replaced in filter(None, (seat.peek(Notice, each.id) for each in sent.replaces)):
             replaced.message_ids = ()

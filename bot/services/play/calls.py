@@ -217,7 +217,7 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> N
     elif asked.secret:
         act.about(Secret(character.member_id, f"A secret roll by {character.name}"))
     else:
-        act.about(Sequel(asked, f"A private roll by {character.name}"))
+        act.about(Sequel(asked, [character], f"A private roll by {character.name}"))
     game(act).roll(act, character, _ask(asked, what, rolling.typed(act, modifier)))
 
 

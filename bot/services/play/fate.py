@@ -53,7 +53,8 @@ def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
 
 
 def _stage(act: Action, character: Character, roll: Roll) -> None:
-    act.about(Sequel(roll, f"{character.name} rerolled a secret roll"))
+    act.about(Sequel(roll, [character], f"{character.name} rerolled a secret roll"))
+    act.under_a_spoiler = roll.spoiler
 
 
 def use_latest(act: Action, ref: str | None, entry: int | None) -> None:

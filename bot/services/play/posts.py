@@ -76,8 +76,8 @@ def say(act: Action, ref: Ref | None, *, text: str) -> None:
         act.whisper(Posting(post.id, character.name))
     spoilers = [found.span() for found in _SPOILER.finditer(text)]
     for number, roll in enumerate(wanted, 1):
-        with act.spoiler(any(start < roll.start() < end for start, end in spoilers)):
-            rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
+        act.under_a_spoiler = any(start < roll.start() < end for start, end in spoilers)
+        rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
 
 
 def _own(seat: Seat, post_id: int | None) -> Post:

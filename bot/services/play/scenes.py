@@ -112,7 +112,9 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
 def _hold_here(act: Action, scene: Scene) -> None:
     scene.channel_id, scene.private = act.caller.channel_id, not act.room.is_table
     if scene.private:
-        opening = " To play in the open here, end it and use /campaign bind." if act.room.kind == "unregistered" else ""
+        opening = (
+            " To play later scenes here in the open, use /campaign bind." if act.room.kind == "unregistered" else ""
+        )
         act.whisper(Hint(f"This place is private, so only the players in the scene will find it in /log.{opening}"))
 
 
@@ -155,7 +157,8 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
     if scene.channel_id == act.caller.channel_id and (
         absent := [each.name for each in cast if not _is_here(act, each)]
     ):
-        act.whisper(Hint(f"I do not see the player of {names.listed(absent)} here. Let them in, or they will miss it."))
+        doubt = "I cannot tell whether" if act.caller.obstacle else "I do not see that"
+        act.whisper(Hint(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them."))
     act.about(InScene(scene))
 
 

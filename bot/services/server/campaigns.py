@@ -83,9 +83,11 @@ def create(visit: Visit, name: str, system: System) -> Outcome:
     visit.session.add(campaign)
     visit.session.flush()
     visit.members[campaign] = None
-    act = visit.begin(campaign)
-    act.member.is_gm = act.entry.final = True
+    act = visit.begin(campaign, founding=True)
+    act.entry.final = True
     act.record(Founded(campaign.name, system), News())
+    if not act.room.is_table:
+        act.whisper(Hint("No player can read this channel. Use /campaign bind in the one where you will all play."))
     return jobs.conclude(act)
 
 
@@ -171,7 +173,8 @@ def set_channel(act: Action, channel_id: int | None, character: str | None, trus
         found = roster.find(act, character)
         others = {key: value for key, value in campaign.private_channels.items() if key != found.id}
         campaign.private_channels = {**others, found.id: channel_id} if channel_id else others
-        said = f"{found.name}'s reports will {'also be posted there' if channel_id else 'be read by button only'}."
+        where = "be posted there" if channel_id else "wait behind a button"
+        said = f"{found.name}'s reports and other secrets will {where}."
     if channel_id:
         current_turn.leave_channel(act, channel_id)
         campaign.table_channels = tuple(each for each in campaign.table_channels if each != channel_id)

@@ -23,6 +23,8 @@ class Used:
 class Wiring(Shown):
     channels: Sequence[Used]
     gm_role_id: int | None
+    # Whether the table's news has a channel that players can read.
+    has_a_table: bool
 
 
 def wiring(seat: Seat) -> Wiring:
@@ -40,4 +42,4 @@ def wiring(seat: Seat) -> Wiring:
             used[channel_id] = Used(channel_id, f"{character.name}'s channel", readers)
     if channel_id := campaign.gm_channel_id or 0:
         used[channel_id] = Used(channel_id, "the GM channel", readers_of(seat, None, channel_id))
-    return Wiring(list(used.values()), campaign.gm_role_id)
+    return Wiring(list(used.values()), campaign.gm_role_id, not room.is_shut(room.table_channel_id))

@@ -1,8 +1,5 @@
 """One change to a campaign: its rows, its events, its notices and its journal entry, in one transaction."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from sqlalchemy.orm import Session
 
 from bot.services.spine import concerns, hearing
@@ -40,7 +37,8 @@ class Action(Seat):
         self._concern: Concern = concerns.Speech()
         self._decided: Hearing | None = None
         self._scene: Scene | None = None
-        self._under_a_spoiler = False
+        # While it is set, what is recorded is drawn under a spoiler.
+        self.under_a_spoiler = False
         self._source = dice
         self._faces: list[tuple[int, int]] = []
         self._events: list[tuple[Shown, int]] = []
@@ -106,7 +104,7 @@ class Action(Seat):
     def record(self, event: Shown, concern: Concern | None = None, *, quiet: bool = False) -> None:
         """Journal an event and, unless it is quiet, put it in the reply."""
         heard = self._hearing(concern)
-        event = Spoiler(event.store()) if self._under_a_spoiler else event
+        event = Spoiler(event.store()) if self.under_a_spoiler else event
         told = self._as_heard(event, heard)
         self._events.append((told, hearing.audience(self, heard.players)))
         if told is not event:
@@ -121,13 +119,6 @@ class Action(Seat):
         if masked is not shown and self.is_gm and self.caller.campaign_id is None:
             self._reply.hides_options = True
         return masked
-
-    @contextmanager
-    def spoiler(self, wanted: bool) -> Iterator[None]:
-        """The events recorded meanwhile are drawn under a spoiler."""
-        self._under_a_spoiler = wanted
-        yield
-        self._under_a_spoiler = False
 
     def tell(self, text: str, concern: Concern | None = None, *, quiet: bool = False) -> None:
         self.record(Remark(text), concern, quiet=quiet)
@@ -148,9 +139,13 @@ class Action(Seat):
         if member_id and member_id != self.member_id and member_id not in self._reply.pings:
             self._reply.pings.append(member_id)
 
+    @property
+    def prompts_here(self) -> bool:
+        return self.campaign.gm_channel_id in (None, self.caller.channel_id) and self.room.has_a_gm
+
     def prompt_gms(self, prompt: Shown) -> None:
-        """Ask the GMs to approve something: in their channel, or else right here."""
-        if self.campaign.gm_channel_id in (None, self.caller.channel_id):
+        """Ask the GMs to approve something: in their channel, or else right here if they can read it."""
+        if self.prompts_here:
             self.show(prompt)
             self.ping(THE_GMS)
         else:

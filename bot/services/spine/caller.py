@@ -16,6 +16,8 @@ class Viewers:
     users: frozenset[int] = frozenset()
     # The roles and people who are shut out by name.
     barred: frozenset[int] = frozenset()
+    # False for a category or a forum.
+    takes_posts: bool = True
 
 
 class WhoIsHere(Exception):

@@ -58,6 +58,7 @@ class Sequel(Concern):
     """What follows from an earlier roll, call, spell, post or task. `label` is its line in an inbox."""
 
     of: HasAudience
+    characters: Sequence[Character] = ()
     label: str = ""
 
 

@@ -10,6 +10,7 @@ from bot.services.spine.seat import Seat, insert
 from bot.store.models.audiences import GMS, PUBLIC, Group, HasAudience, HasVenue
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence, Scene
+from rules import names
 
 NOBODY: Players = frozenset()
 
@@ -76,12 +77,13 @@ def _unnarrowed(room: Room, concern: Concern) -> Hearing:
             return _directed(room, concern)
         case concerns.InScene(scene):
             return _in_scene(room, scene)
-        case concerns.Sequel(of, label):
-            return _sequel(room, of, label)
+        case concerns.Sequel(of, characters, label):
+            return _sequel(room, of, players_of(*characters), label)
         case concerns.Verdict():
             return Hearing(None, room.channel_id)
         case concerns.News(turn):
-            return Hearing(None, (turn and turn.channel_id) or room.table_channel_id)
+            chosen = turn.channel_id if turn else None
+            return Hearing(None, chosen if chosen and not room.is_shut(chosen) else room.table_channel_id)
         case concerns.Prompt(turn):
             at_the_table = _unnarrowed(room, concerns.News(turn)).channel_id
             return Hearing(None, room.seat.campaign.gm_channel_id or at_the_table)
@@ -148,15 +150,20 @@ def _directed(room: Room, concern: concerns.Directed) -> Hearing:
         return unseen
     if scene and scene.private and room.kind == "gms":
         return _in_scene(room, scene)
-    if among(owners, room.listeners) and (owners or room.kind != "gms"):
-        return _here(room)
-    return _in_private(room, owners | room.speaker, owners, f"Word of {characters[0].name}")
+    if among(owners - {room.seat.member_id}, room.present):
+        return Hearing(None if room.listeners is None else room.listeners | owners, room.channel_id)
+    changed = isinstance(concern, concerns.Sheet | concerns.Fortune)
+    label = f"Private news of {names.listed(each.name for each in characters)}" if changed else ""
+    return _in_private(room, owners | room.speaker, owners, label)
 
 
-def _sequel(room: Room, of: HasAudience, label: str) -> Hearing:
+def _sequel(room: Room, of: HasAudience, owners: Players, label: str) -> Hearing:
     players, channel_id = players_behind(room.seat, of.audience), of.channel_id if isinstance(of, HasVenue) else None
     if players is None:
         return Hearing(None, channel_id or room.table_channel_id)
+    if players and not owners <= players:
+        # The character has been handed on. Those who heard the first part keep it, and hear no more.
+        players, channel_id = owners, None
     if channel_id and not room.is_open(channel_id):
         return Hearing(players | room.speaker, channel_id)
-    return _in_private(room, players | room.speaker, players | {GMS}, label)
+    return _in_private(room, players | room.speaker, (owners & players) | {GMS}, label)

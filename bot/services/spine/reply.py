@@ -9,8 +9,9 @@ from bot.services.spine.rooms import Room
 from bot.services.spine.shown import Hint, Shown
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Member
+from bot.store.models.scenes import Scene
 
-_KEPT_HERE = Hint("This place is private, so this stays out of the table's log. A GM can open it with /campaign bind.")
+_KEPT_HERE = Hint("This place is private, so this is not in the table's log. If it should be, a GM can /campaign bind.")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,9 @@ class Reply:
         """A private scene says so once, as it starts."""
         room = self._room
         said_here = (heard.players is not None and heard.channel_id == room.channel_id for _, heard in self.events)
-        return room.kind == "unregistered" and any(said_here) and room.scene is None
+        if room.kind != "unregistered" or room.scene or not any(said_here):
+            return False
+        return self._seat.first(Scene, open=True, channel_id=room.channel_id) is None
 
     def _mentions(self, members: list[int]) -> tuple[list[int], list[int]]:
         seat, role = self._seat, self._seat.campaign.gm_role_id

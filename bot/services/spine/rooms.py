@@ -89,16 +89,24 @@ class Room:
         return frozenset() if self.seat.is_gm else frozenset([self.seat.member_id])
 
     @cached_property
-    def present(self) -> Players | None:
-        """The players who can read this place, or None for everyone."""
-        if self.kind != "unregistered":
-            return None if self.is_table else self.speaker | players_of(*filter(None, [self._owner]))
-        others = {each.user_id: each.id for each in self.seat.all(Member, is_gm=False) if each.user_id}
+    def _others_here(self) -> list[Member]:
+        others = {each.user_id: each for each in self.seat.all(Member) if each.user_id}
         others.pop(self.seat.caller.user_id, None)
         found = self.seat.caller.present
         if others and found is None:
             raise WhoIsHere(others)
-        return self.speaker | {others[user_id] for user_id in found or () if user_id in others}
+        return [others[user_id] for user_id in found or () if user_id in others]
+
+    @property
+    def present(self) -> Players | None:
+        """The players who can read this place, or None for everyone."""
+        if self.kind != "unregistered":
+            return None if self.is_table else self.speaker | players_of(*filter(None, [self._owner]))
+        return self.speaker | {each.id for each in self._others_here if not each.is_gm}
+
+    @property
+    def has_a_gm(self) -> bool:
+        return self.kind != "unregistered" or self.seat.is_gm or any(each.is_gm for each in self._others_here)
 
     @property
     def listeners(self) -> Players | None:
@@ -107,9 +115,17 @@ class Room:
             return self.speaker | players_in(self.seat, self.scene)
         return self.present
 
+    def is_shut(self, channel_id: int) -> bool:
+        """Whether it is known to be no place for the table's news."""
+        viewers = self.seat.caller.viewers(channel_id)
+        return viewers is not None and not (viewers.takes_posts and self.is_open(channel_id))
+
     @property
     def table_channel_id(self) -> int:
         """The channel for the table's news: this one, unless it is private or another campaign's."""
         campaign = self.seat.campaign
-        at_home = self.is_table and any(place in campaign.channels for place in self.seat.caller.places)
-        return self.channel_id if at_home else campaign.home_channel_id or self.channel_id
+        if self.is_table and any(place in campaign.channels for place in self.seat.caller.places):
+            return self.channel_id
+        known = filter(None, (campaign.home_channel_id, *campaign.table_channels, *campaign.channels))
+        usable = (each for each in known if each == campaign.home_channel_id or self.seat.caller.viewers(each))
+        return next((each for each in usable if not self.is_shut(each)), campaign.home_channel_id or self.channel_id)

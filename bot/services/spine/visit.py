@@ -66,10 +66,12 @@ class Visit:
         if self._done_before is not None:
             raise Refusal(f"That has already been done, as #{self._done_before}.")
 
-    def begin(self, campaign: Campaign | None = None) -> Action:
+    def begin(self, campaign: Campaign | None = None, founding: bool = False) -> Action:
         self.check_fresh()
         campaign = campaign or self._need_campaign()
         act = Action(self.session, self.caller, campaign, self.members.get(campaign), self.dice)
+        if founding:
+            act.member.is_gm = act.is_gm = True
         campaign.removed_at = None
         if self.caller.campaign_id is None and not any(map(self.bound_to, self.caller.places)):
             # A guild's only campaign plays everywhere, and keeps the channels that it has used if another is made.

@@ -80,6 +80,7 @@ def keep(
         against=against,
         scene_id=scene.id if scene else None,
         talent=talent,
+        spoiler=act.under_a_spoiler,
     )
     return offer(act, character, act.add(roll))
 

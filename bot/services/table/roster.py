@@ -122,7 +122,7 @@ def addressed(act: Action, typed: str | None) -> list[Character]:
     if typed is None and act.room.kind in ("player", "unregistered"):
         found = [each for each in found if each.member_id in (act.room.listeners or ())]
     if not found:
-        raise Refusal("None of the party is in this private place. Name the characters.")
+        raise Refusal("I see none of the party in this private place. Name the characters.")
     return found
 
 

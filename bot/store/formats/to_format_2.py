@@ -25,16 +25,22 @@ def upgrade(document: Json) -> None:
             if change["table"] in WITH_AN_AUDIENCE and change["before"] is None:
                 audiences.setdefault(change["row"], _audience_of(change, entry, witnesses, pcs))
             if change["table"] in WITH_AN_AUDIENCE and None in (change["before"], change["after"]):
-                (change["before"] or change["after"])["audience"] = audiences.get(change["row"], GMS)
+                _fill_in(change["table"], change["before"] or change["after"], audiences.get(change["row"], GMS))
         _drop_witnesses(entry["footprint"])
         _hide_the_scene(entry, witnesses)
     for table in WITH_AN_AUDIENCE:
         for row in rows[table]:
-            row["audience"] = audiences.get(row["id"], GMS)
+            _fill_in(table, row, audiences.get(row["id"], GMS))
     for scene in rows["scenes"]:
         scene["private"] = scene.pop("witnesses") is not None
     # Its events already give the scene's id as their audience, so the group takes that id.
     rows["groups"] = [{"id": scene_id, "members": sorted(members)} for scene_id, members in witnesses.items()]
+
+
+def _fill_in(table: str, row: Json, audience: int) -> None:
+    row["audience"] = audience
+    if table == "rolls":
+        row["spoiler"] = False
 
 
 def _audience_of(change: Json, entry: Json, witnesses: dict[int, Any], pcs: set[int]) -> int:

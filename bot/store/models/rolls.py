@@ -44,6 +44,7 @@ class Roll(HasVenue):
     scene_id: Mapped[Count | None] = mapped_column(default=None)
     # A talent that may still reroll it.
     talent: Mapped[Name] = mapped_column(default="")
+    spoiler: Mapped[bool] = mapped_column(default=False)
     fate: Mapped[Literal["open", "asked", "refused", "choosing", "used"]] = mapped_column(default="open")
     # The reroll, while the player chooses between it and the first.
     second: Mapped[Cast | None] = mapped_column(Json(Cast), default=None)

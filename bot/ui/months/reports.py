@@ -49,6 +49,7 @@ router.in_inbox("report", "Read", READ_ONE)
 
 @draw.register
 def _report(shown: Reported, card: Card) -> None:
+    card.asks = "A report is ready."
     card.title(
         f"Turn {shown.turn}: {shown.who}"
         + (" (draft)" if shown.is_draft else "")

@@ -90,7 +90,7 @@ class Sender:
         # Mentioning a role in a private thread would add all of its holders.
         roles = () if channels.is_private_thread(channel) and not outgoing.in_gm_channel else outgoing.roles
         users = await channels.pingable(channel, outgoing.users)
-        ping = pings.add_to(card, users, roles, private=in_full and notice.audience != PUBLIC)
+        ping = pings.add_to(card, users, roles, private=in_full and notice.audience != PUBLIC, label=notice.unread)
         foot = "" if notice.topic else f"#{notice.entry}"
         pages = layout.pages(card, notice.campaign_id, foot) if outgoing.shown else []
         if notice.repost or not await _edit(channel, sent, pages):

@@ -15,6 +15,7 @@ router.in_inbox("call", "Answer", CARD)
 
 @draw.register
 def _called(shown: Called, card: Card) -> None:
+    card.asks = "The GM calls for a roll."
     card.rule()
     card.title(f"{names.listed(shown.who)}: {f'roll {shown.what}' if shown.what else 'the GM calls for a roll'}", "ask")
     card.line(shown.reason)

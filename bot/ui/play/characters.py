@@ -50,6 +50,7 @@ def _welcome(shown: Welcome, card: Card) -> None:
 
 @draw.register
 def _review(shown: SheetReview, card: Card) -> None:
+    card.asks = "A sheet waits for approval."
     if shown.stats in (line.plain for line in card.lines):
         card.rule()
         card.small("For the GM:")

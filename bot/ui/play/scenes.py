@@ -67,6 +67,7 @@ def _board(shown: Board, card: Card) -> None:
 
 @draw.register
 def _begins(shown: SceneBegins, card: Card) -> None:
+    card.asks = "A scene begins."
     card.title(f"{shown.name} begins")
     card.line(
         f"With {names.listed(shown.cast)}."

@@ -95,12 +95,12 @@ def _overview(shown: Overview, card: Card) -> None:
         card.line(Strong("GM channel"), *_spaced([Mention(each, "#") for each in (campaign.gm_channel_id,) if each]))
     for who, channel_id in shown.private_channels:
         card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
-    if shown.for_gm:
-        card.buttons(checkup.CHECK.button("Check"))
     card.rule()
     for name, value, about, changed in shown.settings:
         card.line(f"{name}: ", Strong(value), " (changed)" if changed else "")
         card.small(about)
+    if shown.for_gm:
+        card.buttons(checkup.CHECK.button("Check"))
 
 
 @draw.register

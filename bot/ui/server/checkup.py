@@ -66,8 +66,10 @@ def _report(card: Card, what: tuple[Span, ...], problems: list[str]) -> None:
 async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
     results: list[tuple[tuple[Span, ...], list[str]]] = []
     for used in wiring.channels:
-        kind = used.whose or ("the table's" if used.is_the_tables else "private, so not in everyone's log")
+        kind = used.whose or ("open to the table" if used.is_the_tables else "private, so not in everyone's log")
         results.append(((Mention(used.channel_id, "#"), f", {kind}"), await _problems(guild, used)))
+    if not wiring.has_a_table:
+        results.append((("The table's news",), ["No player can read it. Use /campaign bind where you all play."]))
     if wiring.gm_role_id:
         role = guild.get_role(wiring.gm_role_id)
         problem = channels.role_obstacle(role) if role else "It has been deleted. Name another with /campaign gm."
@@ -76,6 +78,7 @@ async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
     card.title(f"{names.count(failed, 'thing')} to mend" if failed else "All is well", "bad" if failed else "good")
     for what, problems in results:
         _report(card, what, problems)
+    card.small("In each channel I tried posting rights and the webhook and, in a private one, who else can read it.")
     card.buttons(CHECK.button("Check again") if failed else None)
     return card
 

@@ -71,6 +71,8 @@ class Card:
     tone: Tone = "plain"
     # The view that draws this card again, which lets a long one turn its pages.
     source: Link | None = None
+    # What it wants of whoever it pings, in words that hold no secret.
+    asks: str = ""
     _titled: bool = False
 
     def title(self, text: str, tone: Tone | None = None) -> None:

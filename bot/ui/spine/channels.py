@@ -26,6 +26,7 @@ def _is_a_bots(role: discord.Role) -> bool:
 def viewers(guild: discord.Guild | None, channel_id: int) -> Viewers | None:
     """From the cache. Discord hides the permissions of a channel that the bot cannot view."""
     channel = guild and guild.get_channel_or_thread(channel_id)
+    takes_posts = isinstance(channel, discord.abc.Messageable)
     if isinstance(channel, discord.Thread):
         channel = None if channel.is_private() else channel.parent
     if not (guild and channel and channel.permissions_for(guild.me).view_channel):
@@ -34,11 +35,11 @@ def viewers(guild: discord.Guild | None, channel_id: int) -> Viewers | None:
     bots = {guild.me.id, *(role.id for role in guild.roles if _is_a_bots(role))} if named else set()
     barred = frozenset(each for each, may in named.items() if may is False) - bots - {guild.id}
     if channel.permissions_for(guild.default_role).view_channel:
-        return Viewers(everyone=True, barred=barred)
+        return Viewers(everyone=True, barred=barred, takes_posts=takes_posts)
     roles = roles_with(channel, "view_channel")
     users = frozenset(each for each, may in named.items() if may and not guild.get_role(each)) - bots
     managers = frozenset(role.id for role in roles if role.permissions.manage_guild)
-    return Viewers(False, frozenset(role.id for role in roles), managers, users, barred)
+    return Viewers(False, frozenset(role.id for role in roles), managers, users, barred, takes_posts)
 
 
 def roles_with(channel: discord.abc.GuildChannel, permission: str) -> list[discord.Role]:

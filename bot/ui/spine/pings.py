@@ -41,10 +41,10 @@ class Ping:
 NO_PING = Ping()
 
 
-def add_to(card: Card, users: Sequence[int], roles: Sequence[int], private: bool) -> Ping:
-    """Mention them at the card's foot. What the ping says is the card's first line, unless that is private."""
+def add_to(card: Card, users: Sequence[int], roles: Sequence[int], private: bool, label: str = "") -> Ping:
+    """Mention them at the card's foot. The ping says what the card asks, or else its first line if that is public."""
     first = next((line.plain for line in card.lines if line.style != "prose" and not line.spoiler), "")
-    about = first.partition("\n")[0] if first and not private else "There is something private for you."
-    ping = Ping(users, roles, about)
+    headline = "" if private else first.partition("\n")[0]
+    ping = Ping(users, roles, card.asks or headline or label or "There is something private for you.")
     card.pings(ping.mentions)
     return ping

@@ -47,7 +47,7 @@ router.in_inbox("orders", "Send orders", WRITE)
 
 def draw_line(card: Card, line: OrderLine) -> None:
     by = line.champion or line.other
-    card.line(Strong(_SLOTS[line.slot] + (f", by {by}" if by else "") + ":"), " ", line.text)
+    card.line(Strong(_SLOTS[line.slot] + (f", by {by}" if by else "") + ":"), " ", line.text or "(erased)")
     for result in line.results:
         card.line(f"→ {result}")
     card.prose(line.outcome)

@@ -2,6 +2,7 @@ import csv
 import io
 
 from tests.play.scenery import (
+    archive,
     attachment,
     confirm,
     custom_id,
@@ -317,7 +318,7 @@ async def test_a_notice_reaches_a_thread_that_has_been_archived(table):
     [bob] = await realm(table, "Bob")
     thread = await new_thread(table.gm, "council")
     await table.gm.at(thread)("turn open")
-    await table.env.bot.get_channel(thread.id).edit(archived=True)
+    await archive(table, thread)
     await table.env.settle()
     assert table.env.bot.get_channel(thread.id) is None
     await bob("orders", first="Wake the council")

@@ -92,7 +92,7 @@ async def test_a_scene_in_a_private_thread_takes_and_pings_only_those_who_are_th
     gm, before = table.gm.at(thread), len(pinged(table))
     assert "With Bob." in await gm("scene start", name="Crypt")
     assert "Mira" not in await gm("gm call", what="WP")
-    assert "I do not see the player of Mira here" in await gm("scene add", character="Mira")
+    assert "I do not see that the player of Mira can read" in await gm("scene add", character="Mira")
     await gm("scene next")
     assert set(pinged(table)[before:]) == {bob.actor.id}
     assert mira.actor.id not in table.env.backend.get_thread(thread.id).thread_members

@@ -74,7 +74,7 @@ async def test_every_ping_is_a_plain_line_that_becomes_its_card(table):
     pings = [body for _, body in requests(table, "POST") if body.get("allowed_mentions", {}).get("users")]
     assert not any(body.get("flags", 0) & V2 for body in pings)
     lines = [body["content"].partition(" <@")[0] for body in pings]
-    assert {"Bob: roll Agility", "There is something private for Bob.", "Turn 1 has ended"} <= set(lines)
+    assert {"The GM calls for a roll.", "There is something private for Bob.", "Turn 1 has ended"} <= set(lines)
     assert not any("Hush" in line or "Intelligence" in line for line in lines)
     assert not any(message.content for message in table.channel.history())
 

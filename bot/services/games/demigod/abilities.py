@@ -93,7 +93,7 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) ->
         act.record(Proposed(found.name, ability.name, description), quiet=True)
     if not batch:
         raise Refusal("There is nothing new there to propose.")
-    if len(batch) > 1 or act.campaign.gm_channel_id:
+    if len(batch) > 1 or not act.prompts_here:
         what = names.listed(each.name for each in batch) if len(batch) <= 8 else f"{len(batch)} abilities"
         act.hint(f"{found.name} proposes {what}. It is in the GM's inbox.")
     act.prompt_gms(tiers.prompt(act, batch[0]))

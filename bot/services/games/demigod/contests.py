@@ -163,7 +163,7 @@ def _strike(
 def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Challenged:
     attacker, target = seat.get(Character, contest.attacker_id), seat.get(Character, contest.target_id)
     against = attack_type(contest.attack.pool)
-    usual = usual_defense(seat, target, against).name
+    usual = pools.as_known(seat, target, usual_defense(seat, target, against)).name
     goal = goals.progress(seat.get(Goal, contest.goal_id), target)
     return Challenged(contest.id, _side(attacker, contest.attack, reroll), against, target.name, usual, goal)
 
@@ -190,7 +190,8 @@ def _count(
     victories = contests.victories(contest.attack.successes, contest.defense.successes, contest.empty_tie)
     goals.score(act, goal, victories - contest.scored)
     contest.scored = victories
-    sides = _side(attacker, contest.attack, rerolls[0]), _side(target, contest.defense, rerolls[1])
+    defense = replace(contest.defense, pool=pools.as_known(act, target, contest.defense.pool))
+    sides = _side(attacker, contest.attack, rerolls[0]), _side(target, defense, rerolls[1])
     act.record(Contested(contest.id, *sides, victories, goals.progress(goal, target), repeatable and not goal.won))
     if goal.won and not goal.thing:
         act.ping(target.member_id)

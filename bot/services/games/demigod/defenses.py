@@ -82,7 +82,7 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
     roster.freeze(target)
     contests.resolve(act, contest, pool, repeatable=act.get(Character, contest.attacker_id).member_id is not None)
     if target.defenses.get(against) != pool.name:
-        act.show(KeepDefense(contest.id, pool.name, against))
+        act.show(KeepDefense(contest.id, pools.as_known(act, target, pool).name, against))
 
 
 def answer(act: Action, character: Character, using: str | None, modifier: int) -> bool:

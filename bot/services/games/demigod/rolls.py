@@ -53,6 +53,12 @@ def pool_of(seat: Seat, character: Character, text: str, modifiers: Modifiers = 
     return pool
 
 
+def as_known(seat: Seat, character: Character, pool: Pool) -> Pool:
+    """For a pool that its player did not name in the open, such as a standing defense."""
+    ability = named(sheets.load(seat, character).abilities, pool.ability) if pool.ability else None
+    return replace(pool, ability="an ability") if ability and not seat.may_name(character, ability) else pool
+
+
 def penalty(seat: Seat, character: Character) -> int:
     """What an attempted curse still costs, in a campaign where it dogs every roll for the rest of the scene."""
     dogged = seat.settings.curse_penalty == "scene" and seat.first(Presence, character_id=character.id, cursing=True)
@@ -95,9 +101,7 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
 
 def chances(seat: Seat, character: Character, ask: Ask) -> PoolOdds:
     """The one figure that a called roll shows."""
-    pool = pool_of(seat, character, ask.what, ask.modifiers)
-    if pool.ability and not seat.may_name(character, named(sheets.load(seat, character).abilities, pool.ability)):
-        pool = replace(pool, ability="an ability")
+    pool = as_known(seat, character, pool_of(seat, character, ask.what, ask.modifiers))
     return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(seat, character), ask.forced), spread=())
 
 

@@ -51,6 +51,10 @@ def _known(seat: Seat) -> list[Task]:
     return [task for task in seat.all(Task) if seat.sees(task.audience) or task.character_id in mine]
 
 
+def _sequel(seat: Seat, task: Task) -> Sequel:
+    return Sequel(task, list(filter(None, [seat.peek(Character, task.character_id)])))
+
+
 def _find(seat: Seat, ref: Ref) -> Task:
     seat.need_game("demigod", "long-term tasks. Use /project")
     known = _known(seat)
@@ -68,7 +72,7 @@ def set_task(
     if owner and not owner.is_pc:
         raise Refusal("Tasks are for PCs.")
     if task and not owner:
-        act.about(Sequel(task))
+        act.about(_sequel(act, task))
     elif owner:
         act.about(Directed([owner], naming=[task]))
     else:
@@ -89,7 +93,7 @@ def set_task(
 def release(act: Action, ref: Ref, attempts: int = 1) -> None:
     act.need_gm("release attempts")
     task = _unfinished(act, ref)
-    act.about(Sequel(task))
+    act.about(_sequel(act, task))
     task.attempts, task.since = task.attempts + within("Attempts", attempts, 1, 100), act.now
     _announce(act, task)
 
@@ -129,7 +133,7 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     worker = _worker(act, task, character)
     if not worker.member_id:
         raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
-    act.about(Sequel(task))
+    act.about(_sequel(act, task))
     pool = pools.pool_of(act, worker, using, rolling.typed(act, modifier))
     result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
     task.attempts, task.progress = task.attempts - 1, tasks.advance(before, result.successes)

@@ -3,7 +3,7 @@
 from bot.services.games.realm import checks, traits, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, InScene
+from bot.services.spine.concerns import InScene, Secret
 from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
@@ -151,7 +151,7 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
             act.tell(f"{character.name} wakes with 1 wound.")
         for trait in traits.expire(act, character, "scene"):
             seen = character.is_pc and act.may_name(character, trait)
-            act.tell(f"{character.name} loses {trait.name}.", None if seen else Affairs(character.member_id))
+            act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
 
 
 def _recovers(seat: Seat, character: Character) -> bool:

@@ -65,7 +65,7 @@ def rule(act: Action, casting_id: int | None, *, ruling: str) -> None:
         raise Refusal("Say what the Curse does.")
     casting = act.get(Casting, asked.casting_id)
     casting.cursed = False
-    act.about(Sequel(casting, f"The Curse of the Magi on {asked.who}"))
+    act.about(Sequel(casting, [act.get(Character, casting.caster_id)], f"The Curse of the Magi on {asked.who}"))
     act.ping(act.get(Character, casting.caster_id).member_id)
     act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 

@@ -113,7 +113,7 @@ def ruling(seat: Seat, casting_id: int) -> DispelRuling:
 def rule(act: Action, casting_id: int, take_back: int) -> None:
     asked, casting = ruling(act, casting_id), act.get(Casting, casting_id)
     casting.dispelled = "yes"
-    act.about(Sequel(casting))
+    act.about(Sequel(casting, [act.get(Character, casting.caster_id)]))
     if take_back:
         magic.lose_effect(act, casting)
     else:
@@ -133,7 +133,10 @@ def end(act: Action, spell: str) -> None:
     act.need_gm("end a lasting spell")
     casting = act.use(names.pick("lasting spell", spell, _by_name(act, act.all(Casting, lasts=True))))
     casting.lasts = False
-    act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.", Sequel(casting))
+    act.tell(
+        f"{act.get(Spell, casting.spell_id).name} comes to an end.",
+        Sequel(casting, [act.get(Character, casting.caster_id)]),
+    )
 
 
 def amend(act: Action, stored: Roll) -> None:

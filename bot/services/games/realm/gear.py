@@ -3,7 +3,7 @@
 import re
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Directed, Sheet
+from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.table import roster
 from bot.store.models.characters import Character
@@ -144,7 +144,7 @@ def give(act: Action, name: str, to: str, character: str | None) -> None:
     if not receiver.member_id and not act.is_gm:
         raise Refusal("Only the GM moves gear to an NPC.")
     _put_in_hand(act, item, receiver)
-    act.about(Directed([holder, receiver], naming=[item]))
+    act.about(Sheet([holder, receiver], naming=[item]))
     act.tell(f"{holder.name} gives {_told(act, receiver, item)} to {receiver.name}.")
 
 

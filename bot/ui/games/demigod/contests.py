@@ -48,6 +48,7 @@ def _contested(shown: Contested, card: Card) -> None:
 
 @draw.register
 def _challenged(shown: Challenged, card: Card) -> None:
+    card.asks = "An attack waits for your defense."
     attack = shown.attack
     card.title(f"{attack.who} attacks {shown.goal.target}", "ask")
     card.line(

@@ -26,6 +26,7 @@ router.in_inbox("tiers", "Give tiers", QUEUE)
 
 @draw.register
 def _prompt(shown: TierPrompt, card: Card) -> None:
+    card.asks = "An ability needs a tier."
     ids = shown.ability_id, shown.mark, shown.whole_queue
     card.rule()
     card.title(f"{shown.who} proposes {shown.name}", "ask")

@@ -50,6 +50,7 @@ def _wounded(shown: Wounded, card: Card) -> None:
 
 @draw.register
 def _dying(shown: Dying, card: Card) -> None:
+    card.asks = "A character is dying, and must choose."
     if not card.blocks:
         card.title(f"{shown.who} is dying")
     card.tone = "ask"

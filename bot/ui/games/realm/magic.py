@@ -90,6 +90,7 @@ def _odds(shown: SpellOdds, card: Card) -> None:
 
 @draw.register
 def _curse_waits(shown: CurseWaits, card: Card) -> None:
+    card.asks = "A Curse waits for a ruling."
     card.tone = "ask"
     card.line(f"{shown.who} rolled a {shown.severity}. What it does is for the GM to say.")
     card.buttons(RULE_ON_CURSE.button("Rule on it", shown.casting_id, look="primary"))

@@ -1,4 +1,4 @@
-"""Whatever is made in private carries its audience"""
+"""New columns, and an audience for whatever was made in private"""
 
 import json
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
-"""Format 2: whatever is made in private carries its audience, and a private scene's witnesses become a group.
+"""Format 2 has more tables and columns, and whatever is made in private carries its audience.
 
-A row's audience is worked out from who heard of the entry that made it.
+A row's audience is worked out from who heard of the entry that made it. A private scene's witnesses become a group.
 """
 
 from typing import Any
@@ -11,6 +11,11 @@ PUBLIC, GMS = 0, -1
 ON_A_SHEET = ("abilities", "items", "traits", "lore", "goals")
 FOLLOWED_UP = ("calls", "rolls", "castings")
 WITH_AN_AUDIENCE = (*ON_A_SHEET, *FOLLOWED_UP, "tasks", "posts")
+NEW_TABLES: tuple[str, ...] = ()
+# By table, each new column with the value that old rows get.
+NEW_COLUMNS: dict[str, Json] = {
+    "rolls": {"spoiler": False},
+}
 
 
 def upgrade(document: Json) -> None:
@@ -24,23 +29,24 @@ def upgrade(document: Json) -> None:
         for change in entry["footprint"]["changes"]:
             if change["table"] in WITH_AN_AUDIENCE and change["before"] is None:
                 audiences.setdefault(change["row"], _audience_of(change, entry, witnesses, pcs))
-            if change["table"] in WITH_AN_AUDIENCE and None in (change["before"], change["after"]):
+            if None in (change["before"], change["after"]):
                 _fill_in(change["table"], change["before"] or change["after"], audiences.get(change["row"], GMS))
         _drop_witnesses(entry["footprint"])
         _hide_the_scene(entry, witnesses)
-    for table in WITH_AN_AUDIENCE:
+    for table in rows:
         for row in rows[table]:
             _fill_in(table, row, audiences.get(row["id"], GMS))
     for scene in rows["scenes"]:
         scene["private"] = scene.pop("witnesses") is not None
+    rows.update({table: [] for table in NEW_TABLES})
     # Its events already give the scene's id as their audience, so the group takes that id.
     rows["groups"] = [{"id": scene_id, "members": sorted(members)} for scene_id, members in witnesses.items()]
 
 
 def _fill_in(table: str, row: Json, audience: int) -> None:
-    row["audience"] = audience
-    if table == "rolls":
-        row["spoiler"] = False
+    row.update(NEW_COLUMNS.get(table, {}))
+    if table in WITH_AN_AUDIENCE:
+        row["audience"] = audience
 
 
 def _audience_of(change: Json, entry: Json, witnesses: dict[int, Any], pcs: set[int]) -> int:

@@ -2,16 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import TypeVar
 
-from rules import names
+from rules import names, stat_blocks
+from rules.changes import Change
 from rules.errors import Refusal
+
+T = TypeVar("T")
 
 MAX_TEXT = 4000
 MAX_DIGITS = 12
 
 # Grouped digits come first, so that `1,200` and `1 200` are never read as 1.
-_NUMBER = re.compile(r"(?<![0-9])[+-]?(?:[0-9]{1,3}(?:[, '][0-9]{3})+|[0-9]+)%?(?=$|[\s,;|*]|\.(?![0-9]))")
+_NUMBER = re.compile(
+    r"""(?<![0-9])(?:(?P<sign>[+-])(?P<gap>[ ]?=?[ ]*))?
+    (?P<digits>[0-9]{1,3}(?:[, '][0-9]{3})+|[0-9]+(?:\.[0-9]{1,3})?k|[0-9]+)(?P<percent>%)?
+    (?:[ ]?/[ ]?(?P<most>[0-9]{1,6}))?
+    (?:[ ]?\((?:[a-z]{1,3}[ ])?(?P<bonus>[0-9]{1,2})\))?
+    (?:[ ]?(?P<unit>gold|gp|gc|coins?|crowns?)(?=[ ]*(?:$|[\n,;|.])))?
+    (?=$|[\s,;|*]|\.(?![0-9]))""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# What is written as `8/14`, and the name of its second number.
+_MAXIMUMS = {"wounds": "max wounds", "w": "max wounds", "hp": "max wounds", "fate": "max fate"}
 # What may stand between a name and its number, or between pairs: punctuation, bullets and bold.
 _EDGES = " \n\t,;:=|./*•·-—"
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
@@ -22,34 +37,70 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
 
 
-def read(text: str, signed: bool = False) -> dict[str, int]:
-    """Each name as typed, with its number. Anything left over is refused, never dropped.
+def _change(match: re.Match[str], before: str, name: str) -> Change:
+    """What a number asks for, which also depends on the text `before` it."""
+    digits = re.sub(r"[, ']", "", match["digits"]).lower()
+    if len(digits.replace("k", "000")) > MAX_DIGITS:
+        raise Refusal(f"The number for {name[:40]} has more than {MAX_DIGITS} digits.")
+    amount = int(Decimal(digits.removesuffix("k")) * (1000 if digits.endswith("k") else 1))
+    sign, gap, percent = match["sign"], match["gap"], bool(match["percent"])
+    signed = -amount if sign == "-" else amount
+    if before.rstrip(" *").endswith("=") and sign == "+":
+        raise Refusal(f"Write “{name[:40]} {amount}” to set it, or “{name[:40]} +{amount}” to add to it.")
+    if not sign or before.rstrip(" *").endswith("="):
+        return Change("set", signed, percent)
+    if sign == "-" and "=" not in gap and before.strip() and (gap or before[-1] not in " \t\n:|,;"):
+        return Change("dash", amount, percent)
+    return Change("add", signed, percent)
 
-    On a sheet, the dash in `Might - 4` only separates. In a `signed` list, `rain - 20` is a penalty.
-    """
-    plain = _plain(names.prose(text, MAX_TEXT))
-    plain = re.sub(r"([+-]) (?=[0-9])", r"\1", plain) if signed else plain
-    found: dict[str, int] = {}
-    seen: set[str] = set()
+
+def _pairs(plain: str) -> Iterator[tuple[str, Change]]:
     start = 0
     for match in _NUMBER.finditer(plain):
-        name = " ".join(plain[start : match.start()].strip(_EDGES).split())
-        digits = re.sub(r"[, '%]", "", match[0])
-        if not bare(name) or re.search(r"[0-9]$|[,;]", name):
+        before = plain[start : match.start()]
+        name = " ".join(before.strip(_EDGES).split()) or match["unit"] or ""
+        change = _change(match, before, name)
+        misfit = (match["most"] and bare(name) not in _MAXIMUMS) or (
+            match["bonus"] and int(match["bonus"]) != change.amount // 10
+        )
+        if misfit or not bare(name) or re.search(r"[0-9]$|[,;]|(?:^|\s)[0-9]+(?:\s|$)", name):
             around = " ".join(plain[start : match.end()].strip(_EDGES).split())[-40:]
             raise Refusal(f"I cannot read “{around}”. Give each name one whole number, with commas between the pairs.")
-        if len(digits.lstrip("+-")) > MAX_DIGITS:
-            raise Refusal(f"The number for {name[:40]} has more than {MAX_DIGITS} digits.")
-        if names.key(name) in seen:
-            raise Refusal(f"{name[:40]} is given twice. Give it once.")
-        seen.add(names.key(name))
-        found[name] = int(digits)
+        yield name, change
+        if match["most"]:
+            yield _MAXIMUMS[bare(name)], Change("set", int(match["most"]))
         start = match.end()
     if rest := " ".join(plain[start:].strip(_EDGES).split()):
         raise Refusal(f"“{rest[:40]}” needs one whole number after it.")
+
+
+def read(text: str) -> dict[str, Change]:
+    """Each name as typed, with what is to become of its number. Anything left over is refused, never dropped."""
+    found: dict[str, Change] = {}
+    seen: set[str] = set()
+    for name, change in _pairs(stat_blocks.paired(_plain(names.prose(text, MAX_TEXT)))):
+        if names.key(name) in seen:
+            raise Refusal(f"{name[:40]} is given twice. Give it once.")
+        seen.add(names.key(name))
+        found[name] = change
     if not found:
         raise Refusal("Give each name followed by its number, with commas between the pairs.")
     return found
+
+
+def bonuses(text: str) -> dict[str, int]:
+    """`rope +10`, `+10 rope` or `Hard (-20)`, where any dash is a penalty. A number with no name is the GM's."""
+    plain = re.sub(r"\( *([+-]? ?[0-9]+%?) *\)", r" \1", _plain(names.prose(text, MAX_TEXT)))
+    parts = [part.strip() for part in re.split(r"[;\n]|,(?![0-9]{3})", plain) if part.strip()]
+    number_first = re.compile(r"([+-]? ?[0-9]+%?)(?: +|$)((?:(?![+-] ?[0-9])[^0-9])*)")
+    turned = (
+        number_first.sub(lambda match: f"{match[2].strip() or 'GM'} {match[1]}, ", part)
+        if number_first.match(part)
+        else part
+        for part in parts
+    )
+    found = read(", ".join(turned)) if parts else {}
+    return {name: -each.amount if each.kind == "dash" else each.amount for name, each in found.items()}
 
 
 def bare(name: str) -> str:
@@ -57,10 +108,10 @@ def bare(name: str) -> str:
     return names.key(_DECORATION.sub(" ", name)).removeprefix("and ")
 
 
-def sort(typed: Mapping[str, int], aliases: Mapping[str, str]) -> tuple[dict[str, int], dict[str, int]]:
+def sort(typed: Mapping[str, T], aliases: Mapping[str, str]) -> tuple[dict[str, T], dict[str, T]]:
     """Split typed pairs into the built-in stats, under their proper names, and the rest."""
-    known: dict[str, int] = {}
-    rest: dict[str, int] = {}
+    known: dict[str, T] = {}
+    rest: dict[str, T] = {}
     for name, value in typed.items():
         proper = aliases.get(bare(name))
         if proper is None:
@@ -92,14 +143,21 @@ def label(text: str, what: str) -> str:
 
 
 def split_modifier(what: str) -> tuple[str, int]:
-    """`Agility + 20` is Agility with a typed modifier of 20."""
-    match = re.fullmatch(r"(.*?\S)\s*([+\-−])\s*([0-9]{1,4})", what.strip(), re.DOTALL)
-    return (match[1], int(match[3]) * (1 if match[2] == "+" else -1)) if match else (what, 0)
+    """`Agility + 20` is Agility with a typed modifier of 20, and `Agility + -10` with one of -10."""
+    match = re.fullmatch(r"(.*?\S)\s*((?:[+\-−]\s*){1,2})([0-9]{1,4})%?", what.strip(), re.DOTALL)
+    return (match[1], int(match[3]) * (-1) ** len(re.findall("[-−]", match[2]))) if match else (what, 0)
+
+
+def change(text: str, what: str) -> Change:
+    """One number or change, as typed into a box of its own."""
+    plain = names.key(text)
+    number = plain.removeprefix("=").lstrip()
+    match = _NUMBER.fullmatch(number) if len(plain) <= 2 * MAX_DIGITS else None
+    if not match or match["most"] or match["bonus"]:
+        raise Refusal(f"{what} must be a whole number, not “{plain[:30]}”.")
+    return _change(match, plain.removesuffix(number), what)
 
 
 def number(text: str, what: str) -> int:
-    """One whole number, as typed into a form."""
-    plain = names.key(text)
-    if len(plain) > 2 * MAX_DIGITS or not _NUMBER.fullmatch(plain):
-        raise Refusal(f"{what} must be a whole number, not “{plain[:30]}”.")
-    return int(re.sub(r"[, '%]", "", plain))
+    """One whole number, where a sign is part of it, as in a modifier or a cost."""
+    return change(text, what).amount

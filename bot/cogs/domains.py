@@ -11,6 +11,7 @@ from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.desk import Interaction, act, look, serve
 from bot.ui.spine.suggestions import Suggest
+from rules.changes import Change
 
 domain = app_commands.Group(name="domain", description="Lands, people and coin")
 project = app_commands.Group(name="project", description="Works that take months")
@@ -32,14 +33,14 @@ async def show(interaction: Interaction, character: Holder | None = None) -> Non
 @domain.command()
 async def tax(
     interaction: Interaction,
-    rate: Annotated[int, Suggest(domains.suggest_tax, number="Tax")],
+    rate: Annotated[Change, Suggest(domains.suggest_tax, number="Tax", signed=True)],
     preview: bool = False,
     character: Holder | None = None,
 ) -> None:
     """Set your tax. High tax wears prosperity down, and low tax builds it
 
     Args:
-        rate: From 0 to 100. The suggestions show what each would do
+        rate: From 0 to 100, or a change such as +5. The suggestions show what each would do
         preview: Only show what it would do
         character: Your active character if left out
     """

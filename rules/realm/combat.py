@@ -33,7 +33,11 @@ UNARMED = Weapon(-2)
 
 
 def read_weapon(text: str) -> Weapon:
-    match = re.fullmatch(r"(sb)([+-][0-9]{1,2})?|\+?([0-9]{1,2})", re.sub(r" ?([+-]) ?", r"\1", names.key(text)))
+    """Every weapon throws a d10, so `1d10+3` is 3."""
+    terms = re.sub(r" ?([+-]) ?", r"\1", names.key(text))
+    terms = re.sub(r"^1?d10(?=[+-]|$)", "", terms) or ("0" if terms else "")
+    terms = re.sub(r"^\+?(-?[0-9]+)\+sb$", r"sb+\1", terms).replace("+-", "-")
+    match = re.fullmatch(r"\+?(sb)([+-][0-9]{1,2})?|\+?([0-9]{1,2})", terms)
     if not match:
         raise Refusal("A weapon's value is a number from 0 to 99, SB, or SB plus or minus a number, such as SB+1.")
     return Weapon(int(match[2] or match[3] or 0), strong=bool(match[1]))

@@ -87,6 +87,7 @@ def read_damage(text: str) -> tuple[int | None, int]:
     plain = re.sub(r"^1?d10(\+|$)", "+", names.key(text).replace(" ", ""))
     if plain == "none":
         return None, 0
+    plain = re.sub(r"^\+?([^+]+dic?e)\+([0-9]+)$", r"\2+\1", plain)
     match = re.fullmatch(r"\+?(?:([0-9]{1,2})(?:\+(?!$)|$))?(?:([0-9]{1,2})(?:per|/|a|x|\*|×)dic?e)?", plain)
     if not plain or not match or text.strip().endswith("+") or re.search(r"[0-9] +[0-9]", text):
         raise Refusal("Damage is what the spell adds to its d10: 3, or 2 per die, or 1 + 2 per die, or none.")

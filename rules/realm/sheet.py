@@ -18,6 +18,8 @@ ALIASES = {word.lower(): name for name, short in SHORT.items() for word in (name
     "str": "Strength",
     "will power": "Willpower",
 }
+# Columns of other games' stat blocks, which have no place on this sheet.
+LACKING = frozenset({"m", "i", "dex", "a", "ld", "cl", "mag", "ip", "fp", "sb", "tb"})
 DEFAULT_STAT = 30
 MAX_POWER = 4
 

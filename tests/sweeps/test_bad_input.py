@@ -57,14 +57,16 @@ WORDS = [
 
 
 @settings(max_examples=500)
-@given(st.text() | st.lists(st.sampled_from(WORDS)).map("".join), st.booleans())
-def test_any_stats_give_numbers_or_a_refusal(text, signed):
+@given(st.text() | st.lists(st.sampled_from(WORDS)).map("".join))
+def test_any_stats_give_numbers_or_a_refusal(text):
     with suppress(Refusal):
         assert isinstance(stats.number(text, "Coin"), int)
     with suppress(Refusal):
-        typed = stats.read(text, signed)
+        assert all(isinstance(each, int) for each in stats.bonuses(text).values())
+    with suppress(Refusal):
+        typed = stats.read(text)
         assert sum(map(len, stats.sort(typed, ALIASES))) == len(typed) > 0
-        assert all(name.strip() and abs(number) < 10**stats.MAX_DIGITS for name, number in typed.items())
+        assert all(name.strip() and abs(each.amount) < 10**stats.MAX_DIGITS for name, each in typed.items())
 
 
 @given(st.binary() | st.binary().map(b"\x1f\x8b\x08".__add__) | st.sampled_from([b"[" * 10**5, b"9" * 10**4, b"null"]))

@@ -14,15 +14,18 @@ from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
-from rules import names, stats
+from rules import changes, names, stats
+from rules.changes import Change, Changed, Changes
 from rules.economy.month import MAX_PROSPERITY
 from rules.errors import Refusal, within
 
 MAX_PEOPLE = 10**7
 MAX_LINES = 100
-_NUMBERS = {name: name for name in ("population", "resources", "prosperity", "tax", "treasury")} | {
-    "people": "population"
+_NUMBERS = {name.lower(): name for name in ("Population", "Resources", "Prosperity", "Tax", "Treasury")} | {
+    "people": "Population",
+    "pop": "Population",
 }
+_COIN = ("gold", "gp", "gc", "coin", "coins", "crowns")
 
 
 class DomainView(Shown):
@@ -82,29 +85,62 @@ def _changed(act: Action, character: Character, said: str) -> None:
     act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
 
 
+def numbers(seat: Seat, domain: Domain) -> dict[str, int]:
+    """Every number on the domain. Its resources may have any name, so they are marked with the word."""
+    return {
+        "Population": domain.population,
+        "Prosperity": domain.prosperity,
+        "Tax": domain.tax,
+        "Treasury": accounting.treasury(seat, domain),
+        **{_resource_key(name): worth for name, worth in domain.resources.items()},
+    }
+
+
+def _resource_key(name: str) -> str:
+    return name if name == "Resources" else f"resource {name}"
+
+
+def change_numbers(act: Action, character: Character, asked: Changes, reason: str = "Set by the GM") -> list[Changed]:
+    """Change a domain, founding it if need be. `reason` is the ledger's line for any coin."""
+    held = act.first(Domain, character_id=character.id)
+    domain = held or act.add(
+        Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
+    )
+    before, own = numbers(act, domain), set(map(names.key, domain.resources))
+    given, rest = stats.sort(asked, _NUMBERS | {word: "Treasury" for word in _COIN if word not in own})
+    for typed, change in rest.items():
+        key = _resource_key(_resource_name(domain, typed, abs(change.amount)))
+        if given.setdefault(key, change) is not change:
+            raise Refusal(f"{typed[:40]} is given twice. Give it once.")
+    for name, change in given.items():
+        # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
+        is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
+        value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
+        _set_number(act, domain, name, value, reason)
+    return changes.between({name: before.get(name, 0) for name in given} if held else {}, numbers(act, domain), given)
+
+
+def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str) -> None:
+    match name:
+        case "Population":
+            domain.population = within(name, value, 0, MAX_PEOPLE)
+        case "Prosperity":
+            domain.prosperity = within(name, value, 0, MAX_PROSPERITY)
+        case "Tax":
+            domain.tax = within(name, value, 0, 100)
+            domain.locked_tax = None if domain.locked_tax is None else domain.tax
+        case "Treasury":
+            if difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - accounting.treasury(act, domain):
+                accounting.adjust(act, domain, reason, difference)
+        case _:
+            _set_resource(domain, name.removeprefix("resource "), value)
+
+
 def set_numbers(act: Action, name: str, typed: str) -> None:
     """Found a domain, or edit it. A named resource is written `resource Iron mine 400`, and 0 removes it."""
     act.need_gm("found or edit a domain")
     character = roster.find(act, name)
-    domain = act.first(Domain, character_id=character.id) or act.add(
-        Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
-    )
-    pairs = stats.read(typed)
-    given, rest = stats.sort(pairs, _NUMBERS)
-    domain.population = within("Population", given.get("population", domain.population), 0, MAX_PEOPLE)
-    domain.prosperity = within("Prosperity", given.get("prosperity", domain.prosperity), 0, MAX_PROSPERITY)
-    if "tax" in given:
-        domain.tax = within("Tax", given["tax"], 0, 100)
-        domain.locked_tax = None if domain.locked_tax is None else domain.tax
-    if "resources" in given:
-        _set_resource(domain, "Resources", given["resources"])
-    for each, value in rest.items():
-        _set_resource(domain, _resource_name(domain, each, value), value)
-    if "treasury" in given:
-        difference = within("The treasury", given["treasury"], -MAX_COIN, MAX_COIN) - accounting.treasury(act, domain)
-        if difference:
-            accounting.adjust(act, domain, "Set by the GM", difference)
-    _changed(act, character, ", ".join(f"{each} {value:,}" for each, value in pairs.items()))
+    _changed(act, character, changes.listed(change_numbers(act, character, stats.read(typed))))
 
 
 def _resource_name(domain: Domain, typed: str, value: int) -> str:
@@ -143,12 +179,12 @@ def staff(
         act.relies_on(act.use(own_chart), "wages")
     domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
     why = {
-        "set": f"from {before:,}",
-        "hire": f"{count:,} hired",
-        "dismiss": f"{count:,} dismissed",
-        "lose": f"{count:,} lost",
+        "set": "",
+        "hire": f" ({count:,} hired)",
+        "dismiss": f" ({count:,} dismissed)",
+        "lose": f" ({count:,} lost)",
     }
-    _changed(act, character, f"{after:,} × {chart[key].role} on the payroll ({why[change]})")
+    _changed(act, character, f"{chart[key].role} on the payroll {changes.arrow(before, after)}{why[change]}")
 
 
 def add_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> str:
@@ -172,27 +208,32 @@ def expense(act: Action, character: str, name: str, amount: int, once: bool = Fa
     _changed(act, holder, add_line(act, domain, name, amount, once))
 
 
-def outlook(seat: Seat, ref: Ref | None, rate: int) -> TaxOutlook:
+def _tax_rate(domain: Domain, asked: int | Change) -> int:
+    return within("Tax", asked if isinstance(asked, int) else asked.apply("Tax", domain.tax, rate=True), 0, 100)
+
+
+def outlook(seat: Seat, ref: Ref | None, asked: int | Change) -> TaxOutlook:
     character, domain = find(seat, ref)
-    within("Tax", rate, 0, 100)
+    rate = _tax_rate(domain, asked)
     return TaxOutlook(
         character.id, accounting.forecast(seat, domain, domain.tax), accounting.forecast(seat, domain, rate)
     )
 
 
 def outlook_typed(seat: Seat, character_id: int, *, rate: str) -> TaxOutlook:
-    return outlook(seat, character_id, stats.number(rate, "Tax"))
+    return outlook(seat, character_id, stats.change(rate, "Tax"))
 
 
-def set_tax(act: Action, ref: Ref | None, rate: int) -> None:
+def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
     character, domain = find(act, ref)
-    if within("Tax", rate, 0, 100) == domain.tax:
+    if (rate := _tax_rate(domain, asked)) == domain.tax:
         raise Refusal(f"Tax is already {rate}%.")
     if turn := current_turn.current(act):
         act.use(turn)
+    old = domain.tax
     domain.tax, then = rate, accounting.forecast(act, domain, rate)
     when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
-    act.tell(f"{character.name} sets tax to {rate}%{when}.", Affairs(character.member_id))
+    act.tell(f"{character.name} sets tax: {old}% → {rate}%{when}.", Affairs(character.member_id))
     act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
 
 

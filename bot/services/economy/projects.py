@@ -12,7 +12,7 @@ from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
 from bot.store.models.turns import Progress
-from rules import names
+from rules import changes, names
 from rules.errors import Refusal, within
 
 MAX_PROJECTS = 200
@@ -50,10 +50,19 @@ def work_on(
     return Progress(project.name, project.progress, project.total, project.cost)
 
 
+def _numbers(seat: Seat, owner: Character, name: str) -> dict[str, int]:
+    project = named(seat.all(Project, character_id=owner.id), name)
+    return {"Progress": project.progress, "Total": project.total, "Monthly cost": project.cost} if project else {}
+
+
 def set_project(act: Action, character: str, name: str, advance: int, total: int | None, cost: int | None) -> None:
     act.need_gm("start or advance a project")
     owner = roster.find(act, character)
-    act.record(ProjectMoved(owner.name, work_on(act, owner, name, advance, total, cost)), Affairs(owner.member_id))
+    before = _numbers(act, owner, name)
+    act.about(Affairs(owner.member_id))
+    act.record(ProjectMoved(owner.name, work_on(act, owner, name, advance, total, cost)))
+    if moved := changes.between(before, _numbers(act, owner, name)):
+        act.hint(changes.listed(moved))
 
 
 def remove(act: Action, character: str, name: str) -> None:

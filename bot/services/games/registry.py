@@ -25,9 +25,11 @@ from bot.store.models.rolls import Result, Roll, RollKind
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Order
 from rules import fate
+from rules.changes import Changed, Changes
 from rules.dice import Dice, Modifier
 from rules.errors import Refusal
 from rules.fate import Rerolled
+from rules.realm.sheet import LACKING
 
 
 def _not_in_this_game(*_: object) -> NoReturn:
@@ -38,8 +40,12 @@ def _not_in_this_game(*_: object) -> NoReturn:
 class Game:
     # The sheet
     begin: Callable[[Character], None]
-    choose: Callable[[Action, Character, Mapping[str, int]], None]
-    set_numbers: Callable[[Action, Character, Mapping[str, int], bool], list[str]]
+    choose: Callable[[Action, Character, Changes, bool], list[Changed]]
+    set_numbers: Callable[[Action, Character, Changes, bool], list[Changed]]
+    # Columns of a pasted stat block that are left out, and not refused.
+    lacking: frozenset[str]
+    # Whether the number of that name tells how someone is doing, rather than what they are.
+    is_passing: Callable[[str], bool]
     sheet: Callable[[Seat, Character], Shown]
     stat_line: Callable[[Character], str]
     brief: Callable[[Seat, Character], str]
@@ -88,6 +94,8 @@ GAMES: Mapping[System, Game] = {
         begin=demigod_sheet.begin,
         choose=demigod_sheet.choose,
         set_numbers=demigod_sheet.set_numbers,
+        lacking=frozenset(),
+        is_passing=lambda _: False,
         sheet=demigod_sheet.view,
         stat_line=demigod_sheet.stat_line,
         brief=demigod_sheet.brief,
@@ -118,6 +126,8 @@ GAMES: Mapping[System, Game] = {
         begin=realm_sheet.begin,
         choose=realm_sheet.choose,
         set_numbers=realm_sheet.set_numbers,
+        lacking=LACKING,
+        is_passing=realm_sheet.is_passing,
         sheet=realm_sheet.view,
         stat_line=realm_sheet.stat_line,
         brief=realm_sheet.brief,

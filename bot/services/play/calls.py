@@ -66,8 +66,7 @@ class CallChoice(Shown):
 
 def _bonuses(text: str) -> Modifiers:
     """`rope +10, running leap +10`, or a bare number."""
-    plain = names.key(text)
-    typed = stats.read(f"GM {plain}" if plain.lstrip("+- ").isdecimal() else text, signed=True) if plain else {}
+    typed = stats.bonuses(text)
     if len(typed) > MAX_BONUSES:
         raise Refusal(f"The limit is {MAX_BONUSES} bonuses on one roll.")
     return tuple(Modifier(names.name(n), within(n, v, -MAX_MODIFIER, MAX_MODIFIER)) for n, v in typed.items())

@@ -9,12 +9,13 @@ from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
 from bot.services.spine.concerns import Affairs, News, Sheet, Verdict
 from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Remark, Shown, Waiting, fingerprint
+from bot.services.spine.shown import Hint, Remark, Shown, Waiting, fingerprint
 from bot.services.table import orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence
-from rules import names, stats
+from rules import changes, names, stats
+from rules.changes import Changed, Changes
 from rules.errors import Refusal
 
 MAX_PER_PLAYER = 10
@@ -67,6 +68,18 @@ def enlist(act: Action, name: str, is_pc: bool) -> Character:
     return act.add(character)
 
 
+def read_stats(act: Action, character: Character, typed: str, choosing: bool = False) -> Changes:
+    """A pasted block has columns that this game lacks, and a W that is not for a player who is `choosing` to set."""
+    asked, lacking = stats.read(typed), game(act).lacking
+    unwanted = (lacking | {"w"} if choosing and lacking else lacking) - set(map(names.key, character.skills))
+    left_out = [name for name in asked if stats.bare(name) in unwanted]
+    if len(left_out) == len(asked):
+        return asked
+    if left_out:
+        act.whisper(Hint(f"Left out, since they cannot be set on this sheet: {names.listed(left_out)}."))
+    return {name: change for name, change in asked.items() if name not in left_out}
+
+
 def newcomer(seat: Seat) -> Newcomer:
     return Newcomer(seat.campaign.system)
 
@@ -83,7 +96,7 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
     character.standing = "waiting" if earlier and not act.is_gm else "draft"
     act.about(Sheet([character]))
     if typed and typed.strip():
-        game(act).choose(act, character, stats.read(typed))
+        game(act).choose(act, character, read_stats(act, character, typed, choosing=True), True)
     act.record(
         Welcome(
             character.id,
@@ -107,16 +120,15 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
     if not character.is_pc:
         raise Refusal(f"{character.name} is an NPC. The GM changes those with /gm set and /npc edit.")
     act.about(Sheet([character]))
-    before = character.name, dict(character.stats)
+    before = character.name
     if name is not None and names.name(name) != character.name:
         roster.check_editable(act, character)
         character.name = new_name(act, name, character)
-    if typed:
-        game(act).choose(act, character, stats.read(typed))
-    if before == (character.name, character.stats):
+    changed = game(act).choose(act, character, read_stats(act, character, typed, choosing=True), False) if typed else []
+    if before == character.name and not changed:
         raise Refusal(f"That is how {character.name}'s sheet already stands.")
-    renamed = f"{before[0]} is now " if before[0] != character.name else ""
-    act.tell(f"{renamed}{character.name}: {game(act).stat_line(character)}.")
+    renamed = f"{before} is now " if before != character.name else ""
+    act.tell(f"{renamed}{character.name}: {changes.listed(changed) or game(act).stat_line(character)}.")
     if character.gm_note:
         character.gm_note = ""
         act.prompt_gms(_review(act, character))
@@ -230,17 +242,28 @@ def _portrait(link: str) -> str:
     return parts._replace(query="").geturl()
 
 
+def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
+    """How each sheet changed. For a group, wounds are each copy's own, and the rest also reaches the template."""
+    lasting = {name: change for name, change in asked.items() if not game(act).is_passing(name)}
+    present, done = roster.meant(act, character), {}
+    for each in roster.meant(act, character, lasting=True):
+        if theirs := asked if each in present else lasting:
+            act.about(Sheet([each]))
+            with roster.blaming(each, character):
+                done[each] = game(act).set_numbers(act, each, theirs, False)
+    return done
+
+
 def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("set a character's numbers")
     character = roster.find(act, name)
-    act.about(Sheet([character]))
-    done = game(act).set_numbers(act, character, stats.read(typed), False)
-    act.tell(f"The GM sets {character.name}: {', '.join(done)}.", Sheet([character]))
+    for each, changed in change_numbers(act, character, read_stats(act, character, typed)).items():
+        act.tell(f"The GM sets {each.name}: {changes.listed(changed)}.", Sheet([each]))
 
 
 def rest(act: Action, name: str | None) -> None:
     act.need_gm("grant a rest")
-    for character in roster.several(act, name):
+    for character in roster.all_meant(act, name):
         act.about(Sheet([character], to_the_party=name is None))
         game(act).rest(act, character)
 

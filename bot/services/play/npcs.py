@@ -12,8 +12,9 @@ from bot.services.spine.shown import Hint, Shown
 from bot.services.table import roster
 from bot.store.history import changes
 from bot.store.models.characters import Character
+from bot.store.models.realm import Trait
 from bot.store.tables import ROWS
-from rules import names, stats
+from rules import names
 from rules.errors import Refusal
 
 
@@ -35,7 +36,7 @@ def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = F
     npc = characters.enlist(act, name, is_pc=False)
     npc.ally, npc.hidden = ally, hidden
     act.about(Sheet([npc]))
-    given = ", ".join(game(act).set_numbers(act, npc, stats.read(typed), True))
+    given = ", ".join(map(str, game(act).set_numbers(act, npc, characters.read_stats(act, npc, typed), True)))
     act.tell(f"{npc.name} is ready, as {'an ally' if ally else 'an enemy'}: {given}.", PREPARATION)
     act.whisper(Hint(f"{game(act).npc_advice} Players see nothing of them until you use /scene add."))
 
@@ -48,10 +49,12 @@ def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename:
         raise Refusal(f"{npc.name} is a PC. Use /character edit or /gm set.")
     if rename:
         npc.name = characters.new_name(act, rename, npc)
-    for each in (npc, *roster.copies(act, npc)):
+    group = roster.meant(act, npc, lasting=True)
+    for each in group:
         each.ally = each.ally if ally is None else ally
         each.hidden = each.hidden if hidden is None else hidden
-    act.tell(f"{npc.name}: {_summary(act, npc)}.", PREPARATION)
+    who = npc.name if ally is None and hidden is None else names.listed(each.name for each in group)
+    act.tell(f"{who}: {_summary(act, npc)}.", PREPARATION)
 
 
 def copy(act: Action, template: Character, count: int) -> list[Character]:
@@ -64,10 +67,14 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
     taken = (re.fullmatch(re.escape(names.key(stem)) + r" ([0-9]{1,3})", names.key(each.name)) for each in everyone)
     first = max((int(match[1]) for match in taken if match), default=0) + 1
     belongings = [row for model in ROWS if model.declared.on_sheet for row in act.all(model, character_id=template.id)]
+    if conditions := [row for row in belongings if isinstance(row, Trait) and row.ends]:
+        left = names.listed(each.name for each in conditions)
+        act.whisper(Hint(f"Copies start fresh, without {left}. /gm condition on {template.name} now reaches them all."))
+    belongings = [row for row in belongings if row not in conditions]
     made = []
     for number in range(first, first + count):
         fresh = {"state": "up", "wounds_lost": 0, "template_id": template.id, "created": act.now, "retired": False}
-        made.append(twin := act.add(changes.clone(template, name=f"{stem} {number}", **fresh)))
+        made.append(twin := act.add(changes.clone(template, name=f"{stem} {number}", hits_at_zero=0, **fresh)))
         for row in belongings:
             act.add(changes.clone(row, character_id=twin.id))
     return made

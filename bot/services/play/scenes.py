@@ -184,7 +184,7 @@ def add(act: Action, name: str, count: int = 1) -> None:
 def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Participant]:
     """One character, or all the copies of an NPC."""
     character = rounds.acting(seat, scene, name)
-    group = rounds.group(seat, scene, character) if seat.is_gm and rounds.of(seat, character) is not scene else []
+    group = rounds.group(seat, scene, character)
     return group or [rounds.participant(seat, scene, character)]
 
 

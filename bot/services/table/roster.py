@@ -1,9 +1,10 @@
 """Which characters a person can see, and which they can act for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from bot.services.spine.action import Action
-from bot.services.spine.rooms import can_watch
+from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.seat import Ref, Seat
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence, Scene
@@ -165,6 +166,44 @@ def suggest_npcs(seat: Seat) -> list[str]:
     return [name for name, each in by_name(visible(seat)).items() if seat.is_gm and not each.is_pc]
 
 
-def copies(seat: Seat, template: Character) -> list[Character]:
-    """The numbered copies of an NPC that are still about."""
-    return [] if template.is_pc else seat.all(Character, template_id=template.id, retired=False)
+def meant(seat: Seat, character: Character, *, lasting: bool = False, scene: Scene | None = None) -> list[Character]:
+    """Whom a name stands for. That of an NPC with numbered copies is their group's.
+
+    What is `lasting`, such as a stat or gear, reaches the NPC and every copy. Anything else is for the copies in this
+    scene, or failing that in any, or failing that wherever they are. An NPC who is in a scene takes it alone.
+    """
+    copies = [] if character.is_pc else seat.all(Character, template_id=character.id, retired=False)
+    copies = [each for each in copies if seat.runs(each)]
+    if lasting or not copies:
+        return [character, *map(seat.use, copies)]
+    scenes = {each.character_id: each.scene_id for each in seat.all(Presence)}
+    scene = scene or Room(seat).scene
+    here = [each for each in copies if scene and scenes.get(each.id) == scene.id]
+    is_here = scene is not None and scenes.get(character.id) == scene.id
+    if is_here or (character.id in scenes and not here):
+        return [character]
+    return list(map(seat.use, here or [each for each in copies if each.id in scenes] or copies))
+
+
+def all_meant(
+    seat: Seat, typed: str | None, fits: Callable[[Character], object] = lambda it: it.in_play
+) -> list[Character]:
+    """As `several`, for something passing. Of a group it gives `those` who fit: by default, the living."""
+    groups = (meant(seat, character) for character in several(seat, typed))
+    return list(dict.fromkeys(each for group in groups for each in those(group, fits)))
+
+
+def those(group: list[Character], fits: Callable[[Character], object]) -> list[Character]:
+    """Those of a group to whom a command can apply. If there are none, the first, for it to refuse in its own words."""
+    return [each for each in group if fits(each)] or group[:1]
+
+
+@contextmanager
+def blaming(member: Character, named: Character) -> Iterator[None]:
+    """Say which of a group a refusal is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        if member is named:
+            raise
+        raise Refusal(f"{member.name}: {refusal}") from None

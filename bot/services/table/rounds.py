@@ -112,9 +112,10 @@ def participant(seat: Seat, scene: Scene, character: Character) -> Participant:
     return Participant(character, seat.use(presence), moves)
 
 
-def group(seat: Seat, scene: Scene, template: Character) -> list[Participant]:
-    """The numbered copies of an NPC that are in the scene."""
-    return [each for each in participants(seat, scene) if each.character.template_id == template.id]
+def group(seat: Seat, scene: Scene, named: Character) -> list[Participant]:
+    """The numbered copies in the scene that this NPC's name stands for, if any."""
+    meant = [each for each in roster.meant(seat, named, scene=scene) if each is not named]
+    return [each for each in participants(seat, scene) if each.character in meant] if meant else []
 
 
 def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
@@ -129,7 +130,7 @@ def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
 def _attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
     """One character or, if the GM names an NPC whose copies are here, each copy that can still act."""
     named = acting(seat, scene, ref)
-    copies = group(seat, scene, named) if seat.is_gm and of(seat, named) is not scene else []
+    copies = group(seat, scene, named)
     if not copies:
         return [named]
     if ready := [seat.use(copy.character) for copy in copies if copy.actions]:
@@ -139,7 +140,9 @@ def _attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
 
 def targets(seat: Seat, scene: Scene, ref: Ref) -> list[Character]:
     """Whom an attack is aimed at. A group may spread its attacks over several, named with commas."""
-    found = [roster.find(seat, ref)] if isinstance(ref, int) else roster.several(seat, ref)
+    found: list[Character] = []
+    for named in [roster.find(seat, ref)] if isinstance(ref, int) else roster.several(seat, ref):
+        found += [each.character for each in group(seat, scene, named) if not each.out] or [named]
     for character in found:
         if out := participant(seat, scene, character).out:
             raise Refusal(f"{character.name} is already {out} and cannot be targeted.")

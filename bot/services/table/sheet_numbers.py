@@ -1,14 +1,24 @@
 """The numbers that both games' sheets share, as the GM sets them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 
 from bot.store.models.characters import Character
 from rules import names
+from rules.changes import Changes
 from rules.errors import Refusal, within
 from rules.fate import Fate
 
 FATE = {"fate": "Fate", "max fate": "Max fate", "maximum fate": "Max fate"}
 MAX_FATE = 20
+
+
+def fate(character: Character) -> dict[str, int]:
+    return {"Fate": character.fate_ready, "Max fate": character.fate_most}
+
+
+def wanted(given: Changes, now: Mapping[str, int], new: bool, rates: Container[str] = ()) -> dict[str, int]:
+    """What each number is to become. A `new` sheet has only defaults, which are nothing to add to."""
+    return {name: each.apply(name, None if new else now[name], rate=name in rates) for name, each in given.items()}
 
 
 def set_fate(character: Character, given: Mapping[str, int]) -> None:

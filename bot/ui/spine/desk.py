@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -102,9 +102,7 @@ async def fetch(interaction: Interaction, service: Callable[[Seat], S]) -> S:
     return await desk_of(interaction).runner.read(caller_of(interaction), lambda visit: service(visit.seat()))
 
 
-async def serve(
-    interaction: Interaction, work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str] | None = None
-) -> None:
+async def serve(interaction: Interaction, work: Callable[[], Awaitable[Answer]]) -> None:
     desk, task = desk_of(interaction), asyncio.current_task()
     assert task
 
@@ -114,7 +112,7 @@ async def serve(
 
     desk.busy.add(task)
     try:
-        await replies.respond(interaction, admitted, typed)
+        await replies.respond(interaction, admitted)
     finally:
         desk.busy.discard(task)
 

@@ -1,6 +1,6 @@
 """Forms. Like buttons, they carry row ids and nothing else, so one sent after a restart still works."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,8 @@ from bot.ui.spine.cards import Link
 
 MAX_INPUT = 4000
 MAX_FIELDS = 5
+# A shorter option is quicker to type again than to copy.
+LONG_OPTION = 30
 
 
 @dataclass(frozen=True)
@@ -81,4 +83,16 @@ def submitted(components: Sequence[Any]) -> dict[str, str]:
     for box in (each for each in boxes if "custom_id" in each):
         name = box["custom_id"].partition("+")[0]
         typed[name] = "\n\n".join(filter(None, [typed.get(name), box.get("value")]))
+    return typed
+
+
+def typed_in(data: Mapping[str, Any]) -> dict[str, str]:
+    """What would be lost with an interaction: every box of a form, or a command's long options."""
+    if "components" in data:
+        return submitted(data["components"])
+    typed: dict[str, str] = {}
+    for option in data.get("options", ()):
+        typed |= typed_in(option)
+        if isinstance(value := option.get("value"), str) and len(value) > LONG_OPTION:
+            typed[option["name"]] = value
     return typed

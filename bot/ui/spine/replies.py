@@ -11,18 +11,20 @@ import discord
 
 from bot.services.spine.reply import Outcome
 from bot.store.database import FAILURES
-from bot.ui.spine import layout, pings
-from bot.ui.spine.cards import Card, card_of
+from bot.ui.spine import forms, layout, pings
+from bot.ui.spine.cards import Attachment, Card, card_of
 from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
+from bot.ui.spine.text import escape
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 # Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
 DEFER_AFTER = 1.2
+FILE_ABOVE = 1500
 ALREADY_ANSWERED = 40060
 # Unknown interaction, unknown webhook and bad token: nothing more can be said to this person.
 _PAST_ANSWERING = (ALREADY_ANSWERED, 10062, 10015, 50027)
@@ -55,14 +57,24 @@ def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     return Answer(public, private, None, outcome.campaign_id, foot, ping, then, entry=entry)
 
 
+def _give_back(card: Card, typed: Mapping[str, str]) -> None:
+    texts = [text.strip() for text in typed.values() if text.strip()]
+    if not texts:
+        return
+    card.rule()
+    card.small("What you typed, to copy from:")
+    for text in texts:
+        card.line(text)
+    # A phone copies a message with its escapes, and one message at a time. The file is exact, and in one piece.
+    whole = "\n\n".join(texts)
+    if len(whole) > FILE_ABOVE or escape(whole) != whole:
+        card.blocks.append(Attachment("what-you-typed.txt", whole.encode(errors="replace")))
+
+
 def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
     card = Card(tone="bad")
     card.line(reason)
-    if any(len(text) > 60 for text in typed.values()):
-        card.rule()
-        card.small("What you typed, to copy from:")
-        for text in typed.values():
-            card.line(text.strip())
+    _give_back(card, typed)
     return Answer(private=card)
 
 
@@ -83,16 +95,15 @@ async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, st
         )
 
 
-async def respond(
-    interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str] | None = None
-) -> None:
-    """Do the work, and answer. A refused form gives back what was `typed`, since Discord has thrown it away."""
+async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]]) -> None:
+    """Do the work, and answer. A refusal or a failure gives back what was typed, which Discord has thrown away."""
+    typed = forms.typed_in(interaction.data or {})
     deferring: list[asyncio.Task[None]] = []
     timer = asyncio.get_running_loop().call_later(
         DEFER_AFTER, lambda: deferring.append(asyncio.create_task(_defer(interaction)))
     )
     try:
-        answer = await _outcome(work, typed or {})
+        answer = await _outcome(work, typed)
     finally:
         timer.cancel()
     deferred = False
@@ -135,8 +146,10 @@ async def _apologize(interaction: discord.Interaction[Any], answer: Answer, defe
         )
     else:
         card.line("I could not show my answer here. Please try again.")
+        _give_back(card, forms.typed_in(interaction.data or {}))
     with contextlib.suppress(*UNREACHABLE):
-        await _Delivery(interaction, Answer(private=card), deferred).send(layout.pages(card, 0)[0], private=True)
+        for page in layout.pages(card, 0):
+            await _Delivery(interaction, Answer(private=card), deferred).send(page, private=True)
 
 
 def _seen_by(pressed: discord.Message | None) -> Literal["everyone", "presser"] | None:

@@ -103,7 +103,7 @@ async def dispatch(interaction: Interaction) -> None:
             answer.page, answer.then = int(match[2]), "update"
         return answer
 
-    await desk.serve(interaction, work, typed)
+    await desk.serve(interaction, work)
 
 
 def _fits(route: Route, ids: tuple[int, ...], typed: Mapping[str, str], is_form: bool) -> bool:

@@ -11,6 +11,7 @@ from bot.services.spine.visit import Visit
 from bot.ui.spine import desk
 from bot.ui.spine.desk import Interaction
 from rules import names, stats
+from rules.changes import Change
 from rules.errors import Refusal
 
 MAX_CHOICES = 25
@@ -25,17 +26,21 @@ Options = Sequence[str] | Mapping[str, int]
 class Suggest(app_commands.Transformer[Any]):
     """An option that suggests what a service lists. The service is given the other options that it names."""
 
-    def __init__(self, source: Callable[..., Options], *, number: str = "", several: bool = False) -> None:
+    def __init__(
+        self, source: Callable[..., Options], *, number: str = "", signed: bool = False, several: bool = False
+    ) -> None:
         """With `number`, which names it, the option is a whole number. It is text to Discord, since Android rejects a
-        labelled suggestion for an integer, and a client may send the label in place of the value.
+        labelled suggestion for an integer, and a client may send the label in place of the value. If it is `signed`,
+        the command is given a `Change`.
         """
         self._source, self._number, self._several = source, number, several
+        self._read = stats.change if signed else stats.number
         first, *self._others = inspect.signature(source).parameters
         self._needs_campaign = first == "seat"
 
-    async def transform(self, interaction: Interaction, value: str, /) -> str | int:
+    async def transform(self, interaction: Interaction, value: str, /) -> str | int | Change:
         if self._number:
-            return stats.number(_LABEL.sub("", value), self._number)
+            return self._read(_LABEL.sub("", value), self._number)
         if len(value) <= 100:
             recent = desk.desk_of(interaction).recent
             used = recent.pop(interaction.user.id, [])

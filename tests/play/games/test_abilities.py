@@ -174,7 +174,7 @@ async def test_undoing_xp_takes_only_the_purchases_that_it_paid_for(table):
     await kara("ability buy", ranks="Cedar 1")
     await kara("ability buy", ranks="Dune 1")
     preview = await table.gm("undo", entry=award)
-    assert "takes Dune 1" in preview
+    assert "takes Dune 0 → 1" in preview
     assert "Cedar" not in preview
     await table.gm.press("Confirm", preview)
     sheet = await kara("sheet")

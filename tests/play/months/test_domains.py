@@ -37,7 +37,7 @@ async def test_payroll_one_off_costs_and_windfalls(table):
     gm = table.gm
     await gm("domain staff", character="Bob", role="levy", count=20)
     await gm("domain staff", character="Bob", role="levy", count=5, change="hire")
-    assert "18 × levy on the payroll (7 lost)" in await gm(
+    assert "levy on the payroll 25 → 18 (7 lost)" in await gm(
         "domain staff", character="Bob", role="levy", count=7, change="lose"
     )
     assert refused(await gm("domain staff", character="Bob", role="levy", count=50, change="dismiss"), "only 18")

@@ -55,7 +55,7 @@ async def test_a_draft_is_edited_frozen_by_play_sent_back_and_approved(table):
     await gm.press("Approve", await gm.press("Review", await gm("inbox")))
     assert "has approved Kara the Bold" in latest(ana, "has approved")
     assert refused(await ana("character edit", stats="might 3"), "only the GM")
-    assert "Wits 3" in await ana("character edit", stats="wits 3")
+    assert "Wits 2 → 3" in await ana("character edit", stats="wits 3")
 
 
 async def test_a_second_character_waits_and_then_can_be_switched_to(table):

@@ -18,7 +18,7 @@ def test_a_weapons_value(typed, shown, with_sb_3):
     assert (str(weapon), weapon.damage(3)) == (shown, with_sb_3)
 
 
-@pytest.mark.parametrize("typed", ["", "-1", "100", "SB1", "1 2", "TB", "d10+3", "SB+"])
+@pytest.mark.parametrize("typed", ["", "-1", "100", "SB1", "1 2", "TB", "2d10+3", "SB+"])
 def test_what_is_not_a_weapons_value(typed):
     with pytest.raises(Refusal, match="such as SB"):
         combat.read_weapon(typed)

@@ -11,7 +11,7 @@ from bot.services.spine.shown import Quoted, Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
-from rules import names, stats
+from rules import changes, names, stats
 from rules.demigod import sheet
 from rules.errors import Refusal, within
 
@@ -119,14 +119,16 @@ def ranks(seat: Seat, character: Ref | None = None) -> Ranks:
 
 
 def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
-    """`ranks` are the final ranks wanted, and are judged as one purchase."""
+    """`ranks` are final ranks or changes to them, and are judged as one purchase."""
     found = _inventor(act, character)
     roster.check_unfrozen(act, found)
     demigod = sheets.load(act, found)
     spent, level = demigod.spent, demigod.level
+    before = {each.name: each.ranks for each in demigod.abilities}
     changed = []
-    for typed, rank in stats.read(ranks).items():
+    for typed, change in stats.read(ranks).items():
         ability = act.pick(Ability, typed, demigod.abilities, "/sheet lists the abilities.")
+        rank = change.apply(ability.name, ability.ranks)
         if within(f"The rank of {ability.name}", rank, 0, sheet.MAX_RANK) == ability.ranks:
             continue
         if ability.tier is None:
@@ -142,7 +144,7 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
     sheet.check_budget(found.points, spent, demigod.spent)
     sheet.check_ladder((each.ranks for each in demigod.abilities), act.settings.ladder == "whole")
     act.about(Sheet([found], naming=changed))
-    bought = names.listed(f"{each.name} {each.ranks}" for each in changed)
+    bought = names.listed(f"{each.name} {changes.arrow(before[each.name], each.ranks)}" for each in changed)
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
     act.tell(f"{found.name} takes {bought} {paid}. {names.count(demigod.points_left, 'point')} left.")

@@ -114,7 +114,13 @@ def keep(act: Action, contest_id: int) -> None:
 
 def stand(act: Action, against: Attack, using: str, character: Ref | None = None) -> None:
     act.need_game("demigod", "defenses: armor and Toughness are taken off for you")
-    found = roster.mine(act, character)
+    chosen = roster.mine(act, character)
+    for each in roster.meant(act, chosen, lasting=True):
+        with roster.blaming(each, chosen):
+            _stand(act, each, against, using)
+
+
+def _stand(act: Action, found: Character, against: Attack, using: str) -> None:
     if names.key(using) == "ask":
         found.defenses = {kind: pool for kind, pool in found.defenses.items() if kind != against}
         act.tell(f"{found.name} has no standing defense against {against} attacks.", Affairs(found.member_id))

@@ -12,7 +12,7 @@ from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.scenes import Presence, Scene
-from rules import names
+from rules import changes, names
 from rules.demigod.contests import Kind, is_won
 from rules.errors import Refusal, within
 
@@ -90,10 +90,14 @@ def _judge(act: Action, goal: Goal) -> None:
         presence.defeated = won
 
 
-def find(seat: Seat, target: Character, name: str) -> Goal:
+def _by_name(seat: Seat, target: Character) -> dict[str, Goal]:
     goals = seat.all(Goal, target_id=target.id)
     options = {f"{goal.name} ({goal.thing})" if goal.thing else goal.name: goal for goal in goals}
-    options = {goal.name: goal for goal in goals} | options
+    return {goal.name: goal for goal in goals} | options
+
+
+def find(seat: Seat, target: Character, name: str) -> Goal:
+    options = _by_name(seat, target)
     return seat.use(names.pick(f"goal against {target.name}", name, options, "/scene status and /sheet list them."))
 
 
@@ -108,8 +112,31 @@ def edit(
 ) -> None:
     act.need_gm("edit a goal")
     act.need_game("demigod", "goals")
-    character = roster.find(act, target)
+    group = roster.meant(act, roster.find(act, target))
+    makes_it = kind and (threshold or level_only)
+    for character in roster.those(group, lambda each: makes_it or bears(act, each, name)):
+        _edit(act, character, name, threshold, victories, level_only, kind)
+
+
+def bears(seat: Seat, target: Character, name: str) -> bool:
+    return names.key(name) in map(names.key, _by_name(seat, target))
+
+
+def _numbers(goal: Goal) -> dict[str, int]:
+    return {"Victories": goal.victories, "Threshold": goal.threshold}
+
+
+def _edit(
+    act: Action,
+    character: Character,
+    name: str,
+    threshold: int | None,
+    victories: int | None,
+    level_only: bool | None,
+    kind: Kind | None,
+) -> None:
     act.about(Fortune([character], naming=[named(act.all(Goal, target_id=character.id), name)]))
+    before = _numbers(find(act, character, name)) if bears(act, character, name) else {}
     goal = _find_or_make(act, character, name, kind, threshold or level_only)
     goal.kind = kind or goal.kind
     if level_only is not None:
@@ -120,7 +147,10 @@ def edit(
     if victories is not None:
         score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
     _judge(act, goal)
-    act.record(GoalSet(progress(goal, character)), Fortune([character], naming=[] if goal.scene_id else [goal]))
+    act.about(Fortune([character], naming=[] if goal.scene_id else [goal]))
+    act.record(GoalSet(progress(goal, character)))
+    if moved := changes.between(before, _numbers(goal)):
+        act.hint(changes.listed(moved))
 
 
 def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
@@ -146,7 +176,7 @@ def _is_watched(seat: Seat, goal: Goal) -> bool:
 
 
 def suggest(seat: Seat, target: str | None = None) -> list[str]:
-    known = [roster.find(seat, target)] if target else roster.visible(seat)
+    known = roster.meant(seat, roster.find(seat, target)) if target else roster.visible(seat)
     ids = {character.id for character in known}
     goals = [goal for goal in seat.all(Goal) if goal.target_id in ids and not goal.won]
     goals = [goal for goal in goals if seat.sees(goal.audience) or _is_watched(seat, goal)]

@@ -60,7 +60,15 @@ def cure(act: Action, target: str, name: str | None = None) -> None:
     """Remove one goal, or else every curse."""
     act.need_gm("cure harm")
     act.need_game("demigod", "lingering goals. Use /gm heal")
-    character = roster.find(act, target)
+
+    def afflicted(each: Character) -> object:
+        return goals.bears(act, each, name) if name else act.first(Goal, target_id=each.id, kind="curse")
+
+    for character in roster.those(roster.meant(act, roster.find(act, target)), afflicted):
+        _cure(act, character, name)
+
+
+def _cure(act: Action, character: Character, name: str | None) -> None:
     cured = [goals.find(act, character, name)] if name else act.all(Goal, target_id=character.id, kind="curse")
     if not cured:
         raise Refusal(f"{character.name} bears no curse. To cure other harm, name its goal.")

@@ -14,14 +14,15 @@ from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability, Goal
 from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
-from rules import names, stats
+from rules import changes, names, stats
+from rules.changes import Changed, Changes
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool
 from rules.errors import Refusal, within
 
 MAX_ABILITIES = 100
 MAX_POINTS = 1_000_000
-_GMS = {"level": "Level", "points": "Points", **sheet_numbers.FATE}
+_GMS = {"level": "Level", "lvl": "Level", "xp": "Points", "points": "Points", **sheet_numbers.FATE}
 
 
 @dataclass(frozen=True)
@@ -114,37 +115,57 @@ def begin(character: Character) -> None:
     character.points = sheet.STARTING_POINTS if character.is_pc else 0
 
 
-def choose(act: Action, character: Character, typed: Mapping[str, int]) -> None:
+def numbers(demigod: Demigod) -> dict[str, int]:
+    """Every number on the sheet. An ability may share an attribute's name, so its number is called its rank."""
+    return {
+        **{f"{each.name} rank": each.ranks for each in demigod.abilities},
+        **demigod.character.stats,
+        "Level": demigod.level,
+        "Points": demigod.points_left if demigod.character.is_pc else 0,
+        **sheet_numbers.fate(demigod.character),
+    }
+
+
+def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
     """A player's own choice of attributes. After approval they can only spend the points that levels bring."""
-    given, rest = stats.sort(typed, sheet.ALIASES)
+    asked, rest = stats.sort(typed, sheet.ALIASES)
     sheet_numbers.refuse_extras(rest, sheet.ATTRIBUTES, _GMS, "might 4, wits 3")
+    before = character.stats
+    given = sheet_numbers.wanted(asked, before, new)
     changed = {name: rank for name, rank in given.items() if rank != character.stats[name]}
     if any(rank < character.stats[name] for name, rank in changed.items()):
         roster.check_editable(act, character)
     if not changed:
-        return
+        return []
     roster.check_unfrozen(act, character)
     demigod, wanted = load(act, character), {**character.stats, **changed}
     sheet.check_attributes(wanted, changed, demigod.level)
     character.stats = wanted
+    return changes.between(before, wanted)
 
 
-def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new: bool) -> list[str]:
+def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
     """The GM's word, which no budget or ladder binds."""
-    given, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    before = numbers(load(act, character))
+    given = sheet_numbers.wanted(asked, before, new)
     attributes = {name: within(name, given[name], 0, sheet.MAX_RANK) for name in given if name in sheet.ATTRIBUTES}
     character.stats = {**character.stats, **attributes}
-    for name, ranks in rest.items():
+    for name, change in rest.items():
         ability = _ability(act, character, name)
+        ranks = change.apply(ability.name, before.get(f"{ability.name} rank"))
         ability.ranks = given[f"{ability.name} rank"] = within(f"The rank of {ability.name}", ranks, 0, sheet.MAX_RANK)
     if "Level" in given:
         if character.is_pc:
             raise Refusal("A PC's level comes from the points they have spent. Give them more with /gm xp.")
         character.npc_level = within("Level", given["Level"], 1, sheet.MAX_RANK)
     if "Points" in given:
-        character.points = load(act, character).spent + within("Points", given["Points"], -MAX_POINTS, MAX_POINTS)
+        demigod = load(act, character)
+        # Ranks that were just set have moved the points left, and a change comes on top of that.
+        left = asked["Points"].apply("Points", None if new else demigod.points_left)
+        character.points = demigod.spent + within("Points", left, -MAX_POINTS, MAX_POINTS)
     sheet_numbers.set_fate(character, given)
-    return [f"{name} {value}" + (" left" if name == "Points" else "") for name, value in given.items()]
+    return changes.between({} if new else before, numbers(load(act, character)), given)
 
 
 def _ability(act: Action, character: Character, typed: str) -> Ability:
@@ -159,6 +180,8 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
     known = [*sheet.ATTRIBUTES, *_GMS.values(), *(each.name for each in abilities)]
     if character.is_pc:
         raise names.unknown("number on that sheet", name, known, "/sheet shows what is there.")
+    if not insisted and stats.bare(name) in ("hp", "w", "wounds", "ap"):
+        raise Refusal(f"Demigod has no {name}: harm is counted by goals. If it is an ability, write “ability {name}”.")
     slip = next((each for each in known if OSA.distance(names.key(each), names.key(name)) == 1), None)
     if slip and not insisted:
         raise Refusal(f"Did you mean {slip}? If “{name}” really is a new ability, write “ability {name}”.")
@@ -177,8 +200,9 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
             raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
         each.points += amount
         act.about(Sheet([each], to_the_party=character is None))
-        left = names.count(load(act, each).points_left, "point")
-        act.tell(f"{each.name} {'gains' if amount > 0 else 'loses'} {abs(amount):,} XP, and has {left} to spend.")
+        left = load(act, each).points_left
+        moved = f"{'gains' if amount > 0 else 'loses'} {abs(amount):,} XP"
+        act.tell(f"{each.name} {moved}. Points to spend: {changes.arrow(left - amount, left)}.")
 
 
 def suggest_xp(seat: Seat) -> dict[str, int]:

@@ -8,8 +8,8 @@ from bot.services.spine.seat import Seat, check_room, named
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.realm import Item, ItemKind
-from rules import names
-from rules.errors import Refusal
+from rules import names, stats
+from rules.errors import Refusal, within
 from rules.realm.combat import Weapon, read_weapon
 from rules.realm.runes import SLOTS, Quality, Rune
 
@@ -59,6 +59,25 @@ def _carrier(seat: Seat, character: str | None) -> Character:
     return roster.mine(seat, character)
 
 
+def _carried(seat: Seat, character: Character, name: str) -> Item | None:
+    return named(seat.all(Item, character_id=character.id), name)
+
+
+def _held(seat: Seat, character: str | None, name: str) -> list[tuple[Character, Item]]:
+    """The item of that name, in the hands of each of a group who has one."""
+    group = roster.meant(seat, _carrier(seat, character), lasting=True)
+    return [(each, find(seat, each, name)) for each in roster.those(group, lambda it: _carried(seat, it, name))]
+
+
+def _change_value(item: Item, value: str) -> None:
+    """A signed number moves the value, so `+1` makes SB+1 into SB+2."""
+    if re.fullmatch(r"[+-] ?[0-9]+", names.key(value)):
+        moved = stats.change(value, "The value").apply(item.name, item.value)
+        item.value = within("The value", moved, -99 if item.kind == "weapon" and item.strong else 0, 99)
+    else:
+        _set_value(item, value)
+
+
 def _set_value(item: Item, value: str) -> None:
     if item.kind == "weapon":
         weapon = read_weapon(value)
@@ -92,38 +111,45 @@ def add(
     holder = _carrier(act, character)
     roster.check_editable(act, holder)
     label = names.name(name, "An item's name")
-    act.about(Sheet([holder], announced=announce))
-    for each in (holder, *roster.copies(act, holder)):
-        if each is not holder and named(act.all(Item, character_id=each.id), label):
-            continue
+    for each in roster.those(roster.meant(act, holder, lasting=True), lambda it: not _carried(act, it, label)):
+        act.about(Sheet([each], announced=announce))
         item = Item(character_id=each.id, name=label, kind=kind, quality=quality)
         item.ranged = kind == "weapon" and (bool(_RANGED.search(names.key(label))) if ranged is None else ranged)
         _set_value(item, value or {"weapon": "3" if item.ranged else "SB", "armor": "1"}.get(kind, "0"))
         _put_in_hand(act, item, each)
         act.add(item)
-        if each is holder:
-            act.tell(f"{holder.name} gains {_told(act, holder, item)}{', worn' if item.worn else ''}.")
+        act.tell(f"{each.name} gains {_told(act, each, item)}{', worn' if item.worn else ''}.")
 
 
 def edit(
     act: Action, name: str, value: str | None, quality: Quality | None, ranged: bool | None, character: str | None
 ) -> None:
-    holder = _carrier(act, character)
+    for holder, item in _held(act, character, name):
+        _edit(act, holder, item, value, quality, ranged)
+
+
+def _edit(
+    act: Action, holder: Character, item: Item, value: str | None, quality: Quality | None, ranged: bool | None
+) -> None:
     roster.check_editable(act, holder)
-    item = find(act, holder, name)
+    before = describe(item, runes=False)
     if value is not None:
-        _set_value(item, value)
+        _change_value(item, value)
     item.quality = quality or item.quality
     item.ranged = item.ranged if ranged is None else ranged and item.kind == "weapon"
     if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
         raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
     act.about(Sheet([holder], naming=[item]))
-    act.tell(f"{holder.name} now has {_told(act, holder, item)}.")
+    act.tell(f"{holder.name}: {before} → {_told(act, holder, item)}.")
 
 
 def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
-    holder = _carrier(act, character)
-    item = find(act, holder, name)
+    held = _held(act, character, name)
+    for holder, item in [(holder, item) for holder, item in held if item.worn != worn] or held[:1]:
+        _equip(act, holder, item, worn)
+
+
+def _equip(act: Action, holder: Character, item: Item, worn: bool) -> None:
     if item.worn == worn:
         raise Refusal(f"{item.name} is already {'worn' if worn else 'put away'}.")
     if worn and item.kind != "other":
@@ -149,10 +175,9 @@ def give(act: Action, name: str, to: str, character: str | None) -> None:
 
 
 def remove(act: Action, name: str, character: str | None) -> None:
-    holder = _carrier(act, character)
-    item = find(act, holder, name)
-    act.remove(item)
-    act.tell(f"{holder.name} no longer has {item.name}.", Sheet([holder], naming=[item]))
+    for holder, item in _held(act, character, name):
+        act.remove(item)
+        act.tell(f"{holder.name} no longer has {item.name}.", Sheet([holder], naming=[item]))
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

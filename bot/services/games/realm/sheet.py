@@ -11,7 +11,8 @@ from bot.store.models.characters import Character
 from bot.store.models.journal import Values
 from bot.store.models.realm import Casting, Item, Lore, Spell, Trait
 from bot.store.models.settings import Settings
-from rules import names, stats
+from rules import changes, names, stats
+from rules.changes import Change, Changed, Changes
 from rules.errors import Refusal, within
 from rules.realm import sheet
 
@@ -19,15 +20,20 @@ MAX_SKILLS = 60
 MAX_WOUNDS = 10_000
 _GMS = {
     "wounds": "Wounds",
+    "w": "Wounds",
+    "hp": "Wounds",
+    "max hp": "Max wounds",
     "max wounds": "Max wounds",
     "maximum wounds": "Max wounds",
     "armor": "Armor",
+    "ap": "Armor",
     "armour": "Armor",
     "power": "Power",
     "rune lore": "Rune Lore",
     "hits": "Hits",
     **sheet_numbers.FATE,
 }
+_RATES = (*sheet.STATS, "Rune Lore")
 
 
 class RealmSheet(Shown):
@@ -116,22 +122,45 @@ def begin(character: Character) -> None:
 def _set_stats(character: Character, given: Mapping[str, int]) -> None:
     """A change of Toughness moves the wounds with the maximum, but neither fells nor raises anyone."""
     standing = wounds(character) > 0
-    character.stats = {**character.stats, **{n: within(n, v, 1, 100) for n, v in given.items() if n in sheet.STATS}}
+    least = 1 if character.is_pc else 0
+    character.stats = {**character.stats, **{n: within(n, v, least, 100) for n, v in given.items() if n in sheet.STATS}}
     if "Max wounds" in given:
         character.wounds_granted += within("Max wounds", given["Max wounds"], 1, MAX_WOUNDS) - max_wounds(character)
     most = max_wounds(character)
     character.wounds_lost = min(character.wounds_lost, most - 1) if standing else most
 
 
-def choose(act: Action, character: Character, typed: Mapping[str, int]) -> None:
-    given, rest = stats.sort(typed, sheet.ALIASES)
+def numbers(character: Character) -> dict[str, int]:
+    """Every number on the sheet, by the name that a change gives it."""
+    return {
+        **character.skills,
+        **character.stats,
+        "Wounds": wounds(character),
+        "Max wounds": max_wounds(character),
+        "Armor": character.armor,
+        "Power": character.power,
+        "Rune Lore": character.rune_lore,
+        "Hits": character.hits_at_zero,
+        **sheet_numbers.fate(character),
+    }
+
+
+def is_passing(name: str) -> bool:
+    return _GMS.get(stats.bare(name)) in ("Wounds", "Hits")
+
+
+def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
+    asked, rest = stats.sort(typed, sheet.ALIASES)
     sheet_numbers.refuse_extras(rest, sheet.STATS, _GMS, "WS 35 BS 30 T 42")
+    before = numbers(character)
+    given = sheet_numbers.wanted(asked, before, new, _RATES)
     if all(character.stats[name] == value for name, value in given.items()):
-        return
+        return []
     roster.check_editable(act, character)
     if character.rolled and not act.is_gm:
         raise Refusal(f"{character.name}'s stats were rolled, so only the GM can change them.")
     _set_stats(character, given)
+    return changes.between(before, numbers(character))
 
 
 def roll_stats(act: Action, ref: Ref | None = None) -> None:
@@ -147,11 +176,15 @@ def roll_stats(act: Action, ref: Ref | None = None) -> None:
     act.record(StatsRolled(character.name, faces))
 
 
-def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new: bool) -> list[str]:
+def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
     """For a `new` NPC, `wounds` is also the maximum."""
-    given, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    before = numbers(character)
+    given = sheet_numbers.wanted(asked, before, new, _RATES)
     _set_stats(character, {"Max wounds": given["Wounds"], **given} if new and "Wounds" in given else given)
     if "Wounds" in given:
+        # A change of Toughness or of the maximum has just moved the wounds, and this one comes on top.
+        given["Wounds"] = asked["Wounds"].apply("Wounds", None if new else wounds(character))
         if not 0 <= given["Wounds"] <= max_wounds(character):
             raise Refusal(f"Wounds must be from 0 to {max_wounds(character)}. To go higher, set “max wounds” as well.")
         set_wounds(character, given["Wounds"])
@@ -160,12 +193,11 @@ def set_numbers(act: Action, character: Character, typed: Mapping[str, int], new
     character.rune_lore = within("Rune Lore", given.get("Rune Lore", character.rune_lore), 0, 100)
     character.hits_at_zero = within("Hits", given.get("Hits", character.hits_at_zero), 0, 100)
     sheet_numbers.set_fate(character, given)
-    for name, value in rest.items():
-        given[_set_skill(character, name, value)] = value
-    return [f"{name} {value}" for name, value in given.items()]
+    skills = [_set_skill(character, name, change) for name, change in rest.items()]
+    return changes.between({} if new else before, numbers(character), [*given, *skills])
 
 
-def _set_skill(character: Character, typed: str, value: int) -> str:
+def _set_skill(character: Character, typed: str, change: Change) -> str:
     """A new skill is marked with the word, so that a slip in a stat's name never makes one. 0 removes it."""
     insisted = stats.after("skill", typed)
     known = {names.key(name): name for name in character.skills}
@@ -173,12 +205,13 @@ def _set_skill(character: Character, typed: str, value: int) -> str:
     if name is None:
         if insisted is None:
             unknown = names.unknown("number on that sheet", typed, [*sheet.STATS, *_GMS.values(), *character.skills])
-            raise Refusal(f"{unknown} To add a skill, write “skill {typed[:40]} {value}”.")
+            raise Refusal(f"{unknown} To add a skill, write “skill {typed[:40]} {abs(change.amount)}”.")
         name = stats.label(insisted, "a skill")
         if stats.bare(name) in sheet.ALIASES | _GMS:
             raise Refusal(f"{name} is already on every sheet, so a skill cannot share its name.")
         if len(character.skills) >= MAX_SKILLS:
             raise Refusal(f"The limit is {MAX_SKILLS} skills on a sheet.")
+    value = change.apply(name, character.skills.get(name), rate=True)
     skills = {**character.skills, name: within(name, value, 0, 100)}
     character.skills = {skill: level for skill, level in skills.items() if level}
     return name

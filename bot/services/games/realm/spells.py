@@ -99,16 +99,18 @@ def grant(act: Action, character: str, name: str, forget: bool = False) -> None:
     act.need_gm("grant spells")
     act.need_game("realm", "spells")
     wizard, spell = roster.find(act, character), _listed(act, name)
-    lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id, known=True)
-    if bool(lore) != forget:
+    group = roster.meant(act, wizard, lasting=True)
+    lores = {each: act.first(Lore, character_id=each.id, spell_id=spell.id, known=True) for each in group}
+    changing = {each: lore for each, lore in lores.items() if bool(lore) == forget}
+    if not changing:
         raise Refusal(f"{wizard.name} {'does not know' if forget else 'already knows'} {spell.name}.")
-    act.about(Sheet([wizard], naming=[lore]))
-    if lore:
-        act.remove(lore)
-    else:
-        for each in (wizard, *roster.copies(act, wizard)):
+    for each, lore in changing.items():
+        act.about(Sheet([each], naming=[lore]))
+        if lore:
+            act.remove(lore)
+        else:
             _learn(act, each, spell)
-    act.tell(f"{wizard.name} {'forgets' if forget else 'learns'} {spell.name}.")
+        act.tell(f"{each.name} {'forgets' if forget else 'learns'} {spell.name}.")
 
 
 def offer(act: Action, character: str, spells: str, picks: int) -> None:

@@ -43,7 +43,8 @@ def give(
     """Giving one of the same name again replaces it."""
     act.need_gm("give talents and conditions")
     act.need_game("realm", "talents or conditions")
-    for each in roster.addressed(act, character):
+    groups = (roster.meant(act, each, lasting=ends is None) for each in roster.addressed(act, character))
+    for each in dict.fromkeys(member for group in groups for member in group):
         traits = act.all(Trait, character_id=each.id)
         trait = named(traits, name)
         act.about(Sheet([each], character is None, announce, naming=[] if announce else [trait]))
@@ -63,13 +64,15 @@ def _stat(character: Character, typed: str) -> str:
 
 def lift(act: Action, character: str, name: str) -> None:
     act.need_gm("remove talents and conditions")
-    found = roster.find(act, character)
-    traits = act.all(Trait, character_id=found.id)
+    group = roster.meant(act, roster.find(act, character), lasting=True)
+    traits = [trait for each in group for trait in act.all(Trait, character_id=each.id)]
     if not traits:
-        raise Refusal(f"{found.name} has no talents or conditions.")
-    trait = act.pick(Trait, name, traits, "/sheet lists them.")
-    act.remove(trait)
-    act.tell(f"{found.name} loses {trait.name}.", Sheet([found], naming=[trait]))
+        raise Refusal(f"{group[0].name} has no talents or conditions.")
+    act.pick(Trait, name, traits, "/sheet lists them.")
+    for each in group:
+        if trait := named((trait for trait in traits if trait.character_id == each.id), name):
+            act.remove(trait)
+            act.tell(f"{each.name} loses {trait.name}.", Sheet([each], naming=[trait]))
 
 
 def expire(act: Action, character: Character, ends: Ends) -> list[Trait]:
@@ -80,7 +83,8 @@ def expire(act: Action, character: Character, ends: Ends) -> list[Trait]:
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [each.name for each in seat.all(Trait, character_id=roster.mine(seat, character).id)]
+    group = roster.meant(seat, roster.mine(seat, character), lasting=True)
+    return list(dict.fromkeys(trait.name for each in group for trait in seat.all(Trait, character_id=each.id)))
 
 
 def suggest_stats(seat: Seat, character: str | None = None) -> list[str]:

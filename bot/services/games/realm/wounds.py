@@ -14,7 +14,7 @@ from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character, State
 from bot.store.models.realm import Blow
 from bot.store.models.rolls import Modifiers
-from rules import names
+from rules import changes
 from rules.dice import Modifier
 from rules.errors import Refusal, within
 from rules.realm import combat
@@ -162,7 +162,7 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
     act.need_gm("deal flat damage")
     act.need_game("realm", "wounds. Use /gm goal")
     within("Damage", amount, 0, sheets.MAX_WOUNDS)
-    for target in roster.several(act, character):
+    for target in roster.all_meant(act, character, lambda each: each.state == "up"):
         roster.check_in_play(target)
         if target.state != "up":
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
@@ -175,10 +175,17 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
         land(act, blow, rolled=False)
 
 
+def _restore(character: Character, wounds: int) -> str:
+    """Set the wounds, and give old and new for the end of a sentence, unless they are hidden."""
+    old = sheets.wounds(character)
+    sheets.set_wounds(character, wounds)
+    return "" if character.hidden else f": {changes.arrow(old, wounds)}"
+
+
 def heal(act: Action, character: str | None, amount: int | None) -> None:
     act.need_gm("heal")
     act.need_game("realm", "wounds. Use /gm rest or /gm cure")
-    for target in roster.several(act, character):
+    for target in roster.all_meant(act, character):
         if target.state == "dying" and character is None:
             act.whisper(Hint(f"{target.name} is dying, and is left to choose. Name them to heal them anyway."))
             continue
@@ -186,9 +193,9 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
             raise Refusal(f"{target.name} is dead. To overrule that, set their wounds with /gm set.")
         most = sheets.max_wounds(target)
         healed = most if amount is None else within("Healing", amount, 1, sheets.MAX_WOUNDS)
-        sheets.set_wounds(target, min(most, sheets.wounds(target) + healed))
+        moved = _restore(target, min(most, sheets.wounds(target) + healed))
         act.about(Fortune([target], to_the_party=character is None))
-        act.tell(f"{target.name} is healed{'' if amount is None else ' by ' + names.count(amount, 'wound')}.")
+        act.tell(f"{target.name} is healed{moved}.")
         _show_health(act, target)
 
 
@@ -196,5 +203,5 @@ def rest(act: Action, character: Character) -> None:
     if character.state in ("dying", "dead"):
         act.tell(f"{character.name} is {character.state}, and rest does not help.")
         return
-    sheets.set_wounds(character, sheets.max_wounds(character))
-    act.tell(f"{character.name} rests, and is back to full wounds.")
+    moved = _restore(character, sheets.max_wounds(character))
+    act.tell(f"{character.name} rests, and is back to full wounds{moved}.")

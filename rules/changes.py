@@ -1,0 +1,68 @@
+"""A change to a number, as it was asked for and as it came out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Change:
+    """`35` sets and `+3` adds. The `dash` of `WS-35` or `Might - 4` may be a minus, or may only separate."""
+
+    kind: Literal["set", "add", "dash"]
+    amount: int
+    percent: bool = False
+
+    def apply(self, name: str, old: int | None, *, rate: bool = False) -> int:
+        """The new value, where `old` is None if there is none yet.
+
+        A `rate`, such as tax, is itself a percentage, so `+5%` adds 5 to it. Anything else moves by a share of itself.
+        """
+        shown = name[:40]
+        if self.kind == "add":
+            if old is None:
+                raise Refusal(f"{shown} has no value yet for {self.amount:+,} to change. Give it without a sign.")
+            return old + (self._share_of(old) if self.percent and not rate else self.amount)
+        if self.kind == "dash" and old is not None:
+            raise Refusal(
+                f"That dash could mean two things. Write “{shown} {self.amount}” to set it, "
+                f"or “{shown} -{self.amount}” to take {self.amount:,} off."
+            )
+        if self.percent and not rate:
+            raise Refusal(f"{shown} is not a percentage. Give a number, or a change such as -{abs(self.amount)}%.")
+        return self.amount
+
+    def _share_of(self, old: int) -> int:
+        """To the nearest whole, with a half rounded up. A minus always lowers, even a debt."""
+        size = (abs(old * self.amount) + 50) // 100
+        return size if self.amount > 0 else -size
+
+
+Changes = Mapping[str, Change]
+
+
+@dataclass(frozen=True)
+class Changed:
+    name: str
+    old: int | None
+    new: int
+
+    def __str__(self) -> str:
+        return f"{self.name} {arrow(self.old, self.new)}"
+
+
+def arrow(old: int | None, new: int) -> str:
+    """`47 → 50`, or the one number if it is new or has not moved."""
+    return " → ".join(f"{each:,}".replace("-", "−") for each in dict.fromkeys((old, new)) if each is not None)
+
+
+def between(before: Mapping[str, int], after: Mapping[str, int], asked: Iterable[str] = ()) -> list[Changed]:
+    """The numbers that were asked for, and then any that moved with them. One that is gone counts as 0."""
+    moved = (name for name in before if before[name] != after.get(name, 0))
+    return [Changed(name, before.get(name), after.get(name, 0)) for name in dict.fromkeys([*asked, *moved])]
+
+
+def listed(changed: Iterable[Changed]) -> str:
+    return ", ".join(map(str, changed))

@@ -76,7 +76,7 @@ async def staff(
     interaction: Interaction,
     character: Holder,
     role: Annotated[str, Suggest(domains.suggest_roles)],
-    count: int,
+    count: Annotated[Change, Suggest(domains.suggest_counts, number="The count", signed=True)],
     change: Literal["set", "hire", "dismiss", "lose"] = "set",
 ) -> None:
     """GM: change a domain's payroll of workers and troops
@@ -84,7 +84,7 @@ async def staff(
     Args:
         character: Who holds it
         role: A role from the wage chart
-        count: How many
+        count: How many, or a change such as +10
         change: Whether that is the new total, or how many are hired, dismissed or lost
     """
     await act(interaction, domains.staff, character, role, count, change)

@@ -18,6 +18,7 @@ from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Report, Turn
+from rules.changes import Change
 from rules.demigod.sheet import missing_rung
 from rules.errors import Refusal
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
@@ -131,7 +132,7 @@ class Months(Playing):
     @rule(who=pcs, amount=st.integers(0, 3), once=st.booleans())
     def spend(self, who, amount, once):
         self.attempt(GM, domains.expense, who, "Roads", 100 * amount, once)
-        self.attempt(GM, domains.staff, who, "levy", amount)
+        self.attempt(GM, domains.staff, who, "levy", Change("set", amount))
 
     @rule(who=pcs, advance=st.integers(0, 2))
     def build(self, who, advance):

@@ -160,7 +160,7 @@ def _set_resource(domain: Domain, name: str, value: int) -> None:
 
 
 def staff(
-    act: Action, name: str, role: str, count: int, change: Literal["set", "hire", "dismiss", "lose"] = "set"
+    act: Action, name: str, role: str, asked: Change, change: Literal["set", "hire", "dismiss", "lose"] = "set"
 ) -> None:
     act.need_gm("change a payroll")
     character, domain = find(act, name)
@@ -170,9 +170,13 @@ def staff(
     key = next((each for each in singulars if each in chart), typed)
     if key not in chart:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
-    within("The count", count, 0, MAX_PEOPLE)
     before = domain.staff.get(key, 0)
-    after = count if change == "set" else before + count if change == "hire" else before - count
+    if change != "set" and asked.percent:
+        raise Refusal("For a share of them, leave change out and give a count such as -10%.")
+    count = 0 if change == "set" else within("The count", asked.amount, 0, MAX_PEOPLE)
+    after = (
+        asked.apply(chart[key].role, before) if change == "set" else before + (count if change == "hire" else -count)
+    )
     if after < 0:
         raise Refusal(f"There are only {before:,} of those on the payroll.")
     if own_chart := act.first(WageChart):
@@ -259,6 +263,10 @@ def suggest_holders(seat: Seat) -> list[str]:
 
 def suggest_roles(seat: Seat) -> list[str]:
     return [wage.role for wage in accounting.wages(seat).values()]
+
+
+def suggest_counts(seat: Seat) -> list[str]:
+    return ["+10", "-10", "-10%", "0"]
 
 
 def suggest_lines(seat: Seat, character: str | None = None) -> list[str]:

@@ -37,6 +37,8 @@ async def test_signs_change_a_domain(table):
     assert "4,900 → −300" in await gm("domain set", character="Bob", stats="treasury = -300")
     assert refused(await gm("domain set", character="Bob", stats="treasury 50%"), "not a percentage")
     assert "45% → 40%" in await bob("domain tax", rate="-5")
+    await gm("domain staff", character="Bob", role="levy", count=20)
+    assert "20 → 25" in await gm("domain staff", character="Bob", role="levy", count="+5")
     await gm("project set", character="Bob", name="Wall", total=4)
     assert "Progress 0 → 2" in await gm("project set", character="Bob", name="Wall", advance=2)
 

@@ -61,7 +61,7 @@ def write(
     act.need_game("realm", "spells")
     spells = act.all(Spell)
     spell = named(spells, name)
-    verb = "rewritten" if spell else "added to the spell list"
+    said = f"rewritten: {describe(spell)} →" if spell else "added to the spell list:"
     if spell is None:
         check_room(spells, MAX_SPELLS, "spells")
         spell = act.add(Spell(name=names.name(name, "A spell's name"), casting_value=casting_value))
@@ -72,7 +72,7 @@ def write(
         spell.damage, spell.per_die = read_damage(damage)
     spell.lasting = spell.lasting if lasting is None else lasting
     spell.ease_in_armor = spell.ease_in_armor if ease_in_armor is None else ease_in_armor
-    act.tell(f"{spell.name} is {verb}: {describe(spell)}.", PREPARATION)
+    act.tell(f"{spell.name} is {said} {describe(spell)}.", PREPARATION)
 
 
 def _listed(seat: Seat, name: str) -> Spell:

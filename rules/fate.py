@@ -33,6 +33,9 @@ class Fate:
             raise Refusal("There is no fate die left to burn.")
         return Fate(min(self.ready, self.most - 1), self.most - 1)
 
+    def unburn(self, was_ready: bool) -> "Fate":
+        return Fate(self.ready + was_ready, self.most + 1)
+
     def recover(self) -> "Fate":
         return Fate(min(self.ready + 1, self.most), self.most)
 
@@ -46,6 +49,10 @@ class Rerollable(Protocol):
     @property
     def thrown(self) -> tuple[int, ...]:
         """The faces, in the order in which a card shows them."""
+
+    @property
+    def can_improve(self) -> bool:
+        """Whether any reroll could give a result that is better in play."""
 
     def again(self, dice: Dice) -> Self:
         """A new roll with the same inputs."""

@@ -174,7 +174,7 @@ async def remove(interaction: Interaction, character: Anyone, name: Project) -> 
 
 @project.command(name="list")
 async def list_projects(interaction: Interaction, character: Mine | None = None) -> None:
-    """See how your projects stand
+    """See how your projects stand. A GM sees them all
 
     Args:
         character: Your active character if left out

@@ -18,6 +18,9 @@ BATCH = 1000
 NEW_COLUMNS: list[tuple[str, str, Any, Any]] = [
     *((table, "audience", sa.BigInteger(), "0") for table in ("abilities", "items", "traits", "lore", "goals")),
     *((table, "audience", sa.BigInteger(), "0") for table in ("tasks", "calls")),
+    ("blows", "wounds_before", sa.BigInteger(), "0"),
+    ("blows", "burnt", sa.Text(), "none"),
+    ("tasks", "tried", sa.Text(), "[]"),
     ("rolls", "spoiler", sa.Boolean(), sa.false()),
     ("scenes", "private", sa.Boolean(), sa.false()),
     ("campaigns", "table_channels", sa.Text(), "[]"),

@@ -19,6 +19,10 @@ def victories(attack: int, defense: int, empty_tie: bool = False) -> int:
     return max(0, attack - defense + 1)
 
 
+def can_score(attack: int, empty_tie: bool = False) -> bool:
+    return victories(attack, 0, empty_tie) > 0
+
+
 def default_defense(against: Attack, attributes: Mapping[str, int]) -> str:
     if against == "charm":
         return "Eminence"

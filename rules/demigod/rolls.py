@@ -1,7 +1,7 @@
 """Pools of d10s."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules import names, stats
 from rules.demigod.sheet import ALIASES, ATTRIBUTES
@@ -67,6 +67,10 @@ class PoolRoll:
     @property
     def thrown(self) -> tuple[int, ...]:
         return tuple(sorted(self.faces, reverse=True))
+
+    @property
+    def can_improve(self) -> bool:
+        return replace(self, faces=(10,) * len(self.faces)).successes > self.successes
 
     def again(self, dice: Dice) -> "PoolRoll":
         return roll(self.pool, dice, self.penalty)

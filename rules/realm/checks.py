@@ -46,6 +46,10 @@ class Check:
     def thrown(self) -> tuple[int, ...]:
         return (self.face,)
 
+    @property
+    def can_improve(self) -> bool:
+        return self.face > 1
+
     def again(self, dice: Dice) -> "Check":
         return roll(self.challenge, dice)
 

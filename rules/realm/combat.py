@@ -60,6 +60,10 @@ class Damage:
     def thrown(self) -> tuple[int, ...]:
         return self.faces
 
+    @property
+    def can_improve(self) -> bool:
+        return replace(self, faces=(10,)).suffered > self.suffered
+
     def again(self, dice: Dice) -> "Damage":
         return roll_damage(self, dice)
 
@@ -75,12 +79,15 @@ def wounded(wounds: int, suffered: int) -> int:
     return max(0, wounds - suffered)
 
 
-def given_back(taken: int, later: Iterable[tuple[int, int]]) -> int:
-    """The wounds that return when a blow is taken back. `later` blows are each (damage suffered, wounds taken).
+def given_back(taken: int, later: Iterable[tuple[int, int, int]]) -> int:
+    """The wounds that return when a blow is taken back.
 
-    What those lost to the floor at 0 now comes out of what is given back.
+    `later` blows are each (wounds missing before it, damage suffered, wounds taken). What had been healed by then is
+    not given back twice, and what they lost to the floor at 0 now comes out of the rest.
     """
-    return max(0, taken - sum(suffered - wounds for suffered, wounds in later))
+    for missing, suffered, wounds in later:
+        taken = max(0, min(taken, missing) - (suffered - wounds))
+    return taken
 
 
 @dataclass(frozen=True)
@@ -102,6 +109,10 @@ class Fortitude:
     @property
     def thrown(self) -> tuple[int, ...]:
         return (self.face,)
+
+    @property
+    def can_improve(self) -> bool:
+        return self.fatal and not replace(self, face=1).fatal
 
     def again(self, dice: Dice) -> "Fortitude":
         return roll_fortitude(self.suffered, self.earlier_hits, dice)

@@ -49,6 +49,10 @@ class Cast:
     def thrown(self) -> tuple[int, ...]:
         return self.faces
 
+    @property
+    def can_improve(self) -> bool:
+        return bool(self.curse) or (not self.works and replace(self, faces=(10,) * len(self.faces)).works)
+
     def again(self, dice: Dice) -> "Cast":
         return replace(self, faces=throw(dice, len(self.faces), 10))
 

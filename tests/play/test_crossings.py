@@ -38,7 +38,7 @@ async def test_healing_the_party_leaves_the_dying_to_choose(table):
     table.dice.will_show(10)
     await table.gm("gm damage", character="Bob", amount=9)
     assert "left to choose" in await table.gm("gm heal")
-    await bob.press("Accept death")
+    await bob.press("Confirm", await bob.press("Accept death"))
     assert "Make your character" in await bob("help")
 
 
@@ -47,8 +47,7 @@ async def test_fate_is_not_wasted_on_a_spell_that_was_dispelled(table):
     table.dice.will_show(9, 8, 5, 10, 9)
     cast = await mira("cast", spell="Bolt", dice=2, target="Witch")
     await table.gm("dispel", dice=2, character="Witch")
-    assert refused(await mira.press("Use fate", cast), "was dispelled")
-    assert refused(await mira.press("Use fate: damage", cast), "taken back")
+    assert refused(await mira.press("Use fate", cast), "taken back")
     assert "Fate 3/3" in await mira("sheet")
 
 

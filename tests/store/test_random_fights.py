@@ -77,7 +77,7 @@ class Fight(Playing):
     def use_fate(self, who):
         self.attempt(PLAYERS[who], fate.use_latest, who, None)
 
-    @rule(nth=back, service=st.sampled_from([dying.burn, fate.use_on_death, dying.accept]))
+    @rule(nth=back, service=st.sampled_from([dying.burn, fate.use_on_death, dying.die]))
     def face_death(self, nth, service):
         self.attempt(GM, service, self.recent(Character, nth, state="dying"))
 

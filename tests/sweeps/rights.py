@@ -17,7 +17,7 @@ _OWN = {
     "reports": {"unread_since"},
     "calls": {"open", "answer"},
     "rolls": {"+", "fate", "talent", "result", "second", "at"},
-    "tasks": {"progress", "attempts"},
+    "tasks": {"progress", "attempts", "tried"},
     "moves": {"+"},
     "posts": {"+", "text"},
     "castings": {"+", "cast", "cursed", "lasts", "dispelled"},
@@ -26,7 +26,7 @@ _OWN = {
 # What their dice may do to anyone who is in play with them.
 _BY_DICE = {
     "characters": _HEALTH,
-    "blows": {"+", "damage", "landed", "felled", "wounds_taken", "fortitude"},
+    "blows": {"+", "damage", "landed", "felled", "wounds_before", "wounds_taken", "fortitude"},
     "castings": {"dispelled", "lasts"},
     "contests": {"+", "attack", "defense", "scored", "shown"},
     "goals": {"+", "victories", "gained", "threshold", "won", "scene_id"},
@@ -69,6 +69,9 @@ def trespasses(start, differences, user_id):
             return fields == {"+"} or row["topic"] or row["audience"] == me or (erased and row["audience"] != GMS)
         if is_theirs(difference, me) and fields <= _OWN.get(difference.table, set()):
             return not (difference.after or {}).get("is_gm")
+        # A burn is noted on the blow that it was for.
+        if difference.table == "blows" and fields == {"burnt"}:
+            return players.get((row["campaign_id"], row["target_id"])) == me
         rolled = any(d.table == "rolls" and is_theirs(d, me) for d in differences)
         return rolled and fields <= _BY_DICE.get(difference.table, set())
 

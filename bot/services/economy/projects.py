@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
@@ -26,6 +25,10 @@ class ProjectMoved(Shown, kind="project"):
 class Projects(Shown):
     who: str
     projects: Sequence[Progress]
+
+
+class AllProjects(Shown):
+    owners: Sequence[Projects]
 
 
 def work_on(
@@ -73,12 +76,18 @@ def remove(act: Action, character: str, name: str) -> None:
     act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
 
 
-def listing(seat: Seat, ref: Ref | None = None) -> Projects:
-    owner = roster.mine(seat, ref)
-    finished = (
-        Progress(each.name, each.progress, each.total) for each in seat.all(Project, character_id=owner.id, closed=True)
-    )
-    return Projects(owner.name, [*domains.progress(seat, owner), *finished])
+def listing(seat: Seat, ref: Ref | None = None) -> Shown:
+    """A GM who names nobody sees everyone's."""
+    every = sorted(seat.all(Project), key=lambda each: each.closed)
+    if ref is not None or not seat.is_gm:
+        return _owned(roster.mine(seat, ref), every)
+    owners = {each.character_id for each in every}
+    return AllProjects([_owned(each, every) for each in seat.all(Character) if each.id in owners])
+
+
+def _owned(owner: Character, every: Sequence[Project]) -> Projects:
+    theirs = (each for each in every if each.character_id == owner.id)
+    return Projects(owner.name, [Progress(p.name, p.progress, p.total, 0 if p.closed else p.cost) for p in theirs])
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NoReturn
 
-from bot.services.games.demigod import contests, defenses, goals, harm, tasks, tiers
+from bot.services.games.demigod import contests, defenses, goals, harm, npc_defenses, tasks, tiers
 from bot.services.games.demigod import fate as demigod_fate
 from bot.services.games.demigod import odds as demigod_odds
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as demigod_sheet
-from bot.services.games.realm import checks, combat, curses, dispels, dying, runes, spells, wounds
+from bot.services.games.realm import checks, combat, curses, dispels, dying, gear, runes, spells, wounds
 from bot.services.games.realm import fate as realm_fate
 from bot.services.games.realm import odds as realm_odds
 from bot.services.games.realm import sheet as realm_sheet
@@ -65,6 +65,7 @@ class Game:
     attack: Callable[[Action, Scene, AttackRequest], None]
     aftermath: Callable[[Seat, Scene], list[str]]
     end_scene: Callable[[Action, Scene, int, int], None]
+    leave_scene: Callable[[Action, Character], None]
     rest: Callable[[Action, Character], None]
     # Suggestions and the inbox
     suggest_odds: Callable[[Seat, Character], list[str]]
@@ -76,6 +77,9 @@ class Game:
     health: Callable[[Character], str] = lambda _: ""
     on_board: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
     resist: Callable[[Action, Character, str | None, int], bool] = lambda *_: False
+    join_scene: Callable[[Action, Sequence[Character]], None] = lambda *_: None
+    # What a player can put on a draft beside its stats: each thing in full, and as the table may hear of it.
+    belongings: Callable[[Seat, Character], list[tuple[str, str]]] = lambda *_: []
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
     month_ahead: Callable[[Seat, Character], list[str]] = lambda *_: []
     new_month: Callable[[Action, Character], None] = lambda *_: None
@@ -112,6 +116,7 @@ GAMES: Mapping[System, Game] = {
         attack=contests.attack,
         aftermath=harm.aftermath,
         end_scene=harm.end_scene,
+        leave_scene=harm.leave_scene,
         rest=harm.rest,
         suggest_odds=pools.suggest,
         suggest_attacks=pools.suggest,
@@ -120,6 +125,7 @@ GAMES: Mapping[System, Game] = {
         next_step=demigod_sheet.next_step,
         on_board=goals.on_board,
         resist=defenses.answer,
+        join_scene=npc_defenses.ask,
         lingers=harm.lingers,
     ),
     "realm": Game(
@@ -144,12 +150,14 @@ GAMES: Mapping[System, Game] = {
         attack=combat.attack,
         aftermath=combat.aftermath,
         end_scene=combat.end_scene,
+        leave_scene=combat.leave_scene,
         rest=wounds.rest,
         suggest_odds=realm_odds.suggest,
         suggest_attacks=combat.suggest,
-        waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting),
+        waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.chances_to_take),
         npc_advice="/item add gives them a weapon.",
         health=realm_sheet.health,
+        belongings=gear.for_review,
         month_ahead=combat.month_ahead,
         new_month=combat.new_month,
         reroll=realm_fate.reroll,

@@ -6,6 +6,7 @@ from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import System
+from bot.store.models.scenes import Scene
 
 
 class Help(Shown):
@@ -32,16 +33,20 @@ def guide(visit: Visit) -> Help:
         return Help(None, False, f"There is no campaign here yet. {who} with /campaign create.")
     seat = visit.seat(campaign)
     mine = roster.own(seat)
-    if seat.is_gm and not roster.party(seat):
+    if campaign.archived:
+        step = "This campaign is archived. /log and /campaign chronicle still tell its story."
+    elif seat.is_gm and not roster.party(seat):
         step = "Ask your players to make characters with /character create."
-    elif seat.is_gm and not current_turn.current(seat):
+    elif seat.is_gm and not (current_turn.current(seat) or seat.first(Scene, open=True)):
         step = "Start a scene with /scene start, or open the first month with /turn open."
     elif not seat.is_gm and all(each.state == "dead" for each in mine):
         return Help(
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True
         )
     else:
-        step = (game(seat).next_step(seat, mine[0]) if mine else "") or "See what waits on you with /inbox."
+        step = (
+            game(seat).next_step(seat, mine[0]) if mine and mine[0].state != "dead" else ""
+        ) or "See what waits on you with /inbox."
     return Help(campaign.system, seat.is_gm, step)
 
 

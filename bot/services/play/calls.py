@@ -1,7 +1,7 @@
 """The GM calls for a roll, and a player answers with a tap."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.games.registry import game
 from bot.services.spine import sources
@@ -193,17 +193,18 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
 def answered_by(act: Action, character: Character, ask: Ask) -> bool:
     """Typing the very roll that the GM called for answers the call, bonuses and all. A roll in private stays there."""
     for asked in act.all(Call, open=True, character_id=character.id):
-        if not (act.room.is_table or asked.is_private):
+        differs = ask.against or ask.difficulty not in (None, asked.difficulty) or (ask.secret and not asked.secret)
+        if differs or not (act.room.is_table or asked.is_private):
             continue
         if asked.what and game(act).proper_name(act, character, ask.what) in game(act).choices(
             act, character, asked.what
         ):
-            _answer(act, asked, ask.what, total(ask.modifiers))
+            _answer(act, asked, ask.what, total(ask.modifiers), ask.note)
             return True
     return False
 
 
-def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> None:
+def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0, note: str = "") -> None:
     character = roster.able(act, asked.character_id)
     what = game(act).proper_name(act, character, using) if using else asked.what
     if what not in game(act).choices(act, character, asked.what):
@@ -217,7 +218,8 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0) -> N
         act.about(Secret(character.member_id, f"A secret roll by {character.name}"))
     else:
         act.about(Sequel(asked, [character], f"A private roll by {character.name}"))
-    game(act).roll(act, character, _ask(asked, what, rolling.typed(act, modifier)))
+    ask = _ask(asked, what, rolling.typed(act, modifier))
+    game(act).roll(act, character, replace(ask, note=" · ".join(filter(None, [ask.note, note]))))
 
 
 def withdraw(act: Action, who: str | None) -> None:

@@ -135,8 +135,9 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
 
 
 def _review(seat: Seat, character: Character) -> SheetReview:
-    line = game(seat).stat_line(character)
-    return SheetReview(character.id, fingerprint(character.name, line), character.name, line)
+    line, things = game(seat).stat_line(character), game(seat).belongings(seat, character)
+    mark = fingerprint(character.name, line, *(in_full for in_full, _ in things))
+    return SheetReview(character.id, mark, character.name, " · ".join([line, *(shown for _, shown in things)]))
 
 
 def _unapproved(seat: Seat, ref: Ref) -> Character:

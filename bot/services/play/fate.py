@@ -65,14 +65,26 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
         tests.append(Roll.entry == min(entry, act.number))
     elif fatal := game(act).fatal_roll(act, character):
         tests.append(Roll.id == fatal.id)
-    latest = act.query(Roll, *tests, newest=2)
+    latest = act.query(Roll, *tests, newest=10)
     if not latest:
         raise Refusal(
             f"{character.name} has no roll {'' if entry is None else 'in that entry '}that fate could change."
         )
-    # One entry may hold two rolls. Using fate again reaches the other.
-    together = [roll for roll in latest if roll.entry == latest[0].entry]
-    use(act, max(together, key=lambda roll: (roll.fate != "used", game(act).is_pressing(roll))).id)
+    use(act, _most_in_need(act, latest).id)
+
+
+def _most_in_need(seat: Seat, latest: list[Roll]) -> Roll:
+    """Of the last entry's rolls, the one that fate can help. One that was forced on the character hides no other."""
+    forced = ("fortitude", "defense")
+    last = next(
+        (roll for roll in latest if roll.kind not in forced or _can_help(roll) or roll.fate == "used"), latest[0]
+    )
+    together = (roll for roll in latest if roll.entry == last.entry)
+    return max(together, key=lambda roll: (_can_help(roll), game(seat).is_pressing(roll)))
+
+
+def _can_help(roll: Roll) -> bool:
+    return roll.fate != "used" and roll.result.can_improve
 
 
 def _need_fate(seat: Seat, character: Character) -> None:
@@ -103,6 +115,8 @@ def use(act: Action, roll_id: int) -> None:
             if roll.fate == "asked"
             else "The GM let that roll stand."
         )
+    if not roll.result.can_improve:
+        raise Refusal(f"No reroll could better that roll in #{roll.entry}, so {character.name} keeps the fate die.")
     character.fate.use()
     _stage(act, character, roll)
     if (why := _lateness(act, character, roll)) and not act.is_gm:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from bot.services.games.registry import game
 from bot.services.play import calls
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Deed, Secret
+from bot.services.spine.concerns import Deed, Secret, Speech
 from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Typed
@@ -56,8 +56,13 @@ def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
     if notation.looks_like_dice(what):
         act.record(throw(character.name, Request(what, note=note), act.dice))
+        return
+    roller, ask = roster.able(act, character.id), _ask(act, Request(what, note=note))
+    if calls.answered_by(act, roller, ask):
+        # The answer went where its call belongs, and the rest of the post does not follow it there.
+        act.about(Speech())
     else:
-        game(act).roll(act, roster.able(act, character.id), _ask(act, Request(what, note=note)))
+        game(act).roll(act, roller, ask)
 
 
 def throw(who: str, request: Request, dice: Dice) -> Thrown:
@@ -95,12 +100,11 @@ def _ask(seat: Seat, request: Request) -> Ask:
 
 def _roll_sheet(act: Action, request: Request) -> None:
     character = roster.able(act, request.character)
-    ask = _ask(act, request)
-    plain = not (request.secret or request.against or request.note or request.difficulty)
-    if plain and calls.answered_by(act, character, ask):
+    ask = replace(_ask(act, request), secret=request.secret)
+    if calls.answered_by(act, character, ask):
         return
     _say_whose(act, character, request.secret)
-    game(act).roll(act, character, replace(ask, secret=request.secret))
+    game(act).roll(act, character, ask)
 
 
 def odds(seat: Seat, request: Request) -> Shown:

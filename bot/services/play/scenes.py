@@ -160,6 +160,7 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
         doubt = "I cannot tell whether" if act.caller.obstacle else "I do not see that"
         act.whisper(Hint(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them."))
     act.about(InScene(scene))
+    game(act).join_scene(act, cast)
 
 
 def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
@@ -194,6 +195,8 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
     who = names.listed(participant.character.name for participant in participants)
     if change == "remove":
         act.tell(f"{who}: out of the scene.")
+        for participant in participants:
+            game(act).leave_scene(act, participant.character)
         _dismiss(act, participants)
     elif change == "grant":
         for participant in participants:
@@ -219,11 +222,18 @@ def _dismiss(act: Action, participants: Sequence[rounds.Participant]) -> None:
             character.retired = True
 
 
+def _own_next(seat: Seat, scene: Scene) -> list[rounds.Participant]:
+    """The caller's next character who has yet to act: the active one first, and champions last."""
+    own = [each for each in rounds.participants(seat, scene) if each.character.member_id == seat.member_id]
+    ready = [each for each in own if each.actions]
+    return sorted(ready, key=lambda each: (each.character.is_pc, each.character.chosen), reverse=True)[:1]
+
+
 def skip(act: Action, name: str | None = None, scene_id: int | None = None) -> None:
     """Spend an action on something that needs no roll, or on nothing."""
     scene = rounds.need(act, scene_id)
     act.about(InScene(scene))
-    participants = _named(act, scene, name)
+    participants = (name is None and _own_next(act, scene)) or _named(act, scene, name)
     participants = [participant for participant in participants if participant.actions] or participants[:1]
     for participant in participants:
         rounds.spend(act, scene, participant.character, "skip", in_turn=False)
@@ -289,7 +299,7 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
                 yield Waiting(
                     "action", f"{each.name} has yet to act in {where}", scene.round_began, (scene.id,), each.member_id
                 )
-        if seat.is_gm and not any(each.is_pc for each in ready):
+        if seat.is_gm and not any(each.has_a_player for each in ready):
             yield Waiting("round", f"The players are done with {where}", scene.round_began, (scene.id,))
 
 

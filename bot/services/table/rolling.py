@@ -53,7 +53,7 @@ def has_fate(seat: Seat, character: Character) -> bool:
 
 
 def offer(seat: Seat, character: Character, roll: Roll) -> Reroll | None:
-    ready = has_fate(seat, character) and character.fate_ready > 0
+    ready = has_fate(seat, character) and character.fate_ready > 0 and roll.result.can_improve
     return Reroll(roll.id, ready, roll.talent) if roll.fate == "open" and (ready or roll.talent) else None
 
 

@@ -185,7 +185,7 @@ def spend(
             f"{character.name} has already acted in round {scene.round}. "
             "The GM moves on with /scene next, or allows another action with /scene grant."
         )
-    everyone = participants(act, scene) if character.is_pc or scene.initiative else []
+    everyone = participants(act, scene) if character.has_a_player or scene.initiative else []
     if scene.initiative and in_turn and not act.is_gm:
         ready = [each.character for each in everyone if each.actions]
         if must_wait(character.stats, (each.stats for each in ready)):
@@ -198,7 +198,7 @@ def spend(
     act.add(Move(scene_id=scene.id, round=scene.round, character_id=character.id, kind=kind, nth=standing.spent))
     if kind != "skip":
         roster.freeze(character)
-    if character.is_pc and sum(each.actions for each in everyone if each.character.is_pc) == 1:
+    if character.has_a_player and sum(each.actions for each in everyone if each.character.has_a_player) == 1:
         act.mail.send([AllActed(scene.id, scene.round)], InScene(scene), [THE_GMS])
 
 

@@ -14,6 +14,8 @@ WITH_AN_AUDIENCE = (*ON_A_SHEET, *FOLLOWED_UP, "tasks", "posts")
 NEW_TABLES: tuple[str, ...] = ()
 # By table, each new column with the value that old rows get.
 NEW_COLUMNS: dict[str, Json] = {
+    "blows": {"wounds_before": 0, "burnt": "none"},
+    "tasks": {"tried": []},
     "rolls": {"spoiler": False},
 }
 

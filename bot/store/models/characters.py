@@ -82,6 +82,11 @@ class Character(Named):
         return self.is_pc or self.ally
 
     @property
+    def has_a_player(self) -> bool:
+        """A PC, or a champion."""
+        return self.is_pc or self.member_id is not None
+
+    @property
     def in_play(self) -> bool:
         return not self.retired and self.state != "dead" and self.standing != "waiting"
 

@@ -101,7 +101,9 @@ class Task(Named, HasAudience):
     since: Mapped[Moment]
     character_id: Mapped[Count | None] = mapped_column(default=None)
     progress: Mapped[Count] = mapped_column(default=0)
+    # In a task for anyone, each player has this many, less the times that their member id is in `tried`.
     attempts: Mapped[Count] = mapped_column(default=0)
+    tried: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=())
 
     def claims(self) -> set[str]:
         return {names.key(self.name)}

@@ -74,10 +74,14 @@ class Blow(Row):
     # What was checked to hit. A spell or flat damage has none.
     stat: Mapped[Name] = mapped_column(default="")
     landed: Mapped[bool] = mapped_column(default=False)
+    # The target's wounds as it landed, which show what had been healed of earlier blows.
+    wounds_before: Mapped[Count] = mapped_column(default=0)
     wounds_taken: Mapped[Count] = mapped_column(default=0)
     # Whether it took the target's last wound.
     felled: Mapped[bool] = mapped_column(default=False)
     fortitude: Mapped[Fortitude | None] = mapped_column(Json(Fortitude), default=None)
+    # The fate die that the target burnt to live through it.
+    burnt: Mapped[Literal["none", "ready", "exhausted"]] = mapped_column(default="none")
 
 
 class Spell(Named):

@@ -1,8 +1,8 @@
 """A domain's books, its tax and its projects."""
 
-from bot.services.economy import domains
+from bot.services.economy import domains, projects
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
-from bot.services.economy.projects import ProjectMoved, Projects
+from bot.services.economy.projects import AllProjects, ProjectMoved, Projects
 from bot.store.models.turns import Accounts, Progress
 from bot.ui.economy.ledger import LEDGER
 from bot.ui.spine import router
@@ -14,6 +14,7 @@ from rules.names import signed
 
 SHOW = router.view("domain", 1, domains.show)
 SURVEY = router.view("domains", 0, domains.survey)
+PROJECTS = router.view("projects", 0, projects.listing)
 SET_TAX = router.action("tax", 2, domains.set_tax, "update")
 OUTLOOK = router.view("tax-outlook", 1, domains.outlook_typed, needs="rate")
 
@@ -103,6 +104,15 @@ def _projects(shown: Projects, card: Card) -> None:
         card.small(f"{project.cost:,} a month" if project.cost else "")
     if not shown.projects:
         card.line("None yet. Order one, and the GM will start it.")
+
+
+@draw.register
+def _all_projects(shown: AllProjects, card: Card) -> None:
+    card.source = PROJECTS.link()
+    for each in shown.owners:
+        draw(each, card)
+    if not shown.owners:
+        card.line("Nobody has a project yet. /project set starts one.")
 
 
 @draw.register

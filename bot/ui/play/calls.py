@@ -26,9 +26,10 @@ def _called(shown: Called, card: Card) -> None:
 @draw.register
 def _answerable(shown: Answerable, card: Card) -> None:
     ids = shown.entry, shown.call_id
+    pick = CHOICES.button("Pick a pool", *ids) if shown.ready else CHOICES.button("Pick a roll", *ids, look="primary")
     card.buttons(
         ROLL.button("Roll", *ids, look="primary") if shown.ready else None,
-        CHOICES.button("Pick a pool", *ids, look="secondary" if shown.ready else "primary") if shown.pickable else None,
+        pick if shown.pickable else None,
     )
 
 

@@ -134,10 +134,10 @@ async def test_a_new_standing_defense_answers_the_attacks_that_were_waiting(tabl
     [kara] = await arena(table, "Kara")
     await table.gm("npc add", name="Imp", stats="agility 1")
     await table.gm("scene add", character="Imp", count=3)
-    table.dice.will_show(2, 2, 2)
+    table.dice.will_show(8, 8, 8)
     await table.gm("attack", character="Imp", target="Kara", using="Agility")
-    table.dice.will_show(*[2] * 9)
-    assert (await kara("defense", against="ranged", using="Agility")).text.count("0 v 0") == 3
+    table.dice.will_show(*[8] * 9)
+    assert (await kara("defense", against="ranged", using="Agility")).text.count("1 v 3") == 3
 
 
 async def test_refusals_cost_nothing(table):

@@ -229,6 +229,8 @@ async def test_gear_is_worn_swapped_given_and_guarded(table):
     await bob("item equip", item="mail")
     assert "(3 + 4)" in await dave_hits(table, "Bob", 5)
     await bob("item give", item="Leather", to="Mira")
+    assert "Leather (armor 1), worn" not in await mira("sheet")
+    await mira("item equip", item="Leather")
     assert "Leather (armor 1), worn" in await mira("sheet")
     assert refused(await bob("item give", item="Sword", to="Mira"), "already has an item")
     await bob("item remove", item="Sword")

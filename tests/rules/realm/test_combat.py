@@ -72,5 +72,10 @@ def test_a_death_save_is_a_d8_and_fortitude_a_d10():
 
 def test_a_blow_taken_back_returns_what_later_blows_would_not_have_taken():
     assert combat.given_back(8, []) == 8
-    assert combat.given_back(8, [(9, 6)]) == 5
-    assert combat.given_back(2, [(20, 12)]) == 0
+    assert combat.given_back(8, [(8, 9, 6)]) == 5
+    assert combat.given_back(2, [(2, 20, 12)]) == 0
+
+
+def test_what_has_been_healed_is_not_given_back_again():
+    assert combat.given_back(8, [(0, 6, 6)]) == 0
+    assert combat.given_back(8, [(3, 6, 6)]) == 3

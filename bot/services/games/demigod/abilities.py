@@ -7,7 +7,7 @@ from bot.services.games.demigod import tiers
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Quoted, Shown
+from bot.services.spine.shown import Hint, Quoted, Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
@@ -49,9 +49,11 @@ def _inventor(seat: Seat, character: Ref | None) -> Character:
 def proposals(seat: Seat, character: Ref | None = None, *, name: str | None = None, description: str = "") -> Proposals:
     found = _inventor(seat, character)
     abilities = seat.all(Ability, character_id=found.id)
-    wanted = [named(abilities, name)] if name else [each for each in abilities if each.review == "changes"]
-    lines = [f"{each.name}: {each.proposed or each.description}" for each in wanted if each]
-    return Proposals(found.id, "\n".join(lines) or (f"{name or ''}: {description}" if name or description else ""))
+    asked_for = named(abilities, name) if name else None
+    wanted = [each for each in abilities if each is asked_for or each.review == "changes"]
+    lines = [f"{each.name}: {each.proposed or each.description}" for each in wanted]
+    fresh = [f"{name or ''}: {description}"] if (name or description) and not asked_for else []
+    return Proposals(found.id, "\n".join([*fresh, *lines]))
 
 
 def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
@@ -64,14 +66,15 @@ def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
         if colon:
             bold = name.startswith("**")
             ideas.append((name.strip("* ") if bold else name, description.removeprefix("**") if bold else description))
-    propose(act, character, ideas)
+    propose(act, character, ideas, from_the_form=True)
 
 
-def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) -> None:
+def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], from_the_form: bool = False) -> None:
     """New abilities, or new wording for old ones, which keep their old wording until the GM agrees."""
     found = _inventor(act, character)
     abilities = act.all(Ability, character_id=found.id)
     batch: list[Ability] = []
+    newest = max((each.id for each in abilities), default=0)
     act.about(Sheet([found], naming=[named(abilities, typed) for typed, _ in ideas]))
     for typed, text in ideas:
         name = stats.label(typed, "an ability")
@@ -96,7 +99,22 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]]) ->
     if len(batch) > 1 or not act.prompts_here:
         what = names.listed(each.name for each in batch) if len(batch) <= 8 else f"{len(batch)} abilities"
         act.hint(f"{found.name} proposes {what}. It is in the GM's inbox.")
+    if any(each.id > newest for each in batch):
+        _supersede(act, [each for each in abilities if each.review == "changes"], from_the_form)
     act.prompt_gms(tiers.prompt(act, batch[0]))
+
+
+def _supersede(act: Action, sent_back: list[Ability], from_the_form: bool) -> None:
+    """The form lists all that was sent back, so a new name in the place of one of those answers the GM's request."""
+    for ability in sent_back:
+        if not from_the_form:
+            act.whisper(Hint(f"{ability.name} still waits for new wording. If this replaces it, use /ability drop."))
+        elif ability.tier is None:
+            act.remove(ability)
+            act.whisper(Hint(f"{ability.name}, which the GM sent back, is withdrawn."))
+        else:
+            ability.review, ability.proposed, ability.gm_note = "approved", "", ""
+            act.whisper(Hint(f"{ability.name} keeps its old wording."))
 
 
 def drop(act: Action, name: str, character: str | None = None) -> None:
@@ -107,8 +125,11 @@ def drop(act: Action, name: str, character: str | None = None) -> None:
         if not act.is_gm:
             others = (each.ranks for each in act.all(Ability, character_id=found.id) if each is not ability)
             sheet.check_ladder(others, act.settings.ladder == "whole")
+    level = sheets.load(act, found).level
     act.remove(ability)
     act.tell(f"{found.name} drops {ability.name}.", Sheet([found], naming=[ability]))
+    if sheets.load(act, found).level < level:
+        sheets.check_level(act, found)
 
 
 def ranks(seat: Seat, character: Ref | None = None) -> Ranks:
@@ -148,6 +169,8 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
     act.tell(f"{found.name} takes {bought} {paid}. {names.count(demigod.points_left, 'point')} left.")
+    if demigod.level < level:
+        sheets.check_level(act, found)
     if demigod.level > level:
         act.tell(f"{found.name} reaches Level {demigod.level}! Spend the new attribute point with /character edit.")
 

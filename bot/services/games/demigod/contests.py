@@ -53,7 +53,9 @@ class Contested(Shown, kind="contest"):
 
 
 class Challenged(Shown, kind="challenge"):
-    """An attack that waits for its defense."""
+    """An attack that waits for its defense, or needs none unless fate improves it."""
+
+    upgrades = (lambda data: data | {"can_score": True},)
 
     contest_id: int
     attack: Side
@@ -61,6 +63,7 @@ class Challenged(Shown, kind="challenge"):
     defender: str
     usual: str
     goal: goals.Progress
+    can_score: bool = True
 
     def masked(self) -> Self:
         return replace(self, attack=self.attack.masked()) if self.attack.hidden else self
@@ -154,10 +157,19 @@ def _strike(
     reroll = rolling.keep(act, attacker, "attack", result, contest.id) if result.faces else None
     against = attack_type(pool)
     if target.is_pc and (attacker.is_pc or not standing_defense(act, target, against)):
-        act.ping(target.member_id)
-        act.record(challenge(act, contest, reroll))
+        _ask_for_defense(act, contest, reroll)
     else:
         resolve(act, contest, usual_defense(act, target, against), reroll, repeatable=alone)
+
+
+def _can_score(contest: Contest) -> bool:
+    return contests.can_score(contest.attack.successes, contest.empty_tie)
+
+
+def _ask_for_defense(act: Action, contest: Contest, reroll: Reroll | None = None) -> None:
+    if _can_score(contest):
+        act.ping(act.get(Character, contest.target_id).member_id)
+    act.record(challenge(act, contest, reroll))
 
 
 def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Challenged:
@@ -165,7 +177,9 @@ def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Cha
     against = attack_type(contest.attack.pool)
     usual = pools.as_known(seat, target, usual_defense(seat, target, against)).name
     goal = goals.progress(seat.get(Goal, contest.goal_id), target)
-    return Challenged(contest.id, _side(attacker, contest.attack, reroll), against, target.name, usual, goal)
+    return Challenged(
+        contest.id, _side(attacker, contest.attack, reroll), against, target.name, usual, goal, _can_score(contest)
+    )
 
 
 def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = None, repeatable: bool = True) -> None:
@@ -208,7 +222,7 @@ def amend(act: Action, stored: Roll) -> None:
     if goal is None:
         act.tell("Its goal has been cleared since, so what follows is for the GM to say.")
     elif contest.defense is None:
-        act.record(challenge(act, contest))
+        _ask_for_defense(act, contest)
     else:
         _count(act, contest, goal, (None, None), repeatable=False)
 
@@ -224,7 +238,7 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
 
 def unanswered(seat: Seat, scene: Scene) -> list[Contest]:
     """Attacks that wait for a defense, on someone who is still there to make it."""
-    waiting = seat.all(Contest, scene_id=scene.id, defense=None)
+    waiting = [each for each in seat.all(Contest, scene_id=scene.id, defense=None) if _can_score(each)]
     standing = {each.character.id for each in rounds.participants(seat, scene) if not each.out} if waiting else set()
     return [each for each in waiting if each.target_id in standing and seat.peek(Goal, each.goal_id)]
 

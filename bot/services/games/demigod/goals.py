@@ -13,7 +13,9 @@ from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.scenes import Presence, Scene
 from rules import changes, names
-from rules.demigod.contests import Kind, is_won
+from rules.demigod import contests
+from rules.demigod.contests import Kind, default_defense, is_won
+from rules.demigod.rolls import Pool
 from rules.errors import Refusal, within
 
 MAX_GOALS = 50
@@ -87,7 +89,8 @@ def _judge(act: Action, goal: Goal) -> None:
         return
     goal.won = won
     if not goal.thing and (presence := act.first(Presence, character_id=goal.target_id)):
-        presence.defeated = won
+        by_another = any(each.won and not each.thing for each in act.all(Goal, target_id=goal.target_id))
+        presence.defeated = won or (presence.defeated and by_another)
 
 
 def _by_name(seat: Seat, target: Character) -> dict[str, Goal]:
@@ -146,11 +149,20 @@ def _edit(
         goal.threshold = within("A threshold", threshold, 1, 10_000)
     if victories is not None:
         score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
+    goal.threshold = goal.threshold or _full_threshold(act, goal, character)
     _judge(act, goal)
     act.about(Fortune([character], naming=[] if goal.scene_id else [goal]))
     act.record(GoalSet(progress(goal, character)))
     if moved := changes.between(before, _numbers(goal)):
         act.hint(changes.listed(moved))
+
+
+def _full_threshold(seat: Seat, goal: Goal, target: Character) -> int:
+    """By the pool that first resisted. With none, victories are measured against the target's bare attribute."""
+    resisted = (each.defense.pool for each in seat.all(Contest, goal_id=goal.id) if each.defense)
+    attribute = default_defense("melee", target.stats)
+    pool = next(resisted, Pool(attribute, target.stats[attribute]) if goal.victories else None)
+    return contests.threshold(sheets.load(seat, target).level, pool) if pool else 0
 
 
 def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:

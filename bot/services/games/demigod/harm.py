@@ -15,7 +15,8 @@ from rules.errors import Refusal
 
 def _fate_of(seat: Seat, goal: Goal) -> tuple[int, str]:
     left = harm.after_scene(goal.kind, goal.victories, goal.gained)
-    verb = "clears" if not left else "stays at" if goal.kind == "lethal" else f"halves from {goal.victories} to"
+    fades = f"{'halves' if goal.gained >= goal.victories else 'eases'} from {goal.victories} to"
+    verb = "clears" if not left else "stays at" if left == goal.victories else fades
     target = goals.progress(goal, seat.get(Character, goal.target_id)).target
     return left, f"{goal.name} against {target} ({goal.kind}) {verb}{f' {left}/{goal.threshold}' if left else ''}."
 
@@ -28,7 +29,15 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
-    for goal in act.all(Goal, scene_id=scene.id):
+    _settle(act, act.all(Goal, scene_id=scene.id))
+
+
+def leave_scene(act: Action, character: Character) -> None:
+    _settle(act, [goal for goal in act.all(Goal, target_id=character.id) if goal.scene_id])
+
+
+def _settle(act: Action, ending: list[Goal]) -> None:
+    for goal in ending:
         left, line = _fate_of(act, goal)
         if goal.victories:
             act.tell(line)
@@ -46,10 +55,11 @@ def _leave(act: Action, goal: Goal, victories: int) -> None:
 def rest(act: Action, character: Character) -> None:
     healed: list[str] = []
     unsaid: list[str] = []
-    for goal in act.all(Goal, target_id=character.id, kind="lethal"):
+    for goal in (each for each in act.all(Goal, target_id=character.id, kind="lethal") if each.victories):
         left = harm.after_rest(goal.kind, goal.victories)
         said = f"{goal.name} eases to {left}/{goal.threshold}" if left else f"{goal.name} is healed"
         (healed if act.may_name(character, goal) else unsaid).append(said)
+        goals.score(act, goal, left - goal.victories)
         _leave(act, goal, left)
     act.tell(f"{character.name} takes an extended rest" + (f": {names.listed(healed)}." if healed else "."))
     if unsaid:

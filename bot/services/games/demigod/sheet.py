@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Hint, Shown
 from bot.services.table import rolling, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability, Goal
@@ -84,14 +84,28 @@ def brief(seat: Seat, character: Character) -> str:
     return " · ".join([*parts, *(f"{goal.name} {goal.victories}/{goal.threshold}" for goal in shown.harm)])
 
 
+def check_level(act: Action, character: Character) -> None:
+    """A level that is given back takes its attribute point with it. Only the GM can leave that point spent."""
+    level = load(act, character).level
+    if sheet.attributes_are_legal(character.stats, level):
+        return
+    problem = f"{character.name}'s attributes are more than level {level} allows"
+    if not act.is_gm:
+        raise Refusal(f"That gives a level back, and {problem}. Lower one first, with /character edit.")
+    act.whisper(Hint(f"{problem}. /gm set lowers one."))
+
+
 def next_step(seat: Seat, character: Character) -> str:
     demigod = load(seat, character)
-    if demigod.attribute_points > 0 and not (character.frozen and character.standing != "approved"):
+    frozen = character.frozen and character.standing != "approved"
+    if demigod.attribute_points > 0 and not frozen:
         return f"Spend {names.count(demigod.attribute_points, 'more attribute point')} with /character edit."
     if not demigod.abilities:
         return "Invent your abilities with /ability propose."
     priced = any(each.tier is not None for each in demigod.abilities)
-    return "Buy ranks with /ability buy." if priced and not demigod.spent else ""
+    return (
+        "Buy ranks with /ability buy." if priced and demigod.points_left > 0 and not (demigod.spent or frozen) else ""
+    )
 
 
 def stat_line(character: Character) -> str:

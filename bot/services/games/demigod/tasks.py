@@ -22,6 +22,8 @@ MAX_TASKS = 200
 
 
 class TaskStands(Shown, kind="task"):
+    upgrades = (lambda data: data | {"tried_by": []},)
+
     task_id: int
     name: str
     who: str
@@ -29,6 +31,8 @@ class TaskStands(Shown, kind="task"):
     total: int
     attempts: int
     was_reset: bool = False
+    # In a task for anyone: those who have used some of the attempts that each player has.
+    tried_by: tuple[str, ...] = ()
 
 
 class TaskList(Shown):
@@ -43,7 +47,9 @@ class TaskChoice(Shown):
 def _stands(seat: Seat, task: Task, was_reset: bool = False) -> TaskStands:
     owner = seat.peek(Character, task.character_id)
     attempts = task.attempts if task.progress < task.total else 0
-    return TaskStands(task.id, task.name, owner.name if owner else "", task.progress, task.total, attempts, was_reset)
+    tried_by = tuple(each.name for each in roster.party(seat) if each.member_id in task.tried) if task.tried else ()
+    who = owner.name if owner else ""
+    return TaskStands(task.id, task.name, who, task.progress, task.total, attempts, was_reset, tried_by)
 
 
 def _known(seat: Seat) -> list[Task]:
@@ -84,6 +90,8 @@ def set_task(
         task = act.add(Task(name=names.name(name), total=total, since=act.now, attempts=1))
     if owner:
         task.character_id = owner.id
+    if owner or attempts is not None:
+        task.tried = ()
     task.total = within("A total", task.total if total is None else total, 1, 10_000)
     task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
     task.attempts = within("Attempts", task.attempts if attempts is None else attempts, 0, 100)
@@ -115,8 +123,8 @@ def _worker(seat: Seat, task: Task, character: Ref | None) -> Character:
     worker = roster.able(seat, character or task.character_id)
     if task.character_id not in (None, worker.id):
         raise Refusal(f"{task.name} is not {worker.name}'s task.")
-    if not task.attempts:
-        raise Refusal(f"{task.name} has no attempt ready. The GM releases one with /task release.")
+    if not tasks.attempts_left(task.attempts, task.tried, worker.member_id or 0):
+        raise Refusal(f"{task.name} has no attempt ready for {worker.name}. The GM releases one with /task release.")
     return worker
 
 
@@ -136,7 +144,9 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     act.about(_sequel(act, task))
     pool = pools.pool_of(act, worker, using, rolling.typed(act, modifier))
     result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
-    task.attempts, task.progress = task.attempts - 1, tasks.advance(before, result.successes)
+    party = set() if task.character_id else {each.member_id for each in roster.party(act) if each.member_id}
+    task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
+    task.progress = tasks.advance(before, result.successes)
     reroll = rolling.keep(act, worker, "task", result, task.id, before) if result.faces else None
     act.record(pools.rolled(worker, result, None, "", reroll))
     act.record(_stands(act, task, was_reset=not result.successes))
@@ -165,7 +175,8 @@ def listing(seat: Seat) -> TaskList:
 def waiting(seat: Seat) -> Iterator[Waiting]:
     mine = {character.id for character in roster.own(seat)}
     for task in _known(seat) if mine else ():
-        if task.attempts and task.progress < task.total and task.character_id in {None, *mine}:
+        ready = tasks.attempts_left(task.attempts, task.tried, seat.member_id)
+        if ready and task.progress < task.total and task.character_id in {None, *mine}:
             yield Waiting("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
 
 

@@ -149,13 +149,17 @@ def decide(act: Action, character: str, name: str, decision: str, note: str = ""
 
 
 def _give_tier(act: Action, ability: Ability, tier: int, note: str = "") -> None:
-    ability.description, ability.proposed = ability.proposed or ability.description, ""
+    # New wording that was sent back is not approved by a change of tier.
+    if ability.review == "waiting" or ability.tier is None:
+        ability.description = ability.proposed or ability.description
+    ability.proposed = ""
     ability.tier, ability.review = tier, "approved"
     owner = _announce(act, ability, note)
     if ability.ranks:
         left = sheets.load(act, owner).points_left
         state = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
         act.tell(f"With its {names.count(ability.ranks, 'rank')} at that price, {owner.name} has {state}.")
+        sheets.check_level(act, owner)
 
 
 def _reject(act: Action, ability: Ability, note: str) -> None:

@@ -138,20 +138,24 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     for character in (participant.character for participant in rounds.participants(act, scene)):
-        if character.state == "down":
-            own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=traits.DEATH_SAVE))
-            save = roll_death_save(own + (allies if character.friendly else enemies), act.dice)
-            act.record(Saved(character.name, save))
-            if save.lives:
-                sheets.set_wounds(character, WAKING_WOUNDS)
-            else:
-                character.state = "dead"
-        elif character.state == "knocked out":
+        leave_scene(act, character, allies if character.friendly else enemies)
+
+
+def leave_scene(act: Action, character: Character, modifier: int = 0) -> None:
+    if character.state == "down":
+        own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=traits.DEATH_SAVE))
+        save = roll_death_save(own + modifier, act.dice)
+        act.record(Saved(character.name, save))
+        if save.lives:
             sheets.set_wounds(character, WAKING_WOUNDS)
-            act.tell(f"{character.name} wakes with 1 wound.")
-        for trait in traits.expire(act, character, "scene"):
-            seen = character.is_pc and act.may_name(character, trait)
-            act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
+        else:
+            character.state = "dead"
+    elif character.state == "knocked out":
+        sheets.set_wounds(character, WAKING_WOUNDS)
+        act.tell(f"{character.name} wakes with 1 wound.")
+    for trait in traits.expire(act, character, "scene"):
+        seen = character.is_pc and act.may_name(character, trait)
+        act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
 
 
 def _recovers(seat: Seat, character: Character) -> bool:

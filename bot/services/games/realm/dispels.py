@@ -11,6 +11,7 @@ from bot.services.table import rolling, roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
 from rules import names
 from rules.errors import Refusal
 from rules.realm import odds
@@ -159,6 +160,16 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
         yield Waiting(
             "dispel", f"Decide what dispelling {asked.spell} does for {asked.target}", casting.since, (casting.id,)
         )
+
+
+def chances_to_take(seat: Seat) -> Iterator[Waiting]:
+    """Enemy spells that one of the caller's wizards can dispel with this round's action."""
+    for scene in seat.all(Scene, open=True):
+        for wizard in (each for each in magic.ready_wizards(seat, scene) if each.member_id == seat.member_id):
+            for casting in _in_reach(seat, wizard):
+                if casting.scene_id == scene.id and not seat.get(Character, casting.caster_id).friendly:
+                    text = f"{wizard.name} can dispel {_label(seat, casting)}"
+                    yield Waiting("enemy spell", text, casting.since, (casting.id, wizard.id), wizard.member_id)
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

@@ -7,13 +7,18 @@ from bot.services.games.realm import wounds
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Fortune
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Waiting
+from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import roster, rounds
 from bot.services.table.rolling import has_fate
 from bot.store.models.characters import Character
+from bot.store.models.realm import Blow
 from bot.store.models.rolls import Roll
 from rules.errors import Refusal
 from rules.realm.combat import WAKING_WOUNDS
+
+
+class ConfirmDeath(Shown):
+    choice: wounds.Dying
 
 
 def fatal_roll(seat: Seat, character: Character) -> Roll | None:
@@ -32,12 +37,15 @@ def _dying(seat: Seat, ref: Ref | None) -> Character:
 def card(seat: Seat, character_id: int) -> wounds.Dying:
     character = _dying(seat, character_id)
     roll = fatal_roll(seat, character)
-    return wounds.dying_card(character, bool(roll and roll.fate == "open"))
+    return wounds.dying_card(character, bool(roll and roll.fate == "open" and roll.result.can_improve))
 
 
 def burn(act: Action, ref: Ref | None = None) -> None:
     character = _dying(act, ref)
-    character.set_fate(character.fate.burn())
+    left = character.fate.burn()
+    if roll := fatal_roll(act, character):
+        act.get(Blow, roll.subject).burnt = "ready" if left.ready < character.fate_ready else "exhausted"
+    character.set_fate(left)
     character.hits_at_zero = 0
     act.about(Fortune([character]))
     if rounds.of(act, character):
@@ -64,6 +72,15 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
 
 
 def accept(act: Action, ref: Ref | None = None) -> None:
+    """Someone who could still burn a die and live is asked first."""
+    character = _dying(act, ref)
+    if character.fate_most:
+        act.whisper(ConfirmDeath(card(act, character.id)))
+    else:
+        die(act, character.id)
+
+
+def die(act: Action, ref: Ref) -> None:
     character = _dying(act, ref)
     character.state = "dead"
     act.about(Fortune([character]))

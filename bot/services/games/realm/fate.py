@@ -91,7 +91,4 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
         return wounds.overtaken(seat, blow) or (stored.kind == "damage" and blow.fortitude is not None)
     if stored.kind != "cast":
         return False
-    casting = seat.get(Casting, stored.subject)
-    if casting.dispelled != "no" and not casting.cast.curse:
-        raise Refusal("That spell worked and was dispelled, so no reroll of yours could change anything.")
-    return magic.overtaken(seat, casting)
+    return magic.overtaken(seat, seat.get(Casting, stored.subject))

@@ -1,11 +1,13 @@
 """Weapons, armor, shields and everything else that a character carries."""
 
 import re
+from collections.abc import Iterable
 
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
-from bot.services.table import roster
+from bot.services.spine.shown import Hint
+from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.realm import Item, ItemKind
 from rules import names, stats
@@ -14,6 +16,7 @@ from rules.realm.combat import Weapon, read_weapon
 from rules.realm.runes import SLOTS, Quality, Rune
 
 MAX_ITEMS = 100
+_PROTECTIVE = ("armor", "shield")
 _RANGED = re.compile(
     r"\b((long|short|cross|war)?bow|sling|(hand)?gun|pistol|musket|rifle|arbalest|javelin|dart|throwing)s?\b"
 )
@@ -45,9 +48,31 @@ def _told(act: Action, holder: Character, item: Item) -> str:
 
 
 def armor(seat: Seat, character: Character) -> int:
+    return total_armor(character, seat.all(Item, character_id=character.id, worn=True))
+
+
+def total_armor(character: Character, items: Iterable[Item], runes: bool = True) -> int:
     """What is taken off damage: worn armor and shield with their runes, and any that the GM set on the sheet."""
-    worn = [each for each in seat.all(Item, character_id=character.id, worn=True) if each.kind in ("armor", "shield")]
-    return character.armor + sum(each.value + sum(rune.bonus for rune in each.runes) for each in worn)
+    worn = [each for each in items if each.worn and each.kind in _PROTECTIVE]
+    return character.armor + sum(each.value + sum(rune.bonus for rune in each.runes if runes) for each in worn)
+
+
+def for_review(seat: Seat, character: Character) -> list[tuple[str, str]]:
+    described = ((each, describe(each, runes=False)) for each in seat.all(Item, character_id=character.id))
+    return [(text, "a private item, on the sheet" if item.is_private else text) for item, text in described]
+
+
+def _change_armor(act: Action, holder: Character) -> None:
+    """In a scene, it takes the action."""
+    if scene := rounds.of(act, holder):
+        rounds.spend(act, scene, holder)
+        act.whisper(Hint(f"Changing armor takes {holder.name}'s action for round {scene.round}."))
+
+
+def _part_with(act: Action, holder: Character, item: Item) -> None:
+    """A player who sheds armor by giving it away or dropping it pays as if they had put it away."""
+    if item.worn and item.kind in _PROTECTIVE and not act.is_gm:
+        _change_armor(act, holder)
 
 
 def find(seat: Seat, character: Character, name: str) -> Item:
@@ -152,12 +177,19 @@ def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
 def _equip(act: Action, holder: Character, item: Item, worn: bool) -> None:
     if item.worn == worn:
         raise Refusal(f"{item.name} is already {'worn' if worn else 'put away'}.")
-    if worn and item.kind != "other":
-        for other in act.all(Item, character_id=holder.id, kind=item.kind, worn=True):
-            other.worn = False
-    item.worn = worn
+    before = armor(act, holder)
+    ousted = (
+        act.first(Item, character_id=holder.id, kind=item.kind, worn=True) if worn and item.kind != "other" else None
+    )
     act.about(Sheet([holder], naming=[item]))
-    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_told(act, holder, item)}.")
+    item.worn, instead = worn, ""
+    if ousted:
+        ousted.worn = False
+        instead = f", and puts away {ousted.name if act.may_name(holder, ousted) else 'what it replaces'}"
+    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_told(act, holder, item)}{instead}.")
+    if item.kind in _PROTECTIVE:
+        act.whisper(Hint(f"Total armor {before} → {armor(act, holder)}."))
+        _change_armor(act, holder)
 
 
 def give(act: Action, name: str, to: str, character: str | None) -> None:
@@ -169,13 +201,17 @@ def give(act: Action, name: str, to: str, character: str | None) -> None:
         raise Refusal(f"{holder.name} is still a draft, and can give gear away once the GM has approved it.")
     if not receiver.member_id and not act.is_gm:
         raise Refusal("Only the GM moves gear to an NPC.")
+    _part_with(act, holder, item)
     _put_in_hand(act, item, receiver)
+    if item.kind in _PROTECTIVE and not act.is_gm and rounds.of(act, receiver):
+        item.worn = False
     act.about(Sheet([holder, receiver], naming=[item]))
     act.tell(f"{holder.name} gives {_told(act, receiver, item)} to {receiver.name}.")
 
 
 def remove(act: Action, name: str, character: str | None) -> None:
     for holder, item in _held(act, character, name):
+        _part_with(act, holder, item)
         act.remove(item)
         act.tell(f"{holder.name} no longer has {item.name}.", Sheet([holder], naming=[item]))
 

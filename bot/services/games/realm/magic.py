@@ -137,13 +137,22 @@ def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene
     return act.add(casting)
 
 
+def ready_wizards(seat: Seat, scene: Scene) -> list[Character]:
+    """The players' wizards who could still dispel this round."""
+    ready = (each.character for each in rounds.participants(seat, scene) if each.actions)
+    return [each for each in ready if each.has_a_player and each.power]
+
+
 def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
     wizard, spell = act.get(Character, casting.caster_id), act.get(Spell, casting.spell_id)
     roll, target, scene = casting.cast, act.peek(Character, casting.target_id), rounds.of(act, wizard)
     takes = roll.works and not roll.dispelling and casting.dispelled == "no"
-    rivals = (each for each in (rounds.participants(act, scene) if scene and takes else ()) if each.actions)
-    # A button would give away an NPC's Power, so only a PC's brings one.
-    dispellable = any(each.character.is_pc and each.character.power for each in rivals) and not wizard.friendly
+    # A button or a ping would give away an NPC's Power, so only a PC's brings them.
+    rivals = (
+        [each for each in ready_wizards(act, scene) if each.is_pc] if scene and takes and not wizard.friendly else []
+    )
+    for rival in rivals:
+        act.ping(rival.member_id)
     act.record(
         SpellCast(
             casting.id,
@@ -156,7 +165,7 @@ def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
             roll.curse,
             roll,
             wizard.hidden,
-            dispellable,
+            bool(rivals),
             reroll,
             hides_value(act, casting),
         )

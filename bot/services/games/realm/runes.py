@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.services.games.realm import gear
+from bot.services.games.realm import combat, gear
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, InScene
 from bot.services.spine.mail import THE_GMS
@@ -47,6 +47,8 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
             act.get(Scene, presence.scene_id),
             Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
         )
+        act.about(InScene(scene))
+        combat.leave_scene(act, smith)
         act.remove(presence)
         act.mail.send([left], InScene(scene), [THE_GMS])
     act.relies_on(smith, "rune_lore", at_least=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.services.games.realm import gear
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Ref, Seat
@@ -45,6 +46,16 @@ class RealmSheet(Shown):
     spells: Sequence[Spell]
     under: Sequence[str]
     with_runes: bool
+
+    @property
+    def armor(self) -> int:
+        return gear.total_armor(self.character, self.items, self.with_runes)
+
+
+class ConfirmRoll(Shown):
+    character_id: int
+    who: str
+    stats: str
 
 
 class StatsRolled(Shown, kind="stats rolled"):
@@ -163,12 +174,15 @@ def choose(act: Action, character: Character, typed: Changes, new: bool) -> list
     return changes.between(before, numbers(character))
 
 
-def roll_stats(act: Action, ref: Ref | None = None) -> None:
+def roll_stats(act: Action, ref: Ref | None = None, confirmed: int = False) -> None:
     act.need_game("realm", "rolled stats. Spend attribute points with /character edit")
     character = roster.mine(act, ref)
     roster.check_editable(act, character)
     if character.rolled:
         raise Refusal(f"{character.name}'s stats have been rolled, and they are rolled only once.")
+    if not confirmed and set(character.stats.values()) != {sheet.DEFAULT_STAT}:
+        act.whisper(ConfirmRoll(character.id, character.name, stat_line(character)))
+        return
     act.about(Sheet([character]))
     faces = sheet.roll_stats(act.dice)
     _set_stats(character, {name: sheet.rolled_stat(pair) for name, pair in faces.items()})

@@ -66,6 +66,7 @@ def land(act: Action, blow: Blow, rolled: bool = True) -> None:
         blow.damage = combat.roll_damage(blow.damage, act.dice)
     blow.landed = True
     suffered, before = blow.damage.suffered, sheets.wounds(target)
+    blow.wounds_before = before
     if (
         target.is_pc
         and target.state == "up"
@@ -107,7 +108,7 @@ def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bo
     if target.is_pc and not sheets.wounds(target):
         act.ping(target.member_id)
     if target.state == "dying":
-        act.show(dying_card(target, can_reroll))
+        act.show(dying_card(target, can_reroll and bool(blow.fortitude and blow.fortitude.can_improve)))
 
 
 def deepen(act: Action, blow: Blow, damage: Damage) -> None:
@@ -125,15 +126,26 @@ def take_back(act: Action, blow: Blow) -> None:
         return
     target = act.get(Character, blow.target_id)
     if blow.fortitude:
-        target.hits_at_zero = max(0, target.hits_at_zero - 1)
-        if target.state == "dying" and blow.fortitude.fatal:
-            target.state = "up"
-    later = ((each.damage.suffered, each.wounds_taken) for each in _later(act, blow) if each.landed)
+        _take_back_fortitude(act, blow, blow.fortitude, target)
+    most, since = sheets.max_wounds(target), (each for each in _later(act, blow) if each.landed)
+    later = ((most - each.wounds_before, each.damage.suffered, each.wounds_taken) for each in since)
     if restored := combat.given_back(blow.wounds_taken, later):
-        sheets.set_wounds(target, min(sheets.max_wounds(target), sheets.wounds(target) + restored))
+        sheets.set_wounds(target, min(most, sheets.wounds(target) + restored))
     blow.landed, blow.felled, blow.wounds_taken, blow.fortitude = False, False, 0, None
     act.tell(f"The damage to {target.name} is taken back.")
     _show_health(act, target)
+
+
+def _take_back_fortitude(act: Action, blow: Blow, roll: Fortitude, target: Character) -> None:
+    """Whatever a fatal roll led to goes with it, unless a later blow has been struck."""
+    if roll.fatal and target.state != "up" and not struck_since(act, blow):
+        target.state, target.hits_at_zero = "up", roll.earlier_hits
+    else:
+        target.hits_at_zero = max(0, target.hits_at_zero - 1)
+    if blow.burnt != "none":
+        target.set_fate(target.fate.unburn(was_ready=blow.burnt == "ready"))
+        blow.burnt = "none"
+        act.tell(f"{target.name} has the burnt fate die back. Fate {target.fate}.")
 
 
 def _show_health(act: Action, target: Character) -> None:
@@ -154,7 +166,7 @@ def overtaken(seat: Seat, blow: Blow) -> bool:
     """Whether the target has fallen to something else since, so that amending the blow is the GM's call."""
     target = seat.get(Character, blow.target_id)
     fallen = target.state != "up" and not (blow.felled or blow.fortitude)
-    return fallen or target.state in ("dead", "knocked out") or struck_since(seat, blow)
+    return fallen or target.state in ("dead", "knocked out") or blow.burnt != "none" or struck_since(seat, blow)
 
 
 def deal(act: Action, character: str, amount: int, armor: bool = True, toughness: bool = True) -> None:

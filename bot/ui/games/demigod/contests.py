@@ -1,9 +1,10 @@
 """Attacks, defenses and goals."""
 
-from bot.services.games.demigod import contests, defenses
+from bot.services.games.demigod import contests, defenses, npc_defenses
 from bot.services.games.demigod.contests import Challenged, Contested, Mobbed, Side
 from bot.services.games.demigod.defenses import DefenseChoice, KeepDefense
 from bot.services.games.demigod.goals import GoalSet, Progress
+from bot.services.games.demigod.npc_defenses import SCOPES, Undefended
 from bot.ui.games.demigod.rolls import faces, makeup, successes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -17,6 +18,7 @@ RESIST_ALL = router.action("resist-all", 1, defenses.resist_all)
 CHOICES = router.view("defenses", 1, defenses.choices)
 CHALLENGE = router.view("challenge", 1, defenses.challenge)
 KEEP = router.action("keep-defense", 1, defenses.keep)
+NPC_DEFENSE = router.action("npc-defense", 2, npc_defenses.choose)
 router.in_inbox("defense", "Resist", CHALLENGE)
 
 
@@ -48,8 +50,13 @@ def _contested(shown: Contested, card: Card) -> None:
 
 @draw.register
 def _challenged(shown: Challenged, card: Card) -> None:
-    card.asks = "An attack waits for your defense."
     attack = shown.attack
+    if not shown.can_score:
+        card.title(f"{attack.who} attacks {shown.goal.target}", "bad")
+        card.line(f"{successes(attack.successes)}, so there is nothing to resist.")
+        _side(card, attack)
+        return
+    card.asks = "An attack waits for your defense."
     card.title(f"{attack.who} attacks {shown.goal.target}", "ask")
     card.line(
         f"{successes(attack.successes)}, {shown.against} and {shown.goal.kind}. How does {shown.defender} resist?"
@@ -75,6 +82,16 @@ def _choice(shown: DefenseChoice, card: Card) -> None:
 def _keep(shown: KeepDefense, card: Card) -> None:
     card.small(f"{shown.pool} can stand against {shown.against} attacks, so that nobody waits.")
     card.buttons(KEEP.button("Make it standing", shown.contest_id))
+
+
+@draw.register
+def _undefended(shown: Undefended, card: Card) -> None:
+    card.line(Strong(f"What does {shown.who} resist with?"), " Until you say, it is a bare attribute.")
+    for ability_id, name, ranks in shown.abilities:
+        card.small(f"{name} {ranks}, against:")
+        card.buttons(
+            *(NPC_DEFENSE.button(names.listed(kinds).capitalize(), ability_id, n) for n, kinds in enumerate(SCOPES))
+        )
 
 
 @draw.register

@@ -19,8 +19,12 @@ def _stands(shown: TaskStands, card: Card) -> None:
     if shown.progress >= shown.total:
         card.line("Finished!")
         return
+    each = "" if shown.who else " for each player"
+    used = f", less what {names.listed(shown.tried_by)} used" if shown.tried_by else ""
     ready = (
-        f"{names.count(shown.attempts, 'attempt')} ready." if shown.attempts else "The GM releases the next attempt."
+        f"{names.count(shown.attempts, 'attempt')} ready{each}{used}."
+        if shown.attempts
+        else "The GM releases the next attempt."
     )
     card.small(("No successes, so it starts over. " if shown.was_reset else "") + ready)
     if shown.attempts:

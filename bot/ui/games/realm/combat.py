@@ -2,6 +2,7 @@
 
 from bot.services.games.realm import combat, dying
 from bot.services.games.realm.combat import Repeatable, Saved
+from bot.services.games.realm.dying import ConfirmDeath
 from bot.services.games.realm.wounds import Dying, Wounded
 from bot.services.play import fate
 from bot.ui.spine import router
@@ -15,6 +16,7 @@ REPEAT = router.action("strike-again", 1, combat.repeat)
 REROLL_DEATH = router.action("fate-death", 1, fate.use_on_death, "close")
 BURN = router.action("burn", 1, dying.burn, "close")
 ACCEPT = router.action("accept-death", 1, dying.accept, "close")
+DIE = router.action("die", 1, dying.die, "close")
 DYING = router.view("dying", 1, dying.card)
 router.in_inbox("dying", "Choose", DYING)
 
@@ -64,6 +66,17 @@ def _dying(shown: Dying, card: Card) -> None:
         REROLL_DEATH.button("Use fate", shown.character_id, look="primary") if shown.can_reroll else None,
         BURN.button("Burn fate", shown.character_id) if shown.can_burn else None,
         ACCEPT.button("Accept death", shown.character_id, look="danger"),
+    )
+
+
+@draw.register
+def _confirm_death(shown: ConfirmDeath, card: Card) -> None:
+    choice = shown.choice
+    card.title(f"Let {choice.who} die?", "ask")
+    card.line(f"{choice.who} can still burn a fate die and live.")
+    card.buttons(
+        BURN.button("Burn fate", choice.character_id, look="primary"),
+        DIE.button("Confirm", choice.character_id, look="danger"),
     )
 
 

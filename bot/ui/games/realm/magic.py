@@ -17,6 +17,7 @@ from rules.realm.magic import Cast
 CHOOSE = router.action("keep-roll", 2, fate.choose, "close")
 DISPEL = router.action("dispel", 3, dispels.dispel, "close")
 DISPEL_ODDS = router.view("dispel-odds", 1, dispels.chances)
+DISPEL_ODDS_FOR = router.view("dispel-odds-for", 2, dispels.chances)
 DISPEL_RULING = router.view("dispel-ruling", 1, dispels.ruling)
 RULE_ON_DISPEL = router.action("rule-dispel", 2, dispels.rule, "close")
 RULING = router.action("curse", 1, curses.rule, needs="ruling")
@@ -39,6 +40,7 @@ def table_form(shown: CurseTable) -> Form:
 
 RULE_ON_CURSE = router.opener("rule-curse", 1, curses.pending, ruling_form)
 router.in_inbox("curse", "Rule", RULE_ON_CURSE)
+router.in_inbox("enemy spell", "Dispel", DISPEL_ODDS_FOR)
 router.in_inbox("dispel", "Decide", DISPEL_RULING)
 
 
@@ -68,6 +70,7 @@ def _cast(shown: SpellCast, card: Card) -> None:
         )
     rerolls(card, shown.reroll, shown.who)
     if shown.dispellable:
+        card.asks = "An enemy spell can be dispelled."
         card.buttons(DISPEL_ODDS.button("Dispel", shown.casting_id))
 
 

@@ -1,7 +1,7 @@
 """A Realm sheet."""
 
 from bot.services.games.realm import gear, spells, traits
-from bot.services.games.realm.sheet import RealmSheet, StatsRolled, roll_stats
+from bot.services.games.realm.sheet import ConfirmRoll, RealmSheet, StatsRolled, roll_stats
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
@@ -10,6 +10,7 @@ from bot.ui.table.sheets import EDIT_STATS
 from rules.realm.sheet import STATS, bonus, rolled_stat
 
 ROLL_STATS = router.action("roll-stats", 1, roll_stats)
+ROLL_ANYWAY = router.action("roll-stats-anyway", 2, roll_stats, "close")
 
 _BONUSES = {"Strength": "SB", "Toughness": "TB"}
 
@@ -38,7 +39,7 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
     # The first four are too long to pair up on a phone.
     for line in (*stats[:4], " · ".join(stats[4:6]), " · ".join(stats[6:])):
         card.line(line)
-    extras = {"Armor": character.armor, "Power": character.power, "Rune Lore": character.rune_lore, **character.skills}
+    extras = {"Armor": shown.armor, "Power": character.power, "Rune Lore": character.rune_lore, **character.skills}
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not (character.rolled or character.frozen):
         card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
@@ -52,6 +53,14 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
         [*(traits.describe(each) for each in shown.traits if each.ends), *(f"Under {s}" for s in shown.under)],
     )
     _section(card, "Spells", [f"{spell.name} ({spells.describe(spell)})" for spell in shown.spells])
+
+
+@draw.register
+def _confirm_roll(shown: ConfirmRoll, card: Card) -> None:
+    card.title(f"Roll over {shown.who}'s stats?", "ask")
+    card.line(shown.stats)
+    card.small("The dice replace these, once, and after that only the GM can change them.")
+    card.buttons(ROLL_ANYWAY.button("Confirm", shown.character_id, True, look="danger"))
 
 
 @draw.register

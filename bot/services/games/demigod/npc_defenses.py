@@ -1,0 +1,53 @@
+"""An NPC's first defense fixes a goal's threshold, so the GM is asked for it before anyone attacks."""
+
+from collections.abc import Sequence
+
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION
+from bot.services.spine.shown import Hint, Shown
+from bot.services.table import roster
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Ability
+from rules import names
+from rules.demigod.contests import Attack, default_defense
+from rules.demigod.rolls import Pool
+from rules.errors import within
+
+# A button names one of these by its place.
+SCOPES: tuple[tuple[Attack, ...], ...] = (("melee", "ranged"), ("charm",), ("mental",))
+# As many as fit on one card.
+MAX_ASKED, MAX_OFFERED = 3, 2
+
+
+class Undefended(Shown):
+    who: str
+    # Each one's id, name and rank.
+    abilities: Sequence[tuple[int, str, int]]
+
+
+def ask(act: Action, cast: Sequence[Character]) -> None:
+    """Numbered copies are asked about once, under the name of their group."""
+    bare = (each for each in cast if not each.has_a_player and not each.defenses)
+    npcs = dict.fromkeys(act.peek(Character, each.template_id) or each for each in bare)
+    cards = [card for npc in npcs if (card := _undefended(act, npc)).abilities]
+    for card in cards[:MAX_ASKED]:
+        act.whisper(card)
+    if rest := cards[MAX_ASKED:]:
+        act.whisper(Hint(f"/defense does the same for {names.listed(each.who for each in rest)}."))
+
+
+def _undefended(act: Action, npc: Character) -> Undefended:
+    best = sorted((each for each in sheets.load(act, npc).abilities if each.ranks), key=lambda each: -each.ranks)
+    return Undefended(npc.name, [(each.id, each.name, each.ranks) for each in best[:MAX_OFFERED]])
+
+
+def choose(act: Action, ability_id: int, scope: int) -> None:
+    act.need_gm("choose how an NPC resists")
+    ability = act.get(Ability, ability_id)
+    npc, kinds = act.get(Character, ability.character_id), SCOPES[within("The kind", scope, 0, len(SCOPES) - 1)]
+    attribute = default_defense(kinds[0], npc.stats)
+    pool = Pool(attribute, npc.stats[attribute], ability.name, ability.ranks)
+    for each in (npc, *roster.copies(act, npc)):
+        each.defenses = {**each.defenses, **dict.fromkeys(kinds, pool.name)}
+    act.tell(f"{npc.name} will resist {names.listed(kinds)} attacks with {pool.name}.", PREPARATION)

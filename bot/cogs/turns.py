@@ -85,16 +85,17 @@ async def write_report(
 
 
 @group.command()
-async def news(interaction: Interaction, text: Text | None = None) -> None:
+async def news(interaction: Interaction, text: Text | None = None, add: bool = False) -> None:
     """GM: write the news that everyone reads when the turn closes
 
     Args:
         text: The news. Opens a form if left out
+        add: Add the text to what is there, instead of replacing it
     """
     if text is None:
         await ask(interaction, news_form, turns.news)
     else:
-        await act(interaction, turns.write_news, None, text=text)
+        await act(interaction, turns.write_news, None, text=text, add=add)
 
 
 @group.command()
@@ -119,7 +120,7 @@ async def send_orders(
         first: Your first action
         second: Your second action
         both: One task that takes both actions, for a bonus
-        champion: Hand the second action, or the only one given, to this champion
+        champion: Hand the second action, or the only one given, to this champion. "none" takes it back
         withdraw: Take back your orders, a rune included
         character: Your active character if left out. A GM can enter anyone's
     """

@@ -21,6 +21,8 @@ NEW_COLUMNS: list[tuple[str, str, Any, Any]] = [
     ("blows", "wounds_before", sa.BigInteger(), "0"),
     ("blows", "burnt", sa.Text(), "none"),
     ("tasks", "tried", sa.Text(), "[]"),
+    ("expenses", "order_id", sa.BigInteger(), "0"),
+    ("orders", "advances", sa.Text(), "[]"),
     ("rolls", "spoiler", sa.Boolean(), sa.false()),
     ("scenes", "private", sa.Boolean(), sa.false()),
     ("campaigns", "table_channels", sa.Text(), "[]"),

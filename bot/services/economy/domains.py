@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.services.economy import accounting
+from bot.services.economy import accounting, expenses
 from bot.services.economy.accounting import MAX_COIN
+from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
-from bot.services.spine.seat import Ref, Seat, check_room, named
+from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
@@ -20,7 +21,6 @@ from rules.economy.month import MAX_PROSPERITY
 from rules.errors import Refusal, within
 
 MAX_PEOPLE = 10**7
-MAX_LINES = 100
 _NUMBERS = {name.lower(): name for name in ("Population", "Resources", "Prosperity", "Tax", "Treasury")} | {
     "people": "Population",
     "pop": "Population",
@@ -191,25 +191,10 @@ def staff(
     _changed(act, character, f"{chart[key].role} on the payroll {changes.arrow(before, after)}{why[change]}")
 
 
-def add_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> str:
-    """A cost, or income if it is negative. A monthly line replaces the one of its name, and 0 removes any."""
-    label, lines = names.name(name), act.all(Expense, domain_id=domain.id)
-    within("The amount", cost, -MAX_COIN, MAX_COIN)
-    if not cost:
-        act.remove(act.pick(Expense, label, lines, "An amount of 0 removes one that is there."))
-        return f"{label} is removed"
-    if not once and (line := named((each for each in lines if not each.once), label)):
-        line.amount = cost
-    else:
-        check_room(lines, MAX_LINES, "lines of cost and income in a domain")
-        act.add(Expense(domain_id=domain.id, name=label, amount=cost, once=once))
-    return f"{label} {names.signed(-cost)} {'once, at the next close' if once else 'a month'}"
-
-
 def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:
     act.need_gm("charge or pay a domain")
     holder, domain = find(act, character)
-    _changed(act, holder, add_line(act, domain, name, amount, once))
+    _changed(act, holder, expenses.set_line(act, domain, name, amount, once))
 
 
 def _tax_rate(domain: Domain, asked: int | Change) -> int:

@@ -10,7 +10,7 @@ from bot.services.spine.shown import Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
-from bot.store.models.turns import Progress
+from bot.store.models.turns import Advance, Order, Progress
 from rules import changes, names
 from rules.errors import Refusal, within
 
@@ -32,11 +32,18 @@ class AllProjects(Shown):
 
 
 def work_on(
-    act: Action, character: Character, name: str, advance: int, total: int | None, cost: int | None
+    act: Action,
+    character: Character,
+    name: str,
+    advance: int,
+    total: int | None,
+    cost: int | None,
+    order: Order | None = None,
 ) -> Progress:
     """Advance a project, or start it if it is given a total."""
     projects = act.all(Project, character_id=character.id)
     project = named(projects, name)
+    before = (project.progress, project.total, project.cost) if project else (0, 0, 0)
     if project is None:
         if total is None:
             raise Refusal(
@@ -50,6 +57,9 @@ def work_on(
         raise Refusal(f"{character.name} has no domain to pay that cost. Found one with /domain set.")
     project.progress = min(project.total, max(0, project.progress + within("Progress", advance, -(10**6), 10**6)))
     project.closed = project.closed and project.progress >= project.total
+    if order:
+        now = project.progress, project.total, project.cost
+        order.advances += (Advance(project.id, *(new - old for new, old in zip(now, before, strict=True))),)
     return Progress(project.name, project.progress, project.total, project.cost)
 
 

@@ -17,6 +17,7 @@ from bot.store.models.domains import Domain, Project
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Report, Turn
 from rules import names
+from rules.errors import Refusal
 
 
 class Closing(Shown):
@@ -39,6 +40,11 @@ class _Addressee:
     report: Report | None
     shown: Reported
 
+    @property
+    def is_owed_a_report(self) -> bool:
+        """The domain of someone who is dead or retired is still paid, but that alone is nothing to report."""
+        return self.character.in_play or bool(self.shown.text or self.shown.orders)
+
 
 def _addressees(seat: Seat, turn: Turn) -> list[_Addressee]:
     """Everyone in play, and anyone else with a domain, orders or a draft, so that nothing goes unreported."""
@@ -53,6 +59,12 @@ def _addressees(seat: Seat, turn: Turn) -> list[_Addressee]:
     ]
 
 
+def _undecided_runes(seat: Seat, turn: Turn) -> list[str]:
+    """The smiths whose outcome is written, and may say that the rune fails, but whose rune has had no ruling."""
+    written = (each for each in seat.all(Order, turn_id=turn.id) if each.rune and each.outcome and not each.resolved)
+    return [seat.get(Character, each.character_id).name for each in written]
+
+
 def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[str]:
     who = {each.character.id: each.character.name for each in everyone}
     orders = {order.id: order for order in seat.all(Order, turn_id=turn.id)}
@@ -61,8 +73,16 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[
         "No orders from": list(turns.roll_call(seat, turn)[1].values()),
         "Unresolved orders from": [who[order.character_id] for order in orders.values() if not order.resolved],
         "A called roll will be withdrawn for": [who[order.character_id] for order in unrolled],
+        "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(seat, turn),
+        "/domain give can pass on the domain of": [
+            each.character.name for each in everyone if each.shown.figures.accounts and not each.character.in_play
+        ],
         "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
-        "No prose for": [each.character.name for each in everyone if each.character.is_pc and not each.shown.text],
+        "No prose for": [
+            each.character.name
+            for each in everyone
+            if each.character.is_pc and each.character.in_play and not each.shown.text
+        ],
     }
     public = ["Reports are public, with their orders and accounts."] if seat.settings.reports == "public" else []
     return [*public, *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people)]
@@ -89,10 +109,12 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         )
         act.whisper(current)
         return
+    if smiths := _undecided_runes(act, turn):
+        raise Refusal(f"First say whether the rune succeeds or fails for {names.listed(smiths)}, in /turn resolve.")
     closed = TurnClosed(turn.number, turn.news)
     act.about(News(turn))
     act.record(closed, quiet=True)
-    act.mail.send([closed], News(turn), [each.character.member_id for each in everyone])
+    act.mail.send([closed], News(turn), [each.character.member_id for each in everyone if each.is_owed_a_report])
     _settle_orders(act, turn)
     for each in everyone:
         _settle(act, turn, each)
@@ -121,6 +143,8 @@ def _settle(act: Action, turn: Turn, addressee: _Addressee) -> None:
         accounting.pay(act, domain, accounts, turn.number)
     for project in act.all(Project, character_id=character.id, closed=False):
         project.closed = project.progress >= project.total
+    if not addressee.is_owed_a_report:
+        return
     report = addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id))
     report.figures, report.public = figures, act.settings.reports == "public" and character.is_pc
     act.relies_on(report, "text")

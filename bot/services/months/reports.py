@@ -65,7 +65,7 @@ def figures(seat: Seat, turn: Turn, character: Character) -> Figures:
     given = seat.all(Order, turn_id=turn.id, character_id=character.id)
     notes = [outlook for each in given if (outlook := game(seat).order_outlook(seat, each))]
     notes += game(seat).month_ahead(seat, character)
-    if rolling.has_fate(seat, character):
+    if character.in_play and rolling.has_fate(seat, character):
         notes.append(f"Fate {character.fate.recover()}")
     accounts = (accounting.forecast(seat, domain) for domain in seat.all(Domain, character_id=character.id))
     return Figures(domains.progress(seat, character), tuple(accounts), tuple(notes))

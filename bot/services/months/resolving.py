@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains, projects
+from bot.services.economy import domains, expenses, projects
 from bot.services.games.registry import game
 from bot.services.months import reports
 from bot.services.play import calls
@@ -103,7 +103,12 @@ def step(seat: Seat, position: int) -> Shown:
 
 def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "") -> None:
     order = _order(act, order_id, mark)
-    order.outcome, order.resolved = names.prose(outcome, MAX_OUTCOME, "The outcome"), True
+    order.outcome = names.prose(outcome, MAX_OUTCOME, "The outcome")
+    if order.rune and not order.resolved:
+        _note(act, order, "has its outcome. Now say whether the rune succeeds or fails")
+        act.whisper(look_at(act, order.id))
+        return
+    order.resolved = True
     _note(act, order, "is resolved, for the report")
     act.whisper(upcoming(act, order.id))
 
@@ -140,8 +145,12 @@ def advance_project(
     order = _order(act, order_id, mark)
     by = _optional(advance, "Progress") or 0
     owner = act.get(Character, order.character_id)
-    project = projects.work_on(act, owner, name, by, _optional(total, "The total"), _optional(cost, "The monthly cost"))
-    _affect(act, order, f"{project.name} {names.signed(by)}, to {project.done}/{project.total}")
+    project = projects.work_on(
+        act, owner, name, by, _optional(total, "The total"), _optional(cost, "The monthly cost"), order
+    )
+    effect = f"{project.name} {names.signed(by)}, to {project.done}/{project.total}"
+    order.effects += (effect,)
+    _brings(act, order, effect)
 
 
 def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
@@ -149,12 +158,11 @@ def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> 
     cost = stats.number(amount, "The amount")
     if not cost:
         raise Refusal("A cost of 0 would change nothing.")
-    domains.add_line(act, domains.find(act, order.character_id)[1], name, cost, once=True)
-    _affect(act, order, f"{names.name(name)} {names.signed(-cost)}")
+    domain = domains.find(act, order.character_id)[1]
+    _brings(act, order, expenses.set_line(act, domain, name, cost, once=True, order=order))
 
 
-def _affect(act: Action, order: Order, effect: str) -> None:
-    order.effects += (effect,)
+def _brings(act: Action, order: Order, effect: str) -> None:
     _note(act, order, f"brings {effect}")
     act.whisper(look_at(act, order.id))
 

@@ -13,7 +13,8 @@ from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
+from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.outbox import Notice
 from bot.store.models.turns import Order, Turn
 from rules import names
 from rules.errors import Refusal, within
@@ -113,7 +114,10 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
     turn = turn or begin(act, 1, act.room.table_channel_id)
+    was_locked, old_number = turn.state == "locked", turn.number
     turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
+    for line in act.all(LedgerLine, turn=old_number):
+        line.turn = turn.number
     for domain in act.all(Domain):
         if domain.locked_tax not in (None, domain.tax):
             who = act.get(Character, domain.character_id).name
@@ -121,7 +125,10 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
                 Hint(f"Tax is open again, so {who}'s {domain.tax}% now applies this turn, not {domain.locked_tax}%.")
             )
         domain.locked_tax = None
-    turn.deadline = deadline or turn.deadline
+    turn.deadline = deadline or (turn.deadline if turn.deadline and turn.deadline > act.now else None)
+    if was_locked:
+        # A reminder that fell due while it was locked was dropped.
+        arm(act, turn)
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
     act.record(TurnOpened(turn.number, turn.deadline), News())
@@ -142,6 +149,10 @@ def _move_here(act: Action, turn: Turn) -> None:
 def set_deadline(act: Action, deadline: datetime | None) -> None:
     act.need_gm("set the deadline")
     turn = current_turn.need(act)
+    if deadline and turn.state == "locked":
+        raise Refusal(
+            f"Turn {turn.number} is locked, so no orders can come. /turn open reopens it, and takes a deadline."
+        )
     turn.deadline = deadline
     act.record(DeadlineSet(turn.number, turn.deadline), News())
 
@@ -165,14 +176,16 @@ def news(seat: Seat) -> NewsDraft:
     return NewsDraft(turn.id, turn.news)
 
 
-def write_news(act: Action, turn_id: int | None, *, text: str) -> None:
+def write_news(act: Action, turn_id: int | None, *, text: str, add: bool = False) -> None:
     act.need_gm("write the news")
     turn = current_turn.need(act, turn_id)
-    turn.news = names.prose(text, MAX_NEWS, "The news")
-    act.tell(
-        f"The news for turn {turn.number} is {'saved, and goes to everyone at the close' if turn.news else 'cleared'}.",
-        PREPARATION,
-    )
+    before = turn.news
+    turn.news = names.prose(f"{before}\n\n{text}" if add else text, MAX_NEWS, "The news")
+    lost = before not in turn.news
+    how = f"{'replaced' if lost else 'saved'}, and goes to everyone at the close" if turn.news else "cleared"
+    act.tell(f"The news for turn {turn.number} is {how}.", PREPARATION)
+    if lost:
+        act.whisper(Hint("/undo brings the old text back, and the add option keeps both."))
 
 
 def set_reminders(act: Action, on: int) -> None:
@@ -188,6 +201,13 @@ def arm(act: Action, turn: Turn) -> None:
         lead = timedelta(hours=act.settings.reminder_hours)
         act.mail.schedule(REMINDER, turn.id, News(turn), left - lead if left > lead else left / 2).message_ids = ()
         act.mail.schedule(DEADLINE, turn.id, Prompt(turn), left).message_ids = ()
+
+
+def rearm(act: Action) -> None:
+    """A clock that ran ahead, and has been put back, spent the notices of a deadline that is still to come."""
+    for turn in act.query(Turn, Turn.state == "open", Turn.deadline > act.now):
+        if act.first(Notice, topic=DEADLINE, subject=turn.id, due=None):
+            arm(act, turn)
 
 
 @sources.topic(REMINDER)

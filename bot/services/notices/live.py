@@ -23,6 +23,7 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
             turns.arm(act, turn)
     for name in sorted(boards):
         sources.BOARDS[name](act)
+    turns.rearm(act)
 
 
 def post_all(act: Action) -> None:

@@ -8,8 +8,8 @@ from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Affairs, Directed, Secret, Sequel
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, Waiting, fingerprint
-from bot.services.table import rolling, roster
+from bot.services.spine.shown import Hint, Shown, Waiting, fingerprint
+from bot.services.table import current_turn, rolling, roster
 from bot.services.table.rolling import MAX_MODIFIER, MAX_NOTE, Ask
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers
@@ -75,8 +75,15 @@ def _bonuses(text: str) -> Modifiers:
 def call(act: Action, who: str | None, request: CallRequest) -> None:
     act.need_gm("call for a roll")
     characters = [each for each in roster.addressed(act, who) if who or each.state == "up"]
+    forging = current_turn.at_the_forge(act)
+    if smiths := names.listed(each.name for each in characters if each.id in forging):
+        if who:
+            act.whisper(Hint(f"Asked although at work on a rune this month: {smiths}."))
+        else:
+            act.whisper(Hint(f"Left out, to work on a rune this month: {smiths}. Name them to ask anyway."))
+            characters = [each for each in characters if each.id not in forging]
     if not characters:
-        raise Refusal("Nobody in the party is on their feet.")
+        raise Refusal("Nobody in the party is on their feet and free to roll. Name a character to ask anyway.")
     if request.secret and len({each.member_id for each in characters}) > 1:
         raise Refusal("A secret roll is called from one player at a time. Name the character.")
     if request.secret and request.announce:

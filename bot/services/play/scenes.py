@@ -51,6 +51,12 @@ class SceneBegins(Shown, kind="scene begins"):
     cast: tuple[str, ...]
 
 
+class AtTheForge(Shown):
+    scene_id: int
+    character_id: int
+    who: str
+
+
 class SceneEnding(Shown):
     scene_id: int
     mark: int
@@ -105,6 +111,7 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
     cast = roster.several(act, who) if who else _free(act)
     scene = act.add(Scene(name=names.name(name), round_began=act.now, initiative=initiative))
     _hold_here(act, scene)
+    cast = _without_smiths(act, scene, cast)
     _bring_in(act, scene, cast)
     act.record(SceneBegins(scene.name, tuple(each.name for each in cast)))
 
@@ -135,13 +142,17 @@ def _is_here(act: Action, character: Character) -> bool:
 
 
 def _free(act: Action) -> list[Character]:
-    smiths = current_turn.at_the_forge(act)
-    free = [
+    return [
         each for each in roster.party(act) if each.state == "up" and not rounds.of(act, each) and _is_here(act, each)
     ]
-    if busy := [each.name for each in free if each.id in smiths]:
-        act.whisper(Hint(f"Left out, to work on a rune this month: {names.listed(busy)}. /scene add overrules that."))
-    return [each for each in free if each.id not in smiths]
+
+
+def _without_smiths(act: Action, scene: Scene, cast: Sequence[Character]) -> list[Character]:
+    """Whoever is giving the month to a rune is left out, until the GM insists."""
+    smiths = current_turn.at_the_forge(act)
+    for smith in (each for each in cast if each.id in smiths):
+        act.whisper(AtTheForge(scene.id, smith.id, smith.name))
+    return [each for each in cast if each.id not in smiths]
 
 
 def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
@@ -173,13 +184,20 @@ def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
 def add(act: Action, name: str, count: int = 1) -> None:
     scene = _directing(act, "bring someone into a scene")
     if within("The count", count, 1, MAX_IN_SCENE) == 1:
-        cast = roster.several(act, name)
+        if not (cast := _without_smiths(act, scene, roster.several(act, name))):
+            return
         who = names.listed(each.name for each in cast)
     else:
         cast = npcs.copy(act, roster.find(act, name), count)
         who = f"{cast[0].name} {'and' if count == 2 else 'to'} {cast[-1].name}"
     _bring_in(act, scene, cast)
     act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
+
+
+def insist(act: Action, scene_id: int, character_id: int) -> None:
+    scene, smith = _directing(act, "bring someone into a scene", scene_id), roster.find(act, character_id)
+    _bring_in(act, scene, [smith])
+    act.tell(f"{smith.name} joins the scene.")
 
 
 def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Participant]:

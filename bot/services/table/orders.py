@@ -7,16 +7,21 @@ from typing import Literal
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, named
-from bot.services.spine.shown import Quoted, Shown
+from bot.services.spine.shown import Hint, Quoted, Shown
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
+from bot.store.models.domains import Expense, Project
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, Turn
+from bot.store.models.turns import Advance, Order, Turn
 from rules import names
 from rules.errors import Refusal
 
 MAX_ORDER = 4000
 Slot = Literal["first", "second", "both"]
+_AT_THE_FORGE = (
+    "Inscribing takes the smith's whole month, so the other action can only go to a champion. "
+    "Name one in the champion option, or give up the rune with /orders withdraw."
+)
 
 
 @dataclass(frozen=True)
@@ -103,38 +108,56 @@ def send(
         raise Refusal("A champion takes one action. Give it as the second, and leave out both.")
     standing = {order.slot: order for order in of(act, turn, character)}
     if (rune := standing.get("first")) and rune.rune:
-        texts = _beside_a_rune(rune, texts, champion)
+        texts = _beside_a_rune(rune, texts)
         del standing["first"]
+    champions = _champions({slot: order.champion for slot, order in standing.items()}, list(texts), champion, whole)
+    if rune and rune.rune and not all(champions.values()):
+        raise Refusal(_AT_THE_FORGE)
     for slot, order in standing.items():
         if slot not in texts and (whole or "both" in (slot, *texts)):
             discard(act, order)
-    handed = max(texts, default=None) if champion else None
     for slot, text in texts.items():
-        _write(act, turn, character, slot, text, champion if slot == handed else None)
+        _write(act, turn, character, slot, text, champions[slot])
     acknowledge(act, character)
 
 
-def _beside_a_rune(rune: Order, texts: dict[Slot, str], champion: str | None) -> dict[Slot, str]:
+def _champions(standing: Mapping[Slot, str], slots: list[Slot], typed: str | None, whole: bool) -> dict[Slot, str]:
+    """Who takes each action that is being written. A champion stays with their action until told otherwise."""
+    kept = {slot: standing.get(slot, "") for slot in slots}
+    name = "" if names.key(typed or "") == "none" else typed or ""
+    # The form's one box is about the last action that has a champion.
+    in_the_box = max((slot for slot, each in standing.items() if each), default=None) if whole else None
+    if in_the_box and in_the_box in kept:
+        return kept | {in_the_box: name}
+    if not (typed and slots) or (in_the_box and names.key(name) == names.key(standing[in_the_box])):
+        return kept
+    if not name:
+        return dict.fromkeys(slots, "")
+    return kept | {max(slots, key=lambda slot: (names.key(kept[slot]) == names.key(name), slot)): name}
+
+
+def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
     others = [text for text in texts.values() if text != rune.text]
-    if "both" in texts or len(others) > 1 or (others and not champion):
-        raise Refusal(
-            "Inscribing takes the smith's whole month, so the other action can only go to a champion. "
-            "Name one in the champion option, or give up the rune with /orders withdraw."
-        )
+    if "both" in texts or len(others) > 1:
+        raise Refusal(_AT_THE_FORGE)
     return {"second": others[0]} if others else {}
 
 
 def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
     name = names.name(champion, "A champion's name") if champion else ""
-    own = named(
-        (each for each in act.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play), name
-    )
+    theirs = act.all(Character, member_id=character.member_id)
+    own = named((each for each in theirs if not each.is_pc and each.in_play), name)
+    if own is None and (pc := named((each for each in theirs if each.is_pc and each.in_play), name)):
+        raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
     name = own.name if own else name
     order = next((each for each in of(act, turn, character) if each.slot == slot), None)
     if order and (order.text, order.champion) == (text, name):
         return
     if order:
         _check_untouched(act, order)
+        if order.resolved:
+            order.resolved = False
+            act.whisper(Hint("That order had been resolved. It is back in the queue, with its outcome and costs."))
     else:
         order = place(act, turn, character, slot, text)
     order.character_id, order.text, order.champion, order.champion_id = (
@@ -169,7 +192,23 @@ def _check_untouched(seat: Seat, order: Order) -> None:
 
 def discard(act: Action, order: Order) -> None:
     _check_untouched(act, order)
-    act.remove(*act.all(Call, order_id=order.id), order)
+    costs = act.all(Expense, order_id=order.id)
+    if costs or order.advances:
+        act.whisper(Hint(f"What that order brought goes with it: {'; '.join(order.effects)}."))
+    for advance in reversed(order.advances):
+        _take_back(act, advance)
+    act.remove(*costs, *act.all(Call, order_id=order.id), order)
+
+
+def _take_back(act: Action, advance: Advance) -> None:
+    """A project that the order started is left with no total, and so goes."""
+    if (project := act.peek(Project, advance.project_id)) is None:
+        return
+    if project.total <= advance.total:
+        act.remove(project)
+        return
+    project.total, project.cost = project.total - advance.total, max(0, project.cost - advance.cost)
+    project.progress = min(project.total, max(0, project.progress - advance.progress))
 
 
 def submit(

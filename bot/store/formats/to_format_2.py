@@ -16,6 +16,8 @@ NEW_TABLES: tuple[str, ...] = ()
 NEW_COLUMNS: dict[str, Json] = {
     "blows": {"wounds_before": 0, "burnt": "none"},
     "tasks": {"tried": []},
+    "expenses": {"order_id": 0},
+    "orders": {"advances": []},
     "rolls": {"spoiler": False},
 }
 

@@ -57,6 +57,8 @@ class Expense(Named):
     domain_id: Mapped[Count]
     amount: Mapped[Number]
     once: Mapped[bool]
+    # The order that it was charged for, or 0. It goes if that is withdrawn.
+    order_id: Mapped[Count] = mapped_column(default=0)
 
     def claims(self) -> set[str]:
         return set() if self.once else {f"{self.domain_id}/{names.key(self.name)}"}

@@ -30,6 +30,16 @@ class Turn(Row):
         return set() if self.state == "closed" else {"current"}
 
 
+@dataclass(frozen=True)
+class Advance:
+    """What an order added to a project's numbers."""
+
+    project_id: int
+    progress: int
+    total: int
+    cost: int
+
+
 class Order(Row):
     """One of a player's two actions, or `both` of them."""
 
@@ -56,6 +66,7 @@ class Order(Row):
     outcome: Mapped[GmText] = mapped_column(default="")
     # What the GM did about it: projects moved and costs charged.
     effects: Mapped[tuple[BotText, ...]] = mapped_column(Json(tuple[BotText, ...]), default=())
+    advances: Mapped[tuple[Advance, ...]] = mapped_column(Json(tuple[Advance, ...]), default=())
     resolved: Mapped[bool] = mapped_column(default=False)
     rune: Mapped[Rune | None] = mapped_column(Json(Rune), default=None)
     # Not a reference: the item may be lost before the month ends, and then the rune fails.

@@ -22,6 +22,12 @@ def spreadsheet(book: Ledger) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
+def places(totals: Sequence[TurnTotal]) -> list[int]:
+    """Where each total goes on the chart. What was there at the start comes just before the first turn."""
+    start = min((each.turn for each in totals if each.turn), default=1) - 1
+    return [each.turn or start for each in totals]
+
+
 def chart(totals: Sequence[TurnTotal]) -> bytes:
     """A PNG that reads at a phone's width. Matplotlib is slow to import and to draw, so call this off the loop."""
     from matplotlib.figure import Figure
@@ -29,7 +35,7 @@ def chart(totals: Sequence[TurnTotal]) -> bytes:
 
     figure = Figure(figsize=(4.2, 2.8), dpi=160, layout="constrained")
     axes = figure.subplots()
-    turns = [each.turn for each in totals]
+    turns = places(totals)
     colors = [_BAR if each.net >= 0 else _DEBT for each in totals]
     axes.bar(turns, [each.net for each in totals], color=colors, label="Net income")
     axes.plot(turns, [each.treasury for each in totals], color=_INK, marker="o", markersize=4, label="Treasury")

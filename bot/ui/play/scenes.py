@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.services.play import scenes
-from bot.services.play.scenes import Board, BoardLine, SceneBegins, SceneEnding
+from bot.services.play.scenes import AtTheForge, Board, BoardLine, SceneBegins, SceneEnding
 from bot.services.table.rounds import AllActed
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -14,6 +14,7 @@ from rules import names
 DONE = router.action("done", 1, scenes.press_done)
 NEXT_ROUND = router.action("round", 2, scenes.next_round)
 END = router.action("end-scene", 4, scenes.end, "close")
+INSIST = router.action("bring-in", 2, scenes.insist)
 BOARD = router.view("board", 1, scenes.board)
 router.in_inbox("action", "Board", BOARD)
 router.in_inbox("round", "Board", BOARD)
@@ -74,6 +75,12 @@ def _begins(shown: SceneBegins, card: Card) -> None:
         if shown.cast
         else "Nobody is here yet. The GM brings people in with /scene add."
     )
+
+
+@draw.register
+def _at_the_forge(shown: AtTheForge, card: Card) -> None:
+    card.line(f"Left out, to work on a rune this month: {shown.who}.")
+    card.buttons(INSIST.button(f"Bring {shown.who} in anyway", shown.scene_id, shown.character_id))
 
 
 @draw.register

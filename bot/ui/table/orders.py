@@ -17,15 +17,16 @@ def form(shown: Ordered) -> Form | None:
     if shown.locked:
         return None
     texts = {line.slot: line.text for line in shown.lines}
-    champion = next((line.champion for line in shown.lines if line.champion), "")
+    handed = next((line for line in reversed(shown.lines) if line.champion), None)
     fields = [
         Field("first", "First action", texts.get("first", ""), "Scout the northern pass", long=True, limit=MAX_ORDER),
         Field("second", "Second action", texts.get("second", ""), long=True, limit=MAX_ORDER),
         Field(
             "champion",
-            "Hand the second to a champion",
-            champion,
-            about="Their name. Leave it empty to act yourself.",
+            f"Champion for the {handed.slot} action" if handed else "Hand an action to a champion",
+            handed.champion if handed else "",
+            about="Leave it empty to act yourself."
+            + ("" if handed else " They take the second, or the only one given."),
             limit=MAX_NAME,
         ),
         Field(

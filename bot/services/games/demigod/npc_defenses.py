@@ -6,7 +6,6 @@ from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
 from rules import names
@@ -48,6 +47,6 @@ def choose(act: Action, ability_id: int, scope: int) -> None:
     npc, kinds = act.get(Character, ability.character_id), SCOPES[within("The kind", scope, 0, len(SCOPES) - 1)]
     attribute = default_defense(kinds[0], npc.stats)
     pool = Pool(attribute, npc.stats[attribute], ability.name, ability.ranks)
-    for each in (npc, *roster.copies(act, npc)):
+    for each in (npc, *act.all(Character, template_id=npc.id, retired=False)):
         each.defenses = {**each.defenses, **dict.fromkeys(kinds, pool.name)}
     act.tell(f"{npc.name} will resist {names.listed(kinds)} attacks with {pool.name}.", PREPARATION)

@@ -1,6 +1,6 @@
 """What free dice notation means once it is read, and the limits that it is held to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import eq, ge, gt, le, lt
 
 from rules.errors import Refusal, within
@@ -36,7 +36,7 @@ class Keep:
 
 @dataclass(frozen=True)
 class Target:
-    """What a die must show to count as a success."""
+    """What a die or a total must show to be a success."""
 
     comparison: str
     number: int
@@ -47,16 +47,20 @@ class Target:
 
 @dataclass(frozen=True)
 class Term:
-    """Dice of one kind. They explode, then are kept or dropped, then are counted, in whatever order it was typed."""
+    """Dice of one kind. They are rerolled, explode, are kept or dropped, and are counted, always in that order."""
 
     count: int
     sides: int
     explodes_from: int | None = None
     keep: Keep | None = None
     target: Target | None = None
+    # A die that shows this or less is rolled again, once.
+    rerolls_to: int | None = None
 
     def __str__(self) -> str:
         text = f"{self.count}d{self.sides}"
+        if self.rerolls_to is not None:
+            text += "r1" if self.rerolls_to == 1 else f"r<={self.rerolls_to}"
         if self.explodes_from is not None:
             text += "!" if self.explodes_from == self.sides and not self.target else f"e{self.explodes_from}"
         if self.keep:
@@ -69,6 +73,8 @@ class Term:
         """Refuse dice that cannot be rolled as written."""
         within(f"The number of dice in “{self}”", self.count, 1, MAX_DICE_PER_TERM)
         within(f"The number of sides in “{self}”", self.sides, 1, MAX_SIDES)
+        if self.rerolls_to is not None and not 1 <= self.rerolls_to < self.sides:
+            raise Refusal(f"“{self}” would reroll every face or none. Choose some of the faces of a d{self.sides}.")
         if self.explodes_from is not None:
             if self.explodes_from <= 1:
                 raise Refusal(
@@ -82,10 +88,11 @@ class Term:
         if self.keep:
             verb, most = ("drop", self.count - 1) if self.keep.drops else ("keep", self.count)
             within(f"The number of dice to {verb} in “{self}”", self.keep.amount, 1, most)
-        if self.target and not any(map(self.target.met_by, range(1, self.sides + 1))):
+        if self.target and len(met := set(map(self.target.met_by, range(1, self.sides + 1)))) == 1:
             raise Refusal(
-                f"“{self}” counts each die by itself, and no d{self.sides} can meet that target. "
-                "To compare the total, put the target in a note after #."
+                f"“{self}” counts each die by itself, and {'every' if True in met else 'no'} face of a d{self.sides} "
+                f"meets that target. To compare the total, write ({replace(self, target=None)})"
+                f"{self.target.comparison}{self.target.number}."
             )
 
 
@@ -108,6 +115,23 @@ class Chain:
 
 
 Node = int | Term | Negative | Brackets | Chain
+
+
+@dataclass(frozen=True)
+class Asked:
+    """One roll, and what its total must meet."""
+
+    node: Node
+    goal: Target | None = None
+
+    def check(self) -> None:
+        """In 5+1d20>=15 the target belongs to the die, which is seldom what was meant."""
+        last = self.node.rest[-1][1] if isinstance(self.node, Chain) else None
+        counted = sum(term.target is not None for term in terms(self.node))
+        if isinstance(last, Term) and last.target and last.count == counted == 1:
+            raise Refusal(
+                f"“{last}” would count that die by itself. To compare the total, use brackets, as in (5+1d20)>=15."
+            )
 
 
 def terms(node: Node) -> list[Term]:

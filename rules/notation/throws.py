@@ -1,10 +1,11 @@
 """Rolling free dice, and the working that comes of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.errors import Refusal
-from rules.notation.grammar import read
+from rules.notation.reading import read
 from rules.notation.terms import (
     MAX_DICE,
     MAX_TOTAL,
@@ -12,6 +13,7 @@ from rules.notation.terms import (
     Chain,
     Negative,
     Node,
+    Target,
     Term,
     operate,
     reach,
@@ -44,6 +46,8 @@ class Throw:
     total: int
     counts: bool
     working: tuple[str | Group, ...]
+    # What the total must meet, as in 1d20+5>=15.
+    goal: Target | None = None
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,10 @@ class Throws:
     note: str
 
 
-def roll(text: str, dice: Dice, modifier: int = 0) -> Throws:
+def roll(text: str, dice: Dice, modifier: int = 0, numbers: Mapping[str, int] | None = None) -> Throws:
     """Make every roll in the text, drawing faces from left to right, and add the modifier to each total."""
-    rolls, note = read(text)
+    reading = read(text, numbers or {})
+    rolls = tuple(each.node for each in reading.rolls)
     if modifier:
         _check_total(modifier, modifier)
         rolls = tuple(Chain(node, (("+" if modifier > 0 else "−", abs(modifier)),)) for node in rolls)
@@ -64,7 +69,8 @@ def roll(text: str, dice: Dice, modifier: int = 0) -> Throws:
     for node in rolls:
         _check_total(*reach(node))
     table = _Table(dice, spare=MAX_DICE - needed)
-    return Throws(tuple(table.throw(node) for node in rolls), note)
+    throws = tuple(table.throw(node, asked.goal) for node, asked in zip(rolls, reading.rolls, strict=True))
+    return Throws(throws, " · ".join(reading.notes))
 
 
 def _check_total(low: int, high: int) -> None:
@@ -85,18 +91,18 @@ def _counts(node: Node) -> bool:
 
 
 class _Table:
-    """Rolls the dice of one command, whose explosions share what is left of the limit."""
+    """Rolls the dice of one command, whose explosions and rerolls share what is left of the limit."""
 
     def __init__(self, dice: Dice, spare: int) -> None:
         self._dice = dice
         self._spare = spare
         self._working: list[str | Group] = []
 
-    def throw(self, node: Node) -> Throw:
+    def throw(self, node: Node, goal: Target | None) -> Throw:
         self._working = []
         total = self._work(node)
         _check_total(total, total)
-        return Throw(written(node), total, _counts(node), tuple(self._working))
+        return Throw(written(node), total, _counts(node), tuple(self._working), goal)
 
     def _work(self, node: Node) -> int:
         match node:
@@ -134,22 +140,31 @@ class _Table:
         else:
             self._working.append(text)
 
+    def _extra(self, term: Term) -> int:
+        if not self._spare:
+            raise Refusal(f"“{term}” went past the limit of {MAX_DICE:,} dice in all. Roll fewer dice.")
+        self._spare -= 1
+        return self._dice(term.sides)
+
     def _faces(self, term: Term) -> tuple[Face, ...]:
         explodes_from = term.explodes_from or term.sides + 1
         values: list[int] = []
+        standing: list[int] = []
         for _ in range(term.count):
             values.append(self._dice(term.sides))
+            if values[-1] <= (term.rerolls_to or 0):
+                values.append(self._extra(term))
+            standing.append(len(values) - 1)
             while values[-1] >= explodes_from:
-                if not self._spare:
-                    raise Refusal(f"“{term}” exploded past the limit of {MAX_DICE:,} dice in all. Roll fewer dice.")
-                self._spare -= 1
-                values.append(self._dice(term.sides))
-        kept = term.keep.chosen(values) if term.keep else range(len(values))
+                standing.append(len(values))
+                values.append(self._extra(term))
+        chosen = term.keep.chosen([values[place] for place in standing]) if term.keep else range(len(standing))
+        kept, stood = {standing[index] for index in chosen}, set(standing)
         return tuple(
             Face(
                 value,
                 kept=place in kept,
-                exploded=value >= explodes_from,
+                exploded=place in stood and value >= explodes_from,
                 hit=place in kept and term.target is not None and term.target.met_by(value),
             )
             for place, value in enumerate(values)

@@ -40,6 +40,9 @@ def never(sides):
         ("4d6dl1", [3, 1, 6, 4], "4d6dl1", 13),
         ("4d6pl1", [3, 1, 6, 4], "4d6dl1", 13),
         ("4d6dh1", [3, 1, 6, 4], "4d6dh1", 8),
+        ("4d6d1", [3, 1, 6, 4], "4d6dl1", 13),
+        ("4d6r1", [3, 1, 1, 6, 4], "4d6r1", 14),
+        ("2d6 ro<3 kl1", [2, 5, 4], "2d6r<=2kl1", 4),
         ("2d20kl1", [15, 4], "2d20kl1", 4),
         ("2d20 KH + 1", [15, 4], "2d20kh1 + 1", 16),
         ("4d10>=6", [5, 6, 10, 1], "4d10>=6", 2),
@@ -99,10 +102,21 @@ def test_only_pure_successes_count(text, modifier, counts):
     assert rolled(text, 4, 5, modifier=modifier).throws[0].counts is counts
 
 
-@pytest.mark.parametrize("text", ["3 2d6", "3x2d6", "3 X 2d6", "2d6; 2d6;2d6", "2x2d6; 2d6"])
+@pytest.mark.parametrize("text", ["3 2d6", "3x2d6", "3 X 2d6", "2d6; 2d6;2d6", "2x2d6; 2d6", "2d6, 2d6,2d6"])
 def test_separate_rolls(text):
     throws = rolled(text, 1, 2, 3, 4, 5, 6).throws
     assert [(throw.expression, throw.total) for throw in throws] == [("2d6", 3), ("2d6", 7), ("2d6", 11)]
+
+
+@pytest.mark.parametrize("mark", ["! ", "# ", ""])
+def test_each_roll_may_have_its_note(mark):
+    result = rolled(f"1d20 {mark}Attack; 1d8 {mark}Damage", 15, 4)
+    assert ([throw.total for throw in result.throws], result.note) == ([15, 4], "Attack · Damage")
+
+
+def test_a_named_number_counts_in_the_dice_and_not_in_the_note():
+    result = roll("1d10 + sb*2 # +SB", lambda sides: 7, numbers={"SB": 3})
+    assert (result.throws[0].total, result.note) == (13, "+SB")
 
 
 def test_the_modifier_joins_each_roll():
@@ -116,6 +130,10 @@ def test_the_modifier_joins_each_roll():
     [
         ("1d20 keep your head down", "1d20", "keep your head down"),
         ("1d20 +5 to hit", "1d20 + 5", "to hit"),
+        ("1d20 # advantage", "1d20", "advantage"),
+        ("1d20 drop the rope", "1d20", "drop the rope"),
+        ("1d8[fire]+2", "1d8 + 2", "fire"),
+        ("1d8 [Fire] + 2 at the troll", "1d8 + 2", "Fire · at the troll"),
         ("1d6 # dodge", "1d6", "dodge"),
         ("1d6#Dodge, then 1d8 +2; k3", "1d6", "Dodge, then 1d8 +2; k3"),
         ("1d6 ! dodge", "1d6", "dodge"),
@@ -150,20 +168,39 @@ def test_words_are_a_note(text, expression, note):
         ("2x3", "Use * to multiply"),
         ("1d20 d", "“d” after “1d20”"),
         ("4d6 k 3", "“k 3” after “4d6”"),
-        ("4d6 r1", "“r1” after “4d6”"),
+        ("4d6 r2", "4d6r<=2"),
+        ("4d6r<=6", "every face or none"),
         ("1d20 adv", "2d20kh1"),
         ("3d6 !", "no space"),
         ("3d6 ! + 2", "no space"),
         ("2d6!dodge", "“!dodge” after “2d6”"),
         ("8d10!>8", "8d10e9"),
-        ("1d20+5>=15", "straight after its dice"),
+        ("5+1d20>=15", "(5+1d20)>=15"),
+        ("3d6<=12", "write (3d6)<=12"),
+        ("1d20 advantage", "2d20kh1"),
+        ("1d20 to hit with Disadvantage", "2d20kl1"),
+        ("1d20[adv]", "2d20kh1"),
+        ("4d6 drop lowest", "4d6dl1"),
+        ("4d6 ! drop the lowest", "4d6dl1"),
+        ("4d6 keep 3", "4d6kh3"),
+        ("2d6 plus 3", "2d6+3"),
+        ("5d6 count 5+", "5d6>=5"),
+        ("4d6 reroll ones", "4d6r1"),
+        ("1d100 tl45", "“tl45” after"),
+        ("4d6 ie", "3d6!"),
+        ("6d10 km2", "“km2” after"),
+        ("6d10 i1 t7", "“i1 t7” after"),
+        ("1d20 stealth >= 15", "comes after words"),
+        ("1d1,500d6", "whole numbers"),
+        ("1d10+SB", "“SB” after"),
+        ("20x1d6 # a; 1d6", "from 1 to 20"),
         ("2d6>=7", "counts each die"),
         ("1d6*1.5", "whole numbers"),
         ("2d6²", "“²” after “2d6”"),
         ("2d6 ½", "“½” after “2d6”"),
         ("2d6 fire + 1d8 cold", "comes after words"),
         ("1d20 attack -1", "“-1” comes after words"),
-        ("2d6 attack; 1d8", "“1d8” comes after words"),
+        ("2d6 attack, 1d8", "“1d8” comes after words"),
         ("6#4d6", "6x4d6"),
         ("4d6kh9", "keep in “4d6kh9” must be from 1 to 4"),
         ("4d6k0", "from 1 to 4"),

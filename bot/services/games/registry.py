@@ -74,6 +74,8 @@ class Game:
     npc_advice: str
     # What only some games have
     next_step: Callable[[Seat, Character], str] = lambda *_: ""
+    # What free dice may name, as in 1d10+SB.
+    named_numbers: Callable[[Character], Mapping[str, int]] = lambda _: {}
     health: Callable[[Character], str] = lambda _: ""
     on_board: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
     resist: Callable[[Action, Character, str | None, int], bool] = lambda *_: False
@@ -139,6 +141,7 @@ GAMES: Mapping[System, Game] = {
         brief=realm_sheet.brief,
         judge_sheet=realm_sheet.judge,
         roll=checks.roll,
+        named_numbers=realm_sheet.bonuses,
         odds=realm_odds.chances,
         foresee=checks.chances,
         proper_name=checks.proper_name,

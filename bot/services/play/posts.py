@@ -18,7 +18,7 @@ from rules.errors import Refusal
 TOPIC = "post"
 MAX_POST = 6000
 MAX_ROLLS = 10
-_ROLL = re.compile(r"\[\[([^\[\]\n]*)\]\]")
+_ROLL = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\]")
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
@@ -61,6 +61,9 @@ def _tidy(text: str) -> str:
 def say(act: Action, ref: Ref | None, *, text: str) -> None:
     character, text = roster.mine(act, ref), _tidy(text)
     wanted = list(_ROLL.finditer(text))
+    rest = _ROLL.sub(" ", text)
+    if "[[" in rest or (wanted and "]]" in rest):
+        raise Refusal("A roll in that post is left open, or is inside another. Write each by itself, as in [[2d6+3]].")
     if len(wanted) > MAX_ROLLS:
         raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
     numbers = iter(range(1, len(wanted) + 1))

@@ -1,5 +1,6 @@
 """`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bot.services.games.registry import game
@@ -19,6 +20,7 @@ from rules.errors import Refusal, within
 
 
 class Thrown(Shown, kind="dice"):
+    upgrades = (lambda data: data | {"throws": [each | {"goal": None} for each in data["throws"]]},)
     who: str
     throws: tuple[notation.Throw, ...]
     note: Typed = ""
@@ -49,13 +51,13 @@ def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
     campaign = visit.here()
     if (campaign and not campaign.archived) or not notation.looks_like_dice(request.what):
         return None
-    thrown = [throw("", request, visit.dice)]
+    thrown = [_throw(request, visit.dice)]
     return Outcome(private=thrown) if request.secret else Outcome(public=thrown)
 
 
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
     if notation.looks_like_dice(what):
-        act.record(throw(character.name, Request(what, note=note), act.dice))
+        act.record(_throw(Request(what, note=note), act.dice, character, game(act).named_numbers(character)))
         return
     roller, ask = roster.able(act, character.id), _ask(act, Request(what, note=note))
     if calls.answered_by(act, roller, ask):
@@ -65,14 +67,20 @@ def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
         game(act).roll(act, roller, ask)
 
 
-def throw(who: str, request: Request, dice: Dice) -> Thrown:
+def _throw(
+    request: Request, dice: Dice, character: Character | None = None, numbers: Mapping[str, int] | None = None
+) -> Thrown:
     if request.against:
         raise Refusal("Free dice are not rolled against anyone. Leave out “against”.")
     note = names.line(request.note, MAX_NOTE, "The note")
-    result = notation.roll(request.what, dice, within("A modifier", request.modifier, -(10**9), 10**9))
-    return Thrown(
-        who, result.throws, " · ".join(filter(None, [names.line(result.note, 500), note])), request.difficulty
-    )
+    reading = notation.read(request.what, numbers or {})
+    if request.difficulty is not None and any(each.goal for each in reading.rolls):
+        raise Refusal("That roll already has a target. Leave out “difficulty”.")
+    if character and character.hidden and reading.named and not request.secret:
+        raise Refusal(f"That would show {character.name}'s hidden {reading.named[0]}. Make it a secret roll.")
+    result = notation.roll(request.what, dice, within("A modifier", request.modifier, -(10**9), 10**9), numbers)
+    who = character.name if character else ""
+    return Thrown(who, result.throws, " · ".join(filter(None, [result.note, note])), request.difficulty)
 
 
 def _say_whose(act: Action, character: Character | None, secret: bool) -> None:
@@ -86,7 +94,7 @@ def _say_whose(act: Action, character: Character | None, secret: bool) -> None:
 def _roll_free(act: Action, request: Request) -> None:
     character = roster.mine(act, request.character) if request.character else next(iter(roster.own(act)), None)
     _say_whose(act, character, request.secret)
-    act.record(throw(character.name if character else "", request, act.dice))
+    act.record(_throw(request, act.dice, character, game(act).named_numbers(character) if character else None))
 
 
 def _ask(seat: Seat, request: Request) -> Ask:

@@ -7,10 +7,11 @@ from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Span, Strong, Struck
 from bot.ui.table.roll_parts import number
 from rules import names
-from rules.notation import Face, Group, Throw
+from rules.notation import Face, Group, Target, Throw
 
 # Shared between the throws, so that twenty large ones still fit one message.
 ROOM = 2400
+_GOALS = {">=": "{}", ">": "over {}", "<=": "{} or less", "<": "under {}", "=": "exactly {}"}
 
 
 def _face(face: Face) -> Span:
@@ -33,9 +34,11 @@ def _working(throw: Throw, room: int) -> Iterator[Span]:
 
 def _total(throw: Throw, difficulty: int | None) -> str:
     total = names.count(throw.total, "success", "successes") if throw.counts else number(throw.total)
-    if difficulty is None:
+    goal = throw.goal if difficulty is None else Target(">=", difficulty)
+    if goal is None:
         return total
-    return f"{total}, {'Success' if throw.total >= difficulty else 'Failure'} vs {number(difficulty)}"
+    needed = _GOALS[goal.comparison].format(number(goal.number))
+    return f"{total}, {'Success' if goal.met_by(throw.total) else 'Failure'} vs {needed}"
 
 
 @draw.register

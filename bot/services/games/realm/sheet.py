@@ -63,6 +63,10 @@ class StatsRolled(Shown, kind="stats rolled"):
     faces: Mapping[str, tuple[int, ...]]
 
 
+def bonuses(character: Character) -> dict[str, int]:
+    return {"SB": sheet.bonus(character.stats["Strength"]), "TB": sheet.bonus(character.stats["Toughness"])}
+
+
 def max_wounds(character: Character) -> int:
     return sheet.max_wounds(character.stats["Toughness"], character.wounds_granted)
 

@@ -1,7 +1,8 @@
 """The chronicle as one HTML file, which loads nothing from anywhere."""
 
 import base64
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from bot.services.economy import ledger
@@ -10,12 +11,30 @@ from bot.services.months.reports import Reported
 from bot.services.play.posts import Said
 from bot.services.spine.shown import Shown
 from bot.ui.economy import ledger_files
-from bot.ui.spine import files
+from bot.ui.spine import files, markup
 from bot.ui.spine.cards import card_of
 from bot.ui.spine.text import Line, Span, Strong, Struck, When
 from bot.ui.table.roll_parts import number
 
 _EDITIONS = {"public": "Public edition", "player": "A player's edition", "gm": "The GM's edition, with every secret"}
+# Stand-ins for a spoiler's marks while Markdown is rendered. The bars keep emphasis beside them working.
+_HIDE, _SHOW = "|\ue000|", "|\ue001|"
+_HTML_PARTS = re.compile(rf"(<[^>]*>|{re.escape(_HIDE)}|{re.escape(_SHOW)})")
+
+
+def _prose(text: str, render: Callable[[str], str]) -> str:
+    """A spoiler may cross paragraphs and emphasis, so each run of text in it is covered by itself."""
+    for pair in reversed([each for each in markup.marked(text) if each.opener == markup.SPOILER]):
+        text = f"{text[: pair.start]}{_HIDE}{text[pair.start + 2 : pair.end - 2]}{_SHOW}{text[pair.end :]}"
+    html, hidden = [], False
+    for part in _HTML_PARTS.split(render(text)):
+        if part in (_HIDE, _SHOW):
+            hidden = part == _HIDE
+        elif hidden and part.strip() and not part.startswith("<"):
+            html.append(f'<span class="spoiler" tabindex="0">{part}</span>')
+        else:
+            html.append(part)
+    return "".join(html)
 
 
 def _span(span: Span) -> tuple[str, str]:
@@ -55,7 +74,7 @@ def render(chronicle: Chronicle) -> tuple[str, bytes]:
         "span": _span,
         "kind": _kind,
         "chart": _chart,
-        "prose": markdown.render,
+        "prose": lambda text: _prose(text, markdown.render),
         "number": number,
     }
     page = template.render(chronicle=chronicle, edition=_EDITIONS[chronicle.edition], **functions)

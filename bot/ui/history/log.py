@@ -35,13 +35,7 @@ def brief(record: Record) -> tuple[list[Line], bool]:
     for line in lines_of(record):
         room -= len(line.markdown().encode())
         if room < 0:
-            return kept or [
-                Line(
-                    (line.plain[:70].split("\n")[0] + "…",),
-                    struck=line.struck,
-                    spoiler=line.spoiler or "||" in line.plain[:70],
-                )
-            ], True
+            return kept or [line.brief(70, "…")], True
         kept.append(line)
     return kept, False
 

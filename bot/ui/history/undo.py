@@ -1,6 +1,7 @@
 """Undo's preview and its result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.services.history import undo
 from bot.services.history.log import Record
@@ -10,7 +11,7 @@ from bot.services.spine.shown import load
 from bot.ui.history import log
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, card_of, draw
-from bot.ui.spine.text import Line, Strong
+from bot.ui.spine.text import Strong
 from rules import names
 
 CONFIRM = router.action("undo-confirm", 2, undo.confirm, "close")
@@ -50,7 +51,4 @@ def _undone(shown: Undone, card: Card) -> None:
 @draw.register
 def _reversed(shown: Reversed, card: Card) -> None:
     for stored in shown.events:
-        card.blocks += (
-            Line((line.plain[:120].split("\n")[0],), struck=True, spoiler=line.spoiler)
-            for line in card_of([load(stored)]).lines[:1]
-        )
+        card.blocks += (replace(line.brief(120), struck=True) for line in card_of([load(stored)]).lines[:1])

@@ -5,8 +5,8 @@ from typing import Any
 import discord
 
 from bot.services.play.posts import Said
+from bot.ui.spine.markup import prose_pieces
 from bot.ui.spine.pings import NO_PING
-from bot.ui.spine.text import pieces
 
 ARCHIVED_THREAD = 50083
 NAME = "Turnwright"
@@ -69,4 +69,4 @@ class Webhooks:
 
 def _parts(text: str) -> list[str]:
     wide = sum(ord(character) > 0xFFFF for character in text)
-    return [part.strip() for part in pieces(text, max(MAX_CONTENT // 2, MAX_CONTENT - wide)) if part.strip()]
+    return [part.strip() for part in prose_pieces(text, max(MAX_CONTENT // 2, MAX_CONTENT - wide)) if part.strip()]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
+from bot.ui.spine.markup import SPOILER, pieces, prose_pieces
+
 
 @dataclass(frozen=True)
 class Strong:
@@ -66,16 +68,6 @@ def _markdown(span: Span) -> str:
     return escape(span)
 
 
-def pieces(text: str, limit: int) -> Iterator[str]:
-    """Cut text at the end of a paragraph, a line, a sentence or a word, whichever comes late enough."""
-    while len(text) > limit:
-        breaks = (text.rfind(mark, limit // 2, limit) + len(mark) for mark in ("\n\n", "\n", ". ", " "))
-        cut = next((at for at in breaks if at > limit // 2), limit)
-        yield text[:cut]
-        text = text[cut:]
-    yield text
-
-
 @dataclass(frozen=True)
 class Line:
     spans: tuple[Span, ...]
@@ -87,6 +79,17 @@ class Line:
     def plain(self) -> str:
         return "".join(span if isinstance(span, str) else getattr(span, "text", "") for span in self.spans)
 
+    @property
+    def _veiled(self) -> bool:
+        """Prose that is struck or shortened loses its own marks, so a spoiler in it covers the whole."""
+        return self.spoiler or (self.style == "prose" and SPOILER in self.plain)
+
+    def brief(self, length: int, ending: str = "") -> "Line":
+        """The start of its first line, as plain text."""
+        start = replace(self, spans=(self.plain[:length].split("\n")[0],))
+        text = start.plain.replace(SPOILER, "") if self.style == "prose" else start.plain
+        return Line((text + ending,), struck=self.struck, spoiler=start._veiled)
+
     def markdown(self) -> str:
         if self.style == "prose" and not self.struck:
             return self.plain
@@ -95,8 +98,8 @@ class Line:
         text = "".join(map(_markdown, spans))
         if self.struck or self.style == "strong":
             text = _wrapped("~~" if self.struck else "**", text)
-        if self.spoiler:
-            text = _wrapped("||", text)
+        if self._veiled:
+            text = _wrapped(SPOILER, text)
         prefix = {"title": "### ", "small": "-# "}.get(self.style, "")
         return "\n".join(prefix + line if line else "" for line in text.split("\n"))
 
@@ -104,7 +107,14 @@ class Line:
         """The same text as lines that each fit a page."""
         if self._fits():
             yield self
-            return
+        elif self.style != "prose":
+            yield from self._split_spans()
+        elif self.struck:
+            yield from replace(self, style="body", spoiler=self._veiled).split()
+        else:
+            yield from (replace(self, spans=(piece,)) for piece in prose_pieces(self.plain, _LONGEST))
+
+    def _split_spans(self) -> Iterator["Line"]:
         batch: tuple[Span, ...] = ()
         for piece in (piece for span in self.spans for piece in self._cut(span, _LONGEST)):
             if batch and not replace(self, spans=(*batch, piece))._fits():

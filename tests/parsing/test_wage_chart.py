@@ -53,6 +53,8 @@ def refusal(read, source):
     "text",
     [
         CLEAN,
+        CLEAN + "Total:,1202,\n",
+        CLEAN.replace("Role,Day wage,Days", "Job,Wage (per day),Days (per month)"),
         CLEAN.replace(",", ";"),
         CLEAN.replace(",", "\t"),
         CLEAN.replace(",", "    "),
@@ -95,6 +97,23 @@ def test_a_typed_chart_needs_no_header(text):
     assert read_typed_chart(text) == CHART
 
 
+@pytest.mark.parametrize(
+    ("encoding", "roles"),
+    [
+        ("cp1250", ["Łucznik", "Cieśla", "Chłop pańszczyźniany", "Żołnierz"]),
+        ("cp1251", ["Лучник", "Плотник", "Каменщик", "Рыцарь"]),
+        ("shift_jis", ["弓兵", "大工", "石工", "騎士"]),
+    ],
+)
+def test_other_alphabets(encoding, roles):
+    text = "Role,Day wage,Days\n" + "".join(f"{role},3,30\n" for role in roles)
+    assert [wage.role for wage in read_chart(text.encode(encoding))] == roles
+
+
+def test_with_no_days_column_a_role_has_its_usual_days():
+    assert read_chart(b"Role,Wage,Notes\nMason,5,skilled\nscout,3,") == (Wage("Mason", 5, 20), Wage("scout", 3, 30))
+
+
 def test_the_edges_of_each_range():
     assert read_typed_chart('"Smith, master", 1,000,000, 31\nserf, 0, 1') == (
         Wage("Smith, master", 1_000_000, 31),
@@ -119,7 +138,6 @@ def test_the_edges_of_each_range():
         ("mason,,20", "“mason, 20” has no day wage"),
         ("mason,4", "has no number of days"),
         (",4,20", "has no role"),
-        ("Total:,1202,28", "row of totals"),
         ("#REF!,4,20", "spreadsheet error"),
         ("mason,1,020,20", "4 cells, not 3"),
         ("king's  ÉCUYER,4,20", "already in row 3"),
@@ -139,6 +157,9 @@ def test_a_doubtful_row_is_refused_by_number(row, said):
         (b"", "cannot find the chart's header"),
         (b"laborer,2,20", "cannot find the chart's header"),
         (b"Role,Day wage,Days\n", "no roles"),
+        (b"Role,Wage (per month),Days\nlevy,60,30", "“Wage (per month)” is not one day's wage"),
+        (b"Role,Wage,Days (per week)\nlevy,2,5", "“Days (per week)” is not the days worked in a month"),
+        (b"Role,Wage,Days per week\nlevy,2,5", "no Days column"),
         (b"Role,Days\nlevy,30", "no Day wage column"),
         (b"Role,Days,Day wage,days\nlevy,30,2,20", "Days twice"),
         (b"Role,Days,Day wage,Notes\nknight,30,1,200,", "5 cells, not 4"),
@@ -207,14 +228,16 @@ def test_huge_workbooks(padding, times, said):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("text", ["é", "“Hi”", "ÀÉÎ £5 ½ €4", "“The Duke’s men,” said Zoë — señor…\r\n"])
+@pytest.mark.parametrize("text", ["The café owes £5. ", "“The Duke’s men,” said Zoë — señor…\r\n"])
 @pytest.mark.parametrize("times", [0, 1, 400])
 def test_decoding_prose(text, times, encoding):
     assert decode((text * times).encode(encoding)) == text * times
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("text", ["🔥", "═══╗ ★ 👨‍👩‍👧", "\u200b###", "Привет, 日本", "coding: cp1252 é"])
+@pytest.mark.parametrize(
+    "text", ["é", "ÀÉÎ £5 ½ €4", "🔥", "═══╗ ★ 👨‍👩‍👧", "\u200b###", "Привет, 日本", "coding: cp1252 é"]
+)
 def test_decoding_any_script(text, encoding):
     assert decode(text.encode(encoding)) == text
 

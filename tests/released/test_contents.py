@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 # These belong to one installation, and an export leaves them out.
-NOT_EXPORTED = {"alembic_version", "campaigns", "facts", "notices", "uploaded_charts"}
+NOT_EXPORTED = {"alembic_version", "campaigns", "facts", "notices", "uploaded_charts", "uploaded_reports"}
 
 
 @pytest.fixture

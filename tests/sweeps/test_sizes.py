@@ -128,11 +128,16 @@ async def test_text(table):
     [bob] = await realm(table, "Bob")
     await table.gm("turn open")
     table.dice.otherwise = lambda sides: 1
+
+    async def from_a_file(text):
+        read = await table.gm("turn report", character="Bob", file=("r.txt", text.encode()))
+        return await table.gm.press("Confirm", read) if "Confirm" in read.buttons else read
+
     moves = {
         names.MAX_NAME: lambda text: table.gm("npc add", name=text, stats="S 30"),
         rolling.MAX_NOTE: lambda text: bob("roll", what="1d6", note=text),
         orders.MAX_ORDER: lambda text: bob("orders", first=text),
-        reports.MAX_REPORT: lambda text: table.gm("turn report", character="Bob", file=("r.txt", text.encode())),
+        reports.MAX_REPORT: from_a_file,
     }
     for limit, move in moves.items():
         assert refused(await move("😀" * (limit + 1)), f"limit is {limit:,}")
@@ -147,7 +152,7 @@ async def test_uploads(table):
     assert refused(
         await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES + 1))), "limit"
     )
-    assert "saved" in await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES)))
+    assert "Save this" in await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES)))
     assert refused(await elsewhere("campaign import", file=("c.json", export.ljust(imports.MAX_UPLOAD + 1))), "limit")
     assert "imported" in await elsewhere("campaign import", file=("c.json", export.ljust(imports.MAX_UPLOAD)))
 

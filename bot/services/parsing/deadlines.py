@@ -35,6 +35,8 @@ _MINUTES = {"w": 7 * 24 * 60, "d": 24 * 60, "h": 60, "m": 1}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _NAMED_DATE = re.compile(rf"({_DAY}[- ]?{_MONTH}|{_MONTH}[- ]?{_DAY})(?:[- ](\d{{4}}))?")
+_NAMES_A_DAY = re.compile(rf"{_WEEKDAY.pattern}|{_MONTH}|today|tonight|tomorrow|\d[-/]\d")
+_REGION = re.compile(r"(?<= )(eastern|central|mountain|pacific)(?: standard| daylight)?(?: time)?$")
 
 
 def read_deadline(text: str, now: datetime, zone: str) -> datetime:
@@ -61,8 +63,15 @@ def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
     if re.search(r"\bago$|^last ", text):
         raise Refusal(_PAST)
     text = re.sub(r"(?<=\d)t(?=\d\d:)", " ", text).rstrip(".!")
+    text = re.sub(r" ?\(([^()]*)\)$", r" \1", text)
+    text = _REGION.sub(lambda region: f"{region[1][0]}t", text)
     text, place, abbreviation = _take_zone(text, now, home)
+    # "18h" is a time of day beside a day, and otherwise a span.
+    if _NAMES_A_DAY.search(text):
+        text = re.sub(r"\b(\d\d?)h(\d\d)?\b", lambda hour: f"{hour[1]}:{hour[2] or '00'}", text)
     text, clock = _take_clock(text)
+    at_night = bool(re.search(r"\b(?:to)?night\b", text))
+    text = re.sub(r"\bnight\b", " ", text)
     text = " ".join(re.sub(r"[,@]|\b(?:at|on|by|until|the|of|in|and|from now)\b", " ", text).split())
     today = now.astimezone(place).date()
     if span := _span(text, today):
@@ -71,7 +80,7 @@ def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
         return None if span % timedelta(days=1) else _on_clocks(today + span, clock, place, abbreviation)
     if span is not None:
         raise Refusal(_PAST)
-    if text == "tonight" and clock and clock.hour < 12:
+    if at_night and clock and clock.hour < 12:
         raise Refusal(f"{clock:%H:%M} is in the morning. Write an evening time like 9pm, or name the day.")
     if not text and clock is None:
         return None
@@ -85,7 +94,7 @@ def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
 
 
 def _take_zone(text: str, now: datetime, home: ZoneInfo) -> tuple[str, tzinfo, str]:
-    """The text without the zone that ends it, the zone, and the abbreviation that its clocks must be showing."""
+    """The text without the zone that ends it, the zone, and its abbreviation if one was given."""
     offset = r"(?: ?([-+]) ?(\d\d?)(?::?([0-5]\d))?)"
     # With no date before it, "9:00-10:00" is more likely a range than an offset.
     if found := re.fullmatch(rf"(.*[\d ])(?:utc|gmt|z){offset}?", text) or re.fullmatch(
@@ -182,7 +191,10 @@ def _date(text: str, today: date) -> date | None:
         year, month, day = found[1], int(found[3]), int(found[4])
     elif found := re.fullmatch(r"(\d\d?)([-/]|\.(?=\d+\.))(\d\d?)(?:\2(\d{4}|\d\d))?", text):
         year, (month, day) = found[4], sorted((int(found[1]), int(found[3])))
-        if (0 < month < day <= 12) or len(year or "") == 2:
+        short_year = len(year or "") == 2
+        year_may_lead = short_year and found[1] != year and int(found[1]) - today.year % 100 in (0, 1)
+        year = f"20{year}" if short_year else year
+        if (0 < month < day <= 12) or year_may_lead:
             raise Refusal(f"“{text}” can be read as more than one date. Name the month, as in 4 March {today.year}.")
     elif (found := _NAMED_DATE.fullmatch(text)) and (named := _month_and_day(found[1])):
         year, (month, day) = found[2], named
@@ -201,23 +213,11 @@ def _date(text: str, today: date) -> date | None:
 
 
 def _month_and_day(text: str) -> tuple[int, int] | None:
-    from dateparser.date import DateDataParser
-
-    # The library reads only the month: given more, it moves today's to next year.
-    parser = DateDataParser(
-        languages=["en"],
-        settings={
-            "PARSERS": ["absolute-time"],
-            "STRICT_PARSING": True,
-            "TIMEZONE": "UTC",
-            "RELATIVE_BASE": datetime(2000, 1, 1, tzinfo=UTC),
-        },
+    words = re.findall(r"\d+|[a-z]{3,}", re.sub(r"(?<=\d)(?:st|nd|rd|th)", " ", text))
+    day, month = sorted(words)
+    return next(
+        ((number, int(day)) for number in range(1, 13) if calendar.month_name[number].lower().startswith(month)), None
     )
-    words = re.findall(r"\d+|[a-z]{3,}", text)
-    day = int(next(word for word in words if word.isdigit()))
-    month = next(word for word in words if word.isalpha())
-    found = parser.get_date_data(f"15 {month} 2000").date_obj
-    return (found.month, day) if found else None
 
 
 def _on_clocks(day: date, clock: time, place: tzinfo, abbreviation: str) -> datetime:
@@ -226,9 +226,9 @@ def _on_clocks(day: date, clock: time, place: tzinfo, abbreviation: str) -> date
     when = f"{clock:%H:%M} on {_spelled(day)}"
     if first.astimezone(UTC) > second.astimezone(UTC):
         raise Refusal(f"The clocks in {place} skip {when} for daylight saving. Choose an earlier or later time.")
-    moments = {each.astimezone(UTC) for each in (first, second) if abbreviation in {"", each.tzname()}}
-    if not moments:
-        raise Refusal(f"At {when}, {place} is on {first.tzname()}, not {abbreviation}. Write that, or a UTC offset.")
+    # People write EST all year for New York's clocks, so it only chooses between the two readings of a repeated hour.
+    named = [each for each in (first, second) if each.tzname() == abbreviation]
+    moments = {each.astimezone(UTC) for each in named or (first, second)}
     if len(moments) > 1:
         raise Refusal(f"The clocks in {place} show {when} twice as daylight saving ends. Choose another time.")
     return moments.pop()

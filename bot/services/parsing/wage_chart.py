@@ -18,7 +18,7 @@ from bot.services.parsing.spreadsheets import (
 )
 from bot.services.parsing.uploads import decode
 from rules import names
-from rules.economy.wages import Wage
+from rules.economy.wages import WAGES, Wage
 from rules.errors import Refusal
 
 MAX_BYTES = 1024 * 1024
@@ -28,10 +28,21 @@ MAX_DAYS = 31
 
 # For each column, the headings that mean it, best first.
 _HEADINGS = {
-    "Role": ("role", "roles"),
-    "Day wage": ("daywage", "daywages", "dailywage", "wageperday", "wage"),
-    "Days": ("days", "daysamonth", "dayspermonth", "daysworked"),
+    "Role": ("role", "roles", "job", "jobs", "occupation", "profession"),
+    "Day wage": ("daywage", "daywages", "dailywage", "wageperday", "wage", "wages", "pay"),
+    "Days": ("days", "daysamonth", "dayspermonth", "daysworked", "workingdays"),
 }
+# A heading that names one of these periods is not in the column's own unit.
+_OTHER_PERIODS = {
+    "Day wage": (
+        r"hour|week|fortnight|month|season|quarter|year|annu|turn|\b(?:hr?|wk?|mo?|mth|yr?)\b",
+        "one day's wage",
+    ),
+    "Days": (r"week|fortnight|season|quarter|year|annu|\b(?:wk?|yr?)\b", "the days worked in a month"),
+}
+# With no Days column, a standard role keeps its days, and any other is paid for the whole month.
+_USUAL_DAYS = {wage.role: wage.days for wage in WAGES}
+WHOLE_MONTH = 30
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum"}
 _NO_HEADER = "I cannot find the chart's header. Put a row with Role, Day wage and Days above the roles."
 
@@ -46,12 +57,12 @@ _NUMBERS = {
 class _Columns:
     role: int = 0
     day_wage: int = 1
-    days: int = 2
+    days: int | None = 2
     width: int = 3
 
 
 def read_chart(data: bytes) -> tuple[Wage, ...]:
-    """Read a CSV, TSV, plain text or XLSX file whose header names Role, Day wage and Days."""
+    """Read a CSV, TSV, plain text or XLSX file whose header names Role, Day wage and perhaps Days."""
     _check_size(len(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("That is an old XLS file or has a password. Save it as XLSX or CSV, with no password.")
@@ -104,26 +115,41 @@ def _under_header(rows: Iterable[Row], *, commas: bool) -> tuple[Wage, ...]:
     header = next(filter(_is_header, rest), None)
     if header is None:
         raise Refusal(_NO_HEADER)
+    below = list(rest)
+    role, day_wage, days = (_place(header, column) for column in _HEADINGS)
+    # Any other column of numbers may be the days under a heading that is not known.
+    others = (cell for row in below for place, cell in enumerate(row.cells) if place not in (role, day_wage))
+    days_unclear = days is None and any(isinstance(cell, float | Formula) or _readings(cell) for cell in others)
+    if role is None or day_wage is None or days_unclear:
+        column = "Role" if role is None else "Day wage" if day_wage is None else "Days"
+        raise Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
+    return _wages(below, _Columns(role, day_wage, days, len(header.cells)), loose=commas)
+
+
+def _place(header: Row, column: str) -> int | None:
     found = _headings(header)
-    places = []
-    for column, headings in _HEADINGS.items():
-        heading = next((heading for heading in headings if heading in found), None)
-        if heading is None:
-            raise Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
-        if found.count(heading) > 1:
-            raise Refusal(f"Row {header.number}: the header has {column} twice. Rename or remove one of them.")
-        places.append(found.index(heading))
-    role, day_wage, days = places
-    return _wages(list(rest), _Columns(role, day_wage, days, len(found)), loose=commas)
+    heading = next((heading for heading in _HEADINGS[column] if heading in found), None)
+    if heading is None:
+        return None
+    if found.count(heading) > 1:
+        raise Refusal(f"Row {header.number}: the header has {column} twice. Rename or remove one of them.")
+    cell = header.at(place := found.index(heading))
+    if column in _OTHER_PERIODS:
+        periods, wanted = _OTHER_PERIODS[column]
+        if re.search(periods, names.key(str(cell)[:60])):
+            raise Refusal(f"Row {header.number}: “{_shown(cell)}” is not {wanted}. Give that, headed {column}.")
+    return place
 
 
 def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ...]:
     """`loose` says that a surplus cell may be half of another, so that it cannot be passed over."""
+    rows = [row for row in rows if names.key(str(row.at(columns.role))[:60]).rstrip(":") not in _TOTALS]
     if not rows:
         raise Refusal("The chart has no roles. Give one to a row, like: laborer, 2, 20.")
     if len(rows) > MAX_ROLES:
         raise Refusal(f"The chart has {len(rows):,} roles, and the limit is {MAX_ROLES}. Remove some.")
-    readings = (_readings(row.at(column)) for row in rows for column in (columns.day_wage, columns.days))
+    numeric = {columns.day_wage, columns.days}
+    readings = (_readings(row.at(column)) for row in rows for column in numeric if column is not None)
     decimal_comma = any(set(reading) == {","} for reading in readings)
     wages = []
     first_seen: dict[str, int] = {}
@@ -132,12 +158,13 @@ def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ..
             if loose:
                 _check_width(row, columns)
             role = names.name(str(_filled(row, columns.role, "role")), "the role")
-            if names.key(role).rstrip(":") in _TOTALS:
-                raise Refusal(f"“{role}” is a row of totals, not a role. Remove it.")
             if (earlier := first_seen.setdefault(names.key(role), row.number)) != row.number:
                 raise Refusal(f"“{role}” is already in row {earlier}. Remove or rename one of them.")
             day_wage = _whole(row, columns.day_wage, "day wage", range(MAX_DAY_WAGE + 1), decimal_comma)
-            days = _whole(row, columns.days, "number of days", range(1, MAX_DAYS + 1), decimal_comma)
+            if columns.days is None:
+                days = _USUAL_DAYS.get(names.key(role), WHOLE_MONTH)
+            else:
+                days = _whole(row, columns.days, "number of days", range(1, MAX_DAYS + 1), decimal_comma)
         except Refusal as refusal:
             raise Refusal(f"Row {row.number}: {refusal}") from None
         wages.append(Wage(role, day_wage, days))

@@ -126,3 +126,14 @@ class Report(Row):
 
     def claims(self) -> set[str]:
         return {f"{self.turn_id}/{self.character_id}"}
+
+
+class UploadedReport(Row):
+    """A file's text that has been read and shown, and waits for Confirm."""
+
+    __tablename__ = "uploaded_reports"
+    declared = GMS_ONLY
+    journaled: ClassVar[bool] = False
+    noun: ClassVar[str] = "uploaded report"
+
+    text: Mapped[GmText]

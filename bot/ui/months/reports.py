@@ -4,7 +4,8 @@ import discord
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.services.months import closing, reports
+from bot.services.months import closing, report_files, reports
+from bot.services.months.report_files import ReportRead
 from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.services.parsing.uploads import decode
 from bot.ui.economy import domains
@@ -21,6 +22,8 @@ READ = router.job("report", 1, lambda turn: jobs.visiting(reports.read, turn))
 READ_ONE = router.job("report-of", 2, lambda turn, character: jobs.visiting(reports.read, turn, character))
 PAGE = router.view("report-page", 2, reports.page)
 SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
+FILE = router.view("report-file", 4, report_files.preview)
+SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
 CLOSING = router.view("closing", 0, closing.preview)
 
 
@@ -98,12 +101,23 @@ def _others(shown: OtherReports, card: Card) -> None:
     card.buttons(*(READ_ONE.button(f"Read {name}'s", shown.turn, character_id) for character_id, name in shown.others))
 
 
+@draw.register
+def _read(shown: ReportRead, card: Card) -> None:
+    into = shown.into
+    ids = shown.upload_id, into.character_id, into.turn, shown.add
+    card.title(f"{'Add this to' if shown.add else 'Save this as'} {into.who}'s report for turn {into.turn}?", "ask")
+    card.source = FILE.link(*ids)
+    card.small("If any letters are wrong, save the file as UTF-8 and attach it again.")
+    card.buttons(SAVE_FILE.button("Confirm", *ids, into.mark, look="primary"))
+    card.prose(shown.text)
+
+
 async def import_report(
     interaction: Interaction, file: discord.Attachment, character: str, turn: int | None, before: str | None, add: bool
 ) -> None:
     def read(data: bytes) -> Job:
         if not (text := decode(data).strip()):
             raise Refusal("That file is empty, so the report was left as it was.")
-        return jobs.doing(reports.write, character, turn, f"{before}\n\n{text}" if before else text, add)
+        return jobs.doing(report_files.receive, character, turn, f"{before}\n\n{text}" if before else text, add)
 
     await files.receive(interaction, jobs.viewing(reports.draft, character, turn), file, MAX_REPORT_BYTES, read)

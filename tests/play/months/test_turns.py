@@ -212,12 +212,27 @@ async def test_a_close_that_has_changed_since_its_preview_is_shown_again(table):
     assert "Treasury 0" in await bob("domain show")
 
 
+async def test_a_report_file_is_shown_as_it_was_read_before_it_is_saved(table):
+    [bob] = await realm(table, "Bob")
+    gm, text = table.gm, "Зима была долгой, и лучники вернулись домой без добычи."
+    await gm("turn open")
+    read = await gm("turn report", character="Bob", file=("report.txt", text.encode("cp1251")))
+    assert read.private
+    assert text in read
+    assert text not in await gm("report", character="Bob")
+    await gm.press("Confirm", read)
+    await confirm(gm, "turn close")
+    assert text in await bob("report")
+
+
 async def test_a_long_report_comes_from_a_file_or_in_parts_and_is_paged(table):
     [bob] = await realm(table, "Bob")
     gm = table.gm
     await gm("turn open")
     paragraphs = [f"Paragraph {n}: “café” " + "word " * 76 + "end." for n in range(30)]
-    await gm("turn report", character="Bob", file=("report.txt", "\r\n\r\n".join(paragraphs[:20]).encode("cp1252")))
+    await confirm(
+        gm, "turn report", character="Bob", file=("report.txt", "\r\n\r\n".join(paragraphs[:20]).encode("cp1252"))
+    )
     saved = await gm("turn report", character="Bob", text="\n\n".join(paragraphs[20:25]), add=True)
     await gm.fill(await gm.press("Add more", saved), text="\n\n".join(paragraphs[25:]))
     form = await gm("turn report", character="Bob")

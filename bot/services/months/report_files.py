@@ -1,0 +1,42 @@
+"""A report from a file. Its text is shown as it was read, and saved on Confirm."""
+
+from bot.services.months import reports
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown
+from bot.store.models.turns import UploadedReport
+from rules import names
+from rules.errors import Refusal
+
+
+class ReportRead(Shown):
+    upload_id: int
+    text: str
+    into: reports.ReportDraft
+    add: bool
+
+
+def receive(act: Action, ref: Ref, number: int | None, text: str, add: bool) -> None:
+    into = reports.draft(act, ref, number)
+    act.remove(*act.all(UploadedReport))
+    upload = act.add(UploadedReport(text=names.prose(text, reports.MAX_REPORT, "That report")))
+    act.whisper(ReportRead(upload.id, upload.text, into, add))
+
+
+def _waiting(seat: Seat, upload_id: int) -> UploadedReport:
+    seat.need_gm("write a report")
+    if upload := seat.peek(UploadedReport, upload_id):
+        return upload
+    raise Refusal("That file has already been confirmed, or a newer one was read.")
+
+
+def preview(seat: Seat, upload_id: int, character_id: int, number: int, add: int) -> ReportRead:
+    return ReportRead(upload_id, _waiting(seat, upload_id).text, reports.draft(seat, character_id, number), bool(add))
+
+
+def confirm(act: Action, upload_id: int, character_id: int, number: int, add: int, mark: int) -> None:
+    upload = _waiting(act, upload_id)
+    if mark != reports.draft(act, character_id, number).mark:
+        raise Refusal("That report has been changed or published since the file was read. Attach the file again.")
+    reports.write(act, character_id, number, upload.text, bool(add))
+    act.remove(upload)

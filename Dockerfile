@@ -11,6 +11,7 @@ FROM python:3.13-slim
 RUN useradd --create-home --uid 10001 turnwright && install -d -o turnwright -m 700 /data
 COPY --from=build /opt/turnwright /opt/turnwright
 ENV PATH=/opt/turnwright/bin:$PATH DATABASE_URL=sqlite:////data/turnwright.db HEALTH_FILE=/home/turnwright/health
+ENV FAULT_WAIT_SECONDS=120
 USER turnwright
 WORKDIR /data
 VOLUME /data

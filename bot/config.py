@@ -22,6 +22,7 @@ class Config(BaseSettings):
     backups_kept: int = Field(backups.KEEP, ge=1)
     shard_count: int = Field(1, ge=1, le=4096)
     shard_ids: str = ""
+    fault_wait_seconds: int = Field(0, ge=0)
     health_file: Path | None = None
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 

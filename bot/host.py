@@ -5,6 +5,7 @@ import contextlib
 import gc
 import logging
 import signal
+import sqlite3
 import sys
 import time
 import traceback
@@ -19,6 +20,7 @@ from sqlalchemy import select
 from bot.client import Turnwright, create_bot
 from bot.config import Config
 from bot.store import migrate
+from bot.store.database import read_url
 from bot.store.models.campaigns import Fact
 from rules.errors import Refusal
 
@@ -72,6 +74,27 @@ def opening_the_database() -> Iterator[None]:
             f"The database could not be opened ({str(cause).splitlines()[0] if str(cause) else type(cause).__name__}). "
             "Check DATABASE_URL, and that its folder exists or its server is running."
         ) from None
+
+
+@contextlib.contextmanager
+def _alone(config: Config) -> Iterator[None]:
+    """Two bots on one shard would each send every post. The system drops these locks however the process ends."""
+    url = read_url(config.database_url)
+    with contextlib.ExitStack() as held:
+        for shard in config.shards.ids if url.get_backend_name() == "sqlite" else ():
+            with opening_the_database():
+                lock = sqlite3.connect(f"{Path(str(url.database)).resolve()}.{shard}.lock", timeout=0)
+                held.callback(lock.close)
+                try:
+                    lock.execute("PRAGMA journal_mode=OFF")
+                    lock.execute("BEGIN EXCLUSIVE")
+                except sqlite3.OperationalError as error:
+                    if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                        raise
+                    raise Refusal(
+                        "Another Turnwright is already running on this database. Stop that one first."
+                    ) from None
+        yield
 
 
 async def _log_in(bot: Turnwright, token: str) -> None:
@@ -150,6 +173,21 @@ def stop_signal() -> asyncio.Event:
 
 
 async def serve(config: Config) -> None:
+    stop = stop_signal()
+    try:
+        with _alone(config):
+            await _serve(config, stop)
+    except Exception as fault:
+        # Docker restarts at once, and Discord resets a token that connects 1,000 times in a day.
+        if config.fault_wait_seconds:
+            cause = fault if isinstance(fault, Refusal) else f"The bot failed with {type(fault).__name__}."
+            log.error("%s Waiting %d seconds before exiting.", cause, config.fault_wait_seconds)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), config.fault_wait_seconds)
+        raise
+
+
+async def _serve(config: Config, stop: asyncio.Event) -> None:
     token = config.discord_token.get_secret_value().strip()
     if not token:
         raise Refusal(
@@ -158,7 +196,6 @@ async def serve(config: Config) -> None:
         )
     bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept)
     asyncio.get_running_loop().set_exception_handler(_log_stray)
-    stop = stop_signal()
     async with bot:
         playing, stopping = asyncio.create_task(_play(bot, config, token)), asyncio.create_task(stop.wait())
         await asyncio.wait((playing, stopping), return_when=asyncio.FIRST_COMPLETED)

@@ -66,7 +66,7 @@ def back_up(config: Config, destination: Path | None) -> Path:
         raise Refusal(f"{destination} is already there. Name a new file.")
     try:
         if destination is None:
-            return backups.take(path, datetime.now(UTC), config.backups_kept)
+            return backups.take(path, datetime.now(UTC), config.backups_kept, "manual")
         backups.copy(path, destination)
     except (sqlite3.Error, OSError) as error:
         reason = getattr(error, "strerror", None) or error

@@ -5,12 +5,20 @@ import sqlite3
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import Literal
 
 KEEP = 7
 EVERY = timedelta(days=1)
 # A copy that is under way is written to all the time.
 ABANDONED_AFTER = timedelta(minutes=1)
 _STAMP = "%Y%m%dT%H%M%SZ"
+# Each kind has its own rotation.
+Kind = Literal["daily", "manual", "upgrade"]
+_ENDINGS = {"daily": ".db", "manual": ".manual.db", "upgrade": ".upgrade.db"}
+# A copy has this as its user_version until it is first opened.
+_A_COPY = 1
+# More than any campaign keeps up.
+_IDS_A_SECOND = 1000
 
 
 def copy(database: Path, destination: Path) -> None:
@@ -25,29 +33,43 @@ def copy(database: Path, destination: Path) -> None:
         ):
             source.backup(target)
             target.execute("PRAGMA journal_mode=DELETE")
+            target.execute(f"PRAGMA user_version={_A_COPY}")
         partial.replace(destination)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def _kept(database: Path) -> list[Path]:
-    found = database.parent.glob(f"backups/*-{'[0-9]' * 8}T{'[0-9]' * 6}Z.db")
-    return sorted(path for path in found if path.stem.rpartition("-")[0] == database.stem)
+def _kept(database: Path, kind: Kind) -> list[Path]:
+    found = database.parent.glob(f"backups/*-{'[0-9]' * 8}T{'[0-9]' * 6}Z{_ENDINGS[kind]}")
+    return sorted(path for path in found if path.name.rpartition("-")[0] == database.stem)
 
 
-def add(database: Path, now: datetime) -> Path:
+def add(database: Path, now: datetime, kind: Kind = "daily") -> Path:
     """Put a dated copy in the `backups` folder beside the database."""
-    destination = database.parent / "backups" / f"{database.stem}-{now:{_STAMP}}.db"
+    destination = database.parent / "backups" / f"{database.stem}-{now:{_STAMP}}{_ENDINGS[kind]}"
     destination.parent.mkdir(exist_ok=True)
     copy(database, destination)
     return destination
 
 
-def prune(database: Path, latest: Path, keep: int) -> None:
+def prune(database: Path, latest: Path, keep: int, kind: Kind) -> None:
     """The latest is named, since a clock that was once wrong may have dated others after it."""
-    older = [path for path in _kept(database) if path != latest]
+    older = [path for path in _kept(database, kind) if path != latest]
     for old in older[: max(0, len(older) - keep + 1)]:
         old.unlink(missing_ok=True)
+
+
+def take_up(database: Path, now: datetime) -> None:
+    """If this is a restored copy, skip every id that the lost play gave out, since its buttons are still about.
+
+    The clock sets the new counter, so that restoring one copy twice gives different ids.
+    """
+    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        if connection.execute("PRAGMA user_version").fetchone() == (_A_COPY,):
+            connection.execute("BEGIN IMMEDIATE")
+            connection.execute("UPDATE campaigns SET last_id = max(last_id, ?)", [int(now.timestamp() * _IDS_A_SECOND)])
+            connection.execute("PRAGMA user_version=0")
+            connection.execute("COMMIT")
 
 
 def clear_abandoned(database: Path, now: datetime) -> None:
@@ -58,15 +80,15 @@ def clear_abandoned(database: Path, now: datetime) -> None:
                 partial.unlink()
 
 
-def take(database: Path, now: datetime, keep: int = KEEP) -> Path:
-    latest = add(database, now)
-    prune(database, latest, keep)
+def take(database: Path, now: datetime, keep: int = KEEP, kind: Kind = "daily") -> Path:
+    latest = add(database, now, kind)
+    prune(database, latest, keep, kind)
     clear_abandoned(database, now)
     return latest
 
 
 def due_in(database: Path, now: datetime) -> timedelta:
-    """How long until the newest backup is a day old."""
-    stamps = (path.stem.rpartition("-")[2] for path in _kept(database))
+    """How long until the newest daily backup is a day old."""
+    stamps = (path.stem.rpartition("-")[2] for path in _kept(database, "daily"))
     taken = (datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC) for stamp in stamps)
     return max([timedelta(), *(each + EVERY - now for each in taken if each <= now)])

@@ -81,7 +81,7 @@ def _upgrade_sqlite(url: URL, now: datetime, keep: int, scripts: Path) -> None:
         with engine.begin() as connection:
             # Another process may have done it while we waited for the lock.
             revision, behind = _pending(connection, scripts)
-            backup = backups.add(path, now) if revision and behind else None
+            backup = backups.add(path, now, "upgrade") if revision and behind else None
             _apply(connection, scripts)
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise Refusal("Upgrading the database would have left broken references, so nothing was changed.")
@@ -91,7 +91,7 @@ def _upgrade_sqlite(url: URL, now: datetime, keep: int, scripts: Path) -> None:
             backup.unlink()
         raise
     if backup:
-        backups.prune(path, backup, keep)
+        backups.prune(path, backup, keep, "upgrade")
 
 
 def _upgrade_postgres(connection: Connection, scripts: Path) -> None:
@@ -113,6 +113,7 @@ def _apply(connection: Connection, scripts: Path) -> None:
 async def upgrade(url: URL, now: datetime, keep: int = backups.KEEP, scripts: Path = MIGRATIONS) -> None:
     if url.get_backend_name() == "sqlite":
         await asyncio.to_thread(_upgrade_sqlite, url, now, keep, scripts)
+        await asyncio.to_thread(backups.take_up, Path(str(url.database)), now)
         return
     async with postgres_engine(url, poolclass=NullPool).begin() as connection:
         await connection.run_sync(_upgrade_postgres, scripts)

@@ -25,11 +25,11 @@ def opened(path):
     return Records(f"sqlite:///{path}")
 
 
-def backdate(records, *ages):
+def backdate(records, *ages, kind="daily"):
     """Leave only backups of these ages."""
     path = Path(records.url.database)
     shutil.rmtree(path.parent / "backups", ignore_errors=True)
-    return [backups.add(path, datetime.now(UTC) - age) for age in ages]
+    return [backups.add(path, datetime.now(UTC) - age, kind) for age in ages]
 
 
 def restore(backup, database):
@@ -44,7 +44,7 @@ async def test_a_migration_is_backed_up_first_and_a_failed_one_changes_nothing(d
     bot = await host.start()
     await campaigns.realm(gm)
     await bot.stop()
-    old = backdate(records, *(timedelta(hours=hours) for hours in range(10, 0, -1)))
+    old = backdate(records, *(timedelta(hours=hours) for hours in range(10, 0, -1)), kind="upgrade")
     revision = await records.sql("SELECT * FROM alembic_version")
     adding = "op.execute('ALTER TABLE characters ADD COLUMN motto TEXT')"
 
@@ -86,6 +86,18 @@ async def test_backups_go_on_daily_and_seven_are_kept(table, tmp_path):
 
     days = [datetime.fromisoformat(each.stem.rpartition("-")[2]) for each in kept(tmp_path)]
     assert [round((each - days[0]) / timedelta(days=1)) for each in days] == list(range(7))
+
+
+async def test_manual_backups_leave_the_daily_ones(host, records):
+    await (await host.start()).stop()
+    daily = backdate(records, timedelta(days=2), timedelta(days=1))
+    old = backups.add(Path(records.url.database), datetime.now(UTC) - timedelta(hours=1), "manual")
+
+    await host.succeeds("backup", BACKUPS_KEPT=1)
+
+    *spared, newest = kept(host.folder)
+    assert spared == daily
+    assert newest != old
 
 
 async def test_a_backup_made_under_load_restores(discord, host, records):

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.process import campaigns
+from tests.process.conftest import sqlite_only
 from tests.process.payloads import BOT_ID
 from tests.process.people import until
 
@@ -122,3 +123,24 @@ async def test_sigterm_finishes_the_answers_under_way(discord, host, records):
     assert len(await records.entries_for(*rolls)) == len(rolls)
     assert all(each.entry for each in rolls)
     assert all(" INFO " in line for line in bot.output.splitlines())
+
+
+@sqlite_only
+async def test_a_second_bot_on_one_file_is_refused_until_the_first_is_gone(discord, host):
+    first = await host.start()
+    assert_plain(await host.turnwright("run"), "already running")
+    assert discord.gateway.sessions == 1
+    await first.kill()
+    await host.start()
+
+
+async def test_a_bot_that_cannot_run_says_why_and_waits_until_it_is_stopped(host):
+    bot = await host.spawn("run", DISCORD_TOKEN="wrong-hush", FAULT_WAIT_SECONDS=600)
+    await bot.logs("put the new one in .env. Waiting 600 seconds")
+    assert bot.child.returncode is None
+    assert await bot.stop() == 1
+
+
+async def test_a_hosting_services_url_gets_as_far_as_connecting(host, closed_port):
+    url = f"postgres://me:hush@{closed_port}/db?sslmode=require&channel_binding=require&connect_timeout=5"
+    assert_plain(await host.turnwright("run", DATABASE_URL=url), "Connect call failed")

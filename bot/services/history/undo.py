@@ -57,6 +57,11 @@ def _target(seat: Seat, number: int | None) -> Entry:
     return entry
 
 
+def _since_a_restore(seat: Seat, plan: undo.Plan) -> list[str]:
+    """A restored campaign gives out its lost entries' numbers again, and only their times tell them apart."""
+    return [plan.target.at.isoformat()] if seat.campaign.was_restored else []
+
+
 def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
     seat.need_gm("undo")
     plan = undo.plan(seat.session, _target(seat, number), game(seat).judge_sheet)
@@ -67,7 +72,10 @@ def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
         )
     down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
     return plan, Undoing(
-        plan.target.number, fingerprint(down, up), log.records(seat, down, None), log.records(seat, up, None)
+        plan.target.number,
+        fingerprint(down, up, *_since_a_restore(seat, plan)),
+        log.records(seat, down, None),
+        log.records(seat, up, None),
     )
 
 

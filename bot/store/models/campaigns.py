@@ -48,6 +48,11 @@ class Campaign(Base):
     def settings_in_force(self) -> Settings:
         return Settings.model_validate(self.settings)
 
+    @property
+    def was_restored(self) -> bool:
+        """Restoring a backup moves the counter far beyond where play could take it."""
+        return self.last_id > 10**9
+
     def give_up(self, channel_id: int | None) -> None:
         self.channels = tuple(each for each in self.channels if each != channel_id)
         self.table_channels = tuple(each for each in self.table_channels if each != channel_id)

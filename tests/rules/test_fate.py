@@ -1,5 +1,6 @@
 import pytest
 
+from rules.demigod import rolls
 from rules.errors import Refusal
 from rules.fate import STARTING_FATE, Fate, too_late
 from rules.realm import checks, combat, magic
@@ -55,3 +56,8 @@ def test_which_rolls_a_reroll_could_better():
     casts = [magic.roll_cast(2, 12, (), dice(10, *faces)).can_improve for faces in ((9, 8), (9, 9), (1, 2))]
     assert casts == [False, True, True]
     assert not magic.roll_cast(1, 12, (), dice(10, 4)).can_improve
+
+
+def test_a_pool_of_nothing_but_successes_cannot_be_bettered():
+    pool = rolls.Pool("Might", 2)
+    assert [rolls.roll(pool, dice(10, *faces)).can_improve for faces in ((6, 9), (5, 9))] == [False, True]

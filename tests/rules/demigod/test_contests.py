@@ -33,3 +33,7 @@ def test_a_threshold_counts_ranks_and_not_modifiers():
     resisting = Pool("Might", 3, "Stone Skin", 2, (Modifier("cover", 4),))
     assert [contests.threshold(level, resisting) for level in (1, 3)] == [7, 11]
     assert contests.threshold(3, resisting, level_only=True) == 3
+
+
+def test_an_attack_with_no_successes_can_score_only_where_an_empty_tie_counts():
+    assert [contests.can_score(0), contests.can_score(0, empty_tie=True), contests.can_score(1)] == [False, True, True]

@@ -66,7 +66,7 @@ async def test_fate_after_the_outcome_puts_the_order_back_in_the_queue(table):
     assert "It will not budge" in await gm("turn resolve")
 
 
-async def test_undoing_a_close_takes_the_next_months_tax_and_orders_and_says_so(table):
+async def test_undoing_a_close_sets_aside_the_next_months_tax_and_orders_and_says_so(table):
     [bob] = await realm(table, "Bob")
     gm = table.gm
     await gm("domain set", character="Bob", stats="population 500, resources 1000")
@@ -78,8 +78,9 @@ async def test_undoing_a_close_takes_the_next_months_tax_and_orders_and_says_so(
     assert "This reopens turn 1" in preview
     assert "~~Turn 1 has ended~~" in await gm.press("Confirm", preview)
     assert "errand" not in in_public(table.channel)
-    assert "has undone something of yours" in await bob("inbox")
     assert "Net +5,500" in await gm("turn close")
+    await gm.press("Confirm")
+    assert "A secret errand" in await gm("turn resolve")
 
 
 async def test_a_campaign_set_up_in_the_gms_room_moves_to_the_table(table):

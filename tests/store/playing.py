@@ -17,12 +17,20 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from bot import cogs
 from bot.services import jobs
-from bot.services.history import exports, imports, undo
+from bot.services.economy import domains, ledger
+from bot.services.history import exports, imports, log, undo
 from bot.services.home import inbox
+from bot.services.months import closing, turns
+from bot.services.play import characters, scenes
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
+from bot.services.table import current_turn
 from bot.store import migrate
 from bot.store.database import Database
+from bot.store.history import order
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.scenes import Scene
 from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
 
@@ -90,8 +98,48 @@ class Playing(RuleBasedStateMachine):
         except Refusal:
             return None
         outcome = self.attempt(GM, undo.confirm, preview.number, preview.mark)
-        self.undos += [outcome.number] if outcome else []
+        if outcome:
+            self.undos.append(outcome.number)
+            self.worked["plain undo" if not preview.aside else "late undo"] += 1
+            self.worked["kept"] += bool(preview.kept)
+            card_of([preview])
+            self.check_the_views(preview.number)
+        else:
+            assert preview.up, "only bringing something back may turn out not to fit"
         return outcome
+
+    def check_the_views(self, number):
+        def views(seat):
+            yield from (log.page(seat), log.entry(seat, number))
+            yield from (scenes.board(seat, each.id) for each in seat.all(Scene, open=True))
+            yield from (characters.sheet(seat, each.id) for each in seat.all(Character, retired=False))
+            if current_turn.current(seat):
+                yield from (turns.board(seat), closing.preview(seat))
+            for domain in seat.all(Domain):
+                books = ledger.ledger(seat, domain.character_id)
+                months = [each.turn for each in books.totals]
+                assert months == sorted(set(months))
+                yield from (books, domains.show(seat, domain.character_id))
+
+        self.read(lambda seat: card_of(views(seat)))
+        self.run(GM, jobs.browsing(inbox.inbox))
+        imports.check(exports.encode(self.read(exports.everything)))
+
+    def close_the_turn(self):
+        preview = self.read(closing.preview)
+        return self.must(GM, closing.close, preview.turn_id, preview.mark)
+
+    def undo_a_close(self, nth):
+        """However much has been played since."""
+        if closes := self.read(
+            lambda seat: [
+                each.number
+                for each in order.since(seat.session, seat.campaign.id, 1)
+                if each.stands and order.closed_turn(each.footprint)
+            ]
+        ):
+            return self.undo(closes[-1 - nth % len(closes)])
+        return None
 
     def played(self, nth):
         """The number of an entry since the start, which may be an undo."""
@@ -114,6 +162,16 @@ class Playing(RuleBasedStateMachine):
             preview = self.read(lambda seat: undo.preview(seat, undone.number))
             self.must(GM, undo.confirm, preview.number, preview.mark)
             assert self.document()["rows"] == before
+
+    @rule(nth=back, back_again=st.booleans())
+    def retire(self, nth, back_again):
+        npc = self.recent(Character, nth, is_pc=False, retired=back_again)
+        self.attempt(GM, characters.retire, npc, back_again)
+
+    @rule(nth=back, change=st.sampled_from(["remove", "grant"]))
+    def direct(self, nth, change):
+        name = self.read(lambda seat: [each.name for each in seat.all(Character)])
+        self.attempt(GM, scenes.direct, name[nth % len(name)], change)
 
     def teardown(self):
         if self.start:

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
 from bot.services.games.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
+from bot.services.months import turns
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
@@ -33,6 +34,7 @@ class Fight(Playing):
             self.must(GM, spells.grant, name, "Bolt")
         self.must(GM, gear.add, "Jack", "armor", "2", "normal", None, "Bob")
         self.must(GM, traits.give, "Bob", "Lucky", reroll=True)
+        self.must(GM, turns.open_turn)
         self.must(GM, scenes.start, "Ambush", "Mira, Bob, Shaman")
         self.must(GM, scenes.add, "Goblin", 2)
 
@@ -107,6 +109,14 @@ class Fight(Playing):
             self.attempt(GM, scenes.start, "Rematch")
             self.attempt(GM, scenes.add, "Shaman")
             self.attempt(GM, scenes.add, "Goblin", 2)
+
+    @rule()
+    def close(self):
+        self.close_the_turn()
+
+    @rule(nth=st.integers(0, 1))
+    def reopen_a_month(self, nth):
+        self.undo_a_close(nth)
 
     @invariant()
     def wounds_and_fate_are_in_range(self):

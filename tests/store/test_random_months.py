@@ -1,26 +1,24 @@
 """Random Demigod play, undone and redone in any order: purchases, XP, tiers, goals, turns, orders and domains."""
 
-from contextlib import suppress
 
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
 from bot.services.economy import accounting, domains, projects
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
-from bot.services.months import closing, turns
+from bot.services.months import turns
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
-from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.domains import Domain, LedgerLine, Project
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Report, Turn
 from rules.changes import Change
 from rules.demigod.sheet import missing_rung
-from rules.errors import Refusal
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
@@ -132,7 +130,7 @@ class Months(Playing):
     @rule(who=pcs, amount=st.integers(0, 3), once=st.booleans())
     def spend(self, who, amount, once):
         self.attempt(GM, domains.expense, who, "Roads", 100 * amount, once)
-        self.attempt(GM, domains.staff, who, "levy", Change("set", amount))
+        self.attempt(GM, domains.staff, who, "levy", Change("add", amount) if once else Change("add", -1) if amount % 2 else Change("set", amount))
 
     @rule(who=pcs, advance=st.integers(0, 2))
     def build(self, who, advance):
@@ -152,9 +150,11 @@ class Months(Playing):
 
     @rule()
     def close(self):
-        with suppress(Refusal):
-            preview = self.read(closing.preview)
-            self.attempt(GM, closing.close, preview.turn_id, preview.mark)
+        self.close_the_turn()
+
+    @rule(nth=st.integers(0, 1))
+    def reopen_a_month(self, nth):
+        self.undo_a_close(nth)
 
     @invariant()
     def the_books_balance(self):
@@ -166,6 +166,8 @@ class Months(Playing):
             months = [(line.domain_id, line.turn) for line in seat.all(LedgerLine, label="Revenue")]
             assert len(months) == len(set(months))
             assert [turn.state == "closed" for turn in seat.all(Turn)].count(False) == 1
+            assert all(each.progress <= each.total for each in seat.all(Project))
+            assert all(count > 0 for domain in seat.all(Domain) for count in domain.staff.values())
             assert all(0 <= goal.gained <= goal.victories for goal in seat.all(Goal))
             assert all(0 <= each.fate_ready <= each.fate_most for each in seat.all(Character))
 

@@ -182,6 +182,10 @@ def staff(
     if own_chart := act.first(WageChart):
         act.relies_on(act.use(own_chart), "wages")
     domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
+    if change == "set":
+        act.sets(domain, f"staff.{key}")
+    else:
+        act.adds(domain, f"staff.{key}", after - before)
     why = {
         "set": "",
         "hire": f" ({count:,} hired)",

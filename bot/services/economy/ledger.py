@@ -32,4 +32,6 @@ class Ledger(Shown):
 
 def ledger(seat: Seat, ref: Ref | None = None) -> Ledger:
     character, domain = domains.find(seat, ref)
-    return Ledger(character.id, character.name, seat.all(LedgerLine, domain_id=domain.id))
+    # A month that was closed again has newer lines than the month after it.
+    lines = sorted(seat.all(LedgerLine, domain_id=domain.id), key=lambda line: line.turn)
+    return Ledger(character.id, character.name, lines)

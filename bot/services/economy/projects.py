@@ -56,6 +56,7 @@ def work_on(
     if cost and not act.first(Domain, character_id=character.id):
         raise Refusal(f"{character.name} has no domain to pay that cost. Found one with /domain set.")
     project.progress = min(project.total, max(0, project.progress + within("Progress", advance, -(10**6), 10**6)))
+    act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total
     if order:
         now = project.progress, project.total, project.cost

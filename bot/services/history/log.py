@@ -7,12 +7,13 @@ from datetime import datetime
 
 from sqlalchemy import select
 
+from bot.services.history import differences
 from bot.services.spine.caller import Person
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, load
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.campaigns import Member
-from bot.store.models.journal import Change, Entry, EventRow
+from bot.store.models.journal import Entry, EventRow
 from rules import fairness
 from rules.errors import Refusal
 
@@ -46,7 +47,7 @@ class LogPage(Shown):
 class LogEntry(Shown):
     record: Record
     user_id: int | None
-    changes: Sequence[Change]
+    changes: Sequence[differences.Difference]
     undoable: bool
 
 
@@ -131,7 +132,7 @@ def entry(seat: Seat, number: int) -> LogEntry:
     if not found:
         raise Refusal(f"There is no entry #{number} for you to see. /log lists them.")
     whole_entry = seat.session.get(Entry, (seat.campaign.id, number)) if seat.is_gm else None
-    changes = whole_entry.footprint.changes if whole_entry else ()
+    changes = differences.made(seat, whole_entry.footprint.changes) if whole_entry else ()
     undoable = bool(whole_entry and not whole_entry.final and not whole_entry.undone_by)
     return LogEntry(found[0], seat.user_id(found[0].member_id), changes, undoable)
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from bot.services.games.registry import game
-from bot.services.history import log
+from bot.services.history import differences, log
+from bot.services.months.resuming import one_to_a_channel
 from bot.services.notices import actions
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, News, Secret
@@ -26,11 +27,20 @@ class Undoing(Shown):
     mark: int
     down: Sequence[log.Record]
     up: Sequence[log.Record]
+    # Those of `down` that a close will bring back.
+    aside: frozenset[int]
+    # Later entries that touched the same things, and stand.
+    kept: Sequence[log.Record]
+    differences: Sequence[differences.Difference]
 
 
 class Undone(Shown, kind="undone"):
     down: tuple[int, ...]
     up: tuple[int, ...]
+
+
+class SetAside(Shown, kind="set aside"):
+    entries: tuple[int, ...]
 
 
 class Reversed(Shown, kind="reversed"):
@@ -50,6 +60,8 @@ def _target(seat: Seat, number: int | None) -> Entry:
     entry = seat.session.get(Entry, (seat.campaign.id, number))
     if entry is None:
         raise Refusal(f"There is no entry #{number}. Each card shows its number, and /log lists them.")
+    if entry.footprint.waits_for:
+        raise Refusal(f"#{number} is set aside until the turn before it closes again. It can be undone after that.")
     if entry.undone_by:
         raise Refusal(f"#{number} has already been undone, by #{entry.undone_by}. Undo that to bring it back.")
     if entry.final:
@@ -71,11 +83,15 @@ def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
             f"and one undo takes {MAX_ENTRIES} at most. Set things right with /gm set, or undo a later entry first."
         )
     down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
+    kept = [entry.number for entry in plan.rebased if entry not in plan.up]
     return plan, Undoing(
         plan.target.number,
         fingerprint(down, up, *_since_a_restore(seat, plan)),
         log.records(seat, down, None),
         log.records(seat, up, None),
+        frozenset(entry.number for entry in plan.aside),
+        log.records(seat, kept[:SHOWN], None),
+        differences.ahead(seat, plan.changes),
     )
 
 
@@ -92,14 +108,18 @@ def confirm(act: Action, number: int, mark: int) -> None:
         act.whisper(current)
         return
     undo.carry_out(act.session, act.campaign, plan, act.number)
+    one_to_a_channel(act)
     act.entry.undid, act.entry.redid = (tuple(entry.number for entry in entries) for entries in (plan.down, plan.up))
-    actions.withdraw(act, act.entry.undid)
+    gone = tuple(number for number in act.entry.undid if number not in current.aside)
+    actions.withdraw(act, gone)
     was_public = not all(record.private for record in (*current.down, *current.up))
     act.about(News() if was_public else PREPARATION)
-    act.record(Undone(act.entry.undid, act.entry.redid))
-    if public := log.records(act, act.entry.undid, act.as_a_player().audiences)[:SHOWN]:
+    act.record(Undone(gone, act.entry.redid))
+    if current.aside:
+        act.record(SetAside(tuple(sorted(current.aside))))
+    if public := log.records(act, gone, act.as_a_player().audiences)[:SHOWN]:
         act.show(Reversed(tuple(record.events[0].store() for record in public)))
-    _tell_those_concerned(act, current.down, "undone")
+    _tell_those_concerned(act, [record for record in current.down if record.number in gone], "undone")
     _tell_those_concerned(act, current.up, "brought back")
 
 

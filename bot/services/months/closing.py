@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.services.economy import accounting
 from bot.services.games.registry import game
-from bot.services.months import reports, turns
+from bot.services.months import reports, resuming, turns
 from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import News
@@ -85,7 +85,11 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[
         ],
     }
     public = ["Reports are public, with their orders and accounts."] if seat.settings.reports == "public" else []
-    return [*public, *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people)]
+    return [
+        *public,
+        *resuming.outlook(seat, turn),
+        *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),
+    ]
 
 
 def _preview(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> Closing:
@@ -123,10 +127,11 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         if rolling.has_fate(act, character):
             character.set_fate(character.fate.recover())
     turn.state = "closed"
-    following = turns.begin(act, turn.number + 1, turn.channel_id or act.room.table_channel_id)
+    following = resuming.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
     act.whisper(Hint(f"/turn deadline sets one for turn {following.number}."))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
+    resuming.resume(act, turn)
 
 
 def _settle_orders(act: Action, turn: Turn) -> None:

@@ -131,6 +131,7 @@ def use(act: Action, roll_id: int) -> None:
 
 def _reroll(act: Action, character: Character, roll: Roll) -> None:
     character.set_fate(character.fate.use())
+    act.adds(character, "fate_ready", -1)
     roll.fate, roll.talent = "used", ""
     _again(
         act,

@@ -218,7 +218,7 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
         _dismiss(act, participants)
     elif change == "grant":
         for participant in participants:
-            nth = participant.granted
+            nth = max((move.nth + 1 for move in participant.moves if move.kind == "grant"), default=0)
             act.add(
                 Move(scene_id=scene.id, round=scene.round, character_id=participant.character.id, kind="grant", nth=nth)
             )

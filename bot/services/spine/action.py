@@ -1,5 +1,7 @@
 """One change to a campaign: its rows, its events, its notices and its journal entry, in one transaction."""
 
+from dataclasses import replace
+
 from sqlalchemy.orm import Session
 
 from bot.services.spine import concerns, hearing
@@ -44,6 +46,7 @@ class Action(Seat):
         self._events: list[tuple[Shown, int]] = []
         self._uses: set[int] = set()
         self._needs: list[Need] = []
+        self._own: tuple[Change, ...] | None = None
 
     def dice(self, sides: int) -> int:
         # Deciding may mean asking Discord and starting again, which must not throw a die twice.
@@ -59,6 +62,27 @@ class Action(Seat):
     def relies_on(self, row: Row, field: str, at_least: int | None = None) -> None:
         """Say that this action is only legal because of that field, so that undo takes the two together."""
         self._needs.append(Need(row.id, field, at_least))
+
+    def adds(self, row: Row, field: str, amount: int) -> None:
+        """Say that this action moves a total by that much, whatever it held, so undo can move it by the difference.
+
+        The caller still assigns it. A mapping's total is named as in `staff.levy`.
+        """
+        self._capture.adds(row, field, amount)
+
+    def sets(self, row: Row, field: str) -> None:
+        """Say that this action gives a total a value that owes nothing to the one that it had."""
+        self._capture.sets(row, field)
+        self.relies_on(row, field)
+
+    def shares(self, row: Row, field: str = "") -> None:
+        """Say that whichever action comes first fills in this field, or makes this row. It stays while any stands."""
+        self._needs.append(Need(row.id, field, shared=True))
+
+    def stop_journaling(self) -> None:
+        """Whatever changes from here on belongs to other entries, which this action brings back."""
+        self._own = self._capture.finish()
+        self._capture = changes.Capture(self.session)
 
     def add(self, row: R) -> R:
         if isinstance(row, HasAudience) and not row.is_private:
@@ -167,12 +191,18 @@ class Action(Seat):
     def seal(self) -> tuple[Change, ...]:
         """Stop changing the game, and write the entry if anything happened."""
         self.entry.scene_id = self._scene_id()
-        changed = self._capture.finish()
+        rest = self._capture.finish()
+        changed, others = (rest, ()) if self._own is None else (self._own, rest)
         if changed or self._events:
             pointed_at = {row for change in changed for row in changes.referred_to(change.table, change.after)}
             entry = self.entry
             entry.campaign_id, entry.interaction_id = self.campaign.id, self.caller.interaction_id
-            entry.footprint = Footprint(changed, tuple(sorted(self._uses | pointed_at)), tuple(self._needs))
+            entry.footprint = replace(
+                entry.footprint,
+                changes=changed,
+                uses=tuple(sorted(self._uses | pointed_at)),
+                needs=tuple(dict.fromkeys(self._needs)),
+            )
             entry.faces = tuple(self._faces) if all(to == PUBLIC for _, to in self._events) else ()
             self.campaign.last_entry = self.number
             self.session.add(entry)
@@ -180,7 +210,7 @@ class Action(Seat):
                 row = EventRow(entry=self.number, position=position, audience=audience, event=event.store())
                 row.campaign_id = self.campaign.id
                 self.session.add(row)
-        return changed
+        return (*changed, *others)
 
     def _scene_id(self) -> int | None:
         """The chronicle heads an entry with its scene's name, which only those in a private scene may read."""

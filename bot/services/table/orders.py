@@ -170,7 +170,7 @@ def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str,
 
 def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) -> Order:
     assert character.member_id
-    roster.freeze(character)
+    roster.freeze(act, character)
     if turn.state == "open":
         act.relies_on(turn, "state")
     return act.add(

@@ -145,9 +145,10 @@ def check_unfrozen(seat: Seat, character: Character) -> None:
         raise Refusal(f"{character.name} has played as a draft, so the numbers are frozen until the GM reviews them.")
 
 
-def freeze(character: Character) -> None:
+def freeze(act: Action, character: Character) -> None:
     if character.standing == "draft":
         character.frozen = True
+        act.shares(character, "frozen")
 
 
 def suggest_known(seat: Seat) -> list[str]:

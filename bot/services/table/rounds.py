@@ -193,11 +193,14 @@ def spend(
                 f"This scene goes in order of {INITIATIVE}, and {ready[0].name} is next. The GM can /scene skip them."
             )
     act.relies_on(scene, "round")
-    for move in standing.moves:
-        act.use(move)
-    act.add(Move(scene_id=scene.id, round=scene.round, character_id=character.id, kind=kind, nth=standing.spent))
+    # An undo can leave a gap. Only an action beyond the first rests on the grants.
+    taken = {move.nth for move in standing.moves if move.kind != "grant"}
+    nth = min(set(range(len(taken) + 1)) - taken)
+    for grant in (move for move in standing.moves if nth and move.kind == "grant"):
+        act.use(grant)
+    act.add(Move(scene_id=scene.id, round=scene.round, character_id=character.id, kind=kind, nth=nth))
     if kind != "skip":
-        roster.freeze(character)
+        roster.freeze(act, character)
     if character.has_a_player and sum(each.actions for each in everyone if each.character.has_a_player) == 1:
         act.mail.send([AllActed(scene.id, scene.round)], InScene(scene), [THE_GMS])
 

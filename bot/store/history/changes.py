@@ -27,7 +27,25 @@ class Capture:
         self._session = session
         self._before: dict[Base, Values | None] = {}
         self._deleted: set[Base] = set()
+        self._added: dict[Base, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        self._stated: dict[Base, set[str]] = defaultdict(set)
         session.info["capture"] = self
+
+    def adds(self, row: Row, field: str, amount: int) -> None:
+        assert field.partition(".")[0] in row.declared.totals, f"{field} is not among its model's totals"
+        self._added[row][field] += amount
+
+    def sets(self, row: Row, field: str) -> None:
+        self._stated[row].add(field)
+
+    def _marked(self, row: Base, change: Change) -> Change:
+        """A total that did not move by just what was added met a floor or a cap, or was changed in another way too."""
+        if change.before is None or change.after is None:
+            return change
+        stated = self._stated[row] & change.after.keys()
+        amounts = {field: amount for field, amount in self._added[row].items() if field in change.after.keys() - stated}
+        added = (field for field, amount in amounts.items() if difference(change, field) == amount)
+        return dataclasses.replace(change, added=tuple(sorted(added)), stated=tuple(sorted(stated)))
 
     def notice(self) -> None:
         session = self._session
@@ -42,8 +60,16 @@ class Capture:
     def finish(self) -> tuple[Change, ...]:
         self.notice()
         del self._session.info["capture"]
-        changes = (_change(row, before, row in self._deleted) for row, before in self._before.items())
-        return tuple(change for change in changes if change)
+        changes = ((row, _change(row, before, row in self._deleted)) for row, before in self._before.items())
+        return tuple(self._marked(row, change) for row, change in changes if change)
+
+
+def difference(change: Change, field: str) -> int:
+    return int(((change.after or {})[field] or 0) - ((change.before or {})[field] or 0))
+
+
+def inverse(change: Change) -> Change:
+    return dataclasses.replace(change, before=change.after, after=change.before)
 
 
 @event.listens_for(Session, "before_flush")
@@ -62,6 +88,32 @@ def _dump(model: type[Base], name: str, value: Any) -> Any:
 
 def _whole(model: type[Base], values: Values) -> Values:
     return {name: _dump(model, name, value) for name, value in values.items() if name not in KEYS}
+
+
+def values_of(row: Base) -> Values:
+    """The row as the journal would have it."""
+    return _whole(type(row), _values(row))
+
+
+def value_in(values: Values, field: str) -> Any:
+    name, _, key = field.partition(".")
+    return values[name].get(key) if key else values[name]
+
+
+def between(table: str, row: int, before: Values | None, after: Values | None) -> Change | None:
+    """The change from one state of a whole row to another, if they differ."""
+    if before is None or after is None:
+        return None if before is after else Change(table, row, before, after)
+    fields = [
+        field
+        for name in after.keys() - local(MODELS[table])
+        for field in (
+            [f"{name}.{key}" for key in before[name] | after[name]] if isinstance(after[name], dict) else [name]
+        )
+        if value_in(before, field) != value_in(after, field)
+    ]
+    old, new = ({field: value_in(values, field) for field in sorted(fields)} for values in (before, after))
+    return Change(table, row, old, new) if fields else None
 
 
 def _claims(model: type[Base], values: Values) -> set[str]:
@@ -118,10 +170,10 @@ def build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> B
     return row
 
 
-def put(session: Session, campaign: Campaign, change: Change, forward: bool) -> None:
-    """Move one row to the state after the change, or back to the state before it."""
+def put(session: Session, campaign: Campaign, change: Change) -> None:
+    """Move one row to the state after the change."""
     model = MODELS[change.table]
-    present, wanted = (change.before, change.after) if forward else (change.after, change.before)
+    present, wanted = change.before, change.after
     row = campaign if model is Campaign else session.get(model, (campaign.id, change.row))
     if (row is None) != (present is None):
         raise Mismatch
@@ -146,14 +198,11 @@ def _foreign_keys() -> list[tuple[Column[int], Column[int]]]:
     return [(key.parent, key.column) for key in keys if key.parent.name != "campaign_id"]
 
 
-def check_references(session: Session, campaign_id: int, steps: Iterable[tuple[Change, bool]]) -> None:
-    """An edited export's journal can leave a reference dangling, which the database would not say until the commit.
-
-    `steps` are the changes that were put, each with whether it went forward.
-    """
+def check_references(session: Session, campaign_id: int, made: Iterable[Change]) -> None:
+    """An edited export's journal can leave a reference dangling, which the database would not say until the commit."""
     suspects: dict[tuple[Column[int], Column[int]], set[int]] = defaultdict(set)
-    for change, forward in steps:
-        values = change.after if forward else change.before
+    for change in made:
+        values = change.after
         for ours, theirs in _foreign_keys():
             if values is None and theirs.table.name == change.table:
                 suspects[ours, theirs].add(change.row)

@@ -30,9 +30,11 @@ class Character(Named):
             "fate_most": ("fate",),
             "wounds_lost": ("wounds",),
             "wounds_granted": ("wounds",),
-            "state": ("wounds",),
-            "stats": ("wounds", "attributes"),
+            "state": ("wounds", "retirement"),
+            "stats": ("wounds", "attributes", "range"),
+            "retired": ("retirement",),
         },
+        totals=("wounds_lost", "wounds_granted", "fate_ready", "fate_most", "points", "stats", "skills", "armor"),
     )
     __table_args__ = (
         refers("member_id", "members"),

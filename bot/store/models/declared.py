@@ -1,8 +1,8 @@
 """What each table says of itself, so that shared code keeps no list that a new table could be missing from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +19,14 @@ class Declared:
     notice: str = ""
     # By field, the rules of a sheet that must still hold after it changes. Undo keeps to them.
     bound_by: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The numbers, or mappings of numbers, that a service may add to with `Action.adds`.
+    totals: tuple[str, ...] = ()
+    # Those of the mappings that leave out whatever is 0.
+    tallies: tuple[str, ...] = ()
+    # What is true of any row that play can reach, such as a total's cap. Undo keeps it true.
+    holds: Callable[[Mapping[str, Any]], bool] | None = None
+    # The field that a second card fills in. To undo, the two cards are one action.
+    finished_by: str = ""
 
 
 GMS_ONLY = Declared(seen_by="gms", on_sheet=False)

@@ -12,7 +12,7 @@ from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Numb
 from bot.store.models.characters import Belonging, on_a_sheet
 from bot.store.models.declared import GMS_ONLY, SHEET, Declared, Writer
 from rules import names
-from rules.demigod.contests import Kind
+from rules.demigod.contests import Kind, is_won
 from rules.demigod.rolls import PoolRoll
 
 Tier = Annotated[int, Field(ge=0, le=4)]
@@ -40,7 +40,16 @@ class Goal(Named, HasAudience):
     """Victories against one character, or against a `thing` of theirs. Without a scene, it is lingering harm."""
 
     __tablename__ = "goals"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))
+    declared = Declared(
+        seen_by="gms",
+        on_sheet=False,
+        boards=("scene",),
+        totals=("victories", "gained"),
+        holds=lambda goal: (
+            goal["gained"] <= goal["victories"]
+            and goal["won"] == (goal["scene_id"] is not None and is_won(goal["victories"], goal["threshold"]))
+        ),
+    )
     __table_args__ = (refers("target_id", "characters"), refers("scene_id", "scenes"))
     noun: ClassVar[str] = "goal"
 
@@ -64,7 +73,7 @@ class Contest(Row):
     """One attack. It waits for as long as `defense` is empty, and is kept so that fate can amend it."""
 
     __tablename__ = "contests"
-    declared = GMS_ONLY
+    declared = replace(GMS_ONLY, finished_by="defense")
     __table_args__ = (
         refers("scene_id", "scenes"),
         refers("attacker_id", "characters"),
@@ -93,7 +102,7 @@ class Task(Named, HasAudience):
     """A long-term task, for one character or for anyone."""
 
     __tablename__ = "tasks"
-    declared = GMS_ONLY
+    declared = replace(GMS_ONLY, totals=("progress", "attempts"))
     __table_args__ = (refers("character_id", "characters"),)
     noun: ClassVar[str] = "task"
 

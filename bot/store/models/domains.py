@@ -10,6 +10,7 @@ from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Numb
 from bot.store.models.characters import Belonging, on_a_sheet
 from bot.store.models.declared import GMS_ONLY, Declared
 from rules import names
+from rules.economy.month import MAX_PROSPERITY
 from rules.economy.wages import Wage
 
 Amounts = Mapping[Name, Count]
@@ -24,6 +25,9 @@ class Domain(Row):
         seen_by="player",
         on_sheet=False,
         owner="character_id",
+        totals=("population", "prosperity", "resources", "staff"),
+        tallies=("resources", "staff"),
+        holds=lambda domain: domain["prosperity"] <= MAX_PROSPERITY,
     )
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "domain"
@@ -86,6 +90,10 @@ class Project(Belonging):
         seen_by="player",
         on_sheet=False,
         owner="character_id",
+        totals=("progress",),
+        holds=lambda work: (
+            work["progress"] == work["total"] or (work["progress"] < work["total"] and not work["closed"])
+        ),
     )
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "project"

@@ -31,6 +31,11 @@ class Change:
     before: Values | None
     after: Values | None
     claims: tuple[str, ...] = ()
+    # The totals that were added to, and those that were set whatever they held. Any other was worked out from the old.
+    added: tuple[str, ...] = ()
+    stated: tuple[str, ...] = ()
+    # Taken over from an undone entry, since this one would have made it too.
+    inherited: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ class Need:
     row: Count
     field: str
     at_least: int | None = None
+    # The entry would have filled the field in itself or, with no field, have made the row.
+    shared: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,12 @@ class Footprint:
     changes: tuple[Change, ...] = ()
     uses: Numbers = ()
     needs: tuple[Need, ...] = ()
+    # While it is set aside: the turn whose close will bring it back.
+    waits_for: Count = 0
+    # Once it is back: the number of that close, and its place among the entries that follow it.
+    place: tuple[Count, Count] | None = None
+    # For a close: the entries that it brought back.
+    resumed: Numbers = ()
 
 
 Faces = tuple[tuple[Count, Count], ...]
@@ -78,6 +91,15 @@ class Entry(Owned):
     @property
     def is_undo(self) -> bool:
         return bool(self.undid or self.redid)
+
+    @property
+    def stands(self) -> bool:
+        return not self.undone_by and not self.is_undo
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """Where it comes in the order of play."""
+        return self.footprint.place or (self.number, 0)
 
 
 class EventRow(Owned):

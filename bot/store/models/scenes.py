@@ -28,7 +28,7 @@ class Presence(Row):
     """A character in an open scene."""
 
     __tablename__ = "presences"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",), bound_by={"character_id": ("retirement",)})
     __table_args__ = (refers("scene_id", "scenes"), refers("character_id", "characters"))
 
     scene_id: Mapped[Count]

@@ -1,12 +1,10 @@
 """The log, one entry of it, and whether the dice are fair."""
 
-import json
-from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.services.history import log, undo
+from bot.services.history.differences import Difference
 from bot.services.history.log import Fairness, LogEntry, LogPage, Record
-from bot.store.models.journal import Change
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, card_of, draw
 from bot.ui.spine.text import Line, Mention, Span, Strong, When
@@ -64,18 +62,11 @@ def _page(shown: LogPage, card: Card) -> None:
     )
 
 
-def _changed(change: Change) -> Iterator[str]:
-    def spelled(value: object) -> str:
-        text = json.dumps(value, ensure_ascii=False)
-        return text if len(text) <= 60 else text[:59] + "…"
-
-    row = f"{change.table} {change.row}"
-    if change.before is None or change.after is None:
-        yield f"{row}: {'made' if change.after else 'removed'}"
-    else:
-        yield from (
-            f"{row}: {field} {spelled(change.before[field])} → {spelled(new)}" for field, new in change.after.items()
-        )
+def spelled(difference: Difference) -> str:
+    if difference.field:
+        how = f"{difference.old} → {difference.new}" if difference.old or difference.new else "changes"
+        return f"{difference.subject}: {difference.field} {how}"
+    return f"{difference.subject}: {'added' if difference.new else 'removed'}"
 
 
 @draw.register
@@ -85,8 +76,7 @@ def _entry(shown: LogEntry, card: Card) -> None:
     if shown.changes:
         card.rule()
     for change in shown.changes:
-        for line in _changed(change):
-            card.small(line)
+        card.small(spelled(change))
     if shown.undoable:
         card.buttons(UNDO.button("Undo", shown.record.number))
 

@@ -5,14 +5,17 @@ from dataclasses import replace
 
 from bot.services.history import undo
 from bot.services.history.log import Record
-from bot.services.history.undo import Reversed, Undoing, Undone
+from bot.services.history.undo import Reversed, SetAside, Undoing, Undone
 from bot.services.months.closing import TurnClosed
+from bot.services.months.resuming import Resumed
 from bot.services.spine.shown import load
 from bot.ui.history import log
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, card_of, draw
 from bot.ui.spine.text import Strong
 from rules import names
+
+DIFFERENCES = 15
 
 CONFIRM = router.action("undo-confirm", 2, undo.confirm, "close")
 
@@ -30,15 +33,42 @@ def _list(card: Card, heading: str, records: Sequence[Record]) -> None:
 def _undoing(shown: Undoing, card: Card) -> None:
     card.title(f"Undo #{shown.number}?", "ask")
     card.source = log.UNDO.link(shown.number)
-    dependents = [record for record in shown.down if record.number != shown.number]
+    dependents = [record for record in shown.down if record.number not in (shown.number, *shown.aside)]
     for closed in (each for record in shown.down for each in record.events if isinstance(each, TurnClosed)):
         card.line(f"⚠ This reopens turn {closed.number}, takes back its income and withdraws its reports.")
     if dependents:
         card.line(f"{names.count(len(dependents), 'other entry', 'other entries')} will go with it.")
+    if shown.aside:
+        card.line(
+            f"Later play ({names.count(len(shown.aside), 'entry', 'entries')}) is set aside, "
+            "and comes back when the turn before it closes again."
+        )
+    for difference in shown.differences[:DIFFERENCES]:
+        card.small(log.spelled(difference))
+    if (more := len(shown.differences) - DIFFERENCES) > 0:
+        card.small(f"And {more:,} more. /log entry shows what each entry changed.")
     card.buttons(CONFIRM.button("Confirm", shown.number, shown.mark, look="danger"))
     _list(card, "This is reversed", [record for record in shown.down if record.number == shown.number])
     _list(card, "These come back", shown.up)
     _list(card, "These go too", dependents)
+    _list(card, "These stand", shown.kept)
+    _list(card, "These are set aside", [record for record in shown.down if record.number in shown.aside])
+
+
+@draw.register
+def _set_aside(shown: SetAside, card: Card) -> None:
+    card.line(f"Later play ({names.count(len(shown.entries), 'entry', 'entries')}) is set aside until the close.")
+
+
+@draw.register
+def _resumed(shown: Resumed, card: Card) -> None:
+    if shown.back:
+        card.line(f"Later play is back: {names.count(shown.back, 'entry', 'entries')}.")
+    if shown.lost:
+        card.line("⚠ These no longer fit, and stay undone. Play them again if they still apply.")
+    for number, stored in shown.lost:
+        card.small(Strong(f"#{number}"))
+        _reversed(Reversed(stored), card)
 
 
 @draw.register

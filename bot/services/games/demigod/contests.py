@@ -190,7 +190,7 @@ def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = N
     contest.shown = not target.hidden
     if not goal.threshold:
         goal.threshold = contests.threshold(sheets.load(act, target).level, pool, goal.level_only)
-    act.relies_on(goal, "threshold")
+    act.shares(goal, "threshold")
     resisted = rolling.keep(act, target, "defense", contest.defense, contest.id) if contest.defense.faces else None
     _count(act, contest, goal, (reroll, resisted), repeatable)
 
@@ -203,6 +203,9 @@ def _count(
     attacker, target = act.get(Character, contest.attacker_id), act.get(Character, contest.target_id)
     victories = contests.victories(contest.attack.successes, contest.defense.successes, contest.empty_tie)
     goals.score(act, goal, victories - contest.scored)
+    if not goal.won:
+        for total in ("victories", "gained"):
+            act.adds(goal, total, victories - contest.scored)
     contest.scored = victories
     defense = replace(contest.defense, pool=pools.as_known(act, target, contest.defense.pool))
     sides = _side(attacker, contest.attack, rerolls[0]), _side(target, defense, rerolls[1])

@@ -79,7 +79,7 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
         act, target, using or contests.usual_defense(act, target, against).name, rolling.typed(act, modifier)
     )
     act.about(InScene(rounds.need(act, contest.scene_id)))
-    roster.freeze(target)
+    roster.freeze(act, target)
     contests.resolve(act, contest, pool, repeatable=act.get(Character, contest.attacker_id).member_id is not None)
     if target.defenses.get(against) != pool.name:
         act.show(KeepDefense(contest.id, pools.as_known(act, target, pool).name, against))
@@ -98,7 +98,7 @@ def resist_all(act: Action, character_id: int) -> None:
     if not any(_waiting_on(act, character)):
         raise Refusal(f"No attack waits on {character.name} any more.")
     act.about(Fortune([character]))
-    roster.freeze(character)
+    roster.freeze(act, character)
     for contest in _waiting_on(act, character):
         usual = contests.usual_defense(act, character, contests.attack_type(contest.attack.pool))
         contests.resolve(act, contest, pools.pool_of(act, character, usual.name), repeatable=False)

@@ -59,6 +59,8 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
     if goal.scene_id != scene.id:
         goal.scene_id, goal.gained = scene.id, 0
         act.remake(goal)
+    for field in ("", "scene_id", "audience"):
+        act.shares(goal, field)
     return act.use(goal)
 
 

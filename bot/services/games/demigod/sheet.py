@@ -213,6 +213,7 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
         if not each.is_pc:
             raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
         each.points += amount
+        act.adds(each, "points", amount)
         act.about(Sheet([each], to_the_party=character is None))
         left = load(act, each).points_left
         moved = f"{'gains' if amount > 0 else 'loses'} {abs(amount):,} XP"

@@ -147,6 +147,10 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     party = set() if task.character_id else {each.member_id for each in roster.party(act) if each.member_id}
     task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
     task.progress = tasks.advance(before, result.successes)
+    if task.character_id:
+        act.adds(task, "attempts", -1)
+    if result.successes and task.progress < task.total:
+        act.adds(task, "progress", task.progress - before)
     reroll = rolling.keep(act, worker, "task", result, task.id, before) if result.faces else None
     act.record(pools.rolled(worker, result, None, "", reroll))
     act.record(_stands(act, task, was_reset=not result.successes))

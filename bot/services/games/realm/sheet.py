@@ -127,7 +127,10 @@ def stat_line(character: Character) -> str:
 def judge(character: Values, _belongings: Sequence[Values], _settings: Settings) -> dict[str, bool]:
     """Whether a sheet, as the journal has it, keeps each of the rules that its fields are bound by."""
     left = sheet.max_wounds(character["stats"]["Toughness"], character["wounds_granted"]) - character["wounds_lost"]
-    return {"wounds": sheet.wounds_are_legal(left, character["state"] == "up", character["is_pc"])}
+    return {
+        "wounds": sheet.wounds_are_legal(left, character["state"] == "up", character["is_pc"]),
+        "range": all(1 <= value <= 100 for value in character["stats"].values()),
+    }
 
 
 def begin(character: Character) -> None:

@@ -77,19 +77,21 @@ def land(act: Action, blow: Blow, rolled: bool = True) -> None:
         target.hits_at_zero += 1
         rolling.keep(act, target, "fortitude", blow.fortitude, blow.id)
     else:
-        _take(blow, target, suffered)
+        _take(act, blow, target, suffered)
     reroll = (
         rolling.keep(act, attacker, "damage", blow.damage, blow.id) if attacker and fresh and not blow.felled else None
     )
     report(act, blow, reroll)
 
 
-def _take(blow: Blow, target: Character, suffered: int) -> None:
+def _take(act: Action, blow: Blow, target: Character, suffered: int) -> None:
     before = sheets.wounds(target)
     after = combat.wounded(before, suffered)
     if after < before:
         sheets.set_wounds(target, after)
         blow.wounds_taken, blow.felled = blow.wounds_taken + before - after, not after
+        if after:
+            act.adds(target, "wounds_lost", suffered)
 
 
 def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bool = True) -> None:
@@ -117,7 +119,7 @@ def deepen(act: Action, blow: Blow, damage: Damage) -> None:
     if blow.fortitude:
         blow.fortitude = replace(blow.fortitude, suffered=damage.suffered)
     else:
-        _take(blow, act.get(Character, blow.target_id), more)
+        _take(act, blow, act.get(Character, blow.target_id), more)
     report(act, blow)
 
 
@@ -206,6 +208,10 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
         most = sheets.max_wounds(target)
         healed = most if amount is None else within("Healing", amount, 1, sheets.MAX_WOUNDS)
         moved = _restore(target, min(most, sheets.wounds(target) + healed))
+        if amount is None:
+            act.sets(target, "wounds_lost")
+        else:
+            act.adds(target, "wounds_lost", -amount)
         act.about(Fortune([target], to_the_party=character is None))
         act.tell(f"{target.name} is healed{moved}.")
         _show_health(act, target)

@@ -1,0 +1,81 @@
+"""Closing a turn again: the month after it, which an undo set aside, goes on where it left off."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from bot.services.games.registry import game
+from bot.services.months import turns
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Secret
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Remark, Shown
+from bot.store.history import order
+from bot.store.history.resuming import Resumption
+from bot.store.models.journal import Entry, EventRow, Stored
+from bot.store.models.scenes import Scene
+from bot.store.models.turns import Turn
+from rules import names
+
+
+class Resumed(Shown):
+    back: int
+    # The entries that no longer fit, each with its first event if it has any.
+    lost: Sequence[tuple[int, tuple[Stored, ...]]]
+
+
+def outlook(seat: Seat, turn: Turn) -> list[str]:
+    waiting = order.waiting(seat.session, seat.campaign.id, turn.id)
+    count = names.count(len(waiting), "entry", "entries")
+    return [f"Turn {turn.number + 1}'s play ({count}) comes back. Any that no longer fits is named."] if waiting else []
+
+
+def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
+    """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
+    closes = (
+        each for each in order.undone(act.session, act.campaign.id) if order.closed_turn(each.footprint) == turn.id
+    )
+    made = (change for each in closes for change in each.footprint.changes if change.table == Turn.__tablename__)
+    first = next((change for change in made if change.before is None), None)
+    following = turns.begin(act, turn.number + 1, channel_id)
+    if first:
+        following.id, following.entry = first.row, (first.after or {})["entry"]
+    return following
+
+
+def resume(act: Action, turn: Turn) -> None:
+    """The last step of a close."""
+    if not (waiting := order.waiting(act.session, act.campaign.id, turn.id)):
+        return
+    act.stop_journaling()
+    resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number)
+    for entry in waiting:
+        resumption.take(entry)
+    one_to_a_channel(act)
+    act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
+    lost = [each.number for each in resumption.lost]
+    ours = (EventRow.campaign_id == act.campaign.id, EventRow.entry.in_(lost), EventRow.position == 0)
+    firsts = {row.entry: (row.event,) for row in act.session.scalars(select(EventRow).where(*ours))}
+    act.whisper(Resumed(len(resumption.back), [(number, firsts.get(number, ())) for number in lost]))
+    if lost:
+        act.tell(_not_back(resumption.lost), PREPARATION, quiet=True)
+    for author in sorted({each.member_id for each in resumption.lost} - {act.member_id}):
+        said = Remark(_not_back([each for each in resumption.lost if each.member_id == author]))
+        act.mail.send([said], Secret(author, "The GM has undone something of yours"))
+
+
+def _not_back(lost: Sequence[Entry]) -> str:
+    numbers = names.listed(f"#{each.number}" for each in lost)
+    return f"The corrected month left no room for {numbers}. /log shows what that was."
+
+
+def one_to_a_channel(act: Action) -> None:
+    """Channels are not journaled, so a scene that comes back may find a newer one in its place."""
+    taken = set()
+    for scene in reversed(act.all(Scene, open=True)):
+        if scene.channel_id in taken:
+            scene.channel_id = None
+            act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in another channel."))
+        elif scene.channel_id:
+            taken.add(scene.channel_id)

@@ -1,0 +1,107 @@
+"""Brings back the entries that were set aside when a close was undone, on top of the month as it has now closed."""
+
+from dataclasses import replace
+
+from sqlalchemy import select, union_all
+from sqlalchemy.orm import Session
+
+from bot.store.history import changes
+from bot.store.history.legality import Judge, Sheets
+from bot.store.history.rebasing import added_to
+from bot.store.history.resting import Moving
+from bot.store.models.campaigns import Campaign
+from bot.store.models.journal import Change, Entry, Footprint
+from bot.store.tables import MODELS, OWNED, ROWS
+
+
+class Resumption:
+    def __init__(self, session: Session, campaign: Campaign, judge: Judge, close: int) -> None:
+        self._session, self._campaign, self._close = session, campaign, close
+        self._sheets = Sheets.now(session, campaign, judge)
+        ids = union_all(*(select(model.id).where(model.campaign_id == campaign.id) for model in ROWS))
+        self._rows: set[int] = set(session.scalars(ids))
+        self._claims: dict[str, set[str]] = {}
+        self._dropped = Moving()
+        self.back: list[Entry] = []
+        self.lost: list[Entry] = []
+
+    def take(self, entry: Entry) -> None:
+        """Bring the entry back whole if it fits, and otherwise leave it undone."""
+        entry.footprint = replace(entry.footprint, waits_for=0)
+        try:
+            played = self._fitted(entry.footprint)
+            self._make(played)
+        except changes.Mismatch:
+            self._dropped.add(entry.footprint, forward=False)
+            self.lost.append(entry)
+        else:
+            self.back.append(entry)
+            entry.undone_by, entry.footprint = None, replace(played, place=(self._close, len(self.back)))
+
+    def _fitted(self, footprint: Footprint) -> Footprint:
+        made = {change.row for change in footprint.changes if change.before is None}
+        if self._dropped.supports(footprint) or made & self._rows or set(footprint.uses) - self._rows - made:
+            raise changes.Mismatch
+        sheets, restated = self._sheets.copy(), []
+        for change in footprint.changes:
+            restated.append(change if change.before is None else self._restated(change, sheets))
+            sheets.apply(restated[-1])
+        played = replace(footprint, changes=tuple(each for each in restated if each.before != each.after))
+        # A rule that the GM had already overruled is not this entry's doing.
+        if sheets.broken(played) - self._sheets.broken(played):
+            raise changes.Mismatch
+        for need in (each for each in footprint.needs if each.at_least):
+            held = (rows[need.row][need.field] for rows in self._sheets.tables.values() if need.row in rows)
+            if any(value < need.at_least for value in held):
+                raise changes.Mismatch
+        return played
+
+    def _restated(self, change: Change, sheets: Sheets) -> Change:
+        model = MODELS[change.table]
+        found = self._campaign if model is Campaign else self._session.get(model, (self._campaign.id, change.row))
+        row = sheets.row(change) or (changes.values_of(found) if found else None)
+        if row is None:
+            raise changes.Mismatch
+        if change.after is None:
+            return replace(change, before=row)
+        before = {field: changes.value_in(row, field) for field in change.after}
+        totals = OWNED[change.table].declared.totals if change.table in OWNED else ()
+        for field, old in (change.before or {}).items():
+            # A value that was worked out from the old one would wipe out the correction.
+            derived = field.partition(".")[0] in totals or isinstance(old, list)
+            if derived and before[field] != old and field not in (*change.added, *change.stated):
+                raise changes.Mismatch
+        return replace(added_to(change, row), before=before)
+
+    def _held(self, table: str) -> set[str]:
+        if table not in self._claims:
+            model = OWNED[table]
+            rows = self._session.scalars(select(model).where(model.campaign_id == self._campaign.id))
+            self._claims[table] = {claim for row in rows for claim in row.claims()}
+        return self._claims[table]
+
+    def _claims_of(self, footprint: Footprint) -> list[tuple[str, str]]:
+        keys = {(each.table, each.row) for each in footprint.changes if each.claims}
+        rows = ((table, self._session.get(OWNED[table], (self._campaign.id, row))) for table, row in keys)
+        return [(table, claim) for table, row in rows if row for claim in row.claims()]
+
+    def _make(self, played: Footprint) -> None:
+        held = {each.table: self._held(each.table) for each in played.changes if each.claims}
+        old = self._claims_of(played)
+        for change in played.changes:
+            changes.put(self._session, self._campaign, change)
+        new = self._claims_of(played)
+        try:
+            if any(claim in held[table] for table, claim in set(new) - set(old)):
+                raise changes.Mismatch
+            changes.check_references(self._session, self._campaign.id, played.changes)
+        except changes.Mismatch:
+            for change in reversed(played.changes):
+                changes.put(self._session, self._campaign, changes.inverse(change))
+            raise
+        for table, claim in old:
+            held[table].discard(claim)
+        for table, claim in new:
+            held[table].add(claim)
+        self._sheets.play(played)
+        self._rows ^= {each.row for each in played.changes if each.before is None or each.after is None}

@@ -1,0 +1,88 @@
+"""A close is undone late. What was played since belongs to its own month."""
+
+from tests.play.scenery import confirm, entry_of, read_all, realm, refused
+
+
+async def first_month(table):
+    [bob] = await realm(table, "Bob")
+    gm = table.gm
+    await gm("domain set", character="Bob", stats="population 500, resources 1000")
+    await gm("project set", character="Bob", name="Wall", total=6, advance=1)
+    await gm("turn open")
+    return gm, bob, entry_of(await confirm(gm, "turn close"))
+
+
+async def test_the_old_month_comes_out_as_it_would_have_and_the_new_one_goes_on(table):
+    gm, bob, closed = await first_month(table)
+    await gm("domain staff", character="Bob", role="levy", count=10, change="hire")
+    await gm("domain expense", character="Bob", name="Feast", amount=300, once=True)
+    await gm("project set", character="Bob", name="Wall", advance=2)
+    await gm("gm damage", character="Bob", amount=9)
+    table.dice.will_show(90, 80)
+    await bob.press("Use fate", await bob("roll", what="Agility"))
+
+    preview = await gm("undo", entry=closed)
+    assert "Later play (6 entries) is set aside" in preview
+    assert "Bob's domain: treasury 5,500 → 0" in preview
+    await gm.press("Confirm", preview)
+    await gm("domain expense", character="Bob", name="Timber", amount=500, once=True)
+    await gm("project set", character="Bob", name="Wall", advance=1)
+    assert "Turn 2's play (6 entries) comes back" in await gm("turn close")
+    assert "Later play is back: 6 entries" in await gm.press("Confirm")
+
+    report = await bob("report", turn=1)
+    assert all(phrase in report for phrase in ("Timber", "Treasury 5,000", "2/6", "Fate 3/3"))
+    assert not any(phrase in report for phrase in ("Levy", "Feast"))
+    sheet = await bob("sheet")
+    assert all(phrase in sheet for phrase in ("Wounds 9/14", "Fate 2/3"))
+    domain = await bob("domain show")
+    assert all(phrase in domain for phrase in ("10 × Levy", "Feast", "4/6"))
+
+
+async def test_next_months_orders_tax_drafts_and_news_are_there_again(table):
+    gm, bob, closed = await first_month(table)
+    order = entry_of(await bob("orders", first="Scout the fen"))
+    await bob("domain tax", rate=40)
+    await gm("turn report", character="Bob", text="The fen is quiet.")
+    await gm("turn news", text="A comet!")
+    for _ in range(2):
+        await confirm(gm, "undo", entry=closed)
+        assert refused(await gm("undo", entry=order), "set aside")
+        assert "comet" not in await gm("turn close")
+        closed = entry_of(await gm.press("Confirm"))
+    assert "Treasury 5,500" in await bob("report", turn=1)
+    coming = await read_all(gm, await gm("turn close"))
+    assert all(phrase in coming for phrase in ("Scout the fen", "40%", "The fen is quiet.", "A comet!"))
+    await confirm(gm, "undo", entry=order)
+    assert "No orders from Bob" in await gm("turn close")
+
+
+async def test_the_ledger_stays_in_order_and_counts_an_edit_once(table):
+    gm, bob, closed = await first_month(table)
+    await gm("domain set", character="Bob", stats="treasury 6000")
+    await confirm(gm, "turn close")
+    await gm("domain expense", character="Bob", name="Feast", amount=300, once=True)
+    await confirm(gm, "undo", entry=closed)
+    await confirm(gm, "turn close")
+    domain = await bob("domain show")
+    assert "Treasury 6,000" in domain
+    assert "Feast" not in domain
+    await confirm(gm, "turn close")
+    assert "Feast" in await bob("domain show")
+    ledger = (await bob("domain ledger")).text
+    assert ledger.count("Set by the GM") == 1
+    assert ledger.count("Turn 2") == ledger.count("Turn 1") == 1
+
+
+async def test_what_no_longer_fits_is_named(table):
+    gm, bob, closed = await first_month(table)
+    advanced = entry_of(await gm("project set", character="Bob", name="Wall", advance=2))
+    await gm("npc add", name="Ogre", stats="S 60")
+    await bob("domain tax", rate=40)
+    await confirm(gm, "undo", entry=closed)
+    await gm("project remove", character="Bob", name="Wall")
+    await gm("npc add", name="Ogre", stats="S 70")
+    again = await confirm(gm, "turn close")
+    assert all(phrase in again for phrase in ("back: 1 entry", "no longer fit", f"#{advanced}", f"#{advanced + 1}"))
+    assert "S 60" not in await gm("npc list")
+    assert "40%" in await bob("domain show")

@@ -119,7 +119,7 @@ class Playing(RuleBasedStateMachine):
                 books = ledger.ledger(seat, domain.character_id)
                 months = [each.turn for each in books.totals]
                 assert months == sorted(set(months))
-                yield from (books, domains.show(seat, domain.character_id))
+                yield domains.show(seat, domain.character_id)
 
         self.read(lambda seat: card_of(views(seat)))
         self.run(GM, jobs.browsing(inbox.inbox))

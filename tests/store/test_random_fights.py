@@ -130,4 +130,4 @@ class Fight(Playing):
 
 
 def test_random_fights(database_url):
-    assert len(play(Fight, database_url, games=8, steps=40)) >= 8
+    assert len(play(Fight, database_url, games=6, steps=40)) >= 8

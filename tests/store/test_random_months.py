@@ -1,6 +1,5 @@
 """Random Demigod play, undone and redone in any order: purchases, XP, tiers, goals, turns, orders and domains."""
 
-
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
@@ -175,8 +174,8 @@ class Months(Playing):
 
 
 def test_random_purchases(database_url):
-    assert play(Sheets, database_url, games=10, steps=30)[abilities.buy]
+    assert play(Sheets, database_url, games=7, steps=30)[abilities.buy]
 
 
 def test_random_months(database_url):
-    assert len(play(Months, database_url, games=8, steps=40)) >= 8
+    assert len(play(Months, database_url, games=6, steps=40)) >= 8

@@ -11,9 +11,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import current_turn, roster
+from bot.services.table import current_turn, roster, sheet_numbers
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, Project, WageChart
+from bot.store.models.domains import Domain, Expense, LedgerLine, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes
@@ -117,7 +117,20 @@ def change_numbers(act: Action, character: Character, asked: Changes, reason: st
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
         value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
         _set_number(act, domain, name, value, reason)
+    _mark(act, domain, given)
     return changes.between({name: before.get(name, 0) for name in given} if held else {}, numbers(act, domain), given)
+
+
+def _mark(act: Action, domain: Domain, given: Changes) -> None:
+    resources = {
+        name: f"resources.{name.removeprefix('resource ')}" for name in given if name not in ("Tax", "Treasury")
+    }
+    sheet_numbers.mark(act, domain, given, resources | {"Population": "population", "Prosperity": "prosperity"})
+    if "Treasury" in given and given["Treasury"].kind != "add":
+        # The line that sets a treasury is only right while the month's other adjustments stand.
+        turn = current_turn.current(act)
+        for line in act.all(LedgerLine, domain_id=domain.id, turn=turn.number if turn else 0, kind="adjustment"):
+            act.use(line)
 
 
 def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str) -> None:

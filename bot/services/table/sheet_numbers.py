@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterable, Mapping
 
+from bot.services.spine.action import Action
+from bot.store.models.base import Row
 from bot.store.models.characters import Character
 from rules import names
 from rules.changes import Changes
@@ -9,6 +11,7 @@ from rules.errors import Refusal, within
 from rules.fate import Fate
 
 FATE = {"fate": "Fate", "max fate": "Max fate", "maximum fate": "Max fate"}
+FATE_TOTALS = {"Fate": "fate_ready", "Max fate": "fate_most"}
 MAX_FATE = 20
 
 
@@ -19,6 +22,16 @@ def fate(character: Character) -> dict[str, int]:
 def wanted(given: Changes, now: Mapping[str, int], new: bool, rates: Container[str] = ()) -> dict[str, int]:
     """What each number is to become. A `new` sheet has only defaults, which are nothing to add to."""
     return {name: each.apply(name, None if new else now[name], rate=name in rates) for name, each in given.items()}
+
+
+def mark(act: Action, row: Row, asked: Changes, totals: Mapping[str, str]) -> None:
+    """Tell undo which of these add and which set. `totals` gives each name's field, with a minus if it counts down."""
+    for name in asked.keys() & totals.keys():
+        change, field = asked[name], totals[name].removeprefix("-")
+        if change.kind != "add":
+            act.sets(row, field)
+        elif not change.percent:
+            act.adds(row, field, change.amount if field == totals[name] else -change.amount)
 
 
 def set_fate(character: Character, given: Mapping[str, int]) -> None:

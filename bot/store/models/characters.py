@@ -35,6 +35,7 @@ class Character(Named):
             "retired": ("retirement",),
         },
         totals=("wounds_lost", "wounds_granted", "fate_ready", "fate_most", "points", "stats", "skills", "armor"),
+        tallies=("skills",),
     )
     __table_args__ = (
         refers("member_id", "members"),

@@ -1,6 +1,6 @@
 """A close is undone late. What was played since belongs to its own month."""
 
-from tests.play.scenery import confirm, entry_of, read_all, realm, refused
+from tests.play.scenery import confirm, entry_of, in_public, realm, refused
 
 
 async def first_month(table):
@@ -32,11 +32,11 @@ async def test_the_old_month_comes_out_as_it_would_have_and_the_new_one_goes_on(
 
     report = await bob("report", turn=1)
     assert all(phrase in report for phrase in ("Timber", "Treasury 5,000", "2/6", "Fate 3/3"))
-    assert not any(phrase in report for phrase in ("Levy", "Feast"))
+    assert not any(phrase in report for phrase in ("levy", "Feast"))
     sheet = await bob("sheet")
     assert all(phrase in sheet for phrase in ("Wounds 9/14", "Fate 2/3"))
     domain = await bob("domain show")
-    assert all(phrase in domain for phrase in ("10 × Levy", "Feast", "4/6"))
+    assert all(phrase in domain for phrase in ("10 × levy", "Feast", "4/6"))
 
 
 async def test_next_months_orders_tax_drafts_and_news_are_there_again(table):
@@ -51,8 +51,12 @@ async def test_next_months_orders_tax_drafts_and_news_are_there_again(table):
         assert "comet" not in await gm("turn close")
         closed = entry_of(await gm.press("Confirm"))
     assert "Treasury 5,500" in await bob("report", turn=1)
-    coming = await read_all(gm, await gm("turn close"))
-    assert all(phrase in coming for phrase in ("Scout the fen", "40%", "The fen is quiet.", "A comet!"))
+    assert "Tax 40%" in await bob("domain show")
+    assert "Scout the fen" in await gm("turn resolve")
+    await confirm(gm, "turn close")
+    assert "The fen is quiet." in await bob("report")
+    assert "A comet!" in in_public(table.channel)
+    await confirm(gm, "undo")
     await confirm(gm, "undo", entry=order)
     assert "No orders from Bob" in await gm("turn close")
 
@@ -69,9 +73,7 @@ async def test_the_ledger_stays_in_order_and_counts_an_edit_once(table):
     assert "Feast" not in domain
     await confirm(gm, "turn close")
     assert "Feast" in await bob("domain show")
-    ledger = (await bob("domain ledger")).text
-    assert ledger.count("Set by the GM") == 1
-    assert ledger.count("Turn 2") == ledger.count("Turn 1") == 1
+    assert "Turn 2 · Net +5,500 · Treasury 11,500\nTurn 1 · Net +5,500 · Treasury 5,500" in await bob("domain ledger")
 
 
 async def test_what_no_longer_fits_is_named(table):

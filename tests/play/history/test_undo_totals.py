@@ -27,20 +27,17 @@ async def test_an_allys_victories_stand_though_the_undone_attack_made_the_goal(t
     gm = table.gm
     clash(table, (3, 4), (1, 5))
     first = await kara("attack", target="Titan", using="Might", goal="Topple")
-    clash(table, (4, 4), (1, 5))
+    clash(table, (2, 4), (1, 5))
     second = await orin("attack", target="Titan", using="Might", goal="Topple")
-    assert "7/7" not in second
-    total = int(second.text.partition("/7")[0][-1])
 
     preview = await gm("undo", entry=entry_of(first))
-    left = total - int(first.text.partition("/7")[0][-1])
-    assert f"The goal Topple against Titan: victories {total} → {left}" in preview
+    assert "The goal Topple against Titan: victories 5 → 2" in preview
     assert f"These stand\n#{entry_of(second)}" in preview
     undone = await gm.press("Confirm")
-    assert f"{left}/7" in await gm("scene status")
+    assert "2/7" in await gm("scene status")
 
     await confirm(gm, "undo", entry=entry_of(undone))
-    assert f"{total}/7" in await gm("scene status")
+    assert "5/7" in await gm("scene status")
     for attack in (first, second):
         await confirm(gm, "undo", entry=entry_of(attack))
     assert "Topple" not in await gm("scene status")
@@ -83,8 +80,25 @@ async def test_points_staff_and_progress_move_by_the_difference(table):
         await confirm(gm, "undo", entry=entry_of(slip))
     assert "103 points left" in await kara("sheet")
     domain = await kara("domain show")
-    assert "3 × Levy" in domain
+    assert "3 × levy" in domain
     assert "3/9" in domain
+
+
+async def test_a_signed_change_stands_and_a_later_set_goes(table):
+    [bob] = await realm(table, "Bob")
+    gm = table.gm
+    await gm("domain set", character="Bob", stats="population 500")
+    slips = []
+    for amount in (3, 4):
+        slips.append(await gm("gm set", character="Bob", stats=f"WS +{amount}, wounds -{amount}"))
+        slips.append(await gm("domain set", character="Bob", stats=f"population +{amount}, treasury +{amount}"))
+    assert "Bob: Weapon Skill 52 → 49" in await gm("undo", entry=entry_of(slips[0]))
+    await gm.press("Confirm")
+    assert "Wounds 10/14" in await bob("sheet")
+    await confirm(gm, "undo", entry=entry_of(slips[1]))
+    assert "Treasury 4\nPopulation 504" in await bob("domain show")
+    await gm("domain set", character="Bob", stats="treasury 100")
+    assert "1 other entry will go with it" in await gm("undo", entry=entry_of(slips[3]))
 
 
 async def test_undoing_a_defense_takes_its_attack(table):
@@ -93,7 +107,7 @@ async def test_undoing_a_defense_takes_its_attack(table):
     attack = await table.gm("attack", character="Titan", target="Kara", using="Might")
     number = entry_of(attack)
     table.dice.will_show(*successes(1, 4))
-    resisted = await kara("roll", what="Might")
+    resisted = await kara.press(attack.buttons[0], attack)
     assert f"These go too\n#{number}" in await table.gm("undo", entry=entry_of(resisted))
     await table.gm.press("Confirm")
     assert "must resist" not in await kara("inbox")

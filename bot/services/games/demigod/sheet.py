@@ -179,6 +179,8 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
         left = asked["Points"].apply("Points", None if new else demigod.points_left)
         character.points = demigod.spent + within("Points", left, -MAX_POINTS, MAX_POINTS)
     sheet_numbers.set_fate(character, given)
+    totals = {name: f"stats.{name}" for name in sheet.ATTRIBUTES} | {"Points": "points"} | sheet_numbers.FATE_TOTALS
+    sheet_numbers.mark(act, character, asked, totals)
     return changes.between({} if new else before, numbers(load(act, character)), given)
 
 

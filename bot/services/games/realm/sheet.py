@@ -35,6 +35,13 @@ _GMS = {
     **sheet_numbers.FATE,
 }
 _RATES = (*sheet.STATS, "Rune Lore")
+_TOTALS = {
+    **{name: f"stats.{name}" for name in sheet.STATS},
+    "Wounds": "-wounds_lost",
+    "Max wounds": "wounds_granted",
+    "Armor": "armor",
+    **sheet_numbers.FATE_TOTALS,
+}
 
 
 class RealmSheet(Shown):
@@ -129,7 +136,7 @@ def judge(character: Values, _belongings: Sequence[Values], _settings: Settings)
     left = sheet.max_wounds(character["stats"]["Toughness"], character["wounds_granted"]) - character["wounds_lost"]
     return {
         "wounds": sheet.wounds_are_legal(left, character["state"] == "up", character["is_pc"]),
-        "range": all(1 <= value <= 100 for value in character["stats"].values()),
+        "range": all(int(character["is_pc"]) <= value <= 100 for value in character["stats"].values()),
     }
 
 
@@ -178,6 +185,7 @@ def choose(act: Action, character: Character, typed: Changes, new: bool) -> list
     if character.rolled and not act.is_gm:
         raise Refusal(f"{character.name}'s stats were rolled, so only the GM can change them.")
     _set_stats(character, given)
+    sheet_numbers.mark(act, character, asked, _TOTALS)
     return changes.between(before, numbers(character))
 
 
@@ -202,6 +210,7 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
     before = numbers(character)
     given = sheet_numbers.wanted(asked, before, new, _RATES)
+    sheet_numbers.mark(act, character, asked, _TOTALS)
     _set_stats(character, {"Max wounds": given["Wounds"], **given} if new and "Wounds" in given else given)
     if "Wounds" in given:
         # A change of Toughness or of the maximum has just moved the wounds, and this one comes on top.
@@ -215,6 +224,8 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     character.hits_at_zero = within("Hits", given.get("Hits", character.hits_at_zero), 0, 100)
     sheet_numbers.set_fate(character, given)
     skills = [_set_skill(character, name, change) for name, change in rest.items()]
+    by_skill = dict(zip(skills, rest.values(), strict=True))
+    sheet_numbers.mark(act, character, by_skill, {name: f"skills.{name}" for name in skills})
     return changes.between({} if new else before, numbers(character), [*given, *skills])
 
 

@@ -129,7 +129,13 @@ class Months(Playing):
     @rule(who=pcs, amount=st.integers(0, 3), once=st.booleans())
     def spend(self, who, amount, once):
         self.attempt(GM, domains.expense, who, "Roads", 100 * amount, once)
-        self.attempt(GM, domains.staff, who, "levy", Change("add", amount) if once else Change("add", -1) if amount % 2 else Change("set", amount))
+        self.attempt(
+            GM,
+            domains.staff,
+            who,
+            "levy",
+            Change("add", amount) if once else Change("add", -1) if amount % 2 else Change("set", amount),
+        )
 
     @rule(who=pcs, advance=st.integers(0, 2))
     def build(self, who, advance):

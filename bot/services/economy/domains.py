@@ -196,7 +196,7 @@ def staff(
         act.relies_on(act.use(own_chart), "wages")
     domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
     if change == "set":
-        act.sets(domain, f"staff.{key}")
+        sheet_numbers.mark(act, domain, {key: asked}, {key: f"staff.{key}"})
     else:
         act.adds(domain, f"staff.{key}", after - before)
     why = {

@@ -59,6 +59,6 @@ async def test_only_a_gm_sees_an_entrys_changes(table):
     [bob] = await realm(table, "Bob")
     number = entry_of(await table.gm("gm set", character="Bob", stats="S 40"))
     detail = await table.gm("log", entry=number)
-    assert "Bob: Strength 34 → 40" in detail
-    assert "34" not in await bob("log", entry=number)
+    assert "\nBob: Strength 34 → 40" in detail
+    assert "\nBob: Strength" not in await bob("log", entry=number)
     assert f"Undo #{number}?" in await table.gm.press("Undo", detail)

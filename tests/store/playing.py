@@ -91,6 +91,8 @@ class Playing(RuleBasedStateMachine):
         self.run(GM, jobs.visiting(campaigns.create, "Random play", self.system))
         self.set_the_table()
         self.start = self.document()
+        if self.read(current_turn.current):
+            self.close_the_turn()
 
     def undo(self, number):
         try:
@@ -100,8 +102,7 @@ class Playing(RuleBasedStateMachine):
         outcome = self.attempt(GM, undo.confirm, preview.number, preview.mark)
         if outcome:
             self.undos.append(outcome.number)
-            self.worked["plain undo" if not preview.aside else "late undo"] += 1
-            self.worked["kept"] += bool(preview.kept)
+            self.worked.update([undo.SetAside] if preview.aside else [])
             card_of([preview])
             self.check_the_views(preview.number)
         else:
@@ -176,6 +177,8 @@ class Playing(RuleBasedStateMachine):
     def teardown(self):
         if self.start:
             self.run(GM, jobs.browsing(inbox.inbox))
+            if self.undo_a_close(0):
+                self.check_the_views(self.close_the_turn().number)
             self._check_the_round_trip()
             self._check_undoing_everything()
 

@@ -114,9 +114,11 @@ class Fight(Playing):
     def close(self):
         self.close_the_turn()
 
-    @rule(nth=st.integers(0, 1))
-    def reopen_a_month(self, nth):
-        self.undo_a_close(nth)
+    @rule(nth=st.integers(0, 1), close_again=st.booleans())
+    def reopen_a_month(self, nth, close_again):
+        if self.undo_a_close(nth) and close_again:
+            self.close_the_turn()
+            self.check_the_views(self.played(0))
 
     @invariant()
     def wounds_and_fate_are_in_range(self):
@@ -130,4 +132,4 @@ class Fight(Playing):
 
 
 def test_random_fights(database_url):
-    assert len(play(Fight, database_url, games=6, steps=40)) >= 8
+    assert len(play(Fight, database_url, games=6, steps=40)) >= 9

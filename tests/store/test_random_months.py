@@ -5,6 +5,7 @@ from hypothesis.stateful import invariant, rule
 
 from bot.services.economy import accounting, domains, projects
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
+from bot.services.history import undo
 from bot.services.months import turns
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
@@ -157,9 +158,11 @@ class Months(Playing):
     def close(self):
         self.close_the_turn()
 
-    @rule(nth=st.integers(0, 1))
-    def reopen_a_month(self, nth):
-        self.undo_a_close(nth)
+    @rule(nth=st.integers(0, 1), close_again=st.booleans())
+    def reopen_a_month(self, nth, close_again):
+        if self.undo_a_close(nth) and close_again:
+            self.close_the_turn()
+            self.check_the_views(self.played(0))
 
     @invariant()
     def the_books_balance(self):
@@ -184,4 +187,6 @@ def test_random_purchases(database_url):
 
 
 def test_random_months(database_url):
-    assert len(play(Months, database_url, games=6, steps=40)) >= 8
+    worked = play(Months, database_url, games=6, steps=40)
+    assert len(worked) >= 9
+    assert worked[undo.SetAside]

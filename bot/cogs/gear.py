@@ -5,13 +5,15 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
-from bot.services.games.realm import gear, runes
-from bot.store.models.realm import ItemKind
+from bot.services.games.realm import runes
+from bot.services.play import gear
+from bot.services.table.items import Make
+from bot.store.models.things import ItemKind
 from bot.ui.spine.desk import Interaction, act
 from bot.ui.spine.suggestions import Suggest
 from rules.realm.runes import Quality
 
-group = app_commands.Group(name="item", description="Realm: weapons, armor and other gear")
+group = app_commands.Group(name="item", description="Weapons, armor and anything else that a character owns")
 rune = app_commands.Group(name="rune", description="Realm: words of power")
 Item = Annotated[str, Suggest(gear.suggest)]
 
@@ -20,10 +22,11 @@ Item = Annotated[str, Suggest(gear.suggest)]
 async def add(
     interaction: Interaction,
     name: str,
-    kind: ItemKind,
+    kind: ItemKind | None = None,
     value: str | None = None,
-    quality: Quality = "normal",
+    quality: Quality | None = None,
     character: Mine | None = None,
+    count: int | None = None,
     ranged: bool | None = None,
     announce: bool = False,
 ) -> None:
@@ -31,14 +34,15 @@ async def add(
 
     Args:
         name: What it is called
-        kind: It is worn at once if nothing of its kind is
-        value: Damage or armor, such as 3, SB or SB+1
+        kind: Realm: it is worn at once if nothing of its kind is
+        value: Realm: damage or armor, such as 3, SB or SB+1
         quality: This sets how many runes it can bear
         character: Your active character if left out
+        count: How many. They join any that are there already
         ranged: Whether it hits with Ballistic Skill. Bows, slings and guns do by default
         announce: Tell the table, even from a private place
     """
-    await act(interaction, gear.add, name, kind, value, quality, ranged, character, announce)
+    await act(interaction, gear.add, name, Make(kind, value, quality, ranged), character, count, announce)
 
 
 @group.command()
@@ -54,7 +58,7 @@ async def edit(
 
     Args:
         item: Which one
-        value: Damage or armor, such as 3, SB or SB+1
+        value: Realm: damage or armor, such as 3, SB or SB+1
         quality: Its quality
         ranged: Whether it hits with Ballistic Skill
         character: Your active character if left out
@@ -64,7 +68,7 @@ async def edit(
 
 @group.command()
 async def equip(interaction: Interaction, item: Item, worn: bool = True, character: Mine | None = None) -> None:
-    """Wear or wield an item, or put it away
+    """Realm: wear or wield an item, or put it away
 
     Args:
         item: Which one
@@ -75,26 +79,28 @@ async def equip(interaction: Interaction, item: Item, worn: bool = True, charact
 
 
 @group.command()
-async def give(interaction: Interaction, item: Item, to: Anyone, character: Mine | None = None) -> None:
+async def give(interaction: Interaction, item: Item, to: Anyone, character: Mine | None = None, count: int = 1) -> None:
     """Hand an item to someone else
 
     Args:
         item: Which one
         to: Who gets it
         character: Who has it. Your active character if left out
+        count: How many. One if left out
     """
-    await act(interaction, gear.give, item, to, character)
+    await act(interaction, gear.give, item, to, character, count)
 
 
 @group.command()
-async def remove(interaction: Interaction, item: Item, character: Mine | None = None) -> None:
+async def remove(interaction: Interaction, item: Item, character: Mine | None = None, count: int = 1) -> None:
     """Take an item off the sheet
 
     Args:
         item: Which one
         character: Your active character if left out
+        count: How many. One if left out
     """
-    await act(interaction, gear.remove, item, character)
+    await act(interaction, gear.remove, item, character, count)
 
 
 @rune.command()

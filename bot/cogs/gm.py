@@ -7,11 +7,11 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Several
 from bot.services.games.demigod import goals, harm
 from bot.services.games.demigod import sheet as demigod
-from bot.services.games.realm import traits, wounds
+from bot.services.games.realm import wounds
 from bot.services.history import undo
-from bot.services.play import calls, characters
+from bot.services.play import calls, characters, talents
 from bot.services.play.calls import CallRequest
-from bot.store.models.realm import Ends
+from bot.store.models.things import Ends
 from bot.ui.spine.desk import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
 from rules.demigod.contests import Kind
@@ -19,7 +19,7 @@ from rules.realm.checks import Style
 
 gm = app_commands.Group(name="gm", description="The GM's last word")
 Goal = Annotated[str, Suggest(goals.suggest)]
-Stat = Annotated[str, Suggest(traits.suggest_stats)]
+Stat = Annotated[str, Suggest(talents.suggest_stats)]
 
 
 @gm.command(name="set")
@@ -177,20 +177,20 @@ async def talent(
     ease_in_armor: bool = False,
     announce: bool = False,
 ) -> None:
-    """GM, Realm: give a talent
+    """GM: give a talent
 
     Args:
         character: Who gains it
         name: What it is called
-        modifier: What it adds to checks
-        stat: The stat or skill that it touches. Every check if left out
-        reroll: It rerolls a failed check once
-        ease_in_armor: Armor and shields do not hinder their casting
+        modifier: What it adds to checks, or the dice that it gives
+        stat: The stat, skill or attribute that it touches. Every roll if left out
+        reroll: Realm: it rerolls a failed check once
+        ease_in_armor: Realm: armor and shields do not hinder their casting
         announce: Tell the table, even from a private place
     """
     await act(
         interaction,
-        traits.give,
+        talents.give,
         character,
         name,
         modifier=modifier,
@@ -211,28 +211,28 @@ async def condition(
     stat: Stat | None = None,
     announce: bool = False,
 ) -> None:
-    """GM, Realm: set a bonus or penalty that ends by itself
+    """GM: set a bonus or penalty that ends by itself
 
     Args:
         name: What it is called, such as Inspired
-        modifier: What it adds to checks
+        modifier: What it adds to checks, or the dice that it gives
         ends: With the next check, the scene or the turn, or never
         character: The party if left out
-        stat: The stat or skill that it touches, or Death save. Every check if left out
+        stat: The stat, skill or attribute that it touches, or Death save. Every roll if left out
         announce: Tell the table, even from a private place
     """
-    await act(interaction, traits.give, character, name, modifier=modifier, stat=stat, ends=ends, announce=announce)
+    await act(interaction, talents.give, character, name, modifier=modifier, stat=stat, ends=ends, announce=announce)
 
 
 @gm.command()
-async def lift(interaction: Interaction, character: Anyone, name: Annotated[str, Suggest(traits.suggest)]) -> None:
-    """GM, Realm: remove a talent or a condition
+async def lift(interaction: Interaction, character: Anyone, name: Annotated[str, Suggest(talents.suggest)]) -> None:
+    """GM: remove a talent or a condition
 
     Args:
         character: Who loses it
         name: Which one
     """
-    await act(interaction, traits.lift, character, name)
+    await act(interaction, talents.lift, character, name)
 
 
 @app_commands.command(name="undo")

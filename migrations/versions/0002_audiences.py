@@ -19,6 +19,7 @@ NEW_COLUMNS: list[tuple[str, str, Any, Any]] = [
     *((table, "audience", sa.BigInteger(), "0") for table in ("abilities", "items", "traits", "lore", "goals")),
     *((table, "audience", sa.BigInteger(), "0") for table in ("tasks", "calls")),
     ("blows", "wounds_before", sa.BigInteger(), "0"),
+    ("items", "quantity", sa.BigInteger(), "1"),
     ("blows", "burnt", sa.Text(), "none"),
     ("tasks", "tried", sa.Text(), "[]"),
     ("expenses", "order_id", sa.BigInteger(), "0"),

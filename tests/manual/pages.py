@@ -7,14 +7,14 @@ from discord import app_commands
 
 from bot import cogs
 from bot.services.games.demigod import abilities, sheet
-from bot.services.games.realm import gear, spells
+from bot.services.games.realm import spells
 from bot.services.history import imports, undo
 from bot.services.months import reports
 from bot.services.parsing import spreadsheets as workbook
 from bot.services.parsing import wage_chart
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
-from bot.services.table import orders, rolling, roster
+from bot.services.table import items, orders, rolling, roster
 from bot.store.models import settings
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
@@ -45,7 +45,8 @@ LIMITS = {
     "PCs for one player": characters.MAX_PER_PLAYER,
     "PCs and NPCs in a scene": scenes.MAX_IN_SCENE,
     "Abilities on a sheet": sheet.MAX_ABILITIES,
-    "Items on a sheet": gear.MAX_ITEMS,
+    "Items on a sheet": items.MAX_ITEMS,
+    "Items in one stack": items.MAX_QUANTITY,
     "Spells in a campaign": spells.MAX_SPELLS,
     "Entries in one undo": undo.MAX_ENTRIES,
     "Roles on a wage chart": wage_chart.MAX_ROLES,

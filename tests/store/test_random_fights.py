@@ -3,9 +3,10 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.games.realm import combat, dispels, dying, gear, magic, sheet, spells, traits, wounds
+from bot.services.games.realm import combat, dispels, dying, magic, sheet, spells, wounds
 from bot.services.months import turns
-from bot.services.play import characters, fate, npcs, scenes
+from bot.services.play import characters, fate, gear, npcs, scenes, talents
+from bot.services.table.items import Make
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Casting
@@ -32,8 +33,8 @@ class Fight(Playing):
             self.must(GM, characters.set_numbers, name, f"power 4, wounds {5 if player == ANA else 0}")
         for name in ("Shaman", *PLAYERS):
             self.must(GM, spells.grant, name, "Bolt")
-        self.must(GM, gear.add, "Jack", "armor", "2", "normal", None, "Bob")
-        self.must(GM, traits.give, "Bob", "Lucky", reroll=True)
+        self.must(GM, gear.add, "Jack", Make("armor", "2"), "Bob")
+        self.must(GM, talents.give, "Bob", "Lucky", reroll=True)
         self.must(GM, turns.open_turn)
         self.must(GM, scenes.start, "Ambush", "Mira, Bob, Shaman")
         self.must(GM, scenes.add, "Goblin", 2)

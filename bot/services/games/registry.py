@@ -9,13 +9,14 @@ from bot.services.games.demigod import fate as demigod_fate
 from bot.services.games.demigod import odds as demigod_odds
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as demigod_sheet
-from bot.services.games.realm import checks, combat, curses, dispels, dying, gear, runes, spells, wounds
+from bot.services.games.realm import checks, combat, curses, dispels, dying, runes, spells, wounds
 from bot.services.games.realm import fate as realm_fate
 from bot.services.games.realm import odds as realm_odds
 from bot.services.games.realm import sheet as realm_sheet
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
+from bot.services.table import traits
 from bot.services.table.rolling import Ask
 from bot.services.table.rounds import AttackRequest
 from bot.store.history.legality import Judge
@@ -36,6 +37,10 @@ def _not_in_this_game(*_: object) -> NoReturn:
     raise Refusal("This campaign's game has no such thing.")
 
 
+def _no_spells(*_: object) -> NoReturn:
+    raise Refusal("This campaign's game has no spells.")
+
+
 @dataclass(frozen=True)
 class Game:
     # The sheet
@@ -50,6 +55,9 @@ class Game:
     stat_line: Callable[[Character], str]
     brief: Callable[[Seat, Character], str]
     judge_sheet: Judge
+    # The proper name of what a talent or condition touches.
+    trait_stat: Callable[[Character, str], str]
+    suggest_trait_stats: Callable[[Character | None], list[str]]
     # Rolls
     roll: Callable[[Action, Character, Ask], None]
     odds: Callable[[Seat, Ref | None, Ask], Shown]
@@ -80,11 +88,10 @@ class Game:
     on_board: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
     resist: Callable[[Action, Character, str | None, int], bool] = lambda *_: False
     join_scene: Callable[[Action, Sequence[Character]], None] = lambda *_: None
-    # What a player can put on a draft beside its stats: each thing in full, and as the table may hear of it.
-    belongings: Callable[[Seat, Character], list[tuple[str, str]]] = lambda *_: []
+    teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
-    month_ahead: Callable[[Seat, Character], list[str]] = lambda *_: []
-    new_month: Callable[[Action, Character], None] = lambda *_: None
+    month_ahead: Callable[[Seat, Character], list[str]] = traits.month_ahead
+    new_month: Callable[[Action, Character], None] = traits.new_month
     reroll: Callable[[Roll, Dice], Rerolled[Result]] = lambda roll, dice: fate.reroll(roll.result, dice)
     choice_of_rolls: Callable[[Seat, Roll, Character], Shown] = _not_in_this_game
     is_pressing: Callable[[Roll], bool] = lambda _: False
@@ -106,6 +113,8 @@ GAMES: Mapping[System, Game] = {
         stat_line=demigod_sheet.stat_line,
         brief=demigod_sheet.brief,
         judge_sheet=demigod_sheet.judge,
+        trait_stat=pools.trait_stat,
+        suggest_trait_stats=pools.suggest_trait_stats,
         roll=pools.roll,
         odds=demigod_odds.chances,
         foresee=pools.chances,
@@ -140,6 +149,8 @@ GAMES: Mapping[System, Game] = {
         stat_line=realm_sheet.stat_line,
         brief=realm_sheet.brief,
         judge_sheet=realm_sheet.judge,
+        trait_stat=checks.trait_stat,
+        suggest_trait_stats=checks.suggest_trait_stats,
         roll=checks.roll,
         named_numbers=realm_sheet.bonuses,
         odds=realm_odds.chances,
@@ -160,7 +171,7 @@ GAMES: Mapping[System, Game] = {
         waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.chances_to_take),
         npc_advice="/item add gives them a weapon.",
         health=realm_sheet.health,
-        belongings=gear.for_review,
+        teach=spells.teach,
         month_ahead=combat.month_ahead,
         new_month=combat.new_month,
         reroll=realm_fate.reroll,

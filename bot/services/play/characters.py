@@ -10,7 +10,7 @@ from bot.services.spine.caller import Person
 from bot.services.spine.concerns import Affairs, News, Sheet, Verdict
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Remark, Shown, Waiting, fingerprint
-from bot.services.table import orders, roster
+from bot.services.table import items, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence
@@ -135,7 +135,7 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
 
 
 def _review(seat: Seat, character: Character) -> SheetReview:
-    line, things = game(seat).stat_line(character), game(seat).belongings(seat, character)
+    line, things = game(seat).stat_line(character), items.for_review(seat, character)
     mark = fingerprint(character.name, line, *(in_full for in_full, _ in things))
     return SheetReview(character.id, mark, character.name, " · ".join([line, *(shown for _, shown in things)]))
 

@@ -12,7 +12,7 @@ from bot.services.spine.shown import Hint, Shown
 from bot.services.table import roster
 from bot.store.history import changes
 from bot.store.models.characters import Character
-from bot.store.models.realm import Trait
+from bot.store.models.things import Trait
 from bot.store.tables import ROWS
 from rules import names
 from rules.errors import Refusal

@@ -15,6 +15,7 @@ NEW_TABLES: tuple[str, ...] = ()
 # By table, each new column with the value that old rows get.
 NEW_COLUMNS: dict[str, Json] = {
     "blows": {"wounds_before": 0, "burnt": "none"},
+    "items": {"quantity": 1},
     "tasks": {"tried": []},
     "expenses": {"order_id": 0},
     "orders": {"advances": []},

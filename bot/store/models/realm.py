@@ -7,52 +7,11 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.audiences import HasAudience, HasVenue
 from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, Row, refers
-from bot.store.models.characters import Belonging, on_a_sheet
+from bot.store.models.characters import on_a_sheet
 from bot.store.models.declared import GMS_ONLY, SHEET, Declared
 from rules import names
 from rules.realm.combat import Damage, Fortitude
 from rules.realm.magic import Cast, Severity
-from rules.realm.runes import Quality, Rune
-
-ItemKind = Literal["weapon", "armor", "shield", "other"]
-Ends = Literal["check", "scene", "turn", "never"]
-
-
-class Item(Belonging, HasAudience):
-    __tablename__ = "items"
-    declared = SHEET
-    __table_args__ = on_a_sheet()
-    noun: ClassVar[str] = "item"
-
-    kind: Mapped[ItemKind]
-    # Damage or armor. A `strong` weapon adds the Strength Bonus.
-    value: Mapped[Number] = mapped_column(default=0)
-    strong: Mapped[bool] = mapped_column(default=False)
-    ranged: Mapped[bool] = mapped_column(default=False)
-    quality: Mapped[Quality] = mapped_column(default="normal")
-    worn: Mapped[bool] = mapped_column(default=False)
-    runes: Mapped[tuple[Rune, ...]] = mapped_column(Json(tuple[Rune, ...]), default=())
-
-    def claims(self) -> set[str]:
-        return super().claims() | (
-            {f"{self.character_id}:{self.kind}"} if self.worn and self.kind != "other" else set()
-        )
-
-
-class Trait(Belonging, HasAudience):
-    """A talent, or a condition if it has an end."""
-
-    __tablename__ = "traits"
-    declared = SHEET
-    __table_args__ = on_a_sheet()
-    noun: ClassVar[str] = "talent or condition"
-
-    ends: Mapped[Ends | None] = mapped_column(default=None)
-    # The stat or skill that it touches, or empty for every check.
-    stat: Mapped[Name] = mapped_column(default="")
-    modifier: Mapped[Number] = mapped_column(default=0)
-    reroll: Mapped[bool] = mapped_column(default=False)
-    ease_in_armor: Mapped[bool] = mapped_column(default=False)
 
 
 class Blow(Row):

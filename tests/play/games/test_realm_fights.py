@@ -232,7 +232,8 @@ async def test_gear_is_worn_swapped_given_and_guarded(table):
     assert "Leather (armor 1), worn" not in await mira("sheet")
     await mira("item equip", item="Leather")
     assert "Leather (armor 1), worn" in await mira("sheet")
-    assert refused(await bob("item give", item="Sword", to="Mira"), "already has an item")
+    await table.gm("item edit", item="Sword", value="SB+1", character="Mira")
+    assert refused(await bob("item give", item="Sword", to="Mira"), "already has a different item")
     await bob("item remove", item="Sword")
     assert await suggestions(bob, "attack", "using") == ["Unarmed"]
     assert refused(await bob("attack", target="Dave", using="Sword"), "no weapon called")

@@ -141,7 +141,7 @@ def _strike(
     lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.penalty(act, attacker)
     if goal.kind == "curse" and act.settings.curse_penalty == "scene":
         rounds.participant(act, scene, attacker).presence.cursing = True
-    result = rolls.roll(pool, act.dice, lost)
+    result = rolls.roll(pools.take_up(act, attacker, pool), act.dice, lost)
     contest = act.add(
         Contest(
             scene_id=scene.id,
@@ -186,7 +186,7 @@ def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = N
     target, goal = act.get(Character, contest.target_id), act.get(Goal, contest.goal_id)
     if contest.resistance:
         pool = replace(pool, modifiers=(*pool.modifiers, Modifier("GM", contest.resistance)))
-    contest.defense = rolls.roll(pool, act.dice, pools.penalty(act, target))
+    contest.defense = rolls.roll(pools.take_up(act, target, pool), act.dice, pools.penalty(act, target))
     contest.shown = not target.hidden
     if not goal.threshold:
         goal.threshold = contests.threshold(sheets.load(act, target).level, pool, goal.level_only)

@@ -4,7 +4,7 @@ from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs, Fortune
 from bot.services.spine.seat import Seat
-from bot.services.table import roster
+from bot.services.table import roster, rounds, traits
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
 from bot.store.models.scenes import Scene
@@ -25,15 +25,18 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
     lines = [_fate_of(seat, goal)[1] for goal in seat.all(Goal, scene_id=scene.id) if goal.victories]
     if waiting := contests.unanswered(seat, scene):
         lines.append(f"{names.count(len(waiting), 'attack')} still waiting for a defense will come to nothing.")
-    return lines
+    return [*lines, *traits.aftermath(seat, (each.character for each in rounds.participants(seat, scene)))]
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     _settle(act, act.all(Goal, scene_id=scene.id))
+    for participant in rounds.participants(act, scene):
+        traits.leave_scene(act, participant.character)
 
 
 def leave_scene(act: Action, character: Character) -> None:
     _settle(act, [goal for goal in act.all(Goal, target_id=character.id) if goal.scene_id])
+    traits.leave_scene(act, character)
 
 
 def _settle(act: Action, ending: list[Goal]) -> None:

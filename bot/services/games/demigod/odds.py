@@ -35,7 +35,7 @@ def chances(seat: Seat, ref: Ref | None, ask: Ask) -> Shown:
     else:
         character = roster.mine(seat, ref)
         who, lost = character.name, pools.penalty(seat, character)
-        pool = pools.pool_of(seat, character, ask.what, ask.modifiers)
+        pool = pools.conditioned(seat, character, pools.pool_of(seat, character, ask.what, ask.modifiers))
     if not ask.against:
         return pools.pool_odds(who, pool, pools.difficulty_of(ask), lost)
     name, defense = _defense(seat, ask.against, pool)
@@ -51,7 +51,7 @@ def _defense(seat: Seat, typed: str, pool: Pool) -> tuple[str, int]:
         raise Refusal("Name the attribute that attacks, so that I know how they would resist.")
     against = contests.attack_type(pool)
     if seat.runs(target):
-        return target.name, contests.usual_defense(seat, target, against).size
+        return target.name, pools.conditioned(seat, target, contests.usual_defense(seat, target, against)).size
     for contest in [] if target.hidden else seat.query(Contest, Contest.target_id == target.id, newest=50):
         if contest.defense and contest.shown and contests.attack_type(contest.attack.pool) == against:
             return target.name, contest.defense.pool.ranks

@@ -8,15 +8,16 @@ from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown, Typed
-from bot.services.table import rolling
+from bot.services.table import rolling, traits
 from bot.services.table.rolling import Ask, Reroll
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Roll
 from bot.store.models.scenes import Presence
-from rules import names
+from rules import names, stats
 from rules.demigod import odds, rolls
 from rules.demigod.contests import CURSE_PENALTY
 from rules.demigod.rolls import Pool, PoolRoll
+from rules.demigod.sheet import ALIASES, ATTRIBUTES
 from rules.errors import Refusal, within
 
 
@@ -53,6 +54,28 @@ def pool_of(seat: Seat, character: Character, text: str, modifiers: Modifiers = 
     return pool
 
 
+def conditioned(seat: Seat, character: Character, pool: Pool) -> Pool:
+    """With the dice that the character's talents and conditions give."""
+    lasting = traits.modifiers(seat, character, traits.touching(seat, character, pool.attribute))
+    return replace(pool, modifiers=(*pool.modifiers, *lasting))
+
+
+def take_up(act: Action, character: Character, pool: Pool) -> Pool:
+    """The same, for a roll that is being made, which uses up the conditions that end with it."""
+    pool = conditioned(act, character, pool)
+    traits.use_up(act, traits.touching(act, character, pool.attribute))
+    return pool
+
+
+def trait_stat(character: Character, typed: str) -> str:
+    advice = "Dice go to one attribute, or to every roll."
+    return ALIASES.get(stats.bare(typed)) or names.pick("attribute", typed, {n: n for n in ATTRIBUTES}, advice)
+
+
+def suggest_trait_stats(character: Character | None) -> list[str]:
+    return list(ATTRIBUTES)
+
+
 def as_known(seat: Seat, character: Character, pool: Pool) -> Pool:
     """For a pool that its player did not name in the open, such as a standing defense."""
     ability = named(sheets.load(seat, character).abilities, pool.ability) if pool.ability else None
@@ -85,7 +108,7 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
     if ask.against:
         raise Refusal("In Demigod, rolling against someone is a contest. Use /attack.")
     pool, difficulty = pool_of(act, character, ask.what, ask.modifiers), difficulty_of(ask)
-    result = rolls.attempt(pool, act.dice, penalty(act, character), ask.forced)
+    result = rolls.attempt(take_up(act, character, pool), act.dice, penalty(act, character), ask.forced)
     subject = ask.call.id if ask.call else None
     reroll = rolling.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
     _answer(act, ask.call, result, difficulty)
@@ -102,6 +125,7 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
 def chances(seat: Seat, character: Character, ask: Ask) -> PoolOdds:
     """The one figure that a called roll shows."""
     pool = as_known(seat, character, pool_of(seat, character, ask.what, ask.modifiers))
+    pool = conditioned(seat, character, pool)
     return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(seat, character), ask.forced), spread=())
 
 

@@ -14,6 +14,7 @@ from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability, Goal
 from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
+from bot.store.models.things import Item, Trait
 from rules import changes, names, stats
 from rules.changes import Changed, Changes
 from rules.demigod import sheet
@@ -65,6 +66,8 @@ class DemigodSheet(Shown):
     defenses: Mapping[str, str]
     # Those that the reader may know of.
     abilities: Sequence[Ability]
+    items: Sequence[Item]
+    traits: Sequence[Trait]
 
 
 def load(seat: Seat, character: Character) -> Demigod:
@@ -75,13 +78,22 @@ def view(seat: Seat, character: Character) -> DemigodSheet:
     harm = [goal for goal in seat.all(Goal, target_id=character.id) if goal.victories and goal.kind != "nonlethal"]
     defenses = character.defenses if seat.runs(character) else {}
     demigod, fate = load(seat, character), rolling.has_fate(seat, character)
-    return DemigodSheet(demigod, seat.known(character, harm), fate, defenses, seat.known(character, demigod.abilities))
+    return DemigodSheet(
+        demigod,
+        seat.known(character, harm),
+        fate,
+        defenses,
+        seat.known(character, demigod.abilities),
+        seat.known(character, seat.all(Item, character_id=character.id)),
+        seat.known(character, seat.all(Trait, character_id=character.id)),
+    )
 
 
 def brief(seat: Seat, character: Character) -> str:
     shown = view(seat, character)
     parts = [f"Level {shown.demigod.level}", *([f"Fate {character.fate}"] if shown.has_fate else [])]
-    return " · ".join([*parts, *(f"{goal.name} {goal.victories}/{goal.threshold}" for goal in shown.harm)])
+    harm = (f"{goal.name} {goal.victories}/{goal.threshold}" for goal in shown.harm)
+    return " · ".join([*parts, *harm, *(each.name for each in shown.traits if each.ends)])
 
 
 def check_level(act: Action, character: Character) -> None:
@@ -112,10 +124,11 @@ def stat_line(character: Character) -> str:
     return ", ".join(f"{name} {character.stats[name]}" for name in sheet.ATTRIBUTES)
 
 
-def judge(character: Values, abilities: Sequence[Values], settings: Settings) -> dict[str, bool]:
+def judge(character: Values, belongings: Sequence[Values], settings: Settings) -> dict[str, bool]:
     """Whether a sheet, as the journal has it, keeps each of the rules that its fields are bound by."""
     if not character["is_pc"]:
         return {}
+    abilities = [each for each in belongings if "ranks" in each]
     spent = sheet.spent((each["tier"], each["ranks"]) for each in abilities)
     return {
         "attributes": sheet.attributes_are_legal(character["stats"], sheet.level(spent)),

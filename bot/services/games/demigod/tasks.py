@@ -142,7 +142,7 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     if not worker.member_id:
         raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
     act.about(_sequel(act, task))
-    pool = pools.pool_of(act, worker, using, rolling.typed(act, modifier))
+    pool = pools.take_up(act, worker, pools.pool_of(act, worker, using, rolling.typed(act, modifier)))
     result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
     party = set() if task.character_id else {each.member_id for each in roster.party(act) if each.member_id}
     task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)

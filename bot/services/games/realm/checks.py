@@ -8,17 +8,19 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Typed
-from bot.services.table import rolling, roster
+from bot.services.table import rolling, roster, traits
 from bot.services.table.rolling import Ask, Reroll
 from bot.store.models.characters import Character
-from bot.store.models.realm import Trait
 from bot.store.models.rolls import Call, Modifiers, Roll
+from bot.store.models.things import Trait
 from rules import names, stats
 from rules.dice import Modifier
 from rules.errors import Refusal
 from rules.realm import checks, sheet
 from rules.realm.checks import Challenge, Check, Style
 from rules.realm.combat import FORTITUDE_PENALTY
+
+DEATH_SAVE = "Death save"
 
 
 class Checked(Shown, kind="check"):
@@ -57,18 +59,18 @@ def stat_name(character: Character, typed: str) -> str:
     return names.pick("stat or skill", typed, known, "/sheet lists them, and dice are written like 2d6+3.")
 
 
-def _traits(seat: Seat, character: Character, stat: str) -> list[Trait]:
-    return [each for each in seat.all(Trait, character_id=character.id) if each.stat in ("", stat)]
+def trait_stat(character: Character, typed: str) -> str:
+    return DEATH_SAVE if names.key(typed) == names.key(DEATH_SAVE) else stat_name(character, typed)
 
 
-def _name_of(seat: Seat, character: Character, trait: Trait) -> str:
-    return trait.name if seat.may_name(character, trait) else "a condition" if trait.ends else "a talent"
+def suggest_trait_stats(character: Character | None) -> list[str]:
+    return [*sheet.STATS, *(character.skills if character else ()), DEATH_SAVE]
 
 
 def _challenge(
-    seat: Seat, character: Character, stat: str, traits: list[Trait], modifiers: Modifiers, style: Style
+    seat: Seat, character: Character, stat: str, borne: list[Trait], modifiers: Modifiers, style: Style
 ) -> Challenge:
-    lasting = [Modifier(_name_of(seat, character, each), each.modifier) for each in traits if each.modifier]
+    lasting = list(traits.modifiers(seat, character, borne))
     if character.is_pc and not sheets.wounds(character):
         lasting.append(Modifier("Heroic Fortitude", FORTITUDE_PENALTY))
     return Challenge(stat, {**character.stats, **character.skills}[stat], (*modifiers, *lasting), style)
@@ -77,7 +79,7 @@ def _challenge(
 def challenge(seat: Seat, character: Character, ask: Ask) -> Challenge:
     _refuse_difficulty(ask)
     stat = stat_name(character, ask.what)
-    return _challenge(seat, character, stat, _traits(seat, character, stat), ask.modifiers, ask.style)
+    return _challenge(seat, character, stat, traits.touching(seat, character, stat), ask.modifiers, ask.style)
 
 
 def _refuse_difficulty(ask: Ask) -> None:
@@ -89,11 +91,11 @@ def make(
     act: Action, character: Character, stat: str, modifiers: Modifiers, style: Style = "degrees"
 ) -> tuple[Check, str]:
     """Roll a check, using up the conditions that end with it. Also gives the talent that may reroll a failure."""
-    traits = _traits(act, character, stat)
-    check = checks.roll(_challenge(act, character, stat, traits, modifiers, style), act.dice)
-    if spent := [each for each in traits if each.ends == "check"]:
-        act.remove(*spent)
-    return check, "" if check.passed else next((_name_of(act, character, each) for each in traits if each.reroll), "")
+    borne = traits.touching(act, character, stat)
+    check = checks.roll(_challenge(act, character, stat, borne, modifiers, style), act.dice)
+    traits.use_up(act, borne)
+    talents = (traits.name_of(act, character, each) for each in borne if each.reroll)
+    return check, "" if check.passed else next(talents, "")
 
 
 def checked(character: Character, check: Check, reroll: Reroll | None, note: str = "", doing: str = "") -> Checked:

@@ -1,17 +1,18 @@
 """Attacks with weapons, and what is settled when a fight ends."""
 
-from bot.services.games.realm import checks, traits, wounds
+from bot.services.games.realm import checks, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import InScene, Secret
+from bot.services.spine.concerns import InScene
 from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Shown
-from bot.services.table import rolling, roster, rounds
+from bot.services.table import rolling, roster, rounds, traits
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Item, Trait
+from bot.store.models.realm import Blow
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
+from bot.store.models.things import Item, Trait
 from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal
@@ -132,8 +133,7 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
         "dying": "stays dying until someone chooses",
     }
     lines = [f"{each.name} {outlook[each.state]}." for each in present if each.state in outlook]
-    ending = ((each, trait) for each in present for trait in seat.all(Trait, character_id=each.id, ends="scene"))
-    return [*lines, *(f"{each.name} loses {trait.name}." for each, trait in ending)]
+    return [*lines, *traits.aftermath(seat, present)]
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
@@ -143,7 +143,7 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
 
 def leave_scene(act: Action, character: Character, modifier: int = 0) -> None:
     if character.state == "down":
-        own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=traits.DEATH_SAVE))
+        own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=checks.DEATH_SAVE))
         save = roll_death_save(own + modifier, act.dice)
         act.record(Saved(character.name, save))
         if save.lives:
@@ -153,9 +153,7 @@ def leave_scene(act: Action, character: Character, modifier: int = 0) -> None:
     elif character.state == "knocked out":
         sheets.set_wounds(character, WAKING_WOUNDS)
         act.tell(f"{character.name} wakes with 1 wound.")
-    for trait in traits.expire(act, character, "scene"):
-        seen = character.is_pc and act.may_name(character, trait)
-        act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
+    traits.leave_scene(act, character)
 
 
 def _recovers(seat: Seat, character: Character) -> bool:
@@ -165,15 +163,13 @@ def _recovers(seat: Seat, character: Character) -> bool:
 
 def month_ahead(seat: Seat, character: Character) -> list[str]:
     """What closing the turn will do to a sheet."""
-    reader = seat.as_a_player() if seat.settings.reports == "public" else seat
-    ending = reader.known(character, seat.all(Trait, character_id=character.id, ends="turn"))
-    notes = [f"{each.name} wears off." for each in ending]
+    notes = traits.month_ahead(seat, character)
     most = sheets.max_wounds(character)
     return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(seat, character) else [])]
 
 
 def new_month(act: Action, character: Character) -> None:
-    traits.expire(act, character, "turn")
+    traits.new_month(act, character)
     if _recovers(act, character):
         sheets.set_wounds(character, sheets.max_wounds(character))
 

@@ -13,9 +13,10 @@ from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting, Item, Spell, Trait
+from bot.store.models.realm import Blow, Casting, Spell
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
+from bot.store.models.things import Item, Trait
 from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal

@@ -2,20 +2,22 @@
 
 from dataclasses import replace
 
-from bot.services.games.realm import combat, gear
+from bot.services.games.realm import combat
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, InScene
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Remark
-from bot.services.table import current_turn, orders, roster
+from bot.services.table import current_turn, items, orders, roster
 from bot.store.models.characters import Character
-from bot.store.models.realm import Item
 from bot.store.models.scenes import Move, Presence, Scene
+from bot.store.models.things import Item
 from bot.store.models.turns import Order
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.runes import Rune, check_fits, misfit
+
+_STACKED = "A rune goes on one item, and {} is a stack. The GM can add one of them under a name of its own."
 
 
 def inscribe(act: Action, name: str, word: str, master: bool, character: str | None) -> None:
@@ -24,9 +26,11 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
     rune = Rune(names.name(word, "A rune's word"), master)
     if " " in rune.word:
         raise Refusal("A rune is a single word.")
-    item = gear.find(act, smith, name)
+    item = items.find(act, smith, name)
     if not smith.rune_lore:
         raise Refusal(f"{smith.name} has no Rune Lore. The GM gives it with /gm set.")
+    if item.quantity > 1:
+        raise Refusal(_STACKED.format(item.name))
     check_fits(item.name, item.quality, item.runes, rune)
     standing = orders.of(act, turn, smith)
     if len(standing) > 1 or any(not order.champion for order in standing):
@@ -90,6 +94,8 @@ def _obstacle(seat: Seat, order: Order) -> str:
         return f"{smith.name} has no Rune Lore."
     if item is None or item.character_id != smith.id:
         return f"{smith.name} no longer has the item."
+    if item.quantity > 1:
+        return _STACKED.format(item.name)
     return misfit(item.name, item.quality, item.runes, order.rune)
 
 
@@ -99,7 +105,7 @@ def outlook(seat: Seat, order: Order) -> str:
         return ""
     if obstacle := _obstacle(seat, order):
         return f"The rune {rune.word} fails. {obstacle}"
-    return f"The {gear.describe_rune(rune)} takes hold on {seat.get(Item, order.item_id).name}."
+    return f"The {items.describe_rune(rune)} takes hold on {seat.get(Item, order.item_id).name}."
 
 
 def complete(act: Action, order: Order) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.services.games.realm import gear
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
-from bot.services.table import roster, sheet_numbers
+from bot.services.table import items, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.journal import Values
-from bot.store.models.realm import Casting, Item, Lore, Spell, Trait
+from bot.store.models.realm import Casting, Lore, Spell
 from bot.store.models.settings import Settings
+from bot.store.models.things import Item, Trait
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes
 from rules.errors import Refusal, within
@@ -56,7 +56,7 @@ class RealmSheet(Shown):
 
     @property
     def armor(self) -> int:
-        return gear.total_armor(self.character, self.items, self.with_runes)
+        return items.total_armor(self.character, self.items, self.with_runes)
 
 
 class ConfirmRoll(Shown):

@@ -1,6 +1,7 @@
 """The GM's spell list, and how wizards come to know its spells."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
@@ -16,6 +17,13 @@ from rules.realm.magic import read_damage
 
 MAX_SPELLS = 300
 MAX_EFFECT = 1000
+
+
+@dataclass(frozen=True)
+class Taught:
+    spell: str
+    lore: Lore
+    knew: bool
 
 
 class SpellList(Shown):
@@ -79,20 +87,29 @@ def _listed(seat: Seat, name: str) -> Spell:
     return seat.pick(Spell, name, seat.all(Spell), "/spell add writes one.")
 
 
-def _learn(act: Action, wizard: Character, spell: Spell) -> None:
+def _learn(act: Action, wizard: Character, spell: Spell) -> Lore:
     lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id)
     if lore:
         lore.known = True
         act.remake(lore)
     else:
-        act.add(Lore(character_id=wizard.id, spell_id=spell.id))
+        lore = act.add(Lore(character_id=wizard.id, spell_id=spell.id))
     _close_empty_offer(act, wizard)
+    return lore
 
 
 def _close_empty_offer(act: Action, wizard: Character) -> None:
     offer, rest = act.first(Offer, character_id=wizard.id), act.all(Lore, character_id=wizard.id, known=False)
     if offer and not (offer.picks and rest):
         act.remove(offer, *rest)
+
+
+def teach(act: Action, wizard: Character, name: str) -> Taught:
+    """This tells nobody. Teaching a spell that is known changes nothing."""
+    spell = _listed(act, name)
+    if lore := act.first(Lore, character_id=wizard.id, spell_id=spell.id, known=True):
+        return Taught(spell.name, lore, knew=True)
+    return Taught(spell.name, _learn(act, wizard, spell), knew=False)
 
 
 def grant(act: Action, character: str, name: str, forget: bool = False) -> None:
@@ -109,7 +126,7 @@ def grant(act: Action, character: str, name: str, forget: bool = False) -> None:
         if lore:
             act.remove(lore)
         else:
-            _learn(act, each, spell)
+            teach(act, each, spell.name)
         act.tell(f"{each.name} {'forgets' if forget else 'learns'} {spell.name}.")
 
 

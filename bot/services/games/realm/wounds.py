@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Self
 
-from bot.services.games.realm import gear
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Fortune
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import rolling, roster
+from bot.services.table import items, rolling, roster
 from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character, State
 from bot.store.models.realm import Blow
@@ -54,7 +53,7 @@ def dying_card(character: Character, can_reroll: bool = True) -> Dying:
 
 def aim(act: Action, attacker: Character | None, target: Character, bonuses: Modifiers) -> Blow:
     """A blow with its inputs fixed, which has not landed yet."""
-    damage = Damage((), bonuses, gear.armor(act, target), bonus(target.stats["Toughness"]))
+    damage = Damage((), bonuses, items.armor(act, target), bonus(target.stats["Toughness"]))
     return act.add(Blow(attacker_id=attacker.id if attacker else None, target_id=target.id, damage=damage))
 
 

@@ -48,3 +48,5 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
         terms = _terms(ability)
         card.line(Strong(f"{ability.name} {ability.ranks}"), f" · {terms}" if terms else "")
         card.small(ability.description or ability.proposed)
+    sheets.gear(card, shown.items)
+    sheets.talents(card, shown.traits, "demigod")

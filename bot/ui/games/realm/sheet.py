@@ -1,6 +1,6 @@
 """A Realm sheet."""
 
-from bot.services.games.realm import gear, spells, traits
+from bot.services.games.realm import spells
 from bot.services.games.realm.sheet import ConfirmRoll, RealmSheet, StatsRolled, roll_stats
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -13,14 +13,6 @@ ROLL_STATS = router.action("roll-stats", 1, roll_stats)
 ROLL_ANYWAY = router.action("roll-stats-anyway", 2, roll_stats, "close")
 
 _BONUSES = {"Strength": "SB", "Toughness": "TB"}
-
-
-def _section(card: Card, heading: str, lines: list[str]) -> None:
-    if lines:
-        card.rule()
-        card.line(Strong(heading))
-        for line in lines:
-            card.line(line)
 
 
 @draw.register
@@ -43,16 +35,9 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not (character.rolled or character.frozen):
         card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
-    _section(
-        card, "Gear", [gear.describe(item, shown.with_runes) + (", worn" if item.worn else "") for item in shown.items]
-    )
-    _section(card, "Talents", [traits.describe(each) for each in shown.traits if not each.ends])
-    _section(
-        card,
-        "Conditions",
-        [*(traits.describe(each) for each in shown.traits if each.ends), *(f"Under {s}" for s in shown.under)],
-    )
-    _section(card, "Spells", [f"{spell.name} ({spells.describe(spell)})" for spell in shown.spells])
+    sheets.gear(card, shown.items, shown.with_runes)
+    sheets.talents(card, shown.traits, "realm", [f"Under {spell}" for spell in shown.under])
+    sheets.section(card, "Spells", [f"{spell.name} ({spells.describe(spell)})" for spell in shown.spells])
 
 
 @draw.register

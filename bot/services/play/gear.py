@@ -1,0 +1,142 @@
+"""The /item commands: who may change what a character carries, and what is said of it."""
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sheet
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint
+from bot.services.table import items, roster, rounds
+from bot.services.table.items import Make, Stacked
+from bot.store.models.characters import Character
+from bot.store.models.things import Item
+from rules.errors import Refusal
+from rules.realm.runes import SLOTS, Quality
+
+
+def _told(act: Action, holder: Character, item: Item, quantity: int | None = None) -> str:
+    return items.describe(item, act.may_name(holder, None), quantity)
+
+
+def _change_armor(act: Action, holder: Character) -> None:
+    """In a scene, it takes the action."""
+    if scene := rounds.of(act, holder):
+        rounds.spend(act, scene, holder)
+        act.whisper(Hint(f"Changing armor takes {holder.name}'s action for round {scene.round}."))
+
+
+def _part_with(act: Action, holder: Character, item: Item, count: int) -> None:
+    """A player who sheds armor by giving it away or dropping it pays as if they had put it away."""
+    if item.worn and item.kind in items.PROTECTIVE and count == item.quantity and not act.is_gm:
+        _change_armor(act, holder)
+
+
+def _held(seat: Seat, character: str | None, name: str) -> list[tuple[Character, Item]]:
+    """The item of that name, in the hands of each of a group who has one."""
+    group = roster.meant(seat, roster.mine(seat, character), lasting=True)
+    return [
+        (each, items.find(seat, each, name)) for each in roster.those(group, lambda it: items.carried(seat, it, name))
+    ]
+
+
+def _tally(stacked: Stacked) -> str:
+    return f"{stacked.old:,} → {stacked.new:,}"
+
+
+def add(
+    act: Action, name: str, make: Make, character: str | None, count: int | None = None, announce: bool = False
+) -> None:
+    """Gear for an NPC also goes to its numbered copies. Only a count adds to a stack, so a repeat makes no second."""
+    holder = roster.mine(act, character)
+    roster.check_editable(act, holder)
+    stacks = {each: items.carried(act, each, name) for each in roster.meant(act, holder, lasting=True)}
+    for each in roster.those(list(stacks), lambda it: count is not None or not stacks[it]):
+        if (stack := stacks[each]) and count is None:
+            raise Refusal(
+                f"{each.name} already has an item called {stack.name}. Give a count to add more, or use /item edit."
+            )
+        act.about(Sheet([each], announced=announce, naming=[stack]))
+        got = items.gain(act, each, name, 1 if count is None else count, make)
+        ending = f": {_tally(got)}" if got.old else ", worn" if got.item.worn else ""
+        act.tell(f"{each.name} gains {_told(act, each, got.item, got.new - got.old)}{ending}.")
+
+
+def edit(
+    act: Action, name: str, value: str | None, quality: Quality | None, ranged: bool | None, character: str | None
+) -> None:
+    for holder, item in _held(act, character, name):
+        _edit(act, holder, item, value, quality, ranged)
+
+
+def _edit(
+    act: Action, holder: Character, item: Item, value: str | None, quality: Quality | None, ranged: bool | None
+) -> None:
+    roster.check_editable(act, holder)
+    before = items.describe(item, runes=False)
+    if value is not None:
+        act.need_game("realm", "damage or armor on an item")
+        items.change_value(item, value)
+    item.quality = quality or item.quality
+    item.ranged = item.ranged if ranged is None else ranged and item.kind == "weapon"
+    if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
+        raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
+    act.about(Sheet([holder], naming=[item]))
+    act.tell(f"{holder.name}: {before} → {_told(act, holder, item)}.")
+
+
+def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
+    act.need_game("realm", "gear to wear or wield")
+    held = _held(act, character, name)
+    for holder, item in [(holder, item) for holder, item in held if item.worn != worn] or held[:1]:
+        _equip(act, holder, item, worn)
+
+
+def _equip(act: Action, holder: Character, item: Item, worn: bool) -> None:
+    if item.worn == worn:
+        raise Refusal(f"{item.name} is already {'worn' if worn else 'put away'}.")
+    before = items.armor(act, holder)
+    ousted = (
+        act.first(Item, character_id=holder.id, kind=item.kind, worn=True) if worn and item.kind != "other" else None
+    )
+    act.about(Sheet([holder], naming=[item]))
+    item.worn, instead = worn, ""
+    if ousted:
+        ousted.worn = False
+        instead = f", and puts away {ousted.name if act.may_name(holder, ousted) else 'what it replaces'}"
+    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_told(act, holder, item)}{instead}.")
+    if item.kind in items.PROTECTIVE:
+        act.whisper(Hint(f"Total armor {before} → {items.armor(act, holder)}."))
+        _change_armor(act, holder)
+
+
+def give(act: Action, name: str, to: str, character: str | None, count: int = 1) -> None:
+    holder, receiver = roster.mine(act, character), roster.find(act, to)
+    item = items.find(act, holder, name)
+    if receiver is holder:
+        raise Refusal(f"{holder.name} already has {item.name}.")
+    if holder.standing != "approved" and not act.is_gm:
+        raise Refusal(f"{holder.name} is still a draft, and can give gear away once the GM has approved it.")
+    if not receiver.member_id and not act.is_gm:
+        raise Refusal("Only the GM moves gear to an NPC.")
+    _part_with(act, holder, item, count)
+    act.about(Sheet([holder, receiver], naming=[item]))
+    left, got = items.move(act, holder, item, receiver, count)
+    if item.kind in items.PROTECTIVE and not got.old and not act.is_gm and rounds.of(act, receiver):
+        got.item.worn = False
+    stacks = ((holder, left), (receiver, got))
+    tallies = "".join(
+        f" {who.name}: {_tally(each)}."
+        for who, each in stacks
+        if each.old and each.new and act.may_name(who, each.item)
+    )
+    act.tell(f"{holder.name} gives {_told(act, receiver, item, count)} to {receiver.name}.{tallies}")
+
+
+def remove(act: Action, name: str, character: str | None, count: int = 1) -> None:
+    for holder, item in _held(act, character, name):
+        _part_with(act, holder, item, count)
+        left = items.lose(act, holder, item.name, count)
+        lost = f"loses {items.counted(item.name, count)}: {_tally(left)}" if left.new else f"no longer has {item.name}"
+        act.tell(f"{holder.name} {lost}.", Sheet([holder], naming=[item]))
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    return [each.name for each in seat.all(Item, character_id=roster.mine(seat, character).id)]

@@ -1,0 +1,55 @@
+"""The GM's commands for talents and conditions."""
+
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sheet
+from bot.services.spine.seat import Seat, named
+from bot.services.table import roster, traits
+from bot.services.table.traits import Terms
+from bot.store.models.things import Ends, Trait
+from rules.errors import Refusal
+
+
+def give(
+    act: Action,
+    character: str | None,
+    name: str,
+    *,
+    modifier: int = 0,
+    stat: str | None = None,
+    ends: Ends | None = None,
+    reroll: bool = False,
+    ease_in_armor: bool = False,
+    announce: bool = False,
+) -> None:
+    """Giving one of the same name again replaces it."""
+    act.need_gm("give talents and conditions")
+    groups = (roster.meant(act, each, lasting=ends is None) for each in roster.addressed(act, character))
+    for each in dict.fromkeys(member for group in groups for member in group):
+        replaced = None if announce else traits.borne(act, each, name)
+        act.about(Sheet([each], character is None, announce, naming=[replaced]))
+        terms = Terms(modifier, game(act).trait_stat(each, stat) if stat else "", ends, reroll, ease_in_armor)
+        given = traits.give(act, each, name, terms)
+        act.tell(f"{each.name} gains {traits.describe(given.trait, act.campaign.system)}.")
+
+
+def lift(act: Action, character: str, name: str) -> None:
+    act.need_gm("remove talents and conditions")
+    group = roster.meant(act, roster.find(act, character), lasting=True)
+    borne = [trait for each in group for trait in act.all(Trait, character_id=each.id)]
+    if not borne:
+        raise Refusal(f"{group[0].name} has no talents or conditions.")
+    act.pick(Trait, name, borne, "/sheet lists them.")
+    for each in group:
+        if trait := named((trait for trait in borne if trait.character_id == each.id), name):
+            act.remove(trait)
+            act.tell(f"{each.name} loses {trait.name}.", Sheet([each], naming=[trait]))
+
+
+def suggest(seat: Seat, character: str | None = None) -> list[str]:
+    group = roster.meant(seat, roster.mine(seat, character), lasting=True)
+    return list(dict.fromkeys(trait.name for each in group for trait in seat.all(Trait, character_id=each.id)))
+
+
+def suggest_stats(seat: Seat, character: str | None = None) -> list[str]:
+    return game(seat).suggest_trait_stats(roster.mine(seat, character) if character else None)

@@ -1,0 +1,129 @@
+"""Talents, and conditions that end by themselves. They add to a check in Realm, and give dice in Demigod."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Secret
+from bot.services.spine.seat import Seat, check_room, named
+from bot.services.table.rolling import MAX_MODIFIER
+from bot.store.models.campaigns import System
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Modifiers
+from bot.store.models.things import Ends, Trait
+from rules import names
+from rules.dice import Modifier
+from rules.errors import within
+
+MAX_TRAITS = 60
+_UNTIL = {"scene": "the scene ends", "turn": "the turn closes", "never": "the GM lifts it"}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a trait does. `stat` is as the game's `trait_stat` gives it, and one with no end is a talent."""
+
+    modifier: int = 0
+    stat: str = ""
+    ends: Ends | None = None
+    reroll: bool = False
+    ease_in_armor: bool = False
+
+
+@dataclass(frozen=True)
+class Given:
+    trait: Trait
+    # Those of the one that it replaced.
+    old: Terms | None
+    new: Terms
+
+
+def terms_of(trait: Trait) -> Terms:
+    return Terms(trait.modifier, trait.stat, trait.ends, trait.reroll, trait.ease_in_armor)
+
+
+def worded(name: str, terms: Terms, system: System) -> str:
+    roll, unit = ("check", "") if system == "realm" else ("roll", " die" if abs(terms.modifier) == 1 else " dice")
+    stat = terms.stat or f"every {roll}"
+    parts = [
+        *([f"{names.signed(terms.modifier)}{unit} to {stat}"] if terms.modifier else []),
+        *([f"reroll a miss on {stat}"] if terms.reroll else []),
+        *(["casts freely in armor"] if terms.ease_in_armor else []),
+        *([f"until {_UNTIL.get(terms.ends, f'the next {roll}')}"] if terms.ends else []),
+    ]
+    return f"{name} ({', '.join(parts)})" if parts else name
+
+
+def describe(trait: Trait, system: System) -> str:
+    return worded(trait.name, terms_of(trait), system)
+
+
+def borne(seat: Seat, character: Character, name: str) -> Trait | None:
+    return named(seat.all(Trait, character_id=character.id), name)
+
+
+def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
+    """It replaces one of the same name, and belongs to those who hear the action. This tells nobody."""
+    if terms.reroll or terms.ease_in_armor:
+        act.need_game("realm", "talents that reroll or ease casting. Give dice with a modifier")
+    traits = act.all(Trait, character_id=character.id)
+    trait = named(traits, name)
+    old = terms_of(trait) if trait else None
+    if trait is None:
+        check_room(traits, MAX_TRAITS, "talents and conditions on a sheet")
+        trait = act.add(Trait(character_id=character.id, name=names.name(name)))
+    trait.modifier = within("A modifier", terms.modifier, -MAX_MODIFIER, MAX_MODIFIER)
+    trait.stat, trait.ends, trait.reroll, trait.ease_in_armor = (
+        terms.stat,
+        terms.ends,
+        terms.reroll,
+        terms.ease_in_armor,
+    )
+    act.remake(trait)
+    return Given(trait, old, terms)
+
+
+def touching(seat: Seat, character: Character, stat: str) -> list[Trait]:
+    return [each for each in seat.all(Trait, character_id=character.id) if each.stat in ("", stat)]
+
+
+def name_of(seat: Seat, character: Character, trait: Trait) -> str:
+    return trait.name if seat.may_name(character, trait) else "a condition" if trait.ends else "a talent"
+
+
+def modifiers(seat: Seat, character: Character, traits: Iterable[Trait]) -> Modifiers:
+    return tuple(Modifier(name_of(seat, character, each), each.modifier) for each in traits if each.modifier)
+
+
+def use_up(act: Action, traits: Iterable[Trait]) -> None:
+    """A roll has been made with these, which ends those that last for one."""
+    if spent := [each for each in traits if each.ends == "check"]:
+        act.remove(*spent)
+
+
+def _expire(act: Action, character: Character, ends: Ends) -> list[Trait]:
+    over = act.all(Trait, character_id=character.id, ends=ends)
+    if over:
+        act.remove(*over)
+    return over
+
+
+def aftermath(seat: Seat, present: Iterable[Character]) -> list[str]:
+    ending = seat.all(Trait, ends="scene")
+    return [f"{who.name} loses {each.name}." for who in present for each in ending if each.character_id == who.id]
+
+
+def leave_scene(act: Action, character: Character) -> None:
+    for trait in _expire(act, character, "scene"):
+        seen = character.is_pc and act.may_name(character, trait)
+        act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
+
+
+def month_ahead(seat: Seat, character: Character) -> list[str]:
+    reader = seat.as_a_player() if seat.settings.reports == "public" else seat
+    ending = reader.known(character, seat.all(Trait, character_id=character.id, ends="turn"))
+    return [f"{each.name} wears off." for each in ending]
+
+
+def new_month(act: Action, character: Character) -> None:
+    _expire(act, character, "turn")

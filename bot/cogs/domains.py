@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.economy import domains, projects, wages
+from bot.services.economy import domains, payments, projects, wages
 from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.desk import Interaction, act, look, serve
@@ -48,6 +48,27 @@ async def tax(
         await look(interaction, domains.outlook, character, rate)
     else:
         await act(interaction, domains.set_tax, character, rate)
+
+
+@domain.command()
+async def pay(
+    interaction: Interaction,
+    to: Anyone,
+    amount: int,
+    monthly: bool = False,
+    note: str = "",
+    character: Holder | None = None,
+) -> None:
+    """Pay another domain from your treasury. Only the two of you and the GM can see it
+
+    Args:
+        to: Who holds it
+        amount: Coin. With monthly, 0 stops the payment
+        monthly: Pay it at every close, instead of now
+        note: What it is for
+        character: Your active character if left out
+    """
+    await act(interaction, payments.pay, character, to, amount, monthly, note)
 
 
 @domain.command(name="ledger")
@@ -148,6 +169,7 @@ async def set_project(
     advance: int = 0,
     total: int | None = None,
     cost: int | None = None,
+    paused: bool | None = None,
 ) -> None:
     """GM: start a project, or advance one
 
@@ -157,8 +179,9 @@ async def set_project(
         advance: Progress to add, or to take away
         total: The progress that finishes it. A new project needs this
         cost: Coin a month until it is finished
+        paused: While it is, it costs nothing. Progress starts it again
     """
-    await act(interaction, projects.set_project, character, name, advance, total, cost)
+    await act(interaction, projects.set_project, character, name, advance, total, cost, paused)
 
 
 @project.command()

@@ -8,13 +8,15 @@ from discord import app_commands
 from bot.cogs.options import Pc, Text
 from bot.services import jobs
 from bot.services.months import closing, reports, resolving, turns
-from bot.services.table import orders
+from bot.services.table import orders, standing_orders
+from bot.services.table.orders import Slot
 from bot.ui.months.reports import form as report_form
 from bot.ui.months.reports import import_report, more_form
 from bot.ui.months.turns import news_form, with_deadline
 from bot.ui.spine.desk import Interaction, act, ask, do, look
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.orders import form as orders_form
+from bot.ui.table.standing_orders import form_if_none
 
 group = app_commands.Group(name="turn", description="The monthly turn")
 
@@ -113,6 +115,7 @@ async def send_orders(
     champion: Annotated[str, Suggest(orders.suggest_champions)] | None = None,
     withdraw: bool = False,
     character: Pc | None = None,
+    standing: bool = False,
 ) -> None:
     """Send your two sealed actions for the month. With no options, opens a form
 
@@ -123,11 +126,15 @@ async def send_orders(
         champion: Hand the second action, or the only one given, to this champion. "none" takes it back
         withdraw: Take back your orders, a rune included
         character: Your active character if left out. A GM can enter anyone's
+        standing: Set, see or withdraw the orders that are used in any month in which you send none
     """
+    given: dict[Slot, str | None] = {"first": first, "second": second, "both": both}
     if withdraw:
-        await act(interaction, orders.withdraw, character)
+        await act(interaction, standing_orders.clear if standing else orders.withdraw, character)
     elif first or second or both or champion:
-        await act(interaction, orders.send, character, {"first": first, "second": second, "both": both}, champion)
+        await act(interaction, standing_orders.keep if standing else orders.send, character, given, champion)
+    elif standing:
+        await ask(interaction, form_if_none, standing_orders.show, character)
     else:
         await ask(interaction, orders_form, orders.draft, character)
 

@@ -16,6 +16,11 @@ class Wage:
     def monthly(self) -> int:
         return self.day_wage * self.days
 
+    @property
+    def is_for_troops(self) -> bool:
+        """A chart does not say who fights, but troops are paid for every day of the month and workers are not."""
+        return self.days >= 30
+
 
 LABORER = "laborer"
 

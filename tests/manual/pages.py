@@ -6,6 +6,7 @@ from pathlib import Path
 from discord import app_commands
 
 from bot import cogs
+from bot.services.economy import payments
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spells
 from bot.services.history import imports, undo
@@ -31,6 +32,7 @@ LIMITS = {
     "Characters in a roll's note": rolling.MAX_NOTE,
     "Characters in an ability's description": abilities.MAX_DESCRIPTION,
     "Characters in an order": orders.MAX_ORDER,
+    "Characters in a payment's note": payments.MAX_NOTE,
     "Characters in a post": posts.MAX_POST,
     "Characters in a report": reports.MAX_REPORT,
     "Characters of dice notation": dice.MAX_TEXT,

@@ -2,6 +2,7 @@ import pytest
 
 from rules.economy import wages
 from rules.economy.month import Line, Month, Revenue, next_prosperity
+from rules.economy.payments import met
 
 WAGES = {wage.role: wage for wage in wages.WAGES}
 
@@ -50,3 +51,8 @@ def test_tax_moves_prosperity(prosperity, tax, after):
 def test_a_campaign_may_change_how():
     assert next_prosperity(100, 50, fair_tax=30, step=10) == 98
     assert next_prosperity(100, 100, step=0) == 100
+
+
+def test_monthly_payments_are_met_whole_and_oldest_first():
+    assert met(500, [400, 200, 100]) == [True, False, True]
+    assert met(-1, [1]) == [False]

@@ -14,6 +14,8 @@ _OWN = {
     "offers": {"-", "picks"},
     "domains": {"tax"},
     "orders": {"+", "-", "text", "slot", "champion", "champion_id"},
+    "standing_orders": {"+", "-"},
+    "payments": {"+", "-"},
     "reports": {"unread_since"},
     "calls": {"open", "answer"},
     "rolls": {"+", "fate", "talent", "result", "second", "at"},
@@ -69,6 +71,8 @@ def trespasses(start, differences, user_id):
             return fields == {"+"} or row["topic"] or row["audience"] == me or (erased and row["audience"] != GMS)
         if is_theirs(difference, me) and fields <= _OWN.get(difference.table, set()):
             return not (difference.after or {}).get("is_gm")
+        if difference.table == "ledger":
+            return fields == {"+"} and any(d.table == "payments" and is_theirs(d, me) for d in differences)
         # A burn is noted on the blow that it was for.
         if difference.table == "blows" and fields == {"burnt"}:
             return players.get((row["campaign_id"], row["target_id"])) == me

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sqlalchemy import func, select
 
+from bot.services.economy import dues
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
@@ -32,7 +33,17 @@ def treasury(seat: Seat, domain: Domain) -> int:
 
 
 def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
-    """The month as it would close now, or at another tax rate."""
+    """The month as it would close now, or at another tax rate, if every payment that is due to it comes."""
+    return dues.promised(seat, domain, own_month(seat, domain, tax))
+
+
+def at_the_close(seat: Seat, domain: Domain) -> Accounts:
+    """The same, with only the payments that can be met. That tells of other treasuries, so it is the GM's till then."""
+    return dues.settled(seat, domain, lambda each: own_month(seat, each))
+
+
+def own_month(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
+    """The month before any payment to or from another domain."""
     if tax is None:
         tax = domain.tax if domain.locked_tax is None else domain.locked_tax
     chart, settings = wages(seat), seat.settings
@@ -45,7 +56,7 @@ def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
         settings.working_share,
     )
     expenses = sorted(seat.all(Expense, domain_id=domain.id), key=lambda each: each.once)
-    projects = seat.all(Project, character_id=domain.character_id, closed=False)
+    projects = seat.all(Project, character_id=domain.character_id, closed=False, paused=False)
     lines = (
         *(
             Line(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)

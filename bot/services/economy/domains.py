@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.services.economy import accounting, expenses
+from bot.services.economy import accounting, dues, expenses
 from bot.services.economy.accounting import MAX_COIN
+from bot.services.economy.dues import Dealing
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
@@ -36,6 +37,7 @@ class DomainView(Shown):
     resources: Mapping[str, int]
     forecast: Accounts
     projects: Sequence[Progress]
+    payments: Sequence[Dealing]
 
 
 class AllDomains(Shown):
@@ -57,14 +59,21 @@ def find(seat: Seat, ref: Ref | None) -> tuple[Character, Domain]:
 
 def progress(seat: Seat, character: Character) -> tuple[Progress, ...]:
     going = seat.all(Project, character_id=character.id, closed=False)
-    return tuple(Progress(each.name, each.progress, each.total, each.cost) for each in going)
+    return tuple(Progress(each.name, each.progress, each.total, each.cost, each.paused) for each in going)
 
 
 def show(seat: Seat, ref: Ref | None = None) -> DomainView:
     character, domain = find(seat, ref)
     held, ahead = accounting.treasury(seat, domain), accounting.forecast(seat, domain)
     return DomainView(
-        character.id, character.name, held, domain.tax, domain.resources, ahead, progress(seat, character)
+        character.id,
+        character.name,
+        held,
+        domain.tax,
+        domain.resources,
+        ahead,
+        progress(seat, character),
+        dues.dealings(seat, domain, monthly=True),
     )
 
 

@@ -1,12 +1,13 @@
 """Long works, which the GM advances. Like a domain, they are the secret of their player and the GMs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Shown, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
@@ -18,6 +19,8 @@ MAX_PROJECTS = 200
 
 
 class ProjectMoved(Shown, kind="project"):
+    upgrades = (defaults_suffice,)
+
     who: str
     project: Progress
 
@@ -58,10 +61,11 @@ def work_on(
     project.progress = min(project.total, max(0, project.progress + within("Progress", advance, -(10**6), 10**6)))
     act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total
+    project.paused = project.paused and advance <= 0
     if order:
         now = project.progress, project.total, project.cost
         order.advances += (Advance(project.id, *(new - old for new, old in zip(now, before, strict=True))),)
-    return Progress(project.name, project.progress, project.total, project.cost)
+    return Progress(project.name, project.progress, project.total, project.cost, project.paused)
 
 
 def _numbers(seat: Seat, owner: Character, name: str) -> dict[str, int]:
@@ -69,14 +73,30 @@ def _numbers(seat: Seat, owner: Character, name: str) -> dict[str, int]:
     return {"Progress": project.progress, "Total": project.total, "Monthly cost": project.cost} if project else {}
 
 
-def set_project(act: Action, character: str, name: str, advance: int, total: int | None, cost: int | None) -> None:
+def set_project(
+    act: Action,
+    character: str,
+    name: str,
+    advance: int,
+    total: int | None,
+    cost: int | None,
+    paused: bool | None = None,
+) -> None:
     act.need_gm("start or advance a project")
     owner = roster.find(act, character)
     before = _numbers(act, owner, name)
     act.about(Affairs(owner.member_id))
-    act.record(ProjectMoved(owner.name, work_on(act, owner, name, advance, total, cost)))
+    progress = work_on(act, owner, name, advance, total, cost)
+    act.record(ProjectMoved(owner.name, progress if paused is None else _pause(act, owner, progress, paused)))
     if moved := changes.between(before, _numbers(act, owner, name)):
         act.hint(changes.listed(moved))
+
+
+def _pause(act: Action, owner: Character, progress: Progress, paused: bool) -> Progress:
+    if paused and progress.done >= progress.total:
+        raise Refusal(f"{progress.name} is finished, so there is nothing to pause.")
+    act.pick(Project, progress.name, act.all(Project, character_id=owner.id)).paused = paused
+    return replace(progress, paused=paused)
 
 
 def remove(act: Action, character: str, name: str) -> None:
@@ -98,7 +118,9 @@ def listing(seat: Seat, ref: Ref | None = None) -> Shown:
 
 def _owned(owner: Character, every: Sequence[Project]) -> Projects:
     theirs = (each for each in every if each.character_id == owner.id)
-    return Projects(owner.name, [Progress(p.name, p.progress, p.total, 0 if p.closed else p.cost) for p in theirs])
+    return Projects(
+        owner.name, [Progress(p.name, p.progress, p.total, 0 if p.closed else p.cost, p.paused) for p in theirs]
+    )
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.services.economy import accounting
 from bot.services.games.registry import game
-from bot.services.months import reports, resuming, turns
+from bot.services.months import reports, resuming, turns, warnings
 from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import News
@@ -88,6 +88,7 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[
     return [
         *public,
         *resuming.outlook(seat, turn),
+        *warnings.of(seat, turn, [each.shown for each in everyone]),
         *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),
     ]
 

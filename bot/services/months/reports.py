@@ -9,7 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Affairs, News
 from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, Waiting, fingerprint
+from bot.services.spine.shown import Shown, Waiting, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, orders, rolling, roster
 from bot.services.table.orders import OrderLine
@@ -23,6 +23,8 @@ MAX_REPORT = 50_000
 
 
 class Reported(Shown, kind="report"):
+    upgrades = (defaults_suffice,)
+
     character_id: int
     who: str
     turn: int
@@ -67,7 +69,7 @@ def figures(seat: Seat, turn: Turn, character: Character) -> Figures:
     notes += game(seat).month_ahead(seat, character)
     if character.in_play and rolling.has_fate(seat, character):
         notes.append(f"Fate {character.fate.recover()}")
-    accounts = (accounting.forecast(seat, domain) for domain in seat.all(Domain, character_id=character.id))
+    accounts = (accounting.at_the_close(seat, domain) for domain in seat.all(Domain, character_id=character.id))
     return Figures(domains.progress(seat, character), tuple(accounts), tuple(notes))
 
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.services.economy import domains, expenses, projects
 from bot.services.games.registry import game
-from bot.services.months import reports
+from bot.services.months import briefing, reports
+from bot.services.months.briefing import Briefing
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
@@ -37,6 +38,9 @@ class Resolving(Shown):
     awaiting_roll: bool
     rune: str
     projects: Sequence[Progress]
+    briefing: Briefing
+    # Whether a roll has been called that names what to roll, so that the GM can make it with one tap.
+    roll_is_ready: bool
 
 
 class AllResolved(Shown):
@@ -47,7 +51,9 @@ class AllResolved(Shown):
 
 def _queue(seat: Seat) -> list[Order]:
     seat.need_gm("resolve orders")
-    return sorted(seat.all(Order, turn_id=current_turn.need(seat).id), key=lambda order: (order.member_id, order.slot))
+    given = seat.all(Order, turn_id=current_turn.need(seat).id)
+    # Standing orders come last, which leaves their players the longest to send others.
+    return sorted(given, key=lambda order: (order.standing, order.member_id, order.slot))
 
 
 def _mark(order: Order) -> int:
@@ -79,6 +85,8 @@ def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
         seat.first(Call, order_id=order.id, open=True) is not None,
         game(seat).order_outlook(seat, order),
         domains.progress(seat, character),
+        briefing.on(seat, order),
+        any(each.what for each in seat.all(Call, order_id=order.id, open=True)),
     )
 
 
@@ -127,16 +135,38 @@ def call_check(
     """The roll is as secret as the order, and brings the bonus for both actions by itself."""
     order = _order(act, order_id, mark)
     roller = act.get(Character, order.champion_id or order.character_id)
-    request = CallRequest(
-        what.strip(),
-        _optional(difficulty, "The difficulty"),
-        bonuses,
-        reason or f"For your {_SLOTS[order.slot]}",
-        secret=True,
-    )
-    calls.call_on(act, [roller], request, order)
+    calls.call_on(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
     act.whisper(Hint(f"{roller.name}'s player is being asked, in private. The result will show on the order."))
     act.whisper(upcoming(act, order.id))
+
+
+def _request(order: Order, what: str, bonuses: str, difficulty: str, reason: str) -> CallRequest:
+    needed = _optional(difficulty, "The difficulty")
+    return CallRequest(what.strip(), needed, bonuses, reason or f"For your {_SLOTS[order.slot]}", secret=True)
+
+
+def roll_for_them(
+    act: Action, order_id: int, mark: int, *, what: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
+) -> None:
+    """Call a roll and make it at once. It takes the place of any call on the order that left the player to pick."""
+    order = _order(act, order_id, mark)
+    if not what.strip():
+        raise Refusal("Say what to roll. To let the player pick, use Call a roll.")
+    for waiting in act.all(Call, order_id=order.id, open=True, what=""):
+        waiting.open = False
+    roller = act.get(Character, order.champion_id or order.character_id)
+    [asked] = calls.make(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
+    calls.roll_for(act, asked)
+    act.whisper(look_at(act, order.id))
+
+
+def roll_called(act: Action, order_id: int, mark: int) -> None:
+    order = _order(act, order_id, mark)
+    asked = next((each for each in act.all(Call, order_id=order.id, open=True) if each.what), None)
+    if asked is None:
+        raise Refusal("That roll has been made or withdrawn. /turn resolve shows the order as it stands.")
+    calls.roll_for(act, asked)
+    act.whisper(look_at(act, order.id))
 
 
 def advance_project(

@@ -11,11 +11,12 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Secret
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown
+from bot.services.table import standing_orders
 from bot.store.history import order
 from bot.store.history.resuming import Resumption
-from bot.store.models.journal import Entry, EventRow, Stored
+from bot.store.models.journal import Entry, EventRow, Stored, Values
 from bot.store.models.scenes import Scene
-from bot.store.models.turns import Turn
+from bot.store.models.turns import Order, Turn
 from rules import names
 
 
@@ -36,12 +37,20 @@ def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
     closes = (
         each for each in order.undone(act.session, act.campaign.id) if order.closed_turn(each.footprint) == turn.id
     )
-    made = (change for each in closes for change in each.footprint.changes if change.table == Turn.__tablename__)
-    first = next((change for change in made if change.before is None), None)
+    made = [change for each in closes for change in each.footprint.changes if change.before is None]
+    first = next((change for change in made if change.table == Turn.__tablename__), None)
     following = turns.begin(act, turn.number + 1, channel_id)
     if first:
         following.id, following.entry = first.row, (first.after or {})["entry"]
+    copies = {_copy(change.after or {}): change.row for change in reversed(made) if change.table == Order.__tablename__}
+    for copy in standing_orders.enter(act, following):
+        copy.id = copies.get(_copy(vars(copy)), copy.id)
     return following
+
+
+def _copy(order: Values) -> tuple[object, ...]:
+    """What makes a month's copy of a standing order the same one."""
+    return order["member_id"], order["slot"], order["text"]
 
 
 def resume(act: Action, turn: Turn) -> None:

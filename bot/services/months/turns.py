@@ -10,7 +10,7 @@ from bot.services.spine.concerns import PREPARATION, News, Prompt
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
-from bot.services.table import current_turn, roster
+from bot.services.table import current_turn, roster, standing_orders
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
@@ -77,7 +77,9 @@ def roll_call(seat: Seat, turn: Turn) -> tuple[dict[int, str], dict[int, str]]:
 def board(seat: Seat, turn: Turn | None = None) -> TurnBoard:
     turn = turn or current_turn.need(seat)
     sent, missing = roll_call(seat, turn)
-    return TurnBoard(turn.number, turn.state, turn.deadline, list(sent.values()), list(missing.values()))
+    standing = {order.member_id for order in seat.all(Order, turn_id=turn.id, standing=True)}
+    who = [f"{name} (standing)" if member in standing else name for member, name in sent.items()]
+    return TurnBoard(turn.number, turn.state, turn.deadline, who, list(missing.values()))
 
 
 @sources.topic(BOARD)
@@ -113,7 +115,9 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
         return
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
-    turn = turn or begin(act, 1, act.room.table_channel_id)
+    if turn is None:
+        turn = begin(act, 1, act.room.table_channel_id)
+        standing_orders.enter(act, turn)
     was_locked, old_number = turn.state == "locked", turn.number
     turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
     for line in act.all(LedgerLine, turn=old_number):

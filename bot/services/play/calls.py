@@ -93,6 +93,14 @@ def call(act: Action, who: str | None, request: CallRequest) -> None:
 
 
 def call_on(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None = None) -> None:
+    calls = make(act, characters, request, order)
+    for character in characters:
+        act.ping(character.member_id)
+    for part in _card(act, calls):
+        act.record(part, quiet=order is not None)
+
+
+def make(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None) -> list[Call]:
     what, added = stats.split_modifier(names.line(request.what, 80, "What to roll"))
     both = (game(act).both_actions(act),) if order and order.slot == "both" else ()
     modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
@@ -117,9 +125,7 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
             order_id=order.id if order else None,
         )
         calls.append(act.add(asked))
-        act.ping(character.member_id)
-    for part in _card(act, calls):
-        act.record(part, quiet=order is not None)
+    return calls
 
 
 def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> Ask:
@@ -211,13 +217,21 @@ def answered_by(act: Action, character: Character, ask: Ask) -> bool:
     return False
 
 
+def roll_for(act: Action, asked: Call) -> None:
+    """The GM does not wait for the player, who is sent the result and may use fate on it until the close."""
+    asked.rolled_for = True
+    _answer(act, asked, None)
+
+
 def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0, note: str = "") -> None:
     character = roster.able(act, asked.character_id)
     what = game(act).proper_name(act, character, using) if using else asked.what
     if what not in game(act).choices(act, character, asked.what):
         raise Refusal(f"The GM called for {asked.what}." if asked.what else "Say what you roll, in the using option.")
     act.use(asked).open = False
-    if asked.order_id:
+    if asked.rolled_for:
+        act.about(Secret(character.member_id, f"The GM has rolled for {character.name}"))
+    elif asked.order_id:
         # The result shows on the order, so the GM need only hear when the last such roll is in.
         more_to_come = any(each.order_id for each in act.all(Call, open=True))
         act.about(Affairs(character.member_id) if more_to_come else Secret(character.member_id))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from sqlalchemy import select
+
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
@@ -10,7 +12,7 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, Waiting
 from bot.services.table import current_turn, rolling, roster
 from bot.store.models.characters import Character
-from bot.store.models.rolls import Result, Roll
+from bot.store.models.rolls import Call, Result, Roll
 from bot.store.models.scenes import Move, Scene
 from bot.store.models.turns import Turn
 from rules.errors import Refusal
@@ -31,10 +33,17 @@ def _find(seat: Seat, roll_id: int) -> tuple[Roll, Character]:
     return seat.use(roll), roster.mine(seat, roll.character_id)
 
 
+def _was_rolled_for(seat: Seat, roll: Roll) -> bool:
+    call = seat.peek(Call, roll.subject)
+    return bool(call and call.rolled_for)
+
+
 def _acted_since(seat: Seat, character: Character, roll: Roll) -> bool:
     same_player = seat.all(Character, member_id=character.member_id) if character.member_id else [character]
     theirs, chosen = [each.id for each in same_player], Roll.kind.in_(game(seat).deliberate_rolls)
-    if seat.query(Roll, Roll.character_id.in_(theirs), Roll.id > roll.id, Roll.entry > roll.entry, chosen, newest=1):
+    by_the_gm = select(Call.id).where(Call.campaign_id == seat.campaign.id, Call.rolled_for, Call.id == Roll.subject)
+    later = (Roll.id > roll.id, Roll.entry > roll.entry, ~by_the_gm.exists())
+    if seat.query(Roll, Roll.character_id.in_(theirs), *later, chosen, newest=1):
         return True
     moved = (Move.id > roll.id, Move.character_id.in_(theirs), Move.kind.in_(("act", "spell")))
     return bool(character.member_id and seat.query(Move, *moved, newest=1))
@@ -43,12 +52,13 @@ def _acted_since(seat: Seat, character: Character, roll: Roll) -> bool:
 def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
     """Why the roll is no longer the player's to change, or nothing."""
     scene, turn = seat.peek(Scene, roll.scene_id), current_turn.current(seat)
+    theirs = not _was_rolled_for(seat, roll)
     return too_late(
         overtaken=game(seat).overtaken(seat, roll),
         fatal=game(seat).fatal_roll(seat, character) is roll,
-        scene_ended=roll.scene_id is not None and not (scene and scene.open),
+        scene_ended=theirs and roll.scene_id is not None and not (scene and scene.open),
         turn_ended=bool(turn and turn.entry > roll.entry and seat.first(Turn, state="closed")),
-        acted_since=_acted_since(seat, character, roll),
+        acted_since=theirs and _acted_since(seat, character, roll),
     )
 
 

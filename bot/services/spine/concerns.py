@@ -102,4 +102,12 @@ class Secret(Affairs):
     label: str = ""
 
 
+@dataclass(frozen=True)
+class Between(Concern):
+    """The business of these characters' players, of whom any who is absent is sent it. `label` is its inbox line."""
+
+    characters: Sequence[Character]
+    label: str = ""
+
+
 PREPARATION = Affairs(None)

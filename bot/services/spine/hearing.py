@@ -92,6 +92,10 @@ def _unnarrowed(room: Room, concern: Concern) -> Hearing:
         case concerns.Secret(member_id, label):
             player = frozenset(filter(None, [member_id]))
             return Hearing(player, None, _absent(room, player | {GMS}), label)
+        case concerns.Between(characters, label):
+            players = players_of(*characters)
+            gms = frozenset() if all(each.member_id for each in characters) else frozenset([GMS])
+            return Hearing(players, None, _absent(room, players | gms), label)
         case concerns.Affairs(member_id):
             return Hearing(frozenset(filter(None, [member_id])))
     return _here(room)

@@ -50,6 +50,11 @@ class Shown:
         return None
 
 
+def defaults_suffice(data: Values) -> Values:
+    """The upgrade for an event whose new fields all have defaults that are true of old ones."""
+    return data
+
+
 def is_known(stored: Stored) -> bool:
     return stored.kind in KINDS and 1 <= stored.version <= KINDS[stored.kind].stored_as[1]
 

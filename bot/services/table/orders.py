@@ -7,12 +7,12 @@ from typing import Literal
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, named
-from bot.services.spine.shown import Hint, Quoted, Shown
+from bot.services.spine.shown import Hint, Quoted, Shown, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Expense, Project
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Advance, Order, Turn
+from bot.store.models.turns import Advance, Order, StandingOrder, Turn
 from rules import names
 from rules.errors import Refusal
 
@@ -34,9 +34,12 @@ class OrderLine:
     outcome: str = ""
     # On a receipt: the player's other character, if it is theirs.
     other: str = ""
+    standing: bool = False
 
 
 class Ordered(Shown, kind="ordered"):
+    upgrades = (defaults_suffice,)
+
     character_id: int
     who: str
     turn: int
@@ -49,7 +52,9 @@ class Ordered(Shown, kind="ordered"):
 def line(seat: Seat, order: Order) -> OrderLine:
     """The order with all that the GM has done about it, which its player sees only in the report."""
     rolled = (call.answer for call in seat.all(Call, order_id=order.id) if call.answer)
-    return OrderLine(order.slot, order.text, order.champion, (*rolled, *order.effects), order.outcome)
+    return OrderLine(
+        order.slot, order.text, order.champion, (*rolled, *order.effects), order.outcome, standing=order.standing
+    )
 
 
 def of(seat: Seat, turn: Turn, character: Character) -> list[Order]:
@@ -65,6 +70,7 @@ def receipt(seat: Seat, ref: Ref | None = None) -> Ordered:
             each.text,
             each.champion,
             other="" if each.character_id == character.id else seat.get(Character, each.character_id).name,
+            standing=each.standing,
         )
         for each in of(seat, turn, character)
     )
@@ -99,26 +105,51 @@ def send(
 ) -> None:
     """Set the actions that are given, and keep the other. A `whole` form says everything, so a blank clears."""
     character, turn = giver(act, ref), accepting(act)
-    texts = {slot: tidy for slot, text in given.items() if (tidy := names.prose(text or "", MAX_ORDER, "That order"))}
-    if "both" in texts and len(texts) > 1:
-        raise Refusal("There are two actions. Either spend both on one task, or give a first and a second.")
-    if not texts and not whole:
-        raise Refusal("Say what the action is, in first, second or both.")
-    if champion and ("both" in texts or not texts):
-        raise Refusal("A champion takes one action. Give it as the second, and leave out both.")
-    standing = {order.slot: order for order in of(act, turn, character)}
-    if (rune := standing.get("first")) and rune.rune:
+    texts = read(given, champion, whole)
+    give_way(act, turn, character)
+    sent = {order.slot: order for order in of(act, turn, character)}
+    if (rune := sent.get("first")) and rune.rune:
         texts = _beside_a_rune(rune, texts)
-        del standing["first"]
-    champions = _champions({slot: order.champion for slot, order in standing.items()}, list(texts), champion, whole)
+        del sent["first"]
+    champions = _champions({slot: order.champion for slot, order in sent.items()}, list(texts), champion, whole)
     if rune and rune.rune and not all(champions.values()):
         raise Refusal(_AT_THE_FORGE)
-    for slot, order in standing.items():
+    for slot, order in sent.items():
         if slot not in texts and (whole or "both" in (slot, *texts)):
             discard(act, order)
     for slot, text in texts.items():
         _write(act, turn, character, slot, text, champions[slot])
+    fall_back(act, turn, character)
     acknowledge(act, character)
+
+
+def read(given: Mapping[Slot, str | None], champion: str | None, may_be_blank: bool) -> dict[Slot, str]:
+    texts = {slot: tidy for slot, text in given.items() if (tidy := names.prose(text or "", MAX_ORDER, "That order"))}
+    if "both" in texts and len(texts) > 1:
+        raise Refusal("There are two actions. Either spend both on one task, or give a first and a second.")
+    if not texts and not may_be_blank:
+        raise Refusal("Say what the action is, in first, second or both.")
+    if champion and ("both" in texts or not texts):
+        raise Refusal("A champion takes one action. Give it as the second, and leave out both.")
+    return texts
+
+
+def give_way(act: Action, turn: Turn, character: Character) -> None:
+    """Take the player's standing orders out of this month."""
+    for order in (each for each in of(act, turn, character) if each.standing):
+        discard(act, order)
+
+
+def fall_back(act: Action, turn: Turn, character: Character) -> list[Order]:
+    """If the player has no orders this month, and has standing ones for a character in play, those are copied in."""
+    kept = [] if of(act, turn, character) else act.all(StandingOrder, member_id=character.member_id)
+    copies = []
+    for each in kept:
+        if (whose := act.get(Character, each.character_id)).in_play:
+            copies.append(order := place(act, turn, whose, each.slot, each.text))
+            sheet = named(_npcs(act, whose), each.champion)
+            order.standing, order.champion, order.champion_id = True, each.champion, sheet.id if sheet else None
+    return copies
 
 
 def _champions(standing: Mapping[Slot, str], slots: list[Slot], typed: str | None, whole: bool) -> dict[Slot, str]:
@@ -143,13 +174,22 @@ def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
     return {"second": others[0]} if others else {}
 
 
-def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
-    name = names.name(champion, "A champion's name") if champion else ""
-    theirs = act.all(Character, member_id=character.member_id)
-    own = named((each for each in theirs if not each.is_pc and each.in_play), name)
-    if own is None and (pc := named((each for each in theirs if each.is_pc and each.in_play), name)):
+def _npcs(seat: Seat, character: Character) -> list[Character]:
+    return [each for each in seat.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play]
+
+
+def champion_of(seat: Seat, character: Character, typed: str | None) -> tuple[str, Character | None]:
+    """Their name, and their sheet if the player runs one."""
+    name = names.name(typed, "A champion's name") if typed else ""
+    if own := named(_npcs(seat, character), name):
+        return own.name, own
+    if pc := named((each for each in seat.all(Character, member_id=character.member_id) if each.in_play), name):
         raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
-    name = own.name if own else name
+    return name, None
+
+
+def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
+    name, own = champion_of(act, character, champion)
     order = next((each for each in of(act, turn, character) if each.slot == slot), None)
     if order and (order.text, order.champion) == (text, name):
         return
@@ -185,8 +225,12 @@ def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) 
     )
 
 
+def is_begun(seat: Seat, order: Order) -> bool:
+    return bool(order.resolved or order.outcome or order.effects or seat.first(Call, order_id=order.id))
+
+
 def _check_untouched(seat: Seat, order: Order) -> None:
-    if not seat.is_gm and (order.resolved or order.outcome or order.effects or seat.first(Call, order_id=order.id)):
+    if not seat.is_gm and is_begun(seat, order):
         raise Refusal("The GM has begun to resolve that order, so only the GM can change it now.")
 
 
@@ -225,15 +269,27 @@ def withdraw(act: Action, ref: Ref | None) -> None:
         raise Refusal(f"{character.name} has no orders to withdraw.")
     for order in orders:
         discard(act, order)
+    if orders[0].standing:
+        act.whisper(Hint("That is for this month alone. The standing option with withdraw clears them for good."))
+    else:
+        fall_back(act, turn, character)
     acknowledge(act, character)
 
 
 def follow(act: Action, character: Character) -> None:
-    """This month's orders go with a character to their new player, and are that player's two actions."""
+    """This month's orders go with a character to their new player, and are that player's two actions.
+
+    Standing orders are the old player's wishes, and are dropped.
+    """
+    kept = act.all(StandingOrder, character_id=character.id)
+    act.remove(*(each for each in kept if each.member_id != character.member_id))
     turn = current_turn.current(act)
     moving = act.all(Order, turn_id=turn.id, character_id=character.id) if turn else []
     if not (turn and moving and character.member_id):
         return
+    for order in of(act, turn, character):
+        if order.standing and order not in moving and not is_begun(act, order):
+            discard(act, order)
     if any(order not in moving for order in of(act, turn, character)):
         raise Refusal(
             f"Both {character.name} and the new player have orders this turn, and a player has two actions. "

@@ -11,14 +11,16 @@ PUBLIC, GMS = 0, -1
 ON_A_SHEET = ("abilities", "items", "traits", "lore", "goals")
 FOLLOWED_UP = ("calls", "rolls", "castings")
 WITH_AN_AUDIENCE = (*ON_A_SHEET, *FOLLOWED_UP, "tasks", "posts")
-NEW_TABLES: tuple[str, ...] = ()
+NEW_TABLES: tuple[str, ...] = ("payments", "standing_orders")
 # By table, each new column with the value that old rows get.
 NEW_COLUMNS: dict[str, Json] = {
     "blows": {"wounds_before": 0, "burnt": "none"},
     "items": {"quantity": 1},
     "tasks": {"tried": []},
     "expenses": {"order_id": 0},
-    "orders": {"advances": []},
+    "orders": {"advances": [], "standing": False},
+    "projects": {"paused": False},
+    "calls": {"rolled_for": False},
     "rolls": {"spoiler": False},
 }
 

@@ -170,6 +170,13 @@ def build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> B
     return row
 
 
+def _is_as_journaled(row: Base, field: str, journaled: Any) -> bool:
+    """A value that an earlier release journaled lacks whatever fields its type has gained since."""
+    if current(row, field) == journaled:
+        return True
+    return "." not in field and getattr(row, field) == adapter(shapes(type(row))[field]).validate_python(journaled)
+
+
 def put(session: Session, campaign: Campaign, change: Change) -> None:
     """Move one row to the state after the change."""
     model = MODELS[change.table]
@@ -183,7 +190,7 @@ def put(session: Session, campaign: Campaign, change: Change) -> None:
         session.delete(row)
     else:
         for field, value in wanted.items():
-            if current(row, field) != (present or {})[field]:
+            if not _is_as_journaled(row, field, (present or {})[field]):
                 raise Mismatch
             name, _, key = field.partition(".")
             whole = {k: v for k, v in {**getattr(row, name), key: value}.items() if v is not None} if key else value

@@ -9,6 +9,7 @@ from bot.store.history import changes
 from bot.store.history.legality import Judge, Sheets
 from bot.store.history.rebasing import added_to
 from bot.store.history.resting import Moving
+from bot.store.models.base import Owned
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Entry, Footprint
 from bot.store.tables import MODELS, OWNED, ROWS
@@ -85,6 +86,10 @@ class Resumption:
         rows = ((table, self._session.get(OWNED[table], (self._campaign.id, row))) for table, row in keys)
         return [(table, claim) for table, row in rows if row for claim in row.claims()]
 
+    def _made(self, footprint: Footprint) -> list[Owned]:
+        new = (each for each in footprint.changes if each.before is None)
+        return [row for each in new if (row := self._session.get(OWNED[each.table], (self._campaign.id, each.row)))]
+
     def _make(self, played: Footprint) -> None:
         held = {each.table: self._held(each.table) for each in played.changes if each.claims}
         old = self._claims_of(played)
@@ -95,6 +100,8 @@ class Resumption:
             if any(claim in held[table] for table, claim in set(new) - set(old)):
                 raise changes.Mismatch
             changes.check_references(self._session, self._campaign.id, played.changes)
+            if not all(row.fits(self._session) for row in self._made(played)):
+                raise changes.Mismatch
         except changes.Mismatch:
             for change in reversed(played.changes):
                 changes.put(self._session, self._campaign, changes.inverse(change))

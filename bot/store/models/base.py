@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_type_hints
 
 from pydantic import AwareDatetime, Field, TypeAdapter
 from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, ForeignKeyConstraint, MetaData, Text, TypeDecorator
-from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
 
 from bot.store.models.declared import Declared, Writer
 
@@ -83,6 +83,10 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
     def claims(self) -> set[str]:
         """What only one row may hold at a time, such as a name. Undo keeps these from being held twice."""
         return set()
+
+    def fits(self, session: Session) -> bool:
+        """Whether a row that was set aside, and has just been brought back, could be made as things now stand."""
+        return True
 
 
 class Owned(Base):

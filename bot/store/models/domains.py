@@ -103,6 +103,7 @@ class Project(Belonging):
     cost: Mapped[Count] = mapped_column(default=0)
     # Set by the close that reports it finished, which is the last to charge for it.
     closed: Mapped[bool] = mapped_column(default=False)
+    paused: Mapped[bool] = mapped_column(default=False)
 
 
 class WageChart(Row):

@@ -76,5 +76,7 @@ class Call(HasVenue):
     secret: Mapped[bool] = mapped_column(default=False)
     order_id: Mapped[Count | None] = mapped_column(default=None)
     open: Mapped[bool] = mapped_column(default=True)
+    # Whether the GM rolled it from the order, without waiting for the player.
+    rolled_for: Mapped[bool] = mapped_column(default=False)
     # The answer in a few words, for the situation report.
     answer: Mapped[BotText] = mapped_column(default="")

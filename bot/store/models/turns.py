@@ -72,10 +72,30 @@ class Order(Row):
     # Not a reference: the item may be lost before the month ends, and then the rune fails.
     item_id: Mapped[Count | None] = mapped_column(default=None)
     failed: Mapped[bool] = mapped_column(default=False)
+    # A copy of the player's standing orders, which gives way to any that they send.
+    standing: Mapped[bool] = mapped_column(default=False)
 
     def claims(self) -> set[str]:
         slots = ("first", "second") if self.slot == "both" else (self.slot,)
         return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in slots}
+
+
+class StandingOrder(Row):
+    """One of the actions that a player takes in any month in which they send none."""
+
+    __tablename__ = "standing_orders"
+    declared = Declared(seen_by="player", on_sheet=False, owner="member_id")
+    __table_args__ = (refers("member_id", "members"), refers("character_id", "characters"))
+    noun: ClassVar[str] = "standing order"
+
+    member_id: Mapped[Count]
+    character_id: Mapped[Count]
+    slot: Mapped[Literal["first", "second", "both"]]
+    text: Mapped[PlayerText]
+    champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
+
+    def claims(self) -> set[str]:
+        return {f"{self.member_id}/{slot}" for slot in (("first", "second") if self.slot == "both" else (self.slot,))}
 
 
 @dataclass(frozen=True)
@@ -84,6 +104,7 @@ class Progress:
     done: int
     total: int
     cost: int = 0
+    paused: bool = False
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from bot.services.economy import domains, projects
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
 from bot.services.economy.projects import AllProjects, ProjectMoved, Projects
 from bot.store.models.turns import Accounts, Progress
+from bot.ui.economy import payments
 from bot.ui.economy.ledger import LEDGER
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -42,9 +43,12 @@ def gist(accounts: Accounts) -> str:
 
 
 def draw_project(card: Card, project: Progress) -> None:
-    card.line(
-        f"{project.name} {bar(project.done, project.total)}", " finished" if project.done >= project.total else ""
-    )
+    state = " finished" if project.done >= project.total else " paused" if project.paused else ""
+    card.line(f"{project.name} {bar(project.done, project.total)}", state)
+
+
+def _cost(project: Progress) -> str:
+    return f"{project.cost:,} a month" + (" once it goes on" if project.paused else "")
 
 
 def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
@@ -76,6 +80,7 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.rule()
     card.line(Strong(f"At the close: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
     draw_accounts(card, ahead, totals=False)
+    payments.draw_monthly(card, shown.payments)
     card.buttons(TRY_TAX.button("Try a tax rate", shown.character_id), LEDGER.button("Ledger", shown.character_id))
 
 
@@ -92,7 +97,7 @@ def _outlook(shown: TaxOutlook, card: Card) -> None:
 
 @draw.register
 def _moved(shown: ProjectMoved, card: Card) -> None:
-    card.small(f"{shown.who}'s project" + (f", at {shown.project.cost:,} a month" if shown.project.cost else ""))
+    card.small(f"{shown.who}'s project" + (f", at {_cost(shown.project)}" if shown.project.cost else ""))
     draw_project(card, shown.project)
 
 
@@ -101,7 +106,7 @@ def _projects(shown: Projects, card: Card) -> None:
     card.title(f"{shown.who}'s projects")
     for project in shown.projects:
         draw_project(card, project)
-        card.small(f"{project.cost:,} a month" if project.cost else "")
+        card.small(_cost(project) if project.cost else "")
     if not shown.projects:
         card.line("None yet. Order one, and the GM will start it.")
 

@@ -7,7 +7,7 @@ from bot.services import jobs
 from bot.services.economy import ledger
 from bot.services.economy.ledger import Ledger
 from bot.services.spine.seat import Ref
-from bot.ui.economy import ledger_files
+from bot.ui.economy import ledger_files, payments
 from bot.ui.spine import desk, files, router
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.desk import Interaction
@@ -31,6 +31,7 @@ def _card(book: Ledger) -> Card:
             Strong(f"Turn {total.turn}" if total.turn else "At the start"),
             f" · Net {signed(total.net)} · Treasury {number(total.treasury)}",
         )
+    payments.draw_past(card, book.payments)
     card.small("The spreadsheet has every line.")
     card.blocks.append(Attachment(f"{files.stem(book.who)}-ledger.csv", ledger_files.spreadsheet(book)))
     return card

@@ -1,8 +1,11 @@
 """The GM's queue of orders. Each form redraws the card, so a month is worked through in one place."""
 
+import textwrap
+
 from bot.services.months import resolving
+from bot.services.months.briefing import Briefing
 from bot.services.months.resolving import AllResolved, Resolving
-from bot.ui.economy.domains import draw_project
+from bot.ui.economy.domains import draw_project, treasury
 from bot.ui.games.registry import WORDINGS
 from bot.ui.months import reports
 from bot.ui.spine import router
@@ -12,10 +15,16 @@ from bot.ui.table import orders
 from rules import names
 from rules.names import MAX_NAME
 
+LAST_MONTH = 120
+
 QUEUE = router.view("resolve", 0, resolving.upcoming)
 STEP = router.view("order", 1, resolving.step, "update")
 OUTCOME = router.action("outcome", 2, resolving.write_outcome, "update", takes="outcome")
 CHECK = router.action("order-check", 2, resolving.call_check, "update", takes="what bonuses difficulty reason")
+ROLL_NOW = router.action(
+    "order-roll", 2, resolving.roll_for_them, "update", needs="what", takes="bonuses difficulty reason"
+)
+ROLL_CALLED = router.action("order-roll-called", 2, resolving.roll_called, "update")
 PROJECT = router.action(
     "order-project", 2, resolving.advance_project, "update", needs="name", takes="advance total cost"
 )
@@ -29,7 +38,7 @@ def _outcome_form(shown: Resolving) -> Form:
     return Form(f"Outcome for {shown.who}", OUTCOME.link(shown.order_id, shown.mark), [field])
 
 
-def _check_form(shown: Resolving) -> Form:
+def _check_form(shown: Resolving, at_once: bool = False) -> Form:
     wording = WORDINGS[shown.system]
     both = "The bonus for both actions is added for you." if shown.line.slot == "both" else ""
     fields = [
@@ -38,7 +47,8 @@ def _check_form(shown: Resolving) -> Form:
             "What to roll",
             "",
             wording.example_roll,
-            "Leave it empty to let them pick.",
+            "They can use fate on it until the close." if at_once else "Leave it empty to let them pick.",
+            required=at_once,
             limit=80,
         ),
         Field(
@@ -52,7 +62,8 @@ def _check_form(shown: Resolving) -> Form:
         *([Field("difficulty", "Successes needed", example="1", limit=3)] if wording.has_difficulty else []),
         Field("reason", "What it is for", limit=300),
     ]
-    return Form(f"A roll for {shown.line.champion or shown.who}", CHECK.link(shown.order_id, shown.mark), fields)
+    link = (ROLL_NOW if at_once else CHECK).link(shown.order_id, shown.mark)
+    return Form(f"A roll for {shown.line.champion or shown.who}", link, fields)
 
 
 def _project_form(shown: Resolving) -> Form:
@@ -90,10 +101,22 @@ def _rune_form(shown: Resolving) -> Form:
 
 ASK_OUTCOME = router.opener("ask-outcome", 2, resolving.look_at, _outcome_form)
 ASK_CHECK = router.opener("ask-check", 2, resolving.look_at, _check_form)
+ASK_ROLL = router.opener("ask-roll", 2, resolving.look_at, lambda shown: _check_form(shown, at_once=True))
 ASK_PROJECT = router.opener("ask-project", 2, resolving.look_at, _project_form)
 ASK_CHARGE = router.opener("ask-cost", 2, resolving.look_at, _charge_form)
 ASK_RUNE = router.opener("ask-rune", 2, resolving.look_at, _rune_form)
 router.in_inbox("resolve", "Resolve", QUEUE)
+
+
+def _draw_briefing(card: Card, briefing: Briefing) -> None:
+    if briefing.coin:
+        card.small(f"{treasury(briefing.coin[0])} · Forecast {names.signed(briefing.coin[1])}")
+    card.small(briefing.stats)
+    if briefing.last_month:
+        width = LAST_MONTH // len(briefing.last_month)
+        card.small(
+            "Last month: " + " · ".join(textwrap.shorten(each, width, placeholder="…") for each in briefing.last_month)
+        )
 
 
 @draw.register
@@ -105,6 +128,7 @@ def _resolving(shown: Resolving, card: Card) -> None:
     card.line(shown.rune and f"As it stands: {shown.rune}")
     for project in shown.projects:
         draw_project(card, project)
+    _draw_briefing(card, shown.briefing)
     state = ("Waiting for the player's roll. " if shown.awaiting_roll else "") + (
         "Resolved. " if shown.resolved else ""
     )
@@ -115,6 +139,7 @@ def _resolving(shown: Resolving, card: Card) -> None:
         )
     card.buttons(
         ASK_OUTCOME.button("Outcome", *ids, look="primary"),
+        (ROLL_CALLED if shown.roll_is_ready else ASK_ROLL).button("Roll for them", *ids),
         ASK_CHECK.button("Call a roll", *ids),
         ASK_PROJECT.button("Project", *ids),
         ASK_CHARGE.button("Cost", *ids),

@@ -1,5 +1,7 @@
 """The form for orders, and their receipt."""
 
+from collections.abc import Sequence
+
 from bot.services.table import orders
 from bot.services.table.orders import MAX_ORDER, Ordered, OrderLine
 from bot.ui.spine import router
@@ -13,12 +15,10 @@ _SLOTS = {"first": "First action", "second": "Second action", "both": "Both acti
 SUBMIT = router.action("orders", 2, orders.submit, takes="first second both champion")
 
 
-def form(shown: Ordered) -> Form | None:
-    if shown.locked:
-        return None
-    texts = {line.slot: line.text for line in shown.lines}
-    handed = next((line for line in reversed(shown.lines) if line.champion), None)
-    fields = [
+def fields(lines: Sequence[OrderLine]) -> list[Field]:
+    texts = {line.slot: line.text for line in lines}
+    handed = next((line for line in reversed(lines) if line.champion), None)
+    return [
         Field("first", "First action", texts.get("first", ""), "Scout the northern pass", long=True, limit=MAX_ORDER),
         Field("second", "Second action", texts.get("second", ""), long=True, limit=MAX_ORDER),
         Field(
@@ -38,7 +38,11 @@ def form(shown: Ordered) -> Form | None:
             limit=MAX_ORDER,
         ),
     ]
-    return Form(f"Turn {shown.turn}: {shown.who}", SUBMIT.link(shown.character_id, shown.turn), fields)
+
+
+def form(shown: Ordered) -> Form | None:
+    link = SUBMIT.link(shown.character_id, shown.turn)
+    return None if shown.locked else Form(f"Turn {shown.turn}: {shown.who}", link, fields(shown.lines))
 
 
 WRITE = router.opener("write-orders", 0, orders.draft, form)
@@ -48,7 +52,8 @@ router.in_inbox("orders", "Send orders", WRITE)
 
 def draw_line(card: Card, line: OrderLine) -> None:
     by = line.champion or line.other
-    card.line(Strong(_SLOTS[line.slot] + (f", by {by}" if by else "") + ":"), " ", line.text or "(erased)")
+    slot = _SLOTS[line.slot] + (" (standing)" if line.standing else "")
+    card.line(Strong(slot + (f", by {by}" if by else "") + ":"), " ", line.text or "(erased)")
     for result in line.results:
         card.line(f"→ {result}")
     card.prose(line.outcome)

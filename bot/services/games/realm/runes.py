@@ -32,6 +32,7 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
     if item.quantity > 1:
         raise Refusal(_STACKED.format(item.name))
     check_fits(item.name, item.quality, item.runes, rune)
+    orders.give_way(act, turn, smith)
     standing = orders.of(act, turn, smith)
     if len(standing) > 1 or any(not order.champion for order in standing):
         raise Refusal(

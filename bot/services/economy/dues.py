@@ -1,0 +1,77 @@
+"""Monthly payments in a domain's accounts. They come last, out of what the payer's own month leaves."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import or_
+
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Quoted
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.payments import Payment
+from bot.store.models.turns import Accounts
+from rules.economy.month import Line
+from rules.economy.payments import met
+
+
+@dataclass(frozen=True)
+class Dealing:
+    """A payment as one of its two domains sees it. What goes out is negative."""
+
+    payment_id: int
+    other: str
+    amount: int
+    turn: int
+    note: Quoted
+
+    @property
+    def label(self) -> str:
+        return f"Payment {'to' if self.amount < 0 else 'from'} {self.other}"
+
+
+def dealings(seat: Seat, domain: Domain, monthly: bool, newest: int | None = None) -> list[Dealing]:
+    ours = or_(Payment.domain_id == domain.id, Payment.to_id == domain.id)
+    return [
+        dealing(seat, each, domain) for each in seat.query(Payment, ours, Payment.monthly == monthly, newest=newest)
+    ]
+
+
+def dealing(seat: Seat, payment: Payment, domain: Domain) -> Dealing:
+    outgoing = payment.domain_id == domain.id
+    other_id, known_as = (payment.to_id, payment.payee) if outgoing else (payment.domain_id, payment.payer)
+    holder = seat.get(Character, seat.get(Domain, other_id).character_id)
+    amount = -payment.amount if outgoing else payment.amount
+    return Dealing(payment.id, holder.name if holder.is_pc else known_as, amount, payment.turn, payment.note)
+
+
+def _unmet(payments: Sequence[Payment], funds: int) -> set[int]:
+    paid = met(funds, (each.amount for each in payments))
+    return {each.id for each, is_paid in zip(payments, paid, strict=True) if not is_paid}
+
+
+def _line(due: Dealing, paid: bool) -> Line:
+    if paid:
+        return Line(due.label, due.amount)
+    return Line(f"{due.label} ({abs(due.amount):,} due, {'too little coin' if due.amount < 0 else 'not paid'})", 0)
+
+
+def _with_lines(seat: Seat, domain: Domain, own: Accounts, unmet: Collection[int]) -> Accounts:
+    lines = [_line(each, each.payment_id not in unmet) for each in dealings(seat, domain, monthly=True)]
+    month = replace(own.month, lines=(*own.month.lines, *lines))
+    return replace(own, month=month, treasury=own.treasury + sum(line.amount for line in lines))
+
+
+def promised(seat: Seat, domain: Domain, own: Accounts) -> Accounts:
+    """A player's forecast. It takes others at their word, since whether they can pay is their secret."""
+    return _with_lines(seat, domain, own, _unmet(seat.all(Payment, domain_id=domain.id, monthly=True), own.treasury))
+
+
+def settled(seat: Seat, domain: Domain, own_month: Callable[[Domain], Accounts]) -> Accounts:
+    """The month as it closes. `own_month` gives any domain's accounts before payments."""
+    own, every = own_month(domain), seat.all(Payment, monthly=True)
+    unmet: set[int] = set()
+    for payer in {each.domain_id for each in every if domain.id in (each.domain_id, each.to_id)}:
+        funds = own if payer == domain.id else own_month(seat.get(Domain, payer))
+        unmet |= _unmet([each for each in every if each.domain_id == payer], funds.treasury)
+    return _with_lines(seat, domain, own, unmet)

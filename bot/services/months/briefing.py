@@ -1,0 +1,33 @@
+"""What a GM would look up before ruling on an order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.economy import accounting
+from bot.services.games.registry import game
+from bot.services.spine.seat import Seat
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.turns import Order, Turn
+
+
+@dataclass(frozen=True)
+class Briefing:
+    # Of whoever acts: the champion, if they have a sheet.
+    stats: str
+    # The treasury and the month's forecast net, if there is a domain.
+    coin: tuple[int, int] | None
+    last_month: Sequence[str]
+
+
+def on(seat: Seat, order: Order) -> Briefing:
+    actor = seat.get(Character, order.champion_id or order.character_id)
+    numbers = [game(seat).stat_line(actor), *(f"{name} {value}" for name, value in actor.skills.items())]
+    domain = seat.first(Domain, character_id=order.character_id)
+    last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
+    earlier = seat.all(Order, turn_id=last.id, character_id=order.character_id) if last else []
+    return Briefing(
+        (f"{actor.name}: " if order.champion_id else "") + ", ".join(numbers),
+        (accounting.treasury(seat, domain), accounting.forecast(seat, domain).month.net) if domain else None,
+        [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome],
+    )

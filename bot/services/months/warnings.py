@@ -1,0 +1,49 @@
+"""What a GM would miss in a month's figures, for the close's preview."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.services.economy import accounting
+from bot.services.months.reports import Reported
+from bot.services.spine.seat import Seat
+from bot.store.models.domains import Domain
+from bot.store.models.turns import Accounts, Figures, Report, Turn
+from rules import names
+
+
+def of(seat: Seat, turn: Turn, reports: Sequence[Reported]) -> list[str]:
+    troops, last = _troops(seat), seat.first(Turn, number=turn.number - 1)
+    earlier = {each.character_id: each.figures for each in seat.all(Report, turn_id=last.id)} if last else {}
+    found = []
+    for report in reports:
+        troubles = [
+            each for books in report.figures.accounts for each in _of_a_domain(books, troops[report.character_id])
+        ]
+        troubles += _stalled(report.figures, earlier.get(report.character_id) or Figures())
+        if troubles:
+            found.append(f"{report.who}: {'; '.join(troubles)}.")
+    return found
+
+
+def _troops(seat: Seat) -> dict[int, int]:
+    chart = accounting.wages(seat)
+    return {
+        domain.character_id: sum(count for role, count in domain.staff.items() if chart[role].is_for_troops)
+        for domain in seat.all(Domain)
+    }
+
+
+def _of_a_domain(accounts: Accounts, troops: int) -> Iterator[str]:
+    revenue = accounts.month.revenue
+    if accounts.treasury < 0:
+        yield f"ends the month {-accounts.treasury:,} in debt"
+    if accounts.prosperity < revenue.prosperity:
+        yield f"prosperity falls from {revenue.prosperity} to {accounts.prosperity}"
+    if troops > revenue.workers:
+        yield f"{names.count(troops, 'troop')} but {names.count(revenue.workers, 'worker')}"
+
+
+def _stalled(now: Figures, last_month: Figures) -> Iterator[str]:
+    before = {each.name: each.done for each in last_month.projects}
+    for project in now.projects:
+        if project.cost and not project.paused and project.total > project.done == before.get(project.name):
+            yield f"{project.name} costs {project.cost:,} a month and has not moved"

@@ -1,0 +1,81 @@
+"""What a player does in any month in which they send no orders. Each month opens with a copy of them in its queue."""
+
+from collections.abc import Mapping
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Hint, Shown
+from bot.services.table import current_turn, orders, roster
+from bot.services.table.orders import OrderLine, Slot
+from bot.store.models.characters import Character
+from bot.store.models.turns import Order, StandingOrder, Turn
+from rules import names
+from rules.errors import Refusal
+
+
+class Standing(Shown, kind="standing orders"):
+    character_id: int
+    who: str
+    lines: tuple[OrderLine, ...]
+
+
+def _kept(seat: Seat, character: Character) -> list[StandingOrder]:
+    """Like the two actions, they belong to the player."""
+    return seat.all(StandingOrder, member_id=character.member_id)
+
+
+def show(seat: Seat, ref: Ref | None = None) -> Standing:
+    character = orders.giver(seat, ref)
+    kept = _kept(seat, character)
+    whose = seat.get(Character, kept[0].character_id) if kept else character
+    other = "" if whose is character else whose.name
+    lines = tuple(OrderLine(each.slot, each.text, each.champion, other=other) for each in kept)
+    return Standing(character.id, character.name, lines)
+
+
+def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None) -> None:
+    """These replace whatever stood, so with none it is cleared."""
+    character = orders.giver(act, ref)
+    assert character.member_id
+    champion = None if names.key(champion or "") == "none" else champion
+    texts, old = orders.read(given, champion, may_be_blank=True), _kept(act, character)
+    if not (texts or old):
+        raise Refusal(
+            f"{character.name} has no standing orders. To keep some, give an action in first, second or both."
+        )
+    act.remove(*old)
+    for slot, text in texts.items():
+        name = orders.champion_of(act, character, champion)[0] if slot == max(texts) else ""
+        act.add(
+            StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)
+        )
+    act.record(show(act, character.id), Affairs(character.member_id))
+    if turn := current_turn.current(act):
+        _renew(act, turn, character)
+
+
+def _renew(act: Action, turn: Turn, character: Character) -> None:
+    given = orders.of(act, turn, character)
+    if turn.state == "locked" or any(not each.standing or orders.is_begun(act, each) for each in given):
+        act.whisper(Hint(f"Turn {turn.number}'s orders stay as they are."))
+        return
+    orders.give_way(act, turn, character)
+    if orders.fall_back(act, turn, character):
+        act.whisper(Hint(f"They are in for turn {turn.number}, until you send others."))
+
+
+def submit(
+    act: Action, character_id: int, *, first: str = "", second: str = "", both: str = "", champion: str = ""
+) -> None:
+    keep(act, character_id, {"first": first, "second": second, "both": both}, champion.strip() or None)
+
+
+def clear(act: Action, ref: Ref | None) -> None:
+    keep(act, ref, {})
+
+
+def enter(act: Action, turn: Turn) -> list[Order]:
+    """Copy everyone's into a month that has just begun."""
+    keeping = {each.character_id for each in act.all(StandingOrder)}
+    return [order for each in roster.party(act) if each.id in keeping for order in orders.fall_back(act, turn, each)]

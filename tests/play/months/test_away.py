@@ -1,0 +1,95 @@
+"""The month goes on for a player who is away: standing orders, and rolls that the GM makes."""
+
+import json
+
+from tests.play.scenery import all_that_reaches, confirm, demigods, entry_of, exported, latest, realm, refused
+
+
+async def test_standing_orders_fill_any_month_with_none(table):
+    gm, (bob, mira) = table.gm, await realm(table, "Bob", "Mira")
+    await bob.fill(await bob("orders", standing=True), first="Drill", second="Patrol", champion="Hugh")
+    assert "Second action, by Hugh: Patrol" in await bob("orders", standing=True)
+    await gm("turn open", deadline="2d")
+    assert "Sent: Bob (standing)\nNot yet: Mira" in latest(mira, "Orders for turn 1")
+    assert "no orders" not in await bob("inbox")
+    await mira("orders", both="Study")
+    card = await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="Learned")
+    assert "First action (standing): Drill" in card
+    await gm.fill(await gm.press("Outcome", card), outcome="They march in step")
+    assert refused(await bob("orders", first="Hunt"), "begun to resolve")
+    await confirm(gm, "turn close")
+    assert "First action (standing): Drill" in await bob("report")
+
+    sent = await bob("orders", first="Hunt")
+    assert "Patrol" not in sent
+    assert "standing" not in sent
+    assert "(standing): Drill" in await bob("orders", withdraw=True)
+    await bob.press("Clear", await bob("orders", standing=True))
+    assert "Not yet: Bob, Mira" in await gm("turn status")
+    assert refused(await bob("orders", standing=True, withdraw=True), "no standing orders")
+    assert "Drill" not in await all_that_reaches(mira)
+
+
+async def test_orders_sent_over_standing_ones_outlast_a_corrected_close(table):
+    gm, (bob, mira) = table.gm, await realm(table, "Bob", "Mira")
+    await gm("turn open")
+    await bob("orders", standing=True, both="Drill")
+    await mira("orders", standing=True, both="Study")
+    close = entry_of(await confirm(gm, "turn close"))
+    await bob("orders", both="Hunt")
+    await gm.fill(await gm.press("Outcome", await gm.press("Skip", await gm("turn resolve"))), outcome="A new spell")
+    await confirm(gm, "undo", entry=close)
+    await confirm(gm, "turn close")
+    assert "Both actions: Hunt" in await gm("report", character="Bob", turn=2)
+    assert "(standing): Study\nA new spell" in await gm("report", character="Mira", turn=2)
+
+
+async def test_standing_orders_end_with_a_handover_a_retirement_or_erasure(table):
+    gm, (bob, mira, dorn) = table.gm, await realm(table, "Bob", "Mira", "Dorn")
+    for player, text in ((bob, "Drill"), (mira, "Study"), (dorn, "Plot treason")):
+        await player("orders", standing=True, both=text)
+    await gm("character give", character="Bob", player=table.seat("heir").actor)
+    await mira("character retire", character="Mira")
+    await gm("turn open")
+    assert "Sent: Dorn (standing)\nNot yet: Bob" in await gm("turn status")
+    await dorn.press((asked := await dorn("privacy erase")).buttons[0], asked)
+    assert "treason" not in json.dumps(await exported(gm))
+
+
+async def test_the_gm_rolls_for_them_and_fate_stays_open_until_the_close(table):
+    gm, (bob, mira) = table.gm, await realm(table, "Bob", "Mira")
+    await gm("turn open")
+    await bob("orders", both="Climb the tor")
+    table.dice.will_show(90)
+    card = await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Agility")
+    assert "→ Agility: Failure by 4 degrees, 90 vs 50" in card
+    await gm.fill(await gm.press("Outcome", card), outcome="He falls")
+    assert "The GM has rolled for Bob" in await bob("inbox")
+    table.dice.will_show(5, 20)
+    await bob("roll", what="Strength")
+    assert "20 vs 50" in await bob("fate use", entry=entry_of(card))
+    assert "Success by 3 degrees" in await gm("turn resolve")
+    assert "90 vs 50" not in await all_that_reaches(mira)
+
+    await gm.fill(await gm.press("Call a roll"), what="Toughness")
+    table.dice.will_show(99)
+    late = await gm.press("Roll for them")
+    assert "99 vs 62" in late
+    await confirm(gm, "turn close")
+    assert "its turn has ended" in await bob("fate use", entry=entry_of(late))
+
+
+async def test_the_order_card_gives_what_the_gm_would_look_up(table):
+    gm, (kara,) = table.gm, await demigods(table, "Kara")
+    await gm("domain set", character="Kara", stats="population 100, treasury 250")
+    await gm("turn open")
+    await kara("orders", standing=True, both="Seek the oracle")
+    table.dice.will_show(8, 8, 8, 2, 2)
+    card = await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Wits")
+    assert "3 successes" in card
+    await gm.fill(await gm.press("Outcome", card), outcome="She speaks of a crown. " + "And more. " * 50)
+    await confirm(gm, "turn close")
+    card = await gm("turn resolve")
+    for phrase in ("Treasury 1,250 · Forecast +1,000", "Might 4", "Last month: She speaks of a crown."):
+        assert phrase in card
+    assert len(card.text) < 350

@@ -21,6 +21,7 @@ async def add(
     casting_value: int,
     effect: str | None = None,
     damage: str | None = None,
+    does: str | None = None,
     lasting: bool | None = None,
     ease_in_armor: bool | None = None,
 ) -> None:
@@ -29,12 +30,13 @@ async def add(
     Args:
         name: What it is called
         casting_value: The sum that it needs
-        effect: What it does
+        effect: What it does, in words
         damage: What it adds to its d10, such as "3" or "1 + 2 per die"
+        does: To its target: "wounds +4", "armor +2" or "condition Slowed: -10 until scene". Or "none"
         lasting: It stays in force, and can be dispelled later
         ease_in_armor: Armor and shields do not hinder it
     """
-    await act(interaction, spells.write, name, casting_value, effect, damage, lasting, ease_in_armor)
+    await act(interaction, spells.write, name, casting_value, effect, damage, lasting, ease_in_armor, does)
 
 
 @group.command()

@@ -20,6 +20,8 @@ NEW_COLUMNS: list[tuple[str, str, Any, Any]] = [
     *((table, "audience", sa.BigInteger(), "0") for table in ("tasks", "calls")),
     ("blows", "wounds_before", sa.BigInteger(), "0"),
     ("items", "quantity", sa.BigInteger(), "1"),
+    *((table, "does", sa.Text(), '{"numbers":[],"conditions":[]}') for table in ("spells", "castings")),
+    ("castings", "enchantments", sa.Text(), "[]"),
     ("blows", "burnt", sa.Text(), "none"),
     ("tasks", "tried", sa.Text(), "[]"),
     ("expenses", "order_id", sa.BigInteger(), "0"),

@@ -101,3 +101,8 @@ def read_damage(text: str) -> tuple[int | None, int]:
 def hindrances(armor: int, shield: bool) -> tuple[Modifier, ...]:
     penalties = (Modifier("armor", -min(3, (armor + 1) // 2)), Modifier("shield", -int(shield)))
     return tuple(penalty for penalty in penalties if penalty.amount)
+
+
+def moved_within(value: int, amount: int, least: int, most: int) -> int:
+    """How far a spell moves a number. It stops at the limit, and only that much is ever taken back."""
+    return min(most, max(least, value + amount)) - value

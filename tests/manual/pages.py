@@ -8,7 +8,7 @@ from discord import app_commands
 from bot import cogs
 from bot.services.economy import payments
 from bot.services.games.demigod import abilities, sheet
-from bot.services.games.realm import spells
+from bot.services.games.realm import spell_effects, spells
 from bot.services.history import imports, undo
 from bot.services.months import reports
 from bot.services.parsing import spreadsheets as workbook
@@ -48,6 +48,7 @@ LIMITS = {
     "PCs and NPCs in a scene": scenes.MAX_IN_SCENE,
     "Abilities on a sheet": sheet.MAX_ABILITIES,
     "Items on a sheet": items.MAX_ITEMS,
+    "Effects in one spell": spell_effects.MAX_EFFECTS,
     "Items in one stack": items.MAX_QUANTITY,
     "Spells in a campaign": spells.MAX_SPELLS,
     "Entries in one undo": undo.MAX_ENTRIES,

@@ -26,6 +26,7 @@ class Fight(Playing):
 
     def set_the_table(self):
         self.must(GM, spells.write, "Bolt", 9, None, "1 per die", True, None)
+        self.must(GM, spells.write, "Ward", 6, None, None, None, None, "wounds +3, armor +2, T +10; condition Lit: +5")
         self.must(GM, npcs.add, "Goblin", "WS 70 S 40 T 20, wounds 7")
         self.must(GM, npcs.add, "Shaman", "WS 50, power 4", hidden=True)
         for name, player in PLAYERS.items():
@@ -33,6 +34,7 @@ class Fight(Playing):
             self.must(GM, characters.set_numbers, name, f"power 4, wounds {5 if player == ANA else 0}")
         for name in ("Shaman", *PLAYERS):
             self.must(GM, spells.grant, name, "Bolt")
+            self.must(GM, spells.grant, name, "Ward")
         self.must(GM, gear.add, "Jack", Make("armor", "2"), "Bob")
         self.must(GM, talents.give, "Bob", "Lucky", reroll=True)
         self.must(GM, turns.open_turn)
@@ -61,6 +63,15 @@ class Fight(Playing):
         self.act(who, magic.cast, "Bolt", dice, at, who)
         if rival:
             self.dispel(rival, dice)
+
+    @rule(who=pcs | st.just("Shaman"), at=st.none() | anyone, dice=dice)
+    def ward(self, who, at, dice):
+        self.act(who, magic.cast, "Ward", dice, at, who)
+
+    @rule(who=pcs, to=pcs, count=st.integers(1, 3))
+    def stock_up_and_share(self, who, to, count):
+        self.attempt(GM, gear.add, "Draught", Make(), who, count)
+        self.attempt(GM, gear.give, "Draught", to, who, 2)
 
     @rule(who=pcs | st.just("Shaman"), dice=dice)
     def dispel(self, who, dice):

@@ -72,9 +72,21 @@ def _bonuses(text: str) -> Modifiers:
     return tuple(Modifier(names.name(n), within(n, v, -MAX_MODIFIER, MAX_MODIFIER)) for n, v in typed.items())
 
 
+def _asked(act: Action, who: str | None) -> list[Character]:
+    """A group's name asks those of it who have a player."""
+    asked: list[Character] = []
+    for named in roster.addressed(act, who):
+        group = roster.meant(act, named)
+        run = [each for each in group if each.member_id and each.in_play]
+        if group != [named] and not run:
+            raise Refusal(f"{named.name} is a group, and none of it has a player to ask. Roll for them with /roll.")
+        asked += run or [named]
+    return list(dict.fromkeys(asked))
+
+
 def call(act: Action, who: str | None, request: CallRequest) -> None:
     act.need_gm("call for a roll")
-    characters = [each for each in roster.addressed(act, who) if who or each.state == "up"]
+    characters = [each for each in _asked(act, who) if who or each.state == "up"]
     forging = current_turn.at_the_forge(act)
     if smiths := names.listed(each.name for each in characters if each.id in forging):
         if who:

@@ -16,6 +16,8 @@ NEW_TABLES: tuple[str, ...] = ("payments", "standing_orders")
 NEW_COLUMNS: dict[str, Json] = {
     "blows": {"wounds_before": 0, "burnt": "none"},
     "items": {"quantity": 1},
+    "spells": {"does": {"numbers": [], "conditions": []}},
+    "castings": {"does": {"numbers": [], "conditions": []}, "enchantments": []},
     "tasks": {"tried": []},
     "expenses": {"order_id": 0},
     "orders": {"advances": [], "standing": False},

@@ -1,5 +1,6 @@
 """Realm's own tables."""
 
+from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from sqlalchemy import Index
@@ -10,6 +11,7 @@ from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Numb
 from bot.store.models.characters import on_a_sheet
 from bot.store.models.declared import GMS_ONLY, SHEET, Declared
 from rules import names
+from rules.effects.values import GainTrait
 from rules.realm.combat import Damage, Fortitude
 from rules.realm.magic import Cast, Severity
 
@@ -43,6 +45,26 @@ class Blow(Row):
     burnt: Mapped[Literal["none", "ready", "exhausted"]] = mapped_column(default="none")
 
 
+@dataclass(frozen=True)
+class Does:
+    """A spell's effects besides damage: how far it moves each number, and the conditions that it gives."""
+
+    numbers: tuple[tuple[Name, Number], ...] = ()
+    conditions: tuple[GainTrait, ...] = ()
+
+
+@dataclass(frozen=True)
+class Enchantment:
+    """What one casting has done to one character, which is nothing until it works."""
+
+    character_id: Count
+    healed: Count = 0
+    # The count of hits at 0 that the healing wiped.
+    hits_at_zero: Count = 0
+    moved: tuple[tuple[Name, Number], ...] = ()
+    trait_ids: tuple[Count, ...] = ()
+
+
 class Spell(Named):
     __tablename__ = "spells"
     declared = GMS_ONLY
@@ -53,6 +75,7 @@ class Spell(Named):
     # Added to the d10, as a weapon's value is. None for a spell that does no damage.
     damage: Mapped[Number | None] = mapped_column(default=None)
     per_die: Mapped[Count] = mapped_column(default=0)
+    does: Mapped[Does] = mapped_column(Json(Does), default=Does())
     lasting: Mapped[bool] = mapped_column(default=False)
     ease_in_armor: Mapped[bool] = mapped_column(default=False)
 
@@ -122,6 +145,9 @@ class Casting(HasVenue):
     counters: Mapped[Count | None] = mapped_column(default=None)
     scene_id: Mapped[Count | None] = mapped_column(default=None)
     round: Mapped[Count] = mapped_column(default=0)
+    # As the spell was written when it was cast.
+    does: Mapped[Does] = mapped_column(Json(Does), default=Does())
+    enchantments: Mapped[tuple[Enchantment, ...]] = mapped_column(Json(tuple[Enchantment, ...]), default=())
     # A lasting spell that is still in force.
     lasts: Mapped[bool] = mapped_column(default=False)
     # `contested`: the target has fallen since, so the GM decides whether a dispel takes the damage back.

@@ -13,7 +13,7 @@ from bot.services.table import rolling, roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Task
 from bot.store.models.rolls import Roll
-from rules import names
+from rules import changes, names
 from rules.demigod import rolls, tasks
 from rules.demigod.rolls import Pool, PoolRoll
 from rules.errors import Refusal, within
@@ -83,6 +83,7 @@ def set_task(
         act.about(Directed([owner], naming=[task]))
     else:
         act.about(News() if act.room.kind == "gms" else Speech())
+    before = _numbers(task) if task else {}
     if task is None:
         if total is None:
             raise Refusal("A new task needs a total: the successes that finish it.")
@@ -96,6 +97,12 @@ def set_task(
     task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
     task.attempts = within("Attempts", task.attempts if attempts is None else attempts, 0, 100)
     _announce(act, task)
+    if changed := changes.between(before, _numbers(task)):
+        act.tell(f"{task.name}: {changes.listed(changed)}.")
+
+
+def _numbers(task: Task) -> dict[str, int]:
+    return {"Progress": task.progress, "Total": task.total, "Attempts": task.attempts}
 
 
 def release(act: Action, ref: Ref, attempts: int = 1) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bot.services.games.realm import curses, magic
+from bot.services.games.realm import curses, enchantments, magic
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene, Sequel
 from bot.services.spine.seat import Ref, Seat
@@ -92,11 +92,13 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
 def _reverse(act: Action, casting: Casting) -> None:
     if magic.overtaken(act, casting):
         casting.dispelled, casting.lasts = "contested", False
+        enchantments.lift(act, casting, healing_too=False)
         act.hint("Its target has fallen or rolled Fortitude since, so the GM decides whether the damage is taken back.")
         act.ask_gms(_ruling(act, casting))
     else:
         casting.dispelled = "yes"
-        magic.lose_effect(act, casting)
+        scene = act.peek(Scene, casting.scene_id)
+        magic.lose_effect(act, casting, healing_too=bool(scene and scene.open and scene.round == casting.round))
 
 
 def _ruling(seat: Seat, casting: Casting) -> DispelRuling:
@@ -134,10 +136,9 @@ def end(act: Action, spell: str) -> None:
     act.need_gm("end a lasting spell")
     casting = act.use(names.pick("lasting spell", spell, _by_name(act, act.all(Casting, lasts=True))))
     casting.lasts = False
-    act.tell(
-        f"{act.get(Spell, casting.spell_id).name} comes to an end.",
-        Sequel(casting, [act.get(Character, casting.caster_id)]),
-    )
+    act.about(Sequel(casting, [act.get(Character, casting.caster_id)]))
+    act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.")
+    enchantments.lift(act, casting, healing_too=False)
 
 
 def amend(act: Action, stored: Roll) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Self
 
-from bot.services.games.realm import curses, wounds
+from bot.services.games.realm import curses, enchantments, spell_effects, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene
@@ -13,7 +13,7 @@ from bot.services.spine.shown import Shown
 from bot.services.table import rolling, roster, rounds
 from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting, Spell
+from bot.store.models.realm import Blow, Casting, Does, Enchantment, Spell
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
 from bot.store.models.things import Item, Trait
@@ -80,7 +80,9 @@ def hindrances(seat: Seat, wizard: Character, spell: Spell) -> Modifiers:
     if spell.ease_in_armor or seat.first(Trait, character_id=wizard.id, ease_in_armor=True):
         return ()
     worn = seat.all(Item, character_id=wizard.id, worn=True)
-    armor = wizard.armor + sum(item.value for item in worn if item.kind == "armor")
+    armor = max(0, wizard.armor - enchantments.armor(seat, wizard)) + sum(
+        item.value for item in worn if item.kind == "armor"
+    )
     return magic.hindrances(armor, any(item.kind == "shield" for item in worn))
 
 
@@ -91,14 +93,21 @@ def chances(seat: Seat, wizard: Character, spell: Spell, modifiers: Modifiers = 
     return SpellOdds(wizard.name, spell.name, spell.casting_value, modifiers, table)
 
 
-def _target(seat: Seat, scene: Scene | None, typed: str) -> Character:
-    target = roster.find(seat, typed)
-    if scene:
-        rounds.participant(seat, scene, target)
-    elif rounds.of(seat, target):
-        raise Refusal(f"{target.name} is in a scene. The GM can bring you into it with /scene add.")
-    roster.check_in_play(target)
-    return target
+def _targets(seat: Seat, scene: Scene | None, named: Character, spell: Spell) -> list[Character]:
+    """Damage is for one target. A spell's other effects reach each of a group."""
+    group = [named]
+    if spell.damage is None and spell.does != Does():
+        group = roster.those(roster.meant(seat, named, scene=scene), lambda each: each.in_play)
+    for target in group:
+        if scene:
+            rounds.participant(seat, scene, target)
+        elif rounds.of(seat, target):
+            raise Refusal(f"{target.name} is in a scene. The GM can bring you into it with /scene add.")
+        roster.check_in_play(target)
+        too_late = spell.does != Does() and target.state in enchantments.BEYOND_HELP
+        if too_late or (target.state != "up" and spell.damage is not None):
+            raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
+    return group
 
 
 def cast(act: Action, name: str, dice: int, target: str | None, character: str | None, modifier: int = 0) -> None:
@@ -106,17 +115,19 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
     wizard = roster.able(act, character)
     magic.check_dice(dice, wizard.power, wizard.name)
     spell, scene = known(act, wizard, name), rounds.of(act, wizard)
-    aimed_at = _target(act, scene, target) if target else None
-    if aimed_at and aimed_at.state != "up" and spell.damage is not None:
-        raise Refusal(f"{aimed_at.name} is already {aimed_at.state} and cannot be targeted.")
+    aimed_at = roster.find(act, target) if target else None
+    targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
     if scene:
         spells = sum(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves)
         if spells >= magic.SPELLS_A_ROUND and not act.is_gm:
             raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
         rounds.spend(act, scene, wizard, "spell")
-    act.about(InScene(scene) if scene else Deed([wizard, aimed_at or wizard]))
+    act.about(InScene(scene) if scene else Deed([wizard, *targets]))
     modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
     casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
+    # A damaging spell with no target is aimed at the scenery, and never at its caster.
+    if spell.does != Does() and (targets or spell.damage is None):
+        casting.does, casting.enchantments = spell.does, tuple(Enchantment(each.id) for each in targets or [wizard])
     if aimed_at:
         casting.target_id = aimed_at.id
         if spell.damage is not None:
@@ -174,13 +185,15 @@ def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
 
 
 def take_effect(act: Action, casting: Casting) -> None:
-    casting.lasts = act.get(Spell, casting.spell_id).lasting
+    casting.lasts = act.get(Spell, casting.spell_id).lasting or spell_effects.must_last(casting.does)
     if casting.blow_id and not (blow := act.get(Blow, casting.blow_id)).landed:
         wounds.land(act, blow)
+    enchantments.lay(act, casting)
 
 
-def lose_effect(act: Action, casting: Casting) -> None:
+def lose_effect(act: Action, casting: Casting, healing_too: bool = True) -> None:
     casting.lasts = False
+    enchantments.lift(act, casting, healing_too=healing_too)
     if casting.blow_id:
         wounds.take_back(act, act.get(Blow, casting.blow_id))
 

@@ -1,6 +1,6 @@
 """A Realm character's stats, skills and wounds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
@@ -97,11 +97,16 @@ def known_spells(seat: Seat, character: Character) -> list[Spell]:
     return [spell for spell in spells if spell]
 
 
+def _under(seat: Seat, character: Character) -> Iterator[str]:
+    """The lasting spells on a character, each with the numbers that it has moved."""
+    for casting in (each for each in seat.all(Casting, lasts=True) if seat.sees(each.audience)):
+        laid = {each.character_id: each.moved for each in casting.enchantments}
+        if character.id in (laid or [casting.target_id or casting.caster_id]):
+            moved = ", ".join(f"{name} {names.signed(amount)}" for name, amount in laid.get(character.id, ()))
+            yield seat.get(Spell, casting.spell_id).name + (f" ({moved})" if moved else "")
+
+
 def view(seat: Seat, character: Character) -> RealmSheet:
-    lasting = [each for each in seat.all(Casting, lasts=True) if seat.sees(each.audience)]
-    under = [
-        seat.get(Spell, each.spell_id).name for each in lasting if (each.target_id or each.caster_id) == character.id
-    ]
     return RealmSheet(
         character,
         wounds(character),
@@ -109,7 +114,7 @@ def view(seat: Seat, character: Character) -> RealmSheet:
         seat.known(character, seat.all(Item, character_id=character.id)),
         seat.known(character, seat.all(Trait, character_id=character.id)),
         known_spells(seat, character),
-        under,
+        list(_under(seat, character)),
         with_runes=seat.runs(character),
     )
 
@@ -168,6 +173,11 @@ def numbers(character: Character) -> dict[str, int]:
         "Hits": character.hits_at_zero,
         **sheet_numbers.fate(character),
     }
+
+
+def proper_name(typed: str) -> str | None:
+    """Of a number that every sheet has."""
+    return (sheet.ALIASES | _GMS).get(stats.bare(typed))
 
 
 def is_passing(name: str) -> bool:

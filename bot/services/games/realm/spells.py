@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bot.services.games.realm import sheet as sheets
+from bot.services.games.realm import spell_effects
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Sheet
 from bot.services.spine.seat import Ref, Seat, check_room, named
@@ -49,6 +50,7 @@ def describe(spell: Spell) -> str:
     parts = [
         f"casting value {spell.casting_value}",
         damage,
+        *spell_effects.describe(spell.does),
         "lasting" if spell.lasting else "",
         "ignores armor penalties" if spell.ease_in_armor else "",
     ]
@@ -63,6 +65,7 @@ def write(
     damage: str | None,
     lasting: bool | None,
     ease_in_armor: bool | None,
+    does: str | None = None,
 ) -> None:
     """Add a spell, or rewrite the one of that name."""
     act.need_gm("write spells")
@@ -78,7 +81,14 @@ def write(
         spell.effect = names.line(effect, MAX_EFFECT, "The effect")
     if damage is not None:
         spell.damage, spell.per_die = read_damage(damage)
-    spell.lasting = spell.lasting if lasting is None else lasting
+    if does is not None:
+        spell.does = spell_effects.read(does)
+    if spell.damage is not None and "Wounds" in dict(spell.does.numbers):
+        raise Refusal("One spell cannot both do damage and heal, since both would fall on its target.")
+    must_last = spell_effects.must_last(spell.does)
+    if must_last and lasting is False:
+        raise Refusal("A spell that moves a number is lasting, so that it can end. For less, give a condition.")
+    spell.lasting = (spell.lasting or must_last) if lasting is None else lasting
     spell.ease_in_armor = spell.ease_in_armor if ease_in_armor is None else ease_in_armor
     act.tell(f"{spell.name} is {said} {describe(spell)}.", PREPARATION)
 
@@ -135,6 +145,8 @@ def offer(act: Action, character: str, spells: str, picks: int) -> None:
     act.need_gm("offer spells")
     act.need_game("realm", "spells")
     wizard, known = roster.find(act, character), act.all(Spell)
+    if len(roster.meant(act, wizard, lasting=True)) > 1:
+        raise Refusal(f"{wizard.name} is a group, and an offer is to one wizard. /spell grant teaches them all.")
     parts = [spells] if named(known, spells) else [part for part in spells.split(",") if part.strip()]
     offered = [
         each for each in dict.fromkeys(_listed(act, p) for p in parts) if each not in sheets.known_spells(act, wizard)

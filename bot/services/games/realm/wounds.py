@@ -22,6 +22,8 @@ from rules.realm.sheet import bonus
 
 
 class Wounded(Shown, kind="wounded"):
+    upgrades = (lambda data: data | {"before": None},)
+
     who: str
     is_pc: bool
     suffered: int | None
@@ -33,11 +35,13 @@ class Wounded(Shown, kind="wounded"):
     hidden_attacker: bool = False
     hidden_target: bool = False
     reroll: Reroll | None = None
+    # The wounds that the GM's flat damage was taken from.
+    before: int | None = None
 
     def masked(self) -> Self:
         if not (self.hidden_attacker or self.hidden_target):
             return self
-        return replace(self, damage=None, wounds=None if self.hidden_target else self.wounds)
+        return replace(self, damage=None, before=None, wounds=None if self.hidden_target else self.wounds)
 
 
 class Dying(Shown, kind="dying"):
@@ -100,10 +104,19 @@ def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bo
         target.state = "dying" if blow.fortitude.fatal else "up"
     health = sheets.wounds(target), sheets.max_wounds(target)
     hidden = bool(attacker and attacker.hidden), target.hidden
-    damage = blow.damage
+    damage, before = blow.damage, blow.wounds_before if blow.wounds_taken and not attacker else None
     act.record(
         Wounded(
-            target.name, target.is_pc, damage.suffered, damage, health, target.state, blow.fortitude, *hidden, reroll
+            target.name,
+            target.is_pc,
+            damage.suffered,
+            damage,
+            health,
+            target.state,
+            blow.fortitude,
+            *hidden,
+            reroll,
+            before,
         )
     )
     if target.is_pc and not sheets.wounds(target):

@@ -9,7 +9,7 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import number, rerolls, with_health
-from rules import names
+from rules import changes, names
 from rules.realm.combat import FATAL_ABOVE, SURVIVES_ON, Damage
 
 REPEAT = router.action("strike-again", 1, combat.repeat)
@@ -34,6 +34,8 @@ def _wounded(shown: Wounded, card: Card) -> None:
     health = with_health(shown.who, "/".join(map(str, shown.wounds or ())))
     state = "" if shown.state in ("up", "dying") else f", {shown.state}"
     card.line(*(() if shown.suffered is None else (Strong(f"{shown.suffered} damage"), " · ")), health + state)
+    if shown.before and shown.wounds:
+        card.line(f"Wounds {changes.arrow(shown.before, shown.wounds[0])}")
     if shown.damage:
         card.small(_working(shown.damage))
     if roll := shown.fortitude:

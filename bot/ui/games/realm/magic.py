@@ -3,6 +3,7 @@
 from bot.services.games.realm import curses, dispels, magic
 from bot.services.games.realm.curses import CurseTable, CurseWaits
 from bot.services.games.realm.dispels import DispelRuling
+from bot.services.games.realm.enchantments import Enchanted
 from bot.services.games.realm.fate import FateChoice
 from bot.services.games.realm.magic import SpellCast, SpellOdds
 from bot.services.play import fate
@@ -72,6 +73,18 @@ def _cast(shown: SpellCast, card: Card) -> None:
     if shown.dispellable:
         card.asks = "An enemy spell can be dispelled."
         card.buttons(DISPEL_ODDS.button("Dispel", shown.casting_id))
+
+
+@draw.register
+def _enchanted(shown: Enchanted, card: Card) -> None:
+    parts = [
+        *map(str, shown.changed),
+        *(f"gains {condition}" for _, condition in shown.gained),
+        *(f"loses {name}" for name in shown.lost),
+        *([{"up": "back on their feet"}.get(shown.state, shown.state)] if shown.state else []),
+    ]
+    unseen = "the spell leaves them" if shown.ending else "the spell takes hold"
+    card.line(Strong(shown.who), f": {', '.join(parts) or (unseen if shown.hidden else 'nothing changes')}")
 
 
 @draw.register

@@ -1,0 +1,123 @@
+"""A spell's effects on those whom it is cast at. Each is kept as a difference, so taking it back spares later play."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Self
+
+from bot.services.games.realm import sheet as sheets
+from bot.services.games.realm import spell_effects
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import traits
+from bot.services.table.traits import Terms
+from bot.store.models.characters import Character, State
+from bot.store.models.realm import Casting, Enchantment
+from bot.store.models.things import Trait
+from rules import changes, names
+from rules.changes import Change, Changed
+from rules.effects.values import GainTrait
+from rules.realm import magic, sheet
+
+# Their fate is settled by a choice or by the scene's end, and no spell comes between.
+BEYOND_HELP = ("dying", "knocked out", "dead")
+
+
+class Enchanted(Shown, kind="enchanted"):
+    who: str
+    changed: tuple[Changed, ...]
+    # Each condition's name, and the same with what it does.
+    gained: tuple[tuple[str, str], ...] = ()
+    lost: tuple[str, ...] = ()
+    # If it has changed.
+    state: State | None = None
+    ending: bool = False
+    hidden: bool = False
+
+    def masked(self) -> Self:
+        return replace(self, changed=(), gained=tuple((name, name) for name, _ in self.gained)) if self.hidden else self
+
+
+def _move(act: Action, target: Character, typed: str, amount: int) -> tuple[str, int]:
+    """Move a number as far as its limits allow. Gives its name on this sheet, and how far it went."""
+    now = sheets.numbers(target)
+    name = next((each for each in now if names.key(each) == names.key(typed)), None)
+    if name is None:
+        return typed, 0
+    most = now["Max wounds"] if name == "Wounds" else spell_effects.MOST.get(name, 100)
+    may_be_0 = name in ("Wounds", "Armor", "Power") or (name in sheet.STATS and not target.is_pc)
+    if moved := magic.moved_within(now[name], amount, 0 if may_be_0 else 1, most):
+        sheets.set_numbers(act, target, {name: Change("add", moved)}, False)
+    if name == "Wounds" and moved != amount:
+        act.relies_on(target, "wounds_lost")
+    return name, moved
+
+
+def _already_under(seat: Seat, casting: Casting, target: Character) -> bool:
+    others = (each for each in seat.all(Casting, lasts=True) if each.spell_id == casting.spell_id)
+    laid = (each for other in others if other is not casting for each in other.enchantments)
+    return any(each.character_id == target.id and each.moved for each in laid)
+
+
+def _lay_on(act: Action, casting: Casting, was: Enchantment) -> Enchantment:
+    target = act.get(Character, was.character_id)
+    before, state, hits = sheets.numbers(target), target.state, target.hits_at_zero
+    numbers = dict(casting.does.numbers)
+    healing = numbers.pop("Wounds", 0) if not was.healed else 0
+    if _already_under(act, casting, target):
+        numbers = {}
+    moved = [_move(act, target, name, amount) for name, amount in numbers.items() if name != "Wounds"]
+    if healing and target.state not in BEYOND_HELP:
+        was = replace(was, healed=_move(act, target, "Wounds", healing)[1], hits_at_zero=hits)
+    given = [
+        traits.give(act, target, each.name, _terms(target, each)).trait
+        for each in casting.does.conditions
+        if not traits.borne(act, target, each.name)
+    ]
+    gained = tuple((each.name, traits.describe(each, "realm")) for each in given)
+    act.record(replace(_since(target, before, state), gained=gained))
+    return replace(was, moved=tuple(each for each in moved if each[1]), trait_ids=tuple(each.id for each in given))
+
+
+def _terms(target: Character, condition: GainTrait) -> Terms:
+    """A skill is spelled as this sheet has it."""
+    terms = spell_effects.terms(condition)
+    spellings = {names.key(skill): skill for skill in target.skills}
+    return replace(terms, stat=spellings.get(names.key(terms.stat), terms.stat))
+
+
+def _since(target: Character, before: Mapping[str, int], state: State) -> Enchanted:
+    changed = tuple(each for each in changes.between(before, sheets.numbers(target)) if each.name != "Hits")
+    return Enchanted(target.name, changed, state=None if target.state == state else target.state, hidden=target.hidden)
+
+
+def lay(act: Action, casting: Casting) -> None:
+    casting.enchantments = tuple(_lay_on(act, casting, each) for each in casting.enchantments)
+
+
+def _lift_from(act: Action, laid: Enchantment, healing_too: bool) -> Enchantment:
+    target = act.get(Character, laid.character_id)
+    before, state = sheets.numbers(target), target.state
+    if laid.healed and healing_too:
+        if _move(act, target, "Wounds", -laid.healed)[1] and not sheets.wounds(target):
+            target.hits_at_zero = laid.hits_at_zero
+        laid = replace(laid, healed=0)
+    for name, amount in reversed(laid.moved):
+        _move(act, target, name, -amount)
+    conditions = [each for each in act.all(Trait, character_id=target.id) if each.id in laid.trait_ids]
+    lost = tuple(traits.name_of(act, target, each) for each in conditions)
+    act.remove(*conditions)
+    shown = replace(_since(target, before, state), lost=lost, ending=True)
+    if shown.changed or lost or target.hidden:
+        act.record(shown)
+    return replace(laid, moved=(), trait_ids=())
+
+
+def lift(act: Action, casting: Casting, *, healing_too: bool) -> None:
+    casting.enchantments = tuple(_lift_from(act, each, healing_too) for each in casting.enchantments)
+
+
+def armor(seat: Seat, character: Character) -> int:
+    """How much of the sheet's armor is a spell's, which has no weight."""
+    laid = (each for casting in seat.all(Casting, lasts=True) for each in casting.enchantments)
+    return sum(dict(each.moved).get("Armor", 0) for each in laid if each.character_id == character.id)

@@ -1,0 +1,90 @@
+"""What a spell's `does` may hold, and how it is worded."""
+
+from dataclasses import replace
+
+from bot.services.games.realm import checks
+from bot.services.games.realm import sheet as sheets
+from bot.services.table import traits
+from bot.services.table.rolling import MAX_MODIFIER
+from bot.services.table.traits import Terms
+from bot.store.models.realm import Does
+from rules import names, stats
+from rules.changes import Change
+from rules.effects.reading import read_for_one
+from rules.effects.spelling import spelled
+from rules.effects.values import GainTrait, Numbers
+from rules.errors import Refusal, within
+from rules.realm import sheet
+
+MAX_EFFECTS = 12
+# The numbers that a spell can move besides stats and skills, and the most that each can be.
+MOST = {"Wounds": sheets.MAX_WOUNDS, "Max wounds": sheets.MAX_WOUNDS, "Armor": 99, "Power": sheet.MAX_POWER}
+_ADVICE = "A spell can heal, move a number or give a condition: “wounds +4”, “armor +2”, “condition Slowed: -10”."
+
+
+def read(text: str) -> Does:
+    """Each number comes under its proper name, and healing comes last, so that it fills a maximum that was raised."""
+    if names.key(text) in ("none", "nothing"):
+        return Does()
+    numbers: dict[str, int] = {}
+    conditions: dict[str, GainTrait] = {}
+    for effect in read_for_one(text):
+        if isinstance(effect, Numbers) and not effect.reason:
+            for typed, change in effect.changes:
+                name = _number(typed)
+                numbers[name] = numbers.get(name, 0) + _amount(name, change)
+        elif isinstance(effect, GainTrait) and effect.ends:
+            within("A modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER)
+            conditions[names.key(effect.name)] = replace(effect, stat=effect.stat and _stat(effect.stat))
+        else:
+            raise Refusal(f"A spell cannot do “{spelled(effect)[:60]}”. {_ADVICE}")
+    if len(numbers) + len(conditions) > MAX_EFFECTS:
+        raise Refusal(f"The limit is {MAX_EFFECTS} effects in a spell.")
+    return Does(tuple(sorted(numbers.items(), key=lambda each: each[0] == "Wounds")), tuple(conditions.values()))
+
+
+def _skill(typed: str) -> str | None:
+    skill = stats.after("skill", typed)
+    return skill and stats.label(skill, "a skill")
+
+
+def _number(typed: str) -> str:
+    name = sheets.proper_name(typed)
+    if name in (*sheet.STATS, *MOST):
+        return name
+    if name is None and (skill := _skill(typed)) and not sheets.proper_name(skill):
+        return skill
+    if name:
+        raise Refusal(f"A spell cannot change {name}. {_ADVICE}")
+    advice = f"For a skill, write “skill {typed[:40]} +10”."
+    raise names.unknown("number that a spell can change", typed, [*sheet.STATS, *MOST], advice)
+
+
+def _amount(name: str, change: Change) -> int:
+    if change.kind != "add" or not change.amount or (change.percent and name in MOST):
+        raise Refusal(f"A spell moves {name} by an amount, so that it can be taken back. Give one with a sign, as +2.")
+    if name == "Wounds" and change.amount < 0:
+        raise Refusal("For a spell that wounds, use the damage option, which reckons with armor and Heroic Fortitude.")
+    return within(f"The change to {name}", change.amount, -MOST.get(name, 100), MOST.get(name, 100))
+
+
+def _stat(typed: str) -> str:
+    """There is no sheet to look at yet, so a skill is marked with the word, and a slip is never taken for one."""
+    if found := sheet.ALIASES.get(stats.bare(typed)) or _skill(typed):
+        return found
+    known = {name: name for name in checks.suggest_trait_stats(None)}
+    return names.pick("stat", typed, known, f"For a skill, write “skill {typed[:40]}”.")
+
+
+def must_last(does: Does) -> bool:
+    """Healing is done at once and a condition has its own end, but nothing else would ever move a number back."""
+    return any(name != "Wounds" for name, _ in does.numbers)
+
+
+def terms(condition: GainTrait) -> Terms:
+    return Terms(condition.modifier, condition.stat or "", condition.ends, condition.reroll, condition.ease_in_armor)
+
+
+def describe(does: Does) -> list[str]:
+    numbers = (f"{name} {names.signed(amount)}" for name, amount in does.numbers)
+    return [*numbers, *(traits.worded(each.name, terms(each), "realm") for each in does.conditions)]

@@ -22,7 +22,7 @@ Item = Annotated[str, Suggest(gear.suggest)]
 async def add(
     interaction: Interaction,
     name: str,
-    kind: ItemKind | None = None,
+    kind: ItemKind,
     value: str | None = None,
     quality: Quality | None = None,
     character: Mine | None = None,
@@ -34,7 +34,7 @@ async def add(
 
     Args:
         name: What it is called
-        kind: Realm: it is worn at once if nothing of its kind is
+        kind: In Realm it is worn at once if nothing of its kind is. In Demigod any will do
         value: Realm: damage or armor, such as 3, SB or SB+1
         quality: This sets how many runes it can bear
         character: Your active character if left out

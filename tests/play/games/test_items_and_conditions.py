@@ -4,12 +4,12 @@ from tests.play.scenery import all_that_reaches, confirm, demigods, entry_of, ne
 async def test_a_stack_grows_is_shared_and_runs_out(table):
     bob, mira = await realm(table, "Bob", "Mira")
     gm = table.gm
-    assert "Bob gains Draught ×3." in await gm("item add", name="Draught", count=3, character="Bob")
-    assert refused(await gm("item add", name="Draught", character="Bob"), "Give a count")
+    assert "Bob gains Draught ×3." in await gm("item add", name="Draught", kind="other", count=3, character="Bob")
+    assert refused(await gm("item add", name="Draught", kind="other", character="Bob"), "Give a count")
     assert refused(await gm("item add", name="Draught", kind="weapon", count=1, character="Bob"), "do not stack")
-    assert refused(await gm("item add", name="Draught", count=0, character="Bob"), "count")
-    assert refused(await bob("item add", name="Draught", count=5), "only the GM")
-    more = await gm("item add", name="draught", count=2, character="Bob")
+    assert refused(await gm("item add", name="Draught", kind="other", count=0, character="Bob"), "count")
+    assert refused(await bob("item add", name="Draught", kind="other", count=5), "only the GM")
+    more = await gm("item add", name="draught", kind="other", count=2, character="Bob")
     assert "Draught ×2: 3 → 5" in more
     assert refused(await bob("item give", item="Draught", to="Mira", count=6), "only 5")
     assert "Bob gives Draught ×2 to Mira. Bob: 5 → 3." in await bob("item give", item="Draught", to="Mira", count=2)
@@ -24,8 +24,8 @@ async def test_a_stack_grows_is_shared_and_runs_out(table):
 
 async def test_undoing_an_addition_takes_what_was_spent_from_it(table):
     [bob] = await realm(table, "Bob")
-    await table.gm("item add", name="Arrow", count=2, character="Bob")
-    more = await table.gm("item add", name="Arrow", count=5, character="Bob")
+    await table.gm("item add", name="Arrow", kind="other", count=2, character="Bob")
+    more = await table.gm("item add", name="Arrow", kind="other", count=5, character="Bob")
     await bob("item remove", item="Arrow", count=4)
     await confirm(table.gm, "undo", entry=entry_of(more))
     assert "Arrow ×2" in await bob("sheet")
@@ -43,7 +43,7 @@ async def test_a_demigod_owns_things_that_have_no_numbers(table):
     ajax, _ = await demigods(table, "Ajax", "Io")
     gm = table.gm
     assert refused(await gm("item add", name="Spear", kind="weapon", value="3", character="Ajax"), "/gm condition")
-    await gm("item add", name="Golden apple", count=3, character="Ajax")
+    await gm("item add", name="Golden apple", kind="other", count=3, character="Ajax")
     xp = await gm("gm set", character="Ajax", stats="might +1")
     await ajax("item give", item="Golden apple", to="Io")
     await confirm(gm, "undo", entry=entry_of(xp))
@@ -92,7 +92,7 @@ async def test_a_demigods_private_condition_counts_without_its_name(table):
     ajax, io = await demigods(table, "Ajax", "Io")
     aside = table.gm.at(await new_thread(table.gm, "aside", private=True, members=[ajax]))
     await aside("gm condition", name="Poisoned", modifier=-1, ends="never", character="Ajax")
-    await aside("item add", name="Antidote", count=2, character="Ajax")
+    await aside("item add", name="Antidote", kind="other", count=2, character="Ajax")
     await table.gm("task set", name="Dig", total=9, character="Ajax")
     assert "Dig: Total 9 → 12." in await table.gm("task set", name="Dig", total=12)
     table.dice.will_show(*successes(1, 3), *successes(1, 3))

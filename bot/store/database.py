@@ -201,6 +201,10 @@ class PostgresWriter:
 
     async def write(self, guild_id: int, work: Work[T], asked: float) -> T:
         async with AsyncSession(self._engine, expire_on_commit=False) as session, session.begin():
+            await session.connection()
+            # Time spent in the queue counts, so that all who wait for a lock are told together and not each in turn.
+            left = max(TRY_FOR_MS, round((asked + PATIENCE_SECONDS - time.perf_counter()) * 1000))
+            await session.execute(select(func.set_config("lock_timeout", f"{left}ms", True)))
             await session.execute(select(func.pg_advisory_xact_lock(guild_id)))
             return await session.run_sync(work)
 

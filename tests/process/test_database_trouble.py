@@ -126,11 +126,13 @@ async def test_a_notice_that_cannot_be_drawn_does_not_block_its_channel(discord,
     gm = discord.guild()
     bot = await host.start()
     bob = await campaigns.realm(gm)
-    await bob.does("roll", what="Agility", secret=True)
+    await bob("say", text="First.")
     await records.drained()
-    await records.sql("""UPDATE notices SET shown = '[{"kind": "hush", "version": 1, "data": {}}]', due = created""")
+    # With no messages it is a post that waits, and so is ahead of the next one in the same queue.
+    unreadable = '[{"kind": "hush", "version": 1, "data": {}}]'
+    await records.sql(f"UPDATE notices SET shown = '{unreadable}', message_ids = '[]', due = created")
 
-    await bob.does("roll", what="Agility", secret=True)
+    await bob("say", text="Second.")
 
-    await until(lambda: len(discord.posted) == 2)
+    await until(lambda: [each.text for each in discord.posted.values()] == ["First.", "Second."])
     await bot.logs("could not be drawn")

@@ -70,9 +70,9 @@ def own_month(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
     return Accounts(month, treasury(seat, domain) + month.net, prosperity)
 
 
-def adjust(act: Action, domain: Domain, label: str, amount: int) -> None:
+def adjust(act: Action, domain: Domain, label: str, amount: int) -> LedgerLine:
     turn = current_turn.current(act)
-    act.add(
+    return act.add(
         LedgerLine(domain_id=domain.id, turn=turn.number if turn else 0, kind="adjustment", label=label, amount=amount)
     )
 

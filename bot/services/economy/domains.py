@@ -125,7 +125,7 @@ def change_numbers(act: Action, character: Character, asked: Changes, reason: st
         # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
         value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
-        _set_number(act, domain, name, value, reason)
+        _set_number(act, domain, name, value, reason, outright=change.kind != "add")
     _mark(act, domain, given)
     return changes.between({name: before.get(name, 0) for name in given} if held else {}, numbers(act, domain), given)
 
@@ -142,7 +142,7 @@ def _mark(act: Action, domain: Domain, given: Changes) -> None:
             act.use(line)
 
 
-def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str) -> None:
+def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str, outright: bool) -> None:
     match name:
         case "Population":
             domain.population = within(name, value, 0, MAX_PEOPLE)
@@ -153,7 +153,9 @@ def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str)
             domain.locked_tax = None if domain.locked_tax is None else domain.tax
         case "Treasury":
             if difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - accounting.treasury(act, domain):
-                accounting.adjust(act, domain, reason, difference)
+                line = accounting.adjust(act, domain, reason, difference)
+                if outright:
+                    act.balances(line, value)
         case _:
             _set_resource(domain, name.removeprefix("resource "), value)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.services.economy import accounting
@@ -11,6 +11,7 @@ from bot.store.history.changes import referred_to, values_of
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.journal import Change, Values
 from bot.store.tables import ROWS
+from rules.realm.sheet import max_wounds
 
 _MODELS = {model.__tablename__: model for model in ROWS}
 _NOUNS = {
@@ -31,7 +32,7 @@ _FIELDS = {
     "locked_tax": "tax at the lock",
     **dict.fromkeys(("audience", "batch", "chosen", "entry", "at", "since", "round_began", "shown", "rolled"), ""),
 }
-_OWNERS = ("character_id", "domain_id", "attacker_id", "caster_id", "target_id")
+_OWNERS = ("character_id", "domain_id", "attacker_id", "caster_id")
 _LONGEST = 60
 
 
@@ -85,10 +86,23 @@ class _Names:
         thing = f"{_NOUNS.get(change.table, _MODELS[change.table].noun)} {name}".strip()
         if "amount" in values and None in (change.before, change.after):
             thing += f" ({values['amount']:,})"
-        owner = next((values[each] for each in _OWNERS if values.get(each)), None)
-        if owner is None:
-            return thing[0].upper() + thing[1:]
-        return f"The {thing} against {self.name(owner)}" if change.table == "goals" else f"{self.name(owner)}'s {thing}"
+        if owner := next((values[each] for each in _OWNERS if values.get(each)), None):
+            return f"{self.name(owner)}'s {thing}"
+        if target := values.get("target_id"):
+            return f"The {thing} against {self.name(target)}"
+        return thing[0].upper() + thing[1:]
+
+    def in_wounds_left(self, change: Change) -> Change:
+        """A change that has yet to be made, with wounds as a sheet shows them."""
+        if not (change.before and change.after and "wounds_lost" in change.after):
+            return change
+        now, sides = self._rows[change.row][1], []
+        for side in (change.before, change.after):
+            toughness = side.get("stats.Toughness") or now["stats"]["Toughness"]
+            most = max_wounds(toughness, side.get("wounds_granted", now["wounds_granted"]))
+            rest = {field: value for field, value in side.items() if field != "wounds_lost"}
+            sides.append({"wounds": f"{max(0, most - side['wounds_lost'])}/{most}"} | rest)
+        return replace(change, before=sides[0], after=sides[1])
 
     def spelled(self, field: str, value: Any) -> str:
         if isinstance(value, bool):
@@ -137,4 +151,5 @@ def ahead(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
         Difference(f"{known.name(domain)}'s domain", "treasury", f"{now:,}", f"{now + coin[domain]:,}")
         for domain, now in held.items()
     ]
-    return [*treasuries, *_differences([each for each in changes if each.table != LedgerLine.__tablename__], known)]
+    rest = [known.in_wounds_left(each) for each in changes if each.table != LedgerLine.__tablename__]
+    return [*treasuries, *_differences(rest, known)]

@@ -11,6 +11,7 @@ from bot.services.history import differences
 from bot.services.spine.caller import Person
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, load
+from bot.store.history import order
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry, EventRow
@@ -34,6 +35,8 @@ class Record:
     events: Sequence[Shown]
     private: bool
     audiences: frozenset[int]
+    # Undone only until a turn closes again.
+    aside: bool
 
 
 class LogPage(Shown):
@@ -79,8 +82,16 @@ def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -
         row[0]: row for row in seat.session.execute(heads.where(Entry.campaign_id == ours, Entry.number.in_(events)))
     }
     heard = {number: frozenset(to for to, _ in told) for number, told in events.items()}
+    undone = order.entries(seat.session, ours, gone) if (gone := [n for n, row in found.items() if row[3]]) else []
+    aside = {each.number for each in undone if each.footprint.waits_for}
     return [
-        Record(*found[number], [event for _, event in events[number]], PUBLIC not in heard[number], heard[number])
+        Record(
+            *found[number],
+            [event for _, event in events[number]],
+            PUBLIC not in heard[number],
+            heard[number],
+            number in aside,
+        )
         for number in numbers
         if number in found
     ]

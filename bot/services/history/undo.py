@@ -29,6 +29,10 @@ class Undoing(Shown):
     up: Sequence[log.Record]
     # Those of `down` that a close will bring back.
     aside: frozenset[int]
+    # Entries that are set aside already, and that no close will now bring back.
+    abandoned: Sequence[log.Record]
+    # Attacks on several, which stand while the one that was resisted waits again.
+    unfinished: Sequence[int]
     # Later entries that touched the same things, and stand.
     kept: Sequence[log.Record]
     differences: Sequence[differences.Difference]
@@ -86,10 +90,12 @@ def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
     kept = [entry.number for entry in plan.rebased if entry not in plan.up]
     return plan, Undoing(
         plan.target.number,
-        fingerprint(down, up, *_since_a_restore(seat, plan)),
+        fingerprint(down, up, *(entry.number for entry in plan.abandoned), *_since_a_restore(seat, plan)),
         log.records(seat, down, None),
         log.records(seat, up, None),
         frozenset(entry.number for entry in plan.aside),
+        log.records(seat, [entry.number for entry in plan.abandoned], None),
+        [entry.number for entry in plan.unfinished],
         log.records(seat, kept[:SHOWN], None),
         differences.ahead(seat, plan.changes),
     )
@@ -119,7 +125,12 @@ def confirm(act: Action, number: int, mark: int) -> None:
         act.record(SetAside(tuple(sorted(current.aside))))
     if public := log.records(act, gone, act.as_a_player().audiences)[:SHOWN]:
         act.show(Reversed(tuple(record.events[0].store() for record in public)))
-    _tell_those_concerned(act, [record for record in current.down if record.number in gone], "undone")
+    if current.abandoned:
+        numbers = names.listed(f"#{record.number}" for record in current.abandoned[:SHOWN])
+        more = " and the rest" if len(current.abandoned) > SHOWN else ""
+        act.tell(f"No close will now bring back what was set aside: {numbers}{more}.", PREPARATION)
+    lost = [*(record for record in current.down if record.number in gone), *current.abandoned]
+    _tell_those_concerned(act, lost, "undone")
     _tell_those_concerned(act, current.up, "brought back")
 
 

@@ -19,17 +19,25 @@ from bot.store.models.scenes import Scene
 from bot.store.models.turns import Order, Turn
 from rules import names
 
+Lost = Sequence[tuple[int, tuple[Stored, ...]]]
+"""The entries that no longer fit, each with its first event if it has any."""
+
 
 class Resumed(Shown):
     back: int
-    # The entries that no longer fit, each with its first event if it has any.
-    lost: Sequence[tuple[int, tuple[Stored, ...]]]
+    lost: Lost
+
+
+def described(seat: Seat, lost: Sequence[int]) -> Lost:
+    ours = (EventRow.campaign_id == seat.campaign.id, EventRow.entry.in_(lost), EventRow.position == 0)
+    firsts = {row.entry: (row.event,) for row in seat.session.scalars(select(EventRow).where(*ours))}
+    return [(number, firsts.get(number, ())) for number in lost]
 
 
 def outlook(seat: Seat, turn: Turn) -> list[str]:
     waiting = order.waiting(seat.session, seat.campaign.id, turn.id)
     count = names.count(len(waiting), "entry", "entries")
-    return [f"Turn {turn.number + 1}'s play ({count}) comes back. Any that no longer fits is named."] if waiting else []
+    return [f"Turn {turn.number + 1}'s play ({count}) comes back, as far as it still fits."] if waiting else []
 
 
 def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
@@ -64,9 +72,7 @@ def resume(act: Action, turn: Turn) -> None:
     one_to_a_channel(act)
     act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
     lost = [each.number for each in resumption.lost]
-    ours = (EventRow.campaign_id == act.campaign.id, EventRow.entry.in_(lost), EventRow.position == 0)
-    firsts = {row.entry: (row.event,) for row in act.session.scalars(select(EventRow).where(*ours))}
-    act.whisper(Resumed(len(resumption.back), [(number, firsts.get(number, ())) for number in lost]))
+    act.whisper(Resumed(len(resumption.back), described(act, lost)))
     if lost:
         act.tell(_not_back(resumption.lost), PREPARATION, quiet=True)
     for author in sorted({each.member_id for each in resumption.lost} - {act.member_id}):

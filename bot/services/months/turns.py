@@ -11,6 +11,7 @@ from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
 from bot.services.table import current_turn, roster, standing_orders
+from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
@@ -115,6 +116,8 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
         return
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
+    if number is not None and turn and play_order.waiting(act.session, act.campaign.id, turn.id):
+        raise Refusal("Later play is set aside until this turn closes again, so it cannot be renumbered.")
     if turn is None:
         turn = begin(act, 1, act.room.table_channel_id)
         standing_orders.enter(act, turn)

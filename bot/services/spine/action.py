@@ -75,6 +75,12 @@ class Action(Seat):
         self._capture.sets(row, field)
         self.relies_on(row, field)
 
+    def balances(self, line: Row, figure: int) -> None:
+        """Say that this ledger line is whatever it takes to bring its treasury to that figure."""
+        self.entry.footprint = replace(
+            self.entry.footprint, balances=(*self.entry.footprint.balances, (line.id, figure))
+        )
+
     def shares(self, row: Row, field: str = "") -> None:
         """Say that whichever action comes first fills in this field, or makes this row. It stays while any stands."""
         self._needs.append(Need(row.id, field, shared=True))

@@ -33,6 +33,12 @@ def waiting(session: Session, campaign_id: int, turn_id: int) -> list[Entry]:
     return [entry for entry in undone(session, campaign_id) if entry.footprint.waits_for == turn_id]
 
 
+def opened_first_turn(footprint: Footprint) -> bool:
+    """Whether an entry began the campaign's turns. Every later one is opened by a close."""
+    made = any(change.table == Turn.__tablename__ and change.before is None for change in footprint.changes)
+    return made and not closed_turn(footprint)
+
+
 def closed_turn(footprint: Footprint) -> int:
     """The turn that an entry closed, or 0."""
     turns = (change for change in footprint.changes if change.table == Turn.__tablename__)

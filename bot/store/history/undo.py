@@ -29,13 +29,17 @@ class Plan:
     up: list[Entry] = field(default_factory=list)
     # Those of `down` that followed a close which is going, each with the turn that they wait for.
     aside: dict[Entry, int] = field(default_factory=dict)
+    # Entries that an earlier undo set aside, for a close that can now never come.
+    abandoned: list[Entry] = field(default_factory=list)
+    # First cards that stand, since they began other things too. What the target finished waits again.
+    unfinished: list[Entry] = field(default_factory=list)
     # Entries that will stand on a different past, with their footprints as they will then be.
     rebased: dict[Entry, Footprint] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
 
 
-def _first_cards(session: Session, target: Entry) -> Iterator[Entry]:
-    """The entries that began what the target finished, such as the attack that it resisted."""
+def _first_cards(session: Session, target: Entry) -> Iterator[tuple[Entry, bool]]:
+    """Each entry that began what the target finished, such as the attack that it resisted, and whether that was all."""
     begun = {
         change.row
         for change in target.footprint.changes
@@ -47,8 +51,10 @@ def _first_cards(session: Session, target: Entry) -> Iterator[Entry]:
     earlier = select(Entry).where(Entry.campaign_id == target.campaign_id, Entry.number < target.number)
     with session.scalars(earlier.order_by(Entry.number.desc()).execution_options(yield_per=100)) as found:
         for entry in found:
-            if made := begun & {change.row for change in entry.footprint.changes if change.before is None}:
-                yield entry
+            new = (each for each in entry.footprint.changes if each.before is None and each.table in OWNED)
+            made = {change.row for change in new if OWNED[change.table].declared.finished_by}
+            if made & begun:
+                yield entry, made <= begun
                 if not (begun := begun - made):
                     return
 
@@ -56,7 +62,7 @@ def _first_cards(session: Session, target: Entry) -> Iterator[Entry]:
 def _pointed_at(session: Session, target: Entry) -> tuple[set[Entry], set[Entry]]:
     """The entries that the GM means to take out, and to bring back."""
     if not target.is_undo:
-        return {target, *_first_cards(session, target)}, set()
+        return {target, *(entry for entry, whole in _first_cards(session, target) if whole)}, set()
     down = {entry for entry in order.entries(session, target.campaign_id, target.redid) if not entry.undone_by}
     up = {entry for entry in order.entries(session, target.campaign_id, target.undid) if entry.undone_by}
     closing = {order.closed_turn(entry.footprint) for entry in up} - {0}
@@ -145,7 +151,13 @@ def plan(session: Session, target: Entry, judge: Judge) -> Plan:
             replay.returning(entry, shifts[entry.undone_by or 0])
     if stuck := next((entry for entry in replay.plan.down if entry.final), None):
         raise Refusal(f"#{stuck.number} cannot be undone. Change what it did with the command that made it.")
-    return replay.finish()
+    found = replay.finish()
+    if not target.is_undo:
+        found.unfinished.extend(entry for entry, _ in _first_cards(session, target) if entry not in found.down)
+    if any(order.opened_first_turn(entry.footprint) for entry in found.down):
+        found.aside.clear()
+        found.abandoned.extend(each for each in order.undone(session, campaign.id) if each.footprint.waits_for)
+    return found
 
 
 def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Entry, bool, int]]:
@@ -191,6 +203,8 @@ def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> 
         ) from None
     for entry in plan.down:
         entry.undone_by, entry.footprint = number, replace(entry.footprint, waits_for=plan.aside.get(entry, 0))
+    for entry in plan.abandoned:
+        entry.footprint = replace(entry.footprint, waits_for=0)
     for entry, footprint in plan.rebased.items():
         entry.undone_by, entry.footprint = None, replace(footprint, waits_for=0)
     if plan.target.is_undo:

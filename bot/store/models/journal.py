@@ -62,6 +62,8 @@ class Footprint:
     place: tuple[Count, Count] | None = None
     # For a close: the entries that it brought back.
     resumed: Numbers = ()
+    # Each ledger line that was written to bring a treasury to a figure, with that figure.
+    balances: tuple[tuple[Count, Number], ...] = ()
 
 
 Faces = tuple[tuple[Count, Count], ...]

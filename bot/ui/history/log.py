@@ -40,7 +40,9 @@ def brief(record: Record) -> tuple[list[Line], bool]:
 
 def _heading(record: Record, user_id: int | None) -> Line:
     who: tuple[Span, ...] = (" · ", Mention(user_id)) if user_id else ()
-    marks = (" · private" if record.private else "") + (f" · undone by #{record.undone_by}" if record.undone_by else "")
+    marks = " · private" if record.private else ""
+    if record.undone_by:
+        marks += " · set aside until the close" if record.aside else f" · undone by #{record.undone_by}"
     return Line((Strong(f"#{record.number}"), " · ", When(record.at, relative=True), *who, marks), "small")
 
 

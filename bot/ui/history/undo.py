@@ -7,7 +7,8 @@ from bot.services.history import undo
 from bot.services.history.log import Record
 from bot.services.history.undo import Reversed, SetAside, Undoing, Undone
 from bot.services.months.closing import TurnClosed
-from bot.services.months.resuming import Resumed
+from bot.services.months.rehearsal import Unfit
+from bot.services.months.resuming import Lost, Resumed
 from bot.services.spine.shown import load
 from bot.ui.history import log
 from bot.ui.spine import router
@@ -43,6 +44,16 @@ def _undoing(shown: Undoing, card: Card) -> None:
             f"Later play ({names.count(len(shown.aside), 'entry', 'entries')}) is set aside, "
             "and comes back when the turn before it closes again."
         )
+    if shown.abandoned:
+        card.line(
+            f"⚠ The play that is set aside ({names.count(len(shown.abandoned), 'entry', 'entries')}) "
+            "will stay undone, since the turn that it waits for goes. To keep it, close that turn again."
+        )
+    for number in shown.unfinished:
+        card.line(
+            f"#{number} made other attacks too, so it stands, and what was resisted here waits for a defense again. "
+            f"Undo #{number} to take them all."
+        )
     for difference in shown.differences[:DIFFERENCES]:
         card.small(log.spelled(difference))
     if (more := len(shown.differences) - DIFFERENCES) > 0:
@@ -51,6 +62,7 @@ def _undoing(shown: Undoing, card: Card) -> None:
     _list(card, "This is reversed", [record for record in shown.down if record.number == shown.number])
     _list(card, "These come back", shown.up)
     _list(card, "These go too", dependents)
+    _list(card, "These stay undone", shown.abandoned)
     _list(card, "These stand", shown.kept)
     _list(card, "These are set aside", [record for record in shown.down if record.number in shown.aside])
 
@@ -66,7 +78,18 @@ def _resumed(shown: Resumed, card: Card) -> None:
         card.line(f"Later play is back: {names.count(shown.back, 'entry', 'entries')}.")
     if shown.lost:
         card.line("⚠ These no longer fit, and stay undone. Play them again if they still apply.")
-    for number, stored in shown.lost:
+    _lost(shown.lost, card)
+
+
+@draw.register
+def _unfit(shown: Unfit, card: Card) -> None:
+    card.rule()
+    card.line(Strong("These will stay undone"))
+    _lost(shown.lost, card)
+
+
+def _lost(lost: Lost, card: Card) -> None:
+    for number, stored in lost:
         card.small(Strong(f"#{number}"))
         _reversed(Reversed(stored), card)
 

@@ -4,7 +4,7 @@ import discord
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.services.months import closing, report_files, reports
+from bot.services.months import rehearsal, report_files, reports
 from bot.services.months.report_files import ReportRead
 from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.services.parsing.uploads import decode
@@ -24,7 +24,7 @@ PAGE = router.view("report-page", 2, reports.page)
 SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
-CLOSING = router.view("closing", 0, closing.preview)
+CLOSING = router.job("closing", 0, rehearsal.preview, pages=True)
 
 
 def more_form(shown: ReportDraft) -> Form:

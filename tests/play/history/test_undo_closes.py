@@ -1,6 +1,6 @@
 """A close is undone late. What was played since belongs to its own month."""
 
-from tests.play.scenery import confirm, entry_of, in_public, realm, refused
+from tests.play.scenery import confirm, entry_of, exported, in_public, realm, refused
 
 
 async def first_month(table):
@@ -84,7 +84,60 @@ async def test_what_no_longer_fits_is_named(table):
     await confirm(gm, "undo", entry=closed)
     await gm("project remove", character="Bob", name="Wall")
     await gm("npc add", name="Ogre", stats="S 70")
-    again = await confirm(gm, "turn close")
+    before = await exported(gm)
+    preview = await gm("turn close")
+    assert all(phrase in preview for phrase in ("2 entries of the later play will not fit", f"#{advanced}", "Ogre"))
+    assert await exported(gm) == before
+    again = await gm.press("Confirm", preview)
     assert all(phrase in again for phrase in ("back: 1 entry", "no longer fit", f"#{advanced}", f"#{advanced + 1}"))
     assert "S 60" not in await gm("npc list")
     assert "40%" in await bob("domain show")
+
+
+async def test_a_treasury_that_was_set_is_set_again_and_a_signed_change_moves_with_the_correction(table):
+    gm, bob, closed = await first_month(table)
+    await gm("domain set", character="Bob", stats="treasury +100")
+    patched = entry_of(await gm("domain set", character="Bob", stats="treasury 5000"))
+    await gm("domain set", character="Bob", stats="treasury -300")
+    for name in ("Timber", "Nails"):
+        await confirm(gm, "undo", entry=closed)
+        await gm("domain expense", character="Bob", name=name, amount=400, once=True)
+        closed = entry_of(await confirm(gm, "turn close"))
+        assert "Treasury 4,700" in await bob("domain show")
+    assert "Turn 1 · Net +4,700 · Treasury 4,700" in await bob("domain ledger")
+    await confirm(gm, "undo", entry=patched)
+    assert "Treasury 4,500" in await bob("domain show")
+
+
+async def test_the_log_tells_set_aside_from_undone_and_the_turn_keeps_its_number(table):
+    gm, bob, closed = await first_month(table)
+    order = entry_of(await bob("orders", first="Scout the fen"))
+    await confirm(gm, "undo", entry=closed)
+    assert "set aside until the close" in await bob("log", entry=order)
+    assert "undone by" in await bob("log", entry=closed)
+    assert refused(await gm("turn open", number=14), "cannot be renumbered")
+
+
+async def test_undoing_the_first_opening_says_that_the_set_aside_play_stays_undone(table):
+    gm, bob, closed = await first_month(table)
+    order = entry_of(await bob("orders", first="Scout the fen"))
+    reopened = entry_of(await confirm(gm, "undo", entry=closed))
+    preview = await gm("undo", entry=closed - 1)
+    assert all(phrase in preview for phrase in ("(1 entry) will stay undone", "Bob's orders for turn 2"))
+    done = await gm.press("Confirm", preview)
+    assert f"what was set aside: #{order}" in done
+    assert f"undone by #{reopened}" in await bob("log", entry=order)
+
+    await confirm(gm, "undo", entry=entry_of(done))
+    await confirm(gm, "undo", entry=reopened)
+    assert "Scout the fen" in await gm("turn resolve")
+
+
+async def test_undoing_the_first_opening_outright_promises_no_return(table):
+    gm, bob, closed = await first_month(table)
+    await bob("orders", first="Scout the fen")
+    preview = await gm("undo", entry=closed - 1)
+    assert "2 other entries will go with it" in preview
+    assert "set aside" not in preview
+    await confirm(gm, "undo", entry=entry_of(await gm.press("Confirm", preview)))
+    assert "Scout the fen" in await gm("turn resolve")

@@ -52,7 +52,7 @@ async def test_later_wounds_stand_unless_a_fall_a_cap_or_a_set_hung_on_them(tabl
         return entry_of(await gm("gm damage", character="Ogre", amount=amount))
 
     first, second = await hit(5), await hit(3)
-    assert "Ogre: wounds lost 8 → 3" in await gm("undo", entry=first)
+    assert "Ogre: wounds 12/20 → 17/20" in await gm("undo", entry=first)
     await gm.press("Confirm")
     assert "Wounds 17/20" in await gm("sheet", character="Ogre")
 
@@ -162,3 +162,23 @@ async def test_a_scene_that_comes_back_does_not_share_its_channel(table):
     aside = gm.at(await new_thread(gm, "aside"))
     await aside("scene start", name="Temple")
     assert "Kara" in await aside("scene status")
+
+
+async def test_undoing_one_defense_leaves_the_rest_of_a_groups_attack(table):
+    kara, leo = await demigods(table, "Kara", "Leo")
+    gm = table.gm
+    await gm("npc add", name="Cultist", stats="might 2")
+    await gm("scene start", name="Cellar")
+    await gm("scene add", character="Cultist", count=2)
+    table.dice.will_show(*successes(2, 2), *successes(2, 2), *successes(0, 4), *successes(1, 4))
+    attack = entry_of(await gm("attack", character="Cultist", target="Kara, Leo", using="Might", goal="Drag down"))
+    mistaken = entry_of(await kara("answer"))
+    stands = entry_of(await leo("answer"))
+
+    preview = await gm("undo", entry=mistaken)
+    assert f"#{attack} made other attacks too, so it stands" in preview
+    await gm.press("Confirm", preview)
+    assert "undone" not in await leo("log", entry=stands)
+    assert "Kara must resist Cultist 1's attack" in await gm("inbox")
+    table.dice.will_show(*successes(2, 4))
+    assert "2 v 2" in await kara("answer")

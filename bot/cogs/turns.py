@@ -103,7 +103,7 @@ async def news(interaction: Interaction, text: Text | None = None, add: bool = F
 @group.command()
 async def close(interaction: Interaction) -> None:
     """GM: pay the domains, publish the reports and open the next turn. Shows it all first"""
-    await do(interaction, rehearsal.preview())
+    await do(interaction, jobs.visiting(rehearsal.preview))
 
 
 @app_commands.command(name="orders")

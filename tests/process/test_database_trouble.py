@@ -128,9 +128,9 @@ async def test_a_notice_that_cannot_be_drawn_does_not_block_its_channel(discord,
     bob = await campaigns.realm(gm)
     await bob("say", text="First.")
     await records.drained()
-    # With no messages it is a post that waits, and so is ahead of the next one in the same queue.
+    # With no topic it is drawn from `shown`, and with no messages it is ahead of the next post in the same queue.
     unreadable = '[{"kind": "hush", "version": 1, "data": {}}]'
-    await records.sql(f"UPDATE notices SET shown = '{unreadable}', message_ids = '[]', due = created")
+    await records.sql(f"UPDATE notices SET topic = '', shown = '{unreadable}', message_ids = '[]', due = created")
 
     await bob("say", text="Second.")
 

@@ -99,7 +99,7 @@ class _Names:
         now, sides = self._rows[change.row][1], []
         for side in (change.before, change.after):
             toughness = side.get("stats.Toughness") or now["stats"]["Toughness"]
-            most = max_wounds(toughness, side.get("wounds_granted", now["wounds_granted"]))
+            most = max_wounds(toughness, (now | side)["wounds_granted"])
             rest = {field: value for field, value in side.items() if field != "wounds_lost"}
             sides.append({"wounds": f"{max(0, most - side['wounds_lost'])}/{most}"} | rest)
         return replace(change, before=sides[0], after=sides[1])

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.services.jobs import Job
 from bot.services.months import closing, resuming
 from bot.services.months.closing import Closing
 from bot.services.spine.reply import Outcome
@@ -18,11 +17,7 @@ class Unfit(Shown):
     lost: resuming.Lost
 
 
-def preview() -> Job:
-    return Job(_preview, writes=True)
-
-
-def _preview(visit: Visit) -> Outcome:
+def preview(visit: Visit) -> Outcome:
     seat = visit.seat()
     shown = closing.preview(seat)
     parts: list[Shown] = [shown]

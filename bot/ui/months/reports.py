@@ -24,7 +24,7 @@ PAGE = router.view("report-page", 2, reports.page)
 SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
-CLOSING = router.job("closing", 0, rehearsal.preview, pages=True)
+CLOSING = router.job("closing", 0, lambda: jobs.visiting(rehearsal.preview), pages=True)
 
 
 def more_form(shown: ReportDraft) -> Form:

@@ -161,3 +161,8 @@ def change(text: str, what: str) -> Change:
 def number(text: str, what: str) -> int:
     """One whole number, where a sign is part of it, as in a modifier or a cost."""
     return change(text, what).amount
+
+
+def optional(text: str, what: str) -> int | None:
+    """The same, from a box that may be left empty."""
+    return number(text, what) if text.strip() else None

@@ -7,6 +7,7 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
 from bot.services.economy import domains, payments, projects, wages
+from bot.services.effects import completions
 from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.desk import Interaction, act, look, serve
@@ -170,6 +171,7 @@ async def set_project(
     total: int | None = None,
     cost: int | None = None,
     paused: bool | None = None,
+    done: str | None = None,
 ) -> None:
     """GM: start a project, or advance one
 
@@ -180,8 +182,9 @@ async def set_project(
         total: The progress that finishes it. A new project needs this
         cost: Coin a month until it is finished
         paused: While it is, it costs nothing. Progress starts it again
+        done: Effects for when it is finished, such as "holding Mill: income 300". "none" clears them
     """
-    await act(interaction, projects.set_project, character, name, advance, total, cost, paused)
+    await act(interaction, completions.set_project, character, name, advance, total, cost, paused, done)
 
 
 @project.command()

@@ -9,10 +9,12 @@ from bot.services.games.demigod import goals, harm
 from bot.services.games.demigod import sheet as demigod
 from bot.services.games.realm import wounds
 from bot.services.history import undo
+from bot.services.months import events
 from bot.services.play import calls, characters, talents
 from bot.services.play.calls import CallRequest
 from bot.store.models.things import Ends
-from bot.ui.spine.desk import Interaction, act, look
+from bot.ui.months.events import form
+from bot.ui.spine.desk import Interaction, act, ask, look
 from bot.ui.spine.suggestions import Suggest
 from rules.demigod.contests import Kind
 from rules.realm.checks import Style
@@ -31,6 +33,36 @@ async def set_numbers(interaction: Interaction, character: Anyone, stats: str) -
         stats: Such as "might 6, points 20" or "wounds 0, power 3, rune lore 1, skill Climb 45"
     """
     await act(interaction, characters.set_numbers, character, stats)
+
+
+@gm.command()
+async def apply(
+    interaction: Interaction,
+    effects: str | None = None,
+    character: Several | None = None,
+    turn: int | None = None,
+    months: int | None = None,
+    note: str | None = None,
+) -> None:
+    """GM: change sheets and domains now, at a later close or in a closed month. Alone, it opens a form
+
+    Args:
+        effects: Such as "WP +3; treasury -300 for Timber" or "everyone: population -10%"
+        character: For whom, where the effects do not say. Commas between several, or "everyone"
+        turn: The turn whose close applies them, or a closed one to correct. At once if left out
+        months: How many closes in a row apply them
+        note: Words for those concerned, which go in their reports if there is a turn
+    """
+    if effects is None and note is None:
+        await ask(interaction, form, events.draft, character, turn, months)
+    else:
+        await act(interaction, events.apply, effects or "", character, turn, months, note or "")
+
+
+@gm.command()
+async def scheduled(interaction: Interaction) -> None:
+    """GM: list or cancel the events still to come, and see what projects will do"""
+    await look(interaction, events.agenda)
 
 
 @gm.command()

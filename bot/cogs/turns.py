@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.cogs.options import Pc, Text
 from bot.services import jobs
-from bot.services.months import rehearsal, reports, resolving, turns
+from bot.services.months import previewing, reports, resolving, turns
 from bot.services.table import orders, standing_orders
 from bot.services.table.orders import Slot
 from bot.ui.months.reports import form as report_form
@@ -103,7 +103,7 @@ async def news(interaction: Interaction, text: Text | None = None, add: bool = F
 @group.command()
 async def close(interaction: Interaction) -> None:
     """GM: pay the domains, publish the reports and open the next turn. Shows it all first"""
-    await do(interaction, jobs.visiting(rehearsal.preview))
+    await do(interaction, jobs.visiting(previewing.preview))
 
 
 @app_commands.command(name="orders")

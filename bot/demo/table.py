@@ -112,7 +112,10 @@ class Sitter:
         return self._seen(await self.actor.click(message, custom_id=button.custom_id), f"presses [{label}]")
 
     async def fill(self, opened: Seen, /, **values: str) -> Seen:
-        return self._seen(await self.actor.submit_modal(opened.result, values), "sends the form")
+        """As in Discord, a box that is left alone is sent with what it opened with."""
+        boxes = (each.get("component", {}) for each in (opened.result.modal or {}).get("components", ()))
+        left_alone = {box["custom_id"]: box["value"] for box in boxes if box.get("value")}
+        return self._seen(await self.actor.submit_modal(opened.result, left_alone | values), "sends the form")
 
     def _seen(self, result: simcord.InteractionResult, doing: str) -> Seen:
         answers = [each.message for each in (result.response, *result.followups) if each]

@@ -6,11 +6,12 @@ from pathlib import Path
 from discord import app_commands
 
 from bot import cogs
-from bot.services.economy import payments
+from bot.services.economy import holdings, payments
+from bot.services.effects import aiming
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
 from bot.services.history import imports, undo
-from bot.services.months import reports
+from bot.services.months import events, reports
 from bot.services.parsing import spreadsheets as workbook
 from bot.services.parsing import wage_chart
 from bot.services.play import characters, posts, scenes
@@ -22,6 +23,8 @@ from bot.ui.spine import desk
 from rules import book, names
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
+from rules.effects import grammar
+from rules.effects import reading as effects
 from rules.notation import terms as dice
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -51,6 +54,14 @@ LIMITS = {
     "Effects in one spell": spell_effects.MAX_EFFECTS,
     "Items in one stack": items.MAX_QUANTITY,
     "Spells in a campaign": spells.MAX_SPELLS,
+    "Characters in a list of effects": effects.MAX_TEXT,
+    "Effects in one list": effects.MAX_EFFECTS,
+    "Effects in one list, counting each character's": aiming.MAX_APPLICATIONS,
+    "Names before an effect": grammar.MAX_TARGETS,
+    "Characters in an event's note": events.MAX_NOTE,
+    "Scheduled events still to come": events.MAX_SCHEDULED,
+    "Months that an event lasts, or lies ahead": events.MAX_MONTHS,
+    "Holdings in a domain": holdings.MAX_HOLDINGS,
     "Entries in one undo": undo.MAX_ENTRIES,
     "Roles on a wage chart": wage_chart.MAX_ROLES,
     "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,

@@ -6,7 +6,7 @@ from hypothesis.stateful import invariant, rule
 from bot.services.economy import accounting, domains, projects
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
 from bot.services.history import undo
-from bot.services.months import turns
+from bot.services.months import events, turns
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders
@@ -25,6 +25,8 @@ ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
 names = st.sampled_from(sorted(ABILITIES))
 pcs = st.sampled_from(["Kara", "Orin"])
 kinds = st.sampled_from(["nonlethal", "lethal", "curse"])
+
+EFFECTS = ["population +10%, levy +2; treasury -70 for Feast", "levy -3; holding Mill: income 30", "lose holding Mill"]
 
 
 class Sheets(Playing):
@@ -142,6 +144,10 @@ class Months(Playing):
     def build(self, who, advance):
         self.attempt(GM, projects.set_project, who, "Wall", advance, 3, 40)
 
+    @rule(who=pcs, effects=st.sampled_from(EFFECTS), months=st.sampled_from([None, 1, 2]))
+    def befall(self, who, effects, months):
+        self.attempt(GM, events.apply, effects, who, None, months, "")
+
     @rule(rate=st.integers(0, 100))
     def tax(self, rate):
         self.attempt(ANA, domains.set_tax, None, rate)
@@ -170,6 +176,8 @@ class Months(Playing):
             """The reports say what each month paid, and the ledger must hold just that and the GM's adjustments."""
             held = sum(accounting.treasury(seat, domain) for domain in seat.all(Domain))
             paid = sum(a.month.net for each in seat.all(Report) if each.figures for a in each.figures.accounts)
+            reports = seat.all(Report)
+            paid += sum(one.new - (one.old or 0) for each in reports for one in each.changes if one.kind == "coin")
             assert held == paid + sum(line.amount for line in seat.all(LedgerLine, kind="adjustment"))
             months = [(line.domain_id, line.turn) for line in seat.all(LedgerLine, label="Revenue")]
             assert len(months) == len(set(months))

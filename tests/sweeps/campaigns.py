@@ -15,6 +15,8 @@ PC, RIVALS_PC, OFFSTAGE, HIDDEN = "KaraQz", "Orin", "OffstageQz", "Shade"
 _SEALED = ["OrderQz", "PastDeedQz", "PastResultQz", "PublishedQz", "MineQz", "UpkeepQz", "ProjectQz", "RollQz"]
 _SEALED += ["CallQz", "CheckQz", "WhisperQz", "ChampionQz", "TrystQz", "AsideQz", r"\b86,?421\b", r"\b7,?654,?321\b"]
 _GMS = ["OutcomeQz", "DraftQz", "NewsQz", "PeekQz", OFFSTAGE, "KnackQz", "VeiledQz"]
+_GMS += ["PrizeQz", "OmenQz", "DebtQz", "RewardQz"]
+_SEALED += ["HoldingQz", "GiftQz", "RumorQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
@@ -78,15 +80,18 @@ async def _months(gm, owner, rival):
     await gm("domain set", character=RIVALS_PC, stats="population 100")
     await gm("domain staff", character=PC, role="levy", count=5)
     await gm("domain expense", character=PC, name="UpkeepQz", amount=30)
-    await gm("project set", character=PC, name="ProjectQz", total=5, cost=10)
+    await gm("project set", character=PC, name="ProjectQz", total=5, cost=10, done="holding RewardQz: income 9")
+    await gm("gm apply", effects="holding HoldingQz: income 5", character=PC)
     await gm("turn open")
     await owner("orders", both="PastDeedQz")
-    await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="PastResultQz")
+    await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="PastResultQz", effects="item GiftQz")
+    await gm("gm apply", character=PC, turn=1, note="RumorQz")
+    await gm("gm apply", effects="treasury -5 for DebtQz", character=PC, turn=2, months=2, note="OmenQz")
     await gm("turn report", character=PC, text="PublishedQz")
     await confirm(gm, "turn close")
     await gm("domain set", character=PC, stats="treasury 7654321")
     await owner("orders", first="OrderQz", second="OrderQz again", champion="ChampionQz")
-    await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="OutcomeQz")
+    await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="OutcomeQz", effects="item PrizeQz")
     queue = await gm("turn resolve")
     asking = next(label for label in queue.buttons if "check" in label.lower() or "roll" in label.lower())
     await gm.fill(await gm.press(asking, queue), what="Agility", reason="CheckQz")

@@ -1,15 +1,14 @@
 """A domain's arithmetic: its treasury, and what the next close will bring."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
-
-from sqlalchemy import func, select
 
 from bot.services.economy import dues
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
-from bot.store.models.domains import Domain, Expense, LedgerLine, Project, WageChart
+from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Project, WageChart
 from bot.store.models.turns import Accounts
 from rules import names
 from rules.economy.month import Line, Month, Revenue, next_prosperity
@@ -27,9 +26,15 @@ def wages(seat: Seat) -> Mapping[str, Wage]:
     return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
 
 
+def find_role(seat: Seat, typed: str) -> str | None:
+    """The key of a role on the chart, which may be typed in the plural."""
+    chart, key = wages(seat), role_key(typed)
+    singulars = (key, key.removesuffix("s"), re.sub("ies$", "y", key), re.sub(r"men\b", "man", key))
+    return next((each for each in singulars if each in chart), None)
+
+
 def treasury(seat: Seat, domain: Domain) -> int:
-    ours = (LedgerLine.campaign_id == seat.campaign.id, LedgerLine.domain_id == domain.id)
-    return int(seat.session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0)
+    return seat.total(LedgerLine, "amount", domain_id=domain.id)
 
 
 def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
@@ -62,6 +67,12 @@ def own_month(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
             Line(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)
             for role, count in sorted(domain.staff.items())
         ),
+        *(
+            Line(f"{each.name} {what}", amount)
+            for each in seat.all(Holding, domain_id=domain.id)
+            for what, amount in (("income", each.income), ("upkeep", -each.upkeep))
+            if amount
+        ),
         *(Line(each.name + (" (once)" if each.once else ""), -each.amount) for each in expenses),
         *(Line(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
     )
@@ -77,11 +88,16 @@ def adjust(act: Action, domain: Domain, label: str, amount: int) -> LedgerLine:
     )
 
 
+def book(act: Action, domain: Domain, line: Line, turn: int) -> None:
+    """Coin that is part of that month's accounts."""
+    kind: Literal["income", "cost"] = "income" if line.amount >= 0 else "cost"
+    act.add(LedgerLine(domain_id=domain.id, turn=turn, kind=kind, label=line.label, amount=line.amount))
+
+
 def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
     """Every coin that moves is a line of the ledger."""
     for line in (Line("Revenue", accounts.month.revenue.amount), *accounts.month.lines):
-        kind: Literal["income", "cost"] = "income" if line.amount >= 0 else "cost"
-        act.add(LedgerLine(domain_id=domain.id, turn=turn, kind=kind, label=line.label, amount=line.amount))
+        book(act, domain, line, turn)
     domain.prosperity, domain.locked_tax = accounts.prosperity, None
     if once := act.all(Expense, domain_id=domain.id, once=True):
         act.remove(*once)

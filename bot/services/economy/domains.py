@@ -1,6 +1,5 @@
 """A character's lands, people and coin. They are the secret of that player and the GMs."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -14,11 +13,11 @@ from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster, sheet_numbers
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, LedgerLine, Project, WageChart
+from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes
-from rules.economy.month import MAX_PROSPERITY
+from rules.economy.month import MAX_PROSPERITY, Line
 from rules.errors import Refusal, within
 
 MAX_PEOPLE = 10**7
@@ -27,6 +26,7 @@ _NUMBERS = {name.lower(): name for name in ("Population", "Resources", "Prosperi
     "pop": "Population",
 }
 _COIN = ("gold", "gp", "gc", "coin", "coins", "crowns")
+_DONE_TO_STAFF = {"hire": "hired", "dismiss": "dismissed", "lose": "lost"}
 
 
 class DomainView(Shown):
@@ -38,6 +38,7 @@ class DomainView(Shown):
     forecast: Accounts
     projects: Sequence[Progress]
     payments: Sequence[Dealing]
+    holdings: Sequence[str]
 
 
 class AllDomains(Shown):
@@ -74,6 +75,7 @@ def show(seat: Seat, ref: Ref | None = None) -> DomainView:
         ahead,
         progress(seat, character),
         dues.dealings(seat, domain, monthly=True),
+        [each.name for each in seat.all(Holding, domain_id=domain.id)],
     )
 
 
@@ -84,14 +86,24 @@ def survey(seat: Seat, ref: Ref | None = None) -> Shown:
     return AllDomains([show(seat, domain.character_id) for domain in every])
 
 
-def _changed(act: Action, character: Character, said: str) -> None:
-    act.tell(f"{character.name}'s domain: {said}.", Affairs(character.member_id))
-    domain = act.first(Domain, character_id=character.id)
-    assert domain
-    ahead = accounting.forecast(act, domain)
+def check_books(seat: Seat, character: Character) -> Accounts | None:
+    """The forecast of their domain, if they have one. It is refused if it is more than a ledger can hold."""
+    if (domain := seat.first(Domain, character_id=character.id)) is None:
+        return None
+    ahead = accounting.forecast(seat, domain)
     within("A month's revenue", ahead.month.revenue.amount, 0, 10**13)
     within("A month's net", ahead.month.net, -(10**13), 10**13)
-    act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
+    return ahead
+
+
+def _changed(act: Action, character: Character, said: str) -> None:
+    act.tell(f"{character.name}'s domain: {said}.", Affairs(character.member_id))
+    if ahead := check_books(act, character):
+        act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
+
+
+def number_names(domain: Domain | None) -> list[str]:
+    return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(domain.resources if domain else ())]
 
 
 def numbers(seat: Seat, domain: Domain) -> dict[str, int]:
@@ -109,8 +121,10 @@ def _resource_key(name: str) -> str:
     return name if name == "Resources" else f"resource {name}"
 
 
-def change_numbers(act: Action, character: Character, asked: Changes, reason: str = "Set by the GM") -> list[Changed]:
-    """Change a domain, founding it if need be. `reason` is the ledger's line for any coin."""
+def change_numbers(
+    act: Action, character: Character, asked: Changes, reason: str = "Set by the GM", turn: int | None = None
+) -> list[Changed]:
+    """Founds the domain if need be. `reason` is the ledger's line for any coin, in the accounts of any `turn`."""
     held = act.first(Domain, character_id=character.id)
     domain = held or act.add(
         Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
@@ -125,7 +139,15 @@ def change_numbers(act: Action, character: Character, asked: Changes, reason: st
         # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
         value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
-        _set_number(act, domain, name, value, reason, outright=change.kind != "add")
+        if name != "Treasury":
+            _set_number(domain, name, value)
+        elif difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]:
+            if turn is not None:
+                accounting.book(act, domain, Line(reason, difference), turn)
+            elif change.kind == "add":
+                accounting.adjust(act, domain, reason, difference)
+            else:
+                act.balances(accounting.adjust(act, domain, reason, difference), value)
     _mark(act, domain, given)
     return changes.between({name: before.get(name, 0) for name in given} if held else {}, numbers(act, domain), given)
 
@@ -142,7 +164,7 @@ def _mark(act: Action, domain: Domain, given: Changes) -> None:
             act.use(line)
 
 
-def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str, outright: bool) -> None:
+def _set_number(domain: Domain, name: str, value: int) -> None:
     match name:
         case "Population":
             domain.population = within(name, value, 0, MAX_PEOPLE)
@@ -151,11 +173,6 @@ def _set_number(act: Action, domain: Domain, name: str, value: int, reason: str,
         case "Tax":
             domain.tax = within(name, value, 0, 100)
             domain.locked_tax = None if domain.locked_tax is None else domain.tax
-        case "Treasury":
-            if difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - accounting.treasury(act, domain):
-                line = accounting.adjust(act, domain, reason, difference)
-                if outright:
-                    act.balances(line, value)
         case _:
             _set_resource(domain, name.removeprefix("resource "), value)
 
@@ -183,40 +200,32 @@ def _set_resource(domain: Domain, name: str, value: int) -> None:
     domain.resources = {each: worth for each, worth in resources.items() if worth}
 
 
-def staff(
-    act: Action, name: str, role: str, asked: Change, change: Literal["set", "hire", "dismiss", "lose"] = "set"
-) -> None:
-    act.need_gm("change a payroll")
-    character, domain = find(act, name)
-    chart = accounting.wages(act)
-    typed = accounting.role_key(role)
-    singulars = (typed, typed.removesuffix("s"), re.sub("ies$", "y", typed), re.sub(r"men\b", "man", typed))
-    key = next((each for each in singulars if each in chart), typed)
-    if key not in chart:
+def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Changed:
+    chart, key = accounting.wages(act), accounting.find_role(act, role)
+    if key is None:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
     before = domain.staff.get(key, 0)
-    if change != "set" and asked.percent:
-        raise Refusal("For a share of them, leave change out and give a count such as -10%.")
-    count = 0 if change == "set" else within("The count", asked.amount, 0, MAX_PEOPLE)
-    after = (
-        asked.apply(chart[key].role, before) if change == "set" else before + (count if change == "hire" else -count)
-    )
-    if after < 0:
+    if (after := asked.apply(chart[key].role, before)) < 0:
         raise Refusal(f"There are only {before:,} of those on the payroll.")
     if own_chart := act.first(WageChart):
         act.relies_on(act.use(own_chart), "wages")
     domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
-    if change == "set":
-        sheet_numbers.mark(act, domain, {key: asked}, {key: f"staff.{key}"})
-    else:
-        act.adds(domain, f"staff.{key}", after - before)
-    why = {
-        "set": "",
-        "hire": f" ({count:,} hired)",
-        "dismiss": f" ({count:,} dismissed)",
-        "lose": f" ({count:,} lost)",
-    }
-    _changed(act, character, f"{chart[key].role} on the payroll {changes.arrow(before, after)}{why[change]}")
+    sheet_numbers.mark(act, domain, {key: asked}, {key: f"staff.{key}"})
+    return Changed(f"{chart[key].role} on the payroll", before, after)
+
+
+def staff(
+    act: Action, name: str, role: str, asked: Change, change: Literal["set", "hire", "dismiss", "lose"] = "set"
+) -> None:
+    act.need_gm("change a payroll")
+    (character, domain), why = find(act, name), ""
+    if change != "set":
+        if asked.percent:
+            raise Refusal("For a share of them, leave change out and give a count such as -10%.")
+        count = within("The count", asked.amount, 0, MAX_PEOPLE)
+        asked = Change("add", count if change == "hire" else -count)
+        why = f" ({count:,} {_DONE_TO_STAFF[change]})"
+    _changed(act, character, f"{change_staff(act, domain, role, asked)}{why}")
 
 
 def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:
@@ -255,7 +264,7 @@ def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
 
 
 def give(act: Action, name: str, to: str) -> None:
-    """The domain goes with its treasury, payroll and unfinished projects."""
+    """The domain goes with its treasury, payroll, holdings and unfinished projects."""
     act.need_gm("pass a domain on")
     (holder, domain), heir = find(act, name), roster.find(act, to)
     if act.first(Domain, character_id=heir.id):

@@ -1,7 +1,7 @@
 """Monthly payments in a domain's accounts. They come last, out of what the payer's own month leaves."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy import or_
 
@@ -58,8 +58,7 @@ def _line(due: Dealing, paid: bool) -> Line:
 
 def _with_lines(seat: Seat, domain: Domain, own: Accounts, unmet: Collection[int]) -> Accounts:
     lines = [_line(each, each.payment_id not in unmet) for each in dealings(seat, domain, monthly=True)]
-    month = replace(own.month, lines=(*own.month.lines, *lines))
-    return replace(own, month=month, treasury=own.treasury + sum(line.amount for line in lines))
+    return own.with_lines(lines)
 
 
 def promised(seat: Seat, domain: Domain, own: Accounts) -> Accounts:

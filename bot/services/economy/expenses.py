@@ -4,7 +4,6 @@ from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.seat import check_room
 from bot.store.models.domains import Domain, Expense
-from bot.store.models.turns import Order
 from rules import names
 from rules.errors import Refusal, within
 
@@ -15,18 +14,15 @@ def _entry(line: Expense) -> str:
     return f"{line.name} {names.signed(-line.amount)}"
 
 
-def set_line(act: Action, domain: Domain, name: str, cost: int, once: bool, order: Order | None = None) -> str:
-    """A cost, or income if it is negative. It replaces the line of its name, and 0 removes that.
-
-    An order's cost replaces only that order's own.
-    """
+def set_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> str:
+    """A cost, or income if it is negative. It replaces the line of its name, and 0 removes that."""
     label, lines = names.name(name), act.all(Expense, domain_id=domain.id)
     within("The amount", cost, -MAX_COIN, MAX_COIN)
     namesakes = [each for each in lines if names.key(each.name) == names.key(label)]
-    old = [each for each in namesakes if each.once == once and (order is None or each.order_id == order.id)]
+    old = [each for each in namesakes if each.once == once]
     if not cost:
         old = old or namesakes or [act.pick(Expense, label, lines, "An amount of 0 removes one that is there.")]
-        _remove(act, old)
+        act.remove(*old)
         return f"{names.listed(map(_entry, old))} is removed"
     if other := next((each for each in old if (each.amount > 0) != (cost > 0)), None):
         raise Refusal(
@@ -36,25 +32,9 @@ def set_line(act: Action, domain: Domain, name: str, cost: int, once: bool, orde
     was = f", in place of {names.listed(names.signed(-each.amount) for each in old)}" if old else ""
     if old:
         line = old[0]
-        _remove(act, old[1:])
-        _strike_from_its_order(act, line)
+        act.remove(*old[1:])
         line.amount = cost
     else:
         check_room(lines, MAX_LINES, "lines of cost and income in a domain")
-        line = act.add(
-            Expense(domain_id=domain.id, name=label, amount=cost, once=once, order_id=order.id if order else 0)
-        )
-    if charged_for := act.peek(Order, line.order_id):
-        charged_for.effects += (_entry(line),)
+        line = act.add(Expense(domain_id=domain.id, name=label, amount=cost, once=once))
     return f"{_entry(line)} {'once, at the next close' if once else 'a month'}{was}"
-
-
-def _remove(act: Action, lines: list[Expense]) -> None:
-    for line in lines:
-        _strike_from_its_order(act, line)
-        act.remove(line)
-
-
-def _strike_from_its_order(act: Action, line: Expense) -> None:
-    if order := act.peek(Order, line.order_id):
-        order.effects = tuple(each for each in order.effects if each != _entry(line))

@@ -11,8 +11,10 @@ from bot.services.spine.shown import Shown, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
-from bot.store.models.turns import Advance, Order, Progress
+from bot.store.models.effects import Completion
+from bot.store.models.turns import Progress
 from rules import changes, names
+from rules.changes import Change, Changed
 from rules.errors import Refusal, within
 
 MAX_PROJECTS = 200
@@ -41,12 +43,10 @@ def work_on(
     advance: int,
     total: int | None,
     cost: int | None,
-    order: Order | None = None,
 ) -> Progress:
     """Advance a project, or start it if it is given a total."""
     projects = act.all(Project, character_id=character.id)
     project = named(projects, name)
-    before = (project.progress, project.total, project.cost) if project else (0, 0, 0)
     if project is None:
         if total is None:
             raise Refusal(
@@ -62,15 +62,26 @@ def work_on(
     act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total
     project.paused = project.paused and advance <= 0
-    if order:
-        now = project.progress, project.total, project.cost
-        order.advances += (Advance(project.id, *(new - old for new, old in zip(now, before, strict=True))),)
     return Progress(project.name, project.progress, project.total, project.cost, project.paused)
 
 
 def _numbers(seat: Seat, owner: Character, name: str) -> dict[str, int]:
     project = named(seat.all(Project, character_id=owner.id), name)
     return {"Progress": project.progress, "Total": project.total, "Monthly cost": project.cost} if project else {}
+
+
+def change(
+    act: Action, owner: Character, name: str, progress: Change, total: int | None, cost: int | None
+) -> list[Changed]:
+    """The same as old and new, where progress may also be set."""
+    before = _numbers(act, owner, name)
+    done = before.get("Progress", 0)
+    project = work_on(act, owner, name, progress.apply("Progress", done) - done, total, cost)
+    after = _numbers(act, owner, name)
+    if progress.kind != "add":
+        act.sets(act.pick(Project, name, act.all(Project, character_id=owner.id)), "progress")
+    asked = ["Progress", *([] if before else [each for each in after if after[each]])]
+    return [replace(each, name=f"{project.name} {each.name.lower()}") for each in changes.between(before, after, asked)]
 
 
 def set_project(
@@ -103,7 +114,7 @@ def remove(act: Action, character: str, name: str) -> None:
     act.need_gm("remove a project")
     owner = roster.find(act, character)
     project = act.pick(Project, name, act.all(Project, character_id=owner.id), "/project list shows them.")
-    act.remove(project)
+    act.remove(*act.all(Completion, project_id=project.id), project)
     act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
 
 

@@ -47,6 +47,8 @@ class Game:
     begin: Callable[[Character], None]
     choose: Callable[[Action, Character, Changes, bool], list[Changed]]
     set_numbers: Callable[[Action, Character, Changes, bool], list[Changed]]
+    # What a change may call the numbers on that sheet.
+    number_names: Callable[[Seat, Character], list[str]]
     # Columns of a pasted stat block that are left out, and not refused.
     lacking: frozenset[str]
     # Whether the number of that name tells how someone is doing, rather than what they are.
@@ -107,6 +109,7 @@ GAMES: Mapping[System, Game] = {
         begin=demigod_sheet.begin,
         choose=demigod_sheet.choose,
         set_numbers=demigod_sheet.set_numbers,
+        number_names=demigod_sheet.number_names,
         lacking=frozenset(),
         is_passing=lambda _: False,
         sheet=demigod_sheet.view,
@@ -143,6 +146,7 @@ GAMES: Mapping[System, Game] = {
         begin=realm_sheet.begin,
         choose=realm_sheet.choose,
         set_numbers=realm_sheet.set_numbers,
+        number_names=realm_sheet.number_names,
         lacking=LACKING,
         is_passing=realm_sheet.is_passing,
         sheet=realm_sheet.view,

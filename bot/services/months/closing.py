@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.services.economy import accounting
-from bot.services.games.registry import game
-from bot.services.months import reports, resuming, turns, warnings
+from bot.services.months import reports, resuming, settling, turns, warnings
 from bot.services.months.reports import Reported
+from bot.services.months.settling import Settled
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import News
+from bot.services.spine.concerns import PREPARATION, News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
-from bot.services.table import current_turn, rolling, roster
+from bot.services.table import current_turn
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Project
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Report, Turn
 from rules import names
@@ -43,18 +41,14 @@ class _Addressee:
     @property
     def is_owed_a_report(self) -> bool:
         """The domain of someone who is dead or retired is still paid, but that alone is nothing to report."""
-        return self.character.in_play or bool(self.shown.text or self.shown.orders)
+        return self.character.in_play or any((self.shown.text, self.shown.orders, self.shown.changes, self.shown.news))
 
 
-def _addressees(seat: Seat, turn: Turn) -> list[_Addressee]:
-    """Everyone in play, and anyone else with a domain, orders or a draft, so that nothing goes unreported."""
+def _addressees(seat: Seat, turn: Turn, settled: Settled) -> list[_Addressee]:
     drafts = {report.character_id: report for report in seat.all(Report, turn_id=turn.id)}
-    ids = {*drafts, *(each.id for each in roster.party(seat))}
-    ids |= {each.character_id for each in seat.all(Domain)}
-    ids |= {each.character_id for each in seat.all(Order, turn_id=turn.id)}
-    characters = (seat.get(Character, character_id) for character_id in sorted(ids))
+    characters = (seat.get(Character, character_id) for character_id in settled.figures)
     return [
-        _Addressee(each, drafts.get(each.id), reports.compose(seat, turn, each, drafts.get(each.id)))
+        _Addressee(each, drafts.get(each.id), reports.foresee(seat, turn, each, drafts.get(each.id), settled))
         for each in characters
     ]
 
@@ -65,7 +59,7 @@ def _undecided_runes(seat: Seat, turn: Turn) -> list[str]:
     return [seat.get(Character, each.character_id).name for each in written]
 
 
-def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[str]:
+def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee], settled: Settled) -> list[str]:
     who = {each.character.id: each.character.name for each in everyone}
     orders = {order.id: order for order in seat.all(Order, turn_id=turn.id)}
     unrolled = (orders[call.order_id] for call in seat.all(Call, open=True) if call.order_id in orders)
@@ -88,27 +82,30 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> list[
     return [
         *public,
         *resuming.outlook(seat, turn),
-        *warnings.of(seat, turn, [each.shown for each in everyone]),
+        *map(str, settled.befallen.misfits),
+        *warnings.of(settled.after, turn, [each.shown for each in everyone]),
         *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),
     ]
 
 
-def _preview(seat: Seat, turn: Turn, everyone: Sequence[_Addressee]) -> Closing:
-    shown, loose = [each.shown for each in everyone], _loose_ends(seat, turn, everyone)
-    return Closing(turn.id, turn.number, fingerprint(shown, loose, turn.news), shown, loose, turn.news)
+def _preview(seat: Seat, turn: Turn) -> tuple[Closing, list[_Addressee]]:
+    settled = settling.rehearse(seat, turn)
+    everyone = _addressees(seat, turn, settled)
+    shown, loose = [each.shown for each in everyone], _loose_ends(seat, turn, everyone, settled)
+    return Closing(turn.id, turn.number, fingerprint(shown, loose, turn.news), shown, loose, turn.news), everyone
 
 
 def preview(seat: Seat) -> Closing:
     seat.need_gm("close the turn")
     turn = current_turn.need(seat)
-    return _preview(seat, turn, _addressees(seat, turn))
+    return _preview(seat, turn)[0]
 
 
 def close(act: Action, turn_id: int, mark: int) -> None:
     act.need_gm("close the turn")
     turn = current_turn.need(act, turn_id)
-    everyone = _addressees(act, turn)
-    if (current := _preview(act, turn, everyone)).mark != mark:
+    current, everyone = _preview(act, turn)
+    if current.mark != mark:
         act.whisper(
             Hint("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
         )
@@ -120,13 +117,14 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     act.about(News(turn))
     act.record(closed, quiet=True)
     act.mail.send([closed], News(turn), [each.character.member_id for each in everyone if each.is_owed_a_report])
-    _settle_orders(act, turn)
+    settled = settling.settle(act, turn)
+    act.about(News(turn))
+    _withdraw_calls(act, turn)
     for each in everyone:
-        _settle(act, turn, each)
-    for character in act.all(Character, retired=False):
-        game(act).new_month(act, character)
-        if rolling.has_fate(act, character):
-            character.set_fate(character.fate.recover())
+        if each.is_owed_a_report:
+            _publish(act, turn, each, settled)
+    for misfit in settled.befallen.misfits:
+        act.tell(str(misfit), PREPARATION)
     turn.state = "closed"
     following = resuming.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
@@ -135,23 +133,15 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     resuming.resume(act, turn)
 
 
-def _settle_orders(act: Action, turn: Turn) -> None:
-    orders = {order.id: act.use(order) for order in act.all(Order, turn_id=turn.id)}
-    for order in orders.values():
-        game(act).complete_order(act, order)
+def _withdraw_calls(act: Action, turn: Turn) -> None:
+    orders = {order.id for order in act.all(Order, turn_id=turn.id)}
     for call in act.all(Call, open=True):
         call.open = call.order_id not in orders
 
 
-def _settle(act: Action, turn: Turn, addressee: _Addressee) -> None:
-    character, figures = addressee.character, addressee.shown.figures
-    for domain, accounts in zip(act.all(Domain, character_id=character.id), figures.accounts, strict=True):
-        accounting.pay(act, domain, accounts, turn.number)
-    for project in act.all(Project, character_id=character.id, closed=False):
-        project.closed = project.progress >= project.total
-    if not addressee.is_owed_a_report:
-        return
-    report = addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id))
-    report.figures, report.public = figures, act.settings.reports == "public" and character.is_pc
+def _publish(act: Action, turn: Turn, addressee: _Addressee, settled: Settled) -> None:
+    character = addressee.character
+    report = reports.fill_in(addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id)), settled)
+    report.public = act.settings.reports == "public" and character.is_pc
     act.relies_on(report, "text")
     reports.publish(act, turn, character, report)

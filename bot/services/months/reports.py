@@ -1,9 +1,10 @@
 """Situation reports: the bot's figures, and the GM's prose."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from bot.services.economy import accounting, domains
-from bot.services.games.registry import game
+from bot.services.months import settling
+from bot.services.months.settling import Settled
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Affairs, News
@@ -11,12 +12,13 @@ from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
-from bot.services.table import current_turn, orders, rolling, roster
+from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
+from bot.store.models.effects import Applied
 from bot.store.models.turns import Figures, Order, Report, Turn
 from rules import names
+from rules.economy.month import Line
 from rules.errors import Refusal
 
 MAX_REPORT = 50_000
@@ -33,6 +35,8 @@ class Reported(Shown, kind="report"):
     figures: Figures
     corrected: bool = False
     is_draft: bool = False
+    changes: tuple[Applied, ...] = ()
+    news: tuple[str, ...] = ()
 
     def replaces(self) -> object:
         return self.character_id, self.turn
@@ -62,29 +66,34 @@ class OtherReports(Shown):
     others: Sequence[tuple[int, str]]
 
 
-def figures(seat: Seat, turn: Turn, character: Character) -> Figures:
-    """What closing the turn now would write."""
-    given = seat.all(Order, turn_id=turn.id, character_id=character.id)
-    notes = [outlook for each in given if (outlook := game(seat).order_outlook(seat, each))]
-    notes += game(seat).month_ahead(seat, character)
-    if character.in_play and rolling.has_fate(seat, character):
-        notes.append(f"Fate {character.fate.recover()}")
-    accounts = (accounting.at_the_close(seat, domain) for domain in seat.all(Domain, character_id=character.id))
-    return Figures(domains.progress(seat, character), tuple(accounts), tuple(notes))
+def fill_in(report: Report, settled: Settled) -> Report:
+    who = report.character_id
+    report.figures = settled.figures.get(who, Figures())
+    report.changes, report.news = settled.befallen.changes.get(who, ()), settled.befallen.news.get(who, ())
+    return report
 
 
-def compose(seat: Seat, turn: Turn, character: Character, report: Report | None) -> Reported:
+def foresee(seat: Seat, turn: Turn, character: Character, report: Report | None, settled: Settled) -> Reported:
+    """The report as that close would publish it."""
+    copy = Report(turn_id=turn.id, character_id=character.id, text=report.text if report else "")
+    return replace(compose(seat, turn, character, fill_in(copy, settled)), is_draft=True)
+
+
+def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
+    """The coin of effects joins the accounts here, so that a correction only ever adds to the stored report."""
+    assert report.figures
     given = sorted(seat.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
-    published = report.figures if report else None
+    coin = [Line(each.name, each.new - (each.old or 0)) for each in report.changes if each.kind == "coin"]
     return Reported(
         character.id,
         character.name,
         turn.number,
-        report.text if report else "",
+        report.text,
         tuple(orders.line(seat, order) for order in given),
-        published or figures(seat, turn, character),
-        bool(report and report.corrected),
-        is_draft=published is None,
+        replace(report.figures, accounts=tuple(each.with_lines(coin) for each in report.figures.accounts)),
+        report.corrected,
+        changes=report.changes,
+        news=report.news,
     )
 
 
@@ -122,9 +131,7 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
     if report.text == before:
         raise Refusal("That leaves the report as it was.")
     if report.figures:
-        report.corrected = True
-        publish(act, turn, character, report)
-        act.mail.send([ReportCorrected(turn.number)], News(turn), [character.member_id])
+        correct(act, turn, [(character, report)])
     how = (
         "corrected"
         if report.figures
@@ -157,6 +164,14 @@ def publish(act: Action, turn: Turn, character: Character, report: Report) -> No
         act.mail.copy_to_own_channel([shown], character)
 
 
+def correct(act: Action, turn: Turn, changed: Sequence[tuple[Character, Report]]) -> None:
+    """Publish these reports again, and tell their players."""
+    for character, report in changed:
+        report.corrected = True
+        publish(act, turn, character, report)
+    act.mail.send([ReportCorrected(turn.number)], News(turn), [character.member_id for character, _ in changed])
+
+
 def _readable(seat: Seat, ref: Ref | None, number: int | None) -> list[tuple[Turn, Character, Report]]:
     """The published reports of one turn that the caller asks for, their active character's first."""
     mine = [*roster.own(seat), *seat.all(Character, member_id=seat.member_id, is_pc=True, retired=True)]
@@ -180,7 +195,7 @@ def page(seat: Seat, character_id: int, number: int) -> Reported:
     turn = current_turn.numbered(seat, number)
     if seat.is_gm and turn.state != "closed":
         character, _, report = _for_writing(seat, character_id, number)
-        return compose(seat, turn, character, report)
+        return foresee(seat, turn, character, report, settling.rehearse(seat, turn))
     return compose(seat, *_readable(seat, character_id, number)[0])
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains, expenses, projects
+from bot.services.economy import domains
+from bot.services.effects import aiming, completions
+from bot.services.effects.aiming import Written
 from bot.services.games.registry import game
-from bot.services.months import briefing, reports
+from bot.services.months import briefing, reports, settling
 from bot.services.months.briefing import Briefing
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
@@ -16,9 +18,14 @@ from bot.services.table import current_turn, orders
 from bot.services.table.orders import OrderLine
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
+from bot.store.models.effects import Aimed, Effects
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Progress
 from rules import names, stats
+from rules.changes import Change
+from rules.effects.reading import MAX_TEXT
+from rules.effects.spelling import spelled
+from rules.effects.values import Effect, Numbers, WorkOn
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
@@ -38,6 +45,8 @@ class Resolving(Shown):
     awaiting_roll: bool
     rune: str
     projects: Sequence[Progress]
+    # Its effects, as they were understood.
+    sealed: Sequence[str]
     briefing: Briefing
     # Whether a roll has been called that names what to roll, so that the GM can make it with one tap.
     roll_is_ready: bool
@@ -85,6 +94,7 @@ def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
         seat.first(Call, order_id=order.id, open=True) is not None,
         game(seat).order_outlook(seat, order),
         domains.progress(seat, character),
+        aiming.spelled(seat, order.sealed),
         briefing.on(seat, order),
         any(each.what for each in seat.all(Call, order_id=order.id, open=True)),
     )
@@ -109,24 +119,25 @@ def step(seat: Seat, position: int) -> Shown:
     return look_at(seat, queue[(position - 1) % len(queue)].id) if queue else upcoming(seat)
 
 
-def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "") -> None:
+def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "", effects: str | None = None) -> None:
+    """A form from before there were effects has no such box, and leaves them as they are."""
     order = _order(act, order_id, mark)
     order.outcome = names.prose(outcome, MAX_OUTCOME, "The outcome")
+    if effects is not None:
+        _seal(act, order, aiming.read(act, effects))
     if order.rune and not order.resolved:
         _note(act, order, "has its outcome. Now say whether the rune succeeds or fails")
         act.whisper(look_at(act, order.id))
         return
     order.resolved = True
     _note(act, order, "is resolved, for the report")
+    if order.sealed:
+        act.record(completions.planned(act, "At the close", order.sealed), PREPARATION)
     act.whisper(upcoming(act, order.id))
 
 
 def _note(act: Action, order: Order, what: str) -> None:
     act.tell(f"{act.get(Character, order.character_id).name}'s {_SLOTS[order.slot]} {what}.", PREPARATION)
-
-
-def _optional(text: str, what: str) -> int | None:
-    return stats.number(text, what) if text.strip() else None
 
 
 def call_check(
@@ -141,7 +152,7 @@ def call_check(
 
 
 def _request(order: Order, what: str, bonuses: str, difficulty: str, reason: str) -> CallRequest:
-    needed = _optional(difficulty, "The difficulty")
+    needed = stats.optional(difficulty, "The difficulty")
     return CallRequest(what.strip(), needed, bonuses, reason or f"For your {_SLOTS[order.slot]}", secret=True)
 
 
@@ -172,34 +183,49 @@ def roll_called(act: Action, order_id: int, mark: int) -> None:
 def advance_project(
     act: Action, order_id: int, mark: int, *, name: str, advance: str = "", total: str = "", cost: str = ""
 ) -> None:
-    order = _order(act, order_id, mark)
-    by = _optional(advance, "Progress") or 0
-    owner = act.get(Character, order.character_id)
-    project = projects.work_on(
-        act, owner, name, by, _optional(total, "The total"), _optional(cost, "The monthly cost"), order
-    )
-    effect = f"{project.name} {names.signed(by)}, to {project.done}/{project.total}"
-    order.effects += (effect,)
-    _brings(act, order, effect)
+    order, by = _order(act, order_id, mark), Change("add", stats.optional(advance, "Progress") or 0)
+    numbers = stats.optional(total, "The total"), stats.optional(cost, "The monthly cost")
+    _bring(act, order, order.sealed, WorkOn(names.name(name), by, *numbers))
 
 
 def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
-    order = _order(act, order_id, mark)
-    cost = stats.number(amount, "The amount")
-    if not cost:
-        raise Refusal("A cost of 0 would change nothing.")
-    domain = domains.find(act, order.character_id)[1]
-    _brings(act, order, expenses.set_line(act, domain, name, cost, once=True, order=order))
+    """It replaces the order's cost of the same name."""
+    order, label = _order(act, order_id, mark), names.name(name)
+    if not (cost := stats.number(amount, "The amount")):
+        raise Refusal("A cost of 0 would change nothing. To take one away, edit the effects under Outcome.")
+    domains.find(act, order.character_id)
+    others = tuple(each for each in order.sealed if not _is_the_cost(each, label))
+    _bring(act, order, others, Numbers((("treasury", Change("add", -cost)),), label))
 
 
-def _brings(act: Action, order: Order, effect: str) -> None:
-    _note(act, order, f"brings {effect}")
+def _is_the_cost(aimed: Aimed, label: str) -> bool:
+    effect = aimed.effect
+    if aimed.who or not isinstance(effect, Numbers):
+        return False
+    return len(effect.changes) == 1 and names.key(effect.reason) == names.key(label)
+
+
+def _seal(act: Action, order: Order, written: Written) -> None:
+    # The form is opened again with them as they were understood, so that has to fit in its box too.
+    names.prose("\n".join(aiming.spelled(act, written.effects)), MAX_TEXT, "Written out in full, the list of effects")
+    order.sealed = written.effects
+    settling.check_fits(act, current_turn.need(act), order.id, written)
+
+
+def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
+    effects = (*others, Aimed((), effect))
+    _seal(act, order, Written(effects, tuple(range(1, len(effects) + 1))))
+    _note(act, order, f"brings {spelled(effect)}, at the close")
     act.whisper(look_at(act, order.id))
 
 
 def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus: str = "", modifier: str = "") -> None:
     order = _order(act, order_id, mark)
     game(act).rule_on_order(
-        act, order.character_id, succeeds, _optional(bonus, "The bonus") or 0, _optional(modifier, "The modifier") or 0
+        act,
+        order.character_id,
+        succeeds,
+        stats.optional(bonus, "The bonus") or 0,
+        stats.optional(modifier, "The modifier") or 0,
     )
     act.whisper(upcoming(act, order.id))

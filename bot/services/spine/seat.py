@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import Session
 
 from bot.services.spine.caller import Caller
@@ -113,6 +113,10 @@ class Seat:
         """The campaign's rows that pass the tests: all of them in order, or the newest few, newest first."""
         query = select(model).where(model.campaign_id == self.campaign.id, *tests)
         return list(self.session.scalars(query.order_by(model.id.desc() if newest else model.id).limit(newest)))
+
+    def total(self, model: type[Row], column: str, **where: Any) -> int:
+        query = select(func.sum(getattr(model, column))).filter_by(campaign_id=self.campaign.id, **where)
+        return int(self.session.scalar(query) or 0)
 
     def pick(self, model: type[N], typed: str, among: Iterable[N], advice: str = "") -> N:
         return self.use(names.pick(model.noun, typed, {row.name: row for row in among}, advice))

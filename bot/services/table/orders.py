@@ -10,9 +10,8 @@ from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Quoted, Shown, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Expense, Project
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Advance, Order, StandingOrder, Turn
+from bot.store.models.turns import Order, StandingOrder, Turn
 from rules import names
 from rules.errors import Refusal
 
@@ -197,7 +196,7 @@ def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str,
         _check_untouched(act, order)
         if order.resolved:
             order.resolved = False
-            act.whisper(Hint("That order had been resolved. It is back in the queue, with its outcome and costs."))
+            act.whisper(Hint("That order had been resolved. It is back in the queue, with its outcome and effects."))
     else:
         order = place(act, turn, character, slot, text)
     order.character_id, order.text, order.champion, order.champion_id = (
@@ -226,7 +225,7 @@ def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) 
 
 
 def is_begun(seat: Seat, order: Order) -> bool:
-    return bool(order.resolved or order.outcome or order.effects or seat.first(Call, order_id=order.id))
+    return bool(order.resolved or order.outcome or order.effects or order.sealed or seat.first(Call, order_id=order.id))
 
 
 def _check_untouched(seat: Seat, order: Order) -> None:
@@ -236,23 +235,9 @@ def _check_untouched(seat: Seat, order: Order) -> None:
 
 def discard(act: Action, order: Order) -> None:
     _check_untouched(act, order)
-    costs = act.all(Expense, order_id=order.id)
-    if costs or order.advances:
-        act.whisper(Hint(f"What that order brought goes with it: {'; '.join(order.effects)}."))
-    for advance in reversed(order.advances):
-        _take_back(act, advance)
-    act.remove(*costs, *act.all(Call, order_id=order.id), order)
-
-
-def _take_back(act: Action, advance: Advance) -> None:
-    """A project that the order started is left with no total, and so goes."""
-    if (project := act.peek(Project, advance.project_id)) is None:
-        return
-    if project.total <= advance.total:
-        act.remove(project)
-        return
-    project.total, project.cost = project.total - advance.total, max(0, project.cost - advance.cost)
-    project.progress = min(project.total, max(0, project.progress - advance.progress))
+    if order.sealed:
+        act.whisper(Hint("What that order would have done at the close goes with it."))
+    act.remove(*act.all(Call, order_id=order.id), order)
 
 
 def submit(

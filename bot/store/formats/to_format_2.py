@@ -11,7 +11,7 @@ PUBLIC, GMS = 0, -1
 ON_A_SHEET = ("abilities", "items", "traits", "lore", "goals")
 FOLLOWED_UP = ("calls", "rolls", "castings")
 WITH_AN_AUDIENCE = (*ON_A_SHEET, *FOLLOWED_UP, "tasks", "posts")
-NEW_TABLES: tuple[str, ...] = ("payments", "standing_orders")
+NEW_TABLES: tuple[str, ...] = ("payments", "standing_orders", "holdings", "scheduled", "completions")
 # By table, each new column with the value that old rows get.
 NEW_COLUMNS: dict[str, Json] = {
     "blows": {"wounds_before": 0, "burnt": "none"},
@@ -19,8 +19,8 @@ NEW_COLUMNS: dict[str, Json] = {
     "spells": {"does": {"numbers": [], "conditions": []}},
     "castings": {"does": {"numbers": [], "conditions": []}, "enchantments": []},
     "tasks": {"tried": []},
-    "expenses": {"order_id": 0},
-    "orders": {"advances": [], "standing": False},
+    "reports": {"changes": [], "news": []},
+    "orders": {"sealed": [], "standing": False},
     "projects": {"paused": False},
     "calls": {"rolled_for": False},
     "rolls": {"spoiler": False},

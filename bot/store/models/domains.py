@@ -61,11 +61,25 @@ class Expense(Named):
     domain_id: Mapped[Count]
     amount: Mapped[Number]
     once: Mapped[bool]
-    # The order that it was charged for, or 0. It goes if that is withdrawn.
-    order_id: Mapped[Count] = mapped_column(default=0)
 
     def claims(self) -> set[str]:
         return set() if self.once else {f"{self.domain_id}/{names.key(self.name)}"}
+
+
+class Holding(Named):
+    """A building or other asset, with what it brings and costs each month."""
+
+    __tablename__ = "holdings"
+    declared = Declared(seen_by="player", on_sheet=False, owner="domain_id", totals=("income", "upkeep"))
+    __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
+    noun: ClassVar[str] = "holding"
+
+    domain_id: Mapped[Count]
+    income: Mapped[Count] = mapped_column(default=0)
+    upkeep: Mapped[Count] = mapped_column(default=0)
+
+    def claims(self) -> set[str]:
+        return {f"{self.domain_id}/{names.key(self.name)}"}
 
 
 class LedgerLine(Row):

@@ -1,6 +1,7 @@
 """Turns, orders and situation reports."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Annotated, ClassVar, Literal
 
 from sqlalchemy import Index
@@ -8,7 +9,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, BotText, Count, GmText, Json, Moment, Name, PlayerText, Row, refers
 from bot.store.models.declared import GMS_ONLY, Declared, Writer
-from rules.economy.month import Month
+from bot.store.models.effects import Applied, Effects
+from rules.economy.month import Line, Month
 from rules.realm.runes import Rune
 
 
@@ -28,16 +30,6 @@ class Turn(Row):
 
     def claims(self) -> set[str]:
         return set() if self.state == "closed" else {"current"}
-
-
-@dataclass(frozen=True)
-class Advance:
-    """What an order added to a project's numbers."""
-
-    project_id: int
-    progress: int
-    total: int
-    cost: int
 
 
 class Order(Row):
@@ -64,9 +56,10 @@ class Order(Row):
     champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
     champion_id: Mapped[Count | None] = mapped_column(default=None)
     outcome: Mapped[GmText] = mapped_column(default="")
-    # What the GM did about it: projects moved and costs charged.
+    # What release 0.1.0 did about it at once: projects moved and costs charged.
     effects: Mapped[tuple[BotText, ...]] = mapped_column(Json(tuple[BotText, ...]), default=())
-    advances: Mapped[tuple[Advance, ...]] = mapped_column(Json(tuple[Advance, ...]), default=())
+    # What it will do at the close.
+    sealed: Mapped[Effects] = mapped_column(Json(Effects), default=())
     resolved: Mapped[bool] = mapped_column(default=False)
     rune: Mapped[Rune | None] = mapped_column(Json(Rune), default=None)
     # Not a reference: the item may be lost before the month ends, and then the rune fails.
@@ -115,6 +108,10 @@ class Accounts:
     treasury: int
     prosperity: int
 
+    def with_lines(self, lines: Sequence[Line]) -> "Accounts":
+        month = replace(self.month, lines=(*self.month.lines, *lines))
+        return replace(self, month=month, treasury=self.treasury + sum(line.amount for line in lines))
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -141,6 +138,9 @@ class Report(Row):
     character_id: Mapped[Count]
     text: Mapped[GmText] = mapped_column(default="")
     figures: Mapped[Figures | None] = mapped_column(Json(Figures), default=None)
+    # What effects changed, at the close or in a correction, and the notes that came with them.
+    changes: Mapped[tuple[Applied, ...]] = mapped_column(Json(tuple[Applied, ...]), default=())
+    news: Mapped[tuple[GmText, ...]] = mapped_column(Json(tuple[GmText, ...]), default=())
     public: Mapped[bool] = mapped_column(default=False)
     corrected: Mapped[bool] = mapped_column(default=False)
     unread_since: Mapped[Moment | None] = mapped_column(default=None, info=LOCAL)

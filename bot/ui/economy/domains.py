@@ -75,6 +75,7 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.line(f"Population {revenue.population:,}")
     card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
     card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
+    card.line(f"Holdings: {', '.join(shown.holdings)}" if shown.holdings else "")
     for project in shown.projects:
         draw_project(card, project)
     card.rule()

@@ -7,7 +7,7 @@ from bot.services.history import undo
 from bot.services.history.log import Record
 from bot.services.history.undo import Reversed, SetAside, Undoing, Undone
 from bot.services.months.closing import TurnClosed
-from bot.services.months.rehearsal import Unfit
+from bot.services.months.previewing import Unfit
 from bot.services.months.resuming import Lost, Resumed
 from bot.services.spine.shown import load
 from bot.ui.history import log

@@ -4,11 +4,12 @@ import discord
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.services.months import rehearsal, report_files, reports
+from bot.services.months import previewing, report_files, reports
 from bot.services.months.report_files import ReportRead
 from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.services.parsing.uploads import decode
 from bot.ui.economy import domains
+from bot.ui.effects.results import draw_changes
 from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.desk import Interaction
@@ -24,7 +25,7 @@ PAGE = router.view("report-page", 2, reports.page)
 SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
-CLOSING = router.job("closing", 0, lambda: jobs.visiting(rehearsal.preview), pages=True)
+CLOSING = router.job("closing", 0, lambda: jobs.visiting(previewing.preview), pages=True)
 
 
 def more_form(shown: ReportDraft) -> Form:
@@ -60,6 +61,8 @@ def _report(shown: Reported, card: Card) -> None:
     )
     card.source = PAGE.link(shown.character_id, shown.turn)
     card.prose(shown.text)
+    for note in shown.news:
+        card.prose(note)
     figures = shown.figures
     if shown.orders or figures.projects:
         card.rule()
@@ -70,10 +73,11 @@ def _report(shown: Reported, card: Card) -> None:
     for accounts in figures.accounts:
         card.rule()
         domains.draw_accounts(card, accounts)
-    if figures.notes and figures.accounts:
+    if figures.accounts and (figures.notes or shown.changes):
         card.rule()
     for note in figures.notes:
         card.line(note)
+    draw_changes(card, shown.changes)
     if len(card.blocks) == 1:
         card.line("Nothing to report this month.")
 

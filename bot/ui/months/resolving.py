@@ -6,6 +6,7 @@ from bot.services.months import resolving
 from bot.services.months.briefing import Briefing
 from bot.services.months.resolving import AllResolved, Resolving
 from bot.ui.economy.domains import draw_project, treasury
+from bot.ui.effects.results import EXAMPLES
 from bot.ui.games.registry import WORDINGS
 from bot.ui.months import reports
 from bot.ui.spine import router
@@ -19,7 +20,7 @@ LAST_MONTH = 120
 
 QUEUE = router.view("resolve", 0, resolving.upcoming)
 STEP = router.view("order", 1, resolving.step, "update")
-OUTCOME = router.action("outcome", 2, resolving.write_outcome, "update", takes="outcome")
+OUTCOME = router.action("outcome", 2, resolving.write_outcome, "update", takes="outcome effects")
 CHECK = router.action("order-check", 2, resolving.call_check, "update", takes="what bonuses difficulty reason")
 ROLL_NOW = router.action(
     "order-roll", 2, resolving.roll_for_them, "update", needs="what", takes="bonuses difficulty reason"
@@ -34,8 +35,12 @@ RUNE_FAILS = router.action("rune-fails", 3, resolving.rule_on_rune, "update")
 
 
 def _outcome_form(shown: Resolving) -> Form:
-    field = Field("outcome", "What came of it", shown.line.outcome, about="This goes into the report.", long=True)
-    return Form(f"Outcome for {shown.who}", OUTCOME.link(shown.order_id, shown.mark), [field])
+    about = "One to a line. They are secret until the close, which applies them."
+    fields = [
+        Field("outcome", "What came of it", shown.line.outcome, about="This goes into the report.", long=True),
+        Field("effects", "What it changes", "\n".join(shown.sealed), EXAMPLES, about, long=True),
+    ]
+    return Form(f"Outcome for {shown.who}", OUTCOME.link(shown.order_id, shown.mark), fields)
 
 
 def _check_form(shown: Resolving, at_once: bool = False) -> Form:
@@ -72,7 +77,7 @@ def _project_form(shown: Resolving) -> Form:
         Field("name", "Project", going, "Stone keep", required=True, limit=MAX_NAME),
         Field("advance", "Progress made", example="2", limit=9),
         Field("total", "Total needed", about="Only for a new project, or to change it.", limit=9),
-        Field("cost", "Monthly cost", about="Optional.", limit=16),
+        Field("cost", "Monthly cost", about="Optional. It is charged from next month.", limit=16),
     ]
     return Form(f"A project for {shown.who}", PROJECT.link(shown.order_id, shown.mark), fields)
 
@@ -125,6 +130,8 @@ def _resolving(shown: Resolving, card: Card) -> None:
     card.rule()
     card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
     orders.draw_line(card, shown.line)
+    for effect in shown.sealed:
+        card.line(f"At the close: {effect}")
     card.line(shown.rune and f"As it stands: {shown.rune}")
     for project in shown.projects:
         draw_project(card, project)

@@ -1,6 +1,7 @@
 """The month's notices: its opening, its board, its deadline and its close."""
 
 import asyncio
+import textwrap
 from collections.abc import Callable
 from datetime import datetime
 
@@ -9,6 +10,7 @@ from bot.services.months import closing, turns
 from bot.services.months.closing import Closing, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
+from bot.ui.effects.results import worded
 from bot.ui.months import reports
 from bot.ui.spine import desk, router
 from bot.ui.spine.cards import Card, draw
@@ -106,8 +108,11 @@ def _closing(shown: Closing, card: Card) -> None:
         figures = report.figures
         finished = (f"{each.name} is finished" for each in figures.projects if each.done >= each.total)
         parts = [*map(gist, figures.accounts), *finished, *(note.rstrip(".") for note in figures.notes)]
-        if parts:
+        if parts or report.changes or report.news:
             card.line(Strong(report.who), *(f" · {part}" for part in parts))
+            card.small(" · ".join(map(worded, report.changes)))
+        for note in report.news:
+            card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
 
 
 @draw.register

@@ -27,14 +27,12 @@ async def smith(table):
 
 
 async def test_a_one_off_cost_is_corrected_by_its_name(table):
-    [bob] = await lord(table)
+    await lord(table)
     gm = table.gm
-    await bob("orders", first="Build")
-    await gm.fill(await gm.press("Cost", await gm("turn resolve")), name="Timber", amount="3000")
+    await gm("domain expense", character="Bob", name="Timber", amount=3000, once=True)
     corrected = await gm("domain expense", character="Bob", name="timber", amount=300, once=True)
     assert "in place of −3,000" in corrected
     assert "Net −300" in corrected
-    assert "3,000" not in await gm("turn resolve")
     assert "Net +0" in await gm("domain expense", character="Bob", name="Timber", amount=0)
 
 
@@ -63,7 +61,9 @@ async def test_a_rewritten_order_is_resolved_again_and_a_withdrawn_one_costs_not
     assert "1 order left" in await gm("turn resolve")
 
     assert "goes with it" in await gm("orders", withdraw=True, character="Bob")
+    await confirm(gm, "turn close")
     domain = await bob("domain show")
+    assert "Treasury 1,000" in domain
     assert "1/6" in domain
     assert "Timber" not in domain
     assert "Moat" not in domain
@@ -122,7 +122,7 @@ async def test_a_champion_stays_with_their_action(table):
     receipt = await bob.fill(await bob("orders"), first="Scout", second="Trade", champion="Tom")
     assert "First action, by Tom: Scout\nSecond action: Trade" in receipt
     assert "First action, by Tom: Scout far" in await bob("orders", first="Scout far")
-    assert "Tom" not in await bob.fill(await bob("orders"), second="Trade", champion="Tom")
+    assert "Tom" not in await bob.fill(await bob("orders"), first="", second="Trade", champion="Tom")
     await bob("orders", second="Trade", champion="Ann")
     assert "Ann" not in await bob("orders", second="Trade", champion="none")
 

@@ -83,7 +83,7 @@ async def test_six_players_through_three_months(table):
     await gm("turn news", text="A comet!")
 
     preview = await gm("turn close")
-    for phrase in ("No prose for Mira", "Bob · Net +2,440 · Treasury 2,440", "(in debt)", "takes hold on Hammer"):
+    for phrase in ("No prose for Mira", "Bob · Net +2,940 · Treasury 2,940", "(in debt)", "takes hold on Hammer"):
         assert phrase in preview
     button = custom_id(preview, "Confirm")
     await gm.press("Confirm", preview)
@@ -113,7 +113,7 @@ async def test_six_players_through_three_months(table):
     await elsa("orders", first="Too early")
     assert "Too early" in await gm("undo", entry=entry_of(closed))
     await gm.press("Confirm")
-    assert "Treasury 2,440" in await bob("domain show")
+    assert "Treasury 2,940" in await bob("domain show")
     assert "Correction" in in_public(study)
     assert refused(await bob("report", turn=8), "no report")
     assert "Turn 8" not in await bob("inbox")
@@ -134,12 +134,12 @@ async def test_six_players_through_three_months(table):
     await gm.press("Retry", await gm.press("See to it", await gm("inbox")))
     assert "Turn 9: Bob" in in_public(study)
     assert "not delivered" not in await gm("inbox")
-    assert "Treasury 7,820" in await bob("domain show")
+    assert "Treasury 8,320" in await bob("domain show")
     assert "Treasury 20,820" in await greta("domain show")
 
     ledger = await bob("domain ledger")
     rows = list(csv.DictReader(io.StringIO((await attachment(ledger, 1)).decode("utf-8-sig"))))
-    assert sum(int(row["Amount"]) for row in rows) == int(rows[-1]["Treasury"]) == 7820
+    assert sum(int(row["Amount"]) for row in rows) == int(rows[-1]["Treasury"]) == 8320
     assert (await attachment(ledger, 0)).startswith(b"\x89PNG")
     for player in players[2:]:
         seen = await read_all(player, await player("log")) + in_public(table.channel)
@@ -159,7 +159,7 @@ async def test_orders_are_edited_until_the_gm_starts_on_them(table):
     card = await gm("turn resolve")
     form = await gm.press("Outcome", card)
 
-    receipt = await bob.fill(await bob.press("Edit orders", receipt), first="Raid")
+    receipt = await bob.fill(await bob.press("Edit orders", receipt), first="Raid", second="", champion="")
     assert "Trade" not in receipt
     assert refused(await gm.fill(form, outcome="Nothing found"), "has changed that order")
     await gm.fill(await gm.press("Outcome", await gm.press("Resolve", await gm("inbox"))), outcome="Loot")

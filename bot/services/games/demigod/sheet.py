@@ -153,6 +153,10 @@ def numbers(demigod: Demigod) -> dict[str, int]:
     }
 
 
+def number_names(seat: Seat, character: Character) -> list[str]:
+    return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GMS, *(each.name for each in load(seat, character).abilities)]
+
+
 def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
     """A player's own choice of attributes. After approval they can only spend the points that levels bring."""
     asked, rest = stats.sort(typed, sheet.ALIASES)

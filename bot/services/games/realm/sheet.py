@@ -180,6 +180,10 @@ def proper_name(typed: str) -> str | None:
     return (sheet.ALIASES | _GMS).get(stats.bare(typed))
 
 
+def number_names(seat: Seat, character: Character) -> list[str]:
+    return [*numbers(character), *sheet.ALIASES, *_GMS]
+
+
 def is_passing(name: str) -> bool:
     return _GMS.get(stats.bare(name)) in ("Wounds", "Hits")
 

@@ -1,0 +1,37 @@
+"""Buildings and other assets, which stay with a domain and are in every month's accounts."""
+
+from bot.services.economy.accounting import MAX_COIN
+from bot.services.spine.action import Action
+from bot.services.spine.seat import check_room, named
+from bot.services.table import sheet_numbers
+from bot.store.models.domains import Domain, Holding
+from rules import names
+from rules.changes import Change, Changed
+from rules.errors import within
+
+MAX_HOLDINGS = 100
+
+
+def gain(
+    act: Action, domain: Domain, name: str, income: Change | None, upkeep: Change | None
+) -> tuple[Holding, bool, list[Changed]]:
+    """The holding, whether it is new, and how its numbers moved. One that is there keeps whatever is not given."""
+    held = act.all(Holding, domain_id=domain.id)
+    old = named(held, name)
+    if old is None:
+        check_room(held, MAX_HOLDINGS, "holdings in a domain")
+    holding = act.use(old) if old else act.add(Holding(domain_id=domain.id, name=names.name(name)))
+    asked = {field: change for field, change in (("income", income), ("upkeep", upkeep)) if change}
+    changed = []
+    for field, change in asked.items():
+        label, before = f"{holding.name} {field}", getattr(holding, field) if old else None
+        setattr(holding, field, within(label, change.apply(label, before), 0, MAX_COIN))
+        changed.append(Changed(label, before, getattr(holding, field)))
+    sheet_numbers.mark(act, holding, asked, {field: field for field in asked})
+    return holding, old is None, changed
+
+
+def lose(act: Action, domain: Domain, name: str) -> Holding:
+    holding = act.pick(Holding, name, act.all(Holding, domain_id=domain.id), "/domain show lists them.")
+    act.remove(holding)
+    return holding

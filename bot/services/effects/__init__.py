@@ -1,0 +1,1 @@
+"""Effects, applied through the same services as the single commands."""

@@ -1,0 +1,103 @@
+"""From text to effects for particular characters, and back."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from bot.services.effects import applying, numbers
+from bot.services.effects.numbers import Misnamed
+from bot.services.spine.action import Action
+from bot.services.spine.rehearsal import Rehearsal, wholly
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint
+from bot.services.table import roster
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.effects import Aimed, Effects
+from rules import names
+from rules.effects import reading, spelling
+from rules.effects.values import Effect, GainHolding, GainTrait, LearnSpell, LoseHolding, Numbers
+from rules.errors import Refusal
+
+MAX_APPLICATIONS = 500
+
+
+@dataclass(frozen=True)
+class Written:
+    """Effects, each with the number of the line that it was typed on."""
+
+    effects: Effects
+    lines: tuple[int, ...]
+
+    def each(self, owner: int = 0) -> Iterator[tuple[int, int, Effect]]:
+        """A line's number, a character and an effect."""
+        for number, aimed in zip(self.lines, self.effects, strict=True):
+            yield from ((number, who, aimed.effect) for who in aimed.who or (owner,))
+
+
+def characters(seat: Seat, typed: str) -> list[Character]:
+    return roster.several(seat, None if names.key(typed) == "everyone" else typed)
+
+
+def _needs_a_domain(seat: Seat, character: Character, effect: Effect) -> bool:
+    if not isinstance(effect, Numbers):
+        return isinstance(effect, GainHolding | LoseHolding)
+    with suppress(Misnamed):
+        moved = (name for name, change in effect.changes if change.kind == "add")
+        return any(numbers.place_of(seat, character, name) != "sheet" for name in moved)
+    return False
+
+
+def _ids(seat: Seat, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
+    """What befalls everyone's domain passes over those who have none."""
+    found: list[Character] = []
+    for name in who:
+        group = characters(seat, name)
+        if names.key(name) == "everyone" and _needs_a_domain(seat, group[0], effect):
+            holders = {domain.character_id for domain in seat.all(Domain)}
+            group = [each for each in group if each.id in holders] or group
+        found += group
+    return tuple(dict.fromkeys(each.id for each in found))
+
+
+def read(seat: Seat, text: str, otherwise: str | None = None) -> Written:
+    """A line that names nobody is for those named in `otherwise`, or failing that is left for its owner."""
+    lines, effects, count = reading.read(text), [], 0
+    for line in lines:
+        with reading.on_line(line.number):
+            who = _ids(seat, line.who or ([otherwise] if otherwise else []), line.effect)
+            if (count := count + max(1, len(who))) > MAX_APPLICATIONS:
+                raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
+            effects.append(Aimed(who, line.effect))
+    return Written(tuple(effects), tuple(line.number for line in lines))
+
+
+def name_of(seat: Seat, character_id: int) -> str:
+    character = seat.peek(Character, character_id)
+    return character.name if character else "someone"
+
+
+def spelled(seat: Seat, effects: Effects) -> tuple[str, ...]:
+    return tuple(spelling.addressed([name_of(seat, who) for who in each.who], each.effect) for each in effects)
+
+
+@contextmanager
+def blaming(seat: Seat, line: int, character_id: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise type(refusal)(f"Line {line}, for {name_of(seat, character_id)}: {refusal}") from None
+
+
+def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
+    """Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning."""
+    stage = Rehearsal(act)
+    for line, who, effect in written.each(owner):
+        try:
+            with blaming(act, line, who):
+                wholly(stage, partial(applying.apply, character_id=who, effect=effect))
+        except Refusal as refusal:
+            if isinstance(refusal, Misnamed) or isinstance(effect, LearnSpell | GainTrait):
+                raise
+            act.whisper(Hint(f"⚠ This would not fit today. {refusal}"))

@@ -1,0 +1,80 @@
+"""What each kind of effect does. Nothing here checks rights or tells anyone."""
+
+from collections.abc import Iterator
+from typing import assert_never
+
+from bot.services.economy import domains, holdings, projects
+from bot.services.effects import numbers
+from bot.services.effects.numbers import as_applied
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs
+from bot.services.table import items, roster, traits
+from bot.store.models.characters import Character
+from bot.store.models.effects import Applied
+from rules.effects.values import (
+    Effect,
+    GainHolding,
+    GainItem,
+    GainTrait,
+    LearnSpell,
+    LoseHolding,
+    LoseItem,
+    Numbers,
+    WorkOn,
+)
+
+# Each result, after the id of the character that it befell.
+Results = list[tuple[int, Applied]]
+
+
+def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
+    """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `wholly`."""
+    character = act.get(Character, character_id)
+    act.about(Affairs(character.member_id))
+    results: Results
+    match effect:
+        case Numbers():
+            results = list(numbers.apply(act, character, effect, turn))
+        case GainItem() | LoseItem() | LearnSpell() | GainTrait():
+            results = []
+            for each in roster.meant(act, character, lasting=not (isinstance(effect, GainTrait) and effect.ends)):
+                with roster.blaming(each, character):
+                    results.append((each.id, _on_the_sheet(act, each, effect)))
+        case WorkOn(name, progress, total, cost):
+            moved = projects.change(act, character, name, progress, total, cost)
+            results = [(character.id, as_applied(each)) for each in moved]
+        case GainHolding() | LoseHolding():
+            results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
+        case _:
+            assert_never(effect)
+    domains.check_books(act, character)
+    return results
+
+
+def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem | LearnSpell | GainTrait) -> Applied:
+    match effect:
+        case GainItem(name, quantity, kind, value, quality, ranged):
+            got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
+            return Applied("number", items.describe(got.item, runes=False, quantity=1), got.old, got.new)
+        case LoseItem(name, quantity):
+            left = items.lose(act, character, name, quantity)
+            return Applied("number", left.item.name, left.old, left.new)
+        case LearnSpell(name):
+            taught = game(act).teach(act, character, name)
+            return Applied("thing", f"the spell {taught.spell}", int(taught.knew), 1)
+        case GainTrait(name, modifier, stat, ends, reroll, ease):
+            terms = traits.Terms(modifier, game(act).trait_stat(character, stat) if stat else "", ends, reroll, ease)
+            given = traits.give(act, character, name, terms)
+            return Applied("thing", traits.describe(given.trait, act.campaign.system), int(given.old == terms), 1)
+
+
+def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[Applied]:
+    domain = domains.find(act, character.id)[1]
+    if isinstance(effect, LoseHolding):
+        yield Applied("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
+        return
+    holding, is_new, changed = holdings.gain(act, domain, effect.name, effect.income, effect.upkeep)
+    if is_new or not changed:
+        yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1)
+    yield from map(as_applied, changed)

@@ -1,0 +1,81 @@
+"""The effects that fall due at a close: those of orders, then of scheduled events, then of finished projects."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+
+from bot.services.effects import aiming, applying
+from bot.services.spine.action import Action
+from bot.services.spine.rehearsal import wholly
+from bot.services.spine.seat import Seat
+from bot.store.models.domains import Project
+from bot.store.models.effects import Applied, Completion, Effects, Scheduled
+from bot.store.models.turns import Order, Turn
+from rules.effects import spelling
+from rules.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Misfit:
+    """An effect that was left out whole. `source` is the row that holds it, and `index` its place there."""
+
+    source: int
+    index: int
+    who: str
+    effect: str
+    why: str
+
+    def __str__(self) -> str:
+        return f"“{self.effect}” does not fit {self.who}, and is left out. {self.why}"
+
+
+@dataclass(frozen=True)
+class Befallen:
+    """By character, what changed and the notes for their report."""
+
+    changes: dict[int, tuple[Applied, ...]] = field(default_factory=lambda: defaultdict(tuple))
+    news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
+    misfits: list[Misfit] = field(default_factory=list)
+
+    def add(self, results: applying.Results) -> None:
+        for character_id, result in results:
+            self.changes[character_id] += (result,)
+
+
+def pending(seat: Seat, number: int) -> list[Scheduled]:
+    """The events that have a close still to come, when this is the open turn."""
+    return seat.query(Scheduled, Scheduled.last_turn >= number)
+
+
+def carry_out(act: Action, turn: Turn) -> Befallen:
+    befallen = Befallen()
+
+    def attempt(source: int, effects: Effects, owner: int = 0) -> None:
+        for index, aimed in enumerate(effects):
+            for who in aimed.who or (owner,):
+                work = partial(applying.apply, character_id=who, effect=aimed.effect, turn=turn.number)
+                try:
+                    befallen.add(wholly(act, work))
+                except Refusal as refusal:
+                    name, effect = aiming.name_of(act, who), spelling.spelled(aimed.effect)
+                    befallen.misfits.append(Misfit(source, index, name, effect, str(refusal)))
+
+    for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.slot)):
+        if order.sealed:
+            act.relies_on(order, "sealed")
+            attempt(order.id, order.sealed, order.character_id)
+    for event in (each for each in pending(act, turn.number) if each.first_turn <= turn.number):
+        attempt(act.use(event).id, event.effects)
+        for who in event.concerned if event.note else ():
+            befallen.news[who] += (event.note,)
+    # One project's effects may finish another. Each happens once, even if the project is later extended.
+    while finished := _finished(act):
+        completion, project = finished
+        act.remove(completion)
+        attempt(completion.id, completion.effects, project.character_id)
+    return befallen
+
+
+def _finished(seat: Seat) -> tuple[Completion, Project] | None:
+    ready = {each.id: each for each in seat.all(Project, closed=False) if each.progress >= each.total}
+    return next(((each, ready[each.project_id]) for each in seat.all(Completion) if each.project_id in ready), None)

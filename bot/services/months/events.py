@@ -1,0 +1,161 @@
+"""/gm apply: effects at once, at closes still to come, or as a correction to a month that has closed."""
+
+from collections.abc import Sequence
+
+from bot.services.effects import aiming, applying, completions, due
+from bot.services.effects.aiming import Written
+from bot.services.effects.completions import Planned
+from bot.services.effects.due import Befallen
+from bot.services.months import reports, settling
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Secret
+from bot.services.spine.seat import Seat, check_room
+from bot.services.spine.shown import Hint, Shown
+from bot.services.table import current_turn, roster
+from bot.store.models.characters import Character
+from bot.store.models.domains import Project
+from bot.store.models.effects import Applied, Completion, Scheduled
+from bot.store.models.turns import Report, Turn
+from rules import names, stats
+from rules.errors import Refusal, within
+
+MAX_NOTE = 1000
+MAX_SCHEDULED = 100
+MAX_MONTHS = 120
+
+
+class Befell(Shown, kind="effects applied"):
+    character_id: int
+    who: str
+    changes: tuple[Applied, ...]
+    note: str = ""
+
+
+class EventDraft(Shown):
+    character: str
+    turn: str
+    months: str
+
+
+class Agenda(Shown):
+    # Each with its id, to cancel it by.
+    events: Sequence[tuple[int, Planned]]
+    completions: Sequence[Planned]
+
+
+def draft(seat: Seat, character: str | None, turn: int | None, months: int | None) -> EventDraft:
+    seat.need_gm("apply effects")
+    return EventDraft(character or "", *("" if each is None else str(each) for each in (turn, months)))
+
+
+def submit(
+    act: Action, *, effects: str = "", character: str = "", turn: str = "", months: str = "", note: str = ""
+) -> None:
+    act.need_gm("apply effects")
+    numbers = (stats.optional(turn, "The turn"), stats.optional(months, "The number of months"))
+    apply(act, effects, character.strip() or None, *numbers, note)
+
+
+def apply(act: Action, effects: str, character: str | None, turn: int | None, months: int | None, note: str) -> None:
+    act.need_gm("apply effects")
+    note, chosen = names.prose(note, MAX_NOTE, "The note"), aiming.characters(act, character) if character else []
+    written = aiming.read(act, effects, character)
+    if not (written.effects or note):
+        raise Refusal("Give some effects, such as “Bob: WP +3”, or a note.")
+    for line, who, _ in written.each():
+        if not who:
+            raise Refusal(f"Line {line}: say whom it is for. Start it with a name or “everyone:”, or give a character.")
+    ids = [*(each.id for each in chosen), *(who for _, who, _ in written.each())]
+    concerned = tuple(dict.fromkeys(ids or (each.id for each in roster.several(act, None))))
+    if turn is None and months is None:
+        _at_once(act, written, concerned, note)
+        return
+    now = current_turn.need(act)
+    first = now.number if turn is None else turn
+    if first >= now.number:
+        _schedule(act, now, first, 1 if months is None else months, written, concerned, note)
+    elif months in (None, 1):
+        _correct(act, current_turn.numbered(act, first), written, concerned, note)
+    else:
+        raise Refusal(f"Turn {first} has closed, and a correction is for one month. Leave out months.")
+
+
+def _carry_out(act: Action, written: Written, turn: int | None = None) -> Befallen:
+    befallen = Befallen()
+    for line, who, effect in written.each():
+        with aiming.blaming(act, line, who):
+            befallen.add(applying.apply(act, who, effect, turn))
+    return befallen
+
+
+def _at_once(act: Action, written: Written, concerned: Sequence[int], note: str) -> None:
+    changes = _carry_out(act, written).changes
+    for who in dict.fromkeys([*concerned, *changes]):
+        character = act.get(Character, who)
+        befell = Befell(who, character.name, changes.get(who, ()), note if who in concerned else "")
+        act.record(befell, Secret(character.member_id, "News from the GM"))
+
+
+def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int], note: str) -> None:
+    changes = _carry_out(act, written, turn.number).changes
+    published = {each.character_id: each for each in act.all(Report, turn_id=turn.id) if each.figures}
+    corrected = []
+    for who in dict.fromkeys([*concerned, *changes]):
+        character, report = act.get(Character, who), published.get(who)
+        if report is None:
+            raise Refusal(f"{character.name} had no report in turn {turn.number}, so there is none to correct.")
+        report.changes += changes.get(who, ())
+        report.news += (note,) if note else ()
+        corrected.append((character, report))
+        act.record(Befell(who, character.name, changes.get(who, ()), note), PREPARATION)
+    reports.correct(act, turn, corrected)
+    act.tell(f"That is a correction to turn {turn.number}, and any coin is in that month's accounts.", PREPARATION)
+
+
+def _schedule(
+    act: Action, now: Turn, first: int, months: int, written: Written, concerned: tuple[int, ...], note: str
+) -> None:
+    within("The turn", first, now.number, now.number + MAX_MONTHS)
+    last = first + within("The number of months", months, 1, MAX_MONTHS) - 1
+    check_room(due.pending(act, now.number), MAX_SCHEDULED, "scheduled events")
+    event = act.add(
+        Scheduled(first_turn=first, last_turn=last, effects=written.effects, note=note, concerned=concerned)
+    )
+    act.record(_planned(act, event, now.number), PREPARATION)
+    if first == now.number:
+        settling.check_fits(act, now, event.id, written)
+    else:
+        aiming.check_for_later(act, written)
+    act.whisper(Hint("Until then it is the GMs' secret. /gm scheduled lists it, and can cancel it."))
+
+
+def _planned(seat: Seat, event: Scheduled, now: int) -> Planned:
+    first = max(event.first_turn, now)
+    turns = f"turn {first}" if first == event.last_turn else f"each turn from {first} to {event.last_turn}"
+    whom = names.listed(aiming.name_of(seat, who) for who in event.concerned)
+    return completions.planned(seat, f"At the close of {turns}, for {whom}", event.effects, event.note)
+
+
+def agenda(seat: Seat) -> Agenda:
+    seat.need_gm("see what is scheduled")
+    turn = current_turn.current(seat)
+    now, projects = turn.number if turn else 0, {each.id: each for each in seat.all(Project)}
+    events = sorted(due.pending(seat, now), key=lambda each: each.first_turn)
+    return Agenda(
+        [(each.id, _planned(seat, each, now)) for each in events],
+        [
+            completions.planned(seat, completions.when_finished(seat, projects[each.project_id]), each.effects)
+            for each in seat.all(Completion)
+        ],
+    )
+
+
+def cancel(act: Action, event_id: int) -> None:
+    """Whatever it has done at earlier closes stays."""
+    act.need_gm("cancel a scheduled event")
+    now, event = current_turn.need(act).number, act.peek(Scheduled, event_id)
+    if event is None or event.last_turn < now:
+        raise Refusal("That event has been cancelled, or has run its course. /gm scheduled shows what is to come.")
+    act.tell(f"Cancelled: {_planned(act, event, now).when}.", PREPARATION)
+    act.remove(event)
+    act.whisper(agenda(act))

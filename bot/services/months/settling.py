@@ -1,0 +1,75 @@
+"""What a close does to sheets, domains and projects. Its preview runs the same code, as a rehearsal."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.services.economy import accounting, domains
+from bot.services.effects import due
+from bot.services.effects.aiming import Written
+from bot.services.effects.due import Befallen
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.seat import Seat
+from bot.services.table import rolling, roster
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, Project
+from bot.store.models.turns import Figures, Order, Report, Turn
+from rules.errors import Refusal
+
+
+@dataclass(frozen=True)
+class Settled:
+    # By character, for everyone in play and anyone else whom the month touched.
+    figures: Mapping[int, Figures]
+    befallen: Befallen
+    # The campaign as the close leaves it.
+    after: Seat
+
+
+def _notes(seat: Seat, orders: Sequence[Order], character: Character) -> tuple[str, ...]:
+    given = (each for each in orders if each.character_id == character.id)
+    notes = [outlook for each in given if (outlook := game(seat).order_outlook(seat, each))]
+    notes += game(seat).month_ahead(seat, character)
+    if character.in_play and rolling.has_fate(seat, character):
+        notes.append(f"Fate {character.fate.recover()}")
+    return tuple(notes)
+
+
+def settle(act: Action, turn: Turn) -> Settled:
+    """Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it."""
+    orders, held = act.all(Order, turn_id=turn.id), {each.character_id: each for each in act.all(Domain)}
+    ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
+    ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
+    notes = {who: _notes(act, orders, act.get(Character, who)) for who in ids}
+    accounts = {who: accounting.at_the_close(act, domain) for who, domain in held.items()}
+
+    for who, domain in held.items():
+        accounting.pay(act, domain, accounts[who], turn.number)
+    for order in orders:
+        game(act).complete_order(act, act.use(order))
+    for character in act.all(Character, retired=False):
+        game(act).new_month(act, character)
+        if rolling.has_fate(act, character):
+            character.set_fate(character.fate.recover())
+    befallen = due.carry_out(act, turn)
+
+    figures = {}
+    for who in sorted({*ids, *befallen.changes, *befallen.news}):
+        books = (replace(accounts[who], prosperity=held[who].prosperity),) if who in held else ()
+        figures[who] = Figures(domains.progress(act, act.get(Character, who)), books, notes.get(who, ()))
+    for project in act.all(Project, closed=False):
+        project.closed = project.character_id in figures and project.progress >= project.total
+    return Settled(figures, befallen, act)
+
+
+def rehearse(seat: Seat, turn: Turn) -> Settled:
+    stage = Rehearsal(seat)
+    return settle(stage, stage.get(Turn, turn.id))
+
+
+def check_fits(act: Action, turn: Turn, source: int, written: Written) -> None:
+    """Refuses effects that have just been put on that row, if closing the turn now would leave one of them out."""
+    for misfit in rehearse(act, turn).befallen.misfits if written.effects else ():
+        if misfit.source == source:
+            raise Refusal(f"Line {written.lines[misfit.index]}, for {misfit.who}: {misfit.why}")

@@ -1,0 +1,106 @@
+"""Runs services on copies of the rows, to learn what they would do. It writes nothing, so a view may use it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Concern
+from bot.services.spine.seat import R, Seat
+from bot.services.spine.shown import Shown
+from bot.store.history.changes import clone
+from bot.store.models.audiences import HasAudience
+from bot.store.models.base import Row
+from bot.store.models.campaigns import Member
+
+T = TypeVar("T")
+
+
+class Rehearsal(Action):
+    """It has no session, dice or mail, so a service that reaches for one fails rather than doing something real.
+
+    Take every row from the rehearsal itself: one from outside is the real row.
+    """
+
+    def __init__(self, real: Seat) -> None:
+        self._real = real
+        self.caller, self.now, self.campaign, self.settings = real.caller, real.now, real.campaign, real.settings
+        self.member_id, self.is_gm = real.member_id, real.is_gm
+        self._last_id: int = real._last_id if isinstance(real, Rehearsal) else real.campaign.last_id
+        self._rows: dict[type[Row], dict[int, Any]] = defaultdict(dict)
+        self._originals: dict[int, Row] = {}
+        self._removed: set[int] = set()
+        self._asked: set[object] = set()
+
+    def _copies(self, rows: Iterable[R]) -> list[R]:
+        found = []
+        for row in rows:
+            copies = self._rows[type(row)]
+            if row.id not in copies:
+                copy = copies[row.id] = clone(row)
+                copy.campaign_id, copy.id, self._originals[row.id] = row.campaign_id, row.id, row
+            if row.id not in self._removed:
+                found.append(copies[row.id])
+        return found
+
+    def _matching(self, model: type[R], where: dict[str, Any]) -> list[R]:
+        rows = (row for key, row in sorted(self._rows[model].items()) if key not in self._removed)
+        return [row for row in rows if _matches(row, where)]
+
+    def all(self, model: type[R], **where: Any) -> list[R]:
+        if (question := (model, *where.items())) not in self._asked:
+            self._asked.add(question)
+            self._copies(self._real.all(model, **where))
+        return self._matching(model, where)
+
+    def peek(self, model: type[R], row_id: int | None) -> R | None:
+        if row_id not in self._rows[model] and (row := self._real.peek(model, row_id)):
+            self._copies([row])
+        return None if row_id is None or row_id in self._removed else self._rows[model].get(row_id)
+
+    def query(self, model: type[R], *tests: Any, newest: int | None = None) -> list[R]:
+        """The tests are SQL, so they are put to the rows as they really stand."""
+        return self._copies(self._real.query(model, *tests, newest=newest))
+
+    def total(self, model: type[Row], column: str, **where: Any) -> int:
+        copied = (self._originals[key] for key in self._rows[model] if key in self._originals)
+        before = sum(getattr(row, column) for row in copied if _matches(row, where))
+        now = sum(getattr(row, column) for row in self._matching(model, where))
+        return int(self._real.total(model, column, **where) - before + now)
+
+    def as_a_player(self, member: Member | None = None) -> Seat:
+        return self._real.as_a_player(member)
+
+    def use(self, row: R) -> R:
+        return row
+
+    def add(self, row: R) -> R:
+        self._last_id += 1
+        row.campaign_id, row.id = self.campaign.id, self._last_id
+        self._rows[type(row)][row.id] = row
+        return row
+
+    def remove(self, *rows: Row) -> None:
+        self._removed.update(row.id for row in rows)
+
+    # Nothing is journaled, and nobody hears.
+    def relies_on(self, row: Row, field: str, at_least: int | None = None) -> None: ...
+    def adds(self, row: Row, field: str, amount: int) -> None: ...
+    def sets(self, row: Row, field: str) -> None: ...
+    def balances(self, line: Row, figure: int) -> None: ...
+    def shares(self, row: Row, field: str = "") -> None: ...
+    def remake(self, row: HasAudience) -> None: ...
+    def about(self, concern: Concern) -> None: ...
+    def record(self, event: Shown, concern: Concern | None = None, *, quiet: bool = False) -> None: ...
+    def show(self, shown: Shown, concern: Concern | None = None) -> None: ...
+    def whisper(self, shown: Shown) -> None: ...
+
+
+def _matches(row: Row, where: dict[str, Any]) -> bool:
+    return all(getattr(row, name) == value for name, value in where.items())
+
+
+def wholly(act: Action, work: Callable[[Action], T]) -> T:
+    """Does the work only after a rehearsal, so that a refusal leaves nothing half done and the action can go on."""
+    work(Rehearsal(act))
+    return work(act)

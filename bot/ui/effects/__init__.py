@@ -1,0 +1,1 @@
+"""How effects and their results look."""

@@ -1,0 +1,37 @@
+"""Effects as they were understood, and what they changed as old and new."""
+
+from collections.abc import Iterable
+
+from bot.services.effects.completions import Planned
+from bot.store.models.effects import Applied
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from rules.changes import arrow
+from rules.effects.spelling import addressed
+
+EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB+1\nproject Mill +1"
+
+
+def worded(change: Applied) -> str:
+    if change.kind == "thing":
+        return f"{'Loses' if not change.new else 'Already has' if change.old else 'Gains'} {change.name}"
+    if change.kind == "coin":
+        return f"Treasury {arrow(change.old, change.new)} ({change.name})"
+    return f"{change.name[:1].upper()}{change.name[1:]} {arrow(change.old, change.new)}"
+
+
+def draw_changes(card: Card, changes: Iterable[Applied]) -> None:
+    for change in changes:
+        card.line(worded(change))
+
+
+def understood(shown: Planned) -> list[str]:
+    return [addressed([shown.who.get(who, "someone") for who in each.who], each.effect) for each in shown.effects]
+
+
+@draw.register
+def _planned(shown: Planned, card: Card) -> None:
+    card.line(Strong(f"{shown.when}:"), "" if shown.effects or shown.note else " nothing")
+    for line in understood(shown):
+        card.line(f"→ {line}")
+    card.prose(shown.note)

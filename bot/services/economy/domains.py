@@ -13,7 +13,7 @@ from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster, sheet_numbers
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Project, WageChart
+from bot.store.models.domains import Domain, Expense, Holding, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes
@@ -157,11 +157,6 @@ def _mark(act: Action, domain: Domain, given: Changes) -> None:
         name: f"resources.{name.removeprefix('resource ')}" for name in given if name not in ("Tax", "Treasury")
     }
     sheet_numbers.mark(act, domain, given, resources | {"Population": "population", "Prosperity": "prosperity"})
-    if "Treasury" in given and given["Treasury"].kind != "add":
-        # The line that sets a treasury is only right while the month's other adjustments stand.
-        turn = current_turn.current(act)
-        for line in act.all(LedgerLine, domain_id=domain.id, turn=turn.number if turn else 0, kind="adjustment"):
-            act.use(line)
 
 
 def _set_number(domain: Domain, name: str, value: int) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 from bot.services.economy import accounting
 from bot.services.spine.seat import Seat
 from bot.store.history.changes import referred_to, values_of
+from bot.store.history.treasuries import moved
 from bot.store.models.domains import Domain, LedgerLine
-from bot.store.models.journal import Change, Values
+from bot.store.models.journal import Change, Footprint, Values
 from bot.store.tables import ROWS
 from rules.realm.sheet import max_wounds
 
@@ -142,10 +143,7 @@ def made(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
 
 def ahead(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
     """For changes that have yet to be made, so that the ledger's lines can be summed up as a treasury."""
-    known, coin = _Names(seat, changes), Counter[int]()
-    for change in (each for each in changes if each.table == LedgerLine.__tablename__):
-        line = change.after or change.before or {}
-        coin[line["domain_id"]] += line["amount"] if change.after else -line["amount"]
+    known, coin = _Names(seat, changes), moved(Footprint(tuple(changes)))
     held = {domain.id: accounting.treasury(seat, domain) for domain in seat.all(Domain) if coin[domain.id]}
     treasuries = [
         Difference(f"{known.name(domain)}'s domain", "treasury", f"{now:,}", f"{now + coin[domain]:,}")

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-from sqlalchemy import func, select, union_all
+from sqlalchemy import select, union_all
 from sqlalchemy.orm import Session
 
-from bot.store.history import changes
+from bot.store.history import changes, treasuries
 from bot.store.history.legality import Judge, Sheets
 from bot.store.history.rebasing import added_to
 from bot.store.history.resting import Moving
 from bot.store.models.base import Owned
 from bot.store.models.campaigns import Campaign
-from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Change, Entry, Footprint
 from bot.store.tables import MODELS, OWNED, ROWS
 
@@ -45,12 +44,10 @@ class Resumption:
         if self._dropped.supports(footprint) or made & self._rows or set(footprint.uses) - self._rows - made:
             raise changes.Mismatch
         sheets, restated = self._sheets.copy(), []
-        balances = dict(footprint.balances)
+        if footprint.balances:
+            footprint = treasuries.balanced(footprint, treasuries.now(self._session, self._campaign.id))
         for change in footprint.changes:
-            if change.before is not None:
-                restated.append(self._restated(change, sheets))
-            else:
-                restated.append(self._balanced(change, balances[change.row]) if change.row in balances else change)
+            restated.append(change if change.before is None else self._restated(change, sheets))
             sheets.apply(restated[-1])
         played = replace(footprint, changes=tuple(each for each in restated if each.before != each.after))
         # A rule that the GM had already overruled is not this entry's doing.
@@ -61,13 +58,6 @@ class Resumption:
             if any(value < need.at_least for value in held):
                 raise changes.Mismatch
         return played
-
-    def _balanced(self, change: Change, figure: int) -> Change:
-        """A treasury that was set has that figure again, so a slip that it made up for is not corrected twice."""
-        line = change.after or {}
-        ours = (LedgerLine.campaign_id == self._campaign.id, LedgerLine.domain_id == line.get("domain_id"))
-        held = int(self._session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0)
-        return replace(change, after=line | {"amount": figure - held})
 
     def _restated(self, change: Change, sheets: Sheets) -> Change:
         model = MODELS[change.table]

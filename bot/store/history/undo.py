@@ -4,6 +4,7 @@ A campaign is the sum of its standing entries, in order. An undo takes some of t
 so undoing an undo is the same step with the two lists swapped.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -12,7 +13,7 @@ from pydantic import ValidationError
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.store.history import changes, order
+from bot.store.history import changes, order, treasuries
 from bot.store.history.legality import Judge, Sheets
 from bot.store.history.rebasing import Legacy
 from bot.store.history.resting import Moving
@@ -76,10 +77,13 @@ def _pointed_at(session: Session, target: Entry) -> tuple[set[Entry], set[Entry]
 class _Replay:
     """Plays the journal on from the first entry that moves, both as it stands and as it would."""
 
-    def __init__(self, target: Entry, as_is: Sheets) -> None:
+    def __init__(self, target: Entry, as_is: Sheets, held: Counter[int]) -> None:
         self.plan, self.as_is, self.would_be = Plan(target), as_is, as_is.copy()
         self._moved, self._legacy = Moving(), Legacy()
         self._reopened: Entry | None = None
+        # The treasuries as they would be, and the entries that come back, restated on them.
+        self._held = held
+        self._returned: list[Footprint] = []
 
     def _is_later_play(self, entry: Entry) -> bool:
         """Taking back a redone close leaves alone whatever was done while its turn was open again."""
@@ -93,6 +97,7 @@ class _Replay:
         self.as_is.play(footprint)
         later = self._is_later_play(entry) and not entry.final
         if not (must_go or (later and footprint.changes)) and self._can_stand(entry):
+            self._held.update(treasuries.moved(footprint))
             return
         self._moved.add(footprint, forward=False)
         self._legacy.leave(footprint)
@@ -107,6 +112,8 @@ class _Replay:
             self.plan.aside[entry] = order.closed_turn(self._reopened.footprint)
 
     def _can_stand(self, entry: Entry) -> bool:
+        if treasuries.balanced(entry.footprint, self._held) != entry.footprint:
+            return False
         played = self._legacy.rebase(entry.footprint, self.would_be)
         had, has = ([each for each in one.changes if each.inherited] for one in (entry.footprint, played))
         moved = self._moved.settled([each for each in (*had, *has) if (each in had) != (each in has)])
@@ -120,14 +127,17 @@ class _Replay:
         return True
 
     def returning(self, entry: Entry, shifted: list[tuple[Entry, bool, int]]) -> None:
-        played = self.plan.rebased[entry] = self._legacy.rebase(entry.footprint, self.would_be)
+        footprint = treasuries.balanced(entry.footprint, self._held)
+        self._held.update(treasuries.moved(footprint))
+        self._returned.append(footprint)
+        played = self.plan.rebased[entry] = self._legacy.rebase(footprint, self.would_be)
         _check_foundation(entry, shifted, self.plan, self.would_be)
         self._moved.add(played, forward=True)
         self.plan.up.append(entry)
 
     def finish(self) -> Plan:
         back = (changes.inverse(change) for each in self.plan.down[::-1] for change in each.footprint.changes[::-1])
-        forward = (change for each in self.plan.up for change in each.footprint.changes)
+        forward = (change for each in self._returned for change in each.changes)
         self.plan.changes.extend(self.as_is.changes_to(self.would_be))
         self.plan.changes.extend(each for each in chain(back, forward) if each.table not in self.as_is.tables)
         return self.plan
@@ -138,11 +148,12 @@ def plan(session: Session, target: Entry, judge: Judge) -> Plan:
     campaign = session.get_one(Campaign, target.campaign_id)
     down, up = _pointed_at(session, target)
     start = min(entry.place[0] for entry in down | up)
-    sheets = Sheets.now(session, campaign, judge)
+    sheets, held = Sheets.now(session, campaign, judge), treasuries.now(session, campaign.id)
     for entry in order.since(session, campaign.id, start, backwards=True):
         if entry.stands:
             sheets.rewind(entry.footprint)
-    replay = _Replay(target, sheets)
+            held.subtract(treasuries.moved(entry.footprint))
+    replay = _Replay(target, sheets, held)
     shifts = {number: _shifted(session, campaign.id, number) for number in {each.undone_by or 0 for each in up}}
     for entry in order.since(session, campaign.id, start):
         if entry.stands:

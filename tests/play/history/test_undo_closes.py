@@ -141,3 +141,24 @@ async def test_undoing_the_first_opening_outright_promises_no_return(table):
     assert "set aside" not in preview
     await confirm(gm, "undo", entry=entry_of(await gm.press("Confirm", preview)))
     assert "Scout the fen" in await gm("turn resolve")
+
+
+async def test_a_treasury_set_by_hand_goes_with_the_slip_that_it_made_up_for_a_month_before(table):
+    gm, bob, _ = await first_month(table)
+    slip = entry_of(await gm("domain set", character="Bob", stats="treasury +1000"))
+    await confirm(gm, "turn close")
+    await gm("domain set", character="Bob", stats="treasury 11000")
+    preview = await gm("undo", entry=slip)
+    assert "1 other entry will go with it" in preview
+    await gm.press("Confirm", preview)
+    assert "Treasury 11,000" in await bob("domain show")
+
+
+async def test_a_set_treasury_keeps_its_figure_when_the_first_close_is_brought_back(table):
+    gm, bob, closed = await first_month(table)
+    await gm("domain set", character="Bob", stats="treasury 6000")
+    reopened = entry_of(await confirm(gm, "undo", entry=closed))
+    cost = entry_of(await gm("domain expense", character="Bob", name="Timber", amount=400, once=True))
+    for number in (entry_of(await confirm(gm, "turn close")), cost, reopened):
+        await confirm(gm, "undo", entry=number)
+    assert "Treasury 6,000" in await bob("domain show")

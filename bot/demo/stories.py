@@ -40,6 +40,13 @@ async def demigod(table: Table) -> list[Sitter]:
     await gm("task set", name="Read the oracle's bones", total=8)
     await gm("turn open", deadline="3d")
     await ana("orders", first="Seek the oracle at Dodona", second="Raise a shrine on the cliff")
+    await ben("orders", standing=True, both="Court the river nymphs")
+    await gm.fill(
+        await gm.press("Outcome", await gm("turn resolve")),
+        outcome="The oaks whisper of a second crown.",
+        effects="points +5; item Oak leaf of Dodona",
+    )
+    await gm("gm apply", effects="condition Storm-blessed: +1 until turn", character="Kara")
     await gm("gm call", what="Wits", difficulty=2, bonuses="thick smoke -1", reason="Spot the hidden stair")
     await ben("ability propose", name="Silver Tongue", description="People want to believe me")
     await ana("sheet")
@@ -66,23 +73,31 @@ async def realm(table: Table) -> list[Sitter]:
     await ben.press("Roll")
     await ben.press("Use fate")
 
-    await gm("domain set", character="Bob", stats="population 500, resources 1000")
-    for role, count in (("levy", 20), ("archer", 10), ("mason", 2)):
-        await gm("domain staff", character="Bob", role=role, count=count)
-    await gm("domain expense", character="Bob", name="Upkeep", amount=300)
+    await gm.fill(
+        await gm("gm apply"),
+        effects="Bob: population 500, resources 1000; levy 20; archer 10; mason 2; holding Keep: upkeep 300\n"
+        "Mira: population 120; holding Herb garden: income 200",
+    )
     await gm("turn open")
     await ben("orders", both="Wall the village before the snows")
     await gm("gm set", character="Mira", stats="rune lore 1")
     await gm("item add", name="Staff", kind="weapon", character="Mira")
     await ana("rune inscribe", item="Staff", word="Ember")
-    await gm("project set", character="Bob", name="Palisade", total=5, advance=2)
     await gm("turn resolve")
-    await gm.fill(await gm.press("Outcome"), outcome="The north side is up, and the masons want more timber.")
+    dice.will_show(38)
+    await gm.fill(await gm.press("Roll for them"), what="Intelligence")
+    await gm.fill(
+        await gm.press("Outcome"),
+        outcome="The north side is up, and the masons want more timber.",
+        effects="project Palisade 2/5; prosperity +3; skill Building 35",
+    )
+    await gm("gm apply", effects="everyone: prosperity -2", turn=1, months=2, note="Frost has bitten the barley.")
     await gm("turn report", character="Bob", text="Smoke has been seen beyond the ford, and the tinkers have not come.")
     await gm("turn news", text="An early frost has come to the Marches.")
     await gm("turn close")
     await gm.press("Confirm")
     await ben.press("Read my report")
+    await ben("domain pay", to="Mira", amount=200, note="For the salves")
 
     await gm("npc add", name="Goblin", stats="WS 30 S 25 T 42, wounds 14, armor 1")
     await gm("item add", name="Spear", kind="weapon", value="SB+1", character="Goblin")

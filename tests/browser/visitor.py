@@ -1,4 +1,4 @@
-"""Someone using the demo's page, who counts their taps on buttons."""
+"""Someone using the demo's page, who counts their commands, forms and taps on buttons."""
 
 import re
 
@@ -11,6 +11,7 @@ expect.set_options(timeout=20_000)
 class Visitor:
     def __init__(self, page):
         self.page, self.taps = page, 0
+        self._commands = self._forms = 0
         self.cards = page.locator("#channel-message-list article")
 
     async def _idle(self):
@@ -37,6 +38,7 @@ class Visitor:
 
     async def command(self, name, /, **options):
         page = self.page
+        self._commands += 1
         await page.locator("#channel-composer-input").fill(f"/{name}")
         await page.get_by_role("option", name=re.compile(rf"^.{name} ")).first.click()
         for option, value in options.items():
@@ -57,7 +59,13 @@ class Visitor:
         for index, value in enumerate(values):
             await form.get_by_role("textbox").nth(index).fill(value)
         self.taps += 1
+        self._forms += 1
         await self._doing(form.get_by_role("button", name="Submit").click)
+
+    def work(self):
+        """The commands typed and the forms sent since this was last asked."""
+        done, self._commands, self._forms = (self._commands, self._forms), 0, 0
+        return done
 
     async def sees(self, phrase):
         await expect(self.cards.filter(has_text=phrase).last).to_be_attached()

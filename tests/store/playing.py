@@ -193,7 +193,8 @@ class Playing(RuleBasedStateMachine):
     def _check_undoing_everything(self):
         while (preview := self.read(undo.preview)).number > len(self.start["journal"]):
             self.must(GM, undo.confirm, preview.number, preview.mark)
-        assert self.document()["rows"] == self.start["rows"]
+        # A group stays, since it is the audience of events that stay in the log.
+        assert self.document()["rows"] | {"groups": []} == self.start["rows"] | {"groups": []}
 
 
 def play(machine, database_url, games, steps):

@@ -3,13 +3,13 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.economy import accounting, domains, projects
+from bot.services.economy import accounting, domains, payments, projects
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
 from bot.services.history import undo
 from bot.services.months import events, turns
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
-from bot.services.table import orders
+from bot.services.table import orders, standing_orders
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
@@ -148,6 +148,15 @@ class Months(Playing):
     def befall(self, who, effects, months):
         self.attempt(GM, events.apply, effects, who, None, months, "")
 
+    @rule(pair=st.permutations(["Kara", "Orin"]), amount=st.sampled_from([0, 300, 6000]), monthly=st.booleans())
+    def pay(self, pair, amount, monthly):
+        self.attempt(GM, domains.set_numbers, pair[1], "resources 100")
+        self.attempt(GM, payments.pay, *pair, amount, monthly)
+
+    @rule(player=st.sampled_from([ANA, BEN]), text=st.sampled_from(["", "Drill", "Pray"]))
+    def keep_standing_orders(self, player, text):
+        self.attempt(player, standing_orders.keep, None, {"both": text})
+
     @rule(rate=st.integers(0, 100))
     def tax(self, rate):
         self.attempt(ANA, domains.set_tax, None, rate)
@@ -179,6 +188,7 @@ class Months(Playing):
             reports = seat.all(Report)
             paid += sum(one.new - (one.old or 0) for each in reports for one in each.changes if one.kind == "coin")
             assert held == paid + sum(line.amount for line in seat.all(LedgerLine, kind="adjustment"))
+            assert sum(line.amount for line in seat.all(LedgerLine) if line.label.startswith("Payment")) == 0
             months = [(line.domain_id, line.turn) for line in seat.all(LedgerLine, label="Revenue")]
             assert len(months) == len(set(months))
             assert [turn.state == "closed" for turn in seat.all(Turn)].count(False) == 1

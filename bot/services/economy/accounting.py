@@ -42,11 +42,6 @@ def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
     return dues.promised(seat, domain, own_month(seat, domain, tax))
 
 
-def at_the_close(seat: Seat, domain: Domain) -> Accounts:
-    """The same, with only the payments that can be met. That tells of other treasuries, so it is the GM's till then."""
-    return dues.settled(seat, domain, lambda each: own_month(seat, each))
-
-
 def own_month(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
     """The month before any payment to or from another domain."""
     if tax is None:
@@ -101,3 +96,12 @@ def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
     domain.prosperity, domain.locked_tax = accounts.prosperity, None
     if once := act.all(Expense, domain_id=domain.id, once=True):
         act.remove(*once)
+
+
+def pay_dues(act: Action, turn: int) -> dict[Domain, list[Line]]:
+    """Make the monthly payments that the treasuries can meet as they now stand."""
+    lines = dues.settled(act, lambda domain: treasury(act, domain))
+    for domain, theirs in lines.items():
+        for line in theirs:
+            book(act, domain, line, turn)
+    return lines

@@ -56,21 +56,21 @@ def _line(due: Dealing, paid: bool) -> Line:
     return Line(f"{due.label} ({abs(due.amount):,} due, {'too little coin' if due.amount < 0 else 'not paid'})", 0)
 
 
-def _with_lines(seat: Seat, domain: Domain, own: Accounts, unmet: Collection[int]) -> Accounts:
-    lines = [_line(each, each.payment_id not in unmet) for each in dealings(seat, domain, monthly=True)]
-    return own.with_lines(lines)
+def _lines(seat: Seat, domain: Domain, unmet: Collection[int]) -> list[Line]:
+    return [_line(each, each.payment_id not in unmet) for each in dealings(seat, domain, monthly=True)]
 
 
 def promised(seat: Seat, domain: Domain, own: Accounts) -> Accounts:
     """A player's forecast. It takes others at their word, since whether they can pay is their secret."""
-    return _with_lines(seat, domain, own, _unmet(seat.all(Payment, domain_id=domain.id, monthly=True), own.treasury))
+    unmet = _unmet(seat.all(Payment, domain_id=domain.id, monthly=True), own.treasury)
+    return own.with_lines(_lines(seat, domain, unmet))
 
 
-def settled(seat: Seat, domain: Domain, own_month: Callable[[Domain], Accounts]) -> Accounts:
-    """The month as it closes. `own_month` gives any domain's accounts before payments."""
-    own, every = own_month(domain), seat.all(Payment, monthly=True)
+def settled(seat: Seat, funds: Callable[[Domain], int]) -> dict[Domain, list[Line]]:
+    """The lines of each domain that pays or is paid. `funds` gives a treasury before any of them."""
+    every = seat.all(Payment, monthly=True)
     unmet: set[int] = set()
-    for payer in {each.domain_id for each in every if domain.id in (each.domain_id, each.to_id)}:
-        funds = own if payer == domain.id else own_month(seat.get(Domain, payer))
-        unmet |= _unmet([each for each in every if each.domain_id == payer], funds.treasury)
-    return _with_lines(seat, domain, own, unmet)
+    for payer in {each.domain_id for each in every}:
+        unmet |= _unmet([each for each in every if each.domain_id == payer], funds(seat.get(Domain, payer)))
+    involved = {domain_id for each in every for domain_id in (each.domain_id, each.to_id)}
+    return {each: _lines(seat, each, unmet) for each in seat.all(Domain) if each.id in involved}

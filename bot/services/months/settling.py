@@ -42,7 +42,7 @@ def settle(act: Action, turn: Turn) -> Settled:
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, orders, act.get(Character, who)) for who in ids}
-    accounts = {who: accounting.at_the_close(act, domain) for who, domain in held.items()}
+    accounts = {who: accounting.own_month(act, domain) for who, domain in held.items()}
 
     for who, domain in held.items():
         accounting.pay(act, domain, accounts[who], turn.number)
@@ -53,6 +53,9 @@ def settle(act: Action, turn: Turn) -> Settled:
         if rolling.has_fate(act, character):
             character.set_fate(character.fate.recover())
     befallen = due.carry_out(act, turn)
+    # Last, so that nobody pays out coin that the month's effects have taken.
+    for domain, lines in accounting.pay_dues(act, turn.number).items():
+        accounts[domain.character_id] = accounts[domain.character_id].with_lines(lines)
 
     figures = {}
     for who in sorted({*ids, *befallen.changes, *befallen.news}):

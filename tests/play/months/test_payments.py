@@ -80,6 +80,16 @@ async def test_a_monthly_payment_is_made_while_there_is_coin_for_it(neighbors):
     assert "Payment" not in await bob("domain show")
 
 
+async def test_a_monthly_payment_gives_way_to_what_the_months_effects_cost(neighbors):
+    gm, bob, mira, _ = neighbors
+    await bob("domain pay", to="Mira", amount=600, monthly=True)
+    await gm("gm apply", effects="Bob: treasury -500 for Ransom", turn=1)
+    await confirm(gm, "turn close")
+    assert "600 due, too little coin" in await bob("report")
+    assert await holds(bob, 500)
+    assert await holds(mira, 7777)
+
+
 async def test_a_monthly_payment_goes_with_its_domain_and_names_no_secret_heir(neighbors, table):
     gm, bob, mira, dorn = neighbors
     await bob("domain pay", to="Mira", amount=100, monthly=True)

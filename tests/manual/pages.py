@@ -56,7 +56,7 @@ LIMITS = {
     "Spells in a campaign": spells.MAX_SPELLS,
     "Characters in a list of effects": effects.MAX_TEXT,
     "Effects in one list": effects.MAX_EFFECTS,
-    "Effects in one list, counting each character's": aiming.MAX_APPLICATIONS,
+    "Effects in one list or at one close, counting each character's": aiming.MAX_APPLICATIONS,
     "Names before an effect": grammar.MAX_TARGETS,
     "Characters in an event's note": events.MAX_NOTE,
     "Scheduled events still to come": events.MAX_SCHEDULED,

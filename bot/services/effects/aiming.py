@@ -1,6 +1,6 @@
 """From text to effects for particular characters, and back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -73,13 +73,23 @@ def read(seat: Seat, text: str, otherwise: str | None = None) -> Written:
     return Written(tuple(effects), tuple(line.number for line in lines))
 
 
+def check_load(lists: Iterable[Effects]) -> None:
+    """A close is one transaction, so the limit is on all that it would apply."""
+    if sum(max(1, len(each.who)) for effects in lists for each in effects) > MAX_APPLICATIONS:
+        raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at one close, counting each character's.")
+
+
 def name_of(seat: Seat, character_id: int) -> str:
     character = seat.peek(Character, character_id)
     return character.name if character else "someone"
 
 
 def spelled(seat: Seat, effects: Effects) -> tuple[str, ...]:
-    return tuple(spelling.addressed([name_of(seat, who) for who in each.who], each.effect) for each in effects)
+    """This is read again when the GM edits it, so an NPC who shares a PC's name has its suffix."""
+    typed = {each.id: name for name, each in roster.by_name(roster.visible(seat)).items()} if effects else {}
+    return tuple(
+        spelling.addressed([typed.get(who) or name_of(seat, who) for who in each.who], each.effect) for each in effects
+    )
 
 
 @contextmanager
@@ -92,7 +102,7 @@ def blaming(seat: Seat, line: int, character_id: int) -> Iterator[None]:
 
 def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
     """Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning."""
-    stage = Rehearsal(act)
+    stage, unfit = Rehearsal(act), []
     for line, who, effect in written.each(owner):
         try:
             with blaming(act, line, who):
@@ -100,4 +110,7 @@ def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
         except Refusal as refusal:
             if isinstance(refusal, Misnamed) or isinstance(effect, LearnSpell | GainTrait):
                 raise
-            act.whisper(Hint(f"⚠ This would not fit today. {refusal}"))
+            unfit.append(refusal)
+    if unfit:
+        more = f" {len(unfit) - 1:,} more would not either." if unfit[1:] else ""
+        act.whisper(Hint(f"⚠ This would not fit today. {unfit[0]}{more}"))

@@ -48,7 +48,6 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
             results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
         case _:
             assert_never(effect)
-    domains.check_books(act, character)
     return results
 
 
@@ -56,10 +55,10 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
     match effect:
         case GainItem(name, quantity, kind, value, quality, ranged):
             got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
-            return Applied("number", items.describe(got.item, runes=False, quantity=1), got.old, got.new)
+            return _stacked(items.describe(got.item, runes=False, quantity=1), got)
         case LoseItem(name, quantity):
             left = items.lose(act, character, name, quantity)
-            return Applied("number", left.item.name, left.old, left.new)
+            return _stacked(left.item.name, left)
         case LearnSpell(name):
             taught = game(act).teach(act, character, name)
             return Applied("thing", f"the spell {taught.spell}", int(taught.knew), 1)
@@ -67,6 +66,10 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             terms = traits.Terms(modifier, game(act).trait_stat(character, stat) if stat else "", ends, reroll, ease)
             given = traits.give(act, character, name, terms)
             return Applied("thing", traits.describe(given.trait, act.campaign.system), int(given.old == terms), 1)
+
+
+def _stacked(name: str, stack: items.Stacked) -> Applied:
+    return Applied("thing" if stack.old + stack.new == 1 else "number", name, stack.old, stack.new)
 
 
 def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[Applied]:
@@ -78,3 +81,4 @@ def _on_the_domain(act: Action, character: Character, effect: GainHolding | Lose
     if is_new or not changed:
         yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1)
     yield from map(as_applied, changed)
+    domains.check_books(act, character)

@@ -8,6 +8,7 @@ from bot.services.effects import aiming, applying
 from bot.services.spine.action import Action
 from bot.services.spine.rehearsal import wholly
 from bot.services.spine.seat import Seat
+from bot.services.table import current_turn
 from bot.store.models.domains import Project
 from bot.store.models.effects import Applied, Completion, Effects, Scheduled
 from bot.store.models.turns import Order, Turn
@@ -45,6 +46,16 @@ class Befallen:
 def pending(seat: Seat, number: int) -> list[Scheduled]:
     """The events that have a close still to come, when this is the open turn."""
     return seat.query(Scheduled, Scheduled.last_turn >= number)
+
+
+def check_load(seat: Seat, first: int, last: int) -> None:
+    """Refuses if the close of any of these turns now has too much to apply."""
+    events, turn = pending(seat, first), current_turn.need(seat)
+    sealed = [each.sealed for each in seat.all(Order, turn_id=turn.id)]
+    # The load only grows where an event starts.
+    for number in {first, *(each.first_turn for each in events if first < each.first_turn <= last)}:
+        running = [each.effects for each in events if each.first_turn <= number <= each.last_turn]
+        aiming.check_load([*running, *(sealed if number == turn.number else ())])
 
 
 def carry_out(act: Action, turn: Turn) -> Befallen:

@@ -72,3 +72,5 @@ def apply(act: Action, character: Character, effect: Numbers, turn: int | None) 
     for name, change in asked["payroll"].items():
         role = name if accounting.find_role(act, name) else stats.after("staff", name) or name
         yield character.id, as_applied(domains.change_staff(act, domains.find(act, character.id)[1], role, change))
+    if asked["payroll"] or any(each.name != "Treasury" for each in moved):
+        domains.check_books(act, character)

@@ -121,6 +121,7 @@ def _schedule(
     event = act.add(
         Scheduled(first_turn=first, last_turn=last, effects=written.effects, note=note, concerned=concerned)
     )
+    due.check_load(act, first, last)
     act.record(_planned(act, event, now.number), PREPARATION)
     if first == now.number:
         settling.check_fits(act, now, event.id, written)

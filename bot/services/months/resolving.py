@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.economy import domains
-from bot.services.effects import aiming, completions
+from bot.services.effects import aiming, completions, due
 from bot.services.effects.aiming import Written
 from bot.services.games.registry import game
 from bot.services.months import briefing, reports, settling
@@ -209,7 +209,9 @@ def _seal(act: Action, order: Order, written: Written) -> None:
     # The form is opened again with them as they were understood, so that has to fit in its box too.
     names.prose("\n".join(aiming.spelled(act, written.effects)), MAX_TEXT, "Written out in full, the list of effects")
     order.sealed = written.effects
-    settling.check_fits(act, current_turn.need(act), order.id, written)
+    turn = current_turn.need(act)
+    due.check_load(act, turn.number, turn.number)
+    settling.check_fits(act, turn, order.id, written)
 
 
 def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:

@@ -9,6 +9,7 @@ from tests.play.scenery import (
     custom_id,
     demigods,
     entry_of,
+    join,
     realm,
     refused,
     replay,
@@ -203,6 +204,24 @@ async def test_an_addition_stands_when_an_earlier_one_is_undone(table):
     assert "49" in await bob("sheet")
 
 
+async def test_a_close_has_a_limit_however_its_effects_were_added(table):
+    await lords(table)
+    gm, many = table.gm, "everyone:\n" + "lose Rope\n" * 130
+    await gm.fill(await gm("gm apply", turn=5, months=2), effects=many)
+    assert refused(await gm.fill(await gm("gm apply", turn=3, months=3), effects=many), "500 effects at one close")
+
+
+async def test_editing_an_outcome_keeps_an_npc_apart_from_a_pc_of_that_name(table):
+    await table.gm("campaign create", name="The Marches", system="realm")
+    await table.gm("npc add", name="Bob", stats="WS 20")
+    bob, gm = await join(table, "Bob", "WS 45"), table.gm
+    await gm("turn open")
+    await bob("orders", first="Train my double")
+    card = await gm.press("Go over them", await resolve(gm, "Bob (NPC): WS +1"))
+    await gm.fill(await gm.press("Outcome", card))
+    assert "Weapon Skill 20 → 21" in await gm("turn close")
+
+
 async def test_a_demigod_trains_and_is_given_things(table):
     [kara], gm = await demigods(table, "Kara"), table.gm
     await gm("turn open")
@@ -210,5 +229,5 @@ async def test_a_demigod_trains_and_is_given_things(table):
     assert refused(await resolve(gm, "spell Firebolt"), "Line 1", "no spells")
     await resolve(gm, "might +1, xp +5; item Golden fleece; condition Blessed: +1 until turn")
     await confirm(gm, "turn close")
-    assert says(await kara("report"), "Might 4 → 5", "Points", "Golden fleece 0 → 1", "Gains Blessed (+1 die")
+    assert says(await kara("report"), "Might 4 → 5", "Points", "Gains Golden fleece", "Gains Blessed (+1 die")
     assert "Blessed" in await kara("sheet")

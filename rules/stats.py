@@ -78,6 +78,8 @@ def read(text: str) -> dict[str, Change]:
     """Each name as typed, with what is to become of its number. Anything left over is refused, never dropped."""
     found: dict[str, Change] = {}
     seen: set[str] = set()
+    if arrow := re.search(r"([0-9]+) ?(?:[-=]?>|→) ?([0-9]+)", text[:MAX_TEXT]):
+        raise Refusal(f"Give only the new value, {arrow[2][:MAX_DIGITS]}, or a change with its sign, such as +3.")
     for name, change in _pairs(stat_blocks.paired(_plain(names.prose(text, MAX_TEXT)))):
         if names.key(name) in seen:
             raise Refusal(f"{name[:40]} is given twice. Give it once.")

@@ -57,6 +57,10 @@ _SAME_SIGN = dict(zip("−–‐‑×✕⋅·÷∕", "----****//", strict=True))
 _COMPARISONS = {"t": ">=", "≥": ">=", "≤": "<="}
 
 _ADVICE = (
+    (
+        r"(?:vs|versus|against|dc|ac|tn|to beat|beat|under|over)\b",
+        "Write (1d20+5)>=15 to compare a total, or put # before a note.",
+    ),
     (r"x ?\d", "Write 2d6*2 to multiply, or 2x2d6 to roll twice."),
     (r"d\d", "Write 2d6 with no space, 2d6 + d8 to add dice, 2x d6 to roll twice, or 4d6dl1 to drop the lowest."),
     (r"\d|\(", "Put + or * between the parts, ; between separate rolls, or # before a note."),

@@ -25,7 +25,8 @@ _INSTRUCTION = re.compile(
         | (?:plus|minus|times|add|subtract|count(?:ing)?|target|success(?:es)?|explod(?:es?|ing)
           |best|worst|highest|lowest)\ (?:on\ |of\ )?{_AMOUNT}
         | (?:k[hl]?|[dp][hl])\d+\b
-    ) | ^(?:explod(?:es?|ing)(?:\ dice)?|re-?roll|highest|lowest|twice|doubled?|halved?|half)$""",
+    ) | ^(?:vs|versus|against|dc|ac|tn|(?:to\ )?beat|under|over)[.:]?\ (?:(?:dc|ac|tn)\ ?)?\d+$
+    | ^(?:explod(?:es?|ing)(?:\ dice)?|re-?roll|highest|lowest|twice|doubled?|halved?|half)$""",
     re.VERBOSE,
 )
 _LABEL = re.compile(r"(?<=[\d%)!]) ?\[([^\[\]]*)\]")

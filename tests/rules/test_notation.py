@@ -178,6 +178,8 @@ def test_words_are_a_note(text, expression, note):
         ("5+1d20>=15", "(5+1d20)>=15"),
         ("3d6<=12", "write (3d6)<=12"),
         ("1d20 advantage", "2d20kh1"),
+        ("1d20 vs 15", "to compare a total"),
+        ("1d20+2 DC 15", "to compare a total"),
         ("1d20 to hit with Disadvantage", "2d20kl1"),
         ("1d20[adv]", "2d20kh1"),
         ("4d6 drop lowest", "4d6dl1"),

@@ -195,3 +195,9 @@ def test_ways_of_writing_damage():
         "SB-2",
     ]
     assert read_damage("1 per die + 2") == (2, 1)
+
+
+@pytest.mark.parametrize("text", ["WP 47 -> 50", "WP 47→50"])
+def test_old_and_new_together_are_refused_with_what_to_type(text):
+    with pytest.raises(Refusal, match="only the new value, 50"):
+        stats.read(text)

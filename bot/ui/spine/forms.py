@@ -10,8 +10,8 @@ from bot.ui.spine.cards import Link
 
 MAX_INPUT = 4000
 MAX_FIELDS = 5
-# A shorter option is quicker to type again than to copy.
-LONG_OPTION = 30
+# An option with fewer characters and fewer words, such as a name, is quicker to type again than to copy.
+LONG_OPTION, MANY_WORDS = 30, 3
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,8 @@ def typed_in(data: Mapping[str, Any]) -> dict[str, str]:
     typed: dict[str, str] = {}
     for option in data.get("options", ()):
         typed |= typed_in(option)
-        if isinstance(value := option.get("value"), str) and len(value) > LONG_OPTION:
+        if isinstance(value := option.get("value"), str) and (
+            len(value) > LONG_OPTION or len(value.split()) >= MANY_WORDS
+        ):
             typed[option["name"]] = value
     return typed

@@ -94,7 +94,7 @@ async def test_a_post_goes_under_the_characters_name_and_rolls_once(table):
 
 async def test_a_bad_roll_posts_nothing_and_a_long_post_is_split(table):
     kara, orin = await demigods(table, "Kara", "Orin")
-    assert refused(await kara("say", text="I try [[Mihgt]]"), "Did you mean Might?")
+    assert refused(await kara("say", text="I try [[Mihgt]]"), "Did you mean Might?", "I try [[Mihgt]]")
     assert refused(await orin("say", text="I yield", character="Kara"), "not your character")
     assert posts(table.channel) == []
     await kara.fill(await kara("say"), text="Thunder rolls. " * 200)

@@ -89,7 +89,7 @@ async def realm(table: Table) -> list[Sitter]:
     await gm.fill(
         await gm.press("Outcome"),
         outcome="The north side is up, and the masons want more timber.",
-        effects="project Palisade 2/5; prosperity +3; skill Building 35",
+        effects="project Palisade 2/5; mason +1; skill Building 35",
     )
     await gm("gm apply", effects="everyone: prosperity -2", turn=1, months=2, note="Frost has bitten the barley.")
     await gm("turn report", character="Bob", text="Smoke has been seen beyond the ford, and the tinkers have not come.")

@@ -36,7 +36,8 @@ async def test_founding_a_full_month_and_a_plague_take_one_command_each(table, p
         await you.fill(FOUNDING)
         assert you.work() == (1, 1)
 
-        plague = {"effects": "population -10%; prosperity -5", "character": "Bob, Mira, Dorn", "turn": 1, "months": 2}
+        # The option with suggestions goes last, since their arrival shuts the list of other options.
+        plague = {"effects": "population -10%; prosperity -5", "turn": 1, "months": 2, "character": "Bob, Mira, Dorn"}
         await you.command("gm apply", **plague)
         assert you.work() == (1, 0)
 

@@ -80,8 +80,10 @@ def change(
     after = _numbers(act, owner, name)
     if progress.kind != "add":
         act.sets(act.pick(Project, name, act.all(Project, character_id=owner.id)), "progress")
-    asked = ["Progress", *([] if before else [each for each in after if after[each]])]
-    return [replace(each, name=f"{project.name} {each.name.lower()}") for each in changes.between(before, after, asked)]
+    return [
+        replace(each, name=f"{project.name} {each.name.lower()}")
+        for each in changes.between(before, after, ["Progress"])
+    ]
 
 
 def set_project(

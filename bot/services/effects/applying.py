@@ -11,6 +11,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
+from bot.store.models.domains import Project
 from bot.store.models.effects import Applied
 from rules.effects.values import (
     Effect,
@@ -41,9 +42,8 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
             for each in roster.meant(act, character, lasting=not (isinstance(effect, GainTrait) and effect.ends)):
                 with roster.blaming(each, character):
                     results.append((each.id, _on_the_sheet(act, each, effect)))
-        case WorkOn(name, progress, total, cost):
-            moved = projects.change(act, character, name, progress, total, cost)
-            results = [(character.id, as_applied(each)) for each in moved]
+        case WorkOn():
+            results = [(character.id, each) for each in _on_a_project(act, character, effect)]
         case GainHolding() | LoseHolding():
             results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
         case _:
@@ -70,6 +70,15 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
 
 def _stacked(name: str, stack: items.Stacked) -> Applied:
     return Applied("thing" if stack.old + stack.new == 1 else "number", name, stack.old, stack.new)
+
+
+def _on_a_project(act: Action, character: Character, effect: WorkOn) -> list[Applied]:
+    known = act.all(Project, character_id=character.id)
+    moved = projects.change(act, character, effect.name, effect.progress, effect.total, effect.cost)
+    if new := next((each for each in act.all(Project, character_id=character.id) if each not in known), None):
+        cost = f", {new.cost:,} a month" if new.cost else ""
+        return [Applied("thing", f"the project {new.name} ({new.progress:,}/{new.total:,}{cost})", 0, 1)]
+    return list(map(as_applied, moved))
 
 
 def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[Applied]:

@@ -14,6 +14,7 @@ from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import Form, long_fields
+from bot.ui.spine.text import Strong
 from bot.ui.table import orders
 from rules.errors import Refusal
 
@@ -73,11 +74,13 @@ def _report(shown: Reported, card: Card) -> None:
     for accounts in figures.accounts:
         card.rule()
         domains.draw_accounts(card, accounts)
-    if figures.accounts and (figures.notes or shown.changes):
+    if shown.changes or (figures.accounts and figures.notes):
         card.rule()
+    if shown.changes:
+        card.line(Strong("What changed"))
+    draw_changes(card, shown.changes)
     for note in figures.notes:
         card.line(note)
-    draw_changes(card, shown.changes)
     if len(card.blocks) == 1:
         card.line("Nothing to report this month.")
 

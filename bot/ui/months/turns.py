@@ -110,7 +110,8 @@ def _closing(shown: Closing, card: Card) -> None:
         parts = [*map(gist, figures.accounts), *finished, *(note.rstrip(".") for note in figures.notes)]
         if parts or report.changes or report.news:
             card.line(Strong(report.who), *(f" · {part}" for part in parts))
-            card.small(" · ".join(map(worded, report.changes)))
+        for change in report.changes:
+            card.small(worded(change))
         for note in report.news:
             card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
 

@@ -91,7 +91,7 @@ async def test_an_outcomes_effects_are_sealed_edited_previewed_and_reported(tabl
     card = await gm.press("Go over them", await gm("turn resolve"))
     await gm.fill(await gm.press("Outcome", card), outcome="Well done")
     changes = ["Weapon Skill 45 → 48", "Population 100 → 200", "Levy on the payroll 0 → 5", "Draught 3 → 2"]
-    changes += ["Treasury 2,000 → 1,700 (Timber)", "Gains the spell Firebolt", "Mill progress 1"]
+    changes += ["Treasury 2,000 → 1,700 (Timber)", "Gains the spell Firebolt", "Gains the project Mill (1/"]
     preview = await gm("turn close")
     assert says(preview, "Bob · Net +700 · Treasury 1,700", *changes)
     assert "Treasury 1,000" in await bob("domain show")

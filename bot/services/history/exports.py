@@ -92,7 +92,10 @@ def own_part(seat: Seat) -> Export:
     theirs = {seat.member_id}
     for model in (each for each in ROWS if each.declared.seen_by == "player"):
         if rows := seat.query(model, getattr(model, model.declared.owner).in_(theirs)):
-            tables[model.__tablename__] = [_dump(row) for row in rows]
+            tables[model.__tablename__] = [
+                {name: value for name, value in _dump(row).items() if name not in model.declared.withheld}
+                for row in rows
+            ]
             theirs |= {row.id for row in rows}
     journal = [
         {

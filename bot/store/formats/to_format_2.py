@@ -11,7 +11,16 @@ PUBLIC, GMS = 0, -1
 ON_A_SHEET = ("abilities", "items", "traits", "lore", "goals")
 FOLLOWED_UP = ("calls", "rolls", "castings")
 WITH_AN_AUDIENCE = (*ON_A_SHEET, *FOLLOWED_UP, "tasks", "posts")
-NEW_TABLES: tuple[str, ...] = ("payments", "standing_orders", "holdings", "scheduled", "completions")
+NEW_TABLES: tuple[str, ...] = (
+    "payments",
+    "standing_orders",
+    "holdings",
+    "scheduled",
+    "completions",
+    "places",
+    "roads",
+    "findings",
+)
 # By table, each new column with the value that old rows get.
 NEW_COLUMNS: dict[str, Json] = {
     "blows": {"wounds_before": 0, "burnt": "none"},

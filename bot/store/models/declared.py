@@ -13,6 +13,8 @@ class Declared:
     on_sheet: bool
     # For a row that its player may have: the column that leads to them, by way of a character or a domain.
     owner: str = ""
+    # The columns of such a row that its player may not have.
+    withheld: tuple[str, ...] = ()
     # The boards to bring up to date when any row changes.
     boards: tuple[str, ...] = ()
     # The topic of the live notice that shows one row.

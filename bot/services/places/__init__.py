@@ -1,0 +1,1 @@
+"""Places: the truth of them, what each character knows, and who holds them."""

@@ -1,0 +1,1 @@
+"""The map, and the cards and forms of places."""

@@ -12,10 +12,12 @@ from bot.services.history import undo
 from bot.services.months import events
 from bot.services.play import calls, characters, talents
 from bot.services.play.calls import CallRequest
+from bot.services.table import notes
 from bot.store.models.things import Ends
 from bot.ui.months.events import form
 from bot.ui.spine.desk import Interaction, act, ask, look
 from bot.ui.spine.suggestions import Suggest
+from bot.ui.table.notes import form as notes_form
 from rules.demigod.contests import Kind
 from rules.realm.checks import Style
 
@@ -265,6 +267,19 @@ async def lift(interaction: Interaction, character: Anyone, name: Annotated[str,
         name: Which one
     """
     await act(interaction, talents.lift, character, name)
+
+
+@gm.command(name="note")
+async def keep_note(interaction: Interaction, character: Anyone, text: str | None = None) -> None:
+    """GM: keep a note on a character, which no player sees
+
+    Args:
+        character: Whom it is about
+        text: A line to add. Opens all of their notes in a form if left out
+    """
+    await (
+        act(interaction, notes.add, character, text) if text else ask(interaction, notes_form, notes.draft, character)
+    )
 
 
 @app_commands.command(name="undo")

@@ -10,8 +10,9 @@ from bot.services import jobs
 from bot.services.history import log
 from bot.services.home import guide, inbox, rulebook
 from bot.services.play import posts
+from bot.ui.history import search as log_search
 from bot.ui.play.posts import form
-from bot.ui.spine.desk import Interaction, act, ask, do, look, person
+from bot.ui.spine.desk import Interaction, act, ask, do, look, person, serve
 from bot.ui.spine.suggestions import Suggest
 
 
@@ -23,7 +24,11 @@ async def show_inbox(interaction: Interaction) -> None:
 
 @app_commands.command(name="log")
 async def show_log(
-    interaction: Interaction, entry: int | None = None, player: discord.User | None = None, fairness: bool = False
+    interaction: Interaction,
+    entry: int | None = None,
+    player: discord.User | None = None,
+    fairness: bool = False,
+    search: str | None = None,
 ) -> None:
     """What has happened, newest first
 
@@ -31,8 +36,12 @@ async def show_log(
         entry: One entry in full, by the number on its card
         player: Only what this person did
         fairness: Show how the dice have fallen, against what is expected
+        search: Only entries with all of these words or names
     """
-    await look(interaction, log.browse, entry, person(player), fairness)
+    if search and entry is None and not fairness:
+        await serve(interaction, lambda: log_search.begin(interaction, search, person(player)))
+    else:
+        await look(interaction, log.browse, entry, person(player), fairness)
 
 
 @app_commands.command()

@@ -16,8 +16,9 @@ from bot.services.parsing import spreadsheets as workbook
 from bot.services.parsing import wage_chart
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
-from bot.services.table import items, orders, rolling, roster
+from bot.services.table import items, notes, orders, rolling, roster
 from bot.store.models import settings
+from bot.ui.history import search
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
 from rules import book, names
@@ -36,6 +37,9 @@ LIMITS = {
     "Characters in an ability's description": abilities.MAX_DESCRIPTION,
     "Characters in an order": orders.MAX_ORDER,
     "Characters in a payment's note": payments.MAX_NOTE,
+    "Characters in the GM's notes on one character": notes.MAX_NOTES,
+    "Characters in a search of the log": search.MAX_SEARCH,
+    "Entries that a search looks through at one press": search.REACH,
     "Characters in a post": posts.MAX_POST,
     "Characters in a report": reports.MAX_REPORT,
     "Characters of dice notation": dice.MAX_TEXT,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bot.services.economy import ledger
-from bot.services.games.registry import game
 from bot.services.history import log
 from bot.services.history.undo import Undone
 from bot.services.months.reports import Reported
@@ -53,7 +52,7 @@ def chronicle(seat: Seat, edition: Edition) -> Chronicle:
     everyone = [each for each in seat.all(Character) if not each.template_id and seat.runs(each)]
     holders = [each.character_id for each in seat.all(Domain) if seat.runs(seat.get(Character, each.character_id))]
     # Of other people's characters, a player can see only what /party shows.
-    sheets = [characters.party(seat), *(game(seat).sheet(seat, each) for each in everyone)]
+    sheets = [characters.party(seat), *(characters.sheet(seat, each.id) for each in everyone)]
     ledgers = [ledger.ledger(seat, holder) for holder in holders]
     return Chronicle(seat.campaign.name, seat.campaign.system, edition, _chapters(seat), sheets, ledgers)
 

@@ -110,7 +110,7 @@ def member_of(seat: Seat, person: Person | None) -> int:
     raise Refusal("That person has done nothing in this campaign yet.")
 
 
-def _newest(seat: Seat, before: int, member_id: int) -> list[int]:
+def _newest(seat: Seat, before: int, member_id: int, size: int) -> list[int]:
     """The next page's entry numbers and one more. Each query walks one index backwards and stops early."""
     ours, seen = seat.campaign.id, audiences(seat)
     if seen is None or member_id:
@@ -122,20 +122,20 @@ def _newest(seat: Seat, before: int, member_id: int) -> list[int]:
         if seen is not None:
             visible = (EventRow.campaign_id == ours, EventRow.entry == Entry.number, EventRow.audience.in_(seen))
             query = query.where(select(EventRow.entry).where(*visible).exists())
-        return list(seat.session.scalars(query.limit(PAGE + 1)))
+        return list(seat.session.scalars(query.limit(size + 1)))
     numbers: set[int] = set()
     for audience in seen:
         theirs = select(EventRow.entry).where(
             EventRow.campaign_id == ours, EventRow.audience == audience, EventRow.entry < before
         )
-        numbers.update(seat.session.scalars(theirs.distinct().order_by(EventRow.entry.desc()).limit(PAGE + 1)))
-    return sorted(numbers, reverse=True)[: PAGE + 1]
+        numbers.update(seat.session.scalars(theirs.distinct().order_by(EventRow.entry.desc()).limit(size + 1)))
+    return sorted(numbers, reverse=True)[: size + 1]
 
 
-def page(seat: Seat, before: int = 0, member_id: int = 0) -> LogPage:
-    numbers = _newest(seat, before or seat.campaign.last_entry + 1, member_id)
-    shown = [(each, seat.user_id(each.member_id)) for each in records(seat, numbers[:PAGE], audiences(seat))]
-    return LogPage(shown, numbers[PAGE - 1] if len(numbers) > PAGE else 0, member_id, not before)
+def page(seat: Seat, before: int = 0, member_id: int = 0, size: int = PAGE) -> LogPage:
+    numbers = _newest(seat, before or seat.campaign.last_entry + 1, member_id, size)
+    shown = [(each, seat.user_id(each.member_id)) for each in records(seat, numbers[:size], audiences(seat))]
+    return LogPage(shown, numbers[size - 1] if len(numbers) > size else 0, member_id, not before)
 
 
 def entry(seat: Seat, number: int) -> LogEntry:

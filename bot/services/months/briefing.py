@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.services.economy import accounting
 from bot.services.games.registry import game
 from bot.services.spine.seat import Seat
+from bot.services.table import notes
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.turns import Order, Turn
@@ -18,9 +19,12 @@ class Briefing:
     # The treasury and the month's forecast net, if there is a domain.
     coin: tuple[int, int] | None
     last_month: Sequence[str]
+    # By name: the character's, and their champion's.
+    notes: Sequence[tuple[str, str]]
 
 
 def on(seat: Seat, order: Order) -> Briefing:
+    giver = seat.get(Character, order.character_id)
     actor = seat.get(Character, order.champion_id or order.character_id)
     numbers = [game(seat).stat_line(actor), *(f"{name} {value}" for name, value in actor.skills.items())]
     domain = seat.first(Domain, character_id=order.character_id)
@@ -30,4 +34,5 @@ def on(seat: Seat, order: Order) -> Briefing:
         (f"{actor.name}: " if order.champion_id else "") + ", ".join(numbers),
         (accounting.treasury(seat, domain), accounting.forecast(seat, domain).month.net) if domain else None,
         [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome],
+        [(each.name, text) for each in dict.fromkeys((giver, actor)) if (text := notes.on(seat, each))],
     )

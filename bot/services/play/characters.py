@@ -10,7 +10,7 @@ from bot.services.spine.caller import Person
 from bot.services.spine.concerns import Affairs, News, Sheet, Verdict
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Remark, Shown, Waiting, fingerprint
-from bot.services.table import items, orders, roster
+from bot.services.table import items, notes, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence
@@ -270,7 +270,8 @@ def rest(act: Action, name: str | None) -> None:
 
 
 def sheet(seat: Seat, ref: Ref | None = None) -> Shown:
-    return game(seat).sheet(seat, roster.mine(seat, ref))
+    character = roster.mine(seat, ref)
+    return notes.beside(seat, character, game(seat).sheet(seat, character))
 
 
 def shared_sheet(seat: Seat, ref: Ref | None = None) -> Shown:

@@ -20,6 +20,7 @@ NEW_TABLES: tuple[str, ...] = (
     "places",
     "roads",
     "findings",
+    "notes",
 )
 # By table, each new column with the value that old rows get.
 NEW_COLUMNS: dict[str, Json] = {

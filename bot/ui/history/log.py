@@ -1,5 +1,6 @@
 """The log, one entry of it, and whether the dice are fair."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.services.history import log, undo
@@ -46,16 +47,20 @@ def _heading(record: Record, user_id: int | None) -> Line:
     return Line((Strong(f"#{record.number}"), " · ", When(record.at, relative=True), *who, marks), "small")
 
 
+def draw_record(card: Card, record: Record, user_id: int | None, excerpt: Sequence[Line] = ()) -> None:
+    card.rule()
+    lines, more = brief(record)
+    if more:
+        card.item(ENTRY.button("In full", record.number), _heading(record, user_id), *lines, *excerpt)
+    else:
+        card.blocks += [_heading(record, user_id), *lines]
+
+
 @draw.register
 def _page(shown: LogPage, card: Card) -> None:
     card.title("The log")
     for record, user_id in shown.records:
-        card.rule()
-        lines, more = brief(record)
-        if more:
-            card.item(ENTRY.button("In full", record.number), _heading(record, user_id), *lines)
-        else:
-            card.blocks += [_heading(record, user_id), *lines]
+        draw_record(card, record, user_id)
     if not shown.records:
         card.line("There is nothing here for you to see.")
     card.buttons(

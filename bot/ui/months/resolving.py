@@ -17,6 +17,8 @@ from rules import names
 from rules.names import MAX_NAME
 
 LAST_MONTH = 120
+# The end of long notes, which is the newest. The sheet has them all.
+NOTES = 300
 
 QUEUE = router.view("resolve", 0, resolving.upcoming)
 STEP = router.view("order", 1, resolving.step, "update")
@@ -117,6 +119,9 @@ def _draw_briefing(card: Card, briefing: Briefing) -> None:
     if briefing.coin:
         card.small(f"{treasury(briefing.coin[0])} · Forecast {names.signed(briefing.coin[1])}")
     card.small(briefing.stats)
+    for who, text in briefing.notes:
+        latest = " · ".join(filter(None, text.splitlines()))
+        card.small(f"Notes on {who}: " + (latest if len(latest) <= NOTES else f"…{latest[-NOTES:]}"))
     if briefing.last_month:
         width = LAST_MONTH // len(briefing.last_month)
         card.small(

@@ -19,10 +19,13 @@ class Link:
     kind: str
     ids: tuple[int, ...] = ()
     campaign_id: int | None = None
+    # What was typed, for a route that has no row to find it in.
+    words: str = ""
 
     def custom_id(self, campaign_id: int, page: int | None = None) -> str:
         kind = self.kind if page is None else f"{self.kind}@{page}"
-        return ":".join(map(str, (kind, self.campaign_id or campaign_id, *self.ids)))
+        words = f"({self.words})" if self.words else ""
+        return ":".join(map(str, (kind, self.campaign_id or campaign_id, *self.ids))) + words
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from bot.ui.spine.replies import Answer, Then
 from rules.errors import Refusal
 
 _NUMBER = r"-?[0-9]{1,16}"
-_CUSTOM_ID = re.compile(rf"([a-z-]+)(?:@([0-9]{{1,4}}))?:([0-9]{{1,16}})((?::{_NUMBER})*)(?:#[0-9]+)?")
+_CUSTOM_ID = re.compile(rf"([a-z-]+)(?:@([0-9]{{1,4}}))?:([0-9]{{1,16}})((?::{_NUMBER})*)(?:\((.+)\))?(?:#[0-9]+)?")
 
 Handler = Callable[[Interaction, int, tuple[int, ...], Mapping[str, str]], Awaitable[Answer]]
 ROUTES: dict[str, "Route"] = {}
@@ -32,6 +32,8 @@ class Route:
     takes: tuple[str, ...] = ()
     # Only a view may be asked for by page, since turning a page runs it again.
     pages: bool = False
+    # Whether its buttons carry words, which it is given as if they were a form's field.
+    has_words: bool = False
 
     def __post_init__(self) -> None:
         assert re.fullmatch("[a-z-]+", self.kind), self.kind
@@ -98,7 +100,8 @@ async def dispatch(interaction: Interaction) -> None:
         ids = tuple(map(int, match[4].split(":")[1:])) if match else ()
         if not (match and route and _fits(route, ids, typed, is_form) and (route.pages or not match[2])):
             raise Refusal("That button or form is out of date. /inbox has fresh ones for whatever waits on you.")
-        answer = await route.handle(interaction, int(match[3]), ids, typed)
+        given = {"words": match[5] or ""} if route.has_words else typed
+        answer = await route.handle(interaction, int(match[3]), ids, given)
         if match[2]:
             answer.page, answer.then = int(match[2]), "update"
         return answer

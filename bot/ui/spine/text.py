@@ -90,6 +90,13 @@ class Line:
         text = start.plain.replace(SPOILER, "") if self.style == "prose" else start.plain
         return Line((text + ending,), struck=self.struck, spoiler=start._veiled)
 
+    def around(self, index: int) -> "Line":
+        """A few words on each side of that one, as plain text."""
+        words = self.plain.split()
+        text = " ".join([*(each[-12:] for each in words[max(0, index - 3) : index]), *words[index : index + 6]])[:80]
+        text = text.replace(SPOILER, "") if self.style == "prose" else text
+        return Line((f"…{text}…",), struck=self.struck, spoiler=self._veiled)
+
     def markdown(self) -> str:
         if self.style == "prose" and not self.struck:
             return self.plain

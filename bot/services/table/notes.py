@@ -1,0 +1,84 @@
+"""The GMs' private notes on a character."""
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Shown, fingerprint
+from bot.services.table import roster
+from bot.store.models.characters import Character
+from bot.store.models.notes import Notes
+from rules import names
+from rules.errors import Refusal
+
+# As much as one box of a form holds.
+MAX_NOTES = 4000
+
+
+class Noted(Shown, kind="noted"):
+    character_id: int
+    who: str
+    # What was added or, if they were rewritten, all of them.
+    text: str
+    added: bool
+
+
+class NotesDraft(Shown):
+    character_id: int
+    mark: int
+    who: str
+    text: str
+
+
+class WithNotes(Shown):
+    """A sheet as a GM sees it."""
+
+    sheet: Shown
+    character_id: int
+    text: str
+
+
+def on(seat: Seat, character: Character) -> str:
+    """Nothing, for anyone but a GM. A numbered copy has its template's too."""
+    ids = (character.template_id, character.id) if seat.is_gm else ()
+    return "\n".join(page.text for each in ids if each and (page := seat.first(Notes, character_id=each)))
+
+
+def beside(seat: Seat, character: Character, sheet: Shown) -> Shown:
+    return WithNotes(sheet, character.id, on(seat, character)) if seat.is_gm else sheet
+
+
+def draft(seat: Seat, ref: Ref) -> NotesDraft:
+    seat.need_gm("keep notes on a character")
+    character = roster.find(seat, ref)
+    page = seat.first(Notes, character_id=character.id)
+    text = page.text if page else ""
+    return NotesDraft(character.id, fingerprint(text), character.name, text)
+
+
+def add(act: Action, ref: Ref, text: str) -> None:
+    old = draft(act, ref)
+    if not (text := names.prose(text, MAX_NOTES, "The note")):
+        raise Refusal("That note is empty. Leave text out to edit the notes in a form.")
+    _keep(act, old, f"{old.text}\n{text}")
+    act.record(Noted(old.character_id, old.who, text, added=True), PREPARATION)
+
+
+def rewrite(act: Action, character_id: int, mark: int, *, text: str = "") -> None:
+    old = draft(act, character_id)
+    if mark != old.mark:
+        raise Refusal(f"The notes on {old.who} have changed since you opened that form. Open it again with /gm note.")
+    act.record(Noted(old.character_id, old.who, _keep(act, old, text), added=False), PREPARATION)
+
+
+def _keep(act: Action, old: NotesDraft, typed: str) -> str:
+    text = names.prose(typed, MAX_NOTES, f"With that, the page of notes on {old.who}")
+    if text == old.text:
+        raise Refusal(f"That is how the notes on {old.who} already stand.")
+    page = act.first(Notes, character_id=old.character_id)
+    if page is None:
+        act.add(Notes(character_id=old.character_id, text=text))
+    elif text:
+        page.text = text
+    else:
+        act.remove(page)
+    return text

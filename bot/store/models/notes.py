@@ -1,0 +1,24 @@
+"""What the GMs keep to themselves about a character."""
+
+from typing import ClassVar
+
+from sqlalchemy.orm import Mapped
+
+from bot.store.models.base import Count, GmText, Row
+from bot.store.models.characters import on_a_sheet
+from bot.store.models.declared import GMS_ONLY
+
+
+class Notes(Row):
+    """A table of its own, since a player may have the whole of their character's row."""
+
+    __tablename__ = "notes"
+    declared = GMS_ONLY
+    __table_args__ = on_a_sheet()
+    noun: ClassVar[str] = "page of notes"
+
+    character_id: Mapped[Count]
+    text: Mapped[GmText]
+
+    def claims(self) -> set[str]:
+        return {str(self.character_id)}

@@ -1,0 +1,35 @@
+"""The GMs' notes on a character: under the sheet, and in their form."""
+
+from bot.services.table import notes
+from bot.services.table.notes import Noted, NotesDraft, WithNotes
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form
+from bot.ui.table import sheets
+
+REWRITE = router.action("notes", 2, notes.rewrite, takes="text")
+
+
+def form(shown: NotesDraft) -> Form:
+    field = Field("text", "Notes", shown.text, about="Only GMs see these. Empty the box to remove them.", long=True)
+    return Form(f"Notes on {shown.who}", REWRITE.link(shown.character_id, shown.mark), [field])
+
+
+EDIT = router.opener("edit-notes", 1, notes.draft, form)
+
+
+@draw.register
+def _noted(shown: Noted, card: Card) -> None:
+    done = "added to" if shown.added else "rewritten" if shown.text else "removed"
+    card.line(f"The GM's notes on {shown.who} are {done}.")
+    card.line(shown.text)
+    card.tip("Only GMs see them, on the sheet and beside an order.")
+    card.buttons(EDIT.button("Edit notes", shown.character_id))
+
+
+@draw.register
+def _with_notes(shown: WithNotes, card: Card) -> None:
+    draw(shown.sheet, card)
+    if shown.text:
+        sheets.section(card, "The GM's notes", [shown.text])
+        card.buttons(EDIT.button("Edit notes", shown.character_id))

@@ -33,7 +33,8 @@ PUBLISHES = {
     "/item give": {"ChampionQz": TABLE},
     "/spell grant": {"SpellQz": TABLE, "OfferedQz": TABLE},
     "learn": {"OfferedQz": TABLE},
-    "close": {"NewsQz": TABLE, "OutcomeQz": {GM, OWNER}, "DraftQz": {GM, OWNER}},
+    "close": {"NewsQz": TABLE}
+    | {mark: {GM, OWNER} for mark in ("OutcomeQz", "DraftQz", "PrizeQz", "OmenQz", "DebtQz")},
 }
 
 

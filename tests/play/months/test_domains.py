@@ -80,7 +80,9 @@ async def test_the_wage_chart_is_uploaded_or_typed_and_previewed(table):
     [bob] = await lord(table)
     gm = table.gm
     await gm("domain staff", character="Bob", role="knight", count=1)
-    saved = "My wages\r\n\r\nROLE;Day Wage;Days\r\nLabourer;3;20\r\nÉcuyer;1 200;30\r\n".encode("cp1252")
+    saved = "My wages\r\n\r\nROLE;Day Wage;Days\r\nLabourer;3;20\r\nÉcuyer;1 200;30\r\nArbalétrier;4;30\r\n".encode(
+        "cp1252"
+    )
     assert refused(await bob("domain wages", file=("wages.csv", saved)), "Only a GM")
     assert refused(await gm("domain wages", file=("wages.csv", b"Role,Day wage,Days\nlevy,2.5,30\n")), "ow 2")
     preview = await gm("domain wages", file=("wages.csv", saved))

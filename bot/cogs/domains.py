@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine
 from bot.services.economy import domains, payments, projects, wages
 from bot.services.effects import completions
+from bot.services.places import findings
 from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.desk import Interaction, act, look, serve
@@ -153,13 +154,13 @@ async def show_wages(interaction: Interaction, file: discord.Attachment | None =
 
 @domain.command()
 async def give(interaction: Interaction, character: Holder, to: Anyone) -> None:
-    """GM: pass a domain to an heir or another player, with its treasury and projects
+    """GM: pass a domain to an heir or another player, with its treasury, places and projects
 
     Args:
         character: Who holds it now
         to: Who gets it
     """
-    await act(interaction, domains.give, character, to)
+    await act(interaction, findings.give_domain, character, to)
 
 
 @project.command(name="set")

@@ -10,6 +10,7 @@ from lark import Lark, Token, Transformer, v_args
 from rules import names, stats
 from rules.changes import Change
 from rules.effects.values import (
+    Claim,
     Effect,
     GainHolding,
     GainItem,
@@ -18,6 +19,7 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Numbers,
+    Reveal,
     WorkOn,
 )
 from rules.errors import Refusal, within
@@ -25,6 +27,7 @@ from rules.realm.runes import Quality
 
 MAX_QUANTITY = 9999
 MAX_TARGETS = 50
+MAX_WORDS = 1000
 
 # Each word that starts an effect, with the example that a refusal gives.
 EXAMPLES = {
@@ -35,6 +38,8 @@ EXAMPLES = {
     "condition": "condition Inspired: +10 until turn",
     "project": "project Palisade +2” or “project Market 0/4, cost 100",
     "holding": "holding Market: income 300, upkeep 50",
+    "reveal": "reveal Blackfen: Lights move there at night",
+    "claim": "claim Blackfen",
 }
 
 _SIGN = "[-+−–]"
@@ -60,6 +65,8 @@ _GRAMMAR = rf"""
         | (TALENT | CONDITION) TRAIT_NAME ":"? (MODIFIER | STAT | UNTIL | REROLL | EASE)* -> trait
         | _PROJECT PROJECT_NAME ":"? (PROGRESS | TOTAL | COST)+ -> project
         | _HOLDING HOLDING_NAME ":"? (INCOME | UPKEEP)* -> holding
+        | _REVEAL NAME [WORDS] -> reveal
+        | _CLAIM NAME -> claim
     counted: [COUNT] ITEM_NAME [TIMES]
 
     _ITEM.4: /item\b:?/i
@@ -69,11 +76,14 @@ _GRAMMAR = rf"""
     CONDITION.4: /condition\b:?/i
     _PROJECT.4: /project\b:?/i
     _HOLDING.4: /holding\b:?/i
+    _REVEAL.4: /reveal\b:?/i
+    _CLAIM.4: /claim\b:?/i
     WHO.2: /(?![ ,]){_WHO}/i
     NUMBERS: /[^ ,;][^;]*?(?:[0-9][k%]?(?: ?(?:gold|gp|gc|coins?|crowns?))?(?= for )|(?=, ?{_KEYWORD}| ?;|$))/i
     _FOR.3: /for /i
 
     NAME: /{_QUOTED}|[^ ,;:][^,;:]*/
+    WORDS: /: ?(?:(?:{_QUOTED})(?= ?(?:;|$))|[^;]*)/
     ITEM_NAME: /{_QUOTED}|[^ ,;:][^,;:]*?(?=(?: {_TIMES})?{_END})/i
     TRAIT_NAME: /{_QUOTED}|[^ ,;:][^,;:]*?(?= until | {_SIGN}[0-9]|{_END})/i
     PROJECT_NAME: /{_QUOTED}|[^ ,;:][^,;:]*?(?= {_PROGRESS}(?: cost|{_END})| (?:cost|total) [0-9]|{_END})/i
@@ -105,11 +115,13 @@ _ENDS = {"check": "check", "roll": "check", "scene": "scene", "turn": "turn", "m
 Part = tuple[tuple[str, ...], Effect | None]
 
 
-def _name(typed: str) -> str:
+def _unquoted(typed: str) -> str:
     typed = typed.strip()
-    if re.fullmatch(_QUOTED, typed):
-        typed = typed[1:-1].replace('""', '"')
-    return names.name(typed)
+    return typed[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, typed) else typed
+
+
+def _name(typed: str) -> str:
+    return names.name(_unquoted(typed))
 
 
 def _details(tokens: Sequence[Token | None]) -> dict[str, str]:
@@ -179,6 +191,12 @@ class _Values(Transformer[Token, list[Part]]):
 
     def lose_holding(self, name: Token) -> Effect:
         return LoseHolding(_name(name))
+
+    def reveal(self, name: Token, words: Token | None) -> Effect:
+        return Reveal(_name(name), names.line(_unquoted(words[1:]) if words else "", MAX_WORDS, "A finding"))
+
+    def claim(self, name: Token) -> Effect:
+        return Claim(_name(name))
 
     def spell(self, name: Token) -> Effect:
         return LearnSpell(_name(name))

@@ -1,8 +1,6 @@
 """Effects as people type them. Any text gives effects, or a refusal that names the line."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from lark import UnexpectedInput
 from rapidfuzz.distance import OSA
@@ -11,22 +9,13 @@ from rules import names
 from rules.effects import grammar
 from rules.effects.grammar import EXAMPLES
 from rules.effects.values import Effect, Line
-from rules.errors import Refusal
+from rules.errors import Refusal, on_line
 
 MAX_TEXT = 4000
 MAX_EFFECTS = 200
 
 _BULLET = re.compile(r"^(?:[-–—*>] |[•·◦] ?|-(?=[^\W\d])|[0-9]{1,3}[.)] )+")
 _PLAIN = str.maketrans("：；，＋", ":;,+")
-
-
-@contextmanager
-def on_line(number: int) -> Iterator[None]:
-    """Puts the line's number before any refusal."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"Line {number}: {refusal}") from None
 
 
 def suggestion(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import assert_never
 from rules.changes import Change
 from rules.effects.grammar import EXAMPLES
 from rules.effects.values import (
+    Claim,
     Effect,
     GainHolding,
     GainItem,
@@ -15,6 +16,7 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Numbers,
+    Reveal,
     WorkOn,
 )
 
@@ -22,8 +24,12 @@ _WORDS = "|".join([*EXAMPLES, "until", "reroll", "casts", "to", "on"])
 _MISREAD = re.compile(rf"[,;:\"“0-9]|^\W|\.$|^(?:{_WORDS})\b| (?:until|reroll|casts)\b", re.IGNORECASE)
 
 
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
 def _name(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"' if _MISREAD.search(name) else name
+    return _quoted(name) if _MISREAD.search(name) else name
 
 
 def _number(name: str, change: Change) -> str:
@@ -72,6 +78,10 @@ def spelled(effect: Effect) -> str:
             return _detailed(f"holding {_name(name)}", details, ", ")
         case LoseHolding(name):
             return f"lose holding {_name(name)}"
+        case Reveal(name, words):
+            return _detailed(f"reveal {_name(name)}", [_quoted(words) if re.search(r';|^["“]|\.$', words) else words])
+        case Claim(name):
+            return f"claim {_name(name)}"
         case _:
             assert_never(effect)
 

@@ -84,7 +84,22 @@ class LoseHolding:
     kind: Literal["lose holding"] = "lose holding"
 
 
-Effect = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | WorkOn | GainHolding | LoseHolding
+@dataclass(frozen=True)
+class Reveal:
+    """Gives a character a place, and these words about it. They need not be true."""
+
+    name: str
+    words: str = ""
+    kind: Literal["reveal"] = "reveal"
+
+
+@dataclass(frozen=True)
+class Claim:
+    name: str
+    kind: Literal["claim"] = "claim"
+
+
+Effect = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | WorkOn | GainHolding | LoseHolding | Reveal | Claim
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from bot.services.server import campaigns
 from bot.services.table import items, notes, orders, rolling, roster
 from bot.store.models import settings
 from bot.ui.history import search
+from bot.services.places import geography
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
 from rules import book, names
@@ -66,6 +67,10 @@ LIMITS = {
     "Scheduled events still to come": events.MAX_SCHEDULED,
     "Months that an event lasts, or lies ahead": events.MAX_MONTHS,
     "Holdings in a domain": holdings.MAX_HOLDINGS,
+    "Places in a campaign": geography.MAX_PLACES,
+    "Links at one place": geography.MAX_LINKS,
+    "Characters in a place's truth": geography.MAX_TRUTH,
+    "Characters in a finding": grammar.MAX_WORDS,
     "Entries in one undo": undo.MAX_ENTRIES,
     "Roles on a wage chart": wage_chart.MAX_ROLES,
     "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,

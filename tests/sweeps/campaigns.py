@@ -17,6 +17,8 @@ _SEALED += ["CallQz", "CheckQz", "WhisperQz", "ChampionQz", "TrystQz", "AsideQz"
 _GMS = ["OutcomeQz", "DraftQz", "NewsQz", "PeekQz", OFFSTAGE, "KnackQz", "VeiledQz"]
 _GMS += ["PrizeQz", "OmenQz", "DebtQz", "RewardQz"]
 _SEALED += ["HoldingQz", "GiftQz", "RumorQz"]
+_GMS += ["TruthQz", "UnfoundQz"]
+_SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
@@ -46,6 +48,7 @@ async def build(table, system):
     await gm("campaign private", channel=study)
     await gm("campaign private", channel=den, character=PC)
     await _months(gm, owner, rival)
+    await _places(gm)
     await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
     await _secret_rolls(gm, owner, den)
     aside = await _private_scene(gm, owner)
@@ -97,6 +100,12 @@ async def _months(gm, owner, rival):
     await gm("turn report", character=PC, text="DraftQz")
     await gm("turn news", text="NewsQz")
     await rival("say", text="Good evening.")
+
+
+async def _places(gm):
+    region = "FenQz (BogQz): TruthQz -> LeadQz\nLeadQz: TruthQz -> UnfoundQz\nUnfoundQz\nHamletQz: TruthQz\nCommon"
+    await gm.fill(await gm("place paste"), text=region)
+    await gm("gm apply", effects=f"{PC}: reveal FenQz: FindingQz; claim HamletQz\n{RIVALS_PC}: reveal Common: Sheep")
 
 
 async def _secret_rolls(gm, owner, den):

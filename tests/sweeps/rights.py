@@ -71,6 +71,11 @@ def trespasses(start, differences, user_id):
             return fields == {"+"} or row["topic"] or row["audience"] == me or (erased and row["audience"] != GMS)
         if is_theirs(difference, me) and fields <= _OWN.get(difference.table, set()):
             return not (difference.after or {}).get("is_gm")
+        # Hearsay, from a character of theirs.
+        if difference.table == "findings":
+            return fields == {"+"} and any(
+                each["name"] == row["teller"] and each["member_id"] == me for each in after("characters")
+            )
         if difference.table == "ledger":
             return fields == {"+"} and any(d.table == "payments" and is_theirs(d, me) for d in differences)
         # A burn is noted on the blow that it was for.

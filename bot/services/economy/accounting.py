@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
-from bot.services.economy import dues
+from bot.services.economy import dues, settlements
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
@@ -48,9 +48,9 @@ def own_month(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
         tax = domain.tax if domain.locked_tax is None else domain.locked_tax
     chart, settings = wages(seat), seat.settings
     revenue = Revenue(
-        domain.population,
+        settlements.population(seat, domain),
         chart[LABORER],
-        sum(domain.resources.values()),
+        sum(settlements.resources(seat, domain).values()),
         domain.prosperity,
         tax,
         settings.working_share,

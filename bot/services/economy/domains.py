@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.services.economy import accounting, dues, expenses
+from bot.services.economy import accounting, dues, expenses, settlements
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.dues import Dealing
 from bot.services.economy.expenses import MAX_LINES
@@ -39,6 +39,8 @@ class DomainView(Shown):
     projects: Sequence[Progress]
     payments: Sequence[Dealing]
     holdings: Sequence[str]
+    # Each with its people, who are part of the population.
+    settlements: Sequence[tuple[str, int]]
 
 
 class AllDomains(Shown):
@@ -71,11 +73,12 @@ def show(seat: Seat, ref: Ref | None = None) -> DomainView:
         character.name,
         held,
         domain.tax,
-        domain.resources,
+        settlements.resources(seat, domain),
         ahead,
         progress(seat, character),
         dues.dealings(seat, domain, monthly=True),
         [each.name for each in seat.all(Holding, domain_id=domain.id)],
+        [(each.name, each.population) for each in settlements.of(seat, domain)],
     )
 
 
@@ -102,18 +105,18 @@ def _changed(act: Action, character: Character, said: str) -> None:
         act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
 
 
-def number_names(domain: Domain | None) -> list[str]:
-    return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(domain.resources if domain else ())]
+def number_names(seat: Seat, domain: Domain | None) -> list[str]:
+    return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(settlements.resources(seat, domain) if domain else ())]
 
 
 def numbers(seat: Seat, domain: Domain) -> dict[str, int]:
     """Every number on the domain. Its resources may have any name, so they are marked with the word."""
     return {
-        "Population": domain.population,
+        "Population": settlements.population(seat, domain),
         "Prosperity": domain.prosperity,
         "Tax": domain.tax,
         "Treasury": accounting.treasury(seat, domain),
-        **{_resource_key(name): worth for name, worth in domain.resources.items()},
+        **{_resource_key(name): worth for name, worth in settlements.resources(seat, domain).items()},
     }
 
 
@@ -121,18 +124,24 @@ def _resource_key(name: str) -> str:
     return name if name == "Resources" else f"resource {name}"
 
 
+def founded(act: Action, character: Character) -> Domain:
+    """Their domain, which is new if they had none."""
+    return act.first(Domain, character_id=character.id) or act.add(
+        Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
+    )
+
+
 def change_numbers(
     act: Action, character: Character, asked: Changes, reason: str = "Set by the GM", turn: int | None = None
 ) -> list[Changed]:
     """Founds the domain if need be. `reason` is the ledger's line for any coin, in the accounts of any `turn`."""
     held = act.first(Domain, character_id=character.id)
-    domain = held or act.add(
-        Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
-    )
-    before, own = numbers(act, domain), set(map(names.key, domain.resources))
+    domain = held or founded(act, character)
+    before, resources = numbers(act, domain), settlements.resources(act, domain)
+    own = set(map(names.key, resources))
     given, rest = stats.sort(asked, _NUMBERS | {word: "Treasury" for word in _COIN if word not in own})
     for typed, change in rest.items():
-        key = _resource_key(_resource_name(domain, typed, abs(change.amount)))
+        key = _resource_key(_resource_name(resources, typed, abs(change.amount)))
         if given.setdefault(key, change) is not change:
             raise Refusal(f"{typed[:40]} is given twice. Give it once.")
     for name, change in given.items():
@@ -140,7 +149,7 @@ def change_numbers(
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
         value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
         if name != "Treasury":
-            _set_number(domain, name, value)
+            _set_number(act, domain, name, value, change.percent)
         elif difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]:
             if turn is not None:
                 accounting.book(act, domain, Line(reason, difference), turn)
@@ -159,17 +168,17 @@ def _mark(act: Action, domain: Domain, given: Changes) -> None:
     sheet_numbers.mark(act, domain, given, resources | {"Population": "population", "Prosperity": "prosperity"})
 
 
-def _set_number(domain: Domain, name: str, value: int) -> None:
+def _set_number(act: Action, domain: Domain, name: str, value: int, evenly: bool) -> None:
     match name:
         case "Population":
-            domain.population = within(name, value, 0, MAX_PEOPLE)
+            settlements.set_population(act, domain, within(name, value, 0, MAX_PEOPLE), evenly)
         case "Prosperity":
             domain.prosperity = within(name, value, 0, MAX_PROSPERITY)
         case "Tax":
             domain.tax = within(name, value, 0, 100)
             domain.locked_tax = None if domain.locked_tax is None else domain.tax
         case _:
-            _set_resource(domain, name.removeprefix("resource "), value)
+            _set_resource(act, domain, name.removeprefix("resource "), value, evenly)
 
 
 def set_numbers(act: Action, name: str, typed: str) -> None:
@@ -179,20 +188,19 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
     _changed(act, character, changes.listed(change_numbers(act, character, stats.read(typed))))
 
 
-def _resource_name(domain: Domain, typed: str, value: int) -> str:
+def _resource_name(resources: Mapping[str, int], typed: str, value: int) -> str:
     insisted = stats.after("resource", typed)
-    known = {names.key(name): name for name in domain.resources}
+    known = {names.key(name): name for name in resources}
     if name := known.get(names.key(insisted or typed)) or (insisted and names.name(insisted)):
         return name
-    unknown = names.unknown("number on a domain", typed, [*_NUMBERS, *domain.resources])
+    unknown = names.unknown("number on a domain", typed, [*_NUMBERS, *resources])
     raise Refusal(f"{unknown} To name a local resource, write “resource {typed[:40]} {value}”.")
 
 
-def _set_resource(domain: Domain, name: str, value: int) -> None:
-    resources = {**domain.resources, name: within(name, value, 0, MAX_COIN)}
-    if len(resources) > MAX_LINES:
+def _set_resource(act: Action, domain: Domain, name: str, value: int, evenly: bool) -> None:
+    settlements.set_resource(act, domain, name, within(name, value, 0, MAX_COIN), evenly)
+    if len(domain.resources) > MAX_LINES:
         raise Refusal(f"The limit is {MAX_LINES} resources in a domain.")
-    domain.resources = {each: worth for each, worth in resources.items() if worth}
 
 
 def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Changed:
@@ -258,7 +266,7 @@ def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
     act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
 
 
-def give(act: Action, name: str, to: str) -> None:
+def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]:
     """The domain goes with its treasury, payroll, holdings and unfinished projects."""
     act.need_gm("pass a domain on")
     (holder, domain), heir = find(act, name), roster.find(act, to)
@@ -271,6 +279,7 @@ def give(act: Action, name: str, to: str) -> None:
     domain.character_id = heir.id
     for player in {holder.member_id, heir.member_id}:
         act.tell(f"{holder.name}'s domain passes to {heir.name}.", Affairs(player), quiet=player != heir.member_id)
+    return holder, heir, domain
 
 
 def suggest_holders(seat: Seat) -> list[str]:

@@ -17,8 +17,8 @@ from bot.store.models.domains import Domain
 from bot.store.models.effects import Aimed, Effects
 from rules import names
 from rules.effects import reading, spelling
-from rules.effects.values import Effect, GainHolding, GainTrait, LearnSpell, LoseHolding, Numbers
-from rules.errors import Refusal
+from rules.effects.values import Effect, GainHolding, GainTrait, LearnSpell, LoseHolding, Numbers, Reveal
+from rules.errors import Refusal, on_line
 
 MAX_APPLICATIONS = 500
 
@@ -65,7 +65,7 @@ def read(seat: Seat, text: str, otherwise: str | None = None) -> Written:
     """A line that names nobody is for those named in `otherwise`, or failing that is left for its owner."""
     lines, effects, count = reading.read(text), [], 0
     for line in lines:
-        with reading.on_line(line.number):
+        with on_line(line.number):
             who = _ids(seat, line.who or ([otherwise] if otherwise else []), line.effect)
             if (count := count + max(1, len(who))) > MAX_APPLICATIONS:
                 raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
@@ -108,7 +108,7 @@ def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
             with blaming(act, line, who):
                 wholly(stage, partial(applying.apply, character_id=who, effect=effect))
         except Refusal as refusal:
-            if isinstance(refusal, Misnamed) or isinstance(effect, LearnSpell | GainTrait):
+            if isinstance(refusal, Misnamed) or isinstance(effect, LearnSpell | GainTrait | Reveal):
                 raise
             unfit.append(refusal)
     if unfit:

@@ -7,13 +7,15 @@ from bot.services.economy import domains, holdings, projects
 from bot.services.effects import numbers
 from bot.services.effects.numbers import as_applied
 from bot.services.games.registry import game
+from bot.services.places import findings
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
-from bot.store.models.effects import Applied
+from bot.store.models.effects import Applied, Results
 from rules.effects.values import (
+    Claim,
     Effect,
     GainHolding,
     GainItem,
@@ -22,11 +24,9 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Numbers,
+    Reveal,
     WorkOn,
 )
-
-# Each result, after the id of the character that it befell.
-Results = list[tuple[int, Applied]]
 
 
 def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
@@ -46,6 +46,10 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
             results = [(character.id, each) for each in _on_a_project(act, character, effect)]
         case GainHolding() | LoseHolding():
             results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
+        case Reveal(name, words):
+            results = [(character.id, findings.reveal(act, character, name, words, turn))]
+        case Claim(name):
+            results = findings.claim(act, character, name, turn)
         case _:
             assert_never(effect)
     return results

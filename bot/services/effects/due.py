@@ -10,7 +10,7 @@ from bot.services.spine.rehearsal import wholly
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
 from bot.store.models.domains import Project
-from bot.store.models.effects import Applied, Completion, Effects, Scheduled
+from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
 from bot.store.models.turns import Order, Turn
 from rules.effects import spelling
 from rules.errors import Refusal
@@ -38,7 +38,7 @@ class Befallen:
     news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     misfits: list[Misfit] = field(default_factory=list)
 
-    def add(self, results: applying.Results) -> None:
+    def add(self, results: Results) -> None:
         for character_id, result in results:
             self.changes[character_id] += (result,)
 

@@ -29,7 +29,7 @@ class Misnamed(Refusal):
 def place_of(seat: Seat, character: Character, name: str) -> Place:
     known: dict[Place, list[str]] = {
         "sheet": game(seat).number_names(seat, character),
-        "domain": domains.number_names(seat.first(Domain, character_id=character.id)),
+        "domain": domains.number_names(seat, seat.first(Domain, character_id=character.id)),
     }
     places = [place for place, there in known.items() if stats.bare(name) in map(stats.bare, there)]
     places += ["payroll"] if accounting.find_role(seat, name) else []

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from bot.services.economy import accounting
 from bot.services.games.registry import game
+from bot.services.places import maps
+from bot.services.places.maps import Belief
 from bot.services.spine.seat import Seat
 from bot.services.table import notes
 from bot.store.models.characters import Character
@@ -21,6 +23,7 @@ class Briefing:
     last_month: Sequence[str]
     # By name: the character's, and their champion's.
     notes: Sequence[tuple[str, str]]
+    places: Sequence[Belief]
 
 
 def on(seat: Seat, order: Order) -> Briefing:
@@ -35,4 +38,5 @@ def on(seat: Seat, order: Order) -> Briefing:
         (accounting.treasury(seat, domain), accounting.forecast(seat, domain).month.net) if domain else None,
         [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome],
         [(each.name, text) for each in dict.fromkeys((giver, actor)) if (text := notes.on(seat, each))],
+        maps.beliefs(seat, giver, order.text),
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.services.months import settling
 from bot.services.months.settling import Settled
+from bot.services.places.findings import Discovered
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Affairs, News
@@ -92,7 +93,7 @@ def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Rep
         tuple(orders.line(seat, order) for order in given),
         replace(report.figures, accounts=tuple(each.with_lines(coin) for each in report.figures.accounts)),
         report.corrected,
-        changes=report.changes,
+        changes=tuple(each for each in report.changes if seat.runs(character) or not each.is_of_a_place),
         news=report.news,
     )
 
@@ -157,11 +158,17 @@ def submit(act: Action, character_id: int, number: int, mark: int, add: int, *, 
 def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
     shown = compose(act, turn, character, report)
     report.unread_since = act.now
-    act.record(shown, News(turn) if report.public else Affairs(character.member_id), quiet=True)
+    private: Shown | None = shown
     if report.public:
-        act.mail.send([shown], News(turn))
-    else:
-        act.mail.copy_to_own_channel([shown], character)
+        # What was found stays its finder's, and the report shows it only when they read it themselves.
+        found = tuple(each for each in shown.changes if each.is_of_a_place)
+        public = replace(shown, changes=tuple(each for each in shown.changes if not each.is_of_a_place))
+        act.record(public, News(turn), quiet=True)
+        act.mail.send([public], News(turn))
+        private = Discovered(character.name, found) if found else None
+    if private:
+        act.record(private, Affairs(character.member_id), quiet=True)
+        act.mail.copy_to_own_channel([private], character)
 
 
 def correct(act: Action, turn: Turn, changed: Sequence[tuple[Character, Report]]) -> None:

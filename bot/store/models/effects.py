@@ -25,13 +25,25 @@ Effects = tuple[Aimed, ...]
 class Applied:
     """One thing that an effect changed. Coin is named by its line in the ledger, and its numbers are the treasury's.
 
-    A `thing`, such as a spell, is had (1) or not (0).
+    A `thing`, such as a spell, is had (1) or not (0). For a place that is `claimed` or `lost`, `new` is its people.
     """
 
-    kind: Literal["number", "coin", "thing"]
+    kind: Literal["number", "coin", "thing", "found", "claimed", "lost"]
     name: str
     old: int | None
     new: int
+    # Of a place: what was found there, who holds it, and the places that it leads to.
+    words: str = ""
+    owner: str = ""
+    leads: tuple[str, ...] = ()
+
+    @property
+    def is_of_a_place(self) -> bool:
+        return self.kind in ("found", "claimed", "lost")
+
+
+# Each result, after the id of the character that it befell.
+Results = list[tuple[int, Applied]]
 
 
 class Scheduled(Row):

@@ -1,5 +1,7 @@
 """A domain's books, its tax and its projects."""
 
+from collections.abc import Sequence
+
 from bot.services.economy import domains, projects
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
 from bot.services.economy.projects import AllProjects, ProjectMoved, Projects
@@ -66,6 +68,12 @@ def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
         card.line(f"Prosperity {revenue.prosperity} → {accounts.prosperity}")
 
 
+def _settlements(places: Sequence[tuple[str, int]], population: int) -> str:
+    rest = population - sum(people for _, people in places)
+    parts = [*places, ("elsewhere", rest)] if places and rest else places
+    return " · ".join(f"{name} {people:,}" if people else name for name, people in parts)
+
+
 @draw.register
 def _domain(shown: DomainView, card: Card) -> None:
     ahead, revenue = shown.forecast, shown.forecast.month.revenue
@@ -73,6 +81,7 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.source = SHOW.link(shown.character_id)
     card.line(Strong(treasury(shown.treasury)))
     card.line(f"Population {revenue.population:,}")
+    card.small(_settlements(shown.settlements, revenue.population))
     card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
     card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
     card.line(f"Holdings: {', '.join(shown.holdings)}" if shown.holdings else "")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.services.effects.completions import Planned
 from bot.store.models.effects import Applied
+from bot.ui.places.news import draw_news
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from rules.changes import arrow
@@ -22,7 +23,10 @@ def worded(change: Applied) -> str:
 
 def draw_changes(card: Card, changes: Iterable[Applied]) -> None:
     for change in changes:
-        card.line(worded(change))
+        if change.is_of_a_place:
+            draw_news(card, change)
+        else:
+            card.line(worded(change))
 
 
 def understood(shown: Planned) -> list[str]:

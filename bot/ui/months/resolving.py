@@ -9,6 +9,7 @@ from bot.ui.economy.domains import draw_project, treasury
 from bot.ui.effects.results import EXAMPLES
 from bot.ui.games.registry import WORDINGS
 from bot.ui.months import reports
+from bot.ui.places.maps import draw_beliefs
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form
@@ -140,6 +141,7 @@ def _resolving(shown: Resolving, card: Card) -> None:
     card.line(shown.rune and f"As it stands: {shown.rune}")
     for project in shown.projects:
         draw_project(card, project)
+    draw_beliefs(card, shown.who, shown.briefing.places)
     _draw_briefing(card, shown.briefing)
     state = ("Waiting for the player's roll. " if shown.awaiting_roll else "") + (
         "Resolved. " if shown.resolved else ""

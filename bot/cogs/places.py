@@ -1,0 +1,101 @@
+"""/map and /place."""
+
+from typing import Annotated
+
+from discord import app_commands
+
+from bot.cogs.options import Anyone, Mine
+from bot.services.places import editing, maps, sharing
+from bot.ui.places.forms import region_form
+from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.spine.suggestions import Suggest
+
+places = app_commands.Group(name="place", description="Named, linked places")
+AnyPlace = Annotated[str, Suggest(maps.suggest_all)]
+
+
+@app_commands.command(name="map")
+async def show_map(
+    interaction: Interaction, place: Annotated[str, Suggest(maps.suggest)] | None = None, character: Mine | None = None
+) -> None:
+    """The places that you know, and what you have found there. A GM sees them all
+
+    Args:
+        place: One to look at
+        character: Whose map. Your active character's if left out, or for a GM the truth
+    """
+    if place is None:
+        await look(interaction, maps.whole, character)
+    else:
+        await look(interaction, maps.one, character, place)
+
+
+@places.command()
+async def share(
+    interaction: Interaction,
+    place: Annotated[str, Suggest(maps.suggest_shared)],
+    character: Anyone,
+    teller: Mine | None = None,
+) -> None:
+    """Tell someone what you know of a place. Only the two of you and the GM can see it
+
+    Args:
+        place: Which one
+        character: Whom you tell
+        teller: Your active character if left out
+    """
+    await act(interaction, sharing.share, place, character, teller)
+
+
+@places.command(name="set")
+async def set_place(
+    interaction: Interaction,
+    name: AnyPlace,
+    truth: str | None = None,
+    links: Annotated[str, Suggest(maps.suggest_all, several=True)] | None = None,
+    terrain: str | None = None,
+    owner: Anyone | None = None,
+    population: str | None = None,
+    resources: str | None = None,
+) -> None:
+    """GM: make a place, or edit one. "none" clears an option
+
+    Args:
+        name: What it is called
+        truth: What is really there. Only GMs ever see it
+        links: All the places next to it, with commas between
+        terrain: Such as "marsh". Whoever explores it learns this
+        owner: Whose domain it is part of. They are told, and so is its last owner
+        population: Its people, or a change such as +50
+        resources: Such as "300" or "Iron mine 400, Timber 50"
+    """
+    typed = {"truth": truth, "links": links, "terrain": terrain, "owner": owner}
+    typed |= {"population": population, "resources": resources}
+    await act(interaction, editing.set_place, name, {key: each for key, each in typed.items() if each is not None})
+
+
+@places.command()
+async def paste(interaction: Interaction) -> None:
+    """GM: add a whole region in one form"""
+    await ask(interaction, region_form, editing.region_draft)
+
+
+@places.command()
+async def rename(interaction: Interaction, name: AnyPlace, to: str) -> None:
+    """GM: rename a place, on the map of everyone who knows it
+
+    Args:
+        name: Which one
+        to: Its new name
+    """
+    await act(interaction, editing.rename, name, to)
+
+
+@places.command()
+async def remove(interaction: Interaction, name: AnyPlace) -> None:
+    """GM: take a place off every map, with all that was found there
+
+    Args:
+        name: Which one
+    """
+    await act(interaction, editing.remove, name)

@@ -1,0 +1,44 @@
+"""A domain's people and resources are its own, and those of the places that it holds."""
+
+from collections import Counter
+
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.store.models.domains import Domain
+from bot.store.models.places import Place
+from rules.economy.settlements import spread
+
+
+def of(seat: Seat, domain: Domain) -> list[Place]:
+    return seat.all(Place, domain_id=domain.id)
+
+
+def population(seat: Seat, domain: Domain) -> int:
+    return domain.population + sum(each.population for each in of(seat, domain))
+
+
+def resources(seat: Seat, domain: Domain) -> dict[str, int]:
+    worth = Counter(domain.resources)
+    for place in of(seat, domain):
+        worth.update(place.resources)
+    return dict(worth)
+
+
+def set_population(act: Action, domain: Domain, total: int, evenly: bool) -> None:
+    places = of(act, domain)
+    domain.population, shares = spread(domain.population, [each.population for each in places], total, evenly)
+    for place, share in zip(places, shares, strict=True):
+        if share != place.population:
+            act.relies_on(place, "domain_id")
+            place.population = share
+
+
+def set_resource(act: Action, domain: Domain, name: str, total: int, evenly: bool) -> None:
+    places = [each for each in of(act, domain) if name in each.resources]
+    own, shares = spread(domain.resources.get(name, 0), [each.resources[name] for each in places], total, evenly)
+    holders: list[Domain | Place] = [domain, *places]
+    for holder, share in zip(holders, (own, *shares), strict=True):
+        if share != holder.resources.get(name, 0):
+            holder.resources = {each: worth for each, worth in {**holder.resources, name: share}.items() if worth}
+            if holder is not domain:
+                act.relies_on(holder, "domain_id")

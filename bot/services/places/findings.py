@@ -1,0 +1,124 @@
+"""How characters come to know places: by seeing them, holding or losing them, and hearing of them."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.services.economy import domains, settlements
+from bot.services.places import geography
+from bot.services.places.geography import Survey
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Secret
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import current_turn, roster
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.effects import Applied, Results
+from bot.store.models.places import Finding, Place
+from rules.errors import Refusal
+from rules.places import naming
+
+STRANGER = "a stranger"
+
+
+class Discovered(Shown, kind="places discovered"):
+    """News of places that goes by itself, outside a report."""
+
+    who: str
+    changes: tuple[Applied, ...]
+
+
+def turn_now(seat: Seat) -> int:
+    turn = current_turn.current(seat)
+    return turn.number if turn else 0
+
+
+def holder_of(seat: Seat, place: Place) -> Character | None:
+    return seat.get(Character, seat.get(Domain, place.domain_id).character_id) if place.domain_id else None
+
+
+def _as_known(seat: Seat, holder: Character | None, to: Character) -> str:
+    """An NPC stays the GM's secret, even as a landlord, until that player can see them in a scene."""
+    if holder is None or holder.is_pc or holder is to:
+        return holder.name if holder else ""
+    seen = roster.visible(seat.as_a_player(seat.peek(Member, to.member_id)))
+    return holder.name if any(each.id == holder.id for each in seen) else STRANGER
+
+
+def _see(
+    act: Action, character: Character, place: Place, turn: int | None, words: str = "", leads: Sequence[Place] = ()
+) -> Finding:
+    return act.add(
+        Finding(
+            character_id=character.id,
+            place_id=place.id,
+            name=place.name,
+            turn=turn_now(act) if turn is None else turn,
+            words=words,
+            terrain=place.terrain,
+            owner=_as_known(act, holder_of(act, place), character),
+            leads=tuple(each.id for each in leads),
+        )
+    )
+
+
+def reveal(act: Action, character: Character, name: str, words: str, turn: int | None) -> Applied:
+    survey = Survey(act)
+    if (place := survey.named(name)) is None:
+        if near := naming.near_miss(name, (each.name for each in survey.places.values())):
+            raise Refusal(
+                f"There is no place called “{name}”. Did you mean {near}? If it is new, /place set makes it first."
+            )
+        place = survey.make(name)
+    leads = survey.beside(place)
+    seen = _see(act, character, place, turn, words, leads)
+    return Applied("found", place.name, None, 0, words, seen.owner, tuple(each.name for each in leads))
+
+
+def claim(act: Action, character: Character, name: str, turn: int | None) -> Results:
+    place = geography.find(act, name)
+    if holder_of(act, place) is character:
+        raise Refusal(f"{character.name} already holds {place.name}.")
+    return pass_to(act, place, character, turn)
+
+
+def pass_to(act: Action, place: Place, heir: Character | None, turn: int | None = None) -> Results:
+    """Founds the heir's domain if need be. Everyone else goes on believing what they did."""
+    loser = holder_of(act, place)
+    if loser is heir:
+        return []
+    if loser:
+        act.relies_on(act.get(Domain, place.domain_id), "character_id")
+    domain = domains.founded(act, heir) if heir else None
+    place.domain_id = domain.id if domain else None
+    if domain:
+        act.relies_on(domain, "character_id")
+    return list(_changed_hands(act, place, loser, heir, turn))
+
+
+def _changed_hands(
+    act: Action, place: Place, loser: Character | None, heir: Character | None, turn: int | None = None
+) -> Iterator[tuple[int, Applied]]:
+    if heir:
+        _see(act, heir, place, turn)
+        yield heir.id, Applied("claimed", place.name, None, place.population)
+    if loser:
+        taker = _see(act, loser, place, turn).owner
+        yield loser.id, Applied("lost", place.name, None, place.population, owner=taker)
+
+
+def tell(act: Action, results: Results) -> None:
+    for who in dict.fromkeys(each for each, _ in results):
+        character, theirs = act.get(Character, who), tuple(news for each, news in results if each == who)
+        domains.check_books(act, character)
+        act.record(Discovered(character.name, theirs), Secret(character.member_id, "News of your domain"))
+
+
+def give_domain(act: Action, name: str, to: str) -> None:
+    """Its settlements go with it. What its last holder had found out about them stays with that character."""
+    holder, heir, domain = domains.give(act, name, to)
+    results: Results = []
+    for place in settlements.of(act, domain):
+        act.relies_on(place, "domain_id")
+        results += _changed_hands(act, place, holder, heir)
+    tell(act, results)

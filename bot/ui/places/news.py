@@ -1,0 +1,53 @@
+"""What a character has just found, heard, gained or lost."""
+
+from collections.abc import Iterable
+
+from bot.services.places.atlas import Account
+from bot.services.places.findings import Discovered
+from bot.services.places.sharing import Shared
+from bot.store.models.effects import Applied
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from rules import names
+
+
+def when(turn: int) -> str:
+    return f"turn {turn}" if turn else "before the first turn"
+
+
+def dated(account: Account) -> str:
+    if account.teller:
+        return f"Hearsay from {account.teller}, {when(account.told_in)} · seen {when(account.turn)}"
+    return f"Seen {when(account.turn)}"
+
+
+def draw_accounts(card: Card, accounts: Iterable[Account]) -> None:
+    for account in accounts:
+        card.line(account.words)
+        card.small(dated(account))
+
+
+def draw_news(card: Card, news: Applied) -> None:
+    people = f", with {names.count(news.new, 'person', 'people')}" if news.new else ""
+    if news.kind == "claimed":
+        card.line(f"Claims {news.name}{people}")
+    elif news.kind == "lost":
+        card.line(f"Loses {news.name}{f' to {news.owner}' if news.owner else ''}{people}")
+    else:
+        card.line(Strong(f"Found: {news.name}"), f"\n{news.words}" if news.words else "")
+        card.small(f"Held by {news.owner}" if news.owner else "")
+        card.small(f"Leads to {names.listed(news.leads)}" if news.leads else "")
+
+
+@draw.register
+def _discovered(shown: Discovered, card: Card) -> None:
+    card.title(shown.who)
+    for news in shown.changes:
+        draw_news(card, news)
+
+
+@draw.register
+def _shared(shown: Shared, card: Card) -> None:
+    card.title(f"{shown.teller} tells {shown.hearer} of {shown.place}")
+    draw_accounts(card, shown.accounts)
+    card.tip(f"It is on {shown.hearer}'s /map.")

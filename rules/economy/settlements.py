@@ -1,0 +1,19 @@
+"""How a change to a domain's people or resources falls on its settlements."""
+
+from collections.abc import Sequence
+
+
+def spread(own: int, settled: Sequence[int], total: int, evenly: bool) -> tuple[int, list[int]]:
+    """The domain's own share and each settlement's, once they come to `total`.
+
+    The domain's own share takes the whole change if it can. Otherwise, or if it is to fall `evenly`, every share
+    keeps its proportion, and what rounding leaves goes to those that it cost the most.
+    """
+    before = own + sum(settled)
+    if not before or (not evenly and total >= sum(settled)):
+        return total - sum(settled), list(settled)
+    parts = [divmod(each * total, before) for each in (own, *settled)]
+    shares = [whole for whole, _ in parts]
+    for index in sorted(range(len(parts)), key=lambda each: -parts[each][1])[: total - sum(shares)]:
+        shares[index] += 1
+    return shares[0], shares[1:]

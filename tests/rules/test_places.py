@@ -1,0 +1,86 @@
+import random
+
+import pytest
+
+from rules.economy.settlements import spread
+from rules.effects.reading import read_for_one
+from rules.effects.spelling import spelled
+from rules.effects.values import Claim, Reveal
+from rules.errors import Refusal
+from rules.places import naming, region
+
+FEN = {"terrain": "marsh", "truth": "The owner is mad, and a god sleeps.", "links": "Oakford, Greyhill"}
+TRUTH = FEN["truth"]
+WAYS = [
+    f"Blackfen (marsh): {TRUTH} Links: Oakford, Greyhill.\nOakford: pop 1,200\nGreyhill",
+    f"- **Blackfen** (marsh) — {TRUTH} -> Oakford, Greyhill\n- Oakford; Population: 1,200\n\n- Greyhill",
+    f"1. Blackfen | {TRUTH} | terrain marsh | links Oakford, Greyhill\n2. Oakford | pop 1,200\n3. Greyhill",
+    f"## Blackfen\n{TRUTH}\n- Terrain: marsh\n- **Links:** Oakford, Greyhill\n\n## Oakford\nPop: 1,200\n## Greyhill",
+    f"Blackfen (marsh)\n  {TRUTH}\n  links to: Oakford, Greyhill\nOakford\n  people: 1,200\nGreyhill",
+    f"Name\tTerrain\tLinks\tPop\tNotes\nBlackfen\tmarsh\tOakford, Greyhill\t\t{TRUTH}\nOakford\t\t\t1,200\nGreyhill",
+    "```\n| Place | Truth | Type | Links | Pop |\n|---|---|---|---|--:|\n"
+    f"| Blackfen | {TRUTH} | marsh | Oakford, Greyhill | |\n| Oakford | | | | 1,200 |\n| Greyhill |\n```",
+]
+
+
+@pytest.mark.parametrize("typed", WAYS)
+def test_a_region_is_read_however_it_is_laid_out(typed):
+    read = {each.name: each.details for each in region.read(typed)}
+    assert read == {"Blackfen": FEN, "Oakford": {"population": "1,200"}, "Greyhill": {}}
+
+
+@pytest.mark.parametrize(
+    ("typed", "refusal"),
+    [
+        ("Fen\n\nHill\nFEN: again", "Line 4: FEN is already on line 1"),
+        ("Fen | marsh | A god", "Line 1: I cannot tell what “A god” is"),
+        ("Fen (marsh)\nterrain: bog", "Line 2: .*terrain twice"),
+        ("Links: Fen", "Line 1: Start with a place's name"),
+        ("Name | Terain\nFen | bog", "Line 1: .*Did you mean terrain"),
+        ("Name | Terrain\nFen | bog | deep", "Line 2: This row has 3 cells"),
+        ("Fen, Hill", "cannot contain “,”"),
+        ("\n---\n", "one place to a line"),
+    ],
+)
+def test_a_bad_line_is_refused_by_its_number(typed, refusal):
+    with pytest.raises(Refusal, match=refusal):
+        region.read(typed)
+
+
+def test_any_text_gives_a_region_or_our_refusal():
+    chance, understood = random.Random(15), 0
+    for _ in range(1000):
+        text = chance.choice(WAYS)
+        for _ in range(3):
+            at = chance.randrange(len(text))
+            text = text[:at] + chance.choice([*"|\t\n:()*#İſ\0", "->", ". lınks:", ""]) + text[at + 1 :]
+        try:
+            understood += bool(region.read(text))
+        except Refusal:
+            continue
+    assert understood > 200
+
+
+def test_a_near_miss_is_a_slip_and_not_a_neighbor():
+    known = ["Blackfen", "The Mire", "Oakford"]
+    assert [naming.near_miss(each, known) for each in ("Blakcfen", "Black fen", "Mire")] == [*known[:1] * 2, known[1]]
+    assert [naming.near_miss(each, known) for each in ("Blackwood", "Ashford", "Moor")] == [None] * 3
+
+
+def test_a_place_is_mentioned_only_as_a_whole_word():
+    known = ["Fen", "The Mire", "Ash", "黒沼"]
+    assert naming.mentioned("Wash, then scout mire and FEN's edge。黒沼へ行く", known) == ["The Mire", "Fen", "黒沼"]
+
+
+@pytest.mark.parametrize("words", ["", "Lights, at night: 3 of them", "Cold; wet.", '"Turn back" is carved', '"No"'])
+def test_a_finding_is_spelled_so_that_it_reads_back(words):
+    effects = (Reveal("Mine 2", words), Claim("Mine 2"))
+    assert read_for_one("; ".join(map(spelled, effects))) == effects
+
+
+def test_a_change_falls_on_the_settlements_only_when_it_must():
+    assert spread(100, [200, 300], 650, evenly=False) == (150, [200, 300])
+    assert spread(100, [200, 300], 540, evenly=True) == (90, [180, 270])
+    assert spread(100, [200, 300], 300, evenly=False) == (50, [100, 150])
+    assert spread(0, [5, 5, 5], 13, evenly=True) == (0, [5, 4, 4])
+    assert spread(0, [0], 0, evenly=True) == (0, [0])

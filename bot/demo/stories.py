@@ -2,6 +2,13 @@
 
 from bot.demo.table import Sitter, Table
 
+MARCHES = """Oakford (village): The reeve sells news to the goblins. Links: Blackfen, Greyhill. Population: 200
+Blackfen (marsh): The lights are goblin scouts. Links: Crow Tower, Eel Weir
+Greyhill (downs): One barrow is not empty. Links: Crow Tower, High Pass
+Crow Tower (ruin): The goblins' camp
+Eel Weir (hamlet): Its people would welcome a lord. Population: 60
+High Pass (mountains): Closed by the first snow"""
+
 
 async def demigod(table: Table) -> list[Sitter]:
     gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
@@ -75,11 +82,18 @@ async def realm(table: Table) -> list[Sitter]:
 
     await gm.fill(
         await gm("gm apply"),
-        effects="Bob: population 500, resources 1000; levy 20; archer 10; mason 2; holding Keep: upkeep 300\n"
+        effects="Bob: population 300, resources 1000; levy 20; archer 10; mason 2; holding Keep: upkeep 300\n"
         "Mira: population 120; holding Herb garden: income 200",
     )
+    await gm.fill(await gm("place paste"), text=MARCHES)
+    await gm(
+        "gm apply",
+        effects="everyone: reveal Oakford: A market at the only crossing\n"
+        "Mira: reveal Blackfen: Lights move there at night\nBob: claim Oakford",
+    )
     await gm("turn open")
-    await ben("orders", both="Wall the village before the snows")
+    await ana("place share", place="Blackfen", character="Bob")
+    await ben("orders", both="Wall Oakford before the snows")
     await gm("gm set", character="Mira", stats="rune lore 1")
     await gm("item add", name="Staff", kind="weapon", character="Mira")
     await ana("rune inscribe", item="Staff", word="Ember")
@@ -117,6 +131,7 @@ async def realm(table: Table) -> list[Sitter]:
     await gm("cast", spell="Firebolt", dice=2, target="Bob", character="Goblin 2")
     dice.will_show(8, 4, 3)
     await ana.press("3 dice", await ana.press("Dispel"))
+    await ben("map")
     await ben("party")
     await ben("log")
     await gm("inbox")

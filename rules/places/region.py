@@ -29,6 +29,8 @@ _LABEL = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _CELL_LABEL = re.compile(r"(links(?: to)?|terrain|owner|population|pop|resources?) (?![:=])", re.IGNORECASE)
+# Not the stop of “St. Anne”.
+_FULL_STOP = re.compile(r"(?<!\b[SMF]t)[.!?] ")
 _BULLET = re.compile(r"^(?:#+ |[-–—*>+] |[•·◦] ?|[0-9]{1,3}[.)] )+")
 _HEAD = re.compile(r"(?P<name>.*?)(?:\s*\((?P<terrain>[^()]*)\))?(?:(?:\s*[:：]|\s[-–—]\s|—)(?P<truth>.*))?")
 
@@ -55,16 +57,18 @@ def _labelled(cell: str) -> tuple[str, list[tuple[str, str]]]:
     """The text before the first label, and each detail after it."""
     marks = list(_LABEL.finditer(cell))
     starts = [*(mark.start() for mark in marks), len(cell)]
-    details = [
-        (_DETAILS[(mark["word"] or mark["counted"] or "links").lower()], cell[mark.end() : end])
-        for mark, end in zip(marks, starts[1:], strict=True)
-    ]
+    details = []
+    for mark, end in zip(marks, starts[1:], strict=True):
+        detail, text = _DETAILS[(mark["word"] or mark["counted"] or "links").lower()], cell[mark.end() : end]
+        # Players come to know a terrain, so a sentence that follows one must go back to the truth.
+        value, *rest = [text] if detail == "truth" else _FULL_STOP.split(text, maxsplit=1)
+        details += [(detail, value), *(("truth", each) for each in rest)]
     return cell[: starts[0]].strip(), details
 
 
 def _note_cells(entry: Entry, cells: list[str], line: int, has_truth: bool = False) -> None:
     for cell in filter(None, cells):
-        prose, details = _labelled(_CELL_LABEL.sub(r"\1: ", cell, count=1) if _CELL_LABEL.match(cell) else cell)
+        prose, details = _labelled(_CELL_LABEL.sub(r"\1: ", cell, count=1) if _CELL_LABEL.match(cell) and not _LABEL.match(cell) else cell)
         if prose and has_truth:
             raise Refusal(f"I cannot tell what “{prose[:40]}” is. Label it, as in “links: …” or “terrain: …”.")
         has_truth = has_truth or bool(prose)

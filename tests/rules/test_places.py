@@ -12,6 +12,7 @@ from rules.places import naming, region
 FEN = {"terrain": "marsh", "truth": "The owner is mad, and a god sleeps.", "links": "Oakford, Greyhill"}
 TRUTH = FEN["truth"]
 WAYS = [
+    f"Blackfen: Links: Oakford, Greyhill. Terrain: marsh. {TRUTH}\nOakford: Pop 1,200.\nGreyhill",
     f"Blackfen (marsh): {TRUTH} Links: Oakford, Greyhill.\nOakford: pop 1,200\nGreyhill",
     f"- **Blackfen** (marsh) — {TRUTH} -> Oakford, Greyhill\n- Oakford; Population: 1,200\n\n- Greyhill",
     f"1. Blackfen | {TRUTH} | terrain marsh | links Oakford, Greyhill\n2. Oakford | pop 1,200\n3. Greyhill",

@@ -63,14 +63,14 @@ def _see(
 
 
 def reveal(act: Action, character: Character, name: str, words: str, turn: int | None) -> Applied:
-    survey = Survey(act)
-    if (place := survey.named(name)) is None:
+    if (place := geography.called(act, name)) is None:
+        survey = Survey(act)
         if near := naming.near_miss(name, (each.name for each in survey.places.values())):
             raise Refusal(
                 f"There is no place called “{name}”. Did you mean {near}? If it is new, /place set makes it first."
             )
         place = survey.make(name)
-    leads = survey.beside(place)
+    leads = geography.beside(act, place)
     seen = _see(act, character, place, turn, words, leads)
     return Applied("found", place.name, None, 0, words, seen.owner, tuple(each.name for each in leads))
 

@@ -1,6 +1,6 @@
 """Places and their links as they truly are. Nothing here checks rights or tells anyone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat, check_room, named
@@ -39,8 +39,7 @@ class Survey:
         return place
 
     def beside(self, place: Place) -> list[Place]:
-        """By name, since the order in which they were made is the GM's business."""
-        return sorted((self._by_id[each] for each in self._roads[place.id]), key=lambda each: names.key(each.name))
+        return _by_name(self._by_id[each] for each in self._roads[place.id])
 
     def listed(self, typed: str) -> list[Place]:
         """The last two may have “and” between them."""
@@ -70,11 +69,28 @@ class Survey:
         self._act.remove(*(self._roads[place.id].pop(other.id) for other in others))
 
 
+def _by_name(places: Iterable[Place]) -> list[Place]:
+    """The order in which they were made is the GM's business."""
+    return sorted(places, key=lambda each: names.key(each.name))
+
+
+def beside(seat: Seat, place: Place) -> list[Place]:
+    """For one place, without a whole survey."""
+    roads = [*seat.all(Road, from_id=place.id), *seat.all(Road, to_id=place.id)]
+    ends = {end for road in roads for end in (road.from_id, road.to_id)} - {place.id}
+    return _by_name(seat.query(Place, Place.id.in_(ends)))
+
+
+def called(seat: Seat, name: str) -> Place | None:
+    """Most names are typed exactly, which spares loading every place for each effect."""
+    return seat.first(Place, name=name) or named(seat.all(Place), name)
+
+
 def find(seat: Seat, name: str) -> Place:
     """For a GM only, since its refusal suggests any place."""
-    return seat.pick(Place, name, seat.all(Place), "/map lists them.")
+    return seat.use(called(seat, name) or seat.pick(Place, name, seat.all(Place), "/map lists them."))
 
 
 def check_free(seat: Seat, name: str, but: Place | None = None) -> None:
-    if (taken := named(seat.all(Place), name)) and taken is not but:
+    if (taken := called(seat, name)) and taken is not but:
         raise Refusal(f"There is already a place called {taken.name}.")

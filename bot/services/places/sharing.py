@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.services.places import atlas, findings, maps
+from bot.services.places import atlas, findings, geography, maps
 from bot.services.places.atlas import Account
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Between
@@ -29,8 +29,7 @@ def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
     if not act.is_gm:
         roster.check_in_play(teller)
     known = maps.pick(atlas.known_to(act, [teller]), name)
-    place = named(act.all(Place), known.name)
-    assert place
+    place = geography.find(act, known.name)
     heard = {each.source for each in act.all(Finding, character_id=hearer.id, place_id=place.id)}
     theirs, now = act.all(Finding, character_id=teller.id), findings.turn_now(act)
     about = [each for each in theirs if each.place_id == place.id]

@@ -50,7 +50,7 @@ def _place(shown: PlaceView, card: Card) -> None:
         people, resources = place.numbers
         card.line(" · ".join(f"{name} {worth:,}" for name, worth in (("Population", people), *resources)))
     if place.truth:
-        card.line(Strong("Truth: "), place.truth)
+        card.line(Strong("Truth:"), f" {place.truth}")
     news.draw_accounts(card, place.findings)
     card.small(f"As {shown.who} knows it" if shown.who else "")
     if shown.beside:

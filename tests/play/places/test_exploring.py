@@ -1,6 +1,9 @@
 import json
 
+import discord
 import pytest
+
+from bot.demo.table import Sitter
 
 from tests.play.scenery import (
     all_that_reaches,
@@ -86,9 +89,9 @@ async def test_a_fen_is_scouted_shared_claimed_lost_and_carried_to_another_serve
     before = [(await fen(each)).text for each in people]
     file = ("campaign.json", await attachment(await gm("campaign export")))
     guild, channel = table.new_server("Elsewhere")
-    managers = guild.create_role("Managers", permissions=gm.actor.member.guild_permissions)
+    managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
     gm, bob, mira, dorn = people = [
-        type(gm)(table, guild.add_member(each.actor.user, roles=[managers] * (each is gm)), channel) for each in people
+        Sitter(table, guild.add_member(each.actor.user, roles=[managers] * (each is gm)), channel) for each in people
     ]
     await gm("campaign import", file=file)
     assert [(await fen(each)).text for each in people] == before

@@ -68,7 +68,9 @@ def _labelled(cell: str) -> tuple[str, list[tuple[str, str]]]:
 
 def _note_cells(entry: Entry, cells: list[str], line: int, has_truth: bool = False) -> None:
     for cell in filter(None, cells):
-        prose, details = _labelled(_CELL_LABEL.sub(r"\1: ", cell, count=1) if _CELL_LABEL.match(cell) and not _LABEL.match(cell) else cell)
+        prose, details = _labelled(
+            _CELL_LABEL.sub(r"\1: ", cell, count=1) if _CELL_LABEL.match(cell) and not _LABEL.match(cell) else cell
+        )
         if prose and has_truth:
             raise Refusal(f"I cannot tell what “{prose[:40]}” is. Label it, as in “links: …” or “terrain: …”.")
         has_truth = has_truth or bool(prose)

@@ -14,12 +14,12 @@ from bot.services.history import imports, undo
 from bot.services.months import events, reports
 from bot.services.parsing import spreadsheets as workbook
 from bot.services.parsing import wage_chart
+from bot.services.places import geography
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
 from bot.services.table import items, notes, orders, rolling, roster
 from bot.store.models import settings
 from bot.ui.history import search
-from bot.services.places import geography
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
 from rules import book, names

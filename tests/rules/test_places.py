@@ -19,8 +19,10 @@ WAYS = [
     f"## Blackfen\n{TRUTH}\n- Terrain: marsh\n- **Links:** Oakford, Greyhill\n\n## Oakford\nPop: 1,200\n## Greyhill",
     f"Blackfen (marsh)\n  {TRUTH}\n  links to: Oakford, Greyhill\nOakford\n  people: 1,200\nGreyhill",
     f"Name\tTerrain\tLinks\tPop\tNotes\nBlackfen\tmarsh\tOakford, Greyhill\t\t{TRUTH}\nOakford\t\t\t1,200\nGreyhill",
-    "```\n| Place | Truth | Type | Links | Pop |\n|---|---|---|---|--:|\n"
-    f"| Blackfen | {TRUTH} | marsh | Oakford, Greyhill | |\n| Oakford | | | | 1,200 |\n| Greyhill |\n```",
+    (
+        "```\n| Place | Truth | Type | Links | Pop |\n|---|---|---|---|--:|\n"
+        f"| Blackfen | {TRUTH} | marsh | Oakford, Greyhill | |\n| Oakford | | | | 1,200 |\n| Greyhill |\n```"
+    ),
 ]
 
 

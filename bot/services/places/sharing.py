@@ -6,11 +6,11 @@ from bot.services.places import atlas, findings, geography, maps
 from bot.services.places.atlas import Account
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Between
-from bot.services.spine.seat import Ref, named
+from bot.services.spine.seat import Ref
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
 from bot.store.history.changes import clone
-from bot.store.models.places import Finding, Place
+from bot.store.models.places import Finding
 from rules.errors import Refusal
 
 

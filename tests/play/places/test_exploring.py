@@ -4,7 +4,6 @@ import discord
 import pytest
 
 from bot.demo.table import Sitter
-
 from tests.play.scenery import (
     all_that_reaches,
     attachment,
@@ -96,9 +95,9 @@ async def test_a_fen_is_scouted_shared_claimed_lost_and_carried_to_another_serve
     await gm("campaign import", file=file)
     assert [(await fen(each)).text for each in people] == before
     await confirm(gm, "turn close")
-    # 50 workers at 120, taxed by half, and then with the fen's 100 workers and its peat.
-    assert alone == "+3,000"
-    held = "+9,050"
+    # 50 workers at 40, taxed by half, and then with the fen's 100 workers and its peat.
+    assert alone == "+1,000"
+    held = "+3,050"
     assert [await revenue(dorn, turn) for turn in (2, 3, 4, 5)] == [alone, held, alone, held]
     assert [await revenue(mira, turn) for turn in (2, 3, 4, 5)] == [alone, alone, held, alone]
     for player in (bob, mira, dorn):

@@ -6,7 +6,7 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmark import crowds, growth
+from tests.benchmark import crowds, growth, pictures
 from tests.benchmark.figures import QUICK, Sizes
 
 PARTS = {
@@ -14,6 +14,8 @@ PARTS = {
     "journal": growth.long_journal,
     "closing": growth.closing,
     "export": growth.exporting,
+    "map": pictures.measure,
+    "search": growth.searching,
 }
 
 

@@ -9,6 +9,7 @@ from bot.services.history import log
 from bot.services.history.undo import Undone
 from bot.services.months.reports import Reported
 from bot.services.months.turns import TurnOpened
+from bot.services.places import atlas, maps
 from bot.services.play import characters
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
@@ -41,6 +42,8 @@ class Chronicle(Shown):
     chapters: Sequence[Chapter]
     sheets: Sequence[Shown]
     ledgers: Sequence[ledger.Ledger]
+    atlas: atlas.Atlas
+    gazetteer: Sequence[maps.Listed]
 
 
 def chronicle(seat: Seat, edition: Edition) -> Chronicle:
@@ -54,7 +57,17 @@ def chronicle(seat: Seat, edition: Edition) -> Chronicle:
     # Of other people's characters, a player can see only what /party shows.
     sheets = [characters.party(seat), *(characters.sheet(seat, each.id) for each in everyone)]
     ledgers = [ledger.ledger(seat, holder) for holder in holders]
-    return Chronicle(seat.campaign.name, seat.campaign.system, edition, _chapters(seat), sheets, ledgers)
+    known = atlas.for_reader(seat)
+    return Chronicle(
+        seat.campaign.name,
+        seat.campaign.system,
+        edition,
+        _chapters(seat),
+        sheets,
+        ledgers,
+        known,
+        maps.gazetteer(known),
+    )
 
 
 def _standing(seat: Seat) -> list[log.Record]:

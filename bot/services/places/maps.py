@@ -31,6 +31,13 @@ class PlaceView(Shown):
     known_to: Sequence[tuple[int, str]] = ()
 
 
+class Listed(Shown):
+    """A place in the chronicle's gazetteer."""
+
+    place: KnownPlace
+    beside: Sequence[str]
+
+
 @dataclass(frozen=True)
 class Belief:
     """A place as it is, and as one character has it, if they have heard of it."""
@@ -65,6 +72,10 @@ def one(seat: Seat, ref: Ref | None, place: Ref) -> PlaceView:
     found = pick(view.atlas, place)
     knowing = () if view.character_id else _knowing(seat, found.name)
     return PlaceView(view.character_id, view.who, found, view.atlas.beside(found), knowing)
+
+
+def gazetteer(known: Atlas) -> list[Listed]:
+    return [Listed(place, [each.name for each in known.beside(place)]) for place in known.places]
 
 
 def _knowing(seat: Seat, name: str) -> list[tuple[int, str]]:

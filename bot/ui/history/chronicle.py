@@ -5,12 +5,12 @@ import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from bot.services.economy import ledger
 from bot.services.history.chronicle import Chronicle
 from bot.services.months.reports import Reported
 from bot.services.play.posts import Said
 from bot.services.spine.shown import Shown
 from bot.ui.economy import ledger_files
+from bot.ui.places import pictures
 from bot.ui.spine import files, markup
 from bot.ui.spine.cards import card_of
 from bot.ui.spine.text import Line, Span, Strong, Struck, When
@@ -56,8 +56,8 @@ def _kind(events: Iterable[Shown]) -> str:
     )
 
 
-def _chart(book: ledger.Ledger) -> str:
-    return "data:image/png;base64," + base64.b64encode(ledger_files.chart(book.totals)).decode()
+def _inline(png: bytes) -> str:
+    return "data:image/png;base64," + base64.b64encode(png).decode()
 
 
 def render(chronicle: Chronicle) -> tuple[str, bytes]:
@@ -73,7 +73,9 @@ def render(chronicle: Chronicle) -> tuple[str, bytes]:
         "lines": _lines,
         "span": _span,
         "kind": _kind,
-        "chart": _chart,
+        "chart": lambda book: _inline(ledger_files.chart(book.totals)),
+        "picture": lambda atlas: _inline(pictures.png(atlas)),
+        "described": pictures.described,
         "prose": lambda text: _prose(text, markdown.render),
         "number": number,
     }

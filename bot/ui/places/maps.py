@@ -1,14 +1,15 @@
 """/map: a list to tap through, and one place in full."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from bot.services.places import maps
 from bot.services.places.atlas import KnownPlace
-from bot.services.places.maps import Belief, MapView, PlaceView, mark
-from bot.ui.places import news
+from bot.services.places.maps import Belief, Listed, MapView, PlaceView, mark
+from bot.ui.places import news, pictures
 from bot.ui.places.forms import EDIT
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Card, Sketch, draw
 from bot.ui.spine.text import Line, Strong
 from rules import names
 
@@ -27,11 +28,13 @@ def gist(place: KnownPlace) -> str:
 
 @draw.register
 def _map(shown: MapView, card: Card) -> None:
-    places = sorted(shown.atlas.places, key=lambda each: (not each.explored, names.key(each.name)))
+    places = shown.atlas.places
     card.title(f"{shown.who}'s map" if shown.who else "The whole map")
     card.source = MAP.link(shown.character_id)
+    if places:
+        card.blocks.append(Sketch("map.png", partial(pictures.png, shown.atlas), pictures.described(shown.atlas)))
     for place in places:
-        line = Line((Strong(place.name), f" · {gist(place)}" if gist(place) else ""))
+        line = Line((pictures.number(place), Strong(place.name), f" · {gist(place)}" if gist(place) else ""))
         card.item(PLACE.button("Look", shown.character_id, mark(place.name)), line)
     if not places:
         card.line(
@@ -39,11 +42,7 @@ def _map(shown: MapView, card: Card) -> None:
         )
 
 
-@draw.register
-def _place(shown: PlaceView, card: Card) -> None:
-    place, reader = shown.place, shown.character_id
-    card.title(place.name)
-    card.source = PLACE.link(reader, mark(place.name))
+def _draw_facts(card: Card, place: KnownPlace) -> None:
     is_current = place.numbers is not None or not place.explored
     card.line(gist(place), "" if is_current or not gist(place) else f" (as of {news.when(place.as_of)})")
     if place.numbers and any(place.numbers):
@@ -52,6 +51,21 @@ def _place(shown: PlaceView, card: Card) -> None:
     if place.truth:
         card.line(Strong("Truth:"), f" {place.truth}")
     news.draw_accounts(card, place.findings)
+
+
+@draw.register
+def _listed(shown: Listed, card: Card) -> None:
+    card.title(pictures.number(shown.place) + shown.place.name)
+    _draw_facts(card, shown.place)
+    card.small(f"Leads to {names.listed(shown.beside)}" if shown.beside else "")
+
+
+@draw.register
+def _place(shown: PlaceView, card: Card) -> None:
+    place, reader = shown.place, shown.character_id
+    card.title(place.name)
+    card.source = PLACE.link(reader, mark(place.name))
+    _draw_facts(card, place)
     card.small(f"As {shown.who} knows it" if shown.who else "")
     if shown.beside:
         card.small("Leads to")

@@ -1,6 +1,6 @@
 """What a message says, before it is fitted to Discord's limits."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import Literal
@@ -61,11 +61,23 @@ class Attachment:
     picture_of: str = ""
 
 
+@dataclass(frozen=True)
+class Sketch:
+    """A picture that is slow to make. A reply has it made off the event loop, just before it is sent."""
+
+    name: str
+    make: Callable[[], bytes]
+    picture_of: str
+
+    def finished(self) -> Attachment:
+        return Attachment(self.name, self.make(), self.picture_of)
+
+
 class Tip(Line):
     """What to do next. It helps on a fresh card, and is left out of the log and the chronicle."""
 
 
-Block = Line | Row | Item | Rule | Attachment
+Block = Line | Row | Item | Rule | Attachment | Sketch
 
 
 @dataclass

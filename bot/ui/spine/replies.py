@@ -12,7 +12,7 @@ import discord
 from bot.services.spine.reply import Outcome
 from bot.store.database import FAILURES
 from bot.ui.spine import forms, layout, pings
-from bot.ui.spine.cards import Attachment, Card, card_of
+from bot.ui.spine.cards import Attachment, Card, Sketch, card_of
 from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
@@ -80,7 +80,10 @@ def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
 
 async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str]) -> Answer:
     try:
-        return await work()
+        answer = await work()
+        for card in (answer.public, answer.private):
+            card.blocks = [await asyncio.to_thread(it.finished) if isinstance(it, Sketch) else it for it in card.blocks]
+        return answer
     except Refusal as refusal:
         return _refusal(str(refusal), typed)
     except FAILURES:

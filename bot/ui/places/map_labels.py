@@ -1,0 +1,71 @@
+"""The lettering of the map's picture, in the one font that is sure to be there."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+import matplotlib
+from matplotlib.ft2font import FT2Font
+from PIL import ImageFont
+
+# Pixels in the file for each of a phone's 360.
+SCALE = 3
+_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+_SIZES = (12, 11, 10)
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(_FONTS / "DejaVuSans.ttf", size * SCALE, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def _glyphs() -> frozenset[int]:
+    return frozenset(FT2Font(str(_FONTS / "DejaVuSans.ttf")).get_charmap())
+
+
+def can_draw(text: str) -> bool:
+    """The font has some letters that would come out unjoined, backward or piled up."""
+    return all(
+        ord(each) in _glyphs()
+        and unicodedata.bidirectional(each) not in ("R", "AL")
+        and unicodedata.category(each)[0] not in "MC"
+        for each in text
+    )
+
+
+def _fits(text: str, size: int, width: float) -> bool:
+    return font(size).getlength(text) <= width * SCALE
+
+
+def shortened(text: str, size: int, width: float) -> str:
+    cuts = (text[:length].rstrip() + "…" for length in range(len(text), -1, -1))
+    return text if _fits(text, size, width) else next(cut for cut in cuts if _fits(cut, size, width))
+
+
+def label(name: str, number: int, width: float) -> tuple[list[str], int]:
+    """One or two lines, and their size. A name that cannot be given whole has its number in the list."""
+    if not can_draw(name):
+        return [f"No. {number}"], _SIZES[0]
+    breaks = sorted((at + 1 for at, each in enumerate(name) if each in " -"), key=lambda at: abs(2 * at - len(name)))
+    whole = [[name], *([name[:at].rstrip(), name[at:]] for at in breaks[:2])]
+    hyphenated = [f"{name[: len(name) // 2].rstrip()}-", name[len(name) // 2 :].lstrip()]
+    for size, lines in (*product(_SIZES, whole), *product(_SIZES, [hyphenated])):
+        if all(_fits(line, size, width) for line in lines):
+            return lines, size
+    size, text = _SIZES[-1], f"{number}. {name}"
+    first = shortened(text, size, width).removesuffix("…")
+    first = first[: first.rindex(" ")] if first.count(" ") > 1 else first
+    return [first, shortened(text[len(first) :].strip(), size, width)], size
+
+
+def initials(owners: Iterable[str]) -> dict[str, str]:
+    """A mark for each, which no other has: one letter, two, or else a number."""
+    marks: dict[str, str] = {}
+    for owner in owners:
+        letters = (each for each in (owner[:1].upper(), owner[:2].title()) if each.isalpha() and can_draw(each))
+        numbers = map(str, range(1, len(marks) + 2))
+        marks[owner] = next(each for each in (*letters, *numbers) if each not in marks.values())
+    return marks

@@ -1,0 +1,104 @@
+"""Where each place goes on the map's picture.
+
+Places are set down one at a time, in the order in which the reader learned of them. NetworkX's springs settle each
+among those that are there already, and it takes the free cell nearby whose links are shortest and clearest. So labels
+never meet, and a new place rearranges nothing unless it joins two pieces or gives a shorter way to an old place.
+"""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import networkx as nx
+
+Point = complex
+"""In cells' widths, across and down."""
+
+# Odd rows are set half a cell in, so that a link can pass between their places.
+ROW = 0.66
+# How near a link may come to a place that it does not lead to.
+CLEARANCE = 0.17
+_NEAR = 2.5
+
+
+def _row(number: int, columns: int) -> list[Point]:
+    inset = number % 2
+    return [complex(column + (1 + inset) / 2, number * ROW) for column in range(columns - inset)]
+
+
+def is_in_the_way(point: Point, start: Point, end: Point) -> bool:
+    along = (point - start) / (end - start)
+    return 0.01 < along.real < 0.99 and abs(along.imag * (end - start)) < CLEARANCE
+
+
+def _cross(start: Point, end: Point, one: Point, other: Point) -> bool:
+    def parted(a: Point, b: Point, c: Point, d: Point) -> bool:
+        return ((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < -1e-9
+
+    return parted(start, end, one, other) and parted(one, other, start, end)
+
+
+def _length(link: Point) -> float:
+    """Going across counts for less than going down, so that a road winds and the picture stays short."""
+    return abs(complex(0.6 * link.real, 1.3 * link.imag))
+
+
+def _in_order(graph: "nx.Graph[int]", first: int) -> Iterator[int]:
+    """Each time, the oldest place that is linked to one already given."""
+    waiting, seen = [first], {first}
+    while waiting:
+        yield (place := heapq.heappop(waiting))
+        for other in set(graph[place]) - seen:
+            seen.add(other)
+            heapq.heappush(waiting, other)
+
+
+def _settled(place: int, linked: Sequence[int], near: dict[int, Point]) -> Point:
+    start = sum(near[each] for each in linked) / len(linked) + complex(0.05, 0.3)
+    springs: nx.Graph[int] = nx.empty_graph([*near, place])
+    springs.add_edges_from((place, each) for each in linked)
+    points = {each: (point.real, point.imag) for each, point in (near | {place: start}).items()}
+    return complex(*nx.spring_layout(springs, k=0.5, pos=points, fixed=list(near), iterations=12, seed=0)[place])
+
+
+def _cell(graph: "nx.Graph[int]", place: int, placed: dict[int, Point], columns: int) -> Point:
+    linked = sorted(each for each in graph[place] if each in placed)
+    ends = [placed[each] for each in linked]
+    middle = sum(ends) / len(ends)
+    near = {each: point for each, point in placed.items() if abs(point - middle) < _NEAR or each in linked}
+    wanted, taken = _settled(place, linked, near), set(placed.values())
+    roads = [(near[one], near[other]) for one in near for other in graph[one] if other in near and one < other]
+
+    def awkwardness(cell: Point) -> float:
+        blocked = sum(is_in_the_way(point, cell, end) for end in ends[:6] for point in near.values())
+        blocked += sum(is_in_the_way(cell, *road) for road in roads)
+        crossings = sum(_cross(cell, end, *road) for end in ends[:6] for road in roads)
+        length = sum(_length(cell - end) for end in ends) / len(ends)
+        return 0.3 * abs(cell - wanted) + length + 0.8 * blocked + 0.25 * crossings
+
+    free: list[Point] = []
+    row = round(wanted.imag / ROW)
+    for reach in count():
+        rows = sorted({row - reach, row + reach})
+        free += (cell for number in rows for cell in _row(number, columns) if cell not in taken)
+        if reach >= 2 and len(free) >= 6:
+            break
+    return min(sorted(free, key=lambda cell: abs(cell - wanted))[:14], key=awkwardness)
+
+
+def lay_out(size: int, links: Sequence[tuple[int, int]], columns: int) -> list[Point]:
+    """For places numbered from 0. Each linked piece has a band of its own, and the unlinked share the last."""
+    graph: nx.Graph[int] = nx.empty_graph(size)
+    graph.add_edges_from(sorted((min(link), max(link)) for link in links if link[0] != link[1]))
+    points: dict[int, Point] = {}
+    top = 0.0
+    for first in sorted(min(piece) for piece in nx.connected_components(graph) if len(piece) > 1):
+        placed: dict[int, Point] = {}
+        for place in _in_order(graph, first):
+            placed[place] = _cell(graph, place, placed, columns) if placed else _row(0, columns)[(columns - 1) // 2]
+        down = top - min(point.imag for point in placed.values())
+        points |= {place: point + down * 1j for place, point in placed.items()}
+        top = max(point.imag for point in points.values()) + ROW
+    for index, place in enumerate(nx.isolates(graph)):
+        points[place] = _row(0, columns)[index % columns] + (top + index // columns * ROW) * 1j
+    return [points[place] for place in range(size)]

@@ -140,7 +140,8 @@ async def all_that_reaches(outsider, *channels):
     texts += [await read_all(outsider, await outsider(command)) for command in ("log", "party", "inbox")]
     for command, options in (("campaign chronicle", {"edition": "player"}), ("privacy export", {})):
         texts.append((await attachment(await outsider(command, **options))).decode())
-    return "\n".join(texts)
+    # A picture's encoding can spell any short word by chance.
+    return re.sub(r"base64,[^\"]+", "", "\n".join(texts))
 
 
 def requests(table, method):

@@ -13,7 +13,7 @@ from PIL import ImageFont
 # Pixels in the file for each of a phone's 360.
 SCALE = 3
 _FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
-_SIZES = (12, 11, 10)
+_SIZES = (14, 13, 12, 11, 10)
 
 
 @cache
@@ -52,7 +52,7 @@ def label(name: str, number: int, width: float) -> tuple[list[str], int]:
     breaks = sorted((at + 1 for at, each in enumerate(name) if each in " -"), key=lambda at: abs(2 * at - len(name)))
     whole = [[name], *([name[:at].rstrip(), name[at:]] for at in breaks[:2])]
     hyphenated = [f"{name[: len(name) // 2].rstrip()}-", name[len(name) // 2 :].lstrip()]
-    for size, lines in (*product(_SIZES, whole), *product(_SIZES, [hyphenated])):
+    for size, lines in (*product(_SIZES, whole), *product(_SIZES[2:], [hyphenated])):
         if all(_fits(line, size, width) for line in lines):
             return lines, size
     size, text = _SIZES[-1], f"{number}. {name}"

@@ -2,7 +2,7 @@
 
 Places are set down one at a time, in the order in which the reader learned of them. NetworkX's springs settle each
 among those that are there already, and it takes the free cell nearby whose links are shortest and clearest. So labels
-never meet, and a new place rearranges nothing unless it joins two pieces or gives a shorter way to an old place.
+never meet, and the map keeps its shape as it grows. Only a piece that is joined to an older one is set down afresh.
 """
 
 import heapq
@@ -41,6 +41,19 @@ def _cross(start: Point, end: Point, one: Point, other: Point) -> bool:
 def _length(link: Point) -> float:
     """Going across counts for less than going down, so that a road winds and the picture stays short."""
     return abs(complex(0.6 * link.real, 1.3 * link.imag))
+
+
+def _shaping(size: int, links: Sequence[tuple[int, int]]) -> "nx.Graph[int]":
+    """The links that decide where places go. One that is found later, between old places of one piece, does not."""
+    graph: nx.Graph[int] = nx.empty_graph(size)
+    pieces: nx.utils.UnionFind[int] = nx.utils.UnionFind()
+    newest = 0
+    for one, other in links:
+        newest = max(newest, one, other)
+        if pieces[one] != pieces[other] or newest in (one, other):
+            graph.add_edge(one, other)
+            pieces.union(one, other)
+    return graph
 
 
 def _in_order(graph: "nx.Graph[int]", first: int) -> Iterator[int]:
@@ -88,8 +101,7 @@ def _cell(graph: "nx.Graph[int]", place: int, placed: dict[int, Point], columns:
 
 def lay_out(size: int, links: Sequence[tuple[int, int]], columns: int) -> list[Point]:
     """For places numbered from 0. Each linked piece has a band of its own, and the unlinked share the last."""
-    graph: nx.Graph[int] = nx.empty_graph(size)
-    graph.add_edges_from(sorted((min(link), max(link)) for link in links if link[0] != link[1]))
+    graph = _shaping(size, links)
     points: dict[int, Point] = {}
     top = 0.0
     for first in sorted(min(piece) for piece in nx.connected_components(graph) if len(piece) > 1):

@@ -2,6 +2,7 @@
 
 import io
 import math
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,13 +29,22 @@ class Spot:
     explored: bool = True
 
 
+def _colors(owners: Sequence[str]) -> dict[str, str]:
+    """By name, so that an owner keeps theirs as others come and go, unless it is taken and another is free."""
+    colors: dict[str, str] = {}
+    for owner in owners:
+        first = zlib.crc32(owner.encode()) % len(_COLORS)
+        colors[owner] = min(_COLORS[first:] + _COLORS[:first], key=list(colors.values()).count)
+    return colors
+
+
 class _Canvas:
     """Measured in a phone's pixels."""
 
     def __init__(self, height: float, owners: Sequence[str]) -> None:
         self.image = Image.new("RGB", (WIDTH * SCALE, math.ceil(height) * SCALE), _PAPER)
         self._pen = ImageDraw.Draw(self.image)
-        self._colors = {owner: _COLORS[index % len(_COLORS)] for index, owner in enumerate(owners)}
+        self._colors = _colors(owners)
         self._initials = map_labels.initials(owners)
 
     def line(self, points: Sequence[Point], color: str = _ROAD) -> None:
@@ -72,7 +82,7 @@ def _road(start: Point, end: Point, points: Sequence[Point]) -> list[Point]:
 def _key(spots: Sequence[Spot], owners: Sequence[str]) -> list[tuple[Spot, str]]:
     def named(owner: str) -> str:
         if map_labels.can_draw(owner):
-            return map_labels.shortened(owner, 11, WIDTH / 3 - 30)
+            return map_labels.shortened(owner, 13, WIDTH / 3 - 30)
         return f"Holds no. {next(number for number, spot in enumerate(spots, 1) if spot.owner == owner)}"
 
     key = [(Spot("", owner), named(owner)) for owner in owners[:_MOST_OWNERS]]
@@ -84,7 +94,7 @@ def _key(spots: Sequence[Spot], owners: Sequence[str]) -> list[tuple[Spot, str]]
 
 
 def draw(spots: Sequence[Spot], links: Sequence[tuple[int, int]]) -> bytes:
-    """`spots` are in the order in which they were learned, and are numbered from 1. `links` join two indexes."""
+    """Both are in the order in which they were learned. A link joins two indexes, and the numbers shown start at 1."""
     named = len(spots) <= MOST_NAMED
     columns, radius = (4, 8.5) if named else (9, 6)
     cell = (WIDTH - 2 * _MARGIN) / columns
@@ -98,7 +108,7 @@ def draw(spots: Sequence[Spot], links: Sequence[tuple[int, int]]) -> bytes:
     for index, (spot, text) in enumerate(key):
         at = complex(14 + index % 3 * WIDTH / 3, 15 + index // 3 * _KEY_ROW)
         canvas.marker(at, spot, 8.5)
-        canvas.text(at + 13, text, 11, _INK, "lm")
+        canvas.text(at + 13, text, 13, _INK, "lm")
     canvas.line([key_height * 1j, WIDTH + key_height * 1j], "#e3dccb")
     roads = [(points[one], points[other]) for one, other in sorted({(min(each), max(each)) for each in links})]
     # Long links are fainter and go underneath, so that they do not hide who is next to whom.

@@ -24,4 +24,4 @@ def described(atlas: Atlas) -> str:
     unexplored = sum(not each.explored for each in atlas.places)
     size = f"{names.count(len(atlas.places), 'place')} and {names.count(len(atlas.links), 'link')}"
     rest = f", with {unexplored:,} unexplored" if unexplored else ""
-    return f"A map of {size}{rest}. The list below has each place, who holds it and where it leads."
+    return f"A map of {size}{rest}. The list below has each place and who holds it."

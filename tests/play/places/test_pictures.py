@@ -45,7 +45,8 @@ async def test_a_picture_changes_only_with_what_its_reader_knows(table):
 
 async def test_a_long_list_gives_the_number_of_every_name(table):
     gm, *_ = await begin(table)
-    await gm.fill(await gm("place paste"), text="\n".join(f"龍門{n} (pass): Cold. Links: Oakford" for n in range(37)))
+    passes = "\n".join(f"龍門{n} (pass): Cold. Links: {f'龍門{n - 1}' if n else 'Oakford'}" for n in range(37))
+    await gm.fill(await gm("place paste"), text=passes)
     assert "40. 龍門36" in await read_all(gm, await gm("map"))
 
 
@@ -71,6 +72,11 @@ def test_places_keep_their_ground_and_their_distance_as_the_map_grows(shape):
         assert late[one] - late[other] == pytest.approx(early[one] - early[other])
     for one, other in itertools.combinations(late, 2):
         assert abs(one.real - other.real) >= 1 or abs(one.imag - other.imag) > 0.99 * map_layout.ROW
+
+
+def test_a_link_that_is_found_between_old_places_moves_none():
+    _, links = region(40, "tree")
+    assert map_layout.lay_out(40, [*links, (2, 17), (5, 30)], 4) == map_layout.lay_out(40, links, 4)
 
 
 def test_a_name_that_cannot_be_drawn_whole_has_its_number():

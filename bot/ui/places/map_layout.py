@@ -19,6 +19,8 @@ ROW = 0.66
 # How near a link may come to a place that it does not lead to.
 CLEARANCE = 0.17
 _NEAR = 2.5
+# How many of its own links and of those nearby a place takes into account, which keeps a crowded map quick.
+_MOST_LINKS, _MOST_ROADS = 4, 40
 
 
 def _row(number: int, columns: int) -> list[Point]:
@@ -75,7 +77,7 @@ def _settled(place: int, linked: Sequence[int], near: dict[int, Point]) -> Point
 
 
 def _cell(graph: "nx.Graph[int]", place: int, placed: dict[int, Point], columns: int) -> Point:
-    linked = sorted(each for each in graph[place] if each in placed)
+    linked = sorted(each for each in graph[place] if each in placed)[:_MOST_LINKS]
     ends = [placed[each] for each in linked]
     middle = sum(ends) / len(ends)
     near = {each: point for each, point in placed.items() if abs(point - middle) < _NEAR or each in linked}
@@ -83,9 +85,9 @@ def _cell(graph: "nx.Graph[int]", place: int, placed: dict[int, Point], columns:
     roads = [(near[one], near[other]) for one in near for other in graph[one] if other in near and one < other]
 
     def awkwardness(cell: Point) -> float:
-        blocked = sum(is_in_the_way(point, cell, end) for end in ends[:6] for point in near.values())
-        blocked += sum(is_in_the_way(cell, *road) for road in roads)
-        crossings = sum(_cross(cell, end, *road) for end in ends[:6] for road in roads)
+        blocked = sum(is_in_the_way(point, cell, end) for end in ends for point in near.values())
+        blocked += sum(is_in_the_way(cell, *road) for road in roads[:_MOST_ROADS])
+        crossings = sum(_cross(cell, end, *road) for end in ends for road in roads[:_MOST_ROADS])
         length = sum(_length(cell - end) for end in ends) / len(ends)
         return 0.3 * abs(cell - wanted) + length + 0.8 * blocked + 0.25 * crossings
 

@@ -17,8 +17,8 @@ WIDTH = 360
 MOST_NAMED = 80
 _MARGIN, _KEY_ROW, _MOST_OWNERS = 4, 22, 24
 _PAPER, _INK, _FAINT, _ROAD, _FAR_ROAD = "#fbf8f1", "#23201b", "#5f584d", "#948a74", "#cdc4b0"
-# In cells. A bow does not clear a very long link of all the places on its way.
-_FAR, _TOO_FAR_TO_BOW = 2.5, 7
+# In cells.
+_FAR = 2.5
 _COLORS = ("#0b62a4", "#b8430b", "#0a7554", "#8f3f97", "#846500", "#b3264f", "#3f4a5a", "#00727f")
 
 
@@ -69,7 +69,7 @@ class _Canvas:
 
 def _road(start: Point, end: Point, points: Sequence[Point]) -> list[Point]:
     """Bowed if it would run through another place, and so seem to lead there."""
-    if abs(end - start) > _TOO_FAR_TO_BOW or not any(map_layout.is_in_the_way(point, start, end) for point in points):
+    if not any(map_layout.is_in_the_way(point, start, end) for point in points):
         return [start, end]
     bow = (end - start) / abs(end - start) * 0.27j
     # A level one goes over the places, since their names are under them.

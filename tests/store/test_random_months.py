@@ -7,6 +7,7 @@ from bot.services.economy import accounting, domains, payments, projects
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
 from bot.services.history import undo
 from bot.services.months import events, turns
+from bot.services.places import atlas, editing, findings, sharing
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders, standing_orders
@@ -24,6 +25,7 @@ from tests.store.playing import ANA, BEN, GM, Playing, back, play
 ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
 names = st.sampled_from(sorted(ABILITIES))
 pcs = st.sampled_from(["Kara", "Orin"])
+places = st.sampled_from(["Fen", "Greyhill", "Oakford"])
 kinds = st.sampled_from(["nonlethal", "lethal", "curse"])
 
 EFFECTS = ["population +10%, levy +2; treasury -70 for Feast", "levy -3; holding Mill: income 30", "lose holding Mill"]
@@ -143,6 +145,29 @@ class Months(Playing):
     @rule(who=pcs, advance=st.integers(0, 2))
     def build(self, who, advance):
         self.attempt(GM, projects.set_project, who, "Wall", advance, 3, 40)
+
+    @rule(who=pcs, place=places, other=places, move=st.integers(0, 5))
+    def explore(self, who, place, other, move):
+        rival = "Orin" if who == "Kara" else "Kara"
+        moves = [
+            (editing.set_place, place, {"links": other, "population": "+40", "owner": who}),
+            (events.apply, f"reveal {place}: Mist; claim {place}", who, None, 1, ""),
+            (sharing.share, place, rival, who),
+            (editing.rename, place, other),
+            (editing.remove, place),
+            (findings.give_domain, who, rival),
+        ]
+        self.attempt(GM, events.apply, f"reveal {other}: Tracks", who, None, None, "")
+        self.attempt(GM, *moves[move])
+
+    @invariant()
+    def whoever_holds_a_place_knows_it(self):
+        def unknown(seat):
+            held = {(each.owner, each.name) for each in atlas.whole(seat).places if each.owner}
+            maps = {each.name: atlas.known_to(seat, [each]) for each in seat.all(Character)}
+            return held - {(who, it.name) for who, known in maps.items() for it in known.places if it.owner == who}
+
+        assert not self.read(unknown)
 
     @rule(who=pcs, effects=st.sampled_from(EFFECTS), months=st.sampled_from([None, 1, 2]))
     def befall(self, who, effects, months):

@@ -103,8 +103,8 @@ async def _months(gm, owner, rival):
 
 
 async def _places(gm):
-    region = "FenQz (BogQz): TruthQz -> LeadQz\nLeadQz: TruthQz -> UnfoundQz\nUnfoundQz\nHamletQz: TruthQz\nCommon"
-    await gm.fill(await gm("place paste"), text=region)
+    region = ("FenQz (BogQz): {} -> LeadQz", "LeadQz: {} -> UnfoundQz", "UnfoundQz: {}", "HamletQz: {}", "Common: {}")
+    await gm.fill(await gm("place paste"), text="\n".join(each.format("TruthQz") for each in region))
     await gm("gm apply", effects=f"{PC}: reveal FenQz: FindingQz; claim HamletQz\n{RIVALS_PC}: reveal Common: Sheep")
 
 

@@ -32,6 +32,7 @@ PUBLISHES = {
     "/roll": {"ChampionQz": TABLE},
     "/item give": {"ChampionQz": TABLE},
     "/spell grant": {"SpellQz": TABLE, "OfferedQz": TABLE},
+    "/place set": {"UnfoundQz": {GM, OWNER}},
     "learn": {"OfferedQz": TABLE},
     "close": {"NewsQz": TABLE}
     | {mark: {GM, OWNER} for mark in ("OutcomeQz", "DraftQz", "PrizeQz", "OmenQz", "DebtQz")},

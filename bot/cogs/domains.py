@@ -7,8 +7,7 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
 from bot.services.economy import domains, payments, projects, wages
-from bot.services.effects import completions
-from bot.services.places import findings
+from bot.services.effects import completions, inheriting
 from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.desk import Interaction, act, look, serve
@@ -160,7 +159,7 @@ async def give(interaction: Interaction, character: Holder, to: Anyone) -> None:
         character: Who holds it now
         to: Who gets it
     """
-    await act(interaction, findings.give_domain, character, to)
+    await act(interaction, inheriting.give_domain, character, to)
 
 
 @project.command(name="set")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
+from sqlalchemy import func, select
+
 from bot.services.economy import dues, settlements
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
@@ -35,6 +37,12 @@ def find_role(seat: Seat, typed: str) -> str | None:
 
 def treasury(seat: Seat, domain: Domain) -> int:
     return seat.total(LedgerLine, "amount", domain_id=domain.id)
+
+
+def treasury_after(seat: Seat, domain_id: int, turn: int) -> int:
+    """What the ledger now comes to at the end of that month."""
+    ours = (LedgerLine.campaign_id == seat.campaign.id, LedgerLine.domain_id == domain_id, LedgerLine.turn <= turn)
+    return int(seat.session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0)
 
 
 def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:

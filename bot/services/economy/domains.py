@@ -109,6 +109,10 @@ def number_names(seat: Seat, domain: Domain | None) -> list[str]:
     return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(settlements.resources(seat, domain) if domain else ())]
 
 
+def is_coin(name: str) -> bool:
+    return stats.bare(name) in ("treasury", *_COIN)
+
+
 def numbers(seat: Seat, domain: Domain) -> dict[str, int]:
     """Every number on the domain. Its resources may have any name, so they are marked with the word."""
     return {

@@ -20,6 +20,7 @@ from rules.errors import Refusal
 
 Place = Literal["sheet", "domain", "payroll"]
 _MARKED: dict[str, Place] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
+FOUNDED = Applied("thing", "a domain", 0, 1)
 
 
 class Misnamed(Refusal):
@@ -60,9 +61,11 @@ def apply(act: Action, character: Character, effect: Numbers, turn: int | None) 
     if "sheet" in asked:
         for each, changed in characters.change_numbers(act, character, asked["sheet"]).items():
             yield from ((each.id, as_applied(one)) for one in changed)
-    # Only a gain founds a domain, so a plague makes none for someone who has since passed theirs on.
+    # Only a gain founds a domain, so a plague makes none.
     if any(change.kind == "add" and (change.percent or change.amount < 0) for change in asked["domain"].values()):
         domains.find(act, character.id)
+    if asked["domain"] and not act.first(Domain, character_id=character.id):
+        yield character.id, FOUNDED
     reason = effect.reason or "By the GM's word"
     moved = domains.change_numbers(act, character, asked["domain"], reason, turn) if asked["domain"] else []
     if effect.reason and all(each.name != "Treasury" for each in moved):

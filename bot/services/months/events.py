@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.services.effects import aiming, applying, completions, due
+from bot.services.economy import domains
+from bot.services.effects import aiming, applying, completions, due, numbers
 from bot.services.effects.aiming import Written
 from bot.services.effects.completions import Planned
 from bot.services.effects.due import Befallen
@@ -14,9 +15,10 @@ from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
-from bot.store.models.effects import Applied, Completion, Scheduled
+from bot.store.models.effects import Applied, Completion, Results, Scheduled
 from bot.store.models.turns import Report, Turn
 from rules import names, stats
+from rules.effects.values import Effect, Numbers
 from rules.errors import Refusal, within
 
 MAX_NOTE = 1000
@@ -52,8 +54,8 @@ def submit(
     act: Action, *, effects: str = "", character: str = "", turn: str = "", months: str = "", note: str = ""
 ) -> None:
     act.need_gm("apply effects")
-    numbers = (stats.optional(turn, "The turn"), stats.optional(months, "The number of months"))
-    apply(act, effects, character.strip() or None, *numbers, note)
+    when = (stats.optional(turn, "The turn"), stats.optional(months, "The number of months"))
+    apply(act, effects, character.strip() or None, *when, note)
 
 
 def apply(act: Action, effects: str, character: str | None, turn: int | None, months: int | None, note: str) -> None:
@@ -84,8 +86,20 @@ def _carry_out(act: Action, written: Written, turn: int | None = None) -> Befall
     befallen = Befallen()
     for line, who, effect in written.each():
         with aiming.blaming(act, line, who):
-            befallen.add(applying.apply(act, who, effect, turn))
+            results = applying.apply(act, who, effect, turn)
+            if turn is not None:
+                _check_past_coin(effect, results)
+            befallen.add(results)
     return befallen
+
+
+def _check_past_coin(effect: Effect, results: Results) -> None:
+    if isinstance(effect, Numbers) and any(each.kind == "coin" for _, each in results):
+        for name, change in effect.changes:
+            if domains.is_coin(name) and (change.kind != "add" or change.percent):
+                raise Refusal(
+                    "That could mean the treasury then or now. Give the coin that moves, as in “treasury -300”."
+                )
 
 
 def _at_once(act: Action, written: Written, concerned: Sequence[int], note: str) -> None:
@@ -104,12 +118,17 @@ def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int]
         character, report = act.get(Character, who), published.get(who)
         if report is None:
             raise Refusal(f"{character.name} had no report in turn {turn.number}, so there is none to correct.")
-        report.changes += changes.get(who, ())
+        if numbers.FOUNDED in changes.get(who, ()) and report.figures and report.figures.accounts:
+            raise Refusal(f"{character.name}'s domain has been passed on since turn {turn.number}. Name its holder.")
+        reports.add_changes(report, changes.get(who, ()))
         report.news += (note,) if note else ()
         corrected.append((character, report))
         act.record(Befell(who, character.name, changes.get(who, ()), note), PREPARATION)
     reports.correct(act, turn, corrected)
     act.tell(f"That is a correction to turn {turn.number}, and any coin is in that month's accounts.", PREPARATION)
+    has_coin = any(each.kind == "coin" for theirs in changes.values() for each in theirs)
+    if has_coin and current_turn.need(act).number > turn.number + 1:
+        act.whisper(Hint("Later reports keep their figures, and /report adds what the treasury now comes to."))
 
 
 def _schedule(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from bot.services.economy import accounting
 from bot.services.months import settling
 from bot.services.months.settling import Settled
 from bot.services.places.findings import Discovered
@@ -17,7 +18,7 @@ from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.effects import Applied
-from bot.store.models.turns import Figures, Order, Report, Turn
+from bot.store.models.turns import Accounts, Figures, Order, Report, Turn
 from rules import names
 from rules.economy.month import Line
 from rules.errors import Refusal
@@ -38,6 +39,8 @@ class Reported(Shown, kind="report"):
     is_draft: bool = False
     changes: tuple[Applied, ...] = ()
     news: tuple[str, ...] = ()
+    # The month's closing treasury, where a later correction or undo has made it differ from the one in the accounts.
+    restated: int | None = None
 
     def replaces(self) -> object:
         return self.character_id, self.turn
@@ -80,21 +83,38 @@ def foresee(seat: Seat, turn: Turn, character: Character, report: Report | None,
     return replace(compose(seat, turn, character, fill_in(copy, settled)), is_draft=True)
 
 
-def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
+def _accounts(report: Report) -> tuple[Accounts, ...]:
     """The coin of effects joins the accounts here, so that a correction only ever adds to the stored report."""
+    coin = [Line(each.name, each.new - (each.old or 0)) for each in report.changes if each.kind == "coin"]
+    return tuple(each.with_lines(coin) for each in (report.figures.accounts if report.figures else ()))
+
+
+def add_changes(report: Report, changes: Sequence[Applied]) -> None:
+    """A correction's coin is shown on that month's treasury, and not on today's."""
+    for change in changes:
+        then = next((each.treasury for each in _accounts(report)), None) if change.kind == "coin" else None
+        moved = change.new - (change.old or 0)
+        report.changes += (change if then is None else replace(change, old=then, new=then + moved),)
+
+
+def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
     assert report.figures
     given = sorted(seat.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
-    coin = [Line(each.name, each.new - (each.old or 0)) for each in report.changes if each.kind == "coin"]
+    figures, restated = replace(report.figures, accounts=_accounts(report)), None
+    if turn.state == "closed" and figures.domain_id:
+        held = accounting.treasury_after(seat, figures.domain_id, turn.number)
+        restated = held if any(each.treasury != held for each in figures.accounts) else None
     return Reported(
         character.id,
         character.name,
         turn.number,
         report.text,
         tuple(orders.line(seat, order) for order in given),
-        replace(report.figures, accounts=tuple(each.with_lines(coin) for each in report.figures.accounts)),
+        figures,
         report.corrected,
         changes=tuple(each for each in report.changes if seat.runs(character) or not each.is_of_a_place),
         news=report.news,
+        restated=restated,
     )
 
 

@@ -60,7 +60,8 @@ def settle(act: Action, turn: Turn) -> Settled:
     figures = {}
     for who in sorted({*ids, *befallen.changes, *befallen.news}):
         books = (replace(accounts[who], prosperity=held[who].prosperity),) if who in held else ()
-        figures[who] = Figures(domains.progress(act, act.get(Character, who)), books, notes.get(who, ()))
+        projects = domains.progress(act, act.get(Character, who))
+        figures[who] = Figures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
     for project in act.all(Project, closed=False):
         project.closed = project.character_id in figures and project.progress >= project.total
     return Settled(figures, befallen, act)

@@ -120,6 +120,8 @@ class Figures:
     projects: tuple[Progress, ...] = ()
     accounts: tuple[Accounts, ...] = ()
     notes: tuple[str, ...] = ()
+    # The domain that the accounts are of, which may since have changed hands.
+    domain_id: Count = 0
 
 
 class Report(Row):

@@ -74,6 +74,9 @@ def _report(shown: Reported, card: Card) -> None:
     for accounts in figures.accounts:
         card.rule()
         domains.draw_accounts(card, accounts)
+    if shown.restated is not None:
+        held = f"{shown.restated:,}".replace("-", "−")
+        card.line(f"⚠ The ledger has been corrected since, and now ends this month at {held}. /domain ledger has it.")
     if shown.changes or (figures.accounts and figures.notes):
         card.rule()
     if shown.changes:

@@ -17,6 +17,7 @@ _SEALED += ["CallQz", "CheckQz", "WhisperQz", "ChampionQz", "TrystQz", "AsideQz"
 _GMS = ["OutcomeQz", "DraftQz", "NewsQz", "PeekQz", OFFSTAGE, "KnackQz", "VeiledQz"]
 _GMS += ["PrizeQz", "OmenQz", "DebtQz", "RewardQz"]
 _SEALED += ["HoldingQz", "GiftQz", "RumorQz"]
+_SEALED += ["BribeQz", "TributeQz", "StandingQz"]
 _GMS += ["TruthQz", "UnfoundQz"]
 _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _BY_GAME = {
@@ -29,6 +30,7 @@ _BY_GAME = {
 def readers(system):
     """Who may know each mark. The outsider runs a second campaign in the guild, and the foreigner one elsewhere."""
     marks = {mark: {GM, OWNER} for mark in _SEALED} | {mark: {GM} for mark in _GMS} | _BY_GAME[system]
+    marks |= {"LoanQz": {GM, OWNER, RIVAL}}
     marks |= {PC: {GM, OWNER, RIVAL, OUTSIDER}, "SiblingQz": {OUTSIDER}, "AbroadQz": {FOREIGNER}}
     return {re.compile(mark): who for mark, who in marks.items()}
 
@@ -85,7 +87,12 @@ async def _months(gm, owner, rival):
     await gm("domain expense", character=PC, name="UpkeepQz", amount=30)
     await gm("project set", character=PC, name="ProjectQz", total=5, cost=10, done="holding RewardQz: income 9")
     await gm("gm apply", effects="holding HoldingQz: income 5", character=PC)
+    await gm("domain set", character="ChampionQz", stats="population 10")
     await gm("turn open")
+    await owner("domain pay", to="ChampionQz", amount=7, note="BribeQz")
+    await owner("domain pay", to="ChampionQz", amount=3, monthly=True, note="TributeQz")
+    await owner("domain pay", to=RIVALS_PC, amount=5, note="LoanQz")
+    await owner("orders", standing=True, both="StandingQz")
     await owner("orders", both="PastDeedQz")
     await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="PastResultQz", effects="item GiftQz")
     await gm("gm apply", character=PC, turn=1, note="RumorQz")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.services.months import reports, resuming, settling, turns, warnings
+from bot.services.months import held_rolls, reports, resuming, settling, turns, warnings
 from bot.services.months.reports import Reported
 from bot.services.months.settling import Settled
 from bot.services.spine.action import Action
@@ -117,9 +117,11 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     act.about(News(turn))
     act.record(closed, quiet=True)
     act.mail.send([closed], News(turn), [each.character.member_id for each in everyone if each.is_owed_a_report])
+    resuming.keep_ids(act, turn)
     settled = settling.settle(act, turn)
     act.about(News(turn))
     _withdraw_calls(act, turn)
+    held_rolls.release(act, turn.id)
     for each in everyone:
         if each.is_owed_a_report:
             _publish(act, turn, each, settled)

@@ -6,7 +6,7 @@ from bot.services.economy import domains
 from bot.services.effects import aiming, completions, due
 from bot.services.effects.aiming import Written
 from bot.services.games.registry import game
-from bot.services.months import briefing, reports, settling
+from bot.services.months import briefing, held_rolls, reports, settling
 from bot.services.months.briefing import Briefing
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
@@ -133,7 +133,14 @@ def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "", e
     _note(act, order, "is resolved, for the report")
     if order.sealed:
         act.record(completions.planned(act, "At the close", order.sealed), PREPARATION)
-    act.whisper(upcoming(act, order.id))
+    _move_on(act, order)
+
+
+def _move_on(act: Action, order: Order) -> None:
+    following = upcoming(act, order.id)
+    if isinstance(following, AllResolved):
+        held_rolls.release(act, order.turn_id)
+    act.whisper(following)
 
 
 def _note(act: Action, order: Order, what: str) -> None:
@@ -148,7 +155,7 @@ def call_check(
     roller = act.get(Character, order.champion_id or order.character_id)
     calls.call_on(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
     act.whisper(Hint(f"{roller.name}'s player is being asked, in private. The result will show on the order."))
-    act.whisper(upcoming(act, order.id))
+    _move_on(act, order)
 
 
 def _request(order: Order, what: str, bonuses: str, difficulty: str, reason: str) -> CallRequest:
@@ -168,6 +175,7 @@ def roll_for_them(
     roller = act.get(Character, order.champion_id or order.character_id)
     [asked] = calls.make(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
     calls.roll_for(act, asked)
+    held_rolls.hold(act, order)
     act.whisper(look_at(act, order.id))
 
 
@@ -177,6 +185,7 @@ def roll_called(act: Action, order_id: int, mark: int) -> None:
     if asked is None:
         raise Refusal("That roll has been made or withdrawn. /turn resolve shows the order as it stands.")
     calls.roll_for(act, asked)
+    held_rolls.hold(act, order)
     act.whisper(look_at(act, order.id))
 
 
@@ -230,4 +239,4 @@ def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus:
         stats.optional(bonus, "The bonus") or 0,
         stats.optional(modifier, "The modifier") or 0,
     )
-    act.whisper(upcoming(act, order.id))
+    _move_on(act, order)

@@ -14,7 +14,8 @@ from bot.services.spine.shown import Hint, Remark, Shown
 from bot.services.table import standing_orders
 from bot.store.history import order
 from bot.store.history.resuming import Resumption
-from bot.store.models.journal import Entry, EventRow, Stored, Values
+from bot.store.models.domains import Domain
+from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Order, Turn
 from rules import names
@@ -40,12 +41,31 @@ def outlook(seat: Seat, turn: Turn) -> list[str]:
     return [f"Turn {turn.number + 1}'s play ({count}) comes back, as far as it still fits."] if waiting else []
 
 
-def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
-    """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
+def _made_before(act: Action, turn: Turn) -> list[Change]:
+    """The rows that this turn's undone closes made."""
     closes = (
         each for each in order.undone(act.session, act.campaign.id) if order.closed_turn(each.footprint) == turn.id
     )
-    made = [change for each in closes for change in each.footprint.changes if change.before is None]
+    return [change for each in closes for change in each.footprint.changes if change.before is None]
+
+
+def _thing(table: str, row: Values) -> tuple[object, ...] | None:
+    """What makes a domain, or anything with a name, the same one."""
+    if table != Domain.__tablename__ and "name" not in row:
+        return None
+    return table, row.get("character_id"), row.get("domain_id"), names.key(row.get("name", ""))
+
+
+def keep_ids(act: Action, turn: Turn) -> None:
+    """What an effect gives again is the same item, project or holding, so the later play that used it still fits."""
+    made = reversed(_made_before(act, turn))
+    ids = {thing: each.row for each in made if (thing := _thing(each.table, each.after or {}))}
+    act.former_id = lambda row: ids.pop(_thing(row.__tablename__, vars(row)) or (), None)
+
+
+def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
+    """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
+    made = _made_before(act, turn)
     first = next((change for change in made if change.table == Turn.__tablename__), None)
     following = turns.begin(act, turn.number + 1, channel_id)
     if first:

@@ -56,6 +56,9 @@ def open_notice(act: Action, notice_id: int) -> None:
         if _is_for(act, notice):
             notice.unread, notice.unopened = "", False
             notice.flag()
+            # Its ping was being held back, and is no longer needed.
+            if notice.due and notice.due > act.now and not notice.attempts:
+                notice.due = None
 
 
 class Undelivered(Shown):

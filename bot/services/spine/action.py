@@ -1,6 +1,8 @@
 """One change to a campaign: its rows, its events, its notices and its journal entry, in one transaction."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from datetime import timedelta
 
 from sqlalchemy.orm import Session
 
@@ -19,6 +21,7 @@ from bot.store.models.base import Row
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change, Entry, EventRow, Footprint, Need
+from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
 from rules.dice import Dice
 from rules.errors import Refusal
@@ -41,6 +44,8 @@ class Action(Seat):
         self._scene: Scene | None = None
         # While it is set, what is recorded is drawn under a spoiler.
         self.under_a_spoiler = False
+        # Gives the id that a new row had before this work was undone, if later play should find it again.
+        self.former_id: Callable[[Row], int | None] = lambda row: None
         self._source = dice
         self._faces: list[tuple[int, int]] = []
         self._events: list[tuple[Shown, int]] = []
@@ -93,7 +98,9 @@ class Action(Seat):
     def add(self, row: R) -> R:
         if isinstance(row, HasAudience) and not row.is_private:
             self.remake(row)
-        return insert(self, row)
+        insert(self, row)
+        row.id = self.former_id(row) or row.id
+        return row
 
     def remake(self, row: HasAudience) -> None:
         """The row has been written afresh, and from now on belongs to those who hear this action."""
@@ -193,6 +200,10 @@ class Action(Seat):
     def reply_by_post(self) -> None:
         """Send the public part of the reply through the outbox instead, after whatever is already there."""
         self._reply.by_post = True
+
+    def send_after(self, pause: timedelta) -> list[Notice]:
+        """Hold back the notices of what has been recorded in private. They are in their readers' inboxes at once."""
+        return self._reply.send_sealed(pause)
 
     def seal(self) -> tuple[Change, ...]:
         """Stop changing the game, and write the entry if anything happened."""

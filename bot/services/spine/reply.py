@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from bot.services.spine.hearing import Hearing
 from bot.services.spine.mail import Mail
@@ -9,6 +10,7 @@ from bot.services.spine.rooms import Room
 from bot.services.spine.shown import Hint, Shown
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Member
+from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
 
 _KEPT_HERE = Hint("This place is private, so this is not in the table's log. If it should be, a GM can /campaign bind.")
@@ -84,12 +86,20 @@ class Reply:
             pings = [member for member in pings if not heard.includes(member)]
             if heard.channel_id != self._room.channel_id:
                 hints.add(f"This is on its way to {'the table' if heard.players is None else 'its private place'}.")
-        for heard in dict.fromkeys(heard for _, heard in self.events if heard.recipients):
-            if (heard.players, None) not in self._mail.reached:
-                self._mail.deliver([event for event, each in self.events if each == heard], heard)
-            if heard.recipients - {GMS}:
-                hints.add("This is private. Only those whom it concerns are being sent it.")
+        self.send_sealed()
+        if any(heard.recipients - {GMS} for _, heard in self.events):
+            hints.add("This is private. Only those whom it concerns are being sent it.")
         return [Hint(text) for text in sorted(hints)]
+
+    def send_sealed(self, pause: timedelta = timedelta()) -> list[Notice]:
+        """Send the private events so far to those who are absent, unless they have been sent something already."""
+        sealed = dict.fromkeys(heard for _, heard in self.events if heard.recipients)
+        unsent = [heard for heard in sealed if (heard.players, None) not in self._mail.reached]
+        notices: list[Notice] = []
+        for heard in unsent:
+            self._mail.reached.add((heard.players, None))
+            notices += self._mail.deliver([event for event, each in self.events if each == heard], heard, pause=pause)
+        return notices
 
     def _is_kept_here(self) -> bool:
         """A private scene says so once, as it starts."""

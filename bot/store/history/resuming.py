@@ -66,6 +66,9 @@ class Resumption:
         if row is None:
             raise changes.Mismatch
         if change.after is None:
+            # Using up the last of a stack must not take with it those that the correction added.
+            if row.get("quantity") != (change.before or {}).get("quantity"):
+                raise changes.Mismatch
             return replace(change, before=row)
         before = {field: changes.value_in(row, field) for field in change.after}
         totals = OWNED[change.table].declared.totals if change.table in OWNED else ()

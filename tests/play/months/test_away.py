@@ -2,7 +2,7 @@
 
 import json
 
-from tests.play.scenery import all_that_reaches, confirm, demigods, entry_of, exported, latest, realm, refused
+from tests.play.scenery import all_that_reaches, confirm, demigods, entry_of, exported, latest, pinged, realm, refused
 
 
 async def test_standing_orders_fill_any_month_with_none(table):
@@ -93,3 +93,47 @@ async def test_the_order_card_gives_what_the_gm_would_look_up(table):
     for phrase in ("Treasury 1,250 · Forecast +1,000", "Might 4", "Last month: She speaks of a crown."):
         assert phrase in card
     assert len(card.text) < 350
+
+
+async def test_rolls_for_them_ping_once_when_the_gm_has_finished_or_stopped(table):
+    gm, (bob, mira) = table.gm, await realm(table, "Bob", "Mira")
+    await gm("turn open")
+    await bob("orders", first="Climb", second="Swim")
+    before = len(pinged(table))
+    for face in (11, 22):
+        assert pinged(table)[before:] == []
+        table.dice.will_show(face)
+        card = await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Agility")
+        await gm.fill(await gm.press("Outcome", card), outcome="Done")
+    assert pinged(table)[before:] == [bob.actor.id]
+    opened = await bob.press("Open")
+    assert "11 vs 30" in opened
+    assert "22 vs 30" in opened
+
+    await mira("orders", first="Ride")
+    table.dice.will_show(33)
+    await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Agility")
+    await table.restart()
+    assert pinged(table)[before:] == [bob.actor.id]
+    await table.env.advance_time(16 * 60)
+    assert pinged(table)[before:] == [bob.actor.id, mira.actor.id]
+
+    table.dice.will_show(44)
+    await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Strength")
+    assert "44 vs 34" in await mira.press("Open", await mira("inbox"))
+    await table.env.advance_time(16 * 60)
+    assert pinged(table)[before:] == [bob.actor.id, mira.actor.id]
+
+
+async def test_a_player_with_standing_orders_is_not_reminded_until_they_clear_them(table):
+    gm, (bob, mira, dorn) = table.gm, await realm(table, "Bob", "Mira", "Dorn")
+    await bob("orders", standing=True, both="Drill")
+    await gm("turn open", deadline="4d")
+    await mira("orders", standing=True, both="Study")
+    await dorn("orders", standing=True, both="Mine")
+    await dorn("orders", standing=True, withdraw=True)
+    before = len(pinged(table))
+    await table.env.advance_time(73 * 3600)
+    assert pinged(table)[before:] == [dorn.actor.id]
+    await table.env.advance_time(24 * 3600)
+    assert "No orders yet from Dorn." in latest(gm, "has come")

@@ -1,5 +1,6 @@
 """From text to effects for particular characters, and back."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -37,7 +38,13 @@ class Written:
 
 
 def characters(seat: Seat, typed: str) -> list[Character]:
-    return roster.several(seat, None if names.key(typed) == "everyone" else typed)
+    if names.key(typed) == "everyone":
+        return roster.several(seat, None)
+    try:
+        return roster.several(seat, typed)
+    except Refusal:
+        # Only now, since a name may have the word in it.
+        return roster.several(seat, re.sub(r"(?i)(?:^| )(?:and|&) ", ",", typed))
 
 
 def _needs_a_domain(seat: Seat, character: Character, effect: Effect) -> bool:

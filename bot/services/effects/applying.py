@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from bot.services.economy import domains, holdings, projects
-from bot.services.effects import numbers
+from bot.services.effects import belongings, numbers
 from bot.services.effects.numbers import as_applied
 from bot.services.games.registry import game
 from bot.services.places import findings
@@ -58,10 +58,15 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
 def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem | LearnSpell | GainTrait) -> Applied:
     match effect:
         case GainItem(name, quantity, kind, value, quality, ranged):
+            name = belongings.stack_name(act, character, name)
             got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
             return _stacked(items.describe(got.item, runes=False, quantity=1), got)
         case LoseItem(name, quantity):
-            left = items.lose(act, character, name, quantity)
+            if trait := belongings.trait_meant(act, character, name):
+                act.remove(trait)
+                return Applied("thing", trait.name, 1, 0)
+            belongings.check_is_gear(act, character, effect)
+            left = items.lose(act, character, belongings.stack_name(act, character, name), quantity)
             return _stacked(left.item.name, left)
         case LearnSpell(name):
             taught = game(act).teach(act, character, name)

@@ -47,7 +47,10 @@ def place_of(seat: Seat, character: Character, name: str) -> Place:
     # Short forms are a near miss of almost anything.
     every = [each for there in known.values() for each in there if len(each) > 3]
     unknown = names.unknown("number", name, [*every, *domains.suggest_roles(seat)])
-    raise Misnamed(f"{unknown} {reading.suggestion(name) or f'For a new one, put “{own}” or “resource” before it.'}")
+    advice = f"For a new one, put “{own}” or “resource” before it."
+    if own == "ability" and character.is_pc:
+        advice = "A new ability starts with /ability propose, and a new resource with the word “resource”."
+    raise Misnamed(f"{unknown} {reading.suggestion(name) or advice}")
 
 
 def as_applied(changed: Changed) -> Applied:

@@ -231,3 +231,22 @@ async def test_a_demigod_trains_and_is_given_things(table):
     await confirm(gm, "turn close")
     assert says(await kara("report"), "Might 4 → 5", "Points", "Gains Golden fleece", "Gains Blessed (+1 die")
     assert "Blessed" in await kara("sheet")
+
+
+async def test_effects_typed_as_people_speak_are_understood_or_told_how(table):
+    gm, (bob, _) = table.gm, await lords(table)
+    both = await gm("gm apply", effects="Bob and Mira: item Arrow x2; condition Sick: -10; holding Inn; levy 9")
+    assert says(both, "Bob\n", "Mira\n")
+    assert "Arrow 2 → 5" in await gm("gm apply", effects="Bob: item 3 arrows")
+    assert "Arrow 5 → 3" in await gm("gm apply", effects="Bob: lose 2 Arrows")
+    for typed, how in (("5 levies", "“levies -5”"), ("100 gold", "“gold -100”"), ("inn", "“lose holding Inn”")):
+        assert refused(await gm("gm apply", effects=f"Bob: lose {typed}", turn=3), how)
+    assert refused(await gm("gm apply", effects="Bob and Mria: WP +1"), "called “Mria”")
+
+    await bob("orders", both="See a healer")
+    await resolve(gm, "lose Sick\nMira: lose condition Sick")
+    assert "Sick" in await bob("sheet")
+    await confirm(gm, "turn close")
+    assert "Loses Sick" in await bob("report")
+    assert "Sick" not in await bob("sheet")
+    assert "Sick" not in await gm("sheet", character="Mira")

@@ -1,0 +1,41 @@
+"""What `item` and `lose` mean by a name, which people type in the plural, or of something that is no item."""
+
+from contextlib import suppress
+
+from bot.services.effects import numbers
+from bot.services.effects.numbers import Misnamed
+from bot.services.spine.seat import Seat, named
+from bot.services.table import items, traits
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, Holding
+from bot.store.models.things import Trait
+from rules import stats
+from rules.effects.values import LoseItem
+
+
+def stack_name(seat: Seat, character: Character, typed: str) -> str:
+    """`Arrows` are more of the `Arrow` that they carry, and the other way round."""
+    spellings = (typed, typed[:-1] if typed[-1] in "sS" else f"{typed}s")
+    return next((item.name for each in spellings if (item := items.carried(seat, character, each))), typed)
+
+
+def trait_meant(seat: Seat, character: Character, typed: str) -> Trait | None:
+    if items.carried(seat, character, stack_name(seat, character, typed)):
+        return None
+    return traits.borne(seat, character, stats.after("condition", typed) or stats.after("talent", typed) or typed)
+
+
+def check_is_gear(seat: Seat, character: Character, lost: LoseItem) -> None:
+    """Refuses with the right way to write it, if they have no such item and the name is that of something else."""
+    if items.carried(seat, character, stack_name(seat, character, lost.name)):
+        return
+    domain = seat.first(Domain, character_id=character.id)
+    if domain and (holding := named(seat.all(Holding, domain_id=domain.id), lost.name)):
+        raise Misnamed(f"{holding.name} is a holding. Write “lose holding {holding.name}”.")
+    place = None
+    with suppress(Misnamed):
+        place = numbers.place_of(seat, character, lost.name)
+    if place:
+        raise Misnamed(
+            f"{character.name} carries no “{lost.name}”. For the number, write “{lost.name} -{lost.quantity}”."
+        )

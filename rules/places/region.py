@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
 
 from rules import names
 from rules.errors import Refusal, on_line
@@ -31,6 +33,7 @@ _LABEL = re.compile(
 _CELL_LABEL = re.compile(r"(links(?: to)?|terrain|owner|population|pop|resources?) (?![:=])", re.IGNORECASE)
 # Not the stop of “St. Anne”.
 _FULL_STOP = re.compile(r"(?<!\b[SMF]t)[.!?] ")
+_SENTENCE = re.compile(r" \w{3,}[.!?] | .*[.!?]$")
 _BULLET = re.compile(r"^(?:#+ |[-–—*>+] |[•·◦] ?|[0-9]{1,3}[.)] )+")
 _HEAD = re.compile(r"(?P<name>.*?)(?:\s*\((?P<terrain>[^()]*)\))?(?:(?:\s*[:：]|\s[-–—]\s|—)(?P<truth>.*))?")
 
@@ -113,35 +116,104 @@ def _cells(line: str) -> list[str]:
     return [names.line(cell, MAX_TEXT) for cell in re.split(r"[|\t]", inner)]
 
 
-def _is_prose(text: str) -> bool:
-    """Whether a line reads as a sentence, where a place's own line would start with a short name."""
-    head = _HEAD.fullmatch(_labelled(text)[0])
-    assert head
-    return len(head["name"]) > names.MAX_NAME or (" " in head["name"] and head["name"].endswith((".", "!", "?")))
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    typed: str
+    starts_paragraph: bool
+
+    @cached_property
+    def cells(self) -> list[str]:
+        return _cells(_BULLET.sub("", self.typed.replace("**", "").strip()))
+
+    @cached_property
+    def head(self) -> re.Match[str]:
+        head = _HEAD.fullmatch(_labelled(self.cells[0])[0])
+        assert head
+        return head
+
+    @property
+    def depth(self) -> int:
+        """Of a Markdown heading, where a line in bold is the deepest. 0 for any other line."""
+        mark = re.fullmatch(r"(#+) .*|\*\*[^*]+\*\*:?(?: \([^()]*\))?", self.typed.strip())
+        return 0 if not mark or self.is_labelled else len(mark[1] or "#" * 7)
+
+    @property
+    def is_labelled(self) -> bool:
+        return bool(_LABEL.match(self.cells[0]))
+
+    @property
+    def is_detail(self) -> bool:
+        """Whether it is labelled or reads as a sentence, where a place's own line would start with a short name."""
+        name = self.head["name"]
+        return self.is_labelled or len(name) > names.MAX_NAME or bool(_SENTENCE.search(name))
+
+    @property
+    def could_be_listed(self) -> bool:
+        """Whether it has a name and then more, as a place in a list does. So does “Hook: a lost child”."""
+        return not self.is_detail and bool(self.head["terrain"] or self.head["truth"] or len(self.cells) > 1)
+
+    @property
+    def is_header(self) -> bool:
+        return len(self.cells) > 1 and _COLUMNS.get(names.key(self.cells[0])) == "name"
+
+
+def _lines(text: str) -> list[_Line]:
+    lines: list[_Line] = []
+    for number, typed in enumerate(text.splitlines(), 1):
+        if not re.fullmatch(r"[\s|:=*_-]*|\s*```\w*\s*", typed):
+            lines.append(_Line(number, typed, not lines or lines[-1].number < number - 1))
+    return lines
+
+
+def _headings(lines: list[_Line]) -> set[int]:
+    """Their line numbers. Text from a word processor has lost its marks, and has a bare name over each paragraph."""
+    if marked := {each.number for each in lines if each.depth}:
+        return marked
+    firsts = [each for each in lines if each.starts_paragraph and not each.is_detail]
+    are_bare = len(firsts) > 1 and not any(each.head["truth"] or len(each.cells) > 1 for each in firsts)
+    if are_bare and any(each.is_detail for each in lines) and not any(each.typed[0].isspace() for each in lines):
+        return {each.number for each in firsts}
+    return set()
+
+
+def _is_title(heading: _Line, rest: list[_Line], headings: set[int]) -> bool:
+    """Whether it stands over several places. If in doubt it is one, since players read names and never a truth."""
+    if not rest or heading.head["terrain"] or heading.head["truth"]:
+        return False
+    if rest[0].number in headings:
+        return rest[0].depth > heading.depth
+    if rest[0].is_header or not rest[0].could_be_listed:
+        return rest[0].is_header
+    listed = [each for each in takewhile(lambda each: each.number not in headings, rest) if each.could_be_listed]
+    marked = any(each.head["terrain"] or len(each.cells) > 1 or _LABEL.search(each.cells[0]) for each in listed)
+    return len(listed) > 1 and (marked or len(headings) == 1)
 
 
 def read(text: str) -> list[Entry]:
+    """Under a place's heading, everything up to the next heading is about that place."""
     names.prose(text, MAX_TEXT, "That region")
+    lines = _lines(text)
+    headings = _headings(lines)
     entries: dict[str, Entry] = {}
     columns: list[str] = []
     last: Entry | None = None
-    # Under a heading, everything up to the next heading is about that place.
-    headed = False
-    for number, typed in enumerate(text.splitlines(), 1):
-        if re.fullmatch(r"[\s|:=*_-]*|\s*```\w*\s*", typed):
-            continue
-        is_heading = bool(re.fullmatch(r"#+ .*|\*\*[^*]+\*\*:?(?: \([^()]*\))?", typed.strip()))
-        plain = typed.replace("**", "")
-        cells = _cells(plain if columns else _BULLET.sub("", plain.strip()))
-        with on_line(number):
-            if len(cells) > 1 and _COLUMNS.get(names.key(cells[0])) == "name":
-                columns = _columns(cells)
-            elif not columns and not is_heading and _goes_on(typed, cells, last, headed):
+    for index, line in enumerate(lines):
+        with on_line(line.number):
+            if line.number in headings:
+                columns = []
+                if _is_title(line, lines[index + 1 :], headings):
+                    last = None
+                    continue
+            if line.is_header:
+                columns = _columns(line.cells)
+            elif not columns and line.number not in headings and _goes_on(line, last, headings):
                 if last is None:
                     raise Refusal(f"Start with a place's name, as in “{EXAMPLE}”.")
-                _note_cells(last, cells, number)
+                _note_cells(last, line.cells, line.number)
             else:
-                last, headed = _row(columns, cells, number) if columns else _begin(cells, number), is_heading
+                row = _cells(line.typed.replace("**", ""))
+                last = _row(columns, row, line.number) if columns else _begin(line.cells, line.number)
                 if (first := entries.setdefault(names.key(last.name), last)) is not last:
                     raise Refusal(f"{last.name} is already on line {first.line}. Give each place once.")
     if not entries:
@@ -149,12 +221,9 @@ def read(text: str) -> list[Entry]:
     return list(entries.values())
 
 
-def _goes_on(typed: str, cells: list[str], last: Entry | None, headed: bool) -> bool:
+def _goes_on(line: _Line, last: Entry | None, headings: set[int]) -> bool:
     """Whether the line is more about the place above it."""
-    if _LABEL.match(cells[0]) or _is_prose(cells[0]):
-        return True
-    head = _HEAD.fullmatch(_labelled(cells[0])[0])
-    assert head
-    # Places that are listed under a title, or all indented, still have their own lines.
-    is_a_place = bool(head["terrain"] or head["truth"] or len(cells) > 1)
-    return last is not None and not is_a_place and (headed or typed[0].isspace())
+    if line.is_detail or last is None:
+        return line.is_detail
+    # Places that are all indented still have their own lines.
+    return last.line in headings or (line.typed[0].isspace() and not line.could_be_listed)

@@ -19,6 +19,9 @@ WAYS = [
     f"## Blackfen\n{TRUTH}\n- Terrain: marsh\n- **Links:** Oakford, Greyhill\n\n## Oakford\nPop: 1,200\n## Greyhill",
     f"Blackfen (marsh)\n  {TRUTH}\n  links to: Oakford, Greyhill\nOakford\n  people: 1,200\nGreyhill",
     f"Name\tTerrain\tLinks\tPop\tNotes\nBlackfen\tmarsh\tOakford, Greyhill\t\t{TRUTH}\nOakford\t\t\t1,200\nGreyhill",
+    f"# The Marches\n## Blackfen (marsh)\n{TRUTH}\nLinks: Oakford, Greyhill\n## Oakford\nPop: 1,200\n## Greyhill",
+    f"**The Marches**\nBlackfen (marsh): {TRUTH} Links: Oakford, Greyhill\nOakford: Pop 1,200\nGreyhill",
+    f"Blackfen (marsh)\n{TRUTH}\nLinks: Oakford, Greyhill\n\nOakford\nPop: 1,200\n\nGreyhill",
     (
         "```\n| Place | Truth | Type | Links | Pop |\n|---|---|---|---|--:|\n"
         f"| Blackfen | {TRUTH} | marsh | Oakford, Greyhill | |\n| Oakford | | | | 1,200 |\n| Greyhill |\n```"
@@ -30,6 +33,23 @@ WAYS = [
 def test_a_region_is_read_however_it_is_laid_out(typed):
     read = {each.name: each.details for each in region.read(typed)}
     assert read == {"Blackfen": FEN, "Oakford": {"population": "1,200"}, "Greyhill": {}}
+
+
+@pytest.mark.parametrize("mark", ["## {}", "**{}**", "{}"])
+@pytest.mark.parametrize(
+    "truth",
+    [
+        "The reeve is a spy",
+        "Hook: the reeve is a spy\nDanger: wolves",
+        "Quiet.\nOld Tom (a spy): knows the way",
+        "A god sleeps here. His name: Ul",
+        "The reeve - a spy - rules here",
+    ],
+)
+def test_a_truth_under_a_heading_never_becomes_a_name_that_players_would_read(mark, truth):
+    typed = f"{mark.format('Fen')}\n{truth}\nLinks: Hill\n\n{mark.format('Hill')}\nBare."
+    read = {each.name: each.details for each in region.read(typed)}
+    assert read == {"Fen": {"truth": truth, "links": "Hill"}, "Hill": {"truth": "Bare."}}
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,12 @@ from bot.services.spine.action import Action
 from bot.services.spine.rehearsal import wholly
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
+from bot.store.models.characters import Character
 from bot.store.models.domains import Project
 from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
 from bot.store.models.turns import Order, Turn
 from rules.effects import spelling
+from rules.effects.values import Effect
 from rules.errors import Refusal
 
 
@@ -58,13 +60,23 @@ def check_load(seat: Seat, first: int, last: int) -> None:
         aiming.check_load([*running, *(sealed if number == turn.number else ())])
 
 
+def _apply(act: Action, character_id: int, effect: Effect, turn: int) -> Results:
+    """Setting wounds overrules a death, which an effect written in advance never meant to do."""
+    character = act.get(Character, character_id)
+    was_dead = character.state == "dead"
+    results = applying.apply(act, character_id, effect, turn)
+    if was_dead and character.state != "dead":
+        raise Refusal(f"{character.name} is dead, and that would bring them back. To do so, use /gm set.")
+    return results
+
+
 def carry_out(act: Action, turn: Turn) -> Befallen:
     befallen = Befallen()
 
     def attempt(source: int, effects: Effects, owner: int = 0) -> None:
         for index, aimed in enumerate(effects):
             for who in aimed.who or (owner,):
-                work = partial(applying.apply, character_id=who, effect=aimed.effect, turn=turn.number)
+                work = partial(_apply, character_id=who, effect=aimed.effect, turn=turn.number)
                 try:
                     befallen.add(wholly(act, work))
                 except Refusal as refusal:

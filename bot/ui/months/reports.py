@@ -79,11 +79,12 @@ def _report(shown: Reported, card: Card) -> None:
         card.line(f"⚠ The ledger has been corrected since, and now ends this month at {held}. /domain ledger has it.")
     if shown.changes or (figures.accounts and figures.notes):
         card.rule()
+    # The month's healing and fate come before its effects, so the last figure read is the one on the sheet.
+    for note in figures.notes:
+        card.line(note)
     if shown.changes:
         card.line(Strong("What changed"))
     draw_changes(card, shown.changes)
-    for note in figures.notes:
-        card.line(note)
     if len(card.blocks) == 1:
         card.line("Nothing to report this month.")
 

@@ -75,3 +75,23 @@ async def test_using_the_last_of_a_stack_does_not_take_those_that_a_correction_a
     await gm("gm apply", effects="Bob: item Arrow x10")
     assert "no longer fit" in await confirm(gm, "turn close")
     assert "Arrow ×12" in await bob("sheet")
+
+
+async def test_a_report_tells_of_healing_before_the_wound_that_followed_it(table):
+    gm, (bob, _) = table.gm, await lords(table)
+    await gm("gm apply", effects="Bob: wounds -5")
+    await gm("gm apply", effects="Bob: wounds -2", turn=1)
+    await confirm(gm, "turn close")
+    report = (await bob("report")).text
+    assert report.index("Healed to Wounds 14/14") < report.index("Wounds 14 → 12")
+
+
+async def test_healing_that_was_scheduled_does_not_raise_the_dead(table):
+    gm, _ = table.gm, await lords(table)
+    await gm("gm apply", effects="Mira: wounds 5", turn=1)
+    await gm("gm damage", character="Mira", amount=60)
+    table.dice.will_show(10)
+    await gm("gm damage", character="Mira", amount=60)
+    await confirm(gm, "fate accept", character="Mira")
+    assert "Mira is dead, and that would bring them back" in await confirm(gm, "turn close")
+    assert "dead" in (await gm("sheet", character="Mira")).text.lower()

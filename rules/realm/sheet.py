@@ -44,3 +44,8 @@ def rolled_stat(faces: tuple[int, ...]) -> int:
 def wounds_are_legal(left: int, standing: bool, is_pc: bool) -> bool:
     """Anyone with wounds left is on their feet. At 0, only a PC may be."""
     return standing if left > 0 else left == 0 and (is_pc or not standing)
+
+
+def wounds_within(wounds: int, most: int) -> int:
+    """Healing stops at the maximum, and harm at 0."""
+    return min(most, max(0, wounds))

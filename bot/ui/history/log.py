@@ -71,7 +71,7 @@ def _page(shown: LogPage, card: Card) -> None:
 
 def spelled(difference: Difference) -> str:
     if difference.field:
-        how = f"{difference.old} → {difference.new}" if difference.old or difference.new else "changes"
+        how = f"{difference.old} → {difference.new}" if difference.old or difference.new else "(rewritten)"
         return f"{difference.subject}: {difference.field} {how}"
     return f"{difference.subject}: {'added' if difference.new else 'removed'}"
 

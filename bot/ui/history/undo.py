@@ -104,4 +104,7 @@ def _undone(shown: Undone, card: Card) -> None:
 @draw.register
 def _reversed(shown: Reversed, card: Card) -> None:
     for stored in shown.events:
-        card.blocks += (replace(line.brief(120), struck=True) for line in card_of([load(stored)]).lines[:1])
+        lines = card_of([load(stored)]).lines
+        # A card that opens with a bare name needs its next line to be known again.
+        opening = lines[:2] if lines and " " not in lines[0].plain else lines[:1]
+        card.blocks += (replace(line.brief(120), struck=True) for line in opening)

@@ -107,3 +107,10 @@ async def test_refused_orders_come_back(table):
     seen = await bob.fill(form, **{box: f"Scout the {box}" for box in boxes})
     assert len(boxes) >= 3
     assert refused(seen, *(f"Scout the {box}" for box in boxes))
+
+
+async def test_a_change_of_wounds_stops_at_the_maximum_and_at_nothing(table):
+    await realm(table, "Bob")
+    assert "Wounds 14 → 0" in await table.gm("gm set", character="Bob", stats="wounds -20")
+    assert "0 → 14" in await table.gm("gm apply", character="Bob", effects="wounds +20")
+    assert refused(await table.gm("gm set", character="Bob", stats="wounds 20"), "from 0 to 14")

@@ -229,6 +229,8 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     if "Wounds" in given:
         # A change of Toughness or of the maximum has just moved the wounds, and this one comes on top.
         given["Wounds"] = asked["Wounds"].apply("Wounds", None if new else wounds(character))
+        if asked["Wounds"].kind == "add":
+            given["Wounds"] = sheet.wounds_within(given["Wounds"], max_wounds(character))
         if not 0 <= given["Wounds"] <= max_wounds(character):
             raise Refusal(f"Wounds must be from 0 to {max_wounds(character)}. To go higher, set “max wounds” as well.")
         set_wounds(character, given["Wounds"])

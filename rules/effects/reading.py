@@ -34,6 +34,8 @@ def _tidy(line: str) -> str:
 
 def _parts(line: str) -> list[grammar.Part]:
     general = "Effects look like “WP +3”, “treasury -300 for Timber” or “item Rope x2”."
+    if re.search(r"\breveal [^;:]*:[^;\"“]*;", line, re.IGNORECASE):
+        general += " If a finding's words hold a “;”, put them in quotes."
     try:
         return grammar.parse(line)
     except UnexpectedInput as error:

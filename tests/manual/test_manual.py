@@ -28,7 +28,7 @@ async def play(sitter, line):
             key: kinds[OPTIONS[name][key].type.name](text) for key, text in zip(parts[::2], parts[1::2], strict=True)
         }
         seen = await sitter(name, **typed)
-    is_red = seen.messages[0].components[0].accent_color.value == COLORS["bad"]
+    is_red = seen.messages[0].components[-1].accent_color.value == COLORS["bad"]
     assert not (is_red and not re.search(r"#\d+$", seen.text)), f"{line}\n{seen}"
 
 

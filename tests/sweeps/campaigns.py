@@ -18,7 +18,7 @@ _GMS = ["OutcomeQz", "DraftQz", "NewsQz", "PeekQz", OFFSTAGE, "KnackQz", "Veiled
 _GMS += ["PrizeQz", "OmenQz", "DebtQz", "RewardQz"]
 _SEALED += ["HoldingQz", "GiftQz", "RumorQz"]
 _SEALED += ["BribeQz", "TributeQz", "StandingQz"]
-_GMS += ["TruthQz", "UnfoundQz"]
+_GMS += ["TruthQz", "UnfoundQz", "JottingQz"]
 _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
@@ -77,6 +77,8 @@ async def _sheets(gm, owner, rival, system):
     await owner("character create", name="Understudy")
     await gm("npc add", name="ChampionQz", stats="agility 3")
     await gm("character give", character="ChampionQz", player=owner.actor)
+    for name in (PC, RIVALS_PC, "ChampionQz"):
+        await gm("gm note", character=name, text="JottingQz")
 
 
 async def _months(gm, owner, rival):

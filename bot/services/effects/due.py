@@ -14,7 +14,7 @@ from bot.store.models.domains import Project
 from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
 from bot.store.models.turns import Order, Turn
 from rules.effects import spelling
-from rules.effects.values import Effect
+from rules.effects.values import Effect, Reveal
 from rules.errors import Refusal
 
 
@@ -78,7 +78,8 @@ def carry_out(act: Action, turn: Turn) -> Befallen:
             for who in aimed.who or (owner,):
                 work = partial(_apply, character_id=who, effect=aimed.effect, turn=turn.number)
                 try:
-                    befallen.add(wholly(act, work))
+                    # A reveal refuses before it writes, and rehearsing one could copy every place.
+                    befallen.add(work(act) if isinstance(aimed.effect, Reveal) else wholly(act, work))
                 except Refusal as refusal:
                     name, effect = aiming.name_of(act, who), spelling.spelled(aimed.effect)
                     befallen.misfits.append(Misfit(source, index, name, effect, str(refusal)))

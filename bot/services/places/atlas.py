@@ -35,6 +35,8 @@ class KnownPlace:
     truth: str = ""
     # Population and resources, for a GM and for whoever holds it now.
     numbers: tuple[int, tuple[tuple[str, int], ...]] | None = None
+    # Whose word its owner and terrain, or its bare name, rest on. Empty if they were seen at first hand.
+    teller: str = ""
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,14 @@ def _believed(index: int, place: Place, findings: Sequence[Finding], ours: Mappi
         dict.fromkeys(Account(each.words, each.turn, each.teller, each.told_in) for each in dated if each.words)
     )
     if latest is None:
-        return KnownPlace(index, place.name, False)
+        return KnownPlace(index, place.name, False, teller=dated[-1].teller if dated else "")
     holder = ours.get(place.domain_id or 0)
     owner, numbers = (holder.name, _numbers(place)) if holder else (latest.owner, None)
-    return KnownPlace(index, place.name, True, owner, latest.terrain, latest.turn, accounts, numbers=numbers)
+    saw_the_same = any(
+        not each.teller and (each.turn, each.owner, each.terrain) == (latest.turn, latest.owner, latest.terrain)
+        for each in findings
+    )
+    teller = "" if holder or saw_the_same else latest.teller
+    return KnownPlace(
+        index, place.name, True, owner, latest.terrain, latest.turn, accounts, numbers=numbers, teller=teller
+    )

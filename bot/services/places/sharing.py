@@ -23,6 +23,8 @@ class Shared(Shown, kind="place shared"):
 
 def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
     """The answer is the same whatever the hearer already knew, since that is their secret."""
+    if ref is None and act.is_gm and not roster.own(act):
+        raise Refusal("You have no character of your own here, so name who tells it in the teller option.")
     teller, hearer = roster.mine(act, ref), roster.find(act, to)
     if hearer is teller:
         raise Refusal(f"Name someone other than {teller.name} to tell.")

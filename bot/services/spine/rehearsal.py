@@ -48,7 +48,7 @@ class Rehearsal(Action):
         return [row for row in rows if _matches(row, where)]
 
     def all(self, model: type[R], **where: Any) -> list[R]:
-        if (question := (model, *where.items())) not in self._asked:
+        if (question := (model, *where.items())) not in self._asked and (model,) not in self._asked:
             self._asked.add(question)
             self._copies(self._real.all(model, **where))
         return self._matching(model, where)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.services.effects.completions import Planned
 from bot.store.models.effects import Applied
-from bot.ui.places.news import draw_news
+from bot.ui.places.news import draw_news, headline
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from rules.changes import arrow
@@ -14,6 +14,8 @@ EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB
 
 
 def worded(change: Applied) -> str:
+    if change.is_of_a_place:
+        return headline(change)
     if change.kind == "thing":
         return f"{'Loses' if not change.new else 'Already has' if change.old else 'Gains'} {change.name}"
     if change.kind == "coin":

@@ -21,9 +21,8 @@ PLACE = router.view("place", 2, maps.one)
 
 
 def gist(place: KnownPlace) -> str:
-    if not place.explored:
-        return "unexplored"
-    return " · ".join(filter(None, [place.terrain, place.owner and f"held by {place.owner}"]))
+    facts = [place.terrain, place.owner and f"held by {place.owner}"] if place.explored else ["unexplored"]
+    return " · ".join(filter(None, [*facts, place.teller and f"hearsay from {place.teller}"]))
 
 
 @draw.register
@@ -44,7 +43,8 @@ def _map(shown: MapView, card: Card) -> None:
 
 def _draw_facts(card: Card, place: KnownPlace) -> None:
     is_current = place.numbers is not None or not place.explored
-    card.line(gist(place), "" if is_current or not gist(place) else f" (as of {news.when(place.as_of)})")
+    date = f" ({'as of ' if place.as_of else ''}{news.when(place.as_of)})"
+    card.line(gist(place), "" if is_current or not gist(place) else date)
     if place.numbers and any(place.numbers):
         people, resources = place.numbers
         card.line(" · ".join(f"{name} {worth:,}" for name, worth in (("Population", people), *resources)))
@@ -92,6 +92,9 @@ def draw_beliefs(card: Card, who: str, beliefs: Sequence[Belief]) -> None:
             continue
         if believed.owner != truth.owner:
             card.small(f"{who} believes that it is held by {believed.owner or 'nobody'}.")
+        if not believed.findings:
+            how = f"has heard of it from {believed.teller}" if believed.teller else "has seen it"
+            card.small(f"{who} {how}, with nothing noted.")
         for account in believed.findings[-BRIEF_FINDINGS:]:
             card.small(f"{who} believes: {_brief(account.words)} ({news.dated(account)})")
     if rest := beliefs[BRIEF_PLACES:]:

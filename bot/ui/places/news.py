@@ -27,14 +27,20 @@ def draw_accounts(card: Card, accounts: Iterable[Account]) -> None:
         card.small(dated(account))
 
 
-def draw_news(card: Card, news: Applied) -> None:
+def headline(news: Applied) -> str:
     people = f", with {names.count(news.new, 'person', 'people')}" if news.new else ""
     if news.kind == "claimed":
-        card.line(f"Claims {news.name}{people}")
-    elif news.kind == "lost":
-        card.line(f"Loses {news.name}{f' to {news.owner}' if news.owner else ''}{people}")
+        return f"Claims {news.name}{people}"
+    if news.kind == "lost":
+        return f"Loses {news.name}{f' to {news.owner}' if news.owner else ''}{people}"
+    return f"Found: {news.name}"
+
+
+def draw_news(card: Card, news: Applied) -> None:
+    if news.kind != "found":
+        card.line(headline(news))
     else:
-        card.line(Strong(f"Found: {news.name}"), f"\n{news.words}" if news.words else "")
+        card.line(Strong(headline(news)), f"\n{news.words}" if news.words else "")
         card.small(f"Held by {news.owner}" if news.owner else "")
         card.small(f"Leads to {names.listed(news.leads)}" if news.leads else "")
 

@@ -48,7 +48,11 @@ class Page:
         if self.turners:
             children.append(ui.ActionRow(*(ui.Button(label=label, custom_id=to) for label, to in self.turners)))
         view = ui.LayoutView(timeout=None)
-        view.add_item(ui.Container(*children, accent_color=COLORS[self.tone]))
+        # A picture goes above the card, whose padding would take a seventh of its width on a phone.
+        pictures = [each for each in children if isinstance(each, ui.MediaGallery)]
+        rest = [each for each in children if each not in pictures]
+        for item in (*pictures, ui.Container(*rest, accent_color=COLORS[self.tone])):
+            view.add_item(item)
         view.stop()
         return view
 

@@ -235,3 +235,35 @@ async def test_a_map_stays_with_its_character_through_erasure_and_handover(table
     assert "Mist" in await fen(newcomer)
     assert "Hearsay from Bob" in await fen(mira)
     assert "Mist" not in await fen(bob)
+
+
+async def test_hearsay_is_marked_even_when_it_has_no_words(table):
+    gm, bob, mira, _ = await begin(table)
+    await gm("gm apply", effects="Bob: reveal Oakford")
+    assert refused(await gm("place share", place="Oakford", character="Mira"), "teller option")
+    for place in ("Oakford", "Farhold"):
+        await bob("place share", place=place, character="Mira")
+    heard = await mira("map")
+    assert "Oakford · village · hearsay from Bob" in heard
+    assert "Farhold · unexplored · hearsay from Bob" in heard
+    await mira("orders", both="Ride to Oakford")
+    assert "Mira has heard of it from Bob, with nothing noted." in await gm("turn resolve")
+    await gm("gm apply", effects="Mira: reveal Oakford")
+    await mira("place share", place="Oakford", character="Bob")
+    for reader in (mira, bob):
+        assert "hearsay" not in await reader("map", place="Oakford")
+
+
+async def test_the_preview_of_a_close_says_what_is_found_claimed_and_left_out(table):
+    gm, bob, _, _ = await begin(table)
+    await gm("gm apply", effects="Mira: claim Blackfen")
+    assert refused(await gm("gm apply", effects="Bob: reveal Oakford: Cold; wet"), "put them in quotes")
+    await bob("orders", both="March")
+    await resolve(gm, "reveal Oakford: An inn; reveal Redmoor: Heather; claim Blackfen")
+    await gm("place set", name="Redmoore")
+    preview = await gm("turn close")
+    assert "Found: Oakford\nClaims Blackfen, with 200 people" in preview
+    assert "Loses Blackfen to Bob, with 200 people" in preview
+    assert "Did you mean Redmoore?" in preview
+    await gm.press("Confirm", preview)
+    assert "Redmoor" not in await bob("map")

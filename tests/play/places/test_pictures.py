@@ -29,7 +29,7 @@ async def test_a_picture_changes_only_with_what_its_reader_knows(table):
     seen = await bob("map")
     assert seen.private
     assert "1. Blackfen · marsh\n2. Oakford · unexplored" in seen
-    [gallery] = [each for each in seen.messages[0].components[0].children if hasattr(each, "items")]
+    gallery, _ = seen.messages[0].components
     assert gallery.items[0].description.startswith("A map of 2 places and 1 link, with 1 unexplored.")
     before, truth = await attachment(seen), await picture(gm)
     assert Image.open(io.BytesIO(before)).width == 3 * 360

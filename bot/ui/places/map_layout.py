@@ -33,7 +33,7 @@ def is_in_the_way(point: Point, start: Point, end: Point) -> bool:
     return 0.01 < along.real < 0.99 and abs(along.imag * (end - start)) < CLEARANCE
 
 
-def _cross(start: Point, end: Point, one: Point, other: Point) -> bool:
+def cross(start: Point, end: Point, one: Point, other: Point) -> bool:
     def parted(a: Point, b: Point, c: Point, d: Point) -> bool:
         return ((c - a) / (b - a)).imag * ((d - a) / (b - a)).imag < -1e-9
 
@@ -87,9 +87,11 @@ def _cell(graph: "nx.Graph[int]", place: int, placed: dict[int, Point], columns:
     def awkwardness(cell: Point) -> float:
         blocked = sum(is_in_the_way(point, cell, end) for end in ends for point in near.values())
         blocked += sum(is_in_the_way(cell, *road) for road in roads[:_MOST_ROADS])
-        crossings = sum(_cross(cell, end, *road) for end in ends for road in roads[:_MOST_ROADS])
+        crossings = sum(cross(cell, end, *road) for end in ends for road in roads[:_MOST_ROADS])
         length = sum(_length(cell - end) for end in ends) / len(ends)
-        return 0.3 * abs(cell - wanted) + length + 0.8 * blocked + 0.25 * crossings
+        # A region that grows both up and down from its first place has to join its two ends with long links.
+        is_above_the_first = cell.imag < 0
+        return 0.3 * abs(cell - wanted) + length + 0.8 * blocked + 0.6 * crossings + is_above_the_first
 
     free: list[Point] = []
     row = round(wanted.imag / ROW)

@@ -74,6 +74,15 @@ def test_places_keep_their_ground_and_their_distance_as_the_map_grows(shape):
         assert abs(one.real - other.real) >= 1 or abs(one.imag - other.imag) > 0.99 * map_layout.ROW
 
 
+@pytest.mark.parametrize("width", [3, 4, 5])
+def test_forty_places_in_a_narrow_grid_have_no_links_that_cross(width):
+    links = [(place - 1, place) for place in range(40) if place % width]
+    links = sorted([*links, *((place - width, place) for place in range(width, 40))], key=max)
+    points = map_layout.lay_out(40, links, 4)
+    roads = [(points[one], points[other]) for one, other in links]
+    assert not any(map_layout.cross(*one, *other) for one, other in itertools.combinations(roads, 2))
+
+
 def test_a_link_that_is_found_between_old_places_moves_none():
     _, links = region(40, "tree")
     assert map_layout.lay_out(40, [*links, (2, 17), (5, 30)], 4) == map_layout.lay_out(40, links, 4)

@@ -190,6 +190,15 @@ def _is_title(heading: _Line, rest: list[_Line], headings: set[int]) -> bool:
     return len(listed) > 1 and (marked or len(headings) == 1)
 
 
+def titles(text: str) -> list[str]:
+    """The headings that `read` passes over."""
+    lines = _lines(text)
+    headings = _headings(lines)
+    return [
+        it.cells[0] for at, it in enumerate(lines) if it.number in headings and _is_title(it, lines[at + 1 :], headings)
+    ]
+
+
 def read(text: str) -> list[Entry]:
     """Under a place's heading, everything up to the next heading is about that place."""
     names.prose(text, MAX_TEXT, "That region")

@@ -170,6 +170,8 @@ def paste(act: Action, *, text: str) -> None:
                 results += _write(act, survey, place, detail, typed)
     act.tell(f"{names.count(len(made), 'new place')}: {', '.join(each.name for each in made)}.", PREPARATION)
     findings.tell(act, results)
+    if titles := region.titles(text):
+        act.whisper(Hint(f"Passed over as a title, and not made a place: {names.listed(titles)}."))
     act.whisper(
         Hint("/map shows how they were read. Whoever explores a place learns its terrain, but never its truth.")
     )

@@ -267,3 +267,12 @@ async def test_the_preview_of_a_close_says_what_is_found_claimed_and_left_out(ta
     assert "Did you mean Redmoore?" in preview
     await gm.press("Confirm", preview)
     assert "Redmoor" not in await bob("map")
+
+
+async def test_a_gms_own_notes_are_pasted_and_no_truth_becomes_a_neighbor(table):
+    [bob] = await realm(table, "Bob")
+    notes = "# The North\n\n## Fen\nHook: a drowned god\nLinks: Hill\n\n## Hill\nBare. A spy lives here: Tom"
+    made = await table.gm.fill(await table.gm("place paste"), text=notes)
+    assert "2 new places: Fen, Hill.\nPassed over as a title, and not made a place: The North." in made
+    await table.gm("gm apply", effects="Bob: reveal Hill")
+    assert "1. Hill\n2. Fen · unexplored\nas of" in await bob("map")

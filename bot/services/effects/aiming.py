@@ -18,7 +18,7 @@ from bot.store.models.domains import Domain
 from bot.store.models.effects import Aimed, Effects
 from rules import names
 from rules.effects import reading, spelling
-from rules.effects.values import Effect, GainHolding, GainTrait, LearnSpell, LoseHolding, Numbers, Reveal
+from rules.effects.values import Claim, Effect, GainHolding, GainTrait, LearnSpell, LoseHolding, Numbers, Reveal
 from rules.errors import Refusal, on_line
 
 MAX_APPLICATIONS = 500
@@ -74,6 +74,8 @@ def read(seat: Seat, text: str, otherwise: str | None = None) -> Written:
     for line in lines:
         with on_line(line.number):
             who = _ids(seat, line.who or ([otherwise] if otherwise else []), line.effect)
+            if isinstance(line.effect, Claim) and who[1:]:
+                raise Refusal("A place has one holder. Name the one who claims it.")
             if (count := count + max(1, len(who))) > MAX_APPLICATIONS:
                 raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
             effects.append(Aimed(who, line.effect))

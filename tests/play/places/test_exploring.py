@@ -213,6 +213,7 @@ async def test_a_plague_falls_on_every_settlement_and_a_domain_passes_with_them(
     gm, bob, mira, _ = await begin(table)
     await gm("gm apply", effects="Bob: population 100; claim Blackfen; reveal Blackfen: Mist")
     assert refused(await gm("gm apply", effects="Bob: claim Blackfen"), "already holds")
+    assert refused(await gm("gm apply", effects="Bob, Dorn: claim Blackfen"), "one holder")
     plague = await gm("gm apply", effects="Bob: population -10%, Peat -40")
     assert "Population 300 → 270\nResource Peat 100 → 60" in plague
     assert "Blackfen 180 · elsewhere 90" in await bob("domain show")

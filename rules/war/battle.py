@@ -1,0 +1,114 @@
+"""A round from start to finish, and who holds the field."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from rules.dice import Dice
+from rules.war.orders import Orders
+from rules.war.strikes import Exchange, exchange
+from rules.war.troops import SIDES, WINGS, Side, Unit, enemy_of, even_split, in_wing, march, on_the_field, standing
+
+LAST_ROUND = 4
+Victor = Literal[Side, "tie"]
+
+
+@dataclass(frozen=True)
+class Round:
+    """Its three lists of units are in the same order: as they met, as they ended, and as they start the next."""
+
+    number: int
+    met: tuple[Unit, ...]
+    ended: tuple[Unit, ...]
+    units: tuple[Unit, ...]
+    rallied: tuple[int, ...]
+    volley: Exchange
+    melee: Exchange
+    victor: Victor | None
+
+
+def deployed(units: Sequence[Unit], orders: Orders, number: int) -> tuple[Unit, ...]:
+    """A commander who has not deployed for the first round is split evenly. So is a side's last reserve."""
+    placed = {each.commander for each in orders.marches}
+    unplaced = [unit for unit in units if number == 1 and unit.position == "reserve" and unit.commander not in placed]
+    units = march(units, [*orders.marches, *(each for unit in unplaced for each in even_split(unit))])
+    empty = [side for side in SIDES if not standing(on_the_field(units, side))]
+    last = [unit for unit in units if unit.side in empty and unit.position == "reserve"]
+    return march(units, [each for unit in last for each in even_split(unit)])
+
+
+def _rally(units: Sequence[Unit], orders: Orders) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
+    """Each rally brings back the largest unit that fled from that wing."""
+    after, rallied = list(units), []
+    for hero in (each for each in orders.helps if each.kind == "rally"):
+        fled = [at for at, it in enumerate(after) if it.fled and (it.side, it.position) == (hero.side, hero.wing)]
+        if fled:
+            rallied.append(largest := max(fled, key=lambda at: after[at].men - after[at].fallen))
+            after[largest] = replace(after[largest], fled=False)
+    return tuple(after), tuple(rallied)
+
+
+def _contested(units: Sequence[Unit]) -> list[int]:
+    return [at for at, wing in enumerate(WINGS) if all(in_wing(units, side, wing) for side in SIDES)]
+
+
+def _close_in(units: Sequence[Unit]) -> tuple[Unit, ...]:
+    """Armies that face each other nowhere meet in the center, or they would change places for ever."""
+    if _contested(units):
+        return tuple(units)
+    return tuple(replace(it, position="center") if it.standing and it.position != "reserve" else it for it in units)
+
+
+def _wheel(units: Sequence[Unit]) -> Iterator[Unit]:
+    """A unit with no enemy before it goes to the nearest wing where there is fighting."""
+    contested = _contested(units)
+    for unit in units:
+        if unit.position == "reserve" or not (unit.standing and contested) or WINGS.index(unit.position) in contested:
+            yield replace(unit, flanking=False) if unit.flanking else unit
+        else:
+            _, nearest = min((abs(at - WINGS.index(unit.position)), at) for at in contested)
+            yield replace(unit, position=WINGS[nearest], flanking=True)
+
+
+def share(units: Sequence[Unit], side: Side) -> Fraction:
+    ours = [unit for unit in units if unit.side == side]
+    return Fraction(standing(ours), max(1, sum(unit.men for unit in ours)))
+
+
+def ahead(units: Sequence[Unit]) -> Victor:
+    """The side with the larger share of its men standing."""
+    attackers, defenders = (share(units, side) for side in SIDES)
+    return "tie" if attackers == defenders else "attackers" if attackers > defenders else "defenders"
+
+
+def victor(units: Sequence[Unit], rounds_fought: int) -> Victor | None:
+    routed = any(share(units, side) < Fraction(1, 2) for side in SIDES)
+    return ahead(units) if routed or rounds_fought >= LAST_ROUND else None
+
+
+def _withdrawing(units: Sequence[Unit], orders: Orders) -> list[Side]:
+    """The sides whose every unit on the field withdraws."""
+    stances = {side: {orders.stance(unit) for unit in on_the_field(units, side) if unit.standing} for side in SIDES}
+    return [side for side in SIDES if stances[side] == {"withdraw"}]
+
+
+def fight(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> Round:
+    units, rallied = _rally(deployed(units, orders, number), orders)
+    met = _close_in(units)
+    leaving = _withdrawing(met, orders)
+    units, volley = exchange(met, orders, dice, volley=True) if number == 1 else (met, Exchange())
+    units, melee = exchange(units, orders, dice)
+    if leaving:
+        return Round(number, met, units, units, rallied, volley, melee, "tie" if leaving[1:] else enemy_of(leaving[0]))
+    # Those who withdraw while their allies fight on are as good as fled.
+    units = tuple(replace(it, fled=True) if it.standing and orders.stance(it) == "withdraw" else it for it in units)
+    return Round(number, met, units, tuple(_wheel(units)), rallied, volley, melee, victor(units, number))
+
+
+def fight_out(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> list[Round]:
+    """To the end, in the same stances. Marches and heroes' actions count for the first of these rounds."""
+    rounds = [fight(units, number, orders, dice)]
+    while (last := rounds[-1]).victor is None:
+        rounds.append(fight(last.units, last.number + 1, replace(orders, marches=(), helps=()), dice))
+    return rounds

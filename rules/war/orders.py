@@ -1,0 +1,46 @@
+"""What commanders, heroes and the GM bring to a round."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.war.troops import March, Side, Unit, Wing
+
+Stance = Literal["charge", "hold", "skirmish", "withdraw"]
+STANCES: tuple[Stance, ...] = ("charge", "hold", "skirmish", "withdraw")
+BEATS: Mapping[Stance, Stance] = {"charge": "skirmish", "skirmish": "hold", "hold": "charge"}
+SILENCE: Stance = "hold"
+
+
+@dataclass(frozen=True)
+class Edge:
+    """The GM's named modifier on a wing's strikes, for ground, walls or a stratagem."""
+
+    side: Side
+    wing: Wing
+    name: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class Help:
+    """A hero's action that worked. A spell has the dice that it was cast with, and its damage."""
+
+    side: Side
+    wing: Wing
+    hero: str
+    kind: Literal["lead", "rally", "spell"]
+    dice: int = 0
+    damage: int = 0
+
+
+@dataclass(frozen=True)
+class Orders:
+    # By commander and wing.
+    stances: Mapping[tuple[int, str], Stance] = field(default_factory=dict)
+    marches: tuple[March, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    helps: tuple[Help, ...] = ()
+
+    def stance(self, unit: Unit) -> Stance:
+        return self.stances.get((unit.commander, unit.position), SILENCE)

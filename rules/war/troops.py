@@ -1,0 +1,131 @@
+"""Who fights: profiles, units, and where they stand."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from rules.errors import Refusal, within
+
+Side = Literal["attackers", "defenders"]
+Wing = Literal["left", "center", "right"]
+Position = Literal[Wing, "reserve"]
+
+SIDES: tuple[Side, ...] = ("attackers", "defenders")
+# A wing faces the enemy's wing of the same name.
+WINGS: tuple[Wing, ...] = ("left", "center", "right")
+WOUNDS_A_MAN = 12
+# With more held back, a few knights would fight alone, lose nobody and win on their army's share.
+RESERVE_AT_MOST = Fraction(1, 3)
+PROFILE_LIMITS = {"skill": 100, "damage": 99, "guard": 99, "morale": 100}
+
+
+@dataclass(frozen=True)
+class Profile:
+    skill: int
+    damage: int
+    guard: int
+    morale: int
+    shoots: bool = False
+
+    def __post_init__(self) -> None:
+        for name, most in PROFILE_LIMITS.items():
+            within(name.title(), getattr(self, name), 0, most)
+
+    def __str__(self) -> str:
+        numbers = f"Skill {self.skill}, Damage {self.damage}, Guard {self.guard}, Morale {self.morale}"
+        return numbers + (", shoots" if self.shoots else "")
+
+
+PROFILES = {
+    "levy": Profile(25, 3, 3, 45),
+    "archer": Profile(30, 3, 3, 50, shoots=True),
+    "crossbowman": Profile(35, 4, 4, 55, shoots=True),
+    "man-at-arms": Profile(50, 7, 8, 75),
+    "knight": Profile(70, 10, 9, 85),
+}
+
+
+@dataclass(frozen=True)
+class Unit:
+    """The men of one role and one commander in one place. All start in reserve, and are sent out from there."""
+
+    side: Side
+    commander: int
+    role: str
+    profile: Profile
+    men: int
+    position: Position = "reserve"
+    wounds: int = 0
+    fled: bool = False
+    # It has just come round from a wing with no enemy.
+    flanking: bool = False
+
+    @property
+    def fallen(self) -> int:
+        return min(self.men, self.wounds // WOUNDS_A_MAN)
+
+    @property
+    def standing(self) -> int:
+        return 0 if self.fled else self.men - self.fallen
+
+
+@dataclass(frozen=True)
+class March:
+    """Men who are sent from the reserve to a wing."""
+
+    commander: int
+    role: str
+    wing: Wing
+    men: int
+
+
+def enemy_of(side: Side) -> Side:
+    return "defenders" if side == "attackers" else "attackers"
+
+
+def standing(units: Iterable[Unit]) -> int:
+    return sum(unit.standing for unit in units)
+
+
+def on_the_field(units: Iterable[Unit], side: Side) -> list[Unit]:
+    return [unit for unit in units if unit.side == side and unit.position != "reserve"]
+
+
+def in_wing(units: Sequence[Unit], side: Side, wing: Position) -> dict[int, Unit]:
+    """Those who still stand there, by their place in the list."""
+    return {at: unit for at, unit in enumerate(units) if unit.position == wing and unit.side == side and unit.standing}
+
+
+def even_split(unit: Unit) -> list[March]:
+    """Odd men go to the center, and then the left."""
+    each, odd = divmod(unit.men, 3)
+    shares = zip(WINGS, (each + (odd > 1), each + (odd > 0), each), strict=True)
+    return [March(unit.commander, unit.role, wing, men) for wing, men in shares if men]
+
+
+def march(units: Sequence[Unit], marches: Iterable[March]) -> tuple[Unit, ...]:
+    """Men join any of their kind who stand in that wing. No more go than the reserve has."""
+    after = list(units)
+
+    def find(order: March, position: Position) -> int | None:
+        wanted = order.commander, order.role, position
+        return next(
+            (at for at, it in enumerate(after) if (it.commander, it.role, it.position) == wanted and it.standing), None
+        )
+
+    for order in marches:
+        if (source := find(order, "reserve")) is None:
+            continue
+        waiting, men = after[source], min(order.men, after[source].standing)
+        after[source] = replace(waiting, men=waiting.men - men)
+        if (there := find(order, order.wing)) is None:
+            after.append(replace(waiting, men=men, position=order.wing, wounds=0))
+        else:
+            after[there] = replace(after[there], men=after[there].men + men)
+    return tuple(unit for unit in after if unit.men)
+
+
+def check_deployment(men: int, sent: int) -> None:
+    if men - sent > (most := int(men * RESERVE_AT_MOST)):
+        raise Refusal(f"That leaves {men - sent:,} in reserve. At most a third may be, which is {most:,}.")

@@ -107,7 +107,7 @@ async def staff(
         character: Who holds it
         role: A role from the wage chart
         count: How many, or a change such as +10
-        change: Whether that is the new total, or how many are hired, dismissed or lost
+        change: Whether that is the new total, or how many are hired, dismissed or lost to death
     """
     await act(interaction, domains.staff, character, role, count, change)
 
@@ -143,7 +143,7 @@ async def show_wages(interaction: Interaction, file: discord.Attachment | None =
     """See the wage chart. A GM can edit it, or upload their own
 
     Args:
-        file: GM: a CSV or XLSX with the columns Role, Day wage and Days
+        file: GM: a CSV or XLSX with the columns Role, Day wage, Days and any troops' profiles
     """
     if file:
         await import_wages(interaction, file)

@@ -31,6 +31,7 @@ NEW_COLUMNS: list[tuple[str, str, Any, Any]] = [
     ("projects", "paused", sa.Boolean(), sa.false()),
     ("calls", "rolled_for", sa.Boolean(), sa.false()),
     ("rolls", "spoiler", sa.Boolean(), sa.false()),
+    *((table, "profiles", sa.Text(), "{}") for table in ("wage_charts", "uploaded_charts")),
     ("scenes", "private", sa.Boolean(), sa.false()),
     ("campaigns", "table_channels", sa.Text(), "[]"),
     ("campaigns", "trusted", sa.Text(), "{}"),

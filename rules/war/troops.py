@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
+from rules.economy.wages import Wage
 from rules.errors import Refusal, within
 
 Side = Literal["attackers", "defenders"]
@@ -35,6 +36,16 @@ class Profile:
     def __str__(self) -> str:
         numbers = f"Skill {self.skill}, Damage {self.damage}, Guard {self.guard}, Morale {self.morale}"
         return numbers + (", shoots" if self.shoots else "")
+
+
+@dataclass(frozen=True)
+class Troop(Wage):
+    """A line of a wage chart that gives its role a profile."""
+
+    profile: Profile
+
+    def __str__(self) -> str:
+        return f"{super().__str__()} ({self.profile})"
 
 
 PROFILES = {

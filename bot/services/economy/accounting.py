@@ -1,7 +1,7 @@
 """A domain's arithmetic: its treasury, and what the next close will bring."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from sqlalchemy import func, select
@@ -10,11 +10,12 @@ from bot.services.economy import dues, settlements
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
-from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Project, WageChart
+from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Profiles, Project, WageChart
 from bot.store.models.turns import Accounts
 from rules import names
 from rules.economy.month import Line, Month, Revenue, next_prosperity
 from rules.economy.wages import LABORER, WAGES, Wage
+from rules.war.troops import PROFILES, Profile
 
 MAX_COIN = 10**11
 
@@ -26,6 +27,17 @@ def role_key(role: str) -> str:
 def wages(seat: Seat) -> Mapping[str, Wage]:
     chart = seat.first(WageChart)
     return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
+
+
+def fighters(roles: Iterable[str], own: Profiles) -> dict[str, Profile]:
+    """The roles that fight. A Skill of 0 takes a profile away."""
+    known = {**PROFILES, **own}
+    return {role: known[role] for role in roles if role in known and known[role].skill}
+
+
+def profiles(seat: Seat) -> dict[str, Profile]:
+    chart = seat.first(WageChart)
+    return fighters(wages(seat), chart.profiles if chart else {})
 
 
 def find_role(seat: Seat, typed: str) -> str | None:

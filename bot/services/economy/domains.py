@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.services.economy import accounting, dues, expenses, settlements
+from bot.services.economy import accounting, deaths, dues, expenses, settlements
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.dues import Dealing
 from bot.services.economy.expenses import MAX_LINES
@@ -232,7 +232,10 @@ def staff(
         count = within("The count", asked.amount, 0, MAX_PEOPLE)
         asked = Change("add", count if change == "hire" else -count)
         why = f" ({count:,} {_DONE_TO_STAFF[change]})"
-    _changed(act, character, f"{change_staff(act, domain, role, asked)}{why}")
+    said = f"{change_staff(act, domain, role, asked)}{why}"
+    if change == "lose" and (key := accounting.find_role(act, role)):
+        said += f", {deaths.bury(act, domain, key, -asked.amount)}"
+    _changed(act, character, said)
 
 
 def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:

@@ -1,6 +1,6 @@
 """The campaign's wage chart. A new one is shown as it was read, and takes effect on Confirm."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.services.economy import accounting
 from bot.services.parsing.wage_chart import read_typed_chart
@@ -8,10 +8,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
-from bot.store.models.domains import Domain, UploadedChart, WageChart
+from bot.store.models.domains import Domain, Profiles, UploadedChart, WageChart
 from rules import names
 from rules.economy.wages import LABORER, Wage
 from rules.errors import Refusal
+from rules.war.troops import Profile, Troop
 
 
 class Wages(Shown):
@@ -22,8 +23,13 @@ class Wages(Shown):
     kept: Sequence[str] = ()
 
 
+def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, Profile]) -> list[Wage]:
+    keyed = ((wage, profiles.get(accounting.role_key(wage.role))) for wage in wages)
+    return [Troop(wage.role, wage.day_wage, wage.days, profile) if profile else wage for wage, profile in keyed]
+
+
 def chart(seat: Seat) -> Wages:
-    return Wages(list(accounting.wages(seat).values()), seat.is_gm)
+    return Wages(_with_profiles(list(accounting.wages(seat).values()), accounting.profiles(seat)), seat.is_gm)
 
 
 def editable(seat: Seat) -> Wages:
@@ -41,11 +47,20 @@ def _completed(seat: Seat, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], lis
     return (*wages, *kept), [wage.role for wage in kept]
 
 
-def preview(act: Action, wages: Sequence[Wage]) -> None:
-    act.need_gm("change the wage chart")
+def _offer(act: Action, wages: Sequence[Wage], profiles: Profiles) -> None:
     act.remove(*act.all(UploadedChart))
-    whole, kept = _completed(act, wages)
-    act.whisper(Wages(whole, False, act.add(UploadedChart(wages=whole, at=act.now)).id, kept))
+    whole, kept = _completed(act, [Wage(each.role, each.day_wage, each.days) for each in wages])
+    roles = [accounting.role_key(each.role) for each in whole]
+    upload = UploadedChart(wages=whole, profiles={key: profiles[key] for key in roles if key in profiles}, at=act.now)
+    act.whisper(Wages(_with_profiles(whole, accounting.fighters(roles, profiles)), False, act.add(upload).id, kept))
+
+
+def preview(act: Action, wages: Sequence[Wage]) -> None:
+    """A role that is given no profile keeps the one that it has."""
+    act.need_gm("change the wage chart")
+    given = {accounting.role_key(each.role): each.profile for each in wages if isinstance(each, Troop)}
+    own = act.first(WageChart)
+    _offer(act, wages, {**(own.profiles if own else {}), **given})
 
 
 def preview_typed(act: Action, *, text: str) -> None:
@@ -62,8 +77,9 @@ def confirm(act: Action, upload_id: int) -> None:
         )
     if _completed(act, upload.wages)[1]:
         act.whisper(Hint("A payroll has changed since that preview, so nothing was saved. Here it is again."))
-        preview(act, upload.wages)
+        _offer(act, upload.wages, upload.profiles)
         return
-    (act.first(WageChart) or act.add(WageChart(wages=()))).wages = upload.wages
+    own = act.first(WageChart) or act.add(WageChart(wages=()))
+    own.wages, own.profiles = upload.wages, upload.profiles
     act.remove(upload)
     act.tell(f"The wage chart now has {names.count(len(upload.wages), 'role')}. /domain wages lists them.", News())

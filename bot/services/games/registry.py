@@ -9,7 +9,7 @@ from bot.services.games.demigod import fate as demigod_fate
 from bot.services.games.demigod import odds as demigod_odds
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as demigod_sheet
-from bot.services.games.realm import checks, combat, curses, dispels, dying, runes, spells, wounds
+from bot.services.games.realm import checks, combat, curses, dispels, dying, magic, runes, spells, wounds
 from bot.services.games.realm import fate as realm_fate
 from bot.services.games.realm import odds as realm_odds
 from bot.services.games.realm import sheet as realm_sheet
@@ -17,6 +17,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
 from bot.services.table import traits
+from bot.services.table.battlefield import Post
 from bot.services.table.rolling import Ask
 from bot.services.table.rounds import AttackRequest
 from bot.store.history.legality import Judge
@@ -98,6 +99,10 @@ class Game:
     choice_of_rolls: Callable[[Seat, Roll, Character], Shown] = _not_in_this_game
     is_pressing: Callable[[Roll], bool] = lambda _: False
     fatal_roll: Callable[[Seat, Character], Roll | None] = lambda *_: None
+    # For heroes in a battle.
+    hero_check: Callable[[Action, Character, str, str], tuple[bool, int | None]] = _not_in_this_game
+    hero_spell: Callable[[Action, Character, str, int, str | None, Post], None] = _no_spells
+    spell_names: Callable[[Seat, Character], list[str]] = _no_spells
     # For an order that the game itself carries out, such as a rune.
     order_outlook: Callable[[Seat, Order], str] = lambda *_: ""
     complete_order: Callable[[Action, Order], None] = lambda *_: None
@@ -182,6 +187,9 @@ GAMES: Mapping[System, Game] = {
         choice_of_rolls=realm_fate.choice,
         is_pressing=realm_fate.is_pressing,
         fatal_roll=dying.fatal_roll,
+        hero_check=checks.for_a_battle,
+        hero_spell=magic.cast_as,
+        spell_names=lambda seat, wizard: [each.name for each in realm_sheet.known_spells(seat, wizard)],
         order_outlook=runes.outlook,
         complete_order=runes.complete,
         rule_on_order=runes.rule,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.services.economy import accounting, domains
+from bot.services.economy import accounting, deaths, domains
 from bot.services.effects import due
 from bot.services.effects.aiming import Written
 from bot.services.effects.due import Befallen
@@ -42,6 +42,8 @@ def settle(act: Action, turn: Turn) -> Settled:
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, orders, act.get(Character, who)) for who in ids}
+    dead = deaths.report(act)
+    notes |= {who: (*dead[domain.id], *notes[who]) for who, domain in held.items()}
     accounts = {who: accounting.own_month(act, domain) for who, domain in held.items()}
 
     for who, domain in held.items():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
 
@@ -20,6 +20,7 @@ from bot.services.parsing.uploads import decode
 from rules import names
 from rules.economy.wages import WAGES, Wage
 from rules.errors import Refusal
+from rules.war.troops import PROFILE_LIMITS, Profile, Troop
 
 MAX_BYTES = 1024 * 1024
 MAX_ROLES = 200
@@ -43,6 +44,8 @@ _OTHER_PERIODS = {
 # With no Days column, a standard role keeps its days, and any other is paid for the whole month.
 _USUAL_DAYS = {wage.role: wage.days for wage in WAGES}
 WHOLE_MONTH = 30
+_SHOOTS = dict.fromkeys(("shoots", "yes", "y", "x", "true", "1", "1.0"), True)
+_SHOOTS |= dict.fromkeys(("", "-", "no", "n", "false", "0", "0.0"), False)
 _TOTALS = {"total", "totals", "subtotal", "grand total", "sum"}
 _NO_HEADER = "I cannot find the chart's header. Put a row with Role, Day wage and Days above the roles."
 
@@ -59,6 +62,9 @@ class _Columns:
     day_wage: int = 1
     days: int | None = 2
     width: int = 3
+    # Skill, Damage, Guard and Morale, if the chart has all four.
+    profile: tuple[int, ...] = ()
+    shoots: int | None = None
 
 
 def read_chart(data: bytes) -> tuple[Wage, ...]:
@@ -117,13 +123,20 @@ def _under_header(rows: Iterable[Row], *, commas: bool) -> tuple[Wage, ...]:
         raise Refusal(_NO_HEADER)
     below = list(rest)
     role, day_wage, days = (_place(header, column) for column in _HEADINGS)
+    found = _headings(header)
+    profile = tuple(map(found.index, PROFILE_LIMITS)) if set(found) >= PROFILE_LIMITS.keys() else ()
+    shoots = found.index("shoots") if profile and "shoots" in found else None
+    if not profile and len(lacking := [name.title() for name in PROFILE_LIMITS if name not in found]) == 1:
+        raise Refusal(f"Row {header.number}: a troop's profile also needs a {lacking[0]} column. Add one.")
     # Any other column of numbers may be the days under a heading that is not known.
-    others = (cell for row in below for place, cell in enumerate(row.cells) if place not in (role, day_wage))
+    others = (
+        cell for row in below for at, cell in enumerate(row.cells) if at not in (role, day_wage, shoots, *profile)
+    )
     days_unclear = days is None and any(isinstance(cell, float | Formula) or _readings(cell) for cell in others)
     if role is None or day_wage is None or days_unclear:
         column = "Role" if role is None else "Day wage" if day_wage is None else "Days"
         raise Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
-    return _wages(below, _Columns(role, day_wage, days, len(header.cells)), loose=commas)
+    return _wages(below, _Columns(role, day_wage, days, len(header.cells), profile, shoots), loose=commas)
 
 
 def _place(header: Row, column: str) -> int | None:
@@ -141,6 +154,26 @@ def _place(header: Row, column: str) -> int | None:
     return place
 
 
+def _own_columns(row: Row, columns: _Columns) -> _Columns:
+    """With no header, a line that runs to seven cells has a profile after its days."""
+    has_a_profile = columns == _Columns() and row.at(6) != ""
+    return replace(columns, width=8, profile=(3, 4, 5, 6), shoots=7) if has_a_profile else columns
+
+
+def _profile(row: Row, columns: _Columns, decimal_comma: bool) -> Profile | None:
+    if all(row.at(column) in ("", "-") for column in columns.profile):
+        return None
+    numbers = {}
+    for (name, most), column in zip(PROFILE_LIMITS.items(), columns.profile, strict=True):
+        if row.at(column) == "":
+            raise Refusal(f"its profile has no {name.title()}. Give all four numbers, or none.")
+        numbers[name] = _whole(row, column, name.title(), range(most + 1), decimal_comma)
+    shoots = "" if columns.shoots is None else names.key(str(row.at(columns.shoots))[:60])
+    if shoots not in _SHOOTS:
+        raise Refusal(f"“{_shown(shoots)}” does not say whether they shoot. Write shoots, or leave it empty.")
+    return Profile(**numbers, shoots=_SHOOTS[shoots])
+
+
 def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ...]:
     """`loose` says that a surplus cell may be half of another, so that it cannot be passed over."""
     rows = [row for row in rows if names.key(str(row.at(columns.role))[:60]).rstrip(":") not in _TOTALS]
@@ -156,7 +189,7 @@ def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ..
     for row in rows:
         try:
             if loose:
-                _check_width(row, columns)
+                _check_width(row, _own_columns(row, columns))
             role = names.name(str(_filled(row, columns.role, "role")), "the role")
             if (earlier := first_seen.setdefault(names.key(role), row.number)) != row.number:
                 raise Refusal(f"“{role}” is already in row {earlier}. Remove or rename one of them.")
@@ -165,9 +198,10 @@ def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ..
                 days = _USUAL_DAYS.get(names.key(role), WHOLE_MONTH)
             else:
                 days = _whole(row, columns.days, "number of days", range(1, MAX_DAYS + 1), decimal_comma)
+            profile = _profile(row, _own_columns(row, columns), decimal_comma)
         except Refusal as refusal:
             raise Refusal(f"Row {row.number}: {refusal}") from None
-        wages.append(Wage(role, day_wage, days))
+        wages.append(Troop(role, day_wage, days, profile) if profile else Wage(role, day_wage, days))
     return tuple(wages)
 
 

@@ -10,7 +10,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sequel
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown, Waiting
-from bot.services.table import current_turn, rolling, roster
+from bot.services.table import battlefield, current_turn, rolling, roster
+from bot.store.models.battles import Feat
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Result, Roll
 from bot.store.models.scenes import Move, Scene
@@ -30,6 +31,8 @@ def _find(seat: Seat, roll_id: int) -> tuple[Roll, Character]:
     roll = seat.peek(Roll, roll_id)
     if roll is None or not seat.sees(roll.audience):
         raise Refusal("That roll is no longer there to reroll.")
+    if (feat := seat.first(Feat, roll_id=roll.id)) and battlefield.is_fought(seat, feat):
+        raise Refusal("That round of the battle has been fought, so the roll stands.")
     return seat.use(roll), roster.mine(seat, roll.character_id)
 
 
@@ -51,6 +54,8 @@ def _acted_since(seat: Seat, character: Character, roll: Roll) -> bool:
 
 def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
     """Why the roll is no longer the player's to change, or nothing."""
+    if seat.first(Feat, roll_id=roll.id) and not game(seat).overtaken(seat, roll):
+        return ""
     scene, turn = seat.peek(Scene, roll.scene_id), current_turn.current(seat)
     theirs = not _was_rolled_for(seat, roll)
     return too_late(

@@ -15,6 +15,7 @@ NEW_TABLES: tuple[str, ...] = (
     "payments",
     "standing_orders",
     "holdings",
+    *("battles", "commanders", "plans", "feats", "clashes", "deaths"),
     "scheduled",
     "completions",
     "places",
@@ -34,6 +35,7 @@ NEW_COLUMNS: dict[str, Json] = {
     "projects": {"paused": False},
     "calls": {"rolled_for": False},
     "rolls": {"spoiler": False},
+    "wage_charts": {"profiles": {}},
 }
 
 

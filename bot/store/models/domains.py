@@ -12,9 +12,12 @@ from bot.store.models.declared import GMS_ONLY, Declared
 from rules import names
 from rules.economy.month import MAX_PROSPERITY
 from rules.economy.wages import Wage
+from rules.war.troops import Profile
 
 Amounts = Mapping[Name, Count]
 Wages = tuple[Wage, ...]
+# By a role's key, where the GM has given one. Other roles have the rulebook's, or none.
+Profiles = Mapping[Name, Profile]
 
 
 class Domain(Row):
@@ -127,6 +130,7 @@ class WageChart(Row):
     declared = GMS_ONLY
 
     wages: Mapped[Wages] = mapped_column(Json(Wages))
+    profiles: Mapped[Profiles] = mapped_column(Json(Profiles), default_factory=dict)
 
     def claims(self) -> set[str]:
         return {"chart"}
@@ -142,3 +146,4 @@ class UploadedChart(Row):
 
     wages: Mapped[Wages] = mapped_column(Json(Wages))
     at: Mapped[Moment]
+    profiles: Mapped[Profiles] = mapped_column(Json(Profiles), default_factory=dict)

@@ -15,18 +15,28 @@ from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import MAX_INPUT, Field, Form
 from bot.ui.spine.text import Strong
 from rules import names
+from rules.economy.wages import Wage
 from rules.errors import Refusal
+from rules.war.troops import PROFILE_LIMITS, Troop
 
 TYPED = router.action("wages-typed", 0, wages.preview_typed, needs="text")
 CONFIRM = router.action("wages", 1, wages.confirm, "close")
 
 
+def _cells(wage: Wage) -> list[object]:
+    cells: list[object] = [wage.role, wage.day_wage, wage.days]
+    if isinstance(wage, Troop):
+        cells += [getattr(wage.profile, name) for name in PROFILE_LIMITS] + ["shoots"] * wage.profile.shoots
+    return cells
+
+
 def _form(shown: Wages) -> Form:
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows((wage.role, wage.day_wage, wage.days) for wage in shown.wages)
+    csv.writer(out, lineterminator="\n").writerows(map(_cells, shown.wages))
     if len(out.getvalue()) > MAX_INPUT:
         raise Refusal("This chart is too long for a form. Upload it as a file with /domain wages.")
-    field = Field("text", "Role, day wage, days a month", out.getvalue().strip(), long=True, required=True)
+    about = "Troops add Skill, Damage, Guard, Morale and perhaps “shoots”. With Skill 0 they do not fight."
+    field = Field("text", "Role, day wage, days a month", out.getvalue().strip(), about=about, long=True, required=True)
     return Form("The wage chart", TYPED.link(), [field])
 
 
@@ -41,6 +51,7 @@ def _wages(shown: Wages, card: Card) -> None:
     card.small("Day wage × days = a month's pay")
     for wage in shown.wages:
         card.line(Strong(wage.role), f" {wage.day_wage:,} × {wage.days} = {wage.monthly:,}")
+        card.small(str(wage.profile) if isinstance(wage, Troop) else "")
     if shown.kept:
         card.small(f"Kept from the old chart, since revenue or a payroll needs them: {names.listed(shown.kept)}.")
     if shown.upload_id:

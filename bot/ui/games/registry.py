@@ -24,7 +24,6 @@ class Wording:
     # For /help: each command and what it is for, and a closing word.
     player_commands: Commands
     gm_commands: Commands
-    footnote: str = ""
 
 
 WORDINGS: Mapping[System, Wording] = {
@@ -68,7 +67,10 @@ WORDINGS: Mapping[System, Wording] = {
             ("/cast", "a spell; /dispel answers one"),
             ("/fate use", "reroll your last roll"),
         ),
-        gm_commands=(("/spell add", "write spells, then /spell grant or /spell offer"), ("/gm damage", "and /gm heal")),
-        footnote="Rules for major battles are the GM's own: I keep the payroll, roll any dice and record losses.",
+        gm_commands=(
+            ("/spell add", "write spells, then /spell grant or /spell offer"),
+            ("/gm damage", "and /gm heal"),
+            ("/battle start", "a major battle, then /battle next and /battle end"),
+        ),
     ),
 }

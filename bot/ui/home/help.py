@@ -51,7 +51,6 @@ def _help(shown: Help, card: Card) -> None:
     if shown.is_gm:
         _list(card, (*_RUNNING, *wording.gm_commands))
     _list(card, (*wording.player_commands, *_EVERYONE))
-    card.small(wording.footnote)
     card.small("/privacy show says what is stored about you, and how to export or erase it.")
 
 

@@ -153,7 +153,8 @@ async def test_help_gives_each_reader_their_next_step(table):
     welcome = await ana("help")
     assert "/npc add" not in welcome
     assert "/cast" in welcome
-    assert "major battles are the GM's own" in welcome
+    assert "/battle start" not in welcome
+    assert "/battle start" in await gm("help")
     await ana.fill(await ana.press("Make a character", welcome), name="Mira", typed="WS 40\nT 35")
     assert "Mira" in latest(gm, "joins")
     assert "/inbox" in await ana("help")

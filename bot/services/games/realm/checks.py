@@ -118,6 +118,15 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
     act.record(checked(character, check, reroll, ask.note))
 
 
+def for_a_battle(act: Action, hero: Character, stat: str, doing: str) -> tuple[bool, int | None]:
+    """Whether a hero's check passed, and the roll that fate or a talent may yet change."""
+    check, talent = make(act, hero, stat, ())
+    reroll = rolling.keep(act, hero, "check", check, talent=talent)
+    act.record(checked(hero, check, reroll, doing=doing))
+    kept = act.first(Roll, character_id=hero.id, entry=act.number)
+    return check.passed, kept.id if kept else None
+
+
 def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str) -> None:
     """`against` is `Guard`, who rolls the same stat, or `Guard: Willpower`."""
     known = names.key(against) in map(names.key, roster.suggest_known(act))

@@ -7,7 +7,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene, Sequel
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown, Waiting
-from bot.services.table import rolling, roster, rounds
+from bot.services.table import battlefield, roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
@@ -24,11 +24,18 @@ class DispelRuling(Shown, kind="dispel ruling"):
     target: str
 
 
+def _across_the_field(seat: Seat, wizard: Character) -> list[Casting]:
+    """The enemy's spells in this round of the wizard's battle."""
+    post = battlefield.post_of(seat, wizard)
+    theirs = [each for each in battlefield.feats(seat, post.battle) if each.side != post.side] if post else []
+    return list(filter(None, (seat.peek(Casting, each.casting_id) for each in theirs)))
+
+
 def _in_reach(seat: Seat, wizard: Character) -> list[Casting]:
     """This round's spells in the wizard's scene, and lasting ones from before. The newest comes first."""
     scene = rounds.of(seat, wizard)
     fresh = seat.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
-    found = {*seat.all(Casting, lasts=True), *fresh}
+    found = {*seat.all(Casting, lasts=True), *fresh, *_across_the_field(seat, wizard)}
     live = (each for each in found if each.cast.works and not each.counters and each.dispelled == "no")
     return sorted((each for each in live if seat.sees(each.audience)), key=lambda each: -each.id)
 
@@ -47,7 +54,7 @@ def _by_name(seat: Seat, oldest_first: Iterable[Casting]) -> dict[str, Casting]:
 
 
 def _choose(seat: Seat, wizard: Character, ref: Ref | None) -> Casting:
-    castings = _in_reach(seat, wizard)
+    castings, hostile = _in_reach(seat, wizard), _across_the_field(seat, wizard)
     if isinstance(ref, str):
         options = _by_name(seat, reversed(castings))
         return seat.use(
@@ -55,7 +62,8 @@ def _choose(seat: Seat, wizard: Character, ref: Ref | None) -> Casting:
         )
     for casting in castings:
         caster = seat.peek(Character, casting.caster_id)
-        if casting.id == ref or (ref is None and caster and caster.friendly != wizard.friendly):
+        is_an_enemys = casting in hostile or (caster and caster.friendly != wizard.friendly)
+        if casting.id == ref or (ref is None and is_an_enemys):
             return seat.use(casting)
     raise Refusal(
         "There is no enemy spell to dispel. A spell can be dispelled until its round ends, or while it lasts."
@@ -78,12 +86,14 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     check_dice(dice, wizard.power, wizard.name)
     countered, scene = _choose(act, wizard, spell), rounds.of(act, wizard)
     act.about(InScene(scene, naming=[countered]) if scene else Deed([wizard], naming=[countered]))
-    if scene:
+    post = battlefield.post_of(act, wizard) if countered in _across_the_field(act, wizard) else None
+    feat = battlefield.spend(act, post, "dispel") if post else None
+    if scene and not post:
         rounds.spend(act, scene, wizard, "spell", in_turn=False)
     roll = roll_dispel(dice, countered.cast.casting_value, act.dice)
     casting = magic.begin(act, wizard, act.get(Spell, countered.spell_id), roll, scene)
     casting.counters = countered.id
-    magic.announce(act, casting, rolling.keep(act, wizard, "dispel", roll, casting.id))
+    magic.announce(act, casting, magic.keep(act, wizard, casting, feat))
     if roll.works:
         _reverse(act, countered)
     curses.strike(act, casting)
@@ -163,14 +173,22 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
         )
 
 
+def _chance(seat: Seat, wizard: Character, casting: Casting) -> Waiting:
+    text = f"{wizard.name} can dispel {_label(seat, casting)}"
+    return Waiting("enemy spell", text, casting.since, (casting.id, wizard.id), wizard.member_id)
+
+
 def chances_to_take(seat: Seat) -> Iterator[Waiting]:
     """Enemy spells that one of the caller's wizards can dispel with this round's action."""
+    for post in (each for battle in battlefield.going(seat) for each in battlefield.ready(seat, battle)):
+        if (wizard := post.hero).power and wizard.member_id == seat.member_id:
+            for casting in (each for each in _in_reach(seat, wizard) if each in _across_the_field(seat, wizard)):
+                yield _chance(seat, wizard, casting)
     for scene in seat.all(Scene, open=True):
         for wizard in (each for each in magic.ready_wizards(seat, scene) if each.member_id == seat.member_id):
             for casting in _in_reach(seat, wizard):
                 if casting.scene_id == scene.id and not seat.get(Character, casting.caster_id).friendly:
-                    text = f"{wizard.name} can dispel {_label(seat, casting)}"
-                    yield Waiting("enemy spell", text, casting.since, (casting.id, wizard.id), wizard.member_id)
+                    yield _chance(seat, wizard, casting)
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

@@ -10,8 +10,10 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
-from bot.services.table import rolling, roster, rounds
+from bot.services.table import battlefield, rolling, roster, rounds
+from bot.services.table.battlefield import Post
 from bot.services.table.rolling import Reroll
+from bot.store.models.battles import Feat
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Casting, Does, Enchantment, Spell
 from bot.store.models.rolls import Modifiers, Roll
@@ -113,9 +115,21 @@ def _targets(seat: Seat, scene: Scene | None, named: Character, spell: Spell) ->
 def cast(act: Action, name: str, dice: int, target: str | None, character: str | None, modifier: int = 0) -> None:
     act.need_game("realm", "spells. Roll the ability with /roll or /attack")
     wizard = roster.able(act, character)
+    post = None if rounds.of(act, wizard) else battlefield.post_of(act, wizard)
+    # Only a spell that is cast in the battle's channel, or at a wing, is part of the battle.
+    if post and post.battle.channel_id != act.caller.channel_id and not battlefield.wing_named(target):
+        post = None
+    cast_as(act, wizard, name, dice, target, post, modifier)
+
+
+def cast_as(
+    act: Action, wizard: Character, name: str, dice: int, target: str | None, post: Post | None, modifier: int = 0
+) -> None:
+    """With a `post` it is their action in that battle, and its target may be a wing."""
     magic.check_dice(dice, wizard.power, wizard.name)
-    spell, scene = known(act, wizard, name), rounds.of(act, wizard)
-    aimed_at = roster.find(act, target) if target else None
+    spell, scene = known(act, wizard, name), None if post else rounds.of(act, wizard)
+    wing = battlefield.wing_named(target) if post else None
+    aimed_at = roster.find(act, target) if target and not wing else None
     targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
     if scene:
         spells = sum(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves)
@@ -123,6 +137,7 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
             raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
         rounds.spend(act, scene, wizard, "spell")
     act.about(InScene(scene) if scene else Deed([wizard, *targets]))
+    feat = battlefield.spend(act, post, "spell", wing or "center") if post else None
     modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
     casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
     # A damaging spell with no target is aimed at the scenery, and never at its caster.
@@ -133,12 +148,24 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: str |
         if spell.damage is not None:
             bonuses = (Modifier(spell.name, spell.damage + spell.per_die * dice),)
             casting.blow_id = wounds.aim(act, wizard, aimed_at, bonuses).id
-    announce(act, casting, rolling.keep(act, wizard, "cast", casting.cast, casting.id))
+    announce(act, casting, keep(act, wizard, casting, feat))
     if casting.cast.works:
         take_effect(act, casting)
         if spell.damage is not None and not aimed_at:
-            act.hint("No target was named, so the GM deals any damage with /gm damage.")
+            unaimed = "No target was named, so the GM deals any damage with /gm damage."
+            act.hint("It strikes when the round is fought." if post else unaimed)
     curses.strike(act, casting)
+    if post and wing and act.caller.campaign_id is None:
+        # Anyone can read the options of a command that is answered in public, and the wing is sealed.
+        act.reply_by_post()
+
+
+def keep(act: Action, wizard: Character, casting: Casting, feat: Feat | None) -> Reroll | None:
+    reroll = rolling.keep(act, wizard, "dispel" if casting.cast.dispelling else "cast", casting.cast, casting.id)
+    if feat:
+        kept = act.first(Roll, character_id=wizard.id, entry=act.number)
+        feat.casting_id, feat.roll_id = casting.id, kept.id if kept else None
+    return reroll
 
 
 def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene | None) -> Casting:
@@ -163,6 +190,8 @@ def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
     rivals = (
         [each for each in ready_wizards(act, scene) if each.is_pc] if scene and takes and not wizard.friendly else []
     )
+    if takes and (post := battlefield.post_of(act, wizard)) and act.first(Feat, casting_id=casting.id):
+        rivals = [each for each in battlefield.rivals(act, post) if each.is_pc]
     for rival in rivals:
         act.ping(rival.member_id)
     act.record(

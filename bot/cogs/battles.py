@@ -1,0 +1,40 @@
+"""/battle."""
+
+from discord import app_commands
+
+from bot.services.war import aftermath, fighting, mustering
+from bot.ui.spine.desk import Interaction, act, look
+
+battle = app_commands.Group(name="battle", description="Fight a major battle, round by round")
+
+
+@battle.command()
+async def start(interaction: Interaction, name: str, attackers: str, defenders: str, preview: bool = False) -> None:
+    """GM: start a battle in this channel or thread
+
+    Args:
+        name: What to call it
+        attackers: "Bob" for all of his troops, or "Bob: 60 levy, 30 archer". Put ; between allies
+        defenders: The same, or a band that is on no payroll, such as "Bandits: 120 levy"
+        preview: Only estimate the chances, in private
+    """
+    if preview:
+        await look(interaction, mustering.preview, attackers, defenders)
+    else:
+        await act(interaction, mustering.start, name, attackers, defenders)
+
+
+@battle.command(name="next")
+async def next_round(interaction: Interaction, to_the_end: bool = False) -> None:
+    """GM: fight a round with the stances as they stand. Silence is Hold
+
+    Args:
+        to_the_end: Fight every round now, in the same stances, as for a raid
+    """
+    await act(interaction, fighting.next_round, None, None, to_the_end)
+
+
+@battle.command()
+async def end(interaction: Interaction) -> None:
+    """GM: preview the aftermath, add any spoils, and confirm it"""
+    await look(interaction, aftermath.preview)

@@ -1,0 +1,34 @@
+"""The dead leave the payroll and the population, and the month's report says so."""
+
+from collections import Counter, defaultdict
+
+from bot.services.spine.action import Action
+from bot.store.models.battles import Death
+from bot.store.models.domains import Domain
+from rules import names
+from rules.changes import Changed
+
+
+def bury(act: Action, domain: Domain, role: str, count: int, battle: str = "") -> Changed:
+    """For people who have just been taken off the payroll."""
+    before = domain.population
+    domain.population = max(0, before - count)
+    if count:
+        act.adds(domain, "population", -count)
+        act.add(Death(domain_id=domain.id, role=role, count=count, battle=battle))
+    return Changed("population", before, domain.population)
+
+
+def report(act: Action) -> dict[int, tuple[str, ...]]:
+    """By domain, the lines for this close's report. Each death is reported once."""
+    unreported = act.all(Death)
+    dead: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+    for each in unreported:
+        dead[each.domain_id, each.battle][each.role] += each.count
+    lines: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    for (domain_id, battle), roles in dead.items():
+        who = names.listed(f"{count:,} {role}" for role, count in roles.items())
+        lines[domain_id] += (f"Died {f'at “{battle}”' if battle else 'this month'}: {who}",)
+    if unreported:
+        act.remove(*unreported)
+    return lines

@@ -1,0 +1,110 @@
+"""Who is in a battle, and which heroes may still act in its round. Spells and fate stand on this too."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sequel
+from bot.services.spine.seat import Seat
+from bot.services.table import roster
+from bot.store.models.battles import Battle, Commander, Feat
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from rules import names
+from rules.errors import Refusal
+from rules.war.troops import WINGS, Side, Wing
+
+
+@dataclass(frozen=True)
+class Post:
+    """A hero's place in a battle."""
+
+    battle: Battle
+    side: Side
+    hero: Character
+
+
+def going(seat: Seat) -> list[Battle]:
+    return [each for each in seat.all(Battle, open=True) if seat.sees(each.audience)]
+
+
+def need(seat: Seat, battle_id: int | None = None) -> Battle:
+    """The battle of a button or of this channel, or else the only one."""
+    if battle_id is None:
+        battles = going(seat)
+        battles = [each for each in battles if each.channel_id == seat.caller.channel_id][:1] or battles
+        if len(battles) != 1:
+            raise Refusal("There is no battle in this channel. /inbox has any others, and /battle start begins one.")
+        return seat.use(battles[0])
+    battle = known(seat, battle_id)
+    if not battle.open:
+        raise Refusal(f"“{battle.name}” has already ended.")
+    return battle
+
+
+def known(seat: Seat, battle_id: int) -> Battle:
+    battle = seat.peek(Battle, battle_id)
+    return seat.get(Battle, battle_id if battle and seat.sees(battle.audience) else None)
+
+
+def raging(seat: Seat, battle_id: int | None, number: int | None) -> Battle:
+    """The same, if it has a round to fight and that is the one of the button."""
+    battle = need(seat, battle_id)
+    if battle.victor:
+        raise Refusal(f"The fighting at “{battle.name}” is over. The GM settles it with /battle end.")
+    if number not in (None, battle.round):
+        raise Refusal(f"That was for round {number}, and this is round {battle.round}. /inbox has its buttons.")
+    return battle
+
+
+def leader(seat: Seat, commander: Commander) -> Character | None:
+    """Whoever gives the orders, which go with a domain that is handed on."""
+    domain = seat.peek(Domain, commander.domain_id)
+    return seat.peek(Character, domain.character_id if domain else commander.character_id)
+
+
+def posts(seat: Seat, battle: Battle) -> list[Post]:
+    heroes = ((each.side, seat.peek(Character, each.character_id)) for each in seat.all(Commander, battle_id=battle.id))
+    return [Post(battle, side, hero) for side, hero in heroes if hero]
+
+
+def post_of(seat: Seat, hero: Character) -> Post | None:
+    fighting = (post for battle in going(seat) if not battle.victor for post in posts(seat, battle))
+    return next((post for post in fighting if post.hero is hero), None)
+
+
+def feats(seat: Seat, battle: Battle) -> list[Feat]:
+    return seat.all(Feat, battle_id=battle.id, round=battle.round)
+
+
+def ready(seat: Seat, battle: Battle) -> list[Post]:
+    acted = {each.character_id for each in feats(seat, battle)}
+    return [it for it in posts(seat, battle) if it.hero.id not in acted and it.hero.state == "up" and it.hero.in_play]
+
+
+def rivals(seat: Seat, post: Post) -> list[Character]:
+    """The other side's wizards who could still dispel this round."""
+    return [each.hero for each in ready(seat, post.battle) if each.side != post.side and each.hero.power]
+
+
+def wing_named(typed: str | None) -> Wing | None:
+    key = names.key(typed or "").removeprefix("the ").removesuffix(" wing").replace("centre", "center")
+    return next((wing for wing in WINGS if wing == key), None)
+
+
+def spend(act: Action, post: Post, kind: Literal["lead", "rally", "spell", "dispel"], wing: Wing = "center") -> Feat:
+    """Take the hero's action for this round, or refuse."""
+    battle, hero = act.use(post.battle), post.hero
+    if any(each.character_id == hero.id for each in feats(act, battle)):
+        raise Refusal(f"{hero.name} has already acted in round {battle.round} of “{battle.name}”.")
+    act.relies_on(battle, "round")
+    act.about(Sequel(battle))
+    roster.freeze(act, hero)
+    return act.add(
+        Feat(battle_id=battle.id, round=battle.round, character_id=hero.id, side=post.side, wing=wing, kind=kind)
+    )
+
+
+def is_fought(seat: Seat, feat: Feat) -> bool:
+    battle = seat.get(Battle, feat.battle_id)
+    return not battle.open or battle.round != feat.round

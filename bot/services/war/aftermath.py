@@ -1,0 +1,164 @@
+"""A battle's end: the dead, the payrolls and the spoils. The preview is a rehearsal of the same code."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.economy import deaths, domains
+from bot.services.effects import aiming, applying
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import PREPARATION, Secret, Sequel
+from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Shown, fingerprint
+from bot.services.table import battlefield
+from bot.services.war import armies
+from bot.store.models.battles import Battle, Commander
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.effects import Applied, Results
+from rules.changes import Change
+from rules.errors import Refusal
+from rules.war.aftermath import Toll, tolls
+from rules.war.battle import ahead
+from rules.war.troops import SIDES, Side
+
+# In a button, the GM's call: as the battle stands, or for one side.
+CALLS: tuple[Side | None, ...] = (None, *SIDES)
+
+
+@dataclass(frozen=True)
+class Losses:
+    side: Side
+    commanders: tuple[str, ...]
+    fallen: int
+    dead: int
+
+
+class BattleEnds(Shown, kind="battle ends"):
+    name: str
+    winner: Side | None
+    losses: tuple[Losses, ...]
+
+
+class Reckoning(Shown, kind="battle reckoning"):
+    """What a battle cost and brought one character."""
+
+    character_id: int
+    who: str
+    battle: str
+    changes: tuple[Applied, ...]
+
+
+class Ending(Shown):
+    battle_id: int
+    call: int
+    mark: int
+    result: BattleEnds
+    reckonings: Sequence[Reckoning]
+    # Why it cannot be confirmed as it is.
+    obstacle: str
+    is_decided: bool
+
+
+class SpoilsDraft(Shown):
+    battle_id: int
+    call: int
+    text: str
+
+
+def _winner(battle: Battle, call: int) -> Side | None:
+    leading = battle.victor or ahead(battle.units)
+    return CALLS[call % len(CALLS)] or (None if leading == "tie" else leading)
+
+
+def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
+    """Men who have left the payroll since the battle began are not taken off it again."""
+    results: Results = []
+    for commander in act.all(Commander, battle_id=battle.id):
+        if (domain := act.peek(Domain, commander.domain_id)) is None:
+            continue
+        who, people = act.use(domain).character_id, domain.population
+        for toll in (each for each in lost if each.commander == commander.id):
+            if paid := min(toll.dead, domain.staff.get(toll.role, 0)):
+                changed = domains.change_staff(act, domain, toll.role, Change("add", -paid))
+                results.append((who, Applied("number", changed.name, changed.old, changed.new)))
+            deaths.bury(act, domain, toll.role, toll.dead, battle.name)
+        if domain.population != people:
+            results.append((who, Applied("number", "population", people, domain.population)))
+    return results
+
+
+def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool = True) -> list[Reckoning]:
+    results = _bury(act, battle, tolls(battle.units, winner))
+    for line, aimed in enumerate(battle.spoils if with_spoils else (), 1):
+        for who in aimed.who:
+            with aiming.blaming(act, line, who):
+                results += applying.apply(act, who, aimed.effect)
+    changes: dict[int, list[Applied]] = defaultdict(list)
+    for who, applied in results:
+        changes[who].append(applied)
+    return [Reckoning(who, aiming.name_of(act, who), battle.name, tuple(theirs)) for who, theirs in changes.items()]
+
+
+def _losses(seat: Seat, battle: Battle, winner: Side | None) -> tuple[Losses, ...]:
+    everyone, lost = armies.of(seat, battle), tolls(battle.units, winner)
+    return tuple(
+        Losses(
+            side,
+            tuple(each.name for each in everyone if each.side == side),
+            sum(each.fallen for each in lost if each.side == side),
+            sum(each.dead for each in lost if each.side == side),
+        )
+        for side in SIDES
+    )
+
+
+def preview(seat: Seat, battle_id: int | None = None, call: int = 0) -> Ending:
+    seat.need_gm("end a battle")
+    battle = battlefield.need(seat, battle_id)
+    winner = _winner(battle, call)
+    result = BattleEnds(battle.name, winner, _losses(seat, battle, winner))
+    tied = winner is None and any(each.fallen for each in result.losses)
+    obstacle = "It is a tie, so say who holds the field." if tied else ""
+    try:
+        reckonings = _settle(Rehearsal(seat), battle, winner)
+    except Refusal as refusal:
+        reckonings = _settle(Rehearsal(seat), battle, winner, with_spoils=False)
+        obstacle = f"The spoils no longer fit. {refusal}"
+    mark = fingerprint(result, reckonings, battle.round)
+    return Ending(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor))
+
+
+def spoils_draft(seat: Seat, battle_id: int, call: int) -> SpoilsDraft:
+    seat.need_gm("add spoils")
+    battle = battlefield.need(seat, battle_id)
+    return SpoilsDraft(battle.id, call, "\n".join(aiming.spelled(seat, battle.spoils)))
+
+
+def set_spoils(act: Action, battle_id: int, call: int, *, effects: str = "") -> None:
+    act.need_gm("add spoils")
+    battle, written = battlefield.need(act, battle_id), aiming.read(act, effects)
+    for line, who, _ in written.each():
+        if not who:
+            raise Refusal(f"Line {line}: say whom it is for, as in “Bob: treasury +500 for Loot”.")
+    if written.effects != battle.spoils:
+        battle.spoils = written.effects
+        _settle(Rehearsal(act), battle, _winner(battle, call))
+        act.tell(f"The spoils of “{battle.name}” are set, and wait for Confirm.", PREPARATION, quiet=True)
+    act.whisper(preview(act, battle.id, call))
+
+
+def end(act: Action, battle_id: int, call: int, mark: int) -> None:
+    shown = preview(act, battle_id, call)
+    if shown.mark != mark or shown.obstacle:
+        act.whisper(Hint("Things have moved on since that preview, so the battle has not ended. Here it is again."))
+        act.whisper(shown)
+        return
+    battle = battlefield.need(act, battle_id)
+    for field in ("units", "round", "spoils"):
+        act.relies_on(battle, field)
+    act.record(shown.result, Sequel(battle))
+    for each in _settle(act, battle, shown.result.winner):
+        act.record(each, Secret(act.get(Character, each.character_id).member_id, "What a battle cost and brought"))
+    battle.open = False

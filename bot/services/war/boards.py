@@ -1,0 +1,185 @@
+"""How a battle stands: the board that all can see, each side's details, and the inbox."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from bot.services.spine import hearing, sources
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sequel
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Hint, Live, Shown, Waiting
+from bot.services.table import battlefield
+from bot.services.war import armies
+from bot.services.war.armies import Army
+from bot.store.models.battles import Battle, Stances
+from rules.errors import Refusal
+from rules.war.battle import deployed
+from rules.war.orders import Edge, Orders
+from rules.war.troops import Side, Unit, Wing
+
+BOARD = "battle"
+
+
+class BattleBoard(Shown):
+    battle_id: int
+    name: str
+    round: int
+    open: bool
+    victor: str
+    commanders: Sequence[tuple[Side, str]]
+    # Those on the field, which is nobody until the first round has been fought.
+    units: Sequence[Unit]
+    undecided: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Command:
+    """One commander's men as their sealed orders would place them."""
+
+    id: int
+    name: str
+    side: Side
+    units: Sequence[Unit]
+    stances: Stances
+    may_order: bool
+    may_deploy: bool
+
+
+@dataclass(frozen=True)
+class Hero:
+    id: int
+    name: str
+    casts: bool
+    # The wings from which one of their side's units has fled.
+    broken: Sequence[Wing]
+
+
+class Details(Shown):
+    board: BattleBoard
+    own: Sequence[Command]
+    enemy: Sequence[Unit]
+    names: Mapping[int, str]
+    edges: Sequence[Edge]
+    heroes: Sequence[Hero]
+    is_gm: bool
+
+
+def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
+    players = hearing.players_behind(seat, battle.audience)
+    return players is None or member_id in players
+
+
+def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
+    return BattleBoard(
+        battle.id,
+        battle.name,
+        battle.round,
+        battle.open,
+        battle.victor,
+        [(each.side, each.name) for each in everyone],
+        [unit for unit in battle.units if unit.position != "reserve"],
+        [each.name for each in everyone if each.undecided],
+    )
+
+
+def board(seat: Seat, battle_id: int) -> BattleBoard:
+    battle = battlefield.need(seat, battle_id)
+    return _board(battle, armies.of(seat, battle))
+
+
+@sources.topic(BOARD)
+def live(seat: Seat, battle_id: int) -> Live | None:
+    battle = seat.peek(Battle, battle_id)
+    return Live((_board(battle, armies.of(seat, battle)),)) if battle else None
+
+
+@sources.board(BOARD)
+def post_boards(act: Action) -> None:
+    for battle in act.all(Battle, open=True):
+        if battle.channel_id:
+            act.mail.schedule(BOARD, battle.id, Sequel(battle))
+
+
+def repost(act: Action, battle: Battle) -> None:
+    act.mail.schedule(BOARD, battle.id, Sequel(battle)).repost = True
+
+
+def check_channel_is_free(seat: Seat) -> None:
+    if local := seat.first(Battle, open=True, channel_id=seat.caller.channel_id):
+        raise Refusal(f"“{local.name}” is still going in this channel. End it with /battle end, or use a thread.")
+
+
+def hold_here(act: Action, battle: Battle) -> None:
+    """An imported battle has no channel until the GM goes on with it in one that suits it."""
+    if battle.channel_id:
+        return
+    players = hearing.players_behind(act, battle.audience)
+    if act.room.kind == "gms" or not (
+        act.room.is_table if players is None else hearing.among(act.room.present, players)
+    ):
+        where = "at the table" if players is None else "in a private place that only its players can read"
+        raise Refusal(f"“{battle.name}” has no channel yet. Go on with it {where}.")
+    check_channel_is_free(act)
+    battle.channel_id = act.caller.channel_id
+
+
+def take_up(act: Action, battle_id: int) -> None:
+    act.need_gm("take a battle up")
+    battle = battlefield.need(act, battle_id)
+    hold_here(act, battle)
+    repost(act, battle)
+    act.whisper(Hint(f"The board of “{battle.name}” is on its way."))
+
+
+def placed(battle: Battle, army: Army) -> tuple[Unit, ...]:
+    marches = army.plan.marches if army.plan else ()
+    allies = [unit for unit in battle.units if unit.side == army.side]
+    return tuple(it for it in deployed(allies, Orders(marches=marches), battle.round) if it.commander == army.id)
+
+
+def _heroes(seat: Seat, battle: Battle) -> Iterator[Hero]:
+    for post in battlefield.ready(seat, battle) if seat.campaign.system == "realm" else ():
+        if seat.runs(post.hero):
+            fled = (it.position for it in battle.units if it.fled and it.side == post.side)
+            broken = [wing for wing in dict.fromkeys(fled) if wing != "reserve"]
+            yield Hero(post.hero.id, post.hero.name, post.hero.power > 0, broken)
+
+
+def details(seat: Seat, battle_id: int) -> Details:
+    """The caller's own side in full, and of the enemy what is on the field."""
+    battle = battlefield.need(seat, battle_id)
+    everyone = armies.of(seat, battle)
+    public, own = _board(battle, everyone), []
+    sides = {each.side for each in everyone if seat.is_gm or each.member_id == seat.member_id}
+    sides = sides or {each.side for each in battlefield.posts(seat, battle) if seat.runs(each.hero)}
+    for army in (each for each in everyone if each.side in sides and each.units):
+        may_order = army.can_fight and not battle.victor and (seat.is_gm or army.member_id == seat.member_id)
+        may_deploy = may_order and any(unit.position == "reserve" for unit in army.units)
+        stances = army.plan.stances if army.plan else {}
+        own.append(Command(army.id, army.name, army.side, placed(battle, army), stances, may_order, may_deploy))
+    enemy = [unit for unit in public.units if unit.side not in sides]
+    edges = [each for each in battle.edges if each.side in sides]
+    heroes = [] if battle.victor else list(_heroes(seat, battle))
+    return Details(public, own, enemy, armies.names_of(everyone), edges, heroes, seat.is_gm)
+
+
+@sources.inbox
+def waiting(seat: Seat) -> Iterator[Waiting]:
+    for battle in battlefield.going(seat):
+        ids, where = (battle.id,), f"round {battle.round} of “{battle.name}”"
+        if seat.is_gm and battle.channel_id is None:
+            yield Waiting("stray battle", f"“{battle.name}” needs a channel", battle.since, ids)
+        if battle.victor:
+            if seat.is_gm:
+                yield Waiting("aftermath", f"The fighting at “{battle.name}” is over", battle.since, (*ids, 0))
+            continue
+        everyone = armies.of(seat, battle)
+        late = [each for each in everyone if each.undecided and each.member_id and hears(seat, battle, each.member_id)]
+        for army in late:
+            yield Waiting("battle", f"{army.name} has no stance for {where}", battle.since, ids, army.member_id)
+        if seat.is_gm:
+            text = f"You can fight {where} at any time" if late else f"The players have chosen for {where}"
+            yield Waiting("battle", text, battle.since, ids)
+        elif not any(each.member_id == seat.member_id for each in late):
+            for hero in _heroes(seat, battle):
+                yield Waiting("battle", f"{hero.name} can still act in {where}", battle.since, ids, seat.member_id)

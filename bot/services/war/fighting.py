@@ -1,0 +1,114 @@
+"""Fighting a round, with the orders as they stand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sequel
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import battlefield
+from bot.services.war import armies, boards, heroes
+from bot.store.models.battles import Clash
+from rules.war.battle import Round, fight, fight_out
+from rules.war.orders import Help, Orders, Stance
+from rules.war.strikes import wing_stance
+from rules.war.troops import SIDES, WINGS, Side, Wing, in_wing, on_the_field, standing
+
+
+@dataclass(frozen=True)
+class Front:
+    """What became of one side's wing."""
+
+    side: Side
+    wing: Wing
+    stance: Stance
+    men: int
+    fell: int
+    # By role, the men who fled and those who were rallied.
+    fled: tuple[tuple[str, int], ...]
+    rallied: tuple[tuple[str, int], ...]
+
+
+@dataclass(frozen=True)
+class Strength:
+    side: Side
+    commanders: tuple[str, ...]
+    standing: int
+    men: int
+
+
+class Fought(Shown, kind="battle round"):
+    """It holds only what was on the field."""
+
+    clash_id: int
+    name: str
+    number: int
+    strengths: tuple[Strength, ...]
+    fronts: tuple[Front, ...]
+    helps: tuple[Help, ...]
+    victor: str
+
+
+class RoundDice(Shown):
+    clash_id: int
+    fought: Round
+    names: Mapping[int, str]
+
+
+def _front(fought: Round, orders: Orders, side: Side, wing: Wing) -> Front | None:
+    met = in_wing(fought.met, side, wing)
+    if (stance := wing_stance(met.values(), orders)) is None:
+        return None
+    ended = [fought.ended[at] for at in met]
+    fell = sum(each.fallen for each in ended) - sum(each.fallen for each in met.values())
+    fled = tuple((each.role, each.men - each.fallen) for each in ended if each.fled)
+    rallied = tuple((each.role, each.standing) for at, each in met.items() if at in fought.rallied)
+    return Front(side, wing, stance, standing(met.values()), fell, fled, rallied)
+
+
+def _strength(fought: Round, side: Side, everyone: list[armies.Army]) -> Strength:
+    units = on_the_field(fought.ended, side)
+    commanders = tuple(each.name for each in everyone if each.side == side)
+    return Strength(side, commanders, standing(units), sum(unit.men for unit in units))
+
+
+def next_round(act: Action, battle_id: int | None = None, number: int | None = None, to_the_end: bool = False) -> None:
+    act.need_gm("fight a round")
+    battle = battlefield.raging(act, battle_id, number)
+    boards.hold_here(act, battle)
+    act.about(Sequel(battle))
+    everyone = armies.of(act, battle)
+    plans = [act.use(each.plan) for each in everyone if each.plan]
+    for plan in plans:
+        act.relies_on(plan, "stances")
+        act.relies_on(plan, "marches")
+    act.relies_on(battle, "edges")
+    orders = Orders(
+        {(plan.commander_id, wing): stance for plan in plans for wing, stance in plan.stances.items()},
+        tuple(each for plan in plans for each in plan.marches),
+        battle.edges,
+        tuple(heroes.helps(act, battle)),
+    )
+    asked = battle.units, battle.round, orders, act.dice
+    for fought in fight_out(*asked) if to_the_end else [fight(*asked)]:
+        clash = act.add(Clash(battle_id=battle.id, fought=fought))
+        strengths = tuple(_strength(fought, side, everyone) for side in SIDES)
+        fronts = tuple(filter(None, (_front(fought, orders, side, wing) for wing in WINGS for side in SIDES)))
+        helps = tuple(replace(each, dice=0, damage=0) for each in orders.helps if fought.number == battle.round)
+        act.record(Fought(clash.id, battle.name, fought.number, strengths, fronts, helps, fought.victor or ""))
+    battle.units, battle.round, battle.victor, battle.since = (
+        fought.units,
+        fought.number + 1,
+        fought.victor or "",
+        act.now,
+    )
+    for army in everyone:
+        act.ping(army.member_id)
+    boards.repost(act, battle)
+
+
+def dice(seat: Seat, clash_id: int) -> RoundDice:
+    clash = seat.peek(Clash, clash_id)
+    battle = battlefield.known(seat, clash.battle_id if clash else 0)
+    return RoundDice(clash_id, seat.get(Clash, clash_id).fought, armies.names_of(armies.of(seat, battle)))

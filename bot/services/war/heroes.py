@@ -1,0 +1,82 @@
+"""Leading, rallying and casting. The roll is made at once, and its wing stays secret until the round is fought."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from bot.services.games.registry import game
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import battlefield, roster
+from bot.services.table.battlefield import Post
+from bot.store.models.battles import Battle
+from bot.store.models.characters import Character
+from bot.store.models.realm import Casting, Spell
+from bot.store.models.rolls import Roll
+from rules import stats
+from rules.errors import Refusal
+from rules.realm.checks import Check
+from rules.war.orders import Help
+from rules.war.troops import WINGS, Wing
+
+_CHECKS = {"lead": ("Fellowship", "tries to lead a wing"), "rally": ("Willpower", "tries to rally the fled")}
+
+
+class SpellDraft(Shown):
+    battle_id: int
+    round: int
+    hero_id: int
+    who: str
+    power: int
+    spells: Sequence[str]
+
+
+def _post(seat: Seat, battle_id: int, number: int, hero_id: int) -> Post:
+    battle, hero = battlefield.raging(seat, battle_id, number), roster.able(seat, hero_id)
+    if post := next((each for each in battlefield.posts(seat, battle) if each.hero is hero), None):
+        return post
+    raise Refusal(f"{hero.name} is not in this battle.")
+
+
+def _check(act: Action, post: Post, kind: Literal["lead", "rally"], wing: Wing) -> None:
+    feat = battlefield.spend(act, post, kind, wing)
+    feat.passed, feat.roll_id = game(act).hero_check(act, post.hero, *_CHECKS[kind])
+
+
+def lead(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
+    _check(act, _post(act, battle_id, number, hero_id), "lead", WINGS[wing % len(WINGS)])
+
+
+def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
+    post, where = _post(act, battle_id, number, hero_id), WINGS[wing % len(WINGS)]
+    if not any(it.fled and (it.side, it.position) == (post.side, where) for it in post.battle.units):
+        raise Refusal(f"Nobody on {post.hero.name}'s side has fled from the {where}.")
+    _check(act, post, "rally", where)
+
+
+def spell_draft(seat: Seat, battle_id: int, number: int, hero_id: int) -> SpellDraft:
+    hero = _post(seat, battle_id, number, hero_id).hero
+    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(seat).spell_names(seat, hero))
+
+
+def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:
+    post = _post(act, battle_id, number, hero_id)
+    game(act).hero_spell(act, post.hero, spell, stats.number(dice, "The number of dice"), target.strip() or None, post)
+
+
+def helps(act: Action, battle: Battle) -> Iterator[Help]:
+    """What this round's actions come to, now that fate and dispels have had their chance."""
+    for feat in map(act.use, battlefield.feats(act, battle)):
+        hero, roll = act.get(Character, feat.character_id).name, act.peek(Roll, feat.roll_id)
+        if roll:
+            act.relies_on(roll, "result")
+            if roll.fate in ("choosing", "asked"):
+                roll.fate, roll.second = "used", None
+        if feat.kind == "lead" or feat.kind == "rally":
+            if roll.result.passed if roll and isinstance(roll.result, Check) else feat.passed:
+                yield Help(feat.side, feat.wing, hero, feat.kind)
+        elif feat.kind == "spell" and (casting := act.peek(Casting, feat.casting_id)):
+            act.relies_on(casting, "dispelled")
+            spell, dice = act.get(Spell, casting.spell_id), len(casting.cast.faces)
+            if casting.cast.works and casting.dispelled == "no" and spell.damage is not None and not casting.target_id:
+                yield Help(feat.side, feat.wing, hero, "spell", dice, spell.damage + spell.per_die * dice)

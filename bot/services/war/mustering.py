@@ -1,0 +1,156 @@
+"""Starting a battle: from the two sides as they were typed to commanders and their men."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.services.economy import accounting
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Sequel
+from bot.services.spine.seat import Seat, check_room
+from bot.services.spine.shown import Hint, Shown
+from bot.services.table import battlefield, roster
+from bot.services.war import armies, boards, chances
+from bot.services.war.chances import Chances
+from bot.store.models.battles import Battle, Commander
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from rules import names
+from rules.errors import Refusal, within
+from rules.war import reading
+from rules.war.orders import Orders
+from rules.war.troops import SIDES, Side, Unit
+
+MAX_BATTLES = 10
+MAX_COMMANDERS = 10
+MAX_CONTINGENTS = 20
+
+
+@dataclass(frozen=True)
+class _Force:
+    side: Side
+    name: str
+    character: Character | None
+    domain: Domain | None
+    units: list[Unit]
+
+
+class BattleBegins(Shown, kind="battle begins"):
+    """It has no numbers, from which the enemy could work out a reserve."""
+
+    name: str
+    attackers: tuple[str, ...]
+    defenders: tuple[str, ...]
+
+
+def role_named(seat: Seat, typed: str) -> str:
+    if key := accounting.find_role(seat, typed):
+        return key
+    raise names.unknown("role", typed, accounting.profiles(seat), "/domain wages lists the roles.")
+
+
+def _away(seat: Seat, domain: Domain) -> Counter[str]:
+    """The domain's men who are in a battle."""
+    commanders = {each.id for each in seat.all(Commander, domain_id=domain.id)}
+    away: Counter[str] = Counter()
+    for unit in (unit for battle in seat.all(Battle, open=True) for unit in battle.units):
+        away[unit.role] += unit.men if unit.commander in commanders else 0
+    return away
+
+
+def check_free(seat: Seat, who: str, domain: Domain, wanted: Counter[str]) -> None:
+    away = _away(seat, domain)
+    for role, men in wanted.items():
+        paid = domain.staff.get(role, 0)
+        if men > paid - away[role]:
+            busy = f", and {away[role]:,} are already in a battle" if away[role] else ""
+            raise Refusal(f"{who} cannot bring {men:,} {role}: the payroll has {paid:,}{busy}.")
+
+
+def _force(seat: Seat, side: Side, muster: reading.Muster) -> _Force:
+    known = names.key(muster.name) in map(names.key, roster.suggest_known(seat))
+    if not (known or muster.troops):
+        advice = f"For a band that is on no payroll, write “{muster.name}: 120 levy”."
+        raise names.unknown("character", muster.name, roster.suggest_known(seat), advice)
+    character = roster.playing(seat, muster.name) if known else None
+    name = character.name if character else muster.name
+    domain = seat.first(Domain, character_id=character.id) if character else None
+    profiles, wanted = accounting.profiles(seat), Counter[str]()
+    for typed, men in muster.troops:
+        if (role := role_named(seat, typed)) not in profiles:
+            raise Refusal(f"A {role} has no profile, and so does not fight. Give it one with Edit on /domain wages.")
+        wanted[role] += men
+    if domain:
+        wanted = wanted or Counter({role: men for role, men in domain.staff.items() if role in profiles})
+        check_free(seat, name, domain, wanted)
+    elif wanted and character and character.is_pc:
+        raise Refusal(f"{name} has no domain, and so no troops. Name them alone to bring them as a hero.")
+    if character and (post := battlefield.post_of(seat, character)):
+        if not wanted:
+            raise Refusal(f"{name} is already in “{post.battle.name}”.")
+        # They send the men and their orders, and are a hero only where they are.
+        character = None if domain else character
+    units = [Unit(side, 0, role, profiles[role], men) for role, men in wanted.items()]
+    return _Force(side, name, character, domain if wanted else None, units)
+
+
+def _forces(seat: Seat, attackers: str, defenders: str) -> list[_Force]:
+    forces: list[_Force] = []
+    for side, typed in zip(SIDES, (attackers, defenders), strict=True):
+        musters = reading.side(typed)
+        within(f"The number of commanders among the {side}", len(musters), 1, MAX_COMMANDERS)
+        ours = [_force(seat, side, each) for each in musters]
+        if not (roles := sum(len(each.units) for each in ours)):
+            raise Refusal(f"The {side} have no troops. Hire some with /domain staff, or write “Bandits: 120 levy”.")
+        within(f"The roles among the {side}, counting each commander's,", roles, 1, MAX_CONTINGENTS)
+        forces += ours
+    if twice := [key for key, count in Counter(names.key(each.name) for each in forces).items() if count > 1]:
+        name = next(each.name for each in forces if names.key(each.name) == twice[0])
+        raise Refusal(f"{name} is named twice. Put all of a commander's troops together, on one side.")
+    return forces
+
+
+def _units(forces: list[_Force], ids: Iterable[int]) -> tuple[Unit, ...]:
+    return tuple(replace(unit, commander=who) for who, force in zip(ids, forces, strict=True) for unit in force.units)
+
+
+def preview(seat: Seat, attackers: str, defenders: str) -> Chances:
+    seat.need_gm("see a battle's chances")
+    forces = _forces(seat, attackers, defenders)
+    return chances.estimate(_units(forces, range(len(forces))), 1, Orders())
+
+
+def start(act: Action, name: str, attackers: str, defenders: str) -> None:
+    act.need_gm("start a battle")
+    if act.room.kind == "gms":
+        raise Refusal("Players cannot see the GM channel. Start the battle where it will be played.")
+    forces = _forces(act, attackers, defenders)
+    boards.check_channel_is_free(act)
+    check_room(act.all(Battle, open=True), MAX_BATTLES, "battles at once")
+    for earlier in act.all(Battle, open=False):
+        # Its men and its channel are free only because it has ended.
+        act.relies_on(earlier, "open")
+    battle = act.add(Battle(name=names.name(name), since=act.now))
+    ids = []
+    for force in forces:
+        commander = act.add(Commander(name=force.name, battle_id=battle.id, side=force.side))
+        commander.character_id = force.character.id if force.character else None
+        if force.domain:
+            commander.domain_id = force.domain.id
+            for unit in force.units:
+                act.relies_on(force.domain, f"staff.{unit.role}", at_least=unit.men)
+        ids.append(commander.id)
+    battle.units = _units(forces, ids)
+    everyone = armies.of(act, battle)
+    for army in everyone:
+        if army.member_id not in (None, act.member_id) and not boards.hears(act, battle, army.member_id):
+            raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
+        act.ping(army.member_id)
+    act.about(Sequel(battle))
+    ours, theirs = (tuple(each.name for each in everyone if each.side == side) for side in SIDES)
+    act.record(BattleBegins(battle.name, ours, theirs))
+    # Anyone can read the options of a command that is answered in public.
+    act.reply_by_post()
+    if bands := [each.name for each in forces if each.units and not each.domain]:
+        act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
+    act.whisper(boards.details(act, battle.id))

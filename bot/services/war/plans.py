@@ -1,0 +1,114 @@
+"""Sealed orders. The log says only that they were given, until the round's card shows what they were."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs, Sequel
+from bot.services.spine.mail import THE_GMS
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
+from bot.services.table import battlefield
+from bot.services.war import armies, boards, mustering
+from bot.services.war.armies import Army
+from bot.store.models.battles import Battle, Plan, Stances
+from rules import names
+from rules.errors import Refusal
+from rules.war import reading
+from rules.war.orders import SILENCE, STANCES
+from rules.war.troops import WINGS, March, check_deployment, even_split
+
+
+class Sealed(Shown):
+    battle_id: int
+    round: int
+    who: str
+    stances: Stances
+
+
+class AllChosen(Shown, kind="all chosen"):
+    battle_id: int
+    round: int
+    name: str
+
+
+class PlanDraft(Shown):
+    battle_id: int
+    round: int
+    commander_id: int
+    who: str
+    stances: Stances
+    reserve: Mapping[str, int]
+    marches: tuple[March, ...]
+
+
+def _plan(act: Action, battle: Battle, army: Army) -> Plan:
+    act.relies_on(battle, "round")
+    act.tell(f"{army.name} seals orders for round {battle.round}.", Affairs(army.member_id), quiet=True)
+    return army.plan or act.add(Plan(battle_id=battle.id, commander_id=army.id, round=battle.round))
+
+
+def _take(act: Action, battle: Battle, chosen: list[Army], stances: Stances) -> None:
+    changing = [each for each in chosen if not each.plan or each.plan.stances != stances]
+    if not changing:
+        raise Refusal(f"Those are already the orders for round {battle.round}.")
+    awaited = {each.id for each in armies.of(act, battle) if each.undecided and each.member_id}
+    for army in changing:
+        _plan(act, battle, army).stances = stances
+    act.whisper(Sealed(battle.id, battle.round, names.listed(each.name for each in chosen), stances))
+    if awaited and awaited <= {each.id for each in changing}:
+        act.mail.send([AllChosen(battle.id, battle.round, battle.name)], Sequel(battle), [THE_GMS])
+
+
+def choose(act: Action, battle_id: int, number: int, commander_id: int, stance: int) -> None:
+    """One stance for every wing."""
+    battle = battlefield.raging(act, battle_id, number)
+    if stance not in range(len(STANCES)):
+        raise Refusal("That is no stance. /inbox has fresh buttons.")
+    _take(act, battle, armies.commanded(act, battle, commander_id), dict.fromkeys(WINGS, STANCES[stance]))
+
+
+def choose_by_wing(act: Action, battle_id: int, number: int, commander_id: int, **typed: str) -> None:
+    battle = battlefield.raging(act, battle_id, number)
+    chosen, advice = armies.commanded(act, battle, commander_id), "Write charge, hold, skirmish or withdraw."
+    stances = {wing: typed.get(wing, "").strip() or SILENCE for wing in WINGS}
+    named = {str(each): each for each in STANCES}
+    _take(act, battle, chosen, {wing: names.pick("stance", text, named, advice) for wing, text in stances.items()})
+
+
+def _reserve(army: Army) -> dict[str, int]:
+    return {unit.role: unit.standing for unit in army.units if unit.position == "reserve"}
+
+
+def _marches(battle: Battle, army: Army) -> tuple[March, ...]:
+    even = (each for unit in army.units if battle.round == 1 for each in even_split(unit))
+    return (army.plan.marches if army.plan else ()) or tuple(even)
+
+
+def draft(seat: Seat, battle_id: int, number: int, commander_id: int) -> PlanDraft:
+    battle = battlefield.raging(seat, battle_id, number)
+    army = armies.commanded(seat, battle, commander_id)[0]
+    stances = army.plan.stances if army.plan else {}
+    return PlanDraft(battle.id, number, army.id, army.name, stances, _reserve(army), _marches(battle, army))
+
+
+def deploy(act: Action, battle_id: int, number: int, commander_id: int, **typed: str) -> None:
+    """Send men from the reserve, where all of them are before the first round."""
+    battle = battlefield.raging(act, battle_id, number)
+    army = armies.commanded(act, battle, commander_id)[0]
+    reserve, sent, marches = _reserve(army), Counter[str](), []
+    for wing in WINGS:
+        for name, men in reading.troops(names.line(typed.get(wing, "").replace("\n", ", "), reading.MAX_TEXT)):
+            role = name if name in reserve else mustering.role_named(act, name)
+            sent[role] += men
+            if sent[role] > reserve.get(role, 0):
+                raise Refusal(
+                    f"That sends {sent[role]:,} {role}, and {army.name} has {reserve.get(role, 0):,} to send."
+                )
+            marches.append(March(army.id, role, wing, men))
+    if battle.round == 1:
+        check_deployment(sum(reserve.values()), sent.total())
+    if tuple(marches) == (army.plan.marches if army.plan else ()):
+        raise Refusal(f"Those are already the orders for round {battle.round}.")
+    _plan(act, battle, army).marches = tuple(marches)
+    act.whisper(boards.details(act, battle.id))

@@ -1,0 +1,146 @@
+"""A battle's board, a side's details, and the chances."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from bot.services.war import boards, chances, fighting
+from bot.services.war.boards import BattleBoard, Command, Details, Hero
+from bot.services.war.chances import Chances
+from bot.services.war.mustering import BattleBegins
+from bot.services.war.plans import AllChosen, Sealed
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from bot.ui.war import orders
+from bot.ui.war.aftermath import ENDING, holds_the_field
+from rules import names
+from rules.war.troops import SIDES, WINGS, Unit, standing
+
+DETAILS = router.view("battle", 1, boards.details)
+CHANCES = router.view("battle-chances", 1, chances.as_it_stands)
+FIGHT = router.action("fight", 2, fighting.next_round)
+router.in_inbox("battle", "Battle", DETAILS)
+router.in_inbox("stray battle", "Go on here", router.action("take-up-battle", 1, boards.take_up))
+
+
+def _strength(units: Sequence[Unit]) -> str:
+    return f"{standing(units):,}/{sum(unit.men for unit in units):,}"
+
+
+def _roles(units: Iterable[Unit]) -> str:
+    men: Counter[str] = Counter()
+    for unit in units:
+        men[f"{unit.role} (fled)" if unit.fled else unit.role] += unit.men - unit.fallen
+    return ", ".join(f"{count:,} {role}" for role, count in men.items() if count)
+
+
+def _wings(card: Card, units: Sequence[Unit]) -> None:
+    for position in (*WINGS, "reserve"):
+        if there := _roles(unit for unit in units if unit.position == position):
+            card.line(f"{position.title()}: {there}")
+
+
+def _heading(card: Card, board: BattleBoard) -> None:
+    card.title(board.name if board.victor else f"{board.name} · Round {board.round}")
+    if board.victor:
+        card.line(holds_the_field(board.victor))
+
+
+@draw.register
+def _begins(shown: BattleBegins, card: Card) -> None:
+    card.asks = "A battle begins."
+    card.title(f"{shown.name} begins")
+    card.line(f"{names.listed(shown.attackers)} against {names.listed(shown.defenders)}.")
+
+
+@draw.register
+def _board(shown: BattleBoard, card: Card) -> None:
+    if not shown.open:
+        card.small(f"“{shown.name}” has ended.")
+        return
+    _heading(card, shown)
+    for side in SIDES:
+        units = [unit for unit in shown.units if unit.side == side]
+        who = names.listed(name for theirs, name in shown.commanders if theirs == side)
+        card.line(Strong(f"{side.title()} {_strength(units)}" if units else side.title()), f" · {who}")
+        wings = ((wing, standing(unit for unit in units if unit.position == wing)) for wing in WINGS)
+        card.small(" · ".join(f"{wing} {men:,}" for wing, men in wings if men))
+    details = DETAILS.button("Details", shown.battle_id)
+    if shown.victor:
+        card.buttons(details, ENDING.button("Aftermath", shown.battle_id, 0))
+        return
+    card.line(f"To choose: {names.listed(shown.undecided)}" if shown.undecided else "All have chosen.")
+    card.small("Charge beats Skirmish beats Hold beats Charge. Your choice is sealed, and silence is Hold.")
+    card.buttons(*orders.stance_buttons(shown.battle_id, shown.round))
+    card.buttons(details, FIGHT.button("Fight the round", shown.battle_id, shown.round))
+
+
+def _command(card: Card, board: BattleBoard, command: Command) -> None:
+    card.rule()
+    stance = "" if board.victor else f" · {orders.worded(command.stances) or 'no stance yet'}"
+    card.line(Strong(f"{command.name} {_strength(command.units)}"), stance)
+    _wings(card, command.units)
+    ids = board.battle_id, board.round, command.id
+    if command.may_order:
+        card.buttons(*orders.stance_buttons(*ids))
+        deploy = orders.DEPLOY.button("Deploy" if board.round == 1 else "Send reserves", *ids)
+        card.buttons(orders.BY_WING.button("By wing", *ids), deploy if command.may_deploy else None)
+
+
+def _hero(card: Card, board: BattleBoard, hero: Hero) -> None:
+    ids = board.battle_id, board.round, hero.id
+    card.rule()
+    card.line(Strong(hero.name), " has one action this round.")
+    card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, at) for at, wing in enumerate(WINGS)))
+    rallies = (orders.RALLY.button(f"Rally {wing}", *ids, WINGS.index(wing)) for wing in hero.broken)
+    card.buttons(*rallies, orders.CAST.button("Cast", *ids) if hero.casts else None)
+
+
+@draw.register
+def _details(shown: Details, card: Card) -> None:
+    board = shown.board
+    _heading(card, board)
+    card.source = DETAILS.link(board.battle_id)
+    if shown.is_gm:
+        card.buttons(
+            None if board.victor else FIGHT.button("Fight the round", board.battle_id, board.round, look="primary"),
+            None if board.victor else CHANCES.button("Chances", board.battle_id),
+            orders.EDIT.button("Edit", board.battle_id),
+            ENDING.button("Aftermath", board.battle_id, 0),
+        )
+    for edge in shown.edges:
+        card.small(f"{edge.side.title()}' {edge.wing}: {edge.name} {names.signed(edge.amount)}")
+    for command in shown.own:
+        _command(card, board, command)
+    for hero in shown.heroes:
+        _hero(card, board, hero)
+    for who in dict.fromkeys(unit.commander for unit in shown.enemy):
+        units = [unit for unit in shown.enemy if unit.commander == who]
+        card.rule()
+        card.line(Strong(f"{shown.names[who]} {_strength(units)}"), " on the field")
+        _wings(card, units)
+    if board.round == 1 and not shown.is_gm:
+        card.small("Deployments are sealed until the first round is fought.")
+
+
+@draw.register
+def _sealed(shown: Sealed, card: Card) -> None:
+    card.line(f"{shown.who}, round {shown.round}: ", Strong(orders.worded(shown.stances)))
+    card.small("It is sealed, and you can change it until the round is fought.")
+    card.buttons(DETAILS.button("Details", shown.battle_id))
+
+
+@draw.register
+def _all_chosen(shown: AllChosen, card: Card) -> None:
+    card.asks = "A round of battle is ready."
+    card.line(f"All the players have chosen for round {shown.round} of “{shown.name}”.")
+    card.buttons(FIGHT.button("Fight the round", shown.battle_id, shown.round, look="primary"))
+
+
+@draw.register
+def _chances(shown: Chances, card: Card) -> None:
+    card.title("Estimated chances")
+    for side, men, wins, fallen in zip(SIDES, shown.men, shown.wins, shown.fallen, strict=True):
+        card.line(Strong(f"{side.title()} win {wins / shown.trials:.1%}"), f" · about {fallen:,} of {men:,} fall")
+    card.line(f"It takes about {shown.rounds:.1f} rounds.")
+    card.small(f"From {shown.trials} trials in which everyone holds and no hero acts. No game dice were used.")

@@ -1,0 +1,78 @@
+"""The buttons and forms by which commanders, heroes and the GM give orders."""
+
+from bot.services.war import editing, heroes, plans
+from bot.services.war.editing import BattleDraft
+from bot.services.war.heroes import SpellDraft
+from bot.services.war.plans import PlanDraft
+from bot.store.models.battles import Stances
+from bot.ui.spine import router
+from bot.ui.spine.cards import Button
+from bot.ui.spine.forms import Field, Form, whole_lines
+from rules import names
+from rules.war.orders import SILENCE, STANCES
+from rules.war.troops import WINGS
+
+STANCE = router.action("stance", 4, plans.choose)
+LEAD = router.action("lead", 4, heroes.lead)
+RALLY = router.action("rally", 4, heroes.rally)
+_BY_WING = router.action("wing-stances", 3, plans.choose_by_wing, takes=" ".join(WINGS))
+_DEPLOYED = router.action("deployed", 3, plans.deploy, takes=" ".join(WINGS))
+_CAST = router.action("battle-spell", 3, heroes.cast, needs="spell dice", takes="target")
+_EDITED = router.action("battle-edited", 2, editing.edit, takes="modifiers units")
+
+
+def stance_buttons(battle_id: int, number: int, commander_id: int = 0) -> list[Button]:
+    return [STANCE.button(each.title(), battle_id, number, commander_id, at) for at, each in enumerate(STANCES)]
+
+
+def worded(stances: Stances) -> str:
+    if len(set(stances.values())) == 1:
+        return stances["center"].title()
+    return ", ".join(f"{stance.title()} ({wing})" for wing, stance in stances.items())
+
+
+def _stances_form(shown: PlanDraft) -> Form:
+    about = "Charge, Hold, Skirmish or Withdraw"
+    fields = [Field(it, it.title(), shown.stances.get(it, SILENCE).title(), about=about, limit=20) for it in WINGS]
+    return Form(f"{shown.who}'s stances", _BY_WING.link(shown.battle_id, shown.round, shown.commander_id), fields)
+
+
+def _deploy_form(shown: PlanDraft) -> Form:
+    have = ", ".join(f"{men} {role}" for role, men in shown.reserve.items())
+    fields = [
+        Field(
+            wing,
+            wing.title(),
+            ", ".join(f"{each.men} {each.role}" for each in shown.marches if each.wing == wing),
+            about=f"Whoever is not sent is in reserve. You have {have}" if wing == WINGS[0] else "",
+        )
+        for wing in WINGS
+    ]
+    return Form(f"{shown.who}'s men", _DEPLOYED.link(shown.battle_id, shown.round, shown.commander_id), fields)
+
+
+def _spell_form(shown: SpellDraft) -> Form:
+    only = shown.spells[0] if len(shown.spells) == 1 else ""
+    fields = [
+        Field("spell", "Spell", only, about=names.listed(shown.spells, "or"), required=True, limit=100),
+        Field("dice", "Dice", about=f"From 1 to {shown.power}", required=True, limit=20),
+        Field("target", "Target", "center", about="Left, center or right, or a character", limit=100),
+    ]
+    return Form(f"{shown.who} casts", _CAST.link(shown.battle_id, shown.round, shown.hero_id), fields)
+
+
+def _edit_form(shown: BattleDraft) -> Form:
+    edges = "\n".join(f"{each.side} {each.wing}: {each.name} {each.amount:+}" for each in shown.edges)
+    units = whole_lines("\n".join(f"{label}:" for label in shown.labels))
+    numbers = "After a colon: men, fallen, skill, damage, guard or morale and a number, fled 0, or a wing"
+    fields = [
+        Field("modifiers", "Modifiers", edges, "defenders left: Palisade +20", "Each lasts until deleted", long=True),
+        Field("units", "Units", units, about=numbers, long=True),
+    ]
+    return Form("Edit the battle", _EDITED.link(shown.battle_id, shown.mark), fields)
+
+
+BY_WING = router.opener("by-wing", 3, plans.draft, _stances_form)
+DEPLOY = router.opener("deploy", 3, plans.draft, _deploy_form)
+CAST = router.opener("battle-cast", 3, heroes.spell_draft, _spell_form)
+EDIT = router.opener("edit-battle", 1, editing.draft, _edit_form)

@@ -1,0 +1,79 @@
+"""A round's card, and the dice behind it."""
+
+from collections.abc import Sequence
+
+from bot.services.war import fighting
+from bot.services.war.fighting import Fought, Front, RoundDice
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.text import Strong
+from bot.ui.table.roll_parts import number, terms
+from bot.ui.war.aftermath import holds_the_field
+from rules import names
+from rules.realm.checks import Check
+from rules.war.strikes import Exchange
+from rules.war.troops import WINGS
+
+DICE = router.view("battle-dice", 1, fighting.dice)
+_HELPS = {"lead": "leads", "rally": "rallies", "spell": "casts"}
+
+
+def _men(roles: Sequence[tuple[str, int]], did: str) -> list[str]:
+    return [f"{names.listed(f'{men:,} {role}' for role, men in roles)} {did}"] if roles else []
+
+
+def _front(card: Card, shown: Fought, front: Front) -> None:
+    card.line(f"{front.men:,} {front.side} {front.stance}: {f'{front.fell:,}' if front.fell else 'none'} fell")
+    helps = (each for each in shown.helps if (each.side, each.wing) == (front.side, front.wing))
+    notes = [f"{each.hero} {_HELPS[each.kind]}" for each in helps]
+    card.small(" · ".join([*notes, *_men(front.rallied, "came back"), *_men(front.fled, "fled")]))
+
+
+@draw.register
+def _fought(shown: Fought, card: Card) -> None:
+    card.asks = "A round of battle has been fought."
+    card.rule()
+    card.title(f"{shown.name} · Round {shown.number} is fought")
+    if shown.victor:
+        card.line(Strong(holds_the_field(shown.victor)))
+    for each in shown.strengths:
+        card.line(Strong(f"{each.side.title()} {each.standing:,}/{each.men:,}"), f" · {names.listed(each.commanders)}")
+    card.rule()
+    for wing in WINGS:
+        if fronts := [each for each in shown.fronts if each.wing == wing]:
+            card.line(Strong(wing.title()))
+            for front in fronts:
+                _front(card, shown, front)
+    card.buttons(DICE.button("Dice", shown.clash_id))
+
+
+def _working(check: Check) -> str:
+    asked = check.challenge
+    return f"{check.face} vs {number(asked.target)} · {asked.stat} {asked.value}{terms(asked.modifiers)}"
+
+
+def _exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange) -> None:
+    def label(at: int) -> str:
+        unit = shown.fought.met[at]
+        return f"{shown.names[unit.commander]}: {unit.role}, {unit.position}"
+
+    if exchange.strikes:
+        card.rule()
+        card.title(title)
+    for strike in exchange.strikes:
+        who = f"{strike.hero}: a spell, {strike.wing}" if strike.unit is None else label(strike.unit)
+        card.line(Strong(who), f" · {names.count(sum(wounds for _, wounds in strike.wounds), 'wound')}")
+        blows = f"{strike.tenths}/10 of {strike.men:,} land {strike.face} + {strike.damage}, less guard"
+        card.small(f"{_working(strike.check)} · {blows}" if strike.check else blows)
+    for nerve in exchange.nerves:
+        card.line(Strong(label(nerve.unit)), " · stands" if nerve.check.passed else " · flees")
+        card.small(_working(nerve.check))
+
+
+@draw.register
+def _dice(shown: RoundDice, card: Card) -> None:
+    card.title(f"The dice of round {shown.fought.number}")
+    card.source = DICE.link(shown.clash_id)
+    card.small("Every 12 wounds fell a man.")
+    _exchange(card, shown, "The volley", shown.fought.volley)
+    _exchange(card, shown, "The melee", shown.fought.melee)

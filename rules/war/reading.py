@@ -1,0 +1,49 @@
+"""Armies, deployments and the GM's edits, as people type them."""
+
+import re
+from dataclasses import dataclass
+
+from rules import names, stats
+from rules.errors import Refusal, within
+
+MAX_MEN = 10**7
+MAX_TEXT = 4000
+
+
+@dataclass(frozen=True)
+class Muster:
+    """One part of a side. With no troops named, it is all that the commander has."""
+
+    name: str
+    troops: tuple[tuple[str, int], ...]
+
+
+def troops(text: str) -> tuple[tuple[str, int], ...]:
+    """`60 levy, 1,200 archers and 6 knights`, or with each number after its role."""
+    found = []
+    for part in filter(None, map(str.strip, re.split(r"(?<![0-9]),|,(?![0-9]{3}\b)| and (?=[0-9])", text))):
+        match = re.fullmatch(r"(?P<men>[0-9][0-9, ]*k?) ?(?:[x×] )?(?<= )(?P<role>[^\W\d].*)", part) or re.fullmatch(
+            r"(?P<role>\D+?):? (?P<men>[0-9][0-9, ]*k?)", part
+        )
+        if not match:
+            raise Refusal(f"I cannot read “{part[:40]}”. Give a number and a role, such as 60 levy.")
+        men = stats.number(match["men"], "The number of men")
+        found.append((match["role"], within("The number of men", men, 1, MAX_MEN)))
+    return tuple(found)
+
+
+def side(text: str) -> list[Muster]:
+    """`Bob; Mira: 30 archer; Bandits: 120 levy`."""
+    musters = []
+    for part in filter(str.strip, names.line(text, MAX_TEXT).split(";")):
+        name, _, listed = part.rpartition(":") if re.search(r":[^:]*[0-9][^:]*$", part) else (part, "", "")
+        musters.append(Muster(names.name(name, "A commander's name"), troops(listed)))
+    return musters
+
+
+def labeled(text: str, example: str) -> list[tuple[str, str]]:
+    """What comes before and after the colon on each line."""
+    lines = [line.partition(":") for line in names.prose(text, MAX_TEXT).splitlines() if line.strip()]
+    if wrong := next((label for label, colon, _ in lines if not colon), None):
+        raise Refusal(f"I cannot read “{wrong[:40]}”. Write each line like “{example}”.")
+    return [(label.strip(), rest.strip()) for label, _, rest in lines]

@@ -113,6 +113,14 @@ async def realm(table: Table) -> list[Sitter]:
     await ben.press("Read my report")
     await ben("domain pay", to="Mira", amount=200, note="For the salves")
 
+    await gm("battle start", name="The Burning Barns", attackers="Raiders: 24 levy", defenders="Bob")
+    await gm.press("Charge")
+    await ben.press("Hold")
+    dice.will_show(*(20, 7) * 3, *(75, 4) * 3, *(12, 8) * 6)
+    await gm("battle next", to_the_end=True)
+    loot = "Bob: treasury +150 for Loot"
+    await gm.press("Confirm", await gm.fill(await gm.press("Spoils", await gm("battle end")), effects=loot))
+
     await gm("npc add", name="Goblin", stats="WS 30 S 25 T 42, wounds 14, armor 1")
     await gm("item add", name="Spear", kind="weapon", value="SB+1", character="Goblin")
     await gm("scene start", name="Ambush at the Ford")

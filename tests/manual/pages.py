@@ -18,6 +18,7 @@ from bot.services.places import geography
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
 from bot.services.table import items, notes, orders, rolling, roster
+from bot.services.war import editing, mustering
 from bot.store.models import settings
 from bot.ui.history import search
 from bot.ui.months.reports import MAX_REPORT_BYTES
@@ -71,6 +72,10 @@ LIMITS = {
     "Links at one place": geography.MAX_LINKS,
     "Characters in a place's truth": geography.MAX_TRUTH,
     "Characters in a finding": grammar.MAX_WORDS,
+    "Battles at once": mustering.MAX_BATTLES,
+    "Commanders on one side of a battle": mustering.MAX_COMMANDERS,
+    "Roles on one side, counting each commander's": mustering.MAX_CONTINGENTS,
+    "Modifiers in a battle, counting each wing's": editing.MAX_EDGES,
     "Entries in one undo": undo.MAX_ENTRIES,
     "Roles on a wage chart": wage_chart.MAX_ROLES,
     "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,

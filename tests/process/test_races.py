@@ -2,9 +2,10 @@
 
 import asyncio
 
+from bot.store.models.battles import Plan
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
-from bot.store.models.domains import LedgerLine, WageChart
+from bot.store.models.domains import Domain, LedgerLine, WageChart
 from bot.store.models.journal import Entry
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
@@ -125,3 +126,21 @@ async def test_a_redelivered_interaction_changes_nothing(discord, host, records)
     assert len(await records.rows(Entry)) == len(entries)
     assert len(award.messages) == 1
     assert "ERROR" not in bot.output + restarted.output
+
+
+async def test_a_stance_and_a_battles_end(discord, host, records):
+    gm = discord.guild()
+    await host.start(FACES="100=51,10=6")
+    bob = await campaigns.realm(gm)
+    await campaigns.give_domain(gm, "Bob")
+    await gm.does("domain staff", character="Bob", role="levy", count=90)
+    await gm.does("battle start", name="The Ford", attackers="Bob", defenders="Bandits: 60 levy")
+    await records.drained()
+
+    await mash(records, bob, "Hold")
+    assert (await records.one(Plan)).stances["center"] == "hold"
+
+    await gm.does("battle next", to_the_end=True)
+    await mash(records, gm, "Confirm", await gm("battle end"))
+    domain = await records.one(Domain)
+    assert (domain.staff, domain.population) == ({"levy": 84}, 494)

@@ -23,7 +23,7 @@ _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
-    | {"OfferedQz": {GM, OWNER}},
+    | {mark: {GM, OWNER} for mark in ("OfferedQz", "RuseQz", r"\b2,?853\b")},
 }
 
 
@@ -192,3 +192,16 @@ async def _realm(table, gm, owner, rival):
     table.dice.will_show(6, 6, 1)
     await gm("cast", spell="Firebolt", dice=2, character=HIDDEN, target=PC)
     await gm("scene grant", character=HIDDEN)
+    await _battle(gm, owner)
+
+
+async def _battle(gm, owner):
+    """One player against another, a round in, with a reserve that the rival must not learn of."""
+    await gm("domain staff", character=PC, role="levy", count=9000)
+    await gm("domain staff", character=RIVALS_PC, role="levy", count=5000)
+    await gm("battle start", name="The Feud", attackers=PC, defenders=RIVALS_PC)
+    deploying = await owner.press("Deploy", await owner.press("Details"))
+    await owner.fill(deploying, left="2000 levy", center="2000 levy", right="2147 levy")
+    await gm("battle next")
+    await gm.fill(await gm.press("Edit", await gm.press("Details")), modifiers="attackers left: RuseQz +10")
+    await owner.press("Charge", await owner.press("Details"))

@@ -21,6 +21,7 @@ _OWN = {
     "rolls": {"+", "fate", "talent", "result", "second", "at"},
     "tasks": {"progress", "attempts", "tried"},
     "moves": {"+"},
+    "feats": {"+"},
     "posts": {"+", "text"},
     "castings": {"+", "cast", "cursed", "lasts", "dispelled"},
     "presences": {"-", "defeated", "cursing"},
@@ -76,6 +77,9 @@ def trespasses(start, differences, user_id):
             return fields == {"+"} and any(
                 each["name"] == row["teller"] and each["member_id"] == me for each in after("characters")
             )
+        if difference.table == "plans":
+            commander = start["commanders"][row["campaign_id"], row["commander_id"]]
+            return players.get((row["campaign_id"], commander["character_id"])) == me
         if difference.table == "ledger":
             return fields == {"+"} and any(d.table == "payments" and is_theirs(d, me) for d in differences)
         # A burn is noted on the blow that it was for.

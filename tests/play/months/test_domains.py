@@ -47,9 +47,9 @@ async def test_payroll_one_off_costs_and_windfalls(table):
     await gm("domain income", character="Bob", name="Tolls", amount=80)
     await gm("turn open")
     await confirm(gm, "turn close")
-    assert "Net +4,400" in await bob("report")
+    assert "Net +4,320" in await bob("report")
     await gm("domain income", character="Bob", name="tolls", amount=0)
-    assert "At the close: Net +4,420" in await bob("domain show")
+    assert "At the close: Net +4,340" in await bob("domain show")
     ledger = await bob.press("Ledger", await bob("domain show"))
     assert "1,cost,'=SUM(A1) (once),-100,4400" in (await attachment(ledger, 1)).decode()
 

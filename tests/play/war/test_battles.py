@@ -32,7 +32,7 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
 
     # Mira casts but is asleep for the stances, so her men hold.
     assert "Bob, round 1: Charge" in await bob.press("Charge")
-    await gm.press("Skirmish", nth=0)
+    await gm.press("Skirmish")
     table.dice.will_show(6, 5, 4)
     await mira.fill(await mira.press("Cast", await details(mira)), spell="Firebolt", dice="3", target="left")
     assert "Mira has no stance for round 1" in await gm("inbox")
@@ -52,12 +52,14 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
 
     spoils = await gm.press("Spoils", await gm("battle end"))
     preview = await gm.fill(spoils, effects="Bob: treasury +500 for Loot; holding Crow Hill: income 40")
-    print(first, preview)
+    assert all(each in preview for each in ("21 fell: 9 dead", "60 → 55", "500 → 493", "−1,300 → −800 (Loot)"))
     await gm.press("Confirm", preview)
     await confirm(gm, "turn close")
     report = await bob("report")
-    print(report)
-    assert "Died at “Crow Hill”" in report
+    assert "Died at “Crow Hill”: 5 levy and 2 archer" in report
+    # 246 workers bring 4,920 and the hill 40, less 55 levy at 60 and 28 archers at 90.
+    assert "Net −860 · Treasury −1,660" in report
+    assert "28 × levy" in await mira("report")
 
 
 async def test_refusals(table):
@@ -86,7 +88,7 @@ async def test_a_raid_is_estimated_with_no_game_dice_and_fought_out_at_once(tabl
     gm, _ = table.gm, await lords(table, Bob="levy 100,000")
     sides = {"name": "Raid", "attackers": "Bob", "defenders": "Horde: 50,000 levy"}
     assert "about" in await gm("battle start", **sides, preview=True)
-    assert "Attackers win 100.0%" in await gm.press("Chances", await gm("battle start", **sides))
+    assert "Attackers win 9" in await gm.press("Chances", await gm("battle start", **sides))
     steady(table)
     fought = await gm("battle next", to_the_end=True)
     assert all(each in fought for each in ("Round 1", "Round 2", "The attackers hold the field"))

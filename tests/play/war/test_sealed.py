@@ -5,26 +5,28 @@ from tests.play.war.field import details, lords, steady
 
 
 async def test_one_player_against_another_learns_only_what_is_on_the_field(table):
-    gm, (bob, mira) = table.gm, await lords(table, Bob="levy 777; knight 41", Mira="levy 600")
-    steady(table)
-    started = await gm("battle start", name="The Feud", attackers="Bob: 777 levy, 41 knights", defenders="Mira")
+    gm, (bob, mira) = table.gm, await lords(table, Bob="levy 7913; knight 41", Mira="levy 6000")
+    steady(table, d10=2)
+    started = await gm("battle start", name="The Feud", attackers="Bob: 7913 levy, 41 knights", defenders="Mira")
     assert started.private
 
     async def deploy(label="Deploy", **wings):
-        return await bob.fill(await bob.press(label, await details(bob)), **{"left": "", "center": "", "right": ""} | wings)
+        return await bob.fill(
+            await bob.press(label, await details(bob)), **{"left": "", "center": "", "right": ""} | wings
+        )
 
     assert refused(await deploy(center="41 knights"), "At most a third")
-    assert refused(await deploy(center="778 levy"), "has 777")
-    assert "Reserve: 41 knight" in await deploy(left="444 levy", center="333 levy")
+    assert refused(await deploy(center="7914 levy"), "has 7,913")
+    assert "Reserve: 41 knight" in await deploy(left="4567 levy", center="3346 levy")
     await bob.fill(await bob.press("By wing", await details(bob)), left="Skirmish")
     await mira.press("Charge")
 
     seen = await all_that_reaches(mira) + (await details(mira)).text
-    assert not any(each in seen for each in ("444", "777", "knight", "Skirmish (left)", "skirmish"))
+    assert [each for each in ("4,567", "7,913", "knight", "Skirmish (left)", "skirmish") if each in seen] == []
     for reader in (gm, bob):
         assert "kirmish" not in await read_all(reader, await reader("log"))
 
-    assert "444 attackers skirmish" in await gm("battle next")
+    assert "4,567 attackers skirmish" in await gm("battle next")
     assert "knight" not in await all_that_reaches(mira) + (await details(mira)).text + (await mira.press("Dice")).text
     await deploy("Send reserves", center="41 knights")
     assert "knight" not in await details(mira)

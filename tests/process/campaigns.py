@@ -30,4 +30,4 @@ async def join_realm(gm, name):
 
 async def give_domain(gm, name):
     await gm.does("domain set", character=name, stats="population 500, resources 1000")
-    await gm.does("domain staff", character=name, role="levy", count=20)
+    await gm.does("domain staff", character=name, role="levy", count="20")

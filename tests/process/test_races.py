@@ -133,7 +133,7 @@ async def test_a_stance_and_a_battles_end(discord, host, records):
     await host.start(FACES="100=51,10=6")
     bob = await campaigns.realm(gm)
     await campaigns.give_domain(gm, "Bob")
-    await gm.does("domain staff", character="Bob", role="levy", count=90)
+    await gm.does("domain staff", character="Bob", role="levy", count="90")
     await gm.does("battle start", name="The Ford", attackers="Bob", defenders="Bandits: 60 levy")
     await records.drained()
 

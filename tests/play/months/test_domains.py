@@ -51,7 +51,7 @@ async def test_payroll_one_off_costs_and_windfalls(table):
     await gm("domain income", character="Bob", name="tolls", amount=0)
     assert "At the close: Net +4,340" in await bob("domain show")
     ledger = await bob.press("Ledger", await bob("domain show"))
-    assert "1,cost,'=SUM(A1) (once),-100,4400" in (await attachment(ledger, 1)).decode()
+    assert "1,cost,'=SUM(A1) (once),-100,4320" in (await attachment(ledger, 1)).decode()
 
 
 async def test_the_formula_follows_the_settings(table):

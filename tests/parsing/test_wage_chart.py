@@ -259,3 +259,13 @@ def test_any_input_gives_a_chart_or_a_refusal(source):
         return
     assert chart
     assert all(wage.role and 0 <= wage.day_wage <= 1_000_000 and 1 <= wage.days <= 31 for wage in chart)
+
+
+def test_a_file_may_give_troops_their_profiles():
+    head = b"Role,Day wage,Days,Skill,Damage,Guard,Morale,Shoots\n"
+    assert [str(each) for each in read_chart(head + b"mason,4,20\nranger,5,30,44,5,4,60,yes")] == [
+        "mason: 4 a day × 20 days = 80",
+        "ranger: 5 a day × 30 days = 150 (Skill 44, Damage 5, Guard 4, Morale 60, shoots)",
+    ]
+    with pytest.raises(Refusal, match="Row 2: its profile has no Guard"):
+        read_chart(head + b"ranger,5,30,44,5,,60")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.services.games.registry import game
 from bot.services.play import npcs
-from bot.services.spine import sources
+from bot.services.spine import concerns, sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import InScene
 from bot.services.spine.hearing import among
@@ -92,7 +92,7 @@ def live(seat: Seat, scene_id: int) -> Live | None:
 def post_boards(act: Action) -> None:
     for scene in act.all(Scene, open=True):
         if scene.channel_id:
-            act.mail.schedule(BOARD, scene.id, InScene(scene))
+            act.mail.schedule(BOARD, scene.id, concerns.Board(scene))
 
 
 def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
@@ -276,7 +276,8 @@ def next_round(
         if participant.actions:
             act.ping(participant.character.member_id)
     act.tell(f"Round {scene.round} of “{scene.name}” begins.")
-    act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
+    if scene.channel_id:
+        act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
 
 
 def attack(act: Action, request: AttackRequest) -> None:

@@ -54,6 +54,11 @@ class InScene(Concern):
 
 
 @dataclass(frozen=True)
+class Board(InScene):
+    """A scene's board, which is redrawn whoever acts, and wherever they are."""
+
+
+@dataclass(frozen=True)
 class Sequel(Concern):
     """What follows from an earlier roll, call, spell, post or task. `label` is its line in an inbox."""
 

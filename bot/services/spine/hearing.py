@@ -75,6 +75,8 @@ def _unnarrowed(room: Room, concern: Concern) -> Hearing:
             return _offstage(room, characters) or _here(room)
         case concerns.Directed():
             return _directed(room, concern)
+        case concerns.Board(scene):
+            return Hearing(players_in(room.seat, scene) if scene.private else None, scene.channel_id)
         case concerns.InScene(scene):
             return _in_scene(room, scene)
         case concerns.Sequel(of, characters, label):

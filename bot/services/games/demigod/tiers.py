@@ -80,7 +80,8 @@ def review(seat: Seat) -> TierPrompt:
 
 def _verdict(ability: Ability) -> str:
     if ability.review == "approved":
-        assert ability.tier is not None
+        if ability.tier is None:
+            return f"{ability.name} is an NPC's, and needs no tier."
         return f"{ability.name} is Tier {ability.tier}, at {TIERS[ability.tier].price}. {ability.gm_note}".strip()
     if ability.review == "rejected":
         return f"{ability.name} was rejected. {ability.gm_note}".strip()

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from bot.demo.table import Sitter
-from tests.play.scenery import confirm, new_thread, private_channel
+from bot.services.notices.outbox import FIRST_RETRY, MAX_ATTEMPTS
+from tests.play.scenery import confirm, entry_of, new_thread, private_channel
 
 GM, OWNER, RIVAL, OUTSIDER, FOREIGNER = EVERYONE = ("gm", "owner", "rival", "outsider", "foreigner")
 PC, RIVALS_PC, OFFSTAGE, HIDDEN = "KaraQz", "Orin", "OffstageQz", "Shade"
@@ -23,7 +24,8 @@ _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
-    | {mark: {GM, OWNER} for mark in ("OfferedQz", "RuseQz", r"\b2,?853\b")},
+    | {mark: {GM, OWNER} for mark in ("OfferedQz", "RuseQz", r"\b2,?853\b")}
+    | {"RuneQz": {GM, RIVAL}},
 }
 
 
@@ -53,6 +55,8 @@ async def build(table, system):
     await _places(gm)
     await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
     await _secret_rolls(gm, owner, den)
+    await _rare_buttons(gm, rival)
+    await _failed_delivery(gm, den)
     aside = await _private_scene(gm, owner)
 
     sibling, (_, abroad) = table.guild.create_text_channel("sibling"), table.new_server("Elsewhere")
@@ -90,7 +94,9 @@ async def _months(gm, owner, rival):
     await gm("project set", character=PC, name="ProjectQz", total=5, cost=10, done="holding RewardQz: income 9")
     await gm("gm apply", effects="holding HoldingQz: income 5", character=PC)
     await gm("domain set", character="ChampionQz", stats="population 10")
-    await gm("turn open")
+    await gm("turn open", deadline="2h")
+    # For the reminder, and the prompt to lock.
+    await gm.table.env.advance_time(2 * 3600 + 1)
     await owner("domain pay", to="ChampionQz", amount=7, note="BribeQz")
     await owner("domain pay", to="ChampionQz", amount=3, monthly=True, note="TributeQz")
     await owner("domain pay", to=RIVALS_PC, amount=5, note="LoanQz")
@@ -124,6 +130,27 @@ async def _secret_rolls(gm, owner, den):
     await gm("gm call", what="Agility", character=PC, reason="CallQz", secret=True)
     await gm("gm call", reason="Keep your footing")
     await owner.at(den)("say", text="WhisperQz [[Agility]]")
+
+
+async def _rare_buttons(gm, rival):
+    """Uploads that wait to be confirmed, and an entry that can be undone and is too long for the log's page."""
+    await gm("turn report", character=RIVALS_PC, file=("report.txt", b"A quiet month.\n\n" * 400))
+    await gm("domain wages", file=("wages.csv", b"Role,Day wage,Days\nlaborer,2,20\n"))
+    await rival("say", text="On and on. " * 100)
+    await gm("log", entry=entry_of(await rival("roll", what="1d6")))
+    await rival("log")
+    await rival("log", search="e")
+    await rival("domain pay", to=PC, amount=1, monthly=True)
+    await rival("domain show")
+
+
+async def _failed_delivery(gm, den):
+    env = gm.table.env
+    env.inject_error("POST", f"/channels/{den.id}/messages", status=403, code=50013, times=None)
+    await gm("gm call", what="Agility", character=PC, reason="CallQz again", secret=True)
+    # Until the bot gives up, so that no retry falls due in the middle of a sweep.
+    await env.advance_time(FIRST_RETRY.total_seconds() * 2**MAX_ATTEMPTS)
+    env.backend.faults.clear()
 
 
 async def _private_scene(gm, owner):
@@ -181,7 +208,7 @@ async def _realm(table, gm, owner, rival):
     await gm("gm set", character="Doomed", stats="wounds 0")
     await gm("scene start", name="The Ford")
     await gm("scene add", character=HIDDEN)
-    await gm("gm damage", character="Doomed", amount=30)
+    await gm("gm damage", character="Doomed", amount=8)
     table.dice.will_show(20, 7)
     early = await owner("attack", target=HIDDEN, using="Sword")
     table.dice.will_show(20, 1)
@@ -192,6 +219,7 @@ async def _realm(table, gm, owner, rival):
     table.dice.will_show(6, 6, 1)
     await gm("cast", spell="Firebolt", dice=2, character=HIDDEN, target=PC)
     await gm("scene grant", character=HIDDEN)
+    await _realm_rulings(table, gm, owner, rival)
     await _battle(gm, owner)
 
 
@@ -205,3 +233,30 @@ async def _battle(gm, owner):
     await gm("battle next")
     await gm.fill(await gm.press("Edit", await gm.press("Details")), modifiers="attackers left: RuseQz +10")
     await owner.press("Charge", await owner.press("Details"))
+
+
+async def _realm_rulings(table, gm, owner, rival):
+    """A contested dispel, a choice between two rolls and a rune, each left waiting."""
+    await gm("npc add", name="Imp", stats="power 2, wounds 1")
+    await gm("spell grant", character="Imp", spell="Firebolt")
+    await gm("scene add", character="Imp")
+    await gm("npc add", name="Victim", stats="wounds 30")
+    await gm("scene add", character="Victim")
+    table.dice.will_show(4, 5, 1)
+    await gm("cast", spell="Firebolt", dice=2, character="Imp", target="Victim")
+    await gm("gm damage", character="Victim", amount=90)
+    table.dice.will_show(9, 8)
+    await rival("dispel", dice=2, spell="Firebolt by Imp")
+    await gm("scene grant", character=PC)
+    # The first roll works but brings a Curse, and the second does neither.
+    table.dice.will_show(4, 4, 1, 2)
+    await owner("cast", spell="Firebolt", dice=2)
+    await owner("fate use")
+
+    await gm("item add", name="Axe", kind="weapon", character=RIVALS_PC)
+    await gm("rune inscribe", item="Axe", word="RuneQz", character=RIVALS_PC)
+    await gm("scene remove", character=RIVALS_PC)
+    await gm.press(f"Bring {RIVALS_PC} in anyway", await gm("scene add", character=RIVALS_PC))
+    queue = await gm("turn resolve")
+    while "Rune succeeds" not in queue.buttons:
+        queue = await gm.press("Skip", queue)

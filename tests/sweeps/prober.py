@@ -11,9 +11,9 @@ from simcord.backend import serializers
 from bot.ui.spine.desk import PER_MINUTE
 from tests.sweeps.rights import trespasses
 
-_EPHEMERAL = 64
-_CLICK, _SUBMIT = 3, 5
-_FAULTS = ("Something went wrong", "could not reach my records", "presses a minute")
+EPHEMERAL = 64
+CLICK, SUBMIT = 3, 5
+FAULTS = ("Something went wrong", "could not reach my records", "presses a minute")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Prober:
         extra = {"message": dict(serializers.message_payload(self.env.backend, card))}
         pressing = _dispatch_actor_interaction(
             sitter.actor,
-            _CLICK if typed is None else _SUBMIT,
+            CLICK if typed is None else SUBMIT,
             sitter.channel,
             data,
             extra=extra,
@@ -80,7 +80,7 @@ class Prober:
         read = set(self.records.read)
         sent = "\n".join(json.dumps(request.json, ensure_ascii=False, default=str) for request in log)
         label = f"{move} by the {who}"
-        if not sent or any(fault in sent for fault in _FAULTS):
+        if not sent or any(fault in sent for fault in FAULTS):
             self.problems[f"{label} fails"].append(detail)
         if isinstance(answer, list):
             choices, shown = [each["value"] for each in answer], json.dumps(answer)
@@ -113,7 +113,7 @@ class Prober:
         for channel_id, audience in self.stage.audiences.items():
             for message in self._messages(channel_id):
                 version = message.content, message.components, message.author_name
-                if message.flags & _EPHEMERAL or self._posted.get(message.id) == version:
+                if message.flags & EPHEMERAL or self._posted.get(message.id) == version:
                     continue
                 self._posted[message.id] = version
                 for mark in self._marks(json.dumps(version)):

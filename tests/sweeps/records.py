@@ -42,6 +42,7 @@ class Records:
     def __init__(self, url):
         self._database = Database(url)
         self.read, self._written = set(), set()
+        self.writes = 0
 
     async def __aenter__(self):
         self.start = await self._database.read(lambda db: {name: _rows(db, name) for name in _TABLES})
@@ -54,7 +55,9 @@ class Records:
 
     def _note(self, connection, cursor, statement, *_):
         self.read.update(re.findall(r"FROM (\w+)", statement))
-        self._written.update(re.findall(r"^(?:INSERT INTO|UPDATE|DELETE FROM) (\w+)", statement))
+        written = re.findall(r"^(?:INSERT INTO|UPDATE|DELETE FROM) (\w+)", statement)
+        self._written.update(written)
+        self.writes += len(written)
 
     async def rewind(self):
         """Put everything back as it was at the start, and say what had changed."""

@@ -1,5 +1,7 @@
 """What someone who is not a campaign's GM may change in it. Whatever is not listed here is a trespass."""
 
+import re
+
 from bot.store.models.audiences import GMS
 
 _HEALTH = {"wounds_lost", "state", "hits_at_zero"}
@@ -36,6 +38,8 @@ _BY_DICE = {
     "presences": {"defeated"},
     "rolls": {"+"},
 }
+# Where else their words can be, which erasure reaches.
+_QUOTING = {("goals", "name"), ("notices", "shown"), ("payments", "note"), ("standing_orders", "text")}
 
 
 def trespasses(start, differences, user_id):
@@ -64,10 +68,15 @@ def trespasses(start, differences, user_id):
         me = member["id"]
         # Erasing oneself rewrites the journal.
         erased = any(d.table == "members" and "user_id" in d.fields for d in differences)
+        if erased and (difference.table, *fields) in _QUOTING:
+            return True
         if difference.table == "campaigns":
             return fields <= {"last_entry", "last_id"}
         if difference.table in ("entries", "events"):
             return fields == {"+"} or erased
+        if difference.table == "groups":
+            # An audience is made when they first say something to it, and is never changed.
+            return fields == {"+"} and str(me) in re.findall(r"\d+", str(row["members"]))
         if difference.table == "notices":
             return fields == {"+"} or row["topic"] or row["audience"] == me or (erased and row["audience"] != GMS)
         if is_theirs(difference, me) and fields <= _OWN.get(difference.table, set()):

@@ -8,12 +8,14 @@ import json
 import os
 import random
 import re
+import sys
 from itertools import cycle
 
 import pytest
 from discord import AppCommandOptionType as Type
 
-from bot.ui.spine.router import ROUTES
+from bot.ui.spine.router import ROUTES, Route
+from rules.errors import Refusal
 from tests.play.scenery import attachment
 from tests.sweeps import campaigns, tree
 from tests.sweeps.campaigns import EVERYONE, FOREIGNER, GM, HIDDEN, OFFSTAGE, OUTSIDER, OWNER, PC, RIVAL
@@ -37,6 +39,11 @@ PUBLISHES = {
     "close": {"NewsQz": TABLE}
     | {mark: {GM, OWNER} for mark in ("OutcomeQz", "DraftQz", "PrizeQz", "OmenQz", "DebtQz")},
 }
+# Routes outside a game's own folder that only that game has a use for.
+_ONE_GAME_ONLY = {
+    "demigod": set(),
+    "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in"},
+}
 
 
 @pytest.mark.parametrize("system", ["demigod", "realm"])
@@ -56,10 +63,21 @@ async def test_nothing_is_shown_or_changed_without_the_right(table, system):
             await sweep.forgeries(route)
 
     assert not prober.problems, "\n".join(f"{what}: {how[0]}" for what, how in prober.problems.items())
+    # A number that will not parse is refused by way of the tree's error handler, whose calls SimCord keeps.
+    assert [each for each in table.env.errors if not isinstance(each.__cause__, Refusal)] == []
+    assert set(ROUTES) - never_shown(system) - sweep.pressed == set()
     # Had a secret been planted wrongly, or were it out of the sweep's reach, nobody would have seen it.
     assert {mark.pattern: prober.seen[mark] for mark in prober.readers} == {
         mark.pattern: who for mark, who in prober.readers.items()
     }
+
+
+def never_shown(system):
+    """The routes that only the other game has buttons for. Every other must be pressed with ids that the bot gave."""
+    [other] = set(_ONE_GAME_ONLY) - {system}
+    modules = (module for name, module in sys.modules.items() if name.startswith(f"bot.ui.games.{other}."))
+    theirs = (each for module in modules for each in vars(module).values() if isinstance(each, Route))
+    return {route.kind for route in theirs} | _ONE_GAME_ONLY[other]
 
 
 class Sweep:
@@ -75,7 +93,8 @@ class Sweep:
             Type.attachment: export,
         }
         # By kind, the ids on buttons and forms that the bot really made.
-        self.real = {}
+        # A route that takes none needs only the campaign's.
+        self.real, self.pressed = {kind: {(): None} for kind, route in ROUTES.items() if not route.ids}, set()
         self.rows = {
             name: [row["id"] for row in rows.values() if row.get("campaign_id") == self.home and "id" in row]
             for name, rows in self.start.items()
@@ -93,7 +112,7 @@ class Sweep:
     def _note(self, sent):
         for custom_id in re.findall(r'"custom_id": "([a-z-]+(?:@\d+)?:[0-9:-]+)', sent):
             kind, campaign, *ids = custom_id.split(":")
-            if int(campaign) == self.home:
+            if int(campaign) in (0, self.home):
                 self.real.setdefault(kind.partition("@")[0], {})[tuple(map(int, ids))] = None
 
     async def command(self, name, command):
@@ -113,9 +132,7 @@ class Sweep:
         for who in EVERYONE if bare != aimed else ():
             await self._run(who, name, bare)
         for key, option in options.items():
-            tried = (
-                offered[key] if offered.get(key) and option.type is Type.string else tree.values(option, self.things)
-            )
+            tried = (key not in tree.NUMBERS and offered.get(key)) or tree.values(option, self.things)
             for index, value in enumerate(each for each in tried if aimed.get(key) != each and key != subject):
                 for who, rest in ((GM, aimed), (OWNER, aimed), (RIVAL, bare))[: 3 if THOROUGH or index < 2 else 2]:
                     await self._run(who, name, rest | {key: value})
@@ -137,7 +154,7 @@ class Sweep:
                 self.prober.problems[f"/{name} tells the {who} that an NPC exists"].append(result.words)
 
     async def _press(self, who, route, campaign, ids, page=""):
-        custom_id = ":".join(map(str, (route.kind + page, campaign, *ids)))
+        custom_id = ":".join(map(str, (route.kind + page, campaign, *ids))) + "(e)" * route.has_words
         fields = (*route.needs, *route.takes)
         typed = {field: tree.text_for(field) for field in fields} if fields else None
         return self._collect(await self.prober.press(who, custom_id, typed))
@@ -145,6 +162,8 @@ class Sweep:
     async def real_buttons(self):
         """Everyone presses what anyone was given, and then whatever those presses bring up."""
         pressed = set()
+        for page in range(1, 5):
+            await self._press(GM, ROUTES["inbox"], self.home, (), f"@{page}")
         while fresh := [
             (kind, ids)
             for kind, every in self.real.items()
@@ -153,6 +172,7 @@ class Sweep:
         ]:
             pressed.update(fresh)
             for kind, ids in fresh:
+                self.pressed.add(kind)
                 for who in EVERYONE:
                     await self._press(who, ROUTES[kind], self.home, ids)
 

@@ -6,6 +6,9 @@ from discord import app_commands
 from bot import cogs
 
 BIGGEST = 2**53 - 1
+ANYTHING = "Anything"
+# Numbers whose options are text, since they have suggestions.
+NUMBERS = ("dice", "rate", "amount")
 
 # Text that gets past parsing, by the name of an option or a form's field. A new name gets the first that is not here.
 _TEXT = {
@@ -15,19 +18,21 @@ _TEXT = {
     "ranks": "Storm Call 0",
     "text": "Knack: a new idea",
     "value": "3",
+    "dice": "1",
     "damage": "3",
     "bonuses": "rope +1",
     "link": "https://example.org/face.png",
     "deadline": "3d",
     "when": "3d",
     **dict.fromkeys(("rate", "amount", "advance", "total", "cost", "bonus", "modifier"), "5"),
+    **dict.fromkeys(("effects", "done"), f"item {ANYTHING}"),
     "difficulty": "",
     "both": "",
 }
 
 
 def text_for(name):
-    return _TEXT.get(name, "Anything")
+    return _TEXT.get(name, ANYTHING)
 
 
 def leaves():
@@ -47,5 +52,6 @@ def values(option, things):
     if option.type is Type.integer:
         return [1, 0, -1, BIGGEST]
     if option.type is Type.string:
-        return [text_for(option.name) or "Anything"]
+        odd = ["0", "-1", str(BIGGEST)] if option.name in NUMBERS else []
+        return [text_for(option.name) or ANYTHING, *odd]
     return [things[option.type]]

@@ -97,7 +97,7 @@ async def test_a_number_with_labelled_suggestions_takes_the_number_or_the_label(
         table.dice.will_show(1, 2)
         assert "3 vs 12" in await mira("cast", spell="Bolt", dice=typed)
     [label] = [each for each in await suggestions(mira, "domain tax", "rate") if each.startswith("40%")]
-    assert "tax to 40%" in await mira("domain tax", rate=label)
+    assert "50% → 40%" in await mira("domain tax", rate=label)
     for typed in ("two", "1.5", "2 3"):
         assert refused(await mira("cast", spell="Bolt", dice=typed), "must be a whole number", typed)
 

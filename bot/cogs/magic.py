@@ -128,7 +128,7 @@ async def cast(
     interaction: Interaction,
     spell: Annotated[str, Suggest(spells.suggest_known)],
     dice: Annotated[int, Suggest(magic.suggest_dice, number="The number of dice")],
-    target: Anyone | None = None,
+    target: Annotated[str, Suggest(magic.suggest_targets)] | None = None,
     character: Mine | None = None,
     modifier: int = 0,
 ) -> None:
@@ -137,7 +137,7 @@ async def cast(
     Args:
         spell: One that you know
         dice: From 1 to your Power. The suggestions show each one's chances
-        target: Whom it is cast at
+        target: Whom it is cast at, or in a battle which wing
         character: Your active character if left out
         modifier: Added to the sum
     """

@@ -16,6 +16,8 @@ class Muster:
 
     name: str
     troops: tuple[tuple[str, int], ...]
+    # A hero who leaves their troops at home.
+    alone: bool = False
 
 
 def troops(text: str) -> tuple[tuple[str, int], ...]:
@@ -33,9 +35,12 @@ def troops(text: str) -> tuple[tuple[str, int], ...]:
 
 
 def side(text: str) -> list[Muster]:
-    """`Bob; Mira: 30 archer; Bandits: 120 levy`."""
+    """`Bob; Mira: 30 archer; Edda: alone; Bandits: 120 levy`."""
     musters = []
     for part in filter(str.strip, names.line(text, MAX_TEXT).split(";")):
+        if hero := re.fullmatch(r"(.+): *alone *", part, re.IGNORECASE):
+            musters.append(Muster(names.name(hero[1], "A commander's name"), (), alone=True))
+            continue
         name, _, listed = part.rpartition(":") if re.search(r":[^:]*[0-9][^:]*$", part) else (part, "", "")
         musters.append(Muster(names.name(name, "A commander's name"), troops(listed)))
     return musters

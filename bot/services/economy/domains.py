@@ -11,7 +11,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import current_turn, roster, sheet_numbers
+from bot.services.table import battlefield, current_turn, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Holding, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
@@ -232,10 +232,12 @@ def staff(
         count = within("The count", asked.amount, 0, MAX_PEOPLE)
         asked = Change("add", count if change == "hire" else -count)
         why = f" ({count:,} {_DONE_TO_STAFF[change]})"
-    said = f"{change_staff(act, domain, role, asked)}{why}"
-    if change == "lose" and (key := accounting.find_role(act, role)):
+    said, key = f"{change_staff(act, domain, role, asked)}{why}", accounting.find_role(act, role) or role
+    if change == "lose":
         said += f", {deaths.bury(act, domain, key, -asked.amount)}"
     _changed(act, character, said)
+    if (away := battlefield.away(act, domain)[key]) > domain.staff.get(key, 0):
+        act.whisper(Hint(f"{away:,} are in a battle, and fight on. To take any out, press Edit in its Details."))
 
 
 def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:

@@ -14,6 +14,7 @@ from bot.services.spine.hearing import players_behind
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.store.history import undo
+from bot.store.models.battles import Commander
 from bot.store.models.journal import Entry, Stored
 from rules import names
 from rules.errors import Refusal
@@ -105,6 +106,13 @@ def preview(seat: Seat, number: int | None = None) -> Undoing:
     return _plan(seat, number)[1]
 
 
+def _check_armies(act: Action, plan: undo.Plan) -> None:
+    back = (each.row for each in plan.changes if each.table == Commander.__tablename__ and each.before is None)
+    for commander in filter(None, (act.peek(Commander, each) for each in back)):
+        if not commander.fits(act.session):
+            raise Refusal(f"{commander.name}'s men are no longer free for that battle, so nothing was changed.")
+
+
 def confirm(act: Action, number: int, mark: int) -> None:
     plan, current = _plan(act, number)
     if current.mark != mark:
@@ -114,6 +122,7 @@ def confirm(act: Action, number: int, mark: int) -> None:
         act.whisper(current)
         return
     undo.carry_out(act.session, act.campaign, plan, act.number)
+    _check_armies(act, plan)
     one_to_a_channel(act)
     act.entry.undid, act.entry.redid = (tuple(entry.number for entry in entries) for entries in (plan.down, plan.up))
     gone = tuple(number for number in act.entry.undid if number not in current.aside)

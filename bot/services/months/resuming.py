@@ -14,6 +14,7 @@ from bot.services.spine.shown import Hint, Remark, Shown
 from bot.services.table import standing_orders
 from bot.store.history import order
 from bot.store.history.resuming import Resumption
+from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
 from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
 from bot.store.models.scenes import Scene
@@ -106,7 +107,7 @@ def _not_back(lost: Sequence[Entry]) -> str:
 
 
 def one_to_a_channel(act: Action) -> None:
-    """Channels are not journaled, so a scene that comes back may find a newer one in its place."""
+    """Channels are not journaled, so a scene or battle that comes back may find a newer one in its place."""
     taken = set()
     for scene in reversed(act.all(Scene, open=True)):
         if scene.channel_id in taken:
@@ -114,3 +115,9 @@ def one_to_a_channel(act: Action) -> None:
             act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in another channel."))
         elif scene.channel_id:
             taken.add(scene.channel_id)
+    fields = set()
+    for battle in (each for each in reversed(act.all(Battle, open=True)) if each.channel_id):
+        if battle.channel_id in fields:
+            battle.channel_id = None
+            act.whisper(Hint(f"To go on with “{battle.name}”, open /inbox in another channel."))
+        fields.add(battle.channel_id)

@@ -68,6 +68,10 @@ class Action(Seat):
         """Say that this action is only legal because of that field, so that undo takes the two together."""
         self._needs.append(Need(row.id, field, at_least))
 
+    def works_from(self, row: Row, field: str) -> None:
+        """The same, and if it is set aside, it comes back only if the field is as it is now."""
+        self._needs.append(Need(row.id, field, exactly=changes.checksum(row, field), table=row.__tablename__))
+
     def adds(self, row: Row, field: str, amount: int) -> None:
         """Say that this action moves a total by that much, whatever it held, so undo can move it by the difference.
 

@@ -1,5 +1,6 @@
 """Who is in a battle, and which heroes may still act in its round. Spells and fate stand on this too."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,7 +8,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sequel
 from bot.services.spine.seat import Seat
 from bot.services.table import roster
-from bot.store.models.battles import Battle, Commander, Feat
+from bot.store.models.battles import Battle, Commander, Feat, men_of
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from rules import names
@@ -61,6 +62,11 @@ def leader(seat: Seat, commander: Commander) -> Character | None:
     """Whoever gives the orders, which go with a domain that is handed on."""
     domain = seat.peek(Domain, commander.domain_id)
     return seat.peek(Character, domain.character_id if domain else commander.character_id)
+
+
+def away(seat: Seat, domain: Domain) -> Counter[str]:
+    """The domain's men who are in a battle."""
+    return men_of(seat.all(Commander, domain_id=domain.id), seat.all(Battle, open=True))
 
 
 def posts(seat: Seat, battle: Battle) -> list[Post]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.economy import deaths, domains
 from bot.services.effects import aiming, applying
@@ -46,6 +46,7 @@ class Reckoning(Shown, kind="battle reckoning"):
 
     character_id: int
     who: str
+    # Blank for a player who was not at a private battle.
     battle: str
     changes: tuple[Applied, ...]
 
@@ -73,7 +74,10 @@ def _winner(battle: Battle, call: int) -> Side | None:
 
 
 def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
-    """Men who have left the payroll since the battle began are not taken off it again."""
+    """Men who have left the payroll since the battle began are not taken off it again.
+
+    A private battle goes unnamed in the report, which others may read.
+    """
     results: Results = []
     for commander in act.all(Commander, battle_id=battle.id):
         if (domain := act.peek(Domain, commander.domain_id)) is None:
@@ -83,7 +87,7 @@ def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
             if paid := min(toll.dead, domain.staff.get(toll.role, 0)):
                 changed = domains.change_staff(act, domain, toll.role, Change("add", -paid))
                 results.append((who, Applied("number", changed.name, changed.old, changed.new)))
-            deaths.bury(act, domain, toll.role, toll.dead, battle.name)
+            deaths.bury(act, domain, toll.role, toll.dead, "" if battle.is_private else battle.name)
         if domain.population != people:
             results.append((who, Applied("number", "population", people, domain.population)))
     return results
@@ -156,9 +160,11 @@ def end(act: Action, battle_id: int, call: int, mark: int) -> None:
         act.whisper(shown)
         return
     battle = battlefield.need(act, battle_id)
-    for field in ("units", "round", "spoils"):
-        act.relies_on(battle, field)
+    for field in ("open", "units", "round", "spoils"):
+        act.works_from(battle, field)
     act.record(shown.result, Sequel(battle))
     for each in _settle(act, battle, shown.result.winner):
-        act.record(each, Secret(act.get(Character, each.character_id).member_id, "What a battle cost and brought"))
+        player = act.get(Character, each.character_id).member_id
+        told = each if player is None or armies.hears(act, battle, player) else replace(each, battle="")
+        act.record(told, Secret(player, "What a battle cost and brought"))
     battle.open = False

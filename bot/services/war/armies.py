@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.services.spine import hearing
 from bot.services.spine.seat import Seat
 from bot.services.table import battlefield
 from bot.store.models.battles import Battle, Commander, Plan
@@ -13,7 +14,7 @@ from rules.war.troops import Side, Unit, standing
 class Army:
     commander: Commander
     name: str
-    # The player who gives its orders. With none, the GM does.
+    # The player who gives its orders. With none, or one who is outside a private battle, the GM does.
     member_id: int | None
     units: list[Unit]
     plan: Plan | None
@@ -35,13 +36,20 @@ class Army:
         return self.can_fight and not (self.plan and self.plan.stances)
 
 
+def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
+    players = hearing.players_behind(seat, battle.audience)
+    return players is None or member_id in players
+
+
 def of(seat: Seat, battle: Battle) -> list[Army]:
     plans = {each.commander_id: each for each in seat.all(Plan, battle_id=battle.id, round=battle.round)}
     armies = []
     for each in seat.all(Commander, battle_id=battle.id):
         leader, units = battlefield.leader(seat, each), [unit for unit in battle.units if unit.commander == each.id]
         name, member_id = (leader.name, leader.member_id) if leader else (each.name, None)
-        armies.append(Army(each, name, member_id, units, plans.get(each.id)))
+        armies.append(
+            Army(each, name, member_id if hears(seat, battle, member_id) else None, units, plans.get(each.id))
+        )
     return armies
 
 

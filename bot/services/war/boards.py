@@ -33,6 +33,15 @@ class BattleBoard(Shown):
 
 
 @dataclass(frozen=True)
+class Hero:
+    id: int
+    name: str
+    casts: bool
+    # The wings from which one of their side's units has fled.
+    broken: Sequence[Wing]
+
+
+@dataclass(frozen=True)
 class Command:
     """One commander's men as their sealed orders would place them."""
 
@@ -43,15 +52,8 @@ class Command:
     stances: Stances
     may_order: bool
     may_deploy: bool
-
-
-@dataclass(frozen=True)
-class Hero:
-    id: int
-    name: str
-    casts: bool
-    # The wings from which one of their side's units has fled.
-    broken: Sequence[Wing]
+    # If they can still act this round, and the caller runs them.
+    hero: Hero | None
 
 
 class Details(Shown):
@@ -60,13 +62,7 @@ class Details(Shown):
     enemy: Sequence[Unit]
     names: Mapping[int, str]
     edges: Sequence[Edge]
-    heroes: Sequence[Hero]
     is_gm: bool
-
-
-def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
-    players = hearing.players_behind(seat, battle.audience)
-    return players is None or member_id in players
 
 
 def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
@@ -152,15 +148,18 @@ def details(seat: Seat, battle_id: int) -> Details:
     public, own = _board(battle, everyone), []
     sides = {each.side for each in everyone if seat.is_gm or each.member_id == seat.member_id}
     sides = sides or {each.side for each in battlefield.posts(seat, battle) if seat.runs(each.hero)}
-    for army in (each for each in everyone if each.side in sides and each.units):
+    heroes = {} if battle.victor else {each.id: each for each in _heroes(seat, battle)}
+    # The caller's own come first, so that on a phone they are on the first page.
+    theirs_first = sorted(everyone, key=lambda each: each.member_id not in (seat.member_id, None))
+    for army in (each for each in theirs_first if each.side in sides):
         may_order = army.can_fight and not battle.victor and (seat.is_gm or army.member_id == seat.member_id)
         may_deploy = may_order and any(unit.position == "reserve" for unit in army.units)
         stances = army.plan.stances if army.plan else {}
-        own.append(Command(army.id, army.name, army.side, placed(battle, army), stances, may_order, may_deploy))
+        units, hero = placed(battle, army), heroes.get(army.commander.character_id or 0)
+        own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero))
     enemy = [unit for unit in public.units if unit.side not in sides]
     edges = [each for each in battle.edges if each.side in sides]
-    heroes = [] if battle.victor else list(_heroes(seat, battle))
-    return Details(public, own, enemy, armies.names_of(everyone), edges, heroes, seat.is_gm)
+    return Details(public, own, enemy, armies.names_of(everyone), edges, seat.is_gm)
 
 
 @sources.inbox
@@ -174,7 +173,7 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
                 yield Waiting("aftermath", f"The fighting at “{battle.name}” is over", battle.since, (*ids, 0))
             continue
         everyone = armies.of(seat, battle)
-        late = [each for each in everyone if each.undecided and each.member_id and hears(seat, battle, each.member_id)]
+        late = [each for each in everyone if each.undecided and each.member_id]
         for army in late:
             yield Waiting("battle", f"{army.name} has no stance for {where}", battle.since, ids, army.member_id)
         if seat.is_gm:

@@ -1,6 +1,7 @@
 """Fighting a round, with the orders as they stand."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.services.spine.action import Action
@@ -9,11 +10,12 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import battlefield
 from bot.services.war import armies, boards, heroes
-from bot.store.models.battles import Clash
+from bot.store.models.battles import Clash, Feat
+from bot.store.models.characters import Character
 from rules.war.battle import Round, fight, fight_out
 from rules.war.orders import Help, Orders, Stance
 from rules.war.strikes import wing_stance
-from rules.war.troops import SIDES, WINGS, Side, Wing, in_wing, on_the_field, standing
+from rules.war.troops import SIDES, WINGS, Side, Unit, Wing, in_wing, on_the_field, standing
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,15 @@ class RoundDice(Shown):
     clash_id: int
     fought: Round
     names: Mapping[int, str]
+    # The wings where a spell was cast by someone whose numbers are hidden from the reader.
+    veiled: Sequence[tuple[Side, Wing]]
+
+
+def _by_role(units: Iterable[Unit]) -> tuple[tuple[str, int], ...]:
+    men = Counter[str]()
+    for unit in units:
+        men[unit.role] += unit.men - unit.fallen
+    return tuple(men.items())
 
 
 def _front(fought: Round, orders: Orders, side: Side, wing: Wing) -> Front | None:
@@ -62,8 +73,8 @@ def _front(fought: Round, orders: Orders, side: Side, wing: Wing) -> Front | Non
         return None
     ended = [fought.ended[at] for at in met]
     fell = sum(each.fallen for each in ended) - sum(each.fallen for each in met.values())
-    fled = tuple((each.role, each.men - each.fallen) for each in ended if each.fled)
-    rallied = tuple((each.role, each.standing) for at, each in met.items() if at in fought.rallied)
+    fled = _by_role(each for each in ended if each.fled)
+    rallied = _by_role(each for at, each in met.items() if at in fought.rallied)
     return Front(side, wing, stance, standing(met.values()), fell, fled, rallied)
 
 
@@ -84,6 +95,7 @@ def next_round(act: Action, battle_id: int | None = None, number: int | None = N
         act.relies_on(plan, "stances")
         act.relies_on(plan, "marches")
     act.relies_on(battle, "edges")
+    act.works_from(battle, "open")
     orders = Orders(
         {(plan.commander_id, wing): stance for plan in plans for wing, stance in plan.stances.items()},
         tuple(each for plan in plans for each in plan.marches),
@@ -111,4 +123,7 @@ def next_round(act: Action, battle_id: int | None = None, number: int | None = N
 def dice(seat: Seat, clash_id: int) -> RoundDice:
     clash = seat.peek(Clash, clash_id)
     battle = battlefield.known(seat, clash.battle_id if clash else 0)
-    return RoundDice(clash_id, seat.get(Clash, clash_id).fought, armies.names_of(armies.of(seat, battle)))
+    fought = seat.get(Clash, clash_id).fought
+    spells = [] if seat.is_gm else seat.all(Feat, battle_id=battle.id, round=fought.number, kind="spell")
+    veiled = [(each.side, each.wing) for each in spells if seat.get(Character, each.character_id).hidden]
+    return RoundDice(clash_id, fought, armies.names_of(armies.of(seat, battle)), veiled)

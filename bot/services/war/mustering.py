@@ -1,5 +1,6 @@
 """Starting a battle: from the two sides as they were typed to commanders and their men."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -49,17 +50,8 @@ def role_named(seat: Seat, typed: str) -> str:
     raise names.unknown("role", typed, accounting.profiles(seat), "/domain wages lists the roles.")
 
 
-def _away(seat: Seat, domain: Domain) -> Counter[str]:
-    """The domain's men who are in a battle."""
-    commanders = {each.id for each in seat.all(Commander, domain_id=domain.id)}
-    away: Counter[str] = Counter()
-    for unit in (unit for battle in seat.all(Battle, open=True) for unit in battle.units):
-        away[unit.role] += unit.men if unit.commander in commanders else 0
-    return away
-
-
 def check_free(seat: Seat, who: str, domain: Domain, wanted: Counter[str]) -> None:
-    away = _away(seat, domain)
+    away = battlefield.away(seat, domain)
     for role, men in wanted.items():
         paid = domain.staff.get(role, 0)
         if men > paid - away[role]:
@@ -67,12 +59,25 @@ def check_free(seat: Seat, who: str, domain: Domain, wanted: Counter[str]) -> No
             raise Refusal(f"{who} cannot bring {men:,} {role}: the payroll has {paid:,}{busy}.")
 
 
+def _commander(seat: Seat, muster: reading.Muster) -> Character | None:
+    """Any other name is a band's, unless it looks like a slip that would lose troops or leave them off a payroll."""
+    known = roster.suggest_known(seat)
+    keys = set(map(names.key, [*known, *roster.retired(seat)]))
+    if names.key(muster.name) in keys:
+        return roster.playing(seat, muster.name)
+    allies = [names.key(each) for each in re.split(r",| and | & ", muster.name)]
+    if keys.intersection(allies) or re.search(r":.*[0-9]", muster.name):
+        raise Refusal(f"“{muster.name}” is more than one commander. Put ; between allies, as in “Bob; Mira: 9 levy”.")
+    if muster.troops:
+        return None
+    if re.search(r"[0-9] *[^\W\d]|:", muster.name):
+        raise Refusal(f"I cannot read “{muster.name}”. Give a name, a colon and the troops, as in “Bandits: 120 levy”.")
+    advice = f"For a band that is on no payroll, write “{muster.name}: 120 levy”."
+    raise names.unknown("character", muster.name, known, advice)
+
+
 def _force(seat: Seat, side: Side, muster: reading.Muster) -> _Force:
-    known = names.key(muster.name) in map(names.key, roster.suggest_known(seat))
-    if not (known or muster.troops):
-        advice = f"For a band that is on no payroll, write “{muster.name}: 120 levy”."
-        raise names.unknown("character", muster.name, roster.suggest_known(seat), advice)
-    character = roster.playing(seat, muster.name) if known else None
+    character = _commander(seat, muster)
     name = character.name if character else muster.name
     domain = seat.first(Domain, character_id=character.id) if character else None
     profiles, wanted = accounting.profiles(seat), Counter[str]()
@@ -80,7 +85,7 @@ def _force(seat: Seat, side: Side, muster: reading.Muster) -> _Force:
         if (role := role_named(seat, typed)) not in profiles:
             raise Refusal(f"A {role} has no profile, and so does not fight. Give it one with Edit on /domain wages.")
         wanted[role] += men
-    if domain:
+    if domain and not muster.alone:
         wanted = wanted or Counter({role: men for role, men in domain.staff.items() if role in profiles})
         check_free(seat, name, domain, wanted)
     elif wanted and character and character.is_pc:
@@ -143,7 +148,8 @@ def start(act: Action, name: str, attackers: str, defenders: str) -> None:
     battle.units = _units(forces, ids)
     everyone = armies.of(act, battle)
     for army in everyone:
-        if army.member_id not in (None, act.member_id) and not boards.hears(act, battle, army.member_id):
+        leader = battlefield.leader(act, army.commander)
+        if leader and leader.member_id not in (army.member_id, act.member_id):
             raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
         act.ping(army.member_id)
     act.about(Sequel(battle))

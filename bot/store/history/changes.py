@@ -1,6 +1,8 @@
 """Captures the before and after of every field that an action changes, and can put either back."""
 
 import dataclasses
+import json
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -98,6 +100,10 @@ def values_of(row: Base) -> Values:
 def value_in(values: Values, field: str) -> Any:
     name, _, key = field.partition(".")
     return values[name].get(key) if key else values[name]
+
+
+def checksum(row: Base, field: str) -> int:
+    return zlib.crc32(json.dumps(value_in(values_of(row), field), sort_keys=True).encode())
 
 
 def between(table: str, row: int, before: Values | None, after: Values | None) -> Change | None:

@@ -11,7 +11,7 @@ from bot.store.history.rebasing import added_to
 from bot.store.history.resting import Moving
 from bot.store.models.base import Owned
 from bot.store.models.campaigns import Campaign
-from bot.store.models.journal import Change, Entry, Footprint
+from bot.store.models.journal import Change, Entry, Footprint, Need
 from bot.store.tables import MODELS, OWNED, ROWS
 
 
@@ -53,11 +53,16 @@ class Resumption:
         # A rule that the GM had already overruled is not this entry's doing.
         if sheets.broken(played) - self._sheets.broken(played):
             raise changes.Mismatch
-        for need in (each for each in footprint.needs if each.at_least):
-            held = (rows[need.row][need.field] for rows in self._sheets.tables.values() if need.row in rows)
-            if any(value < need.at_least for value in held):
-                raise changes.Mismatch
+        if not all(map(self._is_met, footprint.needs)):
+            raise changes.Mismatch
         return played
+
+    def _is_met(self, need: Need) -> bool:
+        if need.exactly is not None:
+            row = self._session.get(OWNED[need.table], (self._campaign.id, need.row))
+            return row is not None and changes.checksum(row, need.field) == need.exactly
+        held = (rows[need.row] for rows in self._sheets.tables.values() if need.row in rows)
+        return not need.at_least or all((changes.value_in(row, need.field) or 0) >= need.at_least for row in held)
 
     def _restated(self, change: Change, sheets: Sheets) -> Change:
         model = MODELS[change.table]

@@ -1,14 +1,16 @@
 """Major battles. Orders and heroes' actions are rows of their own, so that undo sees each commander's as unrelated."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import ClassVar, Literal
 
-from sqlalchemy import Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import Index, select
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bot.store.models.audiences import HasVenue
 from bot.store.models.base import Count, Json, Moment, Name, Named, Row, refers
 from bot.store.models.declared import GMS_ONLY, Declared
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects
 from rules.war.battle import Round, Victor
 from rules.war.orders import Edge, Stance
@@ -51,6 +53,23 @@ class Commander(Named):
     character_id: Mapped[Count | None] = mapped_column(default=None)
     # Whose payroll the men are on. Whoever holds it commands them.
     domain_id: Mapped[Count | None] = mapped_column(default=None)
+
+    def fits(self, session: Session) -> bool:
+        """Their men may have gone to another battle."""
+        if self.domain_id is None:
+            return True
+        battles = session.scalars(select(Battle).filter_by(campaign_id=self.campaign_id, open=True)).all()
+        ours = select(Commander).filter_by(campaign_id=self.campaign_id, domain_id=self.domain_id)
+        away, paid = men_of(session.scalars(ours), battles), session.get_one(Domain, (self.campaign_id, self.domain_id))
+        return all(away[role] <= paid.staff.get(role, 0) for role in men_of([self], battles))
+
+
+def men_of(commanders: Iterable[Commander], battles: Iterable[Battle]) -> Counter[str]:
+    """By role."""
+    ids, men = {each.id for each in commanders}, Counter[str]()
+    for unit in (unit for battle in battles for unit in battle.units if unit.commander in ids):
+        men[unit.role] += unit.men
+    return men
 
 
 class Plan(Row):

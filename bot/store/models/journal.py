@@ -47,6 +47,9 @@ class Need:
     at_least: int | None = None
     # The entry would have filled the field in itself or, with no field, have made the row.
     shared: bool = False
+    # The checksum of the one value that will do, if the entry is set aside and the field changes meanwhile.
+    exactly: int | None = None
+    table: str = ""
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def _ends(shown: BattleEnds, card: Card) -> None:
 @draw.register
 def _reckoning(shown: Reckoning, card: Card) -> None:
     card.rule()
-    card.line(Strong(shown.who), f" · after {shown.battle}")
+    card.line(Strong(shown.who), f" · after {shown.battle or 'a battle'}")
     draw_changes(card, shown.changes)
 
 

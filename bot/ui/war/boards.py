@@ -111,9 +111,10 @@ def _details(shown: Details, card: Card) -> None:
     for edge in shown.edges:
         card.small(f"{edge.side.title()}' {edge.wing}: {edge.name} {names.signed(edge.amount)}")
     for command in shown.own:
-        _command(card, board, command)
-    for hero in shown.heroes:
-        _hero(card, board, hero)
+        if command.units:
+            _command(card, board, command)
+        if command.hero:
+            _hero(card, board, command.hero)
     for who in dict.fromkeys(unit.commander for unit in shown.enemy):
         units = [unit for unit in shown.enemy if unit.commander == who]
         card.rule()

@@ -63,6 +63,8 @@ def _exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange) -> N
     for strike in exchange.strikes:
         who = f"{strike.hero}: a spell, {strike.wing}" if strike.unit is None else label(strike.unit)
         card.line(Strong(who), f" · {names.count(sum(wounds for _, wounds in strike.wounds), 'wound')}")
+        if strike.unit is None and (strike.side, strike.wing) in shown.veiled:
+            continue
         blows = f"{strike.tenths}/10 of {strike.men:,} land {strike.face} + {strike.damage}, less guard"
         card.small(f"{_working(strike.check)} · {blows}" if strike.check else blows)
     for nerve in exchange.nerves:

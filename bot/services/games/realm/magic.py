@@ -25,6 +25,7 @@ from rules.errors import Refusal
 from rules.realm import magic, odds
 from rules.realm.magic import Cast, Severity
 from rules.realm.odds import CastOdds
+from rules.war.troops import WINGS
 
 
 class SpellCast(Shown, kind="cast"):
@@ -129,6 +130,8 @@ def cast_as(
     magic.check_dice(dice, wizard.power, wizard.name)
     spell, scene = known(act, wizard, name), None if post else rounds.of(act, wizard)
     wing = battlefield.wing_named(target) if post else None
+    if post and target and not wing:
+        names.pick("wing or character", target, dict.fromkeys([*WINGS, *roster.suggest_known(act)]))
     aimed_at = roster.find(act, target) if target and not wing else None
     targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
     if scene:
@@ -241,6 +244,11 @@ def amend(act: Action, stored: Roll) -> None:
 
 def overtaken(seat: Seat, casting: Casting) -> bool:
     return bool(casting.blow_id) and wounds.overtaken(seat, seat.get(Blow, casting.blow_id))
+
+
+def suggest_targets(seat: Seat) -> list[str]:
+    heroes = (post.hero for battle in battlefield.going(seat) for post in battlefield.ready(seat, battle))
+    return [*(WINGS if any(each.power and seat.runs(each) for each in heroes) else ()), *roster.suggest_known(seat)]
 
 
 def suggest_dice(seat: Seat, spell: str | None = None, character: str | None = None) -> dict[str, int]:

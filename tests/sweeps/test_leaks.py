@@ -42,8 +42,10 @@ PUBLISHES = {
 # Routes outside a game's own folder that only that game has a use for.
 _ONE_GAME_ONLY = {
     "demigod": set(),
-    "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in"},
+    "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in", "take-up-battle"},
 }
+# Buttons that only a broken wing or a battle with no channel shows. Each takes the ids of a commoner one.
+_SAME_IDS = {"lead": "rally", "battle": "take-up-battle"}
 
 
 @pytest.mark.parametrize("system", ["demigod", "realm"])
@@ -75,7 +77,8 @@ async def test_nothing_is_shown_or_changed_without_the_right(table, system):
 def never_shown(system):
     """The routes that only the other game has buttons for. Every other must be pressed with ids that the bot gave."""
     [other] = set(_ONE_GAME_ONLY) - {system}
-    modules = (module for name, module in sys.modules.items() if name.startswith(f"bot.ui.games.{other}."))
+    folders = (f"bot.ui.games.{other}.", *(["bot.ui.war."] if other == "realm" else []))
+    modules = (module for name, module in sys.modules.items() if name.startswith(folders))
     theirs = (each for module in modules for each in vars(module).values() if isinstance(each, Route))
     return {route.kind for route in theirs} | _ONE_GAME_ONLY[other]
 
@@ -113,7 +116,9 @@ class Sweep:
         for custom_id in re.findall(r'"custom_id": "([a-z-]+(?:@\d+)?:[0-9:-]+)', sent):
             kind, campaign, *ids = custom_id.split(":")
             if int(campaign) in (0, self.home):
-                self.real.setdefault(kind.partition("@")[0], {})[tuple(map(int, ids))] = None
+                kind = kind.partition("@")[0]
+                for each in (kind, _SAME_IDS.get(kind, kind)):
+                    self.real.setdefault(each, {})[tuple(map(int, ids))] = None
 
     async def command(self, name, command):
         """Aim it at each character with a secret, then at nobody, and then vary its options one at a time."""

@@ -41,7 +41,7 @@ def _change(match: re.Match[str], before: str, name: str) -> Change:
     """What a number asks for, which also depends on the text `before` it."""
     digits = re.sub(r"[, ']", "", match["digits"]).lower()
     if len(digits.replace("k", "000")) > MAX_DIGITS:
-        raise Refusal(f"The number for {name[:40]} has more than {MAX_DIGITS} digits.")
+        raise Refusal(f"{name[:40]}: that number has more than {MAX_DIGITS} digits.")
     amount = int(Decimal(digits.removesuffix("k")) * (1000 if digits.endswith("k") else 1))
     sign, gap, percent = match["sign"], match["gap"], bool(match["percent"])
     signed = -amount if sign == "-" else amount

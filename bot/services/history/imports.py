@@ -220,8 +220,9 @@ def _is_sound(change: Change) -> bool:
         columns = {name: shape for name, shape in exported(model).items() if name != "id"}
     else:
         return False
-    for values in filter(None, (change.before, change.after)):
-        if values.keys() != (change.after if partial and change.after else columns).keys():
+    sides = [each for each in (change.before, change.after) if each is not None]
+    for values in sides:
+        if values.keys() != (sides[-1] if partial else columns).keys():
             return False
         for field, value in values.items():
             name, dot, key = field.partition(".")

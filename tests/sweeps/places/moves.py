@@ -19,6 +19,7 @@ SUGGESTED = object()
 # What a command needs beyond its required and text options, or must do without (None).
 _NEEDS = {
     "ability tier": {"decision": "1"},
+    "battle start": {"attackers": f"{PC}: alone; {{}}: 30 levy", "defenders": "{}: 30 levy"},
     "campaign set": {"setting": "working share", "value": "40"},
     "character approve": {"character": SUGGESTED},
     "character give": {"player": Type.user},
@@ -32,9 +33,10 @@ _NEEDS = {
     "item equip": {"worn": False},
     "item edit": {"quality": "good"},
     "npc edit": {"character": SUGGESTED},
+    "place set": {"population": None, "resources": "{} 4"},
     "project set": {"total": 5},
     "scene add": {"character": SUGGESTED},
-    "spell add": {"lasting": True},
+    "spell add": {"lasting": True, "does": None},
     "task set": {"total": 90},
 }
 # Suggestion boxes in which a new word makes a new thing.

@@ -83,7 +83,7 @@ class Stage:
 
 async def build(table, system, place):
     insider, outsider, _ = await {"demigod": _demigod, "realm": _realm}[system](table)
-    for name in (PC, "Orin"):
+    for name in (PC, FRIEND, "Orin"):
         await table.gm("domain set", character=name, stats="population 1000, treasury 9000")
     await table.gm("turn open")
     stage = Stage(place, await place.make(table.gm, insider), table.gm, insider, outsider)

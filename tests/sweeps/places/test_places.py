@@ -45,6 +45,8 @@ MUST_FOLLOW = {
     "demigod": _FOLLOWED | {"/ability tier", "/task release", "/gm cure"},
     "realm": _FOLLOWED | {"/spell curse", "/item equip", "/item give", "/gm lift", "/spell end", "/rune rule"},
 }
+# These have options that a bare mark does not get past, so they would drop out of the sweep unnoticed.
+MUST_SUCCEED = {"demigod": {"/place set"}, "realm": {"/place set", "/spell add", "/domain pay", "/battle start"}}
 FEWEST_MOVES = 50
 
 LEARNED = defaultdict(Learned)
@@ -73,5 +75,6 @@ async def test_what_is_done_in_a_place_stays_with_those_who_were_there(table, sy
     arrived = {str(origins[mark]) for mark in (outside if place == TABLE else sweep.inside.found)}
     assert MUST_ARRIVE[system] - arrived == set()
     assert place == TABLE or MUST_FOLLOW[system] - sweep.afterwards.succeeded == set()
+    assert MUST_SUCCEED[system] - sweep.there.succeeded == set()
     assert len(sweep.there.succeeded) >= FEWEST_MOVES
     assert f"/gm call reason ({ANNOUNCED})" in {str(origins[mark]) for mark in outside}

@@ -4,6 +4,7 @@ import discord
 import pytest
 
 from bot.demo.table import buttons_of, text_of
+from rules.errors import Refusal
 from tests.play.games.test_realm_magic import wizards
 from tests.play.scenery import (
     confirm,
@@ -100,6 +101,8 @@ async def test_a_number_with_labelled_suggestions_takes_the_number_or_the_label(
     assert "50% → 40%" in await mira("domain tax", rate=label)
     for typed in ("two", "1.5", "2 3"):
         assert refused(await mira("cast", spell="Bolt", dice=typed), "must be a whole number", typed)
+    # These are refused by way of the tree's error handler, whose calls SimCord keeps.
+    assert [type(each.__cause__) for each in table.env.errors] == [Refusal] * 3
 
 
 async def test_only_a_board_that_has_changed_is_edited(table):

@@ -4,11 +4,13 @@ The moves come from the command tree and from the buttons that they bring up, so
 listed. A new kind of place goes in `stages.PLACES`, and what a new command needs to succeed in `moves._NEEDS`.
 """
 
+import os
 from collections import defaultdict
 from itertools import cycle
 
 import pytest
 
+from tests.conftest import ON_POSTGRES
 from tests.play.scenery import attachment
 from tests.sweeps.places import stages
 from tests.sweeps.places.hands import Hands
@@ -49,10 +51,13 @@ MUST_FOLLOW = {
 MUST_SUCCEED = {"demigod": {"/place set"}, "realm": {"/place set", "/spell add", "/domain pay", "/battle start"}}
 FEWEST_MOVES = 50
 
+# Who hears does not turn on the database, so the slower one gets a sample.
+SWEPT = ["a thread with a scene"] if ON_POSTGRES and not os.environ.get("THOROUGH") else list(PLACES)
+
 LEARNED = defaultdict(Learned)
 
 
-@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("place", SWEPT)
 @pytest.mark.parametrize("system", ["demigod", "realm"])
 async def test_what_is_done_in_a_place_stays_with_those_who_were_there(table, system, place):
     # Every spell then works and brings a Curse, and every pool has a miss that fate could better.
@@ -75,6 +80,7 @@ async def test_what_is_done_in_a_place_stays_with_those_who_were_there(table, sy
     arrived = {str(origins[mark]) for mark in (outside if place == TABLE else sweep.inside.found)}
     assert MUST_ARRIVE[system] - arrived == set()
     assert place == TABLE or MUST_FOLLOW[system] - sweep.afterwards.succeeded == set()
-    assert MUST_SUCCEED[system] - sweep.there.succeeded == set()
+    # A battle cannot be fought where its commander's player cannot come.
+    assert MUST_SUCCEED[system] - sweep.there.succeeded <= (set() if PLACES[place].has_player else {"/battle start"})
     assert len(sweep.there.succeeded) >= FEWEST_MOVES
     assert f"/gm call reason ({ANNOUNCED})" in {str(origins[mark]) for mark in outside}

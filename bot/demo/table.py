@@ -155,8 +155,9 @@ class Table:
 
 @asynccontextmanager
 async def sit_down(database_url: str, dice: LoadedDice) -> AsyncIterator[Table]:
-    # SimCord really waits for any timer that is due within its timeout, so that stays under the first retry.
-    patience = FIRST_RETRY.total_seconds() - 1
+    # SimCord really waits for any timer that is due within its timeout, so that stays under the first retry, with
+    # room for the next few moves on a busy machine.
+    patience = FIRST_RETRY.total_seconds() - 6
     async with simcord.run(create_bot(database_url, dice), settle_timeout=patience) as env:
         try:
             table = Table(env, database_url, dice)

@@ -99,7 +99,7 @@ class Exchange:
 
     def hear(self, message):
         # A ping is no answer until its card has been drawn over it.
-        if not message.body.get("components"):
+        if not message.body.get("components") and "<@" in message.text:
             return
         self.messages.append(replace(message))
         # This only retires a placeholder or a preview, and the answer follows it.

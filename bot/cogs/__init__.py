@@ -11,10 +11,13 @@ from discord import app_commands
 from bot import ui
 
 TopLevel = app_commands.Command[Any, ..., Any] | app_commands.Group
+# These register nothing, and their libraries take 40 MiB, so they wait until a map is drawn.
+_ON_DEMAND = {f"bot.ui.places.{name}" for name in ("map_labels", "map_layout", "map_picture")}
 
 
 def _modules(name: str, path: list[str]) -> Iterator[ModuleType]:
-    return (importlib.import_module(found.name) for found in pkgutil.walk_packages(path, f"{name}."))
+    found = (each.name for each in pkgutil.walk_packages(path, f"{name}."))
+    return (importlib.import_module(each) for each in found if each not in _ON_DEMAND)
 
 
 def commands() -> list[TopLevel]:

@@ -65,6 +65,10 @@ def work_on(
     return Progress(project.name, project.progress, project.total, project.cost, project.paused)
 
 
+def find(seat: Seat, owner: Character, name: str, advice: str = "") -> Project:
+    return seat.pick(Project, name, seat.all(Project, character_id=owner.id), advice)
+
+
 def _numbers(seat: Seat, owner: Character, name: str) -> dict[str, int]:
     project = named(seat.all(Project, character_id=owner.id), name)
     return {"Progress": project.progress, "Total": project.total, "Monthly cost": project.cost} if project else {}
@@ -79,7 +83,7 @@ def change(
     project = work_on(act, owner, name, progress.apply("Progress", done) - done, total, cost)
     after = _numbers(act, owner, name)
     if progress.kind != "add":
-        act.sets(act.pick(Project, name, act.all(Project, character_id=owner.id)), "progress")
+        act.sets(find(act, owner, name), "progress")
     return [
         replace(each, name=f"{project.name} {each.name.lower()}")
         for each in changes.between(before, after, ["Progress"])
@@ -108,14 +112,14 @@ def set_project(
 def _pause(act: Action, owner: Character, progress: Progress, paused: bool) -> Progress:
     if paused and progress.done >= progress.total:
         raise Refusal(f"{progress.name} is finished, so there is nothing to pause.")
-    act.pick(Project, progress.name, act.all(Project, character_id=owner.id)).paused = paused
+    find(act, owner, progress.name).paused = paused
     return replace(progress, paused=paused)
 
 
 def remove(act: Action, character: str, name: str) -> None:
     act.need_gm("remove a project")
     owner = roster.find(act, character)
-    project = act.pick(Project, name, act.all(Project, character_id=owner.id), "/project list shows them.")
+    project = find(act, owner, name, "/project list shows them.")
     act.remove(*act.all(Completion, project_id=project.id), project)
     act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
 

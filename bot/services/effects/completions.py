@@ -45,7 +45,7 @@ def set_project(
     if done is None:
         return
     owner = roster.find(act, character)
-    project = act.pick(Project, name, act.all(Project, character_id=owner.id))
+    project = projects.find(act, owner, name)
     if project.closed:
         raise Refusal(f"{project.name} has already been reported finished. Use /gm apply for what it does.")
     written = aiming.read(act, "" if names.key(done) == "none" else done)

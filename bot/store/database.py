@@ -19,6 +19,7 @@ from sqlalchemy.orm import Session
 from rules.errors import Refusal
 
 T = TypeVar("T")
+Plan = TypeVar("Plan")
 Work = Callable[[Session], T]
 
 DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
@@ -249,6 +250,15 @@ class Database:
         asked = time.perf_counter()
         async with self._guilds.setdefault(guild_id, asyncio.Lock()):
             return await self._writer.write(guild_id, work, asked)
+
+    async def write_planned(self, guild_id: int, plan: Work[Plan], work: Callable[[Session, Plan], T]) -> T:
+        """A long look and then a short write, for which only this guild waits.
+
+        Another process may write in between, so the work has to check that its plan still holds.
+        """
+        async with self._guilds.setdefault(guild_id, asyncio.Lock()):
+            planned = await self.read(plan)
+            return await self._writer.write(guild_id, lambda session: work(session, planned), time.perf_counter())
 
     async def read(self, work: Work[T]) -> T:
         """One consistent view, which never waits for the write lock and is never committed."""

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.cogs.options import Pc
 from bot.services import jobs
-from bot.services.history import chronicle, erasure, exports
+from bot.services.history import chronicle, deletion, erasure, exports
 from bot.services.home import guide
 from bot.services.server import campaigns
 from bot.store.models.campaigns import System
@@ -172,7 +172,7 @@ async def archive(interaction: Interaction, reopen: bool = False) -> None:
 @campaign.command()
 async def delete(interaction: Interaction) -> None:
     """GM: delete the campaign for good. Asks first"""
-    await look(interaction, erasure.deleting)
+    await look(interaction, deletion.deleting)
 
 
 @own_data.command(name="show")

@@ -1,4 +1,4 @@
-"""Deleting a campaign, and erasing a person. These alone rewrite the journal, and neither can be undone."""
+"""Erasing a person. This alone rewrites the journal, and it cannot be undone."""
 
 from dataclasses import replace
 
@@ -7,7 +7,6 @@ from bot.services.history import scrubbing
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.reply import Outcome
-from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark, Shown
 from bot.services.spine.visit import Visit
 from bot.store import tables
@@ -16,28 +15,8 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Deleting(Shown):
-    name: str
-    entries: int
-
-
 class Erasing(Shown):
     campaigns: tuple[str, ...]
-
-
-def deleting(seat: Seat) -> Deleting:
-    seat.need_gm("delete it")
-    return Deleting(seat.campaign.name, seat.campaign.last_entry)
-
-
-def delete(visit: Visit, entries: int) -> Outcome:
-    seat = visit.seat()
-    current = deleting(seat)
-    if current.entries != entries:
-        changed = Remark("The campaign has been played since that warning, so nothing was deleted.")
-        return Outcome(private=[changed, current], campaign_id=seat.campaign.id)
-    tables.purge(visit.session, seat.campaign)
-    return Outcome(private=[Remark(f"{current.name} has been deleted.")])
 
 
 def erasing(visit: Visit) -> Erasing:

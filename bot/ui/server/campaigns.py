@@ -5,8 +5,9 @@ from dataclasses import replace
 import discord
 
 from bot.services import jobs
-from bot.services.history import erasure
-from bot.services.history.erasure import Deleting, Erasing
+from bot.services.history import deletion, erasure
+from bot.services.history.deletion import Deleting
+from bot.services.history.erasure import Erasing
 from bot.services.notices.readers import Readers
 from bot.services.server import campaigns
 from bot.services.server.campaigns import Founded, Overview
@@ -24,7 +25,7 @@ from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
 from rules.errors import Refusal
 
-DELETE = router.job("delete", 1, lambda entries: jobs.visiting(erasure.delete, entries), "update")
+DELETE = router.job("delete", 1, lambda entries: jobs.visiting(deletion.delete, entries), "update")
 ERASE = router.job("erase", 0, lambda: jobs.visiting(erasure.erase), "update")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlalchemy import select, union_all
 from sqlalchemy.orm import Session
 
-from bot.store.history import changes, treasuries
+from bot.store.history import changes, putting, treasuries
 from bot.store.history.legality import Judge, Sheets
 from bot.store.history.rebasing import added_to
 from bot.store.history.resting import Moving
@@ -32,7 +32,7 @@ class Resumption:
         try:
             played = self._fitted(entry.footprint)
             self._make(played)
-        except changes.Mismatch:
+        except putting.Mismatch:
             self._dropped.add(entry.footprint, forward=False)
             self.lost.append(entry)
         else:
@@ -42,7 +42,7 @@ class Resumption:
     def _fitted(self, footprint: Footprint) -> Footprint:
         made = {change.row for change in footprint.changes if change.before is None}
         if self._dropped.supports(footprint) or made & self._rows or set(footprint.uses) - self._rows - made:
-            raise changes.Mismatch
+            raise putting.Mismatch
         sheets, restated = self._sheets.copy(), []
         if footprint.balances:
             footprint = treasuries.balanced(footprint, treasuries.now(self._session, self._campaign.id))
@@ -52,9 +52,9 @@ class Resumption:
         played = replace(footprint, changes=tuple(each for each in restated if each.before != each.after))
         # A rule that the GM had already overruled is not this entry's doing.
         if sheets.broken(played) - self._sheets.broken(played):
-            raise changes.Mismatch
+            raise putting.Mismatch
         if not all(map(self._is_met, footprint.needs)):
-            raise changes.Mismatch
+            raise putting.Mismatch
         return played
 
     def _is_met(self, need: Need) -> bool:
@@ -69,11 +69,11 @@ class Resumption:
         found = self._campaign if model is Campaign else self._session.get(model, (self._campaign.id, change.row))
         row = sheets.row(change) or (changes.values_of(found) if found else None)
         if row is None:
-            raise changes.Mismatch
+            raise putting.Mismatch
         if change.after is None:
             # Using up the last of a stack must not take with it those that the correction added.
             if row.get("quantity") != (change.before or {}).get("quantity"):
-                raise changes.Mismatch
+                raise putting.Mismatch
             return replace(change, before=row)
         before = {field: changes.value_in(row, field) for field in change.after}
         totals = OWNED[change.table].declared.totals if change.table in OWNED else ()
@@ -81,7 +81,7 @@ class Resumption:
             # A value that was worked out from the old one would wipe out the correction.
             derived = field.partition(".")[0] in totals or isinstance(old, list)
             if derived and before[field] != old and field not in (*change.added, *change.stated):
-                raise changes.Mismatch
+                raise putting.Mismatch
         return replace(added_to(change, row), before=before)
 
     def _held(self, table: str) -> set[str]:
@@ -104,17 +104,17 @@ class Resumption:
         held = {each.table: self._held(each.table) for each in played.changes if each.claims}
         old = self._claims_of(played)
         for change in played.changes:
-            changes.put(self._session, self._campaign, change)
+            putting.put(self._session, self._campaign, change)
         new = self._claims_of(played)
         try:
             if any(claim in held[table] for table, claim in set(new) - set(old)):
-                raise changes.Mismatch
-            changes.check_references(self._session, self._campaign.id, played.changes)
+                raise putting.Mismatch
+            putting.check_references(self._session, self._campaign.id, played.changes)
             if not all(row.fits(self._session) for row in self._made(played)):
-                raise changes.Mismatch
-        except changes.Mismatch:
+                raise putting.Mismatch
+        except putting.Mismatch:
             for change in reversed(played.changes):
-                changes.put(self._session, self._campaign, changes.inverse(change))
+                putting.put(self._session, self._campaign, changes.inverse(change))
             raise
         for table, claim in old:
             held[table].discard(claim)

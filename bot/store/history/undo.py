@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.store.history import changes, order, treasuries
+from bot.store.history import changes, order, putting, treasuries
 from bot.store.history.legality import Judge, Sheets
 from bot.store.history.rebasing import Legacy
 from bot.store.history.resting import Moving
@@ -206,9 +206,9 @@ def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan
 def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> None:
     try:
         for change in plan.changes:
-            changes.put(session, campaign, change)
-        changes.check_references(session, campaign.id, plan.changes)
-    except (changes.Mismatch, ValidationError):
+            putting.put(session, campaign, change)
+        putting.check_references(session, campaign.id, plan.changes)
+    except (putting.Mismatch, ValidationError):
         raise Refusal(
             f"#{plan.target.number} no longer fits the campaign as it stands, so nothing was changed."
         ) from None

@@ -1,8 +1,10 @@
 """All that the services know of Discord: who is asking, and where."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+
+from bot.services.spine.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,8 @@ class Caller:
     obstacle: str = ""
     # The players who can read this place, once Discord has been asked.
     present: frozenset[int] | None = None
+    # Long work says here how far it has come, and the caller is shown that while they wait.
+    progress: Progress = field(default_factory=Progress, compare=False)
 
     @property
     def places(self) -> list[int]:

@@ -1,9 +1,10 @@
 """What a message says, before it is fitted to Discord's limits."""
 
+import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import singledispatch
-from typing import Literal
+from typing import IO, Literal
 
 from bot.services.spine.shown import Hint, Remark, Shown, Spoiler, load
 from bot.ui.spine.text import Line, Mention, Span
@@ -56,9 +57,23 @@ class Rule:
 @dataclass(frozen=True)
 class Attachment:
     name: str
-    data: bytes
+    # A large one is in a file from `files.scratch`, which is sent whole, wherever its position was left.
+    data: bytes | IO[bytes]
     # For a picture: what it shows, for those who cannot see it.
     picture_of: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.data) if isinstance(self.data, bytes) else self.data.seek(0, io.SEEK_END)
+
+    def reader(self) -> io.BufferedIOBase:
+        """From the start. It does not own the file, since discord.py disables `close` on whatever it is given."""
+        if isinstance(self.data, bytes):
+            return io.BytesIO(self.data)
+        self.data.flush()
+        reader = open(self.data.fileno(), "rb", closefd=False)  # noqa: SIM115
+        reader.seek(0)
+        return reader
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,11 @@ from bot.services import jobs
 from bot.services.jobs import Job, Runner
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller, Person, WhoIsHere
+from bot.services.spine.progress import Progress
 from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
-from bot.ui.spine import channels, replies
+from bot.ui.spine import channels, replies, waiting
 from bot.ui.spine.forms import Form
 from bot.ui.spine.replies import Answer, Then
 from rules import names
@@ -56,6 +57,11 @@ def desk_of(interaction: Interaction) -> Desk:
     return desk
 
 
+def progress_of(interaction: Interaction) -> Progress:
+    """Nobody is shown it for a suggestion, which cannot be deferred."""
+    return waiting.of(interaction).progress if "wait" in interaction.extras else Progress()
+
+
 def person(user: discord.User | discord.Member | None) -> Person | None:
     return Person(user.id, names.line(user.display_name, 100), user.bot) if user else None
 
@@ -78,6 +84,7 @@ def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Calle
         interaction_id=interaction.id,
         campaign_id=campaign_id or None,
         viewers=partial(channels.viewers, interaction.guild),
+        progress=progress_of(interaction),
     )
 
 

@@ -4,12 +4,12 @@ import asyncio
 import gzip
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import IO, Any
 
 import discord
 
 from bot.services.jobs import Job
-from bot.ui.spine import desk
+from bot.ui.spine import desk, layout, waiting
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.replies import Answer
@@ -18,6 +18,16 @@ from rules.errors import Refusal
 
 def stem(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", name.lower())) or "campaign"
+
+
+def upload_limit(interaction: Interaction) -> int:
+    """The most bytes that one file of the answer may have. An answer may have any number of files."""
+    return min(interaction.filesize_limit, layout.MAX_UPLOAD)
+
+
+def scratch(interaction: Interaction) -> IO[bytes]:
+    """A temporary file for an `Attachment` or a download. Any thread may ask, and it is closed after the answer."""
+    return waiting.of(interaction).scratch()
 
 
 def _fit(name: str, data: bytes, limit: int) -> tuple[str, bytes]:
@@ -36,7 +46,7 @@ async def send(interaction: Interaction, job: Job, make: Callable[[Any], tuple[s
     async def work() -> Answer:
         async with desk.desk_of(interaction).heavy:
             outcome = await desk.run(interaction, job)
-            name, data = await asyncio.to_thread(lambda: _fit(*make(outcome.private[0]), interaction.filesize_limit))
+            name, data = await asyncio.to_thread(lambda: _fit(*make(outcome.private[0]), upload_limit(interaction)))
         card = Card()
         card.line(about)
         card.blocks.append(Attachment(name, data))

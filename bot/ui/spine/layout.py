@@ -1,9 +1,9 @@
 """Fits a card to Discord's limits, which discord.py does not check, as one or more Components V2 messages."""
 
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from operator import gt
 from typing import Any
 
 import discord
@@ -17,6 +17,10 @@ MAX_CHARACTERS = 3700
 MAX_BYTES = 9000
 MAX_COMPONENTS = 35
 MAX_LABEL = 80
+# A message takes ten files, in a request of 25 MiB. The limit on each file comes with the interaction.
+MAX_FILES = 10
+MAX_UPLOAD = 24 * 2**20
+_ROOM = (MAX_CHARACTERS, MAX_BYTES, MAX_COMPONENTS, MAX_FILES, MAX_UPLOAD)
 COLORS: dict[Tone, int] = {"plain": 0x7A8699, "good": 0x3BA55D, "bad": 0xD83C3E, "ask": 0xE8A317}
 
 
@@ -31,7 +35,7 @@ class Page:
 
     def files(self) -> list[discord.File]:
         attached = (block for block in self.blocks if isinstance(block, Attachment))
-        return [discord.File(io.BytesIO(each.data), each.name) for each in attached]
+        return [discord.File(each.reader(), each.name) for each in attached]
 
     def view(self) -> ui.LayoutView:
         """A fresh view, stopped so that discord.py keeps no copy of it. The router takes its clicks."""
@@ -101,25 +105,26 @@ def _fitting(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def _cost(block: Block, after: Block | None) -> tuple[int, int, int]:
-    """Characters as Discord counts them, bytes, and components. Lines in a run share one component."""
+def _cost(block: Block, after: Block | None) -> tuple[int, ...]:
+    """Characters as Discord counts them, bytes, components, files and their bytes. Lines in a run are one component."""
     text = _text(block) + "\n"
     if isinstance(block, Line):
         components = 0 if isinstance(after, Line) else 1
     else:
         components = 1 + len(block.buttons) if isinstance(block, Row) else 3 if isinstance(block, Item) else 1
-    return len(text.encode("utf-16-le")) // 2, len(text.encode()), components
+    upload = (1, block.size) if isinstance(block, Attachment) else (0, 0)
+    return len(text.encode("utf-16-le")) // 2, len(text.encode()), components, *upload
 
 
 def _pack(card: Card) -> list[list[Block]]:
     packed: list[list[Block]] = [[]]
-    used = (0, 0, 0)
+    used = (0,) * len(_ROOM)
     for block in _fitting(card.blocks):
         total = tuple(map(sum, zip(used, _cost(block, packed[-1][-1] if packed[-1] else None), strict=True)))
-        if packed[-1] and (total[0] > MAX_CHARACTERS or total[1] > MAX_BYTES or total[2] > MAX_COMPONENTS):
+        if packed[-1] and any(map(gt, total, _ROOM)):
             packed.append([])
             total = _cost(block, None)
-        used = total[0], total[1], total[2]
+        used = total
         if packed[-1] or not isinstance(block, Rule):
             packed[-1].append(block)
     return [blocks for blocks in packed if blocks]

@@ -18,12 +18,11 @@ from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
 from bot.ui.spine.text import escape
+from bot.ui.spine.waiting import Wait
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
-# Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
-DEFER_AFTER = 1.2
 FILE_ABOVE = 1500
 ALREADY_ANSWERED = 40060
 # Unknown interaction, unknown webhook and bad token: nothing more can be said to this person.
@@ -100,59 +99,47 @@ async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, st
 
 async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]]) -> None:
     """Do the work, and answer. A refusal or a failure gives back what was typed, which Discord has thrown away."""
-    typed = forms.typed_in(interaction.data or {})
-    deferring: list[asyncio.Task[None]] = []
-    timer = asyncio.get_running_loop().call_later(
-        DEFER_AFTER, lambda: deferring.append(asyncio.create_task(_defer(interaction)))
-    )
-    try:
-        answer = await _outcome(work, typed)
-    finally:
-        timer.cancel()
-    deferred = False
-    try:
-        for task in deferring:
-            deferred = await _went_through(task, answer)
-        await _Delivery(interaction, answer, deferred).run()
-    except UNREACHABLE as error:
-        log.warning("A reply was not delivered: %s %s", type(error).__name__, getattr(error, "code", ""))
-        if getattr(error, "code", 0) not in _PAST_ANSWERING:
-            await _apologize(interaction, answer, deferred)
-    except Exception:
-        log.exception("A reply could not be drawn")
-        await _apologize(interaction, answer, deferred)
+    with contextlib.closing(Wait(interaction)) as wait:
+        answer = await _outcome(work, forms.typed_in(interaction.data or {}))
+        delivery = _Delivery(interaction, answer, await _was_deferred(wait, answer))
+        try:
+            await delivery.run()
+        except UNREACHABLE as error:
+            log.warning("A reply was not delivered: %s %s", type(error).__name__, getattr(error, "code", ""))
+            if getattr(error, "code", 0) not in _PAST_ANSWERING:
+                await _apologize(delivery, wait)
+        except Exception:
+            log.exception("A reply could not be drawn")
+            await _apologize(delivery, wait)
 
 
-async def _defer(interaction: discord.Interaction[Any]) -> None:
-    """Deferring fixes who sees the reply before we know, so it is always private, and public things follow it."""
-    await interaction.response.defer(ephemeral=True, thinking=interaction.message is None)
-
-
-async def _went_through(deferral: Awaitable[None], answer: Answer) -> bool:
+async def _was_deferred(wait: Wait, answer: Answer) -> bool:
     """A retry is told "already answered" if only the response to the first try was lost.
 
     So is a redelivered interaction, which must stay silent. It is told apart by having made no entry.
     """
     try:
-        await deferral
+        return await wait.end()
     except UNREACHABLE as error:
         return getattr(error, "code", 0) == ALREADY_ANSWERED and bool(answer.entry)
-    return True
 
 
-async def _apologize(interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
+async def _apologize(failed: "_Delivery", wait: Wait) -> None:
     """Someone who hears nothing would try again, and do the thing twice."""
-    card = Card(tone="bad")
+    card, answer = Card(tone="bad"), failed.answer
     if answer.entry:
         card.line(
             f"That was done, as #{answer.entry}, but I could not show it here. It is in /log, so do not repeat it."
         )
     else:
         card.line("I could not show my answer here. Please try again.")
-        _give_back(card, forms.typed_in(interaction.data or {}))
+        _give_back(card, forms.typed_in(failed.interaction.data or {}))
+    pages = layout.pages(card, 0)
     with contextlib.suppress(*UNREACHABLE):
-        for page in layout.pages(card, 0):
-            await _Delivery(interaction, Answer(private=card), deferred).send(page, private=True)
+        if failed.thinking and wait.showing:
+            await failed.edit(pages.pop(0))
+        for page in pages:
+            await failed.send(page, private=True)
 
 
 def _seen_by(pressed: discord.Message | None) -> Literal["everyone", "presser"] | None:
@@ -188,14 +175,15 @@ class _Delivery:
         # Only a message that nobody else can see may be redrawn with something private.
         match _seen_by(source), answer.then:
             case "everyone", "update" if public:
-                await self._edit(public.pop(0))
+                await self.edit(public.pop(0))
             case "presser", "update":
                 public, private = [], [*public, *private]
-                await self._edit(private.pop(0) if private else self._done())
+                await self.edit(private.pop(0) if private else self._done())
             case "presser", "close":
-                await self._edit(private.pop(0) if private else self._done())
+                await self.edit(private.pop(0) if private else self._done())
         if self.thinking:
-            await self._edit(private.pop(0) if private else self._done())
+            await self.edit(private.pop(0) if private else self._done())
+            self.thinking = False
         for index, page in enumerate(public):
             await self.send(page, private=False, ping=answer.ping if index == len(public) - 1 else NO_PING)
         for page in private:
@@ -206,7 +194,7 @@ class _Delivery:
         card.small("Done.")
         return layout.pages(card, self.answer.campaign_id)[0]
 
-    async def _edit(self, page: Page) -> None:
+    async def edit(self, page: Page) -> None:
         message: dict[str, Any] = {
             "view": page.view(),
             "attachments": page.files(),

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tests.benchmark.played.cast import LARGE, SMALL, TINY, USUAL, Size
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -14,9 +16,23 @@ class Sizes:
     journal: int = 1_000_000
     domains: int = 6
     history: int = 2_000
+    # Campaigns made by play, for `rig.played`.
+    usual: Size = USUAL
+    large: Size = LARGE
 
 
-QUICK = Sizes(rounds=1, guilds=3, commands=12, burst=30, endurance=120, journal=2_000, domains=1, history=50)
+QUICK = Sizes(
+    rounds=1,
+    guilds=3,
+    commands=12,
+    burst=30,
+    endurance=120,
+    journal=2_000,
+    domains=1,
+    history=50,
+    usual=TINY,
+    large=SMALL,
+)
 
 
 @dataclass(frozen=True)

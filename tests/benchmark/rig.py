@@ -9,6 +9,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.benchmark.played import shelf
+from tests.benchmark.played.cast import Cast
 from tests.process import campaigns
 from tests.process.hosting import Host
 from tests.process.records import Records
@@ -61,19 +63,38 @@ class Rig:
 
 
 @asynccontextmanager
-async def rig(guilds, **settings):
+async def _host():
     with tempfile.TemporaryDirectory(prefix="turnwright-benchmark-") as name:
         folder = Path(name)
         async with StandIn().serving() as discord:
             host = Host(discord, folder, f"sqlite+aiosqlite:///{folder / 'bench.db'}")
-            gms = [discord.guild() for _ in range(guilds)]
             try:
-                # Every start but the first finds its tables there, and that is the process to measure.
-                await (await host.start(**settings)).kill()
-                yield Rig(host, gms, await host.start(**settings))
+                yield host
                 assert "ERROR" not in host.processes[-1].output, host.processes[-1].output
             finally:
                 await host.close()
+
+
+async def _started(host, guilds, settings):
+    gms = [host.discord.guild() for _ in range(guilds)]
+    # Every start but the first finds its tables there, and that is the process to measure.
+    await (await host.start(**settings)).kill()
+    return Rig(host, gms, await host.start(**settings))
+
+
+@asynccontextmanager
+async def rig(guilds, **settings):
+    async with _host() as host:
+        yield await _started(host, guilds, settings)
+
+
+@asynccontextmanager
+async def played(system, size, guilds=0, **settings):
+    """A rig and the cast of the long campaign that it holds. The rig's `gms` are those of other, empty guilds."""
+    async with _host() as host:
+        await shelf.copy_of(system, size, host.folder / "bench.db")
+        cast = Cast(host.discord, system, size)
+        yield await _started(host, guilds, settings), cast
 
 
 async def in_turns(rounds, *measures):

@@ -1,0 +1,1 @@
+"""Campaigns made by seeded play, through the real commands."""

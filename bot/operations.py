@@ -106,9 +106,7 @@ def erase(config: Config, user_id: int) -> int:
     async def write(database: Database) -> int:
         guild_ids = await database.read(lambda db: upkeep.guilds_of(db, user_id))
         for guild_id in guild_ids:
-            await Runner(database, system_dice).run(
-                Caller(guild_id, datetime.now(UTC), user_id), jobs.visiting(erasure.erase)
-            )
+            await Runner(database, system_dice).run(Caller(guild_id, datetime.now(UTC), user_id), erasure.erase())
         return len(guild_ids)
 
     return _with(config, write)

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
+from sqlalchemy.orm import Session
+
 from bot.services.notices import live
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
@@ -18,11 +20,16 @@ from rules.errors import Refusal
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# How often a plan is made with the write lock free, before another process has to wait for it instead.
+PLANS = 3
+
 
 @dataclass(frozen=True)
 class Job:
     work: Callable[[Visit], Outcome]
     writes: bool = False
+    # Does the long part of the work in a read, and gives what is left of it.
+    plan: "Callable[[Visit], Job] | None" = None
 
 
 def conclude(act: Action) -> Outcome:
@@ -70,15 +77,45 @@ def browsing(service: Callable[Concatenate[Visit, P], Shown], *args: P.args, **k
     return Job(lambda visit: Outcome(private=[service(visit, *args, **kwargs)]))
 
 
+def planned(plan: Callable[[Visit], T], then: Callable[[T], Job]) -> Job:
+    """A change that takes long to work out, which other guilds should not wait for.
+
+    The plan is made in one session and carried out in another, so it must be plain data. It is only carried out if
+    no campaign of the guild has gained an entry or a row in between.
+    """
+    return Job(lambda visit: then(plan(visit)).work(visit), writes=True, plan=lambda visit: then(plan(visit)))
+
+
+def _progress(visit: Visit) -> set[tuple[int, int, int]]:
+    return {(campaign.id, campaign.last_entry, campaign.last_id) for campaign in visit.members}
+
+
 @dataclass(frozen=True)
 class Runner:
     database: Database
     dice: Dice
 
     async def run(self, caller: Caller, job: Job) -> Outcome:
+        if job.plan:
+            for _ in range(PLANS):
+                if outcome := await self._try_plan(caller, job.plan):
+                    return outcome
         if job.writes:
             return await self.database.write(caller.guild_id, lambda db: job.work(Visit(db, caller, self.dice)))
         return await self.read(caller, job.work)
+
+    async def _try_plan(self, caller: Caller, plan: Callable[[Visit], Job]) -> Outcome | None:
+        """None if another process, such as the command line, wrote while the plan was being made."""
+
+        def look(db: Session) -> tuple[object, Job]:
+            visit = Visit(db, caller, self.dice)
+            return _progress(visit), plan(visit)
+
+        def write(db: Session, found: tuple[object, Job]) -> Outcome | None:
+            visit, (progress, rest) = Visit(db, caller, self.dice), found
+            return rest.work(visit) if _progress(visit) == progress else None
+
+        return await self.database.write_planned(caller.guild_id, look, write)
 
     async def read(self, caller: Caller, work: Callable[[Visit], T]) -> T:
         return await self.database.read(lambda db: work(Visit(db, caller, self.dice)))

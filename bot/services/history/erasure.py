@@ -1,5 +1,6 @@
 """Erasing a person. This alone rewrites the journal, and it cannot be undone."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.services import jobs
@@ -25,8 +26,16 @@ def erasing(visit: Visit) -> Erasing:
     raise Refusal("Nothing is stored about you in this server.")
 
 
-def erase(visit: Visit) -> Outcome:
+def erase() -> jobs.Job:
     """The caller's id, name and words go from every campaign in the guild. The dice and the story stay."""
+    return jobs.planned(_plan, lambda plans: jobs.visiting(_carry_out, plans))
+
+
+def _plan(visit: Visit) -> dict[int, scrubbing.Plan]:
+    return {each.id: scrubbing.plan(visit.seat(each)) for each in visit.campaigns if visit.members[each]}
+
+
+def _carry_out(visit: Visit, plans: Mapping[int, scrubbing.Plan]) -> Outcome:
     known = erasing(visit).campaigns
     for campaign in (each for each in visit.campaigns if visit.members[each]):
         act = Action(
@@ -37,7 +46,7 @@ def erase(visit: Visit) -> Outcome:
         act.entry.final = True
         act.tell(f"A player has erased their data.{left}", PREPARATION, quiet=True)
         jobs.conclude(act)
-        scrubbing.scrub(act)
+        scrubbing.carry_out(act, plans[campaign.id])
         act.member.user_id, act.member.name, act.member.is_gm = None, "", False
     tables.scrub(visit.session)
     return Outcome(private=[Remark(f"Your data has been erased from {names.listed(known)}.")], has_mail=True)

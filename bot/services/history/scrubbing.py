@@ -7,22 +7,37 @@ playing then. Who plays that character now does not matter.
 import dataclasses
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, get_type_hints
 
-from sqlalchemy import select
+from sqlalchemy import delete, or_, select, update
 
 from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Quoted, Sentence, Typed, load
+from bot.store.history import order
+from bot.store.history.rewriting import Rewrites, batches
 from bot.store.models.base import player_text
 from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
 from bot.store.models.outbox import Notice
-from bot.store.tables import MODELS, ROWS
+from bot.store.tables import MODELS, OWNED, ROWS
 from rules import names
 
 Swaps = Mapping[str, str]
 """From a person's words to what is left in their place."""
+
+_ENTRIES_AT_ONCE = 200
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    """Only what changes, so its size follows what the person wrote and not the length of the campaign."""
+
+    rewrites: Rewrites
+    # The live notices to draw again, and the sealed ones that were for them alone.
+    redrawn: list[int] = dataclasses.field(default_factory=list)
+    dropped: list[int] = dataclasses.field(default_factory=list)
 
 
 @dataclasses.dataclass
@@ -30,53 +45,55 @@ class _Theirs:
     # By row, and by the character whose rows they are.
     words: dict[int, dict[str, str]] = dataclasses.field(default_factory=lambda: defaultdict(dict))
     by_character: dict[int, dict[str, str]] = dataclasses.field(default_factory=lambda: defaultdict(dict))
-    entries: set[int] = dataclasses.field(default_factory=set)
-    # By entry, the words in the rows that it changed or used.
-    touched: dict[int, dict[str, str]] = dataclasses.field(default_factory=dict)
+    # By table, the rows that `words` has.
+    rows: dict[str, set[int]] = dataclasses.field(default_factory=lambda: defaultdict(set))
 
 
-def scrub(act: Action) -> None:
-    theirs = _find(act)
-    for model in (each for each in ROWS if player_text(each)):
-        for row in (each for each in act.all(model) if each.id in theirs.words):
-            for column in player_text(model):
-                setattr(row, column, theirs.words[row.id].get(getattr(row, column), getattr(row, column)))
-    for entry in _entries(act):
-        _scrub_changes(entry, theirs)
-    for stored in act.session.scalars(select(EventRow).where(EventRow.campaign_id == act.campaign.id)):
-        stored.event = _scrubbed(stored.event, stored.entry, theirs)
-    for notice in act.all(Notice):
-        if notice.topic and notice.subject in theirs.words:
-            act.mail.resend(notice)
-        elif notice.sealed and notice.audience == act.member_id:
-            act.session.delete(notice)
-        else:
-            notice.shown = tuple(_scrubbed(each, notice.entry, theirs) for each in notice.shown)
+def plan(seat: Seat) -> Plan:
+    theirs, found = _find(seat), Plan(Rewrites(seat.campaign.id))
+    _scrub_rows(seat, theirs, found.rewrites)
+    # An action that journals nothing gives its notices the next entry's number.
+    for first in range(1, seat.campaign.last_entry + 2, _ENTRIES_AT_ONCE):
+        stretch = _Stretch(seat, theirs, found, first)
+        stretch.scrub_changes()
+        stretch.scrub_events()
+        stretch.scrub_notices()
+    return found
 
 
-def _entries(act: Action) -> Iterable[Entry]:
-    return act.session.scalars(select(Entry).where(Entry.campaign_id == act.campaign.id).order_by(Entry.number))
+def carry_out(act: Action, found: Plan) -> None:
+    found.rewrites.write(act.session)
+    ours = Notice.campaign_id == act.campaign.id
+    again = update(Notice).values(due=act.now, attempts=0, revision=Notice.revision + 1)
+    for statement, notices in ((again, found.redrawn), (delete(Notice), found.dropped)):
+        for ids in batches(notices):
+            act.session.execute(statement.where(ours, Notice.id.in_(ids)).execution_options(synchronize_session=False))
 
 
-def _find(act: Action) -> _Theirs:
-    theirs, seen = _Theirs(), set[tuple[int, str]]()
+def _find(seat: Seat) -> _Theirs:
+    theirs, seen = _Theirs(), set[int]()
     # Each row's player and character, as they stood at this point in the journal.
     players: dict[int, int | None] = {}
     characters: dict[int, int] = {}
-    for entry in _entries(act):
-        if entry.member_id == act.member_id:
-            theirs.entries.add(entry.number)
-        for change in (each for each in entry.footprint.changes if each.after and player_text(MODELS[each.table])):
-            row, after = change.row, change.after or {}
-            if "member_id" in after:
-                players[row] = after["member_id"]
-            if "character_id" in after:
-                characters[row] = after["character_id"]
-            player = players.get(row, players.get(characters.get(row, 0)))
-            for text, left in _written(change):
-                if (row, text) not in seen and act.member_id in (entry.member_id, player):
-                    theirs.words[row][text] = theirs.by_character[characters.get(row, row)][text] = left
-                seen.add((row, text))
+    with_words = or_(*(order.may_change(model) for model in ROWS if player_text(model)))
+    wanted = select(Entry.member_id, Entry.footprint).where(Entry.campaign_id == seat.campaign.id, with_words)
+    for first in range(1, seat.campaign.last_entry + 1, _ENTRIES_AT_ONCE):
+        stretch = wanted.where(Entry.number.between(first, first + _ENTRIES_AT_ONCE - 1)).order_by(Entry.number)
+        for author, footprint in seat.session.execute(stretch):
+            for change in (each for each in footprint.changes if each.after and player_text(MODELS[each.table])):
+                row, after = change.row, change.after or {}
+                if "member_id" in after:
+                    players[row] = after["member_id"]
+                if "character_id" in after:
+                    characters[row] = after["character_id"]
+                player = players.get(row, players.get(characters.get(row, 0)))
+                for text, left in _written(change):
+                    # A hash, so as not to hold everybody's words at once.
+                    mark = hash((row, text))
+                    if mark not in seen and seat.member_id in (author, player):
+                        theirs.words[row][text] = theirs.by_character[characters.get(row, row)][text] = left
+                        theirs.rows[change.table].add(row)
+                    seen.add(mark)
     return theirs
 
 
@@ -86,14 +103,66 @@ def _written(change: Change) -> Iterator[tuple[str, str]]:
             yield text, left.format(id=change.row)
 
 
-def _scrub_changes(entry: Entry, theirs: _Theirs) -> None:
-    """The journal's changes lose the same words as the rows, so that undo still matches."""
-    footprint = entry.footprint
-    rows = [row for row in (*footprint.uses, *(change.row for change in footprint.changes)) if row in theirs.words]
-    if rows:
-        theirs.touched[entry.number] = {text: left for row in rows for text, left in theirs.words[row].items()}
-        changes = tuple(_blanked(change, theirs.words.get(change.row, {})) for change in footprint.changes)
-        entry.footprint = dataclasses.replace(footprint, changes=changes)
+def _scrub_rows(seat: Seat, theirs: _Theirs, rewrites: Rewrites) -> None:
+    for table, rows in theirs.rows.items():
+        model = OWNED[table]
+        columns = model.__table__.c
+        for name in player_text(model):
+            texts = select(columns.id, columns[name]).where(columns.campaign_id == seat.campaign.id)
+            for ids in batches(sorted(rows)):
+                for row, text in seat.session.execute(texts.where(columns.id.in_(ids))):
+                    if text in theirs.words[row]:
+                        rewrites.set(model, (row,), **{name: theirs.words[row][text]})
+
+
+class _Stretch:
+    """A run of entries, with their events and notices."""
+
+    def __init__(self, seat: Seat, theirs: _Theirs, found: Plan, first: int) -> None:
+        self._seat, self._theirs, self._plan = seat, theirs, found
+        self._numbers = first, first + _ENTRIES_AT_ONCE - 1
+        self._made_by_them: set[int] = set()
+        # By entry, the words in the rows that it changed or used.
+        self._touched: dict[int, Swaps] = {}
+
+    def _read(self, entry: Any, *columns: Any) -> Iterator[Any]:
+        here = entry.class_.campaign_id == self._seat.campaign.id, entry.between(*self._numbers)
+        return iter(self._seat.session.execute(select(entry, *columns).where(*here)))
+
+    def scrub_changes(self) -> None:
+        """The journal's changes lose the same words as the rows, so that undo still matches."""
+        words = self._theirs.words
+        for number, author, footprint in self._read(Entry.number, Entry.member_id, Entry.footprint):
+            if author == self._seat.member_id:
+                self._made_by_them.add(number)
+            if rows := [row for row in (*footprint.uses, *(each.row for each in footprint.changes)) if row in words]:
+                self._touched[number] = {text: left for row in rows for text, left in words[row].items()}
+                changes = tuple(
+                    _blanked(each, words[each.row]) if each.row in words else each for each in footprint.changes
+                )
+                if changes != footprint.changes:
+                    self._plan.rewrites.set(Entry, (number,), footprint=dataclasses.replace(footprint, changes=changes))
+
+    def scrub_events(self) -> None:
+        for number, position, event in self._read(EventRow.entry, EventRow.position, EventRow.event):
+            if (scrubbed := self._scrubbed(event, number)) != event:
+                self._plan.rewrites.set(EventRow, (number, position), event=scrubbed)
+
+    def scrub_notices(self) -> None:
+        columns = Notice.id, Notice.topic, Notice.subject, Notice.sealed, Notice.audience, Notice.shown
+        for notice in self._read(Notice.entry, *columns):
+            if notice.topic and notice.subject in self._theirs.words:
+                self._plan.redrawn.append(notice.id)
+            elif notice.sealed and notice.audience == self._seat.member_id:
+                self._plan.dropped.append(notice.id)
+            elif (shown := tuple(self._scrubbed(each, notice.entry) for each in notice.shown)) != notice.shown:
+                self._plan.rewrites.set(Notice, (notice.id,), shown=shown)
+
+    def _scrubbed(self, stored: Stored, entry: int) -> Stored:
+        of_character = self._theirs.by_character.get(stored.data.get("character_id", 0), {})
+        swaps, typed_by_them = {**self._touched.get(entry, {}), **of_character}, entry in self._made_by_them
+        scrubbed: Stored = _reworded(stored, swaps, typed_by_them) if swaps or typed_by_them else stored
+        return scrubbed
 
 
 def _blanked(change: Change, swaps: Swaps) -> Change:
@@ -109,13 +178,6 @@ def _blanked(change: Change, swaps: Swaps) -> Change:
     return dataclasses.replace(
         change, before=without_words(change.before), after=without_words(change.after), claims=claims
     )
-
-
-def _scrubbed(stored: Stored, entry: int, theirs: _Theirs) -> Stored:
-    swaps = theirs.touched.get(entry, {}) | theirs.by_character.get(stored.data.get("character_id", 0), {})
-    if swaps or entry in theirs.entries:
-        stored = _reworded(stored, swaps, typed_by_them=entry in theirs.entries)
-    return stored
 
 
 @cache

@@ -2,11 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Text, select, type_coerce
 from sqlalchemy.orm import Session
 
+from bot.store.models.base import Base
 from bot.store.models.journal import Entry, Footprint
 from bot.store.models.turns import Turn
+
+
+def may_change(model: type[Base]) -> ColumnElement[bool]:
+    """True of each entry that changes a row of this table, and of few others. It saves parsing the rest."""
+    return type_coerce(Entry.footprint, Text).contains(f'"{model.__tablename__}"')
 
 
 def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[Entry]:

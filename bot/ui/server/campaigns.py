@@ -26,7 +26,7 @@ from rules import names
 from rules.errors import Refusal
 
 DELETE = router.job("delete", 1, lambda entries: jobs.visiting(deletion.delete, entries), "update")
-ERASE = router.job("erase", 0, lambda: jobs.visiting(erasure.erase), "update")
+ERASE = router.job("erase", 0, erasure.erase, "update")
 
 
 async def set_private(

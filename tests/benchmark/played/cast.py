@@ -27,7 +27,9 @@ LARGE = Size("large", pcs=60, npcs=400, places=400, turns=120, entries=30_000, p
 
 
 def _names(count, *syllables):
-    return ["".join(reversed(parts)) for parts in product(*reversed(syllables))][:count]
+    """One syllable from each list, with the first changing fastest."""
+    lists = [each.split("/") for each in reversed(syllables)]
+    return ["".join(reversed(parts)) for parts in product(*lists)][:count]
 
 
 class Cast:
@@ -35,18 +37,13 @@ class Cast:
 
     def __init__(self, discord, system, size):
         self.system, self.size = system, size
-        self.pcs = _names(size.pcs, "Al Ber Cor Dun Ed Fal Gar Hal Is Jor".split(), "dric wyn mund eth ian ora".split())
-        self.npcs = _names(
-            size.npcs,
-            "Kra Lug Mor Nar Og Pra Rag Ska Thu Urz".split(),
-            "ga bo zi du ke".split(),
-            "sh th rn x m k g z".split(),
-        )
+        self.pcs = _names(size.pcs, "Al/Ber/Cor/Dun/Ed/Fal/Gar/Hal/Is/Jor", "dric/wyn/mund/eth/ian/ora")
+        self.npcs = _names(size.npcs, "Kra/Lug/Mor/Nar/Og/Pra/Rag/Ska/Thu/Urz", "ga/bo/zi/du/ke", "sh/th/rn/x/m/k/g/z")
         self.places = _names(
             size.places,
-            ["", "North ", "South ", "Old ", "High "],
-            "Ash Black Crow Deep Elm Fox Grey Hart Iron Raven".split(),
-            "ford fen hill wood mere dale moor gate".split(),
+            "/North /South /Old /High ",
+            "Ash/Black/Crow/Deep/Elm/Fox/Grey/Hart/Iron/Raven",
+            "ford/fen/hill/wood/mere/dale/moor/gate",
         )
         discord.places[TABLE] = table = Place(TABLE, GUILD)
         self.gm = Person(discord, table, GM, "GM", manager=True)

@@ -29,14 +29,22 @@ def _scratch():
     return tempfile.TemporaryDirectory(prefix="turnwright-campaigns-")
 
 
-async def copy_of(system, size, path):
-    """Put a SQLite database that holds only that campaign at `path`."""
+def _place_for(system, size):
     folder = Path(os.environ.get("CAMPAIGNS") or _scratch().name)
-    kept = folder / (f"{size.name}.db" if system == "realm" else f"{size.name}-{system}.db")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder / (f"{size.name}.db" if system == "realm" else f"{size.name}-{system}.db")
+
+
+async def original(system, size):
+    """A SQLite database that holds only that campaign, and is not to be written to."""
+    kept = _place_for(system, size)
     if not kept.exists():
-        folder.mkdir(parents=True, exist_ok=True)
         await _make(system, size, kept)
-    shutil.copyfile(kept, path)
+    return kept
+
+
+async def copy_of(system, size, path):
+    shutil.copyfile(await original(system, size), path)
 
 
 async def _make(system, size, kept):
@@ -52,4 +60,4 @@ async def _make(system, size, kept):
         with closing(sqlite3.connect(path)) as db:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         # In two steps, so that a run that is stopped leaves nothing that looks whole.
-        Path(shutil.move(path, kept.with_suffix(".part"))).rename(kept)
+        shutil.move(shutil.move(path, kept.with_suffix(".part")), kept)

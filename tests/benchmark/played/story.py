@@ -4,7 +4,7 @@ import random
 
 WORDS = """the a of and to in with under beyond before rain gate river lantern oath smoke harvest road captain reeve
 tower winter letter coin blade horse ford village shadow banner bread watch stone waits rides burns listens swears
-counts follows opens remembers refuses cold old quiet broken northern patient bitter slowly again tonight""".split()
+counts follows opens remembers refuses cold old quiet broken northern patient bitter slowly again tonight"""
 # However many play, this many are in a month's scene, and twice as many send orders in a month that has closed.
 PARTY = 6
 FOES, ROUNDS = 4, 3
@@ -29,7 +29,7 @@ class Story:
 
     def prose(self, sentences):
         def sentence():
-            return " ".join(self.chance.choices(WORDS, k=self.chance.randint(6, 16))).capitalize() + "."
+            return " ".join(self.chance.choices(WORDS.split(), k=self.chance.randint(6, 16))).capitalize() + "."
 
         return " ".join(sentence() for _ in range(sentences))
 

@@ -23,6 +23,7 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark
 from bot.store import backups, migrate, tables
 from bot.store.database import FAILURES, Database
+from bot.store.memory import Remembering
 from bot.store.models.campaigns import Campaign
 from rules import names
 from rules.errors import Refusal
@@ -79,7 +80,7 @@ def campaigns(config: Config) -> list[Campaign]:
 
 
 def export(config: Config, wanted: str) -> bytes:
-    def read(session: Session) -> exports.Export:
+    def read(session: Remembering) -> exports.Export:
         every = upkeep.campaigns(session)
         found = [each for each in every if wanted == str(each.id) or names.key(wanted) == names.key(each.name)]
         if not found:

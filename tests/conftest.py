@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.demo.table import LoadedDice, sit_down
 from bot.store.database import read_url
-from tests import strictness
+from tests import remembered, strictness
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -61,6 +61,7 @@ async def table(database_url, caplog, monkeypatch):
         async with sit_down(database_url, LoadedDice(unscripted)) as seated:
             ready.set_result(seated)
             await finished.wait()
+            assert not await remembered.check(seated)
 
     holding = asyncio.create_task(hold())
     await asyncio.wait([ready, holding], return_when=asyncio.FIRST_COMPLETED)

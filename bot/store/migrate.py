@@ -15,7 +15,8 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, func, i
 from sqlalchemy.exc import OperationalError
 
 from bot.store import backups
-from bot.store.database import postgres_engine, tune_sqlite
+from bot.store.postgres import postgres_engine
+from bot.store.sqlite.engines import tune_sqlite
 from rules.errors import Refusal
 
 if TYPE_CHECKING:

@@ -68,12 +68,13 @@ def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
     """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
     made = _made_before(act, turn)
     first = next((change for change in made if change.table == Turn.__tablename__), None)
+    act.former_id = lambda row: first.row if first and isinstance(row, Turn) else None
     following = turns.begin(act, turn.number + 1, channel_id)
     if first:
-        following.id, following.entry = first.row, (first.after or {})["entry"]
+        following.entry = (first.after or {})["entry"]
     copies = {_copy(change.after or {}): change.row for change in reversed(made) if change.table == Order.__tablename__}
-    for copy in standing_orders.enter(act, following):
-        copy.id = copies.get(_copy(vars(copy)), copy.id)
+    act.former_id = lambda row: copies.get(_copy(vars(row))) if isinstance(row, Order) else None
+    standing_orders.enter(act, following)
     return following
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import and_, bindparam, select
-
 from bot.services.parsing import deadlines
 from bot.services.spine import sources
 from bot.services.spine.action import Action
@@ -212,19 +210,11 @@ def arm(act: Action, turn: Turn) -> None:
         act.mail.schedule(DEADLINE, turn.id, Prompt(turn), left).message_ids = ()
 
 
-# Built once, since every action asks.
-_SPENT = (
-    select(Turn)
-    .join(Notice, and_(Notice.campaign_id == Turn.campaign_id, Notice.topic == DEADLINE, Notice.subject == Turn.id))
-    .where(Turn.campaign_id == bindparam("campaign_id"), Turn.state == "open", Turn.deadline > bindparam("now"))
-    .where(Notice.due.is_(None))
-)
-
-
 def rearm(act: Action) -> None:
     """A clock that ran ahead, and has been put back, spent the notices of a deadline that is still to come."""
-    for turn in act.session.scalars(_SPENT, {"campaign_id": act.campaign.id, "now": act.now}).all():
-        arm(act, turn)
+    for turn in (each for each in act.all(Turn, state="open") if each.deadline and each.deadline > act.now):
+        if act.first(Notice, topic=DEADLINE, subject=turn.id, due=None):
+            arm(act, turn)
 
 
 @sources.topic(REMINDER)

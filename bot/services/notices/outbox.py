@@ -13,6 +13,7 @@ from bot.services.spine.caller import Caller
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Live, Shown, fingerprint, load
 from bot.services.table import current_turn
+from bot.store.memory import Remembering
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
@@ -98,13 +99,13 @@ def due(session: Session, shards: Shards, now: datetime) -> tuple[list[Due], dat
     return [Due(*row) for row in session.execute(ready.order_by(Notice.due, Notice.id))], later
 
 
-def _find(session: Session, item: Due, now: datetime) -> tuple[Seat, Notice] | None:
+def _find(session: Remembering, item: Due, now: datetime) -> tuple[Seat, Notice] | None:
     campaign = session.get(Campaign, item.campaign_id)
     notice = session.get(Notice, (item.campaign_id, item.notice_id))
     return (Seat(session, Caller(item.guild_id, now), campaign), notice) if campaign and notice else None
 
 
-def pack(session: Session, item: Due, now: datetime) -> Outgoing | None:
+def pack(session: Remembering, item: Due, now: datetime) -> Outgoing | None:
     found = _find(session, item, now)
     if found is None or found[1].due is None or found[1].due > now:
         return None
@@ -138,7 +139,7 @@ def _standing_in(seat: Seat, notice: Notice) -> list[Notice]:
     return [each for each in waiting if each.unopened and each.message_ids and each.sent_to == notice.channel_id]
 
 
-def settle(session: Session, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:
+def settle(session: Remembering, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:
     found = _find(session, item, now)
     if found is None:
         return

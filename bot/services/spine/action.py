@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from sqlalchemy.orm import Session
-
 from bot.services.spine import concerns, hearing
 from bot.services.spine.caller import Caller, Person
 from bot.services.spine.concerns import Concern
@@ -15,12 +13,13 @@ from bot.services.spine.reply import Outcome, Reply
 from bot.services.spine.rooms import Room, players_in, players_of
 from bot.services.spine.seat import R, Seat, insert
 from bot.services.spine.shown import Hint, Remark, Shown, Spoiler
-from bot.store.history import changes
+from bot.store.history import appending, changes
+from bot.store.memory import Remembering
 from bot.store.models.audiences import GMS, PUBLIC, HasAudience, HasVenue
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
-from bot.store.models.journal import Change, Entry, EventRow, Footprint, Need
+from bot.store.models.journal import Change, Entry, Footprint, Need
 from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
 from rules.dice import Dice
@@ -28,7 +27,9 @@ from rules.errors import Refusal
 
 
 class Action(Seat):
-    def __init__(self, session: Session, caller: Caller, campaign: Campaign, member: Member | None, dice: Dice) -> None:
+    def __init__(
+        self, session: Remembering, caller: Caller, campaign: Campaign, member: Member | None, dice: Dice
+    ) -> None:
         self._capture = changes.Capture(session)
         self.session, self.campaign = session, campaign
         self.member = member or insert(self, Member(user_id=caller.user_id, name=caller.name))
@@ -102,9 +103,7 @@ class Action(Seat):
     def add(self, row: R) -> R:
         if isinstance(row, HasAudience) and not row.is_private:
             self.remake(row)
-        insert(self, row)
-        row.id = self.former_id(row) or row.id
-        return row
+        return insert(self, row, self.former_id(row))
 
     def remake(self, row: HasAudience) -> None:
         """The row has been written afresh, and from now on belongs to those who hear this action."""
@@ -226,11 +225,7 @@ class Action(Seat):
             )
             entry.faces = tuple(self._faces) if all(to == PUBLIC for _, to in self._events) else ()
             self.campaign.last_entry = self.number
-            self.session.add(entry)
-            for position, (event, audience) in enumerate(self._events):
-                row = EventRow(entry=self.number, position=position, audience=audience, event=event.store())
-                row.campaign_id = self.campaign.id
-                self.session.add(row)
+            appending.append(self.session, entry, [(event.store(), audience) for event, audience in self._events])
         return (*changed, *others)
 
     def _scene_id(self) -> int | None:

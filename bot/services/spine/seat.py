@@ -1,14 +1,13 @@
 """Who is asking, and the one campaign that they can reach."""
 
 from collections.abc import Iterable
-from functools import cache, cached_property
-from operator import attrgetter
+from functools import cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, bindparam, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import func, select
 
 from bot.services.spine.caller import Caller
+from bot.store.memory import Remembering
 from bot.store.models.audiences import PUBLIC, Group, HasAudience
 from bot.store.models.base import Named, Row
 from bot.store.models.campaigns import Campaign, Member, System
@@ -25,19 +24,10 @@ Ref = int | str
 NOBODY = -2
 
 
-@cache
-def _matching(model: type[Row], columns: tuple[tuple[str, bool], ...]) -> Select[Any]:
-    tests = (
-        getattr(model, name).is_(None) if null else getattr(model, name) == bindparam(name) for name, null in columns
-    )
-    # Unordered, since for ORDER BY id SQLite would walk the campaign's whole primary key instead of an index.
-    return select(model).where(model.campaign_id == bindparam("campaign_id"), *tests)
-
-
 class Seat:
     """A person's place at one campaign. No query made through it can stray into another campaign."""
 
-    def __init__(self, session: Session, caller: Caller, campaign: Campaign, member: Member | None = None) -> None:
+    def __init__(self, session: Remembering, caller: Caller, campaign: Campaign, member: Member | None = None) -> None:
         self.session = session
         self.caller = caller
         self.now = caller.now
@@ -45,8 +35,6 @@ class Seat:
         self.settings = campaign.settings_in_force
         self.member_id = member.id if member else NOBODY
         self.is_gm = bool(member and member.is_gm) or campaign.gm_role_id in caller.role_ids
-        # The session only holds rows weakly, and would otherwise load the same one again and again.
-        self._held: list[object] = [member]
 
     def need_gm(self, to: str) -> None:
         if not self.is_gm:
@@ -83,13 +71,10 @@ class Seat:
 
     def use(self, row: R) -> R:
         """Note a row that the caller asked for. An action keeps count of these for undo."""
-        self._held.append(row)
         return row
 
     def peek(self, model: type[R], row_id: int | None) -> R | None:
-        row = None if row_id is None else self.session.get(model, (self.campaign.id, row_id))
-        self._held.append(row)
-        return row
+        return None if row_id is None else self.session.find_one(model, self.campaign.id, row_id)
 
     def get(self, model: type[R], row_id: int | None) -> R:
         row = self.peek(model, row_id)
@@ -99,12 +84,11 @@ class Seat:
 
     def all(self, model: type[R], **where: Any) -> list[R]:
         """The campaign's rows with these values, oldest first."""
-        query = _matching(model, tuple((name, value is None) for name, value in where.items()))
-        rows: list[R] = sorted(
-            self.session.scalars(query, {**where, "campaign_id": self.campaign.id}), key=attrgetter("id")
-        )
-        self._held.append(rows)
-        return rows
+        return self.session.find(model, self.campaign.id, where)
+
+    def load(self, model: type[Row], **where: Any) -> None:
+        """Fetch these rows at once, so that asking for some of them, again and again, takes no statement."""
+        self.all(model, **where)
 
     def first(self, model: type[R], **where: Any) -> R | None:
         return next(iter(self.all(model, **where)), None)
@@ -136,8 +120,9 @@ def check_room(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
         raise Refusal(f"The limit is {limit:,} {what}, and that would make {len(rows) + adding:,}.")
 
 
-def insert(seat: Seat, row: R) -> R:
+def insert(seat: Seat, row: R, former_id: int | None = None) -> R:
     """For the spine. A service calls `Action.add`, which also gives the row its audience."""
-    row.campaign_id, row.id = seat.campaign.id, seat.campaign.next_id()
+    next_id = seat.campaign.next_id()
+    row.campaign_id, row.id = seat.campaign.id, former_id or next_id
     seat.session.add(row)
     return row

@@ -1,11 +1,11 @@
 """Finds the campaign that a caller means."""
 
 from sqlalchemy import and_, bindparam, select
-from sqlalchemy.orm import Session
 
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
 from bot.services.spine.seat import Seat
+from bot.store.memory import Remembering
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.journal import Entry
 from rules.dice import Dice
@@ -22,7 +22,7 @@ _GUILD = (
 class Visit:
     """A caller in a guild, before any campaign is chosen. No other guild's campaigns are ever loaded."""
 
-    def __init__(self, session: Session, caller: Caller, dice: Dice) -> None:
+    def __init__(self, session: Remembering, caller: Caller, dice: Dice) -> None:
         self.session, self.caller, self.dice = session, caller, dice
         asked = {"guild_id": caller.guild_id, "user_id": caller.user_id, "interaction_id": caller.interaction_id}
         rows = session.execute(_GUILD, asked).all()

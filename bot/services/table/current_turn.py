@@ -1,16 +1,12 @@
 """Which turn it is."""
 
-from sqlalchemy import ColumnElement
-
 from bot.services.spine.seat import Seat
 from bot.store.models.turns import Order, Turn
 from rules.errors import Refusal
 
-_CURRENT: ColumnElement[bool] = Turn.state != "closed"
-
 
 def current(seat: Seat) -> Turn | None:
-    return next(iter(seat.query(Turn, _CURRENT, newest=1)), None)
+    return seat.first(Turn, state="open") or seat.first(Turn, state="locked")
 
 
 def need(seat: Seat, turn_id: int | None = None) -> Turn:

@@ -1,0 +1,1 @@
+"""SQLite: one thread that writes, and a few that read."""

@@ -1,0 +1,122 @@
+"""Several guilds' transactions under one commit, so that they share its wait for the disk."""
+
+import sqlite3
+from collections import OrderedDict
+from contextlib import closing
+from typing import Any
+
+from sqlalchemy import URL, Connection
+from sqlalchemy.exc import OperationalError
+
+from bot.store.memory import Writing
+from bot.store.sqlite.engines import sqlite_engine
+from bot.store.transactions import TRY_FOR_MS, T, Work
+
+# How many rows all the guilds together may keep in memory between their writes.
+ROWS_KEPT = 3000
+# How long an erasure waits for readers, before it leaves the write-ahead log to be emptied later.
+SCRUB_PATIENCE_MS = 100
+
+
+class Locked(OSError):
+    """Another process holds the write lock, so nothing has been begun."""
+
+
+class Group:
+    """The writing connection, for one thread. Begin it, run each guild's work, and commit or abandon it.
+
+    Each piece of work has a savepoint, so a refusal or a fault takes back only its own changes. A guild keeps its
+    session, and so its rows, for its next write, unless its work fails or anyone else writes to the database.
+    """
+
+    def __init__(self, url: URL) -> None:
+        self._engine = sqlite_engine(url, 1, "BEGIN IMMEDIATE", wait_ms=TRY_FOR_MS)
+        self._opened: Connection | None = None
+        self._kept: OrderedDict[int, tuple[Writing, int]] = OrderedDict()
+        self._rows = self._version = 0
+        self._has_erased = self._log_holds_erased_text = False
+
+    @property
+    def _connection(self) -> Connection:
+        self._opened = self._opened or self._engine.connect()
+        return self._opened
+
+    @property
+    def _driver(self) -> Any:
+        return self._connection.connection.driver_connection
+
+    def begin(self) -> None:
+        try:
+            self._connection.begin()
+        except OperationalError as error:
+            if getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY:
+                raise Locked from error
+            raise
+        # This moves whenever another connection commits, such as the command line's.
+        version = self._connection.exec_driver_sql("PRAGMA data_version").scalar_one()
+        if version != self._version:
+            self._version = version
+            self._keep_at_most(0)
+
+    def run(self, guild_id: int, work: Work[T]) -> T:
+        session = self._take(guild_id)
+        try:
+            session.begin()
+            result = work(session)
+            session.commit()
+        except BaseException:
+            session.close()
+            raise
+        self._has_erased |= session.info.get("scrub", False)
+        session.info.clear()
+        if guild_id and not session.in_doubt:
+            rows = session.trim() + 1
+            self._kept[guild_id], self._rows = (session, rows), self._rows + rows
+            self._keep_at_most(ROWS_KEPT)
+        return result
+
+    def _take(self, guild_id: int) -> Writing:
+        if guild_id not in self._kept:
+            return Writing(self._connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
+        session, rows = self._kept.pop(guild_id)
+        self._rows -= rows
+        return session
+
+    def _keep_at_most(self, rows: int) -> None:
+        while self._rows > rows:
+            self._take(next(iter(self._kept))).close()
+
+    @property
+    def is_whole(self) -> bool:
+        """A full or failing disk makes SQLite take back the whole transaction, and not just one statement."""
+        return not self._connection.invalidated and self._driver.in_transaction
+
+    def commit(self) -> None:
+        self._connection.commit()
+        if self._has_erased or self._log_holds_erased_text:
+            self._log_holds_erased_text = not self._empty_the_log(SCRUB_PATIENCE_MS if self._has_erased else 0)
+            self._has_erased = False
+
+    def _empty_the_log(self, patience_ms: int) -> bool:
+        """False while another connection reads. It is then tried after each later write, so that none has to wait."""
+        with closing(self._driver.cursor()) as cursor:
+            cursor.execute(f"PRAGMA busy_timeout={patience_ms}")
+            try:
+                return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
+            except sqlite3.OperationalError:
+                # What was committed stands, and must not be reported as a failure.
+                return False
+            finally:
+                cursor.execute(f"PRAGMA busy_timeout={TRY_FOR_MS}")
+
+    def abandon(self) -> None:
+        """Take back whatever has not been committed, and start afresh with the next group."""
+        self._keep_at_most(0)
+        if self._opened:
+            self._opened.invalidate()
+            self._opened.close()
+            self._opened = None
+
+    def close(self) -> None:
+        self.abandon()
+        self._engine.dispose()

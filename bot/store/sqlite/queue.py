@@ -1,0 +1,143 @@
+"""Hands transactions to SQLite's threads, each one whole, and answers only once it is on the disk."""
+
+import asyncio
+import contextvars
+import time
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import URL
+
+from bot.store.memory import Remembering
+from bot.store.sqlite.engines import sqlite_engine
+from bot.store.sqlite.groups import Group, Locked
+from bot.store.transactions import PATIENCE_SECONDS, T, Work
+
+# How long the writer goes on taking up transactions before it commits those that it has done.
+GROUP_SECONDS = 0.05
+READERS = 8
+
+
+@dataclass(eq=False)
+class _Queued:
+    guild_id: int
+    work: Work[Any]
+    asked: float
+    outcome: Future[Any] = field(default_factory=Future)
+    handed_back: asyncio.Event = field(default_factory=asyncio.Event)
+    result: Any = None
+    error: BaseException | None = None
+    # Its group could not be committed, so it is tried again with no others.
+    alone: bool = False
+
+    def claim(self) -> bool:
+        """False if nobody waits for it any more."""
+        return self.outcome.running() or self.outcome.set_running_or_notify_cancel()
+
+
+class Sqlite:
+    """The one writing thread is the write lock.
+
+    Whatever has queued up while it was busy makes its next group. The outcomes go back together, so that the thread
+    and the event loop take turns instead of fighting for the GIL at every statement.
+    """
+
+    def __init__(self, url: URL) -> None:
+        self._group, self._reader = Group(url), sqlite_engine(url, READERS, "BEGIN")
+        self._writing, self._reading = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(READERS, "reader")
+        self._queue: deque[_Queued] = deque()
+        self._working: asyncio.Task[None] | None = None
+        self._closed = False
+        self._locked_since: float | None = None
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise OSError("The database has been closed")
+
+    async def read(self, work: Work[T]) -> T:
+        def look() -> T:
+            with Remembering(self._reader, autoflush=False) as session:
+                return work(session)
+
+        self._check_open()
+        return await asyncio.get_running_loop().run_in_executor(self._reading, contextvars.copy_context().run, look)
+
+    async def write(self, guild_id: int, work: Work[T], asked: float) -> T:
+        self._check_open()
+        queued = _Queued(guild_id, work, asked)
+        self._queue.append(queued)
+        if self._working is None or self._working.done():
+            self._working = asyncio.create_task(self._work_through())
+        try:
+            await queued.handed_back.wait()
+        finally:
+            # If nobody waits for it any more, and it has not begun, it never will.
+            queued.outcome.cancel()
+        if queued.error:
+            raise queued.error
+        result: T = queued.result
+        return result
+
+    async def _work_through(self) -> None:
+        while self._queue:
+            for queued in await asyncio.get_running_loop().run_in_executor(self._writing, self._next_group):
+                queued.handed_back.set()
+
+    def _next_group(self) -> list[_Queued]:
+        taken: list[_Queued] = []
+        try:
+            self._group.begin()
+            self._locked_since = None
+            self._fill(taken)
+            self._group.commit()
+        except Locked as locked:
+            return self._turn_away(locked)
+        except BaseException as error:  # noqa: BLE001 - it is raised again for whoever asked
+            self._group.abandon()
+            return self._failed(taken or [self._queue.popleft()], error)
+        return taken
+
+    def _fill(self, taken: list[_Queued]) -> None:
+        until = time.perf_counter() + GROUP_SECONDS
+        while self._queue and not (taken and (taken[0].alone or time.perf_counter() > until)):
+            taken.append(queued := self._queue.popleft())
+            try:
+                queued.result = self._group.run(queued.guild_id, queued.work) if queued.claim() else None
+            except BaseException as error:
+                if not self._group.is_whole:
+                    raise
+                queued.error = error
+
+    def _failed(self, taken: list[_Queued], error: BaseException) -> list[_Queued]:
+        """A dangling reference shows only at the commit, which does not say whose it is."""
+        if len(taken) == 1:
+            taken[0].error = error
+            return taken
+        for queued in taken:
+            queued.alone, queued.error = True, None
+        self._queue.extendleft(each for each in reversed(taken) if each.outcome.running())
+        return []
+
+    def _turn_away(self, locked: Locked) -> list[_Queued]:
+        """Everyone waits for the lock at the same time, and not each in turn."""
+        now = time.perf_counter()
+        since = self._locked_since = self._locked_since or now
+        late = [each for each in self._queue.copy() if now - max(each.asked, since) >= PATIENCE_SECONDS]
+        for queued in late:
+            self._queue.remove(queued)
+            queued.error = locked
+        return late
+
+    async def close(self) -> None:
+        self._closed = True
+        if self._working and not self._working.done():
+            await self._working
+        await asyncio.to_thread(self._shut_down)
+
+    def _shut_down(self) -> None:
+        self._writing.shutdown()
+        self._reading.shutdown()
+        self._reader.dispose()
+        self._group.close()

@@ -1,0 +1,21 @@
+"""What both databases promise. Work is a plain function of a session, so nothing can await Discord inside one."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+from bot.store.memory import Remembering
+
+T = TypeVar("T")
+Work = Callable[[Remembering], T]
+
+# How long a write waits for another process to let go of the lock, and the least that it waits at a time.
+PATIENCE_SECONDS = 5
+TRY_FOR_MS = 50
+
+
+class Backend(Protocol):
+    async def write(self, guild_id: int, work: Work[T], asked: float) -> T: ...
+
+    async def read(self, work: Work[T]) -> T: ...
+
+    async def close(self) -> None: ...

@@ -16,7 +16,7 @@ from discord.ext import tasks
 from bot import cogs
 from bot.services.jobs import Runner
 from bot.services.notices.outbox import Shards
-from bot.services.server import upkeep
+from bot.services.server import detached, upkeep
 from bot.store import backups, migrate
 from bot.store.database import Database
 from bot.store.tables import scrub
@@ -133,7 +133,7 @@ class Turnwright(discord.AutoShardedClient):
         await asyncio.gather(_persist(self._sweep), _persist(self._back_up))
 
     async def _sweep(self) -> None:
-        """Notice removals and returns since we last looked, purge guilds long gone, and finish any erasure."""
+        """Notice removals and returns, purge guilds long gone, and finish whatever a kill cut short."""
         now = discord.utils.utcnow()
         for guild_id, removed_at in (await self.database.read(lambda db: upkeep.guilds(db, self._shards))).items():
             # A guild in an outage is still listed, as unavailable.
@@ -146,6 +146,11 @@ class Turnwright(discord.AutoShardedClient):
             elif removed_at:
                 await self.database.write(guild_id, partial(upkeep.purge, guild_id=guild_id, now=now))
         await self.database.write(0, scrub)
+        await detached.clear_abandoned(self.database, now)
+        if await self.database.read(detached.waiting):
+            # An import that died with our last process cannot yet be told from one that the command line is running.
+            await asyncio.sleep(detached.SILENCE.total_seconds() + 1)
+            await detached.clear_abandoned(self.database, discord.utils.utcnow())
 
     async def _back_up(self) -> None:
         """Waits until the last backup is a day old, so that a restart does not stretch the gap between two."""

@@ -17,7 +17,7 @@ from bot.host import opening_the_database
 from bot.services import jobs
 from bot.services.history import erasure, exports, imports
 from bot.services.jobs import Runner
-from bot.services.server import upkeep
+from bot.services.server import detached, upkeep
 from bot.services.spine.caller import Caller
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark
@@ -105,10 +105,12 @@ def import_campaign(config: Config, data: bytes, guild_id: int, channel_id: int,
 
 def erase(config: Config, user_id: int) -> int:
     async def write(database: Database) -> int:
-        guild_ids = await database.read(lambda db: upkeep.guilds_of(db, user_id))
-        for guild_id in guild_ids:
+        concerned = await database.read(lambda db: upkeep.guilds_of(db, user_id, leftovers=True))
+        for guild_id in concerned:
+            await detached.clear_for_erasure(database, guild_id, user_id)
+        for guild_id in await database.read(lambda db: upkeep.guilds_of(db, user_id)):
             await Runner(database, system_dice).run(Caller(guild_id, datetime.now(UTC), user_id), erasure.erase())
-        return len(guild_ids)
+        return len(concerned)
 
     return _with(config, write)
 

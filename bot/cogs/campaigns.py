@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot.cogs.options import Pc
 from bot.services import jobs
-from bot.services.history import chronicle, deletion, erasure, exports
+from bot.services.history import chronicle, deletion, exports
 from bot.services.home import guide
 from bot.services.server import campaigns
 from bot.store.models.campaigns import System
@@ -192,4 +192,4 @@ async def export_own(interaction: Interaction) -> None:
 @own_data.command()
 async def erase(interaction: Interaction) -> None:
     """Erase your data from this server's campaigns. Asks first"""
-    await do(interaction, jobs.browsing(erasure.erasing))
+    await ui.offer_erasure(interaction)

@@ -2,13 +2,14 @@
 
 import importlib
 import pkgutil
+from functools import cache
+from typing import Any
 
-from sqlalchemy import delete
+from sqlalchemy import Column, Table
 from sqlalchemy.orm import Session
 
 from bot.store import models
 from bot.store.models.base import Base, Owned, Row
-from bot.store.models.campaigns import Campaign
 
 for _module in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
     importlib.import_module(_module.name)
@@ -19,14 +20,22 @@ OWNED: dict[str, type[Owned]] = {name: model for name, model in MODELS.items() i
 
 # Each table comes after those that it refers to.
 ROWS: list[type[Row]] = [model for each in metadata.sorted_tables if issubclass(model := MODELS[each.name], Row)]
+# The members come before anything that could hold their words, so that erasure can find those in half a campaign.
+PARENTS_FIRST = sorted(
+    (table for table in metadata.sorted_tables if table.name in OWNED), key=lambda table: table.name != "members"
+)
 
 
-def purge(session: Session, campaign: Campaign) -> None:
-    """Delete a campaign and its journal together. Nothing else may delete journaled rows in bulk."""
-    for model in OWNED.values():
-        session.execute(delete(model).where(model.campaign_id == campaign.id))
-    session.delete(campaign)
-    scrub(session)
+@cache
+def references(table: Table) -> dict[Column[Any], Table]:
+    """Each column that refers to a row of the same campaign, with that row's table."""
+    keys = sorted(table.foreign_keys, key=lambda key: key.parent.name)
+    return {key.parent: key.column.table for key in keys if key.parent.name != "campaign_id"}
+
+
+def links(table: Table) -> list[Column[Any]]:
+    """The columns that refer to another row of the same table, which no order of the tables can put first."""
+    return [column for column, target in references(table).items() if target is table]
 
 
 def scrub(session: Session) -> None:

@@ -102,7 +102,10 @@ def due(session: Session, shards: Shards, now: datetime) -> tuple[list[Due], dat
 def _find(session: Remembering, item: Due, now: datetime) -> tuple[Seat, Notice] | None:
     campaign = session.get(Campaign, item.campaign_id)
     notice = session.get(Notice, (item.campaign_id, item.notice_id))
-    return (Seat(session, Caller(item.guild_id, now), campaign), notice) if campaign and notice else None
+    # One that is being deleted has left its guild.
+    if not (campaign and notice) or campaign.guild_id != item.guild_id:
+        return None
+    return Seat(session, Caller(item.guild_id, now), campaign), notice
 
 
 def pack(session: Remembering, item: Due, now: datetime) -> Outgoing | None:

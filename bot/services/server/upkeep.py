@@ -7,15 +7,16 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.services.notices.outbox import Shards
-from bot.store import tables
+from bot.services.server import detached
 from bot.store.models.campaigns import Campaign, Fact, Member
 
 PURGE_AFTER = timedelta(days=30)
+_IN_A_GUILD = Campaign.guild_id > 0
 
 
 def guilds(session: Session, shards: Shards) -> dict[int, datetime | None]:
     """Each guild with a campaign on these shards, and when it removed the bot, if it has."""
-    found = select(Campaign.guild_id, Campaign.removed_at).where(shards.serve())
+    found = select(Campaign.guild_id, Campaign.removed_at).where(_IN_A_GUILD, shards.serve())
     return dict(session.execute(found).all())
 
 
@@ -29,18 +30,17 @@ def mark(session: Session, guild_id: int, removed_at: datetime | None) -> None:
 
 
 def purge(session: Session, guild_id: int, now: datetime) -> None:
-    for campaign in _campaigns(session, guild_id):
-        if campaign.removed_at and now - campaign.removed_at >= PURGE_AFTER:
-            tables.purge(session, campaign)
+    detached.detach(session, guild_id, Campaign.removed_at <= now - PURGE_AFTER)
 
 
-def guilds_of(session: Session, user_id: int) -> list[int]:
+def guilds_of(session: Session, user_id: int, leftovers: bool = False) -> list[int]:
+    """With `leftovers`, also those for which half a campaign that names this person is on its way in or out."""
     theirs = select(Campaign.guild_id).join(Member, Member.campaign_id == Campaign.id).where(Member.user_id == user_id)
-    return list(session.scalars(theirs.distinct()))
+    return sorted({abs(each) for each in session.scalars(theirs if leftovers else theirs.where(_IN_A_GUILD))})
 
 
 def campaigns(session: Session) -> list[Campaign]:
-    return list(session.scalars(select(Campaign).order_by(Campaign.guild_id, Campaign.name)))
+    return list(session.scalars(select(Campaign).where(_IN_A_GUILD).order_by(Campaign.guild_id, Campaign.name)))
 
 
 def recall(session: Session, name: str) -> str | None:

@@ -133,6 +133,7 @@ class Casting(HasVenue):
         Index(None, "campaign_id", "lasts"),
         Index(None, "campaign_id", "cursed"),
         Index(None, "campaign_id", "dispelled"),
+        Index(None, "campaign_id", "counters"),
     )
     noun: ClassVar[str] = "spell"
 

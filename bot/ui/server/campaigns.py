@@ -1,5 +1,6 @@
 """A campaign's first card, its overview and its end."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import discord
@@ -9,7 +10,7 @@ from bot.services.history import deletion, erasure
 from bot.services.history.deletion import Deleting
 from bot.services.history.erasure import Erasing
 from bot.services.notices.readers import Readers
-from bot.services.server import campaigns
+from bot.services.server import campaigns, detached
 from bot.services.server.campaigns import Founded, Overview
 from bot.services.spine.reply import Outcome
 from bot.services.spine.shown import Remark
@@ -25,8 +26,37 @@ from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
 from rules.errors import Refusal
 
-DELETE = router.job("delete", 1, lambda entries: jobs.visiting(deletion.delete, entries), "update")
-ERASE = router.job("erase", 0, erasure.erase, "update")
+
+async def _delete(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
+    answer = await desk.answer(interaction, jobs.visiting(deletion.delete, *ids), campaign_id, "update")
+    await detached.clear(desk.desk_of(interaction).runner.database, campaign_id)
+    return answer
+
+
+async def _clear_leftovers(interaction: Interaction) -> None:
+    database = desk.desk_of(interaction).runner.database
+    await detached.clear_for_erasure(database, interaction.guild_id or 0, interaction.user.id)
+
+
+async def _erase(interaction: Interaction, campaign_id: int, *_: object) -> Answer:
+    await _clear_leftovers(interaction)
+    return await desk.answer(interaction, erasure.erase(), campaign_id, "update")
+
+
+DELETE = router.Route("delete", 1, _delete)
+ERASE = router.Route("erase", 0, _erase)
+
+
+async def offer_erasure(interaction: Interaction) -> None:
+    async def work() -> Answer:
+        try:
+            return await desk.answer(interaction, jobs.browsing(erasure.erasing))
+        except Refusal:
+            # It says that nothing is stored, which must hold for half a campaign too.
+            await _clear_leftovers(interaction)
+            raise
+
+    await desk.serve(interaction, work)
 
 
 async def set_private(

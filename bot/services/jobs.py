@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy.orm import Session
-
 from bot.services.notices import live
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
@@ -14,6 +12,7 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.store.database import Database
+from bot.store.memory import Remembering
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -107,11 +106,11 @@ class Runner:
     async def _try_plan(self, caller: Caller, plan: Callable[[Visit], Job]) -> Outcome | None:
         """None if another process, such as the command line, wrote while the plan was being made."""
 
-        def look(db: Session) -> tuple[object, Job]:
+        def look(db: Remembering) -> tuple[object, Job]:
             visit = Visit(db, caller, self.dice)
             return _progress(visit), plan(visit)
 
-        def write(db: Session, found: tuple[object, Job]) -> Outcome | None:
+        def write(db: Remembering, found: tuple[object, Job]) -> Outcome | None:
             visit, (progress, rest) = Visit(db, caller, self.dice), found
             return rest.work(visit) if _progress(visit) == progress else None
 

@@ -99,14 +99,15 @@ class Playing(RuleBasedStateMachine):
             preview = self.read(lambda seat: undo.preview(seat, number))
         except Refusal:
             return None
-        outcome = self.attempt(GM, undo.confirm, preview.number, preview.mark)
-        if outcome:
-            self.undos.append(outcome.number)
-            self.worked.update([undo.SetAside] if preview.aside else [])
-            card_of([preview])
-            self.check_the_views(preview.number)
-        else:
+        try:
+            outcome = self.run(GM, undo.confirm(preview.number, preview.mark))
+        except Refusal:
             assert preview.up, "only bringing something back may turn out not to fit"
+            return None
+        self.undos.append(outcome.number)
+        self.worked.update([undo.confirm, undo.SetAside] if preview.aside else [undo.confirm])
+        card_of([preview])
+        self.check_the_views(preview.number)
         return outcome
 
     def check_the_views(self, number):
@@ -135,7 +136,7 @@ class Playing(RuleBasedStateMachine):
         if closes := self.read(
             lambda seat: [
                 each.number
-                for each in order.since(seat.session, seat.campaign.id, 1)
+                for each in order.since(seat.session, seat.campaign, 1)
                 if each.stands and order.closed_turn(each.footprint)
             ]
         ):
@@ -161,7 +162,7 @@ class Playing(RuleBasedStateMachine):
         before = self.document()["rows"]
         if undone := self.undo(self.played(nth)):
             preview = self.read(lambda seat: undo.preview(seat, undone.number))
-            self.must(GM, undo.confirm, preview.number, preview.mark)
+            self.run(GM, undo.confirm(preview.number, preview.mark))
             assert self.document()["rows"] == before
 
     @rule(nth=back, back_again=st.booleans())
@@ -192,7 +193,7 @@ class Playing(RuleBasedStateMachine):
 
     def _check_undoing_everything(self):
         while (preview := self.read(undo.preview)).number > len(self.start["journal"]):
-            self.must(GM, undo.confirm, preview.number, preview.mark)
+            self.run(GM, undo.confirm(preview.number, preview.mark))
         # A group stays, since it is the audience of events that stay in the log.
         assert self.document()["rows"] | {"groups": []} == self.start["rows"] | {"groups": []}
 

@@ -125,7 +125,7 @@ async def look_around(runner, caller, entry):
     await runner.read(caller, show)
     with suppress(Refusal):
         preview = await runner.read(caller, lambda visit: undo.preview(visit.seat(), entry))
-        await runner.run(caller, jobs.doing(undo.confirm, preview.number, preview.mark))
+        await runner.run(caller, undo.confirm(preview.number, preview.mark))
         await runner.read(caller, show)
 
 

@@ -11,12 +11,12 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any, get_type_hints
 
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import delete, select, update
 
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Quoted, Sentence, Typed, load
-from bot.store.history import order
+from bot.store.history import order, signs
 from bot.store.history.rewriting import Rewrites, batches
 from bot.store.models.base import player_text
 from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
@@ -75,25 +75,23 @@ def _find(seat: Seat) -> _Theirs:
     # Each row's player and character, as they stood at this point in the journal.
     players: dict[int, int | None] = {}
     characters: dict[int, int] = {}
-    with_words = or_(*(order.may_change(model) for model in ROWS if player_text(model)))
-    wanted = select(Entry.member_id, Entry.footprint).where(Entry.campaign_id == seat.campaign.id, with_words)
-    for first in range(1, seat.campaign.last_entry + 1, _ENTRIES_AT_ONCE):
-        stretch = wanted.where(Entry.number.between(first, first + _ENTRIES_AT_ONCE - 1)).order_by(Entry.number)
-        for author, footprint in seat.session.execute(stretch):
-            for change in (each for each in footprint.changes if each.after and player_text(MODELS[each.table])):
-                row, after = change.row, change.after or {}
-                if "member_id" in after:
-                    players[row] = after["member_id"]
-                if "character_id" in after:
-                    characters[row] = after["character_id"]
-                player = players.get(row, players.get(characters.get(row, 0)))
-                for text, left in _written(change):
-                    # A hash, so as not to hold everybody's words at once.
-                    mark = hash((row, text))
-                    if mark not in seen and seat.member_id in (author, player):
-                        theirs.words[row][text] = theirs.by_character[characters.get(row, row)][text] = left
-                        theirs.rows[change.table].add(row)
-                    seen.add(mark)
+    with_words = signs.of_tables(model.__tablename__ for model in ROWS if player_text(model))
+    numbers = range(1, seat.campaign.last_entry + 1)
+    for entry in order.numbered(seat.session, seat.campaign.id, numbers, lambda _, text: with_words.search(text)):
+        for change in (each for each in entry.footprint.changes if each.after and player_text(MODELS[each.table])):
+            row, after = change.row, change.after or {}
+            if "member_id" in after:
+                players[row] = after["member_id"]
+            if "character_id" in after:
+                characters[row] = after["character_id"]
+            player = players.get(row, players.get(characters.get(row, 0)))
+            for text, left in _written(change):
+                # A hash, so as not to hold everybody's words at once.
+                mark = hash((row, text))
+                if mark not in seen and seat.member_id in (entry.member_id, player):
+                    theirs.words[row][text] = theirs.by_character[characters.get(row, row)][text] = left
+                    theirs.rows[change.table].add(row)
+                seen.add(mark)
     return theirs
 
 

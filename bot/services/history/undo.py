@@ -1,9 +1,11 @@
 """The GM's last word."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from bot.services import jobs
 from bot.services.games.registry import game
 from bot.services.history import differences, log
 from bot.services.months.resuming import one_to_a_channel
@@ -13,13 +15,14 @@ from bot.services.spine.concerns import PREPARATION, News, Secret
 from bot.services.spine.hearing import players_behind
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
-from bot.store.history import undo
+from bot.services.spine.visit import Visit
+from bot.store.history import order, undo
 from bot.store.models.battles import Commander
 from bot.store.models.journal import Entry, Stored
 from rules import names
 from rules.errors import Refusal
 
-MAX_ENTRIES = 500
+MAX_ENTRIES = undo.MAX_ENTRIES
 SHOWN = 5
 
 
@@ -54,15 +57,28 @@ class Reversed(Shown, kind="reversed"):
     events: tuple[Stored, ...]
 
 
-def _target(seat: Seat, number: int | None) -> Entry:
-    """Without a number, the latest that still stands, so that undoing again and again walks backwards."""
-    if number is None:
-        standing = select(Entry).where(Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
-        latest = standing.where(Entry.undid == (), Entry.redid == ()).order_by(Entry.number.desc()).limit(1)
-        if entry := seat.session.scalar(latest):
-            return entry
-        raise Refusal("There is nothing to undo.")
-    entry = seat.session.get(Entry, (seat.campaign.id, number))
+@dataclass(frozen=True)
+class _Worked:
+    """All that an undo has to read from the journal."""
+
+    plan: undo.Plan
+    shown: Undoing
+    reversed: Reversed
+
+
+def _latest(seat: Seat) -> int:
+    """The latest that still stands, so that undoing again and again walks backwards."""
+    standing = select(Entry.number).where(
+        Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), ~Entry.final
+    )
+    latest = standing.where(Entry.undid == (), Entry.redid == ()).order_by(Entry.number.desc()).limit(1)
+    if number := seat.session.scalar(latest):
+        return number
+    raise Refusal("There is nothing to undo.")
+
+
+def _target(seat: Seat, number: int) -> order.Past:
+    entry = next(iter(order.entries(seat.session, seat.campaign.id, [number])), None)
     if entry is None:
         raise Refusal(f"There is no entry #{number}. Each card shows its number, and /log lists them.")
     if entry.footprint.waits_for:
@@ -76,19 +92,16 @@ def _target(seat: Seat, number: int | None) -> Entry:
 
 def _since_a_restore(seat: Seat, plan: undo.Plan) -> list[str]:
     """A restored campaign gives out its lost entries' numbers again, and only their times tell them apart."""
-    return [plan.target.at.isoformat()] if seat.campaign.was_restored else []
+    when = select(Entry.at).filter_by(campaign_id=seat.campaign.id, number=plan.target.number)
+    return [seat.session.scalars(when).one().isoformat()] if seat.campaign.was_restored else []
 
 
 def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
     seat.need_gm("undo")
-    plan = undo.plan(seat.session, _target(seat, number), game(seat).judge_sheet)
-    if len(plan.down) > MAX_ENTRIES:
-        raise Refusal(
-            f"{len(plan.down) - 1:,} later entries rest on #{plan.target.number}, "
-            f"and one undo takes {MAX_ENTRIES} at most. Set things right with /gm set, or undo a later entry first."
-        )
+    target = _target(seat, _latest(seat) if number is None else number)
+    plan = undo.plan(seat.session, seat.campaign, target, game(seat).judge_sheet)
     down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
-    kept = [entry.number for entry in plan.rebased if entry not in plan.up]
+    kept = [entry.number for entry in plan.rebased if entry.stands]
     return plan, Undoing(
         plan.target.number,
         fingerprint(down, up, *(entry.number for entry in plan.abandoned), *_since_a_restore(seat, plan)),
@@ -113,8 +126,21 @@ def _check_armies(act: Action, plan: undo.Plan) -> None:
             raise Refusal(f"{commander.name}'s men are no longer free for that battle, so nothing was changed.")
 
 
-def confirm(act: Action, number: int, mark: int) -> None:
-    plan, current = _plan(act, number)
+def confirm(number: int, mark: int) -> jobs.Job:
+    return jobs.planned(lambda visit: _work_out(visit, number), lambda worked: jobs.doing(_carry_out, worked, mark))
+
+
+def _work_out(visit: Visit, number: int) -> _Worked:
+    visit.check_fresh()
+    seat = visit.seat()
+    plan, shown = _plan(seat, number)
+    public = [record.number for record in shown.down if not record.private and record.number not in shown.aside]
+    first = log.records(seat, public[:SHOWN], seat.as_a_player().audiences)
+    return _Worked(plan, shown, Reversed(tuple(record.events[0].store() for record in first)))
+
+
+def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
+    plan, current = worked.plan, worked.shown
     if current.mark != mark:
         act.whisper(
             Hint("More rests on that entry than when you looked, so nothing was undone. Here it is as it stands.")
@@ -132,8 +158,8 @@ def confirm(act: Action, number: int, mark: int) -> None:
     act.record(Undone(gone, act.entry.redid))
     if current.aside:
         act.record(SetAside(tuple(sorted(current.aside))))
-    if public := log.records(act, gone, act.as_a_player().audiences)[:SHOWN]:
-        act.show(Reversed(tuple(record.events[0].store() for record in public)))
+    if worked.reversed.events:
+        act.show(worked.reversed)
     if current.abandoned:
         numbers = names.listed(f"#{record.number}" for record in current.abandoned[:SHOWN])
         more = " and the rest" if len(current.abandoned) > SHOWN else ""

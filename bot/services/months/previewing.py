@@ -28,7 +28,7 @@ def preview(visit: Visit) -> Outcome:
 
 
 def _unfit(visit: Visit, campaign_id: int, shown: Closing) -> list[int]:
-    if not (waiting := order.waiting(visit.session, campaign_id, shown.turn_id)):
+    if not (waiting := [each.number for each in order.waiting(visit.session, campaign_id, shown.turn_id)]):
         return []
     lost = []
     # A close that would be refused has nothing to tell yet, and the preview already says what it lacks.
@@ -37,7 +37,7 @@ def _unfit(visit: Visit, campaign_id: int, shown: Closing) -> list[int]:
             act = visit.begin()
             closing.close(act, shown.turn_id, shown.mark)
             act.seal()
-            lost = [each.number for each in waiting if each.undone_by]
+            lost = [each.number for each in order.entries(visit.session, campaign_id, waiting) if each.undone_by]
         finally:
             trial.rollback()
     return lost

@@ -16,7 +16,7 @@ from bot.store.history import order
 from bot.store.history.resuming import Resumption
 from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
-from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
+from bot.store.models.journal import Change, EventRow, Stored, Values
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Order, Turn
 from rules import names
@@ -44,9 +44,7 @@ def outlook(seat: Seat, turn: Turn) -> list[str]:
 
 def _made_before(act: Action, turn: Turn) -> list[Change]:
     """The rows that this turn's undone closes made."""
-    closes = (
-        each for each in order.undone(act.session, act.campaign.id) if order.closed_turn(each.footprint) == turn.id
-    )
+    closes = order.undone_closes(act.session, act.campaign.id, turn.id)
     return [change for each in closes for change in each.footprint.changes if change.before is None]
 
 
@@ -88,9 +86,8 @@ def resume(act: Action, turn: Turn) -> None:
     if not (waiting := order.waiting(act.session, act.campaign.id, turn.id)):
         return
     act.stop_journaling()
-    resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number)
-    for entry in waiting:
-        resumption.take(entry)
+    resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number, waiting)
+    resumption.run()
     one_to_a_channel(act)
     act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
     lost = [each.number for each in resumption.lost]
@@ -102,7 +99,7 @@ def resume(act: Action, turn: Turn) -> None:
         act.mail.send([said], Secret(author, "The GM has undone something of yours"))
 
 
-def _not_back(lost: Sequence[Entry]) -> str:
+def _not_back(lost: Sequence[order.Past]) -> str:
     numbers = names.listed(f"#{each.number}" for each in lost)
     return f"The corrected month left no room for {numbers}. /log shows what that was."
 

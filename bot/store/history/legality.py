@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import ValidationError
-from sqlalchemy import select
+from sqlalchemy import TypeDecorator, select
 from sqlalchemy.orm import Session
 
 from bot.store.history import changes
@@ -18,7 +18,20 @@ from rules.fate import Fate
 Judge = Callable[[Values, Sequence[Values], Settings], dict[str, bool]]
 """Given a character's values and their belongings', says whether each of a game's rules for a sheet holds."""
 
-_BOUND = [model for model in ROWS if model.declared.bound_by or model.declared.totals or model.declared.holds]
+BOUND = [model for model in ROWS if model.declared.bound_by or model.declared.totals or model.declared.holds]
+
+
+def _values(session: Session, campaign: Campaign, model: type[Row]) -> dict[int, Values]:
+    """A table's rows as the journal would have them. There may be thousands, so no objects are made."""
+    columns = [each for each in model.__table__.columns if not each.primary_key]
+    names = [each.key for each in columns]
+    typed = [(each.key, adapter(shapes(model)[each.key])) for each in columns if isinstance(each.type, TypeDecorator)]
+    rows = {}
+    for row, *stored in session.execute(select(model.id, *columns).where(model.campaign_id == campaign.id)):
+        values = rows[row] = dict(zip(names, stored, strict=True))
+        for name, shape in typed:
+            values[name] = shape.dump_python(values[name], mode="json")
+    return rows
 
 
 @dataclass
@@ -36,11 +49,7 @@ class Sheets:
 
     @classmethod
     def now(cls, session: Session, campaign: Campaign, judge: Judge) -> "Sheets":
-        tables = {}
-        for model in _BOUND:
-            rows: Sequence[Row] = session.scalars(select(model).where(model.campaign_id == campaign.id)).all()
-            tables[model.__tablename__] = {row.id: changes.values_of(row) for row in rows}
-        return cls(campaign, judge, tables)
+        return cls(campaign, judge, {model.__tablename__: _values(session, campaign, model) for model in BOUND})
 
     def copy(self) -> "Sheets":
         return Sheets(self.campaign, self.judge, {name: dict(rows) for name, rows in self.tables.items()})

@@ -1,42 +1,118 @@
 """The journal in the order of play, which is that of its numbers but for entries that a close has brought back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
-from sqlalchemy import ColumnElement, Text, select, type_coerce
+from sqlalchemy import ColumnElement, Text, bindparam, func, select, type_coerce
 from sqlalchemy.orm import Session
 
-from bot.store.models.base import Base
-from bot.store.models.journal import Entry, Footprint
+from bot.store.history import signs
+from bot.store.history.rewriting import batches
+from bot.store.models.base import adapter
+from bot.store.models.campaigns import Campaign
+from bot.store.models.journal import Entry, Footprint, Numbers
 from bot.store.models.turns import Turn
 
+Sieve = Callable[[int, str], object]
+"""Given an entry's number and its footprint as stored, whether it is worth parsing. See `signs`."""
 
-def may_change(model: type[Base]) -> ColumnElement[bool]:
-    """True of each entry that changes a row of this table, and of few others. It saves parsing the rest."""
-    return type_coerce(Entry.footprint, Text).contains(f'"{model.__tablename__}"')
+_BATCH = 500
+_STORED = type_coerce(Entry.footprint, Text)
+_OURS = select(
+    Entry.number,
+    _STORED,
+    Entry.member_id,
+    Entry.final,
+    Entry.undone_by,
+    type_coerce(Entry.undid, Text),
+    type_coerce(Entry.redid, Text),
+).where(Entry.campaign_id == bindparam("campaign_id"))
+_RUN = _OURS.where(Entry.number.between(bindparam("first"), bindparam("last"))).order_by(Entry.number)
+_OF_TURNS = signs.of_tables([Turn.__tablename__])
 
 
-def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[Entry]:
-    found = select(Entry).where(Entry.campaign_id == campaign_id, Entry.number.in_(numbers))
-    return sorted(session.scalars(found), key=lambda entry: entry.place)
+@dataclass(unsafe_hash=True, slots=True)
+class Past:
+    """An entry as plain data, which belongs to no session. It is known by its number."""
+
+    number: int
+    footprint: Footprint = field(compare=False)
+    member_id: int = field(compare=False)
+    final: bool = field(compare=False)
+    undone_by: int | None = field(compare=False)
+    undid: Numbers = field(compare=False)
+    redid: Numbers = field(compare=False)
+
+    @property
+    def is_undo(self) -> bool:
+        return bool(self.undid or self.redid)
+
+    @property
+    def stands(self) -> bool:
+        return not self.undone_by and not self.is_undo
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """Where it comes in the order of play."""
+        return self.footprint.place or (self.number, 0)
 
 
-def since(session: Session, campaign_id: int, number: int, backwards: bool = False) -> Iterator[Entry]:
-    later = select(Entry).where(Entry.campaign_id == campaign_id, Entry.number >= number)
-    ordered = later.order_by(Entry.number.desc() if backwards else Entry.number)
-    for entry in session.scalars(ordered.execution_options(yield_per=1000)):
-        resumed = entries(session, campaign_id, entry.footprint.resumed) if entry.footprint.resumed else []
+def _parsed(row: Any) -> Past:
+    number, footprint, member_id, final, undone_by, *moved = row
+    undid, redid = (() if each == "[]" else adapter(Numbers).validate_json(each) for each in moved)
+    return Past(number, adapter(Footprint).validate_json(footprint), member_id, final, undone_by, undid, redid)
+
+
+def _where(session: Session, campaign_id: int, *tests: ColumnElement[bool]) -> list[Past]:
+    found = session.execute(_OURS.where(*tests), {"campaign_id": campaign_id})
+    return sorted(map(_parsed, found), key=lambda entry: entry.place)
+
+
+def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[Past]:
+    found = (_where(session, campaign_id, Entry.number.in_(each)) for each in batches(sorted(set(numbers))))
+    return sorted((entry for batch in found for entry in batch), key=lambda entry: entry.place)
+
+
+def numbered(session: Session, campaign_id: int, numbers: range, sieve: Sieve) -> Iterator[Past]:
+    """In the order of the range. The sieve is asked about each only when its turn comes, so it may learn as it goes."""
+    for batch in batches(numbers):
+        run = {"campaign_id": campaign_id, "first": min(batch[0], batch[-1]), "last": max(batch[0], batch[-1])}
+        for row in session.connection().execute(_RUN, run).all()[:: numbers.step]:
+            if sieve(row[0], row[1]):
+                yield _parsed(row)
+
+
+def since(
+    session: Session, campaign: Campaign, number: int, sieve: Sieve = lambda *_: True, backwards: bool = False
+) -> Iterator[Past]:
+    """The entries that pass the sieve, and whatever the closes among them brought back. Every close passes."""
+    numbers = range(number, campaign.last_entry + 1)[:: -1 if backwards else 1]
+    for entry in numbered(session, campaign.id, numbers, lambda n, text: sieve(n, text) or _OF_TURNS.search(text)):
+        resumed = entries(session, campaign.id, entry.footprint.resumed) if entry.footprint.resumed else []
         here = [each for each in (entry, *resumed) if each.place[0] == entry.number]
         yield from reversed(here) if backwards else here
 
 
-def undone(session: Session, campaign_id: int) -> list[Entry]:
-    found = select(Entry).where(Entry.campaign_id == campaign_id, Entry.undone_by.is_not(None))
-    return sorted(session.scalars(found), key=lambda entry: entry.place)
+def undos(session: Session, campaign_id: int, number: int) -> list[Past]:
+    """From this entry on."""
+    return _where(session, campaign_id, Entry.number >= number, (Entry.undid != ()) | (Entry.redid != ()))
 
 
-def waiting(session: Session, campaign_id: int, turn_id: int) -> list[Entry]:
-    """The entries that are set aside until this turn closes."""
-    return [entry for entry in undone(session, campaign_id) if entry.footprint.waits_for == turn_id]
+def _undone(session: Session, campaign_id: int, sign: str) -> list[Past]:
+    # An index holds just the undone entries. SQLite only takes it for a range, and would otherwise read them all.
+    return _where(session, campaign_id, Entry.undone_by > 0, func.replace(_STORED, " ", "", type_=Text).contains(sign))
+
+
+def undone_closes(session: Session, campaign_id: int, turn_id: int) -> list[Past]:
+    found = _undone(session, campaign_id, f'"row":{turn_id}')
+    return [entry for entry in found if closed_turn(entry.footprint) == turn_id]
+
+
+def waiting(session: Session, campaign_id: int, turn_id: int | None = None) -> list[Past]:
+    """The entries that are set aside until this turn closes, or until any does."""
+    found = _undone(session, campaign_id, f'"waits_for":{turn_id or ""}')
+    return [entry for entry in found if entry.footprint.waits_for and turn_id in (None, entry.footprint.waits_for)]
 
 
 def opened_first_turn(footprint: Footprint) -> bool:

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.store.history import changes
+from bot.store.history import changes, signs
 from bot.store.models.journal import Change, Footprint, Need
 from bot.store.tables import OWNED
 
@@ -50,6 +50,15 @@ class Moving:
                 for name in change.before:
                     rest.fields.pop((change.row, name), None)
         return rest
+
+    def telltales(self) -> list[signs.Sign]:
+        """Any entry that this supports shows one of these."""
+        rows = self.rows | self.edited | self.pointed_at
+        return [
+            *([signs.of_rows(rows)] if rows else []),
+            *([signs.of_using(self.rows)] if self.rows else []),
+            *([signs.ANY_CLAIM] if self.claims else []),
+        ]
 
     def supports(self, later: Footprint) -> bool:
         if self.rows.intersection(later.uses):

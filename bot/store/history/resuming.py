@@ -1,48 +1,58 @@
 """Brings back the entries that were set aside when a close was undone, on top of the month as it has now closed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import select, union_all
 from sqlalchemy.orm import Session
 
-from bot.store.history import changes, putting, treasuries
+from bot.store.history import changes, treasuries
 from bot.store.history.legality import Judge, Sheets
+from bot.store.history.order import Past
+from bot.store.history.putting import Mismatch, Putter
 from bot.store.history.rebasing import added_to
 from bot.store.history.resting import Moving
-from bot.store.models.base import Owned
+from bot.store.history.rewriting import Rewrites
+from bot.store.models.base import Base
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Entry, Footprint, Need
-from bot.store.tables import MODELS, OWNED, ROWS
+from bot.store.tables import OWNED, ROWS
 
 
 class Resumption:
-    def __init__(self, session: Session, campaign: Campaign, judge: Judge, close: int) -> None:
-        self._session, self._campaign, self._close = session, campaign, close
+    def __init__(self, session: Session, campaign: Campaign, judge: Judge, close: int, waiting: Sequence[Past]) -> None:
+        self._session, self._campaign, self._close, self._waiting = session, campaign, close, waiting
         self._sheets = Sheets.now(session, campaign, judge)
         ids = union_all(*(select(model.id).where(model.campaign_id == campaign.id) for model in ROWS))
         self._rows: set[int] = set(session.scalars(ids))
+        self._putter = Putter(session, campaign, (change for each in waiting for change in each.footprint.changes))
         self._claims: dict[str, set[str]] = {}
         self._dropped = Moving()
-        self.back: list[Entry] = []
-        self.lost: list[Entry] = []
+        self.back: list[Past] = []
+        self.lost: list[Past] = []
 
-    def take(self, entry: Entry) -> None:
-        """Bring the entry back whole if it fits, and otherwise leave it undone."""
-        entry.footprint = replace(entry.footprint, waits_for=0)
-        try:
-            played = self._fitted(entry.footprint)
-            self._make(played)
-        except putting.Mismatch:
-            self._dropped.add(entry.footprint, forward=False)
-            self.lost.append(entry)
-        else:
-            self.back.append(entry)
-            entry.undone_by, entry.footprint = None, replace(played, place=(self._close, len(self.back)))
+    def run(self) -> None:
+        """Bring each entry back whole if it fits, and otherwise leave it undone."""
+        rewrites = Rewrites(self._campaign.id)
+        for entry in self._waiting:
+            footprint = replace(entry.footprint, waits_for=0)
+            try:
+                played = self._fitted(footprint)
+                self._make(played)
+            except Mismatch:
+                self._dropped.add(footprint, forward=False)
+                self.lost.append(entry)
+                rewrites.set(Entry, (entry.number,), footprint=footprint)
+            else:
+                self.back.append(entry)
+                played = replace(played, place=(self._close, len(self.back)))
+                rewrites.set(Entry, (entry.number,), undone_by=None, footprint=played)
+        rewrites.write(self._session)
 
     def _fitted(self, footprint: Footprint) -> Footprint:
         made = {change.row for change in footprint.changes if change.before is None}
         if self._dropped.supports(footprint) or made & self._rows or set(footprint.uses) - self._rows - made:
-            raise putting.Mismatch
+            raise Mismatch
         sheets, restated = self._sheets.copy(), []
         if footprint.balances:
             footprint = treasuries.balanced(footprint, treasuries.now(self._session, self._campaign.id))
@@ -52,28 +62,27 @@ class Resumption:
         played = replace(footprint, changes=tuple(each for each in restated if each.before != each.after))
         # A rule that the GM had already overruled is not this entry's doing.
         if sheets.broken(played) - self._sheets.broken(played):
-            raise putting.Mismatch
+            raise Mismatch
         if not all(map(self._is_met, footprint.needs)):
-            raise putting.Mismatch
+            raise Mismatch
         return played
 
     def _is_met(self, need: Need) -> bool:
         if need.exactly is not None:
-            row = self._session.get(OWNED[need.table], (self._campaign.id, need.row))
+            row = self._putter.get(need.table, need.row)
             return row is not None and changes.checksum(row, need.field) == need.exactly
         held = (rows[need.row] for rows in self._sheets.tables.values() if need.row in rows)
         return not need.at_least or all((changes.value_in(row, need.field) or 0) >= need.at_least for row in held)
 
     def _restated(self, change: Change, sheets: Sheets) -> Change:
-        model = MODELS[change.table]
-        found = self._campaign if model is Campaign else self._session.get(model, (self._campaign.id, change.row))
+        found = self._putter.get(change.table, change.row)
         row = sheets.row(change) or (changes.values_of(found) if found else None)
         if row is None:
-            raise putting.Mismatch
+            raise Mismatch
         if change.after is None:
             # Using up the last of a stack must not take with it those that the correction added.
             if row.get("quantity") != (change.before or {}).get("quantity"):
-                raise putting.Mismatch
+                raise Mismatch
             return replace(change, before=row)
         before = {field: changes.value_in(row, field) for field in change.after}
         totals = OWNED[change.table].declared.totals if change.table in OWNED else ()
@@ -81,7 +90,7 @@ class Resumption:
             # A value that was worked out from the old one would wipe out the correction.
             derived = field.partition(".")[0] in totals or isinstance(old, list)
             if derived and before[field] != old and field not in (*change.added, *change.stated):
-                raise putting.Mismatch
+                raise Mismatch
         return replace(added_to(change, row), before=before)
 
     def _held(self, table: str) -> set[str]:
@@ -93,28 +102,28 @@ class Resumption:
 
     def _claims_of(self, footprint: Footprint) -> list[tuple[str, str]]:
         keys = {(each.table, each.row) for each in footprint.changes if each.claims}
-        rows = ((table, self._session.get(OWNED[table], (self._campaign.id, row))) for table, row in keys)
+        rows = ((table, self._putter.get(table, row)) for table, row in keys)
         return [(table, claim) for table, row in rows if row for claim in row.claims()]
 
-    def _made(self, footprint: Footprint) -> list[Owned]:
+    def _made(self, footprint: Footprint) -> list[Base]:
         new = (each for each in footprint.changes if each.before is None)
-        return [row for each in new if (row := self._session.get(OWNED[each.table], (self._campaign.id, each.row)))]
+        return [row for each in new if (row := self._putter.get(each.table, each.row))]
 
     def _make(self, played: Footprint) -> None:
         held = {each.table: self._held(each.table) for each in played.changes if each.claims}
         old = self._claims_of(played)
         for change in played.changes:
-            putting.put(self._session, self._campaign, change)
+            self._putter.put(change)
         new = self._claims_of(played)
         try:
             if any(claim in held[table] for table, claim in set(new) - set(old)):
-                raise putting.Mismatch
-            putting.check_references(self._session, self._campaign.id, played.changes)
+                raise Mismatch
+            self._putter.check_references(played.changes)
             if not all(row.fits(self._session) for row in self._made(played)):
-                raise putting.Mismatch
-        except putting.Mismatch:
+                raise Mismatch
+        except Mismatch:
             for change in reversed(played.changes):
-                putting.put(self._session, self._campaign, changes.inverse(change))
+                self._putter.put(changes.inverse(change))
             raise
         for table, claim in old:
             held[table].discard(claim)

@@ -10,36 +10,45 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from pydantic import ValidationError
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.store.history import changes, order, putting, treasuries
-from bot.store.history.legality import Judge, Sheets
+from bot.store.history import changes, order, signs, treasuries
+from bot.store.history.legality import BOUND, Judge, Sheets
+from bot.store.history.order import Past
+from bot.store.history.putting import Mismatch, Putter
 from bot.store.history.rebasing import Legacy
 from bot.store.history.resting import Moving
+from bot.store.history.rewriting import Rewrites
 from bot.store.models.campaigns import Campaign
+from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Change, Entry, Footprint
 from bot.store.tables import OWNED
 from rules.errors import Refusal
 
+MAX_ENTRIES = 500
+
+# What a replay keeps count of.
+_COUNTED = {LedgerLine.__tablename__, *(model.__tablename__ for model in BOUND)}
+_OF_COUNTED = signs.of_tables(sorted(_COUNTED))
+
 
 @dataclass(frozen=True)
 class Plan:
-    target: Entry
-    down: list[Entry] = field(default_factory=list)
-    up: list[Entry] = field(default_factory=list)
+    target: Past
+    down: list[Past] = field(default_factory=list)
+    up: list[Past] = field(default_factory=list)
     # Those of `down` that followed a close which is going, each with the turn that they wait for.
-    aside: dict[Entry, int] = field(default_factory=dict)
+    aside: dict[Past, int] = field(default_factory=dict)
     # Entries that an earlier undo set aside, for a close that can now never come.
-    abandoned: list[Entry] = field(default_factory=list)
+    abandoned: list[Past] = field(default_factory=list)
     # First cards that stand, since they began other things too. What the target finished waits again.
-    unfinished: list[Entry] = field(default_factory=list)
+    unfinished: list[Past] = field(default_factory=list)
     # Entries that will stand on a different past, with their footprints as they will then be.
-    rebased: dict[Entry, Footprint] = field(default_factory=dict)
+    rebased: dict[Past, Footprint] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
 
 
-def _first_cards(session: Session, target: Entry) -> Iterator[tuple[Entry, bool]]:
+def _first_cards(session: Session, campaign_id: int, target: Past) -> Iterator[tuple[Past, bool]]:
     """Each entry that began what the target finished, such as the attack that it resisted, and whether that was all."""
     begun = {
         change.row
@@ -49,59 +58,95 @@ def _first_cards(session: Session, target: Entry) -> Iterator[tuple[Entry, bool]
     }
     if not begun:
         return
-    earlier = select(Entry).where(Entry.campaign_id == target.campaign_id, Entry.number < target.number)
-    with session.scalars(earlier.order_by(Entry.number.desc()).execution_options(yield_per=100)) as found:
-        for entry in found:
-            new = (each for each in entry.footprint.changes if each.before is None and each.table in OWNED)
-            made = {change.row for change in new if OWNED[change.table].declared.finished_by}
-            if made & begun:
-                yield entry, made <= begun
-                if not (begun := begun - made):
-                    return
+    sign, earlier = signs.of_rows(begun), range(target.number - 1, 0, -1)
+    for entry in order.numbered(session, campaign_id, earlier, lambda _, text: sign.search(text)):
+        new = (each for each in entry.footprint.changes if each.before is None and each.table in OWNED)
+        made = {change.row for change in new if OWNED[change.table].declared.finished_by}
+        if made & begun:
+            yield entry, made <= begun
+            if not (begun := begun - made):
+                return
 
 
-def _pointed_at(session: Session, target: Entry) -> tuple[set[Entry], set[Entry]]:
+def _pointed_at(session: Session, campaign_id: int, target: Past) -> tuple[set[Past], set[Past]]:
     """The entries that the GM means to take out, and to bring back."""
     if not target.is_undo:
-        return {target, *(entry for entry, whole in _first_cards(session, target) if whole)}, set()
-    down = {entry for entry in order.entries(session, target.campaign_id, target.redid) if not entry.undone_by}
-    up = {entry for entry in order.entries(session, target.campaign_id, target.undid) if entry.undone_by}
+        return {target, *(entry for entry, whole in _first_cards(session, campaign_id, target) if whole)}, set()
+    down = {entry for entry in order.entries(session, campaign_id, target.redid) if not entry.undone_by}
+    up = {entry for entry in order.entries(session, campaign_id, target.undid) if entry.undone_by}
     closing = {order.closed_turn(entry.footprint) for entry in up} - {0}
     up = {entry for entry in up if not entry.footprint.waits_for}
-    up.update(entry for turn in closing for entry in order.waiting(session, target.campaign_id, turn))
+    up.update(entry for turn in closing for entry in order.waiting(session, campaign_id, turn))
     if not down and not up:
         raise Refusal(f"What #{target.number} did has since been reversed, so there is nothing to undo.")
     return down, up
 
 
 class _Replay:
-    """Plays the journal on from the first entry that moves, both as it stands and as it would."""
+    """Plays the journal on from the first entry that moves, both as it stands and as it would.
 
-    def __init__(self, target: Entry, as_is: Sheets, held: Counter[int]) -> None:
-        self.plan, self.as_is, self.would_be = Plan(target), as_is, as_is.copy()
+    The two differ only by what has moved, so most entries cannot matter, and are not even parsed. Sheets and
+    treasuries are the same in both until an entry moves that changed them, and are only kept from there on.
+    """
+
+    def __init__(self, session: Session, campaign: Campaign, judge: Judge, target: Past) -> None:
+        self._session, self._campaign = session, campaign
+        self.plan, self.as_is, self.would_be = Plan(target), Sheets(campaign, judge, {}), Sheets(campaign, judge, {})
         self._moved, self._legacy = Moving(), Legacy()
-        self._reopened: Entry | None = None
+        self._reopened: Past | None = None
         # The treasuries as they would be, and the entries that come back, restated on them.
-        self._held = held
+        self._held = Counter[int]()
         self._returned: list[Footprint] = []
+        self._counting = False
+        self._signs: list[signs.Sign] = []
 
-    def _is_later_play(self, entry: Entry) -> bool:
+    def may_matter(self, stored: str) -> bool:
+        for sign in self._signs:  # noqa: SIM110 - a generator for each entry would double the cost
+            if sign.search(stored):
+                return True
+        return False
+
+    def _watch(self) -> None:
+        counted = [_OF_COUNTED] if self._counting else []
+        self._signs = [signs.ANYTHING] if self._reopened else [*counted, *self._moved.telltales()]
+
+    def _count_from(self, entry: Past) -> None:
+        """If this is the first to move a sheet or a treasury, work out how they stood just before it."""
+        if self._counting or not any(change.table in _COUNTED for change in entry.footprint.changes):
+            return
+        session, campaign = self._session, self._campaign
+        sheets, held = Sheets.now(session, campaign, self.as_is.judge), treasuries.now(session, campaign.id)
+        for later in order.since(session, campaign, entry.place[0], lambda _, text: _OF_COUNTED.search(text), True):
+            if later.stands and later.place >= entry.place:
+                sheets.rewind(later.footprint)
+                held.subtract(treasuries.moved(later.footprint))
+        self._counting, self.as_is, self.would_be, self._held = True, sheets, sheets.copy(), held
+        if entry.stands:
+            self.as_is.play(entry.footprint)
+
+    def _is_later_play(self, entry: Past) -> bool:
         """Taking back a redone close leaves alone whatever was done while its turn was open again."""
         target = self.plan.target
         if self._reopened and self._reopened.number in target.redid:
             return entry.number in target.redid or entry.number > target.number
         return self._reopened is not None
 
-    def standing(self, entry: Entry, must_go: bool) -> None:
+    def standing(self, entry: Past, must_go: bool) -> None:
         footprint, turn = entry.footprint, order.closed_turn(entry.footprint)
         self.as_is.play(footprint)
         later = self._is_later_play(entry) and not entry.final
         if not (must_go or (later and footprint.changes)) and self._can_stand(entry):
             self._held.update(treasuries.moved(footprint))
             return
+        self._count_from(entry)
         self._moved.add(footprint, forward=False)
         self._legacy.leave(footprint)
         self.plan.down.append(entry)
+        if len(self.plan.down) > MAX_ENTRIES:
+            raise Refusal(
+                f"Too many later entries rest on #{self.plan.target.number}: one undo takes {MAX_ENTRIES} at most. "
+                "Set things right with /gm set, or undo a later entry first."
+            )
         if turn:
             self._reopened = entry
             if first := next((each for each in self.plan.up if order.closed_turn(each.footprint) == turn), None):
@@ -110,8 +155,11 @@ class _Replay:
                 )
         elif later and self._reopened:
             self.plan.aside[entry] = order.closed_turn(self._reopened.footprint)
+        self._watch()
 
-    def _can_stand(self, entry: Entry) -> bool:
+    def _can_stand(self, entry: Past) -> bool:
+        if not self._counting:
+            return not self._moved.supports(entry.footprint)
         if treasuries.balanced(entry.footprint, self._held) != entry.footprint:
             return False
         played = self._legacy.rebase(entry.footprint, self.would_be)
@@ -121,12 +169,15 @@ class _Replay:
         if moved.supports(played) or (broken and broken - self.as_is.broken(entry.footprint)):
             self.would_be.take_back()
             return False
-        self._moved = moved
+        if moved is not self._moved:
+            self._moved = moved
+            self._watch()
         if played != entry.footprint:
             self.plan.rebased[entry] = played
         return True
 
-    def returning(self, entry: Entry, shifted: list[tuple[Entry, bool, int]]) -> None:
+    def returning(self, entry: Past, shifted: list[tuple[Past, bool, int]]) -> None:
+        self._count_from(entry)
         footprint = treasuries.balanced(entry.footprint, self._held)
         self._held.update(treasuries.moved(footprint))
         self._returned.append(footprint)
@@ -134,6 +185,7 @@ class _Replay:
         _check_foundation(entry, shifted, self.plan, self.would_be)
         self._moved.add(played, forward=True)
         self.plan.up.append(entry)
+        self._watch()
 
     def finish(self) -> Plan:
         back = (changes.inverse(change) for each in self.plan.down[::-1] for change in each.footprint.changes[::-1])
@@ -143,19 +195,13 @@ class _Replay:
         return self.plan
 
 
-def plan(session: Session, target: Entry, judge: Judge) -> Plan:
+def plan(session: Session, campaign: Campaign, target: Past, judge: Judge) -> Plan:
     """The target, and every later entry that rests on it."""
-    campaign = session.get_one(Campaign, target.campaign_id)
-    down, up = _pointed_at(session, target)
-    start = min(entry.place[0] for entry in down | up)
-    sheets, held = Sheets.now(session, campaign, judge), treasuries.now(session, campaign.id)
-    for entry in order.since(session, campaign.id, start, backwards=True):
-        if entry.stands:
-            sheets.rewind(entry.footprint)
-            held.subtract(treasuries.moved(entry.footprint))
-    replay = _Replay(target, sheets, held)
+    down, up = _pointed_at(session, campaign.id, target)
+    start, named = min(entry.place[0] for entry in down | up), {entry.number for entry in down | up}
+    replay = _Replay(session, campaign, judge, target)
     shifts = {number: _shifted(session, campaign.id, number) for number in {each.undone_by or 0 for each in up}}
-    for entry in order.since(session, campaign.id, start):
+    for entry in order.since(session, campaign, start, lambda n, text: n in named or replay.may_matter(text)):
         if entry.stands:
             replay.standing(entry, must_go=entry in down)
         elif entry in up:
@@ -164,30 +210,33 @@ def plan(session: Session, target: Entry, judge: Judge) -> Plan:
         raise Refusal(f"#{stuck.number} cannot be undone. Change what it did with the command that made it.")
     found = replay.finish()
     if not target.is_undo:
-        found.unfinished.extend(entry for entry, _ in _first_cards(session, target) if entry not in found.down)
+        found.unfinished.extend(
+            entry for entry, _ in _first_cards(session, campaign.id, target) if entry not in found.down
+        )
     if any(order.opened_first_turn(entry.footprint) for entry in found.down):
         found.aside.clear()
-        found.abandoned.extend(each for each in order.undone(session, campaign.id) if each.footprint.waits_for)
+        found.abandoned.extend(order.waiting(session, campaign.id))
     return found
 
 
-def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Entry, bool, int]]:
+def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Past, bool, int]]:
     """Each entry moved by this undo or a later one: whether it stood until then, and the last undo to move it."""
     stood: dict[int, bool] = {}
     moved_by: dict[int, int] = {}
-    for undo in order.since(session, campaign_id, number):
+    for undo in order.undos(session, campaign_id, number):
         for moved in chain(undo.undid, undo.redid):
             stood.setdefault(moved, moved in undo.undid)
             moved_by[moved] = undo.number
     return [(each, stood[each.number], moved_by[each.number]) for each in order.entries(session, campaign_id, stood)]
 
 
-def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan: Plan, sheets: Sheets) -> None:
+def _check_foundation(entry: Past, shifted: list[tuple[Past, bool, int]], plan: Plan, sheets: Sheets) -> None:
     """An entry can only come back if the earlier ones that matter to it are as they were when it went."""
     spoiled = {who for who, _ in sheets.broken(entry.footprint)}
+    going, back = ({each.number for each in entries} for entries in (plan.down, plan.up))
     for earlier, stood, undo in shifted:
         ahead = earlier.place < entry.place
-        will_stand = ahead and (earlier in plan.up or (earlier.stands and earlier not in plan.down))
+        will_stand = ahead and (earlier.number in back or (earlier.stands and earlier.number not in going))
         # One that a close has brought back may have been ahead of it then, and be behind it now.
         was_ahead = ahead or (
             earlier.number < entry.number and entry.place[0] < (entry.undone_by or 0) < earlier.place[0]
@@ -205,18 +254,19 @@ def _check_foundation(entry: Entry, shifted: list[tuple[Entry, bool, int]], plan
 
 def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> None:
     try:
+        putter = Putter(session, campaign, plan.changes)
         for change in plan.changes:
-            putting.put(session, campaign, change)
-        putting.check_references(session, campaign.id, plan.changes)
-    except (putting.Mismatch, ValidationError):
+            putter.put(change)
+        putter.check_references(plan.changes)
+    except (Mismatch, ValidationError):
         raise Refusal(
             f"#{plan.target.number} no longer fits the campaign as it stands, so nothing was changed."
         ) from None
-    for entry in plan.down:
-        entry.undone_by, entry.footprint = number, replace(entry.footprint, waits_for=plan.aside.get(entry, 0))
-    for entry in plan.abandoned:
-        entry.footprint = replace(entry.footprint, waits_for=0)
+    rewrites = Rewrites(campaign.id)
+    for entry in [*plan.down, plan.target] if plan.target.is_undo else plan.down:
+        rewrites.set(Entry, (entry.number,), undone_by=number)
+    for entry, turn in (plan.aside | dict.fromkeys(plan.abandoned, 0)).items():
+        rewrites.set(Entry, (entry.number,), footprint=replace(entry.footprint, waits_for=turn))
     for entry, footprint in plan.rebased.items():
-        entry.undone_by, entry.footprint = None, replace(footprint, waits_for=0)
-    if plan.target.is_undo:
-        plan.target.undone_by = number
+        rewrites.set(Entry, (entry.number,), undone_by=None, footprint=replace(footprint, waits_for=0))
+    rewrites.write(session)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Index
+from sqlalchemy import Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Count, Json, Moment, Number, Owned
@@ -70,12 +70,17 @@ class Footprint:
 
 
 Faces = tuple[tuple[Count, Count], ...]
+_UNDONE = text("undone_by IS NOT NULL")
 
 
 class Entry(Owned):
     __tablename__ = "entries"
     declared = GMS_ONLY
-    __table_args__ = (Index(None, "interaction_id", unique=True), Index(None, "campaign_id", "member_id", "number"))
+    __table_args__ = (
+        Index(None, "interaction_id", unique=True),
+        Index(None, "campaign_id", "member_id", "number"),
+        Index(None, "campaign_id", "undone_by", sqlite_where=_UNDONE, postgresql_where=_UNDONE),
+    )
 
     number: Mapped[Count] = mapped_column(primary_key=True, autoincrement=False)
     member_id: Mapped[Count]
@@ -92,19 +97,6 @@ class Entry(Owned):
     undid: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
     redid: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
     undone_by: Mapped[Count | None] = mapped_column(default=None)
-
-    @property
-    def is_undo(self) -> bool:
-        return bool(self.undid or self.redid)
-
-    @property
-    def stands(self) -> bool:
-        return not self.undone_by and not self.is_undo
-
-    @property
-    def place(self) -> tuple[int, int]:
-        """Where it comes in the order of play."""
-        return self.footprint.place or (self.number, 0)
 
 
 class EventRow(Owned):

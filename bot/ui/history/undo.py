@@ -18,7 +18,7 @@ from rules import names
 
 DIFFERENCES = 15
 
-CONFIRM = router.action("undo-confirm", 2, undo.confirm, "close")
+CONFIRM = router.job("undo-confirm", 2, undo.confirm, "close")
 
 
 def _list(card: Card, heading: str, records: Sequence[Record]) -> None:

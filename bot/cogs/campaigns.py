@@ -7,11 +7,11 @@ from discord import app_commands
 
 from bot.cogs.options import Pc
 from bot.services import jobs
-from bot.services.history import chronicle, deletion, exports
+from bot.services.history import deletion, exports
 from bot.services.home import guide
 from bot.services.server import campaigns
 from bot.store.models.campaigns import System
-from bot.ui.history.chronicle import render
+from bot.ui.history.chronicle import send_chronicle
 from bot.ui.history.exports import as_json, import_file
 from bot.ui.server import campaigns as ui
 from bot.ui.server import checkup
@@ -154,9 +154,7 @@ async def write_chronicle(interaction: Interaction, edition: Literal["public", "
     Args:
         edition: public has no secrets, player adds your own, and gm has them all
     """
-    await files.send(
-        interaction, jobs.viewing(chronicle.chronicle, edition), render, "Save it, and open it in any browser."
-    )
+    await send_chronicle(interaction, edition)
 
 
 @campaign.command()

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
 
@@ -17,6 +18,8 @@ def outcomes(challenge: Challenge) -> dict[tuple[bool, int], Fraction]:
     return {outcome: Fraction(n, 100) for outcome, n in Counter((c.passed, c.degrees) for c in checks).items()}
 
 
+# The log and the chronicle draw the odds of every check that was called for, and most are alike.
+@lru_cache(maxsize=512)
 def passes(challenge: Challenge) -> Fraction:
     return sum((chance for (passed, _), chance in outcomes(challenge).items() if passed), Fraction())
 

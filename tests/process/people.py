@@ -101,6 +101,9 @@ class Exchange:
         # A ping is no answer until its card has been drawn over it.
         if not message.body.get("components") and "<@" in message.text:
             return
+        # Nor is progress, which is a line that trails off and perhaps a count.
+        if self.deferred and re.fullmatch(r".*…(\n([▰▱].*|.* so far))?", message.text):
+            return
         self.messages.append(replace(message))
         # This only retires a placeholder or a preview, and the answer follows it.
         if message.text != "Done.":

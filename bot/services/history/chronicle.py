@@ -1,8 +1,11 @@
 """The campaign as a story: turn by turn and scene by scene, in the edition that its reader may have."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
+
+from sqlalchemy import select
 
 from bot.services.economy import ledger
 from bot.services.history import log
@@ -12,7 +15,7 @@ from bot.services.months.turns import TurnOpened
 from bot.services.places import atlas, maps
 from bot.services.play import characters
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import KINDS, Shown
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -21,27 +24,31 @@ from bot.store.models.scenes import Scene
 Edition = Literal["public", "player", "gm"]
 
 
-@dataclass
+@dataclass(eq=False)
+class Chapter:
+    title: str
+
+
+@dataclass(eq=False)
 class Passage:
     """A scene, or with no title, what happened between scenes."""
 
+    chapter: Chapter
     title: str
-    records: list[log.Record] = field(default_factory=list)
 
 
-@dataclass
-class Chapter:
-    title: str
-    passages: list[Passage] = field(default_factory=list)
+@dataclass(frozen=True)
+class Chronicle:
+    """Its iterators read as they go, so they must be used up before the transaction ends."""
 
-
-class Chronicle(Shown):
     name: str
     system: str
     edition: Edition
-    chapters: Sequence[Chapter]
-    sheets: Sequence[Shown]
-    ledgers: Sequence[ledger.Ledger]
+    # In the journal's order, in which scenes that ran side by side take turns.
+    story: Iterator[tuple[Passage, log.Record]]
+    sheets: Iterator[Shown]
+    # Each domain's holder, with its totals.
+    ledgers: Iterator[tuple[str, Sequence[ledger.TurnTotal]]]
     atlas: atlas.Atlas
     gazetteer: Sequence[maps.Listed]
 
@@ -52,33 +59,58 @@ def chronicle(seat: Seat, edition: Edition) -> Chronicle:
     else:
         # A lesser edition is read from a lesser seat, so that a GM can share it.
         seat = seat.as_a_player(seat.peek(Member, seat.member_id) if edition == "player" else None)
-    everyone = [each for each in seat.all(Character) if not each.template_id and seat.runs(each)]
-    holders = [each.character_id for each in seat.all(Domain) if seat.runs(seat.get(Character, each.character_id))]
-    # Of other people's characters, a player can see only what /party shows.
-    sheets = [characters.party(seat), *(characters.sheet(seat, each.id) for each in everyone)]
-    ledgers = [ledger.ledger(seat, holder) for holder in holders]
+    theirs = {each.id: each for each in seat.all(Character) if seat.runs(each)}
+    domains = (each for each in seat.all(Domain) if each.character_id in theirs)
     known = atlas.for_reader(seat)
     return Chronicle(
         seat.campaign.name,
         seat.campaign.system,
         edition,
-        _chapters(seat),
-        sheets,
-        ledgers,
+        _story(seat),
+        _sheets(seat, [each for each in theirs.values() if not each.template_id]),
+        ((theirs[each.character_id].name, ledger.totals(seat, each)) for each in domains),
         known,
         maps.gazetteer(known),
     )
 
 
-def _standing(seat: Seat) -> list[log.Record]:
+def _sheets(seat: Seat, theirs: Sequence[Character]) -> Iterator[Shown]:
+    # Of other people's characters, a player can see only what /party shows.
+    yield characters.party(seat)
+    for each in seat.caller.progress.through("Writing the sheets", theirs, len(theirs)):
+        yield characters.sheet(seat, each.id)
+
+
+def _key(event: Shown) -> object:
+    return (type(event), replaces) if (replaces := event.replaces()) else None
+
+
+def _revisions(seat: Seat) -> dict[object, int]:
+    """For each post or report that has several standing versions, the entry with the latest."""
+    kinds = [name for name, kind in KINDS.items() if kind.replaces is not Shown.replaces]
+    seen: dict[type[Shown], set[object]] = defaultdict(set)
+    latest: dict[object, int] = {}
+    for span in log.spans(seat, "Looking for edits"):
+        for number, event in log.standing_events(seat, span, kinds):
+            if event.replaces() in seen[type(event)]:
+                latest[_key(event)] = number
+            seen[type(event)].add(event.replaces())
+    return latest
+
+
+def _standing(seat: Seat) -> Iterator[log.Record]:
     """What was not undone, with each edited post or corrected report in the place of its first version."""
-    records = [each for each in log.whole(seat, log.audiences(seat)) if not each.undone_by]
-    latest = {(type(event), event.replaces()): event for each in records for event in each.events if event.replaces()}
-    revised = []
-    for record in records:
-        events = (latest.pop((type(e), e.replaces()), None) if e.replaces() else e for e in record.events)
-        revised.append(replace(record, events=[each for each in events if each and not isinstance(each, Undone)]))
-    return [record for record in revised if record.events]
+    latest, seen_by = _revisions(seat), log.audiences(seat)
+    revised = set(latest)
+    for span in log.spans(seat, "Writing the story"):
+        records = [each for each in log.records(seat, span, seen_by) if not each.undone_by]
+        due = {key: latest.pop(key) for each in records for event in each.events if (key := _key(event)) in latest}
+        edits = log.records(seat, sorted(set(due.values())), seen_by) if due else ()
+        versions = {key: event for each in edits for event in each.events if due.get(key := _key(event)) == each.number}
+        for record in records:
+            events = (versions.pop(_key(each), None) if _key(each) in revised else each for each in record.events)
+            if kept := [each for each in events if each and not isinstance(each, Undone)]:
+                yield record if kept == record.events else replace(record, events=kept)
 
 
 def _apart(record: log.Record) -> list[log.Record]:
@@ -88,23 +120,23 @@ def _apart(record: log.Record) -> list[log.Record]:
     return [replace(record, events=[event]) for event in record.events]
 
 
-def _chapters(seat: Seat) -> list[Chapter]:
-    titles = {scene.id: scene.name for scene in seat.all(Scene)}
-    chapters = [Chapter("Beginnings")]
-    scenes: dict[int, Passage] = {}
+def _story(seat: Seat) -> Iterator[tuple[Passage, log.Record]]:
+    named = select(Scene.id, Scene.name).where(Scene.campaign_id == seat.campaign.id)
+    titles: dict[int | None, str] = dict(seat.session.execute(named).all())
+    chapter = Chapter("Beginnings")
+    scenes: dict[int | None, Passage] = {}
+    between: Passage | None = None
     for record in _standing(seat):
-        passages = chapters[-1].passages
-        if record.scene_id in titles and not any(isinstance(event, TurnOpened) for event in record.events):
+        opened = [f"Turn {event.number}" for event in record.events if isinstance(event, TurnOpened)]
+        if record.scene_id in titles and not opened:
             if record.scene_id not in scenes:
-                passages.append(scenes.setdefault(record.scene_id, Passage(titles[record.scene_id])))
-            scenes[record.scene_id].records.append(record)
+                scenes[record.scene_id], between = Passage(chapter, titles[record.scene_id]), None
+            yield scenes[record.scene_id], record
             continue
         if events := [event for event in record.events if not isinstance(event, TurnOpened)]:
-            if not passages or passages[-1].title:
-                passages.append(Passage(""))
-            passages[-1].records += _apart(replace(record, events=events))
-        for title in (f"Turn {event.number}" for event in record.events if isinstance(event, TurnOpened)):
-            if title != chapters[-1].title:
-                chapters.append(Chapter(title))
-                scenes = {}
-    return [chapter for chapter in chapters if chapter.passages]
+            between = between or Passage(chapter, "")
+            for piece in _apart(replace(record, events=events) if opened else record):
+                yield between, piece
+        for title in opened:
+            if title != chapter.title:
+                chapter, scenes, between = Chapter(title), {}, None

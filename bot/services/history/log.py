@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, Text, or_, select, true, type_coerce
 
 from bot.services.history import differences
 from bot.services.spine.caller import Person
@@ -20,7 +20,10 @@ from rules.errors import Refusal
 
 PAGE = 7
 FAIRNESS_ENTRIES = 20_000
-_BATCH = 1000
+# On PostgreSQL the event loop waits while one batch is worked on.
+BATCH = 100
+# An event as it is stored, which is JSON.
+STORED = type_coerce(EventRow.event, Text)
 
 
 @dataclass(frozen=True)
@@ -97,9 +100,34 @@ def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -
     ]
 
 
+def spans(seat: Seat, doing: str) -> Iterator[range]:
+    """Every entry's number, in batches."""
+    last = seat.campaign.last_entry
+    for start in range(1, last + 1, BATCH):
+        seat.caller.progress.report(doing, start - 1, last)
+        yield range(start, start + BATCH)
+
+
 def whole(seat: Seat, seen_by: Sequence[int] | None) -> Iterator[Record]:
-    for start in range(1, seat.campaign.last_entry + 1, _BATCH):
-        yield from records(seat, range(start, start + _BATCH), seen_by)
+    for span in spans(seat, "Reading the log"):
+        yield from records(seat, span, seen_by)
+
+
+def visible(seat: Seat, span: range) -> tuple[ColumnElement[bool], ...]:
+    """The tests for the events of these entries that the reader may see."""
+    seen = audiences(seat)
+    heard = true() if seen is None else EventRow.audience.in_(seen)
+    return EventRow.campaign_id == seat.campaign.id, EventRow.entry.between(span[0], span[-1]), heard
+
+
+def standing_events(seat: Seat, span: range, kinds: Sequence[str]) -> Iterator[tuple[int, Shown]]:
+    """The reader's events of these kinds that have not been undone, each with its entry's number."""
+    query = select(EventRow.entry, EventRow.event).order_by(EventRow.entry, EventRow.position)
+    query = query.join(Entry, (Entry.campaign_id == EventRow.campaign_id) & (Entry.number == EventRow.entry))
+    query = query.where(*visible(seat, span), or_(*(STORED.contains(f'"{kind}"') for kind in kinds)))
+    for number, stored in seat.session.execute(query.where(Entry.undone_by.is_(None))):
+        if stored.kind in kinds:
+            yield number, load(stored)
 
 
 def member_of(seat: Seat, person: Person | None) -> int:

@@ -7,7 +7,7 @@ from bot.services import jobs
 from bot.services.economy import ledger
 from bot.services.economy.ledger import Ledger
 from bot.services.spine.seat import Ref
-from bot.ui.economy import ledger_files, payments
+from bot.ui.economy import chart, ledger_files, payments
 from bot.ui.spine import desk, files, router
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.desk import Interaction
@@ -19,21 +19,22 @@ from rules.names import signed
 RECENT_TURNS = 12
 
 
-def _card(book: Ledger) -> Card:
+def _card(book: Ledger, limit: int) -> Card:
     card, totals = Card(), book.totals
     card.title(f"{book.who}'s ledger")
     if not totals:
         card.line("No coin has moved yet. The first lines come when a turn closes.")
         return card
-    card.blocks.append(Attachment("ledger.png", ledger_files.chart(totals), "Treasury and net income by turn"))
+    card.blocks.append(Attachment("ledger.png", chart.png(totals), chart.DESCRIBED))
     for total in reversed(totals[-RECENT_TURNS:]):
         card.line(
             Strong(f"Turn {total.turn}" if total.turn else "At the start"),
             f" · Net {signed(total.net)} · Treasury {number(total.treasury)}",
         )
     payments.draw_past(card, book.payments)
-    card.small("The spreadsheet has every line.")
-    card.blocks.append(Attachment(f"{files.stem(book.who)}-ledger.csv", ledger_files.spreadsheet(book)))
+    parts = ledger_files.spreadsheets(book, limit)
+    card.small("The spreadsheet has every line." if len(parts) == 1 else "The spreadsheets have every line, in order.")
+    card.blocks += map(Attachment, files.numbered(f"{files.stem(book.who)}-ledger", "csv", len(parts)), parts)
     return card
 
 
@@ -41,7 +42,8 @@ async def answer(interaction: Interaction, character: Ref | None, campaign_id: i
     outcome = await desk.run(interaction, jobs.viewing(ledger.ledger, character), campaign_id)
     [book] = outcome.private
     assert isinstance(book, Ledger)
-    return Answer(private=await asyncio.to_thread(_card, book), foot=f"as of #{outcome.number}")
+    card = await asyncio.to_thread(_card, book, files.upload_limit(interaction))
+    return Answer(private=card, foot=f"as of #{outcome.number}")
 
 
 async def _press(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:

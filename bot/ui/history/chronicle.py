@@ -1,33 +1,71 @@
-"""The chronicle as one HTML file, which loads nothing from anywhere."""
+"""The chronicle as an HTML file that loads nothing from anywhere, or as several if one would be too large to send."""
 
+import asyncio
 import base64
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bot.services.history.chronicle import Chronicle
+from markupsafe import escape
+
+from bot.services.economy.ledger import TurnTotal
+from bot.services.history import chronicle
+from bot.services.history.chronicle import Chapter, Chronicle, Edition, Passage
+from bot.services.history.log import Record
+from bot.services.jobs import Job
 from bot.services.months.reports import Reported
 from bot.services.play.posts import Said
+from bot.services.spine.reply import Outcome
 from bot.services.spine.shown import Shown
-from bot.ui.economy import ledger_files
+from bot.services.spine.visit import Visit
+from bot.ui.economy import chart
+from bot.ui.history.manuscript import Manuscript
 from bot.ui.places import pictures
-from bot.ui.spine import files, markup
-from bot.ui.spine.cards import card_of
+from bot.ui.spine import desk, files, markup
+from bot.ui.spine.cards import Attachment, Card, card_of
+from bot.ui.spine.desk import Interaction
+from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line, Span, Strong, Struck, When
 from bot.ui.table.roll_parts import number
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+    from markdown_it import MarkdownIt
+
+# More than a page takes with nothing in it.
+_FRAME = 5000
+_KINDS = {Said: "post", Reported: "report"}
 _EDITIONS = {"public": "Public edition", "player": "A player's edition", "gm": "The GM's edition, with every secret"}
 # Stand-ins for a spoiler's marks while Markdown is rendered. The bars keep emphasis beside them working.
 _HIDE, _SHOW = "|\ue000|", "|\ue001|"
 _HTML_PARTS = re.compile(rf"(<[^>]*>|{re.escape(_HIDE)}|{re.escape(_SHOW)})")
 
 
-def _prose(text: str, render: Callable[[str], str]) -> str:
+@cache
+def _markdown() -> "MarkdownIt":
+    """With raw HTML off, tags in people's prose stay text. Pictures are off so that the file fetches nothing."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("strikethrough").disable("image")
+
+
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
+
+
+def _prose(text: str) -> str:
     """A spoiler may cross paragraphs and emphasis, so each run of text in it is covered by itself."""
-    for pair in reversed([each for each in markup.marked(text) if each.opener == markup.SPOILER]):
+    pairs = markup.marked(text) if markup.SPOILER in text else ()
+    for pair in reversed([each for each in pairs if each.opener == markup.SPOILER]):
         text = f"{text[: pair.start]}{_HIDE}{text[pair.start + 2 : pair.end - 2]}{_SHOW}{text[pair.end :]}"
     html, hidden = [], False
-    for part in _HTML_PARTS.split(render(text)):
+    for part in _HTML_PARTS.split(_markdown().render(text)):
         if part in (_HIDE, _SHOW):
             hidden = part == _HIDE
         elif hidden and part.strip() and not part.startswith("<"):
@@ -37,47 +75,118 @@ def _prose(text: str, render: Callable[[str], str]) -> str:
     return "".join(html)
 
 
-def _span(span: Span) -> tuple[str, str]:
-    """Its tag, and its text."""
+def _span(span: Span) -> str:
+    if isinstance(span, str):
+        return escape(span)
     if isinstance(span, Strong | Struck):
-        return "strong" if isinstance(span, Strong) else "s", span.text
-    if isinstance(span, When):
-        return "", "" if span.relative else f"{span.moment:%d %B %Y, %H:%M} UTC"
-    return "", span if isinstance(span, str) else ""
+        tag = "strong" if isinstance(span, Strong) else "s"
+        return f"<{tag}>{_span(span.text)}</{tag}>"
+    return f"{span.moment:%d %B %Y, %H:%M} UTC" if isinstance(span, When) and not span.relative else ""
 
 
-def _lines(things: Iterable[Shown]) -> list[Line]:
-    return card_of(things).lines
+def _line(line: Line) -> str:
+    if line.style == "prose":
+        return f'<div class="prose">{_prose(line.plain)}</div>\n'
+    look = f'class="{line.style} spoiler" tabindex="0"' if line.spoiler else f'class="{line.style}"'
+    return f"<p {look}>{''.join(map(_span, line.spans))}</p>\n"
 
 
-def _kind(events: Iterable[Shown]) -> str:
-    return next(
-        ({Said: "post", Reported: "report"}[type(each)] for each in events if isinstance(each, Said | Reported)), ""
+def _article(look: str, things: Iterable[Shown], mark: str = "") -> str:
+    """Not in the template, which takes several times as long over each line."""
+    return f'<article class="{look}">{mark}{"".join(map(_line, card_of(things).lines))}</article>\n'
+
+
+def _entry(record: Record) -> str:
+    kind = next((_KINDS[type(each)] for each in record.events if type(each) in _KINDS), "")
+    mark = f'\n<span class="mark">{"private · " if record.private else ""}#{record.number}</span>\n'
+    return _article(f"{kind} private" if record.private else kind, record.events, mark)
+
+
+def _inline(kind: str, picture: bytes) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+
+
+def _ledger(totals: Sequence[TurnTotal]) -> str:
+    rows = "".join(
+        f"<tr><td>{each.turn or 'Start'}</td><td>{number(each.net)}</td><td>{number(each.treasury)}</td></tr>\n"
+        for each in totals
     )
+    picture = f'<img src="{_inline("svg+xml", chart.svg(totals))}" alt="{chart.DESCRIBED}">'
+    return f"{picture}\n<table>\n<tr><th>Turn</th><th>Net</th><th>Treasury</th></tr>\n{rows}</table>\n"
 
 
-def _inline(png: bytes) -> str:
-    return "data:image/png;base64," + base64.b64encode(png).decode()
+class _Book:
+    """Written in two steps, so that the slow map and the copying hold no transaction, and never the event loop."""
+
+    written: Chronicle
+
+    def __init__(self, interaction: Interaction, edition: Edition) -> None:
+        self.interaction, self.edition = interaction, edition
+        self.manuscript = Manuscript(files.scratch(interaction), files.upload_limit(interaction) - _FRAME)
+        self.sheets, self.places, self.domains = Chapter("Characters"), Chapter("Places"), Chapter("Domains")
+
+    def write(self, visit: Visit) -> Outcome:
+        seat, add = visit.seat(), self.manuscript.add
+        self.written = chronicle.chronicle(seat, self.edition)
+        for passage, record in self.written.story:
+            add(passage, _entry(record))
+        passage = Passage(self.sheets, "")
+        for sheet in self.written.sheets:
+            add(passage, _article("sheet", [sheet]))
+        for who, totals in self.written.ledgers:
+            if totals:
+                add(Passage(self.domains, who), _ledger(totals))
+        return Outcome(campaign_id=seat.campaign.id, number=seat.campaign.last_entry)
+
+    def bind(self) -> list[Attachment]:
+        progress, written = desk.progress_of(self.interaction), self.written
+        if written.gazetteer:
+            progress.report("Drawing the map")
+            self._add_places()
+        self.manuscript.move_to_end(self.domains)
+        parts = self.manuscript.parts()
+        names = files.numbered(f"{files.stem(written.name)}-{self.edition}", "html", len(parts))
+        anchors = {self.sheets: "sheets", self.places: "places", self.domains: "domains"}
+        bound = []
+        for index, part in progress.through("Binding the pages", enumerate(parts), len(parts)):
+            file = files.scratch(self.interaction)
+            page = _template().generate(
+                chronicle=written,
+                edition=_EDITIONS[self.edition],
+                part=part,
+                earlier=parts[index - 1] if index else {},
+                place=f"Part {index + 1} of {len(parts)}" if len(parts) > 1 else "",
+                following=names[index + 1] if index + 1 < len(parts) else "",
+                anchors=anchors,
+                read=self.manuscript.read,
+            )
+            file.writelines(text.encode() for text in page)
+            bound.append(Attachment(names[index], file))
+        return bound
+
+    def _add_places(self) -> None:
+        passage, known = Passage(self.places, ""), self.written.atlas
+        picture, described = _inline("png", pictures.png(known)), escape(pictures.described(known))
+        self.manuscript.add(passage, f'<img class="map" src="{picture}" alt="{described}">\n')
+        for place in self.written.gazetteer:
+            self.manuscript.add(passage, _article("place", [place]))
 
 
-def render(chronicle: Chronicle) -> tuple[str, bytes]:
-    """Slow, and imports Jinja and Matplotlib, so call it off the event loop."""
-    from jinja2 import Environment, StrictUndefined
-    from markdown_it import MarkdownIt
+async def send_chronicle(interaction: Interaction, edition: Edition) -> None:
+    async def work() -> Answer:
+        desk.progress_of(interaction).report("Waiting for other long work to end")
+        async with desk.desk_of(interaction).heavy:
+            await asyncio.to_thread(lambda: (_template(), _markdown()))
+            book = _Book(interaction, edition)
+            outcome = await desk.run(interaction, Job(book.write))
+            parts = await asyncio.to_thread(book.bind)
+        card = Card()
+        card.line(
+            "Save it, and open it in any browser."
+            if len(parts) == 1
+            else f"It is too long for one file, so here it is in {len(parts)} parts. Each opens in any browser."
+        )
+        card.blocks += parts
+        return Answer(private=card, foot=f"as of #{outcome.number}")
 
-    # With raw HTML off, tags in people's prose stay text. Pictures are off so that the file fetches nothing.
-    markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("strikethrough").disable("image")
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-    functions = {
-        "lines": _lines,
-        "span": _span,
-        "kind": _kind,
-        "chart": lambda book: _inline(ledger_files.chart(book.totals)),
-        "picture": lambda atlas: _inline(pictures.png(atlas)),
-        "described": pictures.described,
-        "prose": lambda text: _prose(text, markdown.render),
-        "number": number,
-    }
-    page = template.render(chronicle=chronicle, edition=_EDITIONS[chronicle.edition], **functions)
-    return f"{files.stem(chronicle.name)}-{chronicle.edition}.html", page.encode()
+    await desk.serve(interaction, work)

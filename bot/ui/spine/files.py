@@ -20,6 +20,13 @@ def stem(name: str) -> str:
     return "-".join(re.findall(r"[a-z0-9]+", name.lower())) or "campaign"
 
 
+def numbered(name: str, ending: str, parts: int) -> list[str]:
+    """The names for a file's parts, which sort in their order."""
+    if parts == 1:
+        return [f"{name}.{ending}"]
+    return [f"{name}-{number:0{len(str(parts))}}-of-{parts}.{ending}" for number in range(1, parts + 1)]
+
+
 def upload_limit(interaction: Interaction) -> int:
     """The most bytes that one file of the answer may have. An answer may have any number of files."""
     return min(interaction.filesize_limit, layout.MAX_UPLOAD)

@@ -126,7 +126,7 @@ async def test_the_chronicle_has_three_editions(table):
     assert "First draft" not in gms
     for secret, readers in (
         ("Bob&#39;s sealed plan", (players, gms)),
-        ("data:image/png", (players, gms)),
+        ("data:image/svg", (players, gms)),
         ("Mira&#39;s sealed", (gms,)),
         ("Lurker", (gms,)),
     ):

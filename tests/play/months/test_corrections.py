@@ -5,7 +5,7 @@ from datetime import timedelta
 import discord
 
 from bot.services.economy.ledger import TurnTotal
-from bot.ui.economy import ledger_files
+from bot.ui.economy import chart
 from tests.play.scenery import confirm, in_public, realm, refused
 
 HOUR = 3600
@@ -146,4 +146,4 @@ async def test_the_ledger_starts_at_the_campaigns_first_turn(table):
     ledger = await bob("domain ledger")
     assert "Turn 40" in ledger
     assert "Turn 1 " not in ledger
-    assert ledger_files.places([TurnTotal(turn, 0, 1000) for turn in (0, 40, 41)]) == [39, 40, 41]
+    assert chart.places([TurnTotal(turn, 0, 1000) for turn in (0, 40, 41)]) == [39, 40, 41]

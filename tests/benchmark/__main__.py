@@ -7,9 +7,11 @@ import platform
 import sqlite3
 
 from tests.benchmark import crowds, growth, pictures
+from tests.benchmark.census import report as census
 from tests.benchmark.figures import QUICK, Sizes
 
 PARTS = {
+    "census": census.measure,
     "crowds": crowds.measure,
     "journal": growth.long_journal,
     "closing": growth.closing,

@@ -19,6 +19,7 @@ class Sizes:
     # Campaigns made by play, for `rig.played`.
     usual: Size = USUAL
     large: Size = LARGE
+    census: tuple[Size, ...] = (USUAL, LARGE)
 
 
 QUICK = Sizes(
@@ -32,6 +33,7 @@ QUICK = Sizes(
     history=50,
     usual=TINY,
     large=SMALL,
+    census=(TINY,),
 )
 
 

@@ -11,12 +11,13 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 import aiohttp
+from discord import Permissions
 from sqlalchemy import Engine, event
 from yarl import URL
 
 from bot.client import create_bot
 from tests.process import payloads
-from tests.process.standin import TOKEN, StandIn
+from tests.process.standin import TOKEN, StandIn, _error
 
 
 @dataclass
@@ -35,6 +36,8 @@ class Indoors(StandIn):
         super().__init__()
         self.bot, self.now, self.pace = bot, now, timedelta(seconds=1)
         self.answering = self.sending = Reading()
+        # The channels that only the bot is let into, and what people have uploaded, by its address.
+        self.private, self.uploads = set(), {}
         self._ids = count(first_id)
         self._own_seconds, self._statements, self._has_mail = 0, 0, False
         bot.desk.wake_courier = self._note_mail
@@ -49,7 +52,18 @@ class Indoors(StandIn):
         """Tell the bot of the guilds and their channels, as the gateway would."""
         for guild_id in {each.guild_id for each in self.places.values()}:
             places = [each for each in self.places.values() if each.guild_id == guild_id]
-            self.bot._connection._add_guild_from_data(payloads.guild(guild_id, places))
+            guild, view = payloads.guild(guild_id, places), str(Permissions(view_channel=True).value)
+            for channel in (each for each in guild["channels"] if int(each["id"]) in self.private):
+                channel["permission_overwrites"] = [
+                    {"id": guild_id, "type": 0, "allow": "0", "deny": view},
+                    {"id": payloads.BOT_ID, "type": 1, "allow": view, "deny": "0"},
+                ]
+            self.bot._connection._add_guild_from_data(guild)
+
+    def start_over(self):
+        """Forget every message, as when the database has been put back."""
+        for said in (self.exchanges, self.messages, self.posted, self._nonces, self._faults, self.uploads):
+            said.clear()
 
     @contextmanager
     def _metered(self):
@@ -82,7 +96,10 @@ class Indoors(StandIn):
         started = time.thread_time()
         body, files = _read(data)
         path = URL(url).path.split("/", 3)[3]
-        answer = self._route(SimpleNamespace(method=method, query=params or {}), path, body, files)
+        if fault := next((each for each in self._faults if each.applies(f"{method} /{path}")), None):
+            answer = _error(fault.status, fault.code)
+        else:
+            answer = self._route(SimpleNamespace(method=method, query=params or {}), path, body, files)
         text = (answer.body or b"").decode()
 
         async def read(**_):
@@ -90,6 +107,13 @@ class Indoors(StandIn):
 
         self._own_seconds += time.thread_time() - started
         yield SimpleNamespace(status=answer.status, reason=answer.reason, headers=answer.headers, text=read)
+
+    @asynccontextmanager
+    async def get(self, url, **_):
+        async def read():
+            return self.uploads[url]
+
+        yield SimpleNamespace(status=200, read=read)
 
     async def close(self):
         pass

@@ -1,0 +1,1 @@
+"""Times every command, suggestion, button and form on campaigns made by play."""

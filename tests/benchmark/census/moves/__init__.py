@@ -1,0 +1,15 @@
+"""The table of moves. Each public function is a short outing, which starts from the campaign as it was made.
+
+To have a new command or button timed, make it succeed in one of them. `Tour.run` asks for its suggestions.
+Whatever can be done to the whole party is, so that its cost grows with the campaign if it is going to.
+"""
+
+import inspect
+
+from tests.benchmark.census.moves import demigod, months, realm, server, table, war
+
+
+def outings(system):
+    modules = (server, table, months, war, {"realm": realm, "demigod": demigod}[system])
+    found = (each for module in modules for each in vars(module).items())
+    return [function for name, function in found if inspect.iscoroutinefunction(function) and name[0] != "_"]

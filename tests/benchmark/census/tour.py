@@ -1,0 +1,132 @@
+"""Makes moves in a played campaign, insists that each succeeds, and notes what each cost."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from bot.ui.spine.router import ROUTES
+from tests.benchmark.indoors import Reading
+from tests.process import payloads
+from tests.process.people import COMMAND, SUGGEST, Button, Message, Place
+from tests.sweeps.tree import leaves
+
+COMMANDS = leaves()
+MAIL = "the outbox after "
+
+
+def _suggesting(command, option):
+    return f"/{command} suggesting {option}"
+
+
+def everything():
+    """The name of each move that the bot answers to, from its command tree and its router."""
+    boxes = ((name, it) for name, command in COMMANDS.items() for it in command.parameters if it.autocomplete)
+    suggestions = {_suggesting(name, option.display_name) for name, option in boxes}
+    return {f"/{name}" for name in COMMANDS} | suggestions | {f"[{kind}]" for kind in ROUTES}
+
+
+@dataclass(frozen=True)
+class Step:
+    move: str
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+def _ids(message, kind):
+    return re.findall(rf'"custom_id": "({kind}:[^"]*)"', json.dumps(message.body))
+
+
+class Tour:
+    """`one` plays `pc` and `two` plays `friend`. `foe` is an NPC who has never been copied."""
+
+    def __init__(self, discord, cast, campaign_id, dice, refusals):
+        self.campaign_id = campaign_id
+        self.discord, self.cast, self.dice, self._refusals = discord, cast, dice, refusals
+        self.gm, self.is_realm = cast.gm, cast.system == "realm"
+        self.pc, self.friend, self.foe = cast.pcs[0], cast.pcs[1], cast.npcs[0]
+        self.one, self.two = cast.players[self.pc], cast.players[self.friend]
+        self.pool = "Agility" if self.is_realm else "Might + Storm Call"
+        self.steps = []
+
+    def _note(self, move, answer):
+        assert not self._refusals.called, f"{move} was refused: {answer.text}"
+        self.steps.append(Step(move, self.discord.answering))
+        if self.discord.sending.statements:
+            self.steps.append(Step(MAIL + move, self.discord.sending))
+        return answer
+
+    async def run(self, person, command, /, **options):
+        """Ask for each option's suggestions, with the others filled in, and then send the command."""
+        boxes = [each.display_name for each in COMMANDS[command].parameters if each.autocomplete]
+        for box in boxes:
+            answer = await self.discord.interact(SUGGEST, person, self._typed(command, options | {box: ""}, box))
+            # A refused suggestion is an empty one.
+            if answer.choices:
+                self._note(_suggesting(command, box), answer)
+        return self._note(f"/{command}", await self.discord.interact(COMMAND, person, self._typed(command, options)))
+
+    def _typed(self, command, options, focused=None):
+        """The stand-in's own people can name neither a channel nor a file."""
+        things = {name: each for name, each in options.items() if isinstance(each, Place | Upload)}
+        data = payloads.command(command, {name: options[name] for name in options if name not in things}, focused)
+        given = data["options"][0]["options"] if " " in command else data["options"]
+        for name, thing in things.items():
+            if isinstance(thing, Place):
+                kind, group, about = 7, "channels", payloads.channel(thing) | {"permissions": "0"}
+            else:
+                url = f"uploads/{thing.name}"
+                self.discord.uploads[url] = thing.data
+                about = {"id": "1", "filename": thing.name, "size": len(thing.data), "url": url, "proxy_url": url}
+                kind, group = 11, "attachments"
+            given.append({"name": name, "type": kind, "value": about["id"]})
+            data["resolved"][group] = {about["id"]: about}
+        return data
+
+    async def _tap(self, person, message, custom_id):
+        kind = re.match("[a-z-]+", custom_id)[0]
+        return self._note(f"[{kind}]", await person.tap(Button(message, custom_id)))
+
+    async def press(self, person, kind, on=None, nth=0):
+        """The button of that route in an answer, on whichever page, or else the latest one in the open."""
+        while True:
+            messages = on.messages if on else [each for each in self.discord.said_in(person.place) if not each.private]
+            if holders := [each for each in messages if _ids(each, kind)]:
+                return await self._tap(person, holders[-1], _ids(holders[-1], kind)[nth])
+            assert on, f"nobody has been shown [{kind}]"
+            assert "Next" in on.messages[-1].buttons, f"[{kind}] is not in {on}"
+            on = await self._tap(person, on.messages[-1], on.messages[-1].buttons["Next"])
+
+    async def turn_to(self, person, kind, *ids):
+        """A view's first page, as its Back button asks for it. A short view has no such button."""
+        card = Message(self.discord.new_id(), person.place.id, {}, private=True)
+        return await self._tap(person, card, ":".join(map(str, (f"{kind}@0", self.campaign_id, *ids))))
+
+    def ids(self, kind, on):
+        """The row ids that a button carries."""
+        return next(each for message in on.messages for each in _ids(message, kind)).split(":")[2:]
+
+    async def fill(self, person, opened, /, **values):
+        """As in Discord, a box that is left alone is sent with what it opened with."""
+        assert opened.form, opened
+        boxes = (each["component"] for each in opened.form["components"])
+        typed = {box["custom_id"]: box.get("value", "") for box in boxes} | values
+        return self._note(f"[{opened.form['custom_id'].partition(':')[0]}]", await person.fill(opened, **typed))
+
+    async def form(self, person, kind, on=None, /, **values):
+        """Press a button that opens a form, and send that."""
+        return await self.fill(person, await self.press(person, kind, on), **values)
+
+    async def inbox(self, person, kind):
+        return await self.press(person, kind, await self.run(person, "inbox"))
+
+    def new_channel(self, private=False):
+        place = self.discord.channel(self.gm.place.guild_id)
+        if private:
+            self.discord.private.add(place.id)
+        self.discord.announce()
+        return place

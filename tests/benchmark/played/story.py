@@ -5,7 +5,7 @@ import random
 WORDS = """the a of and to in with under beyond before rain gate river lantern oath smoke harvest road captain reeve
 tower winter letter coin blade horse ford village shadow banner bread watch stone waits rides burns listens swears
 counts follows opens remembers refuses cold old quiet broken northern patient bitter slowly again tonight"""
-# However many play, this many are in a month's scene, and twice as many send orders in a month that has closed.
+# However many play, this many are in a month's scene, and send orders in a month that has closed.
 PARTY = 6
 FOES, ROUNDS = 4, 3
 POOLS = {
@@ -111,7 +111,7 @@ class Story:
         if turn % 3 == 1:
             await self.do(self.gm, "gm condition", name="A slip", modifier=-1, ends="turn", character=party[0])
             await self.confirm("undo")
-        sending = self.cast.pcs if is_last else self.rota(turn, 2 * PARTY)
+        sending = self.cast.pcs if is_last else party
         while self.posts < size.posts * turn // size.turns:
             await self.post(self.chance.choice(sending))
         # The rest of the month's share of entries, leaving room for its orders, outcomes and reports.
@@ -161,7 +161,8 @@ class Story:
         project = {"total": 2, "advance": turn % 3, "cost": 20, "done": f"holding Mill {turn}: income 30"}
         await self.do(gm, "project set", character=second, name=f"Mill {turn}", **project)
         await self.do(gm, "gm apply", effects=f"claim {self.cast.places[turn]}", character=first)
-        await self.do(gm, "gm apply", effects="everyone: population +1%", turn=turn, note=self.prose(1))
+        if turn % 6 == 1:
+            await self.do(gm, "gm apply", effects=f"{first}: population +1%", turn=turn, note=self.prose(1))
         if self.is_realm:
             await self.do(player, "cast", spell="Firebolt", dice="1")
         else:
@@ -182,7 +183,8 @@ class Story:
         card = await gm("turn resolve")
         while "Outcome" in card.messages[-1].buttons:
             found = f"reveal {self.chance.choice(self.cast.places)}: {self.prose(1)}"
-            typed = {"outcome": self.prose(3), "effects": self.chance.choice([*GAINS, found, found, found])}
+            effects = self.chance.choice([self.chance.choice(GAINS), found, "", ""])
+            typed = {"outcome": self.prose(3), "effects": effects}
             card = self._counted(await gm.fill(await gm.press("Outcome", card), **typed))
         for name in sending:
             await self.do(gm, "turn report", character=name, text=self.prose(8))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeVar
 
 from rapidfuzz import fuzz, process
@@ -46,8 +47,16 @@ def name(text: str, what: str = "A name") -> str:
 
 def key(text: str) -> str:
     """What two names share when only spacing, case, the encoding of accents or the style of quotes differs."""
+    return _known_key(text) if len(text) <= MAX_NAME else _key(text)
+
+
+def _key(text: str) -> str:
     plain = unicodedata.normalize("NFKC", " ".join(text.split()).translate(_PLAIN))
     return " ".join(_UNSEEN.sub("", plain).casefold().split())
+
+
+# Finding one name means taking the key of every name that it might be.
+_known_key = lru_cache(maxsize=2048)(_key)
 
 
 def unknown(what: str, typed: str, known: Iterable[str], advice: str = "") -> Refusal:

@@ -5,7 +5,7 @@ session has made or changed since. All of them are held here, so that question, 
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import combinations
 from operator import attrgetter
@@ -32,6 +32,13 @@ def _matching(model: type[Row], columns: tuple[tuple[str, bool], ...]) -> Select
     return select(model).where(model.campaign_id == bindparam("campaign_id"), *tests)
 
 
+def having(rows: Iterable[R], where: Mapping[str, Any]) -> list[R]:
+    for name, value in where.items():
+        read = attrgetter(name)
+        rows = [row for row in rows if read(row) == value]
+    return sorted(rows, key=attrgetter("id"))
+
+
 class Remembering(Session):
     """A session with a memory. This one is for reading, and holds only the rows that `find` has given."""
 
@@ -44,13 +51,8 @@ class Remembering(Session):
 
     def find(self, model: type[R], campaign_id: int, where: Mapping[str, Any]) -> list[R]:
         """The campaign's rows with these values, oldest first."""
-        question = tuple(sorted(where.items()))
-        self.learn(model, campaign_id, question)
-        rows: list[R] = list(self.held[model, campaign_id].values())
-        for name, value in question:
-            read = attrgetter(name)
-            rows = [row for row in rows if read(row) == value]
-        return sorted(rows, key=attrgetter("id"))
+        self.learn(model, campaign_id, tuple(sorted(where.items())))
+        return having(self.held[model, campaign_id].values(), where)
 
     def find_one(self, model: type[R], campaign_id: int, row_id: int) -> R | None:
         held = self.held[model, campaign_id]
@@ -91,9 +93,12 @@ def _hold(session: Writing, row: object) -> None:
         session.held[type(row), row.campaign_id][row.id] = row
 
 
-@event.listens_for(Writing, "pending_to_persistent")
+@event.listens_for(Writing, "transient_to_pending")
 def _fill_in(_: Writing, row: Base) -> None:
-    """A column left to its default of None has no value on the row, and a later change would have no `before`."""
+    """A column left to its default has no value on the row, and a later change to it would have no `before`.
+
+    Rows that all give the same columns are also inserted by one statement.
+    """
     for name in shapes(type(row)).keys() - vars(row).keys():
         set_committed_value(row, name, getattr(row, name))
 

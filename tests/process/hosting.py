@@ -2,9 +2,11 @@
 
 import asyncio
 import os
+import re
 import shutil
 import signal
 import sys
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from alembic.script import ScriptDirectory
@@ -63,6 +65,27 @@ class Process:
         await until(lambda: phrase in self.output)
 
 
+class Respawning:
+    """A bot that is killed and started again many times. Each life is a process of its own."""
+
+    def __init__(self, discord, parent):
+        self.discord, self.parent, self.pid = discord, parent, None
+
+    async def start(self):
+        sessions, lives = self.discord.gateway.sessions, self.parent.output.count("started ")
+        self.parent.child.stdin.write(b"\n")
+        await until(lambda: self.parent.output.count("started ") > lives)
+        self.pid = int(re.findall(r"started (\d+)", self.parent.output)[-1])
+        await until(lambda: self.discord.gateway.sessions > sessions)
+
+    async def kill(self):
+        if self.pid:
+            os.kill(self.pid, signal.SIGKILL)
+            ended = self.parent.output.count("ended ")
+            await until(lambda: self.parent.output.count("ended ") > ended)
+            self.pid = None
+
+
 class Host:
     """An operator's machine."""
 
@@ -82,6 +105,7 @@ class Host:
             *(sys.executable, "-m", module, *map(str, arguments)),
             cwd=self.folder,
             env=environment | {name: str(value) for name, value in settings.items()},
+            stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
         )
@@ -95,6 +119,14 @@ class Host:
         await until(lambda: self.discord.gateway.sessions > sessions or bot.child.returncode is not None)
         assert bot.child.returncode is None, bot.output
         return bot
+
+    @asynccontextmanager
+    async def respawning(self):
+        bot = Respawning(self.discord, await self.spawn("run", module="tests.process.respawning"))
+        try:
+            yield bot
+        finally:
+            await bot.kill()
 
     async def turnwright(self, *arguments, **settings):
         """Run a command to its end, for its exit code and all that it printed."""

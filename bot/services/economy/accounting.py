@@ -10,7 +10,9 @@ from bot.services.economy import dues, settlements
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
+from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Profiles, Project, WageChart
+from bot.store.models.places import Place
 from bot.store.models.turns import Accounts
 from rules import names
 from rules.economy.month import Line, Month, Revenue, next_prosperity
@@ -48,7 +50,16 @@ def find_role(seat: Seat, typed: str) -> str | None:
 
 
 def treasury(seat: Seat, domain: Domain) -> int:
-    return seat.total(LedgerLine, "amount", domain_id=domain.id)
+    return seat.treasury(domain.id)
+
+
+def load_books(seat: Seat) -> None:
+    """For work on every domain, so that no statement is made for each."""
+    for model in (Domain, Expense, Holding, Place):
+        seat.load(model)
+    seat.load(Project, closed=False)
+    seat.load(Character, retired=False)
+    seat.load_treasuries()
 
 
 def treasury_after(seat: Seat, domain_id: int, turn: int) -> int:

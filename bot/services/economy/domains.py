@@ -76,7 +76,7 @@ def show(seat: Seat, ref: Ref | None = None) -> DomainView:
         settlements.resources(seat, domain),
         ahead,
         progress(seat, character),
-        dues.dealings(seat, domain, monthly=True),
+        dues.monthly(seat, domain),
         [each.name for each in seat.all(Holding, domain_id=domain.id)],
         [(each.name, each.population) for each in settlements.of(seat, domain)],
     )
@@ -86,6 +86,7 @@ def survey(seat: Seat, ref: Ref | None = None) -> Shown:
     """A GM who names nobody sees every domain."""
     if ref is not None or not seat.is_gm or not (every := seat.all(Domain)):
         return show(seat, ref)
+    accounting.load_books(seat)
     return AllDomains([show(seat, domain.character_id) for domain in every])
 
 
@@ -292,6 +293,7 @@ def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]
 
 
 def suggest_holders(seat: Seat) -> list[str]:
+    seat.load(Character, retired=False)
     holders = (seat.get(Character, domain.character_id) for domain in seat.all(Domain))
     return [each.name for each in holders if seat.runs(each)]
 

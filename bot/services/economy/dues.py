@@ -30,11 +30,15 @@ class Dealing:
         return f"Payment {'to' if self.amount < 0 else 'from'} {self.other}"
 
 
-def dealings(seat: Seat, domain: Domain, monthly: bool, newest: int | None = None) -> list[Dealing]:
+def monthly(seat: Seat, domain: Domain) -> list[Dealing]:
+    every = seat.all(Payment, monthly=True)
+    return [dealing(seat, each, domain) for each in every if domain.id in (each.domain_id, each.to_id)]
+
+
+def latest(seat: Seat, domain: Domain, count: int) -> list[Dealing]:
+    """Of the payments that were made once, newest first."""
     ours = or_(Payment.domain_id == domain.id, Payment.to_id == domain.id)
-    return [
-        dealing(seat, each, domain) for each in seat.query(Payment, ours, Payment.monthly == monthly, newest=newest)
-    ]
+    return [dealing(seat, each, domain) for each in seat.query(Payment, ours, ~Payment.monthly, newest=count)]
 
 
 def dealing(seat: Seat, payment: Payment, domain: Domain) -> Dealing:
@@ -57,12 +61,12 @@ def _line(due: Dealing, paid: bool) -> Line:
 
 
 def _lines(seat: Seat, domain: Domain, unmet: Collection[int]) -> list[Line]:
-    return [_line(each, each.payment_id not in unmet) for each in dealings(seat, domain, monthly=True)]
+    return [_line(each, each.payment_id not in unmet) for each in monthly(seat, domain)]
 
 
 def promised(seat: Seat, domain: Domain, own: Accounts) -> Accounts:
     """A player's forecast. It takes others at their word, since whether they can pay is their secret."""
-    unmet = _unmet(seat.all(Payment, domain_id=domain.id, monthly=True), own.treasury)
+    unmet = _unmet([each for each in seat.all(Payment, monthly=True) if each.domain_id == domain.id], own.treasury)
     return own.with_lines(_lines(seat, domain, unmet))
 
 

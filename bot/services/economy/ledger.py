@@ -54,6 +54,4 @@ def ledger(seat: Seat, ref: Ref | None = None) -> Ledger:
     character, domain = domains.find(seat, ref)
     # A month that was closed again has newer lines than the month after it.
     lines = sorted(seat.all(LedgerLine, domain_id=domain.id), key=lambda line: line.turn)
-    return Ledger(
-        character.id, character.name, lines, dues.dealings(seat, domain, monthly=False, newest=RECENT_PAYMENTS)
-    )
+    return Ledger(character.id, character.name, lines, dues.latest(seat, domain, RECENT_PAYMENTS))

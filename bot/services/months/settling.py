@@ -38,6 +38,8 @@ def _notes(seat: Seat, orders: Sequence[Order], character: Character) -> tuple[s
 
 def settle(act: Action, turn: Turn) -> Settled:
     """Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it."""
+    accounting.load_books(act)
+    roster.load_sheets(act)
     orders, held = act.all(Order, turn_id=turn.id), {each.character_id: each for each in act.all(Domain)}
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}

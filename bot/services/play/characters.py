@@ -281,6 +281,7 @@ def shared_sheet(seat: Seat, ref: Ref | None = None) -> Shown:
 
 
 def party(seat: Seat) -> Party:
+    roster.load_sheets(seat)
     shown = (each for each in roster.visible(seat) if each.is_pc or (each.member_id and seat.runs(each)))
     return Party([(each.name, seat.user_id(each.member_id), _condition(seat, each)) for each in shown])
 

@@ -82,6 +82,7 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
 
 def listing(seat: Seat) -> Npcs:
     seat.need_gm("see the NPCs")
+    roster.load_sheets(seat)
     # Copies in a scene are on its board, and would bury the rest here.
     kept = seat.all(Character, is_pc=False, retired=False)
     return Npcs(

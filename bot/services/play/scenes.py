@@ -156,6 +156,7 @@ def _without_smiths(act: Action, scene: Scene, cast: Sequence[Character]) -> lis
 
 
 def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
+    act.load(Presence)
     check_room(act.all(Presence, scene_id=scene.id), MAX_IN_SCENE, "characters in a scene", len(cast))
     for character in cast:
         if character.state == "dead" and not character.is_pc:

@@ -1,6 +1,6 @@
 """Runs services on copies of the rows, to learn what they would do. It writes nothing, so a view may use it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -9,9 +9,11 @@ from bot.services.spine.concerns import Concern
 from bot.services.spine.seat import R, Seat
 from bot.services.spine.shown import Shown
 from bot.store.history.changes import clone
+from bot.store.memory import having
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Member
+from bot.store.models.domains import LedgerLine
 
 T = TypeVar("T")
 
@@ -28,7 +30,7 @@ class Rehearsal(Action):
         self.member_id, self.is_gm = real.member_id, real.is_gm
         self._last_id: int = real._last_id if isinstance(real, Rehearsal) else real.campaign.last_id
         self._rows: dict[type[Row], dict[int, Any]] = defaultdict(dict)
-        self._originals: dict[int, Row] = {}
+        self._booked: Counter[int] = Counter()
         self._removed: set[int] = set()
         self._asked: set[object] = set()
 
@@ -38,14 +40,16 @@ class Rehearsal(Action):
             copies = self._rows[type(row)]
             if row.id not in copies:
                 copy = copies[row.id] = clone(row)
-                copy.campaign_id, copy.id, self._originals[row.id] = row.campaign_id, row.id, row
+                copy.campaign_id, copy.id = row.campaign_id, row.id
             if row.id not in self._removed:
                 found.append(copies[row.id])
         return found
 
     def _matching(self, model: type[R], where: dict[str, Any]) -> list[R]:
-        rows = (row for key, row in sorted(self._rows[model].items()) if key not in self._removed)
-        return [row for row in rows if _matches(row, where)]
+        return [row for row in having(self._rows[model].values(), where) if row.id not in self._removed]
+
+    def load(self, model: type[Row], **where: Any) -> None:
+        self._real.load(model, **where)
 
     def all(self, model: type[R], **where: Any) -> list[R]:
         if (question := (model, *where.items())) not in self._asked and (model,) not in self._asked:
@@ -62,11 +66,11 @@ class Rehearsal(Action):
         """The tests are SQL, so they are put to the rows as they really stand."""
         return self._copies(self._real.query(model, *tests, newest=newest))
 
-    def total(self, model: type[Row], column: str, **where: Any) -> int:
-        copied = (self._originals[key] for key in self._rows[model] if key in self._originals)
-        before = sum(getattr(row, column) for row in copied if _matches(row, where))
-        now = sum(getattr(row, column) for row in self._matching(model, where))
-        return int(self._real.total(model, column, **where) - before + now)
+    def treasury(self, domain_id: int) -> int:
+        return self._real.treasury(domain_id) + self._booked[domain_id]
+
+    def load_treasuries(self) -> None:
+        self._real.load_treasuries()
 
     def as_a_player(self, member: Member | None = None) -> Seat:
         return self._real.as_a_player(member)
@@ -78,6 +82,8 @@ class Rehearsal(Action):
         self._last_id += 1
         row.campaign_id, row.id = self.campaign.id, self._last_id
         self._rows[type(row)][row.id] = row
+        if isinstance(row, LedgerLine):
+            self._booked[row.domain_id] += row.amount
         return row
 
     def remove(self, *rows: Row) -> None:
@@ -95,10 +101,6 @@ class Rehearsal(Action):
     def record(self, event: Shown, concern: Concern | None = None, *, quiet: bool = False) -> None: ...
     def show(self, shown: Shown, concern: Concern | None = None) -> None: ...
     def whisper(self, shown: Shown) -> None: ...
-
-
-def _matches(row: Row, where: dict[str, Any]) -> bool:
-    return all(getattr(row, name) == value for name, value in where.items())
 
 
 def wholly(act: Action, work: Callable[[Action], T]) -> T:

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from bot.services.spine.caller import Caller
+from bot.store import coin
 from bot.store.memory import Remembering
 from bot.store.models.audiences import PUBLIC, Group, HasAudience
 from bot.store.models.base import Named, Row
@@ -98,9 +99,11 @@ class Seat:
         query = select(model).where(model.campaign_id == self.campaign.id, *tests)
         return list(self.session.scalars(query.order_by(model.id.desc() if newest else model.id).limit(newest)))
 
-    def total(self, model: type[Row], column: str, **where: Any) -> int:
-        query = select(func.sum(getattr(model, column))).filter_by(campaign_id=self.campaign.id, **where)
-        return int(self.session.scalar(query) or 0)
+    def treasury(self, domain_id: int) -> int:
+        return coin.treasury(self.session, self.campaign.id, domain_id)
+
+    def load_treasuries(self) -> None:
+        coin.load(self.session, self.campaign.id)
 
     def pick(self, model: type[N], typed: str, among: Iterable[N], advice: str = "") -> N:
         return self.use(names.pick(model.noun, typed, {row.name: row for row in among}, advice))

@@ -6,8 +6,11 @@ from contextlib import contextmanager
 from bot.services.spine.action import Action
 from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.seat import Ref, Seat
+from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
+from bot.store.models.demigod import Goal
 from bot.store.models.scenes import Presence, Scene
+from bot.store.tables import ROWS
 from rules import names
 from rules.errors import Refusal
 
@@ -32,6 +35,14 @@ def visible(seat: Seat) -> list[Character]:
     watched = {scene.id for scene in seat.all(Scene, open=True) if can_watch(seat, scene)}
     on_stage = {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
     return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in on_stage]
+
+
+def load_sheets(seat: Seat) -> None:
+    """For work on many characters, so that no statement is made for each."""
+    for model in (each for each in ROWS if each.declared.on_sheet or each in (Member, Presence)):
+        seat.load(model)
+    seat.load(Character, retired=False)
+    seat.load(Goal)
 
 
 def party(seat: Seat) -> list[Character]:

@@ -141,6 +141,8 @@ def _attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
 def targets(seat: Seat, scene: Scene, ref: Ref) -> list[Character]:
     """Whom an attack is aimed at. A group may spread its attacks over several, named with commas."""
     found: list[Character] = []
+    seat.load(Presence)
+    seat.load(Move, scene_id=scene.id, round=scene.round)
     for named in [roster.find(seat, ref)] if isinstance(ref, int) else roster.several(seat, ref):
         found += [each.character for each in group(seat, scene, named) if not each.out] or [named]
     for character in found:
@@ -154,10 +156,13 @@ def pair_off(
 ) -> Iterator[tuple[Character, Character, bool]]:
     """Each attacker with the next target who still stands, and whether they attack alone."""
     attacking = _attackers(act, scene, ref)
+    if len(attacking) > 1:
+        roster.load_sheets(act)
     if len(aimed_at) > len(attacking):
         raise Refusal("One attack has one target. Only a group can spread its attacks over several.")
+    opponents = [participant(act, scene, each) for each in aimed_at]
     for turn, attacker in enumerate(attacking):
-        standing = [each for each in aimed_at if not participant(act, scene, each).out]
+        standing = [each.character for each in opponents if not each.out]
         if not standing:
             act.hint("The rest have no target left, and keep their actions.")
             return

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import select, union_all
 from sqlalchemy.orm import Session
 
+from bot.store import coin
 from bot.store.history import changes, treasuries
 from bot.store.history.legality import Judge, Sheets
 from bot.store.history.order import Past
@@ -55,7 +56,7 @@ class Resumption:
             raise Mismatch
         sheets, restated = self._sheets.copy(), []
         if footprint.balances:
-            footprint = treasuries.balanced(footprint, treasuries.now(self._session, self._campaign.id))
+            footprint = treasuries.balanced(footprint, coin.sums(self._session, self._campaign.id))
         for change in footprint.changes:
             restated.append(change if change.before is None else self._restated(change, sheets))
             sheets.apply(restated[-1])

@@ -3,17 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
-
 from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Footprint
-
-
-def now(session: Session, campaign_id: int) -> Counter[int]:
-    """What each domain holds."""
-    sums = select(LedgerLine.domain_id, func.sum(LedgerLine.amount)).where(LedgerLine.campaign_id == campaign_id)
-    return Counter({domain: int(held) for domain, held in session.execute(sums.group_by(LedgerLine.domain_id))})
 
 
 def moved(footprint: Footprint) -> Counter[int]:

@@ -12,6 +12,7 @@ from itertools import chain
 from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
+from bot.store import coin
 from bot.store.history import changes, order, signs, treasuries
 from bot.store.history.legality import BOUND, Judge, Sheets
 from bot.store.history.order import Past
@@ -115,7 +116,7 @@ class _Replay:
         if self._counting or not any(change.table in _COUNTED for change in entry.footprint.changes):
             return
         session, campaign = self._session, self._campaign
-        sheets, held = Sheets.now(session, campaign, self.as_is.judge), treasuries.now(session, campaign.id)
+        sheets, held = Sheets.now(session, campaign, self.as_is.judge), coin.sums(session, campaign.id)
         for later in order.since(session, campaign, entry.place[0], lambda _, text: _OF_COUNTED.search(text), True):
             if later.stands and later.place >= entry.place:
                 sheets.rewind(later.footprint)

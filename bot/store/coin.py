@@ -1,0 +1,53 @@
+"""A treasury is the sum of its ledger. A transaction adds each up once, and then follows the lines that it writes."""
+
+from collections import Counter
+
+from sqlalchemy import bindparam, event, func, select
+from sqlalchemy.orm import Session
+
+from bot.store.memory import Remembering, Writing
+from bot.store.models.domains import Domain, LedgerLine
+
+_SUMS = (
+    select(LedgerLine.domain_id, func.sum(LedgerLine.amount))
+    .where(LedgerLine.campaign_id == bindparam("campaign_id"))
+    .group_by(LedgerLine.domain_id)
+)
+_SUM = _SUMS.where(LedgerLine.domain_id == bindparam("domain_id"))
+
+
+def _known(session: Session) -> dict[tuple[int, int], int]:
+    known: dict[tuple[int, int], int] = session.info.setdefault("treasuries", {})
+    return known
+
+
+def sums(session: Session, campaign_id: int) -> Counter[int]:
+    """What each domain holds."""
+    return Counter({domain: int(held) for domain, held in session.execute(_SUMS, {"campaign_id": campaign_id})})
+
+
+def load(session: Remembering, campaign_id: int) -> None:
+    domains = [(campaign_id, each.id) for each in session.find(Domain, campaign_id, {})]
+    if not _known(session).keys() >= set(domains):
+        held = sums(session, campaign_id)
+        _known(session).update({key: held[key[1]] for key in domains})
+
+
+def treasury(session: Remembering, campaign_id: int, domain_id: int) -> int:
+    if session.in_doubt or (campaign_id, domain_id) not in _known(session):
+        found = session.execute(_SUM, {"campaign_id": campaign_id, "domain_id": domain_id}).first()
+        _known(session)[campaign_id, domain_id] = int(found[1]) if found else 0
+    return _known(session)[campaign_id, domain_id]
+
+
+@event.listens_for(Writing, "transient_to_pending")
+def _add(session: Writing, row: object) -> None:
+    if isinstance(row, LedgerLine) and (row.campaign_id, row.domain_id) in _known(session):
+        _known(session)[row.campaign_id, row.domain_id] += row.amount
+
+
+@event.listens_for(Writing, "persistent_to_deleted")
+def _forget(session: Writing, row: object) -> None:
+    """Play only ever adds lines. Undo takes them away."""
+    if isinstance(row, LedgerLine):
+        _known(session).clear()

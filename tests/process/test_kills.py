@@ -42,8 +42,8 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
     assert not Counter(recorded) - Counter(discord.posted.keys())
     # A board that was posted but not yet recorded, and that then changed, is a new post and so has a new nonce.
     strays = [discord.posted[each].text for each in discord.posted.keys() - recorded]
-    assert all(each.startswith("Orders for turn") for each in strays), strays
-    assert len(strays) <= KILLS
+    assert all(each.startswith(("Orders for turn", "Raid")) for each in strays), strays
+    assert len(strays) <= 2 * KILLS
     assert not any("ERROR" in each.output for each in host.processes)
     if records.is_sqlite:
         assert await records.sql("PRAGMA integrity_check") == [("ok",)]

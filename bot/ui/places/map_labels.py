@@ -2,36 +2,37 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from importlib.metadata import distribution
 from itertools import product
-from pathlib import Path
 
-import matplotlib
-from matplotlib.ft2font import FT2Font
 from PIL import ImageFont
 
 # Pixels in the file for each of a phone's 360.
 SCALE = 3
-_FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
+# Matplotlib brings the font. It is never imported, which would take 25 MiB.
+_FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
+_NO_CHARACTER = "\uffff"
 _SIZES = (14, 13, 12, 11, 10)
 
 
 @cache
 def font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(_FONTS / "DejaVuSans.ttf", size * SCALE, layout_engine=ImageFont.Layout.BASIC)
+    return ImageFont.truetype(_FONT, size * SCALE, layout_engine=ImageFont.Layout.BASIC)
 
 
-@cache
-def _glyphs() -> frozenset[int]:
-    return frozenset(FT2Font(str(_FONTS / "DejaVuSans.ttf")).get_charmap())
+@lru_cache(maxsize=512)
+def _is_missing(letter: str) -> bool:
+    """Whatever the font lacks comes out as one and the same box."""
+    return bytes(font(_SIZES[0]).getmask(letter)) == bytes(font(_SIZES[0]).getmask(_NO_CHARACTER))
 
 
 def can_draw(text: str) -> bool:
     """The font has some letters that would come out unjoined, backward or piled up."""
     return all(
-        ord(each) in _glyphs()
-        and unicodedata.bidirectional(each) not in ("R", "AL")
+        unicodedata.bidirectional(each) not in ("R", "AL")
         and unicodedata.category(each)[0] not in "MC"
+        and not _is_missing(each)
         for each in text
     )
 

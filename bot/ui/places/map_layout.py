@@ -1,24 +1,24 @@
 """Where each place goes on the map's picture.
 
-Places are set down one at a time, in the order in which the reader learned of them. NetworkX's springs settle each
-among those that are there already, and it takes the free cell nearby whose links are shortest and clearest. So labels
-never meet, and the map keeps its shape as it grows. Only a piece that is joined to an older one is set down afresh.
+Places are set down one at a time, in the order in which the reader learned of them. Springs settle each among those
+that are there already, and it takes the free cell nearby whose links are shortest and clearest. So labels never meet,
+and the map keeps its shape as it grows. Only a piece that is joined to an older one is set down afresh.
 """
 
 import heapq
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-import networkx as nx
-
 Point = complex
 """In cells' widths, across and down."""
+Graph = list[list[int]]
+"""For each place, those that it is linked to."""
 
 # Odd rows are set half a cell in, so that a link can pass between their places.
 ROW = 0.66
 # How near a link may come to a place that it does not lead to.
 CLEARANCE = 0.17
-_NEAR = 2.5
+_NEAR, _SPRING, _STEPS = 2.5, 0.5, 12
 # How many of its own links and of those nearby a place takes into account, which keeps a crowded map quick.
 _MOST_LINKS, _MOST_ROADS = 4, 40
 
@@ -45,20 +45,21 @@ def _length(link: Point) -> float:
     return abs(complex(0.6 * link.real, 1.3 * link.imag))
 
 
-def _shaping(size: int, links: Sequence[tuple[int, int]]) -> "nx.Graph[int]":
+def _shaping(size: int, links: Sequence[tuple[int, int]]) -> Graph:
     """The links that decide where places go. One that is found later, between old places of one piece, does not."""
-    graph: nx.Graph[int] = nx.empty_graph(size)
-    pieces: nx.utils.UnionFind[int] = nx.utils.UnionFind()
+    graph: Graph = [[] for _ in range(size)]
+    pieces = list(range(size))
     newest = 0
     for one, other in links:
-        newest = max(newest, one, other)
-        if pieces[one] != pieces[other] or newest in (one, other):
-            graph.add_edge(one, other)
-            pieces.union(one, other)
+        newest, ours, theirs = max(newest, one, other), pieces[one], pieces[other]
+        if other not in graph[one] and (ours != theirs or newest in (one, other)):
+            graph[one].append(other)
+            graph[other].append(one)
+            pieces = [ours if each == theirs else each for each in pieces]
     return graph
 
 
-def _in_order(graph: "nx.Graph[int]", first: int) -> Iterator[int]:
+def _in_order(graph: Graph, first: int) -> Iterator[int]:
     """Each time, the oldest place that is linked to one already given."""
     waiting, seen = [first], {first}
     while waiting:
@@ -68,20 +69,24 @@ def _in_order(graph: "nx.Graph[int]", first: int) -> Iterator[int]:
             heapq.heappush(waiting, other)
 
 
-def _settled(place: int, linked: Sequence[int], near: dict[int, Point]) -> Point:
-    start = sum(near[each] for each in linked) / len(linked) + complex(0.05, 0.3)
-    springs: nx.Graph[int] = nx.empty_graph([*near, place])
-    springs.add_edges_from((place, each) for each in linked)
-    points = {each: (point.real, point.imag) for each, point in (near | {place: start}).items()}
-    return complex(*nx.spring_layout(springs, k=0.5, pos=points, fixed=list(near), iterations=12, seed=0)[place])
+def _settled(ends: Sequence[Point], near: Sequence[Point]) -> Point:
+    """Fruchterman and Reingold's springs for one moving point. A graph library takes 20 MiB to do this."""
+    at = sum(ends) / len(ends) + complex(0.05, 0.3)
+    across, down = zip(*((each.real, each.imag) for each in (at, *near)), strict=True)
+    stride = max(max(across) - min(across), max(down) - min(down)) / 10
+    for step in range(_STEPS):
+        push = sum((at - each) * (_SPRING / max(abs(at - each), 0.01)) ** 2 for each in near)
+        force = push - sum((at - end) * abs(at - end) / _SPRING for end in ends)
+        at += force / max(abs(force), 0.01) * stride * (1 - step / (_STEPS + 1))
+    return at
 
 
-def _cell(graph: "nx.Graph[int]", place: int, placed: dict[int, Point], columns: int) -> Point:
+def _cell(graph: Graph, place: int, placed: dict[int, Point], columns: int) -> Point:
     linked = sorted(each for each in graph[place] if each in placed)[:_MOST_LINKS]
     ends = [placed[each] for each in linked]
     middle = sum(ends) / len(ends)
     near = {each: point for each, point in placed.items() if abs(point - middle) < _NEAR or each in linked}
-    wanted, taken = _settled(place, linked, near), set(placed.values())
+    wanted, taken = _settled(ends, list(near.values())), set(placed.values())
     roads = [(near[one], near[other]) for one in near for other in graph[one] if other in near and one < other]
 
     def awkwardness(cell: Point) -> float:
@@ -108,13 +113,13 @@ def lay_out(size: int, links: Sequence[tuple[int, int]], columns: int) -> list[P
     graph = _shaping(size, links)
     points: dict[int, Point] = {}
     top = 0.0
-    for first in sorted(min(piece) for piece in nx.connected_components(graph) if len(piece) > 1):
+    for first in (place for place in range(size) if graph[place] and place not in points):
         placed: dict[int, Point] = {}
         for place in _in_order(graph, first):
             placed[place] = _cell(graph, place, placed, columns) if placed else _row(0, columns)[(columns - 1) // 2]
         down = top - min(point.imag for point in placed.values())
         points |= {place: point + down * 1j for place, point in placed.items()}
         top = max(point.imag for point in points.values()) + ROW
-    for index, place in enumerate(nx.isolates(graph)):
+    for index, place in enumerate(place for place in range(size) if not graph[place]):
         points[place] = _row(0, columns)[index % columns] + (top + index // columns * ROW) * 1j
     return [points[place] for place in range(size)]

@@ -14,7 +14,7 @@ def number(place: KnownPlace) -> str:
 # Each page of a long list asks for the same picture.
 @lru_cache(maxsize=8)
 def png(atlas: Atlas) -> bytes:
-    """Slow, and imports NetworkX and Pillow, so call it off the event loop."""
+    """Slow, and imports Pillow, so call it off the event loop."""
     from bot.ui.places import map_picture
 
     return map_picture.draw([map_picture.Spot(it.name, it.owner, it.explored) for it in atlas.places], atlas.links)

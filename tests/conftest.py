@@ -1,49 +1,27 @@
 """Every test gets a real, empty database: a SQLite file, or a new database on the server that DATABASE_URL names."""
 
 import asyncio
-import os
-import uuid
 
 import pytest
 from hypothesis import HealthCheck, settings
-from sqlalchemy import NullPool, text
-from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.demo.table import LoadedDice, sit_down
-from bot.store.database import read_url
 from tests import remembered, strictness
+from tests.servers import ON_POSTGRES, new_database
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 
-SERVER = os.environ.get("DATABASE_URL", "")
-ON_POSTGRES = SERVER.startswith("postgres")
-
-
-def on_the_server(statement):
-    async def run():
-        engine = create_async_engine(read_url(SERVER), isolation_level="AUTOCOMMIT", poolclass=NullPool)
-        async with engine.connect() as connection:
-            await connection.execute(text(statement))
-
-    loop = asyncio.new_event_loop()
-    try:
-        loop.run_until_complete(run())
-    finally:
-        loop.close()
-
 
 @pytest.fixture
 def database_url(tmp_path):
-    if not ON_POSTGRES:
+    if ON_POSTGRES:
+        with new_database() as url:
+            yield url
+    else:
         yield f"sqlite+aiosqlite:///{tmp_path / 'turnwright.db'}"
-        return
-    name = f"turnwright_test_{uuid.uuid4().hex}"
-    on_the_server(f"CREATE DATABASE {name}")
-    yield read_url(SERVER).set(database=name).render_as_string(hide_password=False)
-    on_the_server(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

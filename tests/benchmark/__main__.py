@@ -13,6 +13,8 @@ from tests.benchmark.figures import QUICK, Sizes
 PARTS = {
     "census": census.measure,
     "crowds": crowds.measure,
+    "slow-disk": crowds.slow_disk,
+    "postgres": crowds.postgres,
     "journal": growth.long_journal,
     "closing": growth.closing,
     "export": growth.exporting,

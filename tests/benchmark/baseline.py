@@ -3,6 +3,7 @@
 import asyncio
 import os
 import secrets
+from contextlib import nullcontext
 
 import discord
 from discord import app_commands
@@ -10,7 +11,7 @@ from sqlalchemy import BigInteger, event
 from sqlalchemy.ext.asyncio import AsyncSession, create_async_engine
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from tests.process.launch import point_at_the_standin
+from tests.process.launch import point_at_the_standin, slow_the_disk
 
 
 class Base(DeclarativeBase):
@@ -26,10 +27,8 @@ class Roll(Base):
     face: Mapped[int]
 
 
-async def main():
-    engine, lock = create_async_engine(os.environ["DATABASE_URL"]), asyncio.Lock()
-
-    @event.listens_for(engine.sync_engine, "connect")
+def tune_sqlite(engine):
+    @event.listens_for(engine, "connect")
     def connect(connection, _):
         connection.isolation_level = None
         cursor = connection.cursor()
@@ -37,7 +36,14 @@ async def main():
         cursor.execute("PRAGMA synchronous=FULL")
         cursor.close()
 
-    event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+    event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN IMMEDIATE"))
+
+
+async def main():
+    engine, lock = create_async_engine(os.environ["DATABASE_URL"]), nullcontext()
+    if engine.name == "sqlite":
+        tune_sqlite(engine.sync_engine)
+        lock = asyncio.Lock()
     async with engine.begin() as connection:
         await connection.run_sync(Base.metadata.create_all)
 
@@ -55,4 +61,5 @@ async def main():
 
 if __name__ == "__main__":
     point_at_the_standin()
+    slow_the_disk()
     asyncio.run(main())

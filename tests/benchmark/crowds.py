@@ -2,32 +2,67 @@
 
 import asyncio
 import statistics
+from contextlib import asynccontextmanager
 from functools import partial
 
+from tests import servers
 from tests.benchmark.figures import Figure
 from tests.benchmark.rig import CHECK, PLAYERS, POOL, demigod_table, in_turns, median, realm_table, rig
 
 SUGGESTIONS = 20
+SYNC_MS = 5
+
+
+@asynccontextmanager
+async def _crowd(sizes, urls=(None, None), **settings):
+    """The baseline and its tables, and the bot with as many tables of each game."""
+    async with (
+        rig(sizes.guilds, urls[0], module="tests.benchmark.baseline", **settings) as bare,
+        rig(2 * sizes.guilds, urls[1], **settings) as ours,
+    ):
+        plain = [[gm.friend(str(number)) for number in range(PLAYERS)] for gm in bare.gms]
+        demigods = [await demigod_table(gm) for gm in ours.gms[: sizes.guilds]]
+        yield bare, plain, ours, demigods, [await realm_table(gm) for gm in ours.gms[sizes.guilds :]]
+
+
+async def _rolls(sizes, crowd, where, limit, guilds):
+    bare, plain, ours, demigods, realms = crowd
+    runs = ((bare, plain, CHECK), (ours, demigods, POOL), (ours, realms, CHECK))
+    rolling = (partial(each.drive, tables[:guilds], sizes.commands, "roll", what=what) for each, tables, what in runs)
+    baseline, *games = map(median, await in_turns(sizes.rounds, *rolling))
+    for name, cost in zip(("Demigod", "Realm"), games, strict=True):
+        work = f"/roll in {name}, {guilds} at once{where} / baseline"
+        yield Figure(work, cost.wall * 1000, "ms", baseline.wall * 1000, limit)
+        yield Figure("  the bot's own processor time", cost.cpu * 1000, "ms", baseline.cpu * 1000)
 
 
 async def measure(sizes):
-    async with rig(sizes.guilds, module="tests.benchmark.baseline") as bare, rig(2 * sizes.guilds) as ours:
-        plain = [[gm.friend(str(number)) for number in range(PLAYERS)] for gm in bare.gms]
-        demigods = [await demigod_table(gm) for gm in ours.gms[: sizes.guilds]]
-        realms = [await realm_table(gm) for gm in ours.gms[sizes.guilds :]]
-        runs = ((bare, plain, CHECK), (ours, demigods, POOL), (ours, realms, CHECK))
-
-        rolling = (partial(each.drive, tables, sizes.commands, "roll", what=what) for each, tables, what in runs)
-        baseline, *games = map(median, await in_turns(sizes.rounds, *rolling))
-        for name, cost in zip(("Demigod", "Realm"), games, strict=True):
-            work = f"/roll in {name}, {sizes.guilds} guilds at once"
-            yield Figure(f"{work} / baseline", cost.wall * 1000, "ms", baseline.wall * 1000, 2.5)
-            yield Figure("  the bot's own processor time", cost.cpu * 1000, "ms", baseline.cpu * 1000)
+    async with _crowd(sizes) as crowd:
+        bare, plain, ours, demigods, realms = crowd
+        async for figure in _rolls(sizes, crowd, "", 1.4, sizes.guilds):
+            yield figure
         yield Figure("Memory after the /roll run / baseline", ours.mebibytes, "MiB", bare.mebibytes, 1.75)
-
+        async for figure in _rolls(sizes, crowd, "", None, 1):
+            yield figure
         async for figure in _bursts(sizes, bare, plain, ours, realms):
             yield figure
         yield await _endurance(sizes, ours, demigods, realms)
+
+
+async def slow_disk(sizes):
+    async with _crowd(sizes, SYNC_MS=SYNC_MS) as crowd:
+        for guilds, limit in ((sizes.guilds, 0.5), (1, None)):
+            async for figure in _rolls(sizes, crowd, f", {SYNC_MS} ms syncs", limit, guilds):
+                yield figure
+
+
+async def postgres(sizes):
+    """On the server that DATABASE_URL names, if it names one."""
+    if servers.ON_POSTGRES:
+        with servers.new_database() as theirs, servers.new_database() as mine:
+            async with _crowd(sizes, (theirs, mine)) as crowd:
+                async for figure in _rolls(sizes, crowd, ", PostgreSQL", None, sizes.guilds):
+                    yield figure
 
 
 async def _burst(bench, tables, size, suggest):

@@ -63,11 +63,11 @@ class Rig:
 
 
 @asynccontextmanager
-async def _host():
+async def _host(database_url=None):
     with tempfile.TemporaryDirectory(prefix="turnwright-benchmark-") as name:
         folder = Path(name)
         async with StandIn().serving() as discord:
-            host = Host(discord, folder, f"sqlite+aiosqlite:///{folder / 'bench.db'}")
+            host = Host(discord, folder, database_url or f"sqlite+aiosqlite:///{folder / 'bench.db'}")
             try:
                 yield host
                 assert "ERROR" not in host.processes[-1].output, host.processes[-1].output
@@ -83,8 +83,8 @@ async def _started(host, guilds, settings):
 
 
 @asynccontextmanager
-async def rig(guilds, **settings):
-    async with _host() as host:
+async def rig(guilds, database_url=None, **settings):
+    async with _host(database_url) as host:
         yield await _started(host, guilds, settings)
 
 

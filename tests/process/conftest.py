@@ -1,9 +1,9 @@
 import pytest
 
-from tests.conftest import ON_POSTGRES
 from tests.process.hosting import Host
 from tests.process.records import Records
 from tests.process.standin import TOKEN, StandIn
+from tests.servers import ON_POSTGRES
 
 sqlite_only = pytest.mark.skipif(ON_POSTGRES, reason="only SQLite is a file")
 postgres_only = pytest.mark.skipif(not ON_POSTGRES, reason="needs DATABASE_URL to name a PostgreSQL server")

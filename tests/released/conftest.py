@@ -12,8 +12,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from tests.conftest import ON_POSTGRES
 from tests.released.seating import make_server, make_users
+from tests.servers import ON_POSTGRES
 
 AN_HOUR = 3600
 

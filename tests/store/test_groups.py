@@ -153,8 +153,7 @@ async def test_the_guilds_that_wrote_longest_ago_are_forgotten_first(database, m
 async def test_a_default_that_is_changed_by_a_later_action_can_be_undone(table):
     [bob] = await realm(table, "Bob")
     await table.gm("turn open")
-    before = (await bob("turn status")).text.partition("as of")[0]
     await table.gm("turn deadline", when="in 3 days")
-    assert not (await bob("turn status")).text.startswith(before)
+    assert "Orders are due" in await bob("turn status")
     await table.gm.press("Confirm", await table.gm("undo"))
-    assert (await bob("turn status")).text.startswith(before)
+    assert "Orders are due" not in await bob("turn status")

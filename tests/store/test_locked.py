@@ -11,7 +11,7 @@ from bot.store import postgres
 from bot.store.database import FAILURES, Database
 from bot.store.postgres import postgres_engine
 from bot.store.sqlite import queue
-from tests.conftest import ON_POSTGRES
+from tests.servers import ON_POSTGRES
 
 
 async def test_all_who_wait_are_told_together(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from tests.benchmark.census.moves import outings
 from tests.benchmark.census.taking import take
 from tests.benchmark.census.tour import everything
 from tests.benchmark.played.cast import TINY
-from tests.conftest import ON_POSTGRES
+from tests.servers import ON_POSTGRES
 
 pytestmark = pytest.mark.skipif(ON_POSTGRES, reason="The census plays on SQLite files of its own")
 

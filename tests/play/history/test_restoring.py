@@ -7,8 +7,8 @@ import pytest
 
 from bot.store import backups
 from bot.store.database import read_url
-from tests.conftest import ON_POSTGRES
 from tests.play.scenery import custom_id, realm, refused, replay
+from tests.servers import ON_POSTGRES
 
 pytestmark = pytest.mark.skipif(ON_POSTGRES, reason="only SQLite is backed up by the bot")
 

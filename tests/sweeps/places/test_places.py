@@ -10,8 +10,8 @@ from itertools import cycle
 
 import pytest
 
-from tests.conftest import ON_POSTGRES
 from tests.play.scenery import attachment
+from tests.servers import ON_POSTGRES
 from tests.sweeps.places import stages
 from tests.sweeps.places.hands import Hands
 from tests.sweeps.places.reader import Learned

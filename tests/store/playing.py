@@ -4,12 +4,13 @@ EXAMPLES=500 plays that many games of each, from fresh seeds.
 """
 
 import asyncio
+import json
 import os
 import random
 from abc import abstractmethod
 from collections import Counter
 from datetime import UTC, datetime
-from itertools import count
+from itertools import count, product
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -28,8 +29,11 @@ from bot.services.table import current_turn
 from bot.store import migrate
 from bot.store.database import Database
 from bot.store.history import order
+from bot.store.history.resting import Moving
+from bot.store.models.base import adapter
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
+from bot.store.models.journal import Footprint
 from bot.store.models.scenes import Scene
 from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
@@ -180,8 +184,21 @@ class Playing(RuleBasedStateMachine):
             self.run(GM, jobs.browsing(inbox.inbox))
             if self.undo_a_close(0):
                 self.check_the_views(self.close_the_turn().number)
+            self._check_the_signs()
             self._check_the_round_trip()
             self._check_undoing_everything()
+
+    def _check_the_signs(self):
+        """Undo does not parse an entry that shows no sign of what moves, however its JSON was spaced."""
+        footprints = self.read(lambda seat: [each.footprint for each in order.since(seat.session, seat.campaign, 1)])
+        compact = [adapter(Footprint).dump_json(each).decode() for each in footprints]
+        for moving, forward in product(footprints, (False, True)):
+            moved = Moving()
+            moved.add(moving, forward)
+            telltales = moved.telltales()
+            for stored in (text for text, each in zip(compact, footprints, strict=True) if moved.supports(each)):
+                for text in (stored, json.dumps(json.loads(stored))):
+                    assert any(sign.search(text) for sign in telltales), (moving, text)
 
     def _check_the_round_trip(self):
         export, elsewhere = self.read(exports.everything), next(self.guilds)

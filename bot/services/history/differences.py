@@ -9,10 +9,13 @@ from bot.services.economy import accounting
 from bot.services.spine.seat import Seat
 from bot.store.history.changes import referred_to, values_of
 from bot.store.history.treasuries import moved
+from bot.store.models.base import adapter
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.journal import Change, Footprint, Values
 from bot.store.tables import ROWS
 from rules.realm.sheet import max_wounds
+from rules.war.orders import Edge
+from rules.war.troops import Unit
 
 _MODELS = {model.__tablename__: model for model in ROWS}
 _NOUNS = {
@@ -116,6 +119,28 @@ class _Names:
         return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
 
 
+def _forces(units: Any) -> dict[str, str]:
+    men: dict[str, Counter[str]] = defaultdict(Counter)
+    for unit in adapter(tuple[Unit, ...]).validate_python(units):
+        men[f"{unit.side}' {unit.role}"]["fled" if unit.fled else unit.position] += unit.men - unit.fallen
+    return {who: ", ".join(f"{count:,} {where}" for where, count in sorted(at.items())) for who, at in men.items()}
+
+
+def _edges(edges: Any) -> dict[str, str]:
+    each = adapter(tuple[Edge, ...]).validate_python(edges)
+    return {f"{edge.name} for the {edge.side}' {edge.wing}": f"{edge.amount:+}" for edge in each}
+
+
+# The lists that can be spelled out, each as its parts by name.
+_PARTS = {"units": _forces, "edges": _edges}
+
+
+def _in_parts(subject: str, field: str, old: Any, new: Any) -> list[Difference]:
+    was, now = (_PARTS[field](each) if field in _PARTS else {} for each in (old, new))
+    changed = (part for part in was | now if was.get(part) != now.get(part))
+    return [Difference(subject, part, was.get(part, "none"), now.get(part, "none")) for part in changed]
+
+
 def _differences(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
     whole = {change.row for change in changes if change.before is None or change.after is None}
     # A field that changes more than once is shown from its first value to its last.
@@ -128,7 +153,9 @@ def _differences(changes: Sequence[Change], known: _Names) -> Iterator[Differenc
             fields[change.row, field] = subject, old, new
     for (_, field), (subject, old, new) in fields.items():
         label = field.partition(".")[2] or _FIELDS.get(field, field.removesuffix("_id").replace("_", " "))
-        if label and old != new:
+        if parts := _in_parts(subject, field, old, new):
+            yield from parts
+        elif label and old != new:
             plain = not any(isinstance(each, dict | list) for each in (old, new))
             yield Difference(subject, label, *(known.spelled(field, each) if plain else "" for each in (old, new)))
     times = Counter(change.row for change in changes if change.before is None or change.after is None)

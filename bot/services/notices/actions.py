@@ -15,13 +15,15 @@ from rules.errors import Refusal
 def withdraw(act: Action, entries: Sequence[int]) -> None:
     """Cancel the unsent notices of undone entries, and correct the sent ones where they were read."""
     sent: dict[int, list[Notice]] = {}
+    cancelled = []
     for notice in act.query(Notice, Notice.entry.in_(entries), Notice.topic == ""):
         if notice.message_ids and notice.sealed and notice.sent_to != notice.private_channel_id:
             _take_down(act, notice)
             continue
         if notice.sent_to and notice.message_ids:
             sent.setdefault(notice.sent_to, []).append(notice)
-        act.remove(notice)
+        cancelled.append(notice)
+    act.remove(*cancelled)
     for notices in sent.values():
         undone = ", ".join(f"#{number}" for number in sorted({notice.entry for notice in notices}))
         said = Remark(f"Correction: the GM has undone {undone}. Disregard what was posted here for it.")

@@ -1,5 +1,6 @@
 """Live notices follow the rows that they show, whether an action, an undo or an import changed those."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.services.months import turns
@@ -14,16 +15,26 @@ from bot.store.tables import OWNED
 
 def follow(act: Action, changes: Sequence[Change]) -> None:
     boards: set[str] = set()
+    subjects: dict[str, set[int]] = defaultdict(set)
     for change in (each for each in changes if each.table in OWNED):
         declared = OWNED[change.table].declared
         boards.update(declared.boards)
-        if declared.notice and (notice := act.first(Notice, topic=declared.notice, subject=change.row)):
-            act.mail.resend(notice)
+        if declared.notice:
+            subjects[declared.notice].add(change.row)
         if "deadline" in (change.after or ()) and (turn := act.peek(Turn, change.row)):
             turns.arm(act, turn)
+    for notice in [each for topic, rows in subjects.items() for each in _showing(act, topic, rows)]:
+        act.mail.resend(notice)
     for name in sorted(boards):
         sources.BOARDS[name](act)
     turns.rearm(act)
+
+
+def _showing(act: Action, topic: str, rows: set[int]) -> list[Notice]:
+    """An undo may change hundreds. For the usual one, `all` spares the action a flush."""
+    if len(rows) == 1:
+        return act.all(Notice, topic=topic, subject=min(rows))
+    return act.query(Notice, Notice.topic == topic, Notice.subject.in_(rows))
 
 
 def post_all(act: Action) -> None:

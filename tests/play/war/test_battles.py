@@ -22,6 +22,16 @@ async def test_the_worked_example_at_the_table(table):
     assert "81/90" in await details(bob)
 
 
+async def test_an_undo_says_what_becomes_of_the_men(table):
+    gm, _ = table.gm, await lords(table, Bob="levy 90")
+    steady(table)
+    await gm("battle start", name="The Ford", attackers="Bob", defenders="Bandits: 60 levy")
+    await gm("battle next")
+    preview = await gm("undo")
+    assert "attackers' levy 27 center, 27 left, 27 right → 90 reserve" in preview
+    assert "units" not in preview
+
+
 async def test_two_allies_and_a_wizard_beat_a_warband(table):
     gm, (bob, mira) = table.gm, await lords(table, Bob="levy 60; archer 30", Mira="levy 30")
     await firebolt(gm)

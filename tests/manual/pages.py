@@ -10,7 +10,7 @@ from bot.services.economy import holdings, payments
 from bot.services.effects import aiming
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
-from bot.services.history import imports, undo
+from bot.services.history import imports, searching, undo
 from bot.services.months import events, reports
 from bot.services.parsing import spreadsheets as workbook
 from bot.services.parsing import wage_chart
@@ -41,7 +41,7 @@ LIMITS = {
     "Characters in a payment's note": payments.MAX_NOTE,
     "Characters in the GM's notes on one character": notes.MAX_NOTES,
     "Characters in a search of the log": search.MAX_SEARCH,
-    "Entries that a search looks through at one press": search.REACH,
+    "Characters of the stored log that a search looks through at one press": searching.REACH,
     "Characters in a post": posts.MAX_POST,
     "Characters in a report": reports.MAX_REPORT,
     "Characters of dice notation": dice.MAX_TEXT,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Text, or_, select, true, type_coerce
+from sqlalchemy import ColumnElement, Text, func, or_, select, true, type_coerce
 
 from bot.services.history import differences
 from bot.services.spine.caller import Person
@@ -181,8 +181,10 @@ def dice(seat: Seat, member_id: int) -> Fairness:
     query = select(Entry.faces).where(Entry.campaign_id == seat.campaign.id)
     query = query.where(Entry.member_id == member_id) if member_id else query
     thrown: Counter[tuple[int, int]] = Counter()
-    for faces in seat.session.scalars(query.order_by(Entry.number.desc()).limit(FAIRNESS_ENTRIES)):
-        thrown.update(faces)
+    recent = query.order_by(Entry.number.desc()).limit(FAIRNESS_ENTRIES).subquery()
+    for faces, times in seat.session.execute(select(recent.c.faces, func.count()).group_by(recent.c.faces)):
+        for face in faces:
+            thrown[face] += times
     return Fairness(seat.user_id(member_id), fairness.tally(thrown))
 
 

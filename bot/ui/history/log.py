@@ -1,13 +1,13 @@
 """The log, one entry of it, and whether the dice are fair."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from bot.services.history import log, undo
 from bot.services.history.differences import Difference
 from bot.services.history.log import Fairness, LogEntry, LogPage, Record
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, card_of, draw
+from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Line, Mention, Span, Strong, When
 
 # What a page gives each of its entries. The rest is behind a button.
@@ -18,13 +18,20 @@ ENTRY = router.view("entry", 1, log.entry)
 UNDO = router.view("undo", 1, undo.preview)
 
 
-def lines_of(record: Record) -> list[Line]:
+def drawn(record: Record) -> Iterator[list[Line]]:
+    """Each event's lines, drawn only when they are asked for. A close holds everyone's reports."""
+    card = Card()
+    for event in record.events:
+        start = len(card.blocks)
+        draw(event, card)
+        yield Card(card.blocks[start:]).lines
+
+
+def lines_of(record: Record) -> Iterator[Line]:
     """As its card read, with no headings or buttons, and struck through if it was undone."""
-    lines = card_of(record.events).lines
-    return [
-        replace(each, style="strong" if each.style == "title" else each.style, struck=bool(record.undone_by))
-        for each in lines
-    ]
+    for line in chain.from_iterable(drawn(record)):
+        style = "strong" if line.style == "title" else line.style
+        yield Line(line.spans, style, bool(record.undone_by), line.spoiler)
 
 
 def brief(record: Record) -> tuple[list[Line], bool]:

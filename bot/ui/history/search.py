@@ -1,17 +1,18 @@
-"""Searching the log. It looks at each entry as it is drawn, so it finds what the reader would read and nothing else."""
+"""Searching the log. An entry matches as it is drawn, so a search finds what the reader would read and nothing else."""
 
-import asyncio
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bot.services import jobs
-from bot.services.history import log
+from bot.services.history import log, searching
 from bot.services.history.log import LogPage, Record
 from bot.services.spine.caller import Person
 from bot.ui.history import log as cards
+from bot.ui.history.sieve import Sieve
 from bot.ui.spine import desk, router
-from bot.ui.spine.cards import Button, Card, card_of
+from bot.ui.spine.cards import Button, Card
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line
@@ -20,30 +21,30 @@ from rules.errors import Refusal
 
 # The words travel in the buttons, whose ids Discord holds to 100 characters.
 MAX_SEARCH = 50
-# The entries that one press looks through, and how many of them are read at a time.
-REACH, _BATCH = 10_000, 250
 _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
-
-Found = list[tuple[Record, int | None]]
 
 
 def _folded(text: str) -> str:
     return _THOUSANDS.sub("", names.key(text))
 
 
-def _matching(page: LogPage, words: Sequence[str]) -> Found:
-    texts = (_folded(" ".join(line.plain for line in card_of(record.events).lines)) for record, _ in page.records)
-    return [each for each, text in zip(page.records, texts, strict=True) if all(word in text for word in words)]
+def _matches(words: Sequence[str], record: Record) -> bool:
+    missing = words
+    for lines in cards.drawn(record):
+        text = _folded(" ".join(line.plain for line in lines))
+        if not (missing := [word for word in missing if word not in text]):
+            return True
+    return False
 
 
 def _excerpt(record: Record, words: Sequence[str]) -> list[Line]:
     """Where a word is, if the start of the entry does not show it."""
     start = _folded(" ".join(line.plain for line in cards.brief(record)[0]))
-    missing = next((word for word in words if word not in start), None)
-    for line in cards.lines_of(record) if missing else ():
-        for index, word in enumerate(line.plain.split()):
-            if missing and missing in _folded(word):
-                return [line.around(index)]
+    if missing := next((word for word in words if word not in start), None):
+        for line in (each for each in cards.lines_of(record) if missing in _folded(each.plain)):
+            for index, word in enumerate(line.plain.split()):
+                if missing in _folded(word):
+                    return [line.around(index)]
     return []
 
 
@@ -51,18 +52,18 @@ def _button(label: str, search: str, before: int, member_id: int) -> Button:
     return Button(label, replace(SEARCH.link(before, member_id), words=search))
 
 
-def _card(search: str, found: Found, before: int, resume: int, member_id: int) -> Card:
-    card = Card()
+def _card(search: str, page: LogPage) -> Card:
+    card, found, resume = Card(), page.records, page.before
     card.title(f"“{search}” in the log")
     for record, user_id in found:
         cards.draw_record(card, record, user_id, _excerpt(record, _folded(search).split()))
     if resume and len(found) < log.PAGE:
         card.line(f"I have looked back as far as #{resume}. Next looks further.")
     elif not found:
-        card.line(f"Nothing {'earlier ' if before else ''}that you can see has those words.")
+        card.line(f"Nothing {'' if page.is_first else 'earlier '}that you can see has those words.")
     card.buttons(
-        _button("Newest", search, 0, member_id) if before else None,
-        _button("Next", search, resume, member_id) if resume else None,
+        None if page.is_first else _button("Newest", search, 0, page.member_id),
+        _button("Next", search, resume, page.member_id) if resume else None,
     )
     return card
 
@@ -75,18 +76,11 @@ async def _answer(
         raise Refusal(f"The limit of a search is {MAX_SEARCH} characters, and an emoji counts as two.")
     if not (words := _folded(search).split()):
         raise Refusal("Give a word or a name to search for.")
-    found: Found = []
-    resume = before
-    for _ in range(REACH // _BATCH):
-        outcome = await desk.run(interaction, jobs.viewing(log.page, resume, member_id, _BATCH), campaign_id)
-        [page] = outcome.private
-        assert isinstance(page, LogPage)
-        found += await asyncio.to_thread(_matching, page, words)
-        resume = found[log.PAGE - 1][0].number if len(found) > log.PAGE else page.before
-        if len(found) > log.PAGE or not resume:
-            break
-    card = _card(search, found[: log.PAGE], before, resume, member_id)
-    return Answer(private=card, campaign_id=outcome.campaign_id, foot=f"as of #{outcome.number}")
+    job = jobs.viewing(searching.search, before, member_id, Sieve(words), partial(_matches, words))
+    outcome = await desk.run(interaction, job, campaign_id)
+    [page] = outcome.private
+    assert isinstance(page, LogPage)
+    return Answer(private=_card(search, page), campaign_id=outcome.campaign_id, foot=f"as of #{outcome.number}")
 
 
 async def begin(interaction: Interaction, typed: str, player: Person | None) -> Answer:

@@ -6,7 +6,7 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmark import crowds, growth, pictures
+from tests.benchmark import crowds, growth, pictures, reading
 from tests.benchmark.census import report as census
 from tests.benchmark.figures import QUICK, Sizes
 
@@ -19,7 +19,8 @@ PARTS = {
     "closing": growth.closing,
     "export": growth.exporting,
     "map": pictures.measure,
-    "search": growth.searching,
+    "chronicle": reading.chronicle,
+    "search": reading.log,
 }
 
 

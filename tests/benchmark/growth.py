@@ -37,20 +37,6 @@ async def long_journal(sizes):
             yield Figure(work, full.wall * 1000, "ms", empty.wall * 1000, 1.25)
 
 
-async def searching(sizes):
-    """For a word that is nowhere, so that one press looks as far as it ever does."""
-    async with rig(1) as bench:
-        [gm] = bench.gms
-        await _played(bench, gm, 10 * sizes.history)
-        times = []
-        for _ in range(min(sizes.rounds, 3)):
-            started = time.perf_counter()
-            answer = await gm("log", search="wyvern")
-            times.append(time.perf_counter() - started)
-            assert "“wyvern” in the log" in answer, answer
-    yield Figure(f"/log search for nothing, with {10 * sizes.history:,} entries", statistics.median(times), "s")
-
-
 async def closing(sizes):
     async def close(gm):
         await bench.records.drained()

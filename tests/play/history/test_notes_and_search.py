@@ -98,7 +98,7 @@ async def test_a_search_turns_its_pages_from_the_button_alone(table, monkeypatch
     pages = await read_all(bob, await bob("log", search="龍門 (#1)"))
     assert [pages.count(f"Day {day} ") for day in range(10, 26)] == [1] * 16
 
-    monkeypatch.setattr(searching, "REACH", 20_000)
+    monkeypatch.setattr(searching, "REACH", 4_000)
     far = await bob("log", search="day 10")
     assert "Next looks further" in far
     assert "Day 10" in await bob.press("Next", far)

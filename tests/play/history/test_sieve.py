@@ -20,8 +20,8 @@ from bot.store.models.journal import Stored
 from bot.ui.history.sieve import Sieve
 from bot.ui.spine.cards import card_of
 from rules import names
-from rules.notation.throws import Throw
 from rules.errors import Refusal
+from rules.notation.throws import Throw
 from tests.play.scenery import realm
 
 TEXTS = ["", "Qz", "Éowyn’s", "Straße 1,200", "𝐁𝐨𝐛", "ИВАН 龍門", 'a "b"\\\nc', "🐉"]

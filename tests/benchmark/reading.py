@@ -1,0 +1,55 @@
+"""Reading a long campaign that was made by play: its chronicle, and its log."""
+
+import re
+import statistics
+import time
+from pathlib import Path
+
+from tests.benchmark.figures import Figure
+from tests.benchmark.rig import played
+from tests.process.people import until
+
+# A word that is nowhere, one that a card adds, a number that may have been worked out, and two common ones.
+SEARCHES = ("wyvern", "critical failure", "987654", "treasury", "the")
+
+
+async def _written(bench, gm, edition):
+    """The seconds until the last part has come, and the most that the bot's memory rose by meanwhile."""
+    process = Path(f"/proc/{bench.bot.child.pid}")
+    # This forgets the peak so far.
+    (process / "clear_refs").write_text("5")
+    before, started = bench.mebibytes, time.perf_counter()
+    answer = await gm("campaign chronicle", edition=edition)
+    assert "any browser" in answer, answer
+    parts = int(found[1]) if (found := re.search(r"in (\d+) parts", answer.text)) else 1
+    await until(lambda: sum(len(each.files) for each in answer.messages) == parts)
+    seconds = time.perf_counter() - started
+    assert all(file.rstrip().endswith(b"</html>") for each in answer.messages for file in each.files)
+    bench.discord.forget()
+    return seconds, int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024 - before
+
+
+async def chronicle(sizes):
+    """Each is the first in a new process, so it pays for its imports and finds no picture in the cache."""
+    for size in (sizes.usual, sizes.large):
+        for edition, after_a_map in (("public", False), ("gm", False), ("gm", True)):
+            runs = []
+            for _ in range(min(sizes.rounds, 3)):
+                async with played("realm", size) as (bench, cast):
+                    # A player's map loads the libraries, and is not the picture that the GM's edition has.
+                    await next(iter(cast.players.values()))("map" if after_a_map else "log")
+                    runs.append(await _written(bench, cast.gm, edition))
+            seconds, mebibytes = map(statistics.median, zip(*runs, strict=True))
+            work = f"Chronicle, {edition}, {size.entries:,} entries{', after a /map' if after_a_map else ''}"
+            yield Figure(work, seconds, "s", limit=3)
+            yield Figure(f"{work}: memory", mebibytes, "MiB", limit=30)
+
+
+async def log(sizes):
+    """The bot's processor time, for the GM, who has the most to look through."""
+    async with played("realm", sizes.large) as (bench, cast):
+        for options in ({}, {"fairness": True}, *({"search": words} for words in SEARCHES)):
+            await bench.drive([[cast.gm]], 1, "log", **options)
+            cost = await bench.drive([[cast.gm]], 2 * sizes.rounds, "log", **options)
+            typed = "".join(f" {name}:{value}" for name, value in options.items())
+            yield Figure(f"/log{typed}, with {sizes.large.entries:,} entries", cost.cpu * 1000, "ms", limit=100)

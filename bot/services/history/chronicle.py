@@ -1,6 +1,5 @@
 """The campaign as a story: turn by turn and scene by scene, in the edition that its reader may have."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -82,20 +81,15 @@ def _sheets(seat: Seat, theirs: Sequence[Character]) -> Iterator[Shown]:
 
 
 def _key(event: Shown) -> object:
-    return (type(event), replaces) if (replaces := event.replaces()) else None
+    if shared := event.versions_share:
+        return type(event), tuple(str(getattr(event, field)) for field in shared)
+    return None
 
 
 def _revisions(seat: Seat) -> dict[object, int]:
-    """For each post or report that has several standing versions, the entry with the latest."""
-    kinds = [name for name, kind in KINDS.items() if kind.replaces is not Shown.replaces]
-    seen: dict[type[Shown], set[object]] = defaultdict(set)
-    latest: dict[object, int] = {}
-    for span in log.spans(seat, "Looking for edits"):
-        for number, event in log.standing_events(seat, span, kinds):
-            if event.replaces() in seen[type(event)]:
-                latest[_key(event)] = number
-            seen[type(event)].add(event.replaces())
-    return latest
+    seat.caller.progress.report("Looking for edits")
+    kinds = (kind for kind in KINDS.values() if kind.versions_share)
+    return {(kind, shared): number for kind in kinds for shared, number in log.revisions(seat, kind).items()}
 
 
 def _standing(seat: Seat) -> Iterator[log.Record]:

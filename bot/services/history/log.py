@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Text, func, or_, select, true, type_coerce
+from sqlalchemy import JSON, ColumnElement, Text, cast, func, select, true, type_coerce
 
 from bot.services.history import differences
 from bot.services.spine.caller import Person
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, load
+from bot.services.spine.shown import Shown, read
 from bot.store.history import order
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.campaigns import Member
@@ -70,12 +70,12 @@ def audiences(seat: Seat) -> list[int] | None:
 def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -> list[Record]:
     """These entries, in this order. `seen_by` is the audiences to keep, or None for all."""
     ours = seat.campaign.id
-    wanted = select(EventRow.entry, EventRow.audience, EventRow.event)
+    wanted = select(EventRow.entry, EventRow.audience, STORED)
     wanted = wanted.where(EventRow.campaign_id == ours, EventRow.entry.in_(numbers))
     events: dict[int, list[tuple[int, Shown]]] = defaultdict(list)
     for number, audience, stored in seat.session.execute(wanted.order_by(EventRow.entry, EventRow.position)):
         if seen_by is None or audience in seen_by:
-            event = load(stored)
+            event = read(stored)
             # The GM gets a hidden NPC's roll in full, in place of the masked one just before it.
             if events[number] and event != events[number][-1][1] == event.masked():
                 audience = events[number].pop()[0]
@@ -120,14 +120,18 @@ def visible(seat: Seat, span: range) -> tuple[ColumnElement[bool], ...]:
     return EventRow.campaign_id == seat.campaign.id, EventRow.entry.between(span[0], span[-1]), heard
 
 
-def standing_events(seat: Seat, span: range, kinds: Sequence[str]) -> Iterator[tuple[int, Shown]]:
-    """The reader's events of these kinds that have not been undone, each with its entry's number."""
-    query = select(EventRow.entry, EventRow.event).order_by(EventRow.entry, EventRow.position)
-    query = query.join(Entry, (Entry.campaign_id == EventRow.campaign_id) & (Entry.number == EventRow.entry))
-    query = query.where(*visible(seat, span), or_(*(STORED.contains(f'"{kind}"') for kind in kinds)))
-    for number, stored in seat.session.execute(query.where(Entry.undone_by.is_(None))):
-        if stored.kind in kinds:
-            yield number, load(stored)
+def revisions(seat: Seat, kind: type[Shown]) -> dict[tuple[str, ...], int]:
+    """For each thing of which the reader has several standing versions: what they share, and the latest's entry."""
+    # PostgreSQL takes nothing from JSON that has an escaped NUL anywhere, as an imported event may.
+    text = func.replace(STORED, "\\u0000", "\\u0020")
+    event = type_coerce(cast(text, Text().with_variant(JSON(), "postgresql")), JSON)
+    name = kind.stored_as[0]
+    shared = [event["data", field].as_string().label(field) for field in kind.versions_share]
+    query = select(func.max(EventRow.entry), *shared).where(*visible(seat, range(seat.campaign.last_entry + 1)))
+    query = query.where(STORED.contains(f'"{name}"'), event["kind"].as_string() == name)
+    undone = select(Entry.number).where(Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_not(None))
+    query = query.where(EventRow.entry.not_in(undone)).group_by(*kind.versions_share).having(func.count() > 1)
+    return {tuple(map(str, values)): number for number, *values in seat.session.execute(query)}
 
 
 def member_of(seat: Seat, person: Person | None) -> int:

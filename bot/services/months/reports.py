@@ -28,6 +28,7 @@ MAX_REPORT = 50_000
 
 class Reported(Shown, kind="report"):
     upgrades = (defaults_suffice,)
+    versions_share = ("character_id", "turn")
 
     character_id: int
     who: str
@@ -41,9 +42,6 @@ class Reported(Shown, kind="report"):
     news: tuple[str, ...] = ()
     # The month's closing treasury, where a later correction or undo has made it differ from the one in the accounts.
     restated: int | None = None
-
-    def replaces(self) -> object:
-        return self.character_id, self.turn
 
 
 class ReportDraft(Shown):

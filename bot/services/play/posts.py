@@ -23,13 +23,12 @@ _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
 class Said(Shown, kind="post"):
+    versions_share = ("post_id",)
+
     post_id: int
     who: str
     text: Quoted
     portrait: str = ""
-
-    def replaces(self) -> object:
-        return self.post_id
 
 
 class PostDraft(Shown):

@@ -10,6 +10,8 @@ from bot.store.models.base import adapter
 from bot.store.models.journal import Stored, Values
 
 KINDS: dict[str, type["Shown"]] = {}
+# How the JSON of each kind begins, in its current version.
+_HEADS: dict[str, type["Shown"]] = {}
 
 
 # Events mark the text that erasure must look at.
@@ -30,6 +32,8 @@ class Shown:
 
     stored_as: ClassVar[tuple[str, int]]
     upgrades: ClassVar[tuple[Callable[[Values], Values], ...]] = ()
+    # For an event that can be revised: the fields that it shares with the version that it supersedes.
+    versions_share: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls, kind: str = "") -> None:
         dataclass(frozen=True)(cls)
@@ -37,6 +41,7 @@ class Shown:
             assert kind not in KINDS, kind
             KINDS[kind] = cls
             cls.stored_as = kind, len(cls.upgrades) + 1
+            _HEADS[f'{{"kind":"{kind}","version":{cls.stored_as[1]}'] = cls
 
     def store(self) -> Stored:
         return Stored(*self.stored_as, adapter(type(self)).dump_python(self, mode="json"))
@@ -44,10 +49,6 @@ class Shown:
     def masked(self) -> Self:
         """The same without the numbers of an NPC whose numbers are hidden."""
         return self
-
-    def replaces(self) -> object:
-        """For an event that can be revised: what it shares with the version that it supersedes."""
-        return None
 
 
 def defaults_suffice(data: Values) -> Values:
@@ -66,6 +67,15 @@ def load(stored: Stored) -> Shown:
         data = upgrade(data)
     shown: Shown = adapter(kind).validate_python(data)
     return shown
+
+
+def read(text: str) -> Shown:
+    """Loads an event from its column's JSON. One that needs no upgrade is parsed straight into its class."""
+    head, _, data = text.partition(',"data":')
+    if kind := _HEADS.get(head):
+        shown: Shown = adapter(kind).validate_json(data[:-1])
+        return shown
+    return load(adapter(Stored).validate_json(text))
 
 
 class Remark(Shown, kind="remark"):

@@ -5,10 +5,9 @@ import base64
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from markupsafe import escape
 
 from bot.services.economy.ledger import TurnTotal
 from bot.services.history import chronicle
@@ -40,6 +39,7 @@ _KINDS = {Said: "post", Reported: "report"}
 _EDITIONS = {"public": "Public edition", "player": "A player's edition", "gm": "The GM's edition, with every secret"}
 # Stand-ins for a spoiler's marks while Markdown is rendered. The bars keep emphasis beside them working.
 _HIDE, _SHOW = "|\ue000|", "|\ue001|"
+_MARKED = re.compile(r"[*_~`\[<&\\\r\x00]")
 _HTML_PARTS = re.compile(rf"(<[^>]*>|{re.escape(_HIDE)}|{re.escape(_SHOW)})")
 
 
@@ -59,13 +59,29 @@ def _template() -> "Template":
     return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
 
 
+def _rendered(text: str) -> str:
+    """Most prose has no Markdown but its paragraphs, and then needs no parser, which takes ten times as long."""
+    if _MARKED.search(text) or not all(map(_is_plain, (paragraphs := text.split("\n\n")))):
+        return str(_markdown().render(text))
+    safe = (escape(each, quote=False).replace('"', "&quot;").replace("\n", "<br />\n") for each in paragraphs)
+    return "".join(f"<p>{each}</p>\n" for each in safe)
+
+
+def _is_plain(paragraph: str) -> bool:
+    """Whether none of its lines could begin a list, a heading or the like, or has a space to be trimmed."""
+    return all(
+        line and (line[0].isalpha() or line[0] in "\"'“‘(") and line == line.strip() for line in paragraph.split("\n")
+    )
+
+
 def _prose(text: str) -> str:
     """A spoiler may cross paragraphs and emphasis, so each run of text in it is covered by itself."""
-    pairs = markup.marked(text) if markup.SPOILER in text else ()
-    for pair in reversed([each for each in pairs if each.opener == markup.SPOILER]):
+    if markup.SPOILER not in text:
+        return _rendered(text)
+    for pair in reversed([each for each in markup.marked(text) if each.opener == markup.SPOILER]):
         text = f"{text[: pair.start]}{_HIDE}{text[pair.start + 2 : pair.end - 2]}{_SHOW}{text[pair.end :]}"
     html, hidden = [], False
-    for part in _HTML_PARTS.split(_markdown().render(text)):
+    for part in _HTML_PARTS.split(_rendered(text)):
         if part in (_HIDE, _SHOW):
             hidden = part == _HIDE
         elif hidden and part.strip() and not part.startswith("<"):

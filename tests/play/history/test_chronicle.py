@@ -6,10 +6,13 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bot.services.economy.ledger import TurnTotal
 from bot.services.history import log
 from bot.ui.economy import chart
+from bot.ui.history import chronicle
 from bot.ui.spine import layout
 from tests.play.scenery import attachment, confirm, entry_of, realm
 
@@ -65,6 +68,17 @@ async def test_a_chronicle_past_the_upload_limit_comes_in_parts_that_each_read_a
         assert re.findall('href="#(.*?)"', page) == re.findall('<h2 id="(.*?)"', page) != []
     third, fourth = list(parts)[2:4]
     assert all(each in parts[third].decode() for each in ("Turn 1, continued", "&lt;long&gt; road, continued", fourth))
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(
+        st.sampled_from(["Ab", "é龍", "\nC", "\n\nD", "\n", "  ", "1. ", *" \t\xa0\"'“(>#-+=!]:|*&<\\"]), max_size=6
+    )
+)
+def test_plain_prose_is_written_as_the_parser_would(pieces):
+    for text in ("".join(pieces), f"A{''.join(pieces)}z"):
+        assert chronicle._rendered(text) == chronicle._markdown().render(text)
 
 
 async def test_a_ledger_past_the_upload_limit_comes_in_parts(table, monkeypatch):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import threading
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from bot.services.spine.progress import Progress
 from rules.errors import Refusal
 
 app = typer.Typer(
@@ -18,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 Id = Annotated[int, typer.Option(min=1, max=2**63 - 1)]
+PROGRESS_EVERY = 2
 
 
 class System(StrEnum):
@@ -33,6 +36,25 @@ def _plainly() -> Iterator[None]:
     except (Refusal, OSError) as problem:
         typer.echo(str(problem), err=True)
         raise typer.Exit(1) from None
+
+
+@contextlib.contextmanager
+def _showing_progress() -> Iterator[Progress]:
+    """On stderr, once the work has gone on for a while. From a thread, since the work seldom pauses."""
+    progress, over = Progress(), threading.Event()
+
+    def show() -> None:
+        while not over.wait(PROGRESS_EVERY):
+            if step := progress.step:
+                typer.echo(f"{step.doing}: {step.done / step.total:.0%}" if step.total else step.doing, err=True)
+
+    showing = threading.Thread(target=show)
+    showing.start()
+    try:
+        yield progress
+    finally:
+        over.set()
+        showing.join()
 
 
 @app.command()
@@ -104,19 +126,19 @@ def export(campaign: str, file: Path) -> None:
     """Save a campaign, given by name or id, as a JSON file."""
     from bot import config, operations
 
-    with _plainly():
-        data = operations.export(config.load(), campaign)
-        with file.open("xb") as opened:
-            opened.write(data)
+    with _plainly(), _showing_progress() as progress:
+        operations.export(config.load(), campaign, file, progress)
 
 
 @app.command("import")
-def import_campaign(file: Path, guild: Id, channel: Id, gm: Id) -> None:
-    """Make a new campaign from an export. Give the Discord ids of its server, its channel and its GM."""
+def import_campaign(files: list[Path], guild: Id, channel: Id, gm: Id) -> None:
+    """Make a new campaign from an export, or all its parts. Give the Discord ids of its server, channel and GM."""
     from bot import config, operations
 
     with _plainly():
-        typer.echo(operations.import_campaign(config.load(), file.read_bytes(), guild, channel, gm))
+        with _showing_progress() as progress:
+            said = operations.import_campaign(config.load(), files, guild, channel, gm, progress)
+        typer.echo(said)
 
 
 @app.command()

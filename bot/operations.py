@@ -1,11 +1,15 @@
 """What a host does to the database from the command line. All of it is safe while the bot runs."""
 
 import asyncio
+import shutil
 import sqlite3
-from collections.abc import Awaitable, Callable
+import tempfile
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from sqlalchemy import func, insert, select
 from sqlalchemy.orm import Session
@@ -15,10 +19,11 @@ from bot.client import system_dice
 from bot.config import Config
 from bot.host import opening_the_database
 from bot.services import jobs
-from bot.services.history import erasure, exports, imports
+from bot.services.history import erasure, exports, import_reading, imports, parts
 from bot.services.jobs import Runner
 from bot.services.server import detached, upkeep
 from bot.services.spine.caller import Caller
+from bot.services.spine.progress import Progress
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Remark
 from bot.store import backups, migrate, tables
@@ -79,7 +84,7 @@ def campaigns(config: Config) -> list[Campaign]:
     return _with(config, lambda database: database.read(upkeep.campaigns))
 
 
-def export(config: Config, wanted: str) -> bytes:
+def export(config: Config, wanted: str, file: Path, progress: Progress) -> None:
     def read(session: Remembering) -> exports.Export:
         every = upkeep.campaigns(session)
         found = [each for each in every if wanted == str(each.id) or names.key(wanted) == names.key(each.name)]
@@ -87,20 +92,47 @@ def export(config: Config, wanted: str) -> bytes:
             raise names.unknown("campaign", wanted, (each.name for each in every), "turnwright campaigns lists them.")
         if len(found) > 1:
             raise Refusal("Several campaigns have that name. Give its id, from: turnwright campaigns")
-        return exports.everything(Seat(session, Caller(found[0].guild_id, datetime.now(UTC)), found[0]))
+        caller = Caller(found[0].guild_id, datetime.now(UTC), progress=progress)
+        try:
+            return exports.everything(Seat(session, caller, found[0]), out)
+        except OSError as error:
+            raise Refusal(f"The export failed ({error.strerror}). Check that {file.parent} has room.") from None
 
-    return exports.encode(_with(config, lambda database: database.read(read)))
+    out = file.open("xb")
+    try:
+        with out:
+            _with(config, lambda database: database.read(read))
+    except BaseException:
+        file.unlink()
+        raise
 
 
-def import_campaign(config: Config, data: bytes, guild_id: int, channel_id: int, gm_id: int) -> str:
+def _opened(path: Path, stack: ExitStack) -> parts.File:
+    """An export is read more than once, which a pipe does not allow."""
+    data: IO[bytes] = stack.enter_context(path.open("rb"))
+    if not data.seekable():
+        piped, data = data, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        shutil.copyfileobj(piped, data)
+    return parts.File(str(path), data)
+
+
+def import_campaign(
+    config: Config, files: Sequence[Path], guild_id: int, channel_id: int, gm_id: int, progress: Progress
+) -> str:
     async def write(database: Database) -> str:
-        checked = imports.check(data, limit=2**31)
-        name = next((row["name"] for row in checked.rows["members"] if row["user_id"] == gm_id), "GM")
-        caller = Caller(guild_id, datetime.now(UTC), gm_id, name, channel_id, manages_server=True)
-        outcome = await Runner(database, system_dice).run(caller, jobs.visiting(imports.bring_in, checked))
+        runner = Runner(database, system_dice)
+        caller = Caller(guild_id, datetime.now(UTC), gm_id, "GM", channel_id, manages_server=True, progress=progress)
+        await runner.run(caller, jobs.browsing(imports.allowed))
+        caller = replace(caller, name=checked.players.get(gm_id, caller.name))
+        async with imports.arriving(database, caller, checked) as attach:
+            outcome = await runner.run(caller, attach)
         return "\n".join(each.text for each in outcome.public if isinstance(each, Remark))
 
-    return _with(config, write, create=True)
+    # The check needs every kind of event too.
+    cogs.commands()
+    with ExitStack() as stack:
+        checked = stack.enter_context(closing(import_reading.check([_opened(each, stack) for each in files], progress)))
+        return _with(config, write, create=True)
 
 
 def erase(config: Config, user_id: int) -> int:

@@ -7,15 +7,14 @@ from discord import app_commands
 
 from bot.cogs.options import Pc
 from bot.services import jobs
-from bot.services.history import deletion, exports
+from bot.services.history import deletion
 from bot.services.home import guide
 from bot.services.server import campaigns
 from bot.store.models.campaigns import System
+from bot.ui.history import exports
 from bot.ui.history.chronicle import send_chronicle
-from bot.ui.history.exports import as_json, import_file
 from bot.ui.server import campaigns as ui
 from bot.ui.server import checkup
-from bot.ui.spine import files
 from bot.ui.spine.desk import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
 from rules.errors import Refusal
@@ -24,6 +23,7 @@ campaign = app_commands.Group(name="campaign", description="Start a campaign and
 own_data = app_commands.Group(name="privacy", description="What is stored about you")
 
 Room = discord.TextChannel | discord.Thread
+Part = discord.Attachment | None
 _PLACES = ("text", "news", "category", "forum", "news_thread", "public_thread", "private_thread")
 
 
@@ -133,18 +133,31 @@ async def private(
 @campaign.command()
 async def export(interaction: Interaction) -> None:
     """GM: save the whole campaign as one JSON file"""
-    about = "The whole campaign, secrets included. /campaign import reads it in any server."
-    await files.send(interaction, jobs.viewing(exports.campaign), as_json, about)
+    await exports.send_campaign(interaction)
 
 
 @campaign.command(name="import")
-async def import_campaign(interaction: Interaction, file: discord.Attachment) -> None:
+@app_commands.describe(**{f"part{n}": "Another part, if it came in several" for n in range(2, exports.MAX_PARTS + 1)})
+async def import_campaign(
+    interaction: Interaction,
+    file: discord.Attachment,
+    part2: Part = None,
+    part3: Part = None,
+    part4: Part = None,
+    part5: Part = None,
+    part6: Part = None,
+    part7: Part = None,
+    part8: Part = None,
+    part9: Part = None,
+    part10: Part = None,
+) -> None:
     """Make a new campaign here from an export, with you as GM. Needs Manage Server
 
     Args:
-        file: The file from /campaign export
+        file: The file from /campaign export, or any one of its parts
     """
-    await import_file(interaction, file)
+    given = (file, part2, part3, part4, part5, part6, part7, part8, part9, part10)
+    await exports.import_files(interaction, [each for each in given if each])
 
 
 @campaign.command(name="chronicle")
@@ -182,9 +195,7 @@ async def show_privacy(interaction: Interaction) -> None:
 @own_data.command(name="export")
 async def export_own(interaction: Interaction) -> None:
     """Save your own part of this campaign as a JSON file"""
-    await files.send(
-        interaction, jobs.viewing(exports.own_part), as_json, "Your characters, and the log as you can read it."
-    )
+    await exports.send_own_part(interaction)
 
 
 @own_data.command()

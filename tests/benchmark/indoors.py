@@ -135,6 +135,8 @@ async def indoors(database_url, dice, now, first_id=2**36):
         with patch("discord.utils.utcnow", lambda: discord.now):
             with patch("aiohttp.ClientSession", lambda **_: discord):
                 await bot.login(TOKEN)
+            # With no connections of its own, the bot fetches an upload through discord.py.
+            bot.http.connector = None
             yield discord
     finally:
         event.remove(Engine, "before_cursor_execute", discord.count_statement)

@@ -10,10 +10,10 @@ from bot.services.economy import holdings, payments
 from bot.services.effects import aiming
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
-from bot.services.history import imports, searching, undo
+from bot.services.history import parts, searching, undo
 from bot.services.months import events, reports
+from bot.services.parsing import json_stream, wage_chart
 from bot.services.parsing import spreadsheets as workbook
-from bot.services.parsing import wage_chart
 from bot.services.places import geography
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
@@ -21,6 +21,7 @@ from bot.services.table import items, notes, orders, rolling, roster
 from bot.services.war import editing, mustering
 from bot.store.models import settings
 from bot.ui.history import search
+from bot.ui.history.exports import MAX_PARTS
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
 from rules import book, names
@@ -81,8 +82,12 @@ LIMITS = {
     "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,
     "Bytes in a workbook, unpacked": workbook.MAX_UNPACKED_BYTES,
     "Bytes in an uploaded report": MAX_REPORT_BYTES,
-    "Bytes in an uploaded export": imports.MAX_UPLOAD,
-    "Bytes in an uploaded export, unpacked": imports.MAX_UNPACKED,
+    "Parts of an export in one `/campaign import`": MAX_PARTS,
+    "Times its size that a compressed export unpacks to, past its first 64 MB": parts.MAX_RATIO,
+    "Bytes in one row or entry of an export": json_stream.MAX_ITEM_BYTES,
+    "Keys, values and brackets in one row or entry of an export": json_stream.MAX_ITEM_MARKS,
+    "Bytes in one value of an export": json_stream.MAX_TEXT_BYTES,
+    "Levels of nesting in one row or entry of an export": json_stream.MAX_DEPTH,
     "Commands and presses by one person in a minute": desk.PER_MINUTE,
 }
 

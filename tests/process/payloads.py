@@ -1,5 +1,7 @@
 """The JSON that Discord sends, cut down to the fields that discord.py reads."""
 
+from dataclasses import dataclass
+
 import discord
 
 BOT_ID = 900_000_000_000_000_001
@@ -92,20 +94,30 @@ def webhook(place, token):
     return ids | {"type": 1, "name": "Turnwright", "token": token, "user": user(BOT_ID)}
 
 
+@dataclass(frozen=True)
+class Upload:
+    id: str
+    filename: str
+    size: int
+    url: str
+
+
 def command(name, options, focused=None):
-    """An option is text, a number, true or false, or a person."""
-    given, users = [], {}
+    """An option is text, a number, true or false, a person or an upload."""
+    given, users, uploads = [], {}, {}
     for key, value in options.items():
         value = str(value) if (name, key) in NUMBERS_AS_TEXT else value
-        kind = {str: 3, int: 4, bool: 5}.get(type(value), 6)
+        kind = {str: 3, int: 4, bool: 5, Upload: 11}.get(type(value), 6)
         if kind == 6:
             users[str(value.id)] = user(value.id, value.name)
-        given.append({"name": key, "type": kind, "value": str(value.id) if kind == 6 else value})
+        elif kind == 11:
+            uploads[value.id] = vars(value) | {"proxy_url": value.url}
+        given.append({"name": key, "type": kind, "value": str(value.id) if kind in (6, 11) else value})
         if key == focused:
             given[-1]["focused"] = True
     top, _, sub = name.partition(" ")
     nested = [{"type": 1, "name": sub, "options": given}] if sub else given
-    return {"id": "1", "type": 1, "name": top, "options": nested, "resolved": {"users": users}}
+    return {"id": "1", "type": 1, "name": top, "options": nested, "resolved": {"users": users, "attachments": uploads}}
 
 
 def form(custom_id, values):

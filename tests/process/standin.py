@@ -63,6 +63,8 @@ class StandIn:
         self.syncs = 0
         self.webhook_calls = []
         self._hooked = set()
+        # What people have uploaded, by its id.
+        self.attached = {}
         self._faults = []
 
     def new_id(self):
@@ -77,6 +79,15 @@ class StandIn:
         place = Place(self.new_id(), guild_id, parent_id)
         self.places[place.id] = place
         return place
+
+    def upload(self, name, data):
+        """A file to give a command."""
+        self.attached[key := str(self.new_id())] = data
+        return payloads.Upload(key, name, len(data), f"http://{self.url}/attachments/{key}")
+
+    async def _attachment(self, request):
+        data = self.attached.get(request.match_info["id"])
+        return _error(404) if data is None else web.Response(body=data)
 
     def said_in(self, place):
         return [each for each in self.messages.values() if each.channel_id == place.id]
@@ -109,6 +120,7 @@ class StandIn:
     async def serving(self):
         app = web.Application(client_max_size=25 * 2**20)
         app.add_routes([web.get("/gateway", self.gateway.serve), web.route("*", "/api/{path:.*}", self._request)])
+        app.add_routes([web.get("/attachments/{id}", self._attachment)])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", 0, backlog=2048).start()

@@ -19,7 +19,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from bot import cogs
 from bot.services import jobs
 from bot.services.economy import domains, ledger
-from bot.services.history import exports, imports, log, undo
+from bot.services.history import exports, log, undo
 from bot.services.home import inbox
 from bot.services.months import closing, turns
 from bot.services.play import characters, scenes
@@ -37,6 +37,7 @@ from bot.store.models.journal import Footprint
 from bot.store.models.scenes import Scene
 from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
+from tests.store import leaving
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
 GM, ANA, BEN = 1, 2, 3
@@ -58,7 +59,7 @@ class Playing(RuleBasedStateMachine):
     def run(self, user, job, guild=None):
         caller = Caller(guild or self.guild, NOW, user, f"user {user}", channel_id=1, manages_server=user == GM)
         outcome = self.loop.run(self.runner.run(caller, job))
-        card_of(each for each in (*outcome.public, *outcome.private) if not isinstance(each, exports.Export))
+        card_of([*outcome.public, *outcome.private])
         return outcome
 
     def must(self, user, service, *args, **options):
@@ -83,7 +84,7 @@ class Playing(RuleBasedStateMachine):
         return ids[-1 - nth % len(ids)] if ids else 0
 
     def document(self, guild=None):
-        return self.read(exports.everything, guild).document
+        return json.loads(self.read(leaving.written, guild))
 
     @abstractmethod
     def set_the_table(self):
@@ -129,7 +130,7 @@ class Playing(RuleBasedStateMachine):
 
         self.read(lambda seat: card_of(views(seat)))
         self.run(GM, jobs.browsing(inbox.inbox))
-        imports.check(exports.encode(self.read(exports.everything)))
+        leaving.check(self.read(leaving.written))
 
     def close_the_turn(self):
         preview = self.read(closing.preview)
@@ -201,9 +202,10 @@ class Playing(RuleBasedStateMachine):
                     assert any(sign.search(text) for sign in telltales), (moving, text)
 
     def _check_the_round_trip(self):
-        export, elsewhere = self.read(exports.everything), next(self.guilds)
-        self.run(GM, jobs.visiting(imports.bring_in, imports.check(exports.encode(export))), elsewhere)
-        assert self.document(elsewhere) == export.document
+        export, elsewhere = self.read(leaving.written), next(self.guilds)
+        caller = Caller(elsewhere, NOW, GM, f"user {GM}", channel_id=1, manages_server=True)
+        card_of(self.loop.run(leaving.bring_in(self.runner, caller, export)).public)
+        assert self.document(elsewhere) == json.loads(export)
         for name, model in exports.TABLES.items():
             claims = self.read(lambda seat, model=model: [claim for row in seat.all(model) for claim in row.claims()])
             assert len(claims) == len(set(claims)), name

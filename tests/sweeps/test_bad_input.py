@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.services import jobs
-from bot.services.history import imports, log, undo
+from bot.services.history import log, undo
 from bot.services.home import inbox
 from bot.services.months import closing
 from bot.services.play import characters, scenes
@@ -28,6 +28,7 @@ from rules import stats
 from rules.demigod.sheet import ALIASES
 from rules.errors import Refusal
 from tests.play.scenery import attachment, confirm, entry_of, exported, realm, refused
+from tests.store import leaving
 from tests.sweeps import campaigns
 
 EXAMPLES = int(os.environ.get("EXAMPLES", 0)) or 60
@@ -72,7 +73,7 @@ def test_any_stats_give_numbers_or_a_refusal(text):
 @given(st.binary() | st.binary().map(b"\x1f\x8b\x08".__add__) | st.sampled_from([b"[" * 10**5, b"9" * 10**4, b"null"]))
 def test_a_file_that_is_no_export_is_refused(data):
     with pytest.raises(Refusal):
-        imports.check(data)
+        leaving.check(data)
 
 
 def places(value, path=(), shape=()):
@@ -145,7 +146,7 @@ async def test_damage_that_once_got_through(table, old, new, said):
     await table.gm("say", character="Bob", text="last word")
     export = (await attachment(await table.gm("campaign export"))).decode()
     with pytest.raises(Refusal, match=said):
-        imports.check(re.sub(old, new, export).encode())
+        leaving.check(re.sub(old, new, export).encode())
 
 
 async def test_an_undo_that_an_edited_journal_would_leave_dangling_is_refused(table):
@@ -177,8 +178,7 @@ async def test_a_damaged_export_is_refused_or_can_be_played(table, system):
         entry = path[1] + 1 if path[0] == "journal" and path[1:] else len(document["journal"])
         done = damage(document, path, chance)
         try:
-            checked = imports.check(json.dumps(document).encode())
-            await runner.run(replace(gm, guild_id=guild), jobs.visiting(imports.bring_in, checked))
+            await leaving.bring_in(runner, replace(gm, guild_id=guild), json.dumps(document).encode())
             await look_around(runner, replace(gm, guild_id=guild), entry)
             verdicts["played"] += 1
         except Refusal:

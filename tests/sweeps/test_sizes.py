@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-from bot.services.history import imports
+from bot.services.history import parts
 from bot.services.months import reports
-from bot.services.parsing import spreadsheets, wage_chart
+from bot.services.parsing import json_stream, spreadsheets, wage_chart
 from bot.services.table import orders, rolling, roster
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
@@ -22,20 +22,20 @@ from tests.play.scenery import attachment, entry_of, realm, refused
 MB = 2**20
 CAPPED = """
 import resource, sys
-resource.setrlimit(resource.RLIMIT_AS, (1200 * 2**20,) * 2)
+resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[2]) * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60,) * 2)
 from bot import cogs
-from bot.services.history import imports
 from bot.services.parsing import wage_chart
 from rules import notation
 from rules.errors import Refusal
+from tests.store import leaving
 cogs.commands()
 READERS = {
-    "export": imports.check,
+    "export": leaving.check,
     "chart": wage_chart.read_chart,
     "dice": lambda data: notation.roll(data.decode(), lambda sides: sides),
 }
-for path in sys.argv[2:]:
+for path in sys.argv[3:]:
     try:
         READERS[sys.argv[1]](open(path, "rb").read())
         print("read")
@@ -44,13 +44,13 @@ for path in sys.argv[2:]:
 """
 
 
-def check_under_a_cap(tmp_path, reader, cases):
+def check_under_a_cap(tmp_path, reader, cases, mebibytes=1200):
     """Each case is a file and a phrase of what must come of it."""
     paths = [tmp_path / str(number) for number in range(len(cases))]
     for path, (data, _) in zip(paths, cases, strict=True):
         path.write_bytes(data)
     child = subprocess.run(
-        [sys.executable, "-c", CAPPED, reader, *paths],
+        [sys.executable, "-c", CAPPED, reader, str(mebibytes), *paths],
         capture_output=True,
         text=True,
         cwd=Path(__file__).parents[2],
@@ -87,19 +87,45 @@ def test_dice(tmp_path):
 
 
 @only_linux
-async def test_the_unpacked_size_of_an_export(table, tmp_path):
+async def test_the_size_of_an_export(table, tmp_path):
     await realm(table, "Bob")
-    export, limit = await attachment(await table.gm("campaign export")), imports.MAX_UNPACKED
+    export, limit = await attachment(await table.gm("campaign export")), parts.ALWAYS_UNPACKED
+
+    def with_extra(value):
+        return gzip.compress(export[:-1] + b',"extra":' + value + b"}", 1)
+
+    def with_journal(entries):
+        return gzip.compress(export[:-1] + b',"journal":[' + entries + b"]}", 1)
+
+    text, marks = b'"' + b"x" * (json_stream.MAX_TEXT_BYTES - 2) + b'"', json_stream.MAX_ITEM_MARKS
     cases = [
         (gzip.compress(export.ljust(limit), 1), "read"),
-        (gzip.compress(export.ljust(limit + 1), 1), "limit of 64 MB"),
+        (gzip.compress(export.ljust(limit + 6 * MB)), "limit of 50 times its size"),
+        (export.ljust(limit + 6 * MB), "read"),
         # Four gigabytes, in members of a megabyte each.
-        (gzip.compress(bytes(MB)) * 4096, "limit of 64 MB"),
-        (gzip.compress(b"[" + b"[[[[]]]]," * (limit // 10) + b"0]", 1), "too many values"),
-        (gzip.compress(b"[" + b'"ab",' * (limit // 6) + b"0]", 1), "too many values"),
+        (gzip.compress(bytes(MB)) * 4096, "limit of 50 times its size"),
+        (with_extra(text), "read"),
+        (with_extra(text[:-1] + b"x" * (MB // 4) + b'"'), "limit of 2 MB"),
+        (with_extra(b"[" + b",".join([text] * 15) + b"]"), "read"),
+        (with_extra(b"[" + b",".join([text] * 17) + b"]"), "limit of 32 MB"),
+        (with_extra(b"[" * 51 + b"]" * 51), "read"),
+        (with_extra(b"[" * 52 + b"]" * 52), "limit of 50"),
+        (with_extra(b"[" * (limit // 2)), "limit of 50"),
+        (with_extra(b"9" * 10**5), "not a Turnwright export"),
+        (with_extra(b"[" + b'"ab",' * (marks - 20_000) + b"0]"), "read"),
+        (with_extra(b"[" + b'"ab",' * marks + b"0]"), "too many values"),
+        (with_journal(b"[" + b"[[[[]]]]," * (limit // 10) + b"0]"), "too many values"),
+        (with_journal(b'{"footprint":{"changes":[' + b"{}," * (marks // 2 - 50_000) + b"{}]}}"), "at journal.0"),
+        (with_journal(b"{" + b"".join(b'"%d":0,' % key for key in range(marks // 2 - 50_000)) + b'"":0}'), "faults"),
+        (
+            with_extra(b'0,"settings":{' + b"".join(b'"%d":null,' % key for key in range(marks // 3)) + b'"":0}'),
+            "at settings",
+        ),
+        (with_journal(b'"ab",' * MB + b"0"), "at journal.0"),
+        (with_journal(b'{"a":"ab"},' * (MB // 4) + b"0"), "at journal.0"),
         (gzip.compress(b"[" + b'{"a":"ab"},' * (limit // 25) + b"0]", 1), "not a Turnwright export"),
     ]
-    check_under_a_cap(tmp_path, "export", cases)
+    check_under_a_cap(tmp_path, "export", cases, 400)
 
 
 def workbook_that_unpacks_to(size):
@@ -147,14 +173,11 @@ async def test_text(table):
 async def test_uploads(table):
     await realm(table, "Bob")
     await table.gm("turn open")
-    export, gm = await attachment(await table.gm("campaign export")), table.gm
-    elsewhere = gm.at(table.guild.create_text_channel("copy"))
+    gm = table.gm
     assert refused(
         await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES + 1))), "limit"
     )
     assert "Save this" in await gm("turn report", character="Bob", file=("r.txt", b"Hail".ljust(MAX_REPORT_BYTES)))
-    assert refused(await elsewhere("campaign import", file=("c.json", export.ljust(imports.MAX_UPLOAD + 1))), "limit")
-    assert "imported" in await elsewhere("campaign import", file=("c.json", export.ljust(imports.MAX_UPLOAD)))
 
 
 async def test_characters_in_a_campaign(table):

@@ -10,7 +10,7 @@ from bot.services import jobs
 from bot.services.notices.readers import Readers, readers_of
 from bot.services.parsing import time_zones
 from bot.services.spine.action import Action
-from bot.services.spine.caller import Person
+from bot.services.spine.caller import Caller, Person
 from bot.services.spine.concerns import PREPARATION, News
 from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Seat
@@ -63,10 +63,10 @@ def _vacate(visit: Visit, place: int) -> None:
         holder.give_up(place)
 
 
-def new_campaign(visit: Visit, name: str, system: System) -> Campaign:
+def new_campaign(caller: Caller, name: str, system: System) -> Campaign:
     # A random id, so that a button from a deleted or restored database can never reach another campaign.
-    here = visit.caller.channel_id
-    campaign = Campaign(id=secrets.randbits(52) + 1, guild_id=visit.caller.guild_id, name=name, system=system)
+    here = caller.channel_id
+    campaign = Campaign(id=secrets.randbits(52) + 1, guild_id=caller.guild_id, name=name, system=system)
     campaign.channels, campaign.table_channels, campaign.home_channel_id = (here,), (here,), here
     return campaign
 
@@ -79,7 +79,7 @@ def create(visit: Visit, name: str, system: System) -> Outcome:
     make_room(visit)
     if name_taken(visit, name):
         raise Refusal("This server already has a campaign of that name. Choose another.")
-    campaign = new_campaign(visit, names.name(name), system)
+    campaign = new_campaign(visit.caller, names.name(name), system)
     visit.session.add(campaign)
     visit.session.flush()
     visit.members[campaign] = None

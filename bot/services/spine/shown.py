@@ -60,12 +60,16 @@ def is_known(stored: Stored) -> bool:
     return stored.kind in KINDS and 1 <= stored.version <= KINDS[stored.kind].stored_as[1]
 
 
-def load(stored: Stored) -> Shown:
+def up_to_date(stored: Stored) -> Values:
     """Events stay as they were written, and are brought up to date each time that they are read."""
-    kind, data = KINDS[stored.kind], stored.data
-    for upgrade in kind.upgrades[stored.version - 1 :]:
+    data = stored.data
+    for upgrade in KINDS[stored.kind].upgrades[stored.version - 1 :]:
         data = upgrade(data)
-    shown: Shown = adapter(kind).validate_python(data)
+    return data
+
+
+def load(stored: Stored) -> Shown:
+    shown: Shown = adapter(KINDS[stored.kind]).validate_python(up_to_date(stored))
     return shown
 
 

@@ -3,9 +3,11 @@
 A row's audience is worked out from who heard of the entry that made it. A private scene's witnesses become a group.
 """
 
+from collections.abc import Callable, Iterable, MutableMapping
 from typing import Any
 
 Json = dict[str, Any]
+Notes = MutableMapping[Any, Any]
 
 PUBLIC, GMS = 0, -1
 ON_A_SHEET = ("abilities", "items", "traits", "lore", "goals")
@@ -39,12 +41,14 @@ NEW_COLUMNS: dict[str, Json] = {
 }
 
 
-def upgrade(document: Json) -> None:
+def upgrade(
+    document: Json, keep: Callable[[Iterable[Json]], object] = list, notes: Callable[..., Notes] = dict
+) -> None:
     """Goes through the journal once and in order, so that it need not all be in memory."""
     rows = document["rows"]
-    witnesses = {scene["id"]: scene["witnesses"] for scene in rows["scenes"] if scene["witnesses"] is not None}
-    pcs = {each["id"] for each in rows["characters"] if each["is_pc"]}
-    audiences: dict[int, int] = {}
+    witnesses = notes((scene["id"], scene["witnesses"]) for scene in rows["scenes"] if scene["witnesses"] is not None)
+    pcs = notes((each["id"], True) for each in rows["characters"] if each["is_pc"])
+    audiences = notes()
     for entry in document["journal"]:
         _keep_sequels_private(entry, audiences, witnesses)
         for change in entry["footprint"]["changes"]:
@@ -59,9 +63,9 @@ def upgrade(document: Json) -> None:
             _fill_in(table, row, audiences.get(row["id"], GMS))
     for scene in rows["scenes"]:
         scene["private"] = scene.pop("witnesses") is not None
-    rows.update({table: [] for table in NEW_TABLES})
+    rows.update({table: keep(()) for table in NEW_TABLES})
     # Its events already give the scene's id as their audience, so the group takes that id.
-    rows["groups"] = [{"id": scene_id, "members": sorted(members)} for scene_id, members in witnesses.items()]
+    rows["groups"] = keep({"id": scene_id, "members": sorted(members)} for scene_id, members in witnesses.items())
 
 
 def _fill_in(table: str, row: Json, audience: int) -> None:
@@ -70,7 +74,7 @@ def _fill_in(table: str, row: Json, audience: int) -> None:
         row["audience"] = audience
 
 
-def _audience_of(change: Json, entry: Json, witnesses: dict[int, Any], pcs: set[int]) -> int:
+def _audience_of(change: Json, entry: Json, witnesses: Notes, pcs: Notes) -> int:
     made, heard_by = change["after"], [each["audience"] for each in entry["events"]]
     if PUBLIC in heard_by:
         return int(made.get("audience", PUBLIC))
@@ -80,7 +84,7 @@ def _audience_of(change: Json, entry: Json, witnesses: dict[int, Any], pcs: set[
     return next((each for each in heard_by if each != GMS), GMS)
 
 
-def _keep_sequels_private(entry: Json, audiences: dict[int, int], witnesses: dict[int, Any]) -> None:
+def _keep_sequels_private(entry: Json, audiences: Notes, witnesses: Notes) -> None:
     """Format 1 told everyone of an answer, a ruling or a reroll that came after its private scene had ended."""
     changes = entry["footprint"]["changes"]
     if entry["undid"] or entry["redid"] or any(change["table"] == "turns" for change in changes):
@@ -102,7 +106,7 @@ def _drop_witnesses(footprint: Json) -> None:
     footprint["changes"] = [change for change in footprint["changes"] if change["before"] or change["after"]]
 
 
-def _hide_the_scene(entry: Json, witnesses: dict[int, Any]) -> None:
+def _hide_the_scene(entry: Json, witnesses: Notes) -> None:
     """The chronicle heads an entry with its scene's name, which someone who was not there must not read."""
     scene_id = entry["scene_id"]
     if scene_id in witnesses and {each["audience"] for each in entry["events"]} - {GMS, scene_id, *witnesses[scene_id]}:

@@ -163,16 +163,6 @@ def referred_to(table: str, values: Values | None) -> set[int]:
     return {values[name] for name in _references(table) if values.get(name)} if values else set()
 
 
-def portable(change: Change) -> Change:
-    """The change without anything that ties it to one server."""
-    tied = local(MODELS[change.table])
-    before, after = (
-        values and {field: value for field, value in values.items() if field not in tied}
-        for values in (change.before, change.after)
-    )
-    return dataclasses.replace(change, before=before, after=after)
-
-
 def clone(row: R, **different: Any) -> R:
     """A new row like this one, with no id yet."""
     return type(row)(**{name: value for name, value in _values(row).items() if name not in KEYS} | different)

@@ -56,8 +56,11 @@ class Json(TypeDecorator[Any]):
         super().__init__()
         self.shape = shape
 
-    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+    def written(self, value: Any) -> str | None:
         return None if value is None else adapter(self.shape).dump_json(value).decode()
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return self.written(value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else adapter(self.shape).validate_json(value)

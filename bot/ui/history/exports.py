@@ -1,23 +1,109 @@
 """A campaign as a file, going out and coming in."""
 
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from functools import partial
+from typing import IO
+
+import aiohttp
 import discord
 
 from bot.services import jobs
-from bot.services.history import exports, imports
-from bot.ui.spine import files
+from bot.services.history import exports, import_reading, imports, parts
+from bot.services.spine.seat import Seat
+from bot.ui.spine import desk, files
+from bot.ui.spine.cards import Attachment, Card
+from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.desk import Interaction
+from bot.ui.spine.replies import Answer
+from rules.errors import Refusal
+
+# What every server lets everyone upload. A larger file could be handed out in one and turned away in the next.
+MAX_PART = 10 * 2**20
+# /campaign import has an option for each.
+MAX_PARTS = 10
 
 
-def as_json(export: exports.Export) -> tuple[str, bytes]:
-    return f"{files.stem(export.name)}.json", exports.encode(export)
+def _how_to_import(count: int) -> str:
+    if count > MAX_PARTS:
+        return f"It is in {count} parts, so keep them all. A bot's host brings in that many with: turnwright import"
+    return f"It is in {count} parts. Keep them all, and give them to one /campaign import in any order."
 
 
-async def import_file(interaction: Interaction, file: discord.Attachment) -> None:
-    allowed = jobs.browsing(imports.allowed)
-    await files.receive(
-        interaction,
-        allowed,
-        file,
-        imports.MAX_UPLOAD,
-        lambda data: jobs.visiting(imports.bring_in, imports.check(data)),
-    )
+def _how_to_read(count: int) -> str:
+    return f"It is in {count} parts. Decompress each, and join them in order to get the JSON file."
+
+
+def _attachments(export: exports.Export, whole: IO[bytes], interaction: Interaction) -> list[Attachment]:
+    stem, limit = files.stem(export.name), min(files.upload_limit(interaction), MAX_PART)
+    if whole.tell() <= limit:
+        return [Attachment(f"{stem}.json", whole)]
+    made = parts.split(whole, limit, partial(files.scratch, interaction), desk.progress_of(interaction))
+    return list(map(Attachment, files.numbered(stem, "json.gz", len(made)), made))
+
+
+async def _send(
+    interaction: Interaction,
+    service: Callable[[Seat, IO[bytes]], exports.Export],
+    about: str,
+    in_parts: Callable[[int], str],
+) -> None:
+    async def work() -> Answer:
+        async with desk.desk_of(interaction).heavy:
+            outcome = await desk.run(interaction, jobs.viewing(service, whole := files.scratch(interaction)))
+            [export] = outcome.private
+            assert isinstance(export, exports.Export)
+            made = await asyncio.to_thread(_attachments, export, whole, interaction)
+        card = Card()
+        card.line(about)
+        if len(made) > 1:
+            card.line(in_parts(len(made)))
+        card.blocks += made
+        return Answer(private=card, foot=f"as of #{outcome.number}")
+
+    await desk.serve(interaction, work)
+
+
+async def send_campaign(interaction: Interaction) -> None:
+    about = "The whole campaign, secrets included. /campaign import reads it in any server."
+    await _send(interaction, exports.campaign, about, _how_to_import)
+
+
+async def send_own_part(interaction: Interaction) -> None:
+    await _send(interaction, exports.own_part, "Your characters, and the log as you can read it.", _how_to_read)
+
+
+async def _download(interaction: Interaction, file: discord.Attachment) -> parts.File:
+    """discord.py reads an attachment whole, so its connections are borrowed. A simulated Discord has none."""
+    saved, connections = files.scratch(interaction), interaction.client.http.connector
+    try:
+        if connections:
+            async with (
+                aiohttp.ClientSession(connector=connections, connector_owner=False, raise_for_status=True) as session,
+                session.get(file.url) as response,
+            ):
+                async for chunk in response.content.iter_any():
+                    saved.write(chunk)
+        else:
+            saved.write(await file.read())
+    except UNREACHABLE:
+        raise Refusal(f"I could not fetch “{file.filename}” from Discord. Please upload it again.") from None
+    return parts.File(file.filename, saved)
+
+
+async def import_files(interaction: Interaction, attached: Sequence[discord.Attachment]) -> None:
+    """Rights are checked before the download, so that nobody without them can make us do the work."""
+
+    async def work() -> Answer:
+        await desk.run(interaction, jobs.browsing(imports.allowed))
+        ours, progress = desk.desk_of(interaction), desk.progress_of(interaction)
+        saved = [
+            await _download(interaction, each) for each in progress.through("Downloading", attached, len(attached))
+        ]
+        async with ours.heavy:
+            with closing(await asyncio.to_thread(import_reading.check, saved, progress)) as checked:
+                async with imports.arriving(ours.runner.database, desk.caller_of(interaction), checked) as attach:
+                    return await desk.answer(interaction, attach)
+
+    await desk.serve(interaction, work)

@@ -1,19 +1,16 @@
 """Files that go out and come in. Making or reading one is slow, so it happens off the loop and outside the lock."""
 
 import asyncio
-import gzip
 import re
 from collections.abc import Callable
-from typing import IO, Any
+from typing import IO
 
 import discord
 
 from bot.services.jobs import Job
 from bot.ui.spine import desk, layout, waiting
-from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.replies import Answer
-from rules.errors import Refusal
 
 
 def stem(name: str) -> str:
@@ -35,31 +32,6 @@ def upload_limit(interaction: Interaction) -> int:
 def scratch(interaction: Interaction) -> IO[bytes]:
     """A temporary file for an `Attachment` or a download. Any thread may ask, and it is closed after the answer."""
     return waiting.of(interaction).scratch()
-
-
-def _fit(name: str, data: bytes, limit: int) -> tuple[str, bytes]:
-    """The file as it is, or compressed if it would not go through Discord otherwise."""
-    if len(data) > limit:
-        name, data = f"{name}.gz", gzip.compress(data, 6, mtime=0)
-    if len(data) > limit:
-        raise Refusal(
-            f"Even compressed, that file is {len(data) / 2**20:.1f} MB, which is more than Discord takes here. "
-            "Whoever hosts the bot can save the campaign with: turnwright export"
-        )
-    return name, data
-
-
-async def send(interaction: Interaction, job: Job, make: Callable[[Any], tuple[str, bytes]], about: str) -> None:
-    async def work() -> Answer:
-        async with desk.desk_of(interaction).heavy:
-            outcome = await desk.run(interaction, job)
-            name, data = await asyncio.to_thread(lambda: _fit(*make(outcome.private[0]), upload_limit(interaction)))
-        card = Card()
-        card.line(about)
-        card.blocks.append(Attachment(name, data))
-        return Answer(private=card, foot=f"as of #{outcome.number}")
-
-    await desk.serve(interaction, work)
 
 
 async def receive(

@@ -1,0 +1,235 @@
+"""What an export's rows and journal must be like. Each is looked at once, and is then ready to be stored."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError, with_config
+from pydantic_core import SchemaValidator
+from sqlalchemy import Table
+from typing_extensions import TypedDict
+
+from bot.services.economy import accounting
+from bot.services.games.registry import GAMES
+from bot.services.history.exports import TABLES, exported
+from bot.services.parsing import time_zones
+from bot.services.spine.shown import KINDS, is_known, up_to_date
+from bot.store import tables
+from bot.store.formats.spool import Spool
+from bot.store.models.base import Json, Name, Number, adapter
+from bot.store.models.campaigns import Changed, System
+from bot.store.models.characters import Character
+from bot.store.models.journal import Change, Stored, Values
+from bot.store.models.settings import Settings
+from rules.economy.wages import LABORER, WAGES, Wage
+from rules.errors import Refusal
+
+# Even the first of more than this is costly to ask for.
+_MOST_FAULTS = 1000
+_STRICT = ConfigDict(extra="forbid")
+_LACKS_A_ROLE = "the wage chart lacks a role that is needed"
+
+Ready = tuple[str, Values]
+"""A table, and a row for it with its JSON already written out."""
+
+
+@with_config(_STRICT)
+class _Told(TypedDict):
+    audience: Number
+    event: Stored
+
+
+def damaged(why: str) -> Refusal:
+    return Refusal(f"That export is damaged, so nothing was imported: {why[:300]}.")
+
+
+def misshapen(error: ValidationError, *within: object) -> Refusal:
+    if error.error_count() > _MOST_FAULTS:
+        return damaged(f"at {'.'.join(map(str, within)) or 'its top'}, there are {error.error_count():,} faults")
+    first = error.errors(include_input=False)[0]
+    return damaged(f"at {'.'.join(map(str, (*within, *first['loc']))) or 'one place'}, {first['msg'].lower()}")
+
+
+def _failing_fast(schema: Any) -> Any:
+    if type(schema) is list:
+        return list(map(_failing_fast, schema))
+    if type(schema) is not dict:
+        return schema
+    fast = {"fail_fast": True} if schema.get("type") in ("list", "tuple", "dict") else {}
+    return {key: value if key == "default" else _failing_fast(value) for key, value in schema.items()} | fast
+
+
+def _quick_validator(shape: Any) -> SchemaValidator:
+    """It stops at the first bad item of any list or mapping, since each fault that it notes takes memory."""
+    return SchemaValidator(_failing_fast(adapter(shape).core_schema))
+
+
+validator: Callable[..., SchemaValidator] = cache(_quick_validator)
+
+
+def exactly(fields: dict[str, Any]) -> Any:
+    """The type of an object with these fields and no others."""
+    return with_config(_STRICT)(TypedDict("Fields", fields))  # type: ignore[operator]
+
+
+@cache
+def _columns(table: str) -> dict[str, Any]:
+    return exported(tables.MODELS[table])
+
+
+@cache
+def _shape(table: str) -> SchemaValidator:
+    more = {"events": list[_Told]} if table == "entries" else {}
+    return validator(exactly(_columns(table) | more))
+
+
+def _shaped(table: str, items: Iterable[Any], *within: str) -> Iterator[Values]:
+    for index, item in enumerate(items):
+        try:
+            yield _shape(table).validate_python(item)
+        except ValidationError as error:
+            raise misshapen(error, *within, index) from None
+
+
+@cache
+def _json_columns(table: str) -> dict[str, Json]:
+    return {each.name: each.type for each in tables.metadata.tables[table].columns if isinstance(each.type, Json)}
+
+
+def _ready(table: str, row: Values) -> Ready:
+    return table, row | {name: kind.written(row[name]) for name, kind in _json_columns(table).items()}
+
+
+def check_settings(changed: Changed) -> None:
+    time_zones.read_zone(Settings.model_validate(changed).time_zone)
+
+
+def _is_storable(value: object) -> bool:
+    """A moment near either end of the calendar overflows when it is moved to UTC."""
+    return not isinstance(value, datetime) or 1970 < value.year < 9000
+
+
+class Checker:
+    """Takes the rows and then the journal. What it has to remember of them is kept on disk."""
+
+    def __init__(self, system: System, spool: Spool) -> None:
+        self.last_id = 0
+        self._system = system
+        # From each id to its table. Groups are apart, since one that came from format 1 has its scene's id.
+        self._tables, self._groups = spool.notes(), spool.notes()
+        self._retired = spool.notes()
+        # From each player's Discord id to their name.
+        self.players = spool.notes()
+        # From a table, a row and a column to the row of that table that it refers to, which may be a later one.
+        self.links = spool.notes()
+        self._blank = Character(name="", is_pc=True, created=datetime.min.replace(tzinfo=UTC))
+        GAMES[system].begin(self._blank)
+        self._roles: set[str] | None = None
+
+    def rows(self, rows: Mapping[str, Iterable[Any]]) -> Iterator[list[Ready]]:
+        """Parents come first, so that the rows can be stored in this order and committed at any point."""
+        for table in (each for each in tables.PARENTS_FIRST if each.name in TABLES):
+            links = tables.links(table)
+            for row in _shaped(table.name, rows[table.name], "rows", table.name):
+                for link in (each.name for each in links if row[each.name] is not None):
+                    self.links[table.name, row["id"], link], row[link] = row[link], None
+                if problem := next(self._row_problems(table, row), None):
+                    raise damaged(problem)
+                self.last_id = max(self.last_id, row["id"])
+                yield [_ready(table.name, row)]
+        for (name, _, _), target in self.links.items():
+            if self._tables.get(target) != name:
+                raise damaged(_dangling(name, name))
+
+    def _row_problems(self, table: Table, row: Values) -> Iterator[str]:
+        name, row_id = table.name, row["id"]
+        ids = self._groups if name == "groups" else self._tables
+        if not row_id or row_id in ids or (name == "groups" and self._tables.get(row_id) == "members"):
+            yield "two rows share an id"
+        ids[row_id] = name
+        for column, target in tables.references(table).items():
+            if row[column.name] is not None and self._tables.get(row[column.name]) != target.name:
+                yield _dangling(name, target.name)
+        if not all(map(_is_storable, row.values())):
+            yield "a date is out of range"
+        match name:
+            case "members" if row["user_id"] is not None:
+                if row["user_id"] in self.players:
+                    yield "a player is there twice"
+                self.players[row["user_id"]] = row["name"]
+            case "characters":
+                if row["stats"].keys() != self._blank.stats.keys():
+                    yield f"a character lacks the stats of {self._system.title()}"
+                if row["retired"]:
+                    self._retired[row_id] = True
+            case "presences" if row["character_id"] in self._retired:
+                yield "a retired character is in a scene"
+            case "wage_charts" if self._roles is None:
+                self._roles = _roles(row["wages"])
+                if LABORER not in self._roles:
+                    yield _LACKS_A_ROLE
+            case "domains" if not row["staff"].keys() <= (self._roles or _roles(WAGES)):
+                yield _LACKS_A_ROLE
+
+    def journal(self, journal: Iterable[Any]) -> Iterator[list[Ready]]:
+        for number, entry in enumerate(_shaped("entries", journal, "journal"), 1):
+            try:
+                problem = next(self._entry_problems(number, entry), None)
+            except ValidationError as error:
+                raise misshapen(error, "journal", number - 1) from None
+            if problem:
+                raise damaged(problem)
+            self.last_id = max([self.last_id, *(change.row for change in entry["footprint"].changes)])
+            events = [
+                _ready("events", {"entry": number, "position": position, **told})
+                for position, told in enumerate(entry.pop("events"))
+            ]
+            yield [_ready("entries", entry), *events]
+
+    def _entry_problems(self, number: int, entry: Values) -> Iterator[str]:
+        has_author = self._tables.get(entry["member_id"]) == "members"
+        if entry["number"] != number or not has_author or not _is_storable(entry["at"]):
+            yield f"entry {number} of the journal is missing, or has no author or date"
+        for told in entry["events"]:
+            if not is_known(event := told["event"]):
+                yield f"entry {number} has an event that this release does not know"
+            validator(KINDS[event.kind]).validate_python(up_to_date(event))
+        if not all(map(_is_sound, entry["footprint"].changes)):
+            yield f"entry {number} changes something that a journal never does"
+
+
+def _dangling(table: str, target: str) -> str:
+    return f"one of the {table} refers to something in {target} that is not there"
+
+
+def _roles(wages: Iterable[Wage]) -> set[str]:
+    return {accounting.role_key(each.role) for each in wages}
+
+
+def _is_sound(change: Change) -> bool:
+    """Undo writes these values back, so they are held to the same types as the rows."""
+    partial = change.before is not None and change.after is not None
+    model = TABLES.get(change.table)
+    if change.table == "campaigns" and partial:
+        columns = {"name": Name, "settings": Changed}
+    elif model and model.journaled and (change.before or change.after):
+        columns = {name: shape for name, shape in _columns(change.table).items() if name != "id"}
+    else:
+        return False
+    sides = [each for each in (change.before, change.after) if each is not None]
+    for values in sides:
+        if values.keys() != (sides[-1] if partial else columns).keys():
+            return False
+        for field, value in values.items():
+            name, dot, key = field.partition(".")
+            if name not in columns:
+                return False
+            if dot and value is None:
+                continue
+            whole = validator(columns[name]).validate_python({key: value} if dot else value)
+            if name == "settings":
+                check_settings(whole)
+            if not _is_storable(whole):
+                return False
+    return True

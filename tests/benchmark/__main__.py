@@ -6,7 +6,7 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmark import crowds, growth, pictures, reading
+from tests.benchmark import crowds, growth, leaving, pictures, reading
 from tests.benchmark.census import report as census
 from tests.benchmark.figures import QUICK, Sizes
 
@@ -17,7 +17,7 @@ PARTS = {
     "postgres": crowds.postgres,
     "journal": growth.long_journal,
     "closing": growth.closing,
-    "export": growth.exporting,
+    "leaving": leaving.measure,
     "map": pictures.measure,
     "chronicle": reading.chronicle,
     "search": reading.log,

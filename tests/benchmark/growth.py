@@ -1,8 +1,6 @@
-"""How the time grows with a campaign: a long journal, many domains, and a long export."""
+"""How the time grows with a campaign: a long journal, and many domains."""
 
 import asyncio
-import gzip
-import json
 import statistics
 import time
 from functools import partial
@@ -54,22 +52,3 @@ async def closing(sizes):
             await gm.does("turn open")
         few, many = map(statistics.median, await in_turns(sizes.rounds, *(partial(close, gm) for gm in bench.gms)))
     yield Figure(f"Closing a turn for {10 * sizes.domains} domains / {sizes.domains}", many, "ms", few, 12)
-
-
-async def exporting(sizes):
-    async def export(gm, entries):
-        started = time.perf_counter()
-        answer = await gm("campaign export")
-        taken = time.perf_counter() - started
-        [data] = answer.messages[-1].files
-        assert len(json.loads(data if data.startswith(b"{") else gzip.decompress(data))["journal"]) == entries
-        bench.discord.forget()
-        return taken
-
-    async with rig(2) as bench:
-        lengths = dict(zip(bench.gms, (sizes.history, 10 * sizes.history), strict=True))
-        for gm, entries in lengths.items():
-            await _played(bench, gm, entries)
-        runs = (partial(export, gm, entries) for gm, entries in lengths.items())
-        short, long = map(statistics.median, await in_turns(min(sizes.rounds, 5), *runs))
-    yield Figure(f"Exporting {10 * sizes.history:,} entries / {sizes.history:,}", long, "s", short, 12)

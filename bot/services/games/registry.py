@@ -76,7 +76,7 @@ class Game:
     attack: Callable[[Action, Scene, AttackRequest], None]
     aftermath: Callable[[Seat, Scene], list[str]]
     end_scene: Callable[[Action, Scene, int, int], None]
-    leave_scene: Callable[[Action, Character], None]
+    leave_scene: Callable[[Action, Sequence[Character]], None]
     rest: Callable[[Action, Character], None]
     # Suggestions and the inbox
     suggest_odds: Callable[[Seat, Character], list[str]]
@@ -94,7 +94,7 @@ class Game:
     teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
     month_ahead: Callable[[Seat, Character], list[str]] = traits.month_ahead
-    new_month: Callable[[Action, Character], None] = traits.new_month
+    new_month: Callable[[Action, Sequence[Character]], None] = traits.new_month
     reroll: Callable[[Roll, Dice], Rerolled[Result]] = lambda roll, dice: fate.reroll(roll.result, dice)
     choice_of_rolls: Callable[[Seat, Roll, Character], Shown] = _not_in_this_game
     is_pressing: Callable[[Roll], bool] = lambda _: False

@@ -11,6 +11,8 @@ from bot.services.spine.concerns import News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, Waiting
 from bot.services.spine.visit import Visit
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
 from rules.errors import Refusal
 
 
@@ -33,6 +35,8 @@ class Nudge(Shown, kind="nudge"):
 
 
 def _everything(seat: Seat) -> list[Waiting]:
+    seat.load(Character, retired=False)
+    seat.load(Member)
     found = (each for source in (*sources.INBOX, *game(seat).waiting) for each in source(seat))
     return sorted(found, key=lambda each: each.kind)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains
+from bot.services.economy import accounting, domains
 from bot.services.effects import aiming, applying, completions, due, numbers
 from bot.services.effects.aiming import Written
 from bot.services.effects.completions import Planned
@@ -84,6 +84,9 @@ def apply(act: Action, effects: str, character: str | None, turn: int | None, mo
 
 def _carry_out(act: Action, written: Written, turn: int | None = None) -> Befallen:
     befallen = Befallen()
+    if len({who for _, who, _ in written.each()}) > 1:
+        accounting.load_books(act)
+        roster.load_sheets(act)
     for line, who, effect in written.each():
         with aiming.blaming(act, line, who):
             results = applying.apply(act, who, effect, turn)
@@ -158,6 +161,7 @@ def _planned(seat: Seat, event: Scheduled, now: int) -> Planned:
 
 def agenda(seat: Seat) -> Agenda:
     seat.need_gm("see what is scheduled")
+    seat.load(Character, retired=False)
     turn = current_turn.current(seat)
     now, projects = turn.number if turn else 0, {each.id: each for each in seat.all(Project)}
     events = sorted(due.pending(seat, now), key=lambda each: each.first_turn)

@@ -52,8 +52,9 @@ def settle(act: Action, turn: Turn) -> Settled:
         accounting.pay(act, domain, accounts[who], turn.number)
     for order in orders:
         game(act).complete_order(act, act.use(order))
-    for character in act.all(Character, retired=False):
-        game(act).new_month(act, character)
+    everyone = act.all(Character, retired=False)
+    game(act).new_month(act, everyone)
+    for character in everyone:
         if rolling.has_fate(act, character):
             character.set_fate(character.fate.recover())
     befallen = due.carry_out(act, turn)

@@ -125,7 +125,7 @@ def pack(session: Remembering, item: Due, now: datetime) -> Outgoing | None:
         return outgoing
     return replace(
         outgoing,
-        readers=readers_of(seat, notice.audience, notice.private_channel_id),
+        readers=readers_of(seat, notice.audience, notice.private_channel_id) if notice.private_channel_id else None,
         stand_in=PrivateWaits(notice.id, _recipient(seat, notice.audience)),
         replaces=_standing_in(seat, notice),
     )

@@ -166,6 +166,8 @@ def _card(seat: Seat, calls: Sequence[Call], one: bool = False) -> list[Shown]:
 def _own(seat: Seat, entry: int, call_id: int) -> list[Call]:
     """The open calls in an entry that the caller can answer. A GM's own character comes before other people's."""
     calls = [each for each in seat.all(Call, open=True) if each.entry == entry and call_id in (0, each.id)]
+    if calls[1:]:
+        seat.load(Character, is_pc=True)
     characters = {each: seat.get(Character, each.character_id) for each in calls}
     mine = [each for each in calls if characters[each].member_id == seat.member_id] or (calls if seat.is_gm else [])
     if not mine:
@@ -174,7 +176,9 @@ def _own(seat: Seat, entry: int, call_id: int) -> list[Call]:
 
 
 def card(seat: Seat, entry: int, call_id: int) -> CallCard:
-    return CallCard([part for each in _own(seat, entry, call_id) for part in _card(seat, [each], one=True)])
+    if (calls := _own(seat, entry, call_id))[1:]:
+        roster.load_sheets(seat)
+    return CallCard([part for each in calls for part in _card(seat, [each], one=True)])
 
 
 def choices(seat: Seat, entry: int, call_id: int) -> Shown:

@@ -16,6 +16,7 @@ from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
 from bot.services.table import current_turn, roster, rounds
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
+from bot.store.models.demigod import Goal
 from bot.store.models.scenes import Move, Presence, Scene
 from rules import names
 from rules.errors import Refusal, within
@@ -142,6 +143,7 @@ def _is_here(act: Action, character: Character) -> bool:
 
 
 def _free(act: Action) -> list[Character]:
+    roster.load_sheets(act)
     return [
         each for each in roster.party(act) if each.state == "up" and not rounds.of(act, each) and _is_here(act, each)
     ]
@@ -214,8 +216,7 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
     who = names.listed(participant.character.name for participant in participants)
     if change == "remove":
         act.tell(f"{who}: out of the scene.")
-        for participant in participants:
-            game(act).leave_scene(act, participant.character)
+        game(act).leave_scene(act, [participant.character for participant in participants])
         _dismiss(act, participants)
     elif change == "grant":
         for participant in participants:
@@ -235,6 +236,7 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
 def _dismiss(act: Action, participants: Sequence[rounds.Participant]) -> None:
     """Numbered copies leave play with their scene, unless they are living allies or carry lingering harm."""
     act.remove(*(participant.presence for participant in participants))
+    act.load(Goal)
     for character in (participant.character for participant in participants):
         stays = (character.ally and character.state != "dead") or game(act).lingers(act, character)
         if character.template_id and not stays:

@@ -58,6 +58,13 @@ def raging(seat: Seat, battle_id: int | None, number: int | None) -> Battle:
     return battle
 
 
+def commanders(seat: Seat, battle: Battle) -> list[Commander]:
+    """Whoever asks goes on to their domains and characters, so those are fetched at once."""
+    seat.load(Domain)
+    seat.load(Character, retired=False)
+    return seat.all(Commander, battle_id=battle.id)
+
+
 def leader(seat: Seat, commander: Commander) -> Character | None:
     """Whoever gives the orders, which go with a domain that is handed on."""
     domain = seat.peek(Domain, commander.domain_id)
@@ -66,11 +73,13 @@ def leader(seat: Seat, commander: Commander) -> Character | None:
 
 def away(seat: Seat, domain: Domain) -> Counter[str]:
     """The domain's men who are in a battle."""
-    return men_of(seat.all(Commander, domain_id=domain.id), seat.all(Battle, open=True))
+    battles = seat.all(Battle, open=True)
+    fighting = (each for battle in battles for each in seat.all(Commander, battle_id=battle.id))
+    return men_of([each for each in fighting if each.domain_id == domain.id], battles)
 
 
 def posts(seat: Seat, battle: Battle) -> list[Post]:
-    heroes = ((each.side, seat.peek(Character, each.character_id)) for each in seat.all(Commander, battle_id=battle.id))
+    heroes = ((each.side, seat.peek(Character, each.character_id)) for each in commanders(seat, battle))
     return [Post(battle, side, hero) for side, hero in heroes if hero]
 
 

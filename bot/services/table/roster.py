@@ -1,6 +1,6 @@
 """Which characters a person can see, and which they can act for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from bot.services.spine.action import Action
@@ -67,10 +67,19 @@ def find(seat: Seat, ref: Ref) -> Character:
             Character,
             ref if character and (seat.runs(character) or character.is_pc or character in visible(seat)) else None,
         )
-    known = by_name(visible(seat))
-    if names.key(ref) not in map(names.key, known):
-        known = retired(seat) | known
-    return seat.use(names.pick("character", ref, known, "/party lists the characters."))
+    return _among(seat, _by_key(seat), ref)
+
+
+def _by_key(seat: Seat) -> dict[str, Character]:
+    return {names.key(name): each for name, each in by_name(visible(seat)).items()}
+
+
+def _among(seat: Seat, in_sight: Mapping[str, Character], name: str) -> Character:
+    if found := in_sight.get(names.key(name)):
+        return seat.use(found)
+    return seat.use(
+        names.pick("character", name, retired(seat) | by_name(visible(seat)), "/party lists the characters.")
+    )
 
 
 def mine(seat: Seat, ref: Ref | None = None) -> Character:
@@ -119,13 +128,18 @@ def able(seat: Seat, ref: Ref | None = None) -> Character:
 
 def several(seat: Seat, typed: str | None) -> list[Character]:
     """Characters named with commas between them, or the party if none is named."""
-    if typed is None:
-        if members := party(seat):
-            return [seat.use(member) for member in members]
+    found = [seat.use(member) for member in party(seat)] if typed is None else _listed(seat, typed)
+    if not found:
         raise Refusal("Nobody has a character in play yet. Players make one with /character create.")
-    whole = names.key(typed) in map(names.key, by_name(visible(seat)))
-    parts = [typed] if whole else [part for part in typed.split(",") if part.strip()] or [typed]
-    return list(dict.fromkeys(find(seat, part) for part in parts[:MAX_CHARACTERS]))
+    if len(found) > 1:
+        load_sheets(seat)
+    return found
+
+
+def _listed(seat: Seat, typed: str) -> list[Character]:
+    in_sight = _by_key(seat)
+    parts = [typed] if names.key(typed) in in_sight else [part for part in typed.split(",") if part.strip()] or [typed]
+    return list(dict.fromkeys(_among(seat, in_sight, part) for part in parts[:MAX_CHARACTERS]))
 
 
 def addressed(act: Action, typed: str | None) -> list[Character]:

@@ -101,10 +101,11 @@ def use_up(act: Action, traits: Iterable[Trait]) -> None:
         act.remove(*spent)
 
 
-def _expire(act: Action, character: Character, ends: Ends) -> list[Trait]:
-    over = act.all(Trait, character_id=character.id, ends=ends)
+def _expire(act: Action, characters: Iterable[Character], ends: Ends) -> list[tuple[Character, Trait]]:
+    ending = act.all(Trait, ends=ends)
+    over = [(who, each) for who in characters for each in ending if each.character_id == who.id]
     if over:
-        act.remove(*over)
+        act.remove(*(each for _, each in over))
     return over
 
 
@@ -113,8 +114,8 @@ def aftermath(seat: Seat, present: Iterable[Character]) -> list[str]:
     return [f"{who.name} loses {each.name}." for who in present for each in ending if each.character_id == who.id]
 
 
-def leave_scene(act: Action, character: Character) -> None:
-    for trait in _expire(act, character, "scene"):
+def leave_scene(act: Action, characters: Iterable[Character]) -> None:
+    for character, trait in _expire(act, characters, "scene"):
         seen = character.is_pc and act.may_name(character, trait)
         act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
 
@@ -125,5 +126,5 @@ def month_ahead(seat: Seat, character: Character) -> list[str]:
     return [f"{each.name} wears off." for each in ending]
 
 
-def new_month(act: Action, character: Character) -> None:
-    _expire(act, character, "turn")
+def new_month(act: Action, characters: Iterable[Character]) -> None:
+    _expire(act, characters, "turn")

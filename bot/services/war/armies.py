@@ -44,7 +44,7 @@ def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
 def of(seat: Seat, battle: Battle) -> list[Army]:
     plans = {each.commander_id: each for each in seat.all(Plan, battle_id=battle.id, round=battle.round)}
     armies = []
-    for each in seat.all(Commander, battle_id=battle.id):
+    for each in battlefield.commanders(seat, battle):
         leader, units = battlefield.leader(seat, each), [unit for unit in battle.units if unit.commander == each.id]
         name, member_id = (leader.name, leader.member_id) if leader else (each.name, None)
         armies.append(

@@ -101,6 +101,7 @@ def _force(seat: Seat, side: Side, muster: reading.Muster) -> _Force:
 
 def _forces(seat: Seat, attackers: str, defenders: str) -> list[_Force]:
     forces: list[_Force] = []
+    seat.load(Domain)
     for side, typed in zip(SIDES, (attackers, defenders), strict=True):
         musters = reading.side(typed)
         within(f"The number of commanders among the {side}", len(musters), 1, MAX_COMMANDERS)

@@ -1,5 +1,7 @@
 """What scenes and rests leave behind."""
 
+from collections.abc import Sequence
+
 from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs, Fortune
@@ -30,22 +32,27 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     _settle(act, act.all(Goal, scene_id=scene.id))
-    for participant in rounds.participants(act, scene):
-        traits.leave_scene(act, participant.character)
+    traits.leave_scene(act, (each.character for each in rounds.participants(act, scene)))
 
 
-def leave_scene(act: Action, character: Character) -> None:
-    _settle(act, [goal for goal in act.all(Goal, target_id=character.id) if goal.scene_id])
-    traits.leave_scene(act, character)
+def leave_scene(act: Action, characters: Sequence[Character]) -> None:
+    act.load(Goal)
+    _settle(act, [goal for each in characters for goal in act.all(Goal, target_id=each.id) if goal.scene_id])
+    traits.leave_scene(act, characters)
 
 
 def _settle(act: Action, ending: list[Goal]) -> None:
+    cleared = []
     for goal in ending:
         left, line = _fate_of(act, goal)
         if goal.victories:
             act.tell(line)
         goal.scene_id, goal.gained, goal.won = None, 0, False
-        _leave(act, goal, left)
+        if left:
+            goal.victories = left
+        else:
+            cleared.append(goal)
+    act.remove(*cleared)
 
 
 def _leave(act: Action, goal: Goal, victories: int) -> None:

@@ -1,5 +1,7 @@
 """Attacks with weapons, and what is settled when a fight ends."""
 
+from collections.abc import Sequence
+
 from bot.services.games.realm import checks, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
@@ -137,11 +139,17 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
-    for character in (participant.character for participant in rounds.participants(act, scene)):
-        leave_scene(act, character, allies if character.friendly else enemies)
+    leave_scene(act, [participant.character for participant in rounds.participants(act, scene)], allies, enemies)
 
 
-def leave_scene(act: Action, character: Character, modifier: int = 0) -> None:
+def leave_scene(act: Action, characters: Sequence[Character], allies: int = 0, enemies: int = 0) -> None:
+    act.load(Trait, stat=checks.DEATH_SAVE)
+    for character in characters:
+        _come_to(act, character, allies if character.friendly else enemies)
+    traits.leave_scene(act, characters)
+
+
+def _come_to(act: Action, character: Character, modifier: int) -> None:
     if character.state == "down":
         own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=checks.DEATH_SAVE))
         save = roll_death_save(own + modifier, act.dice)
@@ -153,7 +161,6 @@ def leave_scene(act: Action, character: Character, modifier: int = 0) -> None:
     elif character.state == "knocked out":
         sheets.set_wounds(character, WAKING_WOUNDS)
         act.tell(f"{character.name} wakes with 1 wound.")
-    traits.leave_scene(act, character)
 
 
 def _recovers(seat: Seat, character: Character) -> bool:
@@ -168,10 +175,11 @@ def month_ahead(seat: Seat, character: Character) -> list[str]:
     return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(seat, character) else [])]
 
 
-def new_month(act: Action, character: Character) -> None:
-    traits.new_month(act, character)
-    if _recovers(act, character):
-        sheets.set_wounds(character, sheets.max_wounds(character))
+def new_month(act: Action, characters: Sequence[Character]) -> None:
+    traits.new_month(act, characters)
+    for character in characters:
+        if _recovers(act, character):
+            sheets.set_wounds(character, sheets.max_wounds(character))
 
 
 def suggest(seat: Seat, character: Character) -> list[str]:

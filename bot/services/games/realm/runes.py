@@ -53,7 +53,7 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: str | N
             Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
         )
         act.about(InScene(scene))
-        combat.leave_scene(act, smith)
+        combat.leave_scene(act, [smith])
         act.remove(presence)
         act.mail.send([left], InScene(scene), [THE_GMS])
     act.relies_on(smith, "rune_lore", at_least=1)

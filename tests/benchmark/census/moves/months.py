@@ -59,6 +59,7 @@ async def reports_and_the_close(t):
     await t.press(gm, "save-report-file", read)
     await t.fill(gm, await t.run(gm, "turn news"), text="An early frost.")
     await t.run(gm, "turn news", text="And snow.", add=True)
+    await t.run(gm, "gm condition", name="Soaked", modifier=-1, ends="turn")
     await t.run(gm, "turn close")
     await t.turn_to(gm, "closing")
     await t.press(gm, "close", await t.run(gm, "turn close"))

@@ -132,15 +132,19 @@ def is_healthy(file: Path) -> bool:
     return file.is_file() and time.time() - file.stat().st_mtime < HEALTHY_FOR_SECONDS
 
 
-async def _play(bot: Turnwright, config: Config, token: str) -> None:
-    with opening_the_database():
-        await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
-        await _log_in(bot, token)
+def calm_the_collector() -> None:
     # What is loaded by now stays for good, so the collector need not go through it again and again.
     gc.collect()
     gc.freeze()
     # At the default pace, a long export spends a sixth of its time having its own rows looked over.
     gc.set_threshold(20_000)
+
+
+async def _play(bot: Turnwright, config: Config, token: str) -> None:
+    with opening_the_database():
+        await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
+        await _log_in(bot, token)
+    calm_the_collector()
     beating = asyncio.create_task(_beat(bot, config.health_file))
     try:
         await bot.connect()

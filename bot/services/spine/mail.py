@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from functools import cached_property
 
 from bot.services.spine import hearing
 from bot.services.spine.concerns import Concern
@@ -80,9 +81,15 @@ class Mail:
         if recipient == GMS:
             notice.private_channel_id = campaign.gm_channel_id
         else:
-            theirs = (campaign.private_channels.get(each.id) for each in self._seat.all(Character, member_id=recipient))
+            theirs = (campaign.private_channels.get(each.id) for each in self._housed if each.member_id == recipient)
             notice.private_channel_id = next(filter(None, theirs), None)
         return notice
+
+    @cached_property
+    def _housed(self) -> list[Character]:
+        """Those who have a private channel."""
+        ids = list(self._seat.campaign.private_channels)
+        return self._seat.query(Character, Character.id.in_(ids)) if ids else []
 
     def _write(
         self,

@@ -111,6 +111,8 @@ class Reply:
 
     def _mentions(self, members: list[int]) -> tuple[list[int], list[int]]:
         seat, role = self._seat, self._seat.campaign.gm_role_id
+        if members[1:]:
+            seat.load(Member)
         gms = [each.id for each in seat.all(Member, is_gm=True)] if GMS in members else []
         others = (member for member in dict.fromkeys([*members, *gms]) if member not in (GMS, seat.member_id))
         # Mentioning a role in a private thread would add all of its holders.

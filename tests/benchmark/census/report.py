@@ -1,5 +1,6 @@
 """The census of both games at each size, with the dearest move first."""
 
+from bot import host
 from tests.benchmark.census.moves import outings
 from tests.benchmark.census.taking import Census, take
 from tests.benchmark.census.tour import MAIL, everything
@@ -24,6 +25,7 @@ def _cell(reading):
 
 
 async def measure(sizes):
+    host.calm_the_collector()
     taken = {size: await _of_both_games(size, min(sizes.rounds, ROUNDS)) for size in sizes.census}
     largest = taken[sizes.census[-1]].readings
     yield f"{'Processor time and statements, in the dearer game':<58}" + "".join(f"{it.name:>20}" for it in taken)

@@ -36,8 +36,8 @@ class Indoors(StandIn):
         super().__init__()
         self.bot, self.now, self.pace = bot, now, timedelta(seconds=1)
         self.answering = self.sending = Reading()
-        # The channels that only the bot is let into, and what people have uploaded, by its address.
-        self.private, self.uploads = set(), {}
+        # The channels that only the bot is let into.
+        self.private = set()
         self._ids = count(first_id)
         self._own_seconds, self._statements, self._has_mail = 0, 0, False
         bot.desk.wake_courier = self._note_mail
@@ -62,7 +62,7 @@ class Indoors(StandIn):
 
     def start_over(self):
         """Forget every message, as when the database has been put back."""
-        for said in (self.exchanges, self.messages, self.posted, self._nonces, self._faults, self.uploads):
+        for said in (self.exchanges, self.messages, self.posted, self._nonces, self._faults, self.attached):
             said.clear()
 
     @contextmanager
@@ -111,7 +111,7 @@ class Indoors(StandIn):
     @asynccontextmanager
     async def get(self, url, **_):
         async def read():
-            return self.uploads[url]
+            return self.attached[url.rpartition("/")[2]]
 
         yield SimpleNamespace(status=200, read=read)
 

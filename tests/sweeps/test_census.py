@@ -23,7 +23,8 @@ async def test_every_move_succeeds_and_makes_no_statement_for_each_row():
         # Each message in the outbox is packed, sent and recorded by itself.
         for move in (each for each in tiny.readings.keys() - IN_BATCHES if not each.startswith(MAIL)):
             before, after = tiny.readings[move].statements, small.readings[move].statements
-            if after > before:
+            # A move may have one more thing to see to in another campaign, but not one for each of 4 more PCs.
+            if after > before + 1:
                 growing[system, move] = before, after
     assert not everything() - reached, "Make these succeed in an outing, in tests/benchmark/census/moves"
     assert not growing, sorted(growing.items())

@@ -37,6 +37,8 @@ def monthly(seat: Seat, domain: Domain) -> list[Dealing]:
 
 def latest(seat: Seat, domain: Domain, count: int) -> list[Dealing]:
     """Of the payments that were made once, newest first."""
+    seat.load(Domain)
+    seat.load(Character, is_pc=True)
     ours = or_(Payment.domain_id == domain.id, Payment.to_id == domain.id)
     return [dealing(seat, each, domain) for each in seat.query(Payment, ours, ~Payment.monthly, newest=count)]
 

@@ -166,6 +166,7 @@ def _newest(seat: Seat, before: int, member_id: int, size: int) -> list[int]:
 
 def page(seat: Seat, before: int = 0, member_id: int = 0, size: int = PAGE) -> LogPage:
     numbers = _newest(seat, before or seat.campaign.last_entry + 1, member_id, size)
+    seat.load(Member)
     shown = [(each, seat.user_id(each.member_id)) for each in records(seat, numbers[:size], audiences(seat))]
     return LogPage(shown, numbers[size - 1] if len(numbers) > size else 0, member_id, not before)
 

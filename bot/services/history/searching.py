@@ -9,6 +9,7 @@ from sqlalchemy import select
 from bot.services.history import log
 from bot.services.history.log import LogPage, Record
 from bot.services.spine.seat import Seat
+from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry, EventRow
 
 # The characters of stored events that one press sifts.
@@ -67,4 +68,5 @@ def search(
         if len(found) > log.PAGE:
             break
     resume = found[log.PAGE - 1].number if len(found) > log.PAGE else reached if reached > 1 else 0
+    seat.load(Member)
     return LogPage([(each, seat.user_id(each.member_id)) for each in found[: log.PAGE]], resume, member_id, not before)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sqlalchemy import select
+
 from bot.services.economy import accounting
 from bot.services.months import settling
 from bot.services.months.settling import Settled
@@ -202,11 +204,17 @@ def _readable(seat: Seat, ref: Ref | None, number: int | None) -> list[tuple[Tur
     mine = [*roster.own(seat), *seat.all(Character, member_id=seat.member_id, is_pc=True, retired=True)]
     wanted = {each.id: each for each in ([roster.find(seat, ref)] if ref is not None else mine)}
     turns = seat.all(Turn, state="closed") if number is None else [current_turn.numbered(seat, number)]
-    for turn in reversed(turns):
-        reports = {each.character_id: each for each in seat.all(Report, turn_id=turn.id) if each.figures}
-        found = [(turn, each, reports[key]) for key, each in wanted.items() if key in reports]
-        if found := [each for each in found if each[2].public or seat.runs(each[1])]:
-            return found
+    run = [key for key, each in wanted.items() if seat.runs(each)]
+    readable = (
+        Report.character_id.in_(wanted),
+        Report.figures.is_not(None),
+        Report.public | Report.character_id.in_(run),
+    )
+    ours = select(Report.turn_id).where(Report.campaign_id == seat.campaign.id, *readable)
+    reported = set(seat.session.scalars(ours))
+    if turn := next((each for each in reversed(turns) if each.id in reported), None):
+        reports = {each.character_id: each for each in seat.query(Report, Report.turn_id == turn.id, *readable)}
+        return [(turn, each, reports[key]) for key, each in wanted.items() if key in reports]
     if ref is not None and not seat.runs(character := next(iter(wanted.values()))):
         raise Refusal(f"{character.name}'s reports are for their player and the GMs alone.")
     advice = (
@@ -244,8 +252,10 @@ def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Out
 @sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
     mine = {each.id: each for each in seat.all(Character, member_id=seat.member_id)}
-    for report in seat.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else ():
+    unread = seat.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else []
+    turns = {each.id: each for each in seat.all(Turn)} if unread else {}
+    for report in unread:
         if report.figures and report.unread_since:
-            number, who = seat.get(Turn, report.turn_id).number, mine[report.character_id]
+            number, who = turns[report.turn_id].number, mine[report.character_id]
             text = f"{who.name}'s {'corrected ' if report.corrected else ''}report for turn {number}"
             yield Waiting("report", text, report.unread_since, (number, who.id))

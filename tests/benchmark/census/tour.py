@@ -11,6 +11,7 @@ from tests.process.people import COMMAND, SUGGEST, Button, Message, Place
 from tests.sweeps.tree import leaves
 
 COMMANDS = leaves()
+CHANNEL = 7
 MAIL = "the outbox after "
 
 
@@ -29,12 +30,6 @@ def everything():
 class Step:
     move: str
     reading: Reading
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes
 
 
 def _ids(message, kind):
@@ -71,20 +66,14 @@ class Tour:
         return self._note(f"/{command}", await self.discord.interact(COMMAND, person, self._typed(command, options)))
 
     def _typed(self, command, options, focused=None):
-        """The stand-in's own people can name neither a channel nor a file."""
-        things = {name: each for name, each in options.items() if isinstance(each, Place | Upload)}
-        data = payloads.command(command, {name: options[name] for name in options if name not in things}, focused)
+        """The stand-in's own people cannot name a channel."""
+        places = {name: each for name, each in options.items() if isinstance(each, Place)}
+        data = payloads.command(command, {name: options[name] for name in options if name not in places}, focused)
         given = data["options"][0]["options"] if " " in command else data["options"]
-        for name, thing in things.items():
-            if isinstance(thing, Place):
-                kind, group, about = 7, "channels", payloads.channel(thing) | {"permissions": "0"}
-            else:
-                url = f"uploads/{thing.name}"
-                self.discord.uploads[url] = thing.data
-                about = {"id": "1", "filename": thing.name, "size": len(thing.data), "url": url, "proxy_url": url}
-                kind, group = 11, "attachments"
-            given.append({"name": name, "type": kind, "value": about["id"]})
-            data["resolved"][group] = {about["id"]: about}
+        given += ({"name": name, "type": CHANNEL, "value": str(each.id)} for name, each in places.items())
+        data["resolved"]["channels"] = {
+            str(it.id): payloads.channel(it) | {"permissions": "0"} for it in places.values()
+        }
         return data
 
     async def _tap(self, person, message, custom_id):

@@ -180,6 +180,7 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
 
 def listing(seat: Seat) -> TaskList:
     seat.need_game("demigod", "long-term tasks. Use /project")
+    seat.load(Character, is_pc=True)
     return TaskList([_stands(seat, task) for task in sorted(_known(seat), key=lambda t: t.progress >= t.total)])
 
 

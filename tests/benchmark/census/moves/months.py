@@ -2,8 +2,6 @@
 
 from datetime import timedelta
 
-from tests.benchmark.census.tour import Upload
-
 
 async def orders(t):
     gm, one = t.gm, t.one
@@ -54,7 +52,9 @@ async def reports_and_the_close(t):
     saved = await t.run(gm, "turn report", character=t.pc, text="Smoke has been seen.")
     await t.press(gm, "report-page", saved)
     await t.form(gm, "add-report", await t.form(gm, "write-report", saved, text="Fire."), text="And ash.")
-    read = await t.run(gm, "turn report", character=t.friend, file=Upload("report.txt", b"A quiet month.\n\n" * 400))
+    read = await t.run(
+        gm, "turn report", character=t.friend, file=t.discord.upload("report.txt", b"A quiet month.\n\n" * 400)
+    )
     await t.turn_to(gm, "report-file", *t.ids("report-file@1", read))
     await t.press(gm, "save-report-file", read)
     await t.fill(gm, await t.run(gm, "turn news"), text="An early frost.")
@@ -97,7 +97,7 @@ async def domains(t):
 async def wages(t):
     gm, chart = t.gm, "Role,Day wage,Days\nlaborer,2,20\nlevy,2,30\narcher,3,30\n"
     await t.form(gm, "edit-wages", await t.run(gm, "domain wages"), text=chart)
-    await t.press(gm, "wages", await t.run(gm, "domain wages", file=Upload("wages.csv", chart.encode())))
+    await t.press(gm, "wages", await t.run(gm, "domain wages", file=t.discord.upload("wages.csv", chart.encode())))
 
 
 async def places(t):

@@ -1,7 +1,5 @@
 """The campaign itself, its channels, its log and its data."""
 
-from tests.benchmark.census.tour import Upload
-
 
 async def settings(t):
     gm, annex = t.gm, t.new_channel()
@@ -67,6 +65,6 @@ async def the_campaign_moves(t):
     [export] = (await t.run(t.gm, "campaign export")).messages[-1].files
     abroad = t.discord.guild()
     t.discord.announce()
-    await t.run(abroad, "campaign import", file=Upload("campaign.json", export))
+    await t.run(abroad, "campaign import", file=t.discord.upload("campaign.json", export))
     await t.inbox(abroad, "take-up-battle")
     await t.press(t.gm, "delete", await t.run(t.gm, "campaign delete"))

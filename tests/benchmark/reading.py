@@ -14,35 +14,37 @@ SEARCHES = ("wyvern", "critical failure", "987654", "treasury", "the")
 
 
 async def _written(bench, gm, edition):
-    """The seconds until the last part has come, and the most that the bot's memory rose by meanwhile."""
+    """Seconds until the last part has come, on the clock and of the processor, and the most that memory rose by."""
     process = Path(f"/proc/{bench.bot.child.pid}")
     # This forgets the peak so far.
     (process / "clear_refs").write_text("5")
-    before, started = bench.mebibytes, time.perf_counter()
+    before, cpu, started = bench.mebibytes, bench.cpu_seconds, time.perf_counter()
     answer = await gm("campaign chronicle", edition=edition)
     assert "any browser" in answer, answer
     parts = int(found[1]) if (found := re.search(r"in (\d+) parts", answer.text)) else 1
     await until(lambda: sum(len(each.files) for each in answer.messages) == parts)
-    seconds = time.perf_counter() - started
+    seconds, cpu = time.perf_counter() - started, bench.cpu_seconds - cpu
     assert all(file.rstrip().endswith(b"</html>") for each in answer.messages for file in each.files)
     bench.discord.forget()
-    return seconds, int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024 - before
+    return seconds, cpu, int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024 - before
 
 
 async def chronicle(sizes):
-    """Each is the first in a new process, so it pays for its imports and finds no picture in the cache."""
+    """The first in a new process, which pays for its imports, its threads and its map, and then a second."""
     for size in (sizes.usual, sizes.large):
-        for edition, after_a_map in (("public", False), ("gm", False), ("gm", True)):
+        for edition in ("public", "gm"):
             runs = []
             for _ in range(min(sizes.rounds, 3)):
                 async with played("realm", size) as (bench, cast):
-                    # A player's map loads the libraries, and is not the picture that the GM's edition has.
-                    await next(iter(cast.players.values()))("map" if after_a_map else "log")
-                    runs.append(await _written(bench, cast.gm, edition))
-            seconds, mebibytes = map(statistics.median, zip(*runs, strict=True))
-            work = f"Chronicle, {edition}, {size.entries:,} entries{', after a /map' if after_a_map else ''}"
+                    await cast.gm("log")
+                    first, second = [await _written(bench, cast.gm, edition) for _ in range(2)]
+                    runs.append((*first, second[-1]))
+            seconds, cpu, mebibytes, again = map(statistics.median, zip(*runs, strict=True))
+            work = f"Chronicle, {edition}, {size.entries:,} entries"
             yield Figure(work, seconds, "s", limit=3)
+            yield Figure(f"{work}: processor", cpu, "s")
             yield Figure(f"{work}: memory", mebibytes, "MiB", limit=30)
+            yield Figure(f"{work}: more for a second", again, "MiB")
 
 
 async def log(sizes):

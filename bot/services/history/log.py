@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import JSON, ColumnElement, Text, cast, func, select, true, type_coerce
+from sqlalchemy import JSON, ColumnElement, Text, bindparam, cast, func, select, true, type_coerce
 
 from bot.services.history import differences
 from bot.services.spine.caller import Person
@@ -24,6 +24,15 @@ FAIRNESS_ENTRIES = 20_000
 BATCH = 100
 # An event as it is stored, which is JSON.
 STORED = type_coerce(EventRow.event, Text)
+# Built once, since a chronicle asks hundreds of times.
+_EVENTS = (
+    select(EventRow.entry, EventRow.audience, STORED)
+    .where(EventRow.campaign_id == bindparam("ours"), EventRow.entry.in_(bindparam("numbers", expanding=True)))
+    .order_by(EventRow.entry, EventRow.position)
+)
+_HEADS = select(Entry.number, Entry.at, Entry.member_id, Entry.undone_by, Entry.scene_id).where(
+    Entry.campaign_id == bindparam("ours"), Entry.number.in_(bindparam("numbers", expanding=True))
+)
 
 
 @dataclass(frozen=True)
@@ -70,20 +79,15 @@ def audiences(seat: Seat) -> list[int] | None:
 def records(seat: Seat, numbers: Sequence[int], seen_by: Sequence[int] | None) -> list[Record]:
     """These entries, in this order. `seen_by` is the audiences to keep, or None for all."""
     ours = seat.campaign.id
-    wanted = select(EventRow.entry, EventRow.audience, STORED)
-    wanted = wanted.where(EventRow.campaign_id == ours, EventRow.entry.in_(numbers))
     events: dict[int, list[tuple[int, Shown]]] = defaultdict(list)
-    for number, audience, stored in seat.session.execute(wanted.order_by(EventRow.entry, EventRow.position)):
+    for number, audience, stored in seat.session.execute(_EVENTS, {"ours": ours, "numbers": list(numbers)}):
         if seen_by is None or audience in seen_by:
             event = read(stored)
             # The GM gets a hidden NPC's roll in full, in place of the masked one just before it.
             if events[number] and event != events[number][-1][1] == event.masked():
                 audience = events[number].pop()[0]
             events[number].append((audience, event))
-    heads = select(Entry.number, Entry.at, Entry.member_id, Entry.undone_by, Entry.scene_id)
-    found = {
-        row[0]: row for row in seat.session.execute(heads.where(Entry.campaign_id == ours, Entry.number.in_(events)))
-    }
+    found = {row[0]: row for row in seat.session.execute(_HEADS, {"ours": ours, "numbers": list(events)})}
     heard = {number: frozenset(to for to, _ in told) for number, told in events.items()}
     undone = order.entries(seat.session, ours, gone) if (gone := [n for n, row in found.items() if row[3]]) else []
     aside = {each.number for each in undone if each.footprint.waits_for}

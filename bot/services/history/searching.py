@@ -13,7 +13,7 @@ from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry, EventRow
 
 # The characters of stored events that one press sifts.
-REACH = 12_000_000
+REACH = 10_000_000
 # In the same measure: fetching one entry, making one query, and drawing each character that gets through the sieve.
 _ROW, _QUERY, _DRAWING = 200, 100_000, 20
 # The entries that are sifted at a time, and the work that is put off so that one query serves several.

@@ -4,8 +4,8 @@ It is written a batch at a time, straight from the stored values, so a long camp
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Collection, Iterable, Iterator
+from operator import call
 from typing import IO, Any
 
 from pydantic_core import from_json, to_json
@@ -17,7 +17,7 @@ from bot.services.spine.shown import Shown
 from bot.store import formats, tables
 from bot.store.models.base import Base, Json, Owned, Row, local, shapes
 from bot.store.models.campaigns import Member
-from bot.store.models.journal import Entry, EventRow, Values
+from bot.store.models.journal import Entry, EventRow
 from bot.store.tables import MODELS, OWNED, ROWS
 
 FORMAT, PLAYER_FORMAT = "turnwright-campaign", "turnwright-player"
@@ -26,8 +26,7 @@ TABLES = {
 }
 # Few enough that a read on the event loop does not hold it up.
 _BATCH = 200
-
-Batches = Iterable[list[Values]]
+_TIED = {f'"{field}"' for model in TABLES.values() for field in local(model)}
 
 
 class Export(Shown):
@@ -46,72 +45,78 @@ def _column(model: type[Owned], name: str) -> ColumnElement[Any]:
     return type_coerce(column, Text) if isinstance(column.type, Json) else column
 
 
+def _as_stored(text: str | None) -> bytes:
+    return b"null" if text is None else text.encode()
+
+
+def _portable(footprint: str) -> bytes:
+    """Without whatever ties it to one server. Most name no such field, and need not be parsed."""
+    if not any(field in footprint for field in _TIED):
+        return footprint.encode()
+    parsed = from_json(footprint)
+    for change in parsed["changes"]:
+        for values in filter(None, (change["before"], change["after"])):
+            for field in local(MODELS[change["table"]]):
+                values.pop(field, None)
+    return to_json(parsed)
+
+
 class _Query:
-    """A campaign's rows as plain JSON values, in order. What was checked when it was stored is not checked again."""
+    """A campaign's rows in order. JSON that was checked when it was stored goes out as it is."""
 
     def __init__(self, seat: Seat, model: type[Owned], without: Collection[str] = ()) -> None:
-        table = model.__table__
-        self._session, self._names = seat.session, [name for name in exported(model) if name not in without]
-        self._texts = [name for name in self._names if isinstance(table.c[name].type, Json)]
-        ours = select(*(_column(model, name) for name in self._names)).where(table.c.campaign_id == seat.campaign.id)
-        self.all = ours.order_by(*table.primary_key)
+        table, names = model.__table__, [name for name in exported(model) if name not in without]
+        self._session, self.key = seat.session, list(table.primary_key)[1]
+        self._template = b",".join(to_json(name) + b":%b" for name in names)
+        self._writers: list[Callable[[Any], bytes]] = [
+            _portable if name == "footprint" else _as_stored if isinstance(table.c[name].type, Json) else to_json
+            for name in names
+        ]
+        columns = select(self.key, *(_column(model, name) for name in names))
+        self.all = columns.where(table.c.campaign_id == seat.campaign.id).order_by(*table.primary_key)
 
-    def rows(self, query: Select[Any], **given: int) -> list[Values]:
-        rows = [dict(zip(self._names, row, strict=True)) for row in self._session.execute(query, given).all()]
-        for name in self._texts:
-            for row in rows:
-                row[name] = row[name] and from_json(row[name])
-        return rows
+    def fields(self, query: Select[Any], **given: int) -> Iterator[tuple[int, bytes]]:
+        """Each row's key, and what goes between its braces."""
+        for row in self._session.execute(query, given).all():
+            yield row[0], self._template % tuple(map(call, self._writers, row[1:]))
 
 
-def _rows(seat: Seat, model: type[Row], *tests: ColumnElement[bool], without: Collection[str] = ()) -> Batches:
+def _rows(seat: Seat, model: type[Row], *tests: ColumnElement[bool], without: Collection[str] = ()) -> Iterator[bytes]:
     query, after = _Query(seat, model, without), -1
-    batch = query.all.where(model.__table__.c.id > bindparam("after"), *tests).limit(_BATCH)
-    while rows := query.rows(batch, after=after):
+    batch = query.all.where(query.key > bindparam("after"), *tests).limit(_BATCH)
+    while rows := list(query.fields(batch, after=after)):
         seat.caller.progress.report(f"Saving the {model.__tablename__.replace('_', ' ')}")
-        after = rows[-1]["id"]
-        yield rows
+        after = rows[-1][0]
+        yield from (b"{%b}" % fields for _, fields in rows)
 
 
-def _untie(change: Values) -> None:
-    """Take out whatever ties it to one server."""
-    for values in filter(None, (change["before"], change["after"])):
-        for field in local(MODELS[change["table"]]):
-            values.pop(field, None)
-
-
-def _journal(seat: Seat) -> Batches:
-    entries, events = _Query(seat, Entry), _Query(seat, EventRow, without=["position"])
-    some_entries = entries.all.where(Entry.__table__.c.number.between(bindparam("low"), bindparam("high")))
-    some_events = events.all.where(EventRow.__table__.c.entry.between(bindparam("low"), bindparam("high")))
+def _journal(seat: Seat) -> Iterator[bytes]:
+    entries, events = _Query(seat, Entry), _Query(seat, EventRow, without=["entry", "position"])
+    some_entries, some_events = (
+        each.all.where(each.key.between(bindparam("low"), bindparam("high"))) for each in (entries, events)
+    )
     for low in range(1, seat.campaign.last_entry + 1, _BATCH):
         seat.caller.progress.report("Saving the log", low - 1, seat.campaign.last_entry)
         told = defaultdict(list)
-        for event in events.rows(some_events, low=low, high=low + _BATCH - 1):
-            told[event.pop("entry")].append(event)
-        batch = entries.rows(some_entries, low=low, high=low + _BATCH - 1)
-        for entry in batch:
-            entry["events"] = told[entry["number"]]
-            for change in entry["footprint"]["changes"]:
-                _untie(change)
-        yield batch
+        for number, fields in events.fields(some_events, low=low, high=low + _BATCH - 1):
+            told[number].append(b"{%b}" % fields)
+        for number, fields in entries.fields(some_entries, low=low, high=low + _BATCH - 1):
+            yield b'{%b,"events":[%b]}' % (fields, b",".join(told[number]))
 
 
-def _write_list(out: IO[bytes], batches: Batches) -> None:
+def _write_list(out: IO[bytes], items: Iterable[bytes]) -> None:
     out.write(b"[")
-    for number, batch in enumerate(filter(None, batches)):
-        out.write(b"," * bool(number))
-        out.write(memoryview(to_json(batch))[1:-1])
+    out.writelines(b"," * bool(number) + item for number, item in enumerate(items))
     out.write(b"]")
 
 
-def _write(seat: Seat, out: IO[bytes], kind: str, rows: dict[str, Batches], journal: Batches) -> None:
+def _write(seat: Seat, out: IO[bytes], kind: str, rows: dict[str, Iterator[bytes]], journal: Iterator[bytes]) -> None:
     campaign = seat.campaign
     head = {"format": kind, "version": formats.CURRENT, "name": campaign.name, "system": campaign.system}
     out.write(to_json(head | {"settings": campaign.settings}).removesuffix(b"}") + b',"rows":{')
-    for number, (name, batches) in enumerate(rows.items()):
+    for number, (name, items) in enumerate(rows.items()):
         out.write(b"," * bool(number) + to_json(name) + b":")
-        _write_list(out, batches)
+        _write_list(out, items)
     out.write(b'},"journal":')
     _write_list(out, journal)
     out.write(b"}")
@@ -137,23 +142,15 @@ def _is_theirs(seat: Seat, model: type[Row]) -> ColumnElement[bool]:
     return owner.in_(select(parent.id).where(parent.campaign_id == seat.campaign.id, _is_theirs(seat, parent)))
 
 
-def _their_journal(seat: Seat) -> Iterator[list[Values]]:
-    records = log.whole(seat, seat.audiences)
-    while batch := list(islice(records, _BATCH)):
-        yield [
-            {
-                "number": record.number,
-                "at": record.at.isoformat(),
-                "undone": bool(record.undone_by),
-                "events": [event.store() for event in record.events],
-            }
-            for record in batch
-        ]
+def _their_journal(seat: Seat) -> Iterator[bytes]:
+    for record in log.whole(seat, seat.audiences):
+        head = {"number": record.number, "at": record.at.isoformat(), "undone": bool(record.undone_by)}
+        yield to_json(head | {"events": [event.store() for event in record.events]})
 
 
 def own_part(seat: Seat, out: IO[bytes]) -> Export:
     """The caller's characters, and the log as they can read it. Changes are the GM's, and are left out."""
-    rows: dict[str, Batches] = {}
+    rows: dict[str, Iterator[bytes]] = {}
     for model in (each for each in ROWS if each.declared.seen_by == "player"):
         if seat.query(model, theirs := _is_theirs(seat, model), newest=1):
             rows[model.__tablename__] = _rows(seat, model, theirs, without=model.declared.withheld)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
-from pydantic import ConfigDict, ValidationError, with_config
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from pydantic_core import SchemaValidator
 from sqlalchemy import Table
 from typing_extensions import TypedDict
@@ -17,7 +17,7 @@ from bot.services.parsing import time_zones
 from bot.services.spine.shown import KINDS, is_known, up_to_date
 from bot.store import tables
 from bot.store.formats.spool import Spool
-from bot.store.models.base import Json, Name, Number, adapter
+from bot.store.models.base import Json, Name, Number
 from bot.store.models.campaigns import Changed, System
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change, Stored, Values
@@ -62,7 +62,7 @@ def _failing_fast(schema: Any) -> Any:
 
 def _quick_validator(shape: Any) -> SchemaValidator:
     """It stops at the first bad item of any list or mapping, since each fault that it notes takes memory."""
-    return SchemaValidator(_failing_fast(adapter(shape).core_schema))
+    return SchemaValidator(_failing_fast(TypeAdapter(shape).core_schema))
 
 
 validator: Callable[..., SchemaValidator] = cache(_quick_validator)

@@ -82,6 +82,7 @@ class Spool:
         self.db.executescript(
             """
             PRAGMA journal_mode=OFF;
+            PRAGMA cache_size=-512;
             CREATE TABLE items (data);
             CREATE TABLE notes (mapping, key, data, UNIQUE (mapping, key));
             """

@@ -6,7 +6,7 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmark import crowds, growth, leaving, pictures, reading
+from tests.benchmark import crowds, growth, leaving, neighbors, pictures, reading
 from tests.benchmark.census import report as census
 from tests.benchmark.figures import QUICK, Sizes
 
@@ -18,6 +18,7 @@ PARTS = {
     "journal": growth.long_journal,
     "closing": growth.closing,
     "leaving": leaving.measure,
+    "neighbors": neighbors.measure,
     "map": pictures.measure,
     "chronicle": reading.chronicle,
     "search": reading.log,

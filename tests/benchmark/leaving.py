@@ -23,7 +23,7 @@ async def _said(exchange, phrase):
     return exchange
 
 
-async def _export(gm):
+async def export(gm):
     exchange = await _said(await gm.send("campaign export"), "The whole campaign")
 
     def files():
@@ -33,7 +33,7 @@ async def _export(gm):
     return files()
 
 
-async def _import(bench, gm, files):
+async def bring_in(bench, gm, files):
     options = ("file", *(f"part{number}" for number in range(2, len(files) + 1)))
     uploads = {option: bench.discord.upload(option, file) for option, file in zip(options, files, strict=True)}
     return await _said(await gm.send("campaign import", **uploads), "has been imported")
@@ -53,9 +53,9 @@ async def _times(size, rounds, limit):
     async with played("realm", size, guilds=rounds) as (bench, cast):
         out, back = [], []
         for gm in bench.gms:
-            files, taken = await _timed(_export(cast.gm))
+            files, taken = await _timed(export(cast.gm))
             out.append(taken)
-            answer, taken = await _timed(_import(bench, gm, files))
+            answer, taken = await _timed(bring_in(bench, gm, files))
             back.append(taken)
             bench.discord.forget()
         own = (await _timed(_said(await next(iter(cast.players.values())).send("privacy export"), "Your char")))[1]
@@ -87,8 +87,8 @@ class _Watch:
 
 async def _memory(bench, gm, abroad, what):
     watch = _Watch(bench)
-    files, going = await watch.over(f"to export {what}", _export(gm))
-    answer, coming = await watch.over(f"to import {what}", _import(bench, abroad, files))
+    files, going = await watch.over(f"to export {what}", export(gm))
+    answer, coming = await watch.over(f"to import {what}", bring_in(bench, abroad, files))
     assert f"{_entries(files):,} entries" in answer, answer
     return going + coming
 

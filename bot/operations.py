@@ -25,7 +25,7 @@ from bot.services.server import detached, upkeep
 from bot.services.spine.caller import Caller
 from bot.services.spine.progress import Progress
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Remark
+from bot.services.spine.shown import Hint, Remark
 from bot.store import backups, migrate, tables
 from bot.store.database import FAILURES, Database
 from bot.store.memory import Remembering
@@ -126,7 +126,7 @@ def import_campaign(
         caller = replace(caller, name=checked.players.get(gm_id, caller.name))
         async with imports.arriving(database, caller, checked) as attach:
             outcome = await runner.run(caller, attach)
-        return "\n".join(each.text for each in outcome.public if isinstance(each, Remark))
+        return "\n".join(each.text for each in (*outcome.public, *outcome.private) if isinstance(each, Remark | Hint))
 
     # The check needs every kind of event too.
     cogs.commands()

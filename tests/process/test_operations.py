@@ -13,10 +13,13 @@ from tests.process.records import Records
 
 async def test_list_export_import_and_erase(discord, host, records):
     gm, new_gm = discord.guild(), discord.guild()
+    cellar = discord.channel(gm.place.guild_id)
     bot = await host.start()
     bob = await campaigns.realm(gm)
     await bob.does("roll", what="Agility", note="for my late aunt")
     await gm.does("turn open")
+    await gm.does("scene start", name="The Hall")
+    await gm.at(cellar).does("scene start", name="The Cellar")
     await bot.logs("Ready")
     await records.drained()
 
@@ -33,9 +36,9 @@ async def test_list_export_import_and_erase(discord, host, records):
     there = new_gm.place
     imported = await host.succeeds("import", file, "--guild", there.guild_id, "--channel", there.id, "--gm", new_gm.id)
     assert "The Marches has been imported" in imported
+    assert "To go on with “The Cellar”" in imported
     # Nothing has happened in Discord to wake the courier.
-    [board] = await until(lambda: discord.posted_in(there))
-    assert "Orders for turn 1" in board.text
+    await until(lambda: any("Orders for turn 1" in each.text for each in discord.posted_in(there)))
     assert "for my late aunt" in await bob.at(there)("log")
 
     assert await host.succeeds("erase", bob.id) == "Servers erased from: 2"

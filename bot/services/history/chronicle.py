@@ -1,6 +1,7 @@
 """The campaign as a story: turn by turn and scene by scene, in the edition that its reader may have."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,12 +16,14 @@ from bot.services.places import atlas, maps
 from bot.services.play import characters
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import KINDS, Shown
+from bot.store.history import order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.scenes import Scene
 
 Edition = Literal["public", "player", "gm"]
+Places = Mapping[int, tuple[int, int]]
 
 
 @dataclass(eq=False)
@@ -43,7 +46,7 @@ class Chronicle:
     name: str
     system: str
     edition: Edition
-    # In the journal's order, in which scenes that ran side by side take turns.
+    # In the order of play, in which scenes that ran side by side take turns.
     story: Iterator[tuple[Passage, log.Record]]
     sheets: Iterator[Shown]
     # Each domain's holder, with its totals.
@@ -86,17 +89,37 @@ def _key(event: Shown) -> object:
     return None
 
 
-def _revisions(seat: Seat) -> dict[object, int]:
+def _revisions(seat: Seat, moved: Places) -> dict[object, int]:
+    """The entry that holds the latest version of each thing that has several."""
     seat.caller.progress.report("Looking for edits")
-    kinds = (kind for kind in KINDS.values() if kind.versions_share)
-    return {(kind, shared): number for kind in kinds for shared, number in log.revisions(seat, kind).items()}
+    return {
+        (kind, shared): max(numbers, key=lambda number: moved.get(number, (number, 0)))
+        for kind in KINDS.values()
+        if kind.versions_share
+        for shared, numbers in log.revisions(seat, kind).items()
+    }
+
+
+def _as_played(seat: Seat, moved: Places) -> Iterator[list[int]]:
+    """Every entry's number, in batches. Those that a close brought back follow that close."""
+    following = defaultdict(list)
+    for number, (close, _) in moved.items():
+        following[close].append(number)
+    for span in log.spans(seat, "Writing the story"):
+        batch = []
+        for number in span:
+            if number not in moved:
+                batch.append(number)
+            batch += following.get(number, ())
+        yield batch
 
 
 def _standing(seat: Seat) -> Iterator[log.Record]:
     """What was not undone, with each edited post or corrected report in the place of its first version."""
-    latest, seen_by = _revisions(seat), log.audiences(seat)
+    moved = order.moved(seat.session, seat.campaign.id)
+    latest, seen_by = _revisions(seat, moved), log.audiences(seat)
     revised = set(latest)
-    for span in log.spans(seat, "Writing the story"):
+    for span in _as_played(seat, moved):
         records = [each for each in log.records(seat, span, seen_by) if not each.undone_by]
         due = {key: latest.pop(key) for each in records for event in each.events if (key := _key(event)) in latest}
         edits = log.records(seat, sorted(set(due.values())), seen_by) if due else ()

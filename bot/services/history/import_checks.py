@@ -17,7 +17,7 @@ from bot.services.parsing import time_zones
 from bot.services.spine.shown import KINDS, is_known, up_to_date
 from bot.store import tables
 from bot.store.formats.spool import Spool
-from bot.store.models.base import Json, Name, Number
+from bot.store.models.base import Json, Name, Number, adapter
 from bot.store.models.campaigns import Changed, System
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change, Stored, Values
@@ -48,7 +48,8 @@ def misshapen(error: ValidationError, *within: object) -> Refusal:
     if error.error_count() > _MOST_FAULTS:
         return damaged(f"at {'.'.join(map(str, within)) or 'its top'}, there are {error.error_count():,} faults")
     first = error.errors(include_input=False)[0]
-    return damaged(f"at {'.'.join(map(str, (*within, *first['loc']))) or 'one place'}, {first['msg'].lower()}")
+    why = "the text holds a NUL character" if "\\x00" in first["msg"] else first["msg"].lower()
+    return damaged(f"at {'.'.join(map(str, (*within, *first['loc']))) or 'one place'}, {why}")
 
 
 def _failing_fast(schema: Any) -> Any:
@@ -194,8 +195,8 @@ class Checker:
         for told in entry["events"]:
             if not is_known(event := told["event"]):
                 yield f"entry {number} has an event that this release does not know"
-            validator(KINDS[event.kind]).validate_python(up_to_date(event))
-        if not all(map(_is_sound, entry["footprint"].changes)):
+            told["event"] = validator(KINDS[event.kind]).validate_python(up_to_date(event)).store()
+        if not all(map(_make_sound, entry["footprint"].changes)):
             yield f"entry {number} changes something that a journal never does"
 
 
@@ -207,8 +208,8 @@ def _roles(wages: Iterable[Wage]) -> set[str]:
     return {accounting.role_key(each.role) for each in wages}
 
 
-def _is_sound(change: Change) -> bool:
-    """Undo writes these values back, so they are held to the same types as the rows."""
+def _make_sound(change: Change) -> bool:
+    """Undo writes these values back, so they are read as the rows are, and kept as read. False if one cannot be."""
     partial = change.before is not None and change.after is not None
     model = TABLES.get(change.table)
     if change.table == "campaigns" and partial:
@@ -232,4 +233,6 @@ def _is_sound(change: Change) -> bool:
                 check_settings(whole)
             if not _is_storable(whole):
                 return False
+            tidy = adapter(columns[name]).dump_python(whole, mode="json")
+            values[field] = tidy[key] if dot else tidy
     return True

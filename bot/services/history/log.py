@@ -124,18 +124,20 @@ def visible(seat: Seat, span: range) -> tuple[ColumnElement[bool], ...]:
     return EventRow.campaign_id == seat.campaign.id, EventRow.entry.between(span[0], span[-1]), heard
 
 
-def revisions(seat: Seat, kind: type[Shown]) -> dict[tuple[str, ...], int]:
-    """For each thing of which the reader has several standing versions: what they share, and the latest's entry."""
+def revisions(seat: Seat, kind: type[Shown]) -> dict[tuple[str, ...], list[int]]:
+    """For each thing of which the reader has several standing versions: what they share, and their entries."""
     # PostgreSQL takes nothing from JSON that has an escaped NUL anywhere, as an imported event may.
     text = func.replace(STORED, "\\u0000", "\\u0020")
     event = type_coerce(cast(text, Text().with_variant(JSON(), "postgresql")), JSON)
     name = kind.stored_as[0]
     shared = [event["data", field].as_string().label(field) for field in kind.versions_share]
-    query = select(func.max(EventRow.entry), *shared).where(*visible(seat, range(seat.campaign.last_entry + 1)))
+    query = select(func.aggregate_strings(cast(EventRow.entry, Text), " "), *shared)
+    query = query.where(*visible(seat, range(seat.campaign.last_entry + 1)))
     query = query.where(STORED.contains(f'"{name}"'), event["kind"].as_string() == name)
     undone = select(Entry.number).where(Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_not(None))
     query = query.where(EventRow.entry.not_in(undone)).group_by(*kind.versions_share).having(func.count() > 1)
-    return {tuple(map(str, values)): number for number, *values in seat.session.execute(query)}
+    found = seat.session.execute(query)
+    return {tuple(map(str, values)): list(map(int, numbers.split())) for numbers, *values in found}
 
 
 def member_of(seat: Seat, person: Person | None) -> int:

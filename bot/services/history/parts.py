@@ -86,7 +86,10 @@ def in_order(files: Sequence[File]) -> list[File]:
     first, total = None, 0
     for file, label in zip(files, labels, strict=True):
         if label is None:
-            raise _refused(f"“{file.name}” is not one of the parts of an export, or has been cut short.")
+            raise _refused(
+                f"“{file.name}” is not one of the parts of an export, or has been cut short or decompressed. "
+                "Give one whole export, or all its .json.gz parts as they came."
+            )
         export, number, total = label
         first = first or (export, total)
         if (export, total) != first:

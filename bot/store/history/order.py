@@ -99,9 +99,19 @@ def undos(session: Session, campaign_id: int, number: int) -> list[Past]:
     return _where(session, campaign_id, Entry.number >= number, (Entry.undid != ()) | (Entry.redid != ()))
 
 
+def _shows(sign: str) -> ColumnElement[bool]:
+    return func.replace(_STORED, " ", "", type_=Text).contains(sign)
+
+
+def moved(session: Session, campaign_id: int) -> dict[int, tuple[int, int]]:
+    """The place of each entry that a close has brought back, in the order of play."""
+    found = _where(session, campaign_id, _shows('"place":['))
+    return {entry.number: entry.place for entry in found if entry.footprint.place}
+
+
 def _undone(session: Session, campaign_id: int, sign: str) -> list[Past]:
     # An index holds just the undone entries. SQLite only takes it for a range, and would otherwise read them all.
-    return _where(session, campaign_id, Entry.undone_by > 0, func.replace(_STORED, " ", "", type_=Text).contains(sign))
+    return _where(session, campaign_id, Entry.undone_by > 0, _shows(sign))
 
 
 def undone_closes(session: Session, campaign_id: int, turn_id: int) -> list[Past]:

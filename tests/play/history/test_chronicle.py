@@ -113,3 +113,22 @@ def test_a_chart_keeps_its_marks_inside_the_picture(totals):
     for x, y in [*(each.split(",") for each in points), *((it.get("x", 0), it.get("y", 0)) for it in marks)]:
         assert 0 <= float(x) <= 336
         assert 0 <= float(y) <= 224
+
+
+@pytest.mark.parametrize("batch", [2, log.BATCH])
+async def test_play_that_a_second_close_brings_back_follows_that_close(table, monkeypatch, batch):
+    monkeypatch.setattr(log, "BATCH", batch)
+    [bob], gm = await realm(table, "Bob"), table.gm
+    await gm("turn open")
+    await gm("turn report", character="Bob", text="The wrong words")
+    close = await confirm(gm, "turn close")
+    await gm("turn report", character="Bob", text="The right words", turn=1)
+    await bob("say", text="Said in the second month")
+    await confirm(gm, "undo", entry=entry_of(close))
+    await confirm(gm, "turn close")
+    await bob("say", text="Said after the second close")
+
+    page = (await attachment(await bob("campaign chronicle", edition="player"))).decode()
+    told = ["The right words", ">Turn 2</h2>", "Said in the second month", "Said after the second close"]
+    assert sorted(told, key=page.rindex) == told
+    assert "The wrong words" not in page

@@ -57,7 +57,8 @@ def moved(table, sitter, channel, manager=False):
 
 async def stored_text(table):
     def everything(session):
-        return repr([session.execute(select(each)).all() for each in metadata.tables.values()])
+        # A row's own repr leaves out the middle of a long value.
+        return repr([tuple(row) for each in metadata.tables.values() for row in session.execute(select(each))])
 
     return await table.env.bot.database.read(everything)
 

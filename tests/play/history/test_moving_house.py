@@ -230,3 +230,26 @@ async def test_an_import_that_loses_its_channel_meanwhile_leaves_nothing(table):
         with pytest.raises(Refusal, match="Quicker already plays there"):
             await stopped.finish()
     assert "Bob" not in await stored_text(table)
+
+
+async def test_parts_that_were_decompressed_are_refused_with_the_cure(table, small_uploads):
+    await mid_fight(table)
+    small_uploads()
+    files = [(name[:-3], gzip.decompress(data)) for name, data in await files_of(await table.gm("campaign export"))]
+    assert refused(await abroad(table)("campaign import", **options(files)), "decompressed", "as they came")
+
+
+def with_numbers_as_text(value):
+    if isinstance(value, dict):
+        return {key: with_numbers_as_text(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(with_numbers_as_text, value))
+    return str(value) if type(value) is int else value
+
+
+async def test_an_export_with_its_numbers_written_as_text_comes_back_clean(table):
+    await mid_fight(table)
+    clean, gm = await exported(table.gm), abroad(table)
+    file = json.dumps(with_numbers_as_text(clean)).encode()
+    assert "has been imported" in await gm("campaign import", file=("c.json", file))
+    assert (await exported(gm))["journal"] == clean["journal"]

@@ -147,7 +147,7 @@ class Turnwright(discord.AutoShardedClient):
                 await self.database.write(guild_id, partial(upkeep.purge, guild_id=guild_id, now=now))
         await self.database.write(0, scrub)
         await detached.clear_abandoned(self.database, now)
-        if await self.database.read(detached.waiting):
+        if await self.database.read(detached.in_transit):
             # An import that died with our last process cannot yet be told from one that the command line is running.
             await asyncio.sleep(detached.SILENCE.total_seconds() + 1)
             await detached.clear_abandoned(self.database, discord.utils.utcnow())

@@ -1,6 +1,7 @@
 """Undo and erasure work out what to do in a read, and hold the write lock only to do it."""
 
 import asyncio
+import io
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -54,6 +55,11 @@ class Guild:
 
     async def said(self):
         return await self.read(lambda seat: [each.text for each in seat.all(Post)])
+
+    async def exported(self):
+        out = io.BytesIO()
+        await self.read(lambda seat: exports.everything(seat, out))
+        return out.getvalue().decode()
 
     async def undoing(self, number):
         preview = await self.read(lambda seat: undo.preview(seat, number))
@@ -140,7 +146,7 @@ async def test_words_written_by_another_process_during_the_plan_are_erased_too(p
         for _ in range(times):
             await meanwhile(guild.say(ANA, "Regrettable too"))
     assert await guild.said() == [""] * (1 + times)
-    assert "Regrettable" not in str((await guild.read(exports.everything)).document)
+    assert "Regrettable" not in await guild.exported()
 
 
 async def test_an_undo_does_not_bring_back_words_that_were_erased_during_its_plan(processes, guild):
@@ -149,7 +155,7 @@ async def test_an_undo_does_not_bring_back_words_that_were_erased_during_its_pla
     async with while_planning(guild, GM, await guild.undoing(undone.number)) as meanwhile:
         await meanwhile(Guild(processes[1], 1).run(ANA, erasure.erase()))
     assert await guild.said() == [""]
-    assert "Regrettable" not in str((await guild.read(exports.everything)).document)
+    assert "Regrettable" not in await guild.exported()
 
 
 async def test_an_erasure_writes_only_what_changes_and_in_a_few_statements(guild):

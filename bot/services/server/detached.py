@@ -61,7 +61,7 @@ def detach(session: Session, guild_id: int, *which: ColumnElement[bool]) -> None
     _change(session, Campaign.guild_id == guild_id, *which, guild_id=-guild_id, removed_at=_CONDEMNED)
 
 
-def waiting(session: Session) -> Collection[int]:
+def in_transit(session: Session) -> Collection[int]:
     return session.scalars(select(Campaign.id).where(_IS_DETACHED)).all()
 
 

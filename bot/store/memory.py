@@ -34,8 +34,8 @@ def _matching(model: type[Row], columns: tuple[tuple[str, bool], ...]) -> Select
 
 def having(rows: Iterable[R], where: Mapping[str, Any]) -> list[R]:
     for name, value in where.items():
-        read = attrgetter(name)
-        rows = [row for row in rows if read(row) == value]
+        # A row's own dictionary is far quicker to ask than its attribute, but lacks a value that is left to default.
+        rows = [row for row in rows if row.__dict__.get(name, value) == value and getattr(row, name) == value]
     return sorted(rows, key=attrgetter("id"))
 
 

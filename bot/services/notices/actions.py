@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from sqlalchemy import ColumnElement, select, true
+
 from bot.services.spine import hearing, sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Correction
@@ -10,6 +12,13 @@ from bot.services.spine.shown import Hint, Remark, Shown, Waiting, load
 from bot.store.models.audiences import GMS
 from bot.store.models.outbox import Notice
 from rules.errors import Refusal
+
+# How many private notices the inbox lists, and how many one press opens.
+LISTED, OPENED = 5, 20
+
+
+class EarlierWait(Shown):
+    notice_id: int
 
 
 def withdraw(act: Action, entries: Sequence[int]) -> None:
@@ -42,10 +51,17 @@ def _is_for(seat: Seat, notice: Notice) -> bool:
     return notice.sealed and notice.audience in (seat.member_id, GMS if seat.is_gm else None)
 
 
+def _sealed_for(seat: Seat) -> tuple[ColumnElement[bool], ...]:
+    """The tests for the caller's sealed notices that may yet need them."""
+    theirs = Notice.audience.in_([seat.member_id, *([GMS] if seat.is_gm else [])])
+    return Notice.campaign_id == seat.campaign.id, Notice.flagged == true(), Notice.sealed == true(), theirs
+
+
 def open_notice(act: Action, notice_id: int) -> None:
-    """Everything that is sealed for the presser and not yet opened, whosever button it was."""
+    """The latest of what is sealed for the presser and not yet opened, whosever button it was."""
     pressed = act.peek(Notice, notice_id)
-    notices = [each for each in act.all(Notice, flagged=True) if each.unopened and _is_for(act, each)]
+    newest = act.query(Notice, *_sealed_for(act), Notice.unopened, newest=OPENED + 2)
+    notices = newest[:OPENED][::-1]
     if pressed and pressed.sealed and pressed not in notices and (_is_for(act, pressed) or (act.is_gm and not notices)):
         notices = [pressed, *notices]
     if not notices:
@@ -61,6 +77,8 @@ def open_notice(act: Action, notice_id: int) -> None:
             # Its ping was being held back, and is no longer needed.
             if notice.due and notice.due > act.now and not notice.attempts:
                 notice.due = None
+    if earlier := [each for each in newest if each not in notices]:
+        act.whisper(EarlierWait(earlier[0].id))
 
 
 class Undelivered(Shown):
@@ -105,9 +123,13 @@ def dismiss(act: Action, notice_id: int) -> None:
 
 @sources.inbox
 def waiting(seat: Seat) -> Iterator[Waiting]:
-    for notice in seat.all(Notice, flagged=True):
-        if notice.unread and _is_for(seat, notice):
-            yield Waiting("notice", notice.unread, notice.created, (notice.id,))
-        if notice.failure and seat.is_gm:
-            text = f"A notice for #{notice.entry} was not delivered. {notice.failure}"
-            yield Waiting("undelivered", text, notice.created, (notice.id,))
+    """Past the newest few, private notices share a line, since one press opens them together."""
+    unread = select(Notice.unread, Notice.created, Notice.id).where(*_sealed_for(seat), Notice.unread != "")
+    found = seat.session.execute(unread.order_by(Notice.id)).all()
+    if len(found) > LISTED:
+        older, found = found[: 1 - LISTED], found[1 - LISTED :]
+        yield Waiting("notice", f"{len(older):,} earlier private notices", older[0].created, (older[0].id,))
+    yield from (Waiting("notice", text, created, (notice_id,)) for text, created, notice_id in found)
+    for notice in seat.query(Notice, Notice.flagged == true(), Notice.failure != "") if seat.is_gm else ():
+        text = f"A notice for #{notice.entry} was not delivered. {notice.failure}"
+        yield Waiting("undelivered", text, notice.created, (notice.id,))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
 from bot.services.notices.readers import Readers, readers_of
@@ -138,8 +138,8 @@ def _recipient(seat: Seat, audience: int) -> str:
 
 def _standing_in(seat: Seat, notice: Notice) -> list[Notice]:
     """The same person's other notices that wait behind a button in the same channel."""
-    waiting = (each for each in seat.all(Notice, flagged=True, audience=notice.audience) if each is not notice)
-    return [each for each in waiting if each.unopened and each.message_ids and each.sent_to == notice.channel_id]
+    theirs = Notice.flagged == true(), Notice.audience == notice.audience, Notice.id != notice.id
+    return seat.query(Notice, *theirs, Notice.unopened, Notice.message_ids != (), Notice.sent_to == notice.channel_id)
 
 
 def settle(session: Remembering, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:

@@ -8,7 +8,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Concern
 from bot.services.spine.seat import R, Seat
 from bot.services.spine.shown import Shown
-from bot.store.history.changes import clone
+from bot.store.history.changes import replica
 from bot.store.memory import having
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Row
@@ -39,8 +39,7 @@ class Rehearsal(Action):
         for row in rows:
             copies = self._rows[type(row)]
             if row.id not in copies:
-                copy = copies[row.id] = clone(row)
-                copy.campaign_id, copy.id = row.campaign_id, row.id
+                copies[row.id] = replica(row)
             if row.id not in self._removed:
                 found.append(copies[row.id])
         return found

@@ -6,7 +6,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlalchemy import event, inspect
 from sqlalchemy.orm import Session
@@ -166,3 +166,10 @@ def referred_to(table: str, values: Values | None) -> set[int]:
 def clone(row: R, **different: Any) -> R:
     """A new row like this one, with no id yet."""
     return type(row)(**{name: value for name, value in _values(row).items() if name not in KEYS} | different)
+
+
+def replica(row: R) -> R:
+    """The same row, id and all, in no session. It skips the constructor, which is slow."""
+    copy = cast(R, inspect(type(row)).class_manager.new_instance())
+    vars(copy).update(_values(row))
+    return copy

@@ -1,7 +1,7 @@
 """A notice that waits behind a button, and one that could not be delivered."""
 
 from bot.services.notices import actions
-from bot.services.notices.actions import Undelivered
+from bot.services.notices.actions import EarlierWait, Undelivered
 from bot.services.notices.outbox import PrivateWaits
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -19,6 +19,13 @@ router.in_inbox("undelivered", "See to it", UNDELIVERED)
 def _private_waits(shown: PrivateWaits, card: Card) -> None:
     card.line(f"There is something private for {shown.who}.")
     card.buttons(OPEN.button("Open", shown.notice_id, look="primary"))
+
+
+@draw.register
+def _earlier_wait(shown: EarlierWait, card: Card) -> None:
+    card.rule()
+    card.line("There are earlier notices too.")
+    card.buttons(OPEN.button("Open more", shown.notice_id))
 
 
 @draw.register

@@ -97,3 +97,19 @@ async def test_a_reroll_stays_under_the_first_rolls_spoiler(table):
     *lines, _ = markdown_of((await bob.press("Use fate")).messages[0]).splitlines()
     assert len(lines) == 3
     assert all(line.endswith("||") for line in lines)
+
+
+async def test_a_backlog_of_private_notices_shares_a_line_and_opens_a_score_at_a_time(table):
+    [bob], gm = await realm(table, "Bob"), table.gm
+    table.dice.otherwise = lambda sides: 1
+    for number in range(23):
+        await bob("roll", what="1d6", secret=True, note=f"whisper {number}.")
+    inbox = await gm("inbox")
+    assert inbox.buttons == ["Open"] * 5
+    assert "19 earlier private notices" in inbox
+    latest = await gm.press("Open", inbox)
+    assert [number for number in range(23) if f"whisper {number}." in latest] == list(range(3, 23))
+    rest = await gm.press("Open more", latest)
+    assert [number for number in range(23) if f"whisper {number}." in rest] == [0, 1, 2]
+    assert "Open more" not in rest.buttons
+    assert "Nothing waits" in await gm("inbox")

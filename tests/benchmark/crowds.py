@@ -46,7 +46,6 @@ async def measure(sizes):
             yield figure
         async for figure in _bursts(sizes, bare, plain, ours, realms):
             yield figure
-        yield await _endurance(sizes, ours, demigods, realms)
 
 
 async def slow_disk(sizes):
@@ -86,7 +85,7 @@ async def _burst(bench, tables, size, suggest):
 
 async def _bursts(sizes, bare, plain, ours, realms):
     theirs, mine = await in_turns(
-        min(sizes.rounds, 5),
+        sizes.rounds,
         partial(_burst, bare, plain, sizes.burst, suggest=False),
         partial(_burst, ours, realms, sizes.burst, suggest=True),
     )
@@ -108,11 +107,12 @@ async def _bursts(sizes, bare, plain, ours, realms):
     yield Figure(f"  of {SUGGESTIONS} suggestions, those that waited for a held lock", waited, "", limit=0)
 
 
-async def _endurance(sizes, ours, demigods, realms):
+async def endurance(sizes):
     steps, readings = 10, []
-    for _ in range(steps + 1):
-        each = sizes.endurance // (2 * steps * sizes.guilds)
-        await ours.drive(demigods, each, "roll", what=POOL)
-        await ours.drive(realms, each, "roll", what=CHECK)
-        readings.append(ours.mebibytes)
-    return Figure(f"Memory after {sizes.endurance:,} more commands / before", readings[-1], "MiB", readings[0], 1.05)
+    async with _crowd(sizes) as (_, _, ours, demigods, realms):
+        for _ in range(steps + 1):
+            each = sizes.endurance // (2 * steps * sizes.guilds)
+            await ours.drive(demigods, each, "roll", what=POOL)
+            await ours.drive(realms, each, "roll", what=CHECK)
+            readings.append(ours.mebibytes)
+    yield Figure(f"Memory after {sizes.endurance:,} more commands / before", readings[-1], "MiB", readings[0], 1.05)

@@ -7,7 +7,7 @@ from tests.benchmark.played.cast import LARGE, SMALL, TINY, USUAL, Size
 
 @dataclass(frozen=True)
 class Sizes:
-    rounds: int = 9
+    rounds: int = 5
     guilds: int = 25
     # For each guild, in each round.
     commands: int = 48

@@ -93,10 +93,13 @@ async def _memory(bench, gm, abroad, what):
     return going + coming
 
 
-async def measure(sizes):
+async def times(sizes):
     for size, limit in ((sizes.usual, None), (sizes.large, SECONDS)):
         async for figure in _times(size, min(sizes.rounds, 3), limit):
             yield figure
+
+
+async def memory(sizes):
     async with played("realm", sizes.large, guilds=1) as (bench, cast):
         await bench.drive([[cast.gm]], ROLLS, "roll", what="1d20")
         for figure in await _memory(bench, cast.gm, bench.gms[0], "the longer play"):

@@ -8,7 +8,6 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.store.database import read_url
 from bot.store.models.journal import Entry
-from bot.store.models.outbox import Notice
 from tests.process.people import PATIENCE, until
 
 
@@ -41,7 +40,7 @@ class Records:
 
     async def drained(self, patience=PATIENCE):
         async def is_empty():
-            return not await self.rows(Notice, Notice.due.is_not(None))
+            return not await self.sql("SELECT 1 FROM notices WHERE due IS NOT NULL LIMIT 1")
 
         await until(is_empty, patience)
 

@@ -136,8 +136,9 @@ def calm_the_collector() -> None:
     # What is loaded by now stays for good, so the collector need not go through it again and again.
     gc.collect()
     gc.freeze()
-    # At the default pace, a long export spends a sixth of its time having its own rows looked over.
-    gc.set_threshold(20_000)
+    # At the default pace, a long export spends a sixth of its time having its own rows looked over. The older
+    # generation is swept sooner to match, or garbage would pile up there.
+    gc.set_threshold(5_000, 2)
 
 
 async def _play(bot: Turnwright, config: Config, token: str) -> None:

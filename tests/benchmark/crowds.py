@@ -38,7 +38,7 @@ async def _rolls(sizes, crowd, where, limit, guilds):
 
 async def measure(sizes):
     async with _crowd(sizes) as crowd:
-        bare, plain, ours, demigods, realms = crowd
+        bare, plain, ours, _, realms = crowd
         async for figure in _rolls(sizes, crowd, "", 1.4, sizes.guilds):
             yield figure
         yield Figure("Memory after the /roll run / baseline", ours.mebibytes, "MiB", bare.mebibytes, 1.75)

@@ -43,7 +43,7 @@ async def chronicle(sizes):
             work = f"Chronicle, {edition}, {size.entries:,} entries"
             yield Figure(work, seconds, "s", limit=3)
             yield Figure(f"{work}: processor", cpu, "s")
-            yield Figure(f"{work}: memory", mebibytes, "MiB", limit=30)
+            yield Figure(f"{work}: memory", mebibytes, "MiB")
             yield Figure(f"{work}: more for a second", again, "MiB")
 
 

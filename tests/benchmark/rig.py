@@ -79,7 +79,10 @@ async def _started(host, guilds, settings):
     gms = [host.discord.guild() for _ in range(guilds)]
     # Every start but the first finds its tables there, and that is the process to measure.
     await (await host.start(**settings)).kill()
-    return Rig(host, gms, await host.start(**settings))
+    bot = await host.start(**settings)
+    # Its daily chores follow this, and should not meet a benchmark that writes to the database itself.
+    await bot.logs("Ready")
+    return Rig(host, gms, bot)
 
 
 @asynccontextmanager

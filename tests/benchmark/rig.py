@@ -80,8 +80,9 @@ async def _started(host, guilds, settings):
     # Every start but the first finds its tables there, and that is the process to measure.
     await (await host.start(**settings)).kill()
     bot = await host.start(**settings)
-    # Its daily chores follow this, and should not meet a benchmark that writes to the database itself.
-    await bot.logs("Ready")
+    if "module" not in settings:
+        # Our daily chores follow this, and should not meet a benchmark that writes to the database itself.
+        await bot.logs("Ready")
     return Rig(host, gms, bot)
 
 

@@ -7,8 +7,6 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeVar
 
-from rapidfuzz import fuzz, process
-
 from rules.errors import Refusal
 
 T = TypeVar("T")
@@ -59,8 +57,17 @@ def _key(text: str) -> str:
 _known_key = lru_cache(maxsize=2048)(_key)
 
 
+def slips(one: str, other: str) -> int:
+    """How many letters would have to be added, dropped, changed or swapped."""
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(one, other)
+
+
 def unknown(what: str, typed: str, known: Iterable[str], advice: str = "") -> Refusal:
     """A refusal that offers the nearest name. A near miss is only ever suggested, never used."""
+    from rapidfuzz import fuzz, process
+
     shown = " ".join(_UNSEEN.sub("", typed).split())[:MAX_NAME]
     nearest = process.extractOne(shown, list(known), scorer=fuzz.WRatio, processor=key, score_cutoff=65)
     hint = f"Did you mean {nearest[0]}?" if nearest else advice

@@ -3,7 +3,6 @@
 import re
 
 from lark import UnexpectedInput
-from rapidfuzz.distance import OSA
 
 from rules import names
 from rules.effects import grammar
@@ -22,7 +21,7 @@ def suggestion(text: str) -> str:
     """An example of the effect that the text starts with, or nearly does."""
     for start in reversed(re.findall(r"(?:^|[:;,]) ?(\w+)", names.key(text))):
         for word, example in EXAMPLES.items():
-            if OSA.distance(start, word) <= 1:
+            if names.slips(start, word) <= 1:
                 return f"Write it like “{example}”."
     return ""
 

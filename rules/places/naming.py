@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable
 
-from rapidfuzz.distance import OSA
-
 from rules import names
 from rules.errors import Refusal
 
@@ -36,7 +34,7 @@ def near_miss(typed: str, known: Iterable[str]) -> str | None:
     """A name that is a slip of the hand away: one letter, or two in a long name, or a missing “the”."""
     stem = _stem(typed)
     slips = 0 if len(stem) < 3 else 1 if len(stem) < 8 else 2
-    distance, nearest = min(((OSA.distance(stem, _stem(each)), each) for each in known), default=(slips + 1, None))
+    distance, nearest = min(((names.slips(stem, _stem(each)), each) for each in known), default=(slips + 1, None))
     return nearest if distance <= slips else None
 
 

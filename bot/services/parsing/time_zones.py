@@ -5,8 +5,6 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
-from rapidfuzz import fuzz, process
-
 from rules import names
 from rules.errors import Refusal
 
@@ -45,6 +43,8 @@ def read_zone(text: str) -> str:
         raise Refusal(f"“{typed}” could be {names.listed(matches, 'or')}. Give the full name.")
     if matches:
         return matches[0]
+    from rapidfuzz import fuzz, process
+
     nearest = process.extractOne(key, list(_spellings()), scorer=fuzz.ratio, score_cutoff=70)
     hint = f"Did you mean {min(_spellings()[nearest[0]])}?" if nearest else "Name a large city, such as Europe/Berlin."
     raise Refusal(f"There is no time zone called “{typed}”. {hint}")

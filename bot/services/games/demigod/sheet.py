@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz.distance import OSA
-
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
@@ -215,7 +213,7 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
         raise names.unknown("number on that sheet", name, known, "/sheet shows what is there.")
     if not insisted and stats.bare(name) in ("hp", "w", "wounds", "ap"):
         raise Refusal(f"Demigod has no {name}: harm is counted by goals. If it is an ability, write “ability {name}”.")
-    slip = next((each for each in known if OSA.distance(names.key(each), names.key(name)) == 1), None)
+    slip = next((each for each in known if names.slips(names.key(each), names.key(name)) == 1), None)
     if slip and not insisted:
         raise Refusal(f"Did you mean {slip}? If “{name}” really is a new ability, write “ability {name}”.")
     check_room(abilities, MAX_ABILITIES, "abilities on a sheet")

@@ -21,7 +21,7 @@ from bot.store import backups, migrate
 from bot.store.database import Database
 from bot.store.tables import scrub
 from bot.ui.notices.courier import Courier
-from bot.ui.spine import desk, replies, router
+from bot.ui.spine import commands, desk, replies, router
 from bot.ui.spine.desk import Desk, Interaction
 from rules.dice import Dice
 from rules.errors import Refusal
@@ -90,24 +90,25 @@ class Turnwright(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await migrate.upgrade(self.database.url, discord.utils.utcnow(), self._backups_kept)
-        if 0 in self._shards.ids:
-            await self._sync_commands()
+        commands.learn(await (self._sync_commands() if 0 in self._shards.ids else self._fetch_commands()))
 
-    async def _sync_commands(self) -> None:
-        """Discord limits how often commands are written, so they are sent only when they differ."""
+    async def _sync_commands(self) -> list[app_commands.AppCommand]:
+        """Discord limits how often commands are written, so they are sent only when they differ or are gone."""
         payload = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         fact, digest = f"commands/{self.application_id}", hashlib.sha256(payload.encode()).hexdigest()
         known = await self.database.read(lambda db: upkeep.recall(db, fact))
-        if known != digest or not await self._has_commands():
-            await self.tree.sync()
-            await self.database.write(0, lambda db: upkeep.remember(db, fact, digest))
+        if known == digest and (standing := await self._fetch_commands()):
+            return standing
+        synced = await self.tree.sync()
+        await self.database.write(0, lambda db: upkeep.remember(db, fact, digest))
+        return synced
 
-    async def _has_commands(self) -> bool:
-        """They may have been cleared behind our back. If Discord will not say, sending them again does no harm."""
+    async def _fetch_commands(self) -> list[app_commands.AppCommand]:
+        """None if Discord will not say, since sending them again does no harm."""
         try:
-            return bool(await self.tree.fetch_commands())
+            return await self.tree.fetch_commands()
         except discord.HTTPException:
-            return False
+            return []
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers. Invite the bot with: %s", len(self.guilds), self.invite_link)

@@ -10,6 +10,7 @@ from bot.services import jobs
 from bot.services.games.realm.sheet import roll_stats
 from bot.services.play import characters, npcs
 from bot.services.table import roster
+from bot.ui.play.staging import npc_form
 from bot.ui.spine.desk import Interaction, act, ask, look, person, show_all
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.sheets import stats_form
@@ -137,16 +138,28 @@ async def party(interaction: Interaction) -> None:
 
 
 @npc.command()
-async def add(interaction: Interaction, name: str, stats: str, ally: bool = False, hidden: bool = False) -> None:
-    """GM: make an NPC, kept for reuse. Players see nothing of them until they join a scene
+async def add(
+    interaction: Interaction,
+    name: str | None = None,
+    stats: str | None = None,
+    ally: bool = False,
+    hidden: bool = False,
+    weapon: str = "",
+) -> None:
+    """GM: make an NPC, kept for reuse. With no options, a form takes several, or a pasted table
 
     Args:
         name: Their name
         stats: Such as "level 3, might 6, Stone Skin 2" or "WS 35 T 30, wounds 8, armor 1, power 2"
         ally: They are on the party's side
         hidden: Keep their numbers off cards
+        weapon: Realm: such as "Club SB+2" or "Bow"
     """
-    await act(interaction, npcs.add, name, stats, ally, hidden)
+    if name and (stats or weapon):
+        await act(interaction, npcs.add, name, stats or "", ally, hidden, weapon)
+    else:
+        begun = f"{name or ''}: {stats or ''}{f', weapon {weapon}' if weapon else ''}"
+        await ask(interaction, npc_form, npcs.draft, begun if name or stats or weapon else "", ally, hidden)
 
 
 @npc.command(name="edit")

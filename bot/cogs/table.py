@@ -1,4 +1,4 @@
-"""/inbox, /log, /say, /help and /rules."""
+"""/play, /inbox, /log, /say, /help and /rules."""
 
 from typing import Annotated
 
@@ -8,12 +8,18 @@ from discord import app_commands
 from bot.cogs.options import Mine, Text
 from bot.services import jobs
 from bot.services.history import log
-from bot.services.home import guide, inbox, rulebook
+from bot.services.home import guide, inbox, play, rulebook
 from bot.services.play import posts
 from bot.ui.history import search as log_search
 from bot.ui.play.posts import form
 from bot.ui.spine.desk import Interaction, act, ask, do, look, person, serve
 from bot.ui.spine.suggestions import Suggest
+
+
+@app_commands.command(name="play")
+async def show_home(interaction: Interaction) -> None:
+    """Where you stand, what waits on you, and buttons for all that you can do now"""
+    await look(interaction, play.home)
 
 
 @app_commands.command(name="inbox")

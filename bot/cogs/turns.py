@@ -10,9 +10,10 @@ from bot.services import jobs
 from bot.services.months import previewing, reports, resolving, turns
 from bot.services.table import orders, standing_orders
 from bot.services.table.orders import Slot
+from bot.ui.months.deadlines import with_deadline
 from bot.ui.months.reports import form as report_form
 from bot.ui.months.reports import import_report, more_form
-from bot.ui.months.turns import news_form, with_deadline
+from bot.ui.months.turns import news_form
 from bot.ui.spine.desk import Interaction, act, ask, do, look
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.orders import form as orders_form

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, cast
@@ -42,13 +42,29 @@ def markdown_of(message: discord.Message) -> str:
     return "\n".join(filter(None, [message.content, *texts]))
 
 
+def plain(markdown: str) -> str:
+    marks = r"\\(.)|<(/[a-z ]+):[0-9]+>|\*\*|^(?:###|-#) "
+    return re.sub(marks, lambda match: match[1] or match[2] or "", markdown, flags=re.MULTILINE)
+
+
 def text_of(message: discord.Message) -> str:
     """As a reader sees it, without bold, headings or escapes."""
-    return re.sub(r"\\(.)|\*\*|^(?:###|-#) ", lambda match: match[1] or "", markdown_of(message), flags=re.MULTILINE)
+    return plain(markdown_of(message))
 
 
 def buttons_of(message: discord.Message) -> list[discord.Button]:
     return [part for part in _parts(message.components) if isinstance(part, discord.Button)]
+
+
+def as_opened(form: Mapping[str, Any]) -> dict[str, Any]:
+    """What a form holds before it is touched, by field."""
+    held = {}
+    for box in (each.get("component", {}) for each in form.get("components", ())):
+        chosen = [each["value"] for each in box.get("options", ()) if each.get("default")]
+        is_radio = box.get("type") == discord.ComponentType.radio_group.value
+        if value := (chosen[0] if is_radio and chosen else chosen) or box.get("value") or box.get("default"):
+            held[box["custom_id"]] = value
+    return held
 
 
 @dataclass(frozen=True)
@@ -111,11 +127,10 @@ class Sitter:
         message, button = found[nth]
         return self._seen(await self.actor.click(message, custom_id=button.custom_id), f"presses [{label}]")
 
-    async def fill(self, opened: Seen, /, **values: str) -> Seen:
+    async def fill(self, opened: Seen, /, **values: object) -> Seen:
         """As in Discord, a box that is left alone is sent with what it opened with."""
-        boxes = (each.get("component", {}) for each in (opened.result.modal or {}).get("components", ()))
-        left_alone = {box["custom_id"]: box["value"] for box in boxes if box.get("value")}
-        return self._seen(await self.actor.submit_modal(opened.result, left_alone | values), "sends the form")
+        sent = as_opened(opened.result.modal or {}) | values
+        return self._seen(await self.actor.submit_modal(opened.result, sent), "sends the form")
 
     def _seen(self, result: simcord.InteractionResult, doing: str) -> Seen:
         answers = [each.message for each in (result.response, *result.followups) if each]

@@ -65,6 +65,12 @@ async def suggestions(sitter, command, option, typed="", **filled):
     return [each["name"] for each in await sitter.actor.autocomplete(sitter.channel, command, option, typed, **filled)]
 
 
+def offered(opened, field):
+    """The choices in one list of a form, each with what is said of it."""
+    [box] = (each["component"] for each in opened.result.modal["components"] if each["component"]["custom_id"] == field)
+    return {each["value"]: each.get("description", "") for each in box["options"]}
+
+
 def custom_id(seen, label):
     return next(each.custom_id for message in seen.messages for each in buttons_of(message) if each.label == label)
 

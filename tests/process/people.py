@@ -6,6 +6,7 @@ import re
 import time
 from dataclasses import dataclass, field, replace
 
+from bot.demo.table import plain
 from tests.process import payloads
 
 # Only a broken bot takes this long, however loaded the machine is.
@@ -51,7 +52,7 @@ class Message:
         """As a reader sees it, without bold, headings or escapes."""
         texts = (each["content"] for each in _parts(self.body.get("components", ())) if each["type"] == 10)
         markdown = "\n".join(filter(None, [self.body.get("content"), *texts]))
-        return re.sub(r"\\(.)|\*\*|^(?:###|-#) ", lambda match: match[1] or "", markdown, flags=re.MULTILINE)
+        return plain(markdown)
 
     @property
     def buttons(self):

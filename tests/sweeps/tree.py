@@ -27,6 +27,8 @@ _TEXT = {
     **dict.fromkeys(("rate", "amount", "advance", "total", "cost", "bonus", "modifier"), "5"),
     **dict.fromkeys(("effects", "done"), f"item {ANYTHING}"),
     "difficulty": "",
+    "npcs": f"{ANYTHING}: agility 4",
+    "mobs": "",
     "both": "",
 }
 

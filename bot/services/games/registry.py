@@ -6,16 +6,18 @@ from typing import NoReturn
 
 from bot.services.games.demigod import contests, defenses, goals, harm, npc_defenses, tasks, tiers
 from bot.services.games.demigod import fate as demigod_fate
+from bot.services.games.demigod import menus as demigod_menus
 from bot.services.games.demigod import odds as demigod_odds
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as demigod_sheet
 from bot.services.games.realm import checks, combat, curses, dispels, dying, magic, runes, spells, wounds
 from bot.services.games.realm import fate as realm_fate
+from bot.services.games.realm import menus as realm_menus
 from bot.services.games.realm import odds as realm_odds
 from bot.services.games.realm import sheet as realm_sheet
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, Waiting
+from bot.services.spine.shown import Choice, Shown, Waiting
 from bot.services.table import traits
 from bot.services.table.battlefield import Post
 from bot.services.table.rolling import Ask
@@ -78,11 +80,13 @@ class Game:
     end_scene: Callable[[Action, Scene, int, int], None]
     leave_scene: Callable[[Action, Sequence[Character]], None]
     rest: Callable[[Action, Character], None]
-    # Suggestions and the inbox
+    # Lists to pick from, suggestions and the inbox
+    roll_menu: Callable[[Seat, Character], list[Choice]]
+    # With the id of their last target.
+    attack_menu: Callable[[Seat, Character], tuple[list[Choice], int | None]]
     suggest_odds: Callable[[Seat, Character], list[str]]
     suggest_attacks: Callable[[Seat, Character], list[str]]
     waiting: Sequence[Callable[[Seat], Iterator[Waiting]]]
-    npc_advice: str
     # What only some games have
     next_step: Callable[[Seat, Character], str] = lambda *_: ""
     # What free dice may name, as in 1d10+SB.
@@ -91,6 +95,7 @@ class Game:
     on_board: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
     resist: Callable[[Action, Character, str | None, int], bool] = lambda *_: False
     join_scene: Callable[[Action, Sequence[Character]], None] = lambda *_: None
+    can_cast: Callable[[Seat, Character], bool] = lambda *_: False
     teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
     month_ahead: Callable[[Seat, Character], list[str]] = traits.month_ahead
@@ -137,10 +142,11 @@ GAMES: Mapping[System, Game] = {
         end_scene=harm.end_scene,
         leave_scene=harm.leave_scene,
         rest=harm.rest,
+        roll_menu=demigod_menus.rolls,
+        attack_menu=demigod_menus.attacks,
         suggest_odds=pools.suggest,
         suggest_attacks=pools.suggest,
         waiting=(tiers.waiting, contests.waiting, tasks.waiting),
-        npc_advice="They resist with a bare attribute until /defense names a pool.",
         next_step=demigod_sheet.next_step,
         on_board=goals.on_board,
         resist=defenses.answer,
@@ -175,10 +181,12 @@ GAMES: Mapping[System, Game] = {
         end_scene=combat.end_scene,
         leave_scene=combat.leave_scene,
         rest=wounds.rest,
+        roll_menu=realm_menus.rolls,
+        attack_menu=realm_menus.attacks,
+        can_cast=realm_menus.can_cast,
         suggest_odds=realm_odds.suggest,
         suggest_attacks=combat.suggest,
         waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.chances_to_take),
-        npc_advice="/item add gives them a weapon.",
         health=realm_sheet.health,
         teach=spells.teach,
         month_ahead=combat.month_ahead,

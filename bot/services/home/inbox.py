@@ -41,7 +41,7 @@ def _everything(seat: Seat) -> list[Waiting]:
     return sorted(found, key=lambda each: each.kind)
 
 
-def _items(seat: Seat) -> Iterator[Item]:
+def items(seat: Seat) -> Iterator[Item]:
     campaign = seat.campaign
     held: dict[int, list[Waiting]] = defaultdict(list)
     for each in _everything(seat):
@@ -61,8 +61,8 @@ def _items(seat: Seat) -> Iterator[Item]:
 def inbox(visit: Visit) -> Inbox:
     playing = [campaign for campaign in visit.campaigns if not campaign.archived]
     seats = (visit.seat(campaign) for campaign in playing)
-    items = [item for seat in seats if seat.is_gm or visit.members[seat.campaign] for item in _items(seat)]
-    return Inbox(sorted(items, key=lambda item: item.waiting.since), len(playing) > 1)
+    found = [item for seat in seats if seat.is_gm or visit.members[seat.campaign] for item in items(seat)]
+    return Inbox(sorted(found, key=lambda item: item.waiting.since), len(playing) > 1)
 
 
 def nudge(act: Action, member_id: int) -> None:

@@ -14,7 +14,7 @@ from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Project
+from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Applied, Completion, Results, Scheduled
 from bot.store.models.turns import Report, Turn
 from rules import names, stats
@@ -24,6 +24,7 @@ from rules.errors import Refusal, within
 MAX_NOTE = 1000
 MAX_SCHEDULED = 100
 MAX_MONTHS = 120
+FOUNDING = "population 500, resources 1000, treasury 2000"
 
 
 class Befell(Shown, kind="effects applied"):
@@ -37,6 +38,7 @@ class EventDraft(Shown):
     character: str
     turn: str
     months: str
+    effects: str = ""
 
 
 class Agenda(Shown):
@@ -48,6 +50,14 @@ class Agenda(Shown):
 def draft(seat: Seat, character: str | None, turn: int | None, months: int | None) -> EventDraft:
     seat.need_gm("apply effects")
     return EventDraft(character or "", *("" if each is None else str(each) for each in (turn, months)))
+
+
+def founding(seat: Seat) -> EventDraft:
+    """A line to fill in for each PC who has no domain."""
+    seat.need_gm("found a domain")
+    landed = {each.character_id for each in seat.all(Domain)}
+    lines = (f"{each.name}: {FOUNDING}" for each in roster.party(seat) if each.id not in landed)
+    return EventDraft("", "", "", "\n".join(lines))
 
 
 def submit(

@@ -54,6 +54,12 @@ class ReportDraft(Shown):
     mark: int
 
 
+class Drafts(Shown):
+    turn: int
+    # Each character's id and name, and the words written for them so far.
+    rows: Sequence[tuple[int, str, int]]
+
+
 class ReportSaved(Shown):
     character_id: int
     turn: int
@@ -135,6 +141,13 @@ def draft(seat: Seat, ref: Ref, number: int | None = None) -> ReportDraft:
     text = report.text if report else ""
     mark = fingerprint(text, turn.state == "closed")
     return ReportDraft(character.id, character.name, turn.number, text, mark)
+
+
+def listing(seat: Seat) -> Drafts:
+    seat.need_gm("write the reports")
+    turn = current_turn.need(seat)
+    words = {each.character_id: len(each.text.split()) for each in seat.all(Report, turn_id=turn.id)}
+    return Drafts(turn.number, [(each.id, each.name, words.get(each.id, 0)) for each in roster.party(seat)])
 
 
 def unwritten(seat: Seat, turn: Turn) -> tuple[int, str] | None:

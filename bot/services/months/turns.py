@@ -62,6 +62,13 @@ class Clock(Shown):
         return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
 
 
+class Timing(Shown):
+    zone: str
+    # 0 before the first turn.
+    number: int
+    locked: bool
+
+
 class NewsDraft(Shown):
     turn_id: int
     text: str
@@ -102,6 +109,23 @@ def begin(act: Action, number: int, channel_id: int | None) -> Turn:
 def clock(seat: Seat) -> Clock:
     seat.need_gm("open a turn or set its deadline")
     return Clock(seat.now, seat.settings.time_zone)
+
+
+def timing(seat: Seat) -> Timing:
+    turn = current_turn.current(seat)
+    return Timing(clock(seat).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
+
+
+def schedule(act: Action, deadline: datetime | None, number: int | None) -> None:
+    """Take orders until then, whether that means opening the turn, reopening it or only moving its deadline."""
+    act.need_gm("open a turn or set its deadline")
+    turn = current_turn.current(act)
+    if turn and turn.state == "open":
+        set_deadline(act, deadline)
+        return
+    if turn:
+        turn.deadline = deadline
+    open_turn(act, deadline, number)
 
 
 def open_turn(act: Action, deadline: datetime | None = None, number: int | None = None) -> None:

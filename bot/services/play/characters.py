@@ -283,10 +283,10 @@ def shared_sheet(seat: Seat, ref: Ref | None = None) -> Shown:
 def party(seat: Seat) -> Party:
     roster.load_sheets(seat)
     shown = (each for each in roster.visible(seat) if each.is_pc or (each.member_id and seat.runs(each)))
-    return Party([(each.name, seat.user_id(each.member_id), _condition(seat, each)) for each in shown])
+    return Party([(each.name, seat.user_id(each.member_id), condition(seat, each)) for each in shown])
 
 
-def _condition(seat: Seat, character: Character) -> str:
+def condition(seat: Seat, character: Character) -> str:
     state = "" if character.state == "up" else character.state
     standing = "" if character.standing == "approved" else "draft"
     return " · ".join(filter(None, [state, game(seat).brief(seat, character), standing]))

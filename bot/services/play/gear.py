@@ -1,15 +1,23 @@
 """The /item commands: who may change what a character carries, and what is said of it."""
 
+from typing import get_args
+
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Hint, Shown
 from bot.services.table import items, roster, rounds
 from bot.services.table.items import Make, Stacked
 from bot.store.models.characters import Character
-from bot.store.models.things import Item
+from bot.store.models.things import Item, ItemKind
+from rules import names
 from rules.errors import Refusal
 from rules.realm.runes import SLOTS, Quality
+
+
+class GearDraft(Shown):
+    character_id: int
+    who: str
 
 
 def _told(act: Action, holder: Character, item: Item, quantity: int | None = None) -> str:
@@ -42,7 +50,7 @@ def _tally(stacked: Stacked) -> str:
 
 
 def add(
-    act: Action, name: str, make: Make, character: str | None, count: int | None = None, announce: bool = False
+    act: Action, name: str, make: Make, character: Ref | None, count: int | None = None, announce: bool = False
 ) -> None:
     """Gear for an NPC also goes to its numbered copies. Only a count adds to a stack, so a repeat makes no second."""
     holder = roster.mine(act, character)
@@ -57,6 +65,17 @@ def add(
         got = items.gain(act, each, name, 1 if count is None else count, make)
         ending = f": {_tally(got)}" if got.old else ", worn" if got.item.worn else ""
         act.tell(f"{each.name} gains {_told(act, each, got.item, got.new - got.old)}{ending}.")
+
+
+def draft(seat: Seat, character_id: int) -> GearDraft:
+    holder = roster.mine(seat, character_id)
+    roster.check_editable(seat, holder)
+    return GearDraft(holder.id, holder.name)
+
+
+def submit(act: Action, character_id: int, *, name: str, kind: str, value: str = "") -> None:
+    sort: ItemKind = names.pick("kind of item", kind, {each: each for each in get_args(ItemKind)})
+    add(act, name, Make(sort, value.strip() or None), character_id)
 
 
 def edit(

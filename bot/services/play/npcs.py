@@ -7,19 +7,36 @@ from bot.services.games.registry import game
 from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Sheet
+from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import roster
+from bot.services.table import items, roster
+from bot.services.table.items import Make
 from bot.store.history import changes
+from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.things import Trait
 from bot.store.tables import ROWS
-from rules import names
+from rules import names, npc_lists
 from rules.errors import Refusal
 
 
 class Npcs(Shown):
     rows: Sequence[tuple[str, str]]
+
+
+class NpcDraft(Shown):
+    system: System
+    text: str
+    ally: bool
+    hidden: bool
+
+
+class Offstage(Shown):
+    """New NPCs, from this id on, and the scene in this channel that they could join."""
+
+    first_id: int
+    scene_id: int
 
 
 def _summary(seat: Seat, npc: Character) -> str:
@@ -31,14 +48,45 @@ def _summary(seat: Seat, npc: Character) -> str:
     return " · ".join(filter(None, [*tags, game(seat).brief(seat, npc), game(seat).stat_line(npc)]))
 
 
-def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = False) -> None:
-    act.need_gm("add an NPC")
+def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: bool) -> Character:
     npc = characters.enlist(act, name, is_pc=False)
     npc.ally, npc.hidden = ally, hidden
     act.about(Sheet([npc]))
-    given = ", ".join(map(str, game(act).set_numbers(act, npc, characters.read_stats(act, npc, typed), True)))
-    act.tell(f"{npc.name} is ready, as {'an ally' if ally else 'an enemy'}: {given}.", PREPARATION)
-    act.whisper(Hint(f"{game(act).npc_advice} Players see nothing of them until you use /scene add."))
+    asked = characters.read_stats(act, npc, typed) if typed.strip() else {}
+    given = list(map(str, game(act).set_numbers(act, npc, asked, True)))
+    if weapon.strip():
+        act.need_game("realm", "weapons. Give the NPC an ability among its stats")
+        called, value = npc_lists.weapon(weapon)
+        given.append(items.describe(items.gain(act, npc, called, 1, Make("weapon", value)).item, runes=False))
+    side = "an ally" if ally else "an enemy"
+    act.tell(f"{npc.name} is ready, as {side}: {', '.join(given) or game(act).stat_line(npc)}.", PREPARATION)
+    return npc
+
+
+def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = False, weapon: str = "") -> None:
+    act.need_gm("add an NPC")
+    act.whisper(Offstage(_make(act, name, typed, weapon, ally, hidden).id, _scene_here(act)))
+
+
+def _scene_here(seat: Seat) -> int:
+    scene = Room(seat).scene
+    return scene.id if scene else 0
+
+
+def draft(seat: Seat, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
+    seat.need_gm("add an NPC")
+    return NpcDraft(seat.campaign.system, text, ally, hidden)
+
+
+def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
+    act.need_gm("add an NPC")
+    made = []
+    for each in npc_lists.read(npcs):
+        try:
+            made.append(_make(act, each.name, each.stats, each.weapon, bool(ally), bool(hidden)))
+        except Refusal as refusal:
+            raise Refusal(f"Line {each.line}: {refusal}") from None
+    act.whisper(Offstage(made[0].id, _scene_here(act)))
 
 
 def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename: str | None) -> None:

@@ -1,6 +1,6 @@
 """`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.services.games.registry import game
@@ -9,7 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, Secret, Speech
 from bot.services.spine.reply import Outcome
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, Typed
+from bot.services.spine.shown import Choice, Shown, Typed
 from bot.services.spine.visit import Visit
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import MAX_NOTE, Ask
@@ -28,6 +28,12 @@ class Thrown(Shown, kind="dice"):
     difficulty: int | None = None
 
 
+class RollDraft(Shown):
+    character_id: int
+    who: str
+    choices: Sequence[Choice]
+
+
 @dataclass(frozen=True)
 class Request:
     """A roll as it was typed."""
@@ -37,13 +43,25 @@ class Request:
     difficulty: int | None = None
     note: str = ""
     secret: bool = False
-    character: str | None = None
+    character: Ref | None = None
     against: str | None = None
     forced: bool = False
 
 
 def roll(act: Action, request: Request) -> None:
     (_roll_free if notation.looks_like_dice(request.what) else _roll_sheet)(act, request)
+
+
+def draft(seat: Seat, character_id: int) -> RollDraft:
+    character = roster.able(seat, character_id)
+    return RollDraft(character.id, character.name, game(seat).roll_menu(seat, character))
+
+
+def submit(
+    act: Action, character_id: int, *, what: str, dice: str = "", modifier: str = "", note: str = "", secret: str = ""
+) -> None:
+    character, added = roster.mine(act, character_id), rolling.from_a_box(modifier)
+    roll(act, Request(dice.strip() or what, added, None, note, bool(secret), character.id))
 
 
 def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:

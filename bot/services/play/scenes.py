@@ -10,8 +10,8 @@ from bot.services.spine import concerns, sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import InScene
 from bot.services.spine.hearing import among
-from bot.services.spine.rooms import players_in, players_of
-from bot.services.spine.seat import Seat, check_room, named
+from bot.services.spine.rooms import Room, players_in, players_of
+from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
 from bot.services.table import current_turn, roster, rounds
 from bot.services.table.rounds import AttackRequest
@@ -96,13 +96,17 @@ def post_boards(act: Action) -> None:
             act.mail.schedule(BOARD, scene.id, concerns.Board(scene))
 
 
+def check_place(seat: Seat) -> None:
+    if local := rounds.here(seat):
+        raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
+    if Room(seat).kind == "gms":
+        raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
+
+
 def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
     """Naming an open scene that has no channel, as after an import, takes it up here. With `move`, any does."""
     act.need_gm("start a scene")
-    if local := rounds.here(act):
-        raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
-    if act.room.kind == "gms":
-        raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
+    check_place(act)
     others = act.all(Scene, open=True)
     stray = act.pick(Scene, name, others, "Only a scene that is still going can move.") if move else named(others, name)
     if stray and (move or stray.channel_id is None):
@@ -184,8 +188,8 @@ def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
     return scene
 
 
-def add(act: Action, name: str, count: int = 1) -> None:
-    scene = _directing(act, "bring someone into a scene")
+def add(act: Action, name: str, count: int = 1, scene_id: int | None = None) -> None:
+    scene = _directing(act, "bring someone into a scene", scene_id)
     if within("The count", count, 1, MAX_IN_SCENE) == 1:
         if not (cast := _without_smiths(act, scene, roster.several(act, name))):
             return
@@ -203,7 +207,7 @@ def insist(act: Action, scene_id: int, character_id: int) -> None:
     act.tell(f"{smith.name} joins the scene.")
 
 
-def _named(seat: Seat, scene: Scene, name: str | None) -> list[rounds.Participant]:
+def _named(seat: Seat, scene: Scene, name: Ref | None) -> list[rounds.Participant]:
     """One character, or all the copies of an NPC."""
     character = rounds.acting(seat, scene, name)
     group = rounds.group(seat, scene, character)
@@ -243,18 +247,11 @@ def _dismiss(act: Action, participants: Sequence[rounds.Participant]) -> None:
             character.retired = True
 
 
-def _own_next(seat: Seat, scene: Scene) -> list[rounds.Participant]:
-    """The caller's next character who has yet to act: the active one first, and champions last."""
-    own = [each for each in rounds.participants(seat, scene) if each.character.member_id == seat.member_id]
-    ready = [each for each in own if each.actions]
-    return sorted(ready, key=lambda each: (each.character.is_pc, each.character.chosen), reverse=True)[:1]
-
-
-def skip(act: Action, name: str | None = None, scene_id: int | None = None) -> None:
+def skip(act: Action, name: Ref | None = None, scene_id: int | None = None) -> None:
     """Spend an action on something that needs no roll, or on nothing."""
     scene = rounds.need(act, scene_id)
     act.about(InScene(scene))
-    participants = (name is None and _own_next(act, scene)) or _named(act, scene, name)
+    participants = (name is None and rounds.own_next(act, scene)) or _named(act, scene, name)
     participants = [participant for participant in participants if participant.actions] or participants[:1]
     for participant in participants:
         rounds.spend(act, scene, participant.character, "skip", in_turn=False)
@@ -263,8 +260,8 @@ def skip(act: Action, name: str | None = None, scene_id: int | None = None) -> N
     )
 
 
-def press_done(act: Action, scene_id: int) -> None:
-    skip(act, None, scene_id)
+def press_done(act: Action, scene_id: int, character_id: int | None = None) -> None:
+    skip(act, character_id, scene_id)
 
 
 def next_round(
@@ -283,8 +280,8 @@ def next_round(
         act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
 
 
-def attack(act: Action, request: AttackRequest) -> None:
-    scene = rounds.need(act)
+def attack(act: Action, request: AttackRequest, scene_id: int | None = None) -> None:
+    scene = rounds.need(act, scene_id)
     act.about(InScene(scene))
     game(act).attack(act, scene, request)
 

@@ -221,6 +221,11 @@ def _options(name: str) -> list[str]:
     return ["on", "off"] if kind is bool else list(getattr(kind, "__args__", ()))
 
 
+def settings_to_change(seat: Seat) -> Overview:
+    seat.need_gm("change a setting")
+    return overview(seat)
+
+
 def overview(seat: Seat) -> Overview:
     rows = [
         (

@@ -1,7 +1,7 @@
 """Typed values that services hand up to be drawn: views of how things stand, and events that the journal keeps."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, ClassVar, Self, dataclass_transform
@@ -116,6 +116,19 @@ class Waiting:
     holder: int | None = None
     # Whether a GM can settle it in the player's place, straight from the inbox.
     gm_may_answer: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One line of a list to pick from. Its value is what a command would be given."""
+
+    value: str
+    about: str = ""
+    label: str = ""
+
+
+def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:
+    return sorted(choices, key=lambda each: each.value != last)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from bot.services.table import rounds
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Result, Roll, RollKind
 from bot.store.models.turns import Order
-from rules import fate
+from rules import fate, stats
 from rules.dice import Modifier
 from rules.errors import within
 from rules.realm.checks import Check, Style
@@ -46,6 +46,10 @@ def typed(seat: Seat, amount: int) -> Modifiers:
     within("A modifier", amount, -MAX_MODIFIER, MAX_MODIFIER)
     modifier = Modifier("GM" if seat.is_gm else "typed by the player", amount, claimed=not seat.is_gm)
     return (modifier,) if amount else ()
+
+
+def from_a_box(modifier: str) -> int:
+    return stats.optional(modifier, "The modifier") or 0
 
 
 def has_fate(seat: Seat, character: Character) -> bool:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from bot.services.spine.action import Action
 from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Choice
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
@@ -35,6 +36,14 @@ def visible(seat: Seat) -> list[Character]:
     watched = {scene.id for scene in seat.all(Scene, open=True) if can_watch(seat, scene)}
     on_stage = {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
     return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in on_stage]
+
+
+def as_choices(
+    seat: Seat, characters: Iterable[Character], about: Callable[[Character], str] = lambda _: ""
+) -> list[Choice]:
+    """Those of them whom the caller can see, under the names by which they would be found."""
+    called = {character: name for name, character in by_name(visible(seat)).items()}
+    return [Choice(called[each], about(each)) for each in characters if each in called]
 
 
 def load_sheets(seat: Seat) -> None:

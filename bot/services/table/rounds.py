@@ -27,7 +27,7 @@ class AllActed(Shown, kind="all acted"):
 class AttackRequest:
     """An attack as it was typed."""
 
-    character: str | None
+    character: Ref | None
     target: str
     using: str
     modifier: int = 0
@@ -127,14 +127,14 @@ def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
     return character
 
 
-def _attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
+def attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
     """One character or, if the GM names an NPC whose copies are here, each copy that can still act."""
     named = acting(seat, scene, ref)
     copies = group(seat, scene, named)
     if not copies:
         return [named]
-    if ready := [seat.use(copy.character) for copy in copies if copy.actions]:
-        return ready
+    if able := [seat.use(copy.character) for copy in copies if copy.actions]:
+        return able
     raise Refusal(f"No {named.name} here has an action left this round. /scene next starts another.")
 
 
@@ -155,7 +155,7 @@ def pair_off(
     act: Action, scene: Scene, ref: Ref | None, aimed_at: list[Character]
 ) -> Iterator[tuple[Character, Character, bool]]:
     """Each attacker with the next target who still stands, and whether they attack alone."""
-    attacking = _attackers(act, scene, ref)
+    attacking = attackers(act, scene, ref)
     if len(attacking) > 1:
         roster.load_sheets(act)
     if len(aimed_at) > len(attacking):
@@ -172,6 +172,26 @@ def pair_off(
         yield attacker, target, len(attacking) == 1
 
 
+def ready(seat: Seat, scene: Scene, character: Character) -> Participant:
+    """Refuses a character who has no action to take."""
+    roster.check_in_play(character)
+    standing = participant(seat, scene, character)
+    if standing.out:
+        raise Refusal(f"{character.name} is {standing.out} and cannot act.")
+    if not standing.actions:
+        raise Refusal(
+            f"{character.name} has already acted in round {scene.round}. "
+            "The GM moves on with /scene next, or allows another action with /scene grant."
+        )
+    return standing
+
+
+def own_next(seat: Seat, scene: Scene) -> list[Participant]:
+    """The caller's next character who has yet to act: the active one first, and champions last."""
+    own = [each for each in participants(seat, scene) if each.character.member_id == seat.member_id and each.actions]
+    return sorted(own, key=lambda each: (each.character.is_pc, each.character.chosen), reverse=True)[:1]
+
+
 def spend(
     act: Action,
     scene: Scene,
@@ -181,21 +201,13 @@ def spend(
     in_turn: bool = True,
 ) -> None:
     """Take the character's action for this round, or refuse."""
-    roster.check_in_play(character)
-    standing = participant(act, scene, character)
-    if standing.out:
-        raise Refusal(f"{character.name} is {standing.out} and cannot act.")
-    if not standing.actions:
-        raise Refusal(
-            f"{character.name} has already acted in round {scene.round}. "
-            "The GM moves on with /scene next, or allows another action with /scene grant."
-        )
+    standing = ready(act, scene, character)
     everyone = participants(act, scene) if character.has_a_player or scene.initiative else []
     if scene.initiative and in_turn and not act.is_gm:
-        ready = [each.character for each in everyone if each.actions]
-        if must_wait(character.stats, (each.stats for each in ready)):
+        to_act = [each.character for each in everyone if each.actions]
+        if must_wait(character.stats, (each.stats for each in to_act)):
             raise Refusal(
-                f"This scene goes in order of {INITIATIVE}, and {ready[0].name} is next. The GM can /scene skip them."
+                f"This scene goes in order of {INITIATIVE}, and {to_act[0].name} is next. The GM can /scene skip them."
             )
     act.relies_on(scene, "round")
     # An undo can leave a gap. Only an action beyond the first rests on the grants.

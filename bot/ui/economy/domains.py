@@ -127,7 +127,7 @@ def _all_projects(shown: AllProjects, card: Card) -> None:
     for each in shown.owners:
         draw(each, card)
     if not shown.owners:
-        card.line("Nobody has a project yet. /project set starts one.")
+        card.advice("Nobody has a project yet. /project set starts one.")
 
 
 @draw.register

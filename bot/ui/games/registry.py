@@ -1,22 +1,33 @@
 """What the shared cards and forms say differently in each game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import get_args
 
+from bot.services.spine.shown import Choice
 from bot.store.models.campaigns import System
+from bot.ui.games.demigod import tasks, tiers
 from bot.ui.games.demigod.abilities import PROPOSE
+from bot.ui.games.realm import casting, gear, spells
 from bot.ui.games.realm.sheet import ROLL_STATS
 from bot.ui.spine.cards import Button
-from bot.ui.spine.forms import Field
+from bot.ui.spine.forms import Field, Pick
+from rules.demigod.contests import Kind
+from rules.names import MAX_NAME
 
 Commands = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
 class Wording:
-    # The box for a new character's stats, and the button for what to do next with them.
+    # The box for a new character's stats, and the buttons for what to do next with them.
     stats: Field
-    next_step: Callable[[int], Button]
+    first_steps: Callable[[int], Sequence[Button]]
+    example_npcs: str
+    # What an attack's form asks besides its target, its means and its modifier.
+    attack_fields: Sequence[Field | Pick]
+    # For the home card: the game's own buttons, from a character's id, or 0 on the GM's card, and whether a GM reads.
+    more: Callable[[int, bool], Sequence[Button | None]]
     # For the form that calls a roll.
     example_roll: str
     example_bonuses: str
@@ -24,6 +35,7 @@ class Wording:
     # For /help: each command and what it is for, and a closing word.
     player_commands: Commands
     gm_commands: Commands
+    cast: Callable[[int], Button | None] = lambda _: None
 
 
 WORDINGS: Mapping[System, Wording] = {
@@ -35,7 +47,18 @@ WORDINGS: Mapping[System, Wording] = {
             about="Each starts at 1. Spend 8 points, up to rank 5.",
             long=True,
         ),
-        next_step=lambda character_id: PROPOSE.button("Propose abilities", character_id, look="primary"),
+        first_steps=lambda character_id: [PROPOSE.button("Propose abilities", character_id, look="primary")],
+        example_npcs="Titan: level 3, might 6, Stone Skin 2\nCultist: might 2",
+        attack_fields=(
+            Field("goal", "Goal", example="Take the crown", about="Leave it empty for the open one.", limit=MAX_NAME),
+            Pick(
+                "kind", "For a new goal", [Choice(each, label=each.title()) for each in get_args(Kind)], required=False
+            ),
+        ),
+        more=lambda character_id, is_gm: [
+            tasks.LIST.button("Tasks"),
+            tiers.QUEUE.button("Proposals") if is_gm and not character_id else None,
+        ],
         example_roll="Wits",
         example_bonuses="good maps +2",
         has_difficulty=True,
@@ -57,7 +80,14 @@ WORDINGS: Mapping[System, Wording] = {
             about="From 1 to 100. Leave this empty to roll them instead.",
             long=True,
         ),
-        next_step=lambda character_id: ROLL_STATS.button("Roll stats", character_id),
+        first_steps=lambda who: [ROLL_STATS.button("Roll stats", who), gear.ADD.button("Add gear", who)],
+        example_npcs="Ogre: WS 40 S 50 T 45, wounds 20, weapon Club SB+2\nGoblin: wounds 6, weapon Spear",
+        attack_fields=(),
+        more=lambda character_id, is_gm: [
+            spells.LIST.button("Spells"),
+            gear.ADD.button("Add gear", character_id) if is_gm and character_id else None,
+        ],
+        cast=lambda character_id: casting.ASK.button("Cast", character_id, 0),
         example_roll="Fellowship",
         example_bonuses="good maps +10, rain -20",
         has_difficulty=False,

@@ -14,6 +14,8 @@ from bot.ui.spine.text import Line, Mention, Span, Strong, When
 BRIEF = 300
 
 PAGE = router.view("log", 2, log.page, "update")
+OPEN = router.view("open-log", 0, log.page)
+UNDO_LATEST = router.view("undo-latest", 0, undo.preview)
 ENTRY = router.view("entry", 1, log.entry)
 UNDO = router.view("undo", 1, undo.preview)
 

@@ -57,7 +57,7 @@ def _undoing(shown: Undoing, card: Card) -> None:
     for difference in shown.differences[:DIFFERENCES]:
         card.small(log.spelled(difference))
     if (more := len(shown.differences) - DIFFERENCES) > 0:
-        card.small(f"And {more:,} more. /log entry shows what each entry changed.")
+        card.advice(f"And {more:,} more. /log entry shows what each entry changed.", "small")
     card.buttons(CONFIRM.button("Confirm", shown.number, shown.mark, look="danger"))
     _list(card, "This is reversed", [record for record in shown.down if record.number == shown.number])
     _list(card, "These come back", shown.up)

@@ -4,8 +4,7 @@ from bot.services.home.guide import Help, Privacy
 from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
 from bot.ui.play.characters import NEW_CHARACTER
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.text import Strong
+from bot.ui.spine.cards import PLAY, Card, draw
 
 _EVERYONE = (
     ("/inbox", "everything that waits on you"),
@@ -28,30 +27,32 @@ _RUNNING = (
 def _list(card: Card, commands: Commands) -> None:
     card.rule()
     for command, about in commands:
-        card.line(Strong(command))
-        card.small(about[0].upper() + about[1:])
+        card.advice(command)
+        card.advice(about[0].upper() + about[1:], "small")
 
 
 @draw.register
 def _help(shown: Help, card: Card) -> None:
     card.title(f"{'Running' if shown.is_gm else 'Playing'} {shown.system.title()}" if shown.system else "Turnwright")
-    card.line(Strong("Next:"), f" {shown.next_step}")
+    card.advice(f"Next: {shown.next_step}")
     if shown.system is None:
         card.line(
             "I run play-by-post campaigns of Demigod (d10 pools, invented abilities) and Realm (d100, magic, domains)."
         )
-        card.line("Dice need no campaign: try /roll 2d6+3.")
+        card.advice("Dice need no campaign: try /roll 2d6+3.")
         return
+    card.advice("/play is the one command to remember. The rest are shortcuts.", "small")
     card.buttons(
         NEW_CHARACTER.button("Make a character", look="primary")
         if shown.needs_character
-        else INBOX.button("Open my inbox")
+        else INBOX.button("Open my inbox"),
+        PLAY,
     )
     wording = WORDINGS[shown.system]
     if shown.is_gm:
         _list(card, (*_RUNNING, *wording.gm_commands))
     _list(card, (*wording.player_commands, *_EVERYONE))
-    card.small("/privacy show says what is stored about you, and how to export or erase it.")
+    card.advice("/privacy show says what is stored about you, and how to export or erase it.", "small")
 
 
 @draw.register
@@ -60,4 +61,4 @@ def _privacy(shown: Privacy, card: Card) -> None:
     card.line("Your Discord id and display name, your characters, and what you type into my commands and forms.")
     card.line("I cannot read ordinary messages. A campaign's GMs see all of it, and so can whoever hosts this bot.")
     card.line(f"A server's campaigns are deleted {shown.purge_days} days after it removes me.")
-    card.line(Strong("/privacy export"), " gives you a copy, and ", Strong("/privacy erase"), " removes it.")
+    card.advice("/privacy export gives you a copy, and /privacy erase removes it.")

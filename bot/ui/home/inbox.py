@@ -6,7 +6,7 @@ from bot.services import jobs
 from bot.services.home import inbox
 from bot.services.home.inbox import Inbox, Item, Nudge
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Button, Card, draw
 from bot.ui.spine.text import Line, Mention, When
 from rules import names
 
@@ -21,13 +21,16 @@ def _inbox(shown: Inbox, card: Card) -> None:
     card.source = INBOX.link()
     for item in shown.items:
         waiting = item.waiting
-        label, route = router.INBOX_BUTTONS[waiting.kind]
-        button = route.button(label, *waiting.ids)
         when = Line(
             (When(waiting.since, relative=True), f" · {item.campaign}" if shown.several_campaigns else ""), "small"
         )
         card.rule()
-        card.item(replace(button, link=replace(button.link, campaign_id=item.campaign_id)), *_about(item), when)
+        card.item(button_for(item), *_about(item), when)
+
+
+def button_for(item: Item) -> Button:
+    label, route = router.INBOX_BUTTONS[item.waiting.kind]
+    return Button(label, replace(route.link(*item.waiting.ids), campaign_id=item.campaign_id))
 
 
 def _about(item: Item) -> list[Line]:

@@ -5,7 +5,7 @@ from bot.services.months.events import MAX_NOTE, Agenda, Befell, EventDraft
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.forms import Field, Form, whole_lines
 
 APPLY = router.action("apply", 0, events.submit, takes="effects character turn months note")
 AGENDA = router.view("scheduled", 0, events.agenda)
@@ -17,13 +17,24 @@ _EXAMPLE = "Bob: population 1200, levy 20; holding Keep: upkeep 50\neveryone: tr
 def form(shown: EventDraft) -> Form:
     when = "Empty for now. An open or later turn applies at its close, and a closed one is corrected."
     fields = [
-        Field("effects", "Effects", "", _EXAMPLE, "One to a line. A line may start with whom it is for.", long=True),
+        Field(
+            "effects",
+            "Effects",
+            whole_lines(shown.effects),
+            _EXAMPLE,
+            "One to a line. A line may start with whom it is for.",
+            long=True,
+        ),
         Field("character", "For whom, where a line does not say", shown.character, "Bob, Mira"),
         Field("turn", "Turn", shown.turn, about=when, limit=20),
         Field("months", "For how many months", shown.months, "1", limit=20),
         Field("note", "A note for those concerned", long=True, limit=MAX_NOTE),
     ]
     return Form("Apply effects", APPLY.link(), fields)
+
+
+ASK = router.opener("ask-effects", 0, lambda seat: events.draft(seat, None, None, None), form)
+FOUND = router.opener("ask-domains", 0, events.founding, form)
 
 
 @draw.register
@@ -43,4 +54,4 @@ def _agenda(shown: Agenda, card: Card) -> None:
     for completion in shown.completions:
         draw(completion, card)
     if not (shown.events or shown.completions):
-        card.line("Nothing is scheduled. /gm apply with a turn schedules effects or a note.")
+        card.advice("Nothing is scheduled. /gm apply with a turn schedules effects or a note.")

@@ -6,7 +6,7 @@ from bot.services import jobs
 from bot.services.jobs import Job
 from bot.services.months import previewing, report_files, reports
 from bot.services.months.report_files import ReportRead
-from bot.services.months.reports import OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
+from bot.services.months.reports import Drafts, OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.services.parsing.uploads import decode
 from bot.ui.economy import domains
 from bot.ui.effects.results import draw_changes
@@ -14,8 +14,9 @@ from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import Form, long_fields
-from bot.ui.spine.text import Strong
+from bot.ui.spine.text import Line, Strong
 from bot.ui.table import orders
+from rules import names
 from rules.errors import Refusal
 
 MAX_REPORT_BYTES = 250_000
@@ -26,6 +27,7 @@ PAGE = router.view("report-page", 2, reports.page)
 SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
+DRAFTS = router.view("drafts", 0, reports.listing)
 CLOSING = router.job("closing", 0, lambda: jobs.visiting(previewing.preview), pages=True)
 
 
@@ -76,7 +78,7 @@ def _report(shown: Reported, card: Card) -> None:
         domains.draw_accounts(card, accounts)
     if shown.restated is not None:
         held = f"{shown.restated:,}".replace("-", "−")
-        card.line(f"⚠ The ledger has been corrected since, and now ends this month at {held}. /domain ledger has it.")
+        card.advice(f"⚠ The ledger has been corrected since, and now ends this month at {held}. /domain ledger has it.")
     if shown.changes or (figures.accounts and figures.notes):
         card.rule()
     # The month's healing and fate come before its effects, so the last figure read is the one on the sheet.
@@ -87,6 +89,16 @@ def _report(shown: Reported, card: Card) -> None:
     draw_changes(card, shown.changes)
     if len(card.blocks) == 1:
         card.line("Nothing to report this month.")
+
+
+@draw.register
+def _drafts(shown: Drafts, card: Card) -> None:
+    card.title(f"Reports for turn {shown.turn}")
+    card.source = DRAFTS.link()
+    for character_id, name, words in shown.rows:
+        button = WRITE.button("Edit" if words else "Write", character_id, shown.turn)
+        card.item(button, Line((Strong(name), f" · {names.count(words, 'word') if words else 'no prose yet'}")))
+    card.buttons(CLOSING.button("Preview the close", look="primary"))
 
 
 @draw.register

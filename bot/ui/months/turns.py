@@ -1,22 +1,17 @@
 """The month's notices: its opening, its board, its deadline and its close."""
 
-import asyncio
 import textwrap
-from collections.abc import Callable
 from datetime import datetime
 
-from bot.services.jobs import Job
 from bot.services.months import closing, turns
 from bot.services.months.closing import Closing, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
 from bot.ui.effects.results import worded
-from bot.ui.months import reports
-from bot.ui.spine import desk, router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.desk import Interaction
+from bot.ui.months import deadlines, reports
+from bot.ui.spine import router
+from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.forms import Form, long_fields
-from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Strong, When
 from bot.ui.table import orders
 from rules import names
@@ -35,16 +30,10 @@ def news_form(shown: NewsDraft) -> Form:
     return Form("Public news", NEWS.link(shown.turn_id), fields)
 
 
-async def with_deadline(interaction: Interaction, typed: str | None, job: Callable[[datetime | None], Job]) -> None:
-    async def work() -> Answer:
-        clock = await desk.fetch(interaction, turns.clock)
-        deadline = None if typed is None else await asyncio.to_thread(clock.read, typed)
-        return await desk.answer(interaction, job(deadline))
-
-    await desk.serve(interaction, work)
+WRITE_NEWS = router.opener("write-news", 0, turns.news, news_form)
 
 
-def _due(card: Card, deadline: datetime | None) -> None:
+def draw_due(card: Card, deadline: datetime | None) -> None:
     if deadline:
         card.line("Orders are due ", When(deadline), " (", When(deadline, relative=True), ").")
 
@@ -52,14 +41,15 @@ def _due(card: Card, deadline: datetime | None) -> None:
 @draw.register
 def _opened(shown: TurnOpened, card: Card) -> None:
     card.title(f"Turn {shown.number} is open", "good")
-    card.tip("Each player has two actions. Send them with /orders.")
-    _due(card, shown.deadline)
+    card.tip("Each player has two actions.")
+    draw_due(card, shown.deadline)
+    card.buttons(PLAY)
 
 
 @draw.register
 def _deadline(shown: DeadlineSet, card: Card) -> None:
     card.line(f"Turn {shown.number} has {'a new' if shown.deadline else 'no'} deadline.")
-    _due(card, shown.deadline)
+    draw_due(card, shown.deadline)
 
 
 @draw.register
@@ -72,23 +62,23 @@ def _board(shown: TurnBoard, card: Card) -> None:
         if people:
             card.line(Strong(label), " ", ", ".join(people))
     if shown.state == "open":
-        _due(card, shown.deadline)
-        card.buttons(orders.WRITE.button("Send orders", look="primary"))
+        draw_due(card, shown.deadline)
+    card.buttons(orders.WRITE.button("Send orders", look="primary") if shown.state == "open" else None, PLAY)
 
 
 @draw.register
 def _reminder(shown: Reminder, card: Card) -> None:
     card.title(f"A reminder for turn {shown.number}", "ask")
-    _due(card, shown.deadline)
-    card.buttons(orders.WRITE.button("Send orders", look="primary"), REMINDERS.button("Stop reminding me", False))
+    draw_due(card, shown.deadline)
+    card.buttons(orders.WRITE.button("Send orders", look="primary"), PLAY, REMINDERS.button("Stop reminding me", False))
 
 
 @draw.register
 def _passed(shown: DeadlinePassed, card: Card) -> None:
     card.title(f"The deadline for turn {shown.number} has come", "ask")
     card.line(f"No orders yet from {names.listed(shown.missing)}." if shown.missing else "Everyone has sent orders.")
-    card.small("Nothing moves until the GM does. /turn deadline gives more time.")
-    card.buttons(LOCK.button("Lock orders", shown.turn_id, look="primary"))
+    card.small("Nothing moves until the GM does.")
+    card.buttons(LOCK.button("Lock orders", shown.turn_id, look="primary"), deadlines.ASK.button("More time"), PLAY)
 
 
 @draw.register

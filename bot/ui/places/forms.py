@@ -33,3 +33,4 @@ def region_form(_: RegionDraft) -> Form:
 
 
 EDIT = router.opener("edit-place", 1, editing.draft, _place_form)
+ADD = router.opener("ask-region", 0, editing.region_draft, region_form)

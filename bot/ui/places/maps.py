@@ -36,7 +36,7 @@ def _map(shown: MapView, card: Card) -> None:
         line = Line((pictures.number(place), Strong(place.name), f" · {gist(place)}" if gist(place) else ""))
         card.item(PLACE.button("Look", shown.character_id, mark(place.name)), line)
     if not places:
-        card.line(
+        card.advice(
             "No places are known yet. Explore or scout." if shown.who else "No places yet. /place paste adds some."
         )
 

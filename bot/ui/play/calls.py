@@ -1,9 +1,13 @@
 """A roll that the GM has called for."""
 
-from bot.services.play import calls
+from bot.services.play import calling, calls
+from bot.services.play.calling import CallDraft
 from bot.services.play.calls import Answerable, CallCard, CallChoice, Called
+from bot.services.table.rolling import MAX_NOTE
+from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import MAX_CHOICES, Field, Form, Pick
 from rules import names
 
 ROLL = router.action("answer", 2, calls.press, "close")
@@ -11,6 +15,22 @@ PICK = router.action("answer-with", 2, calls.pick, "close")
 CHOICES = router.view("call-choices", 2, calls.choices)
 CARD = router.view("call", 2, calls.card)
 router.in_inbox("call", "Answer", CARD)
+SUBMIT = router.action("call-roll", 0, calling.submit, takes="what character bonuses difficulty reason")
+
+
+def _form(shown: CallDraft) -> Form:
+    wording = WORDINGS[shown.system]
+    fields: list[Field | Pick] = [
+        Pick("what", "What to roll", shown.rolls, about="Leave it empty to let them pick.", required=False),
+        Pick("character", "Who", shown.party, about="Leave it empty for the party.", most=MAX_CHOICES, required=False),
+        Field("bonuses", "Bonuses and penalties", example=wording.example_bonuses, limit=500),
+        *([Field("difficulty", "Successes needed", example="1", limit=3)] if wording.has_difficulty else []),
+        Field("reason", "What it is for", limit=MAX_NOTE),
+    ]
+    return Form("Call a roll", SUBMIT.link(), fields)
+
+
+ASK = router.opener("ask-call", 0, calling.draft, _form)
 
 
 @draw.register

@@ -4,8 +4,9 @@ from bot.services.play import characters, npcs
 from bot.services.play.characters import Newcomer, Party, SheetReview, Welcome
 from bot.services.play.npcs import Npcs
 from bot.ui.games.registry import WORDINGS
+from bot.ui.play import staging
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.forms import Field, Form
 from bot.ui.spine.text import Mention, Strong
 from bot.ui.table.sheets import EDIT_STATS, SHEET
@@ -44,7 +45,8 @@ def _welcome(shown: Welcome, card: Card) -> None:
     card.tip(f"{plays} {shown.next_step}".strip())
     card.buttons(
         EDIT_STATS.button("Edit stats", shown.character_id),
-        WORDINGS[shown.system].next_step(shown.character_id),
+        *WORDINGS[shown.system].first_steps(shown.character_id),
+        PLAY,
     )
 
 
@@ -84,4 +86,5 @@ def _npcs(shown: Npcs, card: Card) -> None:
         card.line(Strong(name))
         card.small(summary)
     if not shown.rows:
-        card.line("None yet. /npc add makes one.")
+        card.line("None yet.")
+        card.buttons(staging.ADD_NPCS.button("Add NPCs"))

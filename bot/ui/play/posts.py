@@ -22,6 +22,7 @@ def form(shown: PostDraft) -> Form:
     )
 
 
+WRITE = router.opener("write-post", 1, posts.blank, form)
 EDIT = router.opener("edit-post", 1, posts.revising, form)
 
 

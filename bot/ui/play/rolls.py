@@ -1,17 +1,37 @@
-"""Free dice."""
+"""The form for a roll, and free dice."""
 
 from collections.abc import Iterator
 
-from bot.services.play.rolls import Thrown
+from bot.services.play import rolls
+from bot.services.play.rolls import RollDraft, Thrown
+from bot.services.table.rolling import MAX_NOTE
+from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form, Pick, Tick
 from bot.ui.spine.text import Span, Strong, Struck
-from bot.ui.table.roll_parts import number
+from bot.ui.table.roll_parts import MODIFIER, number
 from rules import names
 from rules.notation import Face, Group, Target, Throw
 
 # Shared between the throws, so that twenty large ones still fit one message.
 ROOM = 2400
 _GOALS = {">=": "{}", ">": "over {}", "<=": "{} or less", "<": "under {}", "=": "exactly {}"}
+
+SUBMIT = router.action("roll", 1, rolls.submit, needs="what", takes="dice modifier note secret")
+
+
+def _form(shown: RollDraft) -> Form:
+    fields: list[Field | Pick | Tick] = [
+        Pick("what", "What", shown.choices),
+        MODIFIER,
+        Field("note", "What it is for", limit=MAX_NOTE),
+        Field("dice", "Or roll these dice instead", example="2d6+3"),
+        Tick("secret", "Show only me and the GMs"),
+    ]
+    return Form(f"{shown.who}: roll", SUBMIT.link(shown.character_id), fields)
+
+
+ASK = router.opener("ask-to-roll", 1, rolls.draft, _form)
 
 
 def _face(face: Face) -> Span:

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 from bot.services.play import scenes
 from bot.services.play.scenes import AtTheForge, Board, BoardLine, SceneBegins, SceneEnding
 from bot.services.table.rounds import AllActed
+from bot.ui.play import attacks
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import with_health
 from rules import names
 
 DONE = router.action("done", 1, scenes.press_done)
+DONE_AS = router.action("done-as", 2, scenes.press_done)
+ENDING = router.view("ending", 1, scenes.ending)
 NEXT_ROUND = router.action("round", 2, scenes.next_round)
 END = router.action("end-scene", 4, scenes.end, "close")
 INSIST = router.action("bring-in", 2, scenes.insist)
@@ -63,6 +66,7 @@ def _board(shown: Board, card: Card) -> None:
         card.rule()
     for each in shown.progress:
         draw(each, card)
+    card.buttons(PLAY, attacks.AIM.button("Attack", shown.scene_id, 0))
     card.buttons(DONE.button("I'm done", shown.scene_id), NEXT_ROUND.button("Next round", shown.scene_id, shown.round))
 
 
@@ -70,11 +74,10 @@ def _board(shown: Board, card: Card) -> None:
 def _begins(shown: SceneBegins, card: Card) -> None:
     card.asks = "A scene begins."
     card.title(f"{shown.name} begins")
-    card.line(
-        f"With {names.listed(shown.cast)}."
-        if shown.cast
-        else "Nobody is here yet. The GM brings people in with /scene add."
-    )
+    if shown.cast:
+        card.line(f"With {names.listed(shown.cast)}.")
+    else:
+        card.line("No PC is here yet.")
 
 
 @draw.register
@@ -86,7 +89,10 @@ def _at_the_forge(shown: AtTheForge, card: Card) -> None:
 @draw.register
 def _all_acted(shown: AllActed, card: Card) -> None:
     card.line(f"All the players have acted in round {shown.round}.")
-    card.buttons(NEXT_ROUND.button("Next round", shown.scene_id, shown.round, look="primary"))
+    card.buttons(
+        attacks.AIM_NPCS.button("NPCs attack", shown.scene_id),
+        NEXT_ROUND.button("Next round", shown.scene_id, shown.round, look="primary"),
+    )
 
 
 @draw.register

@@ -18,7 +18,7 @@ from bot.ui.notices import channel_privacy
 from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.server import checkup
 from bot.ui.spine import desk, router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.channels import role_obstacle
 from bot.ui.spine.desk import Interaction
 from bot.ui.spine.replies import Answer, answer_of
@@ -111,8 +111,8 @@ def _spaced(mentions: list[Mention]) -> list[Span]:
 def _founded(shown: Founded, card: Card) -> None:
     card.title(f"{shown.name} begins", "good")
     card.line(f"A {shown.system.title()} campaign.")
-    card.tip("Make a character and you can roll at once. /help shows what to do next, and /inbox what waits on you.")
-    card.buttons(NEW_CHARACTER.button("Make a character", look="primary"))
+    card.tip("Make a character and you can roll at once. /play is the one command to remember.")
+    card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), PLAY)
 
 
 @draw.register
@@ -138,7 +138,7 @@ def _overview(shown: Overview, card: Card) -> None:
 def _deleting(shown: Deleting, card: Card) -> None:
     card.title(f"Delete {shown.name} for good?", "bad")
     card.line(f"Its characters, reports and {names.count(shown.entries, 'log entry', 'log entries')} go, with no undo.")
-    card.small("/campaign export saves a copy first, and /campaign archive keeps it here to read.")
+    card.advice("/campaign export saves a copy first, and /campaign archive keeps it here to read.", "small")
     card.buttons(DELETE.button("Confirm", shown.entries, look="danger"))
 
 
@@ -150,5 +150,5 @@ def _erasing(shown: Erasing, card: Card) -> None:
         f"go from {names.listed(shown.campaigns)}."
     )
     card.line("Your characters' names, numbers and dice stay in the table's story, and are no longer yours to play.")
-    card.small("This cannot be undone. /privacy export saves a copy first.")
+    card.advice("This cannot be undone. /privacy export saves a copy first.", "small")
     card.buttons(ERASE.button("Confirm", look="danger"))

@@ -7,7 +7,7 @@ from functools import singledispatch
 from typing import IO, Literal
 
 from bot.services.spine.shown import Hint, Remark, Shown, Spoiler, load
-from bot.ui.spine.text import Line, Mention, Span
+from bot.ui.spine.text import Line, Mention, Span, Style
 
 Tone = Literal["plain", "good", "bad", "ask"]
 Look = Literal["secondary", "primary", "success", "danger"]
@@ -34,6 +34,10 @@ class Button:
     label: str
     link: Link
     look: Look = "secondary"
+
+
+# Opens the home card. Every board has it, and `ui/home/play.py` has its route.
+PLAY = Button("Play", Link("play"), "primary")
 
 
 @dataclass(frozen=True)
@@ -124,7 +128,12 @@ class Card:
         self.small(*(span for mention in mentions for span in (mention, " ")))
 
     def tip(self, text: str) -> None:
-        self.blocks.append(Tip((text,), "small"))
+        self.blocks.append(Tip((text,), "small", advises=True))
+
+    def advice(self, text: str, style: Style = "body") -> None:
+        """Our own words, in which a command's name can be tapped."""
+        if text:
+            self.blocks.append(Line((text,), style, advises=True))
 
     def note(self, text: str) -> None:
         """What someone said that a roll was for."""
@@ -146,6 +155,10 @@ class Card:
         if len(given) == 1 and self.blocks and isinstance(above := self.blocks[-1], Row) and len(above.buttons) == 1:
             given = [*above.buttons, *given]
             self.blocks.pop()
+        self.row(*given)
+
+    def row(self, *buttons: Button | None) -> None:
+        given = [button for button in buttons if button]
         self.blocks += (Row(tuple(given[start : start + 5])) for start in range(0, len(given), 5))
 
     def item(self, button: Button, *lines: Line) -> None:
@@ -182,7 +195,7 @@ def _remark(shown: Remark, card: Card) -> None:
 
 @draw.register
 def _hint(shown: Hint, card: Card) -> None:
-    card.small(shown.text)
+    card.advice(shown.text, "small")
 
 
 @draw.register

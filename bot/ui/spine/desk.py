@@ -104,9 +104,10 @@ async def run(interaction: Interaction, job: Job, campaign_id: int | None = None
     return replace(outcome, pings=await channels.pingable(channel, outcome.pings)) if outcome.pings else outcome
 
 
-async def fetch(interaction: Interaction, service: Callable[[Seat], S]) -> S:
+async def fetch(interaction: Interaction, service: Callable[[Seat], S], campaign_id: int | None = None) -> S:
     """Something that a command needs to know before it can act."""
-    return await desk_of(interaction).runner.read(caller_of(interaction), lambda visit: service(visit.seat()))
+    caller = caller_of(interaction, campaign_id)
+    return await desk_of(interaction).runner.read(caller, lambda visit: service(visit.seat()))
 
 
 async def serve(interaction: Interaction, work: Callable[[], Awaitable[Answer]]) -> None:

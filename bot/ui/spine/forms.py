@@ -1,15 +1,19 @@
 """Forms. Like buttons, they carry row ids and nothing else, so one sent after a restart still works."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from discord import TextStyle, ui
+from discord import ComponentType, RadioGroupOption, SelectOption, TextStyle, ui
 
+from bot.services.spine.shown import Choice
 from bot.ui.spine.cards import Link
 
 MAX_INPUT = 4000
 MAX_FIELDS = 5
+MAX_CHOICES = 25
+# A longer list folds away, so that the rest of its form stays on a phone's screen.
+MAX_IN_VIEW = 6
 # An option with fewer characters and fewer words, such as a name, is quicker to type again than to copy.
 LONG_OPTION, MANY_WORDS = 30, 3
 
@@ -25,26 +29,86 @@ class Field:
     required: bool = False
     limit: int = MAX_INPUT
 
+    def control(self) -> ui.Item[Any]:
+        return ui.TextInput(
+            custom_id=self.name,
+            style=TextStyle.paragraph if self.long else TextStyle.short,
+            default=self.value or None,
+            placeholder=self.example[:100] or None,
+            required=self.required,
+            max_length=self.limit,
+        )
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A list to pick from. Its service is given the values with commas between, as a command's would be."""
+
+    name: str
+    label: str
+    choices: Sequence[Choice]
+    # A required one starts on its first choice, unless others are chosen.
+    chosen: Collection[str] = ()
+    about: str = ""
+    most: int = 1
+    required: bool = True
+
+    def control(self) -> ui.Item[Any]:
+        listed = self.choices[:MAX_CHOICES]
+        chosen = [each.value for each in listed if each.value in self.chosen][: self.most]
+        chosen = chosen or ([listed[0].value] if self.required else [])
+        options: list[dict[str, Any]] = [
+            {
+                "label": each.label or each.value,
+                "value": each.value,
+                "description": each.about[:100] or None,
+                "default": each.value in chosen,
+            }
+            for each in listed
+        ]
+        if self.required and self.most == 1 and 1 < len(listed) <= MAX_IN_VIEW:
+            return ui.RadioGroup(custom_id=self.name, options=[RadioGroupOption(**each) for each in options])
+        return ui.Select(
+            custom_id=self.name,
+            options=[SelectOption(**each) for each in options],
+            min_values=int(self.required),
+            max_values=min(self.most, len(listed)),
+            required=self.required,
+        )
+
+
+@dataclass(frozen=True)
+class Tick:
+    """A box to tick. Its service is given "yes" or nothing."""
+
+    name: str
+    label: str
+    ticked: bool = False
+    about: str = ""
+
+    def control(self) -> ui.Item[Any]:
+        return ui.Checkbox(custom_id=self.name, default=self.ticked)
+
+
+def _about(field: Field | Pick | Tick) -> str:
+    if isinstance(field, Pick) and len(field.choices) > MAX_CHOICES:
+        return f"The first {MAX_CHOICES} of {len(field.choices)}. {field.about}"
+    return field.about
+
 
 @dataclass(frozen=True)
 class Form:
     title: str
     link: Link
-    fields: Sequence[Field]
+    # A list with nothing in it is left out.
+    fields: Sequence[Field | Pick | Tick]
 
     def modal(self, campaign_id: int) -> ui.Modal:
         title = self.title if len(self.title) <= 45 else self.title[:44] + "…"
         modal = ui.Modal(title=title, custom_id=self.link.custom_id(campaign_id))
-        for field in self.fields:
-            box: ui.TextInput[Any] = ui.TextInput(
-                custom_id=field.name,
-                style=TextStyle.paragraph if field.long else TextStyle.short,
-                default=field.value or None,
-                placeholder=field.example[:100] or None,
-                required=field.required,
-                max_length=field.limit,
-            )
-            modal.add_item(ui.Label(text=field.label[:45], description=field.about[:100] or None, component=box))
+        for field in (each for each in self.fields if not isinstance(each, Pick) or each.choices):
+            about = _about(field)[:100] or None
+            modal.add_item(ui.Label(text=field.label[:45], description=about, component=field.control()))
         modal.stop()
         return modal
 
@@ -76,20 +140,26 @@ def long_fields(label: str, text: str, about: str = "", spare: int = 0) -> list[
     ]
 
 
-def submitted(components: Sequence[Any]) -> dict[str, str]:
-    """What was typed, by field. Text that ran over several boxes is joined up again."""
+def _value(box: Mapping[str, Any]) -> str:
+    value = box.get("value")
+    return "yes" if value is True else value or ", ".join(box.get("values", ()))
+
+
+def submitted(components: Sequence[Any], only_text: bool = False) -> dict[str, str]:
+    """What was typed or picked, by field. Text that ran over several boxes is joined up again."""
     boxes = (box for each in components for box in each.get("components") or [each.get("component") or {}])
     typed: dict[str, str] = {}
     for box in (each for each in boxes if "custom_id" in each):
-        name = box["custom_id"].partition("+")[0]
-        typed[name] = "\n\n".join(filter(None, [typed.get(name), box.get("value")]))
+        if not only_text or box["type"] == ComponentType.text_input.value:
+            name = box["custom_id"].partition("+")[0]
+            typed[name] = "\n\n".join(filter(None, [typed.get(name), _value(box)]))
     return typed
 
 
 def typed_in(data: Mapping[str, Any]) -> dict[str, str]:
     """What would be lost with an interaction: every box of a form, or a command's long options."""
     if "components" in data:
-        return submitted(data["components"])
+        return submitted(data["components"], only_text=True)
     typed: dict[str, str] = {}
     for option in data.get("options", ()):
         typed |= typed_in(option)

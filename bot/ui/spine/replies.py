@@ -72,7 +72,7 @@ def _give_back(card: Card, typed: Mapping[str, str]) -> None:
 
 def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
     card = Card(tone="bad")
-    card.line(reason)
+    card.advice(reason)
     _give_back(card, typed)
     return Answer(private=card)
 

@@ -73,15 +73,22 @@ def action(
     return job(kind, ids, lambda *args, **typed: jobs.doing(service, *args, **typed), then, needs=needs, takes=takes)
 
 
-def view(kind: str, ids: int, service: Callable[..., Any], then: Then = "reply", *, needs: str = "") -> Route:
-    return job(kind, ids, lambda *args, **typed: jobs.viewing(service, *args, **typed), then, needs=needs, pages=True)
+def view(
+    kind: str, ids: int, service: Callable[..., Any], then: Then = "reply", *, needs: str = "", takes: str = ""
+) -> Route:
+    def make(*args: int, **typed: str) -> Job:
+        return jobs.viewing(service, *args, **typed)
+
+    return job(kind, ids, make, then, needs=needs, takes=takes, pages=True)
 
 
-def opener(kind: str, ids: int, service: Callable[..., Any], build: Callable[[Any], Form | None]) -> Route:
+def opener(
+    kind: str, ids: int, service: Callable[..., Any], build: Callable[[Any], Form | None], pages: bool = False
+) -> Route:
     async def handle(interaction: Interaction, campaign_id: int, args: tuple[int, ...], _: Mapping[str, str]) -> Answer:
         return await desk.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
 
-    return Route(kind, ids, handle)
+    return Route(kind, ids, handle, pages=pages)
 
 
 def in_inbox(kind: str, label: str, route: Route) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
+from bot.ui.spine import commands
 from bot.ui.spine.markup import SPOILER, pieces, prose_pieces
 
 
@@ -74,6 +75,8 @@ class Line:
     style: Style = "body"
     struck: bool = False
     spoiler: bool = False
+    # Our own advice, in which a command's name can be tapped.
+    advises: bool = False
 
     @property
     def plain(self) -> str:
@@ -103,6 +106,8 @@ class Line:
         plain_only = self.struck or self.style in ("title", "strong")
         spans = (getattr(span, "text", span) if plain_only else span for span in self.spans)
         text = "".join(map(_markdown, spans))
+        if self.advises:
+            text = commands.mentioned(text)
         if self.struck or self.style == "strong":
             text = _wrapped("~~" if self.struck else "**", text)
         if self._veiled:

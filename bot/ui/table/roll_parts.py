@@ -6,6 +6,7 @@ from bot.services.play import fate
 from bot.services.table.rolling import Reroll
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card
+from bot.ui.spine.forms import Field
 from rules.dice import Modifier
 
 USE_FATE = router.action("fate", 1, fate.use)
@@ -15,6 +16,9 @@ USE_TALENT = router.action("talent", 1, fate.use_talent)
 def terms(modifiers: Iterable[Modifier]) -> str:
     """` + 20 (rope) − 20 (Heroic Fortitude)`."""
     return "".join(f" {'−' if each.amount < 0 else '+'} {abs(each.amount)} ({each.source})" for each in modifiers)
+
+
+MODIFIER = Field("modifier", "Modifier", about="Only if the GM has given one.", limit=6)
 
 
 def number(value: int) -> str:

@@ -19,6 +19,7 @@ def form_if_none(shown: Standing) -> Form | None:
     return None if shown.lines else form(shown)
 
 
+SHOW = router.opener("show-standing", 1, standing_orders.show, form_if_none)
 EDIT = router.opener("edit-standing", 1, standing_orders.show, form)
 
 

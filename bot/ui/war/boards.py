@@ -9,7 +9,7 @@ from bot.services.war.chances import Chances
 from bot.services.war.mustering import BattleBegins
 from bot.services.war.plans import AllChosen, Sealed
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.text import Strong
 from bot.ui.war import orders
 from bot.ui.war.aftermath import ENDING, holds_the_field
@@ -67,12 +67,12 @@ def _board(shown: BattleBoard, card: Card) -> None:
         card.small(" · ".join(f"{wing} {men:,}" for wing, men in wings if men))
     details = DETAILS.button("Details", shown.battle_id)
     if shown.victor:
-        card.buttons(details, ENDING.button("Aftermath", shown.battle_id, 0))
+        card.buttons(PLAY, details, ENDING.button("Aftermath", shown.battle_id, 0))
         return
     card.line(f"To choose: {names.listed(shown.undecided)}" if shown.undecided else "All have chosen.")
     card.small("Charge beats Skirmish beats Hold beats Charge. Your choice is sealed, and silence is Hold.")
     card.buttons(*orders.stance_buttons(shown.battle_id, shown.round))
-    card.buttons(details, FIGHT.button("Fight the round", shown.battle_id, shown.round))
+    card.buttons(PLAY, details, FIGHT.button("Fight the round", shown.battle_id, shown.round))
 
 
 def _command(card: Card, board: BattleBoard, command: Command) -> None:

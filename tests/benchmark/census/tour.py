@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from bot.demo.table import as_opened
 from bot.ui.spine.router import ROUTES
 from tests.benchmark.indoors import Reading
 from tests.process import payloads
@@ -102,8 +103,9 @@ class Tour:
     async def fill(self, person, opened, /, **values):
         """As in Discord, a box that is left alone is sent with what it opened with."""
         assert opened.form, opened
-        boxes = (each["component"] for each in opened.form["components"])
-        typed = {box["custom_id"]: box.get("value", "") for box in boxes} | values
+        empty = {each["component"]["custom_id"]: "" for each in opened.form["components"]}
+        held = {name: ", ".join(it) if isinstance(it, list) else it for name, it in as_opened(opened.form).items()}
+        typed = empty | held | values
         return self._note(f"[{opened.form['custom_id'].partition(':')[0]}]", await person.fill(opened, **typed))
 
     async def form(self, person, kind, on=None, /, **values):

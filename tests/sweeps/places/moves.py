@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from discord import AppCommandOptionType as Type
 
+from bot.demo.table import as_opened
 from tests.sweeps import tree
 from tests.sweeps.places.hands import NOTHING, buttons
 from tests.sweeps.places.marks import Origin, found_in, takes_a_mark
@@ -16,6 +17,8 @@ COMMANDS = tree.leaves()
 # Options that name something, by the name of the option, and what they are first given.
 _NAMED = {"character": PC, "who": f"{PC}, {FOE}", "target": FOE, "to": FRIEND, "what": "Agility", "dice": "2"}
 SUGGESTED = object()
+TEXT_BOX = 4
+_LEFT_ALONE = {"champion", "dice", "mobs"}
 # What a command needs beyond its required and text options, or must do without (None).
 _NEEDS = {
     "ability tier": {"decision": "1"},
@@ -32,6 +35,7 @@ _NEEDS = {
     "gm talent": {"modifier": 5, "reroll": True},
     "item equip": {"worn": False},
     "item edit": {"quality": "good"},
+    "npc add": {"stats": "agility 4", "weapon": None},
     "npc edit": {"character": SUGGESTED},
     "place set": {"population": None, "resources": "{} 4"},
     "project set": {"total": 5},
@@ -125,9 +129,9 @@ class Mover:
         typed = {
             box["custom_id"]: self._text(Origin(kind, box["custom_id"], manner))
             for box in boxes
-            if box["custom_id"] != "champion" and "+" not in box["custom_id"]
+            if box["type"] == TEXT_BOX and box["custom_id"] not in _LEFT_ALONE and "+" not in box["custom_id"]
         }
-        answer = await self.hands.send(sitter, opened, typed)
+        answer = await self.hands.send(sitter, opened, as_opened(form) | typed)
         self._note(kind, answer, typed)
         return answer
 

@@ -1,6 +1,6 @@
 """Attacks with weapons, and what is settled when a fight ends."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.services.games.realm import checks, wounds
 from bot.services.games.realm import sheet as sheets
@@ -20,6 +20,7 @@ from rules.dice import Modifier
 from rules.errors import Refusal
 from rules.realm.checks import Check
 from rules.realm.combat import UNARMED, WAKING_WOUNDS, DeathSave, Weapon, heals_at_the_close, roll_death_save
+from rules.realm.runes import Rune
 from rules.realm.sheet import bonus
 
 
@@ -36,7 +37,7 @@ def _weapons(seat: Seat, character: Character) -> list[Item]:
     return sorted(seat.all(Item, character_id=character.id, kind="weapon"), key=lambda item: not item.worn)
 
 
-def _arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]:
+def arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]:
     """The weapon and the stat or skill to hit with, from `Sword`, `Dagger + BS` or `unarmed`."""
     carried = _weapons(seat, attacker)
     name, _, stat = (using, "", "") if named(carried, using) or "+" not in using else using.rpartition("+")
@@ -46,6 +47,14 @@ def _arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]
     )
     usual = "Ballistic Skill" if weapon and weapon.ranged else "Weapon Skill"
     return weapon and seat.use(weapon), checks.stat_name(attacker, stat) if stat else usual
+
+
+def edge(attacker: Character, item: Item | None, name_of: Callable[[Rune], str]) -> tuple[Modifiers, Modifiers]:
+    """What a weapon and its runes add to damage, and to hit."""
+    weapon, runes = (Weapon(item.value, item.strong), item.runes) if item else (UNARMED, ())
+    own = Modifier(item.name if item else "unarmed", weapon.damage(bonus(attacker.stats["Strength"])))
+    damage = (own, *(Modifier(name_of(rune), rune.bonus) for rune in runes if rune.bonus))
+    return damage, tuple(Modifier(name_of(rune), rune.modifier) for rune in runes if rune.modifier)
 
 
 def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
@@ -60,7 +69,7 @@ def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
             scene,
             attacker,
             target,
-            _arm(act, attacker, request.using),
+            arm(act, attacker, request.using),
             rolling.typed(act, request.modifier),
             alone,
         )
@@ -91,18 +100,8 @@ def _strike(
 ) -> None:
     item, stat = armed
     rounds.spend(act, scene, attacker)
-    runes = (
-        [(f"rune {each.word}" if act.may_name(attacker, None) else "a rune", each) for each in item.runes]
-        if item
-        else []
-    )
-    weapon = Weapon(item.value, item.strong) if item else UNARMED
-    bonuses = (
-        Modifier(item.name if item else "unarmed", weapon.damage(bonus(attacker.stats["Strength"]))),
-        *(Modifier(name, rune.bonus) for name, rune in runes if rune.bonus),
-    )
-    to_hit = (*modifiers, *(Modifier(name, rune.modifier) for name, rune in runes if rune.modifier))
-    check, talent = checks.make(act, attacker, stat, to_hit)
+    bonuses, to_hit = edge(attacker, item, lambda it: f"rune {it.word}" if act.may_name(attacker, None) else "a rune")
+    check, talent = checks.make(act, attacker, stat, (*modifiers, *to_hit))
     blow = wounds.aim(act, attacker, target, bonuses)
     blow.weapon_id, blow.stat = item.id if item else None, stat
     reroll = None if check.passed else rolling.keep(act, attacker, "hit", check, blow.id, talent=talent)

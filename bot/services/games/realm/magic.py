@@ -8,7 +8,7 @@ from bot.services.games.realm import curses, enchantments, spell_effects, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene
-from bot.services.spine.seat import Seat
+from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import battlefield, rolling, roster, rounds
 from bot.services.table.battlefield import Post
@@ -113,7 +113,7 @@ def _targets(seat: Seat, scene: Scene | None, named: Character, spell: Spell) ->
     return group
 
 
-def cast(act: Action, name: str, dice: int, target: str | None, character: str | None, modifier: int = 0) -> None:
+def cast(act: Action, name: str, dice: int, target: str | None, character: Ref | None, modifier: int = 0) -> None:
     act.need_game("realm", "spells. Roll the ability with /roll or /attack")
     wizard = roster.able(act, character)
     post = None if rounds.of(act, wizard) else battlefield.post_of(act, wizard)

@@ -38,7 +38,7 @@ def _list(shown: TaskList, card: Card) -> None:
     for task in shown.tasks:
         draw(task, card)
     if not shown.tasks:
-        card.line("None yet. The GM starts one with /task set.")
+        card.advice("None yet. The GM starts one with /task set.")
 
 
 @draw.register

@@ -2,6 +2,7 @@
 
 from bot.services.games.realm import spells
 from bot.services.games.realm.sheet import ConfirmRoll, RealmSheet, StatsRolled, roll_stats
+from bot.ui.games.realm import gear
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
@@ -35,6 +36,8 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not (character.rolled or character.frozen):
         card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
+    if character.standing != "approved" and not character.frozen:
+        card.buttons(gear.ADD.button("Add gear", character.id))
     sheets.gear(card, shown.items, shown.with_runes)
     sheets.talents(card, shown.traits, "realm", [f"Under {spell}" for spell in shown.under])
     sheets.section(card, "Spells", [f"{spell.name} ({spells.describe(spell)})" for spell in shown.spells])

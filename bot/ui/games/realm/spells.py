@@ -27,7 +27,7 @@ def _list(shown: SpellList, card: Card) -> None:
     card.source = LIST.link()
     card.blocks += (line for spell in shown.spells for line in _lines(spell))
     if not shown.spells:
-        card.line("None yet. The GM writes them with /spell add, and teaches them with /spell grant.")
+        card.advice("None yet. The GM writes them with /spell add, and teaches them with /spell grant.")
 
 
 @draw.register

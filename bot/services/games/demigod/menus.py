@@ -1,0 +1,37 @@
+"""The pools that a character can roll or attack with, each with its odds and the last choice first."""
+
+from bot.services.games.demigod import rolls as pools
+from bot.services.games.demigod import sheet as sheets
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Choice, led_by
+from bot.services.table import habits
+from bot.store.models.characters import Character
+from bot.store.models.demigod import Contest
+from rules import names
+from rules.demigod import odds
+from rules.demigod.contests import ATTACKS
+from rules.demigod.rolls import MAX_POOL, Pool
+
+
+def _odds(seat: Seat, character: Character, pool: Pool) -> str:
+    """At the number of successes that is about even, since nearly any pool gets one."""
+    size = min(max(0, pools.conditioned(seat, character, pool).size), MAX_POOL)
+    needed = max(1, size // 2)
+    chance = names.percent(odds.at_least(size, needed, pools.penalty(seat, character)))
+    return f"{names.count(size, 'die', 'dice')} · {chance} for {names.count(needed, 'success', 'successes')}"
+
+
+def rolls(seat: Seat, character: Character) -> list[Choice]:
+    theirs = (each for each in habits.recent(seat, pools.PoolRolled) if each.who == character.name)
+    last = next((each.roll.pool.name for each in theirs if each.roll), "")
+    every = sheets.load(seat, character).pools()
+    return led_by(last, (Choice(pool.name, _odds(seat, character, pool)) for pool in every))
+
+
+def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
+    """And whom they last attacked."""
+    every = sheets.load(seat, attacker).pools()
+    choices = [Choice(pool.name, f"{_odds(seat, attacker, pool)} · {ATTACKS[pool.attribute]}") for pool in every]
+    for last in seat.query(Contest, Contest.attacker_id == attacker.id, newest=1):
+        return led_by(last.attack.pool.name, choices), last.target_id
+    return choices, None

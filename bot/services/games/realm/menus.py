@@ -1,0 +1,99 @@
+"""What a character can roll, strike with and cast, each with its odds and the last choice first."""
+
+from collections.abc import Sequence
+
+from bot.services.games.realm import checks, combat, magic, spells
+from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Choice, Shown, led_by
+from bot.services.table import habits, rolling, roster, rounds
+from bot.services.table.rolling import Ask
+from bot.store.models.characters import Character
+from bot.store.models.realm import Blow, Casting, Spell
+from bot.store.models.rolls import Modifiers
+from bot.store.models.things import Item
+from rules import names, stats
+from rules.dice import total
+from rules.errors import Refusal
+from rules.realm import odds
+
+
+class Spellbook(Shown):
+    character_id: int
+    who: str
+    spells: Sequence[tuple[int, str, str]]
+
+
+class CastDraft(Shown):
+    character_id: int
+    spell_id: int
+    who: str
+    spell: str
+    dice: Sequence[Choice]
+    targets: Sequence[Choice]
+    # Whether it is aimed at someone unless the caster says otherwise.
+    harms: bool
+
+
+def _chance(seat: Seat, character: Character, stat: str, modifiers: Modifiers = ()) -> str:
+    challenge = checks.challenge(seat, character, Ask(stat, modifiers))
+    return f"{names.percent(odds.passes(challenge))} vs {challenge.target}"
+
+
+def rolls(seat: Seat, character: Character) -> list[Choice]:
+    theirs = (each for each in habits.recent(seat, checks.Checked) if each.who == character.name and not each.doing)
+    last = next((each.check.challenge.stat for each in theirs if each.check), "")
+    return led_by(last, (Choice(stat, _chance(seat, character, stat)) for stat in checks.suggest(seat, character)))
+
+
+def _weapon(seat: Seat, attacker: Character, name: str) -> Choice:
+    item, stat = combat.arm(seat, attacker, name)
+    damage, to_hit = combat.edge(attacker, item, lambda rune: rune.word)
+    return Choice(name, f"{_chance(seat, attacker, stat, to_hit)} to hit · d10{names.signed(total(damage))} damage")
+
+
+def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
+    """And whom they last struck at."""
+    weapons = [_weapon(seat, attacker, name) for name in dict.fromkeys(combat.suggest(seat, attacker))]
+    for last in seat.query(Blow, Blow.attacker_id == attacker.id, Blow.stat != "", newest=1):
+        item = seat.peek(Item, last.weapon_id)
+        return led_by(item.name if item else "", weapons), last.target_id
+    return weapons, None
+
+
+def can_cast(seat: Seat, wizard: Character) -> bool:
+    return bool(wizard.power and sheets.known_spells(seat, wizard))
+
+
+def casting(seat: Seat, character_id: int, spell_id: int) -> Shown:
+    """With no spell named, a wizard who knows several picks one first, since the odds are each spell's own."""
+    seat.need_game("realm", "spells")
+    wizard = roster.able(seat, character_id)
+    last = next(iter(seat.query(Casting, Casting.caster_id == wizard.id, Casting.counters.is_(None), newest=1)), None)
+    known = [each for each in sheets.known_spells(seat, wizard) if spell_id in (0, each.id)]
+    if not known:
+        raise Refusal(f"{wizard.name} knows no such spell. /sheet lists them, and the GM grants more.")
+    known.sort(key=lambda each: not last or each.id != last.spell_id)
+    if known[1:]:
+        return Spellbook(wizard.id, wizard.name, [(each.id, each.name, spells.describe(each)) for each in known])
+    [spell] = known
+    dice = [
+        Choice(str(each.dice), magic.describe_odds(each).partition(": ")[2], names.count(each.dice, "die", "dice"))
+        for each in reversed(magic.chances(seat, wizard, spell).odds)
+    ]
+    dice = led_by(str(len(last.cast.faces)) if last and last.spell_id == spell.id else "", dice)
+    harms, scene = spell.damage is not None, rounds.of(seat, wizard)
+    near = [each.character for each in rounds.participants(seat, scene)] if scene else roster.party(seat)
+    near = [each for each in near if each.state == "up" and each is not wizard] if harms else near
+    near.sort(key=lambda each: ((each.friendly == wizard.friendly) == harms, not last or each.id != last.target_id))
+    targets = roster.as_choices(seat, near, sheets.health)
+    return CastDraft(wizard.id, spell.id, wizard.name, spell.name, dice, targets, harms and scene is not None)
+
+
+def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: str = "", modifier: str = "") -> None:
+    act.need_game("realm", "spells")
+    wizard = roster.mine(act, character_id)
+    spell = act.get(Spell, spell_id if any(it.id == spell_id for it in sheets.known_spells(act, wizard)) else None)
+    count = stats.number(dice, "The number of dice")
+    magic.cast(act, spell.name, count, target or None, wizard.id, rolling.from_a_box(modifier))

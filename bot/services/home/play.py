@@ -1,0 +1,228 @@
+"""The home card: where someone stands, what waits on them, and what they can do now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.games.registry import game
+from bot.services.home import inbox, recap
+from bot.services.home.recap import Recap
+from bot.services.months import turns
+from bot.services.months.turns import TurnBoard
+from bot.services.play import attacks, characters
+from bot.services.spine.rooms import Room
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Choice, Shown
+from bot.services.table import battlefield, current_turn, orders, roster, rounds
+from bot.store.models.campaigns import Member, System
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.places import Finding, Place
+from bot.store.models.scenes import Scene
+from bot.store.models.turns import Order, Report, Turn
+from rules.errors import Refusal
+
+# The card has buttons of its own for these lines of the inbox.
+_ON_THE_CARD = {"action", "round", "orders", "resolve", "close", "nudge"}
+
+
+@dataclass(frozen=True)
+class Around:
+    """What every home card has."""
+
+    campaign: str
+    system: System
+    recap: Recap | None
+    waiting: Sequence[inbox.Item]
+    battles: Sequence[tuple[int, str]]
+    month: TurnBoard | None
+
+
+@dataclass(frozen=True)
+class InScene:
+    id: int
+    name: str
+    round: int
+    # The players' characters who have yet to act.
+    to_act: Sequence[str]
+    # Whether this card's character has, or on the GM's, any NPC.
+    can_act: bool
+
+
+class Archived(Shown):
+    campaign: str
+
+
+class NoCharacter(Shown):
+    around: Around
+
+
+class PlayerHome(Shown):
+    around: Around
+    character: Character
+    condition: str
+    # Why they cannot play, or else what their sheet needs next.
+    advice: str
+    scene: InScene | None
+    casts: bool
+    # The slots that have orders this month, and whether those are standing ones.
+    ordered: Sequence[str]
+    standing: bool
+    last_report: int
+    treasury: int | None
+    has_map: bool
+    # The caller's other characters.
+    others: Sequence[tuple[int, str]]
+    for_gm: bool
+    needs_heir: bool
+
+
+@dataclass(frozen=True)
+class SetUp:
+    characters: int
+    has_domains: bool
+    has_places: bool
+    time_zone: str
+
+
+class GmHome(Shown):
+    around: Around
+    # Until the first month has closed.
+    set_up: SetUp | None
+    landless: Sequence[str]
+    turn_id: int
+    unresolved: int
+    unwritten: int
+    scene: InScene | None
+    # The scenes that are going on in other channels, with those.
+    elsewhere: Sequence[tuple[str, int | None]]
+
+
+class More(Shown):
+    system: System
+    # 0 on the GM's own card.
+    character_id: int
+    is_pc: bool
+    for_gm: bool
+    reminded: bool
+    # The open turn, if it can be locked.
+    turn_id: int
+
+
+class Cast(Shown):
+    characters: Sequence[Choice]
+
+
+def home(seat: Seat, character_id: int = 0) -> Shown:
+    if seat.campaign.archived:
+        return Archived(seat.campaign.name)
+    if character_id:
+        return _for_a_character(seat, roster.mine(seat, character_id))
+    if seat.is_gm:
+        return _for_the_gm(seat)
+    run = _run(seat)
+    return _for_a_character(seat, run[0]) if run else NoCharacter(_around(seat))
+
+
+def _run(seat: Seat) -> list[Character]:
+    """The caller's PCs, the active one first, and then their champions."""
+    champions = (each for each in seat.all(Character, member_id=seat.member_id) if not each.is_pc and each.in_play)
+    return [*roster.own(seat), *champions]
+
+
+def _around(seat: Seat) -> Around:
+    waiting = (each for each in inbox.items(seat) if each.waiting.kind not in _ON_THE_CARD)
+    # What the GM could only do in a player's place stays in the inbox.
+    own = sorted((each for each in waiting if each.user_id is None), key=lambda each: each.waiting.since)
+    battles = [(each.id, each.name) for each in battlefield.going(seat)]
+    turn = current_turn.current(seat)
+    month = turns.board(seat, turn) if turn else None
+    return Around(seat.campaign.name, seat.campaign.system, recap.recap(seat), own, battles, month)
+
+
+def _in_scene(seat: Seat, scene: Scene, can_act: bool) -> InScene:
+    ready = (each.character for each in rounds.participants(seat, scene) if each.actions)
+    return InScene(scene.id, scene.name, scene.round, [each.name for each in ready if each.member_id], can_act)
+
+
+def _scene_of(seat: Seat, character: Character) -> InScene | None:
+    """For a GM, the name of an NPC's copies stands for them."""
+    group = roster.meant(seat, character)
+    if scene := next(filter(None, (rounds.of(seat, each) for each in group)), None):
+        present = rounds.participants(seat, scene)
+        return _in_scene(seat, scene, any(each.actions for each in present if each.character in group))
+    return None
+
+
+def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
+    around, turn, run = _around(seat), current_turn.current(seat), _run(seat)
+    given = orders.of(seat, turn, character) if turn and character.is_pc and character.member_id else []
+    reports = seat.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
+    domain = seat.first(Domain, character_id=character.id)
+    return PlayerHome(
+        around,
+        character,
+        characters.condition(seat, character),
+        roster.out_of_play(character) or (game(seat).next_step(seat, character) if character.is_pc else ""),
+        _scene_of(seat, character),
+        game(seat).can_cast(seat, character),
+        [each.slot for each in given],
+        any(each.standing for each in given),
+        next((seat.get(Turn, each.turn_id).number for each in reports), 0),
+        seat.treasury(domain.id) if domain else None,
+        bool(seat.query(Finding, Finding.character_id == character.id, newest=1)),
+        [(each.id, each.name) for each in run if each is not character and each.in_play],
+        seat.is_gm,
+        not seat.is_gm and all(each.state == "dead" for each in run if each.is_pc),
+    )
+
+
+def _for_the_gm(seat: Seat) -> GmHome:
+    around, turn, party = _around(seat), current_turn.current(seat), roster.party(seat)
+    landed = {each.character_id for each in seat.all(Domain)}
+    set_up = None
+    if not seat.query(Turn, Turn.state == "closed", newest=1):
+        set_up = SetUp(len(party), bool(landed), bool(seat.query(Place, newest=1)), seat.settings.time_zone)
+    written = {each.character_id for each in seat.all(Report, turn_id=turn.id) if each.text} if turn else set()
+    going, room = seat.all(Scene, open=True), Room(seat)
+    scene = room.scene or (going[0] if len(going) == 1 and room.kind == "gms" else None)
+    return GmHome(
+        around,
+        set_up,
+        [each.name for each in party if each.id not in landed] if landed or set_up else [],
+        turn.id if turn else 0,
+        sum(not each.resolved for each in seat.all(Order, turn_id=turn.id)) if turn else 0,
+        sum(each.id not in written for each in party),
+        _in_scene(seat, scene, bool(attacks.npcs_to_act(seat, scene))) if scene else None,
+        [(each.name, each.channel_id) for each in going if each is not scene],
+    )
+
+
+def more(seat: Seat, character_id: int) -> More:
+    character = roster.mine(seat, character_id) if character_id else None
+    member, turn = seat.peek(Member, seat.member_id), seat.first(Turn, state="open")
+    return More(
+        seat.campaign.system,
+        character.id if character else 0,
+        bool(character and character.is_pc),
+        seat.is_gm,
+        member is None or member.reminders,
+        turn.id if turn else 0,
+    )
+
+
+def cast(seat: Seat) -> Cast:
+    """Whom a GM can act for: their own, those in this scene and their groups, the party, and the newest NPCs."""
+    seat.need_gm("act for anyone")
+    scene = Room(seat).scene
+    present = [each.character for each in rounds.participants(seat, scene) if not each.out] if scene else []
+    groups = filter(None, (seat.peek(Character, each.template_id) for each in present))
+    likely = (*_run(seat), *groups, *(each for each in present if not each.template_id), *roster.party(seat))
+    everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(seat))])
+    if not everyone:
+        raise Refusal("There are no characters yet.")
+    return Cast(roster.as_choices(seat, everyone))
+
+
+def act_as(seat: Seat, *, character: str = "", name: str = "") -> Shown:
+    seat.need_gm("act for anyone")
+    return home(seat, roster.find(seat, name.strip() or character).id)

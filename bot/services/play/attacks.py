@@ -1,0 +1,131 @@
+"""Attacks that are picked from lists: one character's, or those of all the GM's side at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from bot.services.games.registry import game
+from bot.services.play import scenes
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Choice, Hint, Shown
+from bot.services.table import rolling, roster, rounds
+from bot.services.table.rounds import AttackRequest
+from bot.store.models.campaigns import System
+from bot.store.models.characters import Character
+from bot.store.models.scenes import Scene
+from rules.demigod.contests import Kind
+from rules.errors import Refusal
+
+# As many as one form holds, beside its box for the next round.
+BANDS = 4
+
+
+@dataclass(frozen=True)
+class Band:
+    """One attacker, or the numbered copies of an NPC that can still act."""
+
+    character_id: int
+    name: str
+    size: int
+    weapons: Sequence[Choice]
+    targets: Sequence[Choice]
+    # Their opponents, as many as they can spread over.
+    likely: Sequence[str]
+
+
+class Aiming(Shown):
+    scene_id: int
+    system: System
+    band: Band
+
+
+class NpcRound(Shown):
+    scene_id: int
+    round: int
+    bands: Sequence[Band]
+    # Whether nobody else has yet to act.
+    ends_it: bool
+
+
+def _band(seat: Seat, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
+    weapons, last = game(seat).attack_menu(seat, attackers[0])
+    others = [it.character for it in rounds.participants(seat, scene) if not it.out and it.character not in attackers]
+    others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last))
+    targets = roster.as_choices(seat, others, game(seat).health)
+    opponents = sum(each.friendly != attackers[0].friendly for each in others)
+    likely = [each.value for each in targets[: min(opponents, len(attackers))]]
+    return Band(named.id, named.name, len(attackers), weapons, targets, likely)
+
+
+def aiming(seat: Seat, scene_id: int, character_id: int) -> Shown:
+    """With no character, it is the caller's next, or for a GM who has none, the NPCs."""
+    scene = rounds.need(seat, scene_id)
+    ref = character_id or next((each.character.id for each in rounds.own_next(seat, scene)), None)
+    if ref is None and seat.is_gm:
+        return npc_round(seat, scene_id)
+    attackers = rounds.attackers(seat, scene, ref)
+    rounds.ready(seat, scene, attackers[0])
+    band = _band(seat, scene, rounds.acting(seat, scene, ref), attackers)
+    if not band.targets:
+        raise Refusal("Nobody else is standing in this scene.")
+    return Aiming(scene.id, seat.campaign.system, band)
+
+
+def attack(
+    act: Action,
+    scene_id: int,
+    character_id: int,
+    *,
+    target: str,
+    using: str,
+    goal: str = "",
+    kind: str = "",
+    modifier: str = "",
+) -> None:
+    declared: Kind | None = next((each for each in get_args(Kind) if each == kind), None)
+    request = AttackRequest(character_id, target, using, rolling.from_a_box(modifier), goal.strip() or None, declared)
+    scenes.attack(act, request, scene_id)
+
+
+def npcs_to_act(seat: Seat, scene: Scene) -> dict[Character, list[Character]]:
+    """Those whom no player runs. Copies go under their group's name, unless it is in the scene itself."""
+    present = rounds.participants(seat, scene)
+    here, bands = {each.character.id for each in present}, dict[Character, list[Character]]()
+    for npc in (each.character for each in present if each.actions and not each.character.member_id):
+        group = None if npc.template_id in here else seat.peek(Character, npc.template_id)
+        bands.setdefault(group if group and not group.retired else npc, []).append(npc)
+    return bands
+
+
+def npc_round(seat: Seat, scene_id: int) -> NpcRound:
+    seat.need_gm("attack with the NPCs")
+    scene = rounds.need(seat, scene_id)
+    waiting = list(npcs_to_act(seat, scene).items())
+    bands = [band for named, npcs in waiting[:BANDS] if (band := _band(seat, scene, named, npcs)).targets]
+    if not bands:
+        raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
+    players = any(each.actions and each.character.member_id for each in rounds.participants(seat, scene))
+    return NpcRound(scene.id, scene.round, bands, not players and len(waiting) <= BANDS)
+
+
+def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: str = "", **targets: str) -> None:
+    """Each band's targets are in the field that has its place. Each strikes with what it used last."""
+    act.need_gm("attack with the NPCs")
+    scene = rounds.need(act, scene_id)
+    if number != scene.round:
+        raise Refusal(f"Round {number} is over, and this is round {scene.round}.")
+    wanted = [(who, typed) for place, who in enumerate(attackers) if who and (typed := targets.get(f"band{place}"))]
+    if not (wanted or then):
+        raise Refusal("No target was picked, so nobody attacks.")
+    for who, aimed_at in [(who, rounds.targets(act, scene, typed)) for who, typed in wanted]:
+        standing = [each for each in aimed_at if not rounds.participant(act, scene, each).out]
+        if not standing:
+            act.whisper(Hint(f"{roster.find(act, who).name} did not attack, since their target had just fallen."))
+            continue
+        band = rounds.attackers(act, scene, who)
+        [using, *_], _ = game(act).attack_menu(act, band[0])
+        target = ", ".join(each.value for each in roster.as_choices(act, standing[: len(band)]))
+        scenes.attack(act, AttackRequest(who, target, using.value), scene.id)
+    if then:
+        scenes.next_round(act, scene.id, number)

@@ -1,0 +1,62 @@
+"""One form starts a scene with everyone in it, or brings more into one that is going."""
+
+from collections.abc import Sequence
+
+from bot.services.games.registry import game
+from bot.services.play import scenes
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Choice, Shown
+from bot.services.table import roster, rounds
+from bot.store.models.characters import Character
+from bot.store.models.scenes import Presence
+from rules import names, npc_lists
+from rules.errors import Refusal
+
+
+class Staging(Shown):
+    scene_id: int
+    pcs: Sequence[Choice]
+    # The newest first.
+    npcs: Sequence[Choice]
+    # Those that have just been made.
+    fresh: Sequence[str]
+
+
+def draft(seat: Seat, scene_id: int, first_id: int) -> Staging:
+    """With no scene it is for a new one. NPCs from `first_id` on are picked already."""
+    seat.need_gm("set a scene")
+    if scene_id:
+        rounds.need(seat, scene_id)
+    else:
+        scenes.check_place(seat)
+    busy = {each.character_id for each in seat.all(Presence)}
+    free = [each for each in seat.all(Character, retired=False) if each.in_play and each.id not in busy]
+    npcs = [each for each in reversed(free) if not each.is_pc]
+    fresh = roster.as_choices(seat, (each for each in npcs if 0 < first_id <= each.id and not each.template_id))
+    pcs = roster.as_choices(seat, (each for each in free if each.is_pc))
+    return Staging(scene_id, pcs, roster.as_choices(seat, npcs, game(seat).health), [each.value for each in fresh])
+
+
+def _singular(seat: Seat, typed: str) -> str:
+    known = set(map(names.key, roster.suggest_npcs(seat)))
+    forms = (typed, typed.removesuffix("s"), typed.removesuffix("es"))
+    return next((each for each in forms if names.key(each) in known), typed)
+
+
+def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: str = "", mobs: str = "") -> None:
+    """An NPC who is both picked and counted comes only as copies."""
+    act.need_gm("set a scene")
+    counts = [(_singular(act, typed), count) for typed, count in npc_lists.counted(mobs)]
+    copied = {roster.find(act, typed) for typed, _ in counts}
+    alone = [each for each in roster.several(act, npcs) if each not in copied] if npcs else []
+    if scene_id:
+        alone = [*(roster.several(act, who) if who else ()), *alone]
+        if not (alone or counts):
+            raise Refusal("Nobody was picked, so nobody joins.")
+    else:
+        scenes.start(act, name, who or None)
+    for each in roster.as_choices(act, alone):
+        scenes.add(act, each.value, 1, scene_id or None)
+    for typed, count in counts:
+        scenes.add(act, typed, count, scene_id or None)

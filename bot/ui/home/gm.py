@@ -1,0 +1,114 @@
+"""The GM's home card: setting up, the scene and the month."""
+
+from collections.abc import Sequence
+
+from bot.services.home import play
+from bot.services.home.play import Cast, GmHome, SetUp
+from bot.ui.home.around import draw_around
+from bot.ui.home.play import HOME, MORE
+from bot.ui.months import deadlines, events, reports, resolving, turns
+from bot.ui.places import forms as places
+from bot.ui.play import attacks, calls, scenes, staging
+from bot.ui.server import settings
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import MAX_CHOICES, Field, Form, Pick
+from bot.ui.spine.text import Mention, Strong
+from rules import names
+
+# The most names in one line.
+NAMED = 8
+
+ACT_AS = router.view("act-as", 0, play.act_as, "update", takes="character name")
+
+
+def _cast_form(shown: Cast) -> Form:
+    typed = [Field("name", "Or name another", limit=names.MAX_NAME + 6)] if shown.characters[MAX_CHOICES:] else []
+    return Form("Act as", ACT_AS.link(), [Pick("character", "Character", shown.characters), *typed])
+
+
+ASK_WHOM = router.opener("ask-whom", 0, play.cast, _cast_form)
+
+
+def _some(everyone: Sequence[str]) -> str:
+    rest = len(everyone[NAMED:])
+    return names.listed([*everyone[:NAMED], *[f"{rest} more"] * bool(rest)])
+
+
+def _set_up(card: Card, shown: GmHome, set_up: SetUp) -> None:
+    steps = (
+        (set_up.characters, f"Players press Make a character ({set_up.characters} so far)"),
+        (set_up.time_zone != "UTC", f"Set the time zone (now {set_up.time_zone})"),
+        (set_up.has_domains, "Found domains, if you use them"),
+        (set_up.has_places, "Add places, if you want a map"),
+        (shown.around.month, "Open the first month"),
+    )
+    card.line(Strong("Setting up"))
+    for done, step in steps:
+        card.small(f"{'✓' if done else '○'} {step}")
+    card.row(
+        settings.ASK.button("Time zone") if set_up.time_zone == "UTC" else None,
+        events.FOUND.button("Found domains") if shown.landless else None,
+        None if set_up.has_places else places.ADD.button("Add places"),
+        None if shown.around.month else deadlines.ASK.button("Open the month", look="primary"),
+    )
+
+
+def _scene(card: Card, shown: GmHome) -> None:
+    scene = shown.scene
+    for name, channel_id in shown.elsewhere[:NAMED]:
+        card.small(name, *((" goes on in ", Mention(channel_id, "#")) if channel_id else (" has no channel",)))
+    if scene is None:
+        card.line(Strong("No scene here"))
+        card.row(
+            staging.ADD_NPCS.button("Add NPCs"),
+            staging.STAGE.button("Start a scene", 0, 0),
+            calls.ASK.button("Call a roll"),
+        )
+        return
+    card.line(Strong(scene.name), f" · round {scene.round}")
+    card.small(f"To act: {_some(scene.to_act)}" if scene.to_act else "The players have acted.")
+    card.row(
+        attacks.AIM_NPCS.button("NPCs attack", scene.id, look="primary") if scene.can_act else None,
+        scenes.NEXT_ROUND.button("Next round", scene.id, scene.round),
+        calls.ASK.button("Call a roll"),
+        staging.STAGE.button("Bring in", scene.id, 0),
+        scenes.ENDING.button("End scene", scene.id),
+    )
+
+
+def _month(card: Card, shown: GmHome) -> None:
+    if (month := shown.around.month) is None:
+        return
+    locked = month.state == "locked"
+    todo = f"{names.count(shown.unresolved, 'order')} to resolve, {names.count(shown.unwritten, 'report')} to write"
+    card.line(Strong(f"Turn {month.number}"), f"{', locked' if locked else ''} · {todo}")
+    card.small(f"Sent: {_some(month.sent)}" if month.sent else "")
+    card.small(f"Not yet: {_some(month.missing)}" if month.missing else "")
+    turns.draw_due(card, None if locked else month.deadline)
+    card.row(
+        resolving.QUEUE.button("Resolve", look="primary" if shown.unresolved else "secondary"),
+        reports.DRAFTS.button("Reports"),
+        turns.WRITE_NEWS.button("News"),
+        deadlines.ASK.button("Reopen" if locked else "Deadline"),
+        reports.CLOSING.button("Close"),
+    )
+
+
+@draw.register
+def _gm(shown: GmHome, card: Card) -> None:
+    card.title(shown.around.campaign)
+    card.source = HOME.link(0)
+    draw_around(card, shown.around)
+    # Once the month is open and a fight is on, the list has done its work.
+    listing = shown.set_up if not (shown.around.month and shown.scene) else None
+    if listing:
+        _set_up(card, shown, listing)
+    _scene(card, shown)
+    _month(card, shown)
+    card.row(
+        events.FOUND.button("Found domains") if shown.landless and not listing else None,
+        events.ASK.button("Effects"),
+        ASK_WHOM.button("Act as"),
+        MORE.button("More", 0),
+    )

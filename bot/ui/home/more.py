@@ -1,0 +1,54 @@
+"""What a home card has no room for."""
+
+from bot.services.home.play import More
+from bot.ui.economy import domains
+from bot.ui.games.registry import WORDINGS
+from bot.ui.history import log
+from bot.ui.home import inbox
+from bot.ui.home.play import HOME
+from bot.ui.months import events, turns
+from bot.ui.places import forms as places
+from bot.ui.places import maps
+from bot.ui.play import characters, staging
+from bot.ui.server import settings
+from bot.ui.spine.cards import Card, draw
+from bot.ui.table import notes, standing_orders
+
+
+def _for_the_gm(card: Card, shown: More) -> None:
+    card.row(
+        characters.NPCS.button("NPCs"),
+        staging.ADD_NPCS.button("Add NPCs"),
+        maps.MAP.button("Map", 0),
+        places.ADD.button("Add places"),
+    )
+    card.row(domains.SURVEY.button("Domains"), domains.PROJECTS.button("Projects"), events.AGENDA.button("Scheduled"))
+    card.row(
+        turns.LOCK.button("Lock orders", shown.turn_id) if shown.turn_id else None,
+        log.UNDO_LATEST.button("Undo"),
+        settings.ASK.button("Settings"),
+    )
+
+
+def _for_a_character(card: Card, shown: More) -> None:
+    own = shown.is_pc and not shown.for_gm
+    card.row(
+        standing_orders.SHOW.button("Standing orders", shown.character_id) if shown.is_pc else None,
+        domains.PROJECTS.button("Projects") if own else None,
+        turns.REMINDERS.button("Stop reminding me" if shown.reminded else "Remind me", not shown.reminded)
+        if own
+        else None,
+        notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else None,
+    )
+
+
+@draw.register
+def _more(shown: More, card: Card) -> None:
+    card.title("More")
+    card.row(characters.PARTY.button("Party"), log.OPEN.button("Log"), inbox.INBOX.button("Inbox"))
+    if shown.character_id:
+        _for_a_character(card, shown)
+    elif shown.for_gm:
+        _for_the_gm(card, shown)
+    card.row(*WORDINGS[shown.system].more(shown.character_id, shown.for_gm), HOME.button("Back", shown.character_id))
+    card.advice("/help has the commands, and /rules the rules.", "small")

@@ -1,0 +1,53 @@
+"""Reading a deadline, which is slow the first time and so comes before the write, and the form that asks for one."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from datetime import datetime
+
+from bot.services import jobs
+from bot.services.jobs import Job
+from bot.services.months import turns
+from bot.services.months.turns import Timing
+from bot.services.spine.shown import Choice
+from bot.ui.spine import desk, router
+from bot.ui.spine.desk import Interaction
+from bot.ui.spine.forms import Field, Form, Pick
+from bot.ui.spine.replies import Answer
+from rules import stats
+
+_SPANS = {"7d": "In a week", "3d": "In 3 days", "14d": "In 2 weeks", "none": "No deadline"}
+Maker = Callable[[datetime | None], Job]
+
+
+async def _answer(interaction: Interaction, typed: str | None, job: Maker, campaign_id: int | None = None) -> Answer:
+    clock = await desk.fetch(interaction, turns.clock, campaign_id)
+    deadline = None if typed is None else await asyncio.to_thread(clock.read, typed)
+    return await desk.answer(interaction, job(deadline), campaign_id)
+
+
+async def with_deadline(interaction: Interaction, typed: str | None, job: Maker) -> None:
+    await desk.serve(interaction, lambda: _answer(interaction, typed, job))
+
+
+async def _submit(interaction: Interaction, campaign_id: int, _: tuple[int, ...], typed: Mapping[str, str]) -> Answer:
+    def job(deadline: datetime | None) -> Job:
+        return jobs.doing(turns.schedule, deadline, stats.optional(typed.get("turn", ""), "The turn"))
+
+    return await _answer(interaction, typed.get("when", "").strip() or typed["deadline"], job, campaign_id)
+
+
+SUBMIT = router.Route("deadline", 0, _submit, needs=("deadline",), takes=("when", "turn"))
+
+
+def _form(shown: Timing) -> Form:
+    fields: list[Field | Pick] = [
+        Pick("deadline", "Orders are due", [Choice(value, label=label) for value, label in _SPANS.items()]),
+        Field("when", "Or at another time", example="friday 18:00", about=f"In {shown.zone}.", limit=100),
+    ]
+    if not shown.number:
+        fields.append(Field("turn", "Start at turn", example="1", about="For a campaign that is moving here.", limit=9))
+    title = f"Reopen turn {shown.number}" if shown.locked else f"The deadline for turn {shown.number}"
+    return Form(title if shown.number else "Open the first month", SUBMIT.link(), fields)
+
+
+ASK = router.opener("ask-deadline", 0, turns.timing, _form)

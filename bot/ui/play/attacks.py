@@ -1,0 +1,52 @@
+"""The forms for an attack, and for the whole of the NPCs' round."""
+
+from bot.services.play import attacks
+from bot.services.play.attacks import BANDS, Aiming, Band, NpcRound
+from bot.ui.games.registry import WORDINGS
+from bot.ui.spine import router
+from bot.ui.spine.forms import Form, Pick, Tick
+from bot.ui.table.roll_parts import MODIFIER
+
+_FIELDS = [f"band{place}" for place in range(BANDS)]
+
+ATTACK = router.action("attack", 2, attacks.attack, needs="target using", takes="goal kind modifier")
+ROUND = router.action("npc-round", 2 + BANDS, attacks.fight_round, takes=" ".join([*_FIELDS, "then"]))
+
+
+def _called(band: Band) -> str:
+    return band.name if band.size == 1 else f"{band.name} ×{band.size}"
+
+
+def _attack_form(shown: Aiming) -> Form:
+    band, wording = shown.band, WORDINGS[shown.system]
+    fields = [
+        Pick("target", "Target", band.targets, band.likely, most=band.size),
+        Pick("using", "With", band.weapons),
+        *wording.attack_fields,
+        MODIFIER,
+    ]
+    return Form(f"{_called(band)}: attack", ATTACK.link(shown.scene_id, band.character_id), fields)
+
+
+def _round_form(shown: NpcRound) -> Form:
+    picks = (
+        Pick(
+            name,
+            f"{_called(band)}: whom to attack",
+            band.targets,
+            band.likely,
+            f"{band.weapons[0].value}: {band.weapons[0].about}",
+            most=band.size,
+            required=False,
+        )
+        for name, band in zip(_FIELDS, shown.bands, strict=False)
+    )
+    ids = [*(band.character_id for band in shown.bands), *[0] * BANDS][:BANDS]
+    then = Tick("then", f"Then start round {shown.round + 1}", shown.ends_it)
+    return Form(f"The NPCs' round {shown.round}", ROUND.link(shown.scene_id, shown.round, *ids), [*picks, then])
+
+
+AIM = router.opener(
+    "ask-attack", 2, attacks.aiming, lambda it: _round_form(it) if isinstance(it, NpcRound) else _attack_form(it)
+)
+AIM_NPCS = router.opener("ask-npc-round", 1, attacks.npc_round, _round_form)

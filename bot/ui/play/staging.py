@@ -1,0 +1,49 @@
+"""The forms that add NPCs and set a scene."""
+
+from bot.services.play import npcs, staging
+from bot.services.play.npcs import NpcDraft, Offstage
+from bot.services.play.staging import Staging
+from bot.ui.games.registry import WORDINGS
+from bot.ui.spine import router
+from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import MAX_CHOICES, MAX_INPUT, Field, Form, Pick, Tick
+from rules.names import MAX_NAME
+
+PASTE = router.action("paste-npcs", 0, npcs.paste, needs="npcs", takes="ally hidden")
+SET = router.action("set-scene", 1, staging.submit, takes="name who npcs mobs")
+
+
+def npc_form(shown: NpcDraft) -> Form:
+    about = "One to a line, or a pasted table whose first heading is Name."
+    example = WORDINGS[shown.system].example_npcs
+    fields: list[Field | Tick] = [
+        Field("npcs", "NPCs", shown.text[:MAX_INPUT], example, about, long=True, required=True),
+        Tick("ally", "They are on the party's side", shown.ally),
+        Tick("hidden", "Keep their numbers off cards", shown.hidden),
+    ]
+    return Form("Add NPCs", PASTE.link(), fields)
+
+
+def _scene_form(shown: Staging) -> Form:
+    name = (
+        [] if shown.scene_id else [Field("name", "Name", example="Ambush at the Ford", required=True, limit=MAX_NAME)]
+    )
+    everyone = "" if shown.scene_id else "Leave it empty for every free PC."
+    fields: list[Field | Pick] = [
+        *name,
+        Pick("who", "PCs", shown.pcs, about=everyone, most=MAX_CHOICES, required=False),
+        Pick("npcs", "NPCs", shown.npcs, shown.fresh, most=MAX_CHOICES, required=False),
+        Field("mobs", "Mobs", example="6 Goblin, 2 Wolf", about="Numbered copies come in place of the NPC itself."),
+    ]
+    return Form("Bring in" if shown.scene_id else "Start a scene", SET.link(shown.scene_id), fields)
+
+
+ADD_NPCS = router.opener("ask-npcs", 0, npcs.draft, npc_form)
+STAGE = router.opener("ask-scene", 2, staging.draft, _scene_form)
+
+
+@draw.register
+def _offstage(shown: Offstage, card: Card) -> None:
+    card.small("Players see nothing of them until they join a scene.")
+    label = "Bring in" if shown.scene_id else "Start a scene"
+    card.buttons(STAGE.button(label, shown.scene_id, shown.first_id, look="primary"), ADD_NPCS.button("Add NPCs"))

@@ -1,0 +1,44 @@
+"""The home card, and the forms that it opens."""
+
+
+async def a_players_card(t):
+    home = await t.run(t.one, "play")
+    await t.form(t.one, "ask-to-roll", home, note="To see")
+    await t.form(t.one, "write-post", home, text="Hail.")
+    more = await t.press(t.one, "more", home)
+    await t.press(t.one, "open-log", more)
+    await t.press(t.one, "show-standing", more)
+    await t.press(t.one, "home", more)
+    if t.is_realm:
+        await t.form(t.one, "ask-cast", await t.press(t.one, "ask-cast", home))
+
+
+async def the_gms_card(t):
+    gm, home = t.gm, await t.run(t.gm, "play")
+    more = await t.press(gm, "more", home)
+    await t.press(gm, "drafts", home)
+    await t.form(gm, "write-news", home, text="Frost.")
+    await t.form(gm, "ask-deadline", home)
+    await t.form(gm, "ask-effects", home, effects=f"{t.pc}: levy +1")
+    await t.form(gm, "ask-call", home, what="Agility")
+    await t.press(gm, "undo-latest", more)
+    await t.form(gm, "ask-setting", more, value="Europe/Berlin")
+    await t.form(gm, "ask-region", more, text="Newtown (village): A spy")
+    theirs = await t.form(gm, "ask-whom", home)
+    if t.is_realm:
+        await t.form(gm, "ask-gear", await t.press(gm, "more", theirs), name="Dagger")
+    await t.run(t.one.friend("A latecomer"), "character create", name="Late")
+    await t.form(gm, "ask-domains", await t.run(gm, "play"))
+
+
+async def a_fight_by_tapping(t):
+    gm = t.gm
+    made = await t.fill(gm, await t.run(gm, "npc add"), npcs="Chief: agility 4\nMinion: agility 2")
+    await t.form(gm, "ask-scene", made, name="The Ford", mobs="6 Minion")
+    await t.form(t.one, "ask-attack", await t.press(t.one, "play"))
+    await t.press(t.two, "done-as", await t.run(t.two, "play"))
+    home = await t.run(gm, "play")
+    await t.form(gm, "ask-npc-round", home, then="yes")
+    await t.press(gm, "ask-npcs", made)
+    await t.form(gm, "ask-scene", home, npcs=t.foe)
+    await t.press(gm, "ending", home)

@@ -56,10 +56,14 @@ def buttons_of(message: discord.Message) -> list[discord.Button]:
     return [part for part in _parts(message.components) if isinstance(part, discord.Button)]
 
 
+def _boxes(form: Mapping[str, Any]) -> list[Any]:
+    return [each["component"] for each in form.get("components", ())]
+
+
 def as_opened(form: Mapping[str, Any]) -> dict[str, Any]:
     """What a form holds before it is touched, by field."""
     held = {}
-    for box in (each.get("component", {}) for each in form.get("components", ())):
+    for box in _boxes(form):
         chosen = [each["value"] for each in box.get("options", ()) if each.get("default")]
         is_radio = box.get("type") == discord.ComponentType.radio_group.value
         if value := (chosen[0] if is_radio and chosen else chosen) or box.get("value") or box.get("default"):
@@ -129,7 +133,10 @@ class Sitter:
 
     async def fill(self, opened: Seen, /, **values: object) -> Seen:
         """As in Discord, a box that is left alone is sent with what it opened with."""
-        sent = as_opened(opened.result.modal or {}) | values
+        form = opened.result.modal or {}
+        lists = {box["custom_id"] for box in _boxes(form) if box["type"] == discord.ComponentType.select.value}
+        given = {name: [it] if name in lists and isinstance(it, str) else it for name, it in values.items()}
+        sent = as_opened(form) | given
         return self._seen(await self.actor.submit_modal(opened.result, sent), "sends the form")
 
     def _seen(self, result: simcord.InteractionResult, doing: str) -> Seen:

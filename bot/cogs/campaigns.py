@@ -81,25 +81,22 @@ async def set_setting(
 
 @campaign.command()
 async def bind(
-    interaction: Interaction, place: Place | None = None, name: Annotated[str, Suggest(campaigns.suggest)] | None = None
+    interaction: Interaction,
+    place: Place | None = None,
+    name: Annotated[str, Suggest(campaigns.suggest)] | None = None,
+    remove: bool = False,
 ) -> None:
     """GM: make a channel or category part of the table, so that all its play is in everyone's log
 
     Args:
         place: A channel, forum, thread or category. This channel if left out
         name: Which campaign, if you run several
+        remove: Give the channel or category up instead
     """
-    await ui.bind(interaction, place, name)
-
-
-@campaign.command()
-async def unbind(interaction: Interaction, place: Place | None = None) -> None:
-    """GM: give up a channel or category
-
-    Args:
-        place: This channel if left out
-    """
-    await act(interaction, campaigns.unbind, place.id if place else None)
+    if remove:
+        await act(interaction, campaigns.unbind, place.id if place else None, name)
+    else:
+        await ui.bind(interaction, place, name)
 
 
 @campaign.command()

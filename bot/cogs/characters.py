@@ -7,7 +7,6 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
 from bot.services import jobs
-from bot.services.games.realm.sheet import roll_stats
 from bot.services.play import characters, npcs
 from bot.services.table import roster
 from bot.ui.play.staging import npc_form
@@ -48,16 +47,6 @@ async def edit(
         await ask(interaction, stats_form, characters.draft, character)
     else:
         await act(interaction, characters.edit, character, typed=stats, name=name)
-
-
-@group.command()
-async def roll(interaction: Interaction, character: Mine | None = None) -> None:
-    """Realm: roll a draft's stats at 20 + 2d10, once and in public
-
-    Args:
-        character: Your active character if left out
-    """
-    await act(interaction, roll_stats, character)
 
 
 @group.command()

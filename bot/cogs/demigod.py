@@ -8,7 +8,7 @@ from bot.cogs.options import Mine, Pc, Text
 from bot.services.games.demigod import abilities, defenses, tasks, tiers
 from bot.services.play import rolls
 from bot.ui.games.demigod.abilities import proposal_form, ranks_form
-from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.spine.desk import Interaction, act, ask
 from bot.ui.spine.suggestions import Suggest
 
 ability = app_commands.Group(name="ability", description="Demigod: invent abilities and buy ranks")
@@ -61,12 +61,6 @@ async def drop(interaction: Interaction, name: Ability, character: Mine | None =
         character: Your active character if left out
     """
     await act(interaction, abilities.drop, name, character)
-
-
-@ability.command()
-async def queue(interaction: Interaction) -> None:
-    """GM: go through every proposal, at one tap each"""
-    await look(interaction, tiers.review)
 
 
 @ability.command()
@@ -154,9 +148,3 @@ async def attempt(
         character: Your active character if left out
     """
     await act(interaction, tasks.attempt, name, using, modifier, character)
-
-
-@task.command(name="list")
-async def list_tasks(interaction: Interaction) -> None:
-    """See how the tasks stand"""
-    await look(interaction, tasks.listing)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import discord
 from discord import app_commands
 
-from bot.cogs.options import Anyone, Mine
+from bot.cogs.options import Anyone
 from bot.services.economy import domains, payments, projects, wages
 from bot.services.effects import completions, inheriting
 from bot.ui.economy import ledger
@@ -172,8 +172,9 @@ async def set_project(
     cost: int | None = None,
     paused: bool | None = None,
     done: str | None = None,
+    remove: bool = False,
 ) -> None:
-    """GM: start a project, or advance one
+    """GM: start a project, advance one, or give one up
 
     Args:
         character: Whose it is
@@ -183,26 +184,10 @@ async def set_project(
         cost: Coin a month until it is finished
         paused: While it is, it costs nothing. Progress starts it again
         done: Effects for when it is finished, such as "holding Mill: income 300". "none" clears them
+        remove: Give it up
     """
-    await act(interaction, completions.set_project, character, name, advance, total, cost, paused, done)
-
-
-@project.command()
-async def remove(interaction: Interaction, character: Anyone, name: Project) -> None:
-    """GM: give a project up
-
-    Args:
-        character: Whose it is
-        name: Which one
-    """
-    await act(interaction, projects.remove, character, name)
-
-
-@project.command(name="list")
-async def list_projects(interaction: Interaction, character: Mine | None = None) -> None:
-    """See how your projects stand. A GM sees them all
-
-    Args:
-        character: Your active character if left out
-    """
-    await look(interaction, projects.listing, character)
+    changes = (advance or None, total, cost, paused, done)
+    if remove:
+        await act(interaction, projects.remove, character, name, any(each is not None for each in changes))
+    else:
+        await act(interaction, completions.set_project, character, name, advance, total, cost, paused, done)

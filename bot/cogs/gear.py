@@ -116,16 +116,3 @@ async def inscribe(
         character: Your active character if left out
     """
     await act(interaction, runes.inscribe, item, word, master, character)
-
-
-@rune.command()
-async def rule(interaction: Interaction, character: Pc, succeeds: bool, bonus: int = 0, modifier: int = 0) -> None:
-    """GM: say how this month's rune turns out. Left alone, it succeeds and adds no numbers
-
-    Args:
-        character: The smith
-        succeeds: A failure costs only the month
-        bonus: What it adds to the item's damage or armor
-        modifier: What it adds to hit with the item
-    """
-    await act(interaction, runes.rule, character, succeeds, bonus, modifier)

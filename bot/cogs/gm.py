@@ -62,12 +62,6 @@ async def apply(
 
 
 @gm.command()
-async def scheduled(interaction: Interaction) -> None:
-    """GM: list or cancel the events still to come, and see what projects will do"""
-    await look(interaction, events.agenda)
-
-
-@gm.command()
 async def call(
     interaction: Interaction,
     what: Annotated[str, Suggest(calls.suggest)] = "",

@@ -6,8 +6,8 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
 from bot.services.games.realm import curses, dispels, magic, spells
-from bot.ui.games.realm.magic import ruling_form, table_form
-from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.games.realm.magic import table_form
+from bot.ui.spine.desk import Interaction, act, ask
 from bot.ui.spine.suggestions import Suggest
 
 group = app_commands.Group(name="spell", description="Realm: the spell list and the Curse of the Magi")
@@ -69,22 +69,6 @@ async def offer(
 
 
 @group.command()
-async def pick(interaction: Interaction, character: Mine | None = None) -> None:
-    """Pick from the spells that the GM offered
-
-    Args:
-        character: Your active character if left out
-    """
-    await look(interaction, spells.choices, character)
-
-
-@group.command(name="list")
-async def list_spells(interaction: Interaction) -> None:
-    """See the spells that you know. A GM sees them all"""
-    await look(interaction, spells.listing)
-
-
-@group.command()
 async def end(interaction: Interaction, spell: Annotated[str, Suggest(dispels.suggest_lasting)]) -> None:
     """GM: end a lasting spell
 
@@ -92,29 +76,6 @@ async def end(interaction: Interaction, spell: Annotated[str, Suggest(dispels.su
         spell: Which one
     """
     await act(interaction, dispels.end, spell)
-
-
-@group.command()
-async def dispelled(interaction: Interaction, take_back: bool) -> None:
-    """GM: rule on a dispelled spell whose target has fallen since
-
-    Args:
-        take_back: Whether its damage is taken back
-    """
-    await act(interaction, dispels.rule_on_oldest, take_back)
-
-
-@group.command()
-async def curse(interaction: Interaction, ruling: str | None = None) -> None:
-    """GM: rule on the oldest Curse of the Magi that is waiting
-
-    Args:
-        ruling: What it does. Opens a form if left out
-    """
-    if ruling is None:
-        await ask(interaction, ruling_form, curses.pending)
-    else:
-        await act(interaction, curses.rule, None, ruling=ruling)
 
 
 @group.command()

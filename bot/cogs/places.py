@@ -57,8 +57,10 @@ async def set_place(
     owner: Anyone | None = None,
     population: str | None = None,
     resources: str | None = None,
+    rename: str | None = None,
+    remove: bool = False,
 ) -> None:
-    """GM: make a place, or edit one. "none" clears an option
+    """GM: make, edit, rename or remove a place. "none" clears an option
 
     Args:
         name: What it is called
@@ -68,34 +70,16 @@ async def set_place(
         owner: Whose domain it is part of. They are told, and so is its last owner
         population: Its people, or a change such as +50
         resources: Such as "300" or "Iron mine 400, Timber 50"
+        rename: Its new name, on the map of everyone who knows it
+        remove: Take it off every map, with all that was found there
     """
     typed = {"truth": truth, "links": links, "terrain": terrain, "owner": owner}
     typed |= {"population": population, "resources": resources}
-    await act(interaction, editing.set_place, name, {key: each for key, each in typed.items() if each is not None})
+    details = {key: each for key, each in typed.items() if each is not None}
+    await act(interaction, editing.change, name, details, rename, remove)
 
 
 @places.command()
 async def paste(interaction: Interaction) -> None:
     """GM: add a whole region in one form"""
     await ask(interaction, region_form, editing.region_draft)
-
-
-@places.command()
-async def rename(interaction: Interaction, name: AnyPlace, to: str) -> None:
-    """GM: rename a place, on the map of everyone who knows it
-
-    Args:
-        name: Which one
-        to: Its new name
-    """
-    await act(interaction, editing.rename, name, to)
-
-
-@places.command()
-async def remove(interaction: Interaction, name: AnyPlace) -> None:
-    """GM: take a place off every map, with all that was found there
-
-    Args:
-        name: Which one
-    """
-    await act(interaction, editing.remove, name)

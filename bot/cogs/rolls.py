@@ -1,7 +1,7 @@
 """/roll, /odds, /answer and /fate."""
 
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from discord import app_commands
 
@@ -83,46 +83,17 @@ async def answer(
 
 
 @fates.command()
-async def use(interaction: Interaction, entry: int | None = None, character: Mine | None = None) -> None:
+async def use(
+    interaction: Interaction, entry: int | None = None, character: Mine | None = None, talent: bool = False
+) -> None:
     """Reroll your last roll with a fate die, and keep the better
 
     Args:
         entry: The number on an earlier roll's card
         character: Your active character if left out
+        talent: Reroll your last failure with a talent instead, which costs no fate
     """
-    await act(interaction, fate.use_latest, character, entry)
-
-
-@fates.command()
-async def keep(interaction: Interaction, roll: Literal["first", "second"], character: Mine | None = None) -> None:
-    """Choose between a cast and its reroll, when one works and the other has the milder Curse
-
-    Args:
-        roll: The one to keep
-        character: Your active character if left out
-    """
-    await act(interaction, fate.choose_for, character, roll == "second")
-
-
-@fates.command()
-async def rule(interaction: Interaction, character: Mine, grant: bool) -> None:
-    """GM: decide a late request for fate
-
-    Args:
-        character: Who asked
-        grant: It costs them the die only if you grant it
-    """
-    await act(interaction, fate.rule_for, character, grant)
-
-
-@fates.command()
-async def talent(interaction: Interaction, character: Mine | None = None) -> None:
-    """Reroll your last failure with a talent, which costs no fate
-
-    Args:
-        character: Your active character if left out
-    """
-    await act(interaction, fate.use_latest_talent, character)
+    await act(interaction, fate.use_latest_talent if talent else fate.use_latest, character, entry)
 
 
 @fates.command()
@@ -133,13 +104,3 @@ async def burn(interaction: Interaction, character: Mine | None = None) -> None:
         character: Your active character if left out
     """
     await act(interaction, dying.burn_in_story, character)
-
-
-@fates.command()
-async def accept(interaction: Interaction, character: Mine | None = None) -> None:
-    """Let a dying character die
-
-    Args:
-        character: Your active character if left out
-    """
-    await act(interaction, dying.accept, character)

@@ -1,4 +1,4 @@
-"""/turn, /orders, /report and /reminders."""
+"""/turn, /orders and /report."""
 
 from typing import Annotated
 
@@ -24,29 +24,14 @@ group = app_commands.Group(name="turn", description="The monthly turn")
 
 @group.command(name="open")
 async def open_turn(interaction: Interaction, deadline: str | None = None, number: int | None = None) -> None:
-    """GM: open the first turn, reopen a locked one, or bring its notices to this channel
+    """GM: open the first turn, reopen a locked one, set the deadline, or bring its notices here
 
     Args:
-        deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00"
+        deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00", in the campaign's time zone, or "none"
         number: Start at this turn, for a campaign that is moving here
     """
-    await with_deadline(interaction, deadline, lambda moment: jobs.doing(turns.open_turn, moment, number))
-
-
-@group.command()
-async def deadline(interaction: Interaction, when: str) -> None:
-    """GM: set or move the deadline. Nothing happens at it, except that you are told
-
-    Args:
-        when: Such as "3d" or "friday 18:00", in the campaign's time zone, or none
-    """
-    await with_deadline(interaction, when, lambda moment: jobs.doing(turns.set_deadline, moment))
-
-
-@group.command()
-async def status(interaction: Interaction) -> None:
-    """The deadline, and who has sent orders"""
-    await look(interaction, turns.board)
+    service = turns.open_turn if deadline is None else turns.schedule
+    await with_deadline(interaction, deadline, lambda moment: jobs.doing(service, moment, number))
 
 
 @group.command()
@@ -149,13 +134,3 @@ async def report(interaction: Interaction, turn: int | None = None, character: P
         character: Your active character if left out
     """
     await do(interaction, jobs.visiting(reports.read, turn, character))
-
-
-@app_commands.command()
-async def reminders(interaction: Interaction, on: bool) -> None:
-    """Choose whether you are reminded before a deadline
-
-    Args:
-        on: False stops them, in this campaign
-    """
-    await act(interaction, turns.set_reminders, on)

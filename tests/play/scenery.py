@@ -162,3 +162,45 @@ async def archive(table, thread):
     backend.get_thread(thread.id).thread_metadata.archived = True
     backend.emit("THREAD_UPDATE", serializers.thread_payload(backend, backend.get_thread(thread.id)))
     await table.env.settle()
+
+
+async def from_more(sitter, label):
+    return await sitter.press(label, await sitter.press("More", await sitter("play")))
+
+
+async def inbox_page(sitter, label):
+    """The first page that has the button."""
+    page = await sitter("inbox")
+    while label not in page.buttons:
+        page = await sitter.press("Next", page)
+    return page
+
+
+async def from_inbox(sitter, label):
+    return await sitter.press(label, await inbox_page(sitter, label))
+
+
+async def decide(sitter, opener, label):
+    """Press a button on the first card that has it, among those that the inbox's `opener` buttons show."""
+    return await sitter.press(label, await decision(sitter, opener, label))
+
+
+async def decision(sitter, opener, label):
+    page = await sitter("inbox")
+    while True:
+        for nth in range(page.buttons.count(opener)):
+            if label in (card := await sitter.press(opener, page, nth)).buttons:
+                return card
+        page = await sitter.press("Next", page)
+
+
+async def rule_on_curse(gm, ruling):
+    return await gm.fill(await from_inbox(gm, "Rule"), ruling=ruling)
+
+
+async def rule_on_rune(gm, **numbers):
+    """The first rune in the queue succeeds."""
+    card = await gm("turn resolve")
+    while "Rune succeeds" not in card.buttons:
+        card = await gm.press("Skip", card)
+    return await gm.fill(await gm.press("Rune succeeds", card), **numbers)

@@ -1,24 +1,6 @@
 """The parts of the frozen story that differ between the two games."""
 
-from tests.play.scenery import confirm, entry_of, successes
-
-
-async def inbox_page(sitter, label):
-    """The first page that has the button."""
-    page = await sitter("inbox")
-    while label not in page.buttons:
-        page = await sitter.press("Next", page)
-    return page
-
-
-async def _decision(gm, label):
-    """The card with this button, among those that the inbox asks the GM to decide."""
-    page = await gm("inbox")
-    while True:
-        for nth in range(page.buttons.count("Decide")):
-            if label in (card := await gm.press("Decide", page, nth)).buttons:
-                return card
-        page = await gm.press("Next", page)
+from tests.play.scenery import confirm, decision, entry_of, from_inbox, from_more, inbox_page, rule_on_rune, successes
 
 
 class Game:
@@ -70,7 +52,7 @@ class Demigod(Game):
         await ben("ability propose", name="Flight", description="BenAbilityQz")
         await gm("ability tier", character="Kara", name="Flight", decision="1")
         await den.fill(await den("ability propose"), text="Far Sight: Sees for miles")
-        self.keep.button("tier", study, "Tier 2", await study("ability queue"))
+        self.keep.button("tier", study, "Tier 2", await from_more(study, "Proposals"))
         self.dice.will_show(*successes(1, 2) * 3)
         await study("attack", character="Goblin", target="Orin", using="Might", goal="Drag down")
         self.dice.will_show(*successes(2, 4))
@@ -93,16 +75,15 @@ class Realm(Game):
         await gm("spell add", name="Ward", casting_value=7, effect="Turns a blade")
         await gm("spell grant", character="Shade", spell="Firebolt")
         await gm("spell offer", character="Orin", choices="Ward")
-        self.keep.button("learn", cleo, "Learn", await cleo("spell pick"))
+        self.keep.button("learn", cleo, "Learn", await from_inbox(cleo, "Pick"))
         await gm.fill(await gm("spell table"), quadruple="The sky cracks")
-        await cleo("character create", name="Doomed")
-        await cleo("character roll", character="Doomed")
+        await cleo.press("Roll stats", await cleo("character create", name="Doomed"))
         await gm("character approve", character="Doomed")
         await cleo("character switch", character="Orin")
 
     async def spend_orins_month(self):
         await self.at("cleo")("rune inscribe", item="Hammer", word="Thunder")
-        await self.gm("rune rule", character="Orin", succeeds=True, bonus=2)
+        await rule_on_rune(self.gm, bonus="2")
 
     async def in_private(self, gm, player, character, place):
         await gm("gm condition", name=f"{place}ChillQz", modifier=-5, ends="never", character=character, stat="Agility")
@@ -140,10 +121,10 @@ class Realm(Game):
         await gm("gm set", character="Doomed", stats="wounds 0")
         self.dice.will_show(10)
         self.keep.button("burn", cleo, "Burn fate", await study("gm damage", character="Doomed", amount=30))
-        self.keep.button("dispel ruling", gm, "Take it back", await _decision(gm, "Take it back"))
+        self.keep.button("dispel ruling", gm, "Take it back", await decision(gm, "Decide", "Take it back"))
         await self.keep.form("curse", gm, "Rule", await inbox_page(gm, "Rule"))
         await self.at("ben")("fate use", entry=entry_of(self.hits["Ada"]))
-        self.keep.button("late fate", gm, "Grant", await _decision(gm, "Grant"))
+        self.keep.button("late fate", gm, "Grant", await decision(gm, "Decide", "Grant"))
         await gm("spell add", name="Glow", casting_value=12)
         await gm("spell grant", character="Orin", spell="Glow")
         self.dice.will_show(8, 8, 1, 2)

@@ -4,8 +4,8 @@ Ada makes Kara, who is handed to Ben, and then plays Vesna in the Attic, a priva
 Orin, who has a private channel and was in the Crypt, a private scene that has ended. Kara and Orin are at the Ford.
 """
 
-from tests.play.scenery import confirm, entry_of
-from tests.released.games import Demigod, Realm, inbox_page
+from tests.play.scenery import confirm, entry_of, inbox_page
+from tests.released.games import Demigod, Realm
 
 
 def _words(written, made):
@@ -87,7 +87,7 @@ async def _first_turn(at, game):
     await gm("turn report", character="Orin", text="The mine is damp.")
     await gm("turn news", text="A comet!")
     await confirm(gm, "turn close")
-    await gm("turn deadline", when="3d")
+    await gm("turn open", deadline="3d")
 
 
 async def _undo_twice(gm):

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 
-from tests.play.scenery import attachment, confirm, read_all, successes
+from tests.play.scenery import attachment, confirm, from_inbox, from_more, read_all, successes
 
 SHEETS = {
     "demigod": {
@@ -27,6 +27,12 @@ PLAYERS = {"Kara": ("ben", "table"), "Orin": ("cleo", "den"), "Vesna": ("ada", "
 
 async def shows(sitter, command, *phrases, **options):
     text = await read_all(sitter, await sitter(command, **options))
+    assert [phrase for phrase in phrases if phrase not in text] == [], text
+    return text
+
+
+async def lists(sitter, label, *phrases):
+    text = await read_all(sitter, await from_more(sitter, label))
     assert [phrase for phrase in phrases if phrase not in text] == [], text
     return text
 
@@ -69,20 +75,20 @@ async def read_the_characters(at, system):
     await shows(cleo, "inbox", "Keep your footing")
     await shows(at("ada"), "inbox", "Vesna")
     if system == "demigod":
-        await shows(cleo, "task list", "Read the bones", "2/9")
-        await shows(gm, "ability queue", "Far Sight", "Sees for miles")
+        await lists(cleo, "Tasks", "Read the bones", "2/9")
+        await lists(gm, "Proposals", "Far Sight", "Sees for miles")
     else:
-        await shows(gm, "spell list", "Firebolt", "Ward", "CryptMistQz", "AtticHexQz")
+        await lists(gm, "Spells", "Firebolt", "Ward", "CryptMistQz", "AtticHexQz")
         await shows(gm, "inbox", "Curse of the Magi")
-        await shows(cleo, "spell pick", "Turns a blade")
+        assert "Turns a blade" in await from_inbox(cleo, "Pick")
 
 
 async def read_the_turns(at):
     gm, ben, cleo = at("gm"), at("ben"), at("cleo")
     for sitter in (gm, ben):
-        await shows(sitter, "turn status", "turn 2", "Kara", "Orin")
+        await lists(sitter, "Turn", "turn 2", "Kara", "Orin")
         await shows(sitter, "domain show", "Treasury 3,440", "Net +2,440", "20 × levy", "Upkeep", character="Kara")
-        await shows(sitter, "project list", "Watchtower", "2/5", character="Kara")
+        await lists(sitter, "Projects", "Watchtower", "2/5")
         await shows(sitter, "domain wages", "Falconer")
         ledger = await attachment(await sitter("domain ledger", character="Kara"), 1)
         rows = list(csv.DictReader(io.StringIO(ledger.decode("utf-8-sig"))))
@@ -92,7 +98,7 @@ async def read_the_turns(at):
     await shows(cleo, "report", "The mine floods.", "Treasury 1,200")
     await shows(gm, "domain show", "Treasury 3,440", "Treasury 1,200")
     await shows(gm, "turn resolve", "of 3")
-    assert "Folly" not in await shows(cleo, "project list", "Granary", "Well")
+    assert "Folly" not in await lists(cleo, "Projects", "Granary", "Well")
 
 
 async def read_the_story(at, game, export):
@@ -129,7 +135,7 @@ async def undo_old_entries(at, export):
     folly = next(entry for entry in json.loads(export)["journal"] if entry["undone_by"] and not entry["undid"])
     await confirm(gm, "undo", entry=folly["undone_by"])
     await confirm(gm, "undo", entry=entry_with(export, "Well"))
-    assert "Well" not in await shows(at("cleo"), "project list", "Folly", "Granary")
+    assert "Well" not in await lists(at("cleo"), "Projects", "Folly", "Granary")
 
 
 async def fight_on(table, at, system):
@@ -150,4 +156,4 @@ async def close_the_turn(at):
     assert "Turn 2 is closed" in await confirm(at("gm"), "turn close")
     await shows(at("ben"), "report", "The wolves have gone.", "BenOrderQz", "Treasury 5,880")
     await shows(at("cleo"), "domain show", "Treasury 2,400")
-    await shows(at("ben"), "turn status", "turn 3")
+    await lists(at("ben"), "Turn", "turn 3")

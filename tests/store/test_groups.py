@@ -16,7 +16,7 @@ from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.things import Trait
 from bot.store.sqlite import groups, queue
 from rules.errors import Refusal
-from tests.play.scenery import realm
+from tests.play.scenery import from_more, realm
 
 
 @pytest.fixture
@@ -153,7 +153,7 @@ async def test_the_guilds_that_wrote_longest_ago_are_forgotten_first(database, m
 async def test_a_default_that_is_changed_by_a_later_action_can_be_undone(table):
     [bob] = await realm(table, "Bob")
     await table.gm("turn open")
-    await table.gm("turn deadline", when="in 3 days")
-    assert "Orders are due" in await bob("turn status")
+    await table.gm("turn open", deadline="in 3 days")
+    assert "Orders are due" in await from_more(bob, "Turn")
     await table.gm.press("Confirm", await table.gm("undo"))
-    assert "Orders are due" not in await bob("turn status")
+    assert "Orders are due" not in await from_more(bob, "Turn")

@@ -116,10 +116,12 @@ def _pause(act: Action, owner: Character, progress: Progress, paused: bool) -> P
     return replace(progress, paused=paused)
 
 
-def remove(act: Action, character: str, name: str) -> None:
+def remove(act: Action, character: str, name: str, with_changes: bool = False) -> None:
     act.need_gm("remove a project")
+    if with_changes:
+        raise Refusal("Either remove the project or change it. To remove it, give only its character and name.")
     owner = roster.find(act, character)
-    project = find(act, owner, name, "/project list shows them.")
+    project = find(act, owner, name, "/play lists them, under More.")
     act.remove(*act.all(Completion, project_id=project.id), project)
     act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
 

@@ -131,7 +131,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     turn.state = "closed"
     following = resuming.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
-    act.whisper(Hint(f"/turn deadline sets one for turn {following.number}."))
+    act.whisper(Hint(f"Deadline, in /play, sets one for turn {following.number}."))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
     resuming.resume(act, turn)
 

@@ -159,7 +159,7 @@ def _schedule(
         settling.check_fits(act, now, event.id, written)
     else:
         aiming.check_for_later(act, written)
-    act.whisper(Hint("Until then it is the GMs' secret. /gm scheduled lists it, and can cancel it."))
+    act.whisper(Hint("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled."))
 
 
 def _planned(seat: Seat, event: Scheduled, now: int) -> Planned:
@@ -189,7 +189,7 @@ def cancel(act: Action, event_id: int) -> None:
     act.need_gm("cancel a scheduled event")
     now, event = current_turn.need(act).number, act.peek(Scheduled, event_id)
     if event is None or event.last_turn < now:
-        raise Refusal("That event has been cancelled, or has run its course. /gm scheduled shows what is to come.")
+        raise Refusal("That event has been cancelled, or has run its course. /play shows what is to come, under More.")
     act.tell(f"Cancelled: {_planned(act, event, now).when}.", PREPARATION)
     act.remove(event)
     act.whisper(agenda(act))

@@ -120,8 +120,8 @@ def schedule(act: Action, deadline: datetime | None, number: int | None) -> None
     """Take orders until then, whether that means opening the turn, reopening it or only moving its deadline."""
     act.need_gm("open a turn or set its deadline")
     turn = current_turn.current(act)
-    if turn and turn.state == "open":
-        set_deadline(act, deadline)
+    if turn and turn.state == "open" and number is None:
+        _set_deadline(act, turn, deadline)
         return
     if turn:
         turn.deadline = deadline
@@ -133,10 +133,7 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
     act.need_gm("open a turn")
     turn = current_turn.current(act)
     if turn and turn.state == "open" and number is None:
-        if deadline:
-            set_deadline(act, deadline)
-        else:
-            _move_here(act, turn)
+        _move_here(act, turn)
         return
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
@@ -177,13 +174,7 @@ def _move_here(act: Action, turn: Turn) -> None:
     )
 
 
-def set_deadline(act: Action, deadline: datetime | None) -> None:
-    act.need_gm("set the deadline")
-    turn = current_turn.need(act)
-    if deadline and turn.state == "locked":
-        raise Refusal(
-            f"Turn {turn.number} is locked, so no orders can come. /turn open reopens it, and takes a deadline."
-        )
+def _set_deadline(act: Action, turn: Turn, deadline: datetime | None) -> None:
     turn.deadline = deadline
     act.record(DeadlineSet(turn.number, turn.deadline), News())
 
@@ -222,7 +213,7 @@ def write_news(act: Action, turn_id: int | None, *, text: str, add: bool = False
 def set_reminders(act: Action, on: int) -> None:
     act.member.reminders = bool(on)
     act.whisper(
-        Remark(f"Your deadline reminders in this campaign are {'on' if on else 'off'}. /reminders changes that.")
+        Remark(f"Your deadline reminders in this campaign are {'on' if on else 'off'}. More, in /play, changes that.")
     )
 
 

@@ -90,7 +90,21 @@ def _numbers(place: Place) -> dict[str, int]:
     return {"Population": place.population, **place.resources}
 
 
-def set_place(act: Action, name: str, details: Mapping[str, str]) -> None:
+def change(act: Action, name: str, details: Mapping[str, str], new_name: str | None, removing: bool) -> None:
+    act.need_gm("make or edit a place")
+    if removing and (details or new_name is not None):
+        raise Refusal("Either remove the place or change it. To remove it, give only its name.")
+    if removing:
+        remove(act, name)
+    elif new_name is None:
+        set_place(act, name, details)
+    else:
+        rename(act, name, new_name)
+        if details:
+            set_place(act, new_name, details, renamed=True)
+
+
+def set_place(act: Action, name: str, details: Mapping[str, str], renamed: bool = False) -> None:
     """Makes the place if it is new. Any links replace those that it had."""
     act.need_gm("make or edit a place")
     survey = Survey(act)
@@ -104,6 +118,8 @@ def set_place(act: Action, name: str, details: Mapping[str, str]) -> None:
     now = _numbers(place)
     moved = changes.between(dict.fromkeys(now, 0) | numbers, now)
     said = [*_differences(before, _facts(act, survey, place)), *map(str, moved)]
+    if renamed and not said:
+        return
     if held and not said:
         raise Refusal(f"That leaves {place.name} as it was.")
     act.tell(f"{place.name}: {'; '.join(said)}." if held else f"New place: {place.name}.", PREPARATION)

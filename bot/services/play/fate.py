@@ -207,11 +207,15 @@ def use_talent(act: Action, roll_id: int) -> None:
     _again(act, character, roll, f"{character.name} rerolls #{roll.entry} with {talent}")
 
 
-def use_latest_talent(act: Action, ref: str | None) -> None:
+def use_latest_talent(act: Action, ref: str | None, entry: int | None = None) -> None:
     character = roster.mine(act, ref)
-    latest = act.query(Roll, Roll.character_id == character.id, Roll.talent != "", newest=1)
+    tests = [Roll.character_id == character.id, Roll.talent != ""]
+    if entry is not None:
+        tests.append(Roll.entry == min(entry, act.number))
+    latest = act.query(Roll, *tests, newest=1)
     if not latest:
-        raise Refusal(f"{character.name} has no failed check that a talent could reroll.")
+        where = "" if entry is None else "in that entry "
+        raise Refusal(f"{character.name} has no failed check {where}that a talent could reroll.")
     use_talent(act, latest[0].id)
 
 
@@ -250,18 +254,3 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
             character.member_id,
             gm_may_answer=True,
         )
-
-
-def _oldest(seat: Seat, character: Character, state: str, otherwise: str) -> int:
-    if roll := seat.first(Roll, fate=state, character_id=character.id):
-        return roll.id
-    raise Refusal(f"{character.name} {otherwise}.")
-
-
-def choose_for(act: Action, ref: str | None, second: bool) -> None:
-    choose(act, _oldest(act, roster.mine(act, ref), "choosing", "has no two rolls to choose between"), second)
-
-
-def rule_for(act: Action, ref: str, granted: bool) -> None:
-    act.need_gm("decide on a late fate die")
-    rule(act, _oldest(act, roster.mine(act, ref), "asked", "has not asked for late fate"), granted)

@@ -58,7 +58,8 @@ def _vacate(visit: Visit, place: int) -> None:
     if holder := visit.bound_to(place):
         if not holder.archived:
             raise Refusal(
-                f"{holder.name} already plays there. Use another channel, or have its GM /campaign unbind it."
+                f"{holder.name} already plays there. Use another channel, "
+                "or have its GM use /campaign bind with remove."
             )
         holder.give_up(place)
 
@@ -127,8 +128,12 @@ def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
     return jobs.conclude(act)
 
 
-def unbind(act: Action, place: int | None) -> None:
+def unbind(act: Action, place: int | None, name: str | None = None) -> None:
     act.need_gm("unbind a channel")
+    if name and names.key(name) != names.key(act.campaign.name):
+        raise Refusal(
+            f"This channel is {act.campaign.name}'s. Leave out the name, or do this where the other campaign plays."
+        )
     campaign, place = act.campaign, place or act.caller.channel_id
     if place not in campaign.channels:
         raise Refusal("That is not one of this campaign's own channels. /campaign show lists them.")

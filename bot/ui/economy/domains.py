@@ -18,6 +18,7 @@ from rules.names import signed
 SHOW = router.view("domain", 1, domains.show)
 SURVEY = router.view("domains", 0, domains.survey)
 PROJECTS = router.view("projects", 0, projects.listing)
+PROJECTS_OF = router.view("projects-of", 1, projects.listing)
 SET_TAX = router.action("tax", 2, domains.set_tax, "update")
 OUTLOOK = router.view("tax-outlook", 1, domains.outlook_typed, needs="rate")
 

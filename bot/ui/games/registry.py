@@ -68,7 +68,7 @@ WORDINGS: Mapping[System, Wording] = {
             ("/attack", "score victories toward a goal; /defense resists while you sleep"),
         ),
         gm_commands=(
-            ("/ability queue", "go through proposals; /gm xp gives points"),
+            ("/gm xp", "give points; proposals wait in /inbox"),
             ("/task set", "a long-term task"),
         ),
     ),
@@ -86,6 +86,7 @@ WORDINGS: Mapping[System, Wording] = {
         more=lambda character_id, is_gm: [
             spells.LIST.button("Spells"),
             gear.ADD.button("Add gear", character_id) if is_gm and character_id else None,
+            ROLL_STATS.button("Roll stats", character_id) if is_gm and character_id else None,
         ],
         cast=lambda character_id: casting.ASK.button("Cast", character_id, 0),
         example_roll="Fellowship",

@@ -11,8 +11,12 @@ from bot.ui.places import forms as places
 from bot.ui.places import maps
 from bot.ui.play import characters, staging
 from bot.ui.server import settings
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Button, Card, draw
 from bot.ui.table import notes, standing_orders
+
+
+def _reminders(shown: More) -> Button:
+    return turns.REMINDERS.button("Stop reminding me" if shown.reminded else "Remind me", not shown.reminded)
 
 
 def _for_the_gm(card: Card, shown: More) -> None:
@@ -27,28 +31,32 @@ def _for_the_gm(card: Card, shown: More) -> None:
         turns.LOCK.button("Lock orders", shown.turn_id) if shown.turn_id else None,
         log.UNDO_LATEST.button("Undo"),
         settings.ASK.button("Settings"),
+        _reminders(shown),
     )
 
 
 def _for_a_character(card: Card, shown: More) -> None:
-    own = shown.is_pc and not shown.for_gm
     card.row(
         standing_orders.SHOW.button("Standing orders", shown.character_id) if shown.is_pc else None,
-        domains.PROJECTS.button("Projects") if own else None,
-        turns.REMINDERS.button("Stop reminding me" if shown.reminded else "Remind me", not shown.reminded)
-        if own
-        else None,
-        notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else None,
+        domains.PROJECTS_OF.button("Projects", shown.character_id),
+        notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else _reminders(shown),
     )
 
 
 @draw.register
 def _more(shown: More, card: Card) -> None:
     card.title("More")
-    card.row(characters.PARTY.button("Party"), log.OPEN.button("Log"), inbox.INBOX.button("Inbox"))
+    card.row(
+        characters.PARTY.button("Party"),
+        log.OPEN.button("Log"),
+        inbox.INBOX.button("Inbox"),
+        turns.STATUS.button("Turn"),
+    )
     if shown.character_id:
         _for_a_character(card, shown)
     elif shown.for_gm:
         _for_the_gm(card, shown)
+    else:
+        card.row(domains.PROJECTS.button("Projects"), _reminders(shown))
     card.row(*WORDINGS[shown.system].more(shown.character_id, shown.for_gm), HOME.button("Back", shown.character_id))
     card.advice("/help has the commands, and /rules the rules.", "small")

@@ -17,6 +17,7 @@ from bot.ui.table import orders
 from rules import names
 from rules.errors import Refusal
 
+STATUS = router.view("turn-status", 0, turns.board)
 LOCK = router.action("lock", 1, turns.lock)
 REMINDERS = router.action("reminders", 1, turns.set_reminders)
 NEWS = router.action("news", 1, turns.write_news, needs="text")

@@ -115,6 +115,9 @@ class Tour:
     async def inbox(self, person, kind):
         return await self.press(person, kind, await self.run(person, "inbox"))
 
+    async def more(self, person, kind):
+        return await self.press(person, kind, await self.press(person, "more", await self.run(person, "play")))
+
     def new_channel(self, private=False):
         place = self.discord.channel(self.gm.place.guild_id)
         if private:

@@ -2,6 +2,7 @@ from tests.play.scenery import (
     confirm,
     demigods,
     entry_of,
+    from_more,
     in_public,
     latest,
     new_thread,
@@ -249,7 +250,7 @@ async def test_a_long_task_adds_up_and_starts_over(table):
     table.dice.will_show(*successes(0, 4), *successes(5, 11))
     assert "starts over" in await kara("task attempt", name="Forge the spear", using="Might")
     assert "Finished!" in await gm("task attempt", name="Forge the spear", using="Might", modifier=7)
-    assert "5/5" in await orin("task list")
+    assert "5/5" in await from_more(orin, "Tasks")
 
 
 async def test_fate_dice_in_demigod_amend_contests_and_tasks(table):

@@ -1,4 +1,4 @@
-from tests.play.scenery import confirm, entry_of, in_public, latest, pinged, realm, refused, suggestions
+from tests.play.scenery import confirm, decide, entry_of, in_public, latest, pinged, realm, refused, suggestions
 
 
 async def skirmish(table, *names, stats="WS 40 S 30 T 42, armor 1"):
@@ -204,7 +204,7 @@ async def test_fate_on_the_fortitude_die_a_knockout_and_a_death(table):
     table.dice.will_show(10)
     assert (await gm("gm damage", character="Bob", amount=3, ignore_toughness=True)).buttons == ["Accept death"]
     assert refused(await bob("fate burn"), "no fate die left")
-    assert "Bob is dead" in await bob("fate accept")
+    assert "Bob is dead" in await decide(bob, "Choose", "Accept death")
     assert refused(await gm("gm heal", character="Bob"), "dead")
 
 

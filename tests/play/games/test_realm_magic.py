@@ -1,4 +1,15 @@
-from tests.play.scenery import confirm, realm, refused, suggestions
+from tests.play.scenery import (
+    confirm,
+    custom_id,
+    decide,
+    decision,
+    from_more,
+    realm,
+    refused,
+    replay,
+    rule_on_curse,
+    suggestions,
+)
 
 
 async def wizards(table, scene=True):
@@ -40,7 +51,7 @@ async def test_what_cannot_be_cast_costs_nothing(table):
     unknown = await mira("cast", spell="Forbidden Wor", dice=1)
     assert refused(unknown, "no spell known to Mira")
     assert "Forbidden Word" not in unknown
-    assert "Forbidden" not in await mira("spell list")
+    assert "Forbidden" not in await from_more(mira, "Spells")
     assert refused(await mira("dispel", dice=1), "no enemy spell")
 
     table.dice.will_show(9, 8, 5)
@@ -135,8 +146,8 @@ async def test_a_curse_is_drawn_from_the_gms_table_or_ruled_by_command(table):
     assert "double (two pairs)" in drawn
     assert "(2 of 3): Sneezing" in drawn
     await mira("cast", spell="Bolt", dice=3)
-    assert "(triple): A demon notices" in await table.gm("spell curse", ruling="A demon notices")
-    assert refused(await table.gm("spell curse"), "No Curse waits")
+    assert "(triple): A demon notices" in await rule_on_curse(table.gm, "A demon notices")
+    assert "Rule" not in (await table.gm("inbox")).buttons
 
 
 async def test_a_wizard_picks_from_an_offer(table):
@@ -150,7 +161,7 @@ async def test_a_wizard_picks_from_an_offer(table):
     choices = await mira.press("Learn", choices, nth=0)
     assert (await mira.press("Learn", choices)).buttons == []
     assert await suggestions(mira, "cast", "spell") == ["Bolt", "Fog", "Mend"]
-    assert refused(await mira("spell pick"), "no spells to pick")
+    assert refused(await mira.press("Pick spells"), "no spells to pick")
     assert "Nothing waits" in await mira("inbox")
 
 
@@ -163,13 +174,15 @@ async def test_each_ruling_has_a_command_as_well_as_a_button(table):
     table.dice.will_show(9, 9, 9, 1, 2, 3)
     await mira("dispel", dice=3)
     await mira("fate use")
-    assert "keeps the first roll" in await mira("fate keep", roll="first")
-    assert "its damage to Bob stands" in await gm("spell dispelled", take_back=False)
+    assert "keeps the first roll" in await decide(mira, "Choose", "Keep the first")
+    assert "its damage to Bob stands" in await decide(gm, "Decide", "It stands")
 
     table.dice.will_show(90)
     await bob("roll", what="Agility")
     await confirm(gm, "scene end")
     assert "its scene has ended" in await bob("fate use")
     table.dice.will_show(5)
-    assert "5 vs 10" in await gm("fate rule", character="Bob", grant=True)
-    assert refused(await gm("fate rule", character="Bob", grant=True), "has not asked")
+    asked = await decision(gm, "Decide", "Grant")
+    grant = custom_id(asked, "Grant")
+    assert "5 vs 10" in await gm.press("Grant", asked)
+    assert refused(await replay(gm, grant), "already been decided")

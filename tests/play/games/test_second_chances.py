@@ -1,7 +1,7 @@
 """Fate is spent only where it can help, nothing final takes one tap, and a dispel leaves what it should."""
 
 from tests.play.games.test_realm_magic import wizards
-from tests.play.scenery import pinged, realm, refused
+from tests.play.scenery import decide, pinged, realm, refused
 
 
 async def test_fate_is_neither_offered_nor_spent_where_it_cannot_help(table):
@@ -49,7 +49,7 @@ async def test_taking_back_a_fatal_spell_returns_the_burnt_die(table):
     await bob.press("Burn fate")
     table.dice.will_show(9, 8)
     await mira("dispel", dice=2)
-    assert "burnt fate die back" in await gm("spell dispelled", take_back=True)
+    assert "burnt fate die back" in await decide(gm, "Decide", "Take it back")
     sheet = await bob("sheet")
     assert "Wounds 0/14 · Fate 3/3" in sheet
     assert "knocked out" not in sheet

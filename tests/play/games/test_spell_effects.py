@@ -1,6 +1,6 @@
 from tests.play.games.test_realm_magic import wizards
 from tests.play.history.test_leaving import moved
-from tests.play.scenery import all_that_reaches, attachment, confirm, entry_of, new_thread, refused
+from tests.play.scenery import all_that_reaches, attachment, confirm, entry_of, from_more, new_thread, refused
 
 
 async def spellbook(table, scene=True, **spells):
@@ -64,7 +64,9 @@ async def test_healing_raises_the_downed_but_cannot_reach_the_dying(table):
 async def test_a_ward_lasts_never_stacks_and_ends_by_the_difference(table):
     mira, _ = await spellbook(table, scene=False, Ward="wounds +2, armor +2; condition Heavy: Ag -10")
     gm = table.gm
-    assert "Armor +2, Wounds +2, Heavy (−10 to Agility, until the GM lifts it), lasting" in await mira("spell list")
+    assert "Armor +2, Wounds +2, Heavy (−10 to Agility, until the GM lifts it), lasting" in await from_more(
+        mira, "Spells"
+    )
     await hurt(table, "Mira", 5)
     assert "Mira: Wounds 9 → 11, Armor 0 → 2, gains Heavy (−10 to Agility" in await cast(mira, "Ward")
     again = await cast(mira, "Ward")
@@ -132,7 +134,7 @@ async def test_what_a_spell_cannot_do_is_refused_when_it_is_written(table):
         assert refused(await table.gm("spell add", name="Odd", casting_value=5, does=does), why)
     assert refused(await table.gm("spell add", name="Odd", casting_value=5, does="armor +1", lasting=False), "lasting")
     assert refused(await table.gm("spell add", name="Bolt", casting_value=5, does="wounds +1"), "both")
-    assert "Odd" not in await table.gm("spell list")
+    assert "Odd" not in await from_more(table.gm, "Spells")
 
 
 async def test_a_call_or_an_offer_to_a_group_says_what_to_do_instead(table):

@@ -82,7 +82,7 @@ async def test_what_no_longer_fits_is_named(table):
     await gm("npc add", name="Ogre", stats="S 60")
     await bob("domain tax", rate=40)
     await confirm(gm, "undo", entry=closed)
-    await gm("project remove", character="Bob", name="Wall")
+    await gm("project set", remove=True, character="Bob", name="Wall")
     await gm("npc add", name="Ogre", stats="S 70")
     before = await exported(gm)
     preview = await gm("turn close")

@@ -2,7 +2,18 @@
 
 import json
 
-from tests.play.scenery import all_that_reaches, confirm, demigods, entry_of, exported, latest, pinged, realm, refused
+from tests.play.scenery import (
+    all_that_reaches,
+    confirm,
+    demigods,
+    entry_of,
+    exported,
+    from_more,
+    latest,
+    pinged,
+    realm,
+    refused,
+)
 
 
 async def test_standing_orders_fill_any_month_with_none(table):
@@ -25,7 +36,7 @@ async def test_standing_orders_fill_any_month_with_none(table):
     assert "standing" not in sent
     assert "(standing): Drill" in await bob("orders", withdraw=True)
     await bob.press("Clear", await bob("orders", standing=True))
-    assert "Not yet: Bob, Mira" in await gm("turn status")
+    assert "Not yet: Bob, Mira" in await from_more(gm, "Turn")
     assert refused(await bob("orders", standing=True, withdraw=True), "no standing orders")
     assert "Drill" not in await all_that_reaches(mira)
 
@@ -51,7 +62,7 @@ async def test_standing_orders_end_with_a_handover_a_retirement_or_erasure(table
     await gm("character give", character="Bob", player=table.seat("heir").actor)
     await mira("character retire", character="Mira")
     await gm("turn open")
-    assert "Sent: Dorn (standing)\nNot yet: Bob" in await gm("turn status")
+    assert "Sent: Dorn (standing)\nNot yet: Bob" in await from_more(gm, "Turn")
     await dorn.press((asked := await dorn("privacy erase")).buttons[0], asked)
     assert "treason" not in json.dumps(await exported(gm))
 

@@ -6,7 +6,7 @@ import discord
 
 from bot.services.economy.ledger import TurnTotal
 from bot.ui.economy import chart
-from tests.play.scenery import confirm, in_public, realm, refused
+from tests.play.scenery import confirm, from_more, in_public, realm, refused
 
 HOUR = 3600
 
@@ -93,9 +93,9 @@ async def test_a_runes_outcome_needs_a_ruling_too(table):
 async def test_a_locked_turn_has_no_deadline_and_a_reopened_one_its_reminder(table):
     await lord(table)
     gm = table.gm
-    await gm("turn deadline", when="2d")
+    await gm("turn open", deadline="2d")
     await gm("turn lock")
-    assert refused(await gm("turn deadline", when="3d"), "locked")
+    assert "Orders are due" not in await from_more(gm, "Turn")
     await table.env.advance_time(30 * HOUR)
     await gm("turn open")
     await table.env.advance_time(10 * HOUR)
@@ -104,7 +104,7 @@ async def test_a_locked_turn_has_no_deadline_and_a_reopened_one_its_reminder(tab
 
 async def test_the_reminder_comes_after_a_clock_is_put_back(table, monkeypatch):
     [bob] = await lord(table)
-    await table.gm("turn deadline", when="4d")
+    await table.gm("turn open", deadline="4d")
     ahead = table.env.now() + timedelta(days=10)
     with monkeypatch.context() as wrong:
         wrong.setattr(discord.utils, "utcnow", lambda: ahead)

@@ -2,7 +2,7 @@ import io
 
 import openpyxl
 
-from tests.play.scenery import attachment, confirm, realm, refused, suggestions
+from tests.play.scenery import attachment, confirm, from_more, realm, refused, rule_on_rune, suggestions
 
 
 async def lord(table, *others):
@@ -71,9 +71,9 @@ async def test_a_domain_passes_to_an_heir_with_its_treasury_and_projects(table):
     await gm("domain give", character="Bob", to="Mira")
     assert refused(await bob("domain show"), "no domain")
     assert "Treasury 700" in await mira("domain show")
-    assert "Bridge ▱▱▱ 0/3" in await mira("project list")
-    await gm("project remove", character="Mira", name="bridge")
-    assert "None yet" in await mira("project list")
+    assert "Bridge ▱▱▱ 0/3" in await from_more(mira, "Projects")
+    await gm("project set", remove=True, character="Mira", name="bridge")
+    assert "None yet" in await from_more(mira, "Projects")
 
 
 async def test_the_wage_chart_is_uploaded_or_typed_and_previewed(table):
@@ -122,7 +122,7 @@ async def test_runes_need_lore_slots_and_new_words_and_then_strike_harder(table)
     assert refused(await dorn("rune inscribe", item="Stick", word="Fire"), "holds 0")
     assert refused(await dorn("rune inscribe", item="Axe", word="Fire", master=True), "takes 2 slots")
     await dorn("rune inscribe", item="Hammer", word="Fire", master=True)
-    await gm("rune rule", character="Dorn", succeeds=True, bonus=2, modifier=10)
+    await rule_on_rune(gm, bonus="2", modifier="10")
     assert "rune" not in await dorn("sheet")
     await confirm(gm, "turn close")
     assert refused(await dorn("rune inscribe", item="Hammer", word="FIRE"), "already bears")

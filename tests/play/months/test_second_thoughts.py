@@ -1,7 +1,7 @@
 """Effects and reports when a domain changes hands, a closed month is corrected, or a close is made again."""
 
 from tests.play.months.test_effects import lords, resolve, says
-from tests.play.scenery import all_that_reaches, confirm, entry_of, join, refused
+from tests.play.scenery import all_that_reaches, confirm, decide, entry_of, from_more, join, refused
 
 
 async def test_what_was_to_befall_a_domain_goes_with_it(table):
@@ -16,7 +16,7 @@ async def test_what_was_to_befall_a_domain_goes_with_it(table):
     assert "Loot" not in await all_that_reaches(dorn) + await all_that_reaches(bob)
 
     await confirm(gm, "undo", entry=entry_of(given))
-    assert "Bob, Mira: population +10" in await gm("gm scheduled")
+    assert "Bob, Mira: population +10" in await from_more(gm, "Scheduled")
     await gm("domain give", character="Bob", to="Dorn")
     await confirm(gm, "turn close")
     assert "has no domain" in await bob("domain show")
@@ -92,6 +92,6 @@ async def test_healing_that_was_scheduled_does_not_raise_the_dead(table):
     await gm("gm damage", character="Mira", amount=60)
     table.dice.will_show(10)
     await gm("gm damage", character="Mira", amount=60)
-    await confirm(gm, "fate accept", character="Mira")
+    await gm.press("Confirm", await decide(gm, "Choose", "Accept death"))
     assert "Mira is dead, and that would bring them back" in await confirm(gm, "turn close")
     assert "dead" in (await gm("sheet", character="Mira")).text.lower()

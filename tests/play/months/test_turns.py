@@ -8,6 +8,7 @@ from tests.play.scenery import (
     custom_id,
     demigods,
     entry_of,
+    from_more,
     in_public,
     latest,
     new_thread,
@@ -290,9 +291,9 @@ async def test_one_reminder_survives_a_restart_and_the_gm_is_told_at_the_deadlin
     assert refused(await gm("turn open", deadline="03/04/2026"), "03/04")
     assert refused(await gm("turn open", deadline="2025-01-01 10:00"), "passed")
     assert "<t:1767394800:f>" in await gm("turn open", deadline="friday 18:00")
-    await gm("turn deadline", when="4d")
+    await gm("turn open", deadline="4d")
     await bob("orders", first="Early")
-    await dorn("reminders", on=False)
+    await from_more(dorn, "Stop reminding me")
     await table.restart()
 
     before = len(pinged(table))

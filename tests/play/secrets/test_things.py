@@ -9,14 +9,17 @@ from tests.play.scenery import (
     all_that_reaches,
     attachment,
     confirm,
+    decide,
     demigods,
     entry_of,
+    from_more,
     in_public,
     new_thread,
     pinged,
     private_channel,
     realm,
     refused,
+    rule_on_curse,
     suggestions,
 )
 
@@ -36,11 +39,11 @@ async def test_what_a_private_scene_left_waiting_is_settled_in_private(table):
     await gm("gm call", what="WP", reason="Resist her whisper")
     await confirm(gm, "scene end")
 
-    await table.gm("spell curse", ruling="Your hair turns to snakes")
+    await rule_on_curse(table.gm, "Your hair turns to snakes")
     table.dice.will_show(12, 9, 8)
     await mira.at(table.channel)("answer")
     await mira.at(table.channel)("fate use", entry=entry_of(cast))
-    await table.gm("fate rule", character="Mira", grant=True)
+    await decide(table.gm, "Decide", "Grant")
 
     secrets = ("snakes", "her whisper", "asks the GM", "uses fate", "casts Bolt")
     assert all(each in in_public(gm.channel) for each in secrets)
@@ -114,7 +117,7 @@ async def test_an_ability_a_task_and_a_wound_from_a_private_thread_stay_there(ta
     thread = await new_thread(table.gm, "alley", private=True, members=[kara])
     gm, inside = table.gm.at(thread), kara.at(thread)
     await inside("ability propose", name="Shadow Step", description="I slip between shadows")
-    await table.gm.press("Tier 1", await table.gm("ability queue"))
+    await table.gm.press("Tier 1", await from_more(table.gm, "Proposals"))
     await kara("ability buy", ranks="Shadow Step 1")
     await gm("task set", name="Forge the will", total=5, character="Kara")
     await gm("npc add", name="Assassin", stats="agility 2")
@@ -127,7 +130,7 @@ async def test_an_ability_a_task_and_a_wound_from_a_private_thread_stay_there(ta
 
     sheet = await kara("sheet")
     assert all(each in sheet for each in ("Shadow Step", "Poisoned blade"))
-    reached = await all_that_reaches(orin) + (await orin("task list")).text
+    reached = await all_that_reaches(orin) + (await from_more(orin, "Tasks")).text
     reached += str([await suggestions(orin, "attack", "goal"), await suggestions(orin, "task attempt", "name")])
     assert [each for each in ("Shadow", "Forge", "Poisoned", "Assassin") if each in reached] == []
 

@@ -36,7 +36,7 @@ async def test_one_campaign_plays_everywhere_and_keeps_its_channels_when_a_secon
     assert refused(await table.gm.at(unused)("campaign bind"), "Olympus or Second")
     await table.gm.at(unused)("campaign bind", name="olympus")
     assert "Kara" in await kara.at(unused)("sheet")
-    await table.gm.at(unused)("campaign unbind")
+    await table.gm.at(unused)("campaign bind", remove=True)
     assert refused(await kara.at(unused)("sheet"), "No campaign plays")
 
 

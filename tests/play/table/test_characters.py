@@ -93,7 +93,7 @@ async def test_realm_stats_are_rolled_once_in_public(table):
     sheet = await ana("sheet")
     for phrase in ("Strength 34 (SB 3)", "Toughness 40 (TB 4)", "Wounds 14/14", "Fate 3/3"):
         assert phrase in sheet
-    assert refused(await ana("character roll"), "only once")
+    assert refused(await ana.press("Roll stats", welcome), "only once")
     assert refused(await ana("character edit", stats="S 90"), "were rolled")
 
 

@@ -159,7 +159,7 @@ async def test_talents_conditions_and_opposed_checks(table):
     assert "90 vs 45 · Agility 30 + 5 (Nimble) + 10 (Inspired)" in first
     second = await bob.press("Reroll: Nimble", first)
     assert second.buttons == ["Use fate"]
-    assert refused(await bob("fate talent"), "no failed check")
+    assert refused(await bob("fate use", talent=True), "no failed check")
     assert "20 vs 45" in await bob.press("Use fate", second)
     assert "Inspired" not in await bob("sheet")
     await gm("gm lift", character="Bob", name="nimble")

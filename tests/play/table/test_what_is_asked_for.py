@@ -1,6 +1,6 @@
 """Calls, approvals and advice are about the thing as it really stands."""
 
-from tests.play.scenery import demigods, in_public, realm, teach
+from tests.play.scenery import demigods, from_more, in_public, realm, teach
 
 
 async def test_a_call_is_answered_in_a_post_or_with_a_note(table):
@@ -32,7 +32,7 @@ async def test_realm_has_no_pools_and_the_gm_sees_everyones_projects(table):
     assert (await gm("gm call", character="Bob")).buttons == ["Pick a roll"]
     await gm("project set", character="Bob", name="Keep", total=4)
     await gm("project set", character="Mira", name="Mill", total=2)
-    listed = await gm("project list")
+    listed = await from_more(gm, "Projects")
     assert all(phrase in listed for phrase in ("Bob's projects", "Keep", "Mira's projects", "Mill"))
 
 

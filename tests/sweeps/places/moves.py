@@ -18,6 +18,7 @@ COMMANDS = tree.leaves()
 _NAMED = {"character": PC, "who": f"{PC}, {FOE}", "target": FOE, "to": FRIEND, "what": "Agility", "dice": "2"}
 SUGGESTED = object()
 TEXT_BOX = 4
+MOST_PAGES = 12
 _LEFT_ALONE = {"champion", "dice", "mobs"}
 # What a command needs beyond its required and text options, or must do without (None).
 _NEEDS = {
@@ -37,7 +38,7 @@ _NEEDS = {
     "item edit": {"quality": "good"},
     "npc add": {"stats": "agility 4", "weapon": None},
     "npc edit": {"character": SUGGESTED},
-    "place set": {"population": None, "resources": "{} 4"},
+    "place set": {"rename": None, "population": None, "resources": "{} 4"},
     "project set": {"total": 5},
     "scene add": {"character": SUGGESTED},
     "spell add": {"lasting": True, "does": None},
@@ -160,6 +161,31 @@ class Mover:
                 if after.result.modal:
                     after = await self._send(sitter, after)
                 await self.press_all(sitter, after)
+
+    async def decide(self, sitter, name, *kinds):
+        """From a command's answer, press a button of each route in turn. The first may be some pages on."""
+        answer = await self.hands.command(sitter, name, {})
+        for _ in range(MOST_PAGES):
+            onward = self._offered(answer, lambda kind, whole: kind == "order" or "@" in whole)
+            if self._offered(answer, lambda kind, _: kind == kinds[0]) or not onward:
+                break
+            answer = await self.hands.press(sitter, *onward[-1])
+        for wanted in kinds:
+            if not (found := self._offered(answer, lambda kind, _, wanted=wanted: kind == wanted)):
+                return
+            answer = await self.hands.press(sitter, *found[0])
+            self._note(wanted, answer, {})
+            if answer.result.modal:
+                answer = await self._send(sitter, answer)
+
+    def _offered(self, answer, fits):
+        """The inbox's own pages belong to no campaign, and it also has buttons for the imported copy."""
+        return [
+            (message, whole)
+            for message in answer.messages
+            for kind, whole in buttons(message)
+            if fits(kind, whole) and (kind == "inbox" or int(re.split("[:#]", whole)[1]) == self.hands.campaign_id)
+        ]
 
     async def confirm(self, sitter, name, **options):
         """A command that shows a preview, and its Confirm."""

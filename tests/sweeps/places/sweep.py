@@ -4,22 +4,29 @@ from discord import AppCommandOptionType as Type
 
 from tests.play.scenery import attachment
 from tests.sweeps.places.marks import Marks, takes_a_mark
-from tests.sweeps.places.moves import COMMANDS, Mover
+from tests.sweeps.places.moves import COMMANDS, SUGGESTED, Mover
 from tests.sweeps.places.reader import Reader
 from tests.sweeps.places.stages import FOE, PC
 
 PARTY_WIDE, ANNOUNCED = "party-wide", "announced"
 
 # These change who is who or which place is which, so each is taken back before the next move.
-REARRANGING = {f"campaign {each}" for each in ("create", "bind", "unbind", "gm", "private", "import", "archive")}
+REARRANGING = {f"campaign {each}" for each in ("create", "bind", "gm", "private", "import", "archive")}
 REARRANGING |= {f"character {each}" for each in ("edit", "give", "retire")} | {"domain give"}
 # With a table of Curses, none would wait for a ruling.
 REARRANGING |= {"spell table"}
 # These put a stop to other moves, so they come after them.
-LATE = ["ability drop", "gm cure", "gm lift", "item give", "item remove", "project remove", "scene remove"]
+LATE = ["ability drop", "gm cure", "gm lift", "item give", "item remove", "scene remove"]
 LATE += ["scene start", "turn lock", "turn resolve"]
+# So do these uses of a command, which take no other change.
+_ONLY_A_PLACE = dict.fromkeys(("truth", "links", "terrain", "owner", "resources")) | {"name": SUGGESTED}
+LATE_OPTIONS = [
+    ("project set", {"remove": True, "total": None, "done": None}),
+    ("place set", _ONLY_A_PLACE | {"rename": "{}"}),
+    ("place set", _ONLY_A_PLACE | {"remove": True}),
+]
 # These would settle, or stand in the way of, what is to be left waiting.
-USING_UP = {"ability tier", "spell curse", "task release", "orders"}
+USING_UP = {"ability tier", "task release", "orders"}
 CONFIRMATIONS = {"close", "end-scene", "undo-confirm", "delete", "erase"}
 # To name a private thing in one of these at the table is to make it known, so there they are given plain things.
 USES_IN_THE_OPEN = {
@@ -70,9 +77,10 @@ class Sweep:
         await self.outside.glance(stage.outsider, "after undoing")
 
     async def rearrange(self):
-        for name in sorted(REARRANGING):
+        unbinding = ("campaign bind", {"remove": True, "name": None})
+        for name, given in (*((each, {}) for each in sorted(REARRANGING)), unbinding):
             for sitter in self.stage.present:
-                if (await self.there.command(sitter, name)).wrote:
+                if (await self.there.command(sitter, name, given)).wrote:
                     await self.outside.command(self.stage.outsider, "log", {}, f"after /{name}")
                     await self.hands.records.rewind()
 
@@ -87,6 +95,8 @@ class Sweep:
                 await mover.command(gm, name, {"announce": True}, ANNOUNCED)
             if name.startswith("gm ") and (whom := command.get_parameter("character")) and not whom.required:
                 await mover.command(gm, name, {"character": None}, PARTY_WIDE)
+        for name, given in LATE_OPTIONS:
+            await mover.command(gm, name, given)
         await self._each(mover, self.stage.present, LATE)
         for name in ("scene end", "turn close"):
             await mover.confirm(gm, name)
@@ -121,12 +131,17 @@ class Sweep:
         await mover.confirm(stage.gm, "scene end")
         await mover.command(stage.gm, "scene start", {"who": f"{PC}, Orin, {FOE}"})
         both = [stage.insider, stage.gm]
-        for name in ("fate use", "fate rule", "answer", "spell curse", "spell end", "ability tier", "rune rule"):
+        for name in ("fate use", "answer", "spell end", "ability tier"):
             for sitter in both:
                 await mover.command(sitter, name, secrets=name not in USES_IN_THE_OPEN)
+        await mover.decide(stage.gm, "inbox", "late-fate", "rule-fate")
+        await mover.decide(stage.gm, "inbox", "rule-curse")
+        await mover.decide(stage.gm, "turn resolve", "ask-rune")
         await mover.confirm(stage.gm, "turn close")
         writing = [name for name in (*self.ordinary, *LATE) if name not in self.learned.showing]
         await self._each(mover, both, ["inbox", *writing], lambda name: name not in USES_IN_THE_OPEN)
+        for name, given in LATE_OPTIONS:
+            await mover.command(stage.gm, name, given)
         for name in ("scene end", "turn close"):
             await mover.confirm(stage.gm, name)
 

@@ -30,8 +30,7 @@ PUBLIC_BY_NATURE = {
         origin.manner == PARTY_WIDE and place == GM_CHANNEL
     ),
     "harm, a spell or a Curse in a public scene is for all who watch it": lambda origin, place: (
-        origin.move in ("/attack", "/gm goal", "/spell add", "curse", "/spell curse")
-        and PLACES[place].scene == "at the table"
+        origin.move in ("/attack", "/gm goal", "/spell add", "curse") and PLACES[place].scene == "at the table"
     ),
 }
 
@@ -45,7 +44,7 @@ MUST_ARRIVE = {
 _FOLLOWED = {"/answer", "/fate use", "end-scene", "close", "undo-confirm"}
 MUST_FOLLOW = {
     "demigod": _FOLLOWED | {"/ability tier", "/task release", "/gm cure"},
-    "realm": _FOLLOWED | {"/spell curse", "/item equip", "/item give", "/gm lift", "/spell end", "/rune rule"},
+    "realm": _FOLLOWED | {"curse", "/item equip", "/item give", "/gm lift", "/spell end", "order-rune"},
 }
 # These have options that a bare mark does not get past, so they would drop out of the sweep unnoticed.
 MUST_SUCCEED = {"demigod": {"/place set"}, "realm": {"/place set", "/spell add", "/domain pay", "/battle start"}}

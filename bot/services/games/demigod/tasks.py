@@ -66,7 +66,7 @@ def _find(seat: Seat, ref: Ref) -> Task:
     known = _known(seat)
     if isinstance(ref, int):
         return seat.get(Task, ref if any(task.id == ref for task in known) else None)
-    return seat.pick(Task, ref, known, "/task list shows them.")
+    return seat.pick(Task, ref, known, "/play lists them, under More.")
 
 
 def set_task(

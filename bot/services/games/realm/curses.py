@@ -50,15 +50,15 @@ def amend(act: Action, casting: Casting, first: Cast) -> None:
     strike(act, casting)
 
 
-def pending(seat: Seat, casting_id: int | None = None) -> CurseWaits:
+def pending(seat: Seat, casting_id: int) -> CurseWaits:
     seat.need_gm("rule on a Curse")
     for casting in seat.all(Casting, cursed=True):
-        if casting_id in (None, casting.id):
+        if casting.id == casting_id:
             return _waits(seat, casting)
-    raise Refusal("That Curse no longer waits for a ruling." if casting_id else "No Curse waits for a ruling.")
+    raise Refusal("That Curse no longer waits for a ruling.")
 
 
-def rule(act: Action, casting_id: int | None, *, ruling: str) -> None:
+def rule(act: Action, casting_id: int, *, ruling: str) -> None:
     asked = pending(act, casting_id)
     text = names.line(ruling, MAX_RULING, "The ruling")
     if not text:

@@ -133,14 +133,6 @@ def rule(act: Action, casting_id: int, take_back: int) -> None:
         act.tell(f"{asked.spell} is dispelled, but its damage to {asked.target} stands.")
 
 
-def rule_on_oldest(act: Action, take_back: bool) -> None:
-    act.need_gm("rule on a dispel")
-    casting = act.first(Casting, dispelled="contested")
-    if casting is None:
-        raise Refusal("No dispel waits for a ruling.")
-    rule(act, casting.id, take_back)
-
-
 def end(act: Action, spell: str) -> None:
     """A lasting spell runs its course."""
     act.need_gm("end a lasting spell")

@@ -71,7 +71,7 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
     act.tell(f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.", Fortune([character]))
 
 
-def accept(act: Action, ref: Ref | None = None) -> None:
+def accept(act: Action, ref: Ref) -> None:
     """Someone who could still burn a die and live is asked first."""
     character = _dying(act, ref)
     if character.fate_most:

@@ -203,7 +203,7 @@ def choose(act: Action, character: Character, typed: Changes, new: bool) -> list
     return changes.between(before, numbers(character))
 
 
-def roll_stats(act: Action, ref: Ref | None = None, confirmed: int = False) -> None:
+def roll_stats(act: Action, ref: Ref, confirmed: int = False) -> None:
     act.need_game("realm", "rolled stats. Spend attribute points with /character edit")
     character = roster.mine(act, ref)
     roster.check_editable(act, character)

@@ -163,7 +163,7 @@ def offer(act: Action, character: str, spells: str, picks: int) -> None:
     act.record(SpellsOffered(wizard.id, wizard.name, picks))
 
 
-def choices(seat: Seat, character: Ref | None = None) -> SpellChoice:
+def choices(seat: Seat, character: Ref) -> SpellChoice:
     wizard = roster.mine(seat, character)
     standing = seat.first(Offer, character_id=wizard.id)
     if standing is None:
@@ -177,7 +177,7 @@ def pick(act: Action, character_id: int, spell_id: int) -> None:
     spell = next((each for each in choices(act, wizard.id).spells if each.id == spell_id), None)
     standing = act.first(Offer, character_id=wizard.id)
     if spell is None or standing is None:
-        raise Refusal("That spell is not on offer any more. /spell pick shows what is.")
+        raise Refusal("That spell is not on offer any more. Pick, in /inbox, shows what is.")
     standing.picks -= 1
     act.about(Sheet([wizard], naming=[act.first(Lore, character_id=wizard.id, spell_id=spell.id)]))
     _learn(act, wizard, spell)
@@ -194,9 +194,14 @@ def listing(seat: Seat) -> SpellList:
 def waiting(seat: Seat) -> Iterator[Waiting]:
     for each in seat.all(Offer):
         wizard = seat.get(Character, each.character_id)
-        if wizard.member_id == seat.member_id and not wizard.retired:
+        if seat.runs(wizard) and not wizard.retired:
             yield Waiting(
-                "spells", f"{wizard.name} may pick {names.count(each.picks, 'spell')}", each.since, (wizard.id,)
+                "spells",
+                f"{wizard.name} may pick {names.count(each.picks, 'spell')}",
+                each.since,
+                (wizard.id,),
+                wizard.member_id,
+                gm_may_answer=True,
             )
 
 

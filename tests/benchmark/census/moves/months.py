@@ -6,10 +6,9 @@ from datetime import timedelta
 async def orders(t):
     gm, one = t.gm, t.one
     await t.run(one, "orders", withdraw=True)
-    await t.run(gm, "turn deadline", when="3d")
-    await t.run(one, "turn status")
+    await t.run(gm, "turn open", deadline="3d")
+    await t.more(one, "turn-status")
     t.discord.now += timedelta(days=2, hours=23)
-    await t.run(one, "reminders", on=True)
     await t.discord.send_mail()
     await t.press(one, "reminders")
     sent = await t.fill(one, await t.inbox(one, "write-orders"), first="Scout the pass")
@@ -44,7 +43,7 @@ async def events(t):
     await t.run(gm, "gm apply", effects="treasury +30 for Tolls", character=t.pc, turn=turn - 1)
     await t.run(gm, "gm apply", effects="everyone: prosperity +1", turn=turn, months=2, note="A good year")
     await t.turn_to(gm, "scheduled")
-    await t.press(gm, "cancel-event", await t.run(gm, "gm scheduled"))
+    await t.press(gm, "cancel-event", await t.more(gm, "scheduled"))
 
 
 async def reports_and_the_close(t):
@@ -88,9 +87,9 @@ async def domains(t):
     await t.run(gm, "domain income", name="Tolls", amount=30, **holder)
     await t.run(gm, "project set", name="Bridge", total=5, cost=10, done="holding Bridge: income 9", **holder)
     await t.run(gm, "project set", name="Bridge", advance=1, **holder)
-    await t.run(gm, "project list")
+    await t.more(t.one, "projects-of")
     await t.turn_to(gm, "projects")
-    await t.run(gm, "project remove", name="Bridge", **holder)
+    await t.run(gm, "project set", remove=True, name="Bridge", **holder)
     await t.run(gm, "domain give", to=t.foe, **holder)
 
 
@@ -111,5 +110,5 @@ async def places(t):
     await t.run(one, "place share", place=first, character=t.friend)
     await t.fill(gm, await t.run(gm, "place paste"), text=f"Newtown (village): A spy. Links: {first}")
     await t.run(gm, "place set", name=second, owner=t.friend, links=f"{first}, Newtown")
-    await t.run(gm, "place rename", name=first, to="Oldtown")
-    await t.run(gm, "place remove", name=second)
+    await t.run(gm, "place set", name=first, rename="Oldtown")
+    await t.run(gm, "place set", remove=True, name=second)

@@ -6,7 +6,7 @@ async def rolled_stats(t):
         newcomer = t.gm.friend(name)
         made = await t.run(newcomer, "character create", name=name, **typed)
         if typed:
-            await t.press(newcomer, "roll-stats-anyway", await t.run(newcomer, "character roll"))
+            await t.press(newcomer, "roll-stats-anyway", await t.press(newcomer, "roll-stats", made))
         else:
             await t.press(newcomer, "roll-stats", made)
 
@@ -19,7 +19,7 @@ async def gear_and_talents(t):
     await t.run(gm, "gm talent", character=t.pc, name="Lucky", reroll=True)
     await t.press(one, "talent", await t.run(one, "roll", what="Agility"))
     await t.run(one, "roll", what="Agility", against=t.friend)
-    await t.run(one, "fate talent")
+    await t.run(one, "fate use", talent=True)
 
 
 async def _fell(t):
@@ -35,7 +35,6 @@ async def wounds(t):
     await t.run(gm, "gm heal")
     await t.press(one, "burn", await _fell(t))
     await _fell(t)
-    await t.run(one, "fate accept")
     t.dice.will_show(10)
     await t.press(one, "fate-death", await t.inbox(one, "dying"))
     await t.press(one, "die", await t.press(one, "accept-death", await t.inbox(one, "dying")))
@@ -46,27 +45,21 @@ async def spells(t):
     await t.run(gm, "gm set", character=t.pc, stats="fate 9/9")
     await t.run(gm, "spell add", name="Ward", casting_value=5, does="armor +1")
     await t.run(gm, "spell offer", character=t.pc, choices="Ward, Mending")
-    await t.inbox(one, "spell-offer")
-    await t.press(one, "learn", await t.run(one, "spell pick"))
-    await t.run(one, "spell list")
+    await t.press(one, "learn", await t.inbox(one, "spell-offer"))
+    await t.more(one, "spells")
     await t.turn_to(gm, "spells")
     await t.run(one, "odds", what="Firebolt")
     await t.run(one, "cast", spell="Stoneskin", dice="1", target=t.pc)
     await t.run(gm, "spell end", spell="Stoneskin")
-    for _ in range(2):
-        await t.run(one, "cast", spell="Firebolt", dice="2")
+    await t.run(one, "cast", spell="Firebolt", dice="2")
     await t.fill(gm, await t.inbox(gm, "rule-curse"), ruling="Milk sours")
-    await t.run(gm, "spell curse", ruling="Dogs howl")
     await t.fill(gm, await t.run(gm, "spell table"), quadruple="The sky falls")
-    for by_button in (True, False):
+    for kept in (0, 1):
         # The first roll works but brings a Curse, and the second does neither.
         t.dice.will_show(4, 4, 1, 2)
         await t.run(one, "cast", spell="Firebolt", dice="2")
         await t.run(one, "fate use")
-        if by_button:
-            await t.press(one, "keep-roll", await t.inbox(one, "fate-choice"))
-        else:
-            await t.run(one, "fate keep", roll="first")
+        await t.press(one, "keep-roll", await t.inbox(one, "fate-choice"), nth=kept)
 
 
 async def _a_spell_that_is_overtaken(t, victim):
@@ -93,7 +86,7 @@ async def dispels(t):
     await _a_spell_that_is_overtaken(t, "Miller")
     t.dice.will_show(9, 8)
     await t.run(one, "dispel", dice="2")
-    await t.run(gm, "spell dispelled", take_back=False)
+    await t.press(gm, "rule-dispel", await t.inbox(gm, "dispel-ruling"), nth=1)
 
 
 async def runes(t):
@@ -104,4 +97,3 @@ async def runes(t):
         await t.run(gm, "rune inscribe", item="Sword", word="Keen", character=name)
     await t.press(gm, "bring-in", await t.run(gm, "scene start", name="The Forge"))
     await t.press(gm, "rune-fails", await t.form(gm, "ask-rune", await t.run(gm, "turn resolve"), bonus="1"))
-    await t.run(gm, "rune rule", character=t.cast.pcs[2], succeeds=True, bonus=1)

@@ -8,7 +8,7 @@ async def settings(t):
     await t.run(gm, "campaign bind", place=annex)
     await t.run(gm, "campaign private", channel=t.new_channel(private=True))
     await t.press(gm, "check", await t.run(gm, "campaign show"))
-    await t.run(gm, "campaign unbind", place=annex)
+    await t.run(gm, "campaign bind", remove=True, place=annex)
     await t.run(gm, "campaign gm", user=t.two)
     await t.run(gm, "campaign archive")
     await t.run(gm.at(annex), "campaign create", name="Next Door", system=t.cast.system)

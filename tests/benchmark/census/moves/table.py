@@ -59,7 +59,7 @@ async def rolls(t):
     await t.press(one, "fate", first)
     await t.press(gm, "rule-fate", await t.inbox(gm, "late-fate"))
     await t.press(one, "fate", second)
-    await t.run(gm, "fate rule", character=t.pc, grant=True)
+    await t.press(gm, "rule-fate", await t.inbox(gm, "late-fate"), nth=1)
     await t.run(gm, "fate burn", character=t.pc)
 
 

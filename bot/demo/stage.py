@@ -12,8 +12,9 @@ from pathlib import Path
 import discord
 
 from bot.client import system_dice
+from bot.demo import welcome
 from bot.demo.stories import STORIES
-from bot.demo.table import LoadedDice, Table, buttons_of, sit_down, text_of
+from bot.demo.table import LoadedDice, Sitter, Table, buttons_of, sit_down, text_of
 from bot.host import start_logging, stop_signal
 
 NAME = "Turnwright"
@@ -30,16 +31,23 @@ async def throwaway() -> AsyncIterator[Table]:
             yield table
 
 
-async def serve(system: str | None, port: int, say: Say) -> None:
+async def set_up(table: Table, system: str | None) -> list[Sitter]:
     """With no system, the server is empty, as it is when the bot has just been invited."""
+    people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
+    await welcome.post(table, playing=system is not None)
+    return people
+
+
+async def serve(system: str | None, port: int, say: Say) -> None:
     async with throwaway() as table:
-        people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
-        viewers = [each.actor for each in people]
+        viewers = [each.actor for each in await set_up(table, system)]
         async with table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None) as preview:
             stop = stop_signal()
             say(f"A simulated Discord, on this machine only: {preview.url}")
-            first = "/inbox" if system else "/campaign create"
-            say(f"Type {first} to begin, and change the viewer to play as GM, Ana or Ben. Ctrl+C stops it.")
+            first = "Press Play" if system else "Enter /campaign create"
+            say(f'{first} to begin, and switch "Viewing as" to be the GM, Ana or Ben.')
+            say(welcome.TYPING)
+            say("Ctrl+C stops it.")
             waits = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
             for task in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
                 task.cancel()

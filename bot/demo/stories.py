@@ -1,6 +1,6 @@
 """A short game of each system, played through the real commands with loaded dice."""
 
-from bot.demo.table import Sitter, Table
+from bot.demo.table import Seen, Sitter, Table
 
 MARCHES = """Oakford (village): The reeve sells news to the goblins. Links: Blackfen, Greyhill. Population: 200
 Blackfen (marsh): The lights are goblin scouts. Links: Crow Tower, Eel Weir
@@ -9,6 +9,21 @@ Crow Tower (ruin): The goblins' camp
 Eel Weir (hamlet): Its people would welcome a lord. Population: 60
 High Pass (mountains): Closed by the first snow"""
 
+HELLAS = """Dodona (grove): The oracle owes the Titans a debt. Links: Storm Cliff, Broken Temple
+Storm Cliff (coast): A sea cave runs under it. Links: Nymphs' Ford
+Broken Temple (ruin): The second crown lies below. Links: Nymphs' Ford, Mount Othrys
+Nymphs' Ford (river): The nymphs drown oath-breakers
+Mount Othrys (mountain): The Titans' seat"""
+
+
+async def _tap(sitter: Sitter, label: str) -> Seen:
+    """Press a button on the home card."""
+    return await sitter.press(label, await sitter("play"))
+
+
+async def _form(sitter: Sitter, label: str, **values: object) -> Seen:
+    return await sitter.fill(await _tap(sitter, label), **values)
+
 
 async def demigod(table: Table) -> list[Sitter]:
     gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
@@ -16,6 +31,7 @@ async def demigod(table: Table) -> list[Sitter]:
     await ana("character create", name="Kara", stats="might 4, wits 3, agility 3, eminence 2")
     await gm.press("Approve")
     await ben("character create", name="Orin", stats="agility 5, eminence 4, wits 2")
+    await gm.press("Approve")
     await ana.fill(
         await ana("ability propose"), text="Storm Call: I summon wind and lightning\nFlight: I ride the gale"
     )
@@ -26,41 +42,48 @@ async def demigod(table: Table) -> list[Sitter]:
     await ana("roll", what="Might + Storm Call", note="to split the temple gate")
     await ben("odds", what="Agility", difficulty=3)
 
-    await gm("npc add", name="Titan", stats="level 1, might 3, Stone Skin 2")
-    await gm("npc add", name="Cultist", stats="might 2")
+    added = await _form(gm, "Add NPCs", npcs="Titan: level 1, might 3, Stone Skin 2\nCultist: might 2")
     await gm("defense", against="melee", using="Might + Stone Skin", character="Titan")
-    await gm("scene start", name="The Broken Temple")
-    await gm("scene add", character="Titan")
-    await gm("scene add", character="Cultist", count=3)
-    await ana("say", text="*Kara drops through the roof.* “That crown is not yours.”")
+    await gm.fill(await gm.press("Start a scene", added), name="The Broken Temple", mobs="3 Cultists")
+    await _form(ana, "Say", text="*Kara drops through the roof.* “That crown is not yours.”")
     dice.will_show(10, 9, 8, 7, 6, 2, 9, 7, 6, 3, 1)
     await ana("attack", target="Titan", using="Might + Storm Call", goal="Take the crown")
     dice.will_show(8, 7, 6, 4, 1)
     await gm("attack", character="Titan", target="Orin", using="Might + Stone Skin", goal="Crush", kind="lethal")
     dice.will_show(9, 6, 5, 3, 2)
     await ben.press("Resist with Agility")
-    await gm("scene end")
+    await gm.press("Confirm", await _tap(gm, "End scene"))
     await gm("gm xp", amount=5)
     await gm("undo")
     await gm.press("Confirm")
 
     await gm("task set", name="Read the oracle's bones", total=8)
+    await _form(gm, "Add places", text=HELLAS)
+    await _form(
+        gm,
+        "Effects",
+        effects="everyone: reveal Broken Temple: Its gate is split; reveal Nymphs' Ford: Shallow in summer\n"
+        "Orin: population 300, resources 1000; levy 20; archer 10",
+    )
     await gm("turn open", deadline="3d")
-    await ana("orders", first="Seek the oracle at Dodona", second="Raise a shrine on the cliff")
+    await _form(ana, "Orders", first="Seek the oracle at Dodona", second="Raise a shrine on the cliff")
     await ben("orders", standing=True, both="Court the river nymphs")
     await gm.fill(
-        await gm.press("Outcome", await gm("turn resolve")),
+        await gm.press("Outcome", await _tap(gm, "Resolve")),
         outcome="The oaks whisper of a second crown.",
-        effects="points +5; item Oak leaf of Dodona",
+        effects="points +5; item Oak leaf of Dodona; reveal Dodona: The oaks speak at dusk",
     )
+    await _form(gm, "Effects", effects="Orin: item Reed pipes; archer +5", turn="1", note="The nymphs send gifts.")
+    await gm.press("Confirm", await _tap(gm, "Close"))
     await gm("gm apply", effects="condition Storm-blessed: +1 until turn", character="Kara")
     await gm("gm call", what="Wits", difficulty=2, bonuses="thick smoke -1", reason="Spot the hidden stair")
     await ben("ability propose", name="Silver Tongue", description="People want to believe me")
     await ana("sheet")
     await ben("rules", topic="Harm and curses")
     await gm("campaign export")
-    await gm("inbox")
-    await gm("turn status")
+    await ana("play")
+    await gm("battle start", name="The Nymphs' Ford", attackers="Titan's host: 36 levy", defenders="Orin")
+    await gm.press("Charge")
     return [gm, ana, ben]
 
 
@@ -69,7 +92,7 @@ async def realm(table: Table) -> list[Sitter]:
     await gm("campaign create", name="The Border Marches", system="realm")
     await ben("character create", name="Bob", stats="WS 45 BS 30 S 34 T 32 Ag 30")
     await ben("item add", name="Sword", kind="weapon", value="SB", quality="good")
-    await gm.press("Approve")
+    await gm.press("Approve", await _tap(gm, "Review"))
     await ana("character create", name="Mira", stats="WS 25 T 28 Int 45 WP 48")
     await gm.press("Approve")
     await gm("gm set", character="Mira", stats="power 3")
@@ -85,7 +108,7 @@ async def realm(table: Table) -> list[Sitter]:
         effects="Bob: population 300, resources 1000; levy 20; archer 10; mason 2; holding Keep: upkeep 300\n"
         "Mira: population 120; holding Herb garden: income 200",
     )
-    await gm.fill(await gm("place paste"), text=MARCHES)
+    await _form(gm, "Add places", text=MARCHES)
     await gm(
         "gm apply",
         effects="everyone: reveal Oakford: A market at the only crossing\n"
@@ -93,11 +116,11 @@ async def realm(table: Table) -> list[Sitter]:
     )
     await gm("turn open")
     await ana("place share", place="Blackfen", character="Bob")
-    await ben("orders", both="Wall Oakford before the snows")
+    await _form(ben, "Orders", both="Wall Oakford before the snows")
     await gm("gm set", character="Mira", stats="rune lore 1")
     await gm("item add", name="Staff", kind="weapon", character="Mira")
     await ana("rune inscribe", item="Staff", word="Ember")
-    await gm("turn resolve")
+    await _tap(gm, "Resolve")
     dice.will_show(38)
     await gm.fill(await gm.press("Roll for them"), what="Intelligence")
     await gm.fill(
@@ -107,9 +130,8 @@ async def realm(table: Table) -> list[Sitter]:
     )
     await gm("gm apply", effects="everyone: prosperity -2", turn=1, months=2, note="Frost has bitten the barley.")
     await gm("turn report", character="Bob", text="Smoke has been seen beyond the ford, and the tinkers have not come.")
-    await gm("turn news", text="An early frost has come to the Marches.")
-    await gm("turn close")
-    await gm.press("Confirm")
+    await _form(gm, "News", text="An early frost has come to the Marches.")
+    await gm.press("Confirm", await _tap(gm, "Close"))
     await ben.press("Read my report")
     await ben("domain pay", to="Mira", amount=200, note="For the salves")
 
@@ -121,29 +143,24 @@ async def realm(table: Table) -> list[Sitter]:
     loot = "Bob: treasury +150 for Loot"
     await gm.press("Confirm", await gm.fill(await gm.press("Spoils", await gm("battle end")), effects=loot))
 
-    await gm("npc add", name="Goblin", stats="WS 30 S 25 T 42, wounds 14, armor 1")
-    await gm("item add", name="Spear", kind="weapon", value="SB+1", character="Goblin")
-    await gm("scene start", name="Ambush at the Ford")
-    await gm("scene add", character="Goblin", count=2)
+    added = await _form(gm, "Add NPCs", npcs="Goblin: WS 30 S 25 T 42, wounds 14, armor 1, weapon Spear SB+1")
+    await gm.fill(await gm.press("Start a scene", added), name="Ambush at the Ford", mobs="2 Goblins")
     dice.will_show(23, 7)
-    await ben("attack", target="Goblin 1", using="Sword")
+    await ben.fill(await ben.press("Attack"), target="Goblin 1", using="Sword")
     await ana("odds", what="Firebolt")
     dice.will_show(6, 6, 3, 8)
     await ana("cast", spell="Firebolt", dice=3, target="Goblin 2")
     dice.will_show(12, 6, 81)
-    await gm("attack", character="Goblin", target="Bob, Mira", using="Spear")
-    await gm("scene next")
+    await _form(gm, "NPCs attack")
     await gm("gm set", character="Goblin 2", stats="power 2")
     await gm("spell grant", character="Goblin 2", spell="Firebolt")
     dice.will_show(9, 5, 9)
     await gm("cast", spell="Firebolt", dice=2, target="Bob", character="Goblin 2")
     dice.will_show(8, 4, 3)
     await ana.press("3 dice", await ana.press("Dispel"))
-    await ben("map")
-    await ben("party")
-    await ben("log")
-    await gm("inbox")
-    await gm("turn status")
+    await _tap(ben, "Map")
+    await gm("battle start", name="The Walls of Oakford", attackers="Goblin host: 36 levy", defenders="Bob")
+    await gm.press("Charge")
     return [gm, ana, ben]
 
 

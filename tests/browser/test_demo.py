@@ -1,9 +1,12 @@
 import asyncio
 import re
 import sys
+from contextlib import asynccontextmanager
 
 import pytest
+from playwright.async_api import expect
 
+from bot.demo import welcome
 from tests.browser.visitor import Visitor
 
 
@@ -56,18 +59,43 @@ async def test_the_first_night_in_the_browser(table, page):
         await you.does_not_see("The well is dry.")
 
 
-@pytest.mark.parametrize(
-    ("system", "button", "then"),
-    [("demigod", "Give tiers", "Silver Tongue"), ("realm", "Rule on it", "The Curse on Mira")],
-)
-async def test_the_command_serves_a_campaign_under_way(page, system, button, then):
-    command = [sys.executable, "-m", "bot", "demo", "--system", system]
-    demo = await asyncio.create_subprocess_exec(*command, stdout=asyncio.subprocess.PIPE)
+@asynccontextmanager
+async def served(page, *options):
+    """The real command, which opens on the whole welcome card for every viewer. It is left with the GM."""
+    demo = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "bot", "demo", *options, stdout=asyncio.subprocess.PIPE
+    )
     try:
         url = re.search(r"http://127\.0\.0\.1\S+", (await demo.stdout.readline()).decode())[0]
         you = await Visitor(page).open(url)
-        await you.press(button)
-        await page.get_by_text(then).last.wait_for()
+        for following in ("Ana", "Ben", "GM"):
+            await expect(you.cards.last.get_by_text(welcome.TITLE)).to_be_in_viewport(ratio=1)
+            await expect(you.cards.last.get_by_text(welcome.TYPING)).to_be_in_viewport(ratio=1)
+            await you.become(following)
+        yield you
     finally:
         demo.terminate()
+    assert welcome.TYPING in (await demo.stdout.read()).decode()
     assert await demo.wait() == 0
+
+
+@pytest.mark.parametrize(("system", "effect"), [("demigod", "Reed pipes"), ("realm", "Palisade")])
+async def test_the_welcome_card_leads_to_effects_the_map_and_a_battle(page, system, effect):
+    async with served(page, "--system", system) as you:
+        await you.become("Ben")
+        await you.press("Hold")
+        await you.press("Play", on=welcome.TITLE)
+        await you.press("Report")
+        await expect(you.cards.last).to_contain_text(effect)
+        await you.press("Map")
+        await expect(you.cards.last.get_by_alt_text("A map of")).to_be_visible()
+        await you.become("GM")
+        await you.press("Fight the round")
+        await expect(you.cards.filter(has_text="Round 1 is fought").last).to_contain_text("/36")
+
+
+async def test_the_welcome_card_of_an_empty_server_plays_the_campaign_that_is_made(page):
+    async with served(page, "--empty") as you:
+        await you.command("campaign create", name="Olympus", system="demigod")
+        await you.press("Play", on=welcome.TITLE)
+        await you.sees("Setting up")

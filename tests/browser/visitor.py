@@ -50,9 +50,10 @@ class Visitor:
             await self._idle()
         await self._doing(page.locator("#send-message").click)
 
-    async def press(self, label):
+    async def press(self, label, on=""):
+        """The latest button with that label, on a card with those words."""
         self.taps += 1
-        await self._doing(self.cards.get_by_role("button", name=label, exact=True).last.click)
+        await self._doing(self.cards.filter(has_text=on).get_by_role("button", name=label, exact=True).last.click)
 
     async def fill(self, *values):
         form = self.page.locator("#modal-root")

@@ -29,6 +29,10 @@ def test_a_list_reads_the_same_however_it_was_pasted(text):
         ("Name WS T\nOgre 40", "Line 2 has 2 cells"),
         ("Name,WS\nOgre,40,50", "Line 2 has 3 cells"),
         ("Ogre: weapon Club, weapon Bow", "one weapon"),
+        ("Enemies:\nOgre: WS 40", "Line 1 does not look like an NPC"),
+        ("Name,WS\nOgre,40\nTotal,40", "Line 3 does not look like an NPC"),
+        ('Name,WS\n"Og\nre",40', "quotation mark"),
+        ("Name,Weapon,Weapon\nOgre,Club,Bow", "same heading"),
         ("Name | WS", "Give each NPC a line"),
         ("Rat: WS 5\n" * 26, "limit is 25"),
     ],
@@ -44,11 +48,23 @@ def test_what_could_be_misread_is_refused(text, said):
         ("Great club SB + 2", ("Great club", "SB + 2")),
         ("Bow (3)", ("Bow", "3")),
         ("Spear: 1d10+3", ("Spear", "1d10+3")),
+        ("Club SB+2.", ("Club", "SB+2")),
         ("Claws", ("Claws", None)),
     ],
 )
 def test_a_weapon(text, read):
     assert npc_lists.weapon(text) == read
+
+
+@pytest.mark.parametrize("text", ["Club SB+2 wounds 20", "Club 1d6+2", "Sword SB+1, Bow 3"])
+def test_a_weapon_with_more_after_it_is_refused(text):
+    with pytest.raises(Refusal, match="cannot read the weapon"):
+        npc_lists.weapon(text)
+
+
+def test_a_stat_with_weapon_in_its_name_is_a_stat():
+    assert npc_lists.read("Ogre: Weapon Skill 45")[0].stats == "Weapon Skill 45"
+    assert npc_lists.read("Titan: Weapon Mastery 2", armed=False)[0].stats == "Weapon Mastery 2"
 
 
 def test_counts():

@@ -42,10 +42,12 @@ class InScene:
     id: int
     name: str
     round: int
-    # The players' characters who have yet to act.
+    # The players' characters who have yet to act or, under initiative, everyone in order.
     to_act: Sequence[str]
     # Whether this card's character has, or on the GM's, any NPC.
     can_act: bool
+    # Its channel, if it is private and this is another, where a roll or a post would not stay in it.
+    hidden_in: int | None
 
 
 class Archived(Shown):
@@ -93,6 +95,8 @@ class GmHome(Shown):
     unresolved: int
     unwritten: int
     scene: InScene | None
+    can_start: bool
+    has_party: bool
     # The scenes that are going on in other channels, with those.
     elsewhere: Sequence[tuple[str, int | None]]
 
@@ -141,7 +145,9 @@ def _around(seat: Seat) -> Around:
 
 def _in_scene(seat: Seat, scene: Scene, can_act: bool) -> InScene:
     ready = (each.character for each in rounds.participants(seat, scene) if each.actions)
-    return InScene(scene.id, scene.name, scene.round, [each.name for each in ready if each.member_id], can_act)
+    to_act = [each.name for each in ready if each.member_id or scene.initiative]
+    away = scene.private and scene.channel_id != seat.caller.channel_id
+    return InScene(scene.id, scene.name, scene.round, to_act, can_act, scene.channel_id if away else None)
 
 
 def _scene_of(seat: Seat, character: Character) -> InScene | None:
@@ -193,6 +199,8 @@ def _for_the_gm(seat: Seat) -> GmHome:
         sum(not each.resolved for each in seat.all(Order, turn_id=turn.id)) if turn else 0,
         sum(each.id not in written for each in party),
         _in_scene(seat, scene, bool(attacks.npcs_to_act(seat, scene))) if scene else None,
+        room.kind != "gms",
+        bool(party),
         [(each.name, each.channel_id) for each in going if each is not scene],
     )
 

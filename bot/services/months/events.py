@@ -11,7 +11,7 @@ from bot.services.months import reports, settling
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Secret
 from bot.services.spine.seat import Seat, check_room
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.shown import Hint, Shown, fingerprint
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
@@ -38,7 +38,12 @@ class EventDraft(Shown):
     character: str
     turn: str
     months: str
-    effects: str = ""
+
+
+class Founding(Shown):
+    effects: str
+    # Of the domains that there were when its form was opened.
+    mark: int
 
 
 class Agenda(Shown):
@@ -52,12 +57,18 @@ def draft(seat: Seat, character: str | None, turn: int | None, months: int | Non
     return EventDraft(character or "", *("" if each is None else str(each) for each in (turn, months)))
 
 
-def founding(seat: Seat) -> EventDraft:
+def founding(seat: Seat) -> Founding:
     """A line to fill in for each PC who has no domain."""
     seat.need_gm("found a domain")
     landed = {each.character_id for each in seat.all(Domain)}
     lines = (f"{each.name}: {FOUNDING}" for each in roster.party(seat) if each.id not in landed)
-    return EventDraft("", "", "", "\n".join(lines))
+    return Founding("\n".join(lines), fingerprint(sorted(landed)))
+
+
+def found(act: Action, mark: int, *, effects: str) -> None:
+    if mark != founding(act).mark:
+        raise Refusal("A domain has been founded or handed on since you opened that form, so nothing was changed.")
+    submit(act, effects=effects)
 
 
 def submit(

@@ -116,6 +116,12 @@ def timing(seat: Seat) -> Timing:
     return Timing(clock(seat).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
 
 
+def submit_deadline(act: Action, turn: int, locked: int, deadline: datetime | None, number: int | None) -> None:
+    if (now := timing(act)).number != turn or now.locked != bool(locked):
+        raise Refusal("The month has moved on since you opened that form, so nothing was changed. /play has a new one.")
+    schedule(act, deadline, number)
+
+
 def schedule(act: Action, deadline: datetime | None, number: int | None) -> None:
     """Take orders until then, whether that means opening the turn, reopening it or only moving its deadline."""
     act.need_gm("open a turn or set its deadline")

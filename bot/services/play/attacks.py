@@ -51,7 +51,7 @@ class NpcRound(Shown):
 def _band(seat: Seat, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
     weapons, last = game(seat).attack_menu(seat, attackers[0])
     others = [it.character for it in rounds.participants(seat, scene) if not it.out and it.character not in attackers]
-    others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last))
+    others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last, bool(each.template_id)))
     targets = roster.as_choices(seat, others, game(seat).health)
     opponents = sum(each.friendly != attackers[0].friendly for each in others)
     likely = [each.value for each in targets[: min(opponents, len(attackers))]]
@@ -120,10 +120,11 @@ def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: 
         raise Refusal("No target was picked, so nobody attacks.")
     for who, aimed_at in [(who, rounds.targets(act, scene, typed)) for who, typed in wanted]:
         standing = [each for each in aimed_at if not rounds.participant(act, scene, each).out]
-        if not standing:
-            act.whisper(Hint(f"{roster.find(act, who).name} did not attack, since their target had just fallen."))
+        named = roster.find(act, who)
+        if not (standing and (band := npcs_to_act(act, scene).get(named))):
+            why = "they can no longer act" if standing else "their target had just fallen"
+            act.whisper(Hint(f"{named.name} did not attack, since {why}."))
             continue
-        band = rounds.attackers(act, scene, who)
         [using, *_], _ = game(act).attack_menu(act, band[0])
         target = ", ".join(each.value for each in roster.as_choices(act, standing[: len(band)]))
         scenes.attack(act, AttackRequest(who, target, using.value), scene.id)

@@ -7,7 +7,6 @@ from bot.services.games.registry import game
 from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Sheet
-from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import items, roster
@@ -33,10 +32,12 @@ class NpcDraft(Shown):
 
 
 class Offstage(Shown):
-    """New NPCs, from this id on, and the scene in this channel that they could join."""
+    """New NPCs, by the first and last of their ids, and the scene in this channel that they could join."""
 
     first_id: int
-    scene_id: int
+    last_id: int
+    # 0 for a new one, and None where none can be played.
+    scene_id: int | None
 
 
 def _summary(seat: Seat, npc: Character) -> str:
@@ -65,12 +66,12 @@ def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: b
 
 def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = False, weapon: str = "") -> None:
     act.need_gm("add an NPC")
-    act.whisper(Offstage(_make(act, name, typed, weapon, ally, hidden).id, _scene_here(act)))
+    _offer_a_scene(act, [_make(act, name, typed, weapon, ally, hidden)])
 
 
-def _scene_here(seat: Seat) -> int:
-    scene = Room(seat).scene
-    return scene.id if scene else 0
+def _offer_a_scene(act: Action, made: Sequence[Character]) -> None:
+    scene = act.room.scene
+    act.whisper(Offstage(made[0].id, made[-1].id, scene.id if scene else None if act.room.kind == "gms" else 0))
 
 
 def draft(seat: Seat, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
@@ -81,12 +82,12 @@ def draft(seat: Seat, text: str = "", ally: bool = False, hidden: bool = False) 
 def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
     act.need_gm("add an NPC")
     made = []
-    for each in npc_lists.read(npcs):
+    for each in npc_lists.read(npcs, armed=act.campaign.system == "realm"):
         try:
             made.append(_make(act, each.name, each.stats, each.weapon, bool(ally), bool(hidden)))
         except Refusal as refusal:
             raise Refusal(f"Line {each.line}: {refusal}") from None
-    act.whisper(Offstage(made[0].id, _scene_here(act)))
+    _offer_a_scene(act, made)
 
 
 def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename: str | None) -> None:

@@ -188,15 +188,15 @@ def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
     return scene
 
 
-def add(act: Action, name: str, count: int = 1, scene_id: int | None = None) -> None:
+def add(act: Action, name: str, count: int = 1, scene_id: int | None = None, copied: bool = False) -> None:
     scene = _directing(act, "bring someone into a scene", scene_id)
-    if within("The count", count, 1, MAX_IN_SCENE) == 1:
+    if within("The count", count, 1, MAX_IN_SCENE) == 1 and not copied:
         if not (cast := _without_smiths(act, scene, roster.several(act, name))):
             return
         who = names.listed(each.name for each in cast)
     else:
         cast = npcs.copy(act, roster.find(act, name), count)
-        who = f"{cast[0].name} {'and' if count == 2 else 'to'} {cast[-1].name}"
+        who = names.listed(each.name for each in cast) if count < 3 else f"{cast[0].name} to {cast[-1].name}"
     _bring_in(act, scene, cast)
     act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
 

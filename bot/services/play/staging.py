@@ -23,8 +23,8 @@ class Staging(Shown):
     fresh: Sequence[str]
 
 
-def draft(seat: Seat, scene_id: int, first_id: int) -> Staging:
-    """With no scene it is for a new one. NPCs from `first_id` on are picked already."""
+def draft(seat: Seat, scene_id: int, first_id: int, last_id: int) -> Staging:
+    """With no scene it is for a new one. NPCs between those ids are picked already."""
     seat.need_gm("set a scene")
     if scene_id:
         rounds.need(seat, scene_id)
@@ -33,15 +33,14 @@ def draft(seat: Seat, scene_id: int, first_id: int) -> Staging:
     busy = {each.character_id for each in seat.all(Presence)}
     free = [each for each in seat.all(Character, retired=False) if each.in_play and each.id not in busy]
     npcs = [each for each in reversed(free) if not each.is_pc]
-    fresh = roster.as_choices(seat, (each for each in npcs if 0 < first_id <= each.id and not each.template_id))
+    fresh = roster.as_choices(seat, (each for each in npcs if first_id <= each.id <= last_id and not each.template_id))
     pcs = roster.as_choices(seat, (each for each in free if each.is_pc))
     return Staging(scene_id, pcs, roster.as_choices(seat, npcs, game(seat).health), [each.value for each in fresh])
 
 
 def _singular(seat: Seat, typed: str) -> str:
     known = set(map(names.key, roster.suggest_npcs(seat)))
-    forms = (typed, typed.removesuffix("s"), typed.removesuffix("es"))
-    return next((each for each in forms if names.key(each) in known), typed)
+    return next((each for each in npc_lists.singulars(typed) if names.key(each) in known), typed)
 
 
 def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: str = "", mobs: str = "") -> None:
@@ -59,4 +58,4 @@ def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: s
     for each in roster.as_choices(act, alone):
         scenes.add(act, each.value, 1, scene_id or None)
     for typed, count in counts:
-        scenes.add(act, typed, count, scene_id or None)
+        scenes.add(act, typed, count, scene_id or None, copied=True)

@@ -148,7 +148,13 @@ def several(seat: Seat, typed: str | None) -> list[Character]:
 def _listed(seat: Seat, typed: str) -> list[Character]:
     in_sight = _by_key(seat)
     parts = [typed] if names.key(typed) in in_sight else [part for part in typed.split(",") if part.strip()] or [typed]
-    return list(dict.fromkeys(_among(seat, in_sight, part) for part in parts[:MAX_CHARACTERS]))
+    parts, found = parts[:MAX_CHARACTERS], []
+    while parts:
+        # A name may have commas of its own, as in "Aldric, the Bold".
+        length = next((n for n in (4, 3, 2) if names.key(",".join(parts[:n])) in in_sight), 1)
+        found.append(_among(seat, in_sight, ",".join(parts[:length])))
+        parts = parts[length:]
+    return list(dict.fromkeys(found))
 
 
 def addressed(act: Action, typed: str | None) -> list[Character]:

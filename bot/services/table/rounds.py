@@ -128,11 +128,12 @@ def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
 
 
 def attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
-    """One character or, if the GM names an NPC whose copies are here, each copy that can still act."""
+    """One character or, if the GM names an NPC whose copies are here, each of theirs that can still act."""
     named = acting(seat, scene, ref)
     copies = group(seat, scene, named)
     if not copies:
         return [named]
+    copies = [copy for copy in copies if not copy.character.member_id] or copies
     if able := [seat.use(copy.character) for copy in copies if copy.actions]:
         return able
     raise Refusal(f"No {named.name} here has an action left this round. /scene next starts another.")
@@ -172,8 +173,8 @@ def pair_off(
         yield attacker, target, len(attacking) == 1
 
 
-def ready(seat: Seat, scene: Scene, character: Character) -> Participant:
-    """Refuses a character who has no action to take."""
+def ready(seat: Seat, scene: Scene, character: Character, in_turn: bool = True) -> Participant:
+    """Refuses a character who has no action to take, or has to wait for it."""
     roster.check_in_play(character)
     standing = participant(seat, scene, character)
     if standing.out:
@@ -183,6 +184,12 @@ def ready(seat: Seat, scene: Scene, character: Character) -> Participant:
             f"{character.name} has already acted in round {scene.round}. "
             "The GM moves on with /scene next, or allows another action with /scene grant."
         )
+    if scene.initiative and in_turn and not seat.is_gm:
+        to_act = [each.character for each in participants(seat, scene) if each.actions]
+        if must_wait(character.stats, (each.stats for each in to_act)):
+            raise Refusal(
+                f"This scene goes in order of {INITIATIVE}, and {to_act[0].name} is next. The GM can /scene skip them."
+            )
     return standing
 
 
@@ -201,14 +208,8 @@ def spend(
     in_turn: bool = True,
 ) -> None:
     """Take the character's action for this round, or refuse."""
-    standing = ready(act, scene, character)
-    everyone = participants(act, scene) if character.has_a_player or scene.initiative else []
-    if scene.initiative and in_turn and not act.is_gm:
-        to_act = [each.character for each in everyone if each.actions]
-        if must_wait(character.stats, (each.stats for each in to_act)):
-            raise Refusal(
-                f"This scene goes in order of {INITIATIVE}, and {to_act[0].name} is next. The GM can /scene skip them."
-            )
+    standing = ready(act, scene, character, in_turn)
+    everyone = participants(act, scene) if character.has_a_player else []
     act.relies_on(scene, "round")
     # An undo can leave a gap. Only an action beyond the first rests on the grants.
     taken = {move.nth for move in standing.moves if move.kind != "grant"}

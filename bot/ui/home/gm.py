@@ -55,15 +55,15 @@ def _set_up(card: Card, shown: GmHome, set_up: SetUp) -> None:
 
 
 def _scene(card: Card, shown: GmHome) -> None:
-    scene = shown.scene
+    scene, call = shown.scene, calls.ASK.button("Call a roll") if shown.has_party else None
     for name, channel_id in shown.elsewhere[:NAMED]:
         card.small(name, *((" goes on in ", Mention(channel_id, "#")) if channel_id else (" has no channel",)))
     if scene is None:
         card.line(Strong("No scene here"))
         card.row(
             staging.ADD_NPCS.button("Add NPCs"),
-            staging.STAGE.button("Start a scene", 0, 0),
-            calls.ASK.button("Call a roll"),
+            staging.STAGE.button("Start a scene", 0, 0, 0) if shown.can_start else None,
+            call,
         )
         return
     card.line(Strong(scene.name), f" · round {scene.round}")
@@ -71,8 +71,8 @@ def _scene(card: Card, shown: GmHome) -> None:
     card.row(
         attacks.AIM_NPCS.button("NPCs attack", scene.id, look="primary") if scene.can_act else None,
         scenes.NEXT_ROUND.button("Next round", scene.id, scene.round),
-        calls.ASK.button("Call a roll"),
-        staging.STAGE.button("Bring in", scene.id, 0),
+        call,
+        staging.STAGE.button("Bring in", scene.id, 0, 0),
         scenes.ENDING.button("End scene", scene.id),
     )
 

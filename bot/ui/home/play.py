@@ -9,10 +9,10 @@ from bot.ui.home.around import draw_around
 from bot.ui.months import reports
 from bot.ui.places import maps
 from bot.ui.play import attacks, posts, rolls, scenes
-from bot.ui.play.characters import NEW_CHARACTER, PARTY
+from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Button, Card, draw
-from bot.ui.spine.text import Span, Strong, When
+from bot.ui.spine.text import Mention, Span, Strong, When
 from bot.ui.table import orders
 from bot.ui.table.sheets import SHEET
 
@@ -27,7 +27,7 @@ MORE = router.view("more", 1, play.more, "update")
 def _archived(shown: Archived, card: Card) -> None:
     card.title(shown.campaign)
     card.advice("This campaign is archived. /campaign chronicle tells its story.")
-    card.buttons(log.OPEN.button("Log"), PARTY.button("Party"))
+    card.buttons(log.OPEN.button("Log"), MORE.button("More", 0))
 
 
 @draw.register
@@ -35,7 +35,7 @@ def _no_character(shown: NoCharacter, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     card.line(f"A {shown.around.system.title()} campaign. Make a character, and you can play at once.")
-    card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), PARTY.button("Party"))
+    card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), MORE.button("More", 0))
     draw_around(card, shown.around)
 
 
@@ -55,11 +55,12 @@ def _deeds(shown: PlayerHome) -> list[Button | None]:
     who, scene = shown.character, shown.scene
     up = who.in_play and who.state == "up"
     acting = scene if up and scene and scene.can_act else None
+    aloud = not (scene and scene.hidden_in)
     return [
         attacks.AIM.button("Attack", acting.id, who.id, look="primary") if acting else None,
         WORDINGS[shown.around.system].cast(who.id) if up and shown.casts and (acting or not scene) else None,
-        rolls.ASK.button("Roll", who.id) if up else None,
-        posts.WRITE.button("Say", who.id) if who.in_play else None,
+        rolls.ASK.button("Roll", who.id) if up and aloud else None,
+        posts.WRITE.button("Say", who.id) if who.in_play and aloud else None,
         scenes.DONE_AS.button("I'm done", acting.id, who.id) if acting else None,
     ]
 
@@ -87,6 +88,8 @@ def _player(shown: PlayerHome, card: Card) -> None:
     card.line(" · ".join(filter(None, [shown.condition, coin])))
     if scene:
         card.line(Strong(scene.name), f" · round {scene.round}" + (", yet to act" if scene.can_act else ""))
+    if scene and scene.hidden_in:
+        card.small("It is private, so roll and speak in ", Mention(scene.hidden_in, "#"), ".")
     card.line(*_month(shown))
     card.advice(shown.advice, "small")
     draw_around(card, shown.around)

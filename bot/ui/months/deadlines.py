@@ -29,14 +29,15 @@ async def with_deadline(interaction: Interaction, typed: str | None, job: Maker)
     await desk.serve(interaction, lambda: _answer(interaction, typed, job))
 
 
-async def _submit(interaction: Interaction, campaign_id: int, _: tuple[int, ...], typed: Mapping[str, str]) -> Answer:
+async def _submit(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], typed: Mapping[str, str]) -> Answer:
     def job(deadline: datetime | None) -> Job:
-        return jobs.doing(turns.schedule, deadline, stats.optional(typed.get("turn", ""), "The turn"))
+        number = stats.optional(typed.get("turn", ""), "The turn")
+        return jobs.doing(turns.submit_deadline, ids[0], ids[1], deadline, number)
 
     return await _answer(interaction, typed.get("when", "").strip() or typed["deadline"], job, campaign_id)
 
 
-SUBMIT = router.Route("deadline", 0, _submit, needs=("deadline",), takes=("when", "turn"))
+SUBMIT = router.Route("deadline", 2, _submit, needs=("deadline",), takes=("when", "turn"))
 
 
 def _form(shown: Timing) -> Form:
@@ -47,7 +48,7 @@ def _form(shown: Timing) -> Form:
     if not shown.number:
         fields.append(Field("turn", "Start at turn", example="1", about="For a campaign that is moving here.", limit=9))
     title = f"Reopen turn {shown.number}" if shown.locked else f"The deadline for turn {shown.number}"
-    return Form(title if shown.number else "Open the first month", SUBMIT.link(), fields)
+    return Form(title if shown.number else "Open the first month", SUBMIT.link(shown.number, shown.locked), fields)
 
 
 ASK = router.opener("ask-deadline", 0, turns.timing, _form)

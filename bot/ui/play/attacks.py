@@ -4,7 +4,7 @@ from bot.services.play import attacks
 from bot.services.play.attacks import BANDS, Aiming, Band, NpcRound
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
-from bot.ui.spine.forms import Form, Pick, Tick
+from bot.ui.spine.forms import MAX_CHOICES, Form, Pick, Tick
 from bot.ui.table.roll_parts import MODIFIER
 
 _FIELDS = [f"band{place}" for place in range(BANDS)]
@@ -14,13 +14,15 @@ ROUND = router.action("npc-round", 2 + BANDS, attacks.fight_round, takes=" ".joi
 
 
 def _called(band: Band) -> str:
-    return band.name if band.size == 1 else f"{band.name} ×{band.size}"
+    name = band.name if len(band.name) <= 22 else band.name[:21] + "…"
+    return name if band.size == 1 else f"{name} ×{band.size}"
 
 
 def _attack_form(shown: Aiming) -> Form:
     band, wording = shown.band, WORDINGS[shown.system]
+    beyond = "/attack takes any." if band.targets[MAX_CHOICES:] else ""
     fields = [
-        Pick("target", "Target", band.targets, band.likely, most=band.size),
+        Pick("target", "Target", band.targets, band.likely, beyond, most=band.size),
         Pick("using", "With", band.weapons),
         *wording.attack_fields,
         MODIFIER,

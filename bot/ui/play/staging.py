@@ -39,11 +39,12 @@ def _scene_form(shown: Staging) -> Form:
 
 
 ADD_NPCS = router.opener("ask-npcs", 0, npcs.draft, npc_form)
-STAGE = router.opener("ask-scene", 2, staging.draft, _scene_form)
+STAGE = router.opener("ask-scene", 3, staging.draft, _scene_form)
 
 
 @draw.register
 def _offstage(shown: Offstage, card: Card) -> None:
     card.small("Players see nothing of them until they join a scene.")
-    label = "Bring in" if shown.scene_id else "Start a scene"
-    card.buttons(STAGE.button(label, shown.scene_id, shown.first_id, look="primary"), ADD_NPCS.button("Add NPCs"))
+    label, ids = "Bring in" if shown.scene_id else "Start a scene", (shown.first_id, shown.last_id)
+    stage = None if shown.scene_id is None else STAGE.button(label, shown.scene_id, *ids, look="primary")
+    card.buttons(stage, ADD_NPCS.button("Add NPCs"))

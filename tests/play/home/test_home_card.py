@@ -129,6 +129,8 @@ async def test_a_private_scene_is_played_from_anywhere_and_stays_private(table):
     made = await form(gm.at(thread), "Add NPCs", npcs="Lurker: wounds 9")
     await gm.at(thread).fill(await gm.at(thread).press("Start a scene", made), name="The Cellar")
     table.dice.will_show(99)
+    assert not {"Roll", "Say"} & set((await bob("play")).buttons)
+    assert "Say" in (await bob.at(thread)("play")).buttons
     assert (await form(bob, "Attack")).private
     assert "Bob misses Lurker" in in_public(thread)
     await table.env.advance_time(4 * DAY)
@@ -178,7 +180,7 @@ async def test_the_dead_are_offered_a_new_character_and_an_archive_only_its_stor
     assert "Bob is dead" in home
     assert home.buttons == ["Sheet", "Make a character", "More"]
     await gm("campaign archive")
-    assert (await bob("play")).buttons == ["Log", "Party"]
+    assert (await bob("play")).buttons == ["Log", "More"]
 
 
 async def test_a_locked_turn_reopens_from_its_form_and_a_bad_date_changes_nothing(table):
@@ -209,3 +211,43 @@ async def test_a_command_in_a_hint_is_a_mention_and_one_in_peoples_text_is_not(t
     table.dice.will_show(1)
     for seen in (await bob("roll", what="1d6", note="see /log"), await bob("sheet", character="a /log")):
         assert "</log" not in markdown_of(seen.messages[0])
+
+
+async def test_the_npcs_round_leaves_out_a_players_copy_and_whoever_has_just_fallen(table):
+    [bob], gm = await realm(table, "Bob"), table.gm
+    await form(gm, "Add NPCs", npcs="Squire: WS 90", ally=True)
+    made = await form(gm, "Add NPCs", npcs="Rat: T 5, wounds 1\nWolf: wounds 5")
+    await form(gm, "Add NPCs", npcs="Dragon: wounds 90")
+    opened = await gm.press("Start a scene", made)
+    assert as_opened(opened.result.modal) == {"npcs": ["Wolf", "Rat"]}
+    await gm.fill(opened, name="The Den", npcs=["Squire", "Rat"], mobs="2 Wolves")
+    await gm("character give", character="Wolf 2", player=bob.actor)
+    table.dice.will_show(5, 10, 99)
+    fought = await form(gm, "NPCs attack", band0="Rat")
+    assert all(each in fought for each in ("Squire hits Rat", "Rat did not attack", "Wolf 1 misses"))
+    assert "Attack" in (await tap(bob, "As Wolf 2")).buttons
+
+
+async def test_a_form_about_the_month_or_the_domains_goes_stale(table):
+    await realm(table, "Bob")
+    gm = table.gm
+    await gm("turn open")
+    deadline, founding = await tap(gm, "Deadline"), await tap(gm, "Found domains")
+    await gm("gm apply", effects="Bob: treasury 77")
+    await confirm(gm, "turn close")
+    await gm("turn lock")
+    assert refused(await gm.fill(deadline), "moved on")
+    assert refused(await gm.fill(founding), "has been founded", "Bob: population 500")
+
+
+async def test_a_name_with_a_comma_can_be_picked_with_another(table):
+    await realm(table, "Bob", "Aldric, the Bold")
+    called = await form(table.gm, "Call a roll", what="Agility", character=["Aldric, the Bold", "Bob"])
+    assert "Aldric, the Bold and Bob: roll Agility" in called
+
+
+async def test_a_form_is_not_opened_for_an_attack_out_of_turn(table):
+    [bob] = await realm(table, "Bob")
+    await fight(table, initiative=True)
+    await table.gm("gm set", character="Ogre", stats="Ag 90")
+    assert refused(await tap(bob, "Attack"), "Ogre is next")

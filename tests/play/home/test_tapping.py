@@ -66,7 +66,7 @@ async def test_realm(table, typed):
         card = await gm.fill(await gm.press("Outcome", card), outcome="Done.", effects=effects)
     await gm.fill(await gm.press("Write", await tap(gm, "Reports"), nth=0), text="Smoke beyond the ford.")
     await form(gm, "News", text="An early frost.")
-    assert "Turn 1 has ended" in await gm.press("Confirm", await tap(gm, "Close"))
+    assert "Turn 1 is closed" in await gm.press("Confirm", await tap(gm, "Close"))
 
     report = await tap(ben, "Report")
     assert "Smoke beyond the ford." in report

@@ -1,4 +1,4 @@
-"""Someone using the demo's page, who counts their commands, forms and taps on buttons."""
+"""Someone using the demo's page, who counts their commands, forms and taps. A Submit or a pick is a tap."""
 
 import re
 
@@ -13,6 +13,7 @@ class Visitor:
         self.page, self.taps = page, 0
         self._commands = self._forms = 0
         self.cards = page.locator("#channel-message-list article")
+        self.form = page.locator("#modal-root")
 
     async def _idle(self):
         await self.page.wait_for_function("() => window.simcordPreview.ready && !window.simcordPreview.pendingAction")
@@ -55,18 +56,39 @@ class Visitor:
         self.taps += 1
         await self._doing(self.cards.filter(has_text=on).get_by_role("button", name=label, exact=True).last.click)
 
+    async def pick(self, label):
+        """A radio button or a checkbox in the form."""
+        self.taps += 1
+        await self.form.locator(".choice-label").get_by_text(label, exact=True).click()
+
+    async def select(self, field, *labels):
+        """Open a list in the form and tap options. One that takes several has an Apply button."""
+        box = self.form.locator(f".modal-field[data-custom-id={field}]")
+        await box.get_by_role("combobox").click()
+        several = await box.get_by_role("listbox").get_attribute("aria-multiselectable") == "true"
+        for label in labels:
+            await box.locator(".option-label").get_by_text(label, exact=True).click()
+        if several:
+            await self.page.get_by_role("button", name="Apply").click()
+        self.taps += 1 + len(labels) + several
+
     async def fill(self, *values):
-        form = self.page.locator("#modal-root")
         for index, value in enumerate(values):
-            await form.get_by_role("textbox").nth(index).fill(value)
+            await self.form.get_by_role("textbox").nth(index).fill(value)
         self.taps += 1
         self._forms += 1
-        await self._doing(form.get_by_role("button", name="Submit").click)
+        await self._doing(self.form.get_by_role("button", name="Submit").click)
 
     def work(self):
         """The commands typed and the forms sent since this was last asked."""
         done, self._commands, self._forms = (self._commands, self._forms), 0, 0
         return done
+
+    def effort(self):
+        """The taps and the forms since this was last asked, in which no command was typed."""
+        (commands, forms), taps, self.taps = self.work(), self.taps, 0
+        assert not commands
+        return {"taps": taps, "forms": forms}
 
     async def sees(self, phrase):
         await expect(self.cards.filter(has_text=phrase).last).to_be_attached()

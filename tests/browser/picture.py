@@ -14,22 +14,28 @@ from tests.manual.pages import DOCS
 
 # Each column is one game, with the words that pick out its cards.
 COLUMNS = (
-    ("demigod", ("proposes Silver Tongue",)),
+    ("realm", ("yet to act",)),
     ("demigod", ("Kara: 3 successes", "Kara: 3 victories")),
     ("realm", ("Failure by 2 degrees", "Bob hits Goblin")),
     ("realm", ("Turn 1: Bob",)),
 )
 
 
+async def clear_the_news(player):
+    """Read what waits, and open a fresh home card."""
+    while "Open" in (inbox := await player("inbox")).buttons:
+        await player.press("Open", inbox)
+    await player("play")
+
+
 async def column(page, system, phrases):
     async with throwaway() as table:
         *_, ben = await STORIES[system](table)
+        await clear_the_news(ben)
         async with table.env.preview(table.channel, viewers=[ben.actor], layout="channel") as preview:
             await page.goto("about:blank")
             you = await Visitor(page).open(preview.url)
-            return [
-                Image.open(io.BytesIO(await you.cards.filter(has_text=each).first.screenshot())) for each in phrases
-            ]
+            return [Image.open(io.BytesIO(await you.cards.filter(has_text=each).last.screenshot())) for each in phrases]
 
 
 async def main():

@@ -114,14 +114,14 @@ def singulars(name: str) -> list[str]:
     return [name, *(name[: -len(many)] + one for many, one in endings if name.lower().endswith(many))]
 
 
-def counted(text: str) -> list[tuple[str, int]]:
-    """From `6 Goblin, Wolf x3`."""
-    found = []
+def counted(text: str) -> list[tuple[str, int | None]]:
+    """From `6 Goblin, Wolf x3, Ogre`, where a bare name has no count."""
+    found: list[tuple[str, int | None]] = []
     for part in filter(None, (" ".join(each.split()) for each in re.split(r"[,;\n]", names.prose(text, MAX_TEXT)))):
         if first := _COUNT_FIRST.fullmatch(part):
             found.append((first[2], int(first[1])))
         elif last := _COUNT_LAST.fullmatch(part):
             found.append((last[1], int(last[2])))
         else:
-            raise Refusal(f"Say how many, as in “6 {part[: names.MAX_NAME]}”.")
+            found.append((part, None))
     return found

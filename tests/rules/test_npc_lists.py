@@ -68,7 +68,5 @@ def test_a_stat_with_weapon_in_its_name_is_a_stat():
 
 
 def test_counts():
-    found = npc_lists.counted("6 Goblin, 2x Dire Wolf; Rat x12\nBat 3, ")
-    assert found == [("Goblin", 6), ("Dire Wolf", 2), ("Rat", 12), ("Bat", 3)]
-    with pytest.raises(Refusal, match="6 Goblin"):
-        npc_lists.counted("Goblin")
+    found = npc_lists.counted("6 Goblin, 2x Dire Wolf; Rat x12\nBat 3, Ogre, ")
+    assert found == [("Goblin", 6), ("Dire Wolf", 2), ("Rat", 12), ("Bat", 3), ("Ogre", None)]

@@ -131,7 +131,11 @@ def _resource_key(name: str) -> str:
 
 def founded(act: Action, character: Character) -> Domain:
     """Their domain, which is new if they had none."""
-    return act.first(Domain, character_id=character.id) or act.add(
+    if held := act.first(Domain, character_id=character.id):
+        return held
+    if character.retired or character.state == "dead":
+        raise Refusal(f"{roster.out_of_play(character)} They hold no domain, so say whose this is for.")
+    return act.add(
         Domain(character_id=character.id, prosperity=act.settings.starting_prosperity, tax=act.settings.starting_tax)
     )
 

@@ -1,6 +1,6 @@
 """Monthly payments in a domain's accounts. They come last, out of what the payer's own month leaves."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import or_
@@ -13,6 +13,8 @@ from bot.store.models.payments import Payment
 from bot.store.models.turns import Accounts
 from rules.economy.month import Line
 from rules.economy.payments import met
+
+_PAYMENT = ("Payment to ", "Payment from ")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,18 @@ class Dealing:
 
     @property
     def label(self) -> str:
-        return f"Payment {'to' if self.amount < 0 else 'from'} {self.other}"
+        return f"{_PAYMENT[self.amount >= 0]}{self.other}"
+
+
+def for_the_table(lines: Iterable[Line]) -> list[Line]:
+    """Who pays whom is between the two of them, so a public report has only the sum."""
+    kept, paid = [], 0
+    for line in lines:
+        if line.label.startswith(_PAYMENT):
+            paid += line.amount
+        else:
+            kept.append(line)
+    return [*kept, Line("Private dealings", paid)] if paid else kept
 
 
 def monthly(seat: Seat, domain: Domain) -> list[Dealing]:

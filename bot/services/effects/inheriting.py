@@ -11,9 +11,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn, roster
+from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Completion, Effects
 from bot.store.models.turns import Order
+from rules import names
 from rules.effects.values import Claim, Effect, GainHolding, LoseHolding, Numbers, WorkOn
 
 
@@ -48,6 +50,14 @@ def _passed_on(seat: Seat, effects: Effects, holder: Character, heir: Character,
     return tuple(passed)
 
 
+def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
+    """The month's two actions are the player's, so those that nothing has come of yet are now the heir's."""
+    if untouched := [each for each in left if not (each.rune or is_begun(act, each))]:
+        for order in untouched:
+            order.character_id = heir.id
+        act.tell(f"{heir.name} also takes up {names.count(len(untouched), 'order')} for this month.", PREPARATION)
+
+
 def give_domain(act: Action, name: str, to: str) -> None:
     act.need_gm("pass a domain on")
     holder, heir, turn = roster.find(act, name), roster.find(act, to), current_turn.current(act)
@@ -62,6 +72,8 @@ def give_domain(act: Action, name: str, to: str) -> None:
             setattr(row, field, new)
             moved += [each for each in new if heir.id in each.who and each not in old]
     findings.give_domain(act, name, to)
+    if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
+        _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
     if moved:
         effects = "; ".join(aiming.spelled(act, tuple(moved)))
         act.tell(f"Effects still to come go with it, and any note stays with {holder.name}. {effects}", PREPARATION)

@@ -59,6 +59,8 @@ class Game:
     sheet: Callable[[Seat, Character], Shown]
     stat_line: Callable[[Character], str]
     brief: Callable[[Seat, Character], str]
+    # The parts of a PC's sheet that its player can fill in now. The ui has a button for each.
+    to_spend: Callable[[Seat, Character], list[str]]
     judge_sheet: Judge
     # The proper name of what a talent or condition touches.
     trait_stat: Callable[[Character, str], str]
@@ -125,6 +127,7 @@ GAMES: Mapping[System, Game] = {
         sheet=demigod_sheet.view,
         stat_line=demigod_sheet.stat_line,
         brief=demigod_sheet.brief,
+        to_spend=demigod_sheet.to_spend,
         judge_sheet=demigod_sheet.judge,
         trait_stat=pools.trait_stat,
         suggest_trait_stats=pools.suggest_trait_stats,
@@ -163,6 +166,7 @@ GAMES: Mapping[System, Game] = {
         sheet=realm_sheet.view,
         stat_line=realm_sheet.stat_line,
         brief=realm_sheet.brief,
+        to_spend=realm_sheet.to_spend,
         judge_sheet=realm_sheet.judge,
         trait_stat=checks.trait_stat,
         suggest_trait_stats=checks.suggest_trait_stats,

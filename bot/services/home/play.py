@@ -62,8 +62,9 @@ class PlayerHome(Shown):
     around: Around
     character: Character
     condition: str
-    # Why they cannot play, or else what their sheet needs next.
-    advice: str
+    # Why they cannot play, if they cannot.
+    out: str
+    to_spend: Sequence[str]
     scene: InScene | None
     casts: bool
     # The slots that have orders this month, and whether those are standing ones.
@@ -168,7 +169,8 @@ def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
         around,
         character,
         characters.condition(seat, character),
-        roster.out_of_play(character) or (game(seat).next_step(seat, character) if character.is_pc else ""),
+        roster.out_of_play(character),
+        game(seat).to_spend(seat, character) if character.is_pc and character.state != "dead" else [],
         _scene_of(seat, character),
         game(seat).can_cast(seat, character),
         [each.slot for each in given],

@@ -11,6 +11,7 @@ from bot.services.spine.concerns import PREPARATION, News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.services.table import current_turn
+from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Report, Turn
@@ -25,6 +26,10 @@ class Closing(Shown):
     reports: Sequence[Reported]
     loose_ends: Sequence[str]
     news: str
+
+
+class NoDeadline(Shown):
+    number: int
 
 
 class TurnClosed(Shown, kind="turn closed"):
@@ -71,6 +76,9 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee], settled:
         "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(seat, turn),
         "/domain give can pass on the domain of": [
             each.character.name for each in everyone if each.shown.figures.accounts and not each.character.in_play
+        ],
+        "The fallen are still on the payroll until /battle end settles": [
+            each.name for each in seat.all(Battle, open=True)
         ],
         "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
         "No prose for": [
@@ -131,7 +139,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     turn.state = "closed"
     following = resuming.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
-    act.whisper(Hint(f"Deadline, in /play, sets one for turn {following.number}."))
+    act.whisper(NoDeadline(following.number))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
     resuming.resume(act, turn)
 

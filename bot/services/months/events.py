@@ -170,6 +170,8 @@ def _schedule(
         settling.check_fits(act, now, event.id, written)
     else:
         aiming.check_for_later(act, written)
+    if act.settings.reports == "public":
+        act.whisper(Hint("Reports are public, so everyone will read this in them. With no turn, it would be private."))
     act.whisper(Hint("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled."))
 
 

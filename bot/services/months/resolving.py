@@ -14,13 +14,13 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
-from bot.services.table import current_turn, orders
+from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Effects
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, Progress
+from bot.store.models.turns import Order, Progress, Turn
 from rules import names, stats
 from rules.changes import Change
 from rules.effects.reading import MAX_TEXT
@@ -50,6 +50,10 @@ class Resolving(Shown):
     briefing: Briefing
     # Whether a roll has been called that names what to roll, so that the GM can make it with one tap.
     roll_is_ready: bool
+    # Whether last month had the very same order, with an outcome to repeat.
+    repeats: bool
+    # Why its character is out of play, if they are.
+    out: str
 
 
 class AllResolved(Shown):
@@ -97,7 +101,23 @@ def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
         aiming.spelled(seat, order.sealed),
         briefing.on(seat, order),
         any(each.what for each in seat.all(Call, order_id=order.id, open=True)),
+        not order.resolved and _last_time(seat, order) is not None,
+        roster.out_of_play(character),
     )
+
+
+def _last_time(seat: Seat, order: Order) -> Order | None:
+    last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
+    earlier = seat.all(Order, turn_id=last.id, character_id=order.character_id) if last and not order.rune else []
+    return next((each for each in earlier if each.resolved and each.text == order.text), None)
+
+
+def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
+    last = _last_time(act, order := _order(act, order_id, mark))
+    if last is None or order.resolved:
+        raise Refusal("That order has been resolved, or is not last month's. /turn resolve shows it as it stands.")
+    effects = "\n".join(aiming.spelled(act, order.sealed or last.sealed))
+    write_outcome(act, order_id, mark, outcome=last.outcome, effects=effects)
 
 
 def upcoming(seat: Seat, after: int = 0) -> Shown:

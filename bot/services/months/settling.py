@@ -1,9 +1,10 @@
 """What a close does to sheets, domains and projects. Its preview runs the same code, as a rehearsal."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.services.economy import accounting, deaths, domains
+from bot.services.economy import accounting, deaths, domains, dues
 from bot.services.effects import due
 from bot.services.effects.aiming import Written
 from bot.services.effects.due import Befallen
@@ -13,9 +14,14 @@ from bot.services.spine.rehearsal import Rehearsal
 from bot.services.spine.seat import Seat
 from bot.services.table import rolling, roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Project
+from bot.store.models.domains import Domain, LedgerLine, Project
 from bot.store.models.turns import Figures, Order, Report, Turn
+from rules import names
+from rules.economy.month import Line
 from rules.errors import Refusal
+
+# How many of the month's earlier movements of coin a report names.
+LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,24 @@ def _notes(seat: Seat, orders: Sequence[Order], character: Character) -> tuple[s
     return tuple(notes)
 
 
+def _reported(seat: Seat, lines: list[Line]) -> list[Line]:
+    return dues.for_the_table(lines) if seat.settings.reports == "public" else lines
+
+
+def _meanwhile(seat: Seat, turn: Turn) -> dict[int, str]:
+    """By domain, the coin that moved before the close, without which a report would not add up."""
+    moved = defaultdict(list)
+    for each in seat.all(LedgerLine, turn=turn.number, kind="adjustment"):
+        moved[each.domain_id].append(Line(each.label, each.amount))
+    notes = {}
+    for domain_id, lines in moved.items():
+        if lines := _reported(seat, lines):
+            rest = [Line("the rest", sum(each.amount for each in lines[LISTED:]))] if lines[LISTED:] else []
+            told = "; ".join(f"{each.label} {names.signed(each.amount)}" for each in (*lines[:LISTED], *rest))
+            notes[domain_id] = f"Coin during the month: {told}."
+    return notes
+
+
 def settle(act: Action, turn: Turn) -> Settled:
     """Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it."""
     accounting.load_books(act)
@@ -44,8 +68,9 @@ def settle(act: Action, turn: Turn) -> Settled:
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, orders, act.get(Character, who)) for who in ids}
-    dead = deaths.report(act)
-    notes |= {who: (*dead[domain.id], *notes[who]) for who, domain in held.items()}
+    dead, coin = deaths.report(act), _meanwhile(act, turn)
+    for who, domain in held.items():
+        notes[who] = (*filter(None, [coin.get(domain.id)]), *dead[domain.id], *notes[who])
     accounts = {who: accounting.own_month(act, domain) for who, domain in held.items()}
 
     for who, domain in held.items():
@@ -60,7 +85,7 @@ def settle(act: Action, turn: Turn) -> Settled:
     befallen = due.carry_out(act, turn)
     # Last, so that nobody pays out coin that the month's effects have taken.
     for domain, lines in accounting.pay_dues(act, turn.number).items():
-        accounts[domain.character_id] = accounts[domain.character_id].with_lines(lines)
+        accounts[domain.character_id] = accounts[domain.character_id].with_lines(_reported(act, lines))
 
     figures = {}
     for who in sorted({*ids, *befallen.changes, *befallen.news}):

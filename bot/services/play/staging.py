@@ -58,4 +58,4 @@ def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: s
     for each in roster.as_choices(act, alone):
         scenes.add(act, each.value, 1, scene_id or None)
     for typed, count in counts:
-        scenes.add(act, typed, count, scene_id or None, copied=True)
+        scenes.add(act, typed, 1 if count is None else count, scene_id or None, copied=count is not None)

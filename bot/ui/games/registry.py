@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import get_args
 
 from bot.services.spine.shown import Choice
 from bot.store.models.campaigns import System
 from bot.ui.games.demigod import tasks, tiers
-from bot.ui.games.demigod.abilities import PROPOSE
+from bot.ui.games.demigod.abilities import BUY, PROPOSE
 from bot.ui.games.realm import casting, gear, spells
 from bot.ui.games.realm.sheet import ROLL_STATS
 from bot.ui.spine.cards import Button
 from bot.ui.spine.forms import Field, Pick
+from bot.ui.table.sheets import EDIT_STATS
 from rules.demigod.contests import Kind
 from rules.names import MAX_NAME
 
@@ -23,6 +25,8 @@ class Wording:
     # The box for a new character's stats, and the buttons for what to do next with them.
     stats: Field
     first_steps: Callable[[int], Sequence[Button]]
+    # For each part of a sheet that its player can fill in now.
+    steps: Mapping[str, Callable[[int], Button]]
     example_npcs: str
     # What an attack's form asks besides its target, its means and its modifier.
     attack_fields: Sequence[Field | Pick]
@@ -48,6 +52,11 @@ WORDINGS: Mapping[System, Wording] = {
             long=True,
         ),
         first_steps=lambda character_id: [PROPOSE.button("Propose abilities", character_id, look="primary")],
+        steps={
+            "stats": partial(EDIT_STATS.button, "Edit stats"),
+            "abilities": partial(PROPOSE.button, "Propose abilities"),
+            "ranks": partial(BUY.button, "Buy ranks"),
+        },
         example_npcs="Titan: level 3, might 6, Stone Skin 2\nCultist: might 2",
         attack_fields=(
             Field("goal", "Goal", example="Take the crown", about="Leave it empty for the open one.", limit=MAX_NAME),
@@ -81,6 +90,7 @@ WORDINGS: Mapping[System, Wording] = {
             long=True,
         ),
         first_steps=lambda who: [ROLL_STATS.button("Roll stats", who), gear.ADD.button("Add gear", who)],
+        steps={"stats": partial(EDIT_STATS.button, "Edit stats"), "gear": partial(gear.ADD.button, "Add gear")},
         example_npcs="Ogre: WS 40 S 50 T 45, wounds 20, weapon Club SB+2\nGoblin: wounds 6, weapon Spear",
         attack_fields=(),
         more=lambda character_id, is_gm: [

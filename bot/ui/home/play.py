@@ -91,8 +91,9 @@ def _player(shown: PlayerHome, card: Card) -> None:
     if scene and scene.hidden_in:
         card.small("It is private, so roll and speak in ", Mention(scene.hidden_in, "#"), ".")
     card.line(*_month(shown))
-    card.advice(shown.advice, "small")
+    card.small(shown.out)
     draw_around(card, shown.around)
+    card.row(*(WORDINGS[shown.around.system].steps[step](who.id) for step in shown.to_spend))
     card.row(*_deeds(shown))
     card.row(*_affairs(shown))
     card.row(

@@ -24,6 +24,7 @@ NOTES = 300
 QUEUE = router.view("resolve", 0, resolving.upcoming)
 STEP = router.view("order", 1, resolving.step, "update")
 OUTCOME = router.action("outcome", 2, resolving.write_outcome, "update", takes="outcome effects")
+REPEAT = router.action("same-outcome", 2, resolving.repeat_outcome, "update")
 CHECK = router.action("order-check", 2, resolving.call_check, "update", takes="what bonuses difficulty reason")
 ROLL_NOW = router.action(
     "order-roll", 2, resolving.roll_for_them, "update", needs="what", takes="bonuses difficulty reason"
@@ -135,6 +136,7 @@ def _resolving(shown: Resolving, card: Card) -> None:
     ids = shown.order_id, shown.mark
     card.rule()
     card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
+    card.line(shown.out and f"⚠ {shown.out}")
     orders.draw_line(card, shown.line)
     for effect in shown.sealed:
         card.line(f"At the close: {effect}")
@@ -158,8 +160,8 @@ def _resolving(shown: Resolving, card: Card) -> None:
         ASK_PROJECT.button("Project", *ids),
         ASK_CHARGE.button("Cost", *ids),
     )
-    if shown.count > 1:
-        card.buttons(STEP.button("Back", shown.position - 1), STEP.button("Skip", shown.position + 1))
+    steps = STEP.button("Back", shown.position - 1), STEP.button("Skip", shown.position + 1)
+    card.row(REPEAT.button("Same as last month", *ids) if shown.repeats else None, *(steps if shown.count > 1 else ()))
 
 
 @draw.register

@@ -4,7 +4,7 @@ import textwrap
 from datetime import datetime
 
 from bot.services.months import closing, turns
-from bot.services.months.closing import Closing, TurnClosed
+from bot.services.months.closing import Closing, NoDeadline, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
 from bot.ui.effects.results import worded
@@ -108,7 +108,13 @@ def _closing(shown: Closing, card: Card) -> None:
 
 
 @draw.register
+def _no_deadline(shown: NoDeadline, card: Card) -> None:
+    card.small(f"Turn {shown.number} has no deadline yet, so nobody will be reminded.")
+    card.buttons(deadlines.ASK.button("Deadline", look="primary"))
+
+
+@draw.register
 def _closed(shown: TurnClosed, card: Card) -> None:
     card.title(f"Turn {shown.number} has ended", "good")
     card.prose(shown.news)
-    card.buttons(reports.READ.button("Read my report", shown.number, look="primary"))
+    card.buttons(reports.READ.button("Read my report", shown.number, look="primary"), PLAY)

@@ -118,6 +118,18 @@ def next_step(seat: Seat, character: Character) -> str:
     )
 
 
+def to_spend(seat: Seat, character: Character) -> list[str]:
+    demigod = load(seat, character)
+    if character.frozen and character.standing != "approved":
+        return []
+    steps = {
+        "stats": demigod.attribute_points > 0,
+        "abilities": not demigod.abilities,
+        "ranks": demigod.points_left > 0 and any(each.tier is not None for each in demigod.abilities),
+    }
+    return [step for step, due in steps.items() if due]
+
+
 def stat_line(character: Character) -> str:
     return ", ".join(f"{name} {character.stats[name]}" for name in sheet.ATTRIBUTES)
 

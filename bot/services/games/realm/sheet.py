@@ -132,6 +132,10 @@ def brief(seat: Seat, character: Character) -> str:
     return " · ".join([f"Wounds {wounds(character)}/{max_wounds(character)}", *fate, *conditions])
 
 
+def to_spend(seat: Seat, character: Character) -> list[str]:
+    return [] if character.frozen or character.standing == "approved" else ["stats", "gear"]
+
+
 def stat_line(character: Character) -> str:
     return ", ".join(f"{short} {character.stats[name]}" for name, short in sheet.SHORT.items())
 

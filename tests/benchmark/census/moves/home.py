@@ -31,6 +31,14 @@ async def the_gms_card(t):
     await t.form(gm, "ask-domains", await t.run(gm, "play"))
 
 
+async def the_same_again(t):
+    await t.run(t.one, "orders", both="Drill the levies")
+    await t.form(t.gm, "ask-outcome", await t.run(t.gm, "turn resolve"), outcome="They march.", effects="levy +1")
+    await t.press(t.gm, "close", await t.run(t.gm, "turn close"))
+    await t.run(t.one, "orders", both="Drill the levies")
+    await t.press(t.gm, "same-outcome", await t.run(t.gm, "turn resolve"))
+
+
 async def a_fight_by_tapping(t):
     gm = t.gm
     made = await t.fill(gm, await t.run(gm, "npc add"), npcs="Chief: agility 4\nMinion: agility 2")

@@ -44,8 +44,8 @@ _ONE_GAME_ONLY = {
     "demigod": set(),
     "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in", "take-up-battle"},
 }
-# Buttons that only a broken wing or a battle with no channel shows. Each takes the ids of a commoner one.
-_SAME_IDS = {"lead": "rally", "battle": "take-up-battle"}
+# Buttons that this campaign has no occasion to show. Each takes the ids of a commoner one.
+_SAME_IDS = {"lead": "rally", "battle": "take-up-battle", "ending": "set-scene", "ask-outcome": "same-outcome"}
 
 
 @pytest.mark.parametrize("system", ["demigod", "realm"])

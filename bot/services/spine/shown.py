@@ -125,10 +125,13 @@ class Choice:
     value: str
     about: str = ""
     label: str = ""
+    # It names something that the table does not know of.
+    private: bool = False
 
 
 def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:
-    return sorted(choices, key=lambda each: each.value != last)
+    """A form starts on its first choice, so a private one is only there if it was the last."""
+    return sorted(choices, key=lambda each: (each.value != last, each.private))
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,16 @@
 """What the caller has done lately, so that a list can start with their last choice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from sqlalchemy import Text, select, type_coerce
 
+from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, read
+from bot.services.spine.shown import Choice, Shown, led_by, read
+from bot.services.table import rounds
+from bot.store.models.audiences import PUBLIC
+from bot.store.models.characters import Character
 from bot.store.models.journal import Entry, EventRow
 
 S = TypeVar("S", bound=Shown)
@@ -15,10 +19,19 @@ ENTRIES = 30
 
 
 def recent(seat: Seat, kind: type[S]) -> Iterator[S]:
-    """Their own latest events of that kind, newest first."""
+    """Their own latest events of that kind, newest first. At the table, only those that it has heard."""
     ours, stored = seat.campaign.id, type_coerce(EventRow.event, Text)
     theirs = select(Entry.number).filter_by(campaign_id=ours, member_id=seat.member_id)
     latest = theirs.order_by(Entry.number.desc()).limit(ENTRIES)
     told = select(stored).where(EventRow.campaign_id == ours, EventRow.entry.in_(latest))
+    told = told.where(EventRow.audience == PUBLIC) if Room(seat).is_table else told
     found = seat.session.scalars(told.where(stored.contains(f'"{kind.stored_as[0]}"')).order_by(EventRow.entry.desc()))
     return (event for text in found.all() if isinstance(event := read(text), kind))
+
+
+def armed(seat: Seat, attacker: Character, choices: Sequence[Choice], last: str, target_id: int) -> list[Choice]:
+    """The last means of attack first. If it is private, that holds only in the scene that has seen it."""
+    target = seat.peek(Character, target_id)
+    seen_here = target is not None and rounds.of(seat, target) is rounds.of(seat, attacker)
+    is_private = any(each.private for each in choices if each.value == last)
+    return led_by(last if seen_here or not is_private else "", choices)

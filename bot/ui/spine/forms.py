@@ -61,7 +61,7 @@ class Pick:
             {
                 "label": each.label or each.value,
                 "value": each.value,
-                "description": each.about[:100] or None,
+                "description": " · ".join(filter(None, ["Private" * each.private, each.about]))[:100] or None,
                 "default": each.value in chosen,
             }
             for each in listed

@@ -251,3 +251,17 @@ async def test_a_form_is_not_opened_for_an_attack_out_of_turn(table):
     await fight(table, initiative=True)
     await table.gm("gm set", character="Ogre", stats="Ag 90")
     assert refused(await tap(bob, "Attack"), "Ogre is next")
+
+
+async def test_a_private_ability_is_not_where_a_form_starts_at_the_table(table):
+    [kara], gm = await demigods(table, "Kara"), table.gm
+    aside = kara.at(await new_thread(gm, "aside", private=True, members=[gm, kara]))
+    await aside("ability propose", name="Dark Pact", description="Nobody knows")
+    await gm("ability tier", character="Kara", name="Dark Pact", decision="1")
+    await aside("ability buy", ranks="Dark Pact 1")
+    table.dice.will_show(*successes(1, 5))
+    await aside("roll", what="Might + Dark Pact")
+    assert as_opened((await tap(aside, "Roll")).result.modal) == {"what": ["Might + Dark Pact"]}
+    opened = await tap(kara, "Roll")
+    assert as_opened(opened.result.modal) == {"what": ["Might"]}
+    assert offered(opened, "what")["Might + Dark Pact"].startswith("Private")

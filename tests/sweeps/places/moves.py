@@ -19,7 +19,7 @@ _NAMED = {"character": PC, "who": f"{PC}, {FOE}", "target": FOE, "to": FRIEND, "
 SUGGESTED = object()
 TEXT_BOX = 4
 MOST_PAGES = 12
-_LEFT_ALONE = {"champion", "dice", "mobs"}
+_LEFT_ALONE = {"champion", "mobs"}
 # What a command needs beyond its required and text options, or must do without (None).
 _NEEDS = {
     "ability tier": {"decision": "1"},
@@ -131,6 +131,7 @@ class Mover:
             box["custom_id"]: self._text(Origin(kind, box["custom_id"], manner))
             for box in boxes
             if box["type"] == TEXT_BOX and box["custom_id"] not in _LEFT_ALONE and "+" not in box["custom_id"]
+            if (kind, box["custom_id"]) != ("roll", "dice")
         }
         answer = await self.hands.send(sitter, opened, as_opened(form) | typed)
         self._note(kind, answer, typed)

@@ -23,6 +23,7 @@ PUBLIC_BY_NATURE = {
     "a PC's name is on /party": lambda origin, place: (
         origin.option == "name" and origin.move in ("/character create", "/character edit", "create")
     ),
+    "a portrait is shown wherever its character speaks": lambda origin, place: origin.move == "/character portrait",
     "a campaign's name heads its cards": lambda origin, place: origin.move == "/campaign create",
     "a turn's news is written for the table": lambda origin, place: origin.move in ("/turn news", "news"),
     "the GM chose to announce it": lambda origin, place: origin.manner == ANNOUNCED,

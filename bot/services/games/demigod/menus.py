@@ -21,17 +21,27 @@ def _odds(seat: Seat, character: Character, pool: Pool) -> str:
     return f"{names.count(size, 'die', 'dice')} · {chance} for {names.count(needed, 'success', 'successes')}"
 
 
+def _choices(seat: Seat, character: Character, attacking: bool) -> list[Choice]:
+    demigod = sheets.load(seat, character)
+    secret = {each.name for each in demigod.abilities if each.is_private and character.is_pc}
+    return [
+        Choice(
+            pool.name,
+            _odds(seat, character, pool) + (f" · {ATTACKS[pool.attribute]}" if attacking else ""),
+            private=pool.ability in secret,
+        )
+        for pool in demigod.pools()
+    ]
+
+
 def rolls(seat: Seat, character: Character) -> list[Choice]:
     theirs = (each for each in habits.recent(seat, pools.PoolRolled) if each.who == character.name)
-    last = next((each.roll.pool.name for each in theirs if each.roll), "")
-    every = sheets.load(seat, character).pools()
-    return led_by(last, (Choice(pool.name, _odds(seat, character, pool)) for pool in every))
+    return led_by(next((each.roll.pool.name for each in theirs if each.roll), ""), _choices(seat, character, False))
 
 
 def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
     """And whom they last attacked."""
-    every = sheets.load(seat, attacker).pools()
-    choices = [Choice(pool.name, f"{_odds(seat, attacker, pool)} · {ATTACKS[pool.attribute]}") for pool in every]
+    choices = _choices(seat, attacker, True)
     for last in seat.query(Contest, Contest.attacker_id == attacker.id, newest=1):
-        return led_by(last.attack.pool.name, choices), last.target_id
-    return choices, None
+        return habits.armed(seat, attacker, choices, last.attack.pool.name, last.target_id), last.target_id
+    return led_by("", choices), None

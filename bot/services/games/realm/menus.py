@@ -50,7 +50,8 @@ def rolls(seat: Seat, character: Character) -> list[Choice]:
 def _weapon(seat: Seat, attacker: Character, name: str) -> Choice:
     item, stat = combat.arm(seat, attacker, name)
     damage, to_hit = combat.edge(attacker, item, lambda rune: rune.word)
-    return Choice(name, f"{_chance(seat, attacker, stat, to_hit)} to hit · d10{names.signed(total(damage))} damage")
+    about = f"{_chance(seat, attacker, stat, to_hit)} to hit · d10{names.signed(total(damage))} damage"
+    return Choice(name, about, private=bool(item and item.is_private and attacker.is_pc))
 
 
 def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
@@ -58,8 +59,8 @@ def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
     weapons = [_weapon(seat, attacker, name) for name in dict.fromkeys(combat.suggest(seat, attacker))]
     for last in seat.query(Blow, Blow.attacker_id == attacker.id, Blow.stat != "", newest=1):
         item = seat.peek(Item, last.weapon_id)
-        return led_by(item.name if item else "", weapons), last.target_id
-    return weapons, None
+        return habits.armed(seat, attacker, weapons, item.name if item else "", last.target_id), last.target_id
+    return led_by("", weapons), None
 
 
 def can_cast(seat: Seat, wizard: Character) -> bool:

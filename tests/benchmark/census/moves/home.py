@@ -10,7 +10,7 @@ async def a_players_card(t):
     await t.press(t.one, "show-standing", more)
     await t.press(t.one, "home", more)
     if t.is_realm:
-        await t.form(t.one, "ask-cast", await t.press(t.one, "ask-cast", home))
+        await t.form(t.one, "ask-cast", await t.press(t.one, "ask-cast", home), dice="1")
 
 
 async def the_gms_card(t):

@@ -74,7 +74,7 @@ async def demigod(table: Table) -> list[Sitter]:
         effects="points +5; item Oak leaf of Dodona; reveal Dodona: The oaks speak at dusk",
     )
     await _form(gm, "Effects", effects="Orin: item Reed pipes; archer +5", turn="1", note="The nymphs send gifts.")
-    await gm.press("Confirm", await _tap(gm, "Close"))
+    await gm.press("Confirm", await _tap(gm, "Close turn"))
     await gm("gm apply", effects="condition Storm-blessed: +1 until turn", character="Kara")
     await gm("gm call", what="Wits", difficulty=2, bonuses="thick smoke -1", reason="Spot the hidden stair")
     await ben("ability propose", name="Silver Tongue", description="People want to believe me")
@@ -131,7 +131,7 @@ async def realm(table: Table) -> list[Sitter]:
     await gm("gm apply", effects="everyone: prosperity -2", turn=1, months=2, note="Frost has bitten the barley.")
     await gm("turn report", character="Bob", text="Smoke has been seen beyond the ford, and the tinkers have not come.")
     await _form(gm, "News", text="An early frost has come to the Marches.")
-    await gm.press("Confirm", await _tap(gm, "Close"))
+    await gm.press("Confirm", await _tap(gm, "Close turn"))
     await ben.press("Read my report")
     await ben("domain pay", to="Mira", amount=200, note="For the salves")
 

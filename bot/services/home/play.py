@@ -23,6 +23,7 @@ from rules.errors import Refusal
 
 # The card has buttons of its own for these lines of the inbox.
 _ON_THE_CARD = {"action", "round", "orders", "resolve", "close", "nudge"}
+_READING = {"report", "notice"}
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,8 @@ def _around(seat: Seat) -> Around:
     waiting = (each for each in inbox.items(seat) if each.waiting.kind not in _ON_THE_CARD)
     # What the GM could only do in a player's place stays in the inbox.
     own = sorted((each for each in waiting if each.user_id is None), key=lambda each: each.waiting.since)
+    # A backlog of reading should not bury what holds up the table.
+    own.sort(key=lambda each: each.waiting.kind in _READING)
     battles = [(each.id, each.name) for each in battlefield.going(seat)]
     turn = current_turn.current(seat)
     month = turns.board(seat, turn) if turn else None

@@ -52,7 +52,7 @@ def _band(seat: Seat, scene: Scene, named: Character, attackers: Sequence[Charac
     weapons, last = game(seat).attack_menu(seat, attackers[0])
     others = [it.character for it in rounds.participants(seat, scene) if not it.out and it.character not in attackers]
     others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last, bool(each.template_id)))
-    targets = roster.as_choices(seat, others, game(seat).health)
+    targets = rounds.as_targets(seat, attackers[0], others, game(seat).health)
     opponents = sum(each.friendly != attackers[0].friendly for each in others)
     likely = [each.value for each in targets[: min(opponents, len(attackers))]]
     return Band(named.id, named.name, len(attackers), weapons, targets, likely)

@@ -1,6 +1,6 @@
 """Who is in a scene, and who may still act in its round. Both games' fights stand on this."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +9,7 @@ from bot.services.spine.concerns import InScene
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Choice, Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
@@ -150,6 +150,16 @@ def targets(seat: Seat, scene: Scene, ref: Ref) -> list[Character]:
         if out := participant(seat, scene, character).out:
             raise Refusal(f"{character.name} is already {out} and cannot be targeted.")
     return found
+
+
+def as_targets(
+    seat: Seat, actor: Character, characters: Iterable[Character], health: Callable[[Character], str]
+) -> list[Choice]:
+    def about(each: Character) -> str:
+        side = "Ally" if each.friendly == actor.friendly and each is not actor else ""
+        return " · ".join(filter(None, [side, health(each)]))
+
+    return roster.as_choices(seat, characters, about)
 
 
 def pair_off(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from bot.services.economy import accounting
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sequel
+from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import battlefield, roster
@@ -34,6 +35,10 @@ class _Force:
     character: Character | None
     domain: Domain | None
     units: list[Unit]
+
+
+class Muster(Shown):
+    """A battle can be started here."""
 
 
 class BattleBegins(Shown, kind="battle begins"):
@@ -126,10 +131,16 @@ def preview(seat: Seat, attackers: str, defenders: str) -> Chances:
     return chances.estimate(_units(forces, range(len(forces))), 1, Orders())
 
 
-def start(act: Action, name: str, attackers: str, defenders: str) -> None:
-    act.need_gm("start a battle")
-    if act.room.kind == "gms":
+def draft(seat: Seat) -> Muster:
+    """Refuses a battle that could not be started here, whatever its sides."""
+    seat.need_gm("start a battle")
+    if Room(seat).kind == "gms":
         raise Refusal("Players cannot see the GM channel. Start the battle where it will be played.")
+    return Muster()
+
+
+def start(act: Action, name: str, attackers: str, defenders: str) -> None:
+    draft(act)
     forces = _forces(act, attackers, defenders)
     boards.check_channel_is_free(act)
     check_room(act.all(Battle, open=True), MAX_BATTLES, "battles at once")

@@ -14,7 +14,7 @@ WAITING, NEWS = 2, 200
 
 
 def _recap(card: Card, recap: Recap) -> None:
-    missed = [names.count(recap.months, "month")] * bool(recap.months)
+    missed = [names.count(recap.months, "turn")] * bool(recap.months)
     missed.append(names.count(recap.entries, "log entry", "log entries"))
     since = (Strong("Since you last acted"), ", ", When(recap.since, relative=True)) if recap.since else ()
     lines = [Line((*(since or (Strong("The story so far"),)), f": {names.listed(missed)}"))]

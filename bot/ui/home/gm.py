@@ -37,11 +37,11 @@ def _some(everyone: Sequence[str]) -> str:
 
 def _set_up(card: Card, shown: GmHome, set_up: SetUp) -> None:
     steps = (
-        (set_up.characters, f"Players press Make a character ({set_up.characters} so far)"),
+        (set_up.characters, f"Characters: {set_up.characters} so far"),
         (set_up.time_zone != "UTC", f"Set the time zone (now {set_up.time_zone})"),
         (set_up.has_domains, "Found domains, if you use them"),
         (set_up.has_places, "Add places, if you want a map"),
-        (shown.around.month, "Open the first month"),
+        (shown.around.month, "Open the first turn"),
     )
     card.line(Strong("Setting up"))
     for done, step in steps:
@@ -50,7 +50,7 @@ def _set_up(card: Card, shown: GmHome, set_up: SetUp) -> None:
         settings.ASK.button("Time zone") if set_up.time_zone == "UTC" else None,
         events.FOUND.button("Found domains") if shown.landless else None,
         None if set_up.has_places else places.ADD.button("Add places"),
-        None if shown.around.month else deadlines.ASK.button("Open the month", look="primary"),
+        None if shown.around.month else deadlines.ASK.button("Open the turn", look="primary"),
     )
 
 
@@ -72,7 +72,7 @@ def _scene(card: Card, shown: GmHome) -> None:
         attacks.AIM_NPCS.button("NPCs attack", scene.id, look="primary") if scene.can_act else None,
         scenes.NEXT_ROUND.button("Next round", scene.id, scene.round),
         call,
-        staging.STAGE.button("Bring in", scene.id, 0, 0),
+        staging.STAGE.button("Add to scene", scene.id, 0, 0),
         scenes.ENDING.button("End scene", scene.id),
     )
 
@@ -81,8 +81,9 @@ def _month(card: Card, shown: GmHome) -> None:
     if (month := shown.around.month) is None:
         return
     locked = month.state == "locked"
-    todo = f"{names.count(shown.unresolved, 'order')} to resolve, {names.count(shown.unwritten, 'report')} to write"
-    card.line(Strong(f"Turn {month.number}"), f"{', locked' if locked else ''} · {todo}")
+    left = ((shown.unresolved, "order", "resolve"), (shown.unwritten, "report", "write"))
+    todo = (f" · {names.count(count, noun)} to {verb}" for count, noun, verb in left if count)
+    card.line(Strong(f"Turn {month.number}"), ", locked" if locked else "", *todo)
     card.small(f"Sent: {_some(month.sent)}" if month.sent else "")
     card.small(f"Not yet: {_some(month.missing)}" if month.missing else "")
     turns.draw_due(card, None if locked else month.deadline)
@@ -91,7 +92,7 @@ def _month(card: Card, shown: GmHome) -> None:
         reports.DRAFTS.button("Reports"),
         turns.WRITE_NEWS.button("News"),
         deadlines.ASK.button("Reopen" if locked else "Deadline"),
-        reports.CLOSING.button("Close"),
+        reports.CLOSING.button("Close turn"),
     )
 
 
@@ -104,8 +105,8 @@ def _gm(shown: GmHome, card: Card) -> None:
     listing = shown.set_up if not (shown.around.month and shown.scene) else None
     if listing:
         _set_up(card, shown, listing)
-    _scene(card, shown)
-    _month(card, shown)
+    for part in (_scene, _month) if shown.scene else (_month, _scene):
+        part(card, shown)
     card.row(
         events.FOUND.button("Found domains") if shown.landless and not listing else None,
         events.ASK.button("Effects"),

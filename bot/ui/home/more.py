@@ -13,6 +13,7 @@ from bot.ui.play import characters, staging
 from bot.ui.server import settings
 from bot.ui.spine.cards import Button, Card, draw
 from bot.ui.table import notes, standing_orders
+from bot.ui.war import mustering
 
 
 def _reminders(shown: More) -> Button:
@@ -20,19 +21,20 @@ def _reminders(shown: More) -> Button:
 
 
 def _for_the_gm(card: Card, shown: More) -> None:
+    card.small("The world")
     card.row(
-        characters.NPCS.button("NPCs"),
-        staging.ADD_NPCS.button("Add NPCs"),
-        maps.MAP.button("Map", 0),
-        places.ADD.button("Add places"),
+        characters.NPCS.button("NPCs"), staging.ADD_NPCS.button("Add NPCs"), mustering.ASK.button("Start a battle")
     )
-    card.row(domains.SURVEY.button("Domains"), domains.PROJECTS.button("Projects"), events.AGENDA.button("Scheduled"))
+    card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"))
+    card.small("The month")
     card.row(
+        domains.SURVEY.button("Domains"),
+        domains.PROJECTS.button("Projects"),
+        events.AGENDA.button("Scheduled"),
         turns.LOCK.button("Lock orders", shown.turn_id) if shown.turn_id else None,
-        log.UNDO_LATEST.button("Undo"),
-        settings.ASK.button("Settings"),
-        _reminders(shown),
     )
+    card.small("The campaign")
+    card.row(log.UNDO_LATEST.button("Undo"), settings.ASK.button("Settings"), _reminders(shown))
 
 
 def _for_a_character(card: Card, shown: More) -> None:

@@ -17,6 +17,8 @@ from bot.ui.table import orders
 from bot.ui.table.sheets import SHEET
 
 OTHERS = 3
+# The short buttons that fit across a phone.
+PHONE = 3
 
 OPEN = router.view(PLAY.link.kind, 0, play.home)
 HOME = router.view("home", 1, play.home, "update")
@@ -94,11 +96,10 @@ def _player(shown: PlayerHome, card: Card) -> None:
     card.small(shown.out)
     draw_around(card, shown.around)
     card.row(*(WORDINGS[shown.around.system].steps[step](who.id) for step in shown.to_spend))
-    card.row(*_deeds(shown))
-    card.row(*_affairs(shown))
+    card.row(*_deeds(shown), width=PHONE)
+    card.row(*_affairs(shown), MORE.button("More", who.id), width=PHONE)
     card.row(
         NEW_CHARACTER.button("Make a character", look="primary") if shown.needs_heir else None,
         *(HOME.button(f"As {name}", other) for other, name in shown.others[:OTHERS]),
         HOME.button("As GM", 0) if shown.for_gm else None,
-        MORE.button("More", who.id),
     )

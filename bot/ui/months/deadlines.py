@@ -15,7 +15,7 @@ from bot.ui.spine.forms import Field, Form, Pick
 from bot.ui.spine.replies import Answer
 from rules import stats
 
-_SPANS = {"7d": "In a week", "3d": "In 3 days", "14d": "In 2 weeks", "none": "No deadline"}
+_SPANS = {"3d": "In 3 days", "7d": "In a week", "14d": "In 2 weeks", "none": "No deadline"}
 Maker = Callable[[datetime | None], Job]
 
 
@@ -42,13 +42,13 @@ SUBMIT = router.Route("deadline", 2, _submit, needs=("deadline",), takes=("when"
 
 def _form(shown: Timing) -> Form:
     fields: list[Field | Pick] = [
-        Pick("deadline", "Orders are due", [Choice(value, label=label) for value, label in _SPANS.items()]),
+        Pick("deadline", "Orders are due", [Choice(value, label=label) for value, label in _SPANS.items()], ["7d"]),
         Field("when", "Or at another time", example="friday 18:00", about=f"In {shown.zone}.", limit=100),
     ]
     if not shown.number:
         fields.append(Field("turn", "Start at turn", example="1", about="For a campaign that is moving here.", limit=9))
     title = f"Reopen turn {shown.number}" if shown.locked else f"The deadline for turn {shown.number}"
-    return Form(title if shown.number else "Open the first month", SUBMIT.link(shown.number, shown.locked), fields)
+    return Form(title if shown.number else "Open the first turn", SUBMIT.link(shown.number, shown.locked), fields)
 
 
 ASK = router.opener("ask-deadline", 0, turns.timing, _form)

@@ -96,7 +96,7 @@ def _drafts(shown: Drafts, card: Card) -> None:
     card.title(f"Reports for turn {shown.turn}")
     card.source = DRAFTS.link()
     for character_id, name, words in shown.rows:
-        button = WRITE.button("Edit" if words else "Write", character_id, shown.turn)
+        button = WRITE.button(f"{'Edit' if words else 'Write'} {name}'s", character_id, shown.turn)
         card.item(button, Line((Strong(name), f" · {names.count(words, 'word') if words else 'no prose yet'}")))
     card.buttons(CLOSING.button("Preview the close", look="primary"))
 

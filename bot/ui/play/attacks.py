@@ -45,7 +45,7 @@ def _round_form(shown: NpcRound) -> Form:
     )
     ids = [*(band.character_id for band in shown.bands), *[0] * BANDS][:BANDS]
     then = Tick("then", f"Then start round {shown.round + 1}", shown.ends_it)
-    return Form(f"The NPCs' round {shown.round}", ROUND.link(shown.scene_id, shown.round, *ids), [*picks, then])
+    return Form(f"NPCs: round {shown.round}", ROUND.link(shown.scene_id, shown.round, *ids), [*picks, then])
 
 
 AIM = router.opener(

@@ -31,11 +31,11 @@ def _scene_form(shown: Staging) -> Form:
     everyone = "" if shown.scene_id else "Leave it empty for every free PC."
     fields: list[Field | Pick] = [
         *name,
-        Pick("who", "PCs", shown.pcs, about=everyone, most=MAX_CHOICES, required=False),
-        Pick("npcs", "NPCs", shown.npcs, shown.fresh, most=MAX_CHOICES, required=False),
         Field("mobs", "Mobs", example="6 Goblin, 2 Wolf", about="Numbered copies come in place of the NPC itself."),
+        Pick("npcs", "NPCs", shown.npcs, shown.fresh, most=MAX_CHOICES, required=False),
+        Pick("who", "PCs", shown.pcs, about=everyone, most=MAX_CHOICES, required=False),
     ]
-    return Form("Bring in" if shown.scene_id else "Start a scene", SET.link(shown.scene_id), fields)
+    return Form("Add to scene" if shown.scene_id else "Start a scene", SET.link(shown.scene_id), fields)
 
 
 ADD_NPCS = router.opener("ask-npcs", 0, npcs.draft, npc_form)
@@ -45,6 +45,6 @@ STAGE = router.opener("ask-scene", 3, staging.draft, _scene_form)
 @draw.register
 def _offstage(shown: Offstage, card: Card) -> None:
     card.small("Players see nothing of them until they join a scene.")
-    label, ids = "Bring in" if shown.scene_id else "Start a scene", (shown.first_id, shown.last_id)
+    label, ids = "Add to scene" if shown.scene_id else "Start a scene", (shown.first_id, shown.last_id)
     stage = None if shown.scene_id is None else STAGE.button(label, shown.scene_id, *ids, look="primary")
     card.buttons(stage, ADD_NPCS.button("Add NPCs"))

@@ -157,9 +157,9 @@ class Card:
             self.blocks.pop()
         self.row(*given)
 
-    def row(self, *buttons: Button | None) -> None:
+    def row(self, *buttons: Button | None, width: int = 5) -> None:
         given = [button for button in buttons if button]
-        self.blocks += (Row(tuple(given[start : start + 5])) for start in range(0, len(given), 5))
+        self.blocks += (Row(tuple(given[start : start + width])) for start in range(0, len(given), width))
 
     def item(self, button: Button, *lines: Line) -> None:
         self.blocks.append(Item(lines, button))

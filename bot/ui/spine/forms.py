@@ -13,7 +13,7 @@ MAX_INPUT = 4000
 MAX_FIELDS = 5
 MAX_CHOICES = 25
 # A longer list folds away, so that the rest of its form stays on a phone's screen.
-MAX_IN_VIEW = 6
+MAX_IN_VIEW = 4
 # An option with fewer characters and fewer words, such as a name, is quicker to type again than to copy.
 LONG_OPTION, MANY_WORDS = 30, 3
 

@@ -99,8 +99,8 @@ async def test_casting_picks_a_spell_and_then_shows_its_odds(table):
     await fight(table)
     await wizard(table, ("Firebolt", {"damage": "3"}), ("Mending", {"does": "wounds +4"}))
     book = await tap(bob, "Cast")
-    assert next(iter(offered(await bob.press("Cast", book, nth=1), "target"))) == "Bob"
-    opened = await bob.press("Cast", book, nth=0)
+    assert next(iter(offered(await bob.press("Cast Mending", book), "target"))) == "Bob"
+    opened = await bob.press("Cast Firebolt", book)
     assert offered(opened, "dice") == {"2": "79.0% to work, 10.0% Curse", "1": "30.0% to work, 0.0% Curse"}
     table.dice.will_show(6, 5, 7)
     assert "Bob casts Firebolt at Ogre: Success" in await bob.fill(opened)
@@ -149,11 +149,11 @@ async def test_someone_back_or_new_gets_what_they_missed(table):
     for news in ("Frost came.", "The ||king|| is dead."):
         await gm("turn news", text=news)
         await confirm(gm, "turn close")
-    assert "The story so far: 2 months" in await table.seat("stranger")("play")
+    assert "The story so far: 2 turns" in await table.seat("stranger")("play")
     late = await join(table, "Late", "WS 30")
     assert "Turn 1: Frost came." in await late("play")
     home = await bob("play")
-    assert all(each in home for each in ("Since you last acted", "2 months", "New to the party: Late"))
+    assert all(each in home for each in ("Since you last acted", "2 turns", "New to the party: Late"))
     assert "||Turn 2: The king is dead.||" in home
     await bob("say", text="I am back.")
     assert "Since you last acted" not in await bob("play")
@@ -178,7 +178,7 @@ async def test_the_dead_are_offered_a_new_character_and_an_archive_only_its_stor
     await bob.press("Confirm", await bob.press("Accept death", await tap(bob, "Choose")))
     home = await bob("play")
     assert "Bob is dead" in home
-    assert home.buttons == ["Sheet", "Make a character", "More"]
+    assert home.buttons == ["Sheet", "More", "Make a character"]
     await gm("campaign archive")
     assert (await bob("play")).buttons == ["Log", "More"]
 
@@ -186,8 +186,8 @@ async def test_the_dead_are_offered_a_new_character_and_an_archive_only_its_stor
 async def test_a_locked_turn_reopens_from_its_form_and_a_bad_date_changes_nothing(table):
     await realm(table, "Bob")
     gm = table.gm
-    assert refused(await form(gm, "Open the month", when="03/04"), "03/04")
-    assert "Turn 14 is open" in await form(gm, "Open the month", turn="14")
+    assert refused(await form(gm, "Open the turn", when="03/04"), "03/04")
+    assert "Turn 14 is open" in await form(gm, "Open the turn", turn="14")
     await gm.press("Lock orders", await tap(gm, "More"))
     reopened = await form(gm, "Reopen", deadline="none")
     assert "Turn 14 is open" in reopened
@@ -265,3 +265,12 @@ async def test_a_private_ability_is_not_where_a_form_starts_at_the_table(table):
     opened = await tap(kara, "Roll")
     assert as_opened(opened.result.modal) == {"what": ["Might"]}
     assert offered(opened, "what")["Might + Dark Pact"].startswith("Private")
+
+
+async def test_a_battle_starts_from_a_form_and_is_then_on_the_card(table):
+    [bob], gm = await realm(table, "Bob"), table.gm
+    await gm("gm apply", effects="Bob: population 100; levy 20")
+    opened = await gm.press("Start a battle", await tap(gm, "More"))
+    await gm.fill(opened, name="The Raid", attackers="Bob", defenders="Bandits: 9 levy")
+    assert "The Raid begins" in in_public(table.channel)
+    assert "Charge" in (await tap(bob, "Battle")).buttons

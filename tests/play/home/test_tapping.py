@@ -34,7 +34,7 @@ async def test_realm(table, typed):
     await form(gm, "Time zone", value="Europe/Berlin")
     assert "Population" in await form(gm, "Found domains")
     await form(gm, "Add places", text="Blackfen (marsh): A drowned god. Links: Oakford\nOakford (village): A spy")
-    await form(gm, "Open the month")
+    await form(gm, "Open the turn")
     assert "○" not in await gm("play")
 
     npcs = "Ogre: WS 40 S 50 T 30, wounds 20, weapon Club SB+2\nGoblin: T 20, wounds 6, weapon Spear"
@@ -43,7 +43,7 @@ async def test_realm(table, typed):
     assert "Enemies to act: Ogre, Goblin 1, Goblin 2" in in_public(table.channel)
 
     aiming = await tap(ben, "Attack")
-    assert offered(aiming, "using")["Sword"] == "45.0% vs 45 to hit · d10+4 damage"
+    assert offered(aiming, "using")["Sword"] == "45.0% to hit · d10+4 damage"
     assert list(offered(aiming, "target")) == ["Ogre", "Goblin 1", "Goblin 2", "Mira"]
     dice.will_show(23, 7)
     assert "Bob hits Ogre" in await ben.fill(aiming)
@@ -64,9 +64,9 @@ async def test_realm(table, typed):
     card = await tap(gm, "Resolve")
     for effects in ("reveal Blackfen: Lights move there", "levy +5"):
         card = await gm.fill(await gm.press("Outcome", card), outcome="Done.", effects=effects)
-    await gm.fill(await gm.press("Write", await tap(gm, "Reports"), nth=0), text="Smoke beyond the ford.")
+    await gm.fill(await gm.press("Write Bob's", await tap(gm, "Reports")), text="Smoke beyond the ford.")
     await form(gm, "News", text="An early frost.")
-    assert "Turn 1 is closed" in await gm.press("Confirm", await tap(gm, "Close"))
+    assert "Turn 1 is closed" in await gm.press("Confirm", await tap(gm, "Close turn"))
 
     report = await tap(ben, "Report")
     assert "Smoke beyond the ford." in report
@@ -85,7 +85,7 @@ async def test_demigod(table, typed):
     await gm.press("Tier 2", await tap(gm, "Give tiers"))
     await ana.fill(await ana.press("Buy ranks", await tap(ana, "Sheet")), ranks="Storm Call 1")
     await gm.press("Approve", await tap(gm, "Review"))
-    await form(gm, "Open the month", deadline="none")
+    await form(gm, "Open the turn", deadline="none")
 
     made = await form(gm, "Add NPCs", npcs="Name | Level | Might\nTitan | 3 | 3\nCultist | 1 | 2")
     await gm.fill(await gm.press("Start a scene", made), name="The Temple", mobs="Cultist x2")
@@ -109,6 +109,6 @@ async def test_demigod(table, typed):
         await gm.press("Outcome", await tap(gm, "Resolve")), outcome="She speaks.", effects="points +5"
     )
     await gm.fill(await gm.press("Write Kara's report", card), text="The oaks whisper.")
-    await gm.press("Confirm", await tap(gm, "Close"))
+    await gm.press("Confirm", await tap(gm, "Close turn"))
     assert "The oaks whisper." in await ana.press("Read my report")
     assert typed == {"/campaign", "/play"}

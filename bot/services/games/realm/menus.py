@@ -10,7 +10,7 @@ from bot.services.spine.shown import Choice, Shown, led_by
 from bot.services.table import habits, rolling, roster, rounds
 from bot.services.table.rolling import Ask
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting, Spell
+from bot.store.models.realm import Blow, Casting, Does, Spell
 from bot.store.models.rolls import Modifiers
 from bot.store.models.things import Item
 from rules import names, stats
@@ -32,19 +32,19 @@ class CastDraft(Shown):
     spell: str
     dice: Sequence[Choice]
     targets: Sequence[Choice]
-    # Whether it is aimed at someone unless the caster says otherwise.
-    harms: bool
+    # Whether it must be aimed at someone.
+    aimed: bool
 
 
 def _chance(seat: Seat, character: Character, stat: str, modifiers: Modifiers = ()) -> str:
-    challenge = checks.challenge(seat, character, Ask(stat, modifiers))
-    return f"{names.percent(odds.passes(challenge))} vs {challenge.target}"
+    return names.percent(odds.passes(checks.challenge(seat, character, Ask(stat, modifiers))))
 
 
 def rolls(seat: Seat, character: Character) -> list[Choice]:
     theirs = (each for each in habits.recent(seat, checks.Checked) if each.who == character.name and not each.doing)
     last = next((each.check.challenge.stat for each in theirs if each.check), "")
-    return led_by(last, (Choice(stat, _chance(seat, character, stat)) for stat in checks.suggest(seat, character)))
+    every = checks.suggest(seat, character)
+    return led_by(last, (Choice(stat, label=f"{stat} · {_chance(seat, character, stat)}") for stat in every))
 
 
 def _weapon(seat: Seat, attacker: Character, name: str) -> Choice:
@@ -86,10 +86,19 @@ def casting(seat: Seat, character_id: int, spell_id: int) -> Shown:
     dice = led_by(str(len(last.cast.faces)) if last and last.spell_id == spell.id else "", dice)
     harms, scene = spell.damage is not None, rounds.of(seat, wizard)
     near = [each.character for each in rounds.participants(seat, scene)] if scene else roster.party(seat)
-    near = [each for each in near if each.state == "up" and each is not wizard] if harms else near
-    near.sort(key=lambda each: ((each.friendly == wizard.friendly) == harms, not last or each.id != last.target_id))
-    targets = roster.as_choices(seat, near, sheets.health)
-    return CastDraft(wizard.id, spell.id, wizard.name, spell.name, dice, targets, harms and scene is not None)
+    near = [it for it in near if it.state == "up" and it is not wizard] if harms else [*dict.fromkeys([wizard, *near])]
+    aimed_before = last.target_id if last and last.spell_id == spell.id and last.target_id else wizard.id
+    near.sort(key=lambda each: ((each.friendly == wizard.friendly) == harms, each.id != aimed_before))
+    targets = rounds.as_targets(seat, wizard, near, sheets.health)
+    return CastDraft(
+        wizard.id,
+        spell.id,
+        wizard.name,
+        spell.name,
+        dice,
+        targets,
+        scene is not None if harms else spell.does != Does(),
+    )
 
 
 def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: str = "", modifier: str = "") -> None:

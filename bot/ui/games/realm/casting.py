@@ -15,7 +15,7 @@ CAST = router.action("cast", 2, menus.cast, needs="dice", takes="target modifier
 def _form(shown: Shown) -> Form | None:
     if not isinstance(shown, CastDraft):
         return None
-    target = Pick("target", "Target", shown.targets, required=shown.harms)
+    target = Pick("target", "Target", shown.targets, required=shown.aimed)
     link = CAST.link(shown.character_id, shown.spell_id)
     return Form(f"{shown.who}: {shown.spell}", link, [Pick("dice", "Dice", shown.dice), target, MODIFIER])
 
@@ -28,4 +28,6 @@ def _spellbook(shown: Spellbook, card: Card) -> None:
     card.title(f"What does {shown.who} cast?", "ask")
     card.source = ASK.link(shown.character_id, 0)
     for spell_id, name, about in shown.spells:
-        card.item(ASK.button("Cast", shown.character_id, spell_id), Line((name,), "strong"), Line((about,), "small"))
+        card.item(
+            ASK.button(f"Cast {name}", shown.character_id, spell_id), Line((name,), "strong"), Line((about,), "small")
+        )

@@ -24,6 +24,7 @@ async def the_gms_card(t):
     await t.press(gm, "undo-latest", more)
     await t.form(gm, "ask-setting", more, value="Europe/Berlin")
     await t.form(gm, "ask-region", more, text="Newtown (village): A spy")
+    await t.form(gm, "ask-battle", more, name="The Raid", attackers=t.friend, defenders="Bandits: 9 levy")
     theirs = await t.form(gm, "ask-whom", home)
     if t.is_realm:
         await t.form(gm, "ask-gear", await t.press(gm, "more", theirs), name="Dagger")

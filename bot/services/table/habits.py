@@ -8,10 +8,10 @@ from sqlalchemy import Text, select, type_coerce
 from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Choice, Shown, led_by, read
-from bot.services.table import rounds
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.characters import Character
 from bot.store.models.journal import Entry, EventRow
+from bot.store.models.scenes import Presence
 
 S = TypeVar("S", bound=Shown)
 
@@ -29,9 +29,9 @@ def recent(seat: Seat, kind: type[S]) -> Iterator[S]:
     return (event for text in found.all() if isinstance(event := read(text), kind))
 
 
-def armed(seat: Seat, attacker: Character, choices: Sequence[Choice], last: str, target_id: int) -> list[Choice]:
+def armed(seat: Seat, attacker: Character, choices: Sequence[Choice], last: str, row_id: int) -> list[Choice]:
     """The last means of attack first. If it is private, that holds only in the scene that has seen it."""
-    target = seat.peek(Character, target_id)
-    seen_here = target is not None and rounds.of(seat, target) is rounds.of(seat, attacker)
+    # Rows take their ids from one counter, so this attack's is higher if it was made since they came in.
+    seen_here = any(each.id < row_id for each in seat.all(Presence, character_id=attacker.id))
     is_private = any(each.private for each in choices if each.value == last)
     return led_by(last if seen_here or not is_private else "", choices)

@@ -43,5 +43,5 @@ def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
     """And whom they last attacked."""
     choices = _choices(seat, attacker, True)
     for last in seat.query(Contest, Contest.attacker_id == attacker.id, newest=1):
-        return habits.armed(seat, attacker, choices, last.attack.pool.name, last.target_id), last.target_id
+        return habits.armed(seat, attacker, choices, last.attack.pool.name, last.id), last.target_id
     return led_by("", choices), None

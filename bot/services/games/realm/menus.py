@@ -59,7 +59,7 @@ def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
     weapons = [_weapon(seat, attacker, name) for name in dict.fromkeys(combat.suggest(seat, attacker))]
     for last in seat.query(Blow, Blow.attacker_id == attacker.id, Blow.stat != "", newest=1):
         item = seat.peek(Item, last.weapon_id)
-        return habits.armed(seat, attacker, weapons, item.name if item else "", last.target_id), last.target_id
+        return habits.armed(seat, attacker, weapons, item.name if item else "", last.id), last.target_id
     return led_by("", weapons), None
 
 

@@ -81,6 +81,6 @@ async def test_lists_and_boxes_can_be_changed_from_their_defaults(table, page):
         await you.pick("Bob")
         await you.fill()
         await you.press("Roll")
-        await you.select("what", "Toughness")
+        await you.select("what", "Toughness · 42.0%")
         await you.fill()
         await you.sees("20 vs 42")

@@ -25,7 +25,7 @@ FIXED = """
 campaign create: name system; campaign export:; campaign import: file; character create: name [stats];
 sheet: [character]; ability propose: [name] [description]; ability buy: [ranks];
 roll: what [modifier] [difficulty] [note] [secret] [character]; odds: what [modifier] [difficulty];
-npc add: name stats; scene start: name; scene add: character [count]; scene status:; scene next:; scene end:;
+npc add: [name] [stats]; scene start: name; scene add: character [count]; scene status:; scene next:; scene end:;
 attack: target using [goal] [kind] [modifier] [character]; defense: against using [character];
 item add: name kind [value] [quality] [character]; spell add: name casting_value [effect] [damage];
 spell grant: character spell; cast: spell dice [target] [character]; dispel: dice [character];

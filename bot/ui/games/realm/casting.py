@@ -2,7 +2,6 @@
 
 from bot.services.games.realm import menus
 from bot.services.games.realm.menus import CastDraft, Spellbook
-from bot.services.spine.shown import Shown
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Form, Pick
@@ -12,15 +11,15 @@ from bot.ui.table.roll_parts import MODIFIER
 CAST = router.action("cast", 2, menus.cast, needs="dice", takes="target modifier")
 
 
-def _form(shown: Shown) -> Form | None:
-    if not isinstance(shown, CastDraft):
-        return None
+def _form(shown: CastDraft) -> Form:
     target = Pick("target", "Target", shown.targets, required=shown.aimed)
     link = CAST.link(shown.character_id, shown.spell_id)
     return Form(f"{shown.who}: {shown.spell}", link, [Pick("dice", "Dice", shown.dice), target, MODIFIER])
 
 
-ASK = router.opener("ask-cast", 2, menus.casting, _form, pages=True)
+ASK = router.opener(
+    "ask-cast", 2, menus.casting, lambda it: _form(it) if isinstance(it, CastDraft) else None, pages=True
+)
 
 
 @draw.register

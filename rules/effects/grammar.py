@@ -20,6 +20,7 @@ from rules.effects.values import (
     LoseItem,
     Numbers,
     Reveal,
+    Reward,
     WorkOn,
 )
 from rules.errors import Refusal, within
@@ -63,7 +64,7 @@ _GRAMMAR = rf"""
         | _LOSE _HOLDING NAME -> lose_holding
         | _SPELL NAME -> spell
         | (TALENT | CONDITION) TRAIT_NAME ":"? (MODIFIER | STAT | UNTIL | REROLL | EASE)* -> trait
-        | _PROJECT PROJECT_NAME ":"? (PROGRESS | TOTAL | COST)+ -> project
+        | _PROJECT PROJECT_NAME ":"? (PROGRESS | TOTAL | COST | DONE)+ -> project
         | _HOLDING HOLDING_NAME ":"? (INCOME | UPKEEP)* -> holding
         | _REVEAL NAME [WORDS] -> reveal
         | _CLAIM NAME -> claim
@@ -105,6 +106,7 @@ _GRAMMAR = rf"""
     PROGRESS.2: /{_PROGRESS}/i
     TOTAL.3: /(?:, ?)?total:? ?{_AMOUNT}/i
     COST.3: /(?:, ?)?costs?:? ?{_AMOUNT}/i
+    DONE.5: /(?:, ?)?done:? ?(?:{_QUOTED})/i
     INCOME.3: /(?:, ?)?income:? ?{_AMOUNT}/i
     UPKEEP.3: /(?:, ?)?upkeep:? ?{_AMOUNT}/i
     %ignore " "
@@ -153,6 +155,12 @@ def _quantity(details: dict[str, str]) -> int:
         raise Refusal("Give the quantity once. Put a name that starts with a number in quotes.")
     typed = _whole(details.get("COUNT") or details.get("TIMES"), "A quantity")
     return 1 if typed is None else within("A quantity", typed, 1, MAX_QUANTITY)
+
+
+def rewards(parts: Sequence[Part]) -> tuple[Reward, ...]:
+    if any(who or isinstance(effect, WorkOn) for who, effect in parts):
+        raise Refusal("What a project gives here is its owner's, and is no other project. /project set can do more.")
+    return tuple(effect for _, effect in parts if effect and not isinstance(effect, WorkOn))
 
 
 @v_args(inline=True)
@@ -222,7 +230,8 @@ class _Values(Transformer[Token, list[Part]]):
         if progress.percent or (total and "TOTAL" in details):
             raise Refusal("Give a project's progress in steps, and its total once, as in +2 or 0/4.")
         steps = _whole(details["PROGRESS"] if total else details.get("TOTAL"), "A project's total")
-        return WorkOn(_name(name), progress, steps, _whole(details.get("COST"), "A monthly cost"))
+        done = rewards(parse(_unquoted(details["DONE"][4:].lstrip(": ")))) if "DONE" in details else ()
+        return WorkOn(_name(name), progress, steps, _whole(details.get("COST"), "A monthly cost"), done)
 
     def holding(self, name: Token, *tokens: Token) -> Effect:
         given = {what: _amounts(text, what.title())[0] for what, text in _details(tokens).items()}

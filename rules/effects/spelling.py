@@ -70,9 +70,10 @@ def spelled(effect: Effect) -> str:
             return f"spell {_name(name)}"
         case GainTrait():
             return _trait(effect)
-        case WorkOn(name, progress, total, cost):
+        case WorkOn(name, progress, total, cost, done):
             steps = _number(f"project {_name(name)}", progress) + ("" if total is None else f"/{total:,}")
-            return steps + ("" if cost is None else f", cost {cost:,}")
+            gives = f", done {_quoted('; '.join(map(spelled, done)))}" if done else ""
+            return steps + ("" if cost is None else f", cost {cost:,}") + gives
         case GainHolding(name, income, upkeep):
             details = [_number(what, each) for what, each in (("income", income), ("upkeep", upkeep)) if each]
             return _detailed(f"holding {_name(name)}", details, ", ")

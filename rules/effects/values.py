@@ -60,17 +60,6 @@ class GainTrait:
 
 
 @dataclass(frozen=True)
-class WorkOn:
-    """Advances a project, or starts one that is given a total."""
-
-    name: str
-    progress: Change = UNMOVED
-    total: int | None = None
-    cost: int | None = None
-    kind: Literal["project"] = "project"
-
-
-@dataclass(frozen=True)
 class GainHolding:
     name: str
     income: Change | None = None
@@ -99,7 +88,22 @@ class Claim:
     kind: Literal["claim"] = "claim"
 
 
-Effect = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | WorkOn | GainHolding | LoseHolding | Reveal | Claim
+Reward = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | LoseHolding | Reveal | Claim
+
+
+@dataclass(frozen=True)
+class WorkOn:
+    """Advances a project, or starts one that is given a total. `done` is what it gives its owner when finished."""
+
+    name: str
+    progress: Change = UNMOVED
+    total: int | None = None
+    cost: int | None = None
+    done: tuple[Reward, ...] = ()
+    kind: Literal["project"] = "project"
+
+
+Effect = Reward | WorkOn
 
 
 @dataclass(frozen=True)

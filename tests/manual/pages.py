@@ -24,7 +24,7 @@ from bot.ui.history import search
 from bot.ui.history.exports import MAX_PARTS
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import desk
-from rules import book, names
+from rules import book, names, npc_lists
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
 from rules.effects import grammar
@@ -42,6 +42,7 @@ LIMITS = {
     "Characters in a payment's note": payments.MAX_NOTE,
     "Characters in the GM's notes on one character": notes.MAX_NOTES,
     "Characters in a search of the log": search.MAX_SEARCH,
+    "NPCs in one paste": npc_lists.MAX_NPCS,
     "Characters of the stored log that a search looks through at one press": searching.REACH,
     "Characters in a post": posts.MAX_POST,
     "Characters in a report": reports.MAX_REPORT,

@@ -13,7 +13,7 @@ from bot.services.spine.concerns import Affairs
 from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
-from bot.store.models.effects import Applied, Results
+from bot.store.models.effects import Aimed, Applied, Completion, Results
 from rules.effects.values import (
     Claim,
     Effect,
@@ -84,6 +84,10 @@ def _stacked(name: str, stack: items.Stacked) -> Applied:
 def _on_a_project(act: Action, character: Character, effect: WorkOn) -> list[Applied]:
     known = act.all(Project, character_id=character.id)
     moved = projects.change(act, character, effect.name, effect.progress, effect.total, effect.cost)
+    if effect.done:
+        project = projects.find(act, character, effect.name)
+        act.remove(*act.all(Completion, project_id=project.id))
+        act.add(Completion(project_id=project.id, effects=tuple(Aimed((), each) for each in effect.done)))
     if new := next((each for each in act.all(Project, character_id=character.id) if each not in known), None):
         cost = f", {new.cost:,} a month" if new.cost else ""
         return [Applied("thing", f"the project {new.name} ({new.progress:,}/{new.total:,}{cost})", 0, 1)]

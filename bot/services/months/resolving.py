@@ -23,6 +23,7 @@ from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Progress, Turn
 from rules import names, stats
 from rules.changes import Change
+from rules.effects import grammar, reading
 from rules.effects.reading import MAX_TEXT
 from rules.effects.spelling import spelled
 from rules.effects.values import Effect, Numbers, WorkOn
@@ -210,11 +211,20 @@ def roll_called(act: Action, order_id: int, mark: int) -> None:
 
 
 def advance_project(
-    act: Action, order_id: int, mark: int, *, name: str, advance: str = "", total: str = "", cost: str = ""
+    act: Action,
+    order_id: int,
+    mark: int,
+    *,
+    name: str,
+    advance: str = "",
+    total: str = "",
+    cost: str = "",
+    done: str = "",
 ) -> None:
     order, by = _order(act, order_id, mark), Change("add", stats.optional(advance, "Progress") or 0)
     numbers = stats.optional(total, "The total"), stats.optional(cost, "The monthly cost")
-    _bring(act, order, order.sealed, WorkOn(names.name(name), by, *numbers))
+    gives = grammar.rewards([(line.who, line.effect) for line in reading.read(done)])
+    _bring(act, order, order.sealed, WorkOn(names.name(name), by, *numbers, gives))
 
 
 def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
@@ -241,6 +251,10 @@ def _seal(act: Action, order: Order, written: Written) -> None:
     turn = current_turn.need(act)
     due.check_load(act, turn.number, turn.number)
     settling.check_fits(act, turn, order.id, written)
+    for line, who, effect in written.each(order.character_id):
+        if isinstance(effect, WorkOn) and effect.done:
+            later = tuple(Aimed((who,), each) for each in effect.done)
+            aiming.check_for_later(act, Written(later, (line,) * len(later)))
 
 
 def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:

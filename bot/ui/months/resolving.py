@@ -31,7 +31,7 @@ ROLL_NOW = router.action(
 )
 ROLL_CALLED = router.action("order-roll-called", 2, resolving.roll_called, "update")
 PROJECT = router.action(
-    "order-project", 2, resolving.advance_project, "update", needs="name", takes="advance total cost"
+    "order-project", 2, resolving.advance_project, "update", needs="name", takes="advance total cost done"
 )
 CHARGE = router.action("order-cost", 2, resolving.charge, "update", needs="name amount")
 RUNE = router.action("order-rune", 3, resolving.rule_on_rune, "update", takes="bonus modifier")
@@ -82,6 +82,7 @@ def _project_form(shown: Resolving) -> Form:
         Field("advance", "Progress made", example="2", limit=9),
         Field("total", "Total needed", about="Only for a new project, or to change it.", limit=9),
         Field("cost", "Monthly cost", about="Optional. It is charged from next month.", limit=16),
+        Field("done", "What it gives when finished", example="holding Mill: income 300, upkeep 50", long=True),
     ]
     return Form(f"A project for {shown.who}", PROJECT.link(shown.order_id, shown.mark), fields)
 

@@ -1,6 +1,6 @@
 """What a year of play runs into: coin between closes, a death in mid-month, and the same order again."""
 
-from tests.play.scenery import confirm, in_public, realm, refused
+from tests.play.scenery import confirm, entry_of, in_public, realm, refused
 
 
 async def lords(table):
@@ -65,3 +65,26 @@ async def test_the_close_warns_of_a_battle_that_is_not_settled(table):
     await lords(table)
     await table.gm("battle start", name="Greyhill", attackers="Raiders: 9 levy", defenders="Bandits: 9 levy")
     assert "until /battle end settles Greyhill" in await table.gm("turn close")
+
+
+async def test_an_order_says_what_its_project_will_give(table):
+    (bob, _), gm = await lords(table), table.gm
+    await bob("orders", both="Build a mill")
+
+    async def project(**typed):
+        return await gm.fill(await gm.press("Project", await gm("turn resolve")), name="Mill", advance="1", **typed)
+
+    assert refused(await project(total="2", done="populaton +5"), "populaton")
+    assert refused(await project(total="2", done="Eve: levy +5"), "its owner's")
+    card = await project(total="2", done='holding Mill: income 300\nitem "Stone, heavy"')
+    await outcome(gm, outcome="The footings are dug.")
+    assert 'done "holding Mill: income 300; item ""Stone, heavy"""' in card
+    await confirm(gm, "turn close")
+    assert "income" not in (await bob("report")).text + (await bob("log")).text
+    await bob("orders", both="Finish the mill")
+    await project()
+    close = await confirm(gm, "turn close")
+    await confirm(gm, "undo", entry=entry_of(close))
+    await confirm(gm, "turn close")
+    report = await bob("report")
+    assert all(each in report for each in ("Gains the holding Mill", "Stone, heavy"))

@@ -35,7 +35,11 @@ def cost(tier: int, ranks: int) -> int:
 
 
 def level(spent: int) -> int:
-    return max(1, spent // 100)
+    return max(1, spent // spent_for(1))
+
+
+def spent_for(level: int) -> int:
+    return 100 * level
 
 
 def attribute_cap(level: int) -> int:

@@ -65,6 +65,9 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             if trait := belongings.trait_meant(act, character, name):
                 act.remove(trait)
                 return Applied("thing", trait.name, 1, 0)
+            is_carried = items.carried(act, character, belongings.stack_name(act, character, name))
+            if not is_carried and (harm := game(act).shake_off(act, character, name)):
+                return Applied("thing", harm, 1, 0)
             belongings.check_is_gear(act, character, effect)
             left = items.lose(act, character, belongings.stack_name(act, character, name), quantity)
             return _stacked(left.item.name, left)

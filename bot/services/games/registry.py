@@ -100,6 +100,9 @@ class Game:
     can_cast: Callable[[Seat, Character], bool] = lambda *_: False
     teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
+    shake_off: Callable[[Action, Character, str], str] = lambda *_: ""
+    # For the preview of a close.
+    loose_ends: Callable[[Seat], list[str]] = lambda _: []
     month_ahead: Callable[[Seat, Character], list[str]] = traits.month_ahead
     new_month: Callable[[Action, Sequence[Character]], None] = traits.new_month
     reroll: Callable[[Roll, Dice], Rerolled[Result]] = lambda roll, dice: fate.reroll(roll.result, dice)
@@ -155,6 +158,8 @@ GAMES: Mapping[System, Game] = {
         resist=defenses.answer,
         join_scene=npc_defenses.ask,
         lingers=harm.lingers,
+        shake_off=harm.shake_off,
+        loose_ends=tasks.loose_ends,
     ),
     "realm": Game(
         begin=realm_sheet.begin,

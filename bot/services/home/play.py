@@ -34,6 +34,8 @@ class Around:
     system: System
     recap: Recap | None
     waiting: Sequence[inbox.Item]
+    # For a GM: the rolls and choices that players have yet to make.
+    held_up: int
     battles: Sequence[tuple[int, str]]
     month: TurnBoard | None
 
@@ -136,7 +138,7 @@ def _run(seat: Seat) -> list[Character]:
 
 
 def _around(seat: Seat) -> Around:
-    waiting = (each for each in inbox.items(seat) if each.waiting.kind not in _ON_THE_CARD)
+    waiting = [each for each in inbox.items(seat) if each.waiting.kind not in _ON_THE_CARD]
     # What the GM could only do in a player's place stays in the inbox.
     own = sorted((each for each in waiting if each.user_id is None), key=lambda each: each.waiting.since)
     # A backlog of reading should not bury what holds up the table.
@@ -144,7 +146,9 @@ def _around(seat: Seat) -> Around:
     battles = [(each.id, each.name) for each in battlefield.going(seat)]
     turn = current_turn.current(seat)
     month = turns.board(seat, turn) if turn else None
-    return Around(seat.campaign.name, seat.campaign.system, recap.recap(seat), own, battles, month)
+    return Around(
+        seat.campaign.name, seat.campaign.system, recap.recap(seat), own, len(waiting) - len(own), battles, month
+    )
 
 
 def _in_scene(seat: Seat, scene: Scene, can_act: bool) -> InScene:

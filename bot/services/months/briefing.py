@@ -29,7 +29,11 @@ class Briefing:
 def on(seat: Seat, order: Order) -> Briefing:
     giver = seat.get(Character, order.character_id)
     actor = seat.get(Character, order.champion_id or order.character_id)
-    numbers = [game(seat).stat_line(actor), *(f"{name} {value}" for name, value in actor.skills.items())]
+    numbers = [
+        game(seat).brief(seat, actor),
+        game(seat).stat_line(actor),
+        *(f"{name} {value}" for name, value in actor.skills.items()),
+    ]
     domain = seat.first(Domain, character_id=order.character_id)
     last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
     earlier = seat.all(Order, turn_id=last.id, character_id=order.character_id) if last else []

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.services.games.registry import game
 from bot.services.months import held_rolls, reports, resuming, settling, turns, warnings
 from bot.services.months.reports import Reported
 from bot.services.months.settling import Settled
@@ -91,6 +92,7 @@ def _loose_ends(seat: Seat, turn: Turn, everyone: Sequence[_Addressee], settled:
     return [
         *public,
         *resuming.outlook(seat, turn),
+        *game(seat).loose_ends(seat),
         *map(str, settled.befallen.misfits),
         *warnings.of(settled.after, turn, [each.shown for each in everyone]),
         *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),

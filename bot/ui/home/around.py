@@ -32,8 +32,10 @@ def draw_around(card: Card, around: Around) -> None:
         _recap(card, around.recap)
     for item in around.waiting[:WAITING]:
         card.item(inbox.button_for(item), Line((f"⚑ {item.waiting.text}",)))
-    if rest := len(around.waiting[WAITING:]):
-        card.item(inbox.INBOX.button("Inbox"), Line((f"⚑ And {rest:,} more",)))
+    rest = len(around.waiting[WAITING:])
+    more = [f"And {rest:,} more"] * bool(rest) + [f"Waiting on players: {around.held_up:,}"] * bool(around.held_up)
+    if more:
+        card.item(inbox.INBOX.button("Inbox"), Line((f"⚑ {' · '.join(more)}",)))
     shown = {item.waiting.ids for item in around.waiting[:WAITING] if item.waiting.kind == "battle"}
     for battle_id, name in [each for each in around.battles if each[:1] not in shown][:1]:
         card.item(DETAILS.button("Battle", battle_id), Line((name,), "strong"))

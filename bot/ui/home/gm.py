@@ -101,14 +101,14 @@ def _gm(shown: GmHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     draw_around(card, shown.around)
-    # Once the month is open and a fight is on, the list has done its work.
-    listing = shown.set_up if not (shown.around.month and shown.scene) else None
+    listing = None if shown.scene else shown.set_up
     if listing:
         _set_up(card, shown, listing)
     for part in (_scene, _month) if shown.scene else (_month, _scene):
         part(card, shown)
     card.row(
         events.FOUND.button("Found domains") if shown.landless and not listing else None,
+        None if listing or shown.around.month else deadlines.ASK.button("Open the turn"),
         events.ASK.button("Effects"),
         ASK_WHOM.button("Act as"),
         MORE.button("More", 0),

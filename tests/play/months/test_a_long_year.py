@@ -1,6 +1,6 @@
 """What a year of play runs into: coin between closes, a death in mid-month, and the same order again."""
 
-from tests.play.scenery import confirm, entry_of, in_public, realm, refused
+from tests.play.scenery import confirm, demigods, entry_of, in_public, realm, refused
 
 
 async def lords(table):
@@ -88,3 +88,24 @@ async def test_an_order_says_what_its_project_will_give(table):
     await confirm(gm, "turn close")
     report = await bob("report")
     assert all(each in report for each in ("Gains the holding Mill", "Stone, heavy"))
+
+
+async def test_an_order_cures_a_curse_and_the_close_recalls_a_task(table):
+    [kara], gm = await demigods(table, "Kara"), table.gm
+    await gm("gm goal", target="Kara", goal="Wither", kind="curse", threshold=5, victories=3)
+    await gm("task set", name="Bones", total=8)
+    await gm("turn open")
+    await kara("orders", both="Seek a cure")
+    assert "Wither 3/5" in await gm("turn resolve")
+    await outcome(gm, outcome="It lifts.", effects="lose wither")
+    assert "/task release" not in await gm("turn close")
+    table.dice.will_show(8, 2, 2)
+    await kara("task attempt", name="Bones", using="Wits")
+    assert "another attempt at Bones" in await gm("turn close")
+    assert "Wither" in await kara("sheet")
+    await confirm(gm, "turn close")
+    sheet = await kara("sheet")
+    assert "Wither" not in sheet
+    assert "0 spent, and level 2 comes at 200" in sheet
+    await gm("gm call", what="Wits")
+    assert "Waiting on players: 1" in await gm("play")

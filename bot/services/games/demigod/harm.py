@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs, Fortune
-from bot.services.spine.seat import Seat
+from bot.services.spine.seat import Seat, named
 from bot.services.table import roster, rounds, traits
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
@@ -92,11 +92,22 @@ def _cure(act: Action, character: Character, name: str | None) -> None:
     cured = [goals.find(act, character, name)] if name else act.all(Goal, target_id=character.id, kind="curse")
     if not cured:
         raise Refusal(f"{character.name} bears no curse. To cure other harm, name its goal.")
+    _clear(act, cured)
+    cures = names.listed(goal.name for goal in cured)
+    act.tell(f"{character.name} is cured of {cures}.", Fortune([character], naming=cured))
+
+
+def _clear(act: Action, cured: Sequence[Goal]) -> None:
     for goal in cured:
         goals.score(act, goal, -goal.victories)
     act.remove(*cured)
-    cures = names.listed(goal.name for goal in cured)
-    act.tell(f"{character.name} is cured of {cures}.", Fortune([character], naming=cured))
+
+
+def shake_off(act: Action, character: Character, name: str) -> str:
+    """For an effect. Gives the name of the goal that was cleared, if they bore one of that name."""
+    if goal := named(act.all(Goal, target_id=character.id), name):
+        _clear(act, [goal])
+    return goal.name if goal else ""
 
 
 def lingers(seat: Seat, character: Character) -> bool:

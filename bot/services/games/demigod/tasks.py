@@ -184,6 +184,13 @@ def listing(seat: Seat) -> TaskList:
     return TaskList([_stands(seat, task) for task in sorted(_known(seat), key=lambda t: t.progress >= t.total)])
 
 
+def loose_ends(seat: Seat) -> list[str]:
+    """A task that has been tried goes no further until the GM remembers it."""
+    going = (each for each in seat.all(Task) if each.progress < each.total)
+    idle = names.listed(each.name for each in going if each.tried or not each.attempts)
+    return [f"/task release allows another attempt at {idle}."] if idle else []
+
+
 def waiting(seat: Seat) -> Iterator[Waiting]:
     mine = {character.id for character in roster.own(seat)}
     for task in _known(seat) if mine else ():

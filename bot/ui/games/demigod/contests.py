@@ -63,6 +63,8 @@ def _challenged(shown: Challenged, card: Card) -> None:
     )
     _goal(card, shown.goal)
     _side(card, attack)
+    if not shown.goal.threshold:
+        card.tip("The first pool to resist sets the victories needed, so an ability helps twice.")
     card.buttons(
         RESIST.button(f"Resist with {shown.usual}", shown.contest_id, 0, look="primary"),
         CHOICES.button("Pick a pool", shown.contest_id),

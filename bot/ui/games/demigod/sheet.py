@@ -8,7 +8,7 @@ from bot.ui.spine.text import Strong, bar
 from bot.ui.table import sheets
 from bot.ui.table.sheets import EDIT_STATS
 from rules import names
-from rules.demigod.sheet import ATTRIBUTES, attribute_cap, cost
+from rules.demigod.sheet import ATTRIBUTES, attribute_cap, cost, spent_for
 
 _REVIEW = {"waiting": "waits for the GM", "changes": "the GM asked for changes", "rejected": "rejected"}
 
@@ -27,6 +27,8 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
     points = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
     fate = f"Fate {character.fate}" if shown.has_fate else ""
     card.line(" · ".join(filter(None, [f"Level {demigod.level}", points * character.is_pc, fate])))
+    if character.is_pc:
+        card.small(f"{demigod.spent:,} spent, and level {demigod.level + 1} comes at {spent_for(demigod.level + 1):,}.")
     for pair in (ATTRIBUTES[:2], ATTRIBUTES[2:]):
         card.line(Strong(" · ".join(f"{name} {character.stats[name]}" for name in pair)))
     if (spare := demigod.attribute_points) > 0:

@@ -13,7 +13,7 @@ from bot.services.spine.concerns import Affairs
 from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
-from bot.store.models.effects import Aimed, Applied, Completion, Results
+from bot.store.models.effects import Aimed, Applied, Completion, Effects, Results
 from rules.effects.values import (
     Claim,
     Effect,
@@ -65,8 +65,7 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             if trait := belongings.trait_meant(act, character, name):
                 act.remove(trait)
                 return Applied("thing", trait.name, 1, 0)
-            is_carried = items.carried(act, character, belongings.stack_name(act, character, name))
-            if not is_carried and (harm := game(act).shake_off(act, character, name)):
+            if not belongings.carries(act, character, name) and (harm := game(act).shake_off(act, character, name)):
                 return Applied("thing", harm, 1, 0)
             belongings.check_is_gear(act, character, effect)
             left = items.lose(act, character, belongings.stack_name(act, character, name), quantity)
@@ -84,13 +83,18 @@ def _stacked(name: str, stack: items.Stacked) -> Applied:
     return Applied("thing" if stack.old + stack.new == 1 else "number", name, stack.old, stack.new)
 
 
+def promise(act: Action, project: Project, effects: Effects) -> None:
+    """Replaces what the project does when it is finished."""
+    act.remove(*act.all(Completion, project_id=project.id))
+    if effects:
+        act.add(Completion(project_id=project.id, effects=effects))
+
+
 def _on_a_project(act: Action, character: Character, effect: WorkOn) -> list[Applied]:
     known = act.all(Project, character_id=character.id)
     moved = projects.change(act, character, effect.name, effect.progress, effect.total, effect.cost)
     if effect.done:
-        project = projects.find(act, character, effect.name)
-        act.remove(*act.all(Completion, project_id=project.id))
-        act.add(Completion(project_id=project.id, effects=tuple(Aimed((), each) for each in effect.done)))
+        promise(act, projects.find(act, character, effect.name), tuple(Aimed((), each) for each in effect.done))
     if new := next((each for each in act.all(Project, character_id=character.id) if each not in known), None):
         cost = f", {new.cost:,} a month" if new.cost else ""
         return [Applied("thing", f"the project {new.name} ({new.progress:,}/{new.total:,}{cost})", 0, 1)]

@@ -19,15 +19,19 @@ def stack_name(seat: Seat, character: Character, typed: str) -> str:
     return next((item.name for each in spellings if (item := items.carried(seat, character, each))), typed)
 
 
+def carries(seat: Seat, character: Character, typed: str) -> bool:
+    return items.carried(seat, character, stack_name(seat, character, typed)) is not None
+
+
 def trait_meant(seat: Seat, character: Character, typed: str) -> Trait | None:
-    if items.carried(seat, character, stack_name(seat, character, typed)):
+    if carries(seat, character, typed):
         return None
     return traits.borne(seat, character, stats.after("condition", typed) or stats.after("talent", typed) or typed)
 
 
 def check_is_gear(seat: Seat, character: Character, lost: LoseItem) -> None:
     """Refuses with the right way to write it, if they have no such item and the name is that of something else."""
-    if items.carried(seat, character, stack_name(seat, character, lost.name)):
+    if carries(seat, character, lost.name):
         return
     domain = seat.first(Domain, character_id=character.id)
     if domain and (holding := named(seat.all(Holding, domain_id=domain.id), lost.name)):

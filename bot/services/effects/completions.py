@@ -1,14 +1,14 @@
 """What a project does when it is finished, which is the GMs' secret until then."""
 
 from bot.services.economy import projects
-from bot.services.effects import aiming
+from bot.services.effects import aiming, applying
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import roster
 from bot.store.models.domains import Project
-from bot.store.models.effects import Completion, Effects
+from bot.store.models.effects import Effects
 from rules import names
 from rules.errors import Refusal
 
@@ -50,7 +50,5 @@ def set_project(
         raise Refusal(f"{project.name} has already been reported finished. Use /gm apply for what it does.")
     written = aiming.read(act, "" if names.key(done) == "none" else done)
     aiming.check_for_later(act, written, owner.id)
-    act.remove(*act.all(Completion, project_id=project.id))
-    if written.effects:
-        act.add(Completion(project_id=project.id, effects=written.effects))
+    applying.promise(act, project, written.effects)
     act.record(planned(act, when_finished(act, project), written.effects), PREPARATION)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.services.games.registry import game
 from bot.services.home import inbox, recap
 from bot.services.home.recap import Recap
-from bot.services.months import turns
+from bot.services.months import reports, turns
 from bot.services.months.turns import TurnBoard
 from bot.services.play import attacks, characters
 from bot.services.spine.rooms import Room
@@ -95,7 +95,6 @@ class GmHome(Shown):
     # Until the first month has closed.
     set_up: SetUp | None
     landless: Sequence[str]
-    turn_id: int
     unresolved: int
     unwritten: int
     scene: InScene | None
@@ -140,9 +139,9 @@ def _run(seat: Seat) -> list[Character]:
 def _around(seat: Seat) -> Around:
     waiting = [each for each in inbox.items(seat) if each.waiting.kind not in _ON_THE_CARD]
     # What the GM could only do in a player's place stays in the inbox.
-    own = sorted((each for each in waiting if each.user_id is None), key=lambda each: each.waiting.since)
+    own = [each for each in waiting if each.user_id is None]
     # A backlog of reading should not bury what holds up the table.
-    own.sort(key=lambda each: each.waiting.kind in _READING)
+    own.sort(key=lambda each: (each.waiting.kind in _READING, each.waiting.since))
     battles = [(each.id, each.name) for each in battlefield.going(seat)]
     turn = current_turn.current(seat)
     month = turns.board(seat, turn) if turn else None
@@ -170,7 +169,7 @@ def _scene_of(seat: Seat, character: Character) -> InScene | None:
 def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
     around, turn, run = _around(seat), current_turn.current(seat), _run(seat)
     given = orders.of(seat, turn, character) if turn and character.is_pc and character.member_id else []
-    reports = seat.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
+    latest = seat.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
     domain = seat.first(Domain, character_id=character.id)
     return PlayerHome(
         around,
@@ -182,7 +181,7 @@ def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
         game(seat).can_cast(seat, character),
         [each.slot for each in given],
         any(each.standing for each in given),
-        next((seat.get(Turn, each.turn_id).number for each in reports), 0),
+        next((seat.get(Turn, each.turn_id).number for each in latest), 0),
         seat.treasury(domain.id) if domain else None,
         bool(seat.query(Finding, Finding.character_id == character.id, newest=1)),
         [(each.id, each.name) for each in run if each is not character and each.in_play],
@@ -197,16 +196,14 @@ def _for_the_gm(seat: Seat) -> GmHome:
     set_up = None
     if not seat.query(Turn, Turn.state == "closed", newest=1):
         set_up = SetUp(len(party), bool(landed), bool(seat.query(Place, newest=1)), seat.settings.time_zone)
-    written = {each.character_id for each in seat.all(Report, turn_id=turn.id) if each.text} if turn else set()
     going, room = seat.all(Scene, open=True), Room(seat)
     scene = room.scene or (going[0] if len(going) == 1 and room.kind == "gms" else None)
     return GmHome(
         around,
         set_up,
         [each.name for each in party if each.id not in landed] if landed or set_up else [],
-        turn.id if turn else 0,
         sum(not each.resolved for each in seat.all(Order, turn_id=turn.id)) if turn else 0,
-        sum(each.id not in written for each in party),
+        len(reports.without_prose(seat, turn)) if turn else 0,
         _in_scene(seat, scene, bool(attacks.npcs_to_act(seat, scene))) if scene else None,
         room.kind != "gms",
         bool(party),

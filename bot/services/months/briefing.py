@@ -8,10 +8,10 @@ from bot.services.games.registry import game
 from bot.services.places import maps
 from bot.services.places.maps import Belief
 from bot.services.spine.seat import Seat
-from bot.services.table import notes
+from bot.services.table import notes, orders
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.turns import Order, Turn
+from bot.store.models.turns import Order
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,7 @@ def on(seat: Seat, order: Order) -> Briefing:
         *(f"{name} {value}" for name, value in actor.skills.items()),
     ]
     domain = seat.first(Domain, character_id=order.character_id)
-    last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
-    earlier = seat.all(Order, turn_id=last.id, character_id=order.character_id) if last else []
+    earlier = orders.month_before(seat, order)
     return Briefing(
         (f"{actor.name}: " if order.champion_id else "") + ", ".join(numbers),
         (accounting.treasury(seat, domain), accounting.forecast(seat, domain).month.net) if domain else None,

@@ -150,10 +150,14 @@ def listing(seat: Seat) -> Drafts:
     return Drafts(turn.number, [(each.id, each.name, words.get(each.id, 0)) for each in roster.party(seat)])
 
 
+def without_prose(seat: Seat, turn: Turn) -> list[Character]:
+    written = {each.character_id for each in seat.all(Report, turn_id=turn.id) if each.text}
+    return [each for each in roster.party(seat) if each.id not in written]
+
+
 def unwritten(seat: Seat, turn: Turn) -> tuple[int, str] | None:
     """The next character whose report has no prose, for the GM to go on to."""
-    written = {each.character_id for each in seat.all(Report, turn_id=turn.id) if each.text}
-    return next(((each.id, each.name) for each in roster.party(seat) if each.id not in written), None)
+    return next(((each.id, each.name) for each in without_prose(seat, turn)), None)
 
 
 def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = False) -> None:

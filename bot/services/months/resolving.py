@@ -14,13 +14,13 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
-from bot.services.table import current_turn, orders, roster
+from bot.services.table import current_turn, orders, rolling, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Effects
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, Progress, Turn
+from bot.store.models.turns import Order, Progress
 from rules import names, stats
 from rules.changes import Change
 from rules.effects import grammar, reading
@@ -108,8 +108,7 @@ def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
 
 
 def _last_time(seat: Seat, order: Order) -> Order | None:
-    last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
-    earlier = seat.all(Order, turn_id=last.id, character_id=order.character_id) if last and not order.rune else []
+    earlier = [] if order.rune else orders.month_before(seat, order)
     return next((each for each in earlier if each.resolved and each.text == order.text), None)
 
 
@@ -271,6 +270,6 @@ def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus:
         order.character_id,
         succeeds,
         stats.optional(bonus, "The bonus") or 0,
-        stats.optional(modifier, "The modifier") or 0,
+        rolling.from_a_box(modifier),
     )
     _move_on(act, order)

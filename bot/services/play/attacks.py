@@ -113,8 +113,7 @@ def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: 
     """Each band's targets are in the field that has its place. Each strikes with what it used last."""
     act.need_gm("attack with the NPCs")
     scene = rounds.need(act, scene_id)
-    if number != scene.round:
-        raise Refusal(f"Round {number} is over, and this is round {scene.round}.")
+    rounds.check_round(scene, number)
     wanted = [(who, typed) for place, who in enumerate(attackers) if who and (typed := targets.get(f"band{place}"))]
     if not (wanted or then):
         raise Refusal("No target was picked, so nobody attacks.")

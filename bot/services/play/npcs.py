@@ -17,7 +17,7 @@ from bot.store.models.characters import Character
 from bot.store.models.things import Trait
 from bot.store.tables import ROWS
 from rules import names, npc_lists
-from rules.errors import Refusal
+from rules.errors import Refusal, on_line
 
 
 class Npcs(Shown):
@@ -83,10 +83,8 @@ def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
     act.need_gm("add an NPC")
     made = []
     for each in npc_lists.read(npcs, armed=act.campaign.system == "realm"):
-        try:
+        with on_line(each.line):
             made.append(_make(act, each.name, each.stats, each.weapon, bool(ally), bool(hidden)))
-        except Refusal as refusal:
-            raise Refusal(f"Line {each.line}: {refusal}") from None
     _offer_a_scene(act, made)
 
 

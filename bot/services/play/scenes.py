@@ -268,8 +268,8 @@ def next_round(
     act: Action, scene_id: int | None = None, leaving: int | None = None, *, initiative: bool | None = None
 ) -> None:
     scene = _directing(act, "start the next round", scene_id)
-    if leaving not in (None, scene.round):
-        raise Refusal(f"Round {leaving} is over, and this is round {scene.round}.")
+    if leaving is not None:
+        rounds.check_round(scene, leaving)
     scene.round, scene.round_began = scene.round + 1, act.now
     scene.initiative = scene.initiative if initiative is None else initiative
     for participant in rounds.participants(act, scene):

@@ -61,6 +61,12 @@ def of(seat: Seat, turn: Turn, character: Character) -> list[Order]:
     return sorted(seat.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.slot)
 
 
+def month_before(seat: Seat, order: Order) -> list[Order]:
+    """The same character's orders in the turn before."""
+    last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
+    return seat.all(Order, turn_id=last.id, character_id=order.character_id) if last else []
+
+
 def receipt(seat: Seat, ref: Ref | None = None) -> Ordered:
     character, turn = giver(seat, ref), current_turn.need(seat)
     lines = tuple(

@@ -89,6 +89,12 @@ def need(seat: Seat, scene_id: int | None = None) -> Scene:
     raise Refusal("There is no scene in this channel. The GM starts one with /scene start.")
 
 
+def check_round(scene: Scene, number: int) -> None:
+    """Refuses a button or a form from another round."""
+    if number != scene.round:
+        raise Refusal(f"Round {number} is over, and this is round {scene.round}.")
+
+
 def participants(seat: Seat, scene: Scene) -> list[Participant]:
     """Everyone in the scene, in the order in which they act if it has one."""
     everyone = {character.id: character for character in seat.all(Character, retired=False)}

@@ -5,7 +5,7 @@ session has made or changed since. All of them are held here, so that question, 
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from itertools import combinations
 from operator import attrgetter
@@ -39,6 +39,11 @@ def having(rows: Iterable[R], where: Mapping[str, Any]) -> list[R]:
     return sorted(rows, key=attrgetter("id"))
 
 
+def is_covered(question: Question, asked: set[Question]) -> bool:
+    """Whether it has been asked, or a wider one has."""
+    return question in asked or any(not asked.isdisjoint(combinations(question, n)) for n in range(len(question)))
+
+
 class Remembering(Session):
     """A session with a memory. This one is for reading, and holds only the rows that `find` has given."""
 
@@ -49,13 +54,24 @@ class Remembering(Session):
         # Rows have changed behind the session's back, so from here on only the database knows.
         self.in_doubt = False
 
+    def expect(self, model: type[Row], campaign_id: int, where: Mapping[str, Any]) -> None:
+        """Fetch all these rows at once, if this transaction comes to ask anything of their table."""
+        self.info.setdefault((model, campaign_id), []).append(tuple(sorted(where.items())))
+
+    def _learn_expected(self, model: type[Row], campaign_id: int) -> None:
+        for question in sorted(self.info.pop((model, campaign_id), ()), key=len):
+            self.learn(model, campaign_id, question)
+
     def find(self, model: type[R], campaign_id: int, where: Mapping[str, Any]) -> list[R]:
         """The campaign's rows with these values, oldest first."""
+        self._learn_expected(model, campaign_id)
         self.learn(model, campaign_id, tuple(sorted(where.items())))
         return having(self.held[model, campaign_id].values(), where)
 
     def find_one(self, model: type[R], campaign_id: int, row_id: int) -> R | None:
         held = self.held[model, campaign_id]
+        if row_id not in held:
+            self._learn_expected(model, campaign_id)
         if row_id not in held or self.in_doubt or self.deleted:
             self.learn(model, campaign_id, (("id", row_id),))
         row: R | None = held.get(row_id)
@@ -67,12 +83,18 @@ class Remembering(Session):
             self.flush()
         if self.in_doubt:
             held.clear()
-        elif question in asked or any(not asked.isdisjoint(combinations(question, n)) for n in range(len(question))):
+        elif is_covered(question, asked):
             return
         query = _matching(model, tuple((name, value is None) for name, value in question))
         found = self.scalars(query, dict(question, campaign_id=campaign_id), execution_options={"autoflush": False})
         held.update({row.id: row for row in found})
         asked.add(question)
+
+    def learn_each(self, model: type[Row], campaign_id: int, column: str, values: Collection[int]) -> None:
+        """Asks in one statement for the rows that have each of these values."""
+        query = select(model).where(model.campaign_id == campaign_id, getattr(model, column).in_(values))
+        self.held[model, campaign_id].update({row.id: row for row in self.scalars(query)})
+        self._asked[model, campaign_id].update(((column, value),) for value in values)
 
     def trim(self) -> int:
         """Let go of the tables that nothing was asked of, and say how much is left."""

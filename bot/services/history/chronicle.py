@@ -20,6 +20,7 @@ from bot.store.history import order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
+from bot.store.models.notes import Notes
 from bot.store.models.scenes import Scene
 
 Edition = Literal["public", "player", "gm"]
@@ -79,6 +80,7 @@ def chronicle(seat: Seat, edition: Edition) -> Chronicle:
 def _sheets(seat: Seat, theirs: Sequence[Character]) -> Iterator[Shown]:
     # Of other people's characters, a player can see only what /party shows.
     yield characters.party(seat)
+    seat.load(Notes)
     for each in seat.caller.progress.through("Writing the sheets", theirs, len(theirs)):
         yield characters.sheet(seat, each.id)
 
@@ -125,7 +127,7 @@ def _standing(seat: Seat) -> Iterator[log.Record]:
         edits = log.records(seat, sorted(set(due.values())), seen_by) if due else ()
         versions = {key: event for each in edits for event in each.events if due.get(key := _key(event)) == each.number}
         for record in records:
-            events = (versions.pop(_key(each), None) if _key(each) in revised else each for each in record.events)
+            events = (versions.pop(key, None) if (key := _key(it)) in revised else it for it in record.events)
             if kept := [each for each in events if each and not isinstance(each, Undone)]:
                 yield record if kept == record.events else replace(record, events=kept)
 

@@ -51,7 +51,7 @@ class _Addressee:
 
 
 def _addressees(seat: Seat, turn: Turn, settled: Settled) -> list[_Addressee]:
-    seat.load(Call)
+    seat.load_each(Call, "order_id", [order.id for order in seat.all(Order, turn_id=turn.id)])
     drafts = {report.character_id: report for report in seat.all(Report, turn_id=turn.id)}
     characters = (seat.get(Character, character_id) for character_id in settled.figures)
     return [

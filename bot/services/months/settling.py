@@ -1,7 +1,7 @@
 """What a close does to sheets, domains and projects. Its preview runs the same code, as a rehearsal."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bot.services.economy import accounting, deaths, domains, dues
@@ -33,8 +33,8 @@ class Settled:
     after: Seat
 
 
-def _notes(seat: Seat, orders: Sequence[Order], character: Character) -> tuple[str, ...]:
-    given = (each for each in orders if each.character_id == character.id)
+def _notes(seat: Seat, turn: Turn, character: Character) -> tuple[str, ...]:
+    given = seat.all(Order, character_id=character.id, turn_id=turn.id)
     notes = [outlook for each in given if (outlook := game(seat).order_outlook(seat, each))]
     notes += game(seat).month_ahead(seat, character)
     if character.in_play and rolling.has_fate(seat, character):
@@ -67,7 +67,7 @@ def settle(act: Action, turn: Turn) -> Settled:
     orders, held = act.all(Order, turn_id=turn.id), {each.character_id: each for each in act.all(Domain)}
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
-    notes = {who: _notes(act, orders, act.get(Character, who)) for who in ids}
+    notes = {who: _notes(act, turn, act.get(Character, who)) for who in ids}
     dead, coin = deaths.report(act), _meanwhile(act, turn)
     for who, domain in held.items():
         notes[who] = (*filter(None, [coin.get(domain.id)]), *dead[domain.id], *notes[who])

@@ -9,7 +9,7 @@ from bot.services.spine.concerns import Concern
 from bot.services.spine.seat import R, Seat
 from bot.services.spine.shown import Shown
 from bot.store.history.changes import replica
-from bot.store.memory import having
+from bot.store.memory import Question, having, is_covered
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Member
@@ -32,7 +32,7 @@ class Rehearsal(Action):
         self._rows: dict[type[Row], dict[int, Any]] = defaultdict(dict)
         self._booked: Counter[int] = Counter()
         self._removed: set[int] = set()
-        self._asked: set[object] = set()
+        self._asked: dict[type[Row], set[Question]] = defaultdict(set)
 
     def _copies(self, rows: Iterable[R]) -> list[R]:
         found = []
@@ -51,8 +51,8 @@ class Rehearsal(Action):
         self._real.load(model, **where)
 
     def all(self, model: type[R], **where: Any) -> list[R]:
-        if (question := (model, *where.items())) not in self._asked and (model,) not in self._asked:
-            self._asked.add(question)
+        if not is_covered(question := tuple(sorted(where.items())), self._asked[model]):
+            self._asked[model].add(question)
             self._copies(self._real.all(model, **where))
         return self._matching(model, where)
 

@@ -1,6 +1,6 @@
 """Who is asking, and the one campaign that they can reach."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -88,8 +88,12 @@ class Seat:
         return self.session.find(model, self.campaign.id, where)
 
     def load(self, model: type[Row], **where: Any) -> None:
-        """Fetch these rows at once, so that asking for some of them, again and again, takes no statement."""
-        self.all(model, **where)
+        """Have these rows fetched at once, so that asking for some of them, again and again, takes one statement."""
+        self.session.expect(model, self.campaign.id, where)
+
+    def load_each(self, model: type[Row], column: str, values: Collection[int]) -> None:
+        """The same, for a table that grows all through a campaign, of which only these rows are wanted."""
+        self.session.learn_each(model, self.campaign.id, column, values)
 
     def first(self, model: type[R], **where: Any) -> R | None:
         return next(iter(self.all(model, **where)), None)

@@ -1,5 +1,6 @@
 """Talents, and conditions that end by themselves. They add to a check in Realm, and give dice in Demigod."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -101,17 +102,21 @@ def use_up(act: Action, traits: Iterable[Trait]) -> None:
         act.remove(*spent)
 
 
+def _ending(seat: Seat, characters: Iterable[Character], ends: Ends) -> list[tuple[Character, Trait]]:
+    by_owner = defaultdict(list)
+    for each in seat.all(Trait, ends=ends):
+        by_owner[each.character_id].append(each)
+    return [(who, each) for who in characters for each in by_owner.get(who.id, ())]
+
+
 def _expire(act: Action, characters: Iterable[Character], ends: Ends) -> list[tuple[Character, Trait]]:
-    ending = act.all(Trait, ends=ends)
-    over = [(who, each) for who in characters for each in ending if each.character_id == who.id]
-    if over:
+    if over := _ending(act, characters, ends):
         act.remove(*(each for _, each in over))
     return over
 
 
 def aftermath(seat: Seat, present: Iterable[Character]) -> list[str]:
-    ending = seat.all(Trait, ends="scene")
-    return [f"{who.name} loses {each.name}." for who in present for each in ending if each.character_id == who.id]
+    return [f"{who.name} loses {each.name}." for who, each in _ending(seat, present, "scene")]
 
 
 def leave_scene(act: Action, characters: Iterable[Character]) -> None:

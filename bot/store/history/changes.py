@@ -80,7 +80,9 @@ def _before_flush(session: Session, *_: object) -> None:
 
 
 def _values(row: Base) -> Values:
-    return {name: getattr(row, name) for name in shapes(type(row))}
+    # A row's own dictionary is far quicker to ask than its attribute, but lacks a value that is left to default.
+    own = vars(row)
+    return {name: own[name] if name in own else getattr(row, name) for name in shapes(type(row))}
 
 
 def _dump(model: type[Base], name: str, value: Any) -> Any:

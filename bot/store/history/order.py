@@ -105,6 +105,9 @@ def _shows(sign: str) -> ColumnElement[bool]:
 
 def moved(session: Session, campaign_id: int) -> dict[int, tuple[int, int]]:
     """The place of each entry that a close has brought back, in the order of play."""
+    # Only undoing a close sets entries aside, and most campaigns can be spared the scan.
+    if not _undone(session, campaign_id, '"state":"closed"'):
+        return {}
     found = _where(session, campaign_id, _shows('"place":['))
     return {entry.number: entry.place for entry in found if entry.footprint.place}
 

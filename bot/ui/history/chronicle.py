@@ -93,7 +93,7 @@ def _prose(text: str) -> str:
 
 def _span(span: Span) -> str:
     if isinstance(span, str):
-        return escape(span)
+        return escape(span, quote=False)
     if isinstance(span, Strong | Struck):
         tag = "strong" if isinstance(span, Strong) else "s"
         return f"<{tag}>{_span(span.text)}</{tag}>"
@@ -104,12 +104,12 @@ def _line(line: Line) -> str:
     if line.style == "prose":
         return f'<div class="prose">{_prose(line.plain)}</div>\n'
     look = f'class="{line.style} spoiler" tabindex="0"' if line.spoiler else f'class="{line.style}"'
-    return f"<p {look}>{''.join(map(_span, line.spans))}</p>\n"
+    return f"<p {look}>{''.join([_span(each) for each in line.spans])}</p>\n"
 
 
 def _article(look: str, things: Iterable[Shown], mark: str = "") -> str:
     """Not in the template, which takes several times as long over each line."""
-    return f'<article class="{look}">{mark}{"".join(map(_line, card_of(things).lines))}</article>\n'
+    return f'<article class="{look}">{mark}{"".join([_line(each) for each in card_of(things).lines])}</article>\n'
 
 
 def _entry(record: Record) -> str:

@@ -126,9 +126,9 @@ async def test_the_chronicle_has_three_editions(table):
     assert public.index("Turn 2</h2>") < public.index("<h3>The Bridge</h3>") < public.index("<em>Stand aside,</em>")
     assert "First draft" not in gms
     for secret, readers in (
-        ("Bob&#x27;s sealed plan", (players, gms)),
+        ("Bob's sealed plan", (players, gms)),
         ("data:image/svg", (players, gms)),
-        ("Mira&#x27;s sealed", (gms,)),
+        ("Mira's sealed", (gms,)),
         ("Lurker", (gms,)),
     ):
         assert [secret in each for each in (public, players, gms)] == [

@@ -55,11 +55,11 @@ async def _persist(chore: Callable[[], Awaitable[None]]) -> None:
 class Tree(app_commands.CommandTree["Turnwright"]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Only what goes wrong before a command's own work begins gets here, such as a stale command."""
-        log.warning("A command could not be read: %s", type(error).__name__)
 
         async def explain() -> replies.Answer:
             if isinstance(error.__cause__, Refusal):
                 raise error.__cause__
+            log.warning("A command could not be read: %s", type(error).__name__)
             if isinstance(error, app_commands.TransformerError):
                 raise Refusal("I cannot see what one of those options names. Check that I can view that channel.")
             raise Refusal("That command has just changed. Reload Discord, and try again.")

@@ -84,8 +84,8 @@ def rating(successes: int) -> str:
 
 
 def read_pool(text: str, attributes: Mapping[str, int], abilities: Mapping[str, int]) -> Pool:
-    """`Might + Storm Call`, in either order. `Agility + Agility` is the attribute and the ability of that name."""
-    parts = [part.strip() for part in text.split("+")]
+    """`Might + Storm Call`, in either order or with a comma. `Agility + Agility` takes the ability of that name."""
+    parts = [part.strip() for part in text.replace(",", "+").split("+")]
     if len(parts) > 2 or not all(parts):
         raise Refusal("A pool is one attribute and at most one ability, such as Might + Storm Call.")
     # An ability may be named like an attribute, so a part that can only be the attribute comes first.

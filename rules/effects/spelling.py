@@ -87,5 +87,10 @@ def spelled(effect: Effect) -> str:
             assert_never(effect)
 
 
+def heading(who: Sequence[str]) -> str:
+    """What starts a line that is for these characters."""
+    return f"{', '.join(map(_name, who))}: " if who else ""
+
+
 def addressed(who: Sequence[str], effect: Effect) -> str:
-    return f"{', '.join(map(_name, who))}: {spelled(effect)}" if who else spelled(effect)
+    return heading(who) + spelled(effect)

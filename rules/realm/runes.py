@@ -25,11 +25,15 @@ class Rune:
         return 2 if self.master else 1
 
 
+def free_slots(quality: Quality, borne: Sequence[Rune]) -> int:
+    return SLOTS[quality] - sum(rune.slots for rune in borne)
+
+
 def misfit(item: str, quality: Quality, borne: Sequence[Rune], rune: Rune) -> str:
     """Why the item cannot take the rune, or nothing."""
     if any(names.key(other.word) == names.key(rune.word) for other in borne):
         return f"{item} already bears the word {rune.word}, and no item bears a word twice."
-    free = SLOTS[quality] - sum(other.slots for other in borne)
+    free = free_slots(quality, borne)
     if rune.slots > free:
         return (
             f"{'A master word takes 2 slots' if rune.master else 'A word takes 1 slot'}, and {item} has "

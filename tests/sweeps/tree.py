@@ -24,11 +24,12 @@ _TEXT = {
     "link": "https://example.org/face.png",
     "deadline": "3d",
     "when": "3d",
-    **dict.fromkeys(("rate", "amount", "advance", "total", "cost", "bonus", "modifier"), "5"),
+    **dict.fromkeys(("rate", "amount", "advance", "total", "casting_value", "cost", "bonus", "modifier"), "5"),
     **dict.fromkeys(("effects", "done"), f"item {ANYTHING}"),
     "difficulty": "",
     "npcs": f"{ANYTHING}: agility 4",
     "mobs": "",
+    "does": "",
     "both": "",
 }
 

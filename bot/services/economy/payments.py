@@ -1,16 +1,18 @@
 """A player pays another domain, at once or every month. No refusal hangs on the other's figures."""
 
+from collections.abc import Sequence
+
 from bot.services.economy import accounting, domains, dues
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Between
-from bot.services.spine.seat import Ref
-from bot.services.spine.shown import Hint, Quoted, Shown
+from bot.services.spine.seat import Ref, Seat
+from bot.services.spine.shown import Choice, Hint, Quoted, Shown
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.payments import Payment
-from rules import names
+from rules import names, stats
 from rules.errors import Refusal, within
 
 MAX_NOTE = 200
@@ -28,6 +30,28 @@ class PaymentStopped(Shown, kind="payment stopped"):
     payer: str
     payee: str
     amount: int
+
+
+class PaymentDraft(Shown):
+    character_id: int
+    who: str
+    treasury: int
+    payees: Sequence[Choice]
+
+
+def draft(seat: Seat, character_id: int) -> PaymentDraft:
+    payer, ours = domains.find(seat, character_id)
+    landed = {each.character_id for each in seat.all(Domain)} - {payer.id}
+    payees = roster.as_choices(seat, (each for each in roster.visible(seat) if each.id in landed and each.in_play))
+    if not payees:
+        raise Refusal("Nobody else whom you know of has a domain to pay into.")
+    return PaymentDraft(payer.id, payer.name, accounting.treasury(seat, ours), payees)
+
+
+def submit(act: Action, character_id: int, *, amount: str, to: str = "", monthly: str = "", note: str = "") -> None:
+    if not to:
+        raise Refusal("Nobody was picked, so nothing was paid.")
+    pay(act, character_id, to, stats.number(amount, "The amount"), bool(monthly), note)
 
 
 def pay(act: Action, ref: Ref | None, to: str, amount: int, monthly: bool = False, note: str = "") -> None:

@@ -14,7 +14,6 @@ class Help(Shown):
     is_gm: bool
     next_step: str
     needs_character: bool = False
-    archived: bool = False
 
 
 class Privacy(Shown):
@@ -48,7 +47,7 @@ def guide(visit: Visit) -> Help:
         step = (
             game(seat).next_step(seat, mine[0]) if mine and mine[0].state != "dead" else ""
         ) or "See what waits on you with /inbox."
-    return Help(campaign.system, seat.is_gm, step, archived=campaign.archived)
+    return Help(campaign.system, seat.is_gm, step)
 
 
 def privacy(visit: Visit) -> Privacy:

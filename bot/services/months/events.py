@@ -18,6 +18,7 @@ from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Applied, Completion, Results, Scheduled
 from bot.store.models.turns import Report, Turn
 from rules import names, stats
+from rules.effects import spelling
 from rules.effects.values import Effect, Numbers
 from rules.errors import Refusal, within
 
@@ -61,7 +62,7 @@ def founding(seat: Seat) -> Founding:
     """A line to fill in for each PC who has no domain."""
     seat.need_gm("found a domain")
     landed = {each.character_id for each in seat.all(Domain)}
-    lines = (f"{each.name}: {FOUNDING}" for each in roster.party(seat) if each.id not in landed)
+    lines = (spelling.heading([each.name]) + FOUNDING for each in roster.party(seat) if each.id not in landed)
     return Founding("\n".join(lines), fingerprint(sorted(landed)))
 
 

@@ -42,6 +42,7 @@ class Aiming(Shown):
 
 class NpcRound(Shown):
     scene_id: int
+    system: System
     round: int
     bands: Sequence[Band]
     # Whether nobody else has yet to act.
@@ -106,26 +107,30 @@ def npc_round(seat: Seat, scene_id: int) -> NpcRound:
     if not bands:
         raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
     players = any(each.actions and each.character.member_id for each in rounds.participants(seat, scene))
-    return NpcRound(scene.id, scene.round, bands, not players and len(waiting) <= BANDS)
+    return NpcRound(scene.id, seat.campaign.system, scene.round, bands, not players and len(waiting) <= BANDS)
 
 
-def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: str = "", **targets: str) -> None:
-    """Each band's targets are in the field that has its place. Each strikes with what it used last."""
+def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: str = "", **picked: str) -> None:
+    """A band's fields end in its place. One that was not asked what it strikes with uses what it used last."""
     act.need_gm("attack with the NPCs")
     scene = rounds.need(act, scene_id)
     rounds.check_round(scene, number)
-    wanted = [(who, typed) for place, who in enumerate(attackers) if who and (typed := targets.get(f"band{place}"))]
+    wanted = [
+        (who, rounds.targets(act, scene, typed), picked.get(f"using{place}"))
+        for place, who in enumerate(attackers)
+        if who and (typed := picked.get(f"band{place}"))
+    ]
     if not (wanted or then):
         raise Refusal("No target was picked, so nobody attacks.")
-    for who, aimed_at in [(who, rounds.targets(act, scene, typed)) for who, typed in wanted]:
+    for who, aimed_at, using in wanted:
         standing = [each for each in aimed_at if not rounds.participant(act, scene, each).out]
         named = roster.find(act, who)
         if not (standing and (band := npcs_to_act(act, scene).get(named))):
             why = "they can no longer act" if standing else "their target had just fallen"
             act.whisper(Hint(f"{named.name} did not attack, since {why}."))
             continue
-        [using, *_], _ = game(act).attack_menu(act, band[0])
+        [usual, *_], _ = game(act).attack_menu(act, band[0])
         target = ", ".join(each.value for each in roster.as_choices(act, standing[: len(band)]))
-        scenes.attack(act, AttackRequest(who, target, using.value), scene.id)
+        scenes.attack(act, AttackRequest(who, target, using or usual.value), scene.id)
     if then:
         scenes.next_round(act, scene.id, number)

@@ -13,6 +13,7 @@ from bot.services.spine.shown import Choice, Shown, Typed
 from bot.services.spine.visit import Visit
 from bot.services.table import rolling, roster
 from bot.services.table.rolling import MAX_NOTE, Ask
+from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from rules import names, notation, stats
 from rules.dice import Dice
@@ -31,6 +32,7 @@ class Thrown(Shown, kind="dice"):
 class RollDraft(Shown):
     character_id: int
     who: str
+    system: System
     choices: Sequence[Choice]
 
 
@@ -54,7 +56,7 @@ def roll(act: Action, request: Request) -> None:
 
 def draft(seat: Seat, character_id: int) -> RollDraft:
     character = roster.able(seat, character_id)
-    return RollDraft(character.id, character.name, game(seat).roll_menu(seat, character))
+    return RollDraft(character.id, character.name, seat.campaign.system, game(seat).roll_menu(seat, character))
 
 
 def submit(

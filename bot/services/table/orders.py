@@ -246,11 +246,15 @@ def discard(act: Action, order: Order) -> None:
     act.remove(*act.all(Call, order_id=order.id), order)
 
 
+def check_form(seat: Seat, turn: int) -> None:
+    if turn != current_turn.need(seat).number:
+        raise Refusal(f"That form was for turn {turn}, which is over. /play has a new one.")
+
+
 def submit(
     act: Action, character_id: int, turn: int, *, first: str = "", second: str = "", both: str = "", champion: str = ""
 ) -> None:
-    if turn != current_turn.need(act).number:
-        raise Refusal(f"That form was for turn {turn}, which is over. Open a new one with /orders.")
+    check_form(act, turn)
     send(act, character_id, {"first": first, "second": second, "both": both}, champion.strip() or None, whole=True)
 
 

@@ -92,7 +92,8 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.line(Strong(f"At the close: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
     draw_accounts(card, ahead, totals=False)
     payments.draw_monthly(card, shown.payments)
-    card.buttons(TRY_TAX.button("Try a tax rate", shown.character_id), LEDGER.button("Ledger", shown.character_id))
+    who = shown.character_id
+    card.buttons(TRY_TAX.button("Try a tax rate", who), payments.ASK.button("Pay", who), LEDGER.button("Ledger", who))
 
 
 @draw.register

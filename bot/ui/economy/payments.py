@@ -4,13 +4,30 @@ from collections.abc import Sequence
 
 from bot.services.economy import payments
 from bot.services.economy.dues import Dealing
-from bot.services.economy.payments import Paid, PaymentStopped
+from bot.services.economy.payments import MAX_NOTE, Paid, PaymentDraft, PaymentStopped
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form, Pick, Tick
 from bot.ui.spine.text import Line
+from bot.ui.table.roll_parts import number
 from rules.names import signed
 
 STOP = router.action("stop-payment", 1, payments.stop)
+PAY = router.action("pay", 1, payments.submit, needs="amount", takes="to monthly note")
+
+
+def _form(shown: PaymentDraft) -> Form:
+    """It starts on nobody, so that coin never goes to whoever is first in the list."""
+    fields: list[Field | Pick | Tick] = [
+        Pick("to", "To", shown.payees, about="Only the two of you and the GM can see it.", required=False),
+        Field("amount", "Amount", about=f"The treasury holds {number(shown.treasury)}.", required=True, limit=20),
+        Tick("monthly", "Pay it at every close, instead of now"),
+        Field("note", "What it is for", limit=MAX_NOTE),
+    ]
+    return Form(f"{shown.who} pays", PAY.link(shown.character_id), fields)
+
+
+ASK = router.opener("ask-pay", 1, payments.draft, _form)
 
 
 def _noted(dealing: Dealing) -> str:

@@ -7,9 +7,10 @@ from typing import get_args
 
 from bot.services.spine.shown import Choice
 from bot.store.models.campaigns import System
-from bot.ui.games.demigod import tasks, tiers
+from bot.store.models.characters import Character
+from bot.ui.games.demigod import pools, tasks, tiers, xp
 from bot.ui.games.demigod.abilities import BUY, PROPOSE
-from bot.ui.games.realm import casting, gear, spells
+from bot.ui.games.realm import casting, gear, runes, spells
 from bot.ui.games.realm.sheet import ROLL_STATS
 from bot.ui.spine.cards import Button
 from bot.ui.spine.forms import Field, Pick
@@ -39,7 +40,11 @@ class Wording:
     # For /help: each command and what it is for, and a closing word.
     player_commands: Commands
     gm_commands: Commands
+    # The list of what to roll or strike with, from its field's name and label.
+    means: Callable[[str, str, Sequence[Choice]], Pick] = Pick
     cast: Callable[[int], Button | None] = lambda _: None
+    # For an order that the game has rules for.
+    craft: Callable[[Character], Button | None] = lambda _: None
 
 
 WORDINGS: Mapping[System, Wording] = {
@@ -67,7 +72,9 @@ WORDINGS: Mapping[System, Wording] = {
         more=lambda character_id, is_gm: [
             tasks.LIST.button("Tasks"),
             tiers.QUEUE.button("Proposals") if is_gm and not character_id else None,
+            xp.ASK.button("Give XP") if is_gm and not character_id else None,
         ],
+        means=pools.pick,
         example_roll="Wits",
         example_bonuses="good maps +2",
         has_difficulty=True,
@@ -99,6 +106,7 @@ WORDINGS: Mapping[System, Wording] = {
             ROLL_STATS.button("Roll stats", character_id) if is_gm and character_id else None,
         ],
         cast=lambda character_id: casting.ASK.button("Cast", character_id, 0),
+        craft=lambda smith: runes.ASK.button("Inscribe", smith.id) if smith.rune_lore else None,
         example_roll="Fellowship",
         example_bonuses="good maps +10, rain -20",
         has_difficulty=False,

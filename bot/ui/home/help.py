@@ -3,7 +3,6 @@
 from bot.services.home.guide import Help, Privacy
 from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
-from bot.ui.home.play import MORE
 from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.spine.cards import PLAY, Card, draw
 
@@ -48,7 +47,6 @@ def _help(shown: Help, card: Card) -> None:
         if shown.needs_character
         else INBOX.button("Open my inbox"),
         PLAY,
-        MORE.button("More", 0) if shown.archived or shown.needs_character else None,
     )
     wording = WORDINGS[shown.system]
     if shown.is_gm:

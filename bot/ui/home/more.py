@@ -9,7 +9,7 @@ from bot.ui.home.play import HOME
 from bot.ui.months import events, turns
 from bot.ui.places import forms as places
 from bot.ui.places import maps
-from bot.ui.play import characters, staging
+from bot.ui.play import characters, rests, staging
 from bot.ui.server import settings
 from bot.ui.spine.cards import Button, Card, draw
 from bot.ui.table import notes, standing_orders
@@ -25,7 +25,7 @@ def _for_the_gm(card: Card, shown: More) -> None:
     card.row(
         characters.NPCS.button("NPCs"), staging.ADD_NPCS.button("Add NPCs"), mustering.ASK.button("Start a battle")
     )
-    card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"))
+    card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"), rests.ASK.button("Grant a rest"))
     card.small("The month")
     card.row(
         domains.SURVEY.button("Domains"),

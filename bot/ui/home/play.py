@@ -74,6 +74,7 @@ def _affairs(shown: PlayerHome) -> list[Button | None]:
         orders.REWRITE.button("Orders", who.id, look="secondary" if shown.ordered else "primary")
         if may_order
         else None,
+        WORDINGS[shown.around.system].craft(who) if may_order and month and month.state == "open" else None,
         reports.READ_ONE.button("Report", shown.last_report, who.id) if shown.last_report else None,
         SHEET.button("Sheet", who.id),
         None if shown.treasury is None else domains.SHOW.button("Domain", who.id),

@@ -4,10 +4,10 @@ from bot.services.play import attacks
 from bot.services.play.attacks import BANDS, Aiming, Band, NpcRound
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
-from bot.ui.spine.forms import MAX_CHOICES, Form, Pick, Tick
+from bot.ui.spine.forms import MAX_CHOICES, MAX_FIELDS, Form, Pick, Tick
 from bot.ui.table.roll_parts import MODIFIER
 
-_FIELDS = [f"band{place}" for place in range(BANDS)]
+_FIELDS = [f"{what}{place}" for what in ("band", "using") for place in range(BANDS)]
 
 ATTACK = router.action("attack", 2, attacks.attack, needs="target using", takes="goal kind modifier")
 ROUND = router.action("npc-round", 2 + BANDS, attacks.fight_round, takes=" ".join([*_FIELDS, "then"]))
@@ -23,7 +23,7 @@ def _attack_form(shown: Aiming) -> Form:
     beyond = "/attack takes any." if band.targets[MAX_CHOICES:] else ""
     fields = [
         Pick("target", "Target", band.targets, band.likely, beyond, most=band.size),
-        Pick("using", "With", band.weapons),
+        wording.means("using", "With", band.weapons),
         *wording.attack_fields,
         MODIFIER,
     ]
@@ -31,18 +31,15 @@ def _attack_form(shown: Aiming) -> Form:
 
 
 def _round_form(shown: NpcRound) -> Form:
-    picks = (
-        Pick(
-            name,
-            f"{_called(band)}: whom to attack",
-            band.targets,
-            band.likely,
-            f"{band.weapons[0].value}: {band.weapons[0].about}",
-            most=band.size,
-            required=False,
-        )
-        for name, band in zip(_FIELDS, shown.bands, strict=False)
-    )
+    """Whatever room the form has left goes to those who have more to choose from than a weapon and their fists."""
+    with_a_choice = [band for band in shown.bands if len(band.weapons) > 2][: MAX_FIELDS - 1 - len(shown.bands)]
+    picks = []
+    for place, band in enumerate(shown.bands):
+        about = "" if band in with_a_choice else f"{band.weapons[0].value}: {band.weapons[0].about}"
+        label = f"{_called(band)}: whom to attack"
+        picks.append(Pick(f"band{place}", label, band.targets, band.likely, about, most=band.size, required=False))
+        if band in with_a_choice:
+            picks.append(WORDINGS[shown.system].means(f"using{place}", f"{_called(band)}: with", band.weapons))
     ids = [*(band.character_id for band in shown.bands), *[0] * BANDS][:BANDS]
     then = Tick("then", f"Then start round {shown.round + 1}", shown.ends_it)
     return Form(f"NPCs: round {shown.round}", ROUND.link(shown.scene_id, shown.round, *ids), [*picks, then])

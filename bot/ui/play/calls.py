@@ -7,7 +7,8 @@ from bot.services.table.rolling import MAX_NOTE
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import MAX_CHOICES, Field, Form, Pick
+from bot.ui.spine.forms import Field, Form, Pick
+from bot.ui.table.party_list import who
 from rules import names
 
 ROLL = router.action("answer", 2, calls.press, "close")
@@ -22,7 +23,7 @@ def _form(shown: CallDraft) -> Form:
     wording = WORDINGS[shown.system]
     fields: list[Field | Pick] = [
         Pick("what", "What to roll", shown.rolls, about="Leave it empty to let them pick.", required=False),
-        Pick("character", "Who", shown.party, about="Leave it empty for the party.", most=MAX_CHOICES, required=False),
+        who(shown.party),
         Field("bonuses", "Bonuses and penalties", example=wording.example_bonuses, limit=500),
         *([Field("difficulty", "Successes needed", example="1", limit=3)] if wording.has_difficulty else []),
         Field("reason", "What it is for", limit=MAX_NOTE),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bot.services.play import rolls
 from bot.services.play.rolls import RollDraft, Thrown
 from bot.services.table.rolling import MAX_NOTE
+from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form, Pick, Tick
@@ -22,7 +23,7 @@ SUBMIT = router.action("roll", 1, rolls.submit, needs="what", takes="dice modifi
 
 def _form(shown: RollDraft) -> Form:
     fields: list[Field | Pick | Tick] = [
-        Pick("what", "What", shown.choices),
+        WORDINGS[shown.system].means("what", "What", shown.choices),
         MODIFIER,
         Field("note", "What it is for", limit=MAX_NOTE),
         Field("dice", "Or roll these dice instead", example="2d6+3"),

@@ -29,10 +29,11 @@ def _scene_form(shown: Staging) -> Form:
         [] if shown.scene_id else [Field("name", "Name", example="Ambush at the Ford", required=True, limit=MAX_NAME)]
     )
     everyone = "" if shown.scene_id else "Leave it empty for every free PC."
+    beyond = "Type any other under Mobs, with no number." if shown.npcs[MAX_CHOICES:] else ""
     fields: list[Field | Pick] = [
         *name,
         Field("mobs", "Mobs", example="6 Goblin, 2 Wolf", about="Numbered copies come in place of the NPC itself."),
-        Pick("npcs", "NPCs", shown.npcs, shown.fresh, most=MAX_CHOICES, required=False),
+        Pick("npcs", "NPCs", shown.npcs, shown.fresh, beyond, most=MAX_CHOICES, required=False),
         Pick("who", "PCs", shown.pcs, about=everyone, most=MAX_CHOICES, required=False),
     ]
     return Form("Add to scene" if shown.scene_id else "Start a scene", SET.link(shown.scene_id), fields)

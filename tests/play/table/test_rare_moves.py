@@ -53,6 +53,6 @@ async def test_a_gm_has_a_players_buttons_and_an_archive_its_lists(table):
 
     await gm("campaign archive")
     for sitter in (gm, bob):
-        more = await sitter.press("More", await sitter("help"))
+        more = await sitter.press("More", await sitter("play"))
         assert "Keep" in await sitter.press("Projects", more)
         assert "Fog" in await sitter.press("Spells", more)

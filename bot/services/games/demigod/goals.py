@@ -179,8 +179,9 @@ def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, 
 
 
 def on_board(seat: Seat, scene: Scene) -> list[Shown]:
-    present = {participant.character.id: participant.character for participant in rounds.participants(seat, scene)}
-    goals = seat.all(Goal, scene_id=scene.id)
+    """Without the bars of a mob's fallen, which would bury the rest."""
+    shown = (it.character for it in rounds.participants(seat, scene) if not (it.out and it.character.template_id))
+    present, goals = {each.id: each for each in shown}, seat.all(Goal, scene_id=scene.id)
     return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
 
 

@@ -249,6 +249,10 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
         act.tell(f"{each.name} {moved}. Points to spend: {changes.arrow(left - amount, left)}.")
 
 
+def award_typed(act: Action, *, amount: str, character: str = "") -> None:
+    award(act, stats.number(amount, "XP"), character or None)
+
+
 def suggest_xp(seat: Seat) -> dict[str, int]:
     return {
         f"{n} ({band})": n for band, span in sheet.XP_BANDS.items() for n in (span[0], span[len(span) // 2], span[-1])

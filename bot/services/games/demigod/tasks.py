@@ -13,7 +13,7 @@ from bot.services.table import rolling, roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Task
 from bot.store.models.rolls import Roll
-from rules import changes, names
+from rules import changes, names, stats
 from rules.demigod import rolls, tasks
 from rules.demigod.rolls import Pool, PoolRoll
 from rules.errors import Refusal, within
@@ -37,6 +37,7 @@ class TaskStands(Shown, kind="task"):
 
 class TaskList(Shown):
     tasks: Sequence[TaskStands]
+    for_gm: bool
 
 
 class TaskChoice(Shown):
@@ -101,6 +102,13 @@ def set_task(
         act.tell(f"{task.name}: {changes.listed(changed)}.")
 
 
+def start(act: Action, *, name: str, total: str, character: str = "") -> None:
+    act.need_gm("set a task")
+    if task := named(act.all(Task), name):
+        raise Refusal(f"There is already a task called {task.name}. /task set changes it.")
+    set_task(act, name, stats.number(total, "The total"), character or None, None, None)
+
+
 def _numbers(task: Task) -> dict[str, int]:
     return {"Progress": task.progress, "Total": task.total, "Attempts": task.attempts}
 
@@ -111,6 +119,15 @@ def release(act: Action, ref: Ref, attempts: int = 1) -> None:
     act.about(_sequel(act, task))
     task.attempts, task.since = task.attempts + within("Attempts", attempts, 1, 100), act.now
     _announce(act, task)
+
+
+def release_one(act: Action, task_id: int, ready: int) -> None:
+    """`ready` is the attempts that its card showed, so that a second tap adds no second one."""
+    act.need_gm("release attempts")
+    task = _unfinished(act, task_id)
+    if task.attempts > ready:
+        raise Refusal(f"{task.name} has {names.count(task.attempts, 'attempt')} ready now, so nothing was added.")
+    release(act, task_id)
 
 
 def _announce(act: Action, task: Task) -> None:
@@ -181,7 +198,8 @@ def overtaken(seat: Seat, stored: Roll) -> bool:
 def listing(seat: Seat) -> TaskList:
     seat.need_game("demigod", "long-term tasks. Use /project")
     seat.load(Character, is_pc=True)
-    return TaskList([_stands(seat, task) for task in sorted(_known(seat), key=lambda t: t.progress >= t.total)])
+    known = sorted(_known(seat), key=lambda task: task.progress >= task.total)
+    return TaskList([_stands(seat, task) for task in known], seat.is_gm)
 
 
 def loose_ends(seat: Seat) -> list[str]:

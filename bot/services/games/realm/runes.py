@@ -1,5 +1,6 @@
 """A smith's month: a rune is an order, checked when it is given and again when the turn closes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.services.games.realm import combat
@@ -7,7 +8,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, InScene
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Remark
+from bot.services.spine.shown import Choice, Remark, Shown, led_by
 from bot.services.table import current_turn, items, orders, roster
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
@@ -15,12 +16,37 @@ from bot.store.models.things import Item
 from bot.store.models.turns import Order
 from rules import names
 from rules.errors import Refusal, within
-from rules.realm.runes import Rune, check_fits, misfit
+from rules.realm.runes import Rune, check_fits, free_slots, misfit
 
 _STACKED = "A rune goes on one item, and {} is a stack. The GM can add one of them under a name of its own."
 
 
-def inscribe(act: Action, name: str, word: str, master: bool, character: str | None) -> None:
+class Forge(Shown):
+    character_id: int
+    turn: int
+    who: str
+    items: Sequence[Choice]
+
+
+def draft(seat: Seat, character_id: int) -> Forge:
+    seat.need_game("realm", "runes")
+    smith, turn = orders.giver(seat, character_id), orders.accepting(seat)
+    choices = [
+        Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private)
+        for item in seat.all(Item, character_id=smith.id, quantity=1)
+        if (free := free_slots(item.quality, item.runes)) > 0
+    ]
+    if not choices:
+        raise Refusal(f"{smith.name} has no single item with room for a rune. Better quality holds more.")
+    return Forge(smith.id, turn.number, smith.name, led_by("", choices))
+
+
+def submit(act: Action, character_id: int, turn: int, *, item: str, word: str, master: str = "") -> None:
+    orders.check_form(act, turn)
+    inscribe(act, item, word, bool(master), character_id)
+
+
+def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | None) -> None:
     act.need_game("realm", "runes")
     smith, turn = orders.giver(act, character), orders.accepting(act)
     rune = Rune(names.name(word, "A rune's word"), master)

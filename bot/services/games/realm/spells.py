@@ -29,6 +29,7 @@ class Taught:
 
 class SpellList(Shown):
     spells: Sequence[Spell]
+    for_gm: bool
 
 
 class SpellsOffered(Shown, kind="spells offered"):
@@ -188,7 +189,7 @@ def pick(act: Action, character_id: int, spell_id: int) -> None:
 
 def listing(seat: Seat) -> SpellList:
     seat.need_game("realm", "spells")
-    return SpellList(seat.all(Spell) if seat.is_gm else sheets.known_spells(seat, roster.mine(seat)))
+    return SpellList(seat.all(Spell) if seat.is_gm else sheets.known_spells(seat, roster.mine(seat)), seat.is_gm)
 
 
 def waiting(seat: Seat) -> Iterator[Waiting]:

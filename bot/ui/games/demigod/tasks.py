@@ -2,8 +2,11 @@
 
 from bot.services.games.demigod import defenses, tasks
 from bot.services.games.demigod.tasks import TaskChoice, TaskList, TaskStands
+from bot.services.table import party_list
+from bot.services.table.party_list import PartyList
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.forms import Field, Form, Pick
 from bot.ui.spine.text import Strong, bar
 from rules import names
 
@@ -11,6 +14,20 @@ ATTEMPT = router.action("attempt", 2, tasks.press, "close")
 CHOICES = router.view("task", 1, tasks.choices)
 LIST = router.view("tasks", 0, tasks.listing)
 router.in_inbox("task", "Attempt", CHOICES)
+RELEASE = router.action("release", 2, tasks.release_one)
+START = router.action("start-task", 0, tasks.start, needs="name total", takes="character")
+
+
+def _form(shown: PartyList) -> Form:
+    fields: list[Field | Pick] = [
+        Field("name", "Task", example="Read the oracle's bones", required=True, limit=names.MAX_NAME),
+        Field("total", "Successes that finish it", example="8", required=True, limit=10),
+        Pick("character", "Whose it is", shown.party, about="Leave it empty for anyone.", required=False),
+    ]
+    return Form("A long-term task", START.link(), fields)
+
+
+ASK = router.opener("ask-task", 0, party_list.draft, _form)
 
 
 @draw.register
@@ -37,8 +54,13 @@ def _list(shown: TaskList, card: Card) -> None:
     card.source = LIST.link()
     for task in shown.tasks:
         draw(task, card)
+        if shown.for_gm and task.progress < task.total:
+            card.buttons(RELEASE.button("Allow an attempt", task.task_id, task.attempts))
     if not shown.tasks:
-        card.advice("None yet. The GM starts one with /task set.")
+        card.line("None yet." if shown.for_gm else "None yet. The GM starts them.")
+    if shown.for_gm:
+        card.rule()
+        card.buttons(ASK.button("Start a task"))
 
 
 @draw.register

@@ -3,6 +3,7 @@
 from bot.services.games.realm import spells
 from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
 from bot.store.models.realm import Spell
+from bot.ui.games.realm import teaching
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Line, Strong
@@ -25,9 +26,13 @@ def _lines(spell: Spell) -> list[Line]:
 def _list(shown: SpellList, card: Card) -> None:
     card.title("Spells")
     card.source = LIST.link()
-    card.blocks += (line for spell in shown.spells for line in _lines(spell))
-    if not shown.spells:
-        card.advice("None yet. The GM writes them with /spell add, and teaches them with /spell grant.")
+    if shown.for_gm:
+        card.buttons(teaching.ASK_SPELL.button("Write a spell"))
+        for spell in shown.spells:
+            card.item(teaching.ASK_PUPILS.button("Teach", spell.id), *_lines(spell))
+    else:
+        card.blocks += (line for spell in shown.spells for line in _lines(spell))
+        card.line("" if shown.spells else "None yet. The GM teaches them.")
 
 
 @draw.register

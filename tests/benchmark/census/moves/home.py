@@ -51,3 +51,21 @@ async def a_fight_by_tapping(t):
     await t.press(gm, "ask-npcs", made)
     await t.form(gm, "ask-scene", home, npcs=t.foe)
     await t.press(gm, "ending", home)
+
+
+async def the_side_forms(t):
+    gm = t.gm
+    more = await t.press(gm, "more", await t.run(gm, "play"))
+    await t.form(gm, "ask-rest", more)
+    await t.form(t.one, "ask-pay", await t.run(t.one, "domain show"), to=t.friend, amount="5")
+    if t.is_realm:
+        written = await t.form(gm, "ask-spell", await t.press(gm, "spells", more), name="Ward", casting_value="5")
+        await t.form(gm, "ask-pupils", written, character=t.friend)
+        await t.run(gm, "gm apply", effects=f"{t.pc}: rune lore 1; item Runeblade: weapon master")
+        await t.run(t.one, "orders", withdraw=True)
+        theirs = await t.form(gm, "ask-whom", await t.run(gm, "play"), character=t.pc)
+        await t.form(gm, "ask-inscribe", theirs, word="Flame")
+    else:
+        await t.form(gm, "ask-xp", more, amount="3")
+        await t.form(gm, "ask-task", await t.press(gm, "tasks", more), name="Read the bones", total="8")
+        await t.press(gm, "release", await t.press(gm, "tasks", more))

@@ -1,0 +1,18 @@
+"""The list from which a pool is picked."""
+
+from collections.abc import Sequence
+
+from bot.services.spine.shown import Choice
+from bot.ui.spine.forms import MAX_CHOICES, Pick
+
+
+def pick(name: str, label: str, pools: Sequence[Choice]) -> Pick:
+    """Six abilities make more pools than a list holds, so then it has their parts, and two are picked."""
+    if len(pools) <= MAX_CHOICES:
+        return Pick(name, label, pools)
+    parts = {pool.value: Choice(pool.value, "Attribute") for pool in pools if " + " not in pool.value}
+    for pool in pools:
+        if ability := pool.value.partition(" + ")[2]:
+            parts.setdefault(ability, Choice(ability, private=pool.private))
+    about = "One attribute, and an ability if you use one."
+    return Pick(name, label, list(parts.values()), pools[0].value.split(" + "), about, most=2)

@@ -1,0 +1,10 @@
+"""The part of a GM's form that says whom it is for."""
+
+from collections.abc import Sequence
+
+from bot.services.spine.shown import Choice
+from bot.ui.spine.forms import MAX_CHOICES, Pick
+
+
+def who(party: Sequence[Choice]) -> Pick:
+    return Pick("character", "Who", party, about="Leave it empty for the party.", most=MAX_CHOICES, required=False)

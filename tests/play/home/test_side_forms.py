@@ -1,0 +1,152 @@
+"""The forms behind More, the domain and the smith's card, and lists that are too long for a form."""
+
+from bot.demo.table import as_opened
+from tests.play.home.test_tapping import form, tap
+from tests.play.scenery import confirm, demigods, in_public, latest, offered, realm, refused, successes
+
+
+async def more(sitter, label):
+    return await sitter.press(label, await tap(sitter, "More"))
+
+
+async def test_xp_goes_to_the_party_or_to_those_picked(table):
+    await demigods(table, "Kara", "Orin")
+    gm = table.gm
+    given = await gm.fill(await more(gm, "Give XP"), amount="5")
+    assert "Kara gains 5 XP" in given
+    assert "Orin gains 5 XP" in given
+    given = await gm.fill(await more(gm, "Give XP"), amount="2", character="Orin")
+    assert "Orin gains 2 XP" in given
+    assert "Kara" not in given
+    assert refused(await gm.fill(await more(gm, "Give XP"), amount="lots"), "XP", "lots")
+
+
+async def test_a_rest_restores_those_picked(table):
+    bob, mira = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await gm("gm apply", effects="everyone: wounds -3")
+    hurt = (await mira("play")).text
+    await gm.fill(await more(gm, "Grant a rest"), character="Bob")
+    assert "14/14" in await bob("play")
+    assert "11/14" in hurt
+    assert "11/14" in await mira("play")
+
+
+async def test_a_task_is_started_and_released_by_tapping_and_a_second_tap_adds_nothing(table):
+    [kara] = await demigods(table, "Kara")
+    gm = table.gm
+    await gm.fill(await gm.press("Start a task", await more(gm, "Tasks")), name="Bones", total="9", character="Kara")
+    table.dice.will_show(*successes(1, 2))
+    await kara("task attempt", name="Bones", using="Eminence")
+    assert (await more(kara, "Tasks")).buttons == []
+    listing = await more(gm, "Tasks")
+    assert "1 attempt ready" in await gm.press("Allow an attempt", listing)
+    assert refused(await gm.press("Allow an attempt", listing), "1 attempt ready now")
+    again = await gm.fill(await gm.press("Start a task", listing), name="bones", total="2")
+    assert refused(again, "already a task called Bones")
+
+
+async def test_a_spell_is_written_taught_and_cast_by_tapping(table):
+    bob, _ = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    opened = await gm.press("Write a spell", await more(gm, "Spells"))
+    written = await gm.fill(opened, name="Firebolt", casting_value="8", damage="1 + 1 per die")
+    assert "damage d10 + 1 + 1 per die" in written
+    assert written.private
+    assert refused(await gm.fill(await gm.press("Teach", written)), "Nobody was picked")
+    taught = await gm.fill(await gm.press("Teach", written), character="Bob")
+    assert "Bob learns Firebolt" in taught
+    assert "Bob cannot cast without Power" in taught
+    await form(gm, "Effects", effects="Bob: power 1")
+    assert "Cast" in (await bob("play")).buttons
+    assert list(offered(await gm.press("Teach", await more(gm, "Spells")), "character")) == ["Mira"]
+    assert (await more(bob, "Spells")).buttons == []
+    again = await gm.fill(await gm.press("Write a spell", written), name="firebolt", casting_value="3")
+    assert refused(again, "already a spell called Firebolt")
+
+
+async def test_a_smith_orders_a_rune_from_a_list_and_the_form_is_for_that_month(table):
+    [bob] = await realm(table, "Bob")
+    gm = table.gm
+    await gm("turn open")
+    assert "Inscribe" not in (await bob("play")).buttons
+    await gm("gm set", character="Bob", stats="rune lore 1")
+    assert refused(await tap(bob, "Inscribe"), "no single item with room")
+    await gm("gm apply", effects="Bob: item Axe: weapon good; item Stick: weapon poor; item Arrow x9")
+    stale = await tap(bob, "Inscribe")
+    assert offered(stale, "item") == {"Axe": "Private · 2 slots free"}
+    assert "master word Flame on Axe" in await form(bob, "Inscribe", word="Flame", master=True)
+    await confirm(gm, "turn close")
+    assert "takes hold on Axe" in await tap(bob, "Report")
+    assert refused(await bob.fill(stale, word="Frost"), "turn 1, which is over", "Frost")
+    assert "Flame" not in in_public(table.channel)
+
+
+async def test_a_payment_starts_on_nobody_and_lists_no_secret_domain(table):
+    bob, mira = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await gm("npc add", name="Baron", stats="WS 30")
+    await gm("gm apply", effects="Bob, Baron: population 100, treasury 500")
+    domain = await tap(bob, "Domain")
+    assert refused(await bob.press("Pay", domain), "Nobody else whom you know of")
+    await gm("gm apply", effects="Mira: population 100")
+    opened = await bob.press("Pay", domain)
+    assert list(offered(opened, "to")) == ["Mira"]
+    assert refused(await bob.fill(opened, amount="50"), "Nobody was picked")
+    paid = await bob.fill(await bob.press("Pay", domain), to="Mira", amount="120 gold", note="For timber")
+    assert paid.private
+    assert "That leaves 380" in paid
+    assert "Treasury 120" in await mira("play")
+    assert "a month" in await bob.fill(await bob.press("Pay", domain), to="Mira", amount="5", monthly=True)
+
+
+async def test_domains_are_founded_for_names_with_punctuation(table):
+    await realm(table, "Bob")
+    for name in ("Aldric, the Bold", "Unit 7: Omega"):
+        await table.seat(name[:4])("character create", name=name)
+    await form(table.gm, "Found domains")
+    assert (await table.gm("domain show")).text.count("Treasury 2,000") == 3
+
+
+async def test_too_many_pools_for_a_list_are_picked_in_two_parts(table):
+    await demigods(table, "Kara")
+    gm, abilities = table.gm, ["Ash", "Bile", "Claws", "Dread", "Echo", "Fangs", "Gale"]
+    await gm("npc add", name="Titan", stats="might 3, wits 1, " + ", ".join(f"{each} 1" for each in abilities))
+    await gm("scene start", name="The Temple")
+    await gm("scene add", character="Titan")
+    home = await form(gm, "Act as", character="Titan")
+    opened = await gm.press("Roll", home)
+    assert set(offered(opened, "what")) == {"Might", "Wits", "Agility", "Eminence", *abilities}
+    assert as_opened(opened.result.modal)["what"] == ["Might", "Ash"]
+    table.dice.will_show(*successes(1, 2))
+    assert "Wits 1 + Gale 1" in await gm.fill(opened, what=["Gale", "Wits"])
+    assert refused(await gm.fill(await gm.press("Attack", home), using=["Gale", "Echo"]), "needs one attribute")
+    table.dice.will_show(*successes(1, 2))
+    assert "Wits 1 + Fangs 1" in await form(gm, "NPCs attack", using0=["Wits", "Fangs"])
+
+
+async def test_the_npcs_round_asks_what_a_boss_with_several_weapons_strikes_with(table):
+    await realm(table, "Bob")
+    gm = table.gm
+    await gm("npc add", name="Ogre", stats="wounds 20", weapon="Club SB+2")
+    await gm("item add", name="Sling", kind="weapon", character="Ogre")
+    await gm("npc add", name="Goblin", stats="wounds 6", weapon="Spear")
+    await form(gm, "Start a scene", name="The Ford", mobs="Ogre, 2 Goblin")
+    opened = await tap(gm, "NPCs attack")
+    assert list(as_opened(opened.result.modal)) == ["band0", "using0", "band1"]
+    table.dice.will_show(99, 99, 99)
+    struck = await gm.fill(opened, using0="Sling")
+    assert "Sling" in struck
+    assert "Club" not in struck
+
+
+async def test_the_board_drops_the_bars_of_a_mobs_fallen(table):
+    [kara] = await demigods(table, "Kara")
+    gm = table.gm
+    await gm("npc add", name="Cultist", stats="might 2")
+    await form(gm, "Start a scene", name="The Temple", mobs="2 Cultist")
+    for target, victories in (("Cultist 1", 3), ("Cultist 2", 1)):
+        await gm("gm goal", target=target, goal="Rout", kind="nonlethal", threshold=3, victories=victories)
+    board = latest(kara, "The Temple · Round 1")
+    assert "against Cultist 2" in board
+    assert "against Cultist 1" not in board

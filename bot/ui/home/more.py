@@ -1,5 +1,7 @@
 """What a home card has no room for."""
 
+from collections.abc import Sequence
+
 from bot.services.home.play import More
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
@@ -20,12 +22,18 @@ def _reminders(shown: More) -> Button:
     return turns.REMINDERS.button("Stop reminding me" if shown.reminded else "Remind me", not shown.reminded)
 
 
+def _of_the_game(shown: More) -> Sequence[Button | None]:
+    return WORDINGS[shown.system].more(shown.character_id, shown.for_gm)
+
+
 def _for_the_gm(card: Card, shown: More) -> None:
+    card.small("The party")
+    card.row(*_of_the_game(shown), rests.ASK.button("Grant a rest"))
     card.small("The world")
     card.row(
         characters.NPCS.button("NPCs"), staging.ADD_NPCS.button("Add NPCs"), mustering.ASK.button("Start a battle")
     )
-    card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"), rests.ASK.button("Grant a rest"))
+    card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"))
     card.small("The month")
     card.row(
         domains.SURVEY.button("Domains"),
@@ -43,6 +51,7 @@ def _for_a_character(card: Card, shown: More) -> None:
         domains.PROJECTS_OF.button("Projects", shown.character_id),
         notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else _reminders(shown),
     )
+    card.row(*_of_the_game(shown))
 
 
 @draw.register
@@ -59,6 +68,6 @@ def _more(shown: More, card: Card) -> None:
     elif shown.for_gm:
         _for_the_gm(card, shown)
     else:
-        card.row(domains.PROJECTS.button("Projects"), _reminders(shown))
-    card.row(*WORDINGS[shown.system].more(shown.character_id, shown.for_gm), HOME.button("Back", shown.character_id))
+        card.row(domains.PROJECTS.button("Projects"), _reminders(shown), *_of_the_game(shown))
+    card.row(HOME.button("Back", shown.character_id))
     card.advice("/help has the commands, and /rules the rules.", "small")

@@ -161,8 +161,10 @@ def change(text: str, what: str) -> Change:
 
 
 def number(text: str, what: str) -> int:
-    """One whole number, where a sign is part of it, as in a modifier or a cost."""
-    return change(text, what).amount
+    """One whole number, where a sign is part of it, as in a cost."""
+    if (read := change(text, what)).percent:
+        raise Refusal(f"{what} must be a whole number, and cannot be a share such as {read.amount:,}%.")
+    return read.amount
 
 
 def optional(text: str, what: str) -> int | None:

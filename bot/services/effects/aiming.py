@@ -10,7 +10,7 @@ from bot.services.effects import applying, numbers
 from bot.services.effects.numbers import Misnamed
 from bot.services.spine.action import Action
 from bot.services.spine.rehearsal import Rehearsal, wholly
-from bot.services.spine.seat import Seat
+from bot.services.spine.seat import Seat, named
 from bot.services.spine.shown import Hint
 from bot.services.table import roster
 from bot.store.models.characters import Character
@@ -39,6 +39,8 @@ class Written:
 
 def characters(seat: Seat, typed: str) -> list[Character]:
     if names.key(typed) == "everyone":
+        if namesake := named(roster.visible(seat), typed):
+            raise Refusal(f"That could mean the party, or the character {namesake.name}. Rename them first.")
         return roster.several(seat, None)
     try:
         return roster.several(seat, typed)

@@ -179,7 +179,7 @@ def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
         game(seat).to_spend(seat, character) if character.is_pc and character.state != "dead" else [],
         _scene_of(seat, character),
         game(seat).can_cast(seat, character),
-        [each.slot for each in given],
+        ["both" if each.rune else each.slot for each in given],
         any(each.standing for each in given),
         next((seat.get(Turn, each.turn_id).number for each in latest), 0),
         seat.treasury(domain.id) if domain else None,

@@ -49,8 +49,17 @@ class NpcRound(Shown):
     ends_it: bool
 
 
-def _band(seat: Seat, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
+def _menu(seat: Seat, attackers: Sequence[Character]) -> tuple[list[Choice], int | None]:
+    """What every one of them can strike with, and the id of their last target."""
+    if attackers[1:]:
+        roster.load_sheets(seat)
     weapons, last = game(seat).attack_menu(seat, attackers[0])
+    held = [set(game(seat).suggest_attacks(seat, each)) for each in attackers[1:]]
+    return [each for each in weapons if all(each.value in theirs for theirs in held)], last
+
+
+def _band(seat: Seat, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
+    weapons, last = _menu(seat, attackers)
     others = [it.character for it in rounds.participants(seat, scene) if not it.out and it.character not in attackers]
     others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last, bool(each.template_id)))
     targets = rounds.as_targets(seat, attackers[0], others, game(seat).health)
@@ -78,12 +87,14 @@ def attack(
     scene_id: int,
     character_id: int,
     *,
-    target: str,
     using: str,
+    target: str = "",
     goal: str = "",
     kind: str = "",
     modifier: str = "",
 ) -> None:
+    if not target:
+        raise Refusal("No target was picked, so there is no attack.")
     declared: Kind | None = next((each for each in get_args(Kind) if each == kind), None)
     request = AttackRequest(character_id, target, using, rolling.from_a_box(modifier), goal.strip() or None, declared)
     scenes.attack(act, request, scene_id)
@@ -129,8 +140,9 @@ def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: 
             why = "they can no longer act" if standing else "their target had just fallen"
             act.whisper(Hint(f"{named.name} did not attack, since {why}."))
             continue
-        [usual, *_], _ = game(act).attack_menu(act, band[0])
+        [usual, *_], _ = _menu(act, band)
         target = ", ".join(each.value for each in roster.as_choices(act, standing[: len(band)]))
-        scenes.attack(act, AttackRequest(who, target, using or usual.value), scene.id)
+        with roster.blaming(named):
+            scenes.attack(act, AttackRequest(who, target, using or usual.value), scene.id)
     if then:
         scenes.next_round(act, scene.id, number)

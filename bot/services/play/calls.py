@@ -60,7 +60,7 @@ class CallCard(Shown):
 class CallChoice(Shown):
     entry: int
     call_id: int
-    # Each option, and how a button names it.
+    # For each option, its button's label and mark.
     options: Sequence[tuple[str, int]]
 
 
@@ -185,8 +185,10 @@ def choices(seat: Seat, entry: int, call_id: int) -> Shown:
     calls = _own(seat, entry, call_id)
     if len(calls) > 1:
         return card(seat, entry, call_id)
-    options = game(seat).choices(seat, seat.get(Character, calls[0].character_id), calls[0].what)
-    return CallChoice(entry, calls[0].id, [(option, fingerprint(option)) for option in options])
+    character = seat.get(Character, calls[0].character_id)
+    secret = {each.value for each in game(seat).roll_menu(seat, character) if each.private}
+    options = game(seat).choices(seat, character, calls[0].what)
+    return CallChoice(entry, calls[0].id, [(it + " (private)" * (it in secret), fingerprint(it)) for it in options])
 
 
 def press(act: Action, entry: int, call_id: int) -> None:

@@ -21,6 +21,7 @@ _AT_THE_FORGE = (
     "Inscribing takes the smith's whole month, so the other action can only go to a champion. "
     "Name one in the champion option, or give up the rune with /orders withdraw."
 )
+_REWORDED = "The first action is a rune. To change it, press Inscribe on /play. To give it up, send that box empty."
 
 
 @dataclass(frozen=True)
@@ -113,12 +114,15 @@ def send(
     texts = read(given, champion, whole)
     give_way(act, turn, character)
     sent = {order.slot: order for order in of(act, turn, character)}
-    if (rune := sent.get("first")) and rune.rune:
+    # A form that no longer has the rune's box filled in gives the rune up.
+    rune = next((each for each in sent.values() if each.rune and (not whole or "first" in texts)), None)
+    reworded = bool(rune and whole and texts["first"] != rune.text)
+    if rune:
         texts = _beside_a_rune(rune, texts)
         del sent["first"]
     champions = _champions({slot: order.champion for slot, order in sent.items()}, list(texts), champion, whole)
-    if rune and rune.rune and not all(champions.values()):
-        raise Refusal(_AT_THE_FORGE)
+    if rune and not all(champions.values()):
+        raise Refusal(_REWORDED if reworded else _AT_THE_FORGE)
     for slot, order in sent.items():
         if slot not in texts and (whole or "both" in (slot, *texts)):
             discard(act, order)

@@ -49,7 +49,7 @@ def typed(seat: Seat, amount: int) -> Modifiers:
 
 
 def from_a_box(modifier: str) -> int:
-    return stats.optional(modifier, "The modifier") or 0
+    return stats.change(modifier, "The modifier").amount if modifier.strip() else 0
 
 
 def has_fate(seat: Seat, character: Character) -> bool:

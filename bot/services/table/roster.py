@@ -240,7 +240,7 @@ def those(group: list[Character], fits: Callable[[Character], object]) -> list[C
 
 
 @contextmanager
-def blaming(member: Character, named: Character) -> Iterator[None]:
+def blaming(member: Character, named: Character | None = None) -> Iterator[None]:
     """Say which of a group a refusal is about."""
     try:
         yield

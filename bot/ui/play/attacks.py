@@ -9,7 +9,7 @@ from bot.ui.table.roll_parts import MODIFIER
 
 _FIELDS = [f"{what}{place}" for what in ("band", "using") for place in range(BANDS)]
 
-ATTACK = router.action("attack", 2, attacks.attack, needs="target using", takes="goal kind modifier")
+ATTACK = router.action("attack", 2, attacks.attack, needs="using", takes="target goal kind modifier")
 ROUND = router.action("npc-round", 2 + BANDS, attacks.fight_round, takes=" ".join([*_FIELDS, "then"]))
 
 
@@ -20,9 +20,9 @@ def _called(band: Band) -> str:
 
 def _attack_form(shown: Aiming) -> Form:
     band, wording = shown.band, WORDINGS[shown.system]
-    beyond = "/attack takes any." if band.targets[MAX_CHOICES:] else ""
+    about = "No enemy is standing." if not band.likely else "/attack takes any." if band.targets[MAX_CHOICES:] else ""
     fields = [
-        Pick("target", "Target", band.targets, band.likely, beyond, most=band.size),
+        Pick("target", "Target", band.targets, band.likely, about, most=band.size, required=bool(band.likely)),
         wording.means("using", "With", band.weapons),
         *wording.attack_fields,
         MODIFIER,

@@ -2,7 +2,18 @@
 
 from bot.demo.table import as_opened
 from tests.play.home.test_tapping import form, tap
-from tests.play.scenery import confirm, demigods, in_public, latest, offered, realm, refused, successes
+from tests.play.scenery import (
+    confirm,
+    demigods,
+    entry_of,
+    in_public,
+    latest,
+    new_thread,
+    offered,
+    realm,
+    refused,
+    successes,
+)
 
 
 async def more(sitter, label):
@@ -15,7 +26,7 @@ async def test_xp_goes_to_the_party_or_to_those_picked(table):
     given = await gm.fill(await more(gm, "Give XP"), amount="5")
     assert "Kara gains 5 XP" in given
     assert "Orin gains 5 XP" in given
-    given = await gm.fill(await more(gm, "Give XP"), amount="2", character="Orin")
+    given = await gm.fill(await more(gm, "Give XP"), amount="2 XP", character="Orin")
     assert "Orin gains 2 XP" in given
     assert "Kara" not in given
     assert refused(await gm.fill(await more(gm, "Give XP"), amount="lots"), "XP", "lots")
@@ -93,6 +104,7 @@ async def test_a_payment_starts_on_nobody_and_lists_no_secret_domain(table):
     opened = await bob.press("Pay", domain)
     assert list(offered(opened, "to")) == ["Mira"]
     assert refused(await bob.fill(opened, amount="50"), "Nobody was picked")
+    assert refused(await bob.fill(await bob.press("Pay", domain), to="Mira", amount="10%"), "cannot be a share")
     paid = await bob.fill(await bob.press("Pay", domain), to="Mira", amount="120 gold", note="For timber")
     assert paid.private
     assert "That leaves 380" in paid
@@ -150,3 +162,80 @@ async def test_the_board_drops_the_bars_of_a_mobs_fallen(table):
     board = latest(kara, "The Temple · Round 1")
     assert "against Cultist 2" in board
     assert "against Cultist 1" not in board
+
+
+async def test_a_rune_is_corrected_or_given_up_by_tapping(table):
+    [bob] = await realm(table, "Bob")
+    await table.gm("turn open")
+    await table.gm("gm apply", effects="Bob: rune lore 1; item Axe: weapon good")
+    assert "only go to a champion" in await form(bob, "Inscribe", word="Flmae")
+    assert "orders sent" in await bob("play")
+    assert refused(await form(bob, "Orders", first="Inscribe the word Flame on Axe"), "press Inscribe")
+    corrected = await form(bob, "Inscribe", word="Flame")
+    assert "Flame on Axe" in corrected
+    assert "Flmae" not in corrected
+    assert "No orders stand" in await form(bob, "Orders", first="")
+    await form(bob, "Orders", first="Dig a well")
+    assert refused(await tap(bob, "Inscribe"), "orders for it already")
+    await confirm(table.gm, "turn close")
+    assert "takes hold" not in await tap(bob, "Report")
+
+
+async def test_no_list_of_buttons_starts_on_a_private_ability(table):
+    [kara] = await demigods(table, "Kara")
+    gm, aside = table.gm, await new_thread(table.gm, "aside", private=True, members=[table.gm, kara])
+    await kara.at(aside)("ability propose", name="Poison", description="It creeps")
+    await gm.at(aside)("ability tier", character="Kara", name="Poison", decision="1")
+    await kara.at(aside)("ability buy", ranks="Poison 1")
+    await gm("task set", name="Bones", total=9)
+    await gm("gm call")
+    assert "an ability" not in in_public(table.channel)
+    for label in ("Attempt it", "Pick a roll"):
+        buttons = (await kara.press(label)).buttons
+        assert ["private" in each for each in buttons] == [False] * 4 + [True] * 4
+        assert ["Poison" in each for each in buttons] == [False] * 4 + [True] * 4
+
+
+async def test_a_character_called_everyone_is_never_taken_for_the_party(table):
+    await realm(table, "Bob")
+    await table.gm("gm apply", effects="Bob: population 1200, treasury 9000")
+    await table.seat("wag")("character create", name="Everyone")
+    assert refused(await form(table.gm, "Found domains"), "Rename them")
+    assert "Treasury 9,000" in await table.gm("domain show", character="Bob")
+
+
+async def test_an_attack_starts_on_no_ally_and_a_mob_on_what_they_all_carry(table):
+    bob, _ = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await form(gm, "Start a scene", name="The Ford")
+    opened = await tap(bob, "Attack")
+    assert refused(await bob.fill(opened), "No target was picked")
+    await gm("npc add", name="Goblin", stats="wounds 6", weapon="Spear")
+    await gm("item add", name="Bow", kind="weapon", character="Goblin")
+    await gm("scene add", character="Goblin", count=3)
+    stale = await tap(gm, "NPCs attack")
+    await gm("item remove", item="Bow", character="Goblin 2")
+    assert "using0" not in as_opened((await tap(gm, "NPCs attack")).result.modal)
+    table.dice.will_show(99)
+    assert refused(await gm.fill(stale, using0="Bow"), "Goblin: There is no weapon called “Bow”")
+
+
+async def test_a_corrected_rune_and_a_payment_are_undone_a_day_later_and_the_dead_are_in_no_list(table):
+    bob, _, cy = await realm(table, "Bob", "Mira", "Cy")
+    gm = table.gm
+    await gm("turn open")
+    await gm("gm apply", effects="everyone: population 100, treasury 500\nBob: rune lore 1; item Axe: weapon good")
+    await form(bob, "Inscribe", word="Frost")
+    corrected = await form(bob, "Inscribe", word="Flame")
+    paid = await bob.fill(await bob.press("Pay", await tap(bob, "Domain")), to="Mira", amount="120")
+    await table.env.advance_time(24 * 3600)
+    for done in (corrected, paid):
+        await confirm(gm, "undo", entry=entry_of(done))
+    assert "Frost" in as_opened((await tap(bob, "Orders")).result.modal)["first"]
+    assert "Treasury 500" in await bob("play")
+    await gm("gm set", character="Cy", stats="wounds 0")
+    table.dice.will_show(10)
+    await gm("gm damage", character="Cy", amount=30)
+    await cy.press("Confirm", await cy.press("Accept death", await tap(cy, "Choose")))
+    assert list(offered(await bob.press("Pay", await tap(bob, "Domain")), "to")) == ["Mira"]
+    assert list(offered(await more(gm, "Grant a rest"), "character")) == ["Bob", "Mira"]

@@ -17,10 +17,13 @@ from rules.demigod.contests import Attack
 from rules.demigod.rolls import Pool
 from rules.errors import Refusal
 
+Buttons = Sequence[tuple[str, int]]
+"""For each pool, its button's label and mark."""
+
 
 class DefenseChoice(Shown):
     contest_id: int
-    pools: Sequence[Pool]
+    pools: Buttons
 
 
 class KeepDefense(Shown, kind="keep defense"):
@@ -32,6 +35,11 @@ class KeepDefense(Shown, kind="keep defense"):
 def mark(pool: Pool) -> int:
     """How a button names a pool."""
     return fingerprint(pool.name)
+
+
+def as_buttons(seat: Seat, character: Character) -> Buttons:
+    demigod = sheets.load(seat, character)
+    return [(f"{it.name} ({it.ranks}{', private' * demigod.is_secret(it)})", mark(it)) for it in demigod.pools()]
 
 
 def marked(seat: Seat, character: Character, pool_mark: int) -> Pool:
@@ -64,7 +72,7 @@ def challenge(seat: Seat, contest_id: int) -> contests.Challenged:
 
 
 def choices(seat: Seat, contest_id: int) -> DefenseChoice:
-    return DefenseChoice(contest_id, sheets.load(seat, _awaited(seat, contest_id)[1]).pools())
+    return DefenseChoice(contest_id, as_buttons(seat, _awaited(seat, contest_id)[1]))
 
 
 def press(act: Action, contest_id: int, pool_mark: int = 0) -> None:

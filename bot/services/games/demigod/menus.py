@@ -23,12 +23,11 @@ def _odds(seat: Seat, character: Character, pool: Pool) -> str:
 
 def _choices(seat: Seat, character: Character, attacking: bool) -> list[Choice]:
     demigod = sheets.load(seat, character)
-    secret = {each.name for each in demigod.abilities if each.is_private and character.is_pc}
     return [
         Choice(
             pool.name,
             _odds(seat, character, pool) + (f" · {ATTACKS[pool.attribute]}" if attacking else ""),
-            private=pool.ability in secret,
+            private=demigod.is_secret(pool),
         )
         for pool in demigod.pools()
     ]

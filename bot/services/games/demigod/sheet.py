@@ -50,11 +50,15 @@ class Demigod:
     def pool(self, text: str) -> Pool:
         return read_pool(text, self.character.stats, {each.name: each.ranks for each in self.abilities})
 
+    def is_secret(self, pool: Pool) -> bool:
+        """Whether to use it in the open would give away what a player has kept private."""
+        return self.character.is_pc and any(it.is_private for it in self.abilities if it.name == pool.ability)
+
     def pools(self) -> list[Pool]:
-        """Every pool that they could roll, the largest first."""
+        """Every pool that they could roll, the largest first, but any secret one last, so no list starts on it."""
         ranked = [("", 0), *((each.name, each.ranks) for each in self.abilities if each.ranks)]
         every = (Pool(name, rank, *ability) for name, rank in self.character.stats.items() for ability in ranked)
-        return sorted(every, key=lambda pool: -pool.ranks)
+        return sorted(every, key=lambda pool: (self.is_secret(pool), -pool.ranks))
 
 
 class DemigodSheet(Shown):
@@ -250,7 +254,7 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
 
 
 def award_typed(act: Action, *, amount: str, character: str = "") -> None:
-    award(act, stats.number(amount, "XP"), character or None)
+    award(act, stats.number(names.key(amount).removesuffix("xp"), "XP"), character or None)
 
 
 def suggest_xp(seat: Seat) -> dict[str, int]:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from bot.services.games.demigod import defenses
 from bot.services.games.demigod import rolls as pools
-from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Directed, News, Sequel, Speech
 from bot.services.spine.seat import Ref, Seat, check_room, named
@@ -15,7 +14,7 @@ from bot.store.models.demigod import Task
 from bot.store.models.rolls import Roll
 from rules import changes, names, stats
 from rules.demigod import rolls, tasks
-from rules.demigod.rolls import Pool, PoolRoll
+from rules.demigod.rolls import PoolRoll
 from rules.errors import Refusal, within
 
 MAX_TASKS = 200
@@ -42,7 +41,7 @@ class TaskList(Shown):
 
 class TaskChoice(Shown):
     task_id: int
-    pools: Sequence[Pool]
+    pools: defenses.Buttons
 
 
 def _stands(seat: Seat, task: Task, was_reset: bool = False) -> TaskStands:
@@ -153,7 +152,7 @@ def _worker(seat: Seat, task: Task, character: Ref | None) -> Character:
 
 
 def choices(seat: Seat, task_id: int) -> TaskChoice:
-    return TaskChoice(task_id, sheets.load(seat, _worker(seat, _unfinished(seat, task_id), None)).pools())
+    return TaskChoice(task_id, defenses.as_buttons(seat, _worker(seat, _unfinished(seat, task_id), None)))
 
 
 def press(act: Action, task_id: int, pool_mark: int) -> None:

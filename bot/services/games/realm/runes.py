@@ -8,12 +8,12 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, InScene
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Choice, Remark, Shown, led_by
+from bot.services.spine.shown import Choice, Hint, Remark, Shown, led_by
 from bot.services.table import current_turn, items, orders, roster
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
 from bot.store.models.things import Item
-from bot.store.models.turns import Order
+from bot.store.models.turns import Order, Turn
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.runes import Rune, check_fits, free_slots, misfit
@@ -28,9 +28,26 @@ class Forge(Shown):
     items: Sequence[Choice]
 
 
+def _check_free(seat: Seat, turn: Turn, smith: Character) -> None:
+    """Standing orders and an earlier rune give way, and a champion may keep one action."""
+    given = [each for each in orders.of(seat, turn, smith) if not (each.standing or each.rune)]
+    if len(given) > 1 or any(not order.champion for order in given):
+        raise Refusal(
+            f"Inscribing takes {smith.name}'s whole month, and there are orders for it already. "
+            "Empty their form, or use /orders withdraw; one action can then go to a champion."
+        )
+    if not seat.is_gm and seat.query(
+        Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1
+    ):
+        raise Refusal(
+            f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."
+        )
+
+
 def draft(seat: Seat, character_id: int) -> Forge:
     seat.need_game("realm", "runes")
     smith, turn = orders.giver(seat, character_id), orders.accepting(seat)
+    _check_free(seat, turn, smith)
     choices = [
         Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private)
         for item in seat.all(Item, character_id=smith.id, quantity=1)
@@ -58,19 +75,10 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
     if item.quantity > 1:
         raise Refusal(_STACKED.format(item.name))
     check_fits(item.name, item.quality, item.runes, rune)
-    orders.give_way(act, turn, smith)
+    _check_free(act, turn, smith)
+    for order in (each for each in orders.of(act, turn, smith) if each.standing or each.rune):
+        orders.discard(act, order)
     standing = orders.of(act, turn, smith)
-    if len(standing) > 1 or any(not order.champion for order in standing):
-        raise Refusal(
-            f"Inscribing takes {smith.name}'s whole month, and there are orders for it already. "
-            "Clear them with /orders withdraw; one action can then go to a champion."
-        )
-    if not act.is_gm and act.query(
-        Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1
-    ):
-        raise Refusal(
-            f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."
-        )
     for order in standing:
         order.slot = "second"
     if not act.is_gm and (presence := act.first(Presence, character_id=smith.id)):
@@ -88,6 +96,8 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
     )
     order.rune, order.item_id = rune, item.id
     orders.acknowledge(act, smith)
+    if not standing:
+        act.whisper(Hint("The other action can only go to a champion."))
 
 
 def _ordered(seat: Seat, ref: Ref) -> Order:

@@ -75,9 +75,7 @@ def _challenged(shown: Challenged, card: Card) -> None:
 def _choice(shown: DefenseChoice, card: Card) -> None:
     card.title("Resist with", "ask")
     card.source = CHOICES.link(shown.contest_id)
-    card.buttons(
-        *(RESIST.button(f"{pool.name} ({pool.ranks})", shown.contest_id, defenses.mark(pool)) for pool in shown.pools)
-    )
+    card.buttons(*(RESIST.button(label, shown.contest_id, mark) for label, mark in shown.pools))
 
 
 @draw.register

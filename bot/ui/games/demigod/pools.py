@@ -1,6 +1,7 @@
 """The list from which a pool is picked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.services.spine.shown import Choice
 from bot.ui.spine.forms import MAX_CHOICES, Pick
@@ -10,9 +11,10 @@ def pick(name: str, label: str, pools: Sequence[Choice]) -> Pick:
     """Six abilities make more pools than a list holds, so then it has their parts, and two are picked."""
     if len(pools) <= MAX_CHOICES:
         return Pick(name, label, pools)
-    parts = {pool.value: Choice(pool.value, "Attribute") for pool in pools if " + " not in pool.value}
+    parts = {pool.value: replace(pool, about=f"Alone: {pool.about}") for pool in pools if " + " not in pool.value}
     for pool in pools:
-        if ability := pool.value.partition(" + ")[2]:
-            parts.setdefault(ability, Choice(ability, private=pool.private))
+        attribute, _, ability = pool.value.partition(" + ")
+        if ability:
+            parts.setdefault(ability, replace(pool, value=ability, about=f"With {attribute}: {pool.about}"))
     about = "One attribute, and an ability if you use one."
     return Pick(name, label, list(parts.values()), pools[0].value.split(" + "), about, most=2)

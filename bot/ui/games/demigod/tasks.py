@@ -1,6 +1,6 @@
 """Long-term tasks."""
 
-from bot.services.games.demigod import defenses, tasks
+from bot.services.games.demigod import tasks
 from bot.services.games.demigod.tasks import TaskChoice, TaskList, TaskStands
 from bot.services.table import party_list
 from bot.services.table.party_list import PartyList
@@ -67,6 +67,4 @@ def _list(shown: TaskList, card: Card) -> None:
 def _choice(shown: TaskChoice, card: Card) -> None:
     card.title("Attempt it with", "ask")
     card.source = CHOICES.link(shown.task_id)
-    card.buttons(
-        *(ATTEMPT.button(f"{pool.name} ({pool.ranks})", shown.task_id, defenses.mark(pool)) for pool in shown.pools)
-    )
+    card.buttons(*(ATTEMPT.button(label, shown.task_id, mark) for label, mark in shown.pools))

@@ -17,8 +17,8 @@ def _spell_form(_: SpellDraft) -> Form:
         Field("name", "Name", example="Firebolt", required=True, limit=MAX_NAME),
         Field("casting_value", "Casting value", example="12", about="The sum that it needs.", required=True, limit=10),
         Field("damage", "Damage", example="1 + 1 per die", about="What it adds to its d10, if it harms.", limit=50),
-        Field("does", "What it does to its target", example="armor +2; condition Heavy: Ag -10"),
-        Field("effect", "In words", long=True, limit=MAX_EFFECT),
+        Field("does", "Numbers that it changes on its target", example="wounds +4; armor +2"),
+        Field("effect", "What it does, in words", long=True, limit=MAX_EFFECT),
     ]
     return Form("Write a spell", WRITE.link(), fields)
 

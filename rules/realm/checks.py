@@ -37,10 +37,9 @@ class Check:
 
     @property
     def degrees(self) -> int:
-        against_the_margin = self.passed != (self.face <= self.challenge.target)
-        if against_the_margin or self.challenge.style == "pass/fail":
-            return 0
-        return abs(self.challenge.target - self.face) // 10
+        margin = self.challenge.target - self.face
+        against_the_margin = self.critical and self.passed != (margin >= 0)
+        return 0 if against_the_margin or self.challenge.style == "pass/fail" else abs(margin) // 10
 
     @property
     def thrown(self) -> tuple[int, ...]:

@@ -36,7 +36,7 @@ class Wait:
 
     def scratch(self) -> IO[bytes]:
         """An empty file that is gone once the interaction is over. It has no name, so a kill leaves nothing behind."""
-        self._files.append(tempfile.TemporaryFile())  # noqa: SIM115
+        self._files.append(tempfile.TemporaryFile(buffering=2**16))  # noqa: SIM115
         return self._files[-1]
 
     async def end(self) -> bool:

@@ -49,7 +49,7 @@ def verdict(check: Check) -> str:
     result = ("Critical " if check.critical else "") + ("Success" if check.passed else "Failure")
     if check.challenge.style == "pass/fail":
         return result
-    return f"{result} by {names.count(check.degrees, 'degree')}" if check.degrees else f"{result}, barely"
+    return f"{result} by {names.count(degrees, 'degree')}" if (degrees := check.degrees) else f"{result}, barely"
 
 
 def stat_name(character: Character, typed: str) -> str:

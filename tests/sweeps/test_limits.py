@@ -100,7 +100,8 @@ def test_every_route_fits_a_custom_id():
     """Ids from a campaign's counter and fingerprints have up to ten digits."""
     for route in ROUTES.values():
         assert len(Link(route.kind, (2**32,) * route.ids).custom_id(2**52, page=9999) + "#39") <= 100
-        assert len(route.needs + route.takes) <= MAX_FIELDS
+        # The NPCs' form has only as many of its fields as fit, which its own test checks.
+        assert len(route.needs + route.takes) <= MAX_FIELDS or route.kind == "npc-round"
 
 
 def test_whatever_reaches_a_card_can_be_drawn():

@@ -10,6 +10,7 @@ from tests.play.scenery import (
     latest,
     new_thread,
     offered,
+    private_channel,
     realm,
     refused,
     successes,
@@ -150,6 +151,35 @@ async def test_the_npcs_round_asks_what_a_boss_with_several_weapons_strikes_with
     struck = await gm.fill(opened, using0="Sling")
     assert "Sling" in struck
     assert "Club" not in struck
+
+
+async def test_the_npcs_round_asks_what_they_strike_with_only_where_its_form_has_room(table):
+    await demigods(table, "Kara")
+    gm, fields = table.gm, []
+    await gm("scene start", name="The Temple")
+    for name in ("Ash", "Bile", "Claws", "Dread", "Echo"):
+        await gm("npc add", name=name, stats="might 2")
+        await gm("scene add", character=name)
+        boxes = (await tap(gm, "NPCs attack")).result.modal["components"]
+        fields.append(" ".join(each["component"]["custom_id"] for each in boxes))
+    assert fields == [
+        "band0 using0 then",
+        "band0 using0 band1 using1 then",
+        "band0 using0 band1 band2 then",
+        *["band0 band1 band2 band3 then"] * 2,
+    ]
+
+
+async def test_a_task_from_the_gm_channel_reaches_the_table_only_if_it_is_for_anyone(table):
+    _, orin = await demigods(table, "Kara", "Orin")
+    study = await private_channel(table, "study", table.gm)
+    await table.gm("campaign private", channel=study)
+    gm = table.gm.at(study)
+    await gm.fill(await gm.press("Start a task", await more(gm, "Tasks")), name="Treason", total="9", character="Kara")
+    await gm.fill(await gm.press("Start a task", await more(gm, "Tasks")), name="Bridge", total="9")
+    for heard in (in_public(table.channel), (await orin("log")).text, (await more(orin, "Tasks")).text):
+        assert "Bridge" in heard
+        assert "Treason" not in heard
 
 
 async def test_the_board_drops_the_bars_of_a_mobs_fallen(table):

@@ -22,7 +22,7 @@ def _form(shown: PartyList) -> Form:
     fields: list[Field | Pick] = [
         Field("name", "Task", example="Read the oracle's bones", required=True, limit=names.MAX_NAME),
         Field("total", "Successes that finish it", example="8", required=True, limit=10),
-        Pick("character", "Whose it is", shown.party, about="Leave it empty for anyone.", required=False),
+        Pick("character", "Whose it is", shown.party, about="Leave it empty for anyone in the party.", required=False),
     ]
     return Form("A long-term task", START.link(), fields)
 

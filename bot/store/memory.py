@@ -39,6 +39,10 @@ def having(rows: Iterable[R], where: Mapping[str, Any]) -> list[R]:
     return sorted(rows, key=attrgetter("id"))
 
 
+def question_of(where: Mapping[str, Any]) -> Question:
+    return tuple(sorted(where.items()))
+
+
 def is_covered(question: Question, asked: set[Question]) -> bool:
     """Whether it has been asked, or a wider one has."""
     return question in asked or any(not asked.isdisjoint(combinations(question, n)) for n in range(len(question)))
@@ -56,7 +60,7 @@ class Remembering(Session):
 
     def expect(self, model: type[Row], campaign_id: int, where: Mapping[str, Any]) -> None:
         """Fetch all these rows at once, if this transaction comes to ask anything of their table."""
-        self.info.setdefault((model, campaign_id), []).append(tuple(sorted(where.items())))
+        self.info.setdefault((model, campaign_id), []).append(question_of(where))
 
     def _learn_expected(self, model: type[Row], campaign_id: int) -> None:
         for question in sorted(self.info.pop((model, campaign_id), ()), key=len):
@@ -65,7 +69,7 @@ class Remembering(Session):
     def find(self, model: type[R], campaign_id: int, where: Mapping[str, Any]) -> list[R]:
         """The campaign's rows with these values, oldest first."""
         self._learn_expected(model, campaign_id)
-        self.learn(model, campaign_id, tuple(sorted(where.items())))
+        self.learn(model, campaign_id, question_of(where))
         return having(self.held[model, campaign_id].values(), where)
 
     def find_one(self, model: type[R], campaign_id: int, row_id: int) -> R | None:

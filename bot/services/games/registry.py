@@ -91,6 +91,8 @@ class Game:
     waiting: Sequence[Callable[[Seat], Iterator[Waiting]]]
     # What only some games have
     next_step: Callable[[Seat, Character], str] = lambda *_: ""
+    # Those of `choices` that name something which the table does not know of.
+    secret_choices: Callable[[Seat, Character], set[str]] = lambda *_: set()
     # What free dice may name, as in 1d10+SB.
     named_numbers: Callable[[Character], Mapping[str, int]] = lambda _: {}
     health: Callable[[Character], str] = lambda _: ""
@@ -154,6 +156,7 @@ GAMES: Mapping[System, Game] = {
         suggest_attacks=pools.suggest,
         waiting=(tiers.waiting, contests.waiting, tasks.waiting),
         next_step=demigod_sheet.next_step,
+        secret_choices=pools.secret_choices,
         on_board=goals.on_board,
         resist=defenses.answer,
         join_scene=npc_defenses.ask,

@@ -186,7 +186,7 @@ def choices(seat: Seat, entry: int, call_id: int) -> Shown:
     if len(calls) > 1:
         return card(seat, entry, call_id)
     character = seat.get(Character, calls[0].character_id)
-    secret = {each.value for each in game(seat).roll_menu(seat, character) if each.private}
+    secret = game(seat).secret_choices(seat, character)
     options = game(seat).choices(seat, character, calls[0].what)
     return CallChoice(entry, calls[0].id, [(it + " (private)" * (it in secret), fingerprint(it)) for it in options])
 

@@ -9,7 +9,7 @@ from bot.services.spine.concerns import Concern
 from bot.services.spine.seat import R, Seat
 from bot.services.spine.shown import Shown
 from bot.store.history.changes import replica
-from bot.store.memory import Question, having, is_covered
+from bot.store.memory import Question, having, is_covered, question_of
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Member
@@ -51,7 +51,7 @@ class Rehearsal(Action):
         self._real.load(model, **where)
 
     def all(self, model: type[R], **where: Any) -> list[R]:
-        if not is_covered(question := tuple(sorted(where.items())), self._asked[model]):
+        if not is_covered(question := question_of(where), self._asked[model]):
             self._asked[model].add(question)
             self._copies(self._real.all(model, **where))
         return self._matching(model, where)

@@ -6,6 +6,7 @@ from tests.play.scenery import (
     confirm,
     demigods,
     entry_of,
+    from_more,
     in_public,
     latest,
     new_thread,
@@ -17,20 +18,16 @@ from tests.play.scenery import (
 )
 
 
-async def more(sitter, label):
-    return await sitter.press(label, await tap(sitter, "More"))
-
-
 async def test_xp_goes_to_the_party_or_to_those_picked(table):
     await demigods(table, "Kara", "Orin")
     gm = table.gm
-    given = await gm.fill(await more(gm, "Give XP"), amount="5")
+    given = await gm.fill(await from_more(gm, "Give XP"), amount="5")
     assert "Kara gains 5 XP" in given
     assert "Orin gains 5 XP" in given
-    given = await gm.fill(await more(gm, "Give XP"), amount="2 XP", character="Orin")
+    given = await gm.fill(await from_more(gm, "Give XP"), amount="2 XP", character="Orin")
     assert "Orin gains 2 XP" in given
     assert "Kara" not in given
-    assert refused(await gm.fill(await more(gm, "Give XP"), amount="lots"), "XP", "lots")
+    assert refused(await gm.fill(await from_more(gm, "Give XP"), amount="lots"), "XP", "lots")
 
 
 async def test_a_rest_restores_those_picked(table):
@@ -38,7 +35,7 @@ async def test_a_rest_restores_those_picked(table):
     gm = table.gm
     await gm("gm apply", effects="everyone: wounds -3")
     hurt = (await mira("play")).text
-    await gm.fill(await more(gm, "Grant a rest"), character="Bob")
+    await gm.fill(await from_more(gm, "Grant a rest"), character="Bob")
     assert "14/14" in await bob("play")
     assert "11/14" in hurt
     assert "11/14" in await mira("play")
@@ -47,11 +44,13 @@ async def test_a_rest_restores_those_picked(table):
 async def test_a_task_is_started_and_released_by_tapping_and_a_second_tap_adds_nothing(table):
     [kara] = await demigods(table, "Kara")
     gm = table.gm
-    await gm.fill(await gm.press("Start a task", await more(gm, "Tasks")), name="Bones", total="9", character="Kara")
+    await gm.fill(
+        await gm.press("Start a task", await from_more(gm, "Tasks")), name="Bones", total="9", character="Kara"
+    )
     table.dice.will_show(*successes(1, 2))
     await kara("task attempt", name="Bones", using="Eminence")
-    assert (await more(kara, "Tasks")).buttons == []
-    listing = await more(gm, "Tasks")
+    assert (await from_more(kara, "Tasks")).buttons == []
+    listing = await from_more(gm, "Tasks")
     assert "1 attempt ready" in await gm.press("Allow an attempt", listing)
     assert refused(await gm.press("Allow an attempt", listing), "1 attempt ready now")
     again = await gm.fill(await gm.press("Start a task", listing), name="bones", total="2")
@@ -61,7 +60,7 @@ async def test_a_task_is_started_and_released_by_tapping_and_a_second_tap_adds_n
 async def test_a_spell_is_written_taught_and_cast_by_tapping(table):
     bob, _ = await realm(table, "Bob", "Mira")
     gm = table.gm
-    opened = await gm.press("Write a spell", await more(gm, "Spells"))
+    opened = await gm.press("Write a spell", await from_more(gm, "Spells"))
     written = await gm.fill(opened, name="Firebolt", casting_value="8", damage="1 + 1 per die")
     assert "damage d10 + 1 + 1 per die" in written
     assert written.private
@@ -71,8 +70,8 @@ async def test_a_spell_is_written_taught_and_cast_by_tapping(table):
     assert "Bob cannot cast without Power" in taught
     await form(gm, "Effects", effects="Bob: power 1")
     assert "Cast" in (await bob("play")).buttons
-    assert list(offered(await gm.press("Teach", await more(gm, "Spells")), "character")) == ["Mira"]
-    assert (await more(bob, "Spells")).buttons == []
+    assert list(offered(await gm.press("Teach", await from_more(gm, "Spells")), "character")) == ["Mira"]
+    assert (await from_more(bob, "Spells")).buttons == []
     again = await gm.fill(await gm.press("Write a spell", written), name="firebolt", casting_value="3")
     assert refused(again, "already a spell called Firebolt")
 
@@ -106,7 +105,9 @@ async def test_a_payment_starts_on_nobody_and_lists_no_secret_domain(table):
     assert list(offered(opened, "to")) == ["Mira"]
     assert refused(await bob.fill(opened, amount="50"), "Nobody was picked")
     assert refused(await bob.fill(await bob.press("Pay", domain), to="Mira", amount="10%"), "cannot be a share")
-    paid = await bob.fill(await bob.press("Pay", domain), to="Mira", amount="120 gold", note="For timber")
+    opened = await bob.press("Pay", domain)
+    await table.restart()
+    paid = await bob.fill(opened, to="Mira", amount="120 gold", note="For timber")
     assert paid.private
     assert "That leaves 380" in paid
     assert "Treasury 120" in await mira("play")
@@ -175,9 +176,11 @@ async def test_a_task_from_the_gm_channel_reaches_the_table_only_if_it_is_for_an
     study = await private_channel(table, "study", table.gm)
     await table.gm("campaign private", channel=study)
     gm = table.gm.at(study)
-    await gm.fill(await gm.press("Start a task", await more(gm, "Tasks")), name="Treason", total="9", character="Kara")
-    await gm.fill(await gm.press("Start a task", await more(gm, "Tasks")), name="Bridge", total="9")
-    for heard in (in_public(table.channel), (await orin("log")).text, (await more(orin, "Tasks")).text):
+    await gm.fill(
+        await gm.press("Start a task", await from_more(gm, "Tasks")), name="Treason", total="9", character="Kara"
+    )
+    await gm.fill(await gm.press("Start a task", await from_more(gm, "Tasks")), name="Bridge", total="9")
+    for heard in (in_public(table.channel), (await orin("log")).text, (await from_more(orin, "Tasks")).text):
         assert "Bridge" in heard
         assert "Treason" not in heard
 
@@ -268,4 +271,4 @@ async def test_a_corrected_rune_and_a_payment_are_undone_a_day_later_and_the_dea
     await gm("gm damage", character="Cy", amount=30)
     await cy.press("Confirm", await cy.press("Accept death", await tap(cy, "Choose")))
     assert list(offered(await bob.press("Pay", await tap(bob, "Domain")), "to")) == ["Mira"]
-    assert list(offered(await more(gm, "Grant a rest"), "character")) == ["Bob", "Mira"]
+    assert list(offered(await from_more(gm, "Grant a rest"), "character")) == ["Bob", "Mira"]

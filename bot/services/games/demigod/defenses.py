@@ -39,7 +39,10 @@ def mark(pool: Pool) -> int:
 
 def as_buttons(seat: Seat, character: Character) -> Buttons:
     demigod = sheets.load(seat, character)
-    return [(f"{it.name} ({it.ranks}{', private' * demigod.is_secret(it)})", mark(it)) for it in demigod.pools()]
+    return [
+        (f"{pool.name} ({pool.ranks}{', private' if pool.ability in demigod.secrets else ''})", mark(pool))
+        for pool in demigod.pools()
+    ]
 
 
 def marked(seat: Seat, character: Character, pool_mark: int) -> Pool:

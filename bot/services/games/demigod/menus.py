@@ -27,7 +27,7 @@ def _choices(seat: Seat, character: Character, attacking: bool) -> list[Choice]:
         Choice(
             pool.name,
             _odds(seat, character, pool) + (f" · {ATTACKS[pool.attribute]}" if attacking else ""),
-            private=demigod.is_secret(pool),
+            private=pool.ability in demigod.secrets,
         )
         for pool in demigod.pools()
     ]

@@ -147,6 +147,11 @@ def choices(seat: Seat, character: Character, what: str) -> list[str]:
     return [pool.name for pool in demigod.pools() if asked is None or pool.attribute == asked.attribute]
 
 
+def secret_choices(seat: Seat, character: Character) -> set[str]:
+    demigod = sheets.load(seat, character)
+    return {pool.name for pool in demigod.pools() if pool.ability in demigod.secrets}
+
+
 def proper_name(seat: Seat, character: Character, what: str) -> str:
     return sheets.load(seat, character).pool(what).name
 

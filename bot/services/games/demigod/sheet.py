@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
@@ -50,15 +51,16 @@ class Demigod:
     def pool(self, text: str) -> Pool:
         return read_pool(text, self.character.stats, {each.name: each.ranks for each in self.abilities})
 
-    def is_secret(self, pool: Pool) -> bool:
-        """Whether to use it in the open would give away what a player has kept private."""
-        return self.character.is_pc and any(it.is_private for it in self.abilities if it.name == pool.ability)
+    @cached_property
+    def secrets(self) -> set[str]:
+        """The abilities that a player has kept private, and would give away by using them in the open."""
+        return {each.name for each in self.abilities if each.is_private and self.character.is_pc}
 
     def pools(self) -> list[Pool]:
         """Every pool that they could roll, the largest first, but any secret one last, so no list starts on it."""
         ranked = [("", 0), *((each.name, each.ranks) for each in self.abilities if each.ranks)]
         every = (Pool(name, rank, *ability) for name, rank in self.character.stats.items() for ability in ranked)
-        return sorted(every, key=lambda pool: (self.is_secret(pool), -pool.ranks))
+        return sorted(every, key=lambda pool: (pool.ability in self.secrets, -pool.ranks))
 
 
 class DemigodSheet(Shown):

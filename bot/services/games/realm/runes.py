@@ -76,10 +76,11 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
         raise Refusal(_STACKED.format(item.name))
     check_fits(item.name, item.quality, item.runes, rune)
     _check_free(act, turn, smith)
-    for order in (each for each in orders.of(act, turn, smith) if each.standing or each.rune):
+    orders.give_way(act, turn, smith)
+    for order in (each for each in orders.of(act, turn, smith) if each.rune):
         orders.discard(act, order)
-    standing = orders.of(act, turn, smith)
-    for order in standing:
+    handed_on = orders.of(act, turn, smith)
+    for order in handed_on:
         order.slot = "second"
     if not act.is_gm and (presence := act.first(Presence, character_id=smith.id)):
         scene, left = (
@@ -96,7 +97,7 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
     )
     order.rune, order.item_id = rune, item.id
     orders.acknowledge(act, smith)
-    if not standing:
+    if not handed_on:
         act.whisper(Hint("The other action can only go to a champion."))
 
 

@@ -67,7 +67,7 @@ def write(
     lasting: bool | None,
     ease_in_armor: bool | None,
     does: str | None = None,
-) -> None:
+) -> Spell:
     """Add a spell, or rewrite the one of that name."""
     act.need_gm("write spells")
     act.need_game("realm", "spells")
@@ -92,6 +92,7 @@ def write(
     spell.lasting = (spell.lasting or must_last) if lasting is None else lasting
     spell.ease_in_armor = spell.ease_in_armor if ease_in_armor is None else ease_in_armor
     act.tell(f"{spell.name} is {said} {describe(spell)}.", PREPARATION)
+    return spell
 
 
 def _listed(seat: Seat, name: str) -> Spell:
@@ -123,7 +124,7 @@ def teach(act: Action, wizard: Character, name: str) -> Taught:
     return Taught(spell.name, _learn(act, wizard, spell), knew=False)
 
 
-def grant(act: Action, character: str, name: str, forget: bool = False) -> None:
+def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
     act.need_gm("grant spells")
     act.need_game("realm", "spells")
     wizard, spell = roster.find(act, character), _listed(act, name)

@@ -37,8 +37,8 @@ def write(act: Action, *, name: str, casting_value: str, effect: str = "", damag
     if known := named(act.all(Spell), name):
         raise Refusal(f"There is already a spell called {known.name}. /spell add rewrites it.")
     value = stats.number(casting_value, "The casting value")
-    spells.write(act, name, value, effect, damage.strip() or None, None, None, does.strip() or None)
-    act.whisper(Untaught(act.all(Spell)[-1].id))
+    spell = spells.write(act, name, value, effect, damage.strip() or None, None, None, does.strip() or None)
+    act.whisper(Untaught(spell.id))
 
 
 def pupils(seat: Seat, spell_id: int) -> Pupils:
@@ -58,7 +58,7 @@ def teach(act: Action, spell_id: int, *, character: str = "") -> None:
     if not character:
         raise Refusal("Nobody was picked, so nobody learns it.")
     spell, wizards = act.get(Spell, spell_id), roster.several(act, character)
-    for each in roster.as_choices(act, wizards):
-        spells.grant(act, each.value, spell.name)
+    for each in wizards:
+        spells.grant(act, each.id, spell.name)
     if powerless := names.listed(each.name for each in wizards if not each.power):
         act.whisper(Hint(f"{powerless} cannot cast without Power. Give some under Effects in /play, as “power 1”."))

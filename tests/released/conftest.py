@@ -22,6 +22,9 @@ AN_HOUR = 3600
 class Release:
     folder: Path
 
+    def __str__(self):
+        return self.folder.name
+
     @property
     def manifest(self):
         return json.loads((self.folder / "manifest.json").read_text())
@@ -35,9 +38,12 @@ class Release:
         return file
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format_*")), ids=lambda folder: folder.name)
+RELEASES = [Release(folder) for folder in sorted(Path(__file__).parent.glob("format_*"))]
+
+
+@pytest.fixture(params=RELEASES, ids=str)
 def release(request):
-    return Release(request.param)
+    return request.param
 
 
 @pytest.fixture(params=["demigod", "realm"])
@@ -52,7 +58,7 @@ def game(release, system):
 
 @pytest.fixture
 async def servers(table, release):
-    """The servers of both games, an hour after the freeze, so that no new message or interaction has an old id."""
+    """The server of each campaign, an hour after the freeze, so that no new message or interaction has an old id."""
     manifest, seeded = release.manifest, random.Random(2)
     table.dice.otherwise = lambda sides: seeded.randint(1, sides)
     behind = datetime.fromisoformat(manifest["frozen_at"]) - table.env.now()
@@ -72,7 +78,7 @@ def open_database(table, servers, release, system, tmp_path):
             moved = await asyncio.to_thread(
                 CliRunner().invoke, app, ["move", table.database_url], env={"DATABASE_URL": old}
             )
-            assert moved.output.strip() == "Campaigns copied: 2", moved.exception
+            assert moved.output.strip() == f"Campaigns copied: {len(servers)}", moved.exception
         else:
             table.database_url = old
         await table.restart()
@@ -82,11 +88,20 @@ def open_database(table, servers, release, system, tmp_path):
     return open_it
 
 
-@pytest.fixture(params=["database", "export"])
-def open_campaign(request, servers, release, system, open_database):
+@pytest.fixture
+def import_export(servers, release, system):
     async def import_it():
         at = servers[system]
         assert "has been imported" in await at("gm")("campaign import", file=("old.json", release.export(system)))
+        return at
+
+    return import_it
+
+
+@pytest.fixture(params=["database", "export"])
+def open_campaign(request, open_database, import_export):
+    async def import_it():
+        at = await import_export()
         # An export names no channels, so its open scenes are taken up again where they were.
         for where, scene in (("attic", "The Attic"), ("table", "The Ford")):
             await at("gm", where)("scene start", name=scene, move=True)

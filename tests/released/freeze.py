@@ -12,17 +12,23 @@ import sqlite3
 import sys
 import tempfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from bot.demo.table import LoadedDice, buttons_of, sit_down
 from bot.services.spine.shown import KINDS
 from tests.play.scenery import attachment
-from tests.released import stories
+from tests.released import frontier, stories
 from tests.released.seating import PEOPLE, READERS, make_server, make_users
 
 FIRST_ID = 900_000_000_000_000_001
 # These have a kind, but are only ever part of a reply.
-NEVER_STORED = ["more tiers"]
+NEVER_STORED = ["hint", "more tiers"]
+STORIES = {
+    "demigod": partial(stories.play, system="demigod"),
+    "realm": partial(stories.play, system="realm"),
+    "frontier": frontier.play,
+}
 
 
 class Recorder:
@@ -65,18 +71,18 @@ async def play(database, folder):
     seeded = random.Random(1)
     async with sit_down(f"sqlite+aiosqlite:///{database}", LoadedDice(lambda sides: seeded.randint(1, sides))) as table:
         users = make_users(table, manifest["users"])
-        for system in ("demigod", "realm"):
+        for game, story in STORIES.items():
             guild, channels = next(ids), {name: next(ids) for name in READERS}
             server = await make_server(table, users, guild, channels)
             keep = Recorder(server)
-            await stories.play(table, server, keep, system)
+            await story(table, server, keep)
             assert not table.dice.faces, "scripted dice were left over"
             export = await attachment(await server("gm")("campaign export"))
-            (folder / f"{system}.json.gz").write_bytes(gzip.compress(export, mtime=0))
-            manifest["games"][system] = {
+            (folder / f"{game}.json.gz").write_bytes(gzip.compress(export, mtime=0))
+            manifest["games"][game] = {
                 "guild": guild,
                 "channels": channels,
-                "words": stories.WORDS[system],
+                "words": stories.WORDS.get(game, {}),
                 "waiting": keep.waiting,
                 "buttons": keep.one_of_each_kind(),
             }

@@ -1,4 +1,4 @@
-"""The two campaigns that are frozen.
+"""The campaign of each game that is frozen.
 
 Ada makes Kara, who is handed to Ben, and then plays Vesna in the Attic, a private scene that is still open. Cleo plays
 Orin, who has a private channel and was in the Crypt, a private scene that has ended. Kara and Orin are at the Ford.

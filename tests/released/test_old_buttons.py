@@ -38,15 +38,16 @@ JOBS = {
 }
 UNDELIVERED = {
     "demigod": (
-        "Keep your footing",
         "The GM undoes",
         "Goblin 1 attacks Orin",
         "Flight is Tier 1",
         "Sees for miles",
         "Heir",
     ),
-    "realm": ("Keep your footing", "Goblin 3 hits Orin", "Doomed is dying", "rolled a double", "Which roll"),
+    "realm": ("Goblin 3 hits Orin", "Doomed is dying", "rolled a double", "Which roll"),
 }
+# Later releases had sent this call to its player's private channel before the freeze.
+UNDELIVERED_IN = {"format_1": ("Keep your footing",)}
 
 
 async def press(at, button):
@@ -64,10 +65,13 @@ async def send(at, button, **typed):
     return await at(button["who"], button["channel"]).fill(opened, **typed)
 
 
-async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(table, system, game, open_database):
+async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
+    table, release, system, game, open_database
+):
     at, waiting = await open_database(), game["waiting"]
     posted = "\n".join(text_of(message) for channel in at.channels.values() for message in channel.history())
-    assert [phrase for phrase in UNDELIVERED[system] if phrase not in posted] == [], posted
+    undelivered = [*UNDELIVERED[system], *UNDELIVERED_IN.get(str(release), ())]
+    assert [phrase for phrase in undelivered if phrase not in posted] == [], posted
 
     for name, faces, phrase in JOBS[system]:
         table.dice.will_show(*faces)
@@ -80,13 +84,15 @@ async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
         assert "Frogs fall" in await send(at, waiting["curse"], ruling="Frogs fall")
 
 
-async def test_old_previews_are_confirmed_and_no_kind_of_button_is_out_of_date(game, open_database):
+async def test_old_previews_are_confirmed_and_no_kind_of_button_is_out_of_date(release, game, open_database):
     at, waiting = await open_database(), game["waiting"]
     assert "“The Attic” ends" in await press(at, waiting["end scene"])
-    # Today's preview has a warning that the old one lacked, so it is shown before anything is closed.
-    fresh = await press(at, waiting["close turn"])
-    assert "has not moved" in fresh
-    assert "Turn 2 is closed" in await at("gm").press("Confirm", fresh)
+    answer = await press(at, waiting["close turn"])
+    if str(release) == "format_1":
+        # Today's preview has a warning that this one lacked, so it is shown before anything is closed.
+        assert "has not moved" in answer
+        answer = await at("gm").press("Confirm", answer)
+    assert "Turn 2 is closed" in answer
     assert "Treasury 5,880" in await at("ben")("domain show")
     for button in game["buttons"]:
         await press(at, button)

@@ -36,7 +36,9 @@ def labels(sitter):
 
 def pinged(table):
     """Everyone whom the bot has allowed a message to ping, oldest first."""
-    bodies = (request.json or {} for request in table.env.http_requests if isinstance(request.json, dict))
+    posts = [each.json for each in table.env.http_requests if each.method == "POST" and isinstance(each.json, dict)]
+    # An edit repeats its message's mentions, and notifies nobody.
+    bodies = [body for body in posts if body.get("type") != discord.InteractionResponseType.message_update.value]
     allowed = [
         body.get("allowed_mentions") or (body.get("data") or {}).get("allowed_mentions") or {} for body in bodies
     ]

@@ -11,7 +11,7 @@ import pytest
 from bot.client import create_bot
 from bot.services.spine.shown import KINDS, Shown
 from bot.ui.spine.cards import Link, draw
-from bot.ui.spine.forms import MAX_FIELDS
+from bot.ui.spine.forms import MAX_FIELDS, Form
 from bot.ui.spine.router import ROUTES
 from tests.sweeps import tree
 
@@ -102,6 +102,15 @@ def test_every_route_fits_a_custom_id():
         assert len(Link(route.kind, (2**32,) * route.ids).custom_id(2**52, page=9999) + "#39") <= 100
         # The NPCs' form has only as many of its fields as fit, which its own test checks.
         assert len(route.needs + route.takes) <= MAX_FIELDS or route.kind == "npc-round"
+
+
+async def test_every_forms_id_fits_with_the_number_of_its_opening():
+    for route in ROUTES.values():
+        if route.needs or route.takes:
+            form = Form("Title", Link(route.kind, (2**32,) * route.ids), [])
+            first, second = (form.modal(2**52, 2**62 + opening).custom_id for opening in (1, 2))
+            assert first != second, route.kind
+            assert len(first) <= 100, route.kind
 
 
 def test_whatever_reaches_a_card_can_be_drawn():

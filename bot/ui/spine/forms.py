@@ -9,6 +9,7 @@ from discord import ComponentType, RadioGroupOption, SelectOption, TextStyle, ui
 from bot.services.spine.shown import Choice
 from bot.ui.spine.cards import Link
 
+MAX_CUSTOM_ID = 100
 MAX_INPUT = 4000
 MAX_FIELDS = 5
 MAX_CHOICES = 25
@@ -96,6 +97,17 @@ def _about(field: Field | Pick | Tick) -> str:
     return field.about
 
 
+def _fresh_id(custom_id: str, interaction_id: int) -> str:
+    """Add the id of the interaction that opens a form, or as many of its last digits as fit. The router ignores them.
+
+    A phone keeps a draft for each id, and would show an old one in place of what the form holds now.
+    """
+    room = MAX_CUSTOM_ID - len(custom_id) - len("#")
+    if room < 1:
+        return custom_id
+    return f"{custom_id}#{str(interaction_id)[-room:]}"
+
+
 @dataclass(frozen=True)
 class Form:
     title: str
@@ -103,9 +115,9 @@ class Form:
     # A list with nothing in it is left out.
     fields: Sequence[Field | Pick | Tick]
 
-    def modal(self, campaign_id: int) -> ui.Modal:
+    def modal(self, campaign_id: int, interaction_id: int) -> ui.Modal:
         title = self.title if len(self.title) <= 45 else self.title[:44] + "…"
-        modal = ui.Modal(title=title, custom_id=self.link.custom_id(campaign_id))
+        modal = ui.Modal(title=title, custom_id=_fresh_id(self.link.custom_id(campaign_id), interaction_id))
         for field in (each for each in self.fields if not isinstance(each, Pick) or each.choices):
             about = _about(field)[:100] or None
             modal.add_item(ui.Label(text=field.label[:45], description=about, component=field.control()))

@@ -167,7 +167,7 @@ class _Delivery:
     async def run(self) -> None:
         answer, source = self.answer, self.interaction.message
         if answer.form and not self.acknowledged:
-            await self.interaction.response.send_modal(answer.form.modal(answer.campaign_id))
+            await self.interaction.response.send_modal(answer.form.modal(answer.campaign_id, self.interaction.id))
             return
         if answer.form:
             answer.private.line("I was too slow to open the form, and Discord will not take it late. Please try again.")

@@ -31,6 +31,7 @@ def copy(database: Path, destination: Path) -> None:
             closing(sqlite3.connect(f"{database.resolve().as_uri()}?mode=rw", uri=True)) as source,
             closing(sqlite3.connect(partial)) as target,
         ):
+            target.execute("PRAGMA fullfsync=ON")
             source.backup(target)
             target.execute("PRAGMA journal_mode=DELETE")
             target.execute(f"PRAGMA user_version={_A_COPY}")
@@ -66,6 +67,7 @@ def take_up(database: Path, now: datetime) -> None:
     """
     with closing(sqlite3.connect(database, isolation_level=None)) as connection:
         if connection.execute("PRAGMA user_version").fetchone() == (_A_COPY,):
+            connection.execute("PRAGMA fullfsync=ON")
             connection.execute("BEGIN IMMEDIATE")
             connection.execute("UPDATE campaigns SET last_id = max(last_id, ?)", [int(now.timestamp() * _IDS_A_SECOND)])
             connection.execute("PRAGMA user_version=0")

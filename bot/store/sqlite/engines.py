@@ -17,6 +17,8 @@ def tune_sqlite(engine: Engine, begin: str, foreign_keys: bool = True, wait_ms: 
         cursor.execute(f"PRAGMA busy_timeout={wait_ms}")
         cursor.execute("PRAGMA journal_mode=WAL")
         cursor.execute("PRAGMA synchronous=FULL")
+        # On macOS a plain fsync leaves the commit in the drive's cache. Other systems ignore this.
+        cursor.execute("PRAGMA fullfsync=ON")
         cursor.execute("PRAGMA secure_delete=ON")
         cursor.execute(f"PRAGMA foreign_keys={int(foreign_keys)}")
         cursor.close()

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from bot import console
 from bot.services.spine.progress import Progress
 from rules.errors import Refusal
 
@@ -55,6 +56,11 @@ def _showing_progress() -> Iterator[Progress]:
     finally:
         over.set()
         showing.join()
+
+
+@app.callback()
+def _before_any_command() -> None:
+    console.allow_any_character()
 
 
 @app.command()

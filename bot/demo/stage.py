@@ -5,17 +5,19 @@ import re
 import tempfile
 import textwrap
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
 import discord
+import simcord
 
 from bot.client import system_dice
 from bot.demo import welcome
 from bot.demo.stories import STORIES
 from bot.demo.table import LoadedDice, Sitter, Table, buttons_of, sit_down, text_of
 from bot.host import start_logging, stop_signal
+from rules.errors import Refusal
 
 NAME = "Turnwright"
 Say = Callable[[str], None]
@@ -39,18 +41,24 @@ async def set_up(table: Table, system: str | None) -> list[Sitter]:
 
 
 async def serve(system: str | None, port: int, say: Say) -> None:
-    async with throwaway() as table:
+    async with throwaway() as table, AsyncExitStack() as serving:
         viewers = [each.actor for each in await set_up(table, system)]
-        async with table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None) as preview:
-            stop = stop_signal()
-            say(f"A simulated Discord, on this machine only: {preview.url}")
-            first = "Press Play" if system else "Enter /campaign create"
-            say(f'{first} to begin, and switch "Viewing as" to be the GM, Ana or Ben.')
-            say(welcome.TYPING)
-            say("Ctrl+C stops it.")
-            waits = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
-            for task in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
-                task.cancel()
+        preview = table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None)
+        try:
+            await serving.enter_async_context(preview)
+        except simcord.SetupError as error:
+            if not isinstance(error.__cause__, OSError):
+                raise
+            raise Refusal(f"Port {port} is in use or not allowed. Choose another, or leave out --port.") from None
+        stop = stop_signal()
+        say(f"A simulated Discord, on this machine only: {preview.url}")
+        first = "Press Play" if system else "Enter /campaign create"
+        say(f'{first} to begin, and switch "Viewing as" to be the GM, Ana or Ben.')
+        say(welcome.TYPING)
+        say("Ctrl+C stops it.")
+        waits = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
+        for task in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
+            task.cancel()
 
 
 def _readable(table: Table, text: str) -> str:

@@ -21,7 +21,7 @@ from bot.ui.spine.pings import NO_PING, Ping
 Channel = (
     discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel | discord.PartialMessageable
 )
-UNKNOWN_CHANNEL, LOCKED_THREAD = 10003, 160005
+UNKNOWN_CHANNEL = 10003
 
 
 class _Undeliverable(Exception):
@@ -93,7 +93,7 @@ class Sender:
         ping = pings.add_to(card, users, roles, private=in_full and notice.audience != PUBLIC, label=notice.unread)
         foot = "" if notice.topic else f"#{notice.entry}"
         pages = layout.pages(card, notice.campaign_id, foot) if outgoing.shown else []
-        if notice.repost or not await _edit(channel, sent, pages):
+        if notice.repost or not await _edit(channel, sent, pages, ping):
             await _take_down(channel, sent, 0)
         await _take_down(channel, sent, len(pages))
         for index in range(len(sent), len(pages)):
@@ -108,20 +108,20 @@ class Sender:
 async def _post(channel: Channel, page: Page, ping: Ping, nonce: str, sent: list[int]) -> None:
     if ping:
         sent.append((await channel.send(ping.content, allowed_mentions=ping.allowed, nonce=nonce)).id)
-        await _draw_over(channel, sent[-1], page)
+        await _draw_over(channel, sent[-1], page, ping)
     else:
         sent.append((await channel.send(view=page.view(), allowed_mentions=NO_PING.allowed, nonce=nonce)).id)
 
 
-async def _draw_over(channel: Channel, message_id: int, page: Page) -> None:
-    await channel.get_partial_message(message_id).edit(content=None, view=page.view(), allowed_mentions=NO_PING.allowed)
+async def _draw_over(channel: Channel, message_id: int, page: Page, ping: Ping) -> None:
+    await channel.get_partial_message(message_id).edit(content=None, view=page.view(), allowed_mentions=ping.allowed)
 
 
-async def _edit(channel: Channel, sent: Sequence[int], pages: Sequence[Page]) -> bool:
+async def _edit(channel: Channel, sent: Sequence[int], pages: Sequence[Page], ping: Ping) -> bool:
     """False if Discord will not edit them: they were deleted, the thread is archived, or they are too old."""
     try:
         for message_id, page in zip(sent, pages, strict=False):
-            await _draw_over(channel, message_id, page)
+            await _draw_over(channel, message_id, page, ping if page is pages[-1] else NO_PING)
     except discord.DiscordServerError:
         raise
     except discord.HTTPException:
@@ -140,8 +140,10 @@ def _explain(error: Exception, channel: Channel | None) -> str:
     code = getattr(error, "code", 0)
     if code == UNKNOWN_CHANNEL:
         return DELETED
-    if code == LOCKED_THREAD:
-        return "Its thread is locked."
+    # Posting wakes an archived thread, so one that stays archived is locked.
+    is_locked = code in (channels.LOCKED_THREAD, channels.ARCHIVED_THREAD)
+    if is_locked or (isinstance(error, discord.Forbidden) and channels.is_locked_thread(channel)):
+        return f"Its thread is locked. {channels.HOW_TO_UNLOCK}"
     if isinstance(error, discord.Forbidden) and channels.is_private_thread(channel):
         return "I cannot post in its private thread. Mention me there, and give me Send Messages in Threads."
     if isinstance(error, discord.Forbidden):

@@ -5,10 +5,10 @@ from typing import Any
 import discord
 
 from bot.services.play.posts import Said
+from bot.ui.spine.channels import ARCHIVED_THREAD
 from bot.ui.spine.markup import prose_pieces
 from bot.ui.spine.pings import NO_PING
 
-ARCHIVED_THREAD = 50083
 NAME = "Turnwright"
 # Discord allows 2,000 characters, and counts an emoji as two.
 MAX_CONTENT = 2000

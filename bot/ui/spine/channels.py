@@ -13,10 +13,18 @@ import discord
 from bot.services.spine.caller import Viewers
 
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError, OSError)
+# Discord's error codes.
+ARCHIVED_THREAD = 50083
+LOCKED_THREAD = 160005
+HOW_TO_UNLOCK = "Someone with Manage Threads can unlock it."
 
 
 def is_private_thread(channel: object) -> bool:
     return isinstance(channel, discord.Thread) and channel.is_private()
+
+
+def is_locked_thread(channel: object) -> bool:
+    return isinstance(channel, discord.Thread) and channel.locked
 
 
 def _is_a_bots(role: discord.Role) -> bool:
@@ -89,6 +97,8 @@ async def pingable(channel: Any, user_ids: Iterable[int]) -> list[int]:
 
 async def obstacle(channel: Any, may: discord.Permissions, where: str = "here") -> str:
     """What stops the bot from posting in a channel, with the cure, or nothing."""
+    if is_locked_thread(channel) and not may.manage_threads:
+        return f"I cannot post {where}, as the thread is locked. {HOW_TO_UNLOCK}"
     in_a_thread = isinstance(channel, discord.Thread)
     sending = (
         {"Send Messages in Threads": may.send_messages_in_threads}

@@ -33,7 +33,11 @@ class Ping:
 
     @property
     def allowed(self) -> discord.AllowedMentions:
-        """Passed on every send and edit, since discord.py leaves its default off some of them."""
+        """Passed on every send and edit, since discord.py leaves its default off some of them.
+
+        Discord works a message's mentions out again at each edit, and notifies nobody. So an edit must allow them
+        again, or the message loses its highlight.
+        """
         people, groups = ([discord.Object(each) for each in ids[:MAX_MENTIONS]] for ids in (self.users, self.roles))
         return discord.AllowedMentions(everyone=False, users=people, roles=groups, replied_user=False)
 

@@ -47,6 +47,10 @@ class Answer:
     # The journal entry that the work made, if it made one.
     entry: int = 0
 
+    @property
+    def has_files(self) -> bool:
+        return any(isinstance(block, Attachment) for block in (*self.public.blocks, *self.private.blocks))
+
 
 def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     public, private = card_of(outcome.public), card_of(outcome.private)
@@ -119,7 +123,7 @@ async def _was_deferred(wait: Wait, answer: Answer) -> bool:
     So is a redelivered interaction, which must stay silent. It is told apart by having made no entry.
     """
     try:
-        return await wait.end()
+        return await wait.end(uploading=answer.has_files)
     except UNREACHABLE as error:
         return getattr(error, "code", 0) == ALREADY_ANSWERED and bool(answer.entry)
 
@@ -175,7 +179,7 @@ class _Delivery:
         # Only a message that nobody else can see may be redrawn with something private.
         match _seen_by(source), answer.then:
             case "everyone", "update" if public:
-                await self.edit(public.pop(0))
+                await self.edit(public.pop(0), answer.ping)
             case "presser", "update":
                 public, private = [], [*public, *private]
                 await self.edit(private.pop(0) if private else self._done())
@@ -194,11 +198,11 @@ class _Delivery:
         card.small("Done.")
         return layout.pages(card, self.answer.campaign_id)[0]
 
-    async def edit(self, page: Page) -> None:
+    async def edit(self, page: Page, ping: Ping = NO_PING) -> None:
         message: dict[str, Any] = {
             "view": page.view(),
             "attachments": page.files(),
-            "allowed_mentions": NO_PING.allowed,
+            "allowed_mentions": ping.allowed,
         }
         if self.acknowledged:
             await self.interaction.edit_original_response(**message)
@@ -206,7 +210,7 @@ class _Delivery:
             await self.interaction.response.edit_message(**message)
 
     async def send(self, page: Page, private: bool, ping: Ping = NO_PING) -> None:
-        card: dict[str, Any] = {"view": page.view(), "allowed_mentions": NO_PING.allowed}
+        card: dict[str, Any] = {"view": page.view(), "allowed_mentions": ping.allowed}
         message: dict[str, Any] = {"content": ping.content, "allowed_mentions": ping.allowed} if ping else card
         if files := page.files():
             message["files"] = files

@@ -39,13 +39,16 @@ class Wait:
         self._files.append(tempfile.TemporaryFile(buffering=2**16))  # noqa: SIM115
         return self._files[-1]
 
-    async def end(self) -> bool:
+    async def end(self, uploading: bool) -> bool:
         """Whether the reply was deferred. Raises what Discord said if it would not have that.
 
         An edit that is on its way is waited for. If it were cancelled, it could still land on top of the answer.
+        An answer that is `uploading` files is always deferred, since the upload would count against the three seconds.
         """
         async with self._editing:
             self._stop()
+        if uploading and not self._deferral:
+            self._defer()
         if self._deferral:
             await self._deferral
         return self._deferral is not None
@@ -63,12 +66,15 @@ class Wait:
         if self._reporter:
             self._reporter.cancel()
 
-    def _begin(self) -> None:
+    def _defer(self) -> None:
         """Deferring fixes who sees the reply before we know, so it is always private, and public things follow it."""
         thinking = self.interaction.message is None
         self._deferral = asyncio.create_task(self.interaction.response.defer(ephemeral=True, thinking=thinking))
+
+    def _begin(self) -> None:
+        self._defer()
         # A press has no reply of its own to show progress in, only the message that was pressed.
-        if thinking:
+        if self.interaction.message is None:
             self._reporter = asyncio.create_task(self._report())
 
     async def _report(self) -> None:

@@ -57,6 +57,7 @@ async def pay(
     to: Anyone,
     amount: int,
     monthly: bool = False,
+    months: int | None = None,
     note: str = "",
     character: Holder | None = None,
 ) -> None:
@@ -64,12 +65,13 @@ async def pay(
 
     Args:
         to: Who holds it
-        amount: Coin. With monthly, 0 stops the payment
+        amount: Coin. With monthly, 0 stops your monthly payments to them
         monthly: Pay it at every close, instead of now
+        months: Pay it at this many closes, starting with the next
         note: What it is for
         character: Your active character if left out
     """
-    await act(interaction, payments.pay, character, to, amount, monthly, note)
+    await act(interaction, payments.pay, character, to, amount, monthly, note, months)
 
 
 @domain.command(name="ledger")

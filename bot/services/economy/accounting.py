@@ -7,6 +7,7 @@ from typing import Literal
 from sqlalchemy import func, select
 
 from bot.services.economy import dues, settlements
+from bot.services.economy.dues import Due
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
@@ -129,10 +130,10 @@ def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
         act.remove(*once)
 
 
-def pay_dues(act: Action, turn: int) -> dict[Domain, list[Line]]:
+def pay_dues(act: Action, turn: int) -> list[Due]:
     """Make the monthly payments that the treasuries can meet as they now stand."""
-    lines = dues.settled(act, lambda domain: treasury(act, domain))
-    for domain, theirs in lines.items():
-        for line in theirs:
+    settled = dues.settled(act, lambda domain: treasury(act, domain))
+    for domain in act.all(Domain):
+        for line in dues.lines(act, domain, settled):
             book(act, domain, line, turn)
-    return lines
+    return settled

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import or_
-
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Quoted
+from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.payments import Payment
@@ -14,7 +13,7 @@ from bot.store.models.turns import Accounts
 from rules.economy.month import Line
 from rules.economy.payments import met
 
-_PAYMENT = ("Payment to ", "Payment from ")
+PAYMENT_TO, PAYMENT_FROM = "Payment to ", "Payment from "
 
 
 @dataclass(frozen=True)
@@ -25,43 +24,68 @@ class Dealing:
     other: str
     amount: int
     turn: int
+    # Empty for a reader who was no party to it, such as the domain's next holder.
     note: Quoted
+    # The turn whose close pays it for the last time, if it has an end.
+    last_turn: int | None
 
     @property
     def label(self) -> str:
-        return f"{_PAYMENT[self.amount >= 0]}{self.other}"
+        return f"{PAYMENT_TO if self.amount < 0 else PAYMENT_FROM}{self.other}"
+
+
+@dataclass(frozen=True)
+class Due:
+    """What a close does about one monthly payment."""
+
+    payment: Payment
+    is_paid: bool
+
+
+def is_a_payment(label: str) -> bool:
+    """Whether a line of the accounts or the ledger is a payment between domains."""
+    return label.startswith((PAYMENT_TO, PAYMENT_FROM))
 
 
 def for_the_table(lines: Iterable[Line]) -> list[Line]:
     """Who pays whom is between the two of them, so a public report has only the sum."""
     kept, paid = [], 0
     for line in lines:
-        if line.label.startswith(_PAYMENT):
+        if is_a_payment(line.label):
             paid += line.amount
         else:
             kept.append(line)
     return [*kept, Line("Private dealings", paid)] if paid else kept
 
 
-def monthly(seat: Seat, domain: Domain) -> list[Dealing]:
+def next_close(seat: Seat) -> int:
+    """The number of the turn that will close next."""
+    turn = current_turn.current(seat)
+    return turn.number if turn else 1
+
+
+def running(seat: Seat) -> list[Payment]:
+    """The monthly payments that fall due at the next close, oldest first."""
     every = seat.all(Payment, monthly=True)
-    return [dealing(seat, each, domain) for each in every if domain.id in (each.domain_id, each.to_id)]
+    if not every:
+        return []
+    turn = next_close(seat)
+    return [each for each in every if each.last_turn is None or turn <= each.last_turn]
 
 
-def latest(seat: Seat, domain: Domain, count: int) -> list[Dealing]:
-    """Of the payments that were made once, newest first."""
-    seat.load(Domain)
-    seat.load(Character, is_pc=True)
-    ours = or_(Payment.domain_id == domain.id, Payment.to_id == domain.id)
-    return [dealing(seat, each, domain) for each in seat.query(Payment, ours, ~Payment.monthly, newest=count)]
+def monthly(seat: Seat, domain: Domain) -> list[Dealing]:
+    return [dealing(seat, each, domain) for each in running(seat) if domain.id in (each.domain_id, each.to_id)]
 
 
 def dealing(seat: Seat, payment: Payment, domain: Domain) -> Dealing:
-    outgoing = payment.domain_id == domain.id
-    other_id, known_as = (payment.to_id, payment.payee) if outgoing else (payment.domain_id, payment.payer)
+    if payment.domain_id == domain.id:
+        other_id, known_as, amount = payment.to_id, payment.payee, -payment.amount
+    else:
+        other_id, known_as, amount = payment.domain_id, payment.payer, payment.amount
     holder = seat.get(Character, seat.get(Domain, other_id).character_id)
-    amount = -payment.amount if outgoing else payment.amount
-    return Dealing(payment.id, holder.name if holder.is_pc else known_as, amount, payment.turn, payment.note)
+    other = holder.name if holder.is_pc else known_as
+    note = payment.note if seat.sees(payment.audience) else ""
+    return Dealing(payment.id, other, amount, payment.turn, note, payment.last_turn)
 
 
 def _unmet(payments: Sequence[Payment], funds: int) -> set[int]:
@@ -69,27 +93,48 @@ def _unmet(payments: Sequence[Payment], funds: int) -> set[int]:
     return {each.id for each, is_paid in zip(payments, paid, strict=True) if not is_paid}
 
 
-def _line(due: Dealing, paid: bool) -> Line:
-    if paid:
-        return Line(due.label, due.amount)
-    return Line(f"{due.label} ({abs(due.amount):,} due, {'too little coin' if due.amount < 0 else 'not paid'})", 0)
+def _line(seat: Seat, due: Due, domain: Domain) -> Line:
+    """The payment's line in that domain's accounts, such as “Payment to Mira (2 of 3)”."""
+    payment = due.payment
+    seen = dealing(seat, payment, domain)
+    remarks = []
+    if payment.months:
+        remarks.append(f"{next_close(seat) - payment.first_turn + 1} of {payment.months}")
+    if not due.is_paid:
+        why = "too little coin" if seen.amount < 0 else "not paid"
+        remarks.append(f"{payment.amount:,} due, {why}")
+    label = f"{seen.label} ({'; '.join(remarks)})" if remarks else seen.label
+    return Line(label, seen.amount if due.is_paid else 0)
 
 
-def _lines(seat: Seat, domain: Domain, unmet: Collection[int]) -> list[Line]:
-    return [_line(each, each.payment_id not in unmet) for each in monthly(seat, domain)]
+def lines(seat: Seat, domain: Domain, dues: Iterable[Due]) -> list[Line]:
+    """A line for each of these that the domain pays or is paid."""
+    return [_line(seat, due, domain) for due in dues if domain.id in (due.payment.domain_id, due.payment.to_id)]
+
+
+def _dues(payments: Iterable[Payment], unmet: Collection[int]) -> list[Due]:
+    return [Due(each, is_paid=each.id not in unmet) for each in payments]
 
 
 def promised(seat: Seat, domain: Domain, own: Accounts) -> Accounts:
     """A player's forecast. It takes others at their word, since whether they can pay is their secret."""
-    unmet = _unmet([each for each in seat.all(Payment, monthly=True) if each.domain_id == domain.id], own.treasury)
-    return own.with_lines(_lines(seat, domain, unmet))
+    every = running(seat)
+    unmet = _unmet([each for each in every if each.domain_id == domain.id], own.treasury)
+    return own.with_lines(lines(seat, domain, _dues(every, unmet)))
 
 
-def settled(seat: Seat, funds: Callable[[Domain], int]) -> dict[Domain, list[Line]]:
-    """The lines of each domain that pays or is paid. `funds` gives a treasury before any of them."""
-    every = seat.all(Payment, monthly=True)
+def settled(seat: Seat, funds: Callable[[Domain], int]) -> list[Due]:
+    """Which of the running payments can be met. `funds` gives a treasury before any of them."""
+    every = running(seat)
     unmet: set[int] = set()
     for payer in {each.domain_id for each in every}:
         unmet |= _unmet([each for each in every if each.domain_id == payer], funds(seat.get(Domain, payer)))
-    involved = {domain_id for each in every for domain_id in (each.domain_id, each.to_id)}
-    return {each: _lines(seat, each, unmet) for each in seat.all(Domain) if each.id in involved}
+    return _dues(every, unmet)
+
+
+def for_the_gm(seat: Seat, due: Due) -> str:
+    """The payment's line in the preview of a close, such as “Bob · Payment to Mira (2 of 3): 600”."""
+    domain = seat.get(Domain, due.payment.domain_id)
+    payer = seat.get(Character, domain.character_id)
+    line = _line(seat, due, domain)
+    return f"{payer.name} · {line.label}: {-line.amount:,}"

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from sqlalchemy import func, select
+from sqlalchemy import func, or_, select
 
 from bot.services.economy import domains, dues
 from bot.services.economy.dues import Dealing
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
+from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.payments import Payment
 
-RECENT_PAYMENTS = 8
+RECENT_PAYMENTS = 12
 
 
 @dataclass(frozen=True)
@@ -22,11 +24,23 @@ class TurnTotal:
     treasury: int
 
 
+@dataclass(frozen=True)
+class PastPayment:
+    """A payment that was made at once, or one month's of a monthly one."""
+
+    label: str
+    turn: int
+    amount: int
+    note: str = ""
+
+
 class Ledger(Shown):
     character_id: int
     who: str
     lines: Sequence[LedgerLine]
-    payments: Sequence[Dealing]
+    # The monthly payments that are running, and the latest payments of any kind, newest first.
+    monthly: Sequence[Dealing]
+    payments: Sequence[PastPayment]
 
     @property
     def totals(self) -> list[TurnTotal]:
@@ -54,4 +68,25 @@ def ledger(seat: Seat, ref: Ref | None = None) -> Ledger:
     character, domain = domains.find(seat, ref)
     # A month that was closed again has newer lines than the month after it.
     lines = sorted(seat.all(LedgerLine, domain_id=domain.id), key=lambda line: line.turn)
-    return Ledger(character.id, character.name, lines, dues.latest(seat, domain, RECENT_PAYMENTS))
+    seat.load(Domain)
+    seat.load(Character, is_pc=True)
+    # Within a turn, its close is the newest.
+    payments = [*_paid_at_closes(lines), *_paid_at_once(seat, domain)]
+    payments.sort(key=lambda each: each.turn, reverse=True)
+    return Ledger(character.id, character.name, lines, dues.monthly(seat, domain), payments[:RECENT_PAYMENTS])
+
+
+def _paid_at_closes(lines: Sequence[LedgerLine]) -> list[PastPayment]:
+    """Each month of each monthly payment, newest first."""
+    at_closes = [line for line in reversed(lines) if line.kind != "adjustment"]
+    return [PastPayment(line.label, line.turn, line.amount) for line in at_closes if dues.is_a_payment(line.label)]
+
+
+def _paid_at_once(seat: Seat, domain: Domain) -> list[PastPayment]:
+    """The latest few, newest first. They come from the payments' own rows, since the ledger has no notes."""
+    ours = or_(Payment.domain_id == domain.id, Payment.to_id == domain.id)
+    payments = []
+    for payment in seat.query(Payment, ours, ~Payment.monthly, newest=RECENT_PAYMENTS):
+        seen = dues.dealing(seat, payment, domain)
+        payments.append(PastPayment(seen.label, seen.turn, seen.amount, seen.note))
+    return payments

@@ -6,8 +6,8 @@ from bot.services.economy import accounting, domains, dues
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Between
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Choice, Hint, Quoted, Shown
+from bot.services.spine.seat import Ref, Seat, check_room
+from bot.services.spine.shown import Choice, Hint, Quoted, Shown, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
@@ -16,14 +16,19 @@ from rules import names, stats
 from rules.errors import Refusal, within
 
 MAX_NOTE = 200
+MAX_MONTHS = 120
+MAX_RUNNING = 25
 
 
 class Paid(Shown, kind="paid"):
+    upgrades = (defaults_suffice,)
+
     payer: str
     payee: str
     amount: int
     monthly: bool
     note: Quoted
+    months: int | None = None
 
 
 class PaymentStopped(Shown, kind="payment stopped"):
@@ -48,29 +53,39 @@ def draft(seat: Seat, character_id: int) -> PaymentDraft:
     return PaymentDraft(payer.id, payer.name, accounting.treasury(seat, ours), payees)
 
 
-def submit(act: Action, character_id: int, *, amount: str, to: str = "", monthly: str = "", note: str = "") -> None:
+def submit(
+    act: Action, character_id: int, *, amount: str, to: str = "", monthly: str = "", months: str = "", note: str = ""
+) -> None:
     if not to:
         raise Refusal("Nobody was picked, so nothing was paid.")
-    pay(act, character_id, to, stats.number(amount, "The amount"), bool(monthly), note)
+    coin = stats.number(amount, "The amount")
+    pay(act, character_id, to, coin, bool(monthly), note, stats.optional(months, "The number of months"))
 
 
-def pay(act: Action, ref: Ref | None, to: str, amount: int, monthly: bool = False, note: str = "") -> None:
-    """A monthly payment replaces the one to that domain, and 0 stops it."""
+def pay(
+    act: Action,
+    ref: Ref | None,
+    to: str,
+    amount: int,
+    monthly: bool = False,
+    note: str = "",
+    months: int | None = None,
+) -> None:
+    """Giving `months` makes it monthly. A monthly amount of 0 stops every monthly payment to that domain."""
     (payer, ours), payee = domains.find(act, ref), roster.find(act, to)
     if payee is payer:
         raise Refusal(f"{payer.name} cannot pay their own domain. Name another in the to option.")
     theirs = act.first(Domain, character_id=payee.id)
     if theirs is None:
         raise Refusal(f"{payee.name} has no domain to pay into.")
-    running = act.first(Payment, domain_id=ours.id, to_id=theirs.id, monthly=True)
-    if monthly and not amount:
-        if running is None:
-            raise Refusal(f"{payer.name} makes no monthly payment to {payee.name}, so there is none to stop.")
-        stop(act, running.id)
+    if monthly and amount == 0 and months is None:
+        _stop_all(act, payer, payee, _running_between(act, ours, theirs))
         return
     if not act.is_gm:
         roster.check_in_play(payer)
         roster.check_in_play(payee)
+    if months is not None:
+        within("The number of months", months, 1, MAX_MONTHS)
     turn = current_turn.current(act)
     payment = Payment(
         domain_id=ours.id,
@@ -80,24 +95,53 @@ def pay(act: Action, ref: Ref | None, to: str, amount: int, monthly: bool = Fals
         payee=payee.name,
         turn=turn.number if turn else 0,
         amount=within("A payment", amount, 1, MAX_COIN),
-        monthly=monthly,
+        monthly=monthly or months is not None,
+        months=months,
         note=names.line(note, MAX_NOTE, "The note"),
     )
-    if monthly and running:
-        act.remove(running)
+    act.about(Between([payer, payee], f"A payment from {payer.name}"))
+    act.record(Paid(payer.name, payee.name, amount, payment.monthly, payment.note, months))
+    if payment.monthly:
+        _promise(act, payment, ours, theirs)
+    else:
+        _pay_now(act, payment, ours, theirs)
+
+
+def _running_between(seat: Seat, ours: Domain, theirs: Domain) -> list[Payment]:
+    return [each for each in dues.running(seat) if each.domain_id == ours.id and each.to_id == theirs.id]
+
+
+def _terms(seat: Seat, payment: Payment, domain: Domain) -> tuple[int, int | None, str]:
+    """What tells one monthly payment from another, as far as the caller may know."""
+    return payment.amount, payment.last_turn, dues.dealing(seat, payment, domain).note
+
+
+def _promise(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> None:
+    """Adds a monthly payment. The very same one again is more likely a second tap than a second debt."""
+    outgoing = [each for each in dues.running(act) if each.domain_id == ours.id]
+    check_room(outgoing, MAX_RUNNING, "monthly payments from one domain")
+    others = _running_between(act, ours, theirs)
+    if _terms(act, payment, ours) in [_terms(act, each, ours) for each in others]:
+        raise Refusal(
+            f"{payment.payer} already makes that monthly payment to {payment.payee}. "
+            "To make a second one like it, give it another note."
+        )
     act.add(payment)
-    if not monthly:
-        _move(act, payment, ours, theirs)
-    paid = Paid(payer.name, payee.name, amount, monthly, payment.note)
-    act.record(paid, Between([payer, payee], f"A payment from {payer.name}"))
-    act.whisper(Hint(_standing(act, payment, ours, running)))
+    if others:
+        total = sum(each.amount for each in others)
+        act.whisper(Hint(f"This is as well as the {total:,} a month that {payment.payee} is already paid."))
+    until = "" if payment.last_turn is None else f", up to turn {payment.last_turn}'s"
+    act.whisper(
+        Hint(f"It is paid at each close that leaves enough for it{until}. /domain show has a button to stop it.")
+    )
 
 
-def _move(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> None:
+def _pay_now(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> None:
     held = accounting.treasury(act, ours)
     if payment.amount > held:
         has = f"holds {held:,}" if held > 0 else "is in debt" if held else "is empty"
         raise Refusal(f"{payment.payer}'s treasury {has}, so it cannot pay {payment.amount:,}.")
+    act.add(payment)
     # Undoing coin that this has spent must take it too, or the payer would have paid more than they had.
     for line in act.all(LedgerLine, domain_id=ours.id, turn=payment.turn, kind="adjustment"):
         if line.amount > held - payment.amount:
@@ -105,20 +149,21 @@ def _move(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> None:
     for domain in (ours, theirs):
         seen = dues.dealing(act, payment, domain)
         accounting.adjust(act, domain, seen.label, seen.amount)
+    act.whisper(Hint(f"That leaves {accounting.treasury(act, ours):,} in {payment.payer}'s treasury."))
 
 
-def _standing(act: Action, payment: Payment, ours: Domain, running: Payment | None) -> str:
-    if not payment.monthly:
-        return f"That leaves {accounting.treasury(act, ours):,} in {payment.payer}'s treasury."
-    was = f"It replaces the {running.amount:,} a month. " if running else ""
-    return f"{was}It is paid at each close that leaves enough for it. /domain show has a button to stop it."
+def _stop_all(act: Action, payer: Character, payee: Character, running: Sequence[Payment]) -> None:
+    if not running:
+        raise Refusal(f"{payer.name} makes no monthly payment to {payee.name}, so there is none to stop.")
+    for payment in running:
+        stop(act, payment.id)
 
 
 def stop(act: Action, payment_id: int) -> None:
-    payment = act.peek(Payment, payment_id)
+    payment = next((each for each in dues.running(act) if each.id == payment_id), None)
     payer = act.get(Character, act.get(Domain, payment.domain_id).character_id) if payment else None
-    if not (payment and payment.monthly and payer and act.runs(payer)):
-        raise Refusal("That is no monthly payment of yours, or it has been stopped. /domain show lists them.")
+    if not (payment and payer and act.runs(payer)):
+        raise Refusal("That is no monthly payment of yours, or it has ended. /domain show lists them.")
     ours, theirs = act.get(Domain, payment.domain_id), act.get(Domain, payment.to_id)
     sent, received = dues.dealing(act, payment, ours), dues.dealing(act, payment, theirs)
     stopped = PaymentStopped(received.other, sent.other, payment.amount)

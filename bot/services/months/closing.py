@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.services.economy import dues
 from bot.services.games.registry import game
 from bot.services.months import held_rolls, reports, resuming, settling, turns, warnings
 from bot.services.months.reports import Reported
@@ -25,6 +26,8 @@ class Closing(Shown):
     number: int
     mark: int
     reports: Sequence[Reported]
+    # A line for each monthly payment between domains.
+    payments: Sequence[str]
     loose_ends: Sequence[str]
     news: str
 
@@ -103,7 +106,9 @@ def _preview(seat: Seat, turn: Turn) -> tuple[Closing, list[_Addressee]]:
     settled = settling.rehearse(seat, turn)
     everyone = _addressees(seat, turn, settled)
     shown, loose = [each.shown for each in everyone], _loose_ends(seat, turn, everyone, settled)
-    return Closing(turn.id, turn.number, fingerprint(shown, loose, turn.news), shown, loose, turn.news), everyone
+    payments = [dues.for_the_gm(settled.after, due) for due in settled.payments]
+    mark = fingerprint(shown, loose, turn.news, *payments)
+    return Closing(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
 
 
 def preview(seat: Seat) -> Closing:

@@ -1,10 +1,11 @@
 """What a close does to sheets, domains and projects. Its preview runs the same code, as a rehearsal."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.services.economy import accounting, deaths, domains, dues
+from bot.services.economy.dues import Due
 from bot.services.effects import due
 from bot.services.effects.aiming import Written
 from bot.services.effects.due import Befallen
@@ -29,6 +30,7 @@ class Settled:
     # By character, for everyone in play and anyone else whom the month touched.
     figures: Mapping[int, Figures]
     befallen: Befallen
+    payments: Sequence[Due]
     # The campaign as the close leaves it.
     after: Seat
 
@@ -84,8 +86,9 @@ def settle(act: Action, turn: Turn) -> Settled:
             character.set_fate(character.fate.recover())
     befallen = due.carry_out(act, turn)
     # Last, so that nobody pays out coin that the month's effects have taken.
-    for domain, lines in accounting.pay_dues(act, turn.number).items():
-        accounts[domain.character_id] = accounts[domain.character_id].with_lines(_reported(act, lines))
+    payments = accounting.pay_dues(act, turn.number)
+    for who, domain in held.items():
+        accounts[who] = accounts[who].with_lines(_reported(act, dues.lines(act, domain, payments)))
 
     figures = {}
     for who in sorted({*ids, *befallen.changes, *befallen.news}):
@@ -94,7 +97,7 @@ def settle(act: Action, turn: Turn) -> Settled:
         figures[who] = Figures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
     for project in act.all(Project, closed=False):
         project.closed = project.character_id in figures and project.progress >= project.total
-    return Settled(figures, befallen, act)
+    return Settled(figures, befallen, payments, act)
 
 
 def rehearse(seat: Seat, turn: Turn) -> Settled:

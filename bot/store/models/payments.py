@@ -3,18 +3,23 @@
 from typing import ClassVar
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Mapped, Session
+from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from bot.store.models.base import Count, Name, PlayerText, Row, refers
+from bot.store.models.audiences import HasAudience
+from bot.store.models.base import Count, Name, PlayerText, refers
 from bot.store.models.declared import Declared
 from bot.store.models.domains import LedgerLine
 
 
-class Payment(Row):
-    """One that was made at once, or one that is made at every close. Its note stays out of the ledger, for erasure."""
+class Payment(HasAudience):
+    """One that was made at once, or one that is made at each close.
+
+    It goes with its domains, but its note stays with its audience: the players on each side when it was made. So the
+    note is in neither the ledger nor a player's export of this row.
+    """
 
     __tablename__ = "payments"
-    declared = Declared(seen_by="player", on_sheet=False, owner="domain_id")
+    declared = Declared(seen_by="player", on_sheet=False, owner="domain_id", withheld=("note", "audience"))
     __table_args__ = (refers("domain_id", "domains"), refers("to_id", "domains"))
     noun: ClassVar[str] = "payment"
 
@@ -29,9 +34,17 @@ class Payment(Row):
     amount: Mapped[Count]
     monthly: Mapped[bool]
     note: Mapped[PlayerText]
+    # How many closes a monthly payment is for. With none, it goes on until it is stopped.
+    months: Mapped[Count | None] = mapped_column(default=None)
 
-    def claims(self) -> set[str]:
-        return {f"{self.domain_id}/{self.to_id}"} if self.monthly else set()
+    @property
+    def first_turn(self) -> int:
+        """The turn whose close pays it first. One made before any turn was open has 0 for its `turn`."""
+        return max(self.turn, 1)
+
+    @property
+    def last_turn(self) -> int | None:
+        return None if self.months is None else self.first_turn + self.months - 1
 
     def fits(self, session: Session) -> bool:
         ours = (LedgerLine.campaign_id == self.campaign_id, LedgerLine.domain_id == self.domain_id)

@@ -24,6 +24,7 @@ def _card(book: Ledger, limit: int) -> Card:
     card.title(f"{book.who}'s ledger")
     if not totals:
         card.line("No coin has moved yet. The first lines come when a turn closes.")
+        payments.draw_monthly(card, book.monthly)
         return card
     card.blocks.append(Attachment("ledger.png", chart.png(totals), chart.DESCRIBED))
     for total in reversed(totals[-RECENT_TURNS:]):
@@ -31,6 +32,7 @@ def _card(book: Ledger, limit: int) -> Card:
             Strong(f"Turn {total.turn}" if total.turn else "At the start"),
             f" · Net {signed(total.net)} · Treasury {number(total.treasury)}",
         )
+    payments.draw_monthly(card, book.monthly)
     payments.draw_past(card, book.payments)
     parts = ledger_files.spreadsheets(book, limit)
     card.small("The spreadsheet has every line." if len(parts) == 1 else "The spreadsheets have every line, in order.")

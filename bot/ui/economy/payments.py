@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from bot.services.economy import payments
 from bot.services.economy.dues import Dealing
+from bot.services.economy.ledger import PastPayment
 from bot.services.economy.payments import MAX_NOTE, Paid, PaymentDraft, PaymentStopped
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form, Pick, Tick
 from bot.ui.spine.text import Line
 from bot.ui.table.roll_parts import number
-from rules.names import signed
+from rules.names import count, signed
 
 STOP = router.action("stop-payment", 1, payments.stop)
-PAY = router.action("pay", 1, payments.submit, needs="amount", takes="to monthly note")
+PAY = router.action("pay", 1, payments.submit, needs="amount", takes="to monthly months note")
 
 
 def _form(shown: PaymentDraft) -> Form:
@@ -22,6 +23,7 @@ def _form(shown: PaymentDraft) -> Form:
         Pick("to", "To", shown.payees, about="Only the two of you and the GM can see it.", required=False),
         Field("amount", "Amount", about=f"The treasury holds {number(shown.treasury)}.", required=True, limit=20),
         Tick("monthly", "Pay it at every close, instead of now"),
+        Field("months", "Or at this many closes", about="It starts with the next close, and then ends.", limit=20),
         Field("note", "What it is for", limit=MAX_NOTE),
     ]
     return Form(f"{shown.who} pays", PAY.link(shown.character_id), fields)
@@ -30,27 +32,31 @@ def _form(shown: PaymentDraft) -> Form:
 ASK = router.opener("ask-pay", 1, payments.draft, _form)
 
 
-def _noted(dealing: Dealing) -> str:
-    return f" · “{dealing.note}”" if dealing.note else ""
+def _noted(note: str) -> str:
+    return f" · “{note}”" if note else ""
 
 
 def draw_monthly(card: Card, dealings: Sequence[Dealing]) -> None:
     for each in dealings:
-        line = Line((f"{each.label}, {abs(each.amount):,} a month{_noted(each)}",), "small")
+        until = "" if each.last_turn is None else f" through turn {each.last_turn}"
+        line = Line((f"{each.label}, {abs(each.amount):,} a month{until}{_noted(each.note)}",), "small")
         if each.amount < 0:
             card.item(STOP.button("Stop", each.payment_id), line)
         else:
             card.blocks.append(line)
 
 
-def draw_past(card: Card, dealings: Sequence[Dealing]) -> None:
-    for each in dealings:
-        card.small(f"{each.label}{f', turn {each.turn}' if each.turn else ''}: {signed(each.amount)}{_noted(each)}")
+def draw_past(card: Card, past: Sequence[PastPayment]) -> None:
+    for each in past:
+        when = f", turn {each.turn}" if each.turn else ""
+        card.small(f"{each.label}{when}: {signed(each.amount)}{_noted(each.note)}")
 
 
 @draw.register
 def _paid(shown: Paid, card: Card) -> None:
     verb, when = ("will pay", " a month") if shown.monthly else ("pays", "")
+    if shown.months:
+        when += f", for {count(shown.months, 'month')}"
     card.title(f"{shown.payer} {verb} {shown.payee} {shown.amount:,}{when}", "good")
     card.note(shown.note)
 

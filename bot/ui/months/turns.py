@@ -105,6 +105,10 @@ def _closing(shown: Closing, card: Card) -> None:
             card.small(worded(change))
         for note in report.news:
             card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
+    if shown.payments:
+        card.line(Strong("Monthly payments"))
+    for payment in shown.payments:
+        card.small(payment)
 
 
 @draw.register

@@ -1,0 +1,51 @@
+"""Format 3 gives a payment a number of months and an audience.
+
+Each part is a function of its own, since a migration runs just the part that goes with its columns.
+"""
+
+from collections.abc import Callable, Iterable, MutableMapping
+from typing import Any
+
+Json = dict[str, Any]
+Notes = MutableMapping[Any, Any]
+
+GMS = -1
+
+
+def upgrade(
+    document: Json, keep: Callable[[Iterable[Json]], object] = list, notes: Callable[..., Notes] = dict
+) -> None:
+    upgrade_payments(document, notes)
+
+
+def upgrade_payments(document: Json, notes: Callable[..., Notes] = dict) -> None:
+    """An old monthly payment has no end, and any old payment belongs to those who were told when it was made."""
+    audiences = notes()
+    for entry in document["journal"]:
+        for change in entry["footprint"]["changes"]:
+            if change["table"] == "payments":
+                audience = audiences.setdefault(change["row"], _audience_of(entry))
+                _upgrade_payment_change(change, audience)
+    for payment in document["rows"]["payments"]:
+        _fill_in_payment(payment, audiences.get(payment["id"], GMS))
+
+
+def _audience_of(entry: Json) -> int:
+    """Who was told of the payment that this entry made, which is its only event."""
+    if not entry["events"]:
+        return GMS
+    return int(entry["events"][0]["audience"])
+
+
+def _upgrade_payment_change(change: Json, audience: int) -> None:
+    # Format 2 allowed one monthly payment from one domain to another, and this was how undo kept to that.
+    change["claims"] = []
+    if change["before"] is None:
+        _fill_in_payment(change["after"], audience)
+    elif change["after"] is None:
+        _fill_in_payment(change["before"], audience)
+
+
+def _fill_in_payment(payment: Json, audience: int) -> None:
+    payment["months"] = None
+    payment["audience"] = audience

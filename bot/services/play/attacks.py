@@ -140,9 +140,11 @@ def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: 
             why = "they can no longer act" if standing else "their target had just fallen"
             act.whisper(Hint(f"{named.name} did not attack, since {why}."))
             continue
+        act.next_entry()
         means = using or _menu(act, band)[0][0].value
         target = ", ".join(each.value for each in roster.as_choices(act, standing[: len(band)]))
         with roster.blaming(named):
             scenes.attack(act, AttackRequest(who, target, means), scene.id)
     if then:
+        act.next_entry()
         scenes.next_round(act, scene.id, number)

@@ -1,10 +1,10 @@
-"""One change to a campaign: its rows, its events, its notices and its journal entry, in one transaction."""
+"""One change to a campaign: its rows, its events, its notices and its journal entries, in one transaction."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.services.spine import concerns, hearing
+from bot.services.spine import concerns, hearing, joined_replies
 from bot.services.spine.caller import Caller, Person
 from bot.services.spine.concerns import Concern
 from bot.services.spine.hearing import Hearing
@@ -35,11 +35,7 @@ class Action(Seat):
         self.member = member or insert(self, Member(user_id=caller.user_id, name=caller.name))
         self.member.name = caller.name
         super().__init__(session, caller, campaign, self.member)
-        self.number = campaign.last_entry + 1
-        self.entry = Entry(number=self.number, member_id=self.member_id, at=self.now, footprint=Footprint())
         self.room = Room(self)
-        self.mail = Mail(self.room, self.number)
-        self._reply = Reply(self.room, self.mail)
         self._concern: Concern = concerns.Speech()
         self._decided: Hearing | None = None
         self._scene: Scene | None = None
@@ -48,11 +44,34 @@ class Action(Seat):
         # Gives the id that a new row had before this work was undone, if later play should find it again.
         self.former_id: Callable[[Row], int | None] = lambda row: None
         self._source = dice
+        self._own: tuple[Change, ...] | None = None
+        self._finished: list[appending.NewEntry] = []
+        self._replies: dict[int, Reply] = {}
+        # What was looked up ahead of several entries, which each of them rests on.
+        self._common_uses: set[int] = set()
+        self._common_needs: list[Need] = []
+        self._begin_entry(campaign.last_entry + 1)
+
+    def _begin_entry(self, number: int) -> None:
+        self.number = number
+        self.entry = Entry(number=number, member_id=self.member_id, at=self.now, footprint=Footprint())
+        self.mail = Mail(self.room, number)
+        self._reply = self._replies[number] = Reply(self.room, self.mail)
         self._faces: list[tuple[int, int]] = []
         self._events: list[tuple[Shown, int]] = []
-        self._uses: set[int] = set()
-        self._needs: list[Need] = []
-        self._own: tuple[Change, ...] | None = None
+        self._uses = set(self._common_uses)
+        self._needs = list(self._common_needs)
+
+    def next_entry(self) -> None:
+        """Say that what follows is a separate act, with a journal entry of its own that can be undone alone.
+
+        Call it before each act, the first included, and record an event in each. They still share one transaction.
+        """
+        if self._events:
+            self._finish_entry(self._capture.split())
+            self._begin_entry(self.number + 1)
+        else:
+            self._common_uses, self._common_needs = set(self._uses), list(self._needs)
 
     def dice(self, sides: int) -> int:
         # Deciding may mean asking Discord and starting again, which must not throw a die twice.
@@ -209,24 +228,36 @@ class Action(Seat):
         return self._reply.send_sealed(pause)
 
     def seal(self) -> tuple[Change, ...]:
-        """Stop changing the game, and write the entry if anything happened."""
-        self.entry.scene_id = self._scene_id()
+        """Stop changing the game, and write the entries if anything happened. Gives every change."""
         rest = self._capture.finish()
         changed, others = (rest, ()) if self._own is None else (self._own, rest)
         if changed or self._events:
-            pointed_at = {row for change in changed for row in changes.referred_to(change.table, change.after)}
-            entry = self.entry
-            entry.campaign_id, entry.interaction_id = self.campaign.id, self.caller.interaction_id
-            entry.footprint = replace(
-                entry.footprint,
-                changes=changed,
-                uses=tuple(sorted(self._uses | pointed_at)),
-                needs=tuple(dict.fromkeys(self._needs)),
-            )
-            entry.faces = tuple(self._faces) if all(to == PUBLIC for _, to in self._events) else ()
-            self.campaign.last_entry = self.number
-            appending.append(self.session, entry, [(event.store(), audience) for event, audience in self._events])
-        return (*changed, *others)
+            self._finish_entry(changed)
+        entries = [new.entry for new in self._finished]
+        if entries:
+            # A redelivery is known by the first, since they commit together.
+            entries[0].interaction_id = self.caller.interaction_id
+            self.campaign.last_entry = entries[-1].number
+            if len(entries) > 1:
+                for entry in entries:
+                    entry.footprint = replace(entry.footprint, batch=entries[0].number)
+            appending.append(self.session, self._finished)
+        journaled = [change for entry in entries for change in entry.footprint.changes]
+        return (*journaled, *others)
+
+    def _finish_entry(self, changed: tuple[Change, ...]) -> None:
+        pointed_at = {row for change in changed for row in changes.referred_to(change.table, change.after)}
+        entry = self.entry
+        entry.campaign_id, entry.scene_id = self.campaign.id, self._scene_id()
+        entry.footprint = replace(
+            entry.footprint,
+            changes=changed,
+            uses=tuple(sorted(self._uses | pointed_at)),
+            needs=tuple(dict.fromkeys(self._needs)),
+        )
+        entry.faces = tuple(self._faces) if all(to == PUBLIC for _, to in self._events) else ()
+        events = [(event.store(), audience) for event, audience in self._events]
+        self._finished.append(appending.NewEntry(entry, events))
 
     def _scene_id(self) -> int | None:
         """The chronicle heads an entry with its scene's name, which only those in a private scene may read."""
@@ -240,4 +271,6 @@ class Action(Seat):
         return scene.id if scene else None
 
     def outcome(self) -> Outcome:
+        if len(self._replies) > 1:
+            return joined_replies.join(self._replies)
         return self._reply.outcome(journaled=self.campaign.last_entry == self.number)

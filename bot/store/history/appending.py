@@ -1,6 +1,7 @@
-"""Adds an entry to the journal. Every action does, so this goes around the ORM, which has nothing to track here."""
+"""Adds entries to the journal. Every action does, so this goes around the ORM, which has nothing to track here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
@@ -8,13 +9,24 @@ from sqlalchemy.orm import Session
 from bot.store.models.base import shapes
 from bot.store.models.journal import Entry, EventRow, Stored
 
-_ENTRY, _EVENTS = (insert(model.metadata.tables[model.__tablename__]) for model in (Entry, EventRow))
+_ENTRIES, _EVENTS = (insert(model.metadata.tables[model.__tablename__]) for model in (Entry, EventRow))
 
 
-def append(session: Session, entry: Entry, events: Sequence[tuple[Stored, int]]) -> None:
-    """Each event comes with its audience."""
-    connection, key = session.connection(), {"campaign_id": entry.campaign_id, "entry": entry.number}
-    connection.execute(_ENTRY, {name: getattr(entry, name) for name in shapes(Entry)})
-    if events:
-        rows = [key | {"position": n, "audience": to, "event": event} for n, (event, to) in enumerate(events)]
-        connection.execute(_EVENTS, rows)
+@dataclass(frozen=True)
+class NewEntry:
+    entry: Entry
+    # Each with its audience.
+    events: Sequence[tuple[Stored, int]]
+
+
+def append(session: Session, new_entries: Sequence[NewEntry]) -> None:
+    entry_rows, event_rows = [], []
+    for new in new_entries:
+        entry_rows.append({name: getattr(new.entry, name) for name in shapes(Entry)})
+        key = {"campaign_id": new.entry.campaign_id, "entry": new.entry.number}
+        for position, (event, audience) in enumerate(new.events):
+            event_rows.append(key | {"position": position, "audience": audience, "event": event})
+    connection = session.connection()
+    connection.execute(_ENTRIES, entry_rows)
+    if event_rows:
+        connection.execute(_EVENTS, event_rows)

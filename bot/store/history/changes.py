@@ -61,6 +61,19 @@ class Capture:
     def finish(self) -> tuple[Change, ...]:
         self.notice()
         del self._session.info["capture"]
+        return self._changes()
+
+    def split(self) -> tuple[Change, ...]:
+        """Gives the changes so far, and goes on capturing from the rows as they now are. It needs no flush."""
+        self.notice()
+        so_far = self._changes()
+        for row in self._before:
+            self._before[row] = None if row in self._deleted else _values(row)
+        self._added.clear()
+        self._stated.clear()
+        return so_far
+
+    def _changes(self) -> tuple[Change, ...]:
         changes = ((row, _change(row, before, row in self._deleted)) for row, before in self._before.items())
         return tuple(self._marked(row, change) for row, change in changes if change)
 

@@ -1,4 +1,4 @@
-"""The numbered record of a campaign: one entry for each action, with its events and its changes."""
+"""The numbered record of a campaign: one entry for each act, with its events and its changes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -67,6 +67,8 @@ class Footprint:
     resumed: Numbers = ()
     # Each ledger line that was written to bring a treasury to a figure, with that figure.
     balances: tuple[tuple[Count, Number], ...] = ()
+    # If one command, button or form made several entries: the number of the first.
+    batch: Count = 0
 
 
 Faces = tuple[tuple[Count, Count], ...]

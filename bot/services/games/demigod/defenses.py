@@ -109,8 +109,9 @@ def resist_all(act: Action, character_id: int) -> None:
     if not any(_waiting_on(act, character)):
         raise Refusal(f"No attack waits on {character.name} any more.")
     act.about(Fortune([character]))
-    roster.freeze(act, character)
     for contest in _waiting_on(act, character):
+        act.next_entry()
+        roster.freeze(act, character)
         usual = contests.usual_defense(act, character, contests.attack_type(contest.attack.pool))
         contests.resolve(act, contest, pools.pool_of(act, character, usual.name), repeatable=False)
 
@@ -141,8 +142,9 @@ def _stand(act: Action, found: Character, against: Attack, using: str) -> None:
     act.tell(f"{found.name} will resist {against} attacks with {pool.name}.", Affairs(found.member_id))
     for contest in _waiting_on(act, found):
         if contests.attack_type(contest.attack.pool) == against and not act.get(Character, contest.attacker_id).is_pc:
+            act.next_entry()
             act.about(Fortune([found]))
-            contests.resolve(act, contest, pool, repeatable=False)
+            contests.resolve(act, contest, pools.pool_of(act, found, pool.name), repeatable=False)
 
 
 def suggest(seat: Seat, character: str | None = None) -> list[str]:

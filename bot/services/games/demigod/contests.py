@@ -203,9 +203,8 @@ def _count(
     attacker, target = act.get(Character, contest.attacker_id), act.get(Character, contest.target_id)
     victories = contests.victories(contest.attack.successes, contest.defense.successes, contest.empty_tie)
     goals.score(act, goal, victories - contest.scored)
-    if not goal.won:
-        for total in ("victories", "gained"):
-            act.adds(goal, total, victories - contest.scored)
+    for total in ("victories", "gained"):
+        act.adds(goal, total, victories - contest.scored)
     contest.scored = victories
     defense = replace(contest.defense, pool=pools.as_known(act, target, contest.defense.pool))
     sides = _side(attacker, contest.attack, rerolls[0]), _side(target, defense, rerolls[1])

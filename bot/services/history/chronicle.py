@@ -1,5 +1,6 @@
 """The campaign as a story: turn by turn and scene by scene, in the edition that its reader may have."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -94,8 +95,13 @@ def _key(event: Shown) -> object:
 def _revisions(seat: Seat, moved: Places) -> dict[object, int]:
     """The entry that holds the latest version of each thing that has several."""
     seat.caller.progress.report("Looking for edits")
+
+    def lateness(number: int) -> tuple[int, float]:
+        # A close has the last word over the corrections that it brought back, since it publishes them again.
+        return moved.get(number, (number, math.inf))
+
     return {
-        (kind, shared): max(numbers, key=lambda number: moved.get(number, (number, 0)))
+        (kind, shared): max(numbers, key=lateness)
         for kind in KINDS.values()
         if kind.versions_share
         for shared, numbers in log.revisions(seat, kind).items()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.services.economy import accounting
+from bot.services.history.table_words import Words, words_for
 from bot.services.spine.seat import Seat
 from bot.store.history.changes import referred_to, values_of
 from bot.store.history.treasuries import moved
@@ -18,36 +19,16 @@ from rules.war.orders import Edge
 from rules.war.troops import Unit
 
 _MODELS = {model.__tablename__: model for model in ROWS}
-_NOUNS = {
-    "ledger": "ledger line",
-    "presences": "place in the scene",
-    "moves": "action",
-    "lore": "spell",
-    "wage_charts": "wage chart",
-    "mishaps": "mishap",
-}
-_FIELDS = {
-    "fate_ready": "fate",
-    "fate_most": "max fate",
-    "wounds_granted": "extra wounds",
-    "gained": "victories this scene",
-    "gm_note": "GM's note",
-    "npc_level": "level",
-    "locked_tax": "tax at the lock",
-    **dict.fromkeys(("audience", "batch", "chosen", "entry", "at", "since", "round_began", "shown", "rolled"), ""),
-}
-_OWNERS = ("character_id", "domain_id", "attacker_id", "caster_id")
+_OWNERS = ("character_id", "domain_id", "attacker_id", "caster_id", "commander_id")
 _LONGEST = 60
 
 
 @dataclass(frozen=True)
 class Difference:
-    """With no field, the subject itself comes if `new` is set, and otherwise goes."""
+    """Such as `Bob` and `wounds 9/14 → 14/14`."""
 
     subject: str
-    field: str = ""
-    old: str = ""
-    new: str = ""
+    change: str
 
 
 class _Names:
@@ -65,7 +46,7 @@ class _Names:
             *((each.table, side or {}) for each in changes for side in (each.before, each.after)),
         ]
         pointed_at = {row for table, values in mentioned for row in referred_to(table, values)}
-        for table in ("domains", "turns", "scenes", "spells", "members"):
+        for table in ("domains", "turns", "scenes", "spells", "members", "commanders"):
             self._load(seat, table, pointed_at)
         holders = {values["character_id"] for table, values in self._rows.values() if table == "domains"}
         self._load(seat, "characters", pointed_at | holders)
@@ -80,17 +61,26 @@ class _Names:
             return self.name(values["character_id"])
         return f"Turn {values['number']}" if table == "turns" else str(values.get("name", "someone"))
 
+    def _values(self, change: Change) -> Values:
+        return self._rows.get(change.row, ("", {}))[1]
+
+    def words(self, change: Change) -> Words:
+        return words_for(change.table, self._values(change).get("kind"))
+
     def subject(self, change: Change) -> str:
         if change.table not in _MODELS:
             return "The campaign"
         if change.table in ("characters", "turns") and change.row in self._rows:
             return self.name(change.row)
-        values = self._rows.get(change.row, ("", {}))[1]
+        values, words = self._values(change), self.words(change)
+        owner = next((values[each] for each in _OWNERS if values.get(each)), None)
+        if words.is_about_its_owner:
+            return self.name(owner or change.row)
         name = self.name(values["spell_id"]) if "spell_id" in values else values.get("name", values.get("label", ""))
-        thing = f"{_NOUNS.get(change.table, _MODELS[change.table].noun)} {name}".strip()
+        thing = f"{words.noun or _MODELS[change.table].noun} {name}".strip()
         if "amount" in values and None in (change.before, change.after):
             thing += f" ({values['amount']:,})"
-        if owner := next((values[each] for each in _OWNERS if values.get(each)), None):
+        if owner:
             return f"{self.name(owner)}'s {thing}"
         if target := values.get("target_id"):
             return f"The {thing} against {self.name(target)}"
@@ -135,37 +125,60 @@ def _edges(edges: Any) -> dict[str, str]:
 _PARTS = {"units": _forces, "edges": _edges}
 
 
-def _in_parts(subject: str, field: str, old: Any, new: Any) -> list[Difference]:
-    was, now = (_PARTS[field](each) if field in _PARTS else {} for each in (old, new))
-    changed = (part for part in was | now if was.get(part) != now.get(part))
-    return [Difference(subject, part, was.get(part, "none"), now.get(part, "none")) for part in changed]
+def _in_parts(field: str, old: Any, new: Any) -> Iterator[str]:
+    was, now = _PARTS[field](old), _PARTS[field](new)
+    for part in was | now:
+        if was.get(part) != now.get(part):
+            yield f"{part} {was.get(part, 'none')} → {now.get(part, 'none')}"
 
 
-def _differences(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
-    whole = {change.row for change in changes if change.before is None or change.after is None}
-    # A field that changes more than once is shown from its first value to its last.
-    fields: dict[tuple[int, str], tuple[str, Any, Any]] = {}
-    for change in (each for each in changes if each.row not in whole):
-        for field, new in (change.after or {}).items():
-            subject, old, _ = fields.get(
-                (change.row, field), (known.subject(change), (change.before or {})[field], new)
-            )
-            fields[change.row, field] = subject, old, new
-    for (_, field), (subject, old, new) in fields.items():
-        label = field.partition(".")[2] or _FIELDS.get(field, field.removesuffix("_id").replace("_", " "))
-        if parts := _in_parts(subject, field, old, new):
-            yield from parts
-        elif label and old != new:
-            plain = not any(isinstance(each, dict | list) for each in (old, new))
-            yield Difference(subject, label, *(known.spelled(field, each) if plain else "" for each in (old, new)))
-    times = Counter(change.row for change in changes if change.before is None or change.after is None)
+def _field_in_words(known: _Names, words: Words, path: str, old: Any, new: Any) -> Iterator[str]:
+    """What is said of one field that has changed, which is nothing if it is bookkeeping."""
+    field, _, key = path.partition(".")
+    if field in _PARTS:
+        yield from _in_parts(field, old, new)
+    elif field in words.states:
+        yield f"{words.states[field][old]} → {words.states[field][new]}"
+    elif field in words.summaries:
+        yield words.summaries[field]
+    elif field in words.labels:
+        label = words.labels[field].format(key=key.replace("_", " "))
+        yield f"{label} {known.spelled(field, old)} → {known.spelled(field, new)}"
+
+
+def _edits(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
+    """A field that changes more than once is shown from its first value to its last."""
+    first: dict[tuple[int, str], Any] = {}
+    last: dict[tuple[int, str], tuple[Change, Any]] = {}
     for change in changes:
-        if (change.before is None or change.after is None) and times[change.row] == 1:
-            yield Difference(known.subject(change), new="yes" if change.after else "")
+        for path, new in (change.after or {}).items():
+            first.setdefault((change.row, path), (change.before or {})[path])
+            last[change.row, path] = change, new
+    for (row, path), (change, new) in last.items():
+        if first[row, path] != new:
+            for said in _field_in_words(known, known.words(change), path, first[row, path], new):
+                yield Difference(known.subject(change), said)
+
+
+def _comings_and_goings(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
+    """A row that both comes and goes is left out."""
+    times = Counter(change.row for change in changes)
+    for change in changes:
+        words = known.words(change)
+        said = words.comes if change.after else words.goes
+        if said and times[change.row] == 1:
+            yield Difference(known.subject(change), said.format_map(change.after or change.before or {}))
+
+
+def _differences(changes: Sequence[Change], known: _Names) -> list[Difference]:
+    whole = [change for change in changes if change.before is None or change.after is None]
+    whole_rows = {change.row for change in whole}
+    edits = [change for change in changes if change.row not in whole_rows]
+    return list(dict.fromkeys([*_edits(edits, known), *_comings_and_goings(whole, known)]))
 
 
 def made(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
-    return list(_differences(changes, _Names(seat, changes)))
+    return _differences(changes, _Names(seat, changes))
 
 
 def ahead(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
@@ -173,7 +186,7 @@ def ahead(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
     known, coin = _Names(seat, changes), moved(Footprint(tuple(changes)))
     held = {domain.id: accounting.treasury(seat, domain) for domain in seat.all(Domain) if coin[domain.id]}
     treasuries = [
-        Difference(f"{known.name(domain)}'s domain", "treasury", f"{now:,}", f"{now + coin[domain]:,}")
+        Difference(f"{known.name(domain)}'s domain", f"treasury {now:,} → {now + coin[domain]:,}")
         for domain, now in held.items()
     ]
     rest = [known.in_wounds_left(each) for each in changes if each.table != LedgerLine.__tablename__]

@@ -50,6 +50,11 @@ class Record:
     # Undone only until a turn closes again.
     aside: bool
 
+    @property
+    def leading_events(self) -> list[Shown]:
+        """The first and those of its kind. An entry that did the same to several characters has one for each."""
+        return [event for event in self.events if type(event) is type(self.events[0])]
+
 
 class LogPage(Shown):
     records: Sequence[tuple[Record, int | None]]

@@ -17,6 +17,7 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
 from bot.services.spine.visit import Visit
 from bot.store.history import order, undo
+from bot.store.models.audiences import PUBLIC
 from bot.store.models.battles import Commander
 from bot.store.models.journal import Entry, Stored
 from rules import names
@@ -24,6 +25,8 @@ from rules.errors import Refusal
 
 MAX_ENTRIES = undo.MAX_ENTRIES
 SHOWN = 5
+# How many undone entries the result shows struck through. It gives the numbers of all.
+STRUCK = 20
 
 
 class Undoing(Shown):
@@ -40,6 +43,10 @@ class Undoing(Shown):
     # Later entries that touched the same things, and stand.
     kept: Sequence[log.Record]
     differences: Sequence[differences.Difference]
+    # The standing entries that one command, button or form made, with this one among them.
+    batch: Sequence[int]
+    # Whether the GM has asked to undo them all.
+    takes_the_batch: bool
 
 
 class Undone(Shown, kind="undone"):
@@ -52,7 +59,7 @@ class SetAside(Shown, kind="set aside"):
 
 
 class Reversed(Shown, kind="reversed"):
-    """The first public event of each entry that was undone, to be shown struck through."""
+    """The leading events of the entries that were undone, to be shown struck through."""
 
     events: tuple[Stored, ...]
 
@@ -63,7 +70,8 @@ class _Worked:
 
     plan: undo.Plan
     shown: Undoing
-    reversed: Reversed
+    in_public: Reversed
+    in_private: Reversed
 
 
 def _latest(seat: Seat) -> int:
@@ -96,10 +104,11 @@ def _since_a_restore(seat: Seat, plan: undo.Plan) -> list[str]:
     return [seat.session.scalars(when).one().isoformat()] if seat.campaign.was_restored else []
 
 
-def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
+def _plan(seat: Seat, number: int | None, takes_the_batch: bool) -> tuple[undo.Plan, Undoing]:
     seat.need_gm("undo")
     target = _target(seat, _latest(seat) if number is None else number)
-    plan = undo.plan(seat.session, seat.campaign, target, game(seat).judge_sheet)
+    batch = order.batch_of(seat.session, seat.campaign, target)
+    plan = undo.plan(seat.session, seat.campaign, target, game(seat).judge_sheet, batch if takes_the_batch else ())
     down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
     kept = [entry.number for entry in plan.rebased if entry.stands]
     return plan, Undoing(
@@ -112,11 +121,13 @@ def _plan(seat: Seat, number: int | None) -> tuple[undo.Plan, Undoing]:
         [entry.number for entry in plan.unfinished],
         log.records(seat, kept[:SHOWN], None),
         differences.ahead(seat, plan.changes),
+        [entry.number for entry in batch],
+        takes_the_batch,
     )
 
 
-def preview(seat: Seat, number: int | None = None) -> Undoing:
-    return _plan(seat, number)[1]
+def preview(seat: Seat, number: int | None = None, takes_the_batch: bool = False) -> Undoing:
+    return _plan(seat, number, takes_the_batch)[1]
 
 
 def _check_armies(act: Action, plan: undo.Plan) -> None:
@@ -126,17 +137,24 @@ def _check_armies(act: Action, plan: undo.Plan) -> None:
             raise Refusal(f"{commander.name}'s men are no longer free for that battle, so nothing was changed.")
 
 
-def confirm(number: int, mark: int) -> jobs.Job:
-    return jobs.planned(lambda visit: _work_out(visit, number), lambda worked: jobs.doing(_carry_out, worked, mark))
+def confirm(number: int, mark: int, takes_the_batch: bool = False) -> jobs.Job:
+    return jobs.planned(
+        lambda visit: _work_out(visit, number, takes_the_batch), lambda worked: jobs.doing(_carry_out, worked, mark)
+    )
 
 
-def _work_out(visit: Visit, number: int) -> _Worked:
+def _work_out(visit: Visit, number: int, takes_the_batch: bool) -> _Worked:
     visit.check_fresh()
     seat = visit.seat()
-    plan, shown = _plan(seat, number)
-    public = [record.number for record in shown.down if not record.private and record.number not in shown.aside]
-    first = log.records(seat, public[:SHOWN], seat.as_a_player().audiences)
-    return _Worked(plan, shown, Reversed(tuple(record.events[0].store() for record in first)))
+    plan, shown = _plan(seat, number, takes_the_batch)
+    gone = [record for record in shown.down if record.number not in shown.aside][:STRUCK]
+    public = log.records(seat, [record.number for record in gone], [PUBLIC])
+    private = [record for record in gone if record.private]
+    return _Worked(plan, shown, _struck(public), _struck(private))
+
+
+def _struck(records: Sequence[log.Record]) -> Reversed:
+    return Reversed(tuple(event.store() for record in records for event in record.leading_events))
 
 
 def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
@@ -158,8 +176,10 @@ def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
     act.record(Undone(gone, act.entry.redid))
     if current.aside:
         act.record(SetAside(tuple(sorted(current.aside))))
-    if worked.reversed.events:
-        act.show(worked.reversed)
+    if worked.in_public.events:
+        act.show(worked.in_public)
+    if worked.in_private.events:
+        act.whisper(worked.in_private)
     if current.abandoned:
         numbers = names.listed(f"#{record.number}" for record in current.abandoned[:SHOWN])
         more = " and the rest" if len(current.abandoned) > SHOWN else ""

@@ -3,12 +3,14 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.services.months import closing, resuming
+from bot.services.months import closing, resuming, waiting_corrections
 from bot.services.months.closing import Closing
+from bot.services.months.waiting_corrections import WaitingCorrections
 from bot.services.spine.reply import Outcome
 from bot.services.spine.shown import Shown
 from bot.services.spine.visit import Visit
 from bot.store.history import order
+from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
 
@@ -20,16 +22,26 @@ class Unfit(Shown):
 def preview(visit: Visit) -> Outcome:
     seat = visit.seat()
     shown = closing.preview(seat)
-    parts: list[Shown] = [shown]
-    if lost := _unfit(visit, seat.campaign.id, shown):
-        warning = f"{names.count(len(lost), 'entry', 'entries')} of the later play will not fit. See below."
-        parts = [replace(shown, loose_ends=[warning, *shown.loose_ends]), Unfit(resuming.described(seat, lost))]
-    return Outcome((), parts, seat.campaign.id, seat.campaign.last_entry)
+    waiting = order.waiting(seat.session, seat.campaign.id)
+    due = [entry.number for entry in waiting if entry.footprint.waits_for == shown.turn_id]
+    lost = _unfit(visit, seat.campaign.id, shown, due) if due else []
+    kept = [entry for entry in waiting if entry.number not in lost]
+    corrections = waiting_corrections.for_close(seat, seat.get(Turn, shown.turn_id), kept) if kept else []
+
+    warnings: list[str] = []
+    details: list[Shown] = []
+    if lost:
+        warnings.append(f"{names.count(len(lost), 'entry', 'entries')} of the later play will not fit. See below.")
+        details.append(Unfit(resuming.described(seat, lost)))
+    if corrections:
+        numbers = names.listed(f"#{correction.entry}" for correction in corrections)
+        warnings.append(f"What you corrected in {numbers} is kept, on top of these figures. See below.")
+        details.append(WaitingCorrections(corrections))
+    shown = replace(shown, loose_ends=[*warnings, *shown.loose_ends])
+    return Outcome((), [shown, *details], seat.campaign.id, seat.campaign.last_entry)
 
 
-def _unfit(visit: Visit, campaign_id: int, shown: Closing) -> list[int]:
-    if not (waiting := [each.number for each in order.waiting(visit.session, campaign_id, shown.turn_id)]):
-        return []
+def _unfit(visit: Visit, campaign_id: int, shown: Closing, waiting: list[int]) -> list[int]:
     lost = []
     # A close that would be refused has nothing to tell yet, and the preview already says what it lacks.
     with visit.session.begin_nested() as trial, suppress(Refusal):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from bot.services.games.registry import game
-from bot.services.months import turns
+from bot.services.months import earlier_closes, turns, waiting_corrections
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Secret
 from bot.services.spine.seat import Seat
@@ -16,9 +16,9 @@ from bot.store.history import order
 from bot.store.history.resuming import Resumption
 from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
-from bot.store.models.journal import Change, EventRow, Stored, Values
+from bot.store.models.journal import EventRow, Stored, Values
 from bot.store.models.scenes import Scene
-from bot.store.models.turns import Order, Turn
+from bot.store.models.turns import Order, Report, Turn
 from rules import names
 
 Lost = Sequence[tuple[int, tuple[Stored, ...]]]
@@ -42,29 +42,23 @@ def outlook(seat: Seat, turn: Turn) -> list[str]:
     return [f"Turn {turn.number + 1}'s play ({count}) comes back, as far as it still fits."] if waiting else []
 
 
-def _made_before(act: Action, turn: Turn) -> list[Change]:
-    """The rows that this turn's undone closes made."""
-    closes = order.undone_closes(act.session, act.campaign.id, turn.id)
-    return [change for each in closes for change in each.footprint.changes if change.before is None]
-
-
 def _thing(table: str, row: Values) -> tuple[object, ...] | None:
-    """What makes a domain, or anything with a name, the same one."""
-    if table != Domain.__tablename__ and "name" not in row:
+    """What makes a domain, a report, or anything with a name, the same one."""
+    if table not in (Domain.__tablename__, Report.__tablename__) and "name" not in row:
         return None
     return table, row.get("character_id"), row.get("domain_id"), names.key(row.get("name", ""))
 
 
 def keep_ids(act: Action, turn: Turn) -> None:
     """What an effect gives again is the same item, project or holding, so the later play that used it still fits."""
-    made = reversed(_made_before(act, turn))
+    made = reversed(earlier_closes.rows_made(act, turn))
     ids = {thing: each.row for each in made if (thing := _thing(each.table, each.after or {}))}
     act.former_id = lambda row: ids.pop(_thing(row.__tablename__, vars(row)) or (), None)
 
 
 def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
     """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
-    made = _made_before(act, turn)
+    made = earlier_closes.rows_made(act, turn)
     first = next((change for change in made if change.table == Turn.__tablename__), None)
     act.former_id = lambda row: first.row if first and isinstance(row, Turn) else None
     following = turns.begin(act, turn.number + 1, channel_id)
@@ -89,6 +83,7 @@ def resume(act: Action, turn: Turn) -> None:
     resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number, waiting)
     resumption.run()
     one_to_a_channel(act)
+    waiting_corrections.publish_again(act, resumption.back)
     act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
     lost = [each.number for each in resumption.lost]
     act.whisper(Resumed(len(resumption.back), described(act, lost)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, bindparam, func, select, type_coerce
@@ -92,6 +93,16 @@ def since(
         resumed = entries(session, campaign.id, entry.footprint.resumed) if entry.footprint.resumed else []
         here = [each for each in (entry, *resumed) if each.place[0] == entry.number]
         yield from reversed(here) if backwards else here
+
+
+def batch_of(session: Session, campaign: Campaign, entry: Past) -> list[Past]:
+    """The standing entries that one command, button or form made along with this one, which is among them."""
+    first = entry.footprint.batch
+    if not first:
+        return [entry]
+    following = numbered(session, campaign.id, range(first, campaign.last_entry + 1), lambda *_: True)
+    together = takewhile(lambda each: each.footprint.batch == first, following)
+    return [each for each in together if each.stands]
 
 
 def undos(session: Session, campaign_id: int, number: int) -> list[Past]:

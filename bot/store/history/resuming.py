@@ -17,7 +17,7 @@ from bot.store.history.rewriting import Rewrites
 from bot.store.models.base import Base
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Entry, Footprint, Need
-from bot.store.tables import OWNED, ROWS
+from bot.store.tables import MODELS, OWNED, ROWS
 
 
 class Resumption:
@@ -86,13 +86,18 @@ class Resumption:
                 raise Mismatch
             return replace(change, before=row)
         before = {field: changes.value_in(row, field) for field in change.after}
-        totals = OWNED[change.table].declared.totals if change.table in OWNED else ()
+        declared = MODELS[change.table].declared
+        restated = added_to(change, row)
+        after = dict(restated.after or {})
         for field, old in (change.before or {}).items():
+            if field in declared.appended and after[field][: len(old)] == old:
+                after[field] = before[field] + after[field][len(old) :]
+                continue
             # A value that was worked out from the old one would wipe out the correction.
-            derived = field.partition(".")[0] in totals or isinstance(old, list)
+            derived = field.partition(".")[0] in declared.totals or isinstance(old, list)
             if derived and before[field] != old and field not in (*change.added, *change.stated):
                 raise Mismatch
-        return replace(added_to(change, row), before=before)
+        return replace(restated, before=before, after=after)
 
     def _held(self, table: str) -> set[str]:
         if table not in self._claims:

@@ -5,7 +5,7 @@ so undoing an undo is the same step with the two lists swapped.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -196,9 +196,11 @@ class _Replay:
         return self.plan
 
 
-def plan(session: Session, campaign: Campaign, target: Past, judge: Judge) -> Plan:
-    """The target, and every later entry that rests on it."""
+def plan(session: Session, campaign: Campaign, target: Past, judge: Judge, along_with: Iterable[Past] = ()) -> Plan:
+    """The target, any standing entries that are to go along with it, and every later entry that rests on them."""
     down, up = _pointed_at(session, campaign.id, target)
+    for entry in along_with:
+        down |= _pointed_at(session, campaign.id, entry)[0]
     start, named = min(entry.place[0] for entry in down | up), {entry.number for entry in down | up}
     replay = _Replay(session, campaign, judge, target)
     shifts = {number: _shifted(session, campaign.id, number) for number in {each.undone_by or 0 for each in up}}

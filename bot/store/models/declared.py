@@ -25,6 +25,8 @@ class Declared:
     totals: tuple[str, ...] = ()
     # Those of the mappings that leave out whatever is 0.
     tallies: tuple[str, ...] = ()
+    # The lists that are only ever added to at the end. An entry that was set aside adds to them again as they then are.
+    appended: tuple[str, ...] = ()
     # What is true of any row that play can reach, such as a total's cap. Undo keeps it true.
     holds: Callable[[Mapping[str, Any]], bool] | None = None
     # The field that a second card fills in. To undo, the two cards are one action.

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from bot.services.history import log, undo
+from bot.services.history import log, undo, undoable
 from bot.services.history.differences import Difference
 from bot.services.history.log import Fairness, LogEntry, LogPage, Record
+from bot.services.spine.joined_replies import EntryNumber
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Line, Mention, Span, Strong, When
@@ -15,7 +16,7 @@ BRIEF = 300
 
 PAGE = router.view("log", 2, log.page, "update")
 OPEN = router.view("open-log", 0, log.page)
-UNDO_LATEST = router.view("undo-latest", 0, undo.preview)
+UNDO_LATEST = router.view("undo-latest", 0, undoable.recent)
 ENTRY = router.view("entry", 1, log.entry)
 UNDO = router.view("undo", 1, undo.preview)
 
@@ -48,7 +49,7 @@ def brief(record: Record) -> tuple[list[Line], bool]:
     return kept, False
 
 
-def _heading(record: Record, user_id: int | None) -> Line:
+def heading(record: Record, user_id: int | None) -> Line:
     who: tuple[Span, ...] = (" · ", Mention(user_id)) if user_id else ()
     marks = " · private" if record.private else ""
     if record.undone_by:
@@ -60,9 +61,14 @@ def draw_record(card: Card, record: Record, user_id: int | None, excerpt: Sequen
     card.rule()
     lines, more = brief(record)
     if more:
-        card.item(ENTRY.button("In full", record.number), _heading(record, user_id), *lines, *excerpt)
+        card.item(ENTRY.button("In full", record.number), heading(record, user_id), *lines, *excerpt)
     else:
-        card.blocks += [_heading(record, user_id), *lines]
+        card.blocks += [heading(record, user_id), *lines]
+
+
+@draw.register
+def _entry_number(shown: EntryNumber, card: Card) -> None:
+    card.small(f"#{shown.number}")
 
 
 @draw.register
@@ -79,16 +85,13 @@ def _page(shown: LogPage, card: Card) -> None:
 
 
 def spelled(difference: Difference) -> str:
-    if difference.field:
-        how = f"{difference.old} → {difference.new}" if difference.old or difference.new else "(rewritten)"
-        return f"{difference.subject}: {difference.field} {how}"
-    return f"{difference.subject}: {'added' if difference.new else 'removed'}"
+    return f"{difference.subject}: {difference.change}"
 
 
 @draw.register
 def _entry(shown: LogEntry, card: Card) -> None:
     card.source = ENTRY.link(shown.record.number)
-    card.blocks += [_heading(shown.record, shown.user_id), *lines_of(shown.record)]
+    card.blocks += [heading(shown.record, shown.user_id), *lines_of(shown.record)]
     if shown.changes:
         card.rule()
     for change in shown.changes:

@@ -1,24 +1,58 @@
-"""Undo's preview and its result."""
+"""The list of entries to undo, an undo's preview, and its result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
-from bot.services.history import undo
+from bot.services.history import undo, undoable
 from bot.services.history.log import Record
 from bot.services.history.undo import Reversed, SetAside, Undoing, Undone
+from bot.services.history.undoable import UndoList
 from bot.services.months.closing import TurnClosed
 from bot.services.months.previewing import Unfit
 from bot.services.months.resuming import Lost, Resumed
-from bot.services.spine.shown import load
+from bot.services.months.waiting_corrections import WaitingCorrections
+from bot.services.spine.shown import Shown, load
+from bot.ui.effects.results import draw_changes
 from bot.ui.history import log
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, card_of, draw
-from bot.ui.spine.text import Strong
+from bot.ui.spine.text import Line, Strong
 from rules import names
 
 DIFFERENCES = 15
 
 CONFIRM = router.job("undo-confirm", 2, undo.confirm, "close")
+BATCH = router.view("undo-batch", 1, partial(undo.preview, takes_the_batch=True), "update")
+CONFIRM_BATCH = router.job("undo-batch-confirm", 2, partial(undo.confirm, takes_the_batch=True), "close")
+PAGE = router.view("undo-list", 1, undoable.recent, "update")
+
+
+@draw.register
+def _undo_list(shown: UndoList, card: Card) -> None:
+    card.title("Undo which?", "ask")
+    card.small("You will see what it changes before you confirm.")
+    for record, user_id in shown.records:
+        card.item(log.UNDO.button("Undo", record.number), log.heading(record, user_id), *log.brief(record)[0])
+    newest = None if shown.is_first else PAGE.button("Newest", 0)
+    older = PAGE.button("Next", shown.before) if shown.before else None
+    card.buttons(newest, older)
+
+
+def _opening(event: Shown) -> list[Line]:
+    """Enough of an event to know it again."""
+    lines = card_of([event]).lines
+    # A card that opens with a bare name needs its next line too.
+    opening = lines[:2] if lines and " " not in lines[0].plain else lines[:1]
+    return [line.brief(120) for line in opening]
+
+
+def _summary(record: Record) -> list[Line]:
+    """The start of an entry or, if that would leave out some of those whom it touched, a line for each."""
+    lines, is_cut = log.brief(record)
+    if is_cut and len(record.leading_events) > 1:
+        return [line for event in record.leading_events for line in _opening(event)]
+    return lines
 
 
 def _list(card: Card, heading: str, records: Sequence[Record]) -> None:
@@ -27,14 +61,18 @@ def _list(card: Card, heading: str, records: Sequence[Record]) -> None:
         card.line(Strong(heading))
     for record in records:
         card.small(Strong(f"#{record.number}"))
-        card.blocks += log.brief(record)[0]
+        card.blocks += _summary(record)
 
 
 @draw.register
 def _undoing(shown: Undoing, card: Card) -> None:
-    card.title(f"Undo #{shown.number}?", "ask")
-    card.source = log.UNDO.link(shown.number)
-    dependents = [record for record in shown.down if record.number not in (shown.number, *shown.aside)]
+    if shown.takes_the_batch:
+        picked, view, confirm = shown.batch, BATCH, CONFIRM_BATCH
+    else:
+        picked, view, confirm = [shown.number], log.UNDO, CONFIRM
+    card.title(f"Undo #{shown.number}?" if len(picked) == 1 else f"Undo all {len(picked)}?", "ask")
+    card.source = view.link(shown.number)
+    dependents = [record for record in shown.down if record.number not in (*picked, *shown.aside)]
     for closed in (each for record in shown.down for each in record.events if isinstance(each, TurnClosed)):
         card.line(f"⚠ This reopens turn {closed.number}, takes back its income and withdraws its reports.")
     if dependents:
@@ -58,8 +96,13 @@ def _undoing(shown: Undoing, card: Card) -> None:
         card.small(log.spelled(difference))
     if (more := len(shown.differences) - DIFFERENCES) > 0:
         card.advice(f"And {more:,} more. /log entry shows what each entry changed.", "small")
-    card.buttons(CONFIRM.button("Confirm", shown.number, shown.mark, look="danger"))
-    _list(card, "This is reversed", [record for record in shown.down if record.number == shown.number])
+    buttons = [confirm.button("Confirm", shown.number, shown.mark, look="danger")]
+    if set(shown.batch) - {shown.number, *(record.number for record in shown.down)}:
+        card.small(f"It is one of {len(shown.batch)} entries that were sent together.")
+        buttons.append(BATCH.button(f"Undo all {len(shown.batch)}", shown.number))
+    card.buttons(*buttons)
+    heading = "This is reversed" if len(picked) == 1 else "These are reversed"
+    _list(card, heading, [record for record in shown.down if record.number in picked])
     _list(card, "These come back", shown.up)
     _list(card, "These go too", dependents)
     _list(card, "These stay undone", shown.abandoned)
@@ -88,6 +131,21 @@ def _unfit(shown: Unfit, card: Card) -> None:
     _lost(shown.lost, card)
 
 
+@draw.register
+def _waiting_corrections(shown: WaitingCorrections, card: Card) -> None:
+    card.rule()
+    card.line(Strong("These corrections are kept"))
+    for correction in shown.corrections:
+        when = "after this close" if correction.is_due else "when the month that you made it in is open again"
+        card.small(Strong(f"#{correction.entry}"), f" corrects turn {correction.turn}, and applies {when}.")
+        for befell in correction.effects:
+            card.line(Strong(befell.who))
+            draw_changes(card, befell.changes)
+            card.prose(befell.note)
+        if not correction.effects:
+            card.line(f"The prose for {names.listed(correction.whose)}.")
+
+
 def _lost(lost: Lost, card: Card) -> None:
     for number, stored in lost:
         card.small(Strong(f"#{number}"))
@@ -104,7 +162,4 @@ def _undone(shown: Undone, card: Card) -> None:
 @draw.register
 def _reversed(shown: Reversed, card: Card) -> None:
     for stored in shown.events:
-        lines = card_of([load(stored)]).lines
-        # A card that opens with a bare name needs its next line to be known again.
-        opening = lines[:2] if lines and " " not in lines[0].plain else lines[:1]
-        card.blocks += (replace(line.brief(120), struck=True) for line in opening)
+        card.blocks += (replace(line, struck=True) for line in _opening(load(stored)))

@@ -1,0 +1,64 @@
+"""Corrections to a closed month, which are set aside when a close is undone and come back with the next."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.services.months import reports
+from bot.services.months.events import Befell
+from bot.services.months.reports import Reported
+from bot.services.spine.action import Action
+from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown, load
+from bot.store.history.order import Past
+from bot.store.models.characters import Character
+from bot.store.models.journal import EventRow
+from bot.store.models.turns import Report, Turn
+
+
+@dataclass(frozen=True)
+class WaitingCorrection:
+    entry: int
+    # The number of the turn that it corrects.
+    turn: int
+    # Whether it comes back with this close, or has to wait for a later month's.
+    is_due: bool
+    whose: Sequence[str]
+    # Empty for a correction of the prose alone.
+    effects: Sequence[Befell]
+
+
+class WaitingCorrections(Shown):
+    corrections: Sequence[WaitingCorrection]
+
+
+def _edited_reports(entry: Past) -> set[int]:
+    edits = [change for change in entry.footprint.changes if change.before and change.after]
+    return {change.row for change in edits if change.table == Report.__tablename__}
+
+
+def for_close(seat: Seat, closing: Turn, waiting: Sequence[Past]) -> list[WaitingCorrection]:
+    """Those of the waiting entries that correct this turn, or that correct another and come back with its close."""
+    events: dict[int, list[Shown]] = {entry.number: [] for entry in waiting if _edited_reports(entry)}
+    query = select(EventRow).where(EventRow.campaign_id == seat.campaign.id, EventRow.entry.in_(events))
+    for row in seat.session.scalars(query.order_by(EventRow.entry, EventRow.position)):
+        events[row.entry].append(load(row.event))
+
+    found = []
+    for entry in waiting:
+        told = events.get(entry.number, [])
+        published = [event for event in told if isinstance(event, Reported) and event.corrected]
+        is_due = entry.footprint.waits_for == closing.id
+        if published and (is_due or published[0].turn == closing.number):
+            effects = [event for event in told if isinstance(event, Befell)]
+            whose = [report.who for report in published]
+            found.append(WaitingCorrection(entry.number, published[0].turn, is_due, whose, effects))
+    return found
+
+
+def publish_again(act: Action, returned: Sequence[Past]) -> None:
+    """The close published its reports before these entries came back to correct them."""
+    ids = {report_id for entry in returned for report_id in _edited_reports(entry)}
+    for report in act.query(Report, Report.id.in_(ids), Report.corrected):
+        reports.publish(act, act.get(Turn, report.turn_id), act.get(Character, report.character_id), report)

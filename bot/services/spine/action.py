@@ -19,7 +19,7 @@ from bot.store.models.audiences import GMS, PUBLIC, HasAudience, HasVenue
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
-from bot.store.models.journal import Change, Entry, Footprint, Need
+from bot.store.models.journal import Change, Entry, Footprint, Need, Overflow
 from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
 from rules.dice import Dice
@@ -98,6 +98,17 @@ class Action(Seat):
         The caller still assigns it. A mapping's total is named as in `staff.levy`.
         """
         self._capture.adds(row, field, amount)
+
+    def overflows(self, row: Row, field: str, amount: int, record: Row, *record_fields: str) -> None:
+        """Say that adding this much took a total to its cap, so it stands on any past from which it still would.
+
+        The record's fields hold the room that there was below the cap, and undo keeps them true.
+        """
+        # A record from an earlier entry is being amended, by a difference that is worked out from the old past.
+        if self._capture.is_new(record):
+            overflow = Overflow(row.id, field, amount, record.id, record_fields)
+            footprint = self.entry.footprint
+            self.entry.footprint = replace(footprint, overflows=(*footprint.overflows, overflow))
 
     def sets(self, row: Row, field: str) -> None:
         """Say that this action gives a total a value that owes nothing to the one that it had."""

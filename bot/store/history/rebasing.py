@@ -5,7 +5,7 @@ So the standing entries always add up exactly: each one's `before` is what those
 
 from dataclasses import replace
 
-from bot.store.history import changes
+from bot.store.history import changes, overflows
 from bot.store.history.legality import Sheets
 from bot.store.models.journal import Change, Footprint, Values
 from bot.store.tables import OWNED
@@ -42,6 +42,7 @@ class Legacy:
 
     def rebase(self, footprint: Footprint, sheets: Sheets) -> Footprint:
         """Play an entry on the sheets, and give its footprint as it was played."""
+        footprint = overflows.restated(footprint, sheets)
         self.leave(replace(footprint, changes=tuple(each for each in footprint.changes if each.inherited)))
         own = [each for each in footprint.changes if not each.inherited]
         played = []

@@ -1,6 +1,6 @@
 """Whether a later entry rests on the ones that an undo moves."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
@@ -66,10 +66,13 @@ class Moving:
         for need in later.needs:
             if (need.row, need.field) in self.fields and _violated(need, self.fields[need.row, need.field]):
                 return True
+        moving: Collection[tuple[int, str]] = self.fields
+        if later.overflows:
+            moving = self.fields.keys() - {(each.row, each.field) for each in later.overflows}
         return any(
             change.row in self.rows
             or (change.after is None and (change.row in self.edited or change.row in self.pointed_at))
-            or any((change.row, name) in self.fields and name not in change.added for name in change.after or ())
+            or any((change.row, name) in moving and name not in change.added for name in change.after or ())
             or any((change.table, claim) in self.claims for claim in change.claims)
             for change in later.changes
             if not change.inherited

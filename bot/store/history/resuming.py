@@ -16,8 +16,9 @@ from bot.store.history.resting import Moving
 from bot.store.history.rewriting import Rewrites
 from bot.store.models.base import Base
 from bot.store.models.campaigns import Campaign
+from bot.store.models.declared import GMS_ONLY
 from bot.store.models.journal import Change, Entry, Footprint, Need
-from bot.store.tables import MODELS, OWNED, ROWS
+from bot.store.tables import OWNED, ROWS
 
 
 class Resumption:
@@ -86,7 +87,7 @@ class Resumption:
                 raise Mismatch
             return replace(change, before=row)
         before = {field: changes.value_in(row, field) for field in change.after}
-        declared = MODELS[change.table].declared
+        declared = OWNED[change.table].declared if change.table in OWNED else GMS_ONLY
         restated = added_to(change, row)
         after = dict(restated.after or {})
         for field, old in (change.before or {}).items():

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from sqlalchemy.orm import Session
 
 from bot.store import coin
-from bot.store.history import changes, order, signs, treasuries
+from bot.store.history import changes, order, overflows, signs, treasuries
 from bot.store.history.legality import BOUND, Judge, Sheets
 from bot.store.history.order import Past
 from bot.store.history.putting import Mismatch, Putter
@@ -98,6 +98,8 @@ class _Replay:
         # The treasuries as they would be, and the entries that come back, restated on them.
         self._held = Counter[int]()
         self._returned: list[Footprint] = []
+        # Edits to rows that standing entries made, where those entries have been restated.
+        self._record_edits: list[Change] = []
         self._counting = False
         self._signs: list[signs.Sign] = []
 
@@ -167,7 +169,8 @@ class _Replay:
         had, has = ([each for each in one.changes if each.inherited] for one in (entry.footprint, played))
         moved = self._moved.settled([each for each in (*had, *has) if (each in had) != (each in has)])
         broken = self.would_be.broken(played)
-        if moved.supports(played) or (broken and broken - self.as_is.broken(entry.footprint)):
+        newly_broken = broken and broken - self.as_is.broken(entry.footprint)
+        if moved.supports(played) or newly_broken or overflows.fall_short(played):
             self.would_be.take_back()
             return False
         if moved is not self._moved:
@@ -175,15 +178,21 @@ class _Replay:
             self._watch()
         if played != entry.footprint:
             self.plan.rebased[entry] = played
+        if edits := overflows.record_edits(entry.footprint, played):
+            self._record_edits += edits
+            self._moved.add(Footprint(tuple(edits)), forward=True)
+            self._watch()
         return True
 
     def returning(self, entry: Past, shifted: list[tuple[Past, bool, int]]) -> None:
         self._count_from(entry)
         footprint = treasuries.balanced(entry.footprint, self._held)
         self._held.update(treasuries.moved(footprint))
-        self._returned.append(footprint)
         played = self.plan.rebased[entry] = self._legacy.rebase(footprint, self.would_be)
+        self._returned.append(played)
         _check_foundation(entry, shifted, self.plan, self.would_be)
+        if overflows.fall_short(played):
+            raise Refusal(f"#{entry.number} would no longer do what it did, so it cannot come back. Play it again.")
         self._moved.add(played, forward=True)
         self.plan.up.append(entry)
         self._watch()
@@ -192,7 +201,8 @@ class _Replay:
         back = (changes.inverse(change) for each in self.plan.down[::-1] for change in each.footprint.changes[::-1])
         forward = (change for each in self._returned for change in each.changes)
         self.plan.changes.extend(self.as_is.changes_to(self.would_be))
-        self.plan.changes.extend(each for each in chain(back, forward) if each.table not in self.as_is.tables)
+        in_order = chain(back, self._record_edits, forward)
+        self.plan.changes.extend(each for each in in_order if each.table not in self.as_is.tables)
         return self.plan
 
 

@@ -53,6 +53,18 @@ class Need:
 
 
 @dataclass(frozen=True)
+class Overflow:
+    """An addition that took a total to its cap, and might have gone further."""
+
+    row: Count
+    field: str
+    amount: Count
+    # A row that the entry made, and those of its fields that say how much room there was below the cap.
+    record: Count
+    record_fields: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Footprint:
     """All that undo has to know about an entry."""
 
@@ -69,6 +81,7 @@ class Footprint:
     balances: tuple[tuple[Count, Number], ...] = ()
     # If one command, button or form made several entries: the number of the first.
     batch: Count = 0
+    overflows: tuple[Overflow, ...] = ()
 
 
 Faces = tuple[tuple[Count, Count], ...]

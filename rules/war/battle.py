@@ -6,9 +6,21 @@ from fractions import Fraction
 from typing import Literal
 
 from rules.dice import Dice
-from rules.war.orders import Orders
+from rules.war.orders import Help, Orders
 from rules.war.strikes import Exchange, exchange
-from rules.war.troops import SIDES, WINGS, Side, Unit, enemy_of, even_split, in_wing, march, on_the_field, standing
+from rules.war.troops import (
+    SIDES,
+    WINGS,
+    Side,
+    Unit,
+    Wing,
+    enemy_of,
+    even_split,
+    in_wing,
+    march,
+    on_the_field,
+    standing,
+)
 
 LAST_ROUND = 4
 Victor = Literal[Side, "tie"]
@@ -60,6 +72,24 @@ def _close_in(units: Sequence[Unit]) -> tuple[Unit, ...]:
     return tuple(replace(it, position="center") if it.standing and it.position != "reserve" else it for it in units)
 
 
+def nearest_wing(units: Sequence[Unit], side: Side, wing: Wing) -> Wing:
+    """That wing if the side has men standing in it, and otherwise the nearest in which it has."""
+    manned = [each for each in WINGS if in_wing(units, side, each)]
+    return min(manned, key=lambda each: abs(WINGS.index(each) - WINGS.index(wing)), default=wing)
+
+
+def redirected(helps: Sequence[Help], units: Sequence[Unit]) -> tuple[Help, ...]:
+    """Orders are sealed, so a hero's wing may turn out empty. A leader or a spell then finds the nearest men."""
+    found = []
+    for each in helps:
+        if each.kind == "rally":
+            found.append(each)
+        else:
+            side = each.side if each.kind == "lead" else enemy_of(each.side)
+            found.append(replace(each, wing=nearest_wing(units, side, each.wing)))
+    return tuple(found)
+
+
 def _wheel(units: Sequence[Unit]) -> Iterator[Unit]:
     """A unit with no enemy before it goes to the nearest wing where there is fighting."""
     contested = _contested(units)
@@ -87,6 +117,17 @@ def victor(units: Sequence[Unit], rounds_fought: int) -> Victor | None:
     return ahead(units) if routed or rounds_fought >= LAST_ROUND else None
 
 
+def decisive_reserve(units: Sequence[Unit]) -> Side | None:
+    """The side that would not be ahead, or level, if only the men on the field were counted."""
+    in_all = ahead(units)
+    in_sight = ahead([unit for unit in units if unit.position != "reserve"])
+    if in_all == in_sight:
+        return None
+    if in_all != "tie":
+        return in_all
+    return "attackers" if in_sight == "defenders" else "defenders"
+
+
 def _withdrawing(units: Sequence[Unit], orders: Orders) -> list[Side]:
     """The sides whose every unit on the field withdraws."""
     stances = {side: {orders.stance(unit) for unit in on_the_field(units, side) if unit.standing} for side in SIDES}
@@ -96,6 +137,7 @@ def _withdrawing(units: Sequence[Unit], orders: Orders) -> list[Side]:
 def fight(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> Round:
     units, rallied = _rally(deployed(units, orders, number), orders)
     met = _close_in(units)
+    orders = replace(orders, helps=redirected(orders.helps, met))
     leaving = _withdrawing(met, orders)
     units, volley = exchange(met, orders, dice, volley=True) if number == 1 else (met, Exchange())
     units, melee = exchange(units, orders, dice)

@@ -4,16 +4,25 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from bot.services.spine import hearing
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sequel
+from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Seat
+from bot.services.spine.shown import Shown
 from bot.services.table import roster
-from bot.store.models.battles import Battle, Commander, Feat, men_of
+from bot.store.models.battles import Battle, Commander, Feat, Plan, men_of
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from rules import names
 from rules.errors import Refusal
-from rules.war.troops import WINGS, Side, Wing
+from rules.war.troops import WINGS, Side, Wing, standing
+
+
+class AllChosen(Shown, kind="all chosen"):
+    battle_id: int
+    round: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -71,6 +80,19 @@ def leader(seat: Seat, commander: Commander) -> Character | None:
     return seat.peek(Character, domain.character_id if domain else commander.character_id)
 
 
+def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
+    players = hearing.players_behind(seat, battle.audience)
+    return players is None or member_id in players
+
+
+def player_of(seat: Seat, battle: Battle, commander: Commander) -> int | None:
+    """The player who gives a commander's orders. With none, or one who is outside a private battle, the GM does."""
+    character = leader(seat, commander)
+    if character is None or not hears(seat, battle, character.member_id):
+        return None
+    return character.member_id
+
+
 def away(seat: Seat, domain: Domain) -> Counter[str]:
     """The domain's men who are in a battle."""
     battles = seat.all(Battle, open=True)
@@ -97,6 +119,33 @@ def ready(seat: Seat, battle: Battle) -> list[Post]:
     return [it for it in posts(seat, battle) if it.hero.id not in acted and it.hero.state == "up" and it.hero.in_play]
 
 
+def undecided(seat: Seat, battle: Battle) -> list[Commander]:
+    """Those whom the round waits for: commanders with no stance, and heroes with no troops who have not acted."""
+    plans = seat.all(Plan, battle_id=battle.id, round=battle.round)
+    with_a_stance = {plan.commander_id for plan in plans if plan.stances}
+    # Only Realm gives a hero anything to do.
+    heroes_to_act = {post.hero.id for post in ready(seat, battle) if seat.campaign.system == "realm"}
+    waited_for = []
+    for commander in commanders(seat, battle):
+        if standing(unit for unit in battle.units if unit.commander == commander.id):
+            is_awaited = commander.id not in with_a_stance
+        else:
+            is_awaited = commander.character_id in heroes_to_act
+        if is_awaited:
+            waited_for.append(commander)
+    return waited_for
+
+
+def awaits_players(seat: Seat, battle: Battle) -> bool:
+    return any(player_of(seat, battle, commander) for commander in undecided(seat, battle))
+
+
+def announce_if_all_chose(act: Action, battle: Battle) -> None:
+    """For an action that began with the round waiting for a player. Tells the GMs if it no longer does."""
+    if not awaits_players(act, battle):
+        act.mail.send([AllChosen(battle.id, battle.round, battle.name)], Sequel(battle), [THE_GMS])
+
+
 def rivals(seat: Seat, post: Post) -> list[Character]:
     """The other side's wizards who could still dispel this round."""
     return [each.hero for each in ready(seat, post.battle) if each.side != post.side and each.hero.power]
@@ -115,9 +164,13 @@ def spend(act: Action, post: Post, kind: Literal["lead", "rally", "spell", "disp
     act.relies_on(battle, "round")
     act.about(Sequel(battle))
     roster.freeze(act, hero)
-    return act.add(
+    was_waiting = awaits_players(act, battle)
+    feat = act.add(
         Feat(battle_id=battle.id, round=battle.round, character_id=hero.id, side=post.side, wing=wing, kind=kind)
     )
+    if was_waiting:
+        announce_if_all_chose(act, battle)
+    return feat
 
 
 def is_fought(seat: Seat, feat: Feat) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.services.economy import deaths, domains
+from bot.services.economy import deaths, domains, settlements
 from bot.services.effects import aiming, applying
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Secret, Sequel
@@ -12,11 +12,13 @@ from bot.services.spine.rehearsal import Rehearsal
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
 from bot.services.table import battlefield
-from bot.services.war import armies
+from bot.services.war import armies, fighting
+from bot.services.war.fighting import ReserveDecided
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Applied, Results
+from bot.store.models.places import Place
 from rules.changes import Change
 from rules.errors import Refusal
 from rules.war.aftermath import Toll, tolls
@@ -60,6 +62,7 @@ class Ending(Shown):
     # Why it cannot be confirmed as it is.
     obstacle: str
     is_decided: bool
+    reserve: ReserveDecided | None
 
 
 class SpoilsDraft(Shown):
@@ -79,17 +82,19 @@ def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
     A private battle goes unnamed in the report, which others may read.
     """
     results: Results = []
+    act.load(Place)
     for commander in act.all(Commander, battle_id=battle.id):
         if (domain := act.peek(Domain, commander.domain_id)) is None:
             continue
-        who, people = act.use(domain).character_id, domain.population
+        who, people = act.use(domain).character_id, settlements.population(act, domain)
         for toll in (each for each in lost if each.commander == commander.id):
             if paid := min(toll.dead, domain.staff.get(toll.role, 0)):
                 changed = domains.change_staff(act, domain, toll.role, Change("add", -paid))
                 results.append((who, Applied("number", changed.name, changed.old, changed.new)))
             deaths.bury(act, domain, toll.role, toll.dead, "" if battle.is_private else battle.name)
-        if domain.population != people:
-            results.append((who, Applied("number", "population", people, domain.population)))
+        left = settlements.population(act, domain)
+        if left != people:
+            results.append((who, Applied("number", "population", people, left)))
     return results
 
 
@@ -131,7 +136,9 @@ def preview(seat: Seat, battle_id: int | None = None, call: int = 0) -> Ending:
         reckonings = _settle(Rehearsal(seat), battle, winner, with_spoils=False)
         obstacle = f"The spoils no longer fit. {refusal}"
     mark = fingerprint(result, reckonings, battle.round)
-    return Ending(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor))
+    is_the_gms_call = winner != _winner(battle, 0)
+    reserve = None if is_the_gms_call else fighting.reserve_decided(battle)
+    return Ending(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor), reserve)
 
 
 def spoils_draft(seat: Seat, battle_id: int, call: int) -> SpoilsDraft:
@@ -163,8 +170,10 @@ def end(act: Action, battle_id: int, call: int, mark: int) -> None:
     for field in ("open", "units", "round", "spoils"):
         act.works_from(battle, field)
     act.record(shown.result, Sequel(battle))
+    if shown.reserve:
+        act.record(shown.reserve, Sequel(battle))
     for each in _settle(act, battle, shown.result.winner):
         player = act.get(Character, each.character_id).member_id
-        told = each if player is None or armies.hears(act, battle, player) else replace(each, battle="")
+        told = each if player is None or battlefield.hears(act, battle, player) else replace(each, battle="")
         act.record(told, Secret(player, "What a battle cost and brought"))
     battle.open = False

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from bot.services.spine import hearing
 from bot.services.spine.seat import Seat
 from bot.services.table import battlefield
 from bot.store.models.battles import Battle, Commander, Plan
@@ -18,6 +17,8 @@ class Army:
     member_id: int | None
     units: list[Unit]
     plan: Plan | None
+    # Whether the round waits for its stance or, if it has no troops, for its hero's action.
+    undecided: bool
 
     @property
     def id(self) -> int:
@@ -31,25 +32,16 @@ class Army:
     def can_fight(self) -> bool:
         return standing(self.units) > 0
 
-    @property
-    def undecided(self) -> bool:
-        return self.can_fight and not (self.plan and self.plan.stances)
-
-
-def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
-    players = hearing.players_behind(seat, battle.audience)
-    return players is None or member_id in players
-
 
 def of(seat: Seat, battle: Battle) -> list[Army]:
     plans = {each.commander_id: each for each in seat.all(Plan, battle_id=battle.id, round=battle.round)}
+    undecided = battlefield.undecided(seat, battle)
     armies = []
     for each in battlefield.commanders(seat, battle):
         leader, units = battlefield.leader(seat, each), [unit for unit in battle.units if unit.commander == each.id]
-        name, member_id = (leader.name, leader.member_id) if leader else (each.name, None)
-        armies.append(
-            Army(each, name, member_id if hears(seat, battle, member_id) else None, units, plans.get(each.id))
-        )
+        name = leader.name if leader else each.name
+        member_id = battlefield.player_of(seat, battle, each)
+        armies.append(Army(each, name, member_id, units, plans.get(each.id), each in undecided))
     return armies
 
 
@@ -57,16 +49,27 @@ def names_of(armies: list[Army]) -> dict[int, str]:
     return {each.id: each.name for each in armies}
 
 
+def _run_by_the_gm(everyone: list[Army]) -> list[Army]:
+    """The commanders whom no player runs, less those who fight beside players if the other side has none."""
+    npcs = [each for each in everyone if each.can_fight and each.member_id is None]
+    sides_with_players = {each.side for each in everyone if each.member_id}
+    opponents = [each for each in npcs if each.side not in sides_with_players]
+    return opponents or npcs
+
+
 def commanded(seat: Seat, battle: Battle, commander_id: int = 0) -> list[Army]:
-    """The one named, or else all of the caller's. A GM's are those whom no player runs, and they may name any."""
-    fighting = [each for each in of(seat, battle) if each.can_fight]
+    """The one named, or else the caller's, who must be on one side. A GM may name any."""
+    everyone = of(seat, battle)
+    fighting = [each for each in everyone if each.can_fight]
     if commander_id:
         found = [each for each in fighting if each.id == commander_id]
         found = [each for each in found if seat.is_gm or each.member_id == seat.member_id]
     else:
-        found = [each for each in fighting if seat.is_gm and each.member_id is None]
+        found = _run_by_the_gm(everyone) if seat.is_gm else []
         found = found or [each for each in fighting if each.member_id == seat.member_id]
     if not found:
         advice = " To give a player's orders for them, press Details." if seat.is_gm else ""
         raise Refusal(f"You have no troops {'there ' if commander_id else ''}to command in this battle.{advice}")
+    if len({each.side for each in found}) > 1:
+        raise Refusal("You command on both sides, so no stance was set. Press Details, and choose for each commander.")
     return found

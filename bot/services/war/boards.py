@@ -8,10 +8,13 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sequel
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Live, Shown, Waiting
-from bot.services.table import battlefield
-from bot.services.war import armies
+from bot.services.table import battlefield, wings
+from bot.services.war import armies, heroes
 from bot.services.war.armies import Army
 from bot.store.models.battles import Battle, Stances
+from bot.store.models.characters import Character
+from bot.store.models.realm import Casting, Spell
+from bot.store.models.rolls import Roll
 from rules.errors import Refusal
 from rules.war.battle import deployed
 from rules.war.orders import Edge, Orders
@@ -37,6 +40,8 @@ class Hero:
     id: int
     name: str
     casts: bool
+    # The wings in which their side has men to lead.
+    manned: Sequence[Wing]
     # The wings from which one of their side's units has fled.
     broken: Sequence[Wing]
 
@@ -54,6 +59,8 @@ class Command:
     may_deploy: bool
     # If they can still act this round, and the caller runs them.
     hero: Hero | None
+    # What their hero has done this round, if anything.
+    deed: str
 
 
 class Details(Shown):
@@ -138,7 +145,21 @@ def _heroes(seat: Seat, battle: Battle) -> Iterator[Hero]:
         if seat.runs(post.hero):
             fled = (it.position for it in battle.units if it.fled and it.side == post.side)
             broken = [wing for wing in dict.fromkeys(fled) if wing != "reserve"]
-            yield Hero(post.hero.id, post.hero.name, post.hero.power > 0, broken)
+            yield Hero(post.hero.id, post.hero.name, post.hero.power > 0, list(wings.to_lead(seat, post)), broken)
+
+
+def _deeds(seat: Seat, battle: Battle, sides: set[Side]) -> dict[int, str]:
+    """By hero, what each on these sides has done this round."""
+    feats = [each for each in battlefield.feats(seat, battle) if each.side in sides]
+    if feats:
+        seat.load_each(Roll, "id", [each.roll_id for each in feats if each.roll_id])
+        seat.load_each(Casting, "id", [each.casting_id for each in feats if each.casting_id])
+        seat.load(Spell)
+    deeds = {}
+    for feat in feats:
+        hero = seat.get(Character, feat.character_id)
+        deeds[hero.id] = f"{hero.name} {heroes.describe(seat, feat)}."
+    return deeds
 
 
 def details(seat: Seat, battle_id: int) -> Details:
@@ -148,15 +169,17 @@ def details(seat: Seat, battle_id: int) -> Details:
     public, own = _board(battle, everyone), []
     sides = {each.side for each in everyone if seat.is_gm or each.member_id == seat.member_id}
     sides = sides or {each.side for each in battlefield.posts(seat, battle) if seat.runs(each.hero)}
-    heroes = {} if battle.victor else {each.id: each for each in _heroes(seat, battle)}
+    to_act = {} if battle.victor else {each.id: each for each in _heroes(seat, battle)}
+    deeds = _deeds(seat, battle, sides)
     # The caller's own come first, so that on a phone they are on the first page.
     theirs_first = sorted(everyone, key=lambda each: each.member_id not in (seat.member_id, None))
     for army in (each for each in theirs_first if each.side in sides):
         may_order = army.can_fight and not battle.victor and (seat.is_gm or army.member_id == seat.member_id)
         may_deploy = may_order and any(unit.position == "reserve" for unit in army.units)
         stances = army.plan.stances if army.plan else {}
-        units, hero = placed(battle, army), heroes.get(army.commander.character_id or 0)
-        own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero))
+        units, hero = placed(battle, army), to_act.get(army.commander.character_id or 0)
+        deed = deeds.get(army.commander.character_id or 0, "")
+        own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero, deed))
     enemy = [unit for unit in public.units if unit.side not in sides]
     edges = [each for each in battle.edges if each.side in sides]
     return Details(public, own, enemy, armies.names_of(everyone), edges, seat.is_gm)
@@ -175,7 +198,8 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
         everyone = armies.of(seat, battle)
         late = [each for each in everyone if each.undecided and each.member_id]
         for army in late:
-            yield Waiting("battle", f"{army.name} has no stance for {where}", battle.since, ids, army.member_id)
+            lacks = "has no stance for" if army.can_fight else "has yet to act in"
+            yield Waiting("battle", f"{army.name} {lacks} {where}", battle.since, ids, army.member_id)
         if seat.is_gm:
             text = f"You can fight {where} at any time" if late else f"The players have chosen for {where}"
             yield Waiting("battle", text, battle.since, ids)

@@ -10,12 +10,12 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import battlefield
 from bot.services.war import armies, boards, heroes
-from bot.store.models.battles import Clash, Feat
+from bot.store.models.battles import Battle, Clash, Feat
 from bot.store.models.characters import Character
-from rules.war.battle import Round, fight, fight_out
+from rules.war.battle import Round, decisive_reserve, fight, fight_out, nearest_wing, redirected, victor
 from rules.war.orders import Help, Orders, Stance
 from rules.war.strikes import wing_stance
-from rules.war.troops import SIDES, WINGS, Side, Unit, Wing, in_wing, on_the_field, standing
+from rules.war.troops import SIDES, WINGS, Side, Unit, Wing, enemy_of, in_wing, on_the_field, standing
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,12 @@ class Fought(Shown, kind="battle round"):
     victor: str
 
 
+class ReserveDecided(Shown, kind="reserve decided"):
+    """Explains a result that the men in sight do not. It has no numbers, which are still their side's secret."""
+
+    side: Side
+
+
 class RoundDice(Shown):
     clash_id: int
     fought: Round
@@ -84,6 +90,14 @@ def _strength(fought: Round, side: Side, everyone: list[armies.Army]) -> Strengt
     return Strength(side, commanders, standing(units), sum(unit.men for unit in units))
 
 
+def reserve_decided(battle: Battle) -> ReserveDecided | None:
+    """If the result hangs on men in reserve. One that comes of a withdrawal does not."""
+    if battle.victor and battle.victor != victor(battle.units, battle.round - 1):
+        return None
+    side = decisive_reserve(battle.units)
+    return ReserveDecided(side) if side else None
+
+
 def next_round(act: Action, battle_id: int | None = None, number: int | None = None, to_the_end: bool = False) -> None:
     act.need_gm("fight a round")
     battle = battlefield.raging(act, battle_id, number)
@@ -107,7 +121,8 @@ def next_round(act: Action, battle_id: int | None = None, number: int | None = N
         clash = act.add(Clash(battle_id=battle.id, fought=fought))
         strengths = tuple(_strength(fought, side, everyone) for side in SIDES)
         fronts = tuple(filter(None, (_front(fought, orders, side, wing) for wing in WINGS for side in SIDES)))
-        helps = tuple(replace(each, dice=0, damage=0) for each in orders.helps if fought.number == battle.round)
+        given = redirected(orders.helps, fought.met) if fought.number == battle.round else ()
+        helps = tuple(replace(each, dice=0, damage=0) for each in given)
         act.record(Fought(clash.id, battle.name, fought.number, strengths, fronts, helps, fought.victor or ""))
     battle.units, battle.round, battle.victor, battle.since = (
         fought.units,
@@ -115,6 +130,8 @@ def next_round(act: Action, battle_id: int | None = None, number: int | None = N
         fought.victor or "",
         act.now,
     )
+    if battle.victor and (explanation := reserve_decided(battle)):
+        act.record(explanation)
     for army in everyone:
         act.ping(army.member_id)
     boards.repost(act, battle)
@@ -125,5 +142,9 @@ def dice(seat: Seat, clash_id: int) -> RoundDice:
     battle = battlefield.known(seat, clash.battle_id if clash else 0)
     fought = seat.get(Clash, clash_id).fought
     spells = [] if seat.is_gm else seat.all(Feat, battle_id=battle.id, round=fought.number, kind="spell")
-    veiled = [(each.side, each.wing) for each in spells if seat.get(Character, each.character_id).hidden]
+    veiled = []
+    for spell in spells:
+        if seat.get(Character, spell.character_id).hidden:
+            veiled.append((spell.side, spell.wing))
+            veiled.append((spell.side, nearest_wing(fought.met, enemy_of(spell.side), spell.wing)))
     return RoundDice(clash_id, fought, armies.names_of(armies.of(seat, battle)), veiled)

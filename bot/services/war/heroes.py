@@ -6,10 +6,10 @@ from typing import Literal
 from bot.services.games.registry import game
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
-from bot.services.table import battlefield, roster
+from bot.services.spine.shown import Choice, Shown
+from bot.services.table import battlefield, roster, wings
 from bot.services.table.battlefield import Post
-from bot.store.models.battles import Battle
+from bot.store.models.battles import Battle, Feat
 from bot.store.models.characters import Character
 from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
@@ -29,6 +29,8 @@ class SpellDraft(Shown):
     who: str
     power: int
     spells: Sequence[str]
+    # The wings that have troops, and then the battle's heroes.
+    targets: Sequence[Choice]
 
 
 def _post(seat: Seat, battle_id: int, number: int, hero_id: int) -> Post:
@@ -44,7 +46,9 @@ def _check(act: Action, post: Post, kind: Literal["lead", "rally"], wing: Wing) 
 
 
 def lead(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
-    _check(act, _post(act, battle_id, number, hero_id), "lead", WINGS[wing % len(WINGS)])
+    post, where = _post(act, battle_id, number, hero_id), WINGS[wing % len(WINGS)]
+    wings.check_can_lead(act, post, where)
+    _check(act, post, "lead", where)
 
 
 def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
@@ -55,13 +59,44 @@ def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> 
 
 
 def spell_draft(seat: Seat, battle_id: int, number: int, hero_id: int) -> SpellDraft:
-    hero = _post(seat, battle_id, number, hero_id).hero
-    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(seat).spell_names(seat, hero))
+    post = _post(seat, battle_id, number, hero_id)
+    hero = post.hero
+    targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(seat, post)]
+    heroes = [each.hero for each in battlefield.posts(seat, post.battle) if each.hero.in_play]
+    targets += roster.as_choices(seat, heroes)
+    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(seat).spell_names(seat, hero), targets)
 
 
 def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:
     post = _post(act, battle_id, number, hero_id)
     game(act).hero_spell(act, post.hero, spell, stats.number(dice, "The number of dice"), target.strip() or None, post)
+
+
+def passed(seat: Seat, feat: Feat) -> bool:
+    """Whether a hero's check to lead or rally has passed, after any reroll."""
+    roll = seat.peek(Roll, feat.roll_id)
+    return roll.result.passed if roll and isinstance(roll.result, Check) else feat.passed
+
+
+def describe(seat: Seat, feat: Feat) -> str:
+    """What a hero has done this round, for their own side to read after the hero's name."""
+    if feat.kind == "lead":
+        return f"leads the {feat.wing}" if passed(seat, feat) else f"failed to lead the {feat.wing}"
+    if feat.kind == "rally":
+        return f"rallies the {feat.wing}" if passed(seat, feat) else f"failed to rally the {feat.wing}"
+    casting = seat.get(Casting, feat.casting_id)
+    spell = seat.get(Spell, casting.spell_id)
+    if feat.kind == "dispel":
+        return f"dispelled {spell.name}" if casting.cast.works else f"failed to dispel {spell.name}"
+    if not casting.cast.works:
+        return f"failed to cast {spell.name}"
+    if casting.dispelled != "no":
+        return f"cast {spell.name}, which was dispelled"
+    if casting.target_id:
+        return f"cast {spell.name} at {seat.get(Character, casting.target_id).name}"
+    if spell.damage is None:
+        return f"cast {spell.name}"
+    return f"casts {spell.name} at the {feat.wing}"
 
 
 def helps(act: Action, battle: Battle) -> Iterator[Help]:
@@ -73,7 +108,7 @@ def helps(act: Action, battle: Battle) -> Iterator[Help]:
             if roll.fate in ("choosing", "asked"):
                 roll.fate, roll.second = "used", None
         if feat.kind == "lead" or feat.kind == "rally":
-            if roll.result.passed if roll and isinstance(roll.result, Check) else feat.passed:
+            if passed(act, feat):
                 yield Help(feat.side, feat.wing, hero, feat.kind)
         elif feat.kind == "spell" and (casting := act.peek(Casting, feat.casting_id)):
             act.relies_on(casting, "dispelled")

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, Sequel
-from bot.services.spine.mail import THE_GMS
+from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import battlefield
@@ -24,12 +23,6 @@ class Sealed(Shown):
     round: int
     who: str
     stances: Stances
-
-
-class AllChosen(Shown, kind="all chosen"):
-    battle_id: int
-    round: int
-    name: str
 
 
 class PlanDraft(Shown):
@@ -52,12 +45,12 @@ def _take(act: Action, battle: Battle, chosen: list[Army], stances: Stances) -> 
     changing = [each for each in chosen if not each.plan or each.plan.stances != stances]
     if not changing:
         raise Refusal(f"Those are already the orders for round {battle.round}.")
-    awaited = {each.id for each in armies.of(act, battle) if each.undecided and each.member_id}
+    was_waiting = battlefield.awaits_players(act, battle)
     for army in changing:
         _plan(act, battle, army).stances = stances
     act.whisper(Sealed(battle.id, battle.round, names.listed(each.name for each in chosen), stances))
-    if awaited and awaited <= {each.id for each in changing}:
-        act.mail.send([AllChosen(battle.id, battle.round, battle.name)], Sequel(battle), [THE_GMS])
+    if was_waiting:
+        battlefield.announce_if_all_chose(act, battle)
 
 
 def choose(act: Action, battle_id: int, number: int, commander_id: int, stance: int) -> None:

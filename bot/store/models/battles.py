@@ -98,7 +98,7 @@ class Feat(Row):
     """A hero's action in one round. What it does is read when the round is fought, so fate and dispels count."""
 
     __tablename__ = "feats"
-    declared = GMS_ONLY
+    declared = _ON_THE_BOARD
     __table_args__ = (
         refers("battle_id", "battles"),
         refers("character_id", "characters"),

@@ -61,6 +61,8 @@ def _ending(shown: Ending, card: Card) -> None:
     if not shown.is_decided:
         card.small("Neither side has broken, so this ends it early.")
     _result(card, shown.result)
+    if shown.reserve:
+        draw(shown.reserve, card)
     for each in shown.reckonings:
         draw(each, card)
     if shown.obstacle:

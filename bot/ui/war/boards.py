@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from bot.services.table.battlefield import AllChosen
 from bot.services.war import boards, chances, fighting
 from bot.services.war.boards import BattleBoard, Command, Details, Hero
 from bot.services.war.chances import Chances
 from bot.services.war.mustering import BattleBegins
-from bot.services.war.plans import AllChosen, Sealed
+from bot.services.war.plans import Sealed
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.text import Strong
@@ -76,7 +77,6 @@ def _board(shown: BattleBoard, card: Card) -> None:
 
 
 def _command(card: Card, board: BattleBoard, command: Command) -> None:
-    card.rule()
     stance = "" if board.victor else f" · {orders.worded(command.stances) or 'no stance yet'}"
     card.line(Strong(f"{command.name} {_strength(command.units)}"), stance)
     _wings(card, command.units)
@@ -89,9 +89,8 @@ def _command(card: Card, board: BattleBoard, command: Command) -> None:
 
 def _hero(card: Card, board: BattleBoard, hero: Hero) -> None:
     ids = board.battle_id, board.round, hero.id
-    card.rule()
     card.line(Strong(hero.name), " has one action this round.")
-    card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, at) for at, wing in enumerate(WINGS)))
+    card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, WINGS.index(wing)) for wing in hero.manned))
     rallies = (orders.RALLY.button(f"Rally {wing}", *ids, WINGS.index(wing)) for wing in hero.broken)
     card.buttons(*rallies, orders.CAST.button("Cast", *ids) if hero.casts else None)
 
@@ -111,10 +110,15 @@ def _details(shown: Details, card: Card) -> None:
     for edge in shown.edges:
         card.small(f"{edge.side.title()}' {edge.wing}: {edge.name} {names.signed(edge.amount)}")
     for command in shown.own:
+        card.rule()
         if command.units:
             _command(card, board, command)
         if command.hero:
             _hero(card, board, command.hero)
+        elif command.deed:
+            card.line(command.deed)
+        elif not command.units:
+            card.line(Strong(command.name), " is here with no troops.")
     for who in dict.fromkeys(unit.commander for unit in shown.enemy):
         units = [unit for unit in shown.enemy if unit.commander == who]
         card.rule()

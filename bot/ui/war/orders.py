@@ -7,7 +7,7 @@ from bot.services.war.plans import PlanDraft
 from bot.store.models.battles import Stances
 from bot.ui.spine import router
 from bot.ui.spine.cards import Button
-from bot.ui.spine.forms import Field, Form, whole_lines
+from bot.ui.spine.forms import Field, Form, Pick, whole_lines
 from rules import names
 from rules.war.orders import SILENCE, STANCES
 from rules.war.troops import WINGS
@@ -53,10 +53,10 @@ def _deploy_form(shown: PlanDraft) -> Form:
 
 def _spell_form(shown: SpellDraft) -> Form:
     only = shown.spells[0] if len(shown.spells) == 1 else ""
-    fields = [
+    fields: list[Field | Pick] = [
         Field("spell", "Spell", only, about=names.listed(shown.spells, "or"), required=True, limit=100),
         Field("dice", "Dice", about=f"From 1 to {shown.power}", required=True, limit=20),
-        Field("target", "Target", "center", about="Left, center or right, or a character", limit=100),
+        Pick("target", "Target", shown.targets, about="/cast takes any other character."),
     ]
     return Form(f"{shown.who} casts", _CAST.link(shown.battle_id, shown.round, shown.hero_id), fields)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.war import fighting
-from bot.services.war.fighting import Fought, Front, RoundDice
+from bot.services.war.fighting import Fought, Front, ReserveDecided, RoundDice
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
@@ -44,7 +44,16 @@ def _fought(shown: Fought, card: Card) -> None:
             card.line(Strong(wing.title()))
             for front in fronts:
                 _front(card, shown, front)
+            # A spell can strike a wing in which its own side has no men.
+            present = {front.side for front in fronts}
+            from_afar = [each for each in shown.helps if each.wing == wing and each.side not in present]
+            card.small(" · ".join(f"{each.hero} casts" for each in from_afar if each.kind == "spell"))
     card.buttons(DICE.button("Dice", shown.clash_id))
+
+
+@draw.register
+def _reserve_decided(shown: ReserveDecided, card: Card) -> None:
+    card.line(f"The {shown.side}' reserve decided it: men who were held back count among those still standing.")
 
 
 def _working(check: Check) -> str:

@@ -10,7 +10,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
-from bot.services.table import battlefield, rolling, roster, rounds
+from bot.services.table import battlefield, rolling, roster, rounds, wings
 from bot.services.table.battlefield import Post
 from bot.services.table.rolling import Reroll
 from bot.store.models.battles import Feat
@@ -134,13 +134,15 @@ def cast_as(
         names.pick("wing or character", target, dict.fromkeys([*WINGS, *roster.suggest_known(act)]))
     aimed_at = roster.find(act, target) if target and not wing else None
     targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
+    strikes_a_wing = spell.damage is not None and not aimed_at
+    where = wings.aim_spell(act, post, wing) if post and strikes_a_wing else wing
     if scene:
         spells = sum(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves)
         if spells >= magic.SPELLS_A_ROUND and not act.is_gm:
             raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
         rounds.spend(act, scene, wizard, "spell")
     act.about(InScene(scene) if scene else Deed([wizard, *targets]))
-    feat = battlefield.spend(act, post, "spell", wing or "center") if post else None
+    feat = battlefield.spend(act, post, "spell", where or "center") if post else None
     modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
     casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
     # A damaging spell with no target is aimed at the scenery, and never at its caster.
@@ -247,8 +249,12 @@ def overtaken(seat: Seat, casting: Casting) -> bool:
 
 
 def suggest_targets(seat: Seat) -> list[str]:
-    heroes = (post.hero for battle in battlefield.going(seat) for post in battlefield.ready(seat, battle))
-    return [*(WINGS if any(each.power and seat.runs(each) for each in heroes) else ()), *roster.suggest_known(seat)]
+    offered: list[str] = []
+    for battle in battlefield.going(seat):
+        for post in battlefield.ready(seat, battle):
+            if post.hero.power and seat.runs(post.hero):
+                offered += wings.to_cast_at(seat, post)
+    return [*dict.fromkeys(offered), *roster.suggest_known(seat)]
 
 
 def suggest_dice(seat: Seat, spell: str | None = None, character: str | None = None) -> dict[str, int]:

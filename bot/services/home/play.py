@@ -53,6 +53,16 @@ class InScene:
     hidden_in: int | None
 
 
+@dataclass(frozen=True)
+class OtherCharacter:
+    """Another PC or a champion whom the caller runs."""
+
+    id: int
+    name: str
+    # The scene in which they have yet to act, if there is one.
+    to_act_in: Scene | None
+
+
 class Archived(Shown):
     campaign: str
 
@@ -76,8 +86,8 @@ class PlayerHome(Shown):
     last_report: int
     treasury: int | None
     has_map: bool
-    # The caller's other characters.
-    others: Sequence[tuple[int, str]]
+    # Those who have yet to act come first.
+    others: Sequence[OtherCharacter]
     for_gm: bool
     needs_heir: bool
 
@@ -132,8 +142,21 @@ def home(seat: Seat, character_id: int = 0) -> Shown:
 
 def _run(seat: Seat) -> list[Character]:
     """The caller's PCs, the active one first, and then their champions."""
-    champions = (each for each in seat.all(Character, member_id=seat.member_id) if not each.is_pc and each.in_play)
+    champions = [each for each in roster.run_by(seat, seat.member_id) if not each.is_pc]
     return [*roster.own(seat), *champions]
+
+
+def _others(seat: Seat, character: Character) -> list[OtherCharacter]:
+    run = [each for each in roster.run_by(seat, seat.member_id) if each is not character]
+    if not run:
+        return []
+    to_act_in = {}
+    for scene in seat.all(Scene, open=True):
+        for participant in rounds.participants(seat, scene):
+            if participant.actions:
+                to_act_in[participant.character] = scene
+    others = [OtherCharacter(each.id, each.name, to_act_in.get(each)) for each in run]
+    return sorted(others, key=lambda other: other.to_act_in is None)
 
 
 def _around(seat: Seat) -> Around:
@@ -184,7 +207,7 @@ def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
         next((seat.get(Turn, each.turn_id).number for each in latest), 0),
         seat.treasury(domain.id) if domain else None,
         bool(seat.query(Finding, Finding.character_id == character.id, newest=1)),
-        [(each.id, each.name) for each in run if each is not character and each.in_play],
+        _others(seat, character),
         seat.is_gm,
         not seat.is_gm and all(each.state == "dead" for each in run if each.is_pc),
     )

@@ -20,7 +20,7 @@ class CallDraft(Shown):
 
 def draft(seat: Seat) -> CallDraft:
     rolls = [Choice(each) for each in calls.suggest(seat)]
-    return CallDraft(seat.campaign.system, roster.as_choices(seat, roster.party(seat)), rolls)
+    return CallDraft(seat.campaign.system, roster.as_choices(seat, roster.company(seat)), rolls)
 
 
 def submit(

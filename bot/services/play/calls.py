@@ -72,7 +72,29 @@ def _bonuses(text: str) -> Modifiers:
     return tuple(Modifier(names.name(n), within(n, v, -MAX_MODIFIER, MAX_MODIFIER)) for n, v in typed.items())
 
 
-def _asked(act: Action, who: str | None) -> list[Character]:
+def _whole_party(act: Action, what: str) -> list[Character]:
+    """Those who are asked when the GM names nobody."""
+    standing = [each for each in roster.addressed(act, None) if each.state == "up"]
+    left_out = [each for each in standing if not each.is_pc and not _joins_in(act, each, what)]
+    if left_out:
+        who = names.listed(each.name for each in left_out)
+        act.whisper(Hint(f"Left out, as hidden from the table or without that on their sheet: {who}."))
+    return [each for each in standing if each not in left_out]
+
+
+def _joins_in(seat: Seat, champion: Character, typed: str) -> bool:
+    """Whether a champion can answer the party's call, whose card shows their name and their numbers."""
+    if champion.hidden or not roster.is_public(seat, champion):
+        return False
+    what, _ = stats.split_modifier(typed)
+    try:
+        game(seat).choices(seat, champion, what)
+    except Refusal:
+        return False
+    return True
+
+
+def _named(act: Action, who: str) -> list[Character]:
     """A group's name asks those of it who have a player."""
     asked: list[Character] = []
     for named in roster.addressed(act, who):
@@ -86,7 +108,7 @@ def _asked(act: Action, who: str | None) -> list[Character]:
 
 def call(act: Action, who: str | None, request: CallRequest) -> None:
     act.need_gm("call for a roll")
-    characters = [each for each in _asked(act, who) if who or each.state == "up"]
+    characters = _named(act, who) if who else _whole_party(act, request.what)
     forging = current_turn.at_the_forge(act)
     if smiths := names.listed(each.name for each in characters if each.id in forging):
         if who:
@@ -167,7 +189,7 @@ def _own(seat: Seat, entry: int, call_id: int) -> list[Call]:
     """The open calls in an entry that the caller can answer. A GM's own character comes before other people's."""
     calls = [each for each in seat.all(Call, open=True) if each.entry == entry and call_id in (0, each.id)]
     if calls[1:]:
-        seat.load(Character, is_pc=True)
+        seat.load(Character, retired=False)
     characters = {each: seat.get(Character, each.character_id) for each in calls}
     mine = [each for each in calls if characters[each].member_id == seat.member_id] or (calls if seat.is_gm else [])
     if not mine:

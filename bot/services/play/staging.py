@@ -9,7 +9,7 @@ from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Choice, Shown
 from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
-from bot.store.models.scenes import Presence
+from bot.store.models.scenes import Presence, Scene
 from rules import names, npc_lists
 from rules.errors import Refusal
 
@@ -32,9 +32,9 @@ def draft(seat: Seat, scene_id: int, first_id: int, last_id: int) -> Staging:
         scenes.check_place(seat)
     busy = {each.character_id for each in seat.all(Presence)}
     free = [each for each in seat.all(Character, retired=False) if each.in_play and each.id not in busy]
-    npcs = [each for each in reversed(free) if not each.is_pc]
+    npcs = [each for each in reversed(free) if not each.has_a_player]
     fresh = roster.as_choices(seat, (each for each in npcs if first_id <= each.id <= last_id and not each.template_id))
-    pcs = roster.as_choices(seat, (each for each in free if each.is_pc))
+    pcs = roster.as_choices(seat, (each for each in free if each.has_a_player))
     return Staging(scene_id, pcs, roster.as_choices(seat, npcs, game(seat).health), [each.value for each in fresh])
 
 
@@ -55,6 +55,9 @@ def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: s
             raise Refusal("Nobody was picked, so nobody joins.")
     else:
         scenes.start(act, name, who or None)
+        # A champion who was picked as an NPC has just come in with the party.
+        scene = act.all(Scene, open=True, channel_id=act.caller.channel_id)[0]
+        alone = [each for each in alone if rounds.of(act, each) is not scene]
     for each in roster.as_choices(act, alone):
         scenes.add(act, each.value, 1, scene_id or None)
     for typed, count in counts:

@@ -26,8 +26,10 @@ def give(
     act.need_gm("give talents and conditions")
     groups = (roster.meant(act, each, lasting=ends is None) for each in roster.addressed(act, character))
     for each in dict.fromkeys(member for group in groups for member in group):
-        replaced = None if announce else traits.borne(act, each, name)
-        act.about(Sheet([each], character is None, announce, naming=[replaced]))
+        # Announcing to the party does not give away a champion whom the table has yet to see.
+        announced = announce and (character is not None or roster.is_public(act, each))
+        replaced = None if announced else traits.borne(act, each, name)
+        act.about(Sheet([each], character is None, announced, naming=[replaced]))
         terms = Terms(modifier, game(act).trait_stat(each, stat) if stat else "", ends, reroll, ease_in_armor)
         given = traits.give(act, each, name, terms)
         act.tell(f"{each.name} gains {traits.describe(given.trait, act.campaign.system)}.")

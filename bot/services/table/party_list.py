@@ -14,3 +14,8 @@ class PartyList(Shown):
 def draft(seat: Seat) -> PartyList:
     seat.need_gm("do that for the party")
     return PartyList(roster.as_choices(seat, roster.several(seat, None)))
+
+
+def with_champions(seat: Seat) -> PartyList:
+    seat.need_gm("do that for the party")
+    return PartyList(roster.as_choices(seat, roster.named_or_company(seat, None)))

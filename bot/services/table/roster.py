@@ -55,7 +55,26 @@ def load_sheets(seat: Seat) -> None:
 
 
 def party(seat: Seat) -> list[Character]:
+    """The PCs alone, for what only a PC has: orders, reports, XP and a domain."""
     return [each for each in seat.all(Character, is_pc=True, retired=False) if each.in_play]
+
+
+def company(seat: Seat) -> list[Character]:
+    """Everyone in play whom a player runs: the PCs, and then their champions.
+
+    Whatever is done to the whole party reaches these. An NPC whose numbered copies a player runs is only their
+    group's name, and is left out.
+    """
+    npcs = seat.all(Character, is_pc=False, retired=False)
+    champions = [npc for npc in npcs if npc.has_a_player and npc.in_play]
+    group_ids = {champion.template_id for champion in champions}
+    return [*party(seat), *(champion for champion in champions if champion.id not in group_ids)]
+
+
+def run_by(seat: Seat, member_id: int) -> list[Character]:
+    """One player's part of the company, with their active PC first and their champions last."""
+    theirs = [each for each in company(seat) if each.member_id == member_id]
+    return sorted(theirs, key=lambda each: (each.is_pc, each.chosen), reverse=True)
 
 
 def own(seat: Seat) -> list[Character]:
@@ -136,13 +155,21 @@ def able(seat: Seat, ref: Ref | None = None) -> Character:
 
 
 def several(seat: Seat, typed: str | None) -> list[Character]:
-    """Characters named with commas between them, or the party if none is named."""
-    found = [seat.use(member) for member in party(seat)] if typed is None else _listed(seat, typed)
+    """Characters named with commas between them, or the PCs if none is named."""
+    return _loaded(seat, party(seat) if typed is None else _listed(seat, typed))
+
+
+def named_or_company(seat: Seat, typed: str | None) -> list[Character]:
+    """Characters named with commas between them, or the PCs and their champions if none is named."""
+    return _loaded(seat, company(seat) if typed is None else _listed(seat, typed))
+
+
+def _loaded(seat: Seat, found: list[Character]) -> list[Character]:
     if not found:
         raise Refusal("Nobody has a character in play yet. Players make one with /character create.")
     if len(found) > 1:
         load_sheets(seat)
-    return found
+    return [seat.use(each) for each in found]
 
 
 def _listed(seat: Seat, typed: str) -> list[Character]:
@@ -158,13 +185,18 @@ def _listed(seat: Seat, typed: str) -> list[Character]:
 
 
 def addressed(act: Action, typed: str | None) -> list[Character]:
-    """The same, except that in a private place the party is those of it who are there."""
-    found = several(act, typed)
+    """As `named_or_company`, except that in a private place the company is those of it who are there."""
+    found = named_or_company(act, typed)
     if typed is None and act.room.kind in ("player", "unregistered"):
         found = [each for each in found if each.member_id in (act.room.listeners or ())]
     if not found:
         raise Refusal("I see none of the party in this private place. Name the characters.")
     return found
+
+
+def is_public(seat: Seat, character: Character) -> bool:
+    """Whether the whole table knows of the character. A champion is their player's secret until they are seen."""
+    return character.is_pc or character.id in {each.id for each in visible(seat.as_a_player())}
 
 
 def is_known(seat: Seat, character: Character) -> bool:
@@ -229,7 +261,9 @@ def meant(seat: Seat, character: Character, *, lasting: bool = False, scene: Sce
 def all_meant(
     seat: Seat, typed: str | None, fits: Callable[[Character], object] = lambda it: it.in_play
 ) -> list[Character]:
-    """As `several`, for something passing. Of a group it gives `those` who fit: by default, the living."""
+    """As `named_or_company`, for something passing. Of a group it gives `those` who fit: by default, the living."""
+    if typed is None:
+        return named_or_company(seat, None)
     groups = (meant(seat, character) for character in several(seat, typed))
     return list(dict.fromkeys(each for group in groups for each in those(group, fits)))
 

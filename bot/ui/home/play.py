@@ -1,7 +1,7 @@
 """A player's home card, which a GM also gets for whomever they act for."""
 
 from bot.services.home import play
-from bot.services.home.play import Archived, NoCharacter, PlayerHome
+from bot.services.home.play import Archived, NoCharacter, OtherCharacter, PlayerHome
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
@@ -82,6 +82,10 @@ def _affairs(shown: PlayerHome) -> list[Button | None]:
     ]
 
 
+def _switch_to(other: OtherCharacter) -> Button:
+    return HOME.button(f"As {other.name}", other.id, look="primary" if other.to_act_in else "secondary")
+
+
 @draw.register
 def _player(shown: PlayerHome, card: Card) -> None:
     who, scene = shown.character, shown.scene
@@ -93,6 +97,9 @@ def _player(shown: PlayerHome, card: Card) -> None:
         card.line(Strong(scene.name), f" · round {scene.round}" + (", yet to act" if scene.can_act else ""))
     if scene and scene.hidden_in:
         card.small("It is private, so roll and speak in ", Mention(scene.hidden_in, "#"), ".")
+    for other in shown.others[:OTHERS]:
+        if other.to_act_in:
+            card.line(Strong(other.name), f" has yet to act in {other.to_act_in.name}")
     card.line(*_month(shown))
     card.small(shown.out)
     draw_around(card, shown.around)
@@ -101,6 +108,6 @@ def _player(shown: PlayerHome, card: Card) -> None:
     card.row(*_affairs(shown), MORE.button("More", who.id), width=PHONE)
     card.row(
         NEW_CHARACTER.button("Make a character", look="primary") if shown.needs_heir else None,
-        *(HOME.button(f"As {name}", other) for other, name in shown.others[:OTHERS]),
+        *(_switch_to(other) for other in shown.others[:OTHERS]),
         HOME.button("As GM", 0) if shown.for_gm else None,
     )

@@ -167,7 +167,7 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     act.about(_sequel(act, task))
     pool = pools.take_up(act, worker, pools.pool_of(act, worker, using, rolling.typed(act, modifier)))
     result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
-    party = set() if task.character_id else {each.member_id for each in roster.party(act) if each.member_id}
+    party = set() if task.character_id else {each.member_id for each in roster.company(act) if each.member_id}
     task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
     task.progress = tasks.advance(before, result.successes)
     if task.character_id:
@@ -209,7 +209,7 @@ def loose_ends(seat: Seat) -> list[str]:
 
 
 def waiting(seat: Seat) -> Iterator[Waiting]:
-    mine = {character.id for character in roster.own(seat)}
+    mine = {character.id for character in roster.run_by(seat, seat.member_id)}
     for task in _known(seat) if mine else ():
         ready = tasks.attempts_left(task.attempts, task.tried, seat.member_id)
         if ready and task.progress < task.total and task.character_id in {None, *mine}:

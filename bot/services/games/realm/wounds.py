@@ -5,10 +5,10 @@ from typing import Self
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Fortune
+from bot.services.spine.concerns import Fortune, Sheet
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import items, rolling, roster
+from bot.services.table import items, rolling, roster, rounds
 from bot.services.table.rolling import Reroll
 from bot.store.models.characters import Character, State
 from bot.store.models.realm import Blow
@@ -119,7 +119,7 @@ def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bo
             before,
         )
     )
-    if target.is_pc and not sheets.wounds(target):
+    if not sheets.wounds(target):
         act.ping(target.member_id)
     if target.state == "dying":
         act.show(dying_card(target, can_reroll and bool(blow.fortitude and blow.fortitude.can_improve)))
@@ -224,7 +224,11 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
             act.sets(target, "wounds_lost")
         else:
             act.adds(target, "wounds_lost", -amount)
-        act.about(Fortune([target], to_the_party=character is None))
+        if character is None and not target.is_pc and not rounds.of(act, target):
+            # Outside a scene, a champion's wounds are their player's business.
+            act.about(Sheet([target]))
+        else:
+            act.about(Fortune([target], to_the_party=character is None))
         act.tell(f"{target.name} is healed{moved}.")
         _show_health(act, target)
 

@@ -101,6 +101,8 @@ class Game:
     join_scene: Callable[[Action, Sequence[Character]], None] = lambda *_: None
     can_cast: Callable[[Seat, Character], bool] = lambda *_: False
     teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
+    # The choices that a scene's end cannot make for anyone.
+    open_choices: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
     shake_off: Callable[[Action, Character, str], str] = lambda *_: ""
     # For the preview of a close.
@@ -207,6 +209,7 @@ GAMES: Mapping[System, Game] = {
         choice_of_rolls=realm_fate.choice,
         is_pressing=realm_fate.is_pressing,
         fatal_roll=dying.fatal_roll,
+        open_choices=dying.choices_in,
         hero_check=checks.for_a_battle,
         hero_spell=magic.cast_as,
         spell_names=lambda seat, wizard: [each.name for each in realm_sheet.known_spells(seat, wizard)],

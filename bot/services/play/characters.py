@@ -10,7 +10,7 @@ from bot.services.spine.caller import Person
 from bot.services.spine.concerns import Affairs, News, Sheet, Verdict
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Remark, Shown, Waiting, fingerprint
-from bot.services.table import items, notes, orders, roster
+from bot.services.table import armor, items, notes, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence
@@ -35,6 +35,15 @@ class SheetReview(Shown, kind="sheet review"):
     mark: int
     who: str
     stats: str
+
+
+class SentBack(Shown, kind="sent back"):
+    """The notice that asks a player to change their draft."""
+
+    character_id: int
+    who: str
+    system: System
+    note: str
 
 
 class StatsDraft(Shown):
@@ -126,12 +135,32 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
         character.name = new_name(act, name, character)
     changed = game(act).choose(act, character, read_stats(act, character, typed, choosing=True), False) if typed else []
     if before == character.name and not changed:
+        if character.gm_note:
+            resubmit(act, character.id)
+            return
         raise Refusal(f"That is how {character.name}'s sheet already stands.")
     renamed = f"{before} is now " if before != character.name else ""
     act.tell(f"{renamed}{character.name}: {changes.listed(changed) or game(act).stat_line(character)}.")
     if character.gm_note:
         character.gm_note = ""
         act.prompt_gms(_review(act, character))
+
+
+def sent_back(seat: Seat, character_id: int) -> SentBack:
+    character = roster.mine(seat, character_id)
+    if character.standing == "approved" or not character.gm_note:
+        raise Refusal(f"{character.name}'s sheet is not waiting for changes.")
+    return SentBack(character.id, character.name, seat.campaign.system, character.gm_note)
+
+
+def resubmit(act: Action, character_id: int) -> None:
+    """Ask the GM to review a sheet again, after a change to something other than its stats."""
+    sent_back(act, character_id)
+    character = roster.mine(act, character_id)
+    character.gm_note = ""
+    act.about(Sheet([character]))
+    act.tell(f"{character.name}'s sheet goes back to the GM.")
+    act.prompt_gms(_review(act, character))
 
 
 def _review(seat: Seat, character: Character) -> SheetReview:
@@ -176,7 +205,7 @@ def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
     character.frozen, character.gm_note = False, names.line(note, 500, "The note") or "No reason was given."
     said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
     act.record(said, Sheet([character]))
-    act.mail.send([said], Sheet([character]), [character.member_id])
+    act.mail.send([sent_back(act, character.id)], Sheet([character]), [character.member_id])
 
 
 def switch(act: Action, name: str) -> None:
@@ -244,6 +273,13 @@ def _portrait(link: str) -> str:
 
 
 def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
+    """Applies an effect's numbers, and gives how each sheet changed, for its player's report."""
+    private = act.settings.reports != "public"
+    changed = _change_sheets(act, character, asked)
+    return {each: armor.as_on_the_sheet(act, each, theirs, private=private) for each, theirs in changed.items()}
+
+
+def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
     """How each sheet changed. For a group, wounds are each copy's own, and the rest also reaches the template."""
     lasting = {name: change for name, change in asked.items() if not game(act).is_passing(name)}
     present, done = roster.meant(act, character), {}
@@ -258,8 +294,10 @@ def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Ch
 def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("set a character's numbers")
     character = roster.find(act, name)
-    for each, changed in change_numbers(act, character, read_stats(act, character, typed)).items():
-        act.tell(f"The GM sets {each.name}: {changes.listed(changed)}.", Sheet([each]))
+    for each, changed in _change_sheets(act, character, read_stats(act, character, typed)).items():
+        act.about(Sheet([each]))
+        shown = armor.as_on_the_sheet(act, each, changed, private=act.may_name(each, None))
+        act.tell(f"The GM sets {each.name}: {changes.listed(shown)}.")
 
 
 def rest(act: Action, name: str | None) -> None:

@@ -65,6 +65,8 @@ class SceneEnding(Shown):
     lines: Sequence[str]
     allies: int
     enemies: int
+    # Cards on which the GM can settle a dying character's choice first.
+    choices: Sequence[Shown]
 
 
 def board(seat: Seat, scene_id: int | None = None) -> Board:
@@ -148,9 +150,8 @@ def _is_here(act: Action, character: Character) -> bool:
 
 def _free(act: Action) -> list[Character]:
     roster.load_sheets(act)
-    return [
-        each for each in roster.party(act) if each.state == "up" and not rounds.of(act, each) and _is_here(act, each)
-    ]
+    standing = [each for each in roster.company(act) if each.state == "up"]
+    return [each for each in standing if not rounds.of(act, each) and _is_here(act, each)]
 
 
 def _without_smiths(act: Action, scene: Scene, cast: Sequence[Character]) -> list[Character]:
@@ -292,7 +293,8 @@ def ending(seat: Seat, scene_id: int | None = None, allies: int = 0, enemies: in
     for modifier in (allies, enemies):
         within("A death save's modifier", modifier, -20, 20)
     lines = game(seat).aftermath(seat, scene)
-    return SceneEnding(scene.id, fingerprint(lines), scene.name, lines, allies, enemies)
+    choices = game(seat).open_choices(seat, scene)
+    return SceneEnding(scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices)
 
 
 def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> None:

@@ -1,7 +1,7 @@
 """Making and reviewing a character, and lists of characters."""
 
 from bot.services.play import characters, npcs
-from bot.services.play.characters import Newcomer, Party, SheetReview, Welcome
+from bot.services.play.characters import Newcomer, Party, SentBack, SheetReview, Welcome
 from bot.services.play.npcs import Npcs
 from bot.ui.games.registry import WORDINGS
 from bot.ui.play import staging
@@ -16,6 +16,8 @@ CREATE = router.action("create", 0, characters.create, needs="name", takes="type
 APPROVE = router.action("approve", 2, characters.approve, "update")
 SEND_BACK = router.action("send-back", 1, characters.send_back, "update", takes="note")
 REVIEW = router.view("review", 1, characters.review)
+SENT_BACK = router.view("sent-back", 1, characters.sent_back)
+RESUBMIT = router.action("resubmit", 1, characters.resubmit)
 
 
 def new_form(shown: Newcomer) -> Form:
@@ -33,6 +35,7 @@ ASK_SEND_BACK = router.opener("ask-send-back", 1, characters.review, _send_back_
 NPCS = router.view("npcs", 0, npcs.listing)
 PARTY = router.view("party", 0, characters.party)
 router.in_inbox("sheet", "Review", REVIEW)
+router.in_inbox("redraft", "Change it", SENT_BACK)
 
 
 @draw.register
@@ -64,6 +67,19 @@ def _review(shown: SheetReview, card: Card) -> None:
         ASK_SEND_BACK.button("Send back", shown.character_id),
         SHEET.button("Sheet", shown.character_id),
     )
+
+
+@draw.register
+def _sent_back(shown: SentBack, card: Card) -> None:
+    card.asks = "A sheet needs changes."
+    card.title(f"The GM sends {shown.who}'s sheet back", "ask")
+    card.line(shown.note)
+    card.tip("New stats go to the GM at once. After any other change, press Send to the GM.")
+    card.buttons(
+        EDIT_STATS.button("Edit stats", shown.character_id, look="primary"),
+        *WORDINGS[shown.system].first_steps(shown.character_id),
+    )
+    card.buttons(SHEET.button("Sheet", shown.character_id), RESUBMIT.button("Send to the GM", shown.character_id))
 
 
 @draw.register

@@ -103,3 +103,6 @@ def _ending(shown: SceneEnding, card: Card) -> None:
     if shown.allies or shown.enemies:
         card.small(f"Death saves: allies {names.signed(shown.allies)}, enemies {names.signed(shown.enemies)}.")
     card.buttons(END.button("Confirm", shown.scene_id, shown.allies, shown.enemies, shown.mark, look="primary"))
+    for choice in shown.choices:
+        card.rule()
+        draw(choice, card)

@@ -23,7 +23,6 @@ def stats_form(shown: StatsDraft) -> Form:
 
 
 EDIT_STATS = router.opener("edit-stats", 1, characters.draft, stats_form)
-router.in_inbox("redraft", "Edit stats", EDIT_STATS)
 
 
 def head(card: Card, character: Character) -> None:

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Self
 
 from bot.services.games.realm import sheet as sheets
+from bot.services.spine import hearing
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Deed
+from bot.services.spine.concerns import Deed, Secret
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, Typed
 from bot.services.table import rolling, roster, traits
@@ -140,12 +141,27 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
     if not ask.secret:
         act.about(Deed([character, other]))
     mine, my_talent = make(act, character, stat, ask.modifiers)
+    spent = [each.name for each in traits.touching(act, other, resisting) if each.ends == "check"]
     other_check, other_talent = make(act, other, resisting, ())
     reroll = rolling.keep(act, character, "opposed", mine, other.id, other_check, my_talent)
     other_reroll = rolling.keep(act, other, "opposed", other_check, character.id, mine, other_talent)
     act.tell(_winner(character, mine, other, other_check))
     act.record(checked(character, mine, reroll, ask.note))
     act.record(checked(other, other_check, other_reroll))
+    if spent:
+        _tell_of_spent_conditions(act, character, other, spent, ask.secret)
+
+
+def _tell_of_spent_conditions(act: Action, roller: Character, other: Character, spent: list[str], secret: bool) -> None:
+    """The other side of an opposed check has lost conditions by it. If their player cannot see that, the GM is told."""
+    hearers = hearing.NOBODY if secret else hearing.decide(act.room, Deed([roller, other])).players
+    if hearers is None or other.member_id in hearers:
+        act.ping(other.member_id)
+        return
+    said = f"{other.name} has used up {names.listed(spent)} against {roller.name}'s private roll."
+    if other.has_a_player and other.member_id != act.member_id:
+        said += " Their player has not been told."
+    act.tell(said, Secret(None, f"A private roll used up a condition on {other.name}"))
 
 
 def _winner(one: Character, first: Check, other: Character, second: Check) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.services.games.realm import checks, wounds
+from bot.services.games.realm import checks, dying, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import InScene
@@ -139,6 +139,7 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     leave_scene(act, [participant.character for participant in rounds.participants(act, scene)], allies, enemies)
+    dying.remind_at_the_end(act, scene)
 
 
 def leave_scene(act: Action, characters: Sequence[Character], allies: int = 0, enemies: int = 0) -> None:
@@ -153,6 +154,7 @@ def _come_to(act: Action, character: Character, modifier: int) -> None:
         own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=checks.DEATH_SAVE))
         save = roll_death_save(own + modifier, act.dice)
         act.record(Saved(character.name, save))
+        act.ping(character.member_id)
         if save.lives:
             sheets.set_wounds(character, WAKING_WOUNDS)
         else:
@@ -160,6 +162,13 @@ def _come_to(act: Action, character: Character, modifier: int) -> None:
     elif character.state == "knocked out":
         sheets.set_wounds(character, WAKING_WOUNDS)
         act.tell(f"{character.name} wakes with 1 wound.")
+
+
+def save_after_the_fight(act: Action, blow: Blow) -> None:
+    """Fate can fell someone whose scene has ended, and with it the time for their death save. They roll it now."""
+    target = act.get(Character, blow.target_id)
+    if blow.felled and target.state == "down" and rounds.of(act, target) is None:
+        _come_to(act, target, 0)
 
 
 def _recovers(seat: Seat, character: Character) -> bool:

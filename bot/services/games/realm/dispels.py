@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from bot.services.games.realm import curses, enchantments, magic
+from bot.services.spine import hearing
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Deed, InScene, Sequel
+from bot.services.spine.concerns import Between, Deed, InScene, Sequel
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, Waiting
+from bot.services.spine.shown import Remark, Shown, Waiting
 from bot.services.table import battlefield, roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.realm import Casting, Spell
@@ -96,6 +97,7 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     magic.announce(act, casting, magic.keep(act, wizard, casting, feat))
     if roll.works:
         _reverse(act, countered)
+        _tell_caster(act, countered, casting)
     curses.strike(act, casting)
 
 
@@ -109,6 +111,23 @@ def _reverse(act: Action, casting: Casting) -> None:
         casting.dispelled = "yes"
         scene = act.peek(Scene, casting.scene_id)
         magic.lose_effect(act, casting, healing_too=bool(scene and scene.open and scene.round == casting.round))
+
+
+def _tell_caster(act: Action, spell: Casting, dispel: Casting) -> None:
+    """Whoever runs the caster learns that the spell is gone, though not who ended it if that was done in private."""
+    caster = act.get(Character, spell.caster_id)
+    if caster.member_id is None:
+        # A contested dispel has already gone to the GM, for a ruling.
+        if not act.is_gm and spell.dispelled != "contested":
+            wizard = act.get(Character, dispel.caster_id)
+            act.ask_gms(Remark(f"{wizard.name} has dispelled {_label(act, spell)}."))
+        return
+    hearers = hearing.players_behind(act, dispel.audience)
+    if hearers is None or caster.member_id in hearers:
+        act.ping(caster.member_id)
+    else:
+        news = Remark(f"{_label(act, spell)} has been dispelled.")
+        act.mail.send([news], Between([caster], "A spell has been dispelled"))
 
 
 def _ruling(seat: Seat, casting: Casting) -> DispelRuling:
@@ -151,6 +170,7 @@ def amend(act: Action, stored: Roll) -> None:
     magic.announce(act, casting, None)
     if casting.cast.works and countered.dispelled == "no":
         _reverse(act, countered)
+        _tell_caster(act, countered, casting)
     elif first.works and not casting.cast.works:
         countered.dispelled = "no"
         magic.take_effect(act, countered)

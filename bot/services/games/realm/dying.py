@@ -13,6 +13,7 @@ from bot.services.table.rolling import has_fate
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow
 from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
 from rules.errors import Refusal
 from rules.realm.combat import WAKING_WOUNDS
 
@@ -38,6 +39,22 @@ def card(seat: Seat, character_id: int) -> wounds.Dying:
     character = _dying(seat, character_id)
     roll = fatal_roll(seat, character)
     return wounds.dying_card(character, bool(roll and roll.fate == "open" and roll.result.can_improve))
+
+
+def choices_in(seat: Seat, scene: Scene) -> list[Shown]:
+    """The card of each character who lies dying in the scene."""
+    present = [participant.character for participant in rounds.participants(seat, scene)]
+    return [card(seat, each.id) for each in present if each.state == "dying"]
+
+
+def remind_at_the_end(act: Action, scene: Scene) -> None:
+    """A scene's end makes no choice for the dying. It asks their players again, and their part of it waits."""
+    for participant in rounds.participants(act, scene):
+        character = participant.character
+        if character.state == "dying":
+            act.tell(f"{character.name} is still dying, and waits for a choice.")
+            act.show(card(act, character.id))
+            act.ping(character.member_id)
 
 
 def burn(act: Action, ref: Ref | None = None) -> None:

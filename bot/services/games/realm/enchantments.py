@@ -10,6 +10,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown
 from bot.services.table import traits
+from bot.services.table.armor import as_on_the_sheet
 from bot.services.table.traits import Terms
 from bot.store.models.characters import Character, State
 from bot.store.models.realm import Casting, Enchantment
@@ -75,7 +76,7 @@ def _lay_on(act: Action, casting: Casting, was: Enchantment) -> Enchantment:
         if not traits.borne(act, target, each.name)
     ]
     gained = tuple((each.name, traits.describe(each, "realm")) for each in given)
-    act.record(replace(_since(target, before, state), gained=gained))
+    act.record(replace(_since(act, target, before, state), gained=gained))
     return replace(was, moved=tuple(each for each in moved if each[1]), trait_ids=tuple(each.id for each in given))
 
 
@@ -86,8 +87,9 @@ def _terms(target: Character, condition: GainTrait) -> Terms:
     return replace(terms, stat=spellings.get(names.key(terms.stat), terms.stat))
 
 
-def _since(target: Character, before: Mapping[str, int], state: State) -> Enchanted:
-    changed = tuple(each for each in changes.between(before, sheets.numbers(target)) if each.name != "Hits")
+def _since(act: Action, target: Character, before: Mapping[str, int], state: State) -> Enchanted:
+    moved = [each for each in changes.between(before, sheets.numbers(target)) if each.name != "Hits"]
+    changed = tuple(as_on_the_sheet(act, target, moved, private=act.may_name(target, None)))
     return Enchanted(target.name, changed, state=None if target.state == state else target.state, hidden=target.hidden)
 
 
@@ -107,7 +109,7 @@ def _lift_from(act: Action, laid: Enchantment, healing_too: bool) -> Enchantment
     conditions = [each for each in act.all(Trait, character_id=target.id) if each.id in laid.trait_ids]
     lost = tuple(traits.name_of(act, target, each) for each in conditions)
     act.remove(*conditions)
-    shown = replace(_since(target, before, state), lost=lost, ending=True)
+    shown = replace(_since(act, target, before, state), lost=lost, ending=True)
     if shown.changed or lost or target.hidden:
         act.record(shown)
     return replace(laid, moved=(), trait_ids=())

@@ -74,6 +74,18 @@ def amend(act: Action, character: Character, stored: Roll, first: Result) -> Non
             wounds.report(act, blow, can_reroll=False)
         case _:
             checks.amend(act, character, stored)
+    blow = _blow_of(act, stored)
+    if blow and stored.scene_id:
+        combat.save_after_the_fight(act, blow)
+
+
+def _blow_of(seat: Seat, stored: Roll) -> Blow | None:
+    """The blow that the roll aimed or dealt, if any."""
+    if stored.kind in ("hit", "damage"):
+        return seat.peek(Blow, stored.subject)
+    if stored.kind == "cast":
+        return seat.peek(Blow, seat.get(Casting, stored.subject).blow_id)
+    return None
 
 
 def _landed(seat: Seat, stored: Roll) -> Blow:

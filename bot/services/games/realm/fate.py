@@ -74,9 +74,9 @@ def amend(act: Action, character: Character, stored: Roll, first: Result) -> Non
             wounds.report(act, blow, can_reroll=False)
         case _:
             checks.amend(act, character, stored)
-    blow = _blow_of(act, stored)
-    if blow and stored.scene_id:
-        combat.save_after_the_fight(act, blow)
+    amended = _blow_of(act, stored)
+    if amended and stored.scene_id:
+        combat.save_after_the_fight(act, amended)
 
 
 def _blow_of(seat: Seat, stored: Roll) -> Blow | None:

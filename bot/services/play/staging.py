@@ -59,6 +59,8 @@ def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: s
         scene = act.all(Scene, open=True, channel_id=act.caller.channel_id)[0]
         alone = [each for each in alone if rounds.of(act, each) is not scene]
     for each in roster.as_choices(act, alone):
+        act.next_entry()
         scenes.add(act, each.value, 1, scene_id or None)
     for typed, count in counts:
+        act.next_entry()
         scenes.add(act, typed, 1 if count is None else count, scene_id or None, copied=count is not None)

@@ -186,6 +186,7 @@ def pair_off(
         target = standing[turn % len(standing)]
         if target is attacker:
             raise Refusal(f"{attacker.name} cannot be their own target.")
+        act.next_entry()
         yield attacker, target, len(attacking) == 1
 
 

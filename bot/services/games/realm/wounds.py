@@ -95,6 +95,8 @@ def _take(act: Action, blow: Blow, target: Character, suffered: int) -> None:
         blow.wounds_taken, blow.felled = blow.wounds_taken + before - after, not after
         if after:
             act.adds(target, "wounds_lost", suffered)
+        else:
+            act.overflows(target, "wounds_lost", suffered, blow, "wounds_before", "wounds_taken")
 
 
 def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bool = True) -> None:

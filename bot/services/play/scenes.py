@@ -13,7 +13,7 @@ from bot.services.spine.hearing import among
 from bot.services.spine.rooms import Room, players_in, players_of
 from bot.services.spine.seat import Ref, Seat, check_room, named
 from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
-from bot.services.table import current_turn, roster, rounds
+from bot.services.table import current_turn, roster, rounds, sightings
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
@@ -222,7 +222,7 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
     if change == "remove":
         act.tell(f"{who}: out of the scene.")
         game(act).leave_scene(act, [participant.character for participant in participants])
-        _dismiss(act, participants)
+        _dismiss(act, scene, participants)
     elif change == "grant":
         for participant in participants:
             nth = max((move.nth + 1 for move in participant.moves if move.kind == "grant"), default=0)
@@ -238,8 +238,10 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
         act.tell(f"The GM keeps {who} in the scene.")
 
 
-def _dismiss(act: Action, participants: Sequence[rounds.Participant]) -> None:
+def _dismiss(act: Action, scene: Scene, participants: Sequence[rounds.Participant]) -> None:
     """Numbered copies leave play with their scene, unless they are living allies or carry lingering harm."""
+    present = [participant.character for participant in rounds.participants(act, scene)]
+    sightings.remember(act, present, InScene(scene))
     act.remove(*(participant.presence for participant in participants))
     act.load(Goal)
     for character in (participant.character for participant in participants):
@@ -306,7 +308,7 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
     scene = _directing(act, "end a scene", scene_id)
     act.tell(f"“{scene.name}” ends.")
     game(act).end_scene(act, scene, allies, enemies)
-    _dismiss(act, rounds.participants(act, scene))
+    _dismiss(act, scene, rounds.participants(act, scene))
     scene.open = False
 
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from bot.services.spine.action import Action
-from bot.services.spine.rooms import Room, can_watch
+from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Choice
+from bot.services.table import sightings
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
@@ -30,12 +31,20 @@ def by_name(characters: Iterable[Character]) -> dict[str, Character]:
 
 
 def visible(seat: Seat) -> list[Character]:
+    """The characters whom the caller may know of: the PCs, their own champions and the NPCs whom they have seen."""
     everyone = seat.all(Character, retired=False)
     if seat.is_gm:
         return everyone
-    watched = {scene.id for scene in seat.all(Scene, open=True) if can_watch(seat, scene)}
-    on_stage = {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
-    return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in on_stage]
+    npcs = [each for each in everyone if not each.is_pc]
+    known = sightings.known(seat, npcs) if npcs else set()
+    return [each for each in everyone if each.is_pc or seat.runs(each) or each.id in known]
+
+
+def check_within_reach(seat: Seat, character: Character) -> None:
+    """Knowing of the GM's NPC does not let a player act on them. That takes a scene."""
+    if character.has_a_player or seat.is_gm or character.id in sightings.in_scenes(seat):
+        return
+    raise Refusal(f"{character.name} is not here. The GM can bring them into a scene with /scene add.")
 
 
 def as_choices(

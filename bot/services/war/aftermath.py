@@ -11,7 +11,7 @@ from bot.services.spine.concerns import PREPARATION, Secret, Sequel
 from bot.services.spine.rehearsal import Rehearsal
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
-from bot.services.table import battlefield
+from bot.services.table import battlefield, sightings
 from bot.services.war import armies, fighting
 from bot.services.war.fighting import ReserveDecided
 from bot.store.models.battles import Battle, Commander
@@ -176,4 +176,6 @@ def end(act: Action, battle_id: int, call: int, mark: int) -> None:
         player = act.get(Character, each.character_id).member_id
         told = each if player is None or battlefield.hears(act, battle, player) else replace(each, battle="")
         act.record(told, Secret(player, "What a battle cost and brought"))
+    commanders = [act.get(Character, each) for each in sorted(sightings.named_in(act, battle))]
+    sightings.remember(act, commanders, Sequel(battle))
     battle.open = False

@@ -1,4 +1,4 @@
-"""Format 3 gives a payment a number of months and an audience.
+"""Format 3 gives a payment a number of months and an audience, and adds the NPCs whom players have seen.
 
 Each part is a function of its own, since a migration runs just the part that goes with its columns.
 """
@@ -16,6 +16,7 @@ def upgrade(
     document: Json, keep: Callable[[Iterable[Json]], object] = list, notes: Callable[..., Notes] = dict
 ) -> None:
     upgrade_payments(document, notes)
+    document["rows"]["sightings"] = keep(())
 
 
 def upgrade_payments(document: Json, notes: Callable[..., Notes] = dict) -> None:

@@ -5,8 +5,9 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
+from bot.store.models.audiences import HasAudience
 from bot.store.models.base import LOCAL, Count, Moment, Named, Row, refers
-from bot.store.models.declared import Declared
+from bot.store.models.declared import GMS_ONLY, Declared
 
 
 class Scene(Named):
@@ -38,6 +39,17 @@ class Presence(Row):
 
     def claims(self) -> set[str]:
         return {str(self.character_id)}
+
+
+class Sighting(Named, HasAudience):
+    """An NPC whom its audience saw, under this name, in a scene or a battle that is no longer before them."""
+
+    __tablename__ = "sightings"
+    declared = GMS_ONLY
+    __table_args__ = (refers("character_id", "characters"),)
+    noun: ClassVar[str] = "sighting"
+
+    character_id: Mapped[Count]
 
 
 class Move(Row):

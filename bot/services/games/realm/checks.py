@@ -133,6 +133,7 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
     known = names.key(against) in map(names.key, roster.suggest_known(act))
     name, _, theirs = (against, "", "") if known or ":" not in against else against.rpartition(":")
     other = roster.find(act, name)
+    roster.check_within_reach(act, other)
     if other is character or other.state != "up" or not other.in_play:
         raise Refusal(f"{other.name} cannot oppose that check.")
     if not act.runs(other) and stats.bare(theirs or stat) not in sheet.ALIASES:

@@ -133,6 +133,9 @@ def cast_as(
     if post and target and not wing:
         names.pick("wing or character", target, dict.fromkeys([*WINGS, *roster.suggest_known(act)]))
     aimed_at = roster.find(act, target) if target and not wing else None
+    in_the_battle = [each.hero for each in battlefield.posts(act, post.battle)] if post else []
+    if aimed_at and aimed_at not in in_the_battle:
+        roster.check_within_reach(act, aimed_at)
     targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
     strikes_a_wing = spell.damage is not None and not aimed_at
     where = wings.aim_spell(act, post, wing) if post and strikes_a_wing else wing

@@ -156,7 +156,7 @@ def _strike(
     )
     reroll = rolling.keep(act, attacker, "attack", result, contest.id) if result.faces else None
     against = attack_type(pool)
-    if target.is_pc and (attacker.is_pc or not standing_defense(act, target, against)):
+    if target.has_a_player and (attacker.has_a_player or not standing_defense(act, target, against)):
         _ask_for_defense(act, contest, reroll)
     else:
         resolve(act, contest, usual_defense(act, target, against), reroll, repeatable=alone)

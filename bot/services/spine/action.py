@@ -13,7 +13,7 @@ from bot.services.spine.reply import Outcome, Reply
 from bot.services.spine.rooms import Room, players_in, players_of
 from bot.services.spine.seat import R, Seat, insert
 from bot.services.spine.shown import Hint, Remark, Shown, Spoiler
-from bot.store.history import appending, changes
+from bot.store.history import appending, changes, overflows
 from bot.store.memory import Remembering
 from bot.store.models.audiences import GMS, PUBLIC, HasAudience, HasVenue
 from bot.store.models.base import Row
@@ -59,6 +59,7 @@ class Action(Seat):
         self._reply = self._replies[number] = Reply(self.room, self.mail)
         self._faces: list[tuple[int, int]] = []
         self._events: list[tuple[Shown, int]] = []
+        self._overflows: list[Overflow] = []
         self._uses = set(self._common_uses)
         self._needs = list(self._common_needs)
 
@@ -104,11 +105,7 @@ class Action(Seat):
 
         The record's fields hold the room that there was below the cap, and undo keeps them true.
         """
-        # A record from an earlier entry is being amended, by a difference that is worked out from the old past.
-        if self._capture.is_new(record):
-            overflow = Overflow(row.id, field, amount, record.id, record_fields)
-            footprint = self.entry.footprint
-            self.entry.footprint = replace(footprint, overflows=(*footprint.overflows, overflow))
+        self._overflows.append(Overflow(row.id, field, amount, record.id, record_fields))
 
     def sets(self, row: Row, field: str) -> None:
         """Say that this action gives a total a value that owes nothing to the one that it had."""
@@ -265,6 +262,7 @@ class Action(Seat):
             changes=changed,
             uses=tuple(sorted(self._uses | pointed_at)),
             needs=tuple(dict.fromkeys(self._needs)),
+            overflows=tuple(each for each in self._overflows if overflows.is_whole(each, changed)),
         )
         entry.faces = tuple(self._faces) if all(to == PUBLIC for _, to in self._events) else ()
         events = [(event.store(), audience) for event, audience in self._events]

@@ -39,10 +39,6 @@ class Capture:
     def sets(self, row: Row, field: str) -> None:
         self._stated[row].add(field)
 
-    def is_new(self, row: Row) -> bool:
-        self.notice()
-        return row in self._before and self._before[row] is None
-
     def _marked(self, row: Base, change: Change) -> Change:
         """A total that did not move by just what was added met a floor or a cap, or was changed in another way too."""
         if change.before is None or change.after is None:

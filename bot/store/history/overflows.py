@@ -1,5 +1,6 @@
 """Additions that stopped at a cap, such as the blow that fells. One stands on a new past if it still gets there."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.store.history import changes
@@ -7,16 +8,25 @@ from bot.store.history.legality import Sheets
 from bot.store.models.journal import Change, Footprint, Overflow
 
 
-def _total(footprint: Footprint, overflow: Overflow) -> Change | None:
+def _total(made: Sequence[Change], overflow: Overflow) -> Change | None:
     """The change that took the total to its cap."""
-    edits = (change for change in footprint.changes if change.row == overflow.row and change.before and change.after)
+    edits = (change for change in made if change.row == overflow.row and change.before and change.after)
     return next((change for change in edits if overflow.field in (change.after or {})), None)
+
+
+def is_whole(overflow: Overflow, made: Sequence[Change]) -> bool:
+    """Whether the entry made the record itself, and moved the total in no other way. If not, it is an overwrite."""
+    total = _total(made, overflow)
+    record = next((change.after for change in made if change.row == overflow.record and change.before is None), None)
+    if not (total and record):
+        return False
+    return all(record[field] == changes.difference(total, overflow.field) for field in overflow.record_fields)
 
 
 def restated(footprint: Footprint, sheets: Sheets) -> Footprint:
     """The entry with each such addition starting from the total that these sheets have."""
     for overflow in footprint.overflows:
-        total = _total(footprint, overflow)
+        total = _total(footprint.changes, overflow)
         row = sheets.row(total) if total else None
         if total and row:
             more_room = (total.before or {})[overflow.field] - row[overflow.field]
@@ -37,7 +47,7 @@ def _with_more_room(change: Change, overflow: Overflow, more_room: int) -> Chang
 def fall_short(footprint: Footprint) -> bool:
     """Whether any of them, as restated, is too small to reach its cap, or starts there."""
     for overflow in footprint.overflows:
-        total = _total(footprint, overflow)
+        total = _total(footprint.changes, overflow)
         if total and not 0 < changes.difference(total, overflow.field) <= overflow.amount:
             return True
     return False

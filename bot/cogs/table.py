@@ -59,16 +59,16 @@ async def say(
     Args:
         text: The post, with rolls written like [[2d6]]. Opens a form if left out
         character: Your active character if left out. A GM can speak as anyone
-        edit: Change your last post instead. That never rolls again
+        edit: Change your last post in this channel instead. That never rolls again
     """
-    if edit:
-        await (act(interaction, posts.edit, None, text=text) if text else ask(interaction, form, posts.revising))
+    if edit and text:
+        await act(interaction, posts.edit_latest, character, text=text)
+    elif edit:
+        await ask(interaction, form, posts.revising_latest, character)
+    elif text:
+        await act(interaction, posts.say, character, text=text)
     else:
-        await (
-            act(interaction, posts.say, character, text=text)
-            if text
-            else ask(interaction, form, posts.blank, character)
-        )
+        await ask(interaction, form, posts.blank, character)
 
 
 @app_commands.command(name="help")

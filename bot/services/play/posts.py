@@ -2,13 +2,17 @@
 
 import re
 
+from sqlalchemy import select
+
 from bot.services.play import rolls
-from bot.services.spine import sources
+from bot.services.spine import hearing, sources
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Speech, Verdict
+from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Hint, Live, Quoted, Shown
 from bot.services.table import roster
+from bot.store.models.audiences import PUBLIC
 from bot.store.models.characters import Character
 from bot.store.models.outbox import Notice
 from bot.store.models.posts import Post
@@ -82,19 +86,48 @@ def say(act: Action, ref: Ref | None, *, text: str) -> None:
         rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
 
 
-def _own(seat: Seat, post_id: int | None) -> Post:
-    tests = [Post.member_id == seat.member_id, *([] if post_id is None else [Post.id == post_id])]
-    if found := seat.query(Post, *tests, newest=1):
-        return seat.use(found[0])
-    raise Refusal("You have no such post to edit.")
+def _own(seat: Seat, post_id: int) -> Post:
+    post = seat.peek(Post, post_id)
+    if post is None or post.member_id != seat.member_id:
+        raise Refusal("You have no such post to edit.")
+    return seat.use(post)
 
 
-def revising(seat: Seat, post_id: int | None = None) -> PostDraft:
+def _latest_here(seat: Seat, ref: Ref | None) -> Post:
+    """The caller's last post in this place, so that words typed here reach nobody who cannot read it.
+
+    A post that was imported, or that the bot could not send, has no channel. It goes by its audience alone.
+    """
+    room = Room(seat)
+    elsewhere = select(Notice.subject).where(
+        Notice.campaign_id == seat.campaign.id, Notice.topic == TOPIC, Notice.channel_id != room.channel_id
+    )
+    tests = [Post.member_id == seat.member_id, Post.id.not_in(elsewhere)]
+    tests.append(Post.audience == PUBLIC if room.is_table else Post.audience != PUBLIC)
+    if ref is not None:
+        tests.append(Post.character_id == roster.mine(seat, ref).id)
+    found = seat.query(Post, *tests, newest=1)
+    if not found:
+        raise Refusal("You have no such post to edit here. Use /say with edit where you made the post.")
+    if not hearing.among(hearing.players_behind(seat, found[0].audience), room.listeners):
+        raise Refusal("Your last post is in the log of someone who is not here, so it was not edited. Make a new one.")
+    return found[0]
+
+
+def revising_latest(seat: Seat, ref: Ref | None) -> PostDraft:
+    return revising(seat, _latest_here(seat, ref).id)
+
+
+def edit_latest(act: Action, ref: Ref | None, *, text: str) -> None:
+    edit(act, _latest_here(act, ref).id, text=text)
+
+
+def revising(seat: Seat, post_id: int) -> PostDraft:
     post = _own(seat, post_id)
     return PostDraft(post.character_id, seat.get(Character, post.character_id).name, post.id, post.text)
 
 
-def edit(act: Action, post_id: int | None, *, text: str) -> None:
+def edit(act: Action, post_id: int, *, text: str) -> None:
     post, text = _own(act, post_id), _tidy(text)
     post.text = text
     act.record(Said(post.id, act.get(Character, post.character_id).name, text), Verdict(naming=[post]), quiet=True)

@@ -13,6 +13,7 @@ from typing import Any, get_type_hints
 
 from sqlalchemy import delete, select, update
 
+from bot.services.history.rune_words import RuneWords
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Quoted, Sentence, Typed, load
@@ -47,6 +48,7 @@ class _Theirs:
     by_character: dict[int, dict[str, str]] = dataclasses.field(default_factory=lambda: defaultdict(dict))
     # By table, the rows that `words` has.
     rows: dict[str, set[int]] = dataclasses.field(default_factory=lambda: defaultdict(set))
+    runes: RuneWords = dataclasses.field(default_factory=RuneWords)
 
 
 def plan(seat: Seat) -> Plan:
@@ -58,6 +60,7 @@ def plan(seat: Seat) -> Plan:
         stretch.scrub_changes()
         stretch.scrub_events()
         stretch.scrub_notices()
+    theirs.runes.out_of_rows(seat, found.rewrites)
     return found
 
 
@@ -85,6 +88,7 @@ def _find(seat: Seat) -> _Theirs:
             if "character_id" in after:
                 characters[row] = after["character_id"]
             player = players.get(row, players.get(characters.get(row, 0)))
+            theirs.runes.learn(change, is_theirs=seat.member_id in (entry.member_id, player))
             for text, left in _written(change):
                 # A hash, so as not to hold everybody's words at once.
                 mark = hash((row, text))
@@ -129,17 +133,18 @@ class _Stretch:
 
     def scrub_changes(self) -> None:
         """The journal's changes lose the same words as the rows, so that undo still matches."""
-        words = self._theirs.words
+        words, runes = self._theirs.words, self._theirs.runes
         for number, author, footprint in self._read(Entry.number, Entry.member_id, Entry.footprint):
             if author == self._seat.member_id:
                 self._made_by_them.add(number)
+            changes = footprint.changes
             if rows := [row for row in (*footprint.uses, *(each.row for each in footprint.changes)) if row in words]:
                 self._touched[number] = {text: left for row in rows for text, left in words[row].items()}
-                changes = tuple(
-                    _blanked(each, words[each.row]) if each.row in words else each for each in footprint.changes
-                )
-                if changes != footprint.changes:
-                    self._plan.rewrites.set(Entry, (number,), footprint=dataclasses.replace(footprint, changes=changes))
+                changes = tuple(_blanked(each, words[each.row]) if each.row in words else each for each in changes)
+            if runes:
+                changes = tuple(map(runes.out_of_change, changes))
+            if changes != footprint.changes:
+                self._plan.rewrites.set(Entry, (number,), footprint=dataclasses.replace(footprint, changes=changes))
 
     def scrub_events(self) -> None:
         for number, position, event in self._read(EventRow.entry, EventRow.position, EventRow.event):
@@ -159,7 +164,10 @@ class _Stretch:
     def _scrubbed(self, stored: Stored, entry: int) -> Stored:
         of_character = self._theirs.by_character.get(stored.data.get("character_id", 0), {})
         swaps, typed_by_them = {**self._touched.get(entry, {}), **of_character}, entry in self._made_by_them
-        scrubbed: Stored = _reworded(stored, swaps, typed_by_them) if swaps or typed_by_them else stored
+        runes = self._theirs.runes
+        if not (swaps or typed_by_them or runes.may_be_in(stored.data)):
+            return stored
+        scrubbed: Stored = _reworded(stored, swaps, typed_by_them, runes)
         return scrubbed
 
 
@@ -184,21 +192,22 @@ def _fields(shape: type) -> dict[str, Any]:
     return {field.name: hints[field.name] for field in dataclasses.fields(shape)}
 
 
-def _reworded(value: Any, swaps: Swaps, typed_by_them: bool, mark: Any = None) -> Any:
+def _reworded(value: Any, swaps: Swaps, typed_by_them: bool, runes: RuneWords, mark: Any = None) -> Any:
     if isinstance(value, Stored):
-        return _reworded(load(value), swaps, typed_by_them).store()
-    if isinstance(value, tuple):
-        return tuple(_reworded(each, swaps, typed_by_them) for each in value)
+        return _reworded(load(value), swaps, typed_by_them, runes).store()
+    if isinstance(value, tuple | list):
+        return type(value)(_reworded(each, swaps, typed_by_them, runes) for each in value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = _fields(type(value)).items()
-        return dataclasses.replace(
-            value, **{name: _reworded(getattr(value, name), swaps, typed_by_them, hint) for name, hint in fields}
-        )
-    if mark == Typed and typed_by_them:
-        return ""
+        reworded = {name: _reworded(getattr(value, name), swaps, typed_by_them, runes, hint) for name, hint in fields}
+        return dataclasses.replace(value, **reworded)
+    if mark == Typed:
+        return "" if typed_by_them else value
     if mark == Quoted:
         return swaps.get(value, value)
-    return _in_sentence(value, swaps) if mark == Sentence else value
+    if mark == Sentence:
+        value = _in_sentence(value, swaps)
+    return runes.out_of_text(value) if isinstance(value, str) else value
 
 
 def _in_sentence(sentence: str, swaps: Swaps) -> str:

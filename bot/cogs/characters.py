@@ -6,11 +6,11 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
-from bot.services import jobs
 from bot.services.play import characters, npcs
 from bot.services.table import roster
+from bot.ui.play import shared_sheets
 from bot.ui.play.staging import npc_form
-from bot.ui.spine.desk import Interaction, act, ask, look, person, show_all
+from bot.ui.spine.desk import Interaction, act, ask, look, person, serve
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.sheets import stats_form
 
@@ -115,7 +115,7 @@ async def sheet(interaction: Interaction, character: Mine | None = None, share: 
         share: Post it for the channel to see, without what was given in private
     """
     if share:
-        await show_all(interaction, jobs.viewing(characters.shared_sheet, character))
+        await serve(interaction, lambda: shared_sheets.share(interaction, character))
     else:
         await look(interaction, characters.sheet, character)
 

@@ -6,14 +6,14 @@ from discord import app_commands
 
 from bot.cogs.options import Mine, Pc, Text
 from bot.services.games.demigod import abilities, defenses, tasks, tiers
-from bot.services.play import rolls
+from bot.services.play import private_names, rolls
 from bot.ui.games.demigod.abilities import proposal_form, ranks_form
 from bot.ui.spine.desk import Interaction, act, ask
 from bot.ui.spine.suggestions import Suggest
 
 ability = app_commands.Group(name="ability", description="Demigod: invent abilities and buy ranks")
 task = app_commands.Group(name="task", description="Demigod: long-term tasks")
-Ability = Annotated[str, Suggest(abilities.suggest)]
+Ability = Annotated[str, Suggest(abilities.suggest, private=private_names.abilities)]
 Task = Annotated[str, Suggest(tasks.suggest)]
 
 
@@ -86,7 +86,7 @@ async def tier(
 async def defense(
     interaction: Interaction,
     against: Literal["melee", "ranged", "charm", "mental"],
-    using: Annotated[str, Suggest(defenses.suggest)],
+    using: Annotated[str, Suggest(defenses.suggest, private=private_names.rolls)],
     character: Mine | None = None,
 ) -> None:
     """Demigod: say how you resist, so that nobody has to wait for you
@@ -135,7 +135,7 @@ async def release(interaction: Interaction, name: Task, attempts: int = 1) -> No
 async def attempt(
     interaction: Interaction,
     name: Task,
-    using: Annotated[str, Suggest(rolls.suggest)],
+    using: Annotated[str, Suggest(rolls.suggest, private=private_names.rolls)],
     modifier: int = 0,
     character: Mine | None = None,
 ) -> None:

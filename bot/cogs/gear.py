@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.games.realm import runes
-from bot.services.play import gear
+from bot.services.play import gear, private_names
 from bot.services.table.items import Make
 from bot.store.models.things import ItemKind
 from bot.ui.spine.desk import Interaction, act
@@ -15,7 +15,7 @@ from rules.realm.runes import Quality
 
 group = app_commands.Group(name="item", description="Weapons, armor and anything else that a character owns")
 rune = app_commands.Group(name="rune", description="Realm: words of power")
-Item = Annotated[str, Suggest(gear.suggest)]
+Item = Annotated[str, Suggest(gear.suggest, private=private_names.items)]
 
 
 @group.command()

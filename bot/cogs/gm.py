@@ -10,7 +10,7 @@ from bot.services.games.demigod import sheet as demigod
 from bot.services.games.realm import wounds
 from bot.services.history import undo
 from bot.services.months import events
-from bot.services.play import calls, characters, talents
+from bot.services.play import calls, characters, private_names, talents
 from bot.services.play.calls import CallRequest
 from bot.services.table import notes
 from bot.store.models.things import Ends
@@ -64,7 +64,7 @@ async def apply(
 @gm.command()
 async def call(
     interaction: Interaction,
-    what: Annotated[str, Suggest(calls.suggest)] = "",
+    what: Annotated[str, Suggest(calls.suggest, private=private_names.called_rolls)] = "",
     character: Several | None = None,
     difficulty: int | None = None,
     bonuses: str = "",
@@ -253,7 +253,11 @@ async def condition(
 
 
 @gm.command()
-async def lift(interaction: Interaction, character: Anyone, name: Annotated[str, Suggest(talents.suggest)]) -> None:
+async def lift(
+    interaction: Interaction,
+    character: Anyone,
+    name: Annotated[str, Suggest(talents.suggest, private=private_names.traits)],
+) -> None:
     """GM: remove a talent or a condition
 
     Args:

@@ -8,12 +8,12 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine
 from bot.services import jobs
 from bot.services.games.realm import dying
-from bot.services.play import calls, fate, rolls
+from bot.services.play import calls, fate, private_names, rolls
 from bot.services.play.rolls import Request
 from bot.ui.spine.desk import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
 
-What = Annotated[str, Suggest(rolls.suggest)]
+What = Annotated[str, Suggest(rolls.suggest, private=private_names.rolls)]
 fates = app_commands.Group(name="fate", description="Spend fate dice")
 
 

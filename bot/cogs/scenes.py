@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.cogs.options import Mine, Several
 from bot.services.games.demigod import goals
-from bot.services.play import scenes
+from bot.services.play import private_names, scenes
 from bot.services.table import rounds
 from bot.services.table.rounds import AttackRequest
 from bot.ui.spine.desk import Interaction, act, look
@@ -113,7 +113,7 @@ async def end(interaction: Interaction, allies: int = 0, enemies: int = 0) -> No
 async def attack(
     interaction: Interaction,
     target: Annotated[str, Suggest(rounds.suggest_targets, several=True)],
-    using: Annotated[str, Suggest(scenes.suggest_attacks)],
+    using: Annotated[str, Suggest(scenes.suggest_attacks, private=private_names.attacks)],
     goal: Annotated[str, Suggest(goals.suggest)] | None = None,
     kind: Literal["nonlethal", "lethal", "curse"] | None = None,
     modifier: int = 0,

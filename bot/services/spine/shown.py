@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar, Self, dataclass_transform
 from bot.store.models.base import adapter
 from bot.store.models.journal import Stored, Values
 
+PRIVATE_MARK = " (private)"
 KINDS: dict[str, type["Shown"]] = {}
 # How the JSON of each kind begins, in its current version.
 _HEADS: dict[str, type["Shown"]] = {}
@@ -127,6 +128,11 @@ class Choice:
     label: str = ""
     # It names something that the table does not know of.
     private: bool = False
+
+
+def marked(name: str, private: bool) -> str:
+    """A label for a button or a suggestion, neither of which has a second line on which to say that it is private."""
+    return name + PRIVATE_MARK if private else name
 
 
 def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:

@@ -147,16 +147,6 @@ async def look(
     await do(interaction, jobs.viewing(service, *args, **kwargs))
 
 
-async def show_all(interaction: Interaction, job: Job) -> None:
-    """Post a view for the whole channel to see."""
-
-    async def work() -> Answer:
-        outcome = await run(interaction, job)
-        return replies.answer_of(replace(outcome, public=outcome.private, private=()))
-
-    await serve(interaction, work)
-
-
 async def form_answer(
     interaction: Interaction, job: Job, build: Callable[[Any], Form | None], campaign_id: int | None = None
 ) -> Answer:

@@ -7,6 +7,7 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.services.spine.shown import PRIVATE_MARK, marked
 from bot.services.spine.visit import Visit
 from bot.ui.spine import desk
 from bot.ui.spine.desk import Interaction
@@ -27,13 +28,23 @@ class Suggest(app_commands.Transformer[Any]):
     """An option that suggests what a service lists. The service is given the other options that it names."""
 
     def __init__(
-        self, source: Callable[..., Options], *, number: str = "", signed: bool = False, several: bool = False
+        self,
+        source: Callable[..., Options],
+        *,
+        number: str = "",
+        signed: bool = False,
+        several: bool = False,
+        private: Callable[..., set[str]] | None = None,
     ) -> None:
         """With `number`, which names it, the option is a whole number. It is text to Discord, since Android rejects a
         labelled suggestion for an integer, and a client may send the label in place of the value. If it is `signed`,
         the command is given a `Change`.
+
+        `private` takes what the source takes, and gives those of its names that the table has not heard of. They are
+        marked, and come last.
         """
         self._source, self._number, self._several = source, number, several
+        self._private = private
         self._read = stats.change if signed else stats.number
         first, *self._others = inspect.signature(source).parameters
         self._needs_campaign = first == "seat"
@@ -41,6 +52,9 @@ class Suggest(app_commands.Transformer[Any]):
     async def transform(self, interaction: Interaction, value: str, /) -> str | int | Change:
         if self._number:
             return self._read(_LABEL.sub("", value), self._number)
+        if self._private:
+            # A client may send the label in place of the value.
+            value = value.removesuffix(PRIVATE_MARK)
         if len(value) <= 100:
             recent = desk.desk_of(interaction).recent
             used = recent.pop(interaction.user.id, [])
@@ -55,27 +69,34 @@ class Suggest(app_commands.Transformer[Any]):
         typed = {name: getattr(interaction.namespace, name) for name in self._others}
         filled = {name: each for name, each in typed.items() if isinstance(each, str) and each}
 
-        def options(visit: Visit) -> Options:
-            return self._source(visit.seat() if self._needs_campaign else visit, **filled)
+        def options(visit: Visit) -> tuple[Options, set[str]]:
+            asker = visit.seat() if self._needs_campaign else visit
+            return self._source(asker, **filled), self._private(asker, **filled) if self._private else set()
 
         front = desk.desk_of(interaction)
         try:
-            found = await front.runner.read(desk.caller_of(interaction), options)
+            found, private = await front.runner.read(desk.caller_of(interaction), options)
         except Refusal:
             return []
         if isinstance(found, Mapping):
             return [app_commands.Choice(name=name, value=str(number)) for name, number in found.items()][:MAX_CHOICES]
         before, comma, last = str(value).rpartition(",") if self._several else ("", "", str(value))
-        ranked = _ranked(found, last, front.recent.get(interaction.user.id, []))
-        whole = (f"{before}{comma} {each}" if comma else each for each in ranked)
-        return [app_commands.Choice(name=each, value=each) for each in whole if len(each) <= 100][:MAX_CHOICES]
+        choices = []
+        for option in _ranked(found, last, front.recent.get(interaction.user.id, []), private):
+            whole = f"{before}{comma} {option}" if comma else option
+            label = marked(whole, option in private)
+            if len(label) <= 100:
+                choices.append(app_commands.Choice(name=label, value=whole))
+        return choices[:MAX_CHOICES]
 
 
-def _ranked(options: Sequence[str], typed: str, recent: list[str]) -> list[str]:
-    """Those that hold every word typed so far: an exact match first, and then the most recently used."""
+def _ranked(options: Sequence[str], typed: str, recent: list[str], private: set[str]) -> list[str]:
+    """Those that hold every word typed so far: an exact match, then the most recently used, and private ones last."""
     wanted = names.key(typed)
     words = wanted.replace("+", " ").split()
     keys = {option: names.key(option) for option in options}
     age = {key: index for index, key in enumerate(recent)}
     fitting = (option for option, key in keys.items() if all(word in key for word in words))
-    return sorted(fitting, key=lambda option: (keys[option] != wanted, age.get(keys[option], len(age))))
+    return sorted(
+        fitting, key=lambda option: (keys[option] != wanted, option in private, age.get(keys[option], len(age)))
+    )

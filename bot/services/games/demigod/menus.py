@@ -34,8 +34,11 @@ def _choices(seat: Seat, character: Character, attacking: bool) -> list[Choice]:
 
 
 def rolls(seat: Seat, character: Character) -> list[Choice]:
-    theirs = (each for each in habits.recent(seat, pools.PoolRolled) if each.who == character.name)
-    return led_by(next((each.roll.pool.name for each in theirs if each.roll), ""), _choices(seat, character, False))
+    choices = _choices(seat, character, False)
+    for rolled, audience in habits.recent(seat, pools.PoolRolled):
+        if rolled.who == character.name and rolled.roll:
+            return habits.last_roll_first(seat, choices, rolled.roll.pool.name, audience)
+    return led_by("", choices)
 
 
 def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:

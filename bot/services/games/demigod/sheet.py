@@ -8,7 +8,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Seat, check_room, named
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import rolling, roster, sheet_numbers
+from bot.services.table import private_changes, rolling, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability, Goal
 from bot.store.models.journal import Values
@@ -54,7 +54,7 @@ class Demigod:
     @cached_property
     def secrets(self) -> set[str]:
         """The abilities that a player has kept private, and would give away by using them in the open."""
-        return {each.name for each in self.abilities if each.is_private and self.character.is_pc}
+        return {each.name for each in self.abilities if each.is_private and self.character.has_a_player}
 
     def pools(self) -> list[Pool]:
         """Every pool that they could roll, the largest first, but any secret one last, so no list starts on it."""
@@ -64,40 +64,73 @@ class Demigod:
 
 
 class DemigodSheet(Shown):
+    """It holds only what its reader may know of."""
+
     demigod: Demigod
+    # The true one, which /party shows, even if the reader does not know of all that was spent.
+    level: int
     harm: Sequence[Goal]
     has_fate: bool
     defenses: Mapping[str, str]
-    # Those that the reader may know of.
-    abilities: Sequence[Ability]
     items: Sequence[Item]
     traits: Sequence[Trait]
+
+    @property
+    def attribute_points(self) -> int:
+        character = self.demigod.character
+        return sheet.attribute_points_left(character.stats, self.level) if character.is_pc else 0
 
 
 def load(seat: Seat, character: Character) -> Demigod:
     return Demigod(character, seat.all(Ability, character_id=character.id))
 
 
-def view(seat: Seat, character: Character) -> DemigodSheet:
+def as_the_table_knows(seat: Seat, characters: Sequence[Character]) -> list[Demigod]:
+    """Each of them without the abilities, ranks, attributes and points that they gained in private."""
+    abilities = [each for character in characters for each in load(seat, character).abilities if not each.is_private]
+    known_abilities = private_changes.as_the_table_knows(seat, abilities, "ranks")
+    demigods = []
+    for character in private_changes.as_the_table_knows(seat, characters, "stats", "points"):
+        theirs = [each for each in known_abilities if each.character_id == character.id]
+        demigods.append(Demigod(character, theirs))
+    return demigods
+
+
+def secret_points(act: Action, character: Character) -> int:
+    """How far the true points left are from those that the hearers of this action can know of.
+
+    A card takes this off its figure, or it would give away what was done in private.
+    """
+    if act.may_name(character, None):
+        return 0
+    [known] = as_the_table_knows(act, [character])
+    return load(act, character).points_left - known.points_left
+
+
+def _harm(seat: Seat, character: Character) -> list[Goal]:
     harm = [goal for goal in seat.all(Goal, target_id=character.id) if goal.victories and goal.kind != "nonlethal"]
-    defenses = character.defenses if seat.runs(character) else {}
-    demigod, fate = load(seat, character), rolling.has_fate(seat, character)
-    return DemigodSheet(
-        demigod,
-        seat.known(character, harm),
-        fate,
-        defenses,
-        seat.known(character, demigod.abilities),
-        seat.known(character, seat.all(Item, character_id=character.id)),
-        seat.known(character, seat.all(Trait, character_id=character.id)),
-    )
+    return seat.known(character, harm)
+
+
+def view(seat: Seat, character: Character) -> DemigodSheet:
+    demigod = load(seat, character)
+    level, defenses = demigod.level, character.defenses
+    gear = seat.known(character, seat.all(Item, character_id=character.id))
+    if not seat.runs(character):
+        [demigod] = as_the_table_knows(seat, [character])
+        defenses, gear = {}, private_changes.gear_as_the_table_knows(seat, gear)
+    traits = seat.known(character, seat.all(Trait, character_id=character.id))
+    fate = rolling.has_fate(seat, character)
+    return DemigodSheet(demigod, level, _harm(seat, character), fate, defenses, gear, traits)
 
 
 def brief(seat: Seat, character: Character) -> str:
-    shown = view(seat, character)
-    parts = [f"Level {shown.demigod.level}", *([f"Fate {character.fate}"] if shown.has_fate else [])]
-    harm = (f"{goal.name} {goal.victories}/{goal.threshold}" for goal in shown.harm)
-    return " · ".join([*parts, *harm, *(each.name for each in shown.traits if each.ends)])
+    parts = [f"Level {load(seat, character).level}"]
+    if rolling.has_fate(seat, character):
+        parts.append(f"Fate {character.fate}")
+    parts += (f"{goal.name} {goal.victories}/{goal.threshold}" for goal in _harm(seat, character))
+    parts += (each.name for each in seat.known(character, seat.all(Trait, character_id=character.id)) if each.ends)
+    return " · ".join(parts)
 
 
 def check_level(act: Action, character: Character) -> None:
@@ -244,15 +277,18 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
     act.need_game("demigod", "XP. Raise a stat with /gm set instead")
     if not within("XP", amount, -10_000, 10_000):
         raise Refusal("0 XP would change nothing.")
-    for each in roster.several(act, character):
+    receivers = roster.several(act, character)
+    known = dict(zip(receivers, as_the_table_knows(act, receivers), strict=True))
+    for each in receivers:
         if not each.is_pc:
             raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
+        act.about(Sheet([each], to_the_party=character is None))
+        # Others could work out from the true figure what was gained or spent in private.
+        before = (load(act, each) if act.may_name(each, None) else known[each]).points_left
         each.points += amount
         act.adds(each, "points", amount)
-        act.about(Sheet([each], to_the_party=character is None))
-        left = load(act, each).points_left
         moved = f"{'gains' if amount > 0 else 'loses'} {abs(amount):,} XP"
-        act.tell(f"{each.name} {moved}. Points to spend: {changes.arrow(left - amount, left)}.")
+        act.tell(f"{each.name} {moved}. Points to spend: {changes.arrow(before, before + amount)}.")
 
 
 def award_typed(act: Action, *, amount: str, character: str = "") -> None:

@@ -6,7 +6,7 @@ from bot.services.games.realm import checks, combat, magic, spells
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Choice, Shown, led_by
+from bot.services.spine.shown import Choice, Shown, led_by, marked
 from bot.services.table import habits, rolling, roster, rounds
 from bot.services.table.rolling import Ask
 from bot.store.models.characters import Character
@@ -41,17 +41,22 @@ def _chance(seat: Seat, character: Character, stat: str, modifiers: Modifiers = 
 
 
 def rolls(seat: Seat, character: Character) -> list[Choice]:
-    theirs = (each for each in habits.recent(seat, checks.Checked) if each.who == character.name and not each.doing)
-    last = next((each.check.challenge.stat for each in theirs if each.check), "")
-    every = checks.suggest(seat, character)
-    return led_by(last, (Choice(stat, label=f"{stat} · {_chance(seat, character, stat)}") for stat in every))
+    private = sheets.private_skills(seat, character)
+    choices = [
+        Choice(stat, label=f"{stat} · {_chance(seat, character, stat)}", private=stat in private)
+        for stat in checks.suggest(seat, character)
+    ]
+    for checked, audience in habits.recent(seat, checks.Checked):
+        if checked.who == character.name and checked.check and not checked.doing:
+            return habits.last_roll_first(seat, choices, checked.check.challenge.stat, audience)
+    return led_by("", choices)
 
 
 def _weapon(seat: Seat, attacker: Character, name: str) -> Choice:
     item, stat = combat.arm(seat, attacker, name)
     damage, to_hit = combat.edge(attacker, item, lambda rune: rune.word)
     about = f"{_chance(seat, attacker, stat, to_hit)} to hit · d10{names.signed(total(damage))} damage"
-    return Choice(name, about, private=bool(item and item.is_private and attacker.is_pc))
+    return Choice(name, about, private=bool(item and item.is_private and attacker.has_a_player))
 
 
 def attacks(seat: Seat, attacker: Character) -> tuple[list[Choice], int | None]:
@@ -68,16 +73,21 @@ def can_cast(seat: Seat, wizard: Character) -> bool:
 
 
 def casting(seat: Seat, character_id: int, spell_id: int) -> Shown:
-    """With no spell named, a wizard who knows several picks one first, since the odds are each spell's own."""
+    """With no spell named, a wizard who knows several picks one first, since the odds are each spell's own.
+
+    A private spell comes last and is never picked for them, since casting it names it to whoever can watch.
+    """
     seat.need_game("realm", "spells")
     wizard = roster.able(seat, character_id)
     last = next(iter(seat.query(Casting, Casting.caster_id == wizard.id, Casting.counters.is_(None), newest=1)), None)
     known = [each for each in sheets.known_spells(seat, wizard) if spell_id in (0, each.id)]
     if not known:
         raise Refusal(f"{wizard.name} knows no such spell. /sheet lists them, and the GM grants more.")
-    known.sort(key=lambda each: not last or each.id != last.spell_id)
-    if known[1:]:
-        return Spellbook(wizard.id, wizard.name, [(each.id, each.name, spells.describe(each)) for each in known])
+    private = sheets.private_spells(seat, wizard)
+    known.sort(key=lambda each: (each in private, not last or each.id != last.spell_id))
+    if len(known) > 1 or (not spell_id and known[0] in private):
+        listed = [(each.id, marked(each.name, each in private), spells.describe(each)) for each in known]
+        return Spellbook(wizard.id, wizard.name, listed)
     [spell] = known
     dice = [
         Choice(str(each.dice), magic.describe_odds(each).partition(": ")[2], names.count(each.dice, "die", "dice"))
@@ -94,11 +104,15 @@ def casting(seat: Seat, character_id: int, spell_id: int) -> Shown:
         wizard.id,
         spell.id,
         wizard.name,
-        spell.name,
+        marked(spell.name, spell in private),
         dice,
         targets,
         scene is not None if harms else spell.does != Does(),
     )
+
+
+def private_spell_names(seat: Seat, character: str | None = None) -> set[str]:
+    return {spell.name for spell in sheets.private_spells(seat, roster.mine(seat, character))}
 
 
 def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: str = "", modifier: str = "") -> None:

@@ -6,7 +6,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.concerns import Sheet
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
-from bot.services.table import items, roster, sheet_numbers
+from bot.services.table import items, private_changes, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.journal import Values
 from bot.store.models.realm import Casting, Lore, Spell
@@ -97,6 +97,21 @@ def known_spells(seat: Seat, character: Character) -> list[Spell]:
     return [spell for spell in spells if spell]
 
 
+def private_spells(seat: Seat, character: Character) -> set[Spell]:
+    """The spells that a player's character was taught in private."""
+    learned = seat.all(Lore, character_id=character.id, known=True)
+    private = {lore.spell_id for lore in learned if lore.is_private and character.has_a_player}
+    return {spell for spell in known_spells(seat, character) if spell.id in private}
+
+
+def private_skills(seat: Seat, character: Character) -> set[str]:
+    """The skills that a player's character was given in private."""
+    if not (character.skills and character.has_a_player):
+        return set()
+    [known] = private_changes.as_the_table_knows(seat, [character], "skills")
+    return character.skills.keys() - known.skills.keys()
+
+
 def _under(seat: Seat, character: Character) -> Iterator[str]:
     """The lasting spells on a character, each with the numbers that it has moved."""
     for casting in (each for each in seat.all(Casting, lasts=True) if seat.sees(each.audience)):
@@ -107,11 +122,18 @@ def _under(seat: Seat, character: Character) -> Iterator[str]:
 
 
 def view(seat: Seat, character: Character) -> RealmSheet:
+    """Someone who does not run the character gets the numbers that the table knows. Wounds and fate are always so."""
+    shown = character
+    gear = seat.known(character, seat.all(Item, character_id=character.id))
+    if not seat.runs(character):
+        numbers = ("stats", "skills", "armor", "power", "rune_lore")
+        [shown] = private_changes.as_the_table_knows(seat, [character], *numbers)
+        gear = private_changes.gear_as_the_table_knows(seat, gear)
     return RealmSheet(
-        character,
+        shown,
         wounds(character),
         max_wounds(character),
-        seat.known(character, seat.all(Item, character_id=character.id)),
+        gear,
         seat.known(character, seat.all(Trait, character_id=character.id)),
         known_spells(seat, character),
         list(_under(seat, character)),

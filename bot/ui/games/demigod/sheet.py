@@ -26,13 +26,13 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
     left = demigod.points_left
     points = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
     fate = f"Fate {character.fate}" if shown.has_fate else ""
-    card.line(" · ".join(filter(None, [f"Level {demigod.level}", points * character.is_pc, fate])))
+    card.line(" · ".join(filter(None, [f"Level {shown.level}", points * character.is_pc, fate])))
     if character.is_pc:
-        card.small(f"{demigod.spent:,} spent, and level {demigod.level + 1} comes at {spent_for(demigod.level + 1):,}.")
+        card.small(f"{demigod.spent:,} spent, and level {shown.level + 1} comes at {spent_for(shown.level + 1):,}.")
     for pair in (ATTRIBUTES[:2], ATTRIBUTES[2:]):
         card.line(Strong(" · ".join(f"{name} {character.stats[name]}" for name in pair)))
-    if (spare := demigod.attribute_points) > 0:
-        card.small(f"{names.count(spare, 'attribute point')} to spend, up to rank {attribute_cap(demigod.level)}.")
+    if (spare := shown.attribute_points) > 0:
+        card.small(f"{names.count(spare, 'attribute point')} to spend, up to rank {attribute_cap(shown.level)}.")
     for goal in shown.harm:
         thing = f" ({goal.thing})" if goal.thing else ""
         card.line(f"{goal.name}{thing}, {goal.kind} {bar(goal.victories, goal.threshold or goal.victories)}")
@@ -44,9 +44,9 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
             PROPOSE.button("Propose abilities", character.id),
             EDIT_STATS.button("Edit stats", character.id) if spare > 0 or character.standing != "approved" else None,
         )
-    if shown.abilities:
+    if demigod.abilities:
         card.rule()
-    for ability in sorted(shown.abilities, key=lambda each: (-each.ranks, each.review == "rejected")):
+    for ability in sorted(demigod.abilities, key=lambda each: (-each.ranks, each.review == "rejected")):
         terms = _terms(ability)
         card.line(Strong(f"{ability.name} {ability.ranks}"), f" · {terms}" if terms else "")
         card.small(ability.description or ability.proposed)

@@ -1,0 +1,97 @@
+"""A sheet's numbers as the table knows them, which is without the changes that were made in private.
+
+An item or a spell is a row with an audience of its own. A number has none, so the journal is asked who heard of each
+change to it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, or_, select, type_coerce
+
+from bot.services.spine.seat import R, Seat
+from bot.store.history import changes
+from bot.store.history.rewriting import batches
+from bot.store.models.audiences import GMS, PUBLIC
+from bot.store.models.base import Row
+from bot.store.models.journal import Change, Entry, EventRow
+from bot.store.models.things import Item
+
+_FOOTPRINT = type_coerce(Entry.footprint, Text)
+# A card that changes a number shows its new value. For these it shows only the amount that was added.
+_TOLD_AS_AN_AMOUNT = {"points"}
+
+
+def as_the_table_knows(seat: Seat, rows: Sequence[R], *columns: str) -> list[R]:
+    """Copies of the rows, with these columns as they were before any private change that is still a secret."""
+    copies = {row.id: changes.replica(row) for row in rows}
+    told: set[tuple[int, str]] = set()
+    for change, was_public in _changes_newest_first(seat, rows, columns):
+        for field in change.after or ():
+            if field.partition(".")[0] not in columns or (change.row, field) in told:
+                continue
+            if not was_public:
+                _take_back(copies[change.row], change, field)
+            elif not (field in _TOLD_AS_AN_AMOUNT and field in change.added):
+                told.add((change.row, field))
+    return list(copies.values())
+
+
+def gear_as_the_table_knows(seat: Seat, gear: Sequence[Item]) -> list[Item]:
+    return as_the_table_knows(seat, gear, "name", "value", "strong", "ranged", "quality", "worn", "quantity")
+
+
+def _take_back(copy: Row, change: Change, field: str) -> None:
+    """A mapping's field is named as in `skills.Climb`, and was None if the mapping lacked it."""
+    column, _, key = field.partition(".")
+    before = (change.before or {})[field]
+    if field in _TOLD_AS_AN_AMOUNT:
+        setattr(copy, column, getattr(copy, column) - changes.difference(change, field))
+    elif key:
+        setattr(copy, column, _with_value(getattr(copy, column), key, before))
+    else:
+        setattr(copy, column, before)
+
+
+def _with_value(mapping: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    changed = {**mapping, key: value}
+    if value is None:
+        del changed[key]
+    return changed
+
+
+def _changes_newest_first(seat: Seat, rows: Sequence[Row], columns: Sequence[str]) -> Iterator[tuple[Change, bool]]:
+    """Each standing edit of these rows that may touch the columns, and whether it was made in the open."""
+    if not rows:
+        return
+    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(
+        Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), *_may_touch(rows, columns)
+    )
+    entries = [each for each in seat.session.execute(query) if not (each.undid or each.redid)]
+    # An entry that a close has brought back has a later place in the order of play than its number gives it.
+    entries.sort(key=lambda each: each.footprint.place or (each.number, 0), reverse=True)
+    public = _public_entries(seat, [each.number for each in entries])
+    ids = {row.id for row in rows}
+    for entry in entries:
+        for change in entry.footprint.changes:
+            if change.row in ids and change.before and change.after:
+                yield change, entry.number in public
+
+
+def _may_touch(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[ColumnElement[bool]]:
+    """Tests on an entry's stored JSON that spare parsing most of the journal. One migration wrote it with spaces."""
+    yield or_(*(_FOOTPRINT.contains(f'"{column}') for column in columns))
+    any_id = "|".join(str(row.id) for row in rows)
+    yield _FOOTPRINT.regexp_match(f'"row": ?({any_id}),')
+
+
+def _public_entries(seat: Seat, numbers: Sequence[int]) -> set[int]:
+    """Those that the table heard whole. A close, which tells each player something of their own, is not one."""
+    heard: dict[int, set[int]] = defaultdict(set)
+    ours = select(EventRow.entry, EventRow.audience).where(EventRow.campaign_id == seat.campaign.id)
+    for batch in batches(numbers):
+        for number, audience in seat.session.execute(ours.where(EventRow.entry.in_(batch))):
+            heard[number].add(audience)
+    # The GMs may have a copy of a public event, with a hidden NPC's numbers in it.
+    return {number for number, audiences in heard.items() if audiences - {GMS} == {PUBLIC}}

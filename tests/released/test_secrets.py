@@ -16,7 +16,7 @@ async def test_what_was_made_in_a_private_scene_stays_with_its_players(open_camp
     # Format 1 named a private condition on a public card, which cannot be unsaid.
     known = (await all_that_they_can_ask_for(at("ben"))).count("ChillQz")
     await at("cleo")("answer", character="Orin")
-    shared = await at("cleo")("sheet", share=True)
+    shared = await confirm(at("cleo"), "sheet", share=True)
     assert "CryptPostQz" in await all_that_they_can_ask_for(at("cleo"))
     reached = shared.text + await all_that_they_can_ask_for(at("ben"))
     assert "Orin" in reached

@@ -70,7 +70,9 @@ async def test_what_the_gm_gives_one_character_from_a_private_place_goes_to_that
 
     table.dice.will_show(50)
     await bob("roll", what="Agility")
-    await bob("sheet", share=True)
+    shared = await bob("sheet", share=True)
+    if command != "gm call":
+        await bob.press("Confirm", shared)
     assert "Hush" not in await all_that_reaches(mira)
 
     await table.gm.at(study)(
@@ -126,7 +128,7 @@ async def test_an_ability_a_task_and_a_wound_from_a_private_thread_stay_there(ta
     await confirm(gm, "scene end")
     await table.gm("gm rest")
     await table.gm("gm call")
-    await kara("sheet", share=True)
+    await confirm(kara, "sheet", share=True)
 
     sheet = await kara("sheet")
     assert all(each in sheet for each in ("Shadow Step", "Poisoned blade"))

@@ -3,6 +3,7 @@
 from discord import AppCommandOptionType as Type
 
 from tests.play.scenery import attachment
+from tests.sweeps.places.hands import buttons
 from tests.sweeps.places.marks import Marks, takes_a_mark
 from tests.sweeps.places.moves import COMMANDS, SUGGESTED, Mover
 from tests.sweeps.places.reader import Reader
@@ -151,12 +152,12 @@ class Sweep:
 
     async def read(self, when, in_full):
         """In the campaign, and in a copy of it that is imported in a public channel."""
-        stage, hands = self.stage, self.hands
+        stage = self.stage
         export = await attachment(await stage.gm("campaign export"))
         copy = stage.gm.table.guild.create_text_channel("copy")
         assert "imported" in await stage.gm.at(copy)("campaign import", file=("campaign.json", export))
         for channel, moment in ((stage.gm.channel, when), (copy, f"{when}, imported")):
-            await hands.command(stage.insider.at(channel), "sheet", {"character": PC, "share": True})
+            await self.share_the_sheet(stage.insider.at(channel))
             outsider = stage.outsider.at(channel)
             if channel is copy and not in_full:
                 await self.outside.glance(outsider, moment)
@@ -164,6 +165,13 @@ class Sweep:
             newest = await self.outside.everything(outsider, moment)
             numbers = sorted(self.there.entries.values()) if channel is copy else range(1, newest + 1)
             await self.outside.entries(outsider, numbers if in_full else (), moment)
+
+    async def share_the_sheet(self, sitter):
+        answer = await self.hands.command(sitter, "sheet", {"character": PC, "share": True})
+        for message in answer.messages:
+            for kind, custom_id in buttons(message):
+                if kind == "share-sheet":
+                    await self.hands.press(sitter, message, custom_id)
 
     async def read_the_inside(self):
         await self.inside.command(self.stage.insider, "log", {}, "")

@@ -107,6 +107,8 @@ class Card:
     source: Link | None = None
     # What it wants of whoever it pings, in words that hold no secret.
     asks: str = ""
+    # Whether a long card turns its pages only at a dividing line, unless what lies between two is too long for one.
+    whole_sections: bool = False
     _titled: bool = False
 
     def title(self, text: str, tone: Tone | None = None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from operator import gt
+from operator import add, gt
 from typing import Any
 
 import discord
@@ -116,10 +116,25 @@ def _cost(block: Block, after: Block | None) -> tuple[int, ...]:
     return len(text.encode("utf-16-le")) // 2, len(text.encode()), components, *upload
 
 
+def _section_fits(blocks: Sequence[Block], start: int, used: tuple[int, ...]) -> bool:
+    """Whether the page has room for the dividing line at `start`, and for all that follows it up to the next."""
+    previous = None
+    for block in blocks[start:]:
+        if previous and isinstance(block, Rule):
+            break
+        used = tuple(map(add, used, _cost(block, previous)))
+        previous = block
+    return not any(map(gt, used, _ROOM))
+
+
 def _pack(card: Card) -> list[list[Block]]:
     packed: list[list[Block]] = [[]]
     used = (0,) * len(_ROOM)
-    for block in _fitting(card.blocks):
+    blocks = list(_fitting(card.blocks))
+    for index, block in enumerate(blocks):
+        if card.whole_sections and isinstance(block, Rule) and not _section_fits(blocks, index, used):
+            packed.append([])
+            used = (0,) * len(_ROOM)
         total = tuple(map(sum, zip(used, _cost(block, packed[-1][-1] if packed[-1] else None), strict=True)))
         if packed[-1] and any(map(gt, total, _ROOM)):
             packed.append([])

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import discord
 
+from bot.services.spine.joined_replies import shows_its_numbers
 from bot.services.spine.reply import Outcome
 from bot.store.database import FAILURES
 from bot.ui.spine import forms, layout, pings
@@ -56,6 +57,8 @@ def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     public, private = card_of(outcome.public), card_of(outcome.private)
     ping = pings.add_to(public, outcome.pings, outcome.role_pings, outcome.in_private) if public.blocks else NO_PING
     foot = "" if not outcome.number else f"#{outcome.number}" if outcome.journaled else f"as of #{outcome.number}"
+    if shows_its_numbers(outcome):
+        foot = ""
     entry = outcome.number if outcome.journaled else 0
     return Answer(public, private, None, outcome.campaign_id, foot, ping, then, entry=entry)
 

@@ -14,7 +14,7 @@ from bot.ui.spine.suggestions import Suggest
 ability = app_commands.Group(name="ability", description="Demigod: invent abilities and buy ranks")
 task = app_commands.Group(name="task", description="Demigod: long-term tasks")
 Ability = Annotated[str, Suggest(abilities.suggest, private=private_names.abilities)]
-Task = Annotated[str, Suggest(tasks.suggest)]
+Task = Annotated[str, Suggest(tasks.suggest, private=private_names.tasks)]
 
 
 @ability.command()
@@ -37,7 +37,7 @@ async def propose(
 @ability.command()
 async def buy(
     interaction: Interaction,
-    ranks: Annotated[str, Suggest(abilities.suggest_ranks, several=True)] | None = None,
+    ranks: Annotated[str, Suggest(abilities.suggest_ranks, several=True, private=private_names.ranks)] | None = None,
     character: Pc | None = None,
 ) -> None:
     """Spend points on ranks. With no options, opens a form

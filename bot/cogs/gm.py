@@ -22,8 +22,8 @@ from rules.demigod.contests import Kind
 from rules.realm.checks import Style
 
 gm = app_commands.Group(name="gm", description="The GM's last word")
-Goal = Annotated[str, Suggest(goals.suggest)]
-Stat = Annotated[str, Suggest(talents.suggest_stats)]
+Goal = Annotated[str, Suggest(goals.suggest, private=private_names.goals)]
+Stat = Annotated[str, Suggest(talents.suggest_stats, private=private_names.trait_stats)]
 
 
 @gm.command(name="set")

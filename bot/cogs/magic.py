@@ -5,7 +5,8 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.games.realm import curses, dispels, magic, menus, spells
+from bot.services.games.realm import curses, dispels, magic, spells
+from bot.services.play import private_names
 from bot.ui.games.realm.magic import table_form
 from bot.ui.spine.desk import Interaction, act, ask
 from bot.ui.spine.suggestions import Suggest
@@ -87,7 +88,7 @@ async def table(interaction: Interaction) -> None:
 @app_commands.command()
 async def cast(
     interaction: Interaction,
-    spell: Annotated[str, Suggest(spells.suggest_known, private=menus.private_spell_names)],
+    spell: Annotated[str, Suggest(spells.suggest_known, private=private_names.spells)],
     dice: Annotated[int, Suggest(magic.suggest_dice, number="The number of dice")],
     target: Annotated[str, Suggest(magic.suggest_targets)] | None = None,
     character: Mine | None = None,

@@ -50,7 +50,7 @@ async def roll(
 @app_commands.command()
 async def odds(
     interaction: Interaction,
-    what: Annotated[str, Suggest(rolls.suggest_odds)],
+    what: Annotated[str, Suggest(rolls.suggest_odds, private=private_names.odds)],
     modifier: int = 0,
     difficulty: int | None = None,
     against: Anyone | None = None,

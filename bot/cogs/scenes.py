@@ -114,7 +114,7 @@ async def attack(
     interaction: Interaction,
     target: Annotated[str, Suggest(rounds.suggest_targets, several=True)],
     using: Annotated[str, Suggest(scenes.suggest_attacks, private=private_names.attacks)],
-    goal: Annotated[str, Suggest(goals.suggest)] | None = None,
+    goal: Annotated[str, Suggest(goals.suggest, private=private_names.goals)] | None = None,
     kind: Literal["nonlethal", "lethal", "curse"] | None = None,
     modifier: int = 0,
     character: Mine | None = None,

@@ -111,10 +111,6 @@ def casting(seat: Seat, character_id: int, spell_id: int) -> Shown:
     )
 
 
-def private_spell_names(seat: Seat, character: str | None = None) -> set[str]:
-    return {spell.name for spell in sheets.private_spells(seat, roster.mine(seat, character))}
-
-
 def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: str = "", modifier: str = "") -> None:
     act.need_game("realm", "spells")
     wizard = roster.mine(act, character_id)

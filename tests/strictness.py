@@ -21,7 +21,7 @@ def _shuts_the_bot_out(backend, channel):
     )
 
 
-def _channel_of(backend, path, given):
+def channel_of(backend, path, given):
     """The channel that a request is for, and whether it is made with the bot's own rights."""
     if found := re.match(r"/channels/(\d+)", path):
         return backend.channels.get(int(found[1])), True
@@ -33,7 +33,7 @@ def _channel_of(backend, path, given):
     return None, False
 
 
-def _pinged(body):
+def allowed_to_ping(body):
     allowed = (body.get("data") or body).get("allowed_mentions") or {} if isinstance(body, dict) else {}
     return map(int, allowed.get("users", ()))
 
@@ -42,7 +42,7 @@ def install(monkeypatch):
     dispatch = router.dispatch
 
     def strictly(backend, method, path, **given):
-        channel, as_the_bot = _channel_of(backend, path, given)
+        channel, as_the_bot = channel_of(backend, path, given)
         if channel and as_the_bot and _shuts_the_bot_out(backend, channel):
             raise errors.missing_access()
         with monkeypatch.context() as meanwhile:
@@ -50,7 +50,7 @@ def install(monkeypatch):
                 meanwhile.setattr(backend.webhooks[int(path.split("/")[2])], "channel_id", channel.id)
             answer = dispatch(backend, method, path, **given)
         if channel and channel.type == _PRIVATE_THREAD and method == "POST":
-            for user_id in _pinged(given.get("json")):
+            for user_id in allowed_to_ping(given.get("json")):
                 backend.add_thread_member(channel.id, user_id)
         return answer
 

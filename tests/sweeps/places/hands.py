@@ -3,12 +3,14 @@
 import gzip
 import json
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from simcord.actors import _dispatch_actor_interaction
 from simcord.backend import serializers
 
 from bot.ui.spine.desk import PER_MINUTE
+from tests.strictness import allowed_to_ping, channel_of
 from tests.sweeps.prober import CLICK, EPHEMERAL, FAULTS
 
 
@@ -44,6 +46,8 @@ class Hands:
         self.env, self.records = table.env, records
         [(self.campaign_id,)] = records.start["campaigns"]
         self.moves, self.faults = 0, []
+        # By channel, each message as an edit left it, and everyone who has been pinged there.
+        self.edits, self.pinged = defaultdict(list), defaultdict(set)
 
     def posted(self, channel):
         """What all who can view the channel can read there."""
@@ -76,10 +80,27 @@ class Hands:
         if self.moves % (PER_MINUTE - 100) == 0:
             await self.env.advance_time(60)
 
+    def _note_edits_and_pings(self):
+        """A later edit or an undo may put a message right again, but by then it has been read."""
+        backend = self.env.backend
+        for request in (each for each in backend.http_requests if isinstance(each.json, dict)):
+            channel, _ = channel_of(backend, request.path, {"params": request.params})
+            if channel is None and request.path.startswith("/webhooks/"):
+                channel = backend.channels[backend.webhooks[int(request.path.split("/")[2])].channel_id]
+            if channel is None:
+                continue
+            self.pinged[channel.id].update(allowed_to_ping(request.json))
+            message_id = request.path.rpartition("/")[2]
+            if request.method == "PATCH" and message_id.isdecimal():
+                edited = backend.messages[channel.id].get(int(message_id))
+                if edited is None or not edited.flags & EPHEMERAL:
+                    self.edits[channel.id].append(json.dumps(request.json))
+
     async def _make(self, what, making):
         await self._count()
         writes = self.records.writes
         result = await making()
+        self._note_edits_and_pings()
         messages = [each._message for each in (result.response, *result.followups) if each]
         files = (_words(self.env.backend.cdn.get(file["url"])) for each in messages for file in each.attachments)
         text = "\n".join([json.dumps(result.modal), *map(raw, messages), *files])

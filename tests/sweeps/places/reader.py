@@ -63,6 +63,9 @@ class Reader:
     def channel(self, channel, when):
         self._note(f"#{channel.name} {when}", "\n".join(map(raw, self.hands.posted(channel))))
 
+    def edits(self, channel):
+        self._note(f"an edit in #{channel.name}", "\n".join(self.hands.edits[channel.id]))
+
     async def command(self, sitter, name, options, when):
         """Every page of its answer."""
         answer, texts, turned = await self.hands.command(sitter, name, options), [], set()

@@ -66,6 +66,8 @@ class Sweep:
             await self.learned.learn_views(self.hands, stage.outsider)
         self.outside.commands = self.learned.views
         await self.rearrange()
+        self.hands.pinged.clear()
+        await self.edit_posts()
         await self.play()
         await self.leave_things_waiting()
         await self.read("before the sequels", in_full=False)
@@ -76,6 +78,14 @@ class Sweep:
         await self.read("after the sequels", in_full=True)
         await self.undo()
         await self.outside.glance(stage.outsider, "after undoing")
+        self.outside.edits(stage.gm.channel)
+
+    async def edit_posts(self):
+        """Each person posts at the table, and then asks for an edit from the place, with text and by the form."""
+        for sitter in self.stage.present:
+            await self.afterwards.command(sitter.at(self.stage.gm.channel), "say")
+            for given in ({"edit": True}, {"edit": True, "text": None}):
+                await self.there.command(sitter, "say", given, "an edit")
 
     async def rearrange(self):
         unbinding = ("campaign bind", {"remove": True, "name": None})

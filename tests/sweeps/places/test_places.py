@@ -77,6 +77,9 @@ async def test_what_is_done_in_a_place_stays_with_those_who_were_there(table, sy
             leaks[str(origins[mark])] += (f"{mark} in {each}" for each in where)
     assert not leaks, "\n".join(f"{origin} leaks: {where[:4]}" for origin, where in leaks.items())
     assert not sweep.hands.faults
+    # A ping would tell the outsider of the place and, in a private thread, let them in.
+    assert (stage.outsider.actor.id in sweep.hands.pinged[stage.channel.id]) == (place == TABLE)
+    assert sweep.hands.edits[stage.gm.channel.id]
 
     arrived = {str(origins[mark]) for mark in (outside if place == TABLE else sweep.inside.found)}
     assert MUST_ARRIVE[system] - arrived == set()

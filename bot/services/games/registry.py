@@ -116,7 +116,7 @@ class Game:
     # For heroes in a battle.
     hero_check: Callable[[Action, Character, str, str], tuple[bool, int | None]] = _not_in_this_game
     hero_spell: Callable[[Action, Character, str, int, str | None, Post], None] = _no_spells
-    spell_names: Callable[[Seat, Character], list[str]] = _no_spells
+    spell_menu: Callable[[Seat, Character], list[Choice]] = _no_spells
     # For an order that the game itself carries out, such as a rune.
     order_outlook: Callable[[Seat, Order], str] = lambda *_: ""
     complete_order: Callable[[Action, Order], None] = lambda *_: None
@@ -209,10 +209,11 @@ GAMES: Mapping[System, Game] = {
         choice_of_rolls=realm_fate.choice,
         is_pressing=realm_fate.is_pressing,
         fatal_roll=dying.fatal_roll,
+        secret_choices=realm_sheet.private_skills,
         open_choices=dying.choices_in,
         hero_check=checks.for_a_battle,
         hero_spell=magic.cast_as,
-        spell_names=lambda seat, wizard: [each.name for each in realm_sheet.known_spells(seat, wizard)],
+        spell_menu=magic.menu,
         order_outlook=runes.outlook,
         complete_order=runes.complete,
         rule_on_order=runes.rule,

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.services.play import calls
+from bot.services.play import calls, private_names
 from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Choice, Shown
+from bot.services.spine.shown import Choice, Shown, led_by
 from bot.services.table import roster
 from bot.store.models.campaigns import System
 from rules import stats
@@ -19,7 +19,9 @@ class CallDraft(Shown):
 
 
 def draft(seat: Seat) -> CallDraft:
-    rolls = [Choice(each) for each in calls.suggest(seat)]
+    offered = calls.suggest(seat)
+    private = private_names.called_rolls(seat)
+    rolls = led_by("", (Choice(each, private=each in private) for each in offered))
     return CallDraft(seat.campaign.system, roster.as_choices(seat, roster.company(seat)), rolls)
 
 

@@ -312,12 +312,6 @@ def sheet(seat: Seat, ref: Ref | None = None) -> Shown:
     return notes.beside(seat, character, game(seat).sheet(seat, character))
 
 
-def shared_sheet(seat: Seat, ref: Ref | None = None) -> Shown:
-    """A PC's sheet without what was made in private. An NPC's is all secret, so sharing it means all of it."""
-    character = roster.mine(seat, ref)
-    return game(seat).sheet(seat.as_a_player() if character.is_pc else seat, character)
-
-
 def party(seat: Seat) -> Party:
     roster.load_sheets(seat)
     shown = (each for each in roster.visible(seat) if each.is_pc or (each.member_id and seat.runs(each)))

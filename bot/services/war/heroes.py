@@ -28,7 +28,7 @@ class SpellDraft(Shown):
     hero_id: int
     who: str
     power: int
-    spells: Sequence[str]
+    spells: Sequence[Choice]
     # The wings that have troops, and then the battle's heroes.
     targets: Sequence[Choice]
 
@@ -64,7 +64,7 @@ def spell_draft(seat: Seat, battle_id: int, number: int, hero_id: int) -> SpellD
     targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(seat, post)]
     heroes = [each.hero for each in battlefield.posts(seat, post.battle) if each.hero.in_play]
     targets += roster.as_choices(seat, heroes)
-    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(seat).spell_names(seat, hero), targets)
+    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(seat).spell_menu(seat, hero), targets)
 
 
 def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:

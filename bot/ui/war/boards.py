@@ -100,6 +100,7 @@ def _details(shown: Details, card: Card) -> None:
     board = shown.board
     _heading(card, board)
     card.source = DETAILS.link(board.battle_id)
+    card.whole_sections = True
     if shown.is_gm:
         card.buttons(
             None if board.victor else FIGHT.button("Fight the round", board.battle_id, board.round, look="primary"),

@@ -1,5 +1,6 @@
 """The buttons and forms by which commanders, heroes and the GM give orders."""
 
+from bot.services.spine.shown import marked
 from bot.services.war import editing, heroes, plans
 from bot.services.war.editing import BattleDraft
 from bot.services.war.heroes import SpellDraft
@@ -52,9 +53,11 @@ def _deploy_form(shown: PlanDraft) -> Form:
 
 
 def _spell_form(shown: SpellDraft) -> Form:
-    only = shown.spells[0] if len(shown.spells) == 1 else ""
+    # Casting a private spell names it to all who watch, so it is never filled in for them.
+    only = shown.spells[0].value if len(shown.spells) == 1 and not shown.spells[0].private else ""
+    known = names.listed((marked(each.value, each.private) for each in shown.spells), "or")
     fields: list[Field | Pick] = [
-        Field("spell", "Spell", only, about=names.listed(shown.spells, "or"), required=True, limit=100),
+        Field("spell", "Spell", only, about=known, required=True, limit=100),
         Field("dice", "Dice", about=f"From 1 to {shown.power}", required=True, limit=20),
         Pick("target", "Target", shown.targets, about="/cast takes any other character."),
     ]

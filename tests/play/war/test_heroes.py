@@ -1,6 +1,7 @@
 """Where a hero can act in a battle, and how the round waits for them."""
 
-from tests.play.scenery import confirm, in_public, latest, offered, refused, suggestions
+from bot.demo.table import as_opened, buttons_of, text_of
+from tests.play.scenery import confirm, in_public, latest, new_thread, offered, refused, suggestions
 from tests.play.war.field import details, firebolt, lords, steady, wizard
 
 
@@ -81,3 +82,30 @@ async def test_details_say_what_a_hero_did_to_their_own_side_alone(table):
     assert "Bob leads the left." in await details(bob)
     assert "Bob leads the left." in await details(table.gm)
     assert "leads" not in await details(mira)
+
+
+async def test_no_page_of_details_breaks_in_the_middle_of_a_commander(table):
+    await lords(table, Bob="levy 60", Mira="levy 60", Cy="levy 60")
+    await table.gm("battle start", name="Ford", attackers="Bob; Mira", defenders="Cy; Bandits: 60 levy")
+    page, seen = await details(table.gm), []
+    while True:
+        [message] = page.messages
+        here = [name for name in ("Bob", "Mira", "Cy", "Bandits") if f"{name} 60/60" in text_of(message)]
+        labels = [button.label for button in buttons_of(message)]
+        assert labels.count("Charge") == labels.count("By wing") == len(here)
+        assert labels.count("Lead left") == len(set(here) - {"Bandits"})
+        seen += here
+        if "Next" not in labels:
+            break
+        page = await table.gm.press("Next", page)
+    assert sorted(seen) == ["Bandits", "Bob", "Cy", "Mira"]
+
+
+async def test_a_spell_that_was_taught_in_private_is_marked_and_never_filled_in(table):
+    [bob] = await lords(table, Bob="levy 60")
+    await firebolt(table.gm)
+    await wizard(table.gm.at(await new_thread(table.gm, "Tower", private=True, members=[table.gm, bob])), "Bob")
+    await table.gm("battle start", name="Ford", attackers="Bob", defenders="Bandits: 60 levy")
+    form = (await bob.press("Cast", await details(bob))).result.modal
+    assert "spell" not in as_opened(form)
+    assert form["components"][0]["description"] == "Firebolt (private)"

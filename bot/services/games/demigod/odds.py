@@ -47,6 +47,7 @@ def _defense(seat: Seat, typed: str, pool: Pool) -> tuple[str, int]:
     if (size := _bare(typed)) is not None:
         return "", size
     target = roster.find(seat, typed)
+    roster.check_within_reach(seat, target)
     if pool.attribute == "Pool":
         raise Refusal("Name the attribute that attacks, so that I know how they would resist.")
     against = contests.attack_type(pool)

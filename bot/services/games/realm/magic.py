@@ -9,7 +9,7 @@ from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, InScene
 from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.shown import Choice, Shown, led_by
 from bot.services.table import battlefield, rolling, roster, rounds, wings
 from bot.services.table.battlefield import Post
 from bot.services.table.rolling import Reroll
@@ -77,6 +77,12 @@ def known(seat: Seat, wizard: Character, name: str) -> Spell:
     advice = f"/sheet lists the spells that {wizard.name} knows, and the GM grants more."
     options = {spell.name: spell for spell in sheets.known_spells(seat, wizard)}
     return seat.use(names.pick(f"spell known to {wizard.name}", name, options, advice))
+
+
+def menu(seat: Seat, wizard: Character) -> list[Choice]:
+    """The wizard's spells, with those that were taught in private last."""
+    private = sheets.private_spells(seat, wizard)
+    return led_by("", [Choice(spell.name, private=spell in private) for spell in sheets.known_spells(seat, wizard)])
 
 
 def hindrances(seat: Seat, wizard: Character, spell: Spell) -> Modifiers:

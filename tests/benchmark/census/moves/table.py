@@ -27,6 +27,8 @@ async def sheets(t):
         await t.run(person, "sheet", character=t.pc)
         await t.run(person, "party")
     await t.run(t.one, "sheet", share=True)
+    await t.run(gm.at(t.new_channel(private=True)), "gm set", character=t.pc, stats="agility +1")
+    await t.press(t.one, "share-sheet", await t.run(t.one, "sheet", share=True))
     await t.turn_to(t.one, "party")
     await t.run(gm, "gm set", character=t.pc, stats="agility +1")
     await t.form(gm, "edit-notes", await t.run(gm, "gm note", character=t.pc, text="Owes the reeve"), text="Paid")

@@ -35,3 +35,13 @@ async def test_a_tier_button_for_an_npcs_ability_is_refused(table):
     [ability] = (await exported(table.gm))["rows"]["abilities"]
     campaign = custom_id(await table.gm("campaign show"), "Check").split(":")[1]
     assert refused(await replay(table.gm, f"tier:{campaign}:{ability['id']}:0:0:0:0"), "needs no tier")
+
+
+async def test_a_tier_given_in_the_players_own_thread_is_not_pinged_at_the_table(table):
+    [kara] = await demigods(table, "Kara")
+    thread = await new_thread(table.gm, "aside", private=True, members=[table.gm, kara])
+    await kara.at(thread)("ability propose", name="Dark Pact", description="Nobody knows")
+    posts = len(table.channel.history())
+    await table.gm.at(thread)("ability tier", character="Kara", name="Dark Pact", decision="1")
+    assert len(table.channel.history()) == posts
+    assert "Dark Pact is Tier 1" in in_public(thread)

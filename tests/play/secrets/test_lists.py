@@ -57,6 +57,21 @@ async def test_a_private_skill_is_marked_and_is_the_default_only_where_it_was_ro
         assert list(offered(opened, "what").items())[-2:] == [("Climb", ""), ("Poison", "Private")]
 
 
+async def test_a_private_skill_is_marked_among_suggestions_and_a_calls_buttons(table, players, thread):
+    bob, _ = players
+    await table.gm.at(thread)("gm set", character="Bob", stats="skill Poison 45")
+    table.dice.will_show(50, 50)
+    await bob.at(thread)("roll", what="Poison")
+    assert (await suggestions(bob, "roll", "what"))[-1] == "Poison (private)"
+    assert (await suggestions(table.gm, "gm call", "what", character="Bob"))[-1] == "Poison (private)"
+    # A client may send the label in place of the value.
+    assert "Poison 45" in await bob.at(thread)("roll", what="Poison (private)")
+    await table.gm("gm call", character="Bob")
+    [pick] = (await bob("inbox")).buttons
+    card = await bob.press(pick)
+    assert (await bob.press(card.buttons[0], card)).buttons[-1] == "Poison (private)"
+
+
 @pytest.mark.parametrize("who", ["Bob", "Hobb"])
 async def test_a_private_weapon_is_marked_and_last_for_a_pc_and_a_champion(table, players, thread, who):
     bob, _ = players

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, News, Secret, Verdict
+from bot.services.spine.concerns import Affairs, Concern, News, Secret, Speech, Verdict
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Quoted, Remark, Shown, Waiting, fingerprint
 from bot.services.table import roster
@@ -157,7 +157,7 @@ def _give_tier(act: Action, ability: Ability, tier: int, note: str = "") -> None
     ability.tier, ability.review = tier, "approved"
     owner = _announce(act, ability, note)
     if ability.ranks:
-        left = sheets.load(act, owner).points_left
+        left = sheets.load(act, owner).points_left - sheets.secret_points(act, owner)
         state = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
         act.tell(f"With its {names.count(ability.ranks, 'rank')} at that price, {owner.name} has {state}.")
         sheets.check_level(act, owner)
@@ -185,11 +185,20 @@ def _announce(act: Action, ability: Ability, note: str) -> Character:
     act.tell(f"{owner.name}: {_verdict(ability)}", Affairs(owner.member_id) if has_private_note else None)
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
     act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
-    concern = Secret(owner.member_id) if any(each.is_private or each.gm_note for each in batch) else News()
+    concern = _summary_concern(act, owner, batch)
     pause = PAUSE if any(each.review == "waiting" for each in batch) else timedelta()
     for notice in act.mail.send(list(_summary(owner, batch)), concern, [owner.member_id], pause):
         notice.subject = ability.batch
     return owner
+
+
+def _summary_concern(act: Action, owner: Character, batch: list[Ability]) -> Concern:
+    """A private summary is posted here if its player is the only one here, since a notice might ping the table."""
+    if not any(each.is_private or each.gm_note for each in batch):
+        return News()
+    if act.room.present == {owner.member_id}:
+        return Speech()
+    return Secret(owner.member_id)
 
 
 def _summary(owner: Character, batch: list[Ability]) -> Iterator[Shown]:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, or_, select, type_coerce
+from sqlalchemy import ColumnElement, Text, func, or_, select, type_coerce
 
 from bot.services.spine.seat import R, Seat
 from bot.store.history import changes
@@ -62,12 +62,19 @@ def _with_value(mapping: Mapping[str, Any], key: str, value: Any) -> dict[str, A
 
 
 def _changes_newest_first(seat: Seat, rows: Sequence[Row], columns: Sequence[str]) -> Iterator[tuple[Change, bool]]:
-    """Each standing edit of these rows that may touch the columns, and whether it was made in the open."""
+    """The standing edits of these rows that may touch the columns, and whether each was made in the open.
+
+    They go back only as far as the first private one. Most entries are public, so without one little is read.
+    """
     if not rows:
         return
-    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(
-        Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), *_may_touch(rows, columns)
-    )
+    ours = seat.campaign.id
+    tests = (Entry.campaign_id == ours, Entry.undone_by.is_(None), *_may_touch(rows, columns))
+    private = select(EventRow.entry).where(EventRow.campaign_id == ours, EventRow.audience != PUBLIC)
+    first = seat.session.scalar(select(func.min(Entry.number)).where(*tests, Entry.number.in_(private)))
+    if first is None:
+        return
+    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(*tests, Entry.number >= first)
     entries = [each for each in seat.session.execute(query) if not (each.undid or each.redid)]
     # An entry that a close has brought back has a later place in the order of play than its number gives it.
     entries.sort(key=lambda each: each.footprint.place or (each.number, 0), reverse=True)

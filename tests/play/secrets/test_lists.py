@@ -81,3 +81,13 @@ async def test_a_private_weapon_is_marked_and_last_for_a_pc_and_a_champion(table
     await table.gm("item add", name="Club", kind="weapon", character=who)
     assert await suggestions(bob, "attack", "using", character=who) == ["Club", "Unarmed", "Stiletto (private)"]
     assert await suggestions(bob, "item give", "item", character=who) == ["Club", "Stiletto (private)"]
+
+
+async def test_a_champion_is_among_a_spells_targets_outside_a_scene(table, players):
+    bob, _ = players
+    await table.gm("gm set", character="Bob", stats="power 2")
+    await teach(table.gm, "Light")
+    await table.gm("npc add", name="Hobb", stats="WS 40")
+    await table.gm("npc add", name="Spy", stats="WS 40")
+    await table.gm("character give", character="Hobb", player=bob.actor)
+    assert set(offered(await tap(bob, "Cast"), "target")) == {"Bob", "Mira", "Hobb"}

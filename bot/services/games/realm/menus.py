@@ -95,7 +95,7 @@ def casting(seat: Seat, character_id: int, spell_id: int) -> Shown:
     ]
     dice = led_by(str(len(last.cast.faces)) if last and last.spell_id == spell.id else "", dice)
     harms, scene = spell.damage is not None, rounds.of(seat, wizard)
-    near = [each.character for each in rounds.participants(seat, scene)] if scene else roster.party(seat)
+    near = [each.character for each in rounds.participants(seat, scene)] if scene else roster.company(seat)
     near = [it for it in near if it.state == "up" and it is not wizard] if harms else [*dict.fromkeys([wizard, *near])]
     aimed_before = last.target_id if last and last.spell_id == spell.id and last.target_id else wizard.id
     near.sort(key=lambda each: ((each.friendly == wizard.friendly) == harms, each.id != aimed_before))

@@ -1,7 +1,9 @@
 """Undo takes the least that it must, all of what the GM pointed at, and leaves a state that play could reach."""
 
+import json
+
 from tests.play.games.test_demigod_scenes import arena, clash
-from tests.play.scenery import confirm, demigods, entry_of, latest, new_thread, realm, refused, successes
+from tests.play.scenery import confirm, demigods, entry_of, exported, latest, new_thread, realm, refused, successes
 
 
 async def test_the_second_of_two_actions_in_a_round_stands(table):
@@ -171,14 +173,45 @@ async def test_undoing_one_defense_leaves_the_rest_of_a_groups_attack(table):
     await gm("scene start", name="Cellar")
     await gm("scene add", character="Cultist", count=2)
     table.dice.will_show(*successes(2, 2), *successes(2, 2), *successes(0, 4), *successes(1, 4))
-    attack = entry_of(await gm("attack", character="Cultist", target="Kara, Leo", using="Might", goal="Drag down"))
+    await gm("attack", character="Cultist", target="Kara, Leo", using="Might", goal="Drag down")
     mistaken = entry_of(await kara("answer"))
     stands = entry_of(await leo("answer"))
+
+    undone = await confirm(gm, "undo", entry=mistaken)
+    assert "Cultist 1 attacks Kara" in undone
+    assert "Cultist 2" not in undone
+    assert "undone" not in await leo("log", entry=stands)
+    assert "must resist" not in await gm("inbox")
+
+
+def as_one_entry(document):
+    """Move the last entry's doings into the one before, as earlier releases journaled a group's attack."""
+    first, second = document["journal"][-2:]
+    first["events"] += second["events"]
+    first["footprint"]["changes"] += second["footprint"]["changes"]
+    second["events"], second["footprint"] = [], {}
+    first["footprint"]["batch"] = 0
+    return json.dumps(document).encode()
+
+
+async def test_undoing_one_defense_leaves_an_older_entry_that_holds_several_attacks(table):
+    await demigods(table, "Kara", "Leo")
+    gm = table.gm
+    await gm("npc add", name="Cultist", stats="might 2")
+    await gm("scene start", name="Cellar")
+    await gm("scene add", character="Cultist", count=2)
+    table.dice.will_show(*successes(2, 2), *successes(2, 2), *successes(0, 4), *successes(1, 4))
+    attack = entry_of(await gm("attack", character="Cultist", target="Kara, Leo", using="Might", goal="Drag down")) - 1
+    older = as_one_entry(await exported(gm))
+    gm = table.seat("other", table.new_server("Elsewhere")[1], manager=True)
+    await gm("campaign import", file=("c.json", older))
+    mistaken = entry_of(await gm("answer", character="Kara"))
+    stands = entry_of(await gm("answer", character="Leo"))
 
     preview = await gm("undo", entry=mistaken)
     assert f"#{attack} made other attacks too, so it stands" in preview
     await gm.press("Confirm", preview)
-    assert "undone" not in await leo("log", entry=stands)
+    assert "undone" not in await gm("log", entry=stands)
     assert "Kara must resist Cultist 1's attack" in await gm("inbox")
     table.dice.will_show(*successes(2, 4))
-    assert "2 v 2" in await kara("answer")
+    assert "2 v 2" in await gm("answer", character="Kara")

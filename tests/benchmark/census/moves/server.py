@@ -40,6 +40,14 @@ async def undoing(t):
     rolled = await t.run(t.one, "roll", what=t.pool)
     await t.run(t.gm, "undo")
     await t.press(t.gm, "undo-confirm", await t.press(t.gm, "undo", await t.run(t.gm, "log", entry=rolled.entry)))
+    await t.press(t.gm, "undo-list", await t.more(t.gm, "undo-latest"))
+
+
+async def undoing_a_groups_attack(t):
+    await t.run(t.gm, "scene start", name="The Ford")
+    await t.run(t.gm, "scene add", character=t.foe, count=3)
+    await t.run(t.gm, "attack", character=t.foe, target=t.pc, using="Unarmed" if t.is_realm else "Might")
+    await t.press(t.gm, "undo-batch-confirm", await t.press(t.gm, "undo-batch", await t.run(t.gm, "undo")))
 
 
 async def failed_deliveries(t):

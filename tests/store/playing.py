@@ -1,4 +1,4 @@
-"""What both games' state machines share: the real services on a real database, undo, and the checks at the end.
+"""What the state machines share: the real services on a real database, undo, and the checks at the end.
 
 EXAMPLES=500 plays that many games of each, from fresh seeds.
 """
@@ -12,6 +12,7 @@ from collections import Counter
 from datetime import UTC, datetime
 from itertools import count, product
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
@@ -19,18 +20,21 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from bot import cogs
 from bot.services import jobs
 from bot.services.economy import domains, ledger
-from bot.services.history import exports, log, undo
+from bot.services.history import exports, log, undo, undoable
 from bot.services.home import inbox
 from bot.services.months import closing, turns
-from bot.services.play import characters, scenes
+from bot.services.play import characters, npcs, scenes
 from bot.services.server import campaigns
-from bot.services.spine.caller import Caller
+from bot.services.spine.caller import Caller, Person
+from bot.services.spine.joined_replies import shows_its_numbers
 from bot.services.table import current_turn
+from bot.services.war import boards
 from bot.store import migrate
 from bot.store.database import Database
 from bot.store.history import order
 from bot.store.history.resting import Moving
 from bot.store.models.base import adapter
+from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.journal import Footprint
@@ -44,6 +48,7 @@ GM, ANA, BEN = 1, 2, 3
 EXAMPLES = int(os.environ.get("EXAMPLES", 0))
 # How far back from the newest to reach, in a list of rows or entries.
 back = st.integers(0, 7)
+INTERACTIONS = count(1)
 
 
 class Playing(RuleBasedStateMachine):
@@ -56,10 +61,22 @@ class Playing(RuleBasedStateMachine):
         self.runner = jobs.Runner(database, lambda sides: self.chance.randint(1, sides))
         self.start, self.undos = None, []
 
-    def run(self, user, job, guild=None):
-        caller = Caller(guild or self.guild, NOW, user, f"user {user}", channel_id=1, manages_server=user == GM)
+    def run(self, user, job):
+        caller = Caller(
+            self.guild,
+            NOW,
+            user,
+            f"user {user}",
+            channel_id=1,
+            manages_server=user == GM,
+            interaction_id=next(INTERACTIONS),
+        )
         outcome = self.loop.run(self.runner.run(caller, job))
         card_of([*outcome.public, *outcome.private])
+        if shows_its_numbers(outcome):
+            self.worked["several entries at once"] += 1
+            with pytest.raises(Refusal, match="already been done"):
+                self.loop.run(self.runner.run(caller, job))
         return outcome
 
     def must(self, user, service, *args, **options):
@@ -86,9 +103,49 @@ class Playing(RuleBasedStateMachine):
     def document(self, guild=None):
         return json.loads(self.read(leaving.written, guild))
 
+    def add_second_character(self, player, name, stats):
+        self.must(player, characters.create, name, stats)
+        self.must(GM, characters.approve, name)
+
+    def add_champion(self, player, name, stats):
+        self.must(GM, npcs.add, name, stats)
+        self.must(GM, characters.give, name, Person(player, f"user {player}"))
+
+    def player_of(self, name):
+        """Whoever runs the character just now, which a handover or an undo may have changed."""
+
+        def ask(seat):
+            character = seat.first(Character, name=name)
+            return seat.user_id(character.member_id) if character else None
+
+        return self.read(ask) or GM
+
+    def attempt_as(self, name, service, *args, **options):
+        """A move by the character's own player, which is counted under the character's name."""
+        player = self.player_of(name)
+        outcome = self.attempt(player, service, *args, **options)
+        if outcome and player != GM:
+            self.worked[name] += 1
+        return outcome
+
+    def hand_over(self, name, player):
+        self.attempt(GM, characters.give, name, None if player == GM else Person(player, f"user {player}"))
+
+    def move_to_another_server(self):
+        """Export the campaign, import it, and play on in the copy."""
+        self.guild = self._import_elsewhere()
+        for name in self.read(lambda seat: [each.name for each in seat.all(Scene, open=True, channel_id=None)]):
+            self.attempt(GM, scenes.start, name)
+        if battle := self.recent(Battle, 0, open=True, channel_id=None):
+            self.attempt(GM, boards.take_up, battle)
+        self.worked["another server"] += 1
+
     @abstractmethod
     def set_the_table(self):
         """Make the campaign that this machine plays."""
+
+    def open_the_game(self):
+        """Hypothesis leaves many rules out of each game. Moves that every game should have are made here."""
 
     @initialize(seed=st.integers(0, 2**16))
     def begin(self, seed):
@@ -98,26 +155,31 @@ class Playing(RuleBasedStateMachine):
         self.start = self.document()
         if self.read(current_turn.current):
             self.close_the_turn()
+        self.open_the_game()
 
-    def undo(self, number):
+    def undo(self, number, takes_the_batch=False):
         try:
-            preview = self.read(lambda seat: undo.preview(seat, number))
+            preview = self.read(lambda seat: undo.preview(seat, number, takes_the_batch))
         except Refusal:
             return None
         try:
-            outcome = self.run(GM, undo.confirm(preview.number, preview.mark))
+            outcome = self.run(GM, undo.confirm(preview.number, preview.mark, takes_the_batch))
         except Refusal:
             assert preview.up, "only bringing something back may turn out not to fit"
             return None
         self.undos.append(outcome.number)
         self.worked.update([undo.confirm, undo.SetAside] if preview.aside else [undo.confirm])
+        for record in preview.down:
+            self.worked.update(("undone", type(event)) for event in record.events)
         card_of([preview])
         self.check_the_views(preview.number)
         return outcome
 
     def check_the_views(self, number):
         def views(seat):
-            yield from (log.page(seat), log.entry(seat, number))
+            yield from (log.page(seat), log.entry(seat, number), undoable.recent(seat))
+            for battle in seat.all(Battle, open=True):
+                yield from (boards.board(seat, battle.id), boards.details(seat, battle.id))
             yield from (scenes.board(seat, each.id) for each in seat.all(Scene, open=True))
             yield from (characters.sheet(seat, each.id) for each in seat.all(Character, retired=False))
             if current_turn.current(seat):
@@ -153,9 +215,9 @@ class Playing(RuleBasedStateMachine):
         first, last = len(self.start["journal"]), self.read(lambda seat: seat.campaign.last_entry)
         return last - nth % (last - first) if last > first else last + 1
 
-    @rule(nth=st.integers(0, 12))
-    def undo_an_entry(self, nth):
-        self.undo(self.played(nth))
+    @rule(nth=st.integers(0, 12), takes_the_batch=st.booleans())
+    def undo_an_entry(self, nth, takes_the_batch):
+        self.undo(self.played(nth), takes_the_batch)
 
     @rule(nth=back)
     def undo_an_undo(self, nth):
@@ -201,11 +263,15 @@ class Playing(RuleBasedStateMachine):
                 for text in (stored, json.dumps(json.loads(stored))):
                     assert any(sign.search(text) for sign in telltales), (moving, text)
 
-    def _check_the_round_trip(self):
+    def _import_elsewhere(self):
         export, elsewhere = self.read(leaving.written), next(self.guilds)
         caller = Caller(elsewhere, NOW, GM, f"user {GM}", channel_id=1, manages_server=True)
         card_of(self.loop.run(leaving.bring_in(self.runner, caller, export)).public)
         assert self.document(elsewhere) == json.loads(export)
+        return elsewhere
+
+    def _check_the_round_trip(self):
+        self._import_elsewhere()
         for name, model in exports.TABLES.items():
             claims = self.read(lambda seat, model=model: [claim for row in seat.all(model) for claim in row.claims()])
             assert len(claims) == len(set(claims)), name

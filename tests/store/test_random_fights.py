@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
 from bot.services.games.realm import combat, dispels, dying, magic, sheet, spells, wounds
+from bot.services.history import undo
 from bot.services.months import turns
-from bot.services.play import characters, fate, gear, npcs, scenes, talents
+from bot.services.play import attacks, characters, fate, gear, npcs, scenes, talents
 from bot.services.table.items import Make
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
@@ -15,7 +16,9 @@ from bot.store.models.scenes import Scene
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 PLAYERS = {"Mira": ANA, "Bob": BEN}
-pcs = st.sampled_from(sorted(PLAYERS))
+# Ana also plays Wren, and Hobb is Ben's champion.
+PARTY = ["Bob", "Hobb", "Mira", "Wren"]
+pcs = st.sampled_from(PARTY)
 foes = st.sampled_from(["Shaman", "Goblin 1", "Goblin 2"])
 anyone = pcs | foes
 dice = st.integers(1, 4)
@@ -32,25 +35,50 @@ class Fight(Playing):
         for name, player in PLAYERS.items():
             self.must(player, characters.create, name, "WS 55 S 40 T 20")
             self.must(GM, characters.set_numbers, name, f"power 4, wounds {5 if player == ANA else 0}")
-        for name in ("Shaman", *PLAYERS):
+        self.add_second_character(ANA, "Wren", "WS 55 S 40 T 20")
+        self.add_champion(BEN, "Hobb", "WS 55 S 40 T 20, wounds 6, power 2")
+        for name in ("Shaman", *PARTY):
             self.must(GM, spells.grant, name, "Bolt")
             self.must(GM, spells.grant, name, "Ward")
         self.must(GM, gear.add, "Jack", Make("armor", "2"), "Bob")
         self.must(GM, talents.give, "Bob", "Lucky", reroll=True)
         self.must(GM, turns.open_turn)
-        self.must(GM, scenes.start, "Ambush", "Mira, Bob, Shaman")
+        self.must(GM, scenes.start, "Ambush", "Mira, Bob, Wren, Hobb, Shaman")
         self.must(GM, scenes.add, "Goblin", 2)
+
+    def open_the_game(self):
+        self.the_party_attacks("Shaman")
+        self.the_npcs_form(self.chance.sample(PARTY, 2), "yes")
 
     def act(self, who, service, *args):
         """Most random moves would be refused as a second in the round, so a refused one gets a fresh round."""
-        if not self.attempt(PLAYERS.get(who, GM), service, *args) and self.attempt(GM, scenes.next_round):
-            self.attempt(PLAYERS.get(who, GM), service, *args)
+        if not self.attempt_as(who, service, *args) and self.attempt(GM, scenes.next_round):
+            self.attempt_as(who, service, *args)
+
+    @rule(at=foes)
+    def the_party_attacks(self, at):
+        self.attempt(GM, scenes.next_round)
+        for name in PARTY:
+            self.attempt_as(name, scenes.attack, AttackRequest(name, at, "Unarmed"))
+
+    @rule(victims=st.lists(pcs, min_size=1, max_size=2, unique=True), then=st.sampled_from(["", "yes"]))
+    def the_npcs_form(self, victims, then):
+        scene = self.read(lambda seat: seat.first(Scene, open=True))
+        if scene:
+            bands = [self.recent(Character, 0, name=name) for name in ("Shaman", "Goblin")]
+            picked = {"band0": victims[0], "band1": ", ".join(victims)}
+            self.attempt(GM, attacks.fight_round, scene.id, scene.round, *bands, then=then, **picked)
+
+    @rule(who=st.sampled_from(["Hobb", "Wren"]), player=st.sampled_from([GM, ANA, BEN]))
+    def change_hands(self, who, player):
+        self.hand_over(who, player)
+        self.attempt_as("Mira", characters.switch, "Mira")
 
     @rule(who=anyone, at=anyone)
     def attack(self, who, at):
         self.act(who, scenes.attack, AttackRequest(who, at, "Unarmed"))
 
-    @rule(victims=st.sampled_from(["Mira", "Bob", "Mira, Bob"]))
+    @rule(victims=st.sampled_from(["Mira", "Bob", "Mira, Bob", "Wren, Hobb"]))
     def group_attack(self, victims):
         self.act("Goblin", scenes.attack, AttackRequest("Goblin", victims, "Unarmed"))
 
@@ -89,7 +117,7 @@ class Fight(Playing):
 
     @rule(who=pcs)
     def use_fate(self, who):
-        self.attempt(PLAYERS[who], fate.use_latest, who, None)
+        self.attempt_as(who, fate.use_latest, who, None)
 
     @rule(nth=back, service=st.sampled_from([dying.burn, fate.use_on_death, dying.die]))
     def face_death(self, nth, service):
@@ -126,6 +154,10 @@ class Fight(Playing):
     def close(self):
         self.close_the_turn()
 
+    @rule()
+    def move(self):
+        self.move_to_another_server()
+
     @rule(nth=st.integers(0, 1), close_again=st.booleans())
     def reopen_a_month(self, nth, close_again):
         if self.undo_a_close(nth) and close_again:
@@ -144,4 +176,6 @@ class Fight(Playing):
 
 
 def test_random_fights(database_url):
-    assert len(play(Fight, database_url, games=6, steps=40)) >= 9
+    worked = play(Fight, database_url, games=6, steps=40)
+    assert len([service for service in worked if callable(service)]) >= 9
+    assert all(worked[each] for each in ("Hobb", "Wren", "several entries at once", undo.confirm)), worked

@@ -24,7 +24,9 @@ from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
 names = st.sampled_from(sorted(ABILITIES))
-pcs = st.sampled_from(["Kara", "Orin"])
+# Ana plays both Kara and Vesna, and Hound is Ben's champion.
+pcs = st.sampled_from(["Kara", "Orin", "Vesna"])
+CAST = ["Kara", "Orin", "Vesna", "Hound", "Titan"]
 places = st.sampled_from(["Fen", "Greyhill", "Oakford"])
 kinds = st.sampled_from(["nonlethal", "lethal", "curse"])
 
@@ -90,15 +92,36 @@ class Months(Playing):
         self.must(GM, campaigns.change_setting, "fate dice", "on")
         for name, player in (("Kara", ANA), ("Orin", BEN)):
             self.must(player, characters.create, name, "might 4, agility 3")
+        self.add_second_character(ANA, "Vesna", "might 3, agility 4")
+        self.add_champion(BEN, "Hound", "might 3")
         self.must(GM, npcs.add, "Titan", "might 3")
+        self.must(GM, npcs.add, "Cultist", "might 2")
         self.must(GM, domains.set_numbers, "Kara", "population 500")
         self.must(GM, turns.open_turn)
-        self.must(GM, scenes.start, "Temple", "Kara, Orin, Titan")
+        self.must(GM, scenes.start, "Temple", ", ".join(CAST))
+        self.must(GM, scenes.add, "Cultist", 3)
 
-    @rule(pair=st.permutations(["Kara", "Orin", "Titan"]), kind=kinds)
-    def attack(self, pair, kind):
-        self.attempt(GM, scenes.attack, AttackRequest(pair[0], pair[1], "Might", goal=kind, kind=kind))
+    def open_the_game(self):
+        self.attack(["Titan", "Hound", "Vesna"], "nonlethal")
+        self.mob(self.chance.choice(CAST[:4]), resists=True)
+
+    @rule(order=st.permutations(CAST), kind=kinds)
+    def attack(self, order, kind):
+        target, *attackers = order
+        for name in attackers[:3]:
+            self.attempt_as(name, scenes.attack, AttackRequest(name, target, "Might", goal=kind, kind=kind))
         self.attempt(GM, scenes.next_round)
+
+    @rule(who=st.sampled_from(CAST[:4]), resists=st.booleans())
+    def mob(self, who, resists):
+        self.attempt(GM, scenes.attack, AttackRequest("Cultist", who, "Might"))
+        self.attempt(GM, scenes.next_round)
+        if resists:
+            self.attempt_as(who, defenses.resist_all, self.recent(Character, 0, name=who))
+
+    @rule(who=st.sampled_from(["Hound", "Vesna"]), player=st.sampled_from([GM, ANA, BEN]))
+    def change_hands(self, who, player):
+        self.hand_over(who, player)
 
     @rule(nth=back)
     def resist(self, nth):
@@ -121,11 +144,13 @@ class Months(Playing):
         if scene := self.recent(Scene, 0, open=True):
             self.attempt(GM, scenes.end, scene, 0, 0, self.read(scenes.ending).mark)
         else:
-            self.attempt(GM, scenes.start, "Again", "Kara, Orin, Titan")
+            self.attempt(GM, scenes.start, "Again", ", ".join(CAST))
+            self.attempt(GM, scenes.add, "Cultist", 3)
 
-    @rule(player=st.sampled_from([ANA, BEN]), slot=st.sampled_from(["first", "second", "both"]), nth=back)
-    def order(self, player, slot, nth):
-        self.attempt(player, orders.send, None, {slot: f"Plan {nth}"})
+    @rule(who=pcs, slot=st.sampled_from(["first", "second", "both"]), nth=back)
+    def order(self, who, slot, nth):
+        self.attempt_as(who, characters.switch, who)
+        self.attempt_as(who, orders.send, None, {slot: f"Plan {nth}"}, "Hound" if nth % 2 else None)
 
     @rule(who=pcs, stats=st.sampled_from(["population 80", "treasury 1000", "treasury -50", "resources 700"]))
     def edit_a_domain(self, who, stats):
@@ -172,6 +197,14 @@ class Months(Playing):
     @rule(who=pcs, effects=st.sampled_from(EFFECTS), months=st.sampled_from([None, 1, 2]))
     def befall(self, who, effects, months):
         self.attempt(GM, events.apply, effects, who, None, months, "")
+
+    @rule(who=pcs, effects=st.sampled_from(EFFECTS))
+    def correct_the_first_month(self, who, effects):
+        self.attempt(GM, events.apply, effects, who, 1, None, "Overlooked")
+
+    @rule()
+    def move(self):
+        self.move_to_another_server()
 
     @rule(pair=st.permutations(["Kara", "Orin"]), amount=st.sampled_from([0, 300, 6000]), monthly=st.booleans())
     def pay(self, pair, amount, monthly):
@@ -231,5 +264,5 @@ def test_random_purchases(database_url):
 
 def test_random_months(database_url):
     worked = play(Months, database_url, games=6, steps=40)
-    assert len(worked) >= 9
-    assert worked[undo.SetAside]
+    assert len([service for service in worked if callable(service)]) >= 9
+    assert all(worked[each] for each in ("Hound", "Vesna", "several entries at once", undo.SetAside)), worked

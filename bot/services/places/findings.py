@@ -1,6 +1,6 @@
 """How characters come to know places: by seeing them, holding or losing them, and hearing of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from bot.services.economy import domains, settlements
 from bot.services.places import geography
@@ -79,6 +79,9 @@ def claim(act: Action, character: Character, name: str, turn: int | None) -> Res
     place = geography.find(act, name)
     if holder_of(act, place) is character:
         raise Refusal(f"{character.name} already holds {place.name}.")
+    if turn is not None:
+        # A correction to an old month must still overrule whatever has been seen of the place since.
+        turn = max([turn, *(each.turn for each in act.all(Finding, place_id=place.id))])
     return pass_to(act, place, character, turn)
 
 
@@ -107,11 +110,20 @@ def _changed_hands(
         yield loser.id, Applied("lost", place.name, None, place.population, owner=taker)
 
 
+def has_a_loss_to_another(changes: Iterable[Applied]) -> bool:
+    return any(each.kind == "lost" and each.owner for each in changes)
+
+
+def news_for(character: Character, changes: Iterable[Applied], label: str) -> Secret:
+    """How a character is sent these changes. A ping for a place's loser, beside its taker's, would pair the two."""
+    return Secret(character.member_id, label, between_players=has_a_loss_to_another(changes))
+
+
 def tell(act: Action, results: Results) -> None:
     for who in dict.fromkeys(each for each, _ in results):
         character, theirs = act.get(Character, who), tuple(news for each, news in results if each == who)
         domains.check_books(act, character)
-        act.record(Discovered(character.name, theirs), Secret(character.member_id, "News of your domain"))
+        act.record(Discovered(character.name, theirs), news_for(character, theirs, "News of your domain"))
 
 
 def give_domain(act: Action, name: str, to: str) -> None:

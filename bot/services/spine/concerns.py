@@ -105,11 +105,16 @@ class Secret(Affairs):
     """The same, and whichever of the player and the GMs is absent is sent it. `label` is its line in their inbox."""
 
     label: str = ""
+    # It is one player's side of something that involves another, so like `Between` it brings no ping at the table.
+    between_players: bool = False
 
 
 @dataclass(frozen=True)
 class Between(Concern):
-    """The business of these characters' players, of whom any who is absent is sent it. `label` is its inbox line."""
+    """The business of these characters' players, of whom any who is absent is sent it. `label` is its inbox line.
+
+    It brings no ping at the table, which would show who is dealing with whom, and when.
+    """
 
     characters: Sequence[Character]
     label: str = ""

@@ -24,6 +24,8 @@ class Hearing:
     # Those of its hearers, and GMS for the GMs, who are sent it in private, and its line in their inbox.
     recipients: frozenset[int] = frozenset()
     label: str = ""
+    # It passed between players, so a ping at the table must not announce it.
+    between_players: bool = False
 
     def includes(self, member_id: int) -> bool:
         return self.players is None or member_id == GMS or member_id in self.players
@@ -62,6 +64,16 @@ def decide(room: Room, concern: Concern) -> Hearing:
     return hearing
 
 
+def may_ping_at_the_table(room: Room, heard: Hearing, recipient: int) -> bool:
+    """Whether the table may be shown that something private has come for this recipient just now.
+
+    It may not if that passed between players, which is so of whatever one player's action sends to another.
+    """
+    if heard.between_players:
+        return False
+    return room.seat.is_gm or recipient in (GMS, room.seat.member_id)
+
+
 def keepers(room: Room, concern: Concern) -> Players | None:
     """Who may know of a new thing. Nobody is told of an NPC's, but one made at the table is no secret."""
     if isinstance(concern, concerns.Directed) and not any(each.is_pc for each in concern.characters):
@@ -91,13 +103,13 @@ def _unnarrowed(room: Room, concern: Concern) -> Hearing:
             return Hearing(None, room.seat.campaign.gm_channel_id or at_the_table)
         case concerns.Correction(of):
             return Hearing(None, of.sent_to)
-        case concerns.Secret(member_id, label):
+        case concerns.Secret(member_id, label, between_players):
             player = frozenset(filter(None, [member_id]))
-            return Hearing(player, None, _absent(room, player | {GMS}), label)
+            return Hearing(player, None, _absent(room, player | {GMS}), label, between_players)
         case concerns.Between(characters, label):
             players = players_of(*characters)
             gms = frozenset() if all(each.member_id for each in characters) else frozenset([GMS])
-            return Hearing(players, None, _absent(room, players | gms), label)
+            return Hearing(players, None, _absent(room, players | gms), label, between_players=True)
         case concerns.Affairs(member_id):
             return Hearing(frozenset(filter(None, [member_id])))
     return _here(room)
@@ -146,7 +158,9 @@ def _offstage(room: Room, characters: Sequence[Character]) -> Hearing | None:
 def _directed(room: Room, concern: concerns.Directed) -> Hearing:
     characters, owners = concern.characters, players_of(*concern.characters)
     if isinstance(concern, concerns.Sheet) and not any(each.is_pc for each in characters) and not concern.announced:
-        return Hearing(owners)
+        # An NPC's sheet is secret, but a champion's player is told what happens to it.
+        about_them = f"Private news of {names.listed(each.name for each in characters)}"
+        return Hearing(owners, None, _absent(room, owners), about_them)
     scene = _scene_of(room.seat, characters)
     if scene and isinstance(concern, concerns.Fortune):
         return _in_scene(room, scene)

@@ -38,19 +38,21 @@ class Mail:
         self, shown: Sequence[Shown], heard: Hearing, pings: Iterable[int | None] = (), pause: timedelta = timedelta()
     ) -> list[Notice]:
         if heard.channel_id is None:
-            return [
-                self._seal(shown, each, self._room.table_channel_id, heard.label, pause) for each in heard.recipients
-            ]
+            return [self._send_privately(shown, heard, recipient, pause) for recipient in heard.recipients]
         wanted = [member for member in dict.fromkeys(pings) if member and heard.includes(member)]
         if heard.channel_id == self._room.channel_id and self._seat.caller.obstacle and not pause:
             self.for_the_reply.append((shown, wanted))
             return []
         return [self._write(shown, heard.channel_id, hearing.audience(self._seat, heard.players), wanted, pause)]
 
-    def copy_to_own_channel(self, shown: Sequence[Shown], character: Character) -> None:
+    def copy_to_own_channel(self, shown: Sequence[Shown], character: Character) -> list[Notice]:
         """For something that its player can always read by button. With no private channel, nothing is sent."""
-        if channel_id := self._seat.campaign.private_channels.get(character.id):
-            self._seal(shown, character.member_id or GMS, None).private_channel_id = channel_id
+        channel_id = self._seat.campaign.private_channels.get(character.id) or self._channel_of(character.member_id)
+        if channel_id is None:
+            return []
+        notice = self._seal(shown, character.member_id or GMS, None)
+        notice.private_channel_id = channel_id
+        return [notice]
 
     def schedule(self, topic: str, subject: int, concern: Concern, delay: timedelta = timedelta()) -> Notice:
         """Have a live notice posted, or brought up to date."""
@@ -64,6 +66,16 @@ class Mail:
     def resend(self, notice: Notice, delay: timedelta = timedelta()) -> None:
         notice.due, notice.attempts, notice.revision = self._seat.now + delay, 0, notice.revision + 1
         self.any = True
+
+    def _send_privately(self, shown: Sequence[Shown], heard: Hearing, recipient: int, pause: timedelta) -> Notice:
+        """With no private channel, it waits behind a ping at the table or, if it must not, on their /play alone."""
+        if hearing.may_ping_at_the_table(self._room, heard, recipient):
+            return self._seal(shown, recipient, self._room.table_channel_id, heard.label, pause)
+        notice = self._seal(shown, recipient, None, heard.label or "Something private", pause)
+        notice.unopened = True
+        if notice.private_channel_id is None:
+            notice.due = None
+        return notice
 
     def _seal(
         self,
@@ -81,9 +93,15 @@ class Mail:
         if recipient == GMS:
             notice.private_channel_id = campaign.gm_channel_id
         else:
-            theirs = (campaign.private_channels.get(each.id) for each in self._housed if each.member_id == recipient)
-            notice.private_channel_id = next(filter(None, theirs), None)
+            notice.private_channel_id = self._channel_of(recipient)
         return notice
+
+    def _channel_of(self, member_id: int | None) -> int | None:
+        """The private channel of any character whom that player runs."""
+        for character in self._housed:
+            if member_id and character.member_id == member_id:
+                return self._seat.campaign.private_channels[character.id]
+        return None
 
     @cached_property
     def _housed(self) -> list[Character]:

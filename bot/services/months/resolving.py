@@ -6,8 +6,9 @@ from bot.services.economy import domains
 from bot.services.effects import aiming, completions, due
 from bot.services.effects.aiming import Written
 from bot.services.games.registry import game
-from bot.services.months import briefing, held_rolls, reports, settling
+from bot.services.months import briefing, held_rolls, repeating, reports, settling
 from bot.services.months.briefing import Briefing
+from bot.services.months.repeating import Repeat
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
@@ -116,7 +117,12 @@ def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
     last = _last_time(act, order := _order(act, order_id, mark))
     if last is None or order.resolved:
         raise Refusal("That order has been resolved, or is not last month's. /turn resolve shows it as it stands.")
-    effects = "\n".join(aiming.spelled(act, order.sealed or last.sealed))
+    # Effects that the GM has already given this month's order take the place of last month's.
+    repeat = Repeat(order.sealed, ()) if order.sealed else repeating.of(act, last)
+    if repeat.not_repeated:
+        once = "; ".join(aiming.spelled(act, repeat.not_repeated))
+        act.whisper(Hint(f"Only the month's work is repeated, and nothing is started or set again from: {once}"))
+    effects = "\n".join(aiming.spelled(act, repeat.effects))
     write_outcome(act, order_id, mark, outcome=last.outcome, effects=effects)
 
 

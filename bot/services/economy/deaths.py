@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 
+from bot.services.economy import settlements
 from bot.services.spine.action import Action
 from bot.store.models.battles import Death
 from bot.store.models.domains import Domain
@@ -11,12 +12,13 @@ from rules.changes import Changed
 
 def bury(act: Action, domain: Domain, role: str, count: int, battle: str = "") -> Changed:
     """For people who have just been taken off the payroll."""
-    before = domain.population
-    domain.population = max(0, before - count)
+    before = settlements.population(act, domain)
+    after = max(0, before - count)
+    settlements.set_population(act, domain, after, evenly=False)
     if count:
         act.adds(domain, "population", -count)
         act.add(Death(domain_id=domain.id, role=role, count=count, battle=battle))
-    return Changed("population", before, domain.population)
+    return Changed("population", before, after)
 
 
 def report(act: Action) -> dict[int, tuple[str, ...]]:

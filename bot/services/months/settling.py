@@ -10,6 +10,7 @@ from bot.services.effects import due
 from bot.services.effects.aiming import Written
 from bot.services.effects.due import Befallen
 from bot.services.games.registry import game
+from bot.services.play import champions
 from bot.services.spine.action import Action
 from bot.services.spine.rehearsal import Rehearsal
 from bot.services.spine.seat import Seat
@@ -41,6 +42,7 @@ def _notes(seat: Seat, turn: Turn, character: Character) -> tuple[str, ...]:
     notes += game(seat).month_ahead(seat, character)
     if character.in_play and rolling.has_fate(seat, character):
         notes.append(f"Fate {character.fate.recover()}")
+    notes += champions.month_ahead(seat, character)
     return tuple(notes)
 
 

@@ -1,5 +1,6 @@
 """A domain's ledger, and its totals by turn."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -20,8 +21,12 @@ RECENT_PAYMENTS = 12
 @dataclass(frozen=True)
 class TurnTotal:
     turn: int
+    # As in the month's report. It is 0 until the month has accounts, which its close gives it.
     net: int
     treasury: int
+    # Coin that moved outside the accounts. With the net, it is how far the treasury moved.
+    other: int = 0
+    has_accounts: bool = True
 
 
 @dataclass(frozen=True)
@@ -49,11 +54,12 @@ class Ledger(Shown):
 
 def _by_turn(amounts: Iterable[tuple[int, str, int]]) -> list[TurnTotal]:
     found, held = [], 0
-    for turn, lines in groupby(amounts, lambda line: line[0]):
-        net = 0
-        for _, kind, amount in lines:
-            net, held = net + (0 if kind == "adjustment" else int(amount)), held + int(amount)
-        found.append(TurnTotal(turn, net, held))
+    for turn, group in groupby(amounts, lambda line: line[0]):
+        lines = list(group)
+        accounts = [int(amount) for _, kind, amount in lines if kind != "adjustment"]
+        other = sum(int(amount) for _, kind, amount in lines if kind == "adjustment")
+        held += sum(accounts) + other
+        found.append(TurnTotal(turn, sum(accounts), held, other, has_accounts=bool(accounts)))
     return found
 
 
@@ -62,6 +68,18 @@ def totals(seat: Seat, domain: Domain) -> list[TurnTotal]:
     query = select(LedgerLine.turn, LedgerLine.kind, func.sum(LedgerLine.amount))
     query = query.filter_by(campaign_id=seat.campaign.id, domain_id=domain.id)
     return _by_turn(seat.session.execute(query.group_by(LedgerLine.turn, LedgerLine.kind).order_by("turn")))
+
+
+def closing_treasuries(seat: Seat) -> dict[tuple[int, int], int]:
+    """By domain and turn, what the ledger now comes to at the end of that month."""
+    query = select(LedgerLine.domain_id, LedgerLine.turn, func.sum(LedgerLine.amount))
+    query = query.filter_by(campaign_id=seat.campaign.id).group_by(LedgerLine.domain_id, LedgerLine.turn)
+    held: Counter[int] = Counter()
+    treasuries = {}
+    for domain_id, turn, amount in seat.session.execute(query.order_by(LedgerLine.turn)):
+        held[domain_id] += int(amount)
+        treasuries[domain_id, turn] = held[domain_id]
+    return treasuries
 
 
 def ledger(seat: Seat, ref: Ref | None = None) -> Ledger:

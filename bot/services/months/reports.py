@@ -6,8 +6,9 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from bot.services.economy import accounting
-from bot.services.months import settling
+from bot.services.months import earlier_closes, report_figures, settling
 from bot.services.months.settling import Settled
+from bot.services.places import findings
 from bot.services.places.findings import Discovered
 from bot.services.spine import sources
 from bot.services.spine.action import Action
@@ -20,9 +21,8 @@ from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.effects import Applied
-from bot.store.models.turns import Accounts, Figures, Order, Report, Turn
+from bot.store.models.turns import Figures, Order, Report, Turn
 from rules import names
-from rules.economy.month import Line
 from rules.errors import Refusal
 
 MAX_REPORT = 50_000
@@ -89,39 +89,43 @@ def foresee(seat: Seat, turn: Turn, character: Character, report: Report | None,
     return replace(compose(seat, turn, character, fill_in(copy, settled)), is_draft=True)
 
 
-def _accounts(report: Report) -> tuple[Accounts, ...]:
-    """The coin of effects joins the accounts here, so that a correction only ever adds to the stored report."""
-    coin = [Line(each.name, each.new - (each.old or 0)) for each in report.changes if each.kind == "coin"]
-    return tuple(each.with_lines(coin) for each in (report.figures.accounts if report.figures else ()))
-
-
 def add_changes(report: Report, changes: Sequence[Applied]) -> None:
-    """A correction's coin is shown on that month's treasury, and not on today's."""
-    for change in changes:
-        then = next((each.treasury for each in _accounts(report)), None) if change.kind == "coin" else None
-        moved = change.new - (change.old or 0)
-        report.changes += (change if then is None else replace(change, old=then, new=then + moved),)
+    report_figures.add_corrections(report, changes)
 
 
-def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
-    assert report.figures
+def as_stored(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
+    """The report from its own row and its orders, whatever has become of the ledger since."""
     given = sorted(seat.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
-    figures, restated = replace(report.figures, accounts=_accounts(report)), None
-    if turn.state == "closed" and figures.domain_id:
-        held = accounting.treasury_after(seat, figures.domain_id, turn.number)
-        restated = held if any(each.treasury != held for each in figures.accounts) else None
-    return Reported(
+    shown = Reported(
         character.id,
         character.name,
         turn.number,
         report.text,
         tuple(orders.line(seat, order) for order in given),
-        figures,
+        report_figures.figures(report),
         report.corrected,
-        changes=tuple(each for each in report.changes if seat.runs(character) or not each.is_of_a_place),
+        changes=report_figures.changes(report),
         news=report.news,
-        restated=restated,
     )
+    return shown if seat.runs(character) else for_the_table(shown)
+
+
+def for_the_table(shown: Reported) -> Reported:
+    """News of places stays with its character, and a public report shows it only when they read it themselves."""
+    return replace(shown, changes=tuple(each for each in shown.changes if not each.is_of_a_place))
+
+
+def restated(shown: Reported, held: int) -> int | None:
+    """What the ledger now holds at the end of the report's month, if the report's accounts say otherwise."""
+    return held if any(each.treasury != held for each in shown.figures.accounts) else None
+
+
+def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
+    shown = as_stored(seat, turn, character, report)
+    if turn.state != "closed" or not shown.figures.domain_id:
+        return shown
+    held = accounting.treasury_after(seat, shown.figures.domain_id, turn.number)
+    return replace(shown, restated=restated(shown, held))
 
 
 def _for_writing(seat: Seat, ref: Ref, number: int | None) -> tuple[Character, Turn, Report | None]:
@@ -163,7 +167,9 @@ def unwritten(seat: Seat, turn: Turn) -> tuple[int, str] | None:
 def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = False) -> None:
     """Save the prose, or correct a report that has been published."""
     character, turn, report = _for_writing(act, ref, number)
-    report = report or act.add(Report(turn_id=turn.id, character_id=character.id))
+    report = report or earlier_closes.add_report(act, turn, character)
+    if report.figures:
+        act.works_from(report, "text")
     before = report.text
     report.text = names.prose(f"{before}\n\n{text}" if add else text, MAX_REPORT, "That report")
     if report.text == before:
@@ -195,25 +201,41 @@ def submit(act: Action, character_id: int, number: int, mark: int, add: int, *, 
 def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
     shown = compose(act, turn, character, report)
     report.unread_since = act.now
-    private: Shown | None = shown
     if report.public:
-        # What was found stays its finder's, and the report shows it only when they read it themselves.
-        found = tuple(each for each in shown.changes if each.is_of_a_place)
-        public = replace(shown, changes=tuple(each for each in shown.changes if not each.is_of_a_place))
-        act.record(public, News(turn), quiet=True)
-        act.mail.send([public], News(turn))
-        private = Discovered(character.name, found) if found else None
-    if private:
-        act.record(private, Affairs(character.member_id), quiet=True)
-        act.mail.copy_to_own_channel([private], character)
+        act.record(for_the_table(shown), News(turn), quiet=True)
+        posts = act.mail.send([for_the_table(shown)], News(turn))
+        _send_news_of_places(act, character, shown)
+    else:
+        act.record(shown, Affairs(character.member_id), quiet=True)
+        posts = act.mail.copy_to_own_channel([shown], character)
+    for post in posts:
+        # So that it can be found and edited, if the month is corrected.
+        post.subject = report.id
+
+
+def _send_news_of_places(act: Action, character: Character, shown: Reported) -> None:
+    """What a public report leaves out. A loss also waits on /play, since its player has no cause to look for one."""
+    places = tuple(each for each in shown.changes if each.is_of_a_place)
+    if not places:
+        return
+    news = Discovered(character.name, places)
+    if findings.has_a_loss_to_another(places):
+        act.record(news, findings.news_for(character, places, "News of your domain"), quiet=True)
+    else:
+        act.record(news, Affairs(character.member_id), quiet=True)
+        act.mail.copy_to_own_channel([news], character)
 
 
 def correct(act: Action, turn: Turn, changed: Sequence[tuple[Character, Report]]) -> None:
     """Publish these reports again, and tell their players."""
+    pings = []
     for character, report in changed:
         report.corrected = True
         publish(act, turn, character, report)
-    act.mail.send([ReportCorrected(turn.number)], News(turn), [character.member_id for character, _ in changed])
+        # A ping for a place's loser, beside its taker's, would pair the two. The report waits on their /play.
+        if len(changed) == 1 or not findings.has_a_loss_to_another(report.changes):
+            pings.append(character.member_id)
+    act.mail.send([ReportCorrected(turn.number)], News(turn), pings)
 
 
 def _readable(seat: Seat, ref: Ref | None, number: int | None) -> list[tuple[Turn, Character, Report]]:

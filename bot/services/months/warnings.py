@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.services.economy import accounting
+from bot.services.months import report_figures
 from bot.services.months.reports import Reported
 from bot.services.spine.seat import Seat
 from bot.store.models.domains import Domain
@@ -15,9 +16,9 @@ def of(seat: Seat, turn: Turn, reports: Sequence[Reported]) -> list[str]:
     earlier = {each.character_id: each.figures for each in seat.all(Report, turn_id=last.id)} if last else {}
     found = []
     for report in reports:
-        troubles = [
-            each for books in report.figures.accounts for each in _of_a_domain(books, troops[report.character_id])
-        ]
+        troubles: list[str] = []
+        for books in report.figures.accounts:
+            troubles += _of_a_domain(books, report, troops[report.character_id])
         troubles += _stalled(report.figures, earlier.get(report.character_id) or Figures())
         if troubles:
             found.append(f"{report.who}: {'; '.join(troubles)}.")
@@ -32,11 +33,12 @@ def _troops(seat: Seat) -> dict[int, int]:
     }
 
 
-def _of_a_domain(accounts: Accounts, troops: int) -> Iterator[str]:
+def _of_a_domain(accounts: Accounts, report: Reported, troops: int) -> Iterator[str]:
     revenue = accounts.month.revenue
     if accounts.treasury < 0:
         yield f"ends the month {-accounts.treasury:,} in debt"
-    if accounts.prosperity < revenue.prosperity:
+    is_listed = any(map(report_figures.is_prosperity, report.changes))
+    if accounts.prosperity < revenue.prosperity and not is_listed:
         yield f"prosperity falls from {revenue.prosperity} to {accounts.prosperity}"
     if troops > revenue.workers:
         yield f"{names.count(troops, 'troop')} but {names.count(revenue.workers, 'worker')}"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from bot.services.months import turns
+from bot.services.months import posted_reports, turns
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.table import current_turn
@@ -28,6 +28,7 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
     for name in sorted(boards):
         sources.BOARDS[name](act)
     turns.rearm(act)
+    posted_reports.follow(act, changes)
 
 
 def _showing(act: Action, topic: str, rows: set[int]) -> list[Notice]:

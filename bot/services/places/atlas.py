@@ -1,7 +1,7 @@
 """A reader's map as a frozen value. One that is made from findings holds nothing else, so it cannot leak."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.services.spine.seat import Seat
@@ -74,9 +74,10 @@ def whole(seat: Seat) -> Atlas:
     return Atlas(tuple(known), _links(order, ((road.from_id, road.to_id) for road in seat.all(Road))))
 
 
-def known_to(seat: Seat, characters: Iterable[Character]) -> Atlas:
+def known_to(seat: Seat, characters: Sequence[Character]) -> Atlas:
     """What these characters know between them. The caller has checked that the reader runs them."""
     ids = {each.id for each in characters}
+    names = {each.name for each in characters}
     places = {each.id: each for each in seat.all(Place)}
     findings = seat.query(Finding, Finding.character_id.in_(ids))
     order: dict[int, int] = {}
@@ -87,7 +88,7 @@ def known_to(seat: Seat, characters: Iterable[Character]) -> Atlas:
             order.setdefault(place_id, len(order))
     ours = {domain_id: holder for domain_id, holder in holders(seat).items() if holder.id in ids}
     return Atlas(
-        tuple(_believed(index, places[place_id], about[place_id], ours) for place_id, index in order.items()),
+        tuple(_believed(index, places[place_id], about[place_id], ours, names) for place_id, index in order.items()),
         _links(order, ((each.place_id, lead) for each in findings for lead in each.leads)),
     )
 
@@ -108,7 +109,9 @@ def _links(order: Mapping[int, int], pairs: Iterable[tuple[int, int]]) -> tuple[
     return tuple(dict.fromkeys((min(each), max(each)) for each in ends))
 
 
-def _believed(index: int, place: Place, findings: Sequence[Finding], ours: Mapping[int, Character]) -> KnownPlace:
+def _believed(
+    index: int, place: Place, findings: Sequence[Finding], ours: Mapping[int, Character], our_names: Collection[str]
+) -> KnownPlace:
     # By when they were seen, so that old hearsay never overrules a newer sight.
     dated = sorted(findings, key=lambda each: (each.turn, each.source))
     latest = next((each for each in reversed(dated) if each.explored), None)
@@ -118,6 +121,9 @@ def _believed(index: int, place: Place, findings: Sequence[Finding], ours: Mappi
     if latest is None:
         return KnownPlace(index, place.name, False, teller=dated[-1].teller if dated else "")
     holder = ours.get(place.domain_id or 0)
+    if holder is None and latest.owner in our_names:
+        # They know that it is no longer theirs, even if its loss is dated before they last saw it.
+        latest = max((each for each in findings if each.explored), key=lambda each: each.source)
     owner, numbers = (holder.name, _numbers(place)) if holder else (latest.owner, None)
     saw_the_same = any(
         not each.teller and (each.turn, each.owner, each.terrain) == (latest.turn, latest.owner, latest.terrain)

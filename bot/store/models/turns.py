@@ -128,7 +128,7 @@ class Report(Row):
     """A draft until it has its figures."""
 
     __tablename__ = "reports"
-    declared = GMS_ONLY
+    declared = replace(GMS_ONLY, appended=("changes", "news"))
     __table_args__ = (
         refers("turn_id", "turns"),
         refers("character_id", "characters"),

@@ -45,9 +45,9 @@ def gist(accounts: Accounts) -> str:
     return f"Net {signed(accounts.month.net)} · {treasury(accounts.treasury)}"
 
 
-def draw_project(card: Card, project: Progress) -> None:
+def draw_project(card: Card, project: Progress, remark: str = "") -> None:
     state = " finished" if project.done >= project.total else " paused" if project.paused else ""
-    card.line(f"{project.name} {bar(project.done, project.total)}", state)
+    card.line(f"{project.name} {bar(project.done, project.total)}", state, remark)
 
 
 def _cost(project: Progress) -> str:
@@ -65,8 +65,12 @@ def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
     )
     for line in accounts.month.lines:
         card.line(f"{line.label}: {signed(line.amount)}")
-    if accounts.prosperity != revenue.prosperity:
-        card.line(f"Prosperity {revenue.prosperity} → {accounts.prosperity}")
+
+
+def draw_prosperity(card: Card, accounts: Accounts) -> None:
+    before = accounts.month.revenue.prosperity
+    if accounts.prosperity != before:
+        card.line(f"Prosperity {before} → {accounts.prosperity}")
 
 
 def _settlements(places: Sequence[tuple[str, int]], population: int) -> str:
@@ -91,6 +95,7 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.rule()
     card.line(Strong(f"At the close: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
     draw_accounts(card, ahead, totals=False)
+    draw_prosperity(card, ahead)
     payments.draw_monthly(card, shown.payments)
     who = shown.character_id
     card.buttons(TRY_TAX.button("Try a tax rate", who), payments.ASK.button("Pay", who), LEDGER.button("Ledger", who))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from bot.services import jobs
 from bot.services.economy import ledger
-from bot.services.economy.ledger import Ledger
+from bot.services.economy.ledger import Ledger, TurnTotal
 from bot.services.spine.seat import Ref
 from bot.ui.economy import chart, ledger_files, payments
 from bot.ui.spine import desk, files, router
@@ -19,6 +19,17 @@ from rules.names import signed
 RECENT_TURNS = 12
 
 
+def _figures(total: TurnTotal) -> str:
+    """What moved the treasury in a month, and where that left it."""
+    figures = []
+    if total.has_accounts:
+        figures.append(f"Net {signed(total.net)}")
+    if total.other and total.turn:
+        figures.append(f"During the month {signed(total.other)}")
+    figures.append(f"Treasury {number(total.treasury)}")
+    return "".join(f" · {each}" for each in figures)
+
+
 def _card(book: Ledger, limit: int) -> Card:
     card, totals = Card(), book.totals
     card.title(f"{book.who}'s ledger")
@@ -28,10 +39,7 @@ def _card(book: Ledger, limit: int) -> Card:
         return card
     card.blocks.append(Attachment("ledger.png", chart.png(totals), chart.DESCRIBED))
     for total in reversed(totals[-RECENT_TURNS:]):
-        card.line(
-            Strong(f"Turn {total.turn}" if total.turn else "At the start"),
-            f" · Net {signed(total.net)} · Treasury {number(total.treasury)}",
-        )
+        card.line(Strong(f"Turn {total.turn}" if total.turn else "At the start"), _figures(total))
     payments.draw_monthly(card, book.monthly)
     payments.draw_past(card, book.payments)
     parts = ledger_files.spreadsheets(book, limit)

@@ -123,12 +123,14 @@ def _inline(kind: str, picture: bytes) -> str:
 
 
 def _ledger(totals: Sequence[TurnTotal]) -> str:
-    rows = "".join(
-        f"<tr><td>{each.turn or 'Start'}</td><td>{number(each.net)}</td><td>{number(each.treasury)}</td></tr>\n"
-        for each in totals
-    )
+    rows = ""
+    for total in totals:
+        net = number(total.net) if total.has_accounts else ""
+        cells = (total.turn or "Start", net, number(total.other), number(total.treasury))
+        rows += "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>\n"
     picture = f'<img src="{_inline("svg+xml", chart.svg(totals))}" alt="{chart.DESCRIBED}">'
-    return f"{picture}\n<table>\n<tr><th>Turn</th><th>Net</th><th>Treasury</th></tr>\n{rows}</table>\n"
+    head = "<tr><th>Turn</th><th>Net</th><th>During the month</th><th>Treasury</th></tr>"
+    return f"{picture}\n<table>\n{head}\n{rows}</table>\n"
 
 
 class _Book:

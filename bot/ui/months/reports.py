@@ -4,10 +4,11 @@ import discord
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.services.months import previewing, report_files, reports
+from bot.services.months import previewing, report_figures, report_files, reports
 from bot.services.months.report_files import ReportRead
 from bot.services.months.reports import Drafts, OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.services.parsing.uploads import decode
+from bot.store.models.effects import Applied
 from bot.ui.economy import domains
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import files, router
@@ -54,6 +55,11 @@ router.in_inbox("close", "Close", CLOSING)
 router.in_inbox("report", "Read", READ_ONE)
 
 
+def _this_month(progress: Applied) -> str:
+    remark = f"; {progress.words}" if progress.words else ""
+    return f" ({names.signed(report_figures.moved(progress))} this month{remark})"
+
+
 @draw.register
 def _report(shown: Reported, card: Card) -> None:
     card.asks = "A report is ready."
@@ -71,22 +77,29 @@ def _report(shown: Reported, card: Card) -> None:
         card.rule()
     for line in shown.orders:
         orders.draw_line(card, line)
+    # A change that has a place of its own in the report is shown only there.
+    changes = list(shown.changes)
     for project in figures.projects:
-        domains.draw_project(card, project)
+        progress = next((each for each in changes if each.name == f"{project.name} progress"), None)
+        if progress:
+            changes.remove(progress)
+        domains.draw_project(card, project, _this_month(progress) if progress else "")
     for accounts in figures.accounts:
         card.rule()
         domains.draw_accounts(card, accounts)
+        if not any(map(report_figures.is_prosperity, changes)):
+            domains.draw_prosperity(card, accounts)
+        changes = [each for each in changes if each.kind != "coin"]
     if shown.restated is not None:
         held = f"{shown.restated:,}".replace("-", "−")
         card.advice(f"⚠ The ledger has been corrected since, and now ends this month at {held}. /domain ledger has it.")
-    if shown.changes or (figures.accounts and figures.notes):
+    if changes or (figures.accounts and figures.notes):
         card.rule()
-    # The month's healing and fate come before its effects, so the last figure read is the one on the sheet.
     for note in figures.notes:
         card.line(note)
-    if shown.changes:
+    if changes:
         card.line(Strong("What changed"))
-    draw_changes(card, shown.changes)
+    draw_changes(card, changes)
     if len(card.blocks) == 1:
         card.line("Nothing to report this month.")
 

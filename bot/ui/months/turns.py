@@ -3,7 +3,7 @@
 import textwrap
 from datetime import datetime
 
-from bot.services.months import closing, turns
+from bot.services.months import closing, report_figures, turns
 from bot.services.months.closing import Closing, NoDeadline, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
@@ -102,7 +102,10 @@ def _closing(shown: Closing, card: Card) -> None:
         if parts or report.changes or report.news:
             card.line(Strong(report.who), *(f" · {part}" for part in parts))
         for change in report.changes:
-            card.small(worded(change))
+            if change.kind == "coin" and figures.accounts:
+                card.small(f"{change.name}: {names.signed(report_figures.moved(change))}")
+            else:
+                card.small(worded(change))
         for note in report.news:
             card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
     if shown.payments:

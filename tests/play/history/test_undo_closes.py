@@ -73,7 +73,8 @@ async def test_the_ledger_stays_in_order_and_counts_an_edit_once(table):
     assert "Feast" not in domain
     await confirm(gm, "turn close")
     assert "Feast" in await bob("domain show")
-    assert "Turn 2 · Net +5,500 · Treasury 11,500\nTurn 1 · Net +5,500 · Treasury 5,500" in await bob("domain ledger")
+    months = "Turn 2 · Net +5,500 · During the month +500 · Treasury 11,500\nTurn 1 · Net +5,500 · Treasury 5,500"
+    assert months in await bob("domain ledger")
 
 
 async def test_what_no_longer_fits_is_named(table):

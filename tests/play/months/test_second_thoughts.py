@@ -37,7 +37,8 @@ async def test_a_report_says_when_the_ledger_has_been_corrected_under_it(table):
         assert refused(await gm("gm apply", effects=f"Bob: {typed}", turn=1), "then or now")
     oak = await gm("gm apply", effects="Bob: treasury -300 for Oak", turn=1)
     first = await bob("report", turn=1)
-    assert "Treasury 1,990 → 1,690 (Oak)" in first
+    assert "Net +690 · Treasury 1,690" in first
+    assert "Oak: −300" in first
     assert "ledger" not in first
     assert says(await bob("report", turn=2), "Treasury 2,980", "now ends this month at 2,680")
     assert "ledger" not in await mira("report", turn=2)
@@ -77,13 +78,14 @@ async def test_using_the_last_of_a_stack_does_not_take_those_that_a_correction_a
     assert "Arrow ×12" in await bob("sheet")
 
 
-async def test_a_report_tells_of_healing_before_the_wound_that_followed_it(table):
+async def test_a_wound_at_the_close_comes_after_the_months_healing(table):
     gm, (bob, _) = table.gm, await lords(table)
     await gm("gm apply", effects="Bob: wounds -5")
     await gm("gm apply", effects="Bob: wounds -2", turn=1)
     await confirm(gm, "turn close")
     report = (await bob("report")).text
-    assert report.index("Healed to Wounds 14/14") < report.index("Wounds 14 → 12")
+    assert "Wounds 14 → 12" in report
+    assert "14/14" not in report
 
 
 async def test_healing_that_was_scheduled_does_not_raise_the_dead(table):

@@ -1,0 +1,101 @@
+"""Gives each number in a report one figure, however many things moved it in the month."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.store.models.effects import Applied
+from bot.store.models.turns import Accounts, Figures, Report
+from rules import names
+from rules.economy.month import MAX_PROSPERITY, Line
+
+PROSPERITY = "Prosperity"
+# “Fate 3/3” or “Healed to Wounds 14/14.” A note with a colon is about someone else, such as a champion.
+_NOTE_WITH_A_FIGURE = re.compile(r"[^:]*\b(?P<name>\w+) \d+/\d+\.?")
+
+
+def moved(change: Applied) -> int:
+    return change.new - (change.old or 0)
+
+
+def is_prosperity(change: Applied) -> bool:
+    return change.kind == "number" and change.name == PROSPERITY
+
+
+def accounts(report: Report) -> tuple[Accounts, ...]:
+    """The month's accounts with what effects did to them, so that a correction only ever adds to the stored report."""
+    if report.figures is None or not report.figures.accounts:
+        return ()
+    [books] = report.figures.accounts
+    books = books.with_lines([Line(each.name, moved(each)) for each in report.changes if each.kind == "coin"])
+    for change in filter(is_prosperity, report.changes):
+        books = replace(books, prosperity=change.new)
+    return (books,)
+
+
+def add_corrections(report: Report, changes: Sequence[Applied]) -> None:
+    """A correction's coin and prosperity are shown on that month's figures, and not on today's."""
+    for change in changes:
+        report.changes += (_as_of_the_month(report, change),)
+
+
+def _as_of_the_month(report: Report, change: Applied) -> Applied:
+    for books in accounts(report):
+        if change.kind == "coin":
+            return replace(change, old=books.treasury, new=books.treasury + moved(change))
+        if is_prosperity(change):
+            prosperity = min(MAX_PROSPERITY, max(0, books.prosperity + moved(change)))
+            return replace(change, old=books.prosperity, new=prosperity)
+    return change
+
+
+def changes(report: Report) -> tuple[Applied, ...]:
+    """What effects changed, with each number once: from where it began the month to where it ended."""
+    listed: list[Applied] = []
+    positions: dict[str, int] = {}
+    for change in report.changes:
+        if change.kind != "number":
+            listed.append(change)
+        elif change.name in positions:
+            at = positions[change.name]
+            listed[at] = _together(listed[at], change)
+        else:
+            positions[change.name] = len(listed)
+            listed.append(change)
+    books = accounts(report)
+    if not books:
+        return _with_one_treasury(listed)
+    if PROSPERITY in positions:
+        # Tax has moved it too, before any effect did.
+        at = positions[PROSPERITY]
+        listed[at] = replace(listed[at], old=books[0].month.revenue.prosperity, new=books[0].prosperity)
+    return tuple(listed)
+
+
+def _together(earlier: Applied, later: Applied) -> Applied:
+    """Two changes to one number as one, with what was said of each."""
+    remarks = dict.fromkeys(filter(None, [earlier.words, later.words]))
+    return replace(earlier, new=earlier.new + moved(later), words="; ".join(remarks))
+
+
+def _with_one_treasury(listed: Sequence[Applied]) -> tuple[Applied, ...]:
+    """A domain that was founded at this close has no accounts yet, so its coin is summed in one change."""
+    coin = [each for each in listed if each.kind == "coin"]
+    if len(coin) < 2:
+        return tuple(listed)
+    reasons = "; ".join(f"{each.name} {names.signed(moved(each))}" for each in coin)
+    start = coin[0].old
+    treasury = Applied("coin", reasons, start, (start or 0) + sum(map(moved, coin)))
+    return (*(each for each in listed if each.kind != "coin"), treasury)
+
+
+def figures(report: Report) -> Figures:
+    """The stored figures, without any note such as “Fate 3/3” whose number an effect went on to change."""
+    assert report.figures
+    changed = {each.name.removeprefix("Max ").lower() for each in report.changes if each.kind == "number"}
+    notes = []
+    for note in report.figures.notes:
+        figure = _NOTE_WITH_A_FIGURE.fullmatch(note)
+        if not figure or figure["name"].lower() not in changed:
+            notes.append(note)
+    return replace(report.figures, accounts=accounts(report), notes=tuple(notes))

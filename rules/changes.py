@@ -40,6 +40,14 @@ class Change:
         return size if self.amount > 0 else -size
 
 
+class Stopping(Change):
+    """An effect's change. If it adds, it stops at the number's bound, where a command's would be refused."""
+
+    @classmethod
+    def like(cls, change: Change) -> "Stopping":
+        return cls(change.kind, change.amount, change.percent)
+
+
 Changes = Mapping[str, Change]
 
 
@@ -51,6 +59,32 @@ class Changed:
 
     def __str__(self) -> str:
         return f"{self.name} {arrow(self.old, self.new)}"
+
+
+class Stopped(Changed):
+    """A number that met its bound, and so moved less than was asked."""
+
+
+class Stops:
+    """Holds the numbers of one sheet or domain to their bounds, and remembers which of them met one."""
+
+    def __init__(self) -> None:
+        self._names: set[str] = set()
+
+    def limit(self, name: str, change: Change, value: int, low: int, high: int | None = None) -> int:
+        """The value that the change came to, or the bound that it stops at. The caller still refuses any other."""
+        if not isinstance(change, Stopping) or change.kind != "add":
+            return value
+        limited = max(low, value if high is None else min(high, value))
+        if limited != value:
+            self._names.add(name)
+        return limited
+
+    def mark(self, changed: Changed) -> Changed:
+        return Stopped(changed.name, changed.old, changed.new) if changed.name in self._names else changed
+
+    def marked(self, changed: Iterable[Changed]) -> list[Changed]:
+        return [self.mark(each) for each in changed]
 
 
 def arrow(old: int | None, new: int) -> str:

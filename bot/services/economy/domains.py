@@ -16,7 +16,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Holding, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
 from rules import changes, names, stats
-from rules.changes import Change, Changed, Changes
+from rules.changes import Change, Changed, Changes, Stops
 from rules.economy.month import MAX_PROSPERITY, Line
 from rules.errors import Refusal, within
 
@@ -25,6 +25,7 @@ _NUMBERS = {name.lower(): name for name in ("Population", "Resources", "Prosperi
     "people": "Population",
     "pop": "Population",
 }
+_HIGHEST = {"Prosperity": MAX_PROSPERITY, "Tax": 100}
 _COIN = ("gold", "gp", "gc", "coin", "coins", "crowns")
 _DONE_TO_STAFF = {"hire": "hired", "dismiss": "dismissed", "lose": "lost"}
 
@@ -153,11 +154,13 @@ def change_numbers(
         key = _resource_key(_resource_name(resources, typed, abs(change.amount)))
         if given.setdefault(key, change) is not change:
             raise Refusal(f"{typed[:40]} is given twice. Give it once.")
+    stops = Stops()
     for name, change in given.items():
         # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
         value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
         if name != "Treasury":
+            value = stops.limit(name, change, value, 0, _HIGHEST.get(name))
             _set_number(act, domain, name, value, change.percent)
         elif difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]:
             if turn is not None:
@@ -167,7 +170,8 @@ def change_numbers(
             else:
                 act.balances(accounting.adjust(act, domain, reason, difference), value)
     _mark(act, domain, given)
-    return changes.between({name: before.get(name, 0) for name in given} if held else {}, numbers(act, domain), given)
+    old = {name: before.get(name, 0) for name in given} if held else {}
+    return stops.marked(changes.between(old, numbers(act, domain), given))
 
 
 def _mark(act: Action, domain: Domain, given: Changes) -> None:
@@ -216,14 +220,15 @@ def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Chang
     chart, key = accounting.wages(act), accounting.find_role(act, role)
     if key is None:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
-    before = domain.staff.get(key, 0)
-    if (after := asked.apply(chart[key].role, before)) < 0:
+    label, before, stops = f"{chart[key].role} on the payroll", domain.staff.get(key, 0), Stops()
+    after = stops.limit(label, asked, asked.apply(chart[key].role, before), 0)
+    if after < 0:
         raise Refusal(f"There are only {before:,} of those on the payroll.")
     if own_chart := act.first(WageChart):
         act.relies_on(act.use(own_chart), "wages")
     domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
     sheet_numbers.mark(act, domain, {key: asked}, {key: f"staff.{key}"})
-    return Changed(f"{chart[key].role} on the payroll", before, after)
+    return stops.mark(Changed(label, before, after))
 
 
 def staff(

@@ -14,7 +14,7 @@ from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Completion
 from bot.store.models.turns import Progress
 from rules import changes, names
-from rules.changes import Change, Changed
+from rules.changes import Change, Changed, Stopped
 from rules.errors import Refusal, within
 
 MAX_PROJECTS = 200
@@ -80,14 +80,15 @@ def change(
     """The same as old and new, where progress may also be set."""
     before = _numbers(act, owner, name)
     done = before.get("Progress", 0)
-    project = work_on(act, owner, name, progress.apply("Progress", done) - done, total, cost)
+    wanted = progress.apply("Progress", done)
+    project = work_on(act, owner, name, wanted - done, total, cost)
     after = _numbers(act, owner, name)
     if progress.kind != "add":
         act.sets(find(act, owner, name), "progress")
-    return [
-        replace(each, name=f"{project.name} {each.name.lower()}")
-        for each in changes.between(before, after, ["Progress"])
-    ]
+    moved = changes.between(before, after, ["Progress"])
+    if project.done != wanted:
+        moved[0] = Stopped("Progress", moved[0].old, project.done)
+    return [replace(each, name=f"{project.name} {each.name.lower()}") for each in moved]
 
 
 def set_project(

@@ -6,7 +6,7 @@ from bot.services.spine.action import Action
 from bot.store.models.base import Row
 from bot.store.models.characters import Character
 from rules import names
-from rules.changes import Changes
+from rules.changes import Changes, Stops
 from rules.errors import Refusal, within
 from rules.fate import Fate
 
@@ -22,6 +22,20 @@ def fate(character: Character) -> dict[str, int]:
 def wanted(given: Changes, now: Mapping[str, int], new: bool, rates: Container[str] = ()) -> dict[str, int]:
     """What each number is to become. A `new` sheet has only defaults, which are nothing to add to."""
     return {name: each.apply(name, None if new else now[name], rate=name in rates) for name, each in given.items()}
+
+
+def limited(
+    character: Character, asked: Changes, given: Mapping[str, int], bounds: Mapping[str, tuple[int, int]], stops: Stops
+) -> dict[str, int]:
+    """What each number is to become, once any effect has stopped at the game's `bounds`, or at those of fate."""
+    bounds = {**bounds, "Max fate": (0, MAX_FATE)}
+    values = dict(given)
+    for name in values.keys() & bounds.keys():
+        values[name] = stops.limit(name, asked[name], values[name], *bounds[name])
+    if "Fate" in values:
+        most = values.get("Max fate", character.fate_most)
+        values["Fate"] = stops.limit("Fate", asked["Fate"], values["Fate"], 0, most)
+    return values
 
 
 def mark(act: Action, row: Row, asked: Changes, totals: Mapping[str, str]) -> None:

@@ -58,7 +58,8 @@ def _earliest_coin(changes: Sequence[Change]) -> dict[int, int]:
     for change in changes:
         line = change.after or change.before or {}
         if change.table == LedgerLine.__tablename__ and "domain_id" in line:
-            earliest[line["domain_id"]] = min(line["turn"], earliest.get(line["domain_id"], line["turn"]))
+            domain_id, turn = int(line["domain_id"]), int(line["turn"])
+            earliest[domain_id] = min(turn, earliest.get(domain_id, turn))
     return earliest
 
 

@@ -81,6 +81,8 @@ async def dispels(t):
     odds = await t.inbox(one, "dispel-odds-for")
     t.dice.will_show(9, 8)
     await t.press(one, "dispel", odds, nth=1)
+    # A longer inbox has to be paged through here, so every size of campaign turns a page during the scene.
+    await t.turn_to(gm, "inbox")
     await t.press(gm, "rule-dispel", await t.inbox(gm, "dispel-ruling"))
     await t.run(gm, "scene next")
     await _a_spell_that_is_overtaken(t, "Miller")

@@ -70,3 +70,74 @@ def test_a_stat_with_weapon_in_its_name_is_a_stat():
 def test_counts():
     found = npc_lists.counted("6 Goblin, 2x Dire Wolf; Rat x12\nBat 3, Ogre, ")
     assert found == [("Goblin", 6), ("Dire Wolf", 2), ("Rat", 12), ("Bat", 3), ("Ogre", None)]
+
+
+@pytest.mark.parametrize(
+    "above", ["# The Warband\n\n", "NPC Roster\n", "Chapter 2,,\n,,\n", "**Enemies:**\n", "Name,WS,W\n"]
+)
+def test_a_title_over_a_table_is_no_npc(above):
+    found = npc_lists.read(f"{above}Name,WS,W\nOgre,40,20\n,,\n")
+    assert [(each.name, each.stats) for each in found] == [("Ogre", "WS 40, W 20")]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("Abilities: Stone Skin 2", "looks like a heading"),
+        ("**Stats:** might 4", "looks like a heading"),
+        ("Encounter 1: Goblin 3, Ogre 1", "looks like a heading"),
+        ("Temple NPCs: level 2", "looks like a heading"),
+        ("## Cultists", "Leave out any title"),
+        ("## Cultist: might 2", "cannot place “## Cultist”"),
+        ("Goblin (x3): might 2", "give how many|cannot place"),
+        ("Goblin x3: might 2", "give how many"),
+        ("6 Goblins: might 2", "give how many"),
+        ("Ogre (boss): might 2", r"cannot place “\(boss\)”"),
+        ("Ogre - the boss: might 2", "cannot place “- the boss”"),
+        ("[[Ogre]]: might 2", "cannot place"),
+    ],
+)
+def test_nothing_but_a_name_becomes_an_npcs_name(line, said):
+    with pytest.raises(Refusal, match=f"Line 2.*({said})"):
+        npc_lists.read(f"Titan: might 6\n{line}", armed=False)
+
+
+def test_quotes_force_a_name_and_a_plain_number_needs_none():
+    found = npc_lists.read('"Ogre (boss)": WS 40\n"Notes": WS 20\nGuard 2: WS 30\nSir Hobb the Bold: WS 35')
+    assert [each.name for each in found] == ["Ogre (boss)", "Notes", "Guard 2", "Sir Hobb the Bold"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Club (two-handed) SB+2", "Sword and shield", "Bow armor 2", "Club damage 3", "Club - 3 - heavy", "Axe x 2"],
+)
+def test_nothing_but_a_name_becomes_a_weapons_name(text):
+    with pytest.raises(Refusal, match="Club SB"):
+        npc_lists.weapon(text)
+
+
+def test_a_weapon_in_quotes_is_taken_whole_and_none_is_no_weapon():
+    assert npc_lists.weapon('"Sword and shield" SB+1') == ("Sword and shield", "SB+1")
+    assert npc_lists.read("Ogre: WS 40, weapon: none")[0].weapon == ""
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["Stone Skin rank", "Stone Skin (passive)", "and Flight", "Has Flight", "Huge. Might", "huge brute might", "Qty"],
+)
+def test_nothing_but_a_name_becomes_an_abilitys_name(typed):
+    with pytest.raises(Refusal, match="Stone Skin 2"):
+        npc_lists.ability(typed)
+    assert npc_lists.ability(f'"{typed}"') == typed
+
+
+@pytest.mark.parametrize("name", ["Stone Skin", "Giant Might", "St. Elmo's Fire", "fire breath", "Hasty Retreat"])
+def test_a_plain_ability_is_taken(name):
+    assert npc_lists.ability(name) == name
+
+
+def test_a_columns_heading_never_joins_the_name_in_its_cell():
+    [titan] = npc_lists.read('Creature,Might,Abilities\nTitan,6,"Stone Skin 2, Flight 1"', armed=False)
+    assert titan.stats == "Might 6, Stone Skin 2, Flight 1"
+    with pytest.raises(Refusal, match="“flees at 3”, under “Notes”, is not a whole number"):
+        npc_lists.read("Name,Might,Notes\nTitan,6,flees at 3", armed=False)

@@ -2,11 +2,13 @@
 
 from typing import Annotated
 
+import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.places import editing, maps, sharing
+from bot.services.places import editing, maps, pasting, sharing
 from bot.ui.places.forms import region_form
+from bot.ui.places.pasting import read_file
 from bot.ui.spine.desk import Interaction, act, ask, look
 from bot.ui.spine.suggestions import Suggest
 
@@ -80,6 +82,13 @@ async def set_place(
 
 
 @places.command()
-async def paste(interaction: Interaction) -> None:
-    """GM: add a whole region in one form"""
-    await ask(interaction, region_form, editing.region_draft)
+async def paste(interaction: Interaction, file: discord.Attachment | None = None) -> None:
+    """GM: add or update a whole region, from your notes or a table. You see how it was read first
+
+    Args:
+        file: Markdown, text or CSV. A form opens if left out
+    """
+    if file:
+        await read_file(interaction, file)
+    else:
+        await ask(interaction, region_form, pasting.draft)

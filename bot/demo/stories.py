@@ -58,7 +58,7 @@ async def demigod(table: Table) -> list[Sitter]:
     await gm.press("Confirm")
 
     await gm("task set", name="Read the oracle's bones", total=8)
-    await _form(gm, "Add places", text=HELLAS)
+    await gm.press("Confirm", await _form(gm, "Add places", text=HELLAS))
     await _form(
         gm,
         "Effects",
@@ -108,7 +108,7 @@ async def realm(table: Table) -> list[Sitter]:
         effects="Bob: population 300, resources 1000; levy 20; archer 10; mason 2; holding Keep: upkeep 300\n"
         "Mira: population 120; holding Herb garden: income 200",
     )
-    await _form(gm, "Add places", text=MARCHES)
+    await gm.press("Confirm", await _form(gm, "Add places", text=MARCHES))
     await gm(
         "gm apply",
         effects="everyone: reveal Oakford: A market at the only crossing\n"

@@ -1,1 +1,1 @@
-"""Places: reading a pasted region, and their names and numbers."""
+"""The names of places."""

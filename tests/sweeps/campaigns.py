@@ -119,7 +119,8 @@ async def _months(gm, owner, rival):
 
 async def _places(gm):
     region = ("FenQz (BogQz): {} -> LeadQz", "LeadQz: {} -> UnfoundQz", "UnfoundQz: {}", "HamletQz: {}", "Common: {}")
-    await gm.fill(await gm("place paste"), text="\n".join(each.format("TruthQz") for each in region))
+    text = "\n".join(each.format("TruthQz") for each in region)
+    await gm.press("Confirm", await gm.fill(await gm("place paste"), text=text))
     await gm("gm apply", effects=f"{PC}: reveal FenQz: FindingQz; claim HamletQz\n{RIVALS_PC}: reveal Common: Sheep")
 
 

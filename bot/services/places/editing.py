@@ -1,28 +1,29 @@
 """The GM makes, edits, renames and removes places."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
 
 from bot.services.economy import domains
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.expenses import MAX_LINES
-from bot.services.places import findings, geography, maps
+from bot.services.places import findings, geography, maps, waiting_effects
 from bot.services.places.atlas import KnownPlace
 from bot.services.places.geography import MAX_TRUTH, Survey
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import PREPARATION, Secret
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
-from bot.services.table import current_turn, roster, sheet_numbers
+from bot.services.table import roster, sheet_numbers
 from bot.store.models.characters import Character
-from bot.store.models.effects import Aimed, Completion, Results, Scheduled
+from bot.store.models.effects import Results
 from bot.store.models.places import Finding, Place
-from bot.store.models.turns import Order
-from rules import changes, names, stats
+from rules import changes, names, new_names, stats
 from rules.changes import Changed
-from rules.effects.values import Claim, Reveal
-from rules.errors import Refusal, on_line, within
-from rules.places import naming, region
+from rules.errors import Refusal, within
+from rules.places import naming
+
+DetailName = TypeVar("DetailName", bound=str)
 
 
 class PlaceDraft(Shown):
@@ -34,8 +35,16 @@ class PlaceDraft(Shown):
         return fingerprint(self.place.truth, self.place.terrain, self.place.owner, self.links)
 
 
-class RegionDraft(Shown):
-    pass
+@dataclass(frozen=True)
+class Facts:
+    """How a place stands, to compare before and after a change."""
+
+    truth: str
+    terrain: str
+    links: str
+    owner: str
+    # Its population, and each of its resources.
+    numbers: dict[str, int]
 
 
 def _resources(place: Place, typed: str) -> dict[str, int]:
@@ -53,7 +62,7 @@ def _resources(place: Place, typed: str) -> dict[str, int]:
     return {name: each for name, each in worth.items() if each}
 
 
-def _write(act: Action, survey: Survey, place: Place, detail: str, typed: str) -> Results:
+def write(act: Action, survey: Survey, place: Place, detail: str, typed: str) -> Results:
     """Sets one detail. Links are only added."""
     blank = naming.is_nothing(typed)
     match detail:
@@ -81,13 +90,9 @@ def _owner(seat: Seat, name: str) -> Character:
         raise Refusal(f"{refusal} An owner is a PC, or an NPC from /npc add.") from None
 
 
-def _owner_last(details: Mapping[str, str]) -> list[tuple[str, str]]:
+def owner_last(details: Mapping[DetailName, str]) -> list[tuple[DetailName, str]]:
     """So that a new owner learns of the place as it now is."""
     return sorted(details.items(), key=lambda each: each[0] == "owner")
-
-
-def _numbers(place: Place) -> dict[str, int]:
-    return {"Population": place.population, **place.resources}
 
 
 def change(act: Action, name: str, details: Mapping[str, str], new_name: str | None, removing: bool) -> None:
@@ -110,39 +115,56 @@ def set_place(act: Action, name: str, details: Mapping[str, str], renamed: bool 
     survey = Survey(act)
     held, others = survey.named(name), [each.name for each in survey.places.values()]
     place = act.use(held) if held else survey.make(name)
-    before, numbers, holder = _facts(act, survey, place), _numbers(place), findings.holder_of(act, place)
+    before, holder = facts_of(act, survey, place), findings.holder_of(act, place)
     if "links" in details:
         kept = survey.listed(details["links"])
         survey.unlink(place, [each for each in survey.beside(place) if each not in kept])
-    results = [each for detail, typed in _owner_last(details) for each in _write(act, survey, place, detail, typed)]
-    now = _numbers(place)
-    moved = changes.between(dict.fromkeys(now, 0) | numbers, now)
-    said = [*_differences(before, _facts(act, survey, place)), *map(str, moved)]
+    results = [each for detail, typed in owner_last(details) for each in write(act, survey, place, detail, typed)]
+    said = differences(before, facts_of(act, survey, place))
     if renamed and not said:
         return
     if held and not said:
         raise Refusal(f"That leaves {place.name} as it was.")
     act.tell(f"{place.name}: {'; '.join(said)}." if held else f"New place: {place.name}.", PREPARATION)
-    if holder and moved and not results:
-        _tell_holder(act, holder, place, moved)
+    if holder and not results:
+        tell_holder(act, holder, place, before)
     findings.tell(act, results)
-    if not held and (near := naming.near_miss(name, others)):
+    if not held and (near := new_names.near_miss(name, others)):
         act.whisper(Hint(f"⚠ There is also {near}. If you meant that, /undo takes this one back."))
     act.whisper(maps.one(act, None, place.name))
 
 
-def _facts(seat: Seat, survey: Survey, place: Place) -> dict[str, str]:
+def _numbers(place: Place) -> dict[str, int]:
+    return {"Population": place.population, **place.resources}
+
+
+def facts_of(seat: Seat, survey: Survey, place: Place) -> Facts:
     holder = findings.holder_of(seat, place)
     links = ", ".join(each.name for each in survey.beside(place))
-    return {"truth": place.truth, "terrain": place.terrain, "links": links, "owner": holder.name if holder else ""}
+    return Facts(place.truth, place.terrain, links, holder.name if holder else "", _numbers(place))
 
 
-def _differences(before: Mapping[str, str], after: Mapping[str, str]) -> Iterator[str]:
-    for fact in (each for each in before if before[each] != after[each]):
-        yield "truth rewritten" if fact == "truth" else f"{fact} {before[fact] or 'none'} → {after[fact] or 'none'}"
+def _moved(before: dict[str, int], after: dict[str, int]) -> list[Changed]:
+    return changes.between(dict.fromkeys(after, 0) | before, after)
 
 
-def _tell_holder(act: Action, holder: Character, place: Place, moved: list[Changed]) -> None:
+def differences(before: Facts, after: Facts) -> list[str]:
+    said = ["truth rewritten"] if before.truth != after.truth else []
+    for fact, old, new in (
+        ("terrain", before.terrain, after.terrain),
+        ("links", before.links, after.links),
+        ("owner", before.owner, after.owner),
+    ):
+        if old != new:
+            said.append(f"{fact} {old or 'none'} → {new or 'none'}")
+    return said + [str(each) for each in _moved(before.numbers, after.numbers)]
+
+
+def tell_holder(act: Action, holder: Character, place: Place, before: Facts) -> None:
+    """Tells them of any change to its people or resources."""
+    moved = _moved(before.numbers, _numbers(place))
+    if not moved:
+        return
     domains.check_books(act, holder)
     act.relies_on(place, "domain_id")
     if holder.member_id:
@@ -166,59 +188,15 @@ def submit(act: Action, place: int, mark: int, **details: str) -> None:
     set_place(act, current.place.name, details)
 
 
-def region_draft(seat: Seat) -> RegionDraft:
-    seat.need_gm("add places")
-    return RegionDraft()
-
-
-def paste(act: Action, *, text: str) -> None:
-    """All of the region or none of it. A link may name a place further down, or one that is already on the map."""
-    act.need_gm("add places")
-    survey, entries, made, results = Survey(act), region.read(text), [], []
-    for entry in entries:
-        with on_line(entry.line):
-            if taken := survey.named(entry.name):
-                raise Refusal(f"There is already a place called {taken.name}. /place set edits it.")
-            made.append(survey.make(entry.name))
-    for entry, place in zip(entries, made, strict=True):
-        for detail, typed in _owner_last(entry.details):
-            with on_line(entry.lines[detail]):
-                results += _write(act, survey, place, detail, typed)
-    act.tell(f"{names.count(len(made), 'new place')}: {', '.join(each.name for each in made)}.", PREPARATION)
-    findings.tell(act, results)
-    if titles := region.titles(text):
-        act.whisper(Hint(f"Passed over as a title, and not made a place: {names.listed(titles)}."))
-    act.whisper(
-        Hint("/map shows how they were read. Whoever explores a place learns its terrain, but never its truth.")
-    )
-
-
 def rename(act: Action, name: str, to: str) -> None:
     act.need_gm("rename a place")
     place, new = geography.find(act, name), naming.name(to)
     geography.check_free(act, new, but=place)
     if new == place.name:
         raise Refusal(f"It is already called {new}.")
-    _rename_in_effects(act, place.name, new)
+    waiting_effects.rename(act, place.name, new)
     act.tell(f"{place.name} is now {new}, on the map of everyone who knows it.", PREPARATION)
     place.name = new
-
-
-def _rename_in_effects(act: Action, old: str, new: str) -> None:
-    """Or a reveal that is still to come would make the old name a new place."""
-
-    def renamed(aimed: Aimed) -> Aimed:
-        effect = aimed.effect
-        if isinstance(effect, Reveal | Claim) and names.key(effect.name) == names.key(old):
-            return replace(aimed, effect=replace(effect, name=new))
-        return aimed
-
-    turn = current_turn.current(act)
-    for order in act.all(Order, turn_id=turn.id) if turn else ():
-        order.sealed = tuple(map(renamed, order.sealed))
-    waiting: list[Scheduled | Completion] = [*act.all(Scheduled), *act.all(Completion)]
-    for row in waiting:
-        row.effects = tuple(map(renamed, row.effects))
 
 
 def remove(act: Action, name: str) -> None:
@@ -229,4 +207,6 @@ def remove(act: Action, name: str) -> None:
     act.remove(*act.all(Finding, place_id=place.id))
     act.remove(place)
     act.tell(f"{place.name} is gone from every map, with all that was found there. /undo brings it back.", PREPARATION)
+    for effect in waiting_effects.drop(act, place.name):
+        act.tell(f"Cancelled with it: {effect}.", PREPARATION)
     findings.tell(act, results)

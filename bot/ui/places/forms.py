@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from bot.services.places import editing
-from bot.services.places.editing import PlaceDraft, RegionDraft
+from bot.services.parsing.gazetteer.entries import EXAMPLE
+from bot.services.places import editing, pasting
+from bot.services.places.editing import PlaceDraft
 from bot.services.places.maps import mark
+from bot.services.places.pasting import RegionDraft
 from bot.ui.spine import router
 from bot.ui.spine.forms import MAX_FIELDS, Field, Form, long_fields
-from rules.places.region import EXAMPLE
 
 SUBMIT = router.action("place-details", 2, editing.submit, "update", takes="truth links terrain owner")
-PASTE = router.action("region", 0, editing.paste, needs="text")
+PASTE = router.action("region", 0, pasting.receive, needs="text")
 
 
 def _place_form(shown: PlaceDraft) -> Form:
@@ -24,13 +25,16 @@ def _place_form(shown: PlaceDraft) -> Form:
     return Form(place.name, SUBMIT.link(mark(place.name), shown.mark), fields)
 
 
-def region_form(_: RegionDraft) -> Form:
-    about = "One to a line, or a table with a header row. Also Owner:, Population: and Resources:."
-    fields = long_fields("Places", "", about, spare=MAX_FIELDS)
-    assert fields
+def region_form(shown: RegionDraft) -> Form | None:
+    """None for a text that is too long for the boxes."""
+    about = "A list, Markdown notes, or a table or CSV. You see how it was read before it is saved."
+    fields = long_fields("Places", shown.text, about, spare=MAX_FIELDS)
+    if fields is None:
+        return None
     first, *more = fields
     return Form("Add places", PASTE.link(), [replace(first, example=f"{EXAMPLE}\nOakford (village): Pop 120"), *more])
 
 
 EDIT = router.opener("edit-place", 1, editing.draft, _place_form)
-ADD = router.opener("ask-region", 0, editing.region_draft, region_form)
+ADD = router.opener("ask-region", 0, pasting.draft, region_form)
+EDIT_REGION = router.opener("edit-region", 1, pasting.redraft, region_form)

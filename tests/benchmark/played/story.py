@@ -76,12 +76,13 @@ class Story:
                 await self.do(gm, "item add", name="Spear", kind="weapon", value="SB", character=name)
         for start in range(0, len(cast.places), 20):
             text = "\n".join(map(self.place, range(len(cast.places))[start : start + 20]))
-            self._counted(await gm.fill(await gm("place paste"), text=text))
+            self._counted(await gm.press("Confirm", await gm.fill(await gm("place paste"), text=text)))
 
     def place(self, index):
         names, terrain = self.cast.places, self.chance.choice(("marsh", "village", "forest", "hills"))
         link = f" Links: {names[self.chance.randrange(max(0, index - 8), index)]}" if index else ""
-        return f"{names[index]} ({terrain}): {self.prose(1)} Population: 50.{link}"
+        # In quotes, since North Ashford would otherwise be taken for a slip beside Ashford.
+        return f'"{names[index]}" ({terrain}): {self.prose(1)} Population: 50.{link}'
 
     async def lord(self, name, player):
         await self.do(player, "character create", name=name, stats="WS 45 BS 35 S 34 T 42 Ag 30")

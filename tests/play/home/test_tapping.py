@@ -33,7 +33,8 @@ async def test_realm(table, typed):
     assert "○ Set the time zone" in await gm("play")
     await form(gm, "Time zone", value="Europe/Berlin")
     assert "Population" in await form(gm, "Found domains")
-    await form(gm, "Add places", text="Blackfen (marsh): A drowned god. Links: Oakford\nOakford (village): A spy")
+    region = "Blackfen (marsh): A drowned god. Links: Oakford\nOakford (village): A spy"
+    await gm.press("Confirm", await form(gm, "Add places", text=region))
     await form(gm, "Open the turn")
     assert "○" not in await gm("play")
 

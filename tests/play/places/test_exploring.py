@@ -25,7 +25,7 @@ Farhold (keep): Empty."""
 
 async def begin(table, game=realm):
     players = await game(table, "Bob", "Mira", "Dorn")
-    await table.gm.fill(await table.gm("place paste"), text=REGION)
+    await table.gm.press("Confirm", await table.gm.fill(await table.gm("place paste"), text=REGION))
     await table.gm("turn open")
     return table.gm, *players
 
@@ -182,10 +182,10 @@ async def test_a_region_of_400_is_pasted_whole_or_given_back(table):
     bad = await gm.fill(await gm("place paste"), text="Fen\nHill: Cold. Links: Fenn")
     assert refused(bad, "Line 2", "Did you mean Fen?", "Hill: Cold. Links: Fenn")
     boxes = {f"text+{n}" if n else "text": "\n".join(lines[n * 100 : n * 100 + 100]) for n in range(4)}
-    pasted = await gm.fill(await gm("place paste"), **boxes)
+    pasted = await gm.press("Confirm", await gm.fill(await gm("place paste"), **boxes))
     assert "400 new places" in pasted
     assert (await gm("map", place="Vale 1")).buttons[:2] == ["Vale 2", "Vale 400"]
-    assert refused(await gm.fill(await gm("place paste"), text="Fen\nvale 7"), "Line 2", "already a place")
+    assert refused(await gm.fill(await gm("place paste"), text="Fen\nVael 7"), "Line 2", "Did you mean Vale 7?")
     await confirm(gm, "undo")
     assert "No places yet" in await read_all(gm, await gm("map"))
 
@@ -273,7 +273,8 @@ async def test_the_preview_of_a_close_says_what_is_found_claimed_and_left_out(ta
 async def test_a_gms_own_notes_are_pasted_and_no_truth_becomes_a_neighbor(table):
     [bob] = await realm(table, "Bob")
     notes = "# The North\n\n## Fen\nHook: a drowned god\nLinks: Hill\n\n## Hill\nBare. A spy lives here: Tom"
-    made = await table.gm.fill(await table.gm("place paste"), text=notes)
-    assert "2 new places: Fen, Hill.\nPassed over as a title, and not made a place: The North." in made
+    read = await table.gm.fill(await table.gm("place paste"), text=notes)
+    assert "Passed over as a title, and not made a place: The North." in read
+    assert "2 new places: Fen, Hill." in await table.gm.press("Confirm", read)
     await table.gm("gm apply", effects="Bob: reveal Hill")
     assert "1. Hill\n2. Fen · unexplored\nas of" in await bob("map")

@@ -46,7 +46,7 @@ async def test_a_picture_changes_only_with_what_its_reader_knows(table):
 async def test_a_long_list_gives_the_number_of_every_name(table):
     gm, *_ = await begin(table)
     passes = "\n".join(f"龍門{n} (pass): Cold. Links: {f'龍門{n - 1}' if n else 'Oakford'}" for n in range(37))
-    await gm.fill(await gm("place paste"), text=passes)
+    await gm.press("Confirm", await gm.fill(await gm("place paste"), text=passes))
     assert "40. 龍門36" in await read_all(gm, await gm("map"))
 
 

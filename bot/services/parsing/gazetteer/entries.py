@@ -1,0 +1,183 @@
+"""A place as it was read, and how each of its details is understood."""
+
+import re
+from dataclasses import dataclass, field
+
+from bot.services.parsing.gazetteer import lines, words
+from bot.services.parsing.gazetteer.lines import Line
+from bot.services.parsing.gazetteer.words import Detail
+from rules import names, new_names, stats
+from rules.errors import Refusal, on_line
+from rules.places import naming
+
+EXAMPLE = "Blackfen (marsh): A god sleeps here. Links: Oakford"
+
+_POPULATION = re.compile(
+    r"""(?:[~≈]|about|around|roughly|approx\.?|approximately|ca?\.?|circa|est\.?|some)?\s*
+    (?P<number>[0-9]{1,3}(?:[,'’\s][0-9]{3})+|[0-9]+(?:\.[0-9]+)?k|[0-9]+)(?:\.00?)?
+    (?:\s+(?:people|souls|inhabitants|residents|citizens|villagers|townsfolk))?
+    (?P<remark>\s*\(.*\)|\s*[,;—–]\s+[^0-9]+|\s-\s[^0-9]+)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PEOPLE_IN_PROSE = re.compile(
+    r"[0-9][0-9,]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*", re.IGNORECASE
+)
+_ROUTE = re.compile(r"^[\w ]{1,20}: |\s*\([^()]*\)$|\s[-–—]\s.*$")
+# What a wiki calls any note about a place, which says nothing of its terrain.
+_KINDS_OF_NOTE = ("location", "place", "note", "poi")
+
+
+@dataclass
+class Entry:
+    """One place, with the text of each detail and the line that it was on."""
+
+    name: str
+    line: int
+    details: dict[Detail, str] = field(default_factory=dict)
+    lines: dict[Detail, int] = field(default_factory=dict)
+    # What its GM should check in the preview.
+    remarks: list[str] = field(default_factory=list)
+
+    def note(self, text: str, line: int) -> None:
+        """Adds a line to its truth."""
+        self._extend("truth", lines.as_shown(text).strip(" ;,·•"), "\n", line)
+
+    def give(self, detail: Detail, text: str, line: int) -> None:
+        """Takes what followed a label, or stood in a column."""
+        value = text.strip(" ;,.·•")
+        if naming.is_nothing(value) or value == "?":
+            return
+        with on_line(line):
+            if detail == "truth":
+                self.note(text, line)
+            elif detail == "links":
+                self._give_links(value, line)
+            elif detail in ("population", "resources") and not re.search(r"\d", value):
+                self.note(f"{detail.capitalize()}: {value}", line)
+                self.remarks.append(f"No number is given for its {detail}, so those words are kept in its truth.")
+            elif detail == "population":
+                self._give_population(value, line)
+            elif detail == "resources":
+                self._extend(detail, lines.as_named(value), ", ", line)
+            elif detail != "type" or names.key(value) not in _KINDS_OF_NOTE:
+                self._set(detail, lines.as_named(value), line)
+
+    def give_line(self, line: Line) -> None:
+        """Takes a line of prose, which may have labels in it."""
+        for cell in lines.split_cells(line.text):
+            prose, details = lines.split_labels(cell)
+            self.note(prose, line.number)
+            for detail, text in details:
+                self.give(detail, text, line.number)
+
+    def finish(self) -> None:
+        """Settles what could not be known until all of its details were in."""
+        self._settle_terrain()
+        mentioned = _PEOPLE_IN_PROSE.search(self.details.get("truth", ""))
+        if mentioned and "population" not in self.details:
+            self.remarks.append(f"“{mentioned[0]}” is only in its truth. To set its population, write “Population: …”.")
+
+    def _settle_terrain(self) -> None:
+        """A type is the terrain, unless that is given too."""
+        if "type" not in self.details:
+            return
+        kind, line = self.details.pop("type"), self.lines.pop("type")
+        if "terrain" not in self.details:
+            self._set("terrain", kind, line)
+        elif names.key(kind) != names.key(self.details["terrain"]):
+            self.note(f"Type: {kind}", line)
+
+    def _set(self, detail: Detail, value: str, line: int) -> None:
+        earlier = self.details.setdefault(detail, value)
+        if names.key(earlier) != names.key(value):
+            raise Refusal(f"{self.name} is given its {detail} twice, as “{earlier[:40]}” and “{value[:40]}”. Give one.")
+        self.lines.setdefault(detail, line)
+
+    def _extend(self, detail: Detail, text: str, joiner: str, line: int) -> None:
+        if not text:
+            return
+        if detail in self.details:
+            text = self.details[detail] + joiner + text
+        self.details[detail] = text
+        self.lines.setdefault(detail, line)
+
+    def _give_population(self, value: str, line: int) -> None:
+        found = _POPULATION.fullmatch(value)
+        if not found:
+            raise Refusal(f"I cannot tell how many people “{value[:40]}” is. Give one whole number, such as 1,200.")
+        self._set("population", str(stats.number(found["number"], "Population")), line)
+        if found["remark"]:
+            self.note(f"Population: {value}", line)
+
+    def _give_links(self, value: str, line: int) -> None:
+        """What is said of the way there, as in “Greyhill (two days north)”, is kept in the truth."""
+        linked = []
+        has_more = False
+        for part in re.split(r"[,;，、](?![^(\[]*[)\]])", value):
+            pages = [lines.page_of(link) for link in lines.WIKI_LINK.finditer(part)]
+            if pages:
+                linked += pages
+                has_more |= lines.WIKI_LINK.sub("", part).strip() not in ("", "and")
+            else:
+                linked.append(_ROUTE.sub("", part.strip()).strip('"“”'))
+                has_more |= bool(_ROUTE.search(part.strip()))
+        self._extend("links", ", ".join(filter(None, linked)), ", ", line)
+        if has_more:
+            self.note(f"Links: {value}", line)
+
+
+def new_entry(typed: str, line: int) -> Entry:
+    with on_line(line):
+        name = new_names.read(lines.as_named(typed), "place", f"Write it as in “{EXAMPLE}”.", numbered=True)
+        naming.name(name)
+    return Entry(name, line)
+
+
+def begin(line: Line) -> Entry:
+    """The place whose own line or heading this is."""
+    head = line.head
+    entry = new_entry(head.name, line.number)
+    _give_bracket(entry, head.bracket, line.number)
+    _give_prose(entry, head.rest, line.number)
+    for detail, text in head.details:
+        entry.give(detail, text, line.number)
+    has_truth = bool(head.rest)
+    for cell in head.cells:
+        prose, details = lines.split_cell(cell)
+        if prose and has_truth:
+            raise _unlabelled(prose, line.number)
+        has_truth = has_truth or bool(prose)
+        _give_prose(entry, prose, line.number)
+        for detail, text in details:
+            entry.give(detail, text, line.number)
+    return entry
+
+
+def _is_a_number(text: str) -> bool:
+    return bool(re.fullmatch(r"~?[0-9][0-9,. ]*k?", text))
+
+
+def _unlabelled(text: str, line: int) -> Refusal:
+    return Refusal(
+        f"Line {line}: I cannot tell what “{text[:40]}” is. Label it, as in “Population: …” or “Terrain: …”, "
+        "or give a table a header row that has a Name column."
+    )
+
+
+def _give_prose(entry: Entry, text: str, line: int) -> None:
+    if _is_a_number(text):
+        raise _unlabelled(text, line)
+    entry.note(text, line)
+
+
+def _give_bracket(entry: Entry, bracket: str, line: int) -> None:
+    """It holds a terrain, and perhaps more, as in “(village, pop. 200)”."""
+    terrain, details = lines.split_labels(bracket)
+    if re.search(r"\d", terrain):
+        raise _unlabelled(terrain, line)
+    if len(terrain.split()) > 2 and words.is_a_sentence(terrain):
+        entry.note(terrain, line)
+    else:
+        entry.give("terrain", terrain, line)
+    for detail, text in details:
+        entry.give(detail, text, line)

@@ -1,0 +1,196 @@
+"""From Markdown to plain lines and tables, each with the number of the line that it was typed on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from bot.services.parsing.gazetteer import lines, words
+from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Line, Table, TableRow
+from rules.errors import Refusal
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+COMMENT = re.compile(r"<!--.*?-->|%%.*?%%", re.DOTALL)
+# A fence with any other word holds a plugin's code, such as a query or a map.
+_FENCES_OF_TEXT = ("", "md", "markdown", "text", "txt", "csv", "tsv")
+_TAGS = re.compile(r"</?(?:a|b|br|center|details|div|em|font|hr|i|img|mark|p|small|span|strong|su[bp]|summary|u)\b")
+_WIKI_HEADING = re.compile(r"(?m)^(={1,6}) *([^=\n]+?) *\1 *$")
+_OTHER_BULLET = re.compile(r"(?m)^([ \t]*)(?:[•·◦▪‣] ?|[–—] )")
+_EMBED = re.compile(r"!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
+_CALLOUT = re.compile(r"^\[!(\w+)[^\]]*\][-+]? *")
+_INLINE_FIELD = re.compile(r"[\[(](\w[\w ]*):: *((?:\[\[.*?\]\]|[^\])])*)[\])]")
+_TRAILING_TAGS = re.compile(r"(?:(?:^|\s+)(?:#[^\W\d][\w/-]*|\^[\w-]+|\{#[\w-]+\}))+$")
+_LEADING_SYMBOLS = re.compile(r"^(?:\[[ x]\] |[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+ *)")
+_TRAILING_SYMBOLS = re.compile(r" *[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+$")
+_NUMBERING = re.compile(r"^(?:[0-9]{1,3}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}(?:\.[0-9]{1,2})+|[IVX]{1,4}\.) +")
+_UNREADABLE = {"<!--": "Close it with -->.", "{{": "Write its facts as lines, such as “Population: 200”."}
+_NO_WORDS = re.compile(r"[\s|:=*_-]*")
+_BULLET = re.compile(r"(?:[-*+]|[0-9]+[.)])\s")
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    """People indent a place's details without meaning code, and the text within an HTML block is Markdown too."""
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference"])
+
+
+@dataclass
+class _Words:
+    """One line of a paragraph, as it is gathered."""
+
+    text: str = ""
+    bold: str = ""
+
+
+def _paragraph_lines(inline: "Token") -> list[_Words]:
+    gathered = [_Words()]
+    bold_from = 0
+    for token in inline.children or ():
+        current = gathered[-1]
+        if token.type in ("softbreak", "hardbreak"):
+            gathered.append(_Words())
+        elif token.type == "strong_open":
+            bold_from = len(current.text)
+        elif token.type == "strong_close":
+            _end_bold(current, bold_from)
+        elif token.type == "html_inline" and token.content.startswith("<br"):
+            current.text += "; "
+        elif token.type != "image" and not (token.type == "html_inline" and _TAGS.match(token.content)):
+            current.text += token.content
+    return gathered
+
+
+def _end_bold(current: _Words, start: int) -> None:
+    before, bold = current.text[:start], current.text[start:]
+    if not _LEADING_SYMBOLS.sub("", before).strip():
+        current.bold = bold.strip(" :.")
+    elif bold.endswith(":") and before.rstrip()[-1] not in ".;,!?·•|(:—–-":
+        # In “**Type:** town **Population:** 200”, only the bold shows where one field ends.
+        current.text = f"{before.rstrip()}; {bold}"
+
+
+def plain(text: str) -> str:
+    """A table's cell, without its marks."""
+    if not re.search(r"[*_`<\[&\\]", text):
+        return text
+    [inline] = _parser().parseInline(text)
+    return " ".join(each.text for each in _paragraph_lines(inline)).strip()
+
+
+def _tidy(text: str) -> str:
+    text = _EMBED.sub("", text).strip()
+    text = _INLINE_FIELD.sub(r"; \1: \2;", text).replace(":: ", ": ").replace("==", "")
+    text = _LEADING_SYMBOLS.sub("", _TRAILING_TAGS.sub("", text))
+    return re.sub(r"[^\S\t]+", " ", text).strip(" ;\t")
+
+
+def _heading(number: int, text: str, level: int) -> Line:
+    text = _TRAILING_SYMBOLS.sub("", _NUMBERING.sub("", text)).rstrip(":")
+    return Line(number, text, level, starts_paragraph=True)
+
+
+def _with_bold_label(line: Line) -> Line:
+    """Bold sets a label apart as a colon would, as in “**Population** 200”."""
+    if not words.label_of(line.bold) or line.is_labelled or line.text == line.bold:
+        return line
+    value = line.text.removeprefix(line.bold).lstrip(" .")
+    return line if value[:1].islower() and " " in value else replace(line, text=f"{line.bold}: {value}")
+
+
+def _line(number: int, found: _Words, source: list[str]) -> Line:
+    typed = source[number - 1]
+    margin = re.match(r"[\s>]*", typed)
+    assert margin
+    bulleted = bool(_BULLET.match(typed, margin.end()))
+    depth = len(margin[0].expandtabs(4)) + bulleted
+    starts_paragraph = number == 1 or bool(_NO_WORDS.fullmatch(source[number - 2]))
+    text = _tidy(found.text)
+    if callout := _CALLOUT.match(text):
+        title = text[callout.end() :]
+        text = f"Note: {title}" if title else ""
+    line = _with_bold_label(Line(number, text, 0, depth, bulleted, starts_paragraph, _tidy(found.bold)))
+    is_all_bold = bool(line.bold) and line.text.rstrip(":") in (line.bold, f"{line.bold} ({line.head.bracket})")
+    has_a_value = ": " in line.bold
+    if is_all_bold and not depth and not has_a_value and not words.is_a_sentence(line.text):
+        return _heading(number, line.text, BOLD_LEVEL)
+    return line
+
+
+def _table(tokens: list["Token"], source: list[str], offset: int) -> Table:
+    """Rows are split from their own lines, since the parser drops any cells beyond the header's."""
+    from markdown_it.rules_block.table import escapedSplit
+
+    rows = []
+    for token in tokens:
+        if token.type == "table_close":
+            break
+        if token.type == "tr_open" and token.map:
+            number = offset + token.map[0] + 1
+            typed = re.sub(r"(?<!\\)\|(?=[^\[\]|]*\]\])", r"\|", source[number - 1].strip("> \t"))
+            cells = escapedSplit(typed.removeprefix("|").removesuffix("|"))
+            rows.append(TableRow(number, [_tidy(plain(cell.strip())) for cell in cells]))
+    return Table(rows[0], rows[1:])
+
+
+def _is_a_heading(opening: "Token", inline: "Token", has_hashes: bool) -> bool:
+    """Dashes straight under a line make it a heading in Markdown, but people mean them as a rule between places."""
+    if opening.type != "heading_open":
+        return False
+    if opening.markup.startswith("#"):
+        return opening.level == 0
+    is_a_name = "\n" not in inline.content and Line(0, plain(inline.content)).head.is_bare
+    return is_a_name and not words.is_a_sentence(inline.content) and (opening.markup == "=" or not has_hashes)
+
+
+def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[Line | Table]:
+    tokens = _parser().parse(text)
+    has_hashes = any(token.type == "heading_open" and token.markup.startswith("#") for token in tokens)
+    for index, token in enumerate(tokens):
+        first = offset + token.map[0] + 1 if token.map else 0
+        if token.type == "fence" and token.info.strip().lower() in _FENCES_OF_TEXT:
+            yield from _blocks(token.content, source, first)
+        elif token.type == "table_open":
+            yield _table(tokens[index:], source, offset)
+        elif token.type in ("heading_open", "paragraph_open"):
+            inline = tokens[index + 1]
+            gathered = _paragraph_lines(inline)
+            if _is_a_heading(token, inline, has_hashes):
+                yield _heading(first, _tidy(gathered[0].text), int(token.tag[1]))
+            else:
+                yield from (_line(number, found, source) for number, found in enumerate(gathered, first))
+
+
+def without_comments(text: str) -> str:
+    """Every line keeps its number."""
+    text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    for mark, advice in _UNREADABLE.items():
+        if mark in text:
+            number = text.count("\n", 0, text.index(mark)) + 1
+            raise Refusal(f"Line {number}: I cannot read what starts at “{mark}”. {advice}")
+    return text
+
+
+def read(source: list[str]) -> list[Line | Table]:
+    text = "\n".join(source).replace("'''", "**")
+    text = _WIKI_HEADING.sub(lambda heading: f"{'#' * len(heading[1])} {heading[2]}", text)
+    text = _OTHER_BULLET.sub(r"\1- ", text)
+    source = text.split("\n")
+    blocks: list[Line | Table] = []
+    for block in _blocks(text, source):
+        above = blocks[-1] if blocks else None
+        if isinstance(block, Line) and _NO_WORDS.fullmatch(block.text):
+            continue
+        if isinstance(block, Line) and isinstance(above, Table) and source[block.number - 1].startswith("|"):
+            # The table ran on into the form's next box, which puts a blank line before it.
+            first_is_empty = bool(re.match(r"\|\s*\|", source[block.number - 1]))
+            cells = lines.split_cells(block.text)
+            above.rows.append(TableRow(block.number, ["", *cells] if first_is_empty else cells))
+        else:
+            blocks.append(block)
+    return blocks

@@ -1,0 +1,286 @@
+"""Walks a gazetteer's outline, and gathers its places with their notes."""
+
+from dataclasses import dataclass, field
+
+from bot.services.parsing.gazetteer import entries, evidence, markdown, outline, tables, words
+from bot.services.parsing.gazetteer.entries import EXAMPLE, Entry
+from bot.services.parsing.gazetteer.lines import Line, Table
+from bot.services.parsing.gazetteer.outline import Node
+from bot.services.parsing.gazetteer.words import Detail
+from rules import names
+from rules.errors import Refusal
+
+MAX_TEXT = 200_000
+
+
+@dataclass
+class Gazetteer:
+    places: list[Entry] = field(default_factory=list)
+    # The titles over several places, and whatever else is in no place.
+    titles: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+
+def tidy(text: str) -> str:
+    """Without unseen characters. Blank lines and indents at its start stay, since a refusal counts the lines."""
+    names.prose(text, MAX_TEXT, "That region")
+    return "\n".join(names.prose(f"|{line}|", 2 * MAX_TEXT)[1:-1] for line in text.splitlines())
+
+
+def read(typed: str) -> Gazetteer:
+    text = tidy(typed)
+    gazetteer = Gazetteer()
+    _read_group(gazetteer, outline.read(text), under_a_title=False)
+    if comments := markdown.COMMENT.findall(text):
+        gazetteer.left_out.append(names.count(len(comments), "comment"))
+    if not gazetteer.places:
+        raise Refusal(f"I found no place in that. Give one place to a line, as in “{EXAMPLE}”, or a heading for each.")
+    firsts: dict[str, Entry] = {}
+    for place in gazetteer.places:
+        place.finish()
+        first = firsts.setdefault(names.key(place.name), place)
+        if first is not place:
+            raise Refusal(f"Line {place.line}: {place.name} is already on line {first.line}. Give each place once.")
+    return gazetteer
+
+
+def _read_group(gazetteer: Gazetteer, nodes: list[Node], under_a_title: bool) -> None:
+    """Reads what stands side by side under a title, or at the top."""
+    nodes = _without_plain_title(gazetteer, outline.with_bare_headings(nodes))
+    named = [node for node in nodes if node.line.is_named]
+    is_beside_a_place = any(map(evidence.is_surely_a_place, named))
+    under_a_title = under_a_title or bool(gazetteer.titles)
+    last: Entry | None = None
+    last_line: Line | None = None
+    for node in nodes:
+        line = node.line
+        if node.table and (last is None or tables.name_columns(node.table.header)):
+            _read_table(gazetteer, node.table)
+            last = None
+        elif line.is_group or (line.is_named and evidence.is_title(node, len(named) == 1, is_beside_a_place)):
+            gazetteer.titles.append(line.name)
+            _read_group(gazetteer, node.children, under_a_title=True)
+            last = None
+        elif line.is_named:
+            evidence.check_is_a_place(node, named)
+            if last and last_line:
+                _check_is_no_note(node, last, last_line)
+            last, last_line = _read_place(gazetteer, node), line
+        elif last and last_line and _goes_with(node, last_line, nodes):
+            _read_notes(gazetteer, last, [node])
+        elif under_a_title or line.level or _is_an_introduction(node, named):
+            _leave_out(gazetteer, node)
+        else:
+            raise Refusal(f"Line {line.number}: Start with a place's name, as in “{EXAMPLE}”.")
+
+
+def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
+    """A title may have the same marks as the places after it, or none. It then has nothing under it."""
+    if len(nodes) < 2 or not nodes[0].line.is_named or gazetteer.places:
+        return nodes
+    first, rest = nodes[0], nodes[1:]
+    line = first.line
+    if line.bulleted or line.is_quoted or evidence.details_of(first):
+        return nodes
+    if evidence.named_under(first) or evidence.tables_of_names(first):
+        return nodes
+    is_over_a_table = rest[0].table is not None and bool(tables.name_columns(rest[0].table.header))
+    is_over_headings = not line.level and bool(rest[0].line.level)
+    others = [node for node in rest if node.line.is_named]
+    if not is_over_a_table and (not line.head.is_bare or line.head.bracket):
+        return nodes
+    if is_over_a_table or (words.sounds_like_a_title(line.name) and (others or is_over_headings)):
+        gazetteer.titles.append(line.name)
+        for child in first.children:
+            _leave_out(gazetteer, child)
+        return rest
+    stands_apart = rest[0].line.starts_paragraph and not first.children and len(others) > 1
+    if stands_apart and all(node.children or not node.line.head.is_bare for node in others):
+        raise Refusal(
+            f"Line {line.number}: I cannot tell whether {line.name[:40]} is a place or a title. "
+            "If it is a place, put its name in quotes. If it is a title, leave it out."
+        )
+    return nodes
+
+
+def _is_an_introduction(node: Node, named: list[Node]) -> bool:
+    """Text above the first heading. Above a list it may be a place that was written as a sentence."""
+    is_above_headings = bool(named) and all(each.line.level for each in named)
+    return is_above_headings and not node.line.is_labelled
+
+
+def _goes_with(node: Node, place: Line, siblings: list[Node]) -> bool:
+    """Whether something with no name of its own is about the place before it, though it is not under it."""
+    line = node.line
+    if line.level:
+        # “Rumors” after the last of several places may be about them all, unless the others have such headings too.
+        places = [each.line.number for each in siblings if each.line.is_named]
+        between = [each for each in siblings if each.line.is_subject and places[0] < each.line.number < places[-1]]
+        return len(places) == 1 or bool(between) or bool(evidence.details_on(line))
+    if node.table or line.is_subject or line.text[0].islower():
+        return True
+    is_own_line = line.bulleted or line.starts_paragraph or not line.is_sentence or evidence.details_on(line)
+    if (place.bulleted and line.bulleted) or (not place.head.is_bare and is_own_line):
+        raise Refusal(
+            f"Line {line.number}: I cannot tell whether “{line.text[:40]}” is a place or more about {place.name}. "
+            f"Indent it if it is more, and otherwise write it as in “{EXAMPLE}”, with a long name in quotes."
+        )
+    return True
+
+
+def _check_is_no_note(node: Node, last: Entry, last_line: Line) -> None:
+    """Among a bare name's notes, “Old Tom: a spy” is as likely to be one of them as the next place."""
+    line = node.line
+    has_notes = max(last.lines.values(), default=0) > last_line.number
+    is_among_notes = has_notes and last_line.head.is_bare and not (line.level or line.starts_paragraph or line.bulleted)
+    if is_among_notes and line.head.rest and not line.is_quoted and not evidence.is_surely_a_place(node):
+        raise Refusal(
+            f"Line {line.number}: I cannot tell whether {line.name} is a place or a note on {last.name}. "
+            "Indent it if it is a note, or put the name in quotes if it is a place."
+        )
+
+
+def _leave_out(gazetteer: Gazetteer, node: Node) -> None:
+    """Text about a whole region belongs to no one place. A table of places within it is still read."""
+    line = node.line
+    if line.bulleted and not line.is_subject:
+        raise Refusal(f"Line {line.number}: Start with a place's name, as in “{EXAMPLE}”.")
+    if line.is_sentence and "population" in evidence.details_on(line):
+        raise Refusal(f"Line {line.number}: I cannot tell whose population that is. Start with the place's name.")
+    named = evidence.named_under(node)
+    if line.level and named and all(map(evidence.is_surely_a_place, named)):
+        gazetteer.titles.append(line.name)
+        _read_group(gazetteer, node.children, under_a_title=True)
+        return
+    if inner := next(filter(evidence.has_place_details, named), None):
+        raise Refusal(
+            f"Line {inner.line.number}: {inner.line.name} looks like a place, but is under “{_start_of(line.text)}”. "
+            "Move it, or head that part Places."
+        )
+    gazetteer.left_out.append(f"“{_start_of(line.text)}” (line {line.number})")
+    for child in node.children:
+        if child.table and tables.lists_places(child.table):
+            _read_table(gazetteer, child.table)
+
+
+def _start_of(text: str) -> str:
+    return text if len(text) <= 30 else text[:29].rstrip() + "…"
+
+
+def _read_table(gazetteer: Gazetteer, table: Table) -> None:
+    places, passed_over = tables.read_rows(table)
+    gazetteer.places += places
+    gazetteer.left_out += [f"the row “{_start_of(each)}”" for each in passed_over]
+    if unwanted := tables.unwanted_columns(table):
+        gazetteer.left_out.append(f"the {'columns' if len(unwanted) > 1 else 'column'} {names.listed(unwanted)}")
+
+
+def _read_place(gazetteer: Gazetteer, node: Node) -> Entry:
+    place = entries.begin(node.line)
+    gazetteer.places.append(place)
+    headings = [each for each in evidence.named_under(node) if each.line.level]
+    notes = [each.line for each in headings if not evidence.has_place_details(each)]
+    if notes and len(notes) < len(headings):
+        raise Refusal(
+            f"Line {notes[0].number}: I cannot tell whether {notes[0].name} is a place, like others under "
+            f"{place.name}, or a note. If it is a place, give it a Terrain or a Population. "
+            "If not, take off its heading's marks."
+        )
+    if notes:
+        place.remarks.append(f"Read as notes, and not as places: {names.listed(each.name for each in notes)}.")
+    _read_notes(gazetteer, place, node.children)
+    return place
+
+
+def _read_notes(gazetteer: Gazetteer, place: Entry, nodes: list[Node]) -> None:
+    """Reads what is under a place. Anything with a population, a terrain or links of its own is a place too."""
+    for node in nodes:
+        line = node.line
+        label = words.label_of(line.text)
+        if node.table:
+            _read_inner_table(gazetteer, place, node.table)
+        elif line.is_named and evidence.has_place_details(node):
+            _read_inner_place(gazetteer, place, node)
+        elif label:
+            _read_values(place, label, node.children)
+        elif line.is_named or (node.children and _is_about_others(line)):
+            _copy(place, node)
+        elif line.level or line.is_group:
+            _note_heading(place, node)
+            _read_notes(gazetteer, place, node.children)
+        else:
+            place.give_line(line)
+            _read_notes(gazetteer, place, node.children)
+
+
+def _is_about_others(line: Line) -> bool:
+    if words.is_group_within_a_place(line.name):
+        return True
+    return line.is_subject and not line.is_labelled and not words.has_own_facts(line.name)
+
+
+def _read_inner_place(gazetteer: Gazetteer, outer: Entry, node: Node) -> None:
+    line = node.line
+    if not (line.level or line.is_quoted or words.is_a_terrain(line.head.bracket)):
+        raise Refusal(
+            f"Line {line.number}: I cannot tell whether {line.name} is a place or a note on {outer.name}. If it is a "
+            f"place, give it a heading. If not, put {outer.name}'s own details on a line of their own."
+        )
+    _read_place(gazetteer, node)
+
+
+def _read_inner_table(gazetteer: Gazetteer, place: Entry, table: Table) -> None:
+    if tables.lists_places(table) and tables.has_column(table, "population"):
+        _read_table(gazetteer, table)
+        return
+    for line in tables.as_lines(table):
+        if line.is_labelled:
+            place.give_line(line)
+        else:
+            place.note(line.text, line.number)
+
+
+def _read_values(place: Entry, detail: Detail, nodes: list[Node]) -> None:
+    """Reads what is under a heading such as “Links” or “Population”. Prose there is a note."""
+    for node in nodes:
+        line = node.line
+        if node.table or node.children or line.level:
+            _copy(place, node)
+        elif line.is_labelled:
+            place.give_line(line)
+        elif _is_a_value(detail, line):
+            place.give(detail, line.text, line.number)
+        else:
+            place.note(line.text, line.number)
+
+
+def _is_a_value(detail: Detail, line: Line) -> bool:
+    if detail == "links":
+        return line.bulleted or not line.is_sentence
+    if detail == "population":
+        return line.text.lstrip("~").removeprefix("About ")[:1].isdecimal() and "%" not in line.text.split()[0]
+    return not line.is_sentence and len(line.text.split()) <= 3
+
+
+def _note_heading(place: Entry, node: Node) -> None:
+    """A heading over nothing but labelled details would be left standing over nothing."""
+    if not all(child.line.is_labelled for child in node.children):
+        place.note(f"{node.line.text.rstrip(':')}:", node.line.number)
+
+
+def _copy(place: Entry, node: Node) -> None:
+    """Keeps it all as notes. Only a label that no inn or person could have is still read, since notes may end in it."""
+    line = node.line
+    if node.table:
+        for row in tables.as_lines(node.table):
+            place.note(row.text, row.number)
+    elif line.level and node.children:
+        place.note(f"{line.text}:", line.number)
+    else:
+        place.note(line.text, line.number)
+    for child in node.children:
+        is_the_places = line.is_subject and evidence.details_on(child.line) & {"population", "terrain", "links"}
+        if child.line.is_labelled and is_the_places:
+            place.give_line(child.line)
+        else:
+            _copy(place, child)

@@ -1,0 +1,93 @@
+"""The effects still to come that reveal or claim a place. They hold its name, so they must follow what befalls it."""
+
+from dataclasses import dataclass, replace
+
+from bot.services.spine.seat import Seat
+from bot.services.table import current_turn
+from bot.store.models.characters import Character
+from bot.store.models.domains import Project
+from bot.store.models.effects import Aimed, Completion, Effects, Scheduled
+from bot.store.models.turns import Order
+from rules import names
+from rules.effects.values import Claim, Reveal
+
+
+@dataclass(frozen=True)
+class Source:
+    """An order, a scheduled event or a project's completion, whose effects have yet to apply."""
+
+    row: Order | Scheduled | Completion
+    # Where the GM wrote them, as in “the outcome of Bob's order”.
+    where: str
+    # Whom an effect that names nobody is for.
+    owner_id: int = 0
+
+    @property
+    def effects(self) -> Effects:
+        return self.row.sealed if isinstance(self.row, Order) else self.row.effects
+
+    def rewrite(self, effects: Effects) -> None:
+        if isinstance(self.row, Order):
+            self.row.sealed = effects
+        else:
+            self.row.effects = effects
+
+
+def _name_of(seat: Seat, character_id: int) -> str:
+    character = seat.peek(Character, character_id)
+    return character.name if character else "someone"
+
+
+def _is_about(aimed: Aimed, place: str) -> bool:
+    return isinstance(aimed.effect, Reveal | Claim) and names.key(aimed.effect.name) == names.key(place)
+
+
+def _sources(seat: Seat) -> list[Source]:
+    seat.load(Character, retired=False)
+    seat.load(Project)
+    turn = current_turn.current(seat)
+    orders = seat.all(Order, turn_id=turn.id) if turn else []
+    found = [
+        Source(order, f"the outcome of {_name_of(seat, order.character_id)}'s order", order.character_id)
+        for order in orders
+    ]
+    # One that has run its course comes back if its close is undone.
+    for event in seat.all(Scheduled):
+        if event.first_turn == event.last_turn:
+            found.append(Source(event, f"the event scheduled for turn {event.first_turn}"))
+        else:
+            found.append(Source(event, f"the event scheduled for turns {event.first_turn} to {event.last_turn}"))
+    for completion in seat.all(Completion):
+        project = seat.get(Project, completion.project_id)
+        where = f"the finishing of {_name_of(seat, project.character_id)}'s {project.name}"
+        found.append(Source(completion, where, project.character_id))
+    return found
+
+
+def rename(seat: Seat, old: str, new: str) -> None:
+    """Or a reveal that is still to come would make the old name a new place."""
+    for source in _sources(seat):
+        effects = []
+        for aimed in source.effects:
+            if isinstance(aimed.effect, Reveal | Claim) and _is_about(aimed, old):
+                effects.append(replace(aimed, effect=replace(aimed.effect, name=new)))
+            else:
+                effects.append(aimed)
+        source.rewrite(tuple(effects))
+
+
+def drop(seat: Seat, place: str) -> list[str]:
+    """Takes out each effect on the place, and says what and where it was."""
+    turn = current_turn.current(seat)
+    dropped = []
+    for source in _sources(seat):
+        is_over = isinstance(source.row, Scheduled) and turn is not None and source.row.last_turn < turn.number
+        doomed = [aimed for aimed in source.effects if _is_about(aimed, place)]
+        if is_over or not doomed:
+            continue
+        for aimed in doomed:
+            verb = "claim" if isinstance(aimed.effect, Claim) else "reveal"
+            who = names.listed(_name_of(seat, each) for each in aimed.who or (source.owner_id,))
+            dropped.append(f"“{verb} {place}” for {who}, in {source.where}")
+        source.rewrite(tuple(aimed for aimed in source.effects if aimed not in doomed))
+    return dropped

@@ -5,7 +5,7 @@ so undoing an undo is the same step with the two lists swapped.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -49,17 +49,18 @@ class Plan:
     changes: list[Change] = field(default_factory=list)
 
 
-def _first_cards(session: Session, campaign_id: int, target: Past) -> Iterator[tuple[Past, bool]]:
-    """Each entry that began what the target finished, such as the attack that it resisted, and whether that was all."""
+def _first_cards(session: Session, campaign_id: int, targets: Sequence[Past]) -> Iterator[tuple[Past, bool]]:
+    """Each entry that began what a target finished, such as the attack that it resisted, and whether that was all."""
     begun = {
         change.row
+        for target in targets
         for change in target.footprint.changes
         if change.before and change.after and change.table in OWNED
         if change.before.get(OWNED[change.table].declared.finished_by, "") is None
     }
     if not begun:
         return
-    sign, earlier = signs.of_rows(begun), range(target.number - 1, 0, -1)
+    sign, earlier = signs.of_rows(begun), range(max(target.number for target in targets) - 1, 0, -1)
     for entry in order.numbered(session, campaign_id, earlier, lambda _, text: sign.search(text)):
         new = (each for each in entry.footprint.changes if each.before is None and each.table in OWNED)
         made = {change.row for change in new if OWNED[change.table].declared.finished_by}
@@ -69,10 +70,11 @@ def _first_cards(session: Session, campaign_id: int, target: Past) -> Iterator[t
                 return
 
 
-def _pointed_at(session: Session, campaign_id: int, target: Past) -> tuple[set[Past], set[Past]]:
-    """The entries that the GM means to take out, and to bring back."""
+def _pointed_at(session: Session, campaign_id: int, picked: Sequence[Past]) -> tuple[set[Past], set[Past]]:
+    """The entries that the GM means to take out, and to bring back. An undo is only ever picked alone."""
+    target = picked[0]
     if not target.is_undo:
-        return {target, *(entry for entry, whole in _first_cards(session, campaign_id, target) if whole)}, set()
+        return {*picked, *(entry for entry, whole in _first_cards(session, campaign_id, picked) if whole)}, set()
     down = {entry for entry in order.entries(session, campaign_id, target.redid) if not entry.undone_by}
     up = {entry for entry in order.entries(session, campaign_id, target.undid) if entry.undone_by}
     closing = {order.closed_turn(entry.footprint) for entry in up} - {0}
@@ -208,9 +210,8 @@ class _Replay:
 
 def plan(session: Session, campaign: Campaign, target: Past, judge: Judge, along_with: Iterable[Past] = ()) -> Plan:
     """The target, any standing entries that are to go along with it, and every later entry that rests on them."""
-    down, up = _pointed_at(session, campaign.id, target)
-    for entry in along_with:
-        down |= _pointed_at(session, campaign.id, entry)[0]
+    picked = [target, *along_with]
+    down, up = _pointed_at(session, campaign.id, picked)
     start, named = min(entry.place[0] for entry in down | up), {entry.number for entry in down | up}
     replay = _Replay(session, campaign, judge, target)
     shifts = {number: _shifted(session, campaign.id, number) for number in {each.undone_by or 0 for each in up}}
@@ -224,7 +225,7 @@ def plan(session: Session, campaign: Campaign, target: Past, judge: Judge, along
     found = replay.finish()
     if not target.is_undo:
         found.unfinished.extend(
-            entry for entry, _ in _first_cards(session, campaign.id, target) if entry not in found.down
+            entry for entry, _ in _first_cards(session, campaign.id, picked) if entry not in found.down
         )
     if any(order.opened_first_turn(entry.footprint) for entry in found.down):
         found.aside.clear()

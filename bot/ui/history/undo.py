@@ -76,7 +76,8 @@ def _undoing(shown: Undoing, card: Card) -> None:
     for closed in (each for record in shown.down for each in record.events if isinstance(each, TurnClosed)):
         card.line(f"⚠ This reopens turn {closed.number}, takes back its income and withdraws its reports.")
     if dependents:
-        card.line(f"{names.count(len(dependents), 'other entry', 'other entries')} will go with it.")
+        others = names.count(len(dependents), "other entry", "other entries")
+        card.line(f"{others} will go with {'it' if len(picked) == 1 else 'them'}.")
     if shown.aside:
         card.line(
             f"Later play ({names.count(len(shown.aside), 'entry', 'entries')}) is set aside, "

@@ -180,3 +180,14 @@ async def test_a_wrong_mob_is_undone_without_its_scene(table):
     board = await gm("scene status")
     assert "Ogre" in board
     assert "Goblin" not in board
+
+
+async def test_undoing_all_the_defenses_takes_their_attacks(table):
+    kara, attacked = await mob(table)
+    table.dice.will_show(*successes(0, 4) * 3)
+    await kara.press(attacked.buttons[-1], attacked)
+    preview = await table.gm.press("Undo all 3", await table.gm("undo"))
+    assert "3 other entries will go with them" in preview
+    await table.gm.press("Confirm", preview)
+    assert "0/20" in await table.gm("scene status")
+    assert "must resist" not in await kara("inbox")

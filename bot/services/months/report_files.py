@@ -4,6 +4,7 @@ from bot.services.months import reports
 from bot.services.spine.action import Action
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Shown
+from bot.services.table import waiting_texts
 from bot.store.models.turns import UploadedReport
 from rules import names
 from rules.errors import Refusal
@@ -18,8 +19,7 @@ class ReportRead(Shown):
 
 def receive(act: Action, ref: Ref, number: int | None, text: str, add: bool) -> None:
     into = reports.draft(act, ref, number)
-    act.remove(*act.all(UploadedReport))
-    upload = act.add(UploadedReport(text=names.prose(text, reports.MAX_REPORT, "That report")))
+    upload = waiting_texts.keep(act, names.prose(text, reports.MAX_REPORT, "That report"))
     act.whisper(ReportRead(upload.id, upload.text, into, add))
 
 
@@ -27,7 +27,7 @@ def _waiting(seat: Seat, upload_id: int) -> UploadedReport:
     seat.need_gm("write a report")
     if upload := seat.peek(UploadedReport, upload_id):
         return upload
-    raise Refusal("That file has already been confirmed, or a newer one was read.")
+    raise Refusal("That file has already been confirmed, or newer ones have replaced it.")
 
 
 def preview(seat: Seat, upload_id: int, character_id: int, number: int, add: int) -> ReportRead:

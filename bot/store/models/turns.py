@@ -152,7 +152,7 @@ class Report(Row):
 
 
 class UploadedReport(Row):
-    """A file's text that has been read and shown, and waits for Confirm."""
+    """A report file or a pasted region that has been read and shown, and waits for Confirm."""
 
     __tablename__ = "uploaded_reports"
     declared = GMS_ONLY

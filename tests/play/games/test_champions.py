@@ -4,11 +4,15 @@ from bot.demo.table import as_opened
 from tests.play.scenery import (
     all_that_reaches,
     confirm,
+    demigods,
+    from_inbox,
     in_public,
     new_thread,
     offered,
     pinged,
+    private_channel,
     realm,
+    successes,
 )
 
 
@@ -96,3 +100,47 @@ async def test_a_champions_fall_and_death_save_ping_their_player(table):
     table.dice.will_show(8)
     assert "Hobb lives" in await confirm(table.gm, "scene end")
     assert set(pinged(table)[before:]) == {bob.actor.id}
+
+
+async def test_a_champions_player_is_sent_changes_to_the_sheet(table):
+    bob, mira = await with_a_champion(table)
+    own = await private_channel(table, "bob", table.gm, bob)
+    await table.gm("campaign private", character="Bob", channel=own)
+    await table.gm("gm rest")
+    assert "Hobb rests, and is back to full wounds: 5 → 12" in in_public(own)
+    assert "Hobb" not in await all_that_reaches(mira)
+
+
+async def test_the_close_heals_a_champion_and_says_so_in_their_players_report(table):
+    bob, mira = await with_a_champion(table)
+    await table.gm("turn open")
+    await confirm(table.gm, "turn close")
+    assert "Hobb: Healed to Wounds 12/12." in await bob("report")
+    assert "Wounds 12/12" in await bob("sheet", character="Hobb")
+    assert "Hobb" not in await mira("report")
+
+
+async def test_a_second_pcs_report_goes_to_their_players_private_channel(table):
+    [bob] = await realm(table, "Bob")
+    await bob("character create", name="Wren")
+    await table.gm("character approve", character="Wren")
+    own = await private_channel(table, "bob", table.gm, bob)
+    await table.gm("campaign private", character="Bob", channel=own)
+    await table.gm("turn open")
+    await table.gm("turn report", character="Wren", text="The marsh is quiet.")
+    await confirm(table.gm, "turn close")
+    assert "The marsh is quiet." in in_public(own)
+
+
+async def test_a_champions_player_chooses_how_they_resist(table):
+    [kara] = await demigods(table, "Kara")
+    await table.gm("npc add", name="Hound", stats="might 2")
+    await table.gm("npc add", name="Titan", stats="might 3")
+    await table.gm("character give", character="Hound", player=kara.actor)
+    await table.gm("scene start", name="Gate")
+    await table.gm("scene add", character="Titan")
+    table.dice.will_show(*successes(2, 3))
+    await table.gm("attack", character="Titan", target="Hound", using="Might")
+    assert "Hound must resist Titan's attack" in await kara("inbox")
+    table.dice.will_show(*successes(1, 2))
+    assert "2 victories" in await kara.press("Resist with Might", await from_inbox(kara, "Resist"))

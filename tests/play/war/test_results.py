@@ -67,3 +67,15 @@ async def test_the_aftermaths_population_counts_settlements(table):
     assert "800 → 795" in preview
     await table.gm.press("Confirm", preview)
     assert "Population 795" in await bob("domain show")
+
+
+async def test_the_dead_leave_the_settlements_of_a_domain_that_has_no_other_people(table):
+    [bob] = await lords(table, Bob="levy 60")
+    await table.gm("domain set", character="Bob", stats="population 0")
+    await table.gm("place set", name="Oakford", population="300", owner="Bob")
+    preview = await lose_five_of(table, bob)
+    assert "300 → 295" in preview
+    await table.gm.press("Confirm", preview)
+    assert "Population 295" in await bob("domain show")
+    await confirm(table.gm, "undo")
+    assert "Population 300" in await bob("domain show")

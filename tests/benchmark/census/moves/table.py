@@ -38,8 +38,6 @@ async def sheets(t):
     await t.turn_to(gm, "npcs")
     await t.run(gm, "character give", character="Ogre", player=t.one)
     await t.run(t.one, "orders", first="Scout the pass", second="Hold the ford", champion="Ogre")
-    # Replacing two orders is the dearest way to give one, so every size of campaign does it.
-    await t.run(t.one, "orders", both="Hold the pass")
 
 
 async def belongings(t):

@@ -4,7 +4,8 @@ Every reader of free text asks here before it makes a thing. Double quotes force
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rules import names
 from rules.errors import Refusal
@@ -17,28 +18,28 @@ NUMBER_WORDS = "one|two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|d
 _TERMS = (
     "if|unless|when|whenever|while|until|till|once|after|before|during|per|each|every|only|except|vs|versus|instead"
     "|next|tomorrow|later|soon|again|temporary|temporarily|permanent|permanently|monthly|weekly|yearly|daily|ongoing"
-    "|turns?|months?|rounds|years|weeks|days|maybe|perhaps|or|not|no"
+    "|turns?|months?|rounds|years|weeks|days|maybe|perhaps|or|not|no|now|please|thanks|etc"
 )
 # These make a sentence of a name.
 _SENTENCE_WORDS = (
-    "and|but|so|then|also|too|plus|because|which|that|who|is|are|was|were|has|have|will|can|now|please|thanks|etc"
+    "and|but|so|then|also|too|plus|because|which|that|who|is|are|was|were|has|have|will|can"
     "|it|he|she|they|him|them|you|worth|gives?|grants?|earns?|produces|yields?|provides?|costs?|heals?|lasts?|lasting"
     "|income|upkeep|destroyed|removed|lost|cured|upgraded|built|finished|completed"
 )
 _LINKS = "to|for|from|with|without|at|in|on|by|near|as|against|into"
 
-_MARKS = r"[()\[\]{}<>+=%@|*_#~^\\→]|\s[-/&](?:\s|$)|--|^[-/&.,!?]|[-/&,?]$|[.!?]\s+[a-z]"
+_MARKS = r"[()\[\]{}<>+=%@|*_#~^\\→]|\s[-/](?:\s|$)|--|^[-/&.,!?]|[-/&,?]$|[.!?]\s+[a-z]"
 _DICE = r"\b[0-9]*[dD][0-9]+\b"
 _SIGNED = r"(?<!\w)-\s?[0-9]"
 _NUMBER = r"\b(?![0-9]+(?:st|nd|rd|th)\b)[x×]?[0-9]"
-# A capital shows that a word belongs to a title, as in "Road to Oakford". So these match lower case alone.
-_WORDS = (
-    rf"(?<![\w'-])(?:(?:{_TERMS}|{_SENTENCE_WORDS}|{NUMBER_WORDS})(?![\w'-])"
+# A capital shows that a word belongs to a title, as in "Road to Oakford". So these two match lower case alone.
+_A_TERM = rf"(?<![\w'-])(?:{_TERMS})(?![\w'-])"
+_A_SENTENCE = (
+    rf"(?<![\w'-])(?:(?:{_SENTENCE_WORDS}|{NUMBER_WORDS}|&)(?![\w'-])"
     rf"|(?:{_LINKS}) (?:(?:the|an?) )?(?!(?:the|an?) )[a-z]"
-    rf"|(?<= )(?:{_LINKS}|of|the|an?)$)"
+    rf"|(?<= )(?:{_LINKS}|of|the|an?)$"
+    r"|^(?!(?:the|an?|de|von|van) )[a-z]+ [A-Z])"
 )
-_STRAY = re.compile("|".join([_MARKS, _DICE, _SIGNED, _WORDS]))
-_STRAY_OR_NUMBER = re.compile(f"{_STRAY.pattern}|{_NUMBER}")
 _STRAY_IN_A_REMARK = re.compile(rf"[()\[\]{{}}+=%]|{_NUMBER}|{_DICE}|\b(?:{_TERMS})\b", re.IGNORECASE)
 _PLAIN = str.maketrans("‐‑–—−’（）", "-----'()")
 _SMALL_WORDS = ("the", "a", "an")
@@ -68,16 +69,24 @@ def tidy(typed: str, what: str = "A name") -> str:
     return Quoted(name) if isinstance(typed, Quoted) or is_quoted(typed) else name
 
 
-def stray_part(name: str, numbered: bool = False) -> str:
-    """The name from the first thing in it that is no part of a name, or nothing. A `numbered` one may hold a number."""
-    found = (_STRAY if numbered else _STRAY_OR_NUMBER).search(name.translate(_PLAIN))
+def stray_part(name: str, *, numbered: bool = False, phrase: bool = False) -> str:
+    """The name from the first thing in it that is no part of a name, or nothing.
+
+    A `numbered` name may hold a number, as "Guard 2" does. A `phrase` may be a short sentence, as "Walk on water" is.
+    """
+    strays = [_MARKS, _DICE, _SIGNED, _A_TERM]
+    if not numbered:
+        strays.append(_NUMBER)
+    if not phrase:
+        strays.append(_A_SENTENCE)
+    found = re.search("|".join(strays), name.translate(_PLAIN))
     return name[found.start() :].strip() if found else ""
 
 
-def read(typed: str, what: str, advice: str = "", *, numbered: bool = False) -> str:
+def read(typed: str, what: str, advice: str = "", *, numbered: bool = False, phrase: bool = False) -> str:
     """The tidy name of a new `what`, such as "place". It is refused if it holds more than a name."""
     name = tidy(typed, f"The {what}'s name")
-    stray = "" if isinstance(name, Quoted) else stray_part(name, numbered)
+    stray = "" if isinstance(name, Quoted) else stray_part(name, numbered=numbered, phrase=phrase)
     if stray:
         problem = f"I cannot place “{stray}”, and would have called the {what} “{name}”."
         remedy = f"If all of that is its name, put it in quotes: {quoted(name)}."
@@ -95,33 +104,41 @@ def remark(typed: str, advice: str) -> str:
     return text
 
 
-def _words(name: str) -> list[str]:
+# A paste compares each of hundreds of names with hundreds more.
+@lru_cache(maxsize=4096)
+def _words(name: str) -> tuple[str, ...]:
     """What is compared of a name: its words, without case, punctuation, a possessive or “the”."""
     words = re.findall(r"[^\W_]+", re.sub(r"'s\b", "", names.key(name)))
-    return [word for word in words if word not in _SMALL_WORDS] or words
+    return tuple([word for word in words if word not in _SMALL_WORDS] or words or [name])
 
 
-def _slips_allowed(letters: int) -> int:
-    if letters < 3:
-        return 0
-    return 1 if letters < 8 else 2
+def _is_a_slip(typed: str, known: str) -> bool:
+    """One letter away, or two in a long word."""
+    if len(typed) < 3:
+        return typed == known
+    return names.slips(typed, known) <= (1 if len(typed) < 8 else 2)
 
 
-def _holds(longer: list[str], shorter: list[str]) -> bool:
-    return bool(shorter) and f" {' '.join(shorter)} " in f" {' '.join(longer)} "
+def _is_misspelled(typed: Sequence[str], known: Sequence[str]) -> bool:
+    """Word by word where it can, so that North Gate is no slip for South Gate."""
+    if len(typed) == len(known):
+        return all(map(_is_a_slip, typed, known))
+    return _is_a_slip("".join(typed), "".join(known))
+
+
+def _holds(longer: Sequence[str], shorter: Sequence[str]) -> bool:
+    return f" {' '.join(shorter)} " in f" {' '.join(longer)} "
 
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:
     """The known name that this one may be meant for: a letter or two away, or the same with words added or left out."""
     words = _words(name)
-    spelling = "".join(words) or name
-    nearest: list[tuple[int, str]] = []
+    close = []
     for other in known:
-        other_words = _words(other)
-        slips = names.slips(spelling, "".join(other_words) or other)
-        if slips <= _slips_allowed(len(spelling)) or _holds(words, other_words) or _holds(other_words, words):
-            nearest.append((slips, other))
-    return min(nearest)[1] if nearest else None
+        theirs = _words(other)
+        if _is_misspelled(words, theirs) or _holds(words, theirs) or _holds(theirs, words):
+            close.append(other)
+    return min(close, key=lambda other: names.slips(names.key(name), names.key(other)), default=None)
 
 
 def check_is_new(what: str, name: str, known: Iterable[str]) -> None:

@@ -1,11 +1,13 @@
-"""Effects in their normal spelling, which shows how they were understood and reads back as the same values."""
+"""Effects in their normal spelling, for a form to open with. It reads back as the same values."""
 
 import re
 from collections.abc import Sequence
 from typing import assert_never
 
+from rules import names, stats
 from rules.changes import Change
-from rules.effects.grammar import EXAMPLES
+from rules.effects.numbers import is_coin
+from rules.effects.patterns import KEYWORD
 from rules.effects.values import (
     Claim,
     Effect,
@@ -19,17 +21,16 @@ from rules.effects.values import (
     Reveal,
     WorkOn,
 )
+from rules.new_names import quoted, stray_part
 
-_WORDS = "|".join([*EXAMPLES, "until", "reroll", "casts", "to", "on"])
-_MISREAD = re.compile(rf"[,;:\"“0-9]|^\W|\.$|^(?:{_WORDS})\b| (?:until|reroll|casts)\b", re.IGNORECASE)
+_MISREAD = re.compile(
+    rf"[,;:\"“0-9]|^\W|[.!]$|^(?:{KEYWORD})|^(?:to|on|an?|the|his|her|their) |\b(?:until|reroll|casts|SB)\b",
+    re.IGNORECASE,
+)
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
-def _name(name: str) -> str:
-    return _quoted(name) if _MISREAD.search(name) else name
+def _name(name: str, in_quotes: bool = False) -> str:
+    return quoted(name) if in_quotes or _MISREAD.search(name) or stray_part(name) else name
 
 
 def _number(name: str, change: Change) -> str:
@@ -52,44 +53,77 @@ def _trait(trait: GainTrait) -> str:
         f"{trait.modifier:+}" if trait.modifier else None,
         "reroll" if trait.reroll else None,
         "casts in armor" if trait.ease_in_armor else None,
-        trait.ends and f"until {'lifted' if trait.ends == 'never' else trait.ends}",
+        f"until {'lifted' if trait.ends == 'never' else trait.ends}" if trait.ends and not trait.turns else None,
     ]
-    return _detailed(f"{'condition' if trait.ends else 'talent'} {_name(trait.name)}", details)
+    return _detailed(f"{'condition' if trait.ends else 'talent'} {_name(trait.name, trait.quoted)}", details)
+
+
+def _numbers_name(name: str, in_quotes: bool) -> str:
+    for word in ("skill", "ability", "resource"):
+        if in_quotes and (own := stats.after(word, name)):
+            return f"{word} {quoted(own)}"
+    return name
+
+
+def _numbers(effect: Numbers) -> str:
+    spelt = []
+    for name, change in effect.changes:
+        # Only that word sets the treasury.
+        is_a_synonym = is_coin(name) and stats.bare(name) != "treasury"
+        typed = "treasury" if is_a_synonym and change.kind == "set" else _numbers_name(name, effect.quoted)
+        spelt.append(_number(typed, change))
+    if not effect.reason:
+        return ", ".join(spelt)
+    reason = _name(effect.reason, effect.quoted)
+    is_for_coin = any(is_coin(name) for name, _ in effect.changes)
+    return ", ".join(spelt) + (f" for {reason}" if is_for_coin else f" ({reason})")
 
 
 def spelled(effect: Effect) -> str:
+    each = " each turn" if effect.each_turn else ""
+    return _untimed(effect) + (f"{each} for {names.count(effect.turns, 'turn')}" if effect.turns else "")
+
+
+def _project(work: WorkOn, name: str) -> str:
+    total = "" if work.total is None else f"/{work.total:,}"
+    cost = "" if work.cost is None else f", cost {work.cost:,}"
+    gives = f", done {quoted('; '.join(map(spelled, work.done)))}" if work.done else ""
+    return _number(f"project {name}", work.progress) + total + cost + gives
+
+
+def _untimed(effect: Effect) -> str:
+    if isinstance(effect, Numbers):
+        return _numbers(effect)
+    name = _name(effect.name, effect.quoted)
     match effect:
-        case Numbers(changes, reason):
-            return ", ".join(_number(*each) for each in changes) + (f" for {_name(reason)}" if reason else "")
-        case GainItem(name, quantity, kind, value, quality, ranged):
-            reach = None if ranged is None else "ranged" if ranged else "melee"
-            return _detailed(f"item {_name(name)}{_times(quantity)}", [kind, value, quality, reach])
-        case LoseItem(name, quantity):
-            return f"lose {_name(name)}{_times(quantity)}"
-        case LearnSpell(name):
-            return f"spell {_name(name)}"
+        case GainItem(_, quantity, kind, value, quality, ranged):
+            reach = {True: "ranged", False: "melee", None: None}[ranged]
+            return _detailed(f"item {name}{_times(quantity)}", [kind, value, quality, reach])
+        case LoseItem(_, quantity):
+            return f"lose {name}{_times(quantity)}"
+        case LearnSpell():
+            return f"spell {name}"
         case GainTrait():
             return _trait(effect)
-        case WorkOn(name, progress, total, cost, done):
-            steps = _number(f"project {_name(name)}", progress) + ("" if total is None else f"/{total:,}")
-            gives = f", done {_quoted('; '.join(map(spelled, done)))}" if done else ""
-            return steps + ("" if cost is None else f", cost {cost:,}") + gives
-        case GainHolding(name, income, upkeep):
+        case WorkOn():
+            return _project(effect, name)
+        case GainHolding(_, income, upkeep):
             details = [_number(what, each) for what, each in (("income", income), ("upkeep", upkeep)) if each]
-            return _detailed(f"holding {_name(name)}", details, ", ")
-        case LoseHolding(name):
-            return f"lose holding {_name(name)}"
-        case Reveal(name, words):
-            return _detailed(f"reveal {_name(name)}", [_quoted(words) if re.search(r';|^["“]|\.$', words) else words])
-        case Claim(name):
-            return f"claim {_name(name)}"
+            return _detailed(f"holding {name}", details, ", ")
+        case LoseHolding():
+            return f"lose holding {name}"
+        case Reveal(_, words):
+            return _detailed(f"reveal {name}", [quoted(words) if re.search(r';|^["“]|[.!]$', words) else words])
+        case Claim():
+            return f"claim {name}"
         case _:
             assert_never(effect)
 
 
 def heading(who: Sequence[str]) -> str:
     """What starts a line that is for these characters."""
-    return f"{', '.join(map(_name, who))}: " if who else ""
+    typed = [quoted(name) if _MISREAD.search(name) else name for name in who]
+    return f"{', '.join(typed)}: " if who else ""
 
 
 def addressed(who: Sequence[str], effect: Effect) -> str:

@@ -1,7 +1,10 @@
-"""The effects, as data. A new one needs a class here, a rule in the grammar, a spelling and a way to apply it."""
+"""The effects, as data. A new one needs a class here, a reader, a spelling, a wording and a way to apply it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from operator import not_
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from rules.changes import Change
 from rules.realm.runes import Quality
@@ -9,11 +12,27 @@ from rules.realm.runes import Quality
 ItemKind = Literal["weapon", "armor", "shield", "other"]
 Ends = Literal["check", "scene", "turn", "never"]
 UNMOVED = Change("add", 0)
+MAX_TURNS = 120
+# The journal has checksums of effects from before these fields, so one that is not set is not stored.
+_IF_SET = Field(exclude_if=not_)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaseEffect:
+    """What any effect can say of itself."""
+
+    # It lasts this many turns and is then taken back, or with `each_turn` it happens in each of them.
+    turns: Annotated[int, _IF_SET] = 0
+    each_turn: Annotated[bool, _IF_SET] = False
+    # It takes back an effect whose turns are up, as far as it still can. Nobody types one of these.
+    wears_off: Annotated[bool, _IF_SET] = False
+    # Its name was typed in quotes, so it is meant even if it looks like a slip.
+    quoted: Annotated[bool, _IF_SET] = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
-class Numbers:
-    """Numbers on a sheet, a domain or its payroll, by the names that were typed. `reason` names any coin."""
+class Numbers(BaseEffect):
+    """Numbers on a sheet, a domain or its payroll, by their typed names. `reason` says why, and names any coin."""
 
     changes: tuple[tuple[str, Change], ...]
     reason: str = ""
@@ -21,7 +40,7 @@ class Numbers:
 
 
 @dataclass(frozen=True)
-class GainItem:
+class GainItem(BaseEffect):
     """Whatever was not said is None, and is left to the game."""
 
     name: str
@@ -34,20 +53,20 @@ class GainItem:
 
 
 @dataclass(frozen=True)
-class LoseItem:
+class LoseItem(BaseEffect):
     name: str
     quantity: int = 1
     kind: Literal["lose"] = "lose"
 
 
 @dataclass(frozen=True)
-class LearnSpell:
+class LearnSpell(BaseEffect):
     name: str
     kind: Literal["spell"] = "spell"
 
 
 @dataclass(frozen=True)
-class GainTrait:
+class GainTrait(BaseEffect):
     """A condition if it `ends`, and otherwise a talent. With no `stat` it bears on every roll."""
 
     name: str
@@ -60,7 +79,7 @@ class GainTrait:
 
 
 @dataclass(frozen=True)
-class GainHolding:
+class GainHolding(BaseEffect):
     name: str
     income: Change | None = None
     upkeep: Change | None = None
@@ -68,13 +87,13 @@ class GainHolding:
 
 
 @dataclass(frozen=True)
-class LoseHolding:
+class LoseHolding(BaseEffect):
     name: str
     kind: Literal["lose holding"] = "lose holding"
 
 
 @dataclass(frozen=True)
-class Reveal:
+class Reveal(BaseEffect):
     """Gives a character a place, and these words about it. They need not be true."""
 
     name: str
@@ -83,7 +102,7 @@ class Reveal:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Claim(BaseEffect):
     name: str
     kind: Literal["claim"] = "claim"
 
@@ -92,7 +111,7 @@ Reward = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | 
 
 
 @dataclass(frozen=True)
-class WorkOn:
+class WorkOn(BaseEffect):
     """Advances a project, or starts one that is given a total. `done` is what it gives its owner when finished."""
 
     name: str
@@ -113,3 +132,5 @@ class Line:
     number: int
     who: tuple[str, ...]
     effect: Effect
+    # The names that came after a number with no sign, as in "15 levies". Only some things can be counted so.
+    counted: tuple[str, ...] = ()

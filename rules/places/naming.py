@@ -30,14 +30,6 @@ def _stem(place: str) -> str:
     return names.key(place).removeprefix("the ")
 
 
-def near_miss(typed: str, known: Iterable[str]) -> str | None:
-    """A name that is a slip of the hand away: one letter, or two in a long name, or a missing “the”."""
-    stem = _stem(typed)
-    slips = 0 if len(stem) < 3 else 1 if len(stem) < 8 else 2
-    distance, nearest = min(((names.slips(stem, _stem(each)), each) for each in known), default=(slips + 1, None))
-    return nearest if distance <= slips else None
-
-
 def mentioned(text: str, known: Iterable[str]) -> list[str]:
     """The places that the text names, in its order."""
     plain, found = names.key(text), {}

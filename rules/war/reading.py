@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rules import names, stats
+from rules import names, new_names, stats
 from rules.errors import Refusal, within
 
 MAX_MEN = 10**7
@@ -39,10 +39,10 @@ def side(text: str) -> list[Muster]:
     musters = []
     for part in filter(str.strip, names.line(text, MAX_TEXT).split(";")):
         if hero := re.fullmatch(r"(.+): *alone *", part, re.IGNORECASE):
-            musters.append(Muster(names.name(hero[1], "A commander's name"), (), alone=True))
+            musters.append(Muster(new_names.tidy(hero[1], "A commander's name"), (), alone=True))
             continue
         name, _, listed = part.rpartition(":") if re.search(r":[^:]*[0-9][^:]*$", part) else (part, "", "")
-        musters.append(Muster(names.name(name, "A commander's name"), troops(listed)))
+        musters.append(Muster(new_names.tidy(name, "A commander's name"), troops(listed)))
     return musters
 
 

@@ -54,6 +54,7 @@ def test_a_numbered_name_may_hold_a_number_but_no_sum():
         ("Highpass", "High Pass"),
         ("Mira's men", "Mira"),
         ("Mill", None),
+        ("Nigh Path", None),
         ("Miners Hall", None),
     ],
 )

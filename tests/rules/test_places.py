@@ -1,5 +1,6 @@
 import pytest
 
+from rules import new_names
 from rules.economy.settlements import spread
 from rules.effects.reading import read_for_one
 from rules.effects.spelling import spelled
@@ -9,8 +10,11 @@ from rules.places import naming
 
 def test_a_near_miss_is_a_slip_and_not_a_neighbor():
     known = ["Blackfen", "The Mire", "Oakford"]
-    assert [naming.near_miss(each, known) for each in ("Blakcfen", "Black fen", "Mire")] == [*known[:1] * 2, known[1]]
-    assert [naming.near_miss(each, known) for each in ("Blackwood", "Ashford", "Moor")] == [None] * 3
+    assert [new_names.near_miss(each, known) for each in ("Blakcfen", "Black fen", "Mire")] == [
+        *known[:1] * 2,
+        known[1],
+    ]
+    assert [new_names.near_miss(each, known) for each in ("Blackwood", "Ashford", "Moor")] == [None] * 3
 
 
 def test_a_place_is_mentioned_only_as_a_whole_word():

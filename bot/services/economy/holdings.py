@@ -6,7 +6,7 @@ from bot.services.spine.seat import check_room, named
 from bot.services.table import sheet_numbers
 from bot.store.models.domains import Domain, Holding
 from rules import names
-from rules.changes import Change, Changed
+from rules.changes import Change, Changed, Stopping, Stops
 from rules.errors import within
 
 MAX_HOLDINGS = 100
@@ -22,13 +22,18 @@ def gain(
         check_room(held, MAX_HOLDINGS, "holdings in a domain")
     holding = act.use(old) if old else act.add(Holding(domain_id=domain.id, name=names.name(name)))
     asked = {field: change for field, change in (("income", income), ("upkeep", upkeep)) if change}
-    changed = []
+    changed, stops = [], Stops()
     for field, change in asked.items():
         label, before = f"{holding.name} {field}", getattr(holding, field) if old else None
-        setattr(holding, field, within(label, change.apply(label, before), 0, MAX_COIN))
+        # A new holding has none of either, and that can be added to.
+        start = 0 if before is None and change.kind == "add" else before
+        value = change.apply(label, start)
+        if old:
+            value = stops.limit(label, Stopping.like(change), value, 0)
+        setattr(holding, field, within(label, value, 0, MAX_COIN))
         changed.append(Changed(label, before, getattr(holding, field)))
     sheet_numbers.mark(act, holding, asked, {field: field for field in asked})
-    return holding, old is None, changed
+    return holding, old is None, stops.marked(changed)
 
 
 def lose(act: Action, domain: Domain, name: str) -> Holding:

@@ -13,7 +13,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Completion
 from bot.store.models.turns import Progress
-from rules import changes, names
+from rules import changes, names, new_names
 from rules.changes import Change, Changed, Stopped
 from rules.errors import Refusal, within
 
@@ -63,6 +63,14 @@ def work_on(
     project.closed = project.closed and project.progress >= project.total
     project.paused = project.paused and advance <= 0
     return Progress(project.name, project.progress, project.total, project.cost, project.paused)
+
+
+def typed_name(seat: Seat, owner: Character, typed: str, total: int | None) -> str:
+    """The name in a box of its own. With a total it could start a project, so it must not be a slip for one."""
+    name, projects = new_names.tidy(typed), seat.all(Project, character_id=owner.id)
+    if total is not None and not named(projects, name):
+        new_names.check_is_new("project", name, (each.name for each in projects))
+    return name
 
 
 def find(seat: Seat, owner: Character, name: str, advice: str = "") -> Project:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
-from bot.services.effects import applying, numbers
+from bot.services.effects import applying, new_things, numbers, place_lists
 from bot.services.effects.numbers import Misnamed
 from bot.services.spine.action import Action
 from bot.services.spine.rehearsal import Rehearsal, wholly
@@ -17,8 +17,19 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Aimed, Effects
 from rules import names
-from rules.effects import reading, spelling
-from rules.effects.values import Claim, Effect, GainHolding, GainTrait, LearnSpell, LoseHolding, Numbers, Reveal
+from rules.effects import reading, spelling, wording
+from rules.effects.values import (
+    Claim,
+    Effect,
+    GainHolding,
+    GainTrait,
+    LearnSpell,
+    Line,
+    LoseHolding,
+    Numbers,
+    Reveal,
+    WorkOn,
+)
 from rules.errors import Refusal, on_line
 
 MAX_APPLICATIONS = 500
@@ -70,18 +81,43 @@ def _ids(seat: Seat, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
     return tuple(dict.fromkeys(each.id for each in found))
 
 
-def read(seat: Seat, text: str, otherwise: str | None = None) -> Written:
-    """A line that names nobody is for those named in `otherwise`, or failing that is left for its owner."""
-    lines, effects, count = reading.read(text), [], 0
-    for line in lines:
-        with on_line(line.number):
-            who = _ids(seat, line.who or ([otherwise] if otherwise else []), line.effect)
-            if isinstance(line.effect, Claim) and who[1:]:
-                raise Refusal("A place has one holder. Name the one who claims it.")
-            if (count := count + max(1, len(who))) > MAX_APPLICATIONS:
-                raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
-            effects.append(Aimed(who, line.effect))
-    return Written(tuple(effects), tuple(line.number for line in lines))
+def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -> Written:
+    """A line that names nobody is for those named in `otherwise`, or failing that is left for its `owner`."""
+    return aim(act, reading.read(text), otherwise, owner)
+
+
+def aim(act: Action, lines: Iterable[Line], otherwise: str | None = None, owner: int = 0) -> Written:
+    """Finds whom each line is for, and refuses one that would make something by accident."""
+    effects, numbered, count = [], [], 0
+    for typed in lines:
+        with on_line(typed.number):
+            placed = place_lists.split(act, typed)
+            targets = [_ids(act, each.who or ([otherwise] if otherwise else []), each.effect) for each in placed]
+        for line, who in zip(placed, targets, strict=True):
+            count += max(1, len(who))
+            with on_line(line.number):
+                if isinstance(line.effect, Claim) and who[1:]:
+                    raise Refusal("A place has one holder. Name the one who claims it.")
+                if count > MAX_APPLICATIONS:
+                    raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
+            effects.append(Aimed(who, _checked(act, line, who or (owner,))))
+            numbered.append(line.number)
+    return Written(tuple(effects), tuple(numbered))
+
+
+def _checked(act: Action, line: Line, who: Sequence[int]) -> Effect:
+    """The line's effect, which must mean the same for each of them. What a project will give is tried now too."""
+    meanings = []
+    for character_id in filter(None, who):
+        with blaming(act, line.number, character_id):
+            effect = new_things.checked(act, act.get(Character, character_id), line.effect, line.counted)
+        if isinstance(effect, WorkOn) and effect.done:
+            later = tuple(Aimed((character_id,), each) for each in effect.done)
+            check_for_later(act, Written(later, (line.number,) * len(later)))
+        meanings.append(effect)
+    if len({type(each) for each in meanings}) > 1:
+        raise Refusal(f"Line {line.number}: that is an item for some and a number for others. Give each a line.")
+    return meanings[0] if len(set(meanings)) == 1 else line.effect
 
 
 def check_load(lists: Iterable[Effects]) -> None:
@@ -101,6 +137,11 @@ def spelled(seat: Seat, effects: Effects) -> tuple[str, ...]:
     return tuple(
         spelling.addressed([typed.get(who) or name_of(seat, who) for who in each.who], each.effect) for each in effects
     )
+
+
+def worded(seat: Seat, effects: Effects) -> tuple[str, ...]:
+    """What each will do, in the table's words."""
+    return tuple(wording.addressed([name_of(seat, who) for who in each.who], each.effect) for each in effects)
 
 
 @contextmanager

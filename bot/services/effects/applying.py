@@ -1,13 +1,14 @@
 """What each kind of effect does. Nothing here checks rights or tells anyone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import assert_never
 
 from bot.services.economy import domains, holdings, projects
-from bot.services.effects import belongings, numbers
+from bot.services.effects import belongings, durations, numbers
 from bot.services.effects.numbers import as_applied
 from bot.services.games.registry import game
-from bot.services.places import findings
+from bot.services.places import findings, geography
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs
 from bot.services.table import items, roster, traits
@@ -27,16 +28,24 @@ from rules.effects.values import (
     Reveal,
     WorkOn,
 )
+from rules.new_names import Quoted
 
 
 def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
     """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `wholly`."""
     character = act.get(Character, character_id)
     act.about(Affairs(character.member_id))
+    if effect.turns and not isinstance(effect, GainTrait):
+        return durations.start(act, character, effect, turn, lambda act, once: apply(act, character_id, once, turn))
+    left = durations.what_is_left(act, character, effect) if effect.wears_off else effect
+    return _apply_once(act, character, left, turn) if left else []
+
+
+def _apply_once(act: Action, character: Character, effect: Effect, turn: int | None) -> Results:
     results: Results
     match effect:
         case Numbers():
-            results = list(numbers.apply(act, character, effect, turn))
+            results = numbers.apply(act, character, effect, turn)
         case GainItem() | LoseItem() | LearnSpell() | GainTrait():
             results = []
             for each in roster.meant(act, character, lasting=not (isinstance(effect, GainTrait) and effect.ends)):
@@ -47,7 +56,10 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
         case GainHolding() | LoseHolding():
             results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
         case Reveal(name, words):
-            results = [(character.id, findings.reveal(act, character, name, words, turn))]
+            place = Quoted(name) if effect.quoted else name
+            results = [(character.id, findings.reveal(act, character, place, words, turn))]
+        case Claim(name) if effect.wears_off:
+            results = findings.pass_to(act, geography.find(act, name), None, turn)
         case Claim(name):
             results = findings.claim(act, character, name, turn)
         case _:
@@ -60,23 +72,37 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
         case GainItem(name, quantity, kind, value, quality, ranged):
             name = belongings.stack_name(act, character, name)
             got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
-            return _stacked(items.describe(got.item, runes=False, quantity=1), got)
-        case LoseItem(name, quantity):
-            if trait := belongings.trait_meant(act, character, name):
-                act.remove(trait)
-                return Applied("thing", trait.name, 1, 0)
-            if not belongings.carries(act, character, name) and (harm := game(act).shake_off(act, character, name)):
-                return Applied("thing", harm, 1, 0)
-            belongings.check_is_gear(act, character, effect)
-            left = items.lose(act, character, belongings.stack_name(act, character, name), quantity)
-            return _stacked(left.item.name, left)
+            gained = _stacked(items.describe(got.item, runes=False, quantity=1), got)
+            is_plain = got.item.kind == "other" and not got.old and act.campaign.system == "realm"
+            return replace(gained, words="plain gear") if is_plain else gained
+        case LoseItem():
+            return _lose(act, character, effect)
         case LearnSpell(name):
             taught = game(act).teach(act, character, name)
             return Applied("thing", f"the spell {taught.spell}", int(taught.knew), 1)
-        case GainTrait(name, modifier, stat, ends, reroll, ease):
-            terms = traits.Terms(modifier, game(act).trait_stat(character, stat) if stat else "", ends, reroll, ease)
+        case GainTrait(name, _, stat):
+            terms = traits.terms_in(effect, game(act).trait_stat(character, stat) if stat else "")
             given = traits.give(act, character, name, terms)
-            return Applied("thing", traits.describe(given.trait, act.campaign.system), int(given.old == terms), 1)
+            described = traits.describe(given.trait, act.campaign.system)
+            is_idle = not (terms.modifier or terms.reroll or terms.ease_in_armor)
+            return Applied("thing", described, int(given.old == terms), 1, "it changes no roll" if is_idle else "")
+
+
+def _lose(act: Action, character: Character, effect: LoseItem) -> Applied:
+    """An item of that name, or failing that a talent, a condition, a spell or lingering harm."""
+    name = effect.name
+    if trait := belongings.trait_meant(act, character, name):
+        act.remove(trait)
+        return Applied("thing", trait.name, 1, 0)
+    if not belongings.carries(act, character, name):
+        spell = belongings.spell_in(name)
+        if game(act).knows_spell(act, character, spell):
+            return Applied("thing", f"the spell {game(act).unlearn(act, character, spell)}", 1, 0)
+        if harm := game(act).shake_off(act, character, name):
+            return Applied("thing", harm, 1, 0)
+    belongings.check_is_gear(act, character, effect)
+    left = items.lose(act, character, belongings.stack_name(act, character, name), effect.quantity)
+    return _stacked(left.item.name, left)
 
 
 def _stacked(name: str, stack: items.Stacked) -> Applied:
@@ -102,12 +128,15 @@ def _on_a_project(act: Action, character: Character, effect: WorkOn) -> list[App
 
 
 def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[Applied]:
+    if isinstance(effect, GainHolding):
+        yield from numbers.found_if_landless(act, character)
     domain = domains.find(act, character.id)[1]
     if isinstance(effect, LoseHolding):
         yield Applied("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
         return
     holding, is_new, changed = holdings.gain(act, domain, effect.name, effect.income, effect.upkeep)
     if is_new or not changed:
-        yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1)
+        idle = "" if holding.income or holding.upkeep else "no income or upkeep"
+        yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1, idle)
     yield from map(as_applied, changed)
     domains.check_books(act, character)

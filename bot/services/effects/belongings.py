@@ -23,6 +23,11 @@ def carries(seat: Seat, character: Character, typed: str) -> bool:
     return items.carried(seat, character, stack_name(seat, character, typed)) is not None
 
 
+def spell_in(typed: str) -> str:
+    """The spell that "lose spell Firebolt" or "lose Firebolt" would name."""
+    return stats.after("spell", typed) or typed
+
+
 def trait_meant(seat: Seat, character: Character, typed: str) -> Trait | None:
     if carries(seat, character, typed):
         return None

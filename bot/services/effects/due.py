@@ -13,7 +13,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Project
 from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
 from bot.store.models.turns import Order, Turn
-from rules.effects import spelling
+from rules.effects import wording
 from rules.effects.values import Effect, Reveal
 from rules.errors import Refusal
 
@@ -81,7 +81,7 @@ def carry_out(act: Action, turn: Turn) -> Befallen:
                     # A reveal refuses before it writes, and rehearsing one could copy every place.
                     befallen.add(work(act) if isinstance(aimed.effect, Reveal) else wholly(act, work))
                 except Refusal as refusal:
-                    name, effect = aiming.name_of(act, who), spelling.spelled(aimed.effect)
+                    name, effect = aiming.name_of(act, who), wording.worded(aimed.effect)
                     befallen.misfits.append(Misfit(source, index, name, effect, str(refusal)))
 
     for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.slot)):

@@ -32,7 +32,7 @@ def _parted(seat: Seat, holder: Character, effect: Effect) -> Iterator[tuple[Eff
         return
     landed = tuple(each for each in effect.changes if _of_the_domain(seat, holder, each[0]))
     if own := tuple(each for each in effect.changes if each not in landed):
-        yield Numbers(own), False
+        yield replace(effect, changes=own, reason=""), False
     if landed:
         yield replace(effect, changes=landed), True
 
@@ -75,5 +75,5 @@ def give_domain(act: Action, name: str, to: str) -> None:
     if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
         _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
     if moved:
-        effects = "; ".join(aiming.spelled(act, tuple(moved)))
+        effects = "; ".join(aiming.worded(act, tuple(moved)))
         act.tell(f"Effects still to come go with it, and any note stays with {holder.name}. {effects}", PREPARATION)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from bot.services.economy import accounting, domains
@@ -11,15 +12,16 @@ from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Applied
-from rules import names, stats
-from rules.changes import Change, Changed
-from rules.effects import reading
+from bot.store.models.effects import Applied, Results
+from rules import names, new_names, stats
+from rules.changes import Change, Changed, Stopped, Stopping
+from rules.effects import examples
 from rules.effects.values import Numbers
 from rules.errors import Refusal
 
 Place = Literal["sheet", "domain", "payroll"]
 _MARKED: dict[str, Place] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
+_TROOPS = ("soldier", "soldiers", "troops", "men", "army", "infantry", "cavalry", "warriors", "guards")
 FOUNDED = Applied("thing", "a domain", 0, 1)
 
 
@@ -44,23 +46,63 @@ def place_of(seat: Seat, character: Character, name: str) -> Place:
         raise Misnamed(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
     if stats.bare(name) in ("income", "upkeep"):
         raise Misnamed("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
+    raise _unknown(seat, character, name, [*known["sheet"], *known["domain"]])
+
+
+def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> Misnamed:
+    """Offers the nearest number, or else each thing that may have been meant, with what it would do."""
+    name, roles = name[:40], domains.suggest_roles(seat)
+    problem = f"There is no number called “{name}”."
     # Short forms are a near miss of almost anything.
-    every = [each for there in known.values() for each in there if len(each) > 3]
-    unknown = names.unknown("number", name, [*every, *domains.suggest_roles(seat)])
-    advice = f"For a new one, put “{own}” or “resource” before it."
-    if own == "ability" and character.is_pc:
-        advice = "A new ability starts with /ability propose, and a new resource with the word “resource”."
-    raise Misnamed(f"{unknown} {reading.suggestion(name) or advice}")
+    if meant := new_names.near_miss(name, [each for each in (*known, *roles) if len(each) > 3]):
+        return Misnamed(f"{problem} Did you mean {meant}?")
+    if example := examples.suggestion(name):
+        return Misnamed(f"{problem} {example}")
+    if names.key(name) in _TROOPS:
+        return Misnamed(f"{problem} Troops go by their role, as in “{roles[0]} +20”. The roles: {names.listed(roles)}.")
+    own = f"For a new skill, write “skill {name} 30”."
+    if seat.campaign.system != "realm":
+        own = "A new ability starts with /ability propose." if character.is_pc else f"Or write “ability {name} 1”."
+    return Misnamed(
+        f"{problem} To keep a count of it, write “item {name} x20”. “resource {name} 200” would instead bring in coin "
+        f"every month, and be taxed. {own}"
+    )
+
+
+def _role_of(seat: Seat, name: str) -> str:
+    """The key of the role that a name on the payroll stands for, or the name if the chart lacks it."""
+    typed = stats.after("staff", name) or name
+    return accounting.find_role(seat, name) or accounting.find_role(seat, typed) or typed
+
+
+def found_if_landless(act: Action, character: Character) -> list[Applied]:
+    """Troops or a holding are the start of a domain, for someone who has none."""
+    if act.first(Domain, character_id=character.id):
+        return []
+    domains.founded(act, character)
+    return [FOUNDED]
 
 
 def as_applied(changed: Changed) -> Applied:
-    return Applied("number", changed.name, changed.old, changed.new)
+    remark = "its limit" if isinstance(changed, Stopped) else ""
+    return Applied("number", changed.name, changed.old, changed.new, remark)
 
 
-def apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Iterator[tuple[int, Applied]]:
+def apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Results:
+    """The reason names any coin. With no coin, it goes beside the first number."""
+    results = list(_apply(act, character, effect, turn))
+    if effect.reason and all(each.kind != "coin" for _, each in results):
+        first = next((at for at, (_, each) in enumerate(results) if each.kind == "number"), None)
+        if first is not None:
+            who, change = results[first]
+            results[first] = who, replace(change, words="; ".join(filter(None, [effect.reason, change.words])))
+    return results
+
+
+def _apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Iterator[tuple[int, Applied]]:
     asked: dict[Place, dict[str, Change]] = defaultdict(dict)
     for name, change in effect.changes:
-        asked[place_of(act, character, name)][name] = change
+        asked[place_of(act, character, name)][name] = Stopping.like(change)
     if "sheet" in asked:
         for each, changed in characters.change_numbers(act, character, asked["sheet"]).items():
             yield from ((each.id, as_applied(one)) for one in changed)
@@ -71,12 +113,12 @@ def apply(act: Action, character: Character, effect: Numbers, turn: int | None) 
         yield character.id, FOUNDED
     reason = effect.reason or "By the GM's word"
     moved = domains.change_numbers(act, character, asked["domain"], reason, turn) if asked["domain"] else []
-    if effect.reason and all(each.name != "Treasury" for each in moved):
-        raise Misnamed(f"Only coin takes “for”. Leave out “for {effect.reason}”, or put it after the treasury.")
     for one in moved:
         yield character.id, Applied("coin", reason, one.old, one.new) if one.name == "Treasury" else as_applied(one)
     for name, change in asked["payroll"].items():
-        role = name if accounting.find_role(act, name) else stats.after("staff", name) or name
-        yield character.id, as_applied(domains.change_staff(act, domains.find(act, character.id)[1], role, change))
+        if change.amount > 0 and not change.percent:
+            yield from ((character.id, each) for each in found_if_landless(act, character))
+        hired = domains.change_staff(act, domains.find(act, character.id)[1], _role_of(act, name), change)
+        yield character.id, as_applied(hired)
     if asked["payroll"] or any(each.name != "Treasury" for each in moved):
         domains.check_books(act, character)

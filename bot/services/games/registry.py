@@ -103,6 +103,8 @@ class Game:
     teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
     # The choices that a scene's end cannot make for anyone.
     open_choices: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
+    knows_spell: Callable[[Seat, Character, str], bool] = lambda *_: False
+    unlearn: Callable[[Action, Character, str], str] = _no_spells
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
     shake_off: Callable[[Action, Character, str], str] = lambda *_: ""
     # For the preview of a close.
@@ -203,6 +205,8 @@ GAMES: Mapping[System, Game] = {
         waiting=(dying.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.chances_to_take),
         health=realm_sheet.health,
         teach=spells.teach,
+        knows_spell=spells.knows,
+        unlearn=spells.unlearn,
         month_ahead=combat.month_ahead,
         new_month=combat.new_month,
         reroll=realm_fate.reroll,

@@ -170,7 +170,7 @@ WORDS: Mapping[str, Words] = {
     ),
     "standing_orders": Words(labels=_plain("text", "champion")),
     "tasks": Words(labels=_plain("progress", "total", "attempts")),
-    "traits": Words(labels=_plain("stat", "modifier") | {"ends": "ends with"}),
+    "traits": Words(labels=_plain("stat", "modifier") | {"ends": "ends with", "turns": "turns left"}),
     "turns": Words(
         comes="opened",
         goes="not yet opened",

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from bot.services.economy import accounting, domains
-from bot.services.effects import aiming, applying, completions, due, numbers
+from bot.services.effects import aiming, applying, completions, due, durations, numbers
 from bot.services.effects.aiming import Written
 from bot.services.effects.completions import Planned
 from bot.services.effects.due import Befallen
-from bot.services.months import reports, settling
+from bot.services.months import report_figures, reports, settling
+from bot.services.places import findings
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Secret
-from bot.services.spine.seat import Seat, check_room
+from bot.services.spine.concerns import PREPARATION
+from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Hint, Shown, fingerprint
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
@@ -23,7 +24,6 @@ from rules.effects.values import Effect, Numbers
 from rules.errors import Refusal, within
 
 MAX_NOTE = 1000
-MAX_SCHEDULED = 100
 MAX_MONTHS = 120
 FOUNDING = "population 500, resources 1000, treasury 2000"
 
@@ -96,12 +96,20 @@ def apply(act: Action, effects: str, character: str | None, turn: int | None, mo
         return
     now = current_turn.need(act)
     first = now.number if turn is None else turn
+    if first < now.number or months not in (None, 1):
+        _check_none_lasts(written)
     if first >= now.number:
         _schedule(act, now, first, 1 if months is None else months, written, concerned, note)
     elif months in (None, 1):
         _correct(act, current_turn.numbered(act, first), written, concerned, note)
     else:
         raise Refusal(f"Turn {first} has closed, and a correction is for one month. Leave out months.")
+
+
+def _check_none_lasts(written: Written) -> None:
+    for line, _, effect in written.each():
+        if effect.turns:
+            raise Refusal(f"Line {line}: “for N turns” cannot go with months, or with a closed turn. Leave one out.")
 
 
 def _carry_out(act: Action, written: Written, turn: int | None = None) -> Befallen:
@@ -132,7 +140,9 @@ def _at_once(act: Action, written: Written, concerned: Sequence[int], note: str)
     for who in dict.fromkeys([*concerned, *changes]):
         character = act.get(Character, who)
         befell = Befell(who, character.name, changes.get(who, ()), note if who in concerned else "")
-        act.record(befell, Secret(character.member_id, "News from the GM"))
+        act.record(befell, findings.news_for(character, befell.changes, "News from the GM"))
+    if any(each.effect.turns for each in written.effects) and (turn := current_turn.current(act)):
+        due.check_load(act, turn.number, turn.number + MAX_MONTHS)
 
 
 def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int], note: str) -> None:
@@ -145,7 +155,7 @@ def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int]
             raise Refusal(f"{character.name} had no report in turn {turn.number}, so there is none to correct.")
         if numbers.FOUNDED in changes.get(who, ()) and report.figures and report.figures.accounts:
             raise Refusal(f"{character.name}'s domain has been passed on since turn {turn.number}. Name its holder.")
-        reports.add_changes(report, changes.get(who, ()))
+        report_figures.add_corrections(report, changes.get(who, ()))
         report.news += (note,) if note else ()
         corrected.append((character, report))
         act.record(Befell(who, character.name, changes.get(who, ()), note), PREPARATION)
@@ -161,10 +171,7 @@ def _schedule(
 ) -> None:
     within("The turn", first, now.number, now.number + MAX_MONTHS)
     last = first + within("The number of months", months, 1, MAX_MONTHS) - 1
-    check_room(due.pending(act, now.number), MAX_SCHEDULED, "scheduled events")
-    event = act.add(
-        Scheduled(first_turn=first, last_turn=last, effects=written.effects, note=note, concerned=concerned)
-    )
+    event = durations.schedule(act, first, last, written.effects, concerned, note)
     due.check_load(act, first, last)
     act.record(_planned(act, event, now.number), PREPARATION)
     if first == now.number:

@@ -76,6 +76,9 @@ def _recipient(seat: Seat, last: Order, character_id: int) -> _Recipient:
 
 def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
     """The part of an effect that can happen month after month, if any can."""
+    # One that lasts some turns is a start too. A condition is only renewed.
+    if effect.turns and not isinstance(effect, GainTrait):
+        return None
     match effect:
         case Numbers():
             return _additions(effect)
@@ -99,8 +102,8 @@ def _additions(effect: Numbers) -> Numbers | None:
     added = tuple((name, change) for name, change in effect.changes if change.kind == "add")
     if not added:
         return None
-    moves_coin = any(domains.is_coin(name) for name, _ in added)
-    return replace(effect, changes=added, reason=effect.reason if moves_coin else "")
+    drops_coin = any(domains.is_coin(name) and change.kind != "add" for name, change in effect.changes)
+    return replace(effect, changes=added, reason="" if drops_coin else effect.reason)
 
 
 def _progress(effect: WorkOn, recipient: _Recipient) -> WorkOn | None:

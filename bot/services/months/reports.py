@@ -89,10 +89,6 @@ def foresee(seat: Seat, turn: Turn, character: Character, report: Report | None,
     return replace(compose(seat, turn, character, fill_in(copy, settled)), is_draft=True)
 
 
-def add_changes(report: Report, changes: Sequence[Applied]) -> None:
-    report_figures.add_corrections(report, changes)
-
-
 def as_stored(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
     """The report from its own row and its orders, whatever has become of the ledger since."""
     given = sorted(seat.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains
+from bot.services.economy import domains, projects
 from bot.services.effects import aiming, completions, due
 from bot.services.effects.aiming import Written
 from bot.services.games.registry import game
@@ -22,12 +22,11 @@ from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Effects
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, Progress
-from rules import names, stats
+from rules import names, new_names, stats
 from rules.changes import Change
-from rules.effects import grammar, reading
+from rules.effects import lands, reading, wording
 from rules.effects.reading import MAX_TEXT
-from rules.effects.spelling import spelled
-from rules.effects.values import Effect, Numbers, WorkOn
+from rules.effects.values import Effect, Line, Numbers, WorkOn
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
@@ -47,8 +46,9 @@ class Resolving(Shown):
     awaiting_roll: bool
     rune: str
     projects: Sequence[Progress]
-    # Its effects, as they were understood.
+    # Its effects, as they are typed and as they are read back.
     sealed: Sequence[str]
+    read_back: Sequence[str]
     briefing: Briefing
     # Whether a roll has been called that names what to roll, so that the GM can make it with one tap.
     roll_is_ready: bool
@@ -101,6 +101,7 @@ def look_at(seat: Seat, order_id: int, mark: int | None = None) -> Resolving:
         game(seat).order_outlook(seat, order),
         domains.progress(seat, character),
         aiming.spelled(seat, order.sealed),
+        aiming.worded(seat, order.sealed),
         briefing.on(seat, order),
         any(each.what for each in seat.all(Call, order_id=order.id, open=True)),
         not order.resolved and _last_time(seat, order) is not None,
@@ -150,7 +151,7 @@ def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "", e
     order = _order(act, order_id, mark)
     order.outcome = names.prose(outcome, MAX_OUTCOME, "The outcome")
     if effects is not None:
-        _seal(act, order, aiming.read(act, effects))
+        _seal(act, order, aiming.read(act, effects, owner=order.character_id))
     if order.rune and not order.resolved:
         _note(act, order, "has its outcome. Now say whether the rune succeeds or fails")
         act.whisper(look_at(act, order.id))
@@ -228,8 +229,14 @@ def advance_project(
 ) -> None:
     order, by = _order(act, order_id, mark), Change("add", stats.optional(advance, "Progress") or 0)
     numbers = stats.optional(total, "The total"), stats.optional(cost, "The monthly cost")
-    gives = grammar.rewards([(line.who, line.effect) for line in reading.read(done)])
-    _bring(act, order, order.sealed, WorkOn(names.name(name), by, *numbers, gives))
+    project = projects.typed_name(act, act.get(Character, order.character_id), name, numbers[0])
+    # All that is in that box is the name, just as if it were in quotes.
+    quoted = isinstance(project, new_names.Quoted) or bool(new_names.stray_part(project))
+    gives = reading.read(done)
+    work = WorkOn(str(project), by, *numbers, lands.rewards(gives), quoted=quoted)
+    counted = tuple(each for line in gives for each in line.counted)
+    [aimed] = aiming.aim(act, [Line(1, (), work, counted)], owner=order.character_id).effects
+    _bring(act, order, order.sealed, aimed.effect)
 
 
 def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
@@ -256,16 +263,12 @@ def _seal(act: Action, order: Order, written: Written) -> None:
     turn = current_turn.need(act)
     due.check_load(act, turn.number, turn.number)
     settling.check_fits(act, turn, order.id, written)
-    for line, who, effect in written.each(order.character_id):
-        if isinstance(effect, WorkOn) and effect.done:
-            later = tuple(Aimed((who,), each) for each in effect.done)
-            aiming.check_for_later(act, Written(later, (line,) * len(later)))
 
 
 def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
     effects = (*others, Aimed((), effect))
     _seal(act, order, Written(effects, tuple(range(1, len(effects) + 1))))
-    _note(act, order, f"brings {spelled(effect)}, at the close")
+    _note(act, order, f"has this effect at the close: {wording.worded(effect)}")
     act.whisper(look_at(act, order.id))
 
 

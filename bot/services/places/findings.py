@@ -15,8 +15,8 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Applied, Results
 from bot.store.models.places import Finding, Place
+from rules import new_names
 from rules.errors import Refusal
-from rules.places import naming
 
 STRANGER = "a stranger"
 
@@ -65,10 +65,7 @@ def _see(
 def reveal(act: Action, character: Character, name: str, words: str, turn: int | None) -> Applied:
     if (place := geography.called(act, name)) is None:
         survey = Survey(act)
-        if near := naming.near_miss(name, (each.name for each in survey.places.values())):
-            raise Refusal(
-                f"There is no place called “{name}”. Did you mean {near}? If it is new, /place set makes it first."
-            )
+        new_names.check_is_new("place", name, (each.name for each in survey.places.values()))
         place = survey.make(name)
     leads = geography.beside(act, place)
     seen = _see(act, character, place, turn, words, leads)

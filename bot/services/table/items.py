@@ -11,14 +11,12 @@ from bot.store.models.characters import Character
 from bot.store.models.things import MAX_QUANTITY, Item, ItemKind
 from rules import names, stats
 from rules.errors import Refusal, within
+from rules.realm import arms
 from rules.realm.combat import Weapon, read_weapon
 from rules.realm.runes import Quality, Rune
 
 MAX_ITEMS = 100
 PROTECTIVE = ("armor", "shield")
-_RANGED = re.compile(
-    r"\b((long|short|cross|war)?bow|sling|(hand)?gun|pistol|musket|rifle|arbalest|javelin|dart|throwing)s?\b"
-)
 
 
 @dataclass(frozen=True)
@@ -116,7 +114,7 @@ def _made(seat: Seat, holder: Character, name: str, make: Make, stack: Item | No
         make = Make("other", quality=make.quality)
     like = stack or Item(character_id=holder.id, name=name, kind="other")
     item = Item(character_id=holder.id, name=name, kind=make.kind or like.kind, quality=make.quality or like.quality)
-    usually_ranged = stack.ranged if stack else bool(_RANGED.search(names.key(name)))
+    usually_ranged = stack.ranged if stack else arms.sounds_ranged(name)
     item.ranged = item.kind == "weapon" and (usually_ranged if make.ranged is None else make.ranged)
     if stack and not make.value:
         item.value, item.strong = stack.value, stack.strong

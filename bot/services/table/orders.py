@@ -1,6 +1,6 @@
 """A player's two sealed actions for the month."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,7 +12,7 @@ from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Order, StandingOrder, Turn
-from rules import names
+from rules import names, new_names
 from rules.errors import Refusal
 
 MAX_ORDER = 4000
@@ -187,18 +187,22 @@ def _npcs(seat: Seat, character: Character) -> list[Character]:
     return [each for each in seat.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play]
 
 
-def champion_of(seat: Seat, character: Character, typed: str | None) -> tuple[str, Character | None]:
-    """Their name, and their sheet if the player runs one."""
-    name = names.name(typed, "A champion's name") if typed else ""
+def champion_of(
+    seat: Seat, character: Character, typed: str | None, named_before: Collection[str] = ()
+) -> tuple[str, Character | None]:
+    """Their name, and their sheet if the player runs one. A name that was taken before is not asked about again."""
+    name = new_names.tidy(typed, "A champion's name") if typed else ""
     if own := named(_npcs(seat, character), name):
         return own.name, own
     if pc := named((each for each in seat.all(Character, member_id=character.member_id) if each.in_play), name):
         raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
-    return name, None
+    if name and name not in named_before:
+        new_names.check_is_new("champion", name, (each.name for each in _npcs(seat, character)))
+    return str(name), None
 
 
 def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
-    name, own = champion_of(act, character, champion)
+    name, own = champion_of(act, character, champion, [each.champion for each in of(act, turn, character)])
     order = next((each for each in of(act, turn, character) if each.slot == slot), None)
     if order and (order.text, order.champion) == (text, name):
         return

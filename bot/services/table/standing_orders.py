@@ -44,9 +44,10 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
         raise Refusal(
             f"{character.name} has no standing orders. To keep some, give an action in first, second or both."
         )
+    champions = [each.champion for each in old]
     act.remove(*old)
     for slot, text in texts.items():
-        name = orders.champion_of(act, character, champion)[0] if slot == max(texts) else ""
+        name = orders.champion_of(act, character, champion, champions)[0] if slot == max(texts) else ""
         act.add(
             StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)
         )

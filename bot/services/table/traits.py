@@ -14,6 +14,7 @@ from bot.store.models.rolls import Modifiers
 from bot.store.models.things import Ends, Trait
 from rules import names
 from rules.dice import Modifier
+from rules.effects.values import MAX_TURNS, GainTrait
 from rules.errors import within
 
 MAX_TRAITS = 60
@@ -29,6 +30,8 @@ class Terms:
     ends: Ends | None = None
     reroll: bool = False
     ease_in_armor: bool = False
+    # How many closes it lasts, if it ends with a turn.
+    turns: int = 1
 
 
 @dataclass(frozen=True)
@@ -40,17 +43,25 @@ class Given:
 
 
 def terms_of(trait: Trait) -> Terms:
-    return Terms(trait.modifier, trait.stat, trait.ends, trait.reroll, trait.ease_in_armor)
+    return Terms(trait.modifier, trait.stat, trait.ends, trait.reroll, trait.ease_in_armor, trait.turns)
+
+
+def terms_in(effect: GainTrait, stat: str) -> Terms:
+    """The terms that an effect gives, on the proper name of its stat."""
+    return Terms(effect.modifier, stat, effect.ends, effect.reroll, effect.ease_in_armor, effect.turns or 1)
 
 
 def worded(name: str, terms: Terms, system: System) -> str:
     roll, unit = ("check", "") if system == "realm" else ("roll", " die" if abs(terms.modifier) == 1 else " dice")
     stat = terms.stat or f"every {roll}"
+    lasts = f"for {terms.turns} turns"
+    if terms.ends and terms.turns == 1:
+        lasts = f"until {_UNTIL.get(terms.ends, f'the next {roll}')}"
     parts = [
         *([f"{names.signed(terms.modifier)}{unit} to {stat}"] if terms.modifier else []),
         *([f"reroll a miss on {stat}"] if terms.reroll else []),
         *(["casts freely in armor"] if terms.ease_in_armor else []),
-        *([f"until {_UNTIL.get(terms.ends, f'the next {roll}')}"] if terms.ends else []),
+        *([lasts] if terms.ends else []),
     ]
     return f"{name} ({', '.join(parts)})" if parts else name
 
@@ -74,12 +85,9 @@ def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
         check_room(traits, MAX_TRAITS, "talents and conditions on a sheet")
         trait = act.add(Trait(character_id=character.id, name=names.name(name)))
     trait.modifier = within("A modifier", terms.modifier, -MAX_MODIFIER, MAX_MODIFIER)
-    trait.stat, trait.ends, trait.reroll, trait.ease_in_armor = (
-        terms.stat,
-        terms.ends,
-        terms.reroll,
-        terms.ease_in_armor,
-    )
+    trait.stat, trait.ends = terms.stat, terms.ends
+    trait.reroll, trait.ease_in_armor = terms.reroll, terms.ease_in_armor
+    trait.turns = within("The number of turns", terms.turns, 1, MAX_TURNS)
     act.remake(trait)
     return Given(trait, old, terms)
 
@@ -109,18 +117,15 @@ def _ending(seat: Seat, characters: Iterable[Character], ends: Ends) -> list[tup
     return [(who, each) for who in characters for each in by_owner.get(who.id, ())]
 
 
-def _expire(act: Action, characters: Iterable[Character], ends: Ends) -> list[tuple[Character, Trait]]:
-    if over := _ending(act, characters, ends):
-        act.remove(*(each for _, each in over))
-    return over
-
-
 def aftermath(seat: Seat, present: Iterable[Character]) -> list[str]:
     return [f"{who.name} loses {each.name}." for who, each in _ending(seat, present, "scene")]
 
 
 def leave_scene(act: Action, characters: Iterable[Character]) -> None:
-    for character, trait in _expire(act, characters, "scene"):
+    over = _ending(act, characters, "scene")
+    if over:
+        act.remove(*(trait for _, trait in over))
+    for character, trait in over:
         seen = character.is_pc and act.may_name(character, trait)
         act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
 
@@ -128,8 +133,15 @@ def leave_scene(act: Action, characters: Iterable[Character]) -> None:
 def month_ahead(seat: Seat, character: Character) -> list[str]:
     reader = seat.as_a_player() if seat.settings.reports == "public" else seat
     ending = reader.known(character, seat.all(Trait, character_id=character.id, ends="turn"))
-    return [f"{each.name} wears off." for each in ending]
+    return [f"{each.name} wears off." for each in ending if each.turns == 1]
 
 
 def new_month(act: Action, characters: Iterable[Character]) -> None:
-    _expire(act, characters, "turn")
+    over = []
+    for _, trait in _ending(act, characters, "turn"):
+        if trait.turns > 1:
+            trait.turns -= 1
+        else:
+            over.append(trait)
+    if over:
+        act.remove(*over)

@@ -11,13 +11,13 @@ from bot.services.spine.concerns import Sequel
 from bot.services.spine.rooms import Room
 from bot.services.spine.seat import Seat, check_room
 from bot.services.spine.shown import Hint, Shown
-from bot.services.table import battlefield, roster
+from bot.services.table import battlefield, current_turn, roster
 from bot.services.war import armies, boards, chances
 from bot.services.war.chances import Chances
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from rules import names
+from rules import names, new_names
 from rules.errors import Refusal, within
 from rules.war import reading
 from rules.war.orders import Orders
@@ -35,6 +35,8 @@ class _Force:
     character: Character | None
     domain: Domain | None
     units: list[Unit]
+    # Their commander is a smith who spends this month on a rune, and so only sends the men.
+    at_the_forge: bool
 
 
 class Muster(Shown):
@@ -64,16 +66,28 @@ def check_free(seat: Seat, who: str, domain: Domain, wanted: Counter[str]) -> No
             raise Refusal(f"{who} cannot bring {men:,} {role}: the payroll has {paid:,}{busy}.")
 
 
+def _check_is_a_band(seat: Seat, name: str) -> None:
+    """A band may be called by the plural of an NPC's name, as Bandits are."""
+    new_names.read(name, "band", "Write a side like “Bob; Bandits: 120 levy”.", numbered=True, phrase=True)
+    characters = [each for each in roster.visible(seat) if not each.template_id]
+    singular = names.key(name).removesuffix("s")
+    others = (each.name for each in characters if each.is_pc or names.key(each.name) != singular)
+    new_names.check_is_new("character or band", name, others)
+
+
 def _commander(seat: Seat, muster: reading.Muster) -> Character | None:
     """Any other name is a band's, unless it looks like a slip that would lose troops or leave them off a payroll."""
     known = roster.suggest_known(seat)
     keys = set(map(names.key, [*known, *roster.retired(seat)]))
     if names.key(muster.name) in keys:
         return roster.playing(seat, muster.name)
+    if isinstance(muster.name, new_names.Quoted) and muster.troops:
+        return None
     allies = [names.key(each) for each in re.split(r",| and | & ", muster.name)]
     if keys.intersection(allies) or re.search(r":.*[0-9]", muster.name):
         raise Refusal(f"“{muster.name}” is more than one commander. Put ; between allies, as in “Bob; Mira: 9 levy”.")
     if muster.troops:
+        _check_is_a_band(seat, muster.name)
         return None
     if re.search(r"[0-9] *[^\W\d]|:", muster.name):
         raise Refusal(f"I cannot read “{muster.name}”. Give a name, a colon and the troops, as in “Bandits: 120 levy”.")
@@ -95,13 +109,18 @@ def _force(seat: Seat, side: Side, muster: reading.Muster) -> _Force:
         check_free(seat, name, domain, wanted)
     elif wanted and character and character.is_pc:
         raise Refusal(f"{name} has no domain, and so no troops. Name them alone to bring them as a hero.")
+    is_at_the_forge = character is not None and character.id in current_turn.at_the_forge(seat)
+    if is_at_the_forge:
+        if not (domain and wanted):
+            raise Refusal(f"{name} is at work on a rune this month, and has no troops to send. Leave them out.")
+        character = None
     if character and (post := battlefield.post_of(seat, character)):
         if not wanted:
             raise Refusal(f"{name} is already in “{post.battle.name}”.")
         # They send the men and their orders, and are a hero only where they are.
         character = None if domain else character
     units = [Unit(side, 0, role, profiles[role], men) for role, men in wanted.items()]
-    return _Force(side, name, character, domain if wanted else None, units)
+    return _Force(side, str(name), character, domain if wanted else None, units, is_at_the_forge)
 
 
 def _forces(seat: Seat, attackers: str, defenders: str) -> list[_Force]:
@@ -171,4 +190,6 @@ def start(act: Action, name: str, attackers: str, defenders: str) -> None:
     act.reply_by_post()
     if bands := [each.name for each in forces if each.units and not each.domain]:
         act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
+    if smiths := [each.name for each in forces if each.at_the_forge]:
+        act.whisper(Hint(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}."))
     act.whisper(boards.details(act, battle.id))

@@ -1,4 +1,4 @@
-"""Format 3 gives a payment a number of months and an audience, and adds the NPCs whom players have seen.
+"""Format 3 adds a payment's months and audience, the NPCs whom players have seen, and a condition's turns.
 
 Each part is a function of its own, since a migration runs just the part that goes with its columns.
 """
@@ -17,6 +17,18 @@ def upgrade(
 ) -> None:
     upgrade_payments(document, notes)
     document["rows"]["sightings"] = keep(())
+    upgrade_traits(document)
+
+
+def upgrade_traits(document: Json) -> None:
+    """An old condition that ends with a turn ends with the next close."""
+    for entry in document["journal"]:
+        for change in entry["footprint"]["changes"]:
+            is_a_whole_row = change["before"] is None or change["after"] is None
+            if change["table"] == "traits" and is_a_whole_row:
+                (change["before"] or change["after"])["turns"] = 1
+    for trait in document["rows"]["traits"]:
+        trait["turns"] = 1
 
 
 def upgrade_payments(document: Json, notes: Callable[..., Notes] = dict) -> None:

@@ -26,14 +26,16 @@ class Applied:
     """One thing that an effect changed. Coin is named by its line in the ledger, and its numbers are the treasury's.
 
     A `thing`, such as a spell, is had (1) or not (0). For a place that is `claimed` or `lost`, `new` is its people.
+    What is still to come of an effect that lasts some turns is `later`, and its name is a whole sentence.
     """
 
-    kind: Literal["number", "coin", "thing", "found", "claimed", "lost"]
+    kind: Literal["number", "coin", "thing", "found", "claimed", "lost", "later"]
     name: str
     old: int | None
     new: int
-    # Of a place: what was found there, who holds it, and the places that it leads to.
+    # What was found at a place, or a remark on anything else, such as the reason for a change.
     words: str = ""
+    # Of a place: who holds it, and the places that it leads to.
     owner: str = ""
     leads: tuple[str, ...] = ()
 

@@ -48,6 +48,8 @@ class Trait(Belonging, HasAudience):
     noun: ClassVar[str] = "talent or condition"
 
     ends: Mapped[Ends | None] = mapped_column(default=None)
+    # The closes that are left to one that ends with a turn.
+    turns: Mapped[Count] = mapped_column(default=1, server_default="1")
     # The stat, skill or attribute that it touches, or empty for every roll.
     stat: Mapped[Name] = mapped_column(default="")
     modifier: Mapped[Number] = mapped_column(default=0)

@@ -1,4 +1,4 @@
-"""Effects as they were understood, and what they changed as old and new."""
+"""What effects will do, and what they changed as old and new."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,7 @@ from bot.ui.places.news import draw_news, headline
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from rules.changes import arrow
-from rules.effects.spelling import addressed
+from rules.effects.wording import addressed
 
 EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB+1\nproject Mill +1"
 
@@ -16,11 +16,16 @@ EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB
 def worded(change: Applied) -> str:
     if change.is_of_a_place:
         return headline(change)
+    remark = f" ({change.words})" if change.words else ""
+    if change.kind == "thing" and not change.new:
+        return f"Loses {change.name}"
     if change.kind == "thing":
-        return f"{'Loses' if not change.new else 'Already has' if change.old else 'Gains'} {change.name}"
+        return f"{'Already has' if change.old else 'Gains'} {change.name}{remark}"
     if change.kind == "coin":
         return f"Treasury {arrow(change.old, change.new)} ({change.name})"
-    return f"{change.name[:1].upper()}{change.name[1:]} {arrow(change.old, change.new)}"
+    if change.kind == "later":
+        return change.name
+    return f"{change.name[:1].upper()}{change.name[1:]} {arrow(change.old, change.new)}{remark}"
 
 
 def draw_changes(card: Card, changes: Iterable[Applied]) -> None:

@@ -139,7 +139,7 @@ def _resolving(shown: Resolving, card: Card) -> None:
     card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
     card.line(shown.out and f"⚠ {shown.out}")
     orders.draw_line(card, shown.line)
-    for effect in shown.sealed:
+    for effect in shown.read_back:
         card.line(f"At the close: {effect}")
     card.line(shown.rune and f"As it stands: {shown.rune}")
     for project in shown.projects:

@@ -78,7 +78,7 @@ async def test_an_order_says_what_its_project_will_give(table):
     assert refused(await project(total="2", done="Eve: levy +5"), "its owner's")
     card = await project(total="2", done='holding Mill: income 300\nitem "Stone, heavy"')
     await outcome(gm, outcome="The footings are dug.")
-    assert 'done "holding Mill: income 300; item ""Stone, heavy"""' in card
+    assert "When it is finished: hold Mill, with income 300 a month; gain Stone, heavy, as plain gear" in card
     await confirm(gm, "turn close")
     assert "income" not in (await bob("report")).text + (await bob("log")).text
     await bob("orders", both="Finish the mill")

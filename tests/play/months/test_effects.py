@@ -59,7 +59,7 @@ async def test_a_bad_line_is_refused_by_its_number_and_the_text_comes_back(table
         ("Bob: popultion +5", "Did you mean Population?"),
         ("Bbo: WP +1", "no character called “Bbo”"),
         ("Bob: projct Mill +1", "project Palisade +2"),
-        ("Bob: levy -1", "only 0"),
+        ("Bob: lose Rope", "no item called"),
         ("Bob: upkeep 50", "holding Castle: upkeep 50"),
         ("Bob: WP +1 for Valor", "Only coin"),
         ("WP +1", "say whom"),
@@ -79,21 +79,21 @@ async def test_an_outcomes_effects_are_sealed_edited_previewed_and_reported(tabl
     assert refused(await resolve(gm, "WS +3\nspell Firebold"), "Line 2", "Did you mean Firebolt?", "WS +3")
     await gm.fill(await gm.press("Cost", await gm("turn resolve")), name="Timber", amount="900")
     card = await gm.fill(await gm.press("Cost", await gm("turn resolve")), name="timber", amount="300")
-    assert "At the close: treasury -300 for timber" in card
+    assert "At the close: Take 300 from the treasury (timber)" in card
     assert "900" not in card
     effects = """ws +3, population +100, levies +5; treasury −300 for Timber
         item Dwarf Axe: weapon SB+1 good; item Draught x3; lose Draught; spell firebolt
         condition Inspired: +10 until turn; project Mill 1/4, cost 100
         Mira: treasury +50 for Tolls"""
-    assert "→ Mira: treasury +50 for Tolls" in await resolve(gm, effects)
+    assert "→ Mira: add 50 to the treasury (Tolls)" in await resolve(gm, effects)
     reached = await all_that_reaches(bob) + (await bob("domain show")).text + (await bob("sheet")).text
     assert not any(secret in reached for secret in ("Timber", "Dwarf Axe", "Inspired", "Mill"))
 
     # Sending the form again as it opens changes nothing.
     card = await gm.press("Go over them", await gm("turn resolve"))
     await gm.fill(await gm.press("Outcome", card), outcome="Well done")
-    changes = ["Weapon Skill 45 → 48", "Population 100 → 200", "Levy on the payroll 0 → 5", "Draught 3 → 2"]
-    changes += ["Treasury 2,000 → 1,700 (Timber)", "Gains the spell Firebolt", "Gains the project Mill (1/"]
+    changes = ["Weapon Skill 45 → 48", "Population 100 → 200", "Levy on the payroll 0 → 5", "Draught 0 → 2"]
+    changes += ["Gains the spell Firebolt", "Gains the project Mill (1/"]
     preview = await gm("turn close")
     assert says(preview, "Bob · Net +700 · Treasury 1,700", *changes)
     assert "Treasury 1,000" in await bob("domain show")
@@ -112,18 +112,18 @@ async def test_an_outcomes_effects_are_sealed_edited_previewed_and_reported(tabl
 
 async def test_an_effect_that_no_longer_fits_is_named_and_left_out_whole(table):
     (bob, _), gm = await lords(table), table.gm
-    await gm("domain staff", character="Bob", role="levy", count=5)
-    await bob("orders", first="Disband")
-    await resolve(gm, "WS +3, treasury +70, levy -5\nBS +1")
-    await gm("domain staff", character="Bob", role="levy", count=2)
+    await gm("gm set", character="Bob", stats="skill Climb 40")
+    await bob("orders", first="Train")
+    await resolve(gm, "WS +3, treasury +70, Climb +5\nBS +1")
+    await gm("gm set", character="Bob", stats="Climb 0")
     preview = await gm("turn close")
-    assert "“WS +3, treasury +70, levy -5” does not fit Bob, and is left out. There are only 2" in preview
+    assert "add 5 to Climb” does not fit Bob, and is left out. There is no number called “Climb”" in preview
     assert "does not fit Bob" in await gm.press("Confirm", preview)
     report = await bob("report")
-    assert says(report, "Ballistic Skill 35 → 36", "Treasury 1,880")
+    assert says(report, "Ballistic Skill 35 → 36", "Treasury 2,000")
     assert "Weapon Skill" not in report
     assert "48" not in await bob("sheet")
-    assert "Treasury 1,880" in await bob("domain show")
+    assert "Treasury 2,000" in await bob("domain show")
 
 
 async def test_a_plague_runs_its_months_and_another_event_is_cancelled(table):
@@ -133,12 +133,12 @@ async def test_a_plague_runs_its_months_and_another_event_is_cancelled(table):
     assert "would not fit today" in await gm("gm apply", effects="lose holding Mill", character="Bob", turn=3)
     assert refused(await gm("gm apply", effects="popultion -5", character="Bob", turn=3), "Line 1")
     agenda = await from_more(gm, "Scheduled")
-    assert says(agenda, "each turn from 2 to 3", "Bob, Mira: population -10%", "lose holding Mill")
+    assert says(agenda, "each turn from 2 to 3", "Bob and Mira: take 10% from population", "lose the holding Mill")
     await confirm(gm, "turn close")
     assert "Plague" not in await all_that_reaches(bob)
     await confirm(gm, "turn close")
     assert says(await bob("report"), "Plague!", "Revenue: +1,000", "Population 100 → 90")
-    assert "“lose holding Mill” does not fit" in await gm("turn close")
+    assert "“Lose the holding Mill” does not fit" in await gm("turn close")
     await confirm(gm, "turn close")
     assert says(await mira("report", character="Mira"), "Revenue: +900", "Population 90 → 81")
 
@@ -241,7 +241,8 @@ async def test_effects_typed_as_people_speak_are_understood_or_told_how(table):
     assert says(both, "Bob\n", "Mira\n")
     assert "Arrow 2 → 5" in await gm("gm apply", effects="Bob: item 3 arrows")
     assert "Arrow 5 → 3" in await gm("gm apply", effects="Bob: lose 2 Arrows")
-    for typed, how in (("5 levies", "“levies -5”"), ("100 gold", "“gold -100”"), ("inn", "“lose holding Inn”")):
+    assert "Levy on the payroll 9 → 4" in await gm("gm apply", effects="Bob: lose 5 levies")
+    for typed, how in (("levies", "“levies -1”"), ("inn", "“lose holding Inn”")):
         assert refused(await gm("gm apply", effects=f"Bob: lose {typed}", turn=3), how)
     assert refused(await gm("gm apply", effects="Bob and Mria: WP +1"), "called “Mria”")
 

@@ -12,7 +12,7 @@ async def test_what_was_to_befall_a_domain_goes_with_it(table):
     await resolve(gm, "WP +1, treasury +500 for Loot; Tin +5")
     await gm("gm apply", effects="Bob, Mira: population +10; holding Inn: income 5", turn=1, months=2)
     given = await gm("domain give", character="Bob", to="Dorn")
-    assert "Dorn: treasury +500 for Loot" in given
+    assert "Dorn: add 500 to the treasury (Loot)" in given
     assert "Loot" not in await all_that_reaches(dorn) + await all_that_reaches(bob)
 
     await confirm(gm, "undo", entry=entry_of(given))

@@ -28,7 +28,12 @@ def at_the_table(table):
     [
         ("domain pay", {"to": "Mira", "amount": 40}, "A payment from Bob", "Bob pays Mira 40"),
         ("domain pay", {"to": "Mira", "amount": 40, "months": 2}, "A payment from Bob", "Bob will pay Mira 40"),
-        ("place share", {"place": "Oakford", "character": "Mira"}, "Word of a place from Bob", "Bob tells Mira of Oakford"),
+        (
+            "place share",
+            {"place": "Oakford", "character": "Mira"},
+            "Word of a place from Bob",
+            "Bob tells Mira of Oakford",
+        ),
     ],
 )
 async def test_what_one_player_sends_another_waits_on_their_home_card(table, neighbors, command, options, label, news):

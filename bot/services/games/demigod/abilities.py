@@ -1,7 +1,5 @@
 """Inventing abilities, and buying ranks in them."""
 
-import re
-
 from bot.services.games.demigod import sheet as sheets
 from bot.services.games.demigod import tiers
 from bot.services.spine.action import Action
@@ -11,12 +9,11 @@ from bot.services.spine.shown import Hint, Quoted, Shown
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
-from rules import changes, names, stats
-from rules.demigod import sheet
+from rules import changes, names, new_names, stats
+from rules.demigod import ability_lists, sheet
 from rules.errors import Refusal, within
 
 MAX_DESCRIPTION = 1000
-_BULLET = re.compile(r"^\s*(?:[-*•]\s+|[0-9]{1,2}[.)]\s+)")
 
 
 class Proposed(Shown, kind="proposed"):
@@ -58,15 +55,8 @@ def proposals(seat: Seat, character: Ref | None = None, *, name: str | None = No
 
 def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
     """One `Name: description` to a line, as typed or pasted from a list."""
-    ideas = []
-    for number, line in enumerate(text.splitlines(), 1):
-        name, colon, description = _BULLET.sub("", line).replace("：", ":").partition(":")
-        if line.strip() and not colon:
-            raise Refusal(f"Line {number} has no colon. Put each ability on one line, as Name: description.")
-        if colon:
-            bold = name.startswith("**")
-            ideas.append((name.strip("* ") if bold else name, description.removeprefix("**") if bold else description))
-    propose(act, character, ideas, from_the_form=True)
+    known = [each.name for each in act.all(Ability, character_id=_inventor(act, character).id)]
+    propose(act, character, ability_lists.read(text, known), from_the_form=True)
 
 
 def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], from_the_form: bool = False) -> None:
@@ -75,6 +65,9 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
     abilities = act.all(Ability, character_id=found.id)
     batch: list[Ability] = []
     newest = max((each.id for each in abilities), default=0)
+    ideas = [(new_names.tidy(typed, "The name of an ability"), text) for typed, text in ideas]
+    # One that the GM sent back may be renamed, and the abilities of one list are meant to differ.
+    settled = [each.name for each in abilities if each.review not in ("changes", "rejected")]
     act.about(Sheet([found], naming=[named(abilities, typed) for typed, _ in ideas]))
     for typed, text in ideas:
         name = stats.label(typed, "an ability")
@@ -85,6 +78,8 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
             raise Refusal(f"{name} is there twice. Propose it once.")
         ability = named(abilities, name)
         if ability is None:
+            new_names.read(typed, "ability", "Put anything about it in its description.", numbered=True, phrase=True)
+            new_names.check_is_new("ability", typed, settled)
             check_room(abilities, sheets.MAX_ABILITIES, "abilities on a sheet")
             abilities.append(ability := act.add(Ability(character_id=found.id, name=name, since=act.now)))
         elif ability.review == "approved" and ability.description == description:
@@ -168,7 +163,8 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
     bought = names.listed(f"{each.name} {changes.arrow(before[each.name], each.ranks)}" for each in changed)
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
-    act.tell(f"{found.name} takes {bought} {paid}. {names.count(demigod.points_left, 'point')} left.")
+    left = demigod.points_left - sheets.secret_points(act, found)
+    act.tell(f"{found.name} takes {bought} {paid}. {names.count(left, 'point')} left.")
     if demigod.level < level:
         sheets.check_level(act, found)
     if demigod.level > level:

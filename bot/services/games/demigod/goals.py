@@ -12,7 +12,7 @@ from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.scenes import Presence, Scene
-from rules import changes, names
+from rules import changes, names, new_names
 from rules.demigod import contests
 from rules.demigod.contests import Kind, default_defense, is_won
 from rules.demigod.rolls import Pool
@@ -46,8 +46,11 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
     every = act.all(Goal, target_id=target.id)
     goals = [goal for goal in every if names.key(goal.thing) == names.key(thing)]
     known_here = [each for each in goals if each.scene_id == scene.id or act.may_name(target, each)]
+    name = new_names.tidy(name, "A goal's name") if name else None
     goal = named(goals, name) if name else _last_open(act, scene, known_here, kind)
     if goal is None:
+        if name:
+            new_names.check_is_new("goal", name, (each.name for each in known_here if not each.won))
         label = names.name(name, "A goal's name") if name else _fresh_name(goals, _UNNAMED[kind or "nonlethal"])
         check_room(every, MAX_GOALS, "goals against one character")
         goal = act.add(Goal(target_id=target.id, name=label, kind=kind or "nonlethal", thing=thing))
@@ -170,12 +173,13 @@ def _full_threshold(seat: Seat, goal: Goal, target: Character) -> int:
 def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
     """Giving both a kind and a threshold makes the goal, so that the GM can set one up or record old harm."""
     goals = act.all(Goal, target_id=target.id)
-    if not (kind and sized) or named(goals, name):
-        return find(act, target, name)
+    if not (kind and sized) or named(goals, new_names.unquoted(name)):
+        return find(act, target, new_names.unquoted(name))
     check_room(goals, MAX_GOALS, "goals against one character")
     scene = rounds.of(act, target)
-    label = names.name(name, "A goal's name")
-    return act.add(Goal(target_id=target.id, name=label, kind=kind, scene_id=scene.id if scene else None))
+    label = new_names.tidy(name, "A goal's name")
+    new_names.check_is_new("goal", label, (each.name for each in goals if not each.won))
+    return act.add(Goal(target_id=target.id, name=str(label), kind=kind, scene_id=scene.id if scene else None))
 
 
 def on_board(seat: Seat, scene: Scene) -> list[Shown]:

@@ -9,7 +9,7 @@ from bot.services.spine.concerns import PREPARATION, InScene
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.seat import Ref, Seat
 from bot.services.spine.shown import Choice, Hint, Remark, Shown, led_by
-from bot.services.table import current_turn, items, orders, roster
+from bot.services.table import battlefield, current_turn, items, orders, roster
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
 from bot.store.models.things import Item
@@ -42,6 +42,8 @@ def _check_free(seat: Seat, turn: Turn, smith: Character) -> None:
         raise Refusal(
             f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."
         )
+    if not seat.is_gm and (post := battlefield.post_of(seat, smith)):
+        raise Refusal(f"{smith.name} is at “{post.battle.name}”. If the GM allows the rune, they can enter it for you.")
 
 
 def draft(seat: Seat, character_id: int) -> Forge:

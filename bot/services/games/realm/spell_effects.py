@@ -8,7 +8,7 @@ from bot.services.table import traits
 from bot.services.table.rolling import MAX_MODIFIER
 from bot.services.table.traits import Terms
 from bot.store.models.realm import Does
-from rules import names, stats
+from rules import names, new_names, stats
 from rules.changes import Change
 from rules.effects.reading import read_for_one
 from rules.effects.spelling import spelled
@@ -29,12 +29,13 @@ def read(text: str) -> Does:
     numbers: dict[str, int] = {}
     conditions: dict[str, GainTrait] = {}
     for effect in read_for_one(text):
-        if isinstance(effect, Numbers) and not effect.reason:
+        if isinstance(effect, Numbers) and not (effect.reason or effect.turns):
             for typed, change in effect.changes:
                 name = _number(typed)
                 numbers[name] = numbers.get(name, 0) + _amount(name, change)
         elif isinstance(effect, GainTrait) and effect.ends:
             within("A modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER)
+            new_names.read(effect.name, "condition", _ADVICE)
             conditions[names.key(effect.name)] = replace(effect, stat=effect.stat and _stat(effect.stat))
         else:
             raise Refusal(f"A spell cannot do “{spelled(effect)[:60]}”. {_ADVICE}")
@@ -82,7 +83,7 @@ def must_last(does: Does) -> bool:
 
 
 def terms(condition: GainTrait) -> Terms:
-    return Terms(condition.modifier, condition.stat or "", condition.ends, condition.reroll, condition.ease_in_armor)
+    return traits.terms_in(condition, condition.stat or "")
 
 
 def describe(does: Does) -> list[str]:

@@ -124,6 +124,17 @@ def teach(act: Action, wizard: Character, name: str) -> Taught:
     return Taught(spell.name, _learn(act, wizard, spell), knew=False)
 
 
+def knows(seat: Seat, wizard: Character, name: str) -> bool:
+    return named(sheets.known_spells(seat, wizard), name) is not None
+
+
+def unlearn(act: Action, wizard: Character, name: str) -> str:
+    """For an effect. Gives the name of the spell that they forgot."""
+    spell = act.pick(Spell, name, sheets.known_spells(act, wizard))
+    act.remove(*act.all(Lore, character_id=wizard.id, spell_id=spell.id))
+    return spell.name
+
+
 def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
     act.need_gm("grant spells")
     act.need_game("realm", "spells")

@@ -1,0 +1,162 @@
+"""Checks an effect against a character as it is written, so that it makes nothing by accident.
+
+The rule for names is in `rules/new_names.py`. This says which names an effect could make, and which are already there.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import assert_never
+
+from bot.services.economy import accounting, settlements
+from bot.services.effects import belongings, numbers, place_lists
+from bot.services.effects.numbers import Misnamed
+from bot.services.games.registry import game
+from bot.services.places import geography
+from bot.services.spine.seat import Seat
+from bot.services.table import items, roster
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, Holding, Project
+from bot.store.models.places import Place
+from bot.store.models.things import Item, Trait
+from rules import names, new_names, stats
+from rules.changes import Change
+from rules.effects import examples, lands, reading, spelling
+from rules.effects.numbers import OTHER, can_be_counted, is_coin
+from rules.effects.values import (
+    Claim,
+    Effect,
+    GainHolding,
+    GainItem,
+    GainTrait,
+    LearnSpell,
+    Line,
+    LoseHolding,
+    LoseItem,
+    Numbers,
+    Reveal,
+    WorkOn,
+)
+from rules.errors import Refusal
+from rules.realm import arms
+
+
+def _check_name(seat: Seat, what: str, name: str, quoted: bool, known: Iterable[str], keyword: str = "") -> None:
+    """A name that is among the known ones makes nothing, and so needs no check."""
+    known = list(known)
+    if quoted or names.key(name) in map(names.key, known):
+        return
+    new_names.read(name, what, examples.suggestion(keyword or what), phrase=what == "ability")
+    new_names.check_is_new(what, name, known)
+    if who := _recipient_in(seat, name):
+        raise Refusal(
+            f"I would have called the {what} “{name}”. If it is for {who}, start the line with “{who}:”. "
+            f"If all of that is its name, put it in quotes: {new_names.quoted(name)}."
+        )
+
+
+def _recipient_in(seat: Seat, name: str) -> str | None:
+    """Mira, in "Rope for Mira"."""
+    words = f" {names.key(name)} "
+    if " to " not in words and " for " not in words:
+        return None
+    known = ("everyone", *roster.suggest_known(seat))
+    return next((who for who in known for link in ("to", "for") if f" {link} {names.key(who)} " in words), None)
+
+
+def _character_called(seat: Seat, typed: str) -> str | None:
+    known = ("everyone", *roster.suggest_known(seat))
+    return next((each for each in known if names.key(each) == names.key(typed)), None)
+
+
+def _place_of(seat: Seat, character: Character, name: str) -> numbers.Place | None:
+    """None for an unknown number, which an earlier line may yet make, and which is refused when it is applied."""
+    with suppress(Misnamed):
+        return numbers.place_of(seat, character, name)
+    return None
+
+
+def _check_numbers(seat: Seat, character: Character, effect: Numbers, counted: tuple[str, ...]) -> None:
+    domain = seat.first(Domain, character_id=character.id)
+    for name, _ in effect.changes:
+        if name in counted and not can_be_counted(name) and _place_of(seat, character, name) in ("sheet", "domain"):
+            raise reading.unsigned(name)
+        if resource := stats.after("resource", name):
+            held = settlements.resources(seat, domain) if domain else {}
+            _check_name(seat, "resource", resource, effect.quoted, held)
+        for what in ("skill", "ability"):
+            if own := stats.after(what, name):
+                _check_name(seat, what, own, effect.quoted, game(seat).number_names(seat, character))
+    other = None if effect.quoted else _character_called(seat, effect.reason)
+    if other:
+        raise Refusal(
+            f"That would change only {character.name}'s numbers, with “{other}” as a label. If that is meant, put the "
+            f"label in quotes. For a change to {other}'s, write a line that starts with “{other}:”."
+        )
+
+
+def _checked_item(seat: Seat, character: Character, effect: GainItem) -> GainItem:
+    """More of a weapon that they carry is said to be a weapon, so that it is read back as one."""
+    if stack := items.carried(seat, character, belongings.stack_name(seat, character, effect.name)):
+        return effect if effect.item_kind or stack.kind == "other" else replace(effect, item_kind=stack.kind)
+    carried = (each.name for each in seat.all(Item, character_id=character.id))
+    _check_name(seat, "item", effect.name, effect.quoted, carried)
+    if not effect.quoted and (is_coin(effect.name) or accounting.find_role(seat, effect.name)):
+        raise Refusal(
+            f"That would be an item called “{effect.name}”. For the number, write “{effect.name} +{effect.quantity}”. "
+            "For an item, put its name in quotes."
+        )
+    likely = arms.likely_kind(effect.name) if seat.campaign.system == "realm" else None
+    if likely and effect.item_kind is None:
+        as_arms, as_gear = (spelling.spelled(replace(effect, item_kind=kind)) for kind in (likely, "other"))
+        article = "" if likely == "armor" else "a "
+        question = f"Is {effect.name} {article}{likely}?"
+        raise Refusal(f"{question} If so, write “{as_arms}”. For plain gear, write “{as_gear}”.")
+    return effect
+
+
+def _checked_loss(seat: Seat, character: Character, effect: LoseItem, counted: tuple[str, ...]) -> Effect:
+    """A line such as "lose 5 levies" is a change to a number, unless they carry an item of that name."""
+    if effect.name not in counted or belongings.carries(seat, character, effect.name):
+        return effect
+    if _place_of(seat, character, effect.name) is None:
+        return effect
+    return Numbers(((effect.name, Change("add", -effect.quantity)),), turns=effect.turns)
+
+
+def _holdings(seat: Seat, character: Character) -> list[str]:
+    domain = seat.first(Domain, character_id=character.id)
+    return [each.name for each in seat.all(Holding, domain_id=domain.id)] if domain else []
+
+
+def checked(seat: Seat, character: Character, effect: Effect, counted: tuple[str, ...] = ()) -> Effect:
+    """The effect as it is meant for this character, or a refusal. `counted` is as in `Line`."""
+    match effect:
+        case Numbers():
+            _check_numbers(seat, character, effect, counted)
+        case GainItem():
+            return _checked_item(seat, character, effect)
+        case LoseItem():
+            return _checked_loss(seat, character, effect, counted)
+        case GainTrait():
+            borne = (each.name for each in seat.all(Trait, character_id=character.id))
+            _check_name(seat, "condition" if effect.ends else "talent", effect.name, effect.quoted, borne)
+        case GainHolding():
+            _check_name(seat, "holding", effect.name, effect.quoted or effect.name == OTHER, _holdings(seat, character))
+        case WorkOn():
+            if effect.total is not None:
+                projects = (each.name for each in seat.all(Project, character_id=character.id))
+                _check_name(seat, "project", effect.name, effect.quoted, projects)
+            placed = [part for each in effect.done for part in place_lists.split(seat, Line(0, (), each))]
+            done = [checked(seat, character, each, counted) for each in lands.rewards(placed)]
+            return replace(effect, done=tuple(each for each in done if not isinstance(each, WorkOn)))
+        case Reveal():
+            if geography.called(seat, effect.name) is None:
+                places = (each.name for each in seat.all(Place))
+                _check_name(seat, "place", effect.name, effect.quoted, places, keyword="reveal")
+        case LearnSpell() | LoseHolding() | Claim():
+            # These can only name what exists.
+            pass
+        case _:
+            assert_never(effect)
+    return effect

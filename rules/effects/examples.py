@@ -1,0 +1,28 @@
+"""The examples that a refusal gives."""
+
+import re
+
+from rules import names
+
+# Each word that starts an effect, with the example that a refusal gives.
+EXAMPLES = {
+    "item": "item Dwarf Axe: weapon SB+1 good",
+    "lose": "lose Healing draught x2",
+    "spell": "spell Firebolt",
+    "talent": "talent Steady: BS +10",
+    "condition": "condition Inspired: +10 for 3 turns",
+    "project": "project Palisade +2” or “project Market 0/4, cost 100",
+    "holding": "holding Market: income 300, upkeep 50",
+    "reveal": "reveal Blackfen: Lights move there at night",
+    "claim": "claim Blackfen",
+}
+GENERAL_ADVICE = "Effects look like “WP +3”, “treasury -300 for Timber” or “item Rope x2”."
+
+
+def suggestion(text: str) -> str:
+    """An example of the effect that the text starts with, or nearly does."""
+    first_word = re.split(r"\W", names.key(text))[0]
+    for keyword, example in EXAMPLES.items():
+        if names.slips(first_word, keyword) <= 1:
+            return f"Write it like “{example}”."
+    return ""

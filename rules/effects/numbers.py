@@ -1,0 +1,252 @@
+"""Reads effects on numbers: "WP +3", "+10 WS", "gain 200 gold", "population +50 (refugees)" or "income +50/turn"."""
+
+import re
+from dataclasses import dataclass, replace
+
+from rules import names, new_names, stats
+from rules.changes import Change
+from rules.effects.clause import Clause
+from rules.effects.details import turns_in
+from rules.effects.examples import GENERAL_ADVICE, suggestion
+from rules.effects.patterns import AMOUNT, COIN, DIGITS, EACH_TURN, KEYWORD, QUOTED, SIGN, SIGNED, TURNS, pattern
+from rules.effects.values import Effect, GainHolding, Numbers
+from rules.errors import Refusal
+
+# The holding for monthly coin that is given no name. The accounts show it as "Other income" and "Other upkeep".
+OTHER = "Other"
+_PEOPLE = ("population", "people", "pop")
+_XP = ("xp", "points")
+_WOUNDS = ("wounds", "wound", "w", "hp")
+_MONTHLY = ("income", "upkeep")
+
+_GAIN = "gains?|gets?|receives?|earns?|adds?|recruits?|hires?|raises?|heals?|recovers?|regains?"
+_LOSS = "loses?|dismiss(?:es)?|removes?|pays?|spends?|costs?|takes?|suffers?"
+_NAME = r"[^\W\d][^0-9:=]*?"
+_NUMBER_FIRST = pattern(
+    rf"(?:(?P<gain>{_GAIN}) |(?P<loss>{_LOSS}) )?(?P<amount>{AMOUNT})(?: ?[x×] | |(?=g[pc]\b|xp\b))"
+    rf"(?:(?:to|of|from|more|new) )?(?:the |their |his |her )?(?P<name>{_NAME})(?: to (?:the )?treasury)?"
+)
+_RISES = "rises?|increases?|grows?|goes up|up|raise"
+_FALLS = "falls?|drops?|decreases?|goes down|down|reduce|lower"
+_MOVED = (
+    pattern(rf"(?P<name>{_NAME}) (?:(?P<up>{_RISES})|{_FALLS}) (?:by )?(?P<amount>{DIGITS})(?: {COIN})?"),
+    pattern(rf"(?:(?P<up>{_RISES})|{_FALLS}) (?P<name>{_NAME}) by (?P<amount>{DIGITS})(?: {COIN})?"),
+)
+_SET_TO = pattern(rf"set (?P<name>{_NAME}) to (?P<amount>{DIGITS})")
+_MARKED_AND_QUOTED = pattern(rf"(skill|ability|resource) ({QUOTED})")
+
+# One phrase ends at a comma, or at an "and" before the next number. Neither counts in a number, quotes or brackets.
+_PHRASE = pattern(
+    rf"(?P<phrase>(?:{QUOTED}|\([^()]*\)|(?<=[0-9]),(?=[0-9]{{3}})|[^,])+?)"
+    rf"(?:(?:(?<![0-9]),|,(?![0-9]{{3}})) ?(?:and )?| and (?=(?:(?:{_GAIN}|{_LOSS}) )?{AMOUNT}|\w+ {SIGNED})|$)"
+)
+# What may follow the number. A bracket such as the "(4)" of "T 42 (4)" belongs to the number.
+_TAIL = pattern(rf" ?\((?![0-9]{{1,2}}\))| ?(?<![a-z]){EACH_TURN}| (?:for|from|on|[-–—]) | permanent(?:ly)?\b")
+_TIMING = pattern(rf"{QUOTED}|(?P<turns>\b{TURNS})|(?P<each>(?:\b|(?=/)){EACH_TURN})|(?P<always>\bpermanent(?:ly)?\b)")
+_REASON = pattern(r"(?P<link>for|from|on|[-–—]) (?P<after>.+)|\((?P<bracketed>.+)\)")
+_QUALIFIER = pattern(r"(?:to|with|in|on|at|against|for)\b")
+
+
+@dataclass(frozen=True)
+class _Tail:
+    """What follows a number: why it changes, and for how long."""
+
+    reason: str = ""
+    # The word that led to the reason, or nothing for brackets.
+    link: str = ""
+    turns: int = 0
+    each_turn: bool = False
+
+
+@dataclass(frozen=True)
+class _Phrase:
+    changes: tuple[tuple[str, Change], ...]
+    tail: _Tail
+    counted: tuple[str, ...] = ()
+    loses: bool = False
+
+
+def is_coin(name: str) -> bool:
+    return pattern(rf"treasury|{COIN}").fullmatch(stats.bare(name)) is not None
+
+
+def can_be_counted(name: str) -> bool:
+    """Whether a bare "200 gold" can only mean more of it. That is also so of the roles on a payroll."""
+    return is_coin(name) or stats.bare(name) in (*_PEOPLE, *_XP)
+
+
+def _piles_up(name: str) -> bool:
+    """Whether "for 3 turns" means in each of them. Any other number stays changed for that long, and then goes back."""
+    return can_be_counted(name) or stats.bare(name) in (*_WOUNDS, *_MONTHLY, "fate")
+
+
+def _read_tail(text: str) -> _Tail:
+    turns, each_turn, left = 0, False, text
+    for found in _TIMING.finditer(text):
+        if found["turns"] and turns:
+            raise Refusal("Give the number of turns once.")
+        if found["turns"]:
+            turns = turns_in(found["turns"])
+        each_turn = each_turn or bool(found["each"])
+        if found.lastgroup:
+            left = left.replace(found[0], " ", 1)
+    left = re.sub(r"\([ ,]*\)|(?<=\()[ ,]+|[ ,]+(?=\))", "", " ".join(left.split())).strip()
+    if not left:
+        return _Tail(turns=turns, each_turn=each_turn)
+    reason = _REASON.fullmatch(left)
+    if reason is None:
+        raise Refusal(f"I cannot read “{left[:40]}”.")
+    words = new_names.remark(reason["after"] or reason["bracketed"], "For a length of time, write “for 3 turns”.")
+    return _Tail(words, (reason["link"] or "").lower(), turns, each_turn)
+
+
+def _check_verb(verb: str, name: str) -> None:
+    """Refuses a verb that could mean either way for this number."""
+    is_wounds = stats.bare(name) in _WOUNDS
+    if is_wounds and not verb.startswith(("heal", "recover", "regain", "lose", "take", "suffer")):
+        raise Refusal("That could heal or hurt. Write “wounds +2” to heal, or “wounds -2” to hurt.")
+    if not is_wounds and verb.startswith("take"):
+        raise Refusal(f"That could add or take away. Write “{name} +5” or “{name} -5”.")
+
+
+def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
+    name, change = found["name"], stats.change(found["amount"], "That")
+    verb = (found["gain"] or found["loss"] or "").lower()
+    name = "wounds" if names.key(name) == "wound" else name
+    if verb:
+        _check_verb(verb, name)
+    if verb and change.kind == "add" and (found["loss"] or change.amount < 0):
+        raise Refusal(f"“{found[0][:40]}” has both a verb and a sign. Give one of them.")
+    amount = -change.amount if found["loss"] else change.amount
+    unsigned = not verb and change.kind == "set"
+    # The reason in "200 gold (timber)" may be a cost's, but not that in "200 gold from tolls".
+    may_be_a_cost = tail.link != "from" and bool(tail.link or (tail.reason and is_coin(name)))
+    if unsigned and (change.percent or may_be_a_cost):
+        raise Refusal(f"“{found[0][:40]}” could be a gain or a cost. Put + or - before it.")
+    changes = ((name, Change("add", amount, change.percent)),)
+    return _Phrase(changes, tail, counted=(name,) if unsigned else (), loses=bool(found["loss"]))
+
+
+def _name_first(head: str) -> dict[str, Change]:
+    if setting := _SET_TO.fullmatch(head):
+        return {setting["name"]: stats.change(setting["amount"], "That")}
+    for expression in _MOVED:
+        if moved := expression.fullmatch(head):
+            return {moved["name"]: stats.change(("+" if moved["up"] else "-") + moved["amount"], "That")}
+    if pattern(rf"(?:{_GAIN}) {_NAME} {SIGN}").match(head):
+        head = head.partition(" ")[2]
+    try:
+        read = stats.read(head)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {suggestion(head) or GENERAL_ADVICE}") from None
+    last = list(read)[-1]
+    is_money = is_coin(last) or stats.bare(last) in (*_MONTHLY, "resources") or stats.after("resource", last)
+    if pattern(rf"[0-9k] ?{COIN}$").search(head) and not is_money:
+        raise Refusal(f"“{head[:40]}” mixes {last[:30]} with coin. Give each its own number, with a comma between.")
+    return read
+
+
+def _unquoted(name: str) -> str:
+    """`resource Iron`, from `resource "Iron"`."""
+    marked = _MARKED_AND_QUOTED.fullmatch(name)
+    return new_names.Quoted(f"{marked[1]} {new_names.unquoted(marked[2])}") if marked else name
+
+
+def _read_phrase(text: str) -> _Phrase:
+    number = re.search("[0-9]", text)
+    if pattern(r"\b[0-9]*d[0-9]+\b").search(text):
+        raise Refusal("An effect cannot roll dice. Use /roll, and write the number that comes up.")
+    start = _TAIL.search(text, number.end()) if number else None
+    head, tail = (text[: start.start()], _read_tail(text[start.start() :])) if start else (text, _Tail())
+    if number_first := _NUMBER_FIRST.fullmatch(head):
+        return _number_first(number_first, tail)
+    return _Phrase(tuple((_unquoted(name), change) for name, change in _name_first(head).items()), tail)
+
+
+def _check_coin(name: str, change: Change, tail: _Tail) -> None:
+    """A treasury is set only by "treasury 200", with nothing after it."""
+    if is_coin(name) and change.kind == "set" and (stats.bare(name) != "treasury" or tail != _Tail()):
+        amount = f"{abs(change.amount):,}"
+        raise Refusal(
+            f"“{name} {amount}” could move coin or set the treasury. Write “treasury +{amount}” or "
+            f"“treasury -{amount}” to move it, or just “treasury {amount}” to set it."
+        )
+
+
+def _monthly(name: str, change: Change, tail: _Tail) -> Effect:
+    """Coin that comes or goes every month, with no end, is a holding's income or upkeep."""
+    is_upkeep = stats.bare(name) == "upkeep"
+    if change.kind != "add" or change.percent:
+        raise Refusal("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
+    holding = GainHolding(tail.reason or OTHER, quoted=isinstance(tail.reason, new_names.Quoted))
+    if is_upkeep:
+        return replace(holding, upkeep=change)
+    if change.amount < 0:
+        return replace(holding, upkeep=Change("add", -change.amount))
+    return replace(holding, income=change)
+
+
+def _check_reason(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> None:
+    """Beside anything but coin, "for the siege" or "(with dwarves)" would limit the change, which nothing here can."""
+    if isinstance(tail.reason, new_names.Quoted) or any(is_coin(name) for name, _ in changes):
+        return
+    if tail.link in ("for", "on") or _QUALIFIER.match(tail.reason):
+        raise Refusal(
+            f"I cannot place “{f'{tail.link} {tail.reason}'.strip()}”. Only coin takes “for” and a reason. Any other "
+            "number takes a reason in brackets, such as “(refugees)”, or a time, such as “for 3 turns”."
+        )
+
+
+def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
+    name, change = changes[-1]
+    _check_coin(name, change, tail)
+    for earlier, its_change in changes[:-1]:
+        _check_coin(earlier, its_change, _Tail())
+    if len(dict(changes)) < len(changes):
+        raise Refusal("A number is given twice. Give it once.")
+    piles_up = any(_piles_up(each) for each, _ in changes)
+    if len(changes) > 1 and (tail.each_turn or (tail.turns and piles_up)):
+        raise Refusal("That length of time could be for the last number or for them all. Put ; between them.")
+
+    is_monthly = stats.bare(name) in _MONTHLY
+    if is_monthly and tail.turns:
+        coin = change if stats.bare(name) == "income" else replace(change, amount=-change.amount)
+        return _effect((("treasury", coin),), replace(tail, reason=tail.reason or name.capitalize()))
+    if is_monthly or (is_coin(name) and tail.each_turn and not tail.turns):
+        return _monthly(name, change, tail)
+
+    # A resource's worth is monthly already.
+    each_turn = tail.each_turn and not stats.after("resource", name)
+    if each_turn and not tail.turns:
+        raise Refusal("Say for how long, as in “population +10 each turn for 6 turns”.")
+    each_turn = each_turn or bool(tail.turns and piles_up)
+    if each_turn and change.kind != "add":
+        raise Refusal(f"To change {name[:40]} in each turn, give the number a sign.")
+    _check_reason(changes, tail)
+    quoted = any(isinstance(each, new_names.Quoted) for each in (tail.reason, *dict(changes)))
+    return Numbers(changes, tail.reason, turns=tail.turns, each_turn=each_turn, quoted=quoted)
+
+
+def _starts_another_effect(text: str) -> bool:
+    return pattern(rf"{KEYWORD}|[^0-9,]*\b(?:income|upkeep)\b|[^0-9,]+: ?[^-+=0-9 ]").match(text) is not None
+
+
+def read(text: str, after_a_loss: bool = False) -> Clause:
+    """Numbers with commas between are one effect, up to the first that has a reason or a length of time."""
+    changes: tuple[tuple[str, Change], ...] = ()
+    counted: tuple[str, ...] = ()
+    rest, loses = text, after_a_loss
+    while True:
+        found = _PHRASE.match(rest)
+        if found is None:
+            raise Refusal(f"I cannot read “{rest[:40]}”.")
+        phrase, rest = _read_phrase(found["phrase"].strip()), rest[found.end() :]
+        if loses and phrase.counted:
+            raise Refusal(f"“{found['phrase'][:40]}” could be gained, or lost as well. Put + or - before it.")
+        changes, counted, loses = (*changes, *phrase.changes), (*counted, *phrase.counted), loses or phrase.loses
+        if rest and phrase.tail == _Tail() and pattern(TURNS).fullmatch(rest):
+            phrase, rest = replace(phrase, tail=_read_tail(rest)), ""
+        is_over = phrase.tail != _Tail() or stats.bare(changes[-1][0]) in _MONTHLY
+        if is_over or not rest or _starts_another_effect(rest):
+            effect = _effect(changes, phrase.tail)
+            return Clause(effect, rest, counted if isinstance(effect, Numbers) else (), loses)

@@ -1,0 +1,27 @@
+"""The pieces of regular expressions that the readers of effects share."""
+
+import re
+
+from rules import new_names
+from rules.effects.examples import EXAMPLES
+
+SMALL_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "twelve": 12}
+
+QUOTED = new_names.IN_QUOTES
+DIGITS = r"[0-9]{1,13}(?:[, '][0-9]{3}(?![0-9])){0,4}(?:\.[0-9]{1,3})?(?:k\b)?%?"
+# A dash with a space after it may only separate, so it is no sign.
+SIGN = r"(?:\+ ?|[-−–])"
+SIGNED = rf"{SIGN}{DIGITS}"
+AMOUNT = rf"{SIGN}?{DIGITS}"
+COIN = r"(?:gold(?: (?:coins|pieces|crowns))?|gp|gc|coins?|crowns?)\b"
+EACH_TURN = r"(?:(?:/ ?|per |each |every |a )(?:turn|month)|monthly)\b"
+TURNS = rf"(?:for (?:the next )?(?:{'|'.join(SMALL_NUMBERS)})|(?:for (?:the next )?)?[0-9]{{1,4}}) (?:turn|month)s?\b"
+
+_GAINS = r"(?:(?:gains?|gets?|receives?|adds?|starts?) (?:the |an? )?)?(?:new )?"
+SYNONYMS = {"loses": "lose", "reveals": "reveal", "claims": "claim", "learn": "spell", "learns": "spell"}
+KEYWORD = rf"{_GAINS}(?:learns? (?:the )?(?=spell))?(?P<keyword>{'|'.join([*EXAMPLES, *SYNONYMS])})(?: ?: ?| |$)"
+
+
+def pattern(expression: str) -> re.Pattern[str]:
+    """Effects are read in any letter case."""
+    return re.compile(expression, re.IGNORECASE)

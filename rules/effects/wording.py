@@ -1,0 +1,138 @@
+"""What each effect will do, in the table's words. A GM reads this back after writing it."""
+
+from typing import assert_never
+
+from rules import names
+from rules.changes import Change
+from rules.effects.numbers import OTHER, is_coin
+from rules.effects.values import (
+    Claim,
+    Effect,
+    GainHolding,
+    GainItem,
+    GainTrait,
+    LearnSpell,
+    LoseHolding,
+    LoseItem,
+    Numbers,
+    Reveal,
+    WorkOn,
+)
+
+_KINDS = {"weapon": "a weapon", "armor": "armor", "shield": "a shield", "other": "plain gear", None: "plain gear"}
+_UNTIL = {"check": "the next roll", "scene": "the scene ends", "turn": "the turn closes", "never": "the GM lifts it"}
+
+
+def _change(name: str, change: Change) -> str:
+    what = "the treasury" if is_coin(name) else name
+    percent = "%" if change.percent else ""
+    if change.kind != "add":
+        return f"set {what} to {change.amount:,}{percent}"
+    if change.amount < 0:
+        return f"take {-change.amount:,}{percent} from {what}"
+    return f"add {change.amount:,}{percent} to {what}"
+
+
+def _bracketed(text: str, remarks: list[str | None]) -> str:
+    return f"{text} ({', '.join(filter(None, remarks))})" if any(remarks) else text
+
+
+def _counted(name: str, quantity: int) -> str:
+    return name if quantity == 1 else f"{name} ×{quantity:,}"
+
+
+def _item(item: GainItem) -> str:
+    value = f"{'damage' if item.item_kind == 'weapon' else 'armor'} {item.value}" if item.value else None
+    reach = {True: "ranged", False: "melee", None: None}[item.ranged]
+    quality = f"{item.quality} quality" if item.quality else None
+    gained = f"gain {_counted(item.name, item.quantity)}, as {_KINDS[item.item_kind]}"
+    return _bracketed(gained, [value, reach, quality])
+
+
+def _trait(trait: GainTrait) -> str:
+    stat = trait.stat or "every roll"
+    does = [
+        f"{names.signed(trait.modifier)} to {stat}" if trait.modifier else None,
+        f"reroll a miss on {stat}" if trait.reroll else None,
+        "casts freely in armor" if trait.ease_in_armor else None,
+    ]
+    gained = f"gain the {'condition' if trait.ends else 'talent'} {trait.name}"
+    until = f", until {_UNTIL[trait.ends]}" if trait.ends and not trait.turns else ""
+    return _bracketed(gained, does if any(does) else ["it changes no roll"]) + until
+
+
+def _project(work: WorkOn) -> str:
+    parts = []
+    if work.progress.kind != "add":
+        parts.append(f"put the project {work.name} at {work.progress.amount:,}")
+    elif work.progress.amount < 0:
+        parts.append(f"set the project {work.name} back by {-work.progress.amount:,}")
+    else:
+        parts.append(f"advance the project {work.name} by {work.progress.amount:,}")
+    if work.total is not None:
+        parts.append(f"out of {work.total:,}")
+    if work.cost is not None:
+        parts.append(f"at a cost of {work.cost:,} a month")
+    when_finished = f". When it is finished: {'; '.join(map(_timed, work.done))}" if work.done else ""
+    return ", ".join(parts) + when_finished
+
+
+def _monthly(what: str, change: Change | None) -> str | None:
+    if change is None:
+        return None
+    amount = names.signed(change.amount) if change.kind == "add" else f"{change.amount:,}"
+    return f"{what} {amount}{'%' if change.percent else ''} a month"
+
+
+def _holding(holding: GainHolding) -> str:
+    monthly = list(filter(None, [_monthly("income", holding.income), _monthly("upkeep", holding.upkeep)]))
+    if holding.name == OTHER and monthly:
+        return f"other {names.listed(monthly)}"
+    return f"hold {holding.name}, with {names.listed(monthly) or 'no change to income or upkeep'}"
+
+
+def _untimed(effect: Effect) -> str:
+    match effect:
+        case Numbers(changes, reason):
+            return _bracketed(names.listed(_change(*each) for each in changes), [reason])
+        case GainItem():
+            return _item(effect)
+        case LoseItem(name, quantity):
+            return f"lose {_counted(name, quantity)}"
+        case LearnSpell(name):
+            return f"learn the spell {name}"
+        case GainTrait():
+            return _trait(effect)
+        case WorkOn():
+            return _project(effect)
+        case GainHolding():
+            return _holding(effect)
+        case LoseHolding(name):
+            return f"lose the holding {name}"
+        case Reveal(name, words):
+            return f"put {name} on their map" + (f", with the words “{words}”" if words else "")
+        case Claim(name):
+            return f"give up {name}" if effect.wears_off else f"take {name} into their domain"
+        case _:
+            assert_never(effect)
+
+
+def _timed(effect: Effect) -> str:
+    text, turns = _untimed(effect), names.count(effect.turns, "turn")
+    if effect.wears_off:
+        return f"{text}, as its time is up"
+    if not effect.turns:
+        return text
+    if effect.each_turn:
+        return f"{text}, once a turn for {turns}"
+    return f"{text}, for {turns}" if isinstance(effect, GainTrait) else f"{text}, and take that back after {turns}"
+
+
+def worded(effect: Effect) -> str:
+    text = _timed(effect)
+    return text[:1].upper() + text[1:]
+
+
+def addressed(who: list[str], effect: Effect) -> str:
+    """The same, after the names of those whom it is for."""
+    return f"{names.listed(who)}: {_timed(effect)}" if who else worded(effect)

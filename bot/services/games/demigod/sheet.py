@@ -15,7 +15,7 @@ from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
 from bot.store.models.things import Item, Trait
 from rules import changes, names, stats
-from rules.changes import Changed, Changes
+from rules.changes import Changed, Changes, Stops
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool
 from rules.errors import Refusal, within
@@ -229,11 +229,14 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
     before = numbers(load(act, character))
     given = sheet_numbers.wanted(asked, before, new)
+    stops, bounds = Stops(), dict.fromkeys(sheet.ATTRIBUTES, (0, sheet.MAX_RANK)) | {"Level": (1, sheet.MAX_RANK)}
+    given = sheet_numbers.limited(character, asked, given, bounds, stops)
     attributes = {name: within(name, given[name], 0, sheet.MAX_RANK) for name in given if name in sheet.ATTRIBUTES}
     character.stats = {**character.stats, **attributes}
     for name, change in rest.items():
         ability = _ability(act, character, name)
         ranks = change.apply(ability.name, before.get(f"{ability.name} rank"))
+        ranks = stops.limit(f"{ability.name} rank", change, ranks, 0, sheet.MAX_RANK)
         ability.ranks = given[f"{ability.name} rank"] = within(f"The rank of {ability.name}", ranks, 0, sheet.MAX_RANK)
     if "Level" in given:
         if character.is_pc:
@@ -247,7 +250,7 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     sheet_numbers.set_fate(character, given)
     totals = {name: f"stats.{name}" for name in sheet.ATTRIBUTES} | {"Points": "points"} | sheet_numbers.FATE_TOTALS
     sheet_numbers.mark(act, character, asked, totals)
-    return changes.between({} if new else before, numbers(load(act, character)), given)
+    return stops.marked(changes.between({} if new else before, numbers(load(act, character)), given))
 
 
 def _ability(act: Action, character: Character, typed: str) -> Ability:

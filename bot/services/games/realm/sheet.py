@@ -13,7 +13,7 @@ from bot.store.models.realm import Casting, Lore, Spell
 from bot.store.models.settings import Settings
 from bot.store.models.things import Item, Trait
 from rules import changes, names, stats
-from rules.changes import Change, Changed, Changes
+from rules.changes import Change, Changed, Changes, Stops
 from rules.errors import Refusal, within
 from rules.realm import sheet
 
@@ -245,33 +245,48 @@ def roll_stats(act: Action, ref: Ref, confirmed: int = False) -> None:
     act.record(StatsRolled(character.name, faces))
 
 
+def _bounds(character: Character) -> dict[str, tuple[int, int]]:
+    least = 1 if character.is_pc else 0
+    return {
+        **dict.fromkeys(sheet.STATS, (least, 100)),
+        "Max wounds": (1, MAX_WOUNDS),
+        "Armor": (0, 99),
+        "Power": (0, sheet.MAX_POWER),
+        "Rune Lore": (0, 100),
+        "Hits": (0, 100),
+    }
+
+
 def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
     """For a `new` NPC, `wounds` is also the maximum."""
     asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
     before = numbers(character)
     given = sheet_numbers.wanted(asked, before, new, _RATES)
+    stops, bounds = Stops(), _bounds(character)
+    given = sheet_numbers.limited(character, asked, given, bounds, stops)
     sheet_numbers.mark(act, character, asked, _TOTALS)
     _set_stats(character, {"Max wounds": given["Wounds"], **given} if new and "Wounds" in given else given)
     if "Wounds" in given:
         # A change of Toughness or of the maximum has just moved the wounds, and this one comes on top.
         given["Wounds"] = asked["Wounds"].apply("Wounds", None if new else wounds(character))
+        given["Wounds"] = stops.limit("Wounds", asked["Wounds"], given["Wounds"], 0, max_wounds(character))
         if asked["Wounds"].kind == "add":
             given["Wounds"] = sheet.wounds_within(given["Wounds"], max_wounds(character))
         if not 0 <= given["Wounds"] <= max_wounds(character):
             raise Refusal(f"Wounds must be from 0 to {max_wounds(character)}. To go higher, set “max wounds” as well.")
         set_wounds(character, given["Wounds"])
-    character.armor = within("Armor", given.get("Armor", character.armor), 0, 99)
-    character.power = within("Power", given.get("Power", character.power), 0, sheet.MAX_POWER)
-    character.rune_lore = within("Rune Lore", given.get("Rune Lore", character.rune_lore), 0, 100)
-    character.hits_at_zero = within("Hits", given.get("Hits", character.hits_at_zero), 0, 100)
+    character.armor = within("Armor", given.get("Armor", character.armor), *bounds["Armor"])
+    character.power = within("Power", given.get("Power", character.power), *bounds["Power"])
+    character.rune_lore = within("Rune Lore", given.get("Rune Lore", character.rune_lore), *bounds["Rune Lore"])
+    character.hits_at_zero = within("Hits", given.get("Hits", character.hits_at_zero), *bounds["Hits"])
     sheet_numbers.set_fate(character, given)
-    skills = [_set_skill(character, name, change) for name, change in rest.items()]
+    skills = [_set_skill(character, name, change, stops) for name, change in rest.items()]
     by_skill = dict(zip(skills, rest.values(), strict=True))
     sheet_numbers.mark(act, character, by_skill, {name: f"skills.{name}" for name in skills})
-    return changes.between({} if new else before, numbers(character), [*given, *skills])
+    return stops.marked(changes.between({} if new else before, numbers(character), [*given, *skills]))
 
 
-def _set_skill(character: Character, typed: str, change: Change) -> str:
+def _set_skill(character: Character, typed: str, change: Change, stops: Stops) -> str:
     """A new skill is marked with the word, so that a slip in a stat's name never makes one. 0 removes it."""
     insisted = stats.after("skill", typed)
     known = {names.key(name): name for name in character.skills}
@@ -286,6 +301,7 @@ def _set_skill(character: Character, typed: str, change: Change) -> str:
         if len(character.skills) >= MAX_SKILLS:
             raise Refusal(f"The limit is {MAX_SKILLS} skills on a sheet.")
     value = change.apply(name, character.skills.get(name), rate=True)
+    value = stops.limit(name, change, value, 0, 100)
     skills = {**character.skills, name: within(name, value, 0, 100)}
     character.skills = {skill: level for skill, level in skills.items() if level}
     return name

@@ -14,7 +14,7 @@ from bot.store.models.demigod import Ability, Goal
 from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
 from bot.store.models.things import Item, Trait
-from rules import changes, names, stats
+from rules import changes, names, npc_lists, stats
 from rules.changes import Changed, Changes, Stops
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool
@@ -271,7 +271,7 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
     if slip and not insisted:
         raise Refusal(f"Did you mean {slip}? If “{name}” really is a new ability, write “ability {name}”.")
     check_room(abilities, MAX_ABILITIES, "abilities on a sheet")
-    label = stats.label(name, "an ability")
+    label = stats.label(name if insisted else npc_lists.ability(name), "an ability")
     return act.add(Ability(character_id=character.id, name=label, since=act.now, review="approved"))
 
 

@@ -123,9 +123,8 @@ def send(
     champions = _champions({slot: order.champion for slot, order in sent.items()}, list(texts), champion, whole)
     if rune and not all(champions.values()):
         raise Refusal(_REWORDED if reworded else _AT_THE_FORGE)
-    for slot, order in sent.items():
-        if slot not in texts and (whole or "both" in (slot, *texts)):
-            discard(act, order)
+    replaced = [order for slot, order in sent.items() if slot not in texts and (whole or "both" in (slot, *texts))]
+    discard(act, *replaced)
     for slot, text in texts.items():
         _write(act, turn, character, slot, text, champions[slot])
     fall_back(act, turn, character)
@@ -145,8 +144,8 @@ def read(given: Mapping[Slot, str | None], champion: str | None, may_be_blank: b
 
 def give_way(act: Action, turn: Turn, character: Character) -> None:
     """Take the player's standing orders out of this month."""
-    for order in (each for each in of(act, turn, character) if each.standing):
-        discard(act, order)
+    standing = [order for order in of(act, turn, character) if order.standing]
+    discard(act, *standing)
 
 
 def fall_back(act: Action, turn: Turn, character: Character) -> list[Order]:
@@ -247,11 +246,17 @@ def _check_untouched(seat: Seat, order: Order) -> None:
         raise Refusal("The GM has begun to resolve that order, so only the GM can change it now.")
 
 
-def discard(act: Action, order: Order) -> None:
-    _check_untouched(act, order)
-    if order.sealed:
-        act.whisper(Hint("What that order would have done at the close goes with it."))
-    act.remove(*act.all(Call, order_id=order.id), order)
+def discard(act: Action, *given: Order) -> None:
+    if not given:
+        return
+    act.load_each(Call, "order_id", [order.id for order in given])
+    calls = []
+    for order in given:
+        _check_untouched(act, order)
+        if order.sealed:
+            act.whisper(Hint("What that order would have done at the close goes with it."))
+        calls += act.all(Call, order_id=order.id)
+    act.remove(*calls, *given)
 
 
 def check_form(seat: Seat, turn: int) -> None:
@@ -270,8 +275,7 @@ def withdraw(act: Action, ref: Ref | None) -> None:
     character, turn = giver(act, ref), accepting(act)
     if not (orders := of(act, turn, character)):
         raise Refusal(f"{character.name} has no orders to withdraw.")
-    for order in orders:
-        discard(act, order)
+    discard(act, *orders)
     if orders[0].standing:
         act.whisper(Hint("That is for this month alone. The standing option with withdraw clears them for good."))
     else:

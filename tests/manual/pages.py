@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot import cogs
 from bot.services.economy import holdings, payments
-from bot.services.effects import aiming
+from bot.services.effects import aiming, durations
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
 from bot.services.history import parts, searching, undo
@@ -27,8 +27,9 @@ from bot.ui.spine import desk
 from rules import book, names, npc_lists
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
-from rules.effects import grammar
+from rules.effects import lands
 from rules.effects import reading as effects
+from rules.effects.values import MAX_TURNS
 from rules.notation import terms as dice
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -65,15 +66,16 @@ LIMITS = {
     "Characters in a list of effects": effects.MAX_TEXT,
     "Effects in one list": effects.MAX_EFFECTS,
     "Effects in one list or at one close, counting each character's": aiming.MAX_APPLICATIONS,
-    "Names before an effect": grammar.MAX_TARGETS,
+    "Names before an effect": effects.MAX_TARGETS,
     "Characters in an event's note": events.MAX_NOTE,
-    "Scheduled events still to come": events.MAX_SCHEDULED,
+    "Scheduled events still to come": durations.MAX_SCHEDULED,
     "Months that an event lasts, or lies ahead": events.MAX_MONTHS,
+    "Turns that an effect lasts": MAX_TURNS,
     "Holdings in a domain": holdings.MAX_HOLDINGS,
     "Places in a campaign": geography.MAX_PLACES,
     "Links at one place": geography.MAX_LINKS,
     "Characters in a place's truth": geography.MAX_TRUTH,
-    "Characters in a finding": grammar.MAX_WORDS,
+    "Characters in a finding": lands.MAX_WORDS,
     "Battles at once": mustering.MAX_BATTLES,
     "Commanders on one side of a battle": mustering.MAX_COMMANDERS,
     "Roles on one side, counting each commander's": mustering.MAX_CONTINGENTS,

@@ -201,4 +201,6 @@ def _tell_those_concerned(act: Action, records: Sequence[log.Record], what: str)
                 act.ping(member_id)
     for member_id, numbers in private.items():
         said = Remark(f"The GM has {what} {names.listed(f'#{each}' for each in numbers)}. /log shows what that was.")
-        act.mail.send([said], Secret(member_id, f"The GM has {what} something of yours"))
+        # Pings for several players at once would show the table who had been dealing with whom.
+        label = f"The GM has {what} something of yours"
+        act.mail.send([said], Secret(member_id, label, between_players=len(private) > 1))

@@ -137,23 +137,37 @@ def _headings(head: str) -> list[str]:
     return _cells(head, mark) if mark else head.split()
 
 
+def _name_column(headings: list[str]) -> int | None:
+    keys = [names.key(each) for each in headings]
+    if "name" in keys:
+        return keys.index("name")
+    return 0 if keys and _NAME_HEADING.fullmatch(keys[0]) else None
+
+
 def _is_a_header(line: str) -> bool:
     headings = _headings(line)
-    is_a_title = not _mark_of(line) and (":" in line or bool(_HEADING.fullmatch(names.key(line))))
-    return bool(headings[1:]) and bool(_NAME_HEADING.fullmatch(names.key(headings[0]))) and not is_a_title
+    if len(headings) < 2 or ":" in line:
+        return False
+    if _mark_of(line):
+        return _name_column(headings) is not None
+    return _name_column(headings) == 0 and not _HEADING.fullmatch(names.key(line))
 
 
 def _from_a_row(number: int, headings: list[str], cells: list[str]) -> Listed:
+    name_column = _name_column(headings)
+    name = ""
     stats, arms = [], {}
-    for heading, cell in zip(headings[1:], cells[1:], strict=False):
+    for column, (heading, cell) in enumerate(zip(headings, cells, strict=False)):
         key = names.key(heading)
-        if names.key(cell) in _NOTHING:
+        if column == name_column:
+            name = cell
+        elif names.key(cell) in _NOTHING:
             continue
-        if key in ("weapon", "damage"):
+        elif key in ("weapon", "damage"):
             arms[key] = cell
         elif key in _LIST_HEADINGS:
             stats.append(cell)
-        elif _A_NUMBER.fullmatch(cell):
+        elif _A_NUMBER.fullmatch(names.key(cell)):
             stats.append(f"{heading} {cell}")
         else:
             raise Refusal(
@@ -161,7 +175,7 @@ def _from_a_row(number: int, headings: list[str], cells: list[str]) -> Listed:
                 "Give one, or leave that column out."
             )
     weapon = f"{arms.get('weapon', 'Weapon')} {arms.get('damage', '')}" if arms else ""
-    return Listed(number, cells[0], ", ".join(stats), weapon)
+    return Listed(number, name, ", ".join(stats), weapon)
 
 
 def _from_a_table(lines: list[tuple[int, str]]) -> Iterator[Listed]:
@@ -187,7 +201,7 @@ def _start_of_table(lines: list[tuple[int, str]]) -> int | None:
     for index, (_, line) in enumerate(lines):
         if _is_a_header(line):
             return index
-        if re.search(r":.*\w|[\t|,;] *[0-9]| [0-9]+ .*[0-9]", line):
+        if not line.startswith("# ") and re.search(r":.*\w|[\t|,;] *[0-9]| [0-9]+ .*[0-9]", line):
             return None
     return None
 

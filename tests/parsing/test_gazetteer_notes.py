@@ -37,7 +37,9 @@ Owner: of the inn
 """
 
 
-@pytest.mark.parametrize("saved", [NOTE, "\ufeff" + NOTE.replace("\n", "\r\n"), NOTE.replace("\n", "  \n")])
+@pytest.mark.parametrize(
+    "saved", [NOTE, "\ufeff" + NOTE.replace("\n", "\r\n"), NOTE.replace("\n", "  \n"), NOTE.replace("- ", "-\xa0")]
+)
 def test_a_note_is_one_place_and_only_its_labelled_links_are_links(saved):
     truth = [
         "Region: The Marches",
@@ -71,6 +73,9 @@ def test_a_note_is_one_place_and_only_its_labelled_links_are_links(saved):
             "=== History ===\nOld.\n== Saltby ==\n* Population: 80"
         ),
         "Oakford\nA town.\nPopulation: 200\n\nRumors\nWolves were seen.\n\nSaltby\n• A port\n• Population: 80 souls",
+        "# Notes\nLast updated: May\n## Oakford\nType: town (pop. 200)\n## Saltby\n- Size: small (pop. 80)",
+        "## Oakford\n*Town · Pop. 200[^1] · Held by the Duke*\n## Saltby\n*Port, population 80*",
+        "THE COAST\n\n1) Oakford - pop 200 - walled\n2) Saltby - pop 80\n\nNotes: bad roads.",
         "Name: Oakford\nPopulation: 200\n\nName: Saltby\nPopulation: 80",
         "**The Marches**\n\n**Oakford**\nPop: 200\n\n**Rumors**\n- wolves\n\n**Saltby**\nPop: 80",
         "## Oakford\nPop: 200\nA market town\n---\n## Saltby\n| | |\n|-|-|\n| Type | place |\n| Population | 80 |",
@@ -102,6 +107,12 @@ def test_what_is_in_no_place_is_named():
     assert gazetteer.left_out == ["“An old land.” (line 2)", "“Random Encounters” (line 6)", "1 comment"]
 
 
+def test_an_aside_on_a_terrain_stays_the_gms_secret():
+    assert read("## Oakford\nTerrain: hills (hollow)") == {
+        "Oakford": {"terrain": "hills", "truth": "Terrain: hills (hollow)"}
+    }
+
+
 def test_people_in_prose_are_pointed_out_and_not_counted():
     [place] = places.read("Oakford: It fears Saltby's 800 people").places
     assert "population" not in place.details
@@ -122,6 +133,12 @@ def test_people_in_prose_are_pointed_out_and_not_counted():
         ("## Oakford\nPopulation: 1.200", "Line 2: .* how many people"),
         ("## Oakford\nPopulation: 40 families", "Line 2: .* how many people"),
         ("Oakford (800): a town", "Line 1: I cannot tell what “800” is"),
+        ("Oakford\n" + " " * 41 + "- deep", "Line 2 is indented"),
+        ("Oakford: a town\n## Saltby\nA port.", "Line 1: .* whether “Oakford” is a place"),
+        ("# Oakford\n## The Fleece\nAn inn.\n## The Green\nGeese.", "Line 1: .* whether Oakford is a place"),
+        ("## The Wild Lands\nCold.\n## Oakford\nA town.", "Line 1: .* a place or a title"),
+        ("0304 Oakford (village)", "Line 1: .* whether the number is part of the name"),
+        ("## Hex 0304: Oakford", "Line 1: .* whether the number is part of the name"),
         ("## Oakford\n<!-- ## Saltby", "Line 2: .* Close it"),
     ],
 )

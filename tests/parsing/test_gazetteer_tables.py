@@ -15,6 +15,8 @@ from tests.parsing.test_gazetteer_notes import read
         "Towns of the Reach;;\n;;\nInhabitants;Town;\n1 200;Oakford;\n80;Saltby;",
         "| Settlement | Pop |\n|:-|-:|\n| **Oakford** | 1,200 |\n\n| [[Saltby|the port]] | 80 |\n| **Total** | 1,280 |",
         "# The Reach\n## North\nCity | Residents\nOakford | 1.2k\n## South\n```csv\nplace,population\nSaltby,80\n```",
+        "# Exported: 2027-01-02\n# Source: a generator\nBurg,Population\nOakford,1200\nSaltby,80",
+        "Yearly report,\n,\nBurg,Population\nOakford,1200\nSaltby,80",
         "Name      Population\nOakford   1,200\nName      Population\nSaltby    80",
     ],
 )

@@ -13,6 +13,7 @@ BOTH = [("Cave Troll", "WS 40, W 20", "Great club SB+2"), ("Goblin", "WS 30", ""
         "\ufeff- **Cave Troll:** WS 40, W 20; Weapon: Great club SB+2\r\n\r\n2. Goblin: WS 30\r\n",
         "Name\tWS\tW\tWeapon\nCave Troll\t40\t20\tGreat club SB+2\nGoblin\t30",
         'Name,WS,W,Weapon,Damage\n"Cave Troll",40,20,Great club,SB+2\nGoblin,30,,,',
+        "# Exported: 2027-01-02\nWS,Name,W,Weapon\n40,Cave Troll,20,Great club SB+2\n30,Goblin,,",
         "name;WS;W;weapon\nCave Troll;40;20;Great club SB+2\nGoblin;30;-;",
         "| Name | WS | W | Weapon |\n|-|-:|-|-|\n| Cave Troll | 40 | 20 | Great club SB+2 |\n| Goblin | 30 | | |",
         "```\nName  WS W  Weapon\nCave Troll 40 20 Great club SB+2\nGoblin 30 -\n```",

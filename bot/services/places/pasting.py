@@ -148,7 +148,7 @@ def _save(act: Action, entries: Sequence[Entry]) -> list[PlaceRead]:
             places.append(act.use(place))
             befores.append(editing.facts_of(act, survey, place))
             continue
-        with on_line(entry.line):
+        with entry.checking_name():
             new_names.check_is_new("place", entry.name, known)
             places.append(survey.make(entry.name))
         befores.append(None)

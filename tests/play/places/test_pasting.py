@@ -132,3 +132,9 @@ async def test_a_long_list_of_burgs_comes_from_a_file_and_is_paged(table):
     button = custom_id(read, "Confirm")
     assert "Population 2,000\nTruth: State: Wend" in await read_all(gm, read)
     assert "200 new places" in await replay(gm, button)
+
+
+async def test_a_csv_is_told_how_to_force_a_name(table):
+    gm, *_ = await begin(table)
+    assert refused(await paste(gm, 'Burg,Pop\n"Old Oakford",20'), "Line 2", "use curly ones: “Old Oakford”")
+    assert "Old Oakford · new" in await paste(gm, "Burg,Pop\n“Old Oakford”,20")

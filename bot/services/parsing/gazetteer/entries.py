@@ -1,6 +1,8 @@
 """A place as it was read, and how each of its details is understood."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bot.services.parsing.gazetteer import lines, words
@@ -22,6 +24,7 @@ _POPULATION = re.compile(
 _PEOPLE_IN_PROSE = re.compile(
     r"[0-9][0-9,]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*", re.IGNORECASE
 )
+_SIZE = re.compile(r"size: [^()]*\(pop(?:ulation)?[.:]* (?P<people>[^()]*)\)", re.IGNORECASE)
 _ROUTE = re.compile(r"^[\w ]{1,20}: |\s*\([^()]*\)$|\s[-–—]\s.*$")
 # What a wiki calls any note about a place, which says nothing of its terrain.
 _KINDS_OF_NOTE = ("location", "place", "note", "poi")
@@ -37,6 +40,19 @@ class Entry:
     lines: dict[Detail, int] = field(default_factory=dict)
     # What its GM should check in the preview.
     remarks: list[str] = field(default_factory=list)
+    # A CSV uses plain quotes itself, so they cannot force a name there.
+    is_from_csv: bool = False
+
+    @contextmanager
+    def checking_name(self) -> Iterator[None]:
+        """Puts its line's number before a refusal of its name, and says how to quote it in a CSV."""
+        try:
+            with on_line(self.line):
+                yield
+        except Refusal as refusal:
+            if self.is_from_csv and "in quotes" in str(refusal):
+                raise Refusal(f"{refusal} In a table or CSV, use curly ones: “{self.name}”.") from None
+            raise
 
     def note(self, text: str, line: int) -> None:
         """Adds a line to its truth."""
@@ -59,14 +75,18 @@ class Entry:
                 self._give_population(value, line)
             elif detail == "resources":
                 self._extend(detail, lines.as_named(value), ", ", line)
-            elif detail != "type" or names.key(value) not in _KINDS_OF_NOTE:
+            elif detail == "owner":
                 self._set(detail, lines.as_named(value), line)
+            elif names.key(value) not in _KINDS_OF_NOTE:
+                self._give_terrain(detail, lines.as_named(value), line)
 
     def give_line(self, line: Line) -> None:
         """Takes a line of prose, which may have labels in it."""
         for cell in lines.split_cells(line.text):
             prose, details = lines.split_labels(cell)
             self.note(prose, line.number)
+            if size := _SIZE.fullmatch(prose):
+                self.give("population", size["people"], line.number)
             for detail, text in details:
                 self.give(detail, text, line.number)
 
@@ -101,6 +121,19 @@ class Entry:
         self.details[detail] = text
         self.lines.setdefault(detail, line)
 
+    def _give_terrain(self, detail: Detail, value: str, line: int) -> None:
+        """Players come to know it, so an aside such as “(secretly a cult)” or “(pop. 200)” is no part of it."""
+        terrain, _, aside = value.partition(" (")
+        self._set(detail, terrain, line)
+        prose, details = lines.split_labels(aside.removesuffix(")"))
+        if prose:
+            self.note(f"{detail.capitalize()}: {value}", line)
+        for other, text in details:
+            if other in ("terrain", "type"):
+                self.note(text, line)
+            else:
+                self.give(other, text, line)
+
     def _give_population(self, value: str, line: int) -> None:
         found = _POPULATION.fullmatch(value)
         if not found:
@@ -126,16 +159,23 @@ class Entry:
             self.note(f"Links: {value}", line)
 
 
-def new_entry(typed: str, line: int) -> Entry:
-    with on_line(line):
-        name = new_names.read(lines.as_named(typed), "place", f"Write it as in “{EXAMPLE}”.", numbered=True)
-        naming.name(name)
-    return Entry(name, line)
+def new_entry(typed: str, line: int, is_from_csv: bool = False) -> Entry:
+    entry = Entry(lines.as_named(typed), line, is_from_csv=is_from_csv)
+    advice = "Give the name alone." if is_from_csv else f"Write it as in “{EXAMPLE}”."
+    with entry.checking_name():
+        entry.name = new_names.read(entry.name, "place", advice, numbered=True)
+        naming.name(entry.name)
+    return entry
 
 
 def begin(line: Line) -> Entry:
     """The place whose own line or heading this is."""
     head = line.head
+    if _is_after_a_number(line):
+        raise Refusal(
+            f"Line {line.number}: I cannot tell whether the number is part of the name in “{line.text[:40]}”. "
+            "Put the name first, or in quotes."
+        )
     entry = new_entry(head.name, line.number)
     _give_bracket(entry, head.bracket, line.number)
     _give_prose(entry, head.rest, line.number)
@@ -151,6 +191,15 @@ def begin(line: Line) -> Entry:
         for detail, text in details:
             entry.give(detail, text, line.number)
     return entry
+
+
+def _is_after_a_number(line: Line) -> bool:
+    """Whether a map's key comes before the name, as in “0304 Oakford” or “Hex 0304: Oakford”."""
+    if re.match(r"[0-9.]+ ", line.name):
+        return True
+    is_only_a_key = bool(re.fullmatch(r"(?:hex |area )?[0-9.]+", line.name, re.IGNORECASE))
+    rest = Line(line.number, line.head.rest)
+    return is_only_a_key and rest.is_named and rest.name[0].isupper() and not words.is_a_terrain(rest.name)
 
 
 def _is_a_number(text: str) -> bool:

@@ -128,6 +128,12 @@ def is_title(node: Node, is_alone: bool, is_beside_a_place: bool) -> bool:
     return _is_title_over_lines(node, named, is_alone, is_beside_a_place)
 
 
+def _is_part_of_a_town(node: Node) -> bool:
+    """Such as “Temple of Dawn”, or “The Fleece” over “An inn.”"""
+    texts = [node.line.name, node.line.head.bracket, *(child.line.text for child in node.children[:1])]
+    return any(map(words.is_part_of_a_town, texts))
+
+
 def _is_title_over_headings(node: Node, headings: list[Node], is_beside_a_place: bool) -> bool:
     if any(has_place_details(each) or _has_places_under(each) for each in headings):
         return True
@@ -138,7 +144,8 @@ def _is_title_over_headings(node: Node, headings: list[Node], is_beside_a_place:
         return False
     if words.sounds_like_a_title(node.line.name) or all(map(is_surely_a_place, headings)):
         return True
-    if len(headings) > 1 and (not has_notes or all(map(_has_subjects, headings))):
+    could_be_in_a_town = any(map(_is_part_of_a_town, headings))
+    if len(headings) > 1 and not could_be_in_a_town and (not has_notes or all(map(_has_subjects, headings))):
         return True
     if details_of(node) or any(words.is_group_within_a_place(child.line.name) for child in node.children):
         return False
@@ -149,6 +156,8 @@ def _is_title_over_lines(node: Node, named: list[Node], is_alone: bool, is_besid
     sure = [each for each in named if is_surely_a_place(each) or _has_places_under(each)]
     has_subjects = _has_subjects(node)
     is_just_a_list = not _has_prose(node) and not has_subjects
+    if len(named) == 1 and has_place_details(named[0]) and not named[0].line.head.bracket:
+        raise _could_be_either(node, named[0].line.name)
     if any(map(has_place_details, named)) or (sure and is_just_a_list and len(named) > 1):
         return True
     if is_beside_a_place or details_of(node):
@@ -167,16 +176,19 @@ def _is_title_over_lines(node: Node, named: list[Node], is_alone: bool, is_besid
 
 
 def check_is_a_place(node: Node, siblings: list[Node]) -> None:
-    """Refuses what stands among places and is worded unlike them, such as “Things to add”."""
+    """Refuses what stands among places and is unlike them: “Things to add”, or a plain line above headings."""
     line = node.line
     if line.is_quoted or is_surely_a_place(node):
         return
-    has_capitals = [words.small_words(each.line.name) == 0 for each in siblings]
-    is_unlike = line.level and words.small_words(line.name) and any(has_capitals) and not words.is_a_terrain(line.name)
-    if is_unlike or words.names_a_document(line.name) or line.name.lower().startswith("name "):
+    is_unlike = False
+    if not line.level:
+        is_unlike = bool(siblings[-1].line.level)
+    elif words.small_words(line.name) and not words.is_a_terrain(line.name):
+        is_unlike = any(words.small_words(each.line.name) == 0 for each in siblings)
+    if is_unlike or words.names_a_document(line.name):
         raise Refusal(
             f"Line {line.number}: I cannot tell whether “{line.name[:40]}” is a place. If it is, put its name in "
-            "quotes. If it heads a table, put commas or tabs between the cells. Otherwise leave it out."
+            "quotes. Otherwise leave it out."
         )
 
 

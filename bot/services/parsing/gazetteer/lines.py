@@ -15,17 +15,18 @@ _CELL_WALL = re.compile(r"\t|\|(?![^\[\]]*\]\])")
 
 _ANY_LABEL = "|".join(sorted(words.LABELS, key=len, reverse=True))
 _AFTER_A_STOP = r"(?:^|(?<=[.;,!?·•])\s)\s*"
+_A_COUNT = r"(?:~|about |c\. )?[0-9][0-9,.k]*(?:[.;,]|$| [(·•]| [-–—] | people| souls)"
 # In running prose, only a colon or a number makes a word a label: “The owner is mad” is part of the truth.
 _LABEL = re.compile(
     rf"{_AFTER_A_STOP}(?P<word>{_ANY_LABEL})\.?\s*(?::+|=| [-–—] )"
-    rf"|{_AFTER_A_STOP}(?P<counted>population|pop|resources)\.? (?=(?:~|about |c\. )?[0-9][0-9,.k]*(?:[.;,]|$| [(·•]))"
+    rf"|(?:{_AFTER_A_STOP}|\s[-–—]\s)(?P<counted>population|pop|resources)[.:]? (?={_A_COUNT})"
     r"|(?:->|→)",
     re.IGNORECASE | re.ASCII,
 )
 _CELL_LABEL = re.compile(r"^(links(?: to)?|terrain|owner|population|pop|resources?) (?![:=])", re.IGNORECASE)
 # Not the stop of “St. Anne” or “approx. 200”.
-_FULL_STOP = re.compile(r"(?<!\b[SMF]t)(?<!\bc)(?<!\bca)(?<!\best)(?<![Aa]pprox)[.!?] ")
-_ANOTHER_FIELD = re.compile(r"(?:[;,]| [·•]) (?=\w[\w ]{0,20}:)")
+_FULL_STOP = re.compile(r"(?<!\b[SMF]t)(?<!\bc)(?<!\bca)(?<!\best)(?<!\b[Pp]op)(?<![Aa]pprox)[.!?] ")
+_ANOTHER_FIELD = re.compile(r"[;,] (?=\w[\w ]{0,20}:)| [·•] (?!\[\[)")
 _HEAD = re.compile(
     r"""(?P<name>["“][^"”]+["”]|(?:\[\[.*?\]\]|.)*?)
     (?:\s*\((?P<bracket>[^()]*)\))?
@@ -114,7 +115,7 @@ class Line:
     starts_paragraph: bool = False
     # Any words in bold that it starts with.
     bold: str = ""
-    # Whether it comes from a note's front matter.
+    # Whether it tells of its heading's place, whatever it starts with, as a note's front matter does.
     is_property: bool = False
 
     @cached_property
@@ -148,19 +149,19 @@ class Line:
             rest = f"{self.bold} {rest}"
         return Head(self.bold, parts["bracket"] or "", rest, details, cells)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return as_named(self.head.name)
 
-    @property
+    @cached_property
     def is_quoted(self) -> bool:
         return bool(re.fullmatch(r'["“][^"”]+(?<![.!?,])["”]', self.head.name))
 
-    @property
+    @cached_property
     def is_labelled(self) -> bool:
         return bool(_LABEL.match(self.text))
 
-    @property
+    @cached_property
     def is_subject(self) -> bool:
         """Such as “Rumors”, “Ruler: Tom” or “Population: 200”."""
         if self.is_labelled or self.is_property:
@@ -169,17 +170,17 @@ class Line:
             return False
         return words.is_subject(self.name) or (self.level != 0 and words.is_a_question(self.name))
 
-    @property
+    @cached_property
     def is_group(self) -> bool:
         return not self.is_quoted and self.head.is_bare and words.is_group(self.name)
 
-    @property
+    @cached_property
     def is_sentence(self) -> bool:
         if self.is_subject or self.is_quoted or self.level:
             return False
         return words.is_a_sentence(self.name) or not self.name
 
-    @property
+    @cached_property
     def is_named(self) -> bool:
         """Whether it starts with what could be a place's name."""
         if self.is_subject or self.is_group or self.is_sentence:

@@ -20,14 +20,14 @@ _FENCES_OF_TEXT = ("", "md", "markdown", "text", "txt", "csv", "tsv")
 _TAGS = re.compile(r"</?(?:a|b|br|center|details|div|em|font|hr|i|img|mark|p|small|span|strong|su[bp]|summary|u)\b")
 _WIKI_HEADING = re.compile(r"(?m)^(={1,6}) *([^=\n]+?) *\1 *$")
 _OTHER_BULLET = re.compile(r"(?m)^([ \t]*)(?:[•·◦▪‣] ?|[–—] )")
-_EMBED = re.compile(r"!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
+# Pictures, embedded notes, categories and the marks of footnotes.
+_EMBED = re.compile(r"\[\^\w+\]|!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
 _CALLOUT = re.compile(r"^\[!(\w+)[^\]]*\][-+]? *")
 _INLINE_FIELD = re.compile(r"[\[(](\w[\w ]*):: *((?:\[\[.*?\]\]|[^\])])*)[\])]")
 _TRAILING_TAGS = re.compile(r"(?:(?:^|\s+)(?:#[^\W\d][\w/-]*|\^[\w-]+|\{#[\w-]+\}))+$")
 _LEADING_SYMBOLS = re.compile(r"^(?:\[[ x]\] |[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+ *)")
 _TRAILING_SYMBOLS = re.compile(r" *[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+$")
 _NUMBERING = re.compile(r"^(?:[0-9]{1,3}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}(?:\.[0-9]{1,2})+|[IVX]{1,4}\.) +")
-_UNREADABLE = {"<!--": "Close it with -->.", "{{": "Write its facts as lines, such as “Population: 200”."}
 _NO_WORDS = re.compile(r"[\s|:=*_-]*")
 _BULLET = re.compile(r"(?:[-*+]|[0-9]+[.)])\s")
 
@@ -37,7 +37,9 @@ def _parser() -> "MarkdownIt":
     """People indent a place's details without meaning code, and the text within an HTML block is Markdown too."""
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable("table").disable(["code", "html_block", "reference"])
+    # Its usual limit would silently drop a list's tenth level.
+    parser = MarkdownIt("commonmark", {"maxNesting": 100})
+    return parser.enable("table").disable(["code", "html_block", "reference"])
 
 
 @dataclass
@@ -62,7 +64,7 @@ def _paragraph_lines(inline: "Token") -> list[_Words]:
         elif token.type == "html_inline" and token.content.startswith("<br"):
             current.text += "; "
         elif token.type != "image" and not (token.type == "html_inline" and _TAGS.match(token.content)):
-            current.text += token.content
+            current.text += token.content.replace("\n", " ")
     return gathered
 
 
@@ -84,7 +86,7 @@ def plain(text: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    text = _EMBED.sub("", text).strip()
+    text = re.sub(r"[^\S\t]+", " ", _EMBED.sub("", text)).strip()
     text = _INLINE_FIELD.sub(r"; \1: \2;", text).replace(":: ", ": ").replace("==", "")
     text = _LEADING_SYMBOLS.sub("", _TRAILING_TAGS.sub("", text))
     return re.sub(r"[^\S\t]+", " ", text).strip(" ;\t")
@@ -168,12 +170,18 @@ def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[Line | Ta
 
 def without_comments(text: str) -> str:
     """Every line keeps its number."""
+    unclosed = text.find("<!--", text.rfind("-->") + 1)
+    if unclosed >= 0:
+        raise Refusal(f"Line {_line_at(text, unclosed)}: This comment never ends. Close it with -->.")
     text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    for mark, advice in _UNREADABLE.items():
-        if mark in text:
-            number = text.count("\n", 0, text.index(mark)) + 1
-            raise Refusal(f"Line {number}: I cannot read what starts at “{mark}”. {advice}")
+    if "{{" in text:
+        number = _line_at(text, text.index("{{"))
+        raise Refusal(f"Line {number}: I cannot read a wiki's template. Write its facts as in “Population: 200”.")
     return text
+
+
+def _line_at(text: str, index: int) -> int:
+    return text.count("\n", 0, index) + 1
 
 
 def read(source: list[str]) -> list[Line | Table]:

@@ -8,6 +8,11 @@ from bot.services.parsing.gazetteer.lines import BARE_LEVEL, Line, Table, TableR
 from rules import names
 from rules.errors import Refusal
 
+MAX_LINES = 3000
+MAX_LINE = 4500
+MAX_INDENT = 40
+# The parser takes seconds over thousands of them.
+MAX_OPEN_BRACKETS = 10
 # A note's title, from its front matter, stands above all of its headings.
 _TITLE_LEVEL = -1
 
@@ -25,20 +30,32 @@ Block = Line | Table
 
 
 def read(text: str) -> list[Node]:
-    source = markdown.without_comments(text).split("\n")
+    _check_lines(text)
+    source = markdown.without_comments(text.replace("\xa0", " ")).split("\n")
     source, matters = front_matter.cut_out(source)
     source, delimited = tables.cut_out(source)
     blocks: list[Block] = [*markdown.read(source), *map(_without_marks, delimited)]
     blocks.sort(key=lambda block: block.number)
     blocks = [_without_name_label(block) for block in blocks]
 
-    starts = [FrontMatter(0), *matters]
-    ends = [matter.number for matter in matters] + [len(source) + 1]
-    nodes = []
-    for matter, end in zip(starts, ends, strict=True):
+    bounds = [matter.number for matter in matters] + [len(source) + 1]
+    nodes = _nested([block for block in blocks if block.number < bounds[0]])
+    for matter, end in zip(matters, bounds[1:], strict=True):
         note = [block for block in blocks if matter.number <= block.number < end]
         nodes += _nested(_with_front_matter(matter, note))
     return nodes
+
+
+def _check_lines(text: str) -> None:
+    if text.count("\n") >= MAX_LINES:
+        raise Refusal(f"The limit is {MAX_LINES:,} lines at once. Give the region in parts.")
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > MAX_LINE:
+            raise Refusal(f"Line {number} has {len(line):,} characters, and the limit is {MAX_LINE:,}.")
+        if line.strip() and len(line) - len(line.lstrip(" \t>")) > MAX_INDENT:
+            raise Refusal(f"Line {number} is indented by more than the limit of {MAX_INDENT} spaces.")
+        if line.count("[") - line.count("]") > MAX_OPEN_BRACKETS:
+            raise Refusal(f"Line {number} opens many brackets and does not close them.")
 
 
 def _without_marks(table: Table) -> Table:
@@ -91,6 +108,17 @@ def _is_under(line: Line, above: Line) -> bool:
     return above.bulleted or not (line.bulleted and above.is_sentence)
 
 
+def _describes(line: Line, heading: Node) -> bool:
+    """Whether it is a line such as “Market town, population 900”, straight under a place's heading."""
+    if heading.children or not heading.line.level or line.level or not heading.line.is_named:
+        return False
+    head = line.head
+    is_only_details = bool(head.details or head.cells) and not (head.rest or head.bracket)
+    has_a_colon = line.text.startswith(f"{head.name}:")
+    is_under_a_title = words.sounds_like_a_title(heading.line.name)
+    return is_only_details and words.is_a_terrain(line.name) and not (has_a_colon or is_under_a_title)
+
+
 def _nested(blocks: list[Block]) -> list[Node]:
     top: list[Node] = []
     open_nodes: list[Node] = []
@@ -101,6 +129,8 @@ def _nested(blocks: list[Block]) -> list[Node]:
         if any(above.line.name == node.line.bold for above in open_nodes) and not node.line.level:
             # A wiki starts a place's text with its own name in bold.
             node.line = replace(node.line, bold="")
+        if open_nodes and _describes(node.line, open_nodes[-1]):
+            node.line = replace(node.line, is_property=True)
         siblings = open_nodes[-1].children if open_nodes else top
         siblings.append(node)
         if node.table is None:

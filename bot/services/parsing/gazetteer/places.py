@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bot.services.parsing.gazetteer import entries, evidence, markdown, outline, tables, words
+from bot.services.parsing.gazetteer import entries, evidence, markdown, notes, outline, tables, words
 from bot.services.parsing.gazetteer.entries import EXAMPLE, Entry
-from bot.services.parsing.gazetteer.lines import Line, Table
+from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Line, Table
 from bot.services.parsing.gazetteer.outline import Node
-from bot.services.parsing.gazetteer.words import Detail
 from rules import names
 from rules.errors import Refusal
 
@@ -30,7 +29,7 @@ def tidy(text: str) -> str:
 def read(typed: str) -> Gazetteer:
     text = tidy(typed)
     gazetteer = Gazetteer()
-    _read_group(gazetteer, outline.read(text), under_a_title=False)
+    _read_group(gazetteer, outline.read(text))
     if comments := markdown.COMMENT.findall(text):
         gazetteer.left_out.append(names.count(len(comments), "comment"))
     if not gazetteer.places:
@@ -44,12 +43,13 @@ def read(typed: str) -> Gazetteer:
     return gazetteer
 
 
-def _read_group(gazetteer: Gazetteer, nodes: list[Node], under_a_title: bool) -> None:
+def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
     """Reads what stands side by side under a title, or at the top."""
     nodes = _without_plain_title(gazetteer, outline.with_bare_headings(nodes))
     named = [node for node in nodes if node.line.is_named]
-    is_beside_a_place = any(map(evidence.is_surely_a_place, named))
-    under_a_title = under_a_title or bool(gazetteer.titles)
+    sure = [node for node in named if evidence.is_surely_a_place(node)]
+    is_beside_a_place = bool(sure)
+    most_are_sure = len(sure) > 1 and 2 * len(sure) >= len(named)
     last: Entry | None = None
     last_line: Line | None = None
     for node in nodes:
@@ -59,19 +59,25 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node], under_a_title: bool) ->
             last = None
         elif line.is_group or (line.is_named and evidence.is_title(node, len(named) == 1, is_beside_a_place)):
             gazetteer.titles.append(line.name)
-            _read_group(gazetteer, node.children, under_a_title=True)
+            _read_group(gazetteer, node.children)
             last = None
         elif line.is_named:
             evidence.check_is_a_place(node, named)
             if last and last_line:
                 _check_is_no_note(node, last, last_line)
             last, last_line = _read_place(gazetteer, node), line
+            if most_are_sure and not line.is_quoted and not _looks_like_a_place(last):
+                last.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
         elif last and last_line and _goes_with(node, last_line, nodes):
             _read_notes(gazetteer, last, [node])
-        elif under_a_title or line.level or _is_an_introduction(node, named):
+        elif gazetteer.titles or line.level or _is_an_introduction(node, nodes):
             _leave_out(gazetteer, node)
         else:
             raise Refusal(f"Line {line.number}: Start with a place's name, as in “{EXAMPLE}”.")
+
+
+def _looks_like_a_place(place: Entry) -> bool:
+    return bool(place.details.keys() - {"truth"}) or words.is_a_terrain(place.name)
 
 
 def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
@@ -89,13 +95,15 @@ def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
     others = [node for node in rest if node.line.is_named]
     if not is_over_a_table and (not line.head.is_bare or line.head.bracket):
         return nodes
-    if is_over_a_table or (words.sounds_like_a_title(line.name) and (others or is_over_headings)):
+    sounds_like_one = words.sounds_like_a_title(line.name) and bool(others or is_over_headings)
+    has_a_places_look = 0 < line.level < BOLD_LEVEL and bool(first.children) and not words.names_a_document(line.name)
+    if is_over_a_table or (sounds_like_one and not has_a_places_look):
         gazetteer.titles.append(line.name)
         for child in first.children:
             _leave_out(gazetteer, child)
         return rest
     stands_apart = rest[0].line.starts_paragraph and not first.children and len(others) > 1
-    if stands_apart and all(node.children or not node.line.head.is_bare for node in others):
+    if sounds_like_one or (stands_apart and all(node.children or not node.line.head.is_bare for node in others)):
         raise Refusal(
             f"Line {line.number}: I cannot tell whether {line.name[:40]} is a place or a title. "
             "If it is a place, put its name in quotes. If it is a title, leave it out."
@@ -103,21 +111,26 @@ def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
     return nodes
 
 
-def _is_an_introduction(node: Node, named: list[Node]) -> bool:
-    """Text above the first heading. Above a list it may be a place that was written as a sentence."""
-    is_above_headings = bool(named) and all(each.line.level for each in named)
-    return is_above_headings and not node.line.is_labelled
+def _is_an_introduction(node: Node, siblings: list[Node]) -> bool:
+    """Text above the first heading or table. Above a list it may be a place that was written as a sentence."""
+    has_a_list = any(each.line.is_named and not each.line.level for each in siblings)
+    has_places = any(each.line.level or each.table for each in siblings)
+    return has_places and not has_a_list and not node.line.is_labelled
 
 
 def _goes_with(node: Node, place: Line, siblings: list[Node]) -> bool:
     """Whether something with no name of its own is about the place before it, though it is not under it."""
     line = node.line
     if line.level:
-        # “Rumors” after the last of several places may be about them all, unless the others have such headings too.
+        # “Rumors” after several places may be about them all, unless the first has such a heading too.
         places = [each.line.number for each in siblings if each.line.is_named]
-        between = [each for each in siblings if each.line.is_subject and places[0] < each.line.number < places[-1]]
-        return len(places) == 1 or bool(between) or bool(evidence.details_on(line))
+        if len(places) == 1 or line.level >= BOLD_LEVEL or evidence.details_on(line):
+            return True
+        return any(each.line.level and places[0] < each.line.number < places[1] for each in siblings)
     if node.table or line.is_subject or line.text[0].islower():
+        return True
+    if place.bold and not line.bulleted:
+        # Each place has its name in bold, and this has none.
         return True
     is_own_line = line.bulleted or line.starts_paragraph or not line.is_sentence or evidence.details_on(line)
     if (place.bulleted and line.bulleted) or (not place.head.is_bare and is_own_line):
@@ -148,9 +161,10 @@ def _leave_out(gazetteer: Gazetteer, node: Node) -> None:
     if line.is_sentence and "population" in evidence.details_on(line):
         raise Refusal(f"Line {line.number}: I cannot tell whose population that is. Start with the place's name.")
     named = evidence.named_under(node)
-    if line.level and named and all(map(evidence.is_surely_a_place, named)):
+    is_a_title = words.names_a_document(line.name) and not gazetteer.places and any(each.line.level for each in named)
+    if is_a_title or (line.level and named and all(map(evidence.is_surely_a_place, named))):
         gazetteer.titles.append(line.name)
-        _read_group(gazetteer, node.children, under_a_title=True)
+        _read_group(gazetteer, node.children)
         return
     if inner := next(filter(evidence.has_place_details, named), None):
         raise Refusal(
@@ -179,15 +193,15 @@ def _read_place(gazetteer: Gazetteer, node: Node) -> Entry:
     place = entries.begin(node.line)
     gazetteer.places.append(place)
     headings = [each for each in evidence.named_under(node) if each.line.level]
-    notes = [each.line for each in headings if not evidence.has_place_details(each)]
-    if notes and len(notes) < len(headings):
+    unsure = [each.line for each in headings if not evidence.has_place_details(each)]
+    if unsure and len(unsure) < len(headings):
         raise Refusal(
-            f"Line {notes[0].number}: I cannot tell whether {notes[0].name} is a place, like others under "
+            f"Line {unsure[0].number}: I cannot tell whether {unsure[0].name} is a place, like others under "
             f"{place.name}, or a note. If it is a place, give it a Terrain or a Population. "
             "If not, take off its heading's marks."
         )
-    if notes:
-        place.remarks.append(f"Read as notes, and not as places: {names.listed(each.name for each in notes)}.")
+    if unsure:
+        place.remarks.append(f"Read as notes, and not as places: {names.listed(each.name for each in unsure)}.")
     _read_notes(gazetteer, place, node.children)
     return place
 
@@ -202,11 +216,11 @@ def _read_notes(gazetteer: Gazetteer, place: Entry, nodes: list[Node]) -> None:
         elif line.is_named and evidence.has_place_details(node):
             _read_inner_place(gazetteer, place, node)
         elif label:
-            _read_values(place, label, node.children)
+            notes.read_values(place, label, node.children)
         elif line.is_named or (node.children and _is_about_others(line)):
-            _copy(place, node)
+            notes.copy(place, node)
         elif line.level or line.is_group:
-            _note_heading(place, node)
+            notes.note_heading(place, node)
             _read_notes(gazetteer, place, node.children)
         else:
             place.give_line(line)
@@ -238,49 +252,3 @@ def _read_inner_table(gazetteer: Gazetteer, place: Entry, table: Table) -> None:
             place.give_line(line)
         else:
             place.note(line.text, line.number)
-
-
-def _read_values(place: Entry, detail: Detail, nodes: list[Node]) -> None:
-    """Reads what is under a heading such as “Links” or “Population”. Prose there is a note."""
-    for node in nodes:
-        line = node.line
-        if node.table or node.children or line.level:
-            _copy(place, node)
-        elif line.is_labelled:
-            place.give_line(line)
-        elif _is_a_value(detail, line):
-            place.give(detail, line.text, line.number)
-        else:
-            place.note(line.text, line.number)
-
-
-def _is_a_value(detail: Detail, line: Line) -> bool:
-    if detail == "links":
-        return line.bulleted or not line.is_sentence
-    if detail == "population":
-        return line.text.lstrip("~").removeprefix("About ")[:1].isdecimal() and "%" not in line.text.split()[0]
-    return not line.is_sentence and len(line.text.split()) <= 3
-
-
-def _note_heading(place: Entry, node: Node) -> None:
-    """A heading over nothing but labelled details would be left standing over nothing."""
-    if not all(child.line.is_labelled for child in node.children):
-        place.note(f"{node.line.text.rstrip(':')}:", node.line.number)
-
-
-def _copy(place: Entry, node: Node) -> None:
-    """Keeps it all as notes. Only a label that no inn or person could have is still read, since notes may end in it."""
-    line = node.line
-    if node.table:
-        for row in tables.as_lines(node.table):
-            place.note(row.text, row.number)
-    elif line.level and node.children:
-        place.note(f"{line.text}:", line.number)
-    else:
-        place.note(line.text, line.number)
-    for child in node.children:
-        is_the_places = line.is_subject and evidence.details_on(child.line) & {"population", "terrain", "links"}
-        if child.line.is_labelled and is_the_places:
-            place.give_line(child.line)
-        else:
-            _copy(place, child)

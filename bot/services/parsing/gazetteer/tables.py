@@ -1,7 +1,6 @@
 """Tables of places: finding one that was pasted as CSV or TSV, and what its columns mean."""
 
 import re
-from dataclasses import replace
 
 from bot.services.parsing import spreadsheets
 from bot.services.parsing.gazetteer import entries, lines, words
@@ -70,6 +69,8 @@ def _is_header(row: TableRow, delimiter: str) -> bool:
         return True
     if any(detail_of(cell) for cell in filled[1:]):
         return delimiter not in ",;" or bool(name_columns(row)) or all(cell[0].isupper() for cell in filled)
+    if any(re.search(r"\d", _plain(cell)) for cell in filled):
+        return False
     # “Oakford, village, by the ford” is a place, though “village” can head a column.
     leading = [cell for cell in filled if not _UNWANTED.fullmatch(names.key(cell))]
     is_prose = delimiter == "," and any(cell[0].islower() for cell in filled) and filled[0][0].isupper()
@@ -108,13 +109,19 @@ def _end_of_table(source: list[str], start: int, delimiter: str) -> int:
     return len(source)
 
 
+def _start_of_metadata(source: list[str], header: int) -> int:
+    """An export may start with lines such as “# Exported: 2027-01-02”, which Markdown would take for headings."""
+    is_metadata = all(re.match(r"#.*: ", line) or not line.strip() for line in source[:header])
+    return 0 if is_metadata else header
+
+
 def cut_out(source: list[str]) -> tuple[list[str], list[Table]]:
     """The lines with those of each delimited table left blank, and those tables. Markdown's own tables stay."""
     remaining = list(source)
     tables = []
     is_markdown = False
-    for start in range(len(source) - 1):
-        if _MARKDOWN_RULE.fullmatch(source[start + 1]):
+    for start, following in enumerate([*source[1:], ""]):
+        if _MARKDOWN_RULE.fullmatch(following):
             is_markdown = True
         elif source[start].strip() and "|" not in source[start]:
             is_markdown = False
@@ -124,9 +131,10 @@ def cut_out(source: list[str]) -> tuple[list[str], list[Table]]:
         end = _end_of_table(source, start, delimiter)
         # The empty lines keep each row's number the same as its line's.
         header, *rows = _rows("\n" * start + "\n".join(source[start:end]), delimiter)
-        if any(len(row.cells) > 1 for row in rows) or name_columns(header):
+        if any(len(row.cells) > 1 for row in rows) or (name_columns(header) and any(map(detail_of, header.cells))):
             tables.append(Table(header, rows, delimiter))
-            remaining[start:end] = [""] * (end - start)
+            first = _start_of_metadata(source, start)
+            remaining[first:end] = [""] * (end - first)
     # A spreadsheet pads a title above its table with empty cells.
     padding = "".join(table.delimiter for table in tables)
     return [line.rstrip(padding) for line in remaining], tables
@@ -192,7 +200,10 @@ def _is_no_place(table: Table, row: TableRow, name: str) -> bool:
     filled = [cell for cell in row.cells if cell]
     if names.key(filled[0]).rstrip(":") in _TOTALS or names.key(name) in _TOTALS:
         return True
-    return len(filled) == 1 and (words.is_group(filled[0]) or words.sounds_like_a_title(filled[0]))
+    if len(filled) > 1:
+        return False
+    is_a_terrain = " " not in filled[0] and words.is_a_terrain(filled[0]) and len(table.header.cells) > 2
+    return is_a_terrain or words.is_group(filled[0]) or words.sounds_like_a_title(filled[0])
 
 
 def read_rows(table: Table) -> tuple[list[Entry], list[str]]:
@@ -201,13 +212,12 @@ def read_rows(table: Table) -> tuple[list[Entry], list[str]]:
     [name_column] = name_columns(table.header)
     places: list[Entry] = []
     passed_over: list[str] = []
-    for index, row in enumerate(table.rows):
-        if not any(row.cells):
+    for row in table.rows:
+        name = row.cells[name_column] if name_column < len(row.cells) else ""
+        if not any(row.cells) or row.cells == table.header.cells:
             continue
         if lists_places(Table(row, [])) and _is_header(row, table.delimiter):
-            more_places, more_passed_over = read_rows(replace(table, header=row, rows=table.rows[index + 1 :]))
-            return places + more_places, passed_over + more_passed_over
-        name = row.cells[name_column] if name_column < len(row.cells) else ""
+            raise Refusal(f"Line {row.number}: This starts another table. Put a heading such as “# Towns” above it.")
         if _is_no_place(table, row, name):
             passed_over.append(next(filter(None, row.cells)))
         else:
@@ -217,7 +227,7 @@ def read_rows(table: Table) -> tuple[list[Entry], list[str]]:
 
 
 def _read_row(table: Table, row: TableRow, name_column: int, name: str) -> Entry:
-    entry = entries.new_entry(name, row.number)
+    entry = entries.new_entry(name, row.number, is_from_csv=True)
     for column, (heading, cell) in enumerate(zip(table.header.cells, row.cells, strict=False)):
         detail = detail_of(heading)
         if column == name_column or naming.is_nothing(cell) or _UNWANTED.fullmatch(names.key(heading)):

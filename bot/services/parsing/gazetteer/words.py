@@ -51,7 +51,8 @@ _SUBJECTS = _phrases(
     "rumor, rumour, secret, see also, seed, service, shop, sight, situation, size, smell, society, sound, source, "
     "stat, statistic, status, summary, table, tag, tavern, terrain, thread, threat, timeline, todo, trade, travel, "
     "treasure, trivia, trouble, truth, twist, type, vibe, wealth, weather, connection, exit, owner, ruled by, "
-    "known for, getting there, what's really going on, aliases, alias, aka, to do, nearby, surroundings, notable"
+    "known for, getting there, what's really going on, aliases, alias, aka, to do, nearby, surroundings, notable, "
+    "author, created, updated, last updated, version, nb, ps, edit, house rules, rules, power, time, distance"
 )
 # These make a subject of whatever they are in, as in “Tavern rumors”, though not of “Cave of Secrets”.
 _SURE_SUBJECTS = _phrases(
@@ -92,6 +93,11 @@ _TERRAINS = _phrases(
     "hill, island, jungle, keep, lake, marsh, mine, monastery, moor, mountain, oasis, outpost, pass, plain, port, "
     "river, ruin, settlement, shrine, steppe, stronghold, swamp, tower, town, tundra, valley, village, wasteland, "
     "wood, woodland"
+)
+
+_PARTS_OF_A_TOWN = _phrases(
+    "alehouse, church, district, docks, forge, guildhall, inn, market, quarter, shop, smithy, square, street, tavern, "
+    "temple, ward"
 )
 
 _PARTICLES = _phrases("a, am, and, at, by, da, de, del, der, di, du, el, en, in, la, le, of, on, sur, the, upon, von")
@@ -174,6 +180,10 @@ def _noun(text: str) -> str:
     """“town”, from “market town, walled”. That of “village elder” is not “village”."""
     before_any_aside = re.split(r"[,;/]| (?:of|on|in|by) ", text)[0]
     return "".join(_words(before_any_aside)[-1:])
+
+
+def is_part_of_a_town(text: str) -> bool:
+    return _noun(text) in _PARTS_OF_A_TOWN
 
 
 def is_a_settlement(text: str) -> bool:

@@ -138,3 +138,13 @@ async def test_a_csv_is_told_how_to_force_a_name(table):
     gm, *_ = await begin(table)
     assert refused(await paste(gm, 'Burg,Pop\n"Old Oakford",20'), "Line 2", "use curly ones: “Old Oakford”")
     assert "Old Oakford · new" in await paste(gm, "Burg,Pop\n“Old Oakford”,20")
+
+
+async def test_a_report_file_and_a_region_can_both_wait_for_confirm(table):
+    gm, *_ = await begin(table)
+    region = await paste(gm, "Dune: Sand")
+    report = await gm("turn report", character="Bob", file=("report.txt", b"A quiet month."))
+    assert "1 new place: Dune." in await gm.press("Confirm", region)
+    await gm.press("Confirm", report)
+    await confirm(gm, "turn close")
+    assert "A quiet month." in await gm("report", character="Bob", turn=1)

@@ -159,7 +159,7 @@ class Story:
         await player("fate use")
         await self.do(player, "domain pay", to=second, amount=10, note="For the ferry")
         await self.do(gm, "gm note", character=self.chance.choice(self.cast.npcs), text=self.prose(1))
-        project = {"total": 2, "advance": turn % 3, "cost": 20, "done": f"holding Mill {turn}: income 30"}
+        project = {"total": 2, "advance": turn % 3, "cost": 20, "done": f'holding "Mill {turn}": income 30'}
         await self.do(gm, "project set", character=second, name=f"Mill {turn}", **project)
         await self.do(gm, "gm apply", effects=f"claim {self.cast.places[turn]}", character=first)
         if turn % 6 == 1:

@@ -14,6 +14,8 @@ from bot.services.history import parts, searching, undo
 from bot.services.months import events, reports
 from bot.services.parsing import json_stream, wage_chart
 from bot.services.parsing import spreadsheets as workbook
+from bot.services.parsing.gazetteer import outline
+from bot.services.parsing.gazetteer import places as gazetteer
 from bot.services.places import geography
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
@@ -73,6 +75,8 @@ LIMITS = {
     "Turns that an effect lasts": MAX_TURNS,
     "Holdings in a domain": holdings.MAX_HOLDINGS,
     "Places in a campaign": geography.MAX_PLACES,
+    "Characters in a pasted region": gazetteer.MAX_TEXT,
+    "Lines in a pasted region": outline.MAX_LINES,
     "Links at one place": geography.MAX_LINKS,
     "Characters in a place's truth": geography.MAX_TRUTH,
     "Characters in a finding": lands.MAX_WORDS,

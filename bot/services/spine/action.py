@@ -164,6 +164,10 @@ class Action(Seat):
         self._decided = self._decided or hearing.decide(self.room, self._concern)
         return self._decided
 
+    def hearers(self) -> frozenset[int] | None:
+        """The players who will hear what is recorded next, or None for everyone."""
+        return self._hearing(None).players
+
     def may_name(self, character: Character, row: HasAudience | None) -> bool:
         knowing = hearing.players_behind(self, row.audience if row else GMS)
         return knowing is None or hearing.among(self._hearing(None).players, knowing | players_of(character))

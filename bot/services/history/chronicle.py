@@ -97,7 +97,7 @@ def _revisions(seat: Seat, moved: Places) -> dict[object, int]:
     seat.caller.progress.report("Looking for edits")
 
     def lateness(number: int) -> tuple[int, float]:
-        # A close has the last word over the corrections that it brought back, since it publishes them again.
+        # A close has the last word over the corrections that it brought back, since it records their reports again.
         return moved.get(number, (number, math.inf))
 
     return {

@@ -83,7 +83,7 @@ def resume(act: Action, turn: Turn) -> None:
     resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number, waiting)
     resumption.run()
     one_to_a_channel(act)
-    waiting_corrections.publish_again(act, resumption.back)
+    waiting_corrections.record_reports(act, resumption.back)
     act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
     lost = [each.number for each in resumption.lost]
     act.whisper(Resumed(len(resumption.back), described(act, lost)))

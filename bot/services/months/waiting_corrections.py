@@ -9,6 +9,7 @@ from bot.services.months import reports
 from bot.services.months.events import Befell
 from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
+from bot.services.spine.concerns import Affairs, News
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Shown, load
 from bot.store.history.order import Past
@@ -57,8 +58,16 @@ def for_close(seat: Seat, closing: Turn, waiting: Sequence[Past]) -> list[Waitin
     return found
 
 
-def publish_again(act: Action, returned: Sequence[Past]) -> None:
-    """The close published its reports before these entries came back to correct them."""
+def record_reports(act: Action, returned: Sequence[Past]) -> None:
+    """The close recorded its reports before these entries came back to correct them, so the log gets them again.
+
+    Their posts are edited by `posted_reports`.
+    """
     ids = {report_id for entry in returned for report_id in _edited_reports(entry)}
     for report in act.query(Report, Report.id.in_(ids), Report.corrected):
-        reports.publish(act, act.get(Turn, report.turn_id), act.get(Character, report.character_id), report)
+        turn, character = act.get(Turn, report.turn_id), act.get(Character, report.character_id)
+        shown = reports.compose(act, turn, character, report)
+        if report.public:
+            act.record(reports.for_the_table(shown), News(turn), quiet=True)
+        else:
+            act.record(shown, Affairs(character.member_id), quiet=True)

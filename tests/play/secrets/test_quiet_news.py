@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.play.scenery import confirm, in_public, pinged, private_channel, realm
+from tests.play.scenery import confirm, entry_of, in_public, pinged, private_channel, realm
 
 
 @pytest.fixture
@@ -84,3 +84,21 @@ async def test_nor_when_it_is_taken_in_a_correction(table, neighbors):
     await gm("gm apply", effects="Mira: claim Oakford", turn=1)
     assert set(pinged(table)[before:]) == {mira.actor.id}
     assert "Bob's corrected report for turn 1" in await bob("play")
+
+
+async def test_nor_when_it_is_taken_at_once(table, neighbors):
+    gm, bob, _, _ = neighbors
+    before = len(pinged(table))
+    await gm("gm apply", effects="Mira: claim Oakford")
+    assert bob.actor.id not in pinged(table)[before:]
+    assert "Loses Oakford to Mira" in await bob.press("Open", await bob("play"))
+
+
+async def test_undoing_a_payment_does_not_pair_its_players(table, neighbors):
+    gm, bob, mira, _ = neighbors
+    before = at_the_table(table)
+    await confirm(gm, "undo", entry=entry_of(await bob("domain pay", to="Mira", amount=40)))
+    assert at_the_table(table) == before
+    home = await mira("play")
+    assert "The GM has undone something of yours" in home
+    assert "A payment from Bob" not in home

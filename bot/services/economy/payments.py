@@ -100,11 +100,11 @@ def pay(
         note=names.line(note, MAX_NOTE, "The note"),
     )
     act.about(Between([payer, payee], f"A payment from {payer.name}"))
+    hints = _promise(act, payment, ours, theirs) if payment.monthly else _pay_now(act, payment, ours, theirs)
+    act.add(payment)
     act.record(Paid(payer.name, payee.name, amount, payment.monthly, payment.note, months))
-    if payment.monthly:
-        _promise(act, payment, ours, theirs)
-    else:
-        _pay_now(act, payment, ours, theirs)
+    for hint in hints:
+        act.whisper(Hint(hint))
 
 
 def _running_between(seat: Seat, ours: Domain, theirs: Domain) -> list[Payment]:
@@ -116,8 +116,8 @@ def _terms(seat: Seat, payment: Payment, domain: Domain) -> tuple[int, int | Non
     return payment.amount, payment.last_turn, dues.dealing(seat, payment, domain).note
 
 
-def _promise(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> None:
-    """Adds a monthly payment. The very same one again is more likely a second tap than a second debt."""
+def _promise(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> list[str]:
+    """Checks a monthly payment, and gives what to tell its payer. The same one again is likely a second tap."""
     outgoing = [each for each in dues.running(act) if each.domain_id == ours.id]
     check_room(outgoing, MAX_RUNNING, "monthly payments from one domain")
     others = _running_between(act, ours, theirs)
@@ -126,22 +126,21 @@ def _promise(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> Non
             f"{payment.payer} already makes that monthly payment to {payment.payee}. "
             "To make a second one like it, give it another note."
         )
-    act.add(payment)
+    hints = []
     if others:
         total = sum(each.amount for each in others)
-        act.whisper(Hint(f"This is as well as the {total:,} a month that {payment.payee} is already paid."))
+        hints.append(f"This is as well as the {total:,} a month that {payment.payee} is already paid.")
     until = "" if payment.last_turn is None else f", up to turn {payment.last_turn}'s"
-    act.whisper(
-        Hint(f"It is paid at each close that leaves enough for it{until}. /domain show has a button to stop it.")
-    )
+    hints.append(f"It is paid at each close that leaves enough for it{until}. /domain show has a button to stop it.")
+    return hints
 
 
-def _pay_now(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> None:
+def _pay_now(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> list[str]:
+    """Moves the coin, and gives what to tell its payer."""
     held = accounting.treasury(act, ours)
     if payment.amount > held:
         has = f"holds {held:,}" if held > 0 else "is in debt" if held else "is empty"
         raise Refusal(f"{payment.payer}'s treasury {has}, so it cannot pay {payment.amount:,}.")
-    act.add(payment)
     # Undoing coin that this has spent must take it too, or the payer would have paid more than they had.
     for line in act.all(LedgerLine, domain_id=ours.id, turn=payment.turn, kind="adjustment"):
         if line.amount > held - payment.amount:
@@ -149,7 +148,7 @@ def _pay_now(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> Non
     for domain in (ours, theirs):
         seen = dues.dealing(act, payment, domain)
         accounting.adjust(act, domain, seen.label, seen.amount)
-    act.whisper(Hint(f"That leaves {accounting.treasury(act, ours):,} in {payment.payer}'s treasury."))
+    return [f"That leaves {held - payment.amount:,} in {payment.payer}'s treasury."]
 
 
 def _stop_all(act: Action, payer: Character, payee: Character, running: Sequence[Payment]) -> None:

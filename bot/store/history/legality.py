@@ -18,7 +18,7 @@ from rules.fate import Fate
 Judge = Callable[[Values, Sequence[Values], Settings], dict[str, bool]]
 """Given a character's values and their belongings', says whether each of a game's rules for a sheet holds."""
 
-BOUND = [model for model in ROWS if model.declared.bound_by or model.declared.totals or model.declared.holds]
+BOUND = [model for model in ROWS if model.declared.is_replayed]
 
 
 def _values(session: Session, campaign: Campaign, model: type[Row]) -> dict[int, Values]:

@@ -25,12 +25,19 @@ class Declared:
     totals: tuple[str, ...] = ()
     # Those of the mappings that leave out whatever is 0.
     tallies: tuple[str, ...] = ()
+    # Whether a service may use `Action.shares` on a row. A table that has totals allows it already.
+    shared: bool = False
     # The lists that are only ever added to at the end. An entry that was set aside adds to them again as they then are.
     appended: tuple[str, ...] = ()
     # What is true of any row that play can reach, such as a total's cap. Undo keeps it true.
     holds: Callable[[Mapping[str, Any]], bool] | None = None
     # The field that a second card fills in. To undo, the two cards are one action.
     finished_by: str = ""
+
+    @property
+    def is_replayed(self) -> bool:
+        """Whether undo follows these rows from entry to entry, as it must to check a rule or to pass a row on."""
+        return bool(self.bound_by or self.totals or self.holds or self.shared)
 
 
 GMS_ONLY = Declared(seen_by="gms", on_sheet=False)

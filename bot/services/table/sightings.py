@@ -51,7 +51,7 @@ def remember(act: Action, characters: Iterable[Character], where: Concern) -> No
         return
     act.about(where)
     act.load(Sighting)
-    audience = hearing.audience(act, hearing.decide(act.room, where).players)
+    audience = hearing.audience(act, act.hearers())
     for npc in npcs:
         sighting = act.first(Sighting, character_id=npc.id, name=npc.name, audience=audience)
         if sighting is None:

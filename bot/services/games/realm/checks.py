@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Self
 
 from bot.services.games.realm import sheet as sheets
-from bot.services.spine import hearing
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Deed, Secret
 from bot.services.spine.seat import Seat
@@ -150,12 +149,12 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
     act.record(checked(character, mine, reroll, ask.note))
     act.record(checked(other, other_check, other_reroll))
     if spent:
-        _tell_of_spent_conditions(act, character, other, spent, ask.secret)
+        _tell_of_spent_conditions(act, character, other, spent)
 
 
-def _tell_of_spent_conditions(act: Action, roller: Character, other: Character, spent: list[str], secret: bool) -> None:
+def _tell_of_spent_conditions(act: Action, roller: Character, other: Character, spent: list[str]) -> None:
     """The other side of an opposed check has lost conditions by it. If their player cannot see that, the GM is told."""
-    hearers = hearing.NOBODY if secret else hearing.decide(act.room, Deed([roller, other])).players
+    hearers = act.hearers()
     if hearers is None or other.member_id in hearers:
         act.ping(other.member_id)
         return

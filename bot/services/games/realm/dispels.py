@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from bot.services.games.realm import curses, enchantments, magic
-from bot.services.spine import hearing
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Between, Deed, InScene, Sequel
 from bot.services.spine.seat import Ref, Seat
@@ -122,7 +121,7 @@ def _tell_caster(act: Action, spell: Casting, dispel: Casting) -> None:
             wizard = act.get(Character, dispel.caster_id)
             act.ask_gms(Remark(f"{wizard.name} has dispelled {_label(act, spell)}."))
         return
-    hearers = hearing.players_behind(act, dispel.audience)
+    hearers = act.hearers()
     if hearers is None or caster.member_id in hearers:
         act.ping(caster.member_id)
     else:

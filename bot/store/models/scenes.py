@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import LOCAL, Count, Moment, Named, Row, refers
-from bot.store.models.declared import GMS_ONLY, Declared
+from bot.store.models.declared import Declared
 
 
 class Scene(Named):
@@ -45,7 +45,7 @@ class Sighting(Named, HasAudience):
     """An NPC whom its audience saw, under this name, in a scene or a battle that is no longer before them."""
 
     __tablename__ = "sightings"
-    declared = GMS_ONLY
+    declared = Declared(seen_by="gms", on_sheet=False, shared=True)
     __table_args__ = (refers("character_id", "characters"),)
     noun: ClassVar[str] = "sighting"
 

@@ -119,3 +119,12 @@ async def test_a_player_cannot_cast_at_or_roll_against_an_npc_who_has_left(table
     await confirm(table.gm, "scene end")
     assert refused(await mira("cast", spell="Wither", dice=1, target="Witch"), "Witch is not here")
     assert refused(await mira("roll", what="Agility", against="Witch"), "Witch is not here")
+
+
+async def test_undoing_the_first_of_two_leavings_keeps_what_the_second_saw(table):
+    _, mira = await a_baron(table)
+    await table.gm("scene start", name="Court", who="Bob, Mira, Vask")
+    first = entry_of(await table.gm("scene remove", character="Bob"))
+    await table.gm("scene remove", character="Vask")
+    await confirm(table.gm, "undo", entry=first)
+    assert await knows_vask(mira)

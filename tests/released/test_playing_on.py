@@ -148,6 +148,7 @@ async def fight_on(table, at, system):
         table.dice.will_show(23, 6)
         assert "6 damage" in await ben("attack", target="Shade", using="Sword")
         await shows(gm, "sheet", "Wounds 26/40", character="Shade")
+        await gm("fate burn", character="Doomed")
     for where, scene in (("table", "The Ford"), ("attic", "The Attic")):
         assert f"“{scene}” ends" in await confirm(at("gm", where), "scene end")
 

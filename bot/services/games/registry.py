@@ -101,8 +101,9 @@ class Game:
     join_scene: Callable[[Action, Sequence[Character]], None] = lambda *_: None
     can_cast: Callable[[Seat, Character], bool] = lambda *_: False
     teach: Callable[[Action, Character, str], spells.Taught] = _no_spells
-    # The choices that a scene's end cannot make for anyone.
+    # The choices that a scene's end waits for, and asking their players for them.
     open_choices: Callable[[Seat, Scene], list[Shown]] = lambda *_: []
+    ask_choices: Callable[[Action, Scene], None] = lambda *_: None
     knows_spell: Callable[[Seat, Character, str], bool] = lambda *_: False
     unlearn: Callable[[Action, Character, str], str] = _no_spells
     lingers: Callable[[Seat, Character], bool] = lambda *_: False
@@ -215,6 +216,7 @@ GAMES: Mapping[System, Game] = {
         fatal_roll=dying.fatal_roll,
         secret_choices=realm_sheet.private_skills,
         open_choices=dying.choices_in,
+        ask_choices=dying.ask_again,
         hero_check=checks.for_a_battle,
         hero_spell=magic.cast_as,
         spell_menu=magic.menu,

@@ -306,6 +306,11 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
         act.whisper(preview)
         return
     scene = _directing(act, "end a scene", scene_id)
+    if preview.choices:
+        act.show(Hint(f"“{scene.name}” has not ended, and waits for this choice."))
+        game(act).ask_choices(act, scene)
+        act.whisper(Hint("You can choose for them. After /scene remove they choose later, and the scene can end now."))
+        return
     act.tell(f"“{scene.name}” ends.")
     game(act).end_scene(act, scene, allies, enemies)
     _dismiss(act, scene, rounds.participants(act, scene))

@@ -38,13 +38,14 @@ async def test_a_death_can_be_settled_from_the_preview_of_a_scenes_end(table):
     assert "Wounds 1/14 · Fate 2/2" in await bob("sheet")
 
 
-async def test_a_scenes_end_asks_the_dying_again_and_chooses_nothing_for_them(table):
+async def test_a_scenes_end_waits_for_the_dying_and_asks_them_again(table):
     bob = await bob_is_dying(table)
     before = len(pinged(table))
-    assert "Bob is still dying" in await confirm(table.gm, "scene end")
+    assert "has not ended" in await confirm(table.gm, "scene end")
     assert set(pinged(table)[before:]) == {bob.actor.id}
     assert "Wounds 0/14 · Fate 3/3" in await bob("sheet")
     await bob.press("Burn fate")
+    assert "Bob wakes with 1 wound" in await confirm(table.gm, "scene end")
     assert "Wounds 1/14 · Fate 2/2" in await bob("sheet")
 
 

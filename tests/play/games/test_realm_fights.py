@@ -174,7 +174,8 @@ async def test_dying_waits_past_the_scene_and_the_turn(table):
     assert pinged(table)[-1] == bob.actor.id
     assert refused(await gm("gm damage", character="Bob", amount=1), "already dying")
     assert refused(await bob("roll", what="Agility"), "dying and cannot act")
-    await confirm(gm, "scene end")
+    await gm("scene remove", character="Bob")
+    assert " ends." in await confirm(gm, "scene end")
     await confirm(gm, "turn close")
     await table.env.advance_time(30 * 24 * 3600)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.services.games.realm import checks, dying, wounds
+from bot.services.games.realm import checks, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import InScene
@@ -131,7 +131,7 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
     outlook = {
         "down": "will roll a death save",
         "knocked out": "will wake with 1 wound",
-        "dying": "stays dying until someone chooses",
+        "dying": "is dying, and the end waits until someone chooses",
     }
     lines = [f"{each.name} {outlook[each.state]}." for each in present if each.state in outlook]
     return [*lines, *traits.aftermath(seat, present)]
@@ -139,7 +139,6 @@ def aftermath(seat: Seat, scene: Scene) -> list[str]:
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
     leave_scene(act, [participant.character for participant in rounds.participants(act, scene)], allies, enemies)
-    dying.remind_at_the_end(act, scene)
 
 
 def leave_scene(act: Action, characters: Sequence[Character], allies: int = 0, enemies: int = 0) -> None:

@@ -47,12 +47,11 @@ def choices_in(seat: Seat, scene: Scene) -> list[Shown]:
     return [card(seat, each.id) for each in present if each.state == "dying"]
 
 
-def remind_at_the_end(act: Action, scene: Scene) -> None:
-    """A scene's end makes no choice for the dying. It asks their players again, and their part of it waits."""
+def ask_again(act: Action, scene: Scene) -> None:
+    """A scene's end makes no choice for the dying. It asks their players again, and waits."""
     for participant in rounds.participants(act, scene):
         character = participant.character
         if character.state == "dying":
-            act.tell(f"{character.name} is still dying, and waits for a choice.")
             act.show(card(act, character.id))
             act.ping(character.member_id)
 

@@ -64,12 +64,19 @@ def slips(one: str, other: str) -> int:
     return OSA.distance(one, other)
 
 
+def _starts_alike(one: str, other: str) -> bool:
+    """Whether a word of each starts with the same two letters."""
+    return not {word[:2] for word in key(one).split()}.isdisjoint(word[:2] for word in key(other).split())
+
+
 def unknown(what: str, typed: str, known: Iterable[str], advice: str = "") -> Refusal:
     """A refusal that offers the nearest name. A near miss is only ever suggested, never used."""
     from rapidfuzz import fuzz, process
 
     shown = " ".join(_UNSEEN.sub("", typed).split())[:MAX_NAME]
-    nearest = process.extractOne(shown, list(known), scorer=fuzz.WRatio, processor=key, score_cutoff=65)
+    # A few letters in the middle of a word, as “soldiers” shares with “gold”, make no likeness.
+    alike = [each for each in known if _starts_alike(shown, each) or fuzz.ratio(key(shown), key(each)) >= 65]
+    nearest = process.extractOne(shown, alike, scorer=fuzz.WRatio, processor=key, score_cutoff=65)
     hint = f"Did you mean {nearest[0]}?" if nearest else advice
     return Refusal(f"There is no {what} called “{shown}”. {hint}".strip())
 

@@ -24,7 +24,8 @@ _TERMS = (
 _SENTENCE_WORDS = (
     "and|but|so|then|also|too|plus|because|which|that|who|is|are|was|were|has|have|will|can"
     "|it|he|she|they|him|them|you|worth|gives?|grants?|earns?|produces|yields?|provides?|costs?|heals?|lasts?|lasting"
-    "|income|upkeep|destroyed|removed|lost|cured|upgraded|built|finished|completed"
+    "|income|upkeep|lost|built|burnt|broken|stolen|gone|sold|taken|given|done|complete|down|up|out|off|away"
+    r"|[a-z]{2,}[^e\W]ed"
 )
 _LINKS = "to|for|from|with|without|at|in|on|by|near|as|against|into"
 

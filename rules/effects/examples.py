@@ -16,7 +16,10 @@ EXAMPLES = {
     "reveal": "reveal Blackfen: Lights move there at night",
     "claim": "claim Blackfen",
 }
-GENERAL_ADVICE = "Effects look like “WP +3”, “treasury -300 for Timber” or “item Rope x2”."
+GENERAL_ADVICE = (
+    "Give a number's name and its change, as in “WP +3”, “levy -5” or “treasury -300 for Timber”. Or start with "
+    f"{names.listed(EXAMPLES, 'or')}. For someone else, put their name and a colon first."
+)
 
 
 def suggestion(text: str) -> str:

@@ -72,7 +72,7 @@ def project(text: str, read: Callable[[str], tuple[Line, ...]]) -> Clause:
     parts = details.split(text, _PROJECT)
     given = parts.details
     if not given.keys() - {"turns", "each turn"}:
-        raise Refusal(f"“project {text[:40]}” is unfinished.")
+        raise Refusal(f"“project {text[:40]}” needs its progress. To finish one, give all the steps that it lacks.")
     progress, *total = parts.amounts("progress", "Progress") or [UNMOVED]
     if progress.percent or (total and "total" in given):
         raise Refusal("Give a project's progress in steps, and its total once, as in +2 or 0/4.")

@@ -17,13 +17,15 @@ OTHER = "Other"
 _PEOPLE = ("population", "people", "pop")
 _XP = ("xp", "points")
 _WOUNDS = ("wounds", "wound", "w", "hp")
+_SHORT_NAMES = {"wound": "wounds", "g": "gold", "fate point": "fate", "fate points": "fate"}
+_NO_SOURCE = ("monthly", "total", "net", "domain", "base", "extra")
 _MONTHLY = ("income", "upkeep")
 
-_GAIN = "gains?|gets?|receives?|earns?|adds?|recruits?|hires?|raises?|heals?|recovers?|regains?"
-_LOSS = "loses?|dismiss(?:es)?|removes?|pays?|spends?|costs?|takes?|suffers?"
+_GAIN = "gains?|gained|gets?|receive[sd]?|earns?|adds?|recruits?|recruited|hire[sd]?|raises?|heals?|recovers?|regains?"
+_LOSS = "loses?|dismiss(?:es)?|removes?|pays?|spends?|costs?|takes?|suffers?|disbands?|lost|paid|spent"
 _NAME = r"[^\W\d][^0-9:=]*?"
 _NUMBER_FIRST = pattern(
-    rf"(?:(?P<gain>{_GAIN}) |(?P<loss>{_LOSS}) )?(?P<amount>{AMOUNT})(?: ?[x×] | |(?=g[pc]\b|xp\b))"
+    rf"(?:(?P<gain>{_GAIN}) |(?P<loss>{_LOSS}) )?(?P<amount>{AMOUNT})(?: ?[x×] | |(?=g[pc]?\b|xp\b))"
     rf"(?:(?:to|of|from|more|new) )?(?:the |their |his |her )?(?P<name>{_NAME})(?: to (?:the )?treasury)?"
 )
 _RISES = "rises?|increases?|grows?|goes up|up|raise"
@@ -32,7 +34,10 @@ _MOVED = (
     pattern(rf"(?P<name>{_NAME}) (?:(?P<up>{_RISES})|{_FALLS}) (?:by )?(?P<amount>{DIGITS})(?: {COIN})?"),
     pattern(rf"(?:(?P<up>{_RISES})|{_FALLS}) (?P<name>{_NAME}) by (?P<amount>{DIGITS})(?: {COIN})?"),
 )
-_SET_TO = pattern(rf"set (?P<name>{_NAME}) to (?P<amount>{DIGITS})")
+_SET = (
+    pattern(rf"set (?P<name>{_NAME}) to (?P<amount>{DIGITS})"),
+    pattern(rf"(?P<name>{_NAME}) (?:is now|set to) (?P<amount>{DIGITS})"),
+)
 _MARKED_AND_QUOTED = pattern(rf"(skill|ability|resource) ({QUOTED})")
 
 # One phrase ends at a comma, or at an "and" before the next number. Neither counts in a number, quotes or brackets.
@@ -103,7 +108,7 @@ def _read_tail(text: str) -> _Tail:
 def _check_verb(verb: str, name: str) -> None:
     """Refuses a verb that could mean either way for this number."""
     is_wounds = stats.bare(name) in _WOUNDS
-    if is_wounds and not verb.startswith(("heal", "recover", "regain", "lose", "take", "suffer")):
+    if is_wounds and not verb.startswith(("heal", "recover", "regain", "los", "take", "suffer")):
         raise Refusal("That could heal or hurt. Write “wounds +2” to heal, or “wounds -2” to hurt.")
     if not is_wounds and verb.startswith("take"):
         raise Refusal(f"That could add or take away. Write “{name} +5” or “{name} -5”.")
@@ -112,7 +117,7 @@ def _check_verb(verb: str, name: str) -> None:
 def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
     name, change = found["name"], stats.change(found["amount"], "That")
     verb = (found["gain"] or found["loss"] or "").lower()
-    name = "wounds" if names.key(name) == "wound" else name
+    name = _SHORT_NAMES.get(names.key(name), name)
     if verb:
         _check_verb(verb, name)
     if verb and change.kind == "add" and (found["loss"] or change.amount < 0):
@@ -128,8 +133,9 @@ def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
 
 
 def _name_first(head: str) -> dict[str, Change]:
-    if setting := _SET_TO.fullmatch(head):
-        return {setting["name"]: stats.change(setting["amount"], "That")}
+    for expression in _SET:
+        if setting := expression.fullmatch(head):
+            return {setting["name"]: stats.change(setting["amount"], "That")}
     for expression in _MOVED:
         if moved := expression.fullmatch(head):
             return {moved["name"]: stats.change(("+" if moved["up"] else "-") + moved["amount"], "That")}
@@ -138,11 +144,17 @@ def _name_first(head: str) -> dict[str, Change]:
     try:
         read = stats.read(head)
     except Refusal as refusal:
-        raise Refusal(f"{refusal} {suggestion(head) or GENERAL_ADVICE}") from None
+        # In a stat block, loose words can only lack their number. Here they may be meant as any effect.
+        is_about_a_number = re.search("[0-9]", head) and "one whole number" not in str(refusal)
+        problem = str(refusal) if is_about_a_number else f"I cannot read “{head[:60]}” as an effect."
+        raise Refusal(f"{problem} {suggestion(head) or GENERAL_ADVICE}") from None
     last = list(read)[-1]
-    is_money = is_coin(last) or stats.bare(last) in (*_MONTHLY, "resources") or stats.after("resource", last)
+    is_money = is_coin(last) or stats.bare(last).endswith((*_MONTHLY, "resources")) or stats.after("resource", last)
     if pattern(rf"[0-9k] ?{COIN}$").search(head) and not is_money:
-        raise Refusal(f"“{head[:40]}” mixes {last[:30]} with coin. Give each its own number, with a comma between.")
+        raise Refusal(
+            f"I cannot place “{last[:30]}” beside that coin. Write it like “treasury -300 for Timber”. Coin that "
+            "passes between two characters takes a line for each."
+        )
     return read
 
 
@@ -208,6 +220,10 @@ def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
     if len(changes) > 1 and (tail.each_turn or (tail.turns and piles_up)):
         raise Refusal("That length of time could be for the last number or for them all. Put ; between them.")
 
+    source, _, last_word = name.rpartition(" ")
+    if names.key(last_word) in _MONTHLY and source and not tail.reason and not stats.after("resource", name):
+        # "Mine income +10" is that holding's.
+        name, tail = last_word, replace(tail, reason="" if names.key(source) in _NO_SOURCE else source)
     is_monthly = stats.bare(name) in _MONTHLY
     if is_monthly and tail.turns:
         coin = change if stats.bare(name) == "income" else replace(change, amount=-change.amount)
@@ -246,7 +262,7 @@ def read(text: str, after_a_loss: bool = False) -> Clause:
         changes, counted, loses = (*changes, *phrase.changes), (*counted, *phrase.counted), loses or phrase.loses
         if rest and phrase.tail == _Tail() and pattern(TURNS).fullmatch(rest):
             phrase, rest = replace(phrase, tail=_read_tail(rest)), ""
-        is_over = phrase.tail != _Tail() or stats.bare(changes[-1][0]) in _MONTHLY
+        is_over = phrase.tail != _Tail() or stats.bare(changes[-1][0]).endswith(_MONTHLY)
         if is_over or not rest or _starts_another_effect(rest):
             effect = _effect(changes, phrase.tail)
             return Clause(effect, rest, counted if isinstance(effect, Numbers) else (), loses)

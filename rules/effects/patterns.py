@@ -13,12 +13,19 @@ DIGITS = r"[0-9]{1,13}(?:[, '][0-9]{3}(?![0-9])){0,4}(?:\.[0-9]{1,3})?(?:k\b)?%?
 SIGN = r"(?:\+ ?|[-−–])"
 SIGNED = rf"{SIGN}{DIGITS}"
 AMOUNT = rf"{SIGN}?{DIGITS}"
-COIN = r"(?:gold(?: (?:coins|pieces|crowns))?|gp|gc|coins?|crowns?)\b"
+COIN = r"(?:gold(?: (?:coins|pieces|crowns))?|gp|gc|(?<=[0-9])g|coins?|crowns?)\b"
 EACH_TURN = r"(?:(?:/ ?|per |each |every |a )(?:turn|month)|monthly)\b"
 TURNS = rf"(?:for (?:the next )?(?:{'|'.join(SMALL_NUMBERS)})|(?:for (?:the next )?)?[0-9]{{1,4}}) (?:turn|month)s?\b"
 
 _GAINS = r"(?:(?:gains?|gets?|receives?|adds?|starts?) (?:the |an? )?)?(?:new )?"
-SYNONYMS = {"loses": "lose", "reveals": "reveal", "claims": "claim", "learn": "spell", "learns": "spell"}
+SYNONYMS = {
+    "loses": "lose",
+    "remove": "lose",
+    "reveals": "reveal",
+    "claims": "claim",
+    "learn": "spell",
+    "learns": "spell",
+}
 KEYWORD = rf"{_GAINS}(?:learns? (?:the )?(?=spell))?(?P<keyword>{'|'.join([*EXAMPLES, *SYNONYMS])})(?: ?: ?| |$)"
 
 

@@ -152,3 +152,39 @@ def test_the_advice_of_a_refusal_works():
     assert list(read(f"# Greyvale (village){listed}")) == ["Greyvale"]
     assert list(read(f"# Greyvale Gazetteer{listed}")) == ["Oakford", "Greyhill"]
     assert list(read('## "Rumors"\nA town.\n## "Things to add"')) == ["Rumors", "Things to add"]
+
+
+def test_a_plain_sentence_gives_a_population_or_links():
+    text = """== Settlements ==
+=== Varn ===
+The capital, with a population of 12,000. It borders [[Kessel]] and [[Morrow]].
+=== Kessel ===
+A mining town (pop. 1,800) founded in 1142.
+=== Morrow ===
+A hill fort of some 400 souls."""
+    found = read(text)
+    assert [each["population"] for each in found.values()] == ["12000", "1800", "400"]
+    assert found["Varn"]["links"] == "Kessel, Morrow"
+
+
+@pytest.mark.parametrize(
+    ("prose", "remark"),
+    [
+        ("It once had a population of 900.", "only in its truth"),
+        ("It hides a cult of 40 souls.", "only in its truth"),
+        ("A smugglers' road to Kessel runs under the hill.", "not linked to Kessel"),
+        ("Secret: the cellar.\nLeads to Kessel.", "not linked to Kessel"),
+    ],
+)
+def test_a_sentence_that_is_not_plain_stays_in_the_truth_and_is_pointed_to(prose, remark):
+    varn, _ = places.read(f"## Varn\nTerrain: hills\n{prose}\n## Kessel\nTerrain: hills").places
+    assert varn.details.keys() == {"terrain", "truth"}
+    assert remark in varn.remarks[0]
+
+
+def test_a_forums_marks_and_a_settlements_number_in_brackets_are_read():
+    found = read("[b]Redhill[/b] (town, 900)\n[b]Stoke[/b] (village, 250) - [i]quiet[/i]")
+    assert {name: (each["terrain"], each["population"]) for name, each in found.items()} == {
+        "Redhill": ("town", "900"),
+        "Stoke": ("village", "250"),
+    }

@@ -13,7 +13,7 @@ from bot.services.effects import belongings, numbers, place_lists
 from bot.services.effects.numbers import Misnamed
 from bot.services.games.registry import game
 from bot.services.places import geography
-from bot.services.spine.seat import Seat
+from bot.services.spine.seat import Seat, named
 from bot.services.table import items, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding, Project
@@ -46,7 +46,10 @@ def _check_name(seat: Seat, what: str, name: str, quoted: bool, known: Iterable[
     known = list(known)
     if quoted or names.key(name) in map(names.key, known):
         return
-    new_names.read(name, what, examples.suggestion(keyword or what), phrase=what == "ability")
+    advice = examples.suggestion(keyword or what)
+    if what in ("holding", "item", "talent", "condition"):
+        advice += f" To take one away, start with “lose{' holding' if what == 'holding' else ''}”."
+    new_names.read(name, what, advice, phrase=what == "ability")
     new_names.check_is_new(what, name, known)
     if who := _recipient_in(seat, name):
         raise Refusal(
@@ -124,9 +127,19 @@ def _checked_loss(seat: Seat, character: Character, effect: LoseItem, counted: t
     return Numbers(((effect.name, Change("add", -effect.quantity)),), turns=effect.turns)
 
 
-def _holdings(seat: Seat, character: Character) -> list[str]:
+def _check_holding(seat: Seat, character: Character, effect: GainHolding) -> None:
+    """With no income or upkeep after it, nothing shows that the name has ended, as in "holding Docks burn"."""
     domain = seat.first(Domain, character_id=character.id)
-    return [each.name for each in seat.all(Holding, domain_id=domain.id)] if domain else []
+    held = seat.all(Holding, domain_id=domain.id) if domain else []
+    if effect.quoted or effect.name == OTHER or named(held, effect.name):
+        return
+    _check_name(seat, "holding", effect.name, False, (each.name for each in held))
+    first, *others = effect.name.split()
+    if not (effect.income or effect.upkeep) and first[0].isupper() and others and others[-1].islower():
+        raise Refusal(
+            f"I would have made a holding called “{effect.name}”, with no income or upkeep. If that is meant, put its "
+            f"name in quotes. To remove a holding, write “lose holding {first}”."
+        )
 
 
 def checked(seat: Seat, character: Character, effect: Effect, counted: tuple[str, ...] = ()) -> Effect:
@@ -142,7 +155,7 @@ def checked(seat: Seat, character: Character, effect: Effect, counted: tuple[str
             borne = (each.name for each in seat.all(Trait, character_id=character.id))
             _check_name(seat, "condition" if effect.ends else "talent", effect.name, effect.quoted, borne)
         case GainHolding():
-            _check_name(seat, "holding", effect.name, effect.quoted or effect.name == OTHER, _holdings(seat, character))
+            _check_holding(seat, character, effect)
         case WorkOn():
             if effect.total is not None:
                 projects = (each.name for each in seat.all(Project, character_id=character.id))

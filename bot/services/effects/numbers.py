@@ -53,6 +53,11 @@ def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> M
     """Offers the nearest number, or else each thing that may have been meant, with what it would do."""
     name, roles = name[:40], domains.suggest_roles(seat)
     problem = f"There is no number called “{name}”."
+    first, _, more = name.partition(" ")
+    if more and (accounting.find_role(seat, first) or stats.bare(first) in map(stats.bare, known)):
+        return Misnamed(f"I cannot place “{more}”. Write “{first} +5” or “{first} -5”, with any reason in brackets.")
+    if names.key(name) in ("xp", "points"):
+        return Misnamed("This game has no XP. Raise a stat instead, as in “WS +5”.")
     # Short forms are a near miss of almost anything.
     if meant := new_names.near_miss(name, [each for each in (*known, *roles) if len(each) > 3]):
         return Misnamed(f"{problem} Did you mean {meant}?")
@@ -60,6 +65,8 @@ def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> M
         return Misnamed(f"{problem} {example}")
     if names.key(name) in _TROOPS:
         return Misnamed(f"{problem} Troops go by their role, as in “{roles[0]} +20”. The roles: {names.listed(roles)}.")
+    if more:
+        return Misnamed(f"{problem} {examples.GENERAL_ADVICE}")
     own = f"For a new skill, write “skill {name} 30”."
     if seat.campaign.system != "realm":
         own = "A new ability starts with /ability propose." if character.is_pc else f"Or write “ability {name} 1”."

@@ -138,6 +138,8 @@ def _check_past_coin(effect: Effect, results: Results) -> None:
 def _at_once(act: Action, written: Written, concerned: Sequence[int], note: str) -> None:
     changes = _carry_out(act, written).changes
     for who in dict.fromkeys([*concerned, *changes]):
+        if who not in changes and not note:
+            continue
         character = act.get(Character, who)
         befell = Befell(who, character.name, changes.get(who, ()), note if who in concerned else "")
         act.record(befell, findings.news_for(character, befell.changes, "News from the GM"))

@@ -19,6 +19,9 @@ async def apply(table, effects, **options):
         ("Gain 200 gold", "Treasury 1,000 → 1,200"),
         ("treasury 200", "Treasury 1,000 → 200"),
         ("lose 100 gold", "Treasury 1,000 → 900"),
+        ("Bob gets 100g", "Treasury 1,000 → 1,100"),
+        ("Hired 4 masons and 2 carpenters", "Carpenter on the payroll 0 → 2"),
+        ("Trade income +10", "Trade income 10"),
         ("+10 WS", "Weapon Skill 45 → 55"),
         ("lose 5 WS", "Weapon Skill 45 → 40"),
         ("15 levies", "Levy on the payroll 0 → 15"),
@@ -62,6 +65,10 @@ async def test_what_is_not_plain_is_refused_with_how_to_write_it(table):
         ("condition Blesed: +10", "Did you mean Blessed?"),
         ("condition Sick: WS -10, BS -10", "one stat or on all"),
         ("reveal Oakford village", "Did you mean Oakford?"),
+        ("holding Docks burned down", "I cannot place “burned down”", "“lose holding”"),
+        ("holding Docks burn", "“lose holding Docks”"),
+        ("3 knights killed", "I cannot place “killed”", "“knights -5”"),
+        ("Mine destroyed", "cannot read “Mine destroyed” as an effect", "lose"),
         ("food 3000", "“item food x20”", "be taxed"),
         ("soldiers +20", "Troops go by their role", "levy"),
         ('project Mill 0/4, done "incme +300"', "no number called “incme”"),
@@ -151,7 +158,7 @@ async def test_anything_else_for_two_turns_is_taken_back_after_them(table):
     async def state():
         texts = [(await who(view)).text for who in (bob, mira) for view in ("sheet", "domain show")]
         lines = "\n".join(texts).splitlines()
-        return sorted(line for line in lines if "Treasury" not in line and "#" not in line)
+        return sorted(line for line in lines if "Treasury" not in line and "leaving" not in line and "#" not in line)
 
     before = await state()
     lent = ["WS +10", "levy +50", "item Arrow x20", "lose Axe", "spell Firebolt", "holding Fair +40"]

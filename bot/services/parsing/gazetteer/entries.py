@@ -21,9 +21,6 @@ _POPULATION = re.compile(
     (?P<remark>\s*\(.*\)|\s*[,;—–]\s+[^0-9]+|\s-\s[^0-9]+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PEOPLE_IN_PROSE = re.compile(
-    r"[0-9][0-9,]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*", re.IGNORECASE
-)
 _SIZE = re.compile(r"size: [^()]*\(pop(?:ulation)?[.:]* (?P<people>[^()]*)\)", re.IGNORECASE)
 _ROUTE = re.compile(r"^[\w ]{1,20}: |\s*\([^()]*\)$|\s[-–—]\s.*$")
 # What a wiki calls any note about a place, which says nothing of its terrain.
@@ -90,15 +87,8 @@ class Entry:
             for detail, text in details:
                 self.give(detail, text, line.number)
 
-    def finish(self) -> None:
-        """Settles what could not be known until all of its details were in."""
-        self._settle_terrain()
-        mentioned = _PEOPLE_IN_PROSE.search(self.details.get("truth", ""))
-        if mentioned and "population" not in self.details:
-            self.remarks.append(f"“{mentioned[0]}” is only in its truth. To set its population, write “Population: …”.")
-
-    def _settle_terrain(self) -> None:
-        """A type is the terrain, unless that is given too."""
+    def settle_terrain(self) -> None:
+        """A type is the terrain, unless that is given too. That is known only once all of its details are in."""
         if "type" not in self.details:
             return
         kind, line = self.details.pop("type"), self.lines.pop("type")
@@ -222,6 +212,9 @@ def _give_prose(entry: Entry, text: str, line: int) -> None:
 def _give_bracket(entry: Entry, bracket: str, line: int) -> None:
     """It holds a terrain, and perhaps more, as in “(village, pop. 200)”."""
     terrain, details = lines.split_labels(bracket)
+    kind, _, people = terrain.partition(", ")
+    if words.is_a_settlement(kind) and _is_a_number(people):
+        terrain, details = kind, [("population", people), *details]
     if re.search(r"\d", terrain):
         raise _unlabelled(terrain, line)
     if len(terrain.split()) > 2 and words.is_a_sentence(terrain):

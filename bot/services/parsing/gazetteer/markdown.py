@@ -19,6 +19,9 @@ COMMENT = re.compile(r"<!--.*?-->|%%.*?%%", re.DOTALL)
 _FENCES_OF_TEXT = ("", "md", "markdown", "text", "txt", "csv", "tsv")
 _TAGS = re.compile(r"</?(?:a|b|br|center|details|div|em|font|hr|i|img|mark|p|small|span|strong|su[bp]|summary|u)\b")
 _WIKI_HEADING = re.compile(r"(?m)^(={1,6}) *([^=\n]+?) *\1 *$")
+# A forum's marks. Bold and bullets are given Markdown's, and the rest say nothing of a place.
+_FORUM_BOLD = re.compile(r"\[b\] *(.*?) *\[/b\]", re.IGNORECASE)
+_FORUM_TAGS = re.compile(r"\[/?(?:i|u|list|center|hr|size|colou?r|font|url)(?:=[^\]]*)?\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"(?m)^([ \t]*)(?:[•·◦▪‣] ?|[–—] )")
 # Pictures, embedded notes, categories and the marks of footnotes.
 _EMBED = re.compile(r"\[\^\w+\]|!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
@@ -186,6 +189,7 @@ def _line_at(text: str, index: int) -> int:
 
 def read(source: list[str]) -> list[Line | Table]:
     text = "\n".join(source).replace("'''", "**")
+    text = _FORUM_BOLD.sub(r"**\1**", _FORUM_TAGS.sub("", text)).replace("[*]", "• ")
     text = _WIKI_HEADING.sub(lambda heading: f"{'#' * len(heading[1])} {heading[2]}", text)
     text = _OTHER_BULLET.sub(r"\1- ", text)
     source = text.split("\n")

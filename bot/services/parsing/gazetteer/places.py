@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.services.parsing.gazetteer import entries, evidence, markdown, notes, outline, tables, words
+from bot.services.parsing.gazetteer import entries, evidence, markdown, notes, outline, prose, tables, words
 from bot.services.parsing.gazetteer.entries import EXAMPLE, Entry
 from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Line, Table
 from bot.services.parsing.gazetteer.outline import Node
@@ -36,11 +36,22 @@ def read(typed: str) -> Gazetteer:
         raise Refusal(f"I found no place in that. Give one place to a line, as in “{EXAMPLE}”, or a heading for each.")
     firsts: dict[str, Entry] = {}
     for place in gazetteer.places:
-        place.finish()
+        place.settle_terrain()
+        prose.read_population(place)
         first = firsts.setdefault(names.key(place.name), place)
         if first is not place:
             raise Refusal(f"Line {place.line}: {place.name} is already on line {first.line}. Give each place once.")
+    _read_links_in_prose(gazetteer.places, firsts, text.split("\n"))
     return gazetteer
+
+
+def _read_links_in_prose(places: list[Entry], by_key: dict[str, Entry], typed_lines: list[str]) -> None:
+    """Each place's own text runs to where the next begins."""
+    ends = [*(each.line for each in places[1:]), len(typed_lines) + 1]
+    for place, end in zip(places, ends, strict=True):
+        prose.read_links(place, "\n".join(typed_lines[place.line - 1 : max(place.line, end - 1)]), by_key)
+    for place in places:
+        prose.point_to_links(place, by_key)
 
 
 def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:

@@ -1,0 +1,80 @@
+"""A population or links that a place's notes give in a plain sentence, with no label.
+
+Players come to know a place's links, so anything less than plain stays in the truth, and the preview points to it.
+"""
+
+import re
+from collections.abc import Mapping
+
+from bot.services.parsing.gazetteer.entries import Entry
+from rules import names
+from rules.places import naming
+
+_COUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:\.[0-9]+)?k|[0-9]+)(?![\w%–-]|[.,][0-9])"
+_ABOUT = r"(?:~ ?|(?:about|around|some|roughly|nearly) )?"
+_PLAIN_POPULATION = re.compile(
+    rf"\bpop(?:ulation)?\.?(?: of| is)? {_ABOUT}(?P<labelled>{_COUNT})"
+    rf"|(?:^|, |\bof |\bhome to ){_ABOUT}(?P<counted>{_COUNT}) (?:people|souls|inhabitants|residents)(?=[,.;)]|$)",
+    re.IGNORECASE,
+)
+_ANY_POPULATION = re.compile(
+    r"[0-9][0-9,.k]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*",
+    re.IGNORECASE,
+)
+# A sentence with one of these may be about another time, or about only some of the people.
+_DOUBT = re.compile(
+    r"\b(?:once|was|were|had|former|formerly|ago|until|before|since|lost|loss|deaths?|killed|died|will|would|could"
+    r"|cult|army|garrison|band|crew|camp|crowd|group|tribe|claims?|said)\b",
+    re.IGNORECASE,
+)
+_LEADS_TO = r"borders(?: on)?|(?:roads?|leads?|links?|connects?|connected|next|adjacent) to|neighbou?rs"
+_PLAIN_LINKS = re.compile(rf"(?:it (?:is |has )?)?(?:{_LEADS_TO}) (?P<places>.+)", re.IGNORECASE)
+_ANY_LINK = re.compile(
+    rf"\b(?:{_LEADS_TO}|(?:north|south|east|west|upstream|downstream) of|roads?|from)\b", re.IGNORECASE
+)
+_SECRET = re.compile(r"\b(?:secrets?|secretly|hidden|GM|rumou?rs?|truth)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<!\b[SMF]t)(?<!\b[Pp]op)[.!?](?: |$)|\n")
+
+
+def read_population(place: Entry) -> None:
+    """Takes the one population that the notes plainly give, if no label has given it."""
+    truth = place.details.get("truth", "")
+    mentions = _ANY_POPULATION.findall(truth)
+    if "population" in place.details or not mentions:
+        return
+    sentence = next((each for each in _SENTENCE_END.split(truth) if _ANY_POPULATION.search(each)), "")
+    plain = _PLAIN_POPULATION.search(sentence)
+    if plain and len(mentions) == 1 and not _DOUBT.search(sentence):
+        place.give("population", plain["labelled"] or plain["counted"], place.line)
+    else:
+        place.remarks.append(f"“{mentions[0]}” is only in its truth. To set its population, write “Population: …”.")
+
+
+def read_links(place: Entry, typed: str, pasted: Mapping[str, Entry]) -> None:
+    """Takes a sentence such as "It borders Kessel and Varn", where each is in this paste, which `pasted` has by key.
+
+    It takes none if what was `typed` of the place speaks of a secret, since the sentence may be part of that.
+    """
+    if _SECRET.search(typed):
+        return
+    for sentence in _SENTENCE_END.split(place.details.get("truth", "")):
+        plain = _PLAIN_LINKS.fullmatch(sentence.strip())
+        listed = re.split(r",? and |, ", plain["places"]) if plain else []
+        others = [pasted[names.key(each)] for each in listed if names.key(each) in pasted]
+        if linked := [each.name for each in others if each is not place]:
+            place.give("links", ", ".join(linked), place.line)
+
+
+def _is_linked(one: Entry, other: Entry) -> bool:
+    return bool(naming.mentioned(one.details.get("links", ""), [other.name]))
+
+
+def point_to_links(place: Entry, pasted: Mapping[str, Entry]) -> None:
+    """Remarks on the places that its notes speak of as nearby, and to which it has no link."""
+    sentences = [each for each in _SENTENCE_END.split(place.details.get("truth", "")) if _ANY_LINK.search(each)]
+    if not sentences:
+        return
+    spoken_of = naming.mentioned(". ".join(sentences), (each.name for each in pasted.values()))
+    others = [pasted[names.key(name)] for name in spoken_of if name != place.name]
+    if unlinked := [each.name for each in others if not (_is_linked(place, each) or _is_linked(each, place))]:
+        place.remarks.append(f"It is not linked to {names.listed(unlinked)}. For a link, write “Links: {unlinked[0]}”.")

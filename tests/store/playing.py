@@ -134,11 +134,14 @@ class Playing(RuleBasedStateMachine):
     def move_to_another_server(self):
         """Export the campaign, import it, and play on in the copy."""
         self.guild = self._import_elsewhere()
+        self.take_up_what_has_no_channel()
+        self.worked["another server"] += 1
+
+    def take_up_what_has_no_channel(self):
         for name in self.read(lambda seat: [each.name for each in seat.all(Scene, open=True, channel_id=None)]):
             self.attempt(GM, scenes.start, name)
         if battle := self.recent(Battle, 0, open=True, channel_id=None):
             self.attempt(GM, boards.take_up, battle)
-        self.worked["another server"] += 1
 
     @abstractmethod
     def set_the_table(self):

@@ -141,7 +141,8 @@ class Months(Playing):
 
     @rule()
     def end_the_scene_or_start_another(self):
-        if scene := self.recent(Scene, 0, open=True):
+        self.take_up_what_has_no_channel()
+        if scene := self.recent(Scene, 0, open=True, channel_id=1):
             self.attempt(GM, scenes.end, scene, 0, 0, self.read(scenes.ending).mark)
         else:
             self.attempt(GM, scenes.start, "Again", ", ".join(CAST))

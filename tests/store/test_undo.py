@@ -1,6 +1,6 @@
 """Orders of undoing that random play once got wrong, kept as plain stories."""
 
-from tests.play.scenery import confirm, demigods, entry_of, realm, refused, teach
+from tests.play.scenery import attachment, confirm, demigods, entry_of, exported, latest, realm, refused, teach
 
 
 async def test_a_burn_goes_with_the_spent_die_that_it_took(table):
@@ -69,3 +69,28 @@ async def test_two_holders_of_a_name_cannot_both_be_brought_back(table):
         undos.append(entry_of(await confirm(table.gm, "undo")))
     await confirm(table.gm, "undo", entry=undos[0])
     assert refused(await table.gm("undo", entry=undos[1]), "clashes with")
+
+
+async def test_what_two_leavers_saw_stays_until_both_are_undone(table):
+    await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await gm("npc add", name="Ogre", stats="S 60")
+    await gm("scene start", name="Ford", who="Bob, Mira, Ogre")
+    first, second = [entry_of(await gm("scene remove", character=name)) for name in ("Bob", "Mira")]
+    await confirm(gm, "undo", entry=first)
+    assert [each["name"] for each in (await exported(gm))["rows"]["sightings"]] == ["Ogre"]
+    await confirm(gm, "undo", entry=second)
+    assert (await exported(gm))["rows"]["sightings"] == []
+
+
+async def test_a_scene_that_ended_before_an_import_comes_back_with_a_way_on(table):
+    await realm(table, "Bob")
+    await table.gm("scene start", name="Ford")
+    ended = entry_of(await confirm(table.gm, "scene end"))
+    file = await attachment(await table.gm("campaign export"))
+    gm = table.seat("other", table.new_server("Elsewhere")[1], manager=True)
+    await gm("campaign import", file=("c.json", file))
+    await confirm(gm, "undo", entry=ended)
+    assert latest(gm, "To go on with “Ford”, use /scene start")
+    await gm("scene start", name="Ford")
+    assert "Bob" in await gm("scene status")

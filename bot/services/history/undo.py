@@ -167,7 +167,7 @@ def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
         return
     undo.carry_out(act.session, act.campaign, plan, act.number)
     _check_armies(act, plan)
-    one_to_a_channel(act)
+    one_to_a_channel(act, plan.changes)
     act.entry.undid, act.entry.redid = (tuple(entry.number for entry in entries) for entries in (plan.down, plan.up))
     gone = tuple(number for number in act.entry.undid if number not in current.aside)
     actions.withdraw(act, gone)

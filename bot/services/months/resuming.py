@@ -1,6 +1,6 @@
 """Closing a turn again: the month after it, which an undo set aside, goes on where it left off."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sqlalchemy import select
@@ -16,7 +16,7 @@ from bot.store.history import order
 from bot.store.history.resuming import Resumption
 from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
-from bot.store.models.journal import EventRow, Stored, Values
+from bot.store.models.journal import Change, EventRow, Stored, Values
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Order, Report, Turn
 from rules import names
@@ -82,7 +82,7 @@ def resume(act: Action, turn: Turn) -> None:
     act.stop_journaling()
     resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number, waiting)
     resumption.run()
-    one_to_a_channel(act)
+    one_to_a_channel(act, (change for entry in resumption.back for change in entry.footprint.changes))
     waiting_corrections.record_reports(act, resumption.back)
     act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
     lost = [each.number for each in resumption.lost]
@@ -99,18 +99,28 @@ def _not_back(lost: Sequence[order.Past]) -> str:
     return f"The corrected month left no room for {numbers}. /log shows what that was."
 
 
-def one_to_a_channel(act: Action) -> None:
-    """Channels are not journaled, so a scene or battle that comes back may find a newer one in its place."""
-    taken = set()
-    for scene in reversed(act.all(Scene, open=True)):
-        if scene.channel_id in taken:
-            scene.channel_id = None
-            act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in another channel."))
-        elif scene.channel_id:
-            taken.add(scene.channel_id)
-    fields = set()
-    for battle in (each for each in reversed(act.all(Battle, open=True)) if each.channel_id):
-        if battle.channel_id in fields:
-            battle.channel_id = None
-            act.whisper(Hint(f"To go on with “{battle.name}”, open /inbox in another channel."))
-        fields.add(battle.channel_id)
+def one_to_a_channel(act: Action, changes: Iterable[Change]) -> None:
+    """Channels are not journaled, so a scene or battle that comes back may find a newer one in its place.
+
+    One that ended before an import has no channel at all.
+    """
+    reopened = {change.row for change in changes if (change.after or {}).get("open")}
+    for scene in _without_a_channel(act.all(Scene, open=True), reopened):
+        act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in a free channel."))
+    for battle in _without_a_channel(act.all(Battle, open=True), reopened):
+        act.whisper(Hint(f"To go on with “{battle.name}”, open /inbox in a free channel."))
+
+
+def _without_a_channel(going: Sequence[Scene | Battle], reopened: set[int]) -> list[Scene | Battle]:
+    """Leaves each channel to the newest. Gives those that lost theirs, and those that were reopened with none."""
+    taken: set[int] = set()
+    homeless = []
+    for each in reversed(going):
+        if each.channel_id in taken:
+            each.channel_id = None
+            homeless.append(each)
+        elif each.channel_id:
+            taken.add(each.channel_id)
+        elif each.id in reopened:
+            homeless.append(each)
+    return homeless

@@ -120,6 +120,7 @@ class Action(Seat):
 
     def shares(self, row: Row, field: str = "") -> None:
         """Say that whichever action comes first fills in this field, or makes this row. It stays while any stands."""
+        assert row.declared.is_replayed, f"{row.__tablename__} does not declare that its rows can be shared"
         self._needs.append(Need(row.id, field, shared=True))
 
     def stop_journaling(self) -> None:

@@ -85,7 +85,7 @@ class Prober:
         if isinstance(answer, list):
             choices, shown = [each["value"] for each in answer], json.dumps(answer)
         else:
-            choices, shown = [], self._shown(answer)
+            choices, shown = [], self._shown(answer, log)
         for mark in self._marks(shown):
             self.seen[mark].add(who)
             if who not in self.readers[mark]:
@@ -102,8 +102,10 @@ class Prober:
     def _marks(self, text):
         return [mark for mark in self.readers if mark.search(text)]
 
-    def _shown(self, answer):
-        messages = [each for each in (answer.response, *answer.followups) if each]
+    def _shown(self, answer, requests):
+        """SimCord gives the pressed card as the response to a deferred press, even if the bot leaves it alone."""
+        left_alone = answer.deferred and not any(each.path.endswith("/@original") for each in requests)
+        messages = [each for each in (None if left_alone else answer.response, *answer.followups) if each]
         files = (self.env.backend.cdn.get(file.url) for each in messages for file in each.attachments)
         shown = json.dumps([answer.modal, *((each.content, each.components) for each in messages)])
         return shown + "".join(data.decode(errors="ignore") for data in files)

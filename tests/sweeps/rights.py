@@ -40,6 +40,7 @@ _BY_DICE = {
 }
 # Where else their words can be, which erasure reaches.
 _QUOTING = {("goals", "name"), ("notices", "shown"), ("payments", "note"), ("standing_orders", "text")}
+_QUOTING |= {("orders", "rune", "text")}
 
 
 def trespasses(start, differences, user_id):
@@ -68,7 +69,7 @@ def trespasses(start, differences, user_id):
         me = member["id"]
         # Erasing oneself rewrites the journal.
         erased = any(d.table == "members" and "user_id" in d.fields for d in differences)
-        if erased and (difference.table, *fields) in _QUOTING:
+        if erased and (difference.table, *sorted(fields)) in _QUOTING:
             return True
         if difference.table == "campaigns":
             return fields <= {"last_entry", "last_id"}
@@ -79,6 +80,9 @@ def trespasses(start, differences, user_id):
             return fields == {"+"} and str(me) in re.findall(r"\d+", str(row["members"]))
         if difference.table == "notices":
             return fields == {"+"} or row["topic"] or row["audience"] == me or (erased and row["audience"] != GMS)
+        # Sending a sheet in again clears the note with which the GM sent it back.
+        if difference.table == "characters" and "gm_note" in fields and not difference.after["gm_note"]:
+            fields = fields - {"gm_note"}
         if is_theirs(difference, me) and fields <= _OWN.get(difference.table, set()):
             return not (difference.after or {}).get("is_gm")
         # Hearsay, from a character of theirs.

@@ -39,6 +39,8 @@ PUBLISHES = {
     "close": {"NewsQz": TABLE}
     | {mark: {GM, OWNER} for mark in ("OutcomeQz", "DraftQz", "PrizeQz", "OmenQz", "DebtQz")},
 }
+# Realm's campaign has the PC's domain in a public battle, whose board names whoever is given that domain.
+_IN_A_BATTLE = {"demigod": {}, "realm": {"/domain give": ON_STAGE}}
 # Routes outside a game's own folder that only that game has a use for.
 _ONE_GAME_ONLY = {
     "demigod": set(),
@@ -46,6 +48,7 @@ _ONE_GAME_ONLY = {
 }
 # Buttons that this campaign has no occasion to show. Each takes the ids of a commoner one.
 _SAME_IDS = {"lead": "rally", "battle": "take-up-battle", "ending": "set-scene", "ask-outcome": "same-outcome"}
+_SAME_IDS |= {"edit-region": "region-read"}
 
 
 @pytest.mark.parametrize("system", ["demigod", "realm"])
@@ -55,7 +58,7 @@ async def test_nothing_is_shown_or_changed_without_the_right(table, system):
     chance = random.Random(1)
     table.dice.otherwise = lambda sides: chance.randint(1, sides)
     async with Records(table.database_url) as records:
-        prober = Prober(table, stage, records, campaigns.readers(system), PUBLISHES)
+        prober = Prober(table, stage, records, campaigns.readers(system), PUBLISHES | _IN_A_BATTLE[system])
         sweep = Sweep(prober, table, ("campaign.json", await attachment(await table.gm("campaign export"))))
 
         for name, command in tree.leaves().items():

@@ -19,6 +19,7 @@ _TERMS = (
     "if|unless|when|whenever|while|until|till|once|after|before|during|per|each|every|only|except|vs|versus|instead"
     "|next|tomorrow|later|soon|again|temporary|temporarily|permanent|permanently|monthly|weekly|yearly|daily|ongoing"
     "|turns?|months?|rounds|years|weeks|days|maybe|perhaps|or|not|no|now|please|thanks|etc"
+    "|nearby|here|there|lol|btw|though|anyway"
 )
 # These make a sentence of a name.
 _SENTENCE_WORDS = (
@@ -41,6 +42,8 @@ _A_SENTENCE = (
     rf"|(?<= )(?:{_LINKS}|of|the|an?)$"
     r"|^(?!(?:the|an?|de|von|van) )[a-z]+ [A-Z])"
 )
+# A name that has a capital on each word so far would have one on its last too, as "Wolf Den yonder" does not.
+_AFTERTHOUGHT = re.compile(r"[A-Z][\w-]*(?: (?:of|the|[A-Z][\w-]*))* [A-Z][\w-]* (?P<words>[a-z]+)")
 _STRAY_IN_A_REMARK = re.compile(rf"[()\[\]{{}}+=%]|{_NUMBER}|{_DICE}|\b(?:{_TERMS})\b", re.IGNORECASE)
 _PLAIN = str.maketrans("‐‑–—−’（）", "-----'()")
 _SMALL_WORDS = ("the", "a", "an")
@@ -81,7 +84,10 @@ def stray_part(name: str, *, numbered: bool = False, phrase: bool = False) -> st
     if not phrase:
         strays.append(_A_SENTENCE)
     found = re.search("|".join(strays), name.translate(_PLAIN))
-    return name[found.start() :].strip() if found else ""
+    if found:
+        return name[found.start() :].strip()
+    afterthought = None if phrase else _AFTERTHOUGHT.fullmatch(name)
+    return afterthought["words"] if afterthought else ""
 
 
 def read(typed: str, what: str, advice: str = "", *, numbered: bool = False, phrase: bool = False) -> str:

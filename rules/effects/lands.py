@@ -31,6 +31,7 @@ _PROJECT = (
     Detail("each turn", EACH_TURN, ends_a_name=False),
     Detail("total", rf"total:? ?{AMOUNT}"),
     Detail("cost", rf"costs?:? ?{_COIN}{_MONTHLY}"),
+    Detail("cost", rf"{DIGITS}(?: ?{COIN})? ?{EACH_TURN}"),
     Detail("done", rf"done:? ?(?:{QUOTED})"),
 )
 # A list of places goes on past a comma, unless another effect starts there.

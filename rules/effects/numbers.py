@@ -46,7 +46,7 @@ _PHRASE = pattern(
     rf"(?:(?:(?<![0-9]),|,(?![0-9]{{3}})) ?(?:and )?| and (?=(?:(?:{_GAIN}|{_LOSS}) )?{AMOUNT}|\w+ {SIGNED})|$)"
 )
 # What may follow the number. A bracket such as the "(4)" of "T 42 (4)" belongs to the number.
-_TAIL = pattern(rf" ?\((?![0-9]{{1,2}}\))| ?(?<![a-z]){EACH_TURN}| (?:for|from|on|[-–—]) | permanent(?:ly)?\b")
+_TAIL = pattern(rf" ?\((?![0-9]{{1,2}}\))|(?: |(?=/)){EACH_TURN}| (?:for|from|on|[-–—]) | permanent(?:ly)?\b")
 _TIMING = pattern(rf"{QUOTED}|(?P<turns>\b{TURNS})|(?P<each>(?:\b|(?=/)){EACH_TURN})|(?P<always>\bpermanent(?:ly)?\b)")
 _REASON = pattern(r"(?P<link>for|from|on|[-–—]) (?P<after>.+)|\((?P<bracketed>.+)\)")
 _QUALIFIER = pattern(r"(?:to|with|in|on|at|against|for)\b")
@@ -106,7 +106,7 @@ def _read_tail(text: str) -> _Tail:
 
 
 def _check_verb(verb: str, name: str) -> None:
-    """Refuses a verb that could mean either way for this number."""
+    """Refuses a verb, or the lack of one, that could mean either way for this number."""
     is_wounds = stats.bare(name) in _WOUNDS
     if is_wounds and not verb.startswith(("heal", "recover", "regain", "los", "take", "suffer")):
         raise Refusal("That could heal or hurt. Write “wounds +2” to heal, or “wounds -2” to hurt.")
@@ -118,16 +118,16 @@ def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
     name, change = found["name"], stats.change(found["amount"], "That")
     verb = (found["gain"] or found["loss"] or "").lower()
     name = _SHORT_NAMES.get(names.key(name), name)
-    if verb:
+    if verb or change.kind == "set":
         _check_verb(verb, name)
     if verb and change.kind == "add" and (found["loss"] or change.amount < 0):
         raise Refusal(f"“{found[0][:40]}” has both a verb and a sign. Give one of them.")
     amount = -change.amount if found["loss"] else change.amount
     unsigned = not verb and change.kind == "set"
-    # The reason in "200 gold (timber)" may be a cost's, but not that in "200 gold from tolls".
-    may_be_a_cost = tail.link != "from" and bool(tail.link or (tail.reason and is_coin(name)))
-    if unsigned and (change.percent or may_be_a_cost):
-        raise Refusal(f"“{found[0][:40]}” could be a gain or a cost. Put + or - before it.")
+    # A reason may tell of a loss, as in "10 archers (deserted)", though not in "200 gold from tolls".
+    may_be_a_loss = bool(tail.reason) and not (tail.link == "from" and is_coin(name))
+    if unsigned and (change.percent or may_be_a_loss):
+        raise Refusal(f"“{found[0][:40]}” could be a gain or a loss. Put + or - before it.")
     changes = ((name, Change("add", amount, change.percent)),)
     return _Phrase(changes, tail, counted=(name,) if unsigned else (), loses=bool(found["loss"]))
 

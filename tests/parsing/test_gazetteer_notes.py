@@ -157,7 +157,7 @@ def test_the_advice_of_a_refusal_works():
 def test_a_plain_sentence_gives_a_population_or_links():
     text = """== Settlements ==
 === Varn ===
-The capital, with a population of 12,000. It borders [[Kessel]] and [[Morrow]].
+The capital, with a population of 12,000. It borders [[Kessel]] & [[Morrow|the old fort]].
 === Kessel ===
 A mining town (pop. 1,800) founded in 1142.
 === Morrow ===
@@ -171,6 +171,7 @@ A hill fort of some 400 souls."""
     ("prose", "remark"),
     [
         ("It once had a population of 900.", "only in its truth"),
+        ("It has about 60 fishers.", "only in its truth"),
         ("It hides a cult of 40 souls.", "only in its truth"),
         ("A smugglers' road to Kessel runs under the hill.", "not linked to Kessel"),
         ("Secret: the cellar.\nLeads to Kessel.", "not linked to Kessel"),
@@ -183,7 +184,8 @@ def test_a_sentence_that_is_not_plain_stays_in_the_truth_and_is_pointed_to(prose
 
 
 def test_a_forums_marks_and_a_settlements_number_in_brackets_are_read():
-    found = read("[b]Redhill[/b] (town, 900)\n[b]Stoke[/b] (village, 250) - [i]quiet[/i]")
+    found = read("[b]Redhill[/b] (town, 900)\n[b]Stoke[/b] (village, 250) - [i]quiet[/i]\nEDIT: a typo")
+    assert found["Stoke"]["truth"] == "quiet"
     assert {name: (each["terrain"], each["population"]) for name, each in found.items()} == {
         "Redhill": ("town", "900"),
         "Stoke": ("village", "250"),

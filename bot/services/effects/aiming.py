@@ -56,6 +56,8 @@ def characters(seat: Seat, typed: str) -> list[Character]:
     try:
         return roster.several(seat, typed)
     except Refusal:
+        if names.key(typed) in ("all", "everybody", "party", "players"):
+            raise Refusal("For all the players' characters, start the line with “everyone:”.") from None
         # Only now, since a name may have the word in it.
         return roster.several(seat, re.sub(r"(?i)(?:^| )(?:and|&) ", ",", typed))
 

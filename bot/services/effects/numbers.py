@@ -96,14 +96,17 @@ def as_applied(changed: Changed) -> Applied:
 
 
 def apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Results:
-    """The reason names any coin. With no coin, it goes beside the first number."""
+    """The reason names any coin. With no coin, it goes beside each number."""
     results = list(_apply(act, character, effect, turn))
-    if effect.reason and all(each.kind != "coin" for _, each in results):
-        first = next((at for at, (_, each) in enumerate(results) if each.kind == "number"), None)
-        if first is not None:
-            who, change = results[first]
-            results[first] = who, replace(change, words="; ".join(filter(None, [effect.reason, change.words])))
-    return results
+    if not effect.reason or any(each.kind == "coin" for _, each in results):
+        return results
+    return [(who, _with_reason(change, effect.reason)) for who, change in results]
+
+
+def _with_reason(change: Applied, reason: str) -> Applied:
+    if change.kind != "number":
+        return change
+    return replace(change, words="; ".join(filter(None, [reason, change.words])))
 
 
 def _apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Iterator[tuple[int, Applied]]:

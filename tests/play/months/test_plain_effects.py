@@ -21,6 +21,8 @@ async def apply(table, effects, **options):
         ("lose 100 gold", "Treasury 1,000 → 900"),
         ("Bob gets 100g", "Treasury 1,000 → 1,100"),
         ("Hired 4 masons and 2 carpenters", "Carpenter on the payroll 0 → 2"),
+        ("-20 gold/turn", "Other upkeep 20"),
+        ("project Bridge 0/5, 80g/turn", "Gains the project Bridge (0/5, 80 a month)"),
         ("Trade income +10", "Trade income 10"),
         ("+10 WS", "Weapon Skill 45 → 55"),
         ("lose 5 WS", "Weapon Skill 45 → 40"),
@@ -51,7 +53,7 @@ async def test_what_is_not_plain_is_refused_with_how_to_write_it(table):
     before = await exported(table.gm)
     for typed, *advice in (
         ("Gold: 200", "“treasury +200”", "“treasury 200”"),
-        ("200 gold for Timber", "a gain or a cost"),
+        ("200 gold for Timber", "a gain or a loss"),
         ("- 200 gold", "a bullet or a minus"),
         ("pay 200 gold, 15 levies", "could be gained, or lost"),
         ("10 WS", "“WS +10” to add"),
@@ -69,6 +71,9 @@ async def test_what_is_not_plain_is_refused_with_how_to_write_it(table):
         ("holding Docks burn", "“lose holding Docks”"),
         ("3 knights killed", "I cannot place “killed”", "“knights -5”"),
         ("Mine destroyed", "cannot read “Mine destroyed” as an effect", "lose"),
+        ("10 archers (deserted)", "a gain or a loss"),
+        ("3 wounds", "could heal or hurt"),
+        ("reveal Wolf Den yonder", "I cannot place “yonder”"),
         ("food 3000", "“item food x20”", "be taxed"),
         ("soldiers +20", "Troops go by their role", "levy"),
         ('project Mill 0/4, done "incme +300"', "no number called “incme”"),

@@ -37,6 +37,8 @@ class Entry:
     lines: dict[Detail, int] = field(default_factory=dict)
     # What its GM should check in the preview.
     remarks: list[str] = field(default_factory=list)
+    # Its notes, with each [[link]] as the name of the page that it leads to.
+    notes: list[str] = field(default_factory=list)
     # A CSV uses plain quotes itself, so they cannot force a name there.
     is_from_csv: bool = False
 
@@ -53,6 +55,7 @@ class Entry:
 
     def note(self, text: str, line: int) -> None:
         """Adds a line to its truth."""
+        self.notes.append(lines.as_named(text))
         self._extend("truth", lines.as_shown(text).strip(" ;,·•"), "\n", line)
 
     def give(self, detail: Detail, text: str, line: int) -> None:
@@ -136,7 +139,7 @@ class Entry:
         """What is said of the way there, as in “Greyhill (two days north)”, is kept in the truth."""
         linked = []
         has_more = False
-        for part in re.split(r"[,;，、](?![^(\[]*[)\]])", value):
+        for part in re.split(r"(?:[,;，、]| / )(?![^(\[]*[)\]])", value):
             pages = [lines.page_of(link) for link in lines.WIKI_LINK.finditer(part)]
             if pages:
                 linked += pages

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-COMMENT = re.compile(r"<!--.*?-->|%%.*?%%", re.DOTALL)
+# Markdown's and Obsidian's, and a forum post's afterthought.
+COMMENT = re.compile(r"<!--.*?-->|%%.*?%%|^(?:EDIT|Edit|PS|P\.S\.|OOC):[^\n]*", re.DOTALL | re.MULTILINE)
 # A fence with any other word holds a plugin's code, such as a query or a map.
 _FENCES_OF_TEXT = ("", "md", "markdown", "text", "txt", "csv", "tsv")
 _TAGS = re.compile(r"</?(?:a|b|br|center|details|div|em|font|hr|i|img|mark|p|small|span|strong|su[bp]|summary|u)\b")

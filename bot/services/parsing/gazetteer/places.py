@@ -8,6 +8,7 @@ from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Line, Table
 from bot.services.parsing.gazetteer.outline import Node
 from rules import names
 from rules.errors import Refusal
+from rules.places import naming
 
 MAX_TEXT = 200_000
 
@@ -18,6 +19,8 @@ class Gazetteer:
     # The titles over several places, and whatever else is in no place.
     titles: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    # The places that stand among ones with details, and so are asked about if they turn out to have none.
+    doubted: list[Entry] = field(default_factory=list)
 
 
 def tidy(text: str) -> str:
@@ -42,6 +45,10 @@ def read(typed: str) -> Gazetteer:
         if first is not place:
             raise Refusal(f"Line {place.line}: {place.name} is already on line {first.line}. Give each place once.")
     _read_links_in_prose(gazetteer.places, firsts, text.split("\n"))
+    linked = {names.key(name) for place in gazetteer.places for name in naming.listed(place.details.get("links", ""))}
+    for place in gazetteer.doubted:
+        if not _looks_like_a_place(place) and names.key(place.name) not in linked:
+            place.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
     return gazetteer
 
 
@@ -77,8 +84,8 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
             if last and last_line:
                 _check_is_no_note(node, last, last_line)
             last, last_line = _read_place(gazetteer, node), line
-            if most_are_sure and not line.is_quoted and not _looks_like_a_place(last):
-                last.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
+            if most_are_sure and not line.is_quoted:
+                gazetteer.doubted.append(last)
         elif last and last_line and _goes_with(node, last_line, nodes):
             _read_notes(gazetteer, last, [node])
         elif gazetteer.titles or line.level or _is_an_introduction(node, nodes):

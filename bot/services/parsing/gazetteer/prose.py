@@ -21,33 +21,47 @@ _ANY_POPULATION = re.compile(
     r"[0-9][0-9,.k]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*",
     re.IGNORECASE,
 )
+# Twenty or more of anything, such as "60 fishers", may be its people.
+_MANY = re.compile(r"(?<![\w,.])(?:[2-9][0-9]|[0-9][0-9,]{2,}|[0-9.]+k) [a-z]+")
 # A sentence with one of these may be about another time, or about only some of the people.
 _DOUBT = re.compile(
     r"\b(?:once|was|were|had|former|formerly|ago|until|before|since|lost|loss|deaths?|killed|died|will|would|could"
     r"|cult|army|garrison|band|crew|camp|crowd|group|tribe|claims?|said)\b",
     re.IGNORECASE,
 )
-_LEADS_TO = r"borders(?: on)?|(?:roads?|leads?|links?|connects?|connected|next|adjacent) to|neighbou?rs"
+_LEADS_TO = r"borders(?: on)?|(?:roads?|leads?|links?|connects?|connected|next|adjacent) to|neighbou?rs|links"
 _PLAIN_LINKS = re.compile(rf"(?:it (?:is |has )?)?(?:{_LEADS_TO}) (?P<places>.+)", re.IGNORECASE)
 _ANY_LINK = re.compile(
     rf"\b(?:{_LEADS_TO}|(?:north|south|east|west|upstream|downstream) of|roads?|from)\b", re.IGNORECASE
 )
-_SECRET = re.compile(r"\b(?:secrets?|secretly|hidden|GM|rumou?rs?|truth)\b", re.IGNORECASE)
+_SECRET = re.compile(r"\b(?:secrets?|secretly|hidden|GM|rumou?rs?|truth|spoiler)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\b[SMF]t)(?<!\b[Pp]op)[.!?](?: |$)|\n")
+
+
+def _only_in_the_truth(words: str) -> str:
+    return f"“{words}” is only in its truth. To set its population, write “Population: …”."
+
+
+def _sentences(place: Entry) -> list[str]:
+    return _SENTENCE_END.split("\n".join(place.notes))
 
 
 def read_population(place: Entry) -> None:
     """Takes the one population that the notes plainly give, if no label has given it."""
     truth = place.details.get("truth", "")
     mentions = _ANY_POPULATION.findall(truth)
-    if "population" in place.details or not mentions:
+    if "population" in place.details:
+        return
+    if not mentions:
+        if count := _MANY.search(truth):
+            place.remarks.append(_only_in_the_truth(count[0]))
         return
     sentence = next((each for each in _SENTENCE_END.split(truth) if _ANY_POPULATION.search(each)), "")
     plain = _PLAIN_POPULATION.search(sentence)
     if plain and len(mentions) == 1 and not _DOUBT.search(sentence):
         place.give("population", plain["labelled"] or plain["counted"], place.line)
     else:
-        place.remarks.append(f"“{mentions[0]}” is only in its truth. To set its population, write “Population: …”.")
+        place.remarks.append(_only_in_the_truth(mentions[0]))
 
 
 def read_links(place: Entry, typed: str, pasted: Mapping[str, Entry]) -> None:
@@ -57,9 +71,9 @@ def read_links(place: Entry, typed: str, pasted: Mapping[str, Entry]) -> None:
     """
     if _SECRET.search(typed):
         return
-    for sentence in _SENTENCE_END.split(place.details.get("truth", "")):
+    for sentence in _sentences(place):
         plain = _PLAIN_LINKS.fullmatch(sentence.strip())
-        listed = re.split(r",? and |, ", plain["places"]) if plain else []
+        listed = re.split(r",? (?:and|&) |, ", plain["places"]) if plain else []
         others = [pasted[names.key(each)] for each in listed if names.key(each) in pasted]
         if linked := [each.name for each in others if each is not place]:
             place.give("links", ", ".join(linked), place.line)
@@ -71,7 +85,7 @@ def _is_linked(one: Entry, other: Entry) -> bool:
 
 def point_to_links(place: Entry, pasted: Mapping[str, Entry]) -> None:
     """Remarks on the places that its notes speak of as nearby, and to which it has no link."""
-    sentences = [each for each in _SENTENCE_END.split(place.details.get("truth", "")) if _ANY_LINK.search(each)]
+    sentences = [each for each in _sentences(place) if _ANY_LINK.search(each)]
     if not sentences:
         return
     spoken_of = naming.mentioned(". ".join(sentences), (each.name for each in pasted.values()))

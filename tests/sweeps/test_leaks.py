@@ -171,7 +171,8 @@ class Sweep:
         """Everyone presses what anyone was given, and then whatever those presses bring up."""
         pressed = set()
         for page in range(1, 5):
-            await self._press(GM, ROUTES["inbox"], self.home, (), f"@{page}")
+            for who in (GM, OWNER):
+                await self._press(who, ROUTES["inbox"], self.home, (), f"@{page}")
         while fresh := [
             (kind, ids)
             for kind, every in self.real.items()

@@ -7,6 +7,7 @@ from datetime import timedelta
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.concerns import Affairs, Concern, News, Secret, Speech, Verdict
+from bot.services.spine.rooms import players_of
 from bot.services.spine.seat import Seat
 from bot.services.spine.shown import Quoted, Remark, Shown, Waiting, fingerprint
 from bot.services.table import roster
@@ -196,7 +197,7 @@ def _summary_concern(act: Action, owner: Character, batch: list[Ability]) -> Con
     """A private summary is posted here if its player is the only one here, since a notice might ping the table."""
     if not any(each.is_private or each.gm_note for each in batch):
         return News()
-    if act.room.present == {owner.member_id}:
+    if act.room.present == players_of(owner):
         return Speech()
     return Secret(owner.member_id)
 

@@ -107,7 +107,7 @@ def remark(typed: str, advice: str) -> str:
     found = None if isinstance(text, Quoted) else _STRAY_IN_A_REMARK.search(text)
     if found:
         problem = f"I cannot place “{text[found.start() :]}”, and would have taken “{text}” as only a label."
-        raise Refusal(f"{problem} {advice} If it is only a label, put it in quotes.")
+        raise Refusal(f"{problem} {advice} If it is only a label and changes nothing, put it in quotes.")
     return text
 
 

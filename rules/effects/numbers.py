@@ -49,6 +49,7 @@ _PHRASE = pattern(
 _TAIL = pattern(rf" ?\((?![0-9]{{1,2}}\))|(?: |(?=/)){EACH_TURN}| (?:for|from|on|[-–—]) | permanent(?:ly)?\b")
 _TIMING = pattern(rf"{QUOTED}|(?P<turns>\b{TURNS})|(?P<each>(?:\b|(?=/)){EACH_TURN})|(?P<always>\bpermanent(?:ly)?\b)")
 _REASON = pattern(r"(?P<link>for|from|on|[-–—]) (?P<after>.+)|\((?P<bracketed>.+)\)")
+_REMARK_ADVICE = "A cost is an effect of its own, as in “; treasury -80”. A length of time is “for 3 turns”."
 _QUALIFIER = pattern(r"(?:to|with|in|on|at|against|for)\b")
 
 
@@ -101,7 +102,7 @@ def _read_tail(text: str) -> _Tail:
     reason = _REASON.fullmatch(left)
     if reason is None:
         raise Refusal(f"I cannot read “{left[:40]}”.")
-    words = new_names.remark(reason["after"] or reason["bracketed"], "For a length of time, write “for 3 turns”.")
+    words = new_names.remark(reason["after"] or reason["bracketed"], _REMARK_ADVICE)
     return _Tail(words, (reason["link"] or "").lower(), turns, each_turn)
 
 

@@ -25,7 +25,7 @@ _PART = re.compile(rf"(?:{QUOTED}|[^;])+")
 
 _NAMES = rf"(?P<who>(?:{QUOTED}|(?! ?{SIGNED}|[0-9] for |, ?{KEYWORD})[^:\"“])+?)"
 # In "WS: +5" and "Income: 50 a turn", what stands before the colon names a number and not a character.
-_ONLY_A_NUMBER = rf" ?=? ?(?:- )?{AMOUNT}(?:$| ?[^\w ]| (?:for|from|on|per|each|every|a|monthly)\b| \w+:)"
+_ONLY_A_NUMBER = rf" ?=? ?(?:- )?(?>{AMOUNT})(?:$| ?[^\w ]| (?:for|from|on|per|each|every|a|monthly)\b| \w+:)"
 _A_NUMBERS_NAME = rf"(?:treasury|income|upkeep|{COIN}) ?:"
 _VERBS = "gains?|gets?|receives?|loses?|pays?|spends?|learns?|takes?|suffers?|heals?|recruits?|claims"
 _WHO = (

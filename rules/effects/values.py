@@ -24,8 +24,8 @@ class BaseEffect:
     # It lasts this many turns and is then taken back, or with `each_turn` it happens in each of them.
     turns: Annotated[int, _IF_SET] = 0
     each_turn: Annotated[bool, _IF_SET] = False
-    # It takes back an effect whose turns are up, as far as it still can. Nobody types one of these.
-    wears_off: Annotated[bool, _IF_SET] = False
+    # If it takes back an effect whose turns are up: the number or thing that it is about. Nobody types one of these.
+    wears_off: Annotated[str, _IF_SET] = ""
     # Its name was typed in quotes, so it is meant even if it looks like a slip.
     quoted: Annotated[bool, _IF_SET] = field(default=False, compare=False)
 
@@ -105,6 +105,8 @@ class Reveal(BaseEffect):
 class Claim(BaseEffect):
     name: str
     kind: Literal["claim"] = "claim"
+    # If it wears off: the id of the character who held the place before, if anyone did.
+    returns_to: Annotated[int, _IF_SET] = 0
 
 
 Reward = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | LoseHolding | Reveal | Claim

@@ -190,3 +190,9 @@ def test_a_forums_marks_and_a_settlements_number_in_brackets_are_read():
         "Redhill": ("town", "900"),
         "Stoke": ("village", "250"),
     }
+
+
+def test_a_number_in_brackets_a_path_and_a_line_of_tags_are_not_lost_in_silence():
+    hollow, _ = places.read("1. Hag's Hollow - hamlet (60), path to Old Quarry\n2. Old Quarry - ruin").places
+    assert ["“60” is only" in hollow.remarks[0], "not linked to Old Quarry" in hollow.remarks[1]] == [True, True]
+    assert read("## Eel Marsh\n#wilderness\nFog.")["Eel Marsh"]["truth"] == "Tags: wilderness\nFog."

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from bot.services.economy import domains, holdings, projects
-from bot.services.effects import belongings, durations, numbers
+from bot.services.effects import belongings, durations, endings, numbers
 from bot.services.effects.numbers import as_applied
 from bot.services.games.registry import game
 from bot.services.places import findings, geography
@@ -15,6 +15,7 @@ from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
 from bot.store.models.effects import Aimed, Applied, Completion, Effects, Results
+from rules.effects.numbers import OTHER
 from rules.effects.values import (
     Claim,
     Effect,
@@ -28,6 +29,7 @@ from rules.effects.values import (
     Reveal,
     WorkOn,
 )
+from rules.errors import Refusal
 from rules.new_names import Quoted
 
 
@@ -37,7 +39,7 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
     act.about(Affairs(character.member_id))
     if effect.turns and not isinstance(effect, GainTrait):
         return durations.start(act, character, effect, turn, lambda act, once: apply(act, character_id, once, turn))
-    left = durations.what_is_left(act, character, effect) if effect.wears_off else effect
+    left = endings.what_is_left(act, character, effect) if effect.wears_off else effect
     return _apply_once(act, character, left, turn) if left else []
 
 
@@ -59,7 +61,8 @@ def _apply_once(act: Action, character: Character, effect: Effect, turn: int | N
             place = Quoted(name) if effect.quoted else name
             results = [(character.id, findings.reveal(act, character, place, words, turn))]
         case Claim(name) if effect.wears_off:
-            results = findings.pass_to(act, geography.find(act, name), None, turn)
+            former = act.peek(Character, effect.returns_to or None)
+            results = findings.pass_to(act, geography.find(act, name), former, turn)
         case Claim(name):
             results = findings.claim(act, character, name, turn)
         case _:
@@ -81,6 +84,9 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             taught = game(act).teach(act, character, name)
             return Applied("thing", f"the spell {taught.spell}", int(taught.knew), 1)
         case GainTrait(name, _, stat):
+            old = traits.borne(act, character, name)
+            if effect.turns and old and old.ends in (None, "never"):
+                raise Refusal(f"{character.name} has {old.name} for good, and would lose it. Give this another name.")
             terms = traits.terms_in(effect, game(act).trait_stat(character, stat) if stat else "")
             given = traits.give(act, character, name, terms)
             described = traits.describe(given.trait, act.campaign.system)
@@ -135,7 +141,7 @@ def _on_the_domain(act: Action, character: Character, effect: GainHolding | Lose
         yield Applied("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
         return
     holding, is_new, changed = holdings.gain(act, domain, effect.name, effect.income, effect.upkeep)
-    if is_new or not changed:
+    if (is_new or not changed) and holding.name != OTHER:
         idle = "" if holding.income or holding.upkeep else "no income or upkeep"
         yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1, idle)
     yield from map(as_applied, changed)

@@ -61,6 +61,8 @@ def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> M
     # Short forms are a near miss of almost anything.
     if meant := new_names.near_miss(name, [each for each in (*known, *roles) if len(each) > 3]):
         return Misnamed(f"{problem} Did you mean {meant}?")
+    if len(name) > 2 and (meant := next((each for each in known if names.key(each).startswith(names.key(name))), None)):
+        return Misnamed(f"{problem} Did you mean {meant}?")
     if example := examples.suggestion(name):
         return Misnamed(f"{problem} {example}")
     if names.key(name) in _TROOPS:

@@ -154,7 +154,10 @@ def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int]
     for who in dict.fromkeys([*concerned, *changes]):
         character, report = act.get(Character, who), published.get(who)
         if report is None:
-            raise Refusal(f"{character.name} had no report in turn {turn.number}, so there is none to correct.")
+            raise Refusal(
+                f"{character.name} had no report in turn {turn.number}, so there is none to correct. "
+                "For a domain that has changed hands since, leave out the turn and change it as it stands."
+            )
         if numbers.FOUNDED in changes.get(who, ()) and report.figures and report.figures.accounts:
             raise Refusal(f"{character.name}'s domain has been passed on since turn {turn.number}. Name its holder.")
         report_figures.add_corrections(report, changes.get(who, ()))
@@ -188,7 +191,11 @@ def _schedule(
 def _planned(seat: Seat, event: Scheduled, now: int) -> Planned:
     first = max(event.first_turn, now)
     turns = f"turn {first}" if first == event.last_turn else f"each turn from {first} to {event.last_turn}"
-    whom = names.listed(aiming.name_of(seat, who) for who in event.concerned)
+    # Its effects may have passed to an heir, while its note stays with those for whom it was written.
+    concerned = dict.fromkeys(
+        [*(event.concerned if event.note else ()), *(who for it in event.effects for who in it.who)]
+    )
+    whom = names.listed(aiming.name_of(seat, who) for who in concerned)
     return completions.planned(seat, f"At the close of {turns}, for {whom}", event.effects, event.note)
 
 

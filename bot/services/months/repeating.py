@@ -11,6 +11,7 @@ from bot.store.models.effects import Aimed, Effects
 from bot.store.models.turns import Order, Report
 from rules import names
 from rules.changes import Change
+from rules.effects.numbers import OTHER
 from rules.effects.values import (
     Claim,
     Effect,
@@ -121,7 +122,7 @@ def _progress(effect: WorkOn, recipient: _Recipient) -> WorkOn | None:
 def _growth(effect: GainHolding, recipient: _Recipient) -> GainHolding | None:
     """What was added to a holding that was already there."""
     income, upkeep = _if_added(effect.income), _if_added(effect.upkeep)
-    if recipient.began("holding", effect.name) or not (income or upkeep):
+    if effect.name == OTHER or recipient.began("holding", effect.name) or not (income or upkeep):
         return None
     return replace(effect, income=income, upkeep=upkeep)
 

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
+from bot.services.spine.action import Action
 from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
+from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
 from bot.store.models.effects import Aimed, Completion, Effects, Scheduled
@@ -14,9 +16,9 @@ from rules.effects.values import Claim, Reveal
 
 @dataclass(frozen=True)
 class Source:
-    """An order, a scheduled event or a project's completion, whose effects have yet to apply."""
+    """An order, a scheduled event, a project's completion or a battle, whose effects have yet to apply."""
 
-    row: Order | Scheduled | Completion
+    row: Order | Scheduled | Completion | Battle
     # Where the GM wrote them, as in “the outcome of Bob's order”.
     where: str
     # Whom an effect that names nobody is for.
@@ -24,11 +26,15 @@ class Source:
 
     @property
     def effects(self) -> Effects:
-        return self.row.sealed if isinstance(self.row, Order) else self.row.effects
+        if isinstance(self.row, Order):
+            return self.row.sealed
+        return self.row.spoils if isinstance(self.row, Battle) else self.row.effects
 
     def rewrite(self, effects: Effects) -> None:
         if isinstance(self.row, Order):
             self.row.sealed = effects
+        elif isinstance(self.row, Battle):
+            self.row.spoils = effects
         else:
             self.row.effects = effects
 
@@ -61,6 +67,7 @@ def _sources(seat: Seat) -> list[Source]:
         project = seat.get(Project, completion.project_id)
         where = f"the finishing of {_name_of(seat, project.character_id)}'s {project.name}"
         found.append(Source(completion, where, project.character_id))
+    found += [Source(battle, f"the spoils of “{battle.name}”") for battle in seat.all(Battle, open=True)]
     return found
 
 
@@ -70,24 +77,30 @@ def rename(seat: Seat, old: str, new: str) -> None:
         effects = []
         for aimed in source.effects:
             if isinstance(aimed.effect, Reveal | Claim) and _is_about(aimed, old):
-                effects.append(replace(aimed, effect=replace(aimed.effect, name=new)))
+                ending = aimed.effect.wears_off and f"the place {new}"
+                effects.append(replace(aimed, effect=replace(aimed.effect, name=new, wears_off=ending)))
             else:
                 effects.append(aimed)
         source.rewrite(tuple(effects))
 
 
-def drop(seat: Seat, place: str) -> list[str]:
+def drop(act: Action, place: str) -> list[str]:
     """Takes out each effect on the place, and says what and where it was."""
-    turn = current_turn.current(seat)
+    turn = current_turn.current(act)
     dropped = []
-    for source in _sources(seat):
+    for source in _sources(act):
         is_over = isinstance(source.row, Scheduled) and turn is not None and source.row.last_turn < turn.number
         doomed = [aimed for aimed in source.effects if _is_about(aimed, place)]
         if is_over or not doomed:
             continue
         for aimed in doomed:
             verb = "claim" if isinstance(aimed.effect, Claim) else "reveal"
-            who = names.listed(_name_of(seat, each) for each in aimed.who or (source.owner_id,))
+            who = names.listed(_name_of(act, each) for each in aimed.who or (source.owner_id,))
             dropped.append(f"“{verb} {place}” for {who}, in {source.where}")
         source.rewrite(tuple(aimed for aimed in source.effects if aimed not in doomed))
+        holds_only_effects = isinstance(source.row, Completion) or (
+            isinstance(source.row, Scheduled) and not source.row.note
+        )
+        if holds_only_effects and not source.effects:
+            act.remove(source.row)
     return dropped

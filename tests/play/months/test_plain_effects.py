@@ -23,6 +23,8 @@ async def apply(table, effects, **options):
         ("Hired 4 masons and 2 carpenters", "Carpenter on the payroll 0 → 2"),
         ("-20 gold/turn", "Other upkeep 20"),
         ("project Bridge 0/5, 80g/turn", "Gains the project Bridge (0/5, 80 a month)"),
+        ("Bob: -5% population (plague)", "Population 100 → 95 (plague)"),
+        ("Bob: 1,200 gold", "Treasury 1,000 → 2,200"),
         ("Trade income +10", "Trade income 10"),
         ("+10 WS", "Weapon Skill 45 → 55"),
         ("lose 5 WS", "Weapon Skill 45 → 40"),

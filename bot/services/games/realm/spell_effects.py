@@ -29,7 +29,9 @@ def read(text: str) -> Does:
     numbers: dict[str, int] = {}
     conditions: dict[str, GainTrait] = {}
     for effect in read_for_one(text):
-        if isinstance(effect, Numbers) and not (effect.reason or effect.turns):
+        if isinstance(effect, Numbers) and effect.turns:
+            raise Refusal("A number that a spell moves stays so until the spell ends. Only a condition takes turns.")
+        if isinstance(effect, Numbers) and not effect.reason:
             for typed, change in effect.changes:
                 name = _number(typed)
                 numbers[name] = numbers.get(name, 0) + _amount(name, change)

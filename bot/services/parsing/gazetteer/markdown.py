@@ -92,6 +92,8 @@ def plain(text: str) -> str:
 def _tidy(text: str) -> str:
     text = re.sub(r"[^\S\t]+", " ", _EMBED.sub("", text)).strip()
     text = _INLINE_FIELD.sub(r"; \1: \2;", text).replace(":: ", ": ").replace("==", "")
+    if _TRAILING_TAGS.fullmatch(text) and text.startswith("#"):
+        return f"Tags: {text.replace('#', '')}"
     text = _LEADING_SYMBOLS.sub("", _TRAILING_TAGS.sub("", text))
     return re.sub(r"[^\S\t]+", " ", text).strip(" ;\t")
 

@@ -22,7 +22,7 @@ _ANY_POPULATION = re.compile(
     re.IGNORECASE,
 )
 # Twenty or more of anything, such as "60 fishers", may be its people.
-_MANY = re.compile(r"(?<![\w,.])(?:[2-9][0-9]|[0-9][0-9,]{2,}|[0-9.]+k) [a-z]+")
+_MANY = re.compile(r"(?<![\w,.])(?:[2-9][0-9]|[0-9][0-9,]{2,}|[0-9.]+k)(?: [a-z]+|(?=\)))")
 # A sentence with one of these may be about another time, or about only some of the people.
 _DOUBT = re.compile(
     r"\b(?:once|was|were|had|former|formerly|ago|until|before|since|lost|loss|deaths?|killed|died|will|would|could"
@@ -32,7 +32,8 @@ _DOUBT = re.compile(
 _LEADS_TO = r"borders(?: on)?|(?:roads?|leads?|links?|connects?|connected|next|adjacent) to|neighbou?rs|links"
 _PLAIN_LINKS = re.compile(rf"(?:it (?:is |has )?)?(?:{_LEADS_TO}) (?P<places>.+)", re.IGNORECASE)
 _ANY_LINK = re.compile(
-    rf"\b(?:{_LEADS_TO}|(?:north|south|east|west|upstream|downstream) of|roads?|from)\b", re.IGNORECASE
+    rf"\b(?:{_LEADS_TO}|(?:north|south|east|west|upstream|downstream) of|roads?|paths?|trails?|ferry|to|from)\b",
+    re.IGNORECASE,
 )
 _SECRET = re.compile(r"\b(?:secrets?|secretly|hidden|GM|rumou?rs?|truth|spoiler)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<!\b[SMF]t)(?<!\b[Pp]op)[.!?](?: |$)|\n")

@@ -61,6 +61,10 @@ def _tidy(text: str) -> str:
     return text
 
 
+def _marked(roll: re.Match[str]) -> str:
+    return f"🎲 {roll[1].strip()}"
+
+
 def say(act: Action, ref: Ref | None, *, text: str) -> None:
     character, text = roster.mine(act, ref), _tidy(text)
     wanted = list(_ROLL.finditer(text))
@@ -70,9 +74,7 @@ def say(act: Action, ref: Ref | None, *, text: str) -> None:
     if len(wanted) > MAX_ROLLS:
         raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
     numbers = iter(range(1, len(wanted) + 1))
-    marked = _ROLL.sub(
-        lambda match: f"🎲 {match[1].strip()}" + (f" ({next(numbers)})" if len(wanted) > 1 else ""), text
-    )
+    marked = _ROLL.sub(lambda match: _marked(match) + (f" ({next(numbers)})" if len(wanted) > 1 else ""), text)
     post = act.add(Post(character_id=character.id, member_id=act.member_id, text=marked))
     # Where the bot cannot post, the reply carries it. Otherwise the results follow it through the outbox.
     act.record(Said(post.id, character.name, marked), quiet=not act.caller.obstacle)
@@ -90,6 +92,8 @@ def _own(seat: Seat, post_id: int) -> Post:
     post = seat.peek(Post, post_id)
     if post is None or post.member_id != seat.member_id:
         raise Refusal("You have no such post to edit.")
+    # It stands under a character's name, so it is closed to a player who has handed them on.
+    roster.mine(seat, post.character_id)
     return seat.use(post)
 
 
@@ -129,6 +133,8 @@ def revising(seat: Seat, post_id: int) -> PostDraft:
 
 def edit(act: Action, post_id: int, *, text: str) -> None:
     post, text = _own(act, post_id), _tidy(text)
+    # A roll that the post has already made may be typed again as it first was.
+    text = _ROLL.sub(lambda roll: _marked(roll) if _marked(roll) in post.text else roll[0], text)
     post.text = text
     act.record(Said(post.id, act.get(Character, post.character_id).name, text), Verdict(naming=[post]), quiet=True)
     follows = "and its message will follow" if act.first(Notice, topic=TOPIC, subject=post.id) else "in the log only"

@@ -29,7 +29,8 @@ def give(
         # Announcing to the party does not give away a champion whom the table has yet to see.
         announced = announce and (character is not None or roster.is_public(act, each))
         replaced = None if announced else traits.borne(act, each, name)
-        act.about(Sheet([each], character is None, announced, naming=[replaced]))
+        with_the_party = character is None and roster.is_public(act, each)
+        act.about(Sheet([each], character is None, announced, naming=[replaced], with_the_party=with_the_party))
         terms = Terms(modifier, game(act).trait_stat(each, stat) if stat else "", ends, reroll, ease_in_armor)
         given = traits.give(act, each, name, terms)
         act.tell(f"{each.name} gains {traits.describe(given.trait, act.campaign.system)}.")

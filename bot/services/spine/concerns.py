@@ -42,6 +42,9 @@ class Directed(Concern):
 class Sheet(Directed):
     """A change to characters' sheets."""
 
+    # They are champions whom the table knows, and it is their share of something that shows none of their numbers.
+    with_the_party: bool = field(default=False, kw_only=True)
+
 
 @dataclass(frozen=True)
 class Fortune(Directed):

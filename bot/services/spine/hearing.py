@@ -24,8 +24,8 @@ class Hearing:
     # Those of its hearers, and GMS for the GMs, who are sent it in private, and its line in their inbox.
     recipients: frozenset[int] = frozenset()
     label: str = ""
-    # It passed between players, so a ping at the table must not announce it.
-    between_players: bool = False
+    # A ping at the table must not announce it.
+    unannounced: bool = False
 
     def includes(self, member_id: int) -> bool:
         return self.players is None or member_id == GMS or member_id in self.players
@@ -69,7 +69,7 @@ def may_ping_at_the_table(room: Room, heard: Hearing, recipient: int) -> bool:
 
     It may not if that passed between players, which is so of whatever one player's action sends to another.
     """
-    if heard.between_players:
+    if heard.unannounced:
         return False
     return room.seat.is_gm or recipient in (GMS, room.seat.member_id)
 
@@ -109,7 +109,7 @@ def _unnarrowed(room: Room, concern: Concern) -> Hearing:
         case concerns.Between(characters, label):
             players = players_of(*characters)
             gms = frozenset() if all(each.member_id for each in characters) else frozenset([GMS])
-            return Hearing(players, None, _absent(room, players | gms), label, between_players=True)
+            return Hearing(players, None, _absent(room, players | gms), label, unannounced=True)
         case concerns.Affairs(member_id):
             return Hearing(frozenset(filter(None, [member_id])))
     return _here(room)
@@ -155,12 +155,26 @@ def _offstage(room: Room, characters: Sequence[Character]) -> Hearing | None:
     return None
 
 
+def _is_an_npcs_secret(concern: concerns.Sheet) -> bool:
+    return not (any(each.is_pc for each in concern.characters) or concern.announced or concern.with_the_party)
+
+
+def _npcs_sheet(room: Room, concern: concerns.Sheet) -> Hearing:
+    """An NPC's sheet is secret, but a champion's player is told what happens to it.
+
+    A ping beside something for the whole party would show the table that they have a champion.
+    """
+    owners = players_of(*concern.characters)
+    if owners and not room.is_table and room.present == owners:
+        return Hearing(owners, room.channel_id)
+    label = f"Private news of {names.listed(each.name for each in concern.characters)}"
+    return Hearing(owners, None, _absent(room, owners), label, unannounced=concern.to_the_party)
+
+
 def _directed(room: Room, concern: concerns.Directed) -> Hearing:
     characters, owners = concern.characters, players_of(*concern.characters)
-    if isinstance(concern, concerns.Sheet) and not any(each.is_pc for each in characters) and not concern.announced:
-        # An NPC's sheet is secret, but a champion's player is told what happens to it.
-        about_them = f"Private news of {names.listed(each.name for each in characters)}"
-        return Hearing(owners, None, _absent(room, owners), about_them)
+    if isinstance(concern, concerns.Sheet) and _is_an_npcs_secret(concern):
+        return _npcs_sheet(room, concern)
     scene = _scene_of(room.seat, characters)
     if scene and isinstance(concern, concerns.Fortune):
         return _in_scene(room, scene)

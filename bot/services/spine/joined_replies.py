@@ -22,6 +22,8 @@ def join(replies: Mapping[int, Reply]) -> Outcome:
     """One answer from the replies, which are given by entry number."""
     # The command's options are the same for every entry, so if one must hide them, all must.
     hides_options = any(reply.hides_options for reply in replies.values())
+    if hides_options:
+        _ping_each_once(list(replies.values()))
     outcomes = {}
     for number, reply in replies.items():
         reply.hides_options = hides_options
@@ -45,6 +47,14 @@ def join(replies: Mapping[int, Reply]) -> Outcome:
         has_mail=any(outcome.has_mail for outcome in outcomes.values()),
         in_private=any(outcome.in_private for outcome in outcomes.values()),
     )
+
+
+def _ping_each_once(replies: Sequence[Reply]) -> None:
+    """For replies that each go out as a post of their own. The last that is about someone pings them."""
+    pinged: set[int] = set()
+    for reply in reversed(replies):
+        reply.pings = [member for member in reply.pings if member not in pinged]
+        pinged.update(reply.pings)
 
 
 def _numbered(parts: Sequence[Shown], number: int) -> list[Shown]:

@@ -87,7 +87,7 @@ class Reply:
             if heard.channel_id != self._room.channel_id:
                 hints.add(f"This is on its way to {'the table' if heard.players is None else 'its private place'}.")
         self.send_sealed()
-        if any(heard.between_players and heard.recipients for _, heard in self.events):
+        if any(heard.unannounced and heard.recipients for _, heard in self.events):
             hints.add("This is private. Those whom it concerns have it on /play, or in their private channel.")
         elif any(heard.recipients - {GMS} for _, heard in self.events):
             hints.add("This is private. Only those whom it concerns are being sent it.")

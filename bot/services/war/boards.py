@@ -171,17 +171,23 @@ def details(seat: Seat, battle_id: int) -> Details:
     sides = sides or {each.side for each in battlefield.posts(seat, battle) if seat.runs(each.hero)}
     to_act = {} if battle.victor else {each.id: each for each in _heroes(seat, battle)}
     deeds = _deeds(seat, battle, sides)
+    is_on_both_sides = len(sides) > 1 and not seat.is_gm
+    if is_on_both_sides:
+        # Either side's allies have sealed orders that the other must not read.
+        known = [each for each in everyone if each.member_id == seat.member_id]
+    else:
+        known = [each for each in everyone if each.side in sides]
     # The caller's own come first, so that on a phone they are on the first page.
-    theirs_first = sorted(everyone, key=lambda each: each.member_id not in (seat.member_id, None))
-    for army in (each for each in theirs_first if each.side in sides):
+    theirs_first = sorted(known, key=lambda each: each.member_id not in (seat.member_id, None))
+    for army in theirs_first:
         may_order = army.can_fight and not battle.victor and (seat.is_gm or army.member_id == seat.member_id)
         may_deploy = may_order and any(unit.position == "reserve" for unit in army.units)
         stances = army.plan.stances if army.plan else {}
         units, hero = placed(battle, army), to_act.get(army.commander.character_id or 0)
         deed = deeds.get(army.commander.character_id or 0, "")
         own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero, deed))
-    enemy = [unit for unit in public.units if unit.side not in sides]
-    edges = [each for each in battle.edges if each.side in sides]
+    enemy = [unit for unit in public.units if unit.commander not in {each.id for each in known}]
+    edges = [] if is_on_both_sides else [each for each in battle.edges if each.side in sides]
     return Details(public, own, enemy, armies.names_of(everyone), edges, seat.is_gm)
 
 

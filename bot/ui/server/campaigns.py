@@ -146,7 +146,7 @@ def _deleting(shown: Deleting, card: Card) -> None:
 def _erasing(shown: Erasing, card: Card) -> None:
     card.title("Erase your data from this server?", "bad")
     card.line(
-        "Your Discord id, name, posts, orders, notes, goals, ability descriptions and portraits "
+        "Your Discord id, name, posts, orders, notes, goals, runes' words, ability descriptions and portraits "
         f"go from {names.listed(shown.campaigns)}."
     )
     card.line("Your characters' names, numbers and dice stay in the table's story, and are no longer yours to play.")

@@ -122,17 +122,20 @@ def _under(seat: Seat, character: Character) -> Iterator[str]:
 
 
 def view(seat: Seat, character: Character) -> RealmSheet:
-    """Someone who does not run the character gets the numbers that the table knows. Wounds and fate are always so."""
+    """Someone who does not run the character gets the numbers that the table knows. It knows a PC's wounds and fate."""
     shown = character
     gear = seat.known(character, seat.all(Item, character_id=character.id))
     if not seat.runs(character):
-        numbers = ("stats", "skills", "armor", "power", "rune_lore")
+        numbers: tuple[str, ...] = ("stats", "skills", "armor", "power", "rune_lore")
+        if not character.is_pc:
+            numbers += ("wounds_lost", "wounds_granted")
         [shown] = private_changes.as_the_table_knows(seat, [character], *numbers)
         gear = private_changes.gear_as_the_table_knows(seat, gear)
+    whose_wounds = character if character.is_pc else shown
     return RealmSheet(
         shown,
-        wounds(character),
-        max_wounds(character),
+        wounds(whose_wounds),
+        max_wounds(whose_wounds),
         gear,
         seat.known(character, seat.all(Trait, character_id=character.id)),
         known_spells(seat, character),

@@ -58,6 +58,7 @@ async def build(table, system):
     await _rare_buttons(gm, rival)
     await _failed_delivery(gm, den)
     aside = await _private_scene(gm, owner)
+    await _attack_by_a_group(gm, system)
 
     sibling, (_, abroad) = table.guild.create_text_channel("sibling"), table.new_server("Elsewhere")
     founder, foreigner = table.seat("founder", sibling, manager=True), table.seat(FOREIGNER, abroad, manager=True)
@@ -79,6 +80,8 @@ async def _sheets(gm, owner, rival, system):
         await player("character create", name=name, stats=stats)
         await gm("character approve", character=name)
     await owner("character create", name="Understudy")
+    await gm.fill(await gm.press("Send back"), note="Once more")
+    await owner("character create", name="Hopeful")
     await gm("npc add", name="ChampionQz", stats="agility 3")
     await gm("character give", character="ChampionQz", player=owner.actor)
     for name in (PC, RIVALS_PC, "ChampionQz"):
@@ -166,6 +169,17 @@ async def _private_scene(gm, owner):
     return thread
 
 
+async def _attack_by_a_group(gm, system):
+    """It makes an entry for each attacker, and the preview of its undo offers to take them all."""
+    mill = gm.at(await new_thread(gm, "mill"))
+    for name in ("Miller", "Rat"):
+        await gm("npc add", name=name, stats="agility 3")
+    await mill("scene start", name="The Mill", who="Miller")
+    await mill("scene add", character="Rat", count=2)
+    await mill("attack", character="Rat", target="Miller", using={"demigod": "Might", "realm": "Unarmed"}[system])
+    await mill("undo")
+
+
 async def _demigod(table, gm, owner, rival):
     await gm("campaign set", setting="fate dice", value="on")
     await owner("ability propose", name="Storm Call", description="Wind and lightning")
@@ -177,7 +191,7 @@ async def _demigod(table, gm, owner, rival):
     await gm("npc add", name=HIDDEN, stats="level 9, might 37, VeiledQz 2", hidden=True)
     await gm("defense", against="melee", using="Might + VeiledQz", character=HIDDEN)
     await gm("gm goal", target=OFFSTAGE, goal="KnackQz lost", kind="curse", threshold=5, victories=1)
-    await gm("scene start", name="The Temple")
+    await gm("scene start", name="The Temple", who=f"{PC}, {RIVALS_PC}")
     await gm("scene add", character=HIDDEN)
     table.dice.will_show(2)
     early = await owner("attack", target=HIDDEN, using="Might + Storm Call", goal="Take the crown")
@@ -207,7 +221,7 @@ async def _realm(table, gm, owner, rival):
     await gm("character create", name="Doomed", player=owner.actor)
     await owner("character switch", character=PC)
     await gm("gm set", character="Doomed", stats="wounds 0")
-    await gm("scene start", name="The Ford")
+    await gm("scene start", name="The Ford", who=f"{PC}, {RIVALS_PC}, Doomed")
     await gm("scene add", character=HIDDEN)
     await gm("gm damage", character="Doomed", amount=8)
     table.dice.will_show(20, 7)

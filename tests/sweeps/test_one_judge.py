@@ -18,9 +18,7 @@ def trespasses(source):
             builds_a_row = called[:1].isupper() and any(
                 each.arg in ("audience", "channel_id") for each in node.keywords
             )
-            # A list's `insert` starts with an index, and the spine's with a seat.
-            is_a_lists_insert = called == "insert" and node.args and isinstance(node.args[0], ast.Constant)
-            if (called in OUT_OF_BOUNDS and not is_a_lists_insert) or builds_a_row:
+            if called in OUT_OF_BOUNDS or builds_a_row:
                 yield called
 
 

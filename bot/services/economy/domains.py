@@ -12,6 +12,7 @@ from bot.services.spine.concerns import Affairs
 from bot.services.spine.seat import Ref, Seat, named
 from bot.services.spine.shown import Hint, Shown
 from bot.services.table import battlefield, current_turn, roster, sheet_numbers
+from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Holding, Project, WageChart
 from bot.store.models.turns import Accounts, Progress
@@ -297,7 +298,10 @@ def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]
         project.character_id = heir.id
     domain.character_id = heir.id
     for player in {holder.member_id, heir.member_id}:
-        act.tell(f"{holder.name}'s domain passes to {heir.name}.", Affairs(player), quiet=player != heir.member_id)
+        # An heir whom the last holder's player has never seen is not named to them.
+        reader = act.as_a_player(act.peek(Member, player)) if player else act
+        heir_name = heir.name if heir in roster.visible(reader) else "a stranger"
+        act.tell(f"{holder.name}'s domain passes to {heir_name}.", Affairs(player), quiet=player != heir.member_id)
     return holder, heir, domain
 
 

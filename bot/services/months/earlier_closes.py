@@ -1,7 +1,6 @@
 """What a turn's undone closes made. Made again, it keeps its id, so that the play that was set aside still finds it."""
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import insert
 from bot.store.history import order
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change
@@ -18,5 +17,5 @@ def add_report(act: Action, turn: Turn, character: Character) -> Report:
     report = Report(turn_id=turn.id, character_id=character.id)
     for change in rows_made(act, turn):
         if change.table == Report.__tablename__ and (change.after or {})["character_id"] == character.id:
-            return insert(act, report, former_id=change.row)
+            return act.add(report, former_id=change.row)
     return act.add(report)

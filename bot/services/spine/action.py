@@ -128,10 +128,11 @@ class Action(Seat):
         self._own = self._capture.finish()
         self._capture = changes.Capture(self.session)
 
-    def add(self, row: R) -> R:
+    def add(self, row: R, former_id: int | None = None) -> R:
+        """With a `former_id`, the row takes the id that it had before it was undone."""
         if isinstance(row, HasAudience) and not row.is_private:
             self.remake(row)
-        return insert(self, row, self.former_id(row))
+        return insert(self, row, former_id or self.former_id(row))
 
     def remake(self, row: HasAudience) -> None:
         """The row has been written afresh, and from now on belongs to those who hear this action."""

@@ -77,7 +77,7 @@ class Rehearsal(Action):
     def use(self, row: R) -> R:
         return row
 
-    def add(self, row: R) -> R:
+    def add(self, row: R, former_id: int | None = None) -> R:
         self._last_id += 1
         row.campaign_id, row.id = self.campaign.id, self._last_id
         self._rows[type(row)][row.id] = row

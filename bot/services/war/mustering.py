@@ -67,11 +67,14 @@ def check_free(seat: Seat, who: str, domain: Domain, wanted: Counter[str]) -> No
 
 
 def _check_is_a_band(seat: Seat, name: str) -> None:
-    """A band may be called by the plural of an NPC's name, as Bandits are."""
+    """A band may be called after an NPC who has neither a domain nor a player, as "Bandits" or "Titan's host" is."""
     new_names.read(name, "band", "Write a side like “Bob; Bandits: 120 levy”.", numbered=True, phrase=True)
-    characters = [each for each in roster.visible(seat) if not each.template_id]
-    singular = names.key(name).removesuffix("s")
-    others = (each.name for each in characters if each.is_pc or names.key(each.name) != singular)
+    landed = {domain.character_id for domain in seat.all(Domain)}
+    others = []
+    for character in (each for each in roster.visible(seat) if not each.template_id):
+        is_its_namesake = re.match(rf"{re.escape(names.key(character.name))}(?:'?s)?\b", names.key(name))
+        if character.has_a_player or character.id in landed or not is_its_namesake:
+            others.append(character.name)
     new_names.check_is_new("character or band", name, others)
 
 

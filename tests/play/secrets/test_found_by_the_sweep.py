@@ -1,6 +1,17 @@
 """Faults that the sweeps turned up, each in its shortest form."""
 
-from tests.play.scenery import attachment, custom_id, demigods, exported, in_public, new_thread, realm, refused, replay
+from tests.play.scenery import (
+    all_that_reaches,
+    attachment,
+    custom_id,
+    demigods,
+    exported,
+    in_public,
+    new_thread,
+    realm,
+    refused,
+    replay,
+)
 
 
 async def test_acting_at_the_table_does_not_add_a_player_to_a_private_boards_audience(table):
@@ -45,3 +56,13 @@ async def test_a_tier_given_in_the_players_own_thread_is_not_pinged_at_the_table
     await table.gm.at(thread)("ability tier", character="Kara", name="Dark Pact", decision="1")
     assert len(table.channel.history()) == posts
     assert "Dark Pact is Tier 1" in in_public(thread)
+
+
+async def test_an_unseen_heir_to_a_domain_is_not_named_to_its_last_holder(table):
+    [bob] = await realm(table, "Bob")
+    await table.gm("domain set", character="Bob", stats="population 500")
+    await table.gm("place set", name="Oakford", owner="Bob")
+    await table.gm("npc add", name="Usurper", stats="WS 30")
+    assert "passes to Usurper" in await table.gm("domain give", character="Bob", to="Usurper")
+    assert "passes to a stranger" in await bob("log")
+    assert "Usurper" not in await all_that_reaches(bob)

@@ -75,7 +75,7 @@ def _value_and_rest(detail: Detail, text: str) -> list[Labelled]:
     value, *rest = _FULL_STOP.split(text, maxsplit=1)
     field = _ANOTHER_FIELD.search(value)
     if field and ":" not in value[: field.start()]:
-        rest.insert(0, value[field.end() :])
+        rest = [value[field.end() :], *rest]
         value = value[: field.start()]
     return [(detail, value), ("truth", ". ".join(rest))]
 

@@ -196,3 +196,11 @@ def test_a_number_in_brackets_a_path_and_a_line_of_tags_are_not_lost_in_silence(
     hollow, _ = places.read("1. Hag's Hollow - hamlet (60), path to Old Quarry\n2. Old Quarry - ruin").places
     assert ["“60” is only" in hollow.remarks[0], "not linked to Old Quarry" in hollow.remarks[1]] == [True, True]
     assert read("## Eel Marsh\n#wilderness\nFog.")["Eel Marsh"]["truth"] == "Tags: wilderness\nFog."
+
+
+def test_a_ruler_a_tag_and_a_wikis_opening_sentence_are_named_in_the_preview():
+    text = "'''The Amber Coast''' is a region.\n== Varn ==\nRuler: Bob\n== Kessel ==\nThe old seat. #capital"
+    gazetteer = places.read(text)
+    assert [each.name for each in gazetteer.places] == ["Varn", "Kessel"]
+    assert "write “Owner: Bob”" in gazetteer.places[0].remarks[0]
+    assert gazetteer.left_out == ["“The Amber Coast is a region.” (line 1)", "the tag #capital"]

@@ -9,9 +9,9 @@ from bot.services.economy import accounting, domains
 from bot.services.games.registry import game
 from bot.services.play import characters
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
+from bot.services.spine.seat import Seat, named
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
+from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Applied, Results
 from rules import names, new_names, stats
 from rules.changes import Change, Changed, Stopped, Stopping
@@ -53,6 +53,8 @@ def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> M
     """Offers the nearest number, or else each thing that may have been meant, with what it would do."""
     name, roles = name[:40], domains.suggest_roles(seat)
     problem = f"There is no number called “{name}”."
+    if project := named(seat.all(Project, character_id=character.id), name):
+        return Misnamed(f"{project.name} is a project. Write it like “project {project.name} +2”.")
     first, _, more = name.partition(" ")
     if more and (accounting.find_role(seat, first) or stats.bare(first) in map(stats.bare, known)):
         return Misnamed(f"I cannot place “{more}”. Write “{first} +5” or “{first} -5”, with any reason in brackets.")

@@ -76,6 +76,7 @@ async def test_what_is_not_plain_is_refused_with_how_to_write_it(table):
         ("10 archers (deserted)", "a gain or a loss"),
         ("3 wounds", "could heal or hurt"),
         ("reveal Wolf Den yonder", "I cannot place “yonder”"),
+        ("Palisade +2", "“project Palisade +2”"),
         ("food 3000", "“item food x20”", "be taxed"),
         ("soldiers +20", "Troops go by their role", "levy"),
         ('project Mill 0/4, done "incme +300"', "no number called “incme”"),

@@ -29,6 +29,7 @@ _EMBED = re.compile(r"\[\^\w+\]|!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]
 _CALLOUT = re.compile(r"^\[!(\w+)[^\]]*\][-+]? *")
 _INLINE_FIELD = re.compile(r"[\[(](\w[\w ]*):: *((?:\[\[.*?\]\]|[^\])])*)[\])]")
 _TRAILING_TAGS = re.compile(r"(?:(?:^|\s+)(?:#[^\W\d][\w/-]*|\^[\w-]+|\{#[\w-]+\}))+$")
+TAG_AFTER_WORDS = re.compile(r"(?<=\S )#[^\W\d][\w/-]*(?=(?: #\S+)* *$)", re.MULTILINE)
 _LEADING_SYMBOLS = re.compile(r"^(?:\[[ x]\] |[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+ *)")
 _TRAILING_SYMBOLS = re.compile(r" *[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+$")
 _NUMBERING = re.compile(r"^(?:[0-9]{1,3}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}(?:\.[0-9]{1,2})+|[IVX]{1,4}\.) +")

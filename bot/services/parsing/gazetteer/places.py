@@ -35,12 +35,15 @@ def read(typed: str) -> Gazetteer:
     _read_group(gazetteer, outline.read(text))
     if comments := markdown.COMMENT.findall(text):
         gazetteer.left_out.append(names.count(len(comments), "comment"))
+    if tags := markdown.TAG_AFTER_WORDS.findall(text):
+        gazetteer.left_out.append(f"the {'tags' if len(tags) > 1 else 'tag'} {names.listed(dict.fromkeys(tags))}")
     if not gazetteer.places:
         raise Refusal(f"I found no place in that. Give one place to a line, as in “{EXAMPLE}”, or a heading for each.")
     firsts: dict[str, Entry] = {}
     for place in gazetteer.places:
         place.settle_terrain()
         prose.read_population(place)
+        prose.point_to_owner(place)
         first = firsts.setdefault(names.key(place.name), place)
         if first is not place:
             raise Refusal(f"Line {place.line}: {place.name} is already on line {first.line}. Give each place once.")
@@ -110,6 +113,10 @@ def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
         return nodes
     is_over_a_table = rest[0].table is not None and bool(tables.name_columns(rest[0].table.header))
     is_over_headings = not line.level and bool(rest[0].line.level)
+    if is_over_headings and line.bold and line.head.rest.startswith(line.bold):
+        # A wiki's page opens on a sentence about its whole subject, whose name is in bold.
+        gazetteer.left_out.append(f"“{_start_of(line.text)}” (line {line.number})")
+        return rest
     others = [node for node in rest if node.line.is_named]
     if not is_over_a_table and (not line.head.is_bare or line.head.bracket):
         return nodes

@@ -36,6 +36,9 @@ _ANY_LINK = re.compile(
     re.IGNORECASE,
 )
 _SECRET = re.compile(r"\b(?:secrets?|secretly|hidden|GM|rumou?rs?|truth|spoiler)\b", re.IGNORECASE)
+_RULER = re.compile(
+    r"\b(?:(?:ruler|lord|holder):|(?:ruled|held|owned|controlled) by:?) ([^.,;\n]{1,40})", re.IGNORECASE
+)
 _SENTENCE_END = re.compile(r"(?<!\b[SMF]t)(?<!\b[Pp]op)[.!?](?: |$)|\n")
 
 
@@ -78,6 +81,13 @@ def read_links(place: Entry, typed: str, pasted: Mapping[str, Entry]) -> None:
         others = [pasted[names.key(each)] for each in listed if names.key(each) in pasted]
         if linked := [each.name for each in others if each is not place]:
             place.give("links", ", ".join(linked), place.line)
+
+
+def point_to_owner(place: Entry) -> None:
+    """Remarks on a ruler, who may be only a name in the story, or a character whose domain this is."""
+    ruler = _RULER.search(place.details.get("truth", ""))
+    if ruler and "owner" not in place.details:
+        place.remarks.append(f"“{ruler[0]}” is only in its truth. For a character's domain, write “Owner: {ruler[1]}”.")
 
 
 def _is_linked(one: Entry, other: Entry) -> bool:

@@ -186,17 +186,19 @@ def _check_coin(name: str, change: Change, tail: _Tail) -> None:
         )
 
 
-def _monthly(name: str, change: Change, tail: _Tail) -> Effect:
+def _monthly(name: str, change: Change, holding: str, reason: str) -> Effect:
     """Coin that comes or goes every month, with no end, is a holding's income or upkeep."""
-    is_upkeep = stats.bare(name) == "upkeep"
     if change.kind != "add" or change.percent:
         raise Refusal("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
-    holding = GainHolding(tail.reason or OTHER, quoted=isinstance(tail.reason, new_names.Quoted))
-    if is_upkeep:
-        return replace(holding, upkeep=change)
-    if change.amount < 0:
-        return replace(holding, upkeep=Change("add", -change.amount))
-    return replace(holding, income=change)
+    income, upkeep = (None, change) if stats.bare(name) == "upkeep" else (change, None)
+    if income and income.amount < 0:
+        income, upkeep = None, Change("add", -change.amount)
+    if reason:
+        what = f"{'income' if income else 'upkeep'} {(income or upkeep or change).amount:+}"
+        raise Refusal(
+            f"Monthly coin with a name is a holding. Write “holding {reason}: {what}”, or say for how many turns."
+        )
+    return GainHolding(holding, income, upkeep)
 
 
 def _check_reason(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> None:
@@ -221,16 +223,18 @@ def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
     if len(changes) > 1 and (tail.each_turn or (tail.turns and piles_up)):
         raise Refusal("That length of time could be for the last number or for them all. Put ; between them.")
 
+    holding = OTHER
     source, _, last_word = name.rpartition(" ")
-    if names.key(last_word) in _MONTHLY and source and not tail.reason and not stats.after("resource", name):
-        # "Mine income +10" is that holding's.
-        name, tail = last_word, replace(tail, reason="" if names.key(source) in _NO_SOURCE else source)
+    if source and names.key(last_word) in _MONTHLY and not stats.after("resource", name):
+        # "Mine income +10" is that holding's, but "100 gold upkeep" names none.
+        name = last_word
+        holding = OTHER if names.key(source) in _NO_SOURCE or is_coin(source) else source
     is_monthly = stats.bare(name) in _MONTHLY
     if is_monthly and tail.turns:
         coin = change if stats.bare(name) == "income" else replace(change, amount=-change.amount)
-        return _effect((("treasury", coin),), replace(tail, reason=tail.reason or name.capitalize()))
+        return _effect((("treasury", coin),), replace(tail, reason=tail.reason or f"{holding} {name.lower()}"))
     if is_monthly or (is_coin(name) and tail.each_turn and not tail.turns):
-        return _monthly(name, change, tail)
+        return _monthly(name, change, holding, tail.reason)
 
     # A resource's worth is monthly already.
     each_turn = tail.each_turn and not stats.after("resource", name)

@@ -171,7 +171,7 @@ A hill fort of some 400 souls."""
     ("prose", "remark"),
     [
         ("It once had a population of 900.", "only in its truth"),
-        ("It has about 60 fishers.", "only in its truth"),
+        ("It has 12 monks.", "only in its truth"),
         ("It hides a cult of 40 souls.", "only in its truth"),
         ("A smugglers' road to Kessel runs under the hill.", "not linked to Kessel"),
         ("Secret: the cellar.\nLeads to Kessel.", "not linked to Kessel"),

@@ -21,8 +21,8 @@ _ANY_POPULATION = re.compile(
     r"[0-9][0-9,.k]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*",
     re.IGNORECASE,
 )
-# Twenty or more of anything, such as "60 fishers", may be its people.
-_MANY = re.compile(r"(?<![\w,.])(?:[2-9][0-9]|[0-9][0-9,]{2,}|[0-9.]+k)(?: [a-z]+|(?=\)))")
+# A count of anything but time or distance, such as "60 fishers", may be its people.
+_MANY = re.compile(r"(?<![\w,.])[0-9][0-9,.]*k?(?: (?!days?|hours?|weeks?|years?|miles?|leagues?|km)[a-z]+|(?=\)))")
 # A sentence with one of these may be about another time, or about only some of the people.
 _DOUBT = re.compile(
     r"\b(?:once|was|were|had|former|formerly|ago|until|before|since|lost|loss|deaths?|killed|died|will|would|could"

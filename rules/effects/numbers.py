@@ -186,19 +186,19 @@ def _check_coin(name: str, change: Change, tail: _Tail) -> None:
         )
 
 
-def _monthly(name: str, change: Change, holding: str, reason: str) -> Effect:
-    """Coin that comes or goes every month, with no end, is a holding's income or upkeep."""
+def _monthly(name: str, change: Change, holding: str, tail: _Tail) -> Effect:
+    """Coin that comes or goes every month is a holding's income or upkeep."""
     if change.kind != "add" or change.percent:
         raise Refusal("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
     income, upkeep = (None, change) if stats.bare(name) == "upkeep" else (change, None)
-    if income and income.amount < 0:
+    if income and income.amount < 0 and holding == OTHER:
         income, upkeep = None, Change("add", -change.amount)
-    if reason:
+    if tail.reason:
         what = f"{'income' if income else 'upkeep'} {(income or upkeep or change).amount:+}"
         raise Refusal(
-            f"Monthly coin with a name is a holding. Write “holding {reason}: {what}”, or say for how many turns."
+            f"Monthly coin with a name is a holding. Write “holding {tail.reason}: {what}”, or say for how many turns."
         )
-    return GainHolding(holding, income, upkeep)
+    return GainHolding(holding, income, upkeep, turns=tail.turns)
 
 
 def _check_reason(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> None:
@@ -230,11 +230,11 @@ def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
         name = last_word
         holding = OTHER if names.key(source) in _NO_SOURCE or is_coin(source) else source
     is_monthly = stats.bare(name) in _MONTHLY
-    if is_monthly and tail.turns:
+    if is_monthly and tail.turns and holding == OTHER:
         coin = change if stats.bare(name) == "income" else replace(change, amount=-change.amount)
         return _effect((("treasury", coin),), replace(tail, reason=tail.reason or f"{holding} {name.lower()}"))
     if is_monthly or (is_coin(name) and tail.each_turn and not tail.turns):
-        return _monthly(name, change, holding, tail.reason)
+        return _monthly(name, change, holding, tail)
 
     # A resource's worth is monthly already.
     each_turn = tail.each_turn and not stats.after("resource", name)
@@ -249,7 +249,10 @@ def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
 
 
 def _starts_another_effect(text: str) -> bool:
-    return pattern(rf"{KEYWORD}|[^0-9,]*\b(?:income|upkeep)\b|[^0-9,]+: ?[^-+=0-9 ]").match(text) is not None
+    return (
+        pattern(rf"{KEYWORD}|[^0-9,]*\b(?:income|upkeep)\b|[^0-9,]+: ?(?:[^-+=0-9 ]|{AMOUNT} [a-z])").match(text)
+        is not None
+    )
 
 
 def read(text: str, after_a_loss: bool = False) -> Clause:

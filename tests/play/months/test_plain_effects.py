@@ -26,6 +26,8 @@ async def apply(table, effects, **options):
         ("Bob: -5% population (plague)", "Population 100 → 95 (plague)"),
         ("Bob: 1,200 gold", "Treasury 1,000 → 2,200"),
         ("100 gold upkeep per month", "Other upkeep 100"),
+        ("Bob: -50 gold, Mira: +50 gold", "Treasury 1,000 → 1,050"),
+        ("holding Mine +200; Mine income -50 for 3 turns", "Mine income 200 → 150\nThat lasts until turn 3 closes"),
         ("Trade income +10", "Trade income 10"),
         ("+10 WS", "Weapon Skill 45 → 55"),
         ("lose 5 WS", "Weapon Skill 45 → 40"),

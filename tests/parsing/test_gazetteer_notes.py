@@ -204,3 +204,10 @@ def test_a_ruler_a_tag_and_a_wikis_opening_sentence_are_named_in_the_preview():
     assert [each.name for each in gazetteer.places] == ["Varn", "Kessel"]
     assert "write “Owner: Bob”" in gazetteer.places[0].remarks[0]
     assert gazetteer.left_out == ["“The Amber Coast is a region.” (line 1)", "the tag #capital"]
+
+
+def test_a_bare_number_and_a_sign_off_are_pointed_to():
+    text = "[b]Lowfield[/b] - hamlet, 60\n[b]Scar[/b] - ruin, 2 days away\n\nTell me what I have missed!"
+    lowfield, scar = places.read(text).places
+    assert lowfield.remarks == ["“60” is only in its truth. To set its population, write “Population: …”."]
+    assert scar.remarks == ["“Tell me what I have missed!” is kept in its truth. Is it about this place?"]

@@ -24,8 +24,8 @@ _WIKI_HEADING = re.compile(r"(?m)^(={1,6}) *([^=\n]+?) *\1 *$")
 _FORUM_BOLD = re.compile(r"\[b\] *(.*?) *\[/b\]", re.IGNORECASE)
 _FORUM_TAGS = re.compile(r"\[/?(?:i|u|list|center|hr|size|colou?r|font|url)(?:=[^\]]*)?\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"(?m)^([ \t]*)(?:[•·◦▪‣] ?|[–—] )")
-# Pictures, embedded notes, categories and the marks of footnotes.
-_EMBED = re.compile(r"\[\^\w+\]|!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
+# Pictures, embedded notes, categories and footnotes.
+_EMBED = re.compile(r"<ref\b[^<]*</ref>|\[\^\w+\]|!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
 _CALLOUT = re.compile(r"^\[!(\w+)[^\]]*\][-+]? *")
 _INLINE_FIELD = re.compile(r"[\[(](\w[\w ]*):: *((?:\[\[.*?\]\]|[^\])])*)[\])]")
 _TRAILING_TAGS = re.compile(r"(?:(?:^|\s+)(?:#[^\W\d][\w/-]*|\^[\w-]+|\{#[\w-]+\}))+$")

@@ -91,6 +91,8 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
                 gazetteer.doubted.append(last)
         elif last and last_line and _goes_with(node, last_line, nodes):
             _read_notes(gazetteer, last, [node])
+            if node is nodes[-1] and line.starts_paragraph and not (line.level or last_line.head.is_bare):
+                last.remarks.append(f"“{_start_of(line.text)}” is kept in its truth. Is it about this place?")
         elif gazetteer.titles or line.level or _is_an_introduction(node, nodes):
             _leave_out(gazetteer, node)
         else:

@@ -22,7 +22,9 @@ _ANY_POPULATION = re.compile(
     re.IGNORECASE,
 )
 # A count of anything but time or distance, such as "60 fishers", may be its people.
-_MANY = re.compile(r"(?<![\w,.])[0-9][0-9,.]*k?(?: (?!days?|hours?|weeks?|years?|miles?|leagues?|km)[a-z]+|(?=\)))")
+_MANY = re.compile(
+    r"(?<![\w,.])[0-9](?:[0-9,.]*[0-9])?k?\b(?![,.][0-9]| (?:days?|hours?|weeks?|years?|miles?|leagues?|km))(?: [a-z]+)?"
+)
 # A sentence with one of these may be about another time, or about only some of the people.
 _DOUBT = re.compile(
     r"\b(?:once|was|were|had|former|formerly|ago|until|before|since|lost|loss|deaths?|killed|died|will|would|could"

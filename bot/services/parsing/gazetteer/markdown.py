@@ -21,7 +21,7 @@ _FENCES_OF_TEXT = ("", "md", "markdown", "text", "txt", "csv", "tsv")
 _TAGS = re.compile(r"</?(?:a|b|br|center|details|div|em|font|hr|i|img|mark|p|small|span|strong|su[bp]|summary|u)\b")
 _WIKI_HEADING = re.compile(r"(?m)^(={1,6}) *([^=\n]+?) *\1 *$")
 # A forum's marks. Bold and bullets are given Markdown's, and the rest say nothing of a place.
-_FORUM_BOLD = re.compile(r"\[b\] *(.*?) *\[/b\]", re.IGNORECASE)
+_FORUM_BOLD = re.compile(r"\[b\] *(.*?) *\[[/]b\]", re.IGNORECASE)
 _FORUM_TAGS = re.compile(r"\[/?(?:i|u|list|center|hr|size|colou?r|font|url)(?:=[^\]]*)?\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"(?m)^([ \t]*)(?:[•·◦▪‣] ?|[–—] )")
 # Pictures, embedded notes, categories and footnotes.

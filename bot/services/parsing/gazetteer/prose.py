@@ -23,7 +23,8 @@ _ANY_POPULATION = re.compile(
 )
 # A count of anything but time or distance, such as "60 fishers", may be its people.
 _MANY = re.compile(
-    r"(?<![\w,.])[0-9](?:[0-9,.]*[0-9])?k?\b(?![,.][0-9]| (?:days?|hours?|weeks?|years?|miles?|leagues?|km))(?: [a-z]+)?"
+    r"(?<![\w,.])[0-9](?:[0-9,.]*[0-9])?k?\b"
+    r"(?![,.][0-9]| (?:days?|hours?|weeks?|years?|miles?|leagues?|km))(?: [a-z]+)?"
 )
 # A sentence with one of these may be about another time, or about only some of the people.
 _DOUBT = re.compile(

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from bot import console
-from bot.services.spine.progress import Progress
+from bot.services.spine.progress import WorkProgress
 from rules.errors import Refusal
 
 app = typer.Typer(
@@ -40,9 +40,9 @@ def _plainly() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _showing_progress() -> Iterator[Progress]:
+def _showing_progress() -> Iterator[WorkProgress]:
     """On stderr, once the work has gone on for a while. From a thread, since the work seldom pauses."""
-    progress, over = Progress(), threading.Event()
+    progress, over = WorkProgress(), threading.Event()
 
     def show() -> None:
         while not over.wait(PROGRESS_EVERY):

@@ -21,8 +21,8 @@ from bot.store import backups, migrate
 from bot.store.database import Database
 from bot.store.tables import scrub
 from bot.ui.notices.courier import Courier
-from bot.ui.spine import commands, desk, replies, router
-from bot.ui.spine.desk import Desk, Interaction
+from bot.ui.spine import commands, interactions, replies, router
+from bot.ui.spine.interactions import Interaction, Runtime
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -64,7 +64,7 @@ class Tree(app_commands.CommandTree["Turnwright"]):
                 raise Refusal("I cannot see what one of those options names. Check that I can view that channel.")
             raise Refusal("That command has just changed. Reload Discord, and try again.")
 
-        await desk.serve(interaction, explain)
+        await interactions.serve(interaction, explain)
 
 
 class Turnwright(discord.AutoShardedClient):
@@ -78,7 +78,7 @@ class Turnwright(discord.AutoShardedClient):
         )
         self.database, self._shards, self._backups_kept = Database(database_url), shards, backups_kept
         self.courier = Courier(self, self.database, shards)
-        self.desk = Desk(Runner(self.database, dice), self.courier.wake)
+        self.runtime = Runtime(Runner(self.database, dice), self.courier.wake)
         contexts, installs = app_commands.AppCommandContext(guild=True), app_commands.AppInstallationType(guild=True)
         self.tree = Tree(self, allowed_contexts=contexts, allowed_installs=installs)
         for command in cogs.commands():
@@ -164,8 +164,8 @@ class Turnwright(discord.AutoShardedClient):
     async def close(self) -> None:
         """Finish the answers and sends that are under way, and then let go of Discord and the database."""
         self.daily.cancel()
-        if self.desk.busy:
-            for late in (await asyncio.wait(self.desk.busy, timeout=GRACE_SECONDS))[1]:
+        if self.runtime.busy:
+            for late in (await asyncio.wait(self.runtime.busy, timeout=GRACE_SECONDS))[1]:
                 late.cancel()
         await self.courier.stop(GRACE_SECONDS / 2)
         await super().close()

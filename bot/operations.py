@@ -19,17 +19,17 @@ from bot.client import system_dice
 from bot.config import Config
 from bot.host import opening_the_database
 from bot.services import jobs
-from bot.services.history import erasure, exports, import_reading, imports, parts
+from bot.services.history import erasure, exports, import_reader, imports, parts
 from bot.services.jobs import Runner
 from bot.services.server import detached, upkeep
 from bot.services.spine.caller import Caller
-from bot.services.spine.progress import Progress
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Remark
+from bot.services.spine.context import Context
+from bot.services.spine.progress import WorkProgress
+from bot.services.spine.view_models import Hint, Remark
 from bot.store import backups, migrate, tables
 from bot.store.database import FAILURES, Database
-from bot.store.memory import Remembering
 from bot.store.models.campaigns import Campaign
+from bot.store.row_cache import CachingSession
 from rules import names
 from rules.errors import Refusal
 
@@ -84,8 +84,8 @@ def campaigns(config: Config) -> list[Campaign]:
     return _with(config, lambda database: database.read(upkeep.campaigns))
 
 
-def export(config: Config, wanted: str, file: Path, progress: Progress) -> None:
-    def read(session: Remembering) -> exports.Export:
+def export(config: Config, wanted: str, file: Path, progress: WorkProgress) -> None:
+    def read(session: CachingSession) -> exports.Export:
         every = upkeep.campaigns(session)
         found = [each for each in every if wanted == str(each.id) or names.key(wanted) == names.key(each.name)]
         if not found:
@@ -94,7 +94,7 @@ def export(config: Config, wanted: str, file: Path, progress: Progress) -> None:
             raise Refusal("Several campaigns have that name. Give its id, from: turnwright campaigns")
         caller = Caller(found[0].guild_id, datetime.now(UTC), progress=progress)
         try:
-            return exports.everything(Seat(session, caller, found[0]), out)
+            return exports.everything(Context(session, caller, found[0]), out)
         except OSError as error:
             raise Refusal(f"The export failed ({error.strerror}). Check that {file.parent} has room.") from None
 
@@ -117,7 +117,7 @@ def _opened(path: Path, stack: ExitStack) -> parts.File:
 
 
 def import_campaign(
-    config: Config, files: Sequence[Path], guild_id: int, channel_id: int, gm_id: int, progress: Progress
+    config: Config, files: Sequence[Path], guild_id: int, channel_id: int, gm_id: int, progress: WorkProgress
 ) -> str:
     async def write(database: Database) -> str:
         runner = Runner(database, system_dice)
@@ -131,7 +131,7 @@ def import_campaign(
     # The check needs every kind of event too.
     cogs.commands()
     with ExitStack() as stack:
-        checked = stack.enter_context(closing(import_reading.check([_opened(each, stack) for each in files], progress)))
+        checked = stack.enter_context(closing(import_reader.check([_opened(each, stack) for each in files], progress)))
         return _with(config, write, create=True)
 
 

@@ -2,8 +2,8 @@
 
 from discord import app_commands
 
-from bot.services.war import aftermath, fighting, mustering
-from bot.ui.spine.desk import Interaction, act, look
+from bot.services.war import aftermath, battle_rounds, battle_start
+from bot.ui.spine.interactions import Interaction, act, look
 
 battle = app_commands.Group(name="battle", description="Fight a major battle, round by round")
 
@@ -19,9 +19,9 @@ async def start(interaction: Interaction, name: str, attackers: str, defenders: 
         preview: Only estimate the chances, in private
     """
     if preview:
-        await look(interaction, mustering.preview, attackers, defenders)
+        await look(interaction, battle_start.preview, attackers, defenders)
     else:
-        await act(interaction, mustering.start, name, attackers, defenders)
+        await act(interaction, battle_start.start, name, attackers, defenders)
 
 
 @battle.command(name="next")
@@ -31,7 +31,7 @@ async def next_round(interaction: Interaction, to_the_end: bool = False) -> None
     Args:
         to_the_end: Fight every round now, in the same stances, as for a raid
     """
-    await act(interaction, fighting.next_round, None, None, to_the_end)
+    await act(interaction, battle_rounds.next_round, None, None, to_the_end)
 
 
 @battle.command()

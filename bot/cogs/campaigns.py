@@ -15,7 +15,7 @@ from bot.ui.history import exports
 from bot.ui.history.chronicle import send_chronicle
 from bot.ui.server import campaigns as ui
 from bot.ui.server import checkup
-from bot.ui.spine.desk import Interaction, act, do, look
+from bot.ui.spine.interactions import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
 from rules.errors import Refusal
 

@@ -9,8 +9,8 @@ from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.play import characters, npcs
 from bot.services.table import roster
 from bot.ui.play import shared_sheets
-from bot.ui.play.staging import npc_form
-from bot.ui.spine.desk import Interaction, act, ask, look, person, serve
+from bot.ui.play.scene_setup import npc_form
+from bot.ui.spine.interactions import Interaction, act, ask, look, person, serve
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.sheets import stats_form
 

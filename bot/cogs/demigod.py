@@ -8,7 +8,7 @@ from bot.cogs.options import Mine, Pc, Text
 from bot.services.games.demigod import abilities, defenses, tasks, tiers
 from bot.services.play import private_names, rolls
 from bot.ui.games.demigod.abilities import proposal_form, ranks_form
-from bot.ui.spine.desk import Interaction, act, ask
+from bot.ui.spine.interactions import Interaction, act, ask
 from bot.ui.spine.suggestions import Suggest
 
 ability = app_commands.Group(name="ability", description="Demigod: invent abilities and buy ranks")

@@ -7,10 +7,10 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone
 from bot.services.economy import domains, payments, projects, wages
-from bot.services.effects import completions, inheriting
+from bot.services.effects import completions, domain_handover
 from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
-from bot.ui.spine.desk import Interaction, act, look, serve
+from bot.ui.spine.interactions import Interaction, act, look, serve
 from bot.ui.spine.suggestions import Suggest
 from rules.changes import Change
 
@@ -161,7 +161,7 @@ async def give(interaction: Interaction, character: Holder, to: Anyone) -> None:
         character: Who holds it now
         to: Who gets it
     """
-    await act(interaction, inheriting.give_domain, character, to)
+    await act(interaction, domain_handover.give_domain, character, to)
 
 
 @project.command(name="set")

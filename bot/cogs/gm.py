@@ -15,7 +15,7 @@ from bot.services.play.calls import CallRequest
 from bot.services.table import notes
 from bot.store.models.things import Ends
 from bot.ui.months.events import form
-from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.spine.interactions import Interaction, act, ask, look
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.notes import form as notes_form
 from rules.demigod.contests import Kind

@@ -8,7 +8,7 @@ from bot.cogs.options import Anyone, Mine
 from bot.services.games.realm import curses, dispels, magic, spells
 from bot.services.play import private_names
 from bot.ui.games.realm.magic import table_form
-from bot.ui.spine.desk import Interaction, act, ask
+from bot.ui.spine.interactions import Interaction, act, ask
 from bot.ui.spine.suggestions import Suggest
 
 group = app_commands.Group(name="spell", description="Realm: the spell list and the Curse of the Magi")

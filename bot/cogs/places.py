@@ -6,10 +6,10 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.places import editing, maps, pasting, sharing
+from bot.services.places import maps, place_edits, region_paste, shared_places
 from bot.ui.places.forms import region_form
-from bot.ui.places.pasting import read_file
-from bot.ui.spine.desk import Interaction, act, ask, look
+from bot.ui.places.region_paste import read_file
+from bot.ui.spine.interactions import Interaction, act, ask, look
 from bot.ui.spine.suggestions import Suggest
 
 places = app_commands.Group(name="place", description="Named, linked places")
@@ -46,7 +46,7 @@ async def share(
         character: Whom you tell
         teller: Your active character if left out
     """
-    await act(interaction, sharing.share, place, character, teller)
+    await act(interaction, shared_places.share, place, character, teller)
 
 
 @places.command(name="set")
@@ -78,7 +78,7 @@ async def set_place(
     typed = {"truth": truth, "links": links, "terrain": terrain, "owner": owner}
     typed |= {"population": population, "resources": resources}
     details = {key: each for key, each in typed.items() if each is not None}
-    await act(interaction, editing.change, name, details, rename, remove)
+    await act(interaction, place_edits.change, name, details, rename, remove)
 
 
 @places.command()
@@ -91,4 +91,4 @@ async def paste(interaction: Interaction, file: discord.Attachment | None = None
     if file:
         await read_file(interaction, file)
     else:
-        await ask(interaction, region_form, pasting.draft)
+        await ask(interaction, region_form, region_paste.draft)

@@ -7,10 +7,10 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
 from bot.services import jobs
-from bot.services.games.realm import dying
+from bot.services.games.realm import death_choice
 from bot.services.play import calls, fate, private_names, rolls
 from bot.services.play.rolls import Request
-from bot.ui.spine.desk import Interaction, act, do, look
+from bot.ui.spine.interactions import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
 
 What = Annotated[str, Suggest(rolls.suggest, private=private_names.rolls)]
@@ -103,4 +103,4 @@ async def burn(interaction: Interaction, character: Mine | None = None) -> None:
     Args:
         character: Your active character if left out
     """
-    await act(interaction, dying.burn_in_story, character)
+    await act(interaction, death_choice.burn_in_story, character)

@@ -9,7 +9,7 @@ from bot.services.games.demigod import goals
 from bot.services.play import private_names, scenes
 from bot.services.table import rounds
 from bot.services.table.rounds import AttackRequest
-from bot.ui.spine.desk import Interaction, act, look
+from bot.ui.spine.interactions import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
 
 scene = app_commands.Group(name="scene", description="Run a scene, round by round")

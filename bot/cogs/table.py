@@ -12,7 +12,7 @@ from bot.services.home import guide, inbox, play, rulebook
 from bot.services.play import posts
 from bot.ui.history import search as log_search
 from bot.ui.play.posts import form
-from bot.ui.spine.desk import Interaction, act, ask, do, look, person, serve
+from bot.ui.spine.interactions import Interaction, act, ask, do, look, person, serve
 from bot.ui.spine.suggestions import Suggest
 
 

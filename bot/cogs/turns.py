@@ -7,14 +7,14 @@ from discord import app_commands
 
 from bot.cogs.options import Pc, Text
 from bot.services import jobs
-from bot.services.months import previewing, reports, resolving, turns
+from bot.services.months import close_preview, order_queue, reports, turns
 from bot.services.table import orders, standing_orders
 from bot.services.table.orders import Slot
 from bot.ui.months.deadlines import with_deadline
 from bot.ui.months.reports import form as report_form
 from bot.ui.months.reports import import_report, more_form
 from bot.ui.months.turns import news_form
-from bot.ui.spine.desk import Interaction, act, ask, do, look
+from bot.ui.spine.interactions import Interaction, act, ask, do, look
 from bot.ui.spine.suggestions import Suggest
 from bot.ui.table.orders import form as orders_form
 from bot.ui.table.standing_orders import form_if_none
@@ -43,7 +43,7 @@ async def lock(interaction: Interaction) -> None:
 @group.command()
 async def resolve(interaction: Interaction) -> None:
     """GM: go through the month's orders"""
-    await look(interaction, resolving.upcoming)
+    await look(interaction, order_queue.upcoming)
 
 
 @group.command(name="report")
@@ -89,7 +89,7 @@ async def news(interaction: Interaction, text: Text | None = None, add: bool = F
 @group.command()
 async def close(interaction: Interaction) -> None:
     """GM: pay the domains, publish the reports and open the next turn. Shows it all first"""
-    await do(interaction, jobs.visiting(previewing.preview))
+    await do(interaction, jobs.visiting(close_preview.preview))
 
 
 @app_commands.command(name="orders")

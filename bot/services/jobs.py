@@ -7,12 +7,12 @@ from typing import Concatenate, ParamSpec, TypeVar
 from bot.services.notices import live
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
+from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
 from bot.store.database import Database
-from bot.store.memory import Remembering
+from bot.store.row_cache import CachingSession
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -56,12 +56,12 @@ def unless(answered: Callable[[Visit], Outcome | None], job: Job) -> Job:
     return Job(lambda visit: answered(visit) or job.work(visit), job.writes)
 
 
-def viewing(service: Callable[Concatenate[Seat, P], Shown], *args: P.args, **kwargs: P.kwargs) -> Job:
+def viewing(service: Callable[Concatenate[Context, P], ViewModel], *args: P.args, **kwargs: P.kwargs) -> Job:
     """A private look at that campaign."""
 
     def work(visit: Visit) -> Outcome:
-        seat = visit.seat()
-        return Outcome((), [service(seat, *args, **kwargs)], seat.campaign.id, seat.campaign.last_entry)
+        ctx = visit.context()
+        return Outcome((), [service(ctx, *args, **kwargs)], ctx.campaign.id, ctx.campaign.last_entry)
 
     return Job(work)
 
@@ -71,7 +71,7 @@ def visiting(service: Callable[Concatenate[Visit, P], Outcome], *args: P.args, *
     return Job(lambda visit: service(visit, *args, **kwargs), writes=True)
 
 
-def browsing(service: Callable[Concatenate[Visit, P], Shown], *args: P.args, **kwargs: P.kwargs) -> Job:
+def browsing(service: Callable[Concatenate[Visit, P], ViewModel], *args: P.args, **kwargs: P.kwargs) -> Job:
     """A private look that may need no campaign."""
     return Job(lambda visit: Outcome(private=[service(visit, *args, **kwargs)]))
 
@@ -106,11 +106,11 @@ class Runner:
     async def _try_plan(self, caller: Caller, plan: Callable[[Visit], Job]) -> Outcome | None:
         """None if another process, such as the command line, wrote while the plan was being made."""
 
-        def look(db: Remembering) -> tuple[object, Job]:
+        def look(db: CachingSession) -> tuple[object, Job]:
             visit = Visit(db, caller, self.dice)
             return _progress(visit), plan(visit)
 
-        def write(db: Remembering, found: tuple[object, Job]) -> Outcome | None:
+        def write(db: CachingSession, found: tuple[object, Job]) -> Outcome | None:
             visit, (progress, rest) = Visit(db, caller, self.dice), found
             return rest.work(visit) if _progress(visit) == progress else None
 

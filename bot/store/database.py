@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from bot.store.memory import Remembering
 from bot.store.postgres import Postgres
+from bot.store.row_cache import CachingSession
 from bot.store.sqlite.queue import Sqlite
 from bot.store.transactions import Backend, T, Work
 from rules.errors import Refusal
@@ -59,7 +59,7 @@ class Database:
         async with self._guilds.setdefault(guild_id, asyncio.Lock()):
             return await self._backend.write(guild_id, work, asked)
 
-    async def write_planned(self, guild_id: int, plan: Work[Plan], work: Callable[[Remembering, Plan], T]) -> T:
+    async def write_planned(self, guild_id: int, plan: Work[Plan], work: Callable[[CachingSession, Plan], T]) -> T:
         """A long look and then a short write, for which only this guild waits.
 
         Another process may write in between, so the work has to check that its plan still holds.

@@ -6,7 +6,7 @@ from typing import Any, cast
 from sqlalchemy import URL, event, text
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
-from bot.store.memory import Remembering, Writing
+from bot.store.row_cache import CachingSession, WritingSession
 from bot.store.transactions import PATIENCE_SECONDS, TRY_FOR_MS, T, Work
 from rules.errors import Refusal
 
@@ -40,7 +40,10 @@ class Postgres:
         self._writer, self._reader = _engine(url), postgres_engine(url, isolation_level="REPEATABLE READ")
 
     async def write(self, guild_id: int, work: Work[T], asked: float) -> T:
-        async with AsyncSession(self._writer, sync_session_class=Writing, expire_on_commit=False) as db, db.begin():
+        async with (
+            AsyncSession(self._writer, sync_session_class=WritingSession, expire_on_commit=False) as db,
+            db.begin(),
+        ):
             connection = await db.connection()
             # Time spent in the queue counts, so that all who wait for a lock are told together and not each in turn.
             left = max(TRY_FOR_MS, round((asked + PATIENCE_SECONDS - time.perf_counter()) * 1000))
@@ -48,7 +51,7 @@ class Postgres:
             return await _run(db, work)
 
     async def read(self, work: Work[T]) -> T:
-        async with AsyncSession(self._reader, sync_session_class=Remembering, autoflush=False) as db:
+        async with AsyncSession(self._reader, sync_session_class=CachingSession, autoflush=False) as db:
             return await _run(db, work)
 
     async def close(self) -> None:
@@ -57,4 +60,4 @@ class Postgres:
 
 
 async def _run(db: AsyncSession, work: Work[T]) -> T:
-    return await db.run_sync(lambda session: work(cast(Remembering, session)))
+    return await db.run_sync(lambda session: work(cast(CachingSession, session)))

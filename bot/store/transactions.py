@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from bot.store.memory import Remembering
+from bot.store.row_cache import CachingSession
 
 T = TypeVar("T")
-Work = Callable[[Remembering], T]
+Work = Callable[[CachingSession], T]
 
 # How long a write waits for another process to let go of the lock, and the least that it waits at a time.
 PATIENCE_SECONDS = 5

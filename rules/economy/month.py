@@ -32,7 +32,7 @@ class Revenue:
 
 
 @dataclass(frozen=True)
-class Line:
+class AccountLine:
     """Coin that moves: income is positive and a cost negative."""
 
     label: str
@@ -42,7 +42,7 @@ class Line:
 @dataclass(frozen=True)
 class Month:
     revenue: Revenue
-    lines: tuple[Line, ...] = ()
+    lines: tuple[AccountLine, ...] = ()
 
     @property
     def net(self) -> int:

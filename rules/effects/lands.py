@@ -10,7 +10,7 @@ from rules.effects import details
 from rules.effects.clause import Clause
 from rules.effects.details import FOR_TURNS, Detail, Parts
 from rules.effects.patterns import AMOUNT, COIN, DIGITS, EACH_TURN, KEYWORD, QUOTED, SIGNED, TURNS, pattern
-from rules.effects.values import UNMOVED, Claim, GainHolding, Line, Reveal, Reward, WorkOn
+from rules.effects.values import UNMOVED, Claim, EffectLine, GainHolding, Reveal, Reward, WorkOn
 from rules.errors import Refusal
 
 MAX_WORDS = 1000
@@ -56,7 +56,7 @@ def holding(text: str) -> Clause:
     return Clause(GainHolding(parts.name, income, upkeep, turns=parts.turns, quoted=parts.quoted), parts.rest)
 
 
-def rewards(lines: Iterable[Line]) -> tuple[Reward, ...]:
+def rewards(lines: Iterable[EffectLine]) -> tuple[Reward, ...]:
     """The effects that a project gives when it is finished."""
     given = []
     for line in lines:
@@ -68,7 +68,7 @@ def rewards(lines: Iterable[Line]) -> tuple[Reward, ...]:
     return tuple(given)
 
 
-def project(text: str, read: Callable[[str], tuple[Line, ...]]) -> Clause:
+def project(text: str, read: Callable[[str], tuple[EffectLine, ...]]) -> Clause:
     """`read` reads the effects inside its `done`."""
     parts = details.split(text, _PROJECT)
     given = parts.details

@@ -128,7 +128,7 @@ Effect = Reward | WorkOn
 
 
 @dataclass(frozen=True)
-class Line:
+class EffectLine:
     """An effect, the number of the line that it was typed on, and the names before its colon, if any."""
 
     number: int

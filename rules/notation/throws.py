@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.errors import Refusal
-from rules.notation.reading import read
+from rules.notation.dice_reader import read
 from rules.notation.terms import (
     MAX_DICE,
     MAX_TOTAL,
@@ -33,7 +33,7 @@ class Face:
 
 
 @dataclass(frozen=True)
-class Group:
+class DiceGroup:
     sides: int
     faces: tuple[Face, ...]
 
@@ -45,7 +45,7 @@ class Throw:
     expression: str
     total: int
     counts: bool
-    working: tuple[str | Group, ...]
+    working: tuple[str | DiceGroup, ...]
     # What the total must meet, as in 1d20+5>=15.
     goal: Target | None = None
 
@@ -96,7 +96,7 @@ class _Table:
     def __init__(self, dice: Dice, spare: int) -> None:
         self._dice = dice
         self._spare = spare
-        self._working: list[str | Group] = []
+        self._working: list[str | DiceGroup] = []
 
     def throw(self, node: Node, goal: Target | None) -> Throw:
         self._working = []
@@ -111,7 +111,7 @@ class _Table:
                 return node
             case Term():
                 faces = self._faces(node)
-                self._working.append(Group(node.sides, faces))
+                self._working.append(DiceGroup(node.sides, faces))
                 return sum(face.hit if node.target else face.value for face in faces if face.kept)
             case Negative(inner):
                 self._write("−")

@@ -40,7 +40,7 @@ class Indoors(StandIn):
         self.private = set()
         self._ids = count(first_id)
         self._own_seconds, self._statements, self._has_mail = 0, 0, False
-        bot.desk.wake_courier = self._note_mail
+        bot.runtime.wake_courier = self._note_mail
 
     def _note_mail(self):
         self._has_mail = True

@@ -7,7 +7,7 @@ from discord import app_commands
 
 from bot import cogs
 from bot.services.economy import holdings, payments
-from bot.services.effects import aiming, durations
+from bot.services.effects import durations, written_effects
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
 from bot.services.history import parts, searching, undo
@@ -19,18 +19,18 @@ from bot.services.parsing.gazetteer import places as gazetteer
 from bot.services.places import geography
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
-from bot.services.table import items, notes, orders, rolling, roster
-from bot.services.war import editing, mustering
+from bot.services.table import items, notes, orders, roster, sheet_rolls
+from bot.services.war import battle_edits, battle_start
 from bot.store.models import settings
 from bot.ui.history import search
 from bot.ui.history.exports import MAX_PARTS
 from bot.ui.months.reports import MAX_REPORT_BYTES
-from bot.ui.spine import desk
+from bot.ui.spine import interactions
 from rules import book, names, npc_lists
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
+from rules.effects import effect_reader as effects
 from rules.effects import lands
-from rules.effects import reading as effects
 from rules.effects.values import MAX_TURNS
 from rules.notation import terms as dice
 
@@ -39,7 +39,7 @@ WARNING = "<!-- Written by `python -m tests.manual`. Edit the code, and run that
 
 LIMITS = {
     "Characters in a name": names.MAX_NAME,
-    "Characters in a roll's note": rolling.MAX_NOTE,
+    "Characters in a roll's note": sheet_rolls.MAX_NOTE,
     "Characters in an ability's description": abilities.MAX_DESCRIPTION,
     "Characters in an order": orders.MAX_ORDER,
     "Characters in a payment's note": payments.MAX_NOTE,
@@ -67,7 +67,7 @@ LIMITS = {
     "Spells in a campaign": spells.MAX_SPELLS,
     "Characters in a list of effects": effects.MAX_TEXT,
     "Effects in one list": effects.MAX_EFFECTS,
-    "Effects in one list or at one close, counting each character's": aiming.MAX_APPLICATIONS,
+    "Effects in one list or at one close, counting each character's": written_effects.MAX_APPLICATIONS,
     "Names before an effect": effects.MAX_TARGETS,
     "Characters in an event's note": events.MAX_NOTE,
     "Scheduled events still to come": durations.MAX_SCHEDULED,
@@ -80,10 +80,10 @@ LIMITS = {
     "Links at one place": geography.MAX_LINKS,
     "Characters in a place's truth": geography.MAX_TRUTH,
     "Characters in a finding": lands.MAX_WORDS,
-    "Battles at once": mustering.MAX_BATTLES,
-    "Commanders on one side of a battle": mustering.MAX_COMMANDERS,
-    "Roles on one side, counting each commander's": mustering.MAX_CONTINGENTS,
-    "Modifiers in a battle, counting each wing's": editing.MAX_EDGES,
+    "Battles at once": battle_start.MAX_BATTLES,
+    "Commanders on one side of a battle": battle_start.MAX_COMMANDERS,
+    "Roles on one side, counting each commander's": battle_start.MAX_CONTINGENTS,
+    "Modifiers in a battle, counting each wing's": battle_edits.MAX_EDGES,
     "Entries in one undo": undo.MAX_ENTRIES,
     "Roles on a wage chart": wage_chart.MAX_ROLES,
     "Bytes in an uploaded wage chart": wage_chart.MAX_BYTES,
@@ -95,7 +95,7 @@ LIMITS = {
     "Keys, values and brackets in one row or entry of an export": json_stream.MAX_ITEM_MARKS,
     "Bytes in one value of an export": json_stream.MAX_TEXT_BYTES,
     "Levels of nesting in one row or entry of an export": json_stream.MAX_DEPTH,
-    "Commands and presses by one person in a minute": desk.PER_MINUTE,
+    "Commands and presses by one person in a minute": interactions.PER_MINUTE,
 }
 
 

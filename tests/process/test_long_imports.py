@@ -8,7 +8,7 @@ import pytest
 
 from bot.services.history import parts
 from bot.services.server import detached
-from bot.services.spine.progress import Progress
+from bot.services.spine.progress import WorkProgress
 from bot.store import tables
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Entry
@@ -82,7 +82,7 @@ async def test_a_killed_command_leaves_no_campaign_no_file_and_nothing_that_eras
 async def test_the_command_line_takes_parts_and_shows_progress_while_it_waits(host, records, played):
     _, export, _, abroad = played
     files = []
-    for number, part in enumerate(parts.split(io.BytesIO(export), 400, io.BytesIO, Progress())):
+    for number, part in enumerate(parts.split(io.BytesIO(export), 400, io.BytesIO, WorkProgress())):
         files.insert(0, host.folder / f"renamed-{number}")
         files[0].write_bytes(part.getvalue())
     assert len(files) > 10

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from bot.store.models.battles import Plan
+from bot.store.models.battles import BattlePlan
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
 from bot.store.models.domains import Domain, LedgerLine, WageChart
@@ -138,7 +138,7 @@ async def test_a_stance_and_a_battles_end(discord, host, records):
     await records.drained()
 
     await mash(records, bob, "Hold")
-    assert (await records.one(Plan)).stances["center"] == "hold"
+    assert (await records.one(BattlePlan)).stances["center"] == "hold"
 
     await gm.does("battle next", to_the_end=True)
     await mash(records, gm, "Confirm", await gm("battle end"))

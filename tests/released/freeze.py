@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from bot.demo.table import LoadedDice, buttons_of, sit_down
-from bot.services.spine.shown import KINDS
+from bot.services.spine.view_models import KINDS
 from tests.play.scenery import attachment
 from tests.released import frontier, stories
 from tests.released.seating import PEOPLE, READERS, make_server, make_users

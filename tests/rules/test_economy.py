@@ -1,7 +1,7 @@
 import pytest
 
 from rules.economy import wages
-from rules.economy.month import Line, Month, Revenue, next_prosperity
+from rules.economy.month import AccountLine, Month, Revenue, next_prosperity
 from rules.economy.payments import met
 
 WAGES = {wage.role: wage for wage in wages.WAGES}
@@ -15,8 +15,10 @@ def test_the_wage_chart():
 
 
 def test_the_example_month():
-    payroll = [Line(role, -count * WAGES[role].monthly) for role, count in (("levy", 20), ("archer", 10), ("mason", 2))]
-    month = Month(Revenue(500, WAGES["laborer"], 1000), (*payroll, Line("upkeep", -300)))
+    payroll = [
+        AccountLine(role, -count * WAGES[role].monthly) for role, count in (("levy", 20), ("archer", 10), ("mason", 2))
+    ]
+    month = Month(Revenue(500, WAGES["laborer"], 1000), (*payroll, AccountLine("upkeep", -300)))
     assert [line.amount for line in payroll] == [-1200, -900, -160]
     assert (month.revenue.amount, month.net) == (5500, 2940)
 
@@ -28,7 +30,7 @@ def test_workers_are_rounded_down_and_revenue_only_once():
 
 
 def test_lines_of_either_sign_may_leave_a_loss():
-    assert Month(Revenue(0, WAGES["laborer"], 100), (Line("gift", 20), Line("war", -500))).net == -430
+    assert Month(Revenue(0, WAGES["laborer"], 100), (AccountLine("gift", 20), AccountLine("war", -500))).net == -430
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@ import random
 import pytest
 
 from rules.changes import Change
-from rules.effects.reading import MAX_EFFECTS, read, read_for_one
-from rules.effects.spelling import addressed, spelled
+from rules.effects.effect_reader import MAX_EFFECTS, read, read_for_one
+from rules.effects.normal_form import addressed, spelled
 from rules.effects.values import GainHolding, GainItem, GainTrait, LoseItem, Numbers, WorkOn
 from rules.errors import Refusal
 

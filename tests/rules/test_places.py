@@ -2,10 +2,10 @@ import pytest
 
 from rules import new_names
 from rules.economy.settlements import spread
-from rules.effects.reading import read_for_one
-from rules.effects.spelling import spelled
+from rules.effects.effect_reader import read_for_one
+from rules.effects.normal_form import spelled
 from rules.effects.values import Claim, Reveal
-from rules.places import naming
+from rules.places import place_names
 
 
 def test_a_near_miss_is_a_slip_and_not_a_neighbor():
@@ -19,7 +19,11 @@ def test_a_near_miss_is_a_slip_and_not_a_neighbor():
 
 def test_a_place_is_mentioned_only_as_a_whole_word():
     known = ["Fen", "The Mire", "Ash", "黒沼"]
-    assert naming.mentioned("Wash, then scout mire and FEN's edge。黒沼へ行く", known) == ["The Mire", "Fen", "黒沼"]
+    assert place_names.mentioned("Wash, then scout mire and FEN's edge。黒沼へ行く", known) == [
+        "The Mire",
+        "Fen",
+        "黒沼",
+    ]
 
 
 @pytest.mark.parametrize("words", ["", "Lights, at night: 3 of them", "Cold; wet.", '"Turn back" is carved', '"No"'])

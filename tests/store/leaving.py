@@ -3,17 +3,17 @@
 import io
 from contextlib import closing
 
-from bot.services.history import exports, import_reading, imports, parts
-from bot.services.spine.progress import Progress
+from bot.services.history import exports, import_reader, imports, parts
+from bot.services.spine.progress import WorkProgress
 
 
-def written(seat):
-    exports.everything(seat, out := io.BytesIO())
+def written(ctx):
+    exports.everything(ctx, out := io.BytesIO())
     return out.getvalue()
 
 
 def checked(data):
-    return closing(import_reading.check([parts.File("export.json", io.BytesIO(data))], Progress()))
+    return closing(import_reader.check([parts.File("export.json", io.BytesIO(data))], WorkProgress()))
 
 
 def check(data):

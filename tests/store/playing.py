@@ -22,7 +22,7 @@ from bot.services import jobs
 from bot.services.economy import domains, ledger
 from bot.services.history import exports, log, undo, undoable
 from bot.services.home import inbox
-from bot.services.months import closing, turns
+from bot.services.months import turn_close, turns
 from bot.services.play import characters, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller, Person
@@ -32,7 +32,7 @@ from bot.services.war import boards
 from bot.store import migrate
 from bot.store.database import Database
 from bot.store.history import order
-from bot.store.history.resting import Moving
+from bot.store.history.dependencies import UndoScope
 from bot.store.models.base import adapter
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
@@ -93,11 +93,11 @@ class Playing(RuleBasedStateMachine):
 
     def read(self, question, guild=None):
         caller = Caller(guild or self.guild, NOW, GM, channel_id=1)
-        return self.loop.run(self.runner.read(caller, lambda visit: question(visit.seat())))
+        return self.loop.run(self.runner.read(caller, lambda visit: question(visit.context())))
 
     def recent(self, model, nth, **where):
         """The id of one of the newest rows, or 0."""
-        ids = self.read(lambda seat: [row.id for row in seat.all(model, **where)])
+        ids = self.read(lambda ctx: [row.id for row in ctx.all(model, **where)])
         return ids[-1 - nth % len(ids)] if ids else 0
 
     def document(self, guild=None):
@@ -114,9 +114,9 @@ class Playing(RuleBasedStateMachine):
     def player_of(self, name):
         """Whoever runs the character just now, which a handover or an undo may have changed."""
 
-        def ask(seat):
-            character = seat.first(Character, name=name)
-            return seat.user_id(character.member_id) if character else None
+        def ask(ctx):
+            character = ctx.first(Character, name=name)
+            return ctx.user_id(character.member_id) if character else None
 
         return self.read(ask) or GM
 
@@ -138,7 +138,7 @@ class Playing(RuleBasedStateMachine):
         self.worked["another server"] += 1
 
     def take_up_what_has_no_channel(self):
-        for name in self.read(lambda seat: [each.name for each in seat.all(Scene, open=True, channel_id=None)]):
+        for name in self.read(lambda ctx: [each.name for each in ctx.all(Scene, open=True, channel_id=None)]):
             self.attempt(GM, scenes.start, name)
         if battle := self.recent(Battle, 0, open=True, channel_id=None):
             self.attempt(GM, boards.take_up, battle)
@@ -162,7 +162,7 @@ class Playing(RuleBasedStateMachine):
 
     def undo(self, number, takes_the_batch=False):
         try:
-            preview = self.read(lambda seat: undo.preview(seat, number, takes_the_batch))
+            preview = self.read(lambda ctx: undo.preview(ctx, number, takes_the_batch))
         except Refusal:
             return None
         try:
@@ -179,34 +179,34 @@ class Playing(RuleBasedStateMachine):
         return outcome
 
     def check_the_views(self, number):
-        def views(seat):
-            yield from (log.page(seat), log.entry(seat, number), undoable.recent(seat))
-            for battle in seat.all(Battle, open=True):
-                yield from (boards.board(seat, battle.id), boards.details(seat, battle.id))
-            yield from (scenes.board(seat, each.id) for each in seat.all(Scene, open=True))
-            yield from (characters.sheet(seat, each.id) for each in seat.all(Character, retired=False))
-            if current_turn.current(seat):
-                yield from (turns.board(seat), closing.preview(seat))
-            for domain in seat.all(Domain):
-                books = ledger.ledger(seat, domain.character_id)
+        def views(ctx):
+            yield from (log.page(ctx), log.entry(ctx, number), undoable.recent(ctx))
+            for battle in ctx.all(Battle, open=True):
+                yield from (boards.board(ctx, battle.id), boards.details(ctx, battle.id))
+            yield from (scenes.board(ctx, each.id) for each in ctx.all(Scene, open=True))
+            yield from (characters.sheet(ctx, each.id) for each in ctx.all(Character, retired=False))
+            if current_turn.current(ctx):
+                yield from (turns.board(ctx), turn_close.preview(ctx))
+            for domain in ctx.all(Domain):
+                books = ledger.ledger(ctx, domain.character_id)
                 months = [each.turn for each in books.totals]
                 assert months == sorted(set(months))
-                yield domains.show(seat, domain.character_id)
+                yield domains.show(ctx, domain.character_id)
 
-        self.read(lambda seat: card_of(views(seat)))
+        self.read(lambda ctx: card_of(views(ctx)))
         self.run(GM, jobs.browsing(inbox.inbox))
         leaving.check(self.read(leaving.written))
 
     def close_the_turn(self):
-        preview = self.read(closing.preview)
-        return self.must(GM, closing.close, preview.turn_id, preview.mark)
+        preview = self.read(turn_close.preview)
+        return self.must(GM, turn_close.close, preview.turn_id, preview.mark)
 
     def undo_a_close(self, nth):
         """However much has been played since."""
         if closes := self.read(
-            lambda seat: [
+            lambda ctx: [
                 each.number
-                for each in order.since(seat.session, seat.campaign, 1)
+                for each in order.since(ctx.session, ctx.campaign, 1)
                 if each.stands and order.closed_turn(each.footprint)
             ]
         ):
@@ -215,7 +215,7 @@ class Playing(RuleBasedStateMachine):
 
     def played(self, nth):
         """The number of an entry since the start, which may be an undo."""
-        first, last = len(self.start["journal"]), self.read(lambda seat: seat.campaign.last_entry)
+        first, last = len(self.start["journal"]), self.read(lambda ctx: ctx.campaign.last_entry)
         return last - nth % (last - first) if last > first else last + 1
 
     @rule(nth=st.integers(0, 12), takes_the_batch=st.booleans())
@@ -231,7 +231,7 @@ class Playing(RuleBasedStateMachine):
     def undo_and_think_better_of_it(self, nth):
         before = self.document()["rows"]
         if undone := self.undo(self.played(nth)):
-            preview = self.read(lambda seat: undo.preview(seat, undone.number))
+            preview = self.read(lambda ctx: undo.preview(ctx, undone.number))
             self.run(GM, undo.confirm(preview.number, preview.mark))
             assert self.document()["rows"] == before
 
@@ -242,7 +242,7 @@ class Playing(RuleBasedStateMachine):
 
     @rule(nth=back, change=st.sampled_from(["remove", "grant"]))
     def direct(self, nth, change):
-        name = self.read(lambda seat: [each.name for each in seat.all(Character)])
+        name = self.read(lambda ctx: [each.name for each in ctx.all(Character)])
         self.attempt(GM, scenes.direct, name[nth % len(name)], change)
 
     def teardown(self):
@@ -256,10 +256,10 @@ class Playing(RuleBasedStateMachine):
 
     def _check_the_signs(self):
         """Undo does not parse an entry that shows no sign of what moves, however its JSON was spaced."""
-        footprints = self.read(lambda seat: [each.footprint for each in order.since(seat.session, seat.campaign, 1)])
+        footprints = self.read(lambda ctx: [each.footprint for each in order.since(ctx.session, ctx.campaign, 1)])
         compact = [adapter(Footprint).dump_json(each).decode() for each in footprints]
         for moving, forward in product(footprints, (False, True)):
-            moved = Moving()
+            moved = UndoScope()
             moved.add(moving, forward)
             telltales = moved.telltales()
             for stored in (text for text, each in zip(compact, footprints, strict=True) if moved.supports(each)):
@@ -276,7 +276,7 @@ class Playing(RuleBasedStateMachine):
     def _check_the_round_trip(self):
         self._import_elsewhere()
         for name, model in exports.TABLES.items():
-            claims = self.read(lambda seat, model=model: [claim for row in seat.all(model) for claim in row.claims()])
+            claims = self.read(lambda ctx, model=model: [claim for row in ctx.all(model) for claim in row.claims()])
             assert len(claims) == len(set(claims)), name
 
     def _check_undoing_everything(self):

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, get_args, get_origin, get_type_hints
 
 from bot import cogs
 from bot.services.history.exports import TABLES, exported
-from bot.services.spine.shown import KINDS
+from bot.services.spine.view_models import KINDS
 from bot.store import formats
 from bot.store.models.journal import Entry
 from bot.store.models.settings import Settings

@@ -12,7 +12,7 @@ from sqlalchemy import Engine, event, select
 from bot import cogs
 from bot.services import jobs
 from bot.services.history import erasure, exports, undo
-from bot.services.months import closing, turns
+from bot.services.months import turn_close, turns
 from bot.services.play import characters, posts
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
@@ -42,7 +42,7 @@ class Guild:
         return (await self.run(user, jobs.doing(service, *args, **options))).number
 
     async def read(self, question):
-        return await self.runner.read(self._caller(GM), lambda visit: question(visit.seat()))
+        return await self.runner.read(self._caller(GM), lambda visit: question(visit.context()))
 
     async def begin(self):
         await self.run(GM, jobs.visiting(campaigns.create, "The Marches", "demigod"))
@@ -54,20 +54,20 @@ class Guild:
         return [await self.do(user, posts.say, None, text=f"{text} {each}") for each in range(times)]
 
     async def said(self):
-        return await self.read(lambda seat: [each.text for each in seat.all(Post)])
+        return await self.read(lambda ctx: [each.text for each in ctx.all(Post)])
 
     async def exported(self):
         out = io.BytesIO()
-        await self.read(lambda seat: exports.everything(seat, out))
+        await self.read(lambda ctx: exports.everything(ctx, out))
         return out.getvalue().decode()
 
     async def undoing(self, number):
-        preview = await self.read(lambda seat: undo.preview(seat, number))
+        preview = await self.read(lambda ctx: undo.preview(ctx, number))
         return undo.confirm(preview.number, preview.mark)
 
     async def close_the_turn(self):
-        preview = await self.read(closing.preview)
-        return await self.do(GM, closing.close, preview.turn_id, preview.mark)
+        preview = await self.read(turn_close.preview)
+        return await self.do(GM, turn_close.close, preview.turn_id, preview.mark)
 
 
 @pytest.fixture
@@ -203,8 +203,8 @@ async def test_a_close_reads_no_entry_that_stands(guild):
         await guild.close_the_turn()
     asked = {(statement, rows[0]) for statement, rows in seen if "entries.footprint" in statement}
 
-    def plans(seat):
-        explain = seat.session.connection().exec_driver_sql
+    def plans(ctx):
+        explain = ctx.session.connection().exec_driver_sql
         return [explain(f"EXPLAIN QUERY PLAN {statement}", values).one().detail for statement, values in asked]
 
     assert asked

@@ -10,7 +10,7 @@ from bot.services.games.realm import dispels, spells
 from bot.services.months import events, turns
 from bot.services.places import findings
 from bot.services.play import characters, fate, npcs
-from bot.services.war import aftermath, editing, fighting, heroes, mustering, plans
+from bot.services.war import aftermath, battle_edits, battle_rounds, battle_start, heroes, plans
 from bot.store.models.battles import Battle, Clash, Commander, Feat
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -58,11 +58,11 @@ class Wars(Playing):
     def battle(self):
         """The battle that is open, which is started if there is none and the men can be found."""
         if not self.recent(Battle, 0, open=True):
-            self.attempt(GM, mustering.start, "The Ford", *self.chance.choice(SIDES))
-        return self.read(lambda seat: seat.first(Battle, open=True))
+            self.attempt(GM, battle_start.start, "The Ford", *self.chance.choice(SIDES))
+        return self.read(lambda ctx: ctx.first(Battle, open=True))
 
     def give_orders(self, battle):
-        for commander in self.read(lambda seat: seat.all(Commander, battle_id=battle.id)):
+        for commander in self.read(lambda ctx: ctx.all(Commander, battle_id=battle.id)):
             asked = (battle.id, battle.round, commander.id)
             if self.chance.random() < 0.3:
                 self.attempt_as(commander.name, plans.deploy, *asked, left="5 levy", center="8 levy", right="2 levy")
@@ -84,7 +84,7 @@ class Wars(Playing):
 
     def end(self, battle, call, spoils):
         self.attempt(GM, aftermath.set_spoils, battle.id, call, effects=spoils)
-        preview = self.read(lambda seat: aftermath.preview(seat, battle.id, call))
+        preview = self.read(lambda ctx: aftermath.preview(ctx, battle.id, call))
         if not preview.obstacle:
             self.attempt(GM, aftermath.end, battle.id, call, preview.mark)
 
@@ -98,7 +98,7 @@ class Wars(Playing):
     def fight_a_round(self, undone):
         self.prepare()
         if battle := self.battle():
-            self.attempt(GM, fighting.next_round, battle.id)
+            self.attempt(GM, battle_rounds.next_round, battle.id)
         if undone is not None:
             self.undo(self.played(undone))
 
@@ -106,7 +106,7 @@ class Wars(Playing):
     def finish_a_battle(self, call, spoils, fought_out, undone):
         self.prepare()
         if battle := self.battle():
-            self.attempt(GM, fighting.next_round, battle.id, None, fought_out)
+            self.attempt(GM, battle_rounds.next_round, battle.id, None, fought_out)
             self.end(battle, call, spoils)
         if undone is not None:
             self.undo(self.played(undone))
@@ -114,9 +114,9 @@ class Wars(Playing):
     @rule(nth=back, change=st.sampled_from(["morale +10", "men +5", "fled 1", "fallen 2"]))
     def overrule(self, nth, change):
         if battle := self.battle():
-            draft = self.read(lambda seat: editing.draft(seat, battle.id))
+            draft = self.read(lambda ctx: battle_edits.draft(ctx, battle.id))
             units = f"{draft.labels[nth % len(draft.labels)]}: {change}"
-            self.attempt(GM, editing.edit, battle.id, draft.mark, modifiers=f"defenders: Wall +{nth}", units=units)
+            self.attempt(GM, battle_edits.edit, battle.id, draft.mark, modifiers=f"defenders: Wall +{nth}", units=units)
 
     @rule(nth=back)
     def use_fate(self, nth):
@@ -151,16 +151,16 @@ class Wars(Playing):
 
     @invariant()
     def the_armies_add_up(self):
-        def check(seat):
-            for battle in seat.all(Battle):
-                fought = [clash.fought.number for clash in seat.all(Clash, battle_id=battle.id)]
+        def check(ctx):
+            for battle in ctx.all(Battle):
+                fought = [clash.fought.number for clash in ctx.all(Clash, battle_id=battle.id)]
                 assert sorted(fought) == list(range(1, battle.round))
-                commanders = {each.id for each in seat.all(Commander, battle_id=battle.id)}
+                commanders = {each.id for each in ctx.all(Commander, battle_id=battle.id)}
                 assert all(unit.commander in commanders and 0 <= unit.fallen <= unit.men for unit in battle.units)
-                assert all(feat.round <= battle.round for feat in seat.all(Feat, battle_id=battle.id))
-            deeds = Counter((feat.battle_id, feat.round, feat.character_id) for feat in seat.all(Feat))
+                assert all(feat.round <= battle.round for feat in ctx.all(Feat, battle_id=battle.id))
+            deeds = Counter((feat.battle_id, feat.round, feat.character_id) for feat in ctx.all(Feat))
             assert set(deeds.values()) <= {1}
-            for domain in seat.all(Domain):
+            for domain in ctx.all(Domain):
                 assert domain.population >= 0
                 assert all(men > 0 for men in domain.staff.values())
 
@@ -169,6 +169,14 @@ class Wars(Playing):
 
 def test_random_battles(database_url):
     worked = play(Wars, database_url, games=5, steps=15)
-    moves = (mustering.start, plans.choose, plans.deploy, heroes.lead, heroes.cast, fighting.next_round, aftermath.end)
-    crossings = ("Hobb", "Wren", "another server", ("undone", fighting.Fought), ("undone", aftermath.BattleEnds))
+    moves = (
+        battle_start.start,
+        plans.choose,
+        plans.deploy,
+        heroes.lead,
+        heroes.cast,
+        battle_rounds.next_round,
+        aftermath.end,
+    )
+    crossings = ("Hobb", "Wren", "another server", ("undone", battle_rounds.Fought), ("undone", aftermath.BattleEnds))
     assert [each for each in (*moves, *crossings) if not worked[each]] == []

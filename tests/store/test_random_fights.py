@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.games.realm import combat, dispels, dying, magic, sheet, spells, wounds
+from bot.services.games.realm import combat, death_choice, dispels, magic, sheet, spells, wounds
 from bot.services.history import undo
 from bot.services.months import turns
 from bot.services.play import attacks, characters, fate, gear, npcs, scenes, talents
@@ -63,7 +63,7 @@ class Fight(Playing):
 
     @rule(victims=st.lists(pcs, min_size=1, max_size=2, unique=True), then=st.sampled_from(["", "yes"]))
     def the_npcs_form(self, victims, then):
-        scene = self.read(lambda seat: seat.first(Scene, open=True))
+        scene = self.read(lambda ctx: ctx.first(Scene, open=True))
         if scene:
             bands = [self.recent(Character, 0, name=name) for name in ("Shaman", "Goblin")]
             picked = {"band0": victims[0], "band1": ", ".join(victims)}
@@ -119,13 +119,13 @@ class Fight(Playing):
     def use_fate(self, who):
         self.attempt_as(who, fate.use_latest, who, None)
 
-    @rule(nth=back, service=st.sampled_from([dying.burn, fate.use_on_death, dying.die]))
+    @rule(nth=back, service=st.sampled_from([death_choice.burn, fate.use_on_death, death_choice.die]))
     def face_death(self, nth, service):
         self.attempt(GM, service, self.recent(Character, nth, state="dying"))
 
     @rule(who=pcs)
     def burn(self, who):
-        self.attempt(GM, dying.burn_in_story, who)
+        self.attempt(GM, death_choice.burn_in_story, who)
 
     @rule(who=anyone, amount=st.integers(0, 20))
     def damage(self, who, amount):
@@ -167,7 +167,7 @@ class Fight(Playing):
 
     @invariant()
     def wounds_and_fate_are_in_range(self):
-        for each in self.read(lambda seat: seat.all(Character)):
+        for each in self.read(lambda ctx: ctx.all(Character)):
             assert 0 <= each.fate_ready <= each.fate_most, each.name
             assert 0 <= each.wounds_lost <= sheet.max_wounds(each), each.name
             if sheet.wounds(each):

@@ -7,7 +7,7 @@ from bot.services.economy import accounting, domains, payments, projects
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
 from bot.services.history import undo
 from bot.services.months import events, turns
-from bot.services.places import atlas, editing, findings, sharing
+from bot.services.places import atlas, findings, place_edits, shared_places
 from bot.services.play import characters, fate, npcs, scenes
 from bot.services.server import campaigns
 from bot.services.table import orders, standing_orders
@@ -45,7 +45,7 @@ class Sheets(Playing):
             self.must(GM, tiers.decide, "Kara", name, str(tier))
 
     def kara(self):
-        return self.read(lambda seat: sheet.load(seat, seat.first(Character, name="Kara")))
+        return self.read(lambda ctx: sheet.load(ctx, ctx.first(Character, name="Kara")))
 
     @rule(
         steps=st.lists(st.tuples(names, st.sampled_from([1, 1, 1, -1])), min_size=1, max_size=4),
@@ -176,11 +176,11 @@ class Months(Playing):
     def explore(self, who, place, other, move):
         rival = "Orin" if who == "Kara" else "Kara"
         moves = [
-            (editing.set_place, place, {"links": other, "population": "+40", "owner": who}),
+            (place_edits.set_place, place, {"links": other, "population": "+40", "owner": who}),
             (events.apply, f"reveal {place}: Mist; claim {place}", who, None, 1, ""),
-            (sharing.share, place, rival, who),
-            (editing.rename, place, other),
-            (editing.remove, place),
+            (shared_places.share, place, rival, who),
+            (place_edits.rename, place, other),
+            (place_edits.remove, place),
             (findings.give_domain, who, rival),
         ]
         self.attempt(GM, events.apply, f"reveal {other}: Tracks", who, None, None, "")
@@ -188,9 +188,9 @@ class Months(Playing):
 
     @invariant()
     def whoever_holds_a_place_knows_it(self):
-        def unknown(seat):
-            held = {(each.owner, each.name) for each in atlas.whole(seat).places if each.owner}
-            maps = {each.name: atlas.known_to(seat, [each]) for each in seat.all(Character)}
+        def unknown(ctx):
+            held = {(each.owner, each.name) for each in atlas.whole(ctx).places if each.owner}
+            maps = {each.name: atlas.known_to(ctx, [each]) for each in ctx.all(Character)}
             return held - {(who, it.name) for who, known in maps.items() for it in known.places if it.owner == who}
 
         assert not self.read(unknown)
@@ -240,21 +240,21 @@ class Months(Playing):
 
     @invariant()
     def the_books_balance(self):
-        def check(seat):
+        def check(ctx):
             """The reports say what each month paid, and the ledger must hold just that and the GM's adjustments."""
-            held = sum(accounting.treasury(seat, domain) for domain in seat.all(Domain))
-            paid = sum(a.month.net for each in seat.all(Report) if each.figures for a in each.figures.accounts)
-            reports = seat.all(Report)
+            held = sum(accounting.treasury(ctx, domain) for domain in ctx.all(Domain))
+            paid = sum(a.month.net for each in ctx.all(Report) if each.figures for a in each.figures.accounts)
+            reports = ctx.all(Report)
             paid += sum(one.new - (one.old or 0) for each in reports for one in each.changes if one.kind == "coin")
-            assert held == paid + sum(line.amount for line in seat.all(LedgerLine, kind="adjustment"))
-            assert sum(line.amount for line in seat.all(LedgerLine) if line.label.startswith("Payment")) == 0
-            months = [(line.domain_id, line.turn) for line in seat.all(LedgerLine, label="Revenue")]
+            assert held == paid + sum(line.amount for line in ctx.all(LedgerLine, kind="adjustment"))
+            assert sum(line.amount for line in ctx.all(LedgerLine) if line.label.startswith("Payment")) == 0
+            months = [(line.domain_id, line.turn) for line in ctx.all(LedgerLine, label="Revenue")]
             assert len(months) == len(set(months))
-            assert [turn.state == "closed" for turn in seat.all(Turn)].count(False) == 1
-            assert all(each.progress <= each.total for each in seat.all(Project))
-            assert all(count > 0 for domain in seat.all(Domain) for count in domain.staff.values())
-            assert all(0 <= goal.gained <= goal.victories for goal in seat.all(Goal))
-            assert all(0 <= each.fate_ready <= each.fate_most for each in seat.all(Character))
+            assert [turn.state == "closed" for turn in ctx.all(Turn)].count(False) == 1
+            assert all(each.progress <= each.total for each in ctx.all(Project))
+            assert all(count > 0 for domain in ctx.all(Domain) for count in domain.staff.values())
+            assert all(0 <= goal.gained <= goal.victories for goal in ctx.all(Goal))
+            assert all(0 <= each.fate_ready <= each.fate_most for each in ctx.all(Character))
 
         self.read(check)
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.services.spine.shown import KINDS, Shown, is_known, load
+from bot.services.spine.view_models import KINDS, ViewModel, is_known, load
 from bot.store.models.journal import Stored
 from tests.store import shapes
 
@@ -53,7 +53,7 @@ def test_a_changed_event_needs_an_upgrade(released):
 
 @pytest.fixture
 def omen():
-    class Omen(Shown, kind="omen"):
+    class Omen(ViewModel, kind="omen"):
         upgrades = (lambda data: {"sign": data["text"]}, lambda data: data | {"ill": "crow" in data["sign"]})
         sign: str
         ill: bool

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from bot.services import jobs
 from bot.services.history import log, undo
 from bot.services.home import inbox
-from bot.services.months import closing
+from bot.services.months import turn_close
 from bot.services.play import characters, scenes
 from bot.services.spine.caller import Caller
 from bot.store.database import Database
@@ -114,9 +114,11 @@ async def look_around(runner, caller, entry):
     """What a GM does first with an imported campaign."""
 
     def show(visit):
-        seat = visit.seat()
+        seat = visit.context()
         views = [lambda each=each: characters.sheet(seat, each.id) for each in seat.all(Character)]
-        views += [lambda view=view: view(seat) for view in (log.page, characters.party, scenes.board, closing.preview)]
+        views += [
+            lambda view=view: view(seat) for view in (log.page, characters.party, scenes.board, turn_close.preview)
+        ]
         views += [lambda: log.entry(seat, entry), lambda: log.dice(seat, 0), lambda: inbox.inbox(visit)]
         views += [lambda: undo.preview(seat, entry)]
         for view in views:
@@ -125,7 +127,7 @@ async def look_around(runner, caller, entry):
 
     await runner.read(caller, show)
     with suppress(Refusal):
-        preview = await runner.read(caller, lambda visit: undo.preview(visit.seat(), entry))
+        preview = await runner.read(caller, lambda visit: undo.preview(visit.context(), entry))
         await runner.run(caller, undo.confirm(preview.number, preview.mark))
         await runner.read(caller, show)
 

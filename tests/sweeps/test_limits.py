@@ -9,7 +9,7 @@ import discord
 import pytest
 
 from bot.client import create_bot
-from bot.services.spine.shown import KINDS, Shown
+from bot.services.spine.view_models import KINDS, ViewModel
 from bot.ui.spine.cards import Link, draw
 from bot.ui.spine.forms import MAX_FIELDS, Form
 from bot.ui.spine.router import ROUTES
@@ -114,7 +114,7 @@ async def test_every_forms_id_fits_with_the_number_of_its_opening():
 
 
 def test_whatever_reaches_a_card_can_be_drawn():
-    ours = (each for each in Shown.__subclasses__() if each.__module__.startswith("bot."))
+    ours = (each for each in ViewModel.__subclasses__() if each.__module__.startswith("bot."))
     undrawn = {each for each in ours if draw.dispatch(each) is draw.dispatch(object)}
     assert not undrawn & set(KINDS.values())
     # The rest must be made into a form or a file, be a part of something else, or be fetched for the ui's own use.
@@ -123,5 +123,7 @@ def test_whatever_reaches_a_card_can_be_drawn():
     for module in modules:
         fetched = re.findall(r"fetch\(\s*interaction,\s*(?:lambda seat: )?([\w.]+)", inspect.getsource(module))
         users += (attrgetter(service)(module) for service in fetched)
-    taken = [shape for each in (*users, *Shown.__subclasses__()) for shape in inspect.get_annotations(each).values()]
+    taken = [
+        shape for each in (*users, *ViewModel.__subclasses__()) for shape in inspect.get_annotations(each).values()
+    ]
     assert [each for each in undrawn if each not in taken] == []

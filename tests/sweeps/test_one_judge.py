@@ -6,7 +6,7 @@ from pathlib import Path
 from bot import services
 
 SERVICES = Path(services.__file__).parent
-OUT_OF_BOUNDS = {"Hearing", "EventRow", "Group", "Notice", "insert", "decide", "deliver"}
+OUT_OF_BOUNDS = {"Visibility", "EventRow", "AudienceGroup", "Notice", "insert", "decide", "deliver"}
 
 
 def trespasses(source):

@@ -13,9 +13,9 @@ from openpyxl import Workbook
 from bot.services.history import parts
 from bot.services.months import reports
 from bot.services.parsing import json_stream, spreadsheets, wage_chart
-from bot.services.table import orders, rolling, roster
+from bot.services.table import orders, roster, sheet_rolls
 from bot.ui.months.reports import MAX_REPORT_BYTES
-from bot.ui.spine import desk
+from bot.ui.spine import interactions
 from rules import names
 from tests.play.scenery import attachment, entry_of, realm, refused
 
@@ -161,7 +161,7 @@ async def test_text(table):
 
     moves = {
         names.MAX_NAME: lambda text: table.gm("npc add", name=text, stats="S 30"),
-        rolling.MAX_NOTE: lambda text: bob("roll", what="1d6", note=text),
+        sheet_rolls.MAX_NOTE: lambda text: bob("roll", what="1d6", note=text),
         orders.MAX_ORDER: lambda text: bob("orders", first=text),
         reports.MAX_REPORT: from_a_file,
     }
@@ -199,9 +199,9 @@ async def test_commands_a_minute(table):
     hasty, patient = table.seat("hasty"), table.seat("patient")
 
     answered = 0
-    while answered < 3 * desk.PER_MINUTE and "a minute" not in await hasty("privacy show"):
+    while answered < 3 * interactions.PER_MINUTE and "a minute" not in await hasty("privacy show"):
         answered += 1
-    assert 120 <= desk.PER_MINUTE <= answered < 3 * desk.PER_MINUTE
+    assert 120 <= interactions.PER_MINUTE <= answered < 3 * interactions.PER_MINUTE
     assert "a minute" not in await patient("privacy show")
     await table.env.advance_time(60)
     assert "a minute" not in await hasty("privacy show")

@@ -9,14 +9,14 @@ from sqlalchemy import func, select
 from bot.services.economy import dues, settlements
 from bot.services.economy.dues import Due
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Profiles, Project, WageChart
 from bot.store.models.places import Place
 from bot.store.models.turns import Accounts
 from rules import names
-from rules.economy.month import Line, Month, Revenue, next_prosperity
+from rules.economy.month import AccountLine, Month, Revenue, next_prosperity
 from rules.economy.wages import LABORER, WAGES, Wage
 from rules.war.troops import PROFILES, Profile
 
@@ -27,8 +27,8 @@ def role_key(role: str) -> str:
     return names.key(role).replace("labourer", LABORER)
 
 
-def wages(seat: Seat) -> Mapping[str, Wage]:
-    chart = seat.first(WageChart)
+def wages(ctx: Context) -> Mapping[str, Wage]:
+    chart = ctx.first(WageChart)
     return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
 
 
@@ -38,74 +38,74 @@ def fighters(roles: Iterable[str], own: Profiles) -> dict[str, Profile]:
     return {role: known[role] for role in roles if role in known and known[role].skill}
 
 
-def profiles(seat: Seat) -> dict[str, Profile]:
-    chart = seat.first(WageChart)
-    return fighters(wages(seat), chart.profiles if chart else {})
+def profiles(ctx: Context) -> dict[str, Profile]:
+    chart = ctx.first(WageChart)
+    return fighters(wages(ctx), chart.profiles if chart else {})
 
 
-def find_role(seat: Seat, typed: str) -> str | None:
+def find_role(ctx: Context, typed: str) -> str | None:
     """The key of a role on the chart, which may be typed in the plural."""
-    chart, key = wages(seat), role_key(typed)
+    chart, key = wages(ctx), role_key(typed)
     singulars = (key, key.removesuffix("s"), re.sub("ies$", "y", key), re.sub(r"men\b", "man", key))
     return next((each for each in singulars if each in chart), None)
 
 
-def treasury(seat: Seat, domain: Domain) -> int:
-    return seat.treasury(domain.id)
+def treasury(ctx: Context, domain: Domain) -> int:
+    return ctx.treasury(domain.id)
 
 
-def load_books(seat: Seat) -> None:
+def load_books(ctx: Context) -> None:
     """For work on every domain, so that no statement is made for each."""
     for model in (Domain, Expense, Holding, Place):
-        seat.load(model)
-    seat.load(Project, closed=False)
-    seat.load(Character, retired=False)
-    seat.load_treasuries()
+        ctx.load(model)
+    ctx.load(Project, closed=False)
+    ctx.load(Character, retired=False)
+    ctx.load_treasuries()
 
 
-def treasury_after(seat: Seat, domain_id: int, turn: int) -> int:
+def treasury_after(ctx: Context, domain_id: int, turn: int) -> int:
     """What the ledger now comes to at the end of that month."""
-    ours = (LedgerLine.campaign_id == seat.campaign.id, LedgerLine.domain_id == domain_id, LedgerLine.turn <= turn)
-    return int(seat.session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0)
+    ours = (LedgerLine.campaign_id == ctx.campaign.id, LedgerLine.domain_id == domain_id, LedgerLine.turn <= turn)
+    return int(ctx.session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0)
 
 
-def forecast(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
+def forecast(ctx: Context, domain: Domain, tax: int | None = None) -> Accounts:
     """The month as it would close now, or at another tax rate, if every payment that is due to it comes."""
-    return dues.promised(seat, domain, own_month(seat, domain, tax))
+    return dues.promised(ctx, domain, own_month(ctx, domain, tax))
 
 
-def own_month(seat: Seat, domain: Domain, tax: int | None = None) -> Accounts:
+def own_month(ctx: Context, domain: Domain, tax: int | None = None) -> Accounts:
     """The month before any payment to or from another domain."""
     if tax is None:
         tax = domain.tax if domain.locked_tax is None else domain.locked_tax
-    chart, settings = wages(seat), seat.settings
+    chart, settings = wages(ctx), ctx.settings
     revenue = Revenue(
-        settlements.population(seat, domain),
+        settlements.population(ctx, domain),
         chart[LABORER],
-        sum(settlements.resources(seat, domain).values()),
+        sum(settlements.resources(ctx, domain).values()),
         domain.prosperity,
         tax,
         settings.working_share,
     )
-    expenses = sorted(seat.all(Expense, domain_id=domain.id), key=lambda each: each.once)
-    projects = seat.all(Project, character_id=domain.character_id, closed=False, paused=False)
+    expenses = sorted(ctx.all(Expense, domain_id=domain.id), key=lambda each: each.once)
+    projects = ctx.all(Project, character_id=domain.character_id, closed=False, paused=False)
     lines = (
         *(
-            Line(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)
+            AccountLine(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)
             for role, count in sorted(domain.staff.items())
         ),
         *(
-            Line(f"{each.name} {what}", amount)
-            for each in seat.all(Holding, domain_id=domain.id)
+            AccountLine(f"{each.name} {what}", amount)
+            for each in ctx.all(Holding, domain_id=domain.id)
             for what, amount in (("income", each.income), ("upkeep", -each.upkeep))
             if amount
         ),
-        *(Line(each.name + (" (once)" if each.once else ""), -each.amount) for each in expenses),
-        *(Line(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
+        *(AccountLine(each.name + (" (once)" if each.once else ""), -each.amount) for each in expenses),
+        *(AccountLine(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
     )
     month = Month(revenue, lines)
     prosperity = next_prosperity(domain.prosperity, tax, settings.fair_tax, settings.prosperity_step)
-    return Accounts(month, treasury(seat, domain) + month.net, prosperity)
+    return Accounts(month, treasury(ctx, domain) + month.net, prosperity)
 
 
 def adjust(act: Action, domain: Domain, label: str, amount: int) -> LedgerLine:
@@ -115,7 +115,7 @@ def adjust(act: Action, domain: Domain, label: str, amount: int) -> LedgerLine:
     )
 
 
-def book(act: Action, domain: Domain, line: Line, turn: int) -> None:
+def book(act: Action, domain: Domain, line: AccountLine, turn: int) -> None:
     """Coin that is part of that month's accounts."""
     kind: Literal["income", "cost"] = "income" if line.amount >= 0 else "cost"
     act.add(LedgerLine(domain_id=domain.id, turn=turn, kind=kind, label=line.label, amount=line.amount))
@@ -123,7 +123,7 @@ def book(act: Action, domain: Domain, line: Line, turn: int) -> None:
 
 def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
     """Every coin that moves is a line of the ledger."""
-    for line in (Line("Revenue", accounts.month.revenue.amount), *accounts.month.lines):
+    for line in (AccountLine("Revenue", accounts.month.revenue.amount), *accounts.month.lines):
         book(act, domain, line, turn)
     domain.prosperity, domain.locked_tax = accounts.prosperity, None
     if once := act.all(Expense, domain_id=domain.id, once=True):

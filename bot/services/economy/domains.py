@@ -8,17 +8,17 @@ from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.dues import Dealing
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs
-from bot.services.spine.seat import Ref, Seat, named
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.context import Context, Ref, named
+from bot.services.spine.subjects import Affairs
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import battlefield, current_turn, roster, sheet_numbers
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Expense, Holding, Project, WageChart
-from bot.store.models.turns import Accounts, Progress
+from bot.store.models.turns import Accounts, ProjectProgress
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes, Stops
-from rules.economy.month import MAX_PROSPERITY, Line
+from rules.economy.month import MAX_PROSPERITY, AccountLine
 from rules.errors import Refusal, within
 
 MAX_PEOPLE = 10**7
@@ -31,72 +31,72 @@ _COIN = ("gold", "gp", "gc", "coin", "coins", "crowns")
 _DONE_TO_STAFF = {"hire": "hired", "dismiss": "dismissed", "lose": "lost"}
 
 
-class DomainView(Shown):
+class DomainView(ViewModel):
     character_id: int
     who: str
     treasury: int
     tax: int
     resources: Mapping[str, int]
     forecast: Accounts
-    projects: Sequence[Progress]
+    projects: Sequence[ProjectProgress]
     payments: Sequence[Dealing]
     holdings: Sequence[str]
     # Each with its people, who are part of the population.
     settlements: Sequence[tuple[str, int]]
 
 
-class AllDomains(Shown):
+class AllDomains(ViewModel):
     domains: Sequence[DomainView]
 
 
-class TaxOutlook(Shown):
+class TaxOutlook(ViewModel):
     character_id: int
     now: Accounts
     then: Accounts
 
 
-def find(seat: Seat, ref: Ref | None) -> tuple[Character, Domain]:
-    character = roster.mine(seat, ref)
-    if domain := seat.first(Domain, character_id=character.id):
-        return character, seat.use(domain)
+def find(ctx: Context, ref: Ref | None) -> tuple[Character, Domain]:
+    character = roster.mine(ctx, ref)
+    if domain := ctx.first(Domain, character_id=character.id):
+        return character, ctx.use(domain)
     raise Refusal(f"{character.name} has no domain. The GM founds one with /domain set.")
 
 
-def progress(seat: Seat, character: Character) -> tuple[Progress, ...]:
-    going = seat.all(Project, character_id=character.id, closed=False)
-    return tuple(Progress(each.name, each.progress, each.total, each.cost, each.paused) for each in going)
+def progress(ctx: Context, character: Character) -> tuple[ProjectProgress, ...]:
+    going = ctx.all(Project, character_id=character.id, closed=False)
+    return tuple(ProjectProgress(each.name, each.progress, each.total, each.cost, each.paused) for each in going)
 
 
-def show(seat: Seat, ref: Ref | None = None) -> DomainView:
-    character, domain = find(seat, ref)
-    held, ahead = accounting.treasury(seat, domain), accounting.forecast(seat, domain)
+def show(ctx: Context, ref: Ref | None = None) -> DomainView:
+    character, domain = find(ctx, ref)
+    held, ahead = accounting.treasury(ctx, domain), accounting.forecast(ctx, domain)
     return DomainView(
         character.id,
         character.name,
         held,
         domain.tax,
-        settlements.resources(seat, domain),
+        settlements.resources(ctx, domain),
         ahead,
-        progress(seat, character),
-        dues.monthly(seat, domain),
-        [each.name for each in seat.all(Holding, domain_id=domain.id)],
-        [(each.name, each.population) for each in settlements.of(seat, domain)],
+        progress(ctx, character),
+        dues.monthly(ctx, domain),
+        [each.name for each in ctx.all(Holding, domain_id=domain.id)],
+        [(each.name, each.population) for each in settlements.of(ctx, domain)],
     )
 
 
-def survey(seat: Seat, ref: Ref | None = None) -> Shown:
+def survey(ctx: Context, ref: Ref | None = None) -> ViewModel:
     """A GM who names nobody sees every domain."""
-    if ref is not None or not seat.is_gm or not (every := seat.all(Domain)):
-        return show(seat, ref)
-    accounting.load_books(seat)
-    return AllDomains([show(seat, domain.character_id) for domain in every])
+    if ref is not None or not ctx.is_gm or not (every := ctx.all(Domain)):
+        return show(ctx, ref)
+    accounting.load_books(ctx)
+    return AllDomains([show(ctx, domain.character_id) for domain in every])
 
 
-def check_books(seat: Seat, character: Character) -> Accounts | None:
+def check_books(ctx: Context, character: Character) -> Accounts | None:
     """The forecast of their domain, if they have one. It is refused if it is more than a ledger can hold."""
-    if (domain := seat.first(Domain, character_id=character.id)) is None:
+    if (domain := ctx.first(Domain, character_id=character.id)) is None:
         return None
-    ahead = accounting.forecast(seat, domain)
+    ahead = accounting.forecast(ctx, domain)
     within("A month's revenue", ahead.month.revenue.amount, 0, 10**13)
     within("A month's net", ahead.month.net, -(10**13), 10**13)
     return ahead
@@ -108,22 +108,22 @@ def _changed(act: Action, character: Character, said: str) -> None:
         act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
 
 
-def number_names(seat: Seat, domain: Domain | None) -> list[str]:
-    return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(settlements.resources(seat, domain) if domain else ())]
+def number_names(ctx: Context, domain: Domain | None) -> list[str]:
+    return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(settlements.resources(ctx, domain) if domain else ())]
 
 
 def is_coin(name: str) -> bool:
     return stats.bare(name) in ("treasury", *_COIN)
 
 
-def numbers(seat: Seat, domain: Domain) -> dict[str, int]:
+def numbers(ctx: Context, domain: Domain) -> dict[str, int]:
     """Every number on the domain. Its resources may have any name, so they are marked with the word."""
     return {
-        "Population": settlements.population(seat, domain),
+        "Population": settlements.population(ctx, domain),
         "Prosperity": domain.prosperity,
         "Tax": domain.tax,
-        "Treasury": accounting.treasury(seat, domain),
-        **{_resource_key(name): worth for name, worth in settlements.resources(seat, domain).items()},
+        "Treasury": accounting.treasury(ctx, domain),
+        **{_resource_key(name): worth for name, worth in settlements.resources(ctx, domain).items()},
     }
 
 
@@ -165,7 +165,7 @@ def change_numbers(
             _set_number(act, domain, name, value, change.percent)
         elif difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]:
             if turn is not None:
-                accounting.book(act, domain, Line(reason, difference), turn)
+                accounting.book(act, domain, AccountLine(reason, difference), turn)
             elif change.kind == "add":
                 accounting.adjust(act, domain, reason, difference)
             else:
@@ -179,7 +179,9 @@ def _mark(act: Action, domain: Domain, given: Changes) -> None:
     resources = {
         name: f"resources.{name.removeprefix('resource ')}" for name in given if name not in ("Tax", "Treasury")
     }
-    sheet_numbers.mark(act, domain, given, resources | {"Population": "population", "Prosperity": "prosperity"})
+    sheet_numbers.declare_for_undo(
+        act, domain, given, resources | {"Population": "population", "Prosperity": "prosperity"}
+    )
 
 
 def _set_number(act: Action, domain: Domain, name: str, value: int, evenly: bool) -> None:
@@ -228,7 +230,7 @@ def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Chang
     if own_chart := act.first(WageChart):
         act.relies_on(act.use(own_chart), "wages")
     domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
-    sheet_numbers.mark(act, domain, {key: asked}, {key: f"staff.{key}"})
+    sheet_numbers.declare_for_undo(act, domain, {key: asked}, {key: f"staff.{key}"})
     return stops.mark(Changed(label, before, after))
 
 
@@ -261,16 +263,16 @@ def _tax_rate(domain: Domain, asked: int | Change) -> int:
     return within("Tax", asked if isinstance(asked, int) else asked.apply("Tax", domain.tax, rate=True), 0, 100)
 
 
-def outlook(seat: Seat, ref: Ref | None, asked: int | Change) -> TaxOutlook:
-    character, domain = find(seat, ref)
+def outlook(ctx: Context, ref: Ref | None, asked: int | Change) -> TaxOutlook:
+    character, domain = find(ctx, ref)
     rate = _tax_rate(domain, asked)
     return TaxOutlook(
-        character.id, accounting.forecast(seat, domain, domain.tax), accounting.forecast(seat, domain, rate)
+        character.id, accounting.forecast(ctx, domain, domain.tax), accounting.forecast(ctx, domain, rate)
     )
 
 
-def outlook_typed(seat: Seat, character_id: int, *, rate: str) -> TaxOutlook:
-    return outlook(seat, character_id, stats.change(rate, "Tax"))
+def outlook_typed(ctx: Context, character_id: int, *, rate: str) -> TaxOutlook:
+    return outlook(ctx, character_id, stats.change(rate, "Tax"))
 
 
 def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
@@ -305,27 +307,27 @@ def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]
     return holder, heir, domain
 
 
-def suggest_holders(seat: Seat) -> list[str]:
-    seat.load(Character, retired=False)
-    holders = (seat.get(Character, domain.character_id) for domain in seat.all(Domain))
-    return [each.name for each in holders if seat.runs(each)]
+def suggest_holders(ctx: Context) -> list[str]:
+    ctx.load(Character, retired=False)
+    holders = (ctx.get(Character, domain.character_id) for domain in ctx.all(Domain))
+    return [each.name for each in holders if ctx.runs(each)]
 
 
-def suggest_roles(seat: Seat) -> list[str]:
-    return [wage.role for wage in accounting.wages(seat).values()]
+def suggest_roles(ctx: Context) -> list[str]:
+    return [wage.role for wage in accounting.wages(ctx).values()]
 
 
-def suggest_counts(seat: Seat) -> list[str]:
+def suggest_counts(ctx: Context) -> list[str]:
     return ["+10", "-10", "-10%", "0"]
 
 
-def suggest_lines(seat: Seat, character: str | None = None) -> list[str]:
-    return [each.name for each in seat.all(Expense, domain_id=find(seat, character)[1].id)]
+def suggest_lines(ctx: Context, character: str | None = None) -> list[str]:
+    return [each.name for each in ctx.all(Expense, domain_id=find(ctx, character)[1].id)]
 
 
-def suggest_tax(seat: Seat, character: str | None = None) -> dict[str, int]:
-    domain = find(seat, character)[1]
-    ahead = {rate: accounting.forecast(seat, domain, rate) for rate in sorted({*range(0, 101, 10), domain.tax})}
+def suggest_tax(ctx: Context, character: str | None = None) -> dict[str, int]:
+    domain = find(ctx, character)[1]
+    ahead = {rate: accounting.forecast(ctx, domain, rate) for rate in sorted({*range(0, 101, 10), domain.tax})}
     return {
         f"{rate}%: Net {names.signed(each.month.net)}, prosperity {each.prosperity}": rate
         for rate, each in ahead.items()

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Quoted
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Quoted
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.payments import Payment
 from bot.store.models.turns import Accounts
-from rules.economy.month import Line
+from rules.economy.month import AccountLine
 from rules.economy.payments import met
 
 PAYMENT_TO, PAYMENT_FROM = "Payment to ", "Payment from "
@@ -47,7 +47,7 @@ def is_a_payment(label: str) -> bool:
     return label.startswith((PAYMENT_TO, PAYMENT_FROM))
 
 
-def for_the_table(lines: Iterable[Line]) -> list[Line]:
+def for_the_table(lines: Iterable[AccountLine]) -> list[AccountLine]:
     """Who pays whom is between the two of them, so a public report has only the sum."""
     kept, paid = [], 0
     for line in lines:
@@ -55,36 +55,36 @@ def for_the_table(lines: Iterable[Line]) -> list[Line]:
             paid += line.amount
         else:
             kept.append(line)
-    return [*kept, Line("Private dealings", paid)] if paid else kept
+    return [*kept, AccountLine("Private dealings", paid)] if paid else kept
 
 
-def next_close(seat: Seat) -> int:
+def next_close(ctx: Context) -> int:
     """The number of the turn that will close next."""
-    turn = current_turn.current(seat)
+    turn = current_turn.current(ctx)
     return turn.number if turn else 1
 
 
-def running(seat: Seat) -> list[Payment]:
+def running(ctx: Context) -> list[Payment]:
     """The monthly payments that fall due at the next close, oldest first."""
-    every = seat.all(Payment, monthly=True)
+    every = ctx.all(Payment, monthly=True)
     if not every:
         return []
-    turn = next_close(seat)
+    turn = next_close(ctx)
     return [each for each in every if each.last_turn is None or turn <= each.last_turn]
 
 
-def monthly(seat: Seat, domain: Domain) -> list[Dealing]:
-    return [dealing(seat, each, domain) for each in running(seat) if domain.id in (each.domain_id, each.to_id)]
+def monthly(ctx: Context, domain: Domain) -> list[Dealing]:
+    return [dealing(ctx, each, domain) for each in running(ctx) if domain.id in (each.domain_id, each.to_id)]
 
 
-def dealing(seat: Seat, payment: Payment, domain: Domain) -> Dealing:
+def dealing(ctx: Context, payment: Payment, domain: Domain) -> Dealing:
     if payment.domain_id == domain.id:
         other_id, known_as, amount = payment.to_id, payment.payee, -payment.amount
     else:
         other_id, known_as, amount = payment.domain_id, payment.payer, payment.amount
-    holder = seat.get(Character, seat.get(Domain, other_id).character_id)
+    holder = ctx.get(Character, ctx.get(Domain, other_id).character_id)
     other = holder.name if holder.is_pc else known_as
-    note = payment.note if seat.sees(payment.audience) else ""
+    note = payment.note if ctx.sees(payment.audience) else ""
     return Dealing(payment.id, other, amount, payment.turn, note, payment.last_turn)
 
 
@@ -93,48 +93,48 @@ def _unmet(payments: Sequence[Payment], funds: int) -> set[int]:
     return {each.id for each, is_paid in zip(payments, paid, strict=True) if not is_paid}
 
 
-def _line(seat: Seat, due: Due, domain: Domain) -> Line:
+def _line(ctx: Context, due: Due, domain: Domain) -> AccountLine:
     """The payment's line in that domain's accounts, such as “Payment to Mira (2 of 3)”."""
     payment = due.payment
-    seen = dealing(seat, payment, domain)
+    seen = dealing(ctx, payment, domain)
     remarks = []
     if payment.months:
-        remarks.append(f"{next_close(seat) - payment.first_turn + 1} of {payment.months}")
+        remarks.append(f"{next_close(ctx) - payment.first_turn + 1} of {payment.months}")
     if not due.is_paid:
         why = "too little coin" if seen.amount < 0 else "not paid"
         remarks.append(f"{payment.amount:,} due, {why}")
     label = f"{seen.label} ({'; '.join(remarks)})" if remarks else seen.label
-    return Line(label, seen.amount if due.is_paid else 0)
+    return AccountLine(label, seen.amount if due.is_paid else 0)
 
 
-def lines(seat: Seat, domain: Domain, dues: Iterable[Due]) -> list[Line]:
+def lines(ctx: Context, domain: Domain, dues: Iterable[Due]) -> list[AccountLine]:
     """A line for each of these that the domain pays or is paid."""
-    return [_line(seat, due, domain) for due in dues if domain.id in (due.payment.domain_id, due.payment.to_id)]
+    return [_line(ctx, due, domain) for due in dues if domain.id in (due.payment.domain_id, due.payment.to_id)]
 
 
 def _dues(payments: Iterable[Payment], unmet: Collection[int]) -> list[Due]:
     return [Due(each, is_paid=each.id not in unmet) for each in payments]
 
 
-def promised(seat: Seat, domain: Domain, own: Accounts) -> Accounts:
+def promised(ctx: Context, domain: Domain, own: Accounts) -> Accounts:
     """A player's forecast. It takes others at their word, since whether they can pay is their secret."""
-    every = running(seat)
+    every = running(ctx)
     unmet = _unmet([each for each in every if each.domain_id == domain.id], own.treasury)
-    return own.with_lines(lines(seat, domain, _dues(every, unmet)))
+    return own.with_lines(lines(ctx, domain, _dues(every, unmet)))
 
 
-def settled(seat: Seat, funds: Callable[[Domain], int]) -> list[Due]:
+def settled(ctx: Context, funds: Callable[[Domain], int]) -> list[Due]:
     """Which of the running payments can be met. `funds` gives a treasury before any of them."""
-    every = running(seat)
+    every = running(ctx)
     unmet: set[int] = set()
     for payer in {each.domain_id for each in every}:
-        unmet |= _unmet([each for each in every if each.domain_id == payer], funds(seat.get(Domain, payer)))
+        unmet |= _unmet([each for each in every if each.domain_id == payer], funds(ctx.get(Domain, payer)))
     return _dues(every, unmet)
 
 
-def for_the_gm(seat: Seat, due: Due) -> str:
+def for_the_gm(ctx: Context, due: Due) -> str:
     """The payment's line in the preview of a close, such as “Bob · Payment to Mira (2 of 3): 600”."""
-    domain = seat.get(Domain, due.payment.domain_id)
-    payer = seat.get(Character, domain.character_id)
-    line = _line(seat, due, domain)
+    domain = ctx.get(Domain, due.payment.domain_id)
+    payer = ctx.get(Character, domain.character_id)
+    line = _line(ctx, due, domain)
     return f"{payer.name} · {line.label}: {-line.amount:,}"

@@ -2,7 +2,7 @@
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.seat import check_room
+from bot.services.spine.context import check_room
 from bot.store.models.domains import Domain, Expense
 from rules import names
 from rules.errors import Refusal, within

@@ -2,7 +2,7 @@
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.seat import check_room, named
+from bot.services.spine.context import check_room, named
 from bot.services.table import sheet_numbers
 from bot.store.models.domains import Domain, Holding
 from rules import names
@@ -32,7 +32,7 @@ def gain(
             value = stops.limit(label, Stopping.like(change), value, 0)
         setattr(holding, field, within(label, value, 0, MAX_COIN))
         changed.append(Changed(label, before, getattr(holding, field)))
-    sheet_numbers.mark(act, holding, asked, {field: field for field in asked})
+    sheet_numbers.declare_for_undo(act, holding, asked, {field: field for field in asked})
     return holding, old is None, stops.marked(changed)
 
 

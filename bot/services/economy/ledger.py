@@ -9,8 +9,8 @@ from sqlalchemy import func, or_, select
 
 from bot.services.economy import domains, dues
 from bot.services.economy.dues import Dealing
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.view_models import ViewModel
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.payments import Payment
@@ -39,7 +39,7 @@ class PastPayment:
     note: str = ""
 
 
-class Ledger(Shown):
+class Ledger(ViewModel):
     character_id: int
     who: str
     lines: Sequence[LedgerLine]
@@ -63,35 +63,35 @@ def _by_turn(amounts: Iterable[tuple[int, str, int]]) -> list[TurnTotal]:
     return found
 
 
-def totals(seat: Seat, domain: Domain) -> list[TurnTotal]:
+def totals(ctx: Context, domain: Domain) -> list[TurnTotal]:
     """A ledger's totals, without loading its lines."""
     query = select(LedgerLine.turn, LedgerLine.kind, func.sum(LedgerLine.amount))
-    query = query.filter_by(campaign_id=seat.campaign.id, domain_id=domain.id)
-    return _by_turn(seat.session.execute(query.group_by(LedgerLine.turn, LedgerLine.kind).order_by("turn")))
+    query = query.filter_by(campaign_id=ctx.campaign.id, domain_id=domain.id)
+    return _by_turn(ctx.session.execute(query.group_by(LedgerLine.turn, LedgerLine.kind).order_by("turn")))
 
 
-def closing_treasuries(seat: Seat) -> dict[tuple[int, int], int]:
+def closing_treasuries(ctx: Context) -> dict[tuple[int, int], int]:
     """By domain and turn, what the ledger now comes to at the end of that month."""
     query = select(LedgerLine.domain_id, LedgerLine.turn, func.sum(LedgerLine.amount))
-    query = query.filter_by(campaign_id=seat.campaign.id).group_by(LedgerLine.domain_id, LedgerLine.turn)
+    query = query.filter_by(campaign_id=ctx.campaign.id).group_by(LedgerLine.domain_id, LedgerLine.turn)
     held: Counter[int] = Counter()
     treasuries = {}
-    for domain_id, turn, amount in seat.session.execute(query.order_by(LedgerLine.turn)):
+    for domain_id, turn, amount in ctx.session.execute(query.order_by(LedgerLine.turn)):
         held[domain_id] += int(amount)
         treasuries[domain_id, turn] = held[domain_id]
     return treasuries
 
 
-def ledger(seat: Seat, ref: Ref | None = None) -> Ledger:
-    character, domain = domains.find(seat, ref)
+def ledger(ctx: Context, ref: Ref | None = None) -> Ledger:
+    character, domain = domains.find(ctx, ref)
     # A month that was closed again has newer lines than the month after it.
-    lines = sorted(seat.all(LedgerLine, domain_id=domain.id), key=lambda line: line.turn)
-    seat.load(Domain)
-    seat.load(Character, is_pc=True)
+    lines = sorted(ctx.all(LedgerLine, domain_id=domain.id), key=lambda line: line.turn)
+    ctx.load(Domain)
+    ctx.load(Character, is_pc=True)
     # Within a turn, its close is the newest.
-    payments = [*_paid_at_closes(lines), *_paid_at_once(seat, domain)]
+    payments = [*_paid_at_closes(lines), *_paid_at_once(ctx, domain)]
     payments.sort(key=lambda each: each.turn, reverse=True)
-    return Ledger(character.id, character.name, lines, dues.monthly(seat, domain), payments[:RECENT_PAYMENTS])
+    return Ledger(character.id, character.name, lines, dues.monthly(ctx, domain), payments[:RECENT_PAYMENTS])
 
 
 def _paid_at_closes(lines: Sequence[LedgerLine]) -> list[PastPayment]:
@@ -100,11 +100,11 @@ def _paid_at_closes(lines: Sequence[LedgerLine]) -> list[PastPayment]:
     return [PastPayment(line.label, line.turn, line.amount) for line in at_closes if dues.is_a_payment(line.label)]
 
 
-def _paid_at_once(seat: Seat, domain: Domain) -> list[PastPayment]:
+def _paid_at_once(ctx: Context, domain: Domain) -> list[PastPayment]:
     """The latest few, newest first. They come from the payments' own rows, since the ledger has no notes."""
     ours = or_(Payment.domain_id == domain.id, Payment.to_id == domain.id)
     payments = []
-    for payment in seat.query(Payment, ours, ~Payment.monthly, newest=RECENT_PAYMENTS):
-        seen = dues.dealing(seat, payment, domain)
+    for payment in ctx.query(Payment, ours, ~Payment.monthly, newest=RECENT_PAYMENTS):
+        seen = dues.dealing(ctx, payment, domain)
         payments.append(PastPayment(seen.label, seen.turn, seen.amount, seen.note))
     return payments

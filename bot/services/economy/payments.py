@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bot.services.economy import accounting, domains, dues
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Between
-from bot.services.spine.seat import Ref, Seat, check_room
-from bot.services.spine.shown import Choice, Hint, Quoted, Shown, defaults_suffice
+from bot.services.spine.context import Context, Ref, check_room
+from bot.services.spine.subjects import Between
+from bot.services.spine.view_models import Choice, Hint, Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
@@ -20,7 +20,7 @@ MAX_MONTHS = 120
 MAX_RUNNING = 25
 
 
-class Paid(Shown, kind="paid"):
+class Paid(ViewModel, kind="paid"):
     upgrades = (defaults_suffice,)
 
     payer: str
@@ -31,26 +31,26 @@ class Paid(Shown, kind="paid"):
     months: int | None = None
 
 
-class PaymentStopped(Shown, kind="payment stopped"):
+class PaymentStopped(ViewModel, kind="payment stopped"):
     payer: str
     payee: str
     amount: int
 
 
-class PaymentDraft(Shown):
+class PaymentDraft(ViewModel):
     character_id: int
     who: str
     treasury: int
     payees: Sequence[Choice]
 
 
-def draft(seat: Seat, character_id: int) -> PaymentDraft:
-    payer, ours = domains.find(seat, character_id)
-    landed = {each.character_id for each in seat.all(Domain)} - {payer.id}
-    payees = roster.as_choices(seat, (each for each in roster.visible(seat) if each.id in landed and each.in_play))
+def draft(ctx: Context, character_id: int) -> PaymentDraft:
+    payer, ours = domains.find(ctx, character_id)
+    landed = {each.character_id for each in ctx.all(Domain)} - {payer.id}
+    payees = roster.as_choices(ctx, (each for each in roster.visible(ctx) if each.id in landed and each.in_play))
     if not payees:
         raise Refusal("Nobody else whom you know of has a domain to pay into.")
-    return PaymentDraft(payer.id, payer.name, accounting.treasury(seat, ours), payees)
+    return PaymentDraft(payer.id, payer.name, accounting.treasury(ctx, ours), payees)
 
 
 def submit(
@@ -107,13 +107,13 @@ def pay(
         act.whisper(Hint(hint))
 
 
-def _running_between(seat: Seat, ours: Domain, theirs: Domain) -> list[Payment]:
-    return [each for each in dues.running(seat) if each.domain_id == ours.id and each.to_id == theirs.id]
+def _running_between(ctx: Context, ours: Domain, theirs: Domain) -> list[Payment]:
+    return [each for each in dues.running(ctx) if each.domain_id == ours.id and each.to_id == theirs.id]
 
 
-def _terms(seat: Seat, payment: Payment, domain: Domain) -> tuple[int, int | None, str]:
+def _terms(ctx: Context, payment: Payment, domain: Domain) -> tuple[int, int | None, str]:
     """What tells one monthly payment from another, as far as the caller may know."""
-    return payment.amount, payment.last_turn, dues.dealing(seat, payment, domain).note
+    return payment.amount, payment.last_turn, dues.dealing(ctx, payment, domain).note
 
 
 def _promise(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> list[str]:

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs
-from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Shown, defaults_suffice
+from bot.services.spine.context import Context, Ref, check_room, named
+from bot.services.spine.subjects import Affairs
+from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Completion
-from bot.store.models.turns import Progress
+from bot.store.models.turns import ProjectProgress
 from rules import changes, names, new_names
 from rules.changes import Change, Changed, Stopped
 from rules.errors import Refusal, within
@@ -20,19 +20,19 @@ from rules.errors import Refusal, within
 MAX_PROJECTS = 200
 
 
-class ProjectMoved(Shown, kind="project"):
+class ProjectMoved(ViewModel, kind="project"):
     upgrades = (defaults_suffice,)
 
     who: str
-    project: Progress
+    project: ProjectProgress
 
 
-class Projects(Shown):
+class Projects(ViewModel):
     who: str
-    projects: Sequence[Progress]
+    projects: Sequence[ProjectProgress]
 
 
-class AllProjects(Shown):
+class AllProjects(ViewModel):
     owners: Sequence[Projects]
 
 
@@ -43,7 +43,7 @@ def work_on(
     advance: int,
     total: int | None,
     cost: int | None,
-) -> Progress:
+) -> ProjectProgress:
     """Advance a project, or start it if it is given a total."""
     projects = act.all(Project, character_id=character.id)
     project = named(projects, name)
@@ -62,23 +62,23 @@ def work_on(
     act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total
     project.paused = project.paused and advance <= 0
-    return Progress(project.name, project.progress, project.total, project.cost, project.paused)
+    return ProjectProgress(project.name, project.progress, project.total, project.cost, project.paused)
 
 
-def typed_name(seat: Seat, owner: Character, typed: str, total: int | None) -> str:
+def typed_name(ctx: Context, owner: Character, typed: str, total: int | None) -> str:
     """The name in a box of its own. With a total it could start a project, so it must not be a slip for one."""
-    name, projects = new_names.tidy(typed), seat.all(Project, character_id=owner.id)
+    name, projects = new_names.tidy(typed), ctx.all(Project, character_id=owner.id)
     if total is not None and not named(projects, name):
         new_names.check_is_new("project", name, (each.name for each in projects))
     return name
 
 
-def find(seat: Seat, owner: Character, name: str, advice: str = "") -> Project:
-    return seat.pick(Project, name, seat.all(Project, character_id=owner.id), advice)
+def find(ctx: Context, owner: Character, name: str, advice: str = "") -> Project:
+    return ctx.pick(Project, name, ctx.all(Project, character_id=owner.id), advice)
 
 
-def _numbers(seat: Seat, owner: Character, name: str) -> dict[str, int]:
-    project = named(seat.all(Project, character_id=owner.id), name)
+def _numbers(ctx: Context, owner: Character, name: str) -> dict[str, int]:
+    project = named(ctx.all(Project, character_id=owner.id), name)
     return {"Progress": project.progress, "Total": project.total, "Monthly cost": project.cost} if project else {}
 
 
@@ -118,7 +118,7 @@ def set_project(
         act.hint(changes.listed(moved))
 
 
-def _pause(act: Action, owner: Character, progress: Progress, paused: bool) -> Progress:
+def _pause(act: Action, owner: Character, progress: ProjectProgress, paused: bool) -> ProjectProgress:
     if paused and progress.done >= progress.total:
         raise Refusal(f"{progress.name} is finished, so there is nothing to pause.")
     find(act, owner, progress.name).paused = paused
@@ -135,21 +135,21 @@ def remove(act: Action, character: str, name: str, with_changes: bool = False) -
     act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
 
 
-def listing(seat: Seat, ref: Ref | None = None) -> Shown:
+def listing(ctx: Context, ref: Ref | None = None) -> ViewModel:
     """A GM who names nobody sees everyone's."""
-    every = sorted(seat.all(Project), key=lambda each: each.closed)
-    if ref is not None or not seat.is_gm:
-        return _owned(roster.mine(seat, ref), every)
+    every = sorted(ctx.all(Project), key=lambda each: each.closed)
+    if ref is not None or not ctx.is_gm:
+        return _owned(roster.mine(ctx, ref), every)
     owners = {each.character_id for each in every}
-    return AllProjects([_owned(each, every) for each in seat.all(Character) if each.id in owners])
+    return AllProjects([_owned(each, every) for each in ctx.all(Character) if each.id in owners])
 
 
 def _owned(owner: Character, every: Sequence[Project]) -> Projects:
     theirs = (each for each in every if each.character_id == owner.id)
     return Projects(
-        owner.name, [Progress(p.name, p.progress, p.total, 0 if p.closed else p.cost, p.paused) for p in theirs]
+        owner.name, [ProjectProgress(p.name, p.progress, p.total, 0 if p.closed else p.cost, p.paused) for p in theirs]
     )
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [each.name for each in seat.all(Project, character_id=roster.mine(seat, character).id)]
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    return [each.name for each in ctx.all(Project, character_id=roster.mine(ctx, character).id)]

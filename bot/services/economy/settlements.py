@@ -3,23 +3,23 @@
 from collections import Counter
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.domains import Domain
 from bot.store.models.places import Place
 from rules.economy.settlements import spread
 
 
-def of(seat: Seat, domain: Domain) -> list[Place]:
-    return seat.all(Place, domain_id=domain.id)
+def of(ctx: Context, domain: Domain) -> list[Place]:
+    return ctx.all(Place, domain_id=domain.id)
 
 
-def population(seat: Seat, domain: Domain) -> int:
-    return domain.population + sum(each.population for each in of(seat, domain))
+def population(ctx: Context, domain: Domain) -> int:
+    return domain.population + sum(each.population for each in of(ctx, domain))
 
 
-def resources(seat: Seat, domain: Domain) -> dict[str, int]:
+def resources(ctx: Context, domain: Domain) -> dict[str, int]:
     worth = Counter(domain.resources)
-    for place in of(seat, domain):
+    for place in of(ctx, domain):
         worth.update(place.resources)
     return dict(worth)
 

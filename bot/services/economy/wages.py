@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from bot.services.economy import accounting
 from bot.services.parsing.wage_chart import read_typed_chart
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import News
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import News
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.store.models.domains import Domain, Profiles, UploadedChart, WageChart
 from rules import names
 from rules.economy.wages import LABORER, Wage
@@ -15,7 +15,7 @@ from rules.errors import Refusal
 from rules.war.troops import Profile, Troop
 
 
-class Wages(Shown):
+class Wages(ViewModel):
     wages: Sequence[Wage]
     editable: bool
     # For a chart that waits for Confirm: its id, and the roles that were carried over into it.
@@ -28,22 +28,22 @@ def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, Profile]) -> li
     return [Troop(wage.role, wage.day_wage, wage.days, profile) if profile else wage for wage, profile in keyed]
 
 
-def chart(seat: Seat) -> Wages:
-    return Wages(_with_profiles(list(accounting.wages(seat).values()), accounting.profiles(seat)), seat.is_gm)
+def chart(ctx: Context) -> Wages:
+    return Wages(_with_profiles(list(accounting.wages(ctx).values()), accounting.profiles(ctx)), ctx.is_gm)
 
 
-def editable(seat: Seat) -> Wages:
-    seat.need_gm("change the wage chart")
-    return chart(seat)
+def editable(ctx: Context) -> Wages:
+    ctx.need_gm("change the wage chart")
+    return chart(ctx)
 
 
-def _completed(seat: Seat, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], list[str]]:
+def _completed(ctx: Context, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], list[str]]:
     """Revenue needs a laborer's wage, and whoever is on a payroll needs theirs, so those are never dropped."""
     given = [accounting.role_key(wage.role) for wage in wages]
     if len(set(given)) < len(given):
         raise Refusal("The chart has both a laborer and a labourer. Keep one.")
-    needed = {LABORER, *(role for domain in seat.all(Domain) for role in domain.staff)}
-    kept = [wage for role, wage in accounting.wages(seat).items() if role in needed and role not in given]
+    needed = {LABORER, *(role for domain in ctx.all(Domain) for role in domain.staff)}
+    kept = [wage for role, wage in accounting.wages(ctx).items() if role in needed and role not in given]
     return (*wages, *kept), [wage.role for wage in kept]
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from bot.services.effects import numbers
 from bot.services.effects.numbers import Misnamed
-from bot.services.spine.seat import Seat, named
+from bot.services.spine.context import Context, named
 from bot.services.table import items, traits
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding
@@ -13,14 +13,14 @@ from rules import stats
 from rules.effects.values import LoseItem
 
 
-def stack_name(seat: Seat, character: Character, typed: str) -> str:
+def stack_name(ctx: Context, character: Character, typed: str) -> str:
     """`Arrows` are more of the `Arrow` that they carry, and the other way round."""
     spellings = (typed, typed[:-1] if typed[-1] in "sS" else f"{typed}s")
-    return next((item.name for each in spellings if (item := items.carried(seat, character, each))), typed)
+    return next((item.name for each in spellings if (item := items.carried(ctx, character, each))), typed)
 
 
-def carries(seat: Seat, character: Character, typed: str) -> bool:
-    return items.carried(seat, character, stack_name(seat, character, typed)) is not None
+def carries(ctx: Context, character: Character, typed: str) -> bool:
+    return items.carried(ctx, character, stack_name(ctx, character, typed)) is not None
 
 
 def spell_in(typed: str) -> str:
@@ -28,22 +28,22 @@ def spell_in(typed: str) -> str:
     return stats.after("spell", typed) or typed
 
 
-def trait_meant(seat: Seat, character: Character, typed: str) -> Trait | None:
-    if carries(seat, character, typed):
+def trait_meant(ctx: Context, character: Character, typed: str) -> Trait | None:
+    if carries(ctx, character, typed):
         return None
-    return traits.borne(seat, character, stats.after("condition", typed) or stats.after("talent", typed) or typed)
+    return traits.borne(ctx, character, stats.after("condition", typed) or stats.after("talent", typed) or typed)
 
 
-def check_is_gear(seat: Seat, character: Character, lost: LoseItem) -> None:
+def check_is_gear(ctx: Context, character: Character, lost: LoseItem) -> None:
     """Refuses with the right way to write it, if they have no such item and the name is that of something else."""
-    if carries(seat, character, lost.name):
+    if carries(ctx, character, lost.name):
         return
-    domain = seat.first(Domain, character_id=character.id)
-    if domain and (holding := named(seat.all(Holding, domain_id=domain.id), lost.name)):
+    domain = ctx.first(Domain, character_id=character.id)
+    if domain and (holding := named(ctx.all(Holding, domain_id=domain.id), lost.name)):
         raise Misnamed(f"{holding.name} is a holding. Write “lose holding {holding.name}”.")
     place = None
     with suppress(Misnamed):
-        place = numbers.place_of(seat, character, lost.name)
+        place = numbers.place_of(ctx, character, lost.name)
     if place:
         raise Misnamed(
             f"{character.name} carries no “{lost.name}”. For the number, write “{lost.name} -{lost.quantity}”."

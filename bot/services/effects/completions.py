@@ -1,11 +1,11 @@
 """What a project does when it is finished, which is the GMs' secret until then."""
 
 from bot.services.economy import projects
-from bot.services.effects import aiming, applying
+from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, defaults_suffice
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.domains import Project
 from bot.store.models.effects import Effects
@@ -13,7 +13,7 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Planned(Shown, kind="effects planned"):
+class Planned(ViewModel, kind="effects planned"):
     """Effects that will apply later. `who` has the names of the characters in them, as they were then."""
 
     upgrades = (defaults_suffice,)
@@ -24,12 +24,14 @@ class Planned(Shown, kind="effects planned"):
     note: str = ""
 
 
-def planned(seat: Seat, when: str, effects: Effects, note: str = "") -> Planned:
-    return Planned(when, effects, {who: aiming.name_of(seat, who) for each in effects for who in each.who}, note)
+def planned(ctx: Context, when: str, effects: Effects, note: str = "") -> Planned:
+    return Planned(
+        when, effects, {who: written_effects.name_of(ctx, who) for each in effects for who in each.who}, note
+    )
 
 
-def when_finished(seat: Seat, project: Project) -> str:
-    return f"When {aiming.name_of(seat, project.character_id)}'s {project.name} is finished"
+def when_finished(ctx: Context, project: Project) -> str:
+    return f"When {written_effects.name_of(ctx, project.character_id)}'s {project.name} is finished"
 
 
 def set_project(
@@ -52,7 +54,7 @@ def set_project(
     project = projects.find(act, owner, name)
     if project.closed:
         raise Refusal(f"{project.name} has already been reported finished. Use /gm apply for what it does.")
-    written = aiming.read(act, "" if names.key(done) == "none" else done, owner=owner.id)
-    aiming.check_for_later(act, written, owner.id)
-    applying.promise(act, project, written.effects)
+    written = written_effects.read(act, "" if names.key(done) == "none" else done, owner=owner.id)
+    written_effects.check_for_later(act, written, owner.id)
+    execution.set_completion(act, project, written.effects)
     act.record(planned(act, when_finished(act, project), written.effects), PREPARATION)

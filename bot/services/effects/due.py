@@ -4,16 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.services.effects import aiming, applying
+from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
+from bot.services.spine.context import Context
 from bot.services.spine.rehearsal import wholly
-from bot.services.spine.seat import Seat
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.domains import Project
 from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
 from bot.store.models.turns import Order, Turn
-from rules.effects import wording
+from rules.effects import descriptions
 from rules.effects.values import Effect, Reveal
 from rules.errors import Refusal
 
@@ -33,7 +33,7 @@ class Misfit:
 
 
 @dataclass(frozen=True)
-class Befallen:
+class EffectResults:
     """By character, what changed and the notes for their report."""
 
     changes: dict[int, tuple[Applied, ...]] = field(default_factory=lambda: defaultdict(tuple))
@@ -45,33 +45,33 @@ class Befallen:
             self.changes[character_id] += (result,)
 
 
-def pending(seat: Seat, number: int) -> list[Scheduled]:
+def pending(ctx: Context, number: int) -> list[Scheduled]:
     """The events that have a close still to come, when this is the open turn."""
-    return seat.query(Scheduled, Scheduled.last_turn >= number)
+    return ctx.query(Scheduled, Scheduled.last_turn >= number)
 
 
-def check_load(seat: Seat, first: int, last: int) -> None:
+def check_load(ctx: Context, first: int, last: int) -> None:
     """Refuses if the close of any of these turns now has too much to apply."""
-    events, turn = pending(seat, first), current_turn.need(seat)
-    sealed = [each.sealed for each in seat.all(Order, turn_id=turn.id)]
+    events, turn = pending(ctx, first), current_turn.need(ctx)
+    sealed = [each.sealed for each in ctx.all(Order, turn_id=turn.id)]
     # The load only grows where an event starts.
     for number in {first, *(each.first_turn for each in events if first < each.first_turn <= last)}:
         running = [each.effects for each in events if each.first_turn <= number <= each.last_turn]
-        aiming.check_load([*running, *(sealed if number == turn.number else ())])
+        written_effects.check_load([*running, *(sealed if number == turn.number else ())])
 
 
 def _apply(act: Action, character_id: int, effect: Effect, turn: int) -> Results:
     """Setting wounds overrules a death, which an effect written in advance never meant to do."""
     character = act.get(Character, character_id)
     was_dead = character.state == "dead"
-    results = applying.apply(act, character_id, effect, turn)
+    results = execution.apply(act, character_id, effect, turn)
     if was_dead and character.state != "dead":
         raise Refusal(f"{character.name} is dead, and that would bring them back. To do so, use /gm set.")
     return results
 
 
-def carry_out(act: Action, turn: Turn) -> Befallen:
-    befallen = Befallen()
+def carry_out(act: Action, turn: Turn) -> EffectResults:
+    befallen = EffectResults()
 
     def attempt(source: int, effects: Effects, owner: int = 0) -> None:
         for index, aimed in enumerate(effects):
@@ -81,7 +81,7 @@ def carry_out(act: Action, turn: Turn) -> Befallen:
                     # A reveal refuses before it writes, and rehearsing one could copy every place.
                     befallen.add(work(act) if isinstance(aimed.effect, Reveal) else wholly(act, work))
                 except Refusal as refusal:
-                    name, effect = aiming.name_of(act, who), wording.worded(aimed.effect)
+                    name, effect = written_effects.name_of(act, who), descriptions.worded(aimed.effect)
                     befallen.misfits.append(Misfit(source, index, name, effect, str(refusal)))
 
     for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.slot)):
@@ -100,6 +100,6 @@ def carry_out(act: Action, turn: Turn) -> Befallen:
     return befallen
 
 
-def _finished(seat: Seat) -> tuple[Completion, Project] | None:
-    ready = {each.id: each for each in seat.all(Project, closed=False) if each.progress >= each.total}
-    return next(((each, ready[each.project_id]) for each in seat.all(Completion) if each.project_id in ready), None)
+def _finished(ctx: Context) -> tuple[Completion, Project] | None:
+    ready = {each.id: each for each in ctx.all(Project, closed=False) if each.progress >= each.total}
+    return next(((each, ready[each.project_id]) for each in ctx.all(Completion) if each.project_id in ready), None)

@@ -9,13 +9,13 @@ from dataclasses import replace
 from bot.services.effects import endings
 from bot.services.effects.endings import Applier
 from bot.services.spine.action import Action
+from bot.services.spine.context import Context, check_room
 from bot.services.spine.rehearsal import Rehearsal
-from bot.services.spine.seat import Seat, check_room
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Applied, Results, Scheduled
 from rules import names
-from rules.effects import wording
+from rules.effects import descriptions
 from rules.effects.values import (
     MAX_TURNS,
     Claim,
@@ -72,12 +72,15 @@ def _repeat(
     last = next_close + closes_left - 1
     schedule(act, next_close, last, (Aimed((character.id,), effect),), (character.id,))
     when = f"turn {last}" if closes_left == 1 else f"each turn from {next_close} to {last}"
-    return [*results, (character.id, Applied("later", f"{wording.worded(effect)}, at the close of {when}", None, 0))]
+    return [
+        *results,
+        (character.id, Applied("later", f"{descriptions.worded(effect)}, at the close of {when}", None, 0)),
+    ]
 
 
-def _check_one_at_a_time(seat: Seat, character: Character, ending: Effect, now: int) -> None:
+def _check_one_at_a_time(ctx: Context, character: Character, ending: Effect, now: int) -> None:
     """Two changes to one thing that end at different times would not leave it as it was."""
-    for event in (each for each in seat.all(Scheduled) if each.last_turn >= now):
+    for event in (each for each in ctx.all(Scheduled) if each.last_turn >= now):
         for aimed in event.effects:
             # Anyone can claim a place, so another character's claim counts too.
             is_theirs = character.id in aimed.who or isinstance(ending, Claim)

@@ -8,7 +8,7 @@ from bot.services.effects import belongings
 from bot.services.games.registry import game
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat, named
+from bot.services.spine.context import Context, named
 from bot.services.table import items
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding
@@ -61,37 +61,37 @@ def _moving_back(typed: str, moved: Results) -> Numbers:
     return Numbers(((typed, Change("add", amounts.pop())),), wears_off=name)
 
 
-def _holding(seat: Seat, character: Character, name: str) -> Holding | None:
-    domain = seat.first(Domain, character_id=character.id)
-    return named(seat.all(Holding, domain_id=domain.id), name) if domain else None
+def _holding(ctx: Context, character: Character, name: str) -> Holding | None:
+    domain = ctx.first(Domain, character_id=character.id)
+    return named(ctx.all(Holding, domain_id=domain.id), name) if domain else None
 
 
 def _back_to(old: int, change: Change | None) -> Change | None:
     return Change("add", old - change.apply("That", old)) if change else None
 
 
-def _opposite(seat: Seat, character: Character, effect: Effect) -> Effect:
+def _opposite(ctx: Context, character: Character, effect: Effect) -> Effect:
     """What would take back an effect that is about to apply."""
     match effect:
         case GainItem(name, quantity):
-            return LoseItem(name, quantity, wears_off=belongings.stack_name(seat, character, name))
+            return LoseItem(name, quantity, wears_off=belongings.stack_name(ctx, character, name))
         case LoseItem():
-            return _regain(seat, character, effect)
+            return _regain(ctx, character, effect)
         case LearnSpell(name):
-            if game(seat).knows_spell(seat, character, name):
+            if game(ctx).knows_spell(ctx, character, name):
                 raise Refusal(f"{character.name} already knows {name}, and would forget it.")
             return LoseItem(f"spell {name}", wears_off=f"the spell {name}")
         case GainHolding(name, income, upkeep):
-            subject, held = f"the holding {name}", _holding(seat, character, name)
+            subject, held = f"the holding {name}", _holding(ctx, character, name)
             if held is None:
                 return LoseHolding(name, wears_off=subject)
             return GainHolding(name, _back_to(held.income, income), _back_to(held.upkeep, upkeep), wears_off=subject)
         case LoseHolding(name):
-            held = _holding(seat, character, name) or Holding(domain_id=0, name=name)
+            held = _holding(ctx, character, name) or Holding(domain_id=0, name=name)
             income, upkeep = Change("set", held.income), Change("set", held.upkeep)
             return GainHolding(held.name, income, upkeep, wears_off=f"the holding {name}")
         case Claim(name):
-            former = findings.holder_of(seat, geography.find(seat, name))
+            former = findings.holder_of(ctx, geography.find(ctx, name))
             return Claim(name, returns_to=former.id if former else 0, wears_off=f"the place {name}")
         case Numbers() | GainTrait() | Reveal() | WorkOn():
             raise Refusal("That cannot be taken back after a time.")
@@ -99,16 +99,16 @@ def _opposite(seat: Seat, character: Character, effect: Effect) -> Effect:
             assert_never(effect)
 
 
-def _regain(seat: Seat, character: Character, lost: LoseItem) -> Effect:
-    if trait := belongings.trait_meant(seat, character, lost.name):
+def _regain(ctx: Context, character: Character, lost: LoseItem) -> Effect:
+    if trait := belongings.trait_meant(ctx, character, lost.name):
         if trait.ends not in (None, "never"):
             raise Refusal(f"{trait.name} ends by itself, so it cannot be lifted for a time.")
         terms = trait.modifier, trait.stat or None, trait.ends, trait.reroll, trait.ease_in_armor
         return GainTrait(trait.name, *terms, wears_off=trait.name)
     spell = belongings.spell_in(lost.name)
-    if game(seat).knows_spell(seat, character, spell):
+    if game(ctx).knows_spell(ctx, character, spell):
         return LearnSpell(spell, wears_off=f"the spell {spell}")
-    item = items.find(seat, character, belongings.stack_name(seat, character, lost.name))
+    item = items.find(ctx, character, belongings.stack_name(ctx, character, lost.name))
     if item.runes:
         raise Refusal(f"{item.name} would come back without its runes. Hand it to an NPC with /item give instead.")
     back = GainItem(item.name, lost.quantity, item.kind, quality=item.quality, wears_off=item.name)
@@ -117,21 +117,21 @@ def _regain(seat: Seat, character: Character, lost: LoseItem) -> Effect:
     return back if item.kind == "other" else replace(back, value=str(item.value))
 
 
-def what_is_left(seat: Seat, character: Character, ending: Effect) -> Effect | None:
+def what_is_left(ctx: Context, character: Character, ending: Effect) -> Effect | None:
     """As much of an ending as still applies: arrows may have been shot since, or a holding lost."""
     match ending:
-        case LoseItem(name, quantity) if not game(seat).knows_spell(seat, character, belongings.spell_in(name)):
-            stack = items.carried(seat, character, belongings.stack_name(seat, character, name))
+        case LoseItem(name, quantity) if not game(ctx).knows_spell(ctx, character, belongings.spell_in(name)):
+            stack = items.carried(ctx, character, belongings.stack_name(ctx, character, name))
             if stack is None:
                 # It may have been handed on, so the GM is told.
                 raise Refusal(f"{character.name} no longer has it.")
             return replace(ending, quantity=min(quantity, stack.quantity))
         case LoseHolding(name):
-            return ending if _holding(seat, character, name) else None
+            return ending if _holding(ctx, character, name) else None
         case GainHolding(name, income):
             was_lost_for_a_time = income is not None and income.kind == "set"
-            return ending if was_lost_for_a_time or _holding(seat, character, name) else None
+            return ending if was_lost_for_a_time or _holding(ctx, character, name) else None
         case Claim(name):
-            return ending if findings.holder_of(seat, geography.find(seat, name)) is character else None
+            return ending if findings.holder_of(ctx, geography.find(ctx, name)) is character else None
         case _:
             return ending

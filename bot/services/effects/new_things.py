@@ -13,7 +13,7 @@ from bot.services.effects import belongings, numbers, place_lists
 from bot.services.effects.numbers import Misnamed
 from bot.services.games.registry import game
 from bot.services.places import geography
-from bot.services.spine.seat import Seat, named
+from bot.services.spine.context import Context, named
 from bot.services.table import items, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding, Project
@@ -21,16 +21,16 @@ from bot.store.models.places import Place
 from bot.store.models.things import Item, Trait
 from rules import names, new_names, stats
 from rules.changes import Change
-from rules.effects import examples, lands, reading, spelling
+from rules.effects import effect_reader, examples, lands, normal_form
 from rules.effects.numbers import OTHER, can_be_counted, is_coin
 from rules.effects.values import (
     Claim,
     Effect,
+    EffectLine,
     GainHolding,
     GainItem,
     GainTrait,
     LearnSpell,
-    Line,
     LoseHolding,
     LoseItem,
     Numbers,
@@ -41,7 +41,7 @@ from rules.errors import Refusal
 from rules.realm import arms
 
 
-def _check_name(seat: Seat, what: str, name: str, quoted: bool, known: Iterable[str], keyword: str = "") -> None:
+def _check_name(ctx: Context, what: str, name: str, quoted: bool, known: Iterable[str], keyword: str = "") -> None:
     """A name that is among the known ones makes nothing, and so needs no check."""
     known = list(known)
     if quoted or names.key(name) in map(names.key, known):
@@ -51,46 +51,46 @@ def _check_name(seat: Seat, what: str, name: str, quoted: bool, known: Iterable[
         advice += f" To take one away, start with “lose{' holding' if what == 'holding' else ''}”."
     new_names.read(name, what, advice, phrase=what == "ability")
     new_names.check_is_new(what, name, known)
-    if who := _recipient_in(seat, name):
+    if who := _recipient_in(ctx, name):
         raise Refusal(
             f"I would have called the {what} “{name}”. If it is for {who}, start the line with “{who}:”. "
             f"If all of that is its name, put it in quotes: {new_names.quoted(name)}."
         )
 
 
-def _recipient_in(seat: Seat, name: str) -> str | None:
+def _recipient_in(ctx: Context, name: str) -> str | None:
     """Mira, in "Rope for Mira"."""
     words = f" {names.key(name)} "
     if " to " not in words and " for " not in words:
         return None
-    known = ("everyone", *roster.suggest_known(seat))
+    known = ("everyone", *roster.suggest_known(ctx))
     return next((who for who in known for link in ("to", "for") if f" {link} {names.key(who)} " in words), None)
 
 
-def _character_called(seat: Seat, typed: str) -> str | None:
-    known = ("everyone", *roster.suggest_known(seat))
+def _character_called(ctx: Context, typed: str) -> str | None:
+    known = ("everyone", *roster.suggest_known(ctx))
     return next((each for each in known if names.key(each) == names.key(typed)), None)
 
 
-def _place_of(seat: Seat, character: Character, name: str) -> numbers.Place | None:
+def _place_of(ctx: Context, character: Character, name: str) -> numbers.Place | None:
     """None for an unknown number, which an earlier line may yet make, and which is refused when it is applied."""
     with suppress(Misnamed):
-        return numbers.place_of(seat, character, name)
+        return numbers.place_of(ctx, character, name)
     return None
 
 
-def _check_numbers(seat: Seat, character: Character, effect: Numbers, counted: tuple[str, ...]) -> None:
-    domain = seat.first(Domain, character_id=character.id)
+def _check_numbers(ctx: Context, character: Character, effect: Numbers, counted: tuple[str, ...]) -> None:
+    domain = ctx.first(Domain, character_id=character.id)
     for name, _ in effect.changes:
-        if name in counted and not can_be_counted(name) and _place_of(seat, character, name) in ("sheet", "domain"):
-            raise reading.unsigned(name)
+        if name in counted and not can_be_counted(name) and _place_of(ctx, character, name) in ("sheet", "domain"):
+            raise effect_reader.unsigned(name)
         if resource := stats.after("resource", name):
-            held = settlements.resources(seat, domain) if domain else {}
-            _check_name(seat, "resource", resource, effect.quoted, held)
+            held = settlements.resources(ctx, domain) if domain else {}
+            _check_name(ctx, "resource", resource, effect.quoted, held)
         for what in ("skill", "ability"):
             if own := stats.after(what, name):
-                _check_name(seat, what, own, effect.quoted, game(seat).number_names(seat, character))
-    other = None if effect.quoted else _character_called(seat, effect.reason)
+                _check_name(ctx, what, own, effect.quoted, game(ctx).number_names(ctx, character))
+    other = None if effect.quoted else _character_called(ctx, effect.reason)
     if other:
         raise Refusal(
             f"That would change only {character.name}'s numbers, with “{other}” as a label. If that is meant, put the "
@@ -98,42 +98,42 @@ def _check_numbers(seat: Seat, character: Character, effect: Numbers, counted: t
         )
 
 
-def _checked_item(seat: Seat, character: Character, effect: GainItem) -> GainItem:
+def _checked_item(ctx: Context, character: Character, effect: GainItem) -> GainItem:
     """More of a weapon that they carry is said to be a weapon, so that it is read back as one."""
-    if stack := items.carried(seat, character, belongings.stack_name(seat, character, effect.name)):
+    if stack := items.carried(ctx, character, belongings.stack_name(ctx, character, effect.name)):
         return effect if effect.item_kind or stack.kind == "other" else replace(effect, item_kind=stack.kind)
-    carried = (each.name for each in seat.all(Item, character_id=character.id))
-    _check_name(seat, "item", effect.name, effect.quoted, carried)
-    if not effect.quoted and (is_coin(effect.name) or accounting.find_role(seat, effect.name)):
+    carried = (each.name for each in ctx.all(Item, character_id=character.id))
+    _check_name(ctx, "item", effect.name, effect.quoted, carried)
+    if not effect.quoted and (is_coin(effect.name) or accounting.find_role(ctx, effect.name)):
         raise Refusal(
             f"That would be an item called “{effect.name}”. For the number, write “{effect.name} +{effect.quantity}”. "
             "For an item, put its name in quotes."
         )
-    likely = arms.likely_kind(effect.name) if seat.campaign.system == "realm" else None
+    likely = arms.likely_kind(effect.name) if ctx.campaign.system == "realm" else None
     if likely and effect.item_kind is None:
-        as_arms, as_gear = (spelling.spelled(replace(effect, item_kind=kind)) for kind in (likely, "other"))
+        as_arms, as_gear = (normal_form.spelled(replace(effect, item_kind=kind)) for kind in (likely, "other"))
         article = "" if likely == "armor" else "a "
         question = f"Is {effect.name} {article}{likely}?"
         raise Refusal(f"{question} If so, write “{as_arms}”. For plain gear, write “{as_gear}”.")
     return effect
 
 
-def _checked_loss(seat: Seat, character: Character, effect: LoseItem, counted: tuple[str, ...]) -> Effect:
+def _checked_loss(ctx: Context, character: Character, effect: LoseItem, counted: tuple[str, ...]) -> Effect:
     """A line such as "lose 5 levies" is a change to a number, unless they carry an item of that name."""
-    if effect.name not in counted or belongings.carries(seat, character, effect.name):
+    if effect.name not in counted or belongings.carries(ctx, character, effect.name):
         return effect
-    if _place_of(seat, character, effect.name) is None:
+    if _place_of(ctx, character, effect.name) is None:
         return effect
     return Numbers(((effect.name, Change("add", -effect.quantity)),), turns=effect.turns)
 
 
-def _check_holding(seat: Seat, character: Character, effect: GainHolding) -> None:
+def _check_holding(ctx: Context, character: Character, effect: GainHolding) -> None:
     """With no income or upkeep after it, nothing shows that the name has ended, as in "holding Docks burn"."""
-    domain = seat.first(Domain, character_id=character.id)
-    held = seat.all(Holding, domain_id=domain.id) if domain else []
+    domain = ctx.first(Domain, character_id=character.id)
+    held = ctx.all(Holding, domain_id=domain.id) if domain else []
     if effect.quoted or effect.name == OTHER or named(held, effect.name):
         return
-    _check_name(seat, "holding", effect.name, False, (each.name for each in held))
+    _check_name(ctx, "holding", effect.name, False, (each.name for each in held))
     first, *others = effect.name.split()
     if not (effect.income or effect.upkeep) and first[0].isupper() and others and others[-1].islower():
         raise Refusal(
@@ -142,31 +142,31 @@ def _check_holding(seat: Seat, character: Character, effect: GainHolding) -> Non
         )
 
 
-def checked(seat: Seat, character: Character, effect: Effect, counted: tuple[str, ...] = ()) -> Effect:
-    """The effect as it is meant for this character, or a refusal. `counted` is as in `Line`."""
+def checked(ctx: Context, character: Character, effect: Effect, counted: tuple[str, ...] = ()) -> Effect:
+    """The effect as it is meant for this character, or a refusal. `counted` is as in `EffectLine`."""
     match effect:
         case Numbers():
-            _check_numbers(seat, character, effect, counted)
+            _check_numbers(ctx, character, effect, counted)
         case GainItem():
-            return _checked_item(seat, character, effect)
+            return _checked_item(ctx, character, effect)
         case LoseItem():
-            return _checked_loss(seat, character, effect, counted)
+            return _checked_loss(ctx, character, effect, counted)
         case GainTrait():
-            borne = (each.name for each in seat.all(Trait, character_id=character.id))
-            _check_name(seat, "condition" if effect.ends else "talent", effect.name, effect.quoted, borne)
+            borne = (each.name for each in ctx.all(Trait, character_id=character.id))
+            _check_name(ctx, "condition" if effect.ends else "talent", effect.name, effect.quoted, borne)
         case GainHolding():
-            _check_holding(seat, character, effect)
+            _check_holding(ctx, character, effect)
         case WorkOn():
             if effect.total is not None:
-                projects = (each.name for each in seat.all(Project, character_id=character.id))
-                _check_name(seat, "project", effect.name, effect.quoted, projects)
-            placed = [part for each in effect.done for part in place_lists.split(seat, Line(0, (), each))]
-            done = [checked(seat, character, each, counted) for each in lands.rewards(placed)]
+                projects = (each.name for each in ctx.all(Project, character_id=character.id))
+                _check_name(ctx, "project", effect.name, effect.quoted, projects)
+            placed = [part for each in effect.done for part in place_lists.split(ctx, EffectLine(0, (), each))]
+            done = [checked(ctx, character, each, counted) for each in lands.rewards(placed)]
             return replace(effect, done=tuple(each for each in done if not isinstance(each, WorkOn)))
         case Reveal():
-            if geography.called(seat, effect.name) is None:
-                places = (each.name for each in seat.all(Place))
-                _check_name(seat, "place", effect.name, effect.quoted, places, keyword="reveal")
+            if geography.called(ctx, effect.name) is None:
+                places = (each.name for each in ctx.all(Place))
+                _check_name(ctx, "place", effect.name, effect.quoted, places, keyword="reveal")
         case LearnSpell() | LoseHolding() | Claim():
             # These can only name what exists.
             pass

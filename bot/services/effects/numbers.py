@@ -9,7 +9,7 @@ from bot.services.economy import accounting, domains
 from bot.services.games.registry import game
 from bot.services.play import characters
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat, named
+from bot.services.spine.context import Context, named
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Applied, Results
@@ -29,34 +29,34 @@ class Misnamed(Refusal):
     """A slip in the text itself, which no later month will put right."""
 
 
-def place_of(seat: Seat, character: Character, name: str) -> Place:
+def place_of(ctx: Context, character: Character, name: str) -> Place:
     known: dict[Place, list[str]] = {
-        "sheet": game(seat).number_names(seat, character),
-        "domain": domains.number_names(seat, seat.first(Domain, character_id=character.id)),
+        "sheet": game(ctx).number_names(ctx, character),
+        "domain": domains.number_names(ctx, ctx.first(Domain, character_id=character.id)),
     }
     places = [place for place, there in known.items() if stats.bare(name) in map(stats.bare, there)]
-    places += ["payroll"] if accounting.find_role(seat, name) else []
+    places += ["payroll"] if accounting.find_role(ctx, name) else []
     if len(places) == 1:
         return places[0]
     if marked := next((place for word, place in _MARKED.items() if stats.after(word, name)), None):
         return marked
-    own = "skill" if seat.campaign.system == "realm" else "ability"
+    own = "skill" if ctx.campaign.system == "realm" else "ability"
     words = f"“{own}”, “resource” or “staff”"
     if places:
         raise Misnamed(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
     if stats.bare(name) in ("income", "upkeep"):
         raise Misnamed("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
-    raise _unknown(seat, character, name, [*known["sheet"], *known["domain"]])
+    raise _unknown(ctx, character, name, [*known["sheet"], *known["domain"]])
 
 
-def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> Misnamed:
+def _unknown(ctx: Context, character: Character, name: str, known: list[str]) -> Misnamed:
     """Offers the nearest number, or else each thing that may have been meant, with what it would do."""
-    name, roles = name[:40], domains.suggest_roles(seat)
+    name, roles = name[:40], domains.suggest_roles(ctx)
     problem = f"There is no number called “{name}”."
-    if project := named(seat.all(Project, character_id=character.id), name):
+    if project := named(ctx.all(Project, character_id=character.id), name):
         return Misnamed(f"{project.name} is a project. Write it like “project {project.name} +2”.")
     first, _, more = name.partition(" ")
-    if more and (accounting.find_role(seat, first) or stats.bare(first) in map(stats.bare, known)):
+    if more and (accounting.find_role(ctx, first) or stats.bare(first) in map(stats.bare, known)):
         return Misnamed(f"I cannot place “{more}”. Write “{first} +5” or “{first} -5”, with any reason in brackets.")
     if names.key(name) in ("xp", "points"):
         return Misnamed("This game has no XP. Raise a stat instead, as in “WS +5”.")
@@ -72,7 +72,7 @@ def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> M
     if more:
         return Misnamed(f"{problem} {examples.GENERAL_ADVICE}")
     own = f"For a new skill, write “skill {name} 30”."
-    if seat.campaign.system != "realm":
+    if ctx.campaign.system != "realm":
         own = "A new ability starts with /ability propose." if character.is_pc else f"Or write “ability {name} 1”."
     return Misnamed(
         f"{problem} To keep a count of it, write “item {name} x20”. “resource {name} 200” would instead bring in coin "
@@ -80,10 +80,10 @@ def _unknown(seat: Seat, character: Character, name: str, known: list[str]) -> M
     )
 
 
-def _role_of(seat: Seat, name: str) -> str:
+def _role_of(ctx: Context, name: str) -> str:
     """The key of the role that a name on the payroll stands for, or the name if the chart lacks it."""
     typed = stats.after("staff", name) or name
-    return accounting.find_role(seat, name) or accounting.find_role(seat, typed) or typed
+    return accounting.find_role(ctx, name) or accounting.find_role(ctx, typed) or typed
 
 
 def found_if_landless(act: Action, character: Character) -> list[Applied]:

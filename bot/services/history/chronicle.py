@@ -15,8 +15,8 @@ from bot.services.months.reports import Reported
 from bot.services.months.turns import TurnOpened
 from bot.services.places import atlas, maps
 from bot.services.play import characters
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import KINDS, Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import KINDS, ViewModel
 from bot.store.history import order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -50,51 +50,51 @@ class Chronicle:
     edition: Edition
     # In the order of play, in which scenes that ran side by side take turns.
     story: Iterator[tuple[Passage, log.Record]]
-    sheets: Iterator[Shown]
+    sheets: Iterator[ViewModel]
     # Each domain's holder, with its totals.
     ledgers: Iterator[tuple[str, Sequence[ledger.TurnTotal]]]
     atlas: atlas.Atlas
     gazetteer: Sequence[maps.Listed]
 
 
-def chronicle(seat: Seat, edition: Edition) -> Chronicle:
+def chronicle(ctx: Context, edition: Edition) -> Chronicle:
     if edition == "gm":
-        seat.need_gm("have the GM's edition")
+        ctx.need_gm("have the GM's edition")
     else:
-        # A lesser edition is read from a lesser seat, so that a GM can share it.
-        seat = seat.as_a_player(seat.peek(Member, seat.member_id) if edition == "player" else None)
-    theirs = {each.id: each for each in seat.all(Character) if seat.runs(each)}
-    domains = (each for each in seat.all(Domain) if each.character_id in theirs)
-    known = atlas.for_reader(seat)
+        # A lesser edition is read from a lesser ctx, so that a GM can share it.
+        ctx = ctx.as_a_player(ctx.peek(Member, ctx.member_id) if edition == "player" else None)
+    theirs = {each.id: each for each in ctx.all(Character) if ctx.runs(each)}
+    domains = (each for each in ctx.all(Domain) if each.character_id in theirs)
+    known = atlas.for_reader(ctx)
     return Chronicle(
-        seat.campaign.name,
-        seat.campaign.system,
+        ctx.campaign.name,
+        ctx.campaign.system,
         edition,
-        _story(seat),
-        _sheets(seat, [each for each in theirs.values() if not each.template_id]),
-        ((theirs[each.character_id].name, ledger.totals(seat, each)) for each in domains),
+        _story(ctx),
+        _sheets(ctx, [each for each in theirs.values() if not each.template_id]),
+        ((theirs[each.character_id].name, ledger.totals(ctx, each)) for each in domains),
         known,
         maps.gazetteer(known),
     )
 
 
-def _sheets(seat: Seat, theirs: Sequence[Character]) -> Iterator[Shown]:
+def _sheets(ctx: Context, theirs: Sequence[Character]) -> Iterator[ViewModel]:
     # Of other people's characters, a player can see only what /party shows.
-    yield characters.party(seat)
-    seat.load(Notes)
-    for each in seat.caller.progress.through("Writing the sheets", theirs, len(theirs)):
-        yield characters.sheet(seat, each.id)
+    yield characters.party(ctx)
+    ctx.load(Notes)
+    for each in ctx.caller.progress.through("Writing the sheets", theirs, len(theirs)):
+        yield characters.sheet(ctx, each.id)
 
 
-def _key(event: Shown) -> object:
+def _key(event: ViewModel) -> object:
     if shared := event.versions_share:
         return type(event), tuple(str(getattr(event, field)) for field in shared)
     return None
 
 
-def _revisions(seat: Seat, moved: Places) -> dict[object, int]:
+def _revisions(ctx: Context, moved: Places) -> dict[object, int]:
     """The entry that holds the latest version of each thing that has several."""
-    seat.caller.progress.report("Looking for edits")
+    ctx.caller.progress.report("Looking for edits")
 
     def lateness(number: int) -> tuple[int, float]:
         # A close has the last word over the corrections that it brought back, since it records their reports again.
@@ -104,16 +104,16 @@ def _revisions(seat: Seat, moved: Places) -> dict[object, int]:
         (kind, shared): max(numbers, key=lateness)
         for kind in KINDS.values()
         if kind.versions_share
-        for shared, numbers in log.revisions(seat, kind).items()
+        for shared, numbers in log.revisions(ctx, kind).items()
     }
 
 
-def _as_played(seat: Seat, moved: Places) -> Iterator[list[int]]:
+def _as_played(ctx: Context, moved: Places) -> Iterator[list[int]]:
     """Every entry's number, in batches. Those that a close brought back follow that close."""
     following = defaultdict(list)
     for number, (close, _) in moved.items():
         following[close].append(number)
-    for span in log.spans(seat, "Writing the story"):
+    for span in log.spans(ctx, "Writing the story"):
         batch = []
         for number in span:
             if number not in moved:
@@ -122,15 +122,15 @@ def _as_played(seat: Seat, moved: Places) -> Iterator[list[int]]:
         yield batch
 
 
-def _standing(seat: Seat) -> Iterator[log.Record]:
+def _standing(ctx: Context) -> Iterator[log.Record]:
     """What was not undone, with each edited post or corrected report in the place of its first version."""
-    moved = order.moved(seat.session, seat.campaign.id)
-    latest, seen_by = _revisions(seat, moved), log.audiences(seat)
+    moved = order.moved(ctx.session, ctx.campaign.id)
+    latest, seen_by = _revisions(ctx, moved), log.audiences(ctx)
     revised = set(latest)
-    for span in _as_played(seat, moved):
-        records = [each for each in log.records(seat, span, seen_by) if not each.undone_by]
+    for span in _as_played(ctx, moved):
+        records = [each for each in log.records(ctx, span, seen_by) if not each.undone_by]
         due = {key: latest.pop(key) for each in records for event in each.events if (key := _key(event)) in latest}
-        edits = log.records(seat, sorted(set(due.values())), seen_by) if due else ()
+        edits = log.records(ctx, sorted(set(due.values())), seen_by) if due else ()
         versions = {key: event for each in edits for event in each.events if due.get(key := _key(event)) == each.number}
         for record in records:
             events = (versions.pop(key, None) if (key := _key(it)) in revised else it for it in record.events)
@@ -145,13 +145,13 @@ def _apart(record: log.Record) -> list[log.Record]:
     return [replace(record, events=[event]) for event in record.events]
 
 
-def _story(seat: Seat) -> Iterator[tuple[Passage, log.Record]]:
-    named = select(Scene.id, Scene.name).where(Scene.campaign_id == seat.campaign.id)
-    titles: dict[int | None, str] = dict(seat.session.execute(named).all())
+def _story(ctx: Context) -> Iterator[tuple[Passage, log.Record]]:
+    named = select(Scene.id, Scene.name).where(Scene.campaign_id == ctx.campaign.id)
+    titles: dict[int | None, str] = dict(ctx.session.execute(named).all())
     chapter = Chapter("Beginnings")
     scenes: dict[int | None, Passage] = {}
     between: Passage | None = None
-    for record in _standing(seat):
+    for record in _standing(ctx):
         opened = [f"Turn {event.number}" for event in record.events if isinstance(event, TurnOpened)]
         if record.scene_id in titles and not opened:
             if record.scene_id not in scenes:

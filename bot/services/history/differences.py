@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.services.economy import accounting
 from bot.services.history.table_words import Words, words_for
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.history.changes import referred_to, values_of
 from bot.store.history.treasuries import moved
 from bot.store.models.base import adapter
@@ -32,7 +32,7 @@ class Difference:
 
 
 class _Names:
-    def __init__(self, seat: Seat, changes: Sequence[Change]) -> None:
+    def __init__(self, ctx: Context, changes: Sequence[Change]) -> None:
         self._rows: dict[int, tuple[str, Values]] = {}
         for change in (each for each in changes if each.before is None or each.after is None):
             self._rows[change.row] = change.table, change.before or change.after or {}
@@ -40,20 +40,20 @@ class _Names:
         for change in (each for each in changes if each.table in _MODELS):
             wanted[change.table].add(change.row)
         for table, ids in wanted.items():
-            self._load(seat, table, ids)
+            self._load(ctx, table, ids)
         mentioned = [
             *self._rows.values(),
             *((each.table, side or {}) for each in changes for side in (each.before, each.after)),
         ]
         pointed_at = {row for table, values in mentioned for row in referred_to(table, values)}
         for table in ("domains", "turns", "scenes", "spells", "members", "commanders"):
-            self._load(seat, table, pointed_at)
+            self._load(ctx, table, pointed_at)
         holders = {values["character_id"] for table, values in self._rows.values() if table == "domains"}
-        self._load(seat, "characters", pointed_at | holders)
+        self._load(ctx, "characters", pointed_at | holders)
 
-    def _load(self, seat: Seat, table: str, ids: set[int]) -> None:
+    def _load(self, ctx: Context, table: str, ids: set[int]) -> None:
         model = _MODELS[table]
-        self._rows.update({row.id: (table, values_of(row)) for row in seat.query(model, model.id.in_(ids))})
+        self._rows.update({row.id: (table, values_of(row)) for row in ctx.query(model, model.id.in_(ids))})
 
     def name(self, row: int) -> str:
         table, values = self._rows.get(row, ("", {}))
@@ -177,14 +177,14 @@ def _differences(changes: Sequence[Change], known: _Names) -> list[Difference]:
     return list(dict.fromkeys([*_edits(edits, known), *_comings_and_goings(whole, known)]))
 
 
-def made(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
-    return _differences(changes, _Names(seat, changes))
+def made(ctx: Context, changes: Sequence[Change]) -> list[Difference]:
+    return _differences(changes, _Names(ctx, changes))
 
 
-def ahead(seat: Seat, changes: Sequence[Change]) -> list[Difference]:
+def ahead(ctx: Context, changes: Sequence[Change]) -> list[Difference]:
     """For changes that have yet to be made, so that the ledger's lines can be summed up as a treasury."""
-    known, coin = _Names(seat, changes), moved(Footprint(tuple(changes)))
-    held = {domain.id: accounting.treasury(seat, domain) for domain in seat.all(Domain) if coin[domain.id]}
+    known, coin = _Names(ctx, changes), moved(Footprint(tuple(changes)))
+    held = {domain.id: accounting.treasury(ctx, domain) for domain in ctx.all(Domain) if coin[domain.id]}
     treasuries = [
         Difference(f"{known.name(domain)}'s domain", f"treasury {now:,} → {now + coin[domain]:,}")
         for domain, now in held.items()

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.services import jobs
-from bot.services.history import scrubbing
+from bot.services.history import erasure_plan
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION
 from bot.services.spine.reply import Outcome
-from bot.services.spine.shown import Remark, Shown
+from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.view_models import Remark, ViewModel
 from bot.services.spine.visit import Visit
 from bot.store import tables
 from bot.store.models.characters import Character
@@ -16,7 +16,7 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Erasing(Shown):
+class Erasing(ViewModel):
     campaigns: tuple[str, ...]
 
 
@@ -31,11 +31,11 @@ def erase() -> jobs.Job:
     return jobs.planned(_plan, lambda plans: jobs.visiting(_carry_out, plans))
 
 
-def _plan(visit: Visit) -> dict[int, scrubbing.Plan]:
-    return {each.id: scrubbing.plan(visit.seat(each)) for each in visit.campaigns if visit.members[each]}
+def _plan(visit: Visit) -> dict[int, erasure_plan.ErasurePlan]:
+    return {each.id: erasure_plan.plan(visit.context(each)) for each in visit.campaigns if visit.members[each]}
 
 
-def _carry_out(visit: Visit, plans: Mapping[int, scrubbing.Plan]) -> Outcome:
+def _carry_out(visit: Visit, plans: Mapping[int, erasure_plan.ErasurePlan]) -> Outcome:
     known = erasing(visit).campaigns
     for campaign in (each for each in visit.campaigns if visit.members[each]):
         act = Action(
@@ -46,7 +46,7 @@ def _carry_out(visit: Visit, plans: Mapping[int, scrubbing.Plan]) -> Outcome:
         act.entry.final = True
         act.tell(f"A player has erased their data.{left}", PREPARATION, quiet=True)
         jobs.conclude(act)
-        scrubbing.carry_out(act, plans[campaign.id])
+        erasure_plan.carry_out(act, plans[campaign.id])
         act.member.user_id, act.member.name, act.member.is_gm = None, "", False
     tables.scrub(visit.session)
     return Outcome(private=[Remark(f"Your data has been erased from {names.listed(known)}.")], has_mail=True)

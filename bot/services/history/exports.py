@@ -12,8 +12,8 @@ from pydantic_core import from_json, to_json
 from sqlalchemy import ColumnElement, Select, Text, bindparam, cast, select, type_coerce
 
 from bot.services.history import log
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import ViewModel
 from bot.store import formats, tables
 from bot.store.models.base import Base, Json, Owned, Row, local, shapes
 from bot.store.models.campaigns import Member
@@ -29,7 +29,7 @@ _BATCH = 200
 _TIED = {f'"{field}"' for model in TABLES.values() for field in local(model)}
 
 
-class Export(Shown):
+class Export(ViewModel):
     name: str
 
 
@@ -64,16 +64,16 @@ def _portable(footprint: str) -> bytes:
 class _Query:
     """A campaign's rows in order. JSON that was checked when it was stored goes out as it is."""
 
-    def __init__(self, seat: Seat, model: type[Owned], without: Collection[str] = ()) -> None:
+    def __init__(self, ctx: Context, model: type[Owned], without: Collection[str] = ()) -> None:
         table, names = model.__table__, [name for name in exported(model) if name not in without]
-        self._session, self.key = seat.session, list(table.primary_key)[1]
+        self._session, self.key = ctx.session, list(table.primary_key)[1]
         self._template = b",".join(to_json(name) + b":%b" for name in names)
         self._writers: list[Callable[[Any], bytes]] = [
             _portable if name == "footprint" else _as_stored if isinstance(table.c[name].type, Json) else to_json
             for name in names
         ]
         columns = select(self.key, *(_column(model, name) for name in names))
-        self.all = columns.where(table.c.campaign_id == seat.campaign.id).order_by(*table.primary_key)
+        self.all = columns.where(table.c.campaign_id == ctx.campaign.id).order_by(*table.primary_key)
 
     def fields(self, query: Select[Any], **given: int) -> Iterator[tuple[int, bytes]]:
         """Each row's key, and what goes between its braces."""
@@ -81,22 +81,24 @@ class _Query:
             yield row[0], self._template % tuple(map(call, self._writers, row[1:]))
 
 
-def _rows(seat: Seat, model: type[Row], *tests: ColumnElement[bool], without: Collection[str] = ()) -> Iterator[bytes]:
-    query, after = _Query(seat, model, without), -1
+def _rows(
+    ctx: Context, model: type[Row], *tests: ColumnElement[bool], without: Collection[str] = ()
+) -> Iterator[bytes]:
+    query, after = _Query(ctx, model, without), -1
     batch = query.all.where(query.key > bindparam("after"), *tests).limit(_BATCH)
     while rows := list(query.fields(batch, after=after)):
-        seat.caller.progress.report(f"Saving the {model.__tablename__.replace('_', ' ')}")
+        ctx.caller.progress.report(f"Saving the {model.__tablename__.replace('_', ' ')}")
         after = rows[-1][0]
         yield from (b"{%b}" % fields for _, fields in rows)
 
 
-def _journal(seat: Seat) -> Iterator[bytes]:
-    entries, events = _Query(seat, Entry), _Query(seat, EventRow, without=["entry", "position"])
+def _journal(ctx: Context) -> Iterator[bytes]:
+    entries, events = _Query(ctx, Entry), _Query(ctx, EventRow, without=["entry", "position"])
     some_entries, some_events = (
         each.all.where(each.key.between(bindparam("low"), bindparam("high"))) for each in (entries, events)
     )
-    for low in range(1, seat.campaign.last_entry + 1, _BATCH):
-        seat.caller.progress.report("Saving the log", low - 1, seat.campaign.last_entry)
+    for low in range(1, ctx.campaign.last_entry + 1, _BATCH):
+        ctx.caller.progress.report("Saving the log", low - 1, ctx.campaign.last_entry)
         told = defaultdict(list)
         for number, fields in events.fields(some_events, low=low, high=low + _BATCH - 1):
             told[number].append(b"{%b}" % fields)
@@ -110,8 +112,8 @@ def _write_list(out: IO[bytes], items: Iterable[bytes]) -> None:
     out.write(b"]")
 
 
-def _write(seat: Seat, out: IO[bytes], kind: str, rows: dict[str, Iterator[bytes]], journal: Iterator[bytes]) -> None:
-    campaign = seat.campaign
+def _write(ctx: Context, out: IO[bytes], kind: str, rows: dict[str, Iterator[bytes]], journal: Iterator[bytes]) -> None:
+    campaign = ctx.campaign
     head = {"format": kind, "version": formats.CURRENT, "name": campaign.name, "system": campaign.system}
     out.write(to_json(head | {"settings": campaign.settings}).removesuffix(b"}") + b',"rows":{')
     for number, (name, items) in enumerate(rows.items()):
@@ -123,36 +125,36 @@ def _write(seat: Seat, out: IO[bytes], kind: str, rows: dict[str, Iterator[bytes
     out.flush()
 
 
-def everything(seat: Seat, out: IO[bytes]) -> Export:
-    _write(seat, out, FORMAT, {name: _rows(seat, model) for name, model in TABLES.items()}, _journal(seat))
-    return Export(seat.campaign.name)
+def everything(ctx: Context, out: IO[bytes]) -> Export:
+    _write(ctx, out, FORMAT, {name: _rows(ctx, model) for name, model in TABLES.items()}, _journal(ctx))
+    return Export(ctx.campaign.name)
 
 
-def campaign(seat: Seat, out: IO[bytes]) -> Export:
-    seat.need_gm("export all of it, secrets included. /privacy export gives you your own part")
-    return everything(seat, out)
+def campaign(ctx: Context, out: IO[bytes]) -> Export:
+    ctx.need_gm("export all of it, secrets included. /privacy export gives you your own part")
+    return everything(ctx, out)
 
 
-def _is_theirs(seat: Seat, model: type[Row]) -> ColumnElement[bool]:
+def _is_theirs(ctx: Context, model: type[Row]) -> ColumnElement[bool]:
     """A row is whoever's its owner is."""
     owner = tables.metadata.tables[model.__tablename__].c[model.declared.owner]
     if model is Member:
-        return owner == seat.member_id
+        return owner == ctx.member_id
     parent = TABLES[tables.references(owner.table)[owner].name]
-    return owner.in_(select(parent.id).where(parent.campaign_id == seat.campaign.id, _is_theirs(seat, parent)))
+    return owner.in_(select(parent.id).where(parent.campaign_id == ctx.campaign.id, _is_theirs(ctx, parent)))
 
 
-def _their_journal(seat: Seat) -> Iterator[bytes]:
-    for record in log.whole(seat, seat.audiences):
+def _their_journal(ctx: Context) -> Iterator[bytes]:
+    for record in log.whole(ctx, ctx.audiences):
         head = {"number": record.number, "at": record.at.isoformat(), "undone": bool(record.undone_by)}
         yield to_json(head | {"events": [event.store() for event in record.events]})
 
 
-def own_part(seat: Seat, out: IO[bytes]) -> Export:
+def own_part(ctx: Context, out: IO[bytes]) -> Export:
     """The caller's characters, and the log as they can read it. Changes are the GM's, and are left out."""
     rows: dict[str, Iterator[bytes]] = {}
     for model in (each for each in ROWS if each.declared.seen_by == "player"):
-        if seat.query(model, theirs := _is_theirs(seat, model), newest=1):
-            rows[model.__tablename__] = _rows(seat, model, theirs, without=model.declared.withheld)
-    _write(seat, out, PLAYER_FORMAT, rows, _their_journal(seat))
-    return Export(f"{seat.campaign.name} my part")
+        if ctx.query(model, theirs := _is_theirs(ctx, model), newest=1):
+            rows[model.__tablename__] = _rows(ctx, model, theirs, without=model.declared.withheld)
+    _write(ctx, out, PLAYER_FORMAT, rows, _their_journal(ctx))
+    return Export(f"{ctx.campaign.name} my part")

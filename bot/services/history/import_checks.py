@@ -14,7 +14,7 @@ from bot.services.economy import accounting
 from bot.services.games.registry import GAMES
 from bot.services.history.exports import TABLES, exported
 from bot.services.parsing import time_zones
-from bot.services.spine.shown import KINDS, is_known, up_to_date
+from bot.services.spine.view_models import KINDS, is_known, up_to_date
 from bot.store import tables
 from bot.store.formats.spool import Spool
 from bot.store.models.base import Json, Name, Number, adapter

@@ -13,14 +13,14 @@ from sqlalchemy.orm import Session
 
 from bot.services import jobs
 from bot.services.history.import_checks import Ready
-from bot.services.history.import_reading import Checked
+from bot.services.history.import_reader import Checked
 from bot.services.notices import live
 from bot.services.server import campaigns, detached
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
-from bot.services.spine.progress import Progress
+from bot.services.spine.progress import WorkProgress
 from bot.services.spine.reply import Outcome
-from bot.services.spine.shown import Hint, Remark
+from bot.services.spine.view_models import Hint, Remark
 from bot.services.spine.visit import Visit
 from bot.store import tables
 from bot.store.database import FAILURES, Database
@@ -61,7 +61,7 @@ def _attach(visit: Visit, campaign_id: int) -> Outcome:
     options = (campaign.name, *(f"{stem} ({n})" for n in range(2, campaigns.MAX_CAMPAIGNS + 2)))
     campaign.name = next(each for each in options if not campaigns.name_taken(visit, each))
     visit.session.flush()
-    visit.members[campaign] = visit.seat(campaign).first(Member, user_id=visit.caller.user_id)
+    visit.members[campaign] = visit.context(campaign).first(Member, user_id=visit.caller.user_id)
     act = visit.begin(campaign, founding=True)
     entries = names.count(campaign.last_entry, "entry", "entries")
     act.show(Remark(f"{campaign.name} has been imported, with {entries} in its log."))
@@ -100,7 +100,7 @@ def _link(session: Session, campaign_id: int, batch: list[tuple[tuple[str, int, 
         session.execute(which.values({column: bindparam("target")}), rows)
 
 
-def _steps(campaign_id: int, file: Checked, progress: Progress) -> Iterator[Step]:
+def _steps(campaign_id: int, file: Checked, progress: WorkProgress) -> Iterator[Step]:
     done = 0
     for batch in file.rows.batches(_BYTES_AT_ONCE):
         progress.report("Storing the campaign", done, len(file.rows))

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO
 
-from bot.services.spine.progress import Progress
+from bot.services.spine.progress import WorkProgress
 from rules import names
 from rules.errors import Refusal
 
@@ -43,7 +43,7 @@ def _most_unpacked(packed: int) -> int:
     return ALWAYS_UNPACKED + MAX_RATIO * packed
 
 
-def split(whole: IO[bytes], limit: int, scratch: Callable[[], IO[bytes]], progress: Progress) -> list[IO[bytes]]:
+def split(whole: IO[bytes], limit: int, scratch: Callable[[], IO[bytes]], progress: WorkProgress) -> list[IO[bytes]]:
     """The JSON compressed, in as many files as it takes to keep each within the limit."""
     size = whole.seek(0, io.SEEK_END)
     whole.seek(0)

@@ -13,8 +13,8 @@ from typing import Any, get_args
 
 from sqlalchemy import select
 
-from bot.services.spine.seat import Seat
-from bot.store.history.rewriting import Rewrites, batches
+from bot.services.spine.context import Context
+from bot.store.history.bulk_edits import Rewrites, batches
 from bot.store.models.base import Owned, adapter, shapes
 from bot.store.models.declared import Writer
 from bot.store.models.journal import Change, Values
@@ -70,12 +70,12 @@ class RuneWords:
         after = self._out_of_values(change, change.after)
         return dataclasses.replace(change, before=before, after=after)
 
-    def out_of_rows(self, seat: Seat, rewrites: Rewrites) -> None:
+    def out_of_rows(self, ctx: Context, rewrites: Rewrites) -> None:
         """Call it once every change has been seen."""
         for (table, column), rows in self._cells.items():
             model = OWNED[table]
             codec = adapter(shapes(model)[column])
-            for row, value in _read_cells(seat, model, column, rows):
+            for row, value in _read_cells(ctx, model, column, rows):
                 stored = codec.dump_python(value, mode="json")
                 scrubbed = self._out_of_json(stored, row)
                 if scrubbed != stored:
@@ -104,12 +104,12 @@ class RuneWords:
         return {key: self._out_of_json(each, row) for key, each in value.items()}
 
 
-def _read_cells(seat: Seat, model: type[Owned], column: str, rows: set[int]) -> Iterator[Any]:
+def _read_cells(ctx: Context, model: type[Owned], column: str, rows: set[int]) -> Iterator[Any]:
     """Each of these rows that is still there, with its value in the column."""
     columns = model.__table__.c
-    query = select(columns.id, columns[column]).where(columns.campaign_id == seat.campaign.id)
+    query = select(columns.id, columns[column]).where(columns.campaign_id == ctx.campaign.id)
     for ids in batches(sorted(rows)):
-        yield from seat.session.execute(query.where(columns.id.in_(ids)))
+        yield from ctx.session.execute(query.where(columns.id.in_(ids)))
 
 
 @cache

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from bot.services.history import log
 from bot.services.history.log import LogPage, Record
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry, EventRow
 
@@ -20,26 +20,26 @@ _ROW, _QUERY, _DRAWING = 200, 100_000, 20
 _SPAN, _PUT_OFF = 500, 600_000
 
 
-def _stored(seat: Seat, span: range, member_id: int) -> Iterator[tuple[int, list[str]]]:
+def _stored(ctx: Context, span: range, member_id: int) -> Iterator[tuple[int, list[str]]]:
     """Each entry's number and the JSON of its events that the reader may see, newest first."""
-    query = select(EventRow.entry, log.STORED).where(*log.visible(seat, span))
+    query = select(EventRow.entry, log.STORED).where(*log.visible(ctx, span))
     if member_id:
-        theirs = select(Entry.number).filter_by(campaign_id=seat.campaign.id, member_id=member_id)
+        theirs = select(Entry.number).filter_by(campaign_id=ctx.campaign.id, member_id=member_id)
         query = query.where(EventRow.entry.in_(theirs.where(Entry.number.between(span[0], span[-1]))))
-    rows = seat.session.connection().execute(query.order_by(EventRow.entry.desc())).all()
+    rows = ctx.session.connection().execute(query.order_by(EventRow.entry.desc())).all()
     for number, events in groupby(rows, itemgetter(0)):
         yield number, [text for _, text in events]
 
 
 def _candidates(
-    seat: Seat, before: int, member_id: int, sieve: Callable[[Sequence[str]], bool]
+    ctx: Context, before: int, member_id: int, sieve: Callable[[Sequence[str]], bool]
 ) -> Iterator[tuple[list[int], int]]:
     """Batches of entries that get through the sieve, each with how far back the looking has come."""
     spent = 0
     for end in range(before, 1, -_SPAN):
         span = range(max(1, end - _SPAN), end)
         batch, owed = [], 0
-        for number, events in _stored(seat, span, member_id):
+        for number, events in _stored(ctx, span, member_id):
             size = _ROW + sum(map(len, events))
             spent += size
             if sieve(events):
@@ -57,16 +57,16 @@ def _candidates(
 
 
 def search(
-    seat: Seat, before: int, member_id: int, sieve: Callable[[Sequence[str]], bool], matches: Callable[[Record], bool]
+    ctx: Context, before: int, member_id: int, sieve: Callable[[Sequence[str]], bool], matches: Callable[[Record], bool]
 ) -> LogPage:
     """`matches` decides. `sieve` is quick, is given an entry's stored events, and must pass all that would match."""
     found: list[Record] = []
-    reached, end = 1, seat.campaign.last_entry + 1
-    for batch, reached in _candidates(seat, min(before or end, end), member_id, sieve):  # noqa: B007
-        records = log.records(seat, batch, log.audiences(seat)) if batch else ()
+    reached, end = 1, ctx.campaign.last_entry + 1
+    for batch, reached in _candidates(ctx, min(before or end, end), member_id, sieve):  # noqa: B007
+        records = log.records(ctx, batch, log.audiences(ctx)) if batch else ()
         found += islice(filter(matches, records), log.PAGE + 1 - len(found))
         if len(found) > log.PAGE:
             break
     resume = found[log.PAGE - 1].number if len(found) > log.PAGE else reached if reached > 1 else 0
-    seat.load(Member)
-    return LogPage([(each, seat.user_id(each.member_id)) for each in found[: log.PAGE]], resume, member_id, not before)
+    ctx.load(Member)
+    return LogPage([(each, ctx.user_id(each.member_id)) for each in found[: log.PAGE]], resume, member_id, not before)

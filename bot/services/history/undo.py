@@ -8,13 +8,13 @@ from sqlalchemy import select
 from bot.services import jobs
 from bot.services.games.registry import game
 from bot.services.history import differences, log
-from bot.services.months.resuming import one_to_a_channel
+from bot.services.months.resumed_play import one_to_a_channel
 from bot.services.notices import actions
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, News, Secret
-from bot.services.spine.hearing import players_behind
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Remark, Shown, fingerprint
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION, News, Secret
+from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
+from bot.services.spine.visibility import players_behind
 from bot.services.spine.visit import Visit
 from bot.store.history import order, undo
 from bot.store.models.audiences import PUBLIC
@@ -29,7 +29,7 @@ SHOWN = 5
 STRUCK = 20
 
 
-class Undoing(Shown):
+class Undoing(ViewModel):
     number: int
     mark: int
     down: Sequence[log.Record]
@@ -49,16 +49,16 @@ class Undoing(Shown):
     takes_the_batch: bool
 
 
-class Undone(Shown, kind="undone"):
+class Undone(ViewModel, kind="undone"):
     down: tuple[int, ...]
     up: tuple[int, ...]
 
 
-class SetAside(Shown, kind="set aside"):
+class SetAside(ViewModel, kind="set aside"):
     entries: tuple[int, ...]
 
 
-class Reversed(Shown, kind="reversed"):
+class Reversed(ViewModel, kind="reversed"):
     """The leading events of the entries that were undone, to be shown struck through."""
 
     events: tuple[Stored, ...]
@@ -68,25 +68,23 @@ class Reversed(Shown, kind="reversed"):
 class _Worked:
     """All that an undo has to read from the journal."""
 
-    plan: undo.Plan
+    plan: undo.UndoPlan
     shown: Undoing
     in_public: Reversed
     in_private: Reversed
 
 
-def _latest(seat: Seat) -> int:
+def _latest(ctx: Context) -> int:
     """The latest that still stands, so that undoing again and again walks backwards."""
-    standing = select(Entry.number).where(
-        Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), ~Entry.final
-    )
+    standing = select(Entry.number).where(Entry.campaign_id == ctx.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
     latest = standing.where(Entry.undid == (), Entry.redid == ()).order_by(Entry.number.desc()).limit(1)
-    if number := seat.session.scalar(latest):
+    if number := ctx.session.scalar(latest):
         return number
     raise Refusal("There is nothing to undo.")
 
 
-def _target(seat: Seat, number: int) -> order.Past:
-    entry = next(iter(order.entries(seat.session, seat.campaign.id, [number])), None)
+def _target(ctx: Context, number: int) -> order.EntryData:
+    entry = next(iter(order.entries(ctx.session, ctx.campaign.id, [number])), None)
     if entry is None:
         raise Refusal(f"There is no entry #{number}. Each card shows its number, and /log lists them.")
     if entry.footprint.waits_for:
@@ -98,39 +96,39 @@ def _target(seat: Seat, number: int) -> order.Past:
     return entry
 
 
-def _since_a_restore(seat: Seat, plan: undo.Plan) -> list[str]:
+def _since_a_restore(ctx: Context, plan: undo.UndoPlan) -> list[str]:
     """A restored campaign gives out its lost entries' numbers again, and only their times tell them apart."""
-    when = select(Entry.at).filter_by(campaign_id=seat.campaign.id, number=plan.target.number)
-    return [seat.session.scalars(when).one().isoformat()] if seat.campaign.was_restored else []
+    when = select(Entry.at).filter_by(campaign_id=ctx.campaign.id, number=plan.target.number)
+    return [ctx.session.scalars(when).one().isoformat()] if ctx.campaign.was_restored else []
 
 
-def _plan(seat: Seat, number: int | None, takes_the_batch: bool) -> tuple[undo.Plan, Undoing]:
-    seat.need_gm("undo")
-    target = _target(seat, _latest(seat) if number is None else number)
-    batch = order.batch_of(seat.session, seat.campaign, target)
-    plan = undo.plan(seat.session, seat.campaign, target, game(seat).judge_sheet, batch if takes_the_batch else ())
+def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo.UndoPlan, Undoing]:
+    ctx.need_gm("undo")
+    target = _target(ctx, _latest(ctx) if number is None else number)
+    batch = order.batch_of(ctx.session, ctx.campaign, target)
+    plan = undo.plan(ctx.session, ctx.campaign, target, game(ctx).judge_sheet, batch if takes_the_batch else ())
     down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
     kept = [entry.number for entry in plan.rebased if entry.stands]
     return plan, Undoing(
         plan.target.number,
-        fingerprint(down, up, *(entry.number for entry in plan.abandoned), *_since_a_restore(seat, plan)),
-        log.records(seat, down, None),
-        log.records(seat, up, None),
+        fingerprint(down, up, *(entry.number for entry in plan.abandoned), *_since_a_restore(ctx, plan)),
+        log.records(ctx, down, None),
+        log.records(ctx, up, None),
         frozenset(entry.number for entry in plan.aside),
-        log.records(seat, [entry.number for entry in plan.abandoned], None),
+        log.records(ctx, [entry.number for entry in plan.abandoned], None),
         [entry.number for entry in plan.unfinished],
-        log.records(seat, kept[:SHOWN], None),
-        differences.ahead(seat, plan.changes),
+        log.records(ctx, kept[:SHOWN], None),
+        differences.ahead(ctx, plan.changes),
         [entry.number for entry in batch],
         takes_the_batch,
     )
 
 
-def preview(seat: Seat, number: int | None = None, takes_the_batch: bool = False) -> Undoing:
-    return _plan(seat, number, takes_the_batch)[1]
+def preview(ctx: Context, number: int | None = None, takes_the_batch: bool = False) -> Undoing:
+    return _plan(ctx, number, takes_the_batch)[1]
 
 
-def _check_armies(act: Action, plan: undo.Plan) -> None:
+def _check_armies(act: Action, plan: undo.UndoPlan) -> None:
     back = (each.row for each in plan.changes if each.table == Commander.__tablename__ and each.before is None)
     for commander in filter(None, (act.peek(Commander, each) for each in back)):
         if not commander.fits(act.session):
@@ -145,10 +143,10 @@ def confirm(number: int, mark: int, takes_the_batch: bool = False) -> jobs.Job:
 
 def _work_out(visit: Visit, number: int, takes_the_batch: bool) -> _Worked:
     visit.check_fresh()
-    seat = visit.seat()
-    plan, shown = _plan(seat, number, takes_the_batch)
+    ctx = visit.context()
+    plan, shown = _plan(ctx, number, takes_the_batch)
     gone = [record for record in shown.down if record.number not in shown.aside][:STRUCK]
-    public = log.records(seat, [record.number for record in gone], [PUBLIC])
+    public = log.records(ctx, [record.number for record in gone], [PUBLIC])
     private = [record for record in gone if record.private]
     return _Worked(plan, shown, _struck(public), _struck(private))
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from bot.services.history import log
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import ViewModel
 from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry
 from rules.errors import Refusal
@@ -14,7 +14,7 @@ from rules.errors import Refusal
 PAGE = 6
 
 
-class UndoList(Shown):
+class UndoList(ViewModel):
     # The newest first, each with the Discord user who made it.
     records: Sequence[tuple[log.Record, int | None]]
     # Where the next page starts, or 0 on the last.
@@ -22,16 +22,16 @@ class UndoList(Shown):
     is_first: bool
 
 
-def recent(seat: Seat, before: int = 0) -> UndoList:
+def recent(ctx: Context, before: int = 0) -> UndoList:
     """Undos are among them, since undoing one brings back what it took."""
-    seat.need_gm("undo")
-    query = select(Entry.number).where(Entry.campaign_id == seat.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
+    ctx.need_gm("undo")
+    query = select(Entry.number).where(Entry.campaign_id == ctx.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
     if before:
         query = query.where(Entry.number < before)
-    numbers = list(seat.session.scalars(query.order_by(Entry.number.desc()).limit(PAGE + 1)))
+    numbers = list(ctx.session.scalars(query.order_by(Entry.number.desc()).limit(PAGE + 1)))
     if not numbers:
         raise Refusal("There is nothing older to undo." if before else "There is nothing to undo.")
-    seat.load(Member)
-    records = [(record, seat.user_id(record.member_id)) for record in log.records(seat, numbers[:PAGE], None)]
+    ctx.load(Member)
+    records = [(record, ctx.user_id(record.member_id)) for record in log.records(ctx, numbers[:PAGE], None)]
     next_page = numbers[PAGE - 1] if len(numbers) > PAGE else 0
     return UndoList(records, next_page, is_first=not before)

@@ -2,21 +2,21 @@
 
 from bot.services.games.registry import game
 from bot.services.server import upkeep
-from bot.services.spine.shown import Shown
+from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import System
 from bot.store.models.scenes import Scene
 
 
-class Help(Shown):
+class Help(ViewModel):
     system: System | None
     is_gm: bool
     next_step: str
     needs_character: bool = False
 
 
-class Privacy(Shown):
+class Privacy(ViewModel):
     purge_days: int
 
 
@@ -31,23 +31,23 @@ def guide(visit: Visit) -> Help:
             )
         who = "Start one" if visit.caller.manages_server else "Someone with Manage Server can start one"
         return Help(None, False, f"There is no campaign here yet. {who} with /campaign create.")
-    seat = visit.seat(campaign)
-    mine = roster.own(seat)
+    ctx = visit.context(campaign)
+    mine = roster.own(ctx)
     if campaign.archived:
         step = "This campaign is archived. /log and /campaign chronicle still tell its story."
-    elif seat.is_gm and not roster.party(seat):
+    elif ctx.is_gm and not roster.party(ctx):
         step = "Ask your players to make characters with /character create."
-    elif seat.is_gm and not (current_turn.current(seat) or seat.first(Scene, open=True)):
+    elif ctx.is_gm and not (current_turn.current(ctx) or ctx.first(Scene, open=True)):
         step = "Start a scene with /scene start, or open the first month with /turn open."
-    elif not seat.is_gm and all(each.state == "dead" for each in mine):
+    elif not ctx.is_gm and all(each.state == "dead" for each in mine):
         return Help(
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True
         )
     else:
         step = (
-            game(seat).next_step(seat, mine[0]) if mine and mine[0].state != "dead" else ""
+            game(ctx).next_step(ctx, mine[0]) if mine and mine[0].state != "dead" else ""
         ) or "See what waits on you with /inbox."
-    return Help(campaign.system, seat.is_gm, step)
+    return Help(campaign.system, ctx.is_gm, step)
 
 
 def privacy(visit: Visit) -> Privacy:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import News
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Shown, Waiting
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import News
+from bot.services.spine.view_models import Hint, ViewModel, Waiting
 from bot.services.spine.visit import Visit
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -25,34 +25,34 @@ class Item:
     user_id: int | None = None
 
 
-class Inbox(Shown):
+class Inbox(ViewModel):
     items: Sequence[Item]
     several_campaigns: bool
 
 
-class Nudge(Shown, kind="nudge"):
+class Nudge(ViewModel, kind="nudge"):
     count: int
 
 
-def _everything(seat: Seat) -> list[Waiting]:
-    seat.load(Character, retired=False)
-    seat.load(Member)
-    found = (each for source in (*sources.INBOX, *game(seat).waiting) for each in source(seat))
+def _everything(ctx: Context) -> list[Waiting]:
+    ctx.load(Character, retired=False)
+    ctx.load(Member)
+    found = (each for source in (*sources.INBOX, *game(ctx).waiting) for each in source(ctx))
     return sorted(found, key=lambda each: each.kind)
 
 
-def items(seat: Seat) -> Iterator[Item]:
-    campaign = seat.campaign
+def items(ctx: Context) -> Iterator[Item]:
+    campaign = ctx.campaign
     held: dict[int, list[Waiting]] = defaultdict(list)
-    for each in _everything(seat):
+    for each in _everything(ctx):
         # A roll or a choice with no player to make it falls to the GM.
-        unowned = each.holder is None and (seat.is_gm or not each.gm_may_answer)
-        if unowned or each.holder == seat.member_id:
+        unowned = each.holder is None and (ctx.is_gm or not each.gm_may_answer)
+        if unowned or each.holder == ctx.member_id:
             yield Item(campaign.id, campaign.name, each)
-        elif seat.is_gm and each.holder:
+        elif ctx.is_gm and each.holder:
             held[each.holder].append(each)
     for member_id, things in held.items():
-        user_id, since = seat.user_id(member_id), min(each.since for each in things)
+        user_id, since = ctx.user_id(member_id), min(each.since for each in things)
         rest = [each.text for each in things if not each.gm_may_answer]
         yield Item(campaign.id, campaign.name, Waiting("nudge", "\n".join(rest), since, (member_id,)), user_id)
         yield from (Item(campaign.id, campaign.name, each, user_id) for each in things if each.gm_may_answer)
@@ -60,8 +60,8 @@ def items(seat: Seat) -> Iterator[Item]:
 
 def inbox(visit: Visit) -> Inbox:
     playing = [campaign for campaign in visit.campaigns if not campaign.archived]
-    seats = (visit.seat(campaign) for campaign in playing)
-    found = [item for seat in seats if seat.is_gm or visit.members[seat.campaign] for item in items(seat)]
+    seats = (visit.context(campaign) for campaign in playing)
+    found = [item for ctx in seats if ctx.is_gm or visit.members[ctx.campaign] for item in items(ctx)]
     return Inbox(sorted(found, key=lambda item: item.waiting.since), len(playing) > 1)
 
 

@@ -9,9 +9,9 @@ from bot.services.home.recap import Recap
 from bot.services.months import reports, turns
 from bot.services.months.turns import TurnBoard
 from bot.services.play import attacks, characters
+from bot.services.spine.context import Context
 from bot.services.spine.rooms import Room
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Choice, Shown
+from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import battlefield, current_turn, orders, roster, rounds
 from bot.store.models.campaigns import Member, System
 from bot.store.models.characters import Character
@@ -63,15 +63,15 @@ class OtherCharacter:
     to_act_in: Scene | None
 
 
-class Archived(Shown):
+class Archived(ViewModel):
     campaign: str
 
 
-class NoCharacter(Shown):
+class NoCharacter(ViewModel):
     around: Around
 
 
-class PlayerHome(Shown):
+class PlayerHome(ViewModel):
     around: Around
     character: Character
     condition: str
@@ -100,7 +100,7 @@ class SetUp:
     time_zone: str
 
 
-class GmHome(Shown):
+class GmHome(ViewModel):
     around: Around
     # Until the first month has closed.
     set_up: SetUp | None
@@ -114,7 +114,7 @@ class GmHome(Shown):
     elsewhere: Sequence[tuple[str, int | None]]
 
 
-class More(Shown):
+class More(ViewModel):
     system: System
     # 0 on the GM's own card.
     character_id: int
@@ -125,141 +125,141 @@ class More(Shown):
     turn_id: int
 
 
-class Cast(Shown):
+class Cast(ViewModel):
     characters: Sequence[Choice]
 
 
-def home(seat: Seat, character_id: int = 0) -> Shown:
-    if seat.campaign.archived:
-        return Archived(seat.campaign.name)
+def home(ctx: Context, character_id: int = 0) -> ViewModel:
+    if ctx.campaign.archived:
+        return Archived(ctx.campaign.name)
     if character_id:
-        return _for_a_character(seat, roster.mine(seat, character_id))
-    if seat.is_gm:
-        return _for_the_gm(seat)
-    run = _run(seat)
-    return _for_a_character(seat, run[0]) if run else NoCharacter(_around(seat))
+        return _for_a_character(ctx, roster.mine(ctx, character_id))
+    if ctx.is_gm:
+        return _for_the_gm(ctx)
+    run = _run(ctx)
+    return _for_a_character(ctx, run[0]) if run else NoCharacter(_around(ctx))
 
 
-def _run(seat: Seat) -> list[Character]:
+def _run(ctx: Context) -> list[Character]:
     """The caller's PCs, the active one first, and then their champions."""
-    champions = [each for each in roster.run_by(seat, seat.member_id) if not each.is_pc]
-    return [*roster.own(seat), *champions]
+    champions = [each for each in roster.run_by(ctx, ctx.member_id) if not each.is_pc]
+    return [*roster.own(ctx), *champions]
 
 
-def _others(seat: Seat, character: Character) -> list[OtherCharacter]:
-    run = [each for each in roster.run_by(seat, seat.member_id) if each is not character]
+def _others(ctx: Context, character: Character) -> list[OtherCharacter]:
+    run = [each for each in roster.run_by(ctx, ctx.member_id) if each is not character]
     if not run:
         return []
     to_act_in = {}
-    for scene in seat.all(Scene, open=True):
-        for participant in rounds.participants(seat, scene):
+    for scene in ctx.all(Scene, open=True):
+        for participant in rounds.participants(ctx, scene):
             if participant.actions:
                 to_act_in[participant.character] = scene
     others = [OtherCharacter(each.id, each.name, to_act_in.get(each)) for each in run]
     return sorted(others, key=lambda other: other.to_act_in is None)
 
 
-def _around(seat: Seat) -> Around:
-    waiting = [each for each in inbox.items(seat) if each.waiting.kind not in _ON_THE_CARD]
+def _around(ctx: Context) -> Around:
+    waiting = [each for each in inbox.items(ctx) if each.waiting.kind not in _ON_THE_CARD]
     # What the GM could only do in a player's place stays in the inbox.
     own = [each for each in waiting if each.user_id is None]
     # A backlog of reading should not bury what holds up the table.
     own.sort(key=lambda each: (each.waiting.kind in _READING, each.waiting.since))
-    battles = [(each.id, each.name) for each in battlefield.going(seat)]
-    turn = current_turn.current(seat)
-    month = turns.board(seat, turn) if turn else None
+    battles = [(each.id, each.name) for each in battlefield.going(ctx)]
+    turn = current_turn.current(ctx)
+    month = turns.board(ctx, turn) if turn else None
     return Around(
-        seat.campaign.name, seat.campaign.system, recap.recap(seat), own, len(waiting) - len(own), battles, month
+        ctx.campaign.name, ctx.campaign.system, recap.recap(ctx), own, len(waiting) - len(own), battles, month
     )
 
 
-def _in_scene(seat: Seat, scene: Scene, can_act: bool) -> InScene:
-    ready = (each.character for each in rounds.participants(seat, scene) if each.actions)
+def _in_scene(ctx: Context, scene: Scene, can_act: bool) -> InScene:
+    ready = (each.character for each in rounds.participants(ctx, scene) if each.actions)
     to_act = [each.name for each in ready if each.member_id or scene.initiative]
-    away = scene.private and scene.channel_id != seat.caller.channel_id
+    away = scene.private and scene.channel_id != ctx.caller.channel_id
     return InScene(scene.id, scene.name, scene.round, to_act, can_act, scene.channel_id if away else None)
 
 
-def _scene_of(seat: Seat, character: Character) -> InScene | None:
+def _scene_of(ctx: Context, character: Character) -> InScene | None:
     """For a GM, the name of an NPC's copies stands for them."""
-    group = roster.meant(seat, character)
-    if scene := next(filter(None, (rounds.of(seat, each) for each in group)), None):
-        present = rounds.participants(seat, scene)
-        return _in_scene(seat, scene, any(each.actions for each in present if each.character in group))
+    group = roster.group_of(ctx, character)
+    if scene := next(filter(None, (rounds.of(ctx, each) for each in group)), None):
+        present = rounds.participants(ctx, scene)
+        return _in_scene(ctx, scene, any(each.actions for each in present if each.character in group))
     return None
 
 
-def _for_a_character(seat: Seat, character: Character) -> PlayerHome:
-    around, turn, run = _around(seat), current_turn.current(seat), _run(seat)
-    given = orders.of(seat, turn, character) if turn and character.is_pc and character.member_id else []
-    latest = seat.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
-    domain = seat.first(Domain, character_id=character.id)
+def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
+    around, turn, run = _around(ctx), current_turn.current(ctx), _run(ctx)
+    given = orders.of(ctx, turn, character) if turn and character.is_pc and character.member_id else []
+    latest = ctx.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
+    domain = ctx.first(Domain, character_id=character.id)
     return PlayerHome(
         around,
         character,
-        characters.condition(seat, character),
+        characters.condition(ctx, character),
         roster.out_of_play(character),
-        game(seat).to_spend(seat, character) if character.is_pc and character.state != "dead" else [],
-        _scene_of(seat, character),
-        game(seat).can_cast(seat, character),
+        game(ctx).to_spend(ctx, character) if character.is_pc and character.state != "dead" else [],
+        _scene_of(ctx, character),
+        game(ctx).can_cast(ctx, character),
         ["both" if each.rune else each.slot for each in given],
         any(each.standing for each in given),
-        next((seat.get(Turn, each.turn_id).number for each in latest), 0),
-        seat.treasury(domain.id) if domain else None,
-        bool(seat.query(Finding, Finding.character_id == character.id, newest=1)),
-        _others(seat, character),
-        seat.is_gm,
-        not seat.is_gm and all(each.state == "dead" for each in run if each.is_pc),
+        next((ctx.get(Turn, each.turn_id).number for each in latest), 0),
+        ctx.treasury(domain.id) if domain else None,
+        bool(ctx.query(Finding, Finding.character_id == character.id, newest=1)),
+        _others(ctx, character),
+        ctx.is_gm,
+        not ctx.is_gm and all(each.state == "dead" for each in run if each.is_pc),
     )
 
 
-def _for_the_gm(seat: Seat) -> GmHome:
-    around, turn, party = _around(seat), current_turn.current(seat), roster.party(seat)
-    landed = {each.character_id for each in seat.all(Domain)}
+def _for_the_gm(ctx: Context) -> GmHome:
+    around, turn, party = _around(ctx), current_turn.current(ctx), roster.party(ctx)
+    landed = {each.character_id for each in ctx.all(Domain)}
     set_up = None
-    if not seat.query(Turn, Turn.state == "closed", newest=1):
-        set_up = SetUp(len(party), bool(landed), bool(seat.query(Place, newest=1)), seat.settings.time_zone)
-    going, room = seat.all(Scene, open=True), Room(seat)
+    if not ctx.query(Turn, Turn.state == "closed", newest=1):
+        set_up = SetUp(len(party), bool(landed), bool(ctx.query(Place, newest=1)), ctx.settings.time_zone)
+    going, room = ctx.all(Scene, open=True), Room(ctx)
     scene = room.scene or (going[0] if len(going) == 1 and room.kind == "gms" else None)
     return GmHome(
         around,
         set_up,
         [each.name for each in party if each.id not in landed] if landed or set_up else [],
-        sum(not each.resolved for each in seat.all(Order, turn_id=turn.id)) if turn else 0,
-        len(reports.without_prose(seat, turn)) if turn else 0,
-        _in_scene(seat, scene, bool(attacks.npcs_to_act(seat, scene))) if scene else None,
+        sum(not each.resolved for each in ctx.all(Order, turn_id=turn.id)) if turn else 0,
+        len(reports.without_prose(ctx, turn)) if turn else 0,
+        _in_scene(ctx, scene, bool(attacks.npcs_to_act(ctx, scene))) if scene else None,
         room.kind != "gms",
         bool(party),
         [(each.name, each.channel_id) for each in going if each is not scene],
     )
 
 
-def more(seat: Seat, character_id: int) -> More:
-    character = roster.mine(seat, character_id) if character_id else None
-    member, turn = seat.peek(Member, seat.member_id), seat.first(Turn, state="open")
+def more(ctx: Context, character_id: int) -> More:
+    character = roster.mine(ctx, character_id) if character_id else None
+    member, turn = ctx.peek(Member, ctx.member_id), ctx.first(Turn, state="open")
     return More(
-        seat.campaign.system,
+        ctx.campaign.system,
         character.id if character else 0,
         bool(character and character.is_pc),
-        seat.is_gm,
+        ctx.is_gm,
         member is None or member.reminders,
         turn.id if turn else 0,
     )
 
 
-def cast(seat: Seat) -> Cast:
+def cast(ctx: Context) -> Cast:
     """Whom a GM can act for: their own, those in this scene and their groups, the party, and the newest NPCs."""
-    seat.need_gm("act for anyone")
-    scene = Room(seat).scene
-    present = [each.character for each in rounds.participants(seat, scene) if not each.out] if scene else []
-    groups = filter(None, (seat.peek(Character, each.template_id) for each in present))
-    likely = (*_run(seat), *groups, *(each for each in present if not each.template_id), *roster.party(seat))
-    everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(seat))])
+    ctx.need_gm("act for anyone")
+    scene = Room(ctx).scene
+    present = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
+    groups = filter(None, (ctx.peek(Character, each.template_id) for each in present))
+    likely = (*_run(ctx), *groups, *(each for each in present if not each.template_id), *roster.party(ctx))
+    everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(ctx))])
     if not everyone:
         raise Refusal("There are no characters yet.")
-    return Cast(roster.as_choices(seat, everyone))
+    return Cast(roster.as_choices(ctx, everyone))
 
 
-def act_as(seat: Seat, *, character: str = "", name: str = "") -> Shown:
-    seat.need_gm("act for anyone")
-    return home(seat, roster.find(seat, name.strip() or character).id)
+def act_as(ctx: Context, *, character: str = "", name: str = "") -> ViewModel:
+    ctx.need_gm("act for anyone")
+    return home(ctx, roster.find(ctx, name.strip() or character).id)

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 
 from bot.services.games.registry import GAMES
-from bot.services.spine.shown import Shown
+from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
 from bot.store.models.settings import Settings
 from rules import book, names
 
 
-class RulesTopic(Shown):
+class RulesTopic(ViewModel):
     topic: str
     # Each rule's text and its mark, if it has one.
     rules: Sequence[tuple[str, str]]
 
 
-class RulesIndex(Shown):
+class RulesIndex(ViewModel):
     topics: Sequence[str]
 
 
@@ -30,7 +30,7 @@ def suggest(visit: Visit) -> list[str]:
     return list(_topics(visit))
 
 
-def look_up(visit: Visit, typed: str | None = None) -> Shown:
+def look_up(visit: Visit, typed: str | None = None) -> ViewModel:
     """By a topic's name, or else by a word that its rules use."""
     topics = _topics(visit)
     if typed is None:
@@ -49,5 +49,5 @@ def look_up(visit: Visit, typed: str | None = None) -> Shown:
     return RulesTopic(name, [rule.as_played(values.model_dump(), changed) for rule in topics[name].rules])
 
 
-def press(visit: Visit, index: int) -> Shown:
+def press(visit: Visit, index: int) -> ViewModel:
     return look_up(visit, next(iter(suggest(visit)[index:]), None))

@@ -7,7 +7,7 @@ from bot.services.economy import accounting
 from bot.services.games.registry import game
 from bot.services.places import maps
 from bot.services.places.maps import Belief
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.services.table import notes, orders
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -26,20 +26,20 @@ class Briefing:
     places: Sequence[Belief]
 
 
-def on(seat: Seat, order: Order) -> Briefing:
-    giver = seat.get(Character, order.character_id)
-    actor = seat.get(Character, order.champion_id or order.character_id)
+def on(ctx: Context, order: Order) -> Briefing:
+    giver = ctx.get(Character, order.character_id)
+    actor = ctx.get(Character, order.champion_id or order.character_id)
     numbers = [
-        game(seat).brief(seat, actor),
-        game(seat).stat_line(actor),
+        game(ctx).brief(ctx, actor),
+        game(ctx).stat_line(actor),
         *(f"{name} {value}" for name, value in actor.skills.items()),
     ]
-    domain = seat.first(Domain, character_id=order.character_id)
-    earlier = orders.month_before(seat, order)
+    domain = ctx.first(Domain, character_id=order.character_id)
+    earlier = orders.month_before(ctx, order)
     return Briefing(
         (f"{actor.name}: " if order.champion_id else "") + ", ".join(numbers),
-        (accounting.treasury(seat, domain), accounting.forecast(seat, domain).month.net) if domain else None,
+        (accounting.treasury(ctx, domain), accounting.forecast(ctx, domain).month.net) if domain else None,
         [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome],
-        [(each.name, text) for each in dict.fromkeys((giver, actor)) if (text := notes.on(seat, each))],
-        maps.beliefs(seat, giver, order.text),
+        [(each.name, text) for each in dict.fromkeys((giver, actor)) if (text := notes.on(ctx, each))],
+        maps.beliefs(ctx, giver, order.text),
     )

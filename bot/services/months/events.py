@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from bot.services.economy import accounting, domains
-from bot.services.effects import aiming, applying, completions, due, durations, numbers
-from bot.services.effects.aiming import Written
+from bot.services.effects import completions, due, durations, execution, numbers, written_effects
 from bot.services.effects.completions import Planned
-from bot.services.effects.due import Befallen
-from bot.services.months import report_figures, reports, settling
+from bot.services.effects.due import EffectResults
+from bot.services.effects.written_effects import Written
+from bot.services.months import close_steps, report_figures, reports
 from bot.services.places import findings
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Shown, fingerprint
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Project
 from bot.store.models.effects import Applied, Completion, Results, Scheduled
 from bot.store.models.turns import Report, Turn
 from rules import names, stats
-from rules.effects import spelling
+from rules.effects import normal_form
 from rules.effects.values import Effect, Numbers
 from rules.errors import Refusal, within
 
@@ -28,41 +28,41 @@ MAX_MONTHS = 120
 FOUNDING = "population 500, resources 1000, treasury 2000"
 
 
-class Befell(Shown, kind="effects applied"):
+class Befell(ViewModel, kind="effects applied"):
     character_id: int
     who: str
     changes: tuple[Applied, ...]
     note: str = ""
 
 
-class EventDraft(Shown):
+class EventDraft(ViewModel):
     character: str
     turn: str
     months: str
 
 
-class Founding(Shown):
+class Founding(ViewModel):
     effects: str
     # Of the domains that there were when its form was opened.
     mark: int
 
 
-class Agenda(Shown):
+class Agenda(ViewModel):
     # Each with its id, to cancel it by.
     events: Sequence[tuple[int, Planned]]
     completions: Sequence[Planned]
 
 
-def draft(seat: Seat, character: str | None, turn: int | None, months: int | None) -> EventDraft:
-    seat.need_gm("apply effects")
+def draft(ctx: Context, character: str | None, turn: int | None, months: int | None) -> EventDraft:
+    ctx.need_gm("apply effects")
     return EventDraft(character or "", *("" if each is None else str(each) for each in (turn, months)))
 
 
-def founding(seat: Seat) -> Founding:
+def founding(ctx: Context) -> Founding:
     """A line to fill in for each PC who has no domain."""
-    seat.need_gm("found a domain")
-    landed = {each.character_id for each in seat.all(Domain)}
-    lines = (spelling.heading([each.name]) + FOUNDING for each in roster.party(seat) if each.id not in landed)
+    ctx.need_gm("found a domain")
+    landed = {each.character_id for each in ctx.all(Domain)}
+    lines = (normal_form.heading([each.name]) + FOUNDING for each in roster.party(ctx) if each.id not in landed)
     return Founding("\n".join(lines), fingerprint(sorted(landed)))
 
 
@@ -82,8 +82,11 @@ def submit(
 
 def apply(act: Action, effects: str, character: str | None, turn: int | None, months: int | None, note: str) -> None:
     act.need_gm("apply effects")
-    note, chosen = names.prose(note, MAX_NOTE, "The note"), aiming.characters(act, character) if character else []
-    written = aiming.read(act, effects, character)
+    note, chosen = (
+        names.prose(note, MAX_NOTE, "The note"),
+        written_effects.characters(act, character) if character else [],
+    )
+    written = written_effects.read(act, effects, character)
     if not (written.effects or note):
         raise Refusal("Give some effects, such as “Bob: WP +3”, or a note.")
     for line, who, _ in written.each():
@@ -112,14 +115,14 @@ def _check_none_lasts(written: Written) -> None:
             raise Refusal(f"Line {line}: “for N turns” cannot go with months, or with a closed turn. Leave one out.")
 
 
-def _carry_out(act: Action, written: Written, turn: int | None = None) -> Befallen:
-    befallen = Befallen()
+def _carry_out(act: Action, written: Written, turn: int | None = None) -> EffectResults:
+    befallen = EffectResults()
     if len({who for _, who, _ in written.each()}) > 1:
         accounting.load_books(act)
         roster.load_sheets(act)
     for line, who, effect in written.each():
-        with aiming.blaming(act, line, who):
-            results = applying.apply(act, who, effect, turn)
+        with written_effects.blaming(act, line, who):
+            results = execution.apply(act, who, effect, turn)
             if turn is not None:
                 _check_past_coin(effect, results)
             befallen.add(results)
@@ -180,36 +183,36 @@ def _schedule(
     due.check_load(act, first, last)
     act.record(_planned(act, event, now.number), PREPARATION)
     if first == now.number:
-        settling.check_fits(act, now, event.id, written)
+        close_steps.check_fits(act, now, event.id, written)
     else:
-        aiming.check_for_later(act, written)
+        written_effects.check_for_later(act, written)
     if act.settings.reports == "public":
         act.whisper(Hint("Reports are public, so everyone will read this in them. With no turn, it would be private."))
     act.whisper(Hint("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled."))
 
 
-def _planned(seat: Seat, event: Scheduled, now: int) -> Planned:
+def _planned(ctx: Context, event: Scheduled, now: int) -> Planned:
     first = max(event.first_turn, now)
     turns = f"turn {first}" if first == event.last_turn else f"each turn from {first} to {event.last_turn}"
     # Its effects may have passed to an heir, while its note stays with those for whom it was written.
     concerned = dict.fromkeys(
         [*(event.concerned if event.note else ()), *(who for it in event.effects for who in it.who)]
     )
-    whom = names.listed(aiming.name_of(seat, who) for who in concerned)
-    return completions.planned(seat, f"At the close of {turns}, for {whom}", event.effects, event.note)
+    whom = names.listed(written_effects.name_of(ctx, who) for who in concerned)
+    return completions.planned(ctx, f"At the close of {turns}, for {whom}", event.effects, event.note)
 
 
-def agenda(seat: Seat) -> Agenda:
-    seat.need_gm("see what is scheduled")
-    seat.load(Character, retired=False)
-    turn = current_turn.current(seat)
-    now, projects = turn.number if turn else 0, {each.id: each for each in seat.all(Project)}
-    events = sorted(due.pending(seat, now), key=lambda each: each.first_turn)
+def agenda(ctx: Context) -> Agenda:
+    ctx.need_gm("see what is scheduled")
+    ctx.load(Character, retired=False)
+    turn = current_turn.current(ctx)
+    now, projects = turn.number if turn else 0, {each.id: each for each in ctx.all(Project)}
+    events = sorted(due.pending(ctx, now), key=lambda each: each.first_turn)
     return Agenda(
-        [(each.id, _planned(seat, each, now)) for each in events],
+        [(each.id, _planned(ctx, each, now)) for each in events],
         [
-            completions.planned(seat, completions.when_finished(seat, projects[each.project_id]), each.effects)
-            for each in seat.all(Completion)
+            completions.planned(ctx, completions.when_finished(ctx, projects[each.project_id]), each.effects)
+            for each in ctx.all(Completion)
         ],
     )
 

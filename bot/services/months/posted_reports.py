@@ -7,7 +7,7 @@ from bot.services.economy import ledger
 from bot.services.months import reports
 from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.audiences import GMS
 from bot.store.models.characters import Character
 from bot.store.models.domains import LedgerLine
@@ -34,16 +34,16 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
         _edit(act, post, current[post.subject])
 
 
-def _stale_reports(seat: Seat, changes: Sequence[Change]) -> list[Report]:
+def _stale_reports(ctx: Context, changes: Sequence[Change]) -> list[Report]:
     """The published reports that have changed, and those of each month whose closing treasury has."""
     changed = {change.row for change in changes if change.table == Report.__tablename__}
     since = _earliest_coin(changes)
-    closed = {turn.id: turn.number for turn in seat.all(Turn, state="closed")}
+    closed = {turn.id: turn.number for turn in ctx.all(Turn, state="closed")}
     later_turns = [turn_id for turn_id, number in closed.items() if since and number >= min(since.values())]
     if not changed and not later_turns:
         return []
     stale = []
-    for report in seat.query(Report, Report.id.in_(changed) | Report.turn_id.in_(later_turns)):
+    for report in ctx.query(Report, Report.id.in_(changed) | Report.turn_id.in_(later_turns)):
         if report.figures is None or report.turn_id not in closed:
             continue
         domain_id = report.figures.domain_id
@@ -63,19 +63,19 @@ def _earliest_coin(changes: Sequence[Change]) -> dict[int, int]:
     return earliest
 
 
-def _composed(seat: Seat, stale: Sequence[Report]) -> dict[int, Reported]:
+def _composed(ctx: Context, stale: Sequence[Report]) -> dict[int, Reported]:
     """Each report as /report would now show it, by its id."""
     if not stale:
         return {}
     turn_ids = {report.turn_id for report in stale}
-    seat.load(Character)
-    seat.load_each(Order, "turn_id", turn_ids)
-    seat.load_each(Call, "order_id", [order.id for turn_id in turn_ids for order in seat.all(Order, turn_id=turn_id)])
-    treasuries = ledger.closing_treasuries(seat)
+    ctx.load(Character)
+    ctx.load_each(Order, "turn_id", turn_ids)
+    ctx.load_each(Call, "order_id", [order.id for turn_id in turn_ids for order in ctx.all(Order, turn_id=turn_id)])
+    treasuries = ledger.closing_treasuries(ctx)
     composed = {}
     for report in stale:
-        turn, character = seat.get(Turn, report.turn_id), seat.get(Character, report.character_id)
-        shown = reports.as_stored(seat, turn, character, report)
+        turn, character = ctx.get(Turn, report.turn_id), ctx.get(Character, report.character_id)
+        shown = reports.as_stored(ctx, turn, character, report)
         if (held := treasuries.get((shown.figures.domain_id, turn.number))) is not None:
             shown = replace(shown, restated=reports.restated(shown, held))
         composed[report.id] = shown

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.store.models.effects import Applied
 from bot.store.models.turns import Accounts, Figures, Report
 from rules import names
-from rules.economy.month import MAX_PROSPERITY, Line
+from rules.economy.month import MAX_PROSPERITY, AccountLine
 
 PROSPERITY = "Prosperity"
 # “Fate 3/3” or “Healed to Wounds 14/14.” A note with a colon is about someone else, such as a champion.
@@ -27,7 +27,7 @@ def accounts(report: Report) -> tuple[Accounts, ...]:
     if report.figures is None or not report.figures.accounts:
         return ()
     [books] = report.figures.accounts
-    books = books.with_lines([Line(each.name, moved(each)) for each in report.changes if each.kind == "coin"])
+    books = books.with_lines([AccountLine(each.name, moved(each)) for each in report.changes if each.kind == "coin"])
     for change in filter(is_prosperity, report.changes):
         books = replace(books, prosperity=change.new)
     return (books,)

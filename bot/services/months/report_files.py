@@ -2,15 +2,15 @@
 
 from bot.services.months import reports
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import waiting_texts
 from bot.store.models.turns import UploadedReport
 from rules import names
 from rules.errors import Refusal
 
 
-class ReportRead(Shown):
+class ReportRead(ViewModel):
     upload_id: int
     text: str
     into: reports.ReportDraft
@@ -23,15 +23,15 @@ def receive(act: Action, ref: Ref, number: int | None, text: str, add: bool) -> 
     act.whisper(ReportRead(upload.id, upload.text, into, add))
 
 
-def _waiting(seat: Seat, upload_id: int) -> UploadedReport:
-    seat.need_gm("write a report")
-    if upload := seat.peek(UploadedReport, upload_id):
+def _waiting(ctx: Context, upload_id: int) -> UploadedReport:
+    ctx.need_gm("write a report")
+    if upload := ctx.peek(UploadedReport, upload_id):
         return upload
     raise Refusal("That file has already been confirmed, or newer ones have replaced it.")
 
 
-def preview(seat: Seat, upload_id: int, character_id: int, number: int, add: int) -> ReportRead:
-    return ReportRead(upload_id, _waiting(seat, upload_id).text, reports.draft(seat, character_id, number), bool(add))
+def preview(ctx: Context, upload_id: int, character_id: int, number: int, add: int) -> ReportRead:
+    return ReportRead(upload_id, _waiting(ctx, upload_id).text, reports.draft(ctx, character_id, number), bool(add))
 
 
 def confirm(act: Action, upload_id: int, character_id: int, number: int, add: int, mark: int) -> None:

@@ -6,16 +6,16 @@ from dataclasses import replace
 from sqlalchemy import select
 
 from bot.services.economy import accounting
-from bot.services.months import earlier_closes, report_figures, settling
-from bot.services.months.settling import Settled
+from bot.services.months import close_steps, earlier_closes, report_figures
+from bot.services.months.close_steps import Settled
 from bot.services.places import findings
 from bot.services.places.findings import Discovered
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Affairs, News
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.reply import Outcome
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, Waiting, defaults_suffice, fingerprint
+from bot.services.spine.subjects import PREPARATION, Affairs, News
+from bot.services.spine.view_models import ViewModel, Waiting, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
@@ -28,7 +28,7 @@ from rules.errors import Refusal
 MAX_REPORT = 50_000
 
 
-class Reported(Shown, kind="report"):
+class Reported(ViewModel, kind="report"):
     upgrades = (defaults_suffice,)
     versions_share = ("character_id", "turn")
 
@@ -46,7 +46,7 @@ class Reported(Shown, kind="report"):
     restated: int | None = None
 
 
-class ReportDraft(Shown):
+class ReportDraft(ViewModel):
     character_id: int
     who: str
     turn: int
@@ -54,24 +54,24 @@ class ReportDraft(Shown):
     mark: int
 
 
-class Drafts(Shown):
+class Drafts(ViewModel):
     turn: int
     # Each character's id and name, and the words written for them so far.
     rows: Sequence[tuple[int, str, int]]
 
 
-class ReportSaved(Shown):
+class ReportSaved(ViewModel):
     character_id: int
     turn: int
     is_draft: bool
     unwritten: tuple[int, str] | None
 
 
-class ReportCorrected(Shown, kind="report corrected"):
+class ReportCorrected(ViewModel, kind="report corrected"):
     turn: int
 
 
-class OtherReports(Shown):
+class OtherReports(ViewModel):
     turn: int
     others: Sequence[tuple[int, str]]
 
@@ -83,27 +83,27 @@ def fill_in(report: Report, settled: Settled) -> Report:
     return report
 
 
-def foresee(seat: Seat, turn: Turn, character: Character, report: Report | None, settled: Settled) -> Reported:
+def foresee(ctx: Context, turn: Turn, character: Character, report: Report | None, settled: Settled) -> Reported:
     """The report as that close would publish it."""
     copy = Report(turn_id=turn.id, character_id=character.id, text=report.text if report else "")
-    return replace(compose(seat, turn, character, fill_in(copy, settled)), is_draft=True)
+    return replace(compose(ctx, turn, character, fill_in(copy, settled)), is_draft=True)
 
 
-def as_stored(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
+def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) -> Reported:
     """The report from its own row and its orders, whatever has become of the ledger since."""
-    given = sorted(seat.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
+    given = sorted(ctx.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
     shown = Reported(
         character.id,
         character.name,
         turn.number,
         report.text,
-        tuple(orders.line(seat, order) for order in given),
+        tuple(orders.line(ctx, order) for order in given),
         report_figures.figures(report),
         report.corrected,
         changes=report_figures.changes(report),
         news=report.news,
     )
-    return shown if seat.runs(character) else for_the_table(shown)
+    return shown if ctx.runs(character) else for_the_table(shown)
 
 
 def for_the_table(shown: Reported) -> Reported:
@@ -116,19 +116,19 @@ def restated(shown: Reported, held: int) -> int | None:
     return held if any(each.treasury != held for each in shown.figures.accounts) else None
 
 
-def compose(seat: Seat, turn: Turn, character: Character, report: Report) -> Reported:
-    shown = as_stored(seat, turn, character, report)
+def compose(ctx: Context, turn: Turn, character: Character, report: Report) -> Reported:
+    shown = as_stored(ctx, turn, character, report)
     if turn.state != "closed" or not shown.figures.domain_id:
         return shown
-    held = accounting.treasury_after(seat, shown.figures.domain_id, turn.number)
+    held = accounting.treasury_after(ctx, shown.figures.domain_id, turn.number)
     return replace(shown, restated=restated(shown, held))
 
 
-def _for_writing(seat: Seat, ref: Ref, number: int | None) -> tuple[Character, Turn, Report | None]:
-    seat.need_gm("write a report")
-    character = roster.find(seat, ref)
-    turn = current_turn.need(seat) if number is None else current_turn.numbered(seat, number)
-    report = seat.first(Report, turn_id=turn.id, character_id=character.id)
+def _for_writing(ctx: Context, ref: Ref, number: int | None) -> tuple[Character, Turn, Report | None]:
+    ctx.need_gm("write a report")
+    character = roster.find(ctx, ref)
+    turn = current_turn.need(ctx) if number is None else current_turn.numbered(ctx, number)
+    report = ctx.first(Report, turn_id=turn.id, character_id=character.id)
     if not character.is_pc:
         raise Refusal(f"{character.name} is an NPC, and reports go to PCs.")
     if turn.state == "closed" and report is None:
@@ -136,28 +136,28 @@ def _for_writing(seat: Seat, ref: Ref, number: int | None) -> tuple[Character, T
     return character, turn, report
 
 
-def draft(seat: Seat, ref: Ref, number: int | None = None) -> ReportDraft:
-    character, turn, report = _for_writing(seat, ref, number)
+def draft(ctx: Context, ref: Ref, number: int | None = None) -> ReportDraft:
+    character, turn, report = _for_writing(ctx, ref, number)
     text = report.text if report else ""
     mark = fingerprint(text, turn.state == "closed")
     return ReportDraft(character.id, character.name, turn.number, text, mark)
 
 
-def listing(seat: Seat) -> Drafts:
-    seat.need_gm("write the reports")
-    turn = current_turn.need(seat)
-    words = {each.character_id: len(each.text.split()) for each in seat.all(Report, turn_id=turn.id)}
-    return Drafts(turn.number, [(each.id, each.name, words.get(each.id, 0)) for each in roster.party(seat)])
+def listing(ctx: Context) -> Drafts:
+    ctx.need_gm("write the reports")
+    turn = current_turn.need(ctx)
+    words = {each.character_id: len(each.text.split()) for each in ctx.all(Report, turn_id=turn.id)}
+    return Drafts(turn.number, [(each.id, each.name, words.get(each.id, 0)) for each in roster.party(ctx)])
 
 
-def without_prose(seat: Seat, turn: Turn) -> list[Character]:
-    written = {each.character_id for each in seat.all(Report, turn_id=turn.id) if each.text}
-    return [each for each in roster.party(seat) if each.id not in written]
+def without_prose(ctx: Context, turn: Turn) -> list[Character]:
+    written = {each.character_id for each in ctx.all(Report, turn_id=turn.id) if each.text}
+    return [each for each in roster.party(ctx) if each.id not in written]
 
 
-def unwritten(seat: Seat, turn: Turn) -> tuple[int, str] | None:
+def unwritten(ctx: Context, turn: Turn) -> tuple[int, str] | None:
     """The next character whose report has no prose, for the GM to go on to."""
-    return next(((each.id, each.name) for each in without_prose(seat, turn)), None)
+    return next(((each.id, each.name) for each in without_prose(ctx, turn)), None)
 
 
 def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = False) -> None:
@@ -234,61 +234,61 @@ def correct(act: Action, turn: Turn, changed: Sequence[tuple[Character, Report]]
     act.mail.send([ReportCorrected(turn.number)], News(turn), pings)
 
 
-def _readable(seat: Seat, ref: Ref | None, number: int | None) -> list[tuple[Turn, Character, Report]]:
+def _readable(ctx: Context, ref: Ref | None, number: int | None) -> list[tuple[Turn, Character, Report]]:
     """The published reports of one turn that the caller asks for, their active character's first."""
-    mine = [*roster.own(seat), *seat.all(Character, member_id=seat.member_id, is_pc=True, retired=True)]
-    wanted = {each.id: each for each in ([roster.find(seat, ref)] if ref is not None else mine)}
-    turns = seat.all(Turn, state="closed") if number is None else [current_turn.numbered(seat, number)]
-    run = [key for key, each in wanted.items() if seat.runs(each)]
+    mine = [*roster.own(ctx), *ctx.all(Character, member_id=ctx.member_id, is_pc=True, retired=True)]
+    wanted = {each.id: each for each in ([roster.find(ctx, ref)] if ref is not None else mine)}
+    turns = ctx.all(Turn, state="closed") if number is None else [current_turn.numbered(ctx, number)]
+    run = [key for key, each in wanted.items() if ctx.runs(each)]
     readable = (
         Report.character_id.in_(wanted),
         Report.figures.is_not(None),
         Report.public | Report.character_id.in_(run),
     )
-    ours = select(Report.turn_id).where(Report.campaign_id == seat.campaign.id, *readable)
-    reported = set(seat.session.scalars(ours))
+    ours = select(Report.turn_id).where(Report.campaign_id == ctx.campaign.id, *readable)
+    reported = set(ctx.session.scalars(ours))
     if turn := next((each for each in reversed(turns) if each.id in reported), None):
-        reports = {each.character_id: each for each in seat.query(Report, Report.turn_id == turn.id, *readable)}
+        reports = {each.character_id: each for each in ctx.query(Report, Report.turn_id == turn.id, *readable)}
         return [(turn, each, reports[key]) for key, each in wanted.items() if key in reports]
-    if ref is not None and not seat.runs(character := next(iter(wanted.values()))):
+    if ref is not None and not ctx.runs(character := next(iter(wanted.values()))):
         raise Refusal(f"{character.name}'s reports are for their player and the GMs alone.")
     advice = (
-        "Name a character to read theirs." if seat.is_gm and ref is None else "Reports come when the GM closes a turn."
+        "Name a character to read theirs." if ctx.is_gm and ref is None else "Reports come when the GM closes a turn."
     )
     raise Refusal(f"There is no report for you{'' if number is None else f' for turn {number}'}. {advice}")
 
 
-def page(seat: Seat, character_id: int, number: int) -> Reported:
+def page(ctx: Context, character_id: int, number: int) -> Reported:
     """One report. A GM may also see the open turn's, as its player will."""
-    turn = current_turn.numbered(seat, number)
-    if seat.is_gm and turn.state != "closed":
-        character, _, report = _for_writing(seat, character_id, number)
-        return foresee(seat, turn, character, report, settling.rehearse(seat, turn))
-    return compose(seat, *_readable(seat, character_id, number)[0])
+    turn = current_turn.numbered(ctx, number)
+    if ctx.is_gm and turn.state != "closed":
+        character, _, report = _for_writing(ctx, character_id, number)
+        return foresee(ctx, turn, character, report, close_steps.rehearse(ctx, turn))
+    return compose(ctx, *_readable(ctx, character_id, number)[0])
 
 
 def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Outcome:
     """Reading clears the report from its player's inbox, which is why it is not a plain view."""
-    seat = visit.seat()
-    turn = current_turn.current(seat)
-    shown: list[Shown]
-    if seat.is_gm and ref is not None and turn and number == turn.number:
-        shown = [page(seat, roster.find(seat, ref).id, turn.number)]
+    ctx = visit.context()
+    turn = current_turn.current(ctx)
+    shown: list[ViewModel]
+    if ctx.is_gm and ref is not None and turn and number == turn.number:
+        shown = [page(ctx, roster.find(ctx, ref).id, turn.number)]
     else:
-        (turn, character, report), *others = _readable(seat, ref, number)
-        if character.member_id == seat.member_id:
+        (turn, character, report), *others = _readable(ctx, ref, number)
+        if character.member_id == ctx.member_id:
             report.unread_since = None
-        shown = [compose(seat, turn, character, report)]
+        shown = [compose(ctx, turn, character, report)]
         if others:
             shown.append(OtherReports(turn.number, [(each.id, each.name) for _, each, _ in others]))
-    return Outcome(private=shown, campaign_id=seat.campaign.id, number=seat.campaign.last_entry)
+    return Outcome(private=shown, campaign_id=ctx.campaign.id, number=ctx.campaign.last_entry)
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    mine = {each.id: each for each in seat.all(Character, member_id=seat.member_id)}
-    unread = seat.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else []
-    turns = {each.id: each for each in seat.all(Turn)} if unread else {}
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    mine = {each.id: each for each in ctx.all(Character, member_id=ctx.member_id)}
+    unread = ctx.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else []
+    turns = {each.id: each for each in ctx.all(Turn)} if unread else {}
     for report in unread:
         if report.figures and report.unread_since:
             number, who = turns[report.turn_id].number, mine[report.character_id]

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from bot.services.parsing import deadlines
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, News, Prompt
+from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Live, Remark, Shown, Waiting
+from bot.services.spine.subjects import PREPARATION, News, Prompt
+from bot.services.spine.view_models import Hint, Live, Remark, ViewModel, Waiting
 from bot.services.table import current_turn, roster, standing_orders
 from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
@@ -24,17 +24,17 @@ BOARD, REMINDER, DEADLINE = "turn", "reminder", "deadline"
 MAX_NEWS = 6000
 
 
-class TurnOpened(Shown, kind="turn opened"):
+class TurnOpened(ViewModel, kind="turn opened"):
     number: int
     deadline: datetime | None
 
 
-class DeadlineSet(Shown, kind="deadline set"):
+class DeadlineSet(ViewModel, kind="deadline set"):
     number: int
     deadline: datetime | None
 
 
-class TurnBoard(Shown):
+class TurnBoard(ViewModel):
     number: int
     state: str
     deadline: datetime | None
@@ -42,18 +42,18 @@ class TurnBoard(Shown):
     missing: Sequence[str]
 
 
-class Reminder(Shown):
+class Reminder(ViewModel):
     number: int
     deadline: datetime
 
 
-class DeadlinePassed(Shown):
+class DeadlinePassed(ViewModel):
     turn_id: int
     number: int
     missing: Sequence[str]
 
 
-class Clock(Shown):
+class Clock(ViewModel):
     now: datetime
     zone: str
 
@@ -62,38 +62,38 @@ class Clock(Shown):
         return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
 
 
-class Timing(Shown):
+class Timing(ViewModel):
     zone: str
     # 0 before the first turn.
     number: int
     locked: bool
 
 
-class NewsDraft(Shown):
+class NewsDraft(ViewModel):
     turn_id: int
     text: str
 
 
-def roll_call(seat: Seat, turn: Turn) -> tuple[dict[int, str], dict[int, str]]:
+def roll_call(ctx: Context, turn: Turn) -> tuple[dict[int, str], dict[int, str]]:
     """The players who have sent orders and those who have not, each under their active character's name."""
-    active = {each.member_id: each.name for each in sorted(roster.party(seat), key=lambda each: each.chosen)}
+    active = {each.member_id: each.name for each in sorted(roster.party(ctx), key=lambda each: each.chosen)}
     players = {member: name for member, name in active.items() if member}
-    sent = {order.member_id for order in seat.all(Order, turn_id=turn.id)}
+    sent = {order.member_id for order in ctx.all(Order, turn_id=turn.id)}
     return {m: n for m, n in players.items() if m in sent}, {m: n for m, n in players.items() if m not in sent}
 
 
-def board(seat: Seat, turn: Turn | None = None) -> TurnBoard:
-    turn = turn or current_turn.need(seat)
-    sent, missing = roll_call(seat, turn)
-    standing = {order.member_id for order in seat.all(Order, turn_id=turn.id, standing=True)}
+def board(ctx: Context, turn: Turn | None = None) -> TurnBoard:
+    turn = turn or current_turn.need(ctx)
+    sent, missing = roll_call(ctx, turn)
+    standing = {order.member_id for order in ctx.all(Order, turn_id=turn.id, standing=True)}
     who = [f"{name} (standing)" if member in standing else name for member, name in sent.items()]
     return TurnBoard(turn.number, turn.state, turn.deadline, who, list(missing.values()))
 
 
 @sources.topic(BOARD)
-def live_board(seat: Seat, turn_id: int) -> Live | None:
-    turn = seat.peek(Turn, turn_id)
-    return Live((board(seat, turn),)) if turn else None
+def live_board(ctx: Context, turn_id: int) -> Live | None:
+    turn = ctx.peek(Turn, turn_id)
+    return Live((board(ctx, turn),)) if turn else None
 
 
 @sources.board(BOARD)
@@ -106,14 +106,14 @@ def begin(act: Action, number: int, channel_id: int | None) -> Turn:
     return act.add(Turn(number=number, opened=act.now, entry=act.number, channel_id=channel_id))
 
 
-def clock(seat: Seat) -> Clock:
-    seat.need_gm("open a turn or set its deadline")
-    return Clock(seat.now, seat.settings.time_zone)
+def clock(ctx: Context) -> Clock:
+    ctx.need_gm("open a turn or set its deadline")
+    return Clock(ctx.now, ctx.settings.time_zone)
 
 
-def timing(seat: Seat) -> Timing:
-    turn = current_turn.current(seat)
-    return Timing(clock(seat).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
+def timing(ctx: Context) -> Timing:
+    turn = current_turn.current(ctx)
+    return Timing(clock(ctx).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
 
 
 def submit_deadline(act: Action, turn: int, locked: int, deadline: datetime | None, number: int | None) -> None:
@@ -198,9 +198,9 @@ def lock(act: Action, turn_id: int | None = None) -> None:
     act.tell(f"Orders for turn {turn.number} are locked" + (f", without {names.listed(missing)}." if missing else "."))
 
 
-def news(seat: Seat) -> NewsDraft:
-    seat.need_gm("write the news")
-    turn = current_turn.need(seat)
+def news(ctx: Context) -> NewsDraft:
+    ctx.need_gm("write the news")
+    turn = current_turn.need(ctx)
     return NewsDraft(turn.id, turn.news)
 
 
@@ -239,36 +239,36 @@ def rearm(act: Action) -> None:
 
 
 @sources.topic(REMINDER)
-def live_reminder(seat: Seat, turn_id: int) -> Live | None:
-    turn = seat.peek(Turn, turn_id)
-    if not (turn and turn.state == "open" and turn.deadline and seat.now < turn.deadline) or seat.campaign.archived:
+def live_reminder(ctx: Context, turn_id: int) -> Live | None:
+    turn = ctx.peek(Turn, turn_id)
+    if not (turn and turn.state == "open" and turn.deadline and ctx.now < turn.deadline) or ctx.campaign.archived:
         return None
-    wanting = tuple(member for member in roll_call(seat, turn)[1] if seat.get(Member, member).reminders)
+    wanting = tuple(member for member in roll_call(ctx, turn)[1] if ctx.get(Member, member).reminders)
     return Live((Reminder(turn.number, turn.deadline),), wanting) if wanting else None
 
 
 @sources.topic(DEADLINE)
-def live_deadline(seat: Seat, turn_id: int) -> Live | None:
-    turn = seat.peek(Turn, turn_id)
-    if not (turn and turn.state == "open" and turn.deadline and seat.now >= turn.deadline) or seat.campaign.archived:
+def live_deadline(ctx: Context, turn_id: int) -> Live | None:
+    turn = ctx.peek(Turn, turn_id)
+    if not (turn and turn.state == "open" and turn.deadline and ctx.now >= turn.deadline) or ctx.campaign.archived:
         return None
-    return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(seat, turn)[1].values())),), (THE_GMS,))
+    return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(ctx, turn)[1].values())),), (THE_GMS,))
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    turn = current_turn.current(seat)
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    turn = current_turn.current(ctx)
     if turn is None:
         return
-    missing = roll_call(seat, turn)[1]
+    missing = roll_call(ctx, turn)[1]
     if turn.state == "open":
         for member_id, name in missing.items():
             yield Waiting("orders", f"{name} has sent no orders for turn {turn.number}", turn.opened, (), member_id)
-    if not seat.is_gm:
+    if not ctx.is_gm:
         return
-    orders = seat.all(Order, turn_id=turn.id)
+    orders = ctx.all(Order, turn_id=turn.id)
     if unresolved := [order for order in orders if not order.resolved]:
         text = f"Resolve {names.count(len(unresolved), 'order')} for turn {turn.number}"
         yield Waiting("resolve", text, min(order.since for order in unresolved))
-    elif turn.state == "locked" or (orders and not missing) or (turn.deadline and turn.deadline <= seat.now):
+    elif turn.state == "locked" or (orders and not missing) or (turn.deadline and turn.deadline <= ctx.now):
         yield Waiting("close", f"Turn {turn.number} is ready to close", turn.opened)

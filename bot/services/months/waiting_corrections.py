@@ -9,10 +9,10 @@ from bot.services.months import reports
 from bot.services.months.events import Befell
 from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, News
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, load
-from bot.store.history.order import Past
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Affairs, News
+from bot.services.spine.view_models import ViewModel, load
+from bot.store.history.order import EntryData
 from bot.store.models.characters import Character
 from bot.store.models.journal import EventRow
 from bot.store.models.turns import Report, Turn
@@ -30,20 +30,20 @@ class WaitingCorrection:
     effects: Sequence[Befell]
 
 
-class WaitingCorrections(Shown):
+class WaitingCorrections(ViewModel):
     corrections: Sequence[WaitingCorrection]
 
 
-def _edited_reports(entry: Past) -> set[int]:
+def _edited_reports(entry: EntryData) -> set[int]:
     edits = [change for change in entry.footprint.changes if change.before and change.after]
     return {change.row for change in edits if change.table == Report.__tablename__}
 
 
-def for_close(seat: Seat, closing: Turn, waiting: Sequence[Past]) -> list[WaitingCorrection]:
+def for_close(ctx: Context, closing: Turn, waiting: Sequence[EntryData]) -> list[WaitingCorrection]:
     """Those of the waiting entries that correct this turn, or that correct another and come back with its close."""
-    events: dict[int, list[Shown]] = {entry.number: [] for entry in waiting if _edited_reports(entry)}
-    query = select(EventRow).where(EventRow.campaign_id == seat.campaign.id, EventRow.entry.in_(events))
-    for row in seat.session.scalars(query.order_by(EventRow.entry, EventRow.position)):
+    events: dict[int, list[ViewModel]] = {entry.number: [] for entry in waiting if _edited_reports(entry)}
+    query = select(EventRow).where(EventRow.campaign_id == ctx.campaign.id, EventRow.entry.in_(events))
+    for row in ctx.session.scalars(query.order_by(EventRow.entry, EventRow.position)):
         events[row.entry].append(load(row.event))
 
     found = []
@@ -58,7 +58,7 @@ def for_close(seat: Seat, closing: Turn, waiting: Sequence[Past]) -> list[Waitin
     return found
 
 
-def record_reports(act: Action, returned: Sequence[Past]) -> None:
+def record_reports(act: Action, returned: Sequence[EntryData]) -> None:
     """The close recorded its reports before these entries came back to correct them, so the log gets them again.
 
     Their posts are edited by `posted_reports`.

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from bot.services.economy import accounting
 from bot.services.months import report_figures
 from bot.services.months.reports import Reported
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.domains import Domain
 from bot.store.models.turns import Accounts, Figures, Report, Turn
 from rules import names
 
 
-def of(seat: Seat, turn: Turn, reports: Sequence[Reported]) -> list[str]:
-    troops, last = _troops(seat), seat.first(Turn, number=turn.number - 1)
-    earlier = {each.character_id: each.figures for each in seat.all(Report, turn_id=last.id)} if last else {}
+def of(ctx: Context, turn: Turn, reports: Sequence[Reported]) -> list[str]:
+    troops, last = _troops(ctx), ctx.first(Turn, number=turn.number - 1)
+    earlier = {each.character_id: each.figures for each in ctx.all(Report, turn_id=last.id)} if last else {}
     found = []
     for report in reports:
         troubles: list[str] = []
@@ -25,11 +25,11 @@ def of(seat: Seat, turn: Turn, reports: Sequence[Reported]) -> list[str]:
     return found
 
 
-def _troops(seat: Seat) -> dict[int, int]:
-    chart = accounting.wages(seat)
+def _troops(ctx: Context) -> dict[int, int]:
+    chart = accounting.wages(ctx)
     return {
         domain.character_id: sum(count for role, count in domain.staff.items() if chart[role].is_for_troops)
-        for domain in seat.all(Domain)
+        for domain in ctx.all(Domain)
     }
 
 

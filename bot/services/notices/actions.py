@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import ColumnElement, select, true
 
-from bot.services.spine import hearing, sources
+from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Correction
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Remark, Shown, Waiting, load
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Correction
+from bot.services.spine.view_models import Hint, Remark, ViewModel, Waiting, load
 from bot.store.models.audiences import GMS
 from bot.store.models.outbox import Notice
 from rules.errors import Refusal
@@ -17,7 +17,7 @@ from rules.errors import Refusal
 LISTED, OPENED = 5, 20
 
 
-class EarlierWait(Shown):
+class EarlierWait(ViewModel):
     notice_id: int
 
 
@@ -47,14 +47,14 @@ def _take_down(act: Action, notice: Notice) -> None:
     act.mail.resend(notice)
 
 
-def _is_for(seat: Seat, notice: Notice) -> bool:
-    return notice.sealed and notice.audience in (seat.member_id, GMS if seat.is_gm else None)
+def _is_for(ctx: Context, notice: Notice) -> bool:
+    return notice.sealed and notice.audience in (ctx.member_id, GMS if ctx.is_gm else None)
 
 
-def _sealed_for(seat: Seat) -> tuple[ColumnElement[bool], ...]:
+def _sealed_for(ctx: Context) -> tuple[ColumnElement[bool], ...]:
     """The tests for the caller's sealed notices that may yet need them."""
-    theirs = Notice.audience.in_([seat.member_id, *([GMS] if seat.is_gm else [])])
-    return Notice.campaign_id == seat.campaign.id, Notice.flagged == true(), Notice.sealed == true(), theirs
+    theirs = Notice.audience.in_([ctx.member_id, *([GMS] if ctx.is_gm else [])])
+    return Notice.campaign_id == ctx.campaign.id, Notice.flagged == true(), Notice.sealed == true(), theirs
 
 
 def open_notice(act: Action, notice_id: int) -> None:
@@ -81,30 +81,34 @@ def open_notice(act: Action, notice_id: int) -> None:
         act.whisper(EarlierWait(earlier[0].id))
 
 
-class Undelivered(Shown):
+class Undelivered(ViewModel):
     notice_id: int
     entry: int
     channel_id: int | None
     failure: str
 
 
-def _failed(seat: Seat, notice_id: int) -> Notice:
-    seat.need_gm("see to failed deliveries")
-    notice = seat.peek(Notice, notice_id)
+def _failed(ctx: Context, notice_id: int) -> Notice:
+    ctx.need_gm("see to failed deliveries")
+    notice = ctx.peek(Notice, notice_id)
     if notice is None or not notice.failure:
         raise Refusal("That notice no longer needs you: it was delivered, dismissed or withdrawn.")
     return notice
 
 
-def undelivered(seat: Seat, notice_id: int) -> Undelivered:
-    notice = _failed(seat, notice_id)
+def undelivered(ctx: Context, notice_id: int) -> Undelivered:
+    notice = _failed(ctx, notice_id)
     return Undelivered(notice.id, notice.entry, notice.channel_id or notice.private_channel_id, notice.failure)
 
 
 def retry(act: Action, notice_id: int, here: int = 0) -> None:
     """Send it again. `here` moves it to this channel, where a sealed notice is only a ping."""
     notice = _failed(act, notice_id)
-    if here and not notice.sealed and not hearing.among(act.room.present, hearing.players_behind(act, notice.audience)):
+    if (
+        here
+        and not notice.sealed
+        and not visibility.among(act.room.present, visibility.players_behind(act, notice.audience))
+    ):
         raise Refusal("That notice is private, and others can read this place. Retry it, or post it where they cannot.")
     if here:
         notice.channel_id, notice.private_channel_id = act.caller.channel_id, None
@@ -122,14 +126,14 @@ def dismiss(act: Action, notice_id: int) -> None:
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[Waiting]:
     """Past the newest few, private notices share a line, since one press opens them together."""
-    unread = select(Notice.unread, Notice.created, Notice.id).where(*_sealed_for(seat), Notice.unread != "")
-    found = seat.session.execute(unread.order_by(Notice.id)).all()
+    unread = select(Notice.unread, Notice.created, Notice.id).where(*_sealed_for(ctx), Notice.unread != "")
+    found = ctx.session.execute(unread.order_by(Notice.id)).all()
     if len(found) > LISTED:
         older, found = found[: 1 - LISTED], found[1 - LISTED :]
         yield Waiting("notice", f"{len(older):,} earlier private notices", older[0].created, (older[0].id,))
     yield from (Waiting("notice", text, created, (notice_id,)) for text, created, notice_id in found)
-    for notice in seat.query(Notice, Notice.flagged == true(), Notice.failure != "") if seat.is_gm else ():
+    for notice in ctx.query(Notice, Notice.flagged == true(), Notice.failure != "") if ctx.is_gm else ():
         text = f"A notice for #{notice.entry} was not delivered. {notice.failure}"
         yield Waiting("undelivered", text, notice.created, (notice.id,))

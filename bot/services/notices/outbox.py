@@ -10,15 +10,15 @@ from sqlalchemy.orm import Session
 from bot.services.notices.readers import Readers, readers_of
 from bot.services.spine import sources
 from bot.services.spine.caller import Caller
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Live, Shown, fingerprint, load
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Live, ViewModel, fingerprint, load
 from bot.services.table import current_turn
-from bot.store.memory import Remembering
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
 from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
+from bot.store.row_cache import CachingSession
 from rules import names
 
 MAX_ATTEMPTS = 10
@@ -26,7 +26,7 @@ FIRST_RETRY = timedelta(seconds=20)
 DELETED = "Its channel has been deleted."
 
 
-class PrivateWaits(Shown):
+class PrivateWaits(ViewModel):
     """Stands in for a sealed notice that has nowhere private to go."""
 
     notice_id: int
@@ -63,7 +63,7 @@ class Outgoing:
     """A notice, ready to be drawn. With nothing `shown`, its messages are to be taken down."""
 
     notice: Notice
-    shown: Sequence[Shown]
+    shown: Sequence[ViewModel]
     users: Sequence[int]
     roles: Sequence[int]
     in_gm_channel: bool = False
@@ -99,64 +99,64 @@ def due(session: Session, shards: Shards, now: datetime) -> tuple[list[Due], dat
     return [Due(*row) for row in session.execute(ready.order_by(Notice.due, Notice.id))], later
 
 
-def _find(session: Remembering, item: Due, now: datetime) -> tuple[Seat, Notice] | None:
+def _find(session: CachingSession, item: Due, now: datetime) -> tuple[Context, Notice] | None:
     campaign = session.get(Campaign, item.campaign_id)
     notice = session.get(Notice, (item.campaign_id, item.notice_id))
     # One that is being deleted has left its guild.
     if not (campaign and notice) or campaign.guild_id != item.guild_id:
         return None
-    return Seat(session, Caller(item.guild_id, now), campaign), notice
+    return Context(session, Caller(item.guild_id, now), campaign), notice
 
 
-def pack(session: Remembering, item: Due, now: datetime) -> Outgoing | None:
+def pack(session: CachingSession, item: Due, now: datetime) -> Outgoing | None:
     found = _find(session, item, now)
     if found is None or found[1].due is None or found[1].due > now:
         return None
-    seat, notice = found
+    ctx, notice = found
     draw = sources.TOPICS.get(notice.topic)
-    content = (draw(seat, notice.subject) or Live(())) if draw else Live(tuple(map(load, notice.shown)), notice.pings)
-    members = [member for member in seat.all(Member) if member.user_id]
+    content = (draw(ctx, notice.subject) or Live(())) if draw else Live(tuple(map(load, notice.shown)), notice.pings)
+    members = [member for member in ctx.all(Member) if member.user_id]
     wanted = [each for each in members if each.id in content.pings or (each.is_gm and GMS in content.pings)]
-    role = seat.campaign.gm_role_id
+    role = ctx.campaign.gm_role_id
     roles = [role] if role and GMS in content.pings else []
     users = [each.user_id for each in wanted if each.user_id]
-    outgoing = Outgoing(notice, content.shown, users, roles, item.channel_id == seat.campaign.gm_channel_id)
+    outgoing = Outgoing(notice, content.shown, users, roles, item.channel_id == ctx.campaign.gm_channel_id)
     if not notice.sealed:
         return outgoing
     return replace(
         outgoing,
-        readers=readers_of(seat, notice.audience, notice.private_channel_id) if notice.private_channel_id else None,
-        stand_in=PrivateWaits(notice.id, _recipient(seat, notice.audience)),
-        replaces=_standing_in(seat, notice),
+        readers=readers_of(ctx, notice.audience, notice.private_channel_id) if notice.private_channel_id else None,
+        stand_in=PrivateWaits(notice.id, _recipient(ctx, notice.audience)),
+        replaces=_standing_in(ctx, notice),
     )
 
 
-def _recipient(seat: Seat, audience: int) -> str:
-    theirs = [each.name for each in seat.all(Character, member_id=audience, is_pc=True, retired=False)]
-    return "the GM" if audience == GMS else names.listed(theirs[:3]) or seat.get(Member, audience).name
+def _recipient(ctx: Context, audience: int) -> str:
+    theirs = [each.name for each in ctx.all(Character, member_id=audience, is_pc=True, retired=False)]
+    return "the GM" if audience == GMS else names.listed(theirs[:3]) or ctx.get(Member, audience).name
 
 
-def _standing_in(seat: Seat, notice: Notice) -> list[Notice]:
+def _standing_in(ctx: Context, notice: Notice) -> list[Notice]:
     """The same person's other notices that wait behind a button in the same channel."""
     theirs = Notice.flagged == true(), Notice.audience == notice.audience, Notice.id != notice.id
-    return seat.query(Notice, *theirs, Notice.unopened, Notice.message_ids != (), Notice.sent_to == notice.channel_id)
+    return ctx.query(Notice, *theirs, Notice.unopened, Notice.message_ids != (), Notice.sent_to == notice.channel_id)
 
 
-def settle(session: Remembering, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:
+def settle(session: CachingSession, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:
     found = _find(session, item, now)
     if found is None:
         return
-    seat, notice = found
+    ctx, notice = found
     notice.sent_to, notice.message_ids, notice.failure = receipt.channel_id, receipt.message_ids, receipt.failure
     notice.digest = 0 if receipt.failure else sent.digest
     if notice.sealed and not receipt.failure and receipt.channel_id == notice.private_channel_id:
         notice.unread, notice.unopened = "", False
     elif not receipt.failure:
-        for replaced in filter(None, (seat.peek(Notice, each.id) for each in sent.replaces)):
+        for replaced in filter(None, (ctx.peek(Notice, each.id) for each in sent.replaces)):
             replaced.message_ids = ()
     notice.flag()
     if receipt.failure == DELETED:
-        _forget(seat, notice.channel_id or notice.private_channel_id)
+        _forget(ctx, notice.channel_id or notice.private_channel_id)
     if notice.revision != sent.notice.revision:
         return
     if receipt.failure:
@@ -168,12 +168,12 @@ def settle(session: Remembering, item: Due, sent: Outgoing, receipt: Receipt, no
             notice.shown = ()
 
 
-def _forget(seat: Seat, channel_id: int | None) -> None:
+def _forget(ctx: Context, channel_id: int | None) -> None:
     """Stop sending to a channel that is gone. A scene that was there can be taken up in another."""
-    campaign = seat.campaign
-    for scene in seat.all(Scene, open=True, channel_id=channel_id):
+    campaign = ctx.campaign
+    for scene in ctx.all(Scene, open=True, channel_id=channel_id):
         scene.channel_id = None
-    current_turn.leave_channel(seat, channel_id)
+    current_turn.leave_channel(ctx, channel_id)
     campaign.give_up(channel_id)
     campaign.private_channels = {who: each for who, each in campaign.private_channels.items() if each != channel_id}
     if campaign.gm_channel_id == channel_id:

@@ -1,12 +1,12 @@
 """Who may read a private channel, and who must not."""
 
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import ViewModel
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 
 
-class Readers(Shown):
+class Readers(ViewModel):
     # People and roles: the GMs, the channel's player, and any whom a GM has trusted with it.
     allowed: frozenset[int]
     # The other players, who must be shut out unless they hold the GM role.
@@ -14,10 +14,10 @@ class Readers(Shown):
     gm_role_id: int | None
 
 
-def readers_of(seat: Seat, member_id: int | None, channel_id: int | None) -> Readers:
+def readers_of(ctx: Context, member_id: int | None, channel_id: int | None) -> Readers:
     """For a player's channel or, with no player, the GMs'."""
-    campaign, members = seat.campaign, seat.all(Member)
-    playing = {character.member_id for character in seat.all(Character, retired=False)}
+    campaign, members = ctx.campaign, ctx.all(Member)
+    playing = {character.member_id for character in ctx.all(Character, retired=False)}
     allowed = {each.user_id for each in members if each.is_gm or each.id == member_id}
     others = {each.user_id for each in members if each.id in playing} - allowed
     allowed |= {campaign.gm_role_id, *campaign.trusted.get(channel_id or 0, ())}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.places import Finding, Place, Road
@@ -50,14 +50,14 @@ class Atlas:
         return [self.places[a if b == place.id else b] for a, b in self.links if place.id in (a, b)]
 
 
-def for_reader(seat: Seat) -> Atlas:
+def for_reader(ctx: Context) -> Atlas:
     """Everything for a GM, all that their characters know for a player, and nothing for an onlooker."""
-    return whole(seat) if seat.is_gm else known_to(seat, seat.all(Character, member_id=seat.member_id))
+    return whole(ctx) if ctx.is_gm else known_to(ctx, ctx.all(Character, member_id=ctx.member_id))
 
 
-def whole(seat: Seat) -> Atlas:
-    seat.need_gm("see the whole map")
-    places, held_by = seat.all(Place), holders(seat)
+def whole(ctx: Context) -> Atlas:
+    ctx.need_gm("see the whole map")
+    places, held_by = ctx.all(Place), holders(ctx)
     known = (
         KnownPlace(
             index,
@@ -71,33 +71,33 @@ def whole(seat: Seat) -> Atlas:
         for index, each in enumerate(places)
     )
     order = {each.id: index for index, each in enumerate(places)}
-    return Atlas(tuple(known), _links(order, ((road.from_id, road.to_id) for road in seat.all(Road))))
+    return Atlas(tuple(known), _links(order, ((road.from_id, road.to_id) for road in ctx.all(Road))))
 
 
-def known_to(seat: Seat, characters: Sequence[Character]) -> Atlas:
+def known_to(ctx: Context, characters: Sequence[Character]) -> Atlas:
     """What these characters know between them. The caller has checked that the reader runs them."""
     ids = {each.id for each in characters}
     names = {each.name for each in characters}
-    places = {each.id: each for each in seat.all(Place)}
-    findings = seat.query(Finding, Finding.character_id.in_(ids))
+    places = {each.id: each for each in ctx.all(Place)}
+    findings = ctx.query(Finding, Finding.character_id.in_(ids))
     order: dict[int, int] = {}
     about: dict[int, list[Finding]] = defaultdict(list)
     for finding in findings:
         about[finding.place_id].append(finding)
         for place_id in (each for each in (finding.place_id, *finding.leads) if each in places):
             order.setdefault(place_id, len(order))
-    ours = {domain_id: holder for domain_id, holder in holders(seat).items() if holder.id in ids}
+    ours = {domain_id: holder for domain_id, holder in holders(ctx).items() if holder.id in ids}
     return Atlas(
         tuple(_believed(index, places[place_id], about[place_id], ours, names) for place_id, index in order.items()),
         _links(order, ((each.place_id, lead) for each in findings for lead in each.leads)),
     )
 
 
-def holders(seat: Seat) -> dict[int, Character]:
+def holders(ctx: Context) -> dict[int, Character]:
     """Who holds each domain."""
-    domains = seat.all(Domain)
-    held = {each.id: each for each in seat.query(Character, Character.id.in_({it.character_id for it in domains}))}
-    return {each.id: held.get(each.character_id) or seat.get(Character, each.character_id) for each in domains}
+    domains = ctx.all(Domain)
+    held = {each.id: each for each in ctx.query(Character, Character.id.in_({it.character_id for it in domains}))}
+    return {each.id: held.get(each.character_id) or ctx.get(Character, each.character_id) for each in domains}
 
 
 def _numbers(place: Place) -> tuple[int, tuple[tuple[str, int], ...]]:

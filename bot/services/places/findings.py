@@ -6,9 +6,9 @@ from bot.services.economy import domains, settlements
 from bot.services.places import geography
 from bot.services.places.geography import Survey
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Secret
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Secret
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -21,27 +21,27 @@ from rules.errors import Refusal
 STRANGER = "a stranger"
 
 
-class Discovered(Shown, kind="places discovered"):
+class Discovered(ViewModel, kind="places discovered"):
     """News of places that goes by itself, outside a report."""
 
     who: str
     changes: tuple[Applied, ...]
 
 
-def turn_now(seat: Seat) -> int:
-    turn = current_turn.current(seat)
+def turn_now(ctx: Context) -> int:
+    turn = current_turn.current(ctx)
     return turn.number if turn else 0
 
 
-def holder_of(seat: Seat, place: Place) -> Character | None:
-    return seat.get(Character, seat.get(Domain, place.domain_id).character_id) if place.domain_id else None
+def holder_of(ctx: Context, place: Place) -> Character | None:
+    return ctx.get(Character, ctx.get(Domain, place.domain_id).character_id) if place.domain_id else None
 
 
-def _as_known(seat: Seat, holder: Character | None, to: Character) -> str:
+def _as_known(ctx: Context, holder: Character | None, to: Character) -> str:
     """An NPC stays the GM's secret, even as a landlord, until that player can see them in a scene."""
     if holder is None or holder.is_pc or holder is to:
         return holder.name if holder else ""
-    seen = roster.visible(seat.as_a_player(seat.peek(Member, to.member_id)))
+    seen = roster.visible(ctx.as_a_player(ctx.peek(Member, to.member_id)))
     return holder.name if any(each.id == holder.id for each in seen) else STRANGER
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat, check_room, named
+from bot.services.spine.context import Context, check_room, named
 from bot.store.models.places import Place, Road
 from rules import names
 from rules.errors import Refusal
-from rules.places import naming
+from rules.places import place_names
 
 MAX_PLACES = 1000
 MAX_LINKS = 30
@@ -33,7 +33,7 @@ class Survey:
 
     def make(self, name: str) -> Place:
         check_room(list(self.places.values()), MAX_PLACES, "places in a campaign")
-        place = self._act.add(Place(name=naming.name(name)))
+        place = self._act.add(Place(name=place_names.name(name)))
         self.places[names.key(name)] = self._by_id[place.id] = place
         self._roads[place.id] = {}
         return place
@@ -43,7 +43,7 @@ class Survey:
 
     def listed(self, typed: str) -> list[Place]:
         """The last two may have “and” between them."""
-        parts = naming.listed(typed)
+        parts = place_names.listed(typed)
         if parts and not self.named(parts[-1]):
             before, _, last = f" {parts.pop()}".rpartition(" and ")
             parts += [each for each in (before, last) if each.strip()]
@@ -74,23 +74,23 @@ def _by_name(places: Iterable[Place]) -> list[Place]:
     return sorted(places, key=lambda each: names.key(each.name))
 
 
-def beside(seat: Seat, place: Place) -> list[Place]:
+def beside(ctx: Context, place: Place) -> list[Place]:
     """For one place, without a whole survey."""
-    roads = [*seat.all(Road, from_id=place.id), *seat.all(Road, to_id=place.id)]
+    roads = [*ctx.all(Road, from_id=place.id), *ctx.all(Road, to_id=place.id)]
     ends = {end for road in roads for end in (road.from_id, road.to_id)} - {place.id}
-    return _by_name(seat.query(Place, Place.id.in_(ends)))
+    return _by_name(ctx.query(Place, Place.id.in_(ends)))
 
 
-def called(seat: Seat, name: str) -> Place | None:
+def called(ctx: Context, name: str) -> Place | None:
     """Most names are typed exactly, which spares loading every place for each effect."""
-    return seat.first(Place, name=name) or named(seat.all(Place), name)
+    return ctx.first(Place, name=name) or named(ctx.all(Place), name)
 
 
-def find(seat: Seat, name: str) -> Place:
+def find(ctx: Context, name: str) -> Place:
     """For a GM only, since its refusal suggests any place."""
-    return seat.use(called(seat, name) or seat.pick(Place, name, seat.all(Place), "/map lists them."))
+    return ctx.use(called(ctx, name) or ctx.pick(Place, name, ctx.all(Place), "/map lists them."))
 
 
-def check_free(seat: Seat, name: str, but: Place | None = None) -> None:
-    if (taken := called(seat, name)) and taken is not but:
+def check_free(ctx: Context, name: str, but: Place | None = None) -> None:
+    if (taken := called(ctx, name)) and taken is not but:
         raise Refusal(f"There is already a place called {taken.name}.")

@@ -5,24 +5,24 @@ from dataclasses import dataclass
 
 from bot.services.places import atlas
 from bot.services.places.atlas import Atlas, KnownPlace
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, fingerprint
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.places import Finding, Place
 from rules import names
 from rules.errors import Refusal
-from rules.places import naming
+from rules.places import place_names
 
 
-class MapView(Shown):
+class MapView(ViewModel):
     # 0 and no name for the GMs' own map.
     character_id: int
     who: str
     atlas: Atlas
 
 
-class PlaceView(Shown):
+class PlaceView(ViewModel):
     character_id: int
     who: str
     place: KnownPlace
@@ -31,7 +31,7 @@ class PlaceView(Shown):
     known_to: Sequence[tuple[int, str]] = ()
 
 
-class Listed(Shown):
+class Listed(ViewModel):
     """A place in the chronicle's gazetteer."""
 
     place: KnownPlace
@@ -60,17 +60,17 @@ def pick(known: Atlas, ref: Ref) -> KnownPlace:
     raise Refusal("That place is not on this map, or has been renamed. /map lists them.")
 
 
-def whole(seat: Seat, ref: Ref | None = None) -> MapView:
-    if seat.is_gm and not ref:
-        return MapView(0, "", atlas.whole(seat))
-    character = roster.mine(seat, ref or None)
-    return MapView(character.id, character.name, atlas.known_to(seat, [character]))
+def whole(ctx: Context, ref: Ref | None = None) -> MapView:
+    if ctx.is_gm and not ref:
+        return MapView(0, "", atlas.whole(ctx))
+    character = roster.mine(ctx, ref or None)
+    return MapView(character.id, character.name, atlas.known_to(ctx, [character]))
 
 
-def one(seat: Seat, ref: Ref | None, place: Ref) -> PlaceView:
-    view = whole(seat, ref)
+def one(ctx: Context, ref: Ref | None, place: Ref) -> PlaceView:
+    view = whole(ctx, ref)
     found = pick(view.atlas, place)
-    knowing = () if view.character_id else _knowing(seat, found.name)
+    knowing = () if view.character_id else _knowing(ctx, found.name)
     return PlaceView(view.character_id, view.who, found, view.atlas.beside(found), knowing)
 
 
@@ -78,27 +78,27 @@ def gazetteer(known: Atlas) -> list[Listed]:
     return [Listed(place, [each.name for each in known.beside(place)]) for place in known.places]
 
 
-def _knowing(seat: Seat, name: str) -> list[tuple[int, str]]:
-    ids = {each.character_id for place in seat.all(Place, name=name) for each in seat.all(Finding, place_id=place.id)}
-    return [(each.id, each.name) for each in seat.query(Character, Character.id.in_(ids))]
+def _knowing(ctx: Context, name: str) -> list[tuple[int, str]]:
+    ids = {each.character_id for place in ctx.all(Place, name=name) for each in ctx.all(Finding, place_id=place.id)}
+    return [(each.id, each.name) for each in ctx.query(Character, Character.id.in_(ids))]
 
 
-def beliefs(seat: Seat, character: Character, text: str) -> list[Belief]:
+def beliefs(ctx: Context, character: Character, text: str) -> list[Belief]:
     """For a GM: each place that the text names."""
-    if not (named := naming.mentioned(text, (each.name for each in seat.all(Place)))):
+    if not (named := place_names.mentioned(text, (each.name for each in ctx.all(Place)))):
         return []
-    truths = {each.name: each for each in atlas.whole(seat).places}
-    believed = {each.name: each for each in atlas.known_to(seat, [character]).places}
+    truths = {each.name: each for each in atlas.whole(ctx).places}
+    believed = {each.name: each for each in atlas.known_to(ctx, [character]).places}
     return [Belief(truths[name], believed.get(name)) for name in named]
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [each.name for each in whole(seat, character).atlas.places]
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    return [each.name for each in whole(ctx, character).atlas.places]
 
 
-def suggest_shared(seat: Seat, teller: str | None = None) -> list[str]:
-    return suggest(seat, teller)
+def suggest_shared(ctx: Context, teller: str | None = None) -> list[str]:
+    return suggest(ctx, teller)
 
 
-def suggest_all(seat: Seat) -> list[str]:
-    return [each.name for each in atlas.whole(seat).places]
+def suggest_all(ctx: Context) -> list[str]:
+    return [each.name for each in atlas.whole(ctx).places]

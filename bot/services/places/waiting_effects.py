@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.services.table import current_turn
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
@@ -39,8 +39,8 @@ class Source:
             self.row.effects = effects
 
 
-def _name_of(seat: Seat, character_id: int) -> str:
-    character = seat.peek(Character, character_id)
+def _name_of(ctx: Context, character_id: int) -> str:
+    character = ctx.peek(Character, character_id)
     return character.name if character else "someone"
 
 
@@ -48,32 +48,32 @@ def _is_about(aimed: Aimed, place: str) -> bool:
     return isinstance(aimed.effect, Reveal | Claim) and names.key(aimed.effect.name) == names.key(place)
 
 
-def _sources(seat: Seat) -> list[Source]:
-    seat.load(Character, retired=False)
-    seat.load(Project)
-    turn = current_turn.current(seat)
-    orders = seat.all(Order, turn_id=turn.id) if turn else []
+def _sources(ctx: Context) -> list[Source]:
+    ctx.load(Character, retired=False)
+    ctx.load(Project)
+    turn = current_turn.current(ctx)
+    orders = ctx.all(Order, turn_id=turn.id) if turn else []
     found = [
-        Source(order, f"the outcome of {_name_of(seat, order.character_id)}'s order", order.character_id)
+        Source(order, f"the outcome of {_name_of(ctx, order.character_id)}'s order", order.character_id)
         for order in orders
     ]
     # One that has run its course comes back if its close is undone.
-    for event in seat.all(Scheduled):
+    for event in ctx.all(Scheduled):
         if event.first_turn == event.last_turn:
             found.append(Source(event, f"the event scheduled for turn {event.first_turn}"))
         else:
             found.append(Source(event, f"the event scheduled for turns {event.first_turn} to {event.last_turn}"))
-    for completion in seat.all(Completion):
-        project = seat.get(Project, completion.project_id)
-        where = f"the finishing of {_name_of(seat, project.character_id)}'s {project.name}"
+    for completion in ctx.all(Completion):
+        project = ctx.get(Project, completion.project_id)
+        where = f"the finishing of {_name_of(ctx, project.character_id)}'s {project.name}"
         found.append(Source(completion, where, project.character_id))
-    found += [Source(battle, f"the spoils of “{battle.name}”") for battle in seat.all(Battle, open=True)]
+    found += [Source(battle, f"the spoils of “{battle.name}”") for battle in ctx.all(Battle, open=True)]
     return found
 
 
-def rename(seat: Seat, old: str, new: str) -> None:
+def rename(ctx: Context, old: str, new: str) -> None:
     """Or a reveal that is still to come would make the old name a new place."""
-    for source in _sources(seat):
+    for source in _sources(ctx):
         effects = []
         for aimed in source.effects:
             if isinstance(aimed.effect, Reveal | Claim) and _is_about(aimed, old):

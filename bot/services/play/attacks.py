@@ -7,9 +7,9 @@ from typing import get_args
 from bot.services.games.registry import game
 from bot.services.play import scenes
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Choice, Hint, Shown
-from bot.services.table import rolling, roster, rounds
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Choice, Hint, ViewModel
+from bot.services.table import roster, rounds, sheet_rolls
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
@@ -34,13 +34,13 @@ class Band:
     likely: Sequence[str]
 
 
-class Aiming(Shown):
+class Aiming(ViewModel):
     scene_id: int
     system: System
     band: Band
 
 
-class NpcRound(Shown):
+class NpcRound(ViewModel):
     scene_id: int
     system: System
     round: int
@@ -49,37 +49,37 @@ class NpcRound(Shown):
     ends_it: bool
 
 
-def _menu(seat: Seat, attackers: Sequence[Character]) -> tuple[list[Choice], int | None]:
+def _menu(ctx: Context, attackers: Sequence[Character]) -> tuple[list[Choice], int | None]:
     """What every one of them can strike with, and the id of their last target."""
     if attackers[1:]:
-        roster.load_sheets(seat)
-    weapons, last = game(seat).attack_menu(seat, attackers[0])
-    held = [set(game(seat).suggest_attacks(seat, each)) for each in attackers[1:]]
+        roster.load_sheets(ctx)
+    weapons, last = game(ctx).attack_menu(ctx, attackers[0])
+    held = [set(game(ctx).suggest_attacks(ctx, each)) for each in attackers[1:]]
     return [each for each in weapons if all(each.value in theirs for theirs in held)], last
 
 
-def _band(seat: Seat, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
-    weapons, last = _menu(seat, attackers)
-    others = [it.character for it in rounds.participants(seat, scene) if not it.out and it.character not in attackers]
+def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
+    weapons, last = _menu(ctx, attackers)
+    others = [it.character for it in rounds.participants(ctx, scene) if not it.out and it.character not in attackers]
     others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last, bool(each.template_id)))
-    targets = rounds.as_targets(seat, attackers[0], others, game(seat).health)
+    targets = rounds.as_targets(ctx, attackers[0], others, game(ctx).health)
     opponents = sum(each.friendly != attackers[0].friendly for each in others)
     likely = [each.value for each in targets[: min(opponents, len(attackers))]]
     return Band(named.id, named.name, len(attackers), weapons, targets, likely)
 
 
-def aiming(seat: Seat, scene_id: int, character_id: int) -> Shown:
+def aiming(ctx: Context, scene_id: int, character_id: int) -> ViewModel:
     """With no character, it is the caller's next, or for a GM who has none, the NPCs."""
-    scene = rounds.need(seat, scene_id)
-    ref = character_id or next((each.character.id for each in rounds.own_next(seat, scene)), None)
-    if ref is None and seat.is_gm:
-        return npc_round(seat, scene_id)
-    attackers = rounds.attackers(seat, scene, ref)
-    rounds.ready(seat, scene, attackers[0])
-    band = _band(seat, scene, rounds.acting(seat, scene, ref), attackers)
+    scene = rounds.need(ctx, scene_id)
+    ref = character_id or next((each.character.id for each in rounds.own_next(ctx, scene)), None)
+    if ref is None and ctx.is_gm:
+        return npc_round(ctx, scene_id)
+    attackers = rounds.attackers(ctx, scene, ref)
+    rounds.ready(ctx, scene, attackers[0])
+    band = _band(ctx, scene, rounds.acting(ctx, scene, ref), attackers)
     if not band.targets:
         raise Refusal("Nobody else is standing in this scene.")
-    return Aiming(scene.id, seat.campaign.system, band)
+    return Aiming(scene.id, ctx.campaign.system, band)
 
 
 def attack(
@@ -96,29 +96,31 @@ def attack(
     if not target:
         raise Refusal("No target was picked, so there is no attack.")
     declared: Kind | None = next((each for each in get_args(Kind) if each == kind), None)
-    request = AttackRequest(character_id, target, using, rolling.from_a_box(modifier), goal.strip() or None, declared)
+    request = AttackRequest(
+        character_id, target, using, sheet_rolls.from_a_box(modifier), goal.strip() or None, declared
+    )
     scenes.attack(act, request, scene_id)
 
 
-def npcs_to_act(seat: Seat, scene: Scene) -> dict[Character, list[Character]]:
+def npcs_to_act(ctx: Context, scene: Scene) -> dict[Character, list[Character]]:
     """Those whom no player runs. Copies go under their group's name, unless it is in the scene itself."""
-    present = rounds.participants(seat, scene)
+    present = rounds.participants(ctx, scene)
     here, bands = {each.character.id for each in present}, dict[Character, list[Character]]()
     for npc in (each.character for each in present if each.actions and not each.character.member_id):
-        group = None if npc.template_id in here else seat.peek(Character, npc.template_id)
+        group = None if npc.template_id in here else ctx.peek(Character, npc.template_id)
         bands.setdefault(group if group and not group.retired else npc, []).append(npc)
     return bands
 
 
-def npc_round(seat: Seat, scene_id: int) -> NpcRound:
-    seat.need_gm("attack with the NPCs")
-    scene = rounds.need(seat, scene_id)
-    waiting = list(npcs_to_act(seat, scene).items())
-    bands = [band for named, npcs in waiting[:BANDS] if (band := _band(seat, scene, named, npcs)).targets]
+def npc_round(ctx: Context, scene_id: int) -> NpcRound:
+    ctx.need_gm("attack with the NPCs")
+    scene = rounds.need(ctx, scene_id)
+    waiting = list(npcs_to_act(ctx, scene).items())
+    bands = [band for named, npcs in waiting[:BANDS] if (band := _band(ctx, scene, named, npcs)).targets]
     if not bands:
         raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
-    players = any(each.actions and each.character.member_id for each in rounds.participants(seat, scene))
-    return NpcRound(scene.id, seat.campaign.system, scene.round, bands, not players and len(waiting) <= BANDS)
+    players = any(each.actions and each.character.member_id for each in rounds.participants(ctx, scene))
+    return NpcRound(scene.id, ctx.campaign.system, scene.round, bands, not players and len(waiting) <= BANDS)
 
 
 def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: str = "", **picked: str) -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Affairs, Directed, Secret, Sequel
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Shown, Waiting, fingerprint
-from bot.services.table import current_turn, rolling, roster
-from bot.services.table.rolling import MAX_MODIFIER, MAX_NOTE, Ask
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION, Affairs, Directed, Secret, Sequel
+from bot.services.spine.view_models import Hint, ViewModel, Waiting, fingerprint
+from bot.services.table import current_turn, roster, sheet_rolls
+from bot.services.table.sheet_rolls import MAX_MODIFIER, MAX_NOTE, Ask
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers
 from bot.store.models.turns import Order
@@ -36,7 +36,7 @@ class CallRequest:
     announce: bool = False
 
 
-class Called(Shown, kind="called"):
+class Called(ViewModel, kind="called"):
     who: tuple[str, ...]
     what: str
     reason: str
@@ -44,7 +44,7 @@ class Called(Shown, kind="called"):
     difficulty: int | None
 
 
-class Answerable(Shown, kind="answerable"):
+class Answerable(ViewModel, kind="answerable"):
     """The buttons under a call. Without `call_id`, they find the presser's own call in that entry."""
 
     entry: int
@@ -53,11 +53,11 @@ class Answerable(Shown, kind="answerable"):
     call_id: int = 0
 
 
-class CallCard(Shown):
-    parts: Sequence[Shown]
+class CallCard(ViewModel):
+    parts: Sequence[ViewModel]
 
 
-class CallChoice(Shown):
+class CallChoice(ViewModel):
     entry: int
     call_id: int
     # For each option, its button's label and mark.
@@ -82,13 +82,13 @@ def _whole_party(act: Action, what: str) -> list[Character]:
     return [each for each in standing if each not in left_out]
 
 
-def _joins_in(seat: Seat, champion: Character, typed: str) -> bool:
+def _joins_in(ctx: Context, champion: Character, typed: str) -> bool:
     """Whether a champion can answer the party's call, whose card shows their name and their numbers."""
-    if champion.hidden or not roster.is_public(seat, champion):
+    if champion.hidden or not roster.is_public(ctx, champion):
         return False
     what, _ = stats.split_modifier(typed)
     try:
-        game(seat).choices(seat, champion, what)
+        game(ctx).choices(ctx, champion, what)
     except Refusal:
         return False
     return True
@@ -98,7 +98,7 @@ def _named(act: Action, who: str) -> list[Character]:
     """A group's name asks those of it who have a player."""
     asked: list[Character] = []
     for named in roster.addressed(act, who):
-        group = roster.meant(act, named)
+        group = roster.group_of(act, named)
         run = [each for each in group if each.member_id and each.in_play]
         if group != [named] and not run:
             raise Refusal(f"{named.name} is a group, and none of it has a player to ask. Roll for them with /roll.")
@@ -137,7 +137,7 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
 def make(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None) -> list[Call]:
     what, added = stats.split_modifier(names.line(request.what, 80, "What to roll"))
     both = (game(act).both_actions(act),) if order and order.slot == "both" else ()
-    modifiers = tuple(m for m in (*both, *rolling.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
+    modifiers = tuple(m for m in (*both, *sheet_rolls.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
     if request.secret:
         act.about(Secret(characters[0].member_id))
     calls = []
@@ -168,12 +168,12 @@ def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> Ask:
     )
 
 
-def _card(seat: Seat, calls: Sequence[Call], one: bool = False) -> list[Shown]:
+def _card(ctx: Context, calls: Sequence[Call], one: bool = False) -> list[ViewModel]:
     """The modifiers and the odds come first. Where the player picks, the odds are for the first of their options."""
-    first, characters = calls[0], [seat.get(Character, each.character_id) for each in calls]
-    options = [game(seat).choices(seat, each, first.what) for each in characters]
+    first, characters = calls[0], [ctx.get(Character, each.character_id) for each in calls]
+    options = [game(ctx).choices(ctx, each, first.what) for each in characters]
     odds = [
-        game(seat).foresee(seat, c, _ask(first, first.what or o[0])) for c, o in zip(characters, options, strict=True)
+        game(ctx).foresee(ctx, c, _ask(first, first.what or o[0])) for c, o in zip(characters, options, strict=True)
     ]
     header = Called(
         tuple(each.name for each in characters), first.what, first.reason, first.modifiers, first.difficulty
@@ -185,31 +185,31 @@ def _card(seat: Seat, calls: Sequence[Call], one: bool = False) -> list[Shown]:
     ]
 
 
-def _own(seat: Seat, entry: int, call_id: int) -> list[Call]:
+def _own(ctx: Context, entry: int, call_id: int) -> list[Call]:
     """The open calls in an entry that the caller can answer. A GM's own character comes before other people's."""
-    calls = [each for each in seat.all(Call, open=True) if each.entry == entry and call_id in (0, each.id)]
+    calls = [each for each in ctx.all(Call, open=True) if each.entry == entry and call_id in (0, each.id)]
     if calls[1:]:
-        seat.load(Character, retired=False)
-    characters = {each: seat.get(Character, each.character_id) for each in calls}
-    mine = [each for each in calls if characters[each].member_id == seat.member_id] or (calls if seat.is_gm else [])
+        ctx.load(Character, retired=False)
+    characters = {each: ctx.get(Character, each.character_id) for each in calls}
+    mine = [each for each in calls if characters[each].member_id == ctx.member_id] or (calls if ctx.is_gm else [])
     if not mine:
         raise Refusal("That roll is not waiting on you: it is someone else's, or has been rolled or withdrawn.")
     return mine
 
 
-def card(seat: Seat, entry: int, call_id: int) -> CallCard:
-    if (calls := _own(seat, entry, call_id))[1:]:
-        roster.load_sheets(seat)
-    return CallCard([part for each in calls for part in _card(seat, [each], one=True)])
+def card(ctx: Context, entry: int, call_id: int) -> CallCard:
+    if (calls := _own(ctx, entry, call_id))[1:]:
+        roster.load_sheets(ctx)
+    return CallCard([part for each in calls for part in _card(ctx, [each], one=True)])
 
 
-def choices(seat: Seat, entry: int, call_id: int) -> Shown:
-    calls = _own(seat, entry, call_id)
+def choices(ctx: Context, entry: int, call_id: int) -> ViewModel:
+    calls = _own(ctx, entry, call_id)
     if len(calls) > 1:
-        return card(seat, entry, call_id)
-    character = seat.get(Character, calls[0].character_id)
-    secret = game(seat).secret_choices(seat, character)
-    options = game(seat).choices(seat, character, calls[0].what)
+        return card(ctx, entry, call_id)
+    character = ctx.get(Character, calls[0].character_id)
+    secret = game(ctx).secret_choices(ctx, character)
+    options = game(ctx).choices(ctx, character, calls[0].what)
     return CallChoice(entry, calls[0].id, [(it + " (private)" * (it in secret), fingerprint(it)) for it in options])
 
 
@@ -279,7 +279,7 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0, note
         act.about(Secret(character.member_id, f"A secret roll by {character.name}"))
     else:
         act.about(Sequel(asked, [character], f"A private roll by {character.name}"))
-    ask = _ask(asked, what, rolling.typed(act, modifier))
+    ask = _ask(asked, what, sheet_rolls.typed(act, modifier))
     game(act).roll(act, character, replace(ask, note=" · ".join(filter(None, [ask.note, note]))))
 
 
@@ -295,9 +295,9 @@ def withdraw(act: Action, who: str | None) -> None:
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for each in seat.all(Call, open=True):
-        character = seat.get(Character, each.character_id)
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for each in ctx.all(Call, open=True):
+        character = ctx.get(Character, each.character_id)
         if character.in_play:
             text = f"{character.name} is asked to roll {each.what}".strip() + (
                 f": {each.reason}" if each.reason else ""
@@ -305,10 +305,10 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
             yield Waiting("call", text, each.since, (each.entry, each.id), character.member_id, gm_may_answer=True)
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
     """What the whole party could roll, or the one character who is named."""
-    seat.need_gm("call for a roll")
-    options = [game(seat).choices(seat, each, "") for each in roster.several(seat, character)]
+    ctx.need_gm("call for a roll")
+    options = [game(ctx).choices(ctx, each, "") for each in roster.several(ctx, character)]
     return sorted(
         (each for each in options[0] if all(each in other for other in options)), key=lambda each: "+" in each
     )

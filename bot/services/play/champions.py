@@ -1,23 +1,23 @@
 """A champion has no report of their own, so their month is told in their player's."""
 
 from bot.services.games.registry import game
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.services.table import roster
 from bot.store.models.characters import Character
 
 
-def month_ahead(seat: Seat, character: Character) -> list[str]:
+def month_ahead(ctx: Context, character: Character) -> list[str]:
     """What the close will do to a player's champions, for the report of that player's active PC.
 
     An NPC's sheet is secret, so a public report has none of it.
     """
-    if character.member_id is None or seat.settings.reports == "public":
+    if character.member_id is None or ctx.settings.reports == "public":
         return []
-    run = roster.run_by(seat, character.member_id)
+    run = roster.run_by(ctx, character.member_id)
     if not run or run[0].id != character.id:
         return []
     notes = []
     for other in run[1:]:
         if not other.is_pc:
-            notes += [f"{other.name}: {note}" for note in game(seat).month_ahead(seat, other)]
+            notes += [f"{other.name}: {note}" for note in game(ctx).month_ahead(ctx, other)]
     return notes

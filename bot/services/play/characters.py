@@ -7,9 +7,9 @@ from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
-from bot.services.spine.concerns import Affairs, News, Sheet, Verdict
-from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Hint, Remark, Shown, Waiting, fingerprint
+from bot.services.spine.context import Context, Ref, check_room, named
+from bot.services.spine.subjects import Affairs, News, Sheet, Verdict
+from bot.services.spine.view_models import Hint, Remark, ViewModel, Waiting, fingerprint
 from bot.services.table import armor, items, notes, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
@@ -21,7 +21,7 @@ from rules.errors import Refusal
 MAX_PER_PLAYER = 10
 
 
-class Welcome(Shown, kind="welcome"):
+class Welcome(ViewModel, kind="welcome"):
     character_id: int
     who: str
     system: System
@@ -30,14 +30,14 @@ class Welcome(Shown, kind="welcome"):
     next_step: str = ""
 
 
-class SheetReview(Shown, kind="sheet review"):
+class SheetReview(ViewModel, kind="sheet review"):
     character_id: int
     mark: int
     who: str
     stats: str
 
 
-class SentBack(Shown, kind="sent back"):
+class SentBack(ViewModel, kind="sent back"):
     """The notice that asks a player to change their draft."""
 
     character_id: int
@@ -46,26 +46,26 @@ class SentBack(Shown, kind="sent back"):
     note: str
 
 
-class StatsDraft(Shown):
+class StatsDraft(ViewModel):
     character_id: int
     who: str
     stats: str
 
 
-class Newcomer(Shown):
+class Newcomer(ViewModel):
     system: System
 
 
-class Party(Shown):
+class Party(ViewModel):
     """Each character's name, their player, and how they stand."""
 
     rows: Sequence[tuple[str, int | None, str]]
 
 
-def new_name(seat: Seat, typed: str, keeping: Character | None = None) -> str:
+def new_name(ctx: Context, typed: str, keeping: Character | None = None) -> str:
     """Only names that the caller can see count as taken, since a refusal would give a secret NPC away."""
     name = names.name(typed)
-    if (taken := named(roster.visible(seat), name)) and taken is not keeping:
+    if (taken := named(roster.visible(ctx), name)) and taken is not keeping:
         raise Refusal(f"There is already a character called {taken.name}. Choose another name.")
     return name
 
@@ -89,8 +89,8 @@ def read_stats(act: Action, character: Character, typed: str, choosing: bool = F
     return {name: change for name, change in asked.items() if name not in left_out}
 
 
-def newcomer(seat: Seat) -> Newcomer:
-    return Newcomer(seat.campaign.system)
+def newcomer(ctx: Context) -> Newcomer:
+    return Newcomer(ctx.campaign.system)
 
 
 def create(act: Action, name: str, typed: str | None = None, player: Person | None = None) -> None:
@@ -119,9 +119,9 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
     act.prompt_gms(_review(act, character))
 
 
-def draft(seat: Seat, ref: Ref | None = None) -> StatsDraft:
-    character = roster.mine(seat, ref)
-    return StatsDraft(character.id, character.name, game(seat).stat_line(character).replace(", ", "\n"))
+def draft(ctx: Context, ref: Ref | None = None) -> StatsDraft:
+    character = roster.mine(ctx, ref)
+    return StatsDraft(character.id, character.name, game(ctx).stat_line(character).replace(", ", "\n"))
 
 
 def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | None = None) -> None:
@@ -146,11 +146,11 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
         act.prompt_gms(_review(act, character))
 
 
-def sent_back(seat: Seat, character_id: int) -> SentBack:
-    character = roster.mine(seat, character_id)
+def sent_back(ctx: Context, character_id: int) -> SentBack:
+    character = roster.mine(ctx, character_id)
     if character.standing == "approved" or not character.gm_note:
         raise Refusal(f"{character.name}'s sheet is not waiting for changes.")
-    return SentBack(character.id, character.name, seat.campaign.system, character.gm_note)
+    return SentBack(character.id, character.name, ctx.campaign.system, character.gm_note)
 
 
 def resubmit(act: Action, character_id: int) -> None:
@@ -163,22 +163,22 @@ def resubmit(act: Action, character_id: int) -> None:
     act.prompt_gms(_review(act, character))
 
 
-def _review(seat: Seat, character: Character) -> SheetReview:
-    line, things = game(seat).stat_line(character), items.for_review(seat, character)
+def _review(ctx: Context, character: Character) -> SheetReview:
+    line, things = game(ctx).stat_line(character), items.for_review(ctx, character)
     mark = fingerprint(character.name, line, *(in_full for in_full, _ in things))
     return SheetReview(character.id, mark, character.name, " · ".join([line, *(shown for _, shown in things)]))
 
 
-def _unapproved(seat: Seat, ref: Ref) -> Character:
-    seat.need_gm("approve a sheet")
-    character = roster.find(seat, ref)
+def _unapproved(ctx: Context, ref: Ref) -> Character:
+    ctx.need_gm("approve a sheet")
+    character = roster.find(ctx, ref)
     if character.standing == "approved":
         raise Refusal(f"{character.name}'s sheet has already been approved.")
     return character
 
 
-def review(seat: Seat, character_id: int) -> SheetReview:
-    return _review(seat, _unapproved(seat, character_id))
+def review(ctx: Context, character_id: int) -> SheetReview:
+    return _review(ctx, _unapproved(ctx, character_id))
 
 
 def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
@@ -282,8 +282,8 @@ def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Ch
 def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
     """How each sheet changed. For a group, wounds are each copy's own, and the rest also reaches the template."""
     lasting = {name: change for name, change in asked.items() if not game(act).is_passing(name)}
-    present, done = roster.meant(act, character), {}
-    for each in roster.meant(act, character, lasting=True):
+    present, done = roster.group_of(act, character), {}
+    for each in roster.group_of(act, character, lasting=True):
         if theirs := asked if each in present else lasting:
             act.about(Sheet([each]))
             with roster.blaming(each, character):
@@ -302,35 +302,35 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
 
 def rest(act: Action, name: str | None) -> None:
     act.need_gm("grant a rest")
-    for character in roster.all_meant(act, name):
+    for character in roster.groups_of(act, name):
         act.about(Sheet([character], to_the_party=name is None))
         game(act).rest(act, character)
 
 
-def sheet(seat: Seat, ref: Ref | None = None) -> Shown:
-    character = roster.mine(seat, ref)
-    return notes.beside(seat, character, game(seat).sheet(seat, character))
+def sheet(ctx: Context, ref: Ref | None = None) -> ViewModel:
+    character = roster.mine(ctx, ref)
+    return notes.beside(ctx, character, game(ctx).sheet(ctx, character))
 
 
-def party(seat: Seat) -> Party:
-    roster.load_sheets(seat)
-    shown = (each for each in roster.visible(seat) if each.is_pc or (each.member_id and seat.runs(each)))
-    return Party([(each.name, seat.user_id(each.member_id), condition(seat, each)) for each in shown])
+def party(ctx: Context) -> Party:
+    roster.load_sheets(ctx)
+    shown = (each for each in roster.visible(ctx) if each.is_pc or (each.member_id and ctx.runs(each)))
+    return Party([(each.name, ctx.user_id(each.member_id), condition(ctx, each)) for each in shown])
 
 
-def condition(seat: Seat, character: Character) -> str:
+def condition(ctx: Context, character: Character) -> str:
     state = "" if character.state == "up" else character.state
     standing = "" if character.standing == "approved" else "draft"
-    return " · ".join(filter(None, [state, game(seat).brief(seat, character), standing]))
+    return " · ".join(filter(None, [state, game(ctx).brief(ctx, character), standing]))
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for each in seat.all(Character, is_pc=True, retired=False):
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for each in ctx.all(Character, is_pc=True, retired=False):
         if each.standing == "approved":
             continue
-        if each.gm_note and each.member_id == seat.member_id:
+        if each.gm_note and each.member_id == ctx.member_id:
             yield Waiting("redraft", f"The GM sent {each.name} back. {each.gm_note}", each.created, (each.id,))
-        elif seat.is_gm and not each.gm_note:
+        elif ctx.is_gm and not each.gm_note:
             frozen = ", which is frozen until you do" if each.frozen else ""
             yield Waiting("sheet", f"Review {each.name}'s sheet{frozen}", each.created, (each.id,))

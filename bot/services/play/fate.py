@@ -7,10 +7,10 @@ from sqlalchemy import select
 from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sequel
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Remark, Shown, Waiting
-from bot.services.table import battlefield, current_turn, rolling, roster
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Sequel
+from bot.services.spine.view_models import Remark, ViewModel, Waiting
+from bot.services.table import battlefield, current_turn, roster, sheet_rolls
 from bot.store.models.battles import Feat
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Result, Roll
@@ -20,50 +20,50 @@ from rules.errors import Refusal
 from rules.fate import too_late
 
 
-class FateAsked(Shown, kind="fate asked"):
+class FateAsked(ViewModel, kind="fate asked"):
     roll_id: int
     who: str
     entry: int
     why: str
 
 
-def _find(seat: Seat, roll_id: int) -> tuple[Roll, Character]:
-    roll = seat.peek(Roll, roll_id)
-    if roll is None or not seat.sees(roll.audience):
+def _find(ctx: Context, roll_id: int) -> tuple[Roll, Character]:
+    roll = ctx.peek(Roll, roll_id)
+    if roll is None or not ctx.sees(roll.audience):
         raise Refusal("That roll is no longer there to reroll.")
-    if (feat := seat.first(Feat, roll_id=roll.id)) and battlefield.is_fought(seat, feat):
+    if (feat := ctx.first(Feat, roll_id=roll.id)) and battlefield.is_fought(ctx, feat):
         raise Refusal("That round of the battle has been fought, so the roll stands.")
-    return seat.use(roll), roster.mine(seat, roll.character_id)
+    return ctx.use(roll), roster.mine(ctx, roll.character_id)
 
 
-def _was_rolled_for(seat: Seat, roll: Roll) -> bool:
-    call = seat.peek(Call, roll.subject)
+def _was_rolled_for(ctx: Context, roll: Roll) -> bool:
+    call = ctx.peek(Call, roll.subject)
     return bool(call and call.rolled_for)
 
 
-def _acted_since(seat: Seat, character: Character, roll: Roll) -> bool:
-    same_player = seat.all(Character, member_id=character.member_id) if character.member_id else [character]
-    theirs, chosen = [each.id for each in same_player], Roll.kind.in_(game(seat).deliberate_rolls)
-    by_the_gm = select(Call.id).where(Call.campaign_id == seat.campaign.id, Call.rolled_for, Call.id == Roll.subject)
+def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
+    same_player = ctx.all(Character, member_id=character.member_id) if character.member_id else [character]
+    theirs, chosen = [each.id for each in same_player], Roll.kind.in_(game(ctx).deliberate_rolls)
+    by_the_gm = select(Call.id).where(Call.campaign_id == ctx.campaign.id, Call.rolled_for, Call.id == Roll.subject)
     later = (Roll.id > roll.id, Roll.entry > roll.entry, ~by_the_gm.exists())
-    if seat.query(Roll, Roll.character_id.in_(theirs), *later, chosen, newest=1):
+    if ctx.query(Roll, Roll.character_id.in_(theirs), *later, chosen, newest=1):
         return True
     moved = (Move.id > roll.id, Move.character_id.in_(theirs), Move.kind.in_(("act", "spell")))
-    return bool(character.member_id and seat.query(Move, *moved, newest=1))
+    return bool(character.member_id and ctx.query(Move, *moved, newest=1))
 
 
-def _lateness(seat: Seat, character: Character, roll: Roll) -> str:
+def _lateness(ctx: Context, character: Character, roll: Roll) -> str:
     """Why the roll is no longer the player's to change, or nothing."""
-    if seat.first(Feat, roll_id=roll.id) and not game(seat).overtaken(seat, roll):
+    if ctx.first(Feat, roll_id=roll.id) and not game(ctx).overtaken(ctx, roll):
         return ""
-    scene, turn = seat.peek(Scene, roll.scene_id), current_turn.current(seat)
-    theirs = not _was_rolled_for(seat, roll)
+    scene, turn = ctx.peek(Scene, roll.scene_id), current_turn.current(ctx)
+    theirs = not _was_rolled_for(ctx, roll)
     return too_late(
-        overtaken=game(seat).overtaken(seat, roll),
-        fatal=game(seat).fatal_roll(seat, character) is roll,
+        overtaken=game(ctx).overtaken(ctx, roll),
+        fatal=game(ctx).fatal_roll(ctx, character) is roll,
         scene_ended=theirs and roll.scene_id is not None and not (scene and scene.open),
-        turn_ended=bool(turn and turn.entry > roll.entry and seat.first(Turn, state="closed")),
-        acted_since=theirs and _acted_since(seat, character, roll),
+        turn_ended=bool(turn and turn.entry > roll.entry and ctx.first(Turn, state="closed")),
+        acted_since=theirs and _acted_since(ctx, character, roll),
     )
 
 
@@ -88,22 +88,22 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
     use(act, _most_in_need(act, latest).id)
 
 
-def _most_in_need(seat: Seat, latest: list[Roll]) -> Roll:
+def _most_in_need(ctx: Context, latest: list[Roll]) -> Roll:
     """Of the last entry's rolls, the one that fate can help. One that was forced on the character hides no other."""
     forced = ("fortitude", "defense")
     last = next(
         (roll for roll in latest if roll.kind not in forced or _can_help(roll) or roll.fate == "used"), latest[0]
     )
     together = (roll for roll in latest if roll.entry == last.entry)
-    return max(together, key=lambda roll: (_can_help(roll), game(seat).is_pressing(roll)))
+    return max(together, key=lambda roll: (_can_help(roll), game(ctx).is_pressing(roll)))
 
 
 def _can_help(roll: Roll) -> bool:
     return roll.fate != "used" and roll.result.can_improve
 
 
-def _need_fate(seat: Seat, character: Character) -> None:
-    if not rolling.has_fate(seat, character):
+def _need_fate(ctx: Context, character: Character) -> None:
+    if not sheet_rolls.has_fate(ctx, character):
         why = "Only PCs have them." if not character.is_pc else "The GM can switch them on with /campaign set."
         raise Refusal(f"{character.name} has no fate dice. {why}")
 
@@ -175,17 +175,17 @@ def _keep(act: Action, character: Character, roll: Roll, kept: Result) -> None:
     game(act).amend(act, character, roll, first)
 
 
-def _undecided(seat: Seat, roll_id: int) -> tuple[Roll, Character, Result]:
-    roll, character = _find(seat, roll_id)
+def _undecided(ctx: Context, roll_id: int) -> tuple[Roll, Character, Result]:
+    roll, character = _find(ctx, roll_id)
     if roll.second is None:
         raise Refusal("That choice has already been made.")
     return roll, character, roll.second
 
 
-def choice(seat: Seat, roll_id: int) -> Shown:
-    roll, character, _ = _undecided(seat, roll_id)
-    shown = game(seat).choice_of_rolls(seat, roll, character)
-    return shown if seat.is_gm else shown.masked()
+def choice(ctx: Context, roll_id: int) -> ViewModel:
+    roll, character, _ = _undecided(ctx, roll_id)
+    shown = game(ctx).choice_of_rolls(ctx, roll, character)
+    return shown if ctx.is_gm else shown.masked()
 
 
 def choose(act: Action, roll_id: int, second: int) -> None:
@@ -219,9 +219,9 @@ def use_latest_talent(act: Action, ref: str | None, entry: int | None = None) ->
     use_talent(act, latest[0].id)
 
 
-def request(seat: Seat, roll_id: int) -> FateAsked:
-    seat.need_gm("decide on a late fate die")
-    roll, character = _find(seat, roll_id)
+def request(ctx: Context, roll_id: int) -> FateAsked:
+    ctx.need_gm("decide on a late fate die")
+    roll, character = _find(ctx, roll_id)
     if roll.fate != "asked":
         raise Refusal("That request has already been decided.")
     return FateAsked(roll.id, character.name, roll.entry, "it came too late for them to decide alone")
@@ -240,12 +240,12 @@ def rule(act: Action, roll_id: int, granted: int) -> None:
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for roll in seat.all(Roll, fate="asked") if seat.is_gm else ():
-        who = seat.get(Character, roll.character_id).name
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for roll in ctx.all(Roll, fate="asked") if ctx.is_gm else ():
+        who = ctx.get(Character, roll.character_id).name
         yield Waiting("late fate", f"{who} asks for fate on #{roll.entry}", roll.at, (roll.id,))
-    for roll in seat.all(Roll, fate="choosing"):
-        character = seat.get(Character, roll.character_id)
+    for roll in ctx.all(Roll, fate="choosing"):
+        character = ctx.get(Character, roll.character_id)
         yield Waiting(
             "fate choice",
             f"{character.name} must keep one of two rolls",

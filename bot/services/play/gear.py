@@ -3,9 +3,9 @@
 from typing import get_args
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sheet
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Sheet
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster, rounds
 from bot.services.table.items import Make, Stacked
 from bot.store.models.characters import Character
@@ -15,7 +15,7 @@ from rules.errors import Refusal
 from rules.realm.runes import SLOTS, Quality
 
 
-class GearDraft(Shown):
+class GearDraft(ViewModel):
     character_id: int
     who: str
 
@@ -37,11 +37,11 @@ def _part_with(act: Action, holder: Character, item: Item, count: int) -> None:
         _change_armor(act, holder)
 
 
-def _held(seat: Seat, character: str | None, name: str) -> list[tuple[Character, Item]]:
+def _held(ctx: Context, character: str | None, name: str) -> list[tuple[Character, Item]]:
     """The item of that name, in the hands of each of a group who has one."""
-    group = roster.meant(seat, roster.mine(seat, character), lasting=True)
+    group = roster.group_of(ctx, roster.mine(ctx, character), lasting=True)
     return [
-        (each, items.find(seat, each, name)) for each in roster.those(group, lambda it: items.carried(seat, it, name))
+        (each, items.find(ctx, each, name)) for each in roster.those(group, lambda it: items.carried(ctx, it, name))
     ]
 
 
@@ -55,7 +55,7 @@ def add(
     """Gear for an NPC also goes to its numbered copies. Only a count adds to a stack, so a repeat makes no second."""
     holder = roster.mine(act, character)
     roster.check_editable(act, holder)
-    stacks = {each: items.carried(act, each, name) for each in roster.meant(act, holder, lasting=True)}
+    stacks = {each: items.carried(act, each, name) for each in roster.group_of(act, holder, lasting=True)}
     for each in roster.those(list(stacks), lambda it: count is not None or not stacks[it]):
         if (stack := stacks[each]) and count is None:
             raise Refusal(
@@ -67,9 +67,9 @@ def add(
         act.tell(f"{each.name} gains {_told(act, each, got.item, got.new - got.old)}{ending}.")
 
 
-def draft(seat: Seat, character_id: int) -> GearDraft:
-    holder = roster.mine(seat, character_id)
-    roster.check_editable(seat, holder)
+def draft(ctx: Context, character_id: int) -> GearDraft:
+    holder = roster.mine(ctx, character_id)
+    roster.check_editable(ctx, holder)
     return GearDraft(holder.id, holder.name)
 
 
@@ -157,5 +157,5 @@ def remove(act: Action, name: str, character: str | None, count: int = 1) -> Non
         act.tell(f"{holder.name} {lost}.", Sheet([holder], naming=[item]))
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [each.name for each in seat.all(Item, character_id=roster.mine(seat, character).id)]
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    return [each.name for each in ctx.all(Item, character_id=roster.mine(ctx, character).id)]

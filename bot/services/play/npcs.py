@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from bot.services.games.registry import game
 from bot.services.play import characters
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Sheet
-from bot.services.spine.seat import Seat, check_room
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.context import Context, check_room
+from bot.services.spine.subjects import PREPARATION, Sheet
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster
 from bot.services.table.items import Make
 from bot.store.history import changes
@@ -20,18 +20,18 @@ from rules import names, npc_lists
 from rules.errors import Refusal, on_line
 
 
-class Npcs(Shown):
+class Npcs(ViewModel):
     rows: Sequence[tuple[str, str]]
 
 
-class NpcDraft(Shown):
+class NpcDraft(ViewModel):
     system: System
     text: str
     ally: bool
     hidden: bool
 
 
-class Offstage(Shown):
+class Offstage(ViewModel):
     """New NPCs, by the first and last of their ids, and the scene in this channel that they could join."""
 
     first_id: int
@@ -40,13 +40,13 @@ class Offstage(Shown):
     scene_id: int | None
 
 
-def _summary(seat: Seat, npc: Character) -> str:
+def _summary(ctx: Context, npc: Character) -> str:
     tags = [
         "ally" if npc.ally else "enemy",
         "numbers hidden" if npc.hidden else "",
         npc.state if npc.state != "up" else "",
     ]
-    return " · ".join(filter(None, [*tags, game(seat).brief(seat, npc), game(seat).stat_line(npc)]))
+    return " · ".join(filter(None, [*tags, game(ctx).brief(ctx, npc), game(ctx).stat_line(npc)]))
 
 
 def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: bool) -> Character:
@@ -74,9 +74,9 @@ def _offer_a_scene(act: Action, made: Sequence[Character]) -> None:
     act.whisper(Offstage(made[0].id, made[-1].id, scene.id if scene else None if act.room.kind == "gms" else 0))
 
 
-def draft(seat: Seat, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
-    seat.need_gm("add an NPC")
-    return NpcDraft(seat.campaign.system, text, ally, hidden)
+def draft(ctx: Context, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
+    ctx.need_gm("add an NPC")
+    return NpcDraft(ctx.campaign.system, text, ally, hidden)
 
 
 def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
@@ -96,7 +96,7 @@ def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename:
         raise Refusal(f"{npc.name} is a PC. Use /character edit or /gm set.")
     if rename:
         npc.name = characters.new_name(act, rename, npc)
-    group = roster.meant(act, npc, lasting=True)
+    group = roster.group_of(act, npc, lasting=True)
     for each in group:
         each.ally = each.ally if ally is None else ally
         each.hidden = each.hidden if hidden is None else hidden
@@ -127,11 +127,9 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
     return made
 
 
-def listing(seat: Seat) -> Npcs:
-    seat.need_gm("see the NPCs")
-    roster.load_sheets(seat)
+def listing(ctx: Context) -> Npcs:
+    ctx.need_gm("see the NPCs")
+    roster.load_sheets(ctx)
     # Copies in a scene are on its board, and would bury the rest here.
-    kept = seat.all(Character, is_pc=False, retired=False)
-    return Npcs(
-        [(npc.name, _summary(seat, npc)) for npc in kept if not (npc.template_id and roster.is_known(seat, npc))]
-    )
+    kept = ctx.all(Character, is_pc=False, retired=False)
+    return Npcs([(npc.name, _summary(ctx, npc)) for npc in kept if not (npc.template_id and roster.is_known(ctx, npc))])

@@ -5,12 +5,12 @@ import re
 from sqlalchemy import select
 
 from bot.services.play import rolls
-from bot.services.spine import hearing, sources
+from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Speech, Verdict
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.rooms import Room
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Hint, Live, Quoted, Shown
+from bot.services.spine.subjects import Speech, Verdict
+from bot.services.spine.view_models import Hint, Live, Quoted, ViewModel
 from bot.services.table import roster
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.characters import Character
@@ -26,7 +26,7 @@ _ROLL = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\]")
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
-class Said(Shown, kind="post"):
+class Said(ViewModel, kind="post"):
     versions_share = ("post_id",)
 
     post_id: int
@@ -35,7 +35,7 @@ class Said(Shown, kind="post"):
     portrait: str = ""
 
 
-class PostDraft(Shown):
+class PostDraft(ViewModel):
     """What a form starts with: a new post for a character, or an old one to edit."""
 
     character_id: int
@@ -44,13 +44,13 @@ class PostDraft(Shown):
     text: str = ""
 
 
-class Posting(Shown):
+class Posting(ViewModel):
     post_id: int
     who: str
 
 
-def blank(seat: Seat, ref: Ref | None) -> PostDraft:
-    character = roster.mine(seat, ref)
+def blank(ctx: Context, ref: Ref | None) -> PostDraft:
+    character = roster.mine(ctx, ref)
     return PostDraft(character.id, character.name)
 
 
@@ -88,47 +88,47 @@ def say(act: Action, ref: Ref | None, *, text: str) -> None:
         rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
 
 
-def _own(seat: Seat, post_id: int) -> Post:
-    post = seat.peek(Post, post_id)
-    if post is None or post.member_id != seat.member_id:
+def _own(ctx: Context, post_id: int) -> Post:
+    post = ctx.peek(Post, post_id)
+    if post is None or post.member_id != ctx.member_id:
         raise Refusal("You have no such post to edit.")
     # It stands under a character's name, so it is closed to a player who has handed them on.
-    roster.mine(seat, post.character_id)
-    return seat.use(post)
+    roster.mine(ctx, post.character_id)
+    return ctx.use(post)
 
 
-def _latest_here(seat: Seat, ref: Ref | None) -> Post:
+def _latest_here(ctx: Context, ref: Ref | None) -> Post:
     """The caller's last post in this place, so that words typed here reach nobody who cannot read it.
 
     A post that was imported, or that the bot could not send, has no channel. It goes by its audience alone.
     """
-    room = Room(seat)
+    room = Room(ctx)
     elsewhere = select(Notice.subject).where(
-        Notice.campaign_id == seat.campaign.id, Notice.topic == TOPIC, Notice.channel_id != room.channel_id
+        Notice.campaign_id == ctx.campaign.id, Notice.topic == TOPIC, Notice.channel_id != room.channel_id
     )
-    tests = [Post.member_id == seat.member_id, Post.id.not_in(elsewhere)]
+    tests = [Post.member_id == ctx.member_id, Post.id.not_in(elsewhere)]
     tests.append(Post.audience == PUBLIC if room.is_table else Post.audience != PUBLIC)
     if ref is not None:
-        tests.append(Post.character_id == roster.mine(seat, ref).id)
-    found = seat.query(Post, *tests, newest=1)
+        tests.append(Post.character_id == roster.mine(ctx, ref).id)
+    found = ctx.query(Post, *tests, newest=1)
     if not found:
         raise Refusal("You have no such post to edit here. Use /say with edit where you made the post.")
-    if not hearing.among(hearing.players_behind(seat, found[0].audience), room.listeners):
+    if not visibility.among(visibility.players_behind(ctx, found[0].audience), room.listeners):
         raise Refusal("Your last post is in the log of someone who is not here, so it was not edited. Make a new one.")
     return found[0]
 
 
-def revising_latest(seat: Seat, ref: Ref | None) -> PostDraft:
-    return revising(seat, _latest_here(seat, ref).id)
+def revising_latest(ctx: Context, ref: Ref | None) -> PostDraft:
+    return revising(ctx, _latest_here(ctx, ref).id)
 
 
 def edit_latest(act: Action, ref: Ref | None, *, text: str) -> None:
     edit(act, _latest_here(act, ref).id, text=text)
 
 
-def revising(seat: Seat, post_id: int) -> PostDraft:
-    post = _own(seat, post_id)
-    return PostDraft(post.character_id, seat.get(Character, post.character_id).name, post.id, post.text)
+def revising(ctx: Context, post_id: int) -> PostDraft:
+    post = _own(ctx, post_id)
+    return PostDraft(post.character_id, ctx.get(Character, post.character_id).name, post.id, post.text)
 
 
 def edit(act: Action, post_id: int, *, text: str) -> None:
@@ -142,9 +142,9 @@ def edit(act: Action, post_id: int, *, text: str) -> None:
 
 
 @sources.topic(TOPIC)
-def live(seat: Seat, post_id: int) -> Live | None:
-    post = seat.peek(Post, post_id)
+def live(ctx: Context, post_id: int) -> Live | None:
+    post = ctx.peek(Post, post_id)
     if post is None or not post.text:
         return None
-    character = seat.get(Character, post.character_id)
+    character = ctx.get(Character, post.character_id)
     return Live((Said(post.id, character.name, post.text, character.portrait),))

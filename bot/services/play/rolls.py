@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from bot.services.games.registry import game
 from bot.services.play import calls
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Deed, Secret, Speech
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.reply import Outcome
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Choice, Shown, Typed
+from bot.services.spine.subjects import Deed, Secret, Speech
+from bot.services.spine.view_models import Choice, Typed, ViewModel
 from bot.services.spine.visit import Visit
-from bot.services.table import rolling, roster
-from bot.services.table.rolling import MAX_NOTE, Ask
+from bot.services.table import roster, sheet_rolls
+from bot.services.table.sheet_rolls import MAX_NOTE, Ask
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from rules import names, notation, stats
@@ -20,7 +20,7 @@ from rules.dice import Dice
 from rules.errors import Refusal, within
 
 
-class Thrown(Shown, kind="dice"):
+class Thrown(ViewModel, kind="dice"):
     upgrades = (lambda data: data | {"throws": [each | {"goal": None} for each in data["throws"]]},)
     who: str
     throws: tuple[notation.Throw, ...]
@@ -29,7 +29,7 @@ class Thrown(Shown, kind="dice"):
     difficulty: int | None = None
 
 
-class RollDraft(Shown):
+class RollDraft(ViewModel):
     character_id: int
     who: str
     system: System
@@ -54,15 +54,15 @@ def roll(act: Action, request: Request) -> None:
     (_roll_free if notation.looks_like_dice(request.what) else _roll_sheet)(act, request)
 
 
-def draft(seat: Seat, character_id: int) -> RollDraft:
-    character = roster.able(seat, character_id)
-    return RollDraft(character.id, character.name, seat.campaign.system, game(seat).roll_menu(seat, character))
+def draft(ctx: Context, character_id: int) -> RollDraft:
+    character = roster.able(ctx, character_id)
+    return RollDraft(character.id, character.name, ctx.campaign.system, game(ctx).roll_menu(ctx, character))
 
 
 def submit(
     act: Action, character_id: int, *, what: str, dice: str = "", modifier: str = "", note: str = "", secret: str = ""
 ) -> None:
-    character, added = roster.mine(act, character_id), rolling.from_a_box(modifier)
+    character, added = roster.mine(act, character_id), sheet_rolls.from_a_box(modifier)
     roll(act, Request(dice.strip() or what, added, None, note, bool(secret), character.id))
 
 
@@ -117,12 +117,12 @@ def _roll_free(act: Action, request: Request) -> None:
     act.record(_throw(request, act.dice, character, game(act).named_numbers(character) if character else None))
 
 
-def _ask(seat: Seat, request: Request) -> Ask:
+def _ask(ctx: Context, request: Request) -> Ask:
     what, added = stats.split_modifier(names.line(request.what, 200, "What you roll"))
     if request.forced:
-        seat.need_gm("force a roll")
+        ctx.need_gm("force a roll")
     note = names.line(request.note, MAX_NOTE, "The note")
-    modifiers = rolling.typed(seat, request.modifier + added)
+    modifiers = sheet_rolls.typed(ctx, request.modifier + added)
     return Ask(what, modifiers, request.difficulty, note, forced=request.forced, against=request.against)
 
 
@@ -135,15 +135,15 @@ def _roll_sheet(act: Action, request: Request) -> None:
     game(act).roll(act, character, ask)
 
 
-def odds(seat: Seat, request: Request) -> Shown:
+def odds(ctx: Context, request: Request) -> ViewModel:
     if notation.looks_like_dice(request.what) and not request.what.strip().lower().removesuffix("d10").isdecimal():
         raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")
-    return game(seat).odds(seat, request.character, _ask(seat, request))
+    return game(ctx).odds(ctx, request.character, _ask(ctx, request))
 
 
-def suggest(seat: Seat, character: Ref | None = None) -> list[str]:
-    return game(seat).choices(seat, roster.mine(seat, character), "")
+def suggest(ctx: Context, character: Ref | None = None) -> list[str]:
+    return game(ctx).choices(ctx, roster.mine(ctx, character), "")
 
 
-def suggest_odds(seat: Seat, character: Ref | None = None) -> list[str]:
-    return game(seat).suggest_odds(seat, roster.mine(seat, character))
+def suggest_odds(ctx: Context, character: Ref | None = None) -> list[str]:
+    return game(ctx).suggest_odds(ctx, roster.mine(ctx, character))

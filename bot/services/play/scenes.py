@@ -6,13 +6,13 @@ from typing import Literal
 
 from bot.services.games.registry import game
 from bot.services.play import npcs
-from bot.services.spine import concerns, sources
+from bot.services.spine import sources, subjects
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import InScene
-from bot.services.spine.hearing import among
+from bot.services.spine.context import Context, Ref, check_room, named
 from bot.services.spine.rooms import Room, players_in, players_of
-from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Hint, Live, Shown, Waiting, fingerprint
+from bot.services.spine.subjects import InScene
+from bot.services.spine.view_models import Hint, Live, ViewModel, Waiting, fingerprint
+from bot.services.spine.visibility import among
 from bot.services.table import current_turn, roster, rounds, sightings
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
@@ -37,28 +37,28 @@ class BoardLine:
     out: str
 
 
-class Board(Shown):
+class Board(ViewModel):
     scene_id: int
     name: str
     round: int
     open: bool
     initiative: bool
     lines: Sequence[BoardLine]
-    progress: Sequence[Shown]
+    progress: Sequence[ViewModel]
 
 
-class SceneBegins(Shown, kind="scene begins"):
+class SceneBegins(ViewModel, kind="scene begins"):
     name: str
     cast: tuple[str, ...]
 
 
-class AtTheForge(Shown):
+class AtTheForge(ViewModel):
     scene_id: int
     character_id: int
     who: str
 
 
-class SceneEnding(Shown):
+class SceneEnding(ViewModel):
     scene_id: int
     mark: int
     name: str
@@ -66,42 +66,40 @@ class SceneEnding(Shown):
     allies: int
     enemies: int
     # Cards on which the GM can settle a dying character's choice first.
-    choices: Sequence[Shown]
+    choices: Sequence[ViewModel]
 
 
-def board(seat: Seat, scene_id: int | None = None) -> Board:
-    return _board(seat, rounds.need(seat, scene_id))
+def board(ctx: Context, scene_id: int | None = None) -> Board:
+    return _board(ctx, rounds.need(ctx, scene_id))
 
 
-def _board(seat: Seat, scene: Scene) -> Board:
+def _board(ctx: Context, scene: Scene) -> Board:
     lines = [
         BoardLine(
-            each.character.name, each.character.friendly, game(seat).health(each.character), each.actions, each.out
+            each.character.name, each.character.friendly, game(ctx).health(each.character), each.actions, each.out
         )
-        for each in rounds.participants(seat, scene)
+        for each in rounds.participants(ctx, scene)
     ]
-    return Board(
-        scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, game(seat).on_board(seat, scene)
-    )
+    return Board(scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, game(ctx).on_board(ctx, scene))
 
 
 @sources.topic(BOARD)
-def live(seat: Seat, scene_id: int) -> Live | None:
-    scene = seat.peek(Scene, scene_id)
-    return Live((_board(seat, scene),)) if scene else None
+def live(ctx: Context, scene_id: int) -> Live | None:
+    scene = ctx.peek(Scene, scene_id)
+    return Live((_board(ctx, scene),)) if scene else None
 
 
 @sources.board(BOARD)
 def post_boards(act: Action) -> None:
     for scene in act.all(Scene, open=True):
         if scene.channel_id:
-            act.mail.schedule(BOARD, scene.id, concerns.Board(scene))
+            act.mail.schedule(BOARD, scene.id, subjects.Board(scene))
 
 
-def check_place(seat: Seat) -> None:
-    if local := rounds.here(seat):
+def check_place(ctx: Context) -> None:
+    if local := rounds.here(ctx):
         raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
-    if Room(seat).kind == "gms":
+    if Room(ctx).kind == "gms":
         raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
 
 
@@ -208,11 +206,11 @@ def insist(act: Action, scene_id: int, character_id: int) -> None:
     act.tell(f"{smith.name} joins the scene.")
 
 
-def _named(seat: Seat, scene: Scene, name: Ref | None) -> list[rounds.Participant]:
+def _named(ctx: Context, scene: Scene, name: Ref | None) -> list[rounds.Participant]:
     """One character, or all the copies of an NPC."""
-    character = rounds.acting(seat, scene, name)
-    group = rounds.group(seat, scene, character)
-    return group or [rounds.participant(seat, scene, character)]
+    character = rounds.acting(ctx, scene, name)
+    group = rounds.group(ctx, scene, character)
+    return group or [rounds.participant(ctx, scene, character)]
 
 
 def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -> None:
@@ -289,13 +287,13 @@ def attack(act: Action, request: AttackRequest, scene_id: int | None = None) -> 
     game(act).attack(act, scene, request)
 
 
-def ending(seat: Seat, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
-    seat.need_gm("end a scene")
-    scene = rounds.need(seat, scene_id)
+def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
+    ctx.need_gm("end a scene")
+    scene = rounds.need(ctx, scene_id)
     for modifier in (allies, enemies):
         within("A death save's modifier", modifier, -20, 20)
-    lines = game(seat).aftermath(seat, scene)
-    choices = game(seat).open_choices(seat, scene)
+    lines = game(ctx).aftermath(ctx, scene)
+    choices = game(ctx).open_choices(ctx, scene)
     return SceneEnding(scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices)
 
 
@@ -318,25 +316,25 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for scene in seat.all(Scene, open=True):
-        ready = [participant.character for participant in rounds.participants(seat, scene) if participant.actions]
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for scene in ctx.all(Scene, open=True):
+        ready = [participant.character for participant in rounds.participants(ctx, scene) if participant.actions]
         where = f"round {scene.round} of “{scene.name}”"
         for each in ready:
             if each.member_id:
                 yield Waiting(
                     "action", f"{each.name} has yet to act in {where}", scene.round_began, (scene.id,), each.member_id
                 )
-        if seat.is_gm and not any(each.has_a_player for each in ready):
+        if ctx.is_gm and not any(each.has_a_player for each in ready):
             yield Waiting("round", f"The players are done with {where}", scene.round_began, (scene.id,))
 
 
-def suggest_attacks(seat: Seat, character: str | None = None) -> list[str]:
-    return game(seat).suggest_attacks(seat, roster.mine(seat, character))
+def suggest_attacks(ctx: Context, character: str | None = None) -> list[str]:
+    return game(ctx).suggest_attacks(ctx, roster.mine(ctx, character))
 
 
-def suggest_directed(seat: Seat) -> list[str]:
+def suggest_directed(ctx: Context) -> list[str]:
     """Those in the scene whom the caller runs and, for a GM, the groups that they came in."""
-    present = [each.character for each in rounds.participants(seat, rounds.need(seat)) if seat.runs(each.character)]
-    groups = (seat.peek(Character, each.template_id) for each in present if seat.is_gm)
+    present = [each.character for each in rounds.participants(ctx, rounds.need(ctx)) if ctx.runs(each.character)]
+    groups = (ctx.peek(Character, each.template_id) for each in present if ctx.is_gm)
     return list(roster.by_name(dict.fromkeys([*filter(None, groups), *present])))

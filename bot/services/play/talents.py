@@ -2,8 +2,8 @@
 
 from bot.services.games.registry import game
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sheet
-from bot.services.spine.seat import Seat, named
+from bot.services.spine.context import Context, named
+from bot.services.spine.subjects import Sheet
 from bot.services.table import roster, traits
 from bot.services.table.traits import Terms
 from bot.store.models.things import Ends, Trait
@@ -24,7 +24,7 @@ def give(
 ) -> None:
     """Giving one of the same name again replaces it."""
     act.need_gm("give talents and conditions")
-    groups = (roster.meant(act, each, lasting=ends is None) for each in roster.addressed(act, character))
+    groups = (roster.group_of(act, each, lasting=ends is None) for each in roster.addressed(act, character))
     for each in dict.fromkeys(member for group in groups for member in group):
         # Announcing to the party does not give away a champion whom the table has yet to see.
         announced = announce and (character is not None or roster.is_public(act, each))
@@ -38,7 +38,7 @@ def give(
 
 def lift(act: Action, character: str, name: str) -> None:
     act.need_gm("remove talents and conditions")
-    group = roster.meant(act, roster.find(act, character), lasting=True)
+    group = roster.group_of(act, roster.find(act, character), lasting=True)
     borne = [trait for each in group for trait in act.all(Trait, character_id=each.id)]
     if not borne:
         raise Refusal(f"{group[0].name} has no talents or conditions.")
@@ -49,10 +49,10 @@ def lift(act: Action, character: str, name: str) -> None:
             act.tell(f"{each.name} loses {trait.name}.", Sheet([each], naming=[trait]))
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    group = roster.meant(seat, roster.mine(seat, character), lasting=True)
-    return list(dict.fromkeys(trait.name for each in group for trait in seat.all(Trait, character_id=each.id)))
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    group = roster.group_of(ctx, roster.mine(ctx, character), lasting=True)
+    return list(dict.fromkeys(trait.name for each in group for trait in ctx.all(Trait, character_id=each.id)))
 
 
-def suggest_stats(seat: Seat, character: str | None = None) -> list[str]:
-    return game(seat).suggest_trait_stats(roster.mine(seat, character) if character else None)
+def suggest_stats(ctx: Context, character: str | None = None) -> list[str]:
+    return game(ctx).suggest_trait_stats(roster.mine(ctx, character) if character else None)

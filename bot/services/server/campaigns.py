@@ -11,10 +11,10 @@ from bot.services.notices.readers import Readers, readers_of
 from bot.services.parsing import time_zones
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller, Person
-from bot.services.spine.concerns import PREPARATION, News
+from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Remark, Shown
+from bot.services.spine.subjects import PREPARATION, News
+from bot.services.spine.view_models import Hint, Remark, ViewModel
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models import settings
@@ -28,12 +28,12 @@ from rules.errors import Refusal
 MAX_CAMPAIGNS = 25
 
 
-class Founded(Shown, kind="founded"):
+class Founded(ViewModel, kind="founded"):
     name: str
     system: System
 
 
-class Overview(Shown):
+class Overview(ViewModel):
     campaign: Campaign
     gms: Sequence[int]
     # Each setting's name, value and meaning, and whether the GM has changed it.
@@ -99,7 +99,7 @@ def _wiring(act: Action, said: str) -> None:
 
 
 def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
-    mine = {each.name: each for each in visit.campaigns if visit.seat(each).is_gm}
+    mine = {each.name: each for each in visit.campaigns if visit.context(each).is_gm}
     if not mine:
         raise Refusal("Only a GM of a campaign can bind channels to it.")
     if name is None and len(mine) > 1 and (place is None or visit.here() not in mine.values()):
@@ -162,9 +162,9 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
     act.tell("The campaign's GMs have changed. /campaign show lists them.", News())
 
 
-def readers(seat: Seat, character: str | None) -> Readers:
-    seat.need_gm("choose private channels")
-    return readers_of(seat, roster.find(seat, character).member_id if character else None, None)
+def readers(ctx: Context, character: str | None) -> Readers:
+    ctx.need_gm("choose private channels")
+    return readers_of(ctx, roster.find(ctx, character).member_id if character else None, None)
 
 
 def set_channel(act: Action, channel_id: int | None, character: str | None, trusted: tuple[int, ...] = ()) -> None:
@@ -226,25 +226,25 @@ def _options(name: str) -> list[str]:
     return ["on", "off"] if kind is bool else list(getattr(kind, "__args__", ()))
 
 
-def settings_to_change(seat: Seat) -> Overview:
-    seat.need_gm("change a setting")
-    return overview(seat)
+def settings_to_change(ctx: Context) -> Overview:
+    ctx.need_gm("change a setting")
+    return overview(ctx)
 
 
-def overview(seat: Seat) -> Overview:
+def overview(ctx: Context) -> Overview:
     rows = [
         (
             _title(name),
-            spelled(getattr(seat.settings, name)),
+            spelled(getattr(ctx.settings, name)),
             Settings.model_fields[name].description or "",
-            name in seat.campaign.settings,
+            name in ctx.campaign.settings,
         )
-        for name in settings.of_game(seat.campaign.system)
+        for name in settings.of_game(ctx.campaign.system)
     ]
-    bound = [(seat.peek(Character, who), channel_id) for who, channel_id in seat.campaign.private_channels.items()]
-    private = [(character.name, channel_id) for character, channel_id in bound if character and seat.runs(character)]
-    gms = [each.user_id for each in seat.all(Member, is_gm=True) if each.user_id]
-    return Overview(seat.campaign, gms, rows, seat.is_gm, private)
+    bound = [(ctx.peek(Character, who), channel_id) for who, channel_id in ctx.campaign.private_channels.items()]
+    private = [(character.name, channel_id) for character, channel_id in bound if character and ctx.runs(character)]
+    gms = [each.user_id for each in ctx.all(Member, is_gm=True) if each.user_id]
+    return Overview(ctx.campaign, gms, rows, ctx.is_gm, private)
 
 
 def archive(visit: Visit, archived: bool) -> Outcome:
@@ -260,11 +260,11 @@ def archive(visit: Visit, archived: bool) -> Outcome:
     return jobs.conclude(act)
 
 
-def suggest_settings(seat: Seat) -> list[str]:
-    return [*map(_title, settings.of_game(seat.campaign.system)), "name"]
+def suggest_settings(ctx: Context) -> list[str]:
+    return [*map(_title, settings.of_game(ctx.campaign.system)), "name"]
 
 
-def suggest_values(seat: Seat, setting: str | None = None) -> list[str]:
+def suggest_values(ctx: Context, setting: str | None = None) -> list[str]:
     name = names.key(setting or "").replace(" ", "_")
     if name not in Settings.model_fields:
         return []
@@ -272,4 +272,4 @@ def suggest_values(seat: Seat, setting: str | None = None) -> list[str]:
 
 
 def suggest(visit: Visit) -> list[str]:
-    return [each.name for each in visit.campaigns if visit.seat(each).is_gm]
+    return [each.name for each in visit.campaigns if visit.context(each).is_gm]

@@ -1,1 +1,1 @@
-"""What every service is handed: the caller's seat, the action, and the values that it hands back."""
+"""What every service is handed: the caller's ctx, the action, and the values that it hands back."""

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.services.spine import concerns, hearing, joined_replies
+from bot.services.spine import joined_replies, subjects, visibility
 from bot.services.spine.caller import Caller, Person
-from bot.services.spine.concerns import Concern
-from bot.services.spine.hearing import Hearing
+from bot.services.spine.context import Context, R, insert
 from bot.services.spine.mail import THE_GMS, Mail
 from bot.services.spine.reply import Outcome, Reply
 from bot.services.spine.rooms import Room, players_in, players_of
-from bot.services.spine.seat import R, Seat, insert
-from bot.services.spine.shown import Hint, Remark, Shown, Spoiler
-from bot.store.history import appending, changes, overflows
-from bot.store.memory import Remembering
+from bot.services.spine.subjects import Subject
+from bot.services.spine.view_models import Hint, Remark, Spoiler, ViewModel
+from bot.services.spine.visibility import Visibility
+from bot.store.history import changes, journal_writer, overflows
 from bot.store.models.audiences import GMS, PUBLIC, HasAudience, HasVenue
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Campaign, Member
@@ -22,13 +21,14 @@ from bot.store.models.characters import Character
 from bot.store.models.journal import Change, Entry, Footprint, Need, Overflow
 from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
+from bot.store.row_cache import CachingSession
 from rules.dice import Dice
 from rules.errors import Refusal
 
 
-class Action(Seat):
+class Action(Context):
     def __init__(
-        self, session: Remembering, caller: Caller, campaign: Campaign, member: Member | None, dice: Dice
+        self, session: CachingSession, caller: Caller, campaign: Campaign, member: Member | None, dice: Dice
     ) -> None:
         self._capture = changes.Capture(session)
         self.session, self.campaign = session, campaign
@@ -36,8 +36,8 @@ class Action(Seat):
         self.member.name = caller.name
         super().__init__(session, caller, campaign, self.member)
         self.room = Room(self)
-        self._concern: Concern = concerns.Speech()
-        self._decided: Hearing | None = None
+        self._subject: Subject = subjects.Speech()
+        self._decided: Visibility | None = None
         self._scene: Scene | None = None
         # While it is set, what is recorded is drawn under a spoiler.
         self.under_a_spoiler = False
@@ -45,7 +45,7 @@ class Action(Seat):
         self.former_id: Callable[[Row], int | None] = lambda row: None
         self._source = dice
         self._own: tuple[Change, ...] | None = None
-        self._finished: list[appending.NewEntry] = []
+        self._finished: list[journal_writer.NewEntry] = []
         self._replies: dict[int, Reply] = {}
         # What was looked up ahead of several entries, which each of them rests on.
         self._common_uses: set[int] = set()
@@ -58,7 +58,7 @@ class Action(Seat):
         self.mail = Mail(self.room, number)
         self._reply = self._replies[number] = Reply(self.room, self.mail)
         self._faces: list[tuple[int, int]] = []
-        self._events: list[tuple[Shown, int]] = []
+        self._events: list[tuple[ViewModel, int]] = []
         self._overflows: list[Overflow] = []
         self._uses = set(self._common_uses)
         self._needs = list(self._common_needs)
@@ -136,9 +136,9 @@ class Action(Seat):
 
     def remake(self, row: HasAudience) -> None:
         """The row has been written afresh, and from now on belongs to those who hear this action."""
-        directed = isinstance(self._concern, concerns.Directed)
-        players = hearing.keepers(self.room, self._concern) if directed else self._hearing(None).players
-        row.audience = hearing.audience(self, players)
+        directed = isinstance(self._subject, subjects.Directed)
+        players = visibility.keepers(self.room, self._subject) if directed else self._hearing(None).players
+        row.audience = visibility.audience(self, players)
         if isinstance(row, HasVenue):
             row.channel_id = self._hearing(None).channel_id
 
@@ -154,16 +154,16 @@ class Action(Seat):
             raise Refusal("That is a bot. Name a person.")
         return self.first(Member, user_id=person.user_id) or self.add(Member(user_id=person.user_id, name=person.name))
 
-    def about(self, concern: Concern) -> None:
+    def about(self, subject: Subject) -> None:
         """Say what the events and rows that follow are about."""
-        self._concern, self._decided = concern, None
-        if isinstance(concern, concerns.InScene):
-            self._scene = concern.scene
+        self._subject, self._decided = subject, None
+        if isinstance(subject, subjects.InScene):
+            self._scene = subject.scene
 
-    def _hearing(self, concern: Concern | None) -> Hearing:
-        if concern:
-            return hearing.decide(self.room, concern)
-        self._decided = self._decided or hearing.decide(self.room, self._concern)
+    def _hearing(self, subject: Subject | None) -> Visibility:
+        if subject:
+            return visibility.decide(self.room, subject)
+        self._decided = self._decided or visibility.decide(self.room, self._subject)
         return self._decided
 
     def hearers(self) -> frozenset[int] | None:
@@ -171,37 +171,37 @@ class Action(Seat):
         return self._hearing(None).players
 
     def may_name(self, character: Character, row: HasAudience | None) -> bool:
-        knowing = hearing.players_behind(self, row.audience if row else GMS)
-        return knowing is None or hearing.among(self._hearing(None).players, knowing | players_of(character))
+        knowing = visibility.players_behind(self, row.audience if row else GMS)
+        return knowing is None or visibility.among(self._hearing(None).players, knowing | players_of(character))
 
-    def record(self, event: Shown, concern: Concern | None = None, *, quiet: bool = False) -> None:
+    def record(self, event: ViewModel, subject: Subject | None = None, *, quiet: bool = False) -> None:
         """Journal an event and, unless it is quiet, put it in the reply."""
-        heard = self._hearing(concern)
+        heard = self._hearing(subject)
         event = Spoiler(event.store()) if self.under_a_spoiler else event
         told = self._as_heard(event, heard)
-        self._events.append((told, hearing.audience(self, heard.players)))
+        self._events.append((told, visibility.audience(self, heard.players)))
         if told is not event:
             self._events.append((event, GMS))
         self._reply.events.append((told, heard))
         if not quiet:
             self._reply.parts.append((told, heard))
 
-    def _as_heard(self, shown: Shown, heard: Hearing) -> Shown:
-        for_gms_alone = heard.players == hearing.NOBODY and (heard.channel_id is None or self.room.kind == "gms")
+    def _as_heard(self, shown: ViewModel, heard: Visibility) -> ViewModel:
+        for_gms_alone = heard.players == visibility.NOBODY and (heard.channel_id is None or self.room.kind == "gms")
         masked = shown if for_gms_alone else shown.masked()
         if masked is not shown and self.is_gm and self.caller.campaign_id is None:
             self._reply.hides_options = True
         return masked
 
-    def tell(self, text: str, concern: Concern | None = None, *, quiet: bool = False) -> None:
-        self.record(Remark(text), concern, quiet=quiet)
+    def tell(self, text: str, subject: Subject | None = None, *, quiet: bool = False) -> None:
+        self.record(Remark(text), subject, quiet=quiet)
 
-    def show(self, shown: Shown, concern: Concern | None = None) -> None:
+    def show(self, shown: ViewModel, subject: Subject | None = None) -> None:
         """Put something in the reply only."""
-        heard = self._hearing(concern)
+        heard = self._hearing(subject)
         self._reply.parts.append((self._as_heard(shown, heard), heard))
 
-    def whisper(self, shown: Shown) -> None:
+    def whisper(self, shown: ViewModel) -> None:
         self._reply.parts.append((shown, None))
 
     def hint(self, text: str) -> None:
@@ -216,7 +216,7 @@ class Action(Seat):
     def prompts_here(self) -> bool:
         return self.campaign.gm_channel_id in (None, self.caller.channel_id) and self.room.has_a_gm
 
-    def prompt_gms(self, prompt: Shown) -> None:
+    def prompt_gms(self, prompt: ViewModel) -> None:
         """Ask the GMs to approve something: in their channel, or else right here if they can read it."""
         if self.prompts_here:
             self.show(prompt)
@@ -224,14 +224,14 @@ class Action(Seat):
         else:
             self.ask_gms(prompt)
 
-    def ask_gms(self, prompt: Shown) -> None:
+    def ask_gms(self, prompt: ViewModel) -> None:
         """Ask the GMs for a ruling on this action, as openly as the action itself."""
         if self._hearing(None).players is None:
-            self.mail.send([prompt], concerns.Prompt() if self.campaign.gm_channel_id else self._concern, [THE_GMS])
+            self.mail.send([prompt], subjects.Prompt() if self.campaign.gm_channel_id else self._subject, [THE_GMS])
         elif self.is_gm:
             self.whisper(prompt)
         else:
-            self.mail.send([prompt], concerns.Secret(None))
+            self.mail.send([prompt], subjects.Secret(None))
 
     def reply_by_post(self) -> None:
         """Send the public part of the reply through the outbox instead, after whatever is already there."""
@@ -255,7 +255,7 @@ class Action(Seat):
             if len(entries) > 1:
                 for entry in entries:
                     entry.footprint = replace(entry.footprint, batch=entries[0].number)
-            appending.append(self.session, self._finished)
+            journal_writer.append(self.session, self._finished)
         journaled = [change for entry in entries for change in entry.footprint.changes]
         return (*journaled, *others)
 
@@ -272,7 +272,7 @@ class Action(Seat):
         )
         entry.faces = tuple(self._faces) if all(to == PUBLIC for _, to in self._events) else ()
         events = [(event.store(), audience) for event, audience in self._events]
-        self._finished.append(appending.NewEntry(entry, events))
+        self._finished.append(journal_writer.NewEntry(entry, events))
 
     def _scene_id(self) -> int | None:
         """The chronicle heads an entry with its scene's name, which only those in a private scene may read."""
@@ -282,7 +282,7 @@ class Action(Seat):
         )
         scene = self._scene or (self.first(Scene, open=True, channel_id=elsewhere) if elsewhere else self.room.scene)
         if scene and scene.private and scene is not self._scene:
-            return scene.id if all(hearing.among(each.players, players_in(self, scene)) for each in heard) else None
+            return scene.id if all(visibility.among(each.players, players_in(self, scene)) for each in heard) else None
         return scene.id if scene else None
 
     def outcome(self) -> Outcome:

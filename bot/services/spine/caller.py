@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from bot.services.spine.progress import Progress
+from bot.services.spine.progress import WorkProgress
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Caller:
     # The players who can read this place, once Discord has been asked.
     present: frozenset[int] | None = None
     # Long work says here how far it has come, and the caller is shown that while they wait.
-    progress: Progress = field(default_factory=Progress, compare=False)
+    progress: WorkProgress = field(default_factory=WorkProgress, compare=False)
 
     @property
     def places(self) -> list[int]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.services.spine.reply import Outcome, Reply
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.view_models import Hint, ViewModel
 
 
-class EntryNumber(Shown):
+class EntryNumber(ViewModel):
     """Ends one entry's part of a card."""
 
     number: int
@@ -29,8 +29,8 @@ def join(replies: Mapping[int, Reply]) -> Outcome:
         reply.hides_options = hides_options
         outcomes[number] = reply.outcome(journaled=True)
 
-    public: list[Shown] = []
-    private: list[Shown] = []
+    public: list[ViewModel] = []
+    private: list[ViewModel] = []
     pings: list[int] = []
     role_pings: list[int] = []
     for number, outcome in outcomes.items():
@@ -57,16 +57,16 @@ def _ping_each_once(replies: Sequence[Reply]) -> None:
         pinged.update(reply.pings)
 
 
-def _numbered(parts: Sequence[Shown], number: int) -> list[Shown]:
+def _numbered(parts: Sequence[ViewModel], number: int) -> list[ViewModel]:
     """Advice alone is no account of an entry, and gets no number."""
     if all(isinstance(part, Hint) for part in parts):
         return list(parts)
     return [*parts, EntryNumber(number)]
 
 
-def _without_repeated_hints(parts: Sequence[Shown]) -> list[Shown]:
+def _without_repeated_hints(parts: Sequence[ViewModel]) -> list[ViewModel]:
     """Keeps the last of each, so that advice about them all comes at the end."""
-    kept: list[Shown] = []
+    kept: list[ViewModel] = []
     for part in reversed(parts):
         if not (isinstance(part, Hint) and part in kept):
             kept.append(part)

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from functools import cached_property
 
-from bot.services.spine import hearing
-from bot.services.spine.concerns import Concern
-from bot.services.spine.hearing import Hearing
+from bot.services.spine import visibility
+from bot.services.spine.context import insert
 from bot.services.spine.rooms import Room
-from bot.services.spine.seat import insert
-from bot.services.spine.shown import Shown
+from bot.services.spine.subjects import Subject
+from bot.services.spine.view_models import ViewModel
+from bot.services.spine.visibility import Visibility
 from bot.store.models.audiences import GMS
 from bot.store.models.characters import Character
 from bot.store.models.outbox import Notice
@@ -20,56 +20,66 @@ THE_GMS = GMS
 
 class Mail:
     def __init__(self, room: Room, entry: int) -> None:
-        self._room, self._seat, self._entry = room, room.seat, entry
+        self._room, self._ctx, self._entry = room, room.ctx, entry
         self.any = False
         # Those whose hearers have been sent something already, and need not be sent the reply as well.
         self.reached: set[tuple[frozenset[int] | None, int | None]] = set()
         # What is for this channel, where the bot cannot post. The reply carries it instead.
-        self.for_the_reply: list[tuple[Sequence[Shown], Sequence[int]]] = []
+        self.for_the_reply: list[tuple[Sequence[ViewModel], Sequence[int]]] = []
 
     def send(
-        self, shown: Sequence[Shown], concern: Concern, pings: Iterable[int | None] = (), pause: timedelta = timedelta()
+        self,
+        shown: Sequence[ViewModel],
+        subject: Subject,
+        pings: Iterable[int | None] = (),
+        pause: timedelta = timedelta(),
     ) -> list[Notice]:
-        heard = hearing.decide(self._room, concern)
+        heard = visibility.decide(self._room, subject)
         self.reached.add((heard.players, heard.channel_id))
         return self.deliver(shown, heard, pings, pause)
 
     def deliver(
-        self, shown: Sequence[Shown], heard: Hearing, pings: Iterable[int | None] = (), pause: timedelta = timedelta()
+        self,
+        shown: Sequence[ViewModel],
+        heard: Visibility,
+        pings: Iterable[int | None] = (),
+        pause: timedelta = timedelta(),
     ) -> list[Notice]:
         if heard.channel_id is None:
             return [self._send_privately(shown, heard, recipient, pause) for recipient in heard.recipients]
         wanted = [member for member in dict.fromkeys(pings) if member and heard.includes(member)]
-        if heard.channel_id == self._room.channel_id and self._seat.caller.obstacle and not pause:
+        if heard.channel_id == self._room.channel_id and self._ctx.caller.obstacle and not pause:
             self.for_the_reply.append((shown, wanted))
             return []
-        return [self._write(shown, heard.channel_id, hearing.audience(self._seat, heard.players), wanted, pause)]
+        return [self._write(shown, heard.channel_id, visibility.audience(self._ctx, heard.players), wanted, pause)]
 
-    def copy_to_own_channel(self, shown: Sequence[Shown], character: Character) -> list[Notice]:
+    def copy_to_own_channel(self, shown: Sequence[ViewModel], character: Character) -> list[Notice]:
         """For something that its player can always read by button. With no private channel, nothing is sent."""
-        channel_id = self._seat.campaign.private_channels.get(character.id) or self._channel_of(character.member_id)
+        channel_id = self._ctx.campaign.private_channels.get(character.id) or self._channel_of(character.member_id)
         if channel_id is None:
             return []
         notice = self._seal(shown, character.member_id or GMS, None)
         notice.private_channel_id = channel_id
         return [notice]
 
-    def schedule(self, topic: str, subject: int, concern: Concern, delay: timedelta = timedelta()) -> Notice:
+    def schedule(self, topic: str, row_id: int, subject: Subject, delay: timedelta = timedelta()) -> Notice:
         """Have a live notice posted, or brought up to date."""
-        heard = hearing.decide(self._room, concern)
-        audience = hearing.audience(self._seat, heard.players)
-        notice = self._seat.first(Notice, topic=topic, subject=subject) or self._write((), None, audience, ())
-        notice.topic, notice.subject, notice.channel_id, notice.audience = topic, subject, heard.channel_id, audience
+        heard = visibility.decide(self._room, subject)
+        audience = visibility.audience(self._ctx, heard.players)
+        notice = self._ctx.first(Notice, topic=topic, subject=row_id) or self._write((), None, audience, ())
+        notice.topic, notice.subject, notice.channel_id, notice.audience = topic, row_id, heard.channel_id, audience
         self.resend(notice, delay)
         return notice
 
     def resend(self, notice: Notice, delay: timedelta = timedelta()) -> None:
-        notice.due, notice.attempts, notice.revision = self._seat.now + delay, 0, notice.revision + 1
+        notice.due, notice.attempts, notice.revision = self._ctx.now + delay, 0, notice.revision + 1
         self.any = True
 
-    def _send_privately(self, shown: Sequence[Shown], heard: Hearing, recipient: int, pause: timedelta) -> Notice:
+    def _send_privately(
+        self, shown: Sequence[ViewModel], heard: Visibility, recipient: int, pause: timedelta
+    ) -> Notice:
         """With no private channel, it waits behind a ping at the table or, if it must not, on their /play alone."""
-        if hearing.may_ping_at_the_table(self._room, heard, recipient):
+        if visibility.may_ping_at_the_table(self._room, heard, recipient):
             return self._seal(shown, recipient, self._room.table_channel_id, heard.label, pause)
         notice = self._seal(shown, recipient, None, heard.label or "Something private", pause)
         notice.unopened = True
@@ -79,14 +89,14 @@ class Mail:
 
     def _seal(
         self,
-        shown: Sequence[Shown],
+        shown: Sequence[ViewModel],
         recipient: int,
         else_in: int | None,
         label: str = "",
         pause: timedelta = timedelta(),
     ) -> Notice:
         """It goes to the recipient's private channel, or else they are pinged in `else_in`, with a button."""
-        campaign = self._seat.campaign
+        campaign = self._ctx.campaign
         notice = self._write(shown, else_in, recipient, [recipient], pause)
         notice.sealed, notice.unopened, notice.unread = True, else_in is not None, label
         notice.flag()
@@ -100,24 +110,24 @@ class Mail:
         """The private channel of any character whom that player runs."""
         for character in self._housed:
             if member_id and character.member_id == member_id:
-                return self._seat.campaign.private_channels[character.id]
+                return self._ctx.campaign.private_channels[character.id]
         return None
 
     @cached_property
     def _housed(self) -> list[Character]:
         """Those who have a private channel."""
-        ids = list(self._seat.campaign.private_channels)
-        return self._seat.query(Character, Character.id.in_(ids)) if ids else []
+        ids = list(self._ctx.campaign.private_channels)
+        return self._ctx.query(Character, Character.id.in_(ids)) if ids else []
 
     def _write(
         self,
-        shown: Sequence[Shown],
+        shown: Sequence[ViewModel],
         channel_id: int | None,
         audience: int,
         pings: Sequence[int],
         pause: timedelta = timedelta(),
     ) -> Notice:
-        self.any, now = True, self._seat.now
+        self.any, now = True, self._ctx.now
         notice = Notice(entry=self._entry, created=now, due=now + pause, channel_id=channel_id, audience=audience)
         notice.shown, notice.pings = tuple(each.store() for each in shown), tuple(pings)
-        return insert(self._seat, notice)
+        return insert(self._ctx, notice)

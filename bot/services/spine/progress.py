@@ -13,7 +13,7 @@ class Step(NamedTuple):
     total: int = 0
 
 
-class Progress:
+class WorkProgress:
     def __init__(self) -> None:
         # Replaced whole, so whoever looks never sees half of a change. None until the work says something.
         self.step: Step | None = None

@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Concern
-from bot.services.spine.seat import R, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context, R
+from bot.services.spine.subjects import Subject
+from bot.services.spine.view_models import ViewModel
 from bot.store.history.changes import replica
-from bot.store.memory import Question, having, is_covered, question_of
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Row
 from bot.store.models.campaigns import Member
 from bot.store.models.domains import LedgerLine
+from bot.store.row_cache import Question, having, is_covered, question_of
 
 T = TypeVar("T")
 
@@ -24,7 +24,7 @@ class Rehearsal(Action):
     Take every row from the rehearsal itself: one from outside is the real row.
     """
 
-    def __init__(self, real: Seat) -> None:
+    def __init__(self, real: Context) -> None:
         self._real = real
         self.caller, self.now, self.campaign, self.settings = real.caller, real.now, real.campaign, real.settings
         self.member_id, self.is_gm = real.member_id, real.is_gm
@@ -71,7 +71,7 @@ class Rehearsal(Action):
     def load_treasuries(self) -> None:
         self._real.load_treasuries()
 
-    def as_a_player(self, member: Member | None = None) -> Seat:
+    def as_a_player(self, member: Member | None = None) -> Context:
         return self._real.as_a_player(member)
 
     def use(self, row: R) -> R:
@@ -98,10 +98,10 @@ class Rehearsal(Action):
     def balances(self, line: Row, figure: int) -> None: ...
     def shares(self, row: Row, field: str = "") -> None: ...
     def remake(self, row: HasAudience) -> None: ...
-    def about(self, concern: Concern) -> None: ...
-    def record(self, event: Shown, concern: Concern | None = None, *, quiet: bool = False) -> None: ...
-    def show(self, shown: Shown, concern: Concern | None = None) -> None: ...
-    def whisper(self, shown: Shown) -> None: ...
+    def about(self, subject: Subject) -> None: ...
+    def record(self, event: ViewModel, subject: Subject | None = None, *, quiet: bool = False) -> None: ...
+    def show(self, shown: ViewModel, subject: Subject | None = None) -> None: ...
+    def whisper(self, shown: ViewModel) -> None: ...
 
 
 def wholly(act: Action, work: Callable[[Action], T]) -> T:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from bot.services.spine.hearing import Hearing
 from bot.services.spine.mail import Mail
 from bot.services.spine.rooms import Room
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.visibility import Visibility
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Member
 from bot.store.models.outbox import Notice
@@ -20,8 +20,8 @@ _KEPT_HERE = Hint("This place is private, so this is not in the table's log. If 
 class Outcome:
     """What to reply. `public` goes to the channel, and `private` to the caller alone."""
 
-    public: Sequence[Shown] = ()
-    private: Sequence[Shown] = ()
+    public: Sequence[ViewModel] = ()
+    private: Sequence[ViewModel] = ()
     campaign_id: int = 0
     number: int = 0
     # Whether this made journal entry `number`, rather than showing the campaign as of then.
@@ -35,11 +35,11 @@ class Outcome:
 
 class Reply:
     def __init__(self, room: Room, mail: Mail) -> None:
-        self._room, self._seat, self._mail = room, room.seat, mail
+        self._room, self._ctx, self._mail = room, room.ctx, mail
         # Each with its hearing, or None if it is for the caller alone.
-        self.parts: list[tuple[Shown, Hearing | None]] = []
+        self.parts: list[tuple[ViewModel, Visibility | None]] = []
         # The events among them, which are all that someone who is sent them in private needs.
-        self.events: list[tuple[Shown, Hearing]] = []
+        self.events: list[tuple[ViewModel, Visibility]] = []
         self.pings: list[int] = []
         # Send the public part through the outbox, after whatever is there already.
         self.by_post = False
@@ -47,8 +47,8 @@ class Reply:
         self.hides_options = False
 
     def outcome(self, journaled: bool) -> Outcome:
-        seat, here = self._seat, self._room.channel_id
-        posted: dict[Hearing, list[Shown]] = {}
+        ctx, here = self._ctx, self._room.channel_id
+        posted: dict[Visibility, list[ViewModel]] = {}
         for shown, heard in self.parts:
             if heard and heard.channel_id:
                 posted.setdefault(heard, []).append(shown)
@@ -63,22 +63,22 @@ class Reply:
             public, pings = [*public, *notice], [*pings, *members]
         if self._is_kept_here():
             (public or private).append(_KEPT_HERE)
-        if seat.caller.obstacle and journaled:
-            private.append(Hint(seat.caller.obstacle))
+        if ctx.caller.obstacle and journaled:
+            private.append(Hint(ctx.caller.obstacle))
         users, roles = self._mentions(pings)
-        campaign, in_private = seat.campaign, any(heard.players is not None for heard in direct)
+        campaign, in_private = ctx.campaign, any(heard.players is not None for heard in direct)
         return Outcome(
             public, private, campaign.id, campaign.last_entry, journaled, users, roles, self._mail.any, in_private
         )
 
-    def _is_echoed(self, heard: Hearing | None) -> bool:
+    def _is_echoed(self, heard: Visibility | None) -> bool:
         """Whether the caller gets a private copy of something that is not in the public reply."""
         if heard is None:
             return True
         follows_a_post = self.by_post and heard.channel_id == self._room.channel_id
-        return not follows_a_post and (self._seat.is_gm or heard.includes(self._seat.member_id))
+        return not follows_a_post and (self._ctx.is_gm or heard.includes(self._ctx.member_id))
 
-    def _send(self, posted: dict[Hearing, list[Shown]], pings: list[int]) -> list[Hint]:
+    def _send(self, posted: dict[Visibility, list[ViewModel]], pings: list[int]) -> list[Hint]:
         """Gives what the caller may be told of it, which is only where it is bound for."""
         hints = set()
         for heard, shown in posted.items():
@@ -109,15 +109,15 @@ class Reply:
         said_here = (heard.players is not None and heard.channel_id == room.channel_id for _, heard in self.events)
         if room.kind != "unregistered" or room.scene or not any(said_here):
             return False
-        return self._seat.first(Scene, open=True, channel_id=room.channel_id) is None
+        return self._ctx.first(Scene, open=True, channel_id=room.channel_id) is None
 
     def _mentions(self, members: list[int]) -> tuple[list[int], list[int]]:
-        seat, role = self._seat, self._seat.campaign.gm_role_id
+        ctx, role = self._ctx, self._ctx.campaign.gm_role_id
         if members[1:]:
-            seat.load(Member)
-        gms = [each.id for each in seat.all(Member, is_gm=True)] if GMS in members else []
-        others = (member for member in dict.fromkeys([*members, *gms]) if member not in (GMS, seat.member_id))
+            ctx.load(Member)
+        gms = [each.id for each in ctx.all(Member, is_gm=True)] if GMS in members else []
+        others = (member for member in dict.fromkeys([*members, *gms]) if member not in (GMS, ctx.member_id))
         # Mentioning a role in a private thread would add all of its holders.
-        may_ping_role = self._room.kind == "gms" or not seat.caller.in_private_thread
+        may_ping_role = self._room.kind == "gms" or not ctx.caller.in_private_thread
         roles = [role] if role and GMS in members and may_ping_role else []
-        return [user for member in others if (user := seat.user_id(member))], roles
+        return [user for member in others if (user := ctx.user_id(member))], roles

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from bot.services.spine.caller import Viewers, WhoIsHere
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence, Scene
@@ -20,22 +20,22 @@ def players_of(*characters: Character) -> Players:
     return frozenset(each.member_id for each in characters if each.member_id)
 
 
-def players_in(seat: Seat, scene: Scene) -> Players:
-    present = (seat.peek(Character, each.character_id) for each in seat.all(Presence, scene_id=scene.id))
+def players_in(ctx: Context, scene: Scene) -> Players:
+    present = (ctx.peek(Character, each.character_id) for each in ctx.all(Presence, scene_id=scene.id))
     return players_of(*filter(None, present))
 
 
-def can_watch(seat: Seat, scene: Scene) -> bool:
-    return seat.is_gm or not scene.private or seat.member_id in players_in(seat, scene)
+def can_watch(ctx: Context, scene: Scene) -> bool:
+    return ctx.is_gm or not scene.private or ctx.member_id in players_in(ctx, scene)
 
 
 class Room:
-    def __init__(self, seat: Seat) -> None:
-        self.seat, self.channel_id = seat, seat.caller.channel_id
+    def __init__(self, ctx: Context) -> None:
+        self.ctx, self.channel_id = ctx, ctx.caller.channel_id
 
     @cached_property
     def kind(self) -> Literal["table", "gms", "player", "unregistered"]:
-        caller, campaign = self.seat.caller, self.seat.campaign
+        caller, campaign = self.ctx.caller, self.ctx.campaign
         here = caller.places[:2]
         if campaign.gm_channel_id in here:
             return "gms"
@@ -54,12 +54,12 @@ class Room:
 
     @cached_property
     def _owner(self) -> Character | None:
-        bound, here = self.seat.campaign.private_channels, self.seat.caller.places[:2]
-        return next(filter(None, (self.seat.peek(Character, who) for who in bound if bound[who] in here)), None)
+        bound, here = self.ctx.campaign.private_channels, self.ctx.caller.places[:2]
+        return next(filter(None, (self.ctx.peek(Character, who) for who in bound if bound[who] in here)), None)
 
     def is_open(self, channel_id: int) -> bool:
         """A bound channel that only GMs can view is no table, and no measure of one, until players are let in."""
-        viewers, bound = self.seat.caller.viewers, self.seat.campaign.table_channels
+        viewers, bound = self.ctx.caller.viewers, self.ctx.campaign.table_channels
         ours = viewers(channel_id)
         if channel_id in bound:
             return ours is None or self._admits_players(ours)
@@ -70,10 +70,10 @@ class Room:
 
     @cached_property
     def _gms(self) -> set[int | None]:
-        return {self.seat.campaign.gm_role_id, *(each.user_id for each in self.seat.all(Member, is_gm=True))}
+        return {self.ctx.campaign.gm_role_id, *(each.user_id for each in self.ctx.all(Member, is_gm=True))}
 
     def _admits_players(self, viewers: Viewers) -> bool:
-        roles = viewers.roles - viewers.managers - {self.seat.campaign.gm_role_id}
+        roles = viewers.roles - viewers.managers - {self.ctx.campaign.gm_role_id}
         return bool(viewers.everyone or roles or viewers.users - self._gms)
 
     def _is_as_open(self, ours: Viewers, table: Viewers) -> bool:
@@ -82,17 +82,17 @@ class Room:
 
     @cached_property
     def scene(self) -> Scene | None:
-        return next(reversed(self.seat.all(Scene, open=True, channel_id=self.channel_id)), None)
+        return next(reversed(self.ctx.all(Scene, open=True, channel_id=self.channel_id)), None)
 
     @property
     def speaker(self) -> Players:
-        return frozenset() if self.seat.is_gm else frozenset([self.seat.member_id])
+        return frozenset() if self.ctx.is_gm else frozenset([self.ctx.member_id])
 
     @cached_property
     def _others_here(self) -> list[Member]:
-        others = {each.user_id: each for each in self.seat.all(Member) if each.user_id}
-        others.pop(self.seat.caller.user_id, None)
-        found = self.seat.caller.present
+        others = {each.user_id: each for each in self.ctx.all(Member) if each.user_id}
+        others.pop(self.ctx.caller.user_id, None)
+        found = self.ctx.caller.present
         if others and found is None:
             raise WhoIsHere(others)
         return [others[user_id] for user_id in found or () if user_id in others]
@@ -106,26 +106,26 @@ class Room:
 
     @property
     def has_a_gm(self) -> bool:
-        return self.kind != "unregistered" or self.seat.is_gm or any(each.is_gm for each in self._others_here)
+        return self.kind != "unregistered" or self.ctx.is_gm or any(each.is_gm for each in self._others_here)
 
     @property
     def listeners(self) -> Players | None:
         """Those whose logs get what is said here. While a private scene is on, they are the players in it."""
         if self.kind == "unregistered" and self.scene:
-            return self.speaker | players_in(self.seat, self.scene)
+            return self.speaker | players_in(self.ctx, self.scene)
         return self.present
 
     def is_shut(self, channel_id: int) -> bool:
         """Whether it is known to be no place for the table's news."""
-        viewers = self.seat.caller.viewers(channel_id)
+        viewers = self.ctx.caller.viewers(channel_id)
         return viewers is not None and not (viewers.takes_posts and self.is_open(channel_id))
 
     @property
     def table_channel_id(self) -> int:
         """The channel for the table's news: this one, unless it is private or another campaign's."""
-        campaign = self.seat.campaign
-        if self.is_table and any(place in campaign.channels for place in self.seat.caller.places):
+        campaign = self.ctx.campaign
+        if self.is_table and any(place in campaign.channels for place in self.ctx.caller.places):
             return self.channel_id
         known = filter(None, (campaign.home_channel_id, *campaign.table_channels, *campaign.channels))
-        usable = (each for each in known if each == campaign.home_channel_id or self.seat.caller.viewers(each))
+        usable = (each for each in known if each == campaign.home_channel_id or self.ctx.caller.viewers(each))
         return next((each for each in usable if not self.is_shut(each)), campaign.home_channel_id or self.channel_id)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Live, Waiting
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Live, Waiting
 
-Lister = Callable[[Seat], Iterator[Waiting]]
-Drawer = Callable[[Seat, int], Live | None]
+Lister = Callable[[Context], Iterator[Waiting]]
+Drawer = Callable[[Context, int], Live | None]
 Poster = Callable[[Action], None]
 
 INBOX: list[Lister] = []

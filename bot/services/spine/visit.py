@@ -4,10 +4,10 @@ from sqlalchemy import and_, bindparam, select
 
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
-from bot.services.spine.seat import Seat
-from bot.store.memory import Remembering
+from bot.services.spine.context import Context
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.journal import Entry
+from bot.store.row_cache import CachingSession
 from rules.dice import Dice
 from rules.errors import Refusal
 
@@ -22,7 +22,7 @@ _GUILD = (
 class Visit:
     """A caller in a guild, before any campaign is chosen. No other guild's campaigns are ever loaded."""
 
-    def __init__(self, session: Remembering, caller: Caller, dice: Dice) -> None:
+    def __init__(self, session: CachingSession, caller: Caller, dice: Dice) -> None:
         self.session, self.caller, self.dice = session, caller, dice
         asked = {"guild_id": caller.guild_id, "user_id": caller.user_id, "interaction_id": caller.interaction_id}
         rows = session.execute(_GUILD, asked).all()
@@ -58,9 +58,9 @@ class Visit:
             )
         raise Refusal("There is no campaign here yet. Someone with Manage Server can start one with /campaign create.")
 
-    def seat(self, campaign: Campaign | None = None) -> Seat:
+    def context(self, campaign: Campaign | None = None) -> Context:
         campaign = campaign or self._need_campaign()
-        return Seat(self.session, self.caller, campaign, self.members.get(campaign))
+        return Context(self.session, self.caller, campaign, self.members.get(campaign))
 
     def check_fresh(self) -> None:
         if self._done_before is not None:

@@ -4,14 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.services.spine import hearing
+from bot.services.spine import visibility
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sequel
+from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.subjects import Sequel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
-from bot.store.models.battles import Battle, Commander, Feat, Plan, men_of
+from bot.store.models.battles import Battle, BattlePlan, Commander, Feat, men_of
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from rules import names
@@ -19,7 +19,7 @@ from rules.errors import Refusal
 from rules.war.troops import WINGS, Side, Wing, standing
 
 
-class AllChosen(Shown, kind="all chosen"):
+class AllChosen(ViewModel, kind="all chosen"):
     battle_id: int
     round: int
     name: str
@@ -34,32 +34,32 @@ class Post:
     hero: Character
 
 
-def going(seat: Seat) -> list[Battle]:
-    return [each for each in seat.all(Battle, open=True) if seat.sees(each.audience)]
+def going(ctx: Context) -> list[Battle]:
+    return [each for each in ctx.all(Battle, open=True) if ctx.sees(each.audience)]
 
 
-def need(seat: Seat, battle_id: int | None = None) -> Battle:
+def need(ctx: Context, battle_id: int | None = None) -> Battle:
     """The battle of a button or of this channel, or else the only one."""
     if battle_id is None:
-        battles = going(seat)
-        battles = [each for each in battles if each.channel_id == seat.caller.channel_id][:1] or battles
+        battles = going(ctx)
+        battles = [each for each in battles if each.channel_id == ctx.caller.channel_id][:1] or battles
         if len(battles) != 1:
             raise Refusal("There is no battle in this channel. /inbox has any others, and /battle start begins one.")
-        return seat.use(battles[0])
-    battle = known(seat, battle_id)
+        return ctx.use(battles[0])
+    battle = known(ctx, battle_id)
     if not battle.open:
         raise Refusal(f"“{battle.name}” has already ended.")
     return battle
 
 
-def known(seat: Seat, battle_id: int) -> Battle:
-    battle = seat.peek(Battle, battle_id)
-    return seat.get(Battle, battle_id if battle and seat.sees(battle.audience) else None)
+def known(ctx: Context, battle_id: int) -> Battle:
+    battle = ctx.peek(Battle, battle_id)
+    return ctx.get(Battle, battle_id if battle and ctx.sees(battle.audience) else None)
 
 
-def raging(seat: Seat, battle_id: int | None, number: int | None) -> Battle:
+def raging(ctx: Context, battle_id: int | None, number: int | None) -> Battle:
     """The same, if it has a round to fight and that is the one of the button."""
-    battle = need(seat, battle_id)
+    battle = need(ctx, battle_id)
     if battle.victor:
         raise Refusal(f"The fighting at “{battle.name}” is over. The GM settles it with /battle end.")
     if number not in (None, battle.round):
@@ -67,66 +67,66 @@ def raging(seat: Seat, battle_id: int | None, number: int | None) -> Battle:
     return battle
 
 
-def commanders(seat: Seat, battle: Battle) -> list[Commander]:
+def commanders(ctx: Context, battle: Battle) -> list[Commander]:
     """Whoever asks goes on to their domains and characters, so those are fetched at once."""
-    seat.load(Domain)
-    seat.load(Character, retired=False)
-    return seat.all(Commander, battle_id=battle.id)
+    ctx.load(Domain)
+    ctx.load(Character, retired=False)
+    return ctx.all(Commander, battle_id=battle.id)
 
 
-def leader(seat: Seat, commander: Commander) -> Character | None:
+def leader(ctx: Context, commander: Commander) -> Character | None:
     """Whoever gives the orders, which go with a domain that is handed on."""
-    domain = seat.peek(Domain, commander.domain_id)
-    return seat.peek(Character, domain.character_id if domain else commander.character_id)
+    domain = ctx.peek(Domain, commander.domain_id)
+    return ctx.peek(Character, domain.character_id if domain else commander.character_id)
 
 
-def hears(seat: Seat, battle: Battle, member_id: int | None) -> bool:
-    players = hearing.players_behind(seat, battle.audience)
+def hears(ctx: Context, battle: Battle, member_id: int | None) -> bool:
+    players = visibility.players_behind(ctx, battle.audience)
     return players is None or member_id in players
 
 
-def player_of(seat: Seat, battle: Battle, commander: Commander) -> int | None:
+def player_of(ctx: Context, battle: Battle, commander: Commander) -> int | None:
     """The player who gives a commander's orders. With none, or one who is outside a private battle, the GM does."""
-    character = leader(seat, commander)
-    if character is None or not hears(seat, battle, character.member_id):
+    character = leader(ctx, commander)
+    if character is None or not hears(ctx, battle, character.member_id):
         return None
     return character.member_id
 
 
-def away(seat: Seat, domain: Domain) -> Counter[str]:
+def away(ctx: Context, domain: Domain) -> Counter[str]:
     """The domain's men who are in a battle."""
-    battles = seat.all(Battle, open=True)
-    fighting = (each for battle in battles for each in seat.all(Commander, battle_id=battle.id))
+    battles = ctx.all(Battle, open=True)
+    fighting = (each for battle in battles for each in ctx.all(Commander, battle_id=battle.id))
     return men_of([each for each in fighting if each.domain_id == domain.id], battles)
 
 
-def posts(seat: Seat, battle: Battle) -> list[Post]:
-    heroes = ((each.side, seat.peek(Character, each.character_id)) for each in commanders(seat, battle))
+def posts(ctx: Context, battle: Battle) -> list[Post]:
+    heroes = ((each.side, ctx.peek(Character, each.character_id)) for each in commanders(ctx, battle))
     return [Post(battle, side, hero) for side, hero in heroes if hero]
 
 
-def post_of(seat: Seat, hero: Character) -> Post | None:
-    fighting = (post for battle in going(seat) if not battle.victor for post in posts(seat, battle))
+def post_of(ctx: Context, hero: Character) -> Post | None:
+    fighting = (post for battle in going(ctx) if not battle.victor for post in posts(ctx, battle))
     return next((post for post in fighting if post.hero is hero), None)
 
 
-def feats(seat: Seat, battle: Battle) -> list[Feat]:
-    return seat.all(Feat, battle_id=battle.id, round=battle.round)
+def feats(ctx: Context, battle: Battle) -> list[Feat]:
+    return ctx.all(Feat, battle_id=battle.id, round=battle.round)
 
 
-def ready(seat: Seat, battle: Battle) -> list[Post]:
-    acted = {each.character_id for each in feats(seat, battle)}
-    return [it for it in posts(seat, battle) if it.hero.id not in acted and it.hero.state == "up" and it.hero.in_play]
+def ready(ctx: Context, battle: Battle) -> list[Post]:
+    acted = {each.character_id for each in feats(ctx, battle)}
+    return [it for it in posts(ctx, battle) if it.hero.id not in acted and it.hero.state == "up" and it.hero.in_play]
 
 
-def undecided(seat: Seat, battle: Battle) -> list[Commander]:
+def undecided(ctx: Context, battle: Battle) -> list[Commander]:
     """Those whom the round waits for: commanders with no stance, and heroes with no troops who have not acted."""
-    plans = seat.all(Plan, battle_id=battle.id, round=battle.round)
+    plans = ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)
     with_a_stance = {plan.commander_id for plan in plans if plan.stances}
     # Only Realm gives a hero anything to do.
-    heroes_to_act = {post.hero.id for post in ready(seat, battle) if seat.campaign.system == "realm"}
+    heroes_to_act = {post.hero.id for post in ready(ctx, battle) if ctx.campaign.system == "realm"}
     waited_for = []
-    for commander in commanders(seat, battle):
+    for commander in commanders(ctx, battle):
         if standing(unit for unit in battle.units if unit.commander == commander.id):
             is_awaited = commander.id not in with_a_stance
         else:
@@ -136,8 +136,8 @@ def undecided(seat: Seat, battle: Battle) -> list[Commander]:
     return waited_for
 
 
-def awaits_players(seat: Seat, battle: Battle) -> bool:
-    return any(player_of(seat, battle, commander) for commander in undecided(seat, battle))
+def awaits_players(ctx: Context, battle: Battle) -> bool:
+    return any(player_of(ctx, battle, commander) for commander in undecided(ctx, battle))
 
 
 def announce_if_all_chose(act: Action, battle: Battle) -> None:
@@ -146,9 +146,9 @@ def announce_if_all_chose(act: Action, battle: Battle) -> None:
         act.mail.send([AllChosen(battle.id, battle.round, battle.name)], Sequel(battle), [THE_GMS])
 
 
-def rivals(seat: Seat, post: Post) -> list[Character]:
+def rivals(ctx: Context, post: Post) -> list[Character]:
     """The other side's wizards who could still dispel this round."""
-    return [each.hero for each in ready(seat, post.battle) if each.side != post.side and each.hero.power]
+    return [each.hero for each in ready(ctx, post.battle) if each.side != post.side and each.hero.power]
 
 
 def wing_named(typed: str | None) -> Wing | None:
@@ -173,6 +173,6 @@ def spend(act: Action, post: Post, kind: Literal["lead", "rally", "spell", "disp
     return feat
 
 
-def is_fought(seat: Seat, feat: Feat) -> bool:
-    battle = seat.get(Battle, feat.battle_id)
+def is_fought(ctx: Context, feat: Feat) -> bool:
+    battle = ctx.get(Battle, feat.battle_id)
     return not battle.open or battle.round != feat.round

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat, check_room, named
+from bot.services.spine.context import Context, check_room, named
 from bot.store.models.characters import Character
 from bot.store.models.things import MAX_QUANTITY, Item, ItemKind
 from rules import names, stats
@@ -64,8 +64,8 @@ def describe(item: Item, runes: bool, quantity: int | None = None) -> str:
     return f"{name} ({details})" if details else name
 
 
-def armor(seat: Seat, character: Character) -> int:
-    return total_armor(character, seat.all(Item, character_id=character.id, worn=True))
+def armor(ctx: Context, character: Character) -> int:
+    return total_armor(character, ctx.all(Item, character_id=character.id, worn=True))
 
 
 def total_armor(character: Character, items: Iterable[Item], runes: bool = True) -> int:
@@ -74,17 +74,17 @@ def total_armor(character: Character, items: Iterable[Item], runes: bool = True)
     return character.armor + sum(each.value + sum(rune.bonus for rune in each.runes if runes) for each in worn)
 
 
-def for_review(seat: Seat, character: Character) -> list[tuple[str, str]]:
-    described = ((each, describe(each, runes=False)) for each in seat.all(Item, character_id=character.id))
+def for_review(ctx: Context, character: Character) -> list[tuple[str, str]]:
+    described = ((each, describe(each, runes=False)) for each in ctx.all(Item, character_id=character.id))
     return [(text, "a private item, on the sheet" if item.is_private else text) for item, text in described]
 
 
-def find(seat: Seat, character: Character, name: str) -> Item:
-    return seat.pick(Item, name, seat.all(Item, character_id=character.id), f"/sheet lists {character.name}'s gear.")
+def find(ctx: Context, character: Character, name: str) -> Item:
+    return ctx.pick(Item, name, ctx.all(Item, character_id=character.id), f"/sheet lists {character.name}'s gear.")
 
 
-def carried(seat: Seat, character: Character, name: str) -> Item | None:
-    return named(seat.all(Item, character_id=character.id), name)
+def carried(ctx: Context, character: Character, name: str) -> Item | None:
+    return named(ctx.all(Item, character_id=character.id), name)
 
 
 def change_value(item: Item, value: str) -> None:
@@ -106,9 +106,9 @@ def _set_value(item: Item, value: str) -> None:
         raise Refusal("The value of anything but a weapon is a number from 0 to 99.")
 
 
-def _made(seat: Seat, holder: Character, name: str, make: Make, stack: Item | None) -> Item:
+def _made(ctx: Context, holder: Character, name: str, make: Make, stack: Item | None) -> Item:
     """One such item, on no sheet yet."""
-    if seat.campaign.system == "demigod":
+    if ctx.campaign.system == "demigod":
         if make.value:
             raise Refusal("A demigod's item has no damage or armor. The GM can give dice for it with /gm condition.")
         make = Make("other", quality=make.quality)
@@ -127,11 +127,11 @@ def _sort(item: Item) -> dict[str, Any]:
     return {field: getattr(item, field) for field in ("kind", "value", "strong", "ranged", "quality")}
 
 
-def _put_in_hand(seat: Seat, item: Item, holder: Character) -> None:
-    others = [each for each in seat.all(Item, character_id=holder.id) if each is not item]
+def _put_in_hand(ctx: Context, item: Item, holder: Character) -> None:
+    others = [each for each in ctx.all(Item, character_id=holder.id) if each is not item]
     check_room(others, MAX_ITEMS, "items on a sheet")
     item.character_id = holder.id
-    wearable = seat.campaign.system == "realm" and (item.kind != "other" or item.quantity == 1)
+    wearable = ctx.campaign.system == "realm" and (item.kind != "other" or item.quantity == 1)
     item.worn = wearable and not any(each.worn and each.kind == item.kind for each in others)
 
 

@@ -1,9 +1,9 @@
 """The GMs' private notes on a character."""
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, fingerprint
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.notes import Notes
@@ -14,7 +14,7 @@ from rules.errors import Refusal
 MAX_NOTES = 4000
 
 
-class Noted(Shown, kind="noted"):
+class Noted(ViewModel, kind="noted"):
     character_id: int
     who: str
     # What was added or, if they were rewritten, all of them.
@@ -22,35 +22,35 @@ class Noted(Shown, kind="noted"):
     added: bool
 
 
-class NotesDraft(Shown):
+class NotesDraft(ViewModel):
     character_id: int
     mark: int
     who: str
     text: str
 
 
-class WithNotes(Shown):
+class WithNotes(ViewModel):
     """A sheet as a GM sees it."""
 
-    sheet: Shown
+    sheet: ViewModel
     character_id: int
     text: str
 
 
-def on(seat: Seat, character: Character) -> str:
+def on(ctx: Context, character: Character) -> str:
     """Nothing, for anyone but a GM. A numbered copy has its template's too."""
-    ids = (character.template_id, character.id) if seat.is_gm else ()
-    return "\n".join(page.text for each in ids if each and (page := seat.first(Notes, character_id=each)))
+    ids = (character.template_id, character.id) if ctx.is_gm else ()
+    return "\n".join(page.text for each in ids if each and (page := ctx.first(Notes, character_id=each)))
 
 
-def beside(seat: Seat, character: Character, sheet: Shown) -> Shown:
-    return WithNotes(sheet, character.id, on(seat, character)) if seat.is_gm else sheet
+def beside(ctx: Context, character: Character, sheet: ViewModel) -> ViewModel:
+    return WithNotes(sheet, character.id, on(ctx, character)) if ctx.is_gm else sheet
 
 
-def draft(seat: Seat, ref: Ref) -> NotesDraft:
-    seat.need_gm("keep notes on a character")
-    character = roster.find(seat, ref)
-    page = seat.first(Notes, character_id=character.id)
+def draft(ctx: Context, ref: Ref) -> NotesDraft:
+    ctx.need_gm("keep notes on a character")
+    character = roster.find(ctx, ref)
+    page = ctx.first(Notes, character_id=character.id)
     text = page.text if page else ""
     return NotesDraft(character.id, fingerprint(text), character.name, text)
 

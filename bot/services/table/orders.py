@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs
-from bot.services.spine.seat import Ref, Seat, named
-from bot.services.spine.shown import Hint, Quoted, Shown, defaults_suffice
+from bot.services.spine.context import Context, Ref, named
+from bot.services.spine.subjects import Affairs
+from bot.services.spine.view_models import Hint, Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call
@@ -37,7 +37,7 @@ class OrderLine:
     standing: bool = False
 
 
-class Ordered(Shown, kind="ordered"):
+class Ordered(ViewModel, kind="ordered"):
     upgrades = (defaults_suffice,)
 
     character_id: int
@@ -49,60 +49,60 @@ class Ordered(Shown, kind="ordered"):
     published: bool = False
 
 
-def line(seat: Seat, order: Order) -> OrderLine:
+def line(ctx: Context, order: Order) -> OrderLine:
     """The order with all that the GM has done about it, which its player sees only in the report."""
-    rolled = (call.answer for call in seat.all(Call, order_id=order.id) if call.answer)
+    rolled = (call.answer for call in ctx.all(Call, order_id=order.id) if call.answer)
     return OrderLine(
         order.slot, order.text, order.champion, (*rolled, *order.effects), order.outcome, standing=order.standing
     )
 
 
-def of(seat: Seat, turn: Turn, character: Character) -> list[Order]:
+def of(ctx: Context, turn: Turn, character: Character) -> list[Order]:
     """The two actions belong to the player, whichever of their characters uses them."""
-    return sorted(seat.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.slot)
+    return sorted(ctx.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.slot)
 
 
-def month_before(seat: Seat, order: Order) -> list[Order]:
+def month_before(ctx: Context, order: Order) -> list[Order]:
     """The same character's orders in the turn before."""
-    last = seat.first(Turn, number=seat.get(Turn, order.turn_id).number - 1)
-    return seat.all(Order, turn_id=last.id, character_id=order.character_id) if last else []
+    last = ctx.first(Turn, number=ctx.get(Turn, order.turn_id).number - 1)
+    return ctx.all(Order, turn_id=last.id, character_id=order.character_id) if last else []
 
 
-def receipt(seat: Seat, ref: Ref | None = None) -> Ordered:
-    character, turn = giver(seat, ref), current_turn.need(seat)
+def receipt(ctx: Context, ref: Ref | None = None) -> Ordered:
+    character, turn = giver(ctx, ref), current_turn.need(ctx)
     lines = tuple(
         OrderLine(
             each.slot,
             each.text,
             each.champion,
-            other="" if each.character_id == character.id else seat.get(Character, each.character_id).name,
+            other="" if each.character_id == character.id else ctx.get(Character, each.character_id).name,
             standing=each.standing,
         )
-        for each in of(seat, turn, character)
+        for each in of(ctx, turn, character)
     )
-    return Ordered(character.id, character.name, turn.number, lines, published=seat.settings.reports == "public")
+    return Ordered(character.id, character.name, turn.number, lines, published=ctx.settings.reports == "public")
 
 
-def giver(seat: Seat, ref: Ref | None) -> Character:
-    character = roster.playing(seat, ref)
+def giver(ctx: Context, ref: Ref | None) -> Character:
+    character = roster.playing(ctx, ref)
     if not character.is_pc:
         raise Refusal(f"Orders are given by a PC. To hand an action to {character.name}, use the champion option.")
     return character
 
 
-def accepting(seat: Seat) -> Turn:
-    turn = current_turn.need(seat)
-    if turn.state == "locked" and not seat.is_gm:
+def accepting(ctx: Context) -> Turn:
+    turn = current_turn.need(ctx)
+    if turn.state == "locked" and not ctx.is_gm:
         raise Refusal(f"Orders for turn {turn.number} are locked. The GM can enter yours, or reopen the turn.")
     return turn
 
 
-def draft(seat: Seat, ref: Ref | None = None) -> Ordered:
+def draft(ctx: Context, ref: Ref | None = None) -> Ordered:
     """What the form starts with. Once the turn is locked, there is only the receipt to read."""
-    shown = receipt(seat, ref)
-    if shown.lines and current_turn.need(seat).state == "locked" and not seat.is_gm:
+    shown = receipt(ctx, ref)
+    if shown.lines and current_turn.need(ctx).state == "locked" and not ctx.is_gm:
         return replace(shown, locked=True)
-    accepting(seat)
+    accepting(ctx)
     return shown
 
 
@@ -182,21 +182,21 @@ def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
     return {"second": others[0]} if others else {}
 
 
-def _npcs(seat: Seat, character: Character) -> list[Character]:
-    return [each for each in seat.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play]
+def _npcs(ctx: Context, character: Character) -> list[Character]:
+    return [each for each in ctx.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play]
 
 
 def champion_of(
-    seat: Seat, character: Character, typed: str | None, named_before: Collection[str] = ()
+    ctx: Context, character: Character, typed: str | None, named_before: Collection[str] = ()
 ) -> tuple[str, Character | None]:
     """Their name, and their sheet if the player runs one. A name that was taken before is not asked about again."""
     name = new_names.tidy(typed, "A champion's name") if typed else ""
-    if own := named(_npcs(seat, character), name):
+    if own := named(_npcs(ctx, character), name):
         return own.name, own
-    if pc := named((each for each in seat.all(Character, member_id=character.member_id) if each.in_play), name):
+    if pc := named((each for each in ctx.all(Character, member_id=character.member_id) if each.in_play), name):
         raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
     if name and name not in named_before:
-        new_names.check_is_new("champion", name, (each.name for each in _npcs(seat, character)))
+        new_names.check_is_new("champion", name, (each.name for each in _npcs(ctx, character)))
     return str(name), None
 
 
@@ -237,12 +237,12 @@ def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) 
     )
 
 
-def is_begun(seat: Seat, order: Order) -> bool:
-    return bool(order.resolved or order.outcome or order.effects or order.sealed or seat.first(Call, order_id=order.id))
+def is_begun(ctx: Context, order: Order) -> bool:
+    return bool(order.resolved or order.outcome or order.effects or order.sealed or ctx.first(Call, order_id=order.id))
 
 
-def _check_untouched(seat: Seat, order: Order) -> None:
-    if not seat.is_gm and is_begun(seat, order):
+def _check_untouched(ctx: Context, order: Order) -> None:
+    if not ctx.is_gm and is_begun(ctx, order):
         raise Refusal("The GM has begun to resolve that order, so only the GM can change it now.")
 
 
@@ -259,8 +259,8 @@ def discard(act: Action, *given: Order) -> None:
     act.remove(*calls, *given)
 
 
-def check_form(seat: Seat, turn: int) -> None:
-    if turn != current_turn.need(seat).number:
+def check_form(ctx: Context, turn: int) -> None:
+    if turn != current_turn.need(ctx).number:
         raise Refusal(f"That form was for turn {turn}, which is over. /play has a new one.")
 
 
@@ -310,6 +310,6 @@ def acknowledge(act: Action, character: Character) -> None:
     act.record(receipt(act, character.id), Affairs(character.member_id))
 
 
-def suggest_champions(seat: Seat, character: str | None = None) -> list[str]:
-    mine = seat.all(Character, member_id=roster.mine(seat, character).member_id or seat.member_id)
+def suggest_champions(ctx: Context, character: str | None = None) -> list[str]:
+    mine = ctx.all(Character, member_id=roster.mine(ctx, character).member_id or ctx.member_id)
     return [each.name for each in mine if not each.is_pc and each.in_play]

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Choice, Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import roster
 
 
-class PartyList(Shown):
+class PartyList(ViewModel):
     party: Sequence[Choice]
 
 
-def draft(seat: Seat) -> PartyList:
-    seat.need_gm("do that for the party")
-    return PartyList(roster.as_choices(seat, roster.several(seat, None)))
+def draft(ctx: Context) -> PartyList:
+    ctx.need_gm("do that for the party")
+    return PartyList(roster.as_choices(ctx, roster.several(ctx, None)))
 
 
-def with_champions(seat: Seat) -> PartyList:
-    seat.need_gm("do that for the party")
-    return PartyList(roster.as_choices(seat, roster.named_or_company(seat, None)))
+def with_champions(ctx: Context) -> PartyList:
+    ctx.need_gm("do that for the party")
+    return PartyList(roster.as_choices(ctx, roster.named_or_company(ctx, None)))

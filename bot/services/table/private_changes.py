@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Text, func, or_, select, type_coerce
 
-from bot.services.spine.seat import R, Seat
+from bot.services.spine.context import Context, R
 from bot.store.history import changes
-from bot.store.history.rewriting import batches
+from bot.store.history.bulk_edits import batches
 from bot.store.models.audiences import GMS, PUBLIC
 from bot.store.models.base import Row
 from bot.store.models.journal import Change, Entry, EventRow
@@ -23,11 +23,11 @@ _FOOTPRINT = type_coerce(Entry.footprint, Text)
 _TOLD_AS_AN_AMOUNT = {"points"}
 
 
-def as_the_table_knows(seat: Seat, rows: Sequence[R], *columns: str) -> list[R]:
+def as_the_table_knows(ctx: Context, rows: Sequence[R], *columns: str) -> list[R]:
     """Copies of the rows, with these columns as they were before any private change that is still a secret."""
     copies = {row.id: changes.replica(row) for row in rows}
     told: set[tuple[int, str]] = set()
-    for change, was_public in _changes_newest_first(seat, rows, columns):
+    for change, was_public in _changes_newest_first(ctx, rows, columns):
         for field in change.after or ():
             if field.partition(".")[0] not in columns or (change.row, field) in told:
                 continue
@@ -38,8 +38,8 @@ def as_the_table_knows(seat: Seat, rows: Sequence[R], *columns: str) -> list[R]:
     return list(copies.values())
 
 
-def gear_as_the_table_knows(seat: Seat, gear: Sequence[Item]) -> list[Item]:
-    return as_the_table_knows(seat, gear, "name", "value", "strong", "ranged", "quality", "worn", "quantity")
+def gear_as_the_table_knows(ctx: Context, gear: Sequence[Item]) -> list[Item]:
+    return as_the_table_knows(ctx, gear, "name", "value", "strong", "ranged", "quality", "worn", "quantity")
 
 
 def _take_back(copy: Row, change: Change, field: str) -> None:
@@ -61,24 +61,24 @@ def _with_value(mapping: Mapping[str, Any], key: str, value: Any) -> dict[str, A
     return changed
 
 
-def _changes_newest_first(seat: Seat, rows: Sequence[Row], columns: Sequence[str]) -> Iterator[tuple[Change, bool]]:
+def _changes_newest_first(ctx: Context, rows: Sequence[Row], columns: Sequence[str]) -> Iterator[tuple[Change, bool]]:
     """The standing edits of these rows that may touch the columns, and whether each was made in the open.
 
     They go back only as far as the first private one. Most entries are public, so without one little is read.
     """
     if not rows:
         return
-    ours = seat.campaign.id
+    ours = ctx.campaign.id
     tests = (Entry.campaign_id == ours, Entry.undone_by.is_(None), *_may_touch(rows, columns))
     private = select(EventRow.entry).where(EventRow.campaign_id == ours, EventRow.audience != PUBLIC)
-    first = seat.session.scalar(select(func.min(Entry.number)).where(*tests, Entry.number.in_(private)))
+    first = ctx.session.scalar(select(func.min(Entry.number)).where(*tests, Entry.number.in_(private)))
     if first is None:
         return
     query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(*tests, Entry.number >= first)
-    entries = [each for each in seat.session.execute(query) if not (each.undid or each.redid)]
+    entries = [each for each in ctx.session.execute(query) if not (each.undid or each.redid)]
     # An entry that a close has brought back has a later place in the order of play than its number gives it.
     entries.sort(key=lambda each: each.footprint.place or (each.number, 0), reverse=True)
-    public = _public_entries(seat, [each.number for each in entries])
+    public = _public_entries(ctx, [each.number for each in entries])
     ids = {row.id for row in rows}
     for entry in entries:
         for change in entry.footprint.changes:
@@ -93,12 +93,12 @@ def _may_touch(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[ColumnEl
     yield _FOOTPRINT.regexp_match(f'"row": ?({any_id}),')
 
 
-def _public_entries(seat: Seat, numbers: Sequence[int]) -> set[int]:
+def _public_entries(ctx: Context, numbers: Sequence[int]) -> set[int]:
     """Those that the table heard whole. A close, which tells each player something of their own, is not one."""
     heard: dict[int, set[int]] = defaultdict(set)
-    ours = select(EventRow.entry, EventRow.audience).where(EventRow.campaign_id == seat.campaign.id)
+    ours = select(EventRow.entry, EventRow.audience).where(EventRow.campaign_id == ctx.campaign.id)
     for batch in batches(numbers):
-        for number, audience in seat.session.execute(ours.where(EventRow.entry.in_(batch))):
+        for number, audience in ctx.session.execute(ours.where(EventRow.entry.in_(batch))):
             heard[number].add(audience)
     # The GMs may have a copy of a public event, with a hidden NPC's numbers in it.
     return {number for number, audiences in heard.items() if audiences - {GMS} == {PUBLIC}}

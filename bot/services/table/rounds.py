@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import InScene
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.rooms import Room, can_watch
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Choice, Shown
+from bot.services.spine.subjects import InScene
+from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
@@ -18,7 +18,7 @@ from rules.errors import Refusal
 from rules.rounds import INITIATIVE, actions_left, initiative, must_wait
 
 
-class AllActed(Shown, kind="all acted"):
+class AllActed(ViewModel, kind="all acted"):
     scene_id: int
     round: int
 
@@ -64,28 +64,28 @@ class Participant:
         return 0 if self.out else actions_left(self.granted, self.spent)
 
 
-def here(seat: Seat) -> Scene | None:
-    scene = Room(seat).scene
-    return scene and seat.use(scene)
+def here(ctx: Context) -> Scene | None:
+    scene = Room(ctx).scene
+    return scene and ctx.use(scene)
 
 
-def of(seat: Seat, character: Character) -> Scene | None:
-    presence = seat.first(Presence, character_id=character.id)
-    return seat.get(Scene, presence.scene_id) if presence else None
+def of(ctx: Context, character: Character) -> Scene | None:
+    presence = ctx.first(Presence, character_id=character.id)
+    return ctx.get(Scene, presence.scene_id) if presence else None
 
 
-def need(seat: Seat, scene_id: int | None = None) -> Scene:
+def need(ctx: Context, scene_id: int | None = None) -> Scene:
     """The scene of a button or of this channel. From the GM channel, the only open scene."""
-    scene = here(seat) if scene_id is None else seat.get(Scene, scene_id)
-    if scene and not can_watch(seat, scene):
+    scene = here(ctx) if scene_id is None else ctx.get(Scene, scene_id)
+    if scene and not can_watch(ctx, scene):
         raise Refusal("You have no character in that scene.")
     if scene and not scene.open:
         raise Refusal(f"The scene “{scene.name}” has already ended.")
     if scene:
         return scene
-    scenes = seat.all(Scene, open=True)
-    if len(scenes) == 1 and Room(seat).kind == "gms":
-        return seat.use(scenes[0])
+    scenes = ctx.all(Scene, open=True)
+    if len(scenes) == 1 and Room(ctx).kind == "gms":
+        return ctx.use(scenes[0])
     raise Refusal("There is no scene in this channel. The GM starts one with /scene start.")
 
 
@@ -95,77 +95,77 @@ def check_round(scene: Scene, number: int) -> None:
         raise Refusal(f"Round {number} is over, and this is round {scene.round}.")
 
 
-def participants(seat: Seat, scene: Scene) -> list[Participant]:
+def participants(ctx: Context, scene: Scene) -> list[Participant]:
     """Everyone in the scene, in the order in which they act if it has one."""
-    everyone = {character.id: character for character in seat.all(Character, retired=False)}
-    moves = seat.all(Move, scene_id=scene.id, round=scene.round)
+    everyone = {character.id: character for character in ctx.all(Character, retired=False)}
+    moves = ctx.all(Move, scene_id=scene.id, round=scene.round)
     found = [
         Participant(
             everyone[each.character_id], each, [move for move in moves if move.character_id == each.character_id]
         )
-        for each in seat.all(Presence, scene_id=scene.id)
+        for each in ctx.all(Presence, scene_id=scene.id)
     ]
     if scene.initiative:
         found.sort(key=lambda participant: -initiative(participant.character.stats))
     return found
 
 
-def participant(seat: Seat, scene: Scene, character: Character) -> Participant:
-    presence = seat.first(Presence, scene_id=scene.id, character_id=character.id)
+def participant(ctx: Context, scene: Scene, character: Character) -> Participant:
+    presence = ctx.first(Presence, scene_id=scene.id, character_id=character.id)
     if presence is None:
         raise Refusal(f"{character.name} is not in this scene. The GM can bring them in with /scene add.")
-    moves = seat.all(Move, scene_id=scene.id, round=scene.round, character_id=character.id)
-    return Participant(character, seat.use(presence), moves)
+    moves = ctx.all(Move, scene_id=scene.id, round=scene.round, character_id=character.id)
+    return Participant(character, ctx.use(presence), moves)
 
 
-def group(seat: Seat, scene: Scene, named: Character) -> list[Participant]:
+def group(ctx: Context, scene: Scene, named: Character) -> list[Participant]:
     """The numbered copies in the scene that this NPC's name stands for, if any."""
-    meant = [each for each in roster.meant(seat, named, scene=scene) if each is not named]
-    return [each for each in participants(seat, scene) if each.character in meant] if meant else []
+    meant = [each for each in roster.group_of(ctx, named, scene=scene) if each is not named]
+    return [each for each in participants(ctx, scene) if each.character in meant] if meant else []
 
 
-def acting(seat: Seat, scene: Scene, ref: Ref | None) -> Character:
+def acting(ctx: Context, scene: Scene, ref: Ref | None) -> Character:
     """The character named, or the active one. If that one is elsewhere, the caller's only one who is here."""
-    character = roster.mine(seat, ref)
-    if ref is None and of(seat, character) is not scene:
-        present = [each for each in seat.all(Character, member_id=seat.member_id) if of(seat, each) is scene]
-        return seat.use(present[0]) if len(present) == 1 else character
+    character = roster.mine(ctx, ref)
+    if ref is None and of(ctx, character) is not scene:
+        present = [each for each in ctx.all(Character, member_id=ctx.member_id) if of(ctx, each) is scene]
+        return ctx.use(present[0]) if len(present) == 1 else character
     return character
 
 
-def attackers(seat: Seat, scene: Scene, ref: Ref | None) -> list[Character]:
+def attackers(ctx: Context, scene: Scene, ref: Ref | None) -> list[Character]:
     """One character or, if the GM names an NPC whose copies are here, each of theirs that can still act."""
-    named = acting(seat, scene, ref)
-    copies = group(seat, scene, named)
+    named = acting(ctx, scene, ref)
+    copies = group(ctx, scene, named)
     if not copies:
         return [named]
     copies = [copy for copy in copies if not copy.character.member_id] or copies
-    if able := [seat.use(copy.character) for copy in copies if copy.actions]:
+    if able := [ctx.use(copy.character) for copy in copies if copy.actions]:
         return able
     raise Refusal(f"No {named.name} here has an action left this round. /scene next starts another.")
 
 
-def targets(seat: Seat, scene: Scene, ref: Ref) -> list[Character]:
+def targets(ctx: Context, scene: Scene, ref: Ref) -> list[Character]:
     """Whom an attack is aimed at. A group may spread its attacks over several, named with commas."""
     found: list[Character] = []
-    seat.load(Presence)
-    seat.load(Move, scene_id=scene.id, round=scene.round)
-    for named in [roster.find(seat, ref)] if isinstance(ref, int) else roster.several(seat, ref):
-        found += [each.character for each in group(seat, scene, named) if not each.out] or [named]
+    ctx.load(Presence)
+    ctx.load(Move, scene_id=scene.id, round=scene.round)
+    for named in [roster.find(ctx, ref)] if isinstance(ref, int) else roster.several(ctx, ref):
+        found += [each.character for each in group(ctx, scene, named) if not each.out] or [named]
     for character in found:
-        if out := participant(seat, scene, character).out:
+        if out := participant(ctx, scene, character).out:
             raise Refusal(f"{character.name} is already {out} and cannot be targeted.")
     return found
 
 
 def as_targets(
-    seat: Seat, actor: Character, characters: Iterable[Character], health: Callable[[Character], str]
+    ctx: Context, actor: Character, characters: Iterable[Character], health: Callable[[Character], str]
 ) -> list[Choice]:
     def about(each: Character) -> str:
         side = "Ally" if each.friendly == actor.friendly and each is not actor else ""
         return " · ".join(filter(None, [side, health(each)]))
 
-    return roster.as_choices(seat, characters, about)
+    return roster.as_choices(ctx, characters, about)
 
 
 def pair_off(
@@ -190,10 +190,10 @@ def pair_off(
         yield attacker, target, len(attacking) == 1
 
 
-def ready(seat: Seat, scene: Scene, character: Character, in_turn: bool = True) -> Participant:
+def ready(ctx: Context, scene: Scene, character: Character, in_turn: bool = True) -> Participant:
     """Refuses a character who has no action to take, or has to wait for it."""
     roster.check_in_play(character)
-    standing = participant(seat, scene, character)
+    standing = participant(ctx, scene, character)
     if standing.out:
         raise Refusal(f"{character.name} is {standing.out} and cannot act.")
     if not standing.actions:
@@ -201,8 +201,8 @@ def ready(seat: Seat, scene: Scene, character: Character, in_turn: bool = True) 
             f"{character.name} has already acted in round {scene.round}. "
             "The GM moves on with /scene next, or allows another action with /scene grant."
         )
-    if scene.initiative and in_turn and not seat.is_gm:
-        to_act = [each.character for each in participants(seat, scene) if each.actions]
+    if scene.initiative and in_turn and not ctx.is_gm:
+        to_act = [each.character for each in participants(ctx, scene) if each.actions]
         if must_wait(character.stats, (each.stats for each in to_act)):
             raise Refusal(
                 f"This scene goes in order of {INITIATIVE}, and {to_act[0].name} is next. The GM can /scene skip them."
@@ -210,9 +210,9 @@ def ready(seat: Seat, scene: Scene, character: Character, in_turn: bool = True) 
     return standing
 
 
-def own_next(seat: Seat, scene: Scene) -> list[Participant]:
+def own_next(ctx: Context, scene: Scene) -> list[Participant]:
     """The caller's next character who has yet to act: the active one first, and champions last."""
-    own = [each for each in participants(seat, scene) if each.character.member_id == seat.member_id and each.actions]
+    own = [each for each in participants(ctx, scene) if each.character.member_id == ctx.member_id and each.actions]
     return sorted(own, key=lambda each: (each.character.is_pc, each.character.chosen), reverse=True)[:1]
 
 
@@ -240,8 +240,8 @@ def spend(
         act.mail.send([AllActed(scene.id, scene.round)], InScene(scene), [THE_GMS])
 
 
-def suggest_targets(seat: Seat, character: str | None = None) -> list[str]:
+def suggest_targets(ctx: Context, character: str | None = None) -> list[str]:
     """Those still standing, opponents first."""
-    standing = [each.character for each in participants(seat, need(seat)) if not each.out]
-    friendly = roster.mine(seat, character).friendly if character else not seat.is_gm
+    standing = [each.character for each in participants(ctx, need(ctx)) if not each.out]
+    friendly = roster.mine(ctx, character).friendly if character else not ctx.is_gm
     return [name for name, each in sorted(roster.by_name(standing).items(), key=lambda it: it[1].friendly == friendly)]

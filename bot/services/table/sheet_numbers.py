@@ -38,7 +38,7 @@ def limited(
     return values
 
 
-def mark(act: Action, row: Row, asked: Changes, totals: Mapping[str, str]) -> None:
+def declare_for_undo(act: Action, row: Row, asked: Changes, totals: Mapping[str, str]) -> None:
     """Tell undo which of these add and which set. `totals` gives each name's field, with a minus if it counts down."""
     for name in asked.keys() & totals.keys():
         change, field = asked[name], totals[name].removeprefix("-")

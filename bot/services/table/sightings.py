@@ -2,46 +2,46 @@
 
 from collections.abc import Iterable
 
-from bot.services.spine import hearing
+from bot.services.spine import visibility
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Concern
+from bot.services.spine.context import Context
 from bot.services.spine.rooms import can_watch
-from bot.services.spine.seat import Seat
+from bot.services.spine.subjects import Subject
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.scenes import Presence, Scene, Sighting
 
 
-def in_scenes(seat: Seat) -> set[int]:
+def in_scenes(ctx: Context) -> set[int]:
     """The ids of the characters in the scenes that the caller can watch."""
-    watched = {scene.id for scene in seat.all(Scene, open=True) if can_watch(seat, scene)}
-    return {presence.character_id for presence in seat.all(Presence) if presence.scene_id in watched}
+    watched = {scene.id for scene in ctx.all(Scene, open=True) if can_watch(ctx, scene)}
+    return {presence.character_id for presence in ctx.all(Presence) if presence.scene_id in watched}
 
 
-def named_in(seat: Seat, battle: Battle) -> set[int]:
+def named_in(ctx: Context, battle: Battle) -> set[int]:
     """The ids of the characters whom a battle names: its heroes, and the holders of the domains that fight in it."""
-    seat.load(Domain)
+    ctx.load(Domain)
     ids = set()
-    for commander in seat.all(Commander, battle_id=battle.id):
+    for commander in ctx.all(Commander, battle_id=battle.id):
         if commander.character_id:
             ids.add(commander.character_id)
         if commander.domain_id:
-            ids.add(seat.get(Domain, commander.domain_id).character_id)
+            ids.add(ctx.get(Domain, commander.domain_id).character_id)
     return ids
 
 
-def known(seat: Seat, npcs: Iterable[Character]) -> set[int]:
+def known(ctx: Context, npcs: Iterable[Character]) -> set[int]:
     """The ids of those of these NPCs whom the caller knows of. One who is renamed out of sight is a stranger again."""
-    in_sight = in_scenes(seat)
-    for battle in seat.all(Battle, open=True):
-        if seat.sees(battle.audience):
-            in_sight |= named_in(seat, battle)
-    seen = {(each.character_id, each.name) for each in seat.all(Sighting) if seat.sees(each.audience)}
+    in_sight = in_scenes(ctx)
+    for battle in ctx.all(Battle, open=True):
+        if ctx.sees(battle.audience):
+            in_sight |= named_in(ctx, battle)
+    seen = {(each.character_id, each.name) for each in ctx.all(Sighting) if ctx.sees(each.audience)}
     return {npc.id for npc in npcs if npc.id in in_sight or (npc.id, npc.name) in seen}
 
 
-def remember(act: Action, characters: Iterable[Character], where: Concern) -> None:
+def remember(act: Action, characters: Iterable[Character], where: Subject) -> None:
     """Those who can watch a scene or a battle go on knowing these characters after it.
 
     An enemy's numbered copies leave play with their scene, so they are left out.
@@ -51,7 +51,7 @@ def remember(act: Action, characters: Iterable[Character], where: Concern) -> No
         return
     act.about(where)
     act.load(Sighting)
-    audience = hearing.audience(act, act.hearers())
+    audience = visibility.audience(act, act.hearers())
     for npc in npcs:
         sighting = act.first(Sighting, character_id=npc.id, name=npc.name, audience=audience)
         if sighting is None:

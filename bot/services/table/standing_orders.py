@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Affairs
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine, Slot
 from bot.store.models.characters import Character
@@ -14,21 +14,21 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Standing(Shown, kind="standing orders"):
+class Standing(ViewModel, kind="standing orders"):
     character_id: int
     who: str
     lines: tuple[OrderLine, ...]
 
 
-def _kept(seat: Seat, character: Character) -> list[StandingOrder]:
+def _kept(ctx: Context, character: Character) -> list[StandingOrder]:
     """Like the two actions, they belong to the player."""
-    return seat.all(StandingOrder, member_id=character.member_id)
+    return ctx.all(StandingOrder, member_id=character.member_id)
 
 
-def show(seat: Seat, ref: Ref | None = None) -> Standing:
-    character = orders.giver(seat, ref)
-    kept = _kept(seat, character)
-    whose = seat.get(Character, kept[0].character_id) if kept else character
+def show(ctx: Context, ref: Ref | None = None) -> Standing:
+    character = orders.giver(ctx, ref)
+    kept = _kept(ctx, character)
+    whose = ctx.get(Character, kept[0].character_id) if kept else character
     other = "" if whose is character else whose.name
     lines = tuple(OrderLine(each.slot, each.text, each.champion, other=other) for each in kept)
     return Standing(character.id, character.name, lines)

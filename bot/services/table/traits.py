@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Secret
-from bot.services.spine.seat import Seat, check_room, named
-from bot.services.table.rolling import MAX_MODIFIER
+from bot.services.spine.context import Context, check_room, named
+from bot.services.spine.subjects import Secret
+from bot.services.table.sheet_rolls import MAX_MODIFIER
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Modifiers
@@ -70,8 +70,8 @@ def describe(trait: Trait, system: System) -> str:
     return worded(trait.name, terms_of(trait), system)
 
 
-def borne(seat: Seat, character: Character, name: str) -> Trait | None:
-    return named(seat.all(Trait, character_id=character.id), name)
+def borne(ctx: Context, character: Character, name: str) -> Trait | None:
+    return named(ctx.all(Trait, character_id=character.id), name)
 
 
 def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
@@ -92,16 +92,16 @@ def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
     return Given(trait, old, terms)
 
 
-def touching(seat: Seat, character: Character, stat: str) -> list[Trait]:
-    return [each for each in seat.all(Trait, character_id=character.id) if each.stat in ("", stat)]
+def touching(ctx: Context, character: Character, stat: str) -> list[Trait]:
+    return [each for each in ctx.all(Trait, character_id=character.id) if each.stat in ("", stat)]
 
 
-def name_of(seat: Seat, character: Character, trait: Trait) -> str:
-    return trait.name if seat.may_name(character, trait) else "a condition" if trait.ends else "a talent"
+def name_of(ctx: Context, character: Character, trait: Trait) -> str:
+    return trait.name if ctx.may_name(character, trait) else "a condition" if trait.ends else "a talent"
 
 
-def modifiers(seat: Seat, character: Character, traits: Iterable[Trait]) -> Modifiers:
-    return tuple(Modifier(name_of(seat, character, each), each.modifier) for each in traits if each.modifier)
+def modifiers(ctx: Context, character: Character, traits: Iterable[Trait]) -> Modifiers:
+    return tuple(Modifier(name_of(ctx, character, each), each.modifier) for each in traits if each.modifier)
 
 
 def use_up(act: Action, traits: Iterable[Trait]) -> None:
@@ -110,15 +110,15 @@ def use_up(act: Action, traits: Iterable[Trait]) -> None:
         act.remove(*spent)
 
 
-def _ending(seat: Seat, characters: Iterable[Character], ends: Ends) -> list[tuple[Character, Trait]]:
+def _ending(ctx: Context, characters: Iterable[Character], ends: Ends) -> list[tuple[Character, Trait]]:
     by_owner = defaultdict(list)
-    for each in seat.all(Trait, ends=ends):
+    for each in ctx.all(Trait, ends=ends):
         by_owner[each.character_id].append(each)
     return [(who, each) for who in characters for each in by_owner.get(who.id, ())]
 
 
-def aftermath(seat: Seat, present: Iterable[Character]) -> list[str]:
-    return [f"{who.name} loses {each.name}." for who, each in _ending(seat, present, "scene")]
+def aftermath(ctx: Context, present: Iterable[Character]) -> list[str]:
+    return [f"{who.name} loses {each.name}." for who, each in _ending(ctx, present, "scene")]
 
 
 def leave_scene(act: Action, characters: Iterable[Character]) -> None:
@@ -130,9 +130,9 @@ def leave_scene(act: Action, characters: Iterable[Character]) -> None:
         act.tell(f"{character.name} loses {trait.name}.", None if seen else Secret(character.member_id))
 
 
-def month_ahead(seat: Seat, character: Character) -> list[str]:
-    reader = seat.as_a_player() if seat.settings.reports == "public" else seat
-    ending = reader.known(character, seat.all(Trait, character_id=character.id, ends="turn"))
+def month_ahead(ctx: Context, character: Character) -> list[str]:
+    reader = ctx.as_a_player() if ctx.settings.reports == "public" else ctx
+    ending = reader.known(character, ctx.all(Trait, character_id=character.id, ends="turn"))
     return [f"{each.name} wears off." for each in ending if each.turns == 1]
 
 

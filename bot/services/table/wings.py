@@ -1,8 +1,8 @@
 """The wings that a hero can act in, judged only by what their side knows."""
 
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.services.table.battlefield import Post
-from bot.store.models.battles import Plan
+from bot.store.models.battles import BattlePlan
 from rules import names
 from rules.errors import Refusal
 from rules.war.battle import deployed
@@ -19,30 +19,30 @@ def _men_by_wing(units: tuple[Unit, ...], side: Side) -> dict[Wing, int]:
     return {wing: count for wing, count in men.items() if count}
 
 
-def to_lead(seat: Seat, post: Post) -> dict[Wing, int]:
+def to_lead(ctx: Context, post: Post) -> dict[Wing, int]:
     """The wings of the hero's own side that have men, as its sealed orders would place them."""
     battle = post.battle
-    plans = seat.all(Plan, battle_id=battle.id, round=battle.round)
+    plans = ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)
     marches = tuple(march for plan in plans for march in plan.marches)
     own_units = [unit for unit in battle.units if unit.side == post.side]
     return _men_by_wing(deployed(own_units, Orders(marches=marches), battle.round), post.side)
 
 
-def to_cast_at(seat: Seat, post: Post) -> list[Wing]:
+def to_cast_at(ctx: Context, post: Post) -> list[Wing]:
     """The wings in which the enemy stands, the fullest first. Until any is in sight, those of the hero's own side."""
-    men = _men_by_wing(post.battle.units, enemy_of(post.side)) or to_lead(seat, post)
+    men = _men_by_wing(post.battle.units, enemy_of(post.side)) or to_lead(ctx, post)
     wings = [wing for wing in _CENTER_FIRST if wing in men]
     return sorted(wings, key=lambda wing: -men[wing]) or ["center"]
 
 
-def check_can_lead(seat: Seat, post: Post, wing: Wing) -> None:
-    if wing not in to_lead(seat, post):
+def check_can_lead(ctx: Context, post: Post, wing: Wing) -> None:
+    if wing not in to_lead(ctx, post):
         raise Refusal(f"{post.hero.name}'s side has nobody on the {wing} to lead. Details has the wings that do.")
 
 
-def aim_spell(seat: Seat, post: Post, named: Wing | None) -> Wing:
+def aim_spell(ctx: Context, post: Post, named: Wing | None) -> Wing:
     """The wing that a damaging spell is cast at: the one named, or else the fullest."""
-    wings = to_cast_at(seat, post)
+    wings = to_cast_at(ctx, post)
     if named is None:
         return wings[0]
     if named not in wings:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.services.economy import deaths, domains, settlements
-from bot.services.effects import aiming, applying
+from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Secret, Sequel
+from bot.services.spine.context import Context
 from bot.services.spine.rehearsal import Rehearsal
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Shown, fingerprint
+from bot.services.spine.subjects import PREPARATION, Secret, Sequel
+from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.table import battlefield, sightings
-from bot.services.war import armies, fighting
-from bot.services.war.fighting import ReserveDecided
+from bot.services.war import armies, battle_rounds
+from bot.services.war.battle_rounds import ReserveDecided
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -37,13 +37,13 @@ class Losses:
     dead: int
 
 
-class BattleEnds(Shown, kind="battle ends"):
+class BattleEnds(ViewModel, kind="battle ends"):
     name: str
     winner: Side | None
     losses: tuple[Losses, ...]
 
 
-class Reckoning(Shown, kind="battle reckoning"):
+class Reckoning(ViewModel, kind="battle reckoning"):
     """What a battle cost and brought one character."""
 
     character_id: int
@@ -53,7 +53,7 @@ class Reckoning(Shown, kind="battle reckoning"):
     changes: tuple[Applied, ...]
 
 
-class Ending(Shown):
+class Ending(ViewModel):
     battle_id: int
     call: int
     mark: int
@@ -65,7 +65,7 @@ class Ending(Shown):
     reserve: ReserveDecided | None
 
 
-class SpoilsDraft(Shown):
+class SpoilsDraft(ViewModel):
     battle_id: int
     call: int
     text: str
@@ -102,16 +102,18 @@ def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool 
     results = _bury(act, battle, tolls(battle.units, winner))
     for line, aimed in enumerate(battle.spoils if with_spoils else (), 1):
         for who in aimed.who:
-            with aiming.blaming(act, line, who):
-                results += applying.apply(act, who, aimed.effect)
+            with written_effects.blaming(act, line, who):
+                results += execution.apply(act, who, aimed.effect)
     changes: dict[int, list[Applied]] = defaultdict(list)
     for who, applied in results:
         changes[who].append(applied)
-    return [Reckoning(who, aiming.name_of(act, who), battle.name, tuple(theirs)) for who, theirs in changes.items()]
+    return [
+        Reckoning(who, written_effects.name_of(act, who), battle.name, tuple(theirs)) for who, theirs in changes.items()
+    ]
 
 
-def _losses(seat: Seat, battle: Battle, winner: Side | None) -> tuple[Losses, ...]:
-    everyone, lost = armies.of(seat, battle), tolls(battle.units, winner)
+def _losses(ctx: Context, battle: Battle, winner: Side | None) -> tuple[Losses, ...]:
+    everyone, lost = armies.of(ctx, battle), tolls(battle.units, winner)
     return tuple(
         Losses(
             side,
@@ -123,33 +125,33 @@ def _losses(seat: Seat, battle: Battle, winner: Side | None) -> tuple[Losses, ..
     )
 
 
-def preview(seat: Seat, battle_id: int | None = None, call: int = 0) -> Ending:
-    seat.need_gm("end a battle")
-    battle = battlefield.need(seat, battle_id)
+def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Ending:
+    ctx.need_gm("end a battle")
+    battle = battlefield.need(ctx, battle_id)
     winner = _winner(battle, call)
-    result = BattleEnds(battle.name, winner, _losses(seat, battle, winner))
+    result = BattleEnds(battle.name, winner, _losses(ctx, battle, winner))
     tied = winner is None and any(each.fallen for each in result.losses)
     obstacle = "It is a tie, so say who holds the field." if tied else ""
     try:
-        reckonings = _settle(Rehearsal(seat), battle, winner)
+        reckonings = _settle(Rehearsal(ctx), battle, winner)
     except Refusal as refusal:
-        reckonings = _settle(Rehearsal(seat), battle, winner, with_spoils=False)
+        reckonings = _settle(Rehearsal(ctx), battle, winner, with_spoils=False)
         obstacle = f"The spoils no longer fit. {refusal}"
     mark = fingerprint(result, reckonings, battle.round)
     is_the_gms_call = winner != _winner(battle, 0)
-    reserve = None if is_the_gms_call else fighting.reserve_decided(battle)
+    reserve = None if is_the_gms_call else battle_rounds.reserve_decided(battle)
     return Ending(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor), reserve)
 
 
-def spoils_draft(seat: Seat, battle_id: int, call: int) -> SpoilsDraft:
-    seat.need_gm("add spoils")
-    battle = battlefield.need(seat, battle_id)
-    return SpoilsDraft(battle.id, call, "\n".join(aiming.spelled(seat, battle.spoils)))
+def spoils_draft(ctx: Context, battle_id: int, call: int) -> SpoilsDraft:
+    ctx.need_gm("add spoils")
+    battle = battlefield.need(ctx, battle_id)
+    return SpoilsDraft(battle.id, call, "\n".join(written_effects.spelled(ctx, battle.spoils)))
 
 
 def set_spoils(act: Action, battle_id: int, call: int, *, effects: str = "") -> None:
     act.need_gm("add spoils")
-    battle, written = battlefield.need(act, battle_id), aiming.read(act, effects)
+    battle, written = battlefield.need(act, battle_id), written_effects.read(act, effects)
     for line, who, _ in written.each():
         if not who:
             raise Refusal(f"Line {line}: say whom it is for, as in “Bob: treasury +500 for Loot”.")

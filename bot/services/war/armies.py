@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.services.table import battlefield
-from bot.store.models.battles import Battle, Commander, Plan
+from bot.store.models.battles import Battle, BattlePlan, Commander
 from rules.errors import Refusal
 from rules.war.troops import Side, Unit, standing
 
@@ -16,7 +16,7 @@ class Army:
     # The player who gives its orders. With none, or one who is outside a private battle, the GM does.
     member_id: int | None
     units: list[Unit]
-    plan: Plan | None
+    plan: BattlePlan | None
     # Whether the round waits for its stance or, if it has no troops, for its hero's action.
     undecided: bool
 
@@ -33,14 +33,14 @@ class Army:
         return standing(self.units) > 0
 
 
-def of(seat: Seat, battle: Battle) -> list[Army]:
-    plans = {each.commander_id: each for each in seat.all(Plan, battle_id=battle.id, round=battle.round)}
-    undecided = battlefield.undecided(seat, battle)
+def of(ctx: Context, battle: Battle) -> list[Army]:
+    plans = {each.commander_id: each for each in ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)}
+    undecided = battlefield.undecided(ctx, battle)
     armies = []
-    for each in battlefield.commanders(seat, battle):
-        leader, units = battlefield.leader(seat, each), [unit for unit in battle.units if unit.commander == each.id]
+    for each in battlefield.commanders(ctx, battle):
+        leader, units = battlefield.leader(ctx, each), [unit for unit in battle.units if unit.commander == each.id]
         name = leader.name if leader else each.name
-        member_id = battlefield.player_of(seat, battle, each)
+        member_id = battlefield.player_of(ctx, battle, each)
         armies.append(Army(each, name, member_id, units, plans.get(each.id), each in undecided))
     return armies
 
@@ -57,18 +57,18 @@ def _run_by_the_gm(everyone: list[Army]) -> list[Army]:
     return opponents or npcs
 
 
-def commanded(seat: Seat, battle: Battle, commander_id: int = 0) -> list[Army]:
+def commanded(ctx: Context, battle: Battle, commander_id: int = 0) -> list[Army]:
     """The one named, or else the caller's, who must be on one side. A GM may name any."""
-    everyone = of(seat, battle)
+    everyone = of(ctx, battle)
     fighting = [each for each in everyone if each.can_fight]
     if commander_id:
         found = [each for each in fighting if each.id == commander_id]
-        found = [each for each in found if seat.is_gm or each.member_id == seat.member_id]
+        found = [each for each in found if ctx.is_gm or each.member_id == ctx.member_id]
     else:
-        found = _run_by_the_gm(everyone) if seat.is_gm else []
-        found = found or [each for each in fighting if each.member_id == seat.member_id]
+        found = _run_by_the_gm(everyone) if ctx.is_gm else []
+        found = found or [each for each in fighting if each.member_id == ctx.member_id]
     if not found:
-        advice = " To give a player's orders for them, press Details." if seat.is_gm else ""
+        advice = " To give a player's orders for them, press Details." if ctx.is_gm else ""
         raise Refusal(f"You have no troops {'there ' if commander_id else ''}to command in this battle.{advice}")
     if len({each.side for each in found}) > 1:
         raise Refusal("You command on both sides, so no stance was set. Press Details, and choose for each commander.")

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.services.spine import hearing, sources
+from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sequel
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Live, Shown, Waiting
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Sequel
+from bot.services.spine.view_models import Hint, Live, ViewModel, Waiting
 from bot.services.table import battlefield, wings
 from bot.services.war import armies, heroes
 from bot.services.war.armies import Army
@@ -23,7 +23,7 @@ from rules.war.troops import Side, Unit, Wing
 BOARD = "battle"
 
 
-class BattleBoard(Shown):
+class BattleBoard(ViewModel):
     battle_id: int
     name: str
     round: int
@@ -63,7 +63,7 @@ class Command:
     deed: str
 
 
-class Details(Shown):
+class Details(ViewModel):
     board: BattleBoard
     own: Sequence[Command]
     enemy: Sequence[Unit]
@@ -85,15 +85,15 @@ def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
     )
 
 
-def board(seat: Seat, battle_id: int) -> BattleBoard:
-    battle = battlefield.need(seat, battle_id)
-    return _board(battle, armies.of(seat, battle))
+def board(ctx: Context, battle_id: int) -> BattleBoard:
+    battle = battlefield.need(ctx, battle_id)
+    return _board(battle, armies.of(ctx, battle))
 
 
 @sources.topic(BOARD)
-def live(seat: Seat, battle_id: int) -> Live | None:
-    battle = seat.peek(Battle, battle_id)
-    return Live((_board(battle, armies.of(seat, battle)),)) if battle else None
+def live(ctx: Context, battle_id: int) -> Live | None:
+    battle = ctx.peek(Battle, battle_id)
+    return Live((_board(battle, armies.of(ctx, battle)),)) if battle else None
 
 
 @sources.board(BOARD)
@@ -107,8 +107,8 @@ def repost(act: Action, battle: Battle) -> None:
     act.mail.schedule(BOARD, battle.id, Sequel(battle)).repost = True
 
 
-def check_channel_is_free(seat: Seat) -> None:
-    if local := seat.first(Battle, open=True, channel_id=seat.caller.channel_id):
+def check_channel_is_free(ctx: Context) -> None:
+    if local := ctx.first(Battle, open=True, channel_id=ctx.caller.channel_id):
         raise Refusal(f"“{local.name}” is still going in this channel. End it with /battle end, or use a thread.")
 
 
@@ -116,9 +116,9 @@ def hold_here(act: Action, battle: Battle) -> None:
     """An imported battle has no channel until the GM goes on with it in one that suits it."""
     if battle.channel_id:
         return
-    players = hearing.players_behind(act, battle.audience)
+    players = visibility.players_behind(act, battle.audience)
     if act.room.kind == "gms" or not (
-        act.room.is_table if players is None else hearing.among(act.room.present, players)
+        act.room.is_table if players is None else visibility.among(act.room.present, players)
     ):
         where = "at the table" if players is None else "in a private place that only its players can read"
         raise Refusal(f"“{battle.name}” has no channel yet. Go on with it {where}.")
@@ -140,47 +140,47 @@ def placed(battle: Battle, army: Army) -> tuple[Unit, ...]:
     return tuple(it for it in deployed(allies, Orders(marches=marches), battle.round) if it.commander == army.id)
 
 
-def _heroes(seat: Seat, battle: Battle) -> Iterator[Hero]:
-    for post in battlefield.ready(seat, battle) if seat.campaign.system == "realm" else ():
-        if seat.runs(post.hero):
+def _heroes(ctx: Context, battle: Battle) -> Iterator[Hero]:
+    for post in battlefield.ready(ctx, battle) if ctx.campaign.system == "realm" else ():
+        if ctx.runs(post.hero):
             fled = (it.position for it in battle.units if it.fled and it.side == post.side)
             broken = [wing for wing in dict.fromkeys(fled) if wing != "reserve"]
-            yield Hero(post.hero.id, post.hero.name, post.hero.power > 0, list(wings.to_lead(seat, post)), broken)
+            yield Hero(post.hero.id, post.hero.name, post.hero.power > 0, list(wings.to_lead(ctx, post)), broken)
 
 
-def _deeds(seat: Seat, battle: Battle, sides: set[Side]) -> dict[int, str]:
+def _deeds(ctx: Context, battle: Battle, sides: set[Side]) -> dict[int, str]:
     """By hero, what each on these sides has done this round."""
-    feats = [each for each in battlefield.feats(seat, battle) if each.side in sides]
+    feats = [each for each in battlefield.feats(ctx, battle) if each.side in sides]
     if feats:
-        seat.load_each(Roll, "id", [each.roll_id for each in feats if each.roll_id])
-        seat.load_each(Casting, "id", [each.casting_id for each in feats if each.casting_id])
-        seat.load(Spell)
+        ctx.load_each(Roll, "id", [each.roll_id for each in feats if each.roll_id])
+        ctx.load_each(Casting, "id", [each.casting_id for each in feats if each.casting_id])
+        ctx.load(Spell)
     deeds = {}
     for feat in feats:
-        hero = seat.get(Character, feat.character_id)
-        deeds[hero.id] = f"{hero.name} {heroes.describe(seat, feat)}."
+        hero = ctx.get(Character, feat.character_id)
+        deeds[hero.id] = f"{hero.name} {heroes.describe(ctx, feat)}."
     return deeds
 
 
-def details(seat: Seat, battle_id: int) -> Details:
+def details(ctx: Context, battle_id: int) -> Details:
     """The caller's own side in full, and of the enemy what is on the field."""
-    battle = battlefield.need(seat, battle_id)
-    everyone = armies.of(seat, battle)
+    battle = battlefield.need(ctx, battle_id)
+    everyone = armies.of(ctx, battle)
     public, own = _board(battle, everyone), []
-    sides = {each.side for each in everyone if seat.is_gm or each.member_id == seat.member_id}
-    sides = sides or {each.side for each in battlefield.posts(seat, battle) if seat.runs(each.hero)}
-    to_act = {} if battle.victor else {each.id: each for each in _heroes(seat, battle)}
-    deeds = _deeds(seat, battle, sides)
-    is_on_both_sides = len(sides) > 1 and not seat.is_gm
+    sides = {each.side for each in everyone if ctx.is_gm or each.member_id == ctx.member_id}
+    sides = sides or {each.side for each in battlefield.posts(ctx, battle) if ctx.runs(each.hero)}
+    to_act = {} if battle.victor else {each.id: each for each in _heroes(ctx, battle)}
+    deeds = _deeds(ctx, battle, sides)
+    is_on_both_sides = len(sides) > 1 and not ctx.is_gm
     if is_on_both_sides:
         # Either side's allies have sealed orders that the other must not read.
-        known = [each for each in everyone if each.member_id == seat.member_id]
+        known = [each for each in everyone if each.member_id == ctx.member_id]
     else:
         known = [each for each in everyone if each.side in sides]
     # The caller's own come first, so that on a phone they are on the first page.
-    theirs_first = sorted(known, key=lambda each: each.member_id not in (seat.member_id, None))
+    theirs_first = sorted(known, key=lambda each: each.member_id not in (ctx.member_id, None))
     for army in theirs_first:
-        may_order = army.can_fight and not battle.victor and (seat.is_gm or army.member_id == seat.member_id)
+        may_order = army.can_fight and not battle.victor and (ctx.is_gm or army.member_id == ctx.member_id)
         may_deploy = may_order and any(unit.position == "reserve" for unit in army.units)
         stances = army.plan.stances if army.plan else {}
         units, hero = placed(battle, army), to_act.get(army.commander.character_id or 0)
@@ -188,27 +188,27 @@ def details(seat: Seat, battle_id: int) -> Details:
         own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero, deed))
     enemy = [unit for unit in public.units if unit.commander not in {each.id for each in known}]
     edges = [] if is_on_both_sides else [each for each in battle.edges if each.side in sides]
-    return Details(public, own, enemy, armies.names_of(everyone), edges, seat.is_gm)
+    return Details(public, own, enemy, armies.names_of(everyone), edges, ctx.is_gm)
 
 
 @sources.inbox
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for battle in battlefield.going(seat):
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for battle in battlefield.going(ctx):
         ids, where = (battle.id,), f"round {battle.round} of “{battle.name}”"
-        if seat.is_gm and battle.channel_id is None:
+        if ctx.is_gm and battle.channel_id is None:
             yield Waiting("stray battle", f"“{battle.name}” needs a channel", battle.since, ids)
         if battle.victor:
-            if seat.is_gm:
+            if ctx.is_gm:
                 yield Waiting("aftermath", f"The fighting at “{battle.name}” is over", battle.since, (*ids, 0))
             continue
-        everyone = armies.of(seat, battle)
+        everyone = armies.of(ctx, battle)
         late = [each for each in everyone if each.undecided and each.member_id]
         for army in late:
             lacks = "has no stance for" if army.can_fight else "has yet to act in"
             yield Waiting("battle", f"{army.name} {lacks} {where}", battle.since, ids, army.member_id)
-        if seat.is_gm:
+        if ctx.is_gm:
             text = f"You can fight {where} at any time" if late else f"The players have chosen for {where}"
             yield Waiting("battle", text, battle.since, ids)
-        elif not any(each.member_id == seat.member_id for each in late):
-            for hero in _heroes(seat, battle):
-                yield Waiting("battle", f"{hero.name} can still act in {where}", battle.since, ids, seat.member_id)
+        elif not any(each.member_id == ctx.member_id for each in late):
+            for hero in _heroes(ctx, battle):
+                yield Waiting("battle", f"{hero.name} can still act in {where}", battle.since, ids, ctx.member_id)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from random import Random
 
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield
 from rules.war.battle import deployed, fight_out
 from rules.war.orders import Orders
@@ -15,7 +15,7 @@ MOST_TRIALS = 300
 EFFORT = 3000
 
 
-class Chances(Shown):
+class Chances(ViewModel):
     trials: int
     rounds: float
     # For the attackers and then the defenders.
@@ -38,7 +38,7 @@ def estimate(units: Sequence[Unit], number: int, orders: Orders) -> Chances:
     )
 
 
-def as_it_stands(seat: Seat, battle_id: int) -> Chances:
-    seat.need_gm("see a battle's chances")
-    battle = battlefield.raging(seat, battle_id, None)
+def as_it_stands(ctx: Context, battle_id: int) -> Chances:
+    ctx.need_gm("see a battle's chances")
+    battle = battlefield.raging(ctx, battle_id, None)
     return estimate(battle.units, battle.round, Orders(edges=battle.edges))

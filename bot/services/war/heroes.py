@@ -5,8 +5,8 @@ from typing import Literal
 
 from bot.services.games.registry import game
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Choice, Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import battlefield, roster, wings
 from bot.services.table.battlefield import Post
 from bot.store.models.battles import Battle, Feat
@@ -22,7 +22,7 @@ from rules.war.troops import WINGS, Wing
 _CHECKS = {"lead": ("Fellowship", "tries to lead a wing"), "rally": ("Willpower", "tries to rally the fled")}
 
 
-class SpellDraft(Shown):
+class SpellDraft(ViewModel):
     battle_id: int
     round: int
     hero_id: int
@@ -33,9 +33,9 @@ class SpellDraft(Shown):
     targets: Sequence[Choice]
 
 
-def _post(seat: Seat, battle_id: int, number: int, hero_id: int) -> Post:
-    battle, hero = battlefield.raging(seat, battle_id, number), roster.able(seat, hero_id)
-    if post := next((each for each in battlefield.posts(seat, battle) if each.hero is hero), None):
+def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> Post:
+    battle, hero = battlefield.raging(ctx, battle_id, number), roster.able(ctx, hero_id)
+    if post := next((each for each in battlefield.posts(ctx, battle) if each.hero is hero), None):
         return post
     raise Refusal(f"{hero.name} is not in this battle.")
 
@@ -58,13 +58,13 @@ def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> 
     _check(act, post, "rally", where)
 
 
-def spell_draft(seat: Seat, battle_id: int, number: int, hero_id: int) -> SpellDraft:
-    post = _post(seat, battle_id, number, hero_id)
+def spell_draft(ctx: Context, battle_id: int, number: int, hero_id: int) -> SpellDraft:
+    post = _post(ctx, battle_id, number, hero_id)
     hero = post.hero
-    targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(seat, post)]
-    heroes = [each.hero for each in battlefield.posts(seat, post.battle) if each.hero.in_play]
-    targets += roster.as_choices(seat, heroes)
-    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(seat).spell_menu(seat, hero), targets)
+    targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(ctx, post)]
+    heroes = [each.hero for each in battlefield.posts(ctx, post.battle) if each.hero.in_play]
+    targets += roster.as_choices(ctx, heroes)
+    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(ctx).spell_menu(ctx, hero), targets)
 
 
 def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:
@@ -72,20 +72,20 @@ def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, 
     game(act).hero_spell(act, post.hero, spell, stats.number(dice, "The number of dice"), target.strip() or None, post)
 
 
-def passed(seat: Seat, feat: Feat) -> bool:
+def passed(ctx: Context, feat: Feat) -> bool:
     """Whether a hero's check to lead or rally has passed, after any reroll."""
-    roll = seat.peek(Roll, feat.roll_id)
+    roll = ctx.peek(Roll, feat.roll_id)
     return roll.result.passed if roll and isinstance(roll.result, Check) else feat.passed
 
 
-def describe(seat: Seat, feat: Feat) -> str:
+def describe(ctx: Context, feat: Feat) -> str:
     """What a hero has done this round, for their own side to read after the hero's name."""
     if feat.kind == "lead":
-        return f"leads the {feat.wing}" if passed(seat, feat) else f"failed to lead the {feat.wing}"
+        return f"leads the {feat.wing}" if passed(ctx, feat) else f"failed to lead the {feat.wing}"
     if feat.kind == "rally":
-        return f"rallies the {feat.wing}" if passed(seat, feat) else f"failed to rally the {feat.wing}"
-    casting = seat.get(Casting, feat.casting_id)
-    spell = seat.get(Spell, casting.spell_id)
+        return f"rallies the {feat.wing}" if passed(ctx, feat) else f"failed to rally the {feat.wing}"
+    casting = ctx.get(Casting, feat.casting_id)
+    spell = ctx.get(Spell, casting.spell_id)
     if feat.kind == "dispel":
         return f"dispelled {spell.name}" if casting.cast.works else f"failed to dispel {spell.name}"
     if not casting.cast.works:
@@ -93,7 +93,7 @@ def describe(seat: Seat, feat: Feat) -> str:
     if casting.dispelled != "no":
         return f"cast {spell.name}, which was dispelled"
     if casting.target_id:
-        return f"cast {spell.name} at {seat.get(Character, casting.target_id).name}"
+        return f"cast {spell.name} at {ctx.get(Character, casting.target_id).name}"
     if spell.damage is None:
         return f"cast {spell.name}"
     return f"casts {spell.name} at the {feat.wing}"

@@ -4,28 +4,28 @@ from collections import Counter
 from collections.abc import Mapping
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Affairs
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield
-from bot.services.war import armies, boards, mustering
+from bot.services.war import armies, battle_start, boards
 from bot.services.war.armies import Army
-from bot.store.models.battles import Battle, Plan, Stances
+from bot.store.models.battles import Battle, BattlePlan, Stances
 from rules import names
 from rules.errors import Refusal
-from rules.war import reading
+from rules.war import army_reader
 from rules.war.orders import SILENCE, STANCES
 from rules.war.troops import WINGS, March, check_deployment, even_split
 
 
-class Sealed(Shown):
+class Sealed(ViewModel):
     battle_id: int
     round: int
     who: str
     stances: Stances
 
 
-class PlanDraft(Shown):
+class PlanDraft(ViewModel):
     battle_id: int
     round: int
     commander_id: int
@@ -35,10 +35,10 @@ class PlanDraft(Shown):
     marches: tuple[March, ...]
 
 
-def _plan(act: Action, battle: Battle, army: Army) -> Plan:
+def _plan(act: Action, battle: Battle, army: Army) -> BattlePlan:
     act.relies_on(battle, "round")
     act.tell(f"{army.name} seals orders for round {battle.round}.", Affairs(army.member_id), quiet=True)
-    return army.plan or act.add(Plan(battle_id=battle.id, commander_id=army.id, round=battle.round))
+    return army.plan or act.add(BattlePlan(battle_id=battle.id, commander_id=army.id, round=battle.round))
 
 
 def _take(act: Action, battle: Battle, chosen: list[Army], stances: Stances) -> None:
@@ -78,9 +78,9 @@ def _marches(battle: Battle, army: Army) -> tuple[March, ...]:
     return (army.plan.marches if army.plan else ()) or tuple(even)
 
 
-def draft(seat: Seat, battle_id: int, number: int, commander_id: int) -> PlanDraft:
-    battle = battlefield.raging(seat, battle_id, number)
-    army = armies.commanded(seat, battle, commander_id)[0]
+def draft(ctx: Context, battle_id: int, number: int, commander_id: int) -> PlanDraft:
+    battle = battlefield.raging(ctx, battle_id, number)
+    army = armies.commanded(ctx, battle, commander_id)[0]
     stances = army.plan.stances if army.plan else {}
     return PlanDraft(battle.id, number, army.id, army.name, stances, _reserve(army), _marches(battle, army))
 
@@ -91,8 +91,8 @@ def deploy(act: Action, battle_id: int, number: int, commander_id: int, **typed:
     army = armies.commanded(act, battle, commander_id)[0]
     reserve, sent, marches = _reserve(army), Counter[str](), []
     for wing in WINGS:
-        for name, men in reading.troops(names.line(typed.get(wing, "").replace("\n", ", "), reading.MAX_TEXT)):
-            role = name if name in reserve else mustering.role_named(act, name)
+        for name, men in army_reader.troops(names.line(typed.get(wing, "").replace("\n", ", "), army_reader.MAX_TEXT)):
+            role = name if name in reserve else battle_start.role_named(act, name)
             sent[role] += men
             if sent[role] > reserve.get(role, 0):
                 raise Refusal(

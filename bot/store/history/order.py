@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Text, bindparam, func, select, type_coerce
 from sqlalchemy.orm import Session
 
 from bot.store.history import signs
-from bot.store.history.rewriting import batches
+from bot.store.history.bulk_edits import batches
 from bot.store.models.base import adapter
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Entry, Footprint, Numbers
@@ -34,7 +34,7 @@ _OF_TURNS = signs.of_tables([Turn.__tablename__])
 
 
 @dataclass(unsafe_hash=True, slots=True)
-class Past:
+class EntryData:
     """An entry as plain data, which belongs to no session. It is known by its number."""
 
     number: int
@@ -59,23 +59,23 @@ class Past:
         return self.footprint.place or (self.number, 0)
 
 
-def _parsed(row: Any) -> Past:
+def _parsed(row: Any) -> EntryData:
     number, footprint, member_id, final, undone_by, *moved = row
     undid, redid = (() if each == "[]" else adapter(Numbers).validate_json(each) for each in moved)
-    return Past(number, adapter(Footprint).validate_json(footprint), member_id, final, undone_by, undid, redid)
+    return EntryData(number, adapter(Footprint).validate_json(footprint), member_id, final, undone_by, undid, redid)
 
 
-def _where(session: Session, campaign_id: int, *tests: ColumnElement[bool]) -> list[Past]:
+def _where(session: Session, campaign_id: int, *tests: ColumnElement[bool]) -> list[EntryData]:
     found = session.execute(_OURS.where(*tests), {"campaign_id": campaign_id})
     return sorted(map(_parsed, found), key=lambda entry: entry.place)
 
 
-def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[Past]:
+def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[EntryData]:
     found = (_where(session, campaign_id, Entry.number.in_(each)) for each in batches(sorted(set(numbers))))
     return sorted((entry for batch in found for entry in batch), key=lambda entry: entry.place)
 
 
-def numbered(session: Session, campaign_id: int, numbers: range, sieve: Sieve) -> Iterator[Past]:
+def numbered(session: Session, campaign_id: int, numbers: range, sieve: Sieve) -> Iterator[EntryData]:
     """In the order of the range. The sieve is asked about each only when its turn comes, so it may learn as it goes."""
     for batch in batches(numbers):
         run = {"campaign_id": campaign_id, "first": min(batch[0], batch[-1]), "last": max(batch[0], batch[-1])}
@@ -86,7 +86,7 @@ def numbered(session: Session, campaign_id: int, numbers: range, sieve: Sieve) -
 
 def since(
     session: Session, campaign: Campaign, number: int, sieve: Sieve = lambda *_: True, backwards: bool = False
-) -> Iterator[Past]:
+) -> Iterator[EntryData]:
     """The entries that pass the sieve, and whatever the closes among them brought back. Every close passes."""
     numbers = range(number, campaign.last_entry + 1)[:: -1 if backwards else 1]
     for entry in numbered(session, campaign.id, numbers, lambda n, text: sieve(n, text) or _OF_TURNS.search(text)):
@@ -95,7 +95,7 @@ def since(
         yield from reversed(here) if backwards else here
 
 
-def batch_of(session: Session, campaign: Campaign, entry: Past) -> list[Past]:
+def batch_of(session: Session, campaign: Campaign, entry: EntryData) -> list[EntryData]:
     """The standing entries that one command, button or form made along with this one, which is among them."""
     first = entry.footprint.batch
     if not first:
@@ -105,7 +105,7 @@ def batch_of(session: Session, campaign: Campaign, entry: Past) -> list[Past]:
     return [each for each in together if each.stands]
 
 
-def undos(session: Session, campaign_id: int, number: int) -> list[Past]:
+def undos(session: Session, campaign_id: int, number: int) -> list[EntryData]:
     """From this entry on."""
     return _where(session, campaign_id, Entry.number >= number, (Entry.undid != ()) | (Entry.redid != ()))
 
@@ -123,17 +123,17 @@ def moved(session: Session, campaign_id: int) -> dict[int, tuple[int, int]]:
     return {entry.number: entry.place for entry in found if entry.footprint.place}
 
 
-def _undone(session: Session, campaign_id: int, sign: str) -> list[Past]:
+def _undone(session: Session, campaign_id: int, sign: str) -> list[EntryData]:
     # An index holds just the undone entries. SQLite only takes it for a range, and would otherwise read them all.
     return _where(session, campaign_id, Entry.undone_by > 0, _shows(sign))
 
 
-def undone_closes(session: Session, campaign_id: int, turn_id: int) -> list[Past]:
+def undone_closes(session: Session, campaign_id: int, turn_id: int) -> list[EntryData]:
     found = _undone(session, campaign_id, f'"row":{turn_id}')
     return [entry for entry in found if closed_turn(entry.footprint) == turn_id]
 
 
-def waiting(session: Session, campaign_id: int, turn_id: int | None = None) -> list[Past]:
+def waiting(session: Session, campaign_id: int, turn_id: int | None = None) -> list[EntryData]:
     """The entries that are set aside until this turn closes, or until any does."""
     found = _undone(session, campaign_id, f'"waits_for":{turn_id or ""}')
     return [entry for entry in found if entry.footprint.waits_for and turn_id in (None, entry.footprint.waits_for)]

@@ -14,12 +14,12 @@ from sqlalchemy.orm import Session
 
 from bot.store import coin
 from bot.store.history import changes, order, overflows, signs, treasuries
+from bot.store.history.bulk_edits import Rewrites
+from bot.store.history.dependencies import UndoScope
 from bot.store.history.legality import BOUND, Judge, Sheets
-from bot.store.history.order import Past
-from bot.store.history.putting import Mismatch, Putter
-from bot.store.history.rebasing import Legacy
-from bot.store.history.resting import Moving
-from bot.store.history.rewriting import Rewrites
+from bot.store.history.order import EntryData
+from bot.store.history.rebase import SharedChanges
+from bot.store.history.row_writer import Mismatch, RowWriter
 from bot.store.models.campaigns import Campaign
 from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Change, Entry, Footprint
@@ -34,22 +34,22 @@ _OF_COUNTED = signs.of_tables(sorted(_COUNTED))
 
 
 @dataclass(frozen=True)
-class Plan:
-    target: Past
-    down: list[Past] = field(default_factory=list)
-    up: list[Past] = field(default_factory=list)
+class UndoPlan:
+    target: EntryData
+    down: list[EntryData] = field(default_factory=list)
+    up: list[EntryData] = field(default_factory=list)
     # Those of `down` that followed a close which is going, each with the turn that they wait for.
-    aside: dict[Past, int] = field(default_factory=dict)
+    aside: dict[EntryData, int] = field(default_factory=dict)
     # Entries that an earlier undo set aside, for a close that can now never come.
-    abandoned: list[Past] = field(default_factory=list)
+    abandoned: list[EntryData] = field(default_factory=list)
     # First cards that stand, since they began other things too. What the target finished waits again.
-    unfinished: list[Past] = field(default_factory=list)
+    unfinished: list[EntryData] = field(default_factory=list)
     # Entries that will stand on a different past, with their footprints as they will then be.
-    rebased: dict[Past, Footprint] = field(default_factory=dict)
+    rebased: dict[EntryData, Footprint] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
 
 
-def _first_cards(session: Session, campaign_id: int, targets: Sequence[Past]) -> Iterator[tuple[Past, bool]]:
+def _first_cards(session: Session, campaign_id: int, targets: Sequence[EntryData]) -> Iterator[tuple[EntryData, bool]]:
     """Each entry that began what a target finished, such as the attack that it resisted, and whether that was all."""
     begun = {
         change.row
@@ -70,7 +70,9 @@ def _first_cards(session: Session, campaign_id: int, targets: Sequence[Past]) ->
                 return
 
 
-def _pointed_at(session: Session, campaign_id: int, picked: Sequence[Past]) -> tuple[set[Past], set[Past]]:
+def _pointed_at(
+    session: Session, campaign_id: int, picked: Sequence[EntryData]
+) -> tuple[set[EntryData], set[EntryData]]:
     """The entries that the GM means to take out, and to bring back. An undo is only ever picked alone."""
     target = picked[0]
     if not target.is_undo:
@@ -92,11 +94,15 @@ class _Replay:
     treasuries are the same in both until an entry moves that changed them, and are only kept from there on.
     """
 
-    def __init__(self, session: Session, campaign: Campaign, judge: Judge, target: Past) -> None:
+    def __init__(self, session: Session, campaign: Campaign, judge: Judge, target: EntryData) -> None:
         self._session, self._campaign = session, campaign
-        self.plan, self.as_is, self.would_be = Plan(target), Sheets(campaign, judge, {}), Sheets(campaign, judge, {})
-        self._moved, self._legacy = Moving(), Legacy()
-        self._reopened: Past | None = None
+        self.plan, self.as_is, self.would_be = (
+            UndoPlan(target),
+            Sheets(campaign, judge, {}),
+            Sheets(campaign, judge, {}),
+        )
+        self._moved, self._legacy = UndoScope(), SharedChanges()
+        self._reopened: EntryData | None = None
         # The treasuries as they would be, and the entries that come back, restated on them.
         self._held = Counter[int]()
         self._returned: list[Footprint] = []
@@ -115,7 +121,7 @@ class _Replay:
         counted = [_OF_COUNTED] if self._counting else []
         self._signs = [signs.ANYTHING] if self._reopened else [*counted, *self._moved.telltales()]
 
-    def _count_from(self, entry: Past) -> None:
+    def _count_from(self, entry: EntryData) -> None:
         """If this is the first to move a sheet or a treasury, work out how they stood just before it."""
         if self._counting or not any(change.table in _COUNTED for change in entry.footprint.changes):
             return
@@ -129,14 +135,14 @@ class _Replay:
         if entry.stands:
             self.as_is.play(entry.footprint)
 
-    def _is_later_play(self, entry: Past) -> bool:
+    def _is_later_play(self, entry: EntryData) -> bool:
         """Taking back a redone close leaves alone whatever was done while its turn was open again."""
         target = self.plan.target
         if self._reopened and self._reopened.number in target.redid:
             return entry.number in target.redid or entry.number > target.number
         return self._reopened is not None
 
-    def standing(self, entry: Past, must_go: bool) -> None:
+    def standing(self, entry: EntryData, must_go: bool) -> None:
         footprint, turn = entry.footprint, order.closed_turn(entry.footprint)
         self.as_is.play(footprint)
         later = self._is_later_play(entry) and not entry.final
@@ -162,7 +168,7 @@ class _Replay:
             self.plan.aside[entry] = order.closed_turn(self._reopened.footprint)
         self._watch()
 
-    def _can_stand(self, entry: Past) -> bool:
+    def _can_stand(self, entry: EntryData) -> bool:
         if not self._counting:
             return not self._moved.supports(entry.footprint)
         if treasuries.balanced(entry.footprint, self._held) != entry.footprint:
@@ -186,7 +192,7 @@ class _Replay:
             self._watch()
         return True
 
-    def returning(self, entry: Past, shifted: list[tuple[Past, bool, int]]) -> None:
+    def returning(self, entry: EntryData, shifted: list[tuple[EntryData, bool, int]]) -> None:
         self._count_from(entry)
         footprint = treasuries.balanced(entry.footprint, self._held)
         self._held.update(treasuries.moved(footprint))
@@ -199,7 +205,7 @@ class _Replay:
         self.plan.up.append(entry)
         self._watch()
 
-    def finish(self) -> Plan:
+    def finish(self) -> UndoPlan:
         back = (changes.inverse(change) for each in self.plan.down[::-1] for change in each.footprint.changes[::-1])
         forward = (change for each in self._returned for change in each.changes)
         self.plan.changes.extend(self.as_is.changes_to(self.would_be))
@@ -208,7 +214,9 @@ class _Replay:
         return self.plan
 
 
-def plan(session: Session, campaign: Campaign, target: Past, judge: Judge, along_with: Iterable[Past] = ()) -> Plan:
+def plan(
+    session: Session, campaign: Campaign, target: EntryData, judge: Judge, along_with: Iterable[EntryData] = ()
+) -> UndoPlan:
     """The target, any standing entries that are to go along with it, and every later entry that rests on them."""
     picked = [target, *along_with]
     down, up = _pointed_at(session, campaign.id, picked)
@@ -233,7 +241,7 @@ def plan(session: Session, campaign: Campaign, target: Past, judge: Judge, along
     return found
 
 
-def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Past, bool, int]]:
+def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[EntryData, bool, int]]:
     """Each entry moved by this undo or a later one: whether it stood until then, and the last undo to move it."""
     stood: dict[int, bool] = {}
     moved_by: dict[int, int] = {}
@@ -244,7 +252,9 @@ def _shifted(session: Session, campaign_id: int, number: int) -> list[tuple[Past
     return [(each, stood[each.number], moved_by[each.number]) for each in order.entries(session, campaign_id, stood)]
 
 
-def _check_foundation(entry: Past, shifted: list[tuple[Past, bool, int]], plan: Plan, sheets: Sheets) -> None:
+def _check_foundation(
+    entry: EntryData, shifted: list[tuple[EntryData, bool, int]], plan: UndoPlan, sheets: Sheets
+) -> None:
     """An entry can only come back if the earlier ones that matter to it are as they were when it went."""
     spoiled = {who for who, _ in sheets.broken(entry.footprint)}
     going, back = ({each.number for each in entries} for entries in (plan.down, plan.up))
@@ -257,7 +267,7 @@ def _check_foundation(entry: Past, shifted: list[tuple[Past, bool, int]], plan: 
         )
         if not was_ahead or will_stand == stood:
             continue
-        moved = Moving()
+        moved = UndoScope()
         moved.add(earlier.footprint, forward=will_stand)
         touched = {who for who, _ in sheets.touched(earlier.footprint)} | moved.edited
         if moved.supports(entry.footprint) or touched & spoiled:
@@ -266,9 +276,9 @@ def _check_foundation(entry: Past, shifted: list[tuple[Past, bool, int]], plan: 
             raise Refusal(f"#{entry.number} {how}. Undo #{undo} first.")
 
 
-def carry_out(session: Session, campaign: Campaign, plan: Plan, number: int) -> None:
+def carry_out(session: Session, campaign: Campaign, plan: UndoPlan, number: int) -> None:
     try:
-        putter = Putter(session, campaign, plan.changes)
+        putter = RowWriter(session, campaign, plan.changes)
         for change in plan.changes:
             putter.put(change)
         putter.check_references(plan.changes)

@@ -12,7 +12,7 @@ PUBLIC = 0
 GMS = -1
 
 
-class Group(Row):
+class AudienceGroup(Row):
     """Several players who heard something together. It never changes, so what they heard stays theirs."""
 
     __tablename__ = "groups"

@@ -72,7 +72,7 @@ def men_of(commanders: Iterable[Commander], battles: Iterable[Battle]) -> Counte
     return men
 
 
-class Plan(Row):
+class BattlePlan(Row):
     """A commander's sealed orders for one round."""
 
     __tablename__ = "plans"

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from bot.store.models.base import LOCAL, BotText, Count, GmText, Json, Moment, Name, PlayerText, Row, refers
 from bot.store.models.declared import GMS_ONLY, Declared, Writer
 from bot.store.models.effects import Applied, Effects
-from rules.economy.month import Line, Month
+from rules.economy.month import AccountLine, Month
 from rules.realm.runes import Rune
 
 
@@ -92,7 +92,7 @@ class StandingOrder(Row):
 
 
 @dataclass(frozen=True)
-class Progress:
+class ProjectProgress:
     name: str
     done: int
     total: int
@@ -108,7 +108,7 @@ class Accounts:
     treasury: int
     prosperity: int
 
-    def with_lines(self, lines: Sequence[Line]) -> "Accounts":
+    def with_lines(self, lines: Sequence[AccountLine]) -> "Accounts":
         month = replace(self.month, lines=(*self.month.lines, *lines))
         return replace(self, month=month, treasury=self.treasury + sum(line.amount for line in lines))
 
@@ -117,7 +117,7 @@ class Accounts:
 class Figures:
     """The part of a report that the bot fills in, fixed when the turn closes."""
 
-    projects: tuple[Progress, ...] = ()
+    projects: tuple[ProjectProgress, ...] = ()
     accounts: tuple[Accounts, ...] = ()
     notes: tuple[str, ...] = ()
     # The domain that the accounts are of, which may since have changed hands.

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import URL, Connection
 from sqlalchemy.exc import OperationalError
 
-from bot.store.memory import Writing
+from bot.store.row_cache import WritingSession
 from bot.store.sqlite.engines import sqlite_engine
 from bot.store.transactions import TRY_FOR_MS, T, Work
 
@@ -22,7 +22,7 @@ class Locked(OSError):
     """Another process holds the write lock, so nothing has been begun."""
 
 
-class Group:
+class CommitGroup:
     """The writing connection, for one thread. Begin it, run each guild's work, and commit or abandon it.
 
     Each piece of work has a savepoint, so a refusal or a fault takes back only its own changes. A guild keeps its
@@ -32,7 +32,7 @@ class Group:
     def __init__(self, url: URL) -> None:
         self._engine = sqlite_engine(url, 1, "BEGIN IMMEDIATE", wait_ms=TRY_FOR_MS)
         self._opened: Connection | None = None
-        self._kept: OrderedDict[int, tuple[Writing, int]] = OrderedDict()
+        self._kept: OrderedDict[int, tuple[WritingSession, int]] = OrderedDict()
         self._rows = self._version = 0
         self._has_erased = self._log_holds_erased_text = False
 
@@ -75,9 +75,9 @@ class Group:
             self._keep_at_most(ROWS_KEPT)
         return result
 
-    def _take(self, guild_id: int) -> Writing:
+    def _take(self, guild_id: int) -> WritingSession:
         if guild_id not in self._kept:
-            return Writing(self._connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
+            return WritingSession(self._connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
         session, rows = self._kept.pop(guild_id)
         self._rows -= rows
         return session

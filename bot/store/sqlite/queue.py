@@ -10,9 +10,9 @@ from typing import Any
 
 from sqlalchemy import URL
 
-from bot.store.memory import Remembering
+from bot.store.row_cache import CachingSession
 from bot.store.sqlite.engines import sqlite_engine
-from bot.store.sqlite.groups import Group, Locked
+from bot.store.sqlite.groups import CommitGroup, Locked
 from bot.store.transactions import PATIENCE_SECONDS, T, Work
 
 # How long the writer goes on taking up transactions before it commits those that it has done.
@@ -45,7 +45,7 @@ class Sqlite:
     """
 
     def __init__(self, url: URL) -> None:
-        self._group, self._reader = Group(url), sqlite_engine(url, READERS, "BEGIN")
+        self._group, self._reader = CommitGroup(url), sqlite_engine(url, READERS, "BEGIN")
         self._writing, self._reading = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(READERS, "reader")
         self._queue: deque[_Queued] = deque()
         self._working: asyncio.Task[None] | None = None
@@ -58,7 +58,7 @@ class Sqlite:
 
     async def read(self, work: Work[T]) -> T:
         def look() -> T:
-            with Remembering(self._reader, autoflush=False) as session:
+            with CachingSession(self._reader, autoflush=False) as session:
                 return work(session)
 
         self._check_open()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.services.economy import domains, projects
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
 from bot.services.economy.projects import AllProjects, ProjectMoved, Projects
-from bot.store.models.turns import Accounts, Progress
+from bot.store.models.turns import Accounts, ProjectProgress
 from bot.ui.economy import payments
 from bot.ui.economy.ledger import LEDGER
 from bot.ui.spine import router
@@ -45,12 +45,12 @@ def gist(accounts: Accounts) -> str:
     return f"Net {signed(accounts.month.net)} · {treasury(accounts.treasury)}"
 
 
-def draw_project(card: Card, project: Progress, remark: str = "") -> None:
+def draw_project(card: Card, project: ProjectProgress, remark: str = "") -> None:
     state = " finished" if project.done >= project.total else " paused" if project.paused else ""
     card.line(f"{project.name} {bar(project.done, project.total)}", state, remark)
 
 
-def _cost(project: Progress) -> str:
+def _cost(project: ProjectProgress) -> str:
     return f"{project.cost:,} a month" + (" once it goes on" if project.paused else "")
 
 

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from bot.services import jobs
 from bot.services.economy import ledger
 from bot.services.economy.ledger import Ledger, TurnTotal
-from bot.services.spine.seat import Ref
+from bot.services.spine.context import Ref
 from bot.ui.economy import chart, ledger_files, payments
-from bot.ui.spine import desk, files, router
+from bot.ui.spine import files, interactions, router
 from bot.ui.spine.cards import Attachment, Card
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import number
@@ -49,7 +49,7 @@ def _card(book: Ledger, limit: int) -> Card:
 
 
 async def answer(interaction: Interaction, character: Ref | None, campaign_id: int | None = None) -> Answer:
-    outcome = await desk.run(interaction, jobs.viewing(ledger.ledger, character), campaign_id)
+    outcome = await interactions.run(interaction, jobs.viewing(ledger.ledger, character), campaign_id)
     [book] = outcome.private
     assert isinstance(book, Ledger)
     card = await asyncio.to_thread(_card, book, files.upload_limit(interaction))

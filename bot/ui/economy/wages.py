@@ -11,8 +11,8 @@ from bot.services.economy.wages import Wages
 from bot.services.parsing.wage_chart import MAX_BYTES, read_chart
 from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import MAX_INPUT, Field, Form
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.text import Strong
 from rules import names
 from rules.economy.wages import Wage

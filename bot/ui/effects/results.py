@@ -8,7 +8,7 @@ from bot.ui.places.news import draw_news, headline
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from rules.changes import arrow
-from rules.effects.wording import addressed
+from rules.effects.descriptions import addressed
 
 EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB+1\nproject Mill +1"
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import get_args
 
-from bot.services.spine.shown import Choice
+from bot.services.spine.view_models import Choice
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.ui.games.demigod import pools, tasks, tiers, xp
 from bot.ui.games.demigod.abilities import BUY, PROPOSE
-from bot.ui.games.realm import casting, gear, runes, spells
+from bot.ui.games.realm import cast_form, gear, runes, spells
 from bot.ui.games.realm.sheet import ROLL_STATS
 from bot.ui.spine.cards import Button
 from bot.ui.spine.forms import Field, Pick
@@ -105,7 +105,7 @@ WORDINGS: Mapping[System, Wording] = {
             gear.ADD.button("Add gear", character_id) if is_gm and character_id else None,
             ROLL_STATS.button("Roll stats", character_id) if is_gm and character_id else None,
         ],
-        cast=lambda character_id: casting.ASK.button("Cast", character_id, 0),
+        cast=lambda character_id: cast_form.ASK.button("Cast", character_id, 0),
         craft=lambda smith: runes.ASK.button("Inscribe", smith.id) if smith.rune_lore else None,
         example_roll="Fellowship",
         example_bonuses="good maps +10, rain -20",

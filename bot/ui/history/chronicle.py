@@ -17,14 +17,14 @@ from bot.services.jobs import Job
 from bot.services.months.reports import Reported
 from bot.services.play.posts import Said
 from bot.services.spine.reply import Outcome
-from bot.services.spine.shown import Shown
+from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
 from bot.ui.economy import chart
 from bot.ui.history.manuscript import Manuscript
 from bot.ui.places import pictures
-from bot.ui.spine import desk, files, markup
+from bot.ui.spine import files, interactions, markup
 from bot.ui.spine.cards import Attachment, Card, card_of
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line, Span, Strong, Struck, When
 from bot.ui.table.roll_parts import number
@@ -107,7 +107,7 @@ def _line(line: Line) -> str:
     return f"<p {look}>{''.join([_span(each) for each in line.spans])}</p>\n"
 
 
-def _article(look: str, things: Iterable[Shown], mark: str = "") -> str:
+def _article(look: str, things: Iterable[ViewModel], mark: str = "") -> str:
     """Not in the template, which takes several times as long over each line."""
     return f'<article class="{look}">{mark}{"".join([_line(each) for each in card_of(things).lines])}</article>\n'
 
@@ -144,8 +144,8 @@ class _Book:
         self.sheets, self.places, self.domains = Chapter("Characters"), Chapter("Places"), Chapter("Domains")
 
     def write(self, visit: Visit) -> Outcome:
-        seat, add = visit.seat(), self.manuscript.add
-        self.written = chronicle.chronicle(seat, self.edition)
+        ctx, add = visit.context(), self.manuscript.add
+        self.written = chronicle.chronicle(ctx, self.edition)
         for passage, record in self.written.story:
             add(passage, _entry(record))
         passage = Passage(self.sheets, "")
@@ -154,10 +154,10 @@ class _Book:
         for who, totals in self.written.ledgers:
             if totals:
                 add(Passage(self.domains, who), _ledger(totals))
-        return Outcome(campaign_id=seat.campaign.id, number=seat.campaign.last_entry)
+        return Outcome(campaign_id=ctx.campaign.id, number=ctx.campaign.last_entry)
 
     def bind(self) -> list[Attachment]:
-        progress, written = desk.progress_of(self.interaction), self.written
+        progress, written = interactions.progress_of(self.interaction), self.written
         if written.gazetteer:
             progress.report("Drawing the map")
             self._add_places()
@@ -192,11 +192,11 @@ class _Book:
 
 async def send_chronicle(interaction: Interaction, edition: Edition) -> None:
     async def work() -> Answer:
-        desk.progress_of(interaction).report("Waiting for other long work to end")
-        async with desk.desk_of(interaction).heavy:
+        interactions.progress_of(interaction).report("Waiting for other long work to end")
+        async with interactions.runtime_of(interaction).heavy:
             await asyncio.to_thread(lambda: (_template(), _markdown()))
             book = _Book(interaction, edition)
-            outcome = await desk.run(interaction, Job(book.write))
+            outcome = await interactions.run(interaction, Job(book.write))
             parts = await asyncio.to_thread(book.bind)
         card = Card()
         card.line(
@@ -207,4 +207,4 @@ async def send_chronicle(interaction: Interaction, edition: Edition) -> None:
         card.blocks += parts
         return Answer(private=card, foot=f"as of #{outcome.number}")
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)

@@ -10,12 +10,12 @@ import aiohttp
 import discord
 
 from bot.services import jobs
-from bot.services.history import exports, import_reading, imports, parts
-from bot.services.spine.seat import Seat
-from bot.ui.spine import desk, files
+from bot.services.history import exports, import_reader, imports, parts
+from bot.services.spine.context import Context
+from bot.ui.spine import files, interactions
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.channels import UNREACHABLE
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from rules.errors import Refusal
 
@@ -39,19 +39,19 @@ def _attachments(export: exports.Export, whole: IO[bytes], interaction: Interact
     stem, limit = files.stem(export.name), min(files.upload_limit(interaction), MAX_PART)
     if whole.tell() <= limit:
         return [Attachment(f"{stem}.json", whole)]
-    made = parts.split(whole, limit, partial(files.scratch, interaction), desk.progress_of(interaction))
+    made = parts.split(whole, limit, partial(files.scratch, interaction), interactions.progress_of(interaction))
     return list(map(Attachment, files.numbered(stem, "json.gz", len(made)), made))
 
 
 async def _send(
     interaction: Interaction,
-    service: Callable[[Seat, IO[bytes]], exports.Export],
+    service: Callable[[Context, IO[bytes]], exports.Export],
     about: str,
     in_parts: Callable[[int], str],
 ) -> None:
     async def work() -> Answer:
-        async with desk.desk_of(interaction).heavy:
-            outcome = await desk.run(interaction, jobs.viewing(service, whole := files.scratch(interaction)))
+        async with interactions.runtime_of(interaction).heavy:
+            outcome = await interactions.run(interaction, jobs.viewing(service, whole := files.scratch(interaction)))
             [export] = outcome.private
             assert isinstance(export, exports.Export)
             made = await asyncio.to_thread(_attachments, export, whole, interaction)
@@ -62,7 +62,7 @@ async def _send(
         card.blocks += made
         return Answer(private=card, foot=f"as of #{outcome.number}")
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)
 
 
 async def send_campaign(interaction: Interaction) -> None:
@@ -96,14 +96,16 @@ async def import_files(interaction: Interaction, attached: Sequence[discord.Atta
     """Rights are checked before the download, so that nobody without them can make us do the work."""
 
     async def work() -> Answer:
-        await desk.run(interaction, jobs.browsing(imports.allowed))
-        ours, progress = desk.desk_of(interaction), desk.progress_of(interaction)
+        await interactions.run(interaction, jobs.browsing(imports.allowed))
+        ours, progress = interactions.runtime_of(interaction), interactions.progress_of(interaction)
         saved = [
             await _download(interaction, each) for each in progress.through("Downloading", attached, len(attached))
         ]
         async with ours.heavy:
-            with closing(await asyncio.to_thread(import_reading.check, saved, progress)) as checked:
-                async with imports.arriving(ours.runner.database, desk.caller_of(interaction), checked) as attach:
-                    return await desk.answer(interaction, attach)
+            with closing(await asyncio.to_thread(import_reader.check, saved, progress)) as checked:
+                async with imports.arriving(
+                    ours.runner.database, interactions.caller_of(interaction), checked
+                ) as attach:
+                    return await interactions.answer(interaction, attach)
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)

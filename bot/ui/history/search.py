@@ -11,9 +11,9 @@ from bot.services.history.log import LogPage, Record
 from bot.services.spine.caller import Person
 from bot.ui.history import log as cards
 from bot.ui.history.sieve import Sieve
-from bot.ui.spine import desk, router
+from bot.ui.spine import interactions, router
 from bot.ui.spine.cards import Button, Card
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line
 from rules import names
@@ -77,15 +77,15 @@ async def _answer(
     if not (words := _folded(search).split()):
         raise Refusal("Give a word or a name to search for.")
     job = jobs.viewing(searching.search, before, member_id, Sieve(words), partial(_matches, words))
-    outcome = await desk.run(interaction, job, campaign_id)
+    outcome = await interactions.run(interaction, job, campaign_id)
     [page] = outcome.private
     assert isinstance(page, LogPage)
     return Answer(private=_card(search, page), campaign_id=outcome.campaign_id, foot=f"as of #{outcome.number}")
 
 
 async def begin(interaction: Interaction, typed: str, player: Person | None) -> Answer:
-    runner, caller = desk.desk_of(interaction).runner, desk.caller_of(interaction)
-    member_id = await runner.read(caller, lambda visit: log.member_of(visit.seat(), player)) if player else 0
+    runner, caller = interactions.runtime_of(interaction).runner, interactions.caller_of(interaction)
+    member_id = await runner.read(caller, lambda visit: log.member_of(visit.context(), player)) if player else 0
     return await _answer(interaction, typed, 0, member_id)
 
 

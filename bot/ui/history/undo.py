@@ -8,11 +8,11 @@ from bot.services.history import undo, undoable
 from bot.services.history.log import Record
 from bot.services.history.undo import Reversed, SetAside, Undoing, Undone
 from bot.services.history.undoable import UndoList
-from bot.services.months.closing import TurnClosed
-from bot.services.months.previewing import Unfit
-from bot.services.months.resuming import Lost, Resumed
+from bot.services.months.close_preview import Unfit
+from bot.services.months.resumed_play import Lost, Resumed
+from bot.services.months.turn_close import TurnClosed
 from bot.services.months.waiting_corrections import WaitingCorrections
-from bot.services.spine.shown import Shown, load
+from bot.services.spine.view_models import ViewModel, load
 from bot.ui.effects.results import draw_changes
 from bot.ui.history import log
 from bot.ui.spine import router
@@ -39,7 +39,7 @@ def _undo_list(shown: UndoList, card: Card) -> None:
     card.buttons(newest, older)
 
 
-def _opening(event: Shown) -> list[Line]:
+def _opening(event: ViewModel) -> list[Line]:
     """Enough of an event to know it again."""
     lines = card_of([event]).lines
     # A card that opens with a bare name needs its next line too.

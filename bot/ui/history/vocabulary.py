@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from types import CodeType, FunctionType, ModuleType
 from typing import get_args, get_type_hints
 
-from bot.services.spine.shown import KINDS, Shown
+from bot.services.spine.view_models import KINDS, ViewModel
 from bot.store.models.journal import Stored
 from bot.ui.spine.cards import draw
 from bot.ui.spine.router import Route
@@ -56,11 +56,11 @@ def _used_by(function: FunctionType) -> Iterator[object]:
 
 
 def _held_by(kind: type) -> Iterator[object]:
-    if issubclass(kind, Shown):
+    if issubclass(kind, ViewModel):
         yield draw.dispatch(kind)
     if is_dataclass(kind):
         yield from get_type_hints(kind).values()
-    for base in (each for each in kind.__mro__ if _is_ours(each) and each is not Shown):
+    for base in (each for each in kind.__mro__ if _is_ours(each) and each is not ViewModel):
         yield from (each for name, each in vars(base).items() if name == "__str__" or not name.startswith("__"))
 
 
@@ -90,7 +90,7 @@ def of(kind_name: str) -> Vocabulary:
     reached: dict[int, object] = {}
     waiting: list[object] = [kind]
     while waiting:
-        if (thing := waiting.pop()) is Stored or thing is Shown:
+        if (thing := waiting.pop()) is Stored or thing is ViewModel:
             return Vocabulary("", counts=True, open_ended=True)
         if id(thing) not in reached:
             reached[id(thing)] = thing

@@ -6,9 +6,9 @@ from bot.services.home import play
 from bot.services.home.play import Cast, GmHome, SetUp
 from bot.ui.home.around import draw_around
 from bot.ui.home.play import HOME, MORE
-from bot.ui.months import deadlines, events, reports, resolving, turns
+from bot.ui.months import deadlines, events, order_queue, reports, turns
 from bot.ui.places import forms as places
-from bot.ui.play import attacks, calls, scenes, staging
+from bot.ui.play import attacks, calls, scene_setup, scenes
 from bot.ui.server import settings
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -61,8 +61,8 @@ def _scene(card: Card, shown: GmHome) -> None:
     if scene is None:
         card.line(Strong("No scene here"))
         card.row(
-            staging.ADD_NPCS.button("Add NPCs"),
-            staging.STAGE.button("Start a scene", 0, 0, 0) if shown.can_start else None,
+            scene_setup.ADD_NPCS.button("Add NPCs"),
+            scene_setup.STAGE.button("Start a scene", 0, 0, 0) if shown.can_start else None,
             call,
         )
         return
@@ -72,7 +72,7 @@ def _scene(card: Card, shown: GmHome) -> None:
         attacks.AIM_NPCS.button("NPCs attack", scene.id, look="primary") if scene.can_act else None,
         scenes.NEXT_ROUND.button("Next round", scene.id, scene.round),
         call,
-        staging.STAGE.button("Add to scene", scene.id, 0, 0),
+        scene_setup.STAGE.button("Add to scene", scene.id, 0, 0),
         scenes.ENDING.button("End scene", scene.id),
     )
 
@@ -88,7 +88,7 @@ def _month(card: Card, shown: GmHome) -> None:
     card.small(f"Not yet: {_some(month.missing)}" if month.missing else "")
     turns.draw_due(card, None if locked else month.deadline)
     card.row(
-        resolving.QUEUE.button("Resolve", look="primary" if shown.unresolved else "secondary"),
+        order_queue.QUEUE.button("Resolve", look="primary" if shown.unresolved else "secondary"),
         reports.DRAFTS.button("Reports"),
         turns.WRITE_NEWS.button("News"),
         deadlines.ASK.button("Reopen" if locked else "Deadline"),

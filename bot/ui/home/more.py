@@ -11,11 +11,11 @@ from bot.ui.home.play import HOME
 from bot.ui.months import events, turns
 from bot.ui.places import forms as places
 from bot.ui.places import maps
-from bot.ui.play import characters, rests, staging
+from bot.ui.play import characters, rests, scene_setup
 from bot.ui.server import settings
 from bot.ui.spine.cards import Button, Card, draw
 from bot.ui.table import notes, standing_orders
-from bot.ui.war import mustering
+from bot.ui.war import battle_start
 
 
 def _reminders(shown: More) -> Button:
@@ -31,7 +31,9 @@ def _for_the_gm(card: Card, shown: More) -> None:
     card.row(*_of_the_game(shown), rests.ASK.button("Grant a rest"))
     card.small("The world")
     card.row(
-        characters.NPCS.button("NPCs"), staging.ADD_NPCS.button("Add NPCs"), mustering.ASK.button("Start a battle")
+        characters.NPCS.button("NPCs"),
+        scene_setup.ADD_NPCS.button("Add NPCs"),
+        battle_start.ASK.button("Start a battle"),
     )
     card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"))
     card.small("The month")

@@ -8,10 +8,10 @@ from bot.services import jobs
 from bot.services.jobs import Job
 from bot.services.months import turns
 from bot.services.months.turns import Timing
-from bot.services.spine.shown import Choice
-from bot.ui.spine import desk, router
-from bot.ui.spine.desk import Interaction
+from bot.services.spine.view_models import Choice
+from bot.ui.spine import interactions, router
 from bot.ui.spine.forms import Field, Form, Pick
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from rules import stats
 
@@ -20,13 +20,13 @@ Maker = Callable[[datetime | None], Job]
 
 
 async def _answer(interaction: Interaction, typed: str | None, job: Maker, campaign_id: int | None = None) -> Answer:
-    clock = await desk.fetch(interaction, turns.clock, campaign_id)
+    clock = await interactions.fetch(interaction, turns.clock, campaign_id)
     deadline = None if typed is None else await asyncio.to_thread(clock.read, typed)
-    return await desk.answer(interaction, job(deadline), campaign_id)
+    return await interactions.answer(interaction, job(deadline), campaign_id)
 
 
 async def with_deadline(interaction: Interaction, typed: str | None, job: Maker) -> None:
-    await desk.serve(interaction, lambda: _answer(interaction, typed, job))
+    await interactions.serve(interaction, lambda: _answer(interaction, typed, job))
 
 
 async def _submit(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], typed: Mapping[str, str]) -> Answer:

@@ -33,7 +33,7 @@ def _founding_form(shown: Founding) -> Form:
     return Form("Found domains", FOUND_THEM.link(shown.mark), [field])
 
 
-ASK = router.opener("ask-effects", 0, lambda seat: events.draft(seat, None, None, None), form)
+ASK = router.opener("ask-effects", 0, lambda ctx: events.draft(ctx, None, None, None), form)
 FOUND = router.opener("ask-domains", 0, events.founding, _founding_form)
 
 

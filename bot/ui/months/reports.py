@@ -4,7 +4,7 @@ import discord
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.services.months import previewing, report_figures, report_files, reports
+from bot.services.months import close_preview, report_figures, report_files, reports
 from bot.services.months.report_files import ReportRead
 from bot.services.months.reports import Drafts, OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
 from bot.services.parsing.uploads import decode
@@ -13,8 +13,8 @@ from bot.ui.economy import domains
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import Form, long_fields
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.text import Line, Strong
 from bot.ui.table import orders
 from rules import names
@@ -29,7 +29,7 @@ SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
 DRAFTS = router.view("drafts", 0, reports.listing)
-CLOSING = router.job("closing", 0, lambda: jobs.visiting(previewing.preview), pages=True)
+CLOSING = router.job("closing", 0, lambda: jobs.visiting(close_preview.preview), pages=True)
 
 
 def more_form(shown: ReportDraft) -> Form:

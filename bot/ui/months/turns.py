@@ -3,8 +3,8 @@
 import textwrap
 from datetime import datetime
 
-from bot.services.months import closing, report_figures, turns
-from bot.services.months.closing import Closing, NoDeadline, TurnClosed
+from bot.services.months import report_figures, turn_close, turns
+from bot.services.months.turn_close import Closing, NoDeadline, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
 from bot.ui.effects.results import worded
@@ -21,7 +21,7 @@ STATUS = router.view("turn-status", 0, turns.board)
 LOCK = router.action("lock", 1, turns.lock)
 REMINDERS = router.action("reminders", 1, turns.set_reminders)
 NEWS = router.action("news", 1, turns.write_news, needs="text")
-CLOSE = router.action("close", 2, closing.close, "close")
+CLOSE = router.action("close", 2, turn_close.close, "close")
 
 
 def news_form(shown: NewsDraft) -> Form:

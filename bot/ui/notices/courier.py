@@ -11,7 +11,7 @@ import discord
 from bot.services.notices import outbox
 from bot.services.notices.outbox import Due, Outgoing, Receipt, Shards
 from bot.store.database import FAILURES, Database
-from bot.ui.notices.sending import Sender
+from bot.ui.notices.sender import Sender
 
 log = logging.getLogger(__name__)
 

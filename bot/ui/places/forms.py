@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from bot.services.parsing.gazetteer.entries import EXAMPLE
-from bot.services.places import editing, pasting
-from bot.services.places.editing import PlaceDraft
+from bot.services.places import place_edits, region_paste
 from bot.services.places.maps import mark
-from bot.services.places.pasting import RegionDraft
+from bot.services.places.place_edits import PlaceDraft
+from bot.services.places.region_paste import RegionDraft
 from bot.ui.spine import router
 from bot.ui.spine.forms import MAX_FIELDS, Field, Form, long_fields
 
-SUBMIT = router.action("place-details", 2, editing.submit, "update", takes="truth links terrain owner")
-PASTE = router.action("region", 0, pasting.receive, needs="text")
+SUBMIT = router.action("place-details", 2, place_edits.submit, "update", takes="truth links terrain owner")
+PASTE = router.action("region", 0, region_paste.receive, needs="text")
 
 
 def _place_form(shown: PlaceDraft) -> Form:
@@ -35,6 +35,6 @@ def region_form(shown: RegionDraft) -> Form | None:
     return Form("Add places", PASTE.link(), [replace(first, example=f"{EXAMPLE}\nOakford (village): Pop 120"), *more])
 
 
-EDIT = router.opener("edit-place", 1, editing.draft, _place_form)
-ADD = router.opener("ask-region", 0, pasting.draft, region_form)
-EDIT_REGION = router.opener("edit-region", 1, pasting.redraft, region_form)
+EDIT = router.opener("edit-place", 1, place_edits.draft, _place_form)
+ADD = router.opener("ask-region", 0, region_paste.draft, region_form)
+EDIT_REGION = router.opener("edit-region", 1, region_paste.redraft, region_form)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.services.places.atlas import Account
 from bot.services.places.findings import Discovered
-from bot.services.places.sharing import Shared
+from bot.services.places.shared_places import Shared
 from bot.store.models.effects import Applied
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong

@@ -1,9 +1,9 @@
 """A roll that the GM has called for."""
 
-from bot.services.play import calling, calls
-from bot.services.play.calling import CallDraft
+from bot.services.play import call_form, calls
+from bot.services.play.call_form import CallDraft
 from bot.services.play.calls import Answerable, CallCard, CallChoice, Called
-from bot.services.table.rolling import MAX_NOTE
+from bot.services.table.sheet_rolls import MAX_NOTE
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -16,7 +16,7 @@ PICK = router.action("answer-with", 2, calls.pick, "close")
 CHOICES = router.view("call-choices", 2, calls.choices)
 CARD = router.view("call", 2, calls.card)
 router.in_inbox("call", "Answer", CARD)
-SUBMIT = router.action("call-roll", 0, calling.submit, takes="what character bonuses difficulty reason")
+SUBMIT = router.action("call-roll", 0, call_form.submit, takes="what character bonuses difficulty reason")
 
 
 def _form(shown: CallDraft) -> Form:
@@ -31,7 +31,7 @@ def _form(shown: CallDraft) -> Form:
     return Form("Call a roll", SUBMIT.link(), fields)
 
 
-ASK = router.opener("ask-call", 0, calling.draft, _form)
+ASK = router.opener("ask-call", 0, call_form.draft, _form)
 
 
 @draw.register

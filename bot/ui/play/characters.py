@@ -4,7 +4,7 @@ from bot.services.play import characters, npcs
 from bot.services.play.characters import Newcomer, Party, SentBack, SheetReview, Welcome
 from bot.services.play.npcs import Npcs
 from bot.ui.games.registry import WORDINGS
-from bot.ui.play import staging
+from bot.ui.play import scene_setup
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.forms import Field, Form
@@ -103,4 +103,4 @@ def _npcs(shown: Npcs, card: Card) -> None:
         card.small(summary)
     if not shown.rows:
         card.line("None yet.")
-        card.buttons(staging.ADD_NPCS.button("Add NPCs"))
+        card.buttons(scene_setup.ADD_NPCS.button("Add NPCs"))

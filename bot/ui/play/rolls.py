@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.services.play import rolls
 from bot.services.play.rolls import RollDraft, Thrown
-from bot.services.table.rolling import MAX_NOTE
+from bot.services.table.sheet_rolls import MAX_NOTE
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -12,7 +12,7 @@ from bot.ui.spine.forms import Field, Form, Pick, Tick
 from bot.ui.spine.text import Span, Strong, Struck
 from bot.ui.table.roll_parts import MODIFIER, number
 from rules import names
-from rules.notation import Face, Group, Target, Throw
+from rules.notation import DiceGroup, Face, Target, Throw
 
 # Shared between the throws, so that twenty large ones still fit one message.
 ROOM = 2400
@@ -41,7 +41,7 @@ def _face(face: Face) -> Span:
 
 
 def _working(throw: Throw, room: int) -> Iterator[Span]:
-    groups = sum(isinstance(part, Group) for part in throw.working)
+    groups = sum(isinstance(part, DiceGroup) for part in throw.working)
     for part in throw.working:
         if isinstance(part, str):
             yield part

@@ -6,16 +6,16 @@ from dataclasses import replace
 from bot.services import jobs
 from bot.services.play import shared_sheets
 from bot.services.play.shared_sheets import SheetToShare
-from bot.services.spine.shown import Shown
-from bot.ui.spine import desk, replies, router
+from bot.services.spine.view_models import ViewModel
+from bot.ui.spine import interactions, replies, router
 from bot.ui.spine.cards import Card, card_of, draw
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line, Strong
 
 
 async def share(interaction: Interaction, character: str | None) -> Answer:
-    outcome = await desk.run(interaction, jobs.viewing(shared_sheets.draft, character))
+    outcome = await interactions.run(interaction, jobs.viewing(shared_sheets.draft, character))
     [draft] = outcome.private
     assert isinstance(draft, SheetToShare)
     if _lines_only_in(draft.whole, draft.shared):
@@ -24,14 +24,14 @@ async def share(interaction: Interaction, character: str | None) -> Answer:
 
 
 async def _confirm(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-    outcome = await desk.run(interaction, jobs.viewing(shared_sheets.sheet, ids[0]), campaign_id)
+    outcome = await interactions.run(interaction, jobs.viewing(shared_sheets.sheet, ids[0]), campaign_id)
     return replies.answer_of(replace(outcome, public=outcome.private, private=()), "close")
 
 
 CONFIRM = router.Route("share-sheet", 1, _confirm)
 
 
-def _lines_only_in(sheet: Shown, other: Shown) -> list[Line]:
+def _lines_only_in(sheet: ViewModel, other: ViewModel) -> list[Line]:
     others = set(card_of([other]).lines)
     return [line for line in card_of([sheet]).lines if line not in others]
 

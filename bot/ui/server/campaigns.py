@@ -13,14 +13,14 @@ from bot.services.notices.readers import Readers
 from bot.services.server import campaigns, detached
 from bot.services.server.campaigns import Founded, Overview
 from bot.services.spine.reply import Outcome
-from bot.services.spine.shown import Remark
+from bot.services.spine.view_models import Remark
 from bot.ui.notices import channel_privacy
 from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.server import checkup
-from bot.ui.spine import desk, router
+from bot.ui.spine import interactions, router
 from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.channels import role_obstacle
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer, answer_of
 from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
@@ -28,19 +28,19 @@ from rules.errors import Refusal
 
 
 async def _delete(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-    answer = await desk.answer(interaction, jobs.visiting(deletion.delete, *ids), campaign_id, "update")
-    await detached.clear(desk.desk_of(interaction).runner.database, campaign_id)
+    answer = await interactions.answer(interaction, jobs.visiting(deletion.delete, *ids), campaign_id, "update")
+    await detached.clear(interactions.runtime_of(interaction).runner.database, campaign_id)
     return answer
 
 
 async def _clear_leftovers(interaction: Interaction) -> None:
-    database = desk.desk_of(interaction).runner.database
+    database = interactions.runtime_of(interaction).runner.database
     await detached.clear_for_erasure(database, interaction.guild_id or 0, interaction.user.id)
 
 
 async def _erase(interaction: Interaction, campaign_id: int, *_: object) -> Answer:
     await _clear_leftovers(interaction)
-    return await desk.answer(interaction, erasure.erase(), campaign_id, "update")
+    return await interactions.answer(interaction, erasure.erase(), campaign_id, "update")
 
 
 DELETE = router.Route("delete", 1, _delete)
@@ -50,25 +50,25 @@ ERASE = router.Route("erase", 0, _erase)
 async def offer_erasure(interaction: Interaction) -> None:
     async def work() -> Answer:
         try:
-            return await desk.answer(interaction, jobs.browsing(erasure.erasing))
+            return await interactions.answer(interaction, jobs.browsing(erasure.erasing))
         except Refusal:
             # It says that nothing is stored, which must hold for half a campaign too.
             await _clear_leftovers(interaction)
             raise
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)
 
 
 async def set_private(
     interaction: Interaction, channel: discord.TextChannel | discord.Thread | None, character: str | None, anyway: bool
 ) -> None:
     async def work() -> Answer:
-        readers = await desk.fetch(interaction, lambda seat: campaigns.readers(seat, character))
+        readers = await interactions.fetch(interaction, lambda ctx: campaigns.readers(ctx, character))
         trusted = await _vet(channel, readers, anyway) if channel else ()
         job = jobs.doing(campaigns.set_channel, channel.id if channel else None, character, trusted)
-        return await desk.answer(interaction, job)
+        return await interactions.answer(interaction, job)
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)
 
 
 async def _vet(channel: discord.TextChannel | discord.Thread, readers: Readers, anyway: bool) -> tuple[int, ...]:
@@ -85,18 +85,20 @@ async def _vet(channel: discord.TextChannel | discord.Thread, readers: Readers, 
 
 async def bind(interaction: Interaction, place: checkup.Place | None, name: str | None) -> None:
     async def work() -> Answer:
-        outcome = await desk.run(interaction, jobs.visiting(campaigns.bind, name, place.id if place else None))
+        outcome = await interactions.run(interaction, jobs.visiting(campaigns.bind, name, place.id if place else None))
         return _with_a_warning(outcome, await checkup.obstacle_in(place) if place else "")
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)
 
 
 async def appoint(interaction: Interaction, user: discord.User | None, role: discord.Role | None, remove: bool) -> None:
     async def work() -> Answer:
-        job = jobs.doing(campaigns.appoint, desk.person(user), role.id if role else None, remove)
-        return _with_a_warning(await desk.run(interaction, job), role_obstacle(role) if role and not remove else "")
+        job = jobs.doing(campaigns.appoint, interactions.person(user), role.id if role else None, remove)
+        return _with_a_warning(
+            await interactions.run(interaction, job), role_obstacle(role) if role and not remove else ""
+        )
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)
 
 
 def _with_a_warning(outcome: Outcome, warning: str) -> Answer:

@@ -8,9 +8,9 @@ from bot.services import jobs
 from bot.services.server import checkup
 from bot.services.server.checkup import Used, Wiring
 from bot.ui.notices import channel_privacy
-from bot.ui.spine import channels, desk, router
+from bot.ui.spine import channels, interactions, router
 from bot.ui.spine.cards import Card
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
@@ -84,7 +84,7 @@ async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
 
 
 async def _press(interaction: Interaction, campaign_id: int, *_: tuple[int, ...] | Mapping[str, str]) -> Answer:
-    [wiring] = (await desk.run(interaction, jobs.viewing(checkup.wiring), campaign_id)).private
+    [wiring] = (await interactions.run(interaction, jobs.viewing(checkup.wiring), campaign_id)).private
     assert isinstance(wiring, Wiring)
     assert interaction.guild
     return Answer(private=await _card(interaction.guild, wiring), campaign_id=campaign_id)

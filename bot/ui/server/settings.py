@@ -2,7 +2,7 @@
 
 from bot.services.server import campaigns
 from bot.services.server.campaigns import Overview
-from bot.services.spine.shown import Choice, led_by
+from bot.services.spine.view_models import Choice, led_by
 from bot.ui.spine import router
 from bot.ui.spine.forms import Field, Form, Pick
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import IO, Literal
 
-from bot.services.spine.shown import Hint, Remark, Shown, Spoiler, load
+from bot.services.spine.view_models import Hint, Remark, Spoiler, ViewModel, load
 from bot.ui.spine.text import Line, Mention, Span, Style
 
 Tone = Literal["plain", "good", "bad", "ask"]
@@ -178,12 +178,12 @@ class Card:
 
 
 @singledispatch
-def draw(shown: Shown, card: Card) -> None:
+def draw(shown: ViewModel, card: Card) -> None:
     """Add something to a card. Each feature's file registers how its own things look."""
     raise TypeError(f"Nothing draws a {type(shown).__name__}")
 
 
-def card_of(things: Iterable[Shown]) -> Card:
+def card_of(things: Iterable[ViewModel]) -> Card:
     card = Card()
     for shown in things:
         draw(shown, card)

@@ -8,8 +8,8 @@ from typing import IO
 import discord
 
 from bot.services.jobs import Job
-from bot.ui.spine import desk, layout, waiting
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine import deferral, interactions, layout
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 
 
@@ -31,7 +31,7 @@ def upload_limit(interaction: Interaction) -> int:
 
 def scratch(interaction: Interaction) -> IO[bytes]:
     """A temporary file for an `Attachment` or a download. Any thread may ask, and it is closed after the answer."""
-    return waiting.of(interaction).scratch()
+    return deferral.of(interaction).scratch()
 
 
 async def receive(
@@ -40,9 +40,9 @@ async def receive(
     """Rights are checked before the download, so that nobody without them can make us do the work."""
 
     async def work() -> Answer:
-        await desk.run(interaction, allowed)
-        data = await desk.download(file, limit)
-        async with desk.desk_of(interaction).heavy:
-            return await desk.answer(interaction, await asyncio.to_thread(read, data))
+        await interactions.run(interaction, allowed)
+        data = await interactions.download(file, limit)
+        async with interactions.runtime_of(interaction).heavy:
+            return await interactions.answer(interaction, await asyncio.to_thread(read, data))
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)

@@ -6,7 +6,7 @@ from typing import Any
 
 from discord import ComponentType, RadioGroupOption, SelectOption, TextStyle, ui
 
-from bot.services.spine.shown import Choice
+from bot.services.spine.view_models import Choice
 from bot.ui.spine.cards import Link
 
 MAX_CUSTOM_ID = 100

@@ -15,11 +15,11 @@ from bot.store.database import FAILURES
 from bot.ui.spine import forms, layout, pings
 from bot.ui.spine.cards import Attachment, Card, Sketch, card_of
 from bot.ui.spine.channels import UNREACHABLE
+from bot.ui.spine.deferral import Wait
 from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
 from bot.ui.spine.text import escape
-from bot.ui.spine.waiting import Wait
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)

@@ -7,10 +7,10 @@ from typing import Any
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.ui.spine import desk, forms
+from bot.ui.spine import forms, interactions
 from bot.ui.spine.cards import Button, Link, Look
-from bot.ui.spine.desk import Interaction
 from bot.ui.spine.forms import Form
+from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer, Then
 from rules.errors import Refusal
 
@@ -61,7 +61,7 @@ def job(
     async def handle(
         interaction: Interaction, campaign_id: int, args: tuple[int, ...], typed: Mapping[str, str]
     ) -> Answer:
-        return await desk.answer(interaction, make(*args, **typed), campaign_id, then)
+        return await interactions.answer(interaction, make(*args, **typed), campaign_id, then)
 
     return Route(kind, ids, handle, tuple(needs.split()), tuple(takes.split()), pages)
 
@@ -86,7 +86,7 @@ def opener(
     kind: str, ids: int, service: Callable[..., Any], build: Callable[[Any], Form | None], pages: bool = False
 ) -> Route:
     async def handle(interaction: Interaction, campaign_id: int, args: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-        return await desk.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
+        return await interactions.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
 
     return Route(kind, ids, handle, pages=pages)
 
@@ -113,7 +113,7 @@ async def dispatch(interaction: Interaction) -> None:
             answer.page, answer.then = int(match[2]), "update"
         return answer
 
-    await desk.serve(interaction, work)
+    await interactions.serve(interaction, work)
 
 
 def _fits(route: Route, ids: tuple[int, ...], typed: Mapping[str, str], is_form: bool) -> bool:

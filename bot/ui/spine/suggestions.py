@@ -7,10 +7,10 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.services.spine.shown import PRIVATE_MARK, marked
+from bot.services.spine.view_models import PRIVATE_MARK, marked
 from bot.services.spine.visit import Visit
-from bot.ui.spine import desk
-from bot.ui.spine.desk import Interaction
+from bot.ui.spine import interactions
+from bot.ui.spine.interactions import Interaction
 from rules import names, stats
 from rules.changes import Change
 from rules.errors import Refusal
@@ -47,7 +47,7 @@ class Suggest(app_commands.Transformer[Any]):
         self._private = private
         self._read = stats.change if signed else stats.number
         first, *self._others = inspect.signature(source).parameters
-        self._needs_campaign = first == "seat"
+        self._needs_campaign = first == "ctx"
 
     async def transform(self, interaction: Interaction, value: str, /) -> str | int | Change:
         if self._number:
@@ -56,7 +56,7 @@ class Suggest(app_commands.Transformer[Any]):
             # A client may send the label in place of the value.
             value = value.removesuffix(PRIVATE_MARK)
         if len(value) <= 100:
-            recent = desk.desk_of(interaction).recent
+            recent = interactions.runtime_of(interaction).recent
             used = recent.pop(interaction.user.id, [])
             recent[interaction.user.id] = list(dict.fromkeys([names.key(value), *used]))[:REMEMBERED]
             if len(recent) > MAX_PEOPLE_REMEMBERED:
@@ -70,12 +70,12 @@ class Suggest(app_commands.Transformer[Any]):
         filled = {name: each for name, each in typed.items() if isinstance(each, str) and each}
 
         def options(visit: Visit) -> tuple[Options, set[str]]:
-            asker = visit.seat() if self._needs_campaign else visit
+            asker = visit.context() if self._needs_campaign else visit
             return self._source(asker, **filled), self._private(asker, **filled) if self._private else set()
 
-        front = desk.desk_of(interaction)
+        front = interactions.runtime_of(interaction)
         try:
-            found, private = await front.runner.read(desk.caller_of(interaction), options)
+            found, private = await front.runner.read(interactions.caller_of(interaction), options)
         except Refusal:
             return []
         if isinstance(found, Mapping):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.services.spine.shown import Choice
+from bot.services.spine.view_models import Choice
 from bot.ui.spine.forms import MAX_CHOICES, Pick
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.services.play import fate
-from bot.services.table.rolling import Reroll
+from bot.services.table.sheet_rolls import Reroll
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card
 from bot.ui.spine.forms import Field

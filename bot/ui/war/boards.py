@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bot.services.table.battlefield import AllChosen
-from bot.services.war import boards, chances, fighting
+from bot.services.war import battle_rounds, boards, chances
+from bot.services.war.battle_start import BattleBegins
 from bot.services.war.boards import BattleBoard, Command, Details, Hero
 from bot.services.war.chances import Chances
-from bot.services.war.mustering import BattleBegins
 from bot.services.war.plans import Sealed
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw
@@ -19,7 +19,7 @@ from rules.war.troops import SIDES, WINGS, Unit, standing
 
 DETAILS = router.view("battle", 1, boards.details)
 CHANCES = router.view("battle-chances", 1, chances.as_it_stands)
-FIGHT = router.action("fight", 2, fighting.next_round)
+FIGHT = router.action("fight", 2, battle_rounds.next_round)
 router.in_inbox("battle", "Battle", DETAILS)
 router.in_inbox("stray battle", "Go on here", router.action("take-up-battle", 1, boards.take_up))
 

@@ -1,8 +1,8 @@
 """The buttons and forms by which commanders, heroes and the GM give orders."""
 
-from bot.services.spine.shown import marked
-from bot.services.war import editing, heroes, plans
-from bot.services.war.editing import BattleDraft
+from bot.services.spine.view_models import marked
+from bot.services.war import battle_edits, heroes, plans
+from bot.services.war.battle_edits import BattleDraft
 from bot.services.war.heroes import SpellDraft
 from bot.services.war.plans import PlanDraft
 from bot.store.models.battles import Stances
@@ -19,7 +19,7 @@ RALLY = router.action("rally", 4, heroes.rally)
 _BY_WING = router.action("wing-stances", 3, plans.choose_by_wing, takes=" ".join(WINGS))
 _DEPLOYED = router.action("deployed", 3, plans.deploy, takes=" ".join(WINGS))
 _CAST = router.action("battle-spell", 3, heroes.cast, needs="spell dice", takes="target")
-_EDITED = router.action("battle-edited", 2, editing.edit, takes="modifiers units")
+_EDITED = router.action("battle-edited", 2, battle_edits.edit, takes="modifiers units")
 
 
 def stance_buttons(battle_id: int, number: int, commander_id: int = 0) -> list[Button]:
@@ -78,4 +78,4 @@ def _edit_form(shown: BattleDraft) -> Form:
 BY_WING = router.opener("by-wing", 3, plans.draft, _stances_form)
 DEPLOY = router.opener("deploy", 3, plans.draft, _deploy_form)
 CAST = router.opener("battle-cast", 3, heroes.spell_draft, _spell_form)
-EDIT = router.opener("edit-battle", 1, editing.draft, _edit_form)
+EDIT = router.opener("edit-battle", 1, battle_edits.draft, _edit_form)

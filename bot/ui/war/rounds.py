@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.services.war import fighting
-from bot.services.war.fighting import Fought, Front, ReserveDecided, RoundDice
+from bot.services.war import battle_rounds
+from bot.services.war.battle_rounds import Fought, Front, ReserveDecided, RoundDice
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
@@ -14,7 +14,7 @@ from rules.realm.checks import Check
 from rules.war.strikes import Exchange
 from rules.war.troops import WINGS
 
-DICE = router.view("battle-dice", 1, fighting.dice)
+DICE = router.view("battle-dice", 1, battle_rounds.dice)
 _HELPS = {"lead": "leads", "rally": "rallies", "spell": "casts"}
 
 

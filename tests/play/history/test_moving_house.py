@@ -12,7 +12,7 @@ import pytest
 from bot.services.history import imports, parts
 from bot.services.server import detached, upkeep
 from bot.services.spine.caller import Caller
-from bot.services.spine.progress import Progress
+from bot.services.spine.progress import WorkProgress
 from rules.errors import Refusal
 from tests.play.history.test_leaving import mid_fight, stored_text
 from tests.play.scenery import attachment, confirm, exported, realm, refused
@@ -98,7 +98,7 @@ async def test_more_parts_than_one_command_takes_are_all_delivered(table, small_
 
 def test_what_repeats_itself_is_not_packed_into_a_zip_bomb():
     size = parts.ALWAYS_UNPACKED + 16 * 2**20
-    made = parts.split(io.BytesIO(b"a" * size), 2**20, io.BytesIO, Progress())
+    made = parts.split(io.BytesIO(b"a" * size), 2**20, io.BytesIO, WorkProgress())
     assert sum(map(len, parts.unpacked(parts.in_order([parts.File("part", each) for each in made])))) == size
 
 

@@ -14,7 +14,7 @@ import pytest
 
 from bot.services.history import searching
 from bot.services.play.posts import Said
-from bot.services.spine.shown import KINDS, Remark
+from bot.services.spine.view_models import KINDS, Remark
 from bot.store.models.base import adapter
 from bot.store.models.journal import Stored
 from bot.ui.history.sieve import Sieve

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.demo.table import text_of
-from bot.ui.spine import desk, files, layout, waiting
+from bot.ui.spine import files, interactions, layout
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.replies import Answer
 from rules.errors import Refusal
@@ -15,12 +15,12 @@ from rules.errors import Refusal
 async def run(table, monkeypatch):
     """Runs some work as the GM's command, with progress a hundred times as slow, or SimCord would really wait."""
     for name in ("PROGRESS_AFTER", "PROGRESS_EVERY"):
-        monkeypatch.setattr(waiting, name, getattr(waiting, name) * 100)
+        monkeypatch.setattr(deferral, name, getattr(deferral, name) * 100)
 
     async def as_a_command(work):
         @table.env.bot.tree.command()
-        async def toil(interaction: desk.Interaction):
-            await desk.serve(interaction, lambda: work(interaction))
+        async def toil(interaction: interactions.Interaction):
+            await interactions.serve(interaction, lambda: work(interaction))
 
         await table.env.bot.tree.sync()
         return await table.gm.actor.slash(table.channel, "toil")
@@ -40,7 +40,7 @@ async def test_progress_is_private_and_gives_way_to_the_answer(table, run, endin
     going_on, progresses = asyncio.Event(), []
 
     async def work(interaction):
-        progresses.append(desk.caller_of(interaction).progress)
+        progresses.append(interactions.caller_of(interaction).progress)
         await table.env.external_wait(going_on.wait(), reason="the test")
         if ending == "refused":
             raise Refusal("All counted")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from simcord.actors import _dispatch_actor_interaction
 from simcord.backend import serializers
 
-from bot.ui.spine.desk import PER_MINUTE
+from bot.ui.spine.interactions import PER_MINUTE
 from tests.strictness import allowed_to_ping, channel_of
 from tests.sweeps.prober import CLICK, EPHEMERAL, FAULTS
 

@@ -3,9 +3,9 @@
 from bot.services.games.demigod import sheet as sheets
 from bot.services.games.demigod import tiers
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sheet
-from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Hint, Quoted, Shown
+from bot.services.spine.context import Context, Ref, check_room, named
+from bot.services.spine.subjects import Sheet
+from bot.services.spine.view_models import Hint, Quoted, ViewModel
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
@@ -16,36 +16,38 @@ from rules.errors import Refusal, within
 MAX_DESCRIPTION = 1000
 
 
-class Proposed(Shown, kind="proposed"):
+class Proposed(ViewModel, kind="proposed"):
     who: str
     name: str
     description: Quoted
 
 
-class Proposals(Shown):
+class Proposals(ViewModel):
     """What the form for proposing starts with."""
 
     character_id: int
     text: str
 
 
-class Ranks(Shown):
+class Ranks(ViewModel):
     """What the form for buying starts with."""
 
     demigod: sheets.Demigod
 
 
-def _inventor(seat: Seat, character: Ref | None) -> Character:
-    seat.need_game("demigod", "abilities")
-    found = roster.mine(seat, character)
+def _inventor(ctx: Context, character: Ref | None) -> Character:
+    ctx.need_game("demigod", "abilities")
+    found = roster.mine(ctx, character)
     if not found.is_pc:
         raise Refusal(f"{found.name} is an NPC. The GM gives NPCs abilities by name, with /gm set.")
     return found
 
 
-def proposals(seat: Seat, character: Ref | None = None, *, name: str | None = None, description: str = "") -> Proposals:
-    found = _inventor(seat, character)
-    abilities = seat.all(Ability, character_id=found.id)
+def proposals(
+    ctx: Context, character: Ref | None = None, *, name: str | None = None, description: str = ""
+) -> Proposals:
+    found = _inventor(ctx, character)
+    abilities = ctx.all(Ability, character_id=found.id)
     asked_for = named(abilities, name) if name else None
     wanted = [each for each in abilities if each is asked_for or each.review == "changes"]
     lines = [f"{each.name}: {each.proposed or each.description}" for each in wanted]
@@ -127,8 +129,8 @@ def drop(act: Action, name: str, character: str | None = None) -> None:
         sheets.check_level(act, found)
 
 
-def ranks(seat: Seat, character: Ref | None = None) -> Ranks:
-    demigod = sheets.load(seat, _inventor(seat, character))
+def ranks(ctx: Context, character: Ref | None = None) -> Ranks:
+    demigod = sheets.load(ctx, _inventor(ctx, character))
     if all(each.tier is None for each in demigod.abilities):
         raise Refusal("No ability has a tier yet. Invent some with /ability propose, and the GM will price them.")
     return Ranks(demigod)
@@ -171,10 +173,10 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
         act.tell(f"{found.name} reaches Level {demigod.level}! Spend the new attribute point with /character edit.")
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [each.name for each in seat.all(Ability, character_id=roster.mine(seat, character).id)]
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    return [each.name for each in ctx.all(Ability, character_id=roster.mine(ctx, character).id)]
 
 
-def suggest_ranks(seat: Seat, character: str | None = None) -> list[str]:
-    abilities = seat.all(Ability, character_id=roster.mine(seat, character).id)
+def suggest_ranks(ctx: Context, character: str | None = None) -> list[str]:
+    abilities = ctx.all(Ability, character_id=roster.mine(ctx, character).id)
     return [f"{each.name} {each.ranks + 1}" for each in abilities if each.tier is not None]

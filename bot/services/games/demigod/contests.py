@@ -8,12 +8,12 @@ from bot.services.games.demigod import goals
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import InScene
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, Waiting
-from bot.services.table import rolling, roster, rounds
-from bot.services.table.rolling import Reroll
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import InScene
+from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.table import roster, rounds, sheet_rolls
 from bot.services.table.rounds import AttackRequest
+from bot.services.table.sheet_rolls import Reroll
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
 from bot.store.models.rolls import Roll
@@ -26,7 +26,7 @@ from rules.dice import Modifier
 from rules.errors import Refusal, within
 
 
-class Side(Shown):
+class Side(ViewModel):
     """One half of a contest. `roll` is gone when its numbers are hidden."""
 
     who: str
@@ -39,12 +39,12 @@ class Side(Shown):
         return replace(self, roll=None) if self.hidden else self
 
 
-class Contested(Shown, kind="contest"):
+class Contested(ViewModel, kind="contest"):
     contest_id: int
     attack: Side
     defense: Side
     victories: int
-    goal: goals.Progress
+    goal: goals.GoalProgress
     repeatable: bool
 
     def masked(self) -> Self:
@@ -52,7 +52,7 @@ class Contested(Shown, kind="contest"):
         return replace(self, attack=self.attack.masked(), defense=self.defense.masked()) if hidden else self
 
 
-class Challenged(Shown, kind="challenge"):
+class Challenged(ViewModel, kind="challenge"):
     """An attack that waits for its defense, or needs none unless fate improves it."""
 
     upgrades = (lambda data: data | {"can_score": True},)
@@ -62,14 +62,14 @@ class Challenged(Shown, kind="challenge"):
     against: Attack
     defender: str
     usual: str
-    goal: goals.Progress
+    goal: goals.GoalProgress
     can_score: bool = True
 
     def masked(self) -> Self:
         return replace(self, attack=self.attack.masked()) if self.attack.hidden else self
 
 
-class Mobbed(Shown, kind="mobbed"):
+class Mobbed(ViewModel, kind="mobbed"):
     character_id: int
     who: str
     attacks: int
@@ -83,34 +83,34 @@ def attack_type(pool: Pool) -> Attack:
     return contests.ATTACKS[pool.attribute]
 
 
-def standing_defense(seat: Seat, character: Character, against: Attack) -> Pool | None:
+def standing_defense(ctx: Context, character: Character, against: Attack) -> Pool | None:
     """The pool that they said they would use, if they still have it."""
-    return next((p for p in sheets.load(seat, character).pools() if p.name == character.defenses.get(against)), None)
+    return next((p for p in sheets.load(ctx, character).pools() if p.name == character.defenses.get(against)), None)
 
 
-def usual_defense(seat: Seat, character: Character, against: Attack) -> Pool:
+def usual_defense(ctx: Context, character: Character, against: Attack) -> Pool:
     attribute = contests.default_defense(against, character.stats)
-    return standing_defense(seat, character, against) or Pool(attribute, character.stats[attribute])
+    return standing_defense(ctx, character, against) or Pool(attribute, character.stats[attribute])
 
 
-def _aim(seat: Seat, scene: Scene, request: AttackRequest) -> tuple[list[Character], str]:
+def _aim(ctx: Context, scene: Scene, request: AttackRequest) -> tuple[list[Character], str]:
     """`Titan's crown` is the crown, for which the Titan resists."""
     typed, thing = request.target, request.thing or ""
-    known = {names.key(name) for name in roster.by_name(roster.visible(seat))}
+    known = {names.key(name) for name in roster.by_name(roster.visible(ctx))}
     if names.key(typed) not in known:
         plain = typed.replace("’", "'")
         owner, mark, rest = plain.rpartition("'s ")
         if mark and names.key(owner) in known:
             typed, thing = owner, rest
-    return rounds.targets(seat, scene, typed), names.name(thing, "The thing's name") if thing else ""
+    return rounds.targets(ctx, scene, typed), names.name(thing, "The thing's name") if thing else ""
 
 
 def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
-    if within("The defender's modifier", request.resistance, -rolling.MAX_MODIFIER, rolling.MAX_MODIFIER):
+    if within("The defender's modifier", request.resistance, -sheet_rolls.MAX_MODIFIER, sheet_rolls.MAX_MODIFIER):
         act.need_gm("give the defender a modifier")
     targets, thing = _aim(act, scene, request)
     for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
-        pool = pools.pool_of(act, attacker, request.using, rolling.typed(act, request.modifier))
+        pool = pools.pool_of(act, attacker, request.using, sheet_rolls.typed(act, request.modifier))
         goal = goals.take_up(act, scene, target, thing, request.goal, request.kind)
         _strike(act, scene, attacker, goal, pool, alone, request.resistance)
         if goal.won and thing:
@@ -154,7 +154,7 @@ def _strike(
             empty_tie=act.settings.empty_tie,
         )
     )
-    reroll = rolling.keep(act, attacker, "attack", result, contest.id) if result.faces else None
+    reroll = sheet_rolls.keep(act, attacker, "attack", result, contest.id) if result.faces else None
     against = attack_type(pool)
     if target.has_a_player and (attacker.has_a_player or not standing_defense(act, target, against)):
         _ask_for_defense(act, contest, reroll)
@@ -172,11 +172,11 @@ def _ask_for_defense(act: Action, contest: Contest, reroll: Reroll | None = None
     act.record(challenge(act, contest, reroll))
 
 
-def challenge(seat: Seat, contest: Contest, reroll: Reroll | None = None) -> Challenged:
-    attacker, target = seat.get(Character, contest.attacker_id), seat.get(Character, contest.target_id)
+def challenge(ctx: Context, contest: Contest, reroll: Reroll | None = None) -> Challenged:
+    attacker, target = ctx.get(Character, contest.attacker_id), ctx.get(Character, contest.target_id)
     against = attack_type(contest.attack.pool)
-    usual = pools.as_known(seat, target, usual_defense(seat, target, against)).name
-    goal = goals.progress(seat.get(Goal, contest.goal_id), target)
+    usual = pools.as_known(ctx, target, usual_defense(ctx, target, against)).name
+    goal = goals.progress(ctx.get(Goal, contest.goal_id), target)
     return Challenged(
         contest.id, _side(attacker, contest.attack, reroll), against, target.name, usual, goal, _can_score(contest)
     )
@@ -191,7 +191,7 @@ def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = N
     if not goal.threshold:
         goal.threshold = contests.threshold(sheets.load(act, target).level, pool, goal.level_only)
     act.shares(goal, "threshold")
-    resisted = rolling.keep(act, target, "defense", contest.defense, contest.id) if contest.defense.faces else None
+    resisted = sheet_rolls.keep(act, target, "defense", contest.defense, contest.id) if contest.defense.faces else None
     _count(act, contest, goal, (reroll, resisted), repeatable)
 
 
@@ -229,25 +229,25 @@ def amend(act: Action, stored: Roll) -> None:
         _count(act, contest, goal, (None, None), repeatable=False)
 
 
-def overtaken(seat: Seat, stored: Roll) -> bool:
+def overtaken(ctx: Context, stored: Roll) -> bool:
     """Whether the target has fallen to something other than the roll that they now hope to change."""
-    contest = seat.get(Contest, stored.subject)
-    goal = seat.peek(Goal, contest.goal_id)
-    later = seat.query(Contest, Contest.scene_id == contest.scene_id, Contest.id > contest.id, Contest.scored > 0)
+    contest = ctx.get(Contest, stored.subject)
+    goal = ctx.peek(Goal, contest.goal_id)
+    later = ctx.query(Contest, Contest.scene_id == contest.scene_id, Contest.id > contest.id, Contest.scored > 0)
     hit_since = any(each.goal_id == contest.goal_id for each in later)
     return goal is None or (goal.won and (stored.kind == "attack" or hit_since))
 
 
-def unanswered(seat: Seat, scene: Scene) -> list[Contest]:
+def unanswered(ctx: Context, scene: Scene) -> list[Contest]:
     """Attacks that wait for a defense, on someone who is still there to make it."""
-    waiting = [each for each in seat.all(Contest, scene_id=scene.id, defense=None) if _can_score(each)]
-    standing = {each.character.id for each in rounds.participants(seat, scene) if not each.out} if waiting else set()
-    return [each for each in waiting if each.target_id in standing and seat.peek(Goal, each.goal_id)]
+    waiting = [each for each in ctx.all(Contest, scene_id=scene.id, defense=None) if _can_score(each)]
+    standing = {each.character.id for each in rounds.participants(ctx, scene) if not each.out} if waiting else set()
+    return [each for each in waiting if each.target_id in standing and ctx.peek(Goal, each.goal_id)]
 
 
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for scene in seat.all(Scene, open=True):
-        for contest in unanswered(seat, scene):
-            attacker, target = seat.get(Character, contest.attacker_id), seat.get(Character, contest.target_id)
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for scene in ctx.all(Scene, open=True):
+        for contest in unanswered(ctx, scene):
+            attacker, target = ctx.get(Character, contest.attacker_id), ctx.get(Character, contest.target_id)
             text = f"{target.name} must resist {attacker.name}'s attack"
             yield Waiting("defense", text, contest.since, (contest.id,), target.member_id, gm_may_answer=True)

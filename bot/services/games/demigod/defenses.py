@@ -6,10 +6,10 @@ from bot.services.games.demigod import contests
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, Fortune, InScene
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown, fingerprint
-from bot.services.table import rolling, roster, rounds
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Affairs, Fortune, InScene
+from bot.services.spine.view_models import ViewModel, fingerprint
+from bot.services.table import roster, rounds, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest
 from rules import names
@@ -21,12 +21,12 @@ Buttons = Sequence[tuple[str, int]]
 """For each pool, its button's label and mark."""
 
 
-class DefenseChoice(Shown):
+class DefenseChoice(ViewModel):
     contest_id: int
     pools: Buttons
 
 
-class KeepDefense(Shown, kind="keep defense"):
+class KeepDefense(ViewModel, kind="keep defense"):
     contest_id: int
     pool: str
     against: Attack
@@ -37,45 +37,45 @@ def mark(pool: Pool) -> int:
     return fingerprint(pool.name)
 
 
-def as_buttons(seat: Seat, character: Character) -> Buttons:
-    demigod = sheets.load(seat, character)
+def as_buttons(ctx: Context, character: Character) -> Buttons:
+    demigod = sheets.load(ctx, character)
     return [
         (f"{pool.name} ({pool.ranks}{', private' if pool.ability in demigod.secrets else ''})", mark(pool))
         for pool in demigod.pools()
     ]
 
 
-def marked(seat: Seat, character: Character, pool_mark: int) -> Pool:
-    if pool := next((each for each in sheets.load(seat, character).pools() if mark(each) == pool_mark), None):
+def marked(ctx: Context, character: Character, pool_mark: int) -> Pool:
+    if pool := next((each for each in sheets.load(ctx, character).pools() if mark(each) == pool_mark), None):
         return pool
     raise Refusal(f"{character.name} no longer has that pool. Pick another.")
 
 
-def _awaited(seat: Seat, contest_id: int) -> tuple[Contest, Character]:
-    contest = seat.get(Contest, contest_id)
-    target = roster.mine(seat, contest.target_id)
+def _awaited(ctx: Context, contest_id: int) -> tuple[Contest, Character]:
+    contest = ctx.get(Contest, contest_id)
+    target = roster.mine(ctx, contest.target_id)
     if contest.defense:
         raise Refusal(f"{target.name} has already resisted that attack, with {contest.defense.pool.name}.")
-    if contest not in contests.unanswered(seat, rounds.need(seat, contest.scene_id)):
+    if contest not in contests.unanswered(ctx, rounds.need(ctx, contest.scene_id)):
         raise Refusal(f"That attack needs no answer now, since {target.name} or its goal is out of the scene.")
     return contest, target
 
 
-def _waiting_on(seat: Seat, character: Character) -> Iterator[Contest]:
+def _waiting_on(ctx: Context, character: Character) -> Iterator[Contest]:
     """The attacks that wait on the character, oldest first, for as long as the character stands."""
-    if scene := rounds.of(seat, character):
-        for contest in contests.unanswered(seat, scene):
-            if contest.target_id == character.id and not rounds.participant(seat, scene, character).out:
+    if scene := rounds.of(ctx, character):
+        for contest in contests.unanswered(ctx, scene):
+            if contest.target_id == character.id and not rounds.participant(ctx, scene, character).out:
                 yield contest
 
 
-def challenge(seat: Seat, contest_id: int) -> contests.Challenged:
-    shown = contests.challenge(seat, _awaited(seat, contest_id)[0])
-    return shown if seat.is_gm else shown.masked()
+def challenge(ctx: Context, contest_id: int) -> contests.Challenged:
+    shown = contests.challenge(ctx, _awaited(ctx, contest_id)[0])
+    return shown if ctx.is_gm else shown.masked()
 
 
-def choices(seat: Seat, contest_id: int) -> DefenseChoice:
-    return DefenseChoice(contest_id, as_buttons(seat, _awaited(seat, contest_id)[1]))
+def choices(ctx: Context, contest_id: int) -> DefenseChoice:
+    return DefenseChoice(contest_id, as_buttons(ctx, _awaited(ctx, contest_id)[1]))
 
 
 def press(act: Action, contest_id: int, pool_mark: int = 0) -> None:
@@ -87,7 +87,7 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
     contest, target = _awaited(act, contest_id)
     against = contests.attack_type(contest.attack.pool)
     pool = pools.pool_of(
-        act, target, using or contests.usual_defense(act, target, against).name, rolling.typed(act, modifier)
+        act, target, using or contests.usual_defense(act, target, against).name, sheet_rolls.typed(act, modifier)
     )
     act.about(InScene(rounds.need(act, contest.scene_id)))
     roster.freeze(act, target)
@@ -127,7 +127,7 @@ def keep(act: Action, contest_id: int) -> None:
 def stand(act: Action, against: Attack, using: str, character: Ref | None = None) -> None:
     act.need_game("demigod", "defenses: armor and Toughness are taken off for you")
     chosen = roster.mine(act, character)
-    for each in roster.meant(act, chosen, lasting=True):
+    for each in roster.group_of(act, chosen, lasting=True):
         with roster.blaming(each, chosen):
             _stand(act, each, against, using)
 
@@ -147,5 +147,5 @@ def _stand(act: Action, found: Character, against: Attack, using: str) -> None:
             contests.resolve(act, contest, pools.pool_of(act, found, pool.name), repeatable=False)
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [*pools.suggest(seat, roster.mine(seat, character)), "ask"]
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    return [*pools.suggest(ctx, roster.mine(ctx, character)), "ask"]

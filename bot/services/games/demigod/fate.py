@@ -2,7 +2,7 @@
 
 from bot.services.games.demigod import contests, rolls, tasks
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
+from bot.services.spine.context import Context
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Result, Roll
 from rules.demigod.rolls import PoolRoll
@@ -18,7 +18,7 @@ def amend(act: Action, character: Character, stored: Roll, first: Result) -> Non
         contests.amend(act, stored)
 
 
-def overtaken(seat: Seat, stored: Roll) -> bool:
+def overtaken(ctx: Context, stored: Roll) -> bool:
     if stored.kind == "pool":
         return False
-    return tasks.overtaken(seat, stored) if stored.kind == "task" else contests.overtaken(seat, stored)
+    return tasks.overtaken(ctx, stored) if stored.kind == "task" else contests.overtaken(ctx, stored)

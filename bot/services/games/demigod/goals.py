@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Fortune
+from bot.services.spine.context import Context, check_room, named
 from bot.services.spine.rooms import can_watch
-from bot.services.spine.seat import Seat, check_room, named
-from bot.services.spine.shown import Quoted, Sentence, Shown
+from bot.services.spine.subjects import Fortune
+from bot.services.spine.view_models import Quoted, Sentence, ViewModel
 from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Contest, Goal
@@ -23,7 +23,7 @@ _UNNAMED: dict[Kind, str] = {"nonlethal": "Overcome", "lethal": "Wound", "curse"
 
 
 @dataclass(frozen=True)
-class Progress:
+class GoalProgress:
     name: Quoted
     target: Sentence
     kind: Kind
@@ -32,13 +32,13 @@ class Progress:
     won: bool
 
 
-class GoalSet(Shown, kind="goal"):
-    goal: Progress
+class GoalSet(ViewModel, kind="goal"):
+    goal: GoalProgress
 
 
-def progress(goal: Goal, target: Character) -> Progress:
+def progress(goal: Goal, target: Character) -> GoalProgress:
     aimed_at = f"{target.name}'s {goal.thing}" if goal.thing else target.name
-    return Progress(goal.name, aimed_at, goal.kind, goal.victories, goal.threshold, goal.won)
+    return GoalProgress(goal.name, aimed_at, goal.kind, goal.victories, goal.threshold, goal.won)
 
 
 def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str | None, kind: Kind | None) -> Goal:
@@ -67,10 +67,10 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
     return act.use(goal)
 
 
-def _last_open(seat: Seat, scene: Scene, goals: list[Goal], kind: Kind | None) -> Goal | None:
+def _last_open(ctx: Context, scene: Scene, goals: list[Goal], kind: Kind | None) -> Goal | None:
     """Harm from an earlier scene is only taken up when asked for, so that no attack turns lethal by default."""
     fitting = [goal for goal in goals if not goal.won and (goal.kind == kind if kind else goal.scene_id == scene.id)]
-    latest = {contest.goal_id: contest.id for contest in seat.all(Contest, scene_id=scene.id)}
+    latest = {contest.goal_id: contest.id for contest in ctx.all(Contest, scene_id=scene.id)}
     return max(fitting, key=lambda goal: latest.get(goal.id, 0), default=None)
 
 
@@ -98,15 +98,15 @@ def _judge(act: Action, goal: Goal) -> None:
         presence.defeated = won or (presence.defeated and by_another)
 
 
-def _by_name(seat: Seat, target: Character) -> dict[str, Goal]:
-    goals = seat.all(Goal, target_id=target.id)
+def _by_name(ctx: Context, target: Character) -> dict[str, Goal]:
+    goals = ctx.all(Goal, target_id=target.id)
     options = {f"{goal.name} ({goal.thing})" if goal.thing else goal.name: goal for goal in goals}
     return {goal.name: goal for goal in goals} | options
 
 
-def find(seat: Seat, target: Character, name: str) -> Goal:
-    options = _by_name(seat, target)
-    return seat.use(names.pick(f"goal against {target.name}", name, options, "/scene status and /sheet list them."))
+def find(ctx: Context, target: Character, name: str) -> Goal:
+    options = _by_name(ctx, target)
+    return ctx.use(names.pick(f"goal against {target.name}", name, options, "/scene status and /sheet list them."))
 
 
 def edit(
@@ -120,14 +120,14 @@ def edit(
 ) -> None:
     act.need_gm("edit a goal")
     act.need_game("demigod", "goals")
-    group = roster.meant(act, roster.find(act, target))
+    group = roster.group_of(act, roster.find(act, target))
     makes_it = kind and (threshold or level_only)
     for character in roster.those(group, lambda each: makes_it or bears(act, each, name)):
         _edit(act, character, name, threshold, victories, level_only, kind)
 
 
-def bears(seat: Seat, target: Character, name: str) -> bool:
-    return names.key(name) in map(names.key, _by_name(seat, target))
+def bears(ctx: Context, target: Character, name: str) -> bool:
+    return names.key(name) in map(names.key, _by_name(ctx, target))
 
 
 def _numbers(goal: Goal) -> dict[str, int]:
@@ -162,12 +162,12 @@ def _edit(
         act.hint(changes.listed(moved))
 
 
-def _full_threshold(seat: Seat, goal: Goal, target: Character) -> int:
+def _full_threshold(ctx: Context, goal: Goal, target: Character) -> int:
     """By the pool that first resisted. With none, victories are measured against the target's bare attribute."""
-    resisted = (each.defense.pool for each in seat.all(Contest, goal_id=goal.id) if each.defense)
+    resisted = (each.defense.pool for each in ctx.all(Contest, goal_id=goal.id) if each.defense)
     attribute = default_defense("melee", target.stats)
     pool = next(resisted, Pool(attribute, target.stats[attribute]) if goal.victories else None)
-    return contests.threshold(sheets.load(seat, target).level, pool) if pool else 0
+    return contests.threshold(sheets.load(ctx, target).level, pool) if pool else 0
 
 
 def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
@@ -182,21 +182,21 @@ def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, 
     return act.add(Goal(target_id=target.id, name=str(label), kind=kind, scene_id=scene.id if scene else None))
 
 
-def on_board(seat: Seat, scene: Scene) -> list[Shown]:
+def on_board(ctx: Context, scene: Scene) -> list[ViewModel]:
     """Without the bars of a mob's fallen, which would bury the rest."""
-    shown = (it.character for it in rounds.participants(seat, scene) if not (it.out and it.character.template_id))
-    present, goals = {each.id: each for each in shown}, seat.all(Goal, scene_id=scene.id)
+    shown = (it.character for it in rounds.participants(ctx, scene) if not (it.out and it.character.template_id))
+    present, goals = {each.id: each for each in shown}, ctx.all(Goal, scene_id=scene.id)
     return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
 
 
-def _is_watched(seat: Seat, goal: Goal) -> bool:
-    scene = seat.peek(Scene, goal.scene_id)
-    return scene is not None and can_watch(seat, scene)
+def _is_watched(ctx: Context, goal: Goal) -> bool:
+    scene = ctx.peek(Scene, goal.scene_id)
+    return scene is not None and can_watch(ctx, scene)
 
 
-def suggest(seat: Seat, target: str | None = None) -> list[str]:
-    known = roster.meant(seat, roster.find(seat, target)) if target else roster.visible(seat)
+def suggest(ctx: Context, target: str | None = None) -> list[str]:
+    known = roster.group_of(ctx, roster.find(ctx, target)) if target else roster.visible(ctx)
     ids = {character.id for character in known}
-    goals = [goal for goal in seat.all(Goal) if goal.target_id in ids and not goal.won]
-    goals = [goal for goal in goals if seat.sees(goal.audience) or _is_watched(seat, goal)]
+    goals = [goal for goal in ctx.all(Goal) if goal.target_id in ids and not goal.won]
+    goals = [goal for goal in goals if ctx.sees(goal.audience) or _is_watched(ctx, goal)]
     return list(dict.fromkeys(goal.name for goal in sorted(goals, key=lambda goal: goal.scene_id is None)))

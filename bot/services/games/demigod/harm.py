@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, Fortune
-from bot.services.spine.seat import Seat, named
+from bot.services.spine.context import Context, named
+from bot.services.spine.subjects import Affairs, Fortune
 from bot.services.table import roster, rounds, traits
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Goal
@@ -15,19 +15,19 @@ from rules.demigod import harm
 from rules.errors import Refusal
 
 
-def _fate_of(seat: Seat, goal: Goal) -> tuple[int, str]:
+def _fate_of(ctx: Context, goal: Goal) -> tuple[int, str]:
     left = harm.after_scene(goal.kind, goal.victories, goal.gained)
     fades = f"{'halves' if goal.gained >= goal.victories else 'eases'} from {goal.victories} to"
     verb = "clears" if not left else "stays at" if left == goal.victories else fades
-    target = goals.progress(goal, seat.get(Character, goal.target_id)).target
+    target = goals.progress(goal, ctx.get(Character, goal.target_id)).target
     return left, f"{goal.name} against {target} ({goal.kind}) {verb}{f' {left}/{goal.threshold}' if left else ''}."
 
 
-def aftermath(seat: Seat, scene: Scene) -> list[str]:
-    lines = [_fate_of(seat, goal)[1] for goal in seat.all(Goal, scene_id=scene.id) if goal.victories]
-    if waiting := contests.unanswered(seat, scene):
+def aftermath(ctx: Context, scene: Scene) -> list[str]:
+    lines = [_fate_of(ctx, goal)[1] for goal in ctx.all(Goal, scene_id=scene.id) if goal.victories]
+    if waiting := contests.unanswered(ctx, scene):
         lines.append(f"{names.count(len(waiting), 'attack')} still waiting for a defense will come to nothing.")
-    return [*lines, *traits.aftermath(seat, (each.character for each in rounds.participants(seat, scene)))]
+    return [*lines, *traits.aftermath(ctx, (each.character for each in rounds.participants(ctx, scene)))]
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
@@ -84,7 +84,7 @@ def cure(act: Action, target: str, name: str | None = None) -> None:
     def afflicted(each: Character) -> object:
         return goals.bears(act, each, name) if name else act.first(Goal, target_id=each.id, kind="curse")
 
-    for character in roster.those(roster.meant(act, roster.find(act, target)), afflicted):
+    for character in roster.those(roster.group_of(act, roster.find(act, target)), afflicted):
         _cure(act, character, name)
 
 
@@ -110,5 +110,5 @@ def shake_off(act: Action, character: Character, name: str) -> str:
     return goal.name if goal else ""
 
 
-def lingers(seat: Seat, character: Character) -> bool:
-    return seat.first(Goal, target_id=character.id) is not None
+def lingers(ctx: Context, character: Character) -> bool:
+    return ctx.first(Goal, target_id=character.id) is not None

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION
-from bot.services.spine.shown import Hint, Shown
+from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
 from rules import names
@@ -19,7 +19,7 @@ SCOPES: tuple[tuple[Attack, ...], ...] = (("melee", "ranged"), ("charm",), ("men
 MAX_ASKED, MAX_OFFERED = 3, 2
 
 
-class Undefended(Shown):
+class Undefended(ViewModel):
     who: str
     # Each one's id, name and rank.
     abilities: Sequence[tuple[int, str, int]]

@@ -6,10 +6,10 @@ from typing import Self
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat, named
-from bot.services.spine.shown import Shown, Typed
-from bot.services.table import rolling, traits
-from bot.services.table.rolling import Ask, Reroll
+from bot.services.spine.context import Context, named
+from bot.services.spine.view_models import Typed, ViewModel
+from bot.services.table import sheet_rolls, traits
+from bot.services.table.sheet_rolls import Ask, Reroll
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Roll
 from bot.store.models.scenes import Presence
@@ -21,7 +21,7 @@ from rules.demigod.sheet import ALIASES, ATTRIBUTES
 from rules.errors import Refusal, within
 
 
-class PoolRolled(Shown, kind="pool"):
+class PoolRolled(ViewModel, kind="pool"):
     who: str
     successes: int
     met: bool
@@ -36,7 +36,7 @@ class PoolRolled(Shown, kind="pool"):
         return replace(self, roll=None) if self.hidden else self
 
 
-class PoolOdds(Shown, kind="pool odds"):
+class PoolOdds(ViewModel, kind="pool odds"):
     who: str
     pool: Pool
     difficulty: int
@@ -46,17 +46,17 @@ class PoolOdds(Shown, kind="pool odds"):
     spread: tuple[tuple[int, Fraction], ...] = ()
 
 
-def pool_of(seat: Seat, character: Character, text: str, modifiers: Modifiers = ()) -> Pool:
-    demigod = sheets.load(seat, character)
+def pool_of(ctx: Context, character: Character, text: str, modifiers: Modifiers = ()) -> Pool:
+    demigod = sheets.load(ctx, character)
     pool = replace(demigod.pool(text), modifiers=modifiers)
-    if isinstance(seat, Action) and (ability := named(demigod.abilities, pool.ability)):
-        seat.relies_on(seat.use(ability), "ranks", at_least=1)
+    if isinstance(ctx, Action) and (ability := named(demigod.abilities, pool.ability)):
+        ctx.relies_on(ctx.use(ability), "ranks", at_least=1)
     return pool
 
 
-def conditioned(seat: Seat, character: Character, pool: Pool) -> Pool:
+def conditioned(ctx: Context, character: Character, pool: Pool) -> Pool:
     """With the dice that the character's talents and conditions give."""
-    lasting = traits.modifiers(seat, character, traits.touching(seat, character, pool.attribute))
+    lasting = traits.modifiers(ctx, character, traits.touching(ctx, character, pool.attribute))
     return replace(pool, modifiers=(*pool.modifiers, *lasting))
 
 
@@ -76,15 +76,15 @@ def suggest_trait_stats(character: Character | None) -> list[str]:
     return list(ATTRIBUTES)
 
 
-def as_known(seat: Seat, character: Character, pool: Pool) -> Pool:
+def as_known(ctx: Context, character: Character, pool: Pool) -> Pool:
     """For a pool that its player did not name in the open, such as a standing defense."""
-    ability = named(sheets.load(seat, character).abilities, pool.ability) if pool.ability else None
-    return replace(pool, ability="an ability") if ability and not seat.may_name(character, ability) else pool
+    ability = named(sheets.load(ctx, character).abilities, pool.ability) if pool.ability else None
+    return replace(pool, ability="an ability") if ability and not ctx.may_name(character, ability) else pool
 
 
-def penalty(seat: Seat, character: Character) -> int:
+def penalty(ctx: Context, character: Character) -> int:
     """What an attempted curse still costs, in a campaign where it dogs every roll for the rest of the scene."""
-    dogged = seat.settings.curse_penalty == "scene" and seat.first(Presence, character_id=character.id, cursing=True)
+    dogged = ctx.settings.curse_penalty == "scene" and ctx.first(Presence, character_id=character.id, cursing=True)
     return CURSE_PENALTY if dogged else 0
 
 
@@ -101,7 +101,9 @@ def rolled(
 
 def _answer(act: Action, call: Call | None, result: PoolRoll, difficulty: int) -> None:
     score = names.count(result.successes, "success", "successes") if result.automatic is None else "no dice needed"
-    rolling.answer(act, call, f"{result.pool.name}: {'Success' if result.meets(difficulty) else 'Failure'}, {score}")
+    sheet_rolls.answer(
+        act, call, f"{result.pool.name}: {'Success' if result.meets(difficulty) else 'Failure'}, {score}"
+    )
 
 
 def roll(act: Action, character: Character, ask: Ask) -> None:
@@ -110,7 +112,7 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
     pool, difficulty = pool_of(act, character, ask.what, ask.modifiers), difficulty_of(ask)
     result = rolls.attempt(take_up(act, character, pool), act.dice, penalty(act, character), ask.forced)
     subject = ask.call.id if ask.call else None
-    reroll = rolling.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
+    reroll = sheet_rolls.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
     _answer(act, ask.call, result, difficulty)
     act.record(rolled(character, result, difficulty, ask.note, reroll))
 
@@ -122,11 +124,11 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
     act.record(rolled(character, stored.result, stored.against, "", None))
 
 
-def chances(seat: Seat, character: Character, ask: Ask) -> PoolOdds:
+def chances(ctx: Context, character: Character, ask: Ask) -> PoolOdds:
     """The one figure that a called roll shows."""
-    pool = as_known(seat, character, pool_of(seat, character, ask.what, ask.modifiers))
-    pool = conditioned(seat, character, pool)
-    return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(seat, character), ask.forced), spread=())
+    pool = as_known(ctx, character, pool_of(ctx, character, ask.what, ask.modifiers))
+    pool = conditioned(ctx, character, pool)
+    return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(ctx, character), ask.forced), spread=())
 
 
 def pool_odds(who: str, pool: Pool, difficulty: int, lost: int = 0, forced: bool = False) -> PoolOdds:
@@ -138,23 +140,23 @@ def pool_odds(who: str, pool: Pool, difficulty: int, lost: int = 0, forced: bool
     return PoolOdds(who, pool, difficulty, odds.at_least(size, difficulty, lost), spread=spread)
 
 
-def choices(seat: Seat, character: Character, what: str) -> list[str]:
+def choices(ctx: Context, character: Character, what: str) -> list[str]:
     """The pools that may answer a call for `what`: any at all, or any with that attribute, or just the one."""
-    demigod = sheets.load(seat, character)
+    demigod = sheets.load(ctx, character)
     asked = demigod.pool(what) if what else None
     if asked and asked.ability:
         return [asked.name]
     return [pool.name for pool in demigod.pools() if asked is None or pool.attribute == asked.attribute]
 
 
-def secret_choices(seat: Seat, character: Character) -> set[str]:
-    demigod = sheets.load(seat, character)
+def secret_choices(ctx: Context, character: Character) -> set[str]:
+    demigod = sheets.load(ctx, character)
     return {pool.name for pool in demigod.pools() if pool.ability in demigod.secrets}
 
 
-def proper_name(seat: Seat, character: Character, what: str) -> str:
-    return sheets.load(seat, character).pool(what).name
+def proper_name(ctx: Context, character: Character, what: str) -> str:
+    return sheets.load(ctx, character).pool(what).name
 
 
-def suggest(seat: Seat, character: Character) -> list[str]:
-    return [pool.name for pool in sheets.load(seat, character).pools()]
+def suggest(ctx: Context, character: Character) -> list[str]:
+    return [pool.name for pool in sheets.load(ctx, character).pools()]

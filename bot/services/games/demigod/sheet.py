@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sheet
-from bot.services.spine.seat import Seat, check_room, named
-from bot.services.spine.shown import Hint, Shown
-from bot.services.table import private_changes, rolling, roster, sheet_numbers
+from bot.services.spine.context import Context, check_room, named
+from bot.services.spine.subjects import Sheet
+from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.table import private_changes, roster, sheet_numbers, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability, Goal
 from bot.store.models.journal import Values
@@ -63,7 +63,7 @@ class Demigod:
         return sorted(every, key=lambda pool: (pool.ability in self.secrets, -pool.ranks))
 
 
-class DemigodSheet(Shown):
+class DemigodSheet(ViewModel):
     """It holds only what its reader may know of."""
 
     demigod: Demigod
@@ -81,16 +81,16 @@ class DemigodSheet(Shown):
         return sheet.attribute_points_left(character.stats, self.level) if character.is_pc else 0
 
 
-def load(seat: Seat, character: Character) -> Demigod:
-    return Demigod(character, seat.all(Ability, character_id=character.id))
+def load(ctx: Context, character: Character) -> Demigod:
+    return Demigod(character, ctx.all(Ability, character_id=character.id))
 
 
-def as_the_table_knows(seat: Seat, characters: Sequence[Character]) -> list[Demigod]:
+def as_the_table_knows(ctx: Context, characters: Sequence[Character]) -> list[Demigod]:
     """Each of them without the abilities, ranks, attributes and points that they gained in private."""
-    abilities = [each for character in characters for each in load(seat, character).abilities if not each.is_private]
-    known_abilities = private_changes.as_the_table_knows(seat, abilities, "ranks")
+    abilities = [each for character in characters for each in load(ctx, character).abilities if not each.is_private]
+    known_abilities = private_changes.as_the_table_knows(ctx, abilities, "ranks")
     demigods = []
-    for character in private_changes.as_the_table_knows(seat, characters, "stats", "points"):
+    for character in private_changes.as_the_table_knows(ctx, characters, "stats", "points"):
         theirs = [each for each in known_abilities if each.character_id == character.id]
         demigods.append(Demigod(character, theirs))
     return demigods
@@ -107,29 +107,29 @@ def secret_points(act: Action, character: Character) -> int:
     return load(act, character).points_left - known.points_left
 
 
-def _harm(seat: Seat, character: Character) -> list[Goal]:
-    harm = [goal for goal in seat.all(Goal, target_id=character.id) if goal.victories and goal.kind != "nonlethal"]
-    return seat.known(character, harm)
+def _harm(ctx: Context, character: Character) -> list[Goal]:
+    harm = [goal for goal in ctx.all(Goal, target_id=character.id) if goal.victories and goal.kind != "nonlethal"]
+    return ctx.known(character, harm)
 
 
-def view(seat: Seat, character: Character) -> DemigodSheet:
-    demigod = load(seat, character)
+def view(ctx: Context, character: Character) -> DemigodSheet:
+    demigod = load(ctx, character)
     level, defenses = demigod.level, character.defenses
-    gear = seat.known(character, seat.all(Item, character_id=character.id))
-    if not seat.runs(character):
-        [demigod] = as_the_table_knows(seat, [character])
-        defenses, gear = {}, private_changes.gear_as_the_table_knows(seat, gear)
-    traits = seat.known(character, seat.all(Trait, character_id=character.id))
-    fate = rolling.has_fate(seat, character)
-    return DemigodSheet(demigod, level, _harm(seat, character), fate, defenses, gear, traits)
+    gear = ctx.known(character, ctx.all(Item, character_id=character.id))
+    if not ctx.runs(character):
+        [demigod] = as_the_table_knows(ctx, [character])
+        defenses, gear = {}, private_changes.gear_as_the_table_knows(ctx, gear)
+    traits = ctx.known(character, ctx.all(Trait, character_id=character.id))
+    fate = sheet_rolls.has_fate(ctx, character)
+    return DemigodSheet(demigod, level, _harm(ctx, character), fate, defenses, gear, traits)
 
 
-def brief(seat: Seat, character: Character) -> str:
-    parts = [f"Level {load(seat, character).level}"]
-    if rolling.has_fate(seat, character):
+def brief(ctx: Context, character: Character) -> str:
+    parts = [f"Level {load(ctx, character).level}"]
+    if sheet_rolls.has_fate(ctx, character):
         parts.append(f"Fate {character.fate}")
-    parts += (f"{goal.name} {goal.victories}/{goal.threshold}" for goal in _harm(seat, character))
-    parts += (each.name for each in seat.known(character, seat.all(Trait, character_id=character.id)) if each.ends)
+    parts += (f"{goal.name} {goal.victories}/{goal.threshold}" for goal in _harm(ctx, character))
+    parts += (each.name for each in ctx.known(character, ctx.all(Trait, character_id=character.id)) if each.ends)
     return " · ".join(parts)
 
 
@@ -144,8 +144,8 @@ def check_level(act: Action, character: Character) -> None:
     act.whisper(Hint(f"{problem}. /gm set lowers one."))
 
 
-def next_step(seat: Seat, character: Character) -> str:
-    demigod = load(seat, character)
+def next_step(ctx: Context, character: Character) -> str:
+    demigod = load(ctx, character)
     frozen = character.frozen and character.standing != "approved"
     if demigod.attribute_points > 0 and not frozen:
         return f"Spend {names.count(demigod.attribute_points, 'more attribute point')} with /character edit."
@@ -157,8 +157,8 @@ def next_step(seat: Seat, character: Character) -> str:
     )
 
 
-def to_spend(seat: Seat, character: Character) -> list[str]:
-    demigod = load(seat, character)
+def to_spend(ctx: Context, character: Character) -> list[str]:
+    demigod = load(ctx, character)
     if character.frozen and character.standing != "approved":
         return []
     steps = {
@@ -202,8 +202,8 @@ def numbers(demigod: Demigod) -> dict[str, int]:
     }
 
 
-def number_names(seat: Seat, character: Character) -> list[str]:
-    return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GMS, *(each.name for each in load(seat, character).abilities)]
+def number_names(ctx: Context, character: Character) -> list[str]:
+    return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GMS, *(each.name for each in load(ctx, character).abilities)]
 
 
 def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
@@ -249,7 +249,7 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
         character.points = demigod.spent + within("Points", left, -MAX_POINTS, MAX_POINTS)
     sheet_numbers.set_fate(character, given)
     totals = {name: f"stats.{name}" for name in sheet.ATTRIBUTES} | {"Points": "points"} | sheet_numbers.FATE_TOTALS
-    sheet_numbers.mark(act, character, asked, totals)
+    sheet_numbers.declare_for_undo(act, character, asked, totals)
     return stops.marked(changes.between({} if new else before, numbers(load(act, character)), given))
 
 
@@ -298,7 +298,7 @@ def award_typed(act: Action, *, amount: str, character: str = "") -> None:
     award(act, stats.number(names.key(amount).removesuffix("xp"), "XP"), character or None)
 
 
-def suggest_xp(seat: Seat) -> dict[str, int]:
+def suggest_xp(ctx: Context) -> dict[str, int]:
     return {
         f"{n} ({band})": n for band, span in sheet.XP_BANDS.items() for n in (span[0], span[len(span) // 2], span[-1])
     }

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from bot.services.games.demigod import defenses
 from bot.services.games.demigod import rolls as pools
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Directed, News, Sequel, Speech
-from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Shown, Waiting
-from bot.services.table import rolling, roster
+from bot.services.spine.context import Context, Ref, check_room, named
+from bot.services.spine.subjects import Directed, News, Sequel, Speech
+from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.table import roster, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Task
 from bot.store.models.rolls import Roll
@@ -20,7 +20,7 @@ from rules.errors import Refusal, within
 MAX_TASKS = 200
 
 
-class TaskStands(Shown, kind="task"):
+class TaskStands(ViewModel, kind="task"):
     upgrades = (lambda data: data | {"tried_by": []},)
 
     task_id: int
@@ -34,39 +34,39 @@ class TaskStands(Shown, kind="task"):
     tried_by: tuple[str, ...] = ()
 
 
-class TaskList(Shown):
+class TaskList(ViewModel):
     tasks: Sequence[TaskStands]
     for_gm: bool
 
 
-class TaskChoice(Shown):
+class TaskChoice(ViewModel):
     task_id: int
     pools: defenses.Buttons
 
 
-def _stands(seat: Seat, task: Task, was_reset: bool = False) -> TaskStands:
-    owner = seat.peek(Character, task.character_id)
+def _stands(ctx: Context, task: Task, was_reset: bool = False) -> TaskStands:
+    owner = ctx.peek(Character, task.character_id)
     attempts = task.attempts if task.progress < task.total else 0
-    tried_by = tuple(each.name for each in roster.party(seat) if each.member_id in task.tried) if task.tried else ()
+    tried_by = tuple(each.name for each in roster.party(ctx) if each.member_id in task.tried) if task.tried else ()
     who = owner.name if owner else ""
     return TaskStands(task.id, task.name, who, task.progress, task.total, attempts, was_reset, tried_by)
 
 
-def _known(seat: Seat) -> list[Task]:
-    mine = {character.id for character in seat.all(Character, member_id=seat.member_id)}
-    return [task for task in seat.all(Task) if seat.sees(task.audience) or task.character_id in mine]
+def _known(ctx: Context) -> list[Task]:
+    mine = {character.id for character in ctx.all(Character, member_id=ctx.member_id)}
+    return [task for task in ctx.all(Task) if ctx.sees(task.audience) or task.character_id in mine]
 
 
-def _sequel(seat: Seat, task: Task) -> Sequel:
-    return Sequel(task, list(filter(None, [seat.peek(Character, task.character_id)])))
+def _sequel(ctx: Context, task: Task) -> Sequel:
+    return Sequel(task, list(filter(None, [ctx.peek(Character, task.character_id)])))
 
 
-def _find(seat: Seat, ref: Ref) -> Task:
-    seat.need_game("demigod", "long-term tasks. Use /project")
-    known = _known(seat)
+def _find(ctx: Context, ref: Ref) -> Task:
+    ctx.need_game("demigod", "long-term tasks. Use /project")
+    known = _known(ctx)
     if isinstance(ref, int):
-        return seat.get(Task, ref if any(task.id == ref for task in known) else None)
-    return seat.pick(Task, ref, known, "/play lists them, under More.")
+        return ctx.get(Task, ref if any(task.id == ref for task in known) else None)
+    return ctx.pick(Task, ref, known, "/play lists them, under More.")
 
 
 def set_task(
@@ -135,15 +135,15 @@ def _announce(act: Action, task: Task) -> None:
     act.record(_stands(act, task))
 
 
-def _unfinished(seat: Seat, ref: Ref) -> Task:
-    task = _find(seat, ref)
+def _unfinished(ctx: Context, ref: Ref) -> Task:
+    task = _find(ctx, ref)
     if task.progress >= task.total:
         raise Refusal(f"{task.name} is already finished.")
     return task
 
 
-def _worker(seat: Seat, task: Task, character: Ref | None) -> Character:
-    worker = roster.able(seat, character or task.character_id)
+def _worker(ctx: Context, task: Task, character: Ref | None) -> Character:
+    worker = roster.able(ctx, character or task.character_id)
     if task.character_id not in (None, worker.id):
         raise Refusal(f"{task.name} is not {worker.name}'s task.")
     if not tasks.attempts_left(task.attempts, task.tried, worker.member_id or 0):
@@ -151,8 +151,8 @@ def _worker(seat: Seat, task: Task, character: Ref | None) -> Character:
     return worker
 
 
-def choices(seat: Seat, task_id: int) -> TaskChoice:
-    return TaskChoice(task_id, defenses.as_buttons(seat, _worker(seat, _unfinished(seat, task_id), None)))
+def choices(ctx: Context, task_id: int) -> TaskChoice:
+    return TaskChoice(task_id, defenses.as_buttons(ctx, _worker(ctx, _unfinished(ctx, task_id), None)))
 
 
 def press(act: Action, task_id: int, pool_mark: int) -> None:
@@ -165,7 +165,7 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     if not worker.member_id:
         raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
     act.about(_sequel(act, task))
-    pool = pools.take_up(act, worker, pools.pool_of(act, worker, using, rolling.typed(act, modifier)))
+    pool = pools.take_up(act, worker, pools.pool_of(act, worker, using, sheet_rolls.typed(act, modifier)))
     result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
     party = set() if task.character_id else {each.member_id for each in roster.company(act) if each.member_id}
     task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
@@ -174,7 +174,7 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
         act.adds(task, "attempts", -1)
     if result.successes and task.progress < task.total:
         act.adds(task, "progress", task.progress - before)
-    reroll = rolling.keep(act, worker, "task", result, task.id, before) if result.faces else None
+    reroll = sheet_rolls.keep(act, worker, "task", result, task.id, before) if result.faces else None
     act.record(pools.rolled(worker, result, None, "", reroll))
     act.record(_stands(act, task, was_reset=not result.successes))
 
@@ -188,33 +188,33 @@ def amend(act: Action, character: Character, stored: Roll, first: PoolRoll) -> N
     act.record(_stands(act, task, was_reset=not kept))
 
 
-def overtaken(seat: Seat, stored: Roll) -> bool:
+def overtaken(ctx: Context, stored: Roll) -> bool:
     assert isinstance(stored.result, PoolRoll)
     assert isinstance(stored.against, int)
-    return seat.get(Task, stored.subject).progress < tasks.advance(stored.against, stored.result.successes)
+    return ctx.get(Task, stored.subject).progress < tasks.advance(stored.against, stored.result.successes)
 
 
-def listing(seat: Seat) -> TaskList:
-    seat.need_game("demigod", "long-term tasks. Use /project")
-    seat.load(Character, is_pc=True)
-    known = sorted(_known(seat), key=lambda task: task.progress >= task.total)
-    return TaskList([_stands(seat, task) for task in known], seat.is_gm)
+def listing(ctx: Context) -> TaskList:
+    ctx.need_game("demigod", "long-term tasks. Use /project")
+    ctx.load(Character, is_pc=True)
+    known = sorted(_known(ctx), key=lambda task: task.progress >= task.total)
+    return TaskList([_stands(ctx, task) for task in known], ctx.is_gm)
 
 
-def loose_ends(seat: Seat) -> list[str]:
+def loose_ends(ctx: Context) -> list[str]:
     """A task that has been tried goes no further until the GM remembers it."""
-    going = (each for each in seat.all(Task) if each.progress < each.total)
+    going = (each for each in ctx.all(Task) if each.progress < each.total)
     idle = names.listed(each.name for each in going if each.tried or not each.attempts)
     return [f"/task release allows another attempt at {idle}."] if idle else []
 
 
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    mine = {character.id for character in roster.run_by(seat, seat.member_id)}
-    for task in _known(seat) if mine else ():
-        ready = tasks.attempts_left(task.attempts, task.tried, seat.member_id)
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    mine = {character.id for character in roster.run_by(ctx, ctx.member_id)}
+    for task in _known(ctx) if mine else ():
+        ready = tasks.attempts_left(task.attempts, task.tried, ctx.member_id)
         if ready and task.progress < task.total and task.character_id in {None, *mine}:
             yield Waiting("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
 
 
-def suggest(seat: Seat) -> list[str]:
-    return [task.name for task in _known(seat)]
+def suggest(ctx: Context) -> list[str]:
+    return [task.name for task in _known(ctx)]

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Affairs, Concern, News, Secret, Speech, Verdict
+from bot.services.spine.context import Context
 from bot.services.spine.rooms import players_of
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Quoted, Remark, Shown, Waiting, fingerprint
+from bot.services.spine.subjects import Affairs, News, Secret, Speech, Subject, Verdict
+from bot.services.spine.view_models import Quoted, Remark, ViewModel, Waiting, fingerprint
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.demigod import Ability
@@ -23,7 +23,7 @@ MAX_NOTE = 500
 PAUSE = timedelta(minutes=2)
 
 
-class TierPrompt(Shown, kind="tier prompt"):
+class TierPrompt(ViewModel, kind="tier prompt"):
     ability_id: int
     mark: int
     who: str
@@ -37,17 +37,17 @@ class TierPrompt(Shown, kind="tier prompt"):
     confirming: int | None = None
 
 
-class MoreTiers(Shown, kind="more tiers"):
+class MoreTiers(ViewModel, kind="more tiers"):
     count: int
 
 
-class TiersGiven(Shown, kind="tiers given"):
+class TiersGiven(ViewModel, kind="tiers given"):
     character_id: int
 
 
-def _queue(seat: Seat) -> list[Ability]:
-    present = {character.id for character in seat.all(Character, is_pc=True, retired=False)}
-    pending = (each for each in seat.all(Ability, review="waiting") if each.character_id in present)
+def _queue(ctx: Context) -> list[Ability]:
+    present = {character.id for character in ctx.all(Character, is_pc=True, retired=False)}
+    pending = (each for each in ctx.all(Ability, review="waiting") if each.character_id in present)
     return sorted(pending, key=lambda each: each.batch)
 
 
@@ -55,9 +55,9 @@ def _mark(ability: Ability) -> int:
     return fingerprint(ability.name, ability.proposed)
 
 
-def prompt(seat: Seat, ability: Ability, whole_queue: bool = False) -> TierPrompt:
-    others = sum(each is not ability and (whole_queue or each.batch == ability.batch) for each in _queue(seat))
-    who = seat.peek(Character, ability.character_id)
+def prompt(ctx: Context, ability: Ability, whole_queue: bool = False) -> TierPrompt:
+    others = sum(each is not ability and (whole_queue or each.batch == ability.batch) for each in _queue(ctx))
+    who = ctx.peek(Character, ability.character_id)
     assert who
     return TierPrompt(
         ability.id,
@@ -72,10 +72,10 @@ def prompt(seat: Seat, ability: Ability, whole_queue: bool = False) -> TierPromp
     )
 
 
-def review(seat: Seat) -> TierPrompt:
-    seat.need_gm("give abilities their tiers")
-    if queue := _queue(seat):
-        return prompt(seat, queue[0], whole_queue=True)
+def review(ctx: Context) -> TierPrompt:
+    ctx.need_gm("give abilities their tiers")
+    if queue := _queue(ctx):
+        return prompt(ctx, queue[0], whole_queue=True)
     raise Refusal("No ability is waiting for a tier.")
 
 
@@ -89,9 +89,9 @@ def _verdict(ability: Ability) -> str:
     return f"The GM asked for changes to {ability.name}. {ability.gm_note}".strip()
 
 
-def pending(seat: Seat, ability_id: int) -> Ability:
-    seat.need_gm("give abilities their tiers")
-    ability = seat.get(Ability, ability_id)
+def pending(ctx: Context, ability_id: int) -> Ability:
+    ctx.need_gm("give abilities their tiers")
+    ability = ctx.get(Ability, ability_id)
     if ability.review != "waiting":
         raise Refusal(f"That has already been decided: {_verdict(ability)}")
     return ability
@@ -124,8 +124,8 @@ def press_reject(act: Action, ability_id: int, mark: int, whole_queue: int) -> N
         _move_on(act, ability, whole_queue)
 
 
-def asking(seat: Seat, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
-    return replace(prompt(seat, pending(seat, ability_id), bool(whole_queue)), mark=mark)
+def asking(ctx: Context, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
+    return replace(prompt(ctx, pending(ctx, ability_id), bool(whole_queue)), mark=mark)
 
 
 def press_changes(act: Action, ability_id: int, mark: int, whole_queue: int, *, note: str = "") -> None:
@@ -186,14 +186,14 @@ def _announce(act: Action, ability: Ability, note: str) -> Character:
     act.tell(f"{owner.name}: {_verdict(ability)}", Affairs(owner.member_id) if has_private_note else None)
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
     act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
-    concern = _summary_concern(act, owner, batch)
+    subject = _summary_concern(act, owner, batch)
     pause = PAUSE if any(each.review == "waiting" for each in batch) else timedelta()
-    for notice in act.mail.send(list(_summary(owner, batch)), concern, [owner.member_id], pause):
+    for notice in act.mail.send(list(_summary(owner, batch)), subject, [owner.member_id], pause):
         notice.subject = ability.batch
     return owner
 
 
-def _summary_concern(act: Action, owner: Character, batch: list[Ability]) -> Concern:
+def _summary_concern(act: Action, owner: Character, batch: list[Ability]) -> Subject:
     """A private summary is posted here if its player is the only one here, since a notice might ping the table."""
     if not any(each.is_private or each.gm_note for each in batch):
         return News()
@@ -202,7 +202,7 @@ def _summary_concern(act: Action, owner: Character, batch: list[Ability]) -> Con
     return Secret(owner.member_id)
 
 
-def _summary(owner: Character, batch: list[Ability]) -> Iterator[Shown]:
+def _summary(owner: Character, batch: list[Ability]) -> Iterator[ViewModel]:
     plain = [each for each in batch if each.review == "approved" and not each.gm_note]
     for number, tier in enumerate(TIERS):
         if given := [each.name for each in plain if each.tier == number]:
@@ -225,11 +225,11 @@ def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
         act.hint("That was the last one.")
 
 
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    if seat.is_gm and (queue := _queue(seat)):
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    if ctx.is_gm and (queue := _queue(ctx)):
         what = queue[0].name if len(queue) == 1 else f"{queue[0].name} and {len(queue) - 1} more"
         yield Waiting("tiers", f"Give a tier to {what}", min(each.since for each in queue))
-    mine = {character.id for character in roster.own(seat)}
-    for ability in seat.all(Ability, review="changes"):
+    mine = {character.id for character in roster.own(ctx)}
+    for ability in ctx.all(Ability, review="changes"):
         if ability.character_id in mine:
             yield Waiting("reword", _verdict(ability), ability.since, (ability.character_id,))

@@ -5,11 +5,11 @@ from typing import Self
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Deed, Secret
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, Typed
-from bot.services.table import rolling, roster, traits
-from bot.services.table.rolling import Ask, Reroll
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Deed, Secret
+from bot.services.spine.view_models import Typed, ViewModel
+from bot.services.table import roster, sheet_rolls, traits
+from bot.services.table.sheet_rolls import Ask, Reroll
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Roll
 from bot.store.models.things import Trait
@@ -23,7 +23,7 @@ from rules.realm.combat import FORTITUDE_PENALTY
 DEATH_SAVE = "Death save"
 
 
-class Checked(Shown, kind="check"):
+class Checked(ViewModel, kind="check"):
     who: str
     passed: bool
     critical: bool
@@ -38,7 +38,7 @@ class Checked(Shown, kind="check"):
         return replace(self, check=None) if self.hidden else self
 
 
-class CheckOdds(Shown, kind="check odds"):
+class CheckOdds(ViewModel, kind="check odds"):
     who: str
     challenge: Challenge
     in_full: bool = False
@@ -68,18 +68,18 @@ def suggest_trait_stats(character: Character | None) -> list[str]:
 
 
 def _challenge(
-    seat: Seat, character: Character, stat: str, borne: list[Trait], modifiers: Modifiers, style: Style
+    ctx: Context, character: Character, stat: str, borne: list[Trait], modifiers: Modifiers, style: Style
 ) -> Challenge:
-    lasting = list(traits.modifiers(seat, character, borne))
+    lasting = list(traits.modifiers(ctx, character, borne))
     if character.is_pc and not sheets.wounds(character):
         lasting.append(Modifier("Heroic Fortitude", FORTITUDE_PENALTY))
     return Challenge(stat, {**character.stats, **character.skills}[stat], (*modifiers, *lasting), style)
 
 
-def challenge(seat: Seat, character: Character, ask: Ask) -> Challenge:
+def challenge(ctx: Context, character: Character, ask: Ask) -> Challenge:
     _refuse_difficulty(ask)
     stat = stat_name(character, ask.what)
-    return _challenge(seat, character, stat, traits.touching(seat, character, stat), ask.modifiers, ask.style)
+    return _challenge(ctx, character, stat, traits.touching(ctx, character, stat), ask.modifiers, ask.style)
 
 
 def _refuse_difficulty(ask: Ask) -> None:
@@ -103,7 +103,7 @@ def checked(character: Character, check: Check, reroll: Reroll | None, note: str
 
 
 def _answer(act: Action, call: Call | None, check: Check) -> None:
-    rolling.answer(act, call, f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}")
+    sheet_rolls.answer(act, call, f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}")
 
 
 def roll(act: Action, character: Character, ask: Ask) -> None:
@@ -114,14 +114,14 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
         return
     check, talent = make(act, character, stat, ask.modifiers, ask.style)
     _answer(act, ask.call, check)
-    reroll = rolling.keep(act, character, "check", check, ask.call.id if ask.call else None, talent=talent)
+    reroll = sheet_rolls.keep(act, character, "check", check, ask.call.id if ask.call else None, talent=talent)
     act.record(checked(character, check, reroll, ask.note))
 
 
 def for_a_battle(act: Action, hero: Character, stat: str, doing: str) -> tuple[bool, int | None]:
     """Whether a hero's check passed, and the roll that fate or a talent may yet change."""
     check, talent = make(act, hero, stat, ())
-    reroll = rolling.keep(act, hero, "check", check, talent=talent)
+    reroll = sheet_rolls.keep(act, hero, "check", check, talent=talent)
     act.record(checked(hero, check, reroll, doing=doing))
     kept = act.first(Roll, character_id=hero.id, entry=act.number)
     return check.passed, kept.id if kept else None
@@ -143,8 +143,8 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
     mine, my_talent = make(act, character, stat, ask.modifiers)
     spent = [each.name for each in traits.touching(act, other, resisting) if each.ends == "check"]
     other_check, other_talent = make(act, other, resisting, ())
-    reroll = rolling.keep(act, character, "opposed", mine, other.id, other_check, my_talent)
-    other_reroll = rolling.keep(act, other, "opposed", other_check, character.id, mine, other_talent)
+    reroll = sheet_rolls.keep(act, character, "opposed", mine, other.id, other_check, my_talent)
+    other_reroll = sheet_rolls.keep(act, other, "opposed", other_check, character.id, mine, other_talent)
     act.tell(_winner(character, mine, other, other_check))
     act.record(checked(character, mine, reroll, ask.note))
     act.record(checked(other, other_check, other_reroll))
@@ -182,21 +182,21 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
         act.tell(_winner(character, check, other, theirs))
     else:
         _answer(act, act.peek(Call, stored.subject), check)
-    act.record(checked(character, check, rolling.offer(act, character, stored)))
+    act.record(checked(character, check, sheet_rolls.offer(act, character, stored)))
 
 
-def chances(seat: Seat, character: Character, ask: Ask) -> CheckOdds:
-    return CheckOdds(character.name, challenge(seat, character, ask))
+def chances(ctx: Context, character: Character, ask: Ask) -> CheckOdds:
+    return CheckOdds(character.name, challenge(ctx, character, ask))
 
 
-def choices(seat: Seat, character: Character, what: str) -> list[str]:
+def choices(ctx: Context, character: Character, what: str) -> list[str]:
     """What may answer a call for `what`."""
-    return [stat_name(character, what)] if what else suggest(seat, character)
+    return [stat_name(character, what)] if what else suggest(ctx, character)
 
 
-def proper_name(seat: Seat, character: Character, what: str) -> str:
+def proper_name(ctx: Context, character: Character, what: str) -> str:
     return stat_name(character, what)
 
 
-def suggest(seat: Seat, character: Character) -> list[str]:
+def suggest(ctx: Context, character: Character) -> list[str]:
     return [*sheet.STATS, *character.skills]

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from bot.services.games.realm import checks, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import InScene
-from bot.services.spine.seat import Seat, named
-from bot.services.spine.shown import Shown
-from bot.services.table import rolling, roster, rounds, traits
+from bot.services.spine.context import Context, named
+from bot.services.spine.subjects import InScene
+from bot.services.spine.view_models import ViewModel
+from bot.services.table import roster, rounds, sheet_rolls, traits
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow
@@ -24,29 +24,29 @@ from rules.realm.runes import Rune
 from rules.realm.sheet import bonus
 
 
-class Repeatable(Shown, kind="repeatable"):
+class Repeatable(ViewModel, kind="repeatable"):
     blow_id: int
 
 
-class Saved(Shown, kind="death save"):
+class Saved(ViewModel, kind="death save"):
     who: str
     save: DeathSave
 
 
-def _weapons(seat: Seat, character: Character) -> list[Item]:
-    return sorted(seat.all(Item, character_id=character.id, kind="weapon"), key=lambda item: not item.worn)
+def _weapons(ctx: Context, character: Character) -> list[Item]:
+    return sorted(ctx.all(Item, character_id=character.id, kind="weapon"), key=lambda item: not item.worn)
 
 
-def arm(seat: Seat, attacker: Character, using: str) -> tuple[Item | None, str]:
+def arm(ctx: Context, attacker: Character, using: str) -> tuple[Item | None, str]:
     """The weapon and the stat or skill to hit with, from `Sword`, `Dagger + BS` or `unarmed`."""
-    carried = _weapons(seat, attacker)
+    carried = _weapons(ctx, attacker)
     name, _, stat = (using, "", "") if named(carried, using) or "+" not in using else using.rpartition("+")
     options: dict[str, Item | None] = {item.name: item for item in carried}
     weapon = names.pick(
         "weapon", name, {**options, "Unarmed": named(carried, "Unarmed")}, "/item add gives one, or attack unarmed."
     )
     usual = "Ballistic Skill" if weapon and weapon.ranged else "Weapon Skill"
-    return weapon and seat.use(weapon), checks.stat_name(attacker, stat) if stat else usual
+    return weapon and ctx.use(weapon), checks.stat_name(attacker, stat) if stat else usual
 
 
 def edge(attacker: Character, item: Item | None, name_of: Callable[[Rune], str]) -> tuple[Modifiers, Modifiers]:
@@ -70,7 +70,7 @@ def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
             attacker,
             target,
             arm(act, attacker, request.using),
-            rolling.typed(act, request.modifier),
+            sheet_rolls.typed(act, request.modifier),
             alone,
         )
 
@@ -104,13 +104,15 @@ def _strike(
     check, talent = checks.make(act, attacker, stat, (*modifiers, *to_hit))
     blow = wounds.aim(act, attacker, target, bonuses)
     blow.weapon_id, blow.stat = item.id if item else None, stat
-    reroll = None if check.passed else rolling.keep(act, attacker, "hit", check, blow.id, talent=talent)
+    reroll = None if check.passed else sheet_rolls.keep(act, attacker, "hit", check, blow.id, talent=talent)
     _follow_through(act, attacker, blow, check, reroll)
     if alone and target.state == "up":
         act.show(Repeatable(blow.id))
 
 
-def _follow_through(act: Action, attacker: Character, blow: Blow, check: Check, reroll: rolling.Reroll | None) -> None:
+def _follow_through(
+    act: Action, attacker: Character, blow: Blow, check: Check, reroll: sheet_rolls.Reroll | None
+) -> None:
     target = act.get(Character, blow.target_id)
     doing = f"{'hits' if check.passed else 'misses'} {target.name}"
     act.record(checks.checked(attacker, check, reroll, blow.damage.bonuses[0].source, doing))
@@ -123,18 +125,18 @@ def amend_hit(act: Action, attacker: Character, stored: Roll) -> None:
     assert isinstance(check, Check)
     if check.passed:
         stored.fate = "used"
-    _follow_through(act, attacker, act.get(Blow, stored.subject), check, rolling.offer(act, attacker, stored))
+    _follow_through(act, attacker, act.get(Blow, stored.subject), check, sheet_rolls.offer(act, attacker, stored))
 
 
-def aftermath(seat: Seat, scene: Scene) -> list[str]:
-    present = [participant.character for participant in rounds.participants(seat, scene)]
+def aftermath(ctx: Context, scene: Scene) -> list[str]:
+    present = [participant.character for participant in rounds.participants(ctx, scene)]
     outlook = {
         "down": "will roll a death save",
         "knocked out": "will wake with 1 wound",
         "dying": "is dying, and the end waits until someone chooses",
     }
     lines = [f"{each.name} {outlook[each.state]}." for each in present if each.state in outlook]
-    return [*lines, *traits.aftermath(seat, present)]
+    return [*lines, *traits.aftermath(ctx, present)]
 
 
 def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
@@ -170,16 +172,16 @@ def save_after_the_fight(act: Action, blow: Blow) -> None:
         _come_to(act, target, 0)
 
 
-def _recovers(seat: Seat, character: Character) -> bool:
-    due = seat.settings.monthly_healing and character.wounds_lost > 0
-    return due and heals_at_the_close(character.state, in_a_scene=rounds.of(seat, character) is not None)
+def _recovers(ctx: Context, character: Character) -> bool:
+    due = ctx.settings.monthly_healing and character.wounds_lost > 0
+    return due and heals_at_the_close(character.state, in_a_scene=rounds.of(ctx, character) is not None)
 
 
-def month_ahead(seat: Seat, character: Character) -> list[str]:
+def month_ahead(ctx: Context, character: Character) -> list[str]:
     """What closing the turn will do to a sheet."""
-    notes = traits.month_ahead(seat, character)
+    notes = traits.month_ahead(ctx, character)
     most = sheets.max_wounds(character)
-    return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(seat, character) else [])]
+    return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(ctx, character) else [])]
 
 
 def new_month(act: Action, characters: Sequence[Character]) -> None:
@@ -189,5 +191,5 @@ def new_month(act: Action, characters: Sequence[Character]) -> None:
             sheets.set_wounds(character, sheets.max_wounds(character))
 
 
-def suggest(seat: Seat, character: Character) -> list[str]:
-    return [*(item.name for item in _weapons(seat, character)), "Unarmed"]
+def suggest(ctx: Context, character: Character) -> list[str]:
+    return [*(item.name for item in _weapons(ctx, character)), "Unarmed"]

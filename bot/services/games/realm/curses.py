@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Sequel
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown, Waiting
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION, Sequel
+from bot.services.spine.view_models import ViewModel, Waiting
 from bot.store.models.characters import Character
 from bot.store.models.realm import Casting, Mishap
 from rules import names
@@ -16,18 +16,18 @@ MAX_MISHAPS = 100
 MAX_RULING = 1000
 
 
-class CurseWaits(Shown, kind="curse waits"):
+class CurseWaits(ViewModel, kind="curse waits"):
     casting_id: int
     who: str
     severity: str
 
 
-class CurseTable(Shown):
+class CurseTable(ViewModel):
     lines: Mapping[str, str]
 
 
-def _waits(seat: Seat, casting: Casting) -> CurseWaits:
-    return CurseWaits(casting.id, seat.get(Character, casting.caster_id).name, casting.cast.curse or "")
+def _waits(ctx: Context, casting: Casting) -> CurseWaits:
+    return CurseWaits(casting.id, ctx.get(Character, casting.caster_id).name, casting.cast.curse or "")
 
 
 def strike(act: Action, casting: Casting) -> None:
@@ -50,11 +50,11 @@ def amend(act: Action, casting: Casting, first: Cast) -> None:
     strike(act, casting)
 
 
-def pending(seat: Seat, casting_id: int) -> CurseWaits:
-    seat.need_gm("rule on a Curse")
-    for casting in seat.all(Casting, cursed=True):
+def pending(ctx: Context, casting_id: int) -> CurseWaits:
+    ctx.need_gm("rule on a Curse")
+    for casting in ctx.all(Casting, cursed=True):
         if casting.id == casting_id:
-            return _waits(seat, casting)
+            return _waits(ctx, casting)
     raise Refusal("That Curse no longer waits for a ruling.")
 
 
@@ -70,10 +70,10 @@ def rule(act: Action, casting_id: int, *, ruling: str) -> None:
     act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
 
-def table(seat: Seat) -> CurseTable:
-    seat.need_gm("write the table of Curses")
-    seat.need_game("realm", "Curse of the Magi")
-    return CurseTable({s: "\n".join(each.text for each in seat.all(Mishap, severity=s)) for s in SEVERITIES.values()})
+def table(ctx: Context) -> CurseTable:
+    ctx.need_gm("write the table of Curses")
+    ctx.need_game("realm", "Curse of the Magi")
+    return CurseTable({s: "\n".join(each.text for each in ctx.all(Mishap, severity=s)) for s in SEVERITIES.values()})
 
 
 def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: str = "") -> None:
@@ -90,9 +90,9 @@ def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: s
     act.tell(f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", PREPARATION)
 
 
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for casting in seat.all(Casting, cursed=True) if seat.is_gm else ():
-        asked = _waits(seat, casting)
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for casting in ctx.all(Casting, cursed=True) if ctx.is_gm else ():
+        asked = _waits(ctx, casting)
         yield Waiting(
             "curse", f"Rule on {asked.who}'s Curse of the Magi ({asked.severity})", casting.since, (casting.id,)
         )

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from bot.services.games.realm import curses, enchantments, magic
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Between, Deed, InScene, Sequel
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Remark, Shown, Waiting
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Between, Deed, InScene, Sequel
+from bot.services.spine.view_models import Remark, ViewModel, Waiting
 from bot.services.table import battlefield, roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.realm import Casting, Spell
@@ -18,66 +18,64 @@ from rules.realm import odds
 from rules.realm.magic import Cast, check_dice, roll_dispel
 
 
-class DispelRuling(Shown, kind="dispel ruling"):
+class DispelRuling(ViewModel, kind="dispel ruling"):
     casting_id: int
     spell: str
     target: str
 
 
-def _across_the_field(seat: Seat, wizard: Character) -> list[Casting]:
+def _across_the_field(ctx: Context, wizard: Character) -> list[Casting]:
     """The enemy's spells in this round of the wizard's battle."""
-    post = battlefield.post_of(seat, wizard)
-    theirs = [each for each in battlefield.feats(seat, post.battle) if each.side != post.side] if post else []
-    return list(filter(None, (seat.peek(Casting, each.casting_id) for each in theirs)))
+    post = battlefield.post_of(ctx, wizard)
+    theirs = [each for each in battlefield.feats(ctx, post.battle) if each.side != post.side] if post else []
+    return list(filter(None, (ctx.peek(Casting, each.casting_id) for each in theirs)))
 
 
-def _in_reach(seat: Seat, wizard: Character) -> list[Casting]:
+def _in_reach(ctx: Context, wizard: Character) -> list[Casting]:
     """This round's spells in the wizard's scene, and lasting ones from before. The newest comes first."""
-    scene = rounds.of(seat, wizard)
-    fresh = seat.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
-    found = {*seat.all(Casting, lasts=True), *fresh, *_across_the_field(seat, wizard)}
+    scene = rounds.of(ctx, wizard)
+    fresh = ctx.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
+    found = {*ctx.all(Casting, lasts=True), *fresh, *_across_the_field(ctx, wizard)}
     live = (each for each in found if each.cast.works and not each.counters and each.dispelled == "no")
-    return sorted((each for each in live if seat.sees(each.audience)), key=lambda each: -each.id)
+    return sorted((each for each in live if ctx.sees(each.audience)), key=lambda each: -each.id)
 
 
-def _label(seat: Seat, casting: Casting) -> str:
-    spell, caster = seat.peek(Spell, casting.spell_id), seat.peek(Character, casting.caster_id)
+def _label(ctx: Context, casting: Casting) -> str:
+    spell, caster = ctx.peek(Spell, casting.spell_id), ctx.peek(Character, casting.caster_id)
     assert spell
     assert caster
     return f"{spell.name[:45]} by {caster.name[:45]}"
 
 
-def _by_name(seat: Seat, oldest_first: Iterable[Casting]) -> dict[str, Casting]:
+def _by_name(ctx: Context, oldest_first: Iterable[Casting]) -> dict[str, Casting]:
     """Each casting under its label, and under its spell's name alone. Of two that share one, the newer has it."""
-    labeled = [(_label(seat, each), each) for each in oldest_first]
+    labeled = [(_label(ctx, each), each) for each in oldest_first]
     return {label.rpartition(" by ")[0]: each for label, each in labeled} | dict(labeled)
 
 
-def _choose(seat: Seat, wizard: Character, ref: Ref | None) -> Casting:
-    castings, hostile = _in_reach(seat, wizard), _across_the_field(seat, wizard)
+def _choose(ctx: Context, wizard: Character, ref: Ref | None) -> Casting:
+    castings, hostile = _in_reach(ctx, wizard), _across_the_field(ctx, wizard)
     if isinstance(ref, str):
-        options = _by_name(seat, reversed(castings))
-        return seat.use(
-            names.pick("spell to dispel", ref, options, "Only this round's spells and lasting ones can be.")
-        )
+        options = _by_name(ctx, reversed(castings))
+        return ctx.use(names.pick("spell to dispel", ref, options, "Only this round's spells and lasting ones can be."))
     for casting in castings:
-        caster = seat.peek(Character, casting.caster_id)
+        caster = ctx.peek(Character, casting.caster_id)
         is_an_enemys = casting in hostile or (caster and caster.friendly != wizard.friendly)
         if casting.id == ref or (ref is None and is_an_enemys):
-            return seat.use(casting)
+            return ctx.use(casting)
     raise Refusal(
         "There is no enemy spell to dispel. A spell can be dispelled until its round ends, or while it lasts."
     )
 
 
-def chances(seat: Seat, casting_id: int | None, character: Ref | None = None) -> magic.SpellOdds:
-    wizard = roster.able(seat, character)
+def chances(ctx: Context, casting_id: int | None, character: Ref | None = None) -> magic.SpellOdds:
+    wizard = roster.able(ctx, character)
     check_dice(1, wizard.power, wizard.name)
-    casting = _choose(seat, wizard, casting_id)
-    unseen = seat.get(Character, casting.caster_id).hidden and not seat.is_gm
+    casting = _choose(ctx, wizard, casting_id)
+    unseen = ctx.get(Character, casting.caster_id).hidden and not ctx.is_gm
     value = 0 if unseen else casting.cast.casting_value
     table = [odds.cast(dice, value, dispelling=True) for dice in range(1, wizard.power + 1)]
-    return magic.SpellOdds(wizard.name, seat.get(Spell, casting.spell_id).name, value, (), table, casting.id, wizard.id)
+    return magic.SpellOdds(wizard.name, ctx.get(Spell, casting.spell_id).name, value, (), table, casting.id, wizard.id)
 
 
 def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | None = None) -> None:
@@ -129,16 +127,16 @@ def _tell_caster(act: Action, spell: Casting, dispel: Casting) -> None:
         act.mail.send([news], Between([caster], "A spell has been dispelled"))
 
 
-def _ruling(seat: Seat, casting: Casting) -> DispelRuling:
-    return DispelRuling(casting.id, seat.get(Spell, casting.spell_id).name, seat.get(Character, casting.target_id).name)
+def _ruling(ctx: Context, casting: Casting) -> DispelRuling:
+    return DispelRuling(casting.id, ctx.get(Spell, casting.spell_id).name, ctx.get(Character, casting.target_id).name)
 
 
-def ruling(seat: Seat, casting_id: int) -> DispelRuling:
-    seat.need_gm("rule on a dispel")
-    casting = seat.get(Casting, casting_id)
+def ruling(ctx: Context, casting_id: int) -> DispelRuling:
+    ctx.need_gm("rule on a dispel")
+    casting = ctx.get(Casting, casting_id)
     if casting.dispelled != "contested":
         raise Refusal("That has already been decided.")
-    return _ruling(seat, casting)
+    return _ruling(ctx, casting)
 
 
 def rule(act: Action, casting_id: int, take_back: int) -> None:
@@ -176,40 +174,40 @@ def amend(act: Action, stored: Roll) -> None:
     curses.amend(act, casting, first)
 
 
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for casting in seat.all(Casting, dispelled="contested") if seat.is_gm else ():
-        asked = _ruling(seat, casting)
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for casting in ctx.all(Casting, dispelled="contested") if ctx.is_gm else ():
+        asked = _ruling(ctx, casting)
         yield Waiting(
             "dispel", f"Decide what dispelling {asked.spell} does for {asked.target}", casting.since, (casting.id,)
         )
 
 
-def _chance(seat: Seat, wizard: Character, casting: Casting) -> Waiting:
-    text = f"{wizard.name} can dispel {_label(seat, casting)}"
+def _chance(ctx: Context, wizard: Character, casting: Casting) -> Waiting:
+    text = f"{wizard.name} can dispel {_label(ctx, casting)}"
     return Waiting("enemy spell", text, casting.since, (casting.id, wizard.id), wizard.member_id)
 
 
-def chances_to_take(seat: Seat) -> Iterator[Waiting]:
+def chances_to_take(ctx: Context) -> Iterator[Waiting]:
     """Enemy spells that one of the caller's wizards can dispel with this round's action."""
-    for post in (each for battle in battlefield.going(seat) for each in battlefield.ready(seat, battle)):
-        if (wizard := post.hero).power and wizard.member_id == seat.member_id:
-            for casting in (each for each in _in_reach(seat, wizard) if each in _across_the_field(seat, wizard)):
-                yield _chance(seat, wizard, casting)
-    for scene in seat.all(Scene, open=True):
-        for wizard in (each for each in magic.ready_wizards(seat, scene) if each.member_id == seat.member_id):
-            for casting in _in_reach(seat, wizard):
-                if casting.scene_id == scene.id and not seat.get(Character, casting.caster_id).friendly:
-                    yield _chance(seat, wizard, casting)
+    for post in (each for battle in battlefield.going(ctx) for each in battlefield.ready(ctx, battle)):
+        if (wizard := post.hero).power and wizard.member_id == ctx.member_id:
+            for casting in (each for each in _in_reach(ctx, wizard) if each in _across_the_field(ctx, wizard)):
+                yield _chance(ctx, wizard, casting)
+    for scene in ctx.all(Scene, open=True):
+        for wizard in (each for each in magic.ready_wizards(ctx, scene) if each.member_id == ctx.member_id):
+            for casting in _in_reach(ctx, wizard):
+                if casting.scene_id == scene.id and not ctx.get(Character, casting.caster_id).friendly:
+                    yield _chance(ctx, wizard, casting)
 
 
-def suggest(seat: Seat, character: str | None = None) -> list[str]:
-    return [_label(seat, each) for each in _in_reach(seat, roster.mine(seat, character))]
+def suggest(ctx: Context, character: str | None = None) -> list[str]:
+    return [_label(ctx, each) for each in _in_reach(ctx, roster.mine(ctx, character))]
 
 
-def suggest_lasting(seat: Seat) -> list[str]:
-    return [_label(seat, each) for each in seat.all(Casting, lasts=True)] if seat.is_gm else []
+def suggest_lasting(ctx: Context) -> list[str]:
+    return [_label(ctx, each) for each in ctx.all(Casting, lasts=True)] if ctx.is_gm else []
 
 
-def suggest_dice(seat: Seat, character: str | None = None) -> dict[str, int]:
-    shown = chances(seat, None, character)
+def suggest_dice(ctx: Context, character: str | None = None) -> dict[str, int]:
+    shown = chances(ctx, None, character)
     return {magic.describe_odds(each, known=bool(shown.casting_value)): each.dice for each in shown.odds}

@@ -7,8 +7,8 @@ from typing import Self
 from bot.services.games.realm import sheet as sheets
 from bot.services.games.realm import spell_effects
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import traits
 from bot.services.table.armor import as_on_the_sheet
 from bot.services.table.traits import Terms
@@ -24,7 +24,7 @@ from rules.realm import magic, sheet
 BEYOND_HELP = ("dying", "knocked out", "dead")
 
 
-class Enchanted(Shown, kind="enchanted"):
+class Enchanted(ViewModel, kind="enchanted"):
     who: str
     changed: tuple[Changed, ...]
     # Each condition's name, and the same with what it does.
@@ -54,8 +54,8 @@ def _move(act: Action, target: Character, typed: str, amount: int) -> tuple[str,
     return name, moved
 
 
-def _already_under(seat: Seat, casting: Casting, target: Character) -> bool:
-    others = (each for each in seat.all(Casting, lasts=True) if each.spell_id == casting.spell_id)
+def _already_under(ctx: Context, casting: Casting, target: Character) -> bool:
+    others = (each for each in ctx.all(Casting, lasts=True) if each.spell_id == casting.spell_id)
     laid = (each for other in others if other is not casting for each in other.enchantments)
     return any(each.character_id == target.id and each.moved for each in laid)
 
@@ -119,7 +119,7 @@ def lift(act: Action, casting: Casting, *, healing_too: bool) -> None:
     casting.enchantments = tuple(_lift_from(act, each, healing_too) for each in casting.enchantments)
 
 
-def armor(seat: Seat, character: Character) -> int:
+def armor(ctx: Context, character: Character) -> int:
     """How much of the sheet's armor is a spell's, which has no weight."""
-    laid = (each for casting in seat.all(Casting, lasts=True) for each in casting.enchantments)
+    laid = (each for casting in ctx.all(Casting, lasts=True) for each in casting.enchantments)
     return sum(dict(each.moved).get("Armor", 0) for each in laid if each.character_id == character.id)

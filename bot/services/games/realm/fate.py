@@ -5,8 +5,8 @@ from typing import Self
 
 from bot.services.games.realm import checks, combat, dispels, magic, wounds
 from bot.services.spine.action import Action
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import ViewModel
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Casting
 from bot.store.models.rolls import Result, Roll
@@ -18,7 +18,7 @@ from rules.realm.combat import Damage, Fortitude
 from rules.realm.magic import Cast
 
 
-class FateChoice(Shown, kind="fate choice"):
+class FateChoice(ViewModel, kind="fate choice"):
     upgrades = (lambda data: data | {"works": None, "hidden_value": False},)
 
     roll_id: int
@@ -45,10 +45,10 @@ def reroll(stored: Roll, dice: Dice) -> Rerolled[Result]:
     return result
 
 
-def choice(seat: Seat, stored: Roll, character: Character) -> FateChoice:
+def choice(ctx: Context, stored: Roll, character: Character) -> FateChoice:
     assert isinstance(stored.result, Cast)
     assert stored.second
-    hidden = character.hidden or magic.hides_value(seat, seat.get(Casting, stored.subject))
+    hidden = character.hidden or magic.hides_value(ctx, ctx.get(Casting, stored.subject))
     return FateChoice(stored.id, character.name, stored.result, stored.second, hidden_value=hidden)
 
 
@@ -79,28 +79,28 @@ def amend(act: Action, character: Character, stored: Roll, first: Result) -> Non
         combat.save_after_the_fight(act, amended)
 
 
-def _blow_of(seat: Seat, stored: Roll) -> Blow | None:
+def _blow_of(ctx: Context, stored: Roll) -> Blow | None:
     """The blow that the roll aimed or dealt, if any."""
     if stored.kind in ("hit", "damage"):
-        return seat.peek(Blow, stored.subject)
+        return ctx.peek(Blow, stored.subject)
     if stored.kind == "cast":
-        return seat.peek(Blow, seat.get(Casting, stored.subject).blow_id)
+        return ctx.peek(Blow, ctx.get(Casting, stored.subject).blow_id)
     return None
 
 
-def _landed(seat: Seat, stored: Roll) -> Blow:
-    blow = seat.get(Blow, stored.subject)
+def _landed(ctx: Context, stored: Roll) -> Blow:
+    blow = ctx.get(Blow, stored.subject)
     if not blow.landed or (stored.kind == "fortitude" and not blow.fortitude):
         raise Refusal("That blow has been taken back, so there is nothing to reroll.")
     return blow
 
 
-def overtaken(seat: Seat, stored: Roll) -> bool:
+def overtaken(ctx: Context, stored: Roll) -> bool:
     if stored.kind == "hit":
-        return wounds.overtaken(seat, seat.get(Blow, stored.subject))
+        return wounds.overtaken(ctx, ctx.get(Blow, stored.subject))
     if stored.kind in ("damage", "fortitude"):
-        blow = _landed(seat, stored)
-        return wounds.overtaken(seat, blow) or (stored.kind == "damage" and blow.fortitude is not None)
+        blow = _landed(ctx, stored)
+        return wounds.overtaken(ctx, blow) or (stored.kind == "damage" and blow.fortitude is not None)
     if stored.kind != "cast":
         return False
-    return magic.overtaken(seat, seat.get(Casting, stored.subject))
+    return magic.overtaken(ctx, ctx.get(Casting, stored.subject))

@@ -7,12 +7,12 @@ from typing import Self
 from bot.services.games.realm import curses, enchantments, spell_effects, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Deed, InScene
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Choice, Shown, led_by
-from bot.services.table import battlefield, rolling, roster, rounds, wings
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Deed, InScene
+from bot.services.spine.view_models import Choice, ViewModel, led_by
+from bot.services.table import battlefield, roster, rounds, sheet_rolls, wings
 from bot.services.table.battlefield import Post
-from bot.services.table.rolling import Reroll
+from bot.services.table.sheet_rolls import Reroll
 from bot.store.models.battles import Feat
 from bot.store.models.characters import Character
 from bot.store.models.realm import Blow, Casting, Does, Enchantment, Spell
@@ -28,7 +28,7 @@ from rules.realm.odds import CastOdds
 from rules.war.troops import WINGS
 
 
-class SpellCast(Shown, kind="cast"):
+class SpellCast(ViewModel, kind="cast"):
     upgrades = (lambda data: data | {"hidden_value": False},)
 
     casting_id: int
@@ -56,12 +56,12 @@ def without_value(roll: Cast) -> Cast:
     return replace(roll, casting_value=0)
 
 
-def hides_value(seat: Seat, casting: Casting) -> bool:
-    countered = seat.peek(Casting, casting.counters)
-    return countered is not None and seat.get(Character, countered.caster_id).hidden
+def hides_value(ctx: Context, casting: Casting) -> bool:
+    countered = ctx.peek(Casting, casting.counters)
+    return countered is not None and ctx.get(Character, countered.caster_id).hidden
 
 
-class SpellOdds(Shown):
+class SpellOdds(ViewModel):
     """With `casting_id`, these are the odds of dispelling it. A casting value that is hidden is 0."""
 
     who: str
@@ -73,44 +73,44 @@ class SpellOdds(Shown):
     character_id: int = 0
 
 
-def known(seat: Seat, wizard: Character, name: str) -> Spell:
+def known(ctx: Context, wizard: Character, name: str) -> Spell:
     advice = f"/sheet lists the spells that {wizard.name} knows, and the GM grants more."
-    options = {spell.name: spell for spell in sheets.known_spells(seat, wizard)}
-    return seat.use(names.pick(f"spell known to {wizard.name}", name, options, advice))
+    options = {spell.name: spell for spell in sheets.known_spells(ctx, wizard)}
+    return ctx.use(names.pick(f"spell known to {wizard.name}", name, options, advice))
 
 
-def menu(seat: Seat, wizard: Character) -> list[Choice]:
+def menu(ctx: Context, wizard: Character) -> list[Choice]:
     """The wizard's spells, with those that were taught in private last."""
-    private = sheets.private_spells(seat, wizard)
-    return led_by("", [Choice(spell.name, private=spell in private) for spell in sheets.known_spells(seat, wizard)])
+    private = sheets.private_spells(ctx, wizard)
+    return led_by("", [Choice(spell.name, private=spell in private) for spell in sheets.known_spells(ctx, wizard)])
 
 
-def hindrances(seat: Seat, wizard: Character, spell: Spell) -> Modifiers:
-    if spell.ease_in_armor or seat.first(Trait, character_id=wizard.id, ease_in_armor=True):
+def hindrances(ctx: Context, wizard: Character, spell: Spell) -> Modifiers:
+    if spell.ease_in_armor or ctx.first(Trait, character_id=wizard.id, ease_in_armor=True):
         return ()
-    worn = seat.all(Item, character_id=wizard.id, worn=True)
-    armor = max(0, wizard.armor - enchantments.armor(seat, wizard)) + sum(
+    worn = ctx.all(Item, character_id=wizard.id, worn=True)
+    armor = max(0, wizard.armor - enchantments.armor(ctx, wizard)) + sum(
         item.value for item in worn if item.kind == "armor"
     )
     return magic.hindrances(armor, any(item.kind == "shield" for item in worn))
 
 
-def chances(seat: Seat, wizard: Character, spell: Spell, modifiers: Modifiers = ()) -> SpellOdds:
+def chances(ctx: Context, wizard: Character, spell: Spell, modifiers: Modifiers = ()) -> SpellOdds:
     magic.check_dice(1, wizard.power, wizard.name)
-    modifiers = (*hindrances(seat, wizard, spell), *modifiers)
+    modifiers = (*hindrances(ctx, wizard, spell), *modifiers)
     table = [odds.cast(dice, spell.casting_value, modifiers) for dice in range(1, wizard.power + 1)]
     return SpellOdds(wizard.name, spell.name, spell.casting_value, modifiers, table)
 
 
-def _targets(seat: Seat, scene: Scene | None, named: Character, spell: Spell) -> list[Character]:
+def _targets(ctx: Context, scene: Scene | None, named: Character, spell: Spell) -> list[Character]:
     """Damage is for one target. A spell's other effects reach each of a group."""
     group = [named]
     if spell.damage is None and spell.does != Does():
-        group = roster.those(roster.meant(seat, named, scene=scene), lambda each: each.in_play)
+        group = roster.those(roster.group_of(ctx, named, scene=scene), lambda each: each.in_play)
     for target in group:
         if scene:
-            rounds.participant(seat, scene, target)
-        elif rounds.of(seat, target):
+            rounds.participant(ctx, scene, target)
+        elif rounds.of(ctx, target):
             raise Refusal(f"{target.name} is in a scene. The GM can bring you into it with /scene add.")
         roster.check_in_play(target)
         too_late = spell.does != Does() and target.state in enchantments.BEYOND_HELP
@@ -152,7 +152,7 @@ def cast_as(
         rounds.spend(act, scene, wizard, "spell")
     act.about(InScene(scene) if scene else Deed([wizard, *targets]))
     feat = battlefield.spend(act, post, "spell", where or "center") if post else None
-    modifiers = (*hindrances(act, wizard, spell), *rolling.typed(act, modifier))
+    modifiers = (*hindrances(act, wizard, spell), *sheet_rolls.typed(act, modifier))
     casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
     # A damaging spell with no target is aimed at the scenery, and never at its caster.
     if spell.does != Does() and (targets or spell.damage is None):
@@ -175,7 +175,7 @@ def cast_as(
 
 
 def keep(act: Action, wizard: Character, casting: Casting, feat: Feat | None) -> Reroll | None:
-    reroll = rolling.keep(act, wizard, "dispel" if casting.cast.dispelling else "cast", casting.cast, casting.id)
+    reroll = sheet_rolls.keep(act, wizard, "dispel" if casting.cast.dispelling else "cast", casting.cast, casting.id)
     if feat:
         kept = act.first(Roll, character_id=wizard.id, entry=act.number)
         feat.casting_id, feat.roll_id = casting.id, kept.id if kept else None
@@ -190,9 +190,9 @@ def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene
     return act.add(casting)
 
 
-def ready_wizards(seat: Seat, scene: Scene) -> list[Character]:
+def ready_wizards(ctx: Context, scene: Scene) -> list[Character]:
     """The players' wizards who could still dispel this round."""
-    ready = (each.character for each in rounds.participants(seat, scene) if each.actions)
+    ready = (each.character for each in rounds.participants(ctx, scene) if each.actions)
     return [each for each in ready if each.has_a_player and each.power]
 
 
@@ -253,25 +253,25 @@ def amend(act: Action, stored: Roll) -> None:
     curses.amend(act, casting, first)
 
 
-def overtaken(seat: Seat, casting: Casting) -> bool:
-    return bool(casting.blow_id) and wounds.overtaken(seat, seat.get(Blow, casting.blow_id))
+def overtaken(ctx: Context, casting: Casting) -> bool:
+    return bool(casting.blow_id) and wounds.overtaken(ctx, ctx.get(Blow, casting.blow_id))
 
 
-def suggest_targets(seat: Seat) -> list[str]:
+def suggest_targets(ctx: Context) -> list[str]:
     offered: list[str] = []
-    for battle in battlefield.going(seat):
-        for post in battlefield.ready(seat, battle):
-            if post.hero.power and seat.runs(post.hero):
-                offered += wings.to_cast_at(seat, post)
-    return [*dict.fromkeys(offered), *roster.suggest_known(seat)]
+    for battle in battlefield.going(ctx):
+        for post in battlefield.ready(ctx, battle):
+            if post.hero.power and ctx.runs(post.hero):
+                offered += wings.to_cast_at(ctx, post)
+    return [*dict.fromkeys(offered), *roster.suggest_known(ctx)]
 
 
-def suggest_dice(seat: Seat, spell: str | None = None, character: str | None = None) -> dict[str, int]:
+def suggest_dice(ctx: Context, spell: str | None = None, character: str | None = None) -> dict[str, int]:
     """Each number of dice, with its chances if the spell has been chosen."""
-    wizard = roster.mine(seat, character)
+    wizard = roster.mine(ctx, character)
     if not spell:
         return {names.count(dice, "die", "dice"): dice for dice in range(1, wizard.power + 1)}
-    return {describe_odds(each): each.dice for each in chances(seat, wizard, known(seat, wizard, spell)).odds}
+    return {describe_odds(each): each.dice for each in chances(ctx, wizard, known(ctx, wizard, spell)).odds}
 
 
 def describe_odds(each: CastOdds, known: bool = True) -> str:

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.services.games.realm import combat
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, InScene
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Choice, Hint, Remark, Shown, led_by
+from bot.services.spine.subjects import PREPARATION, InScene
+from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, led_by
 from bot.services.table import battlefield, current_turn, items, orders, roster
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
@@ -21,38 +21,38 @@ from rules.realm.runes import Rune, check_fits, free_slots, misfit
 _STACKED = "A rune goes on one item, and {} is a stack. The GM can add one of them under a name of its own."
 
 
-class Forge(Shown):
+class Forge(ViewModel):
     character_id: int
     turn: int
     who: str
     items: Sequence[Choice]
 
 
-def _check_free(seat: Seat, turn: Turn, smith: Character) -> None:
+def _check_free(ctx: Context, turn: Turn, smith: Character) -> None:
     """Standing orders and an earlier rune give way, and a champion may keep one action."""
-    given = [each for each in orders.of(seat, turn, smith) if not (each.standing or each.rune)]
+    given = [each for each in orders.of(ctx, turn, smith) if not (each.standing or each.rune)]
     if len(given) > 1 or any(not order.champion for order in given):
         raise Refusal(
             f"Inscribing takes {smith.name}'s whole month, and there are orders for it already. "
             "Empty their form, or use /orders withdraw; one action can then go to a champion."
         )
-    if not seat.is_gm and seat.query(
+    if not ctx.is_gm and ctx.query(
         Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1
     ):
         raise Refusal(
             f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."
         )
-    if not seat.is_gm and (post := battlefield.post_of(seat, smith)):
+    if not ctx.is_gm and (post := battlefield.post_of(ctx, smith)):
         raise Refusal(f"{smith.name} is at “{post.battle.name}”. If the GM allows the rune, they can enter it for you.")
 
 
-def draft(seat: Seat, character_id: int) -> Forge:
-    seat.need_game("realm", "runes")
-    smith, turn = orders.giver(seat, character_id), orders.accepting(seat)
-    _check_free(seat, turn, smith)
+def draft(ctx: Context, character_id: int) -> Forge:
+    ctx.need_game("realm", "runes")
+    smith, turn = orders.giver(ctx, character_id), orders.accepting(ctx)
+    _check_free(ctx, turn, smith)
     choices = [
         Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private)
-        for item in seat.all(Item, character_id=smith.id, quantity=1)
+        for item in ctx.all(Item, character_id=smith.id, quantity=1)
         if (free := free_slots(item.quality, item.runes)) > 0
     ]
     if not choices:
@@ -103,12 +103,12 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
         act.whisper(Hint("The other action can only go to a champion."))
 
 
-def _ordered(seat: Seat, ref: Ref) -> Order:
-    seat.need_gm("rule on a rune")
-    smith = roster.find(seat, ref)
-    for order in seat.all(Order, turn_id=current_turn.need(seat).id, character_id=smith.id):
+def _ordered(ctx: Context, ref: Ref) -> Order:
+    ctx.need_gm("rule on a rune")
+    smith = roster.find(ctx, ref)
+    for order in ctx.all(Order, turn_id=current_turn.need(ctx).id, character_id=smith.id):
         if order.rune:
-            return seat.use(order)
+            return ctx.use(order)
     raise Refusal(f"{smith.name} is inscribing nothing this turn.")
 
 
@@ -122,10 +122,10 @@ def rule(act: Action, smith: Ref, succeeds: int, bonus: int = 0, modifier: int =
     act.tell(f"When the turn closes: {outlook(act, order)}", PREPARATION)
 
 
-def _obstacle(seat: Seat, order: Order) -> str:
+def _obstacle(ctx: Context, order: Order) -> str:
     """Why the rune would fail if the turn closed now, or nothing."""
     assert order.rune
-    smith, item = seat.get(Character, order.character_id), seat.peek(Item, order.item_id)
+    smith, item = ctx.get(Character, order.character_id), ctx.peek(Item, order.item_id)
     if order.failed:
         return "The month is lost, and the item is unharmed."
     if why := roster.out_of_play(smith):
@@ -139,13 +139,13 @@ def _obstacle(seat: Seat, order: Order) -> str:
     return misfit(item.name, item.quality, item.runes, order.rune)
 
 
-def outlook(seat: Seat, order: Order) -> str:
+def outlook(ctx: Context, order: Order) -> str:
     rune = order.rune
     if rune is None:
         return ""
-    if obstacle := _obstacle(seat, order):
+    if obstacle := _obstacle(ctx, order):
         return f"The rune {rune.word} fails. {obstacle}"
-    return f"The {items.describe_rune(rune)} takes hold on {seat.get(Item, order.item_id).name}."
+    return f"The {items.describe_rune(rune)} takes hold on {ctx.get(Item, order.item_id).name}."
 
 
 def complete(act: Action, order: Order) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Sheet
-from bot.services.spine.seat import Ref, Seat
-from bot.services.spine.shown import Shown
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Sheet
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import items, private_changes, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.journal import Values
@@ -44,7 +44,7 @@ _TOTALS = {
 }
 
 
-class RealmSheet(Shown):
+class RealmSheet(ViewModel):
     character: Character
     wounds: int
     max_wounds: int
@@ -59,13 +59,13 @@ class RealmSheet(Shown):
         return items.total_armor(self.character, self.items, self.with_runes)
 
 
-class ConfirmRoll(Shown):
+class ConfirmRoll(ViewModel):
     character_id: int
     who: str
     stats: str
 
 
-class StatsRolled(Shown, kind="stats rolled"):
+class StatsRolled(ViewModel, kind="stats rolled"):
     who: str
     faces: Mapping[str, tuple[int, ...]]
 
@@ -91,56 +91,56 @@ def set_wounds(character: Character, value: int) -> None:
     character.wounds_lost = max_wounds(character) - value
 
 
-def known_spells(seat: Seat, character: Character) -> list[Spell]:
-    learned = seat.all(Lore, character_id=character.id, known=True)
-    spells = (seat.peek(Spell, lore.spell_id) for lore in seat.known(character, learned))
+def known_spells(ctx: Context, character: Character) -> list[Spell]:
+    learned = ctx.all(Lore, character_id=character.id, known=True)
+    spells = (ctx.peek(Spell, lore.spell_id) for lore in ctx.known(character, learned))
     return [spell for spell in spells if spell]
 
 
-def private_spells(seat: Seat, character: Character) -> set[Spell]:
+def private_spells(ctx: Context, character: Character) -> set[Spell]:
     """The spells that a player's character was taught in private."""
-    learned = seat.all(Lore, character_id=character.id, known=True)
+    learned = ctx.all(Lore, character_id=character.id, known=True)
     private = {lore.spell_id for lore in learned if lore.is_private and character.has_a_player}
-    return {spell for spell in known_spells(seat, character) if spell.id in private}
+    return {spell for spell in known_spells(ctx, character) if spell.id in private}
 
 
-def private_skills(seat: Seat, character: Character) -> set[str]:
+def private_skills(ctx: Context, character: Character) -> set[str]:
     """The skills that a player's character was given in private."""
     if not (character.skills and character.has_a_player):
         return set()
-    [known] = private_changes.as_the_table_knows(seat, [character], "skills")
+    [known] = private_changes.as_the_table_knows(ctx, [character], "skills")
     return character.skills.keys() - known.skills.keys()
 
 
-def _under(seat: Seat, character: Character) -> Iterator[str]:
+def _under(ctx: Context, character: Character) -> Iterator[str]:
     """The lasting spells on a character, each with the numbers that it has moved."""
-    for casting in (each for each in seat.all(Casting, lasts=True) if seat.sees(each.audience)):
+    for casting in (each for each in ctx.all(Casting, lasts=True) if ctx.sees(each.audience)):
         laid = {each.character_id: each.moved for each in casting.enchantments}
         if character.id in (laid or [casting.target_id or casting.caster_id]):
             moved = ", ".join(f"{name} {names.signed(amount)}" for name, amount in laid.get(character.id, ()))
-            yield seat.get(Spell, casting.spell_id).name + (f" ({moved})" if moved else "")
+            yield ctx.get(Spell, casting.spell_id).name + (f" ({moved})" if moved else "")
 
 
-def view(seat: Seat, character: Character) -> RealmSheet:
+def view(ctx: Context, character: Character) -> RealmSheet:
     """Someone who does not run the character gets the numbers that the table knows. It knows a PC's wounds and fate."""
     shown = character
-    gear = seat.known(character, seat.all(Item, character_id=character.id))
-    if not seat.runs(character):
+    gear = ctx.known(character, ctx.all(Item, character_id=character.id))
+    if not ctx.runs(character):
         numbers: tuple[str, ...] = ("stats", "skills", "armor", "power", "rune_lore")
         if not character.is_pc:
             numbers += ("wounds_lost", "wounds_granted")
-        [shown] = private_changes.as_the_table_knows(seat, [character], *numbers)
-        gear = private_changes.gear_as_the_table_knows(seat, gear)
+        [shown] = private_changes.as_the_table_knows(ctx, [character], *numbers)
+        gear = private_changes.gear_as_the_table_knows(ctx, gear)
     whose_wounds = character if character.is_pc else shown
     return RealmSheet(
         shown,
         wounds(whose_wounds),
         max_wounds(whose_wounds),
         gear,
-        seat.known(character, seat.all(Trait, character_id=character.id)),
-        known_spells(seat, character),
-        list(_under(seat, character)),
-        with_runes=seat.runs(character),
+        ctx.known(character, ctx.all(Trait, character_id=character.id)),
+        known_spells(ctx, character),
+        list(_under(ctx, character)),
+        with_runes=ctx.runs(character),
     )
 
 
@@ -151,13 +151,13 @@ def health(character: Character) -> str:
     return f"{wounds(character)}/{max_wounds(character)}"
 
 
-def brief(seat: Seat, character: Character) -> str:
-    conditions = [each.name for each in seat.known(character, seat.all(Trait, character_id=character.id)) if each.ends]
+def brief(ctx: Context, character: Character) -> str:
+    conditions = [each.name for each in ctx.known(character, ctx.all(Trait, character_id=character.id)) if each.ends]
     fate = [f"Fate {character.fate}"] if character.is_pc else []
     return " · ".join([f"Wounds {wounds(character)}/{max_wounds(character)}", *fate, *conditions])
 
 
-def to_spend(seat: Seat, character: Character) -> list[str]:
+def to_spend(ctx: Context, character: Character) -> list[str]:
     return [] if character.frozen or character.standing == "approved" else ["stats", "gear"]
 
 
@@ -209,7 +209,7 @@ def proper_name(typed: str) -> str | None:
     return (sheet.ALIASES | _GMS).get(stats.bare(typed))
 
 
-def number_names(seat: Seat, character: Character) -> list[str]:
+def number_names(ctx: Context, character: Character) -> list[str]:
     return [*numbers(character), *sheet.ALIASES, *_GMS]
 
 
@@ -228,7 +228,7 @@ def choose(act: Action, character: Character, typed: Changes, new: bool) -> list
     if character.rolled and not act.is_gm:
         raise Refusal(f"{character.name}'s stats were rolled, so only the GM can change them.")
     _set_stats(character, given)
-    sheet_numbers.mark(act, character, asked, _TOTALS)
+    sheet_numbers.declare_for_undo(act, character, asked, _TOTALS)
     return changes.between(before, numbers(character))
 
 
@@ -267,7 +267,7 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     given = sheet_numbers.wanted(asked, before, new, _RATES)
     stops, bounds = Stops(), _bounds(character)
     given = sheet_numbers.limited(character, asked, given, bounds, stops)
-    sheet_numbers.mark(act, character, asked, _TOTALS)
+    sheet_numbers.declare_for_undo(act, character, asked, _TOTALS)
     _set_stats(character, {"Max wounds": given["Wounds"], **given} if new and "Wounds" in given else given)
     if "Wounds" in given:
         # A change of Toughness or of the maximum has just moved the wounds, and this one comes on top.
@@ -285,7 +285,7 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     sheet_numbers.set_fate(character, given)
     skills = [_set_skill(character, name, change, stops) for name, change in rest.items()]
     by_skill = dict(zip(skills, rest.values(), strict=True))
-    sheet_numbers.mark(act, character, by_skill, {name: f"skills.{name}" for name in skills})
+    sheet_numbers.declare_for_undo(act, character, by_skill, {name: f"skills.{name}" for name in skills})
     return stops.marked(changes.between({} if new else before, numbers(character), [*given, *skills]))
 
 

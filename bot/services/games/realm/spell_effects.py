@@ -5,13 +5,13 @@ from dataclasses import replace
 from bot.services.games.realm import checks
 from bot.services.games.realm import sheet as sheets
 from bot.services.table import traits
-from bot.services.table.rolling import MAX_MODIFIER
+from bot.services.table.sheet_rolls import MAX_MODIFIER
 from bot.services.table.traits import Terms
 from bot.store.models.realm import Does
 from rules import names, new_names, stats
 from rules.changes import Change
-from rules.effects.reading import read_for_one
-from rules.effects.spelling import spelled
+from rules.effects.effect_reader import read_for_one
+from rules.effects.normal_form import spelled
 from rules.effects.values import GainTrait, Numbers
 from rules.errors import Refusal, within
 from rules.realm import sheet

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from bot.services.games.realm import sheet as sheets
 from bot.services.games.realm import spell_effects
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import PREPARATION, Sheet
-from bot.services.spine.seat import Ref, Seat, check_room, named
-from bot.services.spine.shown import Shown, Waiting
+from bot.services.spine.context import Context, Ref, check_room, named
+from bot.services.spine.subjects import PREPARATION, Sheet
+from bot.services.spine.view_models import ViewModel, Waiting
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.realm import Lore, Offer, Spell
@@ -27,18 +27,18 @@ class Taught:
     knew: bool
 
 
-class SpellList(Shown):
+class SpellList(ViewModel):
     spells: Sequence[Spell]
     for_gm: bool
 
 
-class SpellsOffered(Shown, kind="spells offered"):
+class SpellsOffered(ViewModel, kind="spells offered"):
     character_id: int
     who: str
     picks: int
 
 
-class SpellChoice(Shown):
+class SpellChoice(ViewModel):
     character_id: int
     who: str
     picks: int
@@ -95,8 +95,8 @@ def write(
     return spell
 
 
-def _listed(seat: Seat, name: str) -> Spell:
-    return seat.pick(Spell, name, seat.all(Spell), "/spell add writes one.")
+def _listed(ctx: Context, name: str) -> Spell:
+    return ctx.pick(Spell, name, ctx.all(Spell), "/spell add writes one.")
 
 
 def _learn(act: Action, wizard: Character, spell: Spell) -> Lore:
@@ -124,8 +124,8 @@ def teach(act: Action, wizard: Character, name: str) -> Taught:
     return Taught(spell.name, _learn(act, wizard, spell), knew=False)
 
 
-def knows(seat: Seat, wizard: Character, name: str) -> bool:
-    return named(sheets.known_spells(seat, wizard), name) is not None
+def knows(ctx: Context, wizard: Character, name: str) -> bool:
+    return named(sheets.known_spells(ctx, wizard), name) is not None
 
 
 def unlearn(act: Action, wizard: Character, name: str) -> str:
@@ -139,7 +139,7 @@ def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
     act.need_gm("grant spells")
     act.need_game("realm", "spells")
     wizard, spell = roster.find(act, character), _listed(act, name)
-    group = roster.meant(act, wizard, lasting=True)
+    group = roster.group_of(act, wizard, lasting=True)
     lores = {each: act.first(Lore, character_id=each.id, spell_id=spell.id, known=True) for each in group}
     changing = {each: lore for each, lore in lores.items() if bool(lore) == forget}
     if not changing:
@@ -158,7 +158,7 @@ def offer(act: Action, character: str, spells: str, picks: int) -> None:
     act.need_gm("offer spells")
     act.need_game("realm", "spells")
     wizard, known = roster.find(act, character), act.all(Spell)
-    if len(roster.meant(act, wizard, lasting=True)) > 1:
+    if len(roster.group_of(act, wizard, lasting=True)) > 1:
         raise Refusal(f"{wizard.name} is a group, and an offer is to one wizard. /spell grant teaches them all.")
     parts = [spells] if named(known, spells) else [part for part in spells.split(",") if part.strip()]
     offered = [
@@ -176,12 +176,12 @@ def offer(act: Action, character: str, spells: str, picks: int) -> None:
     act.record(SpellsOffered(wizard.id, wizard.name, picks))
 
 
-def choices(seat: Seat, character: Ref) -> SpellChoice:
-    wizard = roster.mine(seat, character)
-    standing = seat.first(Offer, character_id=wizard.id)
+def choices(ctx: Context, character: Ref) -> SpellChoice:
+    wizard = roster.mine(ctx, character)
+    standing = ctx.first(Offer, character_id=wizard.id)
     if standing is None:
         raise Refusal(f"{wizard.name} has no spells to pick. The GM offers some with /spell offer.")
-    offered = [seat.peek(Spell, lore.spell_id) for lore in seat.all(Lore, character_id=wizard.id, known=False)]
+    offered = [ctx.peek(Spell, lore.spell_id) for lore in ctx.all(Lore, character_id=wizard.id, known=False)]
     return SpellChoice(wizard.id, wizard.name, standing.picks, [spell for spell in offered if spell])
 
 
@@ -199,15 +199,15 @@ def pick(act: Action, character_id: int, spell_id: int) -> None:
         act.whisper(choices(act, wizard.id))
 
 
-def listing(seat: Seat) -> SpellList:
-    seat.need_game("realm", "spells")
-    return SpellList(seat.all(Spell) if seat.is_gm else sheets.known_spells(seat, roster.mine(seat)), seat.is_gm)
+def listing(ctx: Context) -> SpellList:
+    ctx.need_game("realm", "spells")
+    return SpellList(ctx.all(Spell) if ctx.is_gm else sheets.known_spells(ctx, roster.mine(ctx)), ctx.is_gm)
 
 
-def waiting(seat: Seat) -> Iterator[Waiting]:
-    for each in seat.all(Offer):
-        wizard = seat.get(Character, each.character_id)
-        if seat.runs(wizard) and not wizard.retired:
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for each in ctx.all(Offer):
+        wizard = ctx.get(Character, each.character_id)
+        if ctx.runs(wizard) and not wizard.retired:
             yield Waiting(
                 "spells",
                 f"{wizard.name} may pick {names.count(each.picks, 'spell')}",
@@ -218,9 +218,9 @@ def waiting(seat: Seat) -> Iterator[Waiting]:
             )
 
 
-def suggest_listed(seat: Seat) -> list[str]:
-    return [spell.name for spell in seat.all(Spell)] if seat.is_gm else []
+def suggest_listed(ctx: Context) -> list[str]:
+    return [spell.name for spell in ctx.all(Spell)] if ctx.is_gm else []
 
 
-def suggest_known(seat: Seat, character: str | None = None) -> list[str]:
-    return [spell.name for spell in sheets.known_spells(seat, roster.mine(seat, character))]
+def suggest_known(ctx: Context, character: str | None = None) -> list[str]:
+    return [spell.name for spell in sheets.known_spells(ctx, roster.mine(ctx, character))]

@@ -5,11 +5,11 @@ from typing import Self
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.concerns import Fortune, Sheet
-from bot.services.spine.seat import Seat
-from bot.services.spine.shown import Hint, Shown
-from bot.services.table import items, rolling, roster, rounds
-from bot.services.table.rolling import Reroll
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import Fortune, Sheet
+from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.table import items, roster, rounds, sheet_rolls
+from bot.services.table.sheet_rolls import Reroll
 from bot.store.models.characters import Character, State
 from bot.store.models.realm import Blow
 from bot.store.models.rolls import Modifiers
@@ -21,7 +21,7 @@ from rules.realm.combat import Damage, Fortitude
 from rules.realm.sheet import bonus
 
 
-class Wounded(Shown, kind="wounded"):
+class Wounded(ViewModel, kind="wounded"):
     upgrades = (lambda data: data | {"before": None},)
 
     who: str
@@ -44,7 +44,7 @@ class Wounded(Shown, kind="wounded"):
         return replace(self, damage=None, before=None, wounds=None if self.hidden_target else self.wounds)
 
 
-class Dying(Shown, kind="dying"):
+class Dying(ViewModel, kind="dying"):
     character_id: int
     who: str
     can_reroll: bool
@@ -78,11 +78,13 @@ def land(act: Action, blow: Blow, rolled: bool = True) -> None:
         act.relies_on(target, "wounds_lost")
         blow.fortitude = combat.roll_fortitude(suffered, target.hits_at_zero, act.dice)
         target.hits_at_zero += 1
-        rolling.keep(act, target, "fortitude", blow.fortitude, blow.id)
+        sheet_rolls.keep(act, target, "fortitude", blow.fortitude, blow.id)
     else:
         _take(act, blow, target, suffered)
     reroll = (
-        rolling.keep(act, attacker, "damage", blow.damage, blow.id) if attacker and fresh and not blow.felled else None
+        sheet_rolls.keep(act, attacker, "damage", blow.damage, blow.id)
+        if attacker and fresh and not blow.felled
+        else None
     )
     report(act, blow, reroll)
 
@@ -169,20 +171,20 @@ def _show_health(act: Action, target: Character) -> None:
     act.record(Wounded(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden))
 
 
-def _later(seat: Seat, blow: Blow) -> list[Blow]:
-    return seat.query(Blow, Blow.target_id == blow.target_id, Blow.id > blow.id)
+def _later(ctx: Context, blow: Blow) -> list[Blow]:
+    return ctx.query(Blow, Blow.target_id == blow.target_id, Blow.id > blow.id)
 
 
-def struck_since(seat: Seat, blow: Blow) -> bool:
+def struck_since(ctx: Context, blow: Blow) -> bool:
     """Whether a later blow has felled the target, or made them roll Fortitude."""
-    return any(each.felled or each.fortitude for each in _later(seat, blow))
+    return any(each.felled or each.fortitude for each in _later(ctx, blow))
 
 
-def overtaken(seat: Seat, blow: Blow) -> bool:
+def overtaken(ctx: Context, blow: Blow) -> bool:
     """Whether the target has fallen to something else since, so that amending the blow is the GM's call."""
-    target = seat.get(Character, blow.target_id)
+    target = ctx.get(Character, blow.target_id)
     fallen = target.state != "up" and not (blow.felled or blow.fortitude)
-    return fallen or target.state in ("dead", "knocked out") or blow.burnt != "none" or struck_since(seat, blow)
+    return fallen or target.state in ("dead", "knocked out") or blow.burnt != "none" or struck_since(ctx, blow)
 
 
 def deal(act: Action, character: str, amount: int, armor: bool = True, toughness: bool = True) -> None:
@@ -190,7 +192,7 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
     act.need_gm("deal flat damage")
     act.need_game("realm", "wounds. Use /gm goal")
     within("Damage", amount, 0, sheets.MAX_WOUNDS)
-    for target in roster.all_meant(act, character, lambda each: each.state == "up"):
+    for target in roster.groups_of(act, character, lambda each: each.state == "up"):
         roster.check_in_play(target)
         if target.state != "up":
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
@@ -213,7 +215,7 @@ def _restore(character: Character, wounds: int) -> str:
 def heal(act: Action, character: str | None, amount: int | None) -> None:
     act.need_gm("heal")
     act.need_game("realm", "wounds. Use /gm rest or /gm cure")
-    for target in roster.all_meant(act, character):
+    for target in roster.groups_of(act, character):
         if target.state == "dying" and character is None:
             act.whisper(Hint(f"{target.name} is dying, and is left to choose. Name them to heal them anyway."))
             continue

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from bot.services.parsing.gazetteer import lines, words
-from bot.services.parsing.gazetteer.lines import Line
+from bot.services.parsing.gazetteer.lines import TextLine
 from bot.services.parsing.gazetteer.words import Detail
 from rules import names, new_names, stats
 from rules.errors import Refusal, on_line
-from rules.places import naming
+from rules.places import place_names
 
 EXAMPLE = "Blackfen (marsh): A god sleeps here. Links: Oakford"
 
@@ -61,7 +61,7 @@ class Entry:
     def give(self, detail: Detail, text: str, line: int) -> None:
         """Takes what followed a label, or stood in a column."""
         value = text.strip(" ;,.·•")
-        if naming.is_nothing(value) or value == "?":
+        if place_names.is_nothing(value) or value == "?":
             return
         with on_line(line):
             if detail == "truth":
@@ -80,7 +80,7 @@ class Entry:
             elif names.key(value) not in _KINDS_OF_NOTE:
                 self._give_terrain(detail, lines.as_named(value), line)
 
-    def give_line(self, line: Line) -> None:
+    def give_line(self, line: TextLine) -> None:
         """Takes a line of prose, which may have labels in it."""
         for cell in lines.split_cells(line.text):
             prose, details = lines.split_labels(cell)
@@ -157,11 +157,11 @@ def new_entry(typed: str, line: int, is_from_csv: bool = False) -> Entry:
     advice = "Give the name alone." if is_from_csv else f"Write it as in “{EXAMPLE}”."
     with entry.checking_name():
         entry.name = new_names.read(entry.name, "place", advice, numbered=True)
-        naming.name(entry.name)
+        place_names.name(entry.name)
     return entry
 
 
-def begin(line: Line) -> Entry:
+def begin(line: TextLine) -> Entry:
     """The place whose own line or heading this is."""
     head = line.head
     if _is_after_a_number(line):
@@ -186,12 +186,12 @@ def begin(line: Line) -> Entry:
     return entry
 
 
-def _is_after_a_number(line: Line) -> bool:
+def _is_after_a_number(line: TextLine) -> bool:
     """Whether a map's key comes before the name, as in “0304 Oakford” or “Hex 0304: Oakford”."""
     if re.match(r"[0-9.]+ ", line.name):
         return True
     is_only_a_key = bool(re.fullmatch(r"(?:hex |area )?[0-9.]+", line.name, re.IGNORECASE))
-    rest = Line(line.number, line.head.rest)
+    rest = TextLine(line.number, line.head.rest)
     return is_only_a_key and rest.is_named and rest.name[0].isupper() and not words.is_a_terrain(rest.name)
 
 

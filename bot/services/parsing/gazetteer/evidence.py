@@ -1,7 +1,7 @@
 """What shows that a heading or a line is a place, and what shows that it is a title over several."""
 
 from bot.services.parsing.gazetteer import lines, tables, words
-from bot.services.parsing.gazetteer.lines import Line, Table
+from bot.services.parsing.gazetteer.lines import Table, TextLine
 from bot.services.parsing.gazetteer.outline import Node
 from bot.services.parsing.gazetteer.words import Detail
 from rules.errors import Refusal
@@ -10,7 +10,7 @@ from rules.errors import Refusal
 _PLACE_DETAILS = {"population", "terrain", "links"}
 
 
-def details_on(line: Line) -> set[Detail]:
+def details_on(line: TextLine) -> set[Detail]:
     """The labels that the line has, in its bracket too. To be a town or a village counts as a terrain."""
     head = line.head
     labelled = [*head.details, *lines.split_labels(head.bracket)[1]]

@@ -104,7 +104,7 @@ class Head:
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     number: int
     text: str
     # Of a heading, and 0 for any other line.

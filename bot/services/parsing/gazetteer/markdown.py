@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from bot.services.parsing.gazetteer import lines, words
-from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Line, Table, TableRow
+from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Table, TableRow, TextLine
 from rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -99,12 +99,12 @@ def _tidy(text: str) -> str:
     return re.sub(r"[^\S\t]+", " ", text).strip(" ;\t")
 
 
-def _heading(number: int, text: str, level: int) -> Line:
+def _heading(number: int, text: str, level: int) -> TextLine:
     text = _TRAILING_SYMBOLS.sub("", _NUMBERING.sub("", text)).rstrip(":")
-    return Line(number, text, level, starts_paragraph=True)
+    return TextLine(number, text, level, starts_paragraph=True)
 
 
-def _with_bold_label(line: Line) -> Line:
+def _with_bold_label(line: TextLine) -> TextLine:
     """Bold sets a label apart as a colon would, as in “**Population** 200”."""
     if not words.label_of(line.bold) or line.is_labelled or line.text == line.bold:
         return line
@@ -112,7 +112,7 @@ def _with_bold_label(line: Line) -> Line:
     return line if value[:1].islower() and " " in value else replace(line, text=f"{line.bold}: {value}")
 
 
-def _line(number: int, found: _Words, source: list[str]) -> Line:
+def _line(number: int, found: _Words, source: list[str]) -> TextLine:
     typed = source[number - 1]
     margin = re.match(r"[\s>]*", typed)
     assert margin
@@ -123,7 +123,7 @@ def _line(number: int, found: _Words, source: list[str]) -> Line:
     if callout := _CALLOUT.match(text):
         title = text[callout.end() :]
         text = f"Note: {title}" if title else ""
-    line = _with_bold_label(Line(number, text, 0, depth, bulleted, starts_paragraph, _tidy(found.bold)))
+    line = _with_bold_label(TextLine(number, text, 0, depth, bulleted, starts_paragraph, _tidy(found.bold)))
     is_all_bold = bool(line.bold) and line.text.rstrip(":") in (line.bold, f"{line.bold} ({line.head.bracket})")
     has_a_value = ": " in line.bold
     if is_all_bold and not depth and not has_a_value and not words.is_a_sentence(line.text):
@@ -153,11 +153,11 @@ def _is_a_heading(opening: "Token", inline: "Token", has_hashes: bool) -> bool:
         return False
     if opening.markup.startswith("#"):
         return opening.level == 0
-    is_a_name = "\n" not in inline.content and Line(0, plain(inline.content)).head.is_bare
+    is_a_name = "\n" not in inline.content and TextLine(0, plain(inline.content)).head.is_bare
     return is_a_name and not words.is_a_sentence(inline.content) and (opening.markup == "=" or not has_hashes)
 
 
-def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[Line | Table]:
+def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[TextLine | Table]:
     tokens = _parser().parse(text)
     has_hashes = any(token.type == "heading_open" and token.markup.startswith("#") for token in tokens)
     for index, token in enumerate(tokens):
@@ -191,18 +191,18 @@ def _line_at(text: str, index: int) -> int:
     return text.count("\n", 0, index) + 1
 
 
-def read(source: list[str]) -> list[Line | Table]:
+def read(source: list[str]) -> list[TextLine | Table]:
     text = "\n".join(source).replace("'''", "**")
     text = _FORUM_BOLD.sub(r"**\1**", _FORUM_TAGS.sub("", text)).replace("[*]", "• ")
     text = _WIKI_HEADING.sub(lambda heading: f"{'#' * len(heading[1])} {heading[2]}", text)
     text = _OTHER_BULLET.sub(r"\1- ", text)
     source = text.split("\n")
-    blocks: list[Line | Table] = []
+    blocks: list[TextLine | Table] = []
     for block in _blocks(text, source):
         above = blocks[-1] if blocks else None
-        if isinstance(block, Line) and _NO_WORDS.fullmatch(block.text):
+        if isinstance(block, TextLine) and _NO_WORDS.fullmatch(block.text):
             continue
-        if isinstance(block, Line) and isinstance(above, Table) and source[block.number - 1].startswith("|"):
+        if isinstance(block, TextLine) and isinstance(above, Table) and source[block.number - 1].startswith("|"):
             # The table ran on into the form's next box, which puts a blank line before it.
             first_is_empty = bool(re.match(r"\|\s*\|", source[block.number - 1]))
             cells = lines.split_cells(block.text)

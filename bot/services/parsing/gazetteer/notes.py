@@ -2,7 +2,7 @@
 
 from bot.services.parsing.gazetteer import evidence, tables
 from bot.services.parsing.gazetteer.entries import Entry
-from bot.services.parsing.gazetteer.lines import Line
+from bot.services.parsing.gazetteer.lines import TextLine
 from bot.services.parsing.gazetteer.outline import Node
 from bot.services.parsing.gazetteer.words import Detail
 
@@ -21,7 +21,7 @@ def read_values(place: Entry, detail: Detail, nodes: list[Node]) -> None:
             place.note(line.text, line.number)
 
 
-def _is_a_value(detail: Detail, line: Line) -> bool:
+def _is_a_value(detail: Detail, line: TextLine) -> bool:
     if detail == "links":
         return line.bulleted or not line.is_sentence
     if detail == "population":

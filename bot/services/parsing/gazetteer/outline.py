@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.services.parsing.gazetteer import front_matter, markdown, tables, words
 from bot.services.parsing.gazetteer.front_matter import FrontMatter
-from bot.services.parsing.gazetteer.lines import BARE_LEVEL, Line, Table, TableRow
+from bot.services.parsing.gazetteer.lines import BARE_LEVEL, Table, TableRow, TextLine
 from rules import names
 from rules.errors import Refusal
 
@@ -21,12 +21,12 @@ _TITLE_LEVEL = -1
 class Node:
     """A line and all that is under it. A table's node has an empty line."""
 
-    line: Line
+    line: TextLine
     children: list["Node"] = field(default_factory=list)
     table: Table | None = None
 
 
-Block = Line | Table
+Block = TextLine | Table
 
 
 def read(text: str) -> list[Node]:
@@ -77,12 +77,12 @@ def _without_name_label(block: Block) -> Block:
 def _with_front_matter(matter: FrontMatter, note: list[Block]) -> list[Block]:
     """Its properties become lines under the note's first heading, or under its title if that is not a heading."""
     properties = [
-        Line(each.number, f"{each.key.capitalize()}: {', '.join(each.values)}", is_property=True)
+        TextLine(each.number, f"{each.key.capitalize()}: {', '.join(each.values)}", is_property=True)
         for each in matter.properties
     ]
-    headings = [block for block in note if isinstance(block, Line) and block.level]
+    headings = [block for block in note if isinstance(block, TextLine) and block.level]
     first = headings[0] if headings and not headings[0].is_subject else None
-    title = Line(matter.number, matter.title, _TITLE_LEVEL, starts_paragraph=True)
+    title = TextLine(matter.number, matter.title, _TITLE_LEVEL, starts_paragraph=True)
     if first and names.key(first.name) == names.key(title.name):
         is_the_notes_name = True
     elif first and matter.title:
@@ -99,7 +99,7 @@ def _with_front_matter(matter: FrontMatter, note: list[Block]) -> list[Block]:
     return note
 
 
-def _is_under(line: Line, above: Line) -> bool:
+def _is_under(line: TextLine, above: TextLine) -> bool:
     if above.level:
         return not line.level or line.level > above.level
     if line.level or line.depth <= above.depth or above.is_property:
@@ -108,7 +108,7 @@ def _is_under(line: Line, above: Line) -> bool:
     return above.bulleted or not (line.bulleted and above.is_sentence)
 
 
-def _describes(line: Line, heading: Node) -> bool:
+def _describes(line: TextLine, heading: Node) -> bool:
     """Whether it is a line such as “Market town, population 900”, straight under a place's heading."""
     if heading.children or not heading.line.level or line.level or not heading.line.is_named:
         return False
@@ -123,7 +123,7 @@ def _nested(blocks: list[Block]) -> list[Node]:
     top: list[Node] = []
     open_nodes: list[Node] = []
     for block in blocks:
-        node = Node(block) if isinstance(block, Line) else Node(Line(block.number, ""), table=block)
+        node = Node(block) if isinstance(block, TextLine) else Node(TextLine(block.number, ""), table=block)
         while open_nodes and not _is_under(node.line, open_nodes[-1].line):
             open_nodes.pop()
         if any(above.line.name == node.line.bold for above in open_nodes) and not node.line.level:

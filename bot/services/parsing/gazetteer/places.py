@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 
 from bot.services.parsing.gazetteer import entries, evidence, markdown, notes, outline, prose, tables, words
 from bot.services.parsing.gazetteer.entries import EXAMPLE, Entry
-from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Line, Table
+from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Table, TextLine
 from bot.services.parsing.gazetteer.outline import Node
 from rules import names
 from rules.errors import Refusal
-from rules.places import naming
+from rules.places import place_names
 
 MAX_TEXT = 200_000
 
@@ -48,7 +48,9 @@ def read(typed: str) -> Gazetteer:
         if first is not place:
             raise Refusal(f"Line {place.line}: {place.name} is already on line {first.line}. Give each place once.")
     _read_links_in_prose(gazetteer.places, firsts, text.split("\n"))
-    linked = {names.key(name) for place in gazetteer.places for name in naming.listed(place.details.get("links", ""))}
+    linked = {
+        names.key(name) for place in gazetteer.places for name in place_names.listed(place.details.get("links", ""))
+    }
     for place in gazetteer.doubted:
         if not _looks_like_a_place(place) and names.key(place.name) not in linked:
             place.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
@@ -72,7 +74,7 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
     is_beside_a_place = bool(sure)
     most_are_sure = len(sure) > 1 and 2 * len(sure) >= len(named)
     last: Entry | None = None
-    last_line: Line | None = None
+    last_line: TextLine | None = None
     for node in nodes:
         line = node.line
         if node.table and (last is None or tables.name_columns(node.table.header)):
@@ -145,7 +147,7 @@ def _is_an_introduction(node: Node, siblings: list[Node]) -> bool:
     return has_places and not has_a_list and not node.line.is_labelled
 
 
-def _goes_with(node: Node, place: Line, siblings: list[Node]) -> bool:
+def _goes_with(node: Node, place: TextLine, siblings: list[Node]) -> bool:
     """Whether something with no name of its own is about the place before it, though it is not under it."""
     line = node.line
     if line.level:
@@ -168,7 +170,7 @@ def _goes_with(node: Node, place: Line, siblings: list[Node]) -> bool:
     return True
 
 
-def _check_is_no_note(node: Node, last: Entry, last_line: Line) -> None:
+def _check_is_no_note(node: Node, last: Entry, last_line: TextLine) -> None:
     """Among a bare name's notes, “Old Tom: a spy” is as likely to be one of them as the next place."""
     line = node.line
     has_notes = max(last.lines.values(), default=0) > last_line.number
@@ -254,7 +256,7 @@ def _read_notes(gazetteer: Gazetteer, place: Entry, nodes: list[Node]) -> None:
             _read_notes(gazetteer, place, node.children)
 
 
-def _is_about_others(line: Line) -> bool:
+def _is_about_others(line: TextLine) -> bool:
     if words.is_group_within_a_place(line.name):
         return True
     return line.is_subject and not line.is_labelled and not words.has_own_facts(line.name)

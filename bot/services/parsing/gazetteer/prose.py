@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from bot.services.parsing.gazetteer.entries import Entry
 from rules import names
-from rules.places import naming
+from rules.places import place_names
 
 _COUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:\.[0-9]+)?k|[0-9]+)(?![\w%–-]|[.,][0-9])"
 _ABOUT = r"(?:~ ?|(?:about|around|some|roughly|nearly) )?"
@@ -94,7 +94,7 @@ def point_to_owner(place: Entry) -> None:
 
 
 def _is_linked(one: Entry, other: Entry) -> bool:
-    return bool(naming.mentioned(one.details.get("links", ""), [other.name]))
+    return bool(place_names.mentioned(one.details.get("links", ""), [other.name]))
 
 
 def point_to_links(place: Entry, pasted: Mapping[str, Entry]) -> None:
@@ -102,7 +102,7 @@ def point_to_links(place: Entry, pasted: Mapping[str, Entry]) -> None:
     sentences = [each for each in _sentences(place) if _ANY_LINK.search(each)]
     if not sentences:
         return
-    spoken_of = naming.mentioned(". ".join(sentences), (each.name for each in pasted.values()))
+    spoken_of = place_names.mentioned(". ".join(sentences), (each.name for each in pasted.values()))
     others = [pasted[names.key(name)] for name in spoken_of if name != place.name]
     if unlinked := [each.name for each in others if not (_is_linked(place, each) or _is_linked(each, place))]:
         place.remarks.append(f"It is not linked to {names.listed(unlinked)}. For a link, write “Links: {unlinked[0]}”.")

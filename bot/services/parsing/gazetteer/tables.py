@@ -5,11 +5,11 @@ import re
 from bot.services.parsing import spreadsheets
 from bot.services.parsing.gazetteer import entries, lines, words
 from bot.services.parsing.gazetteer.entries import Entry
-from bot.services.parsing.gazetteer.lines import Line, Table, TableRow
+from bot.services.parsing.gazetteer.lines import Table, TableRow, TextLine
 from bot.services.parsing.gazetteer.words import Detail
 from rules import names
 from rules.errors import Refusal
-from rules.places import naming
+from rules.places import place_names
 
 # What a map generator adds for its own use.
 _UNWANTED = re.compile(r"|#|id|no\.?|index|x|y|lat|lon|long|latitude|longitude|emblem|colou?r|url|.*(?:tor|view) link")
@@ -184,7 +184,7 @@ def _check_row(table: Table, row: TableRow) -> None:
         )
     # Tabs at the end of a line are easily lost in pasting. Without marks between cells, a missing one could be any.
     is_short = len(row.cells) < len(headings) and table.delimiter == spreadsheets.ALIGNED
-    is_alone = len(row.cells) == 1 and (table.delimiter in ",;" or not Line(row.number, row.cells[0]).is_named)
+    is_alone = len(row.cells) == 1 and (table.delimiter in ",;" or not TextLine(row.number, row.cells[0]).is_named)
     if is_short or is_alone:
         raise Refusal(f"{where} “{row.cells[0][:40]}” does not fill the table's columns. Fill them, or leave it out.")
     if table.delimiter != ",":
@@ -230,7 +230,7 @@ def _read_row(table: Table, row: TableRow, name_column: int, name: str) -> Entry
     entry = entries.new_entry(name, row.number, is_from_csv=True)
     for column, (heading, cell) in enumerate(zip(table.header.cells, row.cells, strict=False)):
         detail = detail_of(heading)
-        if column == name_column or naming.is_nothing(cell) or _UNWANTED.fullmatch(names.key(heading)):
+        if column == name_column or place_names.is_nothing(cell) or _UNWANTED.fullmatch(names.key(heading)):
             continue
         if detail and not cell.startswith(("http://", "https://")):
             entry.give(detail, cell, row.number)
@@ -239,17 +239,17 @@ def _read_row(table: Table, row: TableRow, name_column: int, name: str) -> Entry
     return entry
 
 
-def as_lines(table: Table) -> list[Line]:
+def as_lines(table: Table) -> list[TextLine]:
     """A table within one place's notes, such as an infobox or a list of its people."""
     headings = table.header.cells
     if len(table.rows) == 1 and any(map(detail_of, headings[1:])) and not name_columns(table.header):
         [row] = table.rows
-        return [Line(row.number, f"{heading}: {cell}") for heading, cell in zip(headings, row.cells, strict=False)]
+        return [TextLine(row.number, f"{heading}: {cell}") for heading, cell in zip(headings, row.cells, strict=False)]
     found = []
     for row in (table.header, *table.rows):
         filled = [cell for cell in row.cells if cell]
         is_the_header = row is table.header and not any(re.search(r"\d", cell) for cell in filled)
         if filled and not (is_the_header and not words.label_of(filled[0])):
             text = f"{filled[0].rstrip(':')}: {' · '.join(filled[1:])}" if len(filled) > 1 else filled[0]
-            found.append(Line(row.number, text))
+            found.append(TextLine(row.number, text))
     return found

@@ -3,7 +3,7 @@
 from bot.services.games.demigod import contests, defenses, npc_defenses
 from bot.services.games.demigod.contests import Challenged, Contested, Mobbed, Side
 from bot.services.games.demigod.defenses import DefenseChoice, KeepDefense
-from bot.services.games.demigod.goals import GoalSet, Progress
+from bot.services.games.demigod.goals import GoalProgress, GoalSet
 from bot.services.games.demigod.npc_defenses import SCOPES, Undefended
 from bot.ui.games.demigod.rolls import faces, makeup, successes
 from bot.ui.spine import router
@@ -22,7 +22,7 @@ NPC_DEFENSE = router.action("npc-defense", 2, npc_defenses.choose)
 router.in_inbox("defense", "Resist", CHALLENGE)
 
 
-def _goal(card: Card, goal: Progress) -> None:
+def _goal(card: Card, goal: GoalProgress) -> None:
     card.line(goal.name, f"\n{bar(goal.victories, goal.threshold)}" if goal.threshold else ", not yet resisted")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.services.spine.shown import Choice
+from bot.services.spine.view_models import Choice
 from bot.ui.spine.forms import MAX_CHOICES, Pick
 
 

@@ -1,8 +1,8 @@
 """Hits, Heroic Fortitude, dying and death saves."""
 
-from bot.services.games.realm import combat, dying
+from bot.services.games.realm import combat, death_choice
 from bot.services.games.realm.combat import Repeatable, Saved
-from bot.services.games.realm.dying import ConfirmDeath
+from bot.services.games.realm.death_choice import ConfirmDeath
 from bot.services.games.realm.wounds import Dying, Wounded
 from bot.services.play import fate
 from bot.ui.spine import router
@@ -14,10 +14,10 @@ from rules.realm.combat import FATAL_ABOVE, SURVIVES_ON, Damage
 
 REPEAT = router.action("strike-again", 1, combat.repeat)
 REROLL_DEATH = router.action("fate-death", 1, fate.use_on_death, "close")
-BURN = router.action("burn", 1, dying.burn, "close")
-ACCEPT = router.action("accept-death", 1, dying.accept, "close")
-DIE = router.action("die", 1, dying.die, "close")
-DYING = router.view("dying", 1, dying.card)
+BURN = router.action("burn", 1, death_choice.burn, "close")
+ACCEPT = router.action("accept-death", 1, death_choice.accept, "close")
+DIE = router.action("die", 1, death_choice.die, "close")
+DYING = router.view("dying", 1, death_choice.card)
 router.in_inbox("dying", "Choose", DYING)
 
 

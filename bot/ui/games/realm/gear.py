@@ -2,7 +2,7 @@
 
 from bot.services.play import gear
 from bot.services.play.gear import GearDraft
-from bot.services.spine.shown import Choice
+from bot.services.spine.view_models import Choice
 from bot.ui.spine import router
 from bot.ui.spine.forms import Field, Form, Pick
 from rules.names import MAX_NAME

@@ -3,7 +3,7 @@
 from bot.services.games.realm import spells
 from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
 from bot.store.models.realm import Spell
-from bot.ui.games.realm import teaching
+from bot.ui.games.realm import spell_forms
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Line, Strong
@@ -27,9 +27,9 @@ def _list(shown: SpellList, card: Card) -> None:
     card.title("Spells")
     card.source = LIST.link()
     if shown.for_gm:
-        card.buttons(teaching.ASK_SPELL.button("Write a spell"))
+        card.buttons(spell_forms.ASK_SPELL.button("Write a spell"))
         for spell in shown.spells:
-            card.item(teaching.ASK_PUPILS.button("Teach", spell.id), *_lines(spell))
+            card.item(spell_forms.ASK_PUPILS.button("Teach", spell.id), *_lines(spell))
     else:
         card.blocks += (line for spell in shown.spells for line in _lines(spell))
         card.line("" if shown.spells else "None yet. The GM teaches them.")

@@ -1,6 +1,6 @@
 """A major battle, with as many lords on a side as the party has and a side takes."""
 
-from bot.services.war.mustering import MAX_COMMANDERS
+from bot.services.war.battle_start import MAX_COMMANDERS
 
 
 async def a_battle(t):

@@ -1,0 +1,79 @@
+"""/domain give: whatever was still to befall the domain goes with it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.services.effects import due, numbers, written_effects
+from bot.services.effects.numbers import Misnamed
+from bot.services.places import findings
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION
+from bot.services.table import current_turn, roster
+from bot.services.table.orders import is_begun
+from bot.store.models.characters import Character
+from bot.store.models.effects import Aimed, Completion, Effects
+from bot.store.models.turns import Order
+from rules import names
+from rules.effects.values import Claim, Effect, GainHolding, LoseHolding, Numbers, WorkOn
+
+
+def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
+    with suppress(Misnamed):
+        return numbers.place_of(ctx, holder, name) != "sheet"
+    return False
+
+
+def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
+    """Each part of the effect, and whether it is the domain's rather than its holder's."""
+    if not isinstance(effect, Numbers):
+        yield effect, isinstance(effect, GainHolding | LoseHolding | WorkOn | Claim)
+        return
+    landed = tuple(each for each in effect.changes if _of_the_domain(ctx, holder, each[0]))
+    if own := tuple(each for each in effect.changes if each not in landed):
+        yield replace(effect, changes=own, reason=""), False
+    if landed:
+        yield replace(effect, changes=landed), True
+
+
+def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Character, owner: int = 0) -> Effects:
+    passed: list[Aimed] = []
+    for aimed in effects:
+        who = aimed.who or (owner,)
+        parts = list(_parted(ctx, holder, aimed.effect)) if holder.id in who else []
+        if any(goes for _, goes in parts):
+            heirs = tuple(dict.fromkeys(heir.id if each == holder.id else each for each in who))
+            passed += [Aimed(heirs if goes else aimed.who, part) for part, goes in parts]
+        else:
+            passed.append(aimed)
+    return tuple(passed)
+
+
+def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
+    """The month's two actions are the player's, so those that nothing has come of yet are now the heir's."""
+    if untouched := [each for each in left if not (each.rune or is_begun(act, each))]:
+        for order in untouched:
+            order.character_id = heir.id
+        act.tell(f"{heir.name} also takes up {names.count(len(untouched), 'order')} for this month.", PREPARATION)
+
+
+def give_domain(act: Action, name: str, to: str) -> None:
+    act.need_gm("pass a domain on")
+    holder, heir, turn = roster.find(act, name), roster.find(act, to), current_turn.current(act)
+    orders = act.all(Order, turn_id=turn.id) if turn else []
+    waiting = [(order, "sealed", order.character_id) for order in orders]
+    others = [(row, "effects", 0) for row in (*due.pending(act, turn.number if turn else 0), *act.all(Completion))]
+    moved: list[Aimed] = []
+    # First, while the domain's resources can still be told from its holder's skills.
+    for row, field, owner in (*waiting, *others):
+        old = getattr(row, field)
+        if (new := _passed_on(act, old, holder, heir, owner)) != old:
+            setattr(row, field, new)
+            moved += [each for each in new if heir.id in each.who and each not in old]
+    findings.give_domain(act, name, to)
+    if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
+        _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
+    if moved:
+        effects = "; ".join(written_effects.worded(act, tuple(moved)))
+        act.tell(f"Effects still to come go with it, and any note stays with {holder.name}. {effects}", PREPARATION)

@@ -1,0 +1,148 @@
+"""What each kind of effect does. Nothing here checks rights or tells anyone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import assert_never
+
+from bot.services.economy import domains, holdings, projects
+from bot.services.effects import belongings, durations, endings, numbers
+from bot.services.effects.numbers import as_applied
+from bot.services.games.registry import game
+from bot.services.places import findings, geography
+from bot.services.spine.action import Action
+from bot.services.spine.subjects import Affairs
+from bot.services.table import items, roster, traits
+from bot.store.models.characters import Character
+from bot.store.models.domains import Project
+from bot.store.models.effects import Aimed, Applied, Completion, Effects, Results
+from rules.effects.numbers import OTHER
+from rules.effects.values import (
+    Claim,
+    Effect,
+    GainHolding,
+    GainItem,
+    GainTrait,
+    LearnSpell,
+    LoseHolding,
+    LoseItem,
+    Numbers,
+    Reveal,
+    WorkOn,
+)
+from rules.errors import Refusal
+from rules.new_names import Quoted
+
+
+def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
+    """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `wholly`."""
+    character = act.get(Character, character_id)
+    act.about(Affairs(character.member_id))
+    if effect.turns and not isinstance(effect, GainTrait):
+        return durations.start(act, character, effect, turn, lambda act, once: apply(act, character_id, once, turn))
+    left = endings.what_is_left(act, character, effect) if effect.wears_off else effect
+    return _apply_once(act, character, left, turn) if left else []
+
+
+def _apply_once(act: Action, character: Character, effect: Effect, turn: int | None) -> Results:
+    results: Results
+    match effect:
+        case Numbers():
+            results = numbers.apply(act, character, effect, turn)
+        case GainItem() | LoseItem() | LearnSpell() | GainTrait():
+            results = []
+            for each in roster.group_of(act, character, lasting=not (isinstance(effect, GainTrait) and effect.ends)):
+                with roster.blaming(each, character):
+                    results.append((each.id, _on_the_sheet(act, each, effect)))
+        case WorkOn():
+            results = [(character.id, each) for each in _on_a_project(act, character, effect)]
+        case GainHolding() | LoseHolding():
+            results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
+        case Reveal(name, words):
+            place = Quoted(name) if effect.quoted else name
+            results = [(character.id, findings.reveal(act, character, place, words, turn))]
+        case Claim(name) if effect.wears_off:
+            former = act.peek(Character, effect.returns_to or None)
+            results = findings.pass_to(act, geography.find(act, name), former, turn)
+        case Claim(name):
+            results = findings.claim(act, character, name, turn)
+        case _:
+            assert_never(effect)
+    return results
+
+
+def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem | LearnSpell | GainTrait) -> Applied:
+    match effect:
+        case GainItem(name, quantity, kind, value, quality, ranged):
+            name = belongings.stack_name(act, character, name)
+            got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
+            gained = _stacked(items.describe(got.item, runes=False, quantity=1), got)
+            is_plain = got.item.kind == "other" and not got.old and act.campaign.system == "realm"
+            return replace(gained, words="plain gear") if is_plain else gained
+        case LoseItem():
+            return _lose(act, character, effect)
+        case LearnSpell(name):
+            taught = game(act).teach(act, character, name)
+            return Applied("thing", f"the spell {taught.spell}", int(taught.knew), 1)
+        case GainTrait(name, _, stat):
+            old = traits.borne(act, character, name)
+            if effect.turns and old and old.ends in (None, "never"):
+                raise Refusal(f"{character.name} has {old.name} for good, and would lose it. Give this another name.")
+            terms = traits.terms_in(effect, game(act).trait_stat(character, stat) if stat else "")
+            given = traits.give(act, character, name, terms)
+            described = traits.describe(given.trait, act.campaign.system)
+            is_idle = not (terms.modifier or terms.reroll or terms.ease_in_armor)
+            return Applied("thing", described, int(given.old == terms), 1, "it changes no roll" if is_idle else "")
+
+
+def _lose(act: Action, character: Character, effect: LoseItem) -> Applied:
+    """An item of that name, or failing that a talent, a condition, a spell or lingering harm."""
+    name = effect.name
+    if trait := belongings.trait_meant(act, character, name):
+        act.remove(trait)
+        return Applied("thing", trait.name, 1, 0)
+    if not belongings.carries(act, character, name):
+        spell = belongings.spell_in(name)
+        if game(act).knows_spell(act, character, spell):
+            return Applied("thing", f"the spell {game(act).unlearn(act, character, spell)}", 1, 0)
+        if harm := game(act).shake_off(act, character, name):
+            return Applied("thing", harm, 1, 0)
+    belongings.check_is_gear(act, character, effect)
+    left = items.lose(act, character, belongings.stack_name(act, character, name), effect.quantity)
+    return _stacked(left.item.name, left)
+
+
+def _stacked(name: str, stack: items.Stacked) -> Applied:
+    return Applied("thing" if stack.old + stack.new == 1 else "number", name, stack.old, stack.new)
+
+
+def set_completion(act: Action, project: Project, effects: Effects) -> None:
+    """Replaces what the project does when it is finished."""
+    act.remove(*act.all(Completion, project_id=project.id))
+    if effects:
+        act.add(Completion(project_id=project.id, effects=effects))
+
+
+def _on_a_project(act: Action, character: Character, effect: WorkOn) -> list[Applied]:
+    known = act.all(Project, character_id=character.id)
+    moved = projects.change(act, character, effect.name, effect.progress, effect.total, effect.cost)
+    if effect.done:
+        set_completion(act, projects.find(act, character, effect.name), tuple(Aimed((), each) for each in effect.done))
+    if new := next((each for each in act.all(Project, character_id=character.id) if each not in known), None):
+        cost = f", {new.cost:,} a month" if new.cost else ""
+        return [Applied("thing", f"the project {new.name} ({new.progress:,}/{new.total:,}{cost})", 0, 1)]
+    return list(map(as_applied, moved))
+
+
+def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[Applied]:
+    if isinstance(effect, GainHolding):
+        yield from numbers.found_if_landless(act, character)
+    domain = domains.find(act, character.id)[1]
+    if isinstance(effect, LoseHolding):
+        yield Applied("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
+        return
+    holding, is_new, changed = holdings.gain(act, domain, effect.name, effect.income, effect.upkeep)
+    if (is_new or not changed) and holding.name != OTHER:
+        idle = "" if holding.income or holding.upkeep else "no income or upkeep"
+        yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1, idle)
+    yield from map(as_applied, changed)
+    domains.check_books(act, character)

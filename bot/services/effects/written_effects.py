@@ -1,0 +1,171 @@
+"""From text to effects for particular characters, and back."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+
+from bot.services.effects import execution, new_things, numbers, place_lists
+from bot.services.effects.numbers import Misnamed
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context, named
+from bot.services.spine.rehearsal import Rehearsal, wholly
+from bot.services.spine.view_models import Hint
+from bot.services.table import roster
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from bot.store.models.effects import Aimed, Effects
+from rules import names
+from rules.effects import descriptions, effect_reader, normal_form
+from rules.effects.values import (
+    Claim,
+    Effect,
+    EffectLine,
+    GainHolding,
+    GainTrait,
+    LearnSpell,
+    LoseHolding,
+    Numbers,
+    Reveal,
+    WorkOn,
+)
+from rules.errors import Refusal, on_line
+
+MAX_APPLICATIONS = 500
+
+
+@dataclass(frozen=True)
+class Written:
+    """Effects, each with the number of the line that it was typed on."""
+
+    effects: Effects
+    lines: tuple[int, ...]
+
+    def each(self, owner: int = 0) -> Iterator[tuple[int, int, Effect]]:
+        """A line's number, a character and an effect."""
+        for number, aimed in zip(self.lines, self.effects, strict=True):
+            yield from ((number, who, aimed.effect) for who in aimed.who or (owner,))
+
+
+def characters(ctx: Context, typed: str) -> list[Character]:
+    if names.key(typed) == "everyone":
+        if namesake := named(roster.visible(ctx), typed):
+            raise Refusal(f"That could mean the party, or the character {namesake.name}. Rename them first.")
+        return roster.several(ctx, None)
+    try:
+        return roster.several(ctx, typed)
+    except Refusal:
+        if names.key(typed) in ("all", "everybody", "party", "players"):
+            raise Refusal("For all the players' characters, start the line with “everyone:”.") from None
+        # Only now, since a name may have the word in it.
+        return roster.several(ctx, re.sub(r"(?i)(?:^| )(?:and|&) ", ",", typed))
+
+
+def _needs_a_domain(ctx: Context, character: Character, effect: Effect) -> bool:
+    if not isinstance(effect, Numbers):
+        return isinstance(effect, GainHolding | LoseHolding)
+    with suppress(Misnamed):
+        moved = (name for name, change in effect.changes if change.kind == "add")
+        return any(numbers.place_of(ctx, character, name) != "sheet" for name in moved)
+    return False
+
+
+def _ids(ctx: Context, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
+    """What befalls everyone's domain passes over those who have none."""
+    found: list[Character] = []
+    for name in who:
+        group = characters(ctx, name)
+        if names.key(name) == "everyone" and _needs_a_domain(ctx, group[0], effect):
+            holders = {domain.character_id for domain in ctx.all(Domain)}
+            group = [each for each in group if each.id in holders] or group
+        found += group
+    return tuple(dict.fromkeys(each.id for each in found))
+
+
+def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -> Written:
+    """A line that names nobody is for those named in `otherwise`, or failing that is left for its `owner`."""
+    return aim(act, effect_reader.read(text), otherwise, owner)
+
+
+def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, owner: int = 0) -> Written:
+    """Finds whom each line is for, and refuses one that would make something by accident."""
+    effects, numbered, count = [], [], 0
+    for typed in lines:
+        with on_line(typed.number):
+            placed = place_lists.split(act, typed)
+            targets = [_ids(act, each.who or ([otherwise] if otherwise else []), each.effect) for each in placed]
+        for line, who in zip(placed, targets, strict=True):
+            count += max(1, len(who))
+            with on_line(line.number):
+                if isinstance(line.effect, Claim) and who[1:]:
+                    raise Refusal("A place has one holder. Name the one who claims it.")
+                if count > MAX_APPLICATIONS:
+                    raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
+            effects.append(Aimed(who, _checked(act, line, who or (owner,))))
+            numbered.append(line.number)
+    return Written(tuple(effects), tuple(numbered))
+
+
+def _checked(act: Action, line: EffectLine, who: Sequence[int]) -> Effect:
+    """The line's effect, which must mean the same for each of them. What a project will give is tried now too."""
+    meanings = []
+    for character_id in filter(None, who):
+        with blaming(act, line.number, character_id):
+            effect = new_things.checked(act, act.get(Character, character_id), line.effect, line.counted)
+        if isinstance(effect, WorkOn) and effect.done:
+            later = tuple(Aimed((character_id,), each) for each in effect.done)
+            check_for_later(act, Written(later, (line.number,) * len(later)))
+        meanings.append(effect)
+    if len({type(each) for each in meanings}) > 1:
+        raise Refusal(f"Line {line.number}: that is an item for some and a number for others. Give each a line.")
+    return meanings[0] if len(set(meanings)) == 1 else line.effect
+
+
+def check_load(lists: Iterable[Effects]) -> None:
+    """A close is one transaction, so the limit is on all that it would apply."""
+    if sum(max(1, len(each.who)) for effects in lists for each in effects) > MAX_APPLICATIONS:
+        raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at one close, counting each character's.")
+
+
+def name_of(ctx: Context, character_id: int) -> str:
+    character = ctx.peek(Character, character_id)
+    return character.name if character else "someone"
+
+
+def spelled(ctx: Context, effects: Effects) -> tuple[str, ...]:
+    """This is read again when the GM edits it, so an NPC who shares a PC's name has its suffix."""
+    typed = {each.id: name for name, each in roster.by_name(roster.visible(ctx)).items()} if effects else {}
+    return tuple(
+        normal_form.addressed([typed.get(who) or name_of(ctx, who) for who in each.who], each.effect)
+        for each in effects
+    )
+
+
+def worded(ctx: Context, effects: Effects) -> tuple[str, ...]:
+    """What each will do, in the table's words."""
+    return tuple(descriptions.addressed([name_of(ctx, who) for who in each.who], each.effect) for each in effects)
+
+
+@contextmanager
+def blaming(ctx: Context, line: int, character_id: int) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise type(refusal)(f"Line {line}, for {name_of(ctx, character_id)}: {refusal}") from None
+
+
+def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
+    """Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning."""
+    stage, unfit = Rehearsal(act), []
+    for line, who, effect in written.each(owner):
+        try:
+            with blaming(act, line, who):
+                wholly(stage, partial(execution.apply, character_id=who, effect=effect))
+        except Refusal as refusal:
+            if isinstance(refusal, Misnamed) or isinstance(effect, LearnSpell | GainTrait | Reveal):
+                raise
+            unfit.append(refusal)
+    if unfit:
+        more = f" {len(unfit) - 1:,} more would not either." if unfit[1:] else ""
+        act.whisper(Hint(f"⚠ This would not fit today. {unfit[0]}{more}"))

@@ -1,0 +1,118 @@
+"""A dying PC waits, for as long as it takes, until a person chooses."""
+
+from collections.abc import Iterator
+
+from bot.services.games.realm import sheet as sheets
+from bot.services.games.realm import wounds
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.subjects import Fortune
+from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.table import roster, rounds
+from bot.services.table.sheet_rolls import has_fate
+from bot.store.models.characters import Character
+from bot.store.models.realm import Blow
+from bot.store.models.rolls import Roll
+from bot.store.models.scenes import Scene
+from rules.errors import Refusal
+from rules.realm.combat import WAKING_WOUNDS
+
+
+class ConfirmDeath(ViewModel):
+    choice: wounds.Dying
+
+
+def fatal_roll(ctx: Context, character: Character) -> Roll | None:
+    found = ctx.query(Roll, Roll.character_id == character.id, Roll.kind == "fortitude", newest=1)
+    return found[0] if found and character.state == "dying" else None
+
+
+def _dying(ctx: Context, ref: Ref | None) -> Character:
+    character = roster.mine(ctx, ref)
+    if character.state != "dying":
+        state = "on their feet" if character.state == "up" else character.state
+        raise Refusal(f"{character.name} is {state}, so there is no such choice to make.")
+    return character
+
+
+def card(ctx: Context, character_id: int) -> wounds.Dying:
+    character = _dying(ctx, character_id)
+    roll = fatal_roll(ctx, character)
+    return wounds.dying_card(character, bool(roll and roll.fate == "open" and roll.result.can_improve))
+
+
+def choices_in(ctx: Context, scene: Scene) -> list[ViewModel]:
+    """The card of each character who lies dying in the scene."""
+    present = [participant.character for participant in rounds.participants(ctx, scene)]
+    return [card(ctx, each.id) for each in present if each.state == "dying"]
+
+
+def ask_again(act: Action, scene: Scene) -> None:
+    """A scene's end makes no choice for the dying. It asks their players again, and waits."""
+    for participant in rounds.participants(act, scene):
+        character = participant.character
+        if character.state == "dying":
+            act.show(card(act, character.id))
+            act.ping(character.member_id)
+
+
+def burn(act: Action, ref: Ref | None = None) -> None:
+    character = _dying(act, ref)
+    left = character.fate.burn()
+    if roll := fatal_roll(act, character):
+        act.get(Blow, roll.subject).burnt = "ready" if left.ready < character.fate_ready else "exhausted"
+    character.set_fate(left)
+    character.hits_at_zero = 0
+    act.about(Fortune([character]))
+    if rounds.of(act, character):
+        character.state = "knocked out"
+        after = "is knocked out, safe, and will wake when the scene ends"
+    else:
+        sheets.set_wounds(character, WAKING_WOUNDS)
+        after = "is knocked out, and wakes later with 1 wound"
+    act.tell(f"{character.name} burns a fate die, {after}. Fate {character.fate}.")
+
+
+def burn_in_story(act: Action, ref: Ref | None) -> None:
+    """A death that the story threatened rather than the dice. Only the GM can say that a burn cancels it."""
+    character = roster.mine(act, ref)
+    if character.state != "up" or not act.is_gm:
+        if act.campaign.system == "demigod":
+            act.need_gm("let a burnt fate die cancel a death")
+        burn(act, character.id)
+        return
+    if not has_fate(act, character):
+        raise Refusal(f"{character.name} has no fate dice.")
+    character.set_fate(character.fate.burn())
+    act.tell(f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.", Fortune([character]))
+
+
+def accept(act: Action, ref: Ref) -> None:
+    """Someone who could still burn a die and live is asked first."""
+    character = _dying(act, ref)
+    if character.fate_most:
+        act.whisper(ConfirmDeath(card(act, character.id)))
+    else:
+        die(act, character.id)
+
+
+def die(act: Action, ref: Ref) -> None:
+    character = _dying(act, ref)
+    character.state = "dead"
+    act.about(Fortune([character]))
+    act.tell(f"{character.name} is dead.")
+    act.hint("Their player can make a new character, and the GM can pass their domain on with /domain give.")
+
+
+def waiting(ctx: Context) -> Iterator[Waiting]:
+    for character in ctx.all(Character, state="dying", retired=False):
+        roll = fatal_roll(ctx, character)
+        since = roll.at if roll else ctx.now
+        yield Waiting(
+            "dying",
+            f"{character.name} is dying, and must choose",
+            since,
+            (character.id,),
+            character.member_id,
+            gm_may_answer=True,
+        )

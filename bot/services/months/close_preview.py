@@ -1,0 +1,55 @@
+"""The preview of a close. If play is set aside, the close is tried and taken back, to learn what will not fit."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from bot.services.months import resumed_play, turn_close, waiting_corrections
+from bot.services.months.turn_close import Closing
+from bot.services.months.waiting_corrections import WaitingCorrections
+from bot.services.spine.reply import Outcome
+from bot.services.spine.view_models import ViewModel
+from bot.services.spine.visit import Visit
+from bot.store.history import order
+from bot.store.models.turns import Turn
+from rules import names
+from rules.errors import Refusal
+
+
+class Unfit(ViewModel):
+    lost: resumed_play.Lost
+
+
+def preview(visit: Visit) -> Outcome:
+    ctx = visit.context()
+    shown = turn_close.preview(ctx)
+    waiting = order.waiting(ctx.session, ctx.campaign.id)
+    due = [entry.number for entry in waiting if entry.footprint.waits_for == shown.turn_id]
+    lost = _unfit(visit, ctx.campaign.id, shown, due) if due else []
+    kept = [entry for entry in waiting if entry.number not in lost]
+    corrections = waiting_corrections.for_close(ctx, ctx.get(Turn, shown.turn_id), kept) if kept else []
+
+    warnings: list[str] = []
+    details: list[ViewModel] = []
+    if lost:
+        warnings.append(f"{names.count(len(lost), 'entry', 'entries')} of the later play will not fit. See below.")
+        details.append(Unfit(resumed_play.described(ctx, lost)))
+    if corrections:
+        numbers = names.listed(f"#{correction.entry}" for correction in corrections)
+        warnings.append(f"What you corrected in {numbers} is kept, on top of these figures. See below.")
+        details.append(WaitingCorrections(corrections))
+    shown = replace(shown, loose_ends=[*warnings, *shown.loose_ends])
+    return Outcome((), [shown, *details], ctx.campaign.id, ctx.campaign.last_entry)
+
+
+def _unfit(visit: Visit, campaign_id: int, shown: Closing, waiting: list[int]) -> list[int]:
+    lost = []
+    # A close that would be refused has nothing to tell yet, and the preview already says what it lacks.
+    with visit.session.begin_nested() as trial, suppress(Refusal):
+        try:
+            act = visit.begin()
+            turn_close.close(act, shown.turn_id, shown.mark)
+            act.seal()
+            lost = [each.number for each in order.entries(visit.session, campaign_id, waiting) if each.undone_by]
+        finally:
+            trial.rollback()
+    return lost

@@ -1,0 +1,114 @@
+"""What a close does to sheets, domains and projects. Its preview runs the same code, as a rehearsal."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from bot.services.economy import accounting, deaths, domains, dues
+from bot.services.economy.dues import Due
+from bot.services.effects import due
+from bot.services.effects.due import EffectResults
+from bot.services.effects.written_effects import Written
+from bot.services.games.registry import game
+from bot.services.play import champions
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.rehearsal import Rehearsal
+from bot.services.table import roster, sheet_rolls
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain, LedgerLine, Project
+from bot.store.models.turns import Figures, Order, Report, Turn
+from rules import names
+from rules.economy.month import AccountLine
+from rules.errors import Refusal
+
+# How many of the month's earlier movements of coin a report names.
+LISTED = 10
+
+
+@dataclass(frozen=True)
+class Settled:
+    # By character, for everyone in play and anyone else whom the month touched.
+    figures: Mapping[int, Figures]
+    befallen: EffectResults
+    payments: Sequence[Due]
+    # The campaign as the close leaves it.
+    after: Context
+
+
+def _notes(ctx: Context, turn: Turn, character: Character) -> tuple[str, ...]:
+    given = ctx.all(Order, character_id=character.id, turn_id=turn.id)
+    notes = [outlook for each in given if (outlook := game(ctx).order_outlook(ctx, each))]
+    notes += game(ctx).month_ahead(ctx, character)
+    if character.in_play and sheet_rolls.has_fate(ctx, character):
+        notes.append(f"Fate {character.fate.recover()}")
+    notes += champions.month_ahead(ctx, character)
+    return tuple(notes)
+
+
+def _reported(ctx: Context, lines: list[AccountLine]) -> list[AccountLine]:
+    return dues.for_the_table(lines) if ctx.settings.reports == "public" else lines
+
+
+def _meanwhile(ctx: Context, turn: Turn) -> dict[int, str]:
+    """By domain, the coin that moved before the close, without which a report would not add up."""
+    moved = defaultdict(list)
+    for each in ctx.all(LedgerLine, turn=turn.number, kind="adjustment"):
+        moved[each.domain_id].append(AccountLine(each.label, each.amount))
+    notes = {}
+    for domain_id, lines in moved.items():
+        if lines := _reported(ctx, lines):
+            rest = [AccountLine("the rest", sum(each.amount for each in lines[LISTED:]))] if lines[LISTED:] else []
+            told = "; ".join(f"{each.label} {names.signed(each.amount)}" for each in (*lines[:LISTED], *rest))
+            notes[domain_id] = f"Coin during the month: {told}."
+    return notes
+
+
+def settle(act: Action, turn: Turn) -> Settled:
+    """Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it."""
+    accounting.load_books(act)
+    roster.load_sheets(act)
+    orders, held = act.all(Order, turn_id=turn.id), {each.character_id: each for each in act.all(Domain)}
+    ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
+    ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
+    notes = {who: _notes(act, turn, act.get(Character, who)) for who in ids}
+    dead, coin = deaths.report(act), _meanwhile(act, turn)
+    for who, domain in held.items():
+        notes[who] = (*filter(None, [coin.get(domain.id)]), *dead[domain.id], *notes[who])
+    accounts = {who: accounting.own_month(act, domain) for who, domain in held.items()}
+
+    for who, domain in held.items():
+        accounting.pay(act, domain, accounts[who], turn.number)
+    for order in orders:
+        game(act).complete_order(act, act.use(order))
+    everyone = act.all(Character, retired=False)
+    game(act).new_month(act, everyone)
+    for character in everyone:
+        if sheet_rolls.has_fate(act, character):
+            character.set_fate(character.fate.recover())
+    befallen = due.carry_out(act, turn)
+    # Last, so that nobody pays out coin that the month's effects have taken.
+    payments = accounting.pay_dues(act, turn.number)
+    for who, domain in held.items():
+        accounts[who] = accounts[who].with_lines(_reported(act, dues.lines(act, domain, payments)))
+
+    figures = {}
+    for who in sorted({*ids, *befallen.changes, *befallen.news}):
+        books = (replace(accounts[who], prosperity=held[who].prosperity),) if who in held else ()
+        projects = domains.progress(act, act.get(Character, who))
+        figures[who] = Figures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
+    for project in act.all(Project, closed=False):
+        project.closed = project.character_id in figures and project.progress >= project.total
+    return Settled(figures, befallen, payments, act)
+
+
+def rehearse(ctx: Context, turn: Turn) -> Settled:
+    stage = Rehearsal(ctx)
+    return settle(stage, stage.get(Turn, turn.id))
+
+
+def check_fits(act: Action, turn: Turn, source: int, written: Written) -> None:
+    """Refuses effects that have just been put on that row, if closing the turn now would leave one of them out."""
+    for misfit in rehearse(act, turn).befallen.misfits if written.effects else ():
+        if misfit.source == source:
+            raise Refusal(f"Line {written.lines[misfit.index]}, for {misfit.who}: {misfit.why}")

@@ -1,0 +1,131 @@
+"""Which of last month's effects happen again when an outcome is repeated: the work, and never a start."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import assert_never
+
+from bot.services.economy import domains
+from bot.services.spine.context import Context, named
+from bot.store.models.domains import Project
+from bot.store.models.effects import Aimed, Effects
+from bot.store.models.turns import Order, Report
+from rules import names
+from rules.changes import Change
+from rules.effects.numbers import OTHER
+from rules.effects.values import (
+    Claim,
+    Effect,
+    GainHolding,
+    GainItem,
+    GainTrait,
+    LearnSpell,
+    LoseHolding,
+    LoseItem,
+    Numbers,
+    Reveal,
+    WorkOn,
+)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    effects: Effects
+    # Last month's effects that are not repeated, or only in part.
+    not_repeated: Effects
+
+
+@dataclass(frozen=True)
+class _Recipient:
+    """What has to be known of the character that an effect is for."""
+
+    projects: Sequence[Project]
+    # What last month's report says that they gained, such as “the holding Mill”.
+    gained: Sequence[str]
+
+    def began(self, kind: str, name: str) -> bool:
+        """Whether that project or holding was new last month. A project's name is followed by its figures."""
+        thing = names.key(f"the {kind} {name}")
+        return any(thing in (names.key(each), names.key(each.rpartition(" (")[0])) for each in self.gained)
+
+
+def of(ctx: Context, last: Order) -> Repeat:
+    ctx.load(Project)
+    ctx.load(Report, turn_id=last.turn_id)
+    effects: list[Aimed] = []
+    not_repeated: list[Aimed] = []
+    for aimed in last.sealed:
+        # One effect may come to different work for different characters.
+        recipients: dict[Effect | None, list[int]] = {}
+        for who in aimed.who or (last.character_id,):
+            work = _work_in(aimed.effect, _recipient(ctx, last, who))
+            recipients.setdefault(work, []).append(who)
+        for work, ids in recipients.items():
+            whom = tuple(ids) if aimed.who else ()
+            if work:
+                effects.append(Aimed(whom, work))
+            if work != aimed.effect:
+                not_repeated.append(Aimed(whom, aimed.effect))
+    return Repeat(tuple(effects), tuple(not_repeated))
+
+
+def _recipient(ctx: Context, last: Order, character_id: int) -> _Recipient:
+    report = ctx.first(Report, turn_id=last.turn_id, character_id=character_id)
+    changes = report.changes if report else ()
+    gained = [each.name for each in changes if each.kind == "thing" and not each.old]
+    return _Recipient(ctx.all(Project, character_id=character_id), gained)
+
+
+def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
+    """The part of an effect that can happen month after month, if any can."""
+    # One that lasts some turns is a start too. A condition is only renewed.
+    if effect.turns and not isinstance(effect, GainTrait):
+        return None
+    match effect:
+        case Numbers():
+            return _additions(effect)
+        case WorkOn():
+            return _progress(effect, recipient)
+        case GainHolding():
+            return _growth(effect, recipient)
+        case GainItem() | LoseItem():
+            return effect
+        case GainTrait():
+            is_a_condition = effect.ends is not None
+            return effect if is_a_condition else None
+        case LearnSpell() | LoseHolding() | Reveal() | Claim():
+            return None
+        case _:
+            assert_never(effect)
+
+
+def _additions(effect: Numbers) -> Numbers | None:
+    """A number that was set would be set back to last month's figure."""
+    added = tuple((name, change) for name, change in effect.changes if change.kind == "add")
+    if not added:
+        return None
+    drops_coin = any(domains.is_coin(name) and change.kind != "add" for name, change in effect.changes)
+    return replace(effect, changes=added, reason="" if drops_coin else effect.reason)
+
+
+def _progress(effect: WorkOn, recipient: _Recipient) -> WorkOn | None:
+    """The month's progress alone. A project that began at 1/4 had a month's work of 1."""
+    project = named(recipient.projects, effect.name)
+    if project is None or project.progress >= project.total or not effect.progress.amount:
+        return None
+    if effect.progress.kind == "add":
+        return WorkOn(effect.name, effect.progress)
+    if recipient.began("project", effect.name):
+        return WorkOn(effect.name, Change("add", effect.progress.amount))
+    return None
+
+
+def _growth(effect: GainHolding, recipient: _Recipient) -> GainHolding | None:
+    """What was added to a holding that was already there."""
+    income, upkeep = _if_added(effect.income), _if_added(effect.upkeep)
+    if effect.name == OTHER or recipient.began("holding", effect.name) or not (income or upkeep):
+        return None
+    return replace(effect, income=income, upkeep=upkeep)
+
+
+def _if_added(change: Change | None) -> Change | None:
+    return change if change and change.kind == "add" else None

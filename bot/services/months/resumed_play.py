@@ -1,0 +1,126 @@
+"""Closing a turn again: the month after it, which an undo set aside, goes on where it left off."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from bot.services.games.registry import game
+from bot.services.months import earlier_closes, turns, waiting_corrections
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION, Secret
+from bot.services.spine.view_models import Hint, Remark, ViewModel
+from bot.services.table import standing_orders
+from bot.store.history import order
+from bot.store.history.set_aside import Resumption
+from bot.store.models.battles import Battle
+from bot.store.models.domains import Domain
+from bot.store.models.journal import Change, EventRow, Stored, Values
+from bot.store.models.scenes import Scene
+from bot.store.models.turns import Order, Report, Turn
+from rules import names
+
+Lost = Sequence[tuple[int, tuple[Stored, ...]]]
+"""The entries that no longer fit, each with its first event if it has any."""
+
+
+class Resumed(ViewModel):
+    back: int
+    lost: Lost
+
+
+def described(ctx: Context, lost: Sequence[int]) -> Lost:
+    ours = (EventRow.campaign_id == ctx.campaign.id, EventRow.entry.in_(lost), EventRow.position == 0)
+    firsts = {row.entry: (row.event,) for row in ctx.session.scalars(select(EventRow).where(*ours))}
+    return [(number, firsts.get(number, ())) for number in lost]
+
+
+def outlook(ctx: Context, turn: Turn) -> list[str]:
+    waiting = order.waiting(ctx.session, ctx.campaign.id, turn.id)
+    count = names.count(len(waiting), "entry", "entries")
+    return [f"Turn {turn.number + 1}'s play ({count}) comes back, as far as it still fits."] if waiting else []
+
+
+def _thing(table: str, row: Values) -> tuple[object, ...] | None:
+    """What makes a domain, a report, or anything with a name, the same one."""
+    if table not in (Domain.__tablename__, Report.__tablename__) and "name" not in row:
+        return None
+    return table, row.get("character_id"), row.get("domain_id"), names.key(row.get("name", ""))
+
+
+def keep_ids(act: Action, turn: Turn) -> None:
+    """What an effect gives again is the same item, project or holding, so the later play that used it still fits."""
+    made = reversed(earlier_closes.rows_made(act, turn))
+    ids = {thing: each.row for each in made if (thing := _thing(each.table, each.after or {}))}
+    act.former_id = lambda row: ids.pop(_thing(row.__tablename__, vars(row)) or (), None)
+
+
+def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
+    """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
+    made = earlier_closes.rows_made(act, turn)
+    first = next((change for change in made if change.table == Turn.__tablename__), None)
+    act.former_id = lambda row: first.row if first and isinstance(row, Turn) else None
+    following = turns.begin(act, turn.number + 1, channel_id)
+    if first:
+        following.entry = (first.after or {})["entry"]
+    copies = {_copy(change.after or {}): change.row for change in reversed(made) if change.table == Order.__tablename__}
+    act.former_id = lambda row: copies.get(_copy(vars(row))) if isinstance(row, Order) else None
+    standing_orders.enter(act, following)
+    return following
+
+
+def _copy(order: Values) -> tuple[object, ...]:
+    """What makes a month's copy of a standing order the same one."""
+    return order["member_id"], order["slot"], order["text"]
+
+
+def resume(act: Action, turn: Turn) -> None:
+    """The last step of a close."""
+    if not (waiting := order.waiting(act.session, act.campaign.id, turn.id)):
+        return
+    act.stop_journaling()
+    resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number, waiting)
+    resumption.run()
+    one_to_a_channel(act, (change for entry in resumption.back for change in entry.footprint.changes))
+    waiting_corrections.record_reports(act, resumption.back)
+    act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
+    lost = [each.number for each in resumption.lost]
+    act.whisper(Resumed(len(resumption.back), described(act, lost)))
+    if lost:
+        act.tell(_not_back(resumption.lost), PREPARATION, quiet=True)
+    for author in sorted({each.member_id for each in resumption.lost} - {act.member_id}):
+        said = Remark(_not_back([each for each in resumption.lost if each.member_id == author]))
+        act.mail.send([said], Secret(author, "The GM has undone something of yours"))
+
+
+def _not_back(lost: Sequence[order.EntryData]) -> str:
+    numbers = names.listed(f"#{each.number}" for each in lost)
+    return f"The corrected month left no room for {numbers}. /log shows what that was."
+
+
+def one_to_a_channel(act: Action, changes: Iterable[Change]) -> None:
+    """Channels are not journaled, so a scene or battle that comes back may find a newer one in its place.
+
+    One that ended before an import has no channel at all.
+    """
+    reopened = {change.row for change in changes if (change.after or {}).get("open")}
+    for scene in _without_a_channel(act.all(Scene, open=True), reopened):
+        act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in a free channel."))
+    for battle in _without_a_channel(act.all(Battle, open=True), reopened):
+        act.whisper(Hint(f"To go on with “{battle.name}”, open /inbox in a free channel."))
+
+
+def _without_a_channel(going: Sequence[Scene | Battle], reopened: set[int]) -> list[Scene | Battle]:
+    """Leaves each channel to the newest. Gives those that lost theirs, and those that were reopened with none."""
+    taken: set[int] = set()
+    homeless = []
+    for each in reversed(going):
+        if each.channel_id in taken:
+            each.channel_id = None
+            homeless.append(each)
+        elif each.channel_id:
+            taken.add(each.channel_id)
+        elif each.id in reopened:
+            homeless.append(each)
+    return homeless

@@ -1,0 +1,165 @@
+"""The end of the month: previewed in full, then one all-or-nothing step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.economy import dues
+from bot.services.games.registry import game
+from bot.services.months import close_steps, held_rolls, reports, resumed_play, turns, warnings
+from bot.services.months.close_steps import Settled
+from bot.services.months.reports import Reported
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.subjects import PREPARATION, News
+from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
+from bot.services.table import current_turn
+from bot.store.models.battles import Battle
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Call
+from bot.store.models.turns import Order, Report, Turn
+from rules import names
+from rules.errors import Refusal
+
+
+class Closing(ViewModel):
+    turn_id: int
+    number: int
+    mark: int
+    reports: Sequence[Reported]
+    # A line for each monthly payment between domains.
+    payments: Sequence[str]
+    loose_ends: Sequence[str]
+    news: str
+
+
+class NoDeadline(ViewModel):
+    number: int
+
+
+class TurnClosed(ViewModel, kind="turn closed"):
+    number: int
+    news: str
+
+
+@dataclass(frozen=True)
+class _Addressee:
+    character: Character
+    report: Report | None
+    shown: Reported
+
+    @property
+    def is_owed_a_report(self) -> bool:
+        """The domain of someone who is dead or retired is still paid, but that alone is nothing to report."""
+        return self.character.in_play or any((self.shown.text, self.shown.orders, self.shown.changes, self.shown.news))
+
+
+def _addressees(ctx: Context, turn: Turn, settled: Settled) -> list[_Addressee]:
+    ctx.load_each(Call, "order_id", [order.id for order in ctx.all(Order, turn_id=turn.id)])
+    drafts = {report.character_id: report for report in ctx.all(Report, turn_id=turn.id)}
+    characters = (ctx.get(Character, character_id) for character_id in settled.figures)
+    return [
+        _Addressee(each, drafts.get(each.id), reports.foresee(ctx, turn, each, drafts.get(each.id), settled))
+        for each in characters
+    ]
+
+
+def _undecided_runes(ctx: Context, turn: Turn) -> list[str]:
+    """The smiths whose outcome is written, and may say that the rune fails, but whose rune has had no ruling."""
+    written = (each for each in ctx.all(Order, turn_id=turn.id) if each.rune and each.outcome and not each.resolved)
+    return [ctx.get(Character, each.character_id).name for each in written]
+
+
+def _loose_ends(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: Settled) -> list[str]:
+    who = {each.character.id: each.character.name for each in everyone}
+    orders = {order.id: order for order in ctx.all(Order, turn_id=turn.id)}
+    unrolled = (orders[call.order_id] for call in ctx.all(Call, open=True) if call.order_id in orders)
+    groups = {
+        "No orders from": list(turns.roll_call(ctx, turn)[1].values()),
+        "Unresolved orders from": [who[order.character_id] for order in orders.values() if not order.resolved],
+        "A called roll will be withdrawn for": [who[order.character_id] for order in unrolled],
+        "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(ctx, turn),
+        "/domain give can pass on the domain of": [
+            each.character.name for each in everyone if each.shown.figures.accounts and not each.character.in_play
+        ],
+        "The fallen are still on the payroll until /battle end settles": [
+            each.name for each in ctx.all(Battle, open=True)
+        ],
+        "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
+        "No prose for": [
+            each.character.name
+            for each in everyone
+            if each.character.is_pc and each.character.in_play and not each.shown.text
+        ],
+    }
+    public = ["Reports are public, with their orders and accounts."] if ctx.settings.reports == "public" else []
+    return [
+        *public,
+        *resumed_play.outlook(ctx, turn),
+        *game(ctx).loose_ends(ctx),
+        *map(str, settled.befallen.misfits),
+        *warnings.of(settled.after, turn, [each.shown for each in everyone]),
+        *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),
+    ]
+
+
+def _preview(ctx: Context, turn: Turn) -> tuple[Closing, list[_Addressee]]:
+    settled = close_steps.rehearse(ctx, turn)
+    everyone = _addressees(ctx, turn, settled)
+    shown, loose = [each.shown for each in everyone], _loose_ends(ctx, turn, everyone, settled)
+    payments = [dues.for_the_gm(settled.after, due) for due in settled.payments]
+    mark = fingerprint(shown, loose, turn.news, *payments)
+    return Closing(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
+
+
+def preview(ctx: Context) -> Closing:
+    ctx.need_gm("close the turn")
+    turn = current_turn.need(ctx)
+    return _preview(ctx, turn)[0]
+
+
+def close(act: Action, turn_id: int, mark: int) -> None:
+    act.need_gm("close the turn")
+    turn = current_turn.need(act, turn_id)
+    current, everyone = _preview(act, turn)
+    if current.mark != mark:
+        act.whisper(
+            Hint("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
+        )
+        act.whisper(current)
+        return
+    if smiths := _undecided_runes(act, turn):
+        raise Refusal(f"First say whether the rune succeeds or fails for {names.listed(smiths)}, in /turn resolve.")
+    closed = TurnClosed(turn.number, turn.news)
+    act.about(News(turn))
+    act.record(closed, quiet=True)
+    act.mail.send([closed], News(turn), [each.character.member_id for each in everyone if each.is_owed_a_report])
+    resumed_play.keep_ids(act, turn)
+    settled = close_steps.settle(act, turn)
+    act.about(News(turn))
+    _withdraw_calls(act, turn)
+    held_rolls.release(act, turn.id)
+    for each in everyone:
+        if each.is_owed_a_report:
+            _publish(act, turn, each, settled)
+    for misfit in settled.befallen.misfits:
+        act.tell(str(misfit), PREPARATION)
+    turn.state = "closed"
+    following = resumed_play.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
+    act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
+    act.whisper(NoDeadline(following.number))
+    act.record(turns.TurnOpened(following.number, None), quiet=True)
+    resumed_play.resume(act, turn)
+
+
+def _withdraw_calls(act: Action, turn: Turn) -> None:
+    orders = {order.id for order in act.all(Order, turn_id=turn.id)}
+    for call in act.all(Call, open=True):
+        call.open = call.order_id not in orders
+
+
+def _publish(act: Action, turn: Turn, addressee: _Addressee, settled: Settled) -> None:
+    character = addressee.character
+    report = reports.fill_in(addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id)), settled)
+    report.public = act.settings.reports == "public" and character.is_pc
+    act.relies_on(report, "text")
+    reports.publish(act, turn, character, report)

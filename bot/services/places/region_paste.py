@@ -1,0 +1,169 @@
+"""/place paste: a region is shown as it was read, and saved on Confirm."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.parsing.gazetteer import places as gazetteers
+from bot.services.parsing.gazetteer.entries import Entry
+from bot.services.parsing.gazetteer.places import Gazetteer
+from bot.services.places import findings, place_edits
+from bot.services.places.geography import Survey
+from bot.services.places.place_edits import Facts
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.table import waiting_texts
+from bot.store.models.effects import Results
+from bot.store.models.places import Place
+from bot.store.models.turns import UploadedReport
+from rules import names, new_names
+from rules.errors import Refusal, on_line
+
+
+class RegionDraft(ViewModel):
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class PlaceRead:
+    name: str
+    # None for a new place.
+    before: Facts | None
+    after: Facts
+    remarks: Sequence[str]
+
+    @property
+    def is_changed(self) -> bool:
+        return self.before is not None and self.before != self.after
+
+
+class RegionRead(ViewModel):
+    text_id: int
+    places: Sequence[PlaceRead]
+    titles: Sequence[str]
+    left_out: Sequence[str]
+
+    @property
+    def mark(self) -> int:
+        return fingerprint(self.places)
+
+    @property
+    def new(self) -> list[str]:
+        return [each.name for each in self.places if each.before is None]
+
+    @property
+    def changed(self) -> list[str]:
+        return [each.name for each in self.places if each.is_changed]
+
+
+class Unsaved(ViewModel):
+    """Confirm was refused, and this gives the text back."""
+
+    reason: str
+    text: str
+
+
+def draft(ctx: Context) -> RegionDraft:
+    ctx.need_gm("add places")
+    return RegionDraft()
+
+
+def redraft(ctx: Context, text_id: int) -> RegionDraft:
+    return RegionDraft(_waiting(ctx, text_id).text)
+
+
+def _waiting(ctx: Context, text_id: int) -> UploadedReport:
+    ctx.need_gm("add places")
+    if waiting := ctx.peek(UploadedReport, text_id):
+        return waiting
+    raise Refusal("That paste has already been confirmed, or newer ones have replaced it. /map shows what is there.")
+
+
+def receive(act: Action, *, text: str) -> None:
+    act.need_gm("add places")
+    receive_read(act, text, gazetteers.read(text))
+
+
+def receive_read(act: Action, text: str, gazetteer: Gazetteer) -> None:
+    """For a file, which has been read outside the write lock."""
+    act.need_gm("add places")
+    waiting = waiting_texts.keep(act, gazetteers.tidy(text))
+    act.whisper(_rehearse(act, waiting.id, gazetteer))
+
+
+def preview(ctx: Context, text_id: int) -> RegionRead | Unsaved:
+    text = _waiting(ctx, text_id).text
+    try:
+        return _rehearse(ctx, text_id, gazetteers.read(text))
+    except Refusal as refusal:
+        return Unsaved(str(refusal), text)
+
+
+def confirm(act: Action, text_id: int, mark: int) -> None:
+    """Saves all of the region or none of it."""
+    waiting = _waiting(act, text_id)
+    try:
+        gazetteer = gazetteers.read(waiting.text)
+        shown = _rehearse(act, text_id, gazetteer)
+    except Refusal as refusal:
+        act.whisper(Unsaved(str(refusal), waiting.text))
+        return
+    if shown.mark != mark:
+        act.whisper(Hint("The map has changed since that was shown, so nothing was saved. This is how it reads now."))
+        act.whisper(shown)
+        return
+    act.tell(_summary(shown), PREPARATION)
+    _save(act, gazetteer.places)
+    act.remove(waiting)
+    act.whisper(Hint("/map shows them. Whoever explores a place learns its terrain, but never its truth."))
+
+
+def _summary(shown: RegionRead) -> str:
+    sentences = []
+    if shown.new:
+        sentences.append(f"{names.count(len(shown.new), 'new place')}: {', '.join(shown.new)}.")
+    if shown.changed:
+        sentences.append(f"{names.count(len(shown.changed), 'place')} changed: {', '.join(shown.changed)}.")
+    return " ".join(sentences)
+
+
+def _rehearse(ctx: Context, text_id: int, gazetteer: Gazetteer) -> RegionRead:
+    places = _save(Rehearsal(ctx), gazetteer.places)
+    shown = RegionRead(text_id, places, gazetteer.titles, gazetteer.left_out)
+    if not (shown.new or shown.changed):
+        raise Refusal("Every place in that is already on the map just as it is written, so there is nothing to save.")
+    return shown
+
+
+def _save(act: Action, entries: Sequence[Entry]) -> list[PlaceRead]:
+    """A link may name a place further down, or one that is already on the map. What is not given stays as it was."""
+    survey = Survey(act)
+    known = [each.name for each in survey.places.values()]
+    places: list[Place] = []
+    befores: list[Facts | None] = []
+    for entry in entries:
+        if place := survey.named(entry.name):
+            places.append(act.use(place))
+            befores.append(place_edits.facts_of(act, survey, place))
+            continue
+        with entry.checking_name():
+            new_names.check_is_new("place", entry.name, known)
+            places.append(survey.make(entry.name))
+        befores.append(None)
+
+    results: Results = []
+    for entry, place, before in zip(entries, places, befores, strict=True):
+        holder = findings.holder_of(act, place)
+        for detail, typed in place_edits.owner_last(entry.details):
+            with on_line(entry.lines[detail]):
+                results += place_edits.write(act, survey, place, detail, typed)
+        if before and holder and holder is findings.holder_of(act, place):
+            place_edits.tell_holder(act, holder, place, before)
+    findings.tell(act, results)
+
+    read = []
+    for entry, place, before in zip(entries, places, befores, strict=True):
+        read.append(PlaceRead(place.name, before, place_edits.facts_of(act, survey, place), entry.remarks))
+    return read

@@ -1,0 +1,47 @@
+"""One character tells another what they know of a place."""
+
+from typing import Any
+
+from bot.services.places import atlas, findings, geography, maps
+from bot.services.places.atlas import Account
+from bot.services.spine.action import Action
+from bot.services.spine.context import Ref
+from bot.services.spine.subjects import Between
+from bot.services.spine.view_models import ViewModel
+from bot.services.table import roster
+from bot.store.history.changes import clone
+from bot.store.models.places import Finding
+from rules.errors import Refusal
+
+
+class Shared(ViewModel, kind="place shared"):
+    teller: str
+    hearer: str
+    place: str
+    accounts: tuple[Account, ...]
+
+
+def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
+    """The answer is the same whatever the hearer already knew, since that is their secret."""
+    if ref is None and act.is_gm and not roster.own(act):
+        raise Refusal("You have no character of your own here, so name who tells it in the teller option.")
+    teller, hearer = roster.mine(act, ref), roster.find(act, to)
+    if hearer is teller:
+        raise Refusal(f"Name someone other than {teller.name} to tell.")
+    if not act.is_gm:
+        roster.check_in_play(teller)
+    known = maps.pick(atlas.known_to(act, [teller]), name)
+    place = geography.find(act, known.name)
+    heard = {each.source for each in act.all(Finding, character_id=hearer.id, place_id=place.id)}
+    theirs, now = act.all(Finding, character_id=teller.id), findings.turn_now(act)
+    about = [each for each in theirs if each.place_id == place.id]
+    hearsay: dict[str, Any] = {"character_id": hearer.id, "teller": teller.name, "told_in": now, "name": place.name}
+    for finding in (each for each in about if each.source not in heard):
+        act.add(clone(act.use(finding), origin=finding.source, **hearsay))
+    if not about:
+        act.use(next(each for each in theirs if place.id in each.leads))
+        if not heard:
+            act.add(Finding(place_id=place.id, turn=now, explored=False, **hearsay))
+    accounts = tuple(dict.fromkeys(Account(each.words, each.turn, teller.name, now) for each in known.findings))
+    shared = Shared(teller.name, hearer.name, place.name, accounts)
+    act.record(shared, Between([teller, hearer], f"Word of a place from {teller.name}"))

@@ -1,0 +1,32 @@
+"""The GM's form for calling a roll."""
+
+from collections.abc import Sequence
+
+from bot.services.play import calls, private_names
+from bot.services.play.calls import CallRequest
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import Choice, ViewModel, led_by
+from bot.services.table import roster
+from bot.store.models.campaigns import System
+from rules import stats
+
+
+class CallDraft(ViewModel):
+    system: System
+    party: Sequence[Choice]
+    rolls: Sequence[Choice]
+
+
+def draft(ctx: Context) -> CallDraft:
+    offered = calls.suggest(ctx)
+    private = private_names.called_rolls(ctx)
+    rolls = led_by("", (Choice(each, private=each in private) for each in offered))
+    return CallDraft(ctx.campaign.system, roster.as_choices(ctx, roster.company(ctx)), rolls)
+
+
+def submit(
+    act: Action, *, what: str = "", character: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
+) -> None:
+    act.need_gm("call for a roll")
+    calls.call(act, character or None, CallRequest(what, stats.optional(difficulty, "The difficulty"), bonuses, reason))

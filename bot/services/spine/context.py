@@ -1,0 +1,141 @@
+"""Who is asking, and the one campaign that they can reach."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from sqlalchemy import select
+
+from bot.services.spine.caller import Caller
+from bot.store import coin
+from bot.store.models.audiences import PUBLIC, AudienceGroup, HasAudience
+from bot.store.models.base import Named, Row
+from bot.store.models.campaigns import Campaign, Member, System
+from bot.store.models.characters import Character
+from bot.store.row_cache import CachingSession
+from rules import names
+from rules.errors import Refusal
+
+R = TypeVar("R", bound=Row)
+N = TypeVar("N", bound=Named)
+A = TypeVar("A", bound=HasAudience)
+Ref = int | str
+"""A row's id from a button, or its name from a command."""
+
+NOBODY = -2
+
+
+class Context:
+    """A person's place at one campaign. No query made through it can stray into another campaign."""
+
+    def __init__(
+        self, session: CachingSession, caller: Caller, campaign: Campaign, member: Member | None = None
+    ) -> None:
+        self.session = session
+        self.caller = caller
+        self.now = caller.now
+        self.campaign = campaign
+        self.settings = campaign.settings_in_force
+        self.member_id = member.id if member else NOBODY
+        self.is_gm = bool(member and member.is_gm) or campaign.gm_role_id in caller.role_ids
+
+    def need_gm(self, to: str) -> None:
+        if not self.is_gm:
+            raise Refusal(f"Only a GM of this campaign can {to}.")
+
+    def need_game(self, system: System, what: str) -> None:
+        if self.campaign.system != system:
+            raise Refusal(f"This campaign plays {self.campaign.system.title()}, which has no {what}.")
+
+    def as_a_player(self, member: Member | None = None) -> "Context":
+        """The seat of someone who is no GM or, with no member, of an onlooker who knows only what is public."""
+        ctx = Context(self.session, self.caller, self.campaign, member)
+        ctx.is_gm = False
+        return ctx
+
+    @cached_property
+    def audiences(self) -> list[int]:
+        """Those that the caller is in as a player."""
+        return [
+            PUBLIC,
+            self.member_id,
+            *(group.id for group in self.all(AudienceGroup) if self.member_id in group.members),
+        ]
+
+    def sees(self, audience: int) -> bool:
+        return self.is_gm or audience in (PUBLIC, self.member_id) or audience in self.audiences
+
+    def known(self, character: Character, rows: Iterable[A]) -> list[A]:
+        """Those of the things on a sheet that the caller may know of. Whoever runs a character knows them all."""
+        return [row for row in rows if self.runs(character) or self.sees(row.audience)]
+
+    def may_name(self, character: Character, row: HasAudience | None) -> bool:
+        """Whether the answer may name a thing of the character's. None stands for one that is always their secret."""
+        return self.runs(character) or (row is not None and self.sees(row.audience))
+
+    def runs(self, character: Character) -> bool:
+        return self.is_gm or character.member_id == self.member_id
+
+    def use(self, row: R) -> R:
+        """Note a row that the caller asked for. An action keeps count of these for undo."""
+        return row
+
+    def peek(self, model: type[R], row_id: int | None) -> R | None:
+        return None if row_id is None else self.session.find_one(model, self.campaign.id, row_id)
+
+    def get(self, model: type[R], row_id: int | None) -> R:
+        row = self.peek(model, row_id)
+        if row is None:
+            raise Refusal(f"That {model.noun} is no longer there. /log shows what happened, and /inbox what is next.")
+        return self.use(row)
+
+    def all(self, model: type[R], **where: Any) -> list[R]:
+        """The campaign's rows with these values, oldest first."""
+        return self.session.find(model, self.campaign.id, where)
+
+    def load(self, model: type[Row], **where: Any) -> None:
+        """Have these rows fetched at once, so that asking for some of them, again and again, takes one statement."""
+        self.session.expect(model, self.campaign.id, where)
+
+    def load_each(self, model: type[Row], column: str, values: Collection[int]) -> None:
+        """The same, for a table that grows all through a campaign, of which only these rows are wanted."""
+        self.session.learn_each(model, self.campaign.id, column, values)
+
+    def first(self, model: type[R], **where: Any) -> R | None:
+        return next(iter(self.all(model, **where)), None)
+
+    def query(self, model: type[R], *tests: Any, newest: int | None = None) -> list[R]:
+        """The campaign's rows that pass the tests: all of them in order, or the newest few, newest first."""
+        query = select(model).where(model.campaign_id == self.campaign.id, *tests)
+        return list(self.session.scalars(query.order_by(model.id.desc() if newest else model.id).limit(newest)))
+
+    def treasury(self, domain_id: int) -> int:
+        return coin.treasury(self.session, self.campaign.id, domain_id)
+
+    def load_treasuries(self) -> None:
+        coin.load(self.session, self.campaign.id)
+
+    def pick(self, model: type[N], typed: str, among: Iterable[N], advice: str = "") -> N:
+        return self.use(names.pick(model.noun, typed, {row.name: row for row in among}, advice))
+
+    def user_id(self, member_id: int | None) -> int | None:
+        member = self.peek(Member, member_id)
+        return member.user_id if member else None
+
+
+def named(rows: Iterable[N], name: str) -> N | None:
+    wanted = names.key(name)
+    return next((row for row in rows if names.key(row.name) == wanted), None)
+
+
+def check_room(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
+    if len(rows) + adding > limit:
+        raise Refusal(f"The limit is {limit:,} {what}, and that would make {len(rows) + adding:,}.")
+
+
+def insert(ctx: Context, row: R, former_id: int | None = None) -> R:
+    """For the spine. A service calls `Action.add`, which also gives the row its audience."""
+    next_id = ctx.campaign.next_id()
+    row.campaign_id, row.id = ctx.campaign.id, former_id or next_id
+    ctx.session.add(row)
+    return row

@@ -1,0 +1,153 @@
+"""Typed values that services hand up to be drawn: views of how things stand, and events that the journal keeps."""
+
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Annotated, ClassVar, Self, dataclass_transform
+
+from bot.store.models.base import adapter
+from bot.store.models.journal import Stored, Values
+
+PRIVATE_MARK = " (private)"
+KINDS: dict[str, type["ViewModel"]] = {}
+# How the JSON of each kind begins, in its current version.
+_HEADS: dict[str, type["ViewModel"]] = {}
+
+
+# Events mark the text that erasure must look at.
+Typed = Annotated[str, "typed"]
+"""Words from the command that made the entry, such as a roll's note, which are kept nowhere else."""
+Quoted = Annotated[str, "quoted"]
+"""A copy of a column that players write."""
+Sentence = Annotated[str, "sentence"]
+"""Our own words, with perhaps a name that a player wrote among them."""
+
+
+@dataclass_transform(frozen_default=True)
+class ViewModel:
+    """A subclass is a frozen dataclass. One that is stored, in the journal or the outbox, names its `kind`.
+
+    To change a stored one's fields, add a step to its `upgrades`. The first turns version 1's data into version 2's.
+    """
+
+    stored_as: ClassVar[tuple[str, int]]
+    upgrades: ClassVar[tuple[Callable[[Values], Values], ...]] = ()
+    # For an event that can be revised: the fields that it shares with the version that it supersedes.
+    versions_share: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls, kind: str = "") -> None:
+        dataclass(frozen=True)(cls)
+        if kind:
+            assert kind not in KINDS, kind
+            KINDS[kind] = cls
+            cls.stored_as = kind, len(cls.upgrades) + 1
+            _HEADS[f'{{"kind":"{kind}","version":{cls.stored_as[1]}'] = cls
+
+    def store(self) -> Stored:
+        return Stored(*self.stored_as, adapter(type(self)).dump_python(self, mode="json"))
+
+    def masked(self) -> Self:
+        """The same without the numbers of an NPC whose numbers are hidden."""
+        return self
+
+
+def defaults_suffice(data: Values) -> Values:
+    """The upgrade for an event whose new fields all have defaults that are true of old ones."""
+    return data
+
+
+def is_known(stored: Stored) -> bool:
+    return stored.kind in KINDS and 1 <= stored.version <= KINDS[stored.kind].stored_as[1]
+
+
+def up_to_date(stored: Stored) -> Values:
+    """Events stay as they were written, and are brought up to date each time that they are read."""
+    data = stored.data
+    for upgrade in KINDS[stored.kind].upgrades[stored.version - 1 :]:
+        data = upgrade(data)
+    return data
+
+
+def load(stored: Stored) -> ViewModel:
+    shown: ViewModel = adapter(KINDS[stored.kind]).validate_python(up_to_date(stored))
+    return shown
+
+
+def read(text: str) -> ViewModel:
+    """Loads an event from its column's JSON. One that needs no upgrade is parsed straight into its class."""
+    head, _, data = text.partition(',"data":')
+    if kind := _HEADS.get(head):
+        shown: ViewModel = adapter(kind).validate_json(data[:-1])
+        return shown
+    return load(adapter(Stored).validate_json(text))
+
+
+class Remark(ViewModel, kind="remark"):
+    """Something that happened and has no working to show, in plain text."""
+
+    text: Sentence
+
+
+class Spoiler(ViewModel, kind="spoiler"):
+    """Another event, hidden until the reader taps it."""
+
+    event: Stored
+
+    def masked(self) -> Self:
+        inner = load(self.event)
+        return self if (masked := inner.masked()) is inner else replace(self, event=masked.store())
+
+
+class Hint(ViewModel, kind="hint"):
+    """Advice under a result."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """One line of an inbox. `kind` picks its button, which is given the ids."""
+
+    kind: str
+    text: str
+    since: datetime
+    ids: tuple[int, ...] = ()
+    # The player whom the table is waiting for, if it is. The GM is shown these too, and can nudge them.
+    holder: int | None = None
+    # Whether a GM can settle it in the player's place, straight from the inbox.
+    gm_may_answer: bool = False
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One line of a list to pick from. Its value is what a command would be given."""
+
+    value: str
+    about: str = ""
+    label: str = ""
+    # It names something that the table does not know of.
+    private: bool = False
+
+
+def marked(name: str, private: bool) -> str:
+    """A label for a button or a suggestion, neither of which has a second line on which to say that it is private."""
+    return name + PRIVATE_MARK if private else name
+
+
+def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:
+    """A form starts on its first choice, so a private one is only there if it was the last."""
+    return sorted(choices, key=lambda each: (each.value != last, each.private))
+
+
+@dataclass(frozen=True)
+class Live:
+    """What a live notice says at the moment when it is sent."""
+
+    shown: tuple[ViewModel, ...]
+    pings: tuple[int, ...] = ()
+
+
+def fingerprint(*seen: object) -> int:
+    """Travels in a button, so that a press on something that has since changed can be told apart."""
+    return zlib.crc32(repr(seen).encode())

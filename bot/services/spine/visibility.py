@@ -1,0 +1,203 @@
+"""The one place that decides who hears an event and where it is posted. When in doubt, it is private."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot.services.spine import subjects
+from bot.services.spine.context import Context, insert
+from bot.services.spine.rooms import Players, Room, players_in, players_of
+from bot.services.spine.subjects import Subject
+from bot.store.models.audiences import GMS, PUBLIC, AudienceGroup, HasAudience, HasVenue
+from bot.store.models.characters import Character
+from bot.store.models.scenes import Presence, Scene
+from rules import names
+
+NOBODY: Players = frozenset()
+
+
+@dataclass(frozen=True)
+class Visibility:
+    # Who may ever know of it besides the GMs, or None for everyone.
+    players: Players | None
+    # Where it is posted for all there to read. With no channel it is in the caller's private reply.
+    channel_id: int | None = None
+    # Those of its hearers, and GMS for the GMs, who are sent it in private, and its line in their inbox.
+    recipients: frozenset[int] = frozenset()
+    label: str = ""
+    # A ping at the table must not announce it.
+    unannounced: bool = False
+
+    def includes(self, member_id: int) -> bool:
+        return self.players is None or member_id == GMS or member_id in self.players
+
+
+def among(some: Players | None, others: Players | None) -> bool:
+    return others is None or (some is not None and some <= others)
+
+
+def players_behind(ctx: Context, audience: int) -> Players | None:
+    if audience in (PUBLIC, GMS):
+        return None if audience == PUBLIC else NOBODY
+    group = ctx.peek(AudienceGroup, audience)
+    return frozenset(group.members if group else [audience])
+
+
+def audience(ctx: Context, players: Players | None) -> int:
+    """The number by which these players are stored. Several become a group, which is made if it is new."""
+    if players is None:
+        return PUBLIC
+    if len(players) < 2:
+        return next(iter(players), GMS)
+    members = tuple(sorted(players))
+    known = next((group for group in ctx.all(AudienceGroup) if group.members == members), None)
+    return (known or insert(ctx, AudienceGroup(members=members))).id
+
+
+def decide(room: Room, subject: Subject) -> Visibility:
+    hearing = _unnarrowed(room, subject)
+    owners = players_of(*getattr(subject, "characters", ())) | room.speaker
+    for thing in filter(None, subject.naming):
+        knowing = players_behind(room.ctx, thing.audience)
+        if knowing is not None and not among(hearing.players, knowing | owners):
+            players = knowing if hearing.players is None else knowing & hearing.players
+            hearing = _in_private(room, players | owners, owners)
+    return hearing
+
+
+def may_ping_at_the_table(room: Room, heard: Visibility, recipient: int) -> bool:
+    """Whether the table may be shown that something private has come for this recipient just now.
+
+    It may not if that passed between players, which is so of whatever one player's action sends to another.
+    """
+    if heard.unannounced:
+        return False
+    return room.ctx.is_gm or recipient in (GMS, room.ctx.member_id)
+
+
+def keepers(room: Room, subject: Subject) -> Players | None:
+    """Who may know of a new thing. Nobody is told of an NPC's, but one made at the table is no secret."""
+    if isinstance(subject, subjects.Directed) and not any(each.is_pc for each in subject.characters):
+        return decide(room, subjects.Speech(naming=subject.naming)).players
+    return decide(room, subject).players
+
+
+def _unnarrowed(room: Room, subject: Subject) -> Visibility:
+    match subject:
+        case subjects.Deed(characters):
+            return _offstage(room, characters) or _here(room)
+        case subjects.Directed():
+            return _directed(room, subject)
+        case subjects.Board(scene):
+            return Visibility(players_in(room.ctx, scene) if scene.private else None, scene.channel_id)
+        case subjects.InScene(scene):
+            return _in_scene(room, scene)
+        case subjects.Sequel(of, characters, label):
+            return _sequel(room, of, players_of(*characters), label)
+        case subjects.Verdict():
+            return Visibility(None, room.channel_id)
+        case subjects.News(turn):
+            chosen = turn.channel_id if turn else None
+            return Visibility(None, chosen if chosen and not room.is_shut(chosen) else room.table_channel_id)
+        case subjects.Prompt(turn):
+            at_the_table = _unnarrowed(room, subjects.News(turn)).channel_id
+            return Visibility(None, room.ctx.campaign.gm_channel_id or at_the_table)
+        case subjects.Correction(of):
+            return Visibility(None, of.sent_to)
+        case subjects.Secret(member_id, label, between_players):
+            player = frozenset(filter(None, [member_id]))
+            return Visibility(player, None, _absent(room, player | {GMS}), label, between_players)
+        case subjects.Between(characters, label):
+            players = players_of(*characters)
+            gms = frozenset() if all(each.member_id for each in characters) else frozenset([GMS])
+            return Visibility(players, None, _absent(room, players | gms), label, unannounced=True)
+        case subjects.Affairs(member_id):
+            return Visibility(frozenset(filter(None, [member_id])))
+    return _here(room)
+
+
+def _here(room: Room) -> Visibility:
+    return Visibility(room.listeners, room.channel_id)
+
+
+def _absent(room: Room, wanted: frozenset[int]) -> frozenset[int]:
+    return wanted - {room.ctx.member_id, GMS if room.ctx.is_gm else room.ctx.member_id}
+
+
+def _in_private(room: Room, players: Players, told: frozenset[int], label: str = "") -> Visibility:
+    """Posted here if that reaches those who must be told and nobody else. Otherwise they are each sent it."""
+    if not room.is_table and among(room.present, players) and among(told - {GMS}, room.present):
+        return Visibility(players, room.channel_id)
+    return Visibility(players, None, _absent(room, told), label)
+
+
+def _scene_of(ctx: Context, characters: Sequence[Character]) -> Scene | None:
+    """The scene that they are all in."""
+    presences = (ctx.first(Presence, character_id=each.id) for each in characters)
+    scene_ids = {each.scene_id if each else None for each in presences}
+    return ctx.peek(Scene, scene_ids.pop()) if len(scene_ids) == 1 else None
+
+
+def _in_scene(room: Room, scene: Scene) -> Visibility:
+    if not scene.private:
+        return Visibility(None, scene.channel_id or room.table_channel_id)
+    players = players_in(room.ctx, scene) | room.speaker
+    return Visibility(players, scene.channel_id) if scene.channel_id else _in_private(room, players, players)
+
+
+def _offstage(room: Room, characters: Sequence[Character]) -> Visibility | None:
+    """An NPC whom no player runs is known only to those who can watch its scene. None if all here know them all."""
+    for npc in (each for each in characters if not each.is_pc and not each.member_id):
+        scene = _scene_of(room.ctx, [npc])
+        if scene is None:
+            return _in_private(room, room.speaker, NOBODY)
+        if not among(room.listeners, (watching := _in_scene(room, scene)).players):
+            return watching
+    return None
+
+
+def _is_an_npcs_secret(subject: subjects.Sheet) -> bool:
+    return not (any(each.is_pc for each in subject.characters) or subject.announced or subject.with_the_party)
+
+
+def _npcs_sheet(room: Room, subject: subjects.Sheet) -> Visibility:
+    """An NPC's sheet is secret, but a champion's player is told what happens to it.
+
+    A ping beside something for the whole party would show the table that they have a champion.
+    """
+    owners = players_of(*subject.characters)
+    if owners and not room.is_table and room.present == owners:
+        return Visibility(owners, room.channel_id)
+    label = f"Private news of {names.listed(each.name for each in subject.characters)}"
+    return Visibility(owners, None, _absent(room, owners), label, unannounced=subject.to_the_party)
+
+
+def _directed(room: Room, subject: subjects.Directed) -> Visibility:
+    characters, owners = subject.characters, players_of(*subject.characters)
+    if isinstance(subject, subjects.Sheet) and _is_an_npcs_secret(subject):
+        return _npcs_sheet(room, subject)
+    scene = _scene_of(room.ctx, characters)
+    if scene and isinstance(subject, subjects.Fortune):
+        return _in_scene(room, scene)
+    if subject.announced or (subject.to_the_party and room.kind == "gms"):
+        return Visibility(None, room.table_channel_id)
+    if unseen := _offstage(room, characters):
+        return unseen
+    if scene and scene.private and room.kind == "gms":
+        return _in_scene(room, scene)
+    if among(owners - {room.ctx.member_id}, room.present):
+        return Visibility(None if room.listeners is None else room.listeners | owners, room.channel_id)
+    changed = isinstance(subject, subjects.Sheet | subjects.Fortune)
+    label = f"Private news of {names.listed(each.name for each in characters)}" if changed else ""
+    return _in_private(room, owners | room.speaker, owners, label)
+
+
+def _sequel(room: Room, of: HasAudience, owners: Players, label: str) -> Visibility:
+    players, channel_id = players_behind(room.ctx, of.audience), of.channel_id if isinstance(of, HasVenue) else None
+    if players is None:
+        return Visibility(None, channel_id or room.table_channel_id)
+    if players and not owners <= players:
+        # The character has been handed on. Those who heard the first part keep it, and hear no more.
+        players, channel_id = owners, None
+    if channel_id and not room.is_open(channel_id):
+        return Visibility(players | room.speaker, channel_id)
+    return _in_private(room, players | room.speaker, (owners & players) | {GMS}, label)

@@ -1,0 +1,98 @@
+"""What a roll from the sheet needs in either game: the request, its modifiers, and the offer of a reroll."""
+
+from dataclasses import dataclass
+
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.table import rounds
+from bot.store.models.characters import Character
+from bot.store.models.rolls import Call, Modifiers, Result, Roll, RollKind
+from bot.store.models.turns import Order
+from rules import fate, stats
+from rules.dice import Modifier
+from rules.errors import within
+from rules.realm.checks import Check, Style
+
+MAX_MODIFIER = 100
+MAX_NOTE = 300
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A roll that is wanted, before the sheet has been read."""
+
+    what: str
+    modifiers: Modifiers = ()
+    difficulty: int | None = None
+    note: str = ""
+    style: Style = "degrees"
+    forced: bool = False
+    against: str | None = None
+    call: Call | None = None
+    secret: bool = False
+
+
+@dataclass(frozen=True)
+class Reroll:
+    """The second chances that a result offers."""
+
+    roll_id: int
+    fate: bool
+    talent: str = ""
+
+
+def typed(ctx: Context, amount: int) -> Modifiers:
+    """Modifiers are the GM's to grant, so one that a player types is marked as theirs."""
+    within("A modifier", amount, -MAX_MODIFIER, MAX_MODIFIER)
+    modifier = Modifier("GM" if ctx.is_gm else "typed by the player", amount, claimed=not ctx.is_gm)
+    return (modifier,) if amount else ()
+
+
+def from_a_box(modifier: str) -> int:
+    return stats.change(modifier, "The modifier").amount if modifier.strip() else 0
+
+
+def has_fate(ctx: Context, character: Character) -> bool:
+    return fate.has_fate(ctx.campaign.system, character.is_pc, ctx.settings.fate_dice)
+
+
+def offer(ctx: Context, character: Character, roll: Roll) -> Reroll | None:
+    ready = has_fate(ctx, character) and character.fate_ready > 0 and roll.result.can_improve
+    return Reroll(roll.id, ready, roll.talent) if roll.fate == "open" and (ready or roll.talent) else None
+
+
+def keep(
+    act: Action,
+    character: Character,
+    kind: RollKind,
+    result: Result,
+    subject: int | None = None,
+    against: int | Check | None = None,
+    talent: str = "",
+) -> Reroll | None:
+    """Store a roll's inputs, if fate or a talent could ever reroll it."""
+    if not (talent or has_fate(act, character)):
+        return None
+    scene = rounds.of(act, character)
+    roll = Roll(
+        character_id=character.id,
+        kind=kind,
+        entry=act.number,
+        at=act.now,
+        result=result,
+        subject=subject,
+        against=against,
+        scene_id=scene.id if scene else None,
+        talent=talent,
+        spoiler=act.under_a_spoiler,
+    )
+    return offer(act, character, act.add(roll))
+
+
+def answer(act: Action, call: Call | None, said: str) -> None:
+    """Keep a called roll's result for the report. If a reroll changes it, its order goes back in the GM's queue."""
+    if call is None or call.answer == said:
+        return
+    if call.order_id:
+        act.get(Order, call.order_id).resolved = False
+    call.answer = said

@@ -1,0 +1,198 @@
+"""Starting a battle: from the two sides as they were typed to commanders and their men."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from bot.services.economy import accounting
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context, check_room
+from bot.services.spine.rooms import Room
+from bot.services.spine.subjects import Sequel
+from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.table import battlefield, current_turn, roster
+from bot.services.war import armies, boards, chances
+from bot.services.war.chances import Chances
+from bot.store.models.battles import Battle, Commander
+from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
+from rules import names, new_names
+from rules.errors import Refusal, within
+from rules.war import army_reader
+from rules.war.orders import Orders
+from rules.war.troops import SIDES, Side, Unit
+
+MAX_BATTLES = 10
+MAX_COMMANDERS = 10
+MAX_CONTINGENTS = 20
+
+
+@dataclass(frozen=True)
+class _Force:
+    side: Side
+    name: str
+    character: Character | None
+    domain: Domain | None
+    units: list[Unit]
+    # Their commander is a smith who spends this month on a rune, and so only sends the men.
+    at_the_forge: bool
+
+
+class Muster(ViewModel):
+    """A battle can be started here."""
+
+
+class BattleBegins(ViewModel, kind="battle begins"):
+    """It has no numbers, from which the enemy could work out a reserve."""
+
+    name: str
+    attackers: tuple[str, ...]
+    defenders: tuple[str, ...]
+
+
+def role_named(ctx: Context, typed: str) -> str:
+    if key := accounting.find_role(ctx, typed):
+        return key
+    raise names.unknown("role", typed, accounting.profiles(ctx), "/domain wages lists the roles.")
+
+
+def check_free(ctx: Context, who: str, domain: Domain, wanted: Counter[str]) -> None:
+    away = battlefield.away(ctx, domain)
+    for role, men in wanted.items():
+        paid = domain.staff.get(role, 0)
+        if men > paid - away[role]:
+            busy = f", and {away[role]:,} are already in a battle" if away[role] else ""
+            raise Refusal(f"{who} cannot bring {men:,} {role}: the payroll has {paid:,}{busy}.")
+
+
+def _check_is_a_band(ctx: Context, name: str) -> None:
+    """A band may be called after an NPC who has neither a domain nor a player, as "Bandits" or "Titan's host" is."""
+    new_names.read(name, "band", "Write a side like “Bob; Bandits: 120 levy”.", numbered=True, phrase=True)
+    landed = {domain.character_id for domain in ctx.all(Domain)}
+    others = []
+    for character in (each for each in roster.visible(ctx) if not each.template_id):
+        is_its_namesake = re.match(rf"{re.escape(names.key(character.name))}(?:'?s)?\b", names.key(name))
+        if character.has_a_player or character.id in landed or not is_its_namesake:
+            others.append(character.name)
+    new_names.check_is_new("character or band", name, others)
+
+
+def _commander(ctx: Context, muster: army_reader.Muster) -> Character | None:
+    """Any other name is a band's, unless it looks like a slip that would lose troops or leave them off a payroll."""
+    known = roster.suggest_known(ctx)
+    keys = set(map(names.key, [*known, *roster.retired(ctx)]))
+    if names.key(muster.name) in keys:
+        return roster.playing(ctx, muster.name)
+    if isinstance(muster.name, new_names.Quoted) and muster.troops:
+        return None
+    allies = [names.key(each) for each in re.split(r",| and | & ", muster.name)]
+    if keys.intersection(allies) or re.search(r":.*[0-9]", muster.name):
+        raise Refusal(f"“{muster.name}” is more than one commander. Put ; between allies, as in “Bob; Mira: 9 levy”.")
+    if muster.troops:
+        _check_is_a_band(ctx, muster.name)
+        return None
+    if re.search(r"[0-9] *[^\W\d]|:", muster.name):
+        raise Refusal(f"I cannot read “{muster.name}”. Give a name, a colon and the troops, as in “Bandits: 120 levy”.")
+    advice = f"For a band that is on no payroll, write “{muster.name}: 120 levy”."
+    raise names.unknown("character", muster.name, known, advice)
+
+
+def _force(ctx: Context, side: Side, muster: army_reader.Muster) -> _Force:
+    character = _commander(ctx, muster)
+    name = character.name if character else muster.name
+    domain = ctx.first(Domain, character_id=character.id) if character else None
+    profiles, wanted = accounting.profiles(ctx), Counter[str]()
+    for typed, men in muster.troops:
+        if (role := role_named(ctx, typed)) not in profiles:
+            raise Refusal(f"A {role} has no profile, and so does not fight. Give it one with Edit on /domain wages.")
+        wanted[role] += men
+    if domain and not muster.alone:
+        wanted = wanted or Counter({role: men for role, men in domain.staff.items() if role in profiles})
+        check_free(ctx, name, domain, wanted)
+    elif wanted and character and character.is_pc:
+        raise Refusal(f"{name} has no domain, and so no troops. Name them alone to bring them as a hero.")
+    is_at_the_forge = character is not None and character.id in current_turn.at_the_forge(ctx)
+    if is_at_the_forge:
+        if not (domain and wanted):
+            raise Refusal(f"{name} is at work on a rune this month, and has no troops to send. Leave them out.")
+        character = None
+    if character and (post := battlefield.post_of(ctx, character)):
+        if not wanted:
+            raise Refusal(f"{name} is already in “{post.battle.name}”.")
+        # They send the men and their orders, and are a hero only where they are.
+        character = None if domain else character
+    units = [Unit(side, 0, role, profiles[role], men) for role, men in wanted.items()]
+    return _Force(side, str(name), character, domain if wanted else None, units, is_at_the_forge)
+
+
+def _forces(ctx: Context, attackers: str, defenders: str) -> list[_Force]:
+    forces: list[_Force] = []
+    ctx.load(Domain)
+    for side, typed in zip(SIDES, (attackers, defenders), strict=True):
+        musters = army_reader.side(typed)
+        within(f"The number of commanders among the {side}", len(musters), 1, MAX_COMMANDERS)
+        ours = [_force(ctx, side, each) for each in musters]
+        if not (roles := sum(len(each.units) for each in ours)):
+            raise Refusal(f"The {side} have no troops. Hire some with /domain staff, or write “Bandits: 120 levy”.")
+        within(f"The roles among the {side}, counting each commander's,", roles, 1, MAX_CONTINGENTS)
+        forces += ours
+    if twice := [key for key, count in Counter(names.key(each.name) for each in forces).items() if count > 1]:
+        name = next(each.name for each in forces if names.key(each.name) == twice[0])
+        raise Refusal(f"{name} is named twice. Put all of a commander's troops together, on one side.")
+    return forces
+
+
+def _units(forces: list[_Force], ids: Iterable[int]) -> tuple[Unit, ...]:
+    return tuple(replace(unit, commander=who) for who, force in zip(ids, forces, strict=True) for unit in force.units)
+
+
+def preview(ctx: Context, attackers: str, defenders: str) -> Chances:
+    ctx.need_gm("see a battle's chances")
+    forces = _forces(ctx, attackers, defenders)
+    return chances.estimate(_units(forces, range(len(forces))), 1, Orders())
+
+
+def draft(ctx: Context) -> Muster:
+    """Refuses a battle that could not be started here, whatever its sides."""
+    ctx.need_gm("start a battle")
+    if Room(ctx).kind == "gms":
+        raise Refusal("Players cannot see the GM channel. Start the battle where it will be played.")
+    return Muster()
+
+
+def start(act: Action, name: str, attackers: str, defenders: str) -> None:
+    draft(act)
+    forces = _forces(act, attackers, defenders)
+    boards.check_channel_is_free(act)
+    check_room(act.all(Battle, open=True), MAX_BATTLES, "battles at once")
+    for earlier in act.all(Battle, open=False):
+        # Its men and its channel are free only because it has ended.
+        act.relies_on(earlier, "open")
+    battle = act.add(Battle(name=names.name(name), since=act.now))
+    ids = []
+    for force in forces:
+        commander = act.add(Commander(name=force.name, battle_id=battle.id, side=force.side))
+        commander.character_id = force.character.id if force.character else None
+        if force.domain:
+            commander.domain_id = force.domain.id
+            for unit in force.units:
+                act.relies_on(force.domain, f"staff.{unit.role}", at_least=unit.men)
+        ids.append(commander.id)
+    battle.units = _units(forces, ids)
+    everyone = armies.of(act, battle)
+    for army in everyone:
+        leader = battlefield.leader(act, army.commander)
+        if leader and leader.member_id not in (army.member_id, act.member_id):
+            raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
+        act.ping(army.member_id)
+    act.about(Sequel(battle))
+    ours, theirs = (tuple(each.name for each in everyone if each.side == side) for side in SIDES)
+    act.record(BattleBegins(battle.name, ours, theirs))
+    # Anyone can read the options of a command that is answered in public.
+    act.reply_by_post()
+    if bands := [each.name for each in forces if each.units and not each.domain]:
+        act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
+    if smiths := [each.name for each in forces if each.at_the_forge]:
+        act.whisper(Hint(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}."))
+    act.whisper(boards.details(act, battle.id))

@@ -1,0 +1,130 @@
+"""Puts rows into the state that the journal gives for them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import Column, inspect, select
+from sqlalchemy.orm import Session
+
+from bot.store.history.bulk_edits import batches
+from bot.store.models.base import Base, Row, adapter, shapes
+from bot.store.models.campaigns import Campaign
+from bot.store.models.journal import Change, Values
+from bot.store.tables import MODELS, OWNED
+
+
+class Mismatch(Exception):
+    """A row is not as the journal says that it should be."""
+
+
+def _build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> Base:
+    given = {name: adapter(shapes(model)[name]).validate_python(value) for name, value in values.items()}
+    row = model(**given)
+    assert isinstance(row, Row)
+    row.campaign_id, row.id = campaign_id, row_id
+    return row
+
+
+def _is_as_journaled(row: Base, field: str, journaled: Any) -> bool:
+    """A value that an earlier release journaled lacks whatever fields its type has gained since."""
+    if _current(row, field) == journaled:
+        return True
+    return "." not in field and getattr(row, field) == adapter(shapes(type(row))[field]).validate_python(journaled)
+
+
+class RowWriter:
+    """Makes changes with a few statements for them all. It holds each row that it has seen, so none need be flushed."""
+
+    def __init__(self, session: Session, campaign: Campaign, expected: Iterable[Change]) -> None:
+        self._session, self._campaign = session, campaign
+        self._rows: dict[tuple[str, int], Base | None] = {}
+        self._deleted: set[tuple[str, int]] = set()
+        wanted: dict[str, set[int]] = defaultdict(set)
+        for change in (each for each in expected if each.table in OWNED):
+            wanted[change.table].add(change.row)
+            for _, theirs, row in _at_risk(change):
+                wanted[theirs.table.name].add(row)
+        for table, ids in wanted.items():
+            self._load(table, sorted(ids))
+
+    def _load(self, table: str, ids: Sequence[int]) -> None:
+        model: Any = OWNED[table]
+        self._rows.update(dict.fromkeys((table, row) for row in ids))
+        for batch in batches(ids):
+            found = select(model).where(model.campaign_id == self._campaign.id, model.id.in_(batch))
+            self._rows.update({(table, row.id): row for row in self._session.scalars(found)})
+
+    def get(self, table: str, row_id: int) -> Base | None:
+        if MODELS[table] is Campaign:
+            return self._campaign
+        if (table, row_id) not in self._rows:
+            self._load(table, [row_id])
+        return self._rows[table, row_id]
+
+    def put(self, change: Change) -> None:
+        """Move one row to the state after the change."""
+        session, key, row = self._session, (change.table, change.row), self.get(change.table, change.row)
+        if (row is None) != (change.before is None):
+            raise Mismatch
+        if row is None:
+            if key in self._deleted:
+                # Otherwise the session would take the new row for an edit of the old one.
+                session.flush()
+                self._deleted.clear()
+            row = self._rows[key] = _build(MODELS[change.table], self._campaign.id, change.row, change.after or {})
+            session.add(row)
+        elif change.after is None:
+            (session.expunge if inspect(row).pending else session.delete)(row)
+            self._rows[key] = None
+            self._deleted.add(key)
+        else:
+            _edit(row, change.before or {}, change.after)
+
+    def check_references(self, made: Iterable[Change]) -> None:
+        """An edited export's journal can leave a reference dangling, and the database says so only at the commit."""
+        missing: dict[Column[int], set[int]] = defaultdict(set)
+        for ours, theirs, row in (each for change in made for each in _at_risk(change)):
+            if self.get(theirs.table.name, row) is None:
+                missing[ours].add(row)
+        for column, ids in missing.items():
+            used = select(column).where(column.table.c.campaign_id == self._campaign.id).limit(1)
+            if any(self._session.execute(used.where(column.in_(each))).first() for each in batches(sorted(ids))):
+                raise Mismatch
+
+
+def _edit(row: Base, present: Values, wanted: Values) -> None:
+    for field, value in wanted.items():
+        if not _is_as_journaled(row, field, present[field]):
+            raise Mismatch
+        name, _, key = field.partition(".")
+        whole = {k: v for k, v in {**getattr(row, name), key: value}.items() if v is not None} if key else value
+        setattr(row, name, adapter(shapes(type(row))[name]).validate_python(whole))
+
+
+@cache
+def _foreign_keys(table: str) -> list[tuple[Column[int], Column[int]]]:
+    """Each reference within a campaign from or to this table: its column, and the ids that it may hold."""
+    keys = (key for model in MODELS.values() for key in model.__table__.foreign_keys)
+    within = ((key.parent, key.column) for key in keys if key.parent.name != "campaign_id")
+    return [(ours, theirs) for ours, theirs in within if table in (ours.table.name, theirs.table.name)]
+
+
+def _at_risk(change: Change) -> Iterator[tuple[Column[int], Column[int], int]]:
+    """The references that a change could leave dangling, each with the row that it would miss."""
+    values = change.after
+    for ours, theirs in _foreign_keys(change.table):
+        if values is None and theirs.table.name == change.table:
+            yield ours, theirs, change.row
+        elif values and ours.table.name == change.table and values.get(ours.name) is not None:
+            yield ours, theirs, values[ours.name]
+
+
+def _current(row: Base, field: str) -> Any:
+    name, _, key = field.partition(".")
+    return (
+        getattr(row, name).get(key)
+        if key
+        else adapter(shapes(type(row))[name]).dump_python(getattr(row, name), mode="json")
+    )

@@ -1,0 +1,101 @@
+"""/place paste: its file, and the preview of what was read."""
+
+import discord
+
+from bot.services import jobs
+from bot.services.jobs import Job
+from bot.services.parsing.gazetteer import places as gazetteers
+from bot.services.parsing.uploads import decode
+from bot.services.places import place_edits, region_paste
+from bot.services.places.place_edits import Facts
+from bot.services.places.region_paste import PlaceRead, RegionDraft, RegionRead, Unsaved
+from bot.ui.places.forms import EDIT_REGION
+from bot.ui.spine import files, router
+from bot.ui.spine.cards import Attachment, Card, draw
+from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.text import Strong
+from rules import names
+
+MAX_FILE_BYTES = 2 * gazetteers.MAX_TEXT
+
+PREVIEW = router.view("region-read", 1, region_paste.preview)
+SAVE = router.action("save-region", 2, region_paste.confirm, "close")
+
+
+async def read_file(interaction: Interaction, file: discord.Attachment) -> None:
+    def read(data: bytes) -> Job:
+        text = decode(data)
+        return jobs.doing(region_paste.receive_read, text, gazetteers.read(text))
+
+    await files.receive(interaction, jobs.viewing(region_paste.draft), file, MAX_FILE_BYTES, read)
+
+
+def _give_back(card: Card, text: str) -> None:
+    card.blocks.append(Attachment("places.txt", text.encode()))
+
+
+@draw.register
+def _too_long_to_edit(shown: RegionDraft, card: Card) -> None:
+    card.advice("That text does not fit the form. Edit this file, and attach it to /place paste.")
+    _give_back(card, shown.text)
+
+
+@draw.register
+def _unsaved(shown: Unsaved, card: Card) -> None:
+    card.title("Nothing was saved", "bad")
+    card.advice(shown.reason)
+    _give_back(card, shown.text)
+
+
+@draw.register
+def _region(shown: RegionRead, card: Card) -> None:
+    counts = []
+    if shown.new:
+        counts.append(f"add {names.count(len(shown.new), 'place')}")
+    if shown.changed:
+        counts.append(f"change {names.count(len(shown.changed), 'place')}")
+    card.title(f"{' and '.join(counts).capitalize()}?", "ask")
+    card.source = PREVIEW.link(shown.text_id)
+    confirm = SAVE.button("Confirm", shown.text_id, shown.mark, look="primary")
+    card.buttons(confirm, EDIT_REGION.button("Edit", shown.text_id))
+    card.small("Nothing is saved until you confirm. Only GMs ever see a truth.")
+    if shown.titles:
+        card.small(f"Passed over as a title, and not made a place: {names.listed(shown.titles)}.")
+    if shown.left_out:
+        card.small(f"Left out: {names.listed(shown.left_out)}.")
+    card.rule()
+    for place in shown.places:
+        _draw_place(card, place)
+
+
+def _draw_place(card: Card, place: PlaceRead) -> None:
+    if place.before is None:
+        card.line(Strong(place.name), " · new")
+        _draw_new(card, place.after)
+    elif place.is_changed:
+        card.line(Strong(place.name), " · changed")
+        _draw_changes(card, place.before, place.after)
+    else:
+        card.line(Strong(place.name), " · unchanged")
+    for remark in place.remarks:
+        card.small(f"⚠ {remark}")
+
+
+def _draw_new(card: Card, facts: Facts) -> None:
+    parts = [facts.terrain]
+    parts += [f"{name} {amount:,}" for name, amount in facts.numbers.items() if amount]
+    if facts.owner:
+        parts.append(f"held by {facts.owner}")
+    card.line(" · ".join(filter(None, parts)))
+    if facts.links:
+        card.line(f"Links: {facts.links}")
+    if facts.truth:
+        card.line(f"Truth: {facts.truth}")
+
+
+def _draw_changes(card: Card, before: Facts, after: Facts) -> None:
+    for difference in place_edits.differences(before, after):
+        card.line(difference[0].upper() + difference[1:])
+    if before.truth != after.truth:
+        card.line(f"Truth: {after.truth}")
+        card.small(f"It was: {before.truth}" if before.truth else "")

@@ -1,0 +1,103 @@
+"""While the work goes on: deferring in time, showing progress, and holding the files that the answer will carry."""
+
+import asyncio
+import contextlib
+import tempfile
+from typing import IO, Any
+
+import discord
+
+from bot.services.spine.progress import Step, WorkProgress
+from bot.ui.spine import layout
+from bot.ui.spine.cards import Card
+from bot.ui.spine.channels import UNREACHABLE
+from bot.ui.spine.pings import NO_PING
+from bot.ui.spine.text import bar
+
+# Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
+DEFER_AFTER = 1.2
+PROGRESS_AFTER = PROGRESS_EVERY = 2.0
+
+
+class Wait:
+    """One for each interaction, from its arrival until it has been answered."""
+
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self.interaction = interaction
+        self.progress = WorkProgress()
+        # Whether the deferred reply has been made into a progress card, which the answer must replace.
+        self.showing = False
+        self._files: list[IO[bytes]] = []
+        self._deferral: asyncio.Task[object] | None = None
+        self._reporter: asyncio.Task[None] | None = None
+        self._editing = asyncio.Lock()
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._begin)
+        interaction.extras["wait"] = self
+
+    def scratch(self) -> IO[bytes]:
+        """An empty file that is gone once the interaction is over. It has no name, so a kill leaves nothing behind."""
+        self._files.append(tempfile.TemporaryFile(buffering=2**16))  # noqa: SIM115
+        return self._files[-1]
+
+    async def end(self, uploading: bool) -> bool:
+        """Whether the reply was deferred. Raises what Discord said if it would not have that.
+
+        An edit that is on its way is waited for. If it were cancelled, it could still land on top of the answer.
+        An answer that is `uploading` files is always deferred, since the upload would count against the three seconds.
+        """
+        async with self._editing:
+            self._stop()
+        if uploading and not self._deferral:
+            self._defer()
+        if self._deferral:
+            await self._deferral
+        return self._deferral is not None
+
+    def close(self) -> None:
+        self._stop()
+        for file in self._files:
+            # Closing writes out what is buffered, which a full disk refuses. The file is closed all the same.
+            with contextlib.suppress(OSError):
+                file.close()
+        del self.interaction.extras["wait"]
+
+    def _stop(self) -> None:
+        self._timer.cancel()
+        if self._reporter:
+            self._reporter.cancel()
+
+    def _defer(self) -> None:
+        """Deferring fixes who sees the reply before we know, so it is always private, and public things follow it."""
+        thinking = self.interaction.message is None
+        self._deferral = asyncio.create_task(self.interaction.response.defer(ephemeral=True, thinking=thinking))
+
+    def _begin(self) -> None:
+        self._defer()
+        # A press has no reply of its own to show progress in, only the message that was pressed.
+        if self.interaction.message is None:
+            self._reporter = asyncio.create_task(self._report())
+
+    async def _report(self) -> None:
+        await asyncio.sleep(PROGRESS_AFTER - DEFER_AFTER)
+        shown = None
+        while True:
+            if (step := self.progress.step) and step != shown and self.interaction.response.is_done():
+                shown = step
+                async with self._editing:
+                    await self._show(step)
+            await asyncio.sleep(PROGRESS_EVERY)
+
+    async def _show(self, step: Step) -> None:
+        card = Card()
+        card.line(f"{step.doing}…")
+        if step.total or step.done:
+            card.small(bar(min(step.done, step.total), step.total) if step.total else f"{step.done:,} so far")
+        [page] = layout.pages(card, 0)
+        self.showing = True
+        with contextlib.suppress(*UNREACHABLE):
+            await self.interaction.edit_original_response(view=page.view(), allowed_mentions=NO_PING.allowed)
+
+
+def of(interaction: discord.Interaction[Any]) -> Wait:
+    wait: Wait = interaction.extras["wait"]
+    return wait

@@ -1,0 +1,182 @@
+"""Where an interaction becomes a job for the services, and its outcome becomes an answer."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import discord
+
+from bot.services import jobs
+from bot.services.jobs import Job, Runner
+from bot.services.spine.action import Action
+from bot.services.spine.caller import Caller, Person, WhoIsHere
+from bot.services.spine.context import Context
+from bot.services.spine.progress import WorkProgress
+from bot.services.spine.reply import Outcome
+from bot.services.spine.view_models import ViewModel
+from bot.ui.spine import channels, deferral, replies
+from bot.ui.spine.forms import Form
+from bot.ui.spine.replies import Answer, Then
+from rules import names
+from rules.errors import Refusal
+
+P = ParamSpec("P")
+S = TypeVar("S", bound=ViewModel)
+
+PER_MINUTE = 600
+Interaction = discord.Interaction[Any]
+
+
+@dataclass
+class Runtime:
+    """What every interaction needs from the running bot."""
+
+    runner: Runner
+    wake_courier: Callable[[], None]
+    recent: dict[int, list[str]] = field(default_factory=dict)
+    busy: set[asyncio.Task[Any]] = field(default_factory=set)
+    # Whole campaigns and workbooks take memory, so only two are worked on at once.
+    heavy: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
+    _minute: int = 0
+    _asked: Counter[int] = field(default_factory=Counter)
+
+    def admit(self, user_id: int) -> None:
+        minute = int(discord.utils.utcnow().timestamp() // 60)
+        if minute != self._minute:
+            self._minute, self._asked = minute, Counter()
+        self._asked[user_id] += 1
+        if self._asked[user_id] > PER_MINUTE:
+            raise Refusal(f"The limit is {PER_MINUTE} commands and presses a minute. Wait a moment, then try again.")
+
+
+def runtime_of(interaction: Interaction) -> Runtime:
+    runtime: Runtime = interaction.client.runtime
+    return runtime
+
+
+def progress_of(interaction: Interaction) -> WorkProgress:
+    """Nobody is shown it for a suggestion, which cannot be deferred."""
+    return deferral.of(interaction).progress if "wait" in interaction.extras else WorkProgress()
+
+
+def person(user: discord.User | discord.Member | None) -> Person | None:
+    return Person(user.id, names.line(user.display_name, 100), user.bot) if user else None
+
+
+def _role_ids(user: discord.User | discord.Member) -> frozenset[int]:
+    """The roles that came with the interaction, of those that the gateway has told of. Outside a guild, none."""
+    if not isinstance(user, discord.Member):
+        return frozenset()
+    return frozenset(role.id for role in user.roles)
+
+
+def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Caller:
+    channel, user = interaction.channel, interaction.user
+    thread = channel if isinstance(channel, discord.Thread) else None
+    return Caller(
+        guild_id=interaction.guild_id or 0,
+        now=discord.utils.utcnow(),
+        user_id=user.id,
+        name=names.line(user.display_name, 100),
+        channel_id=interaction.channel_id or 0,
+        parent_id=thread.parent_id if thread else None,
+        category_id=getattr(thread.parent if thread else channel, "category_id", None),
+        in_private_thread=bool(thread and thread.is_private()),
+        role_ids=_role_ids(user),
+        manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        interaction_id=interaction.id,
+        campaign_id=campaign_id or None,
+        viewers=partial(channels.viewers, interaction.guild),
+        progress=progress_of(interaction),
+    )
+
+
+async def run(interaction: Interaction, job: Job, campaign_id: int | None = None) -> Outcome:
+    runtime, channel, caller = runtime_of(interaction), interaction.channel, caller_of(interaction, campaign_id)
+    if job.writes and interaction.guild_id:
+        caller = replace(caller, obstacle=await channels.obstacle(channel, interaction.app_permissions))
+    try:
+        outcome = await runtime.runner.run(caller, job)
+    except WhoIsHere as question:
+        # Discord is never called inside a transaction, so that one was rolled back, and the job starts again.
+        outcome = await runtime.runner.run(
+            replace(caller, present=await channels.present(channel, question.user_ids)), job
+        )
+    if outcome.has_mail:
+        runtime.wake_courier()
+    return replace(outcome, pings=await channels.pingable(channel, outcome.pings)) if outcome.pings else outcome
+
+
+async def fetch(interaction: Interaction, service: Callable[[Context], S], campaign_id: int | None = None) -> S:
+    """Something that a command needs to know before it can act."""
+    caller = caller_of(interaction, campaign_id)
+    return await runtime_of(interaction).runner.read(caller, lambda visit: service(visit.context()))
+
+
+async def serve(interaction: Interaction, work: Callable[[], Awaitable[Answer]]) -> None:
+    runtime, task = runtime_of(interaction), asyncio.current_task()
+    assert task
+
+    async def admitted() -> Answer:
+        runtime.admit(interaction.user.id)
+        return await work()
+
+    runtime.busy.add(task)
+    try:
+        await replies.respond(interaction, admitted)
+    finally:
+        runtime.busy.discard(task)
+
+
+async def answer(interaction: Interaction, job: Job, campaign_id: int | None = None, then: Then = "reply") -> Answer:
+    return replies.answer_of(await run(interaction, job, campaign_id), then)
+
+
+async def do(interaction: Interaction, job: Job) -> None:
+    await serve(interaction, lambda: answer(interaction, job))
+
+
+async def act(
+    interaction: Interaction, service: Callable[Concatenate[Action, P], object], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Change the campaign of this channel, and reply with what happened."""
+    await do(interaction, jobs.doing(service, *args, **kwargs))
+
+
+async def look(
+    interaction: Interaction, service: Callable[Concatenate[Context, P], ViewModel], *args: P.args, **kwargs: P.kwargs
+) -> None:
+    """Show the caller, and nobody else, how something stands."""
+    await do(interaction, jobs.viewing(service, *args, **kwargs))
+
+
+async def form_answer(
+    interaction: Interaction, job: Job, build: Callable[[Any], Form | None], campaign_id: int | None = None
+) -> Answer:
+    """The form for what a view gives, or the view itself if there is nothing to fill in."""
+    outcome = await run(interaction, job, campaign_id)
+    form = build(outcome.private[0])
+    return Answer(form=form, campaign_id=outcome.campaign_id) if form else replies.answer_of(outcome)
+
+
+async def ask(
+    interaction: Interaction,
+    build: Callable[[S], Form | None],
+    service: Callable[Concatenate[Context, P], S],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> None:
+    """Open a form, filled in from the campaign. That is a read, so it never waits for the write lock."""
+    await serve(interaction, lambda: form_answer(interaction, jobs.viewing(service, *args, **kwargs), build))
+
+
+async def download(file: discord.Attachment, limit: int) -> bytes:
+    if file.size > limit:
+        raise Refusal(f"That file is {file.size / 10**6:,.1f} MB, and the limit is {limit / 10**6:,.1f} MB.")
+    try:
+        return await file.read()
+    except channels.UNREACHABLE:
+        raise Refusal("Discord would not give me that file. Please upload it again.") from None

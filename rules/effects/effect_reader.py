@@ -1,0 +1,151 @@
+"""Effects as people type them. Any text gives effects, or a refusal that names the line.
+
+A line is parted at each ";". A part may start with whom it is for, and its first word says which reader takes it.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+
+from rules import names, new_names
+from rules.effects import belongings, examples, lands, numbers
+from rules.effects.clause import Clause
+from rules.effects.patterns import AMOUNT, COIN, KEYWORD, QUOTED, SIGNED, SYNONYMS, pattern
+from rules.effects.values import Effect, EffectLine
+from rules.errors import Refusal, on_line
+
+MAX_TEXT = 4000
+MAX_EFFECTS = 200
+MAX_TARGETS = 50
+
+_BULLET = re.compile(r"^(?:[-–—*>] |[•·◦] ?|-(?=[^\W\d])|[0-9]{1,3}[.)] )+")
+_DASH_AND_NUMBER = re.compile(r"[-–—−] [0-9]")
+_DASH_AND_WORD = re.compile(r"[-–—] [^0-9]")
+_PLAIN = str.maketrans("：；，＋（）", ":;,+()")
+_PART = re.compile(rf"(?:{QUOTED}|[^;])+")
+
+_NAMES = rf"(?P<who>(?:{QUOTED}|(?! ?{SIGNED}|[0-9] for |, ?{KEYWORD})[^:\"“])+?)"
+# In "WS: +5" and "Income: 50 a turn", what stands before the colon names a number and not a character.
+_ONLY_A_NUMBER = rf" ?=? ?(?:- )?(?>{AMOUNT})(?:$| ?[^\w ]| (?:for|from|on|per|each|every|a|monthly)\b| \w+:)"
+_A_NUMBERS_NAME = rf"(?:treasury|income|upkeep|{COIN}) ?:"
+_VERBS = "gains?|gets?|receives?|loses?|pays?|spends?|learns?|takes?|suffers?|heals?|recruits?|claims"
+_WHO = (
+    pattern(rf"(?!{_A_NUMBERS_NAME}){_NAMES}:(?!{_ONLY_A_NUMBER}) ?"),
+    pattern(rf"(?![-+0-9]|(?:{_VERBS}) ){_NAMES} (?=(?:{_VERBS}) )"),
+)
+
+
+def _project(text: str) -> Clause:
+    return lands.project(text, read)
+
+
+_READERS: dict[str, Callable[[str], Clause]] = {
+    "item": belongings.item,
+    "lose": belongings.lose,
+    "spell": belongings.spell,
+    "talent": belongings.talent,
+    "condition": belongings.condition,
+    "project": _project,
+    "holding": lands.holding,
+    "reveal": lands.reveal,
+    "claim": lands.claim,
+}
+
+
+def _tidy(typed: str, in_a_list: bool) -> str:
+    """Without Markdown, a bullet or a closing period. `in_a_list` says that other lines have dashes for bullets."""
+    plain = " ".join(re.sub(r"\*\*|^```\w*$|`", "", typed).translate(_PLAIN).split())
+    if _DASH_AND_NUMBER.match(plain) and not in_a_list:
+        number = plain[2:42]
+        raise Refusal(f"That dash could be a bullet or a minus. Write “+{number}” or “-{number}”.")
+    return _BULLET.sub("", plain).rstrip(".! ")
+
+
+def _who(part: str) -> tuple[tuple[str, ...], str]:
+    """The names that the part starts with, if any, and the rest of it."""
+    if pattern(KEYWORD).match(part):
+        return (), part
+    found = _WHO[0].match(part) or _WHO[1].match(part)
+    if found is None:
+        return (), part
+    typed = re.findall(rf" ?({QUOTED}|[^,]+)", found["who"])
+    if len(typed) > MAX_TARGETS:
+        raise Refusal(f"The limit is {MAX_TARGETS} names before a colon. “everyone:” is for all the players.")
+    return tuple(str(new_names.tidy(each)) for each in typed if each.strip()), part[found.end() :]
+
+
+def _clause(text: str, after_a_loss: bool) -> Clause:
+    found = pattern(KEYWORD).match(text)
+    if found is None:
+        return numbers.read(text, after_a_loss)
+    typed = names.key(found["keyword"])
+    keyword, rest = SYNONYMS.get(typed, typed), text[found.end() :]
+    try:
+        if not rest:
+            raise Refusal(f"“{text[:40]}” is unfinished.")
+        return _READERS[keyword](rest)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} {examples.suggestion(keyword)}") from None
+
+
+def _clauses(line: str) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
+    """Each effect of the line, with any names just before it. Names with nothing after them come with None."""
+    for part in _PART.findall(line):
+        rest, after_a_loss = part.strip(), False
+        while rest:
+            who, rest = _who(rest)
+            clause = _clause(rest, after_a_loss and not who) if rest else None
+            yield who, clause
+            if clause:
+                rest, after_a_loss = clause.rest.strip(), clause.loses
+
+
+def _read_line(number: int, line: str, heading: tuple[str, ...]) -> tuple[list[EffectLine], tuple[str, ...]]:
+    """The line's effects, and the names that hold for the lines below it."""
+    who, effects = heading, []
+    try:
+        for named, clause in _clauses(line):
+            who = named or who
+            if clause:
+                effects.append(EffectLine(number, who, clause.effect, clause.counted))
+    except Refusal as refusal:
+        if re.search(r"(?i)\breveal [^;:]*:[^;\"“]*;", line):
+            raise Refusal(f"{refusal} If a finding's words hold a “;”, put them in quotes.") from None
+        raise
+    return effects, heading if effects else who
+
+
+def read(text: str) -> tuple[EffectLine, ...]:
+    """Names hold to the end of their line. On a line of their own, they hold for the lines below."""
+    names.prose(text, MAX_TEXT, "The list of effects")
+    lines: list[EffectLine] = []
+    heading: tuple[str, ...] = ()
+    typed_lines = [names.line(each, MAX_TEXT) for each in text.splitlines()]
+    in_a_list = any(_DASH_AND_WORD.match(each) for each in typed_lines)
+    # Blank lines are counted too, so that a refusal's number is the one in the box.
+    for number, typed in enumerate(typed_lines, 1):
+        with on_line(number):
+            effects, heading = _read_line(number, _tidy(typed, in_a_list), heading)
+            lines += effects
+            if len(lines) > MAX_EFFECTS:
+                raise Refusal(f"The limit is {MAX_EFFECTS} effects at a time.")
+    if heading and not lines:
+        raise Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “WP +3”.")
+    return tuple(lines)
+
+
+def unsigned(name: str) -> Refusal:
+    """For a number in front of something that is not counted, as in "10 WS"."""
+    name = name[:40]
+    return Refusal(f"That could add to {name} or set it. Write “{name} +10” to add, or “{name} 10” to set.")
+
+
+def read_for_one(text: str) -> tuple[Effect, ...]:
+    """Effects whose target is settled elsewhere, as a spell's is."""
+    lines = read(text)
+    for line in lines:
+        with on_line(line.number):
+            if line.who:
+                raise Refusal("these effects cannot name whom they are for. Leave out the name.")
+            if line.counted:
+                raise unsigned(line.counted[0])
+    return tuple(line.effect for line in lines)

@@ -5,6 +5,7 @@ from typing import Generic, Protocol, Self, TypeVar
 
 from rules.dice import Dice
 from rules.errors import Refusal
+from rules.features import FEATURES
 
 STARTING_FATE = 3
 
@@ -41,8 +42,8 @@ class Fate:
 
 
 def has_fate(system: str, is_pc: bool, switched_on: bool) -> bool:
-    """Realm's PCs always have fate dice. In any other game a campaign may switch them on."""
-    return is_pc and (system == "realm" or switched_on)
+    """In some games every PC has fate dice. In any other a campaign may switch them on."""
+    return is_pc and (FEATURES[system].fate or switched_on)
 
 
 class Rerollable(Protocol):

@@ -4,6 +4,9 @@ from contextlib import suppress
 
 from bot.services.effects import numbers
 from bot.services.effects.numbers import Misnamed
+from bot.services.games.registry import (
+    game,
+)
 from bot.services.spine.context import Context, named
 from bot.services.table import items, traits
 from bot.store.models.characters import Character
@@ -26,6 +29,11 @@ def carries(ctx: Context, character: Character, typed: str) -> bool:
 def spell_in(typed: str) -> str:
     """The spell that "lose spell Firebolt" or "lose Firebolt" would name."""
     return stats.after("spell", typed) or typed
+
+
+def knows_spell(ctx: Context, character: Character, name: str) -> bool:
+    magic = game(ctx).magic
+    return magic is not None and magic.knows(ctx, character, name)
 
 
 def trait_meant(ctx: Context, character: Character, typed: str) -> Trait | None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import assert_never
 
 from bot.services.effects import belongings
-from bot.services.games.registry import game
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
@@ -78,7 +77,7 @@ def _opposite(ctx: Context, character: Character, effect: Effect) -> Effect:
         case LoseItem():
             return _regain(ctx, character, effect)
         case LearnSpell(name):
-            if game(ctx).knows_spell(ctx, character, name):
+            if belongings.knows_spell(ctx, character, name):
                 raise Refusal(f"{character.name} already knows {name}, and would forget it.")
             return LoseItem(f"spell {name}", wears_off=f"the spell {name}")
         case GainHolding(name, income, upkeep):
@@ -106,7 +105,7 @@ def _regain(ctx: Context, character: Character, lost: LoseItem) -> Effect:
         terms = trait.modifier, trait.stat or None, trait.ends, trait.reroll, trait.ease_in_armor
         return GainTrait(trait.name, *terms, wears_off=trait.name)
     spell = belongings.spell_in(lost.name)
-    if game(ctx).knows_spell(ctx, character, spell):
+    if belongings.knows_spell(ctx, character, spell):
         return LearnSpell(spell, wears_off=f"the spell {spell}")
     item = items.find(ctx, character, belongings.stack_name(ctx, character, lost.name))
     if item.runes:
@@ -120,7 +119,7 @@ def _regain(ctx: Context, character: Character, lost: LoseItem) -> Effect:
 def what_is_left(ctx: Context, character: Character, ending: Effect) -> Effect | None:
     """As much of an ending as still applies: arrows may have been shot since, or a holding lost."""
     match ending:
-        case LoseItem(name, quantity) if not game(ctx).knows_spell(ctx, character, belongings.spell_in(name)):
+        case LoseItem(name, quantity) if not belongings.knows_spell(ctx, character, belongings.spell_in(name)):
             stack = items.carried(ctx, character, belongings.stack_name(ctx, character, name))
             if stack is None:
                 # It may have been handed on, so the GM is told.

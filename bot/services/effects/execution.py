@@ -7,7 +7,11 @@ from typing import assert_never
 from bot.services.economy import domains, holdings, projects
 from bot.services.effects import belongings, durations, endings, numbers
 from bot.services.effects.numbers import as_applied
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    game,
+    magic_of,
+    rolls_of,
+)
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
 from bot.services.spine.subjects import Affairs
@@ -76,18 +80,18 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             name = belongings.stack_name(act, character, name)
             got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
             gained = _stacked(items.describe(got.item, runes=False, quantity=1), got)
-            is_plain = got.item.kind == "other" and not got.old and act.campaign.system == "realm"
+            is_plain = got.item.kind == "other" and not got.old and act.features.arms
             return replace(gained, words="plain gear") if is_plain else gained
         case LoseItem():
             return _lose(act, character, effect)
         case LearnSpell(name):
-            taught = game(act).teach(act, character, name)
-            return Applied("thing", f"the spell {taught.spell}", int(taught.knew), 1)
+            spell, knew = magic_of(act).teach(act, character, name)
+            return Applied("thing", f"the spell {spell}", int(knew), 1)
         case GainTrait(name, _, stat):
             old = traits.borne(act, character, name)
             if effect.turns and old and old.ends in (None, "never"):
                 raise Refusal(f"{character.name} has {old.name} for good, and would lose it. Give this another name.")
-            terms = traits.terms_in(effect, game(act).trait_stat(character, stat) if stat else "")
+            terms = traits.terms_in(effect, rolls_of(act).trait_stat(character, stat) if stat else "")
             given = traits.give(act, character, name, terms)
             described = traits.describe(given.trait, act.campaign.system)
             is_idle = not (terms.modifier or terms.reroll or terms.ease_in_armor)
@@ -102,9 +106,10 @@ def _lose(act: Action, character: Character, effect: LoseItem) -> Applied:
         return Applied("thing", trait.name, 1, 0)
     if not belongings.carries(act, character, name):
         spell = belongings.spell_in(name)
-        if game(act).knows_spell(act, character, spell):
-            return Applied("thing", f"the spell {game(act).unlearn(act, character, spell)}", 1, 0)
-        if harm := game(act).shake_off(act, character, name):
+        if belongings.knows_spell(act, character, spell):
+            return Applied("thing", f"the spell {magic_of(act).unlearn(act, character, spell)}", 1, 0)
+        fights = game(act).fights
+        if fights and (harm := fights.cure(act, character, name)):
             return Applied("thing", harm, 1, 0)
     belongings.check_is_gear(act, character, effect)
     left = items.lose(act, character, belongings.stack_name(act, character, name), effect.quantity)

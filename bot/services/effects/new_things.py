@@ -11,7 +11,9 @@ from typing import assert_never
 from bot.services.economy import accounting, settlements
 from bot.services.effects import belongings, numbers, place_lists
 from bot.services.effects.numbers import Misnamed
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheets_of,
+)
 from bot.services.places import geography
 from bot.services.spine.context import Context, named
 from bot.services.table import items, roster
@@ -89,7 +91,7 @@ def _check_numbers(ctx: Context, character: Character, effect: Numbers, counted:
             _check_name(ctx, "resource", resource, effect.quoted, held)
         for what in ("skill", "ability"):
             if own := stats.after(what, name):
-                _check_name(ctx, what, own, effect.quoted, game(ctx).number_names(ctx, character))
+                _check_name(ctx, what, own, effect.quoted, sheets_of(ctx).number_names(ctx, character))
     other = None if effect.quoted else _character_called(ctx, effect.reason)
     if other:
         raise Refusal(
@@ -109,7 +111,7 @@ def _checked_item(ctx: Context, character: Character, effect: GainItem) -> GainI
             f"That would be an item called “{effect.name}”. For the number, write “{effect.name} +{effect.quantity}”. "
             "For an item, put its name in quotes."
         )
-    likely = arms.likely_kind(effect.name) if ctx.campaign.system == "realm" else None
+    likely = arms.likely_kind(effect.name) if ctx.features.arms else None
     if likely and effect.item_kind is None:
         as_arms, as_gear = (normal_form.spelled(replace(effect, item_kind=kind)) for kind in (likely, "other"))
         article = "" if likely == "armor" else "a "

@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.services.economy import accounting, domains
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheets_of,
+)
 from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
@@ -31,7 +33,7 @@ class Misnamed(Refusal):
 
 def place_of(ctx: Context, character: Character, name: str) -> Place:
     known: dict[Place, list[str]] = {
-        "sheet": game(ctx).number_names(ctx, character),
+        "sheet": sheets_of(ctx).number_names(ctx, character),
         "domain": domains.number_names(ctx, ctx.first(Domain, character_id=character.id)),
     }
     places = [place for place, there in known.items() if stats.bare(name) in map(stats.bare, there)]
@@ -40,8 +42,7 @@ def place_of(ctx: Context, character: Character, name: str) -> Place:
         return places[0]
     if marked := next((place for word, place in _MARKED.items() if stats.after(word, name)), None):
         return marked
-    own = "skill" if ctx.campaign.system == "realm" else "ability"
-    words = f"“{own}”, “resource” or “staff”"
+    words = f"“{ctx.features.skill_word}”, “resource” or “staff”"
     if places:
         raise Misnamed(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
     if stats.bare(name) in ("income", "upkeep"):
@@ -72,7 +73,7 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
     if more:
         return Misnamed(f"{problem} {examples.GENERAL_ADVICE}")
     own = f"For a new skill, write “skill {name} 30”."
-    if ctx.campaign.system != "realm":
+    if ctx.features.proposals:
         own = "A new ability starts with /ability propose." if character.is_pc else f"Or write “ability {name} 1”."
     return Misnamed(
         f"{problem} To keep a count of it, write “item {name} x20”. “resource {name} 200” would instead bring in coin "

@@ -125,7 +125,8 @@ class Checker:
         # From a table, a row and a column to the row of that table that it refers to, which may be a later one.
         self.links = spool.notes()
         self._blank = Character(name="", is_pc=True, created=datetime.min.replace(tzinfo=UTC))
-        GAMES[system].begin(self._blank)
+        if sheets := GAMES[system].sheets:
+            sheets.begin(self._blank)
         self._roles: set[str] | None = None
 
     def rows(self, rows: Mapping[str, Iterable[Any]]) -> Iterator[list[Ready]]:

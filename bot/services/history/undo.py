@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from bot.services import jobs
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheet_judge,
+)
 from bot.services.history import differences, log
 from bot.services.months.resumed_play import one_to_a_channel
 from bot.services.notices import actions
@@ -106,7 +108,7 @@ def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo
     ctx.need_gm("undo")
     target = _target(ctx, _latest(ctx) if number is None else number)
     batch = order.batch_of(ctx.session, ctx.campaign, target)
-    plan = undo.plan(ctx.session, ctx.campaign, target, game(ctx).judge_sheet, batch if takes_the_batch else ())
+    plan = undo.plan(ctx.session, ctx.campaign, target, sheet_judge(ctx), batch if takes_the_batch else ())
     down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
     kept = [entry.number for entry in plan.rebased if entry.stands]
     return plan, Undoing(

@@ -1,6 +1,6 @@
 """`/help` and `/privacy show`, which work with or without a campaign."""
 
-from bot.services.games.registry import game
+from bot.services.games.registry import sheets_of
 from bot.services.server import upkeep
 from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
@@ -45,7 +45,7 @@ def guide(visit: Visit) -> Help:
         )
     else:
         step = (
-            game(ctx).next_step(ctx, mine[0]) if mine and mine[0].state != "dead" else ""
+            sheets_of(ctx).next_step(ctx, mine[0]) if mine and mine[0].state != "dead" else ""
         ) or "See what waits on you with /inbox."
     return Help(campaign.system, ctx.is_gm, step)
 

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    game,
+)
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -37,7 +39,7 @@ class Nudge(ViewModel, kind="nudge"):
 def _everything(ctx: Context) -> list[Waiting]:
     ctx.load(Character, retired=False)
     ctx.load(Member)
-    found = (each for source in (*sources.INBOX, *game(ctx).waiting) for each in source(ctx))
+    found = (each for source in (*sources.INBOX, *game(ctx).inbox) for each in source(ctx))
     return sorted(found, key=lambda each: each.kind)
 
 

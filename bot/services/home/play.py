@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    game,
+    sheets_of,
+)
 from bot.services.home import inbox, recap
 from bot.services.home.recap import Recap
 from bot.services.months import reports, turns
@@ -159,6 +162,11 @@ def _others(ctx: Context, character: Character) -> list[OtherCharacter]:
     return sorted(others, key=lambda other: other.to_act_in is None)
 
 
+def _can_cast(ctx: Context, character: Character) -> bool:
+    magic = game(ctx).magic
+    return magic is not None and magic.can_cast(ctx, character)
+
+
 def _around(ctx: Context) -> Around:
     waiting = [each for each in inbox.items(ctx) if each.waiting.kind not in _ON_THE_CARD]
     # What the GM could only do in a player's place stays in the inbox.
@@ -199,9 +207,9 @@ def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
         character,
         characters.condition(ctx, character),
         roster.out_of_play(character),
-        game(ctx).to_spend(ctx, character) if character.is_pc and character.state != "dead" else [],
+        sheets_of(ctx).to_spend(ctx, character) if character.is_pc and character.state != "dead" else [],
         _scene_of(ctx, character),
-        game(ctx).can_cast(ctx, character),
+        _can_cast(ctx, character),
         ["both" if each.rune else each.slot for each in given],
         any(each.standing for each in given),
         next((ctx.get(Turn, each.turn_id).number for each in latest), 0),

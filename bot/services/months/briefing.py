@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import accounting
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheets_of,
+)
 from bot.services.places import maps
 from bot.services.places.maps import Belief
 from bot.services.spine.context import Context
@@ -30,8 +32,8 @@ def on(ctx: Context, order: Order) -> Briefing:
     giver = ctx.get(Character, order.character_id)
     actor = ctx.get(Character, order.champion_id or order.character_id)
     numbers = [
-        game(ctx).brief(ctx, actor),
-        game(ctx).stat_line(actor),
+        sheets_of(ctx).status_line(ctx, actor),
+        sheets_of(ctx).stat_line(actor),
         *(f"{name} {value}" for name, value in actor.skills.items()),
     ]
     domain = ctx.first(Domain, character_id=order.character_id)

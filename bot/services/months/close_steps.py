@@ -9,7 +9,9 @@ from bot.services.economy.dues import Due
 from bot.services.effects import due
 from bot.services.effects.due import EffectResults
 from bot.services.effects.written_effects import Written
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    game,
+)
 from bot.services.play import champions
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -38,8 +40,10 @@ class Settled:
 
 def _notes(ctx: Context, turn: Turn, character: Character) -> tuple[str, ...]:
     given = ctx.all(Order, character_id=character.id, turn_id=turn.id)
-    notes = [outlook for each in given if (outlook := game(ctx).order_outlook(ctx, each))]
-    notes += game(ctx).month_ahead(ctx, character)
+    notes: list[str] = []
+    if crafts := game(ctx).crafts:
+        notes += filter(None, (crafts.outlook(ctx, order) for order in given))
+    notes += game(ctx).months.notes(ctx, character)
     if character.in_play and sheet_rolls.has_fate(ctx, character):
         notes.append(f"Fate {character.fate.recover()}")
     notes += champions.month_ahead(ctx, character)
@@ -79,10 +83,13 @@ def settle(act: Action, turn: Turn) -> Settled:
 
     for who, domain in held.items():
         accounting.pay(act, domain, accounts[who], turn.number)
+    crafts = game(act).crafts
     for order in orders:
-        game(act).complete_order(act, act.use(order))
+        act.use(order)
+        if crafts:
+            crafts.complete(act, order)
     everyone = act.all(Character, retired=False)
-    game(act).new_month(act, everyone)
+    game(act).months.begin(act, everyone)
     for character in everyone:
         if sheet_rolls.has_fate(act, character):
             character.set_fate(character.fate.recover())

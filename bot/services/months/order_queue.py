@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from bot.services.economy import domains, projects
 from bot.services.effects import completions, due, written_effects
 from bot.services.effects.written_effects import Written
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    crafts_of,
+    game,
+)
 from bot.services.months import briefing, close_steps, held_rolls, repeated_outcomes, reports
 from bot.services.months.briefing import Briefing
 from bot.services.months.repeated_outcomes import Repeat
@@ -87,6 +90,7 @@ def _order(ctx: Context, order_id: int, mark: int | None = None) -> Order:
 def look_at(ctx: Context, order_id: int, mark: int | None = None) -> Resolving:
     order, queue = _order(ctx, order_id, mark), _queue(ctx)
     character = ctx.get(Character, order.character_id)
+    crafts = game(ctx).crafts
     return Resolving(
         order.id,
         _mark(order),
@@ -98,7 +102,7 @@ def look_at(ctx: Context, order_id: int, mark: int | None = None) -> Resolving:
         sum(not each.resolved for each in queue),
         order.resolved,
         ctx.first(Call, order_id=order.id, open=True) is not None,
-        game(ctx).order_outlook(ctx, order),
+        crafts.outlook(ctx, order) if crafts else "",
         domains.progress(ctx, character),
         written_effects.spelled(ctx, order.sealed),
         written_effects.worded(ctx, order.sealed),
@@ -274,7 +278,7 @@ def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
 
 def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus: str = "", modifier: str = "") -> None:
     order = _order(act, order_id, mark)
-    game(act).rule_on_order(
+    crafts_of(act).rule(
         act,
         order.character_id,
         succeeds,

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheet_judge,
+)
 from bot.services.months import earlier_closes, turns, waiting_corrections
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -80,7 +82,7 @@ def resume(act: Action, turn: Turn) -> None:
     if not (waiting := order.waiting(act.session, act.campaign.id, turn.id)):
         return
     act.stop_journaling()
-    resumption = Resumption(act.session, act.campaign, game(act).judge_sheet, act.number, waiting)
+    resumption = Resumption(act.session, act.campaign, sheet_judge(act), act.number, waiting)
     resumption.run()
     one_to_a_channel(act, (change for entry in resumption.back for change in entry.footprint.changes))
     waiting_corrections.record_reports(act, resumption.back)

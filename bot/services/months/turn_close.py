@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import dues
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    game,
+)
 from bot.services.months import close_steps, held_rolls, reports, resumed_play, turns, warnings
 from bot.services.months.close_steps import Settled
 from bot.services.months.reports import Reported
@@ -95,7 +97,7 @@ def _loose_ends(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settle
     return [
         *public,
         *resumed_play.outlook(ctx, turn),
-        *game(ctx).loose_ends(ctx),
+        *game(ctx).months.loose_ends(ctx),
         *map(str, settled.befallen.misfits),
         *warnings.of(settled.after, turn, [each.shown for each in everyone]),
         *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),

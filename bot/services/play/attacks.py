@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import get_args
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    fights_of,
+)
 from bot.services.play import scenes
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -53,8 +55,8 @@ def _menu(ctx: Context, attackers: Sequence[Character]) -> tuple[list[Choice], i
     """What every one of them can strike with, and the id of their last target."""
     if attackers[1:]:
         roster.load_sheets(ctx)
-    weapons, last = game(ctx).attack_menu(ctx, attackers[0])
-    held = [set(game(ctx).suggest_attacks(ctx, each)) for each in attackers[1:]]
+    weapons, last = fights_of(ctx).menu(ctx, attackers[0])
+    held = [set(fights_of(ctx).suggest_attacks(ctx, each)) for each in attackers[1:]]
     return [each for each in weapons if all(each.value in theirs for theirs in held)], last
 
 
@@ -62,7 +64,7 @@ def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Char
     weapons, last = _menu(ctx, attackers)
     others = [it.character for it in rounds.participants(ctx, scene) if not it.out and it.character not in attackers]
     others.sort(key=lambda each: (each.friendly == attackers[0].friendly, each.id != last, bool(each.template_id)))
-    targets = rounds.as_targets(ctx, attackers[0], others, game(ctx).health)
+    targets = rounds.as_targets(ctx, attackers[0], others, fights_of(ctx).health)
     opponents = sum(each.friendly != attackers[0].friendly for each in others)
     likely = [each.value for each in targets[: min(opponents, len(attackers))]]
     return Band(named.id, named.name, len(attackers), weapons, targets, likely)

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    fights_of,
+    rolls_of,
+)
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -88,7 +91,7 @@ def _joins_in(ctx: Context, champion: Character, typed: str) -> bool:
         return False
     what, _ = stats.split_modifier(typed)
     try:
-        game(ctx).choices(ctx, champion, what)
+        rolls_of(ctx).choices(ctx, champion, what)
     except Refusal:
         return False
     return True
@@ -136,7 +139,7 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
 
 def make(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None) -> list[Call]:
     what, added = stats.split_modifier(names.line(request.what, 80, "What to roll"))
-    both = (game(act).both_actions(act),) if order and order.slot == "both" else ()
+    both = (rolls_of(act).both_actions(act),) if order and order.slot == "both" else ()
     modifiers = tuple(m for m in (*both, *sheet_rolls.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
     if request.secret:
         act.about(Secret(characters[0].member_id))
@@ -149,7 +152,7 @@ def make(act: Action, characters: Sequence[Character], request: CallRequest, ord
             character_id=character.id,
             entry=act.number,
             since=act.now,
-            what=what and game(act).proper_name(act, character, what),
+            what=what and rolls_of(act).proper_name(act, character, what),
             reason=names.line(request.reason, MAX_NOTE, "The reason"),
             difficulty=request.difficulty,
             modifiers=modifiers,
@@ -171,9 +174,10 @@ def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> Ask:
 def _card(ctx: Context, calls: Sequence[Call], one: bool = False) -> list[ViewModel]:
     """The modifiers and the odds come first. Where the player picks, the odds are for the first of their options."""
     first, characters = calls[0], [ctx.get(Character, each.character_id) for each in calls]
-    options = [game(ctx).choices(ctx, each, first.what) for each in characters]
+    options = [rolls_of(ctx).choices(ctx, each, first.what) for each in characters]
     odds = [
-        game(ctx).foresee(ctx, c, _ask(first, first.what or o[0])) for c, o in zip(characters, options, strict=True)
+        rolls_of(ctx).call_odds(ctx, c, _ask(first, first.what or o[0]))
+        for c, o in zip(characters, options, strict=True)
     ]
     header = Called(
         tuple(each.name for each in characters), first.what, first.reason, first.modifiers, first.difficulty
@@ -208,8 +212,8 @@ def choices(ctx: Context, entry: int, call_id: int) -> ViewModel:
     if len(calls) > 1:
         return card(ctx, entry, call_id)
     character = ctx.get(Character, calls[0].character_id)
-    secret = game(ctx).secret_choices(ctx, character)
-    options = game(ctx).choices(ctx, character, calls[0].what)
+    secret = rolls_of(ctx).private_choices(ctx, character)
+    options = rolls_of(ctx).choices(ctx, character, calls[0].what)
     return CallChoice(entry, calls[0].id, [(it + " (private)" * (it in secret), fingerprint(it)) for it in options])
 
 
@@ -224,7 +228,7 @@ def press(act: Action, entry: int, call_id: int) -> None:
 def pick(act: Action, call_id: int, mark: int) -> None:
     asked = act.peek(Call, call_id)
     [asked] = _own(act, asked.entry if asked else 0, call_id)
-    options = game(act).choices(act, act.get(Character, asked.character_id), asked.what)
+    options = rolls_of(act).choices(act, act.get(Character, asked.character_id), asked.what)
     if (option := next((each for each in options if fingerprint(each) == mark), None)) is None:
         raise Refusal("That is no longer on the sheet. Pick again.")
     _answer(act, asked, option)
@@ -235,7 +239,7 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
     first = roster.playing(act, ref)
     others = [] if ref else [each for each in act.all(Character, member_id=act.member_id) if each.in_play]
     for character in dict.fromkeys((first, *others)):
-        if game(act).resist(act, character, using, modifier):
+        if fights_of(act).resist(act, character, using, modifier):
             return
         if asked := act.first(Call, open=True, character_id=character.id):
             _answer(act, asked, using, modifier)
@@ -249,7 +253,7 @@ def answered_by(act: Action, character: Character, ask: Ask) -> bool:
         differs = ask.against or ask.difficulty not in (None, asked.difficulty) or (ask.secret and not asked.secret)
         if differs or not (act.room.is_table or asked.is_private):
             continue
-        if asked.what and game(act).proper_name(act, character, ask.what) in game(act).choices(
+        if asked.what and rolls_of(act).proper_name(act, character, ask.what) in rolls_of(act).choices(
             act, character, asked.what
         ):
             _answer(act, asked, ask.what, total(ask.modifiers), ask.note)
@@ -265,8 +269,8 @@ def roll_for(act: Action, asked: Call) -> None:
 
 def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0, note: str = "") -> None:
     character = roster.able(act, asked.character_id)
-    what = game(act).proper_name(act, character, using) if using else asked.what
-    if what not in game(act).choices(act, character, asked.what):
+    what = rolls_of(act).proper_name(act, character, using) if using else asked.what
+    if what not in rolls_of(act).choices(act, character, asked.what):
         raise Refusal(f"The GM called for {asked.what}." if asked.what else "Say what you roll, in the using option.")
     act.use(asked).open = False
     if asked.rolled_for:
@@ -280,7 +284,7 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0, note
     else:
         act.about(Sequel(asked, [character], f"A private roll by {character.name}"))
     ask = _ask(asked, what, sheet_rolls.typed(act, modifier))
-    game(act).roll(act, character, replace(ask, note=" · ".join(filter(None, [ask.note, note]))))
+    rolls_of(act).roll(act, character, replace(ask, note=" · ".join(filter(None, [ask.note, note]))))
 
 
 def withdraw(act: Action, who: str | None) -> None:
@@ -308,7 +312,7 @@ def waiting(ctx: Context) -> Iterator[Waiting]:
 def suggest(ctx: Context, character: str | None = None) -> list[str]:
     """What the whole party could roll, or the one character who is named."""
     ctx.need_gm("call for a roll")
-    options = [game(ctx).choices(ctx, each, "") for each in roster.several(ctx, character)]
+    options = [rolls_of(ctx).choices(ctx, each, "") for each in roster.several(ctx, character)]
     return sorted(
         (each for each in options[0] if all(each in other for other in options)), key=lambda each: "+" in each
     )

@@ -19,5 +19,5 @@ def month_ahead(ctx: Context, character: Character) -> list[str]:
     notes = []
     for other in run[1:]:
         if not other.is_pc:
-            notes += [f"{other.name}: {note}" for note in game(ctx).month_ahead(ctx, other)]
+            notes += [f"{other.name}: {note}" for note in game(ctx).months.notes(ctx, other)]
     return notes

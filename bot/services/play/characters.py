@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheets_of,
+)
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
@@ -73,13 +75,13 @@ def new_name(ctx: Context, typed: str, keeping: Character | None = None) -> str:
 def enlist(act: Action, name: str, is_pc: bool) -> Character:
     check_room(act.all(Character, retired=False), roster.MAX_CHARACTERS, "characters in a campaign")
     character = Character(name=new_name(act, name), is_pc=is_pc, created=act.now)
-    game(act).begin(character)
+    sheets_of(act).begin(character)
     return act.add(character)
 
 
 def read_stats(act: Action, character: Character, typed: str, choosing: bool = False) -> Changes:
     """A pasted block has columns that this game lacks, and a W that is not for a player who is `choosing` to set."""
-    asked, lacking = stats.read(typed), game(act).lacking
+    asked, lacking = stats.read(typed), sheets_of(act).ignored_columns
     unwanted = (lacking | {"w"} if choosing and lacking else lacking) - set(map(names.key, character.skills))
     left_out = [name for name in asked if stats.bare(name) in unwanted]
     if len(left_out) == len(asked):
@@ -105,15 +107,15 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
     character.standing = "waiting" if earlier and not act.is_gm else "draft"
     act.about(Sheet([character]))
     if typed and typed.strip():
-        game(act).choose(act, character, read_stats(act, character, typed, choosing=True), True)
+        sheets_of(act).choose(act, character, read_stats(act, character, typed, choosing=True), True)
     act.record(
         Welcome(
             character.id,
             character.name,
             act.campaign.system,
-            game(act).stat_line(character),
+            sheets_of(act).stat_line(character),
             character.in_play,
-            game(act).next_step(act, character),
+            sheets_of(act).next_step(act, character),
         )
     )
     act.prompt_gms(_review(act, character))
@@ -121,7 +123,7 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
 
 def draft(ctx: Context, ref: Ref | None = None) -> StatsDraft:
     character = roster.mine(ctx, ref)
-    return StatsDraft(character.id, character.name, game(ctx).stat_line(character).replace(", ", "\n"))
+    return StatsDraft(character.id, character.name, sheets_of(ctx).stat_line(character).replace(", ", "\n"))
 
 
 def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | None = None) -> None:
@@ -133,14 +135,16 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
     if name is not None and names.name(name) != character.name:
         roster.check_editable(act, character)
         character.name = new_name(act, name, character)
-    changed = game(act).choose(act, character, read_stats(act, character, typed, choosing=True), False) if typed else []
+    changed = (
+        sheets_of(act).choose(act, character, read_stats(act, character, typed, choosing=True), False) if typed else []
+    )
     if before == character.name and not changed:
         if character.gm_note:
             resubmit(act, character.id)
             return
         raise Refusal(f"That is how {character.name}'s sheet already stands.")
     renamed = f"{before} is now " if before != character.name else ""
-    act.tell(f"{renamed}{character.name}: {changes.listed(changed) or game(act).stat_line(character)}.")
+    act.tell(f"{renamed}{character.name}: {changes.listed(changed) or sheets_of(act).stat_line(character)}.")
     if character.gm_note:
         character.gm_note = ""
         act.prompt_gms(_review(act, character))
@@ -164,7 +168,7 @@ def resubmit(act: Action, character_id: int) -> None:
 
 
 def _review(ctx: Context, character: Character) -> SheetReview:
-    line, things = game(ctx).stat_line(character), items.for_review(ctx, character)
+    line, things = sheets_of(ctx).stat_line(character), items.for_review(ctx, character)
     mark = fingerprint(character.name, line, *(in_full for in_full, _ in things))
     return SheetReview(character.id, mark, character.name, " · ".join([line, *(shown for _, shown in things)]))
 
@@ -281,13 +285,13 @@ def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Ch
 
 def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
     """How each sheet changed. For a group, wounds are each copy's own, and the rest also reaches the template."""
-    lasting = {name: change for name, change in asked.items() if not game(act).is_passing(name)}
+    lasting = {name: change for name, change in asked.items() if not sheets_of(act).is_temporary(name)}
     present, done = roster.group_of(act, character), {}
     for each in roster.group_of(act, character, lasting=True):
         if theirs := asked if each in present else lasting:
             act.about(Sheet([each]))
             with roster.blaming(each, character):
-                done[each] = game(act).set_numbers(act, each, theirs, False)
+                done[each] = sheets_of(act).set_numbers(act, each, theirs, False)
     return done
 
 
@@ -304,12 +308,12 @@ def rest(act: Action, name: str | None) -> None:
     act.need_gm("grant a rest")
     for character in roster.groups_of(act, name):
         act.about(Sheet([character], to_the_party=name is None))
-        game(act).rest(act, character)
+        sheets_of(act).rest(act, character)
 
 
 def sheet(ctx: Context, ref: Ref | None = None) -> ViewModel:
     character = roster.mine(ctx, ref)
-    return notes.beside(ctx, character, game(ctx).sheet(ctx, character))
+    return notes.beside(ctx, character, sheets_of(ctx).view(ctx, character))
 
 
 def party(ctx: Context) -> Party:
@@ -321,7 +325,7 @@ def party(ctx: Context) -> Party:
 def condition(ctx: Context, character: Character) -> str:
     state = "" if character.state == "up" else character.state
     standing = "" if character.standing == "approved" else "draft"
-    return " · ".join(filter(None, [state, game(ctx).brief(ctx, character), standing]))
+    return " · ".join(filter(None, [state, sheets_of(ctx).status_line(ctx, character), standing]))
 
 
 @sources.inbox

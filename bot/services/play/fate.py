@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from sqlalchemy import select
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    rerolls_of,
+)
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -43,7 +45,7 @@ def _was_rolled_for(ctx: Context, roll: Roll) -> bool:
 
 def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
     same_player = ctx.all(Character, member_id=character.member_id) if character.member_id else [character]
-    theirs, chosen = [each.id for each in same_player], Roll.kind.in_(game(ctx).deliberate_rolls)
+    theirs, chosen = [each.id for each in same_player], Roll.kind.in_(rerolls_of(ctx).deliberate_rolls)
     by_the_gm = select(Call.id).where(Call.campaign_id == ctx.campaign.id, Call.rolled_for, Call.id == Roll.subject)
     later = (Roll.id > roll.id, Roll.entry > roll.entry, ~by_the_gm.exists())
     if ctx.query(Roll, Roll.character_id.in_(theirs), *later, chosen, newest=1):
@@ -54,13 +56,13 @@ def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
 
 def _lateness(ctx: Context, character: Character, roll: Roll) -> str:
     """Why the roll is no longer the player's to change, or nothing."""
-    if ctx.first(Feat, roll_id=roll.id) and not game(ctx).overtaken(ctx, roll):
+    if ctx.first(Feat, roll_id=roll.id) and not rerolls_of(ctx).is_overtaken(ctx, roll):
         return ""
     scene, turn = ctx.peek(Scene, roll.scene_id), current_turn.current(ctx)
     theirs = not _was_rolled_for(ctx, roll)
     return too_late(
-        overtaken=game(ctx).overtaken(ctx, roll),
-        fatal=game(ctx).fatal_roll(ctx, character) is roll,
+        overtaken=rerolls_of(ctx).is_overtaken(ctx, roll),
+        fatal=rerolls_of(ctx).fatal_roll(ctx, character) is roll,
         scene_ended=theirs and roll.scene_id is not None and not (scene and scene.open),
         turn_ended=bool(turn and turn.entry > roll.entry and ctx.first(Turn, state="closed")),
         acted_since=theirs and _acted_since(ctx, character, roll),
@@ -78,7 +80,7 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
     tests = [Roll.character_id == character.id, Roll.audience.in_(act.audiences) | act.is_gm]
     if entry is not None:
         tests.append(Roll.entry == min(entry, act.number))
-    elif fatal := game(act).fatal_roll(act, character):
+    elif fatal := rerolls_of(act).fatal_roll(act, character):
         tests.append(Roll.id == fatal.id)
     latest = act.query(Roll, *tests, newest=10)
     if not latest:
@@ -95,7 +97,7 @@ def _most_in_need(ctx: Context, latest: list[Roll]) -> Roll:
         (roll for roll in latest if roll.kind not in forced or _can_help(roll) or roll.fate == "used"), latest[0]
     )
     together = (roll for roll in latest if roll.entry == last.entry)
-    return max(together, key=lambda roll: (_can_help(roll), game(ctx).is_pressing(roll)))
+    return max(together, key=lambda roll: (_can_help(roll), rerolls_of(ctx).is_urgent(roll)))
 
 
 def _can_help(roll: Roll) -> bool:
@@ -110,7 +112,7 @@ def _need_fate(ctx: Context, character: Character) -> None:
 
 def use_on_death(act: Action, character_id: int) -> None:
     character = roster.mine(act, character_id)
-    roll = game(act).fatal_roll(act, character)
+    roll = rerolls_of(act).fatal_roll(act, character)
     if roll is None:
         raise Refusal(f"{character.name} has no such choice to make any more.")
     use(act, roll.id)
@@ -158,13 +160,13 @@ def _reroll(act: Action, character: Character, roll: Roll) -> None:
 
 
 def _again(act: Action, character: Character, roll: Roll, how: str, after: str = "") -> None:
-    result = game(act).reroll(roll, act.dice)
+    result = rerolls_of(act).reroll(roll, act.dice)
     first, second = (" ".join(map(str, each.thrown)) for each in (result.first, result.second))
     rolled = f"{how}." if character.hidden else f"{how}: {first}, then {second}."
     if result.kept is None:
         roll.fate = "choosing"
         act.tell(rolled + after)
-        act.show(game(act).choice_of_rolls(act, roll, character))
+        act.show(rerolls_of(act).choice_of_results(act, roll, character))
         return
     act.tell(f"{rolled} The {'first' if result.kept is result.first else 'second'} is kept.{after}")
     _keep(act, character, roll, result.kept)
@@ -172,7 +174,7 @@ def _again(act: Action, character: Character, roll: Roll, how: str, after: str =
 
 def _keep(act: Action, character: Character, roll: Roll, kept: Result) -> None:
     first, roll.result = roll.result, kept
-    game(act).amend(act, character, roll, first)
+    rerolls_of(act).amend(act, character, roll, first)
 
 
 def _undecided(ctx: Context, roll_id: int) -> tuple[Roll, Character, Result]:
@@ -184,7 +186,7 @@ def _undecided(ctx: Context, roll_id: int) -> tuple[Roll, Character, Result]:
 
 def choice(ctx: Context, roll_id: int) -> ViewModel:
     roll, character, _ = _undecided(ctx, roll_id)
-    shown = game(ctx).choice_of_rolls(ctx, roll, character)
+    shown = rerolls_of(ctx).choice_of_results(ctx, roll, character)
     return shown if ctx.is_gm else shown.masked()
 
 

@@ -91,7 +91,7 @@ def _edit(
     roster.check_editable(act, holder)
     before = items.describe(item, runes=False)
     if value is not None:
-        act.need_game("realm", "damage or armor on an item")
+        act.need_feature(act.features.arms, "damage or armor on an item")
         items.change_value(item, value)
     item.quality = quality or item.quality
     item.ranged = item.ranged if ranged is None else ranged and item.kind == "weapon"
@@ -102,7 +102,7 @@ def _edit(
 
 
 def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
-    act.need_game("realm", "gear to wear or wield")
+    act.need_feature(act.features.arms, "gear to wear or wield")
     held = _held(act, character, name)
     for holder, item in [(holder, item) for holder, item in held if item.worn != worn] or held[:1]:
         _equip(act, holder, item, worn)

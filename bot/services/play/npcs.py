@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    sheets_of,
+)
 from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, check_room
@@ -46,7 +48,7 @@ def _summary(ctx: Context, npc: Character) -> str:
         "numbers hidden" if npc.hidden else "",
         npc.state if npc.state != "up" else "",
     ]
-    return " · ".join(filter(None, [*tags, game(ctx).brief(ctx, npc), game(ctx).stat_line(npc)]))
+    return " · ".join(filter(None, [*tags, sheets_of(ctx).status_line(ctx, npc), sheets_of(ctx).stat_line(npc)]))
 
 
 def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: bool) -> Character:
@@ -54,13 +56,13 @@ def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: b
     npc.ally, npc.hidden = ally, hidden
     act.about(Sheet([npc]))
     asked = characters.read_stats(act, npc, typed) if typed.strip() else {}
-    given = list(map(str, game(act).set_numbers(act, npc, asked, True)))
+    given = list(map(str, sheets_of(act).set_numbers(act, npc, asked, True)))
     if weapon.strip():
-        act.need_game("realm", "weapons. Give the NPC an ability among its stats")
+        act.need_feature(act.features.arms, "weapons. Give the NPC an ability among its stats")
         called, value = npc_lists.weapon(weapon)
         given.append(items.describe(items.gain(act, npc, called, 1, Make("weapon", value)).item, runes=False))
     side = "an ally" if ally else "an enemy"
-    act.tell(f"{npc.name} is ready, as {side}: {', '.join(given) or game(act).stat_line(npc)}.", PREPARATION)
+    act.tell(f"{npc.name} is ready, as {side}: {', '.join(given) or sheets_of(act).stat_line(npc)}.", PREPARATION)
     return npc
 
 
@@ -82,7 +84,7 @@ def draft(ctx: Context, text: str = "", ally: bool = False, hidden: bool = False
 def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
     act.need_gm("add an NPC")
     made = []
-    for each in npc_lists.read(npcs, armed=act.campaign.system == "realm"):
+    for each in npc_lists.read(npcs, armed=act.features.arms):
         with on_line(each.line):
             made.append(_make(act, each.name, each.stats, each.weapon, bool(ally), bool(hidden)))
     _offer_a_scene(act, made)

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    fights_of,
+    rolls_of,
+)
 from bot.services.spine.context import Context
 from bot.services.table import roster
 from bot.store.models.demigod import Ability, Goal, Task
@@ -12,7 +15,7 @@ from bot.store.models.things import Item, Trait
 
 def rolls(ctx: Context, character: str | None = None) -> set[str]:
     """Skills and pools."""
-    return game(ctx).secret_choices(ctx, roster.mine(ctx, character))
+    return rolls_of(ctx).private_choices(ctx, roster.mine(ctx, character))
 
 
 def odds(ctx: Context, character: str | None = None) -> set[str]:
@@ -33,13 +36,13 @@ def trait_stats(ctx: Context, character: str | None = None) -> set[str]:
 
 def attacks(ctx: Context, character: str | None = None) -> set[str]:
     """Weapons and pools."""
-    choices, _ = game(ctx).attack_menu(ctx, roster.mine(ctx, character))
+    choices, _ = fights_of(ctx).menu(ctx, roster.mine(ctx, character))
     return {each.value for each in choices if each.private}
 
 
 def called_rolls(ctx: Context, character: str | None = None) -> set[str]:
     """A call offers what everyone who is asked can roll, so it is enough to know what is private to the first."""
-    return game(ctx).secret_choices(ctx, roster.several(ctx, character)[0])
+    return rolls_of(ctx).private_choices(ctx, roster.several(ctx, character)[0])
 
 
 def items(ctx: Context, character: str | None = None) -> set[str]:

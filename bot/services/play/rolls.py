@@ -3,7 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    rolls_of,
+    sheets_of,
+)
 from bot.services.play import calls
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
@@ -56,7 +59,7 @@ def roll(act: Action, request: Request) -> None:
 
 def draft(ctx: Context, character_id: int) -> RollDraft:
     character = roster.able(ctx, character_id)
-    return RollDraft(character.id, character.name, ctx.campaign.system, game(ctx).roll_menu(ctx, character))
+    return RollDraft(character.id, character.name, ctx.campaign.system, rolls_of(ctx).menu(ctx, character))
 
 
 def submit(
@@ -77,14 +80,14 @@ def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
 
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
     if notation.looks_like_dice(what):
-        act.record(_throw(Request(what, note=note), act.dice, character, game(act).named_numbers(character)))
+        act.record(_throw(Request(what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
         return
     roller, ask = roster.able(act, character.id), _ask(act, Request(what, note=note))
     if calls.answered_by(act, roller, ask):
         # The answer went where its call belongs, and the rest of the post does not follow it there.
         act.about(Speech())
     else:
-        game(act).roll(act, roller, ask)
+        rolls_of(act).roll(act, roller, ask)
 
 
 def _throw(
@@ -114,7 +117,7 @@ def _say_whose(act: Action, character: Character | None, secret: bool) -> None:
 def _roll_free(act: Action, request: Request) -> None:
     character = roster.mine(act, request.character) if request.character else next(iter(roster.own(act)), None)
     _say_whose(act, character, request.secret)
-    act.record(_throw(request, act.dice, character, game(act).named_numbers(character) if character else None))
+    act.record(_throw(request, act.dice, character, sheets_of(act).dice_bonuses(character) if character else None))
 
 
 def _ask(ctx: Context, request: Request) -> Ask:
@@ -132,18 +135,18 @@ def _roll_sheet(act: Action, request: Request) -> None:
     if calls.answered_by(act, character, ask):
         return
     _say_whose(act, character, request.secret)
-    game(act).roll(act, character, ask)
+    rolls_of(act).roll(act, character, ask)
 
 
 def odds(ctx: Context, request: Request) -> ViewModel:
     if notation.looks_like_dice(request.what) and not request.what.strip().lower().removesuffix("d10").isdecimal():
         raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")
-    return game(ctx).odds(ctx, request.character, _ask(ctx, request))
+    return rolls_of(ctx).odds(ctx, request.character, _ask(ctx, request))
 
 
 def suggest(ctx: Context, character: Ref | None = None) -> list[str]:
-    return game(ctx).choices(ctx, roster.mine(ctx, character), "")
+    return rolls_of(ctx).choices(ctx, roster.mine(ctx, character), "")
 
 
 def suggest_odds(ctx: Context, character: Ref | None = None) -> list[str]:
-    return game(ctx).suggest_odds(ctx, roster.mine(ctx, character))
+    return rolls_of(ctx).suggest_odds(ctx, roster.mine(ctx, character))

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    fights_of,
+)
 from bot.services.play import scenes
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -35,7 +37,7 @@ def draft(ctx: Context, scene_id: int, first_id: int, last_id: int) -> Staging:
     npcs = [each for each in reversed(free) if not each.has_a_player]
     fresh = roster.as_choices(ctx, (each for each in npcs if first_id <= each.id <= last_id and not each.template_id))
     pcs = roster.as_choices(ctx, (each for each in free if each.has_a_player))
-    return Staging(scene_id, pcs, roster.as_choices(ctx, npcs, game(ctx).health), [each.value for each in fresh])
+    return Staging(scene_id, pcs, roster.as_choices(ctx, npcs, fights_of(ctx).health), [each.value for each in fresh])
 
 
 def _singular(ctx: Context, typed: str) -> str:

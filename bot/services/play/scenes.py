@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    fights_of,
+)
 from bot.services.play import npcs
 from bot.services.spine import sources, subjects
 from bot.services.spine.action import Action
@@ -76,11 +78,13 @@ def board(ctx: Context, scene_id: int | None = None) -> Board:
 def _board(ctx: Context, scene: Scene) -> Board:
     lines = [
         BoardLine(
-            each.character.name, each.character.friendly, game(ctx).health(each.character), each.actions, each.out
+            each.character.name, each.character.friendly, fights_of(ctx).health(each.character), each.actions, each.out
         )
         for each in rounds.participants(ctx, scene)
     ]
-    return Board(scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, game(ctx).on_board(ctx, scene))
+    return Board(
+        scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, fights_of(ctx).on_board(ctx, scene)
+    )
 
 
 @sources.topic(BOARD)
@@ -177,7 +181,7 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
         doubt = "I cannot tell whether" if act.caller.obstacle else "I do not see that"
         act.whisper(Hint(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them."))
     act.about(InScene(scene))
-    game(act).join_scene(act, cast)
+    fights_of(act).join_scene(act, cast)
 
 
 def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
@@ -219,7 +223,7 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
     who = names.listed(participant.character.name for participant in participants)
     if change == "remove":
         act.tell(f"{who}: out of the scene.")
-        game(act).leave_scene(act, [participant.character for participant in participants])
+        fights_of(act).leave_scene(act, [participant.character for participant in participants])
         _dismiss(act, scene, participants)
     elif change == "grant":
         for participant in participants:
@@ -243,7 +247,7 @@ def _dismiss(act: Action, scene: Scene, participants: Sequence[rounds.Participan
     act.remove(*(participant.presence for participant in participants))
     act.load(Goal)
     for character in (participant.character for participant in participants):
-        stays = (character.ally and character.state != "dead") or game(act).lingers(act, character)
+        stays = (character.ally and character.state != "dead") or fights_of(act).has_lingering_harm(act, character)
         if character.template_id and not stays:
             character.retired = True
 
@@ -284,7 +288,7 @@ def next_round(
 def attack(act: Action, request: AttackRequest, scene_id: int | None = None) -> None:
     scene = rounds.need(act, scene_id)
     act.about(InScene(scene))
-    game(act).attack(act, scene, request)
+    fights_of(act).attack(act, scene, request)
 
 
 def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
@@ -292,8 +296,8 @@ def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: 
     scene = rounds.need(ctx, scene_id)
     for modifier in (allies, enemies):
         within("A death save's modifier", modifier, -20, 20)
-    lines = game(ctx).aftermath(ctx, scene)
-    choices = game(ctx).open_choices(ctx, scene)
+    lines = fights_of(ctx).aftermath(ctx, scene)
+    choices = fights_of(ctx).open_choices(ctx, scene)
     return SceneEnding(scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices)
 
 
@@ -306,11 +310,11 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
     scene = _directing(act, "end a scene", scene_id)
     if preview.choices:
         act.show(Hint(f"“{scene.name}” has not ended, and waits for this choice."))
-        game(act).ask_choices(act, scene)
+        fights_of(act).ask_choices(act, scene)
         act.whisper(Hint("You can choose for them. After /scene remove they choose later, and the scene can end now."))
         return
     act.tell(f"“{scene.name}” ends.")
-    game(act).end_scene(act, scene, allies, enemies)
+    fights_of(act).end_scene(act, scene, allies, enemies)
     _dismiss(act, scene, rounds.participants(act, scene))
     scene.open = False
 
@@ -330,7 +334,7 @@ def waiting(ctx: Context) -> Iterator[Waiting]:
 
 
 def suggest_attacks(ctx: Context, character: str | None = None) -> list[str]:
-    return game(ctx).suggest_attacks(ctx, roster.mine(ctx, character))
+    return fights_of(ctx).suggest_attacks(ctx, roster.mine(ctx, character))
 
 
 def suggest_directed(ctx: Context) -> list[str]:

@@ -1,6 +1,6 @@
 """A sheet that its owner posts for the channel to see."""
 
-from bot.services.games.registry import game
+from bot.services.games.registry import sheets_of
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
@@ -16,11 +16,11 @@ class SheetToShare(ViewModel):
 
 def draft(ctx: Context, ref: Ref | None = None) -> SheetToShare:
     character = roster.mine(ctx, ref)
-    return SheetToShare(character.id, character.name, game(ctx).sheet(ctx, character), sheet(ctx, character.id))
+    return SheetToShare(character.id, character.name, sheets_of(ctx).view(ctx, character), sheet(ctx, character.id))
 
 
 def sheet(ctx: Context, ref: Ref) -> ViewModel:
     """What the table knows of a player's character. The GM's NPC is all secret, so sharing it means all of it."""
     character = roster.mine(ctx, ref)
     reader = ctx.as_a_player() if character.has_a_player else ctx
-    return game(ctx).sheet(reader, character)
+    return sheets_of(ctx).view(reader, character)

@@ -1,6 +1,6 @@
 """The GM's commands for talents and conditions."""
 
-from bot.services.games.registry import game
+from bot.services.games.registry import rolls_of
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.spine.subjects import Sheet
@@ -31,7 +31,7 @@ def give(
         replaced = None if announced else traits.borne(act, each, name)
         with_the_party = character is None and roster.is_public(act, each)
         act.about(Sheet([each], character is None, announced, naming=[replaced], with_the_party=with_the_party))
-        terms = Terms(modifier, game(act).trait_stat(each, stat) if stat else "", ends, reroll, ease_in_armor)
+        terms = Terms(modifier, rolls_of(act).trait_stat(each, stat) if stat else "", ends, reroll, ease_in_armor)
         given = traits.give(act, each, name, terms)
         act.tell(f"{each.name} gains {traits.describe(given.trait, act.campaign.system)}.")
 
@@ -55,4 +55,4 @@ def suggest(ctx: Context, character: str | None = None) -> list[str]:
 
 
 def suggest_stats(ctx: Context, character: str | None = None) -> list[str]:
-    return game(ctx).suggest_trait_stats(roster.mine(ctx, character) if character else None)
+    return rolls_of(ctx).suggest_trait_stats(roster.mine(ctx, character) if character else None)

@@ -15,6 +15,7 @@ from bot.store.models.characters import Character
 from bot.store.row_cache import CachingSession
 from rules import names
 from rules.errors import Refusal
+from rules.features import FEATURES, Features
 
 R = TypeVar("R", bound=Row)
 N = TypeVar("N", bound=Named)
@@ -44,7 +45,15 @@ class Context:
             raise Refusal(f"Only a GM of this campaign can {to}.")
 
     def need_game(self, system: System, what: str) -> None:
-        if self.campaign.system != system:
+        """For a game's own commands. Shared code asks for a feature instead."""
+        self.need_feature(self.campaign.system == system, what)
+
+    @property
+    def features(self) -> Features:
+        return FEATURES[self.campaign.system]
+
+    def need_feature(self, is_there: bool, what: str) -> None:
+        if not is_there:
             raise Refusal(f"This campaign plays {self.campaign.system.title()}, which has no {what}.")
 
     def as_a_player(self, member: Member | None = None) -> "Context":

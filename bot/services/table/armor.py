@@ -17,7 +17,7 @@ def as_on_the_sheet(ctx: Context, character: Character, changes: Iterable[Change
     """
     shown = []
     for change in changes:
-        if change.name == "Armor" and change.old is not None and ctx.campaign.system == "realm":
+        if change.name == "Armor" and change.old is not None and ctx.features.arms:
             worn = _from_gear(ctx, character, private)
             shown.append(replace(change, old=change.old + worn, new=change.new + worn))
         else:

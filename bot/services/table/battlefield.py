@@ -123,8 +123,7 @@ def undecided(ctx: Context, battle: Battle) -> list[Commander]:
     """Those whom the round waits for: commanders with no stance, and heroes with no troops who have not acted."""
     plans = ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)
     with_a_stance = {plan.commander_id for plan in plans if plan.stances}
-    # Only Realm gives a hero anything to do.
-    heroes_to_act = {post.hero.id for post in ready(ctx, battle) if ctx.campaign.system == "realm"}
+    heroes_to_act = {post.hero.id for post in ready(ctx, battle) if ctx.features.heroes}
     waited_for = []
     for commander in commanders(ctx, battle):
         if standing(unit for unit in battle.units if unit.commander == commander.id):

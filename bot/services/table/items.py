@@ -108,7 +108,7 @@ def _set_value(item: Item, value: str) -> None:
 
 def _made(ctx: Context, holder: Character, name: str, make: Make, stack: Item | None) -> Item:
     """One such item, on no sheet yet."""
-    if ctx.campaign.system == "demigod":
+    if not ctx.features.arms:
         if make.value:
             raise Refusal("A demigod's item has no damage or armor. The GM can give dice for it with /gm condition.")
         make = Make("other", quality=make.quality)
@@ -131,7 +131,7 @@ def _put_in_hand(ctx: Context, item: Item, holder: Character) -> None:
     others = [each for each in ctx.all(Item, character_id=holder.id) if each is not item]
     check_room(others, MAX_ITEMS, "items on a sheet")
     item.character_id = holder.id
-    wearable = ctx.campaign.system == "realm" and (item.kind != "other" or item.quantity == 1)
+    wearable = ctx.features.arms and (item.kind != "other" or item.quantity == 1)
     item.worn = wearable and not any(each.worn and each.kind == item.kind for each in others)
 
 

@@ -16,6 +16,7 @@ from rules import names
 from rules.dice import Modifier
 from rules.effects.values import MAX_TURNS, GainTrait
 from rules.errors import within
+from rules.features import FEATURES
 
 MAX_TRAITS = 60
 _UNTIL = {"scene": "the scene ends", "turn": "the turn closes", "never": "the GM lifts it"}
@@ -52,7 +53,10 @@ def terms_in(effect: GainTrait, stat: str) -> Terms:
 
 
 def worded(name: str, terms: Terms, system: System) -> str:
-    roll, unit = ("check", "") if system == "realm" else ("roll", " die" if abs(terms.modifier) == 1 else " dice")
+    features = FEATURES[system]
+    roll, unit = features.roll_word, ""
+    if features.modifiers_are_dice:
+        unit = " die" if abs(terms.modifier) == 1 else " dice"
     stat = terms.stat or f"every {roll}"
     lasts = f"for {terms.turns} turns"
     if terms.ends and terms.turns == 1:
@@ -77,7 +81,7 @@ def borne(ctx: Context, character: Character, name: str) -> Trait | None:
 def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
     """It replaces one of the same name, and belongs to those who hear the action. This tells nobody."""
     if terms.reroll or terms.ease_in_armor:
-        act.need_game("realm", "talents that reroll or ease casting. Give dice with a modifier")
+        act.need_feature(act.features.special_talents, "talents that reroll or ease casting. Give dice with a modifier")
     traits = act.all(Trait, character_id=character.id)
     trait = named(traits, name)
     old = terms_of(trait) if trait else None

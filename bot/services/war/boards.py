@@ -141,7 +141,7 @@ def placed(battle: Battle, army: Army) -> tuple[Unit, ...]:
 
 
 def _heroes(ctx: Context, battle: Battle) -> Iterator[Hero]:
-    for post in battlefield.ready(ctx, battle) if ctx.campaign.system == "realm" else ():
+    for post in battlefield.ready(ctx, battle) if ctx.features.heroes else ():
         if ctx.runs(post.hero):
             fled = (it.position for it in battle.units if it.fled and it.side == post.side)
             broken = [wing for wing in dict.fromkeys(fled) if wing != "reserve"]

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from bot.services.games.registry import game
+from bot.services.games.registry import (
+    heroes_of,
+    magic_of,
+)
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Choice, ViewModel
@@ -42,7 +45,7 @@ def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> Post:
 
 def _check(act: Action, post: Post, kind: Literal["lead", "rally"], wing: Wing) -> None:
     feat = battlefield.spend(act, post, kind, wing)
-    feat.passed, feat.roll_id = game(act).hero_check(act, post.hero, *_CHECKS[kind])
+    feat.passed, feat.roll_id = heroes_of(act).check(act, post.hero, *_CHECKS[kind])
 
 
 def lead(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
@@ -64,12 +67,14 @@ def spell_draft(ctx: Context, battle_id: int, number: int, hero_id: int) -> Spel
     targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(ctx, post)]
     heroes = [each.hero for each in battlefield.posts(ctx, post.battle) if each.hero.in_play]
     targets += roster.as_choices(ctx, heroes)
-    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, game(ctx).spell_menu(ctx, hero), targets)
+    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, magic_of(ctx).menu(ctx, hero), targets)
 
 
 def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:
     post = _post(act, battle_id, number, hero_id)
-    game(act).hero_spell(act, post.hero, spell, stats.number(dice, "The number of dice"), target.strip() or None, post)
+    magic_of(act).cast_in_battle(
+        act, post.hero, spell, stats.number(dice, "The number of dice"), target.strip() or None, post
+    )
 
 
 def passed(ctx: Context, feat: Feat) -> bool:

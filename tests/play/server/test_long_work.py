@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.demo.table import text_of
-from bot.ui.spine import files, interactions, layout
+from bot.ui.spine import deferral, files, interactions, layout
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.replies import Answer
 from rules.errors import Refusal

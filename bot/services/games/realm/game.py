@@ -1,0 +1,117 @@
+"""Realm as the shared services see it: which of its functions fills each part of a game."""
+
+from bot.services.games import parts
+from bot.services.games.realm import (
+    checks,
+    combat,
+    curses,
+    death_choice,
+    dispels,
+    fate,
+    magic,
+    menus,
+    odds,
+    runes,
+    sheet,
+    spells,
+    wounds,
+)
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.store.models.characters import Character
+from rules.dice import Modifier
+from rules.realm.sheet import LACKING
+
+
+class _Sheets(parts.Sheets):
+    ignored_columns = LACKING
+    begin = staticmethod(sheet.begin)
+    choose = staticmethod(sheet.choose)
+    set_numbers = staticmethod(sheet.set_numbers)
+    number_names = staticmethod(sheet.number_names)
+    view = staticmethod(sheet.view)
+    stat_line = staticmethod(sheet.stat_line)
+    status_line = staticmethod(sheet.brief)
+    to_spend = staticmethod(sheet.to_spend)
+    judge = staticmethod(sheet.judge)
+    rest = staticmethod(wounds.rest)
+    is_temporary = staticmethod(sheet.is_passing)
+    dice_bonuses = staticmethod(sheet.bonuses)
+
+
+class _Rolls(parts.Rolls):
+    roll = staticmethod(checks.roll)
+    call_odds = staticmethod(checks.chances)
+    suggest_odds = staticmethod(odds.suggest)
+    odds = staticmethod(odds.chances)
+    proper_name = staticmethod(checks.proper_name)
+    choices = staticmethod(checks.choices)
+    private_choices = staticmethod(sheet.private_skills)
+    menu = staticmethod(menus.rolls)
+    trait_stat = staticmethod(checks.trait_stat)
+    suggest_trait_stats = staticmethod(checks.suggest_trait_stats)
+
+    def both_actions(self, ctx: Context, /) -> Modifier:
+        return Modifier("both actions", ctx.settings.both_actions_bonus)
+
+
+class _Rerolls(parts.Rerolls):
+    deliberate_rolls = ("check", "cast", "dispel")
+    amend = staticmethod(fate.amend)
+    is_overtaken = staticmethod(fate.overtaken)
+    reroll = staticmethod(fate.reroll)
+    choice_of_results = staticmethod(fate.choice)
+    is_urgent = staticmethod(fate.is_pressing)
+    fatal_roll = staticmethod(death_choice.fatal_roll)
+
+
+class _Fights(parts.Fights):
+    attack = staticmethod(combat.attack)
+    menu = staticmethod(menus.attacks)
+    suggest_attacks = staticmethod(combat.suggest)
+    aftermath = staticmethod(combat.aftermath)
+    end_scene = staticmethod(combat.end_scene)
+    leave_scene = staticmethod(combat.leave_scene)
+    health = staticmethod(sheet.health)
+    open_choices = staticmethod(death_choice.choices_in)
+    ask_choices = staticmethod(death_choice.ask_again)
+
+
+class _Magic(parts.Magic):
+    can_cast = staticmethod(menus.can_cast)
+    knows = staticmethod(spells.knows)
+    unlearn = staticmethod(spells.unlearn)
+    menu = staticmethod(magic.menu)
+    cast_in_battle = staticmethod(magic.cast_as)
+
+    def teach(self, act: Action, character: Character, spell: str, /) -> tuple[str, bool]:
+        taught = spells.teach(act, character, spell)
+        return taught.spell, taught.knew
+
+
+class _Heroes(parts.Heroes):
+    check = staticmethod(checks.for_a_battle)
+
+
+class _Crafts(parts.Crafts):
+    outlook = staticmethod(runes.outlook)
+    complete = staticmethod(runes.complete)
+    rule = staticmethod(runes.rule)
+
+
+class _Months(parts.Months):
+    notes = staticmethod(combat.month_ahead)
+    begin = staticmethod(combat.new_month)
+
+
+REALM = parts.Game(
+    sheets=_Sheets(),
+    rolls=_Rolls(),
+    rerolls=_Rerolls(),
+    fights=_Fights(),
+    magic=_Magic(),
+    heroes=_Heroes(),
+    crafts=_Crafts(),
+    months=_Months(),
+    inbox=(death_choice.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.chances_to_take),
+)

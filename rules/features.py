@@ -1,0 +1,30 @@
+"""The plain facts in which the games differ. Shared code asks these, and never which game it is."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Features:
+    """What one game has, and what it calls things."""
+
+    # Whether an item can be a weapon or armor, and so has a value and can be worn.
+    arms: bool = False
+    # Whether a talent can give a reroll, or ease casting in armor.
+    special_talents: bool = False
+    # Whether a character can lead, rally or cast in a battle.
+    heroes: bool = False
+    # Whether every PC has fate dice. If not, a campaign may switch them on.
+    fate: bool = False
+    # Whether a player proposes the extra numbers on their sheet. If not, the GM writes them.
+    proposals: bool = False
+    # Whether a modifier is a number of dice.
+    modifiers_are_dice: bool = False
+    # What one roll from the sheet is called, and one of a character's extra numbers.
+    roll_word: str = "roll"
+    skill_word: str = "skill"
+
+
+FEATURES = {
+    "demigod": Features(proposals=True, modifiers_are_dice=True, skill_word="ability"),
+    "realm": Features(arms=True, special_talents=True, heroes=True, fate=True, roll_word="check"),
+}

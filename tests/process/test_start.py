@@ -1,4 +1,4 @@
-"""What a process pays for before anyone has asked for anything, and for its first picture."""
+"""What a process pays for before anyone has asked for anything."""
 
 import subprocess
 import sys
@@ -11,12 +11,7 @@ def loaded_by(code):
     )
 
 
-def test_the_drawing_libraries_wait_for_a_picture():
+def test_the_drawing_library_waits_for_a_picture():
     loaded = loaded_by("import bot.client, bot.cogs; bot.cogs.commands()")
     assert "bot.ui.places.pictures" in loaded
-    assert not {"matplotlib", "numpy", "PIL"} & loaded
-
-
-def test_a_map_takes_only_pillow():
-    loaded = loaded_by("from bot.ui.places.map_picture import Spot, draw; draw([Spot('Fen'), Spot('Ford')], [(0, 1)])")
-    assert {"matplotlib", "numpy", "PIL"} & loaded == {"PIL"}
+    assert "PIL" not in loaded

@@ -1,6 +1,6 @@
 """The ledger's chart, which reads at a phone's width: a PNG for Discord, and an SVG for the chronicle.
 
-It is a few plain marks, since Matplotlib takes a tenth of a second for each chart and 50 MiB to load.
+It is a few plain marks, since a plotting library takes a tenth of a second for each chart and 50 MiB to load.
 """
 
 import io

@@ -3,15 +3,14 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.metadata import distribution
 from itertools import product
+from pathlib import Path
 
 from PIL import ImageFont
 
 # Pixels in the file for each of a phone's 360.
 SCALE = 3
-# Matplotlib brings the font. It is never imported, which would take 25 MiB.
-_FONT = str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf"))
+_FONT = Path(__file__).with_name("fonts") / "DejaVuSans.ttf"
 _NO_CHARACTER = "\uffff"
 _SIZES = (14, 13, 12, 11, 10)
 

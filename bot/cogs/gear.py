@@ -8,7 +8,7 @@ from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.games.realm import runes
 from bot.services.play import gear, private_names
 from bot.services.table.items import Make
-from bot.store.models.things import ItemKind
+from bot.store.models.items import ItemKind
 from bot.ui.spine.interactions import Interaction, act
 from bot.ui.spine.suggestions import Suggest
 from rules.realm.runes import Quality

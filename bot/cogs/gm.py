@@ -13,7 +13,7 @@ from bot.services.months import events
 from bot.services.play import calls, characters, private_names, talents
 from bot.services.play.calls import CallRequest
 from bot.services.table import notes
-from bot.store.models.things import Ends
+from bot.store.models.traits import Ends
 from bot.ui.months.events import form
 from bot.ui.spine.interactions import Interaction, act, ask, look
 from bot.ui.spine.suggestions import Suggest

@@ -13,8 +13,9 @@ from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.effects import Scheduled
 from bot.store.models.journal import Entry, EventRow
 from bot.store.models.outbox import Notice
+from bot.store.models.reports import Report
 from bot.store.models.rolls import Roll
-from bot.store.models.turns import Report, Turn
+from bot.store.models.turns import Turn
 from tests.process import campaigns
 
 # More than a bot can answer between two kills, and few enough that nobody meets the limit for a minute.

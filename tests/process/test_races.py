@@ -2,13 +2,14 @@
 
 import asyncio
 
+from bot.store.models.abilities import Ability
 from bot.store.models.battles import BattlePlan
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability
-from bot.store.models.domains import Domain, LedgerLine, WageChart
+from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.journal import Entry
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
+from bot.store.models.wages import WageChart
 from tests.process import campaigns
 from tests.process.people import until
 

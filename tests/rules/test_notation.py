@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from rules.errors import Refusal
-from rules.notation import Face, Group, Throw, Throws, looks_like_dice, roll
+from rules.notation import DiceGroup, Face, Throw, Throws, looks_like_dice, roll
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 
@@ -79,7 +79,7 @@ def test_one_roll(text, faces, expression, total):
 
 
 def test_the_working_is_the_expression_with_its_dice():
-    group = Group(8, (Face(3, kept=True, exploded=False, hit=False),))
+    group = DiceGroup(8, (Face(3, kept=True, exploded=False, hit=False),))
     assert rolled("(1d8+4)*2", 3).throws == (Throw("(1d8 + 4) × 2", 14, False, ("(", group, " + 4) × 2")),)
 
 
@@ -91,7 +91,7 @@ def test_faces_explode_then_are_kept_then_are_counted():
         Face(4, kept=False, exploded=False, hit=False),
         Face(1, kept=False, exploded=False, hit=False),
     )
-    assert throw == Throw("3d6e6kh2>=4", 2, True, (Group(6, faces),))
+    assert throw == Throw("3d6e6kh2>=4", 2, True, (DiceGroup(6, faces),))
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_a_players_rows_come_after_those_that_lead_to_them():
 
 
 def test_whatever_can_wait_is_in_the_inbox_and_has_a_button():
-    listed = {*sources.INBOX, *(each for game in GAMES.values() for each in game.waiting)}
+    listed = {*sources.INBOX, *(each for game in GAMES.values() for each in game.inbox)}
     kinds = set()
     for path in SERVICES.rglob("[!_]*.py"):
         module = importlib.import_module(".".join(path.relative_to(SERVICES.parents[1]).with_suffix("").parts))

@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from bot.store import migrate
 from bot.store.database import FAILURES, Database
 from bot.store.models.campaigns import Campaign, Member
-from bot.store.models.things import Trait
+from bot.store.models.traits import Trait
 from bot.store.sqlite import groups, queue
 from rules.errors import Refusal
 from tests.play.scenery import from_more, realm

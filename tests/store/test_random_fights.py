@@ -9,10 +9,11 @@ from bot.services.months import turns
 from bot.services.play import attacks, characters, fate, gear, npcs, scenes, talents
 from bot.services.table.items import Make
 from bot.services.table.rounds import AttackRequest
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
+from bot.store.models.spells import Casting
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 PLAYERS = {"Mira": ANA, "Bob": BEN}

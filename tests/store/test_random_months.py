@@ -13,11 +13,13 @@ from bot.services.server import campaigns
 from bot.services.table import orders, standing_orders
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Contest, Goal
-from bot.store.models.domains import Domain, LedgerLine, Project
+from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.goals import Contest, Goal
+from bot.store.models.projects import Project
+from bot.store.models.reports import Report
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
-from bot.store.models.turns import Report, Turn
+from bot.store.models.turns import Turn
 from rules.changes import Change
 from rules.demigod.sheet import missing_rung
 from tests.store.playing import ANA, BEN, GM, Playing, back, play

@@ -12,9 +12,11 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, Holding, LedgerLine, Profiles, Project, WageChart
+from bot.store.models.domains import Domain, Expense, Holding, LedgerLine
 from bot.store.models.places import Place
-from bot.store.models.turns import Accounts
+from bot.store.models.projects import Project
+from bot.store.models.reports import Accounts
+from bot.store.models.wages import Profiles, WageChart
 from rules import names
 from rules.economy.month import AccountLine, Month, Revenue, next_prosperity
 from rules.economy.wages import LABORER, WAGES, Wage

@@ -14,8 +14,10 @@ from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import battlefield, current_turn, roster, sheet_numbers
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, Holding, Project, WageChart
-from bot.store.models.turns import Accounts, ProjectProgress
+from bot.store.models.domains import Domain, Expense, Holding
+from bot.store.models.projects import Project
+from bot.store.models.reports import Accounts, ProjectProgress
+from bot.store.models.wages import WageChart
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes, Stops
 from rules.economy.month import MAX_PROSPERITY, AccountLine

@@ -9,7 +9,7 @@ from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.payments import Payment
-from bot.store.models.turns import Accounts
+from bot.store.models.reports import Accounts
 from rules.economy.month import AccountLine
 from rules.economy.payments import met
 

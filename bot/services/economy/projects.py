@@ -10,9 +10,10 @@ from bot.services.spine.subjects import Affairs
 from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Project
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Completion
-from bot.store.models.turns import ProjectProgress
+from bot.store.models.projects import Project
+from bot.store.models.reports import ProjectProgress
 from rules import changes, names, new_names
 from rules.changes import Change, Changed, Stopped
 from rules.errors import Refusal, within

@@ -8,7 +8,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import News
 from bot.services.spine.view_models import Hint, ViewModel
-from bot.store.models.domains import Domain, Profiles, UploadedChart, WageChart
+from bot.store.models.domains import Domain
+from bot.store.models.wages import Profiles, UploadedChart, WageChart
 from rules import names
 from rules.economy.wages import LABORER, Wage
 from rules.errors import Refusal

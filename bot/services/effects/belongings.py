@@ -11,7 +11,7 @@ from bot.services.spine.context import Context, named
 from bot.services.table import items, traits
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding
-from bot.store.models.things import Trait
+from bot.store.models.traits import Trait
 from rules import stats
 from rules.effects.values import LoseItem
 

@@ -7,8 +7,8 @@ from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
-from bot.store.models.domains import Project
 from bot.store.models.effects import Effects
+from bot.store.models.projects import Project
 from rules import names
 from rules.errors import Refusal
 

@@ -14,7 +14,7 @@ from bot.services.table import current_turn, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Completion, Effects
-from bot.store.models.turns import Order
+from bot.store.models.orders import Order
 from rules import names
 from rules.effects.values import Claim, Effect, GainHolding, LoseHolding, Numbers, WorkOn
 

@@ -10,9 +10,10 @@ from bot.services.spine.context import Context
 from bot.services.spine.rehearsal import wholly
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
-from bot.store.models.domains import Project
 from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
-from bot.store.models.turns import Order, Turn
+from bot.store.models.orders import Order
+from bot.store.models.projects import Project
+from bot.store.models.turns import Turn
 from rules.effects import descriptions
 from rules.effects.values import Effect, Reveal
 from rules.errors import Refusal

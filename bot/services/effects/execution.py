@@ -17,8 +17,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.subjects import Affairs
 from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
-from bot.store.models.domains import Project
 from bot.store.models.effects import Aimed, Applied, Completion, Effects, Results
+from bot.store.models.projects import Project
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
     Claim,

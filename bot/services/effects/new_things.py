@@ -18,9 +18,11 @@ from bot.services.places import geography
 from bot.services.spine.context import Context, named
 from bot.services.table import items, roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Holding, Project
+from bot.store.models.domains import Domain, Holding
+from bot.store.models.items import Item
 from bot.store.models.places import Place
-from bot.store.models.things import Item, Trait
+from bot.store.models.projects import Project
+from bot.store.models.traits import Trait
 from rules import names, new_names, stats
 from rules.changes import Change
 from rules.effects import effect_reader, examples, lands, normal_form

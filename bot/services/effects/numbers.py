@@ -13,8 +13,9 @@ from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Project
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Applied, Results
+from bot.store.models.projects import Project
 from rules import names, new_names, stats
 from rules.changes import Change, Changed, Stopped, Stopping
 from rules.effects import examples

@@ -16,10 +16,10 @@ from bot.services.table.rounds import AttackRequest
 from bot.services.table.sheet_rolls import Ask
 from bot.store.models.characters import Character
 from bot.store.models.journal import Values
+from bot.store.models.orders import Order
 from bot.store.models.rolls import Result, Roll, RollKind
 from bot.store.models.scenes import Scene
 from bot.store.models.settings import Settings
-from bot.store.models.turns import Order
 from rules import fate
 from rules.changes import Changed, Changes
 from rules.dice import Dice, Modifier

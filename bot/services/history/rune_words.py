@@ -18,7 +18,7 @@ from bot.store.history.bulk_edits import Rewrites, batches
 from bot.store.models.base import Owned, adapter, shapes
 from bot.store.models.declared import Writer
 from bot.store.models.journal import Change, Values
-from bot.store.models.turns import Order
+from bot.store.models.orders import Order
 from bot.store.tables import OWNED
 
 

@@ -19,9 +19,11 @@ from bot.services.table import battlefield, current_turn, orders, roster, rounds
 from bot.store.models.campaigns import Member, System
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
+from bot.store.models.orders import Order
 from bot.store.models.places import Finding, Place
+from bot.store.models.reports import Report
 from bot.store.models.scenes import Scene
-from bot.store.models.turns import Order, Report, Turn
+from bot.store.models.turns import Turn
 from rules.errors import Refusal
 
 # The card has buttons of its own for these lines of the inbox.

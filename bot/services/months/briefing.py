@@ -13,7 +13,7 @@ from bot.services.spine.context import Context
 from bot.services.table import notes, orders
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.turns import Order
+from bot.store.models.orders import Order
 
 
 @dataclass(frozen=True)

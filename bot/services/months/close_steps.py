@@ -18,8 +18,11 @@ from bot.services.spine.context import Context
 from bot.services.spine.rehearsal import Rehearsal
 from bot.services.table import roster, sheet_rolls
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, LedgerLine, Project
-from bot.store.models.turns import Figures, Order, Report, Turn
+from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.orders import Order
+from bot.store.models.projects import Project
+from bot.store.models.reports import Figures, Report
+from bot.store.models.turns import Turn
 from rules import names
 from rules.economy.month import AccountLine
 from rules.errors import Refusal

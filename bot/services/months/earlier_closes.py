@@ -4,7 +4,8 @@ from bot.services.spine.action import Action
 from bot.store.history import order
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change
-from bot.store.models.turns import Report, Turn
+from bot.store.models.reports import Report
+from bot.store.models.turns import Turn
 
 
 def rows_made(act: Action, turn: Turn) -> list[Change]:

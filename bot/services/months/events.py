@@ -15,9 +15,11 @@ from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Project
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Applied, Completion, Results, Scheduled
-from bot.store.models.turns import Report, Turn
+from bot.store.models.projects import Project
+from bot.store.models.reports import Report
+from bot.store.models.turns import Turn
 from rules import names, stats
 from rules.effects import normal_form
 from rules.effects.values import Effect, Numbers

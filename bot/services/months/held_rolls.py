@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from bot.services.spine.action import Action
+from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
-from bot.store.models.turns import Order
 
 LONGEST_WAIT = timedelta(minutes=15)
 

@@ -23,8 +23,9 @@ from bot.services.table.orders import OrderLine
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Effects
+from bot.store.models.orders import Order
+from bot.store.models.reports import ProjectProgress
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, ProjectProgress
 from rules import names, new_names, stats
 from rules.changes import Change
 from rules.effects import descriptions, effect_reader, lands

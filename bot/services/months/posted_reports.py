@@ -12,9 +12,11 @@ from bot.store.models.audiences import GMS
 from bot.store.models.characters import Character
 from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Change
+from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
+from bot.store.models.reports import Report
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, Report, Turn
+from bot.store.models.turns import Turn
 
 
 def follow(act: Action, changes: Sequence[Change]) -> None:

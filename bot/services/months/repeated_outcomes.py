@@ -6,9 +6,10 @@ from typing import assert_never
 
 from bot.services.economy import domains
 from bot.services.spine.context import Context, named
-from bot.store.models.domains import Project
 from bot.store.models.effects import Aimed, Effects
-from bot.store.models.turns import Order, Report
+from bot.store.models.orders import Order
+from bot.store.models.projects import Project
+from bot.store.models.reports import Report
 from rules import names
 from rules.changes import Change
 from rules.effects.numbers import OTHER

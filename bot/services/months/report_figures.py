@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.store.models.effects import Applied
-from bot.store.models.turns import Accounts, Figures, Report
+from bot.store.models.reports import Accounts, Figures, Report
 from rules import names
 from rules.economy.month import MAX_PROSPERITY, AccountLine
 

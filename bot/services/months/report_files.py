@@ -5,7 +5,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import waiting_texts
-from bot.store.models.turns import UploadedReport
+from bot.store.models.reports import UploadedReport
 from rules import names
 from rules.errors import Refusal
 

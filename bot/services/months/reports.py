@@ -21,7 +21,9 @@ from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.effects import Applied
-from bot.store.models.turns import Figures, Order, Report, Turn
+from bot.store.models.orders import Order
+from bot.store.models.reports import Figures, Report
+from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
 

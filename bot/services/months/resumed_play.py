@@ -19,8 +19,10 @@ from bot.store.history.set_aside import Resumption
 from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
 from bot.store.models.journal import Change, EventRow, Stored, Values
+from bot.store.models.orders import Order
+from bot.store.models.reports import Report
 from bot.store.models.scenes import Scene
-from bot.store.models.turns import Order, Report, Turn
+from bot.store.models.turns import Turn
 from rules import names
 
 Lost = Sequence[tuple[int, tuple[Stored, ...]]]

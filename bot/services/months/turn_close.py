@@ -17,8 +17,10 @@ from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
 from bot.services.table import current_turn
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
+from bot.store.models.orders import Order
+from bot.store.models.reports import Report
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, Report, Turn
+from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
 

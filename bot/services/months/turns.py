@@ -15,8 +15,9 @@ from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
+from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
-from bot.store.models.turns import Order, Turn
+from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal, within
 

@@ -15,7 +15,8 @@ from bot.services.spine.view_models import ViewModel, load
 from bot.store.history.order import EntryData
 from bot.store.models.characters import Character
 from bot.store.models.journal import EventRow
-from bot.store.models.turns import Report, Turn
+from bot.store.models.reports import Report
+from bot.store.models.turns import Turn
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from bot.services.months import report_figures
 from bot.services.months.reports import Reported
 from bot.services.spine.context import Context
 from bot.store.models.domains import Domain
-from bot.store.models.turns import Accounts, Figures, Report, Turn
+from bot.store.models.reports import Accounts, Figures, Report
+from bot.store.models.turns import Turn
 from rules import names
 
 

@@ -17,7 +17,7 @@ from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.table import waiting_texts
 from bot.store.models.effects import Results
 from bot.store.models.places import Place
-from bot.store.models.turns import UploadedReport
+from bot.store.models.reports import UploadedReport
 from rules import names, new_names
 from rules.errors import Refusal, on_line
 

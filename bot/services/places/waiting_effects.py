@@ -7,9 +7,9 @@ from bot.services.spine.context import Context
 from bot.services.table import current_turn
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
-from bot.store.models.domains import Project
 from bot.store.models.effects import Aimed, Completion, Effects, Scheduled
-from bot.store.models.turns import Order
+from bot.store.models.orders import Order
+from bot.store.models.projects import Project
 from rules import names
 from rules.effects.values import Claim, Reveal
 

@@ -15,8 +15,8 @@ from bot.services.spine.view_models import Hint, ViewModel, Waiting, fingerprint
 from bot.services.table import current_turn, roster, sheet_rolls
 from bot.services.table.sheet_rolls import MAX_MODIFIER, MAX_NOTE, Ask
 from bot.store.models.characters import Character
+from bot.store.models.orders import Order
 from bot.store.models.rolls import Call, Modifiers
-from bot.store.models.turns import Order
 from rules import names, stats
 from rules.dice import Modifier, total
 from rules.errors import Refusal, within

@@ -9,7 +9,7 @@ from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster, rounds
 from bot.services.table.items import Make, Stacked
 from bot.store.models.characters import Character
-from bot.store.models.things import Item, ItemKind
+from bot.store.models.items import Item, ItemKind
 from rules import names
 from rules.errors import Refusal
 from rules.realm.runes import SLOTS, Quality

@@ -16,7 +16,7 @@ from bot.services.table.items import Make
 from bot.store.history import changes
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.things import Trait
+from bot.store.models.traits import Trait
 from bot.store.tables import ROWS
 from rules import names, npc_lists
 from rules.errors import Refusal, on_line

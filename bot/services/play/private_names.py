@@ -8,9 +8,12 @@ from bot.services.games.registry import (
 )
 from bot.services.spine.context import Context
 from bot.services.table import roster
-from bot.store.models.demigod import Ability, Goal, Task
-from bot.store.models.realm import Lore, Spell
-from bot.store.models.things import Item, Trait
+from bot.store.models.abilities import Ability
+from bot.store.models.goals import Goal
+from bot.store.models.items import Item
+from bot.store.models.spells import Lore, Spell
+from bot.store.models.tasks import Task
+from bot.store.models.traits import Trait
 
 
 def rolls(ctx: Context, character: str | None = None) -> set[str]:

@@ -18,7 +18,7 @@ from bot.services.spine.visibility import among
 from bot.services.table import current_turn, roster, rounds, sightings
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Goal
+from bot.store.models.goals import Goal
 from bot.store.models.scenes import Move, Presence, Scene
 from rules import names
 from rules.errors import Refusal, within

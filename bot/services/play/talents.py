@@ -6,7 +6,7 @@ from bot.services.spine.context import Context, named
 from bot.services.spine.subjects import Sheet
 from bot.services.table import roster, traits
 from bot.services.table.traits import Terms
-from bot.store.models.things import Ends, Trait
+from bot.store.models.traits import Ends, Trait
 from rules.errors import Refusal
 
 

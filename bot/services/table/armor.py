@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.services.spine.context import Context
 from bot.services.table import items
 from bot.store.models.characters import Character
-from bot.store.models.things import Item
+from bot.store.models.items import Item
 from rules.changes import Changed
 
 

@@ -1,7 +1,8 @@
 """Which turn it is."""
 
 from bot.services.spine.context import Context
-from bot.store.models.turns import Order, Turn
+from bot.store.models.orders import Order
+from bot.store.models.turns import Turn
 from rules.errors import Refusal
 
 

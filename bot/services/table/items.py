@@ -8,7 +8,7 @@ from typing import Any
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, check_room, named
 from bot.store.models.characters import Character
-from bot.store.models.things import MAX_QUANTITY, Item, ItemKind
+from bot.store.models.items import MAX_QUANTITY, Item, ItemKind
 from rules import names, stats
 from rules.errors import Refusal, within
 from rules.realm import arms

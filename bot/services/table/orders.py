@@ -10,8 +10,9 @@ from bot.services.spine.subjects import Affairs
 from bot.services.spine.view_models import Hint, Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
+from bot.store.models.orders import Order, StandingOrder
 from bot.store.models.rolls import Call
-from bot.store.models.turns import Order, StandingOrder, Turn
+from bot.store.models.turns import Turn
 from rules import names, new_names
 from rules.errors import Refusal
 

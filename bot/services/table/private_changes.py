@@ -15,8 +15,8 @@ from bot.store.history import changes
 from bot.store.history.bulk_edits import batches
 from bot.store.models.audiences import GMS, PUBLIC
 from bot.store.models.base import Row
+from bot.store.models.items import Item
 from bot.store.models.journal import Change, Entry, EventRow
-from bot.store.models.things import Item
 
 _FOOTPRINT = type_coerce(Entry.footprint, Text)
 # A card that changes a number shows its new value. For these it shows only the amount that was added.

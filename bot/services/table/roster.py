@@ -10,7 +10,7 @@ from bot.services.spine.view_models import Choice
 from bot.services.table import sightings
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Goal
+from bot.store.models.goals import Goal
 from bot.store.models.scenes import Presence, Scene
 from bot.store.tables import ROWS
 from rules import names

@@ -6,8 +6,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import rounds
 from bot.store.models.characters import Character
+from bot.store.models.orders import Order
 from bot.store.models.rolls import Call, Modifiers, Result, Roll, RollKind
-from bot.store.models.turns import Order
 from rules import fate, stats
 from rules.dice import Modifier
 from rules.errors import within

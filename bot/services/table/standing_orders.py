@@ -9,7 +9,8 @@ from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine, Slot
 from bot.store.models.characters import Character
-from bot.store.models.turns import Order, StandingOrder, Turn
+from bot.store.models.orders import Order, StandingOrder
+from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
 

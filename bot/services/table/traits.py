@@ -11,7 +11,7 @@ from bot.services.table.sheet_rolls import MAX_MODIFIER
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Modifiers
-from bot.store.models.things import Ends, Trait
+from bot.store.models.traits import Ends, Trait
 from rules import names
 from rules.dice import Modifier
 from rules.effects.values import MAX_TURNS, GainTrait

@@ -1,7 +1,7 @@
 """A GM's long text, kept between its preview and Confirm, since a button can carry only an id."""
 
 from bot.services.spine.action import Action
-from bot.store.models.turns import UploadedReport
+from bot.store.models.reports import UploadedReport
 
 # Enough for several GMs to have previews open. One that is never confirmed gives way to newer ones.
 MOST_KEPT = 10

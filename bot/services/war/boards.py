@@ -13,8 +13,8 @@ from bot.services.war import armies, heroes
 from bot.services.war.armies import Army
 from bot.store.models.battles import Battle, Stances
 from bot.store.models.characters import Character
-from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
+from bot.store.models.spells import Casting, Spell
 from rules.errors import Refusal
 from rules.war.battle import deployed
 from rules.war.orders import Edge, Orders

@@ -14,8 +14,8 @@ from bot.services.table import battlefield, roster, wings
 from bot.services.table.battlefield import Post
 from bot.store.models.battles import Battle, Feat
 from bot.store.models.characters import Character
-from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
+from bot.store.models.spells import Casting, Spell
 from rules import stats
 from rules.errors import Refusal
 from rules.realm.checks import Check

@@ -1,4 +1,4 @@
-"""Domains, their books and projects."""
+"""Domains, with their expenses, holdings and ledger."""
 
 from collections.abc import Mapping
 from typing import ClassVar, Literal
@@ -6,18 +6,13 @@ from typing import ClassVar, Literal
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, Row, refers
-from bot.store.models.characters import Belonging, on_a_sheet
-from bot.store.models.declared import GMS_ONLY, Declared
+from bot.store.models.base import Count, GmText, Json, Name, Named, Number, Row, refers
+from bot.store.models.characters import on_a_sheet
+from bot.store.models.declared import Declared
 from rules import names
 from rules.economy.month import MAX_PROSPERITY
-from rules.economy.wages import Wage
-from rules.war.troops import Profile
 
 Amounts = Mapping[Name, Count]
-Wages = tuple[Wage, ...]
-# By a role's key, where the GM has given one. Other roles have the rulebook's, or none.
-Profiles = Mapping[Name, Profile]
 
 
 class Domain(Row):
@@ -99,51 +94,3 @@ class LedgerLine(Row):
     kind: Mapped[Literal["income", "cost", "adjustment"]]
     label: Mapped[GmText]
     amount: Mapped[Number]
-
-
-class Project(Belonging):
-    __tablename__ = "projects"
-    declared = Declared(
-        seen_by="player",
-        on_sheet=False,
-        owner="character_id",
-        totals=("progress",),
-        holds=lambda work: (
-            work["progress"] == work["total"] or (work["progress"] < work["total"] and not work["closed"])
-        ),
-    )
-    __table_args__ = on_a_sheet()
-    noun: ClassVar[str] = "project"
-
-    total: Mapped[Count]
-    progress: Mapped[Count] = mapped_column(default=0)
-    cost: Mapped[Count] = mapped_column(default=0)
-    # Set by the close that reports it finished, which is the last to charge for it.
-    closed: Mapped[bool] = mapped_column(default=False)
-    paused: Mapped[bool] = mapped_column(default=False)
-
-
-class WageChart(Row):
-    """The campaign's own chart. Without one, the rulebook's is used."""
-
-    __tablename__ = "wage_charts"
-    declared = GMS_ONLY
-
-    wages: Mapped[Wages] = mapped_column(Json(Wages))
-    profiles: Mapped[Profiles] = mapped_column(Json(Profiles), default_factory=dict)
-
-    def claims(self) -> set[str]:
-        return {"chart"}
-
-
-class UploadedChart(Row):
-    """A chart that has been read and shown, and waits for Confirm."""
-
-    __tablename__ = "uploaded_charts"
-    declared = GMS_ONLY
-    journaled: ClassVar[bool] = False
-    noun: ClassVar[str] = "uploaded chart"
-
-    wages: Mapped[Wages] = mapped_column(Json(Wages))
-    at: Mapped[Moment]
-    profiles: Mapped[Profiles] = mapped_column(Json(Profiles), default_factory=dict)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.services.economy import domains, projects
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
 from bot.services.economy.projects import AllProjects, ProjectMoved, Projects
-from bot.store.models.turns import Accounts, ProjectProgress
+from bot.store.models.reports import Accounts, ProjectProgress
 from bot.ui.economy import payments
 from bot.ui.economy.ledger import LEDGER
 from bot.ui.spine import router

@@ -7,7 +7,8 @@ from bot.services.play.characters import StatsDraft
 from bot.services.table import items, traits
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.things import Item, Trait
+from bot.store.models.items import Item
+from bot.store.models.traits import Trait
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card
 from bot.ui.spine.forms import Field, Form

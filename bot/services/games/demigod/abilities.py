@@ -7,8 +7,8 @@ from bot.services.spine.context import Context, Ref, check_room, named
 from bot.services.spine.subjects import Sheet
 from bot.services.spine.view_models import Hint, Quoted, ViewModel
 from bot.services.table import roster
+from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability
 from rules import changes, names, new_names, stats
 from rules.demigod import ability_lists, sheet
 from rules.errors import Refusal, within

@@ -15,7 +15,7 @@ from bot.services.table import roster, rounds, sheet_rolls
 from bot.services.table.rounds import AttackRequest
 from bot.services.table.sheet_rolls import Reroll
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Contest, Goal
+from bot.store.models.goals import Contest, Goal
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from rules import names

@@ -11,7 +11,7 @@ from bot.services.spine.subjects import Affairs, Fortune, InScene
 from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import roster, rounds, sheet_rolls
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Contest
+from bot.store.models.goals import Contest
 from rules import names
 from rules.demigod.contests import Attack
 from rules.demigod.rolls import Pool

@@ -10,7 +10,7 @@ from bot.services.spine.subjects import Fortune
 from bot.services.spine.view_models import Quoted, Sentence, ViewModel
 from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Contest, Goal
+from bot.store.models.goals import Contest, Goal
 from bot.store.models.scenes import Presence, Scene
 from rules import changes, names, new_names
 from rules.demigod import contests

@@ -8,7 +8,7 @@ from bot.services.spine.context import Context, named
 from bot.services.spine.subjects import Affairs, Fortune
 from bot.services.table import roster, rounds, traits
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Goal
+from bot.store.models.goals import Goal
 from bot.store.models.scenes import Scene
 from rules import names
 from rules.demigod import harm

@@ -6,7 +6,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.view_models import Choice, led_by
 from bot.services.table import habits
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Contest
+from bot.store.models.goals import Contest
 from rules import names
 from rules.demigod import odds
 from rules.demigod.contests import ATTACKS

@@ -6,8 +6,8 @@ from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import Hint, ViewModel
+from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability
 from rules import names
 from rules.demigod.contests import Attack, default_defense
 from rules.demigod.rolls import Pool

@@ -9,7 +9,7 @@ from bot.services.spine.context import Context, Ref
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
 from bot.services.table.sheet_rolls import Ask
-from bot.store.models.demigod import Contest
+from bot.store.models.goals import Contest
 from rules.demigod import odds
 from rules.demigod.rolls import MAX_POOL, Pool
 from rules.errors import Refusal, within

@@ -9,11 +9,13 @@ from bot.services.spine.context import Context, check_room, named
 from bot.services.spine.subjects import Sheet
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import private_changes, roster, sheet_numbers, sheet_rolls
+from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability, Goal
+from bot.store.models.goals import Goal
+from bot.store.models.items import Item
 from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
-from bot.store.models.things import Item, Trait
+from bot.store.models.traits import Trait
 from rules import changes, names, npc_lists, stats
 from rules.changes import Changed, Changes, Stops
 from rules.demigod import sheet

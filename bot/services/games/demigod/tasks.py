@@ -10,8 +10,8 @@ from bot.services.spine.subjects import Directed, News, Sequel, Speech
 from bot.services.spine.view_models import ViewModel, Waiting
 from bot.services.table import roster, sheet_rolls
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Task
 from bot.store.models.rolls import Roll
+from bot.store.models.tasks import Task
 from rules import changes, names, stats
 from rules.demigod import rolls, tasks
 from rules.demigod.rolls import PoolRoll

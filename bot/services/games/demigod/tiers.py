@@ -11,8 +11,8 @@ from bot.services.spine.rooms import players_of
 from bot.services.spine.subjects import Affairs, News, Secret, Speech, Subject, Verdict
 from bot.services.spine.view_models import Quoted, Remark, ViewModel, Waiting, fingerprint
 from bot.services.table import roster
+from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
-from bot.store.models.demigod import Ability
 from bot.store.models.outbox import Notice
 from rules import names
 from rules.demigod.sheet import TIERS

@@ -12,7 +12,7 @@ from bot.services.table import roster, sheet_rolls, traits
 from bot.services.table.sheet_rolls import Ask, Reroll
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Roll
-from bot.store.models.things import Trait
+from bot.store.models.traits import Trait
 from rules import names, stats
 from rules.dice import Modifier
 from rules.errors import Refusal

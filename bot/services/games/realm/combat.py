@@ -10,11 +10,12 @@ from bot.services.spine.subjects import InScene
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster, rounds, sheet_rolls, traits
 from bot.services.table.rounds import AttackRequest
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow
+from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
-from bot.store.models.things import Item, Trait
+from bot.store.models.traits import Trait
 from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal

@@ -7,7 +7,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION, Sequel
 from bot.services.spine.view_models import ViewModel, Waiting
 from bot.store.models.characters import Character
-from bot.store.models.realm import Casting, Mishap
+from bot.store.models.spells import Casting, Mishap
 from rules import names
 from rules.errors import Refusal
 from rules.realm.magic import SEVERITIES, Cast, draw_curse

@@ -10,8 +10,8 @@ from bot.services.spine.subjects import Fortune
 from bot.services.spine.view_models import ViewModel, Waiting
 from bot.services.table import roster, rounds
 from bot.services.table.sheet_rolls import has_fate
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from rules.errors import Refusal

@@ -9,9 +9,9 @@ from bot.services.spine.subjects import Between, Deed, InScene, Sequel
 from bot.services.spine.view_models import Remark, ViewModel, Waiting
 from bot.services.table import battlefield, roster, rounds
 from bot.store.models.characters import Character
-from bot.store.models.realm import Casting, Spell
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
+from bot.store.models.spells import Casting, Spell
 from rules import names
 from rules.errors import Refusal
 from rules.realm import odds

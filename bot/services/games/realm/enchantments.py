@@ -13,8 +13,8 @@ from bot.services.table import traits
 from bot.services.table.armor import as_on_the_sheet
 from bot.services.table.traits import Terms
 from bot.store.models.characters import Character, State
-from bot.store.models.realm import Casting, Enchantment
-from bot.store.models.things import Trait
+from bot.store.models.spells import Casting, Enchantment
+from bot.store.models.traits import Trait
 from rules import changes, names
 from rules.changes import Change, Changed
 from rules.effects.values import GainTrait

@@ -7,9 +7,10 @@ from bot.services.games.realm import checks, combat, dispels, magic, wounds
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting
 from bot.store.models.rolls import Result, Roll
+from bot.store.models.spells import Casting
 from rules import fate
 from rules.dice import Dice
 from rules.errors import Refusal

@@ -14,11 +14,13 @@ from bot.services.table import battlefield, roster, rounds, sheet_rolls, wings
 from bot.services.table.battlefield import Post
 from bot.services.table.sheet_rolls import Reroll
 from bot.store.models.battles import Feat
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting, Does, Enchantment, Spell
+from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
-from bot.store.models.things import Item, Trait
+from bot.store.models.spells import Casting, Does, Enchantment, Spell
+from bot.store.models.traits import Trait
 from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal

@@ -9,10 +9,11 @@ from bot.services.spine.context import Context
 from bot.services.spine.view_models import Choice, ViewModel, led_by, marked
 from bot.services.table import habits, roster, rounds, sheet_rolls
 from bot.services.table.sheet_rolls import Ask
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
-from bot.store.models.realm import Blow, Casting, Does, Spell
+from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers
-from bot.store.models.things import Item
+from bot.store.models.spells import Casting, Does, Spell
 from rules import names, stats
 from rules.dice import total
 from rules.errors import Refusal

@@ -11,9 +11,10 @@ from bot.services.spine.subjects import PREPARATION, InScene
 from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, led_by
 from bot.services.table import battlefield, current_turn, items, orders, roster
 from bot.store.models.characters import Character
+from bot.store.models.items import Item
+from bot.store.models.orders import Order
 from bot.store.models.scenes import Move, Presence, Scene
-from bot.store.models.things import Item
-from bot.store.models.turns import Order, Turn
+from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.runes import Rune, check_fits, free_slots, misfit

@@ -8,10 +8,11 @@ from bot.services.spine.subjects import Sheet
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import items, private_changes, roster, sheet_numbers
 from bot.store.models.characters import Character
+from bot.store.models.items import Item
 from bot.store.models.journal import Values
-from bot.store.models.realm import Casting, Lore, Spell
 from bot.store.models.settings import Settings
-from bot.store.models.things import Item, Trait
+from bot.store.models.spells import Casting, Lore, Spell
+from bot.store.models.traits import Trait
 from rules import changes, names, stats
 from rules.changes import Change, Changed, Changes, Stops
 from rules.errors import Refusal, within

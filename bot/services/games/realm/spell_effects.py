@@ -7,7 +7,7 @@ from bot.services.games.realm import sheet as sheets
 from bot.services.table import traits
 from bot.services.table.sheet_rolls import MAX_MODIFIER
 from bot.services.table.traits import Terms
-from bot.store.models.realm import Does
+from bot.store.models.spells import Does
 from rules import names, new_names, stats
 from rules.changes import Change
 from rules.effects.effect_reader import read_for_one

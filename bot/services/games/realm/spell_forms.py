@@ -7,7 +7,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.spine.view_models import Choice, Hint, ViewModel
 from bot.services.table import roster
-from bot.store.models.realm import Lore, Spell
+from bot.store.models.spells import Lore, Spell
 from rules import names, stats
 from rules.errors import Refusal
 

@@ -11,7 +11,7 @@ from bot.services.spine.subjects import PREPARATION, Sheet
 from bot.services.spine.view_models import ViewModel, Waiting
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.realm import Lore, Offer, Spell
+from bot.store.models.spells import Lore, Offer, Spell
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.magic import read_damage

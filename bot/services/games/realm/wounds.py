@@ -10,8 +10,8 @@ from bot.services.spine.subjects import Fortune, Sheet
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster, rounds, sheet_rolls
 from bot.services.table.sheet_rolls import Reroll
+from bot.store.models.blows import Blow
 from bot.store.models.characters import Character, State
-from bot.store.models.realm import Blow
 from bot.store.models.rolls import Modifiers
 from rules import changes
 from rules.dice import Modifier

@@ -1,7 +1,7 @@
 """A demigod's sheet."""
 
 from bot.services.games.demigod.sheet import DemigodSheet
-from bot.store.models.demigod import Ability
+from bot.store.models.abilities import Ability
 from bot.ui.games.demigod.abilities import BUY, PROPOSE
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong, bar

@@ -2,7 +2,7 @@
 
 from bot.services.games.realm import spells
 from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
-from bot.store.models.realm import Spell
+from bot.store.models.spells import Spell
 from bot.ui.games.realm import spell_forms
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw

@@ -1,39 +1,17 @@
-"""Demigod's own tables."""
+"""Demigod's goals, and the contests that score victories toward them."""
 
 from dataclasses import replace
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar
 
-from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.audiences import HasAudience
-from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, PlayerText, Row, refers
-from bot.store.models.characters import Belonging, on_a_sheet
-from bot.store.models.declared import GMS_ONLY, SHEET, Declared, Writer
+from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Row, refers
+from bot.store.models.declared import GMS_ONLY, Declared, Writer
 from rules import names
 from rules.demigod.contests import Kind, is_won
 from rules.demigod.rolls import PoolRoll
-
-Tier = Annotated[int, Field(ge=0, le=4)]
-
-
-class Ability(Belonging, HasAudience):
-    __tablename__ = "abilities"
-    declared = replace(SHEET, bound_by={"ranks": ("ladder", "budget")})
-    __table_args__ = on_a_sheet()
-    noun: ClassVar[str] = "ability"
-
-    since: Mapped[Moment]
-    # The wording that stands, and one that waits for the GM.
-    description: Mapped[PlayerText] = mapped_column(default="")
-    proposed: Mapped[PlayerText] = mapped_column(default="")
-    review: Mapped[Literal["waiting", "changes", "rejected", "approved"]] = mapped_column(default="waiting")
-    gm_note: Mapped[GmText] = mapped_column(default="")
-    # The entry that proposed it, which a whole form's worth shares.
-    batch: Mapped[Count] = mapped_column(default=0)
-    tier: Mapped[Tier | None] = mapped_column(default=None)
-    ranks: Mapped[Count] = mapped_column(default=0)
 
 
 class Goal(Named, HasAudience):
@@ -96,23 +74,3 @@ class Contest(Row):
     # Whether its card showed the defense's numbers.
     shown: Mapped[bool] = mapped_column(default=False)
     scored: Mapped[Count] = mapped_column(default=0)
-
-
-class Task(Named, HasAudience):
-    """A long-term task, for one character or for anyone."""
-
-    __tablename__ = "tasks"
-    declared = replace(GMS_ONLY, totals=("progress", "attempts"))
-    __table_args__ = (refers("character_id", "characters"),)
-    noun: ClassVar[str] = "task"
-
-    total: Mapped[Count]
-    since: Mapped[Moment]
-    character_id: Mapped[Count | None] = mapped_column(default=None)
-    progress: Mapped[Count] = mapped_column(default=0)
-    # In a task for anyone, each player has this many, less the times that their member id is in `tried`.
-    attempts: Mapped[Count] = mapped_column(default=0)
-    tried: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=())
-
-    def claims(self) -> set[str]:
-        return {names.key(self.name)}

@@ -1,0 +1,70 @@
+"""Players' orders for a month, and those that stand from month to month."""
+
+from typing import Annotated, ClassVar, Literal
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.store.models.base import BotText, Count, GmText, Json, Moment, Name, PlayerText, Row, refers
+from bot.store.models.declared import Declared, Writer
+from bot.store.models.effects import Effects
+from rules.realm.runes import Rune
+
+
+class Order(Row):
+    """One of a player's two actions, or `both` of them."""
+
+    __tablename__ = "orders"
+    declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",))
+    __table_args__ = (
+        refers("turn_id", "turns"),
+        refers("member_id", "members"),
+        refers("character_id", "characters"),
+        refers("champion_id", "characters"),
+        Index(None, "campaign_id", "turn_id"),
+    )
+    noun: ClassVar[str] = "order"
+
+    turn_id: Mapped[Count]
+    member_id: Mapped[Count]
+    character_id: Mapped[Count]
+    slot: Mapped[Literal["first", "second", "both"]]
+    text: Mapped[PlayerText]
+    since: Mapped[Moment]
+    # Whoever the action is handed to, and their sheet if they have one.
+    champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
+    champion_id: Mapped[Count | None] = mapped_column(default=None)
+    outcome: Mapped[GmText] = mapped_column(default="")
+    # What release 0.1.0 did about it at once: projects moved and costs charged.
+    effects: Mapped[tuple[BotText, ...]] = mapped_column(Json(tuple[BotText, ...]), default=())
+    # What it will do at the close.
+    sealed: Mapped[Effects] = mapped_column(Json(Effects), default=())
+    resolved: Mapped[bool] = mapped_column(default=False)
+    rune: Mapped[Rune | None] = mapped_column(Json(Rune), default=None)
+    # Not a reference: the item may be lost before the month ends, and then the rune fails.
+    item_id: Mapped[Count | None] = mapped_column(default=None)
+    failed: Mapped[bool] = mapped_column(default=False)
+    # A copy of the player's standing orders, which gives way to any that they send.
+    standing: Mapped[bool] = mapped_column(default=False)
+
+    def claims(self) -> set[str]:
+        slots = ("first", "second") if self.slot == "both" else (self.slot,)
+        return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in slots}
+
+
+class StandingOrder(Row):
+    """One of the actions that a player takes in any month in which they send none."""
+
+    __tablename__ = "standing_orders"
+    declared = Declared(seen_by="player", on_sheet=False, owner="member_id")
+    __table_args__ = (refers("member_id", "members"), refers("character_id", "characters"))
+    noun: ClassVar[str] = "standing order"
+
+    member_id: Mapped[Count]
+    character_id: Mapped[Count]
+    slot: Mapped[Literal["first", "second", "both"]]
+    text: Mapped[PlayerText]
+    champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
+
+    def claims(self) -> set[str]:
+        return {f"{self.member_id}/{slot}" for slot in (("first", "second") if self.slot == "both" else (self.slot,))}

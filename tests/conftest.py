@@ -1,11 +1,16 @@
 """Every test gets a real, empty database: a SQLite file, or a new database on the server that DATABASE_URL names."""
 
 import asyncio
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from bot.demo.table import LoadedDice, sit_down
+from bot.store import migrate
+from bot.store.database import read_url
 from tests import remembered, strictness
 from tests.servers import ON_POSTGRES, new_database
 
@@ -13,6 +18,25 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+# The README's command leaves these out, and `pytest -m slow` runs them.
+SLOW = ("sweeps/", "process/", "browser/", "store/test_random_")
+
+
+def pytest_collection_modifyitems(items):
+    slow = tuple(Path(__file__).parent.as_posix() + f"/{each}" for each in SLOW)
+    for item in items:
+        if item.path.as_posix().startswith(slow):
+            item.add_marker(pytest.mark.slow)
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database of the current revision, which is quicker to copy than to make again."""
+    file = tmp_path_factory.mktemp("template") / "turnwright.db"
+    asyncio.run(migrate.upgrade(read_url(f"sqlite:///{file}"), datetime.now(UTC)))
+    return file
 
 
 @pytest.fixture
@@ -25,12 +49,14 @@ def database_url(tmp_path):
 
 
 @pytest.fixture
-async def table(database_url, caplog, monkeypatch):
+async def table(database_url, migrated_file, caplog, monkeypatch):
     """A server with the real bot and a GM. An unscripted die, or an error in the log, fails the test."""
 
     def unscripted(sides):
         raise AssertionError(f"an unscripted d{sides} was thrown")
 
+    if not ON_POSTGRES:
+        shutil.copy(migrated_file, read_url(database_url).database)
     strictness.install(monkeypatch)
     # SimCord must be entered and left in one task, and a fixture's set-up and teardown are two.
     ready, finished = asyncio.get_running_loop().create_future(), asyncio.Event()

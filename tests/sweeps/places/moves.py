@@ -133,7 +133,14 @@ class Mover:
             if box["type"] == TEXT_BOX and box["custom_id"] not in _LEFT_ALONE and "+" not in box["custom_id"]
             if (kind, box["custom_id"]) != ("roll", "dice")
         }
-        answer = await self.hands.send(sitter, opened, as_opened(form) | typed)
+        # As with a command, a form that can be for one character or for the party is sent for the one.
+        picked = {
+            box["custom_id"]: [PC]
+            for box in boxes
+            if box["custom_id"] == "character" and not box.get("required", True)
+            if PC in [option["value"] for option in box.get("options", ())]
+        }
+        answer = await self.hands.send(sitter, opened, as_opened(form) | typed | picked)
         self._note(kind, answer, typed)
         return answer
 

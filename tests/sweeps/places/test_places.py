@@ -28,7 +28,7 @@ PUBLIC_BY_NATURE = {
     "a turn's news is written for the table": lambda origin, place: origin.move in ("/turn news", "news"),
     "the GM chose to announce it": lambda origin, place: origin.manner == ANNOUNCED,
     "the GM channel is where the whole party is addressed from": lambda origin, place: (
-        (origin.manner == PARTY_WIDE or origin.move in ("call-roll", "start-task")) and place == GM_CHANNEL
+        origin.manner == PARTY_WIDE and place == GM_CHANNEL
     ),
     "harm, a spell or a Curse in a public scene is for all who watch it": lambda origin, place: (
         origin.move in ("/attack", "attack", "/gm goal", "/spell add", "curse")

@@ -75,7 +75,7 @@ def entries(session: Session, campaign_id: int, numbers: Iterable[int]) -> list[
     return sorted((entry for batch in found for entry in batch), key=lambda entry: entry.place)
 
 
-def numbered(session: Session, campaign_id: int, numbers: range, sieve: Sieve) -> Iterator[EntryData]:
+def numbered(session: Session, campaign_id: int, numbers: range, sieve: Sieve = lambda *_: True) -> Iterator[EntryData]:
     """In the order of the range. The sieve is asked about each only when its turn comes, so it may learn as it goes."""
     for batch in batches(numbers):
         run = {"campaign_id": campaign_id, "first": min(batch[0], batch[-1]), "last": max(batch[0], batch[-1])}

@@ -16,7 +16,8 @@ from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Completion, Effects
 from bot.store.models.orders import Order
 from rules import names
-from rules.effects.values import Claim, Effect, GainHolding, LoseHolding, Numbers, WorkOn
+from rules.effects import kinds
+from rules.effects.values import Effect, Numbers
 
 
 def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
@@ -28,7 +29,7 @@ def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
 def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
     """Each part of the effect, and whether it is the domain's rather than its holder's."""
     if not isinstance(effect, Numbers):
-        yield effect, isinstance(effect, GainHolding | LoseHolding | WorkOn | Claim)
+        yield effect, kinds.goes_with_the_domain(effect)
         return
     landed = tuple(each for each in effect.changes if _of_the_domain(ctx, holder, each[0]))
     if own := tuple(each for each in effect.changes if each not in landed):

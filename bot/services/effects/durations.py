@@ -15,12 +15,8 @@ from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Applied, Results, Scheduled
 from rules import names
-from rules.effects import descriptions
-from rules.effects.values import (
-    MAX_TURNS,
-    Claim,
-    Effect,
-)
+from rules.effects import descriptions, kinds
+from rules.effects.values import MAX_TURNS, Effect
 from rules.errors import Refusal, within
 
 MAX_SCHEDULED = 500
@@ -83,7 +79,7 @@ def _check_one_at_a_time(ctx: Context, character: Character, ending: Effect, now
     for event in (each for each in ctx.all(Scheduled) if each.last_turn >= now):
         for aimed in event.effects:
             # Anyone can claim a place, so another character's claim counts too.
-            is_theirs = character.id in aimed.who or isinstance(ending, Claim)
+            is_theirs = character.id in aimed.who or kinds.has_one_holder(ending)
             if is_theirs and names.key(aimed.effect.wears_off) == names.key(ending.wears_off):
                 raise Refusal(
                     f"A change to {ending.wears_off} already lasts until turn {event.last_turn} closes, and it can "

@@ -19,6 +19,7 @@ from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Applied, Completion, Effects, Results
 from bot.store.models.projects import Project
+from rules.effects import kinds
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
     Claim,
@@ -41,7 +42,7 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
     """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `wholly`."""
     character = act.get(Character, character_id)
     act.about(Affairs(character.member_id))
-    if effect.turns and not isinstance(effect, GainTrait):
+    if effect.turns and not kinds.counts_its_own_turns(effect):
         return durations.start(act, character, effect, turn, lambda act, once: apply(act, character_id, once, turn))
     left = endings.what_is_left(act, character, effect) if effect.wears_off else effect
     return _apply_once(act, character, left, turn) if left else []

@@ -8,7 +8,8 @@ from bot.services.spine.context import Context
 from bot.services.table import roster
 from bot.store.models.places import Place
 from rules import names
-from rules.effects.values import Claim, EffectLine, Reveal
+from rules.effects import kinds
+from rules.effects.values import EffectLine, Reveal
 from rules.errors import Refusal
 
 _DESCRIBED = re.compile(r"(?P<place>.+?)(?: [-–—] |—)(?P<words>.+)|(?P<bracketed_place>[^(]+) \((?P<bracketed>.+)\)")
@@ -52,8 +53,8 @@ def _places_in(ctx: Context, typed: str) -> list[str]:
 
 def split(ctx: Context, line: EffectLine) -> list[EffectLine]:
     """A line for each place that this one names. A line about anything else is left as it is."""
-    effect = line.effect
-    if not isinstance(effect, Reveal | Claim) or effect.quoted:
+    effect = kinds.on_a_place(line.effect)
+    if effect is None or effect.quoted:
         return [line]
     if isinstance(effect, Reveal):
         effect = _without_description(ctx, effect)

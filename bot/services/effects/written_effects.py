@@ -17,19 +17,8 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Aimed, Effects
 from rules import names
-from rules.effects import descriptions, effect_reader, normal_form
-from rules.effects.values import (
-    Claim,
-    Effect,
-    EffectLine,
-    GainHolding,
-    GainTrait,
-    LearnSpell,
-    LoseHolding,
-    Numbers,
-    Reveal,
-    WorkOn,
-)
+from rules.effects import descriptions, effect_reader, kinds, normal_form
+from rules.effects.values import Effect, EffectLine, Numbers, WorkOn
 from rules.errors import Refusal, on_line
 
 MAX_APPLICATIONS = 500
@@ -64,7 +53,7 @@ def characters(ctx: Context, typed: str) -> list[Character]:
 
 def _needs_a_domain(ctx: Context, character: Character, effect: Effect) -> bool:
     if not isinstance(effect, Numbers):
-        return isinstance(effect, GainHolding | LoseHolding)
+        return kinds.needs_a_domain(effect)
     with suppress(Misnamed):
         moved = (name for name, change in effect.changes if change.kind == "add")
         return any(numbers.place_of(ctx, character, name) != "sheet" for name in moved)
@@ -98,7 +87,7 @@ def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, 
         for line, who in zip(placed, targets, strict=True):
             count += max(1, len(who))
             with on_line(line.number):
-                if isinstance(line.effect, Claim) and who[1:]:
+                if kinds.has_one_holder(line.effect) and len(who) > 1:
                     raise Refusal("A place has one holder. Name the one who claims it.")
                 if count > MAX_APPLICATIONS:
                     raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
@@ -163,7 +152,7 @@ def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
             with blaming(act, line, who):
                 wholly(stage, partial(execution.apply, character_id=who, effect=effect))
         except Refusal as refusal:
-            if isinstance(refusal, Misnamed) or isinstance(effect, LearnSpell | GainTrait | Reveal):
+            if isinstance(refusal, Misnamed) or not kinds.may_fit_later(effect):
                 raise
             unfit.append(refusal)
     if unfit:

@@ -12,6 +12,7 @@ from bot.store.models.projects import Project
 from bot.store.models.reports import Report
 from rules import names
 from rules.changes import Change
+from rules.effects import kinds
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
     Claim,
@@ -79,7 +80,7 @@ def _recipient(ctx: Context, last: Order, character_id: int) -> _Recipient:
 def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
     """The part of an effect that can happen month after month, if any can."""
     # One that lasts some turns is a start too. A condition is only renewed.
-    if effect.turns and not isinstance(effect, GainTrait):
+    if effect.turns and not kinds.counts_its_own_turns(effect):
         return None
     match effect:
         case Numbers():

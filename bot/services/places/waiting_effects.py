@@ -11,7 +11,7 @@ from bot.store.models.effects import Aimed, Completion, Effects, Scheduled
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from rules import names
-from rules.effects.values import Claim, Reveal
+from rules.effects import kinds
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,8 @@ def _name_of(ctx: Context, character_id: int) -> str:
 
 
 def _is_about(aimed: Aimed, place: str) -> bool:
-    return isinstance(aimed.effect, Reveal | Claim) and names.key(aimed.effect.name) == names.key(place)
+    effect = kinds.on_a_place(aimed.effect)
+    return effect is not None and names.key(effect.name) == names.key(place)
 
 
 def _sources(ctx: Context) -> list[Source]:
@@ -76,9 +77,10 @@ def rename(ctx: Context, old: str, new: str) -> None:
     for source in _sources(ctx):
         effects = []
         for aimed in source.effects:
-            if isinstance(aimed.effect, Reveal | Claim) and _is_about(aimed, old):
-                ending = aimed.effect.wears_off and f"the place {new}"
-                effects.append(replace(aimed, effect=replace(aimed.effect, name=new, wears_off=ending)))
+            effect = kinds.on_a_place(aimed.effect)
+            if effect and _is_about(aimed, old):
+                ending = f"the place {new}" if effect.wears_off else ""
+                effects.append(replace(aimed, effect=replace(effect, name=new, wears_off=ending)))
             else:
                 effects.append(aimed)
         source.rewrite(tuple(effects))
@@ -94,9 +96,8 @@ def drop(act: Action, place: str) -> list[str]:
         if is_over or not doomed:
             continue
         for aimed in doomed:
-            verb = "claim" if isinstance(aimed.effect, Claim) else "reveal"
             who = names.listed(_name_of(act, each) for each in aimed.who or (source.owner_id,))
-            dropped.append(f"“{verb} {place}” for {who}, in {source.where}")
+            dropped.append(f"“{aimed.effect.kind} {place}” for {who}, in {source.where}")
         source.rewrite(tuple(aimed for aimed in source.effects if aimed not in doomed))
         holds_only_effects = isinstance(source.row, Completion) or (
             isinstance(source.row, Scheduled) and not source.row.note

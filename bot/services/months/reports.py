@@ -269,6 +269,12 @@ def page(ctx: Context, character_id: int, number: int) -> Reported:
     return compose(ctx, *_readable(ctx, character_id, number)[0])
 
 
+def show_page(visit: Visit, character_id: int, number: int) -> Outcome:
+    """Answers with one report, as a job that holds the write lock."""
+    ctx = visit.context()
+    return Outcome((), [page(ctx, character_id, number)], ctx.campaign.id, ctx.campaign.last_entry)
+
+
 def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Outcome:
     """Reading clears the report from its player's inbox, which is why it is not a plain view."""
     ctx = visit.context()

@@ -12,8 +12,10 @@ from bot.services.places.place_edits import Facts
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.reply import Outcome
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.visit import Visit
 from bot.services.table import waiting_texts
 from bot.store.models.effects import Results
 from bot.store.models.places import Place
@@ -99,6 +101,12 @@ def preview(ctx: Context, text_id: int) -> RegionRead | Unsaved:
         return _rehearse(ctx, text_id, gazetteers.read(text))
     except Refusal as refusal:
         return Unsaved(str(refusal), text)
+
+
+def show_preview(visit: Visit, text_id: int) -> Outcome:
+    """Answers with the preview, as a job that holds the write lock."""
+    ctx = visit.context()
+    return Outcome((), [preview(ctx, text_id)], ctx.campaign.id, ctx.campaign.last_entry)
 
 
 def confirm(act: Action, text_id: int, mark: int) -> None:

@@ -9,8 +9,10 @@ from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.reply import Outcome
 from bot.services.spine.subjects import PREPARATION, Secret, Sequel
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.visit import Visit
 from bot.services.table import battlefield, sightings
 from bot.services.war import armies, battle_rounds
 from bot.services.war.battle_rounds import ReserveDecided
@@ -141,6 +143,12 @@ def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Ending
     is_the_gms_call = winner != _winner(battle, 0)
     reserve = None if is_the_gms_call else battle_rounds.reserve_decided(battle)
     return Ending(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor), reserve)
+
+
+def show_preview(visit: Visit, battle_id: int | None = None, call: int = 0) -> Outcome:
+    """Answers with the preview, as a job that holds the write lock."""
+    ctx = visit.context()
+    return Outcome((), [preview(ctx, battle_id, call)], ctx.campaign.id, ctx.campaign.last_entry)
 
 
 def spoils_draft(ctx: Context, battle_id: int, call: int) -> SpoilsDraft:

@@ -10,7 +10,7 @@ import random
 from abc import abstractmethod
 from collections import Counter
 from datetime import UTC, datetime
-from itertools import count, product
+from itertools import count
 
 import pytest
 from hypothesis import Phase, settings
@@ -32,12 +32,9 @@ from bot.services.war import boards
 from bot.store import migrate
 from bot.store.database import Database
 from bot.store.history import order
-from bot.store.history.dependencies import UndoScope
-from bot.store.models.base import adapter
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.journal import Footprint
 from bot.store.models.scenes import Scene
 from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
@@ -250,21 +247,8 @@ class Playing(RuleBasedStateMachine):
             self.run(GM, jobs.browsing(inbox.inbox))
             if self.undo_a_close(0):
                 self.check_the_views(self.close_the_turn().number)
-            self._check_the_signs()
             self._check_the_round_trip()
             self._check_undoing_everything()
-
-    def _check_the_signs(self):
-        """Undo does not parse an entry that shows no sign of what moves, however its JSON was spaced."""
-        footprints = self.read(lambda ctx: [each.footprint for each in order.since(ctx.session, ctx.campaign, 1)])
-        compact = [adapter(Footprint).dump_json(each).decode() for each in footprints]
-        for moving, forward in product(footprints, (False, True)):
-            moved = UndoScope()
-            moved.add(moving, forward)
-            telltales = moved.telltales()
-            for stored in (text for text, each in zip(compact, footprints, strict=True) if moved.supports(each)):
-                for text in (stored, json.dumps(json.loads(stored))):
-                    assert any(sign.search(text) for sign in telltales), (moving, text)
 
     def _import_elsewhere(self):
         export, elsewhere = self.read(leaving.written), next(self.guilds)

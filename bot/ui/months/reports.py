@@ -24,7 +24,7 @@ MAX_REPORT_BYTES = 250_000
 
 READ = router.job("report", 1, lambda turn: jobs.visiting(reports.read, turn))
 READ_ONE = router.job("report-of", 2, lambda turn, character: jobs.visiting(reports.read, turn, character))
-PAGE = router.view("report-page", 2, reports.page)
+PAGE = router.job("report-page", 2, lambda *ids: jobs.visiting(reports.show_page, *ids), pages=True)
 SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)

@@ -18,7 +18,7 @@ from rules import names
 
 MAX_FILE_BYTES = 2 * gazetteers.MAX_TEXT
 
-PREVIEW = router.view("region-read", 1, region_paste.preview)
+PREVIEW = router.job("region-read", 1, lambda text_id: jobs.visiting(region_paste.show_preview, text_id), pages=True)
 SAVE = router.action("save-region", 2, region_paste.confirm, "close")
 
 

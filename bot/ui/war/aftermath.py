@@ -1,5 +1,6 @@
 """A battle's end, and its preview."""
 
+from bot.services import jobs
 from bot.services.war import aftermath
 from bot.services.war.aftermath import CALLS, BattleEnds, Ending, Reckoning, SpoilsDraft
 from bot.ui.effects.results import draw_changes
@@ -10,8 +11,8 @@ from bot.ui.spine.text import Strong
 from rules import names
 from rules.errors import Refusal
 
-ENDING = router.view("aftermath", 2, aftermath.preview)
-_CALL = router.view("call-battle", 2, aftermath.preview, "update")
+ENDING = router.job("aftermath", 2, lambda *ids: jobs.visiting(aftermath.show_preview, *ids), pages=True)
+_CALL = router.job("call-battle", 2, lambda *ids: jobs.visiting(aftermath.show_preview, *ids), "update", pages=True)
 _SPOILS = router.action("spoils", 2, aftermath.set_spoils, "update", takes="effects")
 _END = router.action("end-battle", 3, aftermath.end, "close")
 router.in_inbox("aftermath", "Aftermath", ENDING)

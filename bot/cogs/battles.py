@@ -1,9 +1,10 @@
-"""/battle."""
+"""The /battle commands."""
 
 from discord import app_commands
 
+from bot.services import jobs
 from bot.services.war import aftermath, battle_rounds, battle_start
-from bot.ui.spine.interactions import Interaction, act, look
+from bot.ui.spine.interactions import Interaction, act, do, look
 
 battle = app_commands.Group(name="battle", description="Fight a major battle, round by round")
 
@@ -37,4 +38,4 @@ async def next_round(interaction: Interaction, to_the_end: bool = False) -> None
 @battle.command()
 async def end(interaction: Interaction) -> None:
     """GM: preview the aftermath, add any spoils, and confirm it"""
-    await look(interaction, aftermath.preview)
+    await do(interaction, jobs.visiting(aftermath.show_preview))

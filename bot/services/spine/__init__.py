@@ -1,1 +1,1 @@
-"""What every service is handed: the caller's ctx, the action, and the values that it hands back."""
+"""The core that every service uses: its context or action, the view models it returns, and who sees them."""

@@ -9,7 +9,7 @@ from bot.services.spine.progress import WorkProgress
 
 @dataclass(frozen=True)
 class Viewers:
-    """Who can view a channel, leaving out bots, and administrators, who always can."""
+    """Who can view a channel. Bots are left out, and so are administrators, who always can."""
 
     everyone: bool
     # Those who are let in, if not everyone is. `managers` are those of the roles that can manage the server.
@@ -23,7 +23,10 @@ class Viewers:
 
 
 class WhoIsHere(Exception):
-    """Asks for the job to be run again, with `Caller.present` saying which of these people can read the place."""
+    """Raised when a job needs to know which of these users can read the caller's channel.
+
+    The ui asks Discord, and runs the job again with the answer in `Caller.present`.
+    """
 
     def __init__(self, user_ids: Collection[int]) -> None:
         super().__init__()
@@ -32,7 +35,7 @@ class WhoIsHere(Exception):
 
 @dataclass(frozen=True)
 class Caller:
-    """One interaction."""
+    """The user, server, channel and time of one interaction, as plain data."""
 
     guild_id: int
     now: datetime
@@ -60,7 +63,7 @@ class Caller:
 
     @property
     def places(self) -> list[int]:
-        """From the narrowest to the widest."""
+        """The ids of the channel or thread and of what contains it, from the narrowest to the widest."""
         return [place for place in (self.channel_id, self.parent_id, self.category_id) if place]
 
 

@@ -1,4 +1,4 @@
-"""Who is asking, and the one campaign that they can reach."""
+"""The context that a service reads through: who is asking, their rights, and their campaign's rows."""
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
@@ -27,7 +27,7 @@ NOBODY = -2
 
 
 class Context:
-    """A person's place at one campaign. No query made through it can stray into another campaign."""
+    """One caller's access to one campaign: their rights, and queries that cannot reach another campaign."""
 
     def __init__(
         self, session: CachingSession, caller: Caller, campaign: Campaign, member: Member | None = None
@@ -41,11 +41,15 @@ class Context:
         self.is_gm = bool(member and member.is_gm) or campaign.gm_role_id in caller.role_ids
 
     def need_gm(self, to: str) -> None:
+        """Refuse unless the caller is a GM. `to` completes "Only a GM of this campaign can"."""
         if not self.is_gm:
             raise Refusal(f"Only a GM of this campaign can {to}.")
 
     def need_game(self, system: System, what: str) -> None:
-        """For a game's own commands. Shared code asks for a feature instead."""
+        """Refuse unless the campaign plays this game.
+
+        For a game's own commands. Shared code asks for a feature instead.
+        """
         self.need_feature(self.campaign.system == system, what)
 
     @property
@@ -57,25 +61,23 @@ class Context:
             raise Refusal(f"This campaign plays {self.campaign.system.title()}, which has no {what}.")
 
     def as_a_player(self, member: Member | None = None) -> "Context":
-        """The seat of someone who is no GM or, with no member, of an onlooker who knows only what is public."""
+        """A context for this member without GM rights or, with no member, for one who knows only what is public."""
         ctx = Context(self.session, self.caller, self.campaign, member)
         ctx.is_gm = False
         return ctx
 
     @cached_property
     def audiences(self) -> list[int]:
-        """Those that the caller is in as a player."""
-        return [
-            PUBLIC,
-            self.member_id,
-            *(group.id for group in self.all(AudienceGroup) if self.member_id in group.members),
-        ]
+        """The ids of the audiences that the caller is in as a player."""
+        groups = [group.id for group in self.all(AudienceGroup) if self.member_id in group.members]
+        return [PUBLIC, self.member_id, *groups]
 
     def sees(self, audience: int) -> bool:
+        """Whether the caller may see what is stored for this audience."""
         return self.is_gm or audience in (PUBLIC, self.member_id) or audience in self.audiences
 
     def known(self, character: Character, rows: Iterable[A]) -> list[A]:
-        """Those of the things on a sheet that the caller may know of. Whoever runs a character knows them all."""
+        """The rows of a sheet that the caller may know of. Whoever runs a character knows them all."""
         return [row for row in rows if self.runs(character) or self.sees(row.audience)]
 
     def may_name(self, character: Character, row: HasAudience | None) -> bool:
@@ -83,16 +85,19 @@ class Context:
         return self.runs(character) or (row is not None and self.sees(row.audience))
 
     def runs(self, character: Character) -> bool:
+        """Whether the caller controls the character, as its player or as a GM."""
         return self.is_gm or character.member_id == self.member_id
 
     def use(self, row: R) -> R:
-        """Note a row that the caller asked for. An action keeps count of these for undo."""
+        """Note that the caller relied on this row, and return it. An action records such rows for undo."""
         return row
 
     def peek(self, model: type[R], row_id: int | None) -> R | None:
+        """The row with this id, or None. It does not count as used."""
         return None if row_id is None else self.session.find_one(model, self.campaign.id, row_id)
 
     def get(self, model: type[R], row_id: int | None) -> R:
+        """The row with this id, which counts as used. Refuses if it is gone."""
         row = self.peek(model, row_id)
         if row is None:
             raise Refusal(f"That {model.noun} is no longer there. /log shows what happened, and /inbox what is next.")
@@ -107,7 +112,7 @@ class Context:
         self.session.expect(model, self.campaign.id, where)
 
     def load_each(self, model: type[Row], column: str, values: Collection[int]) -> None:
-        """The same, for a table that grows all through a campaign, of which only these rows are wanted."""
+        """Like `load`, for only the rows with these values in a column. It suits a table that keeps growing."""
         self.session.learn_each(model, self.campaign.id, column, values)
 
     def first(self, model: type[R], **where: Any) -> R | None:
@@ -116,7 +121,8 @@ class Context:
     def query(self, model: type[R], *tests: Any, newest: int | None = None) -> list[R]:
         """The campaign's rows that pass the tests: all of them in order, or the newest few, newest first."""
         query = select(model).where(model.campaign_id == self.campaign.id, *tests)
-        return list(self.session.scalars(query.order_by(model.id.desc() if newest else model.id).limit(newest)))
+        order = model.id.desc() if newest else model.id
+        return list(self.session.scalars(query.order_by(order).limit(newest)))
 
     def treasury(self, domain_id: int) -> int:
         return coin.treasury(self.session, self.campaign.id, domain_id)
@@ -125,6 +131,7 @@ class Context:
         coin.load(self.session, self.campaign.id)
 
     def pick(self, model: type[N], typed: str, among: Iterable[N], advice: str = "") -> N:
+        """The row whose name best matches what was typed, which counts as used."""
         return self.use(names.pick(model.noun, typed, {row.name: row for row in among}, advice))
 
     def user_id(self, member_id: int | None) -> int | None:
@@ -133,18 +140,24 @@ class Context:
 
 
 def named(rows: Iterable[N], name: str) -> N | None:
+    """The row with this name, compared by `names.key`, or None."""
     wanted = names.key(name)
     return next((row for row in rows if names.key(row.name) == wanted), None)
 
 
 def check_room(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
+    """Refuse if adding to these rows would pass the limit."""
     if len(rows) + adding > limit:
         raise Refusal(f"The limit is {limit:,} {what}, and that would make {len(rows) + adding:,}.")
 
 
 def insert(ctx: Context, row: R, former_id: int | None = None) -> R:
-    """For the spine. A service calls `Action.add`, which also gives the row its audience."""
+    """Give a new row its campaign and id, and add it to the session.
+
+    This is for the spine. A service calls `Action.add`, which also gives the row its audience.
+    """
     next_id = ctx.campaign.next_id()
-    row.campaign_id, row.id = ctx.campaign.id, former_id or next_id
+    row.campaign_id = ctx.campaign.id
+    row.id = former_id or next_id
     ctx.session.add(row)
     return row

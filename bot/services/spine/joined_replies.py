@@ -8,7 +8,7 @@ from bot.services.spine.view_models import Hint, ViewModel
 
 
 class EntryNumber(ViewModel):
-    """Ends one entry's part of a card."""
+    """The journal entry's number, shown at the end of that entry's part of a card."""
 
     number: int
 
@@ -50,7 +50,7 @@ def join(replies: Mapping[int, Reply]) -> Outcome:
 
 
 def _ping_each_once(replies: Sequence[Reply]) -> None:
-    """For replies that each go out as a post of their own. The last that is about someone pings them."""
+    """Leave each member's ping in only the last reply that has it. For replies that go out as separate posts."""
     pinged: set[int] = set()
     for reply in reversed(replies):
         reply.pings = [member for member in reply.pings if member not in pinged]
@@ -58,14 +58,14 @@ def _ping_each_once(replies: Sequence[Reply]) -> None:
 
 
 def _numbered(parts: Sequence[ViewModel], number: int) -> list[ViewModel]:
-    """Advice alone is no account of an entry, and gets no number."""
+    """The parts, followed by their entry's number. Hints alone do not describe an entry, and get no number."""
     if all(isinstance(part, Hint) for part in parts):
         return list(parts)
     return [*parts, EntryNumber(number)]
 
 
 def _without_repeated_hints(parts: Sequence[ViewModel]) -> list[ViewModel]:
-    """Keeps the last of each, so that advice about them all comes at the end."""
+    """Keep only the last copy of each hint, so that advice about all the entries comes at the end."""
     kept: list[ViewModel] = []
     for part in reversed(parts):
         if not (isinstance(part, Hint) and part in kept):

@@ -19,10 +19,15 @@ THE_GMS = GMS
 
 
 class Mail:
+    """Writes one journal entry's notices to the outbox."""
+
     def __init__(self, room: Room, entry: int) -> None:
-        self._room, self._ctx, self._entry = room, room.ctx, entry
+        self._room = room
+        self._ctx = room.ctx
+        self._entry = entry
+        # Whether the courier has anything to send.
         self.any = False
-        # Those whose hearers have been sent something already, and need not be sent the reply as well.
+        # The players and channel of whatever has been sent already. They need not be sent the reply as well.
         self.reached: set[tuple[frozenset[int] | None, int | None]] = set()
         # What is for this channel, where the bot cannot post. The reply carries it instead.
         self.for_the_reply: list[tuple[Sequence[ViewModel], Sequence[int]]] = []
@@ -34,6 +39,7 @@ class Mail:
         pings: Iterable[int | None] = (),
         pause: timedelta = timedelta(),
     ) -> list[Notice]:
+        """Send these to whoever may know of the subject."""
         heard = visibility.decide(self._room, subject)
         self.reached.add((heard.players, heard.channel_id))
         return self.deliver(shown, heard, pings, pause)
@@ -45,20 +51,25 @@ class Mail:
         pings: Iterable[int | None] = (),
         pause: timedelta = timedelta(),
     ) -> list[Notice]:
+        """Write one notice for the visibility's channel or, if it has none, one for each of its recipients."""
         if heard.channel_id is None:
             return [self._send_privately(shown, heard, recipient, pause) for recipient in heard.recipients]
-        wanted = [member for member in dict.fromkeys(pings) if member and heard.includes(member)]
+        to_ping = [member for member in dict.fromkeys(pings) if member and heard.includes(member)]
         if heard.channel_id == self._room.channel_id and self._ctx.caller.obstacle and not pause:
-            self.for_the_reply.append((shown, wanted))
+            self.for_the_reply.append((shown, to_ping))
             return []
-        return [self._write(shown, heard.channel_id, visibility.audience(self._ctx, heard.players), wanted, pause)]
+        audience = visibility.audience(self._ctx, heard.players)
+        return [self._write(shown, heard.channel_id, audience, to_ping, pause)]
 
     def copy_to_own_channel(self, shown: Sequence[ViewModel], character: Character) -> list[Notice]:
-        """For something that its player can always read by button. With no private channel, nothing is sent."""
+        """Send a copy to the player's private channel, if they have one.
+
+        It is for something that the player can always read by button, so with no such channel nothing is sent.
+        """
         channel_id = self._ctx.campaign.private_channels.get(character.id) or self._channel_of(character.member_id)
         if channel_id is None:
             return []
-        notice = self._seal(shown, character.member_id or GMS, None)
+        notice = self._write_private(shown, character.member_id or GMS, None)
         notice.private_channel_id = channel_id
         return [notice]
 
@@ -66,39 +77,52 @@ class Mail:
         """Have a live notice posted, or brought up to date."""
         heard = visibility.decide(self._room, subject)
         audience = visibility.audience(self._ctx, heard.players)
-        notice = self._ctx.first(Notice, topic=topic, subject=row_id) or self._write((), None, audience, ())
-        notice.topic, notice.subject, notice.channel_id, notice.audience = topic, row_id, heard.channel_id, audience
+        notice = self._ctx.first(Notice, topic=topic, subject=row_id)
+        if notice is None:
+            notice = self._write((), None, audience, ())
+        notice.topic = topic
+        notice.subject = row_id
+        notice.channel_id = heard.channel_id
+        notice.audience = audience
         self.resend(notice, delay)
         return notice
 
     def resend(self, notice: Notice, delay: timedelta = timedelta()) -> None:
-        notice.due, notice.attempts, notice.revision = self._ctx.now + delay, 0, notice.revision + 1
+        """Make a notice due again, as a new revision with no failed attempts."""
+        notice.due = self._ctx.now + delay
+        notice.attempts = 0
+        notice.revision += 1
         self.any = True
 
     def _send_privately(
         self, shown: Sequence[ViewModel], heard: Visibility, recipient: int, pause: timedelta
     ) -> Notice:
-        """With no private channel, it waits behind a ping at the table or, if it must not, on their /play alone."""
+        """Write a private notice for one recipient.
+
+        With no private channel, it waits behind a ping at the table or, if a ping is not allowed, on their /play alone.
+        """
         if visibility.may_ping_at_the_table(self._room, heard, recipient):
-            return self._seal(shown, recipient, self._room.table_channel_id, heard.label, pause)
-        notice = self._seal(shown, recipient, None, heard.label or "Something private", pause)
+            return self._write_private(shown, recipient, self._room.table_channel_id, heard.label, pause)
+        notice = self._write_private(shown, recipient, None, heard.label or "Something private", pause)
         notice.unopened = True
         if notice.private_channel_id is None:
             notice.due = None
         return notice
 
-    def _seal(
+    def _write_private(
         self,
         shown: Sequence[ViewModel],
         recipient: int,
-        else_in: int | None,
+        fallback_channel_id: int | None,
         label: str = "",
         pause: timedelta = timedelta(),
     ) -> Notice:
-        """It goes to the recipient's private channel, or else they are pinged in `else_in`, with a button."""
+        """Write a notice for the recipient's private channel, or else for a ping and a button in the fallback."""
         campaign = self._ctx.campaign
-        notice = self._write(shown, else_in, recipient, [recipient], pause)
-        notice.sealed, notice.unopened, notice.unread = True, else_in is not None, label
+        notice = self._write(shown, fallback_channel_id, recipient, [recipient], pause)
+        notice.sealed = True
+        notice.unopened = fallback_channel_id is not None
+        notice.unread = label
         notice.flag()
         if recipient == GMS:
             notice.private_channel_id = campaign.gm_channel_id
@@ -108,14 +132,13 @@ class Mail:
 
     def _channel_of(self, member_id: int | None) -> int | None:
         """The private channel of any character whom that player runs."""
-        for character in self._housed:
+        for character in self._with_private_channels:
             if member_id and character.member_id == member_id:
                 return self._ctx.campaign.private_channels[character.id]
         return None
 
     @cached_property
-    def _housed(self) -> list[Character]:
-        """Those who have a private channel."""
+    def _with_private_channels(self) -> list[Character]:
         ids = list(self._ctx.campaign.private_channels)
         return self._ctx.query(Character, Character.id.in_(ids)) if ids else []
 
@@ -127,7 +150,9 @@ class Mail:
         pings: Sequence[int],
         pause: timedelta = timedelta(),
     ) -> Notice:
-        self.any, now = True, self._ctx.now
+        self.any = True
+        now = self._ctx.now
         notice = Notice(entry=self._entry, created=now, due=now + pause, channel_id=channel_id, audience=audience)
-        notice.shown, notice.pings = tuple(each.store() for each in shown), tuple(pings)
+        notice.shown = tuple(each.store() for each in shown)
+        notice.pings = tuple(pings)
         return insert(self._ctx, notice)

@@ -18,7 +18,7 @@ _KEPT_HERE = Hint("This place is private, so this is not in the table's log. If 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What to reply. `public` goes to the channel, and `private` to the caller alone."""
+    """What a job replies with. `public` goes to the channel, and `private` to the caller alone."""
 
     public: Sequence[ViewModel] = ()
     private: Sequence[ViewModel] = ()
@@ -34,9 +34,13 @@ class Outcome:
 
 
 class Reply:
+    """Collects what one journal entry has to show, and turns it into an `Outcome` and mail."""
+
     def __init__(self, room: Room, mail: Mail) -> None:
-        self._room, self._ctx, self._mail = room, room.ctx, mail
-        # Each with its hearing, or None if it is for the caller alone.
+        self._room = room
+        self._ctx = room.ctx
+        self._mail = mail
+        # Each with its visibility, or None if it is for the caller alone.
         self.parts: list[tuple[ViewModel, Visibility | None]] = []
         # The events among them, which are all that someone who is sent them in private needs.
         self.events: list[tuple[ViewModel, Visibility]] = []
@@ -47,28 +51,56 @@ class Reply:
         self.hides_options = False
 
     def outcome(self, journaled: bool) -> Outcome:
-        ctx, here = self._ctx, self._room.channel_id
-        posted: dict[Visibility, list[ViewModel]] = {}
+        """Build the reply, and mail whatever the reply cannot carry."""
+        ctx = self._ctx
+        by_post = self.hides_options or self.by_post
+        # What is for this channel goes in the public reply. What is for any other is mailed.
+        direct: list[Visibility] = []
+        mailed: dict[Visibility, list[ViewModel]] = {}
+        public: list[ViewModel] = []
+        private: list[ViewModel] = []
         for shown, heard in self.parts:
             if heard and heard.channel_id:
-                posted.setdefault(heard, []).append(shown)
-        by_post = self.hides_options or self.by_post
-        direct = [heard for heard in posted if heard.channel_id == here and not by_post]
-        public = [shown for shown, heard in self.parts if heard in direct]
-        private = [shown for shown, heard in self.parts if heard not in direct and self._is_echoed(heard)]
-        pings = [member for member in self.pings if any(heard.includes(member) for heard in direct)]
-        mailed = {heard: shown for heard, shown in posted.items() if heard not in direct}
-        private += self._send(mailed, [member for member in self.pings if member not in pings])
+                if heard.channel_id == self._room.channel_id and not by_post:
+                    if heard not in direct:
+                        direct.append(heard)
+                    public.append(shown)
+                    continue
+                mailed.setdefault(heard, []).append(shown)
+            if self._is_echoed(heard):
+                private.append(shown)
+
+        pings: list[int] = []
+        mailed_pings: list[int] = []
+        for member in self.pings:
+            if any(heard.includes(member) for heard in direct):
+                pings.append(member)
+            else:
+                mailed_pings.append(member)
+
+        private += self._send(mailed, mailed_pings)
         for notice, members in self._mail.for_the_reply:
-            public, pings = [*public, *notice], [*pings, *members]
+            public += notice
+            pings += members
         if self._is_kept_here():
-            (public or private).append(_KEPT_HERE)
+            if public:
+                public.append(_KEPT_HERE)
+            else:
+                private.append(_KEPT_HERE)
         if ctx.caller.obstacle and journaled:
             private.append(Hint(ctx.caller.obstacle))
+
         users, roles = self._mentions(pings)
-        campaign, in_private = ctx.campaign, any(heard.players is not None for heard in direct)
         return Outcome(
-            public, private, campaign.id, campaign.last_entry, journaled, users, roles, self._mail.any, in_private
+            public=public,
+            private=private,
+            campaign_id=ctx.campaign.id,
+            number=ctx.campaign.last_entry,
+            journaled=journaled,
+            pings=users,
+            role_pings=roles,
+            has_mail=self._mail.any,
+            in_private=any(heard.players is not None for heard in direct),
         )
 
     def _is_echoed(self, heard: Visibility | None) -> bool:
@@ -79,13 +111,14 @@ class Reply:
         return not follows_a_post and (self._ctx.is_gm or heard.includes(self._ctx.member_id))
 
     def _send(self, posted: dict[Visibility, list[ViewModel]], pings: list[int]) -> list[Hint]:
-        """Gives what the caller may be told of it, which is only where it is bound for."""
+        """Mail these and the private events. Returns hints that tell the caller only where they are going."""
         hints = set()
         for heard, shown in posted.items():
             self._mail.deliver(shown, heard, pings)
             pings = [member for member in pings if not heard.includes(member)]
             if heard.channel_id != self._room.channel_id:
-                hints.add(f"This is on its way to {'the table' if heard.players is None else 'its private place'}.")
+                where = "the table" if heard.players is None else "its private place"
+                hints.add(f"This is on its way to {where}.")
         self.send_sealed()
         if any(heard.unannounced and heard.recipients for _, heard in self.events):
             hints.add("This is private. Those whom it concerns have it on /play, or in their private channel.")
@@ -100,24 +133,39 @@ class Reply:
         notices: list[Notice] = []
         for heard in unsent:
             self._mail.reached.add((heard.players, None))
-            notices += self._mail.deliver([event for event, each in self.events if each == heard], heard, pause=pause)
+            events = [event for event, each in self.events if each == heard]
+            notices += self._mail.deliver(events, heard, pause=pause)
         return notices
 
     def _is_kept_here(self) -> bool:
-        """A private scene says so once, as it starts."""
+        """Whether to warn that this place is private, and so out of the table's log.
+
+        A private scene needs no warning, since it says so once as it starts.
+        """
         room = self._room
-        said_here = (heard.players is not None and heard.channel_id == room.channel_id for _, heard in self.events)
-        if room.kind != "unregistered" or room.scene or not any(said_here):
+        if room.kind != "unregistered" or room.scene:
+            return False
+        if not any(heard.players is not None and heard.channel_id == room.channel_id for _, heard in self.events):
             return False
         return self._ctx.first(Scene, open=True, channel_id=room.channel_id) is None
 
     def _mentions(self, members: list[int]) -> tuple[list[int], list[int]]:
-        ctx, role = self._ctx, self._ctx.campaign.gm_role_id
-        if members[1:]:
+        """The Discord ids of the users and the roles to ping for these members. The caller is left out."""
+        ctx = self._ctx
+        if len(members) > 1:
             ctx.load(Member)
-        gms = [each.id for each in ctx.all(Member, is_gm=True)] if GMS in members else []
-        others = (member for member in dict.fromkeys([*members, *gms]) if member not in (GMS, ctx.member_id))
-        # Mentioning a role in a private thread would add all of its holders.
-        may_ping_role = self._room.kind == "gms" or not ctx.caller.in_private_thread
-        roles = [role] if role and GMS in members and may_ping_role else []
-        return [user for member in others if (user := ctx.user_id(member))], roles
+        gms: list[int] = []
+        roles: list[int] = []
+        if GMS in members:
+            gms = [each.id for each in ctx.all(Member, is_gm=True)]
+            # Mentioning a role in a private thread would add all of its holders.
+            may_ping_role = self._room.kind == "gms" or not ctx.caller.in_private_thread
+            if ctx.campaign.gm_role_id and may_ping_role:
+                roles.append(ctx.campaign.gm_role_id)
+        users = []
+        for member in dict.fromkeys(members + gms):
+            if member in (GMS, ctx.member_id):
+                continue
+            if user_id := ctx.user_id(member):
+                users.append(user_id)
+        return users, roles

@@ -1,4 +1,4 @@
-"""What kind of place the caller is in, and who is listening.
+"""Classifies the caller's channel as the table's, the GMs', a player's or unregistered, and says who reads it.
 
 A place is the table's only if a GM bound it, or it is as open as a channel that one did. Any other is private.
 """
@@ -26,12 +26,16 @@ def players_in(ctx: Context, scene: Scene) -> Players:
 
 
 def can_watch(ctx: Context, scene: Scene) -> bool:
+    """Whether the caller may see what happens in the scene."""
     return ctx.is_gm or not scene.private or ctx.member_id in players_in(ctx, scene)
 
 
 class Room:
+    """The channel or thread that the caller is in: what kind it is, and which players can read it."""
+
     def __init__(self, ctx: Context) -> None:
-        self.ctx, self.channel_id = ctx, ctx.caller.channel_id
+        self.ctx = ctx
+        self.channel_id = ctx.caller.channel_id
 
     @cached_property
     def kind(self) -> Literal["table", "gms", "player", "unregistered"]:
@@ -43,8 +47,11 @@ class Room:
             return "player"
         if caller.in_private_thread:
             return "table" if self.channel_id in campaign.table_channels else "unregistered"
-        channel_id = self.channel_id if self.channel_id in campaign.table_channels else caller.parent_id
-        if self.is_open(channel_id := channel_id or self.channel_id):
+        # A public thread is judged by its channel, unless it is bound itself.
+        channel_id = self.channel_id
+        if caller.parent_id and channel_id not in campaign.table_channels:
+            channel_id = caller.parent_id
+        if self.is_open(channel_id):
             return "table"
         return "gms" if channel_id in campaign.table_channels else "unregistered"
 
@@ -54,22 +61,36 @@ class Room:
 
     @cached_property
     def _owner(self) -> Character | None:
-        bound, here = self.ctx.campaign.private_channels, self.ctx.caller.places[:2]
-        return next(filter(None, (self.ctx.peek(Character, who) for who in bound if bound[who] in here)), None)
+        """The character whose private channel this is, or is a thread of."""
+        here = self.ctx.caller.places[:2]
+        for character_id, channel_id in self.ctx.campaign.private_channels.items():
+            if channel_id in here and (character := self.ctx.peek(Character, character_id)):
+                return character
+        return None
 
     def is_open(self, channel_id: int) -> bool:
-        """A bound channel that only GMs can view is no table, and no measure of one, until players are let in."""
-        viewers, bound = self.ctx.caller.viewers, self.ctx.campaign.table_channels
-        ours = viewers(channel_id)
+        """Whether the channel is open to the whole table: it is bound, or is as open as one that is.
+
+        A bound channel that only GMs can view is not open, and no other is compared with it, until players are let in.
+        """
+        viewers_of = self.ctx.caller.viewers
+        bound = self.ctx.campaign.table_channels
+        viewers = viewers_of(channel_id)
         if channel_id in bound:
-            return ours is None or self._admits_players(ours)
-        if ours is None or (ours.everyone and not ours.barred):
-            return ours is not None
-        measures = filter(None, map(viewers, bound))
-        return any(self._admits_players(each) and self._is_as_open(ours, each) for each in measures)
+            return viewers is None or self._admits_players(viewers)
+        if viewers is None:
+            return False
+        if viewers.everyone and not viewers.barred:
+            return True
+        for bound_id in bound:
+            table = viewers_of(bound_id)
+            if table and self._admits_players(table) and self._is_as_open(viewers, table):
+                return True
+        return False
 
     @cached_property
     def _gms(self) -> set[int | None]:
+        """The Discord ids of the GMs and of their role."""
         return {self.ctx.campaign.gm_role_id, *(each.user_id for each in self.ctx.all(Member, is_gm=True))}
 
     def _admits_players(self, viewers: Viewers) -> bool:
@@ -77,19 +98,30 @@ class Room:
         return bool(viewers.everyone or roles or viewers.users - self._gms)
 
     def _is_as_open(self, ours: Viewers, table: Viewers) -> bool:
+        """Whether everyone who can view the table's channel, GMs aside, can view ours."""
+        if not ours.barred <= table.barred:
+            return False
+        if ours.everyone:
+            return True
+        if table.everyone:
+            return False
         left_out = (table.roles - ours.roles) | (table.users - ours.users)
-        return ours.barred <= table.barred and (ours.everyone or (not table.everyone and left_out <= self._gms))
+        return left_out <= self._gms
 
     @cached_property
     def scene(self) -> Scene | None:
-        return next(reversed(self.ctx.all(Scene, open=True, channel_id=self.channel_id)), None)
+        """The newest open scene in this channel."""
+        scenes = self.ctx.all(Scene, open=True, channel_id=self.channel_id)
+        return scenes[-1] if scenes else None
 
     @property
     def speaker(self) -> Players:
+        """The caller as a set of players, which is empty for a GM."""
         return frozenset() if self.ctx.is_gm else frozenset([self.ctx.member_id])
 
     @cached_property
     def _others_here(self) -> list[Member]:
+        """The other members who can read this place. Raises `WhoIsHere` if Discord has yet to be asked."""
         others = {each.user_id: each for each in self.ctx.all(Member) if each.user_id}
         others.pop(self.ctx.caller.user_id, None)
         found = self.ctx.caller.present
@@ -100,9 +132,13 @@ class Room:
     @property
     def present(self) -> Players | None:
         """The players who can read this place, or None for everyone."""
-        if self.kind != "unregistered":
-            return None if self.is_table else self.speaker | players_of(*filter(None, [self._owner]))
-        return self.speaker | {each.id for each in self._others_here if not each.is_gm}
+        if self.is_table:
+            return None
+        if self.kind == "unregistered":
+            return self.speaker | {each.id for each in self._others_here if not each.is_gm}
+        if self._owner:
+            return self.speaker | players_of(self._owner)
+        return self.speaker
 
     @property
     def has_a_gm(self) -> bool:
@@ -110,13 +146,13 @@ class Room:
 
     @property
     def listeners(self) -> Players | None:
-        """Those whose logs get what is said here. While a private scene is on, they are the players in it."""
+        """The players whose logs get what is said here, or None for all. In a private scene, they are its players."""
         if self.kind == "unregistered" and self.scene:
             return self.speaker | players_in(self.ctx, self.scene)
         return self.present
 
     def is_shut(self, channel_id: int) -> bool:
-        """Whether it is known to be no place for the table's news."""
+        """Whether the channel is known to be unfit for the table's news: it is private, or takes no posts."""
         viewers = self.ctx.caller.viewers(channel_id)
         return viewers is not None and not (viewers.takes_posts and self.is_open(channel_id))
 
@@ -126,6 +162,10 @@ class Room:
         campaign = self.ctx.campaign
         if self.is_table and any(place in campaign.channels for place in self.ctx.caller.places):
             return self.channel_id
-        known = filter(None, (campaign.home_channel_id, *campaign.table_channels, *campaign.channels))
-        usable = (each for each in known if each == campaign.home_channel_id or self.ctx.caller.viewers(each))
-        return next((each for each in usable if not self.is_shut(each)), campaign.home_channel_id or self.channel_id)
+        for channel_id in (campaign.home_channel_id, *campaign.table_channels, *campaign.channels):
+            if not channel_id:
+                continue
+            usable = channel_id == campaign.home_channel_id or self.ctx.caller.viewers(channel_id)
+            if usable and not self.is_shut(channel_id):
+                return channel_id
+        return campaign.home_channel_id or self.channel_id

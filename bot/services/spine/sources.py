@@ -1,4 +1,4 @@
-"""Where features sign up to fill the inbox and the live notices, so that neither keeps a list of them."""
+"""Registries of the functions that fill the inbox, the live notices and the boards. Each feature adds its own."""
 
 from collections.abc import Callable, Iterator
 
@@ -16,16 +16,16 @@ BOARDS: dict[str, Poster] = {}
 
 
 def inbox(lister: Lister) -> Lister:
-    """Marks what lists a feature's lines of the inbox, in any game. A game's own are in its registry entry."""
+    """Register a function that lists a feature's inbox lines in any game. A game's own are in its registry entry."""
     INBOX.append(lister)
     return lister
 
 
 def topic(name: str) -> Callable[[Drawer], Drawer]:
-    """Marks what gives a live notice's content from the id of its subject, or None to take it down."""
+    """Register a function that gives a live notice's content from its subject's id, or None to take it down."""
     return lambda drawer: TOPICS.setdefault(name, drawer)
 
 
 def board(name: str) -> Callable[[Poster], Poster]:
-    """Marks what has a kind of board brought up to date. A model names the boards that show its rows."""
+    """Register a function that brings one kind of board up to date. A model names the boards that show its rows."""
     return lambda poster: BOARDS.setdefault(name, poster)

@@ -1,4 +1,4 @@
-"""What an event is about. A service says only this much, and `hearing` decides who hears it and where."""
+"""The kinds of thing that an event can be about. From these, `visibility` decides who sees it and where."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,25 +12,27 @@ from bot.store.models.turns import Turn
 
 @dataclass(frozen=True)
 class Subject:
+    """The base class for what an event is about, which decides who sees it and where it is posted."""
+
     # What the event names. If any was made in private, the event goes no further than that did.
     naming: Sequence[HasAudience | None] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)
 class Speech(Subject):
-    """Something said where the caller is. It is what an action is about until it says otherwise."""
+    """The subject of something said in the caller's channel. It is every action's default."""
 
 
 @dataclass(frozen=True)
 class Deed(Subject):
-    """Something that characters do where the caller is."""
+    """The subject of something that characters do in the caller's channel."""
 
     characters: Sequence[Character]
 
 
 @dataclass(frozen=True)
 class Directed(Subject):
-    """Something that is addressed to characters, such as a call for a roll."""
+    """The subject of something addressed to characters, such as a call for a roll."""
 
     characters: Sequence[Character]
     # The GM named nobody, and so meant the party.
@@ -40,7 +42,7 @@ class Directed(Subject):
 
 @dataclass(frozen=True)
 class Sheet(Directed):
-    """A change to characters' sheets."""
+    """The subject of a change to characters' sheets."""
 
     # They are champions whom the table knows, and it is their share of something that shows none of their numbers.
     with_the_party: bool = field(default=False, kw_only=True)
@@ -48,22 +50,27 @@ class Sheet(Directed):
 
 @dataclass(frozen=True)
 class Fortune(Directed):
-    """Harm or healing, which is part of whatever scene the characters are in."""
+    """The subject of harm or healing, which is posted in whatever scene the characters are in."""
 
 
 @dataclass(frozen=True)
 class InScene(Subject):
+    """The subject of something that happens in a scene, which is posted there for those who can watch it."""
+
     scene: Scene
 
 
 @dataclass(frozen=True)
 class Board(InScene):
-    """A scene's board, which is redrawn whoever acts, and wherever they are."""
+    """The subject of a scene's board, which is redrawn in the scene's channel wherever the caller is."""
 
 
 @dataclass(frozen=True)
 class Sequel(Subject):
-    """What follows from an earlier roll, call, spell, post or task. `label` is its line in an inbox."""
+    """The subject of a follow-up to an earlier roll, call, spell, post or task, which goes where that went.
+
+    `label` is its line in an inbox.
+    """
 
     of: HasAudience
     characters: Sequence[Character] = ()
@@ -72,40 +79,46 @@ class Sequel(Subject):
 
 @dataclass(frozen=True)
 class Verdict(Subject):
-    """A GM's answer to a prompt, which takes the prompt's place."""
+    """The subject of a GM's answer to a prompt, which is public and takes the prompt's place."""
 
 
 @dataclass(frozen=True)
 class News(Subject):
-    """The campaign's own business, such as its turns and settings."""
+    """The subject of public campaign news, such as turns and settings, which is posted at the table."""
 
     turn: Turn | None = None
 
 
 @dataclass(frozen=True)
 class Prompt(Subject):
-    """A question for the GMs that holds no secret."""
+    """The subject of a question for the GMs that holds no secret. It goes to their channel if they have one."""
 
     turn: Turn | None = None
 
 
 @dataclass(frozen=True)
 class Correction(Subject):
-    """A word that holds no secret, for those who read a notice."""
+    """The subject of a correction to a sent notice, which is posted where that was. It must hold no secret."""
 
     of: Notice
 
 
 @dataclass(frozen=True)
 class Affairs(Subject):
-    """One player's own business, such as their orders and domain. With no player, it is the GMs'."""
+    """The subject of one player's private business, such as orders, which only the caller is shown at once.
+
+    With no player, it is the GMs' business.
+    """
 
     member_id: int | None
 
 
 @dataclass(frozen=True)
 class Secret(Affairs):
-    """The same, and whichever of the player and the GMs is absent is sent it. `label` is its line in their inbox."""
+    """The subject of one player's private business that is also sent to whichever of them and the GMs is absent.
+
+    `label` is its line in their inbox.
+    """
 
     label: str = ""
     # It is one player's side of something that involves another, so like `Between` it brings no ping at the table.
@@ -114,9 +127,10 @@ class Secret(Affairs):
 
 @dataclass(frozen=True)
 class Between(Subject):
-    """The business of these characters' players, of whom any who is absent is sent it. `label` is its inbox line.
+    """The subject of private business between these characters' players, which is sent to any who is absent.
 
-    It brings no ping at the table, which would show who is dealing with whom, and when.
+    `label` is its line in their inbox. It brings no ping at the table, which would show who is dealing with whom, and
+    when.
     """
 
     characters: Sequence[Character]

@@ -26,9 +26,10 @@ Sentence = Annotated[str, "sentence"]
 
 @dataclass_transform(frozen_default=True)
 class ViewModel:
-    """A subclass is a frozen dataclass. One that is stored, in the journal or the outbox, names its `kind`.
+    """The base class for the data that a service returns and the ui draws, whether a view or an event.
 
-    To change a stored one's fields, add a step to its `upgrades`. The first turns version 1's data into version 2's.
+    A subclass is a frozen dataclass. One that is stored, in the journal or the outbox, names its `kind`. To change a
+    stored one's fields, add a step to its `upgrades`. The first turns version 1's data into version 2's.
     """
 
     stored_as: ClassVar[tuple[str, int]]
@@ -48,7 +49,7 @@ class ViewModel:
         return Stored(*self.stored_as, adapter(type(self)).dump_python(self, mode="json"))
 
     def masked(self) -> Self:
-        """The same without the numbers of an NPC whose numbers are hidden."""
+        """A copy without the numbers of any NPC whose numbers are hidden."""
         return self
 
 
@@ -58,11 +59,12 @@ def defaults_suffice(data: Values) -> Values:
 
 
 def is_known(stored: Stored) -> bool:
+    """Whether this version of the bot can read the stored event."""
     return stored.kind in KINDS and 1 <= stored.version <= KINDS[stored.kind].stored_as[1]
 
 
 def up_to_date(stored: Stored) -> Values:
-    """Events stay as they were written, and are brought up to date each time that they are read."""
+    """A stored event's data, upgraded to its current version. The stored copy stays as it was written."""
     data = stored.data
     for upgrade in KINDS[stored.kind].upgrades[stored.version - 1 :]:
         data = upgrade(data)
@@ -84,19 +86,22 @@ def read(text: str) -> ViewModel:
 
 
 class Remark(ViewModel, kind="remark"):
-    """Something that happened and has no working to show, in plain text."""
+    """An event that is just a plain sentence, with no dice or sums to show."""
 
     text: Sentence
 
 
 class Spoiler(ViewModel, kind="spoiler"):
-    """Another event, hidden until the reader taps it."""
+    """An event that wraps another, and hides it until the reader taps it."""
 
     event: Stored
 
     def masked(self) -> Self:
         inner = load(self.event)
-        return self if (masked := inner.masked()) is inner else replace(self, event=masked.store())
+        masked = inner.masked()
+        if masked is inner:
+            return self
+        return replace(self, event=masked.store())
 
 
 class Hint(ViewModel, kind="hint"):
@@ -131,23 +136,26 @@ class Choice:
 
 
 def marked(name: str, private: bool) -> str:
-    """A label for a button or a suggestion, neither of which has a second line on which to say that it is private."""
+    """The name, with "(private)" after it if it is. A button or a suggestion has no second line to say that on."""
     return name + PRIVATE_MARK if private else name
 
 
 def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:
-    """A form starts on its first choice, so a private one is only there if it was the last."""
+    """Sort choices with the last one used first, and private ones at the end.
+
+    A form starts on its first choice, so it starts on a private one only if that was the last used.
+    """
     return sorted(choices, key=lambda each: (each.value != last, each.private))
 
 
 @dataclass(frozen=True)
 class Live:
-    """What a live notice says at the moment when it is sent."""
+    """The current content of a live notice, which is a message that is edited as the state changes."""
 
     shown: tuple[ViewModel, ...]
     pings: tuple[int, ...] = ()
 
 
 def fingerprint(*seen: object) -> int:
-    """Travels in a button, so that a press on something that has since changed can be told apart."""
+    """A checksum of what someone was shown. A button carries it, so that a stale press can be detected."""
     return zlib.crc32(repr(seen).encode())

@@ -17,6 +17,8 @@ NOBODY: Players = frozenset()
 
 @dataclass(frozen=True)
 class Visibility:
+    """Who may know of an event, where it is posted, and who is sent it in private."""
+
     # Who may ever know of it besides the GMs, or None for everyone.
     players: Players | None
     # Where it is posted for all there to read. With no channel it is in the caller's private reply.
@@ -32,36 +34,46 @@ class Visibility:
 
 
 def among(some: Players | None, others: Players | None) -> bool:
+    """Whether the first set of players is within the second. None stands for everyone."""
     return others is None or (some is not None and some <= others)
 
 
 def players_behind(ctx: Context, audience: int) -> Players | None:
-    if audience in (PUBLIC, GMS):
-        return None if audience == PUBLIC else NOBODY
+    """The players in a stored audience, or None for everyone."""
+    if audience == PUBLIC:
+        return None
+    if audience == GMS:
+        return NOBODY
     group = ctx.peek(AudienceGroup, audience)
     return frozenset(group.members if group else [audience])
 
 
 def audience(ctx: Context, players: Players | None) -> int:
-    """The number by which these players are stored. Several become a group, which is made if it is new."""
+    """The audience id that stores these players. Several become a group, which is made if it is new."""
     if players is None:
         return PUBLIC
-    if len(players) < 2:
-        return next(iter(players), GMS)
+    if not players:
+        return GMS
+    if len(players) == 1:
+        [member_id] = players
+        return member_id
     members = tuple(sorted(players))
-    known = next((group for group in ctx.all(AudienceGroup) if group.members == members), None)
-    return (known or insert(ctx, AudienceGroup(members=members))).id
+    for group in ctx.all(AudienceGroup):
+        if group.members == members:
+            return group.id
+    return insert(ctx, AudienceGroup(members=members)).id
 
 
 def decide(room: Room, subject: Subject) -> Visibility:
-    hearing = _unnarrowed(room, subject)
+    """The visibility of an event about this subject, narrowed to those who know of each thing that it names."""
+    heard = _by_subject(room, subject)
     owners = players_of(*getattr(subject, "characters", ())) | room.speaker
     for thing in filter(None, subject.naming):
         knowing = players_behind(room.ctx, thing.audience)
-        if knowing is not None and not among(hearing.players, knowing | owners):
-            players = knowing if hearing.players is None else knowing & hearing.players
-            hearing = _in_private(room, players | owners, owners)
-    return hearing
+        if knowing is not None and not among(heard.players, knowing | owners):
+            players = knowing if heard.players is None else knowing & heard.players
+            heard = _in_private(room, players | owners, owners)
+    return heard
 
 
 def may_ping_at_the_table(room: Room, heard: Visibility, recipient: int) -> bool:
@@ -75,16 +87,17 @@ def may_ping_at_the_table(room: Room, heard: Visibility, recipient: int) -> bool
 
 
 def keepers(room: Room, subject: Subject) -> Players | None:
-    """Who may know of a new thing. Nobody is told of an NPC's, but one made at the table is no secret."""
+    """The players who may know of a new thing. Nobody is told of an NPC's, but one made at the table is no secret."""
     if isinstance(subject, subjects.Directed) and not any(each.is_pc for each in subject.characters):
         return decide(room, subjects.Speech(naming=subject.naming)).players
     return decide(room, subject).players
 
 
-def _unnarrowed(room: Room, subject: Subject) -> Visibility:
+def _by_subject(room: Room, subject: Subject) -> Visibility:
+    """The visibility that this kind of subject has, whatever the event names."""
     match subject:
         case subjects.Deed(characters):
-            return _offstage(room, characters) or _here(room)
+            return _hidden_npc(room, characters) or _here(room)
         case subjects.Directed():
             return _directed(room, subject)
         case subjects.Board(scene):
@@ -97,22 +110,28 @@ def _unnarrowed(room: Room, subject: Subject) -> Visibility:
             return Visibility(None, room.channel_id)
         case subjects.News(turn):
             chosen = turn.channel_id if turn else None
-            return Visibility(None, chosen if chosen and not room.is_shut(chosen) else room.table_channel_id)
+            if chosen and not room.is_shut(chosen):
+                return Visibility(None, chosen)
+            return Visibility(None, room.table_channel_id)
         case subjects.Prompt(turn):
-            at_the_table = _unnarrowed(room, subjects.News(turn)).channel_id
+            at_the_table = _by_subject(room, subjects.News(turn)).channel_id
             return Visibility(None, room.ctx.campaign.gm_channel_id or at_the_table)
         case subjects.Correction(of):
             return Visibility(None, of.sent_to)
         case subjects.Secret(member_id, label, between_players):
-            player = frozenset(filter(None, [member_id]))
+            player = _only(member_id)
             return Visibility(player, None, _absent(room, player | {GMS}), label, between_players)
         case subjects.Between(characters, label):
             players = players_of(*characters)
             gms = frozenset() if all(each.member_id for each in characters) else frozenset([GMS])
             return Visibility(players, None, _absent(room, players | gms), label, unannounced=True)
         case subjects.Affairs(member_id):
-            return Visibility(frozenset(filter(None, [member_id])))
+            return Visibility(_only(member_id))
     return _here(room)
+
+
+def _only(member_id: int | None) -> Players:
+    return frozenset([member_id]) if member_id else NOBODY
 
 
 def _here(room: Room) -> Visibility:
@@ -120,11 +139,14 @@ def _here(room: Room) -> Visibility:
 
 
 def _absent(room: Room, wanted: frozenset[int]) -> frozenset[int]:
-    return wanted - {room.ctx.member_id, GMS if room.ctx.is_gm else room.ctx.member_id}
+    """Those of the recipients whom the reply does not reach. A GM who is the caller stands for all the GMs."""
+    if room.ctx.is_gm:
+        return wanted - {room.ctx.member_id, GMS}
+    return wanted - {room.ctx.member_id}
 
 
 def _in_private(room: Room, players: Players, told: frozenset[int], label: str = "") -> Visibility:
-    """Posted here if that reaches those who must be told and nobody else. Otherwise they are each sent it."""
+    """Post here if that reaches those who must be told and nobody else. Otherwise send it to each of them."""
     if not room.is_table and among(room.present, players) and among(told - {GMS}, room.present):
         return Visibility(players, room.channel_id)
     return Visibility(players, None, _absent(room, told), label)
@@ -141,16 +163,25 @@ def _in_scene(room: Room, scene: Scene) -> Visibility:
     if not scene.private:
         return Visibility(None, scene.channel_id or room.table_channel_id)
     players = players_in(room.ctx, scene) | room.speaker
-    return Visibility(players, scene.channel_id) if scene.channel_id else _in_private(room, players, players)
+    if scene.channel_id:
+        return Visibility(players, scene.channel_id)
+    return _in_private(room, players, players)
 
 
-def _offstage(room: Room, characters: Sequence[Character]) -> Visibility | None:
-    """An NPC whom no player runs is known only to those who can watch its scene. None if all here know them all."""
-    for npc in (each for each in characters if not each.is_pc and not each.member_id):
-        scene = _scene_of(room.ctx, [npc])
+def _hidden_npc(room: Room, characters: Sequence[Character]) -> Visibility | None:
+    """The visibility that hides an NPC whom someone here does not know of, or None if all here know them all.
+
+    An NPC whom no player runs is known only to those who can watch its scene.
+    """
+    for character in characters:
+        if character.is_pc or character.member_id:
+            continue
+        scene = _scene_of(room.ctx, [character])
         if scene is None:
             return _in_private(room, room.speaker, NOBODY)
-        if not among(room.listeners, (watching := _in_scene(room, scene)).players):
+        listeners = room.listeners
+        watching = _in_scene(room, scene)
+        if not among(listeners, watching.players):
             return watching
     return None
 
@@ -160,7 +191,7 @@ def _is_an_npcs_secret(subject: subjects.Sheet) -> bool:
 
 
 def _npcs_sheet(room: Room, subject: subjects.Sheet) -> Visibility:
-    """An NPC's sheet is secret, but a champion's player is told what happens to it.
+    """The visibility of a change to an NPC's sheet. It is secret, but a champion's player is told.
 
     A ping beside something for the whole party would show the table that they have a champion.
     """
@@ -172,7 +203,8 @@ def _npcs_sheet(room: Room, subject: subjects.Sheet) -> Visibility:
 
 
 def _directed(room: Room, subject: subjects.Directed) -> Visibility:
-    characters, owners = subject.characters, players_of(*subject.characters)
+    characters = subject.characters
+    owners = players_of(*characters)
     if isinstance(subject, subjects.Sheet) and _is_an_npcs_secret(subject):
         return _npcs_sheet(room, subject)
     scene = _scene_of(room.ctx, characters)
@@ -180,24 +212,29 @@ def _directed(room: Room, subject: subjects.Directed) -> Visibility:
         return _in_scene(room, scene)
     if subject.announced or (subject.to_the_party and room.kind == "gms"):
         return Visibility(None, room.table_channel_id)
-    if unseen := _offstage(room, characters):
+    if unseen := _hidden_npc(room, characters):
         return unseen
     if scene and scene.private and room.kind == "gms":
         return _in_scene(room, scene)
     if among(owners - {room.ctx.member_id}, room.present):
-        return Visibility(None if room.listeners is None else room.listeners | owners, room.channel_id)
-    changed = isinstance(subject, subjects.Sheet | subjects.Fortune)
-    label = f"Private news of {names.listed(each.name for each in characters)}" if changed else ""
+        listeners = room.listeners
+        players = None if listeners is None else listeners | owners
+        return Visibility(players, room.channel_id)
+    label = ""
+    if isinstance(subject, subjects.Sheet | subjects.Fortune):
+        label = f"Private news of {names.listed(each.name for each in characters)}"
     return _in_private(room, owners | room.speaker, owners, label)
 
 
 def _sequel(room: Room, of: HasAudience, owners: Players, label: str) -> Visibility:
-    players, channel_id = players_behind(room.ctx, of.audience), of.channel_id if isinstance(of, HasVenue) else None
+    players = players_behind(room.ctx, of.audience)
+    channel_id = of.channel_id if isinstance(of, HasVenue) else None
     if players is None:
         return Visibility(None, channel_id or room.table_channel_id)
     if players and not owners <= players:
         # The character has been handed on. Those who heard the first part keep it, and hear no more.
-        players, channel_id = owners, None
+        players = owners
+        channel_id = None
     if channel_id and not room.is_open(channel_id):
         return Visibility(players | room.speaker, channel_id)
     return _in_private(room, players | room.speaker, (owners & players) | {GMS}, label)

@@ -1,1 +1,1 @@
-"""What every card, form and reply is made of."""
+"""The core that all of the ui uses: cards, forms, the router for presses, and replying to interactions."""

@@ -1,4 +1,4 @@
-"""What a message says, before it is fitted to Discord's limits."""
+"""Cards, which hold a message's text, buttons and files before layout, and `draw`, which puts a view model on one."""
 
 import io
 from collections.abc import Callable, Iterable
@@ -15,7 +15,7 @@ Look = Literal["secondary", "primary", "success", "danger"]
 
 @dataclass(frozen=True)
 class Link:
-    """Where a press leads: a route and row ids. It is for the card's own campaign unless it names another."""
+    """The route and row ids that a button or form leads to. It is for the card's own campaign unless it names one."""
 
     kind: str
     ids: tuple[int, ...] = ()
@@ -31,6 +31,8 @@ class Link:
 
 @dataclass(frozen=True)
 class Button:
+    """A labeled button on a card, and the route that a press leads to."""
+
     label: str
     link: Link
     look: Look = "secondary"
@@ -42,6 +44,8 @@ PLAY = Button("Play", Link("play"), "primary")
 
 @dataclass(frozen=True)
 class Row:
+    """A row of buttons on a card."""
+
     buttons: tuple[Button, ...]
 
 
@@ -60,6 +64,8 @@ class Rule:
 
 @dataclass(frozen=True)
 class Attachment:
+    """A file or a picture that is sent with a card."""
+
     name: str
     # A large one is in a file from `files.scratch`, which is sent whole, wherever its position was left.
     data: bytes | IO[bytes]
@@ -71,7 +77,10 @@ class Attachment:
         return len(self.data) if isinstance(self.data, bytes) else self.data.seek(0, io.SEEK_END)
 
     def reader(self) -> io.BufferedIOBase:
-        """From the start. It does not own the file, since discord.py disables `close` on whatever it is given."""
+        """Open the data from its start, for discord.py to upload.
+
+        The reader does not own the file, since discord.py disables `close` on whatever it is given.
+        """
         if isinstance(self.data, bytes):
             return io.BytesIO(self.data)
         self.data.flush()
@@ -93,7 +102,7 @@ class Sketch:
 
 
 class Tip(Line):
-    """What to do next. It helps on a fresh card, and is left out of the log and the chronicle."""
+    """A line that says what to do next. It is shown on a fresh card, and left out of the log and the chronicle."""
 
 
 Block = Line | Row | Item | Rule | Attachment | Sketch
@@ -101,6 +110,8 @@ Block = Line | Row | Item | Rule | Attachment | Sketch
 
 @dataclass
 class Card:
+    """The content of one message, built up from lines, buttons and files. `layout` splits it into pages."""
+
     blocks: list[Block] = field(default_factory=list)
     tone: Tone = "plain"
     # The view that draws this card again, which lets a long one turn its pages.
@@ -112,7 +123,7 @@ class Card:
     _titled: bool = False
 
     def title(self, text: str, tone: Tone | None = None) -> None:
-        """The first is a heading and sets the color. Later ones are bold, so that a long card stays short."""
+        """Add a title. The first is a heading and sets the color. Later ones are bold, to keep a long card short."""
         self.blocks.append(Line((text,), "strong" if self._titled else "title"))
         if tone and not self._titled:
             self.tone = tone
@@ -127,23 +138,27 @@ class Card:
             self.blocks.append(Line(spans, "small"))
 
     def pings(self, mentions: Iterable[Mention]) -> None:
-        self.small(*(span for mention in mentions for span in (mention, " ")))
+        """Add a small line that mentions these people and roles."""
+        spans: list[Span] = []
+        for mention in mentions:
+            spans += [mention, " "]
+        self.small(*spans)
 
     def tip(self, text: str) -> None:
         self.blocks.append(Tip((text,), "small", advises=True))
 
     def advice(self, text: str, style: Style = "body") -> None:
-        """Our own words, in which a command's name can be tapped."""
+        """Add a line of the bot's own words, in which a command's name can be tapped."""
         if text:
             self.blocks.append(Line((text,), style, advises=True))
 
     def note(self, text: str) -> None:
-        """What someone said that a roll was for."""
+        """Add what someone said that a roll was for, in quotation marks."""
         if text:
             self.line(f"“{text}”")
 
     def prose(self, markdown: str) -> None:
-        """A GM's report or a post in character, which keeps its Markdown."""
+        """Add text that keeps its Markdown, such as a GM's report or a post in character."""
         if markdown:
             self.blocks.append(Line((markdown,), "prose"))
 
@@ -152,16 +167,18 @@ class Card:
             self.blocks.append(Rule())
 
     def buttons(self, *buttons: Button | None) -> None:
-        """A lone button joins a lone one just above it, which keeps a result's card short."""
+        """Add a row of buttons. A lone button joins a lone one just above it, which keeps a result's card short."""
         given = [button for button in buttons if button]
-        if len(given) == 1 and self.blocks and isinstance(above := self.blocks[-1], Row) and len(above.buttons) == 1:
+        above = self.blocks[-1] if self.blocks else None
+        if len(given) == 1 and isinstance(above, Row) and len(above.buttons) == 1:
             given = [*above.buttons, *given]
             self.blocks.pop()
         self.row(*given)
 
     def row(self, *buttons: Button | None, width: int = 5) -> None:
         given = [button for button in buttons if button]
-        self.blocks += (Row(tuple(given[start : start + width])) for start in range(0, len(given), width))
+        for start in range(0, len(given), width):
+            self.blocks.append(Row(tuple(given[start : start + width])))
 
     def item(self, button: Button, *lines: Line) -> None:
         self.blocks.append(Item(lines, button))
@@ -173,8 +190,13 @@ class Card:
     @property
     def lines(self) -> list[Line]:
         """The text alone, for the log and the chronicle."""
-        nested = (block.lines if isinstance(block, Item) else (block,) for block in self.blocks)
-        return [line for lines in nested for line in lines if type(line) is Line]
+        lines: list[Line] = []
+        for block in self.blocks:
+            if isinstance(block, Item):
+                lines += block.lines
+            elif isinstance(block, Line):
+                lines.append(block)
+        return [line for line in lines if not isinstance(line, Tip)]
 
 
 @singledispatch
@@ -202,6 +224,7 @@ def _hint(shown: Hint, card: Card) -> None:
 
 @draw.register
 def _spoiler(shown: Spoiler, card: Card) -> None:
-    """The card keeps its color, which would give the result away."""
+    """Draw the inner event behind spoiler marks. Its color is dropped, since that would give the result away."""
     inner = card_of([load(shown.event)])
-    card.blocks += (replace(each, spoiler=True) if isinstance(each, Line) else each for each in inner.blocks)
+    for block in inner.blocks:
+        card.blocks.append(replace(block, spoiler=True) if isinstance(block, Line) else block)

@@ -27,32 +27,37 @@ def is_locked_thread(channel: object) -> bool:
     return isinstance(channel, discord.Thread) and channel.locked
 
 
-def _is_a_bots(role: discord.Role) -> bool:
+def _is_bot_role(role: discord.Role) -> bool:
     return role.is_bot_managed() or (role.managed and role.guild.me.get_role(role.id) is not None)
 
 
 def viewers(guild: discord.Guild | None, channel_id: int) -> Viewers | None:
-    """From the cache. Discord hides the permissions of a channel that the bot cannot view."""
+    """Who can view a channel, from the cache. None for a private thread, or a channel that the bot cannot view.
+
+    Discord hides the permissions of such a channel.
+    """
     channel = guild and guild.get_channel_or_thread(channel_id)
     takes_posts = isinstance(channel, discord.abc.Messageable)
     if isinstance(channel, discord.Thread):
         channel = None if channel.is_private() else channel.parent
     if not (guild and channel and channel.permissions_for(guild.me).view_channel):
         return None
-    named = {target.id: overwrite.view_channel for target, overwrite in channel.overwrites.items()}
-    bots = {guild.me.id, *(role.id for role in guild.roles if _is_a_bots(role))} if named else set()
-    barred = frozenset(each for each, may in named.items() if may is False) - bots - {guild.id}
+    overwrites = {target.id: overwrite.view_channel for target, overwrite in channel.overwrites.items()}
+    bots: set[int] = set()
+    if overwrites:
+        bots = {guild.me.id, *(role.id for role in guild.roles if _is_bot_role(role))}
+    barred = frozenset(each for each, may in overwrites.items() if may is False) - bots - {guild.id}
     if channel.permissions_for(guild.default_role).view_channel:
         return Viewers(everyone=True, barred=barred, takes_posts=takes_posts)
     roles = roles_with(channel, "view_channel")
-    users = frozenset(each for each, may in named.items() if may and not guild.get_role(each)) - bots
+    users = frozenset(each for each, may in overwrites.items() if may and not guild.get_role(each)) - bots
     managers = frozenset(role.id for role in roles if role.permissions.manage_guild)
     return Viewers(False, frozenset(role.id for role in roles), managers, users, barred, takes_posts)
 
 
 def roles_with(channel: discord.abc.GuildChannel, permission: str) -> list[discord.Role]:
-    """Leaving out bots' roles, and administrators', which have every permission everywhere."""
-    people = (role for role in channel.guild.roles if not (_is_a_bots(role) or role.permissions.administrator))
+    """The roles that have a permission in a channel, leaving out those of bots and of administrators."""
+    people = (role for role in channel.guild.roles if not (_is_bot_role(role) or role.permissions.administrator))
     return [role for role in people if getattr(channel.permissions_for(role), permission)]
 
 
@@ -79,14 +84,14 @@ async def _is_here(channel: Any, user_id: int) -> bool:
 
 
 async def present(channel: Any, user_ids: Iterable[int]) -> frozenset[int]:
-    """Those of these people who have been let into a place. Being able to look in anywhere does not count."""
+    """The users, of these, who have been let into a channel. An administrator's right to look in does not count."""
     asked = list(user_ids)
     found = await asyncio.gather(*(_is_here(channel, each) for each in asked))
     return frozenset(each for each, here in zip(asked, found, strict=True) if here)
 
 
 async def pingable(channel: Any, user_ids: Iterable[int]) -> list[int]:
-    """Mentioning someone in a private thread adds them to it, so there only its members are."""
+    """The users, of these, who may be pinged. In a private thread only its members may, as a mention adds someone."""
     if not is_private_thread(channel):
         return list(user_ids)
     try:
@@ -99,13 +104,11 @@ async def obstacle(channel: Any, may: discord.Permissions, where: str = "here") 
     """What stops the bot from posting in a channel, with the cure, or nothing."""
     if is_locked_thread(channel) and not may.manage_threads:
         return f"I cannot post {where}, as the thread is locked. {HOW_TO_UNLOCK}"
-    in_a_thread = isinstance(channel, discord.Thread)
-    sending = (
-        {"Send Messages in Threads": may.send_messages_in_threads}
-        if in_a_thread
-        else {"Send Messages": may.send_messages}
-    )
-    needed = {"View Channel": may.view_channel} | sending
+    needed = {"View Channel": may.view_channel}
+    if isinstance(channel, discord.Thread):
+        needed["Send Messages in Threads"] = may.send_messages_in_threads
+    else:
+        needed["Send Messages"] = may.send_messages
     if lacking := [name for name, has in needed.items() if not has]:
         return f"I cannot post {where}. Give me {' and '.join(lacking)} in the channel's permissions."
     outside = is_private_thread(channel) and not (channel.me or may.manage_threads)
@@ -115,6 +118,7 @@ async def obstacle(channel: Any, may: discord.Permissions, where: str = "here") 
 
 
 def role_obstacle(role: discord.Role) -> str:
+    """What stops the bot from pinging a role, with the cure, or nothing."""
     if role.mentionable or role.guild.me.guild_permissions.mention_everyone:
         return ""
     return f"I cannot ping @{role.name}. In the role's settings, turn on “Allow anyone to @mention this role”."

@@ -12,17 +12,26 @@ _NAMED = re.compile(r"“[^”]*”|(?<![^\s(])/([a-z]+)( [a-z]+)?\b")
 
 
 def learn(known: Iterable[app_commands.AppCommand]) -> None:
+    """Remember the id that Discord gave each command."""
     _IDS.clear()
     for top in known:
-        parts = [each.name for each in top.options if isinstance(each, app_commands.AppCommandGroup)]
-        _IDS.update(dict.fromkeys([f"{top.name} {part}" for part in parts] or [top.name], top.id))
+        subcommands = [each.name for each in top.options if isinstance(each, app_commands.AppCommandGroup)]
+        if not subcommands:
+            _IDS[top.name] = top.id
+        for subcommand in subcommands:
+            _IDS[f"{top.name} {subcommand}"] = top.id
 
 
 def _mention(match: re.Match[str]) -> str:
-    for name in (match[0][1:], match[1]) if match[1] else ():
+    text, first_word = match[0], match[1]
+    if not first_word:
+        return text
+    # The second word is either a subcommand or just the next word of the sentence.
+    for name in (text.removeprefix("/"), first_word):
         if name in _IDS:
-            return f"</{name}:{_IDS[name]}>{match[0][len(name) + 1 :]}"
-    return match[0]
+            rest = text.removeprefix(f"/{name}")
+            return f"</{name}:{_IDS[name]}>{rest}"
+    return text
 
 
 def mentioned(markdown: str) -> str:

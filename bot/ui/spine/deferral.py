@@ -1,4 +1,4 @@
-"""While the work goes on: deferring in time, showing progress, and holding the files that the answer will carry."""
+"""Defers a slow reply before Discord's three seconds are up, shows its progress, and holds its temporary files."""
 
 import asyncio
 import contextlib
@@ -20,7 +20,7 @@ PROGRESS_AFTER = PROGRESS_EVERY = 2.0
 
 
 class Wait:
-    """One for each interaction, from its arrival until it has been answered."""
+    """The deferral timer, progress card and temporary files of one interaction, until it has been answered."""
 
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
@@ -40,10 +40,10 @@ class Wait:
         return self._files[-1]
 
     async def end(self, uploading: bool) -> bool:
-        """Whether the reply was deferred. Raises what Discord said if it would not have that.
+        """Stop waiting, and return whether the reply was deferred. Raises Discord's error if deferring failed.
 
-        An edit that is on its way is waited for. If it were cancelled, it could still land on top of the answer.
-        An answer that is `uploading` files is always deferred, since the upload would count against the three seconds.
+        An edit that is on its way is waited for. If it were cancelled, it could still land on top of the answer. An
+        answer that is `uploading` files is always deferred, since the upload would count against the three seconds.
         """
         async with self._editing:
             self._stop()
@@ -67,7 +67,7 @@ class Wait:
             self._reporter.cancel()
 
     def _defer(self) -> None:
-        """Deferring fixes who sees the reply before we know, so it is always private, and public things follow it."""
+        """Defer in private, since deferring fixes who sees the reply before we know. Anything public follows it."""
         thinking = self.interaction.message is None
         self._deferral = asyncio.create_task(self.interaction.response.defer(ephemeral=True, thinking=thinking))
 
@@ -81,7 +81,8 @@ class Wait:
         await asyncio.sleep(PROGRESS_AFTER - DEFER_AFTER)
         shown = None
         while True:
-            if (step := self.progress.step) and step != shown and self.interaction.response.is_done():
+            step = self.progress.step
+            if step and step != shown and self.interaction.response.is_done():
                 shown = step
                 async with self._editing:
                     await self._show(step)
@@ -90,8 +91,10 @@ class Wait:
     async def _show(self, step: Step) -> None:
         card = Card()
         card.line(f"{step.doing}…")
-        if step.total or step.done:
-            card.small(bar(min(step.done, step.total), step.total) if step.total else f"{step.done:,} so far")
+        if step.total:
+            card.small(bar(min(step.done, step.total), step.total))
+        elif step.done:
+            card.small(f"{step.done:,} so far")
         [page] = layout.pages(card, 0)
         self.showing = True
         with contextlib.suppress(*UNREACHABLE):

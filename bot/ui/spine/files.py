@@ -1,4 +1,7 @@
-"""Files that go out and come in. Making or reading one is slow, so it happens off the loop and outside the lock."""
+"""Names and temporary storage for files that are sent, and downloading of uploads.
+
+Making or reading a file is slow, so it happens off the event loop and outside the write lock.
+"""
 
 import asyncio
 import re
@@ -14,6 +17,7 @@ from bot.ui.spine.replies import Answer
 
 
 def stem(name: str) -> str:
+    """A name as it can be used in a file's name."""
     return "-".join(re.findall(r"[a-z0-9]+", name.lower())) or "campaign"
 
 
@@ -21,7 +25,8 @@ def numbered(name: str, ending: str, parts: int) -> list[str]:
     """The names for a file's parts, which sort in their order."""
     if parts == 1:
         return [f"{name}.{ending}"]
-    return [f"{name}-{number:0{len(str(parts))}}-of-{parts}.{ending}" for number in range(1, parts + 1)]
+    digits = len(str(parts))
+    return [f"{name}-{number:0{digits}}-of-{parts}.{ending}" for number in range(1, parts + 1)]
 
 
 def upload_limit(interaction: Interaction) -> int:
@@ -37,7 +42,10 @@ def scratch(interaction: Interaction) -> IO[bytes]:
 async def receive(
     interaction: Interaction, allowed: Job, file: discord.Attachment, limit: int, read: Callable[[bytes], Job]
 ) -> None:
-    """Rights are checked before the download, so that nobody without them can make us do the work."""
+    """Download an upload, have `read` make a job of it on a thread, and answer with that job's outcome.
+
+    Rights are checked before the download, so that nobody without them can make us do the work.
+    """
 
     async def work() -> Answer:
         await interactions.run(interaction, allowed)

@@ -1,4 +1,4 @@
-"""Forms. Like buttons, they carry row ids and nothing else, so one sent after a restart still works."""
+"""Forms, which are Discord's modals. Like buttons they carry only row ids, so one sent after a restart still works."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,11 +16,14 @@ MAX_CHOICES = 25
 # A longer list folds away, so that the rest of its form stays on a phone's screen.
 MAX_IN_VIEW = 4
 # An option with fewer characters and fewer words, such as a name, is quicker to type again than to copy.
-LONG_OPTION, MANY_WORDS = 30, 3
+LONG_OPTION = 30
+MANY_WORDS = 3
 
 
 @dataclass(frozen=True)
 class Field:
+    """A text box on a form."""
+
     name: str
     label: str
     value: str = ""
@@ -57,12 +60,13 @@ class Pick:
     def control(self) -> ui.Item[Any]:
         listed = self.choices[:MAX_CHOICES]
         chosen = [each.value for each in listed if each.value in self.chosen][: self.most]
-        chosen = chosen or ([listed[0].value] if self.required else [])
+        if self.required and not chosen:
+            chosen = [listed[0].value]
         options: list[dict[str, Any]] = [
             {
                 "label": each.label or each.value,
                 "value": each.value,
-                "description": " · ".join(filter(None, ["Private" * each.private, each.about]))[:100] or None,
+                "description": _description(each)[:100] or None,
                 "default": each.value in chosen,
             }
             for each in listed
@@ -91,6 +95,12 @@ class Tick:
         return ui.Checkbox(custom_id=self.name, default=self.ticked)
 
 
+def _description(choice: Choice) -> str:
+    if not choice.private:
+        return choice.about
+    return f"Private · {choice.about}" if choice.about else "Private"
+
+
 def _about(field: Field | Pick | Tick) -> str:
     if isinstance(field, Pick) and len(field.choices) > MAX_CHOICES:
         return f"The first {MAX_CHOICES} of {len(field.choices)}. {field.about}"
@@ -110,6 +120,8 @@ def _fresh_id(custom_id: str, interaction_id: int) -> str:
 
 @dataclass(frozen=True)
 class Form:
+    """A form's title and fields, and the route that it is submitted to."""
+
     title: str
     link: Link
     # A list with nothing in it is left out.
@@ -118,7 +130,9 @@ class Form:
     def modal(self, campaign_id: int, interaction_id: int) -> ui.Modal:
         title = self.title if len(self.title) <= 45 else self.title[:44] + "…"
         modal = ui.Modal(title=title, custom_id=_fresh_id(self.link.custom_id(campaign_id), interaction_id))
-        for field in (each for each in self.fields if not isinstance(each, Pick) or each.choices):
+        for field in self.fields:
+            if isinstance(field, Pick) and not field.choices:
+                continue
             about = _about(field)[:100] or None
             modal.add_item(ui.Label(text=field.label[:45], description=about, component=field.control()))
         modal.stop()
@@ -133,50 +147,52 @@ def whole_lines(text: str) -> str:
 def long_fields(label: str, text: str, about: str = "", spare: int = 0) -> list[Field] | None:
     """Boxes that hold the text between them, broken only between paragraphs. None if it will not go."""
     parts = [""]
-    for paragraph in text.split("\n\n") if text else ():
+    for paragraph in text.split("\n\n"):
         if parts[-1] and len(parts[-1]) + 2 + len(paragraph) > MAX_INPUT:
             parts.append("")
         parts[-1] = f"{parts[-1]}\n\n{paragraph}" if parts[-1] else paragraph
     if len(parts) > MAX_FIELDS or max(map(len, parts)) > MAX_INPUT:
         return None
-    parts = [*parts, *[""] * spare][:MAX_FIELDS]
-    return [
-        Field(
-            f"text+{n}" if n else "text",
-            f"{label}, continued" if n else label,
-            part,
-            about="" if n else about,
-            long=True,
-        )
-        for n, part in enumerate(parts)
-    ]
+    empty_boxes = min(spare, MAX_FIELDS - len(parts))
+    parts += [""] * empty_boxes
+    fields = [Field("text", label, parts[0], about=about, long=True)]
+    for number, part in enumerate(parts[1:], 1):
+        fields.append(Field(f"text+{number}", f"{label}, continued", part, long=True))
+    return fields
 
 
 def _value(box: Mapping[str, Any]) -> str:
     value = box.get("value")
-    return "yes" if value is True else value or ", ".join(box.get("values", ()))
+    if value is True:
+        return "yes"
+    return value or ", ".join(box.get("values", ()))
 
 
 def submitted(components: Sequence[Any], only_text: bool = False) -> dict[str, str]:
     """What was typed or picked, by field. Text that ran over several boxes is joined up again."""
-    boxes = (box for each in components for box in each.get("components") or [each.get("component") or {}])
+    boxes = []
+    for component in components:
+        # An action row holds several boxes, and a label holds one.
+        boxes += component.get("components") or [component.get("component") or {}]
     typed: dict[str, str] = {}
-    for box in (each for each in boxes if "custom_id" in each):
-        if not only_text or box["type"] == ComponentType.text_input.value:
-            name = box["custom_id"].partition("+")[0]
-            typed[name] = "\n\n".join(filter(None, [typed.get(name), _value(box)]))
+    for box in boxes:
+        if "custom_id" not in box:
+            continue
+        if only_text and box["type"] != ComponentType.text_input.value:
+            continue
+        name = box["custom_id"].partition("+")[0]
+        typed[name] = "\n\n".join(filter(None, [typed.get(name), _value(box)]))
     return typed
 
 
 def typed_in(data: Mapping[str, Any]) -> dict[str, str]:
-    """What would be lost with an interaction: every box of a form, or a command's long options."""
+    """The text to give back if an interaction is refused: every box of a form, or a command's long options."""
     if "components" in data:
         return submitted(data["components"], only_text=True)
     typed: dict[str, str] = {}
     for option in data.get("options", ()):
         typed |= typed_in(option)
-        if isinstance(value := option.get("value"), str) and (
-            len(value) > LONG_OPTION or len(value.split()) >= MANY_WORDS
-        ):
+        value = option.get("value")
+        if isinstance(value, str) and (len(value) > LONG_OPTION or len(value.split()) >= MANY_WORDS):
             typed[option["name"]] = value
     return typed

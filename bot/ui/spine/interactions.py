@@ -1,4 +1,4 @@
-"""Where an interaction becomes a job for the services, and its outcome becomes an answer."""
+"""Runs a service for a Discord interaction and answers it. Commands come in by `act`, `look` and `ask`."""
 
 import asyncio
 from collections import Counter
@@ -32,7 +32,7 @@ Interaction = discord.Interaction[Any]
 
 @dataclass
 class Runtime:
-    """What every interaction needs from the running bot."""
+    """The running bot's state that interactions share: the job runner, the courier and the rate limit."""
 
     runner: Runner
     wake_courier: Callable[[], None]
@@ -44,9 +44,11 @@ class Runtime:
     _asked: Counter[int] = field(default_factory=Counter)
 
     def admit(self, user_id: int) -> None:
+        """Count an interaction against its user's rate limit, and refuse it if that is passed."""
         minute = int(discord.utils.utcnow().timestamp() // 60)
         if minute != self._minute:
-            self._minute, self._asked = minute, Counter()
+            self._minute = minute
+            self._asked = Counter()
         self._asked[user_id] += 1
         if self._asked[user_id] > PER_MINUTE:
             raise Refusal(f"The limit is {PER_MINUTE} commands and presses a minute. Wait a moment, then try again.")
@@ -58,7 +60,7 @@ def runtime_of(interaction: Interaction) -> Runtime:
 
 
 def progress_of(interaction: Interaction) -> WorkProgress:
-    """Nobody is shown it for a suggestion, which cannot be deferred."""
+    """Where the interaction's work reports its progress. Autocomplete cannot be deferred, so nobody sees its."""
     return deferral.of(interaction).progress if "wait" in interaction.extras else WorkProgress()
 
 
@@ -95,29 +97,35 @@ def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Calle
 
 
 async def run(interaction: Interaction, job: Job, campaign_id: int | None = None) -> Outcome:
-    runtime, channel, caller = runtime_of(interaction), interaction.channel, caller_of(interaction, campaign_id)
+    """Run a job as the interaction's caller, and wake the courier if it left mail."""
+    runtime = runtime_of(interaction)
+    channel = interaction.channel
+    caller = caller_of(interaction, campaign_id)
     if job.writes and interaction.guild_id:
         caller = replace(caller, obstacle=await channels.obstacle(channel, interaction.app_permissions))
     try:
         outcome = await runtime.runner.run(caller, job)
     except WhoIsHere as question:
         # Discord is never called inside a transaction, so that one was rolled back, and the job starts again.
-        outcome = await runtime.runner.run(
-            replace(caller, present=await channels.present(channel, question.user_ids)), job
-        )
+        present = await channels.present(channel, question.user_ids)
+        outcome = await runtime.runner.run(replace(caller, present=present), job)
     if outcome.has_mail:
         runtime.wake_courier()
-    return replace(outcome, pings=await channels.pingable(channel, outcome.pings)) if outcome.pings else outcome
+    if outcome.pings:
+        outcome = replace(outcome, pings=await channels.pingable(channel, outcome.pings))
+    return outcome
 
 
 async def fetch(interaction: Interaction, service: Callable[[Context], S], campaign_id: int | None = None) -> S:
-    """Something that a command needs to know before it can act."""
+    """Read something that a command needs to know before it can act, without answering."""
     caller = caller_of(interaction, campaign_id)
     return await runtime_of(interaction).runner.read(caller, lambda visit: service(visit.context()))
 
 
 async def serve(interaction: Interaction, work: Callable[[], Awaitable[Answer]]) -> None:
-    runtime, task = runtime_of(interaction), asyncio.current_task()
+    """Do the work and send its answer, within the rate limit. The task counts as busy until then."""
+    runtime = runtime_of(interaction)
+    task = asyncio.current_task()
     assert task
 
     async def admitted() -> Answer:
@@ -132,10 +140,12 @@ async def serve(interaction: Interaction, work: Callable[[], Awaitable[Answer]])
 
 
 async def answer(interaction: Interaction, job: Job, campaign_id: int | None = None, then: Then = "reply") -> Answer:
+    """Run a job, and draw its outcome as an answer that has yet to be sent."""
     return replies.answer_of(await run(interaction, job, campaign_id), then)
 
 
 async def do(interaction: Interaction, job: Job) -> None:
+    """Run a job, and send its answer."""
     await serve(interaction, lambda: answer(interaction, job))
 
 

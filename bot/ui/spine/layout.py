@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
-from operator import add, gt
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import ui
@@ -20,17 +18,18 @@ MAX_LABEL = 80
 # A message takes ten files, in a request of 25 MiB. The limit on each file comes with the interaction.
 MAX_FILES = 10
 MAX_UPLOAD = 24 * 2**20
-_ROOM = (MAX_CHARACTERS, MAX_BYTES, MAX_COMPONENTS, MAX_FILES, MAX_UPLOAD)
 COLORS: dict[Tone, int] = {"plain": 0x7A8699, "good": 0x3BA55D, "bad": 0xD83C3E, "ask": 0xE8A317}
 
 
 @dataclass(frozen=True)
 class Page:
+    """As much of a card as fits in one Discord message."""
+
     blocks: Sequence[Block]
     tone: Tone
     campaign_id: int
     foot: str = ""
-    # Each with the page that it leads to.
+    # The label and custom id of its Previous and Next buttons.
     turners: Sequence[tuple[str, str]] = ()
 
     def files(self) -> list[discord.File]:
@@ -41,8 +40,12 @@ class Page:
         """A fresh view, stopped so that discord.py keeps no copy of it. The router takes its clicks."""
         children: list[ui.Item[Any]] = []
         seen: set[str] = set()
-        for block in (*self.blocks, Line((self.foot,), "small")) if self.foot else self.blocks:
-            if isinstance(block, Line) and children and isinstance(last := children[-1], ui.TextDisplay):
+        blocks = list(self.blocks)
+        if self.foot:
+            blocks.append(Line((self.foot,), "small"))
+        for block in blocks:
+            last = children[-1] if children else None
+            if isinstance(block, Line) and isinstance(last, ui.TextDisplay):
                 last.content += "\n" + block.markdown()
             else:
                 children.append(self._component(block, seen))
@@ -75,9 +78,13 @@ class Page:
         return ui.Separator()
 
     def _button(self, button: Button, seen: set[str]) -> ui.Button[Any]:
-        """Ids must differ within a message, so a repeat gains a suffix that the router ignores."""
+        """Make a button. Ids must differ within a message, so a repeat gains a suffix that the router ignores."""
         wanted = button.link.custom_id(self.campaign_id)
-        custom_id = next(each for n in count() if (each := f"{wanted}#{n}" if n else wanted) not in seen)
+        custom_id = wanted
+        repeats = 0
+        while custom_id in seen:
+            repeats += 1
+            custom_id = f"{wanted}#{repeats}"
         seen.add(custom_id)
         label = button.label if len(button.label) <= MAX_LABEL else button.label[: MAX_LABEL - 1] + "…"
         return ui.Button(label=label, custom_id=custom_id, style=discord.ButtonStyle[button.look])
@@ -89,11 +96,15 @@ def _never_blank(text: str) -> str:
 
 
 def _text(block: Block) -> str:
-    lines = block.lines if isinstance(block, Item) else (block,) if isinstance(block, Line) else ()
-    return "\n".join(line.markdown() for line in lines)
+    if isinstance(block, Line):
+        return block.markdown()
+    if isinstance(block, Item):
+        return "\n".join(line.markdown() for line in block.lines)
+    return ""
 
 
 def _fitting(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The blocks, with any that is too long for a page split into several."""
     for block in blocks:
         if isinstance(block, Line):
             yield from block.split()
@@ -105,58 +116,103 @@ def _fitting(blocks: Sequence[Block]) -> Iterator[Block]:
             yield block
 
 
-def _cost(block: Block, after: Block | None) -> tuple[int, ...]:
-    """Characters as Discord counts them, bytes, components, files and their bytes. Lines in a run are one component."""
+class _Size(NamedTuple):
+    """How much of each of a message's limits some blocks take up."""
+
+    # In UTF-16 units, as Discord counts them.
+    characters: int = 0
+    text_bytes: int = 0
+    components: int = 0
+    files: int = 0
+    file_bytes: int = 0
+
+    def plus(self, other: "_Size") -> "_Size":
+        return _Size(
+            self.characters + other.characters,
+            self.text_bytes + other.text_bytes,
+            self.components + other.components,
+            self.files + other.files,
+            self.file_bytes + other.file_bytes,
+        )
+
+    def fits(self) -> bool:
+        return (
+            self.characters <= MAX_CHARACTERS
+            and self.text_bytes <= MAX_BYTES
+            and self.components <= MAX_COMPONENTS
+            and self.files <= MAX_FILES
+            and self.file_bytes <= MAX_UPLOAD
+        )
+
+
+def _size(block: Block, after: Block | None) -> _Size:
+    """The room that a block takes when it follows another. Lines in a run share one component."""
     text = _text(block) + "\n"
+    characters = len(text.encode("utf-16-le")) // 2
     if isinstance(block, Line):
         components = 0 if isinstance(after, Line) else 1
+    elif isinstance(block, Row):
+        components = 1 + len(block.buttons)
+    elif isinstance(block, Item):
+        # A section, its text and its button.
+        components = 3
     else:
-        components = 1 + len(block.buttons) if isinstance(block, Row) else 3 if isinstance(block, Item) else 1
-    upload = (1, block.size) if isinstance(block, Attachment) else (0, 0)
-    return len(text.encode("utf-16-le")) // 2, len(text.encode()), components, *upload
+        components = 1
+    if isinstance(block, Attachment):
+        return _Size(characters, len(text.encode()), components, files=1, file_bytes=block.size)
+    return _Size(characters, len(text.encode()), components)
 
 
-def _section_fits(blocks: Sequence[Block], start: int, used: tuple[int, ...]) -> bool:
+def _section_fits(blocks: Sequence[Block], start: int, used: _Size) -> bool:
     """Whether the page has room for the dividing line at `start`, and for all that follows it up to the next."""
     previous = None
     for block in blocks[start:]:
         if previous and isinstance(block, Rule):
             break
-        used = tuple(map(add, used, _cost(block, previous)))
+        used = used.plus(_size(block, previous))
         previous = block
-    return not any(map(gt, used, _ROOM))
+    return used.fits()
 
 
 def _pack(card: Card) -> list[list[Block]]:
-    packed: list[list[Block]] = [[]]
-    used = (0,) * len(_ROOM)
+    """Share the card's blocks out among as few pages as will hold them."""
+    page: list[Block] = []
+    packed = [page]
+    used = _Size()
     blocks = list(_fitting(card.blocks))
     for index, block in enumerate(blocks):
         if card.whole_sections and isinstance(block, Rule) and not _section_fits(blocks, index, used):
-            packed.append([])
-            used = (0,) * len(_ROOM)
-        total = tuple(map(sum, zip(used, _cost(block, packed[-1][-1] if packed[-1] else None), strict=True)))
-        if packed[-1] and any(map(gt, total, _ROOM)):
-            packed.append([])
-            total = _cost(block, None)
-        used = total
-        if packed[-1] or not isinstance(block, Rule):
-            packed[-1].append(block)
-    return [blocks for blocks in packed if blocks]
+            page = []
+            packed.append(page)
+            used = _Size()
+        previous = page[-1] if page else None
+        used = used.plus(_size(block, previous))
+        if page and not used.fits():
+            page = []
+            packed.append(page)
+            used = _size(block, None)
+        # No page starts with a dividing line.
+        if page or not isinstance(block, Rule):
+            page.append(block)
+    return [page for page in packed if page]
 
 
 def pages(card: Card, campaign_id: int, foot: str = "", turning: bool = False) -> list[Page]:
-    """With `turning`, a card that knows its source gets Previous and Next. Otherwise its pages are all to be sent."""
+    """Split a card into pages that each fit one message.
+
+    With `turning`, a card that knows its source gets Previous and Next. Otherwise its pages are all to be sent.
+    """
     packed = _pack(card)
     if len(packed) == 1:
         return [Page(packed[0], card.tone, campaign_id, foot)]
     made = []
     for index, blocks in enumerate(packed):
-        steps = (("Previous", index - 1), ("Next", index + 1))
-        source = card.source if turning else None
-        turners = [
-            (label, source.custom_id(campaign_id, to)) for label, to in steps if source and 0 <= to < len(packed)
-        ]
+        turners = []
+        if turning and card.source:
+            if index > 0:
+                turners.append(("Previous", card.source.custom_id(campaign_id, index - 1)))
+            if index + 1 < len(packed):
+                turners.append(("Next", card.source.custom_id(campaign_id, index + 1)))
         place = f"page {index + 1} of {len(packed)}"
         made.append(Page(blocks, card.tone, campaign_id, f"{foot} · {place}" if foot else place, turners))
     return made

@@ -1,4 +1,4 @@
-"""Where Discord's Markdown opens and closes, so that long prose can be cut without baring a spoiler."""
+"""Splits long text into pieces, and keeps Markdown marks paired so that a cut never reveals a spoiler."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _ROOM = 120
 
 @dataclass(frozen=True)
 class Marked:
-    """`start` and `end` take in the marks themselves."""
+    """A stretch of text between a pair of Markdown marks. `start` and `end` include the marks."""
 
     start: int
     end: int
@@ -35,9 +35,16 @@ def marked(text: str) -> list[Marked]:
         if code := token["fence"] or token["code"]:
             found.append(Marked(start, end, code, code[:3]))
         elif mark := token["mark"]:
-            before, after = text[start - 1 : start] or " ", text[end : end + 1] or " "
-            opens = {"*": not after.isspace(), "_": not before.isalnum()}.get(mark, True)
-            closes = {"*": not before.isspace(), "_": not after.isalnum()}.get(mark, True)
+            before = text[start - 1 : start] or " "
+            after = text[end : end + 1] or " "
+            if mark == "*":
+                opens = not after.isspace()
+                closes = not before.isspace()
+            elif mark == "_":
+                opens = not before.isalnum()
+                closes = not after.isalnum()
+            else:
+                opens = closes = True
             if closes and mark in opened:
                 found.append(Marked(opened.pop(mark), end, mark, mark))
             elif opens:
@@ -46,9 +53,12 @@ def marked(text: str) -> list[Marked]:
 
 
 def _break(text: str, limit: int) -> int:
-    """The end of a paragraph, a line, a sentence or a word, whichever comes late enough."""
-    breaks = (text.rfind(mark, limit // 2, limit) + len(mark) for mark in ("\n\n", "\n", ". ", " "))
-    return next((at for at in breaks if at > limit // 2), limit)
+    """Where to cut: at the end of a paragraph, a line, a sentence or a word, whichever comes late enough."""
+    for mark in ("\n\n", "\n", ". ", " "):
+        cut = text.rfind(mark, limit // 2, limit) + len(mark)
+        if cut > limit // 2:
+            return cut
+    return limit
 
 
 def pieces(text: str, limit: int) -> Iterator[str]:
@@ -63,24 +73,32 @@ def pieces(text: str, limit: int) -> Iterator[str]:
 def prose_pieces(text: str, limit: int) -> Iterator[str]:
     """Cut Markdown, closing whatever is open at each cut and opening it again after."""
     pairs = marked(text)
-    start, reopened = 0, ""
+    start = 0
+    reopened = ""
     while len(reopened) + len(text) - start > limit:
         cut = start + _break(text[start : start + limit], limit - _ROOM if pairs else limit)
         cut = _clear_of_marks(text, cut, pairs)
         across = [each for each in pairs if each.start < cut < each.end]
         piece = text[start:cut]
-        yield reopened + (piece.rstrip() if across else piece) + "".join(each.closer for each in reversed(across))
-        start, reopened = cut, "".join(each.opener for each in across)
+        if across:
+            piece = piece.rstrip()
+        closers = "".join(each.closer for each in reversed(across))
+        yield reopened + piece + closers
+        start = cut
+        reopened = "".join(each.opener for each in across)
         # Italics do not open before a space, and code keeps its indent.
         while across and "`" not in reopened and text[start].isspace():
             start += 1
-        reopened += "\n" if reopened.endswith("```") else ""
+        if reopened.endswith("```"):
+            reopened += "\n"
     yield reopened + text[start:]
 
 
 def _clear_of_marks(text: str, cut: int, pairs: list[Marked]) -> int:
+    """Move a cut outside any pair of marks that it would leave empty."""
     for pair in reversed([each for each in pairs if each.start < cut < each.end]):
-        first, last = pair.start + len(pair.opener), pair.end - len(pair.closer)
+        first = pair.start + len(pair.opener)
+        last = pair.end - len(pair.closer)
         if cut - first < _NEAR and not text[first:cut].strip():
             cut = pair.start
         elif last - cut < _NEAR and not text[cut:last].strip():

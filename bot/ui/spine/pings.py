@@ -1,4 +1,4 @@
-"""Mentions. A phone's notification shows nothing of a card, so a ping is a plain line that then becomes one."""
+"""Pings. A phone's notification shows nothing of a card, so a ping is sent as a plain line, then edited into one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import discord
 
 from bot.ui.spine.cards import Card
-from bot.ui.spine.text import Line, Mention
+from bot.ui.spine.text import Line, Mention, Span
 
 MAX_MENTIONS = 50
 MAX_LINE = 150
@@ -14,6 +14,8 @@ MAX_LINE = 150
 
 @dataclass(frozen=True)
 class Ping:
+    """The users and roles that a message notifies, and the line that their notification shows."""
+
     users: Sequence[int] = ()
     roles: Sequence[int] = ()
     # What it is for, which may show on a locked screen.
@@ -29,17 +31,21 @@ class Ping:
     @property
     def content(self) -> str:
         about = self.about if len(self.about) <= MAX_LINE else self.about[: MAX_LINE - 1] + "…"
-        return Line((about, *(span for each in self.mentions for span in (" ", each)))).markdown()
+        spans: list[Span] = [about]
+        for mention in self.mentions:
+            spans += [" ", mention]
+        return Line(tuple(spans)).markdown()
 
     @property
     def allowed(self) -> discord.AllowedMentions:
-        """Passed on every send and edit, since discord.py leaves its default off some of them.
+        """The mentions to allow. Pass them on every send and edit, since discord.py leaves its default off some.
 
         Discord works a message's mentions out again at each edit, and notifies nobody. So an edit must allow them
         again, or the message loses its highlight.
         """
-        people, groups = ([discord.Object(each) for each in ids[:MAX_MENTIONS]] for ids in (self.users, self.roles))
-        return discord.AllowedMentions(everyone=False, users=people, roles=groups, replied_user=False)
+        users = [discord.Object(each) for each in self.users[:MAX_MENTIONS]]
+        roles = [discord.Object(each) for each in self.roles[:MAX_MENTIONS]]
+        return discord.AllowedMentions(everyone=False, users=users, roles=roles, replied_user=False)
 
 
 NO_PING = Ping()

@@ -35,6 +35,8 @@ Then = Literal["reply", "update", "close"]
 
 @dataclass
 class Answer:
+    """What to send back for an interaction: a public card and a private one, or a form."""
+
     public: Card = field(default_factory=Card)
     private: Card = field(default_factory=Card)
     form: Form | None = None
@@ -53,17 +55,27 @@ class Answer:
         return any(isinstance(block, Attachment) for block in (*self.public.blocks, *self.private.blocks))
 
 
+def _foot(outcome: Outcome) -> str:
+    if not outcome.number or shows_its_numbers(outcome):
+        return ""
+    if outcome.journaled:
+        return f"#{outcome.number}"
+    return f"as of #{outcome.number}"
+
+
 def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
-    public, private = card_of(outcome.public), card_of(outcome.private)
-    ping = pings.add_to(public, outcome.pings, outcome.role_pings, outcome.in_private) if public.blocks else NO_PING
-    foot = "" if not outcome.number else f"#{outcome.number}" if outcome.journaled else f"as of #{outcome.number}"
-    if shows_its_numbers(outcome):
-        foot = ""
+    """Draw a job's outcome as cards."""
+    public = card_of(outcome.public)
+    private = card_of(outcome.private)
+    ping = NO_PING
+    if public.blocks:
+        ping = pings.add_to(public, outcome.pings, outcome.role_pings, outcome.in_private)
     entry = outcome.number if outcome.journaled else 0
-    return Answer(public, private, None, outcome.campaign_id, foot, ping, then, entry=entry)
+    return Answer(public, private, None, outcome.campaign_id, _foot(outcome), ping, then, entry=entry)
 
 
 def _give_back(card: Card, typed: Mapping[str, str]) -> None:
+    """Add what the caller typed to a card, so that they need not type it again."""
     texts = [text.strip() for text in typed.values() if text.strip()]
     if not texts:
         return
@@ -84,11 +96,13 @@ def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
     return Answer(private=card)
 
 
-async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str]) -> Answer:
+async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str]) -> Answer:
     try:
         answer = await work()
         for card in (answer.public, answer.private):
-            card.blocks = [await asyncio.to_thread(it.finished) if isinstance(it, Sketch) else it for it in card.blocks]
+            for index, block in enumerate(card.blocks):
+                if isinstance(block, Sketch):
+                    card.blocks[index] = await asyncio.to_thread(block.finished)
         return answer
     except Refusal as refusal:
         return _refusal(str(refusal), typed)
@@ -107,7 +121,7 @@ async def _outcome(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, st
 async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]]) -> None:
     """Do the work, and answer. A refusal or a failure gives back what was typed, which Discord has thrown away."""
     with contextlib.closing(Wait(interaction)) as wait:
-        answer = await _outcome(work, forms.typed_in(interaction.data or {}))
+        answer = await _answer_or_refusal(work, forms.typed_in(interaction.data or {}))
         delivery = _Delivery(interaction, answer, await _was_deferred(wait, answer))
         try:
             await delivery.run()
@@ -121,9 +135,10 @@ async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awai
 
 
 async def _was_deferred(wait: Wait, answer: Answer) -> bool:
-    """A retry is told "already answered" if only the response to the first try was lost.
+    """End the wait, and return whether the reply was deferred.
 
-    So is a redelivered interaction, which must stay silent. It is told apart by having made no entry.
+    A retried deferral is told "already answered" if only the response to the first try was lost. So is a redelivered
+    interaction, which must stay silent. That is told apart by having made no entry.
     """
     try:
         return await wait.end(uploading=answer.has_files)
@@ -132,8 +147,9 @@ async def _was_deferred(wait: Wait, answer: Answer) -> bool:
 
 
 async def _apologize(failed: "_Delivery", wait: Wait) -> None:
-    """Someone who hears nothing would try again, and do the thing twice."""
-    card, answer = Card(tone="bad"), failed.answer
+    """Say that the answer could not be shown. Someone who heard nothing would try again, and do the thing twice."""
+    card = Card(tone="bad")
+    answer = failed.answer
     if answer.entry:
         card.line(
             f"That was done, as #{answer.entry}, but I could not show it here. It is in /log, so do not repeat it."
@@ -156,8 +172,13 @@ def _seen_by(pressed: discord.Message | None) -> Literal["everyone", "presser"] 
 
 
 class _Delivery:
+    """Sends one answer's pages, as the first response, as edits or as follow-ups."""
+
     def __init__(self, interaction: discord.Interaction[Any], answer: Answer, deferred: bool) -> None:
-        self.interaction, self.answer, self.deferred = interaction, answer, deferred
+        self.interaction = interaction
+        self.answer = answer
+        self.deferred = deferred
+        # Whether Discord is showing "thinking…", which an edit must replace.
         self.thinking = deferred and interaction.message is None
 
     @property
@@ -169,22 +190,27 @@ class _Delivery:
             return []
         answer = self.answer
         pages = layout.pages(card, answer.campaign_id, answer.foot, turning=private and answer.turning)
-        return [pages[min(answer.page, len(pages) - 1)]] if pages[0].turners else pages
+        if pages[0].turners:
+            wanted = min(answer.page, len(pages) - 1)
+            return [pages[wanted]]
+        return pages
 
     async def run(self) -> None:
-        answer, source = self.answer, self.interaction.message
+        answer = self.answer
         if answer.form and not self.acknowledged:
             await self.interaction.response.send_modal(answer.form.modal(answer.campaign_id, self.interaction.id))
             return
         if answer.form:
             answer.private.line("I was too slow to open the form, and Discord will not take it late. Please try again.")
-        public, private = self._pages(answer.public, False), self._pages(answer.private, True)
+        public = self._pages(answer.public, private=False)
+        private = self._pages(answer.private, private=True)
         # Only a message that nobody else can see may be redrawn with something private.
-        match _seen_by(source), answer.then:
+        match _seen_by(self.interaction.message), answer.then:
             case "everyone", "update" if public:
                 await self.edit(public.pop(0), answer.ping)
             case "presser", "update":
-                public, private = [], [*public, *private]
+                private = public + private
+                public = []
                 await self.edit(private.pop(0) if private else self._done())
             case "presser", "close":
                 await self.edit(private.pop(0) if private else self._done())

@@ -1,4 +1,4 @@
-"""One router takes every click and form. A `custom_id` is a kind and row ids, so nothing expires."""
+"""Routes every button press and submitted form to its handler. A `custom_id` holds only ids, so nothing expires."""
 
 import re
 from collections.abc import Awaitable, Callable, Mapping
@@ -15,7 +15,16 @@ from bot.ui.spine.replies import Answer, Then
 from rules.errors import Refusal
 
 _NUMBER = r"-?[0-9]{1,16}"
-_CUSTOM_ID = re.compile(rf"([a-z-]+)(?:@([0-9]{{1,4}}))?:([0-9]{{1,16}})((?::{_NUMBER})*)(?:\((.+)\))?(?:#[0-9]+)?")
+_CUSTOM_ID = re.compile(
+    r"(?P<kind>[a-z-]+)"
+    r"(?:@(?P<page>[0-9]{1,4}))?"
+    r":(?P<campaign>[0-9]{1,16})"
+    rf"(?P<ids>(?::{_NUMBER})*)"
+    r"(?:\((?P<words>.+)\))?"
+    # A suffix that only makes the id unique.
+    r"(?:#[0-9]+)?"
+)
+_OUT_OF_DATE = "That button or form is out of date. /inbox has fresh ones for whatever waits on you."
 
 Handler = Callable[[Interaction, int, tuple[int, ...], Mapping[str, str]], Awaitable[Answer]]
 ROUTES: dict[str, "Route"] = {}
@@ -24,6 +33,8 @@ INBOX_BUTTONS: dict[str, tuple[str, "Route"]] = {}
 
 @dataclass(frozen=True)
 class Route:
+    """One kind of button or form, with its handler and the number of ids that it carries. Making one registers it."""
+
     kind: str
     ids: int
     handle: Handler
@@ -58,6 +69,8 @@ def job(
     takes: str = "",
     pages: bool = False,
 ) -> Route:
+    """A route that runs the job which `make` builds from the ids and a form's fields."""
+
     async def handle(
         interaction: Interaction, campaign_id: int, args: tuple[int, ...], typed: Mapping[str, str]
     ) -> Answer:
@@ -69,13 +82,15 @@ def job(
 def action(
     kind: str, ids: int, service: Callable[..., object], then: Then = "reply", *, needs: str = "", takes: str = ""
 ) -> Route:
-    """Calls the service with the ids, and with a form's fields by name."""
+    """A route that changes the campaign. It calls the service with the ids, and with a form's fields by name."""
     return job(kind, ids, lambda *args, **typed: jobs.doing(service, *args, **typed), then, needs=needs, takes=takes)
 
 
 def view(
     kind: str, ids: int, service: Callable[..., Any], then: Then = "reply", *, needs: str = "", takes: str = ""
 ) -> Route:
+    """A route that shows the caller what a read-only service returns."""
+
     def make(*args: int, **typed: str) -> Job:
         return jobs.viewing(service, *args, **typed)
 
@@ -85,6 +100,8 @@ def view(
 def opener(
     kind: str, ids: int, service: Callable[..., Any], build: Callable[[Any], Form | None], pages: bool = False
 ) -> Route:
+    """A route that opens the form which `build` makes from what a read-only service returns."""
+
     async def handle(interaction: Interaction, campaign_id: int, args: tuple[int, ...], _: Mapping[str, str]) -> Answer:
         return await interactions.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
 
@@ -97,25 +114,31 @@ def in_inbox(kind: str, label: str, route: Route) -> None:
 
 
 async def dispatch(interaction: Interaction) -> None:
+    """Answer a button press or a submitted form, by the route that its `custom_id` names."""
     data: Any = interaction.data or {}
     is_form = "components" in data
     typed = forms.submitted(data["components"]) if is_form else {}
 
     async def work() -> Answer:
         match = _CUSTOM_ID.fullmatch(data.get("custom_id", ""))
-        route = ROUTES.get(match[1]) if match else None
-        ids = tuple(map(int, match[4].split(":")[1:])) if match else ()
-        if not (match and route and _fits(route, ids, typed, is_form) and (route.pages or not match[2])):
-            raise Refusal("That button or form is out of date. /inbox has fresh ones for whatever waits on you.")
-        given = {"words": match[5] or ""} if route.has_words else typed
-        answer = await route.handle(interaction, int(match[3]), ids, given)
-        if match[2]:
-            answer.page, answer.then = int(match[2]), "update"
+        if match is None or match["kind"] not in ROUTES:
+            raise Refusal(_OUT_OF_DATE)
+        route = ROUTES[match["kind"]]
+        ids = tuple(int(each) for each in match["ids"].split(":")[1:])
+        page = match["page"]
+        if not _fits(route, ids, typed, is_form) or (page and not route.pages):
+            raise Refusal(_OUT_OF_DATE)
+        given = {"words": match["words"] or ""} if route.has_words else typed
+        answer = await route.handle(interaction, int(match["campaign"]), ids, given)
+        if page:
+            answer.page = int(page)
+            answer.then = "update"
         return answer
 
     await interactions.serve(interaction, work)
 
 
 def _fits(route: Route, ids: tuple[int, ...], typed: Mapping[str, str], is_form: bool) -> bool:
+    """Whether what came has the ids and the fields that the route expects."""
     fields = {*route.needs, *route.takes}
     return len(ids) == route.ids and is_form == bool(fields) and set(route.needs) <= typed.keys() <= fields

@@ -25,7 +25,7 @@ Options = Sequence[str] | Mapping[str, int]
 
 
 class Suggest(app_commands.Transformer[Any]):
-    """An option that suggests what a service lists. The service is given the other options that it names."""
+    """A command option that autocompletes from a service, which is given the other options that it names."""
 
     def __init__(
         self,
@@ -43,7 +43,9 @@ class Suggest(app_commands.Transformer[Any]):
         `private` takes what the source takes, and gives those of its names that the table has not heard of. They are
         marked, and come last.
         """
-        self._source, self._number, self._several = source, number, several
+        self._source = source
+        self._number = number
+        self._several = several
         self._private = private
         self._read = stats.change if signed else stats.number
         first, *self._others = inspect.signature(source).parameters
@@ -56,11 +58,7 @@ class Suggest(app_commands.Transformer[Any]):
             # A client may send the label in place of the value.
             value = value.removesuffix(PRIVATE_MARK)
         if len(value) <= 100:
-            recent = interactions.runtime_of(interaction).recent
-            used = recent.pop(interaction.user.id, [])
-            recent[interaction.user.id] = list(dict.fromkeys([names.key(value), *used]))[:REMEMBERED]
-            if len(recent) > MAX_PEOPLE_REMEMBERED:
-                del recent[next(iter(recent))]
+            _remember(interactions.runtime_of(interaction).recent, interaction.user.id, value)
         return value
 
     async def autocomplete(
@@ -71,18 +69,23 @@ class Suggest(app_commands.Transformer[Any]):
 
         def options(visit: Visit) -> tuple[Options, set[str]]:
             asker = visit.context() if self._needs_campaign else visit
-            return self._source(asker, **filled), self._private(asker, **filled) if self._private else set()
+            listed = self._source(asker, **filled)
+            secret = self._private(asker, **filled) if self._private else set()
+            return listed, secret
 
-        front = interactions.runtime_of(interaction)
+        runtime = interactions.runtime_of(interaction)
         try:
-            found, private = await front.runner.read(interactions.caller_of(interaction), options)
+            found, private = await runtime.runner.read(interactions.caller_of(interaction), options)
         except Refusal:
             return []
         if isinstance(found, Mapping):
             return [app_commands.Choice(name=name, value=str(number)) for name, number in found.items()][:MAX_CHOICES]
-        before, comma, last = str(value).rpartition(",") if self._several else ("", "", str(value))
+        if self._several:
+            before, comma, last = str(value).rpartition(",")
+        else:
+            before, comma, last = "", "", str(value)
         choices = []
-        for option in _ranked(found, last, front.recent.get(interaction.user.id, []), private):
+        for option in _ranked(found, last, runtime.recent.get(interaction.user.id, []), private):
             whole = f"{before}{comma} {option}" if comma else option
             label = marked(whole, option in private)
             if len(label) <= 100:
@@ -90,8 +93,17 @@ class Suggest(app_commands.Transformer[Any]):
         return choices[:MAX_CHOICES]
 
 
+def _remember(recent: dict[int, list[str]], user_id: int, value: str) -> None:
+    """Put a value first among the user's recent ones. Past the limit, the user who has been idle longest is dropped."""
+    used = recent.pop(user_id, [])
+    newest_first = list(dict.fromkeys([names.key(value), *used]))
+    recent[user_id] = newest_first[:REMEMBERED]
+    if len(recent) > MAX_PEOPLE_REMEMBERED:
+        del recent[next(iter(recent))]
+
+
 def _ranked(options: Sequence[str], typed: str, recent: list[str], private: set[str]) -> list[str]:
-    """Those that hold every word typed so far: an exact match, then the most recently used, and private ones last."""
+    """The options that hold every word typed so far: an exact match, then the most recent, and private ones last."""
     wanted = names.key(typed)
     words = wanted.replace("+", " ").split()
     keys = {option: names.key(option) for option in options}

@@ -12,17 +12,21 @@ from bot.ui.spine.markup import SPOILER, pieces, prose_pieces
 
 @dataclass(frozen=True)
 class Strong:
+    """Bold text within a line."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Struck:
+    """Struck-through text within a line."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class Mention:
-    """Shows a name. Whether it pings is decided when the message is sent."""
+    """A mention of a user, a role or a channel. Whether it pings is decided when the message is sent."""
 
     id: int
     sigil: Literal["@", "@&", "#"] = "@"
@@ -30,7 +34,7 @@ class Mention:
 
 @dataclass(frozen=True)
 class When:
-    """Shown in each reader's own time zone: in full, or as `3 days ago`."""
+    """A time that Discord shows in each reader's own time zone: in full, or as `3 days ago`."""
 
     moment: datetime
     relative: bool = False
@@ -44,7 +48,8 @@ _LINE_START = re.compile(r"^(\s*)(?:([#>+-])|([0-9]+)([.)])(?=\s))", re.MULTILIN
 # Long lines are cut to about this, so that pages fill evenly.
 _LONGEST = 1500
 # With its escapes and marks, a line must still fit a page, which is counted in UTF-16 units and in bytes.
-_MOST_UNITS, _MOST_BYTES = 3400, 8000
+_MOST_UNITS = 3400
+_MOST_BYTES = 8000
 
 
 def escape(text: str) -> str:
@@ -71,6 +76,8 @@ def _markdown(span: Span) -> str:
 
 @dataclass(frozen=True)
 class Line:
+    """One line of a card: its spans of text and its style, which it can write as Discord's Markdown."""
+
     spans: tuple[Span, ...]
     style: Style = "body"
     struck: bool = False
@@ -83,22 +90,25 @@ class Line:
         return "".join(span if isinstance(span, str) else getattr(span, "text", "") for span in self.spans)
 
     @property
-    def _veiled(self) -> bool:
-        """Prose that is struck or shortened loses its own marks, so a spoiler in it covers the whole."""
+    def _is_spoiler(self) -> bool:
+        """Whether to hide the whole line. Struck or shortened prose loses its marks, so any spoiler covers it all."""
         return self.spoiler or (self.style == "prose" and SPOILER in self.plain)
 
     def brief(self, length: int, ending: str = "") -> "Line":
         """The start of its first line, as plain text."""
         start = replace(self, spans=(self.plain[:length].split("\n")[0],))
         text = start.plain.replace(SPOILER, "") if self.style == "prose" else start.plain
-        return Line((text + ending,), struck=self.struck, spoiler=start._veiled)
+        return Line((text + ending,), struck=self.struck, spoiler=start._is_spoiler)
 
     def around(self, index: int) -> "Line":
-        """A few words on each side of that one, as plain text."""
+        """A few words on each side of the word at this index, as plain text."""
         words = self.plain.split()
-        text = " ".join([*(each[-12:] for each in words[max(0, index - 3) : index]), *words[index : index + 6]])[:80]
-        text = text.replace(SPOILER, "") if self.style == "prose" else text
-        return Line((f"…{text}…",), struck=self.struck, spoiler=self._veiled)
+        before = [word[-12:] for word in words[max(0, index - 3) : index]]
+        after = words[index : index + 6]
+        text = " ".join(before + after)[:80]
+        if self.style == "prose":
+            text = text.replace(SPOILER, "")
+        return Line((f"…{text}…",), struck=self.struck, spoiler=self._is_spoiler)
 
     def markdown(self) -> str:
         if self.style == "prose" and not self.struck:
@@ -108,9 +118,11 @@ class Line:
         text = "".join(map(_markdown, spans))
         if self.advises:
             text = commands.mentioned(text)
-        if self.struck or self.style == "strong":
-            text = _wrapped("~~" if self.struck else "**", text)
-        if self._veiled:
+        if self.struck:
+            text = _wrapped("~~", text)
+        elif self.style == "strong":
+            text = _wrapped("**", text)
+        if self._is_spoiler:
             text = _wrapped(SPOILER, text)
         prefix = {"title": "### ", "small": "-# "}.get(self.style, "")
         return "\n".join(prefix + line if line else "" for line in text.split("\n"))
@@ -122,17 +134,18 @@ class Line:
         elif self.style != "prose":
             yield from self._split_spans()
         elif self.struck:
-            yield from replace(self, style="body", spoiler=self._veiled).split()
+            yield from replace(self, style="body", spoiler=self._is_spoiler).split()
         else:
             yield from (replace(self, spans=(piece,)) for piece in prose_pieces(self.plain, _LONGEST))
 
     def _split_spans(self) -> Iterator["Line"]:
         batch: tuple[Span, ...] = ()
-        for piece in (piece for span in self.spans for piece in self._cut(span, _LONGEST)):
-            if batch and not replace(self, spans=(*batch, piece))._fits():
-                yield replace(self, spans=batch)
-                batch = ()
-            batch += (piece,)
+        for span in self.spans:
+            for piece in self._cut(span, _LONGEST):
+                if batch and not replace(self, spans=(*batch, piece))._fits():
+                    yield replace(self, spans=batch)
+                    batch = ()
+                batch += (piece,)
         yield replace(self, spans=batch)
 
     def _fits(self) -> bool:
@@ -144,13 +157,20 @@ class Line:
     def _cut(self, span: Span, limit: int) -> Iterator[Span]:
         if isinstance(span, Mention | When) or replace(self, spans=(span,))._fits():
             yield span
-            return
-        for text in pieces(span if isinstance(span, str) else span.text, limit):
-            yield from self._cut(text if isinstance(span, str) else replace(span, text=text), limit // 2)
+        elif isinstance(span, str):
+            for text in pieces(span, limit):
+                yield from self._cut(text, limit // 2)
+        else:
+            for text in pieces(span.text, limit):
+                yield from self._cut(replace(span, text=text), limit // 2)
 
 
 def bar(done: int, total: int) -> str:
-    """`▰▰▰▱▱▱▱ 3/7`. Only an empty bar shows no mark, and only a full one shows no gap."""
+    """A progress bar such as `▰▰▰▱▱▱▱ 3/7`. Only an empty bar shows no mark, and only a full one shows no gap."""
     width = min(total, 10)
-    filled = width if done >= total else min(width - 1, -(-done * width // total))
+    if done >= total:
+        filled = width
+    else:
+        rounded_up = (done * width + total - 1) // total
+        filled = min(width - 1, rounded_up)
     return f"{'▰' * filled}{'▱' * (width - filled)} {done:,}/{total:,}"

@@ -1,1 +1,1 @@
-"""Messages that are not replies: the outbox, and notices that follow the state."""
+"""Notices, which are the messages that are not replies: their outbox, and keeping live ones up to date."""

@@ -1,4 +1,4 @@
-"""What people do about notices: opening a sealed one, seeing to one that failed, and withdrawing those undone."""
+"""Opening private notices, retrying or dismissing failed ones, and withdrawing those of undone entries."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,11 +13,15 @@ from bot.store.models.audiences import GMS
 from bot.store.models.outbox import Notice
 from rules.errors import Refusal
 
-# How many private notices the inbox lists, and how many one press opens.
-LISTED, OPENED = 5, 20
+# How many private notices the inbox lists.
+LISTED = 5
+# How many one press opens.
+OPENED = 20
 
 
 class EarlierWait(ViewModel):
+    """Tells the reader that older private notices are still unopened, with a button to open them."""
+
     notice_id: int
 
 
@@ -40,30 +44,42 @@ def withdraw(act: Action, entries: Sequence[int]) -> None:
 
 
 def _take_down(act: Action, notice: Notice) -> None:
-    """For a stand-in. Whoever it was for is told of the undo in private."""
-    notice.shown, notice.pings, notice.unread, notice.private_channel_id = (), (), "", None
-    notice.sealed = notice.unopened = False
+    """Have the ping that stands in for a private notice deleted. Its recipient is told of the undo in private."""
+    notice.shown = ()
+    notice.pings = ()
+    notice.unread = ""
+    notice.private_channel_id = None
+    notice.sealed = False
+    notice.unopened = False
     notice.flag()
     act.mail.resend(notice)
 
 
+def _own_audiences(ctx: Context) -> list[int]:
+    """The audiences whose private notices are addressed to the caller."""
+    return [ctx.member_id, GMS] if ctx.is_gm else [ctx.member_id]
+
+
 def _is_for(ctx: Context, notice: Notice) -> bool:
-    return notice.sealed and notice.audience in (ctx.member_id, GMS if ctx.is_gm else None)
+    return notice.sealed and notice.audience in _own_audiences(ctx)
 
 
 def _sealed_for(ctx: Context) -> tuple[ColumnElement[bool], ...]:
-    """The tests for the caller's sealed notices that may yet need them."""
-    theirs = Notice.audience.in_([ctx.member_id, *([GMS] if ctx.is_gm else [])])
+    """The SQL conditions that find the caller's private notices that may still need attention."""
+    theirs = Notice.audience.in_(_own_audiences(ctx))
     return Notice.campaign_id == ctx.campaign.id, Notice.flagged == true(), Notice.sealed == true(), theirs
 
 
 def open_notice(act: Action, notice_id: int) -> None:
-    """The latest of what is sealed for the presser and not yet opened, whosever button it was."""
+    """Show the caller their newest unopened private notices, even if the button was for someone else's."""
     pressed = act.peek(Notice, notice_id)
     newest = act.query(Notice, *_sealed_for(act), Notice.unopened, newest=OPENED + 2)
-    notices = newest[:OPENED][::-1]
-    if pressed and pressed.sealed and pressed not in notices and (_is_for(act, pressed) or (act.is_gm and not notices)):
-        notices = [pressed, *notices]
+    notices = list(reversed(newest[:OPENED]))
+    if pressed and pressed.sealed and pressed not in notices:
+        # A GM with none of their own to open may read a player's.
+        may_read = _is_for(act, pressed) or (act.is_gm and not notices)
+        if may_read:
+            notices.insert(0, pressed)
     if not notices:
         why = "is for someone else" if pressed and pressed.sealed else "has been withdrawn"
         raise Refusal(f"That notice {why}. /inbox lists what waits on you.")
@@ -72,7 +88,8 @@ def open_notice(act: Action, notice_id: int) -> None:
             act.whisper(load(stored))
         act.whisper(Hint(f"From entry #{notice.entry}."))
         if _is_for(act, notice):
-            notice.unread, notice.unopened = "", False
+            notice.unread = ""
+            notice.unopened = False
             notice.flag()
             # Its ping was being held back, and is no longer needed.
             if notice.due and notice.due > act.now and not notice.attempts:
@@ -82,6 +99,8 @@ def open_notice(act: Action, notice_id: int) -> None:
 
 
 class Undelivered(ViewModel):
+    """A GM's view of a notice that could not be delivered, and why."""
+
     notice_id: int
     entry: int
     channel_id: int | None
@@ -104,36 +123,48 @@ def undelivered(ctx: Context, notice_id: int) -> Undelivered:
 def retry(act: Action, notice_id: int, here: int = 0) -> None:
     """Send it again. `here` moves it to this channel, where a sealed notice is only a ping."""
     notice = _failed(act, notice_id)
-    if (
-        here
-        and not notice.sealed
-        and not visibility.among(act.room.present, visibility.players_behind(act, notice.audience))
-    ):
-        raise Refusal("That notice is private, and others can read this place. Retry it, or post it where they cannot.")
     if here:
-        notice.channel_id, notice.private_channel_id = act.caller.channel_id, None
+        _move_here(act, notice)
     act.mail.resend(notice)
-    notice.failure, notice.unopened = "", notice.unopened or (notice.sealed and bool(here))
+    notice.failure = ""
     notice.flag()
     act.whisper(Remark("Sending it again. If it fails, it will be back in your /inbox."))
 
 
+def _move_here(act: Action, notice: Notice) -> None:
+    if notice.sealed:
+        notice.unopened = True
+    elif not visibility.among(act.room.present, visibility.players_behind(act, notice.audience)):
+        raise Refusal("That notice is private, and others can read this place. Retry it, or post it where they cannot.")
+    notice.channel_id = act.caller.channel_id
+    notice.private_channel_id = None
+
+
 def dismiss(act: Action, notice_id: int) -> None:
     notice = _failed(act, notice_id)
-    notice.due, notice.failure = None, ""
+    notice.due = None
+    notice.failure = ""
     notice.flag()
     act.whisper(Remark("Dismissed. What it said is still in /log."))
 
 
 @sources.inbox
 def waiting(ctx: Context) -> Iterator[Waiting]:
-    """Past the newest few, private notices share a line, since one press opens them together."""
+    """The inbox lines for unread private notices and, for a GM, for failed ones.
+
+    Past the newest few, private notices share a line, since one press opens them together.
+    """
     unread = select(Notice.unread, Notice.created, Notice.id).where(*_sealed_for(ctx), Notice.unread != "")
     found = ctx.session.execute(unread.order_by(Notice.id)).all()
     if len(found) > LISTED:
-        older, found = found[: 1 - LISTED], found[1 - LISTED :]
+        # The shared line takes the place of one of those listed.
+        first_listed = len(found) - (LISTED - 1)
+        older, found = found[:first_listed], found[first_listed:]
         yield Waiting("notice", f"{len(older):,} earlier private notices", older[0].created, (older[0].id,))
-    yield from (Waiting("notice", text, created, (notice_id,)) for text, created, notice_id in found)
-    for notice in ctx.query(Notice, Notice.flagged == true(), Notice.failure != "") if ctx.is_gm else ():
+    for text, created, notice_id in found:
+        yield Waiting("notice", text, created, (notice_id,))
+    if not ctx.is_gm:
+        return
+    for notice in ctx.query(Notice, Notice.flagged == true(), Notice.failure != ""):
         text = f"A notice for #{notice.entry} was not delivered. {notice.failure}"
         yield Waiting("undelivered", text, notice.created, (notice.id,))

@@ -1,4 +1,4 @@
-"""Live notices follow the rows that they show, whether an action, an undo or an import changed those."""
+"""Schedules boards and other live notices to be redrawn when an action, an undo or an import changes their rows."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,16 +14,22 @@ from bot.store.tables import OWNED
 
 
 def follow(act: Action, changes: Sequence[Change]) -> None:
+    """Schedule every board, live notice, deadline and posted report that these changes affect."""
     boards: set[str] = set()
     subjects: dict[str, set[int]] = defaultdict(set)
-    for change in (each for each in changes if each.table in OWNED):
+    for change in changes:
+        if change.table not in OWNED:
+            continue
         declared = OWNED[change.table].declared
         boards.update(declared.boards)
         if declared.notice:
             subjects[declared.notice].add(change.row)
         if "deadline" in (change.after or ()) and (turn := act.peek(Turn, change.row)):
             turns.arm(act, turn)
-    for notice in [each for topic, rows in subjects.items() for each in _showing(act, topic, rows)]:
+    stale: list[Notice] = []
+    for topic, rows in subjects.items():
+        stale += _showing(act, topic, rows)
+    for notice in stale:
         act.mail.resend(notice)
     for name in sorted(boards):
         sources.BOARDS[name](act)
@@ -32,14 +38,17 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
 
 
 def _showing(act: Action, topic: str, rows: set[int]) -> list[Notice]:
-    """An undo may change hundreds. For the usual one, `all` spares the action a flush."""
+    """The live notices that show these rows.
+
+    An undo may change hundreds. Usually there is one, and then `all` spares the action a flush.
+    """
     if len(rows) == 1:
         return act.all(Notice, topic=topic, subject=min(rows))
     return act.query(Notice, Notice.topic == topic, Notice.subject.in_(rows))
 
 
 def post_all(act: Action) -> None:
-    """For a campaign that has just been imported, and has no notices yet."""
+    """Schedule every board and the turn's deadline, for a campaign that has just been imported."""
     for name in sorted(sources.BOARDS):
         sources.BOARDS[name](act)
     if turn := current_turn.current(act):

@@ -1,4 +1,4 @@
-"""What the courier asks of the outbox."""
+"""The database side of delivering notices: finding those that are due, loading one, and recording the result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ DELETED = "Its channel has been deleted."
 
 
 class PrivateWaits(ViewModel):
-    """Stands in for a sealed notice that has nowhere private to go."""
+    """The public ping, with an Open button, that stands in for a private notice with no private channel."""
 
     notice_id: int
     who: str
@@ -41,11 +41,14 @@ class Shards:
     ids: Sequence[int] = (0,)
 
     def serve(self) -> ColumnElement[bool]:
+        """The SQL condition that a campaign's guild is on one of these shards."""
         return ((Campaign.guild_id // 2**22) % self.count).in_(self.ids)
 
 
 @dataclass(frozen=True)
 class Due:
+    """Identifies a notice that is due to be sent, and the channel that it is for."""
+
     guild_id: int
     campaign_id: int
     notice_id: int
@@ -60,7 +63,7 @@ class Due:
 
 @dataclass(frozen=True)
 class Outgoing:
-    """A notice, ready to be drawn. With nothing `shown`, its messages are to be taken down."""
+    """A notice with its content and pings, ready to send. With nothing `shown`, its messages are to be deleted."""
 
     notice: Notice
     shown: Sequence[ViewModel]
@@ -74,16 +77,20 @@ class Outgoing:
 
     @property
     def digest(self) -> int:
+        """A checksum of a live notice's content and channel, or 0 for any other notice."""
         return fingerprint(self.shown, self.notice.channel_id) if self.notice.topic else 0
 
     @property
     def is_unchanged(self) -> bool:
+        """Whether it is a live notice whose messages already show this content."""
         notice = self.notice
         return bool(notice.topic and notice.message_ids) and notice.digest == self.digest and not notice.repost
 
 
 @dataclass(frozen=True)
 class Receipt:
+    """The result of trying to send a notice: where its messages are, and why it failed if it did."""
+
     channel_id: int | None
     message_ids: tuple[int, ...]
     failure: str = ""
@@ -109,18 +116,21 @@ def _find(session: CachingSession, item: Due, now: datetime) -> tuple[Context, N
 
 
 def pack(session: CachingSession, item: Due, now: datetime) -> Outgoing | None:
+    """Load all that is needed to send a notice. None if it is gone or no longer due."""
     found = _find(session, item, now)
-    if found is None or found[1].due is None or found[1].due > now:
+    if found is None:
         return None
     ctx, notice = found
-    draw = sources.TOPICS.get(notice.topic)
-    content = (draw(ctx, notice.subject) or Live(())) if draw else Live(tuple(map(load, notice.shown)), notice.pings)
-    members = [member for member in ctx.all(Member) if member.user_id]
-    wanted = [each for each in members if each.id in content.pings or (each.is_gm and GMS in content.pings)]
+    if notice.due is None or notice.due > now:
+        return None
+    content = _content(ctx, notice)
+    pings_gms = GMS in content.pings
+    pinged = [member for member in ctx.all(Member) if member.id in content.pings or (member.is_gm and pings_gms)]
+    users = [member.user_id for member in pinged if member.user_id]
     role = ctx.campaign.gm_role_id
-    roles = [role] if role and GMS in content.pings else []
-    users = [each.user_id for each in wanted if each.user_id]
-    outgoing = Outgoing(notice, content.shown, users, roles, item.channel_id == ctx.campaign.gm_channel_id)
+    roles = [role] if role and pings_gms else []
+    in_gm_channel = item.channel_id == ctx.campaign.gm_channel_id
+    outgoing = Outgoing(notice, content.shown, users, roles, in_gm_channel)
     if not notice.sealed:
         return outgoing
     return replace(
@@ -131,9 +141,19 @@ def pack(session: CachingSession, item: Due, now: datetime) -> Outgoing | None:
     )
 
 
+def _content(ctx: Context, notice: Notice) -> Live:
+    """What a live notice shows now, or what any other was written with."""
+    draw = sources.TOPICS.get(notice.topic)
+    if draw:
+        return draw(ctx, notice.subject) or Live(())
+    return Live(tuple(load(stored) for stored in notice.shown), notice.pings)
+
+
 def _recipient(ctx: Context, audience: int) -> str:
     theirs = [each.name for each in ctx.all(Character, member_id=audience, is_pc=True, retired=False)]
-    return "the GM" if audience == GMS else names.listed(theirs[:3]) or ctx.get(Member, audience).name
+    if audience == GMS:
+        return "the GM"
+    return names.listed(theirs[:3]) or ctx.get(Member, audience).name
 
 
 def _standing_in(ctx: Context, notice: Notice) -> list[Notice]:
@@ -143,27 +163,37 @@ def _standing_in(ctx: Context, notice: Notice) -> list[Notice]:
 
 
 def settle(session: CachingSession, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:
+    """Record the result of sending a notice, and schedule a retry if it failed."""
     found = _find(session, item, now)
     if found is None:
         return
     ctx, notice = found
-    notice.sent_to, notice.message_ids, notice.failure = receipt.channel_id, receipt.message_ids, receipt.failure
+    notice.sent_to = receipt.channel_id
+    notice.message_ids = receipt.message_ids
+    notice.failure = receipt.failure
     notice.digest = 0 if receipt.failure else sent.digest
     if notice.sealed and not receipt.failure and receipt.channel_id == notice.private_channel_id:
-        notice.unread, notice.unopened = "", False
+        notice.unread = ""
+        notice.unopened = False
     elif not receipt.failure:
-        for replaced in filter(None, (ctx.peek(Notice, each.id) for each in sent.replaces)):
-            replaced.message_ids = ()
+        for earlier in sent.replaces:
+            if replaced := ctx.peek(Notice, earlier.id):
+                replaced.message_ids = ()
     notice.flag()
     if receipt.failure == DELETED:
         _forget(ctx, notice.channel_id or notice.private_channel_id)
     if notice.revision != sent.notice.revision:
+        # It changed while it was being sent, so it stays due.
         return
     if receipt.failure:
         notice.attempts += 1
-        notice.due = now + FIRST_RETRY * 2 ** (notice.attempts - 1) if notice.attempts < MAX_ATTEMPTS else None
+        if notice.attempts < MAX_ATTEMPTS:
+            notice.due = now + FIRST_RETRY * 2 ** (notice.attempts - 1)
+        else:
+            notice.due = None
     else:
-        notice.due, notice.repost = None, False
+        notice.due = None
+        notice.repost = False
         if not notice.sealed:
             notice.shown = ()
 

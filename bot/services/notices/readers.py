@@ -7,6 +7,8 @@ from bot.store.models.characters import Character
 
 
 class Readers(ViewModel):
+    """The Discord ids of those who may read a private channel, and of the players who must not."""
+
     # People and roles: the GMs, the channel's player, and any whom a GM has trusted with it.
     allowed: frozenset[int]
     # The other players, who must be shut out unless they hold the GM role.
@@ -15,8 +17,9 @@ class Readers(ViewModel):
 
 
 def readers_of(ctx: Context, member_id: int | None, channel_id: int | None) -> Readers:
-    """For a player's channel or, with no player, the GMs'."""
-    campaign, members = ctx.campaign, ctx.all(Member)
+    """The readers of a player's private channel or, with no player, of the GMs' channel."""
+    campaign = ctx.campaign
+    members = ctx.all(Member)
     playing = {character.member_id for character in ctx.all(Character, retired=False)}
     allowed = {each.user_id for each in members if each.is_gm or each.id == member_id}
     others = {each.user_id for each in members if each.id in playing} - allowed

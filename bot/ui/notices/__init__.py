@@ -1,1 +1,1 @@
-"""Getting the outbox into Discord."""
+"""Delivers the outbox's notices to Discord."""

@@ -12,6 +12,8 @@ from rules import names
 
 @dataclass(frozen=True)
 class Exposure:
+    """Who can read a private channel that should not. It is empty if the channel is safe."""
+
     # What makes it unfit, whatever the GM says.
     fault: str = ""
     # By id, the names of the roles and people outside the game who can read it too.
@@ -19,31 +21,38 @@ class Exposure:
 
     @property
     def problem(self) -> str:
-        return self.fault or (
-            f"{names.listed(self.onlookers.values())} can read that channel too." if self.onlookers else ""
-        )
+        """What is wrong, in words, or nothing."""
+        if self.fault:
+            return self.fault
+        if self.onlookers:
+            return f"{names.listed(self.onlookers.values())} can read that channel too."
+        return ""
 
 
 async def exposure(channel: Any, readers: Readers) -> Exposure:
-    guild, in_secret = channel.guild, channels.is_private_thread(channel)
+    """Ask Discord who can read the channel besides its rightful readers."""
+    guild = channel.guild
+    is_private_thread = channels.is_private_thread(channel)
     above = channel.parent if isinstance(channel, discord.Thread) else channel
     viewers = channels.viewers(guild, above.id) if above else None
     if above is None or viewers is None:
         return Exposure("I cannot see into that channel. Give me View Channel and Send Messages there.")
-    if viewers.everyone and not in_secret:
+    if viewers.everyone and not is_private_thread:
         return Exposure("Everyone in the server can read that channel.")
     for user_id in sorted(readers.other_players):
-        if (member := await _outsider(guild, user_id, readers)) and await _can_read(channel, above, member):
-            always = (
-                ", as a server's owner and administrators always can" if member.guild_permissions.administrator else ""
-            )
+        member = await _outsider(guild, user_id, readers)
+        if member and await _can_read(channel, above, member):
+            always = ""
+            if member.guild_permissions.administrator:
+                always = ", as a server's owner and administrators always can"
             return Exposure(f"Another player can read that channel{always}: {member.display_name}.")
     # Discord lists a private thread's members only to bots with the members intent.
-    roles = channels.roles_with(above, "manage_threads" if in_secret else "view_channel")
+    roles = channels.roles_with(above, "manage_threads" if is_private_thread else "view_channel")
     onlookers = {role.id: f"@{role.name.lstrip('@')}" for role in roles if role.id not in readers.allowed}
-    for user_id in () if in_secret else sorted(viewers.users - readers.allowed):
-        if member := await _outsider(guild, user_id, readers):
-            onlookers[user_id] = member.display_name
+    if not is_private_thread:
+        for user_id in sorted(viewers.users - readers.allowed):
+            if member := await _outsider(guild, user_id, readers):
+                onlookers[user_id] = member.display_name
     return Exposure(onlookers=onlookers)
 
 
@@ -58,8 +67,10 @@ async def _outsider(guild: discord.Guild, user_id: int, readers: Readers) -> dis
 
 async def _can_read(channel: Any, above: discord.abc.GuildChannel, member: discord.Member) -> bool:
     may = above.permissions_for(member)
-    if not (may.view_channel and channels.is_private_thread(channel)) or may.manage_threads:
-        return may.view_channel
+    if not may.view_channel:
+        return False
+    if may.manage_threads or not channels.is_private_thread(channel):
+        return True
     try:
         await channel.fetch_member(member.id)
     except discord.NotFound:

@@ -1,4 +1,4 @@
-"""Sends the outbox. Each channel has queues of its own, so a dead one holds up no other."""
+"""The background task that sends the outbox. Each channel has its own queues, so a dead one holds up no other."""
 
 import asyncio
 import logging
@@ -24,8 +24,12 @@ Lane = tuple[int | None, bool]
 
 
 class Courier:
+    """Finds the notices that are due, queues them by channel, sends them and records each result."""
+
     def __init__(self, client: discord.Client, database: Database, shards: Shards) -> None:
-        self._database, self._shards, self._sender = database, shards, Sender(client)
+        self._database = database
+        self._shards = shards
+        self._sender = Sender(client)
         self._tasks: set[asyncio.Task[None]] = set()
         # The queues that are being worked through, and the notices in them.
         self._lanes: set[Lane] = set()
@@ -34,6 +38,7 @@ class Courier:
         self._looking = self._look_again = self._stopped = False
 
     def wake(self) -> None:
+        """Look for due notices, now or as soon as the present look is over."""
         self._look_again = True
         if not (self._looking or self._stopped):
             self._looking = True
@@ -45,7 +50,8 @@ class Courier:
         if self._timer:
             self._timer.cancel()
         if self._tasks:
-            for task in (await asyncio.wait(self._tasks, timeout=grace))[1]:
+            _, unfinished = await asyncio.wait(self._tasks, timeout=grace)
+            for task in unfinished:
                 task.cancel()
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -73,12 +79,15 @@ class Courier:
         now = discord.utils.utcnow()
         due, later = await self._database.read(lambda db: outbox.due(db, self._shards, now))
         queues: dict[Lane, list[Due]] = {}
-        for item in (each for each in due if each.key not in self._queued):
-            queues.setdefault((item.channel_id, item.is_edit), []).append(item)
-        for lane in [each for each in queues if each not in self._lanes]:
+        for item in due:
+            if item.key not in self._queued:
+                queues.setdefault((item.channel_id, item.is_edit), []).append(item)
+        for lane, queue in queues.items():
+            if lane in self._lanes:
+                continue
             self._lanes.add(lane)
-            self._queued.update(item.key for item in queues[lane])
-            self._spawn(self._drain(lane, queues[lane]))
+            self._queued.update(item.key for item in queue)
+            self._spawn(self._drain(lane, queue))
         self._sleep(later - now if later else LONGEST_SLEEP)
 
     async def _drain(self, lane: Lane, queue: list[Due]) -> None:
@@ -91,8 +100,11 @@ class Courier:
         self.wake()
 
     async def _deliver_all(self, queue: list[Due]) -> bool:
-        """False if some are left. They keep their order through an outage, but none waits behind a faulty one."""
-        whole = True
+        """Send a queue's notices, and return False if some are left.
+
+        They keep their order through an outage, but none waits behind a faulty one.
+        """
+        all_sent = True
         for item in queue:
             try:
                 if not self._stopped:
@@ -102,8 +114,8 @@ class Courier:
                 return False
             except Exception:
                 log.exception("Notice %d of campaign %d could not be drawn", item.notice_id, item.campaign_id)
-                whole = False
-        return whole
+                all_sent = False
+        return all_sent
 
     async def _deliver(self, item: Due) -> None:
         asked = discord.utils.utcnow()
@@ -111,7 +123,7 @@ class Courier:
             await self._settle(item, outgoing, await self._sender.send(item.guild_id, outgoing))
 
     async def _settle(self, item: Due, sent: Outgoing, receipt: Receipt) -> None:
-        """Holds on to the receipt until it is recorded. Sending again instead would repeat a webhook's post."""
+        """Record the receipt, retrying until that works. Sending again instead would repeat a webhook's post."""
         while True:
             try:
                 return await self._database.write(

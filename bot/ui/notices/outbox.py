@@ -1,4 +1,4 @@
-"""A notice that waits behind a button, and one that could not be delivered."""
+"""The cards and buttons for opening a private notice, and for retrying one that was not delivered."""
 
 from bot.services.notices import actions
 from bot.services.notices.actions import EarlierWait, Undelivered
@@ -31,7 +31,10 @@ def _earlier_wait(shown: EarlierWait, card: Card) -> None:
 @draw.register
 def _undelivered(shown: Undelivered, card: Card) -> None:
     card.title(f"A notice for #{shown.entry} was not delivered", "bad")
-    card.line(shown.failure, *((" It was for ", Mention(shown.channel_id, "#"), ".") if shown.channel_id else ()))
+    if shown.channel_id:
+        card.line(shown.failure, " It was for ", Mention(shown.channel_id, "#"), ".")
+    else:
+        card.line(shown.failure)
     card.small("Nothing is lost, and sending it again repeats nothing in the game.")
     card.buttons(
         RETRY.button("Retry", shown.notice_id, False, look="primary"),

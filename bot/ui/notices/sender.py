@@ -29,8 +29,11 @@ class _Undeliverable(Exception):
 
 
 class Sender:
+    """Posts, edits or deletes the Discord messages of one notice at a time."""
+
     def __init__(self, client: discord.Client) -> None:
-        self._client, self._webhooks = client, Webhooks(client)
+        self._client = client
+        self._webhooks = Webhooks(client)
 
     async def send(self, guild_id: int, outgoing: Outgoing) -> Receipt:
         notice = outgoing.notice
@@ -53,7 +56,10 @@ class Sender:
         return Receipt(channel.id, tuple(sent))
 
     async def _channel(self, guild_id: int, channel_id: int | None, in_detail: bool) -> Channel:
-        """An archived thread is not in the cache. Its id is enough to post there, which also wakes it."""
+        """Find a channel of this guild, fetching it from Discord only if it is needed `in_detail`.
+
+        An archived thread is not in the cache. Its id is enough to post there, which also wakes it.
+        """
         found: object = channel_id and self._client.get_channel(channel_id)
         if channel_id and not found:
             if not in_detail:
@@ -64,14 +70,21 @@ class Sender:
         return found
 
     async def _destination(self, guild_id: int, outgoing: Outgoing) -> tuple[Channel, bool]:
-        """Where it goes, and whether in full. Privacy is checked now, since it may have changed since binding."""
+        """The notice's channel, and whether it goes there in full rather than as a stand-in.
+
+        Privacy is checked now, since it may have changed since the channel was chosen.
+        """
         notice = outgoing.notice
         if notice.private_channel_id:
-            with contextlib.suppress(*((discord.NotFound, discord.Forbidden) if notice.channel_id else ())):
+            try:
                 channel = await self._channel(guild_id, notice.private_channel_id, in_detail=True)
                 assert outgoing.readers
                 if not (await channel_privacy.exposure(channel, outgoing.readers)).problem:
                     return channel, True
+            except (discord.NotFound, discord.Forbidden):
+                # If it has another channel, its stand-in goes there instead.
+                if not notice.channel_id:
+                    raise
             if not notice.channel_id:
                 raise _Undeliverable(
                     "Its channel can now be read by others, so it was held back. "
@@ -82,10 +95,13 @@ class Sender:
         return await self._channel(guild_id, notice.channel_id, in_detail), not notice.sealed
 
     async def _put(self, channel: Channel, outgoing: Outgoing, in_full: bool, sent: list[int]) -> None:
+        """Make the notice's messages match its content. `sent` holds their ids, and is kept up to date."""
         notice = outgoing.notice
-        post = outgoing.shown[0] if notice.topic and outgoing.shown and isinstance(outgoing.shown[0], Said) else None
-        if notice.topic == POST and await self._webhooks.put(channel, post, sent):
-            return
+        if notice.topic == POST:
+            first = outgoing.shown[0] if outgoing.shown else None
+            post = first if isinstance(first, Said) else None
+            if await self._webhooks.put(channel, post, sent):
+                return
         card = card_of(outgoing.shown if in_full else filter(None, [outgoing.stand_in]))
         # Mentioning a role in a private thread would add all of its holders.
         roles = () if channels.is_private_thread(channel) and not outgoing.in_gm_channel else outgoing.roles
@@ -101,8 +117,9 @@ class Sender:
             identity = f"{notice.campaign_id}/{notice.id}/{notice.revision}/{channel.id}/{index}"
             nonce = hashlib.blake2s(identity.encode(), digest_size=12).hexdigest()
             await _post(channel, pages[index], ping if index == len(pages) - 1 else NO_PING, nonce, sent)
-        for replaced in () if in_full else outgoing.replaces:
-            await _take_down(channel, list(replaced.message_ids), 0)
+        if not in_full:
+            for replaced in outgoing.replaces:
+                await _take_down(channel, list(replaced.message_ids), 0)
 
 
 async def _post(channel: Channel, page: Page, ping: Ping, nonce: str, sent: list[int]) -> None:
@@ -118,7 +135,7 @@ async def _draw_over(channel: Channel, message_id: int, page: Page, ping: Ping) 
 
 
 async def _edit(channel: Channel, sent: Sequence[int], pages: Sequence[Page], ping: Ping) -> bool:
-    """False if Discord will not edit them: they were deleted, the thread is archived, or they are too old."""
+    """Edit the sent messages. False if Discord will not, as they are deleted, too old or in an archived thread."""
     try:
         for message_id, page in zip(sent, pages, strict=False):
             await _draw_over(channel, message_id, page, ping if page is pages[-1] else NO_PING)
@@ -130,6 +147,7 @@ async def _edit(channel: Channel, sent: Sequence[int], pages: Sequence[Page], pi
 
 
 async def _take_down(channel: Channel, sent: list[int], keep: int) -> None:
+    """Delete all but the first `keep` of the sent messages."""
     while len(sent) > keep:
         with contextlib.suppress(discord.HTTPException):
             await channel.get_partial_message(sent[-1]).delete()
@@ -137,6 +155,7 @@ async def _take_down(channel: Channel, sent: list[int], keep: int) -> None:
 
 
 def _explain(error: Exception, channel: Channel | None) -> str:
+    """Why a send failed, and its cure, in words for the GM."""
     code = getattr(error, "code", 0)
     if code == UNKNOWN_CHANNEL:
         return DELETED

@@ -15,18 +15,23 @@ MAX_CONTENT = 2000
 
 
 class Webhooks:
+    """Finds or makes the bot's webhook for each channel, and sends characters' posts through it."""
+
     def __init__(self, client: discord.Client) -> None:
         self._client = client
         self._known: dict[int, discord.Webhook] = {}
 
     async def _of(self, channel: Any) -> discord.Webhook:
         if channel.id not in self._known:
-            me = self._client.user
-            ours = (
-                hook for hook in await channel.webhooks() if hook.token and me and hook.user and hook.user.id == me.id
-            )
-            self._known[channel.id] = next(ours, None) or await channel.create_webhook(name=NAME)
+            self._known[channel.id] = await self._find_or_create(channel)
         return self._known[channel.id]
+
+    async def _find_or_create(self, channel: discord.TextChannel | discord.ForumChannel) -> discord.Webhook:
+        me = self._client.user
+        for hook in await channel.webhooks():
+            if hook.token and me and hook.user and hook.user.id == me.id:
+                return hook
+        return await channel.create_webhook(name=NAME)
 
     async def put(self, channel: Any, post: Said | None, sent: list[int]) -> bool:
         """Post, edit or (with no post) take down. False if a webhook cannot, so that the bot does it as itself."""
@@ -61,12 +66,18 @@ class Webhooks:
         while len(sent) > keep:
             await hook.delete_message(sent[-1], **where)
             sent.pop()
-        for part in parts[len(sent) :] if post else ():
-            assert post
-            look: dict[str, Any] = {"username": post.who, **({"avatar_url": post.portrait} if post.portrait else {})}
-            sent.append((await hook.send(part, wait=True, allowed_mentions=NO_PING.allowed, **look, **where)).id)
+        if post is None:
+            return
+        author: dict[str, Any] = {"username": post.who}
+        if post.portrait:
+            author["avatar_url"] = post.portrait
+        for part in parts[len(sent) :]:
+            message = await hook.send(part, wait=True, allowed_mentions=NO_PING.allowed, **author, **where)
+            sent.append(message.id)
 
 
 def _parts(text: str) -> list[str]:
-    wide = sum(ord(character) > 0xFFFF for character in text)
-    return [part.strip() for part in prose_pieces(text, max(MAX_CONTENT // 2, MAX_CONTENT - wide)) if part.strip()]
+    """Split a post into messages."""
+    counted_twice = sum(ord(character) > 0xFFFF for character in text)
+    limit = max(MAX_CONTENT // 2, MAX_CONTENT - counted_twice)
+    return [part.strip() for part in prose_pieces(text, limit) if part.strip()]

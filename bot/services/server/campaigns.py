@@ -1,7 +1,8 @@
-"""Starting a campaign, and saying where it plays and who runs it."""
+"""Creating and archiving a campaign, and choosing its channels, GMs and settings."""
 
 import secrets
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import ValidationError
 from sqlalchemy import select
@@ -29,11 +30,15 @@ MAX_CAMPAIGNS = 25
 
 
 class Founded(ViewModel, kind="founded"):
+    """The event of a campaign being created."""
+
     name: str
     system: System
 
 
 class Overview(ViewModel):
+    """A campaign's GMs, channels and settings, as /campaign show lists them."""
+
     campaign: Campaign
     gms: Sequence[int]
     # Each setting's name, value and meaning, and whether the GM has changed it.
@@ -55,6 +60,7 @@ def make_room(visit: Visit) -> None:
 
 
 def _vacate(visit: Visit, place: int) -> None:
+    """Take a channel from the archived campaign that has it. Refuses if that campaign is still being played."""
     if holder := visit.bound_to(place):
         if not holder.archived:
             raise Refusal(
@@ -68,7 +74,9 @@ def new_campaign(caller: Caller, name: str, system: System) -> Campaign:
     # A random id, so that a button from a deleted or restored database can never reach another campaign.
     here = caller.channel_id
     campaign = Campaign(id=secrets.randbits(52) + 1, guild_id=caller.guild_id, name=name, system=system)
-    campaign.channels, campaign.table_channels, campaign.home_channel_id = (here,), (here,), here
+    campaign.channels = (here,)
+    campaign.table_channels = (here,)
+    campaign.home_channel_id = here
     return campaign
 
 
@@ -92,26 +100,31 @@ def create(visit: Visit, name: str, system: System) -> Outcome:
     return jobs.conclude(act)
 
 
-def _wiring(act: Action, said: str) -> None:
-    """Rights and channels are logged, but never undone."""
+def _log_channel_change(act: Action, said: str) -> None:
+    """Log a change of channels for the GMs. It can never be undone."""
     act.entry.final = True
     act.tell(said, PREPARATION)
 
 
-def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
+def _campaign_to_bind(visit: Visit, name: str | None, place: int | None) -> Campaign:
+    """The campaign that is named, or else the caller's only one, or else this channel's."""
     mine = {each.name: each for each in visit.campaigns if visit.context(each).is_gm}
     if not mine:
         raise Refusal("Only a GM of a campaign can bind channels to it.")
     if name is None and len(mine) > 1 and (place is None or visit.here() not in mine.values()):
         raise Refusal(f"Name the campaign: {names.listed(mine, 'or')}.")
-    campaign = (
-        names.pick("campaign of yours", name, mine)
-        if name
-        else visit.here()
-        if len(mine) > 1
-        else next(iter(mine.values()))
-    )
+    if name:
+        return names.pick("campaign of yours", name, mine)
+    if len(mine) == 1:
+        return next(iter(mine.values()))
+    campaign = visit.here()
     assert campaign
+    return campaign
+
+
+def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
+    """Make a channel, by default this one, one of the table's channels."""
+    campaign = _campaign_to_bind(visit, name, place)
     place = place or visit.caller.channel_id
     if place in campaign.table_channels:
         raise Refusal(f"{campaign.name} already plays there.")
@@ -122,7 +135,8 @@ def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
     act = Action(visit.session, visit.caller, campaign, visit.members[campaign], visit.dice)
     campaign.channels = tuple(dict.fromkeys((*campaign.channels, place)))
     campaign.table_channels += (place,)
-    _wiring(act, f"{campaign.name} now plays there too, and in its public threads. What is done there is in every log.")
+    said = f"{campaign.name} now plays there too, and in its public threads. What is done there is in every log."
+    _log_channel_change(act, said)
     if scene := act.first(Scene, open=True, private=True, channel_id=place):
         act.whisper(Hint(f"“{scene.name}” began in private, and stays out of the other players' logs."))
     return jobs.conclude(act)
@@ -134,16 +148,17 @@ def unbind(act: Action, place: int | None, name: str | None = None) -> None:
         raise Refusal(
             f"This channel is {act.campaign.name}'s. Leave out the name, or do this where the other campaign plays."
         )
-    campaign, place = act.campaign, place or act.caller.channel_id
+    campaign = act.campaign
+    place = place or act.caller.channel_id
     if place not in campaign.channels:
         raise Refusal("That is not one of this campaign's own channels. /campaign show lists them.")
     campaign.give_up(place)
     current_turn.leave_channel(act, place)
-    _wiring(act, f"That channel no longer belongs to {campaign.name}.")
+    _log_channel_change(act, f"That channel no longer belongs to {campaign.name}.")
 
 
 def appoint(act: Action, person: Person | None, role_id: int | None, remove: bool) -> None:
-    """A server manager may do this too, so that a campaign outlives a GM who leaves."""
+    """Add or remove a GM or the GM role. A server manager may too, so that a campaign outlives a GM who leaves."""
     if not act.caller.manages_server:
         act.need_gm("name a GM. A server manager can too")
     if person is None and role_id is None:
@@ -168,7 +183,7 @@ def readers(ctx: Context, character: str | None) -> Readers:
 
 
 def set_channel(act: Action, channel_id: int | None, character: str | None, trusted: tuple[int, ...] = ()) -> None:
-    """The GM channel, or a character's private one. With no channel, it is cleared."""
+    """Set the GM channel, or a character's private one. With no channel, it is cleared."""
     act.need_gm("choose private channels")
     campaign = act.campaign
     if character is None:
@@ -184,7 +199,7 @@ def set_channel(act: Action, channel_id: int | None, character: str | None, trus
         current_turn.leave_channel(act, channel_id)
         campaign.table_channels = tuple(each for each in campaign.table_channels if each != channel_id)
         campaign.trusted = {**campaign.trusted, channel_id: trusted}
-    _wiring(act, said)
+    _log_channel_change(act, said)
 
 
 def _title(setting: str) -> str:
@@ -192,33 +207,51 @@ def _title(setting: str) -> str:
 
 
 def spelled(value: object) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    """A setting's value as it is shown."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value)
 
 
 def change_setting(act: Action, setting: str, value: str) -> None:
     act.need_gm("change a setting")
     act.about(News())
     if names.key(setting) == "name":
-        siblings = select(Campaign.name).where(
-            Campaign.guild_id == act.campaign.guild_id, Campaign.id != act.campaign.id
-        )
-        if names.key(value) in map(names.key, act.session.scalars(siblings)):
-            raise Refusal("This server already has a campaign of that name. Choose another.")
-        act.campaign.name = names.name(value)
-        act.tell(f"The campaign is now called {act.campaign.name}.")
+        _rename(act, value)
         return
     known = {_title(each): each for each in settings.of_game(act.campaign.system)}
     name = names.pick("setting", _title(setting), known, "/campaign show lists them.")
-    others = {key: old for key, old in act.campaign.settings.items() if key != name}
+    new = _read_setting(name, value)
+    # Only what differs from the default is stored.
+    stored = {key: old for key, old in act.campaign.settings.items() if key != name}
+    if new != Settings.model_fields[name].default:
+        stored[name] = new
+    act.campaign.settings = stored
+    act.tell(f"The setting “{_title(name)}” is now {spelled(new)}. Past rolls stay as they were.")
+
+
+def _rename(act: Action, name: str) -> None:
+    siblings = select(Campaign.name).where(Campaign.guild_id == act.campaign.guild_id, Campaign.id != act.campaign.id)
+    if names.key(name) in map(names.key, act.session.scalars(siblings)):
+        raise Refusal("This server already has a campaign of that name. Choose another.")
+    act.campaign.name = names.name(name)
+    act.tell(f"The campaign is now called {act.campaign.name}.")
+
+
+def _read_setting(name: str, value: str) -> Any:
+    """The setting's value for what was typed. Refuses, saying what is allowed, if it is not valid."""
     typed = names.key(value).removesuffix("%")
+    if typed == "default":
+        wanted = {}
+    elif name == "time_zone":
+        wanted = {name: time_zones.read_zone(value)}
+    else:
+        wanted = {name: typed}
     try:
-        wanted = {} if typed == "default" else {name: time_zones.read_zone(value) if name == "time_zone" else typed}
-        new = getattr(Settings.model_validate(wanted), name)
+        return getattr(Settings.model_validate(wanted), name)
     except ValidationError as error:
         allowed = names.listed(_options(name), "or") or error.errors()[0]["msg"].partition("should be ")[2]
         raise Refusal(f"The setting “{_title(name)}” must be {allowed}.") from None
-    act.campaign.settings = others if new == Settings.model_fields[name].default else {**others, name: new}
-    act.tell(f"The setting “{_title(name)}” is now {spelled(new)}. Past rolls stay as they were.")
 
 
 def _options(name: str) -> list[str]:
@@ -232,17 +265,17 @@ def settings_to_change(ctx: Context) -> Overview:
 
 
 def overview(ctx: Context) -> Overview:
-    rows = [
-        (
-            _title(name),
-            spelled(getattr(ctx.settings, name)),
-            Settings.model_fields[name].description or "",
-            name in ctx.campaign.settings,
-        )
-        for name in settings.of_game(ctx.campaign.system)
-    ]
-    bound = [(ctx.peek(Character, who), channel_id) for who, channel_id in ctx.campaign.private_channels.items()]
-    private = [(character.name, channel_id) for character, channel_id in bound if character and ctx.runs(character)]
+    rows = []
+    for name in settings.of_game(ctx.campaign.system):
+        value = spelled(getattr(ctx.settings, name))
+        meaning = Settings.model_fields[name].description or ""
+        is_changed = name in ctx.campaign.settings
+        rows.append((_title(name), value, meaning, is_changed))
+    private = []
+    for character_id, channel_id in ctx.campaign.private_channels.items():
+        character = ctx.peek(Character, character_id)
+        if character and ctx.runs(character):
+            private.append((character.name, channel_id))
     gms = [each.user_id for each in ctx.all(Member, is_gm=True) if each.user_id]
     return Overview(ctx.campaign, gms, rows, ctx.is_gm, private)
 
@@ -252,11 +285,11 @@ def archive(visit: Visit, archived: bool) -> Outcome:
     act.need_gm("archive a campaign")
     if act.campaign.archived == archived:
         raise Refusal("It is archived already. Give “reopen” to play on." if archived else "It is not archived.")
-    act.campaign.archived, act.entry.final = archived, True
+    act.campaign.archived = archived
+    act.entry.final = True
     act.about(News())
-    act.record(
-        Remark(f"{act.campaign.name} is {'archived: it can be read and exported' if archived else 'open again'}.")
-    )
+    state = "archived: it can be read and exported" if archived else "open again"
+    act.record(Remark(f"{act.campaign.name} is {state}."))
     return jobs.conclude(act)
 
 
@@ -268,7 +301,9 @@ def suggest_values(ctx: Context, setting: str | None = None) -> list[str]:
     name = names.key(setting or "").replace(" ", "_")
     if name not in Settings.model_fields:
         return []
-    return ["default", *(time_zones.zones() if name == "time_zone" else _options(name))]
+    if name == "time_zone":
+        return ["default", *time_zones.zones()]
+    return ["default", *_options(name)]
 
 
 def suggest(visit: Visit) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the Check button goes through."""
+"""Lists the channels and the GM role that a campaign relies on, for the Check button to test."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from bot.store.models.scenes import Scene
 
 @dataclass(frozen=True)
 class Used:
+    """A channel that the campaign uses, and whether it should be private or open to the table."""
+
     channel_id: int
     # For a private channel: whose it is, and who may read it.
     whose: str = ""
@@ -21,6 +23,8 @@ class Used:
 
 
 class Wiring(ViewModel):
+    """A campaign's channels and GM role, as the Check button needs them."""
+
     channels: Sequence[Used]
     gm_role_id: int | None
     # Whether the table's news has a channel that players can read.
@@ -29,17 +33,16 @@ class Wiring(ViewModel):
 
 def wiring(ctx: Context) -> Wiring:
     ctx.need_gm("check the campaign's channels")
-    campaign, room = ctx.campaign, Room(ctx)
-    played_in = (
-        *campaign.channels,
-        campaign.home_channel_id,
-        *(each.channel_id for each in ctx.all(Scene, open=True)),
-    )
+    campaign = ctx.campaign
+    room = Room(ctx)
+    scene_channels = [scene.channel_id for scene in ctx.all(Scene, open=True)]
+    played_in = [*campaign.channels, campaign.home_channel_id, *scene_channels]
     used = {each: Used(each, is_the_tables=room.is_open(each)) for each in played_in if each}
     for character_id, channel_id in campaign.private_channels.items():
         if character := ctx.peek(Character, character_id):
             readers = readers_of(ctx, character.member_id, channel_id)
             used[channel_id] = Used(channel_id, f"{character.name}'s channel", readers)
-    if channel_id := campaign.gm_channel_id or 0:
-        used[channel_id] = Used(channel_id, "the GM channel", readers_of(ctx, None, channel_id))
-    return Wiring(list(used.values()), campaign.gm_role_id, not room.is_shut(room.table_channel_id))
+    if gm_channel_id := campaign.gm_channel_id:
+        used[gm_channel_id] = Used(gm_channel_id, "the GM channel", readers_of(ctx, None, gm_channel_id))
+    has_a_table = not room.is_shut(room.table_channel_id)
+    return Wiring(list(used.values()), campaign.gm_role_id, has_a_table)

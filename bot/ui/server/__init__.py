@@ -1,1 +1,1 @@
-"""A campaign's own cards."""
+"""The cards and forms for setting up a campaign, checking its channels and deleting it."""

@@ -1,4 +1,4 @@
-"""A campaign's first card, its overview and its end."""
+"""Cards and handlers for creating a campaign, choosing its channels and GMs, deleting it, and erasing a person."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -94,19 +94,24 @@ async def bind(interaction: Interaction, place: checkup.Place | None, name: str 
 async def appoint(interaction: Interaction, user: discord.User | None, role: discord.Role | None, remove: bool) -> None:
     async def work() -> Answer:
         job = jobs.doing(campaigns.appoint, interactions.person(user), role.id if role else None, remove)
-        return _with_a_warning(
-            await interactions.run(interaction, job), role_obstacle(role) if role and not remove else ""
-        )
+        outcome = await interactions.run(interaction, job)
+        warning = role_obstacle(role) if role and not remove else ""
+        return _with_a_warning(outcome, warning)
 
     await interactions.serve(interaction, work)
 
 
 def _with_a_warning(outcome: Outcome, warning: str) -> Answer:
-    return answer_of(replace(outcome, private=[*outcome.private, Remark(f"⚠ {warning}")]) if warning else outcome)
+    if warning:
+        outcome = replace(outcome, private=[*outcome.private, Remark(f"⚠ {warning}")])
+    return answer_of(outcome)
 
 
 def _spaced(mentions: list[Mention]) -> list[Span]:
-    return [span for mention in mentions for span in (" ", mention)] or [" none"]
+    spans: list[Span] = []
+    for mention in mentions:
+        spans += [" ", mention]
+    return spans or [" none"]
 
 
 @draw.register
@@ -121,11 +126,14 @@ def _founded(shown: Founded, card: Card) -> None:
 def _overview(shown: Overview, card: Card) -> None:
     campaign = shown.campaign
     card.title(f"{campaign.name} ({campaign.system.title()}{', archived' if campaign.archived else ''})")
-    role = [Mention(campaign.gm_role_id, "@&")] if campaign.gm_role_id else []
-    card.line(Strong("GMs"), *_spaced([*map(Mention, shown.gms), *role]))
+    gms = [Mention(user_id) for user_id in shown.gms]
+    if campaign.gm_role_id:
+        gms.append(Mention(campaign.gm_role_id, "@&"))
+    card.line(Strong("GMs"), *_spaced(gms))
     card.line(Strong("Channels"), *_spaced([Mention(each, "#") for each in campaign.channels]))
     if shown.for_gm:
-        card.line(Strong("GM channel"), *_spaced([Mention(each, "#") for each in (campaign.gm_channel_id,) if each]))
+        gm_channel = [Mention(campaign.gm_channel_id, "#")] if campaign.gm_channel_id else []
+        card.line(Strong("GM channel"), *_spaced(gm_channel))
     for who, channel_id in shown.private_channels:
         card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
     card.rule()

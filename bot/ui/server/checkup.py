@@ -1,4 +1,4 @@
-"""The Check button: tries each of a campaign's channels, its GM role and its webhooks, and names each cure."""
+"""The Check button: tests a campaign's channels, GM role and webhooks, and says how to fix each problem."""
 
 from collections.abc import Mapping
 
@@ -52,8 +52,11 @@ async def _problems(guild: discord.Guild, used: Used) -> list[str]:
     if obstacle := await obstacle_in(channel):
         return [obstacle]
     found = [await _webhook_obstacle(channel)]
-    if used.readers and (problem := (await channel_privacy.exposure(channel, used.readers)).problem):
-        found.append(f"{problem} Its secrets wait behind a button until you mend that, or use /campaign private again.")
+    if used.readers:
+        exposure = await channel_privacy.exposure(channel, used.readers)
+        if exposure.problem:
+            cure = "Its secrets wait behind a button until you mend that, or use /campaign private again."
+            found.append(f"{exposure.problem} {cure}")
     return [each for each in found if each]
 
 
@@ -74,8 +77,12 @@ async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
         role = guild.get_role(wiring.gm_role_id)
         problem = channels.role_obstacle(role) if role else "It has been deleted. Name another with /campaign gm."
         results.append((("Pinging the GM role, ", Mention(wiring.gm_role_id, "@&")), [problem] if problem else []))
-    card, failed = Card(), sum(len(problems) for _, problems in results)
-    card.title(f"{names.count(failed, 'thing')} to mend" if failed else "All is well", "bad" if failed else "good")
+    failed = sum(len(problems) for _, problems in results)
+    card = Card()
+    if failed:
+        card.title(f"{names.count(failed, 'thing')} to mend", "bad")
+    else:
+        card.title("All is well", "good")
     for what, problems in results:
         _report(card, what, problems)
     card.small("In each channel I tried posting rights and the webhook and, in a private one, who else can read it.")

@@ -25,13 +25,15 @@ PROGRESS_EVERY = 2
 
 
 class System(StrEnum):
+    """The games that the demo can show."""
+
     demigod = "demigod"
     realm = "realm"
 
 
 @contextlib.contextmanager
-def _plainly() -> Iterator[None]:
-    """One plain message and a non-zero exit, rather than a traceback."""
+def _without_tracebacks() -> Iterator[None]:
+    """Turn a refusal or an OS error into one plain message and a non-zero exit."""
     try:
         yield
     except (Refusal, OSError) as problem:
@@ -41,8 +43,9 @@ def _plainly() -> Iterator[None]:
 
 @contextlib.contextmanager
 def _showing_progress() -> Iterator[WorkProgress]:
-    """On stderr, once the work has gone on for a while. From a thread, since the work seldom pauses."""
-    progress, over = WorkProgress(), threading.Event()
+    """Print progress on stderr once the work has gone on for a while. A thread does it, as the work seldom pauses."""
+    progress = WorkProgress()
+    over = threading.Event()
 
     def show() -> None:
         while not over.wait(PROGRESS_EVERY):
@@ -68,7 +71,7 @@ def run() -> None:
     """Run the bot, with DISCORD_TOKEN and DATABASE_URL from the environment or .env."""
     from bot import config, host
 
-    with _plainly():
+    with _without_tracebacks():
         settings = config.load()
         host.start_logging(settings.log_level)
         asyncio.run(host.serve(settings))
@@ -84,16 +87,19 @@ def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, help="A port on this machine. Any free one if left out.")] = 0,
 ) -> None:
     """Try the real bot in a simulated Discord. It needs no token, and keeps nothing."""
-    with _plainly(), contextlib.suppress(KeyboardInterrupt):
+    with _without_tracebacks(), contextlib.suppress(KeyboardInterrupt):
         try:
             from bot.demo import stage
         except ModuleNotFoundError:
             raise Refusal('The demo needs an extra. In the project\'s folder, run: pip install ".[demo]"') from None
         if transcript:
-            for each in [system] if system else System:
+            systems = [system] if system else list(System)
+            for each in systems:
                 asyncio.run(stage.transcript(each.value, typer.echo))
+        elif empty:
+            asyncio.run(stage.serve(None, port, typer.echo))
         else:
-            asyncio.run(stage.serve(None if empty else (system or System.demigod).value, port, typer.echo))
+            asyncio.run(stage.serve((system or System.demigod).value, port, typer.echo))
 
 
 @app.command()
@@ -101,7 +107,7 @@ def chart(file: Path) -> None:
     """Show how a wage chart (Role, Day wage, Days) is read, from a CSV or XLSX file."""
     from bot.services.parsing.wage_chart import MAX_BYTES, read_chart
 
-    with _plainly(), file.open("rb") as opened:
+    with _without_tracebacks(), file.open("rb") as opened:
         for wage in read_chart(opened.read(MAX_BYTES + 1)):
             typer.echo(wage)
 
@@ -113,7 +119,7 @@ def backup(
     """Copy the SQLite database. It is safe while the bot runs."""
     from bot import config, operations
 
-    with _plainly():
+    with _without_tracebacks():
         typer.echo(operations.back_up(config.load(), file))
 
 
@@ -122,7 +128,7 @@ def campaigns() -> None:
     """List the campaigns: id, server, game and name."""
     from bot import config, operations
 
-    with _plainly():
+    with _without_tracebacks():
         for each in operations.campaigns(config.load()):
             typer.echo(f"{each.id}\t{each.guild_id}\t{each.system}\t{each.name}")
 
@@ -132,7 +138,7 @@ def export(campaign: str, file: Path) -> None:
     """Save a campaign, given by name or id, as a JSON file."""
     from bot import config, operations
 
-    with _plainly(), _showing_progress() as progress:
+    with _without_tracebacks(), _showing_progress() as progress:
         operations.export(config.load(), campaign, file, progress)
 
 
@@ -141,7 +147,7 @@ def import_campaign(files: list[Path], guild: Id, channel: Id, gm: Id) -> None:
     """Make a new campaign from an export, or all its parts. Give the Discord ids of its server, channel and GM."""
     from bot import config, operations
 
-    with _plainly():
+    with _without_tracebacks():
         with _showing_progress() as progress:
             said = operations.import_campaign(config.load(), files, guild, channel, gm, progress)
         typer.echo(said)
@@ -152,7 +158,7 @@ def erase(user: Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="Their 
     """Erase one person's data from every server."""
     from bot import config, operations
 
-    with _plainly():
+    with _without_tracebacks():
         typer.echo(f"Servers erased from: {operations.erase(config.load(), user)}")
 
 
@@ -161,7 +167,7 @@ def move(url: str) -> None:
     """Copy the whole database into an empty one, such as a PostgreSQL URL. Stop the bot first."""
     from bot import config, operations
 
-    with _plainly():
+    with _without_tracebacks():
         typer.echo(f"Campaigns copied: {operations.move(config.load(), url)}")
 
 
@@ -170,8 +176,10 @@ def health() -> None:
     """Exit with 0 if the running bot has lately reached both Discord and its database. Needs HEALTH_FILE."""
     from bot import config, host
 
-    with _plainly():
+    with _without_tracebacks():
         file = config.load().health_file
-        if not (file and host.is_healthy(file)):
-            raise Refusal("Not healthy." if file else "Set HEALTH_FILE, both here and for the bot.")
+        if not file:
+            raise Refusal("Set HEALTH_FILE, both here and for the bot.")
+        if not host.is_healthy(file):
+            raise Refusal("Not healthy.")
         typer.echo("Healthy.")

@@ -13,6 +13,8 @@ from rules.errors import Refusal
 
 
 class Config(BaseSettings):
+    """The host's settings, such as the token and the database. Each field is an environment variable."""
+
     model_config = SettingsConfigDict(
         env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore", str_strip_whitespace=True
     )
@@ -28,8 +30,13 @@ class Config(BaseSettings):
 
     @property
     def shards(self) -> Shards:
-        match = re.fullmatch(r"([0-9]{1,4})(?: *- *([0-9]{1,4}))?", self.shard_ids or f"0-{self.shard_count - 1}")
-        ids = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+        """The shards that this process serves, which is all of them unless SHARD_IDS is set."""
+        wanted = self.shard_ids or f"0-{self.shard_count - 1}"
+        ids = range(0)
+        if match := re.fullmatch(r"([0-9]{1,4})(?: *- *([0-9]{1,4}))?", wanted):
+            first = int(match[1])
+            last = int(match[2]) if match[2] else first
+            ids = range(first, last + 1)
         if not ids or ids[-1] >= self.shard_count:
             raise Refusal("SHARD_IDS must be a number or a range such as 0-3, and below SHARD_COUNT.")
         return Shards(self.shard_count, tuple(ids))

@@ -1,4 +1,4 @@
-"""The bot as a process: starting, plain messages when it cannot, its health, its logs and a clean stop."""
+"""Runs the bot as a process: starting up, explaining why it cannot, logging, the health file and a clean stop."""
 
 import asyncio
 import contextlib
@@ -31,8 +31,8 @@ HEALTHY_FOR_SECONDS = 60
 CONNECT_SECONDS = 60
 
 
-class Discreet(logging.Formatter):
-    """An exception's message may quote a secret order or a token, so only its type and place are logged."""
+class RedactingFormatter(logging.Formatter):
+    """Logs an exception's type and traceback but not its message, which may quote a secret order or a token."""
 
     def formatException(self, ei: Any) -> str:  # noqa: N802
         error = ei[1]
@@ -50,7 +50,7 @@ class Discreet(logging.Formatter):
 
 def start_logging(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setFormatter(RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     # The libraries' own debug and info lines hold whole payloads and interaction tokens.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(level)
@@ -58,30 +58,36 @@ def start_logging(level: str) -> None:
 
 
 def _log_stray(_: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """asyncio's own report of a task that failed unwatched would quote the exception's message."""
+    """Log a task that failed unwatched. asyncio's own report would quote the exception's message."""
     log.error("A background task failed", exc_info=context.get("exception"))
 
 
 @contextlib.contextmanager
 def opening_the_database() -> Iterator[None]:
+    """Turn any failure to open the database into a refusal that says what to check."""
     try:
         yield
     except Refusal:
         raise
     except Exception as error:  # noqa: BLE001 - each driver raises its own kinds while connecting
         cause = getattr(error, "orig", None) or error
+        reason = str(cause).splitlines()[0] if str(cause) else type(cause).__name__
         raise Refusal(
-            f"The database could not be opened ({str(cause).splitlines()[0] if str(cause) else type(cause).__name__}). "
+            f"The database could not be opened ({reason}). "
             "Check DATABASE_URL, and that its folder exists or its server is running."
         ) from None
 
 
 @contextlib.contextmanager
-def _alone(config: Config) -> Iterator[None]:
-    """Two bots on one shard would each send every post. The system drops these locks however the process ends."""
+def _shard_locks(config: Config) -> Iterator[None]:
+    """On SQLite, hold a lock file for each shard, and refuse if another process has one.
+
+    Two bots on one shard would each send every post. The system drops these locks however the process ends.
+    """
     url = read_url(config.database_url)
     with contextlib.ExitStack() as held:
-        for shard in config.shards.ids if url.get_backend_name() == "sqlite" else ():
+        to_lock = config.shards.ids if url.get_backend_name() == "sqlite" else ()
+        for shard in to_lock:
             with opening_the_database():
                 lock = sqlite3.connect(f"{Path(str(url.database)).resolve()}.{shard}.lock", timeout=0)
                 held.callback(lock.close)
@@ -114,7 +120,7 @@ async def _log_in(bot: Turnwright, token: str) -> None:
         ) from None
 
 
-async def _beat(bot: Turnwright, file: Path | None) -> None:
+async def _heartbeat(bot: Turnwright, file: Path | None) -> None:
     """Look for notices that the command line has written, and touch the file while Discord and the database answer."""
     await bot.wait_until_ready()
     while True:
@@ -133,6 +139,7 @@ def is_healthy(file: Path) -> bool:
 
 
 def calm_the_collector() -> None:
+    """Make garbage collection cheaper, once everything has been loaded."""
     # What is loaded by now stays for good, so the collector need not go through it again and again.
     gc.collect()
     gc.freeze()
@@ -141,12 +148,12 @@ def calm_the_collector() -> None:
     gc.set_threshold(5_000, 2)
 
 
-async def _play(bot: Turnwright, config: Config, token: str) -> None:
+async def _connect(bot: Turnwright, config: Config, token: str) -> None:
     with opening_the_database():
         await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
         await _log_in(bot, token)
     calm_the_collector()
-    beating = asyncio.create_task(_beat(bot, config.health_file))
+    beating = asyncio.create_task(_heartbeat(bot, config.health_file))
     try:
         await bot.connect()
     except discord.ConnectionClosed as closed:
@@ -163,15 +170,19 @@ async def _play(bot: Turnwright, config: Config, token: str) -> None:
 
 
 async def _stop_listening(bot: Turnwright) -> None:
-    """A command that came in during the last moments could be carried out and never answered."""
+    """Disconnect from the gateway before shutting down.
+
+    A command that came in during the last moments could be carried out and never answered.
+    """
     with contextlib.suppress(TimeoutError):
         async with asyncio.timeout(1):
             await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()))
 
 
 def stop_signal() -> asyncio.Event:
-    """Set by SIGTERM or Ctrl+C."""
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    """An event that is set by SIGTERM or Ctrl+C."""
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     return stop
@@ -180,7 +191,7 @@ def stop_signal() -> asyncio.Event:
 async def serve(config: Config) -> None:
     stop = stop_signal()
     try:
-        with _alone(config):
+        with _shard_locks(config):
             await _serve(config, stop)
     except Exception as fault:
         # Docker restarts at once, and Discord resets a token that connects 1,000 times in a day.
@@ -202,11 +213,12 @@ async def _serve(config: Config, stop: asyncio.Event) -> None:
     bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept)
     asyncio.get_running_loop().set_exception_handler(_log_stray)
     async with bot:
-        playing, stopping = asyncio.create_task(_play(bot, config, token)), asyncio.create_task(stop.wait())
-        await asyncio.wait((playing, stopping), return_when=asyncio.FIRST_COMPLETED)
+        running = asyncio.create_task(_connect(bot, config, token))
+        stopping = asyncio.create_task(stop.wait())
+        await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
         stopping.cancel()
-        if playing.done():
-            playing.result()
+        if running.done():
+            running.result()
         log.info("Shutting down")
-        playing.cancel()
+        running.cancel()
         await _stop_listening(bot)

@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -15,18 +14,18 @@ TopLevel = app_commands.Command[Any, ..., Any] | app_commands.Group
 _ON_DEMAND = {f"bot.ui.places.{name}" for name in ("map_labels", "map_layout", "map_picture")}
 
 
-def _modules(name: str, path: list[str]) -> Iterator[ModuleType]:
-    found = (each.name for each in pkgutil.walk_packages(path, f"{name}."))
-    return (importlib.import_module(each) for each in found if each not in _ON_DEMAND)
+def _import_all(name: str, path: list[str]) -> list[ModuleType]:
+    """Import every module under a package, except those that are loaded on demand."""
+    found = pkgutil.walk_packages(path, f"{name}.")
+    return [importlib.import_module(each.name) for each in found if each.name not in _ON_DEMAND]
 
 
 def commands() -> list[TopLevel]:
     """Every command in this package. Importing the ui registers its cards and routes, so a new file needs no list."""
-    list(_modules(ui.__name__, list(ui.__path__)))
-    defined = (each for module in _modules(__name__, list(__path__)) for each in vars(module).values())
-    found = {
-        each.name: each
-        for each in defined
-        if isinstance(each, app_commands.Command | app_commands.Group) and not each.parent
-    }
+    _import_all(ui.__name__, list(ui.__path__))
+    found: dict[str, TopLevel] = {}
+    for module in _import_all(__name__, list(__path__)):
+        for each in vars(module).values():
+            if isinstance(each, app_commands.Command | app_commands.Group) and not each.parent:
+                found[each.name] = each
     return [found[name] for name in sorted(found)]

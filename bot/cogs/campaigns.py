@@ -1,4 +1,4 @@
-"""/campaign and /privacy."""
+"""The commands /campaign and /privacy."""
 
 from typing import Annotated, Any, Literal
 
@@ -28,7 +28,10 @@ _PLACES = ("text", "news", "category", "forum", "news_thread", "public_thread", 
 
 
 class _Place(app_commands.Transformer[Any]):
-    """discord.py would also ask for media channels, which Discord's API does not list."""
+    """A command option for a channel, thread, forum or category.
+
+    discord.py would also ask for media channels, which Discord's API does not list.
+    """
 
     @property
     def type(self) -> discord.AppCommandOptionType:

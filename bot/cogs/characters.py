@@ -1,4 +1,4 @@
-"""/character, /sheet, /party and /npc."""
+"""The commands /character, /sheet, /party and /npc."""
 
 from typing import Annotated
 
@@ -147,8 +147,13 @@ async def add(
     if name and (stats or weapon):
         await act(interaction, npcs.add, name, stats or "", ally, hidden, weapon)
     else:
-        begun = f"{name or ''}: {stats or ''}{f', weapon {weapon}' if weapon else ''}"
-        await ask(interaction, npc_form, npcs.draft, begun if name or stats or weapon else "", ally, hidden)
+        # The form opens on whatever was given.
+        begun = ""
+        if name or stats or weapon:
+            begun = f"{name or ''}: {stats or ''}"
+        if weapon:
+            begun += f", weapon {weapon}"
+        await ask(interaction, npc_form, npcs.draft, begun, ally, hidden)
 
 
 @npc.command(name="edit")

@@ -1,4 +1,4 @@
-"""/ability, /defense and /task."""
+"""The commands /ability, /defense and /task."""
 
 from typing import Annotated, Literal
 

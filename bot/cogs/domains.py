@@ -1,4 +1,4 @@
-"""/domain and /project."""
+"""The commands /domain and /project."""
 
 from typing import Annotated, Literal
 

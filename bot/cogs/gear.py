@@ -1,4 +1,4 @@
-"""/item and /rune."""
+"""The commands /item and /rune."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""/gm and /undo. Discord cannot tell who is a GM, so the services check."""
+"""The commands /gm and /undo. Discord cannot tell who is a GM, so the services check."""
 
 from typing import Annotated
 
@@ -275,9 +275,10 @@ async def keep_note(interaction: Interaction, character: Anyone, text: str | Non
         character: Whom it is about
         text: A line to add. Opens all of their notes in a form if left out
     """
-    await (
-        act(interaction, notes.add, character, text) if text else ask(interaction, notes_form, notes.draft, character)
-    )
+    if text:
+        await act(interaction, notes.add, character, text)
+    else:
+        await ask(interaction, notes_form, notes.draft, character)
 
 
 @app_commands.command(name="undo")

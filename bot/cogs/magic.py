@@ -1,4 +1,4 @@
-"""/spell, /cast and /dispel."""
+"""The commands /spell, /cast and /dispel."""
 
 from typing import Annotated
 

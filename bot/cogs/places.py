@@ -1,4 +1,4 @@
-"""/map and /place."""
+"""The commands /map and /place."""
 
 from typing import Annotated
 

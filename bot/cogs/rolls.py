@@ -1,4 +1,4 @@
-"""/roll, /odds, /answer and /fate."""
+"""The commands /roll, /odds, /answer and /fate."""
 
 from functools import partial
 from typing import Annotated

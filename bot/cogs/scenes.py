@@ -1,4 +1,4 @@
-"""/scene and /attack."""
+"""The commands /scene and /attack."""
 
 from typing import Annotated, Literal
 

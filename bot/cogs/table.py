@@ -1,4 +1,4 @@
-"""/play, /inbox, /log, /say, /help and /rules."""
+"""The commands /play, /inbox, /log, /say, /help and /rules."""
 
 from typing import Annotated
 

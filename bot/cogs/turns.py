@@ -1,4 +1,4 @@
-"""/turn, /orders and /report."""
+"""The commands /turn, /orders and /report."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`turnwright demo`: the stories in a browser, or as a transcript."""
+"""Runs `turnwright demo`: plays the scripted games, and serves them in a browser or prints them as a transcript."""
 
 import asyncio
 import re
@@ -25,6 +25,7 @@ Say = Callable[[str], None]
 
 @asynccontextmanager
 async def throwaway() -> AsyncIterator[Table]:
+    """A simulated server whose database is deleted afterwards."""
     start_logging("WARNING")
     with tempfile.TemporaryDirectory(prefix="turnwright-demo-") as folder:
         async with sit_down(f"sqlite:///{Path(folder) / 'demo.db'}", LoadedDice(system_dice)) as table:
@@ -34,7 +35,10 @@ async def throwaway() -> AsyncIterator[Table]:
 
 
 async def set_up(table: Table, system: str | None) -> list[Sitter]:
-    """With no system, the server is empty, as it is when the bot has just been invited."""
+    """Play a game's story, post the welcome card, and return the people at the table.
+
+    With no system, the server is empty, as it is when the bot has just been invited.
+    """
     people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
     await welcome.post(table, playing=system is not None)
     return people
@@ -57,15 +61,20 @@ async def serve(system: str | None, port: int, say: Say) -> None:
         say(welcome.TYPING)
         say("Ctrl+C stops it.")
         waits = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
-        for task in (await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED))[1]:
+        _, unfinished = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+        for task in unfinished:
             task.cancel()
 
 
 def _readable(table: Table, text: str) -> str:
+    """Replace Discord's timestamps and user mentions with plain words."""
+
     def when(match: re.Match[str]) -> str:
         moment = datetime.fromtimestamp(int(match[1]), UTC)
+        if match[2] != "R":
+            return f"{moment:%d %b %H:%M}"
         days = (moment - table.env.now()).days
-        return f"{moment:%d %b %H:%M}" if match[2] != "R" else f"in {days} days" if days > 0 else "just now"
+        return f"in {days} days" if days > 0 else "just now"
 
     def who(match: re.Match[str]) -> str:
         return f"@{table.names.get(int(match[1]), 'someone')}"
@@ -84,8 +93,12 @@ async def transcript(system: str, say: Say) -> None:
                 card = "\n".join(filter(None, [_readable(table, text_of(message)), labels]))
                 if printed.get(message.id) != card:
                     author = NAME if message.author == table.env.bot.user else message.author.name
-                    marks = ["private" if message.flags.ephemeral else "", "edited" if message.id in printed else ""]
-                    say(f"  ┌ {author} {' '.join(f'({mark})' for mark in marks if mark)}".rstrip())
+                    heading = f"  ┌ {author}"
+                    if message.flags.ephemeral:
+                        heading += " (private)"
+                    if message.id in printed:
+                        heading += " (edited)"
+                    say(heading)
                     say(textwrap.indent(card, "  │ "))
                     printed[message.id] = card
 

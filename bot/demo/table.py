@@ -1,4 +1,4 @@
-"""People at a simulated table, who type commands, press buttons and read what comes back."""
+"""Drives the bot in a simulated Discord, with users who type commands, press buttons and read what comes back."""
 
 import re
 from collections import deque
@@ -16,7 +16,7 @@ from rules.dice import Dice
 
 
 class LoadedDice:
-    """Gives the faces that it has been handed, and then whatever `otherwise` gives."""
+    """Dice that show the faces they have been handed, and then whatever `otherwise` gives."""
 
     def __init__(self, otherwise: Dice) -> None:
         self.faces: deque[int] = deque()
@@ -34,7 +34,9 @@ class LoadedDice:
 def _parts(components: Sequence[Any]) -> Iterator[Any]:
     for component in components:
         yield component
-        yield from _parts([*getattr(component, "children", ()), *filter(None, [getattr(component, "accessory", None)])])
+        yield from _parts(getattr(component, "children", ()))
+        if accessory := getattr(component, "accessory", None):
+            yield from _parts([accessory])
 
 
 def markdown_of(message: discord.Message) -> str:
@@ -48,7 +50,7 @@ def plain(markdown: str) -> str:
 
 
 def text_of(message: discord.Message) -> str:
-    """As a reader sees it, without bold, headings or escapes."""
+    """A message's text as a reader sees it, without bold, headings or escapes."""
     return plain(markdown_of(message))
 
 
@@ -66,7 +68,9 @@ def as_opened(form: Mapping[str, Any]) -> dict[str, Any]:
     for box in _boxes(form):
         chosen = [each["value"] for each in box.get("options", ()) if each.get("default")]
         is_radio = box.get("type") == discord.ComponentType.radio_group.value
-        if value := (chosen[0] if is_radio and chosen else chosen) or box.get("value") or box.get("default"):
+        if chosen:
+            held[box["custom_id"]] = chosen[0] if is_radio else chosen
+        elif value := box.get("value") or box.get("default"):
             held[box["custom_id"]] = value
     return held
 
@@ -99,6 +103,8 @@ class Seen:
 
 @dataclass(frozen=True)
 class Sitter:
+    """A simulated user in one channel. Call it to enter a slash command, or use `press` and `fill`."""
+
     table: "Table"
     actor: simcord.MemberActor
     channel: simcord.ChannelHandle
@@ -132,7 +138,7 @@ class Sitter:
         return self._seen(await self.actor.click(message, custom_id=button.custom_id), f"presses [{label}]")
 
     async def fill(self, opened: Seen, /, **values: object) -> Seen:
-        """As in Discord, a box that is left alone is sent with what it opened with."""
+        """Submit a form. As in Discord, a box that is left alone is sent with what it opened with."""
         form = opened.result.modal or {}
         lists = {box["custom_id"] for box in _boxes(form) if box["type"] == discord.ComponentType.select.value}
         given = {name: [it] if name in lists and isinstance(it, str) else it for name, it in values.items()}
@@ -146,15 +152,19 @@ class Sitter:
 
 
 class Table:
+    """A simulated Discord server with the real bot in it, a channel and a GM. `seat` adds more users."""
+
     def __init__(self, env: simcord.Env, database_url: str, dice: LoadedDice) -> None:
-        self.env, self.database_url, self.dice = env, database_url, dice
+        self.env = env
+        self.database_url = database_url
+        self.dice = dice
         self.on_move: Callable[[str, Sequence[discord.Message]], None] = lambda *_: None
         self.names: dict[int, str] = {}
         self.guild, self.channel = self.new_server("The Long Table")
         self.gm = self.seat("GM", manager=True)
 
     def new_server(self, name: str) -> tuple[simcord.GuildHandle, simcord.ChannelHandle]:
-        """The bot has only the permissions that its invite asks for."""
+        """Make a server with one channel. The bot has only the permissions that its invite asks for."""
         guild, backend = self.env.create_guild(name), self.env.backend
         [role_id] = backend.get_member(guild.id, backend.bot_user.id).role_ids
         backend.edit_role(guild.id, role_id, {"permissions": PERMISSIONS.value})
@@ -177,6 +187,7 @@ class Table:
 
 @asynccontextmanager
 async def sit_down(database_url: str, dice: LoadedDice) -> AsyncIterator[Table]:
+    """Start the bot in a simulated Discord, and yield its `Table`."""
     # SimCord really waits for any timer that is due within its timeout, so that stays under the first retry, with
     # room for the next few moves on a busy machine.
     patience = FIRST_RETRY.total_seconds() - 6

@@ -170,7 +170,7 @@ def _value(box: Mapping[str, Any]) -> str:
 
 def submitted(components: Sequence[Any], only_text: bool = False) -> dict[str, str]:
     """What was typed or picked, by field. Text that ran over several boxes is joined up again."""
-    boxes = []
+    boxes: list[Mapping[str, Any]] = []
     for component in components:
         # An action row holds several boxes, and a label holds one.
         boxes += component.get("components") or [component.get("component") or {}]

@@ -221,7 +221,7 @@ class Magic(Protocol):
 
 
 class Heroes(Protocol):
-    """A character's own deeds in a battle."""
+    """The checks that a character rolls to lead or rally troops in a battle."""
 
     def check(self, act: Action, hero: Character, stat: str, note: str, /) -> tuple[bool, int | None]:
         """Rolls for leading or rallying. Gives whether it passed, and the id of the roll if fate can reroll it."""
@@ -241,7 +241,7 @@ class Crafts(Protocol):
 
 
 class Months:
-    """What a close does to characters. Any game has this much, and may add to it."""
+    """What closing a turn does to characters. Every game has this much, and may add to it."""
 
     def loose_ends(self, ctx: Context, /) -> list[str]:
         """What the close's preview should remind the GM of."""

@@ -58,6 +58,6 @@ def crafts_of(ctx: Context) -> Crafts:
 
 
 def sheet_judge(ctx: Context) -> Judge:
-    """What undo asks whether a sheet stays legal. With no sheets, there is no rule to break."""
+    """The function with which undo checks that a sheet stays legal. A game with no sheets has no rule to break."""
     sheets = game(ctx).sheets
     return sheets.judge if sheets else lambda *_: {}

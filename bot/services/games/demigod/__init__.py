@@ -1,1 +1,1 @@
-"""Demigod at the table."""
+"""The services of the Demigod game: abilities, dice pools, contests, goals and tasks."""

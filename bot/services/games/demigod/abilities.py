@@ -17,25 +17,28 @@ MAX_DESCRIPTION = 1000
 
 
 class Proposed(ViewModel, kind="proposed"):
+    """The event of a player proposing an ability, or new wording for one."""
+
     who: str
     name: str
     description: Quoted
 
 
 class Proposals(ViewModel):
-    """What the form for proposing starts with."""
+    """The text that the form for proposing abilities opens with."""
 
     character_id: int
     text: str
 
 
 class Ranks(ViewModel):
-    """What the form for buying starts with."""
+    """The abilities and points that the form for buying ranks opens with."""
 
     demigod: sheets.Demigod
 
 
 def _inventor(ctx: Context, character: Ref | None) -> Character:
+    """The caller's character, who must be a Demigod PC."""
     ctx.need_game("demigod", "abilities")
     found = roster.mine(ctx, character)
     if not found.is_pc:
@@ -46,23 +49,27 @@ def _inventor(ctx: Context, character: Ref | None) -> Character:
 def proposals(
     ctx: Context, character: Ref | None = None, *, name: str | None = None, description: str = ""
 ) -> Proposals:
+    """Fills the form with the ability that was named, and with every one that the GM sent back."""
     found = _inventor(ctx, character)
     abilities = ctx.all(Ability, character_id=found.id)
     asked_for = named(abilities, name) if name else None
-    wanted = [each for each in abilities if each is asked_for or each.review == "changes"]
-    lines = [f"{each.name}: {each.proposed or each.description}" for each in wanted]
-    fresh = [f"{name or ''}: {description}"] if (name or description) and not asked_for else []
-    return Proposals(found.id, "\n".join([*fresh, *lines]))
+    lines = []
+    if (name or description) and not asked_for:
+        lines.append(f"{name or ''}: {description}")
+    to_reword = [each for each in abilities if each is asked_for or each.review == "changes"]
+    lines += [f"{each.name}: {each.proposed or each.description}" for each in to_reword]
+    return Proposals(found.id, "\n".join(lines))
 
 
 def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
-    """One `Name: description` to a line, as typed or pasted from a list."""
-    known = [each.name for each in act.all(Ability, character_id=_inventor(act, character).id)]
+    """Proposes the abilities in the form's text. One `Name: description` to a line, as typed or pasted from a list."""
+    inventor = _inventor(act, character)
+    known = [each.name for each in act.all(Ability, character_id=inventor.id)]
     propose(act, character, ability_lists.read(text, known), from_the_form=True)
 
 
 def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], from_the_form: bool = False) -> None:
-    """New abilities, or new wording for old ones, which keep their old wording until the GM agrees."""
+    """Sends the GM new abilities, or new wording for old ones, which keep their old wording until the GM agrees."""
     found = _inventor(act, character)
     abilities = act.all(Ability, character_id=found.id)
     batch: list[Ability] = []
@@ -83,11 +90,15 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
             new_names.read(typed, "ability", "Put anything about it in its description.", numbered=True, phrase=True)
             new_names.check_is_new("ability", typed, settled)
             check_room(abilities, sheets.MAX_ABILITIES, "abilities on a sheet")
-            abilities.append(ability := act.add(Ability(character_id=found.id, name=name, since=act.now)))
+            ability = act.add(Ability(character_id=found.id, name=name, since=act.now))
+            abilities.append(ability)
         elif ability.review == "approved" and ability.description == description:
             continue
-        ability.proposed, ability.review, ability.gm_note = description, "waiting", ""
-        ability.batch, ability.since = act.number, act.now
+        ability.proposed = description
+        ability.review = "waiting"
+        ability.gm_note = ""
+        ability.batch = act.number
+        ability.since = act.now
         act.remake(ability)
         batch.append(ability)
         act.record(Proposed(found.name, ability.name, description), quiet=True)
@@ -102,7 +113,10 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
 
 
 def _supersede(act: Action, sent_back: list[Ability], from_the_form: bool) -> None:
-    """The form lists all that was sent back, so a new name in the place of one of those answers the GM's request."""
+    """Deals with the abilities that the GM sent back, now that a new one has been proposed.
+
+    The form lists all that was sent back, so a new name in the place of one of those answers the GM's request.
+    """
     for ability in sent_back:
         if not from_the_form:
             act.whisper(Hint(f"{ability.name} still waits for new wording. If this replaces it, use /ability drop."))
@@ -110,7 +124,9 @@ def _supersede(act: Action, sent_back: list[Ability], from_the_form: bool) -> No
             act.remove(ability)
             act.whisper(Hint(f"{ability.name}, which the GM sent back, is withdrawn."))
         else:
-            ability.review, ability.proposed, ability.gm_note = "approved", "", ""
+            ability.review = "approved"
+            ability.proposed = ""
+            ability.gm_note = ""
             act.whisper(Hint(f"{ability.name} keeps its old wording."))
 
 
@@ -137,7 +153,7 @@ def ranks(ctx: Context, character: Ref | None = None) -> Ranks:
 
 
 def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
-    """`ranks` are final ranks or changes to them, and are judged as one purchase."""
+    """Buys or sells ranks. `ranks` are final ranks or changes to them, and are judged as one purchase."""
     found = _inventor(act, character)
     roster.check_unfrozen(act, found)
     demigod = sheets.load(act, found)
@@ -147,7 +163,8 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
     for typed, change in stats.read(ranks).items():
         ability = act.pick(Ability, typed, demigod.abilities, "/sheet lists the abilities.")
         rank = change.apply(ability.name, ability.ranks)
-        if within(f"The rank of {ability.name}", rank, 0, sheet.MAX_RANK) == ability.ranks:
+        within(f"The rank of {ability.name}", rank, 0, sheet.MAX_RANK)
+        if rank == ability.ranks:
             continue
         if ability.tier is None:
             state = "was rejected" if ability.review == "rejected" else "has no tier from the GM yet"

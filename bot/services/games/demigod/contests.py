@@ -1,4 +1,4 @@
-"""Attacks, the defenses that answer them, and the victories between."""
+"""Contests: making an attack, rolling the defense against it, and scoring the victories."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,7 +27,7 @@ from rules.errors import Refusal, within
 
 
 class Side(ViewModel):
-    """One half of a contest. `roll` is gone when its numbers are hidden."""
+    """The attacker's or the defender's roll in a contest. `roll` is None when its numbers are hidden."""
 
     who: str
     successes: int
@@ -40,6 +40,8 @@ class Side(ViewModel):
 
 
 class Contested(ViewModel, kind="contest"):
+    """The event of a contest being scored, with both rolls and the progress of its goal."""
+
     contest_id: int
     attack: Side
     defense: Side
@@ -48,12 +50,13 @@ class Contested(ViewModel, kind="contest"):
     repeatable: bool
 
     def masked(self) -> Self:
-        hidden = self.attack.hidden or self.defense.hidden
-        return replace(self, attack=self.attack.masked(), defense=self.defense.masked()) if hidden else self
+        if not (self.attack.hidden or self.defense.hidden):
+            return self
+        return replace(self, attack=self.attack.masked(), defense=self.defense.masked())
 
 
 class Challenged(ViewModel, kind="challenge"):
-    """An attack that waits for its defense, or needs none unless fate improves it."""
+    """The event of an attack that waits for its defense, or needs none unless fate improves it."""
 
     upgrades = (lambda data: data | {"can_score": True},)
 
@@ -70,6 +73,8 @@ class Challenged(ViewModel, kind="challenge"):
 
 
 class Mobbed(ViewModel, kind="mobbed"):
+    """The offer to resist all at once, for a character on whom several attacks wait."""
+
     character_id: int
     who: str
     attacks: int
@@ -84,29 +89,41 @@ def attack_type(pool: Pool) -> Attack:
 
 
 def standing_defense(ctx: Context, character: Character, against: Attack) -> Pool | None:
-    """The pool that they said they would use, if they still have it."""
-    return next((p for p in sheets.load(ctx, character).pools() if p.name == character.defenses.get(against)), None)
+    """The pool that the character has set against this kind of attack, if they still have it."""
+    for pool in sheets.load(ctx, character).pools():
+        if pool.name == character.defenses.get(against):
+            return pool
+    return None
 
 
 def usual_defense(ctx: Context, character: Character, against: Attack) -> Pool:
+    """The standing defense, or else the bare attribute that resists this kind of attack."""
     attribute = contests.default_defense(against, character.stats)
     return standing_defense(ctx, character, against) or Pool(attribute, character.stats[attribute])
 
 
 def _aim(ctx: Context, scene: Scene, request: AttackRequest) -> tuple[list[Character], str]:
-    """`Titan's crown` is the crown, for which the Titan resists."""
-    typed, thing = request.target, request.thing or ""
+    """Reads an attack's targets, and the thing of theirs that it is aimed at.
+
+    `Titan's crown` is the crown, for which the Titan resists.
+    """
+    typed = request.target
+    thing = request.thing or ""
     known = {names.key(name) for name in roster.by_name(roster.visible(ctx))}
     if names.key(typed) not in known:
         plain = typed.replace("’", "'")
         owner, mark, rest = plain.rpartition("'s ")
         if mark and names.key(owner) in known:
             typed, thing = owner, rest
-    return rounds.targets(ctx, scene, typed), names.name(thing, "The thing's name") if thing else ""
+    targets = rounds.targets(ctx, scene, typed)
+    if thing:
+        thing = names.name(thing, "The thing's name")
+    return targets, thing
 
 
 def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
-    if within("The defender's modifier", request.resistance, -sheet_rolls.MAX_MODIFIER, sheet_rolls.MAX_MODIFIER):
+    within("The defender's modifier", request.resistance, -sheet_rolls.MAX_MODIFIER, sheet_rolls.MAX_MODIFIER)
+    if request.resistance:
         act.need_gm("give the defender a modifier")
     targets, thing = _aim(act, scene, request)
     for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
@@ -116,26 +133,31 @@ def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
         if goal.won and thing:
             break
     for target in targets:
-        if (count := sum(each.target_id == target.id for each in unanswered(act, scene))) > 1:
+        count = sum(each.target_id == target.id for each in unanswered(act, scene))
+        if count > 1:
             act.show(Mobbed(target.id, target.name, count))
 
 
 def repeat(act: Action, contest_id: int) -> None:
-    """The same pool toward the same goal. Modifiers were for that roll only."""
+    """Attacks again with the same pool toward the same goal. The first roll's modifiers are not kept."""
     # Only looked at, so that undoing the first attack leaves this one alone.
     last = act.peek(Contest, contest_id)
     if last is None:
         raise Refusal("That attack is no longer there to repeat. Use /attack.")
-    attacker, scene = roster.mine(act, last.attacker_id), rounds.need(act, last.scene_id)
+    attacker = roster.mine(act, last.attacker_id)
+    scene = rounds.need(act, last.scene_id)
     act.about(InScene(scene))
-    [target], goal = rounds.targets(act, scene, last.target_id), act.get(Goal, last.goal_id)
+    [target] = rounds.targets(act, scene, last.target_id)
+    last_goal = act.get(Goal, last.goal_id)
     pool = pools.pool_of(act, attacker, last.attack.pool.name)
-    _strike(act, scene, attacker, goals.take_up(act, scene, target, goal.thing, goal.name, None), pool, alone=True)
+    goal = goals.take_up(act, scene, target, last_goal.thing, last_goal.name, None)
+    _strike(act, scene, attacker, goal, pool, alone=True)
 
 
 def _strike(
     act: Action, scene: Scene, attacker: Character, goal: Goal, pool: Pool, alone: bool, resistance: int = 0
 ) -> None:
+    """Rolls one attack, and either asks the target's player for a defense or rolls the usual one."""
     target = act.get(Character, goal.target_id)
     rounds.spend(act, scene, attacker)
     lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.penalty(act, attacker)
@@ -173,17 +195,19 @@ def _ask_for_defense(act: Action, contest: Contest, reroll: Reroll | None = None
 
 
 def challenge(ctx: Context, contest: Contest, reroll: Reroll | None = None) -> Challenged:
-    attacker, target = ctx.get(Character, contest.attacker_id), ctx.get(Character, contest.target_id)
+    attacker = ctx.get(Character, contest.attacker_id)
+    target = ctx.get(Character, contest.target_id)
     against = attack_type(contest.attack.pool)
     usual = pools.as_known(ctx, target, usual_defense(ctx, target, against)).name
     goal = goals.progress(ctx.get(Goal, contest.goal_id), target)
-    return Challenged(
-        contest.id, _side(attacker, contest.attack, reroll), against, target.name, usual, goal, _can_score(contest)
-    )
+    attack_side = _side(attacker, contest.attack, reroll)
+    return Challenged(contest.id, attack_side, against, target.name, usual, goal, _can_score(contest))
 
 
 def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = None, repeatable: bool = True) -> None:
-    target, goal = act.get(Character, contest.target_id), act.get(Goal, contest.goal_id)
+    """Rolls the defense with this pool, and scores the contest."""
+    target = act.get(Character, contest.target_id)
+    goal = act.get(Goal, contest.goal_id)
     if contest.resistance:
         pool = replace(pool, modifiers=(*pool.modifiers, Modifier("GM", contest.resistance)))
     contest.defense = rolls.roll(pools.take_up(act, target, pool), act.dice, pools.penalty(act, target))
@@ -191,29 +215,41 @@ def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = N
     if not goal.threshold:
         goal.threshold = contests.threshold(sheets.load(act, target).level, pool, goal.level_only)
     act.shares(goal, "threshold")
-    resisted = sheet_rolls.keep(act, target, "defense", contest.defense, contest.id) if contest.defense.faces else None
-    _count(act, contest, goal, (reroll, resisted), repeatable)
+    defense_reroll = None
+    if contest.defense.faces:
+        defense_reroll = sheet_rolls.keep(act, target, "defense", contest.defense, contest.id)
+    _score(act, contest, goal, repeatable, attack_reroll=reroll, defense_reroll=defense_reroll)
 
 
-def _count(
-    act: Action, contest: Contest, goal: Goal, rerolls: tuple[Reroll | None, Reroll | None], repeatable: bool
+def _score(
+    act: Action,
+    contest: Contest,
+    goal: Goal,
+    repeatable: bool,
+    attack_reroll: Reroll | None = None,
+    defense_reroll: Reroll | None = None,
 ) -> None:
-    """Score the contest as it now stands. Only the difference moves the goal, so other attacks on it are kept."""
+    """Scores the contest as it now stands. Only the difference moves the goal, so other attacks on it are kept."""
     assert contest.defense
-    attacker, target = act.get(Character, contest.attacker_id), act.get(Character, contest.target_id)
+    attacker = act.get(Character, contest.attacker_id)
+    target = act.get(Character, contest.target_id)
     victories = contests.victories(contest.attack.successes, contest.defense.successes, contest.empty_tie)
-    goals.score(act, goal, victories - contest.scored)
-    for total in ("victories", "gained"):
-        act.adds(goal, total, victories - contest.scored)
+    difference = victories - contest.scored
+    goals.score(act, goal, difference)
+    act.adds(goal, "victories", difference)
+    act.adds(goal, "gained", difference)
     contest.scored = victories
     defense = replace(contest.defense, pool=pools.as_known(act, target, contest.defense.pool))
-    sides = _side(attacker, contest.attack, rerolls[0]), _side(target, defense, rerolls[1])
-    act.record(Contested(contest.id, *sides, victories, goals.progress(goal, target), repeatable and not goal.won))
+    attack_side = _side(attacker, contest.attack, attack_reroll)
+    defense_side = _side(target, defense, defense_reroll)
+    progress = goals.progress(goal, target)
+    act.record(Contested(contest.id, attack_side, defense_side, victories, progress, repeatable and not goal.won))
     if goal.won and not goal.thing:
         act.ping(target.member_id)
 
 
 def amend(act: Action, stored: Roll) -> None:
+    """Replaces one side's roll with its reroll, and scores the contest again."""
     assert isinstance(stored.result, PoolRoll)
     contest = act.get(Contest, stored.subject)
     if stored.kind == "attack":
@@ -226,7 +262,7 @@ def amend(act: Action, stored: Roll) -> None:
     elif contest.defense is None:
         _ask_for_defense(act, contest)
     else:
-        _count(act, contest, goal, (None, None), repeatable=False)
+        _score(act, contest, goal, repeatable=False)
 
 
 def overtaken(ctx: Context, stored: Roll) -> bool:
@@ -241,13 +277,16 @@ def overtaken(ctx: Context, stored: Roll) -> bool:
 def unanswered(ctx: Context, scene: Scene) -> list[Contest]:
     """Attacks that wait for a defense, on someone who is still there to make it."""
     waiting = [each for each in ctx.all(Contest, scene_id=scene.id, defense=None) if _can_score(each)]
-    standing = {each.character.id for each in rounds.participants(ctx, scene) if not each.out} if waiting else set()
+    if not waiting:
+        return []
+    standing = {each.character.id for each in rounds.participants(ctx, scene) if not each.out}
     return [each for each in waiting if each.target_id in standing and ctx.peek(Goal, each.goal_id)]
 
 
 def waiting(ctx: Context) -> Iterator[Waiting]:
     for scene in ctx.all(Scene, open=True):
         for contest in unanswered(ctx, scene):
-            attacker, target = ctx.get(Character, contest.attacker_id), ctx.get(Character, contest.target_id)
+            attacker = ctx.get(Character, contest.attacker_id)
+            target = ctx.get(Character, contest.target_id)
             text = f"{target.name} must resist {attacker.name}'s attack"
             yield Waiting("defense", text, contest.since, (contest.id,), target.member_id, gm_may_answer=True)

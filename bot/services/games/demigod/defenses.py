@@ -22,36 +22,44 @@ Buttons = Sequence[tuple[str, int]]
 
 
 class DefenseChoice(ViewModel):
+    """The pools that a defender can pick from to resist one attack."""
+
     contest_id: int
     pools: Buttons
 
 
 class KeepDefense(ViewModel, kind="keep defense"):
+    """The offer to make the pool that was just used a standing defense."""
+
     contest_id: int
     pool: str
     against: Attack
 
 
 def mark(pool: Pool) -> int:
-    """How a button names a pool."""
+    """The number by which a button names a pool."""
     return fingerprint(pool.name)
 
 
 def as_buttons(ctx: Context, character: Character) -> Buttons:
     demigod = sheets.load(ctx, character)
-    return [
-        (f"{pool.name} ({pool.ranks}{', private' if pool.ability in demigod.secrets else ''})", mark(pool))
-        for pool in demigod.pools()
-    ]
+    buttons = []
+    for pool in demigod.pools():
+        private = ", private" if pool.ability in demigod.secrets else ""
+        buttons.append((f"{pool.name} ({pool.ranks}{private})", mark(pool)))
+    return buttons
 
 
 def marked(ctx: Context, character: Character, pool_mark: int) -> Pool:
-    if pool := next((each for each in sheets.load(ctx, character).pools() if mark(each) == pool_mark), None):
-        return pool
+    """The character's pool that a button's number names."""
+    for pool in sheets.load(ctx, character).pools():
+        if mark(pool) == pool_mark:
+            return pool
     raise Refusal(f"{character.name} no longer has that pool. Pick another.")
 
 
 def _awaited(ctx: Context, contest_id: int) -> tuple[Contest, Character]:
+    """The contest and its target, provided that it still waits for the caller's defense."""
     contest = ctx.get(Contest, contest_id)
     target = roster.mine(ctx, contest.target_id)
     if contest.defense:
@@ -70,41 +78,47 @@ def _waiting_on(ctx: Context, character: Character) -> Iterator[Contest]:
 
 
 def challenge(ctx: Context, contest_id: int) -> contests.Challenged:
-    shown = contests.challenge(ctx, _awaited(ctx, contest_id)[0])
+    contest, _ = _awaited(ctx, contest_id)
+    shown = contests.challenge(ctx, contest)
     return shown if ctx.is_gm else shown.masked()
 
 
 def choices(ctx: Context, contest_id: int) -> DefenseChoice:
-    return DefenseChoice(contest_id, as_buttons(ctx, _awaited(ctx, contest_id)[1]))
+    _, target = _awaited(ctx, contest_id)
+    return DefenseChoice(contest_id, as_buttons(ctx, target))
 
 
 def press(act: Action, contest_id: int, pool_mark: int = 0) -> None:
-    target = _awaited(act, contest_id)[1]
-    resist(act, contest_id, marked(act, target, pool_mark).name if pool_mark else None)
+    """Resists with the pool on the button that was pressed, or with the usual one if it names none."""
+    _, target = _awaited(act, contest_id)
+    using = marked(act, target, pool_mark).name if pool_mark else None
+    resist(act, contest_id, using)
 
 
 def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -> None:
     contest, target = _awaited(act, contest_id)
     against = contests.attack_type(contest.attack.pool)
-    pool = pools.pool_of(
-        act, target, using or contests.usual_defense(act, target, against).name, sheet_rolls.typed(act, modifier)
-    )
+    using = using or contests.usual_defense(act, target, against).name
+    pool = pools.pool_of(act, target, using, sheet_rolls.typed(act, modifier))
     act.about(InScene(rounds.need(act, contest.scene_id)))
     roster.freeze(act, target)
-    contests.resolve(act, contest, pool, repeatable=act.get(Character, contest.attacker_id).member_id is not None)
+    attacker = act.get(Character, contest.attacker_id)
+    contests.resolve(act, contest, pool, repeatable=attacker.member_id is not None)
     if target.defenses.get(against) != pool.name:
         act.show(KeepDefense(contest.id, pools.as_known(act, target, pool).name, against))
 
 
 def answer(act: Action, character: Character, using: str | None, modifier: int) -> bool:
     """Resist the oldest attack that waits on the character, if there is one."""
-    if contest := next(_waiting_on(act, character), None):
-        resist(act, contest.id, using, modifier)
-    return contest is not None
+    contest = next(_waiting_on(act, character), None)
+    if contest is None:
+        return False
+    resist(act, contest.id, using, modifier)
+    return True
 
 
 def resist_all(act: Action, character_id: int) -> None:
-    """Every attack that waits, each with the usual defense against its kind."""
+    """Resists every attack that waits on the character, each with the usual defense against its kind."""
     character = roster.mine(act, character_id)
     if not any(_waiting_on(act, character)):
         raise Refusal(f"No attack waits on {character.name} any more.")
@@ -125,6 +139,7 @@ def keep(act: Action, contest_id: int) -> None:
 
 
 def stand(act: Action, against: Attack, using: str, character: Ref | None = None) -> None:
+    """Sets a standing defense against one kind of attack. `ask` clears it."""
     act.need_game("demigod", "defenses: armor and Toughness are taken off for you")
     chosen = roster.mine(act, character)
     for each in roster.group_of(act, chosen, lasting=True):

@@ -1,4 +1,4 @@
-"""Puts a rerolled pool's effects in place of the first roll's."""
+"""Applies a Demigod reroll, replacing the first roll's effects with the new one's."""
 
 from bot.services.games.demigod import contests, rolls, tasks
 from bot.services.spine.action import Action
@@ -19,6 +19,9 @@ def amend(act: Action, character: Character, stored: Roll, first: Result) -> Non
 
 
 def overtaken(ctx: Context, stored: Roll) -> bool:
+    """Whether so much has happened since the roll that the GM must allow a reroll."""
     if stored.kind == "pool":
         return False
-    return tasks.overtaken(ctx, stored) if stored.kind == "task" else contests.overtaken(ctx, stored)
+    if stored.kind == "task":
+        return tasks.overtaken(ctx, stored)
+    return contests.overtaken(ctx, stored)

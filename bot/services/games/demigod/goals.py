@@ -1,4 +1,4 @@
-"""The goals that victories count toward."""
+"""Goals, which an attack's victories count toward: finding, making, scoring and editing them."""
 
 from dataclasses import dataclass
 
@@ -24,6 +24,8 @@ _UNNAMED: dict[Kind, str] = {"nonlethal": "Overcome", "lethal": "Wound", "curse"
 
 @dataclass(frozen=True)
 class GoalProgress:
+    """A goal's victories and threshold, as a card shows them."""
+
     name: Quoted
     target: Sentence
     kind: Kind
@@ -33,6 +35,8 @@ class GoalProgress:
 
 
 class GoalSet(ViewModel, kind="goal"):
+    """A goal's progress bar, shown when the GM edits the goal and on the scene's board."""
+
     goal: GoalProgress
 
 
@@ -42,7 +46,10 @@ def progress(goal: Goal, target: Character) -> GoalProgress:
 
 
 def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str | None, kind: Kind | None) -> Goal:
-    """The goal that an attack means, which is made if it is new. Harm that lingers is its head start."""
+    """Finds the goal that an attack is for, or makes it, and brings it into the scene.
+
+    Harm that lingers from an earlier scene is its head start.
+    """
     every = act.all(Goal, target_id=target.id)
     goals = [goal for goal in every if names.key(goal.thing) == names.key(thing)]
     known_here = [each for each in goals if each.scene_id == scene.id or act.may_name(target, each)]
@@ -51,7 +58,9 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
     if goal is None:
         if name:
             new_names.check_is_new("goal", name, (each.name for each in known_here if not each.won))
-        label = names.name(name, "A goal's name") if name else _fresh_name(goals, _UNNAMED[kind or "nonlethal"])
+            label = names.name(name, "A goal's name")
+        else:
+            label = _fresh_name(goals, _UNNAMED[kind or "nonlethal"])
         check_room(every, MAX_GOALS, "goals against one character")
         goal = act.add(Goal(target_id=target.id, name=label, kind=kind or "nonlethal", thing=thing))
     elif goal.won:
@@ -68,8 +77,15 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
 
 
 def _last_open(ctx: Context, scene: Scene, goals: list[Goal], kind: Kind | None) -> Goal | None:
-    """Harm from an earlier scene is only taken up when asked for, so that no attack turns lethal by default."""
-    fitting = [goal for goal in goals if not goal.won and (goal.kind == kind if kind else goal.scene_id == scene.id)]
+    """The open goal that was attacked last, for an attack that names none.
+
+    Harm from an earlier scene is only taken up when asked for, so that no attack turns lethal by default.
+    """
+    open_goals = [goal for goal in goals if not goal.won]
+    if kind:
+        fitting = [goal for goal in open_goals if goal.kind == kind]
+    else:
+        fitting = [goal for goal in open_goals if goal.scene_id == scene.id]
     latest = {contest.goal_id: contest.id for contest in ctx.all(Contest, scene_id=scene.id)}
     return max(fitting, key=lambda goal: latest.get(goal.id, 0), default=None)
 
@@ -89,19 +105,26 @@ def score(act: Action, goal: Goal, victories: int) -> None:
 
 
 def _judge(act: Action, goal: Goal) -> None:
+    """Updates whether the goal is won, and with it whether its target is defeated."""
     won = goal.scene_id is not None and is_won(goal.victories, goal.threshold)
     if won == goal.won:
         return
     goal.won = won
-    if not goal.thing and (presence := act.first(Presence, character_id=goal.target_id)):
+    if goal.thing:
+        return
+    if presence := act.first(Presence, character_id=goal.target_id):
         by_another = any(each.won and not each.thing for each in act.all(Goal, target_id=goal.target_id))
         presence.defeated = won or (presence.defeated and by_another)
 
 
 def _by_name(ctx: Context, target: Character) -> dict[str, Goal]:
+    """Each goal under its name. One that is against a thing is also under `Name (thing)`."""
     goals = ctx.all(Goal, target_id=target.id)
-    options = {f"{goal.name} ({goal.thing})" if goal.thing else goal.name: goal for goal in goals}
-    return {goal.name: goal for goal in goals} | options
+    options = {goal.name: goal for goal in goals}
+    for goal in goals:
+        label = f"{goal.name} ({goal.thing})" if goal.thing else goal.name
+        options[label] = goal
+    return options
 
 
 def find(ctx: Context, target: Character, name: str) -> Goal:
@@ -127,6 +150,7 @@ def edit(
 
 
 def bears(ctx: Context, target: Character, name: str) -> bool:
+    """Whether there is a goal of that name against the target."""
     return names.key(name) in map(names.key, _by_name(ctx, target))
 
 
@@ -163,15 +187,26 @@ def _edit(
 
 
 def _full_threshold(ctx: Context, goal: Goal, target: Character) -> int:
-    """By the pool that first resisted. With none, victories are measured against the target's bare attribute."""
-    resisted = (each.defense.pool for each in ctx.all(Contest, goal_id=goal.id) if each.defense)
-    attribute = default_defense("melee", target.stats)
-    pool = next(resisted, Pool(attribute, target.stats[attribute]) if goal.victories else None)
-    return contests.threshold(sheets.load(ctx, target).level, pool) if pool else 0
+    """The threshold by the pool that first resisted.
+
+    If none has, any victories are measured against the target's bare attribute.
+    """
+    defenses = [each.defense for each in ctx.all(Contest, goal_id=goal.id) if each.defense]
+    if defenses:
+        pool = defenses[0].pool
+    elif goal.victories:
+        attribute = default_defense("melee", target.stats)
+        pool = Pool(attribute, target.stats[attribute])
+    else:
+        return 0
+    return contests.threshold(sheets.load(ctx, target).level, pool)
 
 
 def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
-    """Giving both a kind and a threshold makes the goal, so that the GM can set one up or record old harm."""
+    """The goal that the GM is editing.
+
+    Giving both a kind and a threshold makes the goal, so that the GM can set one up or record old harm.
+    """
     goals = act.all(Goal, target_id=target.id)
     if not (kind and sized) or named(goals, new_names.unquoted(name)):
         return find(act, target, new_names.unquoted(name))
@@ -183,9 +218,13 @@ def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, 
 
 
 def on_board(ctx: Context, scene: Scene) -> list[ViewModel]:
-    """Without the bars of a mob's fallen, which would bury the rest."""
-    shown = (it.character for it in rounds.participants(ctx, scene) if not (it.out and it.character.template_id))
-    present, goals = {each.id: each for each in shown}, ctx.all(Goal, scene_id=scene.id)
+    """The progress bars for the scene's board, without those of a mob's fallen, which would bury the rest."""
+    present = {}
+    for participant in rounds.participants(ctx, scene):
+        character = participant.character
+        if not (participant.out and character.template_id):
+            present[character.id] = character
+    goals = ctx.all(Goal, scene_id=scene.id)
     return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
 
 
@@ -195,8 +234,10 @@ def _is_watched(ctx: Context, goal: Goal) -> bool:
 
 
 def suggest(ctx: Context, target: str | None = None) -> list[str]:
+    """The names of the open goals that the caller knows of, with those in a scene first."""
     known = roster.group_of(ctx, roster.find(ctx, target)) if target else roster.visible(ctx)
     ids = {character.id for character in known}
     goals = [goal for goal in ctx.all(Goal) if goal.target_id in ids and not goal.won]
     goals = [goal for goal in goals if ctx.sees(goal.audience) or _is_watched(ctx, goal)]
-    return list(dict.fromkeys(goal.name for goal in sorted(goals, key=lambda goal: goal.scene_id is None)))
+    goals.sort(key=lambda goal: goal.scene_id is None)
+    return list(dict.fromkeys(goal.name for goal in goals))

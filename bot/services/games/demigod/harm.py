@@ -1,4 +1,4 @@
-"""What scenes and rests leave behind."""
+"""Lingering harm: how wounds and curses fade at a scene's end or with rest, and how they are cured."""
 
 from collections.abc import Sequence
 
@@ -15,16 +15,22 @@ from rules.demigod import harm
 from rules.errors import Refusal
 
 
-def _fate_of(ctx: Context, goal: Goal) -> tuple[int, str]:
+def _after_scene(ctx: Context, goal: Goal) -> tuple[int, str]:
+    """The victories that a goal keeps when its scene ends, and a sentence that says so."""
     left = harm.after_scene(goal.kind, goal.victories, goal.gained)
-    fades = f"{'halves' if goal.gained >= goal.victories else 'eases'} from {goal.victories} to"
-    verb = "clears" if not left else "stays at" if left == goal.victories else fades
+    if not left:
+        outcome = "clears"
+    elif left == goal.victories:
+        outcome = f"stays at {left}/{goal.threshold}"
+    else:
+        verb = "halves" if goal.gained >= goal.victories else "eases"
+        outcome = f"{verb} from {goal.victories} to {left}/{goal.threshold}"
     target = goals.progress(goal, ctx.get(Character, goal.target_id)).target
-    return left, f"{goal.name} against {target} ({goal.kind}) {verb}{f' {left}/{goal.threshold}' if left else ''}."
+    return left, f"{goal.name} against {target} ({goal.kind}) {outcome}."
 
 
 def aftermath(ctx: Context, scene: Scene) -> list[str]:
-    lines = [_fate_of(ctx, goal)[1] for goal in ctx.all(Goal, scene_id=scene.id) if goal.victories]
+    lines = [_after_scene(ctx, goal)[1] for goal in ctx.all(Goal, scene_id=scene.id) if goal.victories]
     if waiting := contests.unanswered(ctx, scene):
         lines.append(f"{names.count(len(waiting), 'attack')} still waiting for a defense will come to nothing.")
     return [*lines, *traits.aftermath(ctx, (each.character for each in rounds.participants(ctx, scene)))]
@@ -37,14 +43,18 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
 
 def leave_scene(act: Action, characters: Sequence[Character]) -> None:
     act.load(Goal)
-    _settle(act, [goal for each in characters for goal in act.all(Goal, target_id=each.id) if goal.scene_id])
+    ending: list[Goal] = []
+    for character in characters:
+        ending += [goal for goal in act.all(Goal, target_id=character.id) if goal.scene_id]
+    _settle(act, ending)
     traits.leave_scene(act, characters)
 
 
 def _settle(act: Action, ending: list[Goal]) -> None:
+    """Takes the goals out of their scene, and fades or clears each one."""
     cleared = []
     for goal in ending:
-        left, line = _fate_of(act, goal)
+        left, line = _after_scene(act, goal)
         if goal.victories:
             act.tell(line)
         goal.scene_id, goal.gained, goal.won = None, 0, False
@@ -56,6 +66,7 @@ def _settle(act: Action, ending: list[Goal]) -> None:
 
 
 def _leave(act: Action, goal: Goal, victories: int) -> None:
+    """Leaves the goal with that many victories, or removes it if there are none."""
     if victories:
         goal.victories, goal.gained = victories, min(goal.gained, victories)
     else:
@@ -63,12 +74,18 @@ def _leave(act: Action, goal: Goal, victories: int) -> None:
 
 
 def rest(act: Action, character: Character) -> None:
+    """Eases the character's lethal harm. Harm that this audience may not know of is told in private."""
     healed: list[str] = []
     unsaid: list[str] = []
-    for goal in (each for each in act.all(Goal, target_id=character.id, kind="lethal") if each.victories):
+    for goal in act.all(Goal, target_id=character.id, kind="lethal"):
+        if not goal.victories:
+            continue
         left = harm.after_rest(goal.kind, goal.victories)
         said = f"{goal.name} eases to {left}/{goal.threshold}" if left else f"{goal.name} is healed"
-        (healed if act.may_name(character, goal) else unsaid).append(said)
+        if act.may_name(character, goal):
+            healed.append(said)
+        else:
+            unsaid.append(said)
         goals.score(act, goal, left - goal.victories)
         _leave(act, goal, left)
     act.tell(f"{character.name} takes an extended rest" + (f": {names.listed(healed)}." if healed else "."))
@@ -104,10 +121,12 @@ def _clear(act: Action, cured: Sequence[Goal]) -> None:
 
 
 def shake_off(act: Action, character: Character, name: str) -> str:
-    """For an effect. Gives the name of the goal that was cleared, if they bore one of that name."""
-    if goal := named(act.all(Goal, target_id=character.id), name):
-        _clear(act, [goal])
-    return goal.name if goal else ""
+    """Clears the goal of that name, for an effect. Gives its proper name, or nothing if they bore none."""
+    goal = named(act.all(Goal, target_id=character.id), name)
+    if goal is None:
+        return ""
+    _clear(act, [goal])
+    return goal.name
 
 
 def lingers(ctx: Context, character: Character) -> bool:

@@ -14,7 +14,7 @@ from rules.demigod.rolls import MAX_POOL, Pool
 
 
 def _odds(ctx: Context, character: Character, pool: Pool) -> str:
-    """At the number of successes that is about even, since nearly any pool gets one."""
+    """Describes a pool's odds at the number of successes that is about even, since nearly any pool gets one."""
     size = min(max(0, pools.conditioned(ctx, character, pool).size), MAX_POOL)
     needed = max(1, size // 2)
     chance = names.percent(odds.at_least(size, needed, pools.penalty(ctx, character)))
@@ -23,18 +23,17 @@ def _odds(ctx: Context, character: Character, pool: Pool) -> str:
 
 def _choices(ctx: Context, character: Character, attacking: bool) -> list[Choice]:
     demigod = sheets.load(ctx, character)
-    return [
-        Choice(
-            pool.name,
-            _odds(ctx, character, pool) + (f" · {ATTACKS[pool.attribute]}" if attacking else ""),
-            private=pool.ability in demigod.secrets,
-        )
-        for pool in demigod.pools()
-    ]
+    choices = []
+    for pool in demigod.pools():
+        about = _odds(ctx, character, pool)
+        if attacking:
+            about += f" · {ATTACKS[pool.attribute]}"
+        choices.append(Choice(pool.name, about, private=pool.ability in demigod.secrets))
+    return choices
 
 
 def rolls(ctx: Context, character: Character) -> list[Choice]:
-    choices = _choices(ctx, character, False)
+    choices = _choices(ctx, character, attacking=False)
     for rolled, audience in habits.recent(ctx, pools.PoolRolled):
         if rolled.who == character.name and rolled.roll:
             return habits.last_roll_first(ctx, choices, rolled.roll.pool.name, audience)
@@ -42,8 +41,10 @@ def rolls(ctx: Context, character: Character) -> list[Choice]:
 
 
 def attacks(ctx: Context, attacker: Character) -> tuple[list[Choice], int | None]:
-    """And whom they last attacked."""
-    choices = _choices(ctx, attacker, True)
-    for last in ctx.query(Contest, Contest.attacker_id == attacker.id, newest=1):
-        return habits.attacks_by_last_use(ctx, attacker, choices, last.attack.pool.name, last.id), last.target_id
-    return led_by("", choices), None
+    """The pools that the character can attack with, and the id of their last target."""
+    choices = _choices(ctx, attacker, attacking=True)
+    latest = ctx.query(Contest, Contest.attacker_id == attacker.id, newest=1)
+    if not latest:
+        return led_by("", choices), None
+    last = latest[0]
+    return habits.attacks_by_last_use(ctx, attacker, choices, last.attack.pool.name, last.id), last.target_id

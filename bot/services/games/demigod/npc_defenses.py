@@ -1,4 +1,7 @@
-"""An NPC's first defense fixes a goal's threshold, so the GM is asked for it before anyone attacks."""
+"""Asks the GM how each NPC resists, as it joins a scene.
+
+An NPC's first defense fixes a goal's threshold, so the GM is asked before anyone attacks.
+"""
 
 from collections.abc import Sequence
 
@@ -16,20 +19,27 @@ from rules.errors import within
 # A button names one of these by its place.
 SCOPES: tuple[tuple[Attack, ...], ...] = (("melee", "ranged"), ("charm",), ("mental",))
 # As many as fit on one card.
-MAX_ASKED, MAX_OFFERED = 3, 2
+MAX_ASKED = 3
+MAX_OFFERED = 2
 
 
 class Undefended(ViewModel):
+    """The prompt that asks the GM which ability an NPC with no standing defense resists with."""
+
     who: str
     # Each one's id, name and rank.
     abilities: Sequence[tuple[int, str, int]]
 
 
 def ask(act: Action, cast: Sequence[Character]) -> None:
-    """Numbered copies are asked about once, under the name of their group."""
+    """Prompts the GM for each NPC that has abilities but no standing defense.
+
+    Numbered copies are asked about once, under the name of their group.
+    """
     bare = (each for each in cast if not each.has_a_player and not each.defenses)
     npcs = dict.fromkeys(act.peek(Character, each.template_id) or each for each in bare)
-    cards = [card for npc in npcs if (card := _undefended(act, npc)).abilities]
+    cards = [_undefended(act, npc) for npc in npcs]
+    cards = [card for card in cards if card.abilities]
     for card in cards[:MAX_ASKED]:
         act.whisper(card)
     if rest := cards[MAX_ASKED:]:
@@ -37,14 +47,17 @@ def ask(act: Action, cast: Sequence[Character]) -> None:
 
 
 def _undefended(act: Action, npc: Character) -> Undefended:
-    best = sorted((each for each in sheets.load(act, npc).abilities if each.ranks), key=lambda each: -each.ranks)
+    ranked = [each for each in sheets.load(act, npc).abilities if each.ranks]
+    best = sorted(ranked, key=lambda each: -each.ranks)
     return Undefended(npc.name, [(each.id, each.name, each.ranks) for each in best[:MAX_OFFERED]])
 
 
 def choose(act: Action, ability_id: int, scope: int) -> None:
+    """Sets the ability as the standing defense of the NPC and its copies, against one of the `SCOPES`."""
     act.need_gm("choose how an NPC resists")
     ability = act.get(Ability, ability_id)
-    npc, kinds = act.get(Character, ability.character_id), SCOPES[within("The kind", scope, 0, len(SCOPES) - 1)]
+    npc = act.get(Character, ability.character_id)
+    kinds = SCOPES[within("The kind", scope, 0, len(SCOPES) - 1)]
     attribute = default_defense(kinds[0], npc.stats)
     pool = Pool(attribute, npc.stats[attribute], ability.name, ability.ranks)
     for each in (npc, *act.all(Character, template_id=npc.id, retired=False)):

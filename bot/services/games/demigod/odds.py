@@ -16,6 +16,8 @@ from rules.errors import Refusal, within
 
 
 class ContestOdds(ViewModel):
+    """The chance of each number of victories, for a pool against a defense."""
+
     pool: Pool
     against: str
     defense: int
@@ -23,18 +25,22 @@ class ContestOdds(ViewModel):
 
 
 def _bare(text: str) -> int | None:
-    """A pool given as a number of dice."""
+    """Reads a pool that is given as a number of dice. None if the text is something else."""
     digits = text.strip().lower().removesuffix("dice").removesuffix("d10").strip()
-    return within("A pool", int(digits), 0, MAX_POOL) if digits.isdecimal() and len(digits) < 7 else None
+    if not digits.isdecimal() or len(digits) >= 7:
+        return None
+    return within("A pool", int(digits), 0, MAX_POOL)
 
 
 def chances(ctx: Context, ref: Ref | None, ask: Ask) -> ViewModel:
-    who, lost = "", 0
+    who = ""
+    lost = 0
     if (size := _bare(ask.what)) is not None:
         pool = Pool("Pool", size, modifiers=ask.modifiers)
     else:
         character = roster.mine(ctx, ref)
-        who, lost = character.name, pools.penalty(ctx, character)
+        who = character.name
+        lost = pools.penalty(ctx, character)
         pool = pools.conditioned(ctx, character, pools.pool_of(ctx, character, ask.what, ask.modifiers))
     if not ask.against:
         return pools.pool_odds(who, pool, pools.difficulty_of(ask), lost)
@@ -44,6 +50,7 @@ def chances(ctx: Context, ref: Ref | None, ask: Ask) -> ViewModel:
 
 
 def _defense(ctx: Context, typed: str, pool: Pool) -> tuple[str, int]:
+    """The defender's name and the size of their pool, as far as the caller may know it."""
     if (size := _bare(typed)) is not None:
         return "", size
     target = roster.find(ctx, typed)
@@ -53,7 +60,8 @@ def _defense(ctx: Context, typed: str, pool: Pool) -> tuple[str, int]:
     against = contests.attack_type(pool)
     if ctx.runs(target):
         return target.name, pools.conditioned(ctx, target, contests.usual_defense(ctx, target, against)).size
-    for contest in [] if target.hidden else ctx.query(Contest, Contest.target_id == target.id, newest=50):
-        if contest.defense and contest.shown and contests.attack_type(contest.attack.pool) == against:
-            return target.name, contest.defense.pool.ranks
+    if not target.hidden:
+        for contest in ctx.query(Contest, Contest.target_id == target.id, newest=50):
+            if contest.defense and contest.shown and contests.attack_type(contest.attack.pool) == against:
+                return target.name, contest.defense.pool.ranks
     raise Refusal(f"No card has shown how {target.name} resists {against} attacks. Give a number of dice instead.")

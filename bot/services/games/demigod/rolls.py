@@ -22,6 +22,8 @@ from rules.errors import Refusal, within
 
 
 class PoolRolled(ViewModel, kind="pool"):
+    """The event of a pool being rolled from the sheet."""
+
     who: str
     successes: int
     met: bool
@@ -37,6 +39,8 @@ class PoolRolled(ViewModel, kind="pool"):
 
 
 class PoolOdds(ViewModel, kind="pool odds"):
+    """A pool's chance of meeting a difficulty."""
+
     who: str
     pool: Pool
     difficulty: int
@@ -47,6 +51,7 @@ class PoolOdds(ViewModel, kind="pool odds"):
 
 
 def pool_of(ctx: Context, character: Character, text: str, modifiers: Modifiers = ()) -> Pool:
+    """Reads a pool from the character's sheet. In an action, tells undo that this depends on its ability."""
     demigod = sheets.load(ctx, character)
     pool = replace(demigod.pool(text), modifiers=modifiers)
     if isinstance(ctx, Action) and (ability := named(demigod.abilities, pool.ability)):
@@ -55,13 +60,13 @@ def pool_of(ctx: Context, character: Character, text: str, modifiers: Modifiers 
 
 
 def conditioned(ctx: Context, character: Character, pool: Pool) -> Pool:
-    """With the dice that the character's talents and conditions give."""
+    """Adds to the pool the dice that the character's talents and conditions give."""
     lasting = traits.modifiers(ctx, character, traits.touching(ctx, character, pool.attribute))
     return replace(pool, modifiers=(*pool.modifiers, *lasting))
 
 
 def take_up(act: Action, character: Character, pool: Pool) -> Pool:
-    """The same, for a roll that is being made, which uses up the conditions that end with it."""
+    """Adds the dice from talents and conditions for a roll that is being made, and uses up those that end with it."""
     pool = conditioned(act, character, pool)
     traits.use_up(act, traits.touching(act, character, pool.attribute))
     return pool
@@ -77,15 +82,19 @@ def suggest_trait_stats(character: Character | None) -> list[str]:
 
 
 def as_known(ctx: Context, character: Character, pool: Pool) -> Pool:
-    """For a pool that its player did not name in the open, such as a standing defense."""
+    """Hides the name of an ability that this audience may not know of.
+
+    This is for a pool that its player did not name in the open, such as a standing defense.
+    """
     ability = named(sheets.load(ctx, character).abilities, pool.ability) if pool.ability else None
     return replace(pool, ability="an ability") if ability and not ctx.may_name(character, ability) else pool
 
 
 def penalty(ctx: Context, character: Character) -> int:
-    """What an attempted curse still costs, in a campaign where it dogs every roll for the rest of the scene."""
-    dogged = ctx.settings.curse_penalty == "scene" and ctx.first(Presence, character_id=character.id, cursing=True)
-    return CURSE_PENALTY if dogged else 0
+    """The penalty for having attempted a curse, in a campaign where it lasts for the rest of the scene."""
+    if ctx.settings.curse_penalty == "scene" and ctx.first(Presence, character_id=character.id, cursing=True):
+        return CURSE_PENALTY
+    return 0
 
 
 def difficulty_of(ask: Ask) -> int:
@@ -100,16 +109,17 @@ def rolled(
 
 
 def _answer(act: Action, call: Call | None, result: PoolRoll, difficulty: int) -> None:
+    """Writes the result on the GM's call, if the roll answers one."""
     score = names.count(result.successes, "success", "successes") if result.automatic is None else "no dice needed"
-    sheet_rolls.answer(
-        act, call, f"{result.pool.name}: {'Success' if result.meets(difficulty) else 'Failure'}, {score}"
-    )
+    verdict = "Success" if result.meets(difficulty) else "Failure"
+    sheet_rolls.answer(act, call, f"{result.pool.name}: {verdict}, {score}")
 
 
 def roll(act: Action, character: Character, ask: Ask) -> None:
     if ask.against:
         raise Refusal("In Demigod, rolling against someone is a contest. Use /attack.")
-    pool, difficulty = pool_of(act, character, ask.what, ask.modifiers), difficulty_of(ask)
+    pool = pool_of(act, character, ask.what, ask.modifiers)
+    difficulty = difficulty_of(ask)
     result = rolls.attempt(take_up(act, character, pool), act.dice, penalty(act, character), ask.forced)
     subject = ask.call.id if ask.call else None
     reroll = sheet_rolls.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
@@ -128,11 +138,13 @@ def chances(ctx: Context, character: Character, ask: Ask) -> PoolOdds:
     """The one figure that a called roll shows."""
     pool = as_known(ctx, character, pool_of(ctx, character, ask.what, ask.modifiers))
     pool = conditioned(ctx, character, pool)
-    return replace(pool_odds(character.name, pool, difficulty_of(ask), penalty(ctx, character), ask.forced), spread=())
+    in_full = pool_odds(character.name, pool, difficulty_of(ask), penalty(ctx, character), ask.forced)
+    return replace(in_full, spread=())
 
 
 def pool_odds(who: str, pool: Pool, difficulty: int, lost: int = 0, forced: bool = False) -> PoolOdds:
-    if not forced and (settled := rolls.automatic(pool.modifiers)) is not None:
+    settled = None if forced else rolls.automatic(pool.modifiers)
+    if settled is not None:
         return PoolOdds(who, pool, difficulty, Fraction(settled), automatic=True)
     size = within("A pool", pool.size, 0, rolls.MAX_POOL)
     middle = range(max(1, size // 2 - 4), min(size, size // 2 + 5) + 1)

@@ -1,4 +1,4 @@
-"""A demigod's attributes, points and level."""
+"""A Demigod sheet: viewing and changing attributes, points and level, and giving XP."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -24,12 +24,12 @@ from rules.errors import Refusal, within
 
 MAX_ABILITIES = 100
 MAX_POINTS = 1_000_000
-_GMS = {"level": "Level", "lvl": "Level", "xp": "Points", "points": "Points", **sheet_numbers.FATE}
+_GM_NUMBERS = {"level": "Level", "lvl": "Level", "xp": "Points", "points": "Points", **sheet_numbers.FATE}
 
 
 @dataclass(frozen=True)
 class Demigod:
-    """A character with their abilities, and what follows from the two."""
+    """A character with their abilities, from which their points, level and pools are worked out."""
 
     character: Character
     abilities: Sequence[Ability]
@@ -60,13 +60,17 @@ class Demigod:
 
     def pools(self) -> list[Pool]:
         """Every pool that they could roll, the largest first, but any secret one last, so no list starts on it."""
-        ranked = [("", 0), *((each.name, each.ranks) for each in self.abilities if each.ranks)]
-        every = (Pool(name, rank, *ability) for name, rank in self.character.stats.items() for ability in ranked)
+        ranked = [(each.name, each.ranks) for each in self.abilities if each.ranks]
+        every = []
+        for attribute, rank in self.character.stats.items():
+            every.append(Pool(attribute, rank, "", 0))
+            for ability, ability_rank in ranked:
+                every.append(Pool(attribute, rank, ability, ability_rank))
         return sorted(every, key=lambda pool: (pool.ability in self.secrets, -pool.ranks))
 
 
 class DemigodSheet(ViewModel):
-    """It holds only what its reader may know of."""
+    """A Demigod character's sheet, holding only what its reader may know of."""
 
     demigod: Demigod
     # The true one, which /party shows, even if the reader does not know of all that was spent.
@@ -89,7 +93,9 @@ def load(ctx: Context, character: Character) -> Demigod:
 
 def as_the_table_knows(ctx: Context, characters: Sequence[Character]) -> list[Demigod]:
     """Each of them without the abilities, ranks, attributes and points that they gained in private."""
-    abilities = [each for character in characters for each in load(ctx, character).abilities if not each.is_private]
+    abilities: list[Ability] = []
+    for character in characters:
+        abilities += [each for each in load(ctx, character).abilities if not each.is_private]
     known_abilities = private_changes.as_the_table_knows(ctx, abilities, "ranks")
     demigods = []
     for character in private_changes.as_the_table_knows(ctx, characters, "stats", "points"):
@@ -116,11 +122,13 @@ def _harm(ctx: Context, character: Character) -> list[Goal]:
 
 def view(ctx: Context, character: Character) -> DemigodSheet:
     demigod = load(ctx, character)
-    level, defenses = demigod.level, character.defenses
+    level = demigod.level
+    defenses = character.defenses
     gear = ctx.known(character, ctx.all(Item, character_id=character.id))
     if not ctx.runs(character):
         [demigod] = as_the_table_knows(ctx, [character])
-        defenses, gear = {}, private_changes.gear_as_the_table_knows(ctx, gear)
+        defenses = {}
+        gear = private_changes.gear_as_the_table_knows(ctx, gear)
     traits = ctx.known(character, ctx.all(Trait, character_id=character.id))
     fate = sheet_rolls.has_fate(ctx, character)
     return DemigodSheet(demigod, level, _harm(ctx, character), fate, defenses, gear, traits)
@@ -136,7 +144,10 @@ def brief(ctx: Context, character: Character) -> str:
 
 
 def check_level(act: Action, character: Character) -> None:
-    """A level that is given back takes its attribute point with it. Only the GM can leave that point spent."""
+    """Refuses if the attributes are more than the level allows, or warns if the caller is the GM.
+
+    A level that is given back takes its attribute point with it. Only the GM can leave that point spent.
+    """
     level = load(act, character).level
     if sheet.attributes_are_legal(character.stats, level):
         return
@@ -154,9 +165,9 @@ def next_step(ctx: Context, character: Character) -> str:
     if not demigod.abilities:
         return "Invent your abilities with /ability propose."
     priced = any(each.tier is not None for each in demigod.abilities)
-    return (
-        "Buy ranks with /ability buy." if priced and demigod.points_left > 0 and not (demigod.spent or frozen) else ""
-    )
+    if priced and demigod.points_left > 0 and not demigod.spent and not frozen:
+        return "Buy ranks with /ability buy."
+    return ""
 
 
 def to_spend(ctx: Context, character: Character) -> list[str]:
@@ -205,13 +216,13 @@ def numbers(demigod: Demigod) -> dict[str, int]:
 
 
 def number_names(ctx: Context, character: Character) -> list[str]:
-    return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GMS, *(each.name for each in load(ctx, character).abilities)]
+    return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GM_NUMBERS, *(each.name for each in load(ctx, character).abilities)]
 
 
 def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
-    """A player's own choice of attributes. After approval they can only spend the points that levels bring."""
+    """Applies a player's own choice of attributes. After approval they can only spend what levels bring."""
     asked, rest = stats.sort(typed, sheet.ALIASES)
-    sheet_numbers.refuse_extras(rest, sheet.ATTRIBUTES, _GMS, "might 4, wits 3")
+    sheet_numbers.refuse_extras(rest, sheet.ATTRIBUTES, _GM_NUMBERS, "might 4, wits 3")
     before = character.stats
     given = sheet_numbers.wanted(asked, before, new)
     changed = {name: rank for name, rank in given.items() if rank != character.stats[name]}
@@ -220,26 +231,30 @@ def choose(act: Action, character: Character, typed: Changes, new: bool) -> list
     if not changed:
         return []
     roster.check_unfrozen(act, character)
-    demigod, wanted = load(act, character), {**character.stats, **changed}
+    demigod = load(act, character)
+    wanted = {**character.stats, **changed}
     sheet.check_attributes(wanted, changed, demigod.level)
     character.stats = wanted
     return changes.between(before, wanted)
 
 
 def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
-    """The GM's word, which no budget or ladder binds."""
-    asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    """Applies the GM's change to any numbers, which no budget or ladder binds."""
+    asked, rest = stats.sort(typed, sheet.ALIASES | _GM_NUMBERS)
     before = numbers(load(act, character))
     given = sheet_numbers.wanted(asked, before, new)
-    stops, bounds = Stops(), dict.fromkeys(sheet.ATTRIBUTES, (0, sheet.MAX_RANK)) | {"Level": (1, sheet.MAX_RANK)}
+    stops = Stops()
+    bounds = dict.fromkeys(sheet.ATTRIBUTES, (0, sheet.MAX_RANK)) | {"Level": (1, sheet.MAX_RANK)}
     given = sheet_numbers.limited(character, asked, given, bounds, stops)
     attributes = {name: within(name, given[name], 0, sheet.MAX_RANK) for name in given if name in sheet.ATTRIBUTES}
     character.stats = {**character.stats, **attributes}
     for name, change in rest.items():
         ability = _ability(act, character, name)
-        ranks = change.apply(ability.name, before.get(f"{ability.name} rank"))
-        ranks = stops.limit(f"{ability.name} rank", change, ranks, 0, sheet.MAX_RANK)
-        ability.ranks = given[f"{ability.name} rank"] = within(f"The rank of {ability.name}", ranks, 0, sheet.MAX_RANK)
+        number_name = f"{ability.name} rank"
+        ranks = change.apply(ability.name, before.get(number_name))
+        ranks = stops.limit(number_name, change, ranks, 0, sheet.MAX_RANK)
+        ability.ranks = within(f"The rank of {ability.name}", ranks, 0, sheet.MAX_RANK)
+        given[number_name] = ranks
     if "Level" in given:
         if character.is_pc:
             raise Refusal("A PC's level comes from the points they have spent. Give them more with /gm xp.")
@@ -252,7 +267,8 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     sheet_numbers.set_fate(character, given)
     totals = {name: f"stats.{name}" for name in sheet.ATTRIBUTES} | {"Points": "points"} | sheet_numbers.FATE_TOTALS
     sheet_numbers.declare_for_undo(act, character, asked, totals)
-    return stops.marked(changes.between({} if new else before, numbers(load(act, character)), given))
+    after = numbers(load(act, character))
+    return stops.marked(changes.between({} if new else before, after, given))
 
 
 def _ability(act: Action, character: Character, typed: str) -> Ability:
@@ -264,7 +280,7 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
         if character.is_pc and ability.tier is None:
             raise Refusal(f"{ability.name} has no tier yet. Give it one with /ability tier.")
         return act.use(ability)
-    known = [*sheet.ATTRIBUTES, *_GMS.values(), *(each.name for each in abilities)]
+    known = [*sheet.ATTRIBUTES, *_GM_NUMBERS.values(), *(each.name for each in abilities)]
     if character.is_pc:
         raise names.unknown("number on that sheet", name, known, "/sheet shows what is there.")
     if not insisted and stats.bare(name) in ("hp", "w", "wounds", "ap"):
@@ -280,7 +296,8 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
 def award(act: Action, amount: int, character: str | None = None) -> None:
     act.need_gm("give XP")
     act.need_game("demigod", "XP. Raise a stat with /gm set instead")
-    if not within("XP", amount, -10_000, 10_000):
+    within("XP", amount, -10_000, 10_000)
+    if not amount:
         raise Refusal("0 XP would change nothing.")
     receivers = roster.several(act, character)
     known = dict(zip(receivers, as_the_table_knows(act, receivers), strict=True))
@@ -289,7 +306,8 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
             raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
         act.about(Sheet([each], to_the_party=character is None))
         # Others could work out from the true figure what was gained or spent in private.
-        before = (load(act, each) if act.may_name(each, None) else known[each]).points_left
+        as_heard = load(act, each) if act.may_name(each, None) else known[each]
+        before = as_heard.points_left
         each.points += amount
         act.adds(each, "points", amount)
         moved = f"{'gains' if amount > 0 else 'loses'} {abs(amount):,} XP"
@@ -297,10 +315,14 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
 
 
 def award_typed(act: Action, *, amount: str, character: str = "") -> None:
+    """Gives the XP that was typed in the form."""
     award(act, stats.number(names.key(amount).removesuffix("xp"), "XP"), character or None)
 
 
 def suggest_xp(ctx: Context) -> dict[str, int]:
-    return {
-        f"{n} ({band})": n for band, span in sheet.XP_BANDS.items() for n in (span[0], span[len(span) // 2], span[-1])
-    }
+    """The lowest, middle and highest amount of each band."""
+    suggestions = {}
+    for band, span in sheet.XP_BANDS.items():
+        for amount in (span[0], span[len(span) // 2], span[-1]):
+            suggestions[f"{amount} ({band})"] = amount
+    return suggestions

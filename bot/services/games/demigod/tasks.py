@@ -21,6 +21,8 @@ MAX_TASKS = 200
 
 
 class TaskStands(ViewModel, kind="task"):
+    """A long-term task's progress, and the attempts that are ready."""
+
     upgrades = (lambda data: data | {"tried_by": []},)
 
     task_id: int
@@ -35,19 +37,25 @@ class TaskStands(ViewModel, kind="task"):
 
 
 class TaskList(ViewModel):
+    """The long-term tasks that the reader knows of."""
+
     tasks: Sequence[TaskStands]
     for_gm: bool
 
 
 class TaskChoice(ViewModel):
+    """The pools that a player can pick from to attempt a task."""
+
     task_id: int
     pools: defenses.Buttons
 
 
-def _stands(ctx: Context, task: Task, was_reset: bool = False) -> TaskStands:
+def _status(ctx: Context, task: Task, was_reset: bool = False) -> TaskStands:
     owner = ctx.peek(Character, task.character_id)
     attempts = task.attempts if task.progress < task.total else 0
-    tried_by = tuple(each.name for each in roster.party(ctx) if each.member_id in task.tried) if task.tried else ()
+    tried_by: tuple[str, ...] = ()
+    if task.tried:
+        tried_by = tuple(each.name for each in roster.party(ctx) if each.member_id in task.tried)
     who = owner.name if owner else ""
     return TaskStands(task.id, task.name, who, task.progress, task.total, attempts, was_reset, tried_by)
 
@@ -58,7 +66,8 @@ def _known(ctx: Context) -> list[Task]:
 
 
 def _sequel(ctx: Context, task: Task) -> Sequel:
-    return Sequel(task, list(filter(None, [ctx.peek(Character, task.character_id)])))
+    owner = ctx.peek(Character, task.character_id)
+    return Sequel(task, [owner] if owner else [])
 
 
 def _find(ctx: Context, ref: Ref) -> Task:
@@ -74,7 +83,8 @@ def set_task(
 ) -> None:
     act.need_gm("set a task")
     act.need_game("demigod", "long-term tasks. Use /project")
-    task, owner = named(act.all(Task), name), None if character is None else roster.find(act, character)
+    task = named(act.all(Task), name)
+    owner = None if character is None else roster.find(act, character)
     if owner and not owner.is_pc:
         raise Refusal("Tasks are for PCs.")
     if task and not owner:
@@ -102,6 +112,7 @@ def set_task(
 
 
 def start(act: Action, *, name: str, total: str, character: str = "") -> None:
+    """Starts a new task from the form."""
     act.need_gm("set a task")
     if task := named(act.all(Task), name):
         raise Refusal(f"There is already a task called {task.name}. /task set changes it.")
@@ -116,12 +127,16 @@ def release(act: Action, ref: Ref, attempts: int = 1) -> None:
     act.need_gm("release attempts")
     task = _unfinished(act, ref)
     act.about(_sequel(act, task))
-    task.attempts, task.since = task.attempts + within("Attempts", attempts, 1, 100), act.now
+    task.attempts += within("Attempts", attempts, 1, 100)
+    task.since = act.now
     _announce(act, task)
 
 
 def release_one(act: Action, task_id: int, ready: int) -> None:
-    """`ready` is the attempts that its card showed, so that a second tap adds no second one."""
+    """Releases one attempt, from a button.
+
+    `ready` is the attempts that its card showed, so that a second tap adds no second one.
+    """
     act.need_gm("release attempts")
     task = _unfinished(act, task_id)
     if task.attempts > ready:
@@ -132,7 +147,7 @@ def release_one(act: Action, task_id: int, ready: int) -> None:
 def _announce(act: Action, task: Task) -> None:
     if task.attempts and (owner := act.peek(Character, task.character_id)):
         act.ping(owner.member_id)
-    act.record(_stands(act, task))
+    act.record(_status(act, task))
 
 
 def _unfinished(ctx: Context, ref: Ref) -> Task:
@@ -143,6 +158,7 @@ def _unfinished(ctx: Context, ref: Ref) -> Task:
 
 
 def _worker(ctx: Context, task: Task, character: Ref | None) -> Character:
+    """The character who makes the attempt. Refuses if the task is another's, or no attempt is ready."""
     worker = roster.able(ctx, character or task.character_id)
     if task.character_id not in (None, worker.id):
         raise Refusal(f"{task.name} is not {worker.name}'s task.")
@@ -152,11 +168,15 @@ def _worker(ctx: Context, task: Task, character: Ref | None) -> Character:
 
 
 def choices(ctx: Context, task_id: int) -> TaskChoice:
-    return TaskChoice(task_id, defenses.as_buttons(ctx, _worker(ctx, _unfinished(ctx, task_id), None)))
+    worker = _worker(ctx, _unfinished(ctx, task_id), None)
+    return TaskChoice(task_id, defenses.as_buttons(ctx, worker))
 
 
 def press(act: Action, task_id: int, pool_mark: int) -> None:
-    attempt(act, task_id, defenses.marked(act, _worker(act, _unfinished(act, task_id), None), pool_mark).name)
+    """Attempts the task with the pool on the button that was pressed."""
+    worker = _worker(act, _unfinished(act, task_id), None)
+    pool = defenses.marked(act, worker, pool_mark)
+    attempt(act, task_id, pool.name)
 
 
 def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str | None = None) -> None:
@@ -165,9 +185,13 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
     if not worker.member_id:
         raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
     act.about(_sequel(act, task))
-    pool = pools.take_up(act, worker, pools.pool_of(act, worker, using, sheet_rolls.typed(act, modifier)))
-    result, before = rolls.roll(pool, act.dice, pools.penalty(act, worker)), task.progress
-    party = set() if task.character_id else {each.member_id for each in roster.company(act) if each.member_id}
+    pool = pools.pool_of(act, worker, using, sheet_rolls.typed(act, modifier))
+    pool = pools.take_up(act, worker, pool)
+    result = rolls.roll(pool, act.dice, pools.penalty(act, worker))
+    before = task.progress
+    party: set[int] = set()
+    if not task.character_id:
+        party = {each.member_id for each in roster.company(act) if each.member_id}
     task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
     task.progress = tasks.advance(before, result.successes)
     if task.character_id:
@@ -176,16 +200,17 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
         act.adds(task, "progress", task.progress - before)
     reroll = sheet_rolls.keep(act, worker, "task", result, task.id, before) if result.faces else None
     act.record(pools.rolled(worker, result, None, "", reroll))
-    act.record(_stands(act, task, was_reset=not result.successes))
+    act.record(_status(act, task, was_reset=not result.successes))
 
 
 def amend(act: Action, character: Character, stored: Roll, first: PoolRoll) -> None:
     assert isinstance(stored.result, PoolRoll)
     assert isinstance(stored.against, int)
-    task, kept = act.get(Task, stored.subject), stored.result.successes
+    task = act.get(Task, stored.subject)
+    kept = stored.result.successes
     task.progress += tasks.advance(stored.against, kept) - tasks.advance(stored.against, first.successes)
     act.record(pools.rolled(character, stored.result, None, "", None))
-    act.record(_stands(act, task, was_reset=not kept))
+    act.record(_status(act, task, was_reset=not kept))
 
 
 def overtaken(ctx: Context, stored: Roll) -> bool:
@@ -198,11 +223,11 @@ def listing(ctx: Context) -> TaskList:
     ctx.need_game("demigod", "long-term tasks. Use /project")
     ctx.load(Character, is_pc=True)
     known = sorted(_known(ctx), key=lambda task: task.progress >= task.total)
-    return TaskList([_stands(ctx, task) for task in known], ctx.is_gm)
+    return TaskList([_status(ctx, task) for task in known], ctx.is_gm)
 
 
 def loose_ends(ctx: Context) -> list[str]:
-    """A task that has been tried goes no further until the GM remembers it."""
+    """Reminds the GM of the tasks that have been tried, which go no further until an attempt is released."""
     going = (each for each in ctx.all(Task) if each.progress < each.total)
     idle = names.listed(each.name for each in going if each.tried or not each.attempts)
     return [f"/task release allows another attempt at {idle}."] if idle else []
@@ -210,7 +235,9 @@ def loose_ends(ctx: Context) -> list[str]:
 
 def waiting(ctx: Context) -> Iterator[Waiting]:
     mine = {character.id for character in roster.run_by(ctx, ctx.member_id)}
-    for task in _known(ctx) if mine else ():
+    if not mine:
+        return
+    for task in _known(ctx):
         ready = tasks.attempts_left(task.attempts, task.tried, ctx.member_id)
         if ready and task.progress < task.total and task.character_id in {None, *mine}:
             yield Waiting("task", f"An attempt at {task.name} is ready", task.since, (task.id,))

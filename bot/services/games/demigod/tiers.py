@@ -1,4 +1,4 @@
-"""The GM's queue of proposed abilities."""
+"""The GM's review of proposed abilities: giving each a tier, rejecting it or asking for changes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,6 +24,8 @@ PAUSE = timedelta(minutes=2)
 
 
 class TierPrompt(ViewModel, kind="tier prompt"):
+    """The prompt that asks the GM to give one proposed ability a tier."""
+
     ability_id: int
     mark: int
     who: str
@@ -38,10 +40,14 @@ class TierPrompt(ViewModel, kind="tier prompt"):
 
 
 class MoreTiers(ViewModel, kind="more tiers"):
+    """The button that leads the GM on to the proposals that still wait."""
+
     count: int
 
 
 class TiersGiven(ViewModel, kind="tiers given"):
+    """The button that invites a player to buy ranks, once their abilities have tiers."""
+
     character_id: int
 
 
@@ -52,11 +58,14 @@ def _queue(ctx: Context) -> list[Ability]:
 
 
 def _mark(ability: Ability) -> int:
+    """A fingerprint of the proposal's wording, by which a stale prompt is recognized."""
     return fingerprint(ability.name, ability.proposed)
 
 
 def prompt(ctx: Context, ability: Ability, whole_queue: bool = False) -> TierPrompt:
-    others = sum(each is not ability and (whole_queue or each.batch == ability.batch) for each in _queue(ctx))
+    others = [each for each in _queue(ctx) if each is not ability]
+    if not whole_queue:
+        others = [each for each in others if each.batch == ability.batch]
     who = ctx.peek(Character, ability.character_id)
     assert who
     return TierPrompt(
@@ -67,7 +76,7 @@ def prompt(ctx: Context, ability: Ability, whole_queue: bool = False) -> TierPro
         ability.proposed,
         ability.description,
         ability.tier,
-        others,
+        len(others),
         whole_queue,
     )
 
@@ -125,6 +134,7 @@ def press_reject(act: Action, ability_id: int, mark: int, whole_queue: int) -> N
 
 
 def asking(ctx: Context, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
+    """The prompt behind the form that asks for changes. It keeps the fingerprint that the GM saw."""
     return replace(prompt(ctx, pending(ctx, ability_id), bool(whole_queue)), mark=mark)
 
 
@@ -135,7 +145,7 @@ def press_changes(act: Action, ability_id: int, mark: int, whole_queue: int, *, 
 
 
 def decide(act: Action, character: str, name: str, decision: str, note: str = "") -> None:
-    """The buttons as a command, which also re-tiers an ability that was decided long ago."""
+    """Decides a proposal by command rather than by button. It also re-tiers an ability decided long ago."""
     act.need_gm("give abilities their tiers")
     owner = roster.mine(act, character)
     if not owner.is_pc:
@@ -155,7 +165,8 @@ def _give_tier(act: Action, ability: Ability, tier: int, note: str = "") -> None
     if ability.review == "waiting" or ability.tier is None:
         ability.description = ability.proposed or ability.description
     ability.proposed = ""
-    ability.tier, ability.review = tier, "approved"
+    ability.tier = tier
+    ability.review = "approved"
     owner = _announce(act, ability, note)
     if ability.ranks:
         left = sheets.load(act, owner).points_left - sheets.secret_points(act, owner)
@@ -168,33 +179,41 @@ def _reject(act: Action, ability: Ability, note: str) -> None:
     if ability.tier is None:
         ability.review = "rejected"
     else:
-        ability.review, ability.proposed = "approved", ""
+        ability.review = "approved"
+        ability.proposed = ""
         note = f"Its new wording was rejected, and the old one stands. {note}"
     _announce(act, ability, note)
 
 
 def _ask_for_changes(act: Action, ability: Ability, note: str) -> None:
-    ability.review, ability.since = "changes", act.now
+    ability.review = "changes"
+    ability.since = act.now
     _announce(act, ability, note)
 
 
 def _announce(act: Action, ability: Ability, note: str) -> Character:
+    """Tells of the decision, and replaces the summary of its batch that is due to the player. Gives the owner."""
     ability.gm_note = names.line(note, MAX_NOTE, "The note")
     owner = act.get(Character, ability.character_id)
     # A note is for the player, and goes no further if it was written in private.
     has_private_note = ability.gm_note and not act.room.is_table
     act.tell(f"{owner.name}: {_verdict(ability)}", Affairs(owner.member_id) if has_private_note else None)
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
-    act.remove(*(each for each in act.all(Notice, topic="", subject=ability.batch) if each.due and each.due > act.now))
-    subject = _summary_concern(act, owner, batch)
+    summaries = act.all(Notice, topic="", subject=ability.batch)
+    not_yet_due = [each for each in summaries if each.due and each.due > act.now]
+    act.remove(*not_yet_due)
+    subject = _summary_subject(act, owner, batch)
     pause = PAUSE if any(each.review == "waiting" for each in batch) else timedelta()
     for notice in act.mail.send(list(_summary(owner, batch)), subject, [owner.member_id], pause):
         notice.subject = ability.batch
     return owner
 
 
-def _summary_concern(act: Action, owner: Character, batch: list[Ability]) -> Subject:
-    """A private summary is posted here if its player is the only one here, since a notice might ping the table."""
+def _summary_subject(act: Action, owner: Character, batch: list[Ability]) -> Subject:
+    """Says who hears the summary of a batch.
+
+    A private summary is posted here if its player is the only one here, since a notice might ping the table.
+    """
     if not any(each.is_private or each.gm_note for each in batch):
         return News()
     if act.room.present == players_of(owner):
@@ -208,16 +227,18 @@ def _summary(owner: Character, batch: list[Ability]) -> Iterator[ViewModel]:
         if given := [each.name for each in plain if each.tier == number]:
             verb = "is" if len(given) == 1 else "are"
             yield Remark(f"{owner.name}: {names.listed(given)} {verb} Tier {number}, at {tier.price}.")
-    yield from (
-        Remark(f"{owner.name}: {_verdict(each)}") for each in batch if each.review != "waiting" and each not in plain
-    )
+    for ability in batch:
+        if ability.review != "waiting" and ability not in plain:
+            yield Remark(f"{owner.name}: {_verdict(ability)}")
     if any(each.tier is not None and not each.ranks for each in batch):
         yield TiersGiven(owner.id)
 
 
 def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
+    """Shows the GM the next proposal, if there is one."""
     queue = _queue(act)
-    if following := next((each for each in queue if whole_queue or each.batch == decided.batch), None):
+    following = next((each for each in queue if whole_queue or each.batch == decided.batch), None)
+    if following:
         act.show(prompt(act, following, bool(whole_queue)), Verdict(naming=[following]))
     elif queue:
         act.show(MoreTiers(len(queue)))
@@ -226,7 +247,8 @@ def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
 
 
 def waiting(ctx: Context) -> Iterator[Waiting]:
-    if ctx.is_gm and (queue := _queue(ctx)):
+    queue = _queue(ctx) if ctx.is_gm else []
+    if queue:
         what = queue[0].name if len(queue) == 1 else f"{queue[0].name} and {len(queue) - 1} more"
         yield Waiting("tiers", f"Give a tier to {what}", min(each.since for each in queue))
     mine = {character.id for character in roster.own(ctx)}

@@ -1,1 +1,1 @@
-"""Realm at the table."""
+"""The services of the Realm game: d100 checks, combat, wounds, spells and runes."""

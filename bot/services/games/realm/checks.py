@@ -1,4 +1,4 @@
-"""d100 checks from the sheet, alone or opposed."""
+"""Rolling d100 checks from the sheet, alone or opposed."""
 
 from dataclasses import replace
 from typing import Self
@@ -24,6 +24,8 @@ DEATH_SAVE = "Death save"
 
 
 class Checked(ViewModel, kind="check"):
+    """The event of a d100 check being rolled. `check` is None when its numbers are hidden."""
+
     who: str
     passed: bool
     critical: bool
@@ -39,17 +41,21 @@ class Checked(ViewModel, kind="check"):
 
 
 class CheckOdds(ViewModel, kind="check odds"):
+    """A check's chance of passing and, with `in_full`, of each degree of success or failure."""
+
     who: str
     challenge: Challenge
     in_full: bool = False
 
 
 def verdict(check: Check) -> str:
-    """`Failure by 2 degrees`, `Critical Success, barely`."""
+    """The result in words, such as `Failure by 2 degrees` or `Critical Success, barely`."""
     result = ("Critical " if check.critical else "") + ("Success" if check.passed else "Failure")
     if check.challenge.style == "pass/fail":
         return result
-    return f"{result} by {names.count(degrees, 'degree')}" if (degrees := check.degrees) else f"{result}, barely"
+    if not check.degrees:
+        return f"{result}, barely"
+    return f"{result} by {names.count(check.degrees, 'degree')}"
 
 
 def stat_name(character: Character, typed: str) -> str:
@@ -73,7 +79,8 @@ def _challenge(
     lasting = list(traits.modifiers(ctx, character, borne))
     if character.is_pc and not sheets.wounds(character):
         lasting.append(Modifier("Heroic Fortitude", FORTITUDE_PENALTY))
-    return Challenge(stat, {**character.stats, **character.skills}[stat], (*modifiers, *lasting), style)
+    value = {**character.stats, **character.skills}[stat]
+    return Challenge(stat, value, (*modifiers, *lasting), style)
 
 
 def challenge(ctx: Context, character: Character, ask: Ask) -> Challenge:
@@ -94,8 +101,11 @@ def make(
     borne = traits.touching(act, character, stat)
     check = checks.roll(_challenge(act, character, stat, borne, modifiers, style), act.dice)
     traits.use_up(act, borne)
-    talents = (traits.name_of(act, character, each) for each in borne if each.reroll)
-    return check, "" if check.passed else next(talents, "")
+    if not check.passed:
+        for trait in borne:
+            if trait.reroll:
+                return check, traits.name_of(act, character, trait)
+    return check, ""
 
 
 def checked(character: Character, check: Check, reroll: Reroll | None, note: str = "", doing: str = "") -> Checked:
@@ -103,6 +113,7 @@ def checked(character: Character, check: Check, reroll: Reroll | None, note: str
 
 
 def _answer(act: Action, call: Call | None, check: Check) -> None:
+    """Writes the result on the GM's call, if the check answers one."""
     sheet_rolls.answer(act, call, f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}")
 
 
@@ -119,7 +130,7 @@ def roll(act: Action, character: Character, ask: Ask) -> None:
 
 
 def for_a_battle(act: Action, hero: Character, stat: str, doing: str) -> tuple[bool, int | None]:
-    """Whether a hero's check passed, and the roll that fate or a talent may yet change."""
+    """Rolls a hero's check. Gives whether it passed, and the id of the roll that fate or a talent may change."""
     check, talent = make(act, hero, stat, ())
     reroll = sheet_rolls.keep(act, hero, "check", check, talent=talent)
     act.record(checked(hero, check, reroll, doing=doing))
@@ -128,9 +139,11 @@ def for_a_battle(act: Action, hero: Character, stat: str, doing: str) -> tuple[b
 
 
 def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str) -> None:
-    """`against` is `Guard`, who rolls the same stat, or `Guard: Willpower`."""
+    """Rolls an opposed check. `against` is `Guard`, who rolls the same stat, or `Guard: Willpower`."""
     known = names.key(against) in map(names.key, roster.suggest_known(act))
-    name, _, theirs = (against, "", "") if known or ":" not in against else against.rpartition(":")
+    name, theirs = against, ""
+    if ":" in against and not known:
+        name, _, theirs = against.rpartition(":")
     other = roster.find(act, name)
     roster.check_within_reach(act, other)
     if other is character or other.state != "up" or not other.in_play:
@@ -153,7 +166,7 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
 
 
 def _tell_of_spent_conditions(act: Action, roller: Character, other: Character, spent: list[str]) -> None:
-    """The other side of an opposed check has lost conditions by it. If their player cannot see that, the GM is told."""
+    """Pings the player whose conditions an opposed check used up, or tells the GM if they cannot see it."""
     hearers = act.hearers()
     if hearers is None or other.member_id in hearers:
         act.ping(other.member_id)
@@ -173,6 +186,7 @@ def _winner(one: Character, first: Check, other: Character, second: Check) -> st
 
 
 def amend(act: Action, character: Character, stored: Roll) -> None:
+    """Announces a rerolled check, and updates the call or the opposed check that it was for."""
     check = stored.result
     assert isinstance(check, Check)
     if isinstance(stored.against, Check):
@@ -190,7 +204,7 @@ def chances(ctx: Context, character: Character, ask: Ask) -> CheckOdds:
 
 
 def choices(ctx: Context, character: Character, what: str) -> list[str]:
-    """What may answer a call for `what`."""
+    """The stats and skills that may answer a call for `what`."""
     return [stat_name(character, what)] if what else suggest(ctx, character)
 
 

@@ -26,10 +26,14 @@ from rules.realm.sheet import bonus
 
 
 class Repeatable(ViewModel, kind="repeatable"):
+    """The button that repeats an attack with the same weapon and target."""
+
     blow_id: int
 
 
 class Saved(ViewModel, kind="death save"):
+    """The event of a death save being rolled, whether or not the character lives."""
+
     who: str
     save: DeathSave
 
@@ -41,21 +45,28 @@ def _weapons(ctx: Context, character: Character) -> list[Item]:
 def arm(ctx: Context, attacker: Character, using: str) -> tuple[Item | None, str]:
     """The weapon and the stat or skill to hit with, from `Sword`, `Dagger + BS` or `unarmed`."""
     carried = _weapons(ctx, attacker)
-    name, _, stat = (using, "", "") if named(carried, using) or "+" not in using else using.rpartition("+")
+    name, stat = using, ""
+    if "+" in using and not named(carried, using):
+        name, _, stat = using.rpartition("+")
     options: dict[str, Item | None] = {item.name: item for item in carried}
-    weapon = names.pick(
-        "weapon", name, {**options, "Unarmed": named(carried, "Unarmed")}, "/item add gives one, or attack unarmed."
-    )
-    usual = "Ballistic Skill" if weapon and weapon.ranged else "Weapon Skill"
-    return weapon and ctx.use(weapon), checks.stat_name(attacker, stat) if stat else usual
+    options["Unarmed"] = named(carried, "Unarmed")
+    weapon = names.pick("weapon", name, options, "/item add gives one, or attack unarmed.")
+    if weapon:
+        ctx.use(weapon)
+    if stat:
+        return weapon, checks.stat_name(attacker, stat)
+    return weapon, "Ballistic Skill" if weapon and weapon.ranged else "Weapon Skill"
 
 
 def edge(attacker: Character, item: Item | None, name_of: Callable[[Rune], str]) -> tuple[Modifiers, Modifiers]:
-    """What a weapon and its runes add to damage, and to hit."""
-    weapon, runes = (Weapon(item.value, item.strong), item.runes) if item else (UNARMED, ())
-    own = Modifier(item.name if item else "unarmed", weapon.damage(bonus(attacker.stats["Strength"])))
-    damage = (own, *(Modifier(name_of(rune), rune.bonus) for rune in runes if rune.bonus))
-    return damage, tuple(Modifier(name_of(rune), rune.modifier) for rune in runes if rune.modifier)
+    """The modifiers that a weapon and its runes add: first those to damage, then those to hit."""
+    strength_bonus = bonus(attacker.stats["Strength"])
+    if item is None:
+        return (Modifier("unarmed", UNARMED.damage(strength_bonus)),), ()
+    damage = [Modifier(item.name, Weapon(item.value, item.strong).damage(strength_bonus))]
+    damage += [Modifier(name_of(rune), rune.bonus) for rune in item.runes if rune.bonus]
+    to_hit = [Modifier(name_of(rune), rune.modifier) for rune in item.runes if rune.modifier]
+    return tuple(damage), tuple(to_hit)
 
 
 def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
@@ -65,15 +76,9 @@ def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
         )
     targets = rounds.targets(act, scene, request.target)
     for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
-        _strike(
-            act,
-            scene,
-            attacker,
-            target,
-            arm(act, attacker, request.using),
-            sheet_rolls.typed(act, request.modifier),
-            alone,
-        )
+        item, stat = arm(act, attacker, request.using)
+        modifiers = sheet_rolls.typed(act, request.modifier)
+        _strike(act, scene, attacker, target, item, stat, modifiers, alone)
 
 
 def repeat(act: Action, blow_id: int) -> None:
@@ -87,7 +92,7 @@ def repeat(act: Action, blow_id: int) -> None:
     weapon = act.get(Item, last.weapon_id) if last.weapon_id else None
     if weapon and weapon.character_id != attacker.id:
         raise Refusal(f"{attacker.name} no longer has {weapon.name}.")
-    _strike(act, scene, attacker, target, (weapon, checks.stat_name(attacker, last.stat)), (), alone=True)
+    _strike(act, scene, attacker, target, weapon, checks.stat_name(attacker, last.stat), (), alone=True)
 
 
 def _strike(
@@ -95,16 +100,20 @@ def _strike(
     scene: Scene,
     attacker: Character,
     target: Character,
-    armed: tuple[Item | None, str],
+    item: Item | None,
+    stat: str,
     modifiers: Modifiers,
     alone: bool,
 ) -> None:
-    item, stat = armed
+    def rune_name(rune: Rune) -> str:
+        return f"rune {rune.word}" if act.may_name(attacker, None) else "a rune"
+
     rounds.spend(act, scene, attacker)
-    bonuses, to_hit = edge(attacker, item, lambda it: f"rune {it.word}" if act.may_name(attacker, None) else "a rune")
+    bonuses, to_hit = edge(attacker, item, rune_name)
     check, talent = checks.make(act, attacker, stat, (*modifiers, *to_hit))
     blow = wounds.aim(act, attacker, target, bonuses)
-    blow.weapon_id, blow.stat = item.id if item else None, stat
+    blow.weapon_id = item.id if item else None
+    blow.stat = stat
     reroll = None if check.passed else sheet_rolls.keep(act, attacker, "hit", check, blow.id, talent=talent)
     _follow_through(act, attacker, blow, check, reroll)
     if alone and target.state == "up":
@@ -114,6 +123,7 @@ def _strike(
 def _follow_through(
     act: Action, attacker: Character, blow: Blow, check: Check, reroll: sheet_rolls.Reroll | None
 ) -> None:
+    """Announces the roll to hit, and lands the blow if it passed."""
     target = act.get(Character, blow.target_id)
     doing = f"{'hits' if check.passed else 'misses'} {target.name}"
     act.record(checks.checked(attacker, check, reroll, blow.damage.bonuses[0].source, doing))
@@ -147,11 +157,12 @@ def end_scene(act: Action, scene: Scene, allies: int, enemies: int) -> None:
 def leave_scene(act: Action, characters: Sequence[Character], allies: int = 0, enemies: int = 0) -> None:
     act.load(Trait, stat=checks.DEATH_SAVE)
     for character in characters:
-        _come_to(act, character, allies if character.friendly else enemies)
+        _save_or_wake(act, character, allies if character.friendly else enemies)
     traits.leave_scene(act, characters)
 
 
-def _come_to(act: Action, character: Character, modifier: int) -> None:
+def _save_or_wake(act: Action, character: Character, modifier: int) -> None:
+    """Rolls the death save of a character who is down, or wakes one who is knocked out."""
     if character.state == "down":
         own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=checks.DEATH_SAVE))
         save = roll_death_save(own + modifier, act.dice)
@@ -167,10 +178,10 @@ def _come_to(act: Action, character: Character, modifier: int) -> None:
 
 
 def save_after_the_fight(act: Action, blow: Blow) -> None:
-    """Fate can fell someone whose scene has ended, and with it the time for their death save. They roll it now."""
+    """Rolls the death save of someone whom a reroll has felled after their scene ended."""
     target = act.get(Character, blow.target_id)
     if blow.felled and target.state == "down" and rounds.of(act, target) is None:
-        _come_to(act, target, 0)
+        _save_or_wake(act, target, 0)
 
 
 def _recovers(ctx: Context, character: Character) -> bool:
@@ -181,8 +192,10 @@ def _recovers(ctx: Context, character: Character) -> bool:
 def month_ahead(ctx: Context, character: Character) -> list[str]:
     """What closing the turn will do to a sheet."""
     notes = traits.month_ahead(ctx, character)
+    if not _recovers(ctx, character):
+        return notes
     most = sheets.max_wounds(character)
-    return [*notes, *([f"Healed to Wounds {most}/{most}."] if _recovers(ctx, character) else [])]
+    return [*notes, f"Healed to Wounds {most}/{most}."]
 
 
 def new_month(act: Action, characters: Sequence[Character]) -> None:

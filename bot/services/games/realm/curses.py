@@ -1,4 +1,4 @@
-"""What the Curse of the Magi does is the GM's to say, on the spot or in a table written beforehand."""
+"""The Curse of the Magi, whose effect the GM rules on the spot or writes in a table beforehand."""
 
 from collections.abc import Iterator, Mapping
 
@@ -17,20 +17,25 @@ MAX_RULING = 1000
 
 
 class CurseWaits(ViewModel, kind="curse waits"):
+    """The prompt that asks the GM what a wizard's Curse does."""
+
     casting_id: int
     who: str
     severity: str
 
 
 class CurseTable(ViewModel):
+    """The GM's table of Curses, as one text for each severity, with an effect to a line."""
+
     lines: Mapping[str, str]
 
 
-def _waits(ctx: Context, casting: Casting) -> CurseWaits:
+def _prompt(ctx: Context, casting: Casting) -> CurseWaits:
     return CurseWaits(casting.id, ctx.get(Character, casting.caster_id).name, casting.cast.curse or "")
 
 
 def strike(act: Action, casting: Casting) -> None:
+    """If the casting brought a Curse, draws its effect from the GM's table, or asks the GM for a ruling."""
     if not casting.cast.curse:
         return
     if table := act.all(Mishap, severity=casting.cast.curse):
@@ -38,10 +43,11 @@ def strike(act: Action, casting: Casting) -> None:
         act.tell(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
     else:
         casting.cursed = True
-        act.ask_gms(_waits(act, casting))
+        act.ask_gms(_prompt(act, casting))
 
 
 def amend(act: Action, casting: Casting, first: Cast) -> None:
+    """Replaces the first roll's Curse with that of the reroll, if they differ."""
     if first.curse == casting.cast.curse:
         return
     if first.curse:
@@ -54,7 +60,7 @@ def pending(ctx: Context, casting_id: int) -> CurseWaits:
     ctx.need_gm("rule on a Curse")
     for casting in ctx.all(Casting, cursed=True):
         if casting.id == casting_id:
-            return _waits(ctx, casting)
+            return _prompt(ctx, casting)
     raise Refusal("That Curse no longer waits for a ruling.")
 
 
@@ -65,15 +71,19 @@ def rule(act: Action, casting_id: int, *, ruling: str) -> None:
         raise Refusal("Say what the Curse does.")
     casting = act.get(Casting, asked.casting_id)
     casting.cursed = False
-    act.about(Sequel(casting, [act.get(Character, casting.caster_id)], f"The Curse of the Magi on {asked.who}"))
-    act.ping(act.get(Character, casting.caster_id).member_id)
+    caster = act.get(Character, casting.caster_id)
+    act.about(Sequel(casting, [caster], f"The Curse of the Magi on {asked.who}"))
+    act.ping(caster.member_id)
     act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
 
 def table(ctx: Context) -> CurseTable:
     ctx.need_gm("write the table of Curses")
     ctx.need_game("realm", "Curse of the Magi")
-    return CurseTable({s: "\n".join(each.text for each in ctx.all(Mishap, severity=s)) for s in SEVERITIES.values()})
+    lines: dict[str, str] = {}
+    for severity in SEVERITIES.values():
+        lines[severity] = "\n".join(each.text for each in ctx.all(Mishap, severity=severity))
+    return CurseTable(lines)
 
 
 def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: str = "") -> None:
@@ -81,7 +91,8 @@ def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: s
     act.remove(*act.all(Mishap))
     counts = []
     for severity, text in zip(SEVERITIES.values(), (double, triple, quadruple), strict=True):
-        lines = [tidy for line in text.splitlines() if (tidy := names.line(line, MAX_RULING, "A line of the table"))]
+        lines = [names.line(line, MAX_RULING, "A line of the table") for line in text.splitlines()]
+        lines = [line for line in lines if line]
         if len(lines) > MAX_MISHAPS:
             raise Refusal(f"The limit is {MAX_MISHAPS} lines for each severity.")
         for line in lines:
@@ -91,8 +102,9 @@ def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: s
 
 
 def waiting(ctx: Context) -> Iterator[Waiting]:
-    for casting in ctx.all(Casting, cursed=True) if ctx.is_gm else ():
-        asked = _waits(ctx, casting)
-        yield Waiting(
-            "curse", f"Rule on {asked.who}'s Curse of the Magi ({asked.severity})", casting.since, (casting.id,)
-        )
+    if not ctx.is_gm:
+        return
+    for casting in ctx.all(Casting, cursed=True):
+        asked = _prompt(ctx, casting)
+        text = f"Rule on {asked.who}'s Curse of the Magi ({asked.severity})"
+        yield Waiting("curse", text, casting.since, (casting.id,))

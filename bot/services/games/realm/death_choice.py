@@ -1,4 +1,4 @@
-"""A dying PC waits, for as long as it takes, until a person chooses."""
+"""A dying PC's choice between using fate, burning a fate die and dying. It has no time limit."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,8 @@ from rules.realm.combat import WAKING_WOUNDS
 
 
 class ConfirmDeath(ViewModel):
+    """Asks a player to confirm a death that burning a fate die could still prevent."""
+
     choice: wounds.Dying
 
 
@@ -48,7 +50,7 @@ def choices_in(ctx: Context, scene: Scene) -> list[ViewModel]:
 
 
 def ask_again(act: Action, scene: Scene) -> None:
-    """A scene's end makes no choice for the dying. It asks their players again, and waits."""
+    """Shows each dying character's choice to their player again, since a scene's end never chooses for them."""
     for participant in rounds.participants(act, scene):
         character = participant.character
         if character.state == "dying":
@@ -57,6 +59,7 @@ def ask_again(act: Action, scene: Scene) -> None:
 
 
 def burn(act: Action, ref: Ref | None = None) -> None:
+    """Burns a fate die, so that a dying character is knocked out instead."""
     character = _dying(act, ref)
     left = character.fate.burn()
     if roll := fatal_roll(act, character):
@@ -74,7 +77,7 @@ def burn(act: Action, ref: Ref | None = None) -> None:
 
 
 def burn_in_story(act: Action, ref: Ref | None) -> None:
-    """A death that the story threatened rather than the dice. Only the GM can say that a burn cancels it."""
+    """Burns a fate die against any death. Only the GM can cancel one that the story threatened, not the dice."""
     character = roster.mine(act, ref)
     if character.state != "up" or not act.is_gm:
         if act.campaign.system == "demigod":
@@ -88,7 +91,7 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
 
 
 def accept(act: Action, ref: Ref) -> None:
-    """Someone who could still burn a die and live is asked first."""
+    """Accepts death. Someone who could still burn a die and live is asked to confirm first."""
     character = _dying(act, ref)
     if character.fate_most:
         act.whisper(ConfirmDeath(card(act, character.id)))

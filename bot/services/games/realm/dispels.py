@@ -19,29 +19,36 @@ from rules.realm.magic import Cast, check_dice, roll_dispel
 
 
 class DispelRuling(ViewModel, kind="dispel ruling"):
+    """The prompt that asks the GM whether a dispelled spell's damage is taken back."""
+
     casting_id: int
     spell: str
     target: str
 
 
-def _across_the_field(ctx: Context, wizard: Character) -> list[Casting]:
+def _enemy_battle_spells(ctx: Context, wizard: Character) -> list[Casting]:
     """The enemy's spells in this round of the wizard's battle."""
     post = battlefield.post_of(ctx, wizard)
-    theirs = [each for each in battlefield.feats(ctx, post.battle) if each.side != post.side] if post else []
-    return list(filter(None, (ctx.peek(Casting, each.casting_id) for each in theirs)))
+    if post is None:
+        return []
+    theirs = [feat for feat in battlefield.feats(ctx, post.battle) if feat.side != post.side]
+    castings = [ctx.peek(Casting, feat.casting_id) for feat in theirs]
+    return [casting for casting in castings if casting]
 
 
 def _in_reach(ctx: Context, wizard: Character) -> list[Casting]:
     """This round's spells in the wizard's scene, and lasting ones from before. The newest comes first."""
     scene = rounds.of(ctx, wizard)
     fresh = ctx.all(Casting, scene_id=scene.id, round=scene.round) if scene else []
-    found = {*ctx.all(Casting, lasts=True), *fresh, *_across_the_field(ctx, wizard)}
-    live = (each for each in found if each.cast.works and not each.counters and each.dispelled == "no")
-    return sorted((each for each in live if ctx.sees(each.audience)), key=lambda each: -each.id)
+    found = {*ctx.all(Casting, lasts=True), *fresh, *_enemy_battle_spells(ctx, wizard)}
+    live = [each for each in found if each.cast.works and not each.counters and each.dispelled == "no"]
+    seen = [each for each in live if ctx.sees(each.audience)]
+    return sorted(seen, key=lambda each: -each.id)
 
 
 def _label(ctx: Context, casting: Casting) -> str:
-    spell, caster = ctx.peek(Spell, casting.spell_id), ctx.peek(Character, casting.caster_id)
+    spell = ctx.peek(Spell, casting.spell_id)
+    caster = ctx.peek(Character, casting.caster_id)
     assert spell
     assert caster
     return f"{spell.name[:45]} by {caster.name[:45]}"
@@ -50,11 +57,14 @@ def _label(ctx: Context, casting: Casting) -> str:
 def _by_name(ctx: Context, oldest_first: Iterable[Casting]) -> dict[str, Casting]:
     """Each casting under its label, and under its spell's name alone. Of two that share one, the newer has it."""
     labeled = [(_label(ctx, each), each) for each in oldest_first]
-    return {label.rpartition(" by ")[0]: each for label, each in labeled} | dict(labeled)
+    by_spell = {label.rpartition(" by ")[0]: each for label, each in labeled}
+    return by_spell | dict(labeled)
 
 
 def _choose(ctx: Context, wizard: Character, ref: Ref | None) -> Casting:
-    castings, hostile = _in_reach(ctx, wizard), _across_the_field(ctx, wizard)
+    """The casting to dispel: the one with that name or id, or else the newest of an enemy's."""
+    castings = _in_reach(ctx, wizard)
+    hostile = _enemy_battle_spells(ctx, wizard)
     if isinstance(ref, str):
         options = _by_name(ctx, reversed(castings))
         return ctx.use(names.pick("spell to dispel", ref, options, "Only this round's spells and lasting ones can be."))
@@ -82,9 +92,10 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     act.need_game("realm", "spells")
     wizard = roster.able(act, character)
     check_dice(dice, wizard.power, wizard.name)
-    countered, scene = _choose(act, wizard, spell), rounds.of(act, wizard)
+    countered = _choose(act, wizard, spell)
+    scene = rounds.of(act, wizard)
     act.about(InScene(scene, naming=[countered]) if scene else Deed([wizard], naming=[countered]))
-    post = battlefield.post_of(act, wizard) if countered in _across_the_field(act, wizard) else None
+    post = battlefield.post_of(act, wizard) if countered in _enemy_battle_spells(act, wizard) else None
     feat = battlefield.spend(act, post, "dispel") if post else None
     if scene and not post:
         rounds.spend(act, scene, wizard, "spell", in_turn=False)
@@ -99,19 +110,22 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
 
 
 def _reverse(act: Action, casting: Casting) -> None:
+    """Takes back a dispelled spell's effects. If its target has fallen since, the GM rules on the damage."""
     if magic.overtaken(act, casting):
-        casting.dispelled, casting.lasts = "contested", False
+        casting.dispelled = "contested"
+        casting.lasts = False
         enchantments.lift(act, casting, healing_too=False)
         act.hint("Its target has fallen or rolled Fortitude since, so the GM decides whether the damage is taken back.")
         act.ask_gms(_ruling(act, casting))
     else:
         casting.dispelled = "yes"
         scene = act.peek(Scene, casting.scene_id)
-        magic.lose_effect(act, casting, healing_too=bool(scene and scene.open and scene.round == casting.round))
+        in_the_same_round = bool(scene and scene.open and scene.round == casting.round)
+        magic.lose_effect(act, casting, healing_too=in_the_same_round)
 
 
 def _tell_caster(act: Action, spell: Casting, dispel: Casting) -> None:
-    """Whoever runs the caster learns that the spell is gone, though not who ended it if that was done in private."""
+    """Tells whoever runs the caster that the spell is gone, though not who ended it if that was in private."""
     caster = act.get(Character, spell.caster_id)
     if caster.member_id is None:
         # A contested dispel has already gone to the GM, for a ruling.
@@ -140,7 +154,8 @@ def ruling(ctx: Context, casting_id: int) -> DispelRuling:
 
 
 def rule(act: Action, casting_id: int, take_back: int) -> None:
-    asked, casting = ruling(act, casting_id), act.get(Casting, casting_id)
+    asked = ruling(act, casting_id)
+    casting = act.get(Casting, casting_id)
     casting.dispelled = "yes"
     act.about(Sequel(casting, [act.get(Character, casting.caster_id)]))
     if take_back:
@@ -150,9 +165,10 @@ def rule(act: Action, casting_id: int, take_back: int) -> None:
 
 
 def end(act: Action, spell: str) -> None:
-    """A lasting spell runs its course."""
+    """Ends a lasting spell at the GM's word. Its healing stays."""
     act.need_gm("end a lasting spell")
-    casting = act.use(names.pick("lasting spell", spell, _by_name(act, act.all(Casting, lasts=True))))
+    lasting = _by_name(act, act.all(Casting, lasts=True))
+    casting = act.use(names.pick("lasting spell", spell, lasting))
     casting.lasts = False
     act.about(Sequel(casting, [act.get(Character, casting.caster_id)]))
     act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.")
@@ -160,10 +176,12 @@ def end(act: Action, spell: str) -> None:
 
 
 def amend(act: Action, stored: Roll) -> None:
+    """Applies a rerolled dispel, which may reverse the spell or bring it back."""
     assert isinstance(stored.result, Cast)
     casting = act.get(Casting, stored.subject)
     countered = act.get(Casting, casting.counters)
-    first, casting.cast = casting.cast, stored.result
+    first = casting.cast
+    casting.cast = stored.result
     magic.announce(act, casting, None)
     if casting.cast.works and countered.dispelled == "no":
         _reverse(act, countered)
@@ -175,11 +193,12 @@ def amend(act: Action, stored: Roll) -> None:
 
 
 def waiting(ctx: Context) -> Iterator[Waiting]:
-    for casting in ctx.all(Casting, dispelled="contested") if ctx.is_gm else ():
+    if not ctx.is_gm:
+        return
+    for casting in ctx.all(Casting, dispelled="contested"):
         asked = _ruling(ctx, casting)
-        yield Waiting(
-            "dispel", f"Decide what dispelling {asked.spell} does for {asked.target}", casting.since, (casting.id,)
-        )
+        text = f"Decide what dispelling {asked.spell} does for {asked.target}"
+        yield Waiting("dispel", text, casting.since, (casting.id,))
 
 
 def _chance(ctx: Context, wizard: Character, casting: Casting) -> Waiting:
@@ -188,13 +207,27 @@ def _chance(ctx: Context, wizard: Character, casting: Casting) -> Waiting:
 
 
 def chances_to_take(ctx: Context) -> Iterator[Waiting]:
-    """Enemy spells that one of the caller's wizards can dispel with this round's action."""
-    for post in (each for battle in battlefield.going(ctx) for each in battlefield.ready(ctx, battle)):
-        if (wizard := post.hero).power and wizard.member_id == ctx.member_id:
-            for casting in (each for each in _in_reach(ctx, wizard) if each in _across_the_field(ctx, wizard)):
-                yield _chance(ctx, wizard, casting)
+    """Inbox lines for the enemy spells that one of the caller's wizards can dispel with this round's action."""
+    yield from _chances_in_battles(ctx)
+    yield from _chances_in_scenes(ctx)
+
+
+def _chances_in_battles(ctx: Context) -> Iterator[Waiting]:
+    for battle in battlefield.going(ctx):
+        for post in battlefield.ready(ctx, battle):
+            wizard = post.hero
+            if not wizard.power or wizard.member_id != ctx.member_id:
+                continue
+            for casting in _in_reach(ctx, wizard):
+                if casting in _enemy_battle_spells(ctx, wizard):
+                    yield _chance(ctx, wizard, casting)
+
+
+def _chances_in_scenes(ctx: Context) -> Iterator[Waiting]:
     for scene in ctx.all(Scene, open=True):
-        for wizard in (each for each in magic.ready_wizards(ctx, scene) if each.member_id == ctx.member_id):
+        for wizard in magic.ready_wizards(ctx, scene):
+            if wizard.member_id != ctx.member_id:
+                continue
             for casting in _in_reach(ctx, wizard):
                 if casting.scene_id == scene.id and not ctx.get(Character, casting.caster_id).friendly:
                     yield _chance(ctx, wizard, casting)

@@ -1,4 +1,4 @@
-"""Realm's rerolls, and putting their effects in place of the first roll's."""
+"""Makes a Realm reroll, and replaces the first roll's effects with the new one's."""
 
 from dataclasses import replace
 from typing import Self
@@ -20,6 +20,8 @@ from rules.realm.magic import Cast
 
 
 class FateChoice(ViewModel, kind="fate choice"):
+    """The prompt that asks a wizard which of two casting rolls to keep, when neither is plainly better."""
+
     upgrades = (lambda data: data | {"works": None, "hidden_value": False},)
 
     roll_id: int
@@ -33,12 +35,16 @@ class FateChoice(ViewModel, kind="fate choice"):
     def masked(self) -> Self:
         if not self.hidden_value or self.works:
             return self
-        first, second = map(magic.without_value, (self.first, self.second))
+        first = magic.without_value(self.first)
+        second = magic.without_value(self.second)
         return replace(self, first=first, second=second, works=(self.first.works, self.second.works))
 
 
 def reroll(stored: Roll, dice: Dice) -> Rerolled[Result]:
-    """Where neither of two casts is better, the second is kept beside the first until the player chooses."""
+    """Rolls again.
+
+    Where neither of two casts is better, the second is kept beside the first until the player chooses.
+    """
     result = fate.reroll(stored.result, dice)
     if result.kept is None:
         assert isinstance(result.second, Cast)
@@ -54,7 +60,7 @@ def choice(ctx: Context, stored: Roll, character: Character) -> FateChoice:
 
 
 def is_pressing(stored: Roll) -> bool:
-    """A spell's Curse matters more than its damage."""
+    """Whether the roll brought a Curse, for which fate is offered before the spell's damage."""
     return isinstance(stored.result, Cast) and stored.result.curse is not None
 
 
@@ -97,6 +103,7 @@ def _landed(ctx: Context, stored: Roll) -> Blow:
 
 
 def overtaken(ctx: Context, stored: Roll) -> bool:
+    """Whether so much has happened since the roll that the GM must allow a reroll."""
     if stored.kind == "hit":
         return wounds.overtaken(ctx, ctx.get(Blow, stored.subject))
     if stored.kind in ("damage", "fortitude"):

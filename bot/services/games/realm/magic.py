@@ -1,4 +1,4 @@
-"""Casting. A spell takes effect at once, and is amended later if fate or a dispel calls for it."""
+"""Casting spells. A spell takes effect at once, and is amended later if fate or a dispel calls for it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,6 +31,8 @@ from rules.war.troops import WINGS
 
 
 class SpellCast(ViewModel, kind="cast"):
+    """The event of a spell being cast or dispelled. `cast` is None when its numbers are hidden."""
+
     upgrades = (lambda data: data | {"hidden_value": False},)
 
     casting_id: int
@@ -51,7 +53,9 @@ class SpellCast(ViewModel, kind="cast"):
     def masked(self) -> Self:
         if self.hidden:
             return replace(self, cast=None)
-        return replace(self, cast=without_value(self.cast)) if self.cast and self.hidden_value else self
+        if self.cast and self.hidden_value:
+            return replace(self, cast=without_value(self.cast))
+        return self
 
 
 def without_value(roll: Cast) -> Cast:
@@ -59,12 +63,16 @@ def without_value(roll: Cast) -> Cast:
 
 
 def hides_value(ctx: Context, casting: Casting) -> bool:
+    """Whether the casting is a dispel of a spell whose caster's numbers are hidden."""
     countered = ctx.peek(Casting, casting.counters)
     return countered is not None and ctx.get(Character, countered.caster_id).hidden
 
 
 class SpellOdds(ViewModel):
-    """With `casting_id`, these are the odds of dispelling it. A casting value that is hidden is 0."""
+    """For each number of dice, the chances that a spell works and that it brings a Curse.
+
+    With `casting_id`, these are the odds of dispelling it. A casting value that is hidden is 0.
+    """
 
     who: str
     spell: str
@@ -88,13 +96,14 @@ def menu(ctx: Context, wizard: Character) -> list[Choice]:
 
 
 def hindrances(ctx: Context, wizard: Character, spell: Spell) -> Modifiers:
+    """The penalties to casting from armor and a shield."""
     if spell.ease_in_armor or ctx.first(Trait, character_id=wizard.id, ease_in_armor=True):
         return ()
     worn = ctx.all(Item, character_id=wizard.id, worn=True)
-    armor = max(0, wizard.armor - enchantments.armor(ctx, wizard)) + sum(
-        item.value for item in worn if item.kind == "armor"
-    )
-    return magic.hindrances(armor, any(item.kind == "shield" for item in worn))
+    natural_armor = max(0, wizard.armor - enchantments.armor(ctx, wizard))
+    worn_armor = sum(item.value for item in worn if item.kind == "armor")
+    has_shield = any(item.kind == "shield" for item in worn)
+    return magic.hindrances(natural_armor + worn_armor, has_shield)
 
 
 def chances(ctx: Context, wizard: Character, spell: Spell, modifiers: Modifiers = ()) -> SpellOdds:
@@ -105,7 +114,10 @@ def chances(ctx: Context, wizard: Character, spell: Spell, modifiers: Modifiers 
 
 
 def _targets(ctx: Context, scene: Scene | None, named: Character, spell: Spell) -> list[Character]:
-    """Damage is for one target. A spell's other effects reach each of a group."""
+    """Those whom a spell at `named` reaches.
+
+    Damage is for one target. A spell's other effects reach each of a group.
+    """
     group = [named]
     if spell.damage is None and spell.does != Does():
         group = roster.those(roster.group_of(ctx, named, scene=scene), lambda each: each.in_play)
@@ -134,31 +146,26 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: Ref |
 def cast_as(
     act: Action, wizard: Character, name: str, dice: int, target: str | None, post: Post | None, modifier: int = 0
 ) -> None:
-    """With a `post` it is their action in that battle, and its target may be a wing."""
+    """Casts the wizard's spell. With a `post` it is their action in that battle, and its target may be a wing."""
     magic.check_dice(dice, wizard.power, wizard.name)
-    spell, scene = known(act, wizard, name), None if post else rounds.of(act, wizard)
+    spell = known(act, wizard, name)
+    scene = None if post else rounds.of(act, wizard)
     wing = battlefield.wing_named(target) if post else None
-    if post and target and not wing:
-        names.pick("wing or character", target, dict.fromkeys([*WINGS, *roster.suggest_known(act)]))
-    aimed_at = roster.find(act, target) if target and not wing else None
-    in_the_battle = [each.hero for each in battlefield.posts(act, post.battle)] if post else []
-    if aimed_at and aimed_at not in in_the_battle:
-        roster.check_within_reach(act, aimed_at)
+    aimed_at = _find_target(act, target, post) if target and not wing else None
     targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
     strikes_a_wing = spell.damage is not None and not aimed_at
     where = wings.aim_spell(act, post, wing) if post and strikes_a_wing else wing
     if scene:
-        spells = sum(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves)
-        if spells >= magic.SPELLS_A_ROUND and not act.is_gm:
-            raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
-        rounds.spend(act, scene, wizard, "spell")
+        _spend_scene_action(act, scene, wizard)
     act.about(InScene(scene) if scene else Deed([wizard, *targets]))
     feat = battlefield.spend(act, post, "spell", where or "center") if post else None
     modifiers = (*hindrances(act, wizard, spell), *sheet_rolls.typed(act, modifier))
-    casting = begin(act, wizard, spell, magic.roll_cast(dice, spell.casting_value, modifiers, act.dice), scene)
+    roll = magic.roll_cast(dice, spell.casting_value, modifiers, act.dice)
+    casting = begin(act, wizard, spell, roll, scene)
     # A damaging spell with no target is aimed at the scenery, and never at its caster.
     if spell.does != Does() and (targets or spell.damage is None):
-        casting.does, casting.enchantments = spell.does, tuple(Enchantment(each.id) for each in targets or [wizard])
+        casting.does = spell.does
+        casting.enchantments = tuple(Enchantment(each.id) for each in targets or [wizard])
     if aimed_at:
         casting.target_id = aimed_at.id
         if spell.damage is not None:
@@ -167,7 +174,7 @@ def cast_as(
     announce(act, casting, keep(act, wizard, casting, feat))
     if casting.cast.works:
         take_effect(act, casting)
-        if spell.damage is not None and not aimed_at:
+        if strikes_a_wing:
             unaimed = "No target was named, so the GM deals any damage with /gm damage."
             act.hint("It strikes when the round is fought." if post else unaimed)
     curses.strike(act, casting)
@@ -176,15 +183,37 @@ def cast_as(
         act.reply_by_post()
 
 
+def _find_target(act: Action, typed: str, post: Post | None) -> Character:
+    """The character that a spell is aimed at, who must be within reach or in the wizard's battle."""
+    if post:
+        # In a battle, the refusal of an unknown name also suggests the wings.
+        names.pick("wing or character", typed, dict.fromkeys([*WINGS, *roster.suggest_known(act)]))
+    target = roster.find(act, typed)
+    in_the_battle = [each.hero for each in battlefield.posts(act, post.battle)] if post else []
+    if target not in in_the_battle:
+        roster.check_within_reach(act, target)
+    return target
+
+
+def _spend_scene_action(act: Action, scene: Scene, wizard: Character) -> None:
+    spells = sum(move.kind == "spell" for move in rounds.participant(act, scene, wizard).moves)
+    if spells >= magic.SPELLS_A_ROUND and not act.is_gm:
+        raise Refusal(f"{wizard.name} has already cast this round, and a wizard casts one spell a round.")
+    rounds.spend(act, scene, wizard, "spell")
+
+
 def keep(act: Action, wizard: Character, casting: Casting, feat: Feat | None) -> Reroll | None:
+    """Stores the roll for fate to reroll, and links the battle's feat to it, if there is one."""
     reroll = sheet_rolls.keep(act, wizard, "dispel" if casting.cast.dispelling else "cast", casting.cast, casting.id)
     if feat:
         kept = act.first(Roll, character_id=wizard.id, entry=act.number)
-        feat.casting_id, feat.roll_id = casting.id, kept.id if kept else None
+        feat.casting_id = casting.id
+        feat.roll_id = kept.id if kept else None
     return reroll
 
 
 def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene | None) -> Casting:
+    """Adds the row for a casting or a dispel."""
     act.relies_on(wizard, "power", at_least=len(roll.faces))
     casting = Casting(caster_id=wizard.id, spell_id=spell.id, since=act.now, cast=roll)
     if scene:
@@ -198,41 +227,53 @@ def ready_wizards(ctx: Context, scene: Scene) -> list[Character]:
     return [each for each in ready if each.has_a_player and each.power]
 
 
+def _dispellers(ctx: Context, wizard: Character, casting: Casting, scene: Scene | None) -> list[Character]:
+    """The PCs who could dispel the casting. NPCs are left out, since a button or a ping would give away their Power."""
+    rivals: Sequence[Character] = []
+    if scene and not wizard.friendly:
+        rivals = ready_wizards(ctx, scene)
+    post = battlefield.post_of(ctx, wizard)
+    if post and ctx.first(Feat, casting_id=casting.id):
+        rivals = battlefield.rivals(ctx, post)
+    return [each for each in rivals if each.is_pc]
+
+
 def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
-    wizard, spell = act.get(Character, casting.caster_id), act.get(Spell, casting.spell_id)
-    roll, target, scene = casting.cast, act.peek(Character, casting.target_id), rounds.of(act, wizard)
-    takes = roll.works and not roll.dispelling and casting.dispelled == "no"
-    # A button or a ping would give away an NPC's Power, so only a PC's brings them.
-    rivals = (
-        [each for each in ready_wizards(act, scene) if each.is_pc] if scene and takes and not wizard.friendly else []
-    )
-    if takes and (post := battlefield.post_of(act, wizard)) and act.first(Feat, casting_id=casting.id):
-        rivals = [each for each in battlefield.rivals(act, post) if each.is_pc]
-    for rival in rivals:
-        act.ping(rival.member_id)
+    """Records the casting, and pings the players who could dispel it."""
+    wizard = act.get(Character, casting.caster_id)
+    spell = act.get(Spell, casting.spell_id)
+    target = act.peek(Character, casting.target_id)
+    scene = rounds.of(act, wizard)
+    roll = casting.cast
+    takes_effect = roll.works and not roll.dispelling and casting.dispelled == "no"
+    dispellers = _dispellers(act, wizard, casting, scene) if takes_effect else []
+    for dispeller in dispellers:
+        act.ping(dispeller.member_id)
     act.record(
         SpellCast(
-            casting.id,
-            wizard.name,
-            spell.name,
-            target.name if target else "",
-            spell.effect if takes else "",
-            roll.dispelling,
-            roll.works,
-            roll.curse,
-            roll,
-            wizard.hidden,
-            bool(rivals),
-            reroll,
-            hides_value(act, casting),
+            casting_id=casting.id,
+            who=wizard.name,
+            spell=spell.name,
+            target=target.name if target else "",
+            effect=spell.effect if takes_effect else "",
+            dispelling=roll.dispelling,
+            works=roll.works,
+            curse=roll.curse,
+            cast=roll,
+            hidden=wizard.hidden,
+            dispellable=bool(dispellers),
+            reroll=reroll,
+            hidden_value=hides_value(act, casting),
         )
     )
 
 
 def take_effect(act: Action, casting: Casting) -> None:
     casting.lasts = act.get(Spell, casting.spell_id).lasting or spell_effects.must_last(casting.does)
-    if casting.blow_id and not (blow := act.get(Blow, casting.blow_id)).landed:
-        wounds.land(act, blow)
+    if casting.blow_id:
+        blow = act.get(Blow, casting.blow_id)
+        if not blow.landed:
+            wounds.land(act, blow)
     enchantments.lay(act, casting)
 
 
@@ -244,14 +285,18 @@ def lose_effect(act: Action, casting: Casting, healing_too: bool = True) -> None
 
 
 def amend(act: Action, stored: Roll) -> None:
+    """Applies a rerolled casting, which may give the spell its effect or take it away."""
     assert isinstance(stored.result, Cast)
     casting = act.get(Casting, stored.subject)
-    first, casting.cast = casting.cast, stored.result
+    first = casting.cast
+    casting.cast = stored.result
     announce(act, casting, None)
     if casting.dispelled != "no":
         act.tell("The spell stays dispelled.")
-    elif first.works != casting.cast.works:
-        (take_effect if casting.cast.works else lose_effect)(act, casting)
+    elif casting.cast.works and not first.works:
+        take_effect(act, casting)
+    elif first.works and not casting.cast.works:
+        lose_effect(act, casting)
     curses.amend(act, casting, first)
 
 
@@ -273,7 +318,8 @@ def suggest_dice(ctx: Context, spell: str | None = None, character: str | None =
     wizard = roster.mine(ctx, character)
     if not spell:
         return {names.count(dice, "die", "dice"): dice for dice in range(1, wizard.power + 1)}
-    return {describe_odds(each): each.dice for each in chances(ctx, wizard, known(ctx, wizard, spell)).odds}
+    shown = chances(ctx, wizard, known(ctx, wizard, spell))
+    return {describe_odds(each): each.dice for each in shown.odds}
 
 
 def describe_odds(each: CastOdds, known: bool = True) -> str:

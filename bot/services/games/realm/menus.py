@@ -13,6 +13,7 @@ from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers
+from bot.store.models.scenes import Scene
 from bot.store.models.spells import Casting, Does, Spell
 from rules import names, stats
 from rules.dice import total
@@ -21,12 +22,16 @@ from rules.realm import odds
 
 
 class Spellbook(ViewModel):
+    """The spells that a wizard picks from before the form for casting opens."""
+
     character_id: int
     who: str
     spells: Sequence[tuple[int, str, str]]
 
 
 class CastDraft(ViewModel):
+    """The dice and targets that the form for casting one spell offers."""
+
     character_id: int
     spell_id: int
     who: str
@@ -61,12 +66,14 @@ def _weapon(ctx: Context, attacker: Character, name: str) -> Choice:
 
 
 def attacks(ctx: Context, attacker: Character) -> tuple[list[Choice], int | None]:
-    """And whom they last struck at."""
+    """The weapons that the character can attack with, and the id of their last target."""
     weapons = [_weapon(ctx, attacker, name) for name in dict.fromkeys(combat.suggest(ctx, attacker))]
-    for last in ctx.query(Blow, Blow.attacker_id == attacker.id, Blow.stat != "", newest=1):
-        item = ctx.peek(Item, last.weapon_id)
-        return habits.attacks_by_last_use(ctx, attacker, weapons, item.name if item else "", last.id), last.target_id
-    return led_by("", weapons), None
+    latest = ctx.query(Blow, Blow.attacker_id == attacker.id, Blow.stat != "", newest=1)
+    if not latest:
+        return led_by("", weapons), None
+    last = latest[0]
+    item = ctx.peek(Item, last.weapon_id)
+    return habits.attacks_by_last_use(ctx, attacker, weapons, item.name if item else "", last.id), last.target_id
 
 
 def can_cast(ctx: Context, wizard: Character) -> bool:
@@ -74,13 +81,16 @@ def can_cast(ctx: Context, wizard: Character) -> bool:
 
 
 def casting(ctx: Context, character_id: int, spell_id: int) -> ViewModel:
-    """With no spell named, a wizard who knows several picks one first, since the odds are each spell's own.
+    """Fills the form for casting a spell, or lists the spells to pick from.
+
+    With no spell named, a wizard who knows several picks one first, since the odds are each spell's own.
 
     A private spell comes last and is never picked for them, since casting it names it to whoever can watch.
     """
     ctx.need_game("realm", "spells")
     wizard = roster.able(ctx, character_id)
-    last = next(iter(ctx.query(Casting, Casting.caster_id == wizard.id, Casting.counters.is_(None), newest=1)), None)
+    latest = ctx.query(Casting, Casting.caster_id == wizard.id, Casting.counters.is_(None), newest=1)
+    last = latest[0] if latest else None
     known = [each for each in sheets.known_spells(ctx, wizard) if spell_id in (0, each.id)]
     if not known:
         raise Refusal(f"{wizard.name} knows no such spell. /sheet lists them, and the GM grants more.")
@@ -90,31 +100,51 @@ def casting(ctx: Context, character_id: int, spell_id: int) -> ViewModel:
         listed = [(each.id, marked(each.name, each in private), spells.describe(each)) for each in known]
         return Spellbook(wizard.id, wizard.name, listed)
     [spell] = known
-    dice = [
-        Choice(str(each.dice), magic.describe_odds(each).partition(": ")[2], names.count(each.dice, "die", "dice"))
-        for each in reversed(magic.chances(ctx, wizard, spell).odds)
-    ]
-    dice = led_by(str(len(last.cast.faces)) if last and last.spell_id == spell.id else "", dice)
-    harms, scene = spell.damage is not None, rounds.of(ctx, wizard)
-    near = [each.character for each in rounds.participants(ctx, scene)] if scene else roster.company(ctx)
-    near = [it for it in near if it.state == "up" and it is not wizard] if harms else [*dict.fromkeys([wizard, *near])]
-    aimed_before = last.target_id if last and last.spell_id == spell.id and last.target_id else wizard.id
-    near.sort(key=lambda each: ((each.friendly == wizard.friendly) == harms, each.id != aimed_before))
-    targets = rounds.as_targets(ctx, wizard, near, sheets.health)
+    if last and last.spell_id != spell.id:
+        last = None
+    dice = _dice_choices(ctx, wizard, spell, last)
+    scene = rounds.of(ctx, wizard)
+    targets = _target_choices(ctx, wizard, spell, scene, last)
+    needs_a_target = scene is not None if spell.damage is not None else spell.does != Does()
     return CastDraft(
-        wizard.id,
-        spell.id,
-        wizard.name,
-        marked(spell.name, spell in private),
-        dice,
-        targets,
-        scene is not None if harms else spell.does != Does(),
+        wizard.id, spell.id, wizard.name, marked(spell.name, spell in private), dice, targets, needs_a_target
     )
 
 
+def _dice_choices(ctx: Context, wizard: Character, spell: Spell, last: Casting | None) -> Sequence[Choice]:
+    """Each number of dice with its odds: as many as last time first, and then from the most to the fewest."""
+    choices = []
+    for each in reversed(magic.chances(ctx, wizard, spell).odds):
+        label, _, about = magic.describe_odds(each).partition(": ")
+        choices.append(Choice(str(each.dice), about, label))
+    return led_by(str(len(last.cast.faces)) if last else "", choices)
+
+
+def _target_choices(
+    ctx: Context, wizard: Character, spell: Spell, scene: Scene | None, last: Casting | None
+) -> Sequence[Choice]:
+    """Enemies first for a spell that harms, and allies for any other. Within each, the last target leads."""
+    harms = spell.damage is not None
+    near = [each.character for each in rounds.participants(ctx, scene)] if scene else roster.company(ctx)
+    if harms:
+        near = [each for each in near if each.state == "up" and each is not wizard]
+    else:
+        near = list(dict.fromkeys([wizard, *near]))
+    last_target_id = last.target_id if last and last.target_id else wizard.id
+
+    def order(target: Character) -> tuple[bool, bool]:
+        is_an_ally = target.friendly == wizard.friendly
+        is_unlikely = is_an_ally if harms else not is_an_ally
+        return is_unlikely, target.id != last_target_id
+
+    return rounds.as_targets(ctx, wizard, sorted(near, key=order), sheets.health)
+
+
 def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: str = "", modifier: str = "") -> None:
+    """Casts the spell as the form was filled in."""
     act.need_game("realm", "spells")
     wizard = roster.mine(act, character_id)
-    spell = act.get(Spell, spell_id if any(it.id == spell_id for it in sheets.known_spells(act, wizard)) else None)
+    knows_it = any(each.id == spell_id for each in sheets.known_spells(act, wizard))
+    spell = act.get(Spell, spell_id if knows_it else None)
     count = stats.number(dice, "The number of dice")
     magic.cast(act, spell.name, count, target or None, wizard.id, sheet_rolls.from_a_box(modifier))

@@ -1,4 +1,4 @@
-"""A smith's month: a rune is an order, checked when it is given and again when the turn closes."""
+"""Inscribing runes. A rune is a month's order, checked when it is given and again when the turn closes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,6 +23,8 @@ _STACKED = "A rune goes on one item, and {} is a stack. The GM can add one of th
 
 
 class Forge(ViewModel):
+    """The items with room for a rune, which the form for inscribing offers."""
+
     character_id: int
     turn: int
     who: str
@@ -30,32 +32,36 @@ class Forge(ViewModel):
 
 
 def _check_free(ctx: Context, turn: Turn, smith: Character) -> None:
-    """Standing orders and an earlier rune give way, and a champion may keep one action."""
+    """Refuses unless the smith's month is free.
+
+    Standing orders and an earlier rune give way, and a champion may keep one action.
+    """
     given = [each for each in orders.of(ctx, turn, smith) if not (each.standing or each.rune)]
     if len(given) > 1 or any(not order.champion for order in given):
         raise Refusal(
             f"Inscribing takes {smith.name}'s whole month, and there are orders for it already. "
             "Empty their form, or use /orders withdraw; one action can then go to a champion."
         )
-    if not ctx.is_gm and ctx.query(
-        Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1
-    ):
+    if ctx.is_gm:
+        return
+    if ctx.query(Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1):
         raise Refusal(
             f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."
         )
-    if not ctx.is_gm and (post := battlefield.post_of(ctx, smith)):
+    if post := battlefield.post_of(ctx, smith):
         raise Refusal(f"{smith.name} is at “{post.battle.name}”. If the GM allows the rune, they can enter it for you.")
 
 
 def draft(ctx: Context, character_id: int) -> Forge:
     ctx.need_game("realm", "runes")
-    smith, turn = orders.giver(ctx, character_id), orders.accepting(ctx)
+    smith = orders.giver(ctx, character_id)
+    turn = orders.accepting(ctx)
     _check_free(ctx, turn, smith)
-    choices = [
-        Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private)
-        for item in ctx.all(Item, character_id=smith.id, quantity=1)
-        if (free := free_slots(item.quality, item.runes)) > 0
-    ]
+    choices = []
+    for item in ctx.all(Item, character_id=smith.id, quantity=1):
+        free = free_slots(item.quality, item.runes)
+        if free > 0:
+            choices.append(Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private))
     if not choices:
         raise Refusal(f"{smith.name} has no single item with room for a rune. Better quality holds more.")
     return Forge(smith.id, turn.number, smith.name, led_by("", choices))
@@ -67,8 +73,10 @@ def submit(act: Action, character_id: int, turn: int, *, item: str, word: str, m
 
 
 def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | None) -> None:
+    """Places the order for a rune, in place of standing orders and any earlier rune."""
     act.need_game("realm", "runes")
-    smith, turn = orders.giver(act, character), orders.accepting(act)
+    smith = orders.giver(act, character)
+    turn = orders.accepting(act)
     rune = Rune(names.name(word, "A rune's word"), master)
     if " " in rune.word:
         raise Refusal("A rune is a single word.")
@@ -80,28 +88,34 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
     check_fits(item.name, item.quality, item.runes, rune)
     _check_free(act, turn, smith)
     orders.give_way(act, turn, smith)
-    for order in (each for each in orders.of(act, turn, smith) if each.rune):
-        orders.discard(act, order)
+    for order in orders.of(act, turn, smith):
+        if order.rune:
+            orders.discard(act, order)
     handed_on = orders.of(act, turn, smith)
     for order in handed_on:
         order.slot = "second"
-    if not act.is_gm and (presence := act.first(Presence, character_id=smith.id)):
-        scene, left = (
-            act.get(Scene, presence.scene_id),
-            Remark(f"{smith.name} leaves the scene, to spend the month elsewhere."),
-        )
-        act.about(InScene(scene))
-        combat.leave_scene(act, [smith])
-        act.remove(presence)
-        act.mail.send([left], InScene(scene), [THE_GMS])
+    if not act.is_gm:
+        _leave_any_scene(act, smith)
     act.relies_on(smith, "rune_lore", at_least=1)
-    order = orders.place(
-        act, turn, smith, "first", f"Inscribe the {'master ' if master else ''}word {rune.word} on {item.name}"
-    )
-    order.rune, order.item_id = rune, item.id
+    kind = "master word" if master else "word"
+    order = orders.place(act, turn, smith, "first", f"Inscribe the {kind} {rune.word} on {item.name}")
+    order.rune = rune
+    order.item_id = item.id
     orders.acknowledge(act, smith)
     if not handed_on:
         act.whisper(Hint("The other action can only go to a champion."))
+
+
+def _leave_any_scene(act: Action, smith: Character) -> None:
+    presence = act.first(Presence, character_id=smith.id)
+    if presence is None:
+        return
+    scene = act.get(Scene, presence.scene_id)
+    act.about(InScene(scene))
+    combat.leave_scene(act, [smith])
+    act.remove(presence)
+    left = Remark(f"{smith.name} leaves the scene, to spend the month elsewhere.")
+    act.mail.send([left], InScene(scene), [THE_GMS])
 
 
 def _ordered(ctx: Context, ref: Ref) -> Order:
@@ -114,19 +128,22 @@ def _ordered(ctx: Context, ref: Ref) -> Order:
 
 
 def rule(act: Action, smith: Ref, succeeds: int, bonus: int = 0, modifier: int = 0) -> None:
+    """Records the GM's ruling on whether the rune succeeds, and on what it adds."""
     order = _ordered(act, smith)
     assert order.rune
     order.rune = replace(
         order.rune, bonus=within("The bonus", bonus, -99, 99), modifier=within("The modifier", modifier, -100, 100)
     )
-    order.failed, order.resolved = not succeeds, True
+    order.failed = not succeeds
+    order.resolved = True
     act.tell(f"When the turn closes: {outlook(act, order)}", PREPARATION)
 
 
 def _obstacle(ctx: Context, order: Order) -> str:
     """Why the rune would fail if the turn closed now, or nothing."""
     assert order.rune
-    smith, item = ctx.get(Character, order.character_id), ctx.peek(Item, order.item_id)
+    smith = ctx.get(Character, order.character_id)
+    item = ctx.peek(Item, order.item_id)
     if order.failed:
         return "The month is lost, and the item is unharmed."
     if why := roster.out_of_play(smith):
@@ -141,6 +158,7 @@ def _obstacle(ctx: Context, order: Order) -> str:
 
 
 def outlook(ctx: Context, order: Order) -> str:
+    """What will come of the order's rune as things stand. Nothing if the order is for no rune."""
     rune = order.rune
     if rune is None:
         return ""

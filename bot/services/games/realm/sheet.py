@@ -1,4 +1,4 @@
-"""A Realm character's stats, skills and wounds."""
+"""A Realm sheet: viewing, rolling and changing its stats, skills and wounds."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -20,7 +20,7 @@ from rules.realm import sheet
 
 MAX_SKILLS = 60
 MAX_WOUNDS = 10_000
-_GMS = {
+_GM_NUMBERS = {
     "wounds": "Wounds",
     "w": "Wounds",
     "hp": "Wounds",
@@ -46,6 +46,8 @@ _TOTALS = {
 
 
 class RealmSheet(ViewModel):
+    """A Realm character's sheet, holding only what its reader may know of."""
+
     character: Character
     wounds: int
     max_wounds: int
@@ -61,12 +63,16 @@ class RealmSheet(ViewModel):
 
 
 class ConfirmRoll(ViewModel):
+    """Asks a player to confirm that rolled stats should replace those that they typed."""
+
     character_id: int
     who: str
     stats: str
 
 
 class StatsRolled(ViewModel, kind="stats rolled"):
+    """The event of a character's stats being rolled, with the dice for each."""
+
     who: str
     faces: Mapping[str, tuple[int, ...]]
 
@@ -84,9 +90,10 @@ def wounds(character: Character) -> int:
 
 
 def set_wounds(character: Character, value: int) -> None:
-    """Healing resets the count of hits at 0, and gets anyone up. An NPC at 0 is down."""
+    """Sets the wounds that are left. Healing resets the count of hits at 0, and gets anyone up. An NPC at 0 is down."""
     if value > wounds(character) or (value and character.state != "up"):
-        character.hits_at_zero, character.state = 0, "up"
+        character.hits_at_zero = 0
+        character.state = "up"
     elif not value and not character.is_pc and character.state == "up":
         character.state = "down"
     character.wounds_lost = max_wounds(character) - value
@@ -113,17 +120,25 @@ def private_skills(ctx: Context, character: Character) -> set[str]:
     return character.skills.keys() - known.skills.keys()
 
 
-def _under(ctx: Context, character: Character) -> Iterator[str]:
+def _lasting_spells(ctx: Context, character: Character) -> Iterator[str]:
     """The lasting spells on a character, each with the numbers that it has moved."""
-    for casting in (each for each in ctx.all(Casting, lasts=True) if ctx.sees(each.audience)):
-        laid = {each.character_id: each.moved for each in casting.enchantments}
-        if character.id in (laid or [casting.target_id or casting.caster_id]):
-            moved = ", ".join(f"{name} {names.signed(amount)}" for name, amount in laid.get(character.id, ()))
-            yield ctx.get(Spell, casting.spell_id).name + (f" ({moved})" if moved else "")
+    for casting in ctx.all(Casting, lasts=True):
+        if not ctx.sees(casting.audience):
+            continue
+        moved_by_target = {each.character_id: each.moved for each in casting.enchantments}
+        target_ids = list(moved_by_target) or [casting.target_id or casting.caster_id]
+        if character.id not in target_ids:
+            continue
+        spell = ctx.get(Spell, casting.spell_id)
+        moved = ", ".join(f"{name} {names.signed(amount)}" for name, amount in moved_by_target.get(character.id, ()))
+        yield f"{spell.name} ({moved})" if moved else spell.name
 
 
 def view(ctx: Context, character: Character) -> RealmSheet:
-    """Someone who does not run the character gets the numbers that the table knows. It knows a PC's wounds and fate."""
+    """The sheet as the caller may see it.
+
+    Someone who does not run the character gets the numbers that the table knows. It knows a PC's wounds and fate.
+    """
     shown = character
     gear = ctx.known(character, ctx.all(Item, character_id=character.id))
     if not ctx.runs(character):
@@ -140,22 +155,25 @@ def view(ctx: Context, character: Character) -> RealmSheet:
         gear,
         ctx.known(character, ctx.all(Trait, character_id=character.id)),
         known_spells(ctx, character),
-        list(_under(ctx, character)),
+        list(_lasting_spells(ctx, character)),
         with_runes=ctx.runs(character),
     )
 
 
 def health(character: Character) -> str:
-    """What a board may say. An NPC's wounds only show once a card has shown them."""
+    """The wounds that a board shows beside a name. An NPC's only show once a card has shown them."""
     if character.hidden or not (character.is_pc or character.wounds_lost):
         return ""
     return f"{wounds(character)}/{max_wounds(character)}"
 
 
 def brief(ctx: Context, character: Character) -> str:
-    conditions = [each.name for each in ctx.known(character, ctx.all(Trait, character_id=character.id)) if each.ends]
-    fate = [f"Fate {character.fate}"] if character.is_pc else []
-    return " · ".join([f"Wounds {wounds(character)}/{max_wounds(character)}", *fate, *conditions])
+    parts = [f"Wounds {wounds(character)}/{max_wounds(character)}"]
+    if character.is_pc:
+        parts.append(f"Fate {character.fate}")
+    traits = ctx.known(character, ctx.all(Trait, character_id=character.id))
+    parts += [each.name for each in traits if each.ends]
+    return " · ".join(parts)
 
 
 def to_spend(ctx: Context, character: Character) -> list[str]:
@@ -169,9 +187,10 @@ def stat_line(character: Character) -> str:
 def judge(character: Values, _belongings: Sequence[Values], _settings: Settings) -> dict[str, bool]:
     """Whether a sheet, as the journal has it, keeps each of the rules that its fields are bound by."""
     left = sheet.max_wounds(character["stats"]["Toughness"], character["wounds_granted"]) - character["wounds_lost"]
+    least = 1 if character["is_pc"] else 0
     return {
         "wounds": sheet.wounds_are_legal(left, character["state"] == "up", character["is_pc"]),
-        "range": all(int(character["is_pc"]) <= value <= 100 for value in character["stats"].values()),
+        "range": all(least <= value <= 100 for value in character["stats"].values()),
     }
 
 
@@ -180,10 +199,14 @@ def begin(character: Character) -> None:
 
 
 def _set_stats(character: Character, given: Mapping[str, int]) -> None:
-    """A change of Toughness moves the wounds with the maximum, but neither fells nor raises anyone."""
+    """Sets stats and maximum wounds.
+
+    A change of Toughness moves the wounds with the maximum, but neither fells nor raises anyone.
+    """
     standing = wounds(character) > 0
     least = 1 if character.is_pc else 0
-    character.stats = {**character.stats, **{n: within(n, v, least, 100) for n, v in given.items() if n in sheet.STATS}}
+    changed = {name: within(name, value, least, 100) for name, value in given.items() if name in sheet.STATS}
+    character.stats = {**character.stats, **changed}
     if "Max wounds" in given:
         character.wounds_granted += within("Max wounds", given["Max wounds"], 1, MAX_WOUNDS) - max_wounds(character)
     most = max_wounds(character)
@@ -206,21 +229,23 @@ def numbers(character: Character) -> dict[str, int]:
 
 
 def proper_name(typed: str) -> str | None:
-    """Of a number that every sheet has."""
-    return (sheet.ALIASES | _GMS).get(stats.bare(typed))
+    """The proper name of a number that every sheet has, or None if this is no such number."""
+    return (sheet.ALIASES | _GM_NUMBERS).get(stats.bare(typed))
 
 
 def number_names(ctx: Context, character: Character) -> list[str]:
-    return [*numbers(character), *sheet.ALIASES, *_GMS]
+    return [*numbers(character), *sheet.ALIASES, *_GM_NUMBERS]
 
 
 def is_passing(name: str) -> bool:
-    return _GMS.get(stats.bare(name)) in ("Wounds", "Hits")
+    """Whether the number tells how someone is doing, as wounds do, rather than what they are."""
+    return _GM_NUMBERS.get(stats.bare(name)) in ("Wounds", "Hits")
 
 
 def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
+    """Applies a player's own choice of stats."""
     asked, rest = stats.sort(typed, sheet.ALIASES)
-    sheet_numbers.refuse_extras(rest, sheet.STATS, _GMS, "WS 35 BS 30 T 42")
+    sheet_numbers.refuse_extras(rest, sheet.STATS, _GM_NUMBERS, "WS 35 BS 30 T 42")
     before = numbers(character)
     given = sheet_numbers.wanted(asked, before, new, _RATES)
     if all(character.stats[name] == value for name, value in given.items()):
@@ -262,23 +287,20 @@ def _bounds(character: Character) -> dict[str, tuple[int, int]]:
 
 
 def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
-    """For a `new` NPC, `wounds` is also the maximum."""
-    asked, rest = stats.sort(typed, sheet.ALIASES | _GMS)
+    """Applies the GM's change to any numbers. For a `new` NPC, `wounds` is also the maximum."""
+    asked, rest = stats.sort(typed, sheet.ALIASES | _GM_NUMBERS)
     before = numbers(character)
     given = sheet_numbers.wanted(asked, before, new, _RATES)
-    stops, bounds = Stops(), _bounds(character)
+    stops = Stops()
+    bounds = _bounds(character)
     given = sheet_numbers.limited(character, asked, given, bounds, stops)
     sheet_numbers.declare_for_undo(act, character, asked, _TOTALS)
-    _set_stats(character, {"Max wounds": given["Wounds"], **given} if new and "Wounds" in given else given)
+    if new and "Wounds" in given:
+        _set_stats(character, {"Max wounds": given["Wounds"], **given})
+    else:
+        _set_stats(character, given)
     if "Wounds" in given:
-        # A change of Toughness or of the maximum has just moved the wounds, and this one comes on top.
-        given["Wounds"] = asked["Wounds"].apply("Wounds", None if new else wounds(character))
-        given["Wounds"] = stops.limit("Wounds", asked["Wounds"], given["Wounds"], 0, max_wounds(character))
-        if asked["Wounds"].kind == "add":
-            given["Wounds"] = sheet.wounds_within(given["Wounds"], max_wounds(character))
-        if not 0 <= given["Wounds"] <= max_wounds(character):
-            raise Refusal(f"Wounds must be from 0 to {max_wounds(character)}. To go higher, set “max wounds” as well.")
-        set_wounds(character, given["Wounds"])
+        given["Wounds"] = _change_wounds(character, asked["Wounds"], new, stops)
     character.armor = within("Armor", given.get("Armor", character.armor), *bounds["Armor"])
     character.power = within("Power", given.get("Power", character.power), *bounds["Power"])
     character.rune_lore = within("Rune Lore", given.get("Rune Lore", character.rune_lore), *bounds["Rune Lore"])
@@ -290,17 +312,35 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     return stops.marked(changes.between({} if new else before, numbers(character), [*given, *skills]))
 
 
+def _change_wounds(character: Character, change: Change, new: bool, stops: Stops) -> int:
+    """Applies the GM's change to wounds, on top of what a change of Toughness or of the maximum has just done."""
+    most = max_wounds(character)
+    value = change.apply("Wounds", None if new else wounds(character))
+    value = stops.limit("Wounds", change, value, 0, most)
+    if change.kind == "add":
+        value = sheet.wounds_within(value, most)
+    if not 0 <= value <= most:
+        raise Refusal(f"Wounds must be from 0 to {most}. To go higher, set “max wounds” as well.")
+    set_wounds(character, value)
+    return value
+
+
 def _set_skill(character: Character, typed: str, change: Change, stops: Stops) -> str:
-    """A new skill is marked with the word, so that a slip in a stat's name never makes one. 0 removes it."""
+    """Sets a skill, or removes it at 0, and gives its name.
+
+    A new one must be marked with the word “skill”, so that a slip in a stat's name never makes one.
+    """
     insisted = stats.after("skill", typed)
     known = {names.key(name): name for name in character.skills}
     name = known.get(names.key(typed)) or known.get(names.key(insisted or ""))
     if name is None:
         if insisted is None:
-            unknown = names.unknown("number on that sheet", typed, [*sheet.STATS, *_GMS.values(), *character.skills])
+            unknown = names.unknown(
+                "number on that sheet", typed, [*sheet.STATS, *_GM_NUMBERS.values(), *character.skills]
+            )
             raise Refusal(f"{unknown} To add a skill, write “skill {typed[:40]} {abs(change.amount)}”.")
         name = stats.label(insisted, "a skill")
-        if stats.bare(name) in sheet.ALIASES | _GMS:
+        if stats.bare(name) in sheet.ALIASES | _GM_NUMBERS:
             raise Refusal(f"{name} is already on every sheet, so a skill cannot share its name.")
         if len(character.skills) >= MAX_SKILLS:
             raise Refusal(f"The limit is {MAX_SKILLS} skills on a sheet.")

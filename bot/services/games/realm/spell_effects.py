@@ -1,4 +1,4 @@
-"""What a spell's `does` may hold, and how it is worded."""
+"""Reads and describes a spell's effects other than damage: healing, changed numbers and conditions."""
 
 from dataclasses import replace
 
@@ -23,7 +23,10 @@ _ADVICE = "A spell can heal, move a number or give a condition: “wounds +4”,
 
 
 def read(text: str) -> Does:
-    """Each number comes under its proper name, and healing comes last, so that it fills a maximum that was raised."""
+    """Reads the effects that the GM typed for a spell.
+
+    Each number comes under its proper name, and healing comes last, so that it fills a maximum that was raised.
+    """
     if names.key(text) in ("none", "nothing"):
         return Does()
     numbers: dict[str, int] = {}
@@ -43,7 +46,8 @@ def read(text: str) -> Does:
             raise Refusal(f"A spell cannot do “{spelled(effect)[:60]}”. {_ADVICE}")
     if len(numbers) + len(conditions) > MAX_EFFECTS:
         raise Refusal(f"The limit is {MAX_EFFECTS} effects in a spell.")
-    return Does(tuple(sorted(numbers.items(), key=lambda each: each[0] == "Wounds")), tuple(conditions.values()))
+    healing_last = sorted(numbers.items(), key=lambda each: each[0] == "Wounds")
+    return Does(tuple(healing_last), tuple(conditions.values()))
 
 
 def _skill(typed: str) -> str | None:
@@ -55,10 +59,11 @@ def _number(typed: str) -> str:
     name = sheets.proper_name(typed)
     if name in (*sheet.STATS, *MOST):
         return name
-    if name is None and (skill := _skill(typed)) and not sheets.proper_name(skill):
-        return skill
     if name:
         raise Refusal(f"A spell cannot change {name}. {_ADVICE}")
+    skill = _skill(typed)
+    if skill and not sheets.proper_name(skill):
+        return skill
     advice = f"For a skill, write “skill {typed[:40]} +10”."
     raise names.unknown("number that a spell can change", typed, [*sheet.STATS, *MOST], advice)
 
@@ -68,11 +73,15 @@ def _amount(name: str, change: Change) -> int:
         raise Refusal(f"A spell moves {name} by an amount, so that it can be taken back. Give one with a sign, as +2.")
     if name == "Wounds" and change.amount < 0:
         raise Refusal("For a spell that wounds, use the damage option, which reckons with armor and Heroic Fortitude.")
-    return within(f"The change to {name}", change.amount, -MOST.get(name, 100), MOST.get(name, 100))
+    most = MOST.get(name, 100)
+    return within(f"The change to {name}", change.amount, -most, most)
 
 
 def _stat(typed: str) -> str:
-    """There is no sheet to look at yet, so a skill is marked with the word, and a slip is never taken for one."""
+    """Reads the stat or skill that a condition bears on.
+
+    There is no sheet to look at yet, so a skill is marked with the word, and a slip is never taken for one.
+    """
     if found := sheet.ALIASES.get(stats.bare(typed)) or _skill(typed):
         return found
     known = {name: name for name in checks.suggest_trait_stats(None)}
@@ -80,7 +89,10 @@ def _stat(typed: str) -> str:
 
 
 def must_last(does: Does) -> bool:
-    """Healing is done at once and a condition has its own end, but nothing else would ever move a number back."""
+    """Whether the spell has to be a lasting one, because it moves a number.
+
+    Healing is done at once and a condition has its own end, but nothing else would ever move a number back.
+    """
     return any(name != "Wounds" for name, _ in does.numbers)
 
 

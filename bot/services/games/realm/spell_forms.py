@@ -13,14 +13,18 @@ from rules.errors import Refusal
 
 
 class SpellDraft(ViewModel):
-    pass
+    """Opens the empty form for writing a spell."""
 
 
 class Untaught(ViewModel):
+    """The buttons that follow writing a spell: teach it, or write another."""
+
     spell_id: int
 
 
 class Pupils(ViewModel):
+    """The characters that the form for teaching a spell offers."""
+
     spell_id: int
     spell: str
     characters: Sequence[Choice]
@@ -42,7 +46,7 @@ def write(act: Action, *, name: str, casting_value: str, effect: str = "", damag
 
 
 def pupils(ctx: Context, spell_id: int) -> Pupils:
-    """Those who do not know it: wizards first, and then PCs."""
+    """Lists those who do not know the spell: wizards first, and then PCs."""
     ctx.need_gm("grant spells")
     spell = ctx.get(Spell, spell_id)
     knowing = {each.character_id for each in ctx.all(Lore, spell_id=spell.id, known=True)}
@@ -57,7 +61,8 @@ def teach(act: Action, spell_id: int, *, character: str = "") -> None:
     act.need_gm("grant spells")
     if not character:
         raise Refusal("Nobody was picked, so nobody learns it.")
-    spell, wizards = act.get(Spell, spell_id), roster.several(act, character)
+    spell = act.get(Spell, spell_id)
+    wizards = roster.several(act, character)
     for each in wizards:
         spells.grant(act, each.id, spell.name)
     if powerless := names.listed(each.name for each in wizards if not each.power):

@@ -22,23 +22,31 @@ MAX_EFFECT = 1000
 
 @dataclass(frozen=True)
 class Taught:
+    """The result of teaching a spell, with whether the wizard knew it already."""
+
     spell: str
     lore: Lore
     knew: bool
 
 
 class SpellList(ViewModel):
+    """Every spell for the GM, or the known ones for a player."""
+
     spells: Sequence[Spell]
     for_gm: bool
 
 
 class SpellsOffered(ViewModel, kind="spells offered"):
+    """The event of the GM offering a wizard some spells to pick from."""
+
     character_id: int
     who: str
     picks: int
 
 
 class SpellChoice(ViewModel):
+    """The offered spells that a wizard can still pick from."""
+
     character_id: int
     who: str
     picks: int
@@ -46,16 +54,20 @@ class SpellChoice(ViewModel):
 
 
 def describe(spell: Spell) -> str:
-    added = (f" + {spell.damage}" if spell.damage else "") + (f" + {spell.per_die} per die" if spell.per_die else "")
-    damage = "" if spell.damage is None else f"damage d10{added}"
-    parts = [
-        f"casting value {spell.casting_value}",
-        damage,
-        *spell_effects.describe(spell.does),
-        "lasting" if spell.lasting else "",
-        "ignores armor penalties" if spell.ease_in_armor else "",
-    ]
-    return ", ".join(filter(None, parts))
+    parts = [f"casting value {spell.casting_value}"]
+    if spell.damage is not None:
+        damage = "damage d10"
+        if spell.damage:
+            damage += f" + {spell.damage}"
+        if spell.per_die:
+            damage += f" + {spell.per_die} per die"
+        parts.append(damage)
+    parts += spell_effects.describe(spell.does)
+    if spell.lasting:
+        parts.append("lasting")
+    if spell.ease_in_armor:
+        parts.append("ignores armor penalties")
+    return ", ".join(parts)
 
 
 def write(
@@ -111,13 +123,15 @@ def _learn(act: Action, wizard: Character, spell: Spell) -> Lore:
 
 
 def _close_empty_offer(act: Action, wizard: Character) -> None:
-    offer, rest = act.first(Offer, character_id=wizard.id), act.all(Lore, character_id=wizard.id, known=False)
+    """Removes the wizard's offer once it has no picks or no spells left."""
+    offer = act.first(Offer, character_id=wizard.id)
+    rest = act.all(Lore, character_id=wizard.id, known=False)
     if offer and not (offer.picks and rest):
         act.remove(offer, *rest)
 
 
 def teach(act: Action, wizard: Character, name: str) -> Taught:
-    """This tells nobody. Teaching a spell that is known changes nothing."""
+    """Teaches the spell, and tells nobody. Teaching one that is known changes nothing."""
     spell = _listed(act, name)
     if lore := act.first(Lore, character_id=wizard.id, spell_id=spell.id, known=True):
         return Taught(spell.name, lore, knew=True)
@@ -129,16 +143,18 @@ def knows(ctx: Context, wizard: Character, name: str) -> bool:
 
 
 def unlearn(act: Action, wizard: Character, name: str) -> str:
-    """For an effect. Gives the name of the spell that they forgot."""
+    """Takes the spell away, for an effect, and gives its proper name."""
     spell = act.pick(Spell, name, sheets.known_spells(act, wizard))
     act.remove(*act.all(Lore, character_id=wizard.id, spell_id=spell.id))
     return spell.name
 
 
 def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
+    """Teaches the spell to a character or a group, or with `forget` takes it away, and says so."""
     act.need_gm("grant spells")
     act.need_game("realm", "spells")
-    wizard, spell = roster.find(act, character), _listed(act, name)
+    wizard = roster.find(act, character)
+    spell = _listed(act, name)
     group = roster.group_of(act, wizard, lasting=True)
     lores = {each: act.first(Lore, character_id=each.id, spell_id=spell.id, known=True) for each in group}
     changing = {each: lore for each, lore in lores.items() if bool(lore) == forget}
@@ -154,16 +170,20 @@ def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
 
 
 def offer(act: Action, character: str, spells: str, picks: int) -> None:
-    """`spells` are named with commas between them. A new offer replaces an old one."""
+    """Offers a wizard spells to pick from.
+
+    `spells` are named with commas between them. A new offer replaces an old one.
+    """
     act.need_gm("offer spells")
     act.need_game("realm", "spells")
-    wizard, known = roster.find(act, character), act.all(Spell)
+    wizard = roster.find(act, character)
+    known = act.all(Spell)
     if len(roster.group_of(act, wizard, lasting=True)) > 1:
         raise Refusal(f"{wizard.name} is a group, and an offer is to one wizard. /spell grant teaches them all.")
     parts = [spells] if named(known, spells) else [part for part in spells.split(",") if part.strip()]
-    offered = [
-        each for each in dict.fromkeys(_listed(act, p) for p in parts) if each not in sheets.known_spells(act, wizard)
-    ]
+    asked_for = dict.fromkeys(_listed(act, part) for part in parts)
+    already_known = sheets.known_spells(act, wizard)
+    offered = [each for each in asked_for if each not in already_known]
     if not offered:
         raise Refusal(f"Name at least one spell that {wizard.name} does not know yet.")
     within("The number to pick", picks, 1, len(offered))
@@ -201,7 +221,8 @@ def pick(act: Action, character_id: int, spell_id: int) -> None:
 
 def listing(ctx: Context) -> SpellList:
     ctx.need_game("realm", "spells")
-    return SpellList(ctx.all(Spell) if ctx.is_gm else sheets.known_spells(ctx, roster.mine(ctx)), ctx.is_gm)
+    spells = ctx.all(Spell) if ctx.is_gm else sheets.known_spells(ctx, roster.mine(ctx))
+    return SpellList(spells, ctx.is_gm)
 
 
 def waiting(ctx: Context) -> Iterator[Waiting]:

@@ -1,4 +1,4 @@
-"""What a blow does to its target, and how it is amended or taken back."""
+"""Damage and healing: landing a blow, amending it or taking it back, and the GM's commands for both."""
 
 from dataclasses import replace
 from typing import Self
@@ -22,6 +22,8 @@ from rules.realm.sheet import bonus
 
 
 class Wounded(ViewModel, kind="wounded"):
+    """The event of a character's wounds changing, with the damage and any Heroic Fortitude roll."""
+
     upgrades = (lambda data: data | {"before": None},)
 
     who: str
@@ -45,6 +47,8 @@ class Wounded(ViewModel, kind="wounded"):
 
 
 class Dying(ViewModel, kind="dying"):
+    """The prompt that asks a dying character's player to use fate, burn a fate die or accept death."""
+
     character_id: int
     who: str
     can_reroll: bool
@@ -56,45 +60,44 @@ def dying_card(character: Character, can_reroll: bool = True) -> Dying:
 
 
 def aim(act: Action, attacker: Character | None, target: Character, bonuses: Modifiers) -> Blow:
-    """A blow with its inputs fixed, which has not landed yet."""
+    """Adds a blow that has not landed yet, with its bonuses and the target's armor and Toughness fixed."""
     damage = Damage((), bonuses, items.armor(act, target), bonus(target.stats["Toughness"]))
     return act.add(Blow(attacker_id=attacker.id if attacker else None, target_id=target.id, damage=damage))
 
 
 def land(act: Action, blow: Blow, rolled: bool = True) -> None:
     """Roll the damage, unless it has been rolled before, and apply it."""
-    attacker, target = act.peek(Character, blow.attacker_id), act.get(Character, blow.target_id)
+    attacker = act.peek(Character, blow.attacker_id)
+    target = act.get(Character, blow.target_id)
     fresh = rolled and not blow.damage.faces
     if fresh:
         blow.damage = combat.roll_damage(blow.damage, act.dice)
     blow.landed = True
-    suffered, before = blow.damage.suffered, sheets.wounds(target)
+    suffered = blow.damage.suffered
+    before = sheets.wounds(target)
     blow.wounds_before = before
-    if (
-        target.is_pc
-        and target.state == "up"
-        and combat.calls_for_fortitude(before, suffered, act.settings.absorbed_hits)
-    ):
+    is_a_standing_pc = target.is_pc and target.state == "up"
+    if is_a_standing_pc and combat.calls_for_fortitude(before, suffered, act.settings.absorbed_hits):
         act.relies_on(target, "wounds_lost")
         blow.fortitude = combat.roll_fortitude(suffered, target.hits_at_zero, act.dice)
         target.hits_at_zero += 1
         sheet_rolls.keep(act, target, "fortitude", blow.fortitude, blow.id)
     else:
         _take(act, blow, target, suffered)
-    reroll = (
-        sheet_rolls.keep(act, attacker, "damage", blow.damage, blow.id)
-        if attacker and fresh and not blow.felled
-        else None
-    )
+    reroll = None
+    if attacker and fresh and not blow.felled:
+        reroll = sheet_rolls.keep(act, attacker, "damage", blow.damage, blow.id)
     report(act, blow, reroll)
 
 
 def _take(act: Action, blow: Blow, target: Character, suffered: int) -> None:
+    """Takes the damage off the target's wounds, and notes on the blow how many they lost."""
     before = sheets.wounds(target)
     after = combat.wounded(before, suffered)
     if after < before:
         sheets.set_wounds(target, after)
-        blow.wounds_taken, blow.felled = blow.wounds_taken + before - after, not after
+        blow.wounds_taken += before - after
+        blow.felled = not after
         if after:
             act.adds(target, "wounds_lost", suffered)
         else:
@@ -103,24 +106,23 @@ def _take(act: Action, blow: Blow, target: Character, suffered: int) -> None:
 
 def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bool = True) -> None:
     """Settle whether the blow's Fortitude roll leaves the target dying, and show where they stand."""
-    attacker, target = act.peek(Character, blow.attacker_id), act.get(Character, blow.target_id)
+    attacker = act.peek(Character, blow.attacker_id)
+    target = act.get(Character, blow.target_id)
     if blow.fortitude and target.state in ("up", "dying") and not sheets.wounds(target) and not struck_since(act, blow):
         target.state = "dying" if blow.fortitude.fatal else "up"
-    health = sheets.wounds(target), sheets.max_wounds(target)
-    hidden = bool(attacker and attacker.hidden), target.hidden
-    damage, before = blow.damage, blow.wounds_before if blow.wounds_taken and not attacker else None
     act.record(
         Wounded(
-            target.name,
-            target.is_pc,
-            damage.suffered,
-            damage,
-            health,
-            target.state,
-            blow.fortitude,
-            *hidden,
-            reroll,
-            before,
+            who=target.name,
+            is_pc=target.is_pc,
+            suffered=blow.damage.suffered,
+            damage=blow.damage,
+            wounds=(sheets.wounds(target), sheets.max_wounds(target)),
+            state=target.state,
+            fortitude=blow.fortitude,
+            hidden_attacker=bool(attacker and attacker.hidden),
+            hidden_target=target.hidden,
+            reroll=reroll,
+            before=blow.wounds_before if blow.wounds_taken and not attacker else None,
         )
     )
     if not sheets.wounds(target):
@@ -131,7 +133,8 @@ def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bo
 
 def deepen(act: Action, blow: Blow, damage: Damage) -> None:
     """Replace the blow's damage die. Only the difference is applied, so that later hits stand."""
-    more, blow.damage = damage.suffered - blow.damage.suffered, damage
+    more = damage.suffered - blow.damage.suffered
+    blow.damage = damage
     if blow.fortitude:
         blow.fortitude = replace(blow.fortitude, suffered=damage.suffered)
     else:
@@ -140,24 +143,30 @@ def deepen(act: Action, blow: Blow, damage: Damage) -> None:
 
 
 def take_back(act: Action, blow: Blow) -> None:
+    """Reverses a blow that has landed, allowing for the blows that have landed since."""
     if not blow.landed:
         return
     target = act.get(Character, blow.target_id)
     if blow.fortitude:
         _take_back_fortitude(act, blow, blow.fortitude, target)
-    most, since = sheets.max_wounds(target), (each for each in _later(act, blow) if each.landed)
-    later = ((most - each.wounds_before, each.damage.suffered, each.wounds_taken) for each in since)
+    most = sheets.max_wounds(target)
+    landed_since = [each for each in _later(act, blow) if each.landed]
+    later = [(most - each.wounds_before, each.damage.suffered, each.wounds_taken) for each in landed_since]
     if restored := combat.given_back(blow.wounds_taken, later):
         sheets.set_wounds(target, min(most, sheets.wounds(target) + restored))
-    blow.landed, blow.felled, blow.wounds_taken, blow.fortitude = False, False, 0, None
+    blow.landed = False
+    blow.felled = False
+    blow.wounds_taken = 0
+    blow.fortitude = None
     act.tell(f"The damage to {target.name} is taken back.")
     _show_health(act, target)
 
 
 def _take_back_fortitude(act: Action, blow: Blow, roll: Fortitude, target: Character) -> None:
-    """Whatever a fatal roll led to goes with it, unless a later blow has been struck."""
+    """Reverses a Heroic Fortitude roll, and whatever a fatal one led to, unless a later blow has been struck."""
     if roll.fatal and target.state != "up" and not struck_since(act, blow):
-        target.state, target.hits_at_zero = "up", roll.earlier_hits
+        target.state = "up"
+        target.hits_at_zero = roll.earlier_hits
     else:
         target.hits_at_zero = max(0, target.hits_at_zero - 1)
     if blow.burnt != "none":
@@ -188,7 +197,7 @@ def overtaken(ctx: Context, blow: Blow) -> bool:
 
 
 def deal(act: Action, character: str, amount: int, armor: bool = True, toughness: bool = True) -> None:
-    """Flat damage from the GM."""
+    """Deals the GM's flat damage, with no dice."""
     act.need_gm("deal flat damage")
     act.need_game("realm", "wounds. Use /gm goal")
     within("Damage", amount, 0, sheets.MAX_WOUNDS)
@@ -198,10 +207,10 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
         act.about(Fortune([target]))
         blow = aim(act, None, target, (Modifier("GM", amount),))
-        soak = blow.damage
-        blow.damage = replace(
-            soak, armor=soak.armor if armor else 0, toughness_bonus=soak.toughness_bonus if toughness else 0
-        )
+        if not armor:
+            blow.damage = replace(blow.damage, armor=0)
+        if not toughness:
+            blow.damage = replace(blow.damage, toughness_bonus=0)
         land(act, blow, rolled=False)
 
 

@@ -1,4 +1,4 @@
-"""What the shared cards and forms say differently in each game."""
+"""Each game's wording, fields and buttons for the cards and forms that all games share."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ Commands = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Wording:
+    """The text, fields and buttons that one game puts in the shared cards and forms."""
+
     # The box for a new character's stats, and the buttons for what to do next with them.
     stats: Field
     first_steps: Callable[[int], Sequence[Button]]
@@ -47,6 +49,22 @@ class Wording:
     craft: Callable[[Character], Button | None] = lambda _: None
 
 
+def _demigod_buttons(character_id: int, is_gm: bool) -> list[Button]:
+    buttons = [tasks.LIST.button("Tasks")]
+    if is_gm and not character_id:
+        buttons.append(tiers.QUEUE.button("Proposals"))
+        buttons.append(xp.ASK.button("Give XP"))
+    return buttons
+
+
+def _realm_buttons(character_id: int, is_gm: bool) -> list[Button]:
+    buttons = [spells.LIST.button("Spells")]
+    if is_gm and character_id:
+        buttons.append(gear.ADD.button("Add gear", character_id))
+        buttons.append(ROLL_STATS.button("Roll stats", character_id))
+    return buttons
+
+
 WORDINGS: Mapping[System, Wording] = {
     "demigod": Wording(
         stats=Field(
@@ -69,11 +87,7 @@ WORDINGS: Mapping[System, Wording] = {
                 "kind", "For a new goal", [Choice(each, label=each.title()) for each in get_args(Kind)], required=False
             ),
         ),
-        more=lambda character_id, is_gm: [
-            tasks.LIST.button("Tasks"),
-            tiers.QUEUE.button("Proposals") if is_gm and not character_id else None,
-            xp.ASK.button("Give XP") if is_gm and not character_id else None,
-        ],
+        more=_demigod_buttons,
         means=pools.pick,
         example_roll="Wits",
         example_bonuses="good maps +2",
@@ -100,11 +114,7 @@ WORDINGS: Mapping[System, Wording] = {
         steps={"stats": partial(EDIT_STATS.button, "Edit stats"), "gear": partial(gear.ADD.button, "Add gear")},
         example_npcs="Ogre: WS 40 S 50 T 45, wounds 20, weapon Club SB+2\nGoblin: wounds 6, weapon Spear",
         attack_fields=(),
-        more=lambda character_id, is_gm: [
-            spells.LIST.button("Spells"),
-            gear.ADD.button("Add gear", character_id) if is_gm and character_id else None,
-            ROLL_STATS.button("Roll stats", character_id) if is_gm and character_id else None,
-        ],
+        more=_realm_buttons,
         cast=lambda character_id: cast_form.ASK.button("Cast", character_id, 0),
         craft=lambda smith: runes.ASK.button("Inscribe", smith.id) if smith.rune_lore else None,
         example_roll="Fellowship",

@@ -1,1 +1,1 @@
-"""How Demigod looks."""
+"""The cards, forms and buttons of the Demigod game."""

@@ -1,4 +1,4 @@
-"""Attacks, defenses and goals."""
+"""The cards and buttons for attacks, defenses and goals."""
 
 from bot.services.games.demigod import contests, defenses, npc_defenses
 from bot.services.games.demigod.contests import Challenged, Contested, Mobbed, Side
@@ -23,7 +23,10 @@ router.in_inbox("defense", "Resist", CHALLENGE)
 
 
 def _goal(card: Card, goal: GoalProgress) -> None:
-    card.line(goal.name, f"\n{bar(goal.victories, goal.threshold)}" if goal.threshold else ", not yet resisted")
+    if goal.threshold:
+        card.line(goal.name, f"\n{bar(goal.victories, goal.threshold)}")
+    else:
+        card.line(goal.name, ", not yet resisted")
 
 
 def _side(card: Card, side: Side) -> None:
@@ -35,9 +38,8 @@ def _side(card: Card, side: Side) -> None:
 @draw.register
 def _contested(shown: Contested, card: Card) -> None:
     attack, defense, goal = shown.attack, shown.defense, shown.goal
-    card.title(
-        f"{attack.who}: {names.count(shown.victories, 'victory', 'victories')}", "good" if shown.victories else "bad"
-    )
+    victories = names.count(shown.victories, "victory", "victories")
+    card.title(f"{attack.who}: {victories}", "good" if shown.victories else "bad")
     card.line(f"{attack.successes} v {defense.successes} against {goal.target}, {goal.kind}")
     _goal(card, goal)
     if goal.won:
@@ -89,9 +91,8 @@ def _undefended(shown: Undefended, card: Card) -> None:
     card.line(Strong(f"What does {shown.who} resist with?"), " Until you say, it is a bare attribute.")
     for ability_id, name, ranks in shown.abilities:
         card.small(f"{name} {ranks}, against:")
-        card.buttons(
-            *(NPC_DEFENSE.button(names.listed(kinds).capitalize(), ability_id, n) for n, kinds in enumerate(SCOPES))
-        )
+        labels = [names.listed(kinds).capitalize() for kinds in SCOPES]
+        card.buttons(*(NPC_DEFENSE.button(label, ability_id, scope) for scope, label in enumerate(labels)))
 
 
 @draw.register

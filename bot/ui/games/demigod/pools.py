@@ -1,4 +1,4 @@
-"""The list from which a pool is picked."""
+"""The list in a form from which a dice pool is picked."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,10 @@ from bot.ui.spine.forms import MAX_CHOICES, Pick
 
 
 def pick(name: str, label: str, pools: Sequence[Choice]) -> Pick:
-    """Six abilities make more pools than a list holds, so then it has their parts, and two are picked."""
+    """Lists the pools, or their attributes and abilities if there are too many.
+
+    Six abilities make more pools than a list holds, so then two parts are picked.
+    """
     if len(pools) <= MAX_CHOICES:
         return Pick(name, label, pools)
     parts = {pool.value: replace(pool, about=f"Alone: {pool.about}") for pool in pools if " + " not in pool.value}

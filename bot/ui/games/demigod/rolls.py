@@ -1,4 +1,4 @@
-"""Pools and their odds."""
+"""The cards for a rolled dice pool and for its odds."""
 
 from fractions import Fraction
 
@@ -16,23 +16,28 @@ def successes(count: int) -> str:
 
 
 def makeup(pool: Pool) -> str:
-    """`Might 4 + Storm Call 2 = 6 dice`."""
+    """What a pool is made of, such as `Might 4 + Storm Call 2 = 6 dice`."""
     ability = f" + {pool.ability} {pool.ability_rank}" if pool.ability else ""
     dice = names.count(pool.size, "die", "dice")
     return f"{pool.attribute} {pool.attribute_rank}{ability}{terms(pool.modifiers)} = {dice}"
 
 
 def faces(roll: PoolRoll) -> list[Span]:
-    """The successes come first, in bold."""
+    """The dice that were rolled, with the successes first and in bold."""
     ordered = sorted(roll.faces, reverse=True)
-    hits, misses = (" ".join(str(face) for face in ordered if (face >= HIT) == wanted) for wanted in (True, False))
-    spans: list[Span] = [Strong(hits), " " if misses else ""] if hits else []
-    return [*spans, misses, f", less {roll.penalty} for the curse" if roll.penalty else ""]
+    hits = " ".join(str(face) for face in ordered if face >= HIT)
+    misses = " ".join(str(face) for face in ordered if face < HIT)
+    spans: list[Span] = []
+    if hits:
+        spans += [Strong(hits), " " if misses else ""]
+    penalty = f", less {roll.penalty} for the curse" if roll.penalty else ""
+    return [*spans, misses, penalty]
 
 
 @draw.register
 def _rolled(shown: PoolRolled, card: Card) -> None:
-    roll, verdict = shown.roll, "Success" if shown.met else "Failure"
+    roll = shown.roll
+    verdict = "Success" if shown.met else "Failure"
     if roll and roll.automatic is not None:
         card.title(f"{shown.who}: {verdict}, with no dice", "good" if shown.met else "bad")
         card.note(shown.note)
@@ -41,12 +46,11 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
         )
         return
     card.title(f"{shown.who}: {successes(shown.successes)}", "good" if shown.met else "bad")
-    judged: list[Span] = (
-        []
-        if shown.difficulty is None
-        else [Strong(verdict), (f" at difficulty {shown.difficulty}" if shown.difficulty > 1 else "") + " · "]
-    )
-    card.line(*judged, rating(shown.successes))
+    if shown.difficulty is None:
+        card.line(rating(shown.successes))
+    else:
+        difficulty = f" at difficulty {shown.difficulty}" if shown.difficulty > 1 else ""
+        card.line(Strong(verdict), f"{difficulty} · ", rating(shown.successes))
     card.note(shown.note)
     if roll:
         card.line(makeup(roll.pool))
@@ -59,7 +63,8 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
 @draw.register
 def _odds(shown: PoolOdds, card: Card) -> None:
     how = "automatic, with no dice" if shown.automatic else f"for {successes(shown.difficulty)} or more"
-    card.title(f"{shown.who + ': ' if shown.who else ''}{names.percent(shown.chance)} {how}")
+    who = f"{shown.who}: " if shown.who else ""
+    card.title(f"{who}{names.percent(shown.chance)} {how}")
     card.line(makeup(shown.pool))
     card.small(" · ".join(f"{needed}+: {names.percent(chance)}" for needed, chance in shown.spread))
 
@@ -69,7 +74,10 @@ def _contest_odds(shown: ContestOdds, card: Card) -> None:
     chances = shown.victories
     card.title(f"{names.percent(1 - chances.get(0, Fraction()))} to score")
     card.line(makeup(shown.pool))
-    card.line(f"against {shown.against + ' with ' if shown.against else ''}{names.count(shown.defense, 'die', 'dice')}")
-    card.line(f"{float(sum(score * chance for score, chance in chances.items())):.1f} victories on average")
-    for score in sorted(sorted(chances, key=chances.__getitem__)[-10:]):
+    defender = f"{shown.against} with " if shown.against else ""
+    card.line(f"against {defender}{names.count(shown.defense, 'die', 'dice')}")
+    average = sum(score * chance for score, chance in chances.items())
+    card.line(f"{float(average):.1f} victories on average")
+    likeliest = sorted(chances, key=lambda score: chances[score])[-10:]
+    for score in sorted(likeliest):
         card.small(f"{names.count(score, 'victory', 'victories')}: {names.percent(chances[score])}")

@@ -1,4 +1,4 @@
-"""A demigod's sheet."""
+"""The card for a Demigod character's sheet."""
 
 from bot.services.games.demigod.sheet import DemigodSheet
 from bot.store.models.abilities import Ability
@@ -14,24 +14,37 @@ _REVIEW = {"waiting": "waits for the GM", "changes": "the GM asked for changes",
 
 
 def _terms(ability: Ability) -> str:
-    price = "" if ability.tier is None else f"Tier {ability.tier}, {cost(ability.tier, ability.ranks)} spent"
+    """The ability's tier and cost, and where its review stands."""
     review = _REVIEW.get(ability.review, "")
-    return ", ".join(filter(None, [price, f"new wording: {review}" if price and review else review]))
+    if ability.tier is None:
+        return review
+    price = f"Tier {ability.tier}, {cost(ability.tier, ability.ranks)} spent"
+    return f"{price}, new wording: {review}" if review else price
+
+
+def _headline(shown: DemigodSheet) -> str:
+    """The level, a PC's points, and any fate dice."""
+    character = shown.demigod.character
+    parts = [f"Level {shown.level}"]
+    if character.is_pc:
+        left = shown.demigod.points_left
+        parts.append(f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left")
+    if shown.has_fate:
+        parts.append(f"Fate {character.fate}")
+    return " · ".join(parts)
 
 
 @draw.register
 def _sheet(shown: DemigodSheet, card: Card) -> None:
     demigod, character = shown.demigod, shown.demigod.character
     sheets.head(card, character)
-    left = demigod.points_left
-    points = f"a debt of {names.count(-left, 'point')}" if left < 0 else f"{names.count(left, 'point')} left"
-    fate = f"Fate {character.fate}" if shown.has_fate else ""
-    card.line(" · ".join(filter(None, [f"Level {shown.level}", points * character.is_pc, fate])))
+    card.line(_headline(shown))
     if character.is_pc:
         card.small(f"{demigod.spent:,} spent, and level {shown.level + 1} comes at {spent_for(shown.level + 1):,}.")
     for pair in (ATTRIBUTES[:2], ATTRIBUTES[2:]):
         card.line(Strong(" · ".join(f"{name} {character.stats[name]}" for name in pair)))
-    if (spare := shown.attribute_points) > 0:
+    spare = shown.attribute_points
+    if spare > 0:
         card.small(f"{names.count(spare, 'attribute point')} to spend, up to rank {attribute_cap(shown.level)}.")
     for goal in shown.harm:
         thing = f" ({goal.thing})" if goal.thing else ""
@@ -39,10 +52,12 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
     for against, pool in shown.defenses.items():
         card.small(f"Resists {against} attacks with {pool}.")
     if character.is_pc:
+        can_buy = any(each.tier is not None for each in demigod.abilities)
+        can_edit = spare > 0 or character.standing != "approved"
         card.buttons(
-            BUY.button("Buy ranks", character.id) if any(each.tier is not None for each in demigod.abilities) else None,
+            BUY.button("Buy ranks", character.id) if can_buy else None,
             PROPOSE.button("Propose abilities", character.id),
-            EDIT_STATS.button("Edit stats", character.id) if spare > 0 or character.standing != "approved" else None,
+            EDIT_STATS.button("Edit stats", character.id) if can_edit else None,
         )
     if demigod.abilities:
         card.rule()

@@ -1,4 +1,4 @@
-"""Long-term tasks."""
+"""The cards for long-term tasks, and the form for starting one."""
 
 from bot.services.games.demigod import tasks
 from bot.services.games.demigod.tasks import TaskChoice, TaskList, TaskStands
@@ -36,16 +36,14 @@ def _stands(shown: TaskStands, card: Card) -> None:
     if shown.progress >= shown.total:
         card.line("Finished!")
         return
+    reset = "No successes, so it starts over. " if shown.was_reset else ""
+    if not shown.attempts:
+        card.small(f"{reset}The GM releases the next attempt.")
+        return
     each = "" if shown.who else " for each player"
     used = f", less what {names.listed(shown.tried_by)} used" if shown.tried_by else ""
-    ready = (
-        f"{names.count(shown.attempts, 'attempt')} ready{each}{used}."
-        if shown.attempts
-        else "The GM releases the next attempt."
-    )
-    card.small(("No successes, so it starts over. " if shown.was_reset else "") + ready)
-    if shown.attempts:
-        card.buttons(CHOICES.button("Attempt it", shown.task_id, look="primary"))
+    card.small(f"{reset}{names.count(shown.attempts, 'attempt')} ready{each}{used}.")
+    card.buttons(CHOICES.button("Attempt it", shown.task_id, look="primary"))
 
 
 @draw.register

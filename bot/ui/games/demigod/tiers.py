@@ -1,4 +1,7 @@
-"""The GM's prompt for a tier. A press redraws it as the next one, so the buttons stay under the thumb."""
+"""The card on which the GM gives a proposed ability its tier.
+
+A press redraws it as the next one, so the buttons stay under the thumb.
+"""
 
 from bot.services.games.demigod import tiers
 from bot.services.games.demigod.tiers import MoreTiers, TierPrompt, TiersGiven

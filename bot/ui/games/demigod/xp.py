@@ -1,4 +1,4 @@
-"""The form for XP."""
+"""The form with which the GM gives XP."""
 
 from bot.services.games.demigod import sheet
 from bot.services.table import party_list

@@ -1,1 +1,1 @@
-"""How Realm looks."""
+"""The cards, forms and buttons of the Realm game."""

@@ -1,7 +1,8 @@
-"""Picking a spell, its dice and its target."""
+"""The form for casting a spell, and the list of spells that comes before it."""
 
 from bot.services.games.realm import menus
 from bot.services.games.realm.menus import CastDraft, Spellbook
+from bot.services.spine.view_models import ViewModel
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Form, Pick
@@ -11,15 +12,16 @@ from bot.ui.table.roll_parts import MODIFIER
 CAST = router.action("cast", 2, menus.cast, needs="dice", takes="target modifier")
 
 
-def _form(shown: CastDraft) -> Form:
+def _form(shown: ViewModel) -> Form | None:
+    """None if a spell must be picked first, so that the list of spells is drawn instead."""
+    if not isinstance(shown, CastDraft):
+        return None
     target = Pick("target", "Target", shown.targets, required=shown.aimed)
     link = CAST.link(shown.character_id, shown.spell_id)
     return Form(f"{shown.who}: {shown.spell}", link, [Pick("dice", "Dice", shown.dice), target, MODIFIER])
 
 
-ASK = router.opener(
-    "ask-cast", 2, menus.casting, lambda it: _form(it) if isinstance(it, CastDraft) else None, pages=True
-)
+ASK = router.opener("ask-cast", 2, menus.casting, _form, pages=True)
 
 
 @draw.register

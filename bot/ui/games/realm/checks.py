@@ -1,4 +1,4 @@
-"""Checks and their odds."""
+"""The cards for a d100 check and for its odds."""
 
 from bot.services.games.realm.checks import Checked, CheckOdds, verdict
 from bot.ui.spine.cards import Card, Tone, draw
@@ -17,11 +17,12 @@ def _makeup(challenge: Challenge) -> str:
 def _checked(shown: Checked, card: Card) -> None:
     check = shown.check
     tone: Tone = "good" if shown.passed else "bad"
-    result = (
-        verdict(check)
-        if check
-        else ("Critical " if shown.critical else "") + ("Success" if shown.passed else "Failure")
-    )
+    if check:
+        result = verdict(check)
+    else:
+        result = "Success" if shown.passed else "Failure"
+        if shown.critical:
+            result = f"Critical {result}"
     if shown.doing:
         card.title(f"{shown.who} {shown.doing}", tone)
         card.small(result, f" · {shown.note}" if shown.note else "")
@@ -34,14 +35,22 @@ def _checked(shown: Checked, card: Card) -> None:
     rerolls(card, shown.reroll, shown.who)
 
 
+def _best_first(outcome: tuple[bool, int]) -> int:
+    """Sorts from the widest pass, through the narrowest pass and failure, to the widest failure."""
+    passed, degrees = outcome
+    return -degrees - 1 if passed else degrees
+
+
 @draw.register
 def _odds(shown: CheckOdds, card: Card) -> None:
     challenge = shown.challenge
-    card.title(f"{shown.who + ': ' if shown.who else ''}{names.percent(odds.passes(challenge))} to pass")
+    who = f"{shown.who}: " if shown.who else ""
+    card.title(f"{who}{names.percent(odds.passes(challenge))} to pass")
     card.line(f"{_makeup(challenge)}, so roll {number(challenge.target)} or under")
     if not shown.in_full:
         return
-    outcomes = sorted(odds.outcomes(challenge).items(), key=lambda it: -it[0][1] - 1 if it[0][0] else it[0][1])
-    for (passed, degrees), chance in outcomes:
+    outcomes = odds.outcomes(challenge)
+    for passed, degrees in sorted(outcomes, key=_best_first):
+        chance = outcomes[passed, degrees]
         margin = f"by {names.count(degrees, 'degree')}" if degrees else "barely"
         card.small(f"{'Pass' if passed else 'Fail'} {margin}: {names.percent(chance)}")

@@ -1,4 +1,4 @@
-"""Hits, Heroic Fortitude, dying and death saves."""
+"""The cards and buttons for damage, Heroic Fortitude, dying and death saves."""
 
 from bot.services.games.realm import combat, death_choice
 from bot.services.games.realm.combat import Repeatable, Saved
@@ -22,8 +22,9 @@ router.in_inbox("dying", "Choose", DYING)
 
 
 def _working(damage: Damage) -> str:
-    """`(7 + 3) − (1 + 4) = 5`, and then what each number is."""
-    dealt = " + ".join(map(number, (*damage.faces, *(each.amount for each in damage.bonuses)))).replace("+ −", "− ")
+    """The damage as a sum, such as `(7 + 3) − (1 + 4) = 5`, followed by what each number is."""
+    amounts = [*damage.faces, *(each.amount for each in damage.bonuses)]
+    dealt = " + ".join(number(amount) for amount in amounts).replace("+ −", "− ")
     sources = " + ".join([*("d10" for _ in damage.faces), *(each.source for each in damage.bonuses)])
     soaked = f"{number(damage.armor)} + {damage.toughness_bonus}"
     return f"({dealt}) − ({soaked}) = {damage.suffered} · {sources}, less armor + TB"
@@ -33,7 +34,10 @@ def _working(damage: Damage) -> str:
 def _wounded(shown: Wounded, card: Card) -> None:
     health = with_health(shown.who, "/".join(map(str, shown.wounds or ())))
     state = "" if shown.state in ("up", "dying") else f", {shown.state}"
-    card.line(*(() if shown.suffered is None else (Strong(f"{shown.suffered} damage"), " · ")), health + state)
+    if shown.suffered is None:
+        card.line(health + state)
+    else:
+        card.line(Strong(f"{shown.suffered} damage"), " · ", health + state)
     if shown.before and shown.wounds:
         card.line(f"Wounds {changes.arrow(shown.before, shown.wounds[0])}")
     if shown.damage:
@@ -48,7 +52,7 @@ def _wounded(shown: Wounded, card: Card) -> None:
         card.line(Strong("Heroic Fortitude"), f": {shown.who} fights on, at −20.")
     if shown.state == "dying":
         card.line(Strong(f"{shown.who} is dying."))
-    if shown.state != "dying":
+    else:
         rerolls(card, shown.reroll, "damage")
 
 
@@ -58,11 +62,13 @@ def _dying(shown: Dying, card: Card) -> None:
     if not card.blocks:
         card.title(f"{shown.who} is dying")
     card.tone = "ask"
-    options = [
-        "reroll that d10 with fate" if shown.can_reroll else "",
-        "burn a fate die and live" if shown.can_burn else "",
-    ]
-    choice = names.listed(filter(None, [*options, "accept death"]), "or")
+    options = []
+    if shown.can_reroll:
+        options.append("reroll that d10 with fate")
+    if shown.can_burn:
+        options.append("burn a fate die and live")
+    options.append("accept death")
+    choice = names.listed(options, "or")
     card.small(f"{shown.who}'s player may {choice}. There is no hurry.")
     card.buttons(
         REROLL_DEATH.button("Use fate", shown.character_id, look="primary") if shown.can_reroll else None,
@@ -90,7 +96,8 @@ def _repeatable(shown: Repeatable, card: Card) -> None:
 @draw.register
 def _saved(shown: Saved, card: Card) -> None:
     save = shown.save
-    modifier = f" {'−' if save.modifier < 0 else '+'} {abs(save.modifier)}" if save.modifier else ""
+    sign = "−" if save.modifier < 0 else "+"
+    modifier = f" {sign} {abs(save.modifier)}" if save.modifier else ""
     card.line(
         Strong(f"{shown.who} {'lives' if save.lives else 'dies'}"),
         f" · death save {save.face}{modifier} vs {SURVIVES_ON}",

@@ -1,4 +1,4 @@
-"""The form for a piece of gear."""
+"""The form for adding a piece of gear."""
 
 from bot.services.play import gear
 from bot.services.play.gear import GearDraft

@@ -1,4 +1,4 @@
-"""Casts, dispels and Curses."""
+"""The cards, forms and buttons for casting, dispelling and the Curse of the Magi."""
 
 from bot.services.games.realm import curses, dispels, magic
 from bot.services.games.realm.curses import CurseTable, CurseWaits
@@ -32,11 +32,10 @@ def ruling_form(shown: CurseWaits) -> Form:
 
 def table_form(shown: CurseTable) -> Form:
     about = "One effect to a line. One is drawn at random; with none, you are asked."
-    return Form(
-        "The Curse of the Magi",
-        TABLE.link(),
-        [Field(n, f"On a {n}", text, about=about, long=True) for n, text in shown.lines.items()],
-    )
+    fields = [
+        Field(severity, f"On a {severity}", text, about=about, long=True) for severity, text in shown.lines.items()
+    ]
+    return Form("The Curse of the Magi", TABLE.link(), fields)
 
 
 RULE_ON_CURSE = router.opener("rule-curse", 1, curses.pending, ruling_form)
@@ -46,29 +45,31 @@ router.in_inbox("dispel", "Decide", DISPEL_RULING)
 
 
 def working(cast: Cast) -> tuple[Strong, str]:
-    """`11 vs 12` and ` · 6 6, armor −1`. A casting value that is hidden is 0."""
+    """A casting roll's total and its dice, such as `11 vs 12` and ` · 6 6, armor −1`. A hidden value is 0."""
     parts = [" ".join(map(str, cast.faces)), *(f"{each.source} {names.signed(each.amount)}" for each in cast.modifiers)]
     value = cast.casting_value or "a hidden value"
     exceed = f" · must exceed {value}" if cast.dispelling and cast.casting_value else ""
     return Strong(f"{number(cast.total)} vs {value}"), f" · {', '.join(parts)}{exceed}"
 
 
+def _doing(shown: SpellCast) -> str:
+    if shown.dispelling:
+        return f"dispels {shown.spell}" if shown.works else f"tries to dispel {shown.spell}"
+    if shown.target:
+        return f"casts {shown.spell} at {shown.target}"
+    return f"casts {shown.spell}"
+
+
 @draw.register
 def _cast(shown: SpellCast, card: Card) -> None:
-    doing = (
-        f"{'dispels' if shown.works else 'tries to dispel'} {shown.spell}"
-        if shown.dispelling
-        else f"casts {shown.spell}" + (f" at {shown.target}" if shown.target else "")
-    )
-    card.title(f"{shown.who} {doing}: {'Success' if shown.works else 'Failure'}", "good" if shown.works else "bad")
+    verdict = "Success" if shown.works else "Failure"
+    card.title(f"{shown.who} {_doing(shown)}: {verdict}", "good" if shown.works else "bad")
     if shown.cast:
         card.line(*working(shown.cast))
     card.line(shown.effect)
     if shown.curse:
-        card.line(
-            Strong("Curse of the Magi"),
-            f": {shown.curse}" + (" (two pairs)" if shown.cast and shown.cast.two_pairs else ""),
-        )
+        two_pairs = " (two pairs)" if shown.cast and shown.cast.two_pairs else ""
+        card.line(Strong("Curse of the Magi"), f": {shown.curse}{two_pairs}")
     rerolls(card, shown.reroll, shown.who)
     if shown.dispellable:
         card.asks = "An enemy spell can be dispelled."
@@ -77,14 +78,20 @@ def _cast(shown: SpellCast, card: Card) -> None:
 
 @draw.register
 def _enchanted(shown: Enchanted, card: Card) -> None:
-    parts = [
-        *map(str, shown.changed),
-        *(f"gains {condition}" for _, condition in shown.gained),
-        *(f"loses {name}" for name in shown.lost),
-        *([{"up": "back on their feet"}.get(shown.state, shown.state)] if shown.state else []),
-    ]
-    unseen = "the spell leaves them" if shown.ending else "the spell takes hold"
-    card.line(Strong(shown.who), f": {', '.join(parts) or (unseen if shown.hidden else 'nothing changes')}")
+    parts = [str(change) for change in shown.changed]
+    parts += [f"gains {condition}" for _, condition in shown.gained]
+    parts += [f"loses {name}" for name in shown.lost]
+    if shown.state:
+        parts.append("back on their feet" if shown.state == "up" else shown.state)
+    if parts:
+        summary = ", ".join(parts)
+    elif not shown.hidden:
+        summary = "nothing changes"
+    elif shown.ending:
+        summary = "the spell leaves them"
+    else:
+        summary = "the spell takes hold"
+    card.line(Strong(shown.who), f": {summary}")
 
 
 @draw.register
@@ -95,13 +102,11 @@ def _odds(shown: SpellOdds, card: Card) -> None:
     for each in shown.odds:
         card.line(magic.describe_odds(each, known=bool(shown.casting_value)))
     if shown.casting_id:
-        labels = ((names.count(each.dice, "die", "dice"), each.dice) for each in shown.odds)
-        card.buttons(
-            *(
-                DISPEL.button(label, dice, shown.character_id, shown.casting_id, look="primary")
-                for label, dice in labels
-            )
-        )
+        buttons = []
+        for each in shown.odds:
+            label = names.count(each.dice, "die", "dice")
+            buttons.append(DISPEL.button(label, each.dice, shown.character_id, shown.casting_id, look="primary"))
+        card.buttons(*buttons)
 
 
 @draw.register
@@ -125,8 +130,9 @@ def _dispel_ruling(shown: DispelRuling, card: Card) -> None:
 @draw.register
 def _choice(shown: FateChoice, card: Card) -> None:
     card.title(f"Which roll does {shown.who} keep?", "ask")
-    for second, cast in enumerate((shown.first, shown.second)):
-        works = shown.works[second] if shown.works else cast.works
-        gist = f"{'Works' if works else 'Fails'}, with {'a ' + cast.curse if cast.curse else 'no Curse'}"
-        button = CHOOSE.button(f"Keep the {'second' if second else 'first'}", shown.roll_id, second)
+    for index, (ordinal, cast) in enumerate([("first", shown.first), ("second", shown.second)]):
+        works = shown.works[index] if shown.works else cast.works
+        curse = f"a {cast.curse}" if cast.curse else "no Curse"
+        gist = f"{'Works' if works else 'Fails'}, with {curse}"
+        button = CHOOSE.button(f"Keep the {ordinal}", shown.roll_id, index)
         card.item(button, Line((gist,), "strong"), Line(working(cast)))

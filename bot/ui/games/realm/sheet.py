@@ -1,4 +1,4 @@
-"""A Realm sheet."""
+"""The cards for a Realm character's sheet and for rolling its stats."""
 
 from bot.services.games.realm import spells
 from bot.services.games.realm.sheet import ConfirmRoll, RealmSheet, StatsRolled, roll_stats
@@ -16,27 +16,30 @@ ROLL_ANYWAY = router.action("roll-stats-anyway", 2, roll_stats, "close")
 _BONUSES = {"Strength": "SB", "Toughness": "TB"}
 
 
+def _stat(name: str, value: int) -> str:
+    """A stat with any bonus that it gives, such as `Strength 34 (SB 3)`."""
+    if name in _BONUSES:
+        return f"{name} {value} ({_BONUSES[name]} {bonus(value)})"
+    return f"{name} {value}"
+
+
 @draw.register
 def _sheet(shown: RealmSheet, card: Card) -> None:
     character = shown.character
     sheets.head(card, character)
-    card.line(
-        Strong(f"Wounds {shown.wounds}/{shown.max_wounds}" + (f" · Fate {character.fate}" if character.is_pc else ""))
-    )
+    fate = f" · Fate {character.fate}" if character.is_pc else ""
+    card.line(Strong(f"Wounds {shown.wounds}/{shown.max_wounds}{fate}"))
     if character.is_pc and not shown.wounds and character.state == "up":
         card.line(f"Heroic Fortitude: −20 to checks, and +{character.hits_at_zero} on the next hit")
-    stats = [
-        f"{n} {character.stats[n]}" + (f" ({_BONUSES[n]} {bonus(character.stats[n])})" if n in _BONUSES else "")
-        for n in STATS
-    ]
+    stats = [_stat(name, character.stats[name]) for name in STATS]
     # The first four are too long to pair up on a phone.
     for line in (*stats[:4], " · ".join(stats[4:6]), " · ".join(stats[6:])):
         card.line(line)
     extras = {"Armor": shown.armor, "Power": character.power, "Rune Lore": character.rune_lore, **character.skills}
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
-    if character.standing != "approved" and not (character.rolled or character.frozen):
-        card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
     if character.standing != "approved" and not character.frozen:
+        if not character.rolled:
+            card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
         card.buttons(gear.ADD.button("Add gear", character.id))
     sheets.gear(card, shown.items, shown.with_runes)
     sheets.talents(card, shown.traits, "realm", [f"Under {spell}" for spell in shown.under])

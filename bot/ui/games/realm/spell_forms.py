@@ -24,7 +24,7 @@ def _spell_form(_: SpellDraft) -> Form:
 
 
 def _pupils_form(shown: Pupils) -> Form:
-    beyond = "/spell grant takes any." if shown.characters[MAX_CHOICES:] else ""
+    beyond = "/spell grant takes any." if len(shown.characters) > MAX_CHOICES else ""
     who = Pick("character", "Who learns it", shown.characters, about=beyond, most=MAX_CHOICES, required=False)
     return Form(f"Teach {shown.spell}", TEACH.link(shown.spell_id), [who])
 

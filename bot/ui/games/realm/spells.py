@@ -1,4 +1,4 @@
-"""The spell list, and an offer to pick from."""
+"""The cards for the spell list and for an offer of spells to pick from."""
 
 from bot.services.games.realm import spells
 from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
@@ -16,10 +16,10 @@ router.in_inbox("spells", "Pick", CHOICES)
 
 
 def _lines(spell: Spell) -> list[Line]:
-    return [
-        Line((Strong(spell.name), f" · {spells.describe(spell)}")),
-        *([Line((spell.effect,), "small")] if spell.effect else []),
-    ]
+    lines = [Line((Strong(spell.name), f" · {spells.describe(spell)}"))]
+    if spell.effect:
+        lines.append(Line((spell.effect,), "small"))
+    return lines
 
 
 @draw.register
@@ -31,7 +31,8 @@ def _list(shown: SpellList, card: Card) -> None:
         for spell in shown.spells:
             card.item(spell_forms.ASK_PUPILS.button("Teach", spell.id), *_lines(spell))
     else:
-        card.blocks += (line for spell in shown.spells for line in _lines(spell))
+        for spell in shown.spells:
+            card.blocks += _lines(spell)
         card.line("" if shown.spells else "None yet. The GM teaches them.")
 
 

@@ -17,12 +17,12 @@ from bot.services.history.rune_words import RuneWords
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Quoted, Sentence, Typed, load
-from bot.store.history import order, signs
+from bot.store.history import order
 from bot.store.history.bulk_edits import Rewrites, batches
 from bot.store.models.base import player_text
 from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
 from bot.store.models.outbox import Notice
-from bot.store.tables import MODELS, OWNED, ROWS
+from bot.store.tables import MODELS, OWNED
 from rules import names
 
 Swaps = Mapping[str, str]
@@ -78,9 +78,8 @@ def _find(ctx: Context) -> _Theirs:
     # Each row's player and character, as they stood at this point in the journal.
     players: dict[int, int | None] = {}
     characters: dict[int, int] = {}
-    with_words = signs.of_tables(model.__tablename__ for model in ROWS if player_text(model))
     numbers = range(1, ctx.campaign.last_entry + 1)
-    for entry in order.numbered(ctx.session, ctx.campaign.id, numbers, lambda _, text: with_words.search(text)):
+    for entry in order.numbered(ctx.session, ctx.campaign.id, numbers):
         for change in (each for each in entry.footprint.changes if each.after and player_text(MODELS[each.table])):
             row, after = change.row, change.after or {}
             if "member_id" in after:

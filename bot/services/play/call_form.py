@@ -13,6 +13,8 @@ from rules import stats
 
 
 class CallDraft(ViewModel):
+    """The contents of the form on which the GM calls for a roll: who can be asked, and what they can roll."""
+
     system: System
     party: Sequence[Choice]
     rolls: Sequence[Choice]
@@ -29,4 +31,5 @@ def submit(
     act: Action, *, what: str = "", character: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
 ) -> None:
     act.need_gm("call for a roll")
-    calls.call(act, character or None, CallRequest(what, stats.optional(difficulty, "The difficulty"), bonuses, reason))
+    request = CallRequest(what, stats.optional(difficulty, "The difficulty"), bonuses, reason)
+    calls.call(act, character or None, request)

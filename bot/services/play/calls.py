@@ -1,4 +1,4 @@
-"""The GM calls for a roll, and a player answers with a tap."""
+"""Called rolls: the GM asks characters to roll, and their players answer with a button or a command."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -27,7 +27,7 @@ MAX_BONUSES = 10
 
 @dataclass(frozen=True)
 class CallRequest:
-    """A call as it was typed. With no `what`, each player picks."""
+    """The GM's request for a roll, as it was typed. With no `what`, each player picks what to roll."""
 
     what: str = ""
     difficulty: int | None = None
@@ -40,6 +40,8 @@ class CallRequest:
 
 
 class Called(ViewModel, kind="called"):
+    """The event of the GM calling for a roll: who is asked, for what, and with which modifiers."""
+
     who: tuple[str, ...]
     what: str
     reason: str
@@ -48,7 +50,10 @@ class Called(ViewModel, kind="called"):
 
 
 class Answerable(ViewModel, kind="answerable"):
-    """The buttons under a call. Without `call_id`, they find the presser's own call in that entry."""
+    """The buttons that answer a called roll.
+
+    Without `call_id`, they find the presser's own call in that journal entry.
+    """
 
     entry: int
     ready: bool
@@ -57,22 +62,29 @@ class Answerable(ViewModel, kind="answerable"):
 
 
 class CallCard(ViewModel):
+    """A private card of the called rolls that the caller can answer, each with its odds and buttons."""
+
     parts: Sequence[ViewModel]
 
 
 class CallChoice(ViewModel):
+    """A list of the skills or pools with which a player can answer a called roll."""
+
     entry: int
     call_id: int
-    # For each option, its button's label and mark.
+    # For each option, its button's label and its fingerprint.
     options: Sequence[tuple[str, int]]
 
 
 def _bonuses(text: str) -> Modifiers:
-    """`rope +10, running leap +10`, or a bare number."""
+    """Reads the GM's bonuses, such as `rope +10, running leap +10` or a bare number."""
     typed = stats.bonuses(text)
     if len(typed) > MAX_BONUSES:
         raise Refusal(f"The limit is {MAX_BONUSES} bonuses on one roll.")
-    return tuple(Modifier(names.name(n), within(n, v, -MAX_MODIFIER, MAX_MODIFIER)) for n, v in typed.items())
+    modifiers = []
+    for name, amount in typed.items():
+        modifiers.append(Modifier(names.name(name), within(name, amount, -MAX_MODIFIER, MAX_MODIFIER)))
+    return tuple(modifiers)
 
 
 def _whole_party(act: Action, what: str) -> list[Character]:
@@ -98,7 +110,7 @@ def _joins_in(ctx: Context, champion: Character, typed: str) -> bool:
 
 
 def _named(act: Action, who: str) -> list[Character]:
-    """A group's name asks those of it who have a player."""
+    """The characters whom the GM named. A group's name stands for those of it who have a player."""
     asked: list[Character] = []
     for named in roster.addressed(act, who):
         group = roster.group_of(act, named)
@@ -110,10 +122,12 @@ def _named(act: Action, who: str) -> list[Character]:
 
 
 def call(act: Action, who: str | None, request: CallRequest) -> None:
+    """Calls for a roll from the named characters, or from the whole party."""
     act.need_gm("call for a roll")
     characters = _named(act, who) if who else _whole_party(act, request.what)
     forging = current_turn.at_the_forge(act)
-    if smiths := names.listed(each.name for each in characters if each.id in forging):
+    smiths = names.listed(each.name for each in characters if each.id in forging)
+    if smiths:
         if who:
             act.whisper(Hint(f"Asked although at work on a rune this month: {smiths}."))
         else:
@@ -130,6 +144,7 @@ def call(act: Action, who: str | None, request: CallRequest) -> None:
 
 
 def call_on(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None = None) -> None:
+    """Stores a call for each character, pings their players and records the card."""
     calls = make(act, characters, request, order)
     for character in characters:
         act.ping(character.member_id)
@@ -138,9 +153,14 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
 
 
 def make(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None) -> list[Call]:
+    """Stores a call for each character, without telling anyone."""
     what, added = stats.split_modifier(names.line(request.what, 80, "What to roll"))
-    both = (rolls_of(act).both_actions(act),) if order and order.slot == "both" else ()
-    modifiers = tuple(m for m in (*both, *sheet_rolls.typed(act, added), *_bonuses(request.bonuses)) if m.amount)
+    offered: list[Modifier] = []
+    if order and order.slot == "both":
+        offered.append(rolls_of(act).both_actions(act))
+    offered.extend(sheet_rolls.typed(act, added))
+    offered.extend(_bonuses(request.bonuses))
+    modifiers = tuple(modifier for modifier in offered if modifier.amount)
     if request.secret:
         act.about(Secret(characters[0].member_id))
     calls = []
@@ -171,54 +191,68 @@ def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> Ask:
     )
 
 
-def _card(ctx: Context, calls: Sequence[Call], one: bool = False) -> list[ViewModel]:
-    """The modifiers and the odds come first. Where the player picks, the odds are for the first of their options."""
-    first, characters = calls[0], [ctx.get(Character, each.character_id) for each in calls]
-    options = [rolls_of(ctx).choices(ctx, each, first.what) for each in characters]
-    odds = [
-        rolls_of(ctx).call_odds(ctx, c, _ask(first, first.what or o[0]))
-        for c, o in zip(characters, options, strict=True)
-    ]
-    header = Called(
-        tuple(each.name for each in characters), first.what, first.reason, first.modifiers, first.difficulty
-    )
-    return [
-        header,
-        *odds,
-        Answerable(first.entry, bool(first.what), any(len(o) > 1 for o in options), first.id if one else 0),
-    ]
+def _card(ctx: Context, calls: Sequence[Call], for_one_call: bool = False) -> list[ViewModel]:
+    """The parts of a call's card: its heading, each character's odds, and the buttons.
+
+    Where the player picks what to roll, the odds are for the first of their options.
+    """
+    rolls = rolls_of(ctx)
+    first = calls[0]
+    characters = [ctx.get(Character, each.character_id) for each in calls]
+    options = [rolls.choices(ctx, character, first.what) for character in characters]
+    who = tuple(character.name for character in characters)
+    parts: list[ViewModel] = [Called(who, first.what, first.reason, first.modifiers, first.difficulty)]
+    for character, theirs in zip(characters, options, strict=True):
+        what = first.what or theirs[0]
+        parts.append(rolls.call_odds(ctx, character, _ask(first, what)))
+    pickable = any(len(theirs) > 1 for theirs in options)
+    call_id = first.id if for_one_call else 0
+    parts.append(Answerable(first.entry, bool(first.what), pickable, call_id))
+    return parts
 
 
-def _own(ctx: Context, entry: int, call_id: int) -> list[Call]:
+def _answerable_calls(ctx: Context, entry: int, call_id: int) -> list[Call]:
     """The open calls in an entry that the caller can answer. A GM's own character comes before other people's."""
     calls = [each for each in ctx.all(Call, open=True) if each.entry == entry and call_id in (0, each.id)]
-    if calls[1:]:
+    if len(calls) > 1:
         ctx.load(Character, retired=False)
     characters = {each: ctx.get(Character, each.character_id) for each in calls}
-    mine = [each for each in calls if characters[each].member_id == ctx.member_id] or (calls if ctx.is_gm else [])
+    mine = [each for each in calls if characters[each].member_id == ctx.member_id]
+    if not mine and ctx.is_gm:
+        mine = calls
     if not mine:
         raise Refusal("That roll is not waiting on you: it is someone else's, or has been rolled or withdrawn.")
     return mine
 
 
 def card(ctx: Context, entry: int, call_id: int) -> CallCard:
-    if (calls := _own(ctx, entry, call_id))[1:]:
+    """Shows each call in the entry that the caller can answer, with buttons of its own."""
+    calls = _answerable_calls(ctx, entry, call_id)
+    if len(calls) > 1:
         roster.load_sheets(ctx)
-    return CallCard([part for each in calls for part in _card(ctx, [each], one=True)])
+    parts = []
+    for asked in calls:
+        parts += _card(ctx, [asked], for_one_call=True)
+    return CallCard(parts)
 
 
 def choices(ctx: Context, entry: int, call_id: int) -> ViewModel:
-    calls = _own(ctx, entry, call_id)
+    """Lists what the caller can answer with. If they have several calls, it shows those instead."""
+    calls = _answerable_calls(ctx, entry, call_id)
     if len(calls) > 1:
         return card(ctx, entry, call_id)
     character = ctx.get(Character, calls[0].character_id)
     secret = rolls_of(ctx).private_choices(ctx, character)
-    options = rolls_of(ctx).choices(ctx, character, calls[0].what)
-    return CallChoice(entry, calls[0].id, [(it + " (private)" * (it in secret), fingerprint(it)) for it in options])
+    buttons = []
+    for option in rolls_of(ctx).choices(ctx, character, calls[0].what):
+        label = f"{option} (private)" if option in secret else option
+        buttons.append((label, fingerprint(option)))
+    return CallChoice(entry, calls[0].id, buttons)
 
 
 def press(act: Action, entry: int, call_id: int) -> None:
-    calls = _own(act, entry, call_id)
+    """Rolls the caller's call in that entry. If they have several, it shows those instead."""
+    calls = _answerable_calls(act, entry, call_id)
     if len(calls) > 1:
         act.whisper(card(act, entry, call_id))
     else:
@@ -226,16 +260,18 @@ def press(act: Action, entry: int, call_id: int) -> None:
 
 
 def pick(act: Action, call_id: int, mark: int) -> None:
+    """Answers a call with the option whose fingerprint is `mark`."""
     asked = act.peek(Call, call_id)
-    [asked] = _own(act, asked.entry if asked else 0, call_id)
+    [asked] = _answerable_calls(act, asked.entry if asked else 0, call_id)
     options = rolls_of(act).choices(act, act.get(Character, asked.character_id), asked.what)
-    if (option := next((each for each in options if fingerprint(each) == mark), None)) is None:
+    option = next((each for each in options if fingerprint(each) == mark), None)
+    if option is None:
         raise Refusal("That is no longer on the sheet. Pick again.")
     _answer(act, asked, option)
 
 
 def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = None) -> None:
-    """The buttons as a command: the oldest attack that waits for a defense, or else the oldest called roll."""
+    """`/answer`: defends against the oldest waiting attack, or else makes the oldest called roll."""
     first = roster.playing(act, ref)
     others = [] if ref else [each for each in act.all(Character, member_id=act.member_id) if each.in_play]
     for character in dict.fromkeys((first, *others)):
@@ -248,21 +284,29 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
 
 
 def answered_by(act: Action, character: Character, ask: Ask) -> bool:
-    """Typing the very roll that the GM called for answers the call, bonuses and all. A roll in private stays there."""
+    """If a typed roll is one that the GM called for, makes it as the call's answer, with the call's bonuses.
+
+    Returns whether it did. A roll that is typed in private never answers a public call.
+    """
+    rolls = rolls_of(act)
     for asked in act.all(Call, open=True, character_id=character.id):
-        differs = ask.against or ask.difficulty not in (None, asked.difficulty) or (ask.secret and not asked.secret)
-        if differs or not (act.room.is_table or asked.is_private):
+        other_difficulty = ask.difficulty not in (None, asked.difficulty)
+        more_secret = ask.secret and not asked.secret
+        if ask.against or other_difficulty or more_secret:
             continue
-        if asked.what and rolls_of(act).proper_name(act, character, ask.what) in rolls_of(act).choices(
-            act, character, asked.what
-        ):
+        if not (act.room.is_table or asked.is_private):
+            continue
+        if not asked.what:
+            continue
+        rolled = rolls.proper_name(act, character, ask.what)
+        if rolled in rolls.choices(act, character, asked.what):
             _answer(act, asked, ask.what, total(ask.modifiers), ask.note)
             return True
     return False
 
 
 def roll_for(act: Action, asked: Call) -> None:
-    """The GM does not wait for the player, who is sent the result and may use fate on it until the close."""
+    """Rolls a call in its player's place. They are sent the result, and may use fate on it until the close."""
     asked.rolled_for = True
     _answer(act, asked, None)
 
@@ -303,9 +347,9 @@ def waiting(ctx: Context) -> Iterator[Waiting]:
     for each in ctx.all(Call, open=True):
         character = ctx.get(Character, each.character_id)
         if character.in_play:
-            text = f"{character.name} is asked to roll {each.what}".strip() + (
-                f": {each.reason}" if each.reason else ""
-            )
+            text = f"{character.name} is asked to roll {each.what}".strip()
+            if each.reason:
+                text += f": {each.reason}"
             yield Waiting("call", text, each.since, (each.entry, each.id), character.member_id, gm_may_answer=True)
 
 
@@ -313,6 +357,6 @@ def suggest(ctx: Context, character: str | None = None) -> list[str]:
     """What the whole party could roll, or the one character who is named."""
     ctx.need_gm("call for a roll")
     options = [rolls_of(ctx).choices(ctx, each, "") for each in roster.several(ctx, character)]
-    return sorted(
-        (each for each in options[0] if all(each in other for other in options)), key=lambda each: "+" in each
-    )
+    shared = [option for option in options[0] if all(option in theirs for theirs in options)]
+    # Combinations, which have a plus sign, come last.
+    return sorted(shared, key=lambda option: "+" in option)

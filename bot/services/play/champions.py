@@ -1,4 +1,4 @@
-"""A champion has no report of their own, so their month is told in their player's."""
+"""Lines about a player's champions for that player's monthly report, since a champion has no report."""
 
 from bot.services.games.registry import game
 from bot.services.spine.context import Context

@@ -24,6 +24,8 @@ MAX_PER_PLAYER = 10
 
 
 class Welcome(ViewModel, kind="welcome"):
+    """The event of a player character being made, with its stats and what its player should do next."""
+
     character_id: int
     who: str
     system: System
@@ -33,6 +35,8 @@ class Welcome(ViewModel, kind="welcome"):
 
 
 class SheetReview(ViewModel, kind="sheet review"):
+    """A draft sheet for the GM to approve or send back. `mark` is a fingerprint of what they are shown."""
+
     character_id: int
     mark: int
     who: str
@@ -49,30 +53,39 @@ class SentBack(ViewModel, kind="sent back"):
 
 
 class StatsDraft(ViewModel):
+    """The contents of the form on which a player edits a character's stats."""
+
     character_id: int
     who: str
     stats: str
 
 
 class Newcomer(ViewModel):
+    """The contents of the form on which a player makes a character."""
+
     system: System
 
 
 class Party(ViewModel):
-    """Each character's name, their player, and how they stand."""
+    """The list that `/party` shows: each character's name, their player, and their condition."""
 
     rows: Sequence[tuple[str, int | None, str]]
 
 
 def new_name(ctx: Context, typed: str, keeping: Character | None = None) -> str:
-    """Only names that the caller can see count as taken, since a refusal would give a secret NPC away."""
+    """Checks a character's new name, and returns it tidied. `keeping` may already have it.
+
+    Only names that the caller can see count as taken, since a refusal would give a secret NPC away.
+    """
     name = names.name(typed)
-    if (taken := named(roster.visible(ctx), name)) and taken is not keeping:
+    taken = named(roster.visible(ctx), name)
+    if taken and taken is not keeping:
         raise Refusal(f"There is already a character called {taken.name}. Choose another name.")
     return name
 
 
 def enlist(act: Action, name: str, is_pc: bool) -> Character:
+    """Adds a character with the game's starting sheet."""
     check_room(act.all(Character, retired=False), roster.MAX_CHARACTERS, "characters in a campaign")
     character = Character(name=new_name(act, name), is_pc=is_pc, created=act.now)
     sheets_of(act).begin(character)
@@ -80,9 +93,15 @@ def enlist(act: Action, name: str, is_pc: bool) -> Character:
 
 
 def read_stats(act: Action, character: Character, typed: str, choosing: bool = False) -> Changes:
-    """A pasted block has columns that this game lacks, and a W that is not for a player who is `choosing` to set."""
-    asked, lacking = stats.read(typed), sheets_of(act).ignored_columns
-    unwanted = (lacking | {"w"} if choosing and lacking else lacking) - set(map(names.key, character.skills))
+    """Reads typed or pasted stats, and leaves out the columns that this game lacks.
+
+    A pasted block also has a W column, which is left out when a player is `choosing` their own stats.
+    """
+    asked = stats.read(typed)
+    unwanted = set(sheets_of(act).ignored_columns)
+    if choosing and unwanted:
+        unwanted.add("w")
+    unwanted -= {names.key(skill) for skill in character.skills}
     left_out = [name for name in asked if stats.bare(name) in unwanted]
     if len(left_out) == len(asked):
         return asked
@@ -135,9 +154,10 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
     if name is not None and names.name(name) != character.name:
         roster.check_editable(act, character)
         character.name = new_name(act, name, character)
-    changed = (
-        sheets_of(act).choose(act, character, read_stats(act, character, typed, choosing=True), False) if typed else []
-    )
+    changed: Sequence[Changed] = []
+    if typed:
+        asked = read_stats(act, character, typed, choosing=True)
+        changed = sheets_of(act).choose(act, character, asked, False)
     if before == character.name and not changed:
         if character.gm_note:
             resubmit(act, character.id)
@@ -168,9 +188,12 @@ def resubmit(act: Action, character_id: int) -> None:
 
 
 def _review(ctx: Context, character: Character) -> SheetReview:
-    line, things = sheets_of(ctx).stat_line(character), items.for_review(ctx, character)
-    mark = fingerprint(character.name, line, *(in_full for in_full, _ in things))
-    return SheetReview(character.id, mark, character.name, " · ".join([line, *(shown for _, shown in things)]))
+    stat_line = sheets_of(ctx).stat_line(character)
+    gear = items.for_review(ctx, character)
+    gear_in_full = [in_full for in_full, _ in gear]
+    gear_shown = [shown for _, shown in gear]
+    mark = fingerprint(character.name, stat_line, *gear_in_full)
+    return SheetReview(character.id, mark, character.name, " · ".join([stat_line, *gear_shown]))
 
 
 def _unapproved(ctx: Context, ref: Ref) -> Character:
@@ -186,6 +209,7 @@ def review(ctx: Context, character_id: int) -> SheetReview:
 
 
 def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
+    """Approves a draft sheet. If it has changed since the review with that `mark`, it is shown again instead."""
     character = _unapproved(act, ref)
     current = _review(act, character)
     act.about(Verdict())
@@ -194,10 +218,10 @@ def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
         act.show(current)
         return
     if character.standing == "waiting" and character.member_id:
-        playing = [
-            each.chosen for each in act.all(Character, member_id=character.member_id) if each.is_pc and each.in_play
-        ]
-        character.chosen = 0 if playing else character.chosen
+        # A further character does not take over as the active one from a PC who is in play.
+        theirs = act.all(Character, member_id=character.member_id)
+        if any(each.is_pc and each.in_play for each in theirs):
+            character.chosen = 0
     character.standing, character.gm_note = "approved", ""
     act.tell(f"{character.name}'s sheet is approved.")
     act.mail.send([Remark(f"The GM has approved {character.name}.")], News(), [character.member_id])
@@ -206,7 +230,8 @@ def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
 def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
     """Unfreeze a draft, so that its player can change it."""
     character = _unapproved(act, ref)
-    character.frozen, character.gm_note = False, names.line(note, 500, "The note") or "No reason was given."
+    character.gm_note = names.line(note, 500, "The note") or "No reason was given."
+    character.frozen = False
     said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
     act.record(said, Sheet([character]))
     act.mail.send([sent_back(act, character.id)], Sheet([character]), [character.member_id])
@@ -245,9 +270,12 @@ def give(act: Action, name: str, player: Person | None) -> None:
         raise Refusal("A PC needs a player. Name one, or use /character retire.")
     character.member_id = act.enroll(player).id if player else None
     orders.follow(act, character)
-    character.ally = character.ally or not (character.is_pc or player is None)
+    if player is not None and not character.is_pc:
+        character.ally = True
     # The channel was private to the old player.
-    act.campaign.private_channels = {k: v for k, v in act.campaign.private_channels.items() if k != character.id}
+    channels = dict(act.campaign.private_channels)
+    channels.pop(character.id, None)
+    act.campaign.private_channels = channels
     act.ping(character.member_id)
     act.tell(f"{character.name} {'has a new player' if player else 'is run by the GM'}.", Sheet([character]))
 
@@ -266,7 +294,9 @@ def _portrait(link: str) -> str:
         parts = urlsplit(link)
     except ValueError:
         parts = urlsplit("")
-    if parts.scheme != "https" or "." not in parts.netloc or len(link) > 1000 or not link.isprintable() or " " in link:
+    is_https = parts.scheme == "https" and "." in parts.netloc
+    is_tidy = len(link) <= 1000 and link.isprintable() and " " not in link
+    if not (is_https and is_tidy):
         raise Refusal(f"A portrait is an https link to a picture. {advice}")
     if parts.netloc not in ("cdn.discordapp.com", "media.discordapp.net"):
         return link
@@ -284,11 +314,16 @@ def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Ch
 
 
 def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
-    """How each sheet changed. For a group, wounds are each copy's own, and the rest also reaches the template."""
+    """Sets numbers on a character or a group, and returns how each sheet changed.
+
+    In a group, wounds are each copy's own, and the rest also reaches the template.
+    """
     lasting = {name: change for name, change in asked.items() if not sheets_of(act).is_temporary(name)}
-    present, done = roster.group_of(act, character), {}
+    present = roster.group_of(act, character)
+    done = {}
     for each in roster.group_of(act, character, lasting=True):
-        if theirs := asked if each in present else lasting:
+        theirs = asked if each in present else lasting
+        if theirs:
             act.about(Sheet([each]))
             with roster.blaming(each, character):
                 done[each] = sheets_of(act).set_numbers(act, each, theirs, False)
@@ -323,6 +358,7 @@ def party(ctx: Context) -> Party:
 
 
 def condition(ctx: Context, character: Character) -> str:
+    """A character's state in one line, such as whether they are down, hurt or still a draft."""
     state = "" if character.state == "up" else character.state
     standing = "" if character.standing == "approved" else "draft"
     return " · ".join(filter(None, [state, sheets_of(ctx).status_line(ctx, character), standing]))

@@ -1,4 +1,4 @@
-"""Rerolls by fate or by a talent. They keep a roll's costs, and amend only its effects."""
+"""Rerolls with a fate die or a talent. A reroll keeps the roll's costs, and amends only its effects."""
 
 from collections.abc import Iterator
 
@@ -23,6 +23,8 @@ from rules.fate import too_late
 
 
 class FateAsked(ViewModel, kind="fate asked"):
+    """A player's request that the GM allow a fate die on a roll that it is too late to reroll."""
+
     roll_id: int
     who: str
     entry: int
@@ -33,7 +35,8 @@ def _find(ctx: Context, roll_id: int) -> tuple[Roll, Character]:
     roll = ctx.peek(Roll, roll_id)
     if roll is None or not ctx.sees(roll.audience):
         raise Refusal("That roll is no longer there to reroll.")
-    if (feat := ctx.first(Feat, roll_id=roll.id)) and battlefield.is_fought(ctx, feat):
+    feat = ctx.first(Feat, roll_id=roll.id)
+    if feat and battlefield.is_fought(ctx, feat):
         raise Refusal("That round of the battle has been fought, so the roll stands.")
     return ctx.use(roll), roster.mine(ctx, roll.character_id)
 
@@ -44,21 +47,39 @@ def _was_rolled_for(ctx: Context, roll: Roll) -> bool:
 
 
 def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
-    same_player = ctx.all(Character, member_id=character.member_id) if character.member_id else [character]
-    theirs, chosen = [each.id for each in same_player], Roll.kind.in_(rerolls_of(ctx).deliberate_rolls)
-    by_the_gm = select(Call.id).where(Call.campaign_id == ctx.campaign.id, Call.rolled_for, Call.id == Roll.subject)
-    later = (Roll.id > roll.id, Roll.entry > roll.entry, ~by_the_gm.exists())
-    if ctx.query(Roll, Roll.character_id.in_(theirs), *later, chosen, newest=1):
+    """Whether the character, or another of their player's, has chosen to roll or act since that roll."""
+    same_player = [character]
+    if character.member_id:
+        same_player = ctx.all(Character, member_id=character.member_id)
+    their_ids = [each.id for each in same_player]
+    rolled_by_the_gm = select(Call.id).where(
+        Call.campaign_id == ctx.campaign.id, Call.rolled_for, Call.id == Roll.subject
+    )
+    later_rolls = ctx.query(
+        Roll,
+        Roll.character_id.in_(their_ids),
+        Roll.id > roll.id,
+        Roll.entry > roll.entry,
+        ~rolled_by_the_gm.exists(),
+        Roll.kind.in_(rerolls_of(ctx).deliberate_rolls),
+        newest=1,
+    )
+    if later_rolls:
         return True
-    moved = (Move.id > roll.id, Move.character_id.in_(theirs), Move.kind.in_(("act", "spell")))
-    return bool(character.member_id and ctx.query(Move, *moved, newest=1))
+    if not character.member_id:
+        return False
+    later_moves = ctx.query(
+        Move, Move.id > roll.id, Move.character_id.in_(their_ids), Move.kind.in_(("act", "spell")), newest=1
+    )
+    return bool(later_moves)
 
 
-def _lateness(ctx: Context, character: Character, roll: Roll) -> str:
-    """Why the roll is no longer the player's to change, or nothing."""
+def _why_too_late(ctx: Context, character: Character, roll: Roll) -> str:
+    """Why it is too late for the player to reroll without the GM's leave. Empty if it is not."""
     if ctx.first(Feat, roll_id=roll.id) and not rerolls_of(ctx).is_overtaken(ctx, roll):
         return ""
-    scene, turn = ctx.peek(Scene, roll.scene_id), current_turn.current(ctx)
+    scene = ctx.peek(Scene, roll.scene_id)
+    turn = current_turn.current(ctx)
     theirs = not _was_rolled_for(ctx, roll)
     return too_late(
         overtaken=rerolls_of(ctx).is_overtaken(ctx, roll),
@@ -69,12 +90,14 @@ def _lateness(ctx: Context, character: Character, roll: Roll) -> str:
     )
 
 
-def _stage(act: Action, character: Character, roll: Roll) -> None:
+def _follow_the_roll(act: Action, character: Character, roll: Roll) -> None:
+    """Sends the reroll to those who saw the roll, under a spoiler if that was."""
     act.about(Sequel(roll, [character], f"{character.name} rerolled a secret roll"))
     act.under_a_spoiler = roll.spoiler
 
 
 def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
+    """Spends a fate die on the character's latest roll, or on their roll in that journal entry."""
     character = roster.mine(act, ref)
     _need_fate(act, character)
     tests = [Roll.character_id == character.id, Roll.audience.in_(act.audiences) | act.is_gm]
@@ -84,20 +107,24 @@ def use_latest(act: Action, ref: str | None, entry: int | None) -> None:
         tests.append(Roll.id == fatal.id)
     latest = act.query(Roll, *tests, newest=10)
     if not latest:
-        raise Refusal(
-            f"{character.name} has no roll {'' if entry is None else 'in that entry '}that fate could change."
-        )
+        where = "" if entry is None else "in that entry "
+        raise Refusal(f"{character.name} has no roll {where}that fate could change.")
     use(act, _most_in_need(act, latest).id)
 
 
 def _most_in_need(ctx: Context, latest: list[Roll]) -> Roll:
-    """Of the last entry's rolls, the one that fate can help. One that was forced on the character hides no other."""
-    forced = ("fortitude", "defense")
-    last = next(
-        (roll for roll in latest if roll.kind not in forced or _can_help(roll) or roll.fate == "used"), latest[0]
-    )
-    together = (roll for roll in latest if roll.entry == last.entry)
-    return max(together, key=lambda roll: (_can_help(roll), rerolls_of(ctx).is_urgent(roll)))
+    """Picks the roll that fate can best help from the last entry's rolls. `latest` is newest first.
+
+    A roll that was forced on the character, and that fate cannot help, is passed over for an earlier one.
+    """
+    last = latest[0]
+    for roll in latest:
+        was_forced = roll.kind in ("fortitude", "defense")
+        if not was_forced or _can_help(roll) or roll.fate == "used":
+            last = roll
+            break
+    same_entry = [roll for roll in latest if roll.entry == last.entry]
+    return max(same_entry, key=lambda roll: (_can_help(roll), rerolls_of(ctx).is_urgent(roll)))
 
 
 def _can_help(roll: Roll) -> bool:
@@ -119,6 +146,7 @@ def use_on_death(act: Action, character_id: int) -> None:
 
 
 def use(act: Action, roll_id: int) -> None:
+    """Spends a fate die on a roll or, if it is too late for that, asks the GM to allow it."""
     roll, character = _find(act, roll_id)
     _need_fate(act, character)
     if roll.fate == "choosing":
@@ -127,16 +155,16 @@ def use(act: Action, roll_id: int) -> None:
     if roll.fate == "used":
         raise Refusal("That roll has already been rerolled, and a roll takes one fate die at most.")
     if roll.fate != "open" and not act.is_gm:
-        raise Refusal(
-            "The GM has been asked about that roll, in their inbox."
-            if roll.fate == "asked"
-            else "The GM let that roll stand."
-        )
+        if roll.fate == "asked":
+            raise Refusal("The GM has been asked about that roll, in their inbox.")
+        raise Refusal("The GM let that roll stand.")
     if not roll.result.can_improve:
         raise Refusal(f"No reroll could better that roll in #{roll.entry}, so {character.name} keeps the fate die.")
+    # This only refuses if no die is left. `_reroll` spends it.
     character.fate.use()
-    _stage(act, character, roll)
-    if (why := _lateness(act, character, roll)) and not act.is_gm:
+    _follow_the_roll(act, character, roll)
+    why = _why_too_late(act, character, roll)
+    if why and not act.is_gm:
         roll.fate, roll.at = "asked", act.now
         act.tell(
             f"{character.name} asks the GM to allow fate on #{roll.entry}, as {why}. It costs a die only if granted."
@@ -150,18 +178,15 @@ def _reroll(act: Action, character: Character, roll: Roll) -> None:
     character.set_fate(character.fate.use())
     act.adds(character, "fate_ready", -1)
     roll.fate, roll.talent = "used", ""
-    _again(
-        act,
-        character,
-        roll,
-        f"{character.name} uses fate on {'the damage of ' if roll.kind == 'damage' else ''}#{roll.entry}",
-        f" Fate {character.fate}.",
-    )
+    what = f"the damage of #{roll.entry}" if roll.kind == "damage" else f"#{roll.entry}"
+    _roll_again(act, character, roll, f"{character.name} uses fate on {what}", f" Fate {character.fate}.")
 
 
-def _again(act: Action, character: Character, roll: Roll, how: str, after: str = "") -> None:
+def _roll_again(act: Action, character: Character, roll: Roll, how: str, after: str = "") -> None:
+    """Rolls again and keeps the better result. If neither is plainly better, the player is asked to choose."""
     result = rerolls_of(act).reroll(roll, act.dice)
-    first, second = (" ".join(map(str, each.thrown)) for each in (result.first, result.second))
+    first = " ".join(map(str, result.first.thrown))
+    second = " ".join(map(str, result.second.thrown))
     rolled = f"{how}." if character.hidden else f"{how}: {first}, then {second}."
     if result.kept is None:
         roll.fate = "choosing"
@@ -173,7 +198,8 @@ def _again(act: Action, character: Character, roll: Roll, how: str, after: str =
 
 
 def _keep(act: Action, character: Character, roll: Roll, kept: Result) -> None:
-    first, roll.result = roll.result, kept
+    first = roll.result
+    roll.result = kept
     rerolls_of(act).amend(act, character, roll, first)
 
 
@@ -185,6 +211,7 @@ def _undecided(ctx: Context, roll_id: int) -> tuple[Roll, Character, Result]:
 
 
 def choice(ctx: Context, roll_id: int) -> ViewModel:
+    """Shows the two results between which the player has to choose."""
     roll, character, _ = _undecided(ctx, roll_id)
     shown = rerolls_of(ctx).choice_of_results(ctx, roll, character)
     return shown if ctx.is_gm else shown.masked()
@@ -192,7 +219,7 @@ def choice(ctx: Context, roll_id: int) -> ViewModel:
 
 def choose(act: Action, roll_id: int, second: int) -> None:
     roll, character, other = _undecided(act, roll_id)
-    _stage(act, character, roll)
+    _follow_the_roll(act, character, roll)
     roll.fate, roll.second = "used", None
     act.tell(f"{character.name} keeps the {'second' if second else 'first'} roll.")
     _keep(act, character, roll, other if second else roll.result)
@@ -202,11 +229,11 @@ def use_talent(act: Action, roll_id: int) -> None:
     roll, character = _find(act, roll_id)
     if not roll.talent or roll.fate != "open":
         raise Refusal("No talent can reroll that now. It rerolls once, and never after fate.")
-    if not act.is_gm and (why := _lateness(act, character, roll)):
+    if not act.is_gm and (why := _why_too_late(act, character, roll)):
         raise Refusal(f"It is too late for {roll.talent}, as {why}. The GM can still press it for you.")
-    _stage(act, character, roll)
+    _follow_the_roll(act, character, roll)
     talent, roll.talent = roll.talent, ""
-    _again(act, character, roll, f"{character.name} rerolls #{roll.entry} with {talent}")
+    _roll_again(act, character, roll, f"{character.name} rerolls #{roll.entry} with {talent}")
 
 
 def use_latest_talent(act: Action, ref: str | None, entry: int | None = None) -> None:
@@ -222,6 +249,7 @@ def use_latest_talent(act: Action, ref: str | None, entry: int | None = None) ->
 
 
 def request(ctx: Context, roll_id: int) -> FateAsked:
+    """Shows the GM a player's request for a late fate die."""
     ctx.need_gm("decide on a late fate die")
     roll, character = _find(ctx, roll_id)
     if roll.fate != "asked":
@@ -230,9 +258,10 @@ def request(ctx: Context, roll_id: int) -> FateAsked:
 
 
 def rule(act: Action, roll_id: int, granted: int) -> None:
+    """Grants or refuses a player's request for a late fate die."""
     request(act, roll_id)
     roll, character = _find(act, roll_id)
-    _stage(act, character, roll)
+    _follow_the_roll(act, character, roll)
     act.ping(character.member_id)
     if granted:
         _reroll(act, character, roll)
@@ -243,9 +272,10 @@ def rule(act: Action, roll_id: int, granted: int) -> None:
 
 @sources.inbox
 def waiting(ctx: Context) -> Iterator[Waiting]:
-    for roll in ctx.all(Roll, fate="asked") if ctx.is_gm else ():
-        who = ctx.get(Character, roll.character_id).name
-        yield Waiting("late fate", f"{who} asks for fate on #{roll.entry}", roll.at, (roll.id,))
+    if ctx.is_gm:
+        for roll in ctx.all(Roll, fate="asked"):
+            who = ctx.get(Character, roll.character_id).name
+            yield Waiting("late fate", f"{who} asks for fate on #{roll.entry}", roll.at, (roll.id,))
     for roll in ctx.all(Roll, fate="choosing"):
         character = ctx.get(Character, roll.character_id)
         yield Waiting(

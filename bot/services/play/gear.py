@@ -1,4 +1,4 @@
-"""The /item commands: who may change what a character carries, and what is said of it."""
+"""The `/item` commands: they check who may change a character's items, and report each change."""
 
 from typing import get_args
 
@@ -16,33 +16,35 @@ from rules.realm.runes import SLOTS, Quality
 
 
 class GearDraft(ViewModel):
+    """The contents of the form that adds an item to a character."""
+
     character_id: int
     who: str
 
 
-def _told(act: Action, holder: Character, item: Item, quantity: int | None = None) -> str:
+def _describe(act: Action, holder: Character, item: Item, quantity: int | None = None) -> str:
+    """Describes the item, with its runes only if this action's audience may know of them."""
     return items.describe(item, act.may_name(holder, None), quantity)
 
 
-def _change_armor(act: Action, holder: Character) -> None:
-    """In a scene, it takes the action."""
+def _pay_for_armor_change(act: Action, holder: Character) -> None:
+    """Spends the holder's action for the round, if they are in a scene."""
     if scene := rounds.of(act, holder):
         rounds.spend(act, scene, holder)
         act.whisper(Hint(f"Changing armor takes {holder.name}'s action for round {scene.round}."))
 
 
 def _part_with(act: Action, holder: Character, item: Item, count: int) -> None:
-    """A player who sheds armor by giving it away or dropping it pays as if they had put it away."""
+    """Charges a player who gives away or drops worn armor as if they had put it away."""
     if item.worn and item.kind in items.PROTECTIVE and count == item.quantity and not act.is_gm:
-        _change_armor(act, holder)
+        _pay_for_armor_change(act, holder)
 
 
 def _held(ctx: Context, character: str | None, name: str) -> list[tuple[Character, Item]]:
     """The item of that name, in the hands of each of a group who has one."""
     group = roster.group_of(ctx, roster.mine(ctx, character), lasting=True)
-    return [
-        (each, items.find(ctx, each, name)) for each in roster.those(group, lambda it: items.carried(ctx, it, name))
-    ]
+    holders = roster.those(group, lambda member: items.carried(ctx, member, name))
+    return [(holder, items.find(ctx, holder, name)) for holder in holders]
 
 
 def _tally(stacked: Stacked) -> str:
@@ -52,19 +54,27 @@ def _tally(stacked: Stacked) -> str:
 def add(
     act: Action, name: str, make: Make, character: Ref | None, count: int | None = None, announce: bool = False
 ) -> None:
-    """Gear for an NPC also goes to its numbered copies. Only a count adds to a stack, so a repeat makes no second."""
+    """Gives a character an item. One for an NPC also goes to its numbered copies.
+
+    Only a count adds to a stack, so repeating the command makes no second item.
+    """
     holder = roster.mine(act, character)
     roster.check_editable(act, holder)
     stacks = {each: items.carried(act, each, name) for each in roster.group_of(act, holder, lasting=True)}
     for each in roster.those(list(stacks), lambda it: count is not None or not stacks[it]):
-        if (stack := stacks[each]) and count is None:
+        stack = stacks[each]
+        if stack and count is None:
             raise Refusal(
                 f"{each.name} already has an item called {stack.name}. Give a count to add more, or use /item edit."
             )
         act.about(Sheet([each], announced=announce, naming=[stack]))
         got = items.gain(act, each, name, 1 if count is None else count, make)
-        ending = f": {_tally(got)}" if got.old else ", worn" if got.item.worn else ""
-        act.tell(f"{each.name} gains {_told(act, each, got.item, got.new - got.old)}{ending}.")
+        ending = ""
+        if got.old:
+            ending = f": {_tally(got)}"
+        elif got.item.worn:
+            ending = ", worn"
+        act.tell(f"{each.name} gains {_describe(act, each, got.item, got.new - got.old)}{ending}.")
 
 
 def draft(ctx: Context, character_id: int) -> GearDraft:
@@ -94,17 +104,20 @@ def _edit(
         act.need_feature(act.features.arms, "damage or armor on an item")
         items.change_value(item, value)
     item.quality = quality or item.quality
-    item.ranged = item.ranged if ranged is None else ranged and item.kind == "weapon"
+    if ranged is not None:
+        item.ranged = ranged and item.kind == "weapon"
     if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
         raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
     act.about(Sheet([holder], naming=[item]))
-    act.tell(f"{holder.name}: {before} → {_told(act, holder, item)}.")
+    act.tell(f"{holder.name}: {before} → {_describe(act, holder, item)}.")
 
 
 def equip(act: Action, name: str, worn: bool, character: str | None) -> None:
     act.need_feature(act.features.arms, "gear to wear or wield")
     held = _held(act, character, name)
-    for holder, item in [(holder, item) for holder, item in held if item.worn != worn] or held[:1]:
+    to_change = [(holder, item) for holder, item in held if item.worn != worn]
+    # If there is nothing to change, `_equip` refuses for the first of them.
+    for holder, item in to_change or held[:1]:
         _equip(act, holder, item, worn)
 
 
@@ -112,22 +125,24 @@ def _equip(act: Action, holder: Character, item: Item, worn: bool) -> None:
     if item.worn == worn:
         raise Refusal(f"{item.name} is already {'worn' if worn else 'put away'}.")
     before = items.armor(act, holder)
-    ousted = (
-        act.first(Item, character_id=holder.id, kind=item.kind, worn=True) if worn and item.kind != "other" else None
-    )
+    ousted = None
+    if worn and item.kind != "other":
+        ousted = act.first(Item, character_id=holder.id, kind=item.kind, worn=True)
     act.about(Sheet([holder], naming=[item]))
-    item.worn, instead = worn, ""
+    item.worn = worn
+    instead = ""
     if ousted:
         ousted.worn = False
         instead = f", and puts away {ousted.name if act.may_name(holder, ousted) else 'what it replaces'}"
-    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_told(act, holder, item)}{instead}.")
+    act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_describe(act, holder, item)}{instead}.")
     if item.kind in items.PROTECTIVE:
         act.whisper(Hint(f"Total armor {before} → {items.armor(act, holder)}."))
-        _change_armor(act, holder)
+        _pay_for_armor_change(act, holder)
 
 
 def give(act: Action, name: str, to: str, character: str | None, count: int = 1) -> None:
-    holder, receiver = roster.mine(act, character), roster.find(act, to)
+    holder = roster.mine(act, character)
+    receiver = roster.find(act, to)
     item = items.find(act, holder, name)
     if receiver is holder:
         raise Refusal(f"{holder.name} already has {item.name}.")
@@ -140,13 +155,11 @@ def give(act: Action, name: str, to: str, character: str | None, count: int = 1)
     left, got = items.move(act, holder, item, receiver, count)
     if item.kind in items.PROTECTIVE and not got.old and not act.is_gm and rounds.of(act, receiver):
         got.item.worn = False
-    stacks = ((holder, left), (receiver, got))
-    tallies = "".join(
-        f" {who.name}: {_tally(each)}."
-        for who, each in stacks
-        if each.old and each.new and act.may_name(who, each.item)
-    )
-    act.tell(f"{holder.name} gives {_told(act, receiver, item, count)} to {receiver.name}.{tallies}")
+    tallies = ""
+    for owner, stack in ((holder, left), (receiver, got)):
+        if stack.old and stack.new and act.may_name(owner, stack.item):
+            tallies += f" {owner.name}: {_tally(stack)}."
+    act.tell(f"{holder.name} gives {_describe(act, receiver, item, count)} to {receiver.name}.{tallies}")
 
 
 def remove(act: Action, name: str, character: str | None, count: int = 1) -> None:

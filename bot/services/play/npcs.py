@@ -1,4 +1,4 @@
-"""The GM's characters, kept for reuse."""
+"""The `/npc` commands: adding, editing, copying and listing the GM's characters."""
 
 import re
 from collections.abc import Sequence
@@ -23,10 +23,14 @@ from rules.errors import Refusal, on_line
 
 
 class Npcs(ViewModel):
+    """The GM's list of NPCs, each with a one-line summary."""
+
     rows: Sequence[tuple[str, str]]
 
 
 class NpcDraft(ViewModel):
+    """The contents of the form into which the GM types or pastes NPCs."""
+
     system: System
     text: str
     ally: bool
@@ -34,11 +38,11 @@ class NpcDraft(ViewModel):
 
 
 class Offstage(ViewModel):
-    """New NPCs, by the first and last of their ids, and the scene in this channel that they could join."""
+    """An offer to bring newly made NPCs into a scene. They are given by the first and last of their ids."""
 
     first_id: int
     last_id: int
-    # 0 for a new one, and None where none can be played.
+    # This channel's scene. It is 0 if a new one could start here, and None where none can be played.
     scene_id: int | None
 
 
@@ -60,7 +64,8 @@ def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: b
     if weapon.strip():
         act.need_feature(act.features.arms, "weapons. Give the NPC an ability among its stats")
         called, value = npc_lists.weapon(weapon)
-        given.append(items.describe(items.gain(act, npc, called, 1, Make("weapon", value)).item, runes=False))
+        gained = items.gain(act, npc, called, 1, Make("weapon", value))
+        given.append(items.describe(gained.item, runes=False))
     side = "an ally" if ally else "an enemy"
     act.tell(f"{npc.name} is ready, as {side}: {', '.join(given) or sheets_of(act).stat_line(npc)}.", PREPARATION)
     return npc
@@ -73,7 +78,14 @@ def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = F
 
 def _offer_a_scene(act: Action, made: Sequence[Character]) -> None:
     scene = act.room.scene
-    act.whisper(Offstage(made[0].id, made[-1].id, scene.id if scene else None if act.room.kind == "gms" else 0))
+    scene_id: int | None
+    if scene:
+        scene_id = scene.id
+    elif act.room.kind == "gms":
+        scene_id = None
+    else:
+        scene_id = 0
+    act.whisper(Offstage(made[0].id, made[-1].id, scene_id))
 
 
 def draft(ctx: Context, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
@@ -91,7 +103,7 @@ def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
 
 
 def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename: str | None) -> None:
-    """Sides and hiding also reach the NPC's numbered copies."""
+    """Renames an NPC, or changes its side or whether its numbers are hidden. The last two also reach its copies."""
     act.need_gm("edit an NPC")
     npc = roster.find(act, name)
     if npc.is_pc:
@@ -100,33 +112,49 @@ def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename:
         npc.name = characters.new_name(act, rename, npc)
     group = roster.group_of(act, npc, lasting=True)
     for each in group:
-        each.ally = each.ally if ally is None else ally
-        each.hidden = each.hidden if hidden is None else hidden
+        if ally is not None:
+            each.ally = ally
+        if hidden is not None:
+            each.hidden = hidden
     who = npc.name if ally is None and hidden is None else names.listed(each.name for each in group)
     act.tell(f"{who}: {_summary(act, npc)}.", PREPARATION)
 
 
 def copy(act: Action, template: Character, count: int) -> list[Character]:
-    """Fresh, numbered copies with everything on the sheet. The numbers go on from any that are still about."""
+    """Makes fresh, numbered copies of an NPC, with everything on its sheet but its conditions."""
     if template.is_pc:
         raise Refusal(f"{template.name} is a PC, and only NPCs come in numbered copies.")
     everyone = act.all(Character, retired=False)
     check_room(everyone, roster.MAX_CHARACTERS, "characters in a campaign", count)
     stem = template.name[: names.MAX_NAME - 4].rstrip()
-    taken = (re.fullmatch(re.escape(names.key(stem)) + r" ([0-9]{1,3})", names.key(each.name)) for each in everyone)
-    first = max((int(match[1]) for match in taken if match), default=0) + 1
-    belongings = [row for model in ROWS if model.declared.on_sheet for row in act.all(model, character_id=template.id)]
-    if conditions := [row for row in belongings if isinstance(row, Trait) and row.ends]:
+    first = _highest_number(stem, everyone) + 1
+    belongings = []
+    for model in ROWS:
+        if model.declared.on_sheet:
+            belongings += act.all(model, character_id=template.id)
+    conditions = [row for row in belongings if isinstance(row, Trait) and row.ends]
+    if conditions:
         left = names.listed(each.name for each in conditions)
         act.whisper(Hint(f"Copies start fresh, without {left}. /gm condition on {template.name} now reaches them all."))
     belongings = [row for row in belongings if row not in conditions]
     made = []
     for number in range(first, first + count):
         fresh = {"state": "up", "wounds_lost": 0, "template_id": template.id, "created": act.now, "retired": False}
-        made.append(twin := act.add(changes.clone(template, name=f"{stem} {number}", hits_at_zero=0, **fresh)))
+        twin = act.add(changes.clone(template, name=f"{stem} {number}", hits_at_zero=0, **fresh))
+        made.append(twin)
         for row in belongings:
             act.add(changes.clone(row, character_id=twin.id))
     return made
+
+
+def _highest_number(stem: str, characters: Sequence[Character]) -> int:
+    """The highest number in a name such as “Goblin 3”, where the stem is “Goblin”. It is 0 if there is none."""
+    numbered = re.compile(re.escape(names.key(stem)) + r" ([0-9]{1,3})")
+    highest = 0
+    for character in characters:
+        if match := numbered.fullmatch(names.key(character.name)):
+            highest = max(highest, int(match[1]))
+    return highest
 
 
 def listing(ctx: Context) -> Npcs:

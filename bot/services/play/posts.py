@@ -1,5 +1,6 @@
-"""Speaking in character. Rolls written into a post are made once, when it is posted."""
+"""In-character posts, made and edited with `/say`. Rolls written into a post are made once, when it is posted."""
 
+import itertools
 import re
 
 from sqlalchemy import select
@@ -27,6 +28,8 @@ _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
 class Said(ViewModel, kind="post"):
+    """The event of an in-character post being made or edited."""
+
     versions_share = ("post_id",)
 
     post_id: int
@@ -36,7 +39,7 @@ class Said(ViewModel, kind="post"):
 
 
 class PostDraft(ViewModel):
-    """What a form starts with: a new post for a character, or an old one to edit."""
+    """The contents of the post form: a new post for a character, or an old one to edit."""
 
     character_id: int
     who: str
@@ -45,6 +48,8 @@ class PostDraft(ViewModel):
 
 
 class Posting(ViewModel):
+    """The private confirmation that a post is on its way to the channel."""
+
     post_id: int
     who: str
 
@@ -65,16 +70,29 @@ def _marked(roll: re.Match[str]) -> str:
     return f"🎲 {roll[1].strip()}"
 
 
+def _mark_rolls(text: str, numbered: bool) -> str:
+    """Replaces each roll's brackets with a die, and can number the rolls so that their results can be told apart."""
+    numbers = itertools.count(1)
+
+    def mark(roll: re.Match[str]) -> str:
+        if numbered:
+            return f"{_marked(roll)} ({next(numbers)})"
+        return _marked(roll)
+
+    return _ROLL.sub(mark, text)
+
+
 def say(act: Action, ref: Ref | None, *, text: str) -> None:
-    character, text = roster.mine(act, ref), _tidy(text)
+    """Posts as a character, and makes each roll that the text has in double brackets."""
+    character = roster.mine(act, ref)
+    text = _tidy(text)
     wanted = list(_ROLL.finditer(text))
     rest = _ROLL.sub(" ", text)
     if "[[" in rest or (wanted and "]]" in rest):
         raise Refusal("A roll in that post is left open, or is inside another. Write each by itself, as in [[2d6+3]].")
     if len(wanted) > MAX_ROLLS:
         raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
-    numbers = iter(range(1, len(wanted) + 1))
-    marked = _ROLL.sub(lambda match: _marked(match) + (f" ({next(numbers)})" if len(wanted) > 1 else ""), text)
+    marked = _mark_rolls(text, numbered=len(wanted) > 1)
     post = act.add(Post(character_id=character.id, member_id=act.member_id, text=marked))
     # Where the bot cannot post, the reply carries it. Otherwise the results follow it through the outbox.
     act.record(Said(post.id, character.name, marked), quiet=not act.caller.obstacle)
@@ -132,7 +150,8 @@ def revising(ctx: Context, post_id: int) -> PostDraft:
 
 
 def edit(act: Action, post_id: int, *, text: str) -> None:
-    post, text = _own(act, post_id), _tidy(text)
+    post = _own(act, post_id)
+    text = _tidy(text)
     # A roll that the post has already made may be typed again as it first was.
     text = _ROLL.sub(lambda roll: _marked(roll) if _marked(roll) in post.text else roll[0], text)
     post.text = text
@@ -143,6 +162,7 @@ def edit(act: Action, post_id: int, *, text: str) -> None:
 
 @sources.topic(TOPIC)
 def live(ctx: Context, post_id: int) -> Live | None:
+    """The post as it now stands, for the outbox to send or edit."""
     post = ctx.peek(Post, post_id)
     if post is None or not post.text:
         return None

@@ -1,4 +1,4 @@
-"""Which of the names that an option suggests are of things that the table has not heard of."""
+"""Finds which of an option's suggestions are secret from the table, so that they can be marked as private."""
 
 from collections.abc import Iterable
 
@@ -17,7 +17,7 @@ from bot.store.models.traits import Trait
 
 
 def rolls(ctx: Context, character: str | None = None) -> set[str]:
-    """Skills and pools."""
+    """The character's private skills and pools."""
     return rolls_of(ctx).private_choices(ctx, roster.mine(ctx, character))
 
 
@@ -33,18 +33,24 @@ def spells(ctx: Context, character: str | None = None) -> set[str]:
 
 
 def trait_stats(ctx: Context, character: str | None = None) -> set[str]:
-    """With nobody named, only the stats that every sheet has are suggested."""
+    """The private stats that a talent or condition could apply to.
+
+    With nobody named, only the stats that every sheet has are suggested.
+    """
     return rolls(ctx, character) if character else set()
 
 
 def attacks(ctx: Context, character: str | None = None) -> set[str]:
-    """Weapons and pools."""
+    """The character's private weapons and pools."""
     choices, _ = fights_of(ctx).menu(ctx, roster.mine(ctx, character))
     return {each.value for each in choices if each.private}
 
 
 def called_rolls(ctx: Context, character: str | None = None) -> set[str]:
-    """A call offers what everyone who is asked can roll, so it is enough to know what is private to the first."""
+    """The private rolls among those that the GM can call for.
+
+    A call offers what everyone who is asked can roll, so it is enough to know what is private to the first.
+    """
     return rolls_of(ctx).private_choices(ctx, roster.several(ctx, character)[0])
 
 
@@ -72,7 +78,10 @@ def tasks(ctx: Context) -> set[str]:
 
 
 def goals(ctx: Context, target: str | None = None) -> set[str]:
-    """Many goals can share a name, which is no secret if any of them was set in the open."""
+    """The names of the private goals that the caller can see.
+
+    Many goals can share a name, which is no secret if any of them was set in the open.
+    """
     going = ctx.all(Goal, won=False)
     public = {goal.name for goal in going if not goal.is_private}
     return {goal.name for goal in going if ctx.sees(goal.audience)} - public

@@ -24,6 +24,8 @@ from rules.errors import Refusal, within
 
 
 class Thrown(ViewModel, kind="dice"):
+    """The event of free dice being rolled, such as `2d6+3`."""
+
     upgrades = (lambda data: data | {"throws": [each | {"goal": None} for each in data["throws"]]},)
     who: str
     throws: tuple[notation.Throw, ...]
@@ -33,6 +35,8 @@ class Thrown(ViewModel, kind="dice"):
 
 
 class RollDraft(ViewModel):
+    """The contents of the form on which a player picks what to roll."""
+
     character_id: int
     who: str
     system: System
@@ -41,7 +45,7 @@ class RollDraft(ViewModel):
 
 @dataclass(frozen=True)
 class Request:
-    """A roll as it was typed."""
+    """The options of `/roll` or `/odds`, as they were typed."""
 
     what: str
     modifier: int = 0
@@ -54,7 +58,10 @@ class Request:
 
 
 def roll(act: Action, request: Request) -> None:
-    (_roll_free if notation.looks_like_dice(request.what) else _roll_sheet)(act, request)
+    if notation.looks_like_dice(request.what):
+        _roll_free(act, request)
+    else:
+        _roll_sheet(act, request)
 
 
 def draft(ctx: Context, character_id: int) -> RollDraft:
@@ -65,12 +72,16 @@ def draft(ctx: Context, character_id: int) -> RollDraft:
 def submit(
     act: Action, character_id: int, *, what: str, dice: str = "", modifier: str = "", note: str = "", secret: str = ""
 ) -> None:
-    character, added = roster.mine(act, character_id), sheet_rolls.from_a_box(modifier)
+    character = roster.mine(act, character_id)
+    added = sheet_rolls.from_a_box(modifier)
     roll(act, Request(dice.strip() or what, added, None, note, bool(secret), character.id))
 
 
 def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
-    """Free dice need no campaign. None if there is one to journal them in, or if the roll needs a sheet."""
+    """Rolls free dice where no campaign is being played.
+
+    Returns None if there is a campaign to journal them in, or if the roll needs a sheet.
+    """
     campaign = visit.here()
     if (campaign and not campaign.archived) or not notation.looks_like_dice(request.what):
         return None
@@ -79,10 +90,12 @@ def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
 
 
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
+    """Makes a roll that was written into an in-character post."""
     if notation.looks_like_dice(what):
         act.record(_throw(Request(what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
         return
-    roller, ask = roster.able(act, character.id), _ask(act, Request(what, note=note))
+    roller = roster.able(act, character.id)
+    ask = _ask(act, Request(what, note=note))
     if calls.answered_by(act, roller, ask):
         # The answer went where its call belongs, and the rest of the post does not follow it there.
         act.about(Speech())
@@ -106,7 +119,7 @@ def _throw(
     return Thrown(who, result.throws, " · ".join(filter(None, [result.note, note])), request.difficulty)
 
 
-def _say_whose(act: Action, character: Character | None, secret: bool) -> None:
+def _set_subject(act: Action, character: Character | None, secret: bool) -> None:
     label = f"A secret roll by {character.name if character else 'a player'}"
     if secret:
         act.about(Secret(None if act.is_gm else act.member_id, label))
@@ -114,10 +127,19 @@ def _say_whose(act: Action, character: Character | None, secret: bool) -> None:
         act.about(Deed([character]))
 
 
+def _roller_of_free_dice(ctx: Context, request: Request) -> Character | None:
+    """The character who was named, or else the caller's active one. Free dice need neither."""
+    if request.character:
+        return roster.mine(ctx, request.character)
+    own = roster.own(ctx)
+    return own[0] if own else None
+
+
 def _roll_free(act: Action, request: Request) -> None:
-    character = roster.mine(act, request.character) if request.character else next(iter(roster.own(act)), None)
-    _say_whose(act, character, request.secret)
-    act.record(_throw(request, act.dice, character, sheets_of(act).dice_bonuses(character) if character else None))
+    character = _roller_of_free_dice(act, request)
+    _set_subject(act, character, request.secret)
+    bonuses = sheets_of(act).dice_bonuses(character) if character else None
+    act.record(_throw(request, act.dice, character, bonuses))
 
 
 def _ask(ctx: Context, request: Request) -> Ask:
@@ -134,12 +156,13 @@ def _roll_sheet(act: Action, request: Request) -> None:
     ask = replace(_ask(act, request), secret=request.secret)
     if calls.answered_by(act, character, ask):
         return
-    _say_whose(act, character, request.secret)
+    _set_subject(act, character, request.secret)
     rolls_of(act).roll(act, character, ask)
 
 
 def odds(ctx: Context, request: Request) -> ViewModel:
-    if notation.looks_like_dice(request.what) and not request.what.strip().lower().removesuffix("d10").isdecimal():
+    is_bare_number = request.what.strip().lower().removesuffix("d10").isdecimal()
+    if notation.looks_like_dice(request.what) and not is_bare_number:
         raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")
     return rolls_of(ctx).odds(ctx, request.character, _ask(ctx, request))
 

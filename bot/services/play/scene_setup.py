@@ -1,4 +1,4 @@
-"""One form starts a scene with everyone in it, or brings more into one that is going."""
+"""The GM's form that starts a scene with everyone in it, or brings more characters into an open one."""
 
 from collections.abc import Sequence
 
@@ -17,6 +17,8 @@ from rules.errors import Refusal
 
 
 class Staging(ViewModel):
+    """The contents of the scene form: the characters who are free to join."""
+
     scene_id: int
     pcs: Sequence[Choice]
     # The newest first.
@@ -26,7 +28,7 @@ class Staging(ViewModel):
 
 
 def draft(ctx: Context, scene_id: int, first_id: int, last_id: int) -> Staging:
-    """With no scene it is for a new one. NPCs between those ids are picked already."""
+    """Opens the form, for a new scene if `scene_id` is 0. The NPCs between the two ids start out picked."""
     ctx.need_gm("set a scene")
     if scene_id:
         rounds.need(ctx, scene_id)
@@ -35,24 +37,27 @@ def draft(ctx: Context, scene_id: int, first_id: int, last_id: int) -> Staging:
     busy = {each.character_id for each in ctx.all(Presence)}
     free = [each for each in ctx.all(Character, retired=False) if each.in_play and each.id not in busy]
     npcs = [each for each in reversed(free) if not each.has_a_player]
-    fresh = roster.as_choices(ctx, (each for each in npcs if first_id <= each.id <= last_id and not each.template_id))
+    just_made = [each for each in npcs if first_id <= each.id <= last_id and not each.template_id]
+    fresh = roster.as_choices(ctx, just_made)
     pcs = roster.as_choices(ctx, (each for each in free if each.has_a_player))
     return Staging(scene_id, pcs, roster.as_choices(ctx, npcs, fights_of(ctx).health), [each.value for each in fresh])
 
 
 def _singular(ctx: Context, typed: str) -> str:
+    """The NPC's name that a typed plural stands for, or else what was typed."""
     known = set(map(names.key, roster.suggest_npcs(ctx)))
     return next((each for each in npc_lists.singulars(typed) if names.key(each) in known), typed)
 
 
 def submit(act: Action, scene_id: int, *, name: str = "", who: str = "", npcs: str = "", mobs: str = "") -> None:
-    """An NPC who is both picked and counted comes only as copies."""
+    """Starts or adds to the scene. An NPC who is both picked and counted in `mobs` comes only as copies."""
     act.need_gm("set a scene")
     counts = [(_singular(act, typed), count) for typed, count in npc_lists.counted(mobs)]
     copied = {roster.find(act, typed) for typed, _ in counts}
     alone = [each for each in roster.several(act, npcs) if each not in copied] if npcs else []
     if scene_id:
-        alone = [*(roster.several(act, who) if who else ()), *alone]
+        if who:
+            alone = roster.several(act, who) + alone
         if not (alone or counts):
             raise Refusal("Nobody was picked, so nobody joins.")
     else:

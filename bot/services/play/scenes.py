@@ -30,7 +30,7 @@ BOARD = "scene"
 
 @dataclass(frozen=True)
 class BoardLine:
-    """One character's line on the board."""
+    """One character's line on a scene's board."""
 
     name: str
     friendly: bool
@@ -40,6 +40,8 @@ class BoardLine:
 
 
 class Board(ViewModel):
+    """A scene's status board: its round, and each character's health and actions."""
+
     scene_id: int
     name: str
     round: int
@@ -50,17 +52,23 @@ class Board(ViewModel):
 
 
 class SceneBegins(ViewModel, kind="scene begins"):
+    """The event of a scene starting, with the names of those in it."""
+
     name: str
     cast: tuple[str, ...]
 
 
 class AtTheForge(ViewModel):
+    """Tells the GM that a smith was left out of a scene to work on a rune, and offers to bring them in."""
+
     scene_id: int
     character_id: int
     who: str
 
 
 class SceneEnding(ViewModel):
+    """The preview of what ending a scene will do, for the GM to confirm. `mark` is its fingerprint."""
+
     scene_id: int
     mark: int
     name: str
@@ -76,15 +84,14 @@ def board(ctx: Context, scene_id: int | None = None) -> Board:
 
 
 def _board(ctx: Context, scene: Scene) -> Board:
-    lines = [
-        BoardLine(
-            each.character.name, each.character.friendly, fights_of(ctx).health(each.character), each.actions, each.out
-        )
-        for each in rounds.participants(ctx, scene)
-    ]
-    return Board(
-        scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, fights_of(ctx).on_board(ctx, scene)
-    )
+    fights = fights_of(ctx)
+    lines = []
+    for participant in rounds.participants(ctx, scene):
+        character = participant.character
+        health = fights.health(character)
+        lines.append(BoardLine(character.name, character.friendly, health, participant.actions, participant.out))
+    progress = fights.on_board(ctx, scene)
+    return Board(scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, progress)
 
 
 @sources.topic(BOARD)
@@ -101,6 +108,7 @@ def post_boards(act: Action) -> None:
 
 
 def check_place(ctx: Context) -> None:
+    """Refuses if no scene can start in the caller's channel."""
     if local := rounds.here(ctx):
         raise Refusal(f"“{local.name}” is still going in this channel. End it with /scene end, or use a thread.")
     if Room(ctx).kind == "gms":
@@ -108,13 +116,20 @@ def check_place(ctx: Context) -> None:
 
 
 def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
-    """Naming an open scene that has no channel, as after an import, takes it up here. With `move`, any does."""
+    """Starts a scene in this channel.
+
+    Naming an open scene that has no channel, as after an import, takes it up here instead. With `move`, so does naming
+    any open scene.
+    """
     act.need_gm("start a scene")
     check_place(act)
     others = act.all(Scene, open=True)
-    stray = act.pick(Scene, name, others, "Only a scene that is still going can move.") if move else named(others, name)
-    if stray and (move or stray.channel_id is None):
-        _take_up(act, stray)
+    if move:
+        _take_up(act, act.pick(Scene, name, others, "Only a scene that is still going can move."))
+        return
+    namesake = named(others, name)
+    if namesake and namesake.channel_id is None:
+        _take_up(act, namesake)
         return
     check_room(others, MAX_OPEN_SCENES, "open scenes")
     cast = roster.several(act, who) if who else _free(act)
@@ -126,11 +141,12 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
 
 
 def _hold_here(act: Action, scene: Scene) -> None:
-    scene.channel_id, scene.private = act.caller.channel_id, not act.room.is_table
+    scene.channel_id = act.caller.channel_id
+    scene.private = not act.room.is_table
     if scene.private:
-        opening = (
-            " To play later scenes here in the open, use /campaign bind." if act.room.kind == "unregistered" else ""
-        )
+        opening = ""
+        if act.room.kind == "unregistered":
+            opening = " To play later scenes here in the open, use /campaign bind."
         act.whisper(Hint(f"This place is private, so only the players in the scene will find it in /log.{opening}"))
 
 
@@ -151,13 +167,14 @@ def _is_here(act: Action, character: Character) -> bool:
 
 
 def _free(act: Action) -> list[Character]:
+    """The party's characters who are on their feet, in no scene, and whose players can read this place."""
     roster.load_sheets(act)
     standing = [each for each in roster.company(act) if each.state == "up"]
     return [each for each in standing if not rounds.of(act, each) and _is_here(act, each)]
 
 
 def _without_smiths(act: Action, scene: Scene, cast: Sequence[Character]) -> list[Character]:
-    """Whoever is giving the month to a rune is left out, until the GM insists."""
+    """Leaves out whoever is giving the month to a rune, and offers to bring each in anyway."""
     smiths = current_turn.at_the_forge(act)
     for smith in (each for each in cast if each.id in smiths):
         act.whisper(AtTheForge(scene.id, smith.id, smith.name))
@@ -175,16 +192,21 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
             raise Refusal(f"{character.name} is already in “{other.name}”. /scene remove takes them out of it.")
         act.add(Presence(scene_id=scene.id, character_id=character.id))
         act.ping(character.member_id)
-    if scene.channel_id == act.caller.channel_id and (
-        absent := [each.name for each in cast if not _is_here(act, each)]
-    ):
-        doubt = "I cannot tell whether" if act.caller.obstacle else "I do not see that"
-        act.whisper(Hint(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them."))
+    if scene.channel_id == act.caller.channel_id:
+        _warn_of_absent_players(act, cast)
     act.about(InScene(scene))
     fights_of(act).join_scene(act, cast)
 
 
-def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
+def _warn_of_absent_players(act: Action, cast: Sequence[Character]) -> None:
+    absent = [each.name for each in cast if not _is_here(act, each)]
+    if absent:
+        doubt = "I cannot tell whether" if act.caller.obstacle else "I do not see that"
+        act.whisper(Hint(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them."))
+
+
+def _scene_for_gm(act: Action, to: str, scene_id: int | None = None) -> Scene:
+    """Checks that the caller is a GM, finds the scene, and makes it the action's subject."""
     act.need_gm(to)
     scene = rounds.need(act, scene_id)
     act.about(InScene(scene))
@@ -192,9 +214,12 @@ def _directing(act: Action, to: str, scene_id: int | None = None) -> Scene:
 
 
 def add(act: Action, name: str, count: int = 1, scene_id: int | None = None, copied: bool = False) -> None:
-    scene = _directing(act, "bring someone into a scene", scene_id)
-    if within("The count", count, 1, MAX_IN_SCENE) == 1 and not copied:
-        if not (cast := _without_smiths(act, scene, roster.several(act, name))):
+    """Brings the named characters into a scene. A count above 1, or `copied`, brings numbered copies of an NPC."""
+    scene = _scene_for_gm(act, "bring someone into a scene", scene_id)
+    within("The count", count, 1, MAX_IN_SCENE)
+    if count == 1 and not copied:
+        cast = _without_smiths(act, scene, roster.several(act, name))
+        if not cast:
             return
         who = names.listed(each.name for each in cast)
     else:
@@ -205,7 +230,9 @@ def add(act: Action, name: str, count: int = 1, scene_id: int | None = None, cop
 
 
 def insist(act: Action, scene_id: int, character_id: int) -> None:
-    scene, smith = _directing(act, "bring someone into a scene", scene_id), roster.find(act, character_id)
+    """Brings in a smith who was left out to work on a rune."""
+    scene = _scene_for_gm(act, "bring someone into a scene", scene_id)
+    smith = roster.find(act, character_id)
     _bring_in(act, scene, [smith])
     act.tell(f"{smith.name} joins the scene.")
 
@@ -218,7 +245,8 @@ def _named(ctx: Context, scene: Scene, name: Ref | None) -> list[rounds.Particip
 
 
 def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -> None:
-    scene = _directing(act, "do that to someone in a scene")
+    """Removes someone from the scene, grants them another action, or keeps them in after a defeat."""
+    scene = _scene_for_gm(act, "do that to someone in a scene")
     participants = _named(act, scene, name)
     who = names.listed(participant.character.name for participant in participants)
     if change == "remove":
@@ -241,12 +269,16 @@ def direct(act: Action, name: str, change: Literal["remove", "grant", "keep"]) -
 
 
 def _dismiss(act: Action, scene: Scene, participants: Sequence[rounds.Participant]) -> None:
-    """Numbered copies leave play with their scene, unless they are living allies or carry lingering harm."""
+    """Takes participants out of the scene.
+
+    Numbered copies then leave play, unless they are living allies or carry lingering harm.
+    """
     present = [participant.character for participant in rounds.participants(act, scene)]
     sightings.remember(act, present, InScene(scene))
     act.remove(*(participant.presence for participant in participants))
     act.load(Goal)
-    for character in (participant.character for participant in participants):
+    for participant in participants:
+        character = participant.character
         stays = (character.ally and character.state != "dead") or fights_of(act).has_lingering_harm(act, character)
         if character.template_id and not stays:
             character.retired = True
@@ -256,13 +288,15 @@ def skip(act: Action, name: Ref | None = None, scene_id: int | None = None) -> N
     """Spend an action on something that needs no roll, or on nothing."""
     scene = rounds.need(act, scene_id)
     act.about(InScene(scene))
-    participants = (name is None and rounds.own_next(act, scene)) or _named(act, scene, name)
-    participants = [participant for participant in participants if participant.actions] or participants[:1]
-    for participant in participants:
+    participants = rounds.own_next(act, scene) if name is None else []
+    if not participants:
+        participants = _named(act, scene, name)
+    # If none of them has an action left, `spend` refuses for the first.
+    skipping = [each for each in participants if each.actions] or participants[:1]
+    for participant in skipping:
         rounds.spend(act, scene, participant.character, "skip", in_turn=False)
-    act.tell(
-        f"{names.listed(participant.character.name for participant in participants)}: done for round {scene.round}."
-    )
+    who = names.listed(participant.character.name for participant in skipping)
+    act.tell(f"{who}: done for round {scene.round}.")
 
 
 def press_done(act: Action, scene_id: int, character_id: int | None = None) -> None:
@@ -272,11 +306,14 @@ def press_done(act: Action, scene_id: int, character_id: int | None = None) -> N
 def next_round(
     act: Action, scene_id: int | None = None, leaving: int | None = None, *, initiative: bool | None = None
 ) -> None:
-    scene = _directing(act, "start the next round", scene_id)
+    """Starts the next round. A button gives the round that it is `leaving`, so that a stale one is refused."""
+    scene = _scene_for_gm(act, "start the next round", scene_id)
     if leaving is not None:
         rounds.check_round(scene, leaving)
-    scene.round, scene.round_began = scene.round + 1, act.now
-    scene.initiative = scene.initiative if initiative is None else initiative
+    scene.round += 1
+    scene.round_began = act.now
+    if initiative is not None:
+        scene.initiative = initiative
     for participant in rounds.participants(act, scene):
         if participant.actions:
             act.ping(participant.character.member_id)
@@ -292,6 +329,7 @@ def attack(act: Action, request: AttackRequest, scene_id: int | None = None) -> 
 
 
 def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
+    """Previews the end of a scene. `allies` and `enemies` are the modifiers to each side's death saves."""
     ctx.need_gm("end a scene")
     scene = rounds.need(ctx, scene_id)
     for modifier in (allies, enemies):
@@ -302,12 +340,13 @@ def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: 
 
 
 def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> None:
+    """Ends the scene, unless it has changed since the preview or a dying character has a choice to make."""
     preview = ending(act, scene_id, allies, enemies)
     if preview.mark != mark:
         act.whisper(Hint("The scene has moved on since that preview, so it has not ended. Here it is as it stands."))
         act.whisper(preview)
         return
-    scene = _directing(act, "end a scene", scene_id)
+    scene = _scene_for_gm(act, "end a scene", scene_id)
     if preview.choices:
         act.show(Hint(f"“{scene.name}” has not ended, and waits for this choice."))
         fights_of(act).ask_choices(act, scene)

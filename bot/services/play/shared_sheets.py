@@ -1,4 +1,4 @@
-"""A sheet that its owner posts for the channel to see."""
+"""Posting a character's sheet for the channel to see, without its secrets."""
 
 from bot.services.games.registry import sheets_of
 from bot.services.spine.context import Context, Ref
@@ -7,6 +7,8 @@ from bot.services.table import roster
 
 
 class SheetToShare(ViewModel):
+    """A sheet in full beside the version that would be posted, for its owner to confirm."""
+
     character_id: int
     who: str
     # As its owner reads it, and as it would be posted.
@@ -20,7 +22,7 @@ def draft(ctx: Context, ref: Ref | None = None) -> SheetToShare:
 
 
 def sheet(ctx: Context, ref: Ref) -> ViewModel:
-    """What the table knows of a player's character. The GM's NPC is all secret, so sharing it means all of it."""
+    """The sheet as the table knows it. The GM's NPC is all secret, so sharing it shows all of it."""
     character = roster.mine(ctx, ref)
     reader = ctx.as_a_player() if character.has_a_player else ctx
     return sheets_of(ctx).view(reader, character)

@@ -22,26 +22,31 @@ def give(
     ease_in_armor: bool = False,
     announce: bool = False,
 ) -> None:
-    """Giving one of the same name again replaces it."""
+    """Gives a talent, or a condition if it `ends`. It replaces one of the same name."""
     act.need_gm("give talents and conditions")
-    groups = (roster.group_of(act, each, lasting=ends is None) for each in roster.addressed(act, character))
-    for each in dict.fromkeys(member for group in groups for member in group):
+    receivers = []
+    for addressed in roster.addressed(act, character):
+        receivers += roster.group_of(act, addressed, lasting=ends is None)
+    for each in dict.fromkeys(receivers):
         # Announcing to the party does not give away a champion whom the table has yet to see.
         announced = announce and (character is not None or roster.is_public(act, each))
         replaced = None if announced else traits.borne(act, each, name)
         with_the_party = character is None and roster.is_public(act, each)
         act.about(Sheet([each], character is None, announced, naming=[replaced], with_the_party=with_the_party))
-        terms = Terms(modifier, rolls_of(act).trait_stat(each, stat) if stat else "", ends, reroll, ease_in_armor)
+        proper_stat = rolls_of(act).trait_stat(each, stat) if stat else ""
+        terms = Terms(modifier, proper_stat, ends, reroll, ease_in_armor)
         given = traits.give(act, each, name, terms)
         act.tell(f"{each.name} gains {traits.describe(given.trait, act.campaign.system)}.")
 
 
 def lift(act: Action, character: str, name: str) -> None:
+    """Removes a talent or condition from a character, and from an NPC's numbered copies."""
     act.need_gm("remove talents and conditions")
     group = roster.group_of(act, roster.find(act, character), lasting=True)
     borne = [trait for each in group for trait in act.all(Trait, character_id=each.id)]
     if not borne:
         raise Refusal(f"{group[0].name} has no talents or conditions.")
+    # This refuses a name that none of them has.
     act.pick(Trait, name, borne, "/sheet lists them.")
     for each in group:
         if trait := named((trait for trait in borne if trait.character_id == each.id), name):

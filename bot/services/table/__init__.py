@@ -1,1 +1,1 @@
-"""What the games build on: who is there, whose round it is, and what they have ordered."""
+"""What both games share: the roster, scene rounds, rolls from a sheet, orders, items and conditions."""

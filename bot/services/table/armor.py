@@ -1,4 +1,4 @@
-"""A change to armor, given as the total that the sheet shows."""
+"""Reports a change to a character's armor as the total that the sheet shows, with worn gear included."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""Who is in a battle, and which heroes may still act in its round. Spells and fate stand on this too."""
+"""Looks up battles, their commanders and heroes, and spends a hero's action for the round.
+
+It is here and not in `war` because spells and fate need it too.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -20,6 +23,8 @@ from rules.war.troops import WINGS, Side, Wing, standing
 
 
 class AllChosen(ViewModel, kind="all chosen"):
+    """The notice to the GMs that a battle's round no longer waits for any player."""
+
     battle_id: int
     round: int
     name: str
@@ -27,7 +32,7 @@ class AllChosen(ViewModel, kind="all chosen"):
 
 @dataclass(frozen=True)
 class Post:
-    """A hero's place in a battle."""
+    """A hero, with the battle that they are in and the side that they fight on."""
 
     battle: Battle
     side: Side
@@ -35,6 +40,7 @@ class Post:
 
 
 def going(ctx: Context) -> list[Battle]:
+    """The open battles that the caller can see."""
     return [each for each in ctx.all(Battle, open=True) if ctx.sees(each.audience)]
 
 
@@ -42,7 +48,9 @@ def need(ctx: Context, battle_id: int | None = None) -> Battle:
     """The battle of a button or of this channel, or else the only one."""
     if battle_id is None:
         battles = going(ctx)
-        battles = [each for each in battles if each.channel_id == ctx.caller.channel_id][:1] or battles
+        for battle in battles:
+            if battle.channel_id == ctx.caller.channel_id:
+                return ctx.use(battle)
         if len(battles) != 1:
             raise Refusal("There is no battle in this channel. /inbox has any others, and /battle start begins one.")
         return ctx.use(battles[0])
@@ -53,12 +61,13 @@ def need(ctx: Context, battle_id: int | None = None) -> Battle:
 
 
 def known(ctx: Context, battle_id: int) -> Battle:
+    """A battle that the caller can see, open or ended. Any other is refused like one that does not exist."""
     battle = ctx.peek(Battle, battle_id)
     return ctx.get(Battle, battle_id if battle and ctx.sees(battle.audience) else None)
 
 
 def raging(ctx: Context, battle_id: int | None, number: int | None) -> Battle:
-    """The same, if it has a round to fight and that is the one of the button."""
+    """As `need`, but refuses if the fighting is over, or if `number` is not the current round."""
     battle = need(ctx, battle_id)
     if battle.victor:
         raise Refusal(f"The fighting at “{battle.name}” is over. The GM settles it with /battle end.")
@@ -68,19 +77,20 @@ def raging(ctx: Context, battle_id: int | None, number: int | None) -> Battle:
 
 
 def commanders(ctx: Context, battle: Battle) -> list[Commander]:
-    """Whoever asks goes on to their domains and characters, so those are fetched at once."""
+    """The battle's commanders. Their domains and characters are fetched at once, since callers go on to those."""
     ctx.load(Domain)
     ctx.load(Character, retired=False)
     return ctx.all(Commander, battle_id=battle.id)
 
 
 def leader(ctx: Context, commander: Commander) -> Character | None:
-    """Whoever gives the orders, which go with a domain that is handed on."""
+    """The character who gives a commander's orders: the domain's present holder, or else the hero."""
     domain = ctx.peek(Domain, commander.domain_id)
     return ctx.peek(Character, domain.character_id if domain else commander.character_id)
 
 
 def hears(ctx: Context, battle: Battle, member_id: int | None) -> bool:
+    """Whether that player is in the battle's audience."""
     players = visibility.players_behind(ctx, battle.audience)
     return players is None or member_id in players
 
@@ -94,27 +104,42 @@ def player_of(ctx: Context, battle: Battle, commander: Commander) -> int | None:
 
 
 def away(ctx: Context, domain: Domain) -> Counter[str]:
-    """The domain's men who are in a battle."""
+    """How many of the domain's men are in a battle, by role."""
     battles = ctx.all(Battle, open=True)
-    fighting = (each for battle in battles for each in ctx.all(Commander, battle_id=battle.id))
+    fighting = []
+    for battle in battles:
+        fighting += ctx.all(Commander, battle_id=battle.id)
     return men_of([each for each in fighting if each.domain_id == domain.id], battles)
 
 
 def posts(ctx: Context, battle: Battle) -> list[Post]:
-    heroes = ((each.side, ctx.peek(Character, each.character_id)) for each in commanders(ctx, battle))
-    return [Post(battle, side, hero) for side, hero in heroes if hero]
+    """The battle's heroes, each with their side."""
+    found = []
+    for commander in commanders(ctx, battle):
+        hero = ctx.peek(Character, commander.character_id)
+        if hero:
+            found.append(Post(battle, commander.side, hero))
+    return found
 
 
 def post_of(ctx: Context, hero: Character) -> Post | None:
-    fighting = (post for battle in going(ctx) if not battle.victor for post in posts(ctx, battle))
-    return next((post for post in fighting if post.hero is hero), None)
+    """The hero's place in a battle that is still being fought, if they have one."""
+    for battle in going(ctx):
+        if battle.victor:
+            continue
+        for post in posts(ctx, battle):
+            if post.hero is hero:
+                return post
+    return None
 
 
 def feats(ctx: Context, battle: Battle) -> list[Feat]:
+    """What the heroes have done in the current round."""
     return ctx.all(Feat, battle_id=battle.id, round=battle.round)
 
 
 def ready(ctx: Context, battle: Battle) -> list[Post]:
+    """The heroes who can still act in the current round."""
     acted = {each.character_id for each in feats(ctx, battle)}
     return [it for it in posts(ctx, battle) if it.hero.id not in acted and it.hero.state == "up" and it.hero.in_play]
 
@@ -140,7 +165,7 @@ def awaits_players(ctx: Context, battle: Battle) -> bool:
 
 
 def announce_if_all_chose(act: Action, battle: Battle) -> None:
-    """For an action that began with the round waiting for a player. Tells the GMs if it no longer does."""
+    """Tells the GMs if the round no longer waits for a player. Call it only if it did before this action."""
     if not awaits_players(act, battle):
         act.mail.send([AllChosen(battle.id, battle.round, battle.name)], Sequel(battle), [THE_GMS])
 
@@ -157,7 +182,8 @@ def wing_named(typed: str | None) -> Wing | None:
 
 def spend(act: Action, post: Post, kind: Literal["lead", "rally", "spell", "dispel"], wing: Wing = "center") -> Feat:
     """Take the hero's action for this round, or refuse."""
-    battle, hero = act.use(post.battle), post.hero
+    battle = act.use(post.battle)
+    hero = post.hero
     if any(each.character_id == hero.id for each in feats(act, battle)):
         raise Refusal(f"{hero.name} has already acted in round {battle.round} of “{battle.name}”.")
     act.relies_on(battle, "round")
@@ -173,5 +199,6 @@ def spend(act: Action, post: Post, kind: Literal["lead", "rally", "spell", "disp
 
 
 def is_fought(ctx: Context, feat: Feat) -> bool:
+    """Whether the round in which a hero did this has since been fought."""
     battle = ctx.get(Battle, feat.battle_id)
     return not battle.open or battle.round != feat.round

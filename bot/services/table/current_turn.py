@@ -1,4 +1,4 @@
-"""Which turn it is."""
+"""Looks up the campaign's current turn, or another by its number."""
 
 from bot.services.spine.context import Context
 from bot.store.models.orders import Order
@@ -27,9 +27,11 @@ def numbered(ctx: Context, number: int) -> Turn:
 
 
 def at_the_forge(ctx: Context) -> set[int]:
-    """The smiths whose month is given to a rune."""
+    """The ids of the characters who are spending this month on a rune."""
     turn = current(ctx)
-    return {order.character_id for order in ctx.all(Order, turn_id=turn.id) if order.rune} if turn else set()
+    if turn is None:
+        return set()
+    return {order.character_id for order in ctx.all(Order, turn_id=turn.id) if order.rune}
 
 
 def leave_channel(ctx: Context, channel_id: int | None) -> None:

@@ -1,4 +1,4 @@
-"""Items and their stacks, in either game. Nothing here checks rights or tells anyone."""
+"""Adds, removes, moves and describes items in either game. Nothing here checks rights or tells anyone."""
 
 import re
 from collections.abc import Iterable
@@ -21,7 +21,10 @@ PROTECTIVE = ("armor", "shield")
 
 @dataclass(frozen=True)
 class Make:
-    """What sort of item it is. Whatever is left out is the usual, or that of the stack which it joins."""
+    """The kind, value, quality and range that were given for a new item.
+
+    Whatever is left out takes its default, or comes from the stack which the item joins.
+    """
 
     kind: ItemKind | None = None
     value: str | None = None
@@ -31,7 +34,7 @@ class Make:
 
 @dataclass(frozen=True)
 class Stacked:
-    """How many of an item someone had, and has. At 0 the row is gone."""
+    """A change in how many of an item someone has. At 0 the row is gone."""
 
     item: Item
     old: int
@@ -51,17 +54,28 @@ def counted(name: str, quantity: int) -> str:
 
 
 def describe(item: Item, runes: bool, quantity: int | None = None) -> str:
-    """A rune comes of a sealed order, so it is named only to whoever holds the item."""
-    value = {
-        "weapon": f"{Weapon(item.value, item.strong)}, {'ranged' if item.ranged else 'melee'}",
-        "armor": f"armor {item.value}",
-        "shield": f"shield, armor {item.value}" if item.value else "shield",
-        "other": "",
-    }[item.kind]
-    quality = "" if item.quality == "normal" else f"{item.quality} quality"
-    details = ", ".join(filter(None, [value, quality, *map(describe_rune, item.runes if runes else ())]))
+    """The item's name and details. Runes come of sealed orders, so pass `runes` only for the item's holder."""
+    details = [_describe_value(item)]
+    if item.quality != "normal":
+        details.append(f"{item.quality} quality")
+    if runes:
+        details += [describe_rune(rune) for rune in item.runes]
+    listed = ", ".join(filter(None, details))
     name = counted(item.name, quantity or item.quantity)
-    return f"{name} ({details})" if details else name
+    return f"{name} ({listed})" if listed else name
+
+
+def _describe_value(item: Item) -> str:
+    match item.kind:
+        case "weapon":
+            reach = "ranged" if item.ranged else "melee"
+            return f"{Weapon(item.value, item.strong)}, {reach}"
+        case "armor":
+            return f"armor {item.value}"
+        case "shield":
+            return f"shield, armor {item.value}" if item.value else "shield"
+        case "other":
+            return ""
 
 
 def armor(ctx: Context, character: Character) -> int:
@@ -70,13 +84,23 @@ def armor(ctx: Context, character: Character) -> int:
 
 def total_armor(character: Character, items: Iterable[Item], runes: bool = True) -> int:
     """What is taken off damage: worn armor and shield with their runes, and any that the GM set on the sheet."""
-    worn = [each for each in items if each.worn and each.kind in PROTECTIVE]
-    return character.armor + sum(each.value + sum(rune.bonus for rune in each.runes if runes) for each in worn)
+    total = character.armor
+    for item in items:
+        if item.worn and item.kind in PROTECTIVE:
+            total += item.value
+            if runes:
+                total += sum(rune.bonus for rune in item.runes)
+    return total
 
 
 def for_review(ctx: Context, character: Character) -> list[tuple[str, str]]:
-    described = ((each, describe(each, runes=False)) for each in ctx.all(Item, character_id=character.id))
-    return [(text, "a private item, on the sheet" if item.is_private else text) for item, text in described]
+    """Each of the character's items, described in full and as a sheet's review may show it."""
+    described = []
+    for item in ctx.all(Item, character_id=character.id):
+        in_full = describe(item, runes=False)
+        shown = "a private item, on the sheet" if item.is_private else in_full
+        described.append((in_full, shown))
+    return described
 
 
 def find(ctx: Context, character: Character, name: str) -> Item:
@@ -88,10 +112,11 @@ def carried(ctx: Context, character: Character, name: str) -> Item | None:
 
 
 def change_value(item: Item, value: str) -> None:
-    """A signed number moves the value, so `+1` makes SB+1 into SB+2."""
+    """Sets the item's damage or armor. A signed number moves it, so `+1` makes SB+1 into SB+2."""
     if re.fullmatch(r"[+-] ?[0-9]+", names.key(value)):
         moved = stats.change(value, "The value").apply(item.name, item.value)
-        item.value = within("The value", moved, -99 if item.kind == "weapon" and item.strong else 0, 99)
+        lowest = -99 if item.kind == "weapon" and item.strong else 0
+        item.value = within("The value", moved, lowest, 99)
     else:
         _set_value(item, value)
 
@@ -106,28 +131,41 @@ def _set_value(item: Item, value: str) -> None:
         raise Refusal("The value of anything but a weapon is a number from 0 to 99.")
 
 
-def _made(ctx: Context, holder: Character, name: str, make: Make, stack: Item | None) -> Item:
-    """One such item, on no sheet yet."""
+def _build(ctx: Context, holder: Character, name: str, make: Make, stack: Item | None) -> Item:
+    """Builds an item that is on no sheet yet. What `make` leaves out comes from `stack`, or is the default."""
     if not ctx.features.arms:
         if make.value:
             raise Refusal("A demigod's item has no damage or armor. The GM can give dice for it with /gm condition.")
         make = Make("other", quality=make.quality)
     like = stack or Item(character_id=holder.id, name=name, kind="other")
     item = Item(character_id=holder.id, name=name, kind=make.kind or like.kind, quality=make.quality or like.quality)
-    usually_ranged = stack.ranged if stack else arms.sounds_ranged(name)
-    item.ranged = item.kind == "weapon" and (usually_ranged if make.ranged is None else make.ranged)
+    if make.ranged is not None:
+        ranged = make.ranged
+    elif stack:
+        ranged = stack.ranged
+    else:
+        ranged = arms.sounds_ranged(name)
+    item.ranged = item.kind == "weapon" and ranged
     if stack and not make.value:
         item.value, item.strong = stack.value, stack.strong
     else:
-        _set_value(item, make.value or {"weapon": "3" if item.ranged else "SB", "armor": "1"}.get(item.kind, "0"))
+        _set_value(item, make.value or _default_value(item))
     return item
 
 
-def _sort(item: Item) -> dict[str, Any]:
+def _default_value(item: Item) -> str:
+    if item.kind == "weapon":
+        return "3" if item.ranged else "SB"
+    return "1" if item.kind == "armor" else "0"
+
+
+def _properties(item: Item) -> dict[str, Any]:
+    """The fields that must match for two items to stack."""
     return {field: getattr(item, field) for field in ("kind", "value", "strong", "ranged", "quality")}
 
 
 def _put_in_hand(ctx: Context, item: Item, holder: Character) -> None:
+    """Gives the item to the holder, who wears it unless they already wear one of its kind."""
     others = [each for each in ctx.all(Item, character_id=holder.id) if each is not item]
     check_room(others, MAX_ITEMS, "items on a sheet")
     item.character_id = holder.id
@@ -147,19 +185,21 @@ def _restack(act: Action, stack: Item, by: int) -> Stacked:
 
 def _receive(act: Action, holder: Character, item: Item, quantity: int) -> Stacked:
     if stack := carried(act, holder, item.name):
-        if _sort(stack) != _sort(item) or stack.runes or item.runes or not act.known(holder, [stack]):
+        if _properties(stack) != _properties(item) or stack.runes or item.runes or not act.known(holder, [stack]):
             raise Refusal(f"{holder.name} already has a different item called {item.name}, so they do not stack.")
         return _restack(act, stack, quantity)
-    fresh = Item(character_id=holder.id, name=item.name, quantity=quantity, **_sort(item))
+    fresh = Item(character_id=holder.id, name=item.name, quantity=quantity, **_properties(item))
     _put_in_hand(act, fresh, holder)
     return Stacked(act.add(fresh), 0, quantity)
 
 
 def gain(act: Action, holder: Character, name: str, quantity: int = 1, make: Make | None = None) -> Stacked:
-    """A new item belongs to those who hear the action, so say what that is about first."""
+    """Gives the holder an item. A new one takes the action's audience, so call `act.about` first."""
     within("The count", quantity, 1, MAX_QUANTITY)
     label = names.name(name, "An item's name")
-    return _receive(act, holder, _made(act, holder, label, make or Make(), carried(act, holder, label)), quantity)
+    stack = carried(act, holder, label)
+    item = _build(act, holder, label, make or Make(), stack)
+    return _receive(act, holder, item, quantity)
 
 
 def _some_of(holder: Character, item: Item, quantity: int | None) -> int:
@@ -171,13 +211,16 @@ def _some_of(holder: Character, item: Item, quantity: int | None) -> int:
 
 
 def lose(act: Action, holder: Character, name: str, quantity: int | None = None) -> Stacked:
-    """With no quantity, the whole stack goes."""
+    """Takes some of an item from the holder. With no quantity, the whole stack goes."""
     item = find(act, holder, name)
     return _restack(act, item, -_some_of(holder, item, quantity))
 
 
 def move(act: Action, holder: Character, item: Item, receiver: Character, quantity: int) -> tuple[Stacked, Stacked]:
-    """The giver's stack and the receiver's. A whole stack stays the same row, with its runes and its audience."""
+    """Hands items over, and returns the change to the giver's stack and to the receiver's.
+
+    A whole stack stays the same row, with its runes and its audience.
+    """
     if _some_of(holder, item, quantity) == item.quantity and not carried(act, receiver, item.name):
         _put_in_hand(act, item, receiver)
         return Stacked(item, quantity, 0), Stacked(item, 0, quantity)

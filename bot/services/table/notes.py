@@ -15,6 +15,8 @@ MAX_NOTES = 4000
 
 
 class Noted(ViewModel, kind="noted"):
+    """The event of a GM adding to or rewriting the notes on a character."""
+
     character_id: int
     who: str
     # What was added or, if they were rewritten, all of them.
@@ -23,6 +25,8 @@ class Noted(ViewModel, kind="noted"):
 
 
 class NotesDraft(ViewModel):
+    """The contents of the form that edits a character's notes. `mark` is a fingerprint of the text."""
+
     character_id: int
     mark: int
     who: str
@@ -30,7 +34,7 @@ class NotesDraft(ViewModel):
 
 
 class WithNotes(ViewModel):
-    """A sheet as a GM sees it."""
+    """A character's sheet with the GMs' notes on them, as a GM sees it."""
 
     sheet: ViewModel
     character_id: int
@@ -38,12 +42,19 @@ class WithNotes(ViewModel):
 
 
 def on(ctx: Context, character: Character) -> str:
-    """Nothing, for anyone but a GM. A numbered copy has its template's too."""
-    ids = (character.template_id, character.id) if ctx.is_gm else ()
-    return "\n".join(page.text for each in ids if each and (page := ctx.first(Notes, character_id=each)))
+    """The notes on a character, which are empty for anyone but a GM. A numbered copy has its template's too."""
+    if not ctx.is_gm:
+        return ""
+    pages = []
+    for character_id in (character.template_id, character.id):
+        page = ctx.first(Notes, character_id=character_id) if character_id else None
+        if page:
+            pages.append(page.text)
+    return "\n".join(pages)
 
 
 def beside(ctx: Context, character: Character, sheet: ViewModel) -> ViewModel:
+    """Adds the notes to a sheet, if the caller is a GM."""
     return WithNotes(sheet, character.id, on(ctx, character)) if ctx.is_gm else sheet
 
 
@@ -57,9 +68,10 @@ def draft(ctx: Context, ref: Ref) -> NotesDraft:
 
 def add(act: Action, ref: Ref, text: str) -> None:
     old = draft(act, ref)
-    if not (text := names.prose(text, MAX_NOTES, "The note")):
+    text = names.prose(text, MAX_NOTES, "The note")
+    if not text:
         raise Refusal("That note is empty. Leave text out to edit the notes in a form.")
-    _keep(act, old, f"{old.text}\n{text}")
+    _save(act, old, f"{old.text}\n{text}")
     act.record(Noted(old.character_id, old.who, text, added=True), PREPARATION)
 
 
@@ -67,10 +79,11 @@ def rewrite(act: Action, character_id: int, mark: int, *, text: str = "") -> Non
     old = draft(act, character_id)
     if mark != old.mark:
         raise Refusal(f"The notes on {old.who} have changed since you opened that form. Open it again with /gm note.")
-    act.record(Noted(old.character_id, old.who, _keep(act, old, text), added=False), PREPARATION)
+    saved = _save(act, old, text)
+    act.record(Noted(old.character_id, old.who, saved, added=False), PREPARATION)
 
 
-def _keep(act: Action, old: NotesDraft, typed: str) -> str:
+def _save(act: Action, old: NotesDraft, typed: str) -> str:
     text = names.prose(typed, MAX_NOTES, f"With that, the page of notes on {old.who}")
     if text == old.text:
         raise Refusal(f"That is how the notes on {old.who} already stand.")

@@ -1,4 +1,4 @@
-"""A player's two sealed actions for the month."""
+"""Sending, changing and withdrawing orders: the two secret actions that a player takes each month."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
@@ -27,6 +27,8 @@ _REWORDED = "The first action is a rune. To change it, press Inscribe on /play. 
 
 @dataclass(frozen=True)
 class OrderLine:
+    """One order, as a receipt or a report shows it."""
+
     slot: Slot
     text: Quoted
     champion: Quoted = ""
@@ -39,6 +41,8 @@ class OrderLine:
 
 
 class Ordered(ViewModel, kind="ordered"):
+    """A player's orders for a turn. It is the event of sending them, their receipt, and the form's contents."""
+
     upgrades = (defaults_suffice,)
 
     character_id: int
@@ -59,7 +63,7 @@ def line(ctx: Context, order: Order) -> OrderLine:
 
 
 def of(ctx: Context, turn: Turn, character: Character) -> list[Order]:
-    """The two actions belong to the player, whichever of their characters uses them."""
+    """The turn's orders from the character's player, whichever of that player's characters gave them."""
     return sorted(ctx.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.slot)
 
 
@@ -70,21 +74,21 @@ def month_before(ctx: Context, order: Order) -> list[Order]:
 
 
 def receipt(ctx: Context, ref: Ref | None = None) -> Ordered:
-    character, turn = giver(ctx, ref), current_turn.need(ctx)
-    lines = tuple(
-        OrderLine(
-            each.slot,
-            each.text,
-            each.champion,
-            other="" if each.character_id == character.id else ctx.get(Character, each.character_id).name,
-            standing=each.standing,
-        )
-        for each in of(ctx, turn, character)
-    )
-    return Ordered(character.id, character.name, turn.number, lines, published=ctx.settings.reports == "public")
+    """The player's orders for this turn, with nothing of what the GM has done about them."""
+    character = giver(ctx, ref)
+    turn = current_turn.need(ctx)
+    lines = []
+    for order in of(ctx, turn, character):
+        other = ""
+        if order.character_id != character.id:
+            other = ctx.get(Character, order.character_id).name
+        lines.append(OrderLine(order.slot, order.text, order.champion, other=other, standing=order.standing))
+    published = ctx.settings.reports == "public"
+    return Ordered(character.id, character.name, turn.number, tuple(lines), published=published)
 
 
 def giver(ctx: Context, ref: Ref | None) -> Character:
+    """The PC who gives the orders. An NPC is refused."""
     character = roster.playing(ctx, ref)
     if not character.is_pc:
         raise Refusal(f"Orders are given by a PC. To hand an action to {character.name}, use the champion option.")
@@ -92,6 +96,7 @@ def giver(ctx: Context, ref: Ref | None) -> Character:
 
 
 def accepting(ctx: Context) -> Turn:
+    """The current turn, if it still takes orders from the caller."""
     turn = current_turn.need(ctx)
     if turn.state == "locked" and not ctx.is_gm:
         raise Refusal(f"Orders for turn {turn.number} are locked. The GM can enter yours, or reopen the turn.")
@@ -111,20 +116,29 @@ def send(
     act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None, whole: bool = False
 ) -> None:
     """Set the actions that are given, and keep the other. A `whole` form says everything, so a blank clears."""
-    character, turn = giver(act, ref), accepting(act)
+    character = giver(act, ref)
+    turn = accepting(act)
     texts = read(given, champion, whole)
     give_way(act, turn, character)
     sent = {order.slot: order for order in of(act, turn, character)}
-    # A form that no longer has the rune's box filled in gives the rune up.
-    rune = next((each for each in sent.values() if each.rune and (not whole or "first" in texts)), None)
+    rune = next((order for order in sent.values() if order.rune), None)
+    if whole and "first" not in texts:
+        # A form that no longer has the rune's box filled in gives the rune up.
+        rune = None
     reworded = bool(rune and whole and texts["first"] != rune.text)
     if rune:
         texts = _beside_a_rune(rune, texts)
         del sent["first"]
-    champions = _champions({slot: order.champion for slot, order in sent.items()}, list(texts), champion, whole)
+    old_champions = {slot: order.champion for slot, order in sent.items()}
+    champions = _champions(old_champions, list(texts), champion, whole)
     if rune and not all(champions.values()):
         raise Refusal(_REWORDED if reworded else _AT_THE_FORGE)
-    replaced = [order for slot, order in sent.items() if slot not in texts and (whole or "both" in (slot, *texts))]
+    replaced = []
+    for slot, order in sent.items():
+        # An order for both actions cannot stand beside one for either.
+        clashes = slot == "both" or "both" in texts
+        if slot not in texts and (whole or clashes):
+            replaced.append(order)
     discard(act, *replaced)
     for slot, text in texts.items():
         _write(act, turn, character, slot, text, champions[slot])
@@ -133,7 +147,12 @@ def send(
 
 
 def read(given: Mapping[Slot, str | None], champion: str | None, may_be_blank: bool) -> dict[Slot, str]:
-    texts = {slot: tidy for slot, text in given.items() if (tidy := names.prose(text or "", MAX_ORDER, "That order"))}
+    """Tidies the typed orders, drops the blank ones, and refuses a combination that cannot be sent."""
+    texts: dict[Slot, str] = {}
+    for slot, typed in given.items():
+        text = names.prose(typed or "", MAX_ORDER, "That order")
+        if text:
+            texts[slot] = text
     if "both" in texts and len(texts) > 1:
         raise Refusal("There are two actions. Either spend both on one task, or give a first and a second.")
     if not texts and not may_be_blank:
@@ -150,33 +169,51 @@ def give_way(act: Action, turn: Turn, character: Character) -> None:
 
 
 def fall_back(act: Action, turn: Turn, character: Character) -> list[Order]:
-    """If the player has no orders this month, and has standing ones for a character in play, those are copied in."""
-    kept = [] if of(act, turn, character) else act.all(StandingOrder, member_id=character.member_id)
+    """Copies the player's standing orders into the month, if they have no others and the character is in play."""
+    if of(act, turn, character):
+        return []
     copies = []
-    for each in kept:
-        if (whose := act.get(Character, each.character_id)).in_play:
-            copies.append(order := place(act, turn, whose, each.slot, each.text))
-            sheet = named(_npcs(act, whose), each.champion)
-            order.standing, order.champion, order.champion_id = True, each.champion, sheet.id if sheet else None
+    for standing in act.all(StandingOrder, member_id=character.member_id):
+        owner = act.get(Character, standing.character_id)
+        if not owner.in_play:
+            continue
+        order = place(act, turn, owner, standing.slot, standing.text)
+        champion = named(_npcs(act, owner), standing.champion)
+        order.standing = True
+        order.champion = standing.champion
+        order.champion_id = champion.id if champion else None
+        copies.append(order)
     return copies
 
 
-def _champions(standing: Mapping[Slot, str], slots: list[Slot], typed: str | None, whole: bool) -> dict[Slot, str]:
-    """Who takes each action that is being written. A champion stays with their action until told otherwise."""
-    kept = {slot: standing.get(slot, "") for slot in slots}
-    name = "" if names.key(typed or "") == "none" else typed or ""
-    # The form's one box is about the last action that has a champion.
-    in_the_box = max((slot for slot, each in standing.items() if each), default=None) if whole else None
-    if in_the_box and in_the_box in kept:
-        return kept | {in_the_box: name}
-    if not (typed and slots) or (in_the_box and names.key(name) == names.key(standing[in_the_box])):
+def _champions(old: Mapping[Slot, str], slots: list[Slot], typed: str | None, whole: bool) -> dict[Slot, str]:
+    """The champion's name, or nothing, for each of the `slots` that are being written.
+
+    `old` has those of the orders already sent. A champion stays with their action until told otherwise.
+    """
+    kept = {slot: old.get(slot, "") for slot in slots}
+    name = typed or ""
+    if names.key(name) == "none":
+        name = ""
+    slots_with_a_champion = [slot for slot, champion in old.items() if champion]
+    if whole and slots_with_a_champion:
+        # The form's one box is about the last action that has a champion.
+        in_the_box = max(slots_with_a_champion)
+        if in_the_box in kept:
+            return kept | {in_the_box: name}
+        if names.key(name) == names.key(old[in_the_box]):
+            return kept
+    if not typed or not slots:
         return kept
     if not name:
         return dict.fromkeys(slots, "")
-    return kept | {max(slots, key=lambda slot: (names.key(kept[slot]) == names.key(name), slot)): name}
+    # The champion keeps an action that is theirs already, or else takes the last.
+    already_theirs = [slot for slot in slots if names.key(kept[slot]) == names.key(name)]
+    return kept | {max(already_theirs or slots): name}
 
 
 def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
+    """The order that was sent along with a rune, as the second action."""
     others = [text for text in texts.values() if text != rune.text]
     if "both" in texts or len(others) > 1:
         raise Refusal(_AT_THE_FORGE)
@@ -190,11 +227,15 @@ def _npcs(ctx: Context, character: Character) -> list[Character]:
 def champion_of(
     ctx: Context, character: Character, typed: str | None, named_before: Collection[str] = ()
 ) -> tuple[str, Character | None]:
-    """Their name, and their sheet if the player runs one. A name that was taken before is not asked about again."""
+    """Reads a champion's name, and returns it with their sheet if the player runs one.
+
+    A name in `named_before` is not checked again for being a slip.
+    """
     name = new_names.tidy(typed, "A champion's name") if typed else ""
     if own := named(_npcs(ctx, character), name):
         return own.name, own
-    if pc := named((each for each in ctx.all(Character, member_id=character.member_id) if each.in_play), name):
+    in_play = [each for each in ctx.all(Character, member_id=character.member_id) if each.in_play]
+    if pc := named(in_play, name):
         raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
     if name and name not in named_before:
         new_names.check_is_new("champion", name, (each.name for each in _npcs(ctx, character)))
@@ -202,8 +243,9 @@ def champion_of(
 
 
 def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
-    name, own = champion_of(act, character, champion, [each.champion for each in of(act, turn, character)])
-    order = next((each for each in of(act, turn, character) if each.slot == slot), None)
+    sent = of(act, turn, character)
+    name, own = champion_of(act, character, champion, [each.champion for each in sent])
+    order = next((each for each in sent if each.slot == slot), None)
     if order and (order.text, order.champion) == (text, name):
         return
     if order:
@@ -213,15 +255,14 @@ def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str,
             act.whisper(Hint("That order had been resolved. It is back in the queue, with its outcome and effects."))
     else:
         order = place(act, turn, character, slot, text)
-    order.character_id, order.text, order.champion, order.champion_id = (
-        character.id,
-        text,
-        name,
-        own.id if own else None,
-    )
+    order.character_id = character.id
+    order.text = text
+    order.champion = name
+    order.champion_id = own.id if own else None
 
 
 def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) -> Order:
+    """Adds an order to the turn."""
     assert character.member_id
     roster.freeze(act, character)
     if turn.state == "open":
@@ -239,6 +280,7 @@ def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) 
 
 
 def is_begun(ctx: Context, order: Order) -> bool:
+    """Whether the GM has begun to resolve the order."""
     return bool(order.resolved or order.outcome or order.effects or order.sealed or ctx.first(Call, order_id=order.id))
 
 
@@ -248,6 +290,7 @@ def _check_untouched(ctx: Context, order: Order) -> None:
 
 
 def discard(act: Action, *given: Order) -> None:
+    """Removes orders, with the rolls that were called for them."""
     if not given:
         return
     act.load_each(Call, "order_id", [order.id for order in given])
@@ -273,8 +316,10 @@ def submit(
 
 
 def withdraw(act: Action, ref: Ref | None) -> None:
-    character, turn = giver(act, ref), accepting(act)
-    if not (orders := of(act, turn, character)):
+    character = giver(act, ref)
+    turn = accepting(act)
+    orders = of(act, turn, character)
+    if not orders:
         raise Refusal(f"{character.name} has no orders to withdraw.")
     discard(act, *orders)
     if orders[0].standing:
@@ -308,6 +353,7 @@ def follow(act: Action, character: Character) -> None:
 
 
 def acknowledge(act: Action, character: Character) -> None:
+    """Records the player's receipt for their orders as they now stand."""
     act.record(receipt(act, character.id), Affairs(character.member_id))
 
 

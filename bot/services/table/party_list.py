@@ -1,4 +1,4 @@
-"""The party, for a GM's form that can be for some of them."""
+"""Lists the party for GM forms that apply to some or all of them."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from bot.services.table import roster
 
 
 class PartyList(ViewModel):
+    """The party's characters, as choices for a form's list."""
+
     party: Sequence[Choice]
 
 

@@ -1,4 +1,4 @@
-"""Which characters a person can see, and which they can act for."""
+"""Finds characters by name or id, and checks which ones the caller may see or act for."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -20,7 +20,10 @@ MAX_CHARACTERS = 500
 
 
 def by_name(characters: Iterable[Character]) -> dict[str, Character]:
-    """A player may unknowingly take the name of a secret NPC. The GM then tells them apart by a suffix."""
+    """The characters by name, with “(NPC)” after an NPC's name that is already taken.
+
+    A player may unknowingly take the name of a secret NPC, and the GM has to tell them apart.
+    """
     found: dict[str, Character] = {}
     taken: set[str] = set()
     for character in sorted(characters, key=lambda each: not each.is_pc):
@@ -41,7 +44,7 @@ def visible(ctx: Context) -> list[Character]:
 
 
 def check_within_reach(ctx: Context, character: Character) -> None:
-    """Knowing of the GM's NPC does not let a player act on them. That takes a scene."""
+    """Refuses a player who would act on one of the GM's NPCs outside a scene that they can watch."""
     if character.has_a_player or ctx.is_gm or character.id in sightings.in_scenes(ctx):
         return
     raise Refusal(f"{character.name} is not here. The GM can bring them into a scene with /scene add.")
@@ -56,9 +59,10 @@ def as_choices(
 
 
 def load_sheets(ctx: Context) -> None:
-    """For work on many characters, so that no statement is made for each."""
-    for model in (each for each in ROWS if each.declared.on_sheet or each in (Member, Presence)):
-        ctx.load(model)
+    """Fetches every sheet at once, so that work on many characters makes no query for each."""
+    for model in ROWS:
+        if model.declared.on_sheet or model in (Member, Presence):
+            ctx.load(model)
     ctx.load(Character, retired=False)
     ctx.load(Goal)
 
@@ -100,10 +104,8 @@ def find(ctx: Context, ref: Ref) -> Character:
     """A character whom the caller may know of. Any other is refused like a name that does not exist."""
     if isinstance(ref, int):
         character = ctx.peek(Character, ref)
-        return ctx.get(
-            Character,
-            ref if character and (ctx.runs(character) or character.is_pc or character in visible(ctx)) else None,
-        )
+        is_known_of = character is not None and (ctx.runs(character) or character.is_pc or character in visible(ctx))
+        return ctx.get(Character, ref if is_known_of else None)
     return _among(ctx, _by_key(ctx), ref)
 
 
@@ -133,7 +135,7 @@ def mine(ctx: Context, ref: Ref | None = None) -> Character:
 
 
 def playing(ctx: Context, ref: Ref | None = None) -> Character:
-    """The same, if that character can play."""
+    """As `mine`, but refuses a character who is dead, retired or waiting for approval."""
     character = mine(ctx, ref)
     check_in_play(character)
     return character
@@ -154,7 +156,7 @@ def check_in_play(character: Character) -> None:
 
 
 def able(ctx: Context, ref: Ref | None = None) -> Character:
-    """The same, if that character is on their feet."""
+    """As `playing`, but also refuses a character who is not on their feet."""
     character = playing(ctx, ref)
     if character.state != "up":
         raise Refusal(f"{character.name} is {character.state} and cannot act.")
@@ -180,15 +182,26 @@ def _loaded(ctx: Context, found: list[Character]) -> list[Character]:
 
 
 def _listed(ctx: Context, typed: str) -> list[Character]:
+    """The characters named in a list with commas, each once."""
     in_sight = _by_key(ctx)
-    parts = [typed] if names.key(typed) in in_sight else [part for part in typed.split(",") if part.strip()] or [typed]
-    parts, found = parts[:MAX_CHARACTERS], []
+    parts = [part for part in typed.split(",") if part.strip()]
+    if names.key(typed) in in_sight or not parts:
+        parts = [typed]
+    parts = parts[:MAX_CHARACTERS]
+    found = []
     while parts:
-        # A name may have commas of its own, as in "Aldric, the Bold".
-        length = next((n for n in (4, 3, 2) if names.key(",".join(parts[:n])) in in_sight), 1)
+        length = _parts_in_first_name(parts, in_sight)
         found.append(_among(ctx, in_sight, ",".join(parts[:length])))
         parts = parts[length:]
     return list(dict.fromkeys(found))
+
+
+def _parts_in_first_name(parts: list[str], in_sight: Mapping[str, Character]) -> int:
+    """How many of the parts make up the first name, which may have commas of its own, as in "Aldric, the Bold"."""
+    for length in (4, 3, 2):
+        if names.key(",".join(parts[:length])) in in_sight:
+            return length
+    return 1
 
 
 def addressed(act: Action, typed: str | None) -> list[Character]:
@@ -207,11 +220,12 @@ def is_public(ctx: Context, character: Character) -> bool:
 
 
 def is_known(ctx: Context, character: Character) -> bool:
+    """Whether the character is a PC or is in a scene."""
     return character.is_pc or ctx.first(Presence, character_id=character.id) is not None
 
 
 def check_editable(ctx: Context, character: Character) -> None:
-    """Players rearrange a draft freely, until it has been relied on."""
+    """Refuses a player's change to a sheet that has been approved, or to a draft that is frozen."""
     if ctx.is_gm:
         return
     if character.standing == "approved":
@@ -225,6 +239,7 @@ def check_unfrozen(ctx: Context, character: Character) -> None:
 
 
 def freeze(act: Action, character: Character) -> None:
+    """Stops a player changing a draft's numbers, now that play has relied on them."""
     if character.standing == "draft":
         character.frozen = True
         act.shares(character, "frozen")
@@ -249,7 +264,7 @@ def suggest_npcs(ctx: Context) -> list[str]:
 def group_of(
     ctx: Context, character: Character, *, lasting: bool = False, scene: Scene | None = None
 ) -> list[Character]:
-    """Whom a name stands for. That of an NPC with numbered copies is their group's.
+    """The characters whom a name stands for. The name of an NPC with numbered copies stands for the group.
 
     What is `lasting`, such as a stat or gear, reaches the NPC and every copy. Anything else is for the copies in this
     scene, or failing that in any, or failing that wherever they are. An NPC who is in a scene takes it alone.
@@ -258,23 +273,33 @@ def group_of(
     copies = [each for each in copies if ctx.runs(each)]
     if lasting or not copies:
         return [character, *map(ctx.use, copies)]
-    scenes = {each.character_id: each.scene_id for each in ctx.all(Presence)}
+    scene_ids = {each.character_id: each.scene_id for each in ctx.all(Presence)}
     scene = scene or Room(ctx).scene
-    here = [each for each in copies if scene and scenes.get(each.id) == scene.id]
-    is_here = scene is not None and scenes.get(character.id) == scene.id
-    if is_here or (character.id in scenes and not here):
+    if scene:
+        if scene_ids.get(character.id) == scene.id:
+            return [character]
+        here = [each for each in copies if scene_ids.get(each.id) == scene.id]
+        if here:
+            return [ctx.use(each) for each in here]
+    if character.id in scene_ids:
         return [character]
-    return list(map(ctx.use, here or [each for each in copies if each.id in scenes] or copies))
+    in_any_scene = [each for each in copies if each.id in scene_ids]
+    return [ctx.use(each) for each in in_any_scene or copies]
 
 
 def groups_of(
     ctx: Context, typed: str | None, fits: Callable[[Character], object] = lambda it: it.in_play
 ) -> list[Character]:
-    """As `named_or_company`, for something passing. Of a group it gives `those` who fit: by default, the living."""
+    """As `named_or_company`, but a group's name gives its members who fit: by default, the living.
+
+    It is for what does not last, so an NPC's name need not reach the NPC itself. See `group_of`.
+    """
     if typed is None:
         return named_or_company(ctx, None)
-    groups = (group_of(ctx, character) for character in several(ctx, typed))
-    return list(dict.fromkeys(each for group in groups for each in those(group, fits)))
+    found = []
+    for character in several(ctx, typed):
+        found += those(group_of(ctx, character), fits)
+    return list(dict.fromkeys(found))
 
 
 def those(group: list[Character], fits: Callable[[Character], object]) -> list[Character]:
@@ -284,7 +309,7 @@ def those(group: list[Character], fits: Callable[[Character], object]) -> list[C
 
 @contextmanager
 def blaming(member: Character, named: Character | None = None) -> Iterator[None]:
-    """Say which of a group a refusal is about."""
+    """Starts any refusal with the name of the group's member whom it is about, unless that is who was `named`."""
     try:
         yield
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""Who is in a scene, and who may still act in its round. Both games' fights stand on this."""
+"""Tracks who is in a scene and who may still act in its round, for both games' fights."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ from rules.rounds import INITIATIVE, actions_left, initiative, must_wait
 
 
 class AllActed(ViewModel, kind="all acted"):
+    """The notice to the GMs that every player's character has acted in a scene's round."""
+
     scene_id: int
     round: int
 
@@ -40,7 +42,7 @@ class AttackRequest:
 
 @dataclass(frozen=True)
 class Participant:
-    """A character as they stand in this round."""
+    """A character in a scene, with the moves that they have made in this round."""
 
     character: Character
     presence: Presence
@@ -49,7 +51,11 @@ class Participant:
     @property
     def out(self) -> str:
         """Why they take no part, or nothing."""
-        return "defeated" if self.presence.defeated else "" if self.character.state == "up" else self.character.state
+        if self.presence.defeated:
+            return "defeated"
+        if self.character.state != "up":
+            return self.character.state
+        return ""
 
     @property
     def spent(self) -> int:
@@ -65,11 +71,13 @@ class Participant:
 
 
 def here(ctx: Context) -> Scene | None:
+    """The open scene in the caller's channel, if there is one."""
     scene = Room(ctx).scene
     return scene and ctx.use(scene)
 
 
 def of(ctx: Context, character: Character) -> Scene | None:
+    """The scene that the character is in, if any."""
     presence = ctx.first(Presence, character_id=character.id)
     return ctx.get(Scene, presence.scene_id) if presence else None
 
@@ -99,12 +107,10 @@ def participants(ctx: Context, scene: Scene) -> list[Participant]:
     """Everyone in the scene, in the order in which they act if it has one."""
     everyone = {character.id: character for character in ctx.all(Character, retired=False)}
     moves = ctx.all(Move, scene_id=scene.id, round=scene.round)
-    found = [
-        Participant(
-            everyone[each.character_id], each, [move for move in moves if move.character_id == each.character_id]
-        )
-        for each in ctx.all(Presence, scene_id=scene.id)
-    ]
+    found = []
+    for presence in ctx.all(Presence, scene_id=scene.id):
+        their_moves = [move for move in moves if move.character_id == presence.character_id]
+        found.append(Participant(everyone[presence.character_id], presence, their_moves))
     if scene.initiative:
         found.sort(key=lambda participant: -initiative(participant.character.stats))
     return found
@@ -120,8 +126,10 @@ def participant(ctx: Context, scene: Scene, character: Character) -> Participant
 
 def group(ctx: Context, scene: Scene, named: Character) -> list[Participant]:
     """The numbered copies in the scene that this NPC's name stands for, if any."""
-    meant = [each for each in roster.group_of(ctx, named, scene=scene) if each is not named]
-    return [each for each in participants(ctx, scene) if each.character in meant] if meant else []
+    copies = [each for each in roster.group_of(ctx, named, scene=scene) if each is not named]
+    if not copies:
+        return []
+    return [each for each in participants(ctx, scene) if each.character in copies]
 
 
 def acting(ctx: Context, scene: Scene, ref: Ref | None) -> Character:
@@ -150,8 +158,10 @@ def targets(ctx: Context, scene: Scene, ref: Ref) -> list[Character]:
     found: list[Character] = []
     ctx.load(Presence)
     ctx.load(Move, scene_id=scene.id, round=scene.round)
-    for named in [roster.find(ctx, ref)] if isinstance(ref, int) else roster.several(ctx, ref):
-        found += [each.character for each in group(ctx, scene, named) if not each.out] or [named]
+    all_named = [roster.find(ctx, ref)] if isinstance(ref, int) else roster.several(ctx, ref)
+    for named in all_named:
+        standing_copies = [each.character for each in group(ctx, scene, named) if not each.out]
+        found += standing_copies or [named]
     for character in found:
         if out := participant(ctx, scene, character).out:
             raise Refusal(f"{character.name} is already {out} and cannot be targeted.")
@@ -161,6 +171,8 @@ def targets(ctx: Context, scene: Scene, ref: Ref) -> list[Character]:
 def as_targets(
     ctx: Context, actor: Character, characters: Iterable[Character], health: Callable[[Character], str]
 ) -> list[Choice]:
+    """The characters as a list of targets, each with their health and whether they are the actor's ally."""
+
     def about(each: Character) -> str:
         side = "Ally" if each.friendly == actor.friendly and each is not actor else ""
         return " · ".join(filter(None, [side, health(each)]))
@@ -228,15 +240,22 @@ def spend(
     standing = ready(act, scene, character, in_turn)
     everyone = participants(act, scene) if character.has_a_player else []
     act.relies_on(scene, "round")
-    # An undo can leave a gap. Only an action beyond the first rests on the grants.
+    # An undo can leave a gap, so this takes the first number that is free.
     taken = {move.nth for move in standing.moves if move.kind != "grant"}
-    nth = min(set(range(len(taken) + 1)) - taken)
-    for grant in (move for move in standing.moves if nth and move.kind == "grant"):
-        act.use(grant)
+    nth = 0
+    while nth in taken:
+        nth += 1
+    # Only an action beyond the first rests on the grants.
+    if nth > 0:
+        for move in standing.moves:
+            if move.kind == "grant":
+                act.use(move)
     act.add(Move(scene_id=scene.id, round=scene.round, character_id=character.id, kind=kind, nth=nth))
     if kind != "skip":
         roster.freeze(act, character)
-    if character.has_a_player and sum(each.actions for each in everyone if each.character.has_a_player) == 1:
+    # `everyone` was read before this move, so a count of 1 means that it was the players' last.
+    players_actions = sum(each.actions for each in everyone if each.character.has_a_player)
+    if character.has_a_player and players_actions == 1:
         act.mail.send([AllActed(scene.id, scene.round)], InScene(scene), [THE_GMS])
 
 
@@ -244,4 +263,5 @@ def suggest_targets(ctx: Context, character: str | None = None) -> list[str]:
     """Those still standing, opponents first."""
     standing = [each.character for each in participants(ctx, need(ctx)) if not each.out]
     friendly = roster.mine(ctx, character).friendly if character else not ctx.is_gm
-    return [name for name, each in sorted(roster.by_name(standing).items(), key=lambda it: it[1].friendly == friendly)]
+    by_name = roster.by_name(standing)
+    return sorted(by_name, key=lambda name: by_name[name].friendly == friendly)

@@ -1,4 +1,4 @@
-"""The numbers that both games' sheets share, as the GM sets them."""
+"""Shared steps for setting the numbers on a sheet in either game: new values, limits, fate dice and undo."""
 
 from collections.abc import Container, Iterable, Mapping
 
@@ -21,7 +21,11 @@ def fate(character: Character) -> dict[str, int]:
 
 def wanted(given: Changes, now: Mapping[str, int], new: bool, rates: Container[str] = ()) -> dict[str, int]:
     """What each number is to become. A `new` sheet has only defaults, which are nothing to add to."""
-    return {name: each.apply(name, None if new else now[name], rate=name in rates) for name, each in given.items()}
+    values = {}
+    for name, change in given.items():
+        old = None if new else now[name]
+        values[name] = change.apply(name, old, rate=name in rates)
+    return values
 
 
 def limited(
@@ -41,11 +45,13 @@ def limited(
 def declare_for_undo(act: Action, row: Row, asked: Changes, totals: Mapping[str, str]) -> None:
     """Tell undo which of these add and which set. `totals` gives each name's field, with a minus if it counts down."""
     for name in asked.keys() & totals.keys():
-        change, field = asked[name], totals[name].removeprefix("-")
+        change = asked[name]
+        counts_down = totals[name].startswith("-")
+        field = totals[name].removeprefix("-")
         if change.kind != "add":
             act.sets(row, field)
         elif not change.percent:
-            act.adds(row, field, change.amount if field == totals[name] else -change.amount)
+            act.adds(row, field, -change.amount if counts_down else change.amount)
 
 
 def set_fate(character: Character, given: Mapping[str, int]) -> None:

@@ -19,7 +19,7 @@ MAX_NOTE = 300
 
 @dataclass(frozen=True)
 class Ask:
-    """A roll that is wanted, before the sheet has been read."""
+    """A request to roll something from a character's sheet, with its modifiers and difficulty."""
 
     what: str
     modifiers: Modifiers = ()
@@ -34,7 +34,7 @@ class Ask:
 
 @dataclass(frozen=True)
 class Reroll:
-    """The second chances that a result offers."""
+    """The rerolls that can be offered on a result: by a fate die, by a talent, or both."""
 
     roll_id: int
     fate: bool
@@ -42,13 +42,14 @@ class Reroll:
 
 
 def typed(ctx: Context, amount: int) -> Modifiers:
-    """Modifiers are the GM's to grant, so one that a player types is marked as theirs."""
+    """A typed amount as a roll's modifiers. They are the GM's to grant, so a player's is marked as theirs."""
     within("A modifier", amount, -MAX_MODIFIER, MAX_MODIFIER)
     modifier = Modifier("GM" if ctx.is_gm else "typed by the player", amount, claimed=not ctx.is_gm)
     return (modifier,) if amount else ()
 
 
 def from_a_box(modifier: str) -> int:
+    """Reads the modifier that was typed in a form. A blank is 0."""
     return stats.change(modifier, "The modifier").amount if modifier.strip() else 0
 
 
@@ -57,8 +58,11 @@ def has_fate(ctx: Context, character: Character) -> bool:
 
 
 def offer(ctx: Context, character: Character, roll: Roll) -> Reroll | None:
-    ready = has_fate(ctx, character) and character.fate_ready > 0 and roll.result.can_improve
-    return Reroll(roll.id, ready, roll.talent) if roll.fate == "open" and (ready or roll.talent) else None
+    """The rerolls that the character could still use on this roll, if there are any."""
+    fate_can_help = has_fate(ctx, character) and character.fate_ready > 0 and roll.result.can_improve
+    if roll.fate == "open" and (fate_can_help or roll.talent):
+        return Reroll(roll.id, fate_can_help, roll.talent)
+    return None
 
 
 def keep(

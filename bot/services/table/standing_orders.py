@@ -1,4 +1,7 @@
-"""What a player does in any month in which they send no orders. Each month opens with a copy of them in its queue."""
+"""Standing orders: what a player does in any month in which they send no others.
+
+Each month opens with a copy of them in its queue.
+"""
 
 from collections.abc import Mapping
 
@@ -16,13 +19,15 @@ from rules.errors import Refusal
 
 
 class Standing(ViewModel, kind="standing orders"):
+    """A player's standing orders. It is both the event of setting them and the view of them."""
+
     character_id: int
     who: str
     lines: tuple[OrderLine, ...]
 
 
 def _kept(ctx: Context, character: Character) -> list[StandingOrder]:
-    """Like the two actions, they belong to the player."""
+    """The standing orders of the character's player, whichever of their characters they are for."""
     return ctx.all(StandingOrder, member_id=character.member_id)
 
 
@@ -36,11 +41,12 @@ def show(ctx: Context, ref: Ref | None = None) -> Standing:
 
 
 def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None) -> None:
-    """These replace whatever stood, so with none it is cleared."""
+    """Replaces the player's standing orders. Giving none clears them."""
     character = orders.giver(act, ref)
     assert character.member_id
     champion = None if names.key(champion or "") == "none" else champion
-    texts, old = orders.read(given, champion, may_be_blank=True), _kept(act, character)
+    texts = orders.read(given, champion, may_be_blank=True)
+    old = _kept(act, character)
     if not (texts or old):
         raise Refusal(
             f"{character.name} has no standing orders. To keep some, give an action in first, second or both."
@@ -48,7 +54,10 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
     champions = [each.champion for each in old]
     act.remove(*old)
     for slot, text in texts.items():
-        name = orders.champion_of(act, character, champion, champions)[0] if slot == max(texts) else ""
+        name = ""
+        # A champion takes the last of the actions.
+        if slot == max(texts):
+            name, _ = orders.champion_of(act, character, champion, champions)
         act.add(
             StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)
         )
@@ -58,6 +67,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
 
 
 def _renew(act: Action, turn: Turn, character: Character) -> None:
+    """Puts the new standing orders into this month, unless it is locked or has orders that must stay."""
     given = orders.of(act, turn, character)
     if turn.state == "locked" or any(not each.standing or orders.is_begun(act, each) for each in given):
         act.whisper(Hint(f"Turn {turn.number}'s orders stay as they are."))
@@ -78,6 +88,10 @@ def clear(act: Action, ref: Ref | None) -> None:
 
 
 def enter(act: Action, turn: Turn) -> list[Order]:
-    """Copy everyone's into a month that has just begun."""
+    """Copy everyone's standing orders into a month that has just begun."""
     keeping = {each.character_id for each in act.all(StandingOrder)}
-    return [order for each in roster.party(act) if each.id in keeping for order in orders.fall_back(act, turn, each)]
+    copies = []
+    for character in roster.party(act):
+        if character.id in keeping:
+            copies += orders.fall_back(act, turn, character)
+    return copies

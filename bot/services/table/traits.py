@@ -1,4 +1,7 @@
-"""Talents, and conditions that end by themselves. They add to a check in Realm, and give dice in Demigod."""
+"""Traits: lasting talents, and conditions that end by themselves.
+
+They add to a check in Realm, and give dice in Demigod.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,7 +27,10 @@ _UNTIL = {"scene": "the scene ends", "turn": "the turn closes", "never": "the GM
 
 @dataclass(frozen=True)
 class Terms:
-    """What a trait does. `stat` is as the game's `trait_stat` gives it, and one with no end is a talent."""
+    """What a trait does and how long it lasts.
+
+    One with no end is a talent. `stat` is as the game's `trait_stat` gives it.
+    """
 
     modifier: int = 0
     stat: str = ""
@@ -37,8 +43,9 @@ class Terms:
 
 @dataclass(frozen=True)
 class Given:
+    """A trait that has just been given, with its terms and those of any that it replaced."""
+
     trait: Trait
-    # Those of the one that it replaced.
     old: Terms | None
     new: Terms
 
@@ -53,20 +60,25 @@ def terms_in(effect: GainTrait, stat: str) -> Terms:
 
 
 def worded(name: str, terms: Terms, system: System) -> str:
+    """The trait's name, followed in brackets by what it does and how long it lasts."""
     features = FEATURES[system]
-    roll, unit = features.roll_word, ""
-    if features.modifiers_are_dice:
-        unit = " die" if abs(terms.modifier) == 1 else " dice"
+    roll = features.roll_word
     stat = terms.stat or f"every {roll}"
-    lasts = f"for {terms.turns} turns"
+    parts = []
+    if terms.modifier:
+        unit = ""
+        if features.modifiers_are_dice:
+            unit = " die" if abs(terms.modifier) == 1 else " dice"
+        parts.append(f"{names.signed(terms.modifier)}{unit} to {stat}")
+    if terms.reroll:
+        parts.append(f"reroll a miss on {stat}")
+    if terms.ease_in_armor:
+        parts.append("casts freely in armor")
     if terms.ends and terms.turns == 1:
-        lasts = f"until {_UNTIL.get(terms.ends, f'the next {roll}')}"
-    parts = [
-        *([f"{names.signed(terms.modifier)}{unit} to {stat}"] if terms.modifier else []),
-        *([f"reroll a miss on {stat}"] if terms.reroll else []),
-        *(["casts freely in armor"] if terms.ease_in_armor else []),
-        *([lasts] if terms.ends else []),
-    ]
+        end = _UNTIL.get(terms.ends, f"the next {roll}")
+        parts.append(f"until {end}")
+    elif terms.ends:
+        parts.append(f"for {terms.turns} turns")
     return f"{name} ({', '.join(parts)})" if parts else name
 
 
@@ -75,11 +87,12 @@ def describe(trait: Trait, system: System) -> str:
 
 
 def borne(ctx: Context, character: Character, name: str) -> Trait | None:
+    """The character's trait of that name, if they have one."""
     return named(ctx.all(Trait, character_id=character.id), name)
 
 
 def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
-    """It replaces one of the same name, and belongs to those who hear the action. This tells nobody."""
+    """Gives a trait, in place of any of the same name. It takes the action's audience, and nobody is told."""
     if terms.reroll or terms.ease_in_armor:
         act.need_feature(act.features.special_talents, "talents that reroll or ease casting. Give dice with a modifier")
     traits = act.all(Trait, character_id=character.id)
@@ -97,11 +110,15 @@ def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
 
 
 def touching(ctx: Context, character: Character, stat: str) -> list[Trait]:
+    """The character's traits that apply to a roll of that stat."""
     return [each for each in ctx.all(Trait, character_id=character.id) if each.stat in ("", stat)]
 
 
 def name_of(ctx: Context, character: Character, trait: Trait) -> str:
-    return trait.name if ctx.may_name(character, trait) else "a condition" if trait.ends else "a talent"
+    """The trait's name, or only what sort it is if this audience may not know of it."""
+    if ctx.may_name(character, trait):
+        return trait.name
+    return "a condition" if trait.ends else "a talent"
 
 
 def modifiers(ctx: Context, character: Character, traits: Iterable[Trait]) -> Modifiers:
@@ -109,7 +126,7 @@ def modifiers(ctx: Context, character: Character, traits: Iterable[Trait]) -> Mo
 
 
 def use_up(act: Action, traits: Iterable[Trait]) -> None:
-    """A roll has been made with these, which ends those that last for one."""
+    """Removes those of these traits that last for one roll, now that it has been made."""
     if spent := [each for each in traits if each.ends == "check"]:
         act.remove(*spent)
 
@@ -122,6 +139,7 @@ def _ending(ctx: Context, characters: Iterable[Character], ends: Ends) -> list[t
 
 
 def aftermath(ctx: Context, present: Iterable[Character]) -> list[str]:
+    """Lines for the preview of a scene's end, one for each condition that would end with it."""
     return [f"{who.name} loses {each.name}." for who, each in _ending(ctx, present, "scene")]
 
 
@@ -135,12 +153,14 @@ def leave_scene(act: Action, characters: Iterable[Character]) -> None:
 
 
 def month_ahead(ctx: Context, character: Character) -> list[str]:
+    """Lines for the character's report, one for each condition that wears off at this close."""
     reader = ctx.as_a_player() if ctx.settings.reports == "public" else ctx
     ending = reader.known(character, ctx.all(Trait, character_id=character.id, ends="turn"))
     return [f"{each.name} wears off." for each in ending if each.turns == 1]
 
 
 def new_month(act: Action, characters: Iterable[Character]) -> None:
+    """Counts down the conditions that last for turns, and removes those that have run out."""
     over = []
     for _, trait in _ending(act, characters, "turn"):
         if trait.turns > 1:

@@ -1,4 +1,4 @@
-"""A GM's long text, kept between its preview and Confirm, since a button can carry only an id."""
+"""Stores a GM's long text between its preview and Confirm, since a button can carry only an id."""
 
 from bot.services.spine.action import Action
 from bot.store.models.reports import UploadedReport

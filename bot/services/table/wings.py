@@ -1,4 +1,4 @@
-"""The wings that a hero can act in, judged only by what their side knows."""
+"""Which wings of a battle a hero can lead or cast at, judged only by what their side knows."""
 
 from bot.services.spine.context import Context
 from bot.services.table.battlefield import Post

@@ -10,6 +10,8 @@ from bot.store.models.scenes import Scene
 
 
 class Help(ViewModel):
+    """The `/help` card, with the next step that the caller should take."""
+
     system: System | None
     is_gm: bool
     next_step: str
@@ -17,6 +19,8 @@ class Help(ViewModel):
 
 
 class Privacy(ViewModel):
+    """The `/privacy show` card, which says what the bot stores and for how long."""
+
     purge_days: int
 
 
@@ -44,9 +48,10 @@ def guide(visit: Visit) -> Help:
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True
         )
     else:
-        step = (
-            sheets_of(ctx).next_step(ctx, mine[0]) if mine and mine[0].state != "dead" else ""
-        ) or "See what waits on you with /inbox."
+        step = ""
+        if mine and mine[0].state != "dead":
+            step = sheets_of(ctx).next_step(ctx, mine[0])
+        step = step or "See what waits on you with /inbox."
     return Help(campaign.system, ctx.is_gm, step)
 
 

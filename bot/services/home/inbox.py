@@ -1,4 +1,4 @@
-"""Everything that waits on one person, across a guild's campaigns."""
+"""`/inbox`: everything that waits on one person, across a guild's campaigns."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,6 +20,8 @@ from rules.errors import Refusal
 
 @dataclass(frozen=True)
 class Item:
+    """One line of an inbox: something that is waiting, and the campaign that it is in."""
+
     campaign_id: int
     campaign: str
     waiting: Waiting
@@ -28,22 +30,29 @@ class Item:
 
 
 class Inbox(ViewModel):
+    """The `/inbox` card: everything that waits on the caller, oldest first."""
+
     items: Sequence[Item]
     several_campaigns: bool
 
 
 class Nudge(ViewModel, kind="nudge"):
+    """The GM's reminder to a player, which says only how many things wait on them."""
+
     count: int
 
 
 def _everything(ctx: Context) -> list[Waiting]:
     ctx.load(Character, retired=False)
     ctx.load(Member)
-    found = (each for source in (*sources.INBOX, *game(ctx).inbox) for each in source(ctx))
+    found: list[Waiting] = []
+    for source in (*sources.INBOX, *game(ctx).inbox):
+        found.extend(source(ctx))
     return sorted(found, key=lambda each: each.kind)
 
 
 def items(ctx: Context) -> Iterator[Item]:
+    """The caller's inbox in one campaign. A GM's also has what each player is holding up."""
     campaign = ctx.campaign
     held: dict[int, list[Waiting]] = defaultdict(list)
     for each in _everything(ctx):
@@ -54,16 +63,22 @@ def items(ctx: Context) -> Iterator[Item]:
         elif ctx.is_gm and each.holder:
             held[each.holder].append(each)
     for member_id, things in held.items():
-        user_id, since = ctx.user_id(member_id), min(each.since for each in things)
+        user_id = ctx.user_id(member_id)
+        since = min(each.since for each in things)
         rest = [each.text for each in things if not each.gm_may_answer]
         yield Item(campaign.id, campaign.name, Waiting("nudge", "\n".join(rest), since, (member_id,)), user_id)
-        yield from (Item(campaign.id, campaign.name, each, user_id) for each in things if each.gm_may_answer)
+        for each in things:
+            if each.gm_may_answer:
+                yield Item(campaign.id, campaign.name, each, user_id)
 
 
 def inbox(visit: Visit) -> Inbox:
     playing = [campaign for campaign in visit.campaigns if not campaign.archived]
-    seats = (visit.context(campaign) for campaign in playing)
-    found = [item for ctx in seats if ctx.is_gm or visit.members[ctx.campaign] for item in items(ctx)]
+    found: list[Item] = []
+    for campaign in playing:
+        ctx = visit.context(campaign)
+        if ctx.is_gm or visit.members[ctx.campaign]:
+            found.extend(items(ctx))
     return Inbox(sorted(found, key=lambda item: item.waiting.since), len(playing) > 1)
 
 

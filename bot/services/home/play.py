@@ -1,4 +1,4 @@
-"""The home card: where someone stands, what waits on them, and what they can do now."""
+"""`/play`, the home card: where someone stands, what waits on them, and what they can do now."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ _READING = {"report", "notice"}
 
 @dataclass(frozen=True)
 class Around:
-    """What every home card has."""
+    """The part that every home card has: the campaign, its month and battles, and what waits on the caller."""
 
     campaign: str
     system: System
@@ -47,12 +47,14 @@ class Around:
 
 @dataclass(frozen=True)
 class InScene:
+    """A summary of an open scene, for a home card."""
+
     id: int
     name: str
     round: int
     # The players' characters who have yet to act or, under initiative, everyone in order.
     to_act: Sequence[str]
-    # Whether this card's character has, or on the GM's, any NPC.
+    # Whether this card's character has an action left. On the GM's card, whether any NPC has.
     can_act: bool
     # Its channel, if it is private and this is another, where a roll or a post would not stay in it.
     hidden_in: int | None
@@ -69,14 +71,20 @@ class OtherCharacter:
 
 
 class Archived(ViewModel):
+    """The home card of an archived campaign."""
+
     campaign: str
 
 
 class NoCharacter(ViewModel):
+    """The home card of a player who has no character yet."""
+
     around: Around
 
 
 class PlayerHome(ViewModel):
+    """The home card for one character, as their player or a GM who acts for them sees it."""
+
     around: Around
     character: Character
     condition: str
@@ -99,6 +107,8 @@ class PlayerHome(ViewModel):
 
 @dataclass(frozen=True)
 class SetUp:
+    """How far the GM has got with setting up a new campaign."""
+
     characters: int
     has_domains: bool
     has_places: bool
@@ -106,6 +116,8 @@ class SetUp:
 
 
 class GmHome(ViewModel):
+    """The GM's home card: the month's work, the scenes, and what is left to set up."""
+
     around: Around
     # Until the first month has closed.
     set_up: SetUp | None
@@ -120,6 +132,8 @@ class GmHome(ViewModel):
 
 
 class More(ViewModel):
+    """The menu of less common actions behind the home card's More button."""
+
     system: System
     # 0 on the GM's own card.
     character_id: int
@@ -131,6 +145,8 @@ class More(ViewModel):
 
 
 class Cast(ViewModel):
+    """The characters whom a GM can pick to act as."""
+
     characters: Sequence[Choice]
 
 
@@ -141,11 +157,11 @@ def home(ctx: Context, character_id: int = 0) -> ViewModel:
         return _for_a_character(ctx, roster.mine(ctx, character_id))
     if ctx.is_gm:
         return _for_the_gm(ctx)
-    run = _run(ctx)
+    run = _own_characters(ctx)
     return _for_a_character(ctx, run[0]) if run else NoCharacter(_around(ctx))
 
 
-def _run(ctx: Context) -> list[Character]:
+def _own_characters(ctx: Context) -> list[Character]:
     """The caller's PCs, the active one first, and then their champions."""
     champions = [each for each in roster.run_by(ctx, ctx.member_id) if not each.is_pc]
     return [*roster.own(ctx), *champions]
@@ -191,69 +207,94 @@ def _in_scene(ctx: Context, scene: Scene, can_act: bool) -> InScene:
 
 
 def _scene_of(ctx: Context, character: Character) -> InScene | None:
-    """For a GM, the name of an NPC's copies stands for them."""
+    """The scene that the character is in. For a GM, the name of an NPC with numbered copies stands for them."""
     group = roster.group_of(ctx, character)
-    if scene := next(filter(None, (rounds.of(ctx, each) for each in group)), None):
-        present = rounds.participants(ctx, scene)
-        return _in_scene(ctx, scene, any(each.actions for each in present if each.character in group))
+    for member in group:
+        scene = rounds.of(ctx, member)
+        if scene:
+            present = rounds.participants(ctx, scene)
+            can_act = any(each.actions for each in present if each.character in group)
+            return _in_scene(ctx, scene, can_act)
     return None
 
 
 def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
-    around, turn, run = _around(ctx), current_turn.current(ctx), _run(ctx)
-    given = orders.of(ctx, turn, character) if turn and character.is_pc and character.member_id else []
+    around = _around(ctx)
+    turn = current_turn.current(ctx)
+    own_pcs = [each for each in _own_characters(ctx) if each.is_pc]
+    given = []
+    if turn and character.is_pc and character.member_id:
+        given = orders.of(ctx, turn, character)
     latest = ctx.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
     domain = ctx.first(Domain, character_id=character.id)
+    can_spend = character.is_pc and character.state != "dead"
     return PlayerHome(
-        around,
-        character,
-        characters.condition(ctx, character),
-        roster.out_of_play(character),
-        sheets_of(ctx).to_spend(ctx, character) if character.is_pc and character.state != "dead" else [],
-        _scene_of(ctx, character),
-        _can_cast(ctx, character),
-        ["both" if each.rune else each.slot for each in given],
-        any(each.standing for each in given),
-        next((ctx.get(Turn, each.turn_id).number for each in latest), 0),
-        ctx.treasury(domain.id) if domain else None,
-        bool(ctx.query(Finding, Finding.character_id == character.id, newest=1)),
-        _others(ctx, character),
-        ctx.is_gm,
-        not ctx.is_gm and all(each.state == "dead" for each in run if each.is_pc),
+        around=around,
+        character=character,
+        condition=characters.condition(ctx, character),
+        out=roster.out_of_play(character),
+        to_spend=sheets_of(ctx).to_spend(ctx, character) if can_spend else [],
+        scene=_scene_of(ctx, character),
+        casts=_can_cast(ctx, character),
+        ordered=["both" if each.rune else each.slot for each in given],
+        standing=any(each.standing for each in given),
+        last_report=ctx.get(Turn, latest[0].turn_id).number if latest else 0,
+        treasury=ctx.treasury(domain.id) if domain else None,
+        has_map=bool(ctx.query(Finding, Finding.character_id == character.id, newest=1)),
+        others=_others(ctx, character),
+        for_gm=ctx.is_gm,
+        needs_heir=not ctx.is_gm and all(each.state == "dead" for each in own_pcs),
     )
 
 
 def _for_the_gm(ctx: Context) -> GmHome:
-    around, turn, party = _around(ctx), current_turn.current(ctx), roster.party(ctx)
+    around = _around(ctx)
+    turn = current_turn.current(ctx)
+    party = roster.party(ctx)
     landed = {each.character_id for each in ctx.all(Domain)}
     set_up = None
     if not ctx.query(Turn, Turn.state == "closed", newest=1):
-        set_up = SetUp(len(party), bool(landed), bool(ctx.query(Place, newest=1)), ctx.settings.time_zone)
-    going, room = ctx.all(Scene, open=True), Room(ctx)
-    scene = room.scene or (going[0] if len(going) == 1 and room.kind == "gms" else None)
+        has_places = bool(ctx.query(Place, newest=1))
+        set_up = SetUp(len(party), bool(landed), has_places, ctx.settings.time_zone)
+    landless = []
+    if landed or set_up:
+        landless = [each.name for each in party if each.id not in landed]
+    going = ctx.all(Scene, open=True)
+    room = Room(ctx)
+    scene = room.scene
+    if scene is None and len(going) == 1 and room.kind == "gms":
+        scene = going[0]
+    unresolved = unwritten = 0
+    if turn:
+        unresolved = sum(not each.resolved for each in ctx.all(Order, turn_id=turn.id))
+        unwritten = len(reports.without_prose(ctx, turn))
+    in_scene = None
+    if scene:
+        in_scene = _in_scene(ctx, scene, can_act=bool(attacks.npcs_to_act(ctx, scene)))
     return GmHome(
-        around,
-        set_up,
-        [each.name for each in party if each.id not in landed] if landed or set_up else [],
-        sum(not each.resolved for each in ctx.all(Order, turn_id=turn.id)) if turn else 0,
-        len(reports.without_prose(ctx, turn)) if turn else 0,
-        _in_scene(ctx, scene, bool(attacks.npcs_to_act(ctx, scene))) if scene else None,
-        room.kind != "gms",
-        bool(party),
-        [(each.name, each.channel_id) for each in going if each is not scene],
+        around=around,
+        set_up=set_up,
+        landless=landless,
+        unresolved=unresolved,
+        unwritten=unwritten,
+        scene=in_scene,
+        can_start=room.kind != "gms",
+        has_party=bool(party),
+        elsewhere=[(each.name, each.channel_id) for each in going if each is not scene],
     )
 
 
 def more(ctx: Context, character_id: int) -> More:
     character = roster.mine(ctx, character_id) if character_id else None
-    member, turn = ctx.peek(Member, ctx.member_id), ctx.first(Turn, state="open")
+    member = ctx.peek(Member, ctx.member_id)
+    turn = ctx.first(Turn, state="open")
     return More(
-        ctx.campaign.system,
-        character.id if character else 0,
-        bool(character and character.is_pc),
-        ctx.is_gm,
-        member is None or member.reminders,
-        turn.id if turn else 0,
+        system=ctx.campaign.system,
+        character_id=character.id if character else 0,
+        is_pc=bool(character and character.is_pc),
+        for_gm=ctx.is_gm,
+        reminded=member is None or member.reminders,
+        turn_id=turn.id if turn else 0,
     )
 
 
@@ -263,7 +304,8 @@ def cast(ctx: Context) -> Cast:
     scene = Room(ctx).scene
     present = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
     groups = filter(None, (ctx.peek(Character, each.template_id) for each in present))
-    likely = (*_run(ctx), *groups, *(each for each in present if not each.template_id), *roster.party(ctx))
+    not_copies = [each for each in present if not each.template_id]
+    likely = (*_own_characters(ctx), *groups, *not_copies, *roster.party(ctx))
     everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(ctx))])
     if not everyone:
         raise Refusal("There are no characters yet.")

@@ -21,6 +21,8 @@ SHOWN = 3
 
 @dataclass(frozen=True)
 class Recap:
+    """A summary of what someone has missed: months, news, scenes and new characters."""
+
     # None for someone who is new.
     since: datetime | None
     entries: int
@@ -31,22 +33,34 @@ class Recap:
     newcomers: Sequence[str]
 
 
-def _ends(ctx: Context) -> list[tuple[int, datetime]]:
-    """The number and time of their first entry and of their last, if they have made any."""
+def _own_entry(ctx: Context, *, last: bool) -> tuple[int, datetime] | None:
+    """The number and time of the caller's first or last journal entry, if they have made any."""
     theirs = select(Entry.number, Entry.at).filter_by(campaign_id=ctx.campaign.id, member_id=ctx.member_id)
-    found = (ctx.session.execute(theirs.order_by(by).limit(1)).first() for by in (Entry.number, Entry.number.desc()))
-    return [(each.number, each.at) for each in found if each]
+    order = Entry.number.desc() if last else Entry.number.asc()
+    found = ctx.session.execute(theirs.order_by(order).limit(1)).first()
+    return (found.number, found.at) if found else None
 
 
 def recap(ctx: Context) -> Recap | None:
-    ends = _ends(ctx)
-    if ends and ctx.now - ends[-1][1] >= AWAY:
-        return _since(ctx, *ends[-1])
-    if ends and ctx.now - ends[0][1] >= AWAY:
-        return None
+    """What the caller has missed, if they have been away or have lately joined a campaign that was under way."""
+    first = _own_entry(ctx, last=False)
+    last = _own_entry(ctx, last=True)
+    joined_at_entry = None
+    if first and last:
+        joined_at_entry, joined = first
+        last_entry, last_acted = last
+        if ctx.now - last_acted >= AWAY:
+            return _since(ctx, last_entry, last_acted)
+        if ctx.now - joined >= AWAY:
+            return None
     # Someone who is new has only missed something if a month had ended before they came.
-    first_close = _closes(ctx)[:1]
-    return _since(ctx, 0, None) if first_close and (not ends or first_close[0][1] < ends[0][0]) else None
+    closes = _closes(ctx)
+    if not closes:
+        return None
+    _, first_close_entry = closes[0]
+    if joined_at_entry is None or first_close_entry < joined_at_entry:
+        return _since(ctx, 0, None)
+    return None
 
 
 def _closes(ctx: Context) -> list[tuple[Turn, int]]:
@@ -56,16 +70,16 @@ def _closes(ctx: Context) -> list[tuple[Turn, int]]:
 
 def _since(ctx: Context, entry: int, moment: datetime | None) -> Recap | None:
     later = log.visible(ctx, range(entry + 1, ctx.campaign.last_entry + 2))
-    if not (count := ctx.session.scalar(select(func.count(EventRow.entry.distinct())).where(*later))):
+    count = ctx.session.scalar(select(func.count(EventRow.entry.distinct())).where(*later))
+    if not count:
         return None
     closed = [turn for turn, number in _closes(ctx) if number > entry]
+    news = [(turn.number, turn.news) for turn in closed if turn.news]
+    if moment:
+        scenes = ctx.query(Scene, Scene.round_began > moment, newest=4 * SHOWN)
+    else:
+        scenes = ctx.query(Scene, newest=4 * SHOWN)
     # A private scene that has ended no longer says who was in it.
-    scenes = ctx.query(Scene, *([Scene.round_began > moment] if moment else []), newest=4 * SHOWN)
-    return Recap(
-        moment,
-        count,
-        len(closed),
-        [(turn.number, turn.news) for turn in closed if turn.news][-SHOWN:],
-        [each.name for each in reversed(scenes) if can_watch(ctx, each)][-SHOWN:],
-        [each.name for each in roster.party(ctx) if moment and each.created > moment],
-    )
+    scene_names = [each.name for each in reversed(scenes) if can_watch(ctx, each)]
+    newcomers = [each.name for each in roster.party(ctx) if moment and each.created > moment]
+    return Recap(moment, count, len(closed), news[-SHOWN:], scene_names[-SHOWN:], newcomers)

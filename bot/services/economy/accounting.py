@@ -1,4 +1,4 @@
-"""A domain's arithmetic: its treasury, and what the next close will bring."""
+"""A domain's accounts: its treasury, the forecast for the next close, and writing to its ledger."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -30,6 +30,7 @@ def role_key(role: str) -> str:
 
 
 def wages(ctx: Context) -> Mapping[str, Wage]:
+    """The campaign's wage chart by role key, or the default one."""
     chart = ctx.first(WageChart)
     return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
 
@@ -41,13 +42,15 @@ def fighters(roles: Iterable[str], own: Profiles) -> dict[str, Profile]:
 
 
 def profiles(ctx: Context) -> dict[str, Profile]:
+    """The battle profile of each role on the chart that fights."""
     chart = ctx.first(WageChart)
     return fighters(wages(ctx), chart.profiles if chart else {})
 
 
 def find_role(ctx: Context, typed: str) -> str | None:
     """The key of a role on the chart, which may be typed in the plural."""
-    chart, key = wages(ctx), role_key(typed)
+    chart = wages(ctx)
+    key = role_key(typed)
     singulars = (key, key.removesuffix("s"), re.sub("ies$", "y", key), re.sub(r"men\b", "man", key))
     return next((each for each in singulars if each in chart), None)
 
@@ -57,7 +60,7 @@ def treasury(ctx: Context, domain: Domain) -> int:
 
 
 def load_books(ctx: Context) -> None:
-    """For work on every domain, so that no statement is made for each."""
+    """Fetches every domain's rows at once, so that work on all of them makes no query for each."""
     for model in (Domain, Expense, Holding, Place):
         ctx.load(model)
     ctx.load(Project, closed=False)
@@ -80,7 +83,8 @@ def own_month(ctx: Context, domain: Domain, tax: int | None = None) -> Accounts:
     """The month before any payment to or from another domain."""
     if tax is None:
         tax = domain.tax if domain.locked_tax is None else domain.locked_tax
-    chart, settings = wages(ctx), ctx.settings
+    chart = wages(ctx)
+    settings = ctx.settings
     revenue = Revenue(
         settlements.population(ctx, domain),
         chart[LABORER],
@@ -89,28 +93,33 @@ def own_month(ctx: Context, domain: Domain, tax: int | None = None) -> Accounts:
         tax,
         settings.working_share,
     )
-    expenses = sorted(ctx.all(Expense, domain_id=domain.id), key=lambda each: each.once)
-    projects = ctx.all(Project, character_id=domain.character_id, closed=False, paused=False)
-    lines = (
-        *(
-            AccountLine(f"{count:,} × {chart[role].role}", -count * chart[role].monthly)
-            for role, count in sorted(domain.staff.items())
-        ),
-        *(
-            AccountLine(f"{each.name} {what}", amount)
-            for each in ctx.all(Holding, domain_id=domain.id)
-            for what, amount in (("income", each.income), ("upkeep", -each.upkeep))
-            if amount
-        ),
-        *(AccountLine(each.name + (" (once)" if each.once else ""), -each.amount) for each in expenses),
-        *(AccountLine(f"Project: {each.name}", -each.cost) for each in projects if each.cost),
-    )
-    month = Month(revenue, lines)
+    month = Month(revenue, _account_lines(ctx, domain, chart))
     prosperity = next_prosperity(domain.prosperity, tax, settings.fair_tax, settings.prosperity_step)
     return Accounts(month, treasury(ctx, domain) + month.net, prosperity)
 
 
+def _account_lines(ctx: Context, domain: Domain, chart: Mapping[str, Wage]) -> tuple[AccountLine, ...]:
+    """The month's lines other than revenue: the payroll, holdings, named costs and income, and projects."""
+    expenses = sorted(ctx.all(Expense, domain_id=domain.id), key=lambda each: each.once)
+    projects = ctx.all(Project, character_id=domain.character_id, closed=False, paused=False)
+    lines = []
+    for role, count in sorted(domain.staff.items()):
+        wage = chart[role]
+        lines.append(AccountLine(f"{count:,} × {wage.role}", -count * wage.monthly))
+    for holding in ctx.all(Holding, domain_id=domain.id):
+        if holding.income:
+            lines.append(AccountLine(f"{holding.name} income", holding.income))
+        if holding.upkeep:
+            lines.append(AccountLine(f"{holding.name} upkeep", -holding.upkeep))
+    for expense in expenses:
+        label = f"{expense.name} (once)" if expense.once else expense.name
+        lines.append(AccountLine(label, -expense.amount))
+    lines += [AccountLine(f"Project: {project.name}", -project.cost) for project in projects if project.cost]
+    return tuple(lines)
+
+
 def adjust(act: Action, domain: Domain, label: str, amount: int) -> LedgerLine:
+    """Adds a ledger line for coin that moves at once, outside the month's accounts."""
     turn = current_turn.current(act)
     return act.add(
         LedgerLine(domain_id=domain.id, turn=turn.number if turn else 0, kind="adjustment", label=label, amount=amount)
@@ -118,16 +127,17 @@ def adjust(act: Action, domain: Domain, label: str, amount: int) -> LedgerLine:
 
 
 def book(act: Action, domain: Domain, line: AccountLine, turn: int) -> None:
-    """Coin that is part of that month's accounts."""
+    """Adds a ledger line for coin that is part of that month's accounts."""
     kind: Literal["income", "cost"] = "income" if line.amount >= 0 else "cost"
     act.add(LedgerLine(domain_id=domain.id, turn=turn, kind=kind, label=line.label, amount=line.amount))
 
 
 def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
-    """Every coin that moves is a line of the ledger."""
+    """Closes a domain's month: writes its accounts to the ledger, moves prosperity, and drops one-off lines."""
     for line in (AccountLine("Revenue", accounts.month.revenue.amount), *accounts.month.lines):
         book(act, domain, line, turn)
-    domain.prosperity, domain.locked_tax = accounts.prosperity, None
+    domain.prosperity = accounts.prosperity
+    domain.locked_tax = None
     if once := act.all(Expense, domain_id=domain.id, once=True):
         act.remove(*once)
 

@@ -1,4 +1,4 @@
-"""The dead leave the payroll and the population, and the month's report says so."""
+"""Takes a domain's dead out of its population, and lists them in the month's report."""
 
 from collections import Counter, defaultdict
 
@@ -11,7 +11,7 @@ from rules.changes import Changed
 
 
 def bury(act: Action, domain: Domain, role: str, count: int, battle: str = "") -> Changed:
-    """For people who have just been taken off the payroll."""
+    """Takes people who have just left the payroll out of the population, and keeps their deaths for the report."""
     before = settlements.population(act, domain)
     after = max(0, before - count)
     settlements.set_population(act, domain, after, evenly=False)
@@ -30,7 +30,8 @@ def report(act: Action) -> dict[int, tuple[str, ...]]:
     lines: dict[int, tuple[str, ...]] = defaultdict(tuple)
     for (domain_id, battle), roles in dead.items():
         who = names.listed(f"{count:,} {role}" for role, count in roles.items())
-        lines[domain_id] += (f"Died {f'at “{battle}”' if battle else 'this month'}: {who}",)
+        where = f"at “{battle}”" if battle else "this month"
+        lines[domain_id] += (f"Died {where}: {who}",)
     if unreported:
         act.remove(*unreported)
     return lines

@@ -1,4 +1,7 @@
-"""A character's lands, people and coin. They are the secret of that player and the GMs."""
+"""The `/domain` commands: showing and changing a character's lands, people and coin.
+
+A domain is the secret of its player and the GMs.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -34,6 +37,8 @@ _DONE_TO_STAFF = {"hire": "hired", "dismiss": "dismissed", "lose": "lost"}
 
 
 class DomainView(ViewModel):
+    """One domain's card: its treasury, tax, people and holdings, and its forecast for the month."""
+
     character_id: int
     who: str
     treasury: int
@@ -48,10 +53,14 @@ class DomainView(ViewModel):
 
 
 class AllDomains(ViewModel):
+    """The GM's overview of every domain."""
+
     domains: Sequence[DomainView]
 
 
 class TaxOutlook(ViewModel):
+    """A domain's forecast at its present tax rate, beside its forecast at a proposed one."""
+
     character_id: int
     now: Accounts
     then: Accounts
@@ -71,24 +80,28 @@ def progress(ctx: Context, character: Character) -> tuple[ProjectProgress, ...]:
 
 def show(ctx: Context, ref: Ref | None = None) -> DomainView:
     character, domain = find(ctx, ref)
-    held, ahead = accounting.treasury(ctx, domain), accounting.forecast(ctx, domain)
+    treasury = accounting.treasury(ctx, domain)
+    forecast = accounting.forecast(ctx, domain)
     return DomainView(
-        character.id,
-        character.name,
-        held,
-        domain.tax,
-        settlements.resources(ctx, domain),
-        ahead,
-        progress(ctx, character),
-        dues.monthly(ctx, domain),
-        [each.name for each in ctx.all(Holding, domain_id=domain.id)],
-        [(each.name, each.population) for each in settlements.of(ctx, domain)],
+        character_id=character.id,
+        who=character.name,
+        treasury=treasury,
+        tax=domain.tax,
+        resources=settlements.resources(ctx, domain),
+        forecast=forecast,
+        projects=progress(ctx, character),
+        payments=dues.monthly(ctx, domain),
+        holdings=[each.name for each in ctx.all(Holding, domain_id=domain.id)],
+        settlements=[(each.name, each.population) for each in settlements.of(ctx, domain)],
     )
 
 
 def survey(ctx: Context, ref: Ref | None = None) -> ViewModel:
-    """A GM who names nobody sees every domain."""
-    if ref is not None or not ctx.is_gm or not (every := ctx.all(Domain)):
+    """Shows one domain or, to a GM who names nobody, every domain."""
+    if ref is not None or not ctx.is_gm:
+        return show(ctx, ref)
+    every = ctx.all(Domain)
+    if not every:
         return show(ctx, ref)
     accounting.load_books(ctx)
     return AllDomains([show(ctx, domain.character_id) for domain in every])
@@ -96,7 +109,8 @@ def survey(ctx: Context, ref: Ref | None = None) -> ViewModel:
 
 def check_books(ctx: Context, character: Character) -> Accounts | None:
     """The forecast of their domain, if they have one. It is refused if it is more than a ledger can hold."""
-    if (domain := ctx.first(Domain, character_id=character.id)) is None:
+    domain = ctx.first(Domain, character_id=character.id)
+    if domain is None:
         return None
     ahead = accounting.forecast(ctx, domain)
     within("A month's revenue", ahead.month.revenue.amount, 0, 10**13)
@@ -104,7 +118,7 @@ def check_books(ctx: Context, character: Character) -> Accounts | None:
     return ahead
 
 
-def _changed(act: Action, character: Character, said: str) -> None:
+def _report_change(act: Action, character: Character, said: str) -> None:
     act.tell(f"{character.name}'s domain: {said}.", Affairs(character.member_id))
     if ahead := check_books(act, character):
         act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
@@ -147,43 +161,56 @@ def founded(act: Action, character: Character) -> Domain:
 def change_numbers(
     act: Action, character: Character, asked: Changes, reason: str = "Set by the GM", turn: int | None = None
 ) -> list[Changed]:
-    """Founds the domain if need be. `reason` is the ledger's line for any coin, in the accounts of any `turn`."""
+    """Changes the numbers on a character's domain, which it founds if need be.
+
+    `reason` labels the ledger's line for any coin. With a `turn`, that coin is part of that month's accounts.
+    """
     held = act.first(Domain, character_id=character.id)
     domain = held or founded(act, character)
-    before, resources = numbers(act, domain), settlements.resources(act, domain)
-    own = set(map(names.key, resources))
-    given, rest = stats.sort(asked, _NUMBERS | {word: "Treasury" for word in _COIN if word not in own})
-    for typed, change in rest.items():
-        key = _resource_key(_resource_name(resources, typed, abs(change.amount)))
-        if given.setdefault(key, change) is not change:
-            raise Refusal(f"{typed[:40]} is given twice. Give it once.")
+    before = numbers(act, domain)
+    given = _by_proper_name(asked, settlements.resources(act, domain))
     stops = Stops()
     for name, change in given.items():
         # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
-        value = change.apply(name, None if is_new else before.get(name, 0), rate=name in ("Tax", "Prosperity"))
+        start = None if is_new else before.get(name, 0)
+        value = change.apply(name, start, rate=name in ("Tax", "Prosperity"))
         if name != "Treasury":
             value = stops.limit(name, change, value, 0, _HIGHEST.get(name))
             _set_number(act, domain, name, value, change.percent)
-        elif difference := within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]:
-            if turn is not None:
-                accounting.book(act, domain, AccountLine(reason, difference), turn)
-            elif change.kind == "add":
-                accounting.adjust(act, domain, reason, difference)
-            else:
-                act.balances(accounting.adjust(act, domain, reason, difference), value)
-    _mark(act, domain, given)
+            continue
+        difference = within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]
+        if not difference:
+            continue
+        if turn is not None:
+            accounting.book(act, domain, AccountLine(reason, difference), turn)
+        else:
+            line = accounting.adjust(act, domain, reason, difference)
+            if change.kind != "add":
+                act.balances(line, value)
+    _declare_for_undo(act, domain, given)
     old = {name: before.get(name, 0) for name in given} if held else {}
     return stops.marked(changes.between(old, numbers(act, domain), given))
 
 
-def _mark(act: Action, domain: Domain, given: Changes) -> None:
-    resources = {
-        name: f"resources.{name.removeprefix('resource ')}" for name in given if name not in ("Tax", "Treasury")
-    }
-    sheet_numbers.declare_for_undo(
-        act, domain, given, resources | {"Population": "population", "Prosperity": "prosperity"}
-    )
+def _by_proper_name(asked: Changes, resources: Mapping[str, int]) -> Changes:
+    """The changes under the names that `numbers` uses. A word for coin means the treasury, unless a resource has it."""
+    resource_keys = {names.key(name) for name in resources}
+    words_for_coin = {word: "Treasury" for word in _COIN if word not in resource_keys}
+    given, rest = stats.sort(asked, _NUMBERS | words_for_coin)
+    for typed, change in rest.items():
+        key = _resource_key(_resource_name(resources, typed, abs(change.amount)))
+        if given.setdefault(key, change) is not change:
+            raise Refusal(f"{typed[:40]} is given twice. Give it once.")
+    return given
+
+
+def _declare_for_undo(act: Action, domain: Domain, given: Changes) -> None:
+    fields = {"Population": "population", "Prosperity": "prosperity"}
+    for name in given:
+        if name not in ("Population", "Prosperity", "Tax", "Treasury"):
+            fields[name] = f"resources.{name.removeprefix('resource ')}"
+    sheet_numbers.declare_for_undo(act, domain, given, fields)
 
 
 def _set_number(act: Action, domain: Domain, name: str, value: int, evenly: bool) -> None:
@@ -194,7 +221,8 @@ def _set_number(act: Action, domain: Domain, name: str, value: int, evenly: bool
             domain.prosperity = within(name, value, 0, MAX_PROSPERITY)
         case "Tax":
             domain.tax = within(name, value, 0, 100)
-            domain.locked_tax = None if domain.locked_tax is None else domain.tax
+            if domain.locked_tax is not None:
+                domain.locked_tax = domain.tax
         case _:
             _set_resource(act, domain, name.removeprefix("resource "), value, evenly)
 
@@ -203,14 +231,17 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
     """Found a domain, or edit it. A named resource is written `resource Iron mine 400`, and 0 removes it."""
     act.need_gm("found or edit a domain")
     character = roster.find(act, name)
-    _changed(act, character, changes.listed(change_numbers(act, character, stats.read(typed))))
+    _report_change(act, character, changes.listed(change_numbers(act, character, stats.read(typed))))
 
 
 def _resource_name(resources: Mapping[str, int], typed: str, value: int) -> str:
+    """The resource that was typed. A new one must have the word “resource” before its name."""
     insisted = stats.after("resource", typed)
     known = {names.key(name): name for name in resources}
-    if name := known.get(names.key(insisted or typed)) or (insisted and names.name(insisted)):
+    if name := known.get(names.key(insisted or typed)):
         return name
+    if insisted:
+        return names.name(insisted)
     unknown = names.unknown("number on a domain", typed, [*_NUMBERS, *resources])
     raise Refusal(f"{unknown} To name a local resource, write “resource {typed[:40]} {value}”.")
 
@@ -222,16 +253,20 @@ def _set_resource(act: Action, domain: Domain, name: str, value: int, evenly: bo
 
 
 def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Changed:
-    chart, key = accounting.wages(act), accounting.find_role(act, role)
+    chart = accounting.wages(act)
+    key = accounting.find_role(act, role)
     if key is None:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
-    label, before, stops = f"{chart[key].role} on the payroll", domain.staff.get(key, 0), Stops()
+    label = f"{chart[key].role} on the payroll"
+    before = domain.staff.get(key, 0)
+    stops = Stops()
     after = stops.limit(label, asked, asked.apply(chart[key].role, before), 0)
     if after < 0:
         raise Refusal(f"There are only {before:,} of those on the payroll.")
     if own_chart := act.first(WageChart):
         act.relies_on(act.use(own_chart), "wages")
-    domain.staff = {k: n for k, n in {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}.items() if n}
+    payroll = {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}
+    domain.staff = {each: count for each, count in payroll.items() if count}
     sheet_numbers.declare_for_undo(act, domain, {key: asked}, {key: f"staff.{key}"})
     return stops.mark(Changed(label, before, after))
 
@@ -240,29 +275,34 @@ def staff(
     act: Action, name: str, role: str, asked: Change, change: Literal["set", "hire", "dismiss", "lose"] = "set"
 ) -> None:
     act.need_gm("change a payroll")
-    (character, domain), why = find(act, name), ""
+    character, domain = find(act, name)
+    why = ""
     if change != "set":
         if asked.percent:
             raise Refusal("For a share of them, leave change out and give a count such as -10%.")
         count = within("The count", asked.amount, 0, MAX_PEOPLE)
         asked = Change("add", count if change == "hire" else -count)
         why = f" ({count:,} {_DONE_TO_STAFF[change]})"
-    said, key = f"{change_staff(act, domain, role, asked)}{why}", accounting.find_role(act, role) or role
+    changed = change_staff(act, domain, role, asked)
+    said = f"{changed}{why}"
+    key = accounting.find_role(act, role) or role
     if change == "lose":
         said += f", {deaths.bury(act, domain, key, -asked.amount)}"
-    _changed(act, character, said)
-    if (away := battlefield.away(act, domain)[key]) > domain.staff.get(key, 0):
+    _report_change(act, character, said)
+    away = battlefield.away(act, domain)[key]
+    if away > domain.staff.get(key, 0):
         act.whisper(Hint(f"{away:,} are in a battle, and fight on. To take any out, press Edit in its Details."))
 
 
 def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:
     act.need_gm("charge or pay a domain")
     holder, domain = find(act, character)
-    _changed(act, holder, expenses.set_line(act, domain, name, amount, once))
+    _report_change(act, holder, expenses.set_line(act, domain, name, amount, once))
 
 
 def _tax_rate(domain: Domain, asked: int | Change) -> int:
-    return within("Tax", asked if isinstance(asked, int) else asked.apply("Tax", domain.tax, rate=True), 0, 100)
+    rate = asked if isinstance(asked, int) else asked.apply("Tax", domain.tax, rate=True)
+    return within("Tax", rate, 0, 100)
 
 
 def outlook(ctx: Context, ref: Ref | None, asked: int | Change) -> TaxOutlook:
@@ -279,21 +319,24 @@ def outlook_typed(ctx: Context, character_id: int, *, rate: str) -> TaxOutlook:
 
 def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
     character, domain = find(act, ref)
-    if (rate := _tax_rate(domain, asked)) == domain.tax:
+    rate = _tax_rate(domain, asked)
+    if rate == domain.tax:
         raise Refusal(f"Tax is already {rate}%.")
     if turn := current_turn.current(act):
         act.use(turn)
     old = domain.tax
-    domain.tax, then = rate, accounting.forecast(act, domain, rate)
+    then = accounting.forecast(act, domain, rate)
+    domain.tax = rate
     when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
     act.tell(f"{character.name} sets tax: {old}% → {rate}%{when}.", Affairs(character.member_id))
     act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
 
 
 def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]:
-    """The domain goes with its treasury, payroll, holdings and unfinished projects."""
+    """Passes a domain to another character, with its treasury, payroll, holdings and unfinished projects."""
     act.need_gm("pass a domain on")
-    (holder, domain), heir = find(act, name), roster.find(act, to)
+    holder, domain = find(act, name)
+    heir = roster.find(act, to)
     if act.first(Domain, character_id=heir.id):
         raise Refusal(f"{heir.name} already has a domain, and a character holds one at most.")
     for project in act.all(Project, character_id=holder.id, closed=False):
@@ -328,9 +371,11 @@ def suggest_lines(ctx: Context, character: str | None = None) -> list[str]:
 
 
 def suggest_tax(ctx: Context, character: str | None = None) -> dict[str, int]:
-    domain = find(ctx, character)[1]
-    ahead = {rate: accounting.forecast(ctx, domain, rate) for rate in sorted({*range(0, 101, 10), domain.tax})}
-    return {
-        f"{rate}%: Net {names.signed(each.month.net)}, prosperity {each.prosperity}": rate
-        for rate, each in ahead.items()
-    }
+    """Every tenth rate and the present one, each labelled with what it would bring."""
+    _, domain = find(ctx, character)
+    suggestions = {}
+    for rate in sorted({*range(0, 101, 10), domain.tax}):
+        ahead = accounting.forecast(ctx, domain, rate)
+        label = f"{rate}%: Net {names.signed(ahead.month.net)}, prosperity {ahead.prosperity}"
+        suggestions[label] = rate
+    return suggestions

@@ -1,4 +1,7 @@
-"""Monthly payments in a domain's accounts. They come last, out of what the payer's own month leaves."""
+"""Works out which monthly payments between domains can be met, and their lines in the accounts.
+
+They come last, out of what the payer's own month leaves.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -36,7 +39,7 @@ class Dealing:
 
 @dataclass(frozen=True)
 class Due:
-    """What a close does about one monthly payment."""
+    """A monthly payment that falls due at a close, and whether it is paid."""
 
     payment: Payment
     is_paid: bool
@@ -48,7 +51,7 @@ def is_a_payment(label: str) -> bool:
 
 
 def for_the_table(lines: Iterable[AccountLine]) -> list[AccountLine]:
-    """Who pays whom is between the two of them, so a public report has only the sum."""
+    """The lines for a public report, with the payments summed into one, since who pays whom is private."""
     kept, paid = [], 0
     for line in lines:
         if is_a_payment(line.label):
@@ -74,6 +77,7 @@ def running(ctx: Context) -> list[Payment]:
 
 
 def monthly(ctx: Context, domain: Domain) -> list[Dealing]:
+    """The running payments that the domain makes or receives."""
     return [dealing(ctx, each, domain) for each in running(ctx) if domain.id in (each.domain_id, each.to_id)]
 
 
@@ -89,6 +93,7 @@ def dealing(ctx: Context, payment: Payment, domain: Domain) -> Dealing:
 
 
 def _unmet(payments: Sequence[Payment], funds: int) -> set[int]:
+    """The ids of the payments that these funds cannot cover."""
     paid = met(funds, (each.amount for each in payments))
     return {each.id for each, is_paid in zip(payments, paid, strict=True) if not is_paid}
 
@@ -117,7 +122,10 @@ def _dues(payments: Iterable[Payment], unmet: Collection[int]) -> list[Due]:
 
 
 def promised(ctx: Context, domain: Domain, own: Accounts) -> Accounts:
-    """A player's forecast. It takes others at their word, since whether they can pay is their secret."""
+    """Adds the monthly payments to a player's forecast.
+
+    It takes other payers at their word, since whether they can pay is their secret.
+    """
     every = running(ctx)
     unmet = _unmet([each for each in every if each.domain_id == domain.id], own.treasury)
     return own.with_lines(lines(ctx, domain, _dues(every, unmet)))

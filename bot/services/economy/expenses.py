@@ -15,8 +15,12 @@ def _entry(line: Expense) -> str:
 
 
 def set_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> str:
-    """A cost, or income if it is negative. It replaces the line of its name, and 0 removes that."""
-    label, lines = names.name(name), act.all(Expense, domain_id=domain.id)
+    """Sets a cost, or income if it is negative, and returns what to say of it.
+
+    It replaces the line of its name, and 0 removes that.
+    """
+    label = names.name(name)
+    lines = act.all(Expense, domain_id=domain.id)
     within("The amount", cost, -MAX_COIN, MAX_COIN)
     namesakes = [each for each in lines if names.key(each.name) == names.key(label)]
     old = [each for each in namesakes if each.once == once]
@@ -24,7 +28,8 @@ def set_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> s
         old = old or namesakes or [act.pick(Expense, label, lines, "An amount of 0 removes one that is there.")]
         act.remove(*old)
         return f"{names.listed(map(_entry, old))} is removed"
-    if other := next((each for each in old if (each.amount > 0) != (cost > 0)), None):
+    other = next((each for each in old if (each.amount > 0) != (cost > 0)), None)
+    if other:
         raise Refusal(
             f"{other.name} is already {'a cost' if other.amount > 0 else 'an income'} of {abs(other.amount):,}. "
             "Give this another name, or first remove that with an amount of 0."

@@ -15,16 +15,21 @@ MAX_HOLDINGS = 100
 def gain(
     act: Action, domain: Domain, name: str, income: Change | None, upkeep: Change | None
 ) -> tuple[Holding, bool, list[Changed]]:
-    """The holding, whether it is new, and how its numbers moved. One that is there keeps whatever is not given."""
+    """Adds or changes a holding. Returns it, whether it is new, and how its numbers moved.
+
+    One that is already there keeps whatever is not given.
+    """
     held = act.all(Holding, domain_id=domain.id)
     old = named(held, name)
     if old is None:
         check_room(held, MAX_HOLDINGS, "holdings in a domain")
     holding = act.use(old) if old else act.add(Holding(domain_id=domain.id, name=names.name(name)))
     asked = {field: change for field, change in (("income", income), ("upkeep", upkeep)) if change}
-    changed, stops = [], Stops()
+    changed = []
+    stops = Stops()
     for field, change in asked.items():
-        label, before = f"{holding.name} {field}", getattr(holding, field) if old else None
+        label = f"{holding.name} {field}"
+        before = getattr(holding, field) if old else None
         # A new holding has none of either, and that can be added to.
         start = 0 if before is None and change.kind == "add" else before
         value = change.apply(label, start)

@@ -20,6 +20,8 @@ RECENT_PAYMENTS = 12
 
 @dataclass(frozen=True)
 class TurnTotal:
+    """One turn of a ledger in sum: its net, and the treasury at its end."""
+
     turn: int
     # As in the month's report. It is 0 until the month has accounts, which its close gives it.
     net: int
@@ -40,6 +42,8 @@ class PastPayment:
 
 
 class Ledger(ViewModel):
+    """A domain's ledger for its player to read: every line, and its payments to and from other domains."""
+
     character_id: int
     who: str
     lines: Sequence[LedgerLine]
@@ -53,7 +57,8 @@ class Ledger(ViewModel):
 
 
 def _by_turn(amounts: Iterable[tuple[int, str, int]]) -> list[TurnTotal]:
-    found, held = [], 0
+    found = []
+    held = 0
     for turn, group in groupby(amounts, lambda line: line[0]):
         lines = list(group)
         accounts = [int(amount) for _, kind, amount in lines if kind != "adjustment"]

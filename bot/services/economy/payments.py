@@ -1,4 +1,7 @@
-"""A player pays another domain, at once or every month. No refusal hangs on the other's figures."""
+"""Payments from one domain to another, made at once or every month.
+
+No refusal depends on the other domain's figures, which are secret.
+"""
 
 from collections.abc import Sequence
 
@@ -21,6 +24,8 @@ MAX_RUNNING = 25
 
 
 class Paid(ViewModel, kind="paid"):
+    """The event of one domain paying another, or promising to each month."""
+
     upgrades = (defaults_suffice,)
 
     payer: str
@@ -32,12 +37,16 @@ class Paid(ViewModel, kind="paid"):
 
 
 class PaymentStopped(ViewModel, kind="payment stopped"):
+    """The event of a monthly payment being stopped."""
+
     payer: str
     payee: str
     amount: int
 
 
 class PaymentDraft(ViewModel):
+    """The contents of the form on which a player pays another domain."""
+
     character_id: int
     who: str
     treasury: int
@@ -71,8 +80,12 @@ def pay(
     note: str = "",
     months: int | None = None,
 ) -> None:
-    """Giving `months` makes it monthly. A monthly amount of 0 stops every monthly payment to that domain."""
-    (payer, ours), payee = domains.find(act, ref), roster.find(act, to)
+    """Pays another character's domain.
+
+    Giving `months` makes it monthly. A monthly amount of 0 stops every monthly payment to that domain.
+    """
+    payer, ours = domains.find(act, ref)
+    payee = roster.find(act, to)
     if payee is payer:
         raise Refusal(f"{payer.name} cannot pay their own domain. Name another in the to option.")
     theirs = act.first(Domain, character_id=payee.id)
@@ -139,7 +152,12 @@ def _pay_now(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> lis
     """Moves the coin, and gives what to tell its payer."""
     held = accounting.treasury(act, ours)
     if payment.amount > held:
-        has = f"holds {held:,}" if held > 0 else "is in debt" if held else "is empty"
+        if held > 0:
+            has = f"holds {held:,}"
+        elif held < 0:
+            has = "is in debt"
+        else:
+            has = "is empty"
         raise Refusal(f"{payment.payer}'s treasury {has}, so it cannot pay {payment.amount:,}.")
     # Undoing coin that this has spent must take it too, or the payer would have paid more than they had.
     for line in act.all(LedgerLine, domain_id=ours.id, turn=payment.turn, kind="adjustment"):
@@ -163,8 +181,10 @@ def stop(act: Action, payment_id: int) -> None:
     payer = act.get(Character, act.get(Domain, payment.domain_id).character_id) if payment else None
     if not (payment and payer and act.runs(payer)):
         raise Refusal("That is no monthly payment of yours, or it has ended. /domain show lists them.")
-    ours, theirs = act.get(Domain, payment.domain_id), act.get(Domain, payment.to_id)
-    sent, received = dues.dealing(act, payment, ours), dues.dealing(act, payment, theirs)
+    ours = act.get(Domain, payment.domain_id)
+    theirs = act.get(Domain, payment.to_id)
+    sent = dues.dealing(act, payment, ours)
+    received = dues.dealing(act, payment, theirs)
     stopped = PaymentStopped(received.other, sent.other, payment.amount)
     act.remove(payment)
     act.record(stopped, Between([payer, act.get(Character, theirs.character_id)], "A payment has stopped"))

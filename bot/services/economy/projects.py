@@ -1,4 +1,7 @@
-"""Long works, which the GM advances. Like a domain, they are the secret of their player and the GMs."""
+"""Projects: long works that the GM starts and advances.
+
+Like a domain, they are the secret of their player and the GMs.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,6 +25,8 @@ MAX_PROJECTS = 200
 
 
 class ProjectMoved(ViewModel, kind="project"):
+    """The event of a project being started, advanced or changed."""
+
     upgrades = (defaults_suffice,)
 
     who: str
@@ -29,11 +34,15 @@ class ProjectMoved(ViewModel, kind="project"):
 
 
 class Projects(ViewModel):
+    """The list of one character's projects."""
+
     who: str
     projects: Sequence[ProjectProgress]
 
 
 class AllProjects(ViewModel):
+    """The GM's list of every character's projects."""
+
     owners: Sequence[Projects]
 
 
@@ -59,7 +68,8 @@ def work_on(
     project.cost = within("A monthly cost", project.cost if cost is None else cost, 0, MAX_COIN)
     if cost and not act.first(Domain, character_id=character.id):
         raise Refusal(f"{character.name} has no domain to pay that cost. Found one with /domain set.")
-    project.progress = min(project.total, max(0, project.progress + within("Progress", advance, -(10**6), 10**6)))
+    within("Progress", advance, -(10**6), 10**6)
+    project.progress = min(project.total, max(0, project.progress + advance))
     act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total
     project.paused = project.paused and advance <= 0
@@ -67,8 +77,12 @@ def work_on(
 
 
 def typed_name(ctx: Context, owner: Character, typed: str, total: int | None) -> str:
-    """The name in a box of its own. With a total it could start a project, so it must not be a slip for one."""
-    name, projects = new_names.tidy(typed), ctx.all(Project, character_id=owner.id)
+    """Tidies a project's name that was typed in a box of its own.
+
+    With a total it could start a project, so it is refused if it looks like a slip for an existing one.
+    """
+    name = new_names.tidy(typed)
+    projects = ctx.all(Project, character_id=owner.id)
     if total is not None and not named(projects, name):
         new_names.check_is_new("project", name, (each.name for each in projects))
     return name
@@ -86,7 +100,7 @@ def _numbers(ctx: Context, owner: Character, name: str) -> dict[str, int]:
 def change(
     act: Action, owner: Character, name: str, progress: Change, total: int | None, cost: int | None
 ) -> list[Changed]:
-    """The same as old and new, where progress may also be set."""
+    """As `work_on`, but progress may also be set outright, and it returns each number's old and new value."""
     before = _numbers(act, owner, name)
     done = before.get("Progress", 0)
     wanted = progress.apply("Progress", done)
@@ -114,7 +128,9 @@ def set_project(
     before = _numbers(act, owner, name)
     act.about(Affairs(owner.member_id))
     progress = work_on(act, owner, name, advance, total, cost)
-    act.record(ProjectMoved(owner.name, progress if paused is None else _pause(act, owner, progress, paused)))
+    if paused is not None:
+        progress = _pause(act, owner, progress, paused)
+    act.record(ProjectMoved(owner.name, progress))
     if moved := changes.between(before, _numbers(act, owner, name)):
         act.hint(changes.listed(moved))
 
@@ -137,7 +153,7 @@ def remove(act: Action, character: str, name: str, with_changes: bool = False) -
 
 
 def listing(ctx: Context, ref: Ref | None = None) -> ViewModel:
-    """A GM who names nobody sees everyone's."""
+    """Lists one character's projects or, for a GM who names nobody, everyone's."""
     every = sorted(ctx.all(Project), key=lambda each: each.closed)
     if ref is not None or not ctx.is_gm:
         return _owned(roster.mine(ctx, ref), every)
@@ -146,10 +162,12 @@ def listing(ctx: Context, ref: Ref | None = None) -> ViewModel:
 
 
 def _owned(owner: Character, every: Sequence[Project]) -> Projects:
-    theirs = (each for each in every if each.character_id == owner.id)
-    return Projects(
-        owner.name, [ProjectProgress(p.name, p.progress, p.total, 0 if p.closed else p.cost, p.paused) for p in theirs]
-    )
+    theirs = []
+    for project in every:
+        if project.character_id == owner.id:
+            cost = 0 if project.closed else project.cost
+            theirs.append(ProjectProgress(project.name, project.progress, project.total, cost, project.paused))
+    return Projects(owner.name, theirs)
 
 
 def suggest(ctx: Context, character: str | None = None) -> list[str]:

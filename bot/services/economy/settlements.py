@@ -1,4 +1,4 @@
-"""A domain's people and resources are its own, and those of the places that it holds."""
+"""Totals and sets a domain's population and resources, which include those of the places that it holds."""
 
 from collections import Counter
 
@@ -10,6 +10,7 @@ from rules.economy.settlements import spread
 
 
 def of(ctx: Context, domain: Domain) -> list[Place]:
+    """The places that the domain holds."""
     return ctx.all(Place, domain_id=domain.id)
 
 
@@ -25,6 +26,7 @@ def resources(ctx: Context, domain: Domain) -> dict[str, int]:
 
 
 def set_population(act: Action, domain: Domain, total: int, evenly: bool) -> None:
+    """Brings the domain's whole population to that total, sharing the change with its places."""
     places = of(act, domain)
     domain.population, shares = spread(domain.population, [each.population for each in places], total, evenly)
     for place, share in zip(places, shares, strict=True):
@@ -34,11 +36,13 @@ def set_population(act: Action, domain: Domain, total: int, evenly: bool) -> Non
 
 
 def set_resource(act: Action, domain: Domain, name: str, total: int, evenly: bool) -> None:
+    """Brings a resource's whole worth to that total, sharing the change with the places that have it."""
     places = [each for each in of(act, domain) if name in each.resources]
     own, shares = spread(domain.resources.get(name, 0), [each.resources[name] for each in places], total, evenly)
     holders: list[Domain | Place] = [domain, *places]
     for holder, share in zip(holders, (own, *shares), strict=True):
         if share != holder.resources.get(name, 0):
-            holder.resources = {each: worth for each, worth in {**holder.resources, name: share}.items() if worth}
+            updated = {**holder.resources, name: share}
+            holder.resources = {each: worth for each, worth in updated.items() if worth}
             if holder is not domain:
                 act.relies_on(holder, "domain_id")

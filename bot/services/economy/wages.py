@@ -17,6 +17,8 @@ from rules.war.troops import Profile, Troop
 
 
 class Wages(ViewModel):
+    """The wage chart as a card shows it: the one in force, or a new one that waits for Confirm."""
+
     wages: Sequence[Wage]
     editable: bool
     # For a chart that waits for Confirm: its id, and the roles that were carried over into it.
@@ -25,8 +27,12 @@ class Wages(ViewModel):
 
 
 def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, Profile]) -> list[Wage]:
-    keyed = ((wage, profiles.get(accounting.role_key(wage.role))) for wage in wages)
-    return [Troop(wage.role, wage.day_wage, wage.days, profile) if profile else wage for wage, profile in keyed]
+    """The wages, with each role that has a battle profile given as a `Troop`."""
+    rows: list[Wage] = []
+    for wage in wages:
+        profile = profiles.get(accounting.role_key(wage.role))
+        rows.append(Troop(wage.role, wage.day_wage, wage.days, profile) if profile else wage)
+    return rows
 
 
 def chart(ctx: Context) -> Wages:
@@ -39,7 +45,10 @@ def editable(ctx: Context) -> Wages:
 
 
 def _completed(ctx: Context, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], list[str]]:
-    """Revenue needs a laborer's wage, and whoever is on a payroll needs theirs, so those are never dropped."""
+    """Adds the roles that a new chart cannot drop. Returns the whole chart, and the names of those added.
+
+    Revenue needs a laborer's wage, and whoever is on a payroll needs theirs.
+    """
     given = [accounting.role_key(wage.role) for wage in wages]
     if len(set(given)) < len(given):
         raise Refusal("The chart has both a laborer and a labourer. Keep one.")
@@ -49,15 +58,18 @@ def _completed(ctx: Context, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], l
 
 
 def _offer(act: Action, wages: Sequence[Wage], profiles: Profiles) -> None:
+    """Stores a new chart in place of any that was waiting, and shows it for the GM to confirm."""
     act.remove(*act.all(UploadedChart))
     whole, kept = _completed(act, [Wage(each.role, each.day_wage, each.days) for each in wages])
     roles = [accounting.role_key(each.role) for each in whole]
-    upload = UploadedChart(wages=whole, profiles={key: profiles[key] for key in roles if key in profiles}, at=act.now)
-    act.whisper(Wages(_with_profiles(whole, accounting.fighters(roles, profiles)), False, act.add(upload).id, kept))
+    its_profiles = {key: profiles[key] for key in roles if key in profiles}
+    upload = act.add(UploadedChart(wages=whole, profiles=its_profiles, at=act.now))
+    rows = _with_profiles(whole, accounting.fighters(roles, profiles))
+    act.whisper(Wages(rows, editable=False, upload_id=upload.id, kept=kept))
 
 
 def preview(act: Action, wages: Sequence[Wage]) -> None:
-    """A role that is given no profile keeps the one that it has."""
+    """Shows a new chart for the GM to confirm. A role that is given no profile keeps the one that it has."""
     act.need_gm("change the wage chart")
     given = {accounting.role_key(each.role): each.profile for each in wages if isinstance(each, Troop)}
     own = act.first(WageChart)
@@ -76,7 +88,8 @@ def confirm(act: Action, upload_id: int) -> None:
         raise Refusal(
             "That chart has already been confirmed, or a newer one was read. /domain wages shows what stands."
         )
-    if _completed(act, upload.wages)[1]:
+    _, missing_roles = _completed(act, upload.wages)
+    if missing_roles:
         act.whisper(Hint("A payroll has changed since that preview, so nothing was saved. Here it is again."))
         _offer(act, upload.wages, upload.profiles)
         return

@@ -86,8 +86,8 @@ async def test_a_post_goes_under_the_characters_name_and_rolls_once(table):
     assert "(4 5) = 9" in await kara("log", entry=int(said.text.rpartition("#")[2]))
 
     await table.restart()
-    await kara.fill(await kara.press("Edit", said), text="I heave again [[Might]]")
-    assert posts(table.channel) == [("Kara", "I heave again [[Might]]")]
+    await kara.fill(await kara.press("Edit", said), text="I heave again [[Might]] [[3d6]]")
+    assert posts(table.channel) == [("Kara", "I heave again 🎲 Might [[3d6]]")]
     await confirm(table.gm, "undo", entry=int(said.text.rpartition("#")[2]))
     assert posts(table.channel) == []
 

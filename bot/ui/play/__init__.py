@@ -1,1 +1,1 @@
-"""Characters, rolls, scenes and posts, in any game."""
+"""Cards and forms for characters, rolls, scenes and posts, in any game."""

@@ -1,4 +1,4 @@
-"""A roll that the GM has called for."""
+"""The form in which the GM calls for a roll, and the cards on which players answer."""
 
 from bot.services.play import call_form, calls
 from bot.services.play.call_form import CallDraft
@@ -25,9 +25,10 @@ def _form(shown: CallDraft) -> Form:
         Pick("what", "What to roll", shown.rolls, about="Leave it empty to let them pick.", required=False),
         who(shown.party),
         Field("bonuses", "Bonuses and penalties", example=wording.example_bonuses, limit=500),
-        *([Field("difficulty", "Successes needed", example="1", limit=3)] if wording.has_difficulty else []),
-        Field("reason", "What it is for", limit=MAX_NOTE),
     ]
+    if wording.has_difficulty:
+        fields.append(Field("difficulty", "Successes needed", example="1", limit=3))
+    fields.append(Field("reason", "What it is for", limit=MAX_NOTE))
     return Form("Call a roll", SUBMIT.link(), fields)
 
 
@@ -38,7 +39,8 @@ ASK = router.opener("ask-call", 0, call_form.draft, _form)
 def _called(shown: Called, card: Card) -> None:
     card.asks = "The GM calls for a roll."
     card.rule()
-    card.title(f"{names.listed(shown.who)}: {f'roll {shown.what}' if shown.what else 'the GM calls for a roll'}", "ask")
+    request = f"roll {shown.what}" if shown.what else "the GM calls for a roll"
+    card.title(f"{names.listed(shown.who)}: {request}", "ask")
     card.line(shown.reason)
     if not shown.what:
         card.small("Pick what you roll. The odds here are for one of your options.")
@@ -47,11 +49,15 @@ def _called(shown: Called, card: Card) -> None:
 @draw.register
 def _answerable(shown: Answerable, card: Card) -> None:
     ids = shown.entry, shown.call_id
-    pick = CHOICES.button("Pick a pool", *ids) if shown.ready else CHOICES.button("Pick a roll", *ids, look="primary")
-    card.buttons(
-        ROLL.button("Roll", *ids, look="primary") if shown.ready else None,
-        pick if shown.pickable else None,
-    )
+    if shown.ready:
+        buttons = [ROLL.button("Roll", *ids, look="primary")]
+        pick = CHOICES.button("Pick a pool", *ids)
+    else:
+        buttons = []
+        pick = CHOICES.button("Pick a roll", *ids, look="primary")
+    if shown.pickable:
+        buttons.append(pick)
+    card.buttons(*buttons)
 
 
 @draw.register

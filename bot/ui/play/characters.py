@@ -1,4 +1,4 @@
-"""Making and reviewing a character, and lists of characters."""
+"""Cards and forms for making and reviewing a character, and the lists of the party and the NPCs."""
 
 from bot.services.play import characters, npcs
 from bot.services.play.characters import Newcomer, Party, SentBack, SheetReview, Welcome
@@ -42,10 +42,11 @@ router.in_inbox("redraft", "Change it", SENT_BACK)
 def _welcome(shown: Welcome, card: Card) -> None:
     card.title(f"{shown.who} joins, as a draft", "good")
     card.line(shown.stats)
-    plays = (
-        "A draft can play at once." if shown.playable else "Any character after the first plays once the GM approves."
-    )
-    card.tip(f"{plays} {shown.next_step}".strip())
+    if shown.playable:
+        when_it_plays = "A draft can play at once."
+    else:
+        when_it_plays = "Any character after the first plays once the GM approves."
+    card.tip(f"{when_it_plays} {shown.next_step}".strip())
     card.buttons(
         EDIT_STATS.button("Edit stats", shown.character_id),
         *WORDINGS[shown.system].first_steps(shown.character_id),
@@ -56,7 +57,8 @@ def _welcome(shown: Welcome, card: Card) -> None:
 @draw.register
 def _review(shown: SheetReview, card: Card) -> None:
     card.asks = "A sheet waits for approval."
-    if shown.stats in (line.plain for line in card.lines):
+    card_has_the_stats = any(line.plain == shown.stats for line in card.lines)
+    if card_has_the_stats:
         card.rule()
         card.small("For the GM:")
     else:
@@ -87,7 +89,10 @@ def _party(shown: Party, card: Card) -> None:
     card.title("The party")
     card.source = PARTY.link()
     for name, user_id, state in shown.rows:
-        card.line(Strong(name), *((" ", Mention(user_id)) if user_id else ()))
+        if user_id:
+            card.line(Strong(name), " ", Mention(user_id))
+        else:
+            card.line(Strong(name))
         card.line(state)
     if not shown.rows:
         card.line("Nobody has a character yet.")

@@ -1,4 +1,4 @@
-"""Fate that waits for someone's decision."""
+"""The card that asks the GM to allow a late use of fate, and the inbox's buttons for decisions about fate."""
 
 from bot.services.play import fate
 from bot.services.play.fate import FateAsked

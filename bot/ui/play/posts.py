@@ -1,4 +1,4 @@
-"""Posts in character. These are drawn as cards only where a webhook cannot post them."""
+"""The form for a post in character, and the card that stands in for a post where a webhook cannot send it."""
 
 from bot.services.play import posts
 from bot.services.play.posts import PostDraft, Posting, Said
@@ -13,13 +13,17 @@ REVISE = router.action("post", 1, posts.edit, needs="text")
 
 
 def form(shown: PostDraft) -> Form:
-    about = "Editing never rolls." if shown.post_id else "Write rolls in the text, like [[2d6]]."
+    """Build the form for a new post, or for editing an old one."""
+    if shown.post_id:
+        about = "Editing never rolls."
+        link = REVISE.link(shown.post_id)
+    else:
+        about = "Write rolls in the text, like [[2d6]]."
+        link = SAY.link(shown.character_id)
     fields = long_fields("Post", shown.text, about)
     if fields is None:
         raise Refusal("That post is too long for a form. Use /say with edit, and give the new text.")
-    return Form(
-        f"As {shown.who}", REVISE.link(shown.post_id) if shown.post_id else SAY.link(shown.character_id), fields
-    )
+    return Form(f"As {shown.who}", link, fields)
 
 
 WRITE = router.opener("write-post", 1, posts.blank, form)

@@ -1,4 +1,4 @@
-"""The form for a roll, and free dice."""
+"""The form for a roll, and the card for dice that are typed out, such as 2d6+3."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from bot.ui.table.roll_parts import MODIFIER, number
 from rules import names
 from rules.notation import DiceGroup, Face, Target, Throw
 
-# Shared between the throws, so that twenty large ones still fit one message.
+# The characters of working on one card. The throws share them, so that twenty large ones still fit one message.
 ROOM = 2400
 _GOALS = {">=": "{}", ">": "over {}", "<=": "{} or less", "<": "under {}", "=": "exactly {}"}
 
@@ -36,21 +36,38 @@ ASK = router.opener("ask-to-roll", 1, rolls.draft, _form)
 
 
 def _face(face: Face) -> Span:
-    text = f"{face.value}{'!' if face.exploded else ''}"
-    return Struck(text) if not face.kept else Strong(text) if face.hit else text
+    """Show one die: struck out if it was dropped, and bold if it is a hit."""
+    text = str(face.value)
+    if face.exploded:
+        text += "!"
+    if not face.kept:
+        return Struck(text)
+    if face.hit:
+        return Strong(text)
+    return text
+
+
+def _faces(group: DiceGroup, room: int) -> Iterator[Span]:
+    """Show as many of a group's dice as fit in `room` characters, and at least one."""
+    # Its digits, a space, and the marks that make it bold or struck.
+    width_of_a_face = len(str(group.sides)) + 5
+    listed = group.faces[: max(1, room // width_of_a_face)]
+    left_out = len(group.faces) - len(listed)
+    yield "("
+    for index, face in enumerate(listed):
+        yield " " if index else ""
+        yield _face(face)
+    yield f" and {left_out:,} more)" if left_out else ")"
 
 
 def _working(throw: Throw, room: int) -> Iterator[Span]:
+    """Show a throw's dice and operators. Its groups of dice share the room equally."""
     groups = sum(isinstance(part, DiceGroup) for part in throw.working)
     for part in throw.working:
         if isinstance(part, str):
             yield part
-            continue
-        shown = part.faces[: max(1, room // groups // (len(str(part.sides)) + 5))]
-        yield "("
-        for index, face in enumerate(shown):
-            yield from (" " if index else "", _face(face))
-        yield f" and {len(part.faces) - len(shown):,} more)" if len(shown) < len(part.faces) else ")"
+        else:
+            yield from _faces(part, room // groups)
 
 
 def _total(throw: Throw, difficulty: int | None) -> str:
@@ -59,7 +76,21 @@ def _total(throw: Throw, difficulty: int | None) -> str:
     if goal is None:
         return total
     needed = _GOALS[goal.comparison].format(number(goal.number))
-    return f"{total}, {'Success' if goal.met_by(throw.total) else 'Failure'} vs {needed}"
+    verdict = "Success" if goal.met_by(throw.total) else "Failure"
+    return f"{total}, {verdict} vs {needed}"
+
+
+def _draw_throw(card: Card, throw: Throw, room: int) -> None:
+    """Add a line with the expression, its working if there is room, and its total."""
+    expression = throw.expression
+    if len(expression) >= room:
+        expression = expression[: room - 1] + "…"
+    spans: list[Span] = [expression]
+    if len(expression) < room // 2:
+        working = list(_working(throw, room - len(expression)))
+        if working:
+            spans += [": ", *working]
+    card.line(*spans, f" = {number(throw.total)}")
 
 
 @draw.register
@@ -69,6 +100,4 @@ def _thrown(shown: Thrown, card: Card) -> None:
     card.note(shown.note)
     room = ROOM // max(1, len(shown.throws))
     for throw in shown.throws:
-        expression = throw.expression if len(throw.expression) < room else throw.expression[: room - 1] + "…"
-        spans = list(_working(throw, room - len(expression))) if len(expression) < room // 2 else []
-        card.line(expression, *([": ", *spans] if spans else []), f" = {number(throw.total)}")
+        _draw_throw(card, throw, room)

@@ -1,4 +1,4 @@
-"""The forms that add NPCs and set a scene."""
+"""The forms that add NPCs, start a scene and add characters to one."""
 
 from bot.services.play import npcs, scene_setup
 from bot.services.play.npcs import NpcDraft, Offstage
@@ -25,18 +25,22 @@ def npc_form(shown: NpcDraft) -> Form:
 
 
 def _scene_form(shown: Staging) -> Form:
-    name = (
-        [] if shown.scene_id else [Field("name", "Name", example="Ambush at the Ford", required=True, limit=MAX_NAME)]
-    )
-    everyone = "" if shown.scene_id else "Leave it empty for every free PC."
-    beyond = "Type any other under Mobs, with no number." if shown.npcs[MAX_CHOICES:] else ""
-    fields: list[Field | Pick] = [
-        *name,
+    """Build the form that adds to a scene or, if there is none, starts one."""
+    fields: list[Field | Pick] = []
+    if shown.scene_id:
+        title = "Add to scene"
+        about_pcs = ""
+    else:
+        title = "Start a scene"
+        about_pcs = "Leave it empty for every free PC."
+        fields.append(Field("name", "Name", example="Ambush at the Ford", required=True, limit=MAX_NAME))
+    about_npcs = "Type any other under Mobs, with no number." if len(shown.npcs) > MAX_CHOICES else ""
+    fields += [
         Field("mobs", "Mobs", example="6 Goblin, 2 Wolf", about="Numbered copies come in place of the NPC itself."),
-        Pick("npcs", "NPCs", shown.npcs, shown.fresh, beyond, most=MAX_CHOICES, required=False),
-        Pick("who", "PCs", shown.pcs, about=everyone, most=MAX_CHOICES, required=False),
+        Pick("npcs", "NPCs", shown.npcs, shown.fresh, about_npcs, most=MAX_CHOICES, required=False),
+        Pick("who", "PCs", shown.pcs, about=about_pcs, most=MAX_CHOICES, required=False),
     ]
-    return Form("Add to scene" if shown.scene_id else "Start a scene", SET.link(shown.scene_id), fields)
+    return Form(title, SET.link(shown.scene_id), fields)
 
 
 ADD_NPCS = router.opener("ask-npcs", 0, npcs.draft, npc_form)
@@ -46,6 +50,8 @@ STAGE = router.opener("ask-scene", 3, scene_setup.draft, _scene_form)
 @draw.register
 def _offstage(shown: Offstage, card: Card) -> None:
     card.small("Players see nothing of them until they join a scene.")
-    label, ids = "Add to scene" if shown.scene_id else "Start a scene", (shown.first_id, shown.last_id)
-    stage = None if shown.scene_id is None else STAGE.button(label, shown.scene_id, *ids, look="primary")
+    stage = None
+    if shown.scene_id is not None:
+        label = "Add to scene" if shown.scene_id else "Start a scene"
+        stage = STAGE.button(label, shown.scene_id, shown.first_id, shown.last_id, look="primary")
     card.buttons(stage, ADD_NPCS.button("Add NPCs"))

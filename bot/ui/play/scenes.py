@@ -1,4 +1,4 @@
-"""A scene's board, and its beginning and end."""
+"""A scene's cards: its board, its beginning and the preview of its end."""
 
 from collections.abc import Iterable, Iterator
 
@@ -24,26 +24,41 @@ router.in_inbox("round", "Board", BOARD)
 
 
 def _tag(line: BoardLine) -> str:
-    return (
-        with_health(line.name, line.health)
-        + (f" ×{line.actions}" if line.actions > 1 else "")
-        + (f" ({line.out})" if line.out else "")
-    )
+    """Give a character's name and health, with any extra actions or the reason why they are out."""
+    tag = with_health(line.name, line.health)
+    if line.actions > 1:
+        tag += f" ×{line.actions}"
+    if line.out:
+        tag += f" ({line.out})"
+    return tag
 
 
-def _runs(tags: Iterable[str]) -> Iterator[str]:
-    """`Goblin 2 to 10` for numbered copies in a row that have nothing else to show."""
-    run: list[str] = []
-    for tag in (*tags, ""):
-        stem, _, number = run[-1].rpartition(" ") if run else ("", "", "")
-        if not (number.isdecimal() and tag == f"{stem} {int(number) + 1}"):
-            yield from [f"{run[0]} to {number}"] if len(run) > 3 else run
-            run = []
-        run.append(tag)
+def _is_next_copy(previous: str, tag: str) -> bool:
+    """Whether `tag` follows `previous` as `Goblin 3` follows `Goblin 2`."""
+    stem, _, number = previous.rpartition(" ")
+    return number.isdecimal() and tag == f"{stem} {int(number) + 1}"
 
 
-def _group(card: Card, label: str, lines: Iterable[BoardLine]) -> None:
-    if listed := ", ".join(_runs(map(_tag, lines))):
+def _with_ranges(tags: Iterable[str]) -> Iterator[str]:
+    """Write `Goblin 2 to 10` for four or more numbered copies in a row that have nothing else to show."""
+    runs: list[list[str]] = []
+    for tag in tags:
+        if runs and _is_next_copy(runs[-1][-1], tag):
+            runs[-1].append(tag)
+        else:
+            runs.append([tag])
+    for run in runs:
+        if len(run) > 3:
+            _, _, last_number = run[-1].rpartition(" ")
+            yield f"{run[0]} to {last_number}"
+        else:
+            yield from run
+
+
+def _draw_group(card: Card, label: str, lines: Iterable[BoardLine]) -> None:
+    tags = [_tag(line) for line in lines]
+    listed = ", ".join(_with_ranges(tags))
+    if listed:
         card.line(Strong(label), " ", listed)
 
 
@@ -56,12 +71,12 @@ def _board(shown: Board, card: Card) -> None:
     card.source = BOARD.link(shown.scene_id)
     ready = [line for line in shown.lines if line.actions]
     if shown.initiative:
-        _group(card, "To act, in order:", ready)
+        _draw_group(card, "To act, in order:", ready)
     else:
-        _group(card, "To act:", (line for line in ready if line.friendly))
-        _group(card, "Enemies to act:", (line for line in ready if not line.friendly))
-    _group(card, "Acted:", (line for line in shown.lines if not line.actions and not line.out))
-    _group(card, "Out:", (line for line in shown.lines if line.out))
+        _draw_group(card, "To act:", (line for line in ready if line.friendly))
+        _draw_group(card, "Enemies to act:", (line for line in ready if not line.friendly))
+    _draw_group(card, "Acted:", (line for line in shown.lines if not line.actions and not line.out))
+    _draw_group(card, "Out:", (line for line in shown.lines if line.out))
     if shown.progress:
         card.rule()
     for each in shown.progress:

@@ -1,4 +1,4 @@
-"""Sharing a sheet. If anything would be left out, its owner sees that first."""
+"""Sharing a sheet with the table. If anything would be left out, its owner sees a preview first."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -15,6 +15,7 @@ from bot.ui.spine.text import Line, Strong
 
 
 async def share(interaction: Interaction, character: str | None) -> Answer:
+    """Post the sheet at once if the table knows all of it, and otherwise show the preview."""
     outcome = await interactions.run(interaction, jobs.viewing(shared_sheets.draft, character))
     [draft] = outcome.private
     assert isinstance(draft, SheetToShare)
@@ -32,6 +33,7 @@ CONFIRM = router.Route("share-sheet", 1, _confirm)
 
 
 def _lines_only_in(sheet: ViewModel, other: ViewModel) -> list[Line]:
+    """Draw both sheets, and return the lines of the first that the second lacks."""
     others = set(card_of([other]).lines)
     return [line for line in card_of([sheet]).lines if line not in others]
 

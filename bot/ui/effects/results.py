@@ -1,4 +1,4 @@
-"""What effects will do, and what they changed as old and new."""
+"""The lines that say what planned effects will do, and what applied effects have changed."""
 
 from collections.abc import Iterable
 
@@ -14,6 +14,7 @@ EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB
 
 
 def worded(change: Applied) -> str:
+    """Describe one change in a line, such as `Gains Dwarf Axe` or `Levy 20 → 35`."""
     if change.is_of_a_place:
         return headline(change)
     remark = f" ({change.words})" if change.words else ""
@@ -37,7 +38,12 @@ def draw_changes(card: Card, changes: Iterable[Applied]) -> None:
 
 
 def understood(shown: Planned) -> list[str]:
-    return [addressed([shown.who.get(who, "someone") for who in each.who], each.effect) for each in shown.effects]
+    """Describe each planned effect as it was read, with the names of those whom it is for."""
+    lines = []
+    for planned in shown.effects:
+        targets = [shown.who.get(who, "someone") for who in planned.who]
+        lines.append(addressed(targets, planned.effect))
+    return lines
 
 
 @draw.register

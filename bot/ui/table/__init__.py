@@ -1,1 +1,1 @@
-"""Parts of cards that both games use."""
+"""Cards and forms that both games use: sheets, orders, notes and the parts of a roll."""

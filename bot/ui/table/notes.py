@@ -1,4 +1,4 @@
-"""The GMs' notes on a character: under the sheet, and in their form."""
+"""The form for the GMs' notes on a character, and the notes as they appear under a sheet."""
 
 from bot.services.table import notes
 from bot.services.table.notes import Noted, NotesDraft, WithNotes
@@ -20,7 +20,12 @@ EDIT = router.opener("edit-notes", 1, notes.draft, form)
 
 @draw.register
 def _noted(shown: Noted, card: Card) -> None:
-    done = "added to" if shown.added else "rewritten" if shown.text else "removed"
+    if shown.added:
+        done = "added to"
+    elif shown.text:
+        done = "rewritten"
+    else:
+        done = "removed"
     card.line(f"The GM's notes on {shown.who} are {done}.")
     card.line(shown.text)
     card.tip("Only GMs see them, on the sheet and beside an order.")

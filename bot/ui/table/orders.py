@@ -1,4 +1,4 @@
-"""The form for orders, and their receipt."""
+"""The form for a player's monthly orders, and the card that confirms them."""
 
 from collections.abc import Sequence
 
@@ -15,34 +15,33 @@ _SLOTS = {"first": "First action", "second": "Second action", "both": "Both acti
 SUBMIT = router.action("orders", 2, orders.submit, takes="first second both champion")
 
 
+def _champion_field(lines: Sequence[OrderLine]) -> Field:
+    """Build the box for a champion, filled in from the last action that is handed to one."""
+    about = "Leave it empty to act yourself."
+    for line in reversed(lines):
+        if line.champion:
+            return Field("champion", f"Champion for the {line.slot} action", line.champion, about=about, limit=MAX_NAME)
+    about += " They take the second, or the only one given."
+    return Field("champion", "Hand an action to a champion", about=about, limit=MAX_NAME)
+
+
 def fields(lines: Sequence[OrderLine]) -> list[Field]:
+    """Build the boxes for a month's orders or for standing orders, filled in from those already given."""
     texts = {line.slot: line.text for line in lines}
-    handed = next((line for line in reversed(lines) if line.champion), None)
+    about_both = "For a flat bonus. Leave the others empty."
     return [
         Field("first", "First action", texts.get("first", ""), "Scout the northern pass", long=True, limit=MAX_ORDER),
         Field("second", "Second action", texts.get("second", ""), long=True, limit=MAX_ORDER),
-        Field(
-            "champion",
-            f"Champion for the {handed.slot} action" if handed else "Hand an action to a champion",
-            handed.champion if handed else "",
-            about="Leave it empty to act yourself."
-            + ("" if handed else " They take the second, or the only one given."),
-            limit=MAX_NAME,
-        ),
-        Field(
-            "both",
-            "Or spend both on one task",
-            texts.get("both", ""),
-            about="For a flat bonus. Leave the others empty.",
-            long=True,
-            limit=MAX_ORDER,
-        ),
+        _champion_field(lines),
+        Field("both", "Or spend both on one task", texts.get("both", ""), about=about_both, long=True, limit=MAX_ORDER),
     ]
 
 
 def form(shown: Ordered) -> Form | None:
-    link = SUBMIT.link(shown.character_id, shown.turn)
-    return None if shown.locked else Form(f"Turn {shown.turn}: {shown.who}", link, fields(shown.lines))
+    """Build the form for a month's orders. Once they are locked there is none, and their card is shown."""
+    if shown.locked:
+        return None
+    return Form(f"Turn {shown.turn}: {shown.who}", SUBMIT.link(shown.character_id, shown.turn), fields(shown.lines))
 
 
 WRITE = router.opener("write-orders", 0, orders.draft, form)
@@ -51,9 +50,14 @@ router.in_inbox("orders", "Send orders", WRITE)
 
 
 def draw_line(card: Card, line: OrderLine) -> None:
-    by = line.champion or line.other
-    slot = _SLOTS[line.slot] + (" (standing)" if line.standing else "")
-    card.line(Strong(slot + (f", by {by}" if by else "") + ":"), " ", line.text or "(erased)")
+    """Add one order to a card, with its results and its outcome."""
+    heading = _SLOTS[line.slot]
+    if line.standing:
+        heading += " (standing)"
+    actor = line.champion or line.other
+    if actor:
+        heading += f", by {actor}"
+    card.line(Strong(f"{heading}:"), " ", line.text or "(erased)")
     for result in line.results:
         card.line(f"→ {result}")
     card.prose(line.outcome)
@@ -62,17 +66,20 @@ def draw_line(card: Card, line: OrderLine) -> None:
 @draw.register
 def _receipt(shown: Ordered, card: Card) -> None:
     card.title(f"{shown.who}'s orders for turn {shown.turn}", "good")
+    actions_spent = 0
     for line in shown.lines:
         draw_line(card, line)
-    spare = {0: "No orders stand. ", 1: "One action is unspent. "}.get(
-        sum(2 if each.slot == "both" else 1 for each in shown.lines), ""
-    )
-    seal = (
-        "Sealed until the close, since this campaign's reports are public."
-        if shown.published
-        else "Only you and the GM can see this."
-    )
-    card.small(spare.strip())
-    card.tip(("They are locked. " if shown.locked else "") + seal)
-    if not shown.locked:
+        actions_spent += 2 if line.slot == "both" else 1
+    if actions_spent == 0:
+        card.small("No orders stand.")
+    elif actions_spent == 1:
+        card.small("One action is unspent.")
+    if shown.published:
+        who_sees = "Sealed until the close, since this campaign's reports are public."
+    else:
+        who_sees = "Only you and the GM can see this."
+    if shown.locked:
+        card.tip(f"They are locked. {who_sees}")
+    else:
+        card.tip(who_sees)
         card.buttons(REWRITE.button("Edit orders", shown.character_id))

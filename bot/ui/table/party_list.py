@@ -1,4 +1,4 @@
-"""The part of a GM's form that says whom it is for."""
+"""The list from which a GM picks the members of the party that a form is for."""
 
 from collections.abc import Sequence
 

@@ -14,19 +14,24 @@ USE_TALENT = router.action("talent", 1, fate.use_talent)
 
 
 def terms(modifiers: Iterable[Modifier]) -> str:
-    """` + 20 (rope) − 20 (Heroic Fortitude)`."""
-    return "".join(f" {'−' if each.amount < 0 else '+'} {abs(each.amount)} ({each.source})" for each in modifiers)
+    """Write modifiers as the terms of a sum: ` + 20 (rope) − 20 (Heroic Fortitude)`."""
+    text = ""
+    for modifier in modifiers:
+        sign = "−" if modifier.amount < 0 else "+"
+        text += f" {sign} {abs(modifier.amount)} ({modifier.source})"
+    return text
 
 
 MODIFIER = Field("modifier", "Modifier", about="Only if the GM has given one.", limit=6)
 
 
 def number(value: int) -> str:
+    """Write a number with commas between its thousands, and a real minus sign."""
     return f"{value:,}".replace("-", "−")
 
 
 def rerolls(card: Card, reroll: Reroll | None, which: str) -> None:
-    """`which` tells this roll's button from another on the same card."""
+    """Add the buttons that reroll by talent or fate. `which` tells this roll from another on the same card."""
     if reroll:
         fate_label = f"Use fate: {which}" if "Use fate" in card.labels else "Use fate"
         card.buttons(
@@ -36,5 +41,9 @@ def rerolls(card: Card, reroll: Reroll | None, which: str) -> None:
 
 
 def with_health(name: str, health: str) -> str:
-    """`Dave 9/14`, but `Goblin 1 (9/14)`, which would otherwise read as 19/14."""
-    return name if not health else f"{name} ({health})" if name[-1:].isdigit() else f"{name} {health}"
+    """Put health after a name: `Dave 9/14`, but `Goblin 1 (9/14)`, which would otherwise read as 19/14."""
+    if not health:
+        return name
+    if name[-1:].isdigit():
+        return f"{name} ({health})"
+    return f"{name} {health}"

@@ -1,4 +1,4 @@
-"""What both games' sheets share: their heading, gear and conditions, and the form for their stats."""
+"""The parts that both games' sheets share: the heading, gear, talents, conditions and the form for stats."""
 
 from collections.abc import Sequence
 
@@ -27,14 +27,17 @@ EDIT_STATS = router.opener("edit-stats", 1, characters.draft, stats_form)
 
 
 def head(card: Card, character: Character) -> None:
-    tags = [
-        "draft" if character.standing != "approved" else "",
-        "" if character.is_pc else "ally" if character.ally else "NPC",
-        "retired" if character.retired else "",
-        character.state if character.state != "up" else "",
-    ]
-    marks = ", ".join(filter(None, tags))
-    card.title(f"{character.name} ({marks})" if marks else character.name)
+    """Add a sheet's title, with tags such as `draft` and `NPC`, and say if it waits for the GM."""
+    tags = []
+    if character.standing != "approved":
+        tags.append("draft")
+    if not character.is_pc:
+        tags.append("ally" if character.ally else "NPC")
+    if character.retired:
+        tags.append("retired")
+    if character.state != "up":
+        tags.append(character.state)
+    card.title(f"{character.name} ({', '.join(tags)})" if tags else character.name)
     card.source = SHEET.link(character.id)
     if character.standing == "waiting":
         card.small("Can play once the GM approves.")
@@ -43,6 +46,7 @@ def head(card: Card, character: Character) -> None:
 
 
 def section(card: Card, heading: str, lines: list[str]) -> None:
+    """Add lines under a heading, or nothing if there are none."""
     if lines:
         card.rule()
         card.line(Strong(heading))
@@ -51,9 +55,18 @@ def section(card: Card, heading: str, lines: list[str]) -> None:
 
 
 def gear(card: Card, carried: Sequence[Item], with_runes: bool = False) -> None:
-    section(card, "Gear", [items.describe(each, with_runes) + (", worn" if each.worn else "") for each in carried])
+    lines = []
+    for item in carried:
+        line = items.describe(item, with_runes)
+        if item.worn:
+            line += ", worn"
+        lines.append(line)
+    section(card, "Gear", lines)
 
 
 def talents(card: Card, borne: Sequence[Trait], system: System, also_under: Sequence[str] = ()) -> None:
-    section(card, "Talents", [traits.describe(each, system) for each in borne if not each.ends])
-    section(card, "Conditions", [*(traits.describe(each, system) for each in borne if each.ends), *also_under])
+    """Add the traits that last as Talents, and those that end as Conditions, followed by `also_under`."""
+    lasting = [traits.describe(trait, system) for trait in borne if not trait.ends]
+    passing = [traits.describe(trait, system) for trait in borne if trait.ends]
+    section(card, "Talents", lasting)
+    section(card, "Conditions", [*passing, *also_under])

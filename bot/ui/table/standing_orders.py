@@ -1,4 +1,4 @@
-"""A player's standing orders, and their form."""
+"""The card and form for standing orders, which are used in any month in which a player sends none."""
 
 from bot.services.table import standing_orders
 from bot.services.table.standing_orders import Standing
@@ -16,6 +16,7 @@ def form(shown: Standing) -> Form:
 
 
 def form_if_none(shown: Standing) -> Form | None:
+    """Open the form only if there are no standing orders yet. Otherwise their card is shown."""
     return None if shown.lines else form(shown)
 
 

@@ -1,1 +1,1 @@
-"""The inbox, help and the rules."""
+"""The home cards that /play opens, the inbox, /help and /rules."""

@@ -1,4 +1,4 @@
-"""The parts that every home card has: what was missed, and what waits."""
+"""The parts that every home card has: a recap of what the reader missed, and the top of their inbox."""
 
 from bot.services.home.play import Around
 from bot.services.home.recap import Recap
@@ -9,33 +9,54 @@ from bot.ui.spine.text import Line, Strong, When
 from bot.ui.war.boards import DETAILS
 from rules import names
 
-# The most lines that wait, and the most of a month's news, that leave the card one page.
-WAITING, NEWS = 2, 200
+# These limits keep the card to one page.
+_MOST_WAITING = 2
+_LONGEST_NEWS = 200
+_MOST_NEWCOMERS = 10
 
 
-def _recap(card: Card, recap: Recap) -> None:
-    missed = [names.count(recap.months, "turn")] * bool(recap.months)
+def _recap_heading(recap: Recap) -> Line:
+    missed = []
+    if recap.months:
+        missed.append(names.count(recap.months, "turn"))
     missed.append(names.count(recap.entries, "log entry", "log entries"))
-    since = (Strong("Since you last acted"), ", ", When(recap.since, relative=True)) if recap.since else ()
-    lines = [Line((*(since or (Strong("The story so far"),)), f": {names.listed(missed)}"))]
+    counts = f": {names.listed(missed)}"
+    if recap.since:
+        return Line((Strong("Since you last acted"), ", ", When(recap.since, relative=True), counts))
+    return Line((Strong("The story so far"), counts))
+
+
+def _draw_recap(card: Card, recap: Recap) -> None:
+    lines = [_recap_heading(recap)]
     for number, news in recap.news:
-        start = Line((news,), "prose").brief(NEWS, "…" if len(news) > NEWS or "\n" in news else "")
+        is_cut = len(news) > _LONGEST_NEWS or "\n" in news
+        start = Line((news,), "prose").brief(_LONGEST_NEWS, "…" if is_cut else "")
         lines.append(Line((f"Turn {number}: ", *start.spans), "small", spoiler=start.spoiler))
-    for label, things in (("Scenes", recap.scenes), ("New to the party", recap.newcomers[:10])):
-        if things:
-            lines.append(Line((f"{label}: {names.listed(things)}",), "small"))
+    if recap.scenes:
+        lines.append(Line((f"Scenes: {names.listed(recap.scenes)}",), "small"))
+    if recap.newcomers:
+        lines.append(Line((f"New to the party: {names.listed(recap.newcomers[:_MOST_NEWCOMERS])}",), "small"))
     card.item(log.OPEN.button("Log"), *lines)
 
 
 def draw_around(card: Card, around: Around) -> None:
+    """Add the recap, the first things that wait on the reader, and the first battle that is not among those."""
     if around.recap:
-        _recap(card, around.recap)
-    for item in around.waiting[:WAITING]:
+        _draw_recap(card, around.recap)
+
+    listed = around.waiting[:_MOST_WAITING]
+    for item in listed:
         card.item(inbox.button_for(item), Line((f"⚑ {item.waiting.text}",)))
-    rest = len(around.waiting[WAITING:])
-    more = [f"And {rest:,} more"] * bool(rest) + [f"Waiting on players: {around.held_up:,}"] * bool(around.held_up)
+    more = []
+    if len(around.waiting) > len(listed):
+        more.append(f"And {len(around.waiting) - len(listed):,} more")
+    if around.held_up:
+        more.append(f"Waiting on players: {around.held_up:,}")
     if more:
         card.item(inbox.INBOX.button("Inbox"), Line((f"⚑ {' · '.join(more)}",)))
-    shown = {item.waiting.ids for item in around.waiting[:WAITING] if item.waiting.kind == "battle"}
-    for battle_id, name in [each for each in around.battles if each[:1] not in shown][:1]:
-        card.item(DETAILS.button("Battle", battle_id), Line((name,), "strong"))
+
+    listed_battles = {item.waiting.ids for item in listed if item.waiting.kind == "battle"}
+    for battle_id, name in around.battles:
+        if (battle_id,) not in listed_battles:
+            card.item(DETAILS.button("Battle", battle_id), Line((name,), "strong"))
+            break

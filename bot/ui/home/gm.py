@@ -17,25 +17,30 @@ from bot.ui.spine.text import Mention, Strong
 from rules import names
 
 # The most names in one line.
-NAMED = 8
+_MOST_NAMES = 8
 
 ACT_AS = router.view("act-as", 0, play.act_as, "update", takes="character name")
 
 
-def _cast_form(shown: Cast) -> Form:
-    typed = [Field("name", "Or name another", limit=names.MAX_NAME + 6)] if shown.characters[MAX_CHOICES:] else []
-    return Form("Act as", ACT_AS.link(), [Pick("character", "Character", shown.characters), *typed])
+def _act_as_form(shown: Cast) -> Form:
+    fields: list[Field | Pick] = [Pick("character", "Character", shown.characters)]
+    if len(shown.characters) > MAX_CHOICES:
+        fields.append(Field("name", "Or name another", limit=names.MAX_NAME + 6))
+    return Form("Act as", ACT_AS.link(), fields)
 
 
-ASK_WHOM = router.opener("ask-whom", 0, play.cast, _cast_form)
+ASK_WHOM = router.opener("ask-whom", 0, play.cast, _act_as_form)
 
 
-def _some(everyone: Sequence[str]) -> str:
-    rest = len(everyone[NAMED:])
-    return names.listed([*everyone[:NAMED], *[f"{rest} more"] * bool(rest)])
+def _first_names(everyone: Sequence[str]) -> str:
+    """List the first few names, and count the rest."""
+    listed = list(everyone[:_MOST_NAMES])
+    if len(everyone) > _MOST_NAMES:
+        listed.append(f"{len(everyone) - _MOST_NAMES} more")
+    return names.listed(listed)
 
 
-def _set_up(card: Card, shown: GmHome, set_up: SetUp) -> None:
+def _draw_checklist(card: Card, shown: GmHome, set_up: SetUp) -> None:
     steps = (
         (set_up.characters, f"Characters: {set_up.characters} so far"),
         (set_up.time_zone != "UTC", f"Set the time zone (now {set_up.time_zone})"),
@@ -54,10 +59,14 @@ def _set_up(card: Card, shown: GmHome, set_up: SetUp) -> None:
     )
 
 
-def _scene(card: Card, shown: GmHome) -> None:
-    scene, call = shown.scene, calls.ASK.button("Call a roll") if shown.has_party else None
-    for name, channel_id in shown.elsewhere[:NAMED]:
-        card.small(name, *((" goes on in ", Mention(channel_id, "#")) if channel_id else (" has no channel",)))
+def _draw_scene(card: Card, shown: GmHome) -> None:
+    scene = shown.scene
+    call = calls.ASK.button("Call a roll") if shown.has_party else None
+    for name, channel_id in shown.elsewhere[:_MOST_NAMES]:
+        if channel_id:
+            card.small(name, " goes on in ", Mention(channel_id, "#"))
+        else:
+            card.small(name, " has no channel")
     if scene is None:
         card.line(Strong("No scene here"))
         card.row(
@@ -67,7 +76,7 @@ def _scene(card: Card, shown: GmHome) -> None:
         )
         return
     card.line(Strong(scene.name), f" · round {scene.round}")
-    card.small(f"To act: {_some(scene.to_act)}" if scene.to_act else "The players have acted.")
+    card.small(f"To act: {_first_names(scene.to_act)}" if scene.to_act else "The players have acted.")
     card.row(
         attacks.AIM_NPCS.button("NPCs attack", scene.id, look="primary") if scene.can_act else None,
         scenes.NEXT_ROUND.button("Next round", scene.id, scene.round),
@@ -77,16 +86,23 @@ def _scene(card: Card, shown: GmHome) -> None:
     )
 
 
-def _month(card: Card, shown: GmHome) -> None:
-    if (month := shown.around.month) is None:
+def _draw_month(card: Card, shown: GmHome) -> None:
+    month = shown.around.month
+    if month is None:
         return
     locked = month.state == "locked"
-    left = ((shown.unresolved, "order", "resolve"), (shown.unwritten, "report", "write"))
-    todo = (f" · {names.count(count, noun)} to {verb}" for count, noun, verb in left if count)
-    card.line(Strong(f"Turn {month.number}"), ", locked" if locked else "", *todo)
-    card.small(f"Sent: {_some(month.sent)}" if month.sent else "")
-    card.small(f"Not yet: {_some(month.missing)}" if month.missing else "")
-    turns.draw_due(card, None if locked else month.deadline)
+    to_do = []
+    if shown.unresolved:
+        to_do.append(f" · {names.count(shown.unresolved, 'order')} to resolve")
+    if shown.unwritten:
+        to_do.append(f" · {names.count(shown.unwritten, 'report')} to write")
+    card.line(Strong(f"Turn {month.number}"), ", locked" if locked else "", *to_do)
+    if month.sent:
+        card.small(f"Sent: {_first_names(month.sent)}")
+    if month.missing:
+        card.small(f"Not yet: {_first_names(month.missing)}")
+    if not locked:
+        turns.draw_due(card, month.deadline)
     card.row(
         order_queue.QUEUE.button("Resolve", look="primary" if shown.unresolved else "secondary"),
         reports.DRAFTS.button("Reports"),
@@ -101,15 +117,20 @@ def _gm(shown: GmHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     draw_around(card, shown.around)
-    listing = None if shown.scene else shown.set_up
-    if listing:
-        _set_up(card, shown, listing)
-    for part in (_scene, _month) if shown.scene else (_month, _scene):
-        part(card, shown)
-    card.row(
-        events.FOUND.button("Found domains") if shown.landless and not listing else None,
-        None if listing or shown.around.month else deadlines.ASK.button("Open the turn"),
-        events.ASK.button("Effects"),
-        ASK_WHOM.button("Act as"),
-        MORE.button("More", 0),
-    )
+    checklist = None if shown.scene else shown.set_up
+    if checklist:
+        _draw_checklist(card, shown, checklist)
+    if shown.scene:
+        _draw_scene(card, shown)
+        _draw_month(card, shown)
+    else:
+        _draw_month(card, shown)
+        _draw_scene(card, shown)
+    buttons = []
+    # The checklist has these two buttons itself.
+    if not checklist:
+        if shown.landless:
+            buttons.append(events.FOUND.button("Found domains"))
+        if not shown.around.month:
+            buttons.append(deadlines.ASK.button("Open the turn"))
+    card.row(*buttons, events.ASK.button("Effects"), ASK_WHOM.button("Act as"), MORE.button("More", 0))

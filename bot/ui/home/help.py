@@ -1,4 +1,4 @@
-"""`/help`, for the reader's role and game."""
+"""The card for /help, which suits the reader's role and game, and the card for /privacy show."""
 
 from bot.services.home.guide import Help, Privacy
 from bot.ui.games.registry import WORDINGS, Commands
@@ -6,7 +6,7 @@ from bot.ui.home.inbox import INBOX
 from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.spine.cards import PLAY, Card, draw
 
-_EVERYONE = (
+_PLAYER_COMMANDS = (
     ("/inbox", "everything that waits on you"),
     ("/sheet", "your character; /party shows everyone"),
     ("/say", "post in character, with [[rolls]] in the text"),
@@ -14,7 +14,7 @@ _EVERYONE = (
     ("/report", "what came of them; /domain show has your lands"),
     ("/log", "what has happened; /rules explains why"),
 )
-_RUNNING = (
+_GM_COMMANDS = (
     ("/npc add", "then /scene start, /scene add and /scene end"),
     ("/gm call", "ask for a roll, which is answered with one tap"),
     ("/turn open", "then /turn resolve, /turn report and /turn close"),
@@ -24,7 +24,7 @@ _RUNNING = (
 )
 
 
-def _list(card: Card, commands: Commands) -> None:
+def _draw_commands(card: Card, commands: Commands) -> None:
     card.rule()
     for command, about in commands:
         card.advice(command)
@@ -33,7 +33,12 @@ def _list(card: Card, commands: Commands) -> None:
 
 @draw.register
 def _help(shown: Help, card: Card) -> None:
-    card.title(f"{'Running' if shown.is_gm else 'Playing'} {shown.system.title()}" if shown.system else "Turnwright")
+    if shown.system is None:
+        card.title("Turnwright")
+    elif shown.is_gm:
+        card.title(f"Running {shown.system.title()}")
+    else:
+        card.title(f"Playing {shown.system.title()}")
     card.advice(f"Next: {shown.next_step}")
     if shown.system is None:
         card.line(
@@ -42,16 +47,14 @@ def _help(shown: Help, card: Card) -> None:
         card.advice("Dice need no campaign: try /roll 2d6+3.")
         return
     card.advice("/play is the one command to remember. The rest are shortcuts.", "small")
-    card.buttons(
-        NEW_CHARACTER.button("Make a character", look="primary")
-        if shown.needs_character
-        else INBOX.button("Open my inbox"),
-        PLAY,
-    )
+    if shown.needs_character:
+        card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), PLAY)
+    else:
+        card.buttons(INBOX.button("Open my inbox"), PLAY)
     wording = WORDINGS[shown.system]
     if shown.is_gm:
-        _list(card, (*_RUNNING, *wording.gm_commands))
-    _list(card, (*wording.player_commands, *_EVERYONE))
+        _draw_commands(card, (*_GM_COMMANDS, *wording.gm_commands))
+    _draw_commands(card, (*wording.player_commands, *_PLAYER_COMMANDS))
     card.advice("/privacy show says what is stored about you, and how to export or erase it.", "small")
 
 

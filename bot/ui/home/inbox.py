@@ -1,4 +1,4 @@
-"""The inbox."""
+"""The inbox's card, which lists all that waits on the reader, and the GM's nudge to a player."""
 
 from dataclasses import replace
 
@@ -17,27 +17,31 @@ router.in_inbox("nudge", "Nudge", NUDGE)
 
 @draw.register
 def _inbox(shown: Inbox, card: Card) -> None:
-    card.title("Your inbox" if shown.items else "Nothing waits on you", "ask" if shown.items else "good")
+    if shown.items:
+        card.title("Your inbox", "ask")
+    else:
+        card.title("Nothing waits on you", "good")
     card.source = INBOX.link()
     for item in shown.items:
-        waiting = item.waiting
-        when = Line(
-            (When(waiting.since, relative=True), f" · {item.campaign}" if shown.several_campaigns else ""), "small"
-        )
+        campaign = f" · {item.campaign}" if shown.several_campaigns else ""
+        since = Line((When(item.waiting.since, relative=True), campaign), "small")
         card.rule()
-        card.item(button_for(item), *_about(item), when)
+        card.item(button_for(item), *_about(item), since)
 
 
 def button_for(item: Item) -> Button:
+    """Make the button that deals with an item. It names the item's campaign, since an inbox can span several."""
     label, route = router.INBOX_BUTTONS[item.waiting.kind]
-    return Button(label, replace(route.link(*item.waiting.ids), campaign_id=item.campaign_id))
+    link = route.link(*item.waiting.ids)
+    return Button(label, replace(link, campaign_id=item.campaign_id))
 
 
 def _about(item: Item) -> list[Line]:
     if item.waiting.kind != "nudge":
         return [Line((item.waiting.text,))]
-    who = Line(("Waiting on ", Mention(item.user_id) if item.user_id else "a player who has left"))
-    return [who, *(Line((text,), "small") for text in item.waiting.text.splitlines())]
+    player = Mention(item.user_id) if item.user_id else "a player who has left"
+    details = [Line((text,), "small") for text in item.waiting.text.splitlines()]
+    return [Line(("Waiting on ", player)), *details]
 
 
 @draw.register

@@ -1,4 +1,4 @@
-"""What a home card has no room for."""
+"""The More card, with the buttons that do not fit on a home card."""
 
 from collections.abc import Sequence
 
@@ -18,17 +18,17 @@ from bot.ui.table import notes, standing_orders
 from bot.ui.war import battle_start
 
 
-def _reminders(shown: More) -> Button:
+def _reminders_button(shown: More) -> Button:
     return turns.REMINDERS.button("Stop reminding me" if shown.reminded else "Remind me", not shown.reminded)
 
 
-def _of_the_game(shown: More) -> Sequence[Button | None]:
+def _game_buttons(shown: More) -> Sequence[Button | None]:
     return WORDINGS[shown.system].more(shown.character_id, shown.for_gm)
 
 
-def _for_the_gm(card: Card, shown: More) -> None:
+def _draw_gm_buttons(card: Card, shown: More) -> None:
     card.small("The party")
-    card.row(*_of_the_game(shown), rests.ASK.button("Grant a rest"))
+    card.row(*_game_buttons(shown), rests.ASK.button("Grant a rest"))
     card.small("The world")
     card.row(
         characters.NPCS.button("NPCs"),
@@ -44,16 +44,16 @@ def _for_the_gm(card: Card, shown: More) -> None:
         turns.LOCK.button("Lock orders", shown.turn_id) if shown.turn_id else None,
     )
     card.small("The campaign")
-    card.row(log.UNDO_LATEST.button("Undo"), settings.ASK.button("Settings"), _reminders(shown))
+    card.row(log.UNDO_LATEST.button("Undo"), settings.ASK.button("Settings"), _reminders_button(shown))
 
 
-def _for_a_character(card: Card, shown: More) -> None:
+def _draw_character_buttons(card: Card, shown: More) -> None:
     card.row(
         standing_orders.SHOW.button("Standing orders", shown.character_id) if shown.is_pc else None,
         domains.PROJECTS_OF.button("Projects", shown.character_id),
-        notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else _reminders(shown),
+        notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else _reminders_button(shown),
     )
-    card.row(*_of_the_game(shown))
+    card.row(*_game_buttons(shown))
 
 
 @draw.register
@@ -66,10 +66,10 @@ def _more(shown: More, card: Card) -> None:
         turns.STATUS.button("Turn"),
     )
     if shown.character_id:
-        _for_a_character(card, shown)
+        _draw_character_buttons(card, shown)
     elif shown.for_gm:
-        _for_the_gm(card, shown)
+        _draw_gm_buttons(card, shown)
     else:
-        card.row(domains.PROJECTS.button("Projects"), _reminders(shown), *_of_the_game(shown))
+        card.row(domains.PROJECTS.button("Projects"), _reminders_button(shown), *_game_buttons(shown))
     card.row(HOME.button("Back", shown.character_id))
     card.advice("/help has the commands, and /rules the rules.", "small")

@@ -11,14 +11,15 @@ from bot.ui.places import maps
 from bot.ui.play import attacks, posts, rolls, scenes
 from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.spine import router
-from bot.ui.spine.cards import PLAY, Button, Card, draw
+from bot.ui.spine.cards import PLAY, Button, Card, Look, draw
 from bot.ui.spine.text import Mention, Span, Strong, When
 from bot.ui.table import orders
 from bot.ui.table.sheets import SHEET
 
-OTHERS = 3
+# How many of the player's other characters get a button.
+_MOST_OTHERS = 3
 # The short buttons that fit across a phone.
-PHONE = 3
+_ROW_WIDTH = 3
 
 OPEN = router.view(PLAY.link.kind, 0, play.home)
 HOME = router.view("home", 1, play.home, "update")
@@ -41,45 +42,73 @@ def _no_character(shown: NoCharacter, card: Card) -> None:
     draw_around(card, shown.around)
 
 
-def _month(shown: PlayerHome) -> list[Span]:
+def _takes_part_in_month(shown: PlayerHome) -> bool:
+    return shown.around.month is not None and shown.character.is_pc and shown.character.in_play
+
+
+def _state_of_orders(shown: PlayerHome) -> str:
+    if not shown.ordered:
+        return "no orders yet"
+    if shown.standing:
+        return "standing orders"
+    if len(shown.ordered) == 2 or "both" in shown.ordered:
+        return "orders sent"
+    return "one action unspent"
+
+
+def _draw_month(card: Card, shown: PlayerHome) -> None:
     month = shown.around.month
-    if not (month and shown.character.is_pc and shown.character.in_play):
-        return []
-    whole = len(shown.ordered) == 2 or "both" in shown.ordered
-    sent = "standing orders" if shown.standing else "orders sent" if whole else "one action unspent"
-    said: list[Span] = [Strong(f"Turn {month.number}"), f" · {sent if shown.ordered else 'no orders yet'}"]
+    if month is None or not _takes_part_in_month(shown):
+        return
+    spans: list[Span] = [Strong(f"Turn {month.number}"), f" · {_state_of_orders(shown)}"]
     if month.state == "locked":
-        return [*said, ", locked"]
-    return [*said, ", due ", When(month.deadline, relative=True)] if month.deadline else said
+        spans.append(", locked")
+    elif month.deadline:
+        spans += [", due ", When(month.deadline, relative=True)]
+    card.line(*spans)
 
 
-def _deeds(shown: PlayerHome) -> list[Button | None]:
-    who, scene = shown.character, shown.scene
-    up = who.in_play and who.state == "up"
-    acting = scene if up and scene and scene.can_act else None
-    aloud = not (scene and scene.hidden_in)
-    return [
-        attacks.AIM.button("Attack", acting.id, who.id, look="primary") if acting else None,
-        WORDINGS[shown.around.system].cast(who.id) if up and shown.casts and (acting or not scene) else None,
-        rolls.ASK.button("Roll", who.id) if up and aloud else None,
-        posts.WRITE.button("Say", who.id) if who.in_play and aloud else None,
-        scenes.DONE_AS.button("I'm done", acting.id, who.id) if acting else None,
-    ]
+def _action_buttons(shown: PlayerHome) -> list[Button | None]:
+    """Offer what the character can do here and now: attack, cast, roll, speak and end their turn."""
+    character = shown.character
+    scene = shown.scene
+    is_up = character.in_play and character.state == "up"
+    has_an_action = is_up and scene is not None and scene.can_act
+    in_a_private_scene = bool(scene and scene.hidden_in)
+    buttons: list[Button | None] = []
+    if scene and has_an_action:
+        buttons.append(attacks.AIM.button("Attack", scene.id, character.id, look="primary"))
+    if is_up and shown.casts and (has_an_action or not scene):
+        buttons.append(WORDINGS[shown.around.system].cast(character.id))
+    if is_up and not in_a_private_scene:
+        buttons.append(rolls.ASK.button("Roll", character.id))
+    if character.in_play and not in_a_private_scene:
+        buttons.append(posts.WRITE.button("Say", character.id))
+    if scene and has_an_action:
+        buttons.append(scenes.DONE_AS.button("I'm done", scene.id, character.id))
+    return buttons
 
 
-def _affairs(shown: PlayerHome) -> list[Button | None]:
-    who, month = shown.character, shown.around.month
-    may_order = _month(shown) and month and (month.state == "open" or shown.ordered or shown.for_gm)
-    return [
-        orders.REWRITE.button("Orders", who.id, look="secondary" if shown.ordered else "primary")
-        if may_order
-        else None,
-        WORDINGS[shown.around.system].craft(who) if may_order and month and month.state == "open" else None,
-        reports.READ_ONE.button("Report", shown.last_report, who.id) if shown.last_report else None,
-        SHEET.button("Sheet", who.id),
-        None if shown.treasury is None else domains.SHOW.button("Domain", who.id),
-        maps.MAP.button("Map", who.id) if shown.has_map else None,
-    ]
+def _affairs_buttons(shown: PlayerHome) -> list[Button | None]:
+    """Offer the character's orders, report, sheet, domain and map."""
+    character = shown.character
+    month = shown.around.month
+    buttons: list[Button | None] = []
+    if month and _takes_part_in_month(shown):
+        is_open = month.state == "open"
+        if is_open or shown.ordered or shown.for_gm:
+            look: Look = "secondary" if shown.ordered else "primary"
+            buttons.append(orders.REWRITE.button("Orders", character.id, look=look))
+        if is_open:
+            buttons.append(WORDINGS[shown.around.system].craft(character))
+    if shown.last_report:
+        buttons.append(reports.READ_ONE.button("Report", shown.last_report, character.id))
+    buttons.append(SHEET.button("Sheet", character.id))
+    if shown.treasury is not None:
+        buttons.append(domains.SHOW.button("Domain", character.id))
+    if shown.has_map:
+        buttons.append(maps.MAP.button("Map", character.id))
+    return buttons
 
 
 def _switch_to(other: OtherCharacter) -> Button:
@@ -88,26 +117,29 @@ def _switch_to(other: OtherCharacter) -> Button:
 
 @draw.register
 def _player(shown: PlayerHome, card: Card) -> None:
-    who, scene = shown.character, shown.scene
+    who = shown.character
+    scene = shown.scene
     card.title(who.name)
     card.source = HOME.link(who.id)
     coin = "" if shown.treasury is None else domains.treasury(shown.treasury)
     card.line(" · ".join(filter(None, [shown.condition, coin])))
     if scene:
-        card.line(Strong(scene.name), f" · round {scene.round}" + (", yet to act" if scene.can_act else ""))
-    if scene and scene.hidden_in:
-        card.small("It is private, so roll and speak in ", Mention(scene.hidden_in, "#"), ".")
-    for other in shown.others[:OTHERS]:
+        yet_to_act = ", yet to act" if scene.can_act else ""
+        card.line(Strong(scene.name), f" · round {scene.round}{yet_to_act}")
+        if scene.hidden_in:
+            card.small("It is private, so roll and speak in ", Mention(scene.hidden_in, "#"), ".")
+    for other in shown.others[:_MOST_OTHERS]:
         if other.to_act_in:
             card.line(Strong(other.name), f" has yet to act in {other.to_act_in.name}")
-    card.line(*_month(shown))
+    _draw_month(card, shown)
     card.small(shown.out)
     draw_around(card, shown.around)
-    card.row(*(WORDINGS[shown.around.system].steps[step](who.id) for step in shown.to_spend))
-    card.row(*_deeds(shown), width=PHONE)
-    card.row(*_affairs(shown), MORE.button("More", who.id), width=PHONE)
+    button_makers = WORDINGS[shown.around.system].steps
+    card.row(*(button_makers[step](who.id) for step in shown.to_spend))
+    card.row(*_action_buttons(shown), width=_ROW_WIDTH)
+    card.row(*_affairs_buttons(shown), MORE.button("More", who.id), width=_ROW_WIDTH)
     card.row(
         NEW_CHARACTER.button("Make a character", look="primary") if shown.needs_heir else None,
-        *(_switch_to(other) for other in shown.others[:OTHERS]),
+        *(_switch_to(other) for other in shown.others[:_MOST_OTHERS]),
         HOME.button("As GM", 0) if shown.for_gm else None,
     )

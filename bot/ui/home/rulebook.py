@@ -1,4 +1,4 @@
-"""`/rules`."""
+"""The cards for /rules: the list of topics, and one topic's rules."""
 
 from bot.services import jobs
 from bot.services.home import rulebook
@@ -20,4 +20,7 @@ def _index(shown: RulesIndex, card: Card) -> None:
 def _topic(shown: RulesTopic, card: Card) -> None:
     card.title(shown.topic)
     for text, mark in shown.rules:
-        card.line("• ", *((Strong(f"{mark}:"), " ") if mark else ()), text)
+        if mark:
+            card.line("• ", Strong(f"{mark}:"), " ", text)
+        else:
+            card.line("• ", text)

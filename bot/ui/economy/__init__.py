@@ -1,1 +1,1 @@
-"""Domains, ledgers and wages."""
+"""Cards and forms for domains, ledgers, payments and wages."""

@@ -8,15 +8,24 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
-from itertools import count
 from typing import Literal
 
 from bot.services.economy.ledger import TurnTotal
 
 DESCRIBED = "Treasury and net income by turn"
-_WIDTH, _HEIGHT, _TOP, _BOTTOM, _RIGHT = 336, 224, 30, 188, 322
-_TYPE, _LETTER, _STROKE, _DOT = 11, 6.4, 1.6, 2.5
-_INK, _BAR, _DEBT, _TEXT, _GRID, _AXIS = "#1f4e79", "#8fb8de", "#d98880", "#222222", "#e6e6e6", "#808080"
+_WIDTH, _HEIGHT = 336, 224
+# The plot's edges. Its left edge depends on the width of the amounts beside it.
+_TOP, _BOTTOM, _RIGHT = 30, 188, 322
+_FONT_SIZE = 11
+_LETTER_WIDTH = 6.4
+_STROKE = 1.6
+_DOT_RADIUS = 2.5
+_INK = "#1f4e79"
+_BAR = "#8fb8de"
+_DEBT = "#d98880"
+_TEXT = "#222222"
+_GRID = "#e6e6e6"
+_AXIS = "#808080"
 # With more turns than this, dots would run together.
 _MOST_DOTTED = 36
 
@@ -47,24 +56,55 @@ class _Label:
 
 
 def places(totals: Sequence[TurnTotal]) -> list[int]:
-    """Where each total goes on the chart. What was there at the start comes just before the first turn."""
+    """Give each total's position on the turn axis. The opening balance comes just before the first turn."""
     start = min((each.turn for each in totals if each.turn), default=1) - 1
     return [each.turn or start for each in totals]
 
 
 def _step(span: float, most: int) -> int:
-    """The smallest round number that crosses the span in so many steps."""
-    return next(step for power in count() for first in (1, 2, 5) if (step := first * int(10**power)) * most >= span)
+    """Find the smallest of 1, 2, 5, 10, 20 and so on that crosses the span in at most so many steps."""
+    magnitude = 1
+    while True:
+        for digit in (1, 2, 5):
+            step = digit * magnitude
+            if step * most >= span:
+                return step
+        magnitude *= 10
+
+
+def _ticks(totals: Sequence[TurnTotal]) -> range:
+    """Choose round amounts for the grid's lines, which take in zero and every amount that is plotted."""
+    amounts = [0]
+    for total in totals:
+        amounts += [total.net, total.treasury]
+    step = _step(max(amounts) - min(amounts), 5)
+    low = min(amounts) // step * step
+    rounded_up = (max(amounts) + step - 1) // step * step
+    high = max(rounded_up, low + step)
+    return range(low, high + 1, step)
+
+
+def _dot(x: float, y: float) -> _Box:
+    return _Box(x - _DOT_RADIUS, y - _DOT_RADIUS, x + _DOT_RADIUS, y + _DOT_RADIUS, _INK, _DOT_RADIUS)
+
+
+def _legend() -> Iterator[_Box | _Path | _Label]:
+    yield _dot(86, 13)
+    yield _Path([(76, 13), (96, 13)])
+    yield _Label(102, 17, "Treasury", "start")
+    yield _Box(172, 9, 192, 17, _BAR)
+    yield _Label(198, 17, "Net income", "start")
 
 
 def _marks(totals: Sequence[TurnTotal]) -> Iterator[_Box | _Path | _Label]:
-    turns, amounts = places(totals), [0, *(amount for each in totals for amount in (each.net, each.treasury))]
-    step = _step(max(amounts) - min(amounts), 5)
-    low = min(amounts) // step * step
-    high = max(-(-max(amounts) // step) * step, low + step)
-    ticks = {amount: f"{amount:,}" for amount in range(low, high + 1, step)}
-    left = 12 + _LETTER * max(map(len, ticks.values()))
-    first, last = min(turns) - 0.7, max(*turns, min(turns) + 3) + 0.7
+    """Lay the chart out as boxes, paths and labels, in the order in which both formats draw them."""
+    turns = places(totals)
+    ticks = {amount: f"{amount:,}" for amount in _ticks(totals)}
+    low, high = min(ticks), max(ticks)
+    left = 12 + _LETTER_WIDTH * max(len(text) for text in ticks.values())
+    # The axis spans at least four turns, with a margin at each end.
+    first = min(turns) - 0.7
+    last = max(*turns, min(turns) + 3) + 0.7
 
     def x(turn: float) -> float:
         return left + (_RIGHT - left) * (turn - first) / (last - first)
@@ -72,23 +112,30 @@ def _marks(totals: Sequence[TurnTotal]) -> Iterator[_Box | _Path | _Label]:
     def y(amount: int) -> float:
         return _BOTTOM - (_BOTTOM - _TOP) * (amount - low) / (high - low)
 
+    # The grid and the two axes.
     for amount, text in ticks.items():
         yield _Box(left, y(amount) - 0.3, _RIGHT, y(amount) + 0.3, _GRID if amount else _AXIS)
         yield _Label(left - 5, y(amount) + 4, text, "end")
     every = _step(last - first, 8)
-    for turn in range(math.ceil(first / every) * every, int(last) + 1, every):
+    first_labeled = math.ceil(first / every) * every
+    for turn in range(first_labeled, int(last) + 1, every):
         yield _Label(x(turn), _BOTTOM + 15, str(turn))
     yield _Label((left + _RIGHT) / 2, _BOTTOM + 30, "Turn")
-    for turn, each in zip(turns, totals, strict=True):
-        if each.net:
-            top, bottom = y(max(each.net, 0)), y(min(each.net, 0))
-            yield _Box(x(turn - 0.4), top, x(turn + 0.4), bottom, _BAR if each.net > 0 else _DEBT)
-    points = [(x(turn), y(each.treasury)) for turn, each in zip(turns, totals, strict=True)]
+
+    # Bars for net income.
+    for turn, total in zip(turns, totals, strict=True):
+        if total.net:
+            top = y(max(total.net, 0))
+            bottom = y(min(total.net, 0))
+            yield _Box(x(turn - 0.4), top, x(turn + 0.4), bottom, _BAR if total.net > 0 else _DEBT)
+
+    # A line for the treasury.
+    points = [(x(turn), y(total.treasury)) for turn, total in zip(turns, totals, strict=True)]
     yield _Path(points)
-    for across, down in [*(points if len(points) <= _MOST_DOTTED else ()), (86, 13)]:
-        yield _Box(across - _DOT, down - _DOT, across + _DOT, down + _DOT, _INK, _DOT)
-    yield from (_Path([(76, 13), (96, 13)]), _Label(102, 17, "Treasury", "start"))
-    yield from (_Box(172, 9, 192, 17, _BAR), _Label(198, 17, "Net income", "start"))
+    if len(points) <= _MOST_DOTTED:
+        for point in points:
+            yield _dot(*point)
+    yield from _legend()
 
 
 def svg(totals: Sequence[TurnTotal]) -> bytes:
@@ -103,22 +150,26 @@ def svg(totals: Sequence[TurnTotal]) -> bytes:
         else:
             place = f'x="{mark.x:.1f}" y="{mark.baseline:.1f}" text-anchor="{mark.anchor}"'
             tags.append(f"<text {place}>{escape(mark.text)}</text>")
-    style = f'viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="sans-serif" font-size="{_TYPE}" fill="{_TEXT}"'
+    style = f'viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="sans-serif" font-size="{_FONT_SIZE}" fill="{_TEXT}"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {style}>{"".join(tags)}</svg>'.encode()
 
 
 def png(totals: Sequence[TurnTotal]) -> bytes:
-    """Imports Pillow, so call it off the event loop."""
+    """Draw the chart as a PNG. This imports Pillow, so call it off the event loop."""
     from PIL import Image, ImageDraw, ImageFont
 
     # Drawn at twice the size that is sent, since Pillow leaves lines jagged.
     scale = 4
     image = Image.new("RGB", (_WIDTH * scale, _HEIGHT * scale), "white")
-    pen, font = ImageDraw.Draw(image), ImageFont.load_default(_TYPE * scale)
+    pen = ImageDraw.Draw(image)
+    font = ImageFont.load_default(_FONT_SIZE * scale)
     for mark in _marks(totals):
         if isinstance(mark, _Box):
             corners = [side * scale for side in (mark.left, mark.top, mark.right, mark.bottom)]
-            (pen.ellipse if mark.rounding else pen.rectangle)(corners, mark.color)
+            if mark.rounding:
+                pen.ellipse(corners, mark.color)
+            else:
+                pen.rectangle(corners, mark.color)
         elif isinstance(mark, _Path):
             pen.line([(x * scale, y * scale) for x, y in mark.points], _INK, round(_STROKE * scale), "curve")
         else:

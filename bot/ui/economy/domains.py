@@ -1,4 +1,4 @@
-"""A domain's books, its tax and its projects."""
+"""Cards for a domain's accounts and projects, and the form that tries out a tax rate."""
 
 from collections.abc import Sequence
 
@@ -38,20 +38,31 @@ TRY_TAX = router.opener("try-tax", 1, domains.show, _tax_form)
 
 
 def treasury(amount: int) -> str:
-    return f"Treasury {number(amount)}" + (" (in debt)" if amount < 0 else "")
+    """Word a treasury's balance, and say so if it is a debt."""
+    if amount < 0:
+        return f"Treasury {number(amount)} (in debt)"
+    return f"Treasury {number(amount)}"
 
 
 def gist(accounts: Accounts) -> str:
+    """Sum up a month's accounts as its net income and the treasury."""
     return f"Net {signed(accounts.month.net)} · {treasury(accounts.treasury)}"
 
 
 def draw_project(card: Card, project: ProjectProgress, remark: str = "") -> None:
-    state = " finished" if project.done >= project.total else " paused" if project.paused else ""
+    if project.done >= project.total:
+        state = " finished"
+    elif project.paused:
+        state = " paused"
+    else:
+        state = ""
     card.line(f"{project.name} {bar(project.done, project.total)}", state, remark)
 
 
 def _cost(project: ProjectProgress) -> str:
-    return f"{project.cost:,} a month" + (" once it goes on" if project.paused else "")
+    if project.paused:
+        return f"{project.cost:,} a month once it goes on"
+    return f"{project.cost:,} a month"
 
 
 def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
@@ -74,14 +85,18 @@ def draw_prosperity(card: Card, accounts: Accounts) -> None:
 
 
 def _settlements(places: Sequence[tuple[str, int]], population: int) -> str:
-    rest = population - sum(people for _, people in places)
-    parts = [*places, ("elsewhere", rest)] if places and rest else places
-    return " · ".join(f"{name} {people:,}" if people else name for name, people in parts)
+    """List a domain's places with their people, and then those who live in none of them."""
+    parts = [f"{name} {people:,}" if people else name for name, people in places]
+    elsewhere = population - sum(people for _, people in places)
+    if places and elsewhere:
+        parts.append(f"elsewhere {elsewhere:,}")
+    return " · ".join(parts)
 
 
 @draw.register
 def _domain(shown: DomainView, card: Card) -> None:
-    ahead, revenue = shown.forecast, shown.forecast.month.revenue
+    ahead = shown.forecast
+    revenue = ahead.month.revenue
     card.title(f"{shown.who}'s domain", "bad" if shown.treasury < 0 else "plain")
     card.source = SHOW.link(shown.character_id)
     card.line(Strong(treasury(shown.treasury)))
@@ -89,7 +104,8 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.small(_settlements(shown.settlements, revenue.population))
     card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
     card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
-    card.line(f"Holdings: {', '.join(shown.holdings)}" if shown.holdings else "")
+    if shown.holdings:
+        card.line(f"Holdings: {', '.join(shown.holdings)}")
     for project in shown.projects:
         draw_project(card, project)
     card.rule()
@@ -114,7 +130,10 @@ def _outlook(shown: TaxOutlook, card: Card) -> None:
 
 @draw.register
 def _moved(shown: ProjectMoved, card: Card) -> None:
-    card.small(f"{shown.who}'s project" + (f", at {_cost(shown.project)}" if shown.project.cost else ""))
+    heading = f"{shown.who}'s project"
+    if shown.project.cost:
+        heading += f", at {_cost(shown.project)}"
+    card.small(heading)
     draw_project(card, shown.project)
 
 
@@ -123,7 +142,8 @@ def _projects(shown: Projects, card: Card) -> None:
     card.title(f"{shown.who}'s projects")
     for project in shown.projects:
         draw_project(card, project)
-        card.small(_cost(project) if project.cost else "")
+        if project.cost:
+            card.small(_cost(project))
     if not shown.projects:
         card.line("None yet. Order one, and the GM will start it.")
 
@@ -142,7 +162,6 @@ def _all(shown: AllDomains, card: Card) -> None:
     card.title("The domains")
     card.source = SURVEY.link()
     for each in shown.domains:
+        heading = Line((Strong(each.who), f" · {treasury(each.treasury)}"))
         ahead = Line((f"At the close: Net {signed(each.forecast.month.net)} · Tax {each.tax}%",), "small")
-        card.item(
-            SHOW.button("Show", each.character_id), Line((Strong(each.who), f" · {treasury(each.treasury)}")), ahead
-        )
+        card.item(SHOW.button("Show", each.character_id), heading, ahead)

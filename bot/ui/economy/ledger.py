@@ -1,4 +1,4 @@
-"""The ledger, with its chart and its spreadsheet."""
+"""The card for a domain's ledger, with its chart and its spreadsheet attached."""
 
 import asyncio
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ RECENT_TURNS = 12
 
 
 def _figures(total: TurnTotal) -> str:
-    """What moved the treasury in a month, and where that left it."""
+    """Say what moved the treasury in a month, and where that left it."""
     figures = []
     if total.has_accounts:
         figures.append(f"Net {signed(total.net)}")
@@ -31,7 +31,9 @@ def _figures(total: TurnTotal) -> str:
 
 
 def _card(book: Ledger, limit: int) -> Card:
-    card, totals = Card(), book.totals
+    """Build the card, with no file over `limit` bytes. It draws the chart, so call it off the event loop."""
+    totals = book.totals
+    card = Card()
     card.title(f"{book.who}'s ledger")
     if not totals:
         card.line("No coin has moved yet. The first lines come when a turn closes.")
@@ -44,7 +46,9 @@ def _card(book: Ledger, limit: int) -> Card:
     payments.draw_past(card, book.payments)
     parts = ledger_files.spreadsheets(book, limit)
     card.small("The spreadsheet has every line." if len(parts) == 1 else "The spreadsheets have every line, in order.")
-    card.blocks += map(Attachment, files.numbered(f"{files.stem(book.who)}-ledger", "csv", len(parts)), parts)
+    file_names = files.numbered(f"{files.stem(book.who)}-ledger", "csv", len(parts))
+    for name, data in zip(file_names, parts, strict=True):
+        card.blocks.append(Attachment(name, data))
     return card
 
 

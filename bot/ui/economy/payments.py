@@ -1,4 +1,4 @@
-"""Payments between domains."""
+"""The form and cards for payments between domains."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ PAY = router.action("pay", 1, payments.submit, needs="amount", takes="to monthly
 
 
 def _form(shown: PaymentDraft) -> Form:
-    """It starts on nobody, so that coin never goes to whoever is first in the list."""
+    """Build the form with no payee picked, so that coin never goes to whoever is first in the list."""
     fields: list[Field | Pick | Tick] = [
         Pick("to", "To", shown.payees, about="Only the two of you and the GM can see it.", required=False),
         Field("amount", "Amount", about=f"The treasury holds {number(shown.treasury)}.", required=True, limit=20),
@@ -37,6 +37,7 @@ def _noted(note: str) -> str:
 
 
 def draw_monthly(card: Card, dealings: Sequence[Dealing]) -> None:
+    """List a domain's monthly payments, with a Stop button beside each that it pays."""
     for each in dealings:
         until = "" if each.last_turn is None else f" through turn {each.last_turn}"
         line = Line((f"{each.label}, {abs(each.amount):,} a month{until}{_noted(each.note)}",), "small")
@@ -54,7 +55,8 @@ def draw_past(card: Card, past: Sequence[PastPayment]) -> None:
 
 @draw.register
 def _paid(shown: Paid, card: Card) -> None:
-    verb, when = ("will pay", " a month") if shown.monthly else ("pays", "")
+    verb = "will pay" if shown.monthly else "pays"
+    when = " a month" if shown.monthly else ""
     if shown.months:
         when += f", for {count(shown.months, 'month')}"
     card.title(f"{shown.payer} {verb} {shown.payee} {shown.amount:,}{when}", "good")

@@ -1,4 +1,4 @@
-"""The wage chart, and the preview of one that has been read."""
+"""The wage chart's card and form, and the preview of a chart that was typed or uploaded."""
 
 import csv
 import io
@@ -26,7 +26,9 @@ CONFIRM = router.action("wages", 1, wages.confirm, "close")
 def _cells(wage: Wage) -> list[object]:
     cells: list[object] = [wage.role, wage.day_wage, wage.days]
     if isinstance(wage, Troop):
-        cells += [getattr(wage.profile, name) for name in PROFILE_LIMITS] + ["shoots"] * wage.profile.shoots
+        cells += [getattr(wage.profile, name) for name in PROFILE_LIMITS]
+        if wage.profile.shoots:
+            cells.append("shoots")
     return cells
 
 
@@ -45,13 +47,15 @@ EDIT = router.opener("edit-wages", 0, wages.editable, _form)
 
 @draw.register
 def _wages(shown: Wages, card: Card) -> None:
-    card.title(
-        "This is how I read the chart" if shown.upload_id else "The wage chart", "ask" if shown.upload_id else None
-    )
+    if shown.upload_id:
+        card.title("This is how I read the chart", "ask")
+    else:
+        card.title("The wage chart")
     card.small("Day wage × days = a month's pay")
     for wage in shown.wages:
         card.line(Strong(wage.role), f" {wage.day_wage:,} × {wage.days} = {wage.monthly:,}")
-        card.small(str(wage.profile) if isinstance(wage, Troop) else "")
+        if isinstance(wage, Troop):
+            card.small(str(wage.profile))
     if shown.kept:
         card.small(f"Kept from the old chart, since revenue or a payroll needs them: {names.listed(shown.kept)}.")
     if shown.upload_id:

@@ -1,4 +1,4 @@
-"""/gm apply: its form, what it did, and what is still to come."""
+"""The forms that apply effects and found domains, and the cards for what was applied and what is scheduled."""
 
 from bot.services.months import events
 from bot.services.months.events import MAX_NOTE, Agenda, Befell, EventDraft, Founding

@@ -1,4 +1,7 @@
-"""The GM's queue of orders. Each form redraws the card, so a month is worked through in one place."""
+"""The card and forms with which the GM resolves a month's orders, one at a time.
+
+Each form redraws the card, so a month is worked through in one place.
+"""
 
 import textwrap
 
@@ -17,9 +20,10 @@ from bot.ui.table import orders
 from rules import names
 from rules.names import MAX_NAME
 
-LAST_MONTH = 120
-# The end of long notes, which is the newest. The sheet has them all.
-NOTES = 300
+# The characters that the lines about last month share.
+_LAST_MONTH_LENGTH = 120
+# Long notes are cut to their end, which is the newest. The sheet has them all.
+_NOTES_LENGTH = 300
 
 QUEUE = router.view("resolve", 0, order_queue.upcoming)
 STEP = router.view("order", 1, order_queue.step, "update")
@@ -48,37 +52,29 @@ def _outcome_form(shown: Resolving) -> Form:
 
 
 def _check_form(shown: Resolving, at_once: bool = False) -> Form:
+    """Build the form that calls for a roll on an order or, with `at_once`, makes the roll for the player."""
     wording = WORDINGS[shown.system]
-    both = "The bonus for both actions is added for you." if shown.line.slot == "both" else ""
+    if at_once:
+        route = ROLL_NOW
+        about_roll = "They can use fate on it until the close."
+    else:
+        route = CHECK
+        about_roll = "Leave it empty to let them pick."
+    about_bonuses = "The bonus for both actions is added for you." if shown.line.slot == "both" else ""
     fields = [
-        Field(
-            "what",
-            "What to roll",
-            "",
-            wording.example_roll,
-            "They can use fate on it until the close." if at_once else "Leave it empty to let them pick.",
-            required=at_once,
-            limit=80,
-        ),
-        Field(
-            "bonuses",
-            "Bonuses and penalties",
-            "",
-            wording.example_bonuses,
-            both,
-            limit=500,
-        ),
-        *([Field("difficulty", "Successes needed", example="1", limit=3)] if wording.has_difficulty else []),
-        Field("reason", "What it is for", limit=300),
+        Field("what", "What to roll", example=wording.example_roll, about=about_roll, required=at_once, limit=80),
+        Field("bonuses", "Bonuses and penalties", example=wording.example_bonuses, about=about_bonuses, limit=500),
     ]
-    link = (ROLL_NOW if at_once else CHECK).link(shown.order_id, shown.mark)
-    return Form(f"A roll for {shown.line.champion or shown.who}", link, fields)
+    if wording.has_difficulty:
+        fields.append(Field("difficulty", "Successes needed", example="1", limit=3))
+    fields.append(Field("reason", "What it is for", limit=300))
+    return Form(f"A roll for {shown.line.champion or shown.who}", route.link(shown.order_id, shown.mark), fields)
 
 
 def _project_form(shown: Resolving) -> Form:
-    going = shown.projects[0].name if len(shown.projects) == 1 else ""
+    only_project = shown.projects[0].name if len(shown.projects) == 1 else ""
     fields = [
-        Field("name", "Project", going, "Stone keep", required=True, limit=MAX_NAME),
+        Field("name", "Project", only_project, "Stone keep", required=True, limit=MAX_NAME),
         Field("advance", "Progress made", example="2", limit=9),
         Field("total", "Total needed", about="Only for a new project, or to change it.", limit=9),
         Field("cost", "Monthly cost", about="Optional. It is charged from next month.", limit=16),
@@ -119,63 +115,82 @@ router.in_inbox("resolve", "Resolve", QUEUE)
 
 
 def _draw_briefing(card: Card, briefing: Briefing) -> None:
+    """Add what helps the GM to rule on an order: coin, stats, notes and last month."""
     if briefing.coin:
-        card.small(f"{treasury(briefing.coin[0])} · Forecast {names.signed(briefing.coin[1])}")
+        balance, forecast = briefing.coin
+        card.small(f"{treasury(balance)} · Forecast {names.signed(forecast)}")
     card.small(briefing.stats)
     for who, text in briefing.notes:
-        latest = " · ".join(filter(None, text.splitlines()))
-        card.small(f"Notes on {who}: " + (latest if len(latest) <= NOTES else f"…{latest[-NOTES:]}"))
+        notes = " · ".join(line for line in text.splitlines() if line)
+        if len(notes) > _NOTES_LENGTH:
+            notes = "…" + notes[-_NOTES_LENGTH:]
+        card.small(f"Notes on {who}: {notes}")
     if briefing.last_month:
-        width = LAST_MONTH // len(briefing.last_month)
-        card.small(
-            "Last month: " + " · ".join(textwrap.shorten(each, width, placeholder="…") for each in briefing.last_month)
-        )
+        width = _LAST_MONTH_LENGTH // len(briefing.last_month)
+        shortened = [textwrap.shorten(each, width, placeholder="…") for each in briefing.last_month]
+        card.small("Last month: " + " · ".join(shortened))
 
 
-@draw.register
-def _resolving(shown: Resolving, card: Card) -> None:
+def _draw_buttons(card: Card, shown: Resolving) -> None:
     ids = shown.order_id, shown.mark
-    card.rule()
-    card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
-    card.line(shown.out and f"⚠ {shown.out}")
-    orders.draw_line(card, shown.line)
-    for effect in shown.read_back:
-        card.line(f"At the close: {effect}")
-    card.line(shown.rune and f"As it stands: {shown.rune}")
-    for project in shown.projects:
-        draw_project(card, project)
-    draw_beliefs(card, shown.who, shown.briefing.places)
-    _draw_briefing(card, shown.briefing)
-    state = ("Waiting for the player's roll. " if shown.awaiting_roll else "") + (
-        "Resolved. " if shown.resolved else ""
-    )
-    card.small(f"{state}{names.count(shown.unresolved, 'order')} left to resolve.")
     if shown.rune:
         card.buttons(
-            ASK_RUNE.button("Rune succeeds", *ids, look="success"), RUNE_FAILS.button("Rune fails", *ids, False)
+            ASK_RUNE.button("Rune succeeds", *ids, look="success"),
+            RUNE_FAILS.button("Rune fails", *ids, False),
         )
+    roll_for_them = ROLL_CALLED if shown.roll_is_ready else ASK_ROLL
     card.buttons(
         ASK_OUTCOME.button("Outcome", *ids, look="primary"),
-        (ROLL_CALLED if shown.roll_is_ready else ASK_ROLL).button("Roll for them", *ids),
+        roll_for_them.button("Roll for them", *ids),
         ASK_CHECK.button("Call a roll", *ids),
         ASK_PROJECT.button("Project", *ids),
         ASK_CHARGE.button("Cost", *ids),
     )
-    steps = STEP.button("Back", shown.position - 1), STEP.button("Skip", shown.position + 1)
-    card.row(REPEAT.button("Same as last month", *ids) if shown.repeats else None, *(steps if shown.count > 1 else ()))
+    last_row = []
+    if shown.repeats:
+        last_row.append(REPEAT.button("Same as last month", *ids))
+    if shown.count > 1:
+        last_row.append(STEP.button("Back", shown.position - 1))
+        last_row.append(STEP.button("Skip", shown.position + 1))
+    card.row(*last_row)
+
+
+@draw.register
+def _resolving(shown: Resolving, card: Card) -> None:
+    card.rule()
+    card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
+    if shown.out:
+        card.line(f"⚠ {shown.out}")
+    orders.draw_line(card, shown.line)
+    for effect in shown.read_back:
+        card.line(f"At the close: {effect}")
+    if shown.rune:
+        card.line(f"As it stands: {shown.rune}")
+    for project in shown.projects:
+        draw_project(card, project)
+    draw_beliefs(card, shown.who, shown.briefing.places)
+    _draw_briefing(card, shown.briefing)
+    state = ""
+    if shown.awaiting_roll:
+        state += "Waiting for the player's roll. "
+    if shown.resolved:
+        state += "Resolved. "
+    card.small(f"{state}{names.count(shown.unresolved, 'order')} left to resolve.")
+    _draw_buttons(card, shown)
 
 
 @draw.register
 def _all_resolved(shown: AllResolved, card: Card) -> None:
     card.rule()
-    card.title(
-        f"All orders for turn {shown.turn} are resolved" if shown.count else f"No orders yet for turn {shown.turn}",
-        "good",
-    )
-    card.buttons(
-        reports.WRITE.button(f"Write {shown.unwritten[1]}'s report", shown.unwritten[0], shown.turn, look="primary")
-        if shown.unwritten
-        else None,
-        reports.CLOSING.button("Preview the close"),
-        STEP.button("Go over them", 1) if shown.count else None,
-    )
+    if shown.count:
+        card.title(f"All orders for turn {shown.turn} are resolved", "good")
+    else:
+        card.title(f"No orders yet for turn {shown.turn}", "good")
+    buttons = []
+    if shown.unwritten:
+        character_id, name = shown.unwritten
+        buttons.append(reports.WRITE.button(f"Write {name}'s report", character_id, shown.turn, look="primary"))
+    buttons.append(reports.CLOSING.button("Preview the close"))
+    if shown.count:
+        buttons.append(STEP.button("Go over them", 1))
+    card.buttons(*buttons)

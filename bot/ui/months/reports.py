@@ -1,4 +1,4 @@
-"""Situation reports: reading one, and writing one."""
+"""The card for a character's monthly report, and the forms and upload with which the GM writes one."""
 
 import discord
 
@@ -17,6 +17,7 @@ from bot.ui.spine.forms import Form, long_fields
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.text import Line, Strong
 from bot.ui.table import orders
+from bot.ui.table.roll_parts import number
 from rules import names
 from rules.errors import Refusal
 
@@ -33,20 +34,21 @@ CLOSING = router.job("closing", 0, lambda: jobs.visiting(close_preview.preview),
 
 
 def more_form(shown: ReportDraft) -> Form:
+    """Build the form that adds to the end of a report."""
     fields = long_fields("More", "", "This is added after what is already there.", spare=2)
     assert fields
-    return Form(
-        f"Turn {shown.turn}: {shown.who}", SUBMIT.link(shown.character_id, shown.turn, shown.mark, True), fields
-    )
+    link = SUBMIT.link(shown.character_id, shown.turn, shown.mark, True)
+    return Form(f"Turn {shown.turn}: {shown.who}", link, fields)
 
 
 def form(shown: ReportDraft) -> Form:
-    """A report too long for a form can be added to here, or replaced with a file."""
-    fields = long_fields(
-        "Report", shown.text, "Your prose. Outcomes, projects and income are filled in for you.", spare=1
-    )
+    """Build the form that edits a report. One too long for it can only be added to, or replaced with a file."""
+    about = "Your prose. Outcomes, projects and income are filled in for you."
+    fields = long_fields("Report", shown.text, about, spare=1)
+    if not fields:
+        return more_form(shown)
     link = SUBMIT.link(shown.character_id, shown.turn, shown.mark, False)
-    return Form(f"Turn {shown.turn}: {shown.who}", link, fields) if fields else more_form(shown)
+    return Form(f"Turn {shown.turn}: {shown.who}", link, fields)
 
 
 WRITE = router.opener("write-report", 2, reports.draft, form)
@@ -63,11 +65,12 @@ def _this_month(progress: Applied) -> str:
 @draw.register
 def _report(shown: Reported, card: Card) -> None:
     card.asks = "A report is ready."
-    card.title(
-        f"Turn {shown.turn}: {shown.who}"
-        + (" (draft)" if shown.is_draft else "")
-        + (" (corrected)" if shown.corrected else "")
-    )
+    title = f"Turn {shown.turn}: {shown.who}"
+    if shown.is_draft:
+        title += " (draft)"
+    if shown.corrected:
+        title += " (corrected)"
+    card.title(title)
     card.source = PAGE.link(shown.character_id, shown.turn)
     card.prose(shown.text)
     for note in shown.news:
@@ -83,7 +86,9 @@ def _report(shown: Reported, card: Card) -> None:
         progress = next((each for each in changes if each.name == f"{project.name} progress"), None)
         if progress:
             changes.remove(progress)
-        domains.draw_project(card, project, _this_month(progress) if progress else "")
+            domains.draw_project(card, project, _this_month(progress))
+        else:
+            domains.draw_project(card, project)
     for accounts in figures.accounts:
         card.rule()
         domains.draw_accounts(card, accounts)
@@ -91,7 +96,7 @@ def _report(shown: Reported, card: Card) -> None:
             domains.draw_prosperity(card, accounts)
         changes = [each for each in changes if each.kind != "coin"]
     if shown.restated is not None:
-        held = f"{shown.restated:,}".replace("-", "−")
+        held = number(shown.restated)
         card.advice(f"⚠ The ledger has been corrected since, and now ends this month at {held}. /domain ledger has it.")
     if changes or (figures.accounts and figures.notes):
         card.rule()
@@ -109,8 +114,10 @@ def _drafts(shown: Drafts, card: Card) -> None:
     card.title(f"Reports for turn {shown.turn}")
     card.source = DRAFTS.link()
     for character_id, name, words in shown.rows:
-        button = WRITE.button(f"{'Edit' if words else 'Write'} {name}'s", character_id, shown.turn)
-        card.item(button, Line((Strong(name), f" · {names.count(words, 'word') if words else 'no prose yet'}")))
+        verb = "Edit" if words else "Write"
+        length = names.count(words, "word") if words else "no prose yet"
+        button = WRITE.button(f"{verb} {name}'s", character_id, shown.turn)
+        card.item(button, Line((Strong(name), f" · {length}")))
     card.buttons(CLOSING.button("Preview the close", look="primary"))
 
 
@@ -119,9 +126,8 @@ def _saved(shown: ReportSaved, card: Card) -> None:
     ids = shown.character_id, shown.turn
     card.buttons(PAGE.button("Preview", *ids), WRITE.button("Edit", *ids), ADD_MORE.button("Add more", *ids))
     if shown.unwritten:
-        card.buttons(
-            WRITE.button(f"Write {shown.unwritten[1]}'s report", shown.unwritten[0], shown.turn, look="primary")
-        )
+        character_id, name = shown.unwritten
+        card.buttons(WRITE.button(f"Write {name}'s report", character_id, shown.turn, look="primary"))
     elif shown.is_draft:
         card.buttons(CLOSING.button("Preview the close", look="primary"))
 
@@ -141,7 +147,8 @@ def _others(shown: OtherReports, card: Card) -> None:
 def _read(shown: ReportRead, card: Card) -> None:
     into = shown.into
     ids = shown.upload_id, into.character_id, into.turn, shown.add
-    card.title(f"{'Add this to' if shown.add else 'Save this as'} {into.who}'s report for turn {into.turn}?", "ask")
+    proposal = "Add this to" if shown.add else "Save this as"
+    card.title(f"{proposal} {into.who}'s report for turn {into.turn}?", "ask")
     card.source = FILE.link(*ids)
     card.small("If any letters are wrong, save the file as UTF-8 and attach it again.")
     card.buttons(SAVE_FILE.button("Confirm", *ids, into.mark, look="primary"))
@@ -151,9 +158,14 @@ def _read(shown: ReportRead, card: Card) -> None:
 async def import_report(
     interaction: Interaction, file: discord.Attachment, character: str, turn: int | None, before: str | None, add: bool
 ) -> None:
+    """Read a report from an attached file, and preview it. Any text in `before` goes ahead of the file's."""
+
     def read(data: bytes) -> Job:
-        if not (text := decode(data).strip()):
+        text = decode(data).strip()
+        if not text:
             raise Refusal("That file is empty, so the report was left as it was.")
-        return jobs.doing(report_files.receive, character, turn, f"{before}\n\n{text}" if before else text, add)
+        if before:
+            text = f"{before}\n\n{text}"
+        return jobs.doing(report_files.receive, character, turn, text, add)
 
     await files.receive(interaction, jobs.viewing(reports.draft, character, turn), file, MAX_REPORT_BYTES, read)

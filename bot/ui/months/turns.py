@@ -1,9 +1,10 @@
-"""The month's notices: its opening, its board, its deadline and its close."""
+"""A turn's cards: its opening, its board, its reminders, and the preview and notice of its close."""
 
 import textwrap
 from datetime import datetime
 
 from bot.services.months import report_figures, turn_close, turns
+from bot.services.months.reports import Reported
 from bot.services.months.turn_close import Closing, NoDeadline, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
@@ -58,13 +59,18 @@ def _board(shown: TurnBoard, card: Card) -> None:
     if shown.state == "closed":
         card.small(f"Turn {shown.number} is over.")
         return
-    card.title(f"Orders for turn {shown.number}" + (" are locked" if shown.state == "locked" else ""))
+    title = f"Orders for turn {shown.number}"
+    if shown.state == "locked":
+        title += " are locked"
+    card.title(title)
     for label, people in (("Sent:", shown.sent), ("Not yet:", shown.missing)):
         if people:
             card.line(Strong(label), " ", ", ".join(people))
     if shown.state == "open":
         draw_due(card, shown.deadline)
-    card.buttons(orders.WRITE.button("Send orders", look="primary") if shown.state == "open" else None, PLAY)
+        card.buttons(orders.WRITE.button("Send orders", look="primary"), PLAY)
+    else:
+        card.buttons(PLAY)
 
 
 @draw.register
@@ -82,32 +88,38 @@ def _passed(shown: DeadlinePassed, card: Card) -> None:
     card.buttons(LOCK.button("Lock orders", shown.turn_id, look="primary"), deadlines.ASK.button("More time"), PLAY)
 
 
+def _draw_summary(card: Card, report: Reported) -> None:
+    """Sum up one character's report for the preview of the close."""
+    figures = report.figures
+    parts = [gist(accounts) for accounts in figures.accounts]
+    parts += [f"{project.name} is finished" for project in figures.projects if project.done >= project.total]
+    parts += [note.rstrip(".") for note in figures.notes]
+    if parts or report.changes or report.news:
+        card.line(Strong(report.who), *(f" · {part}" for part in parts))
+    for change in report.changes:
+        if change.kind == "coin" and figures.accounts:
+            card.small(f"{change.name}: {names.signed(report_figures.moved(change))}")
+        else:
+            card.small(worded(change))
+    for note in report.news:
+        card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
+
+
 @draw.register
 def _closing(shown: Closing, card: Card) -> None:
     card.title(f"Close turn {shown.number}?", "ask")
     card.source = reports.CLOSING.link()
     for loose_end in shown.loose_ends:
         card.line(f"⚠ {loose_end}")
-    steps = [
-        "pays the domains" if any(each.figures.accounts for each in shown.reports) else "",
-        "publishes the reports" + (" and the news" if shown.news else ""),
-    ]
-    card.small(f"Confirm {', '.join(filter(None, steps))}, and opens turn {shown.number + 1}.")
+    steps = []
+    if any(report.figures.accounts for report in shown.reports):
+        steps.append("pays the domains")
+    steps.append("publishes the reports and the news" if shown.news else "publishes the reports")
+    card.small(f"Confirm {', '.join(steps)}, and opens turn {shown.number + 1}.")
     card.buttons(CLOSE.button("Confirm", shown.turn_id, shown.mark, look="primary"))
     card.rule()
     for report in shown.reports:
-        figures = report.figures
-        finished = (f"{each.name} is finished" for each in figures.projects if each.done >= each.total)
-        parts = [*map(gist, figures.accounts), *finished, *(note.rstrip(".") for note in figures.notes)]
-        if parts or report.changes or report.news:
-            card.line(Strong(report.who), *(f" · {part}" for part in parts))
-        for change in report.changes:
-            if change.kind == "coin" and figures.accounts:
-                card.small(f"{change.name}: {names.signed(report_figures.moved(change))}")
-            else:
-                card.small(worded(change))
-        for note in report.news:
-            card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
+        _draw_summary(card, report)
     if shown.payments:
         card.line(Strong("Monthly payments"))
     for payment in shown.payments:

@@ -1,4 +1,4 @@
-"""The GM's forms for one place, and for a region."""
+"""The GM's forms for editing one place, and for pasting in a region of many."""
 
 from dataclasses import replace
 
@@ -26,7 +26,7 @@ def _place_form(shown: PlaceDraft) -> Form:
 
 
 def region_form(shown: RegionDraft) -> Form | None:
-    """None for a text that is too long for the boxes."""
+    """Build the form for pasting places, or return None if the text is too long for its boxes."""
     about = "A list, Markdown notes, or a table or CSV. You see how it was read before it is saved."
     fields = long_fields("Places", shown.text, about, spare=MAX_FIELDS)
     if fields is None:

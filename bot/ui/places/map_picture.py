@@ -1,4 +1,7 @@
-"""The map as a PNG that reads at a phone's width. Slow to import and to draw, so do both off the event loop."""
+"""Draws the map as a PNG that reads at a phone's width.
+
+It is slow to import and to draw, so do both off the event loop.
+"""
 
 import io
 import math
@@ -15,31 +18,42 @@ from bot.ui.places.map_layout import Point
 WIDTH = 360
 # With more places than this, names would make the picture too tall, so each has its number in the list.
 MOST_NAMED = 80
-_MARGIN, _KEY_ROW, _MOST_OWNERS = 4, 22, 24
-_PAPER, _INK, _FAINT, _ROAD, _FAR_ROAD = "#fbf8f1", "#23201b", "#5f584d", "#948a74", "#cdc4b0"
-# In cells.
+_MARGIN = 4
+# The height of a row of the key, and the most owners that the key lists.
+_KEY_ROW = 22
+_MOST_OWNERS = 24
+_PAPER = "#fbf8f1"
+_INK = "#23201b"
+_FAINT = "#5f584d"
+_ROAD = "#948a74"
+_FAR_ROAD = "#cdc4b0"
+# A link of this many cells or more is drawn fainter.
 _FAR = 2.5
 _COLORS = ("#0b62a4", "#b8430b", "#0a7554", "#8f3f97", "#846500", "#b3264f", "#3f4a5a", "#00727f")
 
 
 @dataclass(frozen=True)
 class Spot:
+    """A place as the map's picture shows it."""
+
     name: str
     owner: str = ""
     explored: bool = True
 
 
 def _colors(owners: Sequence[str]) -> dict[str, str]:
-    """By name, so that an owner keeps theirs as others come and go, unless it is taken and another is free."""
+    """Color each owner by their name, so that they keep it as others come and go, unless another is less used."""
     colors: dict[str, str] = {}
     for owner in owners:
         first = zlib.crc32(owner.encode()) % len(_COLORS)
-        colors[owner] = min(_COLORS[first:] + _COLORS[:first], key=list(colors.values()).count)
+        preferred = _COLORS[first:] + _COLORS[:first]
+        in_use = list(colors.values())
+        colors[owner] = min(preferred, key=in_use.count)
     return colors
 
 
 class _Canvas:
-    """Measured in a phone's pixels."""
+    """An image to draw the map on, measured in a phone's pixels."""
 
     def __init__(self, height: float, owners: Sequence[str]) -> None:
         self.image = Image.new("RGB", (WIDTH * SCALE, math.ceil(height) * SCALE), _PAPER)
@@ -51,15 +65,18 @@ class _Canvas:
         self._pen.line([(each.real * SCALE, each.imag * SCALE) for each in points], color, 4, "curve")
 
     def text(self, at: Point, text: str, size: int, color: str, anchor: str = "mm", halo: int = 0) -> None:
-        where, font = (at.real * SCALE, at.imag * SCALE), map_labels.font(size)
+        where = at.real * SCALE, at.imag * SCALE
+        font = map_labels.font(size)
         self._pen.text(where, text, color, font, anchor, stroke_width=halo * SCALE, stroke_fill=_PAPER)
 
     def marker(self, at: Point, spot: Spot, radius: float) -> None:
         center = at.real * SCALE, at.imag * SCALE
         if spot.owner:
-            color, mark = self._colors[spot.owner], self._initials[spot.owner]
+            color = self._colors[spot.owner]
+            mark = self._initials[spot.owner]
             self._pen.circle(center, radius * SCALE, color if spot.explored else _PAPER, color, SCALE)
-            self.text(at, mark, round(radius * (1.3 if len(mark) == 1 else 1)), "white" if spot.explored else color)
+            size = radius * 1.3 if len(mark) == 1 else radius
+            self.text(at, mark, round(size), "white" if spot.explored else color)
         elif spot.explored:
             self._pen.circle(center, radius * SCALE / 2, _INK)
         else:
@@ -68,22 +85,29 @@ class _Canvas:
 
 
 def _road(start: Point, end: Point, points: Sequence[Point]) -> list[Point]:
-    """Bowed if it would run through another place, and so seem to lead there."""
+    """Give the points of a link's line, which is bowed if it would run through another place and seem to lead there."""
     if not any(map_layout.is_in_the_way(point, start, end) for point in points):
         return [start, end]
     bow = (end - start) / abs(end - start) * 0.27j
     # A level one goes over the places, since their names are under them.
-    bow = -bow if bow.imag > 0 else bow
-    return [start + (end - start) * step / 24 + bow * math.sin(math.pi * step / 24) ** 0.8 for step in range(24)] + [
-        end
-    ]
+    if bow.imag > 0:
+        bow = -bow
+    steps = 24
+    curve = []
+    for step in range(steps):
+        straight = start + (end - start) * step / steps
+        curve.append(straight + bow * math.sin(math.pi * step / steps) ** 0.8)
+    return [*curve, end]
 
 
 def _key(spots: Sequence[Spot], owners: Sequence[str]) -> list[tuple[Spot, str]]:
+    """List the entries of the map's key, each a sample marker and what it means."""
+
     def named(owner: str) -> str:
         if map_labels.can_draw(owner):
             return map_labels.shortened(owner, 13, WIDTH / 3 - 30)
-        return f"Holds no. {next(number for number, spot in enumerate(spots, 1) if spot.owner == owner)}"
+        first_held = next(number for number, spot in enumerate(spots, 1) if spot.owner == owner)
+        return f"Holds no. {first_held}"
 
     key = [(Spot("", owner), named(owner)) for owner in owners[:_MOST_OWNERS]]
     if any(spot.explored and not spot.owner for spot in spots):
@@ -94,9 +118,13 @@ def _key(spots: Sequence[Spot], owners: Sequence[str]) -> list[tuple[Spot, str]]
 
 
 def draw(spots: Sequence[Spot], links: Sequence[tuple[int, int]]) -> bytes:
-    """Both are in the order in which they were learned. A link joins two indexes, and the numbers shown start at 1."""
+    """Draw places and their links, both given in the order in which they were learned.
+
+    A link joins two indexes, and the numbers shown start at 1.
+    """
     named = len(spots) <= MOST_NAMED
-    columns, radius = (4, 8.5) if named else (9, 6)
+    columns = 4 if named else 9
+    radius = 8.5 if named else 6
     cell = (WIDTH - 2 * _MARGIN) / columns
     points = map_layout.lay_out(len(spots), links, columns)
     owners = list(dict.fromkeys(spot.owner for spot in spots if spot.owner))
@@ -106,11 +134,13 @@ def draw(spots: Sequence[Spot], links: Sequence[tuple[int, int]]) -> bytes:
     canvas = _Canvas(corner.imag + max(point.imag for point in points) * cell + 44, owners)
 
     for index, (spot, text) in enumerate(key):
-        at = complex(14 + index % 3 * WIDTH / 3, 15 + index // 3 * _KEY_ROW)
+        row, column = divmod(index, 3)
+        at = complex(14 + column * WIDTH / 3, 15 + row * _KEY_ROW)
         canvas.marker(at, spot, 8.5)
         canvas.text(at + 13, text, 13, _INK, "lm")
     canvas.line([key_height * 1j, WIDTH + key_height * 1j], "#e3dccb")
-    roads = [(points[one], points[other]) for one, other in sorted({(min(each), max(each)) for each in links})]
+    distinct_links = sorted({(min(link), max(link)) for link in links})
+    roads = [(points[one], points[other]) for one, other in distinct_links]
     # Long links are fainter and go underneath, so that they do not hide who is next to whom.
     for start, end in sorted(roads, key=lambda road: -abs(road[1] - road[0])):
         color = _ROAD if abs(end - start) < _FAR else _FAR_ROAD

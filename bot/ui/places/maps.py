@@ -1,4 +1,4 @@
-"""/map: a list to tap through, and one place in full."""
+"""The cards for /map: a list of places to tap through, and one place in full."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -14,15 +14,32 @@ from bot.ui.spine.text import Line, Strong
 from rules import names
 
 # An order's card must fit one message, since it has no pages.
-BRIEF_PLACES, BRIEF_FINDINGS, BRIEF_TEXT = 3, 2, 240
+BRIEF_PLACES = 3
+BRIEF_FINDINGS = 2
+BRIEF_TEXT = 240
 
 MAP = router.view("map", 1, maps.whole)
 PLACE = router.view("place", 2, maps.one)
 
 
 def gist(place: KnownPlace) -> str:
-    facts = [place.terrain, place.owner and f"held by {place.owner}"] if place.explored else ["unexplored"]
-    return " · ".join(filter(None, [*facts, place.teller and f"hearsay from {place.teller}"]))
+    """Sum a place up by its terrain, its owner and whoever told of it."""
+    facts = []
+    if place.explored:
+        if place.terrain:
+            facts.append(place.terrain)
+        if place.owner:
+            facts.append(f"held by {place.owner}")
+    else:
+        facts.append("unexplored")
+    if place.teller:
+        facts.append(f"hearsay from {place.teller}")
+    return " · ".join(facts)
+
+
+def _gist_after_name(place: KnownPlace) -> str:
+    summary = gist(place)
+    return f" · {summary}" if summary else ""
 
 
 @draw.register
@@ -33,21 +50,29 @@ def _map(shown: MapView, card: Card) -> None:
     if places:
         card.blocks.append(Sketch("map.png", partial(pictures.png, shown.atlas), pictures.described(shown.atlas)))
     for place in places:
-        line = Line((pictures.number(place), Strong(place.name), f" · {gist(place)}" if gist(place) else ""))
+        line = Line((pictures.number(place), Strong(place.name), _gist_after_name(place)))
         card.item(PLACE.button("Look", shown.character_id, mark(place.name)), line)
     if not places:
-        card.advice(
-            "No places are known yet. Explore or scout." if shown.who else "No places yet. /place paste adds some."
-        )
+        if shown.who:
+            card.advice("No places are known yet. Explore or scout.")
+        else:
+            card.advice("No places yet. /place paste adds some.")
 
 
 def _draw_facts(card: Card, place: KnownPlace) -> None:
     is_current = place.numbers is not None or not place.explored
-    date = f" ({'as of ' if place.as_of else ''}{news.when(place.as_of)})"
-    card.line(gist(place), "" if is_current or not gist(place) else date)
+    summary = gist(place)
+    if is_current or not summary:
+        date = ""
+    elif place.as_of:
+        date = f" (as of {news.when(place.as_of)})"
+    else:
+        date = f" ({news.when(place.as_of)})"
+    card.line(summary, date)
     if place.numbers and any(place.numbers):
         people, resources = place.numbers
-        card.line(" · ".join(f"{name} {worth:,}" for name, worth in (("Population", people), *resources)))
+        figures = [("Population", people), *resources]
+        card.line(" · ".join(f"{name} {amount:,}" for name, amount in figures))
     if place.truth:
         card.line(Strong("Truth:"), f" {place.truth}")
     news.draw_accounts(card, place.findings)
@@ -57,16 +82,19 @@ def _draw_facts(card: Card, place: KnownPlace) -> None:
 def _listed(shown: Listed, card: Card) -> None:
     card.title(pictures.number(shown.place) + shown.place.name)
     _draw_facts(card, shown.place)
-    card.small(f"Leads to {names.listed(shown.beside)}" if shown.beside else "")
+    if shown.beside:
+        card.small(f"Leads to {names.listed(shown.beside)}")
 
 
 @draw.register
 def _place(shown: PlaceView, card: Card) -> None:
-    place, reader = shown.place, shown.character_id
+    place = shown.place
+    reader = shown.character_id
     card.title(place.name)
     card.source = PLACE.link(reader, mark(place.name))
     _draw_facts(card, place)
-    card.small(f"As {shown.who} knows it" if shown.who else "")
+    if shown.who:
+        card.small(f"As {shown.who} knows it")
     if shown.beside:
         card.small("Leads to")
         card.buttons(*(PLACE.button(each.name, reader, mark(each.name)) for each in shown.beside))
@@ -82,13 +110,17 @@ def _brief(text: str) -> str:
 
 
 def draw_beliefs(card: Card, who: str, beliefs: Sequence[Belief]) -> None:
+    """Add the truth about the places that an order names, and what its character believes of each."""
     for belief in beliefs[:BRIEF_PLACES]:
         truth, believed = belief.truth, belief.believed
-        heading = Line((Strong(truth.name), f" · {gist(truth)}" if gist(truth) else ""))
+        heading = Line((Strong(truth.name), _gist_after_name(truth)))
         facts = Line((f"Truth: {_brief(truth.truth) or 'none written'}",))
         card.item(PLACE.button("Look", 0, mark(truth.name)), heading, facts)
-        if believed is None or not believed.explored:
-            card.small(f"{who} knows only its name." if believed else f"{who} has not heard of it.")
+        if believed is None:
+            card.small(f"{who} has not heard of it.")
+            continue
+        if not believed.explored:
+            card.small(f"{who} knows only its name.")
             continue
         if believed.owner != truth.owner:
             card.small(f"{who} believes that it is held by {believed.owner or 'nobody'}.")
@@ -97,5 +129,6 @@ def draw_beliefs(card: Card, who: str, beliefs: Sequence[Belief]) -> None:
             card.small(f"{who} {how}, with nothing noted.")
         for account in believed.findings[-BRIEF_FINDINGS:]:
             card.small(f"{who} believes: {_brief(account.words)} ({news.dated(account)})")
-    if rest := beliefs[BRIEF_PLACES:]:
-        card.small(_brief(f"Also named, and on /map: {', '.join(each.truth.name for each in rest)}"))
+    if len(beliefs) > BRIEF_PLACES:
+        others = ", ".join(belief.truth.name for belief in beliefs[BRIEF_PLACES:])
+        card.small(_brief(f"Also named, and on /map: {others}"))

@@ -1,4 +1,4 @@
-"""What a character has just found, heard, gained or lost."""
+"""The lines that tell a character of a place that they have found, heard of, claimed or lost."""
 
 from collections.abc import Iterable
 
@@ -16,6 +16,7 @@ def when(turn: int) -> str:
 
 
 def dated(account: Account) -> str:
+    """Say when a finding was made and, if it is hearsay, who passed it on and when."""
     if account.teller:
         return f"Hearsay from {account.teller}, {when(account.told_in)} · seen {when(account.turn)}"
     return f"Seen {when(account.turn)}"
@@ -32,17 +33,20 @@ def headline(news: Applied) -> str:
     if news.kind == "claimed":
         return f"Claims {news.name}{people}"
     if news.kind == "lost":
-        return f"Loses {news.name}{f' to {news.owner}' if news.owner else ''}{people}"
+        to_whom = f" to {news.owner}" if news.owner else ""
+        return f"Loses {news.name}{to_whom}{people}"
     return f"Found: {news.name}"
 
 
 def draw_news(card: Card, news: Applied) -> None:
     if news.kind != "found":
         card.line(headline(news))
-    else:
-        card.line(Strong(headline(news)), f"\n{news.words}" if news.words else "")
-        card.small(f"Held by {news.owner}" if news.owner else "")
-        card.small(f"Leads to {names.listed(news.leads)}" if news.leads else "")
+        return
+    card.line(Strong(headline(news)), f"\n{news.words}" if news.words else "")
+    if news.owner:
+        card.small(f"Held by {news.owner}")
+    if news.leads:
+        card.small(f"Leads to {names.listed(news.leads)}")
 
 
 @draw.register

@@ -1,4 +1,4 @@
-"""A reader's map as a picture, with its description. It is made from their atlas alone, so it shows nothing more."""
+"""Turns a reader's atlas into the map's picture and its alt text. Neither can show more than the atlas holds."""
 
 from functools import lru_cache
 
@@ -7,20 +7,22 @@ from rules import names
 
 
 def number(place: KnownPlace) -> str:
-    """What a list gives before a name, and the picture in place of one that it cannot draw."""
+    """Give the number that a list puts before a place's name, and the picture uses for a name that it cannot draw."""
     return f"{place.id + 1}. "
 
 
 # Each page of a long list asks for the same picture.
 @lru_cache(maxsize=8)
 def png(atlas: Atlas) -> bytes:
-    """Slow, and imports Pillow, so call it off the event loop."""
+    """Draw an atlas. This is slow, and imports Pillow, so call it off the event loop."""
     from bot.ui.places import map_picture
 
-    return map_picture.draw([map_picture.Spot(it.name, it.owner, it.explored) for it in atlas.places], atlas.links)
+    spots = [map_picture.Spot(place.name, place.owner, place.explored) for place in atlas.places]
+    return map_picture.draw(spots, atlas.links)
 
 
 def described(atlas: Atlas) -> str:
+    """Describe the picture for those who cannot see it."""
     unexplored = sum(not each.explored for each in atlas.places)
     size = f"{names.count(len(atlas.places), 'place')} and {names.count(len(atlas.links), 'link')}"
     rest = f", with {unexplored:,} unexplored" if unexplored else ""

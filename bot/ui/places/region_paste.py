@@ -1,4 +1,4 @@
-"""/place paste: its file, and the preview of what was read."""
+"""The upload for /place paste, and the preview of the places that were read."""
 
 import discord
 
@@ -30,21 +30,21 @@ async def read_file(interaction: Interaction, file: discord.Attachment) -> None:
     await files.receive(interaction, jobs.viewing(region_paste.draft), file, MAX_FILE_BYTES, read)
 
 
-def _give_back(card: Card, text: str) -> None:
+def _attach_text(card: Card, text: str) -> None:
     card.blocks.append(Attachment("places.txt", text.encode()))
 
 
 @draw.register
 def _too_long_to_edit(shown: RegionDraft, card: Card) -> None:
     card.advice("That text does not fit the form. Edit this file, and attach it to /place paste.")
-    _give_back(card, shown.text)
+    _attach_text(card, shown.text)
 
 
 @draw.register
 def _unsaved(shown: Unsaved, card: Card) -> None:
     card.title("Nothing was saved", "bad")
     card.advice(shown.reason)
-    _give_back(card, shown.text)
+    _attach_text(card, shown.text)
 
 
 @draw.register
@@ -98,4 +98,5 @@ def _draw_changes(card: Card, before: Facts, after: Facts) -> None:
         card.line(difference[0].upper() + difference[1:])
     if before.truth != after.truth:
         card.line(f"Truth: {after.truth}")
-        card.small(f"It was: {before.truth}" if before.truth else "")
+        if before.truth:
+            card.small(f"It was: {before.truth}")

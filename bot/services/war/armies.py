@@ -1,4 +1,4 @@
-"""A battle's commanders as they stand this round, and who may give their orders."""
+"""Loads a battle's armies as they stand this round, and decides who may give their orders."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ from rules.war.troops import Side, Unit, standing
 
 @dataclass(frozen=True)
 class Army:
+    """One commander in a battle, with their units and their sealed orders for this round."""
+
     commander: Commander
     name: str
     # The player who gives its orders. With none, or one who is outside a private battle, the GM does.
@@ -34,14 +36,21 @@ class Army:
 
 
 def of(ctx: Context, battle: Battle) -> list[Army]:
-    plans = {each.commander_id: each for each in ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)}
+    """Load the armies of both sides."""
+    plans = {plan.commander_id: plan for plan in ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)}
     undecided = battlefield.undecided(ctx, battle)
     armies = []
-    for each in battlefield.commanders(ctx, battle):
-        leader, units = battlefield.leader(ctx, each), [unit for unit in battle.units if unit.commander == each.id]
-        name = leader.name if leader else each.name
-        member_id = battlefield.player_of(ctx, battle, each)
-        armies.append(Army(each, name, member_id, units, plans.get(each.id), each in undecided))
+    for commander in battlefield.commanders(ctx, battle):
+        leader = battlefield.leader(ctx, commander)
+        army = Army(
+            commander=commander,
+            name=leader.name if leader else commander.name,
+            member_id=battlefield.player_of(ctx, battle, commander),
+            units=[unit for unit in battle.units if unit.commander == commander.id],
+            plan=plans.get(commander.id),
+            undecided=commander in undecided,
+        )
+        armies.append(army)
     return armies
 
 
@@ -50,7 +59,7 @@ def names_of(armies: list[Army]) -> dict[int, str]:
 
 
 def _run_by_the_gm(everyone: list[Army]) -> list[Army]:
-    """The commanders whom no player runs, less those who fight beside players if the other side has none."""
+    """Pick the armies that no player runs. If some are on a side with no players, pick only those."""
     npcs = [each for each in everyone if each.can_fight and each.member_id is None]
     sides_with_players = {each.side for each in everyone if each.member_id}
     opponents = [each for each in npcs if each.side not in sides_with_players]
@@ -58,7 +67,10 @@ def _run_by_the_gm(everyone: list[Army]) -> list[Army]:
 
 
 def commanded(ctx: Context, battle: Battle, commander_id: int = 0) -> list[Army]:
-    """The one named, or else the caller's, who must be on one side. A GM may name any."""
+    """Find the armies that an order is for: the one named, or else the caller's, which must be on one side.
+
+    A GM may name any.
+    """
     everyone = of(ctx, battle)
     fighting = [each for each in everyone if each.can_fight]
     if commander_id:
@@ -66,10 +78,12 @@ def commanded(ctx: Context, battle: Battle, commander_id: int = 0) -> list[Army]
         found = [each for each in found if ctx.is_gm or each.member_id == ctx.member_id]
     else:
         found = _run_by_the_gm(everyone) if ctx.is_gm else []
-        found = found or [each for each in fighting if each.member_id == ctx.member_id]
+        if not found:
+            found = [each for each in fighting if each.member_id == ctx.member_id]
     if not found:
         advice = " To give a player's orders for them, press Details." if ctx.is_gm else ""
-        raise Refusal(f"You have no troops {'there ' if commander_id else ''}to command in this battle.{advice}")
+        there = "there " if commander_id else ""
+        raise Refusal(f"You have no troops {there}to command in this battle.{advice}")
     if len({each.side for each in found}) > 1:
         raise Refusal("You command on both sides, so no stance was set. Press Details, and choose for each commander.")
     return found

@@ -1,4 +1,4 @@
-"""Fighting a round, with the orders as they stand."""
+"""Fights a battle's next round with the orders as they stand, and records what happened."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,12 +15,12 @@ from bot.store.models.characters import Character
 from rules.war.battle import Round, decisive_reserve, fight, fight_out, nearest_wing, redirected, victor
 from rules.war.orders import Help, Orders, Stance
 from rules.war.strikes import wing_stance
-from rules.war.troops import SIDES, WINGS, Side, Unit, Wing, enemy_of, in_wing, on_the_field, standing
+from rules.war.troops import SIDES, WINGS, March, Side, Unit, Wing, enemy_of, in_wing, on_the_field, standing
 
 
 @dataclass(frozen=True)
 class Front:
-    """What became of one side's wing."""
+    """What became of one side's men in one wing, in one round."""
 
     side: Side
     wing: Wing
@@ -34,6 +34,8 @@ class Front:
 
 @dataclass(frozen=True)
 class Strength:
+    """A side's commanders, and how many of its men on the field still stand after a round."""
+
     side: Side
     commanders: tuple[str, ...]
     standing: int
@@ -41,7 +43,7 @@ class Strength:
 
 
 class Fought(ViewModel, kind="battle round"):
-    """It holds only what was on the field."""
+    """The event for a round that has been fought. It holds only what was on the field, and so no reserve."""
 
     clash_id: int
     name: str
@@ -53,12 +55,17 @@ class Fought(ViewModel, kind="battle round"):
 
 
 class ReserveDecided(ViewModel, kind="reserve decided"):
-    """Explains a result that the men in sight do not. It has no numbers, which are still their side's secret."""
+    """The event that says that men in reserve decided a battle, which those in sight do not explain.
+
+    It has no numbers, which are still their side's secret.
+    """
 
     side: Side
 
 
 class RoundDice(ViewModel):
+    """Every roll of one round of battle, for the card behind its Dice button."""
+
     clash_id: int
     fought: Round
     names: Mapping[int, str]
@@ -75,7 +82,8 @@ def _by_role(units: Iterable[Unit]) -> tuple[tuple[str, int], ...]:
 
 def _front(fought: Round, orders: Orders, side: Side, wing: Wing) -> Front | None:
     met = in_wing(fought.met, side, wing)
-    if (stance := wing_stance(met.values(), orders)) is None:
+    stance = wing_stance(met.values(), orders)
+    if stance is None:
         return None
     ended = [fought.ended[at] for at in met]
     fell = sum(each.fallen for each in ended) - sum(each.fallen for each in met.values())
@@ -91,53 +99,75 @@ def _strength(fought: Round, side: Side, everyone: list[armies.Army]) -> Strengt
 
 
 def reserve_decided(battle: Battle) -> ReserveDecided | None:
-    """If the result hangs on men in reserve. One that comes of a withdrawal does not."""
+    """Explain a result that hangs on men in reserve. One that comes of a withdrawal does not."""
     if battle.victor and battle.victor != victor(battle.units, battle.round - 1):
         return None
     side = decisive_reserve(battle.units)
     return ReserveDecided(side) if side else None
 
 
+def _gather_orders(act: Action, battle: Battle, everyone: list[armies.Army]) -> Orders:
+    """Collect this round's stances, marches, modifiers and heroes' help, and tell undo that it rests on them."""
+    plans = [act.use(army.plan) for army in everyone if army.plan]
+    stances: dict[tuple[int, str], Stance] = {}
+    marches: list[March] = []
+    for plan in plans:
+        act.relies_on(plan, "stances")
+        act.relies_on(plan, "marches")
+        for wing, stance in plan.stances.items():
+            stances[plan.commander_id, wing] = stance
+        marches += plan.marches
+    act.relies_on(battle, "edges")
+    act.works_from(battle, "open")
+    return Orders(stances, tuple(marches), battle.edges, tuple(heroes.helps(act, battle)))
+
+
+def _record_round(act: Action, battle: Battle, everyone: list[armies.Army], orders: Orders, fought: Round) -> None:
+    """Store a round with its dice, and record the event that all can see."""
+    clash = act.add(Clash(battle_id=battle.id, fought=fought))
+    strengths = tuple(_strength(fought, side, everyone) for side in SIDES)
+    fronts = []
+    for wing in WINGS:
+        for side in SIDES:
+            front = _front(fought, orders, side, wing)
+            if front:
+                fronts.append(front)
+    # When several rounds are fought at once, the heroes help only in the first.
+    given = redirected(orders.helps, fought.met) if fought.number == battle.round else ()
+    helps = tuple(replace(each, dice=0, damage=0) for each in given)
+    act.record(Fought(clash.id, battle.name, fought.number, strengths, tuple(fronts), helps, fought.victor or ""))
+
+
 def next_round(act: Action, battle_id: int | None = None, number: int | None = None, to_the_end: bool = False) -> None:
+    """Fight one round or, with `to_the_end`, as many as it takes."""
     act.need_gm("fight a round")
     battle = battlefield.raging(act, battle_id, number)
     boards.hold_here(act, battle)
     act.about(Sequel(battle))
     everyone = armies.of(act, battle)
-    plans = [act.use(each.plan) for each in everyone if each.plan]
-    for plan in plans:
-        act.relies_on(plan, "stances")
-        act.relies_on(plan, "marches")
-    act.relies_on(battle, "edges")
-    act.works_from(battle, "open")
-    orders = Orders(
-        {(plan.commander_id, wing): stance for plan in plans for wing, stance in plan.stances.items()},
-        tuple(each for plan in plans for each in plan.marches),
-        battle.edges,
-        tuple(heroes.helps(act, battle)),
-    )
-    asked = battle.units, battle.round, orders, act.dice
-    for fought in fight_out(*asked) if to_the_end else [fight(*asked)]:
-        clash = act.add(Clash(battle_id=battle.id, fought=fought))
-        strengths = tuple(_strength(fought, side, everyone) for side in SIDES)
-        fronts = tuple(filter(None, (_front(fought, orders, side, wing) for wing in WINGS for side in SIDES)))
-        given = redirected(orders.helps, fought.met) if fought.number == battle.round else ()
-        helps = tuple(replace(each, dice=0, damage=0) for each in given)
-        act.record(Fought(clash.id, battle.name, fought.number, strengths, fronts, helps, fought.victor or ""))
-    battle.units, battle.round, battle.victor, battle.since = (
-        fought.units,
-        fought.number + 1,
-        fought.victor or "",
-        act.now,
-    )
-    if battle.victor and (explanation := reserve_decided(battle)):
-        act.record(explanation)
+    orders = _gather_orders(act, battle, everyone)
+    if to_the_end:
+        rounds = fight_out(battle.units, battle.round, orders, act.dice)
+    else:
+        rounds = [fight(battle.units, battle.round, orders, act.dice)]
+    for fought in rounds:
+        _record_round(act, battle, everyone, orders, fought)
+    last = rounds[-1]
+    battle.units = last.units
+    battle.round = last.number + 1
+    battle.victor = last.victor or ""
+    battle.since = act.now
+    if battle.victor:
+        explanation = reserve_decided(battle)
+        if explanation:
+            act.record(explanation)
     for army in everyone:
         act.ping(army.member_id)
     boards.repost(act, battle)
 
 
 def dice(ctx: Context, clash_id: int) -> RoundDice:
+    """Show a round's dice. Only GMs see the working of a spell whose caster's numbers are hidden."""
     clash = ctx.peek(Clash, clash_id)
     battle = battlefield.known(ctx, clash.battle_id if clash else 0)
     fought = ctx.get(Clash, clash_id).fought

@@ -1,4 +1,4 @@
-"""Starting a battle: from the two sides as they were typed to commanders and their men."""
+"""Starts a battle, turning the two sides as they were typed into commanders and units."""
 
 import re
 from collections import Counter
@@ -30,6 +30,8 @@ MAX_CONTINGENTS = 20
 
 @dataclass(frozen=True)
 class _Force:
+    """One commander and the troops that they bring, checked but not yet stored."""
+
     side: Side
     name: str
     character: Character | None
@@ -40,11 +42,11 @@ class _Force:
 
 
 class Muster(ViewModel):
-    """A battle can be started here."""
+    """Says that a battle can be started here, so that its form may open."""
 
 
 class BattleBegins(ViewModel, kind="battle begins"):
-    """It has no numbers, from which the enemy could work out a reserve."""
+    """The event for a battle's start. It has no numbers, from which the enemy could work out a reserve."""
 
     name: str
     attackers: tuple[str, ...]
@@ -58,6 +60,7 @@ def role_named(ctx: Context, typed: str) -> str:
 
 
 def check_free(ctx: Context, who: str, domain: Domain, wanted: Counter[str]) -> None:
+    """Refuse unless the domain pays these men, and they are not already in a battle."""
     away = battlefield.away(ctx, domain)
     for role, men in wanted.items():
         paid = domain.staff.get(role, 0)
@@ -67,11 +70,16 @@ def check_free(ctx: Context, who: str, domain: Domain, wanted: Counter[str]) -> 
 
 
 def _check_is_a_band(ctx: Context, name: str) -> None:
-    """A band may be called after an NPC who has neither a domain nor a player, as "Bandits" or "Titan's host" is."""
+    """Refuse a band's name that has stray words, or is too like a character's.
+
+    A band may be called after an NPC who has neither a domain nor a player, as "Bandits" or "Titan's host" is.
+    """
     new_names.read(name, "band", "Write a side like “Bob; Bandits: 120 levy”.", numbered=True, phrase=True)
     landed = {domain.character_id for domain in ctx.all(Domain)}
     others = []
-    for character in (each for each in roster.visible(ctx) if not each.template_id):
+    for character in roster.visible(ctx):
+        if character.template_id:
+            continue
         is_its_namesake = re.match(rf"{re.escape(names.key(character.name))}(?:'?s)?\b", names.key(name))
         if character.has_a_player or character.id in landed or not is_its_namesake:
             others.append(character.name)
@@ -79,7 +87,10 @@ def _check_is_a_band(ctx: Context, name: str) -> None:
 
 
 def _commander(ctx: Context, muster: army_reader.Muster) -> Character | None:
-    """Any other name is a band's, unless it looks like a slip that would lose troops or leave them off a payroll."""
+    """Find the character who is named as a commander, or return None for a band that is on no payroll.
+
+    An unknown name is a band's, unless it looks like a slip that would lose troops or leave them off a payroll.
+    """
     known = roster.suggest_known(ctx)
     keys = set(map(names.key, [*known, *roster.retired(ctx)]))
     if names.key(muster.name) in keys:
@@ -102,13 +113,16 @@ def _force(ctx: Context, side: Side, muster: army_reader.Muster) -> _Force:
     character = _commander(ctx, muster)
     name = character.name if character else muster.name
     domain = ctx.first(Domain, character_id=character.id) if character else None
-    profiles, wanted = accounting.profiles(ctx), Counter[str]()
+    profiles = accounting.profiles(ctx)
+    wanted = Counter[str]()
     for typed, men in muster.troops:
-        if (role := role_named(ctx, typed)) not in profiles:
+        role = role_named(ctx, typed)
+        if role not in profiles:
             raise Refusal(f"A {role} has no profile, and so does not fight. Give it one with Edit on /domain wages.")
         wanted[role] += men
     if domain and not muster.alone:
-        wanted = wanted or Counter({role: men for role, men in domain.staff.items() if role in profiles})
+        if not wanted:
+            wanted = Counter({role: men for role, men in domain.staff.items() if role in profiles})
         check_free(ctx, name, domain, wanted)
     elif wanted and character and character.is_pc:
         raise Refusal(f"{name} has no domain, and so no troops. Name them alone to bring them as a hero.")
@@ -117,11 +131,13 @@ def _force(ctx: Context, side: Side, muster: army_reader.Muster) -> _Force:
         if not (domain and wanted):
             raise Refusal(f"{name} is at work on a rune this month, and has no troops to send. Leave them out.")
         character = None
-    if character and (post := battlefield.post_of(ctx, character)):
+    post = battlefield.post_of(ctx, character) if character else None
+    if post:
         if not wanted:
             raise Refusal(f"{name} is already in “{post.battle.name}”.")
         # They send the men and their orders, and are a hero only where they are.
-        character = None if domain else character
+        if domain:
+            character = None
     units = [Unit(side, 0, role, profiles[role], men) for role, men in wanted.items()]
     return _Force(side, str(name), character, domain if wanted else None, units, is_at_the_forge)
 
@@ -133,28 +149,35 @@ def _forces(ctx: Context, attackers: str, defenders: str) -> list[_Force]:
         musters = army_reader.side(typed)
         within(f"The number of commanders among the {side}", len(musters), 1, MAX_COMMANDERS)
         ours = [_force(ctx, side, each) for each in musters]
-        if not (roles := sum(len(each.units) for each in ours)):
+        roles = sum(len(force.units) for force in ours)
+        if not roles:
             raise Refusal(f"The {side} have no troops. Hire some with /domain staff, or write “Bandits: 120 levy”.")
         within(f"The roles among the {side}, counting each commander's,", roles, 1, MAX_CONTINGENTS)
         forces += ours
-    if twice := [key for key, count in Counter(names.key(each.name) for each in forces).items() if count > 1]:
-        name = next(each.name for each in forces if names.key(each.name) == twice[0])
-        raise Refusal(f"{name} is named twice. Put all of a commander's troops together, on one side.")
+    times_named = Counter(names.key(force.name) for force in forces)
+    for force in forces:
+        if times_named[names.key(force.name)] > 1:
+            raise Refusal(f"{force.name} is named twice. Put all of a commander's troops together, on one side.")
     return forces
 
 
-def _units(forces: list[_Force], ids: Iterable[int]) -> tuple[Unit, ...]:
-    return tuple(replace(unit, commander=who) for who, force in zip(ids, forces, strict=True) for unit in force.units)
+def _units(forces: list[_Force], commander_ids: Iterable[int]) -> tuple[Unit, ...]:
+    """Gather all the forces' units, each marked with its commander's id."""
+    units = []
+    for commander_id, force in zip(commander_ids, forces, strict=True):
+        units += [replace(unit, commander=commander_id) for unit in force.units]
+    return tuple(units)
 
 
 def preview(ctx: Context, attackers: str, defenders: str) -> Chances:
+    """Estimate the chances of a battle between these sides, without starting it."""
     ctx.need_gm("see a battle's chances")
     forces = _forces(ctx, attackers, defenders)
     return chances.estimate(_units(forces, range(len(forces))), 1, Orders())
 
 
 def draft(ctx: Context) -> Muster:
-    """Refuses a battle that could not be started here, whatever its sides."""
+    """Refuse a battle that could not be started here, whatever its sides."""
     ctx.need_gm("start a battle")
     if Room(ctx).kind == "gms":
         raise Refusal("Players cannot see the GM channel. Start the battle where it will be played.")
@@ -187,12 +210,15 @@ def start(act: Action, name: str, attackers: str, defenders: str) -> None:
             raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
         act.ping(army.member_id)
     act.about(Sequel(battle))
-    ours, theirs = (tuple(each.name for each in everyone if each.side == side) for side in SIDES)
-    act.record(BattleBegins(battle.name, ours, theirs))
+    attacker_names = tuple(army.name for army in everyone if army.side == "attackers")
+    defender_names = tuple(army.name for army in everyone if army.side == "defenders")
+    act.record(BattleBegins(battle.name, attacker_names, defender_names))
     # Anyone can read the options of a command that is answered in public.
     act.reply_by_post()
-    if bands := [each.name for each in forces if each.units and not each.domain]:
+    bands = [force.name for force in forces if force.units and not force.domain]
+    if bands:
         act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
-    if smiths := [each.name for each in forces if each.at_the_forge]:
+    smiths = [force.name for force in forces if force.at_the_forge]
+    if smiths:
         act.whisper(Hint(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}."))
     act.whisper(boards.details(act, battle.id))

@@ -1,4 +1,4 @@
-"""How a battle stands: the board that all can see, each side's details, and the inbox."""
+"""Builds the views of a battle: the board that all can see, each side's details, and its lines in the inbox."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +24,8 @@ BOARD = "battle"
 
 
 class BattleBoard(ViewModel):
+    """What everyone can see of a battle: its commanders, the men on the field and who has yet to choose."""
+
     battle_id: int
     name: str
     round: int
@@ -37,6 +39,8 @@ class BattleBoard(ViewModel):
 
 @dataclass(frozen=True)
 class Hero:
+    """A hero who can still act in this round of battle, and what they could do."""
+
     id: int
     name: str
     casts: bool
@@ -48,7 +52,7 @@ class Hero:
 
 @dataclass(frozen=True)
 class Command:
-    """One commander's men as their sealed orders would place them."""
+    """One commander's men as their sealed orders would place them, and what the reader may order."""
 
     id: int
     name: str
@@ -64,6 +68,8 @@ class Command:
 
 
 class Details(ViewModel):
+    """A battle as one reader may see it: their own side in full, and of the enemy what is on the field."""
+
     board: BattleBoard
     own: Sequence[Command]
     enemy: Sequence[Unit]
@@ -113,13 +119,17 @@ def check_channel_is_free(ctx: Context) -> None:
 
 
 def hold_here(act: Action, battle: Battle) -> None:
-    """An imported battle has no channel until the GM goes on with it in one that suits it."""
+    """Give this channel to a battle that has none, as after an import, or refuse if it does not suit."""
     if battle.channel_id:
         return
     players = visibility.players_behind(act, battle.audience)
-    if act.room.kind == "gms" or not (
-        act.room.is_table if players is None else visibility.among(act.room.present, players)
-    ):
+    if act.room.kind == "gms":
+        suits = False
+    elif players is None:
+        suits = act.room.is_table
+    else:
+        suits = visibility.among(act.room.present, players)
+    if not suits:
         where = "at the table" if players is None else "in a private place that only its players can read"
         raise Refusal(f"“{battle.name}” has no channel yet. Go on with it {where}.")
     check_channel_is_free(act)
@@ -127,6 +137,7 @@ def hold_here(act: Action, battle: Battle) -> None:
 
 
 def take_up(act: Action, battle_id: int) -> None:
+    """Go on with a battle that has no channel, and post its board here."""
     act.need_gm("take a battle up")
     battle = battlefield.need(act, battle_id)
     hold_here(act, battle)
@@ -135,13 +146,18 @@ def take_up(act: Action, battle_id: int) -> None:
 
 
 def placed(battle: Battle, army: Army) -> tuple[Unit, ...]:
+    """Give an army's units as they would stand once its sealed marches were made."""
     marches = army.plan.marches if army.plan else ()
     allies = [unit for unit in battle.units if unit.side == army.side]
-    return tuple(it for it in deployed(allies, Orders(marches=marches), battle.round) if it.commander == army.id)
+    after_marching = deployed(allies, Orders(marches=marches), battle.round)
+    return tuple(unit for unit in after_marching if unit.commander == army.id)
 
 
 def _heroes(ctx: Context, battle: Battle) -> Iterator[Hero]:
-    for post in battlefield.ready(ctx, battle) if ctx.features.heroes else ():
+    """List the heroes whom the caller runs, and who can still act this round."""
+    if not ctx.features.heroes:
+        return
+    for post in battlefield.ready(ctx, battle):
         if ctx.runs(post.hero):
             fled = (it.position for it in battle.units if it.fled and it.side == post.side)
             broken = [wing for wing in dict.fromkeys(fled) if wing != "reserve"]
@@ -149,7 +165,7 @@ def _heroes(ctx: Context, battle: Battle) -> Iterator[Hero]:
 
 
 def _deeds(ctx: Context, battle: Battle, sides: set[Side]) -> dict[int, str]:
-    """By hero, what each on these sides has done this round."""
+    """Say what each hero on these sides has done this round, by the hero's id."""
     feats = [each for each in battlefield.feats(ctx, battle) if each.side in sides]
     if feats:
         ctx.load_each(Roll, "id", [each.roll_id for each in feats if each.roll_id])
@@ -163,12 +179,13 @@ def _deeds(ctx: Context, battle: Battle, sides: set[Side]) -> dict[int, str]:
 
 
 def details(ctx: Context, battle_id: int) -> Details:
-    """The caller's own side in full, and of the enemy what is on the field."""
+    """Show the caller's own side in full, and of the enemy what is on the field."""
     battle = battlefield.need(ctx, battle_id)
     everyone = armies.of(ctx, battle)
-    public, own = _board(battle, everyone), []
+    public = _board(battle, everyone)
     sides = {each.side for each in everyone if ctx.is_gm or each.member_id == ctx.member_id}
-    sides = sides or {each.side for each in battlefield.posts(ctx, battle) if ctx.runs(each.hero)}
+    if not sides:
+        sides = {each.side for each in battlefield.posts(ctx, battle) if ctx.runs(each.hero)}
     to_act = {} if battle.victor else {each.id: each for each in _heroes(ctx, battle)}
     deeds = _deeds(ctx, battle, sides)
     is_on_both_sides = len(sides) > 1 and not ctx.is_gm
@@ -179,14 +196,18 @@ def details(ctx: Context, battle_id: int) -> Details:
         known = [each for each in everyone if each.side in sides]
     # The caller's own come first, so that on a phone they are on the first page.
     theirs_first = sorted(known, key=lambda each: each.member_id not in (ctx.member_id, None))
+    own = []
     for army in theirs_first:
         may_order = army.can_fight and not battle.victor and (ctx.is_gm or army.member_id == ctx.member_id)
         may_deploy = may_order and any(unit.position == "reserve" for unit in army.units)
         stances = army.plan.stances if army.plan else {}
-        units, hero = placed(battle, army), to_act.get(army.commander.character_id or 0)
-        deed = deeds.get(army.commander.character_id or 0, "")
+        units = placed(battle, army)
+        character_id = army.commander.character_id or 0
+        hero = to_act.get(character_id)
+        deed = deeds.get(character_id, "")
         own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero, deed))
-    enemy = [unit for unit in public.units if unit.commander not in {each.id for each in known}]
+    known_ids = {army.id for army in known}
+    enemy = [unit for unit in public.units if unit.commander not in known_ids]
     edges = [] if is_on_both_sides else [each for each in battle.edges if each.side in sides]
     return Details(public, own, enemy, armies.names_of(everyone), edges, ctx.is_gm)
 
@@ -194,7 +215,8 @@ def details(ctx: Context, battle_id: int) -> Details:
 @sources.inbox
 def waiting(ctx: Context) -> Iterator[Waiting]:
     for battle in battlefield.going(ctx):
-        ids, where = (battle.id,), f"round {battle.round} of “{battle.name}”"
+        ids = (battle.id,)
+        where = f"round {battle.round} of “{battle.name}”"
         if ctx.is_gm and battle.channel_id is None:
             yield Waiting("stray battle", f"“{battle.name}” needs a channel", battle.since, ids)
         if battle.victor:

@@ -1,4 +1,4 @@
-"""Estimated chances, from battles fought with dice of their own."""
+"""Estimates each side's chances by fighting a battle many times, with none of the game's dice."""
 
 from collections.abc import Sequence
 from random import Random
@@ -16,6 +16,8 @@ EFFORT = 3000
 
 
 class Chances(ViewModel):
+    """How often each side won in trial runs of a battle, and what that cost it on average."""
+
     trials: int
     rounds: float
     # For the attackers and then the defenders.
@@ -25,17 +27,25 @@ class Chances(ViewModel):
 
 
 def estimate(units: Sequence[Unit], number: int, orders: Orders) -> Chances:
+    """Fight from round `number` to the end many times. The seed is fixed, so the estimate is always the same."""
     source = Random(0)  # noqa: S311
+
+    def roll(sides: int) -> int:
+        return source.randint(1, sides)
+
     units = deployed(units, orders, number)
     trials = min(MOST_TRIALS, EFFORT // len(units))
-    ends = [fight_out(units, number, orders, lambda sides: source.randint(1, sides))[-1] for _ in range(trials)]
-    return Chances(
-        trials,
-        sum(each.number for each in ends) / trials,
-        tuple(sum(unit.men for unit in units if unit.side == side) for side in SIDES),
-        tuple(sum(each.victor == side for each in ends) for side in SIDES),
-        tuple(sum(it.fallen for each in ends for it in each.units if it.side == side) // trials for side in SIDES),
-    )
+    last_rounds = [fight_out(units, number, orders, roll)[-1] for _ in range(trials)]
+    men, wins, fallen = [], [], []
+    for side in SIDES:
+        men.append(sum(unit.men for unit in units if unit.side == side))
+        wins.append(sum(last.victor == side for last in last_rounds))
+        fallen_in_all = 0
+        for last in last_rounds:
+            fallen_in_all += sum(unit.fallen for unit in last.units if unit.side == side)
+        fallen.append(fallen_in_all // trials)
+    rounds = sum(last.number for last in last_rounds) / trials
+    return Chances(trials, rounds, tuple(men), tuple(wins), tuple(fallen))
 
 
 def as_it_stands(ctx: Context, battle_id: int) -> Chances:

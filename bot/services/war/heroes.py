@@ -1,4 +1,7 @@
-"""Leading, rallying and casting. The roll is made at once, and its wing stays secret until the round is fought."""
+"""A hero's action in a round of battle: leading a wing, rallying those who fled, or casting a spell.
+
+The roll is made at once, and its wing stays secret until the round is fought.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -26,6 +29,8 @@ _CHECKS = {"lead": ("Fellowship", "tries to lead a wing"), "rally": ("Willpower"
 
 
 class SpellDraft(ViewModel):
+    """What a hero's form for casting a spell in battle opens with."""
+
     battle_id: int
     round: int
     hero_id: int
@@ -37,26 +42,32 @@ class SpellDraft(ViewModel):
 
 
 def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> Post:
-    battle, hero = battlefield.raging(ctx, battle_id, number), roster.able(ctx, hero_id)
-    if post := next((each for each in battlefield.posts(ctx, battle) if each.hero is hero), None):
-        return post
+    """Find a hero's place in a battle, or refuse if they cannot act in it in this round."""
+    battle = battlefield.raging(ctx, battle_id, number)
+    hero = roster.able(ctx, hero_id)
+    for post in battlefield.posts(ctx, battle):
+        if post.hero is hero:
+            return post
     raise Refusal(f"{hero.name} is not in this battle.")
 
 
 def _check(act: Action, post: Post, kind: Literal["lead", "rally"], wing: Wing) -> None:
+    """Spend the hero's action, and roll to lead or rally a wing."""
     feat = battlefield.spend(act, post, kind, wing)
     feat.passed, feat.roll_id = heroes_of(act).check(act, post.hero, *_CHECKS[kind])
 
 
 def lead(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
-    post, where = _post(act, battle_id, number, hero_id), WINGS[wing % len(WINGS)]
+    post = _post(act, battle_id, number, hero_id)
+    where = WINGS[wing % len(WINGS)]
     wings.check_can_lead(act, post, where)
     _check(act, post, "lead", where)
 
 
 def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> None:
-    post, where = _post(act, battle_id, number, hero_id), WINGS[wing % len(WINGS)]
-    if not any(it.fled and (it.side, it.position) == (post.side, where) for it in post.battle.units):
+    post = _post(act, battle_id, number, hero_id)
+    where = WINGS[wing % len(WINGS)]
+    if not any(unit.fled and unit.side == post.side and unit.position == where for unit in post.battle.units):
         raise Refusal(f"Nobody on {post.hero.name}'s side has fled from the {where}.")
     _check(act, post, "rally", where)
 
@@ -84,7 +95,7 @@ def passed(ctx: Context, feat: Feat) -> bool:
 
 
 def describe(ctx: Context, feat: Feat) -> str:
-    """What a hero has done this round, for their own side to read after the hero's name."""
+    """Say what a hero has done this round, for their own side to read after the hero's name."""
     if feat.kind == "lead":
         return f"leads the {feat.wing}" if passed(ctx, feat) else f"failed to lead the {feat.wing}"
     if feat.kind == "rally":
@@ -105,18 +116,29 @@ def describe(ctx: Context, feat: Feat) -> str:
 
 
 def helps(act: Action, battle: Battle) -> Iterator[Help]:
-    """What this round's actions come to, now that fate and dispels have had their chance."""
-    for feat in map(act.use, battlefield.feats(act, battle)):
-        hero, roll = act.get(Character, feat.character_id).name, act.peek(Roll, feat.roll_id)
+    """Work out the help that heroes give this round, now that fate and dispels have had their chance.
+
+    Any use of fate that still waits for a decision is closed.
+    """
+    for feat in battlefield.feats(act, battle):
+        act.use(feat)
+        hero = act.get(Character, feat.character_id).name
+        roll = act.peek(Roll, feat.roll_id)
         if roll:
             act.relies_on(roll, "result")
             if roll.fate in ("choosing", "asked"):
-                roll.fate, roll.second = "used", None
+                roll.fate = "used"
+                roll.second = None
         if feat.kind == "lead" or feat.kind == "rally":
             if passed(act, feat):
                 yield Help(feat.side, feat.wing, hero, feat.kind)
-        elif feat.kind == "spell" and (casting := act.peek(Casting, feat.casting_id)):
+        elif feat.kind == "spell":
+            casting = act.peek(Casting, feat.casting_id)
+            if casting is None:
+                continue
             act.relies_on(casting, "dispelled")
-            spell, dice = act.get(Spell, casting.spell_id), len(casting.cast.faces)
-            if casting.cast.works and casting.dispelled == "no" and spell.damage is not None and not casting.target_id:
+            spell = act.get(Spell, casting.spell_id)
+            dice = len(casting.cast.faces)
+            takes_effect = casting.cast.works and casting.dispelled == "no"
+            if takes_effect and spell.damage is not None and not casting.target_id:
                 yield Help(feat.side, feat.wing, hero, "spell", dice, spell.damage + spell.per_die * dice)

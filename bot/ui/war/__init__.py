@@ -1,1 +1,1 @@
-"""Major battles."""
+"""Cards and forms for major battles."""

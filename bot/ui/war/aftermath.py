@@ -1,4 +1,4 @@
-"""A battle's end, and its preview."""
+"""The cards for a battle's end, its preview, and the form for its spoils."""
 
 from bot.services import jobs
 from bot.services.war import aftermath
@@ -21,7 +21,8 @@ router.in_inbox("aftermath", "Aftermath", ENDING)
 def _spoils_form(shown: SpoilsDraft) -> Form:
     if len(shown.text) > MAX_INPUT:
         raise Refusal("These spoils are too long for a form. /undo takes them back.")
-    example, about = "Bob: treasury +500 for Loot; holding Ford: income 40", "Start each line with whom it is for."
+    example = "Bob: treasury +500 for Loot; holding Ford: income 40"
+    about = "Start each line with whom it is for."
     field = Field("effects", "Loot and land, as effects", shown.text, example, about, long=True)
     return Form("The spoils", _SPOILS.link(shown.battle_id, shown.call), [field])
 
@@ -33,7 +34,7 @@ def holds_the_field(victor: str) -> str:
     return "It is a tie, for the GM to call." if victor == "tie" else f"The {victor} hold the field."
 
 
-def _result(card: Card, shown: BattleEnds) -> None:
+def _draw_result(card: Card, shown: BattleEnds) -> None:
     card.line(holds_the_field(shown.winner) if shown.winner else "Neither side holds the field.")
     for each in shown.losses:
         card.line(Strong(each.side.title()), f" · {names.listed(each.commanders)}")
@@ -44,7 +45,7 @@ def _result(card: Card, shown: BattleEnds) -> None:
 @draw.register
 def _ends(shown: BattleEnds, card: Card) -> None:
     card.title(f"{shown.name} ends")
-    _result(card, shown)
+    _draw_result(card, shown)
 
 
 @draw.register
@@ -61,19 +62,18 @@ def _ending(shown: Ending, card: Card) -> None:
     card.source = ENDING.link(*ids)
     if not shown.is_decided:
         card.small("Neither side has broken, so this ends it early.")
-    _result(card, shown.result)
+    _draw_result(card, shown.result)
     if shown.reserve:
         draw(shown.reserve, card)
     for each in shown.reckonings:
         draw(each, card)
     if shown.obstacle:
         card.line(f"⚠ {shown.obstacle}")
-    card.buttons(
-        None if shown.obstacle else _END.button("Confirm", *ids, shown.mark, look="primary"),
-        _ADD_SPOILS.button("Spoils", *ids),
-        *(
-            _CALL.button(f"{side.title()} win", shown.battle_id, at)
-            for at, side in enumerate(CALLS)
-            if side and side != shown.result.winner
-        ),
-    )
+    buttons = []
+    if not shown.obstacle:
+        buttons.append(_END.button("Confirm", *ids, shown.mark, look="primary"))
+    buttons.append(_ADD_SPOILS.button("Spoils", *ids))
+    for call, side in enumerate(CALLS):
+        if side and side != shown.result.winner:
+            buttons.append(_CALL.button(f"{side.title()} win", shown.battle_id, call))
+    card.buttons(*buttons)

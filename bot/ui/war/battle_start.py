@@ -10,11 +10,12 @@ START = router.action("start-battle", 0, battle_start.start, needs="name attacke
 
 
 def _form(_: Muster) -> Form:
-    ours, theirs = "A bare name brings all of their troops. Put ; between allies.", "Either side can be on no payroll."
+    about_attackers = "A bare name brings all of their troops. Put ; between allies."
+    about_defenders = "Either side can be on no payroll."
     fields = [
         Field("name", "Name", example="The Siege of Oakford", required=True, limit=MAX_NAME),
-        Field("attackers", "Attackers", example="Bob; Mira: 30 archer", about=ours, required=True),
-        Field("defenders", "Defenders", example="Bandits: 120 levy", about=theirs, required=True),
+        Field("attackers", "Attackers", example="Bob; Mira: 30 archer", about=about_attackers, required=True),
+        Field("defenders", "Defenders", example="Bandits: 120 levy", about=about_defenders, required=True),
     ]
     return Form("Start a battle", START.link(), fields)
 

@@ -1,4 +1,4 @@
-"""A battle's board, a side's details, and the chances."""
+"""The cards of a battle under way: its public board, each side's private details, and the GM's chances."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from bot.ui.spine.text import Strong
 from bot.ui.war import orders
 from bot.ui.war.aftermath import ENDING, holds_the_field
 from rules import names
-from rules.war.troops import SIDES, WINGS, Unit, standing
+from rules.war.troops import SIDES, WINGS, Side, Unit, standing
 
 DETAILS = router.view("battle", 1, boards.details)
 CHANCES = router.view("battle-chances", 1, chances.as_it_stands)
@@ -25,26 +25,46 @@ router.in_inbox("stray battle", "Go on here", router.action("take-up-battle", 1,
 
 
 def _strength(units: Sequence[Unit]) -> str:
+    """Give the men who still stand, out of all: `80/120`."""
     return f"{standing(units):,}/{sum(unit.men for unit in units):,}"
 
 
 def _roles(units: Iterable[Unit]) -> str:
+    """Count the men who have not fallen, by role: `30 archer, 12 levy (fled)`."""
     men: Counter[str] = Counter()
     for unit in units:
-        men[f"{unit.role} (fled)" if unit.fled else unit.role] += unit.men - unit.fallen
+        role = f"{unit.role} (fled)" if unit.fled else unit.role
+        men[role] += unit.men - unit.fallen
     return ", ".join(f"{count:,} {role}" for role, count in men.items() if count)
 
 
-def _wings(card: Card, units: Sequence[Unit]) -> None:
+def _draw_wings(card: Card, units: Sequence[Unit]) -> None:
     for position in (*WINGS, "reserve"):
-        if there := _roles(unit for unit in units if unit.position == position):
+        there = _roles(unit for unit in units if unit.position == position)
+        if there:
             card.line(f"{position.title()}: {there}")
 
 
-def _heading(card: Card, board: BattleBoard) -> None:
-    card.title(board.name if board.victor else f"{board.name} · Round {board.round}")
+def _draw_heading(card: Card, board: BattleBoard) -> None:
     if board.victor:
+        card.title(board.name)
         card.line(holds_the_field(board.victor))
+    else:
+        card.title(f"{board.name} · Round {board.round}")
+
+
+def _draw_side(card: Card, board: BattleBoard, side: Side) -> None:
+    """Add a side's commanders, and how many of its men stand in each wing."""
+    units = [unit for unit in board.units if unit.side == side]
+    commanders = [name for their_side, name in board.commanders if their_side == side]
+    heading = f"{side.title()} {_strength(units)}" if units else side.title()
+    card.line(Strong(heading), f" · {names.listed(commanders)}")
+    wings = []
+    for wing in WINGS:
+        men = standing(unit for unit in units if unit.position == wing)
+        if men:
+            wings.append(f"{wing} {men:,}")
+    card.small(" · ".join(wings))
 
 
 @draw.register
@@ -59,13 +79,9 @@ def _board(shown: BattleBoard, card: Card) -> None:
     if not shown.open:
         card.small(f"“{shown.name}” has ended.")
         return
-    _heading(card, shown)
+    _draw_heading(card, shown)
     for side in SIDES:
-        units = [unit for unit in shown.units if unit.side == side]
-        who = names.listed(name for theirs, name in shown.commanders if theirs == side)
-        card.line(Strong(f"{side.title()} {_strength(units)}" if units else side.title()), f" · {who}")
-        wings = ((wing, standing(unit for unit in units if unit.position == wing)) for wing in WINGS)
-        card.small(" · ".join(f"{wing} {men:,}" for wing, men in wings if men))
+        _draw_side(card, shown, side)
     details = DETAILS.button("Details", shown.battle_id)
     if shown.victor:
         card.buttons(PLAY, details, ENDING.button("Aftermath", shown.battle_id, 0))
@@ -76,10 +92,10 @@ def _board(shown: BattleBoard, card: Card) -> None:
     card.buttons(PLAY, details, FIGHT.button("Fight the round", shown.battle_id, shown.round))
 
 
-def _command(card: Card, board: BattleBoard, command: Command) -> None:
+def _draw_command(card: Card, board: BattleBoard, command: Command) -> None:
     stance = "" if board.victor else f" · {orders.worded(command.stances) or 'no stance yet'}"
     card.line(Strong(f"{command.name} {_strength(command.units)}"), stance)
-    _wings(card, command.units)
+    _draw_wings(card, command.units)
     ids = board.battle_id, board.round, command.id
     if command.may_order:
         card.buttons(*orders.stance_buttons(*ids))
@@ -87,7 +103,7 @@ def _command(card: Card, board: BattleBoard, command: Command) -> None:
         card.buttons(orders.BY_WING.button("By wing", *ids), deploy if command.may_deploy else None)
 
 
-def _hero(card: Card, board: BattleBoard, hero: Hero) -> None:
+def _draw_hero(card: Card, board: BattleBoard, hero: Hero) -> None:
     ids = board.battle_id, board.round, hero.id
     card.line(Strong(hero.name), " has one action this round.")
     card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, WINGS.index(wing)) for wing in hero.manned))
@@ -98,7 +114,7 @@ def _hero(card: Card, board: BattleBoard, hero: Hero) -> None:
 @draw.register
 def _details(shown: Details, card: Card) -> None:
     board = shown.board
-    _heading(card, board)
+    _draw_heading(card, board)
     card.source = DETAILS.link(board.battle_id)
     card.whole_sections = True
     if shown.is_gm:
@@ -113,9 +129,9 @@ def _details(shown: Details, card: Card) -> None:
     for command in shown.own:
         card.rule()
         if command.units:
-            _command(card, board, command)
+            _draw_command(card, board, command)
         if command.hero:
-            _hero(card, board, command.hero)
+            _draw_hero(card, board, command.hero)
         elif command.deed:
             card.line(command.deed)
         elif not command.units:
@@ -124,7 +140,7 @@ def _details(shown: Details, card: Card) -> None:
         units = [unit for unit in shown.enemy if unit.commander == who]
         card.rule()
         card.line(Strong(f"{shown.names[who]} {_strength(units)}"), " on the field")
-        _wings(card, units)
+        _draw_wings(card, units)
     if board.round == 1 and not shown.is_gm:
         card.small("Deployments are sealed until the first round is fought.")
 

@@ -23,10 +23,12 @@ _EDITED = router.action("battle-edited", 2, battle_edits.edit, takes="modifiers 
 
 
 def stance_buttons(battle_id: int, number: int, commander_id: int = 0) -> list[Button]:
+    """Make a button for each stance. With no commander, a press is for those whom the presser commands."""
     return [STANCE.button(each.title(), battle_id, number, commander_id, at) for at, each in enumerate(STANCES)]
 
 
 def worded(stances: Stances) -> str:
+    """Name the one stance of all the wings, or else each wing's."""
     if len(set(stances.values())) == 1:
         return stances["center"].title()
     return ", ".join(f"{stance.title()} ({wing})" for wing, stance in stances.items())
@@ -34,30 +36,29 @@ def worded(stances: Stances) -> str:
 
 def _stances_form(shown: PlanDraft) -> Form:
     about = "Charge, Hold, Skirmish or Withdraw"
-    fields = [Field(it, it.title(), shown.stances.get(it, SILENCE).title(), about=about, limit=20) for it in WINGS]
+    fields = []
+    for wing in WINGS:
+        stance = shown.stances.get(wing, SILENCE)
+        fields.append(Field(wing, wing.title(), stance.title(), about=about, limit=20))
     return Form(f"{shown.who}'s stances", _BY_WING.link(shown.battle_id, shown.round, shown.commander_id), fields)
 
 
 def _deploy_form(shown: PlanDraft) -> Form:
     have = ", ".join(f"{men} {role}" for role, men in shown.reserve.items())
-    fields = [
-        Field(
-            wing,
-            wing.title(),
-            ", ".join(f"{each.men} {each.role}" for each in shown.marches if each.wing == wing),
-            about=f"Whoever is not sent is in reserve. You have {have}" if wing == WINGS[0] else "",
-        )
-        for wing in WINGS
-    ]
+    fields = []
+    for wing in WINGS:
+        sent = ", ".join(f"{march.men} {march.role}" for march in shown.marches if march.wing == wing)
+        about = f"Whoever is not sent is in reserve. You have {have}" if wing == WINGS[0] else ""
+        fields.append(Field(wing, wing.title(), sent, about=about))
     return Form(f"{shown.who}'s men", _DEPLOYED.link(shown.battle_id, shown.round, shown.commander_id), fields)
 
 
 def _spell_form(shown: SpellDraft) -> Form:
     # Casting a private spell names it to all who watch, so it is never filled in for them.
-    only = shown.spells[0].value if len(shown.spells) == 1 and not shown.spells[0].private else ""
+    only_spell = shown.spells[0].value if len(shown.spells) == 1 and not shown.spells[0].private else ""
     known = names.listed((marked(each.value, each.private) for each in shown.spells), "or")
     fields: list[Field | Pick] = [
-        Field("spell", "Spell", only, about=known, required=True, limit=100),
+        Field("spell", "Spell", only_spell, about=known, required=True, limit=100),
         Field("dice", "Dice", about=f"From 1 to {shown.power}", required=True, limit=20),
         Pick("target", "Target", shown.targets, about="/cast takes any other character."),
     ]

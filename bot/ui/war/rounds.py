@@ -1,4 +1,4 @@
-"""A round's card, and the dice behind it."""
+"""The card for a round of battle that has been fought, and the card that shows its dice."""
 
 from collections.abc import Sequence
 
@@ -12,21 +12,40 @@ from bot.ui.war.aftermath import holds_the_field
 from rules import names
 from rules.realm.checks import Check
 from rules.war.strikes import Exchange
-from rules.war.troops import WINGS
+from rules.war.troops import WINGS, Wing
 
 DICE = router.view("battle-dice", 1, battle_rounds.dice)
-_HELPS = {"lead": "leads", "rally": "rallies", "spell": "casts"}
+_HELP_VERBS = {"lead": "leads", "rally": "rallies", "spell": "casts"}
 
 
-def _men(roles: Sequence[tuple[str, int]], did: str) -> list[str]:
-    return [f"{names.listed(f'{men:,} {role}' for role, men in roles)} {did}"] if roles else []
+def _men(roles: Sequence[tuple[str, int]]) -> str:
+    return names.listed(f"{men:,} {role}" for role, men in roles)
 
 
-def _front(card: Card, shown: Fought, front: Front) -> None:
-    card.line(f"{front.men:,} {front.side} {front.stance}: {f'{front.fell:,}' if front.fell else 'none'} fell")
-    helps = (each for each in shown.helps if (each.side, each.wing) == (front.side, front.wing))
-    notes = [f"{each.hero} {_HELPS[each.kind]}" for each in helps]
-    card.small(" · ".join([*notes, *_men(front.rallied, "came back"), *_men(front.fled, "fled")]))
+def _draw_front(card: Card, shown: Fought, front: Front) -> None:
+    """Add what became of one side's men in a wing, and what its heroes did there."""
+    fell = f"{front.fell:,}" if front.fell else "none"
+    card.line(f"{front.men:,} {front.side} {front.stance}: {fell} fell")
+    helps = [each for each in shown.helps if each.side == front.side and each.wing == front.wing]
+    notes = [f"{each.hero} {_HELP_VERBS[each.kind]}" for each in helps]
+    if front.rallied:
+        notes.append(f"{_men(front.rallied)} came back")
+    if front.fled:
+        notes.append(f"{_men(front.fled)} fled")
+    card.small(" · ".join(notes))
+
+
+def _draw_wing(card: Card, shown: Fought, wing: Wing) -> None:
+    fronts = [front for front in shown.fronts if front.wing == wing]
+    if not fronts:
+        return
+    card.line(Strong(wing.title()))
+    for front in fronts:
+        _draw_front(card, shown, front)
+    # A spell can strike a wing in which its own side has no men.
+    present = {front.side for front in fronts}
+    from_afar = [each for each in shown.helps if each.wing == wing and each.side not in present]
+    card.small(" · ".join(f"{each.hero} casts" for each in from_afar if each.kind == "spell"))
 
 
 @draw.register
@@ -40,14 +59,7 @@ def _fought(shown: Fought, card: Card) -> None:
         card.line(Strong(f"{each.side.title()} {each.standing:,}/{each.men:,}"), f" · {names.listed(each.commanders)}")
     card.rule()
     for wing in WINGS:
-        if fronts := [each for each in shown.fronts if each.wing == wing]:
-            card.line(Strong(wing.title()))
-            for front in fronts:
-                _front(card, shown, front)
-            # A spell can strike a wing in which its own side has no men.
-            present = {front.side for front in fronts}
-            from_afar = [each for each in shown.helps if each.wing == wing and each.side not in present]
-            card.small(" · ".join(f"{each.hero} casts" for each in from_afar if each.kind == "spell"))
+        _draw_wing(card, shown, wing)
     card.buttons(DICE.button("Dice", shown.clash_id))
 
 
@@ -61,7 +73,7 @@ def _working(check: Check) -> str:
     return f"{check.face} vs {number(asked.target)} · {asked.stat} {asked.value}{terms(asked.modifiers)}"
 
 
-def _exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange) -> None:
+def _draw_exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange) -> None:
     def label(at: int) -> str:
         unit = shown.fought.met[at]
         return f"{shown.names[unit.commander]}: {unit.role}, {unit.position}"
@@ -71,7 +83,8 @@ def _exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange) -> N
         card.title(title)
     for strike in exchange.strikes:
         who = f"{strike.hero}: a spell, {strike.wing}" if strike.unit is None else label(strike.unit)
-        card.line(Strong(who), f" · {names.count(sum(wounds for _, wounds in strike.wounds), 'wound')}")
+        total = sum(wounds for _, wounds in strike.wounds)
+        card.line(Strong(who), f" · {names.count(total, 'wound')}")
         if strike.unit is None and (strike.side, strike.wing) in shown.veiled:
             continue
         blows = f"{strike.tenths}/10 of {strike.men:,} land {strike.face} + {strike.damage}, less guard"
@@ -86,5 +99,5 @@ def _dice(shown: RoundDice, card: Card) -> None:
     card.title(f"The dice of round {shown.fought.number}")
     card.source = DICE.link(shown.clash_id)
     card.small("Every 12 wounds fell a man.")
-    _exchange(card, shown, "The volley", shown.fought.volley)
-    _exchange(card, shown, "The melee", shown.fought.melee)
+    _draw_exchange(card, shown, "The volley", shown.fought.volley)
+    _draw_exchange(card, shown, "The melee", shown.fought.melee)

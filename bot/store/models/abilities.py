@@ -1,4 +1,4 @@
-"""Demigod's invented abilities."""
+"""The table of the abilities that Demigod's players invent."""
 
 from dataclasses import replace
 from typing import Annotated, ClassVar, Literal
@@ -15,6 +15,8 @@ Tier = Annotated[int, Field(ge=0, le=4)]
 
 
 class Ability(Belonging, HasAudience):
+    """An ability that a Demigod player invented, with the GM's review of it, its tier and its ranks."""
+
     __tablename__ = "abilities"
     declared = replace(SHEET, bound_by={"ranks": ("ladder", "budget")})
     __table_args__ = on_a_sheet()

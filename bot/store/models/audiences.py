@@ -1,4 +1,4 @@
-"""Who may know of something. An audience is a number: one of the two below, a member's id or a group's."""
+"""Audiences, which say who may know of a row. Each is a number: PUBLIC, GMS, a member's id or a group's id."""
 
 from typing import ClassVar
 
@@ -13,7 +13,7 @@ GMS = -1
 
 
 class AudienceGroup(Row):
-    """Several players who heard something together. It never changes, so what they heard stays theirs."""
+    """An audience of several players. It never changes, so what they heard together stays theirs."""
 
     __tablename__ = "groups"
     declared = GMS_ONLY
@@ -24,7 +24,10 @@ class AudienceGroup(Row):
 
 
 class HasAudience(Row):
-    """Something that may be made in private, and then stays with those who heard of it. The action fills this in."""
+    """A base for rows that may be made in private, and are then known only to their audience.
+
+    The action that adds the row fills in its audience.
+    """
 
     __abstract__ = True
 
@@ -36,7 +39,7 @@ class HasAudience(Row):
 
 
 class HasVenue(HasAudience):
-    """The same, with the channel where it was posted, so that what follows from it is posted there too."""
+    """A base for rows with an audience and the channel where they were posted, so that follow-ups go there too."""
 
     __abstract__ = True
 

@@ -1,4 +1,4 @@
-"""What every table shares: column types, and a key that ties each row to its campaign."""
+"""The base classes and column types that all tables share."""
 
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
@@ -28,7 +28,7 @@ LOCAL = {"local": True}
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """SQLite drops offsets, so every moment is stored in UTC."""
+    """A column type that stores each moment in UTC, since SQLite drops offsets."""
 
     impl = DateTime
     cache_ok = True
@@ -47,7 +47,10 @@ adapter: Callable[..., TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 class Json(TypeDecorator[Any]):
-    """A typed, immutable value kept as JSON text. Assign a new one to change it, so that the journal sees it."""
+    """A column type that stores a typed, immutable value as JSON text.
+
+    To change the value, assign a new one, so that the journal sees it.
+    """
 
     impl = Text
     cache_ok = True
@@ -67,6 +70,8 @@ class Json(TypeDecorator[Any]):
 
 
 class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=False):
+    """The declarative base of every table."""
+
     metadata = MetaData(
         naming_convention={
             "pk": "pk_%(table_name)s",
@@ -84,7 +89,7 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
     journaled: ClassVar[bool] = False
 
     def claims(self) -> set[str]:
-        """What only one row may hold at a time, such as a name. Undo keeps these from being held twice."""
+        """The keys that only one row may hold at a time, such as a name. Undo keeps them from being held twice."""
         return set()
 
     def fits(self, session: Session) -> bool:
@@ -93,7 +98,7 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
 
 
 class Owned(Base):
-    """Anything that belongs to one campaign, and goes when it does."""
+    """A base for rows that belong to one campaign, and are deleted with it."""
 
     __abstract__ = True
     declared: ClassVar[Declared]
@@ -113,7 +118,10 @@ class Owned(Base):
 
 
 class Row(Owned):
-    """Ids come from one counter per campaign, so they are never reused, and an import keeps them as they are."""
+    """A base for a campaign's rows that have an id. They are journaled unless their model says otherwise.
+
+    Ids come from one counter per campaign, so they are never reused, and an import keeps them as they are.
+    """
 
     __abstract__ = True
     journaled: ClassVar[bool] = True
@@ -124,12 +132,14 @@ class Row(Owned):
 
 
 class Named(Row):
+    """A base for rows that have a name."""
+
     __abstract__ = True
     name: Mapped[Name]
 
 
 def refers(column: str, table: str) -> ForeignKeyConstraint:
-    """A reference within the campaign. It is checked at commit, so rows may come and go in any order."""
+    """A foreign key within the campaign. It is checked at commit, so rows may come and go in any order."""
     return ForeignKeyConstraint(
         ["campaign_id", column], [f"{table}.campaign_id", f"{table}.id"], deferrable=True, initially="DEFERRED"
     )
@@ -144,11 +154,16 @@ def shapes(model: type[Base]) -> dict[str, Any]:
 
 @cache
 def local(model: type[Base]) -> frozenset[str]:
+    """The names of the columns that are marked LOCAL."""
     return frozenset(column.key for column in model.__table__.columns if column.info.get("local"))
 
 
 @cache
 def player_text(model: type[Base]) -> dict[str, str]:
     """The columns that hold what players wrote, each with what erasure leaves there."""
-    marks = ((name, mark) for name, shape in shapes(model).items() for mark in get_args(shape))
-    return {name: mark.erased for name, mark in marks if isinstance(mark, Writer) and mark.who == "player"}
+    erased = {}
+    for name, shape in shapes(model).items():
+        for mark in get_args(shape):
+            if isinstance(mark, Writer) and mark.who == "player":
+                erased[name] = mark.erased
+    return erased

@@ -1,4 +1,7 @@
-"""Major battles. Orders and heroes' actions are rows of their own, so that undo sees each commander's as unrelated."""
+"""The tables of major battles.
+
+Orders and heroes' actions are rows of their own, so that undo sees each commander's as unrelated.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -21,6 +24,8 @@ _ON_THE_BOARD = Declared(seen_by="gms", on_sheet=False, boards=("battle",))
 
 
 class Battle(Named, HasVenue):
+    """A major battle, with both sides' units as they now stand."""
+
     __tablename__ = "battles"
     declared = Declared(seen_by="gms", on_sheet=False, boards=("battle",), notice="battle")
     noun: ClassVar[str] = "battle"
@@ -37,7 +42,7 @@ class Battle(Named, HasVenue):
 
 
 class Commander(Named):
-    """Someone on a side: a character with a domain's troops or with none, or a band that is only a name."""
+    """A member of one side in a battle: a character, with a domain's troops or none, or a band that is only a name."""
 
     __tablename__ = "commanders"
     declared = GMS_ONLY
@@ -55,20 +60,24 @@ class Commander(Named):
     domain_id: Mapped[Count | None] = mapped_column(default=None)
 
     def fits(self, session: Session) -> bool:
-        """Their men may have gone to another battle."""
+        """Whether the domain still has enough men for this commander, since some may have gone to another battle."""
         if self.domain_id is None:
             return True
         battles = session.scalars(select(Battle).filter_by(campaign_id=self.campaign_id, open=True)).all()
-        ours = select(Commander).filter_by(campaign_id=self.campaign_id, domain_id=self.domain_id)
-        away, paid = men_of(session.scalars(ours), battles), session.get_one(Domain, (self.campaign_id, self.domain_id))
-        return all(away[role] <= paid.staff.get(role, 0) for role in men_of([self], battles))
+        commanders = select(Commander).filter_by(campaign_id=self.campaign_id, domain_id=self.domain_id)
+        in_battle = men_of(session.scalars(commanders), battles)
+        domain = session.get_one(Domain, (self.campaign_id, self.domain_id))
+        return all(in_battle[role] <= domain.staff.get(role, 0) for role in men_of([self], battles))
 
 
 def men_of(commanders: Iterable[Commander], battles: Iterable[Battle]) -> Counter[str]:
-    """By role."""
-    ids, men = {each.id for each in commanders}, Counter[str]()
-    for unit in (unit for battle in battles for unit in battle.units if unit.commander in ids):
-        men[unit.role] += unit.men
+    """How many men of each role these commanders have in these battles."""
+    commander_ids = {commander.id for commander in commanders}
+    men: Counter[str] = Counter()
+    for battle in battles:
+        for unit in battle.units:
+            if unit.commander in commander_ids:
+                men[unit.role] += unit.men
     return men
 
 
@@ -95,7 +104,10 @@ class BattlePlan(Row):
 
 
 class Feat(Row):
-    """A hero's action in one round. What it does is read when the round is fought, so fate and dispels count."""
+    """A hero's action in one round of a battle.
+
+    What it does is read only when the round is fought, so that fate and dispels count.
+    """
 
     __tablename__ = "feats"
     declared = _ON_THE_BOARD
@@ -124,7 +136,7 @@ class Feat(Row):
 
 
 class Clash(Row):
-    """A round that has been fought, with every die."""
+    """The record of a round of battle that has been fought, with every die."""
 
     __tablename__ = "clashes"
     declared = GMS_ONLY
@@ -136,7 +148,7 @@ class Clash(Row):
 
 
 class Death(Row):
-    """People on a payroll who have died, until a close has reported them."""
+    """A count of the people on a domain's payroll who have died. It is kept until a close has reported them."""
 
     __tablename__ = "deaths"
     declared = Declared(seen_by="player", on_sheet=False, owner="domain_id")

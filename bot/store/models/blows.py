@@ -1,4 +1,4 @@
-"""Realm's hits, kept so that fate or a dispel can amend them."""
+"""The table of Realm's attacks, which are kept so that fate or a dispel can amend them."""
 
 from typing import ClassVar, Literal
 
@@ -11,7 +11,7 @@ from rules.realm.combat import Damage, Fortitude
 
 
 class Blow(Row):
-    """An attack's stored inputs and what it did, so that fate or a dispel can amend it by the difference."""
+    """One attack in Realm, with its inputs and what it did, so that fate or a dispel can amend it by the difference."""
 
     __tablename__ = "blows"
     declared = GMS_ONLY

@@ -1,4 +1,4 @@
-"""Campaigns and the people in them."""
+"""The tables of campaigns and their members, and of the installation's own state."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -17,6 +17,8 @@ Trusted = Mapping[int, tuple[int, ...]]
 
 
 class Campaign(Base):
+    """One campaign on a Discord server: its game, settings, channels and counters."""
+
     __tablename__ = "campaigns"
     __table_args__ = (Index(None, "guild_id"),)
     journaled: ClassVar[bool] = True
@@ -50,10 +52,11 @@ class Campaign(Base):
 
     @property
     def was_restored(self) -> bool:
-        """Restoring a backup moves the counter far beyond where play could take it."""
+        """Whether it came from a backup. Restoring one moves the counter far beyond where play could take it."""
         return self.last_id > 10**9
 
     def give_up(self, channel_id: int | None) -> None:
+        """Unbind a channel from this campaign."""
         self.channels = tuple(each for each in self.channels if each != channel_id)
         self.table_channels = tuple(each for each in self.table_channels if each != channel_id)
 
@@ -63,7 +66,10 @@ class Campaign(Base):
 
 
 class Member(Row):
-    """The only place where a Discord user is named. Everything else refers to this row, so erasing it is enough."""
+    """A player or GM of a campaign.
+
+    It is the only place where a Discord user is named. Everything else refers to this row, so erasing it is enough.
+    """
 
     __tablename__ = "members"
     declared = Declared(
@@ -83,7 +89,7 @@ class Member(Row):
 
 
 class Fact(Base):
-    """Something that the installation remembers about itself, such as which commands it last gave Discord."""
+    """A named value that the installation keeps about itself, such as which commands it last gave Discord."""
 
     __tablename__ = "facts"
 

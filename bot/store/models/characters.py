@@ -1,4 +1,4 @@
-"""Characters, and what is written on their sheets."""
+"""The table of characters, and the base of the tables that list what is on their sheets."""
 
 from collections.abc import Mapping
 from typing import ClassVar, Literal
@@ -86,7 +86,7 @@ class Character(Named):
 
     @property
     def has_a_player(self) -> bool:
-        """A PC, or a champion."""
+        """Whether it is a PC, or an NPC that a player runs as a champion."""
         return self.is_pc or self.member_id is not None
 
     @property
@@ -98,14 +98,15 @@ class Character(Named):
         return Fate(self.fate_ready, self.fate_most)
 
     def set_fate(self, fate: Fate) -> None:
-        self.fate_ready, self.fate_most = fate.ready, fate.most
+        self.fate_ready = fate.ready
+        self.fate_most = fate.most
 
     def claims(self) -> set[str]:
         return set() if self.retired else {f"{self.is_pc}/{names.key(self.name)}"}
 
 
 class Belonging(Named):
-    """Something with a name on one character's sheet."""
+    """A base for the named things on one character's sheet, such as items and abilities."""
 
     __abstract__ = True
     character_id: Mapped[Count]
@@ -115,4 +116,5 @@ class Belonging(Named):
 
 
 def on_a_sheet() -> tuple[object, ...]:
+    """The foreign key and the index for a table whose rows each belong to a character."""
     return refers("character_id", "characters"), Index(None, "campaign_id", "character_id")

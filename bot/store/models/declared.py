@@ -1,4 +1,7 @@
-"""What each table says of itself, so that shared code keeps no list that a new table could be missing from."""
+"""The metadata that each table declares, which erasure, export, boards and undo work from.
+
+Shared code therefore keeps no list that a new table could be missing from.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +10,8 @@ from typing import Any, Literal
 
 @dataclass(frozen=True, kw_only=True)
 class Declared:
+    """A table's metadata: who may have its rows, which boards show them, and what undo must keep true of them."""
+
     # Who may have a whole row. Everyone else sees only what a card shows them.
     seen_by: Literal["gms", "player"]
     # Whether a numbered copy of an NPC gets one too.

@@ -1,4 +1,4 @@
-"""Domains, with their expenses, holdings and ledger."""
+"""The tables of domains, and of their expenses, holdings and ledgers."""
 
 from collections.abc import Mapping
 from typing import ClassVar, Literal
@@ -16,7 +16,10 @@ Amounts = Mapping[Name, Count]
 
 
 class Domain(Row):
-    """It has no column for the treasury, which is the sum of its ledger and so cannot disagree with it."""
+    """The land that a character rules, with its people, tax rate, resources and payroll.
+
+    It has no column for the treasury, which is the sum of its ledger and so cannot disagree with it.
+    """
 
     __tablename__ = "domains"
     declared = Declared(
@@ -45,7 +48,7 @@ class Domain(Row):
 
 
 class Expense(Named):
-    """A line for the next close, or for every close. A negative one is income."""
+    """A cost that a domain pays at the next close, or at every close. A negative one is income."""
 
     __tablename__ = "expenses"
     declared = Declared(
@@ -65,7 +68,7 @@ class Expense(Named):
 
 
 class Holding(Named):
-    """A building or other asset, with what it brings and costs each month."""
+    """A domain's building or other asset, with its monthly income and upkeep."""
 
     __tablename__ = "holdings"
     declared = Declared(seen_by="player", on_sheet=False, owner="domain_id", totals=("income", "upkeep"))
@@ -81,6 +84,8 @@ class Holding(Named):
 
 
 class LedgerLine(Row):
+    """One movement of coin into or out of a domain's treasury."""
+
     __tablename__ = "ledger"
     declared = Declared(
         seen_by="player",

@@ -1,4 +1,4 @@
-"""Effects that wait for their moment, and what came of those that have had it."""
+"""Stored effects: those that are still to be applied, and the results of those that have been."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -23,8 +23,9 @@ Effects = tuple[Aimed, ...]
 
 @dataclass(frozen=True)
 class Applied:
-    """One thing that an effect changed. Coin is named by its line in the ledger, and its numbers are the treasury's.
+    """One change that an effect made, with the value before and after.
 
+    Coin is named by its line in the ledger, and its numbers are the treasury's.
     A `thing`, such as a spell, is had (1) or not (0). For a place that is `claimed` or `lost`, `new` is its people.
     What is still to come of an effect that lasts some turns is `later`, and its name is a whole sentence.
     """
@@ -44,12 +45,12 @@ class Applied:
         return self.kind in ("found", "claimed", "lost")
 
 
-# Each result, after the id of the character that it befell.
+# Pairs of a character's id and what an effect changed for them.
 Results = list[tuple[int, Applied]]
 
 
 class Scheduled(Row):
-    """Effects and a note for each close from one turn to another."""
+    """A scheduled event: effects and a note for each close from its first turn to its last."""
 
     __tablename__ = "scheduled"
     declared = GMS_ONLY
@@ -64,7 +65,10 @@ class Scheduled(Row):
 
 
 class Completion(Row):
-    """What a project does when it is finished. It is kept apart, since the project's player may have that row."""
+    """The effects that a project has when it is finished.
+
+    They are kept apart from the project, since its player may have that row.
+    """
 
     __tablename__ = "completions"
     declared = GMS_ONLY

@@ -1,4 +1,4 @@
-"""Demigod's goals, and the contests that score victories toward them."""
+"""The tables of Demigod's goals, and of the contests that score victories toward them."""
 
 from dataclasses import replace
 from typing import Annotated, ClassVar
@@ -15,7 +15,10 @@ from rules.demigod.rolls import PoolRoll
 
 
 class Goal(Named, HasAudience):
-    """Victories against one character, or against a `thing` of theirs. Without a scene, it is lingering harm."""
+    """What attackers are trying to do to a character in Demigod, with the victories scored toward it.
+
+    It may be aimed at a `thing` of the character's. Without a scene, it is lingering harm.
+    """
 
     __tablename__ = "goals"
     declared = Declared(
@@ -48,7 +51,10 @@ class Goal(Named, HasAudience):
 
 
 class Contest(Row):
-    """One attack. It waits for as long as `defense` is empty, and is kept so that fate can amend it."""
+    """One attack in Demigod, and the defense against it.
+
+    It waits for as long as `defense` is empty, and is kept afterwards so that fate can amend it.
+    """
 
     __tablename__ = "contests"
     declared = replace(GMS_ONLY, finished_by="defense")

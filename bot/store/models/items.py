@@ -1,4 +1,4 @@
-"""The items that a character carries, in either game."""
+"""The table of the items that characters carry, in either game."""
 
 from dataclasses import replace
 from typing import ClassVar, Literal
@@ -17,6 +17,8 @@ ItemKind = Literal["weapon", "armor", "shield", "other"]
 
 
 class Item(Belonging, HasAudience):
+    """A weapon, armor, a shield or other gear that a character carries, with its quantity."""
+
     __tablename__ = "items"
     declared = replace(SHEET, totals=("quantity",), holds=lambda row: 1 <= row["quantity"] <= MAX_QUANTITY)
     __table_args__ = on_a_sheet()
@@ -33,6 +35,7 @@ class Item(Belonging, HasAudience):
     quantity: Mapped[Count] = mapped_column(default=1)
 
     def claims(self) -> set[str]:
-        return super().claims() | (
-            {f"{self.character_id}:{self.kind}"} if self.worn and self.kind != "other" else set()
-        )
+        claims = super().claims()
+        if self.worn and self.kind != "other":
+            claims.add(f"{self.character_id}:{self.kind}")
+        return claims

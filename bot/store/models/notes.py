@@ -1,4 +1,4 @@
-"""What the GMs keep to themselves about a character."""
+"""The table of the GMs' private notes on characters."""
 
 from typing import ClassVar
 
@@ -10,7 +10,10 @@ from bot.store.models.declared import GMS_ONLY
 
 
 class Notes(Row):
-    """A table of its own, since a player may have the whole of their character's row."""
+    """The GMs' private notes on one character.
+
+    They have a table of their own, since a player may have the whole of their character's row.
+    """
 
     __tablename__ = "notes"
     declared = GMS_ONLY

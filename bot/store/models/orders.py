@@ -1,4 +1,4 @@
-"""Players' orders for a month, and those that stand from month to month."""
+"""The tables of players' orders for a month, and of the standing orders that repeat each month."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -11,8 +11,12 @@ from bot.store.models.effects import Effects
 from rules.realm.runes import Rune
 
 
+def _slots_filled(slot: str) -> tuple[str, ...]:
+    return ("first", "second") if slot == "both" else (slot,)
+
+
 class Order(Row):
-    """One of a player's two actions, or `both` of them."""
+    """A player's order for a turn, with the GM's outcome. It fills one of their two action slots, or `both`."""
 
     __tablename__ = "orders"
     declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",))
@@ -37,7 +41,7 @@ class Order(Row):
     outcome: Mapped[GmText] = mapped_column(default="")
     # What release 0.1.0 did about it at once: projects moved and costs charged.
     effects: Mapped[tuple[BotText, ...]] = mapped_column(Json(tuple[BotText, ...]), default=())
-    # What it will do at the close.
+    # The effects that the GM wrote when resolving it. They are not applied until the turn closes.
     sealed: Mapped[Effects] = mapped_column(Json(Effects), default=())
     resolved: Mapped[bool] = mapped_column(default=False)
     rune: Mapped[Rune | None] = mapped_column(Json(Rune), default=None)
@@ -48,12 +52,11 @@ class Order(Row):
     standing: Mapped[bool] = mapped_column(default=False)
 
     def claims(self) -> set[str]:
-        slots = ("first", "second") if self.slot == "both" else (self.slot,)
-        return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in slots}
+        return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in _slots_filled(self.slot)}
 
 
 class StandingOrder(Row):
-    """One of the actions that a player takes in any month in which they send none."""
+    """An order that is used for a player in any month in which they send none."""
 
     __tablename__ = "standing_orders"
     declared = Declared(seen_by="player", on_sheet=False, owner="member_id")
@@ -67,4 +70,4 @@ class StandingOrder(Row):
     champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
 
     def claims(self) -> set[str]:
-        return {f"{self.member_id}/{slot}" for slot in (("first", "second") if self.slot == "both" else (self.slot,))}
+        return {f"{self.member_id}/{slot}" for slot in _slots_filled(self.slot)}

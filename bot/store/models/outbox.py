@@ -1,4 +1,4 @@
-"""Messages that are not replies. They are written with the action, and sent after it commits."""
+"""The outbox table, for messages that are not replies. Each is written with its action, and sent after the commit."""
 
 from datetime import datetime
 from typing import ClassVar
@@ -15,7 +15,10 @@ Ids = tuple[int, ...]
 
 
 class Notice(Row):
-    """Either fixed content in `shown`, or a live `topic` that is drawn afresh each time that it falls due."""
+    """A message in the outbox, with the state of its delivery.
+
+    It has either fixed content in `shown`, or a live `topic` that is drawn afresh each time that it falls due.
+    """
 
     __tablename__ = "notices"
     declared = GMS_ONLY

@@ -1,4 +1,4 @@
-"""Coin that one domain pays another."""
+"""The table of payments between domains."""
 
 from typing import ClassVar
 
@@ -12,7 +12,7 @@ from bot.store.models.domains import LedgerLine
 
 
 class Payment(HasAudience):
-    """One that was made at once, or one that is made at each close.
+    """A payment from one domain to another, which was made at once or is made at each close.
 
     It goes with its domains, but its note stays with its audience: the players on each side when it was made. So the
     note is in neither the ledger nor a player's export of this row.
@@ -47,5 +47,11 @@ class Payment(HasAudience):
         return None if self.months is None else self.first_turn + self.months - 1
 
     def fits(self, session: Session) -> bool:
-        ours = (LedgerLine.campaign_id == self.campaign_id, LedgerLine.domain_id == self.domain_id)
-        return self.monthly or (session.scalar(select(func.sum(LedgerLine.amount)).where(*ours)) or 0) >= 0
+        """Whether the payer can still afford it. A monthly payment always fits."""
+        if self.monthly:
+            return True
+        total = select(func.sum(LedgerLine.amount)).where(
+            LedgerLine.campaign_id == self.campaign_id, LedgerLine.domain_id == self.domain_id
+        )
+        treasury = session.scalar(total) or 0
+        return treasury >= 0

@@ -1,4 +1,4 @@
-"""Places as they truly are, and what each character has learned of them."""
+"""The tables of places as they truly are, the links between them, and what each character has learned of them."""
 
 from typing import ClassVar
 
@@ -13,6 +13,8 @@ from rules import names
 
 
 class Place(Named):
+    """A place on the GM's map, as it truly is. Players know of it only through their characters' findings."""
+
     __tablename__ = "places"
     declared = Declared(seen_by="gms", on_sheet=False, totals=("population",))
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
@@ -74,4 +76,5 @@ class Finding(Named):
 
     @property
     def source(self) -> int:
+        """The id of the first-hand finding, which is this one unless it is hearsay."""
         return self.origin or self.id

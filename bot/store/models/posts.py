@@ -1,4 +1,4 @@
-"""Posts written in character."""
+"""The table of posts written in character."""
 
 from typing import ClassVar
 
@@ -10,6 +10,8 @@ from bot.store.models.declared import Declared
 
 
 class Post(HasAudience):
+    """A message that a player or GM posted in a character's voice."""
+
     __tablename__ = "posts"
     declared = Declared(seen_by="player", on_sheet=False, owner="member_id", notice="post")
     __table_args__ = (refers("character_id", "characters"), refers("member_id", "members"))

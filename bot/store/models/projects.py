@@ -1,4 +1,4 @@
-"""Works that take months."""
+"""The table of projects, which are works that take months."""
 
 from typing import ClassVar
 
@@ -10,6 +10,8 @@ from bot.store.models.declared import Declared
 
 
 class Project(Belonging):
+    """A character's work that takes several months, with its progress and monthly cost."""
+
     __tablename__ = "projects"
     declared = Declared(
         seen_by="player",

@@ -1,4 +1,4 @@
-"""Situation reports, and the figures that they keep."""
+"""The tables of situation reports, and the figures that are stored in them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,8 @@ from rules.economy.month import AccountLine, Month
 
 @dataclass(frozen=True)
 class ProjectProgress:
+    """How far one project had come when a report was made."""
+
     name: str
     done: int
     total: int
@@ -24,7 +26,7 @@ class ProjectProgress:
 
 @dataclass(frozen=True)
 class Accounts:
-    """A domain's month, and how it leaves the treasury and prosperity."""
+    """A domain's accounts for one month, with the treasury and prosperity that they leave."""
 
     month: Month
     treasury: int
@@ -47,7 +49,7 @@ class Figures:
 
 
 class Report(Row):
-    """A draft until it has its figures."""
+    """A character's situation report for one turn. It is a draft until it has its figures."""
 
     __tablename__ = "reports"
     declared = replace(GMS_ONLY, appended=("changes", "news"))

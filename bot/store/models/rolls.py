@@ -1,4 +1,4 @@
-"""Rolls that may yet be rerolled, and rolls that the GM has called for."""
+"""The tables of rolls that may yet be rerolled, and of rolls that the GM has called for."""
 
 from typing import ClassVar, Literal
 

@@ -1,4 +1,4 @@
-"""Scenes, who is in them, and who has acted."""
+"""The tables of scenes, who is in them, and who has acted."""
 
 from typing import ClassVar, Literal
 
@@ -11,6 +11,8 @@ from bot.store.models.declared import Declared
 
 
 class Scene(Named):
+    """A fight or other encounter that is played in rounds in one channel."""
+
     __tablename__ = "scenes"
     declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",), notice="scene")
     __table_args__ = (Index(None, "campaign_id", "open"),)
@@ -26,7 +28,7 @@ class Scene(Named):
 
 
 class Presence(Row):
-    """A character in an open scene."""
+    """The record that a character is in an open scene."""
 
     __tablename__ = "presences"
     declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",), bound_by={"character_id": ("retirement",)})
@@ -42,7 +44,7 @@ class Presence(Row):
 
 
 class Sighting(Named, HasAudience):
-    """An NPC whom its audience saw, under this name, in a scene or a battle that is no longer before them."""
+    """The record that an audience saw an NPC, under this name, in a scene or battle that is no longer before them."""
 
     __tablename__ = "sightings"
     declared = Declared(seen_by="gms", on_sheet=False, shared=True)
@@ -53,7 +55,10 @@ class Sighting(Named, HasAudience):
 
 
 class Move(Row):
-    """An action spent, skipped or granted. Each is a row of its own, so that undo sees unrelated moves as unrelated."""
+    """An action that a character spent, skipped or was granted in a round of a scene.
+
+    Each is a row of its own, so that undo sees unrelated moves as unrelated.
+    """
 
     __tablename__ = "moves"
     declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))

@@ -1,4 +1,4 @@
-"""What a GM can change per campaign. Only the changed values are stored."""
+"""The settings that a GM can change for a campaign. Only the changed values are stored."""
 
 from typing import Any, Literal
 
@@ -10,6 +10,8 @@ def _setting(default: Any, about: str, game: str = "", **bounds: Any) -> Any:
 
 
 class Settings(BaseModel):
+    """Every campaign setting, with its default, its bounds and the description that a GM sees."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     ladder: Literal["whole", "top"] = _setting(
@@ -37,9 +39,6 @@ class Settings(BaseModel):
 
 
 def of_game(system: str) -> list[str]:
-    """The settings that mean something in this game."""
-    return [
-        name
-        for name, field in Settings.model_fields.items()
-        if field.json_schema_extra in ({"game": ""}, {"game": system})
-    ]
+    """The names of the settings that apply to this game."""
+    for_this_game = ({"game": ""}, {"game": system})
+    return [name for name, field in Settings.model_fields.items() if field.json_schema_extra in for_this_game]

@@ -1,4 +1,4 @@
-"""Realm's spells: the list, who knows or is offered which, castings, and the Curse table."""
+"""The tables of Realm's magic: spells, who knows or is offered them, castings, and the Curse table."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Literal
@@ -25,7 +25,7 @@ class Does:
 
 @dataclass(frozen=True)
 class Enchantment:
-    """What one casting has done to one character, which is nothing until it works."""
+    """The changes that one casting has made to one character. There are none until the spell works."""
 
     character_id: Count
     healed: Count = 0
@@ -36,6 +36,8 @@ class Enchantment:
 
 
 class Spell(Named):
+    """A spell on the campaign's list, with its casting value and what it does."""
+
     __tablename__ = "spells"
     declared = GMS_ONLY
     noun: ClassVar[str] = "spell"
@@ -54,7 +56,7 @@ class Spell(Named):
 
 
 class Lore(HasAudience):
-    """A spell that a wizard knows, or has been offered."""
+    """The record that a wizard knows a spell, or has been offered it."""
 
     __tablename__ = "lore"
     declared = SHEET
@@ -69,7 +71,7 @@ class Lore(HasAudience):
 
 
 class Offer(Row):
-    """How many of the offered spells a wizard may still pick."""
+    """A GM's offer of spells to a wizard, with how many of them the wizard may still pick."""
 
     __tablename__ = "offers"
     declared = Declared(

@@ -1,4 +1,4 @@
-"""Demigod's long-term tasks."""
+"""The table of Demigod's long-term tasks."""
 
 from dataclasses import replace
 from typing import ClassVar
@@ -12,7 +12,7 @@ from rules import names
 
 
 class Task(Named, HasAudience):
-    """A long-term task, for one character or for anyone."""
+    """A long-term task in Demigod, which gathers successes toward a total. It is for one character or for anyone."""
 
     __tablename__ = "tasks"
     declared = replace(GMS_ONLY, totals=("progress", "attempts"))

@@ -1,4 +1,4 @@
-"""A character's talents and conditions, in either game."""
+"""The table of characters' talents and conditions, in either game."""
 
 from typing import ClassVar, Literal
 
@@ -13,7 +13,7 @@ Ends = Literal["check", "scene", "turn", "never"]
 
 
 class Trait(Belonging, HasAudience):
-    """A talent, or a condition if it has an end."""
+    """A talent or a condition that bears on a character's rolls. It is a condition if it has an end."""
 
     __tablename__ = "traits"
     declared = SHEET

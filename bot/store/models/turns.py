@@ -1,4 +1,4 @@
-"""The campaign's turns, each one month."""
+"""The table of a campaign's turns, each of which is one month."""
 
 from typing import ClassVar, Literal
 
@@ -9,6 +9,8 @@ from bot.store.models.declared import Declared
 
 
 class Turn(Row):
+    """One month of play, which is open for orders, then locked, and then closed."""
+
     __tablename__ = "turns"
     declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",), notice="turn")
     noun: ClassVar[str] = "turn"

@@ -1,4 +1,4 @@
-"""A campaign's own wage chart, and one that waits for Confirm."""
+"""The tables of a campaign's own wage chart, and of an uploaded one that waits for Confirm."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -16,7 +16,7 @@ Profiles = Mapping[Name, Profile]
 
 
 class WageChart(Row):
-    """The campaign's own chart. Without one, the rulebook's is used."""
+    """A campaign's own wage chart. Without one, the rulebook's is used."""
 
     __tablename__ = "wage_charts"
     declared = GMS_ONLY
@@ -29,7 +29,7 @@ class WageChart(Row):
 
 
 class UploadedChart(Row):
-    """A chart that has been read and shown, and waits for Confirm."""
+    """An uploaded wage chart that has been read and shown, and waits for Confirm."""
 
     __tablename__ = "uploaded_charts"
     declared = GMS_ONLY

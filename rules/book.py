@@ -1,4 +1,4 @@
-"""The rules in words, read from `book.toml`. `/rules` and the manual's rules pages both come from here."""
+"""The rulebook's text, read from `book.toml`. `/rules` and the manual's rules pages both come from here."""
 
 import tomllib
 from collections.abc import Collection, Mapping
@@ -11,7 +11,10 @@ MARKS = {"source": "", "ruling": "Ruling", "house": "House rule"}
 
 @dataclass(frozen=True)
 class Rule:
-    """`settings` are those that its text shows. If `ways` is given, the first one's value picks the text."""
+    """One paragraph of the rulebook, whose text may depend on a campaign's settings.
+
+    `settings` are those that its text shows. If `ways` is given, the first one's value picks the text.
+    """
 
     text: str
     mark: str = "source"
@@ -20,12 +23,19 @@ class Rule:
 
     def as_played(self, values: Mapping[str, object], changed: Collection[str] = ()) -> tuple[str, str]:
         """The text under these settings, and its mark."""
-        text = self.ways.get(str(values[self.settings[0]]).lower(), self.text) if self.ways else self.text
-        return text.format_map(values), "This campaign" if set(self.settings) & set(changed) else MARKS[self.mark]
+        text = self.text
+        if self.ways:
+            value = str(values[self.settings[0]]).lower()
+            text = self.ways.get(value, self.text)
+        is_changed = any(setting in changed for setting in self.settings)
+        mark = "This campaign" if is_changed else MARKS[self.mark]
+        return text.format_map(values), mark
 
 
 @dataclass(frozen=True)
 class Topic:
+    """A section of the rulebook, with the games that it applies to."""
+
     name: str
     games: tuple[str, ...]
     rules: tuple[Rule, ...]
@@ -33,13 +43,14 @@ class Topic:
 
 @cache
 def topics(system: str) -> tuple[Topic, ...]:
+    """The sections of the rulebook that apply to this game."""
     book = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    every = (
-        Topic(
-            each["name"],
-            tuple(each["games"]),
-            tuple(Rule(**rule | {"settings": tuple(rule.get("settings", ()))}) for rule in each["rules"]),
-        )
-        for each in book["topic"]
-    )
-    return tuple(topic for topic in every if system in topic.games)
+    found = []
+    for topic in book["topic"]:
+        rules = []
+        for rule in topic["rules"]:
+            settings = tuple(rule.pop("settings", ()))
+            rules.append(Rule(**rule, settings=settings))
+        if system in topic["games"]:
+            found.append(Topic(topic["name"], tuple(topic["games"]), tuple(rules)))
+    return tuple(found)

@@ -1,4 +1,4 @@
-"""A change to a number, as it was asked for and as it came out."""
+"""Changes to numbers: what was asked for, such as `+3`, and what came of it, such as `47 → 50`."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,7 +9,10 @@ from rules.errors import Refusal
 
 @dataclass(frozen=True)
 class Change:
-    """`35` sets and `+3` adds. The `dash` of `WS-35` or `Might - 4` may be a minus, or may only separate."""
+    """A change that someone asks for in a number.
+
+    `35` sets and `+3` adds. The `dash` of `WS-35` or `Might - 4` may be a minus, or may only separate.
+    """
 
     kind: Literal["set", "add", "dash"]
     amount: int
@@ -24,7 +27,9 @@ class Change:
         if self.kind == "add":
             if old is None:
                 raise Refusal(f"{shown} has no value yet for {self.amount:+,} to change. Give it without a sign.")
-            return old + (self._share_of(old) if self.percent and not rate else self.amount)
+            if self.percent and not rate:
+                return old + self._share_of(old)
+            return old + self.amount
         if self.kind == "dash" and old is not None:
             raise Refusal(
                 f"That dash could mean two things. Write “{shown} {self.amount}” to set it, "
@@ -35,13 +40,13 @@ class Change:
         return self.amount
 
     def _share_of(self, old: int) -> int:
-        """To the nearest whole, with a half rounded up. A minus always lowers, even a debt."""
+        """This percentage of `old`, to the nearest whole, with a half rounded up. A minus lowers even a debt."""
         size = (abs(old * self.amount) + 50) // 100
         return size if self.amount > 0 else -size
 
 
 class Stopping(Change):
-    """An effect's change. If it adds, it stops at the number's bound, where a command's would be refused."""
+    """A change that stops at the number's bound if it adds too much. Effects use it, where a command is refused."""
 
     @classmethod
     def like(cls, change: Change) -> "Stopping":
@@ -53,6 +58,8 @@ Changes = Mapping[str, Change]
 
 @dataclass(frozen=True)
 class Changed:
+    """The result of a change: a number's name, with its old and new values."""
+
     name: str
     old: int | None
     new: int
@@ -62,11 +69,11 @@ class Changed:
 
 
 class Stopped(Changed):
-    """A number that met its bound, and so moved less than was asked."""
+    """The result of a change that met the number's bound, and so moved it less than was asked."""
 
 
 class Stops:
-    """Holds the numbers of one sheet or domain to their bounds, and remembers which of them met one."""
+    """Clamps the numbers of one sheet or domain to their bounds, and remembers which of them met one."""
 
     def __init__(self) -> None:
         self._names: set[str] = set()
@@ -75,7 +82,8 @@ class Stops:
         """The value that the change came to, or the bound that it stops at. The caller still refuses any other."""
         if not isinstance(change, Stopping) or change.kind != "add":
             return value
-        limited = max(low, value if high is None else min(high, value))
+        capped = value if high is None else min(high, value)
+        limited = max(low, capped)
         if limited != value:
             self._names.add(name)
         return limited
@@ -89,7 +97,8 @@ class Stops:
 
 def arrow(old: int | None, new: int) -> str:
     """`47 → 50`, or the one number if it is new or has not moved."""
-    return " → ".join(f"{each:,}".replace("-", "−") for each in dict.fromkeys((old, new)) if each is not None)
+    text = f"{new:,}" if old is None or old == new else f"{old:,} → {new:,}"
+    return text.replace("-", "−")
 
 
 def between(before: Mapping[str, int], after: Mapping[str, int], asked: Iterable[str] = ()) -> list[Changed]:

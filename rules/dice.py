@@ -1,4 +1,4 @@
-"""What both games share: a source of faces, and named modifiers."""
+"""The basics of a roll in either game: the function that rolls a die, and named modifiers."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ def throw(dice: Dice, count: int, sides: int) -> tuple[int, ...]:
 
 @dataclass(frozen=True)
 class Modifier:
-    """One term of a roll's working. `claimed` marks one that a player typed, which the GM has not granted."""
+    """A named bonus or penalty on a roll. `claimed` marks one that a player typed, which the GM has not granted."""
 
     source: str
     amount: int

@@ -1,11 +1,11 @@
-"""The one exception that people are meant to read."""
+"""`Refusal`, the one exception whose message is shown to users, and two helpers that raise it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Something cannot be done. The message is plain text that names the cause and what to do next."""
+    """Raised when a request cannot be carried out. Its message tells the user, in plain text, why and what to do."""
 
 
 def within(what: str, value: int, low: int, high: int) -> int:

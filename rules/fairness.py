@@ -11,7 +11,7 @@ TALLIED = (4, 6, 8, 10, 12, 20, 100)
 
 @dataclass(frozen=True)
 class Tally:
-    """A d100 is counted in ten bands."""
+    """How often each face of one kind of die has come up. A d100 is counted in ten bands."""
 
     sides: int
     counts: tuple[int, ...]
@@ -25,11 +25,15 @@ class Tally:
         """How often fair dice are at least this uneven, or None if there are too few to say."""
         if self.expected < ENOUGH:
             return None
-        return _upper_tail(sum((n - self.expected) ** 2 for n in self.counts) / self.expected, len(self.counts) - 1)
+        chi_squared = sum((count - self.expected) ** 2 for count in self.counts) / self.expected
+        return _upper_tail(chi_squared, freedom=len(self.counts) - 1)
 
 
 def _upper_tail(statistic: float, freedom: int) -> float:
-    """Every die here has an even number of faces, so the degrees of freedom are odd, and this sum is exact."""
+    """The chance that a chi-squared variable is at least `statistic`.
+
+    Every die here has an even number of faces, so the degrees of freedom are odd, and this sum is exact.
+    """
     half = statistic / 2
     if not half:
         return 1.0
@@ -37,11 +41,14 @@ def _upper_tail(statistic: float, freedom: int) -> float:
 
 
 def tally(thrown: Mapping[tuple[int, int], int]) -> list[Tally]:
-    """From how often each (sides, face) came up."""
+    """A tally for each kind of die that was rolled, given how often each (sides, face) came up."""
     tallies = []
     for sides in TALLIED:
         band = 10 if sides == 100 else 1
-        lows = range(1, sides + 1, band)
-        counts = tuple(sum(thrown.get((sides, face), 0) for face in range(low, low + band)) for low in lows)
-        tallies.append(Tally(sides, counts))
-    return [each for each in tallies if any(each.counts)]
+        counts = []
+        for low in range(1, sides + 1, band):
+            faces = range(low, low + band)
+            counts.append(sum(thrown.get((sides, face), 0) for face in faces))
+        if any(counts):
+            tallies.append(Tally(sides, tuple(counts)))
+    return tallies

@@ -1,4 +1,4 @@
-"""Fate dice. Either game may use them."""
+"""Fate dice, which a PC uses to reroll or burns to survive. Either game may have them."""
 
 from dataclasses import dataclass
 from typing import Generic, Protocol, Self, TypeVar
@@ -12,6 +12,8 @@ STARTING_FATE = 3
 
 @dataclass(frozen=True)
 class Fate:
+    """A character's fate dice: how many are ready to use, and how many they have in all."""
+
     ready: int
     most: int
 
@@ -29,24 +31,27 @@ class Fate:
         return Fate(self.ready - 1, self.most)
 
     def burn(self) -> "Fate":
-        """An exhausted die goes first."""
+        """Lose one die for good. An exhausted die goes first."""
         if not self.most:
             raise Refusal("There is no fate die left to burn.")
         return Fate(min(self.ready, self.most - 1), self.most - 1)
 
     def unburn(self, was_ready: bool) -> "Fate":
-        return Fate(self.ready + was_ready, self.most + 1)
+        ready = self.ready + 1 if was_ready else self.ready
+        return Fate(ready, self.most + 1)
 
     def recover(self) -> "Fate":
         return Fate(min(self.ready + 1, self.most), self.most)
 
 
 def has_fate(system: str, is_pc: bool, switched_on: bool) -> bool:
-    """In some games every PC has fate dice. In any other a campaign may switch them on."""
+    """Whether a character has fate dice. In some games every PC does, and in others a campaign may switch them on."""
     return is_pc and (FEATURES[system].fate or switched_on)
 
 
 class Rerollable(Protocol):
+    """The protocol for the result of any roll that can be rerolled."""
+
     @property
     def thrown(self) -> tuple[int, ...]:
         """The faces, in the order in which a card shows them."""
@@ -67,6 +72,8 @@ R = TypeVar("R", bound=Rerollable)
 
 @dataclass(frozen=True)
 class Rerolled(Generic[R]):
+    """A roll, its reroll, and the one that is kept, which is None if the player must choose."""
+
     first: R
     second: R
     kept: R | None

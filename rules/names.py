@@ -1,4 +1,4 @@
-"""Names and text as people type them."""
+"""Tidies, compares and looks up the names that people type, and formats counts and lists for messages."""
 
 import re
 import unicodedata
@@ -15,6 +15,7 @@ MAX_NAME = 60
 
 _PLAIN = str.maketrans("‘’‚ʼ´“”„«»‐‑–—−", "'''''\"\"\"\"\"-----")
 # Controls, lone surrogates, zero-width spaces and direction overrides. Joiners stay, since emoji and scripts need them.
+# Matches the zero-width space in "Bob\u200b".
 _UNSEEN = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
@@ -32,7 +33,10 @@ def prose(text: str, limit: int, what: str = "That text") -> str:
 
 def line(text: str, limit: int, what: str = "That text") -> str:
     """Tidy text onto one line."""
-    return prose(" ".join(_UNSEEN.sub("", " ".join(text.split())).split()), limit, what)
+    # Some whitespace is also unseen, so it is turned into spaces before it can be dropped.
+    spaced = " ".join(text.split())
+    visible = _UNSEEN.sub("", spaced)
+    return prose(" ".join(visible.split()), limit, what)
 
 
 def name(text: str, what: str = "A name") -> str:
@@ -44,7 +48,10 @@ def name(text: str, what: str = "A name") -> str:
 
 
 def key(text: str) -> str:
-    """What two names share when only spacing, case, the encoding of accents or the style of quotes differs."""
+    """The form in which names are compared.
+
+    It ignores spacing, case, the encoding of accents and the style of quotes.
+    """
     return _known_key(text) if len(text) <= MAX_NAME else _key(text)
 
 
@@ -58,7 +65,7 @@ _known_key = lru_cache(maxsize=2048)(_key)
 
 
 def slips(one: str, other: str) -> int:
-    """How many letters would have to be added, dropped, changed or swapped."""
+    """The edit distance: how many letters would have to be added, dropped, changed or swapped."""
     from rapidfuzz.distance import OSA
 
     return OSA.distance(one, other)
@@ -66,7 +73,8 @@ def slips(one: str, other: str) -> int:
 
 def _starts_alike(one: str, other: str) -> bool:
     """Whether a word of each starts with the same two letters."""
-    return not {word[:2] for word in key(one).split()}.isdisjoint(word[:2] for word in key(other).split())
+    starts = {word[:2] for word in key(one).split()}
+    return any(word[:2] in starts for word in key(other).split())
 
 
 def unknown(what: str, typed: str, known: Iterable[str], advice: str = "") -> Refusal:
@@ -91,8 +99,10 @@ def pick(what: str, typed: str, options: Mapping[str, T], advice: str = "") -> T
 
 
 def count(amount: int, one: str, many: str = "") -> str:
-    """`1 victory`, `3 victories`."""
-    return f"{amount:,} {one if abs(amount) == 1 else many or one + 's'}"
+    """A number with its noun, as in `1 victory` or `3 victories`."""
+    plural = many or f"{one}s"
+    noun = one if abs(amount) == 1 else plural
+    return f"{amount:,} {noun}"
 
 
 def signed(amount: int) -> str:
@@ -100,7 +110,10 @@ def signed(amount: int) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """To one decimal, with a half rounded up. Only what is certain or impossible reads 100.0% or 0.0%."""
+    """A chance as a percentage, to one decimal, with a half rounded up.
+
+    Only what is certain or impossible reads 100.0% or 0.0%.
+    """
     tenths = int(chance * 1000 + Fraction(1, 2))
     if 0 < chance < 1 and tenths in (0, 1000):
         return "over 99.9%" if tenths else "under 0.1%"
@@ -108,6 +121,6 @@ def percent(chance: Fraction) -> str:
 
 
 def listed(items: Iterable[str], word: str = "and") -> str:
-    """`a, b and c`."""
+    """The items joined as in `a, b and c`."""
     *most, last = list(items) or [""]
     return f"{', '.join(most)} {word} {last}" if most else last

@@ -1,4 +1,4 @@
-"""The one rule for a name that would make something new: it must be only a name, and not a slip for an old one.
+"""Checks the name of a new thing: it must hold nothing but a name, and must not be a typo for an existing one.
 
 Every reader of free text asks here before it makes a thing. Double quotes force a name past both checks.
 """
@@ -30,12 +30,16 @@ _SENTENCE_WORDS = (
 )
 _LINKS = "to|for|from|with|without|at|in|on|by|near|as|against|into"
 
+# Punctuation that no name has, as in `Mill (ruined)`, `Mill - new` or `Mill. then more`.
 _MARKS = r"[()\[\]{}<>+=%@|*_#~^\\→]|\s[-/](?:\s|$)|--|^[-/&.,!?]|[-/&,?]$|[.!?]\s+[a-z]"
 _DICE = r"\b[0-9]*[dD][0-9]+\b"
 _SIGNED = r"(?<!\w)-\s?[0-9]"
+# A number or a count, as in `Guard 2` or `Rope x3`, but not "3rd Legion".
 _NUMBER = r"\b(?![0-9]+(?:st|nd|rd|th)\b)[x×]?[0-9]"
 # A capital shows that a word belongs to a title, as in "Road to Oakford". So these two match lower case alone.
+# The first finds the condition in `Mill if paid`.
 _A_TERM = rf"(?<![\w'-])(?:{_TERMS})(?![\w'-])"
+# What makes a sentence of `Mill is built`, `Rope for climbing`, `Road to` or `rebuild Oakford`.
 _A_SENTENCE = (
     rf"(?<![\w'-])(?:(?:{_SENTENCE_WORDS}|{NUMBER_WORDS}|&)(?![\w'-])"
     rf"|(?:{_LINKS}) (?:(?:the|an?) )?(?!(?:the|an?) )[a-z]"
@@ -44,6 +48,7 @@ _A_SENTENCE = (
 )
 # A name that has a capital on each word so far would have one on its last too, as "Wolf Den yonder" does not.
 _AFTERTHOUGHT = re.compile(r"[A-Z][\w-]*(?: (?:of|the|[A-Z][\w-]*))* [A-Z][\w-]* (?P<words>[a-z]+)")
+# A number, dice, a bracket or a condition, as in `timber 300`, `2d6 cows` or `until spring`.
 _STRAY_IN_A_REMARK = re.compile(rf"[()\[\]{{}}+=%]|{_NUMBER}|{_DICE}|\b(?:{_TERMS})\b", re.IGNORECASE)
 _PLAIN = str.maketrans("‐‑–—−’（）", "-----'()")
 _SMALL_WORDS = ("the", "a", "an")
@@ -97,12 +102,12 @@ def read(typed: str, what: str, advice: str = "", *, numbered: bool = False, phr
     if stray:
         problem = f"I cannot place “{stray}”, and would have called the {what} “{name}”."
         remedy = f"If all of that is its name, put it in quotes: {quoted(name)}."
-        raise Refusal(" ".join(filter(None, [problem, advice, remedy])))
+        raise Refusal(f"{problem} {advice} {remedy}" if advice else f"{problem} {remedy}")
     return name
 
 
 def remark(typed: str, advice: str) -> str:
-    """A few words that only say why, such as a ledger's line. They cannot hold a number or a condition."""
+    """Read a few words that only say why, such as a ledger's line. They cannot hold a number or a condition."""
     text = tidy(typed, "A reason")
     found = None if isinstance(text, Quoted) else _STRAY_IN_A_REMARK.search(text)
     if found:
@@ -116,18 +121,19 @@ def remark(typed: str, advice: str) -> str:
 def _words(name: str) -> tuple[str, ...]:
     """What is compared of a name: its words, without case, punctuation, a possessive or “the”."""
     words = re.findall(r"[^\W_]+", re.sub(r"'s\b", "", names.key(name)))
-    return tuple([word for word in words if word not in _SMALL_WORDS] or words or [name])
+    main_words = [word for word in words if word not in _SMALL_WORDS]
+    return tuple(main_words or words or [name])
 
 
 def _is_a_slip(typed: str, known: str) -> bool:
-    """One letter away, or two in a long word."""
+    """Whether the typed word is one letter away from the known one, or two if it is long."""
     if len(typed) < 3:
         return typed == known
     return names.slips(typed, known) <= (1 if len(typed) < 8 else 2)
 
 
 def _is_misspelled(typed: Sequence[str], known: Sequence[str]) -> bool:
-    """Word by word where it can, so that North Gate is no slip for South Gate."""
+    """Whether one name is a typo for the other. It goes word by word if it can, so North Gate is not South Gate."""
     if len(typed) == len(known):
         return all(map(_is_a_slip, typed, known))
     return _is_a_slip("".join(typed), "".join(known))
@@ -150,6 +156,8 @@ def near_miss(name: str, known: Iterable[str]) -> str | None:
 
 def check_is_new(what: str, name: str, known: Iterable[str]) -> None:
     """Refuse a name that matches nothing where a known one may be meant."""
-    if not isinstance(name, Quoted) and (meant := near_miss(name, known)):
+    if isinstance(name, Quoted):
+        return
+    if meant := near_miss(name, known):
         problem = f"There is no {what} called “{name}”. Did you mean {meant}?"
         raise Refusal(f"{problem} For a new one, put its name in quotes: {quoted(name)}.")

@@ -1,9 +1,10 @@
-"""Several NPCs as a GM pastes them, one to a line or as a table, and counts of them such as `6 Goblin`."""
+"""Reads a pasted list of NPCs, one to a line or as a table, and counts of NPCs such as `6 Goblin`."""
 
 import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from rules import names, new_names
 from rules.errors import Refusal, on_line
@@ -13,17 +14,23 @@ MAX_NPCS = 25
 
 _DECORATION = re.compile(r"```[a-z]*|[\s|:+-]*")
 _BULLET = re.compile(r"^(?:[-*•]|[0-9]+[.)])\s+")
+# The weapon among an NPC's stats, as in `WS 30, weapon: Club SB+2`, but not "Weapon Skill 30".
 _ARMED = re.compile(r"(?:^|[,;]|(?<=[0-9]\s))\s*weapon\b(?!\s+skill\b):?\s*([^,;]*)", re.IGNORECASE)
 _TERM = r"(?:1?d10|sb|[0-9]+)"
+# A weapon's name and its value, as in `Club SB+2`, `Bow (3)` or `Axe: 1d10+4`.
 _WEAPON = re.compile(rf"(.*?\S)[\s:(]+([+\-−]?{_TERM}(?:\s*[+\-−]\s*{_TERM})*)\)?", re.IGNORECASE)
 _NOTHING = ("", "-", "–", "—", "none", "n/a")
+# One NPC's line, such as `Goblin: WS 25, T 30`.
 _NAME_AND_REST = re.compile(rf"(?P<name>{new_names.IN_QUOTES}|[^:]*?)\s*:(?P<rest>.*)")
+# The heading of a table's column of names, such as `name`, `npc name` or `monster`.
 _NAME_HEADING = re.compile(r"(?:(?:npc|character|creature|monster|enemy) )?name|npcs?|character|creature|monster|enemy")
 # Columns whose cells hold their own names and numbers.
 _LIST_HEADINGS = ("stats", "attributes", "abilities", "ability", "powers", "skills")
+# A cell that holds only a number, such as `35`, `8/14` or `42 (4)`.
 _A_NUMBER = re.compile(r"[+\-−]?[0-9][0-9 ,/%]*(?:\([^()]*\))?")
 
 # What heads a roster, or a line of one NPC's block, and so is nobody's name.
+# Matches `special abilities`, `bandit stats` or `chapter 2`.
 _HEADING = re.compile(
     r"(?:(?:the|main|other|special|notable|key|base) )?"
     r"(?:name|npcs?|enemies|allies|foes|monsters|characters|roster|cast|stats?|attributes|abilit(?:y|ies)|powers|"
@@ -31,21 +38,31 @@ _HEADING = re.compile(
     r"loot|treasure|special|level|title|tags|date|source|totals?|subtotal|sum|average)"
     r"|.* (?:npcs|roster|stats|abilities)|(?:act|chapter|encounter|scene|session|wave|room|round|part)(?: \w+)?"
 )
+# A count beside a name, as in `6 Goblins` or `Goblin x6`.
 _HOW_MANY = re.compile(r"^[0-9]+ ?[x×]? |\b[x×] ?[0-9]+$|[0-9][x×]$", re.IGNORECASE)
 # The words that are left at the end of a name when they were meant for the number after it.
+# Matches the end of `Club damage` or `Bow range`.
 _AFTER_A_WEAPON = re.compile(
     r"(?:^| )(?:damage|dmg|dam|range|armou?r|wounds?|ws|bs|wp|ag|ap|hp|[stwx×])$", re.IGNORECASE
 )
+# The same for an ability, as in `Stone Skin rank` or `Stone Skin might`.
 _AFTER_AN_ABILITY = re.compile(r"(?:^| )(?:(?i:ranks?|tier|lvl|lv|level|dice|[x×])|agility|eminence|might|wits)$")
+# Words that only lead up to an ability's name, as in `has Stone Skin` or `A brute. Stone Skin`.
 _BEFORE_AN_ABILITY = re.compile(r"(?:abilities|powers|skills|stats|notes?|has|with)\b|.*(?<!\bSt)[.!?] ", re.IGNORECASE)
+# A line that is an NPC and no title, such as `Goblin: WS 25`, `Goblin, 25` or `Goblin 25 30`.
+_HAS_STATS = re.compile(r":.*\w|[\t|,;] *[0-9]| [0-9]+ .*[0-9]")
 _BOOKKEEPING = ("#", "count", "cr", "id", "no", "number", "page", "qty", "quantity", "total", "xp")
 
+# Matches `6 Goblin` or `6x Goblin`.
 _COUNT_FIRST = re.compile(r"([0-9]{1,4})(?: ?[x×])? (.+)", re.IGNORECASE)
+# Matches `Wolf 3` or `Wolf x3`.
 _COUNT_LAST = re.compile(r"(.+?) (?:[x×] ?)?([0-9]{1,4})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Listed:
+    """One NPC from a pasted list: its line's number, its name, and the text of its stats and weapon."""
+
     line: int
     name: str
     stats: str
@@ -86,7 +103,8 @@ def weapon(text: str) -> tuple[str, str | None]:
     """The name and the value in `Club SB+2` or `Bow (3)`. A bare name has no value."""
     tidy = names.line(text, 2 * names.MAX_NAME, "A weapon").rstrip(".")
     found = _WEAPON.fullmatch(tidy)
-    name, value = (found[1].rstrip(": ("), found[2]) if found else (tidy, None)
+    name = found[1].rstrip(": (") if found else tidy
+    value = found[2] if found else None
     advice = "Give one name and what it adds to a d10, as in “Club SB+2”, with a comma before anything else."
     if not new_names.is_quoted(name):
         if re.search(r"[0-9,:]|\bsb\b", name, re.IGNORECASE):
@@ -107,34 +125,38 @@ def _from_a_line(number: int, line: str, armed: bool) -> Listed:
     if not armed:
         return Listed(number, name, rest.strip(), "")
     weapons = [each.strip() for each in _ARMED.findall(rest) if names.key(each).rstrip(".") not in _NOTHING]
-    if weapons[1:]:
+    if len(weapons) > 1:
         raise Refusal(f"Line {number}: give one weapon here. /item add gives more.")
     return Listed(number, name, _ARMED.sub(",", rest).strip(" ,;"), "".join(weapons))
 
 
-def _cells(line: str, mark: str) -> list[str]:
-    row = line.strip().removeprefix("|").removesuffix("|") if mark == "|" else line
-    return [cell.strip(" *") for cell in next(csv.reader([row], delimiter=mark))]
+def _cells(line: str, delimiter: str) -> list[str]:
+    row = line.strip().removeprefix("|").removesuffix("|") if delimiter == "|" else line
+    return [cell.strip(" *") for cell in next(csv.reader([row], delimiter=delimiter))]
 
 
 def _spaced(line: str, headings: list[str]) -> list[str]:
-    """With only spaces between the cells, the name runs up to the first number, and a weapon to the end."""
+    """The cells of a row that has only spaces between them.
+
+    The name runs up to the first number, and a weapon runs to the end.
+    """
     words = line.split()
-    first = next((at for at, word in enumerate(words) if word.isdecimal() or word in _NOTHING), len(words))
-    rest, width = words[first:], len(headings) - 2
-    if names.key(headings[-1]) == "weapon" and len(rest) >= width:
-        rest = [*rest[:width], " ".join(rest[width:])]
-    return [" ".join(words[:first]), *rest]
+    name_words = list(takewhile(lambda word: not word.isdecimal() and word not in _NOTHING, words))
+    cells = words[len(name_words) :]
+    before_weapon = len(headings) - 2
+    if names.key(headings[-1]) == "weapon" and len(cells) >= before_weapon:
+        cells = [*cells[:before_weapon], " ".join(cells[before_weapon:])]
+    return [" ".join(name_words), *cells]
 
 
-def _mark_of(head: str) -> str:
+def _delimiter_of(head: str) -> str:
     """What divides a header's cells, or nothing if only spaces do."""
     return next((each for each in "\t|,;" if each in head), "")
 
 
 def _headings(head: str) -> list[str]:
-    mark = _mark_of(head)
-    return _cells(head, mark) if mark else head.split()
+    delimiter = _delimiter_of(head)
+    return _cells(head, delimiter) if delimiter else head.split()
 
 
 def _name_column(headings: list[str]) -> int | None:
@@ -148,7 +170,7 @@ def _is_a_header(line: str) -> bool:
     headings = _headings(line)
     if len(headings) < 2 or ":" in line:
         return False
-    if _mark_of(line):
+    if _delimiter_of(line):
         return _name_column(headings) is not None
     return _name_column(headings) == 0 and not _HEADING.fullmatch(names.key(line))
 
@@ -156,7 +178,8 @@ def _is_a_header(line: str) -> bool:
 def _from_a_row(number: int, headings: list[str], cells: list[str]) -> Listed:
     name_column = _name_column(headings)
     name = ""
-    stats, arms = [], {}
+    stats = []
+    arms = {}
     for column, (heading, cell) in enumerate(zip(headings, cells, strict=False)):
         key = names.key(heading)
         if column == name_column:
@@ -180,17 +203,19 @@ def _from_a_row(number: int, headings: list[str], cells: list[str]) -> Listed:
 
 def _from_a_table(lines: list[tuple[int, str]]) -> Iterator[Listed]:
     (_, head), *rows = lines
-    mark, headings = _mark_of(head), _headings(head)
-    if len(set(map(names.key, filter(None, headings)))) < len(list(filter(None, headings))):
+    delimiter = _delimiter_of(head)
+    headings = _headings(head)
+    keys = [names.key(heading) for heading in headings if heading]
+    if len(set(keys)) < len(keys):
         raise Refusal("Two columns have the same heading. Give each once.")
     for number, line in rows:
         if line.count('"') % 2:
             raise Refusal(f"Line {number} has a quotation mark that is not closed. Keep each cell on one line.")
         if _headings(line) == headings:
             continue
-        cells = _cells(line, mark) if mark else _spaced(line, headings)
-        # Empty cells at the end of a row are easily lost in pasting. Without marks, a missing one could be any.
-        if any(cells[len(headings) :]) or (not mark and len(cells) != len(headings)):
+        cells = _cells(line, delimiter) if delimiter else _spaced(line, headings)
+        # Empty cells at the end of a row are easily lost in pasting. With no delimiter, a missing one could be any.
+        if any(cells[len(headings) :]) or (not delimiter and len(cells) != len(headings)):
             raise Refusal(f"Line {number} has {len(cells)} cells, and the heading has {len(headings)}.")
         if any(cells):
             yield _from_a_row(number, headings, cells)
@@ -201,13 +226,13 @@ def _start_of_table(lines: list[tuple[int, str]]) -> int | None:
     for index, (_, line) in enumerate(lines):
         if _is_a_header(line):
             return index
-        if not line.startswith("# ") and re.search(r":.*\w|[\t|,;] *[0-9]| [0-9]+ .*[0-9]", line):
+        if not line.startswith("# ") and _HAS_STATS.search(line):
             return None
     return None
 
 
 def read(text: str, armed: bool = True) -> list[Listed]:
-    """In a game with no weapons, that word is part of a stat's name like any other."""
+    """Read every NPC in the text. If the game is not `armed`, “weapon” is part of a stat's name like any other word."""
     names.prose(text, MAX_TEXT)
     numbered = enumerate(text.lstrip("\ufeff").splitlines(), 1)
     lines = [(number, line) for number, line in numbered if not _DECORATION.fullmatch(line.strip())]
@@ -231,15 +256,21 @@ def _checked(npc: Listed) -> Listed:
 
 
 def singulars(name: str) -> list[str]:
-    """What an English plural may be the plural of, after the name itself."""
-    endings = (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
-    return [name, *(name[: -len(many)] + one for many, one in endings if name.lower().endswith(many))]
+    """The name itself, and then each word of which it may be the English plural."""
+    found = [name]
+    for plural, singular in (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")):
+        if name.lower().endswith(plural):
+            found.append(name[: -len(plural)] + singular)
+    return found
 
 
 def counted(text: str) -> list[tuple[str, int | None]]:
-    """From `6 Goblin, Wolf x3, Ogre`, where a bare name has no count."""
+    """Each name and its count, from text such as `6 Goblin, Wolf x3, Ogre`. A bare name has no count."""
     found: list[tuple[str, int | None]] = []
-    for part in filter(None, (" ".join(each.split()) for each in re.split(r"[,;\n]", names.prose(text, MAX_TEXT)))):
+    for typed in re.split(r"[,;\n]", names.prose(text, MAX_TEXT)):
+        part = " ".join(typed.split())
+        if not part:
+            continue
         if first := _COUNT_FIRST.fullmatch(part):
             found.append((first[2], int(first[1])))
         elif last := _COUNT_LAST.fullmatch(part):

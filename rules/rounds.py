@@ -10,10 +10,10 @@ def actions_left(granted: int, spent: int) -> int:
 
 
 def initiative(stats: Mapping[str, int]) -> int:
-    """The highest acts first."""
+    """A character's place in the order of acting. The highest acts first."""
     return stats[INITIATIVE]
 
 
 def must_wait(own: Mapping[str, int], yet_to_act: Iterable[Mapping[str, int]]) -> bool:
-    """Those who tie may act in either order."""
+    """Whether someone with a higher initiative has yet to act. Those who tie may act in either order."""
     return any(initiative(other) > initiative(own) for other in yet_to_act)

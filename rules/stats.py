@@ -1,4 +1,4 @@
-"""Lists of names and numbers, such as `might 4, wits 3`, `WS 35 BS 30` or a sheet pasted one stat to a line."""
+"""Reads lists of names and numbers, such as `might 4, wits 3`, `WS 35 BS 30` or a sheet with one stat to a line."""
 
 import re
 import unicodedata
@@ -16,6 +16,7 @@ MAX_TEXT = 4000
 MAX_DIGITS = 12
 
 # Grouped digits come first, so that `1,200` and `1 200` are never read as 1.
+# Matches `35`, `+10%`, `1.5k`, `8/14`, `42 (4)` or `-300 gold`.
 _NUMBER = re.compile(
     r"""(?<![0-9])(?:(?P<sign>[+-])(?P<gap>[ ]?=?[ ]*))?
     (?P<digits>[0-9]{1,3}(?:[, '][0-9]{3})+|[0-9]+(?:\.[0-9]{1,3})?k|[0-9]+)(?P<percent>%)?
@@ -29,6 +30,8 @@ _NUMBER = re.compile(
 _MAXIMUMS = {"wounds": "max wounds", "w": "max wounds", "hp": "max wounds", "fate": "max fate"}
 # What may stand between a name and its number, or between pairs: punctuation, bullets and bold.
 _EDGES = " \n\t,;:=|./*•·-—"
+# A modifier and any words up to the next one, as in `+10 good rope` or `-20`.
+_NUMBER_FIRST = re.compile(r"([+-]? ?[0-9]+%?)(?: +|$)((?:(?![+-] ?[0-9])[^0-9])*)")
 _TYPOGRAPHY = str.maketrans("−–’", "--'")
 _DECORATION = re.compile(r"\([^()]*\)|[*_•·-]")
 
@@ -43,11 +46,13 @@ def _change(match: re.Match[str], before: str, name: str) -> Change:
     if len(digits.replace("k", "000")) > MAX_DIGITS:
         raise Refusal(f"{name[:40]}: that number has more than {MAX_DIGITS} digits.")
     amount = int(Decimal(digits.removesuffix("k")) * (1000 if digits.endswith("k") else 1))
-    sign, gap, percent = match["sign"], match["gap"], bool(match["percent"])
+    sign, gap = match["sign"], match["gap"]
+    percent = bool(match["percent"])
+    is_after_equals = before.rstrip(" *").endswith("=")
     signed = -amount if sign == "-" else amount
-    if before.rstrip(" *").endswith("=") and sign == "+":
+    if is_after_equals and sign == "+":
         raise Refusal(f"Write “{name[:40]} {amount}” to set it, or “{name[:40]} +{amount}” to add to it.")
-    if not sign or before.rstrip(" *").endswith("="):
+    if not sign or is_after_equals:
         return Change("set", signed, percent)
     if sign == "-" and "=" not in gap and before.strip() and (gap or before[-1] not in " \t\n:|,;"):
         return Change("dash", amount, percent)
@@ -60,10 +65,11 @@ def _pairs(plain: str) -> Iterator[tuple[str, Change]]:
         before = plain[start : match.start()]
         name = " ".join(before.strip(_EDGES).split()) or match["unit"] or ""
         change = _change(match, before, name)
-        misfit = (match["most"] and bare(name) not in _MAXIMUMS) or (
-            match["bonus"] and int(match["bonus"]) != change.amount // 10
-        )
-        if misfit or not bare(name) or re.search(r"[0-9]$|[,;]|(?:^|\s)[0-9]+(?:\s|$)", name):
+        has_stray_maximum = match["most"] and bare(name) not in _MAXIMUMS
+        has_wrong_bonus = match["bonus"] and int(match["bonus"]) != change.amount // 10
+        # The name holds a comma or a number of its own, as in "WS, BS" or "3 WS".
+        is_more_than_a_name = re.search(r"[0-9]$|[,;]|(?:^|\s)[0-9]+(?:\s|$)", name)
+        if has_stray_maximum or has_wrong_bonus or not bare(name) or is_more_than_a_name:
             around = " ".join(plain[start : match.end()].strip(_EDGES).split())[-40:]
             raise Refusal(f"I cannot read “{around}”. Give each name one whole number, with commas between the pairs.")
         yield name, change
@@ -78,9 +84,11 @@ def read(text: str) -> dict[str, Change]:
     """Each name as typed, with what is to become of its number. Anything left over is refused, never dropped."""
     found: dict[str, Change] = {}
     seen: set[str] = set()
+    # Matches "47 -> 50" or "47 → 50".
     if arrow := re.search(r"([0-9]+) ?(?:[-=]?>|→) ?([0-9]+)", text[:MAX_TEXT]):
         raise Refusal(f"Give only the new value, {arrow[2][:MAX_DIGITS]}, or a change with its sign, such as +3.")
-    for name, change in _pairs(stat_blocks.paired(_plain(names.prose(text, MAX_TEXT)))):
+    plain = _plain(names.prose(text, MAX_TEXT))
+    for name, change in _pairs(stat_blocks.paired(plain)):
         if names.key(name) in seen:
             raise Refusal(f"{name[:40]} is given twice. Give it once.")
         seen.add(names.key(name))
@@ -91,18 +99,24 @@ def read(text: str) -> dict[str, Change]:
 
 
 def bonuses(text: str) -> dict[str, int]:
-    """`rope +10`, `+10 rope` or `Hard (-20)`, where any dash is a penalty. A number with no name is the GM's."""
+    """Read named modifiers, such as `rope +10`, `+10 rope` or `Hard (-20)`.
+
+    Any dash is a penalty. A number with no name is the GM's.
+    """
+    # "Hard (-20)" loses its brackets.
     plain = re.sub(r"\( *([+-]? ?[0-9]+%?) *\)", r" \1", _plain(names.prose(text, MAX_TEXT)))
     parts = [part.strip() for part in re.split(r"[;\n]|,(?![0-9]{3})", plain) if part.strip()]
-    number_first = re.compile(r"([+-]? ?[0-9]+%?)(?: +|$)((?:(?![+-] ?[0-9])[^0-9])*)")
-    turned = (
-        number_first.sub(lambda match: f"{match[2].strip() or 'GM'} {match[1]}, ", part)
-        if number_first.match(part)
-        else part
-        for part in parts
-    )
-    found = read(", ".join(turned)) if parts else {}
+    if not parts:
+        return {}
+    found = read(", ".join(_with_names_first(part) for part in parts))
     return {name: -each.amount if each.kind == "dash" else each.amount for name, each in found.items()}
+
+
+def _with_names_first(part: str) -> str:
+    """Turn `+10 rope` into `rope +10`."""
+    if not _NUMBER_FIRST.match(part):
+        return part
+    return _NUMBER_FIRST.sub(lambda match: f"{match[2].strip() or 'GM'} {match[1]}, ", part)
 
 
 def bare(name: str) -> str:
@@ -145,13 +159,18 @@ def label(text: str, what: str) -> str:
 
 
 def split_modifier(what: str) -> tuple[str, int]:
-    """`Agility + 20` is Agility with a typed modifier of 20, and `Agility + -10` with one of -10."""
+    """Split off a typed modifier: `Agility + 20` gives Agility and 20, and `Agility + -10` gives Agility and -10."""
     match = re.fullmatch(r"(.*?\S)\s*((?:[+\-−]\s*){1,2})([0-9]{1,4})%?", what.strip(), re.DOTALL)
-    return (match[1], int(match[3]) * (-1) ** len(re.findall("[-−]", match[2]))) if match else (what, 0)
+    if not match:
+        return what, 0
+    name, signs, digits = match.groups()
+    # Two minuses make a plus.
+    is_negative = len(re.findall("[-−]", signs)) == 1
+    return name, -int(digits) if is_negative else int(digits)
 
 
 def change(text: str, what: str) -> Change:
-    """One number or change, as typed into a box of its own."""
+    """Read one number or change, as typed into a box of its own."""
     plain = names.key(text)
     number = plain.removeprefix("=").lstrip()
     match = _NUMBER.fullmatch(number) if len(plain) <= 2 * MAX_DIGITS else None
@@ -161,12 +180,13 @@ def change(text: str, what: str) -> Change:
 
 
 def number(text: str, what: str) -> int:
-    """One whole number, where a sign is part of it, as in a cost."""
-    if (read := change(text, what)).percent:
-        raise Refusal(f"{what} must be a whole number, and cannot be a share such as {read.amount:,}%.")
-    return read.amount
+    """Read one whole number, where a sign is part of it, as in a cost."""
+    typed = change(text, what)
+    if typed.percent:
+        raise Refusal(f"{what} must be a whole number, and cannot be a share such as {typed.amount:,}%.")
+    return typed.amount
 
 
 def optional(text: str, what: str) -> int | None:
-    """The same, from a box that may be left empty."""
+    """Read one whole number from a box that may be left empty."""
     return number(text, what) if text.strip() else None

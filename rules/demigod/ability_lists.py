@@ -10,6 +10,7 @@ from rules.errors import Refusal
 
 _BULLET = re.compile(r"\s*(?:[-*•]\s+|[0-9]{1,2}[.)]\s+)?")
 # The headings under which people go on describing an ability.
+# Matches `range`, `mana cost` or `drawbacks`.
 _ASPECTS = re.compile(
     r"(?:\w+ )?(?:range|reach|area|radius|target|duration|time|cooldown|recharge|use|cost|price|tier|rank|level|type"
     r"|effect|damage|limit|limitation|restriction|drawback|downside|weakness|catch|caveat|exception|requirement|requires"
@@ -40,14 +41,16 @@ def _lines(text: str) -> list[_Line]:
         if not colon:
             raise Refusal(f"Line {number} has no colon. Put each ability on one line, as Name: description.")
         if name.startswith("**"):
-            name, description, lead = name.strip("* "), description.removeprefix("**"), f"{lead}**"
+            name = name.strip("* ")
+            description = description.removeprefix("**")
+            lead += "**"
         after_a_gap = bool(lines) and lines[-1].number < number - 1
         lines.append(_Line(number, re.sub("[0-9]+", "1", lead), name.strip(), description.strip(), after_a_gap))
     return lines
 
 
 def _may_continue(line: _Line, first: _Line, in_paragraphs: bool) -> bool:
-    """Whether it is named like a part of a description, or is not set out as the first ability is."""
+    """Whether the line may belong to the ability above: it is named like a detail, or is laid out unlike the first."""
     if _ASPECTS.fullmatch(names.key(line.name)):
         return True
     starts_otherwise = first.description[:1].isupper() and not line.description[:1].isupper()

@@ -1,4 +1,4 @@
-"""Victories toward a goal."""
+"""Demigod's opposed rolls: how many victories an attack scores, and how many it takes to win a goal."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -13,7 +13,10 @@ CURSE_PENALTY = 1
 
 
 def victories(attack: int, defense: int, empty_tie: bool = False) -> int:
-    """One for a tie and one for each success above. `empty_tie` lets 0 against 0 count as a tie."""
+    """The victories that an attack scores: one for a tie, and one for each success above.
+
+    `empty_tie` lets 0 against 0 count as a tie.
+    """
     if attack == 0 and not empty_tie:
         return 0
     return max(0, attack - defense + 1)
@@ -32,9 +35,10 @@ def default_defense(against: Attack, attributes: Mapping[str, int]) -> str:
 
 
 def threshold(level: int, resisting: Pool, level_only: bool = False) -> int:
+    """The victories that it takes to win a goal against a target of this level."""
     return level if level_only else 2 * level + resisting.ranks
 
 
 def is_won(victories: int, threshold: int) -> bool:
-    """A goal has no threshold until its target first resists."""
+    """Whether the victories reach the threshold. A goal has no threshold until its target first resists."""
     return 0 < threshold <= victories

@@ -1,10 +1,10 @@
-"""What is left of a goal's victories after a scene or a rest."""
+"""How harm heals in Demigod: the victories that a goal keeps after a scene or a rest."""
 
 from rules.demigod.contests import Kind
 
 
 def after_scene(kind: Kind, victories: int, gained: int) -> int:
-    """`gained` is the part of the victories that was scored in the scene that is ending."""
+    """The victories that stay when a scene ends. `gained` is how many of them were scored in that scene."""
     if kind == "nonlethal":
         return 0
     if kind == "curse":
@@ -13,4 +13,8 @@ def after_scene(kind: Kind, victories: int, gained: int) -> int:
 
 
 def after_rest(kind: Kind, victories: int) -> int:
-    return max(0, victories - max(1, victories // 2)) if kind == "lethal" else victories
+    """The victories that stay after a rest, which heals half of any lethal harm, and at least 1."""
+    if kind != "lethal":
+        return victories
+    healed = max(1, victories // 2)
+    return max(0, victories - healed)

@@ -8,6 +8,7 @@ from rules.demigod.contests import victories
 
 
 def _ways(size: int, penalty: int) -> Counter[int]:
+    """How many of a pool's 2**size outcomes give each number of successes."""
     ways: Counter[int] = Counter()
     for hits in range(size + 1):
         ways[max(0, hits - penalty)] += comb(size, hits)
@@ -15,6 +16,7 @@ def _ways(size: int, penalty: int) -> Counter[int]:
 
 
 def at_least(size: int, difficulty: int, penalty: int = 0) -> Fraction:
+    """The chance that a pool of this size meets the difficulty."""
     return Fraction(sum(ways for hits, ways in _ways(size, penalty).items() if hits >= difficulty), 2**size)
 
 

@@ -1,4 +1,4 @@
-"""Pools of d10s."""
+"""Demigod's dice pools: reading one from text, rolling its d10s and counting the successes."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -29,6 +29,8 @@ RATINGS = (
 
 @dataclass(frozen=True)
 class Pool:
+    """The dice that a character rolls: an attribute, at most one ability, and any modifiers."""
+
     attribute: str
     attribute_rank: int
     ability: str = ""
@@ -50,7 +52,10 @@ class Pool:
 
 @dataclass(frozen=True)
 class PoolRoll:
-    """`penalty` is the success that a curse costs. `automatic` is the result of a task that needed no dice."""
+    """A pool that has been rolled, with its faces.
+
+    `penalty` is the success that a curse costs. `automatic` is the result of a task that needed no dice.
+    """
 
     pool: Pool
     faces: tuple[int, ...]
@@ -84,16 +89,20 @@ def rating(successes: int) -> str:
 
 
 def read_pool(text: str, attributes: Mapping[str, int], abilities: Mapping[str, int]) -> Pool:
-    """`Might + Storm Call`, in either order or with a comma. `Agility + Agility` takes the ability of that name."""
+    """Read a pool such as `Might + Storm Call`, in either order or with a comma.
+
+    `Agility + Agility` takes the ability of that name.
+    """
     parts = [part.strip() for part in text.replace(",", "+").split("+")]
     if len(parts) > 2 or not all(parts):
         raise Refusal("A pool is one attribute and at most one ability, such as Might + Storm Call.")
     # An ability may be named like an attribute, so a part that can only be the attribute comes first.
-    candidates = (part for part in parts if stats.bare(part) in ALIASES)
-    attribute = min(candidates, key=lambda part: names.key(part) in map(names.key, abilities), default=None)
+    ability_keys = {names.key(name) for name in abilities}
+    candidates = [part for part in parts if stats.bare(part) in ALIASES]
+    attribute = min(candidates, key=lambda part: names.key(part) in ability_keys, default=None)
     if attribute is None:
         for part in parts:
-            if names.key(part) not in map(names.key, abilities):
+            if names.key(part) not in ability_keys:
                 advice = f"The attributes are {names.listed(ATTRIBUTES)}."
                 raise names.unknown("attribute or ability", part, [*ATTRIBUTES, *abilities], advice)
         raise Refusal(f"A pool needs one attribute, such as Might + {parts[0]}.")
@@ -101,7 +110,7 @@ def read_pool(text: str, attributes: Mapping[str, int], abilities: Mapping[str, 
     attribute = ALIASES[stats.bare(attribute)]
     if not parts:
         return Pool(attribute, attributes[attribute])
-    if stats.bare(parts[0]) in ALIASES and names.key(parts[0]) not in map(names.key, abilities):
+    if stats.bare(parts[0]) in ALIASES and names.key(parts[0]) not in ability_keys:
         raise Refusal("A pool has only one attribute. Add an ability to it, or roll the attribute alone.")
     ability = names.pick("ability", parts[0], {name: name for name in abilities}, "/sheet lists the abilities.")
     if abilities[ability] < 1:
@@ -122,6 +131,6 @@ def roll(pool: Pool, dice: Dice, penalty: int = 0) -> PoolRoll:
 
 
 def attempt(pool: Pool, dice: Dice, penalty: int = 0, forced: bool = False) -> PoolRoll:
-    """An immediate, unopposed task."""
+    """Roll for an immediate, unopposed task, unless overwhelming circumstances settle it without dice."""
     settled = None if forced else automatic(pool.modifiers)
     return roll(pool, dice, penalty) if settled is None else PoolRoll(pool, (), automatic=settled)

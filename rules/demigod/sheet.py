@@ -1,4 +1,4 @@
-"""Attributes, tiers, points, levels and the ladder."""
+"""The rules of a Demigod character sheet: attributes, ability tiers, points, levels and the ladder of ranks."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ MAX_RANK = 100
 
 @dataclass(frozen=True)
 class Tier:
+    """An ability's price band, with words for its price and for how broad such an ability is."""
+
     price: str
     breadth: str
     unusual: bool = False
@@ -31,7 +33,11 @@ XP_BANDS = {"minor": range(1, 4), "moderate": range(4, 11), "major": range(11, 3
 
 
 def cost(tier: int, ranks: int) -> int:
-    return -(-ranks // 3) if tier == 0 else ranks * (1, 3, 10, 30)[tier - 1]
+    """The points that this many ranks of an ability cost."""
+    if tier == 0:
+        # A point for each 3 ranks, rounded up.
+        return (ranks + 2) // 3
+    return ranks * (1, 3, 10, 30)[tier - 1]
 
 
 def level(spent: int) -> int:
@@ -65,13 +71,18 @@ def check_attributes(attributes: Mapping[str, int], changed: Iterable[str], leve
 def missing_rung(ranks: Iterable[int], whole: bool = True) -> int | None:
     """The highest rank that the ladder lacks, or None if it is legal. Without `whole`, only its top step counts."""
     rungs = [*sorted(ranks, reverse=True), 0]
-    steps = list(pairwise(rungs))[: None if whole else 1]
-    return next((high - 1 for high, low in steps if high - low > 1), None)
+    if not whole:
+        rungs = rungs[:2]
+    for high, low in pairwise(rungs):
+        if high - low > 1:
+            return high - 1
+    return None
 
 
 def check_ladder(ranks: Iterable[int], whole: bool = True) -> None:
     rungs = sorted((rank for rank in ranks if rank), reverse=True)
-    if (missing := missing_rung(rungs, whole)) is not None:
+    missing = missing_rung(rungs, whole)
+    if missing is not None:
         raise Refusal(
             f"Ranks of {'/'.join(map(str, rungs))} break the ladder: an ability at rank {missing + 1} "
             f"needs another at rank {missing}. You can buy several in one go."
@@ -89,7 +100,7 @@ def check_budget(points: int, spent_before: int, spent_after: int) -> None:
 
 
 def spent(abilities: Iterable[tuple[int | None, int]]) -> int:
-    """The price of each (tier, ranks). An ability with no tier has none."""
+    """The total price of these (tier, ranks) pairs. An ability with no tier costs nothing."""
     return sum(cost(tier, ranks) for tier, ranks in abilities if tier is not None)
 
 

@@ -1,24 +1,25 @@
-"""Long-term tasks."""
+"""Demigod's long-term tasks: how progress adds up, and how many attempts each player has."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 
 def advance(progress: int, successes: int) -> int:
-    """Successes add up, and an attempt with none starts the task over."""
+    """The progress after an attempt. Successes add up, and an attempt with none starts the task over."""
     return progress + successes if successes else 0
 
 
 def attempts_left(attempts: int, tried: Sequence[int], player: int) -> int:
-    """Each player has the attempts that were released, less their own."""
+    """How many attempts a player has: those that were released, less their own."""
     return max(0, attempts - tried.count(player))
 
 
 def spend_attempt(
     attempts: int, tried: Sequence[int], player: int, party: Collection[int]
 ) -> tuple[int, tuple[int, ...]]:
-    """An attempt that the whole party has made is struck off."""
+    """The new `attempts` and `tried` after a player's attempt. One that the whole party has made is struck off."""
     made = Counter([*tried, player])
     if all(made[each] for each in party):
-        return attempts - 1, tuple((made - Counter(set(made))).elements())
+        one_each = Counter(set(made))
+        return attempts - 1, tuple((made - one_each).elements())
     return attempts, tuple(made.elements())

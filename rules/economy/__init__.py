@@ -1,1 +1,1 @@
-"""Domains, which either game may use. Coin is kept in whole numbers."""
+"""The economy of domains, which either game may use. Coin is kept in whole numbers."""

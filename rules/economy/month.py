@@ -1,4 +1,4 @@
-"""A domain's month."""
+"""A domain's accounts for one month: its tax revenue, other income and costs, and the drift of prosperity."""
 
 from dataclasses import dataclass
 
@@ -11,6 +11,8 @@ MAX_PROSPERITY = 200
 
 @dataclass(frozen=True)
 class Revenue:
+    """A domain's tax revenue for one month, with the figures that it is worked out from."""
+
     population: int
     laborer: Wage
     resources: int
@@ -33,7 +35,7 @@ class Revenue:
 
 @dataclass(frozen=True)
 class AccountLine:
-    """Coin that moves: income is positive and a cost negative."""
+    """One labelled amount in a month's accounts. Income is positive, and a cost is negative."""
 
     label: str
     amount: int
@@ -41,6 +43,8 @@ class AccountLine:
 
 @dataclass(frozen=True)
 class Month:
+    """A domain's accounts for one month: its tax revenue, and a line for each other income or cost."""
+
     revenue: Revenue
     lines: tuple[AccountLine, ...] = ()
 

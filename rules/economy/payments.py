@@ -1,12 +1,17 @@
-"""Coin that one domain pays another every month."""
+"""Decides which of a domain's monthly payments to other domains it can afford."""
 
 from collections.abc import Iterable
 
 
 def met(funds: int, promised: Iterable[int]) -> list[bool]:
-    """Which are paid, oldest first. Each is paid whole or not at all, since a part would tell what the payer had."""
+    """Whether each payment is made, oldest first.
+
+    Each is paid whole or not at all, since a part would tell what the payer had.
+    """
     paid = []
     for amount in promised:
-        paid.append(amount <= funds)
-        funds -= amount if paid[-1] else 0
+        can_pay = amount <= funds
+        paid.append(can_pay)
+        if can_pay:
+            funds -= amount
     return paid

@@ -1,4 +1,4 @@
-"""How a change to a domain's people or resources falls on its settlements."""
+"""Spreads a change in a domain's people or resources over its settlements."""
 
 from collections.abc import Sequence
 
@@ -14,6 +14,9 @@ def spread(own: int, settled: Sequence[int], total: int, evenly: bool) -> tuple[
         return total - sum(settled), list(settled)
     parts = [divmod(each * total, before) for each in (own, *settled)]
     shares = [whole for whole, _ in parts]
-    for index in sorted(range(len(parts)), key=lambda each: -parts[each][1])[: total - sum(shares)]:
+    remainders = [remainder for _, remainder in parts]
+    largest_first = sorted(range(len(parts)), key=lambda index: -remainders[index])
+    left_over = total - sum(shares)
+    for index in largest_first[:left_over]:
         shares[index] += 1
     return shares[0], shares[1:]

@@ -1,10 +1,12 @@
-"""What workers and troops are paid."""
+"""The wages of workers and troops, and the rulebook's wage chart."""
 
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Wage:
+    """One line of a wage chart: a role, its pay for a day, and the days that it is paid for in a month."""
+
     role: str
     day_wage: int
     days: int
@@ -18,7 +20,7 @@ class Wage:
 
     @property
     def is_for_troops(self) -> bool:
-        """A chart does not say who fights, but troops are paid for every day of the month and workers are not."""
+        """Whether the role fights. A chart does not say so, but only troops are paid for every day of the month."""
         return self.days >= 30
 
 

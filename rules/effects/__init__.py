@@ -1,1 +1,1 @@
-"""One small language for what changes: on a sheet, on a domain, or among the things that a character has."""
+"""The small language in which a GM writes effects: changes to a sheet, a domain or what a character has."""

@@ -14,19 +14,25 @@ from rules.errors import Refusal, within
 
 MAX_QUANTITY = 9999
 
+# The count in front of a name, as in `3 Arrows` or `3x Arrows`.
 _COUNT = pattern(rf"(?P<count>{DIGITS}) ?[x×]? (?=[^ ,:])")
 _ARTICLE = re.compile(r"(?:an?|the|his|her|their) ")
 _UNITS = "ft|foot|feet|lbs?|pounds?|kg|yards?|met(?:er|re)s?"
+# An amount that is not a plain count, as in `three arrows`, `some rope` or the `feet of rope` after a 50.
 _MEASURE = pattern(rf"(?:{new_names.NUMBER_WORDS}|some|several|all|{_UNITS}) ")
 # No item is meant in "lose 10% population" or "lose 100 gold", though one is in "lose 2 gold rings".
+# Matches the start of `10% population`, `100 gold` or `2 wounds`.
 _A_NUMBER = pattern(rf"{DIGITS}(?:(?<=%)| ?{COIN}(?! [a-z]+$)| ?(?:population|people|pop|wounds?|xp)\b)")
 _STRENGTH = r"SB(?: ?[-+−–] ?[0-9]{1,2})?"
+# A weapon's or armor's value, such as `SB+1` or `3`.
 _VALUE = rf"(?:{_STRENGTH}|[0-9]{{1,2}}(?![0-9]|,[0-9]))"
 _KIND = r"(?:weapon|armou?r|shield|other)"
 
 _TIMES = Detail("quantity", rf"[x×] ?{DIGITS}")
 # A number alone is a quantity before the kind, and a value after it.
 _NUMBER = Detail("number", rf"{DIGITS}(?! [^\W\d])", ends_a_name=False, follows_a_comma=False)
+# What may follow an item's name, in this order: "for 3 turns", "x2", "weapon SB+1", "armor", "damage 4", "good
+# quality", "ranged", a bare number and a bare value.
 _ITEM = (
     FOR_TURNS,
     _TIMES,
@@ -40,11 +46,14 @@ _ITEM = (
 )
 
 _ENDS: dict[str, Ends] = {"check": "check", "roll": "check", "scene": "scene", "turn": "turn", "month": "turn"}
+# Matches `until the end of the scene`, `until next roll` or `until cured`.
 _UNTIL = (
     rf"until (?:the )?(?:end of (?:the )?|next )?(?:{'|'.join(_ENDS)}|never|lifted|cured|healed|removed)"
     r"(?: ends| closes)?"
 )
 _EASE = r"casts (?:freely )?in armou?r"
+# What may follow a trait's name, in this order: "for 3 turns", "until cured", "permanent", "reroll", "casts in armor",
+# "+2 dice", and any other words, such as "to BS checks", as its stat.
 _TRAIT = (
     FOR_TURNS,
     Detail("until", _UNTIL),
@@ -65,9 +74,12 @@ _EVERY_ROLL = ("all", "every", "everything", "any", "checks", "rolls", "tests")
 def _counted(text: str, allowed: tuple[Detail, ...]) -> Parts:
     """The parts of "3 Arrows" or "a rope", with any count in front as the detail `count`."""
     count = _COUNT.match(text)
-    lead = count or _ARTICLE.match(text)
-    parts = details.split(text[lead.end() :] if lead else text, allowed)
-    return replace(parts, details={"count": count["count"]} | parts.details) if count else parts
+    if lead := count or _ARTICLE.match(text):
+        text = text[lead.end() :]
+    parts = details.split(text, allowed)
+    if count:
+        return replace(parts, details={"count": count["count"]} | parts.details)
+    return parts
 
 
 def _quantity(parts: Parts, given: list[str]) -> int:
@@ -79,13 +91,13 @@ def _quantity(parts: Parts, given: list[str]) -> int:
 
 
 def _check_is_over(parts: Parts, what: str) -> None:
-    """A number after a comma might be meant as part of the thing, and would instead change the sheet for good."""
+    """Refuse a number after a comma. It might be meant as part of the thing, but would change the sheet for good."""
     if parts.rest and not pattern(KEYWORD).match(parts.rest):
         raise Refusal(f"I cannot place “{parts.rest[:40]}” in {what}. If it is an effect of its own, put ; before it.")
 
 
 def _item_name(parts: Parts) -> str:
-    """In "Tower shield 1" and "Leather armor 2", the kind is the last word of the name as well."""
+    """The item's full name. In "Tower shield 1" and "Leather armor 2", the kind is its last word as well."""
     kind = re.split(r"\W", parts.details.get("kind", ""))[0]
     is_in_the_name = kind.lower() == "shield" or (kind.lower().startswith("armo") and " " not in parts.name)
     first_detail = next((each for each in parts.details if each != "count"), None)
@@ -95,6 +107,7 @@ def _item_name(parts: Parts) -> str:
 
 
 def item(text: str) -> Clause:
+    """Read what follows "item", such as "Dwarf Axe: weapon SB+1 good"."""
     parts = _counted(text, _ITEM)
     given = parts.details
     if given and parts.marked:
@@ -107,22 +120,32 @@ def item(text: str) -> Clause:
     order = list(given)
     is_a_value = "number" in given and "kind" in order[: order.index("number")]
     values = pattern(_VALUE).findall(given.get("kind", "")) + pattern(_VALUE).findall(given.get("value", ""))
-    values += [given["number"]] if is_a_value else []
+    if is_a_value:
+        values.append(given["number"])
     if len(values) > 1:
         raise Refusal(f"“{values[0]}” and “{values[1]}” cannot both be its value. For a quantity, write it like x3.")
 
-    words: dict[str, Any] = {what: re.split(r"\W", names.key(typed))[0] for what, typed in given.items()}
-    kind: Any = words.get("kind", "weapon" if values or "range" in given else None)
+    first_words: dict[str, Any] = {what: re.split(r"\W", names.key(typed))[0] for what, typed in given.items()}
+    kind: Any = first_words.get("kind")
+    if kind is None and (values or "range" in given):
+        kind = "weapon"
+    elif kind == "armour":
+        kind = "armor"
     if kind == "other" and values:
         raise Refusal("Only a weapon, armor or a shield has a value. For a quantity, write it like x3.")
-    quality: Any = words.get("quality")
+    quality: Any = first_words.get("quality")
+    if quality and quality.startswith("master"):
+        quality = "master"
+    quantity_details = ["count", "quantity"] if is_a_value else ["count", "quantity", "number"]
+    value = names.key(values[0]).replace(" ", "").upper() if values else None
+    ranged = first_words["range"] == "ranged" if "range" in given else None
     gained = GainItem(
-        _item_name(parts),
-        _quantity(parts, ["count", "quantity"] if is_a_value else ["count", "quantity", "number"]),
-        "armor" if kind == "armour" else kind,
-        names.key(values[0]).replace(" ", "").upper() if values else None,
-        "master" if quality and quality.startswith("master") else quality,
-        words["range"] == "ranged" if "range" in words else None,
+        name=_item_name(parts),
+        quantity=_quantity(parts, quantity_details),
+        item_kind=kind,
+        value=value,
+        quality=quality,
+        ranged=ranged,
         turns=parts.turns,
         quoted=parts.quoted,
     )
@@ -130,7 +153,10 @@ def item(text: str) -> Clause:
 
 
 def lose(text: str) -> Clause:
-    """Whether "lose 5 levies" is about an item or a number depends on the character, so it is read as an item."""
+    """Read what follows "lose", which may be a holding, a number or an item.
+
+    Whether "lose 5 levies" is about an item or a number depends on the character, so it is read as an item.
+    """
     if holding := pattern(r"(?:the )?holding(?: ?: ?| )").match(text):
         parts = details.split(text[holding.end() :], [FOR_TURNS])
         return Clause(LoseHolding(parts.name, turns=parts.turns, quoted=parts.quoted), parts.rest, loses=True)
@@ -139,7 +165,8 @@ def lose(text: str) -> Clause:
     parts = _counted(pattern(r"^item(?: ?: ?| )").sub("", text), (FOR_TURNS, _TIMES, _NUMBER))
     quantity = _quantity(parts, ["count", "quantity", "number"])
     lost = LoseItem(parts.name, quantity, turns=parts.turns, quoted=parts.quoted)
-    return Clause(lost, parts.rest, (parts.name,) if "count" in parts.details else (), loses=True)
+    counted = (parts.name,) if "count" in parts.details else ()
+    return Clause(lost, parts.rest, counted, loses=True)
 
 
 def spell(text: str) -> Clause:
@@ -151,6 +178,7 @@ def _stat(typed: str) -> str | None:
     """What a trait bears on, or None for every roll."""
     if new_names.is_quoted(typed):
         return new_names.tidy(typed)
+    # "to BS checks" becomes "BS".
     stat = pattern(r"^(?:to|on) | (?:checks?|rolls?|tests?)$").sub("", typed)
     return None if not stat or names.key(stat) in _EVERY_ROLL else names.name(stat)
 
@@ -164,7 +192,9 @@ def _ends(parts: Parts, is_talent: bool) -> Ends | None:
         raise Refusal("A talent never ends. For something that does, write “condition”.")
     if parts.turns:
         return "turn"
-    return None if is_talent else ends or "never"
+    if is_talent:
+        return None
+    return ends or "never"
 
 
 def _trait(text: str, is_talent: bool) -> Clause:
@@ -178,12 +208,12 @@ def _trait(text: str, is_talent: bool) -> Clause:
     if stat and not modifiers and "reroll" not in given:
         raise Refusal(f"I cannot place “{given['stat'][:40]}”, after the name {parts.name}.")
     gained = GainTrait(
-        parts.name,
-        modifiers[0].amount if modifiers else 0,
-        stat,
-        _ends(parts, is_talent),
-        "reroll" in given,
-        "ease" in given,
+        name=parts.name,
+        modifier=modifiers[0].amount if modifiers else 0,
+        stat=stat,
+        ends=_ends(parts, is_talent),
+        reroll="reroll" in given,
+        ease_in_armor="ease" in given,
         turns=parts.turns,
         quoted=parts.quoted,
     )

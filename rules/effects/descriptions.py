@@ -1,5 +1,6 @@
-"""What each effect will do, in the table's words. A GM reads this back after writing it."""
+"""Describes an effect in a plain sentence, so that a GM can check what they have just written."""
 
+from collections.abc import Sequence
 from typing import assert_never
 
 from rules import names
@@ -33,7 +34,7 @@ def _change(name: str, change: Change) -> str:
     return f"add {change.amount:,}{percent} to {what}"
 
 
-def _bracketed(text: str, remarks: list[str | None]) -> str:
+def _bracketed(text: str, remarks: Sequence[str | None]) -> str:
     return f"{text} ({', '.join(filter(None, remarks))})" if any(remarks) else text
 
 
@@ -42,7 +43,8 @@ def _counted(name: str, quantity: int) -> str:
 
 
 def _item(item: GainItem) -> str:
-    value = f"{'damage' if item.item_kind == 'weapon' else 'armor'} {item.value}" if item.value else None
+    label = "damage" if item.item_kind == "weapon" else "armor"
+    value = f"{label} {item.value}" if item.value else None
     reach = {True: "ranged", False: "melee", None: None}[item.ranged]
     quality = f"{item.quality} quality" if item.quality else None
     gained = f"gain {_counted(item.name, item.quantity)}, as {_KINDS[item.item_kind]}"
@@ -51,14 +53,18 @@ def _item(item: GainItem) -> str:
 
 def _trait(trait: GainTrait) -> str:
     stat = trait.stat or "every roll"
-    does = [
-        f"{names.signed(trait.modifier)} to {stat}" if trait.modifier else None,
-        f"reroll a miss on {stat}" if trait.reroll else None,
-        "casts freely in armor" if trait.ease_in_armor else None,
-    ]
-    gained = f"gain the {'condition' if trait.ends else 'talent'} {trait.name}"
-    until = f", until {_UNTIL[trait.ends]}" if trait.ends and not trait.turns else ""
-    return _bracketed(gained, does if any(does) else ["it changes no roll"]) + until
+    does = []
+    if trait.modifier:
+        does.append(f"{names.signed(trait.modifier)} to {stat}")
+    if trait.reroll:
+        does.append(f"reroll a miss on {stat}")
+    if trait.ease_in_armor:
+        does.append("casts freely in armor")
+    kind = "condition" if trait.ends else "talent"
+    text = _bracketed(f"gain the {kind} {trait.name}", does or ["it changes no roll"])
+    if trait.ends and not trait.turns:
+        text += f", until {_UNTIL[trait.ends]}"
+    return text
 
 
 def _project(work: WorkOn) -> str:
@@ -118,21 +124,25 @@ def _untimed(effect: Effect) -> str:
 
 
 def _timed(effect: Effect) -> str:
-    text, turns = _untimed(effect), names.count(effect.turns, "turn")
+    text = _untimed(effect)
+    turns = names.count(effect.turns, "turn")
     if effect.wears_off:
         return f"{text}, as its time is up"
     if not effect.turns:
         return text
     if effect.each_turn:
         return f"{text}, once a turn for {turns}"
-    return f"{text}, for {turns}" if isinstance(effect, GainTrait) else f"{text}, and take that back after {turns}"
+    if isinstance(effect, GainTrait):
+        return f"{text}, for {turns}"
+    return f"{text}, and take that back after {turns}"
 
 
 def worded(effect: Effect) -> str:
+    """The effect as a sentence, such as "Add 3 to WP"."""
     text = _timed(effect)
     return text[:1].upper() + text[1:]
 
 
 def addressed(who: list[str], effect: Effect) -> str:
-    """The same, after the names of those whom it is for."""
+    """The effect as a sentence, after the names of those whom it is for."""
     return f"{names.listed(who)}: {_timed(effect)}" if who else worded(effect)

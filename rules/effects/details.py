@@ -11,14 +11,16 @@ from rules.effects.values import MAX_TURNS
 from rules.errors import Refusal, within
 
 _QUOTED_NAME = re.compile(QUOTED)
+# A gap after a word. It is closed in `Mill:` or `Mill,`, marked in `Mill (` or `Mill - new`, or else a space.
 _NAME_MAY_END = re.compile(r"(?P<closed>:|(?<![0-9]),|,(?![0-9]{3}))|(?P<marked> ?[(\[] ?| [-–—] (?![0-9]))| ")
+# What is skipped between details: spaces, colons, brackets, and the dash of "x2 - good".
 _SEPARATORS = re.compile(r"(?:[ :()\[\]]|(?<= )[-–—] (?![0-9]))*")
 _COMMA = re.compile(r", ?")
 
 
 @dataclass(frozen=True)
 class Detail:
-    """One thing that can be said after a name."""
+    """The pattern for one kind of detail that may follow a name in an effect, such as a quantity."""
 
     name: str
     expression: str
@@ -36,7 +38,7 @@ FOR_TURNS = Detail("turns", TURNS)
 
 @dataclass(frozen=True)
 class Parts:
-    """A name, the text of each detail in the order typed, and whatever follows the effect's closing comma."""
+    """An effect's text once split: its name, each detail in the order typed, and whatever follows its closing comma."""
 
     name: str
     details: dict[str, str]
@@ -67,7 +69,7 @@ class Parts:
 
 
 def turns_in(text: str) -> int:
-    """3, from "for three turns"."""
+    """The number of turns in text such as "for three turns"."""
     count = text.lower().split()[-2]
     return within("The number of turns", SMALL_NUMBERS.get(count) or int(count), 1, MAX_TURNS)
 
@@ -89,24 +91,42 @@ def _skip(separators: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if found else at
 
 
+def _is_in_brackets(before: str) -> bool:
+    opened = before.count("(") + before.count("[")
+    closed = before.count(")") + before.count("]")
+    return opened > closed
+
+
+def _first_match(details: Sequence[Detail], text: str, at: int) -> tuple[Detail, re.Match[str]] | None:
+    for detail in details:
+        if match := detail.match(text, at):
+            return detail, match
+    return None
+
+
 def split(text: str, details: Sequence[Detail]) -> Parts:
-    """The first of the details that fits is taken, so list the exact ones before the loose ones."""
+    """Split the text into a name and its details.
+
+    The first of the details that fits is taken, so list the exact ones before the loose ones.
+    """
     at, marked = _end_of_name(text, details)
     name = new_names.tidy(text[:at])
     name_end = at
     found: dict[str, str] = {}
-    while (at := _skip(_SEPARATORS, text, at)) < len(text):
+    at = _skip(_SEPARATORS, text, at)
+    while at < len(text):
         start = _skip(_COMMA, text, at)
-        in_brackets = len(re.findall(r"[(\[]", text[name_end:at])) > len(re.findall(r"[)\]]", text[name_end:at]))
-        may_be_over = start > at and not in_brackets
-        possible = (each for each in details if each.follows_a_comma or not may_be_over)
-        detail, match = next(((each, hit) for each in possible if (hit := each.match(text, start))), (None, None))
-        if detail is None or match is None:
+        is_after_a_comma = start > at
+        may_be_over = is_after_a_comma and not _is_in_brackets(text[name_end:at])
+        possible = [each for each in details if each.follows_a_comma or not may_be_over]
+        first = _first_match(possible, text, start)
+        if first is None:
             if may_be_over:
                 return Parts(name, found, text[start:], marked)
             raise Refusal(f"I cannot read “{text[start:].rstrip(')]')[:40]}”, after the name {name}.")
+        detail, match = first
         if detail.name in found:
             raise Refusal(f"“{found[detail.name][:30]}” and “{match[0][:30]}” cannot both be meant. Give one.")
         found[detail.name] = match[0]
-        at = match.end()
+        at = _skip(_SEPARATORS, text, match.end())
     return Parts(name, found, "", marked)

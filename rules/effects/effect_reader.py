@@ -1,4 +1,4 @@
-"""Effects as people type them. Any text gives effects, or a refusal that names the line.
+"""Parses the effects that a GM types. Any text gives effects, or a refusal that names the line.
 
 A line is parted at each ";". A part may start with whom it is for, and its first word says which reader takes it.
 """
@@ -17,17 +17,20 @@ MAX_TEXT = 4000
 MAX_EFFECTS = 200
 MAX_TARGETS = 50
 
+# The bullet or number that starts a line, as in `- WP +3`, `• WP +3` or `2) WP +3`.
 _BULLET = re.compile(r"^(?:[-–—*>] |[•·◦] ?|-(?=[^\W\d])|[0-9]{1,3}[.)] )+")
 _DASH_AND_NUMBER = re.compile(r"[-–—−] [0-9]")
 _DASH_AND_WORD = re.compile(r"[-–—] [^0-9]")
 _PLAIN = str.maketrans("：；，＋（）", ":;,+()")
 _PART = re.compile(rf"(?:{QUOTED}|[^;])+")
 
+# Those whom an effect is for, such as `Bob, Mira`. It stops short of a signed number or an effect's keyword.
 _NAMES = rf"(?P<who>(?:{QUOTED}|(?! ?{SIGNED}|[0-9] for |, ?{KEYWORD})[^:\"“])+?)"
 # In "WS: +5" and "Income: 50 a turn", what stands before the colon names a number and not a character.
 _ONLY_A_NUMBER = rf" ?=? ?(?:- )?(?>{AMOUNT})(?:$| ?[^\w ]| (?:for|from|on|per|each|every|a|monthly)\b| \w+:)"
 _A_NUMBERS_NAME = rf"(?:treasury|income|upkeep|{COIN}) ?:"
 _VERBS = "gains?|gets?|receives?|loses?|pays?|spends?|learns?|takes?|suffers?|heals?|recruits?|claims"
+# The names that start an effect: before a colon, as in `Bob, Mira: WP +3`, or a verb, as in `Bob gains 5 xp`.
 _WHO = (
     pattern(rf"(?!{_A_NUMBERS_NAME}){_NAMES}:(?!{_ONLY_A_NUMBER}) ?"),
     pattern(rf"(?![-+0-9]|(?:{_VERBS}) ){_NAMES} (?=(?:{_VERBS}) )"),
@@ -52,7 +55,10 @@ _READERS: dict[str, Callable[[str], Clause]] = {
 
 
 def _tidy(typed: str, in_a_list: bool) -> str:
-    """Without Markdown, a bullet or a closing period. `in_a_list` says that other lines have dashes for bullets."""
+    """The line without Markdown, a bullet or a closing period.
+
+    `in_a_list` says that other lines have dashes for bullets.
+    """
     plain = " ".join(re.sub(r"\*\*|^```\w*$|`", "", typed).translate(_PLAIN).split())
     if _DASH_AND_NUMBER.match(plain) and not in_a_list:
         number = plain[2:42]
@@ -78,7 +84,8 @@ def _clause(text: str, after_a_loss: bool) -> Clause:
     if found is None:
         return numbers.read(text, after_a_loss)
     typed = names.key(found["keyword"])
-    keyword, rest = SYNONYMS.get(typed, typed), text[found.end() :]
+    keyword = SYNONYMS.get(typed, typed)
+    rest = text[found.end() :]
     try:
         if not rest:
             raise Refusal(f"“{text[:40]}” is unfinished.")
@@ -90,24 +97,28 @@ def _clause(text: str, after_a_loss: bool) -> Clause:
 def _clauses(line: str) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
     """Each effect of the line, with any names just before it. Names with nothing after them come with None."""
     for part in _PART.findall(line):
-        rest, after_a_loss = part.strip(), False
+        rest = part.strip()
+        after_a_loss = False
         while rest:
             who, rest = _who(rest)
             clause = _clause(rest, after_a_loss and not who) if rest else None
             yield who, clause
             if clause:
-                rest, after_a_loss = clause.rest.strip(), clause.loses
+                rest = clause.rest.strip()
+                after_a_loss = clause.loses
 
 
 def _read_line(number: int, line: str, heading: tuple[str, ...]) -> tuple[list[EffectLine], tuple[str, ...]]:
     """The line's effects, and the names that hold for the lines below it."""
-    who, effects = heading, []
+    who = heading
+    effects = []
     try:
         for named, clause in _clauses(line):
             who = named or who
             if clause:
                 effects.append(EffectLine(number, who, clause.effect, clause.counted))
     except Refusal as refusal:
+        # Matches "reveal Blackfen: Lights move; nobody goes there".
         if re.search(r"(?i)\breveal [^;:]*:[^;\"“]*;", line):
             raise Refusal(f"{refusal} If a finding's words hold a “;”, put them in quotes.") from None
         raise
@@ -115,7 +126,10 @@ def _read_line(number: int, line: str, heading: tuple[str, ...]) -> tuple[list[E
 
 
 def read(text: str) -> tuple[EffectLine, ...]:
-    """Names hold to the end of their line. On a line of their own, they hold for the lines below."""
+    """Read every effect in the text.
+
+    Characters' names hold to the end of their line. On a line of their own, they hold for the lines below.
+    """
     names.prose(text, MAX_TEXT, "The list of effects")
     lines: list[EffectLine] = []
     heading: tuple[str, ...] = ()
@@ -134,13 +148,13 @@ def read(text: str) -> tuple[EffectLine, ...]:
 
 
 def unsigned(name: str) -> Refusal:
-    """For a number in front of something that is not counted, as in "10 WS"."""
+    """The refusal for a number in front of something that is not counted, as in "10 WS"."""
     name = name[:40]
     return Refusal(f"That could add to {name} or set it. Write “{name} +10” to add, or “{name} 10” to set.")
 
 
 def read_for_one(text: str) -> tuple[Effect, ...]:
-    """Effects whose target is settled elsewhere, as a spell's is."""
+    """Read effects whose target is settled elsewhere, as a spell's is."""
     lines = read(text)
     for line in lines:
         with on_line(line.number):

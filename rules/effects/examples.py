@@ -1,4 +1,4 @@
-"""The examples that a refusal gives."""
+"""An example of each kind of effect, for the refusal of one that cannot be read."""
 
 import re
 

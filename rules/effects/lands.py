@@ -17,6 +17,8 @@ MAX_WORDS = 1000
 
 _COIN = rf"{AMOUNT}(?: ?{COIN})?"
 _MONTHLY = rf"(?: ?{EACH_TURN})?"
+# What may follow a holding's name, in this order: "for 3 turns", "income 300", "upkeep 50" or "costs 50 a month",
+# "earns 50 gold a turn", and a bare "+50".
 _HOLDING = (
     FOR_TURNS,
     Detail("income", rf"income:? ?{_COIN}{_MONTHLY}|{_COIN} income{_MONTHLY}"),
@@ -24,6 +26,8 @@ _HOLDING = (
     Detail("net", rf"(?:(?:earns|yields|produces|gives) )?{_COIN} ?{EACH_TURN}"),
     Detail("net", rf"\+ ?{DIGITS}(?: ?{COIN})?", follows_a_comma=False),
 )
+# What may follow a project's name, in this order: "for 3 turns", "0/4", "+2 steps", "each turn", "total 4", "cost 100",
+# "100 gold a month", and "done" with effects in quotes.
 _PROJECT = (
     FOR_TURNS,
     Detail("progress", rf"(?:progress:? )?{AMOUNT} ?(?:/|of) ?{AMOUNT}"),
@@ -36,11 +40,12 @@ _PROJECT = (
 )
 # A list of places goes on past a comma, unless another effect starts there.
 _NEXT_EFFECT = rf", ?(?:{KEYWORD}|[^,:]*[0-9])"
+# Matches `Blackfen, Oakford: Lights move there` or `Blackfen, WP +3`.
 _PLACES = pattern(rf"(?P<places>(?:{QUOTED}|(?!{_NEXT_EFFECT})[^:])+)(?:: ?(?P<words>.*)|, ?(?P<rest>.*))?")
 
 
 def _income_and_upkeep(parts: Parts) -> tuple[Change | None, Change | None]:
-    """A bare "+50 a turn" is income, and a bare "-50 a turn" is upkeep."""
+    """The income and the upkeep that were given. A bare "+50 a turn" is income, and "-50 a turn" is upkeep."""
     given = {what: parts.amounts(what, what.title())[0] for what in parts.details if what != "turns"}
     if net := given.pop("net", None):
         what = "upkeep" if net.amount < 0 else "income"
@@ -51,6 +56,7 @@ def _income_and_upkeep(parts: Parts) -> tuple[Change | None, Change | None]:
 
 
 def holding(text: str) -> Clause:
+    """Read what follows "holding", such as "Market: income 300, upkeep 50"."""
     parts = details.split(text, _HOLDING)
     income, upkeep = _income_and_upkeep(parts)
     return Clause(GainHolding(parts.name, income, upkeep, turns=parts.turns, quoted=parts.quoted), parts.rest)
@@ -69,7 +75,7 @@ def rewards(lines: Iterable[EffectLine]) -> tuple[Reward, ...]:
 
 
 def project(text: str, read: Callable[[str], tuple[EffectLine, ...]]) -> Clause:
-    """`read` reads the effects inside its `done`."""
+    """Read what follows "project", such as "Market 0/4, cost 100". `read` reads the effects inside its `done`."""
     parts = details.split(text, _PROJECT)
     given = parts.details
     if not given.keys() - {"turns", "each turn"}:
@@ -78,15 +84,19 @@ def project(text: str, read: Callable[[str], tuple[EffectLine, ...]]) -> Clause:
     if progress.percent or (total and "total" in given):
         raise Refusal("Give a project's progress in steps, and its total once, as in +2 or 0/4.")
     is_timed = parts.turns or "each turn" in given
-    if is_timed and (not parts.turns or progress.kind != "add" or total or given.keys() & {"total", "cost", "done"}):
+    only_adds_progress = progress.kind == "add" and not total and given.keys().isdisjoint({"total", "cost", "done"})
+    if is_timed and not (parts.turns and only_adds_progress):
         raise Refusal("Only a project's progress takes a length of time, as in “project Wall +1 for 3 turns”.")
-    done = read(new_names.unquoted(given["done"][len("done") :].lstrip(": "))) if "done" in given else ()
+    done: tuple[EffectLine, ...] = ()
+    if "done" in given:
+        in_quotes = given["done"][len("done") :].lstrip(": ")
+        done = read(new_names.unquoted(in_quotes))
     work = WorkOn(
-        parts.name,
-        progress,
-        parts.whole("progress" if total else "total", "A project's total"),
-        parts.whole("cost", "A monthly cost"),
-        rewards(done),
+        name=parts.name,
+        progress=progress,
+        total=parts.whole("progress" if total else "total", "A project's total"),
+        cost=parts.whole("cost", "A monthly cost"),
+        done=rewards(done),
         turns=parts.turns,
         each_turn=bool(parts.turns),
         quoted=parts.quoted,
@@ -95,7 +105,10 @@ def project(text: str, read: Callable[[str], tuple[EffectLine, ...]]) -> Clause:
 
 
 def _places(text: str) -> tuple[str, str, str]:
-    """All that may name places, any words after a colon, and the next effect. Only the map can tell which is which."""
+    """Split the text into all that may name places, any words after a colon, and the next effect.
+
+    Only the map can tell which of the first part's words are places.
+    """
     found = _PLACES.fullmatch(text)
     if found is None:
         raise Refusal("Name the place.")
@@ -113,6 +126,7 @@ def reveal(text: str) -> Clause:
 
 
 def claim(text: str) -> Clause:
+    # Matches "Blackfen for 3 turns" or "Blackfen (3 months)".
     timed = re.fullmatch(rf"(?i)(.+?),? \(?({TURNS})\)?", text)
     places, words, rest = _places(timed[1] if timed else text)
     if timed and rest:

@@ -1,4 +1,4 @@
-"""Effects in their normal spelling, for a form to open with. It reads back as the same values."""
+"""Writes effects back out in the effect language, to fill in a form. The text reads back as the same values."""
 
 import re
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ from rules.effects.values import (
 )
 from rules.new_names import quoted, stray_part
 
+# A name that would be misread without quotes, such as `Guard 2`, `item shop`, `the Mill` or `Until Dawn`.
 _MISREAD = re.compile(
     rf"[,;:\"“0-9]|^\W|[.!]$|^(?:{KEYWORD})|^(?:to|on|an?|the|his|her|their) |\b(?:until|reroll|casts|SB)\b",
     re.IGNORECASE,
@@ -35,7 +36,12 @@ def _name(name: str, in_quotes: bool = False) -> str:
 
 def _number(name: str, change: Change) -> str:
     amount = f"{change.amount:+,}" if change.kind == "add" else f"{change.amount:,}"
-    between = "-" if change.kind == "dash" else " = " if change.kind == "set" and change.amount < 0 else " "
+    if change.kind == "dash":
+        between = "-"
+    elif change.kind == "set" and change.amount < 0:
+        between = " = "
+    else:
+        between = " "
     return f"{name}{between}{amount}{'%' if change.percent else ''}"
 
 
@@ -48,19 +54,27 @@ def _detailed(head: str, details: Sequence[str | None], between: str = " ") -> s
 
 
 def _trait(trait: GainTrait) -> str:
-    details = [
-        trait.stat and _name(trait.stat),
-        f"{trait.modifier:+}" if trait.modifier else None,
-        "reroll" if trait.reroll else None,
-        "casts in armor" if trait.ease_in_armor else None,
-        f"until {'lifted' if trait.ends == 'never' else trait.ends}" if trait.ends and not trait.turns else None,
-    ]
-    return _detailed(f"{'condition' if trait.ends else 'talent'} {_name(trait.name, trait.quoted)}", details)
+    details = []
+    if trait.stat:
+        details.append(_name(trait.stat))
+    if trait.modifier:
+        details.append(f"{trait.modifier:+}")
+    if trait.reroll:
+        details.append("reroll")
+    if trait.ease_in_armor:
+        details.append("casts in armor")
+    if trait.ends and not trait.turns:
+        end = "lifted" if trait.ends == "never" else trait.ends
+        details.append(f"until {end}")
+    keyword = "condition" if trait.ends else "talent"
+    return _detailed(f"{keyword} {_name(trait.name, trait.quoted)}", details)
 
 
 def _numbers_name(name: str, in_quotes: bool) -> str:
+    if not in_quotes:
+        return name
     for word in ("skill", "ability", "resource"):
-        if in_quotes and (own := stats.after(word, name)):
+        if own := stats.after(word, name):
             return f"{word} {quoted(own)}"
     return name
 
@@ -80,8 +94,13 @@ def _numbers(effect: Numbers) -> str:
 
 
 def spelled(effect: Effect) -> str:
-    each = " each turn" if effect.each_turn else ""
-    return _untimed(effect) + (f"{each} for {names.count(effect.turns, 'turn')}" if effect.turns else "")
+    """The effect as a GM would type it."""
+    text = _untimed(effect)
+    if not effect.turns:
+        return text
+    if effect.each_turn:
+        text += " each turn"
+    return f"{text} for {names.count(effect.turns, 'turn')}"
 
 
 def _project(work: WorkOn, name: str) -> str:
@@ -113,7 +132,8 @@ def _untimed(effect: Effect) -> str:
         case LoseHolding():
             return f"lose holding {name}"
         case Reveal(_, words):
-            return _detailed(f"reveal {name}", [quoted(words) if re.search(r';|^["“]|[.!]$', words) else words])
+            needs_quotes = re.search(r';|^["“]|[.!]$', words)
+            return _detailed(f"reveal {name}", [quoted(words) if needs_quotes else words])
         case Claim():
             return f"claim {name}"
         case _:

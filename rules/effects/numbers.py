@@ -21,19 +21,24 @@ _SHORT_NAMES = {"wound": "wounds", "g": "gold", "fate point": "fate", "fate poin
 _NO_SOURCE = ("monthly", "total", "net", "domain", "base", "extra")
 _MONTHLY = ("income", "upkeep")
 
+# Verbs that add, such as `gains` or `recruited`.
 _GAIN = "gains?|gained|gets?|receive[sd]?|earns?|adds?|recruits?|recruited|hire[sd]?|raises?|heals?|recovers?|regains?"
+# Verbs that take away, such as `loses` or `paid`.
 _LOSS = "loses?|dismiss(?:es)?|removes?|pays?|spends?|costs?|takes?|suffers?|disbands?|lost|paid|spent"
 _NAME = r"[^\W\d][^0-9:=]*?"
+# Matches `+10 WS`, `gain 200 gold`, `lose 5% of the population` or `50xp`.
 _NUMBER_FIRST = pattern(
     rf"(?:(?P<gain>{_GAIN}) |(?P<loss>{_LOSS}) )?(?P<amount>{AMOUNT})(?: ?[x×] | |(?=g[pc]?\b|xp\b))"
     rf"(?:(?:to|of|from|more|new) )?(?:the |their |his |her )?(?P<name>{_NAME})(?: to (?:the )?treasury)?"
 )
 _RISES = "rises?|increases?|grows?|goes up|up|raise"
 _FALLS = "falls?|drops?|decreases?|goes down|down|reduce|lower"
+# Matches `prosperity rises by 5`, or with the verb first, `lower tax by 10`.
 _MOVED = (
     pattern(rf"(?P<name>{_NAME}) (?:(?P<up>{_RISES})|{_FALLS}) (?:by )?(?P<amount>{DIGITS})(?: {COIN})?"),
     pattern(rf"(?:(?P<up>{_RISES})|{_FALLS}) (?P<name>{_NAME}) by (?P<amount>{DIGITS})(?: {COIN})?"),
 )
+# Matches `set tax to 40` or `tax is now 40`.
 _SET = (
     pattern(rf"set (?P<name>{_NAME}) to (?P<amount>{DIGITS})"),
     pattern(rf"(?P<name>{_NAME}) (?:is now|set to) (?P<amount>{DIGITS})"),
@@ -41,15 +46,21 @@ _SET = (
 _MARKED_AND_QUOTED = pattern(rf"(skill|ability|resource) ({QUOTED})")
 
 # One phrase ends at a comma, or at an "and" before the next number. Neither counts in a number, quotes or brackets.
+# Matches "WP +3, " in `WP +3, WS +5`, and "200 gold and " in `200 gold and 5 xp`.
 _PHRASE = pattern(
     rf"(?P<phrase>(?:{QUOTED}|\([^()]*\)|(?<=[0-9]),(?=[0-9]{{3}})|[^,])+?)"
     rf"(?:(?:(?<![0-9]),|,(?![0-9]{{3}})) ?(?:and )?| and (?=(?:(?:{_GAIN}|{_LOSS}) )?{AMOUNT}|\w+ {SIGNED})|$)"
 )
 # What may follow the number. A bracket such as the "(4)" of "T 42 (4)" belongs to the number.
+# Matches after the number in `+50 (refugees)`, `+50/turn`, `-300 for Timber` or `+5 permanently`.
 _TAIL = pattern(rf" ?\((?![0-9]{{1,2}}\))|(?: |(?=/)){EACH_TURN}| (?:for|from|on|[-–—]) | permanent(?:ly)?\b")
+# Matches `for 3 turns`, `per month` or `permanently`. It also matches quoted text, so as to skip any of these there.
 _TIMING = pattern(rf"{QUOTED}|(?P<turns>\b{TURNS})|(?P<each>(?:\b|(?=/)){EACH_TURN})|(?P<always>\bpermanent(?:ly)?\b)")
+# Matches `for Timber`, `- a bribe` or `(refugees)`.
 _REASON = pattern(r"(?P<link>for|from|on|[-–—]) (?P<after>.+)|\((?P<bracketed>.+)\)")
 _REMARK_ADVICE = "A cost is an effect of its own, as in “; treasury -80”. A length of time is “for 3 turns”."
+# The start of an effect that is not one more number: `item Rope`, `Mine income +10` or `Mira: WP +3`.
+_ANOTHER_EFFECT = pattern(rf"{KEYWORD}|[^0-9,]*\b(?:income|upkeep)\b|[^0-9,]+: ?(?:[^-+=0-9 ]|{AMOUNT} [a-z])")
 _QUALIFIER = pattern(r"(?:to|with|in|on|at|against|for)\b")
 
 
@@ -87,7 +98,9 @@ def _piles_up(name: str) -> bool:
 
 
 def _read_tail(text: str) -> _Tail:
-    turns, each_turn, left = 0, False, text
+    turns = 0
+    each_turn = False
+    left = text
     for found in _TIMING.finditer(text):
         if found["turns"] and turns:
             raise Refusal("Give the number of turns once.")
@@ -96,6 +109,7 @@ def _read_tail(text: str) -> _Tail:
         each_turn = each_turn or bool(found["each"])
         if found.lastgroup:
             left = left.replace(found[0], " ", 1)
+    # Clears what a length of time leaves behind in brackets: "( )" goes, and "(refugees, )" becomes "(refugees)".
     left = re.sub(r"\([ ,]*\)|(?<=\()[ ,]+|[ ,]+(?=\))", "", " ".join(left.split())).strip()
     if not left:
         return _Tail(turns=turns, each_turn=each_turn)
@@ -116,9 +130,9 @@ def _check_verb(verb: str, name: str) -> None:
 
 
 def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
-    name, change = found["name"], stats.change(found["amount"], "That")
+    change = stats.change(found["amount"], "That")
     verb = (found["gain"] or found["loss"] or "").lower()
-    name = _SHORT_NAMES.get(names.key(name), name)
+    name = _SHORT_NAMES.get(names.key(found["name"]), found["name"])
     if verb or change.kind == "set":
         _check_verb(verb, name)
     if verb and change.kind == "add" and (found["loss"] or change.amount < 0):
@@ -139,7 +153,8 @@ def _name_first(head: str) -> dict[str, Change]:
             return {setting["name"]: stats.change(setting["amount"], "That")}
     for expression in _MOVED:
         if moved := expression.fullmatch(head):
-            return {moved["name"]: stats.change(("+" if moved["up"] else "-") + moved["amount"], "That")}
+            sign = "+" if moved["up"] else "-"
+            return {moved["name"]: stats.change(sign + moved["amount"], "That")}
     if pattern(rf"(?:{_GAIN}) {_NAME} {SIGN}").match(head):
         head = head.partition(" ")[2]
     try:
@@ -170,14 +185,20 @@ def _read_phrase(text: str) -> _Phrase:
     if pattern(r"\b[0-9]*d[0-9]+\b").search(text):
         raise Refusal("An effect cannot roll dice. Use /roll, and write the number that comes up.")
     start = _TAIL.search(text, number.end()) if number else None
-    head, tail = (text[: start.start()], _read_tail(text[start.start() :])) if start else (text, _Tail())
+    if start:
+        head = text[: start.start()]
+        tail = _read_tail(text[start.start() :])
+    else:
+        head = text
+        tail = _Tail()
     if number_first := _NUMBER_FIRST.fullmatch(head):
         return _number_first(number_first, tail)
-    return _Phrase(tuple((_unquoted(name), change) for name, change in _name_first(head).items()), tail)
+    changes = tuple((_unquoted(name), change) for name, change in _name_first(head).items())
+    return _Phrase(changes, tail)
 
 
 def _check_coin(name: str, change: Change, tail: _Tail) -> None:
-    """A treasury is set only by "treasury 200", with nothing after it."""
+    """Refuse anything that would set the treasury, except "treasury 200" with nothing after it."""
     if is_coin(name) and change.kind == "set" and (stats.bare(name) != "treasury" or tail != _Tail()):
         amount = f"{abs(change.amount):,}"
         raise Refusal(
@@ -187,22 +208,28 @@ def _check_coin(name: str, change: Change, tail: _Tail) -> None:
 
 
 def _monthly(name: str, change: Change, holding: str, tail: _Tail) -> Effect:
-    """Coin that comes or goes every month is a holding's income or upkeep."""
+    """The effect for coin that comes or goes every month, which is a holding's income or upkeep."""
     if change.kind != "add" or change.percent:
         raise Refusal("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
-    income, upkeep = (None, change) if stats.bare(name) == "upkeep" else (change, None)
-    if income and income.amount < 0 and holding == OTHER:
-        income, upkeep = None, Change("add", -change.amount)
+    side = "upkeep" if stats.bare(name) == "upkeep" else "income"
+    if side == "income" and change.amount < 0 and holding == OTHER:
+        side = "upkeep"
+        change = Change("add", -change.amount)
     if tail.reason:
-        what = f"{'income' if income else 'upkeep'} {(income or upkeep or change).amount:+}"
+        what = f"{side} {change.amount:+}"
         raise Refusal(
             f"Monthly coin with a name is a holding. Write “holding {tail.reason}: {what}”, or say for how many turns."
         )
-    return GainHolding(holding, income, upkeep, turns=tail.turns)
+    if side == "upkeep":
+        return GainHolding(holding, upkeep=change, turns=tail.turns)
+    return GainHolding(holding, income=change, turns=tail.turns)
 
 
 def _check_reason(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> None:
-    """Beside anything but coin, "for the siege" or "(with dwarves)" would limit the change, which nothing here can."""
+    """Refuse a reason such as "for the siege" or "(with dwarves)" beside anything but coin.
+
+    It reads as a limit on the change, and nothing here can limit one.
+    """
     if isinstance(tail.reason, new_names.Quoted) or any(is_coin(name) for name, _ in changes):
         return
     if tail.link in ("for", "on") or _QUALIFIER.match(tail.reason):
@@ -248,29 +275,31 @@ def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
     return Numbers(changes, tail.reason, turns=tail.turns, each_turn=each_turn, quoted=quoted)
 
 
-def _starts_another_effect(text: str) -> bool:
-    return (
-        pattern(rf"{KEYWORD}|[^0-9,]*\b(?:income|upkeep)\b|[^0-9,]+: ?(?:[^-+=0-9 ]|{AMOUNT} [a-z])").match(text)
-        is not None
-    )
-
-
 def read(text: str, after_a_loss: bool = False) -> Clause:
-    """Numbers with commas between are one effect, up to the first that has a reason or a length of time."""
+    """Read one effect on numbers.
+
+    Numbers with commas between are one effect, up to the first that has a reason or a length of time.
+    """
     changes: tuple[tuple[str, Change], ...] = ()
     counted: tuple[str, ...] = ()
-    rest, loses = text, after_a_loss
+    rest = text
+    loses = after_a_loss
     while True:
         found = _PHRASE.match(rest)
         if found is None:
             raise Refusal(f"I cannot read “{rest[:40]}”.")
-        phrase, rest = _read_phrase(found["phrase"].strip()), rest[found.end() :]
+        phrase = _read_phrase(found["phrase"].strip())
+        rest = rest[found.end() :]
         if loses and phrase.counted:
             raise Refusal(f"“{found['phrase'][:40]}” could be gained, or lost as well. Put + or - before it.")
-        changes, counted, loses = (*changes, *phrase.changes), (*counted, *phrase.counted), loses or phrase.loses
+        changes += phrase.changes
+        counted += phrase.counted
+        loses = loses or phrase.loses
         if rest and phrase.tail == _Tail() and pattern(TURNS).fullmatch(rest):
-            phrase, rest = replace(phrase, tail=_read_tail(rest)), ""
-        is_over = phrase.tail != _Tail() or stats.bare(changes[-1][0]).endswith(_MONTHLY)
-        if is_over or not rest or _starts_another_effect(rest):
+            phrase = replace(phrase, tail=_read_tail(rest))
+            rest = ""
+        last_name, _ = changes[-1]
+        is_over = phrase.tail != _Tail() or stats.bare(last_name).endswith(_MONTHLY)
+        if is_over or not rest or _ANOTHER_EFFECT.match(rest):
             effect = _effect(changes, phrase.tail)
             return Clause(effect, rest, counted if isinstance(effect, Numbers) else (), loses)

@@ -1,4 +1,7 @@
-"""The effects, as data. A new one needs a class here, a reader, a spelling, a wording and a way to apply it."""
+"""A dataclass for each kind of effect.
+
+A new kind needs a class here, a reader, a normal form, a description and a way to apply it.
+"""
 
 from dataclasses import dataclass, field
 from operator import not_
@@ -19,7 +22,7 @@ _IF_SET = Field(exclude_if=not_)
 
 @dataclass(frozen=True, kw_only=True)
 class BaseEffect:
-    """What any effect can say of itself."""
+    """The fields that every kind of effect has, such as how many turns it lasts."""
 
     # It lasts this many turns and is then taken back, or with `each_turn` it happens in each of them.
     turns: Annotated[int, _IF_SET] = 0
@@ -32,7 +35,10 @@ class BaseEffect:
 
 @dataclass(frozen=True)
 class Numbers(BaseEffect):
-    """Numbers on a sheet, a domain or its payroll, by their typed names. `reason` says why, and names any coin."""
+    """An effect that changes numbers on a sheet, a domain or its payroll, by their typed names.
+
+    `reason` says why, and is the ledger's label for any coin.
+    """
 
     changes: tuple[tuple[str, Change], ...]
     reason: str = ""
@@ -41,7 +47,7 @@ class Numbers(BaseEffect):
 
 @dataclass(frozen=True)
 class GainItem(BaseEffect):
-    """Whatever was not said is None, and is left to the game."""
+    """An effect that gives a character an item. Whatever was not said is None, and is left to the game."""
 
     name: str
     quantity: int = 1
@@ -54,6 +60,8 @@ class GainItem(BaseEffect):
 
 @dataclass(frozen=True)
 class LoseItem(BaseEffect):
+    """An effect that takes some of an item from a character."""
+
     name: str
     quantity: int = 1
     kind: Literal["lose"] = "lose"
@@ -61,13 +69,15 @@ class LoseItem(BaseEffect):
 
 @dataclass(frozen=True)
 class LearnSpell(BaseEffect):
+    """An effect that teaches a character a spell."""
+
     name: str
     kind: Literal["spell"] = "spell"
 
 
 @dataclass(frozen=True)
 class GainTrait(BaseEffect):
-    """A condition if it `ends`, and otherwise a talent. With no `stat` it bears on every roll."""
+    """An effect that gives a condition if it `ends`, and otherwise a talent. With no `stat` it bears on every roll."""
 
     name: str
     modifier: int = 0
@@ -80,6 +90,8 @@ class GainTrait(BaseEffect):
 
 @dataclass(frozen=True)
 class GainHolding(BaseEffect):
+    """An effect that gives a domain a holding, or changes the income or upkeep of one that it has."""
+
     name: str
     income: Change | None = None
     upkeep: Change | None = None
@@ -88,13 +100,15 @@ class GainHolding(BaseEffect):
 
 @dataclass(frozen=True)
 class LoseHolding(BaseEffect):
+    """An effect that takes a holding from a domain."""
+
     name: str
     kind: Literal["lose holding"] = "lose holding"
 
 
 @dataclass(frozen=True)
 class Reveal(BaseEffect):
-    """Gives a character a place, and these words about it. They need not be true."""
+    """An effect that puts a place on a character's map, with these words about it. They need not be true."""
 
     name: str
     words: str = ""
@@ -103,6 +117,8 @@ class Reveal(BaseEffect):
 
 @dataclass(frozen=True)
 class Claim(BaseEffect):
+    """An effect that brings a place into a character's domain."""
+
     name: str
     kind: Literal["claim"] = "claim"
     # If it wears off: the id of the character who held the place before, if anyone did.
@@ -114,7 +130,10 @@ Reward = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | 
 
 @dataclass(frozen=True)
 class WorkOn(BaseEffect):
-    """Advances a project, or starts one that is given a total. `done` is what it gives its owner when finished."""
+    """An effect that advances a project, or starts one that is given a total.
+
+    `done` is what the project gives its owner when it is finished.
+    """
 
     name: str
     progress: Change = UNMOVED

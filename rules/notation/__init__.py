@@ -1,4 +1,4 @@
-"""Free dice, such as `2d6+3`, `4d6kh3` or `6x4d6 # stats`."""
+"""Reads and rolls ordinary dice notation, such as `2d6+3`, `4d6kh3` or `6x4d6 # stats`."""
 
 from rules.notation.dice_reader import looks_like_dice, read
 from rules.notation.terms import Target

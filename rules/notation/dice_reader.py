@@ -1,4 +1,4 @@
-"""Telling dice from the words around them. Words that could be an instruction are a note only after `#`."""
+"""Splits a typed roll into its dice and its notes. Words that could be an instruction are a note only after `#`."""
 
 import re
 from collections.abc import Mapping
@@ -10,14 +10,19 @@ from rules.notation.grammar import clip, folded, misread, parse
 from rules.notation.terms import MAX_ROLLS, MAX_TEXT, Asked, terms
 
 # Other bots' operators are here too, so that "6d10 km2" is refused and not rolled plain with a note.
+# Matches `km2`, `t>5`, `kh` or `adv`.
 _OPERATOR_WORD = (
     r"[a-z]{1,3}[\d%<>=≤≥]"
     r"|(?:[kdp][hl]|[kdetrx]|i[er]|r[ro]|c[sf]|df|adv|dis)(?![^ +*/;!()])"
 )
+# The first character of an ordinary word or a Discord mention, as in `sneak` or `<@123>`.
 _WORD = rf"(?!{_OPERATOR_WORD})(?:[^-+*/;!#<>=≤≥()%^.,&|±\d ]|<(?:[@#]|a?:))"
+# Where a note starts, as in `2d6 # stats`, `2d6 ! stats` or `2d6 sneak attack`.
 _NOTE = re.compile(rf"(?P<mark>#| ! ?(?={_WORD}|\d+ ?[a-z]{{2}}|[a-z]{{2,3}}\d))| (?=\(?{_WORD})")
+# Dice, a modifier or a target among words, as in `sneak 2d6`, `fire +3` or `hit >= 15`.
 _NOTATION_IN_NOTE = re.compile(r"(?<!\w)\d*d(?:\d+|%)|(?:[+*]|(?<!\w)[-/]) ?\d+|[<>≤≥]=? ?\d+")
 _AMOUNT = r"(?:\d|(?:one|two|three|four|five|six|ten)\b)"
+# Words that ask for another way of rolling: `with advantage`, `drop the lowest`, `plus 3`, `vs dc 15` or `twice`.
 _INSTRUCTION = re.compile(
     rf"""\b(?:
         (?:dis)?adv(?:antage)?\b | re-?roll(?:ing)?\ (?:on\ |all\ |any\ )?(?:{_AMOUNT}|ones|low)
@@ -29,9 +34,12 @@ _INSTRUCTION = re.compile(
     | ^(?:explod(?:es?|ing)(?:\ dice)?|re-?roll|highest|lowest|twice|doubled?|halved?|half)$""",
     re.VERBOSE,
 )
+# A label in square brackets, as in `2d6 [fire] + 3`.
 _LABEL = re.compile(r"(?<=[\d%)!]) ?\[([^\[\]]*)\]")
+# The semicolon that ends a note because more dice follow, as in `to hit; 2d6` or `stats; 6x4d6`.
 _NEXT_ROLL = re.compile(r"; ?(?=(?:\d+(?: ?x ?| ))?\(*\d*d[\d%])")
 
+# Matches the start of `2d6`, `4df`, `d20kh1` or `3 + 4`, but not of "d6th legion" or "3 wishes".
 _STARTS_LIKE_DICE = re.compile(
     r"""[-+( ]*(?:
         \d+d(?:[\d%]|f\b|\ ?(?:$|[-+*/\d]))
@@ -44,7 +52,7 @@ _STARTS_LIKE_DICE = re.compile(
 
 @dataclass
 class Reading:
-    """Each roll, with repeats written out; the notes and labels; and which named numbers were used."""
+    """A typed roll once parsed: each roll with repeats written out, the notes, and the named numbers that it used."""
 
     rolls: list[Asked] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -58,10 +66,11 @@ def looks_like_dice(text: str) -> bool:
 
 
 def read(text: str, numbers: Mapping[str, int]) -> Reading:
-    """`numbers` are those that may be named after a sign, as in 1d10+SB."""
-    reading, rest = Reading(), names.line(text, MAX_TEXT, "That roll")
-    while rest := _take(reading, rest, numbers):
-        pass
+    """Parse a typed roll. `numbers` are those that may be named after a sign, as in 1d10+SB."""
+    reading = Reading()
+    rest = _take(reading, names.line(text, MAX_TEXT, "That roll"), numbers)
+    while rest:
+        rest = _take(reading, rest, numbers)
     within("The number of rolls", len(reading.rolls), 1, MAX_ROLLS)
     return reading
 
@@ -70,7 +79,8 @@ def _take(reading: Reading, text: str, numbers: Mapping[str, int]) -> str:
     """Read up to the end of the first note, and return the rolls that come after it."""
     plain = folded(text)
     # Names and labels are covered over at their own length, so that positions still match.
-    covered, uses = plain, []
+    covered = plain
+    uses = []
     for name in numbers:
         for use in re.finditer(rf"[-+*/] ?({re.escape(name.lower())})\b", plain):
             covered = covered[: use.start(1)] + "0" * len(name) + covered[use.end(1) :]
@@ -93,8 +103,11 @@ def _take(reading: Reading, text: str, numbers: Mapping[str, int]) -> str:
             f"The dice are all in the note, “{clip(text[start:].strip())}”. Put them first, as in 2d6 or 6x4d6."
         )
 
-    words = [(*label.span(1), "") for label in labels if label.start() < end]
-    for first, last, mark in [*words, (start, stop, (split and split["mark"]) or "")]:
+    # Where each label and the note start and stop, and the # or ! before them, if any.
+    spans = [(label.start(1), label.end(1), "") for label in labels if label.start() < end]
+    note_mark = split["mark"] if split else None
+    spans.append((start, stop, note_mark or ""))
+    for first, last, mark in spans:
         _check_words(text, plain, first, last, mark.strip())
         if note := text[first:last].strip():
             reading.notes.append(note)
@@ -103,7 +116,10 @@ def _take(reading: Reading, text: str, numbers: Mapping[str, int]) -> str:
 
 
 def _check_words(text: str, plain: str, start: int, stop: int, mark: str) -> None:
-    if mark != "#" and (instruction := _INSTRUCTION.search(plain[start:stop])):
+    """Refuse a note or label that holds an instruction or dice, unless its mark shows that it is only a note."""
+    if mark == "#":
+        return
+    if instruction := _INSTRUCTION.search(plain[start:stop]):
         raise misread(text, start + instruction.start())
     if mark:
         return

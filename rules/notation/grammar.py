@@ -1,10 +1,9 @@
-"""A strict grammar for free dice, and what to say when it is not met."""
+"""The grammar and parser of dice notation, and the advice that is given when a roll does not parse."""
 
 import re
 import unicodedata
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken, v_args
 
@@ -56,6 +55,8 @@ _SIGNS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 _SAME_SIGN = dict(zip("−–‐‑×✕⋅·÷∕", "----****//", strict=True))
 _COMPARISONS = {"t": ">=", "≥": ">=", "≤": "<="}
 
+# For text that cannot be read: a pattern for how it starts, such as "vs 15" or "x2", and the advice. The first that
+# matches is used.
 _ADVICE = (
     (
         r"(?:vs|versus|against|dc|ac|tn|to beat|beat|under|over)\b",
@@ -93,11 +94,12 @@ def folded(text: str) -> str:
 
 
 def parse(notation: str, typed: str) -> tuple[Asked, ...]:
+    """Parse notation that has no notes in it. `typed` is the original text, which a refusal quotes."""
     if not notation.strip():
         raise Refusal("There are no dice to roll. Write them first, as in 2d6+3.")
     if long := re.search(rf"\d{{{MAX_DIGITS + 1},}}", notation):
         raise Refusal(f"“{clip(long[0])}” has {len(long[0])} digits, and the limit is {MAX_DIGITS}.")
-    depth = max(accumulate((character == "(") - (character == ")") for character in notation))
+    depth = _deepest_brackets(notation)
     if depth > MAX_DEPTH:
         raise Refusal(f"The brackets are {depth} deep, and the limit is {MAX_DEPTH}.")
     try:
@@ -115,8 +117,21 @@ def parse(notation: str, typed: str) -> tuple[Asked, ...]:
     return rolls
 
 
+def _deepest_brackets(notation: str) -> int:
+    depth = deepest = 0
+    for character in notation:
+        if character == "(":
+            depth += 1
+        elif character == ")":
+            depth -= 1
+        deepest = max(deepest, depth)
+    return deepest
+
+
 def misread(typed: str, position: int) -> Refusal:
-    before, rest = typed[:position].strip(), typed[position:]
+    """The refusal for text that cannot be read from this position on, with advice that suits it."""
+    before = typed[:position].strip()
+    rest = typed[position:]
     advice = next(advice for pattern, advice in _ADVICE if re.match(pattern, folded(rest)))
     place = f" after “{_tail(before)}”" if before else " as dice"
     return Refusal(f"I cannot read “{clip(rest)}”{place}. {advice}")
@@ -194,7 +209,8 @@ class _Meaning(Transformer[Token, tuple[Asked, ...]]):
                         f"“{option}” could mean that face alone, or lower ones too. "
                         f"Write {dice}r<={digits} to roll again on {digits} or less."
                     )
-                term = replace(term, rerolls_to=int(digits) - word.endswith("<"))
+                highest = int(digits) - 1 if word.endswith("<") else int(digits)
+                term = replace(term, rerolls_to=highest)
             else:
                 term = replace(term, target=_target(option))
         term.check()

@@ -1,4 +1,4 @@
-"""What free dice notation means once it is read, and the limits that it is held to."""
+"""The syntax tree of dice notation, and the limits that a roll is held to."""
 
 from dataclasses import dataclass, replace
 from operator import eq, ge, gt, le, lt
@@ -31,7 +31,8 @@ class Keep:
     def chosen(self, values: list[int]) -> set[int]:
         """The positions that stay. Of equal dice, the earlier ones do."""
         best_first = sorted(range(len(values)), key=values.__getitem__, reverse=self.rule in {"kh", "dl"})
-        return set(best_first[: len(values) - self.amount if self.drops else self.amount])
+        kept = len(values) - self.amount if self.drops else self.amount
+        return set(best_first[:kept])
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,10 @@ class Target:
 
 @dataclass(frozen=True)
 class Term:
-    """Dice of one kind. They are rerolled, explode, are kept or dropped, and are counted, always in that order."""
+    """A run of dice of one kind with its options, such as `4d6kh3`.
+
+    They are rerolled, explode, are kept or dropped, and are counted, always in that order.
+    """
 
     count: int
     sides: int
@@ -88,21 +92,32 @@ class Term:
         if self.keep:
             verb, most = ("drop", self.count - 1) if self.keep.drops else ("keep", self.count)
             within(f"The number of dice to {verb} in “{self}”", self.keep.amount, 1, most)
-        if self.target and len(met := set(map(self.target.met_by, range(1, self.sides + 1)))) == 1:
+        if self.target:
+            self._check_target(self.target)
+
+    def _check_target(self, target: Target) -> None:
+        """Refuse a target that every face meets, or that none does."""
+        met = [target.met_by(face) for face in range(1, self.sides + 1)]
+        if all(met) or not any(met):
+            which = "every" if all(met) else "no"
             raise Refusal(
-                f"“{self}” counts each die by itself, and {'every' if True in met else 'no'} face of a d{self.sides} "
+                f"“{self}” counts each die by itself, and {which} face of a d{self.sides} "
                 f"meets that target. To compare the total, write ({replace(self, target=None)})"
-                f"{self.target.comparison}{self.target.number}."
+                f"{target.comparison}{target.number}."
             )
 
 
 @dataclass(frozen=True)
 class Negative:
+    """A part of a dice expression with a minus in front of it."""
+
     inner: "Node"
 
 
 @dataclass(frozen=True)
 class Brackets:
+    """A part of a dice expression in brackets."""
+
     inner: "Node"
 
 
@@ -119,13 +134,13 @@ Node = int | Term | Negative | Brackets | Chain
 
 @dataclass(frozen=True)
 class Asked:
-    """One roll, and what its total must meet."""
+    """One roll that was asked for: its expression, and any target that its total must meet."""
 
     node: Node
     goal: Target | None = None
 
     def check(self) -> None:
-        """In 5+1d20>=15 the target belongs to the die, which is seldom what was meant."""
+        """Refuse a roll such as 5+1d20>=15, where the target belongs to the die, which is seldom what was meant."""
         last = self.node.rest[-1][1] if isinstance(self.node, Chain) else None
         counted = sum(term.target is not None for term in terms(self.node))
         if isinstance(last, Term) and last.target and last.count == counted == 1:
@@ -135,6 +150,7 @@ class Asked:
 
 
 def terms(node: Node) -> list[Term]:
+    """Every dice term in the expression, from left to right."""
     match node:
         case int():
             return []

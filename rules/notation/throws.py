@@ -1,4 +1,4 @@
-"""Rolling free dice, and the working that comes of it."""
+"""Rolls dice notation, and records each die so that a card can show the working."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from rules.notation.terms import (
 
 @dataclass(frozen=True)
 class Face:
-    """One die. The die that an exploded one earned comes next after it, and `hit` marks a counted success."""
+    """One die that was rolled. The die that an exploded one earned comes next, and `hit` marks a counted success."""
 
     value: int
     kept: bool
@@ -34,13 +34,18 @@ class Face:
 
 @dataclass(frozen=True)
 class DiceGroup:
+    """The dice that were rolled for one term, such as the four of `4d6kh3`."""
+
     sides: int
     faces: tuple[Face, ...]
 
 
 @dataclass(frozen=True)
 class Throw:
-    """One roll. `working` is `expression` with a Group for each dice term; `counts` marks a total of successes."""
+    """The result of one roll, with its total and its working.
+
+    `working` is `expression` with a DiceGroup for each dice term. `counts` marks a total of successes.
+    """
 
     expression: str
     total: int
@@ -52,6 +57,8 @@ class Throw:
 
 @dataclass(frozen=True)
 class Throws:
+    """The results of all the rolls in one command, and its note."""
+
     throws: tuple[Throw, ...]
     note: str
 
@@ -62,14 +69,15 @@ def roll(text: str, dice: Dice, modifier: int = 0, numbers: Mapping[str, int] | 
     rolls = tuple(each.node for each in reading.rolls)
     if modifier:
         _check_total(modifier, modifier)
-        rolls = tuple(Chain(node, (("+" if modifier > 0 else "−", abs(modifier)),)) for node in rolls)
+        sign = "+" if modifier > 0 else "−"
+        rolls = tuple(Chain(node, rest=((sign, abs(modifier)),)) for node in rolls)
     needed = sum(term.count for node in rolls for term in terms(node))
     if needed > MAX_DICE:
         raise Refusal(f"That is {needed:,} dice in all, and the limit is {MAX_DICE:,}. Roll fewer at a time.")
     for node in rolls:
         _check_total(*reach(node))
-    table = _Table(dice, spare=MAX_DICE - needed)
-    throws = tuple(table.throw(node, asked.goal) for node, asked in zip(rolls, reading.rolls, strict=True))
+    roller = _Roller(dice, spare=MAX_DICE - needed)
+    throws = tuple(roller.throw(node, asked.goal) for node, asked in zip(rolls, reading.rolls, strict=True))
     return Throws(throws, " · ".join(reading.notes))
 
 
@@ -79,6 +87,7 @@ def _check_total(low: int, high: int) -> None:
 
 
 def _counts(node: Node) -> bool:
+    """Whether the total is a count of successes, and not a sum of faces."""
     match node:
         case Term():
             return node.target is not None
@@ -90,7 +99,7 @@ def _counts(node: Node) -> bool:
             return False
 
 
-class _Table:
+class _Roller:
     """Rolls the dice of one command, whose explosions and rerolls share what is left of the limit."""
 
     def __init__(self, dice: Dice, spare: int) -> None:
@@ -135,7 +144,8 @@ class _Table:
                 return total
 
     def _write(self, text: str) -> None:
-        if self._working and isinstance(last := self._working[-1], str):
+        last = self._working[-1] if self._working else None
+        if isinstance(last, str):
             self._working[-1] = last + text
         else:
             self._working.append(text)
@@ -149,6 +159,7 @@ class _Table:
     def _faces(self, term: Term) -> tuple[Face, ...]:
         explodes_from = term.explodes_from or term.sides + 1
         values: list[int] = []
+        # The positions in `values` of the dice that were not rerolled.
         standing: list[int] = []
         for _ in range(term.count):
             values.append(self._dice(term.sides))
@@ -158,8 +169,11 @@ class _Table:
             while values[-1] >= explodes_from:
                 standing.append(len(values))
                 values.append(self._extra(term))
-        chosen = term.keep.chosen([values[place] for place in standing]) if term.keep else range(len(standing))
-        kept, stood = {standing[index] for index in chosen}, set(standing)
+        stood = set(standing)
+        kept = stood
+        if term.keep:
+            chosen = term.keep.chosen([values[place] for place in standing])
+            kept = {standing[index] for index in chosen}
         return tuple(
             Face(
                 value,

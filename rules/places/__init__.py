@@ -1,1 +1,1 @@
-"""The names of places."""
+"""The rules for naming places on the map."""

@@ -1,4 +1,4 @@
-"""The names of places: what one may be, when two are nearly the same, and where a text mentions one."""
+"""Checks a place's name, splits a list of them, and finds the places that a text mentions."""
 
 import re
 from collections.abc import Iterable
@@ -23,7 +23,9 @@ def name(text: str) -> str:
 
 
 def listed(text: str) -> list[str]:
-    return [] if is_nothing(text) else [each.strip() for each in re.split("[,;，、]", text) if each.strip()]
+    if is_nothing(text):
+        return []
+    return [each.strip() for each in re.split("[,;，、]", text) if each.strip()]
 
 
 def _stem(place: str) -> str:
@@ -32,9 +34,12 @@ def _stem(place: str) -> str:
 
 def mentioned(text: str, known: Iterable[str]) -> list[str]:
     """The places that the text names, in its order."""
-    plain, found = names.key(text), {}
-    for place in (each for each in known if _stem(each) in plain):
+    plain = names.key(text)
+    found = {}
+    for place in known:
         stem = _stem(place)
+        if stem not in plain:
+            continue
         # Scripts that have no capitals often have no spaces between words either.
         edge = r"\w" if stem != stem.upper() else "[0-9]"
         if match := re.search(rf"(?<!{edge}){re.escape(stem)}(?!{edge})", plain):

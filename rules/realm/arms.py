@@ -5,11 +5,14 @@ from typing import Literal
 
 from rules import names
 
+# Matches `longbow`, `sling` or `throwing`.
 _RANGED = r"(?:long|short|cross|war)?bow|sling|(?:hand)?gun|pistol|musket|rifle|arbalest|javelin|dart|throwing"
+# Matches `greatsword`, `dagger` or `sabre`.
 _MELEE = (
     r"\w*(?:sword|axe|hammer|spear|blade|staff)|ax|dagger|dirk|knife|knives|mace|maul|club|cudgel|flail|morningstar"
     r"|lance|pike|halberd|glaive|rapier|sab(?:er|re)|scimitar|cutlass|falchion|claymore|katana|trident|whip|weapon"
 )
+# Matches `armour`, `chainmail` or `breastplate`.
 _ARMOR = r"armou?r|\w*mail|(?:breast)?plate|hauberk|cuirass|brigandine|gambeson|jerkin|helm(?:et)?"
 _SHIELD = r"shield|buckler"
 

@@ -1,4 +1,4 @@
-"""d100 checks."""
+"""Realm's d100 checks: whether one passes, by how many degrees, and who wins when two are opposed."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +10,7 @@ Style = Literal["degrees", "pass/fail", "no criticals"]
 
 @dataclass(frozen=True)
 class Challenge:
-    """Everything about a check that is known before the die falls."""
+    """The inputs of a d100 check: the stat, its value, the modifiers and how the result is read."""
 
     stat: str
     value: int
@@ -24,6 +24,8 @@ class Challenge:
 
 @dataclass(frozen=True)
 class Check:
+    """A d100 check that has been rolled: its challenge, and the face that came up."""
+
     challenge: Challenge
     face: int
 
@@ -33,13 +35,17 @@ class Check:
 
     @property
     def passed(self) -> bool:
-        return self.face == 1 if self.critical else self.face <= self.challenge.target
+        if self.critical:
+            return self.face == 1
+        return self.face <= self.challenge.target
 
     @property
     def degrees(self) -> int:
         margin = self.challenge.target - self.face
         against_the_margin = self.critical and self.passed != (margin >= 0)
-        return 0 if against_the_margin or self.challenge.style == "pass/fail" else abs(margin) // 10
+        if against_the_margin or self.challenge.style == "pass/fail":
+            return 0
+        return abs(margin) // 10
 
     @property
     def thrown(self) -> tuple[int, ...]:
@@ -62,5 +68,8 @@ def roll(challenge: Challenge, dice: Dice) -> Check:
 
 def opposed(first: Check, second: Check) -> int:
     """1 if the first wins, -1 if the second does, and 0 for a stalemate, which two failures always are."""
-    one, other = (check.degrees if check.passed else -1 for check in (first, second))
-    return (one > other) - (one < other)
+    first_score = first.degrees if first.passed else -1
+    second_score = second.degrees if second.passed else -1
+    if first_score == second_score:
+        return 0
+    return 1 if first_score > second_score else -1

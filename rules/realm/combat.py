@@ -1,4 +1,4 @@
-"""Weapons, damage, Heroic Fortitude and death saves."""
+"""Realm's combat: weapons, damage, Heroic Fortitude and death saves."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ WAKING_WOUNDS = 1
 
 @dataclass(frozen=True)
 class Weapon:
-    """Its damage is `flat`, plus the wielder's Strength Bonus if it is `strong`."""
+    """What a weapon adds to its d10 of damage: `flat`, plus the wielder's Strength Bonus if it is `strong`."""
 
     flat: int = 0
     strong: bool = True
@@ -33,19 +33,24 @@ UNARMED = Weapon(-2)
 
 
 def read_weapon(text: str) -> Weapon:
-    """Every weapon throws a d10, so `1d10+3` is 3."""
+    """Read a weapon's value, such as `3` or `SB+1`. Every weapon throws a d10, so `1d10+3` is 3."""
     terms = re.sub(r" ?([+-]) ?", r"\1", names.key(text))
-    terms = re.sub(r"^1?d10(?=[+-]|$)", "", terms) or ("0" if terms else "")
+    if terms:
+        # "1d10+3" becomes "+3", and "d10" alone becomes "0".
+        terms = re.sub(r"^1?d10(?=[+-]|$)", "", terms) or "0"
+    # "2+sb" becomes "sb+2".
     terms = re.sub(r"^\+?(-?[0-9]+)\+sb$", r"sb+\1", terms).replace("+-", "-")
+    # Matches "sb", "sb-2" or "3".
     match = re.fullmatch(r"\+?(sb)([+-][0-9]{1,2})?|\+?([0-9]{1,2})", terms)
     if not match:
         raise Refusal("A weapon's value is a number from 0 to 99, SB, or SB plus or minus a number, such as SB+1.")
-    return Weapon(int(match[2] or match[3] or 0), strong=bool(match[1]))
+    strength_bonus, added, number_alone = match.groups()
+    return Weapon(int(added or number_alone or 0), strong=bool(strength_bonus))
 
 
 @dataclass(frozen=True)
 class Damage:
-    """`faces` is empty for flat damage."""
+    """A damage roll, with its bonuses and what the target takes off it. `faces` is empty for flat damage."""
 
     faces: tuple[int, ...]
     bonuses: tuple[Modifier, ...]
@@ -92,7 +97,7 @@ def given_back(taken: int, later: Iterable[tuple[int, int, int]]) -> int:
 
 @dataclass(frozen=True)
 class Fortitude:
-    """A hit on a PC who is already at 0 wounds."""
+    """A Heroic Fortitude roll, which decides whether a hit is fatal to a PC who is already at 0 wounds."""
 
     suffered: int
     face: int
@@ -131,6 +136,8 @@ def calls_for_fortitude(wounds: int, suffered: int, absorbed_counts: bool = True
 
 @dataclass(frozen=True)
 class DeathSave:
+    """A death save: a d8 and a modifier, which decide whether a dying character lives."""
+
     face: int
     modifier: int = 0
 

@@ -1,4 +1,4 @@
-"""Casting, dispelling and the Curse of the Magi."""
+"""Realm's magic: casting, dispelling and the Curse of the Magi."""
 
 import re
 from collections import Counter
@@ -33,7 +33,7 @@ class Cast:
 
     @property
     def danger(self) -> int:
-        """The size of the set that brings the Curse, or 0."""
+        """How many dice match, if they are enough to bring the Curse, and otherwise 0."""
         matched = max(Counter(self.faces).values())
         return matched if matched >= (3 if self.dispelling else 2) else 0
 
@@ -51,7 +51,10 @@ class Cast:
 
     @property
     def can_improve(self) -> bool:
-        return bool(self.curse) or (not self.works and replace(self, faces=(10,) * len(self.faces)).works)
+        if self.curse:
+            return True
+        best = replace(self, faces=(10,) * len(self.faces))
+        return best.works and not self.works
 
     def again(self, dice: Dice) -> "Cast":
         return replace(self, faces=throw(dice, len(self.faces), 10))
@@ -70,7 +73,7 @@ def roll_cast(count: int, casting_value: int, modifiers: tuple[Modifier, ...], d
 
 
 def roll_dispel(count: int, casting_value: int, dice: Dice) -> Cast:
-    """Armor does not hinder it."""
+    """Roll to dispel a spell. Armor does not hinder it."""
     return Cast(throw(dice, count, 10), casting_value, dispelling=True)
 
 
@@ -91,7 +94,9 @@ def read_damage(text: str) -> tuple[int | None, int]:
     plain = re.sub(r"^1?d10(\+|$)", "+", names.key(text).replace(" ", ""))
     if plain == "none":
         return None, 0
+    # "2perdie+1" becomes "1+2perdie".
     plain = re.sub(r"^\+?([^+]+dic?e)\+([0-9]+)$", r"\2+\1", plain)
+    # Matches "3", "2perdie" or "1+2/die".
     match = re.fullmatch(r"\+?(?:([0-9]{1,2})(?:\+(?!$)|$))?(?:([0-9]{1,2})(?:per|/|a|x|\*|×)dic?e)?", plain)
     if not plain or not match or text.strip().endswith("+") or re.search(r"[0-9] +[0-9]", text):
         raise Refusal("Damage is what the spell adds to its d10: 3, or 2 per die, or 1 + 2 per die, or none.")
@@ -99,6 +104,7 @@ def read_damage(text: str) -> tuple[int | None, int]:
 
 
 def hindrances(armor: int, shield: bool) -> tuple[Modifier, ...]:
+    """The penalties to casting for armor and a shield."""
     penalties = (Modifier("armor", -min(3, (armor + 1) // 2)), Modifier("shield", -int(shield)))
     return tuple(penalty for penalty in penalties if penalty.amount)
 

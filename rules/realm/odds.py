@@ -15,7 +15,8 @@ from rules.realm.magic import Cast
 def outcomes(challenge: Challenge) -> dict[tuple[bool, int], Fraction]:
     """The chance of each pair of (passed, degrees)."""
     checks = (Check(challenge, face) for face in range(1, 101))
-    return {outcome: Fraction(n, 100) for outcome, n in Counter((c.passed, c.degrees) for c in checks).items()}
+    counts = Counter((check.passed, check.degrees) for check in checks)
+    return {outcome: Fraction(count, 100) for outcome, count in counts.items()}
 
 
 # The log and the chronicle draw the odds of every check that was called for, and most are alike.
@@ -26,6 +27,8 @@ def passes(challenge: Challenge) -> Fraction:
 
 @dataclass(frozen=True)
 class CastOdds:
+    """The chances that a cast with this many dice works, and that it brings the Curse."""
+
     dice: int
     works: Fraction
     curse: Fraction
@@ -34,8 +37,10 @@ class CastOdds:
 def cast(dice: int, casting_value: int, modifiers: tuple[Modifier, ...] = (), dispelling: bool = False) -> CastOdds:
     works = curse = 0
     for faces in combinations_with_replacement(range(1, 11), dice):
-        orders = factorial(dice) // prod(factorial(n) for n in Counter(faces).values())
+        permutations = factorial(dice) // prod(factorial(n) for n in Counter(faces).values())
         result = Cast(faces, casting_value, modifiers, dispelling)
-        works += orders * result.works
-        curse += orders * bool(result.curse)
+        if result.works:
+            works += permutations
+        if result.curse:
+            curse += permutations
     return CastOdds(dice, Fraction(works, 10**dice), Fraction(curse, 10**dice))

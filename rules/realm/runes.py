@@ -1,4 +1,4 @@
-"""Words of power on items."""
+"""Realm's runes, which are words of power on items, and how many an item can bear."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,10 @@ SLOTS: dict[Quality, int] = {"poor": 0, "normal": 1, "good": 2, "master": 3}
 
 @dataclass(frozen=True)
 class Rune:
-    """`bonus` adds to the item's value, as damage or armor, and `modifier` to checks made with it."""
+    """A word of power on an item.
+
+    `bonus` adds to the item's value, as damage or armor, and `modifier` to checks made with it.
+    """
 
     word: str
     master: bool = False

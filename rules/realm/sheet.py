@@ -1,4 +1,4 @@
-"""Stats, their bonuses and wounds."""
+"""The rules of a Realm character sheet: stats, their bonuses and wounds."""
 
 from rules.dice import Dice, throw
 
@@ -42,10 +42,14 @@ def rolled_stat(faces: tuple[int, ...]) -> int:
 
 
 def wounds_are_legal(left: int, standing: bool, is_pc: bool) -> bool:
-    """Anyone with wounds left is on their feet. At 0, only a PC may be."""
-    return standing if left > 0 else left == 0 and (is_pc or not standing)
+    """Whether wounds and state agree. Anyone with wounds left is on their feet, and at 0 only a PC may be."""
+    if left < 0:
+        return False
+    if left > 0:
+        return standing
+    return is_pc or not standing
 
 
 def wounds_within(wounds: int, most: int) -> int:
-    """Healing stops at the maximum, and harm at 0."""
+    """Clamp wounds, so that healing stops at the maximum and harm at 0."""
     return min(most, max(0, wounds))

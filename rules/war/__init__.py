@@ -1,1 +1,1 @@
-"""Major battles, a house rule."""
+"""Major battles between armies, which are a house rule."""

@@ -1,4 +1,4 @@
-"""The death save, made in bulk."""
+"""Works out how many of a battle's fallen men die, by making their death saves in bulk."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,6 +12,8 @@ LOSERS_EIGHTHS = 3
 
 @dataclass(frozen=True)
 class Toll:
+    """The casualties among one commander's men of one role: how many fell, and how many of those died."""
+
     side: Side
     commander: int
     role: str
@@ -20,12 +22,15 @@ class Toll:
 
 
 def tolls(units: Sequence[Unit], winner: Side | None) -> list[Toll]:
-    """Survivors are counted for each commander's role, and rounded down."""
+    """The casualties for each role under each commander. Survivors are rounded down."""
     fallen: Counter[tuple[Side, int, str]] = Counter()
     for unit in units:
         fallen[unit.side, unit.commander, unit.role] += unit.fallen
-    return [
-        Toll(side, commander, role, men, men - men * (WINNERS_EIGHTHS if side == winner else LOSERS_EIGHTHS) // 8)
-        for (side, commander, role), men in fallen.items()
-        if men
-    ]
+    found = []
+    for (side, commander, role), men in fallen.items():
+        if not men:
+            continue
+        eighths = WINNERS_EIGHTHS if side == winner else LOSERS_EIGHTHS
+        survivors = men * eighths // 8
+        found.append(Toll(side, commander, role, fallen=men, dead=men - survivors))
+    return found

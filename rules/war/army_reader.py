@@ -1,4 +1,4 @@
-"""Armies, deployments and the GM's edits, as people type them."""
+"""Reads armies, deployments and the GM's edits to a battle from typed text."""
 
 import re
 from dataclasses import dataclass
@@ -9,10 +9,17 @@ from rules.errors import Refusal, within
 MAX_MEN = 10**7
 MAX_TEXT = 4000
 
+# A comma that is not inside a number such as "1,200", or the "and" of "60 levy and 6 knights".
+_BETWEEN_TROOPS = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)| and (?=[0-9])")
+# Matches `60 levy` or `1,200 x archers`.
+_MEN_FIRST = re.compile(r"(?P<men>[0-9][0-9, ]*k?) ?(?:[x×] )?(?<= )(?P<role>[^\W\d].*)")
+# Matches `levy 60` or `archers: 2k`.
+_ROLE_FIRST = re.compile(r"(?P<role>\D+?):? (?P<men>[0-9][0-9, ]*k?)")
+
 
 @dataclass(frozen=True)
 class Muster:
-    """One part of a side. With no troops named, it is all that the commander has."""
+    """One commander and their troops, as typed for a side. With no troops named, they bring all that they have."""
 
     name: str
     troops: tuple[tuple[str, int], ...]
@@ -21,12 +28,13 @@ class Muster:
 
 
 def troops(text: str) -> tuple[tuple[str, int], ...]:
-    """`60 levy, 1,200 archers and 6 knights`, or with each number after its role."""
+    """Each role and its men, from `60 levy, 1,200 archers and 6 knights`, or with each number after its role."""
     found = []
-    for part in filter(None, map(str.strip, re.split(r"(?<![0-9]),|,(?![0-9]{3}\b)| and (?=[0-9])", text))):
-        match = re.fullmatch(r"(?P<men>[0-9][0-9, ]*k?) ?(?:[x×] )?(?<= )(?P<role>[^\W\d].*)", part) or re.fullmatch(
-            r"(?P<role>\D+?):? (?P<men>[0-9][0-9, ]*k?)", part
-        )
+    for typed in _BETWEEN_TROOPS.split(text):
+        part = typed.strip()
+        if not part:
+            continue
+        match = _MEN_FIRST.fullmatch(part) or _ROLE_FIRST.fullmatch(part)
         if not match:
             raise Refusal(f"I cannot read “{part[:40]}”. Give a number and a role, such as 60 levy.")
         men = stats.number(match["men"], "The number of men")
@@ -35,13 +43,17 @@ def troops(text: str) -> tuple[tuple[str, int], ...]:
 
 
 def side(text: str) -> list[Muster]:
-    """`Bob; Mira: 30 archer; Edda: alone; Bandits: 120 levy`."""
+    """Read one side of a battle, such as `Bob; Mira: 30 archer; Edda: alone; Bandits: 120 levy`."""
     musters = []
     for part in filter(str.strip, names.line(text, MAX_TEXT).split(";")):
         if hero := re.fullmatch(r"(.+): *alone *", part, re.IGNORECASE):
             musters.append(Muster(new_names.tidy(hero[1], "A commander's name"), (), alone=True))
             continue
-        name, _, listed = part.rpartition(":") if re.search(r":[^:]*[0-9][^:]*$", part) else (part, "", "")
+        # A name may have a colon in it, so only a last part that holds a number is a list of troops.
+        if re.search(r":[^:]*[0-9][^:]*$", part):
+            name, _, listed = part.rpartition(":")
+        else:
+            name, listed = part, ""
         musters.append(Muster(new_names.tidy(name, "A commander's name"), troops(listed)))
     return musters
 

@@ -1,4 +1,4 @@
-"""A round from start to finish, and who holds the field."""
+"""Fights a round of a battle from deployment to morale, and decides which side has won."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +28,10 @@ Victor = Literal[Side, "tie"]
 
 @dataclass(frozen=True)
 class Round:
-    """Its three lists of units are in the same order: as they met, as they ended, and as they start the next."""
+    """The full record of one round of a battle.
+
+    Its three lists of units are in the same order: as they met, as they ended, and as they start the next round.
+    """
 
     number: int
     met: tuple[Unit, ...]
@@ -41,32 +44,49 @@ class Round:
 
 
 def deployed(units: Sequence[Unit], orders: Orders, number: int) -> tuple[Unit, ...]:
-    """A commander who has not deployed for the first round is split evenly. So is a side's last reserve."""
-    placed = {each.commander for each in orders.marches}
-    unplaced = [unit for unit in units if number == 1 and unit.position == "reserve" and unit.commander not in placed]
-    units = march(units, [*orders.marches, *(each for unit in unplaced for each in even_split(unit))])
-    empty = [side for side in SIDES if not standing(on_the_field(units, side))]
-    last = [unit for unit in units if unit.side in empty and unit.position == "reserve"]
-    return march(units, [each for unit in last for each in even_split(unit)])
+    """The units after this round's marches.
+
+    A commander who has not deployed for the first round is split evenly. So is a side's last reserve.
+    """
+    marches = list(orders.marches)
+    if number == 1:
+        placed = {each.commander for each in orders.marches}
+        for unit in units:
+            if unit.position == "reserve" and unit.commander not in placed:
+                marches += even_split(unit)
+    units = march(units, marches)
+
+    empty_sides = [side for side in SIDES if not standing(on_the_field(units, side))]
+    last_marches = []
+    for unit in units:
+        if unit.side in empty_sides and unit.position == "reserve":
+            last_marches += even_split(unit)
+    return march(units, last_marches)
 
 
 def _rally(units: Sequence[Unit], orders: Orders) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
-    """Each rally brings back the largest unit that fled from that wing."""
-    after, rallied = list(units), []
-    for hero in (each for each in orders.helps if each.kind == "rally"):
-        fled = [at for at, it in enumerate(after) if it.fled and (it.side, it.position) == (hero.side, hero.wing)]
+    """The units after each rally brings back the largest that fled from its wing, and the indexes of those rallied."""
+    after = list(units)
+    rallied = []
+    for hero in orders.helps:
+        if hero.kind != "rally":
+            continue
+        where = (hero.side, hero.wing)
+        fled = [at for at, unit in enumerate(after) if unit.fled and (unit.side, unit.position) == where]
         if fled:
-            rallied.append(largest := max(fled, key=lambda at: after[at].men - after[at].fallen))
+            largest = max(fled, key=lambda at: after[at].men - after[at].fallen)
+            rallied.append(largest)
             after[largest] = replace(after[largest], fled=False)
     return tuple(after), tuple(rallied)
 
 
 def _contested(units: Sequence[Unit]) -> list[int]:
+    """The indexes of the wings in which both sides have men standing."""
     return [at for at, wing in enumerate(WINGS) if all(in_wing(units, side, wing) for side in SIDES)]
 
 
 def _close_in(units: Sequence[Unit]) -> tuple[Unit, ...]:
-    """Armies that face each other nowhere meet in the center, or they would change places for ever."""
+    """Move armies that face each other nowhere to the center, or they would change places for ever."""
     if _contested(units):
         return tuple(units)
     return tuple(replace(it, position="center") if it.standing and it.position != "reserve" else it for it in units)
@@ -79,7 +99,7 @@ def nearest_wing(units: Sequence[Unit], side: Side, wing: Wing) -> Wing:
 
 
 def redirected(helps: Sequence[Help], units: Sequence[Unit]) -> tuple[Help, ...]:
-    """Orders are sealed, so a hero's wing may turn out empty. A leader or a spell then finds the nearest men."""
+    """Point each leader and spell at the nearest men. Orders are sealed, so a hero's wing may turn out empty."""
     found = []
     for each in helps:
         if each.kind == "rally":
@@ -91,7 +111,7 @@ def redirected(helps: Sequence[Help], units: Sequence[Unit]) -> tuple[Help, ...]
 
 
 def _wheel(units: Sequence[Unit]) -> Iterator[Unit]:
-    """A unit with no enemy before it goes to the nearest wing where there is fighting."""
+    """Move each unit that has no enemy before it to the nearest wing where there is fighting."""
     contested = _contested(units)
     for unit in units:
         if unit.position == "reserve" or not (unit.standing and contested) or WINGS.index(unit.position) in contested:
@@ -102,6 +122,7 @@ def _wheel(units: Sequence[Unit]) -> Iterator[Unit]:
 
 
 def share(units: Sequence[Unit], side: Side) -> Fraction:
+    """The fraction of a side's men who are still standing."""
     ours = [unit for unit in units if unit.side == side]
     return Fraction(standing(ours), max(1, sum(unit.men for unit in ours)))
 
@@ -109,7 +130,9 @@ def share(units: Sequence[Unit], side: Side) -> Fraction:
 def ahead(units: Sequence[Unit]) -> Victor:
     """The side with the larger share of its men standing."""
     attackers, defenders = (share(units, side) for side in SIDES)
-    return "tie" if attackers == defenders else "attackers" if attackers > defenders else "defenders"
+    if attackers == defenders:
+        return "tie"
+    return "attackers" if attackers > defenders else "defenders"
 
 
 def victor(units: Sequence[Unit], rounds_fought: int) -> Victor | None:
@@ -130,27 +153,38 @@ def decisive_reserve(units: Sequence[Unit]) -> Side | None:
 
 def _withdrawing(units: Sequence[Unit], orders: Orders) -> list[Side]:
     """The sides whose every unit on the field withdraws."""
-    stances = {side: {orders.stance(unit) for unit in on_the_field(units, side) if unit.standing} for side in SIDES}
-    return [side for side in SIDES if stances[side] == {"withdraw"}]
+    leaving = []
+    for side in SIDES:
+        stances = {orders.stance(unit) for unit in on_the_field(units, side) if unit.standing}
+        if stances == {"withdraw"}:
+            leaving.append(side)
+    return leaving
 
 
 def fight(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> Round:
+    """Fight one round: deploy, rally, shoot a volley if it is the first, and then close for the melee."""
     units, rallied = _rally(deployed(units, orders, number), orders)
     met = _close_in(units)
     orders = replace(orders, helps=redirected(orders.helps, met))
     leaving = _withdrawing(met, orders)
-    units, volley = exchange(met, orders, dice, volley=True) if number == 1 else (met, Exchange())
+    if number == 1:
+        units, volley = exchange(met, orders, dice, volley=True)
+    else:
+        units, volley = met, Exchange()
     units, melee = exchange(units, orders, dice)
     if leaving:
-        return Round(number, met, units, units, rallied, volley, melee, "tie" if leaving[1:] else enemy_of(leaving[0]))
+        winner: Victor = "tie" if len(leaving) > 1 else enemy_of(leaving[0])
+        return Round(number, met, units, units, rallied, volley, melee, winner)
     # Those who withdraw while their allies fight on are as good as fled.
     units = tuple(replace(it, fled=True) if it.standing and orders.stance(it) == "withdraw" else it for it in units)
     return Round(number, met, units, tuple(_wheel(units)), rallied, volley, melee, victor(units, number))
 
 
 def fight_out(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> list[Round]:
-    """To the end, in the same stances. Marches and heroes' actions count for the first of these rounds."""
+    """Fight to the end, in the same stances. Marches and heroes' actions count only for the first of these rounds."""
     rounds = [fight(units, number, orders, dice)]
-    while (last := rounds[-1]).victor is None:
-        rounds.append(fight(last.units, last.number + 1, replace(orders, marches=(), helps=()), dice))
+    later_orders = replace(orders, marches=(), helps=())
+    while rounds[-1].victor is None:
+        last = rounds[-1]
+        rounds.append(fight(last.units, last.number + 1, later_orders, dice))
     return rounds

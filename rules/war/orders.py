@@ -1,4 +1,4 @@
-"""What commanders, heroes and the GM bring to a round."""
+"""The inputs to a round of battle: commanders' stances and marches, heroes' actions and the GM's modifiers."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ class Edge:
 
 @dataclass(frozen=True)
 class Help:
-    """A hero's action that worked. A spell has the dice that it was cast with, and its damage."""
+    """A hero's action that worked in a round of battle. A spell has the dice that it was cast with, and its damage."""
 
     side: Side
     wing: Wing
@@ -36,6 +36,8 @@ class Help:
 
 @dataclass(frozen=True)
 class Orders:
+    """Everything that both sides and the GM have decided for one round of a battle."""
+
     # By commander and wing.
     stances: Mapping[tuple[int, str], Stance] = field(default_factory=dict)
     marches: tuple[March, ...] = ()

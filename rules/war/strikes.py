@@ -1,4 +1,4 @@
-"""One exchange of blows, and the morale checks that follow it."""
+"""Resolves one exchange of blows in a battle, and the morale checks that follow it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,7 +22,10 @@ SHAKEN_AT_TENTHS = 3
 
 @dataclass(frozen=True)
 class Strike:
-    """By a unit, given by its place in the list, or with no unit or check by a hero's spell."""
+    """One attack on an enemy wing, with its dice and the wounds that it dealt.
+
+    `unit` is the attacker's index in the list of units. A hero's spell has no unit and no check.
+    """
 
     side: Side
     wing: Wing
@@ -39,22 +42,28 @@ class Strike:
 
 @dataclass(frozen=True)
 class Nerve:
+    """A morale check, and the index of the unit that made it."""
+
     unit: int
     check: Check
 
 
 @dataclass(frozen=True)
 class Exchange:
+    """The strikes of one volley or melee, and the morale checks that followed."""
+
     strikes: tuple[Strike, ...] = ()
     nerves: tuple[Nerve, ...] = ()
 
 
 def tenths_landing(check: Check) -> int:
-    return max(1, min(10, 5 + (check.degrees if check.passed else -check.degrees)))
+    """How many tenths of a unit's blows land: 5, moved by the check's degrees, and always from 1 to 10."""
+    degrees = check.degrees if check.passed else -check.degrees
+    return max(1, min(10, 5 + degrees))
 
 
 def wing_stance(units: Iterable[Unit], orders: Orders) -> Stance | None:
-    """Where allies in one wing differ, it is the stance of the most men."""
+    """The stance of a whole wing. Where allies in it differ, it is the stance of the most men."""
     men: Counter[Stance] = Counter()
     for unit in units:
         men[orders.stance(unit)] += unit.standing
@@ -62,55 +71,70 @@ def wing_stance(units: Iterable[Unit], orders: Orders) -> Stance | None:
 
 
 def _led(unit: Unit, orders: Orders) -> tuple[Modifier, ...]:
-    """A wing follows one leader."""
-    leaders = (it.hero for it in orders.helps if (it.kind, it.side, it.wing) == ("lead", unit.side, unit.position))
-    return tuple(Modifier(f"led by {hero}", LED) for hero in leaders)[:1]
+    """The bonus from a hero who leads the unit's wing, if one does. A wing follows only one leader."""
+    for action in orders.helps:
+        if (action.kind, action.side, action.wing) == ("lead", unit.side, unit.position):
+            return (Modifier(f"led by {action.hero}", LED),)
+    return ()
 
 
 def _modifiers(unit: Unit, facing: Stance | None, orders: Orders) -> Iterator[Modifier]:
-    if BEATS[stance := orders.stance(unit)] == facing:
+    stance = orders.stance(unit)
+    if BEATS[stance] == facing:
         yield Modifier(f"{stance} beats {facing}", BETTER_STANCE)
     if unit.flanking:
         yield Modifier("flanking", FLANKING)
     if unit.profile.shoots:
         yield Modifier("close quarters", BOWS_AT_CLOSE_QUARTERS)
     yield from _led(unit, orders)
-    yield from (Modifier(it.name, it.amount) for it in orders.edges if (it.side, it.wing) == (unit.side, unit.position))
+    for edge in orders.edges:
+        if (edge.side, edge.wing) == (unit.side, unit.position):
+            yield Modifier(edge.name, edge.amount)
 
 
 def _wounds(men: int, tenths: int, blow: int, enemies: Mapping[int, Unit]) -> tuple[tuple[int, int], ...]:
-    """Each enemy unit takes its share by size."""
+    """The index of each enemy unit and the wounds that it takes, which are its share by size."""
     whole = standing(enemies.values())
-    return tuple(
-        (at, men * tenths * max(0, blow - enemy.profile.guard) * enemy.standing // (10 * whole))
-        for at, enemy in enemies.items()
-    )
+    wounds = []
+    for at, enemy in enemies.items():
+        past_guard = max(0, blow - enemy.profile.guard)
+        wounds.append((at, men * tenths * past_guard * enemy.standing // (10 * whole)))
+    return tuple(wounds)
 
 
 def _strikes(
     units: Sequence[Unit], side: Side, wing: Wing, orders: Orders, dice: Dice, volley: bool
 ) -> Iterator[Strike]:
-    if not (enemies := in_wing(units, enemy_of(side), wing)):
+    """The strikes of one side's wing: first its units', and then its heroes' spells."""
+    enemies = in_wing(units, enemy_of(side), wing)
+    if not enemies:
         return
     ours = {at: unit for at, unit in in_wing(units, side, wing).items() if orders.stance(unit) != "withdraw"}
-    present, facing = standing(ours.values()), wing_stance(enemies.values(), orders)
+    present = standing(ours.values())
+    facing = wing_stance(enemies.values(), orders)
     fighting = present if volley else min(present, FRONTAGE * standing(enemies.values()))
     for at, unit in ours.items():
         if volley and not unit.profile.shoots:
             continue
         modifiers = () if volley else tuple(_modifiers(unit, facing, orders))
         check = checks.roll(Challenge("Skill", unit.profile.skill, modifiers), dice)
-        men, tenths = max(1, unit.standing * fighting // present), tenths_landing(check)
-        face, damage = dice(10), unit.profile.damage
-        yield Strike(side, wing, at, "", check, men, tenths, face, damage, _wounds(men, tenths, face + damage, enemies))
-    for spell in () if volley else orders.helps:
+        men = max(1, unit.standing * fighting // present)
+        tenths = tenths_landing(check)
+        face = dice(10)
+        wounds = _wounds(men, tenths, face + unit.profile.damage, enemies)
+        yield Strike(side, wing, at, "", check, men, tenths, face, unit.profile.damage, wounds)
+    if volley:
+        return
+    for spell in orders.helps:
         if (spell.kind, spell.side, spell.wing) == ("spell", side, wing):
-            men, face = MEN_A_SPELL_DIE * spell.dice, dice(10)
+            men = MEN_A_SPELL_DIE * spell.dice
+            face = dice(10)
             wounds = _wounds(men, 10, face + spell.damage, enemies)
             yield Strike(side, wing, None, spell.hero, None, men, 10, face, spell.damage, wounds)
 
 
-def _nerve(before: Unit, after: Unit, orders: Orders, dice: Dice) -> Check | None:
+def _morale_check(before: Unit, after: Unit, orders: Orders, dice: Dice) -> Check | None:
+    """Roll a unit's morale, if it has just lost men and has lost enough in all to be shaken."""
     past = after.fallen * 10 // after.men - SHAKEN_AT_TENTHS
     if after.fallen == before.fallen or past < 0 or not after.standing:
         return None
@@ -121,15 +145,22 @@ def _nerve(before: Unit, after: Unit, orders: Orders, dice: Dice) -> Check | Non
 def exchange(
     units: Sequence[Unit], orders: Orders, dice: Dice, *, volley: bool = False
 ) -> tuple[tuple[Unit, ...], Exchange]:
-    """Everyone strikes at once. In a volley only those who shoot do, all of them, and with no modifier."""
-    strikes = tuple(it for side in SIDES for wing in WINGS for it in _strikes(units, side, wing, orders, dice, volley))
+    """Have every unit strike at once, and then check morale. Returns the units afterwards, and the record.
+
+    In a volley only those who shoot strike, all of them, and with no modifier.
+    """
+    strikes: list[Strike] = []
+    for side in SIDES:
+        for wing in WINGS:
+            strikes += _strikes(units, side, wing, orders, dice, volley)
     taken: Counter[int] = Counter()
     for strike in strikes:
         taken.update(dict(strike.wounds))
-    after, nerves = list(units), []
+    after = list(units)
+    nerves = []
     for at in sorted(taken, key=lambda at: (units[at].side, at)):
         after[at] = replace(units[at], wounds=units[at].wounds + taken[at])
-        if check := _nerve(units[at], after[at], orders, dice):
+        if check := _morale_check(units[at], after[at], orders, dice):
             nerves.append(Nerve(at, check))
             after[at] = replace(after[at], fled=not check.passed)
-    return tuple(after), Exchange(strikes, tuple(nerves))
+    return tuple(after), Exchange(tuple(strikes), tuple(nerves))

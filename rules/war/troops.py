@@ -1,4 +1,4 @@
-"""Who fights: profiles, units, and where they stand."""
+"""The troops in a battle: their fighting profiles, their units, and how they move from the reserve to a wing."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +23,8 @@ PROFILE_LIMITS = {"skill": 100, "damage": 99, "guard": 99, "morale": 100}
 
 @dataclass(frozen=True)
 class Profile:
+    """The fighting numbers of one role of troops, such as levy or knight."""
+
     skill: int
     damage: int
     guard: int
@@ -83,7 +85,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class March:
-    """Men who are sent from the reserve to a wing."""
+    """An order that sends some of a commander's men from the reserve to a wing."""
 
     commander: int
     role: str
@@ -104,33 +106,41 @@ def on_the_field(units: Iterable[Unit], side: Side) -> list[Unit]:
 
 
 def in_wing(units: Sequence[Unit], side: Side, wing: Position) -> dict[int, Unit]:
-    """Those who still stand there, by their place in the list."""
+    """The units of a side that still stand in this wing, by their index in the list."""
     return {at: unit for at, unit in enumerate(units) if unit.position == wing and unit.side == side and unit.standing}
 
 
 def even_split(unit: Unit) -> list[March]:
-    """Odd men go to the center, and then the left."""
+    """The marches that split a unit over the three wings. Odd men go to the center, and then the left."""
     each, odd = divmod(unit.men, 3)
-    shares = zip(WINGS, (each + (odd > 1), each + (odd > 0), each), strict=True)
-    return [March(unit.commander, unit.role, wing, men) for wing, men in shares if men]
+    shares = dict.fromkeys(WINGS, each)
+    if odd > 0:
+        shares["center"] += 1
+    if odd > 1:
+        shares["left"] += 1
+    return [March(unit.commander, unit.role, wing, men) for wing, men in shares.items() if men]
 
 
 def march(units: Sequence[Unit], marches: Iterable[March]) -> tuple[Unit, ...]:
-    """Men join any of their kind who stand in that wing. No more go than the reserve has."""
+    """The units after these marches. Men join any of their kind in that wing, and no more go than the reserve has."""
     after = list(units)
 
     def find(order: March, position: Position) -> int | None:
         wanted = order.commander, order.role, position
-        return next(
-            (at for at, it in enumerate(after) if (it.commander, it.role, it.position) == wanted and it.standing), None
-        )
+        for at, unit in enumerate(after):
+            if (unit.commander, unit.role, unit.position) == wanted and unit.standing:
+                return at
+        return None
 
     for order in marches:
-        if (source := find(order, "reserve")) is None:
+        source = find(order, "reserve")
+        if source is None:
             continue
-        waiting, men = after[source], min(order.men, after[source].standing)
+        waiting = after[source]
+        men = min(order.men, waiting.standing)
         after[source] = replace(waiting, men=waiting.men - men)
-        if (there := find(order, order.wing)) is None:
+        there = find(order, order.wing)
+        if there is None:
             after.append(replace(waiting, men=men, position=order.wing, wounds=0))
         else:
             after[there] = replace(after[there], men=after[there].men + men)
@@ -138,5 +148,6 @@ def march(units: Sequence[Unit], marches: Iterable[March]) -> tuple[Unit, ...]:
 
 
 def check_deployment(men: int, sent: int) -> None:
-    if men - sent > (most := int(men * RESERVE_AT_MOST)):
+    most = int(men * RESERVE_AT_MOST)
+    if men - sent > most:
         raise Refusal(f"That leaves {men - sent:,} in reserve. At most a third may be, which is {most:,}.")

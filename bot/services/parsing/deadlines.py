@@ -1,4 +1,4 @@
-"""Deadlines as people say them."""
+"""Reads a typed deadline, such as `3d`, `tomorrow 9pm` or `4 March`, as a moment in UTC."""
 
 import calendar
 import re
@@ -20,13 +20,16 @@ _PAST = "That deadline has already passed. Give one in the future."
 _TOO_FAR = "That deadline is more than a year ahead, which is the limit. Give a nearer one."
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+# Matches `fri`, `thurs.` or `next wednesday`.
 _WEEKDAY = re.compile(r"\b(?:(next|this) )?((?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)\b\.?")
 _NEAR_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1, "day after tomorrow": 2}
+# A time of day, such as `9pm`, `9.30 a.m.`, `18:00` or `noon`.
 _CLOCK = re.compile(
     r"(?<![\d:.])(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?)? ?(?P<half>[ap])\.?m\b\.?"
     r"|(?<![\d:.])(?P<plain>\d\d?:\d\d(?::\d\d)?)(?:\.\d+)?(?![\d:])|\b(?P<word>noon|midday|midnight)\b"
 )
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+# One part of a length of time, such as `3d`, `1.5 hours`, `a week` or `two months`.
 _SPAN = re.compile(
     rf"(\d+(?:\.\d+)?|\b(?:an?|{'|'.join(_NUMBER_WORDS)})(?= )) ?"
     r"(y(?:(?:ea)?rs?)?|mo(?:nth)?s?|w(?:(?:ee)?ks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?)(?![a-z])"
@@ -34,9 +37,25 @@ _SPAN = re.compile(
 _MINUTES = {"w": 7 * 24 * 60, "d": 24 * 60, "h": 60, "m": 1}
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+# A date that names its month, such as `4th march`, `mar 4` or `4-mar-2027`.
 _NAMED_DATE = re.compile(rf"({_DAY}[- ]?{_MONTH}|{_MONTH}[- ]?{_DAY})(?:[- ](\d{{4}}))?")
+# Any mention of a day, as in `friday 18h`, `tomorrow 18h` or `4/3 18h`.
 _NAMES_A_DAY = re.compile(rf"{_WEEKDAY.pattern}|{_MONTH}|today|tonight|tomorrow|\d[-/]\d")
+# A zone of North America at the end of the text, as in `9pm eastern` or `9pm pacific standard time`.
 _REGION = re.compile(r"(?<= )(eastern|central|mountain|pacific)(?: standard| daylight)?(?: time)?$")
+
+# An offset from UTC, such as `+2`, `-05:00` or `+0530`.
+_OFFSET = r"(?: ?([-+]) ?(\d\d?)(?::?([0-5]\d))?)"
+# Matches `18:00 utc`, `18:00z` or `9pm gmt+2`.
+_ENDS_IN_UTC = re.compile(rf"(.*[\d ])(?:utc|gmt|z){_OFFSET}?")
+# Matches `2027-03-04 18:00-05:00` or `18:00 +2`. With no date before it, "9:00-10:00" is more likely a range.
+_ENDS_IN_AN_OFFSET = re.compile(rf"(\d{{4}}-.*? \d\d?:[\d:.]+|.*:\d\d(?= ?\+)){_OFFSET}")
+# What adds nothing to a deadline, as in `by the 4th of march` or `3d from now`.
+_FILLER_WORDS = re.compile(r"[,@]|\b(?:at|on|by|until|the|of|in|and|from now)\b")
+# Matches `2027-03-04` or `2027/3/4`.
+_YEAR_FIRST_DATE = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)")
+# A day and a month in either order, and perhaps a year, such as `25/3`, `3-25-27` or `25.3.2027`.
+_SHORT_DATE = re.compile(r"(\d\d?)([-/]|\.(?=\d+\.))(\d\d?)(?:\2(\d{4}|\d\d))?")
 
 
 def read_deadline(text: str, now: datetime, zone: str) -> datetime:
@@ -56,12 +75,14 @@ def read_deadline(text: str, now: datetime, zone: str) -> datetime:
 
 
 def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
+    # Discord's own timestamp, such as "<t:1804183200:f>".
     if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
         return datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=int(stamp[1]))
     if re.fullmatch(r"(?:in )?\d+", text):
         raise Refusal(f"“{text}” has no unit. Write 3d for days, 36h for hours or 18:00 for a time of day.")
     if re.search(r"\bago$|^last ", text):
         raise Refusal(_PAST)
+    # These drop the "t" of "2027-03-04t18:00" and the brackets of "9pm (est)", and turn "eastern time" into "et".
     text = re.sub(r"(?<=\d)t(?=\d\d:)", " ", text).rstrip(".!")
     text = re.sub(r" ?\(([^()]*)\)$", r" \1", text)
     text = _REGION.sub(lambda region: f"{region[1][0]}t", text)
@@ -72,12 +93,15 @@ def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
     text, clock = _take_clock(text)
     at_night = bool(re.search(r"\b(?:to)?night\b", text))
     text = re.sub(r"\bnight\b", " ", text)
-    text = " ".join(re.sub(r"[,@]|\b(?:at|on|by|until|the|of|in|and|from now)\b", " ", text).split())
+    text = " ".join(_FILLER_WORDS.sub(" ", text).split())
     today = now.astimezone(place).date()
     if span := _span(text, today):
         if clock is None:
             return now + span
-        return None if span % timedelta(days=1) else _on_clocks(today + span, clock, place, abbreviation)
+        # A time of day goes only with a span of whole days.
+        if span % timedelta(days=1):
+            return None
+        return _on_clocks(today + span, clock, place, abbreviation)
     if span is not None:
         raise Refusal(_PAST)
     if at_night and clock and clock.hour < 12:
@@ -95,33 +119,34 @@ def _moment(text: str, now: datetime, home: ZoneInfo) -> datetime | None:
 
 def _take_zone(text: str, now: datetime, home: ZoneInfo) -> tuple[str, tzinfo, str]:
     """The text without the zone that ends it, the zone, and its abbreviation if one was given."""
-    offset = r"(?: ?([-+]) ?(\d\d?)(?::?([0-5]\d))?)"
-    # With no date before it, "9:00-10:00" is more likely a range than an offset.
-    if found := re.fullmatch(rf"(.*[\d ])(?:utc|gmt|z){offset}?", text) or re.fullmatch(
-        rf"(\d{{4}}-.*? \d\d?:[\d:.]+|.*:\d\d(?= ?\+)){offset}", text
-    ):
-        shift = timedelta(hours=int(found[3] or 0), minutes=int(found[4] or 0))
+    if found := _ENDS_IN_UTC.fullmatch(text) or _ENDS_IN_AN_OFFSET.fullmatch(text):
+        before, sign, hours, minutes = found.groups()
+        shift = timedelta(hours=int(hours or 0), minutes=int(minutes or 0))
         if shift > timedelta(hours=14):
             raise Refusal("No time zone is that far from UTC. Use an offset from UTC-12 to UTC+14.")
-        return found[1], timezone(-shift if found[2] == "-" else shift), ""
+        return before, timezone(-shift if sign == "-" else shift), ""
     rest, _, last = text.rpartition(" ")
     if rest and re.match(r"[a-z]+/[a-z]", last):
         return rest, ZoneInfo(read_zone(last)), ""
     if last == "time":
         words = rest.split()
         for start in range(1, len(words)):
-            if is_place(city := " ".join(words[start:])):
+            city = " ".join(words[start:])
+            if is_place(city):
                 return " ".join(words[:start]), ZoneInfo(read_zone(city)), ""
     # The campaign's own zone comes first, since CST and IST mean different things around the world.
     seasons = {(now + timedelta(days=days)).astimezone(home).tzname() for days in (0, 120, 240)}
     if last.upper() in seasons:
         return rest, home, last.upper()
     if last in ABBREVIATIONS:
-        return rest, ZoneInfo(ABBREVIATIONS[last]), last.upper() if len(last) > 2 else ""
+        # "et" does not say whether it is standard or daylight time, as "est" does.
+        abbreviation = last.upper() if len(last) > 2 else ""
+        return rest, ZoneInfo(ABBREVIATIONS[last]), abbreviation
     return text, home, ""
 
 
 def _take_clock(text: str) -> tuple[str, time | None]:
+    """The text without its time of day, and that time if it has one."""
     found = _CLOCK.search(text)
     if not found:
         return text, None
@@ -133,8 +158,8 @@ def _take_clock(text: str) -> tuple[str, time | None]:
         return rest, time(12)
     with suppress(ValueError):
         if found["plain"]:
-            hour, minute, second = map(int, f"{found['plain']}:0".split(":")[:3])
-            return rest, time(hour, minute, second)
+            hour, minute, *seconds = map(int, found["plain"].split(":"))
+            return rest, time(hour, minute, seconds[0] if seconds else 0)
         if 1 <= int(found["hour"]) <= 12:
             hour = int(found["hour"]) % 12 + (12 if found["half"] == "p" else 0)
             return rest, time(hour, int(found["minute"] or 0), int(found["second"] or 0))
@@ -142,29 +167,40 @@ def _take_clock(text: str) -> tuple[str, time | None]:
 
 
 def _span(text: str, today: date) -> timedelta | None:
+    """The length of time that the text gives, such as `1w 2d`, or None if it is anything else."""
     parts = _SPAN.findall(text)
     if not parts or _SPAN.sub("", text).strip() not in {"", "+"} or "+" in text[1:]:
         return None
-    span, previous = timedelta(), ""
+    span = timedelta()
+    previous = ""
     for number, unit in parts:
         if unit == "m" and not previous.startswith("h"):
             raise Refusal(f"“{number}m” could be minutes or months. Write {number}min or {number}mo.")
         if number in _NUMBER_WORDS:
             amount = _NUMBER_WORDS.index(number) + 1.0
+        elif number in {"a", "an"}:
+            amount = 1.0
         else:
-            amount = 1.0 if number in {"a", "an"} else float(number)
+            amount = float(number)
         if unit.startswith(("y", "mo")):
             months = amount * (12 if unit.startswith("y") else 1)
             if months > 12:
                 raise Refusal(_TOO_FAR)
             if not months.is_integer():
                 raise Refusal("Months differ in length, so give part of one in weeks or days, like 6w.")
-            year, month = divmod(today.year * 12 + today.month - 1 + int(months), 12)
-            span += date(year, month + 1, min(today.day, calendar.monthrange(year, month + 1)[1])) - today
+            span += _months_after(today, int(months)) - today
         else:
             span += timedelta(minutes=amount * _MINUTES[unit[0]])
         previous = unit
     return span
+
+
+def _months_after(day: date, months: int) -> date:
+    """The same day of a later month, or that month's last day if it is too short."""
+    year, month_from_0 = divmod(day.year * 12 + day.month - 1 + months, 12)
+    month = month_from_0 + 1
+    _, last_day = calendar.monthrange(year, month)
+    return date(year, month, min(day.day, last_day))
 
 
 def _days(text: str, today: date) -> list[date]:
@@ -187,21 +223,28 @@ def _days(text: str, today: date) -> list[date]:
 
 
 def _date(text: str, today: date) -> date | None:
-    if found := re.fullmatch(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)", text):
+    """The date that the text gives, or None if it gives none. With no year, it is the next such date."""
+    if found := _YEAR_FIRST_DATE.fullmatch(text):
         year, month, day = found[1], int(found[3]), int(found[4])
-    elif found := re.fullmatch(r"(\d\d?)([-/]|\.(?=\d+\.))(\d\d?)(?:\2(\d{4}|\d\d))?", text):
-        year, (month, day) = found[4], sorted((int(found[1]), int(found[3])))
+    elif found := _SHORT_DATE.fullmatch(text):
+        year = found[4]
+        month, day = sorted((int(found[1]), int(found[3])))
         short_year = len(year or "") == 2
         year_may_lead = short_year and found[1] != year and int(found[1]) - today.year % 100 in (0, 1)
         year = f"20{year}" if short_year else year
         if (0 < month < day <= 12) or year_may_lead:
             raise Refusal(f"“{text}” can be read as more than one date. Name the month, as in 4 March {today.year}.")
-    elif (found := _NAMED_DATE.fullmatch(text)) and (named := _month_and_day(found[1])):
-        year, (month, day) = found[2], named
+    elif found := _NAMED_DATE.fullmatch(text):
+        named = _month_and_day(found[1])
+        if named is None:
+            return None
+        year = found[2]
+        month, day = named
     else:
         return None
     dates = []
-    for candidate in [int(year)] if year else range(today.year - 1, today.year + 5):
+    years = [int(year)] if year else range(today.year - 1, today.year + 5)
+    for candidate in years:
         with suppress(ValueError):
             dates.append(date(candidate, month, day))
     if not dates:
@@ -214,10 +257,12 @@ def _date(text: str, today: date) -> date | None:
 
 def _month_and_day(text: str) -> tuple[int, int] | None:
     words = re.findall(r"\d+|[a-z]{3,}", re.sub(r"(?<=\d)(?:st|nd|rd|th)", " ", text))
+    # Digits sort before letters.
     day, month = sorted(words)
-    return next(
-        ((number, int(day)) for number in range(1, 13) if calendar.month_name[number].lower().startswith(month)), None
-    )
+    for number in range(1, 13):
+        if calendar.month_name[number].lower().startswith(month):
+            return number, int(day)
+    return None
 
 
 def _on_clocks(day: date, clock: time, place: tzinfo, abbreviation: str) -> datetime:

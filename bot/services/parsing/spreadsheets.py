@@ -1,4 +1,4 @@
-"""The rows of a wage chart, from delimited text or a workbook, before any meaning is given to them."""
+"""Reads rows of cells from delimited text or an XLSX workbook, for wage charts and tables of places."""
 
 import csv
 import io
@@ -25,12 +25,13 @@ DELIMITERS = ("\t", ";", "|", ",", ALIGNED)
 
 _NO_CONTENT = re.compile(r"[-=:+ ]*|```\w*")
 # In "knight, 1,200, 30" the spaces show which commas divide the cells.
+# Matches the 1,200 of `knight, 1,200, 30`. It also matches a quoted cell, so as to leave that alone.
 _SPACED_NUMBER = re.compile(r'("[^"]*")|(?<=, )(\d+(?:(?:,\d{3})+(?:\.0+)?|,00?))(?=, | *$)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Formula:
-    """A formula that was saved without its result."""
+    """A workbook's cell whose formula was saved without its result."""
 
     text: str
 
@@ -43,7 +44,7 @@ Cell = str | float | Formula
 
 @dataclass(frozen=True)
 class Row:
-    """`number` is the one a person sees: the line of a text file or the row of a sheet."""
+    """A row of cells, with the number that a person sees: the line of a text file or the row of a sheet."""
 
     number: int
     cells: tuple[Cell, ...]
@@ -58,9 +59,12 @@ class Row:
 
 
 def text_rows(text: str, delimiter: str) -> Iterator[Row]:
+    """The rows of delimited text, leaving out the blank ones."""
     text = re.sub(r"\r+\n?", "\n", text).rstrip("\x1a")
     if delimiter == ALIGNED:
-        text, delimiter = re.sub(r"(?m)^ +| +$", "", re.sub(" {2,}", "  ", text)).replace("  ", "\t"), "\t"
+        text = re.sub(r"(?m)^ +| +$", "", text)
+        text = re.sub(" {2,}", "\t", text)
+        delimiter = "\t"
     elif delimiter == ",":
         text = _SPACED_NUMBER.sub(lambda found: found[1] or f'"{found[2]}"', text)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
@@ -80,7 +84,7 @@ def text_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _never_closed(text: str, cells: list[str]) -> bool:
-    """An open quote swallows every later row into its cell, and the csv module lets that pass."""
+    """Whether an open quote has swallowed every later row into its cell, which the csv module lets pass."""
     return text.endswith(cells[-1].replace('"', '""')) and "\n" in cells[-1]
 
 
@@ -94,18 +98,22 @@ def workbook_rows(data: bytes, is_header: Callable[[Row], bool]) -> list[Row]:
             closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)) as results,
             closing(load_workbook(io.BytesIO(data), read_only=True, keep_links=False)) as formulas,
         ):
-            charts = [
-                sheet.title
-                for sheet in results.worksheets
-                if sheet.sheet_state == "visible"
-                and any(map(is_header, islice(_sheet_rows(sheet, formulas[sheet.title]), HEADER_WITHIN_ROWS)))
-            ]
+            charts = []
+            for sheet in results.worksheets:
+                if sheet.sheet_state != "visible":
+                    continue
+                first_rows = islice(_sheet_rows(sheet, formulas[sheet.title]), HEADER_WITHIN_ROWS)
+                if any(map(is_header, first_rows)):
+                    charts.append(sheet.title)
+            if not charts:
+                return []
             if len(charts) > 1:
                 raise Refusal(
                     f"The sheets “{charts[0][:31]}” and “{charts[1][:31]}” both hold a wage chart. "
                     "Hide or delete all but one."
                 )
-            return [row for title in charts for row in _sheet_rows(results[title], formulas[title]) if not row.blank]
+            [title] = charts
+            return [row for row in _sheet_rows(results[title], formulas[title]) if not row.blank]
     except Refusal:
         raise
     except Exception as error:

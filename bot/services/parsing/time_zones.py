@@ -1,4 +1,4 @@
-"""Time zones as people name them."""
+"""Finds the IANA time zone that a typed name or city stands for."""
 
 import re
 import unicodedata
@@ -36,6 +36,7 @@ def read_zone(text: str) -> str:
     key = _zone_key(typed)
     if key in ABBREVIATIONS:
         raise Refusal(f"“{typed}” does not say where the clocks are. Name a city, such as {ABBREVIATIONS[key]}.")
+    # Matches "utc+2" or "-05:00".
     if re.fullmatch(r"(?:utc|gmt)? ?[-+] ?[\d:]+", key):
         raise Refusal(f"“{typed}” does not say when the clocks change. Name a city, such as Europe/Berlin.")
     matches = sorted(_spellings().get(key, ()))
@@ -64,6 +65,7 @@ def zones() -> list[str]:
 
 @cache
 def _spellings() -> dict[str, set[str]]:
+    """For the key of each zone's name, old name and city, the current zones that it may mean."""
     current = {zone: zone for zone in zones()} | {"Etc/UTC": "UTC", "Etc/GMT": "UTC"}
     links = (line.split() for line in _tzdata("tzdata.zi") if line.startswith("L "))
     known = {old: current[new] for _, new, old in links if new in current} | current

@@ -1,4 +1,4 @@
-"""Files that people attach."""
+"""Decodes an attached text file, whatever its encoding."""
 
 from contextlib import suppress
 
@@ -6,7 +6,7 @@ from rules.errors import Refusal
 
 
 def decode(data: bytes) -> str:
-    """A short file can be misjudged, so show what was read before saving it."""
+    """The file's text. A short file's encoding can be misjudged, so show what was read before saving it."""
     import chardet
 
     if encoding := chardet.detect(data)["encoding"]:

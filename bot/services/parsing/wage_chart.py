@@ -1,4 +1,4 @@
-"""A GM's wage chart, from a file or a form. Untidy charts are read, and doubtful ones are refused by row."""
+"""Reads a GM's wage chart from a file or a form. Untidy charts are read, and doubtful ones are refused by row."""
 
 import re
 from collections.abc import Iterable
@@ -34,6 +34,7 @@ _HEADINGS = {
     "Days": ("days", "daysamonth", "dayspermonth", "daysworked", "workingdays"),
 }
 # A heading that names one of these periods is not in the column's own unit.
+# The patterns match in "Wage (per month)" and "Days (wk)".
 _OTHER_PERIODS = {
     "Day wage": (
         r"hour|week|fortnight|month|season|quarter|year|annu|turn|\b(?:hr?|wk?|mo?|mth|yr?)\b",
@@ -50,6 +51,7 @@ _TOTALS = {"total", "totals", "subtotal", "grand total", "sum"}
 _NO_HEADER = "I cannot find the chart's header. Put a row with Role, Day wage and Days above the roles."
 
 # A number under each decimal mark: its whole part, grouped or not, and its fraction.
+# With "." as the mark it matches "1,200.50", and with "," it matches "1.200,50".
 _NUMBERS = {
     mark: re.compile(rf"([-+]?(?:\d+|[1-9]\d{{0,2}}(?:[{other} ']\d{{3}})+)|(?=[{mark}]\d))(?:[{mark}](\d*))?")
     for mark, other in (".,", ",.")
@@ -122,31 +124,45 @@ def _under_header(rows: Iterable[Row], *, commas: bool) -> tuple[Wage, ...]:
     if header is None:
         raise Refusal(_NO_HEADER)
     below = list(rest)
-    role, day_wage, days = (_place(header, column) for column in _HEADINGS)
+    role, day_wage, days = (_column_of(header, column) for column in _HEADINGS)
     found = _headings(header)
     profile = tuple(map(found.index, PROFILE_LIMITS)) if set(found) >= PROFILE_LIMITS.keys() else ()
     shoots = found.index("shoots") if profile and "shoots" in found else None
-    if not profile and len(lacking := [name.title() for name in PROFILE_LIMITS if name not in found]) == 1:
+    lacking = [name.title() for name in PROFILE_LIMITS if name not in found]
+    if len(lacking) == 1:
         raise Refusal(f"Row {header.number}: a troop's profile also needs a {lacking[0]} column. Add one.")
+    if role is None:
+        raise _missing_column(header, "Role")
+    if day_wage is None:
+        raise _missing_column(header, "Day wage")
     # Any other column of numbers may be the days under a heading that is not known.
-    others = (
-        cell for row in below for at, cell in enumerate(row.cells) if at not in (role, day_wage, shoots, *profile)
-    )
-    days_unclear = days is None and any(isinstance(cell, float | Formula) or _readings(cell) for cell in others)
-    if role is None or day_wage is None or days_unclear:
-        column = "Role" if role is None else "Day wage" if day_wage is None else "Days"
-        raise Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
+    if days is None and _has_other_numbers(below, known_columns={role, day_wage, shoots, *profile}):
+        raise _missing_column(header, "Days")
     return _wages(below, _Columns(role, day_wage, days, len(header.cells), profile, shoots), loose=commas)
 
 
-def _place(header: Row, column: str) -> int | None:
+def _missing_column(header: Row, column: str) -> Refusal:
+    return Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
+
+
+def _has_other_numbers(rows: list[Row], known_columns: set[int | None]) -> bool:
+    for row in rows:
+        for at, cell in enumerate(row.cells):
+            if at not in known_columns and (isinstance(cell, float | Formula) or _readings(cell)):
+                return True
+    return False
+
+
+def _column_of(header: Row, column: str) -> int | None:
+    """The index of the header's cell for this column, or None if it has none."""
     found = _headings(header)
     heading = next((heading for heading in _HEADINGS[column] if heading in found), None)
     if heading is None:
         return None
     if found.count(heading) > 1:
         raise Refusal(f"Row {header.number}: the header has {column} twice. Rename or remove one of them.")
-    cell = header.at(place := found.index(heading))
+    place = found.index(heading)
+    cell = header.at(place)
     if column in _OTHER_PERIODS:
         periods, wanted = _OTHER_PERIODS[column]
         if re.search(periods, names.key(str(cell)[:60])):
@@ -155,7 +171,7 @@ def _place(header: Row, column: str) -> int | None:
 
 
 def _own_columns(row: Row, columns: _Columns) -> _Columns:
-    """With no header, a line that runs to seven cells has a profile after its days."""
+    """The columns for this row. With no header, a line that runs to seven cells has a profile after its days."""
     has_a_profile = columns == _Columns() and row.at(6) != ""
     return replace(columns, width=8, profile=(3, 4, 5, 6), shoots=7) if has_a_profile else columns
 
@@ -175,7 +191,7 @@ def _profile(row: Row, columns: _Columns, decimal_comma: bool) -> Profile | None
 
 
 def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ...]:
-    """`loose` says that a surplus cell may be half of another, so that it cannot be passed over."""
+    """Read each row's wage. `loose` says that a surplus cell may be half of another, so it cannot be passed over."""
     rows = [row for row in rows if names.key(str(row.at(columns.role))[:60]).rstrip(":") not in _TOTALS]
     if not rows:
         raise Refusal("The chart has no roles. Give one to a row, like: laborer, 2, 20.")
@@ -191,7 +207,8 @@ def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ..
             if loose:
                 _check_width(row, _own_columns(row, columns))
             role = names.name(str(_filled(row, columns.role, "role")), "the role")
-            if (earlier := first_seen.setdefault(names.key(role), row.number)) != row.number:
+            earlier = first_seen.setdefault(names.key(role), row.number)
+            if earlier != row.number:
                 raise Refusal(f"“{role}” is already in row {earlier}. Remove or rename one of them.")
             day_wage = _whole(row, columns.day_wage, "day wage", range(MAX_DAY_WAGE + 1), decimal_comma)
             if columns.days is None:
@@ -226,6 +243,7 @@ def _filled(row: Row, column: int, what: str) -> str | Decimal:
         return Decimal(f"{cell:.15g}")
     if not cell:
         raise Refusal(f"“{_shown(*row.cells)}” has no {what}. Give each row a role, a wage and days, or remove it.")
+    # Matches "#N/A", "#REF!" or "#DIV/0!".
     if re.fullmatch(r"#(?:N/A|NAME\?|(?:REF|VALUE|NUM|NULL|DIV/0)!)", cell):
         raise Refusal(f"the {what} is the spreadsheet error “{cell}”. Mend the formula, or type the value.")
     return cell
@@ -237,12 +255,16 @@ def _readings(cell: Cell) -> dict[str, Decimal]:
     if not isinstance(cell, str) or len(cell) > 40 or any(each.isnumeric() and not each.isdecimal() for each in cell):
         return {}
     text = names.key(cell)
+    # Scientific notation, such as "1.2e+03".
     if re.fullmatch(r"-?\d(?:[.,]\d+)?e[-+]?\d\d?", text):
         return dict.fromkeys(_NUMBERS, Decimal(text.replace(",", ".")))
-    matches = {mark: pattern.fullmatch(text) for mark, pattern in _NUMBERS.items()}
-    return {
-        mark: Decimal(re.sub("[., ']", "", found[1]) + f".{found[2] or 0}") for mark, found in matches.items() if found
-    }
+    readings = {}
+    for mark, pattern in _NUMBERS.items():
+        if found := pattern.fullmatch(text):
+            whole = re.sub("[., ']", "", found[1])
+            fraction = found[2] or "0"
+            readings[mark] = Decimal(f"{whole}.{fraction}")
+    return readings
 
 
 def _whole(row: Row, column: int, what: str, allowed: range, decimal_comma: bool) -> int:

@@ -1,4 +1,4 @@
-"""A place as it was read, and how each of its details is understood."""
+"""Builds the entry for one place in a gazetteer, reading each detail such as its population or links."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from rules.places import place_names
 
 EXAMPLE = "Blackfen (marsh): A god sleeps here. Links: Oakford"
 
+# The value after a Population label, such as `1,200`, `about 2k souls` or `400 (mostly fishers)`.
 _POPULATION = re.compile(
     r"""(?:[~≈]|about|around|roughly|approx\.?|approximately|ca?\.?|circa|est\.?|some)?\s*
     (?P<number>[0-9]{1,3}(?:[,'’\s][0-9]{3})+|[0-9]+(?:\.[0-9]+)?k|[0-9]+)(?:\.00?)?
@@ -21,7 +22,9 @@ _POPULATION = re.compile(
     (?P<remark>\s*\(.*\)|\s*[,;—–]\s+[^0-9]+|\s-\s[^0-9]+)?""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Matches `Size: village (pop. 200)`.
 _SIZE = re.compile(r"size: [^()]*\(pop(?:ulation)?[.:]* (?P<people>[^()]*)\)", re.IGNORECASE)
+# What a link says besides the place's name, as in `North: Greyhill`, `Greyhill (two days)` or `Greyhill - by ferry`.
 _ROUTE = re.compile(r"^[\w ]{1,20}: |\s*\([^()]*\)$|\s[-–—]\s.*$")
 # What a wiki calls any note about a place, which says nothing of its terrain.
 _KINDS_OF_NOTE = ("location", "place", "note", "poi")
@@ -29,7 +32,7 @@ _KINDS_OF_NOTE = ("location", "place", "note", "poi")
 
 @dataclass
 class Entry:
-    """One place, with the text of each detail and the line that it was on."""
+    """One place as read from a gazetteer, with the text of each detail and the line that it was on."""
 
     name: str
     line: int
@@ -54,12 +57,12 @@ class Entry:
             raise
 
     def note(self, text: str, line: int) -> None:
-        """Adds a line to its truth."""
+        """Adds a line to the place's truth, which is the GM's own description of it."""
         self.notes.append(lines.as_named(text))
         self._extend("truth", lines.as_shown(text).strip(" ;,·•"), "\n", line)
 
     def give(self, detail: Detail, text: str, line: int) -> None:
-        """Takes what followed a label, or stood in a column."""
+        """Records a detail from the text that followed its label, or stood in its column."""
         value = text.strip(" ;,.·•")
         if place_names.is_nothing(value) or value == "?":
             return
@@ -91,10 +94,11 @@ class Entry:
                 self.give(detail, text, line.number)
 
     def settle_terrain(self) -> None:
-        """A type is the terrain, unless that is given too. That is known only once all of its details are in."""
+        """Makes a type the terrain, unless that is given too. Call it once all of the details are in."""
         if "type" not in self.details:
             return
-        kind, line = self.details.pop("type"), self.lines.pop("type")
+        kind = self.details.pop("type")
+        line = self.lines.pop("type")
         if "terrain" not in self.details:
             self._set("terrain", kind, line)
         elif names.key(kind) != names.key(self.details["terrain"]):
@@ -115,7 +119,7 @@ class Entry:
         self.lines.setdefault(detail, line)
 
     def _give_terrain(self, detail: Detail, value: str, line: int) -> None:
-        """Players come to know it, so an aside such as “(secretly a cult)” or “(pop. 200)” is no part of it."""
+        """Records a terrain, without an aside such as “(secretly a cult)”, since players come to know it."""
         terrain, _, aside = value.partition(" (")
         self._set(detail, terrain, line)
         prose, details = lines.split_labels(aside.removesuffix(")"))
@@ -136,9 +140,10 @@ class Entry:
             self.note(f"Population: {value}", line)
 
     def _give_links(self, value: str, line: int) -> None:
-        """What is said of the way there, as in “Greyhill (two days north)”, is kept in the truth."""
+        """Records links. What is said of the way there, as in “Greyhill (two days north)”, goes in the truth."""
         linked = []
         has_more = False
+        # Splits at commas and the like, but not within brackets, as in “Greyhill (north, by road)”.
         for part in re.split(r"(?:[,;，、]| / )(?![^(\[]*[)\]])", value):
             pages = [lines.page_of(link) for link in lines.WIKI_LINK.finditer(part)]
             if pages:
@@ -162,7 +167,7 @@ def new_entry(typed: str, line: int, is_from_csv: bool = False) -> Entry:
 
 
 def begin(line: TextLine) -> Entry:
-    """The place whose own line or heading this is."""
+    """Starts the entry for the place whose own line or heading this is."""
     head = line.head
     if _is_after_a_number(line):
         raise Refusal(
@@ -213,11 +218,12 @@ def _give_prose(entry: Entry, text: str, line: int) -> None:
 
 
 def _give_bracket(entry: Entry, bracket: str, line: int) -> None:
-    """It holds a terrain, and perhaps more, as in “(village, pop. 200)”."""
+    """Reads the bracket after a name, which holds a terrain and perhaps more, as in “(village, pop. 200)”."""
     terrain, details = lines.split_labels(bracket)
     kind, _, people = terrain.partition(", ")
     if words.is_a_settlement(kind) and _is_a_number(people):
-        terrain, details = kind, [("population", people), *details]
+        terrain = kind
+        details = [("population", people), *details]
     if re.search(r"\d", terrain):
         raise _unlabelled(terrain, line)
     if len(terrain.split()) > 2 and words.is_a_sentence(terrain):

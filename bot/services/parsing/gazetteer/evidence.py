@@ -1,4 +1,4 @@
-"""What shows that a heading or a line is a place, and what shows that it is a title over several."""
+"""Decides whether a heading or line of a gazetteer is a place, or a title over several places."""
 
 from bot.services.parsing.gazetteer import lines, tables, words
 from bot.services.parsing.gazetteer.lines import Table, TextLine
@@ -13,9 +13,11 @@ _PLACE_DETAILS = {"population", "terrain", "links"}
 def details_on(line: TextLine) -> set[Detail]:
     """The labels that the line has, in its bracket too. To be a town or a village counts as a terrain."""
     head = line.head
-    labelled = [*head.details, *lines.split_labels(head.bracket)[1]]
+    _, in_bracket = lines.split_labels(head.bracket)
+    labelled = [*head.details, *in_bracket]
     for cell in head.cells:
-        labelled += lines.split_cell(cell)[1]
+        _, in_cell = lines.split_cell(cell)
+        labelled += in_cell
     found = {detail for detail, _ in labelled} - {"truth"}
     kinds = [text for detail, text in labelled if detail == "type"]
     if any(map(words.is_a_settlement, [head.bracket, *kinds])):
@@ -28,8 +30,9 @@ def details_of(node: Node) -> set[Detail]:
     found = details_on(node.line)
     for child in node.children:
         if child.table:
-            rows = [] if tables.name_columns(child.table.header) else tables.as_lines(child.table)
-            found.update(*map(details_on, rows))
+            if not tables.name_columns(child.table.header):
+                for row in tables.as_lines(child.table):
+                    found |= details_on(row)
         elif label := words.label_of(child.line.text):
             found |= {label} - {"truth"}
         elif child.line.is_subject and child.children and not words.has_own_facts(child.line.name):
@@ -64,7 +67,10 @@ def _has_places_under(node: Node) -> bool:
 
 
 def tables_of_names(node: Node) -> list[Table]:
-    """Those under it, also by way of a heading such as “Towns” or “Overview”, but not “Districts”."""
+    """The tables under it that have a column of names.
+
+    They may be under a heading such as “Towns” or “Overview”, but not “Districts”.
+    """
     found = []
     for child in node.children:
         name = child.line.name
@@ -80,7 +86,7 @@ def _has_a_table_of_places(node: Node) -> bool:
 
 
 def _is_title_over_a_table(node: Node) -> bool:
-    [first, *_] = tables_of_names(node)
+    first = tables_of_names(node)[0]
     if tables.has_column(first, "population", "terrain", "links") or words.sounds_like_a_title(node.line.name):
         return True
     if not (_has_prose(node) or _has_subjects(node)):
@@ -109,7 +115,8 @@ def _has_prose(node: Node) -> bool:
 
 def is_title(node: Node, is_alone: bool, is_beside_a_place: bool) -> bool:
     """Whether it stands over several places, and is not one. Refuses if it could as well be either."""
-    line, named = node.line, named_under(node)
+    line = node.line
+    named = named_under(node)
     sounds_like_one = words.sounds_like_a_title(line.name) and not line.is_quoted
     has_a_table = _has_a_table_of_places(node)
     if sounds_like_one and (has_a_table or _has_places_under(node)) and not line.head.bracket:
@@ -129,8 +136,10 @@ def is_title(node: Node, is_alone: bool, is_beside_a_place: bool) -> bool:
 
 
 def _is_part_of_a_town(node: Node) -> bool:
-    """Such as “Temple of Dawn”, or “The Fleece” over “An inn.”"""
-    texts = [node.line.name, node.line.head.bracket, *(child.line.text for child in node.children[:1])]
+    """Whether it is something within a town, such as “Temple of Dawn”, or “The Fleece” over “An inn.”"""
+    texts = [node.line.name, node.line.head.bracket]
+    if node.children:
+        texts.append(node.children[0].line.text)
     return any(map(words.is_part_of_a_town, texts))
 
 

@@ -1,4 +1,4 @@
-"""A line of a gazetteer, with its Markdown marks gone, and the parts that it is made of."""
+"""The lines and tables of a gazetteer, and how a line is split into a name, prose and labelled details."""
 
 import re
 from dataclasses import dataclass
@@ -10,23 +10,29 @@ from bot.services.parsing.gazetteer.words import Detail
 # Markdown has six levels of heading. A line all in bold serves as a seventh, and a bare name as an eighth.
 BOLD_LEVEL, BARE_LEVEL = 7, 8
 
+# Matches `[[Oakford]]` or `[[Towns/Oakford|the town]]`.
 WIKI_LINK = re.compile(r"\[\[(?P<target>[^\[\]|]+)(?:\|(?P<shown>[^\[\]]*))?\]\]")
 _CELL_WALL = re.compile(r"\t|\|(?![^\[\]]*\]\])")
 
 _ANY_LABEL = "|".join(sorted(words.LABELS, key=len, reverse=True))
 _AFTER_A_STOP = r"(?:^|(?<=[.;,!?·•])\s)\s*"
+# A number that stands as a whole value, such as `200`, `about 1,200 souls` or `~2k;`.
 _A_COUNT = r"(?:~|about |c\. )?[0-9][0-9,.k]*(?:[.;,]|$| [(·•]| [-–—] | people| souls)"
 # In running prose, only a colon or a number makes a word a label: “The owner is mad” is part of the truth.
+# Matches the label in `Terrain: marsh`, `A town. Pop 200` or `-> Oakford`.
 _LABEL = re.compile(
     rf"{_AFTER_A_STOP}(?P<word>{_ANY_LABEL})\.?\s*(?::+|=| [-–—] )"
     rf"|(?:{_AFTER_A_STOP}|\s[-–—]\s)(?P<counted>population|pop|resources)[.:]? (?={_A_COUNT})"
     r"|(?:->|→)",
     re.IGNORECASE | re.ASCII,
 )
+# A label with no colon at the start of a cell, as in `terrain marsh`.
 _CELL_LABEL = re.compile(r"^(links(?: to)?|terrain|owner|population|pop|resources?) (?![:=])", re.IGNORECASE)
 # Not the stop of “St. Anne” or “approx. 200”.
 _FULL_STOP = re.compile(r"(?<!\b[SMF]t)(?<!\bc)(?<!\bca)(?<!\best)(?<!\b[Pp]op)(?<![Aa]pprox)[.!?] ")
+# Where the next field starts, as in `marsh; Ruler: Tom` or `marsh · haunted`.
 _ANOTHER_FIELD = re.compile(r"[;,] (?=\w[\w ]{0,20}:)| [·•] (?!\[\[)")
+# A name, any bracket, and the rest, as in `Blackfen (marsh): A god sleeps here` or `Oakford - a town`.
 _HEAD = re.compile(
     r"""(?P<name>["“][^"”]+["”]|(?:\[\[.*?\]\]|.)*?)
     (?:\s*\((?P<bracket>[^()]*)\))?
@@ -69,7 +75,10 @@ def split_labels(text: str) -> tuple[str, list[Labelled]]:
 
 
 def _value_and_rest(detail: Detail, text: str) -> list[Labelled]:
-    """Players come to know a terrain, so a sentence or another field that follows one goes back to the truth."""
+    """Splits a label's value from any sentence or other field after it, which goes back to the truth.
+
+    That keeps it out of a terrain, which players come to know.
+    """
     if detail == "truth":
         return [(detail, text)]
     value, *rest = _FULL_STOP.split(text, maxsplit=1)
@@ -81,7 +90,7 @@ def _value_and_rest(detail: Detail, text: str) -> list[Labelled]:
 
 
 def split_cell(cell: str) -> tuple[str, list[Labelled]]:
-    """The same for a cell of its own, where “terrain marsh” needs no colon."""
+    """Like `split_labels`, for a cell of its own, where “terrain marsh” needs no colon."""
     if _LABEL.match(cell):
         return split_labels(cell)
     return split_labels(_CELL_LABEL.sub(r"\1: ", cell))
@@ -89,7 +98,7 @@ def split_cell(cell: str) -> tuple[str, list[Labelled]]:
 
 @dataclass(frozen=True)
 class Head:
-    """A line taken as `name (bracket): rest`, with its labelled details set apart."""
+    """A line split as `name (bracket): rest`, with its labelled details and any further cells set apart."""
 
     name: str
     bracket: str
@@ -105,6 +114,8 @@ class Head:
 
 @dataclass(frozen=True)
 class TextLine:
+    """One line of a gazetteer without its Markdown marks, and what its layout and wording say that it is."""
+
     number: int
     text: str
     # Of a heading, and 0 for any other line.
@@ -142,6 +153,7 @@ class TextLine:
         return runs_on and not words.is_a_sentence(self.bold) and not self.is_labelled
 
     def _head_from_bold(self, first: str, cells: list[str]) -> Head:
+        # Matches what follows the bold name, such as " (village), by the ford".
         parts = re.fullmatch(r" *(?:\((?P<bracket>[^()]*)\))?[ .,;]*(?P<rest>.*)", first.removeprefix(self.bold))
         assert parts
         rest, details = split_labels(parts["rest"])
@@ -163,7 +175,7 @@ class TextLine:
 
     @cached_property
     def is_subject(self) -> bool:
-        """Such as “Rumors”, “Ruler: Tom” or “Population: 200”."""
+        """Whether it names a subject of notes, such as “Rumors”, “Ruler: Tom” or “Population: 200”."""
         if self.is_labelled or self.is_property:
             return True
         if self.is_quoted:
@@ -172,6 +184,7 @@ class TextLine:
 
     @cached_property
     def is_group(self) -> bool:
+        """Whether it is a heading over several places, such as “Towns”."""
         return not self.is_quoted and self.head.is_bare and words.is_group(self.name)
 
     @cached_property
@@ -197,12 +210,16 @@ class TextLine:
 
 @dataclass(frozen=True)
 class TableRow:
+    """One row of a table in a gazetteer, with the number of its line."""
+
     number: int
     cells: list[str]
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table in a gazetteer, whether it was Markdown or delimited text."""
+
     header: TableRow
     rows: list[TableRow]
     delimiter: str = "|"

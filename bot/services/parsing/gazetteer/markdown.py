@@ -1,4 +1,4 @@
-"""From Markdown to plain lines and tables, each with the number of the line that it was typed on."""
+"""Turns Markdown, and a wiki's or forum's marks, into plain lines and tables that keep their line numbers."""
 
 import re
 from collections.abc import Iterator
@@ -15,23 +15,35 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 # Markdown's and Obsidian's, and a forum post's afterthought.
+# Matches `<!-- to do -->`, `%% to do %%` or `EDIT: fixed a name`.
 COMMENT = re.compile(r"<!--.*?-->|%%.*?%%|^(?:EDIT|Edit|PS|P\.S\.|OOC):[^\n]*", re.DOTALL | re.MULTILINE)
 # A fence with any other word holds a plugin's code, such as a query or a map.
 _FENCES_OF_TEXT = ("", "md", "markdown", "text", "txt", "csv", "tsv")
+# The HTML tags that only format, such as `<span>` or `</b>`.
 _TAGS = re.compile(r"</?(?:a|b|br|center|details|div|em|font|hr|i|img|mark|p|small|span|strong|su[bp]|summary|u)\b")
+# Matches `== Oakford ==`.
 _WIKI_HEADING = re.compile(r"(?m)^(={1,6}) *([^=\n]+?) *\1 *$")
 # A forum's marks. Bold and bullets are given Markdown's, and the rest say nothing of a place.
 _FORUM_BOLD = re.compile(r"\[b\] *(.*?) *\[[/]b\]", re.IGNORECASE)
+# Matches `[i]`, `[/list]` or `[color=red]`.
 _FORUM_TAGS = re.compile(r"\[/?(?:i|u|list|center|hr|size|colou?r|font|url)(?:=[^\]]*)?\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"(?m)^([ \t]*)(?:[•·◦▪‣] ?|[–—] )")
 # Pictures, embedded notes, categories and footnotes.
+# Matches `![[map.png]]`, `[[Category:Towns]]`, `[^1]` or `<ref>A book</ref>`.
 _EMBED = re.compile(r"<ref\b[^<]*</ref>|\[\^\w+\]|!\[\[[^\]]*\]\]|\[\[(?:File|Image|Category):[^\]]*\]\]")
+# The mark that starts an Obsidian callout, as in `[!note]- Rumors`.
 _CALLOUT = re.compile(r"^\[!(\w+)[^\]]*\][-+]? *")
+# A Dataview field, such as `[population:: 200]` or `(links:: [[Oakford]])`.
 _INLINE_FIELD = re.compile(r"[\[(](\w[\w ]*):: *((?:\[\[.*?\]\]|[^\])])*)[\])]")
+# Tags and anchors at the end of a line, as in `Oakford #town #north`, `Oakford ^a1b2` or `Oakford {#oakford}`.
 _TRAILING_TAGS = re.compile(r"(?:(?:^|\s+)(?:#[^\W\d][\w/-]*|\^[\w-]+|\{#[\w-]+\}))+$")
+# Each tag that ends a line of other words, as in `Oakford #town`.
 TAG_AFTER_WORDS = re.compile(r"(?<=\S )#[^\W\d][\w/-]*(?=(?: #\S+)* *$)", re.MULTILINE)
+# A checkbox or emoji before the words, as in `[x] Oakford` or `🏰 Oakford`.
 _LEADING_SYMBOLS = re.compile(r"^(?:\[[ x]\] |[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+ *)")
+# Emoji after the words, as in `Oakford 🏰`.
 _TRAILING_SYMBOLS = re.compile(r" *[\u2300-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+$")
+# A heading's number, as in `3. Oakford`, `2.1 Oakford` or `IV. Oakford`.
 _NUMBERING = re.compile(r"^(?:[0-9]{1,3}(?:\.[0-9]{1,2})*[.)]|[0-9]{1,2}(?:\.[0-9]{1,2})+|[IVX]{1,4}\.) +")
 _NO_WORDS = re.compile(r"[\s|:=*_-]*")
 _BULLET = re.compile(r"(?:[-*+]|[0-9]+[.)])\s")
@@ -39,7 +51,10 @@ _BULLET = re.compile(r"(?:[-*+]|[0-9]+[.)])\s")
 
 @cache
 def _parser() -> "MarkdownIt":
-    """People indent a place's details without meaning code, and the text within an HTML block is Markdown too."""
+    """A Markdown parser with no indented code or HTML blocks.
+
+    People indent a place's details without meaning code, and the text within an HTML block is Markdown too.
+    """
     from markdown_it import MarkdownIt
 
     # Its usual limit would silently drop a list's tenth level.
@@ -105,7 +120,7 @@ def _heading(number: int, text: str, level: int) -> TextLine:
 
 
 def _with_bold_label(line: TextLine) -> TextLine:
-    """Bold sets a label apart as a colon would, as in “**Population** 200”."""
+    """The line with a colon after a label that only bold sets apart, as in “**Population** 200”."""
     if not words.label_of(line.bold) or line.is_labelled or line.text == line.bold:
         return line
     value = line.text.removeprefix(line.bold).lstrip(" .")
@@ -117,7 +132,9 @@ def _line(number: int, found: _Words, source: list[str]) -> TextLine:
     margin = re.match(r"[\s>]*", typed)
     assert margin
     bulleted = bool(_BULLET.match(typed, margin.end()))
-    depth = len(margin[0].expandtabs(4)) + bulleted
+    depth = len(margin[0].expandtabs(4))
+    if bulleted:
+        depth += 1
     starts_paragraph = number == 1 or bool(_NO_WORDS.fullmatch(source[number - 2]))
     text = _tidy(found.text)
     if callout := _CALLOUT.match(text):
@@ -132,7 +149,7 @@ def _line(number: int, found: _Words, source: list[str]) -> TextLine:
 
 
 def _table(tokens: list["Token"], source: list[str], offset: int) -> Table:
-    """Rows are split from their own lines, since the parser drops any cells beyond the header's."""
+    """Reads a Markdown table. Rows are split from their own lines, since the parser drops cells beyond the header's."""
     from markdown_it.rules_block.table import escapedSplit
 
     rows = []
@@ -141,6 +158,7 @@ def _table(tokens: list["Token"], source: list[str], offset: int) -> Table:
             break
         if token.type == "tr_open" and token.map:
             number = offset + token.map[0] + 1
+            # Escapes the bar of “[[Oakford|the town]]”, which divides no cells.
             typed = re.sub(r"(?<!\\)\|(?=[^\[\]|]*\]\])", r"\|", source[number - 1].strip("> \t"))
             cells = escapedSplit(typed.removeprefix("|").removesuffix("|"))
             rows.append(TableRow(number, [_tidy(plain(cell.strip())) for cell in cells]))
@@ -148,7 +166,10 @@ def _table(tokens: list["Token"], source: list[str], offset: int) -> Table:
 
 
 def _is_a_heading(opening: "Token", inline: "Token", has_hashes: bool) -> bool:
-    """Dashes straight under a line make it a heading in Markdown, but people mean them as a rule between places."""
+    """Whether a block is meant as a heading.
+
+    Dashes straight under a line make it one in Markdown, but people often mean them as a rule between places.
+    """
     if opening.type != "heading_open":
         return False
     if opening.markup.startswith("#"):
@@ -172,11 +193,12 @@ def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[TextLine 
             if _is_a_heading(token, inline, has_hashes):
                 yield _heading(first, _tidy(gathered[0].text), int(token.tag[1]))
             else:
-                yield from (_line(number, found, source) for number, found in enumerate(gathered, first))
+                for number, found in enumerate(gathered, first):
+                    yield _line(number, found, source)
 
 
 def without_comments(text: str) -> str:
-    """Every line keeps its number."""
+    """The text without its comments. Every line keeps its number."""
     unclosed = text.find("<!--", text.rfind("-->") + 1)
     if unclosed >= 0:
         raise Refusal(f"Line {_line_at(text, unclosed)}: This comment never ends. Close it with -->.")

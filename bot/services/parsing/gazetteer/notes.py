@@ -1,4 +1,4 @@
-"""The parts of one place's text that can hold no other place: its notes, and the values under a label."""
+"""Reads the parts of a place's text that can hold no other place: its notes, and the values under a label."""
 
 from bot.services.parsing.gazetteer import evidence, tables
 from bot.services.parsing.gazetteer.entries import Entry
@@ -30,7 +30,7 @@ def _is_a_value(detail: Detail, line: TextLine) -> bool:
 
 
 def note_heading(place: Entry, node: Node) -> None:
-    """A heading over nothing but labelled details would be left standing over nothing."""
+    """Keeps a heading as a note, unless it is over only labelled details and so would stand over nothing."""
     if not all(child.line.is_labelled for child in node.children):
         place.note(f"{node.line.text.rstrip(':')}:", node.line.number)
 

@@ -1,4 +1,4 @@
-"""A gazetteer's lines, nested under the headings and the bullets that they belong to."""
+"""Nests a gazetteer's lines into a tree, under the headings and bullets that they belong to."""
 
 from dataclasses import dataclass, field, replace
 
@@ -19,7 +19,7 @@ _TITLE_LEVEL = -1
 
 @dataclass
 class Node:
-    """A line and all that is under it. A table's node has an empty line."""
+    """One node of a gazetteer's outline: a line and all that is under it. A table's node has an empty line."""
 
     line: TextLine
     children: list["Node"] = field(default_factory=list)
@@ -30,6 +30,7 @@ Block = TextLine | Table
 
 
 def read(text: str) -> list[Node]:
+    """The top-level nodes of the text's outline."""
     _check_lines(text)
     source = markdown.without_comments(text.replace("\xa0", " ")).split("\n")
     source, matters = front_matter.cut_out(source)
@@ -64,7 +65,7 @@ def _without_marks(table: Table) -> Table:
 
 
 def _without_name_label(block: Block) -> Block:
-    """“Name: Oakford” is Oakford's own line, and so is the heading “Town: Oakford”."""
+    """Drops the label from a line “Name: Oakford” or a heading “Town: Oakford”, which are Oakford's own."""
     if isinstance(block, Table):
         return block
     label, colon, rest = block.text.partition(": ")
@@ -146,7 +147,7 @@ def _is_bare_name(node: Node) -> bool:
 
 
 def with_bare_headings(nodes: list[Node]) -> list[Node]:
-    """Text from a word processor has lost its marks, and has a bare name over each paragraph."""
+    """Makes headings of bare names, for text from a word processor that has one over each paragraph."""
     body = [node for node in nodes if not node.line.level and not node.table]
     firsts = [node for node in body if node.line.starts_paragraph and node.line.is_named]
     has_notes = any(not node.line.is_named and not node.line.is_group for node in body)

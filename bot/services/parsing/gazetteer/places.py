@@ -15,6 +15,8 @@ MAX_TEXT = 200_000
 
 @dataclass
 class Gazetteer:
+    """The result of reading a gazetteer: its places, and what was taken as a title or left out."""
+
     places: list[Entry] = field(default_factory=list)
     # The titles over several places, and whatever else is in no place.
     titles: list[str] = field(default_factory=list)
@@ -24,12 +26,14 @@ class Gazetteer:
 
 
 def tidy(text: str) -> str:
-    """Without unseen characters. Blank lines and indents at its start stay, since a refusal counts the lines."""
+    """The text without unseen characters. Blank lines and indents at its start stay, since a refusal counts lines."""
     names.prose(text, MAX_TEXT, "That region")
+    # The bars keep `prose` from stripping the line's indent.
     return "\n".join(names.prose(f"|{line}|", 2 * MAX_TEXT)[1:-1] for line in text.splitlines())
 
 
 def read(typed: str) -> Gazetteer:
+    """Reads every place in a gazetteer, or refuses with the number of a line that is in doubt."""
     text = tidy(typed)
     gazetteer = Gazetteer()
     _read_group(gazetteer, outline.read(text))
@@ -48,20 +52,28 @@ def read(typed: str) -> Gazetteer:
         if first is not place:
             raise Refusal(f"Line {place.line}: {place.name} is already on line {first.line}. Give each place once.")
     _read_links_in_prose(gazetteer.places, firsts, text.split("\n"))
-    linked = {
-        names.key(name) for place in gazetteer.places for name in place_names.listed(place.details.get("links", ""))
-    }
-    for place in gazetteer.doubted:
-        if not _looks_like_a_place(place) and names.key(place.name) not in linked:
-            place.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
+    _remark_on_doubted(gazetteer)
     return gazetteer
 
 
+def _remark_on_doubted(gazetteer: Gazetteer) -> None:
+    """Asks about each doubted place that has no details, and that no other place links to."""
+    linked: set[str] = set()
+    for place in gazetteer.places:
+        links = place_names.listed(place.details.get("links", ""))
+        linked.update(names.key(name) for name in links)
+    for place in gazetteer.doubted:
+        if not _looks_like_a_place(place) and names.key(place.name) not in linked:
+            place.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
+
+
 def _read_links_in_prose(places: list[Entry], by_key: dict[str, Entry], typed_lines: list[str]) -> None:
-    """Each place's own text runs to where the next begins."""
+    """Reads the links that sentences give. Each place's own text runs to where the next begins."""
     ends = [*(each.line for each in places[1:]), len(typed_lines) + 1]
     for place, end in zip(places, ends, strict=True):
-        prose.read_links(place, "\n".join(typed_lines[place.line - 1 : max(place.line, end - 1)]), by_key)
+        last_line = max(place.line, end - 1)
+        own_text = "\n".join(typed_lines[place.line - 1 : last_line])
+        prose.read_links(place, own_text, by_key)
     for place in places:
         prose.point_to_links(place, by_key)
 
@@ -88,7 +100,8 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
             evidence.check_is_a_place(node, named)
             if last and last_line:
                 _check_is_no_note(node, last, last_line)
-            last, last_line = _read_place(gazetteer, node), line
+            last = _read_place(gazetteer, node)
+            last_line = line
             if most_are_sure and not line.is_quoted:
                 gazetteer.doubted.append(last)
         elif last and last_line and _goes_with(node, last_line, nodes):
@@ -106,7 +119,10 @@ def _looks_like_a_place(place: Entry) -> bool:
 
 
 def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
-    """A title may have the same marks as the places after it, or none. It then has nothing under it."""
+    """The nodes without a first one that is a title.
+
+    A title may have the same marks as the places after it, or none, and then it has nothing under it.
+    """
     if len(nodes) < 2 or not nodes[0].line.is_named or gazetteer.places:
         return nodes
     first, rest = nodes[0], nodes[1:]
@@ -141,7 +157,7 @@ def _without_plain_title(gazetteer: Gazetteer, nodes: list[Node]) -> list[Node]:
 
 
 def _is_an_introduction(node: Node, siblings: list[Node]) -> bool:
-    """Text above the first heading or table. Above a list it may be a place that was written as a sentence."""
+    """Whether it is text above the first heading or table. Above a list, it may be a place written as a sentence."""
     has_a_list = any(each.line.is_named and not each.line.level for each in siblings)
     has_places = any(each.line.level or each.table for each in siblings)
     return has_places and not has_a_list and not node.line.is_labelled
@@ -171,7 +187,7 @@ def _goes_with(node: Node, place: TextLine, siblings: list[Node]) -> bool:
 
 
 def _check_is_no_note(node: Node, last: Entry, last_line: TextLine) -> None:
-    """Among a bare name's notes, “Old Tom: a spy” is as likely to be one of them as the next place."""
+    """Refuses a line such as “Old Tom: a spy” among a bare name's notes, which may be a note or the next place."""
     line = node.line
     has_notes = max(last.lines.values(), default=0) > last_line.number
     is_among_notes = has_notes and last_line.head.is_bare and not (line.level or line.starts_paragraph or line.bulleted)
@@ -183,7 +199,7 @@ def _check_is_no_note(node: Node, last: Entry, last_line: TextLine) -> None:
 
 
 def _leave_out(gazetteer: Gazetteer, node: Node) -> None:
-    """Text about a whole region belongs to no one place. A table of places within it is still read."""
+    """Leaves out text about a whole region, which belongs to no one place. A table of places in it is still read."""
     line = node.line
     if line.bulleted and not line.is_subject:
         raise Refusal(f"Line {line.number}: Start with a place's name, as in “{EXAMPLE}”.")

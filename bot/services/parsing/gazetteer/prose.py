@@ -1,4 +1,4 @@
-"""A population or links that a place's notes give in a plain sentence, with no label.
+"""Finds a population or links that a place's notes give in a plain sentence, with no label.
 
 Players come to know a place's links, so anything less than plain stays in the truth, and the preview points to it.
 """
@@ -10,38 +10,48 @@ from bot.services.parsing.gazetteer.entries import Entry
 from rules import names
 from rules.places import place_names
 
+# A whole number of people, such as `1,200` or `2k`, but not part of "200-300" or "40%".
 _COUNT = r"(?:[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+(?:\.[0-9]+)?k|[0-9]+)(?![\w%–-]|[.,][0-9])"
 _ABOUT = r"(?:~ ?|(?:about|around|some|roughly|nearly) )?"
+# A population that is plainly stated, as in `population of about 900` or `home to 400 souls.`
 _PLAIN_POPULATION = re.compile(
     rf"\bpop(?:ulation)?\.?(?: of| is)? {_ABOUT}(?P<labelled>{_COUNT})"
     rf"|(?:^|, |\bof |\bhome to ){_ABOUT}(?P<counted>{_COUNT}) (?:people|souls|inhabitants|residents)(?=[,.;)]|$)",
     re.IGNORECASE,
 )
+# Any mention of one, as in `400 souls drowned` or `population was once 900`.
 _ANY_POPULATION = re.compile(
     r"[0-9][0-9,.k]* (?:people|souls|inhabitants|residents)|\bpop(?:ulation)?\b[^0-9\n]{1,15}[0-9][0-9,]*",
     re.IGNORECASE,
 )
 # A count of anything but time or distance, such as "60 fishers", may be its people.
+# Matches `60 fishers`, but not "3 days".
 _MANY = re.compile(
     r"(?<![\w,.])[0-9](?:[0-9,.]*[0-9])?k?\b"
     r"(?![,.][0-9]| (?:days?|hours?|weeks?|years?|miles?|leagues?|km))(?: [a-z]+)?"
 )
 # A sentence with one of these may be about another time, or about only some of the people.
+# Matches in `it once had 900 people` or `a garrison of 200 souls`.
 _DOUBT = re.compile(
     r"\b(?:once|was|were|had|former|formerly|ago|until|before|since|lost|loss|deaths?|killed|died|will|would|could"
     r"|cult|army|garrison|band|crew|camp|crowd|group|tribe|claims?|said)\b",
     re.IGNORECASE,
 )
 _LEADS_TO = r"borders(?: on)?|(?:roads?|leads?|links?|connects?|connected|next|adjacent) to|neighbou?rs|links"
+# A whole sentence of links, such as `It borders Kessel and Varn` or `Roads to Oakford`.
 _PLAIN_LINKS = re.compile(rf"(?:it (?:is |has )?)?(?:{_LEADS_TO}) (?P<places>.+)", re.IGNORECASE)
+# Any words that may speak of a link, as in `north of Oakford` or `a ferry crosses`.
 _ANY_LINK = re.compile(
     rf"\b(?:{_LEADS_TO}|(?:north|south|east|west|upstream|downstream) of|roads?|paths?|trails?|ferry|to|from)\b",
     re.IGNORECASE,
 )
+# Matches in `a hidden path` or `GM only`.
 _SECRET = re.compile(r"\b(?:secrets?|secretly|hidden|GM|rumou?rs?|truth|spoiler)\b", re.IGNORECASE)
+# Matches `Ruler: Tom` or `held by the Baron`.
 _RULER = re.compile(
     r"\b(?:(?:ruler|lord|holder):|(?:ruled|held|owned|controlled) by:?) ([^.,;\n]{1,40})", re.IGNORECASE
 )
+# The end of a sentence or a line, as in `A town. It`, but not the stop of "St. Anne" or "pop. 200".
 _SENTENCE_END = re.compile(r"(?<!\b[SMF]t)(?<!\b[Pp]op)[.!?](?: |$)|\n")
 
 

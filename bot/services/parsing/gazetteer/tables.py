@@ -1,4 +1,4 @@
-"""Tables of places: finding one that was pasted as CSV or TSV, and what its columns mean."""
+"""Reads tables of places: finds those that were pasted as CSV or TSV, and works out what their columns mean."""
 
 import re
 
@@ -12,20 +12,25 @@ from rules.errors import Refusal
 from rules.places import place_names
 
 # What a map generator adds for its own use.
+# Matches a heading such as `id`, `latitude` or `city generator link`, or an empty one.
 _UNWANTED = re.compile(r"|#|id|no\.?|index|x|y|lat|lon|long|latitude|longitude|emblem|colou?r|url|.*(?:tor|view) link")
+# A heading of one main word, which may be a label for population, such as `est population` or `pop total`.
 _POPULATION = re.compile(r"(?:(?:total|est|estimated|approx|number of|no of) )?(?P<label>\w+)(?: (?:est|total|size))?")
+# A heading's note that it counts in larger units, as in `pop (000s)` or `population (thousands)`.
 _SCALED = re.compile(r"\(.*(?:000|\bk\b|thousand|hundred|million).*\)")
 _TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "average")
 _ENDS_A_TABLE = re.compile(r"\s*(?:#+ |```)")
+# The line under a Markdown table's header, such as `|---|:--:|`.
 _MARKDOWN_RULE = re.compile(r"[\s>]*(?=.*\|)(?=.*-)[-:|\s]+")
 
 
 def _plain(heading: str) -> str:
-    """“pop”, from “Pop. (1204 AR)”."""
+    """A heading without case, punctuation or brackets, such as “pop” from “Pop. (1204 AR)”."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"\(.*\)", "", names.key(heading))))
 
 
 def detail_of(heading: str) -> Detail | None:
+    """The detail that a column with this heading gives, if any."""
     counted = _POPULATION.fullmatch(_plain(heading))
     if counted and words.label_of(counted["label"]) == "population":
         return "population"
@@ -45,8 +50,11 @@ def _name_rank(heading: str) -> int | None:
 
 def name_columns(header: TableRow) -> list[int]:
     """The columns with the best claim to hold the names."""
-    ranks = {column: rank for column, cell in enumerate(header.cells) if (rank := _name_rank(cell)) is not None}
-    return [column for column, rank in ranks.items() if rank == min(ranks.values())]
+    ranks = [_name_rank(cell) for cell in header.cells]
+    best = min((rank for rank in ranks if rank is not None), default=None)
+    if best is None:
+        return []
+    return [column for column, rank in enumerate(ranks) if rank == best]
 
 
 def has_column(table: Table, *details: Detail) -> bool:
@@ -61,9 +69,14 @@ def lists_places(table: Table) -> bool:
     return _name_rank(table.header.cells[columns[0]]) in (1, 2) or has_column(table, "population", "terrain", "links")
 
 
+def _may_be_a_heading(cell: str) -> bool:
+    """Whether it is short, and has no leading number, label, bullet or hash, as “200” or “Ruler: Tom” has."""
+    return len(cell.split()) <= 5 and not re.search(r"^[0-9]|: |^[-*>] |^#+ ", cell)
+
+
 def _is_header(row: TableRow, delimiter: str) -> bool:
     filled = [cell for cell in row.cells if cell]
-    if len(filled) < 2 or any(len(cell.split()) > 5 or re.search(r"^[0-9]|: |^[-*>] |^#+ ", cell) for cell in filled):
+    if len(filled) < 2 or not all(map(_may_be_a_heading, filled)):
         return False
     if detail_of(filled[0]) and name_columns(row) and detail_of(filled[0]) != "type":
         return True
@@ -79,7 +92,8 @@ def _is_header(row: TableRow, delimiter: str) -> bool:
 
 def _rows(text: str, delimiter: str) -> list[TableRow]:
     if delimiter == "|":
-        text = lines.WIKI_LINK.sub(lambda link: f"[[{link['target'].rstrip(chr(92))}]]", text)
+        # The bar within a link divides no cells, and may have a backslash before it.
+        text = lines.WIKI_LINK.sub(lambda link: "[[" + link["target"].rstrip("\\") + "]]", text)
         text = re.sub(r"(?m)^ *\|", "", text)
     rows = spreadsheets.text_rows(text, delimiter)
     return [TableRow(row.number, [" ".join(str(cell).split()) for cell in row.cells]) for row in rows]
@@ -96,7 +110,10 @@ def _delimiter_of(line: str) -> str | None:
 
 
 def _end_of_table(source: list[str], start: int, delimiter: str) -> int:
-    """A blank line ends it, unless more rows follow, as they do when it runs on into the form's next box."""
+    """The index of the first line after the table.
+
+    A blank line ends it, unless more rows follow, as they do when it runs on into the form's next box.
+    """
     mark = "  " if delimiter == spreadsheets.ALIGNED else delimiter
     quotes = 0
     for index in range(start + 1, len(source)):
@@ -110,7 +127,10 @@ def _end_of_table(source: list[str], start: int, delimiter: str) -> int:
 
 
 def _start_of_metadata(source: list[str], header: int) -> int:
-    """An export may start with lines such as “# Exported: 2027-01-02”, which Markdown would take for headings."""
+    """The index of any lines such as “# Exported: 2027-01-02” above the header, or else of the header.
+
+    An export may start with them, and Markdown would take them for headings.
+    """
     is_metadata = all(re.match(r"#.*: ", line) or not line.strip() for line in source[:header])
     return 0 if is_metadata else header
 
@@ -164,7 +184,7 @@ def _check_header(table: Table) -> None:
 
 
 def _check_is_no_slip(heading: str, details: list[Detail | None], where: str) -> None:
-    """A column with any other heading goes into the truth, where a misspelled Population would be lost."""
+    """Refuses a heading that may be a misspelled detail, since an unknown column only goes into the truth."""
     plain = _plain(heading)
     for detail in ("population", "terrain", "resources"):
         if detail not in details and (names.slips(plain, detail) <= 1 or detail in plain.split()):
@@ -240,7 +260,7 @@ def _read_row(table: Table, row: TableRow, name_column: int, name: str) -> Entry
 
 
 def as_lines(table: Table) -> list[TextLine]:
-    """A table within one place's notes, such as an infobox or a list of its people."""
+    """The rows, as lines, of a table within one place's notes, such as an infobox or a list of its people."""
     headings = table.header.cells
     if len(table.rows) == 1 and any(map(detail_of, headings[1:])) and not name_columns(table.header):
         [row] = table.rows
@@ -249,7 +269,9 @@ def as_lines(table: Table) -> list[TextLine]:
     for row in (table.header, *table.rows):
         filled = [cell for cell in row.cells if cell]
         is_the_header = row is table.header and not any(re.search(r"\d", cell) for cell in filled)
-        if filled and not (is_the_header and not words.label_of(filled[0])):
-            text = f"{filled[0].rstrip(':')}: {' · '.join(filled[1:])}" if len(filled) > 1 else filled[0]
-            found.append(TextLine(row.number, text))
+        if not filled or (is_the_header and not words.label_of(filled[0])):
+            continue
+        first, *values = filled
+        text = f"{first.rstrip(':')}: {' · '.join(values)}" if values else first
+        found.append(TextLine(row.number, text))
     return found

@@ -1,4 +1,4 @@
-"""The words that tell a place's name from a label, a title, or a heading over notes."""
+"""Word lists, and tests on them, that tell a place's name from a label, a title or a heading over notes."""
 
 import re
 from itertools import takewhile
@@ -132,7 +132,7 @@ def is_a_question(text: str) -> bool:
 
 
 def is_subject(text: str) -> bool:
-    """Such as “Rumors” or “Notable NPCs”. “The Inn” and “Trade Road” are names."""
+    """Whether it is a subject of notes, such as “Rumors” or “Notable NPCs”. “The Inn” and “Trade Road” are names."""
     if label_of(text) or " ".join(_words(text)) in _SUBJECTS:
         return True
     if _has_a_sure_subject(text):
@@ -149,7 +149,7 @@ def has_own_facts(subject: str) -> bool:
 
 
 def is_group(text: str) -> bool:
-    """Such as “Towns and villages” or “Points of interest”."""
+    """Whether it heads several places, as “Towns and villages” or “Points of interest” does."""
     main = _main_words(text)
     return bool(main) and all(word in _SETTLEMENTS | _SITES for word in main)
 
@@ -160,7 +160,7 @@ def is_group_of_settlements(text: str) -> bool:
 
 
 def is_group_within_a_place(text: str) -> bool:
-    """Such as “Notable locations”, which a town's notes have more often than a region's."""
+    """Whether it is a group such as “Notable locations”, which a town's notes have more often than a region's."""
     found = set(_words(text))
     is_of_sites = bool(found & {"notable", "interest", "buildings"}) and not found & _SETTLEMENTS
     return is_group(text) and (is_of_sites or bool(found & {"nearby", "neighboring", "neighbouring"}))
@@ -177,9 +177,10 @@ def names_a_document(text: str) -> bool:
 
 
 def _noun(text: str) -> str:
-    """“town”, from “market town, walled”. That of “village elder” is not “village”."""
+    """The main noun, such as “town” in “market town, walled”. That of “village elder” is not “village”."""
     before_any_aside = re.split(r"[,;/]| (?:of|on|in|by) ", text)[0]
-    return "".join(_words(before_any_aside)[-1:])
+    words = _words(before_any_aside)
+    return words[-1] if words else ""
 
 
 def is_part_of_a_town(text: str) -> bool:
@@ -203,4 +204,5 @@ def is_a_sentence(text: str) -> bool:
     words = text.split()
     if len(text) > names.MAX_NAME or len(words) > _MOST_WORDS or any(word in _VERBS for word in words):
         return True
+    # A stop after a word, as in “A town. Walled”, or at the very end.
     return bool(re.search(r" \w{3,}[.!?] |[.!?…][\"”']?$", text))

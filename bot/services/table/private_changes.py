@@ -1,4 +1,4 @@
-"""A sheet's numbers as the table knows them, which is without the changes that were made in private.
+"""Gives a sheet's numbers as the other players know them, without the changes that were made in private.
 
 An item or a spell is a row with an audience of its own. A number has none, so the journal is asked who heard of each
 change to it.
@@ -8,17 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, func, or_, select, type_coerce
+from sqlalchemy import func, select
 
 from bot.services.spine.context import Context, R
-from bot.store.history import changes
+from bot.store.history import changes, edit_filter
 from bot.store.history.bulk_edits import batches
 from bot.store.models.audiences import GMS, PUBLIC
 from bot.store.models.base import Row
 from bot.store.models.items import Item
 from bot.store.models.journal import Change, Entry, EventRow
 
-_FOOTPRINT = type_coerce(Entry.footprint, Text)
 # A card that changes a number shows its new value. For these it shows only the amount that was added.
 _TOLD_AS_AN_AMOUNT = {"points"}
 
@@ -43,7 +42,10 @@ def gear_as_the_table_knows(ctx: Context, gear: Sequence[Item]) -> list[Item]:
 
 
 def _take_back(copy: Row, change: Change, field: str) -> None:
-    """A mapping's field is named as in `skills.Climb`, and was None if the mapping lacked it."""
+    """Reverse the change to one field of the copy.
+
+    A mapping's field is named as in `skills.Climb`, and was None if the mapping lacked it.
+    """
     column, _, key = field.partition(".")
     before = (change.before or {})[field]
     if field in _TOLD_AS_AN_AMOUNT:
@@ -64,33 +66,25 @@ def _with_value(mapping: Mapping[str, Any], key: str, value: Any) -> dict[str, A
 def _changes_newest_first(ctx: Context, rows: Sequence[Row], columns: Sequence[str]) -> Iterator[tuple[Change, bool]]:
     """The standing edits of these rows that may touch the columns, and whether each was made in the open.
 
-    They go back only as far as the first private one. Most entries are public, so without one little is read.
+    There are none unless one was private. Most entries are public, so that is asked first, of the private ones alone.
     """
     if not rows:
         return
     ours = ctx.campaign.id
-    tests = (Entry.campaign_id == ours, Entry.undone_by.is_(None), *_may_touch(rows, columns))
+    ids = {row.id for row in rows}
+    tests = (Entry.campaign_id == ours, Entry.undone_by.is_(None), edit_filter.edits(ctx.session, sorted(ids), columns))
     private = select(EventRow.entry).where(EventRow.campaign_id == ours, EventRow.audience != PUBLIC)
-    first = ctx.session.scalar(select(func.min(Entry.number)).where(*tests, Entry.number.in_(private)))
-    if first is None:
+    if not ctx.session.scalar(select(func.count()).select_from(Entry).where(*tests, Entry.number.in_(private))):
         return
-    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(*tests, Entry.number >= first)
+    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(*tests)
     entries = [each for each in ctx.session.execute(query) if not (each.undid or each.redid)]
     # An entry that a close has brought back has a later place in the order of play than its number gives it.
     entries.sort(key=lambda each: each.footprint.place or (each.number, 0), reverse=True)
     public = _public_entries(ctx, [each.number for each in entries])
-    ids = {row.id for row in rows}
     for entry in entries:
         for change in entry.footprint.changes:
             if change.row in ids and change.before and change.after:
                 yield change, entry.number in public
-
-
-def _may_touch(rows: Sequence[Row], columns: Sequence[str]) -> Iterator[ColumnElement[bool]]:
-    """Tests on an entry's stored JSON that spare parsing most of the journal. One migration wrote it with spaces."""
-    yield or_(*(_FOOTPRINT.contains(f'"{column}') for column in columns))
-    any_id = "|".join(str(row.id) for row in rows)
-    yield _FOOTPRINT.regexp_match(f'"row": ?({any_id}),')
 
 
 def _public_entries(ctx: Context, numbers: Sequence[int]) -> set[int]:

@@ -1,1 +1,1 @@
-"""What each action changed, and taking it back."""
+"""The journal: recording what each action changed, reading it in order, and undoing it."""

@@ -1,4 +1,4 @@
-"""Changes to many rows that the journal does not see, gathered first so that writing them is quick."""
+"""Bulk updates that the journal does not record. They are gathered first, so that writing them is quick."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,33 +15,38 @@ _BATCH = 500
 
 
 def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
-    """Few enough at a time for one statement's parameters, and for one turn on the event loop."""
+    """The values in slices, each short enough for one statement's parameters and one turn on the event loop."""
     return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
 
 
 class Rewrites:
-    """New values for columns of one campaign's rows. Rows that a session has loaded keep their old ones."""
+    """Pending updates to one campaign's rows, written in bulk. Rows that a session has loaded keep their old ones."""
 
     def __init__(self, campaign_id: int) -> None:
         self._campaign_id = campaign_id
         self._rows: dict[tuple[type[Owned], tuple[str, ...]], list[tuple[Any, ...]]] = defaultdict(list)
 
     def set(self, model: type[Owned], key: tuple[int, ...], **values: Any) -> None:
-        """`key` is the rest of the row's primary key. JSON is dumped now, since that is most of the work."""
-        types = (model.__table__.c[name].type for name in values)
-        dumped = (
-            adapter(kind.shape).dump_json(value).decode() if isinstance(kind, Json) else value
-            for kind, value in zip(types, values.values(), strict=True)
-        )
-        self._rows[model, tuple(values)].append((self._campaign_id, *key, *dumped))
+        """Note new values for the row whose primary key, after the campaign, is `key`."""
+        row: list[Any] = [self._campaign_id, *key]
+        for name, value in values.items():
+            kind = model.__table__.c[name].type
+            if isinstance(kind, Json):
+                # Dumping is most of the work, so it is done now and not under the write lock.
+                row.append(adapter(kind.shape).dump_json(value).decode())
+            else:
+                row.append(value)
+        self._rows[model, tuple(values)].append(tuple(row))
 
     def write(self, session: Session) -> None:
         for (model, names), rows in self._rows.items():
             table = model.metadata.tables[model.__tablename__]
-            found = {f"old_{column.key}": column for column in table.primary_key}
-            new = {
-                name: bindparam(name, type_=Text if isinstance(table.c[name].type, Json) else None) for name in names
-            }
-            statement = update(table).where(*(column == bindparam(key) for key, column in found.items())).values(new)
+            keys = {f"old_{column.key}": column for column in table.primary_key}
+            new: dict[str, Any] = {}
+            for name in names:
+                is_dumped = isinstance(table.c[name].type, Json)
+                new[name] = bindparam(name, type_=Text if is_dumped else None)
+            is_the_row = [column == bindparam(key) for key, column in keys.items()]
+            statement = update(table).where(*is_the_row).values(new)
             for batch in batches(rows):
-                session.execute(statement, [dict(zip((*found, *names), row, strict=True)) for row in batch])
+                session.execute(statement, [dict(zip((*keys, *names), row, strict=True)) for row in batch])

@@ -1,12 +1,12 @@
-"""Whether a later entry rests on the ones that an undo moves."""
+"""Decides whether a later entry depends on those that an undo takes out or brings back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.store.history import changes, signs
-from bot.store.models.journal import Change, Footprint, Need
+from bot.store.history import changes
+from bot.store.models.journal import Change, Footprint, Need, Overflow
 from bot.store.tables import OWNED
 
 
@@ -16,15 +16,19 @@ def _violated(need: Need, value: Any) -> bool:
 
 @dataclass
 class UndoScope:
-    """What is about to move: fields with the values that they will have, rows that come or go, and claims."""
+    """The rows, fields and claims that an undo changes."""
 
+    # By row and field, the value that it will have.
     fields: dict[tuple[int, str], Any] = field(default_factory=dict)
+    # The rows that are made or deleted, those that are edited, and those that any of them will refer to.
     rows: set[int] = field(default_factory=set)
     edited: set[int] = field(default_factory=set)
     pointed_at: set[int] = field(default_factory=set)
+    # Each with its table.
     claims: set[tuple[str, str]] = field(default_factory=set)
 
     def add(self, footprint: Footprint, forward: bool) -> None:
+        """Take in an entry that is brought back, if `forward`, or else one that is taken out."""
         for change in footprint.changes:
             self.claims.update((change.table, claim) for claim in change.claims)
             # A row can only come back, or point somewhere again, if what it points at is still there.
@@ -37,7 +41,7 @@ class UndoScope:
                 self.fields.setdefault((change.row, name), value)
 
     def settled(self, shared: Sequence[Change]) -> "UndoScope":
-        """What still moves once these have only passed from one entry to another."""
+        """The scope without these shared changes, which have only passed from one entry to another."""
         if not shared:
             return self
         rest = deepcopy(self)
@@ -51,29 +55,30 @@ class UndoScope:
                     rest.fields.pop((change.row, name), None)
         return rest
 
-    def telltales(self) -> list[signs.Sign]:
-        """Any entry that this supports shows one of these."""
-        rows = self.rows | self.edited | self.pointed_at
-        return [
-            *([signs.of_rows(rows)] if rows else []),
-            *([signs.of_using(self.rows)] if self.rows else []),
-            *([signs.ANY_CLAIM] if self.claims else []),
-        ]
-
     def supports(self, later: Footprint) -> bool:
-        if self.rows.intersection(later.uses):
+        """Whether the later entry depends on anything in this scope, and so cannot stand without it."""
+        if not self.rows.isdisjoint(later.uses):
             return True
         for need in later.needs:
             if (need.row, need.field) in self.fields and _violated(need, self.fields[need.row, need.field]):
                 return True
-        moving: Collection[tuple[int, str]] = self.fields
-        if later.overflows:
-            moving = self.fields.keys() - {(each.row, each.field) for each in later.overflows}
-        return any(
-            change.row in self.rows
-            or (change.after is None and (change.row in self.edited or change.row in self.pointed_at))
-            or any((change.row, name) in moving and name not in change.added for name in change.after or ())
-            or any((change.table, claim) in self.claims for claim in change.claims)
-            for change in later.changes
-            if not change.inherited
-        )
+        own_changes = (change for change in later.changes if not change.inherited)
+        return any(self._conflicts_with(change, later.overflows) for change in own_changes)
+
+    def _conflicts_with(self, change: Change, overflows: Sequence[Overflow]) -> bool:
+        if change.row in self.rows:
+            return True
+        for claim in change.claims:
+            if (change.table, claim) in self.claims:
+                return True
+        if change.after is None:
+            return change.row in self.edited or change.row in self.pointed_at
+        for name in change.after:
+            if (change.row, name) in self.fields and not _is_addition(change, name, overflows):
+                return True
+        return False
+
+
+def _is_addition(change: Change, name: str, overflows: Sequence[Overflow]) -> bool:
+    """Whether the change added to the field, perhaps as far as its cap, and did not overwrite it."""
+    return name in change.added or any(each.row == change.row and each.field == name for each in overflows)

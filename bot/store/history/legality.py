@@ -1,4 +1,4 @@
-"""Whether sheets and totals stay legal when the journal is played without some of its entries."""
+"""Checks that sheets and totals stay legal when the journal is played without some of its entries."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -28,15 +28,31 @@ def _values(session: Session, campaign: Campaign, model: type[Row]) -> dict[int,
     typed = [(each.key, adapter(shapes(model)[each.key])) for each in columns if isinstance(each.type, TypeDecorator)]
     rows = {}
     for row, *stored in session.execute(select(model.id, *columns).where(model.campaign_id == campaign.id)):
-        values = rows[row] = dict(zip(names, stored, strict=True))
+        values = dict(zip(names, stored, strict=True))
+        rows[row] = values
         for name, shape in typed:
             values[name] = shape.dump_python(values[name], mode="json")
     return rows
 
 
+def with_key(mapping: Values, key: str, value: object) -> Values:
+    """A copy of the mapping with this key set. The journal gives None for a key that is missing."""
+    changed = {**mapping, key: value}
+    return {name: each for name, each in changed.items() if each is not None}
+
+
+def _edited(row: Values, fields: Values) -> Values:
+    """A copy of the row with these fields set. One key of a mapping is named as in `skills.Climb`."""
+    edited = dict(row)
+    for path, value in fields.items():
+        name, _, key = path.partition(".")
+        edited[name] = with_key(edited[name], key, value) if key else value
+    return edited
+
+
 @dataclass
 class Sheets:
-    """Every row that a rule binds, at one point in the journal.
+    """An in-memory copy of every row that a rule binds, on which entries are played forwards and backwards.
 
     Fields alone cannot show that a purchase needs either of two rungs, or that a burn counted on a spent die. So the
     journal is played twice, as it stands and as it would, and an entry that is only legal the first time must go.
@@ -45,6 +61,7 @@ class Sheets:
     campaign: Campaign
     judge: Judge
     tables: dict[str, dict[int, Values]]
+    # Each change since `begin`, with the row as it was before it.
     _replaced: list[tuple[Change, Values | None]] = field(default_factory=list)
 
     @classmethod
@@ -67,12 +84,10 @@ class Sheets:
         elif change.before is None:
             rows[change.row] = change.after
         elif change.row in rows:
-            row = rows[change.row] = dict(rows[change.row])
-            for path, value in change.after.items():
-                name, _, key = path.partition(".")
-                row[name] = {k: v for k, v in {**row[name], key: value}.items() if v is not None} if key else value
+            rows[change.row] = _edited(rows[change.row], change.after)
 
     def begin(self) -> None:
+        """Mark the point that `take_back` returns to."""
         self._replaced.clear()
 
     def take_back(self) -> None:
@@ -94,31 +109,47 @@ class Sheets:
                 self.apply(changes.inverse(change))
 
     def changes_to(self, other: "Sheets") -> Iterator[Change]:
+        """The changes that would turn these rows into the other's."""
         for table, ours in self.tables.items():
             theirs = other.tables[table]
             for row in sorted(ours | theirs):
-                if ours.get(row) != theirs.get(row) and (
-                    change := changes.between(table, row, ours.get(row), theirs.get(row))
-                ):
+                if ours.get(row) == theirs.get(row):
+                    continue
+                change = changes.between(table, row, ours.get(row), theirs.get(row))
+                if change:
                     yield change
 
     def touched(self, footprint: Footprint) -> Iterator[tuple[int, tuple[str, ...]]]:
         """Each character whose sheet an entry changed, with the rules that bind the field."""
-        for change in (each for each in footprint.changes if each.table in self.tables):
+        for change in footprint.changes:
+            if change.table not in self.tables:
+                continue
             fields = change.after or change.before or {}
             who = (self.row(change) or fields).get("character_id", change.row)
             if bound_by := OWNED[change.table].declared.bound_by:
-                yield from ((who, bound_by.get(path.partition(".")[0], ())) for path in fields)
+                for path in fields:
+                    yield who, bound_by.get(path.partition(".")[0], ())
 
     def broken(self, footprint: Footprint) -> set[tuple[int, str]]:
         """The rules that an entry's changes are held to and that do not hold, each with its character or row."""
-        binding = {(who, rule) for who, rules in self.touched(footprint) for rule in rules}
-        characters = {who for who, _ in binding if who in self.tables["characters"]}
-        failing = {(who, rule) for who in characters for rule, holds in self._judge(who).items() if not holds}
-        return (binding & failing) | {(each.row, fault) for each in footprint.changes for fault in self._faults(each)}
+        binding: dict[int, set[str]] = {}
+        for who, rules in self.touched(footprint):
+            if rules and who in self.tables["characters"]:
+                binding.setdefault(who, set()).update(rules)
+        broken = set()
+        for who, bound_by in binding.items():
+            for rule, holds in self._judge(who).items():
+                if rule in bound_by and not holds:
+                    broken.add((who, rule))
+        for change in footprint.changes:
+            for fault in self._faults(change):
+                broken.add((change.row, fault))
+        return broken
 
     def _faults(self, change: Change) -> Iterator[str]:
-        if not (row := self.row(change)):
+        """What is wrong with the changed row itself: "holds" for its model's own test, or a total out of range."""
+        row = self.row(change)
+        if not row:
             return
         model = OWNED[change.table]
         if model.declared.holds and not model.declared.holds(row):
@@ -130,9 +161,12 @@ class Sheets:
                 yield name
 
     def _judge(self, character_id: int) -> dict[str, bool]:
+        """Whether each rule for this character's sheet holds."""
         sheet = self.tables["characters"][character_id]
-        tables = (rows for table, rows in self.tables.items() if OWNED[table].declared.on_sheet)
-        belongings = [row for rows in tables for row in rows.values() if row["character_id"] == character_id]
+        belongings: list[Values] = []
+        for table, rows in self.tables.items():
+            if OWNED[table].declared.on_sheet:
+                belongings += [row for row in rows.values() if row["character_id"] == character_id]
         present = any(each["character_id"] == character_id for each in self.tables["presences"].values())
         return {
             "fate": Fate(sheet["fate_ready"], sheet["fate_most"]).is_legal,

@@ -1,4 +1,7 @@
-"""Additions that stopped at a cap, such as the blow that fells. One stands on a new past if it still gets there."""
+"""Undo's handling of additions that stopped at a cap, such as the wounds of a blow that fells.
+
+One stands after an earlier entry is undone if it is still enough to reach the cap.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,8 +13,10 @@ from bot.store.models.journal import Change, Footprint, Overflow
 
 def _total(made: Sequence[Change], overflow: Overflow) -> Change | None:
     """The change that took the total to its cap."""
-    edits = (change for change in made if change.row == overflow.row and change.before and change.after)
-    return next((change for change in edits if overflow.field in (change.after or {})), None)
+    for change in made:
+        if change.row == overflow.row and change.before and change.after and overflow.field in change.after:
+            return change
+    return None
 
 
 def is_whole(overflow: Overflow, made: Sequence[Change]) -> bool:
@@ -55,11 +60,14 @@ def fall_short(footprint: Footprint) -> bool:
 
 def record_edits(old: Footprint, new: Footprint) -> list[Change]:
     """The edits that bring the records of a standing entry into line with how it has been restated."""
+    if not old.overflows:
+        return []
     records = {overflow.record for overflow in old.overflows}
     as_made = {change.row: change.after for change in old.changes if change.row in records}
-    edits = (
-        changes.between(change.table, change.row, as_made[change.row], change.after)
-        for change in new.changes
-        if change.row in as_made
-    )
-    return [edit for edit in edits if edit]
+    edits = []
+    for change in new.changes:
+        if change.row in as_made:
+            edit = changes.between(change.table, change.row, as_made[change.row], change.after)
+            if edit:
+                edits.append(edit)
+    return edits

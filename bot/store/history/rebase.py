@@ -17,17 +17,20 @@ def added_to(change: Change, row: Values) -> Change:
     for field in change.added:
         before[field] = changes.value_in(row, field)
         total = (before[field] or 0) + changes.difference(change, field)
-        after[field] = (total or None) if field.partition(".")[0] in OWNED[change.table].declared.tallies else total
+        is_a_tally = field.partition(".")[0] in OWNED[change.table].declared.tallies
+        # A tally drops a key that has come to nothing.
+        after[field] = None if is_a_tally and not total else total
     return replace(change, before=before, after=after)
 
 
 class SharedChanges:
-    """The shared changes of entries that are going, each for the next entry that would have made it too."""
+    """Holds the shared changes of entries that are going, for the next entry that would have made each to inherit."""
 
     def __init__(self) -> None:
         self._left: dict[tuple[int, str], Change] = {}
 
     def leave(self, footprint: Footprint) -> None:
+        """Keep this entry's shared changes. A row that it made is kept under the field "", with its totals at 0."""
         shared = {(need.row, need.field) for need in footprint.needs if need.shared}
         for change in footprint.changes:
             table, row, before, after = change.table, change.row, change.before, change.after
@@ -35,35 +38,42 @@ class SharedChanges:
                 blank = after | dict.fromkeys(OWNED[table].declared.totals, 0)
                 self._left[row, ""] = replace(change, after=blank, inherited=True)
             elif before and after:
-                for field in (each for each in after if (row, each) in shared):
-                    self._left[row, field] = Change(
-                        table, row, {field: before[field]}, {field: after[field]}, inherited=True
-                    )
+                for field in after:
+                    if (row, field) in shared:
+                        old, new = {field: before[field]}, {field: after[field]}
+                        self._left[row, field] = Change(table, row, old, new, inherited=True)
 
     def rebase(self, footprint: Footprint, sheets: Sheets) -> Footprint:
         """Play an entry on the sheets, and give its footprint as it was played."""
         footprint = overflows.restated(footprint, sheets)
-        self.leave(replace(footprint, changes=tuple(each for each in footprint.changes if each.inherited)))
-        own = [each for each in footprint.changes if not each.inherited]
+        inherited = tuple(change for change in footprint.changes if change.inherited)
+        if inherited:
+            self.leave(replace(footprint, changes=inherited))
+        own = [change for change in footprint.changes if not change.inherited]
         played = []
         sheets.begin()
-        for need in (each for each in footprint.needs if each.shared):
-            left = self._left.get((need.row, need.field))
+        for need in footprint.needs:
+            left = self._left.get((need.row, need.field)) if need.shared else None
             if left and _is_lacking(left, sheets.row(left)) and not any(_overlap(left, each) for each in own):
                 played.append(left)
                 sheets.apply(left)
         for change in own:
             row = sheets.row(change)
-            played.append(added_to(change, row) if change.added and row else change)
-            sheets.apply(played[-1])
+            restated = added_to(change, row) if change.added and row else change
+            played.append(restated)
+            sheets.apply(restated)
         return replace(footprint, changes=tuple(played))
 
 
 def _is_lacking(left: Change, row: Values | None) -> bool:
+    """Whether the row is still as it was before the shared change, which for a new row means missing."""
     if left.before is None or row is None:
-        return left.before is row
+        return left.before is None and row is None
     return all(row[field] == value for field, value in left.before.items())
 
 
 def _overlap(left: Change, own: Change) -> bool:
-    return own.row == left.row and (own.before is None or bool(own.before.keys() & (left.before or {}).keys()))
+    """Whether an entry's own change makes the shared change's row, or touches its field."""
+    if own.row != left.row:
+        return False
+    return own.before is None or not own.before.keys().isdisjoint(left.before or {})

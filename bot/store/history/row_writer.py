@@ -1,4 +1,4 @@
-"""Puts rows into the state that the journal gives for them."""
+"""Applies the journal's changes to the database's rows, checking that each row is as the change expects."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +9,7 @@ from sqlalchemy import Column, inspect, select
 from sqlalchemy.orm import Session
 
 from bot.store.history.bulk_edits import batches
+from bot.store.history.legality import with_key
 from bot.store.models.base import Base, Row, adapter, shapes
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Values
@@ -28,21 +29,27 @@ def _build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> 
 
 
 def _is_as_journaled(row: Base, field: str, journaled: Any) -> bool:
-    """A value that an earlier release journaled lacks whatever fields its type has gained since."""
+    """Whether the field has the value that the journal gives for it."""
     if _current(row, field) == journaled:
         return True
+    # A value that an earlier release journaled lacks whatever fields its type has gained since.
     return "." not in field and getattr(row, field) == adapter(shapes(type(row))[field]).validate_python(journaled)
 
 
 class RowWriter:
-    """Makes changes with a few statements for them all. It holds each row that it has seen, so none need be flushed."""
+    """Applies journal changes to rows, which it loads with a few statements for them all.
+
+    It holds each row that it has seen, so none need be flushed.
+    """
 
     def __init__(self, session: Session, campaign: Campaign, expected: Iterable[Change]) -> None:
         self._session, self._campaign = session, campaign
         self._rows: dict[tuple[str, int], Base | None] = {}
         self._deleted: set[tuple[str, int]] = set()
         wanted: dict[str, set[int]] = defaultdict(set)
-        for change in (each for each in expected if each.table in OWNED):
+        for change in expected:
+            if change.table not in OWNED:
+                continue
             wanted[change.table].add(change.row)
             for _, theirs, row in _at_risk(change):
                 wanted[theirs.table.name].add(row)
@@ -65,7 +72,9 @@ class RowWriter:
 
     def put(self, change: Change) -> None:
         """Move one row to the state after the change."""
-        session, key, row = self._session, (change.table, change.row), self.get(change.table, change.row)
+        session = self._session
+        key = (change.table, change.row)
+        row = self.get(change.table, change.row)
         if (row is None) != (change.before is None):
             raise Mismatch
         if row is None:
@@ -73,21 +82,29 @@ class RowWriter:
                 # Otherwise the session would take the new row for an edit of the old one.
                 session.flush()
                 self._deleted.clear()
-            row = self._rows[key] = _build(MODELS[change.table], self._campaign.id, change.row, change.after or {})
+            row = _build(MODELS[change.table], self._campaign.id, change.row, change.after or {})
+            self._rows[key] = row
             session.add(row)
         elif change.after is None:
-            (session.expunge if inspect(row).pending else session.delete)(row)
+            if inspect(row).pending:
+                session.expunge(row)
+            else:
+                session.delete(row)
             self._rows[key] = None
             self._deleted.add(key)
         else:
             _edit(row, change.before or {}, change.after)
 
     def check_references(self, made: Iterable[Change]) -> None:
-        """An edited export's journal can leave a reference dangling, and the database says so only at the commit."""
+        """Raise Mismatch if these changes have left a reference dangling.
+
+        An edited export's journal can do that, and the database would say so only at the commit.
+        """
         missing: dict[Column[int], set[int]] = defaultdict(set)
-        for ours, theirs, row in (each for change in made for each in _at_risk(change)):
-            if self.get(theirs.table.name, row) is None:
-                missing[ours].add(row)
+        for change in made:
+            for ours, theirs, row in _at_risk(change):
+                if self.get(theirs.table.name, row) is None:
+                    missing[ours].add(row)
         for column, ids in missing.items():
             used = select(column).where(column.table.c.campaign_id == self._campaign.id).limit(1)
             if any(self._session.execute(used.where(column.in_(each))).first() for each in batches(sorted(ids))):
@@ -99,16 +116,20 @@ def _edit(row: Base, present: Values, wanted: Values) -> None:
         if not _is_as_journaled(row, field, present[field]):
             raise Mismatch
         name, _, key = field.partition(".")
-        whole = {k: v for k, v in {**getattr(row, name), key: value}.items() if v is not None} if key else value
+        whole = with_key(getattr(row, name), key, value) if key else value
         setattr(row, name, adapter(shapes(type(row))[name]).validate_python(whole))
 
 
 @cache
 def _foreign_keys(table: str) -> list[tuple[Column[int], Column[int]]]:
     """Each reference within a campaign from or to this table: its column, and the ids that it may hold."""
-    keys = (key for model in MODELS.values() for key in model.__table__.foreign_keys)
-    within = ((key.parent, key.column) for key in keys if key.parent.name != "campaign_id")
-    return [(ours, theirs) for ours, theirs in within if table in (ours.table.name, theirs.table.name)]
+    found = []
+    for model in MODELS.values():
+        for key in model.__table__.foreign_keys:
+            ours, theirs = key.parent, key.column
+            if ours.name != "campaign_id" and table in (ours.table.name, theirs.table.name):
+                found.append((ours, theirs))
+    return found
 
 
 def _at_risk(change: Change) -> Iterator[tuple[Column[int], Column[int], int]]:
@@ -122,9 +143,9 @@ def _at_risk(change: Change) -> Iterator[tuple[Column[int], Column[int], int]]:
 
 
 def _current(row: Base, field: str) -> Any:
+    """The field's present value, as the journal would have it."""
     name, _, key = field.partition(".")
-    return (
-        getattr(row, name).get(key)
-        if key
-        else adapter(shapes(type(row))[name]).dump_python(getattr(row, name), mode="json")
-    )
+    value = getattr(row, name)
+    if key:
+        return value.get(key)
+    return adapter(shapes(type(row))[name]).dump_python(value, mode="json")

@@ -22,14 +22,18 @@ from bot.store.tables import OWNED, ROWS
 
 
 class Resumption:
+    """Replays the set-aside entries after a close. `back` then has those that fitted, and `lost` the rest."""
+
     def __init__(
         self, session: Session, campaign: Campaign, judge: Judge, close: int, waiting: Sequence[EntryData]
     ) -> None:
-        self._session, self._campaign, self._close, self._waiting = session, campaign, close, waiting
+        self._session, self._campaign = session, campaign
+        self._close = close
+        self._waiting = waiting
         self._sheets = Sheets.now(session, campaign, judge)
         ids = union_all(*(select(model.id).where(model.campaign_id == campaign.id) for model in ROWS))
         self._rows: set[int] = set(session.scalars(ids))
-        self._putter = RowWriter(session, campaign, (change for each in waiting for change in each.footprint.changes))
+        self._writer = RowWriter(session, campaign, (change for each in waiting for change in each.footprint.changes))
         self._claims: dict[str, set[str]] = {}
         self._dropped = UndoScope()
         self.back: list[EntryData] = []
@@ -54,10 +58,14 @@ class Resumption:
         rewrites.write(self._session)
 
     def _fitted(self, footprint: Footprint) -> Footprint:
+        """The entry restated on the rows as they now are. Raises Mismatch if it does not fit them."""
         made = {change.row for change in footprint.changes if change.before is None}
-        if self._dropped.supports(footprint) or made & self._rows or set(footprint.uses) - self._rows - made:
+        already_there = made & self._rows
+        missing = set(footprint.uses) - self._rows - made
+        if self._dropped.supports(footprint) or already_there or missing:
             raise Mismatch
-        sheets, restated = self._sheets.copy(), []
+        sheets = self._sheets.copy()
+        restated = []
         if footprint.balances:
             footprint = treasuries.balanced(footprint, coin.sums(self._session, self._campaign.id))
         for change in footprint.changes:
@@ -73,16 +81,18 @@ class Resumption:
 
     def _is_met(self, need: Need) -> bool:
         if need.exactly is not None:
-            row = self._putter.get(need.table, need.row)
+            row = self._writer.get(need.table, need.row)
             return row is not None and changes.checksum(row, need.field) == need.exactly
         held = (rows[need.row] for rows in self._sheets.tables.values() if need.row in rows)
         return not need.at_least or all((changes.value_in(row, need.field) or 0) >= need.at_least for row in held)
 
     def _restated(self, change: Change, sheets: Sheets) -> Change:
-        found = self._putter.get(change.table, change.row)
-        row = sheets.row(change) or (changes.values_of(found) if found else None)
-        if row is None:
-            raise Mismatch
+        found = self._writer.get(change.table, change.row)
+        row = sheets.row(change)
+        if not row:
+            if found is None:
+                raise Mismatch
+            row = changes.values_of(found)
         if change.after is None:
             # Using up the last of a stack must not take with it those that the correction added.
             if row.get("quantity") != (change.before or {}).get("quantity"):
@@ -103,6 +113,7 @@ class Resumption:
         return replace(restated, before=before, after=after)
 
     def _held(self, table: str) -> set[str]:
+        """The claims that the table's rows hold, such as their names."""
         if table not in self._claims:
             model = OWNED[table]
             rows = self._session.scalars(select(model).where(model.campaign_id == self._campaign.id))
@@ -110,33 +121,39 @@ class Resumption:
         return self._claims[table]
 
     def _claims_of(self, footprint: Footprint) -> list[tuple[str, str]]:
-        keys = {(each.table, each.row) for each in footprint.changes if each.claims}
-        rows = ((table, self._putter.get(table, row)) for table, row in keys)
-        return [(table, claim) for table, row in rows if row for claim in row.claims()]
+        """The claims now held by the rows whose claims this entry changes, each with its table."""
+        claims = []
+        for table, row_id in {(each.table, each.row) for each in footprint.changes if each.claims}:
+            row = self._writer.get(table, row_id)
+            if row:
+                claims += [(table, claim) for claim in row.claims()]
+        return claims
 
     def _made(self, footprint: Footprint) -> list[Base]:
-        new = (each for each in footprint.changes if each.before is None)
-        return [row for each in new if (row := self._putter.get(each.table, each.row))]
+        rows = [self._writer.get(each.table, each.row) for each in footprint.changes if each.before is None]
+        return [row for row in rows if row]
 
     def _make(self, played: Footprint) -> None:
+        """Apply the entry's changes. If they clash with what is there, take them back and raise Mismatch."""
         held = {each.table: self._held(each.table) for each in played.changes if each.claims}
         old = self._claims_of(played)
         for change in played.changes:
-            self._putter.put(change)
+            self._writer.put(change)
         new = self._claims_of(played)
         try:
             if any(claim in held[table] for table, claim in set(new) - set(old)):
                 raise Mismatch
-            self._putter.check_references(played.changes)
+            self._writer.check_references(played.changes)
             if not all(row.fits(self._session) for row in self._made(played)):
                 raise Mismatch
         except Mismatch:
             for change in reversed(played.changes):
-                self._putter.put(changes.inverse(change))
+                self._writer.put(changes.inverse(change))
             raise
         for table, claim in old:
             held[table].discard(claim)
         for table, claim in new:
             held[table].add(claim)
         self._sheets.play(played)
+        # The rows that it made come into the set, and those that it deleted leave it.
         self._rows ^= {each.row for each in played.changes if each.before is None or each.after is None}

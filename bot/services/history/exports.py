@@ -1,11 +1,11 @@
-"""A campaign as one JSON document. It holds nothing that ties it to a server, so it can be imported into any.
+"""Writes a campaign, or one player's part of it, as a JSON document.
 
-It is written a batch at a time, straight from the stored values, so a long campaign takes no more memory.
+That holds nothing that ties it to a server, so it can be imported into any. It is written a batch at a time, straight
+from the stored values, so a long campaign takes no more memory.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from operator import call
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from pydantic_core import from_json, to_json
@@ -26,14 +26,16 @@ TABLES = {
 }
 # Few enough that a read on the event loop does not hold it up.
 _BATCH = 200
-_TIED = {f'"{field}"' for model in TABLES.values() for field in local(model)}
 
 
 class Export(ViewModel):
+    """An export that has been written, with the name for its file."""
+
     name: str
 
 
 def exported(model: type[Base]) -> dict[str, Any]:
+    """The columns that an export has, each with its Python type."""
     return {name: shape for name, shape in shapes(model).items() if name not in local(model)}
 
 
@@ -50,9 +52,7 @@ def _as_stored(text: str | None) -> bytes:
 
 
 def _portable(footprint: str) -> bytes:
-    """Without whatever ties it to one server. Most name no such field, and need not be parsed."""
-    if not any(field in footprint for field in _TIED):
-        return footprint.encode()
+    """The footprint without the fields that tie it to one server."""
     parsed = from_json(footprint)
     for change in parsed["changes"]:
         for values in filter(None, (change["before"], change["after"])):
@@ -61,30 +61,42 @@ def _portable(footprint: str) -> bytes:
     return to_json(parsed)
 
 
+def _writer(model: type[Owned], name: str) -> Callable[[Any], bytes]:
+    """The function that turns a column's value into JSON."""
+    if name == "footprint":
+        return _portable
+    if isinstance(model.__table__.c[name].type, Json):
+        return _as_stored
+    return to_json
+
+
 class _Query:
-    """A campaign's rows in order. JSON that was checked when it was stored goes out as it is."""
+    """Reads a table's rows in order, as JSON. JSON that was checked when it was stored goes out as it is."""
 
     def __init__(self, ctx: Context, model: type[Owned], without: Collection[str] = ()) -> None:
-        table, names = model.__table__, [name for name in exported(model) if name not in without]
-        self._session, self.key = ctx.session, list(table.primary_key)[1]
+        table = model.__table__
+        names = [name for name in exported(model) if name not in without]
+        self._session = ctx.session
+        # The id, or an entry's number. The first part of every primary key is the campaign.
+        self.key = list(table.primary_key)[1]
         self._template = b",".join(to_json(name) + b":%b" for name in names)
-        self._writers: list[Callable[[Any], bytes]] = [
-            _portable if name == "footprint" else _as_stored if isinstance(table.c[name].type, Json) else to_json
-            for name in names
-        ]
+        self._writers = [_writer(model, name) for name in names]
         columns = select(self.key, *(_column(model, name) for name in names))
         self.all = columns.where(table.c.campaign_id == ctx.campaign.id).order_by(*table.primary_key)
 
     def fields(self, query: Select[Any], **given: int) -> Iterator[tuple[int, bytes]]:
         """Each row's key, and what goes between its braces."""
         for row in self._session.execute(query, given).all():
-            yield row[0], self._template % tuple(map(call, self._writers, row[1:]))
+            values: Sequence[Any] = row[1:]
+            written = [write(value) for write, value in zip(self._writers, values, strict=True)]
+            yield row[0], self._template % tuple(written)
 
 
 def _rows(
     ctx: Context, model: type[Row], *tests: ColumnElement[bool], without: Collection[str] = ()
 ) -> Iterator[bytes]:
-    query, after = _Query(ctx, model, without), -1
+    query = _Query(ctx, model, without)
+    after = -1
     batch = query.all.where(query.key > bindparam("after"), *tests).limit(_BATCH)
     while rows := list(query.fields(batch, after=after)):
         ctx.caller.progress.report(f"Saving the {model.__tablename__.replace('_', ' ')}")
@@ -93,10 +105,10 @@ def _rows(
 
 
 def _journal(ctx: Context) -> Iterator[bytes]:
-    entries, events = _Query(ctx, Entry), _Query(ctx, EventRow, without=["entry", "position"])
-    some_entries, some_events = (
-        each.all.where(each.key.between(bindparam("low"), bindparam("high"))) for each in (entries, events)
-    )
+    entries = _Query(ctx, Entry)
+    events = _Query(ctx, EventRow, without=["entry", "position"])
+    some_entries = entries.all.where(entries.key.between(bindparam("low"), bindparam("high")))
+    some_events = events.all.where(events.key.between(bindparam("low"), bindparam("high")))
     for low in range(1, ctx.campaign.last_entry + 1, _BATCH):
         ctx.caller.progress.report("Saving the log", low - 1, ctx.campaign.last_entry)
         told = defaultdict(list)
@@ -108,7 +120,10 @@ def _journal(ctx: Context) -> Iterator[bytes]:
 
 def _write_list(out: IO[bytes], items: Iterable[bytes]) -> None:
     out.write(b"[")
-    out.writelines(b"," * bool(number) + item for number, item in enumerate(items))
+    for number, item in enumerate(items):
+        if number:
+            out.write(b",")
+        out.write(item)
     out.write(b"]")
 
 
@@ -117,7 +132,9 @@ def _write(ctx: Context, out: IO[bytes], kind: str, rows: dict[str, Iterator[byt
     head = {"format": kind, "version": formats.CURRENT, "name": campaign.name, "system": campaign.system}
     out.write(to_json(head | {"settings": campaign.settings}).removesuffix(b"}") + b',"rows":{')
     for number, (name, items) in enumerate(rows.items()):
-        out.write(b"," * bool(number) + to_json(name) + b":")
+        if number:
+            out.write(b",")
+        out.write(to_json(name) + b":")
         _write_list(out, items)
     out.write(b'},"journal":')
     _write_list(out, journal)
@@ -126,17 +143,19 @@ def _write(ctx: Context, out: IO[bytes], kind: str, rows: dict[str, Iterator[byt
 
 
 def everything(ctx: Context, out: IO[bytes]) -> Export:
+    """Write the whole campaign, without asking who wants it."""
     _write(ctx, out, FORMAT, {name: _rows(ctx, model) for name, model in TABLES.items()}, _journal(ctx))
     return Export(ctx.campaign.name)
 
 
 def campaign(ctx: Context, out: IO[bytes]) -> Export:
+    """Write the whole campaign, for a GM."""
     ctx.need_gm("export all of it, secrets included. /privacy export gives you your own part")
     return everything(ctx, out)
 
 
 def _is_theirs(ctx: Context, model: type[Row]) -> ColumnElement[bool]:
-    """A row is whoever's its owner is."""
+    """The test for the caller's own rows, which follows each row's owner up to a member."""
     owner = tables.metadata.tables[model.__tablename__].c[model.declared.owner]
     if model is Member:
         return owner == ctx.member_id
@@ -151,10 +170,11 @@ def _their_journal(ctx: Context) -> Iterator[bytes]:
 
 
 def own_part(ctx: Context, out: IO[bytes]) -> Export:
-    """The caller's characters, and the log as they can read it. Changes are the GM's, and are left out."""
+    """Write the caller's characters, and the log as they can read it. Changes are the GM's, and are left out."""
     rows: dict[str, Iterator[bytes]] = {}
     for model in (each for each in ROWS if each.declared.seen_by == "player"):
-        if ctx.query(model, theirs := _is_theirs(ctx, model), newest=1):
+        theirs = _is_theirs(ctx, model)
+        if ctx.query(model, theirs, newest=1):
             rows[model.__tablename__] = _rows(ctx, model, theirs, without=model.declared.withheld)
     _write(ctx, out, PLAYER_FORMAT, rows, _their_journal(ctx))
     return Export(f"{ctx.campaign.name} my part")

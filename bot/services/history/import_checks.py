@@ -1,6 +1,7 @@
-"""What an export's rows and journal must be like. Each is looked at once, and is then ready to be stored."""
+"""Validates an export's rows and journal entries, in one pass that leaves each ready to be stored."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
@@ -16,8 +17,8 @@ from bot.services.history.exports import TABLES, exported
 from bot.services.parsing import time_zones
 from bot.services.spine.view_models import KINDS, is_known, up_to_date
 from bot.store import tables
-from bot.store.formats.spool import Spool
-from bot.store.models.base import Json, Name, Number, adapter
+from bot.store.formats.spool import Kept, Spool
+from bot.store.models.base import Json, Name, Number, UtcDateTime, adapter
 from bot.store.models.campaigns import Changed, System
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change, Stored, Values
@@ -40,29 +41,70 @@ class _Told(TypedDict):
     event: Stored
 
 
+@dataclass(frozen=True)
+class ReadyRows:
+    """The checked rows, on disk. Each item is a list: one row of a table, or an entry and its events."""
+
+    _items: Kept
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def batches(self, size: int) -> Iterator[list[Any]]:
+        """The items, in batches of about this many bytes."""
+        for batch in self._items.batches(size):
+            yield [_with_moments(item) for item in batch]
+
+
+@cache
+def _moment_columns(table: str) -> list[str]:
+    return [each.name for each in tables.metadata.tables[table].columns if isinstance(each.type, UtcDateTime)]
+
+
+def _with_moments(item: Iterable[Ready]) -> list[Ready]:
+    """The rows with their moments as datetimes again, since on disk those are text."""
+    rows = []
+    for table, row in item:
+        for name in _moment_columns(table):
+            if row.get(name) is not None:
+                row[name] = datetime.fromisoformat(row[name])
+        rows.append((table, row))
+    return rows
+
+
 def damaged(why: str) -> Refusal:
     return Refusal(f"That export is damaged, so nothing was imported: {why[:300]}.")
 
 
 def misshapen(error: ValidationError, *within: object) -> Refusal:
+    """The refusal for a value of the wrong shape. `within` is the path to that value in the file."""
     if error.error_count() > _MOST_FAULTS:
-        return damaged(f"at {'.'.join(map(str, within)) or 'its top'}, there are {error.error_count():,} faults")
+        return damaged(f"at {_dotted(within) or 'its top'}, there are {error.error_count():,} faults")
     first = error.errors(include_input=False)[0]
+    place = _dotted([*within, *first["loc"]]) or "one place"
     why = "the text holds a NUL character" if "\\x00" in first["msg"] else first["msg"].lower()
-    return damaged(f"at {'.'.join(map(str, (*within, *first['loc']))) or 'one place'}, {why}")
+    return damaged(f"at {place}, {why}")
+
+
+def _dotted(path: Iterable[object]) -> str:
+    return ".".join(map(str, path))
 
 
 def _failing_fast(schema: Any) -> Any:
+    """A copy of a pydantic core schema, with `fail_fast` set on every list, tuple and mapping in it."""
     if type(schema) is list:
-        return list(map(_failing_fast, schema))
+        return [_failing_fast(each) for each in schema]
     if type(schema) is not dict:
         return schema
-    fast = {"fail_fast": True} if schema.get("type") in ("list", "tuple", "dict") else {}
-    return {key: value if key == "default" else _failing_fast(value) for key, value in schema.items()} | fast
+    # A default is a value, and not a schema.
+    copy = {key: value if key == "default" else _failing_fast(value) for key, value in schema.items()}
+    if schema.get("type") in ("list", "tuple", "dict"):
+        copy["fail_fast"] = True
+    return copy
 
 
 def _quick_validator(shape: Any) -> SchemaValidator:
-    """It stops at the first bad item of any list or mapping, since each fault that it notes takes memory."""
+    """A validator that stops at the first bad item of a list or mapping, since each fault noted takes memory."""
     return SchemaValidator(_failing_fast(TypeAdapter(shape).core_schema))
 
 
@@ -107,12 +149,12 @@ def check_settings(changed: Changed) -> None:
 
 
 def _is_storable(value: object) -> bool:
-    """A moment near either end of the calendar overflows when it is moved to UTC."""
+    """False for a moment near either end of the calendar, which overflows when it is moved to UTC."""
     return not isinstance(value, datetime) or 1970 < value.year < 9000
 
 
 class Checker:
-    """Takes the rows and then the journal. What it has to remember of them is kept on disk."""
+    """Validates an export's rows and then its journal. What it has to remember of them is kept on disk."""
 
     def __init__(self, system: System, spool: Spool) -> None:
         self.last_id = 0
@@ -130,12 +172,14 @@ class Checker:
         self._roles: set[str] | None = None
 
     def rows(self, rows: Mapping[str, Iterable[Any]]) -> Iterator[list[Ready]]:
-        """Parents come first, so that the rows can be stored in this order and committed at any point."""
+        """Check each row. Parents come first, so the rows can be stored in this order and committed at any point."""
         for table in (each for each in tables.PARENTS_FIRST if each.name in TABLES):
             links = tables.links(table)
             for row in _shaped(table.name, rows[table.name], "rows", table.name):
-                for link in (each.name for each in links if row[each.name] is not None):
-                    self.links[table.name, row["id"], link], row[link] = row[link], None
+                for link in links:
+                    if row[link.name] is not None:
+                        self.links[table.name, row["id"], link.name] = row[link.name]
+                        row[link.name] = None
                 if problem := next(self._row_problems(table, row), None):
                     raise damaged(problem)
                 self.last_id = max(self.last_id, row["id"])
@@ -175,6 +219,7 @@ class Checker:
                 yield _LACKS_A_ROLE
 
     def journal(self, journal: Iterable[Any]) -> Iterator[list[Ready]]:
+        """Check each entry, and give it with its events."""
         for number, entry in enumerate(_shaped("entries", journal, "journal"), 1):
             try:
                 problem = next(self._entry_problems(number, entry), None)
@@ -194,7 +239,8 @@ class Checker:
         if entry["number"] != number or not has_author or not _is_storable(entry["at"]):
             yield f"entry {number} of the journal is missing, or has no author or date"
         for told in entry["events"]:
-            if not is_known(event := told["event"]):
+            event = told["event"]
+            if not is_known(event):
                 yield f"entry {number} has an event that this release does not know"
             told["event"] = validator(KINDS[event.kind]).validate_python(up_to_date(event)).store()
         if not all(map(_make_sound, entry["footprint"].changes)):
@@ -210,30 +256,34 @@ def _roles(wages: Iterable[Wage]) -> set[str]:
 
 
 def _make_sound(change: Change) -> bool:
-    """Undo writes these values back, so they are read as the rows are, and kept as read. False if one cannot be."""
-    partial = change.before is not None and change.after is not None
+    """Validate a change's values in place, as a row's are, since undo writes them back. False if one is unsound."""
+    is_an_edit = change.before is not None and change.after is not None
     model = TABLES.get(change.table)
-    if change.table == "campaigns" and partial:
+    if change.table == "campaigns" and is_an_edit:
         columns = {"name": Name, "settings": Changed}
     elif model and model.journaled and (change.before or change.after):
         columns = {name: shape for name, shape in _columns(change.table).items() if name != "id"}
     else:
         return False
     sides = [each for each in (change.before, change.after) if each is not None]
-    for values in sides:
-        if values.keys() != (sides[-1] if partial else columns).keys():
+    # Both sides of an edit have the same fields, and a row that is made or deleted has them all.
+    expected = sides[-1].keys() if is_an_edit else columns.keys()
+    return all(values.keys() == expected and _make_values_sound(values, columns) for values in sides)
+
+
+def _make_values_sound(values: Values, columns: Mapping[str, Any]) -> bool:
+    for field, value in values.items():
+        # One key of a mapping is named as in `skills.Climb`, and is None where the mapping lacks it.
+        name, dot, key = field.partition(".")
+        if name not in columns:
             return False
-        for field, value in values.items():
-            name, dot, key = field.partition(".")
-            if name not in columns:
-                return False
-            if dot and value is None:
-                continue
-            whole = validator(columns[name]).validate_python({key: value} if dot else value)
-            if name == "settings":
-                check_settings(whole)
-            if not _is_storable(whole):
-                return False
-            tidy = adapter(columns[name]).dump_python(whole, mode="json")
-            values[field] = tidy[key] if dot else tidy
+        if dot and value is None:
+            continue
+        whole = validator(columns[name]).validate_python({key: value} if dot else value)
+        if name == "settings":
+            check_settings(whole)
+        if not _is_storable(whole):
+            return False
+        tidy = adapter(columns[name]).dump_python(whole, mode="json")
+        values[field] = tidy[key] if dot else tidy
     return True

@@ -1,7 +1,6 @@
-"""Reading an export back. The whole of it is checked, and set aside on disk, before anything is written."""
+"""Parses, upgrades and validates an uploaded export into temporary storage, before any of it is imported."""
 
 import sqlite3
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -14,7 +13,15 @@ from pydantic_core import PydanticKnownError, SchemaValidator
 
 from bot.services.history import parts
 from bot.services.history.exports import FORMAT, PLAYER_FORMAT, TABLES
-from bot.services.history.import_checks import Checker, check_settings, damaged, exactly, misshapen, validator
+from bot.services.history.import_checks import (
+    Checker,
+    ReadyRows,
+    check_settings,
+    damaged,
+    exactly,
+    misshapen,
+    validator,
+)
 from bot.services.parsing import json_stream
 from bot.services.spine.progress import WorkProgress
 from bot.store import formats
@@ -32,15 +39,16 @@ class _Label(BaseModel):
 
 @dataclass(frozen=True)
 class Checked:
-    """A file that is whole and consistent. Closing it frees the disk that it takes."""
+    """An export that has passed every check, and is ready to import. Closing it frees the disk that it takes."""
 
     name: str
     system: System
     settings: Changed
     entries: int
     last_id: int
-    # Lists of `Ready` rows, in an order in which they can be stored.
-    rows: Kept
+    # In an order in which they can be stored.
+    rows: ReadyRows
+    # As the `Checker` has them.
     links: Mapping[tuple[str, int, str], int]
     players: Mapping[int, str]
     _spool: Spool
@@ -76,15 +84,17 @@ def _no_export(place: tuple[int, int] | None = None) -> Refusal:
 
 
 def _is_long(path: json_stream.Path) -> bool:
+    """True for the journal, and for each table under `rows`."""
     return path == ("journal",) or path[:-1] == ("rows",)
 
 
 def _objects(items: Iterable[Any]) -> Iterator[Any]:
-    """Up to the first that is no object. It will be refused there, so millions more need not be set aside."""
+    """The items up to the first that is no object. It will be refused there, so the rest are read but not kept."""
+    is_sound = True
     for item in items:
-        yield item
-        if not isinstance(item, dict):
-            deque(items, 0)
+        if is_sound:
+            yield item
+            is_sound = isinstance(item, dict)
 
 
 def _parse(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) -> formats.Document:
@@ -135,15 +145,26 @@ def _check(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) ->
         check_settings(file["settings"])
     except ValidationError as error:
         raise misshapen(error) from None
-    checker, rows, entries = Checker(file["system"], spool), file["rows"], len(file["journal"])
-    checking = chain(checker.rows(rows), checker.journal(file["journal"]))
-    ready = spool.keep(progress.through("Checking the export", checking, sum(map(len, rows.values())) + entries))
-    head = names.name(file["name"]), file["system"], file["settings"]
-    return Checked(*head, entries, checker.last_id, ready, checker.links, checker.players, spool)
+    rows, journal = file["rows"], file["journal"]
+    checker = Checker(file["system"], spool)
+    checking = chain(checker.rows(rows), checker.journal(journal))
+    total = sum(map(len, rows.values())) + len(journal)
+    ready = spool.keep(progress.through("Checking the export", checking, total))
+    return Checked(
+        name=names.name(file["name"]),
+        system=file["system"],
+        settings=file["settings"],
+        entries=len(journal),
+        last_id=checker.last_id,
+        rows=ReadyRows(ready),
+        links=checker.links,
+        players=checker.players,
+        _spool=spool,
+    )
 
 
 def check(files: Sequence[parts.File], progress: WorkProgress) -> Checked:
-    """One export, or all the parts of one. Slow for a long campaign, so call it off the event loop."""
+    """Read one export, or all the parts of one. Slow for a long campaign, so call it off the event loop."""
     with ExitStack() as on_failure:
         spool = on_failure.enter_context(closing(Spool()))
         try:

@@ -1,4 +1,4 @@
-"""An export as files that Discord will carry, and those files as an export again.
+"""Splits an export into compressed files small enough for Discord, and joins them again for an import.
 
 Each part is a gzip file, so joining them in order and decompressing gives the JSON. A part ends in an empty gzip
 member, whose name says which part of which export it is.
@@ -27,10 +27,13 @@ _LABEL_ROOM = 128
 # The export, this part's number, how many there are, and how many bytes come before the label.
 _LABEL = re.compile(rb"turnwright-([0-9a-f]{16})-([0-9]{1,6})-of-([0-9]{1,6})-([0-9]{1,12})\0.{10}\Z", re.DOTALL)
 _GZIP_HEADER = 10
+_MISSING_NAMED = 10
 
 
 @dataclass(frozen=True)
 class File:
+    """An uploaded file: a whole export, or one part of one."""
+
     name: str
     data: IO[bytes]
 
@@ -47,7 +50,9 @@ def split(whole: IO[bytes], limit: int, scratch: Callable[[], IO[bytes]], progre
     """The JSON compressed, in as many files as it takes to keep each within the limit."""
     size = whole.seek(0, io.SEEK_END)
     whole.seek(0)
-    parts, digest, packed = [scratch()], hashlib.sha256(), 0
+    parts = [scratch()]
+    digest = hashlib.sha256()
+    packed = 0
     while chunk := whole.read(min(_MEMBER, limit // 2)):
         progress.report("Compressing the export", whole.tell() // _CHUNK, size // _CHUNK)
         member = gzip.compress(chunk, _LEVEL, mtime=0)
@@ -58,19 +63,28 @@ def split(whole: IO[bytes], limit: int, scratch: Callable[[], IO[bytes]], progre
             parts.append(scratch())
         packed += parts[-1].write(member)
         digest.update(member)
-    for number, part in enumerate(parts, 1) if len(parts) > 1 else ():
+    if len(parts) == 1:
+        return parts
+    for number, part in enumerate(parts, 1):
         label = f"turnwright-{digest.hexdigest()[:16]}-{number}-of-{len(parts)}-{part.tell()}"
         gzip.GzipFile(label, "wb", fileobj=part, mtime=0).close()
     return parts
 
 
 def _label(file: File) -> tuple[bytes, int, int] | None:
-    """None for a whole export, which parts that someone has joined up also are."""
+    """Which export a part is of, its number, and how many parts there are.
+
+    None for a whole export, which parts that someone has joined up also are.
+    """
     start = file.data.seek(max(0, file.size - _LABEL_ROOM))
     found = _LABEL.search(file.data.read())
-    if found and start + found.start() - _GZIP_HEADER == int(found[4]) and 1 <= int(found[2]) <= int(found[3]):
-        return found[1], int(found[2]), int(found[3])
-    return None
+    if not found:
+        return None
+    number, total, stated_length = int(found[2]), int(found[3]), int(found[4])
+    length = start + found.start() - _GZIP_HEADER
+    if length != stated_length or not 1 <= number <= total:
+        return None
+    return found[1], number, total
 
 
 def _refused(why: str) -> Refusal:
@@ -78,7 +92,7 @@ def _refused(why: str) -> Refusal:
 
 
 def in_order(files: Sequence[File]) -> list[File]:
-    """Refuses anything but one whole export, or every part of one, each once."""
+    """Sort the parts by number. Refuses anything but one whole export, or every part of one, each once."""
     labels = list(map(_label, files))
     if labels == [None]:
         return list(files)
@@ -97,8 +111,12 @@ def in_order(files: Sequence[File]) -> list[File]:
         if number in found:
             raise _refused(f"“{found[number].name}” and “{file.name}” are both part {number} of {total}.")
         found[number] = file
-    if missing := [str(number) for number in range(1, total + 1) if number not in found]:
-        which = names.listed([*missing[:10], f"{len(missing) - 10:,} more"] if len(missing) > 10 else missing)
+    missing = [str(number) for number in range(1, total + 1) if number not in found]
+    if missing:
+        named = missing[:_MISSING_NAMED]
+        if len(missing) > _MISSING_NAMED:
+            named.append(f"{len(missing) - _MISSING_NAMED:,} more")
+        which = names.listed(named)
         lack = f"part {which} is" if len(missing) == 1 else f"parts {which} are"
         raise _refused(f"That export is in {total} parts, and {lack} missing. Give them all in one command.")
     return [found[number] for number in sorted(found)]

@@ -1,4 +1,4 @@
-"""A JSON document of any length, read in bounded memory. Its long lists are handed over an item at a time."""
+"""Reads a JSON document of any length in bounded memory, by handing over its long lists an item at a time."""
 
 import codecs
 import json
@@ -21,13 +21,14 @@ Chunks = Callable[[], Iterable[bytes]]
 """Gives the file from its start, each time that it is called."""
 Path = tuple[str, ...]
 
-_OPENS: dict[str, Callable[[], Any]] = {"start_map": dict, "start_array": list}
+# In UTF-8, these go on with a character that an earlier byte began.
+_CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 # JSON can spell the first half of a character alone. No database will store that, and the parser would change it.
 _HALF = re.compile(rb"\\u[dD][89abAB]..(?!\\u[dD][c-fC-F]).{4}", re.DOTALL)
 
 
 class Malformed(Exception):
-    """It is not JSON. `place` is the line and column, if those are known."""
+    """The file is not JSON. `place` is the line and column, if those are known."""
 
     def __init__(self, place: tuple[int, int] | None = None) -> None:
         super().__init__()
@@ -35,11 +36,11 @@ class Malformed(Exception):
 
 
 class TooLarge(Exception):
-    """Its text says which limit was passed."""
+    """The file passes one of the limits, and the message says which."""
 
 
 class NotWhole(Exception):
-    """Its text is a number that has a fraction, or that is too long to have come through as one unharmed."""
+    """A number has a fraction, or is a float too large to be exact. The message is that number."""
 
 
 def _in_utf_8(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -50,8 +51,11 @@ def _in_utf_8(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _whole_characters(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same chunks, refused if they spell half a character."""
+    # An escape may be split between chunks, or be the last thing in the file.
     tail = b""
     for chunk in chain(chunks, [b"    "]):
+        # An escaped backslash begins no escape.
         escapes = (tail + chunk).replace(b"\\\\", b"__")
         if _HALF.search(escapes):
             raise Malformed
@@ -59,19 +63,29 @@ def _whole_characters(chunks: Iterable[bytes]) -> Iterator[bytes]:
         yield chunk
 
 
+def _pieces(chunks: Iterable[bytes], good: int) -> Iterator[bytes]:
+    """This many chunks whole, and the rest a byte at a time."""
+    for number, chunk in enumerate(chunks):
+        if number < good:
+            yield chunk
+        else:
+            yield from (chunk[at : at + 1] for at in range(len(chunk)))
+
+
 def _place_of_fault(chunks: Chunks, good: int) -> tuple[int, int]:
-    """The parser does not say, so it is run again, and given a byte at a time once it is past the good chunks."""
+    """The line and column where the JSON goes wrong. The parser does not say, so it is run again until it stops."""
     events = ijson.sendable_list()
-    parser, line, column = ijson.basic_parse_coro(events, use_float=True), 1, 1
+    parser = ijson.basic_parse_coro(events, use_float=True)
+    line = column = 1
     with suppress(ijson.JSONError, UnicodeError):
-        for number, chunk in enumerate(_in_utf_8(chunks())):
-            for piece in [chunk] if number < good else (chunk[at : at + 1] for at in range(len(chunk))):
-                parser.send(piece)
-                events.clear()
-                before, newline, rest = piece.rpartition(b"\n")
-                line += before.count(b"\n") + len(newline)
-                # The later bytes of a character take no column.
-                column = (1 if newline else column) + len(rest.translate(None, bytes(range(0x80, 0xC0))))
+        for piece in _pieces(_in_utf_8(chunks()), good):
+            parser.send(piece)
+            events.clear()
+            if b"\n" in piece:
+                line += piece.count(b"\n")
+                column = 1
+            last_line = piece.rpartition(b"\n")[2]
+            column += len(last_line.translate(None, _CONTINUATION_BYTES))
     with suppress(ijson.JSONError):
         parser.close()
     return line, column
@@ -84,18 +98,23 @@ def _whole(number: float) -> int:
 
 
 class _Reader:
+    """Takes ijson's events through the top two levels of a document, and holds them to the limits."""
+
     def __init__(
         self, chunks: Chunks, is_long: Callable[[Path], bool], keep: Callable[[Iterable[Any]], object]
     ) -> None:
         self._is_long, self._keep = is_long, keep
+        # What the present item has taken of its limits or, between long lists, the rest of the document.
         self._bytes = self._marks = 0
         self._ended = False
         self._events = chain.from_iterable(self._parse(chunks))
 
     def _parse(self, chunks: Chunks) -> Iterator[list[tuple[str, Any]]]:
+        """The parser's events, a chunk's at a time."""
         events = ijson.sendable_list()
         # Without `use_float`, a number of thousands of digits is a fault inside the parser.
         parser = ijson.basic_parse_coro(events, use_float=True)
+        # The chunks that have been parsed, and the bytes since the last to give an event.
         good = unfinished = 0
         try:
             for chunk in _whole_characters(_in_utf_8(chunks())):
@@ -116,7 +135,8 @@ class _Reader:
                 parser.close()
 
     def _spend(self, size: int, marks: int, unfinished: int) -> None:
-        self._bytes, self._marks = self._bytes + size, self._marks + marks
+        self._bytes += size
+        self._marks += marks
         if unfinished > MAX_TEXT_BYTES:
             raise TooLarge(f"one value is longer than the limit of {MAX_TEXT_BYTES // 2**20} MB")
         if self._bytes > MAX_ITEM_BYTES:
@@ -134,6 +154,7 @@ class _Reader:
         return document
 
     def _outline(self, path: Path) -> dict[str, Any]:
+        """The object that has just begun, with its long lists handed to `keep`."""
         found: dict[str, Any] = {}
         for event, key in self._events:
             if event == "end_map":
@@ -157,36 +178,26 @@ class _Reader:
             yield self._value(event, value)
 
     def _value(self, event: str, value: Any) -> Any:
-        """A loop, since nearly all of the time goes here and a call for each value would double it."""
-        if event not in _OPENS:
-            return _whole(value) if type(value) is float else value
-        inside, key = _OPENS[event](), ""
-        around: list[Any] = []
-        for event, value in self._events:
-            if event == "map_key":
-                key = value
-                continue
-            if event in ("end_map", "end_array"):
-                if not around:
-                    break
-                inside = around.pop()
-                continue
-            opens = event in _OPENS
-            made = _OPENS[event]() if opens else _whole(value) if type(value) is float else value
-            if type(inside) is dict:
-                inside[key] = made
-            else:
-                inside.append(made)
-            if opens:
-                around.append(inside)
-                inside = made
-                if len(around) > MAX_DEPTH:
+        """The whole of the value that begins with this event."""
+        builder = ijson.ObjectBuilder()
+        depth = 0
+        while True:
+            if event in ("start_map", "start_array"):
+                if depth > MAX_DEPTH:
                     raise TooLarge(f"its values are nested deeper than the limit of {MAX_DEPTH}")
-        return inside
+                depth += 1
+            elif event in ("end_map", "end_array"):
+                depth -= 1
+            elif isinstance(value, float):
+                value = _whole(value)
+            builder.event(event, value)
+            if depth == 0:
+                return builder.value
+            event, value = next(self._events)
 
 
 def read(chunks: Chunks, is_long: Callable[[Path], bool], keep: Callable[[Iterable[Any]], object]) -> dict[str, Any]:
-    """The document, which must be an object and have only whole numbers.
+    """Read the document, which must be an object and have only whole numbers.
 
     A list at one of its first two levels whose path `is_long` is given to `keep`, and what that returns stands for it.
     """

@@ -1,6 +1,8 @@
-"""Lists and mappings that are kept on disk, for an export that is too long to hold while it is read."""
+"""Lists and mappings of JSON values that are kept on disk, for an export that is too long to hold in memory.
 
-import pickle
+Values come back as JSON has them, so a tuple becomes a list and a moment becomes text.
+"""
+
 import sqlite3
 from collections.abc import Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
@@ -8,14 +10,15 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from pydantic_core import from_json, to_json
 
-def _load(data: bytes) -> Any:
-    return pickle.loads(data)  # noqa: S301 - only what this process has just written
+# Each list has a range of rowids to itself, so that one can be filled while another is read or filled.
+_ROWIDS_FOR_A_LIST = 2**32
 
 
 @dataclass(frozen=True)
 class Kept:
-    """A list that can be read any number of times. Each reading gives fresh copies."""
+    """A list on disk that can be read any number of times. Each reading gives fresh copies."""
 
     _spool: "Spool"
     _first: int
@@ -25,20 +28,21 @@ class Kept:
         return self._length
 
     def __iter__(self) -> Iterator[Any]:
-        for place, data in self._stored():
-            yield (item := _load(data))
+        for rowid, data in self._stored():
+            item = from_json(data)
+            yield item
             if self._spool.is_editing:
-                self._spool.db.execute("UPDATE items SET data = ? WHERE rowid = ?", (pickle.dumps(item), place))
+                self._spool.db.execute("UPDATE items SET data = ? WHERE rowid = ?", (to_json(item), rowid))
 
     def _stored(self) -> Iterator[tuple[int, bytes]]:
-        wanted = "SELECT rowid, data FROM items WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
-        return self._spool.db.execute(wanted, (self._first, self._first + self._length))
+        query = "SELECT rowid, data FROM items WHERE rowid >= ? AND rowid < ? ORDER BY rowid"
+        return self._spool.db.execute(query, (self._first, self._first + self._length))
 
     def batches(self, size: int) -> Iterator[list[Any]]:
-        """Each is of about this many bytes."""
+        """The items, in batches of about this many bytes."""
         batch, filled = [], 0
         for _, data in self._stored():
-            batch.append(_load(data))
+            batch.append(from_json(data))
             filled += len(data)
             if filled >= size:
                 yield batch
@@ -48,34 +52,39 @@ class Kept:
 
 
 class Notes(MutableMapping[Any, Any]):
-    """Keys are told apart by their `repr`, since they may come from a file that has not been checked yet."""
+    """A mapping on disk. A key may be any JSON value, since it may come from a file that has not been checked yet."""
 
     def __init__(self, db: sqlite3.Connection, number: int) -> None:
         self._db, self._number = db, number
 
     def __getitem__(self, key: Any) -> Any:
-        wanted = "SELECT data FROM notes WHERE mapping = ? AND key = ?"
-        if found := self._db.execute(wanted, (self._number, repr(key))).fetchone():
-            return _load(found[0])[1]
-        raise KeyError(key)
+        query = "SELECT data FROM notes WHERE mapping = ? AND key = ?"
+        found = self._db.execute(query, (self._number, to_json(key))).fetchone()
+        if found is None:
+            raise KeyError(key)
+        return from_json(found[0])
 
     def __setitem__(self, key: Any, value: Any) -> None:
-        self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (self._number, repr(key), pickle.dumps((key, value))))
+        self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (self._number, to_json(key), to_json(value)))
 
     def __delitem__(self, key: Any) -> None:
-        if not self._db.execute("DELETE FROM notes WHERE mapping = ? AND key = ?", (self._number, repr(key))).rowcount:
+        deleted = self._db.execute("DELETE FROM notes WHERE mapping = ? AND key = ?", (self._number, to_json(key)))
+        if not deleted.rowcount:
             raise KeyError(key)
 
     def __iter__(self) -> Iterator[Any]:
-        wanted = "SELECT data FROM notes WHERE mapping = ? ORDER BY rowid"
-        return (_load(data)[0] for (data,) in self._db.execute(wanted, (self._number,)))
+        query = "SELECT key FROM notes WHERE mapping = ? ORDER BY rowid"
+        return (from_json(key) for (key,) in self._db.execute(query, (self._number,)))
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM notes WHERE mapping = ?", (self._number,)).fetchone()[0])
 
 
 class Spool:
-    """SQLite's own temporary database, which has no name and so goes with the process however that ends."""
+    """Temporary storage on disk for lists and mappings.
+
+    It is SQLite's own temporary database, which has no name and so goes with the process however that ends.
+    """
 
     def __init__(self) -> None:
         self.db = sqlite3.connect("", check_same_thread=False)
@@ -92,7 +101,7 @@ class Spool:
 
     @contextmanager
     def editing(self) -> Iterator[None]:
-        """Meanwhile, whatever is done to an item of a list before the next is asked for is saved."""
+        """Within this, edits to a list's item are saved when the next item is asked for."""
         self.is_editing = True
         try:
             yield
@@ -100,13 +109,16 @@ class Spool:
             self.is_editing = False
 
     def keep(self, items: Iterable[Any]) -> Kept:
-        first, length = next(self._lists) << 32, 0
+        """Store these as a new list."""
+        first = next(self._lists) * _ROWIDS_FOR_A_LIST
+        length = 0
         for item in items:
-            self.db.execute("INSERT INTO items (rowid, data) VALUES (?, ?)", (first + length, pickle.dumps(item)))
+            self.db.execute("INSERT INTO items (rowid, data) VALUES (?, ?)", (first + length, to_json(item)))
             length += 1
         return Kept(self, first, length)
 
     def notes(self, items: Iterable[tuple[Any, Any]] = ()) -> Notes:
+        """Store these pairs as a new mapping."""
         notes = Notes(self.db, next(self._mappings))
         notes.update(items)
         return notes

@@ -1,1 +1,1 @@
-"""Tables, the journal, engines and migrating."""
+"""The storage layer: the tables, the journal, database connections, backups and migrations."""

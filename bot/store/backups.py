@@ -1,4 +1,4 @@
-"""Copies of a SQLite database, safe to take while the bot runs."""
+"""Takes and rotates backups of a SQLite database, which is safe while the bot runs."""
 
 import os
 import sqlite3
@@ -22,7 +22,10 @@ _IDS_A_SECOND = 1000
 
 
 def copy(database: Path, destination: Path) -> None:
-    """Copying the file alone would miss the write-ahead log, and a copy made in steps never ends under writes."""
+    """Copy the database in one step, with SQLite's backup call.
+
+    Copying the file alone would miss the write-ahead log, and a copy made in steps never ends under writes.
+    """
     partial = destination.with_name(f"{destination.name}.{os.getpid()}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
@@ -41,6 +44,7 @@ def copy(database: Path, destination: Path) -> None:
 
 
 def _kept(database: Path, kind: Kind) -> list[Path]:
+    """The database's backups of one kind, oldest first."""
     found = database.parent.glob(f"backups/*-{'[0-9]' * 8}T{'[0-9]' * 6}Z{_ENDINGS[kind]}")
     return sorted(path for path in found if path.name.rpartition("-")[0] == database.stem)
 
@@ -54,7 +58,10 @@ def add(database: Path, now: datetime, kind: Kind = "daily") -> Path:
 
 
 def prune(database: Path, latest: Path, keep: int, kind: Kind) -> None:
-    """The latest is named, since a clock that was once wrong may have dated others after it."""
+    """Delete the oldest backups of a kind, leaving `keep` of them.
+
+    The latest is named, since a clock that was once wrong may have dated others after it.
+    """
     older = [path for path in _kept(database, kind) if path != latest]
     for old in older[: max(0, len(older) - keep + 1)]:
         old.unlink(missing_ok=True)
@@ -75,7 +82,7 @@ def take_up(database: Path, now: datetime) -> None:
 
 
 def clear_abandoned(database: Path, now: datetime) -> None:
-    """A copy that was killed halfway would otherwise keep erased words for ever."""
+    """Delete the copies that were killed halfway, which would otherwise keep erased words for ever."""
     for partial in database.parent.glob("backups/*.partial*"):
         with suppress(FileNotFoundError):
             if partial.stat().st_mtime < (now - ABANDONED_AFTER).timestamp():
@@ -83,6 +90,7 @@ def clear_abandoned(database: Path, now: datetime) -> None:
 
 
 def take(database: Path, now: datetime, keep: int = KEEP, kind: Kind = "daily") -> Path:
+    """Add a backup, and delete those that are no longer wanted."""
     latest = add(database, now, kind)
     prune(database, latest, keep, kind)
     clear_abandoned(database, now)
@@ -91,6 +99,10 @@ def take(database: Path, now: datetime, keep: int = KEEP, kind: Kind = "daily") 
 
 def due_in(database: Path, now: datetime) -> timedelta:
     """How long until the newest daily backup is a day old."""
-    stamps = (path.stem.rpartition("-")[2] for path in _kept(database, "daily"))
-    taken = (datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC) for stamp in stamps)
-    return max([timedelta(), *(each + EVERY - now for each in taken if each <= now)])
+    wait = timedelta()
+    for path in _kept(database, "daily"):
+        stamp = path.stem.rpartition("-")[2]
+        taken = datetime.strptime(stamp, _STAMP).replace(tzinfo=UTC)
+        if taken <= now:
+            wait = max(wait, taken + EVERY - now)
+    return wait

@@ -44,6 +44,8 @@ def read_url(text: str) -> URL:
 
 
 class Database:
+    """Runs reads and writes as transactions, on SQLite or PostgreSQL as the URL says."""
+
     def __init__(self, url: str) -> None:
         self.url = read_url(url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
@@ -60,7 +62,7 @@ class Database:
             return await self._backend.write(guild_id, work, asked)
 
     async def write_planned(self, guild_id: int, plan: Work[Plan], work: Callable[[CachingSession, Plan], T]) -> T:
-        """A long look and then a short write, for which only this guild waits.
+        """Plan in a long read, and then make a short write. Only this guild's writes wait for the plan.
 
         Another process may write in between, so the work has to check that its plan still holds.
         """
@@ -69,7 +71,7 @@ class Database:
             return await self._backend.write(guild_id, lambda session: work(session, planned), time.perf_counter())
 
     async def read(self, work: Work[T]) -> T:
-        """One consistent view, which never waits for the write lock and is never committed."""
+        """Run the work on one consistent snapshot, which never waits for the write lock and is never committed."""
         return await self._backend.read(work)
 
     async def close(self) -> None:

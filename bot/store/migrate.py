@@ -38,9 +38,10 @@ def config(scripts: Path = MIGRATIONS, connection: Connection | None = None) -> 
 
 
 def _is_latest(revision: str | None, scripts: Path) -> bool:
-    """Told from the scripts' names, if they run 0001, 0002 and so on. Any others are left to Alembic."""
+    """Whether this is the last script's revision, if their names run 0001, 0002 and so on. If not, Alembic decides."""
     named = sorted(each.name.partition("_")[0] for each in scripts.glob("versions/[!_]*.py"))
-    return named == [f"{number:04}" for number in range(1, len(named) + 1)] and [revision] == named[-1:]
+    in_sequence = [f"{number:04}" for number in range(1, len(named) + 1)]
+    return bool(named) and named == in_sequence and revision == named[-1]
 
 
 def _pending(connection: Connection, scripts: Path) -> tuple[str | None, bool]:
@@ -61,7 +62,10 @@ def _pending(connection: Connection, scripts: Path) -> tuple[str | None, bool]:
 
 
 def _switch_to_wal(engine: Engine) -> None:
-    """When two processes do this to a new file together, SQLite fails one at once, whatever its busy timeout."""
+    """Turn on the write-ahead log, in up to five tries.
+
+    When two processes do this to a new file together, SQLite fails one at once, whatever its busy timeout.
+    """
     for _ in range(5):
         with contextlib.suppress(OperationalError), engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
@@ -77,12 +81,14 @@ def _upgrade_sqlite(url: URL, now: datetime, keep: int, scripts: Path) -> None:
     _switch_to_wal(engine)
     # Rebuilding a table with foreign keys on would damage the rows that refer to it, so they are checked afterwards.
     tune_sqlite(engine, "BEGIN IMMEDIATE", foreign_keys=False)
-    path, backup = Path(str(url.database)), None
+    path = Path(str(url.database))
+    backup = None
     try:
         with engine.begin() as connection:
             # Another process may have done it while we waited for the lock.
             revision, behind = _pending(connection, scripts)
-            backup = backups.add(path, now, "upgrade") if revision and behind else None
+            if revision and behind:
+                backup = backups.add(path, now, "upgrade")
             _apply(connection, scripts)
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
                 raise Refusal("Upgrading the database would have left broken references, so nothing was changed.")

@@ -29,15 +29,19 @@ def _engine(url: URL, **options: Any) -> AsyncEngine:
 
 
 def postgres_engine(url: URL, **options: Any) -> AsyncEngine:
-    """Its transactions wait for a lock no longer than a write does."""
-    engine, limit = _engine(url, **options), f"SET LOCAL lock_timeout = '{PATIENCE_SECONDS}s'"
+    """An engine whose transactions wait for a lock no longer than a write does."""
+    engine = _engine(url, **options)
+    limit = f"SET LOCAL lock_timeout = '{PATIENCE_SECONDS}s'"
     event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(limit))
     return engine
 
 
 class Postgres:
+    """The PostgreSQL backend. Its write lock is an advisory lock on the guild."""
+
     def __init__(self, url: URL) -> None:
-        self._writer, self._reader = _engine(url), postgres_engine(url, isolation_level="REPEATABLE READ")
+        self._writer = _engine(url)
+        self._reader = postgres_engine(url, isolation_level="REPEATABLE READ")
 
     async def write(self, guild_id: int, work: Work[T], asked: float) -> T:
         async with (

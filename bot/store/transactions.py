@@ -1,4 +1,7 @@
-"""What both databases promise. Work is a plain function of a session, so nothing can await Discord inside one."""
+"""The interface that the SQLite and PostgreSQL backends share.
+
+Work is a plain function of a session, so nothing can await Discord inside a transaction.
+"""
 
 from collections.abc import Callable
 from typing import Protocol, TypeVar
@@ -14,6 +17,8 @@ TRY_FOR_MS = 50
 
 
 class Backend(Protocol):
+    """Runs work in transactions on one kind of database. `asked` is the `perf_counter` when a write was queued."""
+
     async def write(self, guild_id: int, work: Work[T], asked: float) -> T: ...
 
     async def read(self, work: Work[T]) -> T: ...

@@ -1,1 +1,1 @@
-"""The journal read, undone, exported, imported and erased."""
+"""Services over a campaign's history: the log, undo, the chronicle, export, import and erasure."""

@@ -1,4 +1,4 @@
-"""The journal's changes by the names that a GM knows: whose, what, and from what to what."""
+"""Describes the journal's changes in words for a GM: whose, what, and from what to what."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -25,27 +25,36 @@ _LONGEST = 60
 
 @dataclass(frozen=True)
 class Difference:
-    """Such as `Bob` and `wounds 9/14 → 14/14`."""
+    """One change in words, such as `Bob` and `wounds 9/14 → 14/14`."""
 
     subject: str
     change: str
 
 
+def _is_whole_row(change: Change) -> bool:
+    """Whether the change makes or deletes its row."""
+    return change.before is None or change.after is None
+
+
 class _Names:
+    """Names the rows that some changes touch or refer to, with a query for each table."""
+
     def __init__(self, ctx: Context, changes: Sequence[Change]) -> None:
+        # By id, each row's table and values. One that is not in the database has those that its change gives.
         self._rows: dict[int, tuple[str, Values]] = {}
-        for change in (each for each in changes if each.before is None or each.after is None):
-            self._rows[change.row] = change.table, change.before or change.after or {}
         wanted: dict[str, set[int]] = defaultdict(set)
-        for change in (each for each in changes if each.table in _MODELS):
-            wanted[change.table].add(change.row)
+        for change in changes:
+            if _is_whole_row(change):
+                self._rows[change.row] = change.table, change.before or change.after or {}
+            if change.table in _MODELS:
+                wanted[change.table].add(change.row)
         for table, ids in wanted.items():
             self._load(ctx, table, ids)
-        mentioned = [
-            *self._rows.values(),
-            *((each.table, side or {}) for each in changes for side in (each.before, each.after)),
-        ]
-        pointed_at = {row for table, values in mentioned for row in referred_to(table, values)}
+        pointed_at: set[int] = set()
+        for table, values in self._rows.values():
+            pointed_at |= referred_to(table, values)
+        for change in changes:
+            pointed_at |= referred_to(change.table, change.before) | referred_to(change.table, change.after)
         for table in ("domains", "turns", "scenes", "spells", "members", "commanders"):
             self._load(ctx, table, pointed_at)
         holders = {values["character_id"] for table, values in self._rows.values() if table == "domains"}
@@ -72,13 +81,14 @@ class _Names:
             return "The campaign"
         if change.table in ("characters", "turns") and change.row in self._rows:
             return self.name(change.row)
-        values, words = self._values(change), self.words(change)
+        values = self._values(change)
+        words = self.words(change)
         owner = next((values[each] for each in _OWNERS if values.get(each)), None)
         if words.is_about_its_owner:
             return self.name(owner or change.row)
         name = self.name(values["spell_id"]) if "spell_id" in values else values.get("name", values.get("label", ""))
         thing = f"{words.noun or _MODELS[change.table].noun} {name}".strip()
-        if "amount" in values and None in (change.before, change.after):
+        if "amount" in values and _is_whole_row(change):
             thing += f" ({values['amount']:,})"
         if owner:
             return f"{self.name(owner)}'s {thing}"
@@ -90,7 +100,8 @@ class _Names:
         """A change that has yet to be made, with wounds as a sheet shows them."""
         if not (change.before and change.after and "wounds_lost" in change.after):
             return change
-        now, sides = self._rows[change.row][1], []
+        now = self._rows[change.row][1]
+        sides = []
         for side in (change.before, change.after):
             toughness = side.get("stats.Toughness") or now["stats"]["Toughness"]
             most = max_wounds(toughness, (now | side)["wounds_granted"])
@@ -112,7 +123,8 @@ class _Names:
 def _forces(units: Any) -> dict[str, str]:
     men: dict[str, Counter[str]] = defaultdict(Counter)
     for unit in adapter(tuple[Unit, ...]).validate_python(units):
-        men[f"{unit.side}' {unit.role}"]["fled" if unit.fled else unit.position] += unit.men - unit.fallen
+        where = "fled" if unit.fled else unit.position
+        men[f"{unit.side}' {unit.role}"][where] += unit.men - unit.fallen
     return {who: ", ".join(f"{count:,} {where}" for where, count in sorted(at.items())) for who, at in men.items()}
 
 
@@ -147,7 +159,7 @@ def _field_in_words(known: _Names, words: Words, path: str, old: Any, new: Any) 
 
 
 def _edits(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
-    """A field that changes more than once is shown from its first value to its last."""
+    """Describe edited fields. One that changes more than once is shown from its first value to its last."""
     first: dict[tuple[int, str], Any] = {}
     last: dict[tuple[int, str], tuple[Change, Any]] = {}
     for change in changes:
@@ -161,7 +173,7 @@ def _edits(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
 
 
 def _comings_and_goings(changes: Sequence[Change], known: _Names) -> Iterator[Difference]:
-    """A row that both comes and goes is left out."""
+    """Describe the rows that are made or deleted. One that both comes and goes is left out."""
     times = Counter(change.row for change in changes)
     for change in changes:
         words = known.words(change)
@@ -171,19 +183,21 @@ def _comings_and_goings(changes: Sequence[Change], known: _Names) -> Iterator[Di
 
 
 def _differences(changes: Sequence[Change], known: _Names) -> list[Difference]:
-    whole = [change for change in changes if change.before is None or change.after is None]
+    whole = [change for change in changes if _is_whole_row(change)]
     whole_rows = {change.row for change in whole}
     edits = [change for change in changes if change.row not in whole_rows]
     return list(dict.fromkeys([*_edits(edits, known), *_comings_and_goings(whole, known)]))
 
 
 def made(ctx: Context, changes: Sequence[Change]) -> list[Difference]:
+    """Describe changes that have been made."""
     return _differences(changes, _Names(ctx, changes))
 
 
 def ahead(ctx: Context, changes: Sequence[Change]) -> list[Difference]:
-    """For changes that have yet to be made, so that the ledger's lines can be summed up as a treasury."""
-    known, coin = _Names(ctx, changes), moved(Footprint(tuple(changes)))
+    """Describe changes that have yet to be made, with the ledger's lines summed up as a treasury."""
+    known = _Names(ctx, changes)
+    coin = moved(Footprint(tuple(changes)))
     held = {domain.id: accounting.treasury(ctx, domain) for domain in ctx.all(Domain) if coin[domain.id]}
     treasuries = [
         Difference(f"{known.name(domain)}'s domain", f"treasury {now:,} → {now + coin[domain]:,}")

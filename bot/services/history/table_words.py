@@ -1,4 +1,7 @@
-"""What the table calls each kind of row and its fields. Whatever is not named here is bookkeeping, and is not shown."""
+"""The labels that a GM sees for each database table and its fields, when changes to them are described.
+
+Whatever is not named here is bookkeeping, and is not shown.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -6,6 +9,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, kw_only=True)
 class Words:
+    """How to describe changes to one kind of row."""
+
     # What the row is called, if not by its model's noun.
     noun: str = ""
     # Whether the row is only a fact about a character, who is then the subject.

@@ -1,4 +1,4 @@
-"""The GM's last word."""
+"""Lets a GM preview an undo and confirm it, and tells the players whom it affects."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from bot.services import jobs
-from bot.services.games.registry import (
-    sheet_judge,
-)
+from bot.services.games.registry import sheet_judge
 from bot.services.history import differences, log
 from bot.services.months.resumed_play import one_to_a_channel
 from bot.services.notices import actions
@@ -32,8 +30,12 @@ STRUCK = 20
 
 
 class Undoing(ViewModel):
+    """The preview of an undo, for the GM to confirm."""
+
     number: int
+    # A fingerprint of the plan, which Confirm carries.
     mark: int
+    # The entries that it takes out, and those that it brings back.
     down: Sequence[log.Record]
     up: Sequence[log.Record]
     # Those of `down` that a close will bring back.
@@ -52,11 +54,15 @@ class Undoing(ViewModel):
 
 
 class Undone(ViewModel, kind="undone"):
+    """The event of an undo, with the numbers of the entries that it took out and brought back."""
+
     down: tuple[int, ...]
     up: tuple[int, ...]
 
 
 class SetAside(ViewModel, kind="set aside"):
+    """The event that lists the entries which wait, after a close is undone, for the turn to close again."""
+
     entries: tuple[int, ...]
 
 
@@ -77,7 +83,7 @@ class _Worked:
 
 
 def _latest(ctx: Context) -> int:
-    """The latest that still stands, so that undoing again and again walks backwards."""
+    """The number of the latest entry that stands and is no undo, so that undoing again and again walks backwards."""
     standing = select(Entry.number).where(Entry.campaign_id == ctx.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
     latest = standing.where(Entry.undid == (), Entry.redid == ()).order_by(Entry.number.desc()).limit(1)
     if number := ctx.session.scalar(latest):
@@ -99,9 +105,14 @@ def _target(ctx: Context, number: int) -> order.EntryData:
 
 
 def _since_a_restore(ctx: Context, plan: undo.UndoPlan) -> list[str]:
-    """A restored campaign gives out its lost entries' numbers again, and only their times tell them apart."""
+    """What the fingerprint also needs in a restored campaign, which is the time of the target.
+
+    Such a campaign gives out its lost entries' numbers again, and only their times tell them apart.
+    """
+    if not ctx.campaign.was_restored:
+        return []
     when = select(Entry.at).filter_by(campaign_id=ctx.campaign.id, number=plan.target.number)
-    return [ctx.session.scalars(when).one().isoformat()] if ctx.campaign.was_restored else []
+    return [ctx.session.scalars(when).one().isoformat()]
 
 
 def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo.UndoPlan, Undoing]:
@@ -109,20 +120,22 @@ def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo
     target = _target(ctx, _latest(ctx) if number is None else number)
     batch = order.batch_of(ctx.session, ctx.campaign, target)
     plan = undo.plan(ctx.session, ctx.campaign, target, sheet_judge(ctx), batch if takes_the_batch else ())
-    down, up = ([entry.number for entry in entries] for entries in (plan.down, plan.up))
+    down = [entry.number for entry in plan.down]
+    up = [entry.number for entry in plan.up]
+    abandoned = [entry.number for entry in plan.abandoned]
     kept = [entry.number for entry in plan.rebased if entry.stands]
     return plan, Undoing(
-        plan.target.number,
-        fingerprint(down, up, *(entry.number for entry in plan.abandoned), *_since_a_restore(ctx, plan)),
-        log.records(ctx, down, None),
-        log.records(ctx, up, None),
-        frozenset(entry.number for entry in plan.aside),
-        log.records(ctx, [entry.number for entry in plan.abandoned], None),
-        [entry.number for entry in plan.unfinished],
-        log.records(ctx, kept[:SHOWN], None),
-        differences.ahead(ctx, plan.changes),
-        [entry.number for entry in batch],
-        takes_the_batch,
+        number=plan.target.number,
+        mark=fingerprint(down, up, *abandoned, *_since_a_restore(ctx, plan)),
+        down=log.records(ctx, down, None),
+        up=log.records(ctx, up, None),
+        aside=frozenset(entry.number for entry in plan.aside),
+        abandoned=log.records(ctx, abandoned, None),
+        unfinished=[entry.number for entry in plan.unfinished],
+        kept=log.records(ctx, kept[:SHOWN], None),
+        differences=differences.ahead(ctx, plan.changes),
+        batch=[entry.number for entry in batch],
+        takes_the_batch=takes_the_batch,
     )
 
 
@@ -131,13 +144,17 @@ def preview(ctx: Context, number: int | None = None, takes_the_batch: bool = Fal
 
 
 def _check_armies(act: Action, plan: undo.UndoPlan) -> None:
-    back = (each.row for each in plan.changes if each.table == Commander.__tablename__ and each.before is None)
-    for commander in filter(None, (act.peek(Commander, each) for each in back)):
-        if not commander.fits(act.session):
+    """Refuse to bring back a commander whose men are needed elsewhere."""
+    for change in plan.changes:
+        if change.table != Commander.__tablename__ or change.before is not None:
+            continue
+        commander = act.peek(Commander, change.row)
+        if commander and not commander.fits(act.session):
             raise Refusal(f"{commander.name}'s men are no longer free for that battle, so nothing was changed.")
 
 
 def confirm(number: int, mark: int, takes_the_batch: bool = False) -> jobs.Job:
+    """The job that undoes an entry, if its plan still has the fingerprint that was previewed."""
     return jobs.planned(
         lambda visit: _work_out(visit, number, takes_the_batch), lambda worked: jobs.doing(_carry_out, worked, mark)
     )
@@ -168,7 +185,8 @@ def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
     undo.carry_out(act.session, act.campaign, plan, act.number)
     _check_armies(act, plan)
     one_to_a_channel(act, plan.changes)
-    act.entry.undid, act.entry.redid = (tuple(entry.number for entry in entries) for entries in (plan.down, plan.up))
+    act.entry.undid = tuple(entry.number for entry in plan.down)
+    act.entry.redid = tuple(entry.number for entry in plan.up)
     gone = tuple(number for number in act.entry.undid if number not in current.aside)
     actions.withdraw(act, gone)
     was_public = not all(record.private for record in (*current.down, *current.up))
@@ -190,7 +208,10 @@ def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
 
 
 def _tell_those_concerned(act: Action, records: Sequence[log.Record], what: str) -> None:
-    """A player whose orders, secret roll or private condition went would otherwise never know."""
+    """Ping those who made or heard these entries, and write to them of any that were private.
+
+    A player whose orders, secret roll or private condition went would otherwise never know.
+    """
     private: dict[int, list[int]] = {}
     for record in records:
         hearers = (player for each in record.audiences for player in players_behind(act, each) or ())

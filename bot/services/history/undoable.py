@@ -15,6 +15,8 @@ PAGE = 6
 
 
 class UndoList(ViewModel):
+    """One page of the entries that can be undone."""
+
     # The newest first, each with the Discord user who made it.
     records: Sequence[tuple[log.Record, int | None]]
     # Where the next page starts, or 0 on the last.
@@ -23,7 +25,7 @@ class UndoList(ViewModel):
 
 
 def recent(ctx: Context, before: int = 0) -> UndoList:
-    """Undos are among them, since undoing one brings back what it took."""
+    """A page of the latest entries that stand. Undos are among them, since undoing one brings back what it took."""
     ctx.need_gm("undo")
     query = select(Entry.number).where(Entry.campaign_id == ctx.campaign.id, Entry.undone_by.is_(None), ~Entry.final)
     if before:

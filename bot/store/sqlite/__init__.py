@@ -1,1 +1,1 @@
-"""SQLite: one thread that writes, and a few that read."""
+"""The SQLite backend, with one thread that writes and a few that read."""

@@ -1,4 +1,4 @@
-"""Connections that are safe to keep a campaign in."""
+"""Creates SQLite engines, with the settings that make each commit durable."""
 
 from typing import Any
 
@@ -8,7 +8,10 @@ from bot.store.transactions import PATIENCE_SECONDS
 
 
 def tune_sqlite(engine: Engine, begin: str, foreign_keys: bool = True, wait_ms: int = PATIENCE_SECONDS * 1000) -> None:
-    """The driver opens no transaction for a SELECT, which silently loses updates, so we begin them ourselves."""
+    """Set each connection's pragmas, and start each transaction with the statement `begin`.
+
+    The driver opens no transaction for a SELECT, which silently loses updates, so we begin them ourselves.
+    """
 
     @event.listens_for(engine, "connect")
     def connect(connection: Any, _: object) -> None:
@@ -27,7 +30,7 @@ def tune_sqlite(engine: Engine, begin: str, foreign_keys: bool = True, wait_ms: 
 
 
 def sqlite_engine(url: URL, connections: int, begin: str, wait_ms: int = PATIENCE_SECONDS * 1000) -> Engine:
-    """For threads. Through aiosqlite each statement would cross between threads several times."""
+    """A blocking engine, for threads. Through aiosqlite each statement would cross between threads several times."""
     plain = url.set(drivername="sqlite")
     engine = create_engine(plain, pool_size=connections, max_overflow=0, pool_use_lifo=True, hide_parameters=True)
     tune_sqlite(engine, begin, wait_ms=wait_ms)

@@ -1,4 +1,4 @@
-"""Several guilds' transactions under one commit, so that they share its wait for the disk."""
+"""Group commit: several guilds' transactions go under one commit, and so share its wait for the disk."""
 
 import sqlite3
 from collections import OrderedDict
@@ -23,7 +23,9 @@ class Locked(OSError):
 
 
 class CommitGroup:
-    """The writing connection, for one thread. Begin it, run each guild's work, and commit or abandon it.
+    """Runs several guilds' work on the one writing connection, under a single commit.
+
+    It is for one thread. Begin it, run each guild's work, and commit or abandon it.
 
     Each piece of work has a savepoint, so a refusal or a fault takes back only its own changes. A guild keeps its
     session, and so its rows, for its next write, unless its work fails or anyone else writes to the database.
@@ -32,8 +34,10 @@ class CommitGroup:
     def __init__(self, url: URL) -> None:
         self._engine = sqlite_engine(url, 1, "BEGIN IMMEDIATE", wait_ms=TRY_FOR_MS)
         self._opened: Connection | None = None
+        # By guild, its session and how many rows that holds, with the least recently used first.
         self._kept: OrderedDict[int, tuple[WritingSession, int]] = OrderedDict()
-        self._rows = self._version = 0
+        self._rows = 0
+        self._version = 0
         self._has_erased = self._log_holds_erased_text = False
 
     @property
@@ -71,7 +75,8 @@ class CommitGroup:
         session.info.clear()
         if guild_id and not session.in_doubt:
             rows = session.trim() + 1
-            self._kept[guild_id], self._rows = (session, rows), self._rows + rows
+            self._kept[guild_id] = (session, rows)
+            self._rows += rows
             self._keep_at_most(ROWS_KEPT)
         return result
 
@@ -84,25 +89,31 @@ class CommitGroup:
 
     def _keep_at_most(self, rows: int) -> None:
         while self._rows > rows:
-            self._take(next(iter(self._kept))).close()
+            least_recent = next(iter(self._kept))
+            self._take(least_recent).close()
 
     @property
     def is_whole(self) -> bool:
-        """A full or failing disk makes SQLite take back the whole transaction, and not just one statement."""
+        """Whether the transaction is still open. A full or failing disk makes SQLite take back the whole of it."""
         return not self._connection.invalidated and self._driver.in_transaction
 
     def commit(self) -> None:
         self._connection.commit()
         if self._has_erased or self._log_holds_erased_text:
-            self._log_holds_erased_text = not self._empty_the_log(SCRUB_PATIENCE_MS if self._has_erased else 0)
+            patience_ms = SCRUB_PATIENCE_MS if self._has_erased else 0
+            self._log_holds_erased_text = not self._empty_the_log(patience_ms)
             self._has_erased = False
 
     def _empty_the_log(self, patience_ms: int) -> bool:
-        """False while another connection reads. It is then tried after each later write, so that none has to wait."""
+        """Truncate the write-ahead log, and say whether that worked.
+
+        It fails while another connection reads. It is then tried after each later write, so that none has to wait.
+        """
         with closing(self._driver.cursor()) as cursor:
             cursor.execute(f"PRAGMA busy_timeout={patience_ms}")
             try:
-                return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
+                [(was_busy, _, _)] = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+                return not was_busy
             except sqlite3.OperationalError:
                 # What was committed stands, and must not be reported as a failure.
                 return False

@@ -1,4 +1,4 @@
-"""Hands transactions to SQLite's threads, each one whole, and answers only once it is on the disk."""
+"""Queues transactions for SQLite's threads, and answers a write only once it is on the disk."""
 
 import asyncio
 import contextvars
@@ -33,20 +33,22 @@ class _Queued:
     alone: bool = False
 
     def claim(self) -> bool:
-        """False if nobody waits for it any more."""
+        """Mark it as running. False if nobody waits for it any more."""
         return self.outcome.running() or self.outcome.set_running_or_notify_cancel()
 
 
 class Sqlite:
-    """The one writing thread is the write lock.
+    """The SQLite backend. Its write lock is its one writing thread.
 
     Whatever has queued up while it was busy makes its next group. The outcomes go back together, so that the thread
     and the event loop take turns instead of fighting for the GIL at every statement.
     """
 
     def __init__(self, url: URL) -> None:
-        self._group, self._reader = CommitGroup(url), sqlite_engine(url, READERS, "BEGIN")
-        self._writing, self._reading = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(READERS, "reader")
+        self._group = CommitGroup(url)
+        self._reader = sqlite_engine(url, READERS, "BEGIN")
+        self._writing = ThreadPoolExecutor(1, "writer")
+        self._reading = ThreadPoolExecutor(READERS, "reader")
         self._queue: deque[_Queued] = deque()
         self._working: asyncio.Task[None] | None = None
         self._closed = False
@@ -86,6 +88,7 @@ class Sqlite:
                 queued.handed_back.set()
 
     def _next_group(self) -> list[_Queued]:
+        """Run and commit one group, and give the writes that now have their answer."""
         taken: list[_Queued] = []
         try:
             self._group.begin()
@@ -100,9 +103,13 @@ class Sqlite:
         return taken
 
     def _fill(self, taken: list[_Queued]) -> None:
+        """Run queued writes, and add each to `taken`, until none is left or the group's time is up."""
         until = time.perf_counter() + GROUP_SECONDS
-        while self._queue and not (taken and (taken[0].alone or time.perf_counter() > until)):
-            taken.append(queued := self._queue.popleft())
+        while self._queue:
+            if taken and (taken[0].alone or time.perf_counter() > until):
+                return
+            queued = self._queue.popleft()
+            taken.append(queued)
             try:
                 queued.result = self._group.run(queued.guild_id, queued.work) if queued.claim() else None
             except BaseException as error:
@@ -111,19 +118,24 @@ class Sqlite:
                 queued.error = error
 
     def _failed(self, taken: list[_Queued], error: BaseException) -> list[_Queued]:
-        """A dangling reference shows only at the commit, which does not say whose it is."""
+        """Fail a write that was alone in its group, or else queue each to be tried alone.
+
+        A dangling reference shows only at the commit, which does not say whose it is.
+        """
         if len(taken) == 1:
             taken[0].error = error
             return taken
         for queued in taken:
-            queued.alone, queued.error = True, None
+            queued.alone = True
+            queued.error = None
         self._queue.extendleft(each for each in reversed(taken) if each.outcome.running())
         return []
 
     def _turn_away(self, locked: Locked) -> list[_Queued]:
-        """Everyone waits for the lock at the same time, and not each in turn."""
+        """Fail the writes that have waited too long for the lock. They all wait at once, and not each in turn."""
         now = time.perf_counter()
-        since = self._locked_since = self._locked_since or now
+        since = self._locked_since or now
+        self._locked_since = since
         late = [each for each in self._queue.copy() if now - max(each.asked, since) >= PATIENCE_SECONDS]
         for queued in late:
             self._queue.remove(queued)

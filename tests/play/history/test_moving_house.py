@@ -165,7 +165,7 @@ class Halfway:
     """An import of the table's campaign into another server, stopped with everything stored and nothing attached."""
 
     def __init__(self, table, file):
-        self.gm, self.runner, self.now = abroad(table), table.env.bot.desk.runner, table.env.now()
+        self.gm, self.runner, self.now = abroad(table), table.env.bot.runtime.runner, table.env.now()
         place = self.gm.channel
         self.caller = Caller(place.guild.id, self.now, self.gm.actor.id, "GM", place.id, manages_server=True)
         self._file = leaving.checked(file)

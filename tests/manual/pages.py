@@ -10,7 +10,7 @@ from bot.services.economy import holdings, payments
 from bot.services.effects import durations, written_effects
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
-from bot.services.history import parts, searching, undo
+from bot.services.history import parts, undo
 from bot.services.months import events, reports
 from bot.services.parsing import json_stream, wage_chart
 from bot.services.parsing import spreadsheets as workbook
@@ -46,7 +46,6 @@ LIMITS = {
     "Characters in the GM's notes on one character": notes.MAX_NOTES,
     "Characters in a search of the log": search.MAX_SEARCH,
     "NPCs in one paste": npc_lists.MAX_NPCS,
-    "Characters of the stored log that a search looks through at one press": searching.REACH,
     "Characters in a post": posts.MAX_POST,
     "Characters in a report": reports.MAX_REPORT,
     "Characters of dice notation": dice.MAX_TEXT,

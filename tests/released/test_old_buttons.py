@@ -84,15 +84,13 @@ async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
         assert "Frogs fall" in await send(at, waiting["curse"], ruling="Frogs fall")
 
 
-async def test_old_previews_are_confirmed_and_no_kind_of_button_is_out_of_date(release, game, open_database):
+async def test_old_previews_are_confirmed_and_no_kind_of_button_is_out_of_date(game, open_database):
     at, waiting = await open_database(), game["waiting"]
     assert "“The Attic” ends" in await press(at, waiting["end scene"])
-    answer = await press(at, waiting["close turn"])
-    if str(release) == "format_1":
-        # Today's preview has a warning that this one lacked, so it is shown before anything is closed.
-        assert "has not moved" in answer
-        answer = await at("gm").press("Confirm", answer)
-    assert "Turn 2 is closed" in answer
+    # Today's preview is not quite the old one, so it is shown before anything is closed.
+    fresh = await press(at, waiting["close turn"])
+    assert "has not moved" in fresh
+    assert "Turn 2 is closed" in await at("gm").press("Confirm", fresh)
     assert "Treasury 5,880" in await at("ben")("domain show")
     for button in game["buttons"]:
         await press(at, button)

@@ -100,7 +100,8 @@ def test_every_route_fits_a_custom_id():
     """Ids from a campaign's counter and fingerprints have up to ten digits."""
     for route in ROUTES.values():
         assert len(Link(route.kind, (2**32,) * route.ids).custom_id(2**52, page=9999) + "#39") <= 100
-        # The NPCs' form has only as many of its fields as fit, which its own test checks.
+        # The NPCs' route accepts a target and a weapon for each of four attackers, and open forms send those names.
+        # Its form shows only those that fit, and test_side_forms.py checks its exact fields for one to five NPCs.
         assert len(route.needs + route.takes) <= MAX_FIELDS or route.kind == "npc-round"
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass, replace
 from datetime import datetime
 from typing import Annotated, ClassVar, Self, dataclass_transform
 
@@ -158,4 +158,17 @@ class Live:
 
 def fingerprint(*seen: object) -> int:
     """A checksum of what someone was shown. A button carries it, so that a stale press can be detected."""
-    return zlib.crc32(repr(seen).encode())
+    return zlib.crc32(repr(_values_only(seen)).encode())
+
+
+def _values_only(seen: object) -> object:
+    """Without the names of classes and fields, so that renaming one leaves posted buttons as they are."""
+    if is_dataclass(seen):
+        return tuple(_values_only(getattr(seen, field.name)) for field in fields(seen))
+    if isinstance(seen, tuple):
+        return tuple(map(_values_only, seen))
+    if isinstance(seen, list):
+        return list(map(_values_only, seen))
+    if isinstance(seen, dict):
+        return {key: _values_only(value) for key, value in seen.items()}
+    return seen

@@ -5,7 +5,8 @@ session has made or changed since. All of them are held here, so that question, 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from itertools import combinations
 from operator import attrgetter
@@ -110,6 +111,42 @@ class CachingSession(Session):
 
 class WritingSession(CachingSession):
     """Holds every row that it loads or is given, since any of them may be changed."""
+
+    # While a scratch session has its connection, the database holds changes that this session must not see.
+    is_suspended = False
+
+
+@contextmanager
+def scratch_session(session: CachingSession) -> Iterator[WritingSession]:
+    """A second session that sees all that this one has done, in a savepoint that is always rolled back.
+
+    The two share no rows, so what the first holds is still true afterwards.
+    """
+    if not isinstance(session, WritingSession):
+        raise TypeError("Only a job that writes can try something and roll it back")
+    _check_not_suspended(session)
+    session.flush()
+    with WritingSession(session.connection(), join_transaction_mode="create_savepoint") as scratch:
+        session.is_suspended = True
+        try:
+            yield scratch
+        finally:
+            session.is_suspended = False
+
+
+def _check_not_suspended(session: Session) -> None:
+    if isinstance(session, WritingSession) and session.is_suspended:
+        raise RuntimeError("A session cannot be used while its scratch session is open")
+
+
+@event.listens_for(WritingSession, "do_orm_execute")
+def _guard_statements(state: ORMExecuteState) -> None:
+    _check_not_suspended(state.session)
+
+
+@event.listens_for(WritingSession, "before_flush")
+def _guard_flushes(session: WritingSession, *_: object) -> None:
+    _check_not_suspended(session)
 
 
 @event.listens_for(WritingSession, "loaded_as_persistent")

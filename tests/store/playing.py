@@ -92,6 +92,11 @@ class Playing(RuleBasedStateMachine):
         caller = Caller(guild or self.guild, NOW, GM, channel_id=1)
         return self.loop.run(self.runner.read(caller, lambda visit: question(visit.context())))
 
+    def preview(self, question):
+        """The same for a preview, which tries its work and so needs the write lock."""
+        caller = Caller(self.guild, NOW, GM, channel_id=1)
+        return self.loop.run(self.runner.run(caller, jobs.visiting(lambda visit: question(visit.context()))))
+
     def recent(self, model, nth, **where):
         """The id of one of the newest rows, or 0."""
         ids = self.read(lambda ctx: [row.id for row in ctx.all(model, **where)])
@@ -190,12 +195,12 @@ class Playing(RuleBasedStateMachine):
                 assert months == sorted(set(months))
                 yield domains.show(ctx, domain.character_id)
 
-        self.read(lambda ctx: card_of(views(ctx)))
+        self.preview(lambda ctx: card_of(views(ctx)))
         self.run(GM, jobs.browsing(inbox.inbox))
         leaving.check(self.read(leaving.written))
 
     def close_the_turn(self):
-        preview = self.read(turn_close.preview)
+        preview = self.preview(turn_close.preview)
         return self.must(GM, turn_close.close, preview.turn_id, preview.mark)
 
     def undo_a_close(self, nth):

@@ -84,7 +84,7 @@ class Wars(Playing):
 
     def end(self, battle, call, spoils):
         self.attempt(GM, aftermath.set_spoils, battle.id, call, effects=spoils)
-        preview = self.read(lambda ctx: aftermath.preview(ctx, battle.id, call))
+        preview = self.preview(lambda ctx: aftermath.preview(ctx, battle.id, call))
         if not preview.obstacle:
             self.attempt(GM, aftermath.end, battle.id, call, preview.mark)
 

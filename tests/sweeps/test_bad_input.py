@@ -125,11 +125,11 @@ async def look_around(runner, caller, entry):
             with suppress(Refusal):
                 assert layout.pages(card_of([view()]), seat.campaign.id)
 
-    await runner.read(caller, show)
+    await runner.run(caller, jobs.visiting(show))
     with suppress(Refusal):
         preview = await runner.read(caller, lambda visit: undo.preview(visit.context(), entry))
         await runner.run(caller, undo.confirm(preview.number, preview.mark))
-        await runner.read(caller, show)
+        await runner.run(caller, jobs.visiting(show))
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.services.effects import execution, written_effects
+from bot.services.effects import batches, execution, written_effects
+from bot.services.effects.batches import EffectStep
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.rehearsal import wholly
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
@@ -15,7 +15,7 @@ from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.turns import Turn
 from rules.effects import descriptions
-from rules.effects.values import Effect, Reveal
+from rules.effects.values import Effect
 from rules.errors import Refusal
 
 
@@ -71,34 +71,57 @@ def _apply(act: Action, character_id: int, effect: Effect, turn: int) -> Results
     return results
 
 
+@dataclass(frozen=True)
+class _DueStep(EffectStep):
+    """A step with the row that holds its effect, and its place there."""
+
+    source: int
+    index: int
+
+
+def _steps_in(source: int, effects: Effects, owner: int = 0) -> list[_DueStep]:
+    steps = []
+    for index, aimed in enumerate(effects):
+        recipients = aimed.who or (owner,)
+        steps += [_DueStep(who, aimed.effect, source, index) for who in recipients]
+    return steps
+
+
+def _apply_batch(act: Action, turn: Turn, steps: list[_DueStep], results: EffectResults) -> None:
+    outcomes = batches.apply_those_that_fit(act, steps, partial(_apply, turn=turn.number))
+    for step, outcome in zip(steps, outcomes, strict=True):
+        if isinstance(outcome, Refusal):
+            name = written_effects.name_of(act, step.character_id)
+            effect = descriptions.worded(step.effect)
+            results.misfits.append(Misfit(step.source, step.index, name, effect, str(outcome)))
+        else:
+            results.add(outcome)
+
+
 def carry_out(act: Action, turn: Turn) -> EffectResults:
-    befallen = EffectResults()
-
-    def attempt(source: int, effects: Effects, owner: int = 0) -> None:
-        for index, aimed in enumerate(effects):
-            for who in aimed.who or (owner,):
-                work = partial(_apply, character_id=who, effect=aimed.effect, turn=turn.number)
-                try:
-                    # A reveal refuses before it writes, and rehearsing one could copy every place.
-                    befallen.add(work(act) if isinstance(aimed.effect, Reveal) else wholly(act, work))
-                except Refusal as refusal:
-                    name, effect = written_effects.name_of(act, who), descriptions.worded(aimed.effect)
-                    befallen.misfits.append(Misfit(source, index, name, effect, str(refusal)))
-
+    """Applies every effect that is due at this turn's close, and leaves out those that do not fit."""
+    results = EffectResults()
+    steps = []
     for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.slot)):
         if order.sealed:
             act.relies_on(order, "sealed")
-            attempt(order.id, order.sealed, order.character_id)
-    for event in (each for each in pending(act, turn.number) if each.first_turn <= turn.number):
-        attempt(act.use(event).id, event.effects)
-        for who in event.concerned if event.note else ():
-            befallen.news[who] += (event.note,)
+            steps += _steps_in(order.id, order.sealed, order.character_id)
+    for event in pending(act, turn.number):
+        if event.first_turn > turn.number:
+            continue
+        act.use(event)
+        steps += _steps_in(event.id, event.effects)
+        if event.note:
+            for who in event.concerned:
+                results.news[who] += (event.note,)
+    _apply_batch(act, turn, steps, results)
+
     # One project's effects may finish another. Each happens once, even if the project is later extended.
     while finished := _finished(act):
         completion, project = finished
         act.remove(completion)
-        attempt(completion.id, completion.effects, project.character_id)
-    return befallen
+        _apply_batch(act, turn, _steps_in(completion.id, completion.effects, project.character_id), results)
+    return results
 
 
 def _finished(ctx: Context) -> tuple[Completion, Project] | None:

@@ -10,7 +10,7 @@ from bot.services.effects import endings
 from bot.services.effects.endings import Applier
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, check_room
-from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.trial import trial
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.effects import Aimed, Applied, Results, Scheduled
@@ -61,7 +61,8 @@ def _repeat(
     if at_a_close:
         results, closes_left = once(act, effect), turns - 1
     else:
-        once(Rehearsal(act), effect)
+        with trial(act) as tried:
+            once(tried, effect)
         results, closes_left = [], turns
     if not closes_left:
         return results

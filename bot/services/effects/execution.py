@@ -39,7 +39,7 @@ from rules.new_names import Quoted
 
 
 def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
-    """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `wholly`."""
+    """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `batches`."""
     character = act.get(Character, character_id)
     act.about(Affairs(character.member_id))
     if effect.turns and not kinds.counts_its_own_turns(effect):

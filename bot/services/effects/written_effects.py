@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 
-from bot.services.effects import execution, new_things, numbers, place_lists
+from bot.services.effects import batches, execution, new_things, numbers, place_lists
+from bot.services.effects.batches import EffectStep
 from bot.services.effects.numbers import Misnamed
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.spine.rehearsal import Rehearsal, wholly
+from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint
 from bot.services.table import roster
 from bot.store.models.characters import Character
@@ -141,20 +141,30 @@ def blaming(ctx: Context, line: int, character_id: int) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise type(refusal)(f"Line {line}, for {name_of(ctx, character_id)}: {refusal}") from None
+        raise _blamed(ctx, line, character_id, refusal) from None
+
+
+def _blamed(ctx: Context, line: int, character_id: int, refusal: Refusal) -> Refusal:
+    return type(refusal)(f"Line {line}, for {name_of(ctx, character_id)}: {refusal}")
 
 
 def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
     """Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning."""
-    stage, unfit = Rehearsal(act), []
-    for line, who, effect in written.each(owner):
-        try:
-            with blaming(act, line, who):
-                wholly(stage, partial(execution.apply, character_id=who, effect=effect))
-        except Refusal as refusal:
-            if isinstance(refusal, Misnamed) or not kinds.may_fit_later(effect):
-                raise
+    lines = [line for line, _, _ in written.each(owner)]
+    steps = [EffectStep(who, effect) for _, who, effect in written.each(owner)]
+    if not steps:
+        return
+    with trial(act) as tried:
+        batches.load_for(tried, steps)
+        outcomes = batches.apply_those_that_fit(tried, steps, execution.apply)
+
+    unfit = []
+    for line, step, outcome in zip(lines, steps, outcomes, strict=True):
+        if isinstance(outcome, Refusal):
+            refusal = _blamed(act, line, step.character_id, outcome)
+            if isinstance(refusal, Misnamed) or not kinds.may_fit_later(step.effect):
+                raise refusal
             unfit.append(refusal)
     if unfit:
-        more = f" {len(unfit) - 1:,} more would not either." if unfit[1:] else ""
+        more = f" {len(unfit) - 1:,} more would not either." if len(unfit) > 1 else ""
         act.whisper(Hint(f"⚠ This would not fit today. {unfit[0]}{more}"))

@@ -11,6 +11,7 @@ from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
 from bot.store.history import order
 from bot.store.models.turns import Turn
+from bot.store.row_cache import scratch_session
 from rules import names
 from rules.errors import Refusal
 
@@ -42,14 +43,11 @@ def preview(visit: Visit) -> Outcome:
 
 
 def _unfit(visit: Visit, campaign_id: int, shown: Closing, waiting: list[int]) -> list[int]:
-    lost = []
+    """The set-aside entries that would not come back. The close is journaled too, as only that brings them back."""
     # A close that would be refused has nothing to tell yet, and the preview already says what it lacks.
-    with visit.session.begin_nested() as trial, suppress(Refusal):
-        try:
-            act = visit.begin()
-            turn_close.close(act, shown.turn_id, shown.mark)
-            act.seal()
-            lost = [each.number for each in order.entries(visit.session, campaign_id, waiting) if each.undone_by]
-        finally:
-            trial.rollback()
-    return lost
+    with scratch_session(visit.session) as session, suppress(Refusal):
+        act = Visit(session, visit.caller, visit.dice).begin()
+        turn_close.close(act, shown.turn_id, shown.mark)
+        act.seal()
+        return [each.number for each in order.entries(session, campaign_id, waiting) if each.undone_by]
+    return []

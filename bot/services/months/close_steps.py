@@ -1,4 +1,4 @@
-"""What a close does to sheets, domains and projects. Its preview runs the same code, as a rehearsal."""
+"""What a close does to sheets, domains and projects. Its preview runs the same code, as a trial."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,7 @@ from bot.services.games.registry import (
 from bot.services.play import champions
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.rehearsal import Rehearsal
+from bot.services.spine.trial import trial
 from bot.services.table import roster, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
@@ -37,8 +37,6 @@ class Settled:
     figures: Mapping[int, Figures]
     befallen: EffectResults
     payments: Sequence[Due]
-    # The campaign as the close leaves it.
-    after: Context
 
 
 def _notes(ctx: Context, turn: Turn, character: Character) -> tuple[str, ...]:
@@ -109,16 +107,19 @@ def settle(act: Action, turn: Turn) -> Settled:
         figures[who] = Figures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
     for project in act.all(Project, closed=False):
         project.closed = project.character_id in figures and project.progress >= project.total
-    return Settled(figures, befallen, payments, act)
+    return Settled(figures, befallen, payments)
 
 
-def rehearse(ctx: Context, turn: Turn) -> Settled:
-    stage = Rehearsal(ctx)
-    return settle(stage, stage.get(Turn, turn.id))
+def try_settling(ctx: Context, turn: Turn) -> Settled:
+    """What closing the turn now would do. It changes nothing."""
+    with trial(ctx) as tried:
+        return settle(tried, tried.get(Turn, turn.id))
 
 
 def check_fits(act: Action, turn: Turn, source: int, written: Written) -> None:
     """Refuses effects that have just been put on that row, if closing the turn now would leave one of them out."""
-    for misfit in rehearse(act, turn).befallen.misfits if written.effects else ():
+    if not written.effects:
+        return
+    for misfit in try_settling(act, turn).befallen.misfits:
         if misfit.source == source:
             raise Refusal(f"Line {written.lines[misfit.index]}, for {misfit.who}: {misfit.why}")

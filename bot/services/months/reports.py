@@ -265,7 +265,7 @@ def page(ctx: Context, character_id: int, number: int) -> Reported:
     turn = current_turn.numbered(ctx, number)
     if ctx.is_gm and turn.state != "closed":
         character, _, report = _for_writing(ctx, character_id, number)
-        return foresee(ctx, turn, character, report, close_steps.rehearse(ctx, turn))
+        return foresee(ctx, turn, character, report, close_steps.try_settling(ctx, turn))
     return compose(ctx, *_readable(ctx, character_id, number)[0])
 
 

@@ -1,9 +1,9 @@
 """The end of the month: previewed in full, then one all-or-nothing step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.services.economy import dues
+from bot.services.economy import accounting, dues
 from bot.services.games.registry import (
     game,
 )
@@ -13,8 +13,9 @@ from bot.services.months.reports import Reported
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION, News
+from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
-from bot.services.table import current_turn
+from bot.services.table import current_turn, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order
@@ -73,7 +74,9 @@ def _undecided_runes(ctx: Context, turn: Turn) -> list[str]:
     return [ctx.get(Character, each.character_id).name for each in written]
 
 
-def _loose_ends(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: Settled) -> list[str]:
+def _loose_ends(
+    ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: Settled, troops: Mapping[int, int]
+) -> list[str]:
     who = {each.character.id: each.character.name for each in everyone}
     orders = {order.id: order for order in ctx.all(Order, turn_id=turn.id)}
     unrolled = (orders[call.order_id] for call in ctx.all(Call, open=True) if call.order_id in orders)
@@ -101,16 +104,21 @@ def _loose_ends(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settle
         *resumed_play.outlook(ctx, turn),
         *game(ctx).months.loose_ends(ctx),
         *map(str, settled.befallen.misfits),
-        *warnings.of(settled.after, turn, [each.shown for each in everyone]),
+        *warnings.of(ctx, turn, [each.shown for each in everyone], troops),
         *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),
     ]
 
 
 def _preview(ctx: Context, turn: Turn) -> tuple[Closing, list[_Addressee]]:
-    settled = close_steps.rehearse(ctx, turn)
+    with trial(ctx) as tried:
+        settled = close_steps.settle(tried, tried.get(Turn, turn.id))
+        payments = [dues.for_the_gm(tried, due) for due in settled.payments]
+        troops = warnings.count_troops(tried)
+    accounting.load_books(ctx)
+    roster.load_sheets(ctx)
     everyone = _addressees(ctx, turn, settled)
-    shown, loose = [each.shown for each in everyone], _loose_ends(ctx, turn, everyone, settled)
-    payments = [dues.for_the_gm(settled.after, due) for due in settled.payments]
+    shown = [each.shown for each in everyone]
+    loose = _loose_ends(ctx, turn, everyone, settled, troops)
     mark = fingerprint(shown, loose, turn.news, *payments)
     return Closing(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
 

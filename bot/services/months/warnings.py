@@ -1,6 +1,6 @@
 """What a GM would miss in a month's figures, for the close's preview."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.services.economy import accounting
 from bot.services.months import report_figures
@@ -12,8 +12,9 @@ from bot.store.models.turns import Turn
 from rules import names
 
 
-def of(ctx: Context, turn: Turn, reports: Sequence[Reported]) -> list[str]:
-    troops, last = _troops(ctx), ctx.first(Turn, number=turn.number - 1)
+def of(ctx: Context, turn: Turn, reports: Sequence[Reported], troops: Mapping[int, int]) -> list[str]:
+    """A line for each character who has any trouble. `troops` is `count_troops` as the close leaves things."""
+    last = ctx.first(Turn, number=turn.number - 1)
     earlier = {each.character_id: each.figures for each in ctx.all(Report, turn_id=last.id)} if last else {}
     found = []
     for report in reports:
@@ -26,7 +27,8 @@ def of(ctx: Context, turn: Turn, reports: Sequence[Reported]) -> list[str]:
     return found
 
 
-def _troops(ctx: Context) -> dict[int, int]:
+def count_troops(ctx: Context) -> dict[int, int]:
+    """By character, the troops on their payroll."""
     chart = accounting.wages(ctx)
     return {
         domain.character_id: sum(count for role, count in domain.staff.items() if chart[role].is_for_troops)

@@ -11,9 +11,9 @@ from bot.services.places.geography import Survey
 from bot.services.places.place_edits import Facts
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.rehearsal import Rehearsal
 from bot.services.spine.reply import Outcome
 from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import waiting_texts
@@ -92,13 +92,13 @@ def receive_read(act: Action, text: str, gazetteer: Gazetteer) -> None:
     """For a file, which has been read outside the write lock."""
     act.need_gm("add places")
     waiting = waiting_texts.keep(act, gazetteers.tidy(text))
-    act.whisper(_rehearse(act, waiting.id, gazetteer))
+    act.whisper(_try_saving(act, waiting.id, gazetteer))
 
 
 def preview(ctx: Context, text_id: int) -> RegionRead | Unsaved:
     text = _waiting(ctx, text_id).text
     try:
-        return _rehearse(ctx, text_id, gazetteers.read(text))
+        return _try_saving(ctx, text_id, gazetteers.read(text))
     except Refusal as refusal:
         return Unsaved(str(refusal), text)
 
@@ -114,7 +114,7 @@ def confirm(act: Action, text_id: int, mark: int) -> None:
     waiting = _waiting(act, text_id)
     try:
         gazetteer = gazetteers.read(waiting.text)
-        shown = _rehearse(act, text_id, gazetteer)
+        shown = _try_saving(act, text_id, gazetteer)
     except Refusal as refusal:
         act.whisper(Unsaved(str(refusal), waiting.text))
         return
@@ -137,8 +137,9 @@ def _summary(shown: RegionRead) -> str:
     return " ".join(sentences)
 
 
-def _rehearse(ctx: Context, text_id: int, gazetteer: Gazetteer) -> RegionRead:
-    places = _save(Rehearsal(ctx), gazetteer.places)
+def _try_saving(ctx: Context, text_id: int, gazetteer: Gazetteer) -> RegionRead:
+    with trial(ctx) as tried:
+        places = _save(tried, gazetteer.places)
     shown = RegionRead(text_id, places, gazetteer.titles, gazetteer.left_out)
     if not (shown.new or shown.changed):
         raise Refusal("Every place in that is already on the map just as it is written, so there is nothing to save.")

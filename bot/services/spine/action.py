@@ -123,6 +123,10 @@ class Action(Context):
         assert row.declared.is_replayed, f"{row.__tablename__} does not declare that its rows can be shared"
         self._needs.append(Need(row.id, field, shared=True))
 
+    def has_changed_rows(self) -> bool:
+        """Whether this action has made, changed or removed any journaled row so far."""
+        return self._capture.has_noticed_any()
+
     def stop_journaling(self) -> None:
         """Whatever changes from here on belongs to other entries, which this action brings back."""
         self._own = self._capture.finish()

@@ -1,4 +1,4 @@
-"""A battle's end: the dead, the payrolls and the spoils. The preview is a rehearsal of the same code."""
+"""A battle's end: the dead, the payrolls and the spoils. The preview runs the same code as a trial."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,9 +8,9 @@ from bot.services.economy import deaths, domains, settlements
 from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.rehearsal import Rehearsal
 from bot.services.spine.reply import Outcome
 from bot.services.spine.subjects import PREPARATION, Secret, Sequel
+from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import battlefield, sightings
@@ -114,6 +114,11 @@ def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool 
     ]
 
 
+def _try_settling(ctx: Context, battle_id: int, winner: Side | None, with_spoils: bool = True) -> list[Reckoning]:
+    with trial(ctx) as tried:
+        return _settle(tried, tried.get(Battle, battle_id), winner, with_spoils)
+
+
 def _losses(ctx: Context, battle: Battle, winner: Side | None) -> tuple[Losses, ...]:
     everyone, lost = armies.of(ctx, battle), tolls(battle.units, winner)
     return tuple(
@@ -135,9 +140,9 @@ def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Ending
     tied = winner is None and any(each.fallen for each in result.losses)
     obstacle = "It is a tie, so say who holds the field." if tied else ""
     try:
-        reckonings = _settle(Rehearsal(ctx), battle, winner)
+        reckonings = _try_settling(ctx, battle.id, winner)
     except Refusal as refusal:
-        reckonings = _settle(Rehearsal(ctx), battle, winner, with_spoils=False)
+        reckonings = _try_settling(ctx, battle.id, winner, with_spoils=False)
         obstacle = f"The spoils no longer fit. {refusal}"
     mark = fingerprint(result, reckonings, battle.round)
     is_the_gms_call = winner != _winner(battle, 0)
@@ -165,7 +170,7 @@ def set_spoils(act: Action, battle_id: int, call: int, *, effects: str = "") -> 
             raise Refusal(f"Line {line}: say whom it is for, as in “Bob: treasury +500 for Loot”.")
     if written.effects != battle.spoils:
         battle.spoils = written.effects
-        _settle(Rehearsal(act), battle, _winner(battle, call))
+        _try_settling(act, battle.id, _winner(battle, call))
         act.tell(f"The spoils of “{battle.name}” are set, and wait for Confirm.", PREPARATION, quiet=True)
     act.whisper(preview(act, battle.id, call))
 

@@ -58,6 +58,11 @@ class Capture:
             if row.journaled and row not in self._before:
                 self._before[row] = _values(row) | inspect(row).committed_state
 
+    def has_noticed_any(self) -> bool:
+        """Whether any journaled row has been made, assigned to or removed."""
+        self.notice()
+        return bool(self._before)
+
     def finish(self) -> tuple[Change, ...]:
         self.notice()
         del self._session.info["capture"]

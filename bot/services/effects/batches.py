@@ -1,0 +1,67 @@
+"""Applies a batch of effects so that each happens whole or not at all, and one that does not fit stops no other."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from bot.services.economy import accounting
+from bot.services.spine.action import Action
+from bot.services.spine.trial import trial
+from bot.services.table import roster
+from bot.store.models.effects import Results
+from rules.effects.values import Effect
+from rules.errors import Refusal
+
+Applier = Callable[[Action, int, Effect], Results]
+"""Applies one effect to the character with that id."""
+
+
+@dataclass(frozen=True)
+class EffectStep:
+    """One effect for one character."""
+
+    character_id: int
+    effect: Effect
+
+
+def load_for(act: Action, steps: Sequence[EffectStep]) -> None:
+    """If the steps are for several characters, has their rows fetched at once and not for each."""
+    if len({step.character_id for step in steps}) > 1:
+        accounting.load_books(act)
+        roster.load_sheets(act)
+
+
+def apply_those_that_fit(act: Action, steps: Sequence[EffectStep], apply: Applier) -> list[Results | Refusal]:
+    """Gives, for each step in order, what it changed or why it was left out.
+
+    The whole batch is tried at once. After a misfit, the steps before it are applied and the rest are tried again.
+    """
+    outcomes: list[Results | Refusal] = []
+    while len(outcomes) < len(steps):
+        remaining = steps[len(outcomes) :]
+        refusals = _try_in_order(act, remaining, apply)
+        for step, refusal in zip(remaining, refusals, strict=False):
+            if refusal is None:
+                outcomes.append(apply(act, step.character_id, step.effect))
+            else:
+                outcomes.append(refusal)
+    return outcomes
+
+
+def _try_in_order(act: Action, steps: Sequence[EffectStep], apply: Applier) -> list[Refusal | None]:
+    """Gives each step's refusal, or None if it fits, and changes nothing.
+
+    The list ends at a refusal that may have left its step half done, since the rest could not be judged fairly.
+    """
+    refusals: list[Refusal | None] = []
+    with trial(act) as tried:
+        load_for(tried, steps)
+        for step in steps:
+            try:
+                apply(tried, step.character_id, step.effect)
+            except Refusal as refusal:
+                refusals.append(refusal)
+                if tried.has_changed_rows():
+                    break
+            else:
+                refusals.append(None)
+    return refusals

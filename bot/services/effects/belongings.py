@@ -1,4 +1,4 @@
-"""What `item` and `lose` mean by a name, which people type in the plural, or of something that is no item."""
+"""Finds the item, trait or spell that an `item` or `lose` effect names, even if it is typed in the plural."""
 
 from contextlib import suppress
 
@@ -17,9 +17,15 @@ from rules.effects.values import LoseItem
 
 
 def stack_name(ctx: Context, character: Character, typed: str) -> str:
-    """`Arrows` are more of the `Arrow` that they carry, and the other way round."""
-    spellings = (typed, typed[:-1] if typed[-1] in "sS" else f"{typed}s")
-    return next((item.name for each in spellings if (item := items.carried(ctx, character, each))), typed)
+    """The name of the carried item that is meant, or else the name as typed.
+
+    `Arrows` are more of the `Arrow` that they carry, and the other way round.
+    """
+    other_number = typed[:-1] if typed[-1] in "sS" else f"{typed}s"
+    for spelling in (typed, other_number):
+        if item := items.carried(ctx, character, spelling):
+            return item.name
+    return typed
 
 
 def carries(ctx: Context, character: Character, typed: str) -> bool:
@@ -37,6 +43,7 @@ def knows_spell(ctx: Context, character: Character, name: str) -> bool:
 
 
 def trait_meant(ctx: Context, character: Character, typed: str) -> Trait | None:
+    """The talent or condition of that name, unless they carry an item that is called the same."""
     if carries(ctx, character, typed):
         return None
     return traits.borne(ctx, character, stats.after("condition", typed) or stats.after("talent", typed) or typed)

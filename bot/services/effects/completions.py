@@ -1,4 +1,4 @@
-"""What a project does when it is finished, which is the GMs' secret until then."""
+"""Sets the effects that a project has when it is finished, which are the GMs' secret until then."""
 
 from bot.services.economy import projects
 from bot.services.effects import execution, written_effects
@@ -44,7 +44,10 @@ def set_project(
     paused: bool | None,
     done: str | None,
 ) -> None:
-    """`done` replaces what the project does when it is finished, and `none` clears that."""
+    """Starts or changes a project.
+
+    `done` replaces what the project does when it is finished, and `none` clears that.
+    """
     act.need_gm("start or advance a project")
     owner = roster.find(act, character)
     name = projects.typed_name(act, owner, name, total)

@@ -1,4 +1,4 @@
-"""/domain give: whatever was still to befall the domain goes with it."""
+"""/domain give: passes a domain to an heir, along with the pending effects that concern it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -39,6 +39,7 @@ def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[E
 
 
 def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Character, owner: int = 0) -> Effects:
+    """The effects, with each part that concerns the holder's domain aimed at the heir instead."""
     passed: list[Aimed] = []
     for aimed in effects:
         who = aimed.who or (owner,)
@@ -52,7 +53,7 @@ def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Characte
 
 
 def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
-    """The month's two actions are the player's, so those that nothing has come of yet are now the heir's."""
+    """Gives the heir those of the month's orders that have not been begun, since the two actions are the player's."""
     if untouched := [each for each in left if not (each.rune or is_begun(act, each))]:
         for order in untouched:
             order.character_id = heir.id
@@ -61,7 +62,9 @@ def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
 
 def give_domain(act: Action, name: str, to: str) -> None:
     act.need_gm("pass a domain on")
-    holder, heir, turn = roster.find(act, name), roster.find(act, to), current_turn.current(act)
+    holder = roster.find(act, name)
+    heir = roster.find(act, to)
+    turn = current_turn.current(act)
     orders = act.all(Order, turn_id=turn.id) if turn else []
     waiting = [(order, "sealed", order.character_id) for order in orders]
     others = [(row, "effects", 0) for row in (*due.pending(act, turn.number if turn else 0), *act.all(Completion))]
@@ -69,7 +72,8 @@ def give_domain(act: Action, name: str, to: str) -> None:
     # First, while the domain's resources can still be told from its holder's skills.
     for row, field, owner in (*waiting, *others):
         old = getattr(row, field)
-        if (new := _passed_on(act, old, holder, heir, owner)) != old:
+        new = _passed_on(act, old, holder, heir, owner)
+        if new != old:
             setattr(row, field, new)
             moved += [each for each in new if heir.id in each.who and each not in old]
     findings.give_domain(act, name, to)

@@ -1,4 +1,4 @@
-"""The effects that fall due at a close: those of orders, then of scheduled events, then of finished projects."""
+"""Applies the effects that are due at a close: those of orders, then scheduled events, then finished projects."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ from rules.errors import Refusal
 
 @dataclass(frozen=True)
 class Misfit:
-    """An effect that was left out whole. `source` is the row that holds it, and `index` its place there."""
+    """An effect that did not fit and was left out. `source` is the row that holds it, and `index` its place there."""
 
     source: int
     index: int
@@ -35,7 +35,7 @@ class Misfit:
 
 @dataclass(frozen=True)
 class EffectResults:
-    """By character, what changed and the notes for their report."""
+    """What a batch of effects did: each character's changes and report notes, and the effects that were left out."""
 
     changes: dict[int, tuple[Applied, ...]] = field(default_factory=lambda: defaultdict(tuple))
     news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
@@ -53,16 +53,22 @@ def pending(ctx: Context, number: int) -> list[Scheduled]:
 
 def check_load(ctx: Context, first: int, last: int) -> None:
     """Refuses if the close of any of these turns now has too much to apply."""
-    events, turn = pending(ctx, first), current_turn.need(ctx)
+    events = pending(ctx, first)
+    turn = current_turn.need(ctx)
     sealed = [each.sealed for each in ctx.all(Order, turn_id=turn.id)]
     # The load only grows where an event starts.
     for number in {first, *(each.first_turn for each in events if first < each.first_turn <= last)}:
         running = [each.effects for each in events if each.first_turn <= number <= each.last_turn]
-        written_effects.check_load([*running, *(sealed if number == turn.number else ())])
+        if number == turn.number:
+            running += sealed
+        written_effects.check_load(running)
 
 
 def _apply(act: Action, character_id: int, effect: Effect, turn: int) -> Results:
-    """Setting wounds overrules a death, which an effect written in advance never meant to do."""
+    """Applies one effect, unless it would bring the dead back.
+
+    Setting wounds overrules a death, which an effect written in advance never meant to do.
+    """
     character = act.get(Character, character_id)
     was_dead = character.state == "dead"
     results = execution.apply(act, character_id, effect, turn)
@@ -125,5 +131,9 @@ def carry_out(act: Action, turn: Turn) -> EffectResults:
 
 
 def _finished(ctx: Context) -> tuple[Completion, Project] | None:
+    """The first finished project whose effects have yet to apply, if there is one."""
     ready = {each.id: each for each in ctx.all(Project, closed=False) if each.progress >= each.total}
-    return next(((each, ready[each.project_id]) for each in ctx.all(Completion) if each.project_id in ready), None)
+    for completion in ctx.all(Completion):
+        if completion.project_id in ready:
+            return completion, ready[completion.project_id]
+    return None

@@ -32,7 +32,10 @@ def schedule(
 
 
 def start(act: Action, character: Character, effect: Effect, closing: int | None, once: Applier) -> Results:
-    """`closing` is the turn whose close this is part of, if any."""
+    """Begins an effect that lasts some turns, and schedules the rest of it.
+
+    `closing` is the turn whose close this is part of, if any.
+    """
     turn = current_turn.current(act)
     if turn is None:
         raise Refusal("No turn is open yet, so there are none to count. Open the first with /turn open.")
@@ -57,7 +60,10 @@ def start(act: Action, character: Character, effect: Effect, closing: int | None
 def _repeat(
     act: Action, character: Character, effect: Effect, next_close: int, turns: int, at_a_close: bool, once: Applier
 ) -> Results:
-    """It happens only at closes, so that it is once in each turn."""
+    """Begins an effect that happens in each of several turns.
+
+    It happens only at closes, so that it is once in each turn.
+    """
     if at_a_close:
         results, closes_left = once(act, effect), turns - 1
     else:
@@ -76,7 +82,10 @@ def _repeat(
 
 
 def _check_one_at_a_time(ctx: Context, character: Character, ending: Effect, now: int) -> None:
-    """Two changes to one thing that end at different times would not leave it as it was."""
+    """Refuses a second temporary change to the same thing.
+
+    Two changes to one thing that end at different times would not leave it as it was.
+    """
     for event in (each for each in ctx.all(Scheduled) if each.last_turn >= now):
         for aimed in event.effects:
             # Anyone can claim a place, so another character's claim counts too.

@@ -1,4 +1,7 @@
-"""The effect that takes back one whose turns are up. Its `wears_off` names the number or thing that it is about."""
+"""Works out the ending of a temporary effect: the opposite effect, which takes it back when its turns are up.
+
+An ending's `wears_off` names the number or thing that it is about.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -49,7 +52,10 @@ def apply_for_now(act: Action, character: Character, effect: Effect, once: Appli
 
 
 def _moving_back(typed: str, moved: Results) -> Numbers:
-    """The number that was asked for comes first among each character's results."""
+    """The ending that moves a number back by as much as it really moved.
+
+    The number that was asked for comes first among each character's results.
+    """
     numbers = [each for _, each in moved if each.kind == "number"]
     name = numbers[0].name
     if name == "Tax":

@@ -1,4 +1,4 @@
-"""What each kind of effect does. Nothing here checks rights or tells anyone."""
+"""Applies one effect of any kind to a character. Nothing here checks rights or tells anyone."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -39,7 +39,10 @@ from rules.new_names import Quoted
 
 
 def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
-    """With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `batches`."""
+    """Applies the effect, and gives what it changed.
+
+    With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `batches`.
+    """
     character = act.get(Character, character_id)
     act.about(Affairs(character.member_id))
     if effect.turns and not kinds.counts_its_own_turns(effect):
@@ -55,7 +58,8 @@ def _apply_once(act: Action, character: Character, effect: Effect, turn: int | N
             results = numbers.apply(act, character, effect, turn)
         case GainItem() | LoseItem() | LearnSpell() | GainTrait():
             results = []
-            for each in roster.group_of(act, character, lasting=not (isinstance(effect, GainTrait) and effect.ends)):
+            is_a_condition = isinstance(effect, GainTrait) and effect.ends
+            for each in roster.group_of(act, character, lasting=not is_a_condition):
                 with roster.blaming(each, character):
                     results.append((each.id, _on_the_sheet(act, each, effect)))
         case WorkOn():

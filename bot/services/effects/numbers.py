@@ -1,4 +1,4 @@
-"""Finds whether a number is on the sheet, the domain or the payroll, and hands it to the service for that."""
+"""Applies changes to numbers, each through the service for the sheet, the domain or the payroll that has it."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -29,20 +29,23 @@ FOUNDED = Applied("thing", "a domain", 0, 1)
 
 
 class Misnamed(Refusal):
-    """A slip in the text itself, which no later month will put right."""
+    """A refusal for a slip in an effect's text, such as an unknown name, which no later month will put right."""
 
 
 def place_of(ctx: Context, character: Character, name: str) -> Place:
+    """Whether the number of that name is on the character's sheet, their domain or their payroll."""
     known: dict[Place, list[str]] = {
         "sheet": sheets_of(ctx).number_names(ctx, character),
         "domain": domains.number_names(ctx, ctx.first(Domain, character_id=character.id)),
     }
     places = [place for place, there in known.items() if stats.bare(name) in map(stats.bare, there)]
-    places += ["payroll"] if accounting.find_role(ctx, name) else []
+    if accounting.find_role(ctx, name):
+        places.append("payroll")
     if len(places) == 1:
         return places[0]
-    if marked := next((place for word, place in _MARKED.items() if stats.after(word, name)), None):
-        return marked
+    for word, place in _MARKED.items():
+        if stats.after(word, name):
+            return place
     words = f"“{ctx.features.skill_word}”, “resource” or “staff”"
     if places:
         raise Misnamed(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
@@ -65,8 +68,9 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
     # Short forms are a near miss of almost anything.
     if meant := new_names.near_miss(name, [each for each in (*known, *roles) if len(each) > 3]):
         return Misnamed(f"{problem} Did you mean {meant}?")
-    if len(name) > 2 and (meant := next((each for each in known if names.key(each).startswith(names.key(name))), None)):
-        return Misnamed(f"{problem} Did you mean {meant}?")
+    longer = [each for each in known if names.key(each).startswith(names.key(name))]
+    if len(name) > 2 and longer:
+        return Misnamed(f"{problem} Did you mean {longer[0]}?")
     if example := examples.suggestion(name):
         return Misnamed(f"{problem} {example}")
     if names.key(name) in _TROOPS:
@@ -102,7 +106,10 @@ def as_applied(changed: Changed) -> Applied:
 
 
 def apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Results:
-    """The reason names any coin. With no coin, it goes beside each number."""
+    """Changes each of the effect's numbers.
+
+    The reason names any coin. With no coin, it goes beside each number.
+    """
     results = list(_apply(act, character, effect, turn))
     if not effect.reason or any(each.kind == "coin" for _, each in results):
         return results
@@ -130,7 +137,10 @@ def _apply(act: Action, character: Character, effect: Numbers, turn: int | None)
     reason = effect.reason or "By the GM's word"
     moved = domains.change_numbers(act, character, asked["domain"], reason, turn) if asked["domain"] else []
     for one in moved:
-        yield character.id, Applied("coin", reason, one.old, one.new) if one.name == "Treasury" else as_applied(one)
+        if one.name == "Treasury":
+            yield character.id, Applied("coin", reason, one.old, one.new)
+        else:
+            yield character.id, as_applied(one)
     for name, change in asked["payroll"].items():
         if change.amount > 0 and not change.percent:
             yield from ((character.id, each) for each in found_if_landless(act, character))

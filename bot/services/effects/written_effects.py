@@ -1,4 +1,4 @@
-"""From text to effects for particular characters, and back."""
+"""Reads a GM's text into checked effects for particular characters, and writes effects back as text."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,6 +38,7 @@ class Written:
 
 
 def characters(ctx: Context, typed: str) -> list[Character]:
+    """The characters whom a typed name, a list of names or “everyone” means."""
     if names.key(typed) == "everyone":
         if namesake := named(roster.visible(ctx), typed):
             raise Refusal(f"That could mean the party, or the character {namesake.name}. Rename them first.")
@@ -61,7 +62,7 @@ def _needs_a_domain(ctx: Context, character: Character, effect: Effect) -> bool:
 
 
 def _ids(ctx: Context, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
-    """What befalls everyone's domain passes over those who have none."""
+    """The ids of the named characters. An effect on everyone's domain passes over those who have none."""
     found: list[Character] = []
     for name in who:
         group = characters(ctx, name)
@@ -73,17 +74,23 @@ def _ids(ctx: Context, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
 
 
 def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -> Written:
-    """A line that names nobody is for those named in `otherwise`, or failing that is left for its `owner`."""
+    """Reads and checks the effects in a text.
+
+    A line that names nobody is for those named in `otherwise`, or failing that is left for its `owner`.
+    """
     return aim(act, effect_reader.read(text), otherwise, owner)
 
 
 def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, owner: int = 0) -> Written:
     """Finds whom each line is for, and refuses one that would make something by accident."""
-    effects, numbered, count = [], [], 0
+    effects = []
+    numbered = []
+    count = 0
+    fallback = [otherwise] if otherwise else []
     for typed in lines:
         with on_line(typed.number):
             placed = place_lists.split(act, typed)
-            targets = [_ids(act, each.who or ([otherwise] if otherwise else []), each.effect) for each in placed]
+            targets = [_ids(act, each.who or fallback, each.effect) for each in placed]
         for line, who in zip(placed, targets, strict=True):
             count += max(1, len(who))
             with on_line(line.number):
@@ -112,7 +119,10 @@ def _checked(act: Action, line: EffectLine, who: Sequence[int]) -> Effect:
 
 
 def check_load(lists: Iterable[Effects]) -> None:
-    """A close is one transaction, so the limit is on all that it would apply."""
+    """Refuses more effects than one close may apply.
+
+    A close is one transaction, so the limit is on all that it would apply.
+    """
     if sum(max(1, len(each.who)) for effects in lists for each in effects) > MAX_APPLICATIONS:
         raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at one close, counting each character's.")
 
@@ -123,12 +133,18 @@ def name_of(ctx: Context, character_id: int) -> str:
 
 
 def spelled(ctx: Context, effects: Effects) -> tuple[str, ...]:
-    """This is read again when the GM edits it, so an NPC who shares a PC's name has its suffix."""
-    typed = {each.id: name for name, each in roster.by_name(roster.visible(ctx)).items()} if effects else {}
-    return tuple(
-        normal_form.addressed([typed.get(who) or name_of(ctx, who) for who in each.who], each.effect)
-        for each in effects
-    )
+    """Each effect as it would be typed.
+
+    This is read again when the GM edits it, so an NPC who shares a PC's name has its suffix.
+    """
+    if not effects:
+        return ()
+    typed = {each.id: name for name, each in roster.by_name(roster.visible(ctx)).items()}
+    lines = []
+    for aimed in effects:
+        whom = [typed.get(who) or name_of(ctx, who) for who in aimed.who]
+        lines.append(normal_form.addressed(whom, aimed.effect))
+    return tuple(lines)
 
 
 def worded(ctx: Context, effects: Effects) -> tuple[str, ...]:
@@ -138,6 +154,7 @@ def worded(ctx: Context, effects: Effects) -> tuple[str, ...]:
 
 @contextmanager
 def blaming(ctx: Context, line: int, character_id: int) -> Iterator[None]:
+    """Puts the line and the character's name before any refusal that is raised inside."""
     try:
         yield
     except Refusal as refusal:
@@ -149,7 +166,10 @@ def _blamed(ctx: Context, line: int, character_id: int, refusal: Refusal) -> Ref
 
 
 def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
-    """Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning."""
+    """Tries effects that will apply at a later time, and changes nothing.
+
+    Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning.
+    """
     lines = [line for line, _, _ in written.each(owner)]
     steps = [EffectStep(who, effect) for _, who, effect in written.each(owner)]
     if not steps:

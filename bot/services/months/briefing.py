@@ -1,4 +1,4 @@
-"""What a GM would look up before ruling on an order."""
+"""Gathers what a GM would look up before ruling on an order."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from bot.store.models.orders import Order
 
 @dataclass(frozen=True)
 class Briefing:
+    """The stats, coin, past outcomes, notes and places that are shown to the GM beside an order."""
+
     # Of whoever acts: the champion, if they have a sheet.
     stats: str
     # The treasury and the month's forecast net, if there is a domain.
@@ -38,10 +40,13 @@ def on(ctx: Context, order: Order) -> Briefing:
     ]
     domain = ctx.first(Domain, character_id=order.character_id)
     earlier = orders.month_before(ctx, order)
-    return Briefing(
-        (f"{actor.name}: " if order.champion_id else "") + ", ".join(numbers),
-        (accounting.treasury(ctx, domain), accounting.forecast(ctx, domain).month.net) if domain else None,
-        [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome],
-        [(each.name, text) for each in dict.fromkeys((giver, actor)) if (text := notes.on(ctx, each))],
-        maps.beliefs(ctx, giver, order.text),
-    )
+    stats = ", ".join(numbers)
+    if order.champion_id:
+        stats = f"{actor.name}: {stats}"
+    coin = None
+    if domain:
+        coin = accounting.treasury(ctx, domain), accounting.forecast(ctx, domain).month.net
+    last_month = [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome]
+    all_notes = [(each.name, notes.on(ctx, each)) for each in dict.fromkeys((giver, actor))]
+    gm_notes = [(name, text) for name, text in all_notes if text]
+    return Briefing(stats, coin, last_month, gm_notes, maps.beliefs(ctx, giver, order.text))

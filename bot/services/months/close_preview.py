@@ -17,10 +17,13 @@ from rules.errors import Refusal
 
 
 class Unfit(ViewModel):
+    """The set-aside entries that would not come back if the turn were closed now."""
+
     lost: resumed_play.Lost
 
 
 def preview(visit: Visit) -> Outcome:
+    """Answers /turn close with the preview, and with what would become of any play that is set aside."""
     ctx = visit.context()
     shown = turn_close.preview(ctx)
     waiting = order.waiting(ctx.session, ctx.campaign.id)

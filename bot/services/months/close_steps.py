@@ -33,6 +33,8 @@ LISTED = 10
 
 @dataclass(frozen=True)
 class Settled:
+    """What a close did or would do: each character's figures, the effects' results and the monthly payments."""
+
     # By character, for everyone in play and anyone else whom the month touched.
     figures: Mapping[int, Figures]
     befallen: EffectResults
@@ -40,6 +42,7 @@ class Settled:
 
 
 def _notes(ctx: Context, turn: Turn, character: Character) -> tuple[str, ...]:
+    """The notes in a character's report about the month ahead."""
     given = ctx.all(Order, character_id=character.id, turn_id=turn.id)
     notes: list[str] = []
     if crafts := game(ctx).crafts:
@@ -61,23 +64,32 @@ def _meanwhile(ctx: Context, turn: Turn) -> dict[int, str]:
     for each in ctx.all(LedgerLine, turn=turn.number, kind="adjustment"):
         moved[each.domain_id].append(AccountLine(each.label, each.amount))
     notes = {}
-    for domain_id, lines in moved.items():
-        if lines := _reported(ctx, lines):
-            rest = [AccountLine("the rest", sum(each.amount for each in lines[LISTED:]))] if lines[LISTED:] else []
-            told = "; ".join(f"{each.label} {names.signed(each.amount)}" for each in (*lines[:LISTED], *rest))
-            notes[domain_id] = f"Coin during the month: {told}."
+    for domain_id, movements in moved.items():
+        lines = _reported(ctx, movements)
+        if not lines:
+            continue
+        if len(lines) > LISTED:
+            rest = AccountLine("the rest", sum(each.amount for each in lines[LISTED:]))
+            lines = [*lines[:LISTED], rest]
+        told = "; ".join(f"{each.label} {names.signed(each.amount)}" for each in lines)
+        notes[domain_id] = f"Coin during the month: {told}."
     return notes
 
 
 def settle(act: Action, turn: Turn) -> Settled:
-    """Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it."""
+    """Pays the month's income, rests everyone, applies the effects that are due and makes the monthly payments.
+
+    Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it.
+    """
     accounting.load_books(act)
     roster.load_sheets(act)
-    orders, held = act.all(Order, turn_id=turn.id), {each.character_id: each for each in act.all(Domain)}
+    orders = act.all(Order, turn_id=turn.id)
+    held = {each.character_id: each for each in act.all(Domain)}
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, turn, act.get(Character, who)) for who in ids}
-    dead, coin = deaths.report(act), _meanwhile(act, turn)
+    dead = deaths.report(act)
+    coin = _meanwhile(act, turn)
     for who, domain in held.items():
         notes[who] = (*filter(None, [coin.get(domain.id)]), *dead[domain.id], *notes[who])
     accounts = {who: accounting.own_month(act, domain) for who, domain in held.items()}

@@ -1,4 +1,7 @@
-"""What a turn's undone closes made. Made again, it keeps its id, so that the play that was set aside still finds it."""
+"""Finds the rows that a turn's undone closes made, so that the next close can give them the same ids.
+
+That is how the play that was set aside still finds them.
+"""
 
 from bot.services.spine.action import Action
 from bot.store.history import order
@@ -9,6 +12,7 @@ from bot.store.models.turns import Turn
 
 
 def rows_made(act: Action, turn: Turn) -> list[Change]:
+    """The changes by which this turn's undone closes each made a row."""
     closes = order.undone_closes(act.session, act.campaign.id, turn.id)
     return [change for close in closes for change in close.footprint.changes if change.before is None]
 

@@ -31,6 +31,8 @@ FOUNDING = "population 500, resources 1000, treasury 2000"
 
 
 class Befell(ViewModel, kind="effects applied"):
+    """The event that effects were applied to one character, with what they changed and the GM's note."""
+
     character_id: int
     who: str
     changes: tuple[Applied, ...]
@@ -38,18 +40,24 @@ class Befell(ViewModel, kind="effects applied"):
 
 
 class EventDraft(ViewModel):
+    """What the /gm apply form opens with."""
+
     character: str
     turn: str
     months: str
 
 
 class Founding(ViewModel):
+    """What the form for founding domains opens with: a line of effects for each PC who has none."""
+
     effects: str
     # Of the domains that there were when its form was opened.
     mark: int
 
 
 class Agenda(ViewModel):
+    """The effects still to come: scheduled events, and those that wait for a project to finish."""
+
     # Each with its id, to cancel it by.
     events: Sequence[tuple[int, Planned]]
     completions: Sequence[Planned]
@@ -83,11 +91,10 @@ def submit(
 
 
 def apply(act: Action, effects: str, character: str | None, turn: int | None, months: int | None, note: str) -> None:
+    """Applies the effects now, schedules them or corrects a closed month, as `turn` and `months` say."""
     act.need_gm("apply effects")
-    note, chosen = (
-        names.prose(note, MAX_NOTE, "The note"),
-        written_effects.characters(act, character) if character else [],
-    )
+    note = names.prose(note, MAX_NOTE, "The note")
+    chosen = written_effects.characters(act, character) if character else []
     written = written_effects.read(act, effects, character)
     if not (written.effects or note):
         raise Refusal("Give some effects, such as “Bob: WP +3”, or a note.")
@@ -157,7 +164,8 @@ def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int]
     published = {each.character_id: each for each in act.all(Report, turn_id=turn.id) if each.figures}
     corrected = []
     for who in dict.fromkeys([*concerned, *changes]):
-        character, report = act.get(Character, who), published.get(who)
+        character = act.get(Character, who)
+        report = published.get(who)
         if report is None:
             raise Refusal(
                 f"{character.name} had no report in turn {turn.number}, so there is none to correct. "
@@ -208,7 +216,8 @@ def agenda(ctx: Context) -> Agenda:
     ctx.need_gm("see what is scheduled")
     ctx.load(Character, retired=False)
     turn = current_turn.current(ctx)
-    now, projects = turn.number if turn else 0, {each.id: each for each in ctx.all(Project)}
+    now = turn.number if turn else 0
+    projects = {each.id: each for each in ctx.all(Project)}
     events = sorted(due.pending(ctx, now), key=lambda each: each.first_turn)
     return Agenda(
         [(each.id, _planned(ctx, each, now)) for each in events],
@@ -220,9 +229,10 @@ def agenda(ctx: Context) -> Agenda:
 
 
 def cancel(act: Action, event_id: int) -> None:
-    """Whatever it has done at earlier closes stays."""
+    """Cancels a scheduled event. Whatever it has done at earlier closes stays."""
     act.need_gm("cancel a scheduled event")
-    now, event = current_turn.need(act).number, act.peek(Scheduled, event_id)
+    now = current_turn.need(act).number
+    event = act.peek(Scheduled, event_id)
     if event is None or event.last_turn < now:
         raise Refusal("That event has been cancelled, or has run its course. /play shows what is to come, under More.")
     act.tell(f"Cancelled: {_planned(act, event, now).when}.", PREPARATION)

@@ -1,4 +1,7 @@
-"""A ping at the table would push the order card off the GM's screen, so news of their rolls waits for a break."""
+"""Delays the pings about rolls that a GM makes for orders, until the GM has finished or taken a break.
+
+A ping at the table would push the order card off the GM's screen.
+"""
 
 from datetime import timedelta
 
@@ -14,7 +17,10 @@ def _held(act: Action, turn_id: int) -> list[Notice]:
 
 
 def hold(act: Action, order: Order) -> None:
-    """One ping does for all of a player's rolls, since its button opens everything that is sealed for them."""
+    """Delays this action's pings about the order's roll.
+
+    One ping does for all of a player's rolls, since its button opens everything that is sealed for them.
+    """
     earlier = _held(act, order.turn_id)
     for notice in act.send_after(LONGEST_WAIT):
         if notice.private_channel_id:
@@ -27,5 +33,6 @@ def hold(act: Action, order: Order) -> None:
 
 
 def release(act: Action, turn_id: int) -> None:
+    """Sends the turn's delayed pings now."""
     for notice in _held(act, turn_id):
         act.mail.resend(notice)

@@ -1,4 +1,4 @@
-"""One queue takes the GM through the month's orders."""
+"""/turn resolve: takes the GM through the month's orders one at a time, to write outcomes, rolls and effects."""
 
 from collections.abc import Sequence
 
@@ -38,6 +38,8 @@ _SLOTS = {"first": "first action", "second": "second action", "both": "double ac
 
 
 class Resolving(ViewModel):
+    """One order as the GM sees it in the queue, with all that is needed to rule on it."""
+
     order_id: int
     mark: int
     system: System
@@ -63,6 +65,8 @@ class Resolving(ViewModel):
 
 
 class AllResolved(ViewModel):
+    """The end of the queue, when every order has an outcome, with the next report that lacks prose."""
+
     turn: int
     count: int
     unwritten: tuple[int, str] | None
@@ -89,28 +93,29 @@ def _order(ctx: Context, order_id: int, mark: int | None = None) -> Order:
 
 
 def look_at(ctx: Context, order_id: int, mark: int | None = None) -> Resolving:
-    order, queue = _order(ctx, order_id, mark), _queue(ctx)
+    order = _order(ctx, order_id, mark)
+    queue = _queue(ctx)
     character = ctx.get(Character, order.character_id)
     crafts = game(ctx).crafts
     return Resolving(
-        order.id,
-        _mark(order),
-        ctx.campaign.system,
-        character.name,
-        orders.line(ctx, order),
-        queue.index(order) + 1,
-        len(queue),
-        sum(not each.resolved for each in queue),
-        order.resolved,
-        ctx.first(Call, order_id=order.id, open=True) is not None,
-        crafts.outlook(ctx, order) if crafts else "",
-        domains.progress(ctx, character),
-        written_effects.spelled(ctx, order.sealed),
-        written_effects.worded(ctx, order.sealed),
-        briefing.on(ctx, order),
-        any(each.what for each in ctx.all(Call, order_id=order.id, open=True)),
-        not order.resolved and _last_time(ctx, order) is not None,
-        roster.out_of_play(character),
+        order_id=order.id,
+        mark=_mark(order),
+        system=ctx.campaign.system,
+        who=character.name,
+        line=orders.line(ctx, order),
+        position=queue.index(order) + 1,
+        count=len(queue),
+        unresolved=sum(not each.resolved for each in queue),
+        resolved=order.resolved,
+        awaiting_roll=ctx.first(Call, order_id=order.id, open=True) is not None,
+        rune=crafts.outlook(ctx, order) if crafts else "",
+        projects=domains.progress(ctx, character),
+        sealed=written_effects.spelled(ctx, order.sealed),
+        read_back=written_effects.worded(ctx, order.sealed),
+        briefing=briefing.on(ctx, order),
+        roll_is_ready=any(each.what for each in ctx.all(Call, order_id=order.id, open=True)),
+        repeats=not order.resolved and _last_time(ctx, order) is not None,
+        out=roster.out_of_play(character),
     )
 
 
@@ -120,7 +125,8 @@ def _last_time(ctx: Context, order: Order) -> Order | None:
 
 
 def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
-    last = _last_time(act, order := _order(act, order_id, mark))
+    order = _order(act, order_id, mark)
+    last = _last_time(act, order)
     if last is None or order.resolved:
         raise Refusal("That order has been resolved, or is not last month's. /turn resolve shows it as it stands.")
     # Effects that the GM has already given this month's order take the place of last month's.
@@ -138,9 +144,9 @@ def upcoming(ctx: Context, after: int = 0) -> ViewModel:
     start = next((index + 1 for index, order in enumerate(queue) if order.id == after), 0)
     following = next((order for order in (*queue[start:], *queue[:start]) if not order.resolved), None)
     turn = current_turn.need(ctx)
-    return (
-        look_at(ctx, following.id) if following else AllResolved(turn.number, len(queue), reports.unwritten(ctx, turn))
-    )
+    if following:
+        return look_at(ctx, following.id)
+    return AllResolved(turn.number, len(queue), reports.unwritten(ctx, turn))
 
 
 def step(ctx: Context, position: int) -> ViewModel:
@@ -150,7 +156,10 @@ def step(ctx: Context, position: int) -> ViewModel:
 
 
 def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "", effects: str | None = None) -> None:
-    """A form from before there were effects has no such box, and leaves them as they are."""
+    """Saves an order's outcome and effects, and moves on to the next order.
+
+    A form from before there were effects has no such box, and leaves them as they are.
+    """
     order = _order(act, order_id, mark)
     order.outcome = names.prose(outcome, MAX_OUTCOME, "The outcome")
     if effects is not None:
@@ -180,7 +189,10 @@ def _note(act: Action, order: Order, what: str) -> None:
 def call_check(
     act: Action, order_id: int, mark: int, *, what: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
 ) -> None:
-    """The roll is as secret as the order, and brings the bonus for both actions by itself."""
+    """Asks the order's player for a roll.
+
+    The roll is as secret as the order, and brings the bonus for both actions by itself.
+    """
     order = _order(act, order_id, mark)
     roller = act.get(Character, order.champion_id or order.character_id)
     calls.call_on(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
@@ -230,7 +242,8 @@ def advance_project(
     cost: str = "",
     done: str = "",
 ) -> None:
-    order, by = _order(act, order_id, mark), Change("add", stats.optional(advance, "Progress") or 0)
+    order = _order(act, order_id, mark)
+    by = Change("add", stats.optional(advance, "Progress") or 0)
     numbers = stats.optional(total, "The total"), stats.optional(cost, "The monthly cost")
     project = projects.typed_name(act, act.get(Character, order.character_id), name, numbers[0])
     # All that is in that box is the name, just as if it were in quotes.
@@ -243,9 +256,11 @@ def advance_project(
 
 
 def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
-    """It replaces the order's cost of the same name."""
-    order, label = _order(act, order_id, mark), names.name(name)
-    if not (cost := stats.number(amount, "The amount")):
+    """Gives the order a cost, to be paid at the close. It replaces any cost of the same name."""
+    order = _order(act, order_id, mark)
+    label = names.name(name)
+    cost = stats.number(amount, "The amount")
+    if not cost:
         raise Refusal("A cost of 0 would change nothing. To take one away, edit the effects under Outcome.")
     domains.find(act, order.character_id)
     others = tuple(each for each in order.sealed if not _is_the_cost(each, label))
@@ -260,6 +275,7 @@ def _is_the_cost(aimed: Aimed, label: str) -> bool:
 
 
 def _seal(act: Action, order: Order, written: Written) -> None:
+    """Stores the effects on the order until the close, and refuses any that the close would leave out."""
     # The form is opened again with them as they were understood, so that has to fit in its box too.
     names.prose(
         "\n".join(written_effects.spelled(act, written.effects)), MAX_TEXT, "Written out in full, the list of effects"
@@ -271,6 +287,7 @@ def _seal(act: Action, order: Order, written: Written) -> None:
 
 
 def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
+    """Gives the order one more effect, after `others`."""
     effects = (*others, Aimed((), effect))
     _seal(act, order, Written(effects, tuple(range(1, len(effects) + 1))))
     _note(act, order, f"has this effect at the close: {descriptions.worded(effect)}")

@@ -20,7 +20,10 @@ from bot.store.models.turns import Turn
 
 
 def follow(act: Action, changes: Sequence[Change]) -> None:
-    """Only a GM can change a closed month, and a report is composed as a GM sees it."""
+    """Edits each posted report that these changes have made out of date.
+
+    Only a GM can change a closed month, and a report is composed as a GM sees it.
+    """
     tables = {change.table for change in changes}
     if not act.is_gm or tables.isdisjoint([Report.__tablename__, LedgerLine.__tablename__]):
         return

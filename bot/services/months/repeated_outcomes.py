@@ -1,4 +1,4 @@
-"""Which of last month's effects happen again when an outcome is repeated: the work, and never a start."""
+"""Chooses which of last month's effects happen again when an outcome is repeated: ongoing work, but no new start."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -31,6 +31,8 @@ from rules.effects.values import (
 
 @dataclass(frozen=True)
 class Repeat:
+    """Last month's effects, split into those that happen again and those that do not."""
+
     effects: Effects
     # Last month's effects that are not repeated, or only in part.
     not_repeated: Effects
@@ -101,7 +103,7 @@ def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
 
 
 def _additions(effect: Numbers) -> Numbers | None:
-    """A number that was set would be set back to last month's figure."""
+    """Only the changes that add to a number, since one that was set would be set back to last month's figure."""
     added = tuple((name, change) for name, change in effect.changes if change.kind == "add")
     if not added:
         return None

@@ -1,4 +1,4 @@
-"""Gives each number in a report one figure, however many things moved it in the month."""
+"""Merges a report's changes, so that each number is shown once however many things moved it in the month."""
 
 import re
 from collections.abc import Sequence

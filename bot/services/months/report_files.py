@@ -1,4 +1,4 @@
-"""A report from a file. Its text is shown as it was read, and saved on Confirm."""
+"""Takes a report's prose from an uploaded file. The text is shown as it was read, and saved on Confirm."""
 
 from bot.services.months import reports
 from bot.services.spine.action import Action
@@ -11,6 +11,8 @@ from rules.errors import Refusal
 
 
 class ReportRead(ViewModel):
+    """The text of an uploaded report, shown for the GM to confirm."""
+
     upload_id: int
     text: str
     into: reports.ReportDraft

@@ -1,4 +1,4 @@
-"""Situation reports: the bot's figures, and the GM's prose."""
+"""Writes, publishes and shows each character's monthly report, which has the bot's figures and the GM's prose."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,6 +31,8 @@ MAX_REPORT = 50_000
 
 
 class Reported(ViewModel, kind="report"):
+    """One character's report for one turn, as it is shown and journaled."""
+
     upgrades = (defaults_suffice,)
     versions_share = ("character_id", "turn")
 
@@ -49,6 +51,8 @@ class Reported(ViewModel, kind="report"):
 
 
 class ReportDraft(ViewModel):
+    """What the form for a report's prose opens with."""
+
     character_id: int
     who: str
     turn: int
@@ -57,12 +61,16 @@ class ReportDraft(ViewModel):
 
 
 class Drafts(ViewModel):
+    """How much prose each PC's report has so far, in the open turn."""
+
     turn: int
     # Each character's id and name, and the words written for them so far.
     rows: Sequence[tuple[int, str, int]]
 
 
 class ReportSaved(ViewModel):
+    """Tells the GM that a report's prose was saved, and which report to write next."""
+
     character_id: int
     turn: int
     is_draft: bool
@@ -70,10 +78,14 @@ class ReportSaved(ViewModel):
 
 
 class ReportCorrected(ViewModel, kind="report corrected"):
+    """Tells players that a closed turn's report has been corrected."""
+
     turn: int
 
 
 class OtherReports(ViewModel):
+    """The reader's other characters who have a report for the same turn."""
+
     turn: int
     others: Sequence[tuple[int, str]]
 
@@ -109,7 +121,10 @@ def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) ->
 
 
 def for_the_table(shown: Reported) -> Reported:
-    """News of places stays with its character, and a public report shows it only when they read it themselves."""
+    """The report without its news of places.
+
+    News of places stays with its character, and a public report shows it only when they read it themselves.
+    """
     return replace(shown, changes=tuple(each for each in shown.changes if not each.is_of_a_place))
 
 
@@ -174,20 +189,15 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
         raise Refusal("That leaves the report as it was.")
     if report.figures:
         correct(act, turn, [(character, report)])
-    how = (
-        "corrected"
-        if report.figures
-        else "replaced (/undo brings the old text back)"
-        if before and not add
-        else "saved"
-    )
-    act.tell(
-        f"{character.name}'s report for turn {turn.number} is {how}: {names.count(len(report.text.split()), 'word')}.",
-        PREPARATION,
-    )
-    act.whisper(
-        ReportSaved(character.id, turn.number, report.figures is None, None if report.figures else unwritten(act, turn))
-    )
+        how = "corrected"
+    elif before and not add:
+        how = "replaced (/undo brings the old text back)"
+    else:
+        how = "saved"
+    words = names.count(len(report.text.split()), "word")
+    act.tell(f"{character.name}'s report for turn {turn.number} is {how}: {words}.", PREPARATION)
+    following = None if report.figures else unwritten(act, turn)
+    act.whisper(ReportSaved(character.id, turn.number, report.figures is None, following))
 
 
 def submit(act: Action, character_id: int, number: int, mark: int, add: int, *, text: str) -> None:
@@ -252,12 +262,15 @@ def _readable(ctx: Context, ref: Ref | None, number: int | None) -> list[tuple[T
     if turn := next((each for each in reversed(turns) if each.id in reported), None):
         reports = {each.character_id: each for each in ctx.query(Report, Report.turn_id == turn.id, *readable)}
         return [(turn, each, reports[key]) for key, each in wanted.items() if key in reports]
-    if ref is not None and not ctx.runs(character := next(iter(wanted.values()))):
-        raise Refusal(f"{character.name}'s reports are for their player and the GMs alone.")
-    advice = (
-        "Name a character to read theirs." if ctx.is_gm and ref is None else "Reports come when the GM closes a turn."
-    )
-    raise Refusal(f"There is no report for you{'' if number is None else f' for turn {number}'}. {advice}")
+    if ref is not None:
+        [character] = wanted.values()
+        if not ctx.runs(character):
+            raise Refusal(f"{character.name}'s reports are for their player and the GMs alone.")
+    advice = "Reports come when the GM closes a turn."
+    if ctx.is_gm and ref is None:
+        advice = "Name a character to read theirs."
+    when = "" if number is None else f" for turn {number}"
+    raise Refusal(f"There is no report for you{when}. {advice}")
 
 
 def page(ctx: Context, character_id: int, number: int) -> Reported:
@@ -276,7 +289,10 @@ def show_page(visit: Visit, character_id: int, number: int) -> Outcome:
 
 
 def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Outcome:
-    """Reading clears the report from its player's inbox, which is why it is not a plain view."""
+    """Answers /report.
+
+    Reading clears the report from its player's inbox, which is why it is not a plain view.
+    """
     ctx = visit.context()
     turn = current_turn.current(ctx)
     shown: list[ViewModel]

@@ -1,4 +1,4 @@
-"""Closing a turn again: the month after it, which an undo set aside, goes on where it left off."""
+"""Brings back the play that was set aside when a close was undone, once that turn is closed again."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,6 +16,7 @@ from bot.services.spine.view_models import Hint, Remark, ViewModel
 from bot.services.table import standing_orders
 from bot.store.history import order
 from bot.store.history.set_aside import Resumption
+from bot.store.models.base import Row
 from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
 from bot.store.models.journal import Change, EventRow, Stored, Values
@@ -30,6 +31,8 @@ Lost = Sequence[tuple[int, tuple[Stored, ...]]]
 
 
 class Resumed(ViewModel):
+    """Tells the GM how many set-aside entries came back, and which no longer fit."""
+
     back: int
     lost: Lost
 
@@ -54,14 +57,28 @@ def _thing(table: str, row: Values) -> tuple[object, ...] | None:
 
 
 def keep_ids(act: Action, turn: Turn) -> None:
-    """What an effect gives again is the same item, project or holding, so the later play that used it still fits."""
+    """Has the rows that this close makes take the ids that they had at the undone close.
+
+    What an effect gives again is the same item, project or holding, so the later play that used it still fits.
+    """
     made = reversed(earlier_closes.rows_made(act, turn))
-    ids = {thing: each.row for each in made if (thing := _thing(each.table, each.after or {}))}
-    act.former_id = lambda row: ids.pop(_thing(row.__tablename__, vars(row)) or (), None)
+    ids = {}
+    for change in made:
+        if thing := _thing(change.table, change.after or {}):
+            ids[thing] = change.row
+
+    def former_id(row: Row) -> int | None:
+        thing = _thing(row.__tablename__, vars(row))
+        return ids.pop(thing, None) if thing else None
+
+    act.former_id = former_id
 
 
 def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
-    """If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit."""
+    """Opens the turn that follows a close.
+
+    If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit.
+    """
     made = earlier_closes.rows_made(act, turn)
     first = next((change for change in made if change.table == Turn.__tablename__), None)
     act.former_id = lambda row: first.row if first and isinstance(row, Turn) else None
@@ -80,7 +97,7 @@ def _copy(order: Values) -> tuple[object, ...]:
 
 
 def resume(act: Action, turn: Turn) -> None:
-    """The last step of a close."""
+    """Brings back each set-aside entry that still fits. It is the last step of a close."""
     if not (waiting := order.waiting(act.session, act.campaign.id, turn.id)):
         return
     act.stop_journaling()
@@ -104,7 +121,9 @@ def _not_back(lost: Sequence[order.EntryData]) -> str:
 
 
 def one_to_a_channel(act: Action, changes: Iterable[Change]) -> None:
-    """Channels are not journaled, so a scene or battle that comes back may find a newer one in its place.
+    """Leaves each channel with one open scene and one open battle at most, and tells the GM of any that has none.
+
+    Channels are not journaled, so a scene or battle that comes back may find a newer one in its place.
 
     One that ended before an import has no channel at all.
     """

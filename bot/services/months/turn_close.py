@@ -1,4 +1,4 @@
-"""The end of the month: previewed in full, then one all-or-nothing step."""
+"""Closes a turn: previews the whole of it, and then does it in one all-or-nothing step."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +27,8 @@ from rules.errors import Refusal
 
 
 class Closing(ViewModel):
+    """The preview of a close: every report as it would be published, the payments and the loose ends."""
+
     turn_id: int
     number: int
     mark: int
@@ -38,10 +40,14 @@ class Closing(ViewModel):
 
 
 class NoDeadline(ViewModel):
+    """Tells the GM that the turn which has just opened has no deadline yet."""
+
     number: int
 
 
 class TurnClosed(ViewModel, kind="turn closed"):
+    """The event that a turn has closed, with the GM's news for everyone."""
+
     number: int
     news: str
 
@@ -130,6 +136,7 @@ def preview(ctx: Context) -> Closing:
 
 
 def close(act: Action, turn_id: int, mark: int) -> None:
+    """Closes the turn and opens the next, unless the preview has changed since it had this `mark`."""
     act.need_gm("close the turn")
     turn = current_turn.need(act, turn_id)
     current, everyone = _preview(act, turn)

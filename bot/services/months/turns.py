@@ -1,4 +1,4 @@
-"""Opening and locking the month, its deadline and its reminders. Nothing here ever moves by itself."""
+"""Opens and locks a turn, and keeps its deadline, reminders and news. No turn ever moves on by itself."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -26,16 +26,22 @@ MAX_NEWS = 6000
 
 
 class TurnOpened(ViewModel, kind="turn opened"):
+    """The event that a turn is open for orders."""
+
     number: int
     deadline: datetime | None
 
 
 class DeadlineSet(ViewModel, kind="deadline set"):
+    """The event that a turn's deadline was set or removed."""
+
     number: int
     deadline: datetime | None
 
 
 class TurnBoard(ViewModel):
+    """A turn's status: its deadline, and who has and has not sent orders."""
+
     number: int
     state: str
     deadline: datetime | None
@@ -44,17 +50,23 @@ class TurnBoard(ViewModel):
 
 
 class Reminder(ViewModel):
+    """Reminds the players who have sent no orders that the deadline is near."""
+
     number: int
     deadline: datetime
 
 
 class DeadlinePassed(ViewModel):
+    """Tells the GMs that the deadline has passed, and whose orders are missing."""
+
     turn_id: int
     number: int
     missing: Sequence[str]
 
 
 class Clock(ViewModel):
+    """The time and the campaign's time zone, by which a typed deadline is read."""
+
     now: datetime
     zone: str
 
@@ -64,6 +76,8 @@ class Clock(ViewModel):
 
 
 class Timing(ViewModel):
+    """What the form for a deadline opens with: the time zone, and the turn's number and state."""
+
     zone: str
     # 0 before the first turn.
     number: int
@@ -71,6 +85,8 @@ class Timing(ViewModel):
 
 
 class NewsDraft(ViewModel):
+    """What the form for a turn's news opens with."""
+
     turn_id: int
     text: str
 
@@ -80,7 +96,9 @@ def roll_call(ctx: Context, turn: Turn) -> tuple[dict[int, str], dict[int, str]]
     active = {each.member_id: each.name for each in sorted(roster.party(ctx), key=lambda each: each.chosen)}
     players = {member: name for member, name in active.items() if member}
     sent = {order.member_id for order in ctx.all(Order, turn_id=turn.id)}
-    return {m: n for m, n in players.items() if m in sent}, {m: n for m, n in players.items() if m not in sent}
+    have_sent = {member: name for member, name in players.items() if member in sent}
+    missing = {member: name for member, name in players.items() if member not in sent}
+    return have_sent, missing
 
 
 def board(ctx: Context, turn: Turn | None = None) -> TurnBoard:
@@ -118,7 +136,8 @@ def timing(ctx: Context) -> Timing:
 
 
 def submit_deadline(act: Action, turn: int, locked: int, deadline: datetime | None, number: int | None) -> None:
-    if (now := timing(act)).number != turn or now.locked != bool(locked):
+    now = timing(act)
+    if now.number != turn or now.locked != bool(locked):
         raise Refusal("The month has moved on since you opened that form, so nothing was changed. /play has a new one.")
     schedule(act, deadline, number)
 
@@ -149,8 +168,10 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
     if turn is None:
         turn = begin(act, 1, act.room.table_channel_id)
         standing_orders.enter(act, turn)
-    was_locked, old_number = turn.state == "locked", turn.number
-    turn.number, turn.state = within("The turn", turn.number if number is None else number, 1, 100_000), "open"
+    was_locked = turn.state == "locked"
+    old_number = turn.number
+    turn.number = within("The turn", old_number if number is None else number, 1, 100_000)
+    turn.state = "open"
     for line in act.all(LedgerLine, turn=old_number):
         line.turn = turn.number
     for domain in act.all(Domain):
@@ -160,7 +181,10 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
                 Hint(f"Tax is open again, so {who}'s {domain.tax}% now applies this turn, not {domain.locked_tax}%.")
             )
         domain.locked_tax = None
-    turn.deadline = deadline or (turn.deadline if turn.deadline and turn.deadline > act.now else None)
+    if deadline:
+        turn.deadline = deadline
+    elif turn.deadline and turn.deadline <= act.now:
+        turn.deadline = None
     if was_locked:
         # A reminder that fell due while it was locked was dropped.
         arm(act, turn)
@@ -211,7 +235,12 @@ def write_news(act: Action, turn_id: int | None, *, text: str, add: bool = False
     before = turn.news
     turn.news = names.prose(f"{before}\n\n{text}" if add else text, MAX_NEWS, "The news")
     lost = before not in turn.news
-    how = f"{'replaced' if lost else 'saved'}, and goes to everyone at the close" if turn.news else "cleared"
+    if not turn.news:
+        how = "cleared"
+    elif lost:
+        how = "replaced, and goes to everyone at the close"
+    else:
+        how = "saved, and goes to everyone at the close"
     act.tell(f"The news for turn {turn.number} is {how}.", PREPARATION)
     if lost:
         act.whisper(Hint("/undo brings the old text back, and the add option keeps both."))
@@ -233,7 +262,10 @@ def arm(act: Action, turn: Turn) -> None:
 
 
 def rearm(act: Action) -> None:
-    """A clock that ran ahead, and has been put back, spent the notices of a deadline that is still to come."""
+    """Sets the deadline's notices again if they were sent too early.
+
+    A clock that ran ahead, and has been put back, spent the notices of a deadline that is still to come.
+    """
     for turn in (each for each in act.all(Turn, state="open") if each.deadline and each.deadline > act.now):
         if act.first(Notice, topic=DEADLINE, subject=turn.id, due=None):
             arm(act, turn)

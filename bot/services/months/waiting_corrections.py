@@ -21,6 +21,8 @@ from bot.store.models.turns import Turn
 
 @dataclass(frozen=True)
 class WaitingCorrection:
+    """One set-aside correction to a closed month, as the preview of a close lists it."""
+
     entry: int
     # The number of the turn that it corrects.
     turn: int
@@ -32,6 +34,8 @@ class WaitingCorrection:
 
 
 class WaitingCorrections(ViewModel):
+    """The set-aside corrections that the preview of a close lists."""
+
     corrections: Sequence[WaitingCorrection]
 
 
@@ -60,7 +64,9 @@ def for_close(ctx: Context, closing: Turn, waiting: Sequence[EntryData]) -> list
 
 
 def record_reports(act: Action, returned: Sequence[EntryData]) -> None:
-    """The close recorded its reports before these entries came back to correct them, so the log gets them again.
+    """Journals again the reports that the returned entries corrected.
+
+    The close recorded its reports before these entries came back to correct them, so the log gets them again.
 
     Their posts are edited by `posted_reports`.
     """

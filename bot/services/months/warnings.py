@@ -1,4 +1,4 @@
-"""What a GM would miss in a month's figures, for the close's preview."""
+"""Finds the troubles in a month's figures that a GM might miss, such as debt, for the preview of a close."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""A reader's map as a frozen value. One that is made from findings holds nothing else, so it cannot leak."""
+"""Builds a reader's map as a frozen value. A player's is made from their findings alone, so it cannot leak."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from bot.store.models.places import Finding, Place, Road
 
 @dataclass(frozen=True)
 class Account:
-    """The words of one finding, and the turn that they date from. Hearsay has a teller."""
+    """One description of a place that a character has, with the turn that it dates from. Hearsay has a teller."""
 
     words: str
     turn: int
@@ -22,6 +22,8 @@ class Account:
 
 @dataclass(frozen=True)
 class KnownPlace:
+    """A place as one reader knows it, which may be out of date or untrue."""
+
     # Its position in the order in which this reader learned of places, from 0. It is no row's id.
     id: int
     name: str
@@ -41,6 +43,8 @@ class KnownPlace:
 
 @dataclass(frozen=True)
 class Atlas:
+    """One reader's map: the places that they know, and the links between them."""
+
     # In the order in which the reader learned of them, so a new one only ever joins the end.
     places: tuple[KnownPlace, ...]
     # Pairs of their ids, the lower first, in the order in which they were learned.
@@ -112,6 +116,7 @@ def _links(order: Mapping[int, int], pairs: Iterable[tuple[int, int]]) -> tuple[
 def _believed(
     index: int, place: Place, findings: Sequence[Finding], ours: Mapping[int, Character], our_names: Collection[str]
 ) -> KnownPlace:
+    """The place as these findings have it."""
     # By when they were seen, so that old hearsay never overrules a newer sight.
     dated = sorted(findings, key=lambda each: (each.turn, each.source))
     latest = next((each for each in reversed(dated) if each.explored), None)

@@ -1,4 +1,4 @@
-"""How characters come to know places: by seeing them, holding or losing them, and hearing of them."""
+"""Records what characters learn of places, by seeing, claiming or losing them, and passes places between holders."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -22,7 +22,7 @@ STRANGER = "a stranger"
 
 
 class Discovered(ViewModel, kind="places discovered"):
-    """News of places that goes by itself, outside a report."""
+    """The event that a character found, gained or lost places, for when no report tells them."""
 
     who: str
     changes: tuple[Applied, ...]
@@ -34,13 +34,21 @@ def turn_now(ctx: Context) -> int:
 
 
 def holder_of(ctx: Context, place: Place) -> Character | None:
-    return ctx.get(Character, ctx.get(Domain, place.domain_id).character_id) if place.domain_id else None
+    if not place.domain_id:
+        return None
+    domain = ctx.get(Domain, place.domain_id)
+    return ctx.get(Character, domain.character_id)
 
 
 def _as_known(ctx: Context, holder: Character | None, to: Character) -> str:
-    """An NPC stays the GM's secret, even as a landlord, until that player can see them in a scene."""
-    if holder is None or holder.is_pc or holder is to:
-        return holder.name if holder else ""
+    """The holder's name as this character would learn it.
+
+    An NPC stays the GM's secret, even as a landlord, until that player can see them in a scene.
+    """
+    if holder is None:
+        return ""
+    if holder.is_pc or holder is to:
+        return holder.name
     seen = roster.visible(ctx.as_a_player(ctx.peek(Member, to.member_id)))
     return holder.name if any(each.id == holder.id for each in seen) else STRANGER
 
@@ -83,7 +91,10 @@ def claim(act: Action, character: Character, name: str, turn: int | None) -> Res
 
 
 def pass_to(act: Action, place: Place, heir: Character | None, turn: int | None = None) -> Results:
-    """Founds the heir's domain if need be. Everyone else goes on believing what they did."""
+    """Gives the place to the heir, or to nobody.
+
+    Founds the heir's domain if need be. Everyone else goes on believing what they did.
+    """
     loser = holder_of(act, place)
     if loser is heir:
         return []
@@ -117,14 +128,19 @@ def news_for(character: Character, changes: Iterable[Applied], label: str) -> Se
 
 
 def tell(act: Action, results: Results) -> None:
+    """Sends each character the news of their places."""
     for who in dict.fromkeys(each for each, _ in results):
-        character, theirs = act.get(Character, who), tuple(news for each, news in results if each == who)
+        character = act.get(Character, who)
+        theirs = tuple(news for each, news in results if each == who)
         domains.check_books(act, character)
         act.record(Discovered(character.name, theirs), news_for(character, theirs, "News of your domain"))
 
 
 def give_domain(act: Action, name: str, to: str) -> None:
-    """Its settlements go with it. What its last holder had found out about them stays with that character."""
+    """Passes a domain on, with its settlements.
+
+    What its last holder had found out about them stays with that character.
+    """
     holder, heir, domain = domains.give(act, name, to)
     results: Results = []
     for place in settlements.of(act, domain):

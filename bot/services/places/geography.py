@@ -1,4 +1,4 @@
-"""Places and their links as they truly are. Nothing here checks rights or tells anyone."""
+"""Finds, makes and links places as they truly are. Nothing here checks rights or tells anyone."""
 
 from collections.abc import Iterable, Sequence
 
@@ -75,19 +75,25 @@ def _by_name(places: Iterable[Place]) -> list[Place]:
 
 
 def beside(ctx: Context, place: Place) -> list[Place]:
-    """For one place, without a whole survey."""
+    """The places that are linked to this one, found without a whole survey."""
     roads = [*ctx.all(Road, from_id=place.id), *ctx.all(Road, to_id=place.id)]
     ends = {end for road in roads for end in (road.from_id, road.to_id)} - {place.id}
     return _by_name(ctx.query(Place, Place.id.in_(ends)))
 
 
 def called(ctx: Context, name: str) -> Place | None:
-    """Most names are typed exactly, which spares loading every place for each effect."""
+    """The place of that name, if there is one.
+
+    Most names are typed exactly, which spares loading every place for each effect.
+    """
     return ctx.first(Place, name=name) or named(ctx.all(Place), name)
 
 
 def find(ctx: Context, name: str) -> Place:
-    """For a GM only, since its refusal suggests any place."""
+    """The place of that name, or a refusal.
+
+    For a GM only, since its refusal suggests any place.
+    """
     return ctx.use(called(ctx, name) or ctx.pick(Place, name, ctx.all(Place), "/map lists them."))
 
 

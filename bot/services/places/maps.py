@@ -16,6 +16,8 @@ from rules.places import place_names
 
 
 class MapView(ViewModel):
+    """The whole map of one character, or of the GMs."""
+
     # 0 and no name for the GMs' own map.
     character_id: int
     who: str
@@ -23,6 +25,8 @@ class MapView(ViewModel):
 
 
 class PlaceView(ViewModel):
+    """One place in full as a reader knows it, with its neighbors."""
+
     character_id: int
     who: str
     place: KnownPlace

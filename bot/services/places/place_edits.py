@@ -27,6 +27,8 @@ DetailName = TypeVar("DetailName", bound=str)
 
 
 class PlaceDraft(ViewModel):
+    """What the form for editing a place opens with."""
+
     place: KnownPlace
     links: tuple[str, ...]
 
@@ -51,7 +53,8 @@ def _resources(place: Place, typed: str) -> dict[str, int]:
     """A bare number is the place's resources in general. Otherwise each has its name, and 0 removes it."""
     if place_names.is_nothing(typed):
         return {}
-    worth, known = dict(place.resources), {names.key(name): name for name in ("Resources", *place.resources)}
+    worth = dict(place.resources)
+    known = {names.key(name): name for name in ("Resources", *place.resources)}
     is_bare = not any(map(str.isalpha, typed.lower().rstrip("k")))
     for name, change in stats.read(f"Resources {typed}" if is_bare else typed).items():
         proper = known.get(names.key(name)) or names.name(name)
@@ -91,7 +94,7 @@ def _owner(ctx: Context, name: str) -> Character:
 
 
 def owner_last(details: Mapping[DetailName, str]) -> list[tuple[DetailName, str]]:
-    """So that a new owner learns of the place as it now is."""
+    """The details with the owner last, so that a new owner learns of the place as it now is."""
     return sorted(details.items(), key=lambda each: each[0] == "owner")
 
 
@@ -113,13 +116,17 @@ def set_place(act: Action, name: str, details: Mapping[str, str], renamed: bool 
     """Makes the place if it is new. Any links replace those that it had."""
     act.need_gm("make or edit a place")
     survey = Survey(act)
-    held, others = survey.named(name), [each.name for each in survey.places.values()]
+    held = survey.named(name)
+    others = [each.name for each in survey.places.values()]
     place = act.use(held) if held else survey.make(name)
-    before, holder = facts_of(act, survey, place), findings.holder_of(act, place)
+    before = facts_of(act, survey, place)
+    holder = findings.holder_of(act, place)
     if "links" in details:
         kept = survey.listed(details["links"])
         survey.unlink(place, [each for each in survey.beside(place) if each not in kept])
-    results = [each for detail, typed in owner_last(details) for each in write(act, survey, place, detail, typed)]
+    results: Results = []
+    for detail, typed in owner_last(details):
+        results += write(act, survey, place, detail, typed)
     said = differences(before, facts_of(act, survey, place))
     if renamed and not said:
         return
@@ -190,7 +197,8 @@ def submit(act: Action, place: int, mark: int, **details: str) -> None:
 
 def rename(act: Action, name: str, to: str) -> None:
     act.need_gm("rename a place")
-    place, new = geography.find(act, name), place_names.name(to)
+    place = geography.find(act, name)
+    new = place_names.name(to)
     geography.check_free(act, new, but=place)
     if new == place.name:
         raise Refusal(f"It is already called {new}.")
@@ -201,7 +209,8 @@ def rename(act: Action, name: str, to: str) -> None:
 
 def remove(act: Action, name: str) -> None:
     act.need_gm("remove a place")
-    place, survey = geography.find(act, name), Survey(act)
+    place = geography.find(act, name)
+    survey = Survey(act)
     results = findings.pass_to(act, place, None)
     survey.unlink(place, survey.beside(place))
     act.remove(*act.all(Finding, place_id=place.id))

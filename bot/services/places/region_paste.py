@@ -1,4 +1,4 @@
-"""/place paste: a region is shown as it was read, and saved on Confirm."""
+"""/place paste: makes or changes many places from one text, which is previewed and then saved on Confirm."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,11 +25,15 @@ from rules.errors import Refusal, on_line
 
 
 class RegionDraft(ViewModel):
+    """What the form for pasting a region opens with."""
+
     text: str = ""
 
 
 @dataclass(frozen=True)
 class PlaceRead:
+    """One place in the preview of a paste, before and after."""
+
     name: str
     # None for a new place.
     before: Facts | None
@@ -42,6 +46,8 @@ class PlaceRead:
 
 
 class RegionRead(ViewModel):
+    """The preview of a paste: each place as it would be saved, and the lines that were not taken as places."""
+
     text_id: int
     places: Sequence[PlaceRead]
     titles: Sequence[str]
@@ -61,7 +67,7 @@ class RegionRead(ViewModel):
 
 
 class Unsaved(ViewModel):
-    """Confirm was refused, and this gives the text back."""
+    """Tells the GM why a paste could not be saved, and gives its text back."""
 
     reason: str
     text: str
@@ -147,7 +153,10 @@ def _try_saving(ctx: Context, text_id: int, gazetteer: Gazetteer) -> RegionRead:
 
 
 def _save(act: Action, entries: Sequence[Entry]) -> list[PlaceRead]:
-    """A link may name a place further down, or one that is already on the map. What is not given stays as it was."""
+    """Makes or changes each place.
+
+    A link may name a place further down, or one that is already on the map. What is not given stays as it was.
+    """
     survey = Survey(act)
     known = [each.name for each in survey.places.values()]
     places: list[Place] = []

@@ -1,4 +1,4 @@
-"""One character tells another what they know of a place."""
+"""Lets one character tell another what they know of a place."""
 
 from typing import Any
 
@@ -15,6 +15,8 @@ from rules.errors import Refusal
 
 
 class Shared(ViewModel, kind="place shared"):
+    """The event that one character told another of a place."""
+
     teller: str
     hearer: str
     place: str
@@ -22,7 +24,10 @@ class Shared(ViewModel, kind="place shared"):
 
 
 def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
-    """The answer is the same whatever the hearer already knew, since that is their secret."""
+    """Copies the teller's findings about a place to the hearer, as hearsay.
+
+    The answer is the same whatever the hearer already knew, since that is their secret.
+    """
     if ref is None and act.is_gm and not roster.own(act):
         raise Refusal("You have no character of your own here, so name who tells it in the teller option.")
     teller, hearer = roster.mine(act, ref), roster.find(act, to)
@@ -33,11 +38,13 @@ def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
     known = maps.pick(atlas.known_to(act, [teller]), name)
     place = geography.find(act, known.name)
     heard = {each.source for each in act.all(Finding, character_id=hearer.id, place_id=place.id)}
-    theirs, now = act.all(Finding, character_id=teller.id), findings.turn_now(act)
+    theirs = act.all(Finding, character_id=teller.id)
+    now = findings.turn_now(act)
     about = [each for each in theirs if each.place_id == place.id]
     hearsay: dict[str, Any] = {"character_id": hearer.id, "teller": teller.name, "told_in": now, "name": place.name}
-    for finding in (each for each in about if each.source not in heard):
-        act.add(clone(act.use(finding), origin=finding.source, **hearsay))
+    for finding in about:
+        if finding.source not in heard:
+            act.add(clone(act.use(finding), origin=finding.source, **hearsay))
     if not about:
         act.use(next(each for each in theirs if place.id in each.leads))
         if not heard:

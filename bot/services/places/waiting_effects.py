@@ -1,4 +1,4 @@
-"""The effects still to come that reveal or claim a place. They hold its name, so they must follow what befalls it."""
+"""Updates the pending effects that reveal or claim a place, when that place is renamed or removed."""
 
 from dataclasses import dataclass, replace
 
@@ -73,7 +73,7 @@ def _sources(ctx: Context) -> list[Source]:
 
 
 def rename(ctx: Context, old: str, new: str) -> None:
-    """Or a reveal that is still to come would make the old name a new place."""
+    """Puts the new name in each pending effect, or a reveal would make the old name a new place."""
     for source in _sources(ctx):
         effects = []
         for aimed in source.effects:

@@ -1,4 +1,4 @@
-"""A treasury is the sum of its ledger. A transaction adds each up once, and then follows the lines that it writes."""
+"""Keeps each treasury's total. A transaction adds up a ledger once, and then follows the lines that it writes."""
 
 from collections import Counter
 

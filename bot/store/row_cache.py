@@ -1,4 +1,4 @@
-"""The rows that a session has met, so that it asks the database nothing twice and can put off flushing.
+"""Caches the rows that a session has met, so that it asks the database nothing twice and can put off flushing.
 
 Once the rows with certain values have been loaded, any row that has them now is one of those, or one that the
 session has made or changed since. All of them are held here, so that question, and any narrower one, needs no SQL.
@@ -50,7 +50,7 @@ def is_covered(question: Question, asked: set[Question]) -> bool:
 
 
 class CachingSession(Session):
-    """A session with a memory. This one is for reading, and holds only the rows that `find` has given."""
+    """A session that caches rows. This one is for reading, and holds only the rows that `find` has given."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -110,7 +110,7 @@ class CachingSession(Session):
 
 
 class WritingSession(CachingSession):
-    """Holds every row that it loads or is given, since any of them may be changed."""
+    """The session for a write. It caches every row that it loads or is given, since any of them may be changed."""
 
     # While a scratch session has its connection, the database holds changes that this session must not see.
     is_suspended = False

@@ -27,6 +27,8 @@ from rules.errors import Refusal
 
 
 class Action(Context):
+    """What a service changes a campaign through. It gathers rows, events and mail, and journals them at the end."""
+
     def __init__(
         self, session: CachingSession, caller: Caller, campaign: Campaign, member: Member | None, dice: Dice
     ) -> None:

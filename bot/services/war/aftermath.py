@@ -1,4 +1,4 @@
-"""A battle's end: the dead, the payrolls and the spoils. The preview runs the same code as a trial."""
+"""Ends a battle: buries the dead, cuts the payrolls and gives the spoils. The preview tries the same code."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -33,6 +33,8 @@ CALLS: tuple[Side | None, ...] = (None, *SIDES)
 
 @dataclass(frozen=True)
 class Losses:
+    """How many of one side fell in a battle, and how many of those died."""
+
     side: Side
     commanders: tuple[str, ...]
     fallen: int
@@ -40,6 +42,8 @@ class Losses:
 
 
 class BattleEnds(ViewModel, kind="battle ends"):
+    """The event that a battle has ended, with its winner and each side's losses."""
+
     name: str
     winner: Side | None
     losses: tuple[Losses, ...]
@@ -56,6 +60,8 @@ class Reckoning(ViewModel, kind="battle reckoning"):
 
 
 class Ending(ViewModel):
+    """The preview of a battle's end, for the GM to confirm."""
+
     battle_id: int
     call: int
     mark: int
@@ -68,6 +74,8 @@ class Ending(ViewModel):
 
 
 class SpoilsDraft(ViewModel):
+    """What the form for a battle's spoils opens with."""
+
     battle_id: int
     call: int
     text: str
@@ -79,7 +87,9 @@ def _winner(battle: Battle, call: int) -> Side | None:
 
 
 def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
-    """Men who have left the payroll since the battle began are not taken off it again.
+    """Takes each commander's dead off their payroll and their population.
+
+    Men who have left the payroll since the battle began are not taken off it again.
 
     A private battle goes unnamed in the report, which others may read.
     """

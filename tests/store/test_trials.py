@@ -96,6 +96,8 @@ async def test_a_misfit_that_was_half_done_sways_no_later_effect(runner):
     def work(act):
         effects = [Reveal("A"), Reveal("A"), Reveal("A"), Reveal("B", "Half done"), Reveal("B")]
         steps = [EffectStep(act.first(Character).id, each) for each in effects]
+        refusals = batches.find_misfits(act, steps, apply)
+        assert [str(each) for each in refusals] == ["None", "Taken", "Taken", "Half done", "None"]
         outcomes = batches.apply_those_that_fit(act, steps, apply)
         assert [str(each) for each in outcomes] == ["[]", "Taken", "Taken", "Half done", "[]"]
         act.tell("Done")

@@ -23,7 +23,7 @@ class EffectStep:
     effect: Effect
 
 
-def load_for(act: Action, steps: Sequence[EffectStep]) -> None:
+def _load_for(act: Action, steps: Sequence[EffectStep]) -> None:
     """If the steps are for several characters, has their rows fetched at once and not for each."""
     if len({step.character_id for step in steps}) > 1:
         accounting.load_books(act)
@@ -47,6 +47,17 @@ def apply_those_that_fit(act: Action, steps: Sequence[EffectStep], apply: Applie
     return outcomes
 
 
+def find_misfits(act: Action, steps: Sequence[EffectStep], apply: Applier) -> list[Refusal | None]:
+    """Gives, for each step in order, why it would be left out, or None if it fits. It changes nothing."""
+    refusals = _try_in_order(act, steps, apply)
+    if len(refusals) == len(steps):
+        return refusals
+    with trial(act) as tried:
+        _load_for(tried, steps)
+        outcomes = apply_those_that_fit(tried, steps, apply)
+    return [outcome if isinstance(outcome, Refusal) else None for outcome in outcomes]
+
+
 def _try_in_order(act: Action, steps: Sequence[EffectStep], apply: Applier) -> list[Refusal | None]:
     """Gives each step's refusal, or None if it fits, and changes nothing.
 
@@ -54,7 +65,7 @@ def _try_in_order(act: Action, steps: Sequence[EffectStep], apply: Applier) -> l
     """
     refusals: list[Refusal | None] = []
     with trial(act) as tried:
-        load_for(tried, steps)
+        _load_for(tried, steps)
         for step in steps:
             try:
                 apply(tried, step.character_id, step.effect)

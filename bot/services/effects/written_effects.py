@@ -10,7 +10,6 @@ from bot.services.effects.batches import EffectStep
 from bot.services.effects.numbers import Misnamed
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint
 from bot.services.table import roster
 from bot.store.models.characters import Character
@@ -174,17 +173,16 @@ def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
     steps = [EffectStep(who, effect) for _, who, effect in written.each(owner)]
     if not steps:
         return
-    with trial(act) as tried:
-        batches.load_for(tried, steps)
-        outcomes = batches.apply_those_that_fit(tried, steps, execution.apply)
+    refusals = batches.find_misfits(act, steps, execution.apply)
 
     unfit = []
-    for line, step, outcome in zip(lines, steps, outcomes, strict=True):
-        if isinstance(outcome, Refusal):
-            refusal = _blamed(act, line, step.character_id, outcome)
-            if isinstance(refusal, Misnamed) or not kinds.may_fit_later(step.effect):
-                raise refusal
-            unfit.append(refusal)
+    for line, step, refusal in zip(lines, steps, refusals, strict=True):
+        if refusal is None:
+            continue
+        blamed = _blamed(act, line, step.character_id, refusal)
+        if isinstance(refusal, Misnamed) or not kinds.may_fit_later(step.effect):
+            raise blamed
+        unfit.append(blamed)
     if unfit:
         more = f" {len(unfit) - 1:,} more would not either." if len(unfit) > 1 else ""
         act.whisper(Hint(f"⚠ This would not fit today. {unfit[0]}{more}"))

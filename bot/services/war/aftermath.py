@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.services.economy import deaths, domains, settlements
+from bot.services.economy import accounting, deaths, domains, settlements
 from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -13,14 +13,13 @@ from bot.services.spine.subjects import PREPARATION, Secret, Sequel
 from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.spine.visit import Visit
-from bot.services.table import battlefield, sightings
+from bot.services.table import battlefield, roster, sightings
 from bot.services.war import armies, battle_rounds
 from bot.services.war.battle_rounds import ReserveDecided
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Applied, Results
-from bot.store.models.places import Place
 from rules.changes import Change
 from rules.errors import Refusal
 from rules.war.aftermath import Toll, tolls
@@ -94,7 +93,6 @@ def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
     A private battle goes unnamed in the report, which others may read.
     """
     results: Results = []
-    act.load(Place)
     for commander in act.all(Commander, battle_id=battle.id):
         if (domain := act.peek(Domain, commander.domain_id)) is None:
             continue
@@ -111,6 +109,8 @@ def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
 
 
 def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool = True) -> list[Reckoning]:
+    accounting.load_books(act)
+    roster.load_sheets(act)
     results = _bury(act, battle, tolls(battle.units, winner))
     for line, aimed in enumerate(battle.spoils if with_spoils else (), 1):
         for who in aimed.who:

@@ -14,12 +14,14 @@ from discord import app_commands
 from discord.ext import tasks
 
 from bot import cogs
+from bot.services.history import indexing
 from bot.services.jobs import Runner
 from bot.services.notices.outbox import Shards
 from bot.services.server import detached, upkeep
 from bot.store import backups, migrate
 from bot.store.database import Database
 from bot.store.tables import scrub
+from bot.ui.history import search
 from bot.ui.notices.courier import Courier
 from bot.ui.spine import commands, interactions, replies, router
 from bot.ui.spine.interactions import Interaction, Runtime
@@ -131,7 +133,7 @@ class Turnwright(discord.AutoShardedClient):
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        await asyncio.gather(_persist(self._sweep), _persist(self._back_up))
+        await asyncio.gather(_persist(self._sweep), _persist(self._back_up), _persist(self._index_logs))
 
     async def _sweep(self) -> None:
         """Notice removals and returns, purge guilds long gone, and finish whatever a kill cut short."""
@@ -152,6 +154,9 @@ class Turnwright(discord.AutoShardedClient):
             # An import that died with our last process cannot yet be told from one that the command line is running.
             await asyncio.sleep(detached.SILENCE.total_seconds() + 1)
             await detached.clear_abandoned(self.database, discord.utils.utcnow())
+
+    async def _index_logs(self) -> None:
+        await indexing.catch_up_all(self.database, self._shards, search.text_of)
 
     async def _back_up(self) -> None:
         """Waits until the last backup is a day old, so that a restart does not stretch the gap between two."""

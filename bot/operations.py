@@ -148,7 +148,10 @@ def erase(config: Config, user_id: int) -> int:
 
 
 def move(config: Config, url: str) -> int:
-    """Copy every row, ids and all, so that old buttons go on working. The copy is one transaction."""
+    """Copy every row, ids and all, so that old buttons go on working. The copy is one transaction.
+
+    The search index is left behind, since each database has its own kind. The bot makes it again when it starts.
+    """
 
     async def copy(source: Database) -> int:
         everything = await source.read(

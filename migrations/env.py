@@ -5,6 +5,7 @@ from typing import Any, Literal
 from alembic import context
 from sqlalchemy import Connection, TypeDecorator, create_engine
 
+from bot.store.history.search_index import is_not_index_table
 from bot.store.tables import metadata
 
 
@@ -14,7 +15,13 @@ def render_item(kind: str, item: Any, _: object) -> str | Literal[False]:
 
 
 def run(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata, render_as_batch=True, render_item=render_item)
+    context.configure(
+        connection=connection,
+        target_metadata=metadata,
+        render_as_batch=True,
+        render_item=render_item,
+        include_name=is_not_index_table,
+    )
     with context.begin_transaction():
         context.run_migrations()
 

@@ -3,6 +3,23 @@
 import sqlite3
 from contextlib import closing
 
+from bot import cogs
+from bot.services.history import indexing
+from bot.services.notices.outbox import Shards
+from bot.store.database import Database
+from bot.ui.history import search
+
+
+async def index(path):
+    """Fill the search index, as the bot does once a day, so that a bot under measurement has none of that to do."""
+    # Loading the commands registers every kind of event.
+    cogs.commands()
+    database = Database(f"sqlite:///{path}")
+    try:
+        await indexing.catch_up_all(database, Shards(), search.text_of)
+    finally:
+        await database.close()
+
 
 def lengthen(path, guild_id, rolls, entries):
     """Repeat a Realm campaign's last `rolls` entries, which are checks, until its journal has `entries`."""

@@ -1,12 +1,15 @@
 """Reading a long campaign that was made by play: its chronicle, and its log."""
 
+import asyncio
 import re
 import statistics
 import time
 from pathlib import Path
 
+from tests.benchmark import history
 from tests.benchmark.figures import Figure
-from tests.benchmark.rig import played
+from tests.benchmark.growth import ROLLS
+from tests.benchmark.rig import CHECK, played, realm_table, rig
 from tests.process.people import until
 
 # A word that is nowhere, one that a card adds, a number that may have been worked out, and two common ones.
@@ -47,11 +50,28 @@ async def chronicle(sizes):
             yield Figure(f"{work}: more for a second", again, "MiB")
 
 
+async def _press(bench, gm, sizes, entries, limit, **options):
+    await bench.drive([[gm]], 1, "log", **options)
+    cost = await bench.drive([[gm]], 2 * sizes.rounds, "log", **options)
+    typed = "".join(f" {name}:{value}" for name, value in options.items())
+    return Figure(f"/log{typed}, with {entries:,} entries", cost.cpu * 1000, "ms", limit=limit)
+
+
 async def log(sizes):
     """The bot's processor time, for the GM, who has the most to look through."""
     async with played("realm", sizes.large) as (bench, cast):
-        for options in ({}, {"fairness": True}, *({"search": words} for words in SEARCHES)):
-            await bench.drive([[cast.gm]], 1, "log", **options)
-            cost = await bench.drive([[cast.gm]], 2 * sizes.rounds, "log", **options)
-            typed = "".join(f" {name}:{value}" for name, value in options.items())
-            yield Figure(f"/log{typed}, with {sizes.large.entries:,} entries", cost.cpu * 1000, "ms", limit=100)
+        for options in ({}, {"fairness": True}):
+            yield await _press(bench, cast.gm, sizes, sizes.large.entries, 100, **options)
+        for words in SEARCHES:
+            yield await _press(bench, cast.gm, sizes, sizes.large.entries, 50, search=words)
+
+    async with rig(1) as bench:
+        [gm], path = bench.gms, bench.records.url.database
+        await bench.drive([await realm_table(gm)], ROLLS, "roll", what=CHECK)
+        await asyncio.to_thread(history.lengthen, path, gm.place.guild_id, ROLLS, sizes.journal)
+        started = time.perf_counter()
+        await history.index(path)
+        yield Figure(f"Indexing {sizes.journal:,} entries", time.perf_counter() - started, "s")
+        # A word in every roll, one that is nowhere, and one that is only in the campaign's first entry.
+        for words in (CHECK, "wyvern", "marches"):
+            yield await _press(bench, gm, sizes, sizes.journal, 50, search=words)

@@ -10,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from bot.store import migrate
 from bot.store.database import Database
+from bot.store.history.search_index import is_not_index_table
 from bot.store.tables import metadata
 from rules.errors import Refusal
 
@@ -48,7 +49,12 @@ def contents(session):
 
 async def test_the_migrations_build_what_the_models_describe(database):
     await migrate.upgrade(database.url, NOW)
-    assert await database.read(lambda db: compare_metadata(MigrationContext.configure(db.connection()), metadata)) == []
+
+    def differences(session):
+        context = MigrationContext.configure(session.connection(), opts={"include_name": is_not_index_table})
+        return compare_metadata(context, metadata)
+
+    assert await database.read(differences) == []
 
 
 async def test_a_failed_upgrade_leaves_everything_as_it_was(database, failing_scripts):

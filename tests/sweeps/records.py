@@ -56,6 +56,8 @@ class Records:
     def _note(self, connection, cursor, statement, *_):
         self.read.update(re.findall(r"FROM (\w+)", statement))
         written = re.findall(r"^(?:INSERT INTO|UPDATE|DELETE FROM) (\w+)", statement)
+        # A search brings its index up to date, which is no change to any campaign.
+        written = [name for name in written if not name.startswith("search_")]
         self._written.update(written)
         self.writes += len(written)
 

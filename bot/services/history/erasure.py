@@ -11,6 +11,7 @@ from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import Remark, ViewModel
 from bot.services.spine.visit import Visit
 from bot.store import tables
+from bot.store.history import search_index
 from bot.store.models.characters import Character
 from rules import names
 from rules.errors import Refusal
@@ -47,6 +48,8 @@ def _carry_out(visit: Visit, plans: Mapping[int, erasure_plan.ErasurePlan]) -> O
         act.tell(f"A player has erased their data.{left}", PREPARATION, quiet=True)
         jobs.conclude(act)
         erasure_plan.carry_out(act, plans[campaign.id])
+        # The index is made again from what is left, before the next search.
+        search_index.drop(visit.session, campaign.id)
         act.member.user_id, act.member.name, act.member.is_gm = None, "", False
     tables.scrub(visit.session)
     return Outcome(private=[Remark(f"Your data has been erased from {names.listed(known)}.")], has_mail=True)

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 
 from bot.store import tables
 from bot.store.database import Database
+from bot.store.history import search_index
 from bot.store.models.campaigns import Campaign, Member
 from rules.errors import Refusal
 
@@ -97,6 +98,7 @@ async def _remove(database: Database, *which: ColumnElement[bool]) -> None:
     for campaign_id in await database.read(lambda db: db.scalars(wanted).all()):
         # Its import may be at work, or have just finished. It cannot go on once this has committed.
         if await database.write(NO_GUILD, partial(_condemn, which=(Campaign.id == campaign_id, *which))):
+            await database.write(NO_GUILD, partial(search_index.drop, campaign_id=campaign_id))
             place: Place | None = (0, -1)
             while place:
                 place = await database.write(NO_GUILD, partial(_remove_some, campaign_id=campaign_id, place=place))

@@ -1,50 +1,52 @@
-"""Searching the log. An entry matches as it is drawn, so a search finds what the reader would read and nothing else."""
+"""`/log search` and its buttons. An entry matches as it is drawn, so a search finds only what the reader would read."""
 
-import re
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 
 from bot.services import jobs
-from bot.services.history import log, searching
+from bot.services.history import indexing, log, searching
 from bot.services.history.log import LogPage, Record
+from bot.services.history.search_terms import fold
 from bot.services.spine.caller import Person
+from bot.services.spine.view_models import ViewModel
 from bot.ui.history import log as cards
-from bot.ui.history.sieve import Sieve
 from bot.ui.spine import interactions, router
-from bot.ui.spine.cards import Button, Card
+from bot.ui.spine.cards import Button, Card, card_of
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line
 from rules import names
 from rules.errors import Refusal
 
+logger = logging.getLogger(__name__)
+
 # The words travel in the buttons, whose ids Discord holds to 100 characters.
 MAX_SEARCH = 50
-_THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
 
 
-def _folded(text: str) -> str:
-    return _THOUSANDS.sub("", names.key(text))
-
-
-def _matches(words: Sequence[str], record: Record) -> bool:
-    missing = words
-    for lines in cards.drawn(record):
-        text = _folded(" ".join(line.plain for line in lines))
-        if not (missing := [word for word in missing if word not in text]):
-            return True
-    return False
+def text_of(events: Sequence[ViewModel]) -> str:
+    """The text of these events as their card draws them, which is what is indexed and searched."""
+    try:
+        lines = card_of(events).lines
+    except Exception:
+        # One damaged entry, as an import may bring, must not stop the whole log from being indexed and searched.
+        logger.exception("An entry could not be drawn, so no search will find it")
+        return ""
+    return " ".join(line.plain for line in lines)
 
 
 def _excerpt(record: Record, words: Sequence[str]) -> list[Line]:
-    """Where a word is, if the start of the entry does not show it."""
-    start = _folded(" ".join(line.plain for line in cards.brief(record)[0]))
-    if missing := next((word for word in words if word not in start), None):
-        for line in (each for each in cards.lines_of(record) if missing in _folded(each.plain)):
-            for index, word in enumerate(line.plain.split()):
-                if missing in _folded(word):
-                    return [line.around(index)]
+    """The text around the first searched word that the start of the entry does not show, if there is one."""
+    start_lines, _ = cards.brief(record)
+    start = fold(" ".join(line.plain for line in start_lines))
+    unshown = [word for word in words if word not in start]
+    if not unshown:
+        return []
+    for line in cards.lines_of(record):
+        for index, word in enumerate(line.plain.split()):
+            if unshown[0] in fold(word):
+                return [line.around(index)]
     return []
 
 
@@ -56,7 +58,7 @@ def _card(search: str, page: LogPage) -> Card:
     card, found, resume = Card(), page.records, page.before
     card.title(f"“{search}” in the log")
     for record, user_id in found:
-        cards.draw_record(card, record, user_id, _excerpt(record, _folded(search).split()))
+        cards.draw_record(card, record, user_id, _excerpt(record, fold(search).split()))
     if resume and len(found) < log.PAGE:
         card.line(f"I have looked back as far as #{resume}. Next looks further.")
     elif not found:
@@ -68,15 +70,24 @@ def _card(search: str, page: LogPage) -> Card:
     return card
 
 
+async def _update_index(interaction: Interaction, campaign_id: int | None) -> None:
+    runner = interactions.runtime_of(interaction).runner
+    caller = interactions.caller_of(interaction, campaign_id)
+    searched_id = await runner.read(caller, lambda visit: visit.context().campaign.id)
+    await indexing.catch_up(runner.database, caller.guild_id, searched_id, text_of, caller.progress)
+
+
 async def _answer(
     interaction: Interaction, typed: str, before: int, member_id: int, campaign_id: int | None = None
 ) -> Answer:
     search = names.line(typed, MAX_SEARCH, "The search")
     if len(search.encode("utf-16-le")) > 2 * MAX_SEARCH:
         raise Refusal(f"The limit of a search is {MAX_SEARCH} characters, and an emoji counts as two.")
-    if not (words := _folded(search).split()):
+    words = fold(search).split()
+    if not words:
         raise Refusal("Give a word or a name to search for.")
-    job = jobs.viewing(searching.search, before, member_id, Sieve(words), partial(_matches, words))
+    await _update_index(interaction, campaign_id)
+    job = jobs.viewing(searching.search, words, before, member_id, text_of)
     outcome = await interactions.run(interaction, job, campaign_id)
     [page] = outcome.private
     assert isinstance(page, LogPage)

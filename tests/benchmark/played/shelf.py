@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 
+from tests.benchmark import history
 from tests.benchmark.indoors import indoors
 from tests.benchmark.played.cast import Cast
 from tests.benchmark.played.story import Story
@@ -57,6 +58,7 @@ async def _make(system, size, kept):
             await Story(cast).play()
             discord.now += timedelta(days=1)
             await discord.send_mail()
+        await history.index(path)
         with closing(sqlite3.connect(path)) as db:
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         # In two steps, so that a run that is stopped leaves nothing that looks whole.

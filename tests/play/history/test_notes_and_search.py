@@ -1,6 +1,8 @@
 import unicodedata
 
-from bot.services.history import searching
+import pytest
+
+from bot.services.history import indexing
 from tests.play.scenery import (
     all_that_reaches,
     attachment,
@@ -13,6 +15,11 @@ from tests.play.scenery import (
     refused,
     replay,
 )
+
+
+@pytest.fixture(autouse=True, params=[1, 5, 1000], ids=["indexed", "partly indexed", "not indexed"])
+def _batch(request, monkeypatch):
+    monkeypatch.setattr(indexing, "BATCH", request.param)
 
 
 async def test_the_gm_keeps_notes_that_no_player_ever_sees(table):
@@ -89,7 +96,7 @@ async def test_a_search_does_not_find_a_hidden_number(table):
     assert "Nothing that you can see" in await bob("log", search="troll 67")
 
 
-async def test_a_search_turns_its_pages_from_the_button_alone(table, monkeypatch):
+async def test_a_search_turns_its_pages_from_the_button_alone(table):
     [bob] = await realm(table, "Bob")
     for day in range(10, 26):
         await bob("say", text=f"Day {day} at 龍門 (#1)")
@@ -97,8 +104,4 @@ async def test_a_search_turns_its_pages_from_the_button_alone(table, monkeypatch
     assert "Day 18" in await replay(bob, custom_id(first, "Next"))
     pages = await read_all(bob, await bob("log", search="龍門 (#1)"))
     assert [pages.count(f"Day {day} ") for day in range(10, 26)] == [1] * 16
-
-    monkeypatch.setattr(searching, "REACH", 4_000)
-    far = await bob("log", search="day 10")
-    assert "Next looks further" in far
-    assert "Day 10" in await bob.press("Next", far)
+    assert "Day 10" in await bob("log", search="day 10")

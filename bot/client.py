@@ -43,7 +43,7 @@ def system_dice(sides: int) -> int:
 
 
 async def _persist(chore: Callable[[], Awaitable[None]]) -> None:
-    """A moment's trouble with the database or the disk should not cost a whole day's chore."""
+    """Run a daily chore, and retry it if it fails, so that a moment's trouble does not cost a whole day."""
     for pause in RETRY_SECONDS:
         try:
             await chore()
@@ -55,6 +55,8 @@ async def _persist(chore: Callable[[], Awaitable[None]]) -> None:
 
 
 class Tree(app_commands.CommandTree["Turnwright"]):
+    """The slash commands, with a private explanation for one that cannot be read."""
+
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Only what goes wrong before a command's own work begins gets here, such as a stale command."""
 
@@ -70,6 +72,8 @@ class Tree(app_commands.CommandTree["Turnwright"]):
 
 
 class Turnwright(discord.AutoShardedClient):
+    """The bot: it takes Discord's events, sends the outbox, and does the daily chores."""
+
     def __init__(self, database_url: str, dice: Dice, shards: Shards, backups_kept: int) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True),
@@ -78,10 +82,13 @@ class Turnwright(discord.AutoShardedClient):
             shard_count=shards.count,
             shard_ids=list(shards.ids),
         )
-        self.database, self._shards, self._backups_kept = Database(database_url), shards, backups_kept
+        self.database = Database(database_url)
+        self._shards = shards
+        self._backups_kept = backups_kept
         self.courier = Courier(self, self.database, shards)
         self.runtime = Runtime(Runner(self.database, dice), self.courier.wake)
-        contexts, installs = app_commands.AppCommandContext(guild=True), app_commands.AppInstallationType(guild=True)
+        contexts = app_commands.AppCommandContext(guild=True)
+        installs = app_commands.AppInstallationType(guild=True)
         self.tree = Tree(self, allowed_contexts=contexts, allowed_installs=installs)
         for command in cogs.commands():
             self.tree.add_command(command)
@@ -97,7 +104,8 @@ class Turnwright(discord.AutoShardedClient):
     async def _sync_commands(self) -> list[app_commands.AppCommand]:
         """Discord limits how often commands are written, so they are sent only when they differ or are gone."""
         payload = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        fact, digest = f"commands/{self.application_id}", hashlib.sha256(payload.encode()).hexdigest()
+        fact = f"commands/{self.application_id}"
+        digest = hashlib.sha256(payload.encode()).hexdigest()
         known = await self.database.read(lambda db: upkeep.recall(db, fact))
         if known == digest and (standing := await self._fetch_commands()):
             return standing
@@ -106,7 +114,7 @@ class Turnwright(discord.AutoShardedClient):
         return synced
 
     async def _fetch_commands(self) -> list[app_commands.AppCommand]:
-        """None if Discord will not say, since sending them again does no harm."""
+        """The commands that Discord has. Empty if it will not say, since sending them again does no harm."""
         try:
             return await self.tree.fetch_commands()
         except discord.HTTPException:
@@ -170,8 +178,9 @@ class Turnwright(discord.AutoShardedClient):
         """Finish the answers and sends that are under way, and then let go of Discord and the database."""
         self.daily.cancel()
         if self.runtime.busy:
-            for late in (await asyncio.wait(self.runtime.busy, timeout=GRACE_SECONDS))[1]:
-                late.cancel()
+            _, unfinished = await asyncio.wait(self.runtime.busy, timeout=GRACE_SECONDS)
+            for task in unfinished:
+                task.cancel()
         await self.courier.stop(GRACE_SECONDS / 2)
         await super().close()
         await self.database.close()

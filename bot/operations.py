@@ -37,6 +37,8 @@ T = TypeVar("T")
 
 
 def _with(config: Config, work: Callable[[Database], Awaitable[T]], create: bool = False) -> T:
+    """Open and upgrade the database, do the work, and close it. A missing SQLite file is refused unless `create`."""
+
     async def run() -> T:
         database = Database(config.database_url)
         try:
@@ -108,7 +110,7 @@ def export(config: Config, wanted: str, file: Path, progress: WorkProgress) -> N
 
 
 def _opened(path: Path, stack: ExitStack) -> parts.File:
-    """An export is read more than once, which a pipe does not allow."""
+    """Open one file of an export. A pipe is copied to a temporary file, since an export is read more than once."""
     data: IO[bytes] = stack.enter_context(path.open("rb"))
     if not data.seekable():
         piped, data = data, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115

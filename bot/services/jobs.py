@@ -25,6 +25,8 @@ PLANS = 3
 
 @dataclass(frozen=True)
 class Job:
+    """A service with its arguments, ready to be run in a transaction."""
+
     work: Callable[[Visit], Outcome]
     writes: bool = False
     # Does the long part of the work in a read, and gives what is left of it.
@@ -32,6 +34,7 @@ class Job:
 
 
 def conclude(act: Action) -> Outcome:
+    """Journal the action, mark the live notices that it affects as due, and give its outcome."""
     live.follow(act, act.seal())
     return act.outcome()
 
@@ -91,6 +94,8 @@ def _progress(visit: Visit) -> set[tuple[int, int, int]]:
 
 @dataclass(frozen=True)
 class Runner:
+    """Runs jobs against the database, each in the kind of transaction that it needs."""
+
     database: Database
     dice: Dice
 
@@ -104,14 +109,15 @@ class Runner:
         return await self.read(caller, job.work)
 
     async def _try_plan(self, caller: Caller, plan: Callable[[Visit], Job]) -> Outcome | None:
-        """None if another process, such as the command line, wrote while the plan was being made."""
+        """Plan a job and carry it out. None if another process, such as the command line, wrote in between."""
 
         def look(db: CachingSession) -> tuple[object, Job]:
             visit = Visit(db, caller, self.dice)
             return _progress(visit), plan(visit)
 
         def write(db: CachingSession, found: tuple[object, Job]) -> Outcome | None:
-            visit, (progress, rest) = Visit(db, caller, self.dice), found
+            visit = Visit(db, caller, self.dice)
+            progress, rest = found
             return rest.work(visit) if _progress(visit) == progress else None
 
         return await self.database.write_planned(caller.guild_id, look, write)

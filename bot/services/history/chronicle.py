@@ -1,4 +1,7 @@
-"""The campaign as a story: turn by turn and scene by scene, in the edition that its reader may have."""
+"""Gathers what goes into the chronicle: the story by turn and scene, the sheets, the ledgers and the map.
+
+Each edition has only what its reader may see.
+"""
 
 import math
 from collections import defaultdict
@@ -30,12 +33,14 @@ Places = Mapping[int, tuple[int, int]]
 
 @dataclass(eq=False)
 class Chapter:
+    """A top-level section of the chronicle, such as one turn."""
+
     title: str
 
 
 @dataclass(eq=False)
 class Passage:
-    """A scene, or with no title, what happened between scenes."""
+    """A section of a chapter: one scene or, with no title, what happened between scenes."""
 
     chapter: Chapter
     title: str
@@ -43,7 +48,10 @@ class Passage:
 
 @dataclass(frozen=True)
 class Chronicle:
-    """Its iterators read as they go, so they must be used up before the transaction ends."""
+    """The contents of one edition of a campaign's chronicle.
+
+    Its iterators read as they go, so they must be used up before the transaction ends.
+    """
 
     name: str
     system: str
@@ -61,7 +69,7 @@ def chronicle(ctx: Context, edition: Edition) -> Chronicle:
     if edition == "gm":
         ctx.need_gm("have the GM's edition")
     else:
-        # A lesser edition is read from a lesser ctx, so that a GM can share it.
+        # A lesser edition is read as a player or an onlooker would, so that a GM can share it.
         ctx = ctx.as_a_player(ctx.peek(Member, ctx.member_id) if edition == "player" else None)
     theirs = {each.id: each for each in ctx.all(Character) if ctx.runs(each)}
     domains = (each for each in ctx.all(Domain) if each.character_id in theirs)
@@ -86,7 +94,8 @@ def _sheets(ctx: Context, theirs: Sequence[Character]) -> Iterator[ViewModel]:
         yield characters.sheet(ctx, each.id)
 
 
-def _key(event: ViewModel) -> object:
+def _version_key(event: ViewModel) -> object:
+    """What all versions of an edited post or a corrected report share, or None if the event cannot be revised."""
     if shared := event.versions_share:
         return type(event), tuple(str(getattr(event, field)) for field in shared)
     return None
@@ -122,30 +131,56 @@ def _as_played(ctx: Context, moved: Places) -> Iterator[list[int]]:
         yield batch
 
 
+def _latest_versions(
+    ctx: Context, records: Sequence[log.Record], pending: dict[object, int]
+) -> dict[object, ViewModel]:
+    """The latest version of each revised thing that first appears in these records. Each is taken out of `pending`."""
+    due = {}
+    for record in records:
+        for event in record.events:
+            key = _version_key(event)
+            if key in pending:
+                due[key] = pending.pop(key)
+    if not due:
+        return {}
+    versions = {}
+    for edit in log.records(ctx, sorted(set(due.values())), log.audiences(ctx)):
+        for event in edit.events:
+            key = _version_key(event)
+            if due.get(key) == edit.number:
+                versions[key] = event
+    return versions
+
+
 def _standing(ctx: Context) -> Iterator[log.Record]:
     """What was not undone, with each edited post or corrected report in the place of its first version."""
     moved = order.moved(ctx.session, ctx.campaign.id)
-    latest, seen_by = _revisions(ctx, moved), log.audiences(ctx)
-    revised = set(latest)
+    pending = _revisions(ctx, moved)
+    revised = set(pending)
     for span in _as_played(ctx, moved):
-        records = [each for each in log.records(ctx, span, seen_by) if not each.undone_by]
-        due = {key: latest.pop(key) for each in records for event in each.events if (key := _key(event)) in latest}
-        edits = log.records(ctx, sorted(set(due.values())), seen_by) if due else ()
-        versions = {key: event for each in edits for event in each.events if due.get(key := _key(event)) == each.number}
+        records = [each for each in log.records(ctx, span, log.audiences(ctx)) if not each.undone_by]
+        versions = _latest_versions(ctx, records, pending)
         for record in records:
-            events = (versions.pop(key, None) if (key := _key(it)) in revised else it for it in record.events)
-            if kept := [each for each in events if each and not isinstance(each, Undone)]:
+            kept = []
+            for event in record.events:
+                key = _version_key(event)
+                # The first version gives way to the latest, and every later one is left out.
+                shown = versions.pop(key, None) if key in revised else event
+                if shown and not isinstance(shown, Undone):
+                    kept.append(shown)
+            if kept:
                 yield record if kept == record.events else replace(record, events=kept)
 
 
 def _apart(record: log.Record) -> list[log.Record]:
-    """A close holds everyone's reports, and each is a piece of its own."""
+    """Split an entry that has reports, as a close does, into one record for each event."""
     if not any(isinstance(event, Reported) for event in record.events):
         return [record]
     return [replace(record, events=[event]) for event in record.events]
 
 
 def _story(ctx: Context) -> Iterator[tuple[Passage, log.Record]]:
+    """Each standing entry with the passage that it belongs in. Opening a turn begins a chapter."""
     named = select(Scene.id, Scene.name).where(Scene.campaign_id == ctx.campaign.id)
     titles: dict[int | None, str] = dict(ctx.session.execute(named).all())
     chapter = Chapter("Beginnings")
@@ -155,7 +190,8 @@ def _story(ctx: Context) -> Iterator[tuple[Passage, log.Record]]:
         opened = [f"Turn {event.number}" for event in record.events if isinstance(event, TurnOpened)]
         if record.scene_id in titles and not opened:
             if record.scene_id not in scenes:
-                scenes[record.scene_id], between = Passage(chapter, titles[record.scene_id]), None
+                scenes[record.scene_id] = Passage(chapter, titles[record.scene_id])
+                between = None
             yield scenes[record.scene_id], record
             continue
         if events := [event for event in record.events if not isinstance(event, TurnOpened)]:
@@ -164,4 +200,6 @@ def _story(ctx: Context) -> Iterator[tuple[Passage, log.Record]]:
                 yield between, piece
         for title in opened:
             if title != chapter.title:
-                chapter, scenes, between = Chapter(title), {}, None
+                chapter = Chapter(title)
+                scenes = {}
+                between = None

@@ -9,6 +9,8 @@ from bot.store.models.campaigns import Campaign
 
 
 class Deleting(ViewModel):
+    """The warning that a GM must confirm before a campaign is deleted."""
+
     name: str
     entries: int
 
@@ -19,7 +21,7 @@ def deleting(ctx: Context) -> Deleting:
 
 
 def delete(visit: Visit, entries: int) -> Outcome:
-    """Only takes it from its guild. The answer is not true until `detached.clear` has followed."""
+    """Take the campaign from its guild. Its rows stay until the caller runs `detached.clear`."""
     ctx = visit.context()
     current = deleting(ctx)
     if current.entries != entries:

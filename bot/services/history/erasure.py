@@ -1,4 +1,4 @@
-"""Erasing a person. This alone rewrites the journal, and it cannot be undone."""
+"""Erases a person's data from a guild's campaigns. This alone rewrites the journal, and it cannot be undone."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -18,6 +18,8 @@ from rules.errors import Refusal
 
 
 class Erasing(ViewModel):
+    """The warning that a person must confirm before their data is erased, with the campaigns that hold it."""
+
     campaigns: tuple[str, ...]
 
 
@@ -39,17 +41,20 @@ def _plan(visit: Visit) -> dict[int, erasure_plan.ErasurePlan]:
 def _carry_out(visit: Visit, plans: Mapping[int, erasure_plan.ErasurePlan]) -> Outcome:
     known = erasing(visit).campaigns
     for campaign in (each for each in visit.campaigns if visit.members[each]):
-        act = Action(
-            visit.session, replace(visit.caller, interaction_id=None), campaign, visit.members[campaign], visit.dice
-        )
+        caller = replace(visit.caller, interaction_id=None)
+        act = Action(visit.session, caller, campaign, visit.members[campaign], visit.dice)
         characters = act.all(Character, member_id=act.member_id)
-        left = f" {names.listed(each.name for each in characters)} can be handed on or retired." if characters else ""
+        notice = "A player has erased their data."
+        if characters:
+            notice += f" {names.listed(each.name for each in characters)} can be handed on or retired."
         act.entry.final = True
-        act.tell(f"A player has erased their data.{left}", PREPARATION, quiet=True)
+        act.tell(notice, PREPARATION, quiet=True)
         jobs.conclude(act)
         erasure_plan.carry_out(act, plans[campaign.id])
         # The index is made again from what is left, before the next search.
         search_index.drop(visit.session, campaign.id)
-        act.member.user_id, act.member.name, act.member.is_gm = None, "", False
+        act.member.user_id = None
+        act.member.name = ""
+        act.member.is_gm = False
     tables.scrub(visit.session)
     return Outcome(private=[Remark(f"Your data has been erased from {names.listed(known)}.")], has_mail=True)

@@ -1,4 +1,4 @@
-"""Takes one person's words out of a campaign's rows, journal and outbox.
+"""Works out how to take one person's words out of a campaign's rows, journal and outbox, and then does it.
 
 Words are theirs if the journal shows that they typed them, or that a GM typed them for the character that they were
 playing then. Who plays that character now does not matter.
@@ -33,7 +33,10 @@ _ENTRIES_AT_ONCE = 200
 
 @dataclasses.dataclass(frozen=True)
 class ErasurePlan:
-    """Only what changes, so its size follows what the person wrote and not the length of the campaign."""
+    """The cells and notices of one campaign that an erasure changes.
+
+    Its size follows what the person wrote, and not the length of the campaign.
+    """
 
     rewrites: Rewrites
     # The live notices to draw again, and the sealed ones that were for them alone.
@@ -43,6 +46,8 @@ class ErasurePlan:
 
 @dataclasses.dataclass
 class _Theirs:
+    """The words that are one person's, each with what is left in its place."""
+
     # By row, and by the character whose rows they are.
     words: dict[int, dict[str, str]] = dataclasses.field(default_factory=lambda: defaultdict(dict))
     by_character: dict[int, dict[str, str]] = dataclasses.field(default_factory=lambda: defaultdict(dict))
@@ -52,7 +57,8 @@ class _Theirs:
 
 
 def plan(ctx: Context) -> ErasurePlan:
-    theirs, found = _find(ctx), ErasurePlan(Rewrites(ctx.campaign.id))
+    theirs = _find(ctx)
+    found = ErasurePlan(Rewrites(ctx.campaign.id))
     _scrub_rows(ctx, theirs, found.rewrites)
     # An action that journals nothing gives its notices the next entry's number.
     for first in range(1, ctx.campaign.last_entry + 2, _ENTRIES_AT_ONCE):
@@ -74,25 +80,31 @@ def carry_out(act: Action, found: ErasurePlan) -> None:
 
 
 def _find(ctx: Context) -> _Theirs:
-    theirs, seen = _Theirs(), set[int]()
+    """Read the whole journal for the words that are the caller's."""
+    theirs = _Theirs()
+    seen: set[int] = set()
     # Each row's player and character, as they stood at this point in the journal.
     players: dict[int, int | None] = {}
     characters: dict[int, int] = {}
     numbers = range(1, ctx.campaign.last_entry + 1)
     for entry in order.numbered(ctx.session, ctx.campaign.id, numbers):
-        for change in (each for each in entry.footprint.changes if each.after and player_text(MODELS[each.table])):
-            row, after = change.row, change.after or {}
+        for change in entry.footprint.changes:
+            if not change.after or not player_text(MODELS[change.table]):
+                continue
+            row, after = change.row, change.after
             if "member_id" in after:
                 players[row] = after["member_id"]
             if "character_id" in after:
                 characters[row] = after["character_id"]
             player = players.get(row, players.get(characters.get(row, 0)))
-            theirs.runes.learn(change, is_theirs=ctx.member_id in (entry.member_id, player))
+            is_theirs = ctx.member_id in (entry.member_id, player)
+            theirs.runes.learn(change, is_theirs)
             for text, left in _written(change):
                 # A hash, so as not to hold everybody's words at once.
                 mark = hash((row, text))
-                if mark not in seen and ctx.member_id in (entry.member_id, player):
-                    theirs.words[row][text] = theirs.by_character[characters.get(row, row)][text] = left
+                if is_theirs and mark not in seen:
+                    theirs.words[row][text] = left
+                    theirs.by_character[characters.get(row, row)][text] = left
                     theirs.rows[change.table].add(row)
                 seen.add(mark)
     return theirs
@@ -131,13 +143,15 @@ class _Stretch:
         return iter(self._ctx.session.execute(select(entry, *columns).where(*here)))
 
     def scrub_changes(self) -> None:
-        """The journal's changes lose the same words as the rows, so that undo still matches."""
+        """Take the same words out of the journal's changes as out of the rows, so that undo still matches."""
         words, runes = self._theirs.words, self._theirs.runes
         for number, author, footprint in self._read(Entry.number, Entry.member_id, Entry.footprint):
             if author == self._ctx.member_id:
                 self._made_by_them.add(number)
             changes = footprint.changes
-            if rows := [row for row in (*footprint.uses, *(each.row for each in footprint.changes)) if row in words]:
+            touched = [*footprint.uses, *(each.row for each in changes)]
+            rows = [row for row in touched if row in words]
+            if rows:
                 self._touched[number] = {text: left for row in rows for text, left in words[row].items()}
                 changes = tuple(_blanked(each, words[each.row]) if each.row in words else each for each in changes)
             if runes:
@@ -162,7 +176,8 @@ class _Stretch:
 
     def _scrubbed(self, stored: Stored, entry: int) -> Stored:
         of_character = self._theirs.by_character.get(stored.data.get("character_id", 0), {})
-        swaps, typed_by_them = {**self._touched.get(entry, {}), **of_character}, entry in self._made_by_them
+        swaps = {**self._touched.get(entry, {}), **of_character}
+        typed_by_them = entry in self._made_by_them
         runes = self._theirs.runes
         if not (swaps or typed_by_them or runes.may_be_in(stored.data)):
             return stored
@@ -192,6 +207,7 @@ def _fields(shape: type) -> dict[str, Any]:
 
 
 def _reworded(value: Any, swaps: Swaps, typed_by_them: bool, runes: RuneWords, mark: Any = None) -> Any:
+    """An event, or any value within one, without the person's words. `mark` is the type of the value's field."""
     if isinstance(value, Stored):
         return _reworded(load(value), swaps, typed_by_them, runes).store()
     if isinstance(value, tuple | list):
@@ -210,7 +226,7 @@ def _reworded(value: Any, swaps: Swaps, typed_by_them: bool, runes: RuneWords, m
 
 
 def _in_sentence(sentence: str, swaps: Swaps) -> str:
-    """Only names are quoted within our own words, and erasure leaves something in the place of each."""
+    """Replace the person's names within a sentence of ours. A name is any text for which erasure leaves a stand-in."""
     for text in sorted((each for each in swaps if swaps[each]), key=len, reverse=True):
         sentence = re.sub(rf"(?<!\w){re.escape(text)}(?!\w)", swaps[text], sentence)
     return sentence

@@ -1,4 +1,4 @@
-"""Making a campaign from a checked export. It is filled in batches, unseen by any guild, and then appears whole."""
+"""Stores a checked export as a new campaign. It is filled in batches, unseen by any guild, and then appears whole."""
 
 import time
 from collections import defaultdict
@@ -37,6 +37,7 @@ Step = Callable[[Session], None]
 
 
 def allowed(visit: Visit) -> Remark:
+    """Refuse unless the caller may add a campaign here."""
     campaigns.make_room(visit)
     return Remark("A campaign can be imported here.")
 
@@ -72,13 +73,11 @@ def _attach(visit: Visit, campaign_id: int) -> Outcome:
 
 @cache
 def _insert(name: str) -> Insert:
-    """It takes JSON as text, so that writing that out is no part of the transaction."""
-    columns = [
-        Column(
-            each.name, Text if isinstance(each.type, Json) else each.type, default=getattr(each.default, "arg", None)
-        )
-        for each in tables.metadata.tables[name].columns
-    ]
+    """An INSERT for this table that takes JSON as text, so that dumping it is no part of the transaction."""
+    columns = []
+    for column in tables.metadata.tables[name].columns:
+        column_type = Text() if isinstance(column.type, Json) else column.type
+        columns.append(Column(column.name, column_type, default=getattr(column.default, "arg", None)))
     return insert(Table(name, MetaData(), *columns))
 
 
@@ -118,7 +117,9 @@ async def arriving(database: Database, caller: Caller, file: Checked) -> AsyncIt
 
     def begin(session: Session) -> int:
         campaign = campaigns.new_campaign(caller, file.name, file.system)
-        campaign.settings, campaign.last_entry, campaign.last_id = file.settings, file.entries, file.last_id
+        campaign.settings = file.settings
+        campaign.last_entry = file.entries
+        campaign.last_id = file.last_id
         detached.begin(session, campaign, caller.now)
         return campaign.id
 

@@ -1,4 +1,4 @@
-"""The journal as each reader may see it."""
+"""Reads the journal for `/log`, with only the events that each reader may see."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -57,6 +57,8 @@ class Record:
 
 
 class LogPage(ViewModel):
+    """One page of the log or of a search, with the Discord user who made each entry."""
+
     records: Sequence[tuple[Record, int | None]]
     # Where the next page starts, or 0 on the last.
     before: int
@@ -65,6 +67,8 @@ class LogPage(ViewModel):
 
 
 class LogEntry(ViewModel):
+    """One entry in full and, for a GM, what it changed."""
+
     record: Record
     user_id: int | None
     changes: Sequence[differences.Difference]
@@ -72,6 +76,8 @@ class LogEntry(ViewModel):
 
 
 class Fairness(ViewModel):
+    """How often each face has come up, for one person's dice or everyone's."""
+
     user_id: int | None
     tallies: Sequence[fairness.Tally]
 
@@ -81,32 +87,59 @@ def audiences(ctx: Context) -> list[int] | None:
     return None if ctx.is_gm else ctx.audiences
 
 
+def _events_seen(
+    ctx: Context, numbers: Sequence[int], seen_by: Sequence[int] | None
+) -> dict[int, list[tuple[int, ViewModel]]]:
+    """By entry, each event for one of these audiences, with its audience."""
+    events: dict[int, list[tuple[int, ViewModel]]] = defaultdict(list)
+    for number, audience, stored in ctx.session.execute(_EVENTS, {"ours": ctx.campaign.id, "numbers": list(numbers)}):
+        if seen_by is not None and audience not in seen_by:
+            continue
+        event = read(stored)
+        earlier = events[number]
+        if earlier:
+            previous_audience, previous = earlier[-1]
+            # The GM gets a hidden NPC's roll in full, in place of the masked one just before it.
+            if previous != event and previous == event.masked():
+                earlier.pop()
+                audience = previous_audience
+        earlier.append((audience, event))
+    return events
+
+
+def _set_aside(ctx: Context, undone: Sequence[int]) -> set[int]:
+    """Those of these undone entries that come back when a turn closes again."""
+    if not undone:
+        return set()
+    entries = order.entries(ctx.session, ctx.campaign.id, undone)
+    return {each.number for each in entries if each.footprint.waits_for}
+
+
 def records(ctx: Context, numbers: Sequence[int], seen_by: Sequence[int] | None) -> list[Record]:
     """These entries, in this order. `seen_by` is the audiences to keep, or None for all."""
-    ours = ctx.campaign.id
-    events: dict[int, list[tuple[int, ViewModel]]] = defaultdict(list)
-    for number, audience, stored in ctx.session.execute(_EVENTS, {"ours": ours, "numbers": list(numbers)}):
-        if seen_by is None or audience in seen_by:
-            event = read(stored)
-            # The GM gets a hidden NPC's roll in full, in place of the masked one just before it.
-            if events[number] and event != events[number][-1][1] == event.masked():
-                audience = events[number].pop()[0]
-            events[number].append((audience, event))
-    found = {row[0]: row for row in ctx.session.execute(_HEADS, {"ours": ours, "numbers": list(events)})}
-    heard = {number: frozenset(to for to, _ in told) for number, told in events.items()}
-    undone = order.entries(ctx.session, ours, gone) if (gone := [n for n, row in found.items() if row[3]]) else []
-    aside = {each.number for each in undone if each.footprint.waits_for}
-    return [
-        Record(
-            *found[number],
-            [event for _, event in events[number]],
-            PUBLIC not in heard[number],
-            heard[number],
-            number in aside,
+    events = _events_seen(ctx, numbers, seen_by)
+    rows = ctx.session.execute(_HEADS, {"ours": ctx.campaign.id, "numbers": list(events)})
+    heads = {row.number: row for row in rows}
+    aside = _set_aside(ctx, [number for number, head in heads.items() if head.undone_by])
+    found = []
+    for number in numbers:
+        if number not in heads:
+            continue
+        _, at, member_id, undone_by, scene_id = heads[number]
+        heard_by = frozenset(audience for audience, _ in events[number])
+        record = Record(
+            number=number,
+            at=at,
+            member_id=member_id,
+            undone_by=undone_by,
+            scene_id=scene_id,
+            events=[event for _, event in events[number]],
+            private=PUBLIC not in heard_by,
+            audiences=heard_by,
+            aside=number in aside,
         )
-        for number in numbers
-        if number in found
-    ]
+        found.append(record)
+    return found
 
 
 def spans(ctx: Context, doing: str) -> Iterator[range]:
@@ -123,7 +156,7 @@ def whole(ctx: Context, seen_by: Sequence[int] | None) -> Iterator[Record]:
 
 
 def visible(ctx: Context, span: range) -> tuple[ColumnElement[bool], ...]:
-    """The tests for the events of these entries that the reader may see."""
+    """The SQL conditions for the events of these entries that the reader may see."""
     seen = audiences(ctx)
     heard = true() if seen is None else EventRow.audience.in_(seen)
     return EventRow.campaign_id == ctx.campaign.id, EventRow.entry.between(span[0], span[-1]), heard
@@ -146,6 +179,7 @@ def revisions(ctx: Context, kind: type[ViewModel]) -> dict[tuple[str, ...], list
 
 
 def member_of(ctx: Context, person: Person | None) -> int:
+    """The member id to filter the log by, or 0 for everyone."""
     if person is None:
         return 0
     if member := ctx.first(Member, user_id=person.user_id):
@@ -179,7 +213,8 @@ def page(ctx: Context, before: int = 0, member_id: int = 0, size: int = PAGE) ->
     numbers = _newest(ctx, before or ctx.campaign.last_entry + 1, member_id, size)
     ctx.load(Member)
     shown = [(each, ctx.user_id(each.member_id)) for each in records(ctx, numbers[:size], audiences(ctx))]
-    return LogPage(shown, numbers[size - 1] if len(numbers) > size else 0, member_id, not before)
+    next_before = numbers[size - 1] if len(numbers) > size else 0
+    return LogPage(shown, next_before, member_id, is_first=not before)
 
 
 def entry(ctx: Context, number: int) -> LogEntry:
@@ -193,9 +228,10 @@ def entry(ctx: Context, number: int) -> LogEntry:
 
 
 def dice(ctx: Context, member_id: int) -> Fairness:
-    """Only dice thrown in the open are counted, undone ones included."""
+    """Tally the faces of recent dice. Only those thrown in the open are counted, undone ones included."""
     query = select(Entry.faces).where(Entry.campaign_id == ctx.campaign.id)
-    query = query.where(Entry.member_id == member_id) if member_id else query
+    if member_id:
+        query = query.where(Entry.member_id == member_id)
     thrown: Counter[tuple[int, int]] = Counter()
     recent = query.order_by(Entry.number.desc()).limit(FAIRNESS_ENTRIES).subquery()
     for faces, times in ctx.session.execute(select(recent.c.faces, func.count()).group_by(recent.c.faces)):
@@ -205,6 +241,10 @@ def dice(ctx: Context, member_id: int) -> Fairness:
 
 
 def browse(ctx: Context, number: int | None, player: Person | None, faces: bool) -> ViewModel:
+    """What `/log` shows: one entry, the dice's fairness, or the newest page."""
     if number is not None:
         return entry(ctx, number)
-    return dice(ctx, member_of(ctx, player)) if faces else page(ctx, 0, member_of(ctx, player))
+    member_id = member_of(ctx, player)
+    if faces:
+        return dice(ctx, member_id)
+    return page(ctx, 0, member_id)

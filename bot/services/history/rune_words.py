@@ -23,6 +23,8 @@ from bot.store.tables import OWNED
 
 
 class RuneWords:
+    """Learns from the journal which rune words are one person's, and replaces them wherever they are stored."""
+
     def __init__(self) -> None:
         # From each of their words to the one that takes its place.
         self._replacements: dict[str, str] = {}
@@ -52,18 +54,18 @@ class RuneWords:
             self._used_by_others.add(word)
 
     def may_be_in(self, data: Values) -> bool:
-        """A quick test, which spares loading most events."""
+        """Whether an event's data has one of the words. This spares loading most events."""
         return bool(self) and self._out_of_json(data, row=0) != data
 
     def out_of_text(self, text: str) -> str:
-        """A word that someone else has inscribed as well is left, since the text may be about their rune."""
+        """Replace the words in a text. One that someone else has inscribed too is left, as the rune may be theirs."""
         for word, replacement in self._replacements.items():
             if word in text and word not in self._used_by_others:
                 text = re.sub(rf"\b(rune|word) {re.escape(word)}(?!\w)", rf"\1 {replacement}", text)
         return text
 
     def out_of_change(self, change: Change) -> Change:
-        """This also notes the cells that `out_of_rows` has to look at."""
+        """Replace the words in a change, and note the cells that `out_of_rows` has to look at."""
         if change.table not in OWNED:
             return change
         before = self._out_of_values(change, change.before)
@@ -71,7 +73,7 @@ class RuneWords:
         return dataclasses.replace(change, before=before, after=after)
 
     def out_of_rows(self, ctx: Context, rewrites: Rewrites) -> None:
-        """Call it once every change has been seen."""
+        """Replace the words in the campaign's rows. Call it once every change has been seen."""
         for (table, column), rows in self._cells.items():
             model = OWNED[table]
             codec = adapter(shapes(model)[column])

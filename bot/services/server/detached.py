@@ -1,4 +1,6 @@
-"""Campaigns that are on their way in or out, which takes many short transactions so that no other guild waits.
+"""Hides a campaign from its guild while it is imported or deleted, and removes the rows of a deleted one.
+
+Either takes many short transactions, so that no other guild waits.
 
 Such a campaign holds its guild's id negated, so that no command finds it, and has a `removed_at`, so that the courier
 leaves it alone. While an import fills it, `removed_at` is when that import was last heard from.
@@ -37,7 +39,9 @@ def _change(session: Session, *which: ColumnElement[bool], **values: Any) -> boo
 
 
 def begin(session: Session, campaign: Campaign, now: datetime) -> None:
-    campaign.guild_id, campaign.removed_at = -campaign.guild_id, now
+    """Add a new campaign, detached, for an import to fill."""
+    campaign.guild_id = -campaign.guild_id
+    campaign.removed_at = now
     session.add(campaign)
 
 
@@ -58,7 +62,7 @@ def attach(session: Session, campaign_id: int) -> Campaign:
 
 
 def detach(session: Session, guild_id: int, *which: ColumnElement[bool]) -> None:
-    """The campaign is gone for good once this commits. `clear` then removes what it held."""
+    """Take a campaign from its guild for good. `clear` then removes what it held."""
     _change(session, Campaign.guild_id == guild_id, *which, guild_id=-guild_id, removed_at=_CONDEMNED)
 
 
@@ -67,7 +71,10 @@ def in_transit(session: Session) -> Collection[int]:
 
 
 def _remove_some(session: Session, campaign_id: int, place: Place) -> Place | None:
-    """Children go before their parents, so every reference holds at each commit. None once nothing is left."""
+    """Delete rows for a short while, and say where to go on from, or None once nothing is left.
+
+    Children go before their parents, so every reference holds at each commit.
+    """
     emptied, after = place
     until = time.perf_counter() + _SECONDS_AT_ONCE
     while emptied < len(tables.PARENTS_FIRST):
@@ -77,7 +84,8 @@ def _remove_some(session: Session, campaign_id: int, place: Place) -> Place | No
             for link in tables.links(table):
                 session.execute(update(table).where(ours, link.is_not(None)).values({link: None}))
         batch = select(key).where(ours, key > after).order_by(key).limit(_ROWS_AT_ONCE).subquery()
-        if (last := session.scalar(select(func.max(batch.c[0])))) is None:
+        last = session.scalar(select(func.max(batch.c[0])))
+        if last is None:
             emptied, after = emptied + 1, -1
         else:
             session.execute(delete(table).where(ours, key > after, key <= last))
@@ -114,6 +122,9 @@ async def clear_abandoned(database: Database, now: datetime) -> None:
 
 
 async def clear_for_erasure(database: Database, guild_id: int, user_id: int) -> None:
-    """An import that was killed a moment ago looks like one that is running, so both go."""
+    """Remove the guild's detached campaigns that name this person.
+
+    An import that was killed a moment ago looks like one that is running, so both go.
+    """
     theirs = select(Member.campaign_id).where(Member.campaign_id == Campaign.id, Member.user_id == user_id).exists()
     await _remove(database, Campaign.guild_id == -guild_id, theirs)

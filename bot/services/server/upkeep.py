@@ -1,4 +1,4 @@
-"""Housekeeping for the whole installation."""
+"""Housekeeping across all guilds: noting those that removed the bot, purging them, and facts about the installation."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta
@@ -25,6 +25,7 @@ def _campaigns(session: Session, guild_id: int) -> Collection[Campaign]:
 
 
 def mark(session: Session, guild_id: int, removed_at: datetime | None) -> None:
+    """Note when the guild removed the bot or, with None, that it has it again."""
     for campaign in _campaigns(session, guild_id):
         campaign.removed_at = removed_at
 
@@ -34,7 +35,7 @@ def purge(session: Session, guild_id: int, now: datetime) -> None:
 
 
 def guilds_of(session: Session, user_id: int, leftovers: bool = False) -> list[int]:
-    """With `leftovers`, also those for which half a campaign that names this person is on its way in or out."""
+    """The guilds whose campaigns name this person. `leftovers` counts those being imported or deleted too."""
     theirs = select(Campaign.guild_id).join(Member, Member.campaign_id == Campaign.id).where(Member.user_id == user_id)
     return sorted({abs(each) for each in session.scalars(theirs if leftovers else theirs.where(_IN_A_GUILD))})
 

@@ -14,6 +14,8 @@ _ENTRIES, _EVENTS = (insert(model.metadata.tables[model.__tablename__]) for mode
 
 @dataclass(frozen=True)
 class NewEntry:
+    """A journal entry that is ready to be inserted, with its events."""
+
     entry: Entry
     # Each with its audience.
     events: Sequence[tuple[Stored, int]]

@@ -66,7 +66,7 @@ class Overflow:
 
 @dataclass(frozen=True)
 class Footprint:
-    """All that undo has to know about an entry."""
+    """What an entry changed, used and relied on, which is all that undo has to know about it."""
 
     changes: tuple[Change, ...] = ()
     uses: Numbers = ()
@@ -89,6 +89,8 @@ _UNDONE = text("undone_by IS NOT NULL")
 
 
 class Entry(Owned):
+    """One numbered act in a campaign's journal: who did it, when, and what it changed."""
+
     __tablename__ = "entries"
     declared = GMS_ONLY
     __table_args__ = (
@@ -115,6 +117,8 @@ class Entry(Owned):
 
 
 class EventRow(Owned):
+    """One event of a journal entry, with the audience that may see it."""
+
     __tablename__ = "events"
     declared = GMS_ONLY
     __table_args__ = (Index(None, "campaign_id", "audience", "entry"),)

@@ -1,4 +1,4 @@
-"""The chronicle as an HTML file that loads nothing from anywhere, or as several if one would be too large to send."""
+"""Renders the chronicle as a self-contained HTML file, or as several if one would be too large to send."""
 
 import asyncio
 import base64
@@ -60,8 +60,9 @@ def _template() -> "Template":
 
 
 def _rendered(text: str) -> str:
-    """Most prose has no Markdown but its paragraphs, and then needs no parser, which takes ten times as long."""
-    if _MARKED.search(text) or not all(map(_is_plain, (paragraphs := text.split("\n\n")))):
+    """Markdown as HTML. Most prose has only paragraphs, and then needs no parser, which takes ten times as long."""
+    paragraphs = text.split("\n\n")
+    if _MARKED.search(text) or not all(map(_is_plain, paragraphs)):
         return str(_markdown().render(text))
     safe = (escape(each, quote=False).replace('"', "&quot;").replace("\n", "<br />\n") for each in paragraphs)
     return "".join(f"<p>{each}</p>\n" for each in safe)
@@ -75,7 +76,7 @@ def _is_plain(paragraph: str) -> bool:
 
 
 def _prose(text: str) -> str:
-    """A spoiler may cross paragraphs and emphasis, so each run of text in it is covered by itself."""
+    """Prose as HTML. A spoiler may cross paragraphs and emphasis, so each run of text in it is covered by itself."""
     if markup.SPOILER not in text:
         return _rendered(text)
     for pair in reversed([each for each in markup.marked(text) if each.opener == markup.SPOILER]):
@@ -97,7 +98,9 @@ def _span(span: Span) -> str:
     if isinstance(span, Strong | Struck):
         tag = "strong" if isinstance(span, Strong) else "s"
         return f"<{tag}>{_span(span.text)}</{tag}>"
-    return f"{span.moment:%d %B %Y, %H:%M} UTC" if isinstance(span, When) and not span.relative else ""
+    if isinstance(span, When) and not span.relative:
+        return f"{span.moment:%d %B %Y, %H:%M} UTC"
+    return ""
 
 
 def _line(line: Line) -> str:
@@ -108,7 +111,7 @@ def _line(line: Line) -> str:
 
 
 def _article(look: str, things: Iterable[ViewModel], mark: str = "") -> str:
-    """Not in the template, which takes several times as long over each line."""
+    """A card as HTML. This is not in the template, which takes several times as long over each line."""
     return f'<article class="{look}">{mark}{"".join([_line(each) for each in card_of(things).lines])}</article>\n'
 
 
@@ -134,7 +137,10 @@ def _ledger(totals: Sequence[TurnTotal]) -> str:
 
 
 class _Book:
-    """Written in two steps, so that the slow map and the copying hold no transaction, and never the event loop."""
+    """Makes a chronicle's files: `write` reads the campaign, and `bind` draws the map and fills the pages.
+
+    They are two steps so that the slow map and the copying hold no transaction, and never the event loop.
+    """
 
     written: Chronicle
 
@@ -144,7 +150,8 @@ class _Book:
         self.sheets, self.places, self.domains = Chapter("Characters"), Chapter("Places"), Chapter("Domains")
 
     def write(self, visit: Visit) -> Outcome:
-        ctx, add = visit.context(), self.manuscript.add
+        ctx = visit.context()
+        add = self.manuscript.add
         self.written = chronicle.chronicle(ctx, self.edition)
         for passage, record in self.written.story:
             add(passage, _entry(record))

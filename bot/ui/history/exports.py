@@ -1,4 +1,4 @@
-"""A campaign as a file, going out and coming in."""
+"""Sends a campaign's export as attachments, and downloads the files of an import."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -36,7 +36,8 @@ def _how_to_read(count: int) -> str:
 
 
 def _attachments(export: exports.Export, whole: IO[bytes], interaction: Interaction) -> list[Attachment]:
-    stem, limit = files.stem(export.name), min(files.upload_limit(interaction), MAX_PART)
+    stem = files.stem(export.name)
+    limit = min(files.upload_limit(interaction), MAX_PART)
     if whole.tell() <= limit:
         return [Attachment(f"{stem}.json", whole)]
     made = parts.split(whole, limit, partial(files.scratch, interaction), interactions.progress_of(interaction))
@@ -51,7 +52,8 @@ async def _send(
 ) -> None:
     async def work() -> Answer:
         async with interactions.runtime_of(interaction).heavy:
-            outcome = await interactions.run(interaction, jobs.viewing(service, whole := files.scratch(interaction)))
+            whole = files.scratch(interaction)
+            outcome = await interactions.run(interaction, jobs.viewing(service, whole))
             [export] = outcome.private
             assert isinstance(export, exports.Export)
             made = await asyncio.to_thread(_attachments, export, whole, interaction)
@@ -75,8 +77,12 @@ async def send_own_part(interaction: Interaction) -> None:
 
 
 async def _download(interaction: Interaction, file: discord.Attachment) -> parts.File:
-    """discord.py reads an attachment whole, so its connections are borrowed. A simulated Discord has none."""
-    saved, connections = files.scratch(interaction), interaction.client.http.connector
+    """Stream an attachment into a temporary file.
+
+    discord.py would read it whole into memory, so its connections are borrowed. A simulated Discord has none.
+    """
+    saved = files.scratch(interaction)
+    connections = interaction.client.http.connector
     try:
         if connections:
             async with (
@@ -93,7 +99,7 @@ async def _download(interaction: Interaction, file: discord.Attachment) -> parts
 
 
 async def import_files(interaction: Interaction, attached: Sequence[discord.Attachment]) -> None:
-    """Rights are checked before the download, so that nobody without them can make us do the work."""
+    """Import a campaign from uploaded files. Rights are checked first, so that nobody else can cause a download."""
 
     async def work() -> Answer:
         await interactions.run(interaction, jobs.browsing(imports.allowed))

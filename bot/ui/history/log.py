@@ -1,4 +1,4 @@
-"""The log, one entry of it, and whether the dice are fair."""
+"""Cards for `/log`: a page of entries, one entry in full, and whether the dice are fair."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain

@@ -1,4 +1,4 @@
-"""A long text that is written to disk in any order, and read back passage by passage, in parts of a given size."""
+"""Keeps the chronicle's HTML in a temporary file, and splits it into parts that are small enough to upload."""
 
 from array import array
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _TAGS, _CHARACTER = 150, 5
 
 @dataclass
 class Extract:
-    """As much of a passage as is in one part."""
+    """The stretch of one passage that falls in one part."""
 
     passage: Passage
     continued: bool
@@ -27,10 +27,13 @@ Part = dict[Chapter, list[Extract]]
 
 
 def _heading(title: str) -> int:
+    """The most bytes that a heading with this title can take."""
     return _TAGS + 2 * _CHARACTER * len(title)
 
 
 class Manuscript:
+    """Text that is added to its passages in any order, and read back passage by passage."""
+
     def __init__(self, file: IO[bytes], room: int) -> None:
         """`room` is the bytes that one part may take."""
         self._file, self._room = file, room
@@ -41,7 +44,8 @@ class Manuscript:
         passages = self._chapters.setdefault(passage.chapter, {})
         if passage not in passages:
             passages[passage] = array("q")
-        runs, start = passages[passage], self._size
+        runs = passages[passage]
+        start = self._size
         self._size += self._file.write(text.encode())
         if runs and runs[-1] == start and self._size - runs[-2] <= self._room // _RUNS_IN_A_PART:
             runs[-1] = self._size
@@ -53,17 +57,19 @@ class Manuscript:
             self._chapters[chapter] = self._chapters.pop(chapter)
 
     def parts(self) -> list[Part]:
-        """Each fits the room with its headings. No piece is cut, so one that is larger has a part to itself."""
+        """Split the text into parts that fit the room. No piece is cut, so one that is larger has a part to itself."""
         parts: list[Part] = []
         left = 0
         for chapter, passages in self._chapters.items():
             for passage, runs in passages.items():
-                extract, headings = None, _heading(chapter.title) + _heading(passage.title)
+                extract = None
+                headings = _heading(chapter.title) + _heading(passage.title)
                 for index in range(0, len(runs), 2):
                     size = runs[index + 1] - runs[index]
                     if size + headings > left:
                         parts.append({})
-                        extract, left = None, self._room
+                        extract = None
+                        left = self._room
                     if extract is None:
                         left -= _heading(passage.title) if chapter in parts[-1] else headings
                         extract = Extract(passage, continued=index > 0)

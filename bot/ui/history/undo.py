@@ -1,4 +1,4 @@
-"""The list of entries to undo, an undo's preview, and its result."""
+"""Cards for undo: the list of entries to pick from, the preview and the result."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,7 +40,7 @@ def _undo_list(shown: UndoList, card: Card) -> None:
 
 
 def _opening(event: ViewModel) -> list[Line]:
-    """Enough of an event to know it again."""
+    """The first line or two of an event, which are enough to know it again."""
     lines = card_of([event]).lines
     # A card that opens with a bare name needs its next line too.
     opening = lines[:2] if lines and " " not in lines[0].plain else lines[:1]
@@ -73,8 +73,10 @@ def _undoing(shown: Undoing, card: Card) -> None:
     card.title(f"Undo #{shown.number}?" if len(picked) == 1 else f"Undo all {len(picked)}?", "ask")
     card.source = view.link(shown.number)
     dependents = [record for record in shown.down if record.number not in (*picked, *shown.aside)]
-    for closed in (each for record in shown.down for each in record.events if isinstance(each, TurnClosed)):
-        card.line(f"⚠ This reopens turn {closed.number}, takes back its income and withdraws its reports.")
+    for record in shown.down:
+        for event in record.events:
+            if isinstance(event, TurnClosed):
+                card.line(f"⚠ This reopens turn {event.number}, takes back its income and withdraws its reports.")
     if dependents:
         others = names.count(len(dependents), "other entry", "other entries")
         card.line(f"{others} will go with {'it' if len(picked) == 1 else 'them'}.")
@@ -95,7 +97,8 @@ def _undoing(shown: Undoing, card: Card) -> None:
         )
     for difference in shown.differences[:DIFFERENCES]:
         card.small(log.spelled(difference))
-    if (more := len(shown.differences) - DIFFERENCES) > 0:
+    more = len(shown.differences) - DIFFERENCES
+    if more > 0:
         card.advice(f"And {more:,} more. /log entry shows what each entry changed.", "small")
     buttons = [confirm.button("Confirm", shown.number, shown.mark, look="danger")]
     if set(shown.batch) - {shown.number, *(record.number for record in shown.down)}:

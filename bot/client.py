@@ -23,7 +23,7 @@ from bot.store.database import Database
 from bot.store.tables import scrub
 from bot.ui.history import search
 from bot.ui.notices.courier import Courier
-from bot.ui.spine import commands, interactions, replies, router
+from bot.ui.spine import command_mentions, interactions, replies, router
 from bot.ui.spine.interactions import Interaction, Runtime
 from rules.dice import Dice
 from rules.errors import Refusal
@@ -99,7 +99,7 @@ class Turnwright(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await migrate.upgrade(self.database.url, discord.utils.utcnow(), self._backups_kept)
-        commands.learn(await (self._sync_commands() if 0 in self._shards.ids else self._fetch_commands()))
+        command_mentions.learn(await (self._sync_commands() if 0 in self._shards.ids else self._fetch_commands()))
 
     async def _sync_commands(self) -> list[app_commands.AppCommand]:
         """Discord limits how often commands are written, so they are sent only when they differ or are gone."""

@@ -21,7 +21,7 @@ from bot.client import Turnwright, create_bot
 from bot.config import Config
 from bot.store import migrate
 from bot.store.database import read_url
-from bot.store.models.campaigns import Fact
+from bot.store.models.campaigns import InstallationFact
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -127,7 +127,7 @@ async def _heartbeat(bot: Turnwright, file: Path | None) -> None:
         bot.courier.wake()
         try:
             if file and not any(shard.is_closed() for shard in bot.shards.values()):
-                await bot.database.read(lambda db: db.scalar(select(Fact.name).limit(1)))
+                await bot.database.read(lambda db: db.scalar(select(InstallationFact.name).limit(1)))
                 await asyncio.to_thread(file.touch)
         except Exception:
             log.exception("The health check failed")
@@ -138,7 +138,7 @@ def is_healthy(file: Path) -> bool:
     return file.is_file() and time.time() - file.stat().st_mtime < HEALTHY_FOR_SECONDS
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     """Make garbage collection cheaper, once everything has been loaded."""
     # What is loaded by now stays for good, so the collector need not go through it again and again.
     gc.collect()
@@ -152,7 +152,7 @@ async def _connect(bot: Turnwright, config: Config, token: str) -> None:
     with opening_the_database():
         await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
         await _log_in(bot, token)
-    calm_the_collector()
+    tune_garbage_collector()
     beating = asyncio.create_task(_heartbeat(bot, config.health_file))
     try:
         await bot.connect()

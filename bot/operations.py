@@ -109,13 +109,13 @@ def export(config: Config, wanted: str, file: Path, progress: WorkProgress) -> N
         raise
 
 
-def _opened(path: Path, stack: ExitStack) -> parts.File:
+def _opened(path: Path, stack: ExitStack) -> parts.ExportFile:
     """Open one file of an export. A pipe is copied to a temporary file, since an export is read more than once."""
     data: IO[bytes] = stack.enter_context(path.open("rb"))
     if not data.seekable():
         piped, data = data, stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         shutil.copyfileobj(piped, data)
-    return parts.File(str(path), data)
+    return parts.ExportFile(str(path), data)
 
 
 def import_campaign(

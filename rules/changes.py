@@ -8,7 +8,7 @@ from rules.errors import Refusal
 
 
 @dataclass(frozen=True)
-class Change:
+class NumberChange:
     """A change that someone asks for in a number.
 
     `35` sets and `+3` adds. The `dash` of `WS-35` or `Might - 4` may be a minus, or may only separate.
@@ -45,19 +45,19 @@ class Change:
         return size if self.amount > 0 else -size
 
 
-class Stopping(Change):
+class ClampedChange(NumberChange):
     """A change that stops at the number's bound if it adds too much. Effects use it, where a command is refused."""
 
     @classmethod
-    def like(cls, change: Change) -> "Stopping":
+    def like(cls, change: NumberChange) -> "ClampedChange":
         return cls(change.kind, change.amount, change.percent)
 
 
-Changes = Mapping[str, Change]
+Changes = Mapping[str, NumberChange]
 
 
 @dataclass(frozen=True)
-class Changed:
+class ChangeResult:
     """The result of a change: a number's name, with its old and new values."""
 
     name: str
@@ -68,19 +68,19 @@ class Changed:
         return f"{self.name} {arrow(self.old, self.new)}"
 
 
-class Stopped(Changed):
+class ClampedResult(ChangeResult):
     """The result of a change that met the number's bound, and so moved it less than was asked."""
 
 
-class Stops:
+class Clamper:
     """Clamps the numbers of one sheet or domain to their bounds, and remembers which of them met one."""
 
     def __init__(self) -> None:
         self._names: set[str] = set()
 
-    def limit(self, name: str, change: Change, value: int, low: int, high: int | None = None) -> int:
+    def limit(self, name: str, change: NumberChange, value: int, low: int, high: int | None = None) -> int:
         """The value that the change came to, or the bound that it stops at. The caller still refuses any other."""
-        if not isinstance(change, Stopping) or change.kind != "add":
+        if not isinstance(change, ClampedChange) or change.kind != "add":
             return value
         capped = value if high is None else min(high, value)
         limited = max(low, capped)
@@ -88,10 +88,10 @@ class Stops:
             self._names.add(name)
         return limited
 
-    def mark(self, changed: Changed) -> Changed:
-        return Stopped(changed.name, changed.old, changed.new) if changed.name in self._names else changed
+    def mark(self, changed: ChangeResult) -> ChangeResult:
+        return ClampedResult(changed.name, changed.old, changed.new) if changed.name in self._names else changed
 
-    def marked(self, changed: Iterable[Changed]) -> list[Changed]:
+    def marked(self, changed: Iterable[ChangeResult]) -> list[ChangeResult]:
         return [self.mark(each) for each in changed]
 
 
@@ -101,11 +101,11 @@ def arrow(old: int | None, new: int) -> str:
     return text.replace("-", "−")
 
 
-def between(before: Mapping[str, int], after: Mapping[str, int], asked: Iterable[str] = ()) -> list[Changed]:
+def between(before: Mapping[str, int], after: Mapping[str, int], asked: Iterable[str] = ()) -> list[ChangeResult]:
     """The numbers that were asked for, and then any that moved with them. One that is gone counts as 0."""
     moved = (name for name in before if before[name] != after.get(name, 0))
-    return [Changed(name, before.get(name), after.get(name, 0)) for name in dict.fromkeys([*asked, *moved])]
+    return [ChangeResult(name, before.get(name), after.get(name, 0)) for name in dict.fromkeys([*asked, *moved])]
 
 
-def listed(changed: Iterable[Changed]) -> str:
+def listed(changed: Iterable[ChangeResult]) -> str:
     return ", ".join(map(str, changed))

@@ -64,7 +64,7 @@ def _key(text: str) -> str:
 _known_key = lru_cache(maxsize=2048)(_key)
 
 
-def slips(one: str, other: str) -> int:
+def edit_distance(one: str, other: str) -> int:
     """The edit distance: how many letters would have to be added, dropped, changed or swapped."""
     from rapidfuzz.distance import OSA
 

@@ -129,7 +129,7 @@ def _is_a_slip(typed: str, known: str) -> bool:
     """Whether the typed word is one letter away from the known one, or two if it is long."""
     if len(typed) < 3:
         return typed == known
-    return names.slips(typed, known) <= (1 if len(typed) < 8 else 2)
+    return names.edit_distance(typed, known) <= (1 if len(typed) < 8 else 2)
 
 
 def _is_misspelled(typed: Sequence[str], known: Sequence[str]) -> bool:
@@ -151,7 +151,7 @@ def near_miss(name: str, known: Iterable[str]) -> str | None:
         theirs = _words(other)
         if _is_misspelled(words, theirs) or _holds(words, theirs) or _holds(theirs, words):
             close.append(other)
-    return min(close, key=lambda other: names.slips(names.key(name), names.key(other)), default=None)
+    return min(close, key=lambda other: names.edit_distance(names.key(name), names.key(other)), default=None)
 
 
 def check_is_new(what: str, name: str, known: Iterable[str]) -> None:

@@ -60,7 +60,7 @@ _COUNT_LAST = re.compile(r"(.+?) (?:[x×] ?)?([0-9]{1,4})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedNpc:
     """One NPC from a pasted list: its line's number, its name, and the text of its stats and weapon."""
 
     line: int
@@ -114,7 +114,7 @@ def weapon(text: str) -> tuple[str, str | None]:
     return new_names.read(name, "weapon", advice), value
 
 
-def _from_a_line(number: int, line: str, armed: bool) -> Listed:
+def _from_a_line(number: int, line: str, armed: bool) -> ListedNpc:
     parts = _NAME_AND_REST.fullmatch(_BULLET.sub("", line).replace("**", ""))
     if not parts:
         raise Refusal(
@@ -123,11 +123,11 @@ def _from_a_line(number: int, line: str, armed: bool) -> Listed:
         )
     name, rest = parts["name"], parts["rest"]
     if not armed:
-        return Listed(number, name, rest.strip(), "")
+        return ListedNpc(number, name, rest.strip(), "")
     weapons = [each.strip() for each in _ARMED.findall(rest) if names.key(each).rstrip(".") not in _NOTHING]
     if len(weapons) > 1:
         raise Refusal(f"Line {number}: give one weapon here. /item add gives more.")
-    return Listed(number, name, _ARMED.sub(",", rest).strip(" ,;"), "".join(weapons))
+    return ListedNpc(number, name, _ARMED.sub(",", rest).strip(" ,;"), "".join(weapons))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -175,7 +175,7 @@ def _is_a_header(line: str) -> bool:
     return _name_column(headings) == 0 and not _HEADING.fullmatch(names.key(line))
 
 
-def _from_a_row(number: int, headings: list[str], cells: list[str]) -> Listed:
+def _from_a_row(number: int, headings: list[str], cells: list[str]) -> ListedNpc:
     name_column = _name_column(headings)
     name = ""
     stats = []
@@ -198,10 +198,10 @@ def _from_a_row(number: int, headings: list[str], cells: list[str]) -> Listed:
                 "Give one, or leave that column out."
             )
     weapon = f"{arms.get('weapon', 'Weapon')} {arms.get('damage', '')}" if arms else ""
-    return Listed(number, name, ", ".join(stats), weapon)
+    return ListedNpc(number, name, ", ".join(stats), weapon)
 
 
-def _from_a_table(lines: list[tuple[int, str]]) -> Iterator[Listed]:
+def _from_a_table(lines: list[tuple[int, str]]) -> Iterator[ListedNpc]:
     (_, head), *rows = lines
     delimiter = _delimiter_of(head)
     headings = _headings(head)
@@ -231,7 +231,7 @@ def _start_of_table(lines: list[tuple[int, str]]) -> int | None:
     return None
 
 
-def read(text: str, armed: bool = True) -> list[Listed]:
+def read(text: str, armed: bool = True) -> list[ListedNpc]:
     """Read every NPC in the text. If the game is not `armed`, “weapon” is part of a stat's name like any other word."""
     names.prose(text, MAX_TEXT)
     numbered = enumerate(text.lstrip("\ufeff").splitlines(), 1)
@@ -248,7 +248,7 @@ def read(text: str, armed: bool = True) -> list[Listed]:
     return [_checked(each) for each in found]
 
 
-def _checked(npc: Listed) -> Listed:
+def _checked(npc: ListedNpc) -> ListedNpc:
     if not (npc.stats or npc.weapon) or names.key(npc.name) in ("total", "totals", "sum", "average"):
         raise Refusal(f"Line {npc.line} does not look like an NPC. Give it a name and a number, or leave it out.")
     with on_line(npc.line):

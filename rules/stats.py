@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from rules import names, stat_blocks
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.errors import Refusal
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
 
 
-def _change(match: re.Match[str], before: str, name: str) -> Change:
+def _change(match: re.Match[str], before: str, name: str) -> NumberChange:
     """What a number asks for, which also depends on the text `before` it."""
     digits = re.sub(r"[, ']", "", match["digits"]).lower()
     if len(digits.replace("k", "000")) > MAX_DIGITS:
@@ -53,13 +53,13 @@ def _change(match: re.Match[str], before: str, name: str) -> Change:
     if is_after_equals and sign == "+":
         raise Refusal(f"Write “{name[:40]} {amount}” to set it, or “{name[:40]} +{amount}” to add to it.")
     if not sign or is_after_equals:
-        return Change("set", signed, percent)
+        return NumberChange("set", signed, percent)
     if sign == "-" and "=" not in gap and before.strip() and (gap or before[-1] not in " \t\n:|,;"):
-        return Change("dash", amount, percent)
-    return Change("add", signed, percent)
+        return NumberChange("dash", amount, percent)
+    return NumberChange("add", signed, percent)
 
 
-def _pairs(plain: str) -> Iterator[tuple[str, Change]]:
+def _pairs(plain: str) -> Iterator[tuple[str, NumberChange]]:
     start = 0
     for match in _NUMBER.finditer(plain):
         before = plain[start : match.start()]
@@ -74,15 +74,15 @@ def _pairs(plain: str) -> Iterator[tuple[str, Change]]:
             raise Refusal(f"I cannot read “{around}”. Give each name one whole number, with commas between the pairs.")
         yield name, change
         if match["most"]:
-            yield _MAXIMUMS[bare(name)], Change("set", int(match["most"]))
+            yield _MAXIMUMS[bare(name)], NumberChange("set", int(match["most"]))
         start = match.end()
     if rest := " ".join(plain[start:].strip(_EDGES).split()):
         raise Refusal(f"“{rest[:40]}” needs one whole number after it.")
 
 
-def read(text: str) -> dict[str, Change]:
+def read(text: str) -> dict[str, NumberChange]:
     """Each name as typed, with what is to become of its number. Anything left over is refused, never dropped."""
-    found: dict[str, Change] = {}
+    found: dict[str, NumberChange] = {}
     seen: set[str] = set()
     # Matches "47 -> 50" or "47 → 50".
     if arrow := re.search(r"([0-9]+) ?(?:[-=]?>|→) ?([0-9]+)", text[:MAX_TEXT]):
@@ -169,7 +169,7 @@ def split_modifier(what: str) -> tuple[str, int]:
     return name, -int(digits) if is_negative else int(digits)
 
 
-def change(text: str, what: str) -> Change:
+def change(text: str, what: str) -> NumberChange:
     """Read one number or change, as typed into a box of its own."""
     plain = names.key(text)
     number = plain.removeprefix("=").lstrip()

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from bot.store.models.base import shapes
+from bot.store.models.base import column_types
 
 
 def differences(session):
@@ -11,7 +11,7 @@ def differences(session):
         stored = session.connection().execute(select(table).where(table.c.campaign_id == campaign_id)).mappings()
         stored = {row["id"]: row for row in stored}
         for row_id, row in held.items():
-            for name in shapes(model):
+            for name in column_types(model):
                 if row_id not in stored or getattr(row, name) != stored[row_id][name]:
                     yield f"{table.name}.{name} of row {row_id} is remembered as {getattr(row, name)!r}"
         for question in session._asked[model, campaign_id]:

@@ -31,7 +31,9 @@ async def propose(
     if name and description:
         await act(interaction, abilities.propose, character, [(name, description)])
     else:
-        await ask(interaction, proposal_form, abilities.proposals, character, name=name, description=description or "")
+        await ask(
+            interaction, proposal_form, abilities.proposal_draft, character, name=name, description=description or ""
+        )
 
 
 @ability.command()
@@ -96,7 +98,7 @@ async def defense(
         using: The pool, or "ask" to be asked each time
         character: Your active character if left out
     """
-    await act(interaction, defenses.stand, against, using, character)
+    await act(interaction, defenses.set_standing, against, using, character)
 
 
 @task.command(name="set")

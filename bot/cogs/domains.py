@@ -12,7 +12,7 @@ from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.interactions import Interaction, act, look, serve
 from bot.ui.spine.suggestions import Suggest
-from rules.changes import Change
+from rules.changes import NumberChange
 
 domain = app_commands.Group(name="domain", description="Lands, people and coin")
 project = app_commands.Group(name="project", description="Works that take months")
@@ -34,7 +34,7 @@ async def show(interaction: Interaction, character: Holder | None = None) -> Non
 @domain.command()
 async def tax(
     interaction: Interaction,
-    rate: Annotated[Change, Suggest(domains.suggest_tax, number="Tax", signed=True)],
+    rate: Annotated[NumberChange, Suggest(domains.suggest_tax, number="Tax", signed=True)],
     preview: bool = False,
     character: Holder | None = None,
 ) -> None:
@@ -100,7 +100,7 @@ async def staff(
     interaction: Interaction,
     character: Holder,
     role: Annotated[str, Suggest(domains.suggest_roles)],
-    count: Annotated[Change, Suggest(domains.suggest_counts, number="The count", signed=True)],
+    count: Annotated[NumberChange, Suggest(domains.suggest_counts, number="The count", signed=True)],
     change: Literal["set", "hire", "dismiss", "lose"] = "set",
 ) -> None:
     """GM: change a domain's payroll of workers and troops

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.games.realm import runes
 from bot.services.play import gear, private_names
-from bot.services.table.items import Make
+from bot.services.table.items import ItemSpec
 from bot.store.models.items import ItemKind
 from bot.ui.spine.interactions import Interaction, act
 from bot.ui.spine.suggestions import Suggest
@@ -42,7 +42,7 @@ async def add(
         ranged: Whether it hits with Ballistic Skill. Bows, slings and guns do by default
         announce: Tell the table, even from a private place
     """
-    await act(interaction, gear.add, name, Make(kind, value, quality, ranged), character, count, announce)
+    await act(interaction, gear.add, name, ItemSpec(kind, value, quality, ranged), character, count, announce)
 
 
 @group.command()

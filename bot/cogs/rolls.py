@@ -9,7 +9,7 @@ from bot.cogs.options import Anyone, Mine
 from bot.services import jobs
 from bot.services.games.realm import death_choice
 from bot.services.play import calls, fate, private_names, rolls
-from bot.services.play.rolls import Request
+from bot.services.play.rolls import RollRequest
 from bot.ui.spine.interactions import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
 
@@ -42,7 +42,7 @@ async def roll(
         against: Realm: who opposes the check, such as "Guard" or "Guard: Willpower"
         force: GM: roll even at a modifier of 7 or more
     """
-    request = Request(what, modifier, difficulty, note, secret, character, against, force)
+    request = RollRequest(what, modifier, difficulty, note, secret, character, against, force)
     free_dice = partial(rolls.outside_a_campaign, request=request)
     await do(interaction, jobs.unless(free_dice, jobs.doing(rolls.roll, request)))
 
@@ -65,7 +65,7 @@ async def odds(
         against: Demigod: who resists, or how many dice
         character: Your active character if left out
     """
-    await look(interaction, rolls.odds, Request(what, modifier, difficulty, character=character, against=against))
+    await look(interaction, rolls.odds, RollRequest(what, modifier, difficulty, character=character, against=against))
 
 
 @app_commands.command()

@@ -15,7 +15,7 @@ import simcord
 from bot.client import system_dice
 from bot.demo import welcome
 from bot.demo.stories import STORIES
-from bot.demo.table import LoadedDice, Sitter, Table, buttons_of, sit_down, text_of
+from bot.demo.table import LoadedDice, SimulatedTable, SimulatedUser, buttons_of, sit_down, text_of
 from bot.host import start_logging, stop_signal
 from rules.errors import Refusal
 
@@ -24,7 +24,7 @@ Say = Callable[[str], None]
 
 
 @asynccontextmanager
-async def throwaway() -> AsyncIterator[Table]:
+async def throwaway() -> AsyncIterator[SimulatedTable]:
     """A simulated server whose database is deleted afterwards."""
     start_logging("WARNING")
     with tempfile.TemporaryDirectory(prefix="turnwright-demo-") as folder:
@@ -34,7 +34,7 @@ async def throwaway() -> AsyncIterator[Table]:
             yield table
 
 
-async def set_up(table: Table, system: str | None) -> list[Sitter]:
+async def set_up(table: SimulatedTable, system: str | None) -> list[SimulatedUser]:
     """Play a game's story, post the welcome card, and return the people at the table.
 
     With no system, the server is empty, as it is when the bot has just been invited.
@@ -66,7 +66,7 @@ async def serve(system: str | None, port: int, say: Say) -> None:
             task.cancel()
 
 
-def _readable(table: Table, text: str) -> str:
+def _readable(table: SimulatedTable, text: str) -> str:
     """Replace Discord's timestamps and user mentions with plain words."""
 
     def when(match: re.Match[str]) -> str:

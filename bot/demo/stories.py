@@ -1,6 +1,6 @@
 """A short game of each system, played through the real commands with loaded dice."""
 
-from bot.demo.table import Seen, Sitter, Table
+from bot.demo.table import BotAnswer, SimulatedTable, SimulatedUser
 
 MARCHES = """Oakford (village): The reeve sells news to the goblins. Links: Blackfen, Greyhill. Population: 200
 Blackfen (marsh): The lights are goblin scouts. Links: Crow Tower, Eel Weir
@@ -16,16 +16,16 @@ Nymphs' Ford (river): The nymphs drown oath-breakers
 Mount Othrys (mountain): The Titans' seat"""
 
 
-async def _tap(sitter: Sitter, label: str) -> Seen:
+async def _tap(sitter: SimulatedUser, label: str) -> BotAnswer:
     """Press a button on the home card."""
     return await sitter.press(label, await sitter("play"))
 
 
-async def _form(sitter: Sitter, label: str, **values: object) -> Seen:
+async def _form(sitter: SimulatedUser, label: str, **values: object) -> BotAnswer:
     return await sitter.fill(await _tap(sitter, label), **values)
 
 
-async def demigod(table: Table) -> list[Sitter]:
+async def demigod(table: SimulatedTable) -> list[SimulatedUser]:
     gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
     await gm("campaign create", name="Children of Thunder", system="demigod")
     await ana("character create", name="Kara", stats="might 4, wits 3, agility 3, eminence 2")
@@ -87,7 +87,7 @@ async def demigod(table: Table) -> list[Sitter]:
     return [gm, ana, ben]
 
 
-async def realm(table: Table) -> list[Sitter]:
+async def realm(table: SimulatedTable) -> list[SimulatedUser]:
     gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
     await gm("campaign create", name="The Border Marches", system="realm")
     await ben("character create", name="Bob", stats="WS 45 BS 30 S 34 T 32 Ag 30")

@@ -76,7 +76,7 @@ def as_opened(form: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class Seen:
+class BotAnswer:
     """The bot's answer to one command, press or form."""
 
     result: simcord.InteractionResult
@@ -102,21 +102,21 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Sitter:
+class SimulatedUser:
     """A simulated user in one channel. Call it to enter a slash command, or use `press` and `fill`."""
 
-    table: "Table"
+    table: "SimulatedTable"
     actor: simcord.MemberActor
     channel: simcord.ChannelHandle
 
-    def at(self, channel: simcord.ChannelHandle) -> "Sitter":
-        return Sitter(self.table, self.actor, channel)
+    def at(self, channel: simcord.ChannelHandle) -> "SimulatedUser":
+        return SimulatedUser(self.table, self.actor, channel)
 
     @property
     def history(self) -> list[discord.Message]:
         return list(self.channel.history(viewer=self.actor))
 
-    async def __call__(self, command: str, /, **options: Any) -> Seen:
+    async def __call__(self, command: str, /, **options: Any) -> BotAnswer:
         typed = " ".join(f"{name}:{getattr(value, 'name', value)}" for name, value in options.items())
         # An option with suggestions is text to Discord, even if it is a number.
         options = {name: str(value) if self._suggests(command, name) else value for name, value in options.items()}
@@ -128,7 +128,7 @@ class Sitter:
         parameter = (found.get_command(sub) if sub else found).get_parameter(option)
         return bool(parameter and parameter.autocomplete)
 
-    async def press(self, label: str, on: Seen | None = None, nth: int = -1) -> Seen:
+    async def press(self, label: str, on: BotAnswer | None = None, nth: int = -1) -> BotAnswer:
         """Press a button in an answer, or else the latest one with that label in the channel."""
         ids = {message.id for message in on.messages} if on else None
         messages = [message for message in self.history if ids is None or message.id in ids]
@@ -137,7 +137,7 @@ class Sitter:
         message, button = found[nth]
         return self._seen(await self.actor.click(message, custom_id=button.custom_id), f"presses [{label}]")
 
-    async def fill(self, opened: Seen, /, **values: object) -> Seen:
+    async def fill(self, opened: BotAnswer, /, **values: object) -> BotAnswer:
         """Submit a form. As in Discord, a box that is left alone is sent with what it opened with."""
         form = opened.result.modal or {}
         lists = {box["custom_id"] for box in _boxes(form) if box["type"] == discord.ComponentType.select.value}
@@ -145,13 +145,13 @@ class Sitter:
         sent = as_opened(form) | given
         return self._seen(await self.actor.submit_modal(opened.result, sent), "sends the form")
 
-    def _seen(self, result: simcord.InteractionResult, doing: str) -> Seen:
+    def _seen(self, result: simcord.InteractionResult, doing: str) -> BotAnswer:
         answers = [each.message for each in (result.response, *result.followups) if each]
         self.table.on_move(f"{self.actor.name} {doing}".strip(), answers)
-        return Seen(result, answers)
+        return BotAnswer(result, answers)
 
 
-class Table:
+class SimulatedTable:
     """A simulated Discord server with the real bot in it, a channel and a GM. `seat` adds more users."""
 
     def __init__(self, env: simcord.Env, database_url: str, dice: LoadedDice) -> None:
@@ -170,14 +170,14 @@ class Table:
         backend.edit_role(guild.id, role_id, {"permissions": PERMISSIONS.value})
         return guild, guild.create_text_channel("table")
 
-    def seat(self, name: str, channel: simcord.ChannelHandle | None = None, manager: bool = False) -> Sitter:
+    def seat(self, name: str, channel: simcord.ChannelHandle | None = None, manager: bool = False) -> SimulatedUser:
         channel = channel or self.channel
         guild = channel.guild
         assert guild
         roles = [guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))] if manager else []
         actor = guild.add_member(self.env.create_user(name), roles=roles)
         self.names[actor.id] = name
-        return Sitter(self, actor, channel)
+        return SimulatedUser(self, actor, channel)
 
     async def restart(self) -> None:
         old = self.env.bot
@@ -186,14 +186,14 @@ class Table:
 
 
 @asynccontextmanager
-async def sit_down(database_url: str, dice: LoadedDice) -> AsyncIterator[Table]:
-    """Start the bot in a simulated Discord, and yield its `Table`."""
+async def sit_down(database_url: str, dice: LoadedDice) -> AsyncIterator[SimulatedTable]:
+    """Start the bot in a simulated Discord, and yield its `SimulatedTable`."""
     # SimCord really waits for any timer that is due within its timeout, so that stays under the first retry, with
     # room for the next few moves on a busy machine.
     patience = FIRST_RETRY.total_seconds() - 6
     async with simcord.run(create_bot(database_url, dice), settle_timeout=patience) as env:
         try:
-            table = Table(env, database_url, dice)
+            table = SimulatedTable(env, database_url, dice)
             await env.settle()
             yield table
         finally:

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.demo.table import Table
+from bot.demo.table import SimulatedTable
 from bot.ui.spine.cards import PLAY, Card
 from bot.ui.spine.layout import pages
 from bot.ui.spine.text import Strong
@@ -32,7 +32,7 @@ def _card(playing: bool) -> Card:
     return card
 
 
-async def post(table: Table, playing: bool) -> None:
+async def post(table: SimulatedTable, playing: bool) -> None:
     """Its button names no campaign, so it leads to whichever is in the channel when it is pressed."""
     channel = table.env.bot.get_channel(table.channel.id)
     assert isinstance(channel, discord.TextChannel)

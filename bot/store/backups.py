@@ -67,7 +67,7 @@ def prune(database: Path, latest: Path, keep: int, kind: Kind) -> None:
         old.unlink(missing_ok=True)
 
 
-def take_up(database: Path, now: datetime) -> None:
+def skip_ids_after_restore(database: Path, now: datetime) -> None:
     """If this is a restored copy, skip every id that the lost play gave out, since its buttons are still about.
 
     The clock sets the new counter, so that restoring one copy twice gives different ids.

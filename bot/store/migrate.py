@@ -120,7 +120,7 @@ def _apply(connection: Connection, scripts: Path) -> None:
 async def upgrade(url: URL, now: datetime, keep: int = backups.KEEP, scripts: Path = MIGRATIONS) -> None:
     if url.get_backend_name() == "sqlite":
         await asyncio.to_thread(_upgrade_sqlite, url, now, keep, scripts)
-        await asyncio.to_thread(backups.take_up, Path(str(url.database)), now)
+        await asyncio.to_thread(backups.skip_ids_after_restore, Path(str(url.database)), now)
         return
     async with postgres_engine(url, poolclass=NullPool).begin() as connection:
         await connection.run_sync(_upgrade_postgres, scripts)

@@ -16,7 +16,7 @@ from sqlalchemy import Select, bindparam, event, select
 from sqlalchemy.orm import ORMExecuteState, Session
 from sqlalchemy.orm.attributes import set_committed_value
 
-from bot.store.models.base import Base, Row, shapes
+from bot.store.models.base import Base, Row, column_types
 
 R = TypeVar("R", bound=Row)
 Table = tuple[type[Row], int]
@@ -162,7 +162,7 @@ def _fill_in(_: WritingSession, row: Base) -> None:
 
     Rows that all give the same columns are also inserted by one statement.
     """
-    for name in shapes(type(row)).keys() - vars(row).keys():
+    for name in column_types(type(row)).keys() - vars(row).keys():
         set_committed_value(row, name, getattr(row, name))
 
 

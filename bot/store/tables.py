@@ -9,14 +9,16 @@ from sqlalchemy import Column, Table
 from sqlalchemy.orm import Session
 
 from bot.store import models
-from bot.store.models.base import Base, Owned, Row
+from bot.store.models.base import Base, CampaignOwned, Row
 
 for _module in pkgutil.iter_modules(models.__path__, f"{models.__name__}."):
     importlib.import_module(_module.name)
 
 metadata = Base.metadata
 MODELS: dict[str, type[Base]] = dict(sorted((m.class_.__tablename__, m.class_) for m in Base.registry.mappers))
-OWNED: dict[str, type[Owned]] = {name: model for name, model in MODELS.items() if issubclass(model, Owned)}
+OWNED: dict[str, type[CampaignOwned]] = {
+    name: model for name, model in MODELS.items() if issubclass(model, CampaignOwned)
+}
 
 # Each table comes after those that it refers to.
 ROWS: list[type[Row]] = [model for each in metadata.sorted_tables if issubclass(model := MODELS[each.name], Row)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 
-def met(funds: int, promised: Iterable[int]) -> list[bool]:
+def affordable(funds: int, promised: Iterable[int]) -> list[bool]:
     """Whether each payment is made, oldest first.
 
     Each is paid whole or not at all, since a part would tell what the payer had.

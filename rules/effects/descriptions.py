@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from rules import names
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.numbers import OTHER, is_coin
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     GainHolding,
@@ -15,16 +17,14 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 
 _KINDS = {"weapon": "a weapon", "armor": "armor", "shield": "a shield", "other": "plain gear", None: "plain gear"}
 _UNTIL = {"check": "the next roll", "scene": "the scene ends", "turn": "the turn closes", "never": "the GM lifts it"}
 
 
-def _change(name: str, change: Change) -> str:
+def _change(name: str, change: NumberChange) -> str:
     what = "the treasury" if is_coin(name) else name
     percent = "%" if change.percent else ""
     if change.kind != "add":
@@ -67,7 +67,7 @@ def _trait(trait: GainTrait) -> str:
     return text
 
 
-def _project(work: WorkOn) -> str:
+def _project(work: AdvanceProject) -> str:
     parts = []
     if work.progress.kind != "add":
         parts.append(f"put the project {work.name} at {work.progress.amount:,}")
@@ -83,7 +83,7 @@ def _project(work: WorkOn) -> str:
     return ", ".join(parts) + when_finished
 
 
-def _monthly(what: str, change: Change | None) -> str | None:
+def _monthly(what: str, change: NumberChange | None) -> str | None:
     if change is None:
         return None
     amount = names.signed(change.amount) if change.kind == "add" else f"{change.amount:,}"
@@ -99,7 +99,7 @@ def _holding(holding: GainHolding) -> str:
 
 def _untimed(effect: Effect) -> str:
     match effect:
-        case Numbers(changes, reason):
+        case ChangeNumbers(changes, reason):
             return _bracketed(names.listed(_change(*each) for each in changes), [reason])
         case GainItem():
             return _item(effect)
@@ -109,7 +109,7 @@ def _untimed(effect: Effect) -> str:
             return f"learn the spell {name}"
         case GainTrait():
             return _trait(effect)
-        case WorkOn():
+        case AdvanceProject():
             return _project(effect)
         case GainHolding():
             return _holding(effect)

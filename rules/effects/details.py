@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rules import names, new_names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.patterns import AMOUNT, QUOTED, SMALL_NUMBERS, TURNS, pattern
 from rules.effects.values import MAX_TURNS
 from rules.errors import Refusal, within
@@ -54,7 +54,7 @@ class Parts:
     def turns(self) -> int:
         return turns_in(self.details["turns"]) if "turns" in self.details else 0
 
-    def amounts(self, detail: str, what: str) -> list[Change]:
+    def amounts(self, detail: str, what: str) -> list[NumberChange]:
         """The numbers in that detail, or none if it was not given."""
         return [stats.change(each, what) for each in pattern(AMOUNT).findall(self.details.get(detail, ""))]
 

@@ -26,6 +26,6 @@ def suggestion(text: str) -> str:
     """An example of the effect that the text starts with, or nearly does."""
     first_word = re.split(r"\W", names.key(text))[0]
     for keyword, example in EXAMPLES.items():
-        if names.slips(first_word, keyword) <= 1:
+        if names.edit_distance(first_word, keyword) <= 1:
             return f"Write it like “{example}”."
     return ""

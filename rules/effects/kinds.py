@@ -6,6 +6,8 @@ Every `match` here names every kind, so mypy points to each question that a new 
 from typing import assert_never
 
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     GainHolding,
@@ -14,29 +16,36 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 
 
 def needs_a_domain(effect: Effect) -> bool:
-    """Whether the kind always changes a domain. For `Numbers` that depends on the number."""
+    """Whether the kind always changes a domain. For `ChangeNumbers` that depends on the number."""
     match effect:
         case GainHolding() | LoseHolding():
             return True
-        case Numbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | WorkOn() | Reveal() | Claim():
+        case (
+            ChangeNumbers()
+            | GainItem()
+            | LoseItem()
+            | LearnSpell()
+            | GainTrait()
+            | AdvanceProject()
+            | Reveal()
+            | Claim()
+        ):
             return False
         case _:
             assert_never(effect)
 
 
 def goes_with_the_domain(effect: Effect) -> bool:
-    """Whether the kind always passes to a domain's next holder. For `Numbers` that depends on the number."""
+    """Whether the kind always passes to a domain's next holder. For `ChangeNumbers` that depends on the number."""
     match effect:
-        case GainHolding() | LoseHolding() | WorkOn() | Claim():
+        case GainHolding() | LoseHolding() | AdvanceProject() | Claim():
             return True
-        case Numbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | Reveal():
+        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | Reveal():
             return False
         case _:
             assert_never(effect)
@@ -47,9 +56,9 @@ def counts_its_own_turns(effect: Effect) -> bool:
     match effect:
         case GainTrait():
             return True
-        case Numbers() | GainItem() | LoseItem() | LearnSpell() | GainHolding() | LoseHolding():
+        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainHolding() | LoseHolding():
             return False
-        case WorkOn() | Reveal() | Claim():
+        case AdvanceProject() | Reveal() | Claim():
             return False
         case _:
             assert_never(effect)
@@ -58,7 +67,7 @@ def counts_its_own_turns(effect: Effect) -> bool:
 def may_fit_later(effect: Effect) -> bool:
     """Whether one that is refused today may apply in a later month. If not, a refusal means a slip in its text."""
     match effect:
-        case Numbers() | GainItem() | LoseItem() | GainHolding() | LoseHolding() | WorkOn() | Claim():
+        case ChangeNumbers() | GainItem() | LoseItem() | GainHolding() | LoseHolding() | AdvanceProject() | Claim():
             return True
         case LearnSpell() | GainTrait() | Reveal():
             return False
@@ -71,9 +80,9 @@ def on_a_place(effect: Effect) -> Reveal | Claim | None:
     match effect:
         case Reveal() | Claim():
             return effect
-        case Numbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
+        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
             return None
-        case WorkOn():
+        case AdvanceProject():
             return None
         case _:
             assert_never(effect)
@@ -84,9 +93,9 @@ def has_one_holder(effect: Effect) -> bool:
     match effect:
         case Claim():
             return True
-        case Numbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
+        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
             return False
-        case WorkOn() | Reveal():
+        case AdvanceProject() | Reveal():
             return False
         case _:
             assert_never(effect)

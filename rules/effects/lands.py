@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from rules import names, new_names
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects import details
 from rules.effects.clause import Clause
 from rules.effects.details import FOR_TURNS, Detail, Parts
 from rules.effects.patterns import AMOUNT, COIN, DIGITS, EACH_TURN, KEYWORD, QUOTED, SIGNED, TURNS, pattern
-from rules.effects.values import UNMOVED, Claim, EffectLine, GainHolding, Reveal, Reward, WorkOn
+from rules.effects.values import UNMOVED, AdvanceProject, Claim, EffectLine, GainHolding, Reveal, Reward
 from rules.errors import Refusal
 
 MAX_WORDS = 1000
@@ -44,7 +44,7 @@ _NEXT_EFFECT = rf", ?(?:{KEYWORD}|[^,:]*[0-9])"
 _PLACES = pattern(rf"(?P<places>(?:{QUOTED}|(?!{_NEXT_EFFECT})[^:])+)(?:: ?(?P<words>.*)|, ?(?P<rest>.*))?")
 
 
-def _income_and_upkeep(parts: Parts) -> tuple[Change | None, Change | None]:
+def _income_and_upkeep(parts: Parts) -> tuple[NumberChange | None, NumberChange | None]:
     """The income and the upkeep that were given. A bare "+50 a turn" is income, and "-50 a turn" is upkeep."""
     given = {what: parts.amounts(what, what.title())[0] for what in parts.details if what != "turns"}
     if net := given.pop("net", None):
@@ -66,7 +66,7 @@ def rewards(lines: Iterable[EffectLine]) -> tuple[Reward, ...]:
     """The effects that a project gives when it is finished."""
     given = []
     for line in lines:
-        if line.who or isinstance(line.effect, WorkOn):
+        if line.who or isinstance(line.effect, AdvanceProject):
             raise Refusal(
                 "What a project gives here is its owner's, and is no other project. /project set can do more."
             )
@@ -91,7 +91,7 @@ def project(text: str, read: Callable[[str], tuple[EffectLine, ...]]) -> Clause:
     if "done" in given:
         in_quotes = given["done"][len("done") :].lstrip(": ")
         done = read(new_names.unquoted(in_quotes))
-    work = WorkOn(
+    work = AdvanceProject(
         name=parts.name,
         progress=progress,
         total=parts.whole("progress" if total else "total", "A project's total"),

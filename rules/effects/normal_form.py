@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from rules import names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.numbers import is_coin
 from rules.effects.patterns import KEYWORD
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     GainHolding,
@@ -17,9 +19,7 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 from rules.new_names import quoted, stray_part
 
@@ -34,7 +34,7 @@ def _name(name: str, in_quotes: bool = False) -> str:
     return quoted(name) if in_quotes or _MISREAD.search(name) or stray_part(name) else name
 
 
-def _number(name: str, change: Change) -> str:
+def _number(name: str, change: NumberChange) -> str:
     amount = f"{change.amount:+,}" if change.kind == "add" else f"{change.amount:,}"
     if change.kind == "dash":
         between = "-"
@@ -79,7 +79,7 @@ def _numbers_name(name: str, in_quotes: bool) -> str:
     return name
 
 
-def _numbers(effect: Numbers) -> str:
+def _numbers(effect: ChangeNumbers) -> str:
     spelt = []
     for name, change in effect.changes:
         # Only that word sets the treasury.
@@ -103,7 +103,7 @@ def spelled(effect: Effect) -> str:
     return f"{text} for {names.count(effect.turns, 'turn')}"
 
 
-def _project(work: WorkOn, name: str) -> str:
+def _project(work: AdvanceProject, name: str) -> str:
     total = "" if work.total is None else f"/{work.total:,}"
     cost = "" if work.cost is None else f", cost {work.cost:,}"
     gives = f", done {quoted('; '.join(map(spelled, work.done)))}" if work.done else ""
@@ -111,7 +111,7 @@ def _project(work: WorkOn, name: str) -> str:
 
 
 def _untimed(effect: Effect) -> str:
-    if isinstance(effect, Numbers):
+    if isinstance(effect, ChangeNumbers):
         return _numbers(effect)
     name = _name(effect.name, effect.quoted)
     match effect:
@@ -124,7 +124,7 @@ def _untimed(effect: Effect) -> str:
             return f"spell {name}"
         case GainTrait():
             return _trait(effect)
-        case WorkOn():
+        case AdvanceProject():
             return _project(effect, name)
         case GainHolding(_, income, upkeep):
             details = [_number(what, each) for what, each in (("income", income), ("upkeep", upkeep)) if each]

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, replace
 
 from rules import names, new_names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.clause import Clause
 from rules.effects.details import turns_in
 from rules.effects.examples import GENERAL_ADVICE, suggestion
 from rules.effects.patterns import AMOUNT, COIN, DIGITS, EACH_TURN, KEYWORD, QUOTED, SIGN, SIGNED, TURNS, pattern
-from rules.effects.values import Effect, GainHolding, Numbers
+from rules.effects.values import ChangeNumbers, Effect, GainHolding
 from rules.errors import Refusal
 
 # The holding for monthly coin that is given no name. The accounts show it as "Other income" and "Other upkeep".
@@ -77,7 +77,7 @@ class _Tail:
 
 @dataclass(frozen=True)
 class _Phrase:
-    changes: tuple[tuple[str, Change], ...]
+    changes: tuple[tuple[str, NumberChange], ...]
     tail: _Tail
     counted: tuple[str, ...] = ()
     loses: bool = False
@@ -143,11 +143,11 @@ def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
     may_be_a_loss = bool(tail.reason) and not (tail.link == "from" and is_coin(name))
     if unsigned and (change.percent or may_be_a_loss):
         raise Refusal(f"“{found[0][:40]}” could be a gain or a loss. Put + or - before it.")
-    changes = ((name, Change("add", amount, change.percent)),)
+    changes = ((name, NumberChange("add", amount, change.percent)),)
     return _Phrase(changes, tail, counted=(name,) if unsigned else (), loses=bool(found["loss"]))
 
 
-def _name_first(head: str) -> dict[str, Change]:
+def _name_first(head: str) -> dict[str, NumberChange]:
     for expression in _SET:
         if setting := expression.fullmatch(head):
             return {setting["name"]: stats.change(setting["amount"], "That")}
@@ -197,7 +197,7 @@ def _read_phrase(text: str) -> _Phrase:
     return _Phrase(changes, tail)
 
 
-def _check_coin(name: str, change: Change, tail: _Tail) -> None:
+def _check_coin(name: str, change: NumberChange, tail: _Tail) -> None:
     """Refuse anything that would set the treasury, except "treasury 200" with nothing after it."""
     if is_coin(name) and change.kind == "set" and (stats.bare(name) != "treasury" or tail != _Tail()):
         amount = f"{abs(change.amount):,}"
@@ -207,14 +207,14 @@ def _check_coin(name: str, change: Change, tail: _Tail) -> None:
         )
 
 
-def _monthly(name: str, change: Change, holding: str, tail: _Tail) -> Effect:
+def _monthly(name: str, change: NumberChange, holding: str, tail: _Tail) -> Effect:
     """The effect for coin that comes or goes every month, which is a holding's income or upkeep."""
     if change.kind != "add" or change.percent:
         raise Refusal("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
     side = "upkeep" if stats.bare(name) == "upkeep" else "income"
     if side == "income" and change.amount < 0 and holding == OTHER:
         side = "upkeep"
-        change = Change("add", -change.amount)
+        change = NumberChange("add", -change.amount)
     if tail.reason:
         what = f"{side} {change.amount:+}"
         raise Refusal(
@@ -225,7 +225,7 @@ def _monthly(name: str, change: Change, holding: str, tail: _Tail) -> Effect:
     return GainHolding(holding, income=change, turns=tail.turns)
 
 
-def _check_reason(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> None:
+def _check_reason(changes: tuple[tuple[str, NumberChange], ...], tail: _Tail) -> None:
     """Refuse a reason such as "for the siege" or "(with dwarves)" beside anything but coin.
 
     It reads as a limit on the change, and nothing here can limit one.
@@ -239,7 +239,7 @@ def _check_reason(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> None:
         )
 
 
-def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
+def _effect(changes: tuple[tuple[str, NumberChange], ...], tail: _Tail) -> Effect:
     name, change = changes[-1]
     _check_coin(name, change, tail)
     for earlier, its_change in changes[:-1]:
@@ -272,7 +272,7 @@ def _effect(changes: tuple[tuple[str, Change], ...], tail: _Tail) -> Effect:
         raise Refusal(f"To change {name[:40]} in each turn, give the number a sign.")
     _check_reason(changes, tail)
     quoted = any(isinstance(each, new_names.Quoted) for each in (tail.reason, *dict(changes)))
-    return Numbers(changes, tail.reason, turns=tail.turns, each_turn=each_turn, quoted=quoted)
+    return ChangeNumbers(changes, tail.reason, turns=tail.turns, each_turn=each_turn, quoted=quoted)
 
 
 def read(text: str, after_a_loss: bool = False) -> Clause:
@@ -280,7 +280,7 @@ def read(text: str, after_a_loss: bool = False) -> Clause:
 
     Numbers with commas between are one effect, up to the first that has a reason or a length of time.
     """
-    changes: tuple[tuple[str, Change], ...] = ()
+    changes: tuple[tuple[str, NumberChange], ...] = ()
     counted: tuple[str, ...] = ()
     rest = text
     loses = after_a_loss
@@ -302,4 +302,4 @@ def read(text: str, after_a_loss: bool = False) -> Clause:
         is_over = phrase.tail != _Tail() or stats.bare(last_name).endswith(_MONTHLY)
         if is_over or not rest or _ANOTHER_EFFECT.match(rest):
             effect = _effect(changes, phrase.tail)
-            return Clause(effect, rest, counted if isinstance(effect, Numbers) else (), loses)
+            return Clause(effect, rest, counted if isinstance(effect, ChangeNumbers) else (), loses)

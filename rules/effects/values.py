@@ -9,12 +9,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.realm.runes import Quality
 
 ItemKind = Literal["weapon", "armor", "shield", "other"]
 Ends = Literal["check", "scene", "turn", "never"]
-UNMOVED = Change("add", 0)
+UNMOVED = NumberChange("add", 0)
 MAX_TURNS = 120
 # The journal has checksums of effects from before these fields, so one that is not set is not stored.
 _IF_SET = Field(exclude_if=not_)
@@ -34,13 +34,13 @@ class BaseEffect:
 
 
 @dataclass(frozen=True)
-class Numbers(BaseEffect):
+class ChangeNumbers(BaseEffect):
     """An effect that changes numbers on a sheet, a domain or its payroll, by their typed names.
 
     `reason` says why, and is the ledger's label for any coin.
     """
 
-    changes: tuple[tuple[str, Change], ...]
+    changes: tuple[tuple[str, NumberChange], ...]
     reason: str = ""
     kind: Literal["numbers"] = "numbers"
 
@@ -93,8 +93,8 @@ class GainHolding(BaseEffect):
     """An effect that gives a domain a holding, or changes the income or upkeep of one that it has."""
 
     name: str
-    income: Change | None = None
-    upkeep: Change | None = None
+    income: NumberChange | None = None
+    upkeep: NumberChange | None = None
     kind: Literal["holding"] = "holding"
 
 
@@ -125,25 +125,25 @@ class Claim(BaseEffect):
     returns_to: Annotated[int, _IF_SET] = 0
 
 
-Reward = Numbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | LoseHolding | Reveal | Claim
+Reward = ChangeNumbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | LoseHolding | Reveal | Claim
 
 
 @dataclass(frozen=True)
-class WorkOn(BaseEffect):
+class AdvanceProject(BaseEffect):
     """An effect that advances a project, or starts one that is given a total.
 
     `done` is what the project gives its owner when it is finished.
     """
 
     name: str
-    progress: Change = UNMOVED
+    progress: NumberChange = UNMOVED
     total: int | None = None
     cost: int | None = None
     done: tuple[Reward, ...] = ()
     kind: Literal["project"] = "project"
 
 
-Effect = Reward | WorkOn
+Effect = Reward | AdvanceProject
 
 
 @dataclass(frozen=True)

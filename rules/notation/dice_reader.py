@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from rules import names
 from rules.errors import Refusal, within
 from rules.notation.grammar import clip, folded, misread, parse
-from rules.notation.terms import MAX_ROLLS, MAX_TEXT, Asked, terms
+from rules.notation.terms import MAX_ROLLS, MAX_TEXT, RequestedRoll, terms
 
 # Other bots' operators are here too, so that "6d10 km2" is refused and not rolled plain with a note.
 # Matches `km2`, `t>5`, `kh` or `adv`.
@@ -51,10 +51,10 @@ _STARTS_LIKE_DICE = re.compile(
 
 
 @dataclass
-class Reading:
+class ParsedRolls:
     """A typed roll once parsed: each roll with repeats written out, the notes, and the named numbers that it used."""
 
-    rolls: list[Asked] = field(default_factory=list)
+    rolls: list[RequestedRoll] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     named: list[str] = field(default_factory=list)
 
@@ -65,9 +65,9 @@ def looks_like_dice(text: str) -> bool:
     return bool(_STARTS_LIKE_DICE.match(folded(names.line(start, 4 * MAX_TEXT))))
 
 
-def read(text: str, numbers: Mapping[str, int]) -> Reading:
+def read(text: str, numbers: Mapping[str, int]) -> ParsedRolls:
     """Parse a typed roll. `numbers` are those that may be named after a sign, as in 1d10+SB."""
-    reading = Reading()
+    reading = ParsedRolls()
     rest = _take(reading, names.line(text, MAX_TEXT, "That roll"), numbers)
     while rest:
         rest = _take(reading, rest, numbers)
@@ -75,7 +75,7 @@ def read(text: str, numbers: Mapping[str, int]) -> Reading:
     return reading
 
 
-def _take(reading: Reading, text: str, numbers: Mapping[str, int]) -> str:
+def _take(reading: ParsedRolls, text: str, numbers: Mapping[str, int]) -> str:
     """Read up to the end of the first note, and return the rolls that come after it."""
     plain = folded(text)
     # Names and labels are covered over at their own length, so that positions still match.

@@ -12,12 +12,12 @@ from rules.notation.terms import (
     MAX_DEPTH,
     MAX_DIGITS,
     MAX_ROLLS,
-    Asked,
     Brackets,
     Chain,
     Keep,
     Negative,
     Node,
+    RequestedRoll,
     Target,
     Term,
     terms,
@@ -93,7 +93,7 @@ def folded(text: str) -> str:
     return "".join(map(one, text))
 
 
-def parse(notation: str, typed: str) -> tuple[Asked, ...]:
+def parse(notation: str, typed: str) -> tuple[RequestedRoll, ...]:
     """Parse notation that has no notes in it. `typed` is the original text, which a refusal quotes."""
     if not notation.strip():
         raise Refusal("There are no dice to roll. Write them first, as in 2d6+3.")
@@ -103,7 +103,7 @@ def parse(notation: str, typed: str) -> tuple[Asked, ...]:
     if depth > MAX_DEPTH:
         raise Refusal(f"The brackets are {depth} deep, and the limit is {MAX_DEPTH}.")
     try:
-        rolls: tuple[Asked, ...] = _parser().parse(notation)  # type: ignore[assignment]
+        rolls: tuple[RequestedRoll, ...] = _parser().parse(notation)  # type: ignore[assignment]
     except UnexpectedCharacters as error:
         raise misread(typed, error.pos_in_stream or 0) from None
     except UnexpectedToken as error:
@@ -156,14 +156,14 @@ def _parser() -> Lark:
 
 
 @v_args(inline=True)
-class _Meaning(Transformer[Token, tuple[Asked, ...]]):
+class _Meaning(Transformer[Token, tuple[RequestedRoll, ...]]):
     """One method for each rule of the grammar."""
 
-    def start(self, *groups: tuple[Asked, ...]) -> tuple[Asked, ...]:
+    def start(self, *groups: tuple[RequestedRoll, ...]) -> tuple[RequestedRoll, ...]:
         return tuple(asked for group in groups for asked in group)
 
-    def rolls(self, repeat: Token | None, node: Node, goal: Token | None) -> tuple[Asked, ...]:
-        asked = Asked(node, _target(goal) if goal else None)
+    def rolls(self, repeat: Token | None, node: Node, goal: Token | None) -> tuple[RequestedRoll, ...]:
+        asked = RequestedRoll(node, _target(goal) if goal else None)
         asked.check()
         if repeat is None:
             return (asked,)

@@ -133,7 +133,7 @@ Node = int | Term | Negative | Brackets | Chain
 
 
 @dataclass(frozen=True)
-class Asked:
+class RequestedRoll:
     """One roll that was asked for: its expression, and any target that its total must meet."""
 
     node: Node

@@ -96,7 +96,7 @@ def given_back(taken: int, later: Iterable[tuple[int, int, int]]) -> int:
 
 
 @dataclass(frozen=True)
-class Fortitude:
+class FortitudeRoll:
     """A Heroic Fortitude roll, which decides whether a hit is fatal to a PC who is already at 0 wounds."""
 
     suffered: int
@@ -119,15 +119,15 @@ class Fortitude:
     def can_improve(self) -> bool:
         return self.fatal and not replace(self, face=1).fatal
 
-    def again(self, dice: Dice) -> "Fortitude":
+    def again(self, dice: Dice) -> "FortitudeRoll":
         return roll_fortitude(self.suffered, self.earlier_hits, dice)
 
-    def better(self, other: "Fortitude") -> "Fortitude":
+    def better(self, other: "FortitudeRoll") -> "FortitudeRoll":
         return other if other.face < self.face else self
 
 
-def roll_fortitude(suffered: int, earlier_hits: int, dice: Dice) -> Fortitude:
-    return Fortitude(suffered, dice(10), earlier_hits)
+def roll_fortitude(suffered: int, earlier_hits: int, dice: Dice) -> FortitudeRoll:
+    return FortitudeRoll(suffered, dice(10), earlier_hits)
 
 
 def calls_for_fortitude(wounds: int, suffered: int, absorbed_counts: bool = True) -> bool:

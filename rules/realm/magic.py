@@ -15,7 +15,7 @@ SEVERITIES: dict[int, Severity] = {2: "double", 3: "triple", 4: "quadruple"}
 
 
 @dataclass(frozen=True)
-class Cast:
+class CastRoll:
     """A roll against a casting value, to cast the spell or to dispel it."""
 
     faces: tuple[int, ...]
@@ -56,10 +56,10 @@ class Cast:
         best = replace(self, faces=(10,) * len(self.faces))
         return best.works and not self.works
 
-    def again(self, dice: Dice) -> "Cast":
+    def again(self, dice: Dice) -> "CastRoll":
         return replace(self, faces=throw(dice, len(self.faces), 10))
 
-    def better(self, other: "Cast") -> "Cast | None":
+    def better(self, other: "CastRoll") -> "CastRoll | None":
         """The result to keep after a reroll, or None when one works and the other has the milder Curse."""
         if self.works >= other.works and self.danger <= other.danger:
             return self
@@ -68,13 +68,13 @@ class Cast:
         return None
 
 
-def roll_cast(count: int, casting_value: int, modifiers: tuple[Modifier, ...], dice: Dice) -> Cast:
-    return Cast(throw(dice, count, 10), casting_value, modifiers)
+def roll_cast(count: int, casting_value: int, modifiers: tuple[Modifier, ...], dice: Dice) -> CastRoll:
+    return CastRoll(throw(dice, count, 10), casting_value, modifiers)
 
 
-def roll_dispel(count: int, casting_value: int, dice: Dice) -> Cast:
+def roll_dispel(count: int, casting_value: int, dice: Dice) -> CastRoll:
     """Roll to dispel a spell. Armor does not hinder it."""
-    return Cast(throw(dice, count, 10), casting_value, dispelling=True)
+    return CastRoll(throw(dice, count, 10), casting_value, dispelling=True)
 
 
 def draw_curse(lines: int, dice: Dice) -> int:

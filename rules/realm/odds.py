@@ -9,7 +9,7 @@ from math import factorial, prod
 
 from rules.dice import Modifier
 from rules.realm.checks import Challenge, Check
-from rules.realm.magic import Cast
+from rules.realm.magic import CastRoll
 
 
 def outcomes(challenge: Challenge) -> dict[tuple[bool, int], Fraction]:
@@ -38,7 +38,7 @@ def cast(dice: int, casting_value: int, modifiers: tuple[Modifier, ...] = (), di
     works = curse = 0
     for faces in combinations_with_replacement(range(1, 11), dice):
         permutations = factorial(dice) // prod(factorial(n) for n in Counter(faces).values())
-        result = Cast(faces, casting_value, modifiers, dispelling)
+        result = CastRoll(faces, casting_value, modifiers, dispelling)
         if result.works:
             works += permutations
         if result.curse:

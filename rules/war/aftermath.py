@@ -11,7 +11,7 @@ LOSERS_EIGHTHS = 3
 
 
 @dataclass(frozen=True)
-class Toll:
+class Casualties:
     """The casualties among one commander's men of one role: how many fell, and how many of those died."""
 
     side: Side
@@ -21,7 +21,7 @@ class Toll:
     dead: int
 
 
-def tolls(units: Sequence[Unit], winner: Side | None) -> list[Toll]:
+def tolls(units: Sequence[Unit], winner: Side | None) -> list[Casualties]:
     """The casualties for each role under each commander. Survivors are rounded down."""
     fallen: Counter[tuple[Side, int, str]] = Counter()
     for unit in units:
@@ -32,5 +32,5 @@ def tolls(units: Sequence[Unit], winner: Side | None) -> list[Toll]:
             continue
         eighths = WINNERS_EIGHTHS if side == winner else LOSERS_EIGHTHS
         survivors = men * eighths // 8
-        found.append(Toll(side, commander, role, fallen=men, dead=men - survivors))
+        found.append(Casualties(side, commander, role, fallen=men, dead=men - survivors))
     return found

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from rules.dice import Dice
-from rules.war.orders import Help, Orders
+from rules.war.orders import HeroAid, RoundOrders
 from rules.war.strikes import Exchange, exchange
 from rules.war.troops import (
     SIDES,
@@ -43,7 +43,7 @@ class Round:
     victor: Victor | None
 
 
-def deployed(units: Sequence[Unit], orders: Orders, number: int) -> tuple[Unit, ...]:
+def deployed(units: Sequence[Unit], orders: RoundOrders, number: int) -> tuple[Unit, ...]:
     """The units after this round's marches.
 
     A commander who has not deployed for the first round is split evenly. So is a side's last reserve.
@@ -64,7 +64,7 @@ def deployed(units: Sequence[Unit], orders: Orders, number: int) -> tuple[Unit, 
     return march(units, last_marches)
 
 
-def _rally(units: Sequence[Unit], orders: Orders) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
+def _rally(units: Sequence[Unit], orders: RoundOrders) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
     """The units after each rally brings back the largest that fled from its wing, and the indexes of those rallied."""
     after = list(units)
     rallied = []
@@ -98,7 +98,7 @@ def nearest_wing(units: Sequence[Unit], side: Side, wing: Wing) -> Wing:
     return min(manned, key=lambda each: abs(WINGS.index(each) - WINGS.index(wing)), default=wing)
 
 
-def redirected(helps: Sequence[Help], units: Sequence[Unit]) -> tuple[Help, ...]:
+def redirected(helps: Sequence[HeroAid], units: Sequence[Unit]) -> tuple[HeroAid, ...]:
     """Point each leader and spell at the nearest men. Orders are sealed, so a hero's wing may turn out empty."""
     found = []
     for each in helps:
@@ -151,7 +151,7 @@ def decisive_reserve(units: Sequence[Unit]) -> Side | None:
     return "attackers" if in_sight == "defenders" else "defenders"
 
 
-def _withdrawing(units: Sequence[Unit], orders: Orders) -> list[Side]:
+def _withdrawing(units: Sequence[Unit], orders: RoundOrders) -> list[Side]:
     """The sides whose every unit on the field withdraws."""
     leaving = []
     for side in SIDES:
@@ -161,7 +161,7 @@ def _withdrawing(units: Sequence[Unit], orders: Orders) -> list[Side]:
     return leaving
 
 
-def fight(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> Round:
+def fight(units: Sequence[Unit], number: int, orders: RoundOrders, dice: Dice) -> Round:
     """Fight one round: deploy, rally, shoot a volley if it is the first, and then close for the melee."""
     units, rallied = _rally(deployed(units, orders, number), orders)
     met = _close_in(units)
@@ -180,7 +180,7 @@ def fight(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> Rou
     return Round(number, met, units, tuple(_wheel(units)), rallied, volley, melee, victor(units, number))
 
 
-def fight_out(units: Sequence[Unit], number: int, orders: Orders, dice: Dice) -> list[Round]:
+def fight_out(units: Sequence[Unit], number: int, orders: RoundOrders, dice: Dice) -> list[Round]:
     """Fight to the end, in the same stances. Marches and heroes' actions count only for the first of these rounds."""
     rounds = [fight(units, number, orders, dice)]
     later_orders = replace(orders, marches=(), helps=())

@@ -9,11 +9,11 @@ from rules.war.troops import March, Side, Unit, Wing
 Stance = Literal["charge", "hold", "skirmish", "withdraw"]
 STANCES: tuple[Stance, ...] = ("charge", "hold", "skirmish", "withdraw")
 BEATS: Mapping[Stance, Stance] = {"charge": "skirmish", "skirmish": "hold", "hold": "charge"}
-SILENCE: Stance = "hold"
+DEFAULT_STANCE: Stance = "hold"
 
 
 @dataclass(frozen=True)
-class Edge:
+class WingModifier:
     """The GM's named modifier on a wing's strikes, for ground, walls or a stratagem."""
 
     side: Side
@@ -23,7 +23,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Help:
+class HeroAid:
     """A hero's action that worked in a round of battle. A spell has the dice that it was cast with, and its damage."""
 
     side: Side
@@ -35,14 +35,14 @@ class Help:
 
 
 @dataclass(frozen=True)
-class Orders:
+class RoundOrders:
     """Everything that both sides and the GM have decided for one round of a battle."""
 
     # By commander and wing.
     stances: Mapping[tuple[int, str], Stance] = field(default_factory=dict)
     marches: tuple[March, ...] = ()
-    edges: tuple[Edge, ...] = ()
-    helps: tuple[Help, ...] = ()
+    edges: tuple[WingModifier, ...] = ()
+    helps: tuple[HeroAid, ...] = ()
 
     def stance(self, unit: Unit) -> Stance:
-        return self.stances.get((unit.commander, unit.position), SILENCE)
+        return self.stances.get((unit.commander, unit.position), DEFAULT_STANCE)

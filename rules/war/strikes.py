@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rules.dice import Dice, Modifier
 from rules.realm import checks
 from rules.realm.checks import Challenge, Check
-from rules.war.orders import BEATS, Orders, Stance
+from rules.war.orders import BEATS, RoundOrders, Stance
 from rules.war.troops import SIDES, WINGS, Side, Unit, Wing, enemy_of, in_wing, standing
 
 BETTER_STANCE = 20
@@ -41,7 +41,7 @@ class Strike:
 
 
 @dataclass(frozen=True)
-class Nerve:
+class MoraleCheck:
     """A morale check, and the index of the unit that made it."""
 
     unit: int
@@ -53,7 +53,7 @@ class Exchange:
     """The strikes of one volley or melee, and the morale checks that followed."""
 
     strikes: tuple[Strike, ...] = ()
-    nerves: tuple[Nerve, ...] = ()
+    nerves: tuple[MoraleCheck, ...] = ()
 
 
 def tenths_landing(check: Check) -> int:
@@ -62,7 +62,7 @@ def tenths_landing(check: Check) -> int:
     return max(1, min(10, 5 + degrees))
 
 
-def wing_stance(units: Iterable[Unit], orders: Orders) -> Stance | None:
+def wing_stance(units: Iterable[Unit], orders: RoundOrders) -> Stance | None:
     """The stance of a whole wing. Where allies in it differ, it is the stance of the most men."""
     men: Counter[Stance] = Counter()
     for unit in units:
@@ -70,7 +70,7 @@ def wing_stance(units: Iterable[Unit], orders: Orders) -> Stance | None:
     return max(men, key=men.__getitem__, default=None)
 
 
-def _led(unit: Unit, orders: Orders) -> tuple[Modifier, ...]:
+def _led(unit: Unit, orders: RoundOrders) -> tuple[Modifier, ...]:
     """The bonus from a hero who leads the unit's wing, if one does. A wing follows only one leader."""
     for action in orders.helps:
         if (action.kind, action.side, action.wing) == ("lead", unit.side, unit.position):
@@ -78,7 +78,7 @@ def _led(unit: Unit, orders: Orders) -> tuple[Modifier, ...]:
     return ()
 
 
-def _modifiers(unit: Unit, facing: Stance | None, orders: Orders) -> Iterator[Modifier]:
+def _modifiers(unit: Unit, facing: Stance | None, orders: RoundOrders) -> Iterator[Modifier]:
     stance = orders.stance(unit)
     if BEATS[stance] == facing:
         yield Modifier(f"{stance} beats {facing}", BETTER_STANCE)
@@ -103,7 +103,7 @@ def _wounds(men: int, tenths: int, blow: int, enemies: Mapping[int, Unit]) -> tu
 
 
 def _strikes(
-    units: Sequence[Unit], side: Side, wing: Wing, orders: Orders, dice: Dice, volley: bool
+    units: Sequence[Unit], side: Side, wing: Wing, orders: RoundOrders, dice: Dice, volley: bool
 ) -> Iterator[Strike]:
     """The strikes of one side's wing: first its units', and then its heroes' spells."""
     enemies = in_wing(units, enemy_of(side), wing)
@@ -133,7 +133,7 @@ def _strikes(
             yield Strike(side, wing, None, spell.hero, None, men, 10, face, spell.damage, wounds)
 
 
-def _morale_check(before: Unit, after: Unit, orders: Orders, dice: Dice) -> Check | None:
+def _morale_check(before: Unit, after: Unit, orders: RoundOrders, dice: Dice) -> Check | None:
     """Roll a unit's morale, if it has just lost men and has lost enough in all to be shaken."""
     past = after.fallen * 10 // after.men - SHAKEN_AT_TENTHS
     if after.fallen == before.fallen or past < 0 or not after.standing:
@@ -143,7 +143,7 @@ def _morale_check(before: Unit, after: Unit, orders: Orders, dice: Dice) -> Chec
 
 
 def exchange(
-    units: Sequence[Unit], orders: Orders, dice: Dice, *, volley: bool = False
+    units: Sequence[Unit], orders: RoundOrders, dice: Dice, *, volley: bool = False
 ) -> tuple[tuple[Unit, ...], Exchange]:
     """Have every unit strike at once, and then check morale. Returns the units afterwards, and the record.
 
@@ -161,6 +161,6 @@ def exchange(
     for at in sorted(taken, key=lambda at: (units[at].side, at)):
         after[at] = replace(units[at], wounds=units[at].wounds + taken[at])
         if check := _morale_check(units[at], after[at], orders, dice):
-            nerves.append(Nerve(at, check))
+            nerves.append(MoraleCheck(at, check))
             after[at] = replace(after[at], fled=not check.passed)
     return tuple(after), Exchange(tuple(strikes), tuple(nerves))

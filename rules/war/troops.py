@@ -22,7 +22,7 @@ PROFILE_LIMITS = {"skill": 100, "damage": 99, "guard": 99, "morale": 100}
 
 
 @dataclass(frozen=True)
-class Profile:
+class TroopProfile:
     """The fighting numbers of one role of troops, such as levy or knight."""
 
     skill: int
@@ -44,18 +44,18 @@ class Profile:
 class Troop(Wage):
     """A line of a wage chart that gives its role a profile."""
 
-    profile: Profile
+    profile: TroopProfile
 
     def __str__(self) -> str:
         return f"{super().__str__()} ({self.profile})"
 
 
 PROFILES = {
-    "levy": Profile(25, 3, 3, 45),
-    "archer": Profile(30, 3, 3, 50, shoots=True),
-    "crossbowman": Profile(35, 4, 4, 55, shoots=True),
-    "man-at-arms": Profile(50, 7, 8, 75),
-    "knight": Profile(70, 10, 9, 85),
+    "levy": TroopProfile(25, 3, 3, 45),
+    "archer": TroopProfile(30, 3, 3, 50, shoots=True),
+    "crossbowman": TroopProfile(35, 4, 4, 55, shoots=True),
+    "man-at-arms": TroopProfile(50, 7, 8, 75),
+    "knight": TroopProfile(70, 10, 9, 85),
 }
 
 
@@ -66,7 +66,7 @@ class Unit:
     side: Side
     commander: int
     role: str
-    profile: Profile
+    profile: TroopProfile
     men: int
     position: Position = "reserve"
     wounds: int = 0

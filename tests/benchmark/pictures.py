@@ -4,7 +4,7 @@ import random
 import statistics
 import time
 
-from bot.ui.places.map_picture import Spot, draw
+from bot.ui.places.map_picture import MapMarker, draw
 from tests.benchmark.figures import Figure
 
 SHAPES = ("tree", "chain", "grid", "pieces", "star")
@@ -27,7 +27,9 @@ def region(size, shape):
         "star": [(0, place) for place in range(1, size)],
     }
     owners = ("Bob", "", "Mira", "", "")
-    return [Spot(f"Raven Hollow {place}", owners[place % 5], place % 5 != 4) for place in range(size)], links[shape]
+    return [MapMarker(f"Raven Hollow {place}", owners[place % 5], place % 5 != 4) for place in range(size)], links[
+        shape
+    ]
 
 
 def _timed(spots, links):

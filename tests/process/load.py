@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 
 from sqlalchemy import func, select
 
-from bot.store.models.battles import Battle, Clash, Death
+from bot.store.models.battles import Battle, Death, FoughtRound
 from bot.store.models.campaigns import Campaign
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
-from bot.store.models.effects import Scheduled
+from bot.store.models.effects import ScheduledEvent
 from bot.store.models.journal import Entry, EventRow
 from bot.store.models.outbox import Notice
 from bot.store.models.reports import Report
@@ -115,7 +115,7 @@ class Load:
         assert column(lord, Turn.number, Turn.state == "open") == [len(closed) + 1]
         assert len(column(lord, Report.id)) == len(closed)
         assert Counter(column(lord, LedgerLine.turn, LedgerLine.kind == "cost")) == Counter(closed)
-        scheduled = column(lord, Scheduled.first_turn)
+        scheduled = column(lord, ScheduledEvent.first_turn)
         assert len(scheduled) == len(done["schedule"])
         tithes = Counter(turn for turn in scheduled if turn in closed)
         assert Counter(column(lord, LedgerLine.turn, LedgerLine.label == "Tithe")) == tithes
@@ -129,7 +129,7 @@ class Load:
         general = self.general
         rounds, dead = column(general, Battle.round), sum(column(general, Death.count))
         assert len(rounds) == len(done["muster"])
-        assert sum(rounds) - len(rounds) == len(column(general, Clash.id)) == len(done["round"])
+        assert sum(rounds) - len(rounds) == len(column(general, FoughtRound.id)) == len(done["round"])
         assert len(column(general, Battle.id, ~Battle.open)) == len(done["peace"])
         assert column(general, Domain.staff) == [{"levy": LEVY - dead}]
         assert column(general, Domain.population) == [PEOPLE - dead]

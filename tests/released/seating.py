@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import discord
 import simcord
 
-from bot.demo.table import Sitter
+from bot.demo.table import SimulatedUser
 from tests.play.scenery import new_thread, private_channel
 
 PEOPLE = ("gm", "ada", "ben", "cleo")
@@ -17,7 +17,7 @@ READERS = {"table": ("ben", "cleo", "ada")} | PRIVATE_CHANNELS | PRIVATE_THREADS
 
 @dataclass(frozen=True)
 class Server:
-    people: dict[str, Sitter]
+    people: dict[str, SimulatedUser]
     channels: dict[str, simcord.ChannelHandle]
 
     def __call__(self, who, where="table"):
@@ -49,7 +49,7 @@ async def make_server(table, users, guild_id, channel_ids):
     _next_id(table, channel_ids["table"])
     channels = {"table": guild.create_text_channel("table")}
     people = {
-        name: Sitter(table, guild.add_member(user, roles=[managers] if name == "gm" else []), channels["table"])
+        name: SimulatedUser(table, guild.add_member(user, roles=[managers] if name == "gm" else []), channels["table"])
         for name, user in users.items()
     }
     table.guild = guild

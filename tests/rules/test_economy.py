@@ -2,7 +2,7 @@ import pytest
 
 from rules.economy import wages
 from rules.economy.month import AccountLine, Month, Revenue, next_prosperity
-from rules.economy.payments import met
+from rules.economy.payments import affordable
 
 WAGES = {wage.role: wage for wage in wages.WAGES}
 
@@ -56,5 +56,5 @@ def test_a_campaign_may_change_how():
 
 
 def test_monthly_payments_are_met_whole_and_oldest_first():
-    assert met(500, [400, 200, 100]) == [True, False, True]
-    assert met(-1, [1]) == [False]
+    assert affordable(500, [400, 200, 100]) == [True, False, True]
+    assert affordable(-1, [1]) == [False]

@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.effect_reader import MAX_EFFECTS, read, read_for_one
 from rules.effects.normal_form import addressed, spelled
-from rules.effects.values import GainHolding, GainItem, GainTrait, LoseItem, Numbers, WorkOn
+from rules.effects.values import AdvanceProject, ChangeNumbers, GainHolding, GainItem, GainTrait, LoseItem
 from rules.errors import Refusal
 
 UNDERSTOOD = {
@@ -48,12 +48,12 @@ def test_effects_are_typed_values():
         "treasury -300 for Timber\nitem Bow x2: weapon 3 ranged\nlose Rope\ncondition Inspired: +10 until turn\n"
         "project Market 0/4, cost 100\nholding Mill: income +5%"
     ) == (
-        Numbers((("treasury", Change("add", -300)),), "Timber"),
+        ChangeNumbers((("treasury", NumberChange("add", -300)),), "Timber"),
         GainItem("Bow", 2, "weapon", "3", ranged=True),
         LoseItem("Rope"),
         GainTrait("Inspired", 10, ends="turn"),
-        WorkOn("Market", Change("set", 0), 4, 100),
-        GainHolding("Mill", Change("add", 5, percent=True)),
+        AdvanceProject("Market", NumberChange("set", 0), 4, 100),
+        GainHolding("Mill", NumberChange("add", 5, percent=True)),
     )
 
 
@@ -79,7 +79,7 @@ def test_a_bad_line_is_refused_by_its_number(typed, refusal):
 
 @pytest.mark.parametrize("name", ["Smoke, Mirrors", 'The "Ox"; a: b', "3 Rings x2", "holding Pen", "Wait until dawn."])
 def test_any_name_is_spelled_so_that_it_reads_back(name):
-    for effect in (GainItem(name), LoseItem(name), GainTrait(name, 5, name), WorkOn(name), GainHolding(name)):
+    for effect in (GainItem(name), LoseItem(name), GainTrait(name, 5, name), AdvanceProject(name), GainHolding(name)):
         assert read_for_one(spelled(effect)) == (effect,)
 
 

@@ -13,7 +13,7 @@ def written(ctx):
 
 
 def checked(data):
-    return closing(import_reader.check([parts.File("export.json", io.BytesIO(data))], WorkProgress()))
+    return closing(import_reader.check([parts.ExportFile("export.json", io.BytesIO(data))], WorkProgress()))
 
 
 def check(data):

@@ -11,7 +11,7 @@ from bot import cogs, services
 from bot.services.games.registry import GAMES
 from bot.services.history.exports import TABLES, exported
 from bot.services.spine import sources
-from bot.store.models.base import Name, Row, shapes
+from bot.store.models.base import Name, Row, column_types
 from bot.store.models.declared import Writer
 from bot.store.tables import OWNED, ROWS
 from bot.ui.spine.router import INBOX_BUTTONS
@@ -26,7 +26,7 @@ def _everything_loaded():
 
 @pytest.mark.parametrize("model", OWNED.values(), ids=OWNED)
 def test_a_model_says_who_sees_it_and_where_it_is_shown(model):
-    declared, columns = model.declared, shapes(model)
+    declared, columns = model.declared, column_types(model)
     assert (declared.owner in columns) == (declared.seen_by == "player")
     assert "character_id" in columns or not declared.on_sheet
     assert set(declared.boards) <= sources.BOARDS.keys()

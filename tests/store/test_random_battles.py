@@ -11,11 +11,11 @@ from bot.services.months import events, turns
 from bot.services.places import findings
 from bot.services.play import characters, fate, npcs
 from bot.services.war import aftermath, battle_edits, battle_rounds, battle_start, heroes, plans
-from bot.store.models.battles import Battle, Clash, Commander, Feat
+from bot.store.models.battles import Battle, Commander, FoughtRound, HeroAction
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.rolls import Roll
-from rules.changes import Change
+from rules.changes import NumberChange
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 # Ana plays both Mira and Wren, and Hobb is Ben's champion.
@@ -124,7 +124,7 @@ class Wars(Playing):
 
     @rule(who=lords, men=st.sampled_from([-30, -5, 25]))
     def hire_or_dismiss(self, who, men):
-        self.attempt(GM, domains.staff, who, "levy", Change("add", men))
+        self.attempt(GM, domains.staff, who, "levy", NumberChange("add", men))
 
     @rule(pair=st.permutations(LORDS))
     def pass_a_domain_on(self, pair):
@@ -153,12 +153,12 @@ class Wars(Playing):
     def the_armies_add_up(self):
         def check(ctx):
             for battle in ctx.all(Battle):
-                fought = [clash.fought.number for clash in ctx.all(Clash, battle_id=battle.id)]
+                fought = [clash.fought.number for clash in ctx.all(FoughtRound, battle_id=battle.id)]
                 assert sorted(fought) == list(range(1, battle.round))
                 commanders = {each.id for each in ctx.all(Commander, battle_id=battle.id)}
                 assert all(unit.commander in commanders and 0 <= unit.fallen <= unit.men for unit in battle.units)
-                assert all(feat.round <= battle.round for feat in ctx.all(Feat, battle_id=battle.id))
-            deeds = Counter((feat.battle_id, feat.round, feat.character_id) for feat in ctx.all(Feat))
+                assert all(feat.round <= battle.round for feat in ctx.all(HeroAction, battle_id=battle.id))
+            deeds = Counter((feat.battle_id, feat.round, feat.character_id) for feat in ctx.all(HeroAction))
             assert set(deeds.values()) <= {1}
             for domain in ctx.all(Domain):
                 assert domain.population >= 0
@@ -178,5 +178,11 @@ def test_random_battles(database_url):
         battle_rounds.next_round,
         aftermath.end,
     )
-    crossings = ("Hobb", "Wren", "another server", ("undone", battle_rounds.Fought), ("undone", aftermath.BattleEnds))
+    crossings = (
+        "Hobb",
+        "Wren",
+        "another server",
+        ("undone", battle_rounds.RoundFought),
+        ("undone", aftermath.BattleEnded),
+    )
     assert [each for each in (*moves, *crossings) if not worked[each]] == []

@@ -7,7 +7,7 @@ from bot.services.games.realm import combat, death_choice, dispels, magic, sheet
 from bot.services.history import undo
 from bot.services.months import turns
 from bot.services.play import attacks, characters, fate, gear, npcs, scenes, talents
-from bot.services.table.items import Make
+from bot.services.table.items import ItemSpec
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
@@ -41,7 +41,7 @@ class Fight(Playing):
         for name in ("Shaman", *PARTY):
             self.must(GM, spells.grant, name, "Bolt")
             self.must(GM, spells.grant, name, "Ward")
-        self.must(GM, gear.add, "Jack", Make("armor", "2"), "Bob")
+        self.must(GM, gear.add, "Jack", ItemSpec("armor", "2"), "Bob")
         self.must(GM, talents.give, "Bob", "Lucky", reroll=True)
         self.must(GM, turns.open_turn)
         self.must(GM, scenes.start, "Ambush", "Mira, Bob, Wren, Hobb, Shaman")
@@ -99,7 +99,7 @@ class Fight(Playing):
 
     @rule(who=pcs, to=pcs, count=st.integers(1, 3))
     def stock_up_and_share(self, who, to, count):
-        self.attempt(GM, gear.add, "Draught", Make(), who, count)
+        self.attempt(GM, gear.add, "Draught", ItemSpec(), who, count)
         self.attempt(GM, gear.give, "Draught", to, who, 2)
 
     @rule(who=pcs | st.just("Shaman"), dice=dice)

@@ -20,7 +20,7 @@ from bot.store.models.reports import Report
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.demigod.sheet import missing_rung
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
@@ -167,7 +167,11 @@ class Months(Playing):
             domains.staff,
             who,
             "levy",
-            Change("add", amount) if once else Change("add", -1) if amount % 2 else Change("set", amount),
+            NumberChange("add", amount)
+            if once
+            else NumberChange("add", -1)
+            if amount % 2
+            else NumberChange("set", amount),
         )
 
     @rule(who=pcs, advance=st.integers(0, 2))

@@ -6,7 +6,7 @@ A mark is in mixed case and is only ever typed back in capitals, so the bot's ec
 import re
 from dataclasses import dataclass
 
-from bot.demo.table import Sitter
+from bot.demo.table import SimulatedUser
 from bot.services.notices.outbox import FIRST_RETRY, MAX_ATTEMPTS
 from tests.play.scenery import confirm, entry_of, new_thread, private_channel
 
@@ -39,7 +39,7 @@ def readers(system):
 
 @dataclass
 class Stage:
-    people: dict[str, Sitter]
+    people: dict[str, SimulatedUser]
     # Who can read each channel.
     audiences: dict[int, set[str]]
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.ui.spine import layout
-from bot.ui.spine.cards import Button, Card, Item, Link, Row, Rule
+from bot.ui.spine.cards import Button, ButtonRow, Card, Divider, Link, TextWithButton
 from bot.ui.spine.text import Line, Mention, Strong, Struck, When, bar, escape
 
 CAMPAIGN = 2**52
@@ -32,9 +32,9 @@ buttons = st.builds(
 )
 blocks = st.one_of(
     lines,
-    st.just(Rule()),
-    st.builds(Row, st.lists(buttons, min_size=1, max_size=5).map(tuple)),
-    st.builds(Item, st.lists(lines, min_size=1, max_size=2).map(tuple), buttons),
+    st.just(Divider()),
+    st.builds(ButtonRow, st.lists(buttons, min_size=1, max_size=5).map(tuple)),
+    st.builds(TextWithButton, st.lists(lines, min_size=1, max_size=2).map(tuple), buttons),
 )
 cards = st.builds(
     lambda some, times: Card(some * times), st.lists(blocks, min_size=1, max_size=4), st.sampled_from([1, 1, 14])
@@ -55,8 +55,8 @@ def letters(text):
 @given(cards, st.booleans())
 @example(Card([Line((Strong("a" * 5000),))]), False)
 @example(Card([Line(("a\n" * 1400,), "small", struck=True)]), False)
-@example(Card([Item((Line((" ",)),), Button("Roll", Link("roll")))]), False)
-@example(Card([Line(("\n",)), Rule(), Line(("a",))]), False)
+@example(Card([TextWithButton((Line((" ",)),), Button("Roll", Link("roll")))]), False)
+@example(Card([Line(("\n",)), Divider(), Line(("a",))]), False)
 async def test_any_card_fits_and_loses_nothing(card, turning):
     card.source = Link("log", (2**32, 2**32))
     shown, pressable = "", 0
@@ -77,7 +77,7 @@ async def test_any_card_fits_and_loses_nothing(card, turning):
         pressable += len(ids) - len(page.turners)
     assert letters(shown) == letters("".join(line.plain for line in card.lines))
     assert pressable == sum(
-        len(each.buttons) if isinstance(each, Row) else isinstance(each, Item) for each in card.blocks
+        len(each.buttons) if isinstance(each, ButtonRow) else isinstance(each, TextWithButton) for each in card.blocks
     )
 
 

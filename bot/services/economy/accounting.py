@@ -7,7 +7,7 @@ from typing import Literal
 from sqlalchemy import func, select
 
 from bot.services.economy import dues, settlements
-from bot.services.economy.dues import Due
+from bot.services.economy.dues import DuePayment
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import current_turn
@@ -20,7 +20,7 @@ from bot.store.models.wages import Profiles, WageChart
 from rules import names
 from rules.economy.month import AccountLine, Month, Revenue, next_prosperity
 from rules.economy.wages import LABORER, WAGES, Wage
-from rules.war.troops import PROFILES, Profile
+from rules.war.troops import PROFILES, TroopProfile
 
 MAX_COIN = 10**11
 
@@ -35,13 +35,13 @@ def wages(ctx: Context) -> Mapping[str, Wage]:
     return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
 
 
-def fighters(roles: Iterable[str], own: Profiles) -> dict[str, Profile]:
+def fighters(roles: Iterable[str], own: Profiles) -> dict[str, TroopProfile]:
     """The roles that fight. A Skill of 0 takes a profile away."""
     known = {**PROFILES, **own}
     return {role: known[role] for role in roles if role in known and known[role].skill}
 
 
-def profiles(ctx: Context) -> dict[str, Profile]:
+def profiles(ctx: Context) -> dict[str, TroopProfile]:
     """The battle profile of each role on the chart that fights."""
     chart = ctx.first(WageChart)
     return fighters(wages(ctx), chart.profiles if chart else {})
@@ -142,7 +142,7 @@ def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
         act.remove(*once)
 
 
-def pay_dues(act: Action, turn: int) -> list[Due]:
+def pay_dues(act: Action, turn: int) -> list[DuePayment]:
     """Make the monthly payments that the treasuries can meet as they now stand."""
     settled = dues.settled(act, lambda domain: treasury(act, domain))
     for domain in act.all(Domain):

@@ -7,10 +7,10 @@ from bot.services.spine.action import Action
 from bot.store.models.battles import Death
 from bot.store.models.domains import Domain
 from rules import names
-from rules.changes import Changed
+from rules.changes import ChangeResult
 
 
-def bury(act: Action, domain: Domain, role: str, count: int, battle: str = "") -> Changed:
+def bury(act: Action, domain: Domain, role: str, count: int, battle: str = "") -> ChangeResult:
     """Takes people who have just left the payroll out of the population, and keeps their deaths for the report."""
     before = settlements.population(act, domain)
     after = max(0, before - count)
@@ -18,7 +18,7 @@ def bury(act: Action, domain: Domain, role: str, count: int, battle: str = "") -
     if count:
         act.adds(domain, "population", -count)
         act.add(Death(domain_id=domain.id, role=role, count=count, battle=battle))
-    return Changed("population", before, after)
+    return ChangeResult("population", before, after)
 
 
 def report(act: Action) -> dict[int, tuple[str, ...]]:

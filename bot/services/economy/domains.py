@@ -8,11 +8,11 @@ from typing import Literal
 
 from bot.services.economy import accounting, deaths, dues, expenses, settlements
 from bot.services.economy.accounting import MAX_COIN
-from bot.services.economy.dues import Dealing
+from bot.services.economy.dues import PaymentView
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, named
-from bot.services.spine.subjects import Affairs
+from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import battlefield, current_turn, roster, sheet_numbers
 from bot.store.models.campaigns import Member
@@ -22,7 +22,7 @@ from bot.store.models.projects import Project
 from bot.store.models.reports import Accounts, ProjectProgress
 from bot.store.models.wages import WageChart
 from rules import changes, names, stats
-from rules.changes import Change, Changed, Changes, Stops
+from rules.changes import ChangeResult, Changes, Clamper, NumberChange
 from rules.economy.month import MAX_PROSPERITY, AccountLine
 from rules.errors import Refusal, within
 
@@ -46,7 +46,7 @@ class DomainView(ViewModel):
     resources: Mapping[str, int]
     forecast: Accounts
     projects: Sequence[ProjectProgress]
-    payments: Sequence[Dealing]
+    payments: Sequence[PaymentView]
     holdings: Sequence[str]
     # Each with its people, who are part of the population.
     settlements: Sequence[tuple[str, int]]
@@ -119,7 +119,7 @@ def check_books(ctx: Context, character: Character) -> Accounts | None:
 
 
 def _report_change(act: Action, character: Character, said: str) -> None:
-    act.tell(f"{character.name}'s domain: {said}.", Affairs(character.member_id))
+    act.tell(f"{character.name}'s domain: {said}.", PrivateBusiness(character.member_id))
     if ahead := check_books(act, character):
         act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
 
@@ -160,7 +160,7 @@ def founded(act: Action, character: Character) -> Domain:
 
 def change_numbers(
     act: Action, character: Character, asked: Changes, reason: str = "Set by the GM", turn: int | None = None
-) -> list[Changed]:
+) -> list[ChangeResult]:
     """Changes the numbers on a character's domain, which it founds if need be.
 
     `reason` labels the ledger's line for any coin. With a `turn`, that coin is part of that month's accounts.
@@ -169,7 +169,7 @@ def change_numbers(
     domain = held or founded(act, character)
     before = numbers(act, domain)
     given = _by_proper_name(asked, settlements.resources(act, domain))
-    stops = Stops()
+    stops = Clamper()
     for name, change in given.items():
         # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
         is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
@@ -252,14 +252,14 @@ def _set_resource(act: Action, domain: Domain, name: str, value: int, evenly: bo
         raise Refusal(f"The limit is {MAX_LINES} resources in a domain.")
 
 
-def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Changed:
+def change_staff(act: Action, domain: Domain, role: str, asked: NumberChange) -> ChangeResult:
     chart = accounting.wages(act)
     key = accounting.find_role(act, role)
     if key is None:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
     label = f"{chart[key].role} on the payroll"
     before = domain.staff.get(key, 0)
-    stops = Stops()
+    stops = Clamper()
     after = stops.limit(label, asked, asked.apply(chart[key].role, before), 0)
     if after < 0:
         raise Refusal(f"There are only {before:,} of those on the payroll.")
@@ -268,11 +268,11 @@ def change_staff(act: Action, domain: Domain, role: str, asked: Change) -> Chang
     payroll = {**domain.staff, key: within("A payroll", after, 0, MAX_PEOPLE)}
     domain.staff = {each: count for each, count in payroll.items() if count}
     sheet_numbers.declare_for_undo(act, domain, {key: asked}, {key: f"staff.{key}"})
-    return stops.mark(Changed(label, before, after))
+    return stops.mark(ChangeResult(label, before, after))
 
 
 def staff(
-    act: Action, name: str, role: str, asked: Change, change: Literal["set", "hire", "dismiss", "lose"] = "set"
+    act: Action, name: str, role: str, asked: NumberChange, change: Literal["set", "hire", "dismiss", "lose"] = "set"
 ) -> None:
     act.need_gm("change a payroll")
     character, domain = find(act, name)
@@ -281,7 +281,7 @@ def staff(
         if asked.percent:
             raise Refusal("For a share of them, leave change out and give a count such as -10%.")
         count = within("The count", asked.amount, 0, MAX_PEOPLE)
-        asked = Change("add", count if change == "hire" else -count)
+        asked = NumberChange("add", count if change == "hire" else -count)
         why = f" ({count:,} {_DONE_TO_STAFF[change]})"
     changed = change_staff(act, domain, role, asked)
     said = f"{changed}{why}"
@@ -289,7 +289,7 @@ def staff(
     if change == "lose":
         said += f", {deaths.bury(act, domain, key, -asked.amount)}"
     _report_change(act, character, said)
-    away = battlefield.away(act, domain)[key]
+    away = battlefield.men_in_battle(act, domain)[key]
     if away > domain.staff.get(key, 0):
         act.whisper(Hint(f"{away:,} are in a battle, and fight on. To take any out, press Edit in its Details."))
 
@@ -300,12 +300,12 @@ def expense(act: Action, character: str, name: str, amount: int, once: bool = Fa
     _report_change(act, holder, expenses.set_line(act, domain, name, amount, once))
 
 
-def _tax_rate(domain: Domain, asked: int | Change) -> int:
+def _tax_rate(domain: Domain, asked: int | NumberChange) -> int:
     rate = asked if isinstance(asked, int) else asked.apply("Tax", domain.tax, rate=True)
     return within("Tax", rate, 0, 100)
 
 
-def outlook(ctx: Context, ref: Ref | None, asked: int | Change) -> TaxOutlook:
+def outlook(ctx: Context, ref: Ref | None, asked: int | NumberChange) -> TaxOutlook:
     character, domain = find(ctx, ref)
     rate = _tax_rate(domain, asked)
     return TaxOutlook(
@@ -317,7 +317,7 @@ def outlook_typed(ctx: Context, character_id: int, *, rate: str) -> TaxOutlook:
     return outlook(ctx, character_id, stats.change(rate, "Tax"))
 
 
-def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
+def set_tax(act: Action, ref: Ref | None, asked: int | NumberChange) -> None:
     character, domain = find(act, ref)
     rate = _tax_rate(domain, asked)
     if rate == domain.tax:
@@ -328,7 +328,7 @@ def set_tax(act: Action, ref: Ref | None, asked: int | Change) -> None:
     then = accounting.forecast(act, domain, rate)
     domain.tax = rate
     when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
-    act.tell(f"{character.name} sets tax: {old}% → {rate}%{when}.", Affairs(character.member_id))
+    act.tell(f"{character.name} sets tax: {old}% → {rate}%{when}.", PrivateBusiness(character.member_id))
     act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
 
 
@@ -348,7 +348,9 @@ def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]
         # An heir whom the last holder's player has never seen is not named to them.
         reader = act.as_a_player(act.peek(Member, player)) if player else act
         heir_name = heir.name if heir in roster.visible(reader) else "a stranger"
-        act.tell(f"{holder.name}'s domain passes to {heir_name}.", Affairs(player), quiet=player != heir.member_id)
+        act.tell(
+            f"{holder.name}'s domain passes to {heir_name}.", PrivateBusiness(player), quiet=player != heir.member_id
+        )
     return holder, heir, domain
 
 

@@ -14,13 +14,13 @@ from bot.store.models.domains import Domain
 from bot.store.models.payments import Payment
 from bot.store.models.reports import Accounts
 from rules.economy.month import AccountLine
-from rules.economy.payments import met
+from rules.economy.payments import affordable
 
 PAYMENT_TO, PAYMENT_FROM = "Payment to ", "Payment from "
 
 
 @dataclass(frozen=True)
-class Dealing:
+class PaymentView:
     """A payment as one of its two domains sees it. What goes out is negative."""
 
     payment_id: int
@@ -38,7 +38,7 @@ class Dealing:
 
 
 @dataclass(frozen=True)
-class Due:
+class DuePayment:
     """A monthly payment that falls due at a close, and whether it is paid."""
 
     payment: Payment
@@ -76,12 +76,12 @@ def running(ctx: Context) -> list[Payment]:
     return [each for each in every if each.last_turn is None or turn <= each.last_turn]
 
 
-def monthly(ctx: Context, domain: Domain) -> list[Dealing]:
+def monthly(ctx: Context, domain: Domain) -> list[PaymentView]:
     """The running payments that the domain makes or receives."""
     return [dealing(ctx, each, domain) for each in running(ctx) if domain.id in (each.domain_id, each.to_id)]
 
 
-def dealing(ctx: Context, payment: Payment, domain: Domain) -> Dealing:
+def dealing(ctx: Context, payment: Payment, domain: Domain) -> PaymentView:
     if payment.domain_id == domain.id:
         other_id, known_as, amount = payment.to_id, payment.payee, -payment.amount
     else:
@@ -89,16 +89,16 @@ def dealing(ctx: Context, payment: Payment, domain: Domain) -> Dealing:
     holder = ctx.get(Character, ctx.get(Domain, other_id).character_id)
     other = holder.name if holder.is_pc else known_as
     note = payment.note if ctx.sees(payment.audience) else ""
-    return Dealing(payment.id, other, amount, payment.turn, note, payment.last_turn)
+    return PaymentView(payment.id, other, amount, payment.turn, note, payment.last_turn)
 
 
 def _unmet(payments: Sequence[Payment], funds: int) -> set[int]:
     """The ids of the payments that these funds cannot cover."""
-    paid = met(funds, (each.amount for each in payments))
+    paid = affordable(funds, (each.amount for each in payments))
     return {each.id for each, is_paid in zip(payments, paid, strict=True) if not is_paid}
 
 
-def _line(ctx: Context, due: Due, domain: Domain) -> AccountLine:
+def _line(ctx: Context, due: DuePayment, domain: Domain) -> AccountLine:
     """The payment's line in that domain's accounts, such as “Payment to Mira (2 of 3)”."""
     payment = due.payment
     seen = dealing(ctx, payment, domain)
@@ -112,13 +112,13 @@ def _line(ctx: Context, due: Due, domain: Domain) -> AccountLine:
     return AccountLine(label, seen.amount if due.is_paid else 0)
 
 
-def lines(ctx: Context, domain: Domain, dues: Iterable[Due]) -> list[AccountLine]:
+def lines(ctx: Context, domain: Domain, dues: Iterable[DuePayment]) -> list[AccountLine]:
     """A line for each of these that the domain pays or is paid."""
     return [_line(ctx, due, domain) for due in dues if domain.id in (due.payment.domain_id, due.payment.to_id)]
 
 
-def _dues(payments: Iterable[Payment], unmet: Collection[int]) -> list[Due]:
-    return [Due(each, is_paid=each.id not in unmet) for each in payments]
+def _dues(payments: Iterable[Payment], unmet: Collection[int]) -> list[DuePayment]:
+    return [DuePayment(each, is_paid=each.id not in unmet) for each in payments]
 
 
 def promised(ctx: Context, domain: Domain, own: Accounts) -> Accounts:
@@ -131,7 +131,7 @@ def promised(ctx: Context, domain: Domain, own: Accounts) -> Accounts:
     return own.with_lines(lines(ctx, domain, _dues(every, unmet)))
 
 
-def settled(ctx: Context, funds: Callable[[Domain], int]) -> list[Due]:
+def settled(ctx: Context, funds: Callable[[Domain], int]) -> list[DuePayment]:
     """Which of the running payments can be met. `funds` gives a treasury before any of them."""
     every = running(ctx)
     unmet: set[int] = set()
@@ -140,7 +140,7 @@ def settled(ctx: Context, funds: Callable[[Domain], int]) -> list[Due]:
     return _dues(every, unmet)
 
 
-def for_the_gm(ctx: Context, due: Due) -> str:
+def for_the_gm(ctx: Context, due: DuePayment) -> str:
     """The payment's line in the preview of a close, such as “Bob · Payment to Mira (2 of 3): 600”."""
     domain = ctx.get(Domain, due.payment.domain_id)
     payer = ctx.get(Character, domain.character_id)

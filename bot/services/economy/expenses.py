@@ -2,7 +2,7 @@
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.context import check_room
+from bot.services.spine.context import check_limit
 from bot.store.models.domains import Domain, Expense
 from rules import names
 from rules.errors import Refusal, within
@@ -40,6 +40,6 @@ def set_line(act: Action, domain: Domain, name: str, cost: int, once: bool) -> s
         act.remove(*old[1:])
         line.amount = cost
     else:
-        check_room(lines, MAX_LINES, "lines of cost and income in a domain")
+        check_limit(lines, MAX_LINES, "lines of cost and income in a domain")
         line = act.add(Expense(domain_id=domain.id, name=label, amount=cost, once=once))
     return f"{_entry(line)} {'once, at the next close' if once else 'a month'}{was}"

@@ -2,19 +2,19 @@
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.context import check_room, named
+from bot.services.spine.context import check_limit, named
 from bot.services.table import sheet_numbers
 from bot.store.models.domains import Domain, Holding
 from rules import names
-from rules.changes import Change, Changed, Stopping, Stops
+from rules.changes import ChangeResult, ClampedChange, Clamper, NumberChange
 from rules.errors import within
 
 MAX_HOLDINGS = 100
 
 
 def gain(
-    act: Action, domain: Domain, name: str, income: Change | None, upkeep: Change | None
-) -> tuple[Holding, bool, list[Changed]]:
+    act: Action, domain: Domain, name: str, income: NumberChange | None, upkeep: NumberChange | None
+) -> tuple[Holding, bool, list[ChangeResult]]:
     """Adds or changes a holding. Returns it, whether it is new, and how its numbers moved.
 
     One that is already there keeps whatever is not given.
@@ -22,11 +22,11 @@ def gain(
     held = act.all(Holding, domain_id=domain.id)
     old = named(held, name)
     if old is None:
-        check_room(held, MAX_HOLDINGS, "holdings in a domain")
+        check_limit(held, MAX_HOLDINGS, "holdings in a domain")
     holding = act.use(old) if old else act.add(Holding(domain_id=domain.id, name=names.name(name)))
     asked = {field: change for field, change in (("income", income), ("upkeep", upkeep)) if change}
     changed = []
-    stops = Stops()
+    stops = Clamper()
     for field, change in asked.items():
         label = f"{holding.name} {field}"
         before = getattr(holding, field) if old else None
@@ -34,9 +34,9 @@ def gain(
         start = 0 if before is None and change.kind == "add" else before
         value = change.apply(label, start)
         if old:
-            value = stops.limit(label, Stopping.like(change), value, 0)
+            value = stops.limit(label, ClampedChange.like(change), value, 0)
         setattr(holding, field, within(label, value, 0, MAX_COIN))
-        changed.append(Changed(label, before, getattr(holding, field)))
+        changed.append(ChangeResult(label, before, getattr(holding, field)))
     sheet_numbers.declare_for_undo(act, holding, asked, {field: field for field in asked})
     return holding, old is None, stops.marked(changed)
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from sqlalchemy import func, or_, select
 
 from bot.services.economy import domains, dues
-from bot.services.economy.dues import Dealing
+from bot.services.economy.dues import PaymentView
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.view_models import ViewModel
 from bot.store.models.characters import Character
@@ -48,7 +48,7 @@ class Ledger(ViewModel):
     who: str
     lines: Sequence[LedgerLine]
     # The monthly payments that are running, and the latest payments of any kind, newest first.
-    monthly: Sequence[Dealing]
+    monthly: Sequence[PaymentView]
     payments: Sequence[PastPayment]
 
     @property

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from bot.services.economy import accounting, domains, dues
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_room
-from bot.services.spine.subjects import Between
+from bot.services.spine.context import Context, Ref, check_limit
+from bot.services.spine.subjects import BetweenPlayers
 from bot.services.spine.view_models import Choice, Hint, Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
@@ -23,7 +23,7 @@ MAX_MONTHS = 120
 MAX_RUNNING = 25
 
 
-class Paid(ViewModel, kind="paid"):
+class PaymentMade(ViewModel, kind="paid"):
     """The event of one domain paying another, or promising to each month."""
 
     upgrades = (defaults_suffice,)
@@ -112,10 +112,10 @@ def pay(
         months=months,
         note=names.line(note, MAX_NOTE, "The note"),
     )
-    act.about(Between([payer, payee], f"A payment from {payer.name}"))
+    act.about(BetweenPlayers([payer, payee], f"A payment from {payer.name}"))
     hints = _promise(act, payment, ours, theirs) if payment.monthly else _pay_now(act, payment, ours, theirs)
     act.add(payment)
-    act.record(Paid(payer.name, payee.name, amount, payment.monthly, payment.note, months))
+    act.record(PaymentMade(payer.name, payee.name, amount, payment.monthly, payment.note, months))
     for hint in hints:
         act.whisper(Hint(hint))
 
@@ -132,7 +132,7 @@ def _terms(ctx: Context, payment: Payment, domain: Domain) -> tuple[int, int | N
 def _promise(act: Action, payment: Payment, ours: Domain, theirs: Domain) -> list[str]:
     """Checks a monthly payment, and gives what to tell its payer. The same one again is likely a second tap."""
     outgoing = [each for each in dues.running(act) if each.domain_id == ours.id]
-    check_room(outgoing, MAX_RUNNING, "monthly payments from one domain")
+    check_limit(outgoing, MAX_RUNNING, "monthly payments from one domain")
     others = _running_between(act, ours, theirs)
     if _terms(act, payment, ours) in [_terms(act, each, ours) for each in others]:
         raise Refusal(
@@ -187,4 +187,4 @@ def stop(act: Action, payment_id: int) -> None:
     received = dues.dealing(act, payment, theirs)
     stopped = PaymentStopped(received.other, sent.other, payment.amount)
     act.remove(payment)
-    act.record(stopped, Between([payer, act.get(Character, theirs.character_id)], "A payment has stopped"))
+    act.record(stopped, BetweenPlayers([payer, act.get(Character, theirs.character_id)], "A payment has stopped"))

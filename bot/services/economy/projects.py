@@ -8,23 +8,23 @@ from dataclasses import replace
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_room, named
-from bot.services.spine.subjects import Affairs
+from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Completion
+from bot.store.models.effects import ProjectCompletion
 from bot.store.models.projects import Project
 from bot.store.models.reports import ProjectProgress
 from rules import changes, names, new_names
-from rules.changes import Change, Changed, Stopped
+from rules.changes import ChangeResult, ClampedResult, NumberChange
 from rules.errors import Refusal, within
 
 MAX_PROJECTS = 200
 
 
-class ProjectMoved(ViewModel, kind="project"):
+class ProjectChanged(ViewModel, kind="project"):
     """The event of a project being started, advanced or changed."""
 
     upgrades = (defaults_suffice,)
@@ -33,7 +33,7 @@ class ProjectMoved(ViewModel, kind="project"):
     project: ProjectProgress
 
 
-class Projects(ViewModel):
+class ProjectList(ViewModel):
     """The list of one character's projects."""
 
     who: str
@@ -43,7 +43,7 @@ class Projects(ViewModel):
 class AllProjects(ViewModel):
     """The GM's list of every character's projects."""
 
-    owners: Sequence[Projects]
+    owners: Sequence[ProjectList]
 
 
 def work_on(
@@ -62,7 +62,7 @@ def work_on(
             raise Refusal(
                 f"{names.unknown('project', name, (each.name for each in projects))} A new one needs a total."
             )
-        check_room(projects, MAX_PROJECTS, "projects for one character")
+        check_limit(projects, MAX_PROJECTS, "projects for one character")
         project = act.add(Project(character_id=character.id, name=names.name(name), total=total))
     project.total = within("A project's total", project.total if total is None else total, 1, 10**6)
     project.cost = within("A monthly cost", project.cost if cost is None else cost, 0, MAX_COIN)
@@ -98,8 +98,8 @@ def _numbers(ctx: Context, owner: Character, name: str) -> dict[str, int]:
 
 
 def change(
-    act: Action, owner: Character, name: str, progress: Change, total: int | None, cost: int | None
-) -> list[Changed]:
+    act: Action, owner: Character, name: str, progress: NumberChange, total: int | None, cost: int | None
+) -> list[ChangeResult]:
     """As `work_on`, but progress may also be set outright, and it returns each number's old and new value."""
     before = _numbers(act, owner, name)
     done = before.get("Progress", 0)
@@ -110,7 +110,7 @@ def change(
         act.sets(find(act, owner, name), "progress")
     moved = changes.between(before, after, ["Progress"])
     if project.done != wanted:
-        moved[0] = Stopped("Progress", moved[0].old, project.done)
+        moved[0] = ClampedResult("Progress", moved[0].old, project.done)
     return [replace(each, name=f"{project.name} {each.name.lower()}") for each in moved]
 
 
@@ -126,11 +126,11 @@ def set_project(
     act.need_gm("start or advance a project")
     owner = roster.find(act, character)
     before = _numbers(act, owner, name)
-    act.about(Affairs(owner.member_id))
+    act.about(PrivateBusiness(owner.member_id))
     progress = work_on(act, owner, name, advance, total, cost)
     if paused is not None:
         progress = _pause(act, owner, progress, paused)
-    act.record(ProjectMoved(owner.name, progress))
+    act.record(ProjectChanged(owner.name, progress))
     if moved := changes.between(before, _numbers(act, owner, name)):
         act.hint(changes.listed(moved))
 
@@ -148,8 +148,8 @@ def remove(act: Action, character: str, name: str, with_changes: bool = False) -
         raise Refusal("Either remove the project or change it. To remove it, give only its character and name.")
     owner = roster.find(act, character)
     project = find(act, owner, name, "/play lists them, under More.")
-    act.remove(*act.all(Completion, project_id=project.id), project)
-    act.tell(f"{owner.name}'s project {project.name} is given up.", Affairs(owner.member_id))
+    act.remove(*act.all(ProjectCompletion, project_id=project.id), project)
+    act.tell(f"{owner.name}'s project {project.name} is given up.", PrivateBusiness(owner.member_id))
 
 
 def listing(ctx: Context, ref: Ref | None = None) -> ViewModel:
@@ -161,13 +161,13 @@ def listing(ctx: Context, ref: Ref | None = None) -> ViewModel:
     return AllProjects([_owned(each, every) for each in ctx.all(Character) if each.id in owners])
 
 
-def _owned(owner: Character, every: Sequence[Project]) -> Projects:
+def _owned(owner: Character, every: Sequence[Project]) -> ProjectList:
     theirs = []
     for project in every:
         if project.character_id == owner.id:
             cost = 0 if project.closed else project.cost
             theirs.append(ProjectProgress(project.name, project.progress, project.total, cost, project.paused))
-    return Projects(owner.name, theirs)
+    return ProjectList(owner.name, theirs)
 
 
 def suggest(ctx: Context, character: str | None = None) -> list[str]:

@@ -13,10 +13,10 @@ from bot.store.models.wages import Profiles, UploadedChart, WageChart
 from rules import names
 from rules.economy.wages import LABORER, Wage
 from rules.errors import Refusal
-from rules.war.troops import Profile, Troop
+from rules.war.troops import Troop, TroopProfile
 
 
-class Wages(ViewModel):
+class WageChartView(ViewModel):
     """The wage chart as a card shows it: the one in force, or a new one that waits for Confirm."""
 
     wages: Sequence[Wage]
@@ -26,7 +26,7 @@ class Wages(ViewModel):
     kept: Sequence[str] = ()
 
 
-def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, Profile]) -> list[Wage]:
+def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, TroopProfile]) -> list[Wage]:
     """The wages, with each role that has a battle profile given as a `Troop`."""
     rows: list[Wage] = []
     for wage in wages:
@@ -35,11 +35,11 @@ def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, Profile]) -> li
     return rows
 
 
-def chart(ctx: Context) -> Wages:
-    return Wages(_with_profiles(list(accounting.wages(ctx).values()), accounting.profiles(ctx)), ctx.is_gm)
+def chart(ctx: Context) -> WageChartView:
+    return WageChartView(_with_profiles(list(accounting.wages(ctx).values()), accounting.profiles(ctx)), ctx.is_gm)
 
 
-def editable(ctx: Context) -> Wages:
+def editable(ctx: Context) -> WageChartView:
     ctx.need_gm("change the wage chart")
     return chart(ctx)
 
@@ -65,7 +65,7 @@ def _offer(act: Action, wages: Sequence[Wage], profiles: Profiles) -> None:
     its_profiles = {key: profiles[key] for key in roles if key in profiles}
     upload = act.add(UploadedChart(wages=whole, profiles=its_profiles, at=act.now))
     rows = _with_profiles(whole, accounting.fighters(roles, profiles))
-    act.whisper(Wages(rows, editable=False, upload_id=upload.id, kept=kept))
+    act.whisper(WageChartView(rows, editable=False, upload_id=upload.id, kept=kept))
 
 
 def preview(act: Action, wages: Sequence[Wage]) -> None:

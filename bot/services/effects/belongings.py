@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from bot.services.effects import numbers
-from bot.services.effects.numbers import Misnamed
+from bot.services.effects.numbers import EffectTextError
 from bot.services.games.registry import (
     game,
 )
@@ -55,11 +55,11 @@ def check_is_gear(ctx: Context, character: Character, lost: LoseItem) -> None:
         return
     domain = ctx.first(Domain, character_id=character.id)
     if domain and (holding := named(ctx.all(Holding, domain_id=domain.id), lost.name)):
-        raise Misnamed(f"{holding.name} is a holding. Write “lose holding {holding.name}”.")
+        raise EffectTextError(f"{holding.name} is a holding. Write “lose holding {holding.name}”.")
     place = None
-    with suppress(Misnamed):
+    with suppress(EffectTextError):
         place = numbers.place_of(ctx, character, lost.name)
     if place:
-        raise Misnamed(
+        raise EffectTextError(
             f"{character.name} carries no “{lost.name}”. For the number, write “{lost.name} -{lost.quantity}”."
         )

@@ -13,7 +13,7 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Planned(ViewModel, kind="effects planned"):
+class EffectsPlanned(ViewModel, kind="effects planned"):
     """Effects that will apply later. `who` has the names of the characters in them, as they were then."""
 
     upgrades = (defaults_suffice,)
@@ -24,8 +24,8 @@ class Planned(ViewModel, kind="effects planned"):
     note: str = ""
 
 
-def planned(ctx: Context, when: str, effects: Effects, note: str = "") -> Planned:
-    return Planned(
+def planned(ctx: Context, when: str, effects: Effects, note: str = "") -> EffectsPlanned:
+    return EffectsPlanned(
         when, effects, {who: written_effects.name_of(ctx, who) for each in effects for who in each.who}, note
     )
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.services.effects import due, numbers, written_effects
-from bot.services.effects.numbers import Misnamed
+from bot.services.effects.numbers import EffectTextError
 from bot.services.places import findings
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -13,22 +13,22 @@ from bot.services.spine.subjects import PREPARATION
 from bot.services.table import current_turn, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
-from bot.store.models.effects import Aimed, Completion, Effects
+from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
 from rules import names
 from rules.effects import kinds
-from rules.effects.values import Effect, Numbers
+from rules.effects.values import ChangeNumbers, Effect
 
 
 def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
-    with suppress(Misnamed):
+    with suppress(EffectTextError):
         return numbers.place_of(ctx, holder, name) != "sheet"
     return False
 
 
 def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
     """Each part of the effect, and whether it is the domain's rather than its holder's."""
-    if not isinstance(effect, Numbers):
+    if not isinstance(effect, ChangeNumbers):
         yield effect, kinds.goes_with_the_domain(effect)
         return
     landed = tuple(each for each in effect.changes if _of_the_domain(ctx, holder, each[0]))
@@ -40,13 +40,13 @@ def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[E
 
 def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Character, owner: int = 0) -> Effects:
     """The effects, with each part that concerns the holder's domain aimed at the heir instead."""
-    passed: list[Aimed] = []
+    passed: list[TargetedEffect] = []
     for aimed in effects:
         who = aimed.who or (owner,)
         parts = list(_parted(ctx, holder, aimed.effect)) if holder.id in who else []
         if any(goes for _, goes in parts):
             heirs = tuple(dict.fromkeys(heir.id if each == holder.id else each for each in who))
-            passed += [Aimed(heirs if goes else aimed.who, part) for part, goes in parts]
+            passed += [TargetedEffect(heirs if goes else aimed.who, part) for part, goes in parts]
         else:
             passed.append(aimed)
     return tuple(passed)
@@ -67,8 +67,10 @@ def give_domain(act: Action, name: str, to: str) -> None:
     turn = current_turn.current(act)
     orders = act.all(Order, turn_id=turn.id) if turn else []
     waiting = [(order, "sealed", order.character_id) for order in orders]
-    others = [(row, "effects", 0) for row in (*due.pending(act, turn.number if turn else 0), *act.all(Completion))]
-    moved: list[Aimed] = []
+    others = [
+        (row, "effects", 0) for row in (*due.pending(act, turn.number if turn else 0), *act.all(ProjectCompletion))
+    ]
+    moved: list[TargetedEffect] = []
     # First, while the domain's resources can still be told from its holder's skills.
     for row, field, owner in (*waiting, *others):
         old = getattr(row, field)

@@ -10,7 +10,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
-from bot.store.models.effects import Applied, Completion, Effects, Results, Scheduled
+from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, ScheduledEvent
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.turns import Turn
@@ -37,7 +37,7 @@ class Misfit:
 class EffectResults:
     """What a batch of effects did: each character's changes and report notes, and the effects that were left out."""
 
-    changes: dict[int, tuple[Applied, ...]] = field(default_factory=lambda: defaultdict(tuple))
+    changes: dict[int, tuple[AppliedChange, ...]] = field(default_factory=lambda: defaultdict(tuple))
     news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     misfits: list[Misfit] = field(default_factory=list)
 
@@ -46,9 +46,9 @@ class EffectResults:
             self.changes[character_id] += (result,)
 
 
-def pending(ctx: Context, number: int) -> list[Scheduled]:
+def pending(ctx: Context, number: int) -> list[ScheduledEvent]:
     """The events that have a close still to come, when this is the open turn."""
-    return ctx.query(Scheduled, Scheduled.last_turn >= number)
+    return ctx.query(ScheduledEvent, ScheduledEvent.last_turn >= number)
 
 
 def check_load(ctx: Context, first: int, last: int) -> None:
@@ -130,10 +130,10 @@ def carry_out(act: Action, turn: Turn) -> EffectResults:
     return results
 
 
-def _finished(ctx: Context) -> tuple[Completion, Project] | None:
+def _finished(ctx: Context) -> tuple[ProjectCompletion, Project] | None:
     """The first finished project whose effects have yet to apply, if there is one."""
     ready = {each.id: each for each in ctx.all(Project, closed=False) if each.progress >= each.total}
-    for completion in ctx.all(Completion):
+    for completion in ctx.all(ProjectCompletion):
         if completion.project_id in ready:
             return completion, ready[completion.project_id]
     return None

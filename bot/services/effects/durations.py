@@ -9,11 +9,11 @@ from dataclasses import replace
 from bot.services.effects import endings
 from bot.services.effects.endings import Applier
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room
+from bot.services.spine.context import Context, check_limit
 from bot.services.spine.trial import trial
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
-from bot.store.models.effects import Aimed, Applied, Results, Scheduled
+from bot.store.models.effects import AppliedChange, Results, ScheduledEvent, TargetedEffect
 from rules import names
 from rules.effects import descriptions, kinds
 from rules.effects.values import MAX_TURNS, Effect
@@ -23,12 +23,12 @@ MAX_SCHEDULED = 500
 
 
 def schedule(
-    act: Action, first: int, last: int, effects: tuple[Aimed, ...], concerned: tuple[int, ...], note: str = ""
-) -> Scheduled:
+    act: Action, first: int, last: int, effects: tuple[TargetedEffect, ...], concerned: tuple[int, ...], note: str = ""
+) -> ScheduledEvent:
     """Effects and a note for each close from the first turn to the last."""
     now = current_turn.need(act).number
-    check_room([each for each in act.all(Scheduled) if each.last_turn >= now], MAX_SCHEDULED, "scheduled events")
-    return act.add(Scheduled(first_turn=first, last_turn=last, effects=effects, note=note, concerned=concerned))
+    check_limit([each for each in act.all(ScheduledEvent) if each.last_turn >= now], MAX_SCHEDULED, "scheduled events")
+    return act.add(ScheduledEvent(first_turn=first, last_turn=last, effects=effects, note=note, concerned=concerned))
 
 
 def start(act: Action, character: Character, effect: Effect, closing: int | None, once: Applier) -> Results:
@@ -53,8 +53,8 @@ def start(act: Action, character: Character, effect: Effect, closing: int | None
     for ending in taken_back:
         _check_one_at_a_time(act, character, ending, turn.number)
     last = next_close + turns - 1
-    schedule(act, last, last, tuple(Aimed((character.id,), each) for each in taken_back), (character.id,))
-    return [*results, (character.id, Applied("later", f"That lasts until turn {last} closes", None, 0))]
+    schedule(act, last, last, tuple(TargetedEffect((character.id,), each) for each in taken_back), (character.id,))
+    return [*results, (character.id, AppliedChange("later", f"That lasts until turn {last} closes", None, 0))]
 
 
 def _repeat(
@@ -73,11 +73,11 @@ def _repeat(
     if not closes_left:
         return results
     last = next_close + closes_left - 1
-    schedule(act, next_close, last, (Aimed((character.id,), effect),), (character.id,))
+    schedule(act, next_close, last, (TargetedEffect((character.id,), effect),), (character.id,))
     when = f"turn {last}" if closes_left == 1 else f"each turn from {next_close} to {last}"
     return [
         *results,
-        (character.id, Applied("later", f"{descriptions.worded(effect)}, at the close of {when}", None, 0)),
+        (character.id, AppliedChange("later", f"{descriptions.worded(effect)}, at the close of {when}", None, 0)),
     ]
 
 
@@ -86,7 +86,7 @@ def _check_one_at_a_time(ctx: Context, character: Character, ending: Effect, now
 
     Two changes to one thing that end at different times would not leave it as it was.
     """
-    for event in (each for each in ctx.all(Scheduled) if each.last_turn >= now):
+    for event in (each for each in ctx.all(ScheduledEvent) if each.last_turn >= now):
         for aimed in event.effects:
             # Anyone can claim a place, so another character's claim counts too.
             is_theirs = character.id in aimed.who or kinds.has_one_holder(ending)

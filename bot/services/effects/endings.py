@@ -15,8 +15,10 @@ from bot.services.table import items
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding
 from bot.store.models.effects import Results
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     GainHolding,
@@ -25,9 +27,7 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 from rules.errors import Refusal
 from rules.realm.combat import Weapon
@@ -38,7 +38,7 @@ Applier = Callable[[Action, Effect], Results]
 
 def apply_for_now(act: Action, character: Character, effect: Effect, once: Applier) -> tuple[Results, list[Effect]]:
     """What the effect changed, and the endings that will take that back."""
-    if not isinstance(effect, Numbers):
+    if not isinstance(effect, ChangeNumbers):
         ending = _opposite(act, character, effect)
         return once(act, effect), [ending]
     results: Results = []
@@ -51,7 +51,7 @@ def apply_for_now(act: Action, character: Character, effect: Effect, once: Appli
     return results, endings
 
 
-def _moving_back(typed: str, moved: Results) -> Numbers:
+def _moving_back(typed: str, moved: Results) -> ChangeNumbers:
     """The ending that moves a number back by as much as it really moved.
 
     The number that was asked for comes first among each character's results.
@@ -63,7 +63,7 @@ def _moving_back(typed: str, moved: Results) -> Numbers:
     amounts = {(each.old or 0) - each.new for each in numbers if each.name == name}
     if len(amounts) > 1:
         raise Refusal(f"That would move {name} by different amounts in the group. Name each, or give a condition.")
-    return Numbers(((typed, Change("add", amounts.pop())),), wears_off=name)
+    return ChangeNumbers(((typed, NumberChange("add", amounts.pop())),), wears_off=name)
 
 
 def _holding(ctx: Context, character: Character, name: str) -> Holding | None:
@@ -71,8 +71,8 @@ def _holding(ctx: Context, character: Character, name: str) -> Holding | None:
     return named(ctx.all(Holding, domain_id=domain.id), name) if domain else None
 
 
-def _back_to(old: int, change: Change | None) -> Change | None:
-    return Change("add", old - change.apply("That", old)) if change else None
+def _back_to(old: int, change: NumberChange | None) -> NumberChange | None:
+    return NumberChange("add", old - change.apply("That", old)) if change else None
 
 
 def _opposite(ctx: Context, character: Character, effect: Effect) -> Effect:
@@ -93,12 +93,12 @@ def _opposite(ctx: Context, character: Character, effect: Effect) -> Effect:
             return GainHolding(name, _back_to(held.income, income), _back_to(held.upkeep, upkeep), wears_off=subject)
         case LoseHolding(name):
             held = _holding(ctx, character, name) or Holding(domain_id=0, name=name)
-            income, upkeep = Change("set", held.income), Change("set", held.upkeep)
+            income, upkeep = NumberChange("set", held.income), NumberChange("set", held.upkeep)
             return GainHolding(held.name, income, upkeep, wears_off=f"the holding {name}")
         case Claim(name):
             former = findings.holder_of(ctx, geography.find(ctx, name))
             return Claim(name, returns_to=former.id if former else 0, wears_off=f"the place {name}")
-        case Numbers() | GainTrait() | Reveal() | WorkOn():
+        case ChangeNumbers() | GainTrait() | Reveal() | AdvanceProject():
             raise Refusal("That cannot be taken back after a time.")
         case _:
             assert_never(effect)

@@ -14,14 +14,16 @@ from bot.services.games.registry import (
 )
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
-from bot.services.spine.subjects import Affairs
+from bot.services.spine.subjects import PrivateBusiness
 from bot.services.table import items, roster, traits
 from bot.store.models.characters import Character
-from bot.store.models.effects import Aimed, Applied, Completion, Effects, Results
+from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, TargetedEffect
 from bot.store.models.projects import Project
 from rules.effects import kinds
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     GainHolding,
@@ -30,9 +32,7 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 from rules.errors import Refusal
 from rules.new_names import Quoted
@@ -44,7 +44,7 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
     With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `batches`.
     """
     character = act.get(Character, character_id)
-    act.about(Affairs(character.member_id))
+    act.about(PrivateBusiness(character.member_id))
     if effect.turns and not kinds.counts_its_own_turns(effect):
         return durations.start(act, character, effect, turn, lambda act, once: apply(act, character_id, once, turn))
     left = endings.what_is_left(act, character, effect) if effect.wears_off else effect
@@ -54,15 +54,15 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
 def _apply_once(act: Action, character: Character, effect: Effect, turn: int | None) -> Results:
     results: Results
     match effect:
-        case Numbers():
+        case ChangeNumbers():
             results = numbers.apply(act, character, effect, turn)
         case GainItem() | LoseItem() | LearnSpell() | GainTrait():
             results = []
             is_a_condition = isinstance(effect, GainTrait) and effect.ends
             for each in roster.group_of(act, character, lasting=not is_a_condition):
-                with roster.blaming(each, character):
+                with roster.naming_in_refusals(each, character):
                     results.append((each.id, _on_the_sheet(act, each, effect)))
-        case WorkOn():
+        case AdvanceProject():
             results = [(character.id, each) for each in _on_a_project(act, character, effect)]
         case GainHolding() | LoseHolding():
             results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
@@ -79,11 +79,13 @@ def _apply_once(act: Action, character: Character, effect: Effect, turn: int | N
     return results
 
 
-def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem | LearnSpell | GainTrait) -> Applied:
+def _on_the_sheet(
+    act: Action, character: Character, effect: GainItem | LoseItem | LearnSpell | GainTrait
+) -> AppliedChange:
     match effect:
         case GainItem(name, quantity, kind, value, quality, ranged):
             name = belongings.stack_name(act, character, name)
-            got = items.gain(act, character, name, quantity, items.Make(kind, value, quality, ranged))
+            got = items.gain(act, character, name, quantity, items.ItemSpec(kind, value, quality, ranged))
             gained = _stacked(items.describe(got.item, runes=False, quantity=1), got)
             is_plain = got.item.kind == "other" and not got.old and act.features.arms
             return replace(gained, words="plain gear") if is_plain else gained
@@ -91,7 +93,7 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             return _lose(act, character, effect)
         case LearnSpell(name):
             spell, knew = magic_of(act).teach(act, character, name)
-            return Applied("thing", f"the spell {spell}", int(knew), 1)
+            return AppliedChange("thing", f"the spell {spell}", int(knew), 1)
         case GainTrait(name, _, stat):
             old = traits.borne(act, character, name)
             if effect.turns and old and old.ends in (None, "never"):
@@ -100,59 +102,63 @@ def _on_the_sheet(act: Action, character: Character, effect: GainItem | LoseItem
             given = traits.give(act, character, name, terms)
             described = traits.describe(given.trait, act.campaign.system)
             is_idle = not (terms.modifier or terms.reroll or terms.ease_in_armor)
-            return Applied("thing", described, int(given.old == terms), 1, "it changes no roll" if is_idle else "")
+            return AppliedChange(
+                "thing", described, int(given.old == terms), 1, "it changes no roll" if is_idle else ""
+            )
 
 
-def _lose(act: Action, character: Character, effect: LoseItem) -> Applied:
+def _lose(act: Action, character: Character, effect: LoseItem) -> AppliedChange:
     """An item of that name, or failing that a talent, a condition, a spell or lingering harm."""
     name = effect.name
     if trait := belongings.trait_meant(act, character, name):
         act.remove(trait)
-        return Applied("thing", trait.name, 1, 0)
+        return AppliedChange("thing", trait.name, 1, 0)
     if not belongings.carries(act, character, name):
         spell = belongings.spell_in(name)
         if belongings.knows_spell(act, character, spell):
-            return Applied("thing", f"the spell {magic_of(act).unlearn(act, character, spell)}", 1, 0)
+            return AppliedChange("thing", f"the spell {magic_of(act).unlearn(act, character, spell)}", 1, 0)
         fights = game(act).fights
         if fights and (harm := fights.cure(act, character, name)):
-            return Applied("thing", harm, 1, 0)
+            return AppliedChange("thing", harm, 1, 0)
     belongings.check_is_gear(act, character, effect)
     left = items.lose(act, character, belongings.stack_name(act, character, name), effect.quantity)
     return _stacked(left.item.name, left)
 
 
-def _stacked(name: str, stack: items.Stacked) -> Applied:
-    return Applied("thing" if stack.old + stack.new == 1 else "number", name, stack.old, stack.new)
+def _stacked(name: str, stack: items.StackChange) -> AppliedChange:
+    return AppliedChange("thing" if stack.old + stack.new == 1 else "number", name, stack.old, stack.new)
 
 
 def set_completion(act: Action, project: Project, effects: Effects) -> None:
     """Replaces what the project does when it is finished."""
-    act.remove(*act.all(Completion, project_id=project.id))
+    act.remove(*act.all(ProjectCompletion, project_id=project.id))
     if effects:
-        act.add(Completion(project_id=project.id, effects=effects))
+        act.add(ProjectCompletion(project_id=project.id, effects=effects))
 
 
-def _on_a_project(act: Action, character: Character, effect: WorkOn) -> list[Applied]:
+def _on_a_project(act: Action, character: Character, effect: AdvanceProject) -> list[AppliedChange]:
     known = act.all(Project, character_id=character.id)
     moved = projects.change(act, character, effect.name, effect.progress, effect.total, effect.cost)
     if effect.done:
-        set_completion(act, projects.find(act, character, effect.name), tuple(Aimed((), each) for each in effect.done))
+        set_completion(
+            act, projects.find(act, character, effect.name), tuple(TargetedEffect((), each) for each in effect.done)
+        )
     if new := next((each for each in act.all(Project, character_id=character.id) if each not in known), None):
         cost = f", {new.cost:,} a month" if new.cost else ""
-        return [Applied("thing", f"the project {new.name} ({new.progress:,}/{new.total:,}{cost})", 0, 1)]
+        return [AppliedChange("thing", f"the project {new.name} ({new.progress:,}/{new.total:,}{cost})", 0, 1)]
     return list(map(as_applied, moved))
 
 
-def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[Applied]:
+def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[AppliedChange]:
     if isinstance(effect, GainHolding):
         yield from numbers.found_if_landless(act, character)
     domain = domains.find(act, character.id)[1]
     if isinstance(effect, LoseHolding):
-        yield Applied("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
+        yield AppliedChange("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
         return
     holding, is_new, changed = holdings.gain(act, domain, effect.name, effect.income, effect.upkeep)
     if (is_new or not changed) and holding.name != OTHER:
         idle = "" if holding.income or holding.upkeep else "no income or upkeep"
-        yield Applied("thing", f"the holding {holding.name}", int(not is_new), 1, idle)
+        yield AppliedChange("thing", f"the holding {holding.name}", int(not is_new), 1, idle)
     yield from map(as_applied, changed)
     domains.check_books(act, character)

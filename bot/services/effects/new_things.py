@@ -10,7 +10,7 @@ from typing import assert_never
 
 from bot.services.economy import accounting, settlements
 from bot.services.effects import belongings, numbers, place_lists
-from bot.services.effects.numbers import Misnamed
+from bot.services.effects.numbers import EffectTextError
 from bot.services.games.registry import (
     sheets_of,
 )
@@ -24,10 +24,12 @@ from bot.store.models.places import Place
 from bot.store.models.projects import Project
 from bot.store.models.traits import Trait
 from rules import names, new_names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects import effect_reader, examples, lands, normal_form
 from rules.effects.numbers import OTHER, can_be_counted, is_coin
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     EffectLine,
@@ -37,9 +39,7 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 from rules.errors import Refusal
 from rules.realm import arms
@@ -76,14 +76,14 @@ def _character_called(ctx: Context, typed: str) -> str | None:
     return next((each for each in known if names.key(each) == names.key(typed)), None)
 
 
-def _place_of(ctx: Context, character: Character, name: str) -> numbers.Place | None:
+def _place_of(ctx: Context, character: Character, name: str) -> numbers.NumberHome | None:
     """None for an unknown number, which an earlier line may yet make, and which is refused when it is applied."""
-    with suppress(Misnamed):
+    with suppress(EffectTextError):
         return numbers.place_of(ctx, character, name)
     return None
 
 
-def _check_numbers(ctx: Context, character: Character, effect: Numbers, counted: tuple[str, ...]) -> None:
+def _check_numbers(ctx: Context, character: Character, effect: ChangeNumbers, counted: tuple[str, ...]) -> None:
     domain = ctx.first(Domain, character_id=character.id)
     for name, _ in effect.changes:
         if name in counted and not can_be_counted(name) and _place_of(ctx, character, name) in ("sheet", "domain"):
@@ -128,7 +128,7 @@ def _checked_loss(ctx: Context, character: Character, effect: LoseItem, counted:
         return effect
     if _place_of(ctx, character, effect.name) is None:
         return effect
-    return Numbers(((effect.name, Change("add", -effect.quantity)),), turns=effect.turns)
+    return ChangeNumbers(((effect.name, NumberChange("add", -effect.quantity)),), turns=effect.turns)
 
 
 def _check_holding(ctx: Context, character: Character, effect: GainHolding) -> None:
@@ -149,7 +149,7 @@ def _check_holding(ctx: Context, character: Character, effect: GainHolding) -> N
 def checked(ctx: Context, character: Character, effect: Effect, counted: tuple[str, ...] = ()) -> Effect:
     """The effect as it is meant for this character, or a refusal. `counted` is as in `EffectLine`."""
     match effect:
-        case Numbers():
+        case ChangeNumbers():
             _check_numbers(ctx, character, effect, counted)
         case GainItem():
             return _checked_item(ctx, character, effect)
@@ -160,13 +160,13 @@ def checked(ctx: Context, character: Character, effect: Effect, counted: tuple[s
             _check_name(ctx, "condition" if effect.ends else "talent", effect.name, effect.quoted, borne)
         case GainHolding():
             _check_holding(ctx, character, effect)
-        case WorkOn():
+        case AdvanceProject():
             if effect.total is not None:
                 projects = (each.name for each in ctx.all(Project, character_id=character.id))
                 _check_name(ctx, "project", effect.name, effect.quoted, projects)
             placed = [part for each in effect.done for part in place_lists.split(ctx, EffectLine(0, (), each))]
             done = [checked(ctx, character, each, counted) for each in lands.rewards(placed)]
-            return replace(effect, done=tuple(each for each in done if not isinstance(each, WorkOn)))
+            return replace(effect, done=tuple(each for each in done if not isinstance(each, AdvanceProject)))
         case Reveal():
             if geography.called(ctx, effect.name) is None:
                 places = (each.name for each in ctx.all(Place))

@@ -14,27 +14,27 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Applied, Results
+from bot.store.models.effects import AppliedChange, Results
 from bot.store.models.projects import Project
 from rules import names, new_names, stats
-from rules.changes import Change, Changed, Stopped, Stopping
+from rules.changes import ChangeResult, ClampedChange, ClampedResult, NumberChange
 from rules.effects import examples
-from rules.effects.values import Numbers
+from rules.effects.values import ChangeNumbers
 from rules.errors import Refusal
 
-Place = Literal["sheet", "domain", "payroll"]
-_MARKED: dict[str, Place] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
+NumberHome = Literal["sheet", "domain", "payroll"]
+_MARKED: dict[str, NumberHome] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
 _TROOPS = ("soldier", "soldiers", "troops", "men", "army", "infantry", "cavalry", "warriors", "guards")
-FOUNDED = Applied("thing", "a domain", 0, 1)
+FOUNDED = AppliedChange("thing", "a domain", 0, 1)
 
 
-class Misnamed(Refusal):
+class EffectTextError(Refusal):
     """A refusal for a slip in an effect's text, such as an unknown name, which no later month will put right."""
 
 
-def place_of(ctx: Context, character: Character, name: str) -> Place:
+def place_of(ctx: Context, character: Character, name: str) -> NumberHome:
     """Whether the number of that name is on the character's sheet, their domain or their payroll."""
-    known: dict[Place, list[str]] = {
+    known: dict[NumberHome, list[str]] = {
         "sheet": sheets_of(ctx).number_names(ctx, character),
         "domain": domains.number_names(ctx, ctx.first(Domain, character_id=character.id)),
     }
@@ -48,39 +48,43 @@ def place_of(ctx: Context, character: Character, name: str) -> Place:
             return place
     words = f"“{ctx.features.skill_word}”, “resource” or “staff”"
     if places:
-        raise Misnamed(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
+        raise EffectTextError(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
     if stats.bare(name) in ("income", "upkeep"):
-        raise Misnamed("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
+        raise EffectTextError("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
     raise _unknown(ctx, character, name, [*known["sheet"], *known["domain"]])
 
 
-def _unknown(ctx: Context, character: Character, name: str, known: list[str]) -> Misnamed:
+def _unknown(ctx: Context, character: Character, name: str, known: list[str]) -> EffectTextError:
     """Offers the nearest number, or else each thing that may have been meant, with what it would do."""
     name, roles = name[:40], domains.suggest_roles(ctx)
     problem = f"There is no number called “{name}”."
     if project := named(ctx.all(Project, character_id=character.id), name):
-        return Misnamed(f"{project.name} is a project. Write it like “project {project.name} +2”.")
+        return EffectTextError(f"{project.name} is a project. Write it like “project {project.name} +2”.")
     first, _, more = name.partition(" ")
     if more and (accounting.find_role(ctx, first) or stats.bare(first) in map(stats.bare, known)):
-        return Misnamed(f"I cannot place “{more}”. Write “{first} +5” or “{first} -5”, with any reason in brackets.")
+        return EffectTextError(
+            f"I cannot place “{more}”. Write “{first} +5” or “{first} -5”, with any reason in brackets."
+        )
     if names.key(name) in ("xp", "points"):
-        return Misnamed("This game has no XP. Raise a stat instead, as in “WS +5”.")
+        return EffectTextError("This game has no XP. Raise a stat instead, as in “WS +5”.")
     # Short forms are a near miss of almost anything.
     if meant := new_names.near_miss(name, [each for each in (*known, *roles) if len(each) > 3]):
-        return Misnamed(f"{problem} Did you mean {meant}?")
+        return EffectTextError(f"{problem} Did you mean {meant}?")
     longer = [each for each in known if names.key(each).startswith(names.key(name))]
     if len(name) > 2 and longer:
-        return Misnamed(f"{problem} Did you mean {longer[0]}?")
+        return EffectTextError(f"{problem} Did you mean {longer[0]}?")
     if example := examples.suggestion(name):
-        return Misnamed(f"{problem} {example}")
+        return EffectTextError(f"{problem} {example}")
     if names.key(name) in _TROOPS:
-        return Misnamed(f"{problem} Troops go by their role, as in “{roles[0]} +20”. The roles: {names.listed(roles)}.")
+        return EffectTextError(
+            f"{problem} Troops go by their role, as in “{roles[0]} +20”. The roles: {names.listed(roles)}."
+        )
     if more:
-        return Misnamed(f"{problem} {examples.GENERAL_ADVICE}")
+        return EffectTextError(f"{problem} {examples.GENERAL_ADVICE}")
     own = f"For a new skill, write “skill {name} 30”."
     if ctx.features.proposals:
         own = "A new ability starts with /ability propose." if character.is_pc else f"Or write “ability {name} 1”."
-    return Misnamed(
+    return EffectTextError(
         f"{problem} To keep a count of it, write “item {name} x20”. “resource {name} 200” would instead bring in coin "
         f"every month, and be taxed. {own}"
     )
@@ -92,7 +96,7 @@ def _role_of(ctx: Context, name: str) -> str:
     return accounting.find_role(ctx, name) or accounting.find_role(ctx, typed) or typed
 
 
-def found_if_landless(act: Action, character: Character) -> list[Applied]:
+def found_if_landless(act: Action, character: Character) -> list[AppliedChange]:
     """Troops or a holding are the start of a domain, for someone who has none."""
     if act.first(Domain, character_id=character.id):
         return []
@@ -100,12 +104,12 @@ def found_if_landless(act: Action, character: Character) -> list[Applied]:
     return [FOUNDED]
 
 
-def as_applied(changed: Changed) -> Applied:
-    remark = "its limit" if isinstance(changed, Stopped) else ""
-    return Applied("number", changed.name, changed.old, changed.new, remark)
+def as_applied(changed: ChangeResult) -> AppliedChange:
+    remark = "its limit" if isinstance(changed, ClampedResult) else ""
+    return AppliedChange("number", changed.name, changed.old, changed.new, remark)
 
 
-def apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Results:
+def apply(act: Action, character: Character, effect: ChangeNumbers, turn: int | None) -> Results:
     """Changes each of the effect's numbers.
 
     The reason names any coin. With no coin, it goes beside each number.
@@ -116,16 +120,18 @@ def apply(act: Action, character: Character, effect: Numbers, turn: int | None) 
     return [(who, _with_reason(change, effect.reason)) for who, change in results]
 
 
-def _with_reason(change: Applied, reason: str) -> Applied:
+def _with_reason(change: AppliedChange, reason: str) -> AppliedChange:
     if change.kind != "number":
         return change
     return replace(change, words="; ".join(filter(None, [reason, change.words])))
 
 
-def _apply(act: Action, character: Character, effect: Numbers, turn: int | None) -> Iterator[tuple[int, Applied]]:
-    asked: dict[Place, dict[str, Change]] = defaultdict(dict)
+def _apply(
+    act: Action, character: Character, effect: ChangeNumbers, turn: int | None
+) -> Iterator[tuple[int, AppliedChange]]:
+    asked: dict[NumberHome, dict[str, NumberChange]] = defaultdict(dict)
     for name, change in effect.changes:
-        asked[place_of(act, character, name)][name] = Stopping.like(change)
+        asked[place_of(act, character, name)][name] = ClampedChange.like(change)
     if "sheet" in asked:
         for each, changed in characters.change_numbers(act, character, asked["sheet"]).items():
             yield from ((each.id, as_applied(one)) for one in changed)
@@ -138,7 +144,7 @@ def _apply(act: Action, character: Character, effect: Numbers, turn: int | None)
     moved = domains.change_numbers(act, character, asked["domain"], reason, turn) if asked["domain"] else []
     for one in moved:
         if one.name == "Treasury":
-            yield character.id, Applied("coin", reason, one.old, one.new)
+            yield character.id, AppliedChange("coin", reason, one.old, one.new)
         else:
             yield character.id, as_applied(one)
     for name, change in asked["payroll"].items():

@@ -7,24 +7,24 @@ from dataclasses import dataclass
 
 from bot.services.effects import batches, execution, new_things, numbers, place_lists
 from bot.services.effects.batches import EffectStep
-from bot.services.effects.numbers import Misnamed
+from bot.services.effects.numbers import EffectTextError
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.spine.view_models import Hint
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Aimed, Effects
+from bot.store.models.effects import Effects, TargetedEffect
 from rules import names
 from rules.effects import descriptions, effect_reader, kinds, normal_form
-from rules.effects.values import Effect, EffectLine, Numbers, WorkOn
+from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal, on_line
 
 MAX_APPLICATIONS = 500
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenEffects:
     """Effects, each with the number of the line that it was typed on."""
 
     effects: Effects
@@ -52,9 +52,9 @@ def characters(ctx: Context, typed: str) -> list[Character]:
 
 
 def _needs_a_domain(ctx: Context, character: Character, effect: Effect) -> bool:
-    if not isinstance(effect, Numbers):
+    if not isinstance(effect, ChangeNumbers):
         return kinds.needs_a_domain(effect)
-    with suppress(Misnamed):
+    with suppress(EffectTextError):
         moved = (name for name, change in effect.changes if change.kind == "add")
         return any(numbers.place_of(ctx, character, name) != "sheet" for name in moved)
     return False
@@ -72,7 +72,7 @@ def _ids(ctx: Context, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
     return tuple(dict.fromkeys(each.id for each in found))
 
 
-def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -> Written:
+def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -> WrittenEffects:
     """Reads and checks the effects in a text.
 
     A line that names nobody is for those named in `otherwise`, or failing that is left for its `owner`.
@@ -80,7 +80,7 @@ def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -
     return aim(act, effect_reader.read(text), otherwise, owner)
 
 
-def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, owner: int = 0) -> Written:
+def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, owner: int = 0) -> WrittenEffects:
     """Finds whom each line is for, and refuses one that would make something by accident."""
     effects = []
     numbered = []
@@ -97,20 +97,20 @@ def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, 
                     raise Refusal("A place has one holder. Name the one who claims it.")
                 if count > MAX_APPLICATIONS:
                     raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at a time, counting each character's.")
-            effects.append(Aimed(who, _checked(act, line, who or (owner,))))
+            effects.append(TargetedEffect(who, _checked(act, line, who or (owner,))))
             numbered.append(line.number)
-    return Written(tuple(effects), tuple(numbered))
+    return WrittenEffects(tuple(effects), tuple(numbered))
 
 
 def _checked(act: Action, line: EffectLine, who: Sequence[int]) -> Effect:
     """The line's effect, which must mean the same for each of them. What a project will give is tried now too."""
     meanings = []
     for character_id in filter(None, who):
-        with blaming(act, line.number, character_id):
+        with naming_the_line(act, line.number, character_id):
             effect = new_things.checked(act, act.get(Character, character_id), line.effect, line.counted)
-        if isinstance(effect, WorkOn) and effect.done:
-            later = tuple(Aimed((character_id,), each) for each in effect.done)
-            check_for_later(act, Written(later, (line.number,) * len(later)))
+        if isinstance(effect, AdvanceProject) and effect.done:
+            later = tuple(TargetedEffect((character_id,), each) for each in effect.done)
+            check_for_later(act, WrittenEffects(later, (line.number,) * len(later)))
         meanings.append(effect)
     if len({type(each) for each in meanings}) > 1:
         raise Refusal(f"Line {line.number}: that is an item for some and a number for others. Give each a line.")
@@ -152,7 +152,7 @@ def worded(ctx: Context, effects: Effects) -> tuple[str, ...]:
 
 
 @contextmanager
-def blaming(ctx: Context, line: int, character_id: int) -> Iterator[None]:
+def naming_the_line(ctx: Context, line: int, character_id: int) -> Iterator[None]:
     """Puts the line and the character's name before any refusal that is raised inside."""
     try:
         yield
@@ -164,7 +164,7 @@ def _blamed(ctx: Context, line: int, character_id: int, refusal: Refusal) -> Ref
     return type(refusal)(f"Line {line}, for {name_of(ctx, character_id)}: {refusal}")
 
 
-def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
+def check_for_later(act: Action, written: WrittenEffects, owner: int = 0) -> None:
     """Tries effects that will apply at a later time, and changes nothing.
 
     Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning.
@@ -180,7 +180,7 @@ def check_for_later(act: Action, written: Written, owner: int = 0) -> None:
         if refusal is None:
             continue
         blamed = _blamed(act, line, step.character_id, refusal)
-        if isinstance(refusal, Misnamed) or not kinds.may_fit_later(step.effect):
+        if isinstance(refusal, EffectTextError) or not kinds.may_fit_later(step.effect):
             raise blamed
         unfit.append(blamed)
     if unfit:

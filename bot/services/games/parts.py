@@ -9,11 +9,11 @@ from typing import Protocol
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.view_models import Choice, ViewModel, Waiting
+from bot.services.spine.view_models import Choice, InboxLine, ViewModel
 from bot.services.table import traits
-from bot.services.table.battlefield import Post
+from bot.services.table.battlefield import HeroInBattle
 from bot.services.table.rounds import AttackRequest
-from bot.services.table.sheet_rolls import Ask
+from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.characters import Character
 from bot.store.models.journal import Values
 from bot.store.models.orders import Order
@@ -21,7 +21,7 @@ from bot.store.models.rolls import Result, Roll, RollKind
 from bot.store.models.scenes import Scene
 from bot.store.models.settings import Settings
 from rules import fate
-from rules.changes import Changed, Changes
+from rules.changes import ChangeResult, Changes
 from rules.dice import Dice, Modifier
 from rules.errors import Refusal
 from rules.fate import Rerolled
@@ -36,10 +36,10 @@ class Sheets(Protocol):
     def begin(self, character: Character, /) -> None:
         """Gives a new character their starting numbers."""
 
-    def choose(self, act: Action, character: Character, typed: Changes, new: bool, /) -> list[Changed]:
+    def choose(self, act: Action, character: Character, typed: Changes, new: bool, /) -> list[ChangeResult]:
         """Applies a player's own choice of numbers, within the rules."""
 
-    def set_numbers(self, act: Action, character: Character, typed: Changes, new: bool, /) -> list[Changed]:
+    def set_numbers(self, act: Action, character: Character, typed: Changes, new: bool, /) -> list[ChangeResult]:
         """Applies the GM's change, which no budget binds."""
 
     def number_names(self, ctx: Context, character: Character, /) -> list[str]:
@@ -79,13 +79,13 @@ class Sheets(Protocol):
 class Rolls(Protocol):
     """Rolls from the sheet, and their odds."""
 
-    def roll(self, act: Action, character: Character, ask: Ask, /) -> None:
+    def roll(self, act: Action, character: Character, ask: SheetRollRequest, /) -> None:
         """Makes the roll and records it."""
 
-    def odds(self, ctx: Context, character: Ref | None, ask: Ask, /) -> ViewModel:
+    def odds(self, ctx: Context, character: Ref | None, ask: SheetRollRequest, /) -> ViewModel:
         """The answer to `/odds`."""
 
-    def call_odds(self, ctx: Context, character: Character, ask: Ask, /) -> ViewModel:
+    def call_odds(self, ctx: Context, character: Character, ask: SheetRollRequest, /) -> ViewModel:
         """The chances on the card of a called roll."""
 
     def proper_name(self, ctx: Context, character: Character, typed: str, /) -> str:
@@ -215,7 +215,7 @@ class Magic(Protocol):
         """The spells that the character can cast."""
 
     def cast_in_battle(
-        self, act: Action, character: Character, spell: str, dice: int, target: str | None, post: Post, /
+        self, act: Action, character: Character, spell: str, dice: int, target: str | None, post: HeroInBattle, /
     ) -> None:
         """Casts a spell as the hero's action for the round."""
 
@@ -269,4 +269,4 @@ class Game:
     crafts: Crafts | None = None
     months: Months
     # Each gives the game's own lines of someone's inbox.
-    inbox: Sequence[Callable[[Context], Iterator[Waiting]]] = ()
+    inbox: Sequence[Callable[[Context], Iterator[InboxLine]]] = ()

@@ -10,7 +10,7 @@ from bot.services.games.demigod.game import DEMIGOD
 from bot.services.games.parts import Crafts, Fights, Game, Heroes, Magic, Rerolls, Rolls, Sheets
 from bot.services.games.realm.game import REALM
 from bot.services.spine.context import Context
-from bot.store.history.legality import Judge
+from bot.store.history.legality import SheetJudge
 from bot.store.models.campaigns import System
 from rules.errors import Refusal
 
@@ -57,7 +57,7 @@ def crafts_of(ctx: Context) -> Crafts:
     return _need(game(ctx).crafts, "such thing")
 
 
-def sheet_judge(ctx: Context) -> Judge:
+def sheet_judge(ctx: Context) -> SheetJudge:
     """The function with which undo checks that a sheet stays legal. A game with no sheets has no rule to break."""
     sheets = game(ctx).sheets
     return sheets.judge if sheets else lambda *_: {}

@@ -14,7 +14,7 @@ from sqlalchemy import select
 from bot.services.economy import ledger
 from bot.services.history import log
 from bot.services.history.undo import Undone
-from bot.services.months.reports import Reported
+from bot.services.months.reports import ReportView
 from bot.services.months.turns import TurnOpened
 from bot.services.places import atlas, maps
 from bot.services.play import characters
@@ -24,7 +24,7 @@ from bot.store.history import order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.notes import Notes
+from bot.store.models.notes import GmNotes
 from bot.store.models.scenes import Scene
 
 Edition = Literal["public", "player", "gm"]
@@ -62,7 +62,7 @@ class Chronicle:
     # Each domain's holder, with its totals.
     ledgers: Iterator[tuple[str, Sequence[ledger.TurnTotal]]]
     atlas: atlas.Atlas
-    gazetteer: Sequence[maps.Listed]
+    gazetteer: Sequence[maps.GazetteerEntry]
 
 
 def chronicle(ctx: Context, edition: Edition) -> Chronicle:
@@ -89,7 +89,7 @@ def chronicle(ctx: Context, edition: Edition) -> Chronicle:
 def _sheets(ctx: Context, theirs: Sequence[Character]) -> Iterator[ViewModel]:
     # Of other people's characters, a player can see only what /party shows.
     yield characters.party(ctx)
-    ctx.load(Notes)
+    ctx.load(GmNotes)
     for each in ctx.caller.progress.through("Writing the sheets", theirs, len(theirs)):
         yield characters.sheet(ctx, each.id)
 
@@ -174,7 +174,7 @@ def _standing(ctx: Context) -> Iterator[log.Record]:
 
 def _apart(record: log.Record) -> list[log.Record]:
     """Split an entry that has reports, as a close does, into one record for each event."""
-    if not any(isinstance(event, Reported) for event in record.events):
+    if not any(isinstance(event, ReportView) for event in record.events):
         return [record]
     return [replace(record, events=[event]) for event in record.events]
 

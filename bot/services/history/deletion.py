@@ -8,16 +8,16 @@ from bot.services.spine.visit import Visit
 from bot.store.models.campaigns import Campaign
 
 
-class Deleting(ViewModel):
+class DeletionWarning(ViewModel):
     """The warning that a GM must confirm before a campaign is deleted."""
 
     name: str
     entries: int
 
 
-def deleting(ctx: Context) -> Deleting:
+def deleting(ctx: Context) -> DeletionWarning:
     ctx.need_gm("delete it")
-    return Deleting(ctx.campaign.name, ctx.campaign.last_entry)
+    return DeletionWarning(ctx.campaign.name, ctx.campaign.last_entry)
 
 
 def delete(visit: Visit, entries: int) -> Outcome:

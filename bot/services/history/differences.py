@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bot.services.economy import accounting
-from bot.services.history.table_words import Words, words_for
+from bot.services.history.table_words import RowLabels, words_for
 from bot.services.spine.context import Context
 from bot.store.history.changes import referred_to, values_of
 from bot.store.history.treasuries import moved
@@ -15,7 +15,7 @@ from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.journal import Change, Footprint, Values
 from bot.store.tables import ROWS
 from rules.realm.sheet import max_wounds
-from rules.war.orders import Edge
+from rules.war.orders import WingModifier
 from rules.war.troops import Unit
 
 _MODELS = {model.__tablename__: model for model in ROWS}
@@ -73,7 +73,7 @@ class _Names:
     def _values(self, change: Change) -> Values:
         return self._rows.get(change.row, ("", {}))[1]
 
-    def words(self, change: Change) -> Words:
+    def words(self, change: Change) -> RowLabels:
         return words_for(change.table, self._values(change).get("kind"))
 
     def subject(self, change: Change) -> str:
@@ -129,7 +129,7 @@ def _forces(units: Any) -> dict[str, str]:
 
 
 def _edges(edges: Any) -> dict[str, str]:
-    each = adapter(tuple[Edge, ...]).validate_python(edges)
+    each = adapter(tuple[WingModifier, ...]).validate_python(edges)
     return {f"{edge.name} for the {edge.side}' {edge.wing}": f"{edge.amount:+}" for edge in each}
 
 
@@ -144,7 +144,7 @@ def _in_parts(field: str, old: Any, new: Any) -> Iterator[str]:
             yield f"{part} {was.get(part, 'none')} → {now.get(part, 'none')}"
 
 
-def _field_in_words(known: _Names, words: Words, path: str, old: Any, new: Any) -> Iterator[str]:
+def _field_in_words(known: _Names, words: RowLabels, path: str, old: Any, new: Any) -> Iterator[str]:
     """What is said of one field that has changed, which is nothing if it is bookkeeping."""
     field, _, key = path.partition(".")
     if field in _PARTS:

@@ -17,15 +17,15 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Erasing(ViewModel):
+class ErasureWarning(ViewModel):
     """The warning that a person must confirm before their data is erased, with the campaigns that hold it."""
 
     campaigns: tuple[str, ...]
 
 
-def erasing(visit: Visit) -> Erasing:
+def erasing(visit: Visit) -> ErasureWarning:
     if known := tuple(campaign.name for campaign in visit.campaigns if visit.members[campaign]):
-        return Erasing(known)
+        return ErasureWarning(known)
     raise Refusal("Nothing is stored about you in this server.")
 
 

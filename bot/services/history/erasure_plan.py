@@ -18,7 +18,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Quoted, Sentence, Typed, load
 from bot.store.history import order
-from bot.store.history.bulk_edits import Rewrites, batches
+from bot.store.history.bulk_edits import BulkEdits, batches
 from bot.store.models.base import player_text
 from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
 from bot.store.models.outbox import Notice
@@ -38,7 +38,7 @@ class ErasurePlan:
     Its size follows what the person wrote, and not the length of the campaign.
     """
 
-    rewrites: Rewrites
+    rewrites: BulkEdits
     # The live notices to draw again, and the sealed ones that were for them alone.
     redrawn: list[int] = dataclasses.field(default_factory=list)
     dropped: list[int] = dataclasses.field(default_factory=list)
@@ -58,7 +58,7 @@ class _Theirs:
 
 def plan(ctx: Context) -> ErasurePlan:
     theirs = _find(ctx)
-    found = ErasurePlan(Rewrites(ctx.campaign.id))
+    found = ErasurePlan(BulkEdits(ctx.campaign.id))
     _scrub_rows(ctx, theirs, found.rewrites)
     # An action that journals nothing gives its notices the next entry's number.
     for first in range(1, ctx.campaign.last_entry + 2, _ENTRIES_AT_ONCE):
@@ -116,7 +116,7 @@ def _written(change: Change) -> Iterator[tuple[str, str]]:
             yield text, left.format(id=change.row)
 
 
-def _scrub_rows(ctx: Context, theirs: _Theirs, rewrites: Rewrites) -> None:
+def _scrub_rows(ctx: Context, theirs: _Theirs, rewrites: BulkEdits) -> None:
     for table, rows in theirs.rows.items():
         model = OWNED[table]
         columns = model.__table__.c

@@ -15,7 +15,7 @@ from bot.services.history import log
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
 from bot.store import formats, tables
-from bot.store.models.base import Base, Json, Owned, Row, local, shapes
+from bot.store.models.base import Base, CampaignOwned, Json, Row, column_types, local_columns
 from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry, EventRow
 from bot.store.tables import MODELS, OWNED, ROWS
@@ -36,10 +36,10 @@ class Export(ViewModel):
 
 def exported(model: type[Base]) -> dict[str, Any]:
     """The columns that an export has, each with its Python type."""
-    return {name: shape for name, shape in shapes(model).items() if name not in local(model)}
+    return {name: shape for name, shape in column_types(model).items() if name not in local_columns(model)}
 
 
-def _column(model: type[Owned], name: str) -> ColumnElement[Any]:
+def _column(model: type[CampaignOwned], name: str) -> ColumnElement[Any]:
     column = model.__table__.c[name]
     if model is Member and name == "user_id":
         # As text, since many JSON tools silently round a number as long as a Discord id.
@@ -56,12 +56,12 @@ def _portable(footprint: str) -> bytes:
     parsed = from_json(footprint)
     for change in parsed["changes"]:
         for values in filter(None, (change["before"], change["after"])):
-            for field in local(MODELS[change["table"]]):
+            for field in local_columns(MODELS[change["table"]]):
                 values.pop(field, None)
     return to_json(parsed)
 
 
-def _writer(model: type[Owned], name: str) -> Callable[[Any], bytes]:
+def _writer(model: type[CampaignOwned], name: str) -> Callable[[Any], bytes]:
     """The function that turns a column's value into JSON."""
     if name == "footprint":
         return _portable
@@ -73,7 +73,7 @@ def _writer(model: type[Owned], name: str) -> Callable[[Any], bytes]:
 class _Query:
     """Reads a table's rows in order, as JSON. JSON that was checked when it was stored goes out as it is."""
 
-    def __init__(self, ctx: Context, model: type[Owned], without: Collection[str] = ()) -> None:
+    def __init__(self, ctx: Context, model: type[CampaignOwned], without: Collection[str] = ()) -> None:
         table = model.__table__
         names = [name for name in exported(model) if name not in without]
         self._session = ctx.session

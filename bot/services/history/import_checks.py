@@ -17,9 +17,9 @@ from bot.services.history.exports import TABLES, exported
 from bot.services.parsing import time_zones
 from bot.services.spine.view_models import KINDS, is_known, up_to_date
 from bot.store import tables
-from bot.store.formats.spool import Kept, Spool
+from bot.store.formats.spool import DiskList, Spool
 from bot.store.models.base import Json, Name, Number, UtcDateTime, adapter
-from bot.store.models.campaigns import Changed, System
+from bot.store.models.campaigns import ChangedSettings, System
 from bot.store.models.characters import Character
 from bot.store.models.journal import Change, Stored, Values
 from bot.store.models.settings import Settings
@@ -31,7 +31,7 @@ _MOST_FAULTS = 1000
 _STRICT = ConfigDict(extra="forbid")
 _LACKS_A_ROLE = "the wage chart lacks a role that is needed"
 
-Ready = tuple[str, Values]
+ReadyRow = tuple[str, Values]
 """A table, and a row for it with its JSON already written out."""
 
 
@@ -45,7 +45,7 @@ class _Told(TypedDict):
 class ReadyRows:
     """The checked rows, on disk. Each item is a list: one row of a table, or an entry and its events."""
 
-    _items: Kept
+    _items: DiskList
 
     def __len__(self) -> int:
         return len(self._items)
@@ -61,7 +61,7 @@ def _moment_columns(table: str) -> list[str]:
     return [each.name for each in tables.metadata.tables[table].columns if isinstance(each.type, UtcDateTime)]
 
 
-def _with_moments(item: Iterable[Ready]) -> list[Ready]:
+def _with_moments(item: Iterable[ReadyRow]) -> list[ReadyRow]:
     """The rows with their moments as datetimes again, since on disk those are text."""
     rows = []
     for table, row in item:
@@ -140,11 +140,11 @@ def _json_columns(table: str) -> dict[str, Json]:
     return {each.name: each.type for each in tables.metadata.tables[table].columns if isinstance(each.type, Json)}
 
 
-def _ready(table: str, row: Values) -> Ready:
+def _ready(table: str, row: Values) -> ReadyRow:
     return table, row | {name: kind.written(row[name]) for name, kind in _json_columns(table).items()}
 
 
-def check_settings(changed: Changed) -> None:
+def check_settings(changed: ChangedSettings) -> None:
     time_zones.read_zone(Settings.model_validate(changed).time_zone)
 
 
@@ -153,7 +153,7 @@ def _is_storable(value: object) -> bool:
     return not isinstance(value, datetime) or 1970 < value.year < 9000
 
 
-class Checker:
+class ExportChecker:
     """Validates an export's rows and then its journal. What it has to remember of them is kept on disk."""
 
     def __init__(self, system: System, spool: Spool) -> None:
@@ -171,7 +171,7 @@ class Checker:
             sheets.begin(self._blank)
         self._roles: set[str] | None = None
 
-    def rows(self, rows: Mapping[str, Iterable[Any]]) -> Iterator[list[Ready]]:
+    def rows(self, rows: Mapping[str, Iterable[Any]]) -> Iterator[list[ReadyRow]]:
         """Check each row. Parents come first, so the rows can be stored in this order and committed at any point."""
         for table in (each for each in tables.PARENTS_FIRST if each.name in TABLES):
             links = tables.links(table)
@@ -218,7 +218,7 @@ class Checker:
             case "domains" if not row["staff"].keys() <= (self._roles or _roles(WAGES)):
                 yield _LACKS_A_ROLE
 
-    def journal(self, journal: Iterable[Any]) -> Iterator[list[Ready]]:
+    def journal(self, journal: Iterable[Any]) -> Iterator[list[ReadyRow]]:
         """Check each entry, and give it with its events."""
         for number, entry in enumerate(_shaped("entries", journal, "journal"), 1):
             try:
@@ -260,7 +260,7 @@ def _make_sound(change: Change) -> bool:
     is_an_edit = change.before is not None and change.after is not None
     model = TABLES.get(change.table)
     if change.table == "campaigns" and is_an_edit:
-        columns = {"name": Name, "settings": Changed}
+        columns = {"name": Name, "settings": ChangedSettings}
     elif model and model.journaled and (change.before or change.after):
         columns = {name: shape for name, shape in _columns(change.table).items() if name != "id"}
     else:

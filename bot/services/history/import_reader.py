@@ -14,7 +14,7 @@ from pydantic_core import PydanticKnownError, SchemaValidator
 from bot.services.history import parts
 from bot.services.history.exports import FORMAT, PLAYER_FORMAT, TABLES
 from bot.services.history.import_checks import (
-    Checker,
+    ExportChecker,
     ReadyRows,
     check_settings,
     damaged,
@@ -25,9 +25,9 @@ from bot.services.history.import_checks import (
 from bot.services.parsing import json_stream
 from bot.services.spine.progress import WorkProgress
 from bot.store import formats
-from bot.store.formats.spool import Kept, Spool
+from bot.store.formats.spool import DiskList, Spool
 from bot.store.models.base import Name
-from bot.store.models.campaigns import Changed, System
+from bot.store.models.campaigns import ChangedSettings, System
 from rules import names
 from rules.errors import Refusal
 
@@ -38,17 +38,17 @@ class _Label(BaseModel):
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedExport:
     """An export that has passed every check, and is ready to import. Closing it frees the disk that it takes."""
 
     name: str
     system: System
-    settings: Changed
+    settings: ChangedSettings
     entries: int
     last_id: int
     # In an order in which they can be stored.
     rows: ReadyRows
-    # As the `Checker` has them.
+    # As the `ExportChecker` has them.
     links: Mapping[tuple[str, int, str], int]
     players: Mapping[int, str]
     _spool: Spool
@@ -57,8 +57,8 @@ class Checked:
         self._spool.close()
 
 
-def _listed(value: object) -> Kept:
-    if not isinstance(value, Kept):
+def _listed(value: object) -> DiskList:
+    if not isinstance(value, DiskList):
         raise PydanticKnownError("list_type")
     return value
 
@@ -67,7 +67,7 @@ _Listed = Annotated[Any, AfterValidator(_listed)]
 _OUTLINE = {
     "name": Annotated[Name, Field(min_length=1)],
     "system": System,
-    "settings": Changed,
+    "settings": ChangedSettings,
     "rows": exactly(dict.fromkeys(TABLES, _Listed)),
     "journal": _Listed,
 }
@@ -97,7 +97,7 @@ def _objects(items: Iterable[Any]) -> Iterator[Any]:
             is_sound = isinstance(item, dict)
 
 
-def _parse(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) -> formats.Document:
+def _parse(files: Sequence[parts.ExportFile], spool: Spool, progress: WorkProgress) -> formats.Document:
     # Unpacking alone is quick, so a zip bomb or a damaged part is refused before the slow work begins.
     progress.report("Opening the export")
     total = sum(1 for _ in parts.unpacked(files))
@@ -111,7 +111,7 @@ def _parse(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) ->
         raise _no_export(fault.place) from None
     except json_stream.TooLarge as fault:
         raise Refusal(f"That file cannot be an export, so nothing was imported: {fault}.") from None
-    except json_stream.NotWhole as fault:
+    except json_stream.NotAnInteger as fault:
         # An export has no fractions. A long id that an editor rewrote as one has lost its last digits.
         raise damaged(f"{fault} should be a whole number, written without a point") from None
 
@@ -136,7 +136,7 @@ def _bring_up_to_date(document: formats.Document, spool: Spool) -> None:
         raise damaged(f"it is not laid out as format {label.version} was") from None
 
 
-def _check(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) -> Checked:
+def _check(files: Sequence[parts.ExportFile], spool: Spool, progress: WorkProgress) -> CheckedExport:
     document = _parse(files, spool, progress)
     progress.report("Checking the export")
     _bring_up_to_date(document, spool)
@@ -146,11 +146,11 @@ def _check(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) ->
     except ValidationError as error:
         raise misshapen(error) from None
     rows, journal = file["rows"], file["journal"]
-    checker = Checker(file["system"], spool)
+    checker = ExportChecker(file["system"], spool)
     checking = chain(checker.rows(rows), checker.journal(journal))
     total = sum(map(len, rows.values())) + len(journal)
     ready = spool.keep(progress.through("Checking the export", checking, total))
-    return Checked(
+    return CheckedExport(
         name=names.name(file["name"]),
         system=file["system"],
         settings=file["settings"],
@@ -163,7 +163,7 @@ def _check(files: Sequence[parts.File], spool: Spool, progress: WorkProgress) ->
     )
 
 
-def check(files: Sequence[parts.File], progress: WorkProgress) -> Checked:
+def check(files: Sequence[parts.ExportFile], progress: WorkProgress) -> CheckedExport:
     """Read one export, or all the parts of one. Slow for a long campaign, so call it off the event loop."""
     with ExitStack() as on_failure:
         spool = on_failure.enter_context(closing(Spool()))

@@ -12,8 +12,8 @@ from sqlalchemy import Column, Insert, MetaData, Table, Text, bindparam, insert,
 from sqlalchemy.orm import Session
 
 from bot.services import jobs
-from bot.services.history.import_checks import Ready
-from bot.services.history.import_reader import Checked
+from bot.services.history.import_checks import ReadyRow
+from bot.services.history.import_reader import CheckedExport
 from bot.services.notices import live
 from bot.services.server import campaigns, detached
 from bot.services.spine.action import Action
@@ -38,7 +38,7 @@ Step = Callable[[Session], None]
 
 def allowed(visit: Visit) -> Remark:
     """Refuse unless the caller may add a campaign here."""
-    campaigns.make_room(visit)
+    campaigns.prepare_channel(visit)
     return Remark("A campaign can be imported here.")
 
 
@@ -56,7 +56,7 @@ def _take_up_a_scene(act: Action) -> None:
 
 def _attach(visit: Visit, campaign_id: int) -> Outcome:
     """Give it this channel, with the caller as its only GM. The journal gains no entry."""
-    campaigns.make_room(visit)
+    campaigns.prepare_channel(visit)
     campaign = detached.attach(visit.session, campaign_id)
     stem = campaign.name[: names.MAX_NAME - 5]
     options = (campaign.name, *(f"{stem} ({n})" for n in range(2, campaigns.MAX_CAMPAIGNS + 2)))
@@ -81,7 +81,7 @@ def _insert(name: str) -> Insert:
     return insert(Table(name, MetaData(), *columns))
 
 
-def _store(session: Session, campaign_id: int, batch: list[list[Ready]]) -> None:
+def _store(session: Session, campaign_id: int, batch: list[list[ReadyRow]]) -> None:
     by_table = defaultdict(list)
     for name, row in chain.from_iterable(batch):
         by_table[name].append(row | {"campaign_id": campaign_id})
@@ -99,7 +99,7 @@ def _link(session: Session, campaign_id: int, batch: list[tuple[tuple[str, int, 
         session.execute(which.values({column: bindparam("target")}), rows)
 
 
-def _steps(campaign_id: int, file: Checked, progress: WorkProgress) -> Iterator[Step]:
+def _steps(campaign_id: int, file: CheckedExport, progress: WorkProgress) -> Iterator[Step]:
     done = 0
     for batch in file.rows.batches(_BYTES_AT_ONCE):
         progress.report("Storing the campaign", done, len(file.rows))
@@ -111,7 +111,7 @@ def _steps(campaign_id: int, file: Checked, progress: WorkProgress) -> Iterator[
 
 
 @asynccontextmanager
-async def arriving(database: Database, caller: Caller, file: Checked) -> AsyncIterator[jobs.Job]:
+async def arriving(database: Database, caller: Caller, file: CheckedExport) -> AsyncIterator[jobs.Job]:
     """Stores the campaign, and gives the job that hands it to the caller's guild. Without that, it is removed."""
     began = time.monotonic()
 

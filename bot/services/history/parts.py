@@ -31,7 +31,7 @@ _MISSING_NAMED = 10
 
 
 @dataclass(frozen=True)
-class File:
+class ExportFile:
     """An uploaded file: a whole export, or one part of one."""
 
     name: str
@@ -71,7 +71,7 @@ def split(whole: IO[bytes], limit: int, scratch: Callable[[], IO[bytes]], progre
     return parts
 
 
-def _label(file: File) -> tuple[bytes, int, int] | None:
+def _label(file: ExportFile) -> tuple[bytes, int, int] | None:
     """Which export a part is of, its number, and how many parts there are.
 
     None for a whole export, which parts that someone has joined up also are.
@@ -91,12 +91,12 @@ def _refused(why: str) -> Refusal:
     return Refusal(f"{why} Nothing was imported.")
 
 
-def in_order(files: Sequence[File]) -> list[File]:
+def in_order(files: Sequence[ExportFile]) -> list[ExportFile]:
     """Sort the parts by number. Refuses anything but one whole export, or every part of one, each once."""
     labels = list(map(_label, files))
     if labels == [None]:
         return list(files)
-    found: dict[int, File] = {}
+    found: dict[int, ExportFile] = {}
     first, total = None, 0
     for file, label in zip(files, labels, strict=True):
         if label is None:
@@ -122,7 +122,7 @@ def in_order(files: Sequence[File]) -> list[File]:
     return [found[number] for number in sorted(found)]
 
 
-def unpacked(files: Sequence[File]) -> Iterator[bytes]:
+def unpacked(files: Sequence[ExportFile]) -> Iterator[bytes]:
     """The JSON, in small pieces. A zip bomb is refused as soon as what has been read of it shows it to be one."""
     packed = size = 0
     for file in files:

@@ -14,8 +14,8 @@ from typing import Any, get_args
 from sqlalchemy import select
 
 from bot.services.spine.context import Context
-from bot.store.history.bulk_edits import Rewrites, batches
-from bot.store.models.base import Owned, adapter, shapes
+from bot.store.history.bulk_edits import BulkEdits, batches
+from bot.store.models.base import CampaignOwned, adapter, column_types
 from bot.store.models.declared import Writer
 from bot.store.models.journal import Change, Values
 from bot.store.models.orders import Order
@@ -72,11 +72,11 @@ class RuneWords:
         after = self._out_of_values(change, change.after)
         return dataclasses.replace(change, before=before, after=after)
 
-    def out_of_rows(self, ctx: Context, rewrites: Rewrites) -> None:
+    def out_of_rows(self, ctx: Context, rewrites: BulkEdits) -> None:
         """Replace the words in the campaign's rows. Call it once every change has been seen."""
         for (table, column), rows in self._cells.items():
             model = OWNED[table]
-            codec = adapter(shapes(model)[column])
+            codec = adapter(column_types(model)[column])
             for row, value in _read_cells(ctx, model, column, rows):
                 stored = codec.dump_python(value, mode="json")
                 scrubbed = self._out_of_json(stored, row)
@@ -106,7 +106,7 @@ class RuneWords:
         return {key: self._out_of_json(each, row) for key, each in value.items()}
 
 
-def _read_cells(ctx: Context, model: type[Owned], column: str, rows: set[int]) -> Iterator[Any]:
+def _read_cells(ctx: Context, model: type[CampaignOwned], column: str, rows: set[int]) -> Iterator[Any]:
     """Each of these rows that is still there, with its value in the column."""
     columns = model.__table__.c
     query = select(columns.id, columns[column]).where(columns.campaign_id == ctx.campaign.id)
@@ -115,10 +115,10 @@ def _read_cells(ctx: Context, model: type[Owned], column: str, rows: set[int]) -
 
 
 @cache
-def _written_by_people(model: type[Owned]) -> set[str]:
+def _written_by_people(model: type[CampaignOwned]) -> set[str]:
     """The columns of prose. A player's is erased whole or not at all, and a GM's stays as it was written."""
     found = set()
-    for column, shape in shapes(model).items():
+    for column, shape in column_types(model).items():
         if any(isinstance(mark, Writer) and mark.who != "bot" for mark in get_args(shape)):
             found.add(column)
     return found

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words:
+class RowLabels:
     """How to describe changes to one kind of row."""
 
     # What the row is called, if not by its model's noun.
@@ -35,12 +35,12 @@ def _plain(*fields: str) -> dict[str, str]:
     return {name: name.replace("_", " ") for name in fields}
 
 
-UNSAID = Words(comes="", goes="")
+UNSAID = RowLabels(comes="", goes="")
 _EFFECTS = "the effects change"
 
 # By table. A key such as `moves.grant` is for the rows of one kind.
-WORDS: Mapping[str, Words] = {
-    "abilities": Words(
+WORDS: Mapping[str, RowLabels] = {
+    "abilities": RowLabels(
         labels=_plain("name", "description", "tier")
         | {"ranks": "rank", "proposed": "proposed wording", "gm_note": "GM's note"},
         states={
@@ -52,14 +52,14 @@ WORDS: Mapping[str, Words] = {
             }
         },
     ),
-    "battles": Words(
+    "battles": RowLabels(
         labels=_plain("round", "victor"),
         states={"open": _flag("over", "under way")},
         summaries={"spoils": "the spoils change"},
     ),
-    "calls": Words(states={"open": _flag("settled", "waiting to be rolled")}),
-    "campaigns": Words(labels={"name": "name", "settings": "{key}"}),
-    "castings": Words(
+    "calls": RowLabels(states={"open": _flag("settled", "waiting to be rolled")}),
+    "campaigns": RowLabels(labels={"name": "name", "settings": "{key}"}),
+    "castings": RowLabels(
         comes="cast",
         goes="never cast",
         states={
@@ -68,7 +68,7 @@ WORDS: Mapping[str, Words] = {
             "cursed": _flag("no Curse to rule on", "Curse waiting for the GM"),
         },
     ),
-    "characters": Words(
+    "characters": RowLabels(
         labels=_plain("name", "armor")
         | {
             "stats": "{key}",
@@ -98,24 +98,24 @@ WORDS: Mapping[str, Words] = {
         },
         summaries={"portrait": "the portrait changes"},
     ),
-    "commanders": Words(is_about_its_owner=True, comes="joins the {side}", goes="leaves the {side}"),
-    "completions": Words(summaries={"effects": _EFFECTS}),
-    "domains": Words(
+    "commanders": RowLabels(is_about_its_owner=True, comes="joins the {side}", goes="leaves the {side}"),
+    "completions": RowLabels(summaries={"effects": _EFFECTS}),
+    "domains": RowLabels(
         labels=_plain("population", "prosperity", "tax")
         | {"character_id": "holder", "resources": "{key}", "staff": "{key}"}
     ),
-    "expenses": Words(labels=_plain("amount"), states={"once": _flag("monthly", "once")}),
-    "feats": Words(
+    "expenses": RowLabels(labels=_plain("amount"), states={"once": _flag("monthly", "once")}),
+    "feats": RowLabels(
         is_about_its_owner=True,
         comes="acts in round {round} of the battle",
         goes="has the action for round {round} of the battle back",
     ),
-    "findings": Words(is_about_its_owner=True, comes="learns of {name}", goes="loses that news of {name}"),
-    "goals": Words(
+    "findings": RowLabels(is_about_its_owner=True, comes="learns of {name}", goes="loses that news of {name}"),
+    "goals": RowLabels(
         labels=_plain("name", "kind", "victories", "threshold"), states={"won": _flag("not yet won", "won")}
     ),
-    "holdings": Words(labels=_plain("name", "income", "upkeep")),
-    "items": Words(
+    "holdings": RowLabels(labels=_plain("name", "income", "upkeep")),
+    "items": RowLabels(
         labels=_plain("name", "kind", "value", "quality", "quantity") | {"character_id": "owner"},
         states={
             "worn": _flag("carried", "equipped"),
@@ -124,70 +124,70 @@ WORDS: Mapping[str, Words] = {
         },
         summaries={"runes": "its runes change"},
     ),
-    "ledger": Words(noun="ledger line"),
-    "lore": Words(noun="spell", states={"known": _flag("on offer", "known")}),
-    "mishaps": Words(noun="line of the Curse table"),
-    "moves": Words(
+    "ledger": RowLabels(noun="ledger line"),
+    "lore": RowLabels(noun="spell", states={"known": _flag("on offer", "known")}),
+    "mishaps": RowLabels(noun="line of the Curse table"),
+    "moves": RowLabels(
         is_about_its_owner=True, comes="uses an action in round {round}", goes="has an action back for round {round}"
     ),
-    "moves.grant": Words(
+    "moves.grant": RowLabels(
         is_about_its_owner=True,
         comes="gains an extra action in round {round}",
         goes="loses the extra action in round {round}",
     ),
-    "notes": Words(summaries={"text": "the text changes"}),
-    "offers": Words(labels={"picks": "spells to pick"}),
-    "orders": Words(
+    "notes": RowLabels(summaries={"text": "the text changes"}),
+    "offers": RowLabels(labels={"picks": "spells to pick"}),
+    "orders": RowLabels(
         labels=_plain("text", "champion", "outcome"),
         states={"resolved": _flag("in the queue", "resolved"), "failed": _flag("the rune holds", "the rune fails")},
         summaries={"sealed": _EFFECTS, "effects": "its costs or projects change"},
     ),
-    "payments": Words(labels=_plain("amount", "note")),
-    "places": Words(
+    "payments": RowLabels(labels=_plain("amount", "note")),
+    "places": RowLabels(
         labels=_plain("name", "terrain", "population")
         | {"truth": "GM's notes", "domain_id": "holder", "resources": "{key}"}
     ),
-    "plans": Words(labels={"stances": "stance on the {key}"}, summaries={"marches": "the deployment changes"}),
-    "presences": Words(
+    "plans": RowLabels(labels={"stances": "stance on the {key}"}, summaries={"marches": "the deployment changes"}),
+    "presences": RowLabels(
         is_about_its_owner=True,
         comes="joins the scene",
         goes="leaves the scene",
         states={"defeated": _flag("in the fight", "defeated"), "cursing": _flag("not cursing", "cursing")},
     ),
-    "projects": Words(
+    "projects": RowLabels(
         labels=_plain("name", "progress", "total", "cost") | {"character_id": "owner"},
         states={"closed": _flag("under way", "finished"), "paused": _flag("under way", "paused")},
     ),
-    "reports": Words(
+    "reports": RowLabels(
         labels={"text": "prose"},
         summaries={"figures": "the figures change", "changes": "the figures change", "news": "the news changes"},
     ),
-    "roads": Words(noun="link between places"),
-    "scenes": Words(
+    "roads": RowLabels(noun="link between places"),
+    "scenes": RowLabels(
         labels=_plain("name", "round"),
         states={"open": _flag("over", "under way"), "initiative": _flag("in any order", "in order of Agility")},
     ),
-    "scheduled": Words(summaries={"effects": _EFFECTS}),
-    "spells": Words(
+    "scheduled": RowLabels(summaries={"effects": _EFFECTS}),
+    "spells": RowLabels(
         labels=_plain("name", "casting_value", "effect", "damage") | {"per_die": "damage per die"},
         states={"lasting": _flag("instant", "lasting")},
         summaries={"does": _EFFECTS},
     ),
-    "standing_orders": Words(labels=_plain("text", "champion")),
-    "tasks": Words(labels=_plain("progress", "total", "attempts")),
-    "traits": Words(labels=_plain("stat", "modifier") | {"ends": "ends with", "turns": "turns left"}),
-    "turns": Words(
+    "standing_orders": RowLabels(labels=_plain("text", "champion")),
+    "tasks": RowLabels(labels=_plain("progress", "total", "attempts")),
+    "traits": RowLabels(labels=_plain("stat", "modifier") | {"ends": "ends with", "turns": "turns left"}),
+    "turns": RowLabels(
         comes="opened",
         goes="not yet opened",
         labels=_plain("number", "news"),
         states={"state": {"open": "open", "locked": "locked", "closed": "closed"}},
         summaries={"deadline": "the deadline changes"},
     ),
-    "wage_charts": Words(
+    "wage_charts": RowLabels(
         noun="wage chart", summaries={"wages": "the wages change", "profiles": "the troops' profiles change"}
     ),
 }
 
 
-def words_for(table: str, kind: object = None) -> Words:
+def words_for(table: str, kind: object = None) -> RowLabels:
     return WORDS.get(f"{table}.{kind}") or WORDS.get(table, UNSAID)

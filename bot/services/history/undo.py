@@ -14,7 +14,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION, News, Secret
 from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
-from bot.services.spine.visibility import players_behind
+from bot.services.spine.visibility import players_of_audience
 from bot.services.spine.visit import Visit
 from bot.store.history import order, undo
 from bot.store.models.audiences import PUBLIC
@@ -29,7 +29,7 @@ SHOWN = 5
 STRUCK = 20
 
 
-class Undoing(ViewModel):
+class UndoPreview(ViewModel):
     """The preview of an undo, for the GM to confirm."""
 
     number: int
@@ -77,7 +77,7 @@ class _Worked:
     """All that an undo has to read from the journal."""
 
     plan: undo.UndoPlan
-    shown: Undoing
+    shown: UndoPreview
     in_public: Reversed
     in_private: Reversed
 
@@ -115,7 +115,7 @@ def _since_a_restore(ctx: Context, plan: undo.UndoPlan) -> list[str]:
     return [ctx.session.scalars(when).one().isoformat()]
 
 
-def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo.UndoPlan, Undoing]:
+def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo.UndoPlan, UndoPreview]:
     ctx.need_gm("undo")
     target = _target(ctx, _latest(ctx) if number is None else number)
     batch = order.batch_of(ctx.session, ctx.campaign, target)
@@ -124,7 +124,7 @@ def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo
     up = [entry.number for entry in plan.up]
     abandoned = [entry.number for entry in plan.abandoned]
     kept = [entry.number for entry in plan.rebased if entry.stands]
-    return plan, Undoing(
+    return plan, UndoPreview(
         number=plan.target.number,
         mark=fingerprint(down, up, *abandoned, *_since_a_restore(ctx, plan)),
         down=log.records(ctx, down, None),
@@ -139,7 +139,7 @@ def _plan(ctx: Context, number: int | None, takes_the_batch: bool) -> tuple[undo
     )
 
 
-def preview(ctx: Context, number: int | None = None, takes_the_batch: bool = False) -> Undoing:
+def preview(ctx: Context, number: int | None = None, takes_the_batch: bool = False) -> UndoPreview:
     return _plan(ctx, number, takes_the_batch)[1]
 
 
@@ -214,7 +214,7 @@ def _tell_those_concerned(act: Action, records: Sequence[log.Record], what: str)
     """
     private: dict[int, list[int]] = {}
     for record in records:
-        hearers = (player for each in record.audiences for player in players_behind(act, each) or ())
+        hearers = (player for each in record.audiences for player in players_of_audience(act, each) or ())
         for member_id in {record.member_id, *hearers} - {act.member_id}:
             if record.private:
                 private.setdefault(member_id, []).append(record.number)

@@ -9,7 +9,7 @@ from bot.store.models.campaigns import System
 from bot.store.models.scenes import Scene
 
 
-class Help(ViewModel):
+class HelpCard(ViewModel):
     """The `/help` card, with the next step that the caller should take."""
 
     system: System | None
@@ -24,17 +24,17 @@ class Privacy(ViewModel):
     purge_days: int
 
 
-def guide(visit: Visit) -> Help:
+def guide(visit: Visit) -> HelpCard:
     campaign = visit.here()
     if campaign is None:
         if visit.campaigns:
-            return Help(
+            return HelpCard(
                 None,
                 False,
                 "No campaign plays in this channel. Go to one that does, or have its GM use /campaign bind.",
             )
         who = "Start one" if visit.caller.manages_server else "Someone with Manage Server can start one"
-        return Help(None, False, f"There is no campaign here yet. {who} with /campaign create.")
+        return HelpCard(None, False, f"There is no campaign here yet. {who} with /campaign create.")
     ctx = visit.context(campaign)
     mine = roster.own(ctx)
     if campaign.archived:
@@ -44,7 +44,7 @@ def guide(visit: Visit) -> Help:
     elif ctx.is_gm and not (current_turn.current(ctx) or ctx.first(Scene, open=True)):
         step = "Start a scene with /scene start, or open the first month with /turn open."
     elif not ctx.is_gm and all(each.state == "dead" for each in mine):
-        return Help(
+        return HelpCard(
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True
         )
     else:
@@ -52,7 +52,7 @@ def guide(visit: Visit) -> Help:
         if mine and mine[0].state != "dead":
             step = sheets_of(ctx).next_step(ctx, mine[0])
         step = step or "See what waits on you with /inbox."
-    return Help(campaign.system, ctx.is_gm, step)
+    return HelpCard(campaign.system, ctx.is_gm, step)
 
 
 def privacy(visit: Visit) -> Privacy:

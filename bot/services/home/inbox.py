@@ -11,7 +11,7 @@ from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import News
-from bot.services.spine.view_models import Hint, ViewModel, Waiting
+from bot.services.spine.view_models import Hint, InboxLine, ViewModel
 from bot.services.spine.visit import Visit
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -19,12 +19,12 @@ from rules.errors import Refusal
 
 
 @dataclass(frozen=True)
-class Item:
+class InboxItem:
     """One line of an inbox: something that is waiting, and the campaign that it is in."""
 
     campaign_id: int
     campaign: str
-    waiting: Waiting
+    waiting: InboxLine
     # The player who is holding this up, when that is not the reader.
     user_id: int | None = None
 
@@ -32,7 +32,7 @@ class Item:
 class Inbox(ViewModel):
     """The `/inbox` card: everything that waits on the caller, oldest first."""
 
-    items: Sequence[Item]
+    items: Sequence[InboxItem]
     several_campaigns: bool
 
 
@@ -42,39 +42,39 @@ class Nudge(ViewModel, kind="nudge"):
     count: int
 
 
-def _everything(ctx: Context) -> list[Waiting]:
+def _everything(ctx: Context) -> list[InboxLine]:
     ctx.load(Character, retired=False)
     ctx.load(Member)
-    found: list[Waiting] = []
+    found: list[InboxLine] = []
     for source in (*sources.INBOX, *game(ctx).inbox):
         found.extend(source(ctx))
     return sorted(found, key=lambda each: each.kind)
 
 
-def items(ctx: Context) -> Iterator[Item]:
+def items(ctx: Context) -> Iterator[InboxItem]:
     """The caller's inbox in one campaign. A GM's also has what each player is holding up."""
     campaign = ctx.campaign
-    held: dict[int, list[Waiting]] = defaultdict(list)
+    held: dict[int, list[InboxLine]] = defaultdict(list)
     for each in _everything(ctx):
         # A roll or a choice with no player to make it falls to the GM.
         unowned = each.holder is None and (ctx.is_gm or not each.gm_may_answer)
         if unowned or each.holder == ctx.member_id:
-            yield Item(campaign.id, campaign.name, each)
+            yield InboxItem(campaign.id, campaign.name, each)
         elif ctx.is_gm and each.holder:
             held[each.holder].append(each)
     for member_id, things in held.items():
         user_id = ctx.user_id(member_id)
         since = min(each.since for each in things)
         rest = [each.text for each in things if not each.gm_may_answer]
-        yield Item(campaign.id, campaign.name, Waiting("nudge", "\n".join(rest), since, (member_id,)), user_id)
+        yield InboxItem(campaign.id, campaign.name, InboxLine("nudge", "\n".join(rest), since, (member_id,)), user_id)
         for each in things:
             if each.gm_may_answer:
-                yield Item(campaign.id, campaign.name, each, user_id)
+                yield InboxItem(campaign.id, campaign.name, each, user_id)
 
 
 def inbox(visit: Visit) -> Inbox:
     playing = [campaign for campaign in visit.campaigns if not campaign.archived]
-    found: list[Item] = []
+    found: list[InboxItem] = []
     for campaign in playing:
         ctx = visit.context(campaign)
         if ctx.is_gm or visit.members[ctx.campaign]:

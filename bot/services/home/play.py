@@ -32,13 +32,13 @@ _READING = {"report", "notice"}
 
 
 @dataclass(frozen=True)
-class Around:
+class HomeOverview:
     """The part that every home card has: the campaign, its month and battles, and what waits on the caller."""
 
     campaign: str
     system: System
     recap: Recap | None
-    waiting: Sequence[inbox.Item]
+    waiting: Sequence[inbox.InboxItem]
     # For a GM: the rolls and choices that players have yet to make.
     held_up: int
     battles: Sequence[tuple[int, str]]
@@ -46,7 +46,7 @@ class Around:
 
 
 @dataclass(frozen=True)
-class InScene:
+class SceneSummary:
     """A summary of an open scene, for a home card."""
 
     id: int
@@ -70,28 +70,28 @@ class OtherCharacter:
     to_act_in: Scene | None
 
 
-class Archived(ViewModel):
+class ArchivedHome(ViewModel):
     """The home card of an archived campaign."""
 
     campaign: str
 
 
-class NoCharacter(ViewModel):
+class NoCharacterHome(ViewModel):
     """The home card of a player who has no character yet."""
 
-    around: Around
+    around: HomeOverview
 
 
 class PlayerHome(ViewModel):
     """The home card for one character, as their player or a GM who acts for them sees it."""
 
-    around: Around
+    around: HomeOverview
     character: Character
     condition: str
     # Why they cannot play, if they cannot.
     out: str
     to_spend: Sequence[str]
-    scene: InScene | None
+    scene: SceneSummary | None
     casts: bool
     # The slots that have orders this month, and whether those are standing ones.
     ordered: Sequence[str]
@@ -106,7 +106,7 @@ class PlayerHome(ViewModel):
 
 
 @dataclass(frozen=True)
-class SetUp:
+class SetupProgress:
     """How far the GM has got with setting up a new campaign."""
 
     characters: int
@@ -118,20 +118,20 @@ class SetUp:
 class GmHome(ViewModel):
     """The GM's home card: the month's work, the scenes, and what is left to set up."""
 
-    around: Around
+    around: HomeOverview
     # Until the first month has closed.
-    set_up: SetUp | None
+    set_up: SetupProgress | None
     landless: Sequence[str]
     unresolved: int
     unwritten: int
-    scene: InScene | None
+    scene: SceneSummary | None
     can_start: bool
     has_party: bool
     # The scenes that are going on in other channels, with those.
     elsewhere: Sequence[tuple[str, int | None]]
 
 
-class More(ViewModel):
+class MoreMenu(ViewModel):
     """The menu of less common actions behind the home card's More button."""
 
     system: System
@@ -144,7 +144,7 @@ class More(ViewModel):
     turn_id: int
 
 
-class Cast(ViewModel):
+class ActAsChoices(ViewModel):
     """The characters whom a GM can pick to act as."""
 
     characters: Sequence[Choice]
@@ -152,13 +152,13 @@ class Cast(ViewModel):
 
 def home(ctx: Context, character_id: int = 0) -> ViewModel:
     if ctx.campaign.archived:
-        return Archived(ctx.campaign.name)
+        return ArchivedHome(ctx.campaign.name)
     if character_id:
         return _for_a_character(ctx, roster.mine(ctx, character_id))
     if ctx.is_gm:
         return _for_the_gm(ctx)
     run = _own_characters(ctx)
-    return _for_a_character(ctx, run[0]) if run else NoCharacter(_around(ctx))
+    return _for_a_character(ctx, run[0]) if run else NoCharacterHome(_around(ctx))
 
 
 def _own_characters(ctx: Context) -> list[Character]:
@@ -185,28 +185,28 @@ def _can_cast(ctx: Context, character: Character) -> bool:
     return magic is not None and magic.can_cast(ctx, character)
 
 
-def _around(ctx: Context) -> Around:
+def _around(ctx: Context) -> HomeOverview:
     waiting = [each for each in inbox.items(ctx) if each.waiting.kind not in _ON_THE_CARD]
     # What the GM could only do in a player's place stays in the inbox.
     own = [each for each in waiting if each.user_id is None]
     # A backlog of reading should not bury what holds up the table.
     own.sort(key=lambda each: (each.waiting.kind in _READING, each.waiting.since))
-    battles = [(each.id, each.name) for each in battlefield.going(ctx)]
+    battles = [(each.id, each.name) for each in battlefield.open_battles(ctx)]
     turn = current_turn.current(ctx)
     month = turns.board(ctx, turn) if turn else None
-    return Around(
+    return HomeOverview(
         ctx.campaign.name, ctx.campaign.system, recap.recap(ctx), own, len(waiting) - len(own), battles, month
     )
 
 
-def _in_scene(ctx: Context, scene: Scene, can_act: bool) -> InScene:
+def _in_scene(ctx: Context, scene: Scene, can_act: bool) -> SceneSummary:
     ready = (each.character for each in rounds.participants(ctx, scene) if each.actions)
     to_act = [each.name for each in ready if each.member_id or scene.initiative]
     away = scene.private and scene.channel_id != ctx.caller.channel_id
-    return InScene(scene.id, scene.name, scene.round, to_act, can_act, scene.channel_id if away else None)
+    return SceneSummary(scene.id, scene.name, scene.round, to_act, can_act, scene.channel_id if away else None)
 
 
-def _scene_of(ctx: Context, character: Character) -> InScene | None:
+def _scene_of(ctx: Context, character: Character) -> SceneSummary | None:
     """The scene that the character is in. For a GM, the name of an NPC with numbered copies stands for them."""
     group = roster.group_of(ctx, character)
     for member in group:
@@ -255,7 +255,7 @@ def _for_the_gm(ctx: Context) -> GmHome:
     set_up = None
     if not ctx.query(Turn, Turn.state == "closed", newest=1):
         has_places = bool(ctx.query(Place, newest=1))
-        set_up = SetUp(len(party), bool(landed), has_places, ctx.settings.time_zone)
+        set_up = SetupProgress(len(party), bool(landed), has_places, ctx.settings.time_zone)
     landless = []
     if landed or set_up:
         landless = [each.name for each in party if each.id not in landed]
@@ -284,11 +284,11 @@ def _for_the_gm(ctx: Context) -> GmHome:
     )
 
 
-def more(ctx: Context, character_id: int) -> More:
+def more(ctx: Context, character_id: int) -> MoreMenu:
     character = roster.mine(ctx, character_id) if character_id else None
     member = ctx.peek(Member, ctx.member_id)
     turn = ctx.first(Turn, state="open")
-    return More(
+    return MoreMenu(
         system=ctx.campaign.system,
         character_id=character.id if character else 0,
         is_pc=bool(character and character.is_pc),
@@ -298,7 +298,7 @@ def more(ctx: Context, character_id: int) -> More:
     )
 
 
-def cast(ctx: Context) -> Cast:
+def act_as_choices(ctx: Context) -> ActAsChoices:
     """Whom a GM can act for: their own, those in this scene and their groups, the party, and the newest NPCs."""
     ctx.need_gm("act for anyone")
     scene = Room(ctx).scene
@@ -309,7 +309,7 @@ def cast(ctx: Context) -> Cast:
     everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(ctx))])
     if not everyone:
         raise Refusal("There are no characters yet.")
-    return Cast(roster.as_choices(ctx, everyone))
+    return ActAsChoices(roster.as_choices(ctx, everyone))
 
 
 def act_as(ctx: Context, *, character: str = "", name: str = "") -> ViewModel:

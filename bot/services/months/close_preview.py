@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.services.months import resumed_play, turn_close, waiting_corrections
-from bot.services.months.turn_close import Closing
+from bot.services.months.turn_close import ClosePreview
 from bot.services.months.waiting_corrections import WaitingCorrections
 from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import ViewModel
@@ -16,7 +16,7 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Unfit(ViewModel):
+class UnfitLaterPlay(ViewModel):
     """The set-aside entries that would not come back if the turn were closed now."""
 
     lost: resumed_play.Lost
@@ -36,7 +36,7 @@ def preview(visit: Visit) -> Outcome:
     details: list[ViewModel] = []
     if lost:
         warnings.append(f"{names.count(len(lost), 'entry', 'entries')} of the later play will not fit. See below.")
-        details.append(Unfit(resumed_play.described(ctx, lost)))
+        details.append(UnfitLaterPlay(resumed_play.described(ctx, lost)))
     if corrections:
         numbers = names.listed(f"#{correction.entry}" for correction in corrections)
         warnings.append(f"What you corrected in {numbers} is kept, on top of these figures. See below.")
@@ -45,7 +45,7 @@ def preview(visit: Visit) -> Outcome:
     return Outcome((), [shown, *details], ctx.campaign.id, ctx.campaign.last_entry)
 
 
-def _unfit(visit: Visit, campaign_id: int, shown: Closing, waiting: list[int]) -> list[int]:
+def _unfit(visit: Visit, campaign_id: int, shown: ClosePreview, waiting: list[int]) -> list[int]:
     """The set-aside entries that would not come back. The close is journaled too, as only that brings them back."""
     # A close that would be refused has nothing to tell yet, and the preview already says what it lacks.
     with scratch_session(visit.session) as session, suppress(Refusal):

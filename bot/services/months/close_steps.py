@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.services.economy import accounting, deaths, domains, dues
-from bot.services.economy.dues import Due
+from bot.services.economy.dues import DuePayment
 from bot.services.effects import due
 from bot.services.effects.due import EffectResults
-from bot.services.effects.written_effects import Written
+from bot.services.effects.written_effects import WrittenEffects
 from bot.services.games.registry import (
     game,
 )
@@ -21,7 +21,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
-from bot.store.models.reports import Figures, Report
+from bot.store.models.reports import Report, ReportFigures
 from bot.store.models.turns import Turn
 from rules import names
 from rules.economy.month import AccountLine
@@ -32,13 +32,13 @@ LISTED = 10
 
 
 @dataclass(frozen=True)
-class Settled:
+class CloseResults:
     """What a close did or would do: each character's figures, the effects' results and the monthly payments."""
 
     # By character, for everyone in play and anyone else whom the month touched.
-    figures: Mapping[int, Figures]
+    figures: Mapping[int, ReportFigures]
     befallen: EffectResults
-    payments: Sequence[Due]
+    payments: Sequence[DuePayment]
 
 
 def _notes(ctx: Context, turn: Turn, character: Character) -> tuple[str, ...]:
@@ -76,7 +76,7 @@ def _meanwhile(ctx: Context, turn: Turn) -> dict[int, str]:
     return notes
 
 
-def settle(act: Action, turn: Turn) -> Settled:
+def settle(act: Action, turn: Turn) -> CloseResults:
     """Pays the month's income, rests everyone, applies the effects that are due and makes the monthly payments.
 
     Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it.
@@ -116,19 +116,19 @@ def settle(act: Action, turn: Turn) -> Settled:
     for who in sorted({*ids, *befallen.changes, *befallen.news}):
         books = (replace(accounts[who], prosperity=held[who].prosperity),) if who in held else ()
         projects = domains.progress(act, act.get(Character, who))
-        figures[who] = Figures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
+        figures[who] = ReportFigures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
     for project in act.all(Project, closed=False):
         project.closed = project.character_id in figures and project.progress >= project.total
-    return Settled(figures, befallen, payments)
+    return CloseResults(figures, befallen, payments)
 
 
-def try_settling(ctx: Context, turn: Turn) -> Settled:
+def try_settling(ctx: Context, turn: Turn) -> CloseResults:
     """What closing the turn now would do. It changes nothing."""
     with trial(ctx) as tried:
         return settle(tried, tried.get(Turn, turn.id))
 
 
-def check_fits(act: Action, turn: Turn, source: int, written: Written) -> None:
+def check_fits(act: Action, turn: Turn, source: int, written: WrittenEffects) -> None:
     """Refuses effects that have just been put on that row, if closing the turn now would leave one of them out."""
     if not written.effects:
         return

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot.services.economy import accounting, domains
 from bot.services.effects import completions, due, durations, execution, numbers, written_effects
-from bot.services.effects.completions import Planned
+from bot.services.effects.completions import EffectsPlanned
 from bot.services.effects.due import EffectResults
-from bot.services.effects.written_effects import Written
+from bot.services.effects.written_effects import WrittenEffects
 from bot.services.months import close_steps, report_figures, reports
 from bot.services.places import findings
 from bot.services.spine.action import Action
@@ -16,13 +16,13 @@ from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Applied, Completion, Results, Scheduled
+from bot.store.models.effects import AppliedChange, ProjectCompletion, Results, ScheduledEvent
 from bot.store.models.projects import Project
 from bot.store.models.reports import Report
 from bot.store.models.turns import Turn
 from rules import names, stats
 from rules.effects import normal_form
-from rules.effects.values import Effect, Numbers
+from rules.effects.values import ChangeNumbers, Effect
 from rules.errors import Refusal, within
 
 MAX_NOTE = 1000
@@ -30,12 +30,12 @@ MAX_MONTHS = 120
 FOUNDING = "population 500, resources 1000, treasury 2000"
 
 
-class Befell(ViewModel, kind="effects applied"):
+class EffectsApplied(ViewModel, kind="effects applied"):
     """The event that effects were applied to one character, with what they changed and the GM's note."""
 
     character_id: int
     who: str
-    changes: tuple[Applied, ...]
+    changes: tuple[AppliedChange, ...]
     note: str = ""
 
 
@@ -47,7 +47,7 @@ class EventDraft(ViewModel):
     months: str
 
 
-class Founding(ViewModel):
+class FoundingDraft(ViewModel):
     """What the form for founding domains opens with: a line of effects for each PC who has none."""
 
     effects: str
@@ -59,8 +59,8 @@ class Agenda(ViewModel):
     """The effects still to come: scheduled events, and those that wait for a project to finish."""
 
     # Each with its id, to cancel it by.
-    events: Sequence[tuple[int, Planned]]
-    completions: Sequence[Planned]
+    events: Sequence[tuple[int, EffectsPlanned]]
+    completions: Sequence[EffectsPlanned]
 
 
 def draft(ctx: Context, character: str | None, turn: int | None, months: int | None) -> EventDraft:
@@ -68,12 +68,12 @@ def draft(ctx: Context, character: str | None, turn: int | None, months: int | N
     return EventDraft(character or "", *("" if each is None else str(each) for each in (turn, months)))
 
 
-def founding(ctx: Context) -> Founding:
+def founding(ctx: Context) -> FoundingDraft:
     """A line to fill in for each PC who has no domain."""
     ctx.need_gm("found a domain")
     landed = {each.character_id for each in ctx.all(Domain)}
     lines = (normal_form.heading([each.name]) + FOUNDING for each in roster.party(ctx) if each.id not in landed)
-    return Founding("\n".join(lines), fingerprint(sorted(landed)))
+    return FoundingDraft("\n".join(lines), fingerprint(sorted(landed)))
 
 
 def found(act: Action, mark: int, *, effects: str) -> None:
@@ -118,19 +118,19 @@ def apply(act: Action, effects: str, character: str | None, turn: int | None, mo
         raise Refusal(f"Turn {first} has closed, and a correction is for one month. Leave out months.")
 
 
-def _check_none_lasts(written: Written) -> None:
+def _check_none_lasts(written: WrittenEffects) -> None:
     for line, _, effect in written.each():
         if effect.turns:
             raise Refusal(f"Line {line}: “for N turns” cannot go with months, or with a closed turn. Leave one out.")
 
 
-def _carry_out(act: Action, written: Written, turn: int | None = None) -> EffectResults:
+def _carry_out(act: Action, written: WrittenEffects, turn: int | None = None) -> EffectResults:
     befallen = EffectResults()
     if len({who for _, who, _ in written.each()}) > 1:
         accounting.load_books(act)
         roster.load_sheets(act)
     for line, who, effect in written.each():
-        with written_effects.blaming(act, line, who):
+        with written_effects.naming_the_line(act, line, who):
             results = execution.apply(act, who, effect, turn)
             if turn is not None:
                 _check_past_coin(effect, results)
@@ -139,7 +139,7 @@ def _carry_out(act: Action, written: Written, turn: int | None = None) -> Effect
 
 
 def _check_past_coin(effect: Effect, results: Results) -> None:
-    if isinstance(effect, Numbers) and any(each.kind == "coin" for _, each in results):
+    if isinstance(effect, ChangeNumbers) and any(each.kind == "coin" for _, each in results):
         for name, change in effect.changes:
             if domains.is_coin(name) and (change.kind != "add" or change.percent):
                 raise Refusal(
@@ -147,19 +147,19 @@ def _check_past_coin(effect: Effect, results: Results) -> None:
                 )
 
 
-def _at_once(act: Action, written: Written, concerned: Sequence[int], note: str) -> None:
+def _at_once(act: Action, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
     changes = _carry_out(act, written).changes
     for who in dict.fromkeys([*concerned, *changes]):
         if who not in changes and not note:
             continue
         character = act.get(Character, who)
-        befell = Befell(who, character.name, changes.get(who, ()), note if who in concerned else "")
+        befell = EffectsApplied(who, character.name, changes.get(who, ()), note if who in concerned else "")
         act.record(befell, findings.news_for(character, befell.changes, "News from the GM"))
     if any(each.effect.turns for each in written.effects) and (turn := current_turn.current(act)):
         due.check_load(act, turn.number, turn.number + MAX_MONTHS)
 
 
-def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int], note: str) -> None:
+def _correct(act: Action, turn: Turn, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
     changes = _carry_out(act, written, turn.number).changes
     published = {each.character_id: each for each in act.all(Report, turn_id=turn.id) if each.figures}
     corrected = []
@@ -176,7 +176,7 @@ def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int]
         report_figures.add_corrections(report, changes.get(who, ()))
         report.news += (note,) if note else ()
         corrected.append((character, report))
-        act.record(Befell(who, character.name, changes.get(who, ()), note), PREPARATION)
+        act.record(EffectsApplied(who, character.name, changes.get(who, ()), note), PREPARATION)
     reports.correct(act, turn, corrected)
     act.tell(f"That is a correction to turn {turn.number}, and any coin is in that month's accounts.", PREPARATION)
     has_coin = any(each.kind == "coin" for theirs in changes.values() for each in theirs)
@@ -185,7 +185,7 @@ def _correct(act: Action, turn: Turn, written: Written, concerned: Sequence[int]
 
 
 def _schedule(
-    act: Action, now: Turn, first: int, months: int, written: Written, concerned: tuple[int, ...], note: str
+    act: Action, now: Turn, first: int, months: int, written: WrittenEffects, concerned: tuple[int, ...], note: str
 ) -> None:
     within("The turn", first, now.number, now.number + MAX_MONTHS)
     last = first + within("The number of months", months, 1, MAX_MONTHS) - 1
@@ -201,7 +201,7 @@ def _schedule(
     act.whisper(Hint("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled."))
 
 
-def _planned(ctx: Context, event: Scheduled, now: int) -> Planned:
+def _planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:
     first = max(event.first_turn, now)
     turns = f"turn {first}" if first == event.last_turn else f"each turn from {first} to {event.last_turn}"
     # Its effects may have passed to an heir, while its note stays with those for whom it was written.
@@ -223,7 +223,7 @@ def agenda(ctx: Context) -> Agenda:
         [(each.id, _planned(ctx, each, now)) for each in events],
         [
             completions.planned(ctx, completions.when_finished(ctx, projects[each.project_id]), each.effects)
-            for each in ctx.all(Completion)
+            for each in ctx.all(ProjectCompletion)
         ],
     )
 
@@ -232,7 +232,7 @@ def cancel(act: Action, event_id: int) -> None:
     """Cancels a scheduled event. Whatever it has done at earlier closes stays."""
     act.need_gm("cancel a scheduled event")
     now = current_turn.need(act).number
-    event = act.peek(Scheduled, event_id)
+    event = act.peek(ScheduledEvent, event_id)
     if event is None or event.last_turn < now:
         raise Refusal("That event has been cancelled, or has run its course. /play shows what is to come, under More.")
     act.tell(f"Cancelled: {_planned(act, event, now).when}.", PREPARATION)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from bot.services.economy import domains, projects
 from bot.services.effects import completions, due, written_effects
-from bot.services.effects.written_effects import Written
+from bot.services.effects.written_effects import WrittenEffects
 from bot.services.games.registry import (
     crafts_of,
     game,
 )
 from bot.services.months import briefing, close_steps, held_rolls, repeated_outcomes, reports
 from bot.services.months.briefing import Briefing
-from bot.services.months.repeated_outcomes import Repeat
+from bot.services.months.repeated_outcomes import RepeatedEffects
 from bot.services.play import calls
 from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
@@ -22,22 +22,22 @@ from bot.services.table import current_turn, orders, roster, sheet_rolls
 from bot.services.table.orders import OrderLine
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.effects import Aimed, Effects
+from bot.store.models.effects import Effects, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.reports import ProjectProgress
 from bot.store.models.rolls import Call
 from rules import names, new_names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects import descriptions, effect_reader, lands
 from rules.effects.effect_reader import MAX_TEXT
-from rules.effects.values import Effect, EffectLine, Numbers, WorkOn
+from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
 _SLOTS = {"first": "first action", "second": "second action", "both": "double action"}
 
 
-class Resolving(ViewModel):
+class OrderToResolve(ViewModel):
     """One order as the GM sees it in the queue, with all that is needed to rule on it."""
 
     order_id: int
@@ -92,12 +92,12 @@ def _order(ctx: Context, order_id: int, mark: int | None = None) -> Order:
     return ctx.use(order)
 
 
-def look_at(ctx: Context, order_id: int, mark: int | None = None) -> Resolving:
+def look_at(ctx: Context, order_id: int, mark: int | None = None) -> OrderToResolve:
     order = _order(ctx, order_id, mark)
     queue = _queue(ctx)
     character = ctx.get(Character, order.character_id)
     crafts = game(ctx).crafts
-    return Resolving(
+    return OrderToResolve(
         order_id=order.id,
         mark=_mark(order),
         system=ctx.campaign.system,
@@ -130,7 +130,7 @@ def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
     if last is None or order.resolved:
         raise Refusal("That order has been resolved, or is not last month's. /turn resolve shows it as it stands.")
     # Effects that the GM has already given this month's order take the place of last month's.
-    repeat = Repeat(order.sealed, ()) if order.sealed else repeated_outcomes.of(act, last)
+    repeat = RepeatedEffects(order.sealed, ()) if order.sealed else repeated_outcomes.of(act, last)
     if repeat.not_repeated:
         once = "; ".join(written_effects.spelled(act, repeat.not_repeated))
         act.whisper(Hint(f"Only the month's work is repeated, and nothing is started or set again from: {once}"))
@@ -243,13 +243,13 @@ def advance_project(
     done: str = "",
 ) -> None:
     order = _order(act, order_id, mark)
-    by = Change("add", stats.optional(advance, "Progress") or 0)
+    by = NumberChange("add", stats.optional(advance, "Progress") or 0)
     numbers = stats.optional(total, "The total"), stats.optional(cost, "The monthly cost")
     project = projects.typed_name(act, act.get(Character, order.character_id), name, numbers[0])
     # All that is in that box is the name, just as if it were in quotes.
     quoted = isinstance(project, new_names.Quoted) or bool(new_names.stray_part(project))
     gives = effect_reader.read(done)
-    work = WorkOn(str(project), by, *numbers, lands.rewards(gives), quoted=quoted)
+    work = AdvanceProject(str(project), by, *numbers, lands.rewards(gives), quoted=quoted)
     counted = tuple(each for line in gives for each in line.counted)
     [aimed] = written_effects.aim(act, [EffectLine(1, (), work, counted)], owner=order.character_id).effects
     _bring(act, order, order.sealed, aimed.effect)
@@ -264,17 +264,17 @@ def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> 
         raise Refusal("A cost of 0 would change nothing. To take one away, edit the effects under Outcome.")
     domains.find(act, order.character_id)
     others = tuple(each for each in order.sealed if not _is_the_cost(each, label))
-    _bring(act, order, others, Numbers((("treasury", Change("add", -cost)),), label))
+    _bring(act, order, others, ChangeNumbers((("treasury", NumberChange("add", -cost)),), label))
 
 
-def _is_the_cost(aimed: Aimed, label: str) -> bool:
+def _is_the_cost(aimed: TargetedEffect, label: str) -> bool:
     effect = aimed.effect
-    if aimed.who or not isinstance(effect, Numbers):
+    if aimed.who or not isinstance(effect, ChangeNumbers):
         return False
     return len(effect.changes) == 1 and names.key(effect.reason) == names.key(label)
 
 
-def _seal(act: Action, order: Order, written: Written) -> None:
+def _seal(act: Action, order: Order, written: WrittenEffects) -> None:
     """Stores the effects on the order until the close, and refuses any that the close would leave out."""
     # The form is opened again with them as they were understood, so that has to fit in its box too.
     names.prose(
@@ -288,8 +288,8 @@ def _seal(act: Action, order: Order, written: Written) -> None:
 
 def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
     """Gives the order one more effect, after `others`."""
-    effects = (*others, Aimed((), effect))
-    _seal(act, order, Written(effects, tuple(range(1, len(effects) + 1))))
+    effects = (*others, TargetedEffect((), effect))
+    _seal(act, order, WrittenEffects(effects, tuple(range(1, len(effects) + 1))))
     _note(act, order, f"has this effect at the close: {descriptions.worded(effect)}")
     act.whisper(look_at(act, order.id))
 
@@ -301,6 +301,6 @@ def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus:
         order.character_id,
         succeeds,
         stats.optional(bonus, "The bonus") or 0,
-        sheet_rolls.from_a_box(modifier),
+        sheet_rolls.read_modifier(modifier),
     )
     _move_on(act, order)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.services.economy import ledger
 from bot.services.months import reports
-from bot.services.months.reports import Reported
+from bot.services.months.reports import ReportView
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.store.models.audiences import GMS
@@ -68,7 +68,7 @@ def _earliest_coin(changes: Sequence[Change]) -> dict[int, int]:
     return earliest
 
 
-def _composed(ctx: Context, stale: Sequence[Report]) -> dict[int, Reported]:
+def _composed(ctx: Context, stale: Sequence[Report]) -> dict[int, ReportView]:
     """Each report as /report would now show it, by its id."""
     if not stale:
         return {}
@@ -87,7 +87,7 @@ def _composed(ctx: Context, stale: Sequence[Report]) -> dict[int, Reported]:
     return composed
 
 
-def _edit(act: Action, post: Notice, shown: Reported) -> None:
+def _edit(act: Action, post: Notice, shown: ReportView) -> None:
     if not post.sealed:
         post.shown = (reports.for_the_table(shown).store(),)
     elif post.audience == (act.get(Character, shown.character_id).member_id or GMS):

@@ -6,15 +6,17 @@ from typing import assert_never
 
 from bot.services.economy import domains
 from bot.services.spine.context import Context, named
-from bot.store.models.effects import Aimed, Effects
+from bot.store.models.effects import Effects, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.reports import Report
 from rules import names
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects import kinds
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
+    AdvanceProject,
+    ChangeNumbers,
     Claim,
     Effect,
     GainHolding,
@@ -23,14 +25,12 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
-    Numbers,
     Reveal,
-    WorkOn,
 )
 
 
 @dataclass(frozen=True)
-class Repeat:
+class RepeatedEffects:
     """Last month's effects, split into those that happen again and those that do not."""
 
     effects: Effects
@@ -52,11 +52,11 @@ class _Recipient:
         return any(thing in (names.key(each), names.key(each.rpartition(" (")[0])) for each in self.gained)
 
 
-def of(ctx: Context, last: Order) -> Repeat:
+def of(ctx: Context, last: Order) -> RepeatedEffects:
     ctx.load(Project)
     ctx.load(Report, turn_id=last.turn_id)
-    effects: list[Aimed] = []
-    not_repeated: list[Aimed] = []
+    effects: list[TargetedEffect] = []
+    not_repeated: list[TargetedEffect] = []
     for aimed in last.sealed:
         # One effect may come to different work for different characters.
         recipients: dict[Effect | None, list[int]] = {}
@@ -66,10 +66,10 @@ def of(ctx: Context, last: Order) -> Repeat:
         for work, ids in recipients.items():
             whom = tuple(ids) if aimed.who else ()
             if work:
-                effects.append(Aimed(whom, work))
+                effects.append(TargetedEffect(whom, work))
             if work != aimed.effect:
-                not_repeated.append(Aimed(whom, aimed.effect))
-    return Repeat(tuple(effects), tuple(not_repeated))
+                not_repeated.append(TargetedEffect(whom, aimed.effect))
+    return RepeatedEffects(tuple(effects), tuple(not_repeated))
 
 
 def _recipient(ctx: Context, last: Order, character_id: int) -> _Recipient:
@@ -85,9 +85,9 @@ def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
     if effect.turns and not kinds.counts_its_own_turns(effect):
         return None
     match effect:
-        case Numbers():
+        case ChangeNumbers():
             return _additions(effect)
-        case WorkOn():
+        case AdvanceProject():
             return _progress(effect, recipient)
         case GainHolding():
             return _growth(effect, recipient)
@@ -102,7 +102,7 @@ def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
             assert_never(effect)
 
 
-def _additions(effect: Numbers) -> Numbers | None:
+def _additions(effect: ChangeNumbers) -> ChangeNumbers | None:
     """Only the changes that add to a number, since one that was set would be set back to last month's figure."""
     added = tuple((name, change) for name, change in effect.changes if change.kind == "add")
     if not added:
@@ -111,15 +111,15 @@ def _additions(effect: Numbers) -> Numbers | None:
     return replace(effect, changes=added, reason="" if drops_coin else effect.reason)
 
 
-def _progress(effect: WorkOn, recipient: _Recipient) -> WorkOn | None:
+def _progress(effect: AdvanceProject, recipient: _Recipient) -> AdvanceProject | None:
     """The month's progress alone. A project that began at 1/4 had a month's work of 1."""
     project = named(recipient.projects, effect.name)
     if project is None or project.progress >= project.total or not effect.progress.amount:
         return None
     if effect.progress.kind == "add":
-        return WorkOn(effect.name, effect.progress)
+        return AdvanceProject(effect.name, effect.progress)
     if recipient.began("project", effect.name):
-        return WorkOn(effect.name, Change("add", effect.progress.amount))
+        return AdvanceProject(effect.name, NumberChange("add", effect.progress.amount))
     return None
 
 
@@ -131,5 +131,5 @@ def _growth(effect: GainHolding, recipient: _Recipient) -> GainHolding | None:
     return replace(effect, income=income, upkeep=upkeep)
 
 
-def _if_added(change: Change | None) -> Change | None:
+def _if_added(change: NumberChange | None) -> NumberChange | None:
     return change if change and change.kind == "add" else None

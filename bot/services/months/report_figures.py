@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.store.models.effects import Applied
-from bot.store.models.reports import Accounts, Figures, Report
+from bot.store.models.effects import AppliedChange
+from bot.store.models.reports import Accounts, Report, ReportFigures
 from rules import names
 from rules.economy.month import MAX_PROSPERITY, AccountLine
 
@@ -14,11 +14,11 @@ PROSPERITY = "Prosperity"
 _NOTE_WITH_A_FIGURE = re.compile(r"[^:]*\b(?P<name>\w+) \d+/\d+\.?")
 
 
-def moved(change: Applied) -> int:
+def moved(change: AppliedChange) -> int:
     return change.new - (change.old or 0)
 
 
-def is_prosperity(change: Applied) -> bool:
+def is_prosperity(change: AppliedChange) -> bool:
     return change.kind == "number" and change.name == PROSPERITY
 
 
@@ -33,13 +33,13 @@ def accounts(report: Report) -> tuple[Accounts, ...]:
     return (books,)
 
 
-def add_corrections(report: Report, changes: Sequence[Applied]) -> None:
+def add_corrections(report: Report, changes: Sequence[AppliedChange]) -> None:
     """A correction's coin and prosperity are shown on that month's figures, and not on today's."""
     for change in changes:
         report.changes += (_as_of_the_month(report, change),)
 
 
-def _as_of_the_month(report: Report, change: Applied) -> Applied:
+def _as_of_the_month(report: Report, change: AppliedChange) -> AppliedChange:
     for books in accounts(report):
         if change.kind == "coin":
             return replace(change, old=books.treasury, new=books.treasury + moved(change))
@@ -49,9 +49,9 @@ def _as_of_the_month(report: Report, change: Applied) -> Applied:
     return change
 
 
-def changes(report: Report) -> tuple[Applied, ...]:
+def changes(report: Report) -> tuple[AppliedChange, ...]:
     """What effects changed, with each number once: from where it began the month to where it ended."""
-    listed: list[Applied] = []
+    listed: list[AppliedChange] = []
     positions: dict[str, int] = {}
     for change in report.changes:
         if change.kind != "number":
@@ -72,24 +72,24 @@ def changes(report: Report) -> tuple[Applied, ...]:
     return tuple(listed)
 
 
-def _together(earlier: Applied, later: Applied) -> Applied:
+def _together(earlier: AppliedChange, later: AppliedChange) -> AppliedChange:
     """Two changes to one number as one, with what was said of each."""
     remarks = dict.fromkeys(filter(None, [earlier.words, later.words]))
     return replace(earlier, new=earlier.new + moved(later), words="; ".join(remarks))
 
 
-def _with_one_treasury(listed: Sequence[Applied]) -> tuple[Applied, ...]:
+def _with_one_treasury(listed: Sequence[AppliedChange]) -> tuple[AppliedChange, ...]:
     """A domain that was founded at this close has no accounts yet, so its coin is summed in one change."""
     coin = [each for each in listed if each.kind == "coin"]
     if len(coin) < 2:
         return tuple(listed)
     reasons = "; ".join(f"{each.name} {names.signed(moved(each))}" for each in coin)
     start = coin[0].old
-    treasury = Applied("coin", reasons, start, (start or 0) + sum(map(moved, coin)))
+    treasury = AppliedChange("coin", reasons, start, (start or 0) + sum(map(moved, coin)))
     return (*(each for each in listed if each.kind != "coin"), treasury)
 
 
-def figures(report: Report) -> Figures:
+def figures(report: Report) -> ReportFigures:
     """The stored figures, without any note such as “Fate 3/3” whose number an effect went on to change."""
     assert report.figures
     changed = {each.name.removeprefix("Max ").lower() for each in report.changes if each.kind == "number"}

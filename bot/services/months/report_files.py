@@ -10,7 +10,7 @@ from rules import names
 from rules.errors import Refusal
 
 
-class ReportRead(ViewModel):
+class ReportFilePreview(ViewModel):
     """The text of an uploaded report, shown for the GM to confirm."""
 
     upload_id: int
@@ -22,7 +22,7 @@ class ReportRead(ViewModel):
 def receive(act: Action, ref: Ref, number: int | None, text: str, add: bool) -> None:
     into = reports.draft(act, ref, number)
     upload = waiting_texts.keep(act, names.prose(text, reports.MAX_REPORT, "That report"))
-    act.whisper(ReportRead(upload.id, upload.text, into, add))
+    act.whisper(ReportFilePreview(upload.id, upload.text, into, add))
 
 
 def _waiting(ctx: Context, upload_id: int) -> UploadedReport:
@@ -32,8 +32,10 @@ def _waiting(ctx: Context, upload_id: int) -> UploadedReport:
     raise Refusal("That file has already been confirmed, or newer ones have replaced it.")
 
 
-def preview(ctx: Context, upload_id: int, character_id: int, number: int, add: int) -> ReportRead:
-    return ReportRead(upload_id, _waiting(ctx, upload_id).text, reports.draft(ctx, character_id, number), bool(add))
+def preview(ctx: Context, upload_id: int, character_id: int, number: int, add: int) -> ReportFilePreview:
+    return ReportFilePreview(
+        upload_id, _waiting(ctx, upload_id).text, reports.draft(ctx, character_id, number), bool(add)
+    )
 
 
 def confirm(act: Action, upload_id: int, character_id: int, number: int, add: int, mark: int) -> None:

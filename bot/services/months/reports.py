@@ -7,22 +7,22 @@ from sqlalchemy import select
 
 from bot.services.economy import accounting
 from bot.services.months import close_steps, earlier_closes, report_figures
-from bot.services.months.close_steps import Settled
+from bot.services.months.close_steps import CloseResults
 from bot.services.places import findings
-from bot.services.places.findings import Discovered
+from bot.services.places.findings import PlacesDiscovered
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.reply import Outcome
-from bot.services.spine.subjects import PREPARATION, Affairs, News
-from bot.services.spine.view_models import ViewModel, Waiting, defaults_suffice, fingerprint
+from bot.services.spine.subjects import PREPARATION, News, PrivateBusiness
+from bot.services.spine.view_models import InboxLine, ViewModel, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
-from bot.store.models.effects import Applied
+from bot.store.models.effects import AppliedChange
 from bot.store.models.orders import Order
-from bot.store.models.reports import Figures, Report
+from bot.store.models.reports import Report, ReportFigures
 from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
@@ -30,7 +30,7 @@ from rules.errors import Refusal
 MAX_REPORT = 50_000
 
 
-class Reported(ViewModel, kind="report"):
+class ReportView(ViewModel, kind="report"):
     """One character's report for one turn, as it is shown and journaled."""
 
     upgrades = (defaults_suffice,)
@@ -41,10 +41,10 @@ class Reported(ViewModel, kind="report"):
     turn: int
     text: str
     orders: tuple[OrderLine, ...]
-    figures: Figures
+    figures: ReportFigures
     corrected: bool = False
     is_draft: bool = False
-    changes: tuple[Applied, ...] = ()
+    changes: tuple[AppliedChange, ...] = ()
     news: tuple[str, ...] = ()
     # The month's closing treasury, where a later correction or undo has made it differ from the one in the accounts.
     restated: int | None = None
@@ -60,7 +60,7 @@ class ReportDraft(ViewModel):
     mark: int
 
 
-class Drafts(ViewModel):
+class ReportProgress(ViewModel):
     """How much prose each PC's report has so far, in the open turn."""
 
     turn: int
@@ -90,23 +90,23 @@ class OtherReports(ViewModel):
     others: Sequence[tuple[int, str]]
 
 
-def fill_in(report: Report, settled: Settled) -> Report:
+def fill_in(report: Report, settled: CloseResults) -> Report:
     who = report.character_id
-    report.figures = settled.figures.get(who, Figures())
+    report.figures = settled.figures.get(who, ReportFigures())
     report.changes, report.news = settled.befallen.changes.get(who, ()), settled.befallen.news.get(who, ())
     return report
 
 
-def foresee(ctx: Context, turn: Turn, character: Character, report: Report | None, settled: Settled) -> Reported:
+def foresee(ctx: Context, turn: Turn, character: Character, report: Report | None, settled: CloseResults) -> ReportView:
     """The report as that close would publish it."""
     copy = Report(turn_id=turn.id, character_id=character.id, text=report.text if report else "")
     return replace(compose(ctx, turn, character, fill_in(copy, settled)), is_draft=True)
 
 
-def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) -> Reported:
+def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) -> ReportView:
     """The report from its own row and its orders, whatever has become of the ledger since."""
     given = sorted(ctx.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
-    shown = Reported(
+    shown = ReportView(
         character.id,
         character.name,
         turn.number,
@@ -120,7 +120,7 @@ def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) ->
     return shown if ctx.runs(character) else for_the_table(shown)
 
 
-def for_the_table(shown: Reported) -> Reported:
+def for_the_table(shown: ReportView) -> ReportView:
     """The report without its news of places.
 
     News of places stays with its character, and a public report shows it only when they read it themselves.
@@ -128,12 +128,12 @@ def for_the_table(shown: Reported) -> Reported:
     return replace(shown, changes=tuple(each for each in shown.changes if not each.is_of_a_place))
 
 
-def restated(shown: Reported, held: int) -> int | None:
+def restated(shown: ReportView, held: int) -> int | None:
     """What the ledger now holds at the end of the report's month, if the report's accounts say otherwise."""
     return held if any(each.treasury != held for each in shown.figures.accounts) else None
 
 
-def compose(ctx: Context, turn: Turn, character: Character, report: Report) -> Reported:
+def compose(ctx: Context, turn: Turn, character: Character, report: Report) -> ReportView:
     shown = as_stored(ctx, turn, character, report)
     if turn.state != "closed" or not shown.figures.domain_id:
         return shown
@@ -160,11 +160,11 @@ def draft(ctx: Context, ref: Ref, number: int | None = None) -> ReportDraft:
     return ReportDraft(character.id, character.name, turn.number, text, mark)
 
 
-def listing(ctx: Context) -> Drafts:
+def listing(ctx: Context) -> ReportProgress:
     ctx.need_gm("write the reports")
     turn = current_turn.need(ctx)
     words = {each.character_id: len(each.text.split()) for each in ctx.all(Report, turn_id=turn.id)}
-    return Drafts(turn.number, [(each.id, each.name, words.get(each.id, 0)) for each in roster.party(ctx)])
+    return ReportProgress(turn.number, [(each.id, each.name, words.get(each.id, 0)) for each in roster.party(ctx)])
 
 
 def without_prose(ctx: Context, turn: Turn) -> list[Character]:
@@ -214,23 +214,23 @@ def publish(act: Action, turn: Turn, character: Character, report: Report) -> No
         posts = act.mail.send([for_the_table(shown)], News(turn))
         _send_news_of_places(act, character, shown)
     else:
-        act.record(shown, Affairs(character.member_id), quiet=True)
+        act.record(shown, PrivateBusiness(character.member_id), quiet=True)
         posts = act.mail.copy_to_own_channel([shown], character)
     for post in posts:
         # So that it can be found and edited, if the month is corrected.
         post.subject = report.id
 
 
-def _send_news_of_places(act: Action, character: Character, shown: Reported) -> None:
+def _send_news_of_places(act: Action, character: Character, shown: ReportView) -> None:
     """What a public report leaves out. A loss also waits on /play, since its player has no cause to look for one."""
     places = tuple(each for each in shown.changes if each.is_of_a_place)
     if not places:
         return
-    news = Discovered(character.name, places)
+    news = PlacesDiscovered(character.name, places)
     if findings.has_a_loss_to_another(places):
         act.record(news, findings.news_for(character, places, "News of your domain"), quiet=True)
     else:
-        act.record(news, Affairs(character.member_id), quiet=True)
+        act.record(news, PrivateBusiness(character.member_id), quiet=True)
         act.mail.copy_to_own_channel([news], character)
 
 
@@ -273,7 +273,7 @@ def _readable(ctx: Context, ref: Ref | None, number: int | None) -> list[tuple[T
     raise Refusal(f"There is no report for you{when}. {advice}")
 
 
-def page(ctx: Context, character_id: int, number: int) -> Reported:
+def page(ctx: Context, character_id: int, number: int) -> ReportView:
     """One report. A GM may also see the open turn's, as its player will."""
     turn = current_turn.numbered(ctx, number)
     if ctx.is_gm and turn.state != "closed":
@@ -309,7 +309,7 @@ def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Out
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     mine = {each.id: each for each in ctx.all(Character, member_id=ctx.member_id)}
     unread = ctx.query(Report, Report.unread_since.is_not(None), Report.character_id.in_(mine)) if mine else []
     turns = {each.id: each for each in ctx.all(Turn)} if unread else {}
@@ -317,4 +317,4 @@ def waiting(ctx: Context) -> Iterator[Waiting]:
         if report.figures and report.unread_since:
             number, who = turns[report.turn_id].number, mine[report.character_id]
             text = f"{who.name}'s {'corrected ' if report.corrected else ''}report for turn {number}"
-            yield Waiting("report", text, report.unread_since, (number, who.id))
+            yield InboxLine("report", text, report.unread_since, (number, who.id))

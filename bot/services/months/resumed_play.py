@@ -30,7 +30,7 @@ Lost = Sequence[tuple[int, tuple[Stored, ...]]]
 """The entries that no longer fit, each with its first event if it has any."""
 
 
-class Resumed(ViewModel):
+class PlayResumed(ViewModel):
     """Tells the GM how many set-aside entries came back, and which no longer fit."""
 
     back: int
@@ -107,7 +107,7 @@ def resume(act: Action, turn: Turn) -> None:
     waiting_corrections.record_reports(act, resumption.back)
     act.entry.footprint = replace(act.entry.footprint, resumed=tuple(each.number for each in resumption.back))
     lost = [each.number for each in resumption.lost]
-    act.whisper(Resumed(len(resumption.back), described(act, lost)))
+    act.whisper(PlayResumed(len(resumption.back), described(act, lost)))
     if lost:
         act.tell(_not_back(resumption.lost), PREPARATION, quiet=True)
     for author in sorted({each.member_id for each in resumption.lost} - {act.member_id}):

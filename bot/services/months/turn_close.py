@@ -8,8 +8,8 @@ from bot.services.games.registry import (
     game,
 )
 from bot.services.months import close_steps, held_rolls, reports, resumed_play, turns, warnings
-from bot.services.months.close_steps import Settled
-from bot.services.months.reports import Reported
+from bot.services.months.close_steps import CloseResults
+from bot.services.months.reports import ReportView
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION, News
@@ -26,13 +26,13 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Closing(ViewModel):
+class ClosePreview(ViewModel):
     """The preview of a close: every report as it would be published, the payments and the loose ends."""
 
     turn_id: int
     number: int
     mark: int
-    reports: Sequence[Reported]
+    reports: Sequence[ReportView]
     # A line for each monthly payment between domains.
     payments: Sequence[str]
     loose_ends: Sequence[str]
@@ -56,7 +56,7 @@ class TurnClosed(ViewModel, kind="turn closed"):
 class _Addressee:
     character: Character
     report: Report | None
-    shown: Reported
+    shown: ReportView
 
     @property
     def is_owed_a_report(self) -> bool:
@@ -64,7 +64,7 @@ class _Addressee:
         return self.character.in_play or any((self.shown.text, self.shown.orders, self.shown.changes, self.shown.news))
 
 
-def _addressees(ctx: Context, turn: Turn, settled: Settled) -> list[_Addressee]:
+def _addressees(ctx: Context, turn: Turn, settled: CloseResults) -> list[_Addressee]:
     ctx.load_each(Call, "order_id", [order.id for order in ctx.all(Order, turn_id=turn.id)])
     drafts = {report.character_id: report for report in ctx.all(Report, turn_id=turn.id)}
     characters = (ctx.get(Character, character_id) for character_id in settled.figures)
@@ -81,7 +81,7 @@ def _undecided_runes(ctx: Context, turn: Turn) -> list[str]:
 
 
 def _loose_ends(
-    ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: Settled, troops: Mapping[int, int]
+    ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: CloseResults, troops: Mapping[int, int]
 ) -> list[str]:
     who = {each.character.id: each.character.name for each in everyone}
     orders = {order.id: order for order in ctx.all(Order, turn_id=turn.id)}
@@ -115,7 +115,7 @@ def _loose_ends(
     ]
 
 
-def _preview(ctx: Context, turn: Turn) -> tuple[Closing, list[_Addressee]]:
+def _preview(ctx: Context, turn: Turn) -> tuple[ClosePreview, list[_Addressee]]:
     with trial(ctx) as tried:
         settled = close_steps.settle(tried, tried.get(Turn, turn.id))
         payments = [dues.for_the_gm(tried, due) for due in settled.payments]
@@ -126,10 +126,10 @@ def _preview(ctx: Context, turn: Turn) -> tuple[Closing, list[_Addressee]]:
     shown = [each.shown for each in everyone]
     loose = _loose_ends(ctx, turn, everyone, settled, troops)
     mark = fingerprint(shown, loose, turn.news, *payments)
-    return Closing(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
+    return ClosePreview(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
 
 
-def preview(ctx: Context) -> Closing:
+def preview(ctx: Context) -> ClosePreview:
     ctx.need_gm("close the turn")
     turn = current_turn.need(ctx)
     return _preview(ctx, turn)[0]
@@ -176,7 +176,7 @@ def _withdraw_calls(act: Action, turn: Turn) -> None:
         call.open = call.order_id not in orders
 
 
-def _publish(act: Action, turn: Turn, addressee: _Addressee, settled: Settled) -> None:
+def _publish(act: Action, turn: Turn, addressee: _Addressee, settled: CloseResults) -> None:
     character = addressee.character
     report = reports.fill_in(addressee.report or act.add(Report(turn_id=turn.id, character_id=character.id)), settled)
     report.public = act.settings.reports == "public" and character.is_pc

@@ -9,7 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.subjects import PREPARATION, News, Prompt
-from bot.services.spine.view_models import Hint, Live, Remark, ViewModel, Waiting
+from bot.services.spine.view_models import Hint, InboxLine, LiveContent, Remark, ViewModel
 from bot.services.table import current_turn, roster, standing_orders
 from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
@@ -75,7 +75,7 @@ class Clock(ViewModel):
         return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
 
 
-class Timing(ViewModel):
+class DeadlineDraft(ViewModel):
     """What the form for a deadline opens with: the time zone, and the turn's number and state."""
 
     zone: str
@@ -110,9 +110,9 @@ def board(ctx: Context, turn: Turn | None = None) -> TurnBoard:
 
 
 @sources.topic(BOARD)
-def live_board(ctx: Context, turn_id: int) -> Live | None:
+def live_board(ctx: Context, turn_id: int) -> LiveContent | None:
     turn = ctx.peek(Turn, turn_id)
-    return Live((board(ctx, turn),)) if turn else None
+    return LiveContent((board(ctx, turn),)) if turn else None
 
 
 @sources.board(BOARD)
@@ -130,9 +130,9 @@ def clock(ctx: Context) -> Clock:
     return Clock(ctx.now, ctx.settings.time_zone)
 
 
-def timing(ctx: Context) -> Timing:
+def timing(ctx: Context) -> DeadlineDraft:
     turn = current_turn.current(ctx)
-    return Timing(clock(ctx).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
+    return DeadlineDraft(clock(ctx).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
 
 
 def submit_deadline(act: Action, turn: int, locked: int, deadline: datetime | None, number: int | None) -> None:
@@ -187,7 +187,7 @@ def open_turn(act: Action, deadline: datetime | None = None, number: int | None 
         turn.deadline = None
     if was_locked:
         # A reminder that fell due while it was locked was dropped.
-        arm(act, turn)
+        schedule_deadline_notices(act, turn)
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
     act.record(TurnOpened(turn.number, turn.deadline), News())
@@ -199,7 +199,7 @@ def _move_here(act: Action, turn: Turn) -> None:
         raise Refusal(f"Turn {turn.number} is already open. /turn close ends it and opens the next.")
     turn.channel_id = act.campaign.home_channel_id = here
     act.mail.schedule(BOARD, turn.id, News(turn))
-    arm(act, turn)
+    schedule_deadline_notices(act, turn)
     act.whisper(
         Hint(f"Turn {turn.number} is already open. Its notices, and later turns', will now come to this channel.")
     )
@@ -253,7 +253,7 @@ def set_reminders(act: Action, on: int) -> None:
     )
 
 
-def arm(act: Action, turn: Turn) -> None:
+def schedule_deadline_notices(act: Action, turn: Turn) -> None:
     """Set the reminder and the GM's notice by the deadline. With little time left, the reminder comes halfway."""
     if turn.deadline and (left := turn.deadline - act.now) > timedelta():
         lead = timedelta(hours=act.settings.reminder_hours)
@@ -261,47 +261,47 @@ def arm(act: Action, turn: Turn) -> None:
         act.mail.schedule(DEADLINE, turn.id, Prompt(turn), left).message_ids = ()
 
 
-def rearm(act: Action) -> None:
+def restore_deadline_notices(act: Action) -> None:
     """Sets the deadline's notices again if they were sent too early.
 
     A clock that ran ahead, and has been put back, spent the notices of a deadline that is still to come.
     """
     for turn in (each for each in act.all(Turn, state="open") if each.deadline and each.deadline > act.now):
         if act.first(Notice, topic=DEADLINE, subject=turn.id, due=None):
-            arm(act, turn)
+            schedule_deadline_notices(act, turn)
 
 
 @sources.topic(REMINDER)
-def live_reminder(ctx: Context, turn_id: int) -> Live | None:
+def live_reminder(ctx: Context, turn_id: int) -> LiveContent | None:
     turn = ctx.peek(Turn, turn_id)
     if not (turn and turn.state == "open" and turn.deadline and ctx.now < turn.deadline) or ctx.campaign.archived:
         return None
     wanting = tuple(member for member in roll_call(ctx, turn)[1] if ctx.get(Member, member).reminders)
-    return Live((Reminder(turn.number, turn.deadline),), wanting) if wanting else None
+    return LiveContent((Reminder(turn.number, turn.deadline),), wanting) if wanting else None
 
 
 @sources.topic(DEADLINE)
-def live_deadline(ctx: Context, turn_id: int) -> Live | None:
+def live_deadline(ctx: Context, turn_id: int) -> LiveContent | None:
     turn = ctx.peek(Turn, turn_id)
     if not (turn and turn.state == "open" and turn.deadline and ctx.now >= turn.deadline) or ctx.campaign.archived:
         return None
-    return Live((DeadlinePassed(turn.id, turn.number, list(roll_call(ctx, turn)[1].values())),), (THE_GMS,))
+    return LiveContent((DeadlinePassed(turn.id, turn.number, list(roll_call(ctx, turn)[1].values())),), (THE_GMS,))
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     turn = current_turn.current(ctx)
     if turn is None:
         return
     missing = roll_call(ctx, turn)[1]
     if turn.state == "open":
         for member_id, name in missing.items():
-            yield Waiting("orders", f"{name} has sent no orders for turn {turn.number}", turn.opened, (), member_id)
+            yield InboxLine("orders", f"{name} has sent no orders for turn {turn.number}", turn.opened, (), member_id)
     if not ctx.is_gm:
         return
     orders = ctx.all(Order, turn_id=turn.id)
     if unresolved := [order for order in orders if not order.resolved]:
         text = f"Resolve {names.count(len(unresolved), 'order')} for turn {turn.number}"
-        yield Waiting("resolve", text, min(order.since for order in unresolved))
+        yield InboxLine("resolve", text, min(order.since for order in unresolved))
     elif turn.state == "locked" or (orders and not missing) or (turn.deadline and turn.deadline <= ctx.now):
-        yield Waiting("close", f"Turn {turn.number} is ready to close", turn.opened)
+        yield InboxLine("close", f"Turn {turn.number} is ready to close", turn.opened)

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import select
 
 from bot.services.months import reports
-from bot.services.months.events import Befell
-from bot.services.months.reports import Reported
+from bot.services.months.events import EffectsApplied
+from bot.services.months.reports import ReportView
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import Affairs, News
+from bot.services.spine.subjects import News, PrivateBusiness
 from bot.services.spine.view_models import ViewModel, load
 from bot.store.history.order import EntryData
 from bot.store.models.characters import Character
@@ -30,7 +30,7 @@ class WaitingCorrection:
     is_due: bool
     whose: Sequence[str]
     # Empty for a correction of the prose alone.
-    effects: Sequence[Befell]
+    effects: Sequence[EffectsApplied]
 
 
 class WaitingCorrections(ViewModel):
@@ -54,10 +54,10 @@ def for_close(ctx: Context, closing: Turn, waiting: Sequence[EntryData]) -> list
     found = []
     for entry in waiting:
         told = events.get(entry.number, [])
-        published = [event for event in told if isinstance(event, Reported) and event.corrected]
+        published = [event for event in told if isinstance(event, ReportView) and event.corrected]
         is_due = entry.footprint.waits_for == closing.id
         if published and (is_due or published[0].turn == closing.number):
-            effects = [event for event in told if isinstance(event, Befell)]
+            effects = [event for event in told if isinstance(event, EffectsApplied)]
             whose = [report.who for report in published]
             found.append(WaitingCorrection(entry.number, published[0].turn, is_due, whose, effects))
     return found
@@ -77,4 +77,4 @@ def record_reports(act: Action, returned: Sequence[EntryData]) -> None:
         if report.public:
             act.record(reports.for_the_table(shown), News(turn), quiet=True)
         else:
-            act.record(shown, Affairs(character.member_id), quiet=True)
+            act.record(shown, PrivateBusiness(character.member_id), quiet=True)

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.services.economy import accounting
 from bot.services.months import report_figures
-from bot.services.months.reports import Reported
+from bot.services.months.reports import ReportView
 from bot.services.spine.context import Context
 from bot.store.models.domains import Domain
-from bot.store.models.reports import Accounts, Figures, Report
+from bot.store.models.reports import Accounts, Report, ReportFigures
 from bot.store.models.turns import Turn
 from rules import names
 
 
-def of(ctx: Context, turn: Turn, reports: Sequence[Reported], troops: Mapping[int, int]) -> list[str]:
+def of(ctx: Context, turn: Turn, reports: Sequence[ReportView], troops: Mapping[int, int]) -> list[str]:
     """A line for each character who has any trouble. `troops` is `count_troops` as the close leaves things."""
     last = ctx.first(Turn, number=turn.number - 1)
     earlier = {each.character_id: each.figures for each in ctx.all(Report, turn_id=last.id)} if last else {}
@@ -21,7 +21,7 @@ def of(ctx: Context, turn: Turn, reports: Sequence[Reported], troops: Mapping[in
         troubles: list[str] = []
         for books in report.figures.accounts:
             troubles += _of_a_domain(books, report, troops[report.character_id])
-        troubles += _stalled(report.figures, earlier.get(report.character_id) or Figures())
+        troubles += _stalled(report.figures, earlier.get(report.character_id) or ReportFigures())
         if troubles:
             found.append(f"{report.who}: {'; '.join(troubles)}.")
     return found
@@ -36,7 +36,7 @@ def count_troops(ctx: Context) -> dict[int, int]:
     }
 
 
-def _of_a_domain(accounts: Accounts, report: Reported, troops: int) -> Iterator[str]:
+def _of_a_domain(accounts: Accounts, report: ReportView, troops: int) -> Iterator[str]:
     revenue = accounts.month.revenue
     if accounts.treasury < 0:
         yield f"ends the month {-accounts.treasury:,} in debt"
@@ -47,7 +47,7 @@ def _of_a_domain(accounts: Accounts, report: Reported, troops: int) -> Iterator[
         yield f"{names.count(troops, 'troop')} but {names.count(revenue.workers, 'worker')}"
 
 
-def _stalled(now: Figures, last_month: Figures) -> Iterator[str]:
+def _stalled(now: ReportFigures, last_month: ReportFigures) -> Iterator[str]:
     before = {each.name: each.done for each in last_month.projects}
     for project in now.projects:
         if project.cost and not project.paused and project.total > project.done == before.get(project.name):

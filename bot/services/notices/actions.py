@@ -8,7 +8,7 @@ from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import Correction
-from bot.services.spine.view_models import Hint, Remark, ViewModel, Waiting, load
+from bot.services.spine.view_models import Hint, InboxLine, Remark, ViewModel, load
 from bot.store.models.audiences import GMS
 from bot.store.models.outbox import Notice
 from rules.errors import Refusal
@@ -19,7 +19,7 @@ LISTED = 5
 OPENED = 20
 
 
-class EarlierWait(ViewModel):
+class MoreNotices(ViewModel):
     """Tells the reader that older private notices are still unopened, with a button to open them."""
 
     notice_id: int
@@ -95,7 +95,7 @@ def open_notice(act: Action, notice_id: int) -> None:
             if notice.due and notice.due > act.now and not notice.attempts:
                 notice.due = None
     if earlier := [each for each in newest if each not in notices]:
-        act.whisper(EarlierWait(earlier[0].id))
+        act.whisper(MoreNotices(earlier[0].id))
 
 
 class Undelivered(ViewModel):
@@ -134,7 +134,7 @@ def retry(act: Action, notice_id: int, here: int = 0) -> None:
 def _move_here(act: Action, notice: Notice) -> None:
     if notice.sealed:
         notice.unopened = True
-    elif not visibility.among(act.room.present, visibility.players_behind(act, notice.audience)):
+    elif not visibility.among(act.room.present, visibility.players_of_audience(act, notice.audience)):
         raise Refusal("That notice is private, and others can read this place. Retry it, or post it where they cannot.")
     notice.channel_id = act.caller.channel_id
     notice.private_channel_id = None
@@ -149,7 +149,7 @@ def dismiss(act: Action, notice_id: int) -> None:
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     """The inbox lines for unread private notices and, for a GM, for failed ones.
 
     Past the newest few, private notices share a line, since one press opens them together.
@@ -160,11 +160,11 @@ def waiting(ctx: Context) -> Iterator[Waiting]:
         # The shared line takes the place of one of those listed.
         first_listed = len(found) - (LISTED - 1)
         older, found = found[:first_listed], found[first_listed:]
-        yield Waiting("notice", f"{len(older):,} earlier private notices", older[0].created, (older[0].id,))
+        yield InboxLine("notice", f"{len(older):,} earlier private notices", older[0].created, (older[0].id,))
     for text, created, notice_id in found:
-        yield Waiting("notice", text, created, (notice_id,))
+        yield InboxLine("notice", text, created, (notice_id,))
     if not ctx.is_gm:
         return
     for notice in ctx.query(Notice, Notice.flagged == true(), Notice.failure != ""):
         text = f"A notice for #{notice.entry} was not delivered. {notice.failure}"
-        yield Waiting("undelivered", text, notice.created, (notice.id,))
+        yield InboxLine("undelivered", text, notice.created, (notice.id,))

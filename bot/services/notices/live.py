@@ -25,7 +25,7 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
         if declared.notice:
             subjects[declared.notice].add(change.row)
         if "deadline" in (change.after or ()) and (turn := act.peek(Turn, change.row)):
-            turns.arm(act, turn)
+            turns.schedule_deadline_notices(act, turn)
     stale: list[Notice] = []
     for topic, rows in subjects.items():
         stale += _showing(act, topic, rows)
@@ -33,7 +33,7 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
         act.mail.resend(notice)
     for name in sorted(boards):
         sources.BOARDS[name](act)
-    turns.rearm(act)
+    turns.restore_deadline_notices(act)
     posted_reports.follow(act, changes)
 
 
@@ -52,4 +52,4 @@ def post_all(act: Action) -> None:
     for name in sorted(sources.BOARDS):
         sources.BOARDS[name](act)
     if turn := current_turn.current(act):
-        turns.arm(act, turn)
+        turns.schedule_deadline_notices(act, turn)

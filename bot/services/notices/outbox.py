@@ -11,7 +11,7 @@ from bot.services.notices.readers import Readers, readers_of
 from bot.services.spine import sources
 from bot.services.spine.caller import Caller
 from bot.services.spine.context import Context
-from bot.services.spine.view_models import Live, ViewModel, fingerprint, load
+from bot.services.spine.view_models import LiveContent, ViewModel, fingerprint, load
 from bot.services.table import current_turn
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Campaign, Member
@@ -26,7 +26,7 @@ FIRST_RETRY = timedelta(seconds=20)
 DELETED = "Its channel has been deleted."
 
 
-class PrivateWaits(ViewModel):
+class StandIn(ViewModel):
     """The public ping, with an Open button, that stands in for a private notice with no private channel."""
 
     notice_id: int
@@ -46,7 +46,7 @@ class Shards:
 
 
 @dataclass(frozen=True)
-class Due:
+class DueNotice:
     """Identifies a notice that is due to be sent, and the channel that it is for."""
 
     guild_id: int
@@ -62,7 +62,7 @@ class Due:
 
 
 @dataclass(frozen=True)
-class Outgoing:
+class OutgoingNotice:
     """A notice with its content and pings, ready to send. With nothing `shown`, its messages are to be deleted."""
 
     notice: Notice
@@ -72,7 +72,7 @@ class Outgoing:
     in_gm_channel: bool = False
     # For a sealed notice: who may read its private channel, its stand-in, and the earlier stand-ins that go.
     readers: Readers | None = None
-    stand_in: PrivateWaits | None = None
+    stand_in: StandIn | None = None
     replaces: Sequence[Notice] = ()
 
     @property
@@ -96,17 +96,17 @@ class Receipt:
     failure: str = ""
 
 
-def due(session: Session, shards: Shards, now: datetime) -> tuple[list[Due], datetime | None]:
+def due(session: Session, shards: Shards, now: datetime) -> tuple[list[DueNotice], datetime | None]:
     """What to send now, and when to look again."""
     ours = (Notice.campaign_id == Campaign.id, shards.serve(), Campaign.removed_at.is_(None))
     where = func.coalesce(Notice.private_channel_id, Notice.channel_id)
     is_edit = (Notice.message_ids != ()) & ~Notice.repost
     ready = select(Campaign.guild_id, Campaign.id, Notice.id, where, is_edit).where(*ours, Notice.due <= now)
     later = session.scalar(select(Notice.due).where(*ours, Notice.due > now).order_by(Notice.due).limit(1))
-    return [Due(*row) for row in session.execute(ready.order_by(Notice.due, Notice.id))], later
+    return [DueNotice(*row) for row in session.execute(ready.order_by(Notice.due, Notice.id))], later
 
 
-def _find(session: CachingSession, item: Due, now: datetime) -> tuple[Context, Notice] | None:
+def _find(session: CachingSession, item: DueNotice, now: datetime) -> tuple[Context, Notice] | None:
     campaign = session.get(Campaign, item.campaign_id)
     notice = session.get(Notice, (item.campaign_id, item.notice_id))
     # One that is being deleted has left its guild.
@@ -115,7 +115,7 @@ def _find(session: CachingSession, item: Due, now: datetime) -> tuple[Context, N
     return Context(session, Caller(item.guild_id, now), campaign), notice
 
 
-def pack(session: CachingSession, item: Due, now: datetime) -> Outgoing | None:
+def load_outgoing(session: CachingSession, item: DueNotice, now: datetime) -> OutgoingNotice | None:
     """Load all that is needed to send a notice. None if it is gone or no longer due."""
     found = _find(session, item, now)
     if found is None:
@@ -130,23 +130,23 @@ def pack(session: CachingSession, item: Due, now: datetime) -> Outgoing | None:
     role = ctx.campaign.gm_role_id
     roles = [role] if role and pings_gms else []
     in_gm_channel = item.channel_id == ctx.campaign.gm_channel_id
-    outgoing = Outgoing(notice, content.shown, users, roles, in_gm_channel)
+    outgoing = OutgoingNotice(notice, content.shown, users, roles, in_gm_channel)
     if not notice.sealed:
         return outgoing
     return replace(
         outgoing,
         readers=readers_of(ctx, notice.audience, notice.private_channel_id) if notice.private_channel_id else None,
-        stand_in=PrivateWaits(notice.id, _recipient(ctx, notice.audience)),
+        stand_in=StandIn(notice.id, _recipient(ctx, notice.audience)),
         replaces=_standing_in(ctx, notice),
     )
 
 
-def _content(ctx: Context, notice: Notice) -> Live:
+def _content(ctx: Context, notice: Notice) -> LiveContent:
     """What a live notice shows now, or what any other was written with."""
     draw = sources.TOPICS.get(notice.topic)
     if draw:
-        return draw(ctx, notice.subject) or Live(())
-    return Live(tuple(load(stored) for stored in notice.shown), notice.pings)
+        return draw(ctx, notice.subject) or LiveContent(())
+    return LiveContent(tuple(load(stored) for stored in notice.shown), notice.pings)
 
 
 def _recipient(ctx: Context, audience: int) -> str:
@@ -162,7 +162,9 @@ def _standing_in(ctx: Context, notice: Notice) -> list[Notice]:
     return ctx.query(Notice, *theirs, Notice.unopened, Notice.message_ids != (), Notice.sent_to == notice.channel_id)
 
 
-def settle(session: CachingSession, item: Due, sent: Outgoing, receipt: Receipt, now: datetime) -> None:
+def record_receipt(
+    session: CachingSession, item: DueNotice, sent: OutgoingNotice, receipt: Receipt, now: datetime
+) -> None:
     """Record the result of sending a notice, and schedule a retry if it failed."""
     found = _find(session, item, now)
     if found is None:

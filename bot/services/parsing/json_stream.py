@@ -39,7 +39,7 @@ class TooLarge(Exception):
     """The file passes one of the limits, and the message says which."""
 
 
-class NotWhole(Exception):
+class NotAnInteger(Exception):
     """A number has a fraction, or is a float too large to be exact. The message is that number."""
 
 
@@ -93,7 +93,7 @@ def _place_of_fault(chunks: Chunks, good: int) -> tuple[int, int]:
 
 def _whole(number: float) -> int:
     if not number.is_integer() or abs(number) > 2**53:
-        raise NotWhole(repr(number))
+        raise NotAnInteger(repr(number))
     return int(number)
 
 

@@ -43,7 +43,7 @@ Cell = str | float | Formula
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     """A row of cells, with the number that a person sees: the line of a text file or the row of a sheet."""
 
     number: int
@@ -58,7 +58,7 @@ class Row:
         return all(isinstance(cell, str) and _NO_CONTENT.fullmatch(cell) for cell in self.cells)
 
 
-def text_rows(text: str, delimiter: str) -> Iterator[Row]:
+def text_rows(text: str, delimiter: str) -> Iterator[SheetRow]:
     """The rows of delimited text, leaving out the blank ones."""
     text = re.sub(r"\r+\n?", "\n", text).rstrip("\x1a")
     if delimiter == ALIGNED:
@@ -75,7 +75,7 @@ def text_rows(text: str, delimiter: str) -> Iterator[Row]:
                 raise Refusal(f'Row {number} opens a " and never closes it. Close it or remove it.')
             if any(cells):
                 _check_length(number)
-                row = Row(number, tuple(cell.strip() for cell in cells))
+                row = SheetRow(number, tuple(cell.strip() for cell in cells))
                 if not row.blank:
                     yield row
             number = reader.line_num + 1
@@ -88,7 +88,7 @@ def _never_closed(text: str, cells: list[str]) -> bool:
     return text.endswith(cells[-1].replace('"', '""')) and "\n" in cells[-1]
 
 
-def workbook_rows(data: bytes, is_header: Callable[[Row], bool]) -> list[Row]:
+def workbook_rows(data: bytes, is_header: Callable[[SheetRow], bool]) -> list[SheetRow]:
     """The rows of the one visible sheet that has a header, or none if no sheet does."""
     from openpyxl import load_workbook
 
@@ -138,14 +138,14 @@ def _check_size(data: bytes) -> None:
         raise Refusal(f"That workbook has more than the limit of {MAX_SHEETS} sheets. {advice}")
 
 
-def _sheet_rows(results: Any, formulas: Any) -> Iterator[Row]:
+def _sheet_rows(results: Any, formulas: Any) -> Iterator[SheetRow]:
     # The range that a sheet claims may be far larger or smaller than what it holds.
     results.reset_dimensions()
     formulas.reset_dimensions()
     rows = zip(results.iter_rows(max_col=MAX_COLUMNS), formulas.iter_rows(max_col=MAX_COLUMNS), strict=True)
     for number, (shown, typed) in enumerate(rows, 1):
         _check_length(number)
-        yield Row(number, tuple(map(_cell, shown, typed)))
+        yield SheetRow(number, tuple(map(_cell, shown, typed)))
 
 
 def _cell(shown: Any, typed: Any) -> Cell:

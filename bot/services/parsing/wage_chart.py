@@ -12,7 +12,7 @@ from bot.services.parsing.spreadsheets import (
     HEADER_WITHIN_ROWS,
     Cell,
     Formula,
-    Row,
+    SheetRow,
     text_rows,
     workbook_rows,
 )
@@ -20,7 +20,7 @@ from bot.services.parsing.uploads import decode
 from rules import names
 from rules.economy.wages import WAGES, Wage
 from rules.errors import Refusal
-from rules.war.troops import PROFILE_LIMITS, Profile, Troop
+from rules.war.troops import PROFILE_LIMITS, Troop, TroopProfile
 
 MAX_BYTES = 1024 * 1024
 MAX_ROLES = 200
@@ -98,12 +98,12 @@ def _check_size(size: int) -> None:
         raise Refusal(f"That chart is larger than the limit of {MAX_BYTES >> 20} MB. Send only the roles and wages.")
 
 
-def _headings(row: Row) -> list[str]:
+def _headings(row: SheetRow) -> list[str]:
     """Each cell without its case, spacing, punctuation or a unit in brackets."""
     return [re.sub(r"\(.*\)|[\W_]", "", names.key(str(cell)[:60])) if cell else "" for cell in row.cells]
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: SheetRow) -> bool:
     found = set(_headings(row))
     return sum(not found.isdisjoint(headings) for headings in _HEADINGS.values()) >= 2
 
@@ -118,7 +118,7 @@ def _header_delimiter(text: str) -> str | None:
     return None
 
 
-def _under_header(rows: Iterable[Row], *, commas: bool) -> tuple[Wage, ...]:
+def _under_header(rows: Iterable[SheetRow], *, commas: bool) -> tuple[Wage, ...]:
     rest = iter(rows)
     header = next(filter(_is_header, rest), None)
     if header is None:
@@ -141,11 +141,11 @@ def _under_header(rows: Iterable[Row], *, commas: bool) -> tuple[Wage, ...]:
     return _wages(below, _Columns(role, day_wage, days, len(header.cells), profile, shoots), loose=commas)
 
 
-def _missing_column(header: Row, column: str) -> Refusal:
+def _missing_column(header: SheetRow, column: str) -> Refusal:
     return Refusal(f"Row {header.number}: the header has no {column} column. Add one with that heading.")
 
 
-def _has_other_numbers(rows: list[Row], known_columns: set[int | None]) -> bool:
+def _has_other_numbers(rows: list[SheetRow], known_columns: set[int | None]) -> bool:
     for row in rows:
         for at, cell in enumerate(row.cells):
             if at not in known_columns and (isinstance(cell, float | Formula) or _readings(cell)):
@@ -153,7 +153,7 @@ def _has_other_numbers(rows: list[Row], known_columns: set[int | None]) -> bool:
     return False
 
 
-def _column_of(header: Row, column: str) -> int | None:
+def _column_of(header: SheetRow, column: str) -> int | None:
     """The index of the header's cell for this column, or None if it has none."""
     found = _headings(header)
     heading = next((heading for heading in _HEADINGS[column] if heading in found), None)
@@ -170,13 +170,13 @@ def _column_of(header: Row, column: str) -> int | None:
     return place
 
 
-def _own_columns(row: Row, columns: _Columns) -> _Columns:
+def _own_columns(row: SheetRow, columns: _Columns) -> _Columns:
     """The columns for this row. With no header, a line that runs to seven cells has a profile after its days."""
     has_a_profile = columns == _Columns() and row.at(6) != ""
     return replace(columns, width=8, profile=(3, 4, 5, 6), shoots=7) if has_a_profile else columns
 
 
-def _profile(row: Row, columns: _Columns, decimal_comma: bool) -> Profile | None:
+def _profile(row: SheetRow, columns: _Columns, decimal_comma: bool) -> TroopProfile | None:
     if all(row.at(column) in ("", "-") for column in columns.profile):
         return None
     numbers = {}
@@ -187,10 +187,10 @@ def _profile(row: Row, columns: _Columns, decimal_comma: bool) -> Profile | None
     shoots = "" if columns.shoots is None else names.key(str(row.at(columns.shoots))[:60])
     if shoots not in _SHOOTS:
         raise Refusal(f"“{_shown(shoots)}” does not say whether they shoot. Write shoots, or leave it empty.")
-    return Profile(**numbers, shoots=_SHOOTS[shoots])
+    return TroopProfile(**numbers, shoots=_SHOOTS[shoots])
 
 
-def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ...]:
+def _wages(rows: list[SheetRow], columns: _Columns, *, loose: bool) -> tuple[Wage, ...]:
     """Read each row's wage. `loose` says that a surplus cell may be half of another, so it cannot be passed over."""
     rows = [row for row in rows if names.key(str(row.at(columns.role))[:60]).rstrip(":") not in _TOTALS]
     if not rows:
@@ -222,7 +222,7 @@ def _wages(rows: list[Row], columns: _Columns, *, loose: bool) -> tuple[Wage, ..
     return tuple(wages)
 
 
-def _check_width(row: Row, columns: _Columns) -> None:
+def _check_width(row: SheetRow, columns: _Columns) -> None:
     split_wage = re.fullmatch(r"\d{3}", str(row.at(columns.day_wage + 1))) and columns.days != columns.day_wage + 1
     if any(row.cells[columns.width :]) or (split_wage and len(row.cells) > columns.width):
         raise Refusal(
@@ -231,7 +231,7 @@ def _check_width(row: Row, columns: _Columns) -> None:
         )
 
 
-def _filled(row: Row, column: int, what: str) -> str | Decimal:
+def _filled(row: SheetRow, column: int, what: str) -> str | Decimal:
     cell = row.at(column)
     if isinstance(cell, Formula):
         raise Refusal(
@@ -267,7 +267,7 @@ def _readings(cell: Cell) -> dict[str, Decimal]:
     return readings
 
 
-def _whole(row: Row, column: int, what: str, allowed: range, decimal_comma: bool) -> int:
+def _whole(row: SheetRow, column: int, what: str, allowed: range, decimal_comma: bool) -> int:
     cell = _filled(row, column, what)
     subject = f"the {what} “{_shown(row.at(column))}”"
     if isinstance(cell, Decimal):

@@ -11,7 +11,7 @@ from bot.store.models.places import Finding, Place, Road
 
 
 @dataclass(frozen=True)
-class Account:
+class PlaceDescription:
     """One description of a place that a character has, with the turn that it dates from. Hearsay has a teller."""
 
     words: str
@@ -32,7 +32,7 @@ class KnownPlace:
     owner: str = ""
     terrain: str = ""
     as_of: int = 0
-    findings: tuple[Account, ...] = ()
+    findings: tuple[PlaceDescription, ...] = ()
     # Only on the GMs' own map.
     truth: str = ""
     # Population and resources, for a GM and for whoever holds it now.
@@ -121,7 +121,9 @@ def _believed(
     dated = sorted(findings, key=lambda each: (each.turn, each.source))
     latest = next((each for each in reversed(dated) if each.explored), None)
     accounts = tuple(
-        dict.fromkeys(Account(each.words, each.turn, each.teller, each.told_in) for each in dated if each.words)
+        dict.fromkeys(
+            PlaceDescription(each.words, each.turn, each.teller, each.told_in) for each in dated if each.words
+        )
     )
     if latest is None:
         return KnownPlace(index, place.name, False, teller=dated[-1].teller if dated else "")

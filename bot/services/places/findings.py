@@ -13,7 +13,7 @@ from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Applied, Results
+from bot.store.models.effects import AppliedChange, Results
 from bot.store.models.places import Finding, Place
 from rules import new_names
 from rules.errors import Refusal
@@ -21,11 +21,11 @@ from rules.errors import Refusal
 STRANGER = "a stranger"
 
 
-class Discovered(ViewModel, kind="places discovered"):
+class PlacesDiscovered(ViewModel, kind="places discovered"):
     """The event that a character found, gained or lost places, for when no report tells them."""
 
     who: str
-    changes: tuple[Applied, ...]
+    changes: tuple[AppliedChange, ...]
 
 
 def turn_now(ctx: Context) -> int:
@@ -70,14 +70,14 @@ def _see(
     )
 
 
-def reveal(act: Action, character: Character, name: str, words: str, turn: int | None) -> Applied:
+def reveal(act: Action, character: Character, name: str, words: str, turn: int | None) -> AppliedChange:
     if (place := geography.called(act, name)) is None:
         survey = Survey(act)
         new_names.check_is_new("place", name, (each.name for each in survey.places.values()))
         place = survey.make(name)
     leads = geography.beside(act, place)
     seen = _see(act, character, place, turn, words, leads)
-    return Applied("found", place.name, None, 0, words, seen.owner, tuple(each.name for each in leads))
+    return AppliedChange("found", place.name, None, 0, words, seen.owner, tuple(each.name for each in leads))
 
 
 def claim(act: Action, character: Character, name: str, turn: int | None) -> Results:
@@ -109,20 +109,20 @@ def pass_to(act: Action, place: Place, heir: Character | None, turn: int | None 
 
 def _changed_hands(
     act: Action, place: Place, loser: Character | None, heir: Character | None, turn: int | None = None
-) -> Iterator[tuple[int, Applied]]:
+) -> Iterator[tuple[int, AppliedChange]]:
     if heir:
         _see(act, heir, place, turn)
-        yield heir.id, Applied("claimed", place.name, None, place.population)
+        yield heir.id, AppliedChange("claimed", place.name, None, place.population)
     if loser:
         taker = _see(act, loser, place, turn).owner
-        yield loser.id, Applied("lost", place.name, None, place.population, owner=taker)
+        yield loser.id, AppliedChange("lost", place.name, None, place.population, owner=taker)
 
 
-def has_a_loss_to_another(changes: Iterable[Applied]) -> bool:
+def has_a_loss_to_another(changes: Iterable[AppliedChange]) -> bool:
     return any(each.kind == "lost" and each.owner for each in changes)
 
 
-def news_for(character: Character, changes: Iterable[Applied], label: str) -> Secret:
+def news_for(character: Character, changes: Iterable[AppliedChange], label: str) -> Secret:
     """How a character is sent these changes. A ping for a place's loser, beside its taker's, would pair the two."""
     return Secret(character.member_id, label, between_players=has_a_loss_to_another(changes))
 
@@ -133,7 +133,7 @@ def tell(act: Action, results: Results) -> None:
         character = act.get(Character, who)
         theirs = tuple(news for each, news in results if each == who)
         domains.check_books(act, character)
-        act.record(Discovered(character.name, theirs), news_for(character, theirs, "News of your domain"))
+        act.record(PlacesDiscovered(character.name, theirs), news_for(character, theirs, "News of your domain"))
 
 
 def give_domain(act: Action, name: str, to: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room, named
+from bot.services.spine.context import Context, check_limit, named
 from bot.store.models.places import Place, Road
 from rules import names
 from rules.errors import Refusal
@@ -32,7 +32,7 @@ class Survey:
         return self.places.get(names.key(name))
 
     def make(self, name: str) -> Place:
-        check_room(list(self.places.values()), MAX_PLACES, "places in a campaign")
+        check_limit(list(self.places.values()), MAX_PLACES, "places in a campaign")
         place = self._act.add(Place(name=place_names.name(name)))
         self.places[names.key(name)] = self._by_id[place.id] = place
         self._roads[place.id] = {}
@@ -60,7 +60,7 @@ class Survey:
                 raise Refusal(f"{place.name} cannot link to itself.")
             if other.id not in self._roads[place.id]:
                 for end in (place, other):
-                    check_room(list(self._roads[end.id].values()), MAX_LINKS, f"links at {end.name}")
+                    check_limit(list(self._roads[end.id].values()), MAX_LINKS, f"links at {end.name}")
                 self._join(self._act.add(Road(from_id=place.id, to_id=other.id)))
 
     def unlink(self, place: Place, others: Sequence[Place]) -> None:

@@ -35,7 +35,7 @@ class PlaceView(ViewModel):
     known_to: Sequence[tuple[int, str]] = ()
 
 
-class Listed(ViewModel):
+class GazetteerEntry(ViewModel):
     """A place in the chronicle's gazetteer."""
 
     place: KnownPlace
@@ -78,8 +78,8 @@ def one(ctx: Context, ref: Ref | None, place: Ref) -> PlaceView:
     return PlaceView(view.character_id, view.who, found, view.atlas.beside(found), knowing)
 
 
-def gazetteer(known: Atlas) -> list[Listed]:
-    return [Listed(place, [each.name for each in known.beside(place)]) for place in known.places]
+def gazetteer(known: Atlas) -> list[GazetteerEntry]:
+    return [GazetteerEntry(place, [each.name for each in known.beside(place)]) for place in known.places]
 
 
 def _knowing(ctx: Context, name: str) -> list[tuple[int, str]]:

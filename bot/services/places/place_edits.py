@@ -19,7 +19,7 @@ from bot.store.models.characters import Character
 from bot.store.models.effects import Results
 from bot.store.models.places import Finding, Place
 from rules import changes, names, new_names, stats
-from rules.changes import Changed
+from rules.changes import ChangeResult
 from rules.errors import Refusal, within
 from rules.places import place_names
 
@@ -38,7 +38,7 @@ class PlaceDraft(ViewModel):
 
 
 @dataclass(frozen=True)
-class Facts:
+class PlaceFacts:
     """How a place stands, to compare before and after a change."""
 
     truth: str
@@ -145,17 +145,17 @@ def _numbers(place: Place) -> dict[str, int]:
     return {"Population": place.population, **place.resources}
 
 
-def facts_of(ctx: Context, survey: Survey, place: Place) -> Facts:
+def facts_of(ctx: Context, survey: Survey, place: Place) -> PlaceFacts:
     holder = findings.holder_of(ctx, place)
     links = ", ".join(each.name for each in survey.beside(place))
-    return Facts(place.truth, place.terrain, links, holder.name if holder else "", _numbers(place))
+    return PlaceFacts(place.truth, place.terrain, links, holder.name if holder else "", _numbers(place))
 
 
-def _moved(before: dict[str, int], after: dict[str, int]) -> list[Changed]:
+def _moved(before: dict[str, int], after: dict[str, int]) -> list[ChangeResult]:
     return changes.between(dict.fromkeys(after, 0) | before, after)
 
 
-def differences(before: Facts, after: Facts) -> list[str]:
+def differences(before: PlaceFacts, after: PlaceFacts) -> list[str]:
     said = ["truth rewritten"] if before.truth != after.truth else []
     for fact, old, new in (
         ("terrain", before.terrain, after.terrain),
@@ -167,7 +167,7 @@ def differences(before: Facts, after: Facts) -> list[str]:
     return said + [str(each) for each in _moved(before.numbers, after.numbers)]
 
 
-def tell_holder(act: Action, holder: Character, place: Place, before: Facts) -> None:
+def tell_holder(act: Action, holder: Character, place: Place, before: PlaceFacts) -> None:
     """Tells them of any change to its people or resources."""
     moved = _moved(before.numbers, _numbers(place))
     if not moved:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.parsing.gazetteer import places as gazetteers
-from bot.services.parsing.gazetteer.entries import Entry
+from bot.services.parsing.gazetteer.entries import PlaceEntry
 from bot.services.parsing.gazetteer.places import Gazetteer
 from bot.services.places import findings, place_edits
 from bot.services.places.geography import Survey
-from bot.services.places.place_edits import Facts
+from bot.services.places.place_edits import PlaceFacts
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
@@ -31,13 +31,13 @@ class RegionDraft(ViewModel):
 
 
 @dataclass(frozen=True)
-class PlaceRead:
+class PlacePreview:
     """One place in the preview of a paste, before and after."""
 
     name: str
     # None for a new place.
-    before: Facts | None
-    after: Facts
+    before: PlaceFacts | None
+    after: PlaceFacts
     remarks: Sequence[str]
 
     @property
@@ -45,11 +45,11 @@ class PlaceRead:
         return self.before is not None and self.before != self.after
 
 
-class RegionRead(ViewModel):
+class RegionPreview(ViewModel):
     """The preview of a paste: each place as it would be saved, and the lines that were not taken as places."""
 
     text_id: int
-    places: Sequence[PlaceRead]
+    places: Sequence[PlacePreview]
     titles: Sequence[str]
     left_out: Sequence[str]
 
@@ -66,7 +66,7 @@ class RegionRead(ViewModel):
         return [each.name for each in self.places if each.is_changed]
 
 
-class Unsaved(ViewModel):
+class RegionNotSaved(ViewModel):
     """Tells the GM why a paste could not be saved, and gives its text back."""
 
     reason: str
@@ -101,12 +101,12 @@ def receive_read(act: Action, text: str, gazetteer: Gazetteer) -> None:
     act.whisper(_try_saving(act, waiting.id, gazetteer))
 
 
-def preview(ctx: Context, text_id: int) -> RegionRead | Unsaved:
+def preview(ctx: Context, text_id: int) -> RegionPreview | RegionNotSaved:
     text = _waiting(ctx, text_id).text
     try:
         return _try_saving(ctx, text_id, gazetteers.read(text))
     except Refusal as refusal:
-        return Unsaved(str(refusal), text)
+        return RegionNotSaved(str(refusal), text)
 
 
 def show_preview(visit: Visit, text_id: int) -> Outcome:
@@ -122,7 +122,7 @@ def confirm(act: Action, text_id: int, mark: int) -> None:
         gazetteer = gazetteers.read(waiting.text)
         shown = _try_saving(act, text_id, gazetteer)
     except Refusal as refusal:
-        act.whisper(Unsaved(str(refusal), waiting.text))
+        act.whisper(RegionNotSaved(str(refusal), waiting.text))
         return
     if shown.mark != mark:
         act.whisper(Hint("The map has changed since that was shown, so nothing was saved. This is how it reads now."))
@@ -134,7 +134,7 @@ def confirm(act: Action, text_id: int, mark: int) -> None:
     act.whisper(Hint("/map shows them. Whoever explores a place learns its terrain, but never its truth."))
 
 
-def _summary(shown: RegionRead) -> str:
+def _summary(shown: RegionPreview) -> str:
     sentences = []
     if shown.new:
         sentences.append(f"{names.count(len(shown.new), 'new place')}: {', '.join(shown.new)}.")
@@ -143,16 +143,16 @@ def _summary(shown: RegionRead) -> str:
     return " ".join(sentences)
 
 
-def _try_saving(ctx: Context, text_id: int, gazetteer: Gazetteer) -> RegionRead:
+def _try_saving(ctx: Context, text_id: int, gazetteer: Gazetteer) -> RegionPreview:
     with trial(ctx) as tried:
         places = _save(tried, gazetteer.places)
-    shown = RegionRead(text_id, places, gazetteer.titles, gazetteer.left_out)
+    shown = RegionPreview(text_id, places, gazetteer.titles, gazetteer.left_out)
     if not (shown.new or shown.changed):
         raise Refusal("Every place in that is already on the map just as it is written, so there is nothing to save.")
     return shown
 
 
-def _save(act: Action, entries: Sequence[Entry]) -> list[PlaceRead]:
+def _save(act: Action, entries: Sequence[PlaceEntry]) -> list[PlacePreview]:
     """Makes or changes each place.
 
     A link may name a place further down, or one that is already on the map. What is not given stays as it was.
@@ -160,7 +160,7 @@ def _save(act: Action, entries: Sequence[Entry]) -> list[PlaceRead]:
     survey = Survey(act)
     known = [each.name for each in survey.places.values()]
     places: list[Place] = []
-    befores: list[Facts | None] = []
+    befores: list[PlaceFacts | None] = []
     for entry in entries:
         if place := survey.named(entry.name):
             places.append(act.use(place))
@@ -183,5 +183,5 @@ def _save(act: Action, entries: Sequence[Entry]) -> list[PlaceRead]:
 
     read = []
     for entry, place, before in zip(entries, places, befores, strict=True):
-        read.append(PlaceRead(place.name, before, place_edits.facts_of(act, survey, place), entry.remarks))
+        read.append(PlacePreview(place.name, before, place_edits.facts_of(act, survey, place), entry.remarks))
     return read

@@ -3,10 +3,10 @@
 from typing import Any
 
 from bot.services.places import atlas, findings, geography, maps
-from bot.services.places.atlas import Account
+from bot.services.places.atlas import PlaceDescription
 from bot.services.spine.action import Action
 from bot.services.spine.context import Ref
-from bot.services.spine.subjects import Between
+from bot.services.spine.subjects import BetweenPlayers
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
 from bot.store.history.changes import clone
@@ -14,13 +14,13 @@ from bot.store.models.places import Finding
 from rules.errors import Refusal
 
 
-class Shared(ViewModel, kind="place shared"):
+class PlaceShared(ViewModel, kind="place shared"):
     """The event that one character told another of a place."""
 
     teller: str
     hearer: str
     place: str
-    accounts: tuple[Account, ...]
+    accounts: tuple[PlaceDescription, ...]
 
 
 def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
@@ -49,6 +49,8 @@ def share(act: Action, name: str, to: str, ref: Ref | None = None) -> None:
         act.use(next(each for each in theirs if place.id in each.leads))
         if not heard:
             act.add(Finding(place_id=place.id, turn=now, explored=False, **hearsay))
-    accounts = tuple(dict.fromkeys(Account(each.words, each.turn, teller.name, now) for each in known.findings))
-    shared = Shared(teller.name, hearer.name, place.name, accounts)
-    act.record(shared, Between([teller, hearer], f"Word of a place from {teller.name}"))
+    accounts = tuple(
+        dict.fromkeys(PlaceDescription(each.words, each.turn, teller.name, now) for each in known.findings)
+    )
+    shared = PlaceShared(teller.name, hearer.name, place.name, accounts)
+    act.record(shared, BetweenPlayers([teller, hearer], f"Word of a place from {teller.name}"))

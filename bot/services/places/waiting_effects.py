@@ -7,7 +7,7 @@ from bot.services.spine.context import Context
 from bot.services.table import current_turn
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
-from bot.store.models.effects import Aimed, Completion, Effects, Scheduled
+from bot.store.models.effects import Effects, ProjectCompletion, ScheduledEvent, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from rules import names
@@ -15,10 +15,10 @@ from rules.effects import kinds
 
 
 @dataclass(frozen=True)
-class Source:
+class EffectSource:
     """An order, a scheduled event, a project's completion or a battle, whose effects have yet to apply."""
 
-    row: Order | Scheduled | Completion | Battle
+    row: Order | ScheduledEvent | ProjectCompletion | Battle
     # Where the GM wrote them, as in “the outcome of Bob's order”.
     where: str
     # Whom an effect that names nobody is for.
@@ -44,31 +44,31 @@ def _name_of(ctx: Context, character_id: int) -> str:
     return character.name if character else "someone"
 
 
-def _is_about(aimed: Aimed, place: str) -> bool:
+def _is_about(aimed: TargetedEffect, place: str) -> bool:
     effect = kinds.on_a_place(aimed.effect)
     return effect is not None and names.key(effect.name) == names.key(place)
 
 
-def _sources(ctx: Context) -> list[Source]:
+def _sources(ctx: Context) -> list[EffectSource]:
     ctx.load(Character, retired=False)
     ctx.load(Project)
     turn = current_turn.current(ctx)
     orders = ctx.all(Order, turn_id=turn.id) if turn else []
     found = [
-        Source(order, f"the outcome of {_name_of(ctx, order.character_id)}'s order", order.character_id)
+        EffectSource(order, f"the outcome of {_name_of(ctx, order.character_id)}'s order", order.character_id)
         for order in orders
     ]
     # One that has run its course comes back if its close is undone.
-    for event in ctx.all(Scheduled):
+    for event in ctx.all(ScheduledEvent):
         if event.first_turn == event.last_turn:
-            found.append(Source(event, f"the event scheduled for turn {event.first_turn}"))
+            found.append(EffectSource(event, f"the event scheduled for turn {event.first_turn}"))
         else:
-            found.append(Source(event, f"the event scheduled for turns {event.first_turn} to {event.last_turn}"))
-    for completion in ctx.all(Completion):
+            found.append(EffectSource(event, f"the event scheduled for turns {event.first_turn} to {event.last_turn}"))
+    for completion in ctx.all(ProjectCompletion):
         project = ctx.get(Project, completion.project_id)
         where = f"the finishing of {_name_of(ctx, project.character_id)}'s {project.name}"
-        found.append(Source(completion, where, project.character_id))
-    found += [Source(battle, f"the spoils of “{battle.name}”") for battle in ctx.all(Battle, open=True)]
+        found.append(EffectSource(completion, where, project.character_id))
+    found += [EffectSource(battle, f"the spoils of “{battle.name}”") for battle in ctx.all(Battle, open=True)]
     return found
 
 
@@ -91,7 +91,7 @@ def drop(act: Action, place: str) -> list[str]:
     turn = current_turn.current(act)
     dropped = []
     for source in _sources(act):
-        is_over = isinstance(source.row, Scheduled) and turn is not None and source.row.last_turn < turn.number
+        is_over = isinstance(source.row, ScheduledEvent) and turn is not None and source.row.last_turn < turn.number
         doomed = [aimed for aimed in source.effects if _is_about(aimed, place)]
         if is_over or not doomed:
             continue
@@ -99,8 +99,8 @@ def drop(act: Action, place: str) -> list[str]:
             who = names.listed(_name_of(act, each) for each in aimed.who or (source.owner_id,))
             dropped.append(f"“{aimed.effect.kind} {place}” for {who}, in {source.where}")
         source.rewrite(tuple(aimed for aimed in source.effects if aimed not in doomed))
-        holds_only_effects = isinstance(source.row, Completion) or (
-            isinstance(source.row, Scheduled) and not source.row.note
+        holds_only_effects = isinstance(source.row, ProjectCompletion) or (
+            isinstance(source.row, ScheduledEvent) and not source.row.note
         )
         if holds_only_effects and not source.effects:
             act.remove(source.row)

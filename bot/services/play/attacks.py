@@ -24,7 +24,7 @@ BANDS = 4
 
 
 @dataclass(frozen=True)
-class Band:
+class AttackGroup:
     """One attacker or a group of an NPC's numbered copies, with the weapons and targets that they can pick."""
 
     character_id: int
@@ -36,21 +36,21 @@ class Band:
     likely: Sequence[str]
 
 
-class Aiming(ViewModel):
+class AttackDraft(ViewModel):
     """The contents of the form on which one character or group picks a weapon and a target."""
 
     scene_id: int
     system: System
-    band: Band
+    band: AttackGroup
 
 
-class NpcRound(ViewModel):
+class NpcAttacksDraft(ViewModel):
     """The contents of the form on which the GM picks targets for the NPCs who have yet to act."""
 
     scene_id: int
     system: System
     round: int
-    bands: Sequence[Band]
+    bands: Sequence[AttackGroup]
     # Whether these attacks finish the round, since nobody else has yet to act.
     ends_it: bool
 
@@ -67,7 +67,7 @@ def _shared_weapons(ctx: Context, attackers: Sequence[Character]) -> tuple[list[
     return list(weapons), last_target_id
 
 
-def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Character]) -> Band:
+def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Character]) -> AttackGroup:
     leader = attackers[0]
     weapons, last_target_id = _shared_weapons(ctx, attackers)
     standing = [each.character for each in rounds.participants(ctx, scene) if not each.out]
@@ -84,10 +84,10 @@ def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Char
     opponents = sum(other.friendly != leader.friendly for other in others)
     to_pick = min(opponents, len(attackers))
     likely = [target.value for target in targets[:to_pick]]
-    return Band(named.id, named.name, len(attackers), weapons, targets, likely)
+    return AttackGroup(named.id, named.name, len(attackers), weapons, targets, likely)
 
 
-def aiming(ctx: Context, scene_id: int, character_id: int) -> ViewModel:
+def draft(ctx: Context, scene_id: int, character_id: int) -> ViewModel:
     """Opens the attack form.
 
     With no character it is for the caller's next to act. A GM who has none gets the NPCs' form.
@@ -105,7 +105,7 @@ def aiming(ctx: Context, scene_id: int, character_id: int) -> ViewModel:
     band = _band(ctx, scene, rounds.acting(ctx, scene, ref), attackers)
     if not band.targets:
         raise Refusal("Nobody else is standing in this scene.")
-    return Aiming(scene.id, ctx.campaign.system, band)
+    return AttackDraft(scene.id, ctx.campaign.system, band)
 
 
 def attack(
@@ -124,7 +124,7 @@ def attack(
         raise Refusal("No target was picked, so there is no attack.")
     declared: Kind | None = next((each for each in get_args(Kind) if each == kind), None)
     request = AttackRequest(
-        character_id, target, using, sheet_rolls.from_a_box(modifier), goal.strip() or None, declared
+        character_id, target, using, sheet_rolls.read_modifier(modifier), goal.strip() or None, declared
     )
     scenes.attack(act, request, scene_id)
 
@@ -150,7 +150,7 @@ def npcs_to_act(ctx: Context, scene: Scene) -> dict[Character, list[Character]]:
     return bands
 
 
-def npc_round(ctx: Context, scene_id: int) -> NpcRound:
+def npc_round(ctx: Context, scene_id: int) -> NpcAttacksDraft:
     """Opens the GM's form for the NPCs' attacks."""
     ctx.need_gm("attack with the NPCs")
     scene = rounds.need(ctx, scene_id)
@@ -164,7 +164,7 @@ def npc_round(ctx: Context, scene_id: int) -> NpcRound:
         raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
     players_to_act = any(each.actions and each.character.member_id for each in rounds.participants(ctx, scene))
     ends_round = not players_to_act and len(waiting) <= BANDS
-    return NpcRound(scene.id, ctx.campaign.system, scene.round, bands, ends_round)
+    return NpcAttacksDraft(scene.id, ctx.campaign.system, scene.round, bands, ends_round)
 
 
 def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: str = "", **picked: str) -> None:
@@ -211,5 +211,5 @@ def _attack_with_band(
         using = weapons[0].value
     one_for_each = roster.as_choices(act, standing[: len(band)])
     target_names = ", ".join(choice.value for choice in one_for_each)
-    with roster.blaming(named):
+    with roster.naming_in_refusals(named):
         scenes.attack(act, AttackRequest(attacker_id, target_names, using), scene.id)

@@ -6,7 +6,7 @@ from bot.services.play import calls, private_names
 from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.view_models import Choice, ViewModel, led_by
+from bot.services.spine.view_models import Choice, ViewModel, last_used_first
 from bot.services.table import roster
 from bot.store.models.campaigns import System
 from rules import stats
@@ -23,7 +23,7 @@ class CallDraft(ViewModel):
 def draft(ctx: Context) -> CallDraft:
     offered = calls.suggest(ctx)
     private = private_names.called_rolls(ctx)
-    rolls = led_by("", (Choice(each, private=each in private) for each in offered))
+    rolls = last_used_first("", (Choice(each, private=each in private) for each in offered))
     return CallDraft(ctx.campaign.system, roster.as_choices(ctx, roster.company(ctx)), rolls)
 
 

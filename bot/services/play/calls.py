@@ -10,10 +10,10 @@ from bot.services.games.registry import (
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import PREPARATION, Affairs, Directed, Secret, Sequel
-from bot.services.spine.view_models import Hint, ViewModel, Waiting, fingerprint
+from bot.services.spine.subjects import PREPARATION, Addressed, FollowUp, PrivateBusiness, Secret
+from bot.services.spine.view_models import Hint, InboxLine, ViewModel, fingerprint
 from bot.services.table import current_turn, roster, sheet_rolls
-from bot.services.table.sheet_rolls import MAX_MODIFIER, MAX_NOTE, Ask
+from bot.services.table.sheet_rolls import MAX_MODIFIER, MAX_NOTE, SheetRollRequest
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order
 from bot.store.models.rolls import Call, Modifiers
@@ -39,7 +39,7 @@ class CallRequest:
     announce: bool = False
 
 
-class Called(ViewModel, kind="called"):
+class RollCalled(ViewModel, kind="called"):
     """The event of the GM calling for a roll: who is asked, for what, and with which modifiers."""
 
     who: tuple[str, ...]
@@ -49,7 +49,7 @@ class Called(ViewModel, kind="called"):
     difficulty: int | None
 
 
-class Answerable(ViewModel, kind="answerable"):
+class CallButtons(ViewModel, kind="answerable"):
     """The buttons that answer a called roll.
 
     Without `call_id`, they find the presser's own call in that journal entry.
@@ -125,7 +125,7 @@ def call(act: Action, who: str | None, request: CallRequest) -> None:
     """Calls for a roll from the named characters, or from the whole party."""
     act.need_gm("call for a roll")
     characters = _named(act, who) if who else _whole_party(act, request.what)
-    forging = current_turn.at_the_forge(act)
+    forging = current_turn.busy_smith_ids(act)
     smiths = names.listed(each.name for each in characters if each.id in forging)
     if smiths:
         if who:
@@ -139,7 +139,7 @@ def call(act: Action, who: str | None, request: CallRequest) -> None:
         raise Refusal("A secret roll is called from one player at a time. Name the character.")
     if request.secret and request.announce:
         raise Refusal("A roll cannot be both secret and announced. Leave one of them out.")
-    act.about(Directed(characters, to_the_party=who is None, announced=request.announce))
+    act.about(Addressed(characters, to_the_party=who is None, announced=request.announce))
     call_on(act, characters, request)
 
 
@@ -185,8 +185,8 @@ def make(act: Action, characters: Sequence[Character], request: CallRequest, ord
     return calls
 
 
-def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> Ask:
-    return Ask(
+def _ask(asked: Call, what: str, modifiers: Modifiers = ()) -> SheetRollRequest:
+    return SheetRollRequest(
         what, (*asked.modifiers, *modifiers), asked.difficulty, asked.reason, asked.style, asked.forced, call=asked
     )
 
@@ -201,13 +201,13 @@ def _card(ctx: Context, calls: Sequence[Call], for_one_call: bool = False) -> li
     characters = [ctx.get(Character, each.character_id) for each in calls]
     options = [rolls.choices(ctx, character, first.what) for character in characters]
     who = tuple(character.name for character in characters)
-    parts: list[ViewModel] = [Called(who, first.what, first.reason, first.modifiers, first.difficulty)]
+    parts: list[ViewModel] = [RollCalled(who, first.what, first.reason, first.modifiers, first.difficulty)]
     for character, theirs in zip(characters, options, strict=True):
         what = first.what or theirs[0]
         parts.append(rolls.call_odds(ctx, character, _ask(first, what)))
     pickable = any(len(theirs) > 1 for theirs in options)
     call_id = first.id if for_one_call else 0
-    parts.append(Answerable(first.entry, bool(first.what), pickable, call_id))
+    parts.append(CallButtons(first.entry, bool(first.what), pickable, call_id))
     return parts
 
 
@@ -283,7 +283,7 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
     raise Refusal(f"No roll is waiting on {first.name}. /inbox lists what is.")
 
 
-def answered_by(act: Action, character: Character, ask: Ask) -> bool:
+def answered_by(act: Action, character: Character, ask: SheetRollRequest) -> bool:
     """If a typed roll is one that the GM called for, makes it as the call's answer, with the call's bonuses.
 
     Returns whether it did. A roll that is typed in private never answers a public call.
@@ -322,11 +322,11 @@ def _answer(act: Action, asked: Call, using: str | None, modifier: int = 0, note
     elif asked.order_id:
         # The result shows on the order, so the GM need only hear when the last such roll is in.
         more_to_come = any(each.order_id for each in act.all(Call, open=True))
-        act.about(Affairs(character.member_id) if more_to_come else Secret(character.member_id))
+        act.about(PrivateBusiness(character.member_id) if more_to_come else Secret(character.member_id))
     elif asked.secret:
         act.about(Secret(character.member_id, f"A secret roll by {character.name}"))
     else:
-        act.about(Sequel(asked, [character], f"A private roll by {character.name}"))
+        act.about(FollowUp(asked, [character], f"A private roll by {character.name}"))
     ask = _ask(asked, what, sheet_rolls.typed(act, modifier))
     rolls_of(act).roll(act, character, replace(ask, note=" · ".join(filter(None, [ask.note, note]))))
 
@@ -343,14 +343,14 @@ def withdraw(act: Action, who: str | None) -> None:
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     for each in ctx.all(Call, open=True):
         character = ctx.get(Character, each.character_id)
         if character.in_play:
             text = f"{character.name} is asked to roll {each.what}".strip()
             if each.reason:
                 text += f": {each.reason}"
-            yield Waiting("call", text, each.since, (each.entry, each.id), character.member_id, gm_may_answer=True)
+            yield InboxLine("call", text, each.since, (each.entry, each.id), character.member_id, gm_may_answer=True)
 
 
 def suggest(ctx: Context, character: str | None = None) -> list[str]:

@@ -9,21 +9,21 @@ from bot.services.games.registry import (
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
-from bot.services.spine.context import Context, Ref, check_room, named
-from bot.services.spine.subjects import Affairs, News, Sheet, Verdict
-from bot.services.spine.view_models import Hint, Remark, ViewModel, Waiting, fingerprint
+from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.subjects import News, PrivateBusiness, PromptAnswer, SheetChange
+from bot.services.spine.view_models import Hint, InboxLine, Remark, ViewModel, fingerprint
 from bot.services.table import armor, items, notes, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence
 from rules import changes, names, stats
-from rules.changes import Changed, Changes
+from rules.changes import ChangeResult, Changes
 from rules.errors import Refusal
 
 MAX_PER_PLAYER = 10
 
 
-class Welcome(ViewModel, kind="welcome"):
+class CharacterCreated(ViewModel, kind="welcome"):
     """The event of a player character being made, with its stats and what its player should do next."""
 
     character_id: int
@@ -43,7 +43,7 @@ class SheetReview(ViewModel, kind="sheet review"):
     stats: str
 
 
-class SentBack(ViewModel, kind="sent back"):
+class SheetSentBack(ViewModel, kind="sent back"):
     """The notice that asks a player to change their draft."""
 
     character_id: int
@@ -60,7 +60,7 @@ class StatsDraft(ViewModel):
     stats: str
 
 
-class Newcomer(ViewModel):
+class NewCharacterDraft(ViewModel):
     """The contents of the form on which a player makes a character."""
 
     system: System
@@ -86,7 +86,7 @@ def new_name(ctx: Context, typed: str, keeping: Character | None = None) -> str:
 
 def enlist(act: Action, name: str, is_pc: bool) -> Character:
     """Adds a character with the game's starting sheet."""
-    check_room(act.all(Character, retired=False), roster.MAX_CHARACTERS, "characters in a campaign")
+    check_limit(act.all(Character, retired=False), roster.MAX_CHARACTERS, "characters in a campaign")
     character = Character(name=new_name(act, name), is_pc=is_pc, created=act.now)
     sheets_of(act).begin(character)
     return act.add(character)
@@ -110,8 +110,8 @@ def read_stats(act: Action, character: Character, typed: str, choosing: bool = F
     return {name: change for name, change in asked.items() if name not in left_out}
 
 
-def newcomer(ctx: Context) -> Newcomer:
-    return Newcomer(ctx.campaign.system)
+def newcomer(ctx: Context) -> NewCharacterDraft:
+    return NewCharacterDraft(ctx.campaign.system)
 
 
 def create(act: Action, name: str, typed: str | None = None, player: Person | None = None) -> None:
@@ -120,15 +120,15 @@ def create(act: Action, name: str, typed: str | None = None, player: Person | No
     owner = act.enroll(player) if player else act.member
     earlier = act.all(Character, member_id=owner.id, is_pc=True)
     if not act.is_gm:
-        check_room([each for each in earlier if not each.retired], MAX_PER_PLAYER, "characters for one player")
+        check_limit([each for each in earlier if not each.retired], MAX_PER_PLAYER, "characters for one player")
     character = enlist(act, name, is_pc=True)
     character.member_id, character.chosen = owner.id, act.number
     character.standing = "waiting" if earlier and not act.is_gm else "draft"
-    act.about(Sheet([character]))
+    act.about(SheetChange([character]))
     if typed and typed.strip():
         sheets_of(act).choose(act, character, read_stats(act, character, typed, choosing=True), True)
     act.record(
-        Welcome(
+        CharacterCreated(
             character.id,
             character.name,
             act.campaign.system,
@@ -149,12 +149,12 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
     character = roster.mine(act, ref)
     if not character.is_pc:
         raise Refusal(f"{character.name} is an NPC. The GM changes those with /gm set and /npc edit.")
-    act.about(Sheet([character]))
+    act.about(SheetChange([character]))
     before = character.name
     if name is not None and names.name(name) != character.name:
         roster.check_editable(act, character)
         character.name = new_name(act, name, character)
-    changed: Sequence[Changed] = []
+    changed: Sequence[ChangeResult] = []
     if typed:
         asked = read_stats(act, character, typed, choosing=True)
         changed = sheets_of(act).choose(act, character, asked, False)
@@ -170,11 +170,11 @@ def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | 
         act.prompt_gms(_review(act, character))
 
 
-def sent_back(ctx: Context, character_id: int) -> SentBack:
+def sent_back(ctx: Context, character_id: int) -> SheetSentBack:
     character = roster.mine(ctx, character_id)
     if character.standing == "approved" or not character.gm_note:
         raise Refusal(f"{character.name}'s sheet is not waiting for changes.")
-    return SentBack(character.id, character.name, ctx.campaign.system, character.gm_note)
+    return SheetSentBack(character.id, character.name, ctx.campaign.system, character.gm_note)
 
 
 def resubmit(act: Action, character_id: int) -> None:
@@ -182,7 +182,7 @@ def resubmit(act: Action, character_id: int) -> None:
     sent_back(act, character_id)
     character = roster.mine(act, character_id)
     character.gm_note = ""
-    act.about(Sheet([character]))
+    act.about(SheetChange([character]))
     act.tell(f"{character.name}'s sheet goes back to the GM.")
     act.prompt_gms(_review(act, character))
 
@@ -212,7 +212,7 @@ def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
     """Approves a draft sheet. If it has changed since the review with that `mark`, it is shown again instead."""
     character = _unapproved(act, ref)
     current = _review(act, character)
-    act.about(Verdict())
+    act.about(PromptAnswer())
     if mark not in (None, current.mark):
         act.hint("The sheet has changed since that prompt, so it was not approved. Here it is as it stands.")
         act.show(current)
@@ -233,8 +233,8 @@ def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
     character.gm_note = names.line(note, 500, "The note") or "No reason was given."
     character.frozen = False
     said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
-    act.record(said, Sheet([character]))
-    act.mail.send([sent_back(act, character.id)], Sheet([character]), [character.member_id])
+    act.record(said, SheetChange([character]))
+    act.mail.send([sent_back(act, character.id)], SheetChange([character]), [character.member_id])
 
 
 def switch(act: Action, name: str) -> None:
@@ -242,7 +242,7 @@ def switch(act: Action, name: str) -> None:
     if character.member_id != act.member_id or not character.is_pc:
         raise Refusal(f"{character.name} is not one of your PCs. To act for them, name them in the character option.")
     character.chosen = act.number
-    act.tell(f"You are now playing {character.name}.", Affairs(act.member_id))
+    act.tell(f"You are now playing {character.name}.", PrivateBusiness(act.member_id))
 
 
 def retire(act: Action, name: str, back: bool = False) -> None:
@@ -259,7 +259,7 @@ def retire(act: Action, name: str, back: bool = False) -> None:
     elif not character.is_pc:
         act.need_gm("retire an NPC")
     character.retired = not back
-    act.tell(f"{character.name} {'returns' if back else 'retires'}.", Sheet([character]))
+    act.tell(f"{character.name} {'returns' if back else 'retires'}.", SheetChange([character]))
 
 
 def give(act: Action, name: str, player: Person | None) -> None:
@@ -269,7 +269,7 @@ def give(act: Action, name: str, player: Person | None) -> None:
     if player is None and character.is_pc:
         raise Refusal("A PC needs a player. Name one, or use /character retire.")
     character.member_id = act.enroll(player).id if player else None
-    orders.follow(act, character)
+    orders.move_to_new_player(act, character)
     if player is not None and not character.is_pc:
         character.ally = True
     # The channel was private to the old player.
@@ -277,14 +277,15 @@ def give(act: Action, name: str, player: Person | None) -> None:
     channels.pop(character.id, None)
     act.campaign.private_channels = channels
     act.ping(character.member_id)
-    act.tell(f"{character.name} {'has a new player' if player else 'is run by the GM'}.", Sheet([character]))
+    act.tell(f"{character.name} {'has a new player' if player else 'is run by the GM'}.", SheetChange([character]))
 
 
 def set_portrait(act: Action, link: str, ref: str | None) -> None:
     character = roster.mine(act, ref)
     character.portrait = "" if names.key(link) == "none" else _portrait(link.strip().strip("<>"))
     act.tell(
-        f"{character.name}'s portrait is {'set' if character.portrait else 'removed'}.", Affairs(character.member_id)
+        f"{character.name}'s portrait is {'set' if character.portrait else 'removed'}.",
+        PrivateBusiness(character.member_id),
     )
 
 
@@ -306,14 +307,14 @@ def _portrait(link: str) -> str:
     return parts._replace(query="").geturl()
 
 
-def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
+def change_numbers(act: Action, character: Character, asked: Changes) -> dict[Character, list[ChangeResult]]:
     """Applies an effect's numbers, and gives how each sheet changed, for its player's report."""
     private = act.settings.reports != "public"
     changed = _change_sheets(act, character, asked)
     return {each: armor.as_on_the_sheet(act, each, theirs, private=private) for each, theirs in changed.items()}
 
 
-def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Character, list[Changed]]:
+def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Character, list[ChangeResult]]:
     """Sets numbers on a character or a group, and returns how each sheet changed.
 
     In a group, wounds are each copy's own, and the rest also reaches the template.
@@ -324,8 +325,8 @@ def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Ch
     for each in roster.group_of(act, character, lasting=True):
         theirs = asked if each in present else lasting
         if theirs:
-            act.about(Sheet([each]))
-            with roster.blaming(each, character):
+            act.about(SheetChange([each]))
+            with roster.naming_in_refusals(each, character):
                 done[each] = sheets_of(act).set_numbers(act, each, theirs, False)
     return done
 
@@ -334,7 +335,7 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("set a character's numbers")
     character = roster.find(act, name)
     for each, changed in _change_sheets(act, character, read_stats(act, character, typed)).items():
-        act.about(Sheet([each]))
+        act.about(SheetChange([each]))
         shown = armor.as_on_the_sheet(act, each, changed, private=act.may_name(each, None))
         act.tell(f"The GM sets {each.name}: {changes.listed(shown)}.")
 
@@ -342,7 +343,7 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
 def rest(act: Action, name: str | None) -> None:
     act.need_gm("grant a rest")
     for character in roster.groups_of(act, name):
-        act.about(Sheet([character], to_the_party=name is None))
+        act.about(SheetChange([character], to_the_party=name is None))
         sheets_of(act).rest(act, character)
 
 
@@ -365,12 +366,12 @@ def condition(ctx: Context, character: Character) -> str:
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     for each in ctx.all(Character, is_pc=True, retired=False):
         if each.standing == "approved":
             continue
         if each.gm_note and each.member_id == ctx.member_id:
-            yield Waiting("redraft", f"The GM sent {each.name} back. {each.gm_note}", each.created, (each.id,))
+            yield InboxLine("redraft", f"The GM sent {each.name} back. {each.gm_note}", each.created, (each.id,))
         elif ctx.is_gm and not each.gm_note:
             frozen = ", which is frozen until you do" if each.frozen else ""
-            yield Waiting("sheet", f"Review {each.name}'s sheet{frozen}", each.created, (each.id,))
+            yield InboxLine("sheet", f"Review {each.name}'s sheet{frozen}", each.created, (each.id,))

@@ -10,10 +10,10 @@ from bot.services.games.registry import (
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import Sequel
-from bot.services.spine.view_models import Remark, ViewModel, Waiting
+from bot.services.spine.subjects import FollowUp
+from bot.services.spine.view_models import InboxLine, Remark, ViewModel
 from bot.services.table import battlefield, current_turn, roster, sheet_rolls
-from bot.store.models.battles import Feat
+from bot.store.models.battles import HeroAction
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Result, Roll
 from bot.store.models.scenes import Move, Scene
@@ -22,7 +22,7 @@ from rules.errors import Refusal
 from rules.fate import too_late
 
 
-class FateAsked(ViewModel, kind="fate asked"):
+class LateFateRequest(ViewModel, kind="fate asked"):
     """A player's request that the GM allow a fate die on a roll that it is too late to reroll."""
 
     roll_id: int
@@ -35,7 +35,7 @@ def _find(ctx: Context, roll_id: int) -> tuple[Roll, Character]:
     roll = ctx.peek(Roll, roll_id)
     if roll is None or not ctx.sees(roll.audience):
         raise Refusal("That roll is no longer there to reroll.")
-    feat = ctx.first(Feat, roll_id=roll.id)
+    feat = ctx.first(HeroAction, roll_id=roll.id)
     if feat and battlefield.is_fought(ctx, feat):
         raise Refusal("That round of the battle has been fought, so the roll stands.")
     return ctx.use(roll), roster.mine(ctx, roll.character_id)
@@ -76,7 +76,7 @@ def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
 
 def _why_too_late(ctx: Context, character: Character, roll: Roll) -> str:
     """Why it is too late for the player to reroll without the GM's leave. Empty if it is not."""
-    if ctx.first(Feat, roll_id=roll.id) and not rerolls_of(ctx).is_overtaken(ctx, roll):
+    if ctx.first(HeroAction, roll_id=roll.id) and not rerolls_of(ctx).is_overtaken(ctx, roll):
         return ""
     scene = ctx.peek(Scene, roll.scene_id)
     turn = current_turn.current(ctx)
@@ -92,7 +92,7 @@ def _why_too_late(ctx: Context, character: Character, roll: Roll) -> str:
 
 def _follow_the_roll(act: Action, character: Character, roll: Roll) -> None:
     """Sends the reroll to those who saw the roll, under a spoiler if that was."""
-    act.about(Sequel(roll, [character], f"{character.name} rerolled a secret roll"))
+    act.about(FollowUp(roll, [character], f"{character.name} rerolled a secret roll"))
     act.under_a_spoiler = roll.spoiler
 
 
@@ -169,7 +169,7 @@ def use(act: Action, roll_id: int) -> None:
         act.tell(
             f"{character.name} asks the GM to allow fate on #{roll.entry}, as {why}. It costs a die only if granted."
         )
-        act.ask_gms(FateAsked(roll.id, character.name, roll.entry, why))
+        act.ask_gms(LateFateRequest(roll.id, character.name, roll.entry, why))
     else:
         _reroll(act, character, roll)
 
@@ -248,13 +248,13 @@ def use_latest_talent(act: Action, ref: str | None, entry: int | None = None) ->
     use_talent(act, latest[0].id)
 
 
-def request(ctx: Context, roll_id: int) -> FateAsked:
+def request(ctx: Context, roll_id: int) -> LateFateRequest:
     """Shows the GM a player's request for a late fate die."""
     ctx.need_gm("decide on a late fate die")
     roll, character = _find(ctx, roll_id)
     if roll.fate != "asked":
         raise Refusal("That request has already been decided.")
-    return FateAsked(roll.id, character.name, roll.entry, "it came too late for them to decide alone")
+    return LateFateRequest(roll.id, character.name, roll.entry, "it came too late for them to decide alone")
 
 
 def rule(act: Action, roll_id: int, granted: int) -> None:
@@ -271,14 +271,14 @@ def rule(act: Action, roll_id: int, granted: int) -> None:
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     if ctx.is_gm:
         for roll in ctx.all(Roll, fate="asked"):
             who = ctx.get(Character, roll.character_id).name
-            yield Waiting("late fate", f"{who} asks for fate on #{roll.entry}", roll.at, (roll.id,))
+            yield InboxLine("late fate", f"{who} asks for fate on #{roll.entry}", roll.at, (roll.id,))
     for roll in ctx.all(Roll, fate="choosing"):
         character = ctx.get(Character, roll.character_id)
-        yield Waiting(
+        yield InboxLine(
             "fate choice",
             f"{character.name} must keep one of two rolls",
             roll.at,

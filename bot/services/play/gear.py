@@ -4,10 +4,10 @@ from typing import get_args
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Sheet
+from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster, rounds
-from bot.services.table.items import Make, Stacked
+from bot.services.table.items import ItemSpec, StackChange
 from bot.store.models.characters import Character
 from bot.store.models.items import Item, ItemKind
 from rules import names
@@ -43,16 +43,16 @@ def _part_with(act: Action, holder: Character, item: Item, count: int) -> None:
 def _held(ctx: Context, character: str | None, name: str) -> list[tuple[Character, Item]]:
     """The item of that name, in the hands of each of a group who has one."""
     group = roster.group_of(ctx, roster.mine(ctx, character), lasting=True)
-    holders = roster.those(group, lambda member: items.carried(ctx, member, name))
+    holders = roster.those_who_fit(group, lambda member: items.carried(ctx, member, name))
     return [(holder, items.find(ctx, holder, name)) for holder in holders]
 
 
-def _tally(stacked: Stacked) -> str:
+def _tally(stacked: StackChange) -> str:
     return f"{stacked.old:,} → {stacked.new:,}"
 
 
 def add(
-    act: Action, name: str, make: Make, character: Ref | None, count: int | None = None, announce: bool = False
+    act: Action, name: str, make: ItemSpec, character: Ref | None, count: int | None = None, announce: bool = False
 ) -> None:
     """Gives a character an item. One for an NPC also goes to its numbered copies.
 
@@ -61,13 +61,13 @@ def add(
     holder = roster.mine(act, character)
     roster.check_editable(act, holder)
     stacks = {each: items.carried(act, each, name) for each in roster.group_of(act, holder, lasting=True)}
-    for each in roster.those(list(stacks), lambda it: count is not None or not stacks[it]):
+    for each in roster.those_who_fit(list(stacks), lambda it: count is not None or not stacks[it]):
         stack = stacks[each]
         if stack and count is None:
             raise Refusal(
                 f"{each.name} already has an item called {stack.name}. Give a count to add more, or use /item edit."
             )
-        act.about(Sheet([each], announced=announce, naming=[stack]))
+        act.about(SheetChange([each], announced=announce, naming=[stack]))
         got = items.gain(act, each, name, 1 if count is None else count, make)
         ending = ""
         if got.old:
@@ -85,7 +85,7 @@ def draft(ctx: Context, character_id: int) -> GearDraft:
 
 def submit(act: Action, character_id: int, *, name: str, kind: str, value: str = "") -> None:
     sort: ItemKind = names.pick("kind of item", kind, {each: each for each in get_args(ItemKind)})
-    add(act, name, Make(sort, value.strip() or None), character_id)
+    add(act, name, ItemSpec(sort, value.strip() or None), character_id)
 
 
 def edit(
@@ -108,7 +108,7 @@ def _edit(
         item.ranged = ranged and item.kind == "weapon"
     if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
         raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
-    act.about(Sheet([holder], naming=[item]))
+    act.about(SheetChange([holder], naming=[item]))
     act.tell(f"{holder.name}: {before} → {_describe(act, holder, item)}.")
 
 
@@ -128,7 +128,7 @@ def _equip(act: Action, holder: Character, item: Item, worn: bool) -> None:
     ousted = None
     if worn and item.kind != "other":
         ousted = act.first(Item, character_id=holder.id, kind=item.kind, worn=True)
-    act.about(Sheet([holder], naming=[item]))
+    act.about(SheetChange([holder], naming=[item]))
     item.worn = worn
     instead = ""
     if ousted:
@@ -151,7 +151,7 @@ def give(act: Action, name: str, to: str, character: str | None, count: int = 1)
     if not receiver.member_id and not act.is_gm:
         raise Refusal("Only the GM moves gear to an NPC.")
     _part_with(act, holder, item, count)
-    act.about(Sheet([holder, receiver], naming=[item]))
+    act.about(SheetChange([holder, receiver], naming=[item]))
     left, got = items.move(act, holder, item, receiver, count)
     if item.kind in items.PROTECTIVE and not got.old and not act.is_gm and rounds.of(act, receiver):
         got.item.worn = False
@@ -167,7 +167,7 @@ def remove(act: Action, name: str, character: str | None, count: int = 1) -> Non
         _part_with(act, holder, item, count)
         left = items.lose(act, holder, item.name, count)
         lost = f"loses {items.counted(item.name, count)}: {_tally(left)}" if left.new else f"no longer has {item.name}"
-        act.tell(f"{holder.name} {lost}.", Sheet([holder], naming=[item]))
+        act.tell(f"{holder.name} {lost}.", SheetChange([holder], naming=[item]))
 
 
 def suggest(ctx: Context, character: str | None = None) -> list[str]:

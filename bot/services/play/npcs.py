@@ -8,11 +8,11 @@ from bot.services.games.registry import (
 )
 from bot.services.play import characters
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room
-from bot.services.spine.subjects import PREPARATION, Sheet
+from bot.services.spine.context import Context, check_limit
+from bot.services.spine.subjects import PREPARATION, SheetChange
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster
-from bot.services.table.items import Make
+from bot.services.table.items import ItemSpec
 from bot.store.history import changes
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
@@ -22,7 +22,7 @@ from rules import names, npc_lists
 from rules.errors import Refusal, on_line
 
 
-class Npcs(ViewModel):
+class NpcList(ViewModel):
     """The GM's list of NPCs, each with a one-line summary."""
 
     rows: Sequence[tuple[str, str]]
@@ -37,7 +37,7 @@ class NpcDraft(ViewModel):
     hidden: bool
 
 
-class Offstage(ViewModel):
+class NewNpcsOffer(ViewModel):
     """An offer to bring newly made NPCs into a scene. They are given by the first and last of their ids."""
 
     first_id: int
@@ -58,13 +58,13 @@ def _summary(ctx: Context, npc: Character) -> str:
 def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: bool) -> Character:
     npc = characters.enlist(act, name, is_pc=False)
     npc.ally, npc.hidden = ally, hidden
-    act.about(Sheet([npc]))
+    act.about(SheetChange([npc]))
     asked = characters.read_stats(act, npc, typed) if typed.strip() else {}
     given = list(map(str, sheets_of(act).set_numbers(act, npc, asked, True)))
     if weapon.strip():
         act.need_feature(act.features.arms, "weapons. Give the NPC an ability among its stats")
         called, value = npc_lists.weapon(weapon)
-        gained = items.gain(act, npc, called, 1, Make("weapon", value))
+        gained = items.gain(act, npc, called, 1, ItemSpec("weapon", value))
         given.append(items.describe(gained.item, runes=False))
     side = "an ally" if ally else "an enemy"
     act.tell(f"{npc.name} is ready, as {side}: {', '.join(given) or sheets_of(act).stat_line(npc)}.", PREPARATION)
@@ -85,7 +85,7 @@ def _offer_a_scene(act: Action, made: Sequence[Character]) -> None:
         scene_id = None
     else:
         scene_id = 0
-    act.whisper(Offstage(made[0].id, made[-1].id, scene_id))
+    act.whisper(NewNpcsOffer(made[0].id, made[-1].id, scene_id))
 
 
 def draft(ctx: Context, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
@@ -125,7 +125,7 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
     if template.is_pc:
         raise Refusal(f"{template.name} is a PC, and only NPCs come in numbered copies.")
     everyone = act.all(Character, retired=False)
-    check_room(everyone, roster.MAX_CHARACTERS, "characters in a campaign", count)
+    check_limit(everyone, roster.MAX_CHARACTERS, "characters in a campaign", count)
     stem = template.name[: names.MAX_NAME - 4].rstrip()
     first = _highest_number(stem, everyone) + 1
     belongings = []
@@ -157,9 +157,11 @@ def _highest_number(stem: str, characters: Sequence[Character]) -> int:
     return highest
 
 
-def listing(ctx: Context) -> Npcs:
+def listing(ctx: Context) -> NpcList:
     ctx.need_gm("see the NPCs")
     roster.load_sheets(ctx)
     # Copies in a scene are on its board, and would bury the rest here.
     kept = ctx.all(Character, is_pc=False, retired=False)
-    return Npcs([(npc.name, _summary(ctx, npc)) for npc in kept if not (npc.template_id and roster.is_known(ctx, npc))])
+    return NpcList(
+        [(npc.name, _summary(ctx, npc)) for npc in kept if not (npc.template_id and roster.is_known(ctx, npc))]
+    )

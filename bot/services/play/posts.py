@@ -10,8 +10,8 @@ from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.rooms import Room
-from bot.services.spine.subjects import Speech, Verdict
-from bot.services.spine.view_models import Hint, Live, Quoted, ViewModel
+from bot.services.spine.subjects import PromptAnswer, Speech
+from bot.services.spine.view_models import Hint, LiveContent, Quoted, ViewModel
 from bot.services.table import roster
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.characters import Character
@@ -27,7 +27,7 @@ _ROLL = re.compile(r"\[\[((?:[^\[\]\n]|\[[^\[\]\n]*\])*)\]\]")
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
-class Said(ViewModel, kind="post"):
+class CharacterPost(ViewModel, kind="post"):
     """The event of an in-character post being made or edited."""
 
     versions_share = ("post_id",)
@@ -47,7 +47,7 @@ class PostDraft(ViewModel):
     text: str = ""
 
 
-class Posting(ViewModel):
+class PostQueued(ViewModel):
     """The private confirmation that a post is on its way to the channel."""
 
     post_id: int
@@ -95,11 +95,11 @@ def say(act: Action, ref: Ref | None, *, text: str) -> None:
     marked = _mark_rolls(text, numbered=len(wanted) > 1)
     post = act.add(Post(character_id=character.id, member_id=act.member_id, text=marked))
     # Where the bot cannot post, the reply carries it. Otherwise the results follow it through the outbox.
-    act.record(Said(post.id, character.name, marked), quiet=not act.caller.obstacle)
+    act.record(CharacterPost(post.id, character.name, marked), quiet=not act.caller.obstacle)
     if not act.caller.obstacle:
         act.mail.schedule(TOPIC, post.id, Speech())
         act.reply_by_post()
-        act.whisper(Posting(post.id, character.name))
+        act.whisper(PostQueued(post.id, character.name))
     spoilers = [found.span() for found in _SPOILER.finditer(text)]
     for number, roll in enumerate(wanted, 1):
         act.under_a_spoiler = any(start < roll.start() < end for start, end in spoilers)
@@ -131,7 +131,7 @@ def _latest_here(ctx: Context, ref: Ref | None) -> Post:
     found = ctx.query(Post, *tests, newest=1)
     if not found:
         raise Refusal("You have no such post to edit here. Use /say with edit where you made the post.")
-    if not visibility.among(visibility.players_behind(ctx, found[0].audience), room.listeners):
+    if not visibility.among(visibility.players_of_audience(ctx, found[0].audience), room.listeners):
         raise Refusal("Your last post is in the log of someone who is not here, so it was not edited. Make a new one.")
     return found[0]
 
@@ -155,16 +155,20 @@ def edit(act: Action, post_id: int, *, text: str) -> None:
     # A roll that the post has already made may be typed again as it first was.
     text = _ROLL.sub(lambda roll: _marked(roll) if _marked(roll) in post.text else roll[0], text)
     post.text = text
-    act.record(Said(post.id, act.get(Character, post.character_id).name, text), Verdict(naming=[post]), quiet=True)
+    act.record(
+        CharacterPost(post.id, act.get(Character, post.character_id).name, text),
+        PromptAnswer(naming=[post]),
+        quiet=True,
+    )
     follows = "and its message will follow" if act.first(Notice, topic=TOPIC, subject=post.id) else "in the log only"
     act.whisper(Hint(f"The post is edited, {follows}. Editing never rolls, so its dice stand as they fell."))
 
 
 @sources.topic(TOPIC)
-def live(ctx: Context, post_id: int) -> Live | None:
+def live(ctx: Context, post_id: int) -> LiveContent | None:
     """The post as it now stands, for the outbox to send or edit."""
     post = ctx.peek(Post, post_id)
     if post is None or not post.text:
         return None
     character = ctx.get(Character, post.character_id)
-    return Live((Said(post.id, character.name, post.text, character.portrait),))
+    return LiveContent((CharacterPost(post.id, character.name, post.text, character.portrait),))

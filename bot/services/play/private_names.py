@@ -11,7 +11,7 @@ from bot.services.table import roster
 from bot.store.models.abilities import Ability
 from bot.store.models.goals import Goal
 from bot.store.models.items import Item
-from bot.store.models.spells import Lore, Spell
+from bot.store.models.spells import Spell, WizardSpell
 from bot.store.models.tasks import Task
 from bot.store.models.traits import Trait
 
@@ -27,7 +27,7 @@ def odds(ctx: Context, character: str | None = None) -> set[str]:
 
 def spells(ctx: Context, character: str | None = None) -> set[str]:
     wizard = roster.mine(ctx, character)
-    taught = ctx.all(Lore, character_id=wizard.id)
+    taught = ctx.all(WizardSpell, character_id=wizard.id)
     private = {lore.spell_id for lore in taught if lore.is_private and wizard.has_a_player}
     return {spell.name for spell in ctx.all(Spell) if spell.id in private}
 

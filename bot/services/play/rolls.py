@@ -15,7 +15,7 @@ from bot.services.spine.subjects import Deed, Secret, Speech
 from bot.services.spine.view_models import Choice, Typed, ViewModel
 from bot.services.spine.visit import Visit
 from bot.services.table import roster, sheet_rolls
-from bot.services.table.sheet_rolls import MAX_NOTE, Ask
+from bot.services.table.sheet_rolls import MAX_NOTE, SheetRollRequest
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from rules import names, notation, stats
@@ -23,7 +23,7 @@ from rules.dice import Dice
 from rules.errors import Refusal, within
 
 
-class Thrown(ViewModel, kind="dice"):
+class DiceRolled(ViewModel, kind="dice"):
     """The event of free dice being rolled, such as `2d6+3`."""
 
     upgrades = (lambda data: data | {"throws": [each | {"goal": None} for each in data["throws"]]},)
@@ -44,7 +44,7 @@ class RollDraft(ViewModel):
 
 
 @dataclass(frozen=True)
-class Request:
+class RollRequest:
     """The options of `/roll` or `/odds`, as they were typed."""
 
     what: str
@@ -57,7 +57,7 @@ class Request:
     forced: bool = False
 
 
-def roll(act: Action, request: Request) -> None:
+def roll(act: Action, request: RollRequest) -> None:
     if notation.looks_like_dice(request.what):
         _roll_free(act, request)
     else:
@@ -73,11 +73,11 @@ def submit(
     act: Action, character_id: int, *, what: str, dice: str = "", modifier: str = "", note: str = "", secret: str = ""
 ) -> None:
     character = roster.mine(act, character_id)
-    added = sheet_rolls.from_a_box(modifier)
-    roll(act, Request(dice.strip() or what, added, None, note, bool(secret), character.id))
+    added = sheet_rolls.read_modifier(modifier)
+    roll(act, RollRequest(dice.strip() or what, added, None, note, bool(secret), character.id))
 
 
-def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
+def outside_a_campaign(visit: Visit, request: RollRequest) -> Outcome | None:
     """Rolls free dice where no campaign is being played.
 
     Returns None if there is a campaign to journal them in, or if the roll needs a sheet.
@@ -92,10 +92,10 @@ def outside_a_campaign(visit: Visit, request: Request) -> Outcome | None:
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
     """Makes a roll that was written into an in-character post."""
     if notation.looks_like_dice(what):
-        act.record(_throw(Request(what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
+        act.record(_throw(RollRequest(what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
         return
     roller = roster.able(act, character.id)
-    ask = _ask(act, Request(what, note=note))
+    ask = _ask(act, RollRequest(what, note=note))
     if calls.answered_by(act, roller, ask):
         # The answer went where its call belongs, and the rest of the post does not follow it there.
         act.about(Speech())
@@ -104,8 +104,8 @@ def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
 
 
 def _throw(
-    request: Request, dice: Dice, character: Character | None = None, numbers: Mapping[str, int] | None = None
-) -> Thrown:
+    request: RollRequest, dice: Dice, character: Character | None = None, numbers: Mapping[str, int] | None = None
+) -> DiceRolled:
     if request.against:
         raise Refusal("Free dice are not rolled against anyone. Leave out “against”.")
     note = names.line(request.note, MAX_NOTE, "The note")
@@ -116,7 +116,7 @@ def _throw(
         raise Refusal(f"That would show {character.name}'s hidden {reading.named[0]}. Make it a secret roll.")
     result = notation.roll(request.what, dice, within("A modifier", request.modifier, -(10**9), 10**9), numbers)
     who = character.name if character else ""
-    return Thrown(who, result.throws, " · ".join(filter(None, [result.note, note])), request.difficulty)
+    return DiceRolled(who, result.throws, " · ".join(filter(None, [result.note, note])), request.difficulty)
 
 
 def _set_subject(act: Action, character: Character | None, secret: bool) -> None:
@@ -127,7 +127,7 @@ def _set_subject(act: Action, character: Character | None, secret: bool) -> None
         act.about(Deed([character]))
 
 
-def _roller_of_free_dice(ctx: Context, request: Request) -> Character | None:
+def _roller_of_free_dice(ctx: Context, request: RollRequest) -> Character | None:
     """The character who was named, or else the caller's active one. Free dice need neither."""
     if request.character:
         return roster.mine(ctx, request.character)
@@ -135,23 +135,23 @@ def _roller_of_free_dice(ctx: Context, request: Request) -> Character | None:
     return own[0] if own else None
 
 
-def _roll_free(act: Action, request: Request) -> None:
+def _roll_free(act: Action, request: RollRequest) -> None:
     character = _roller_of_free_dice(act, request)
     _set_subject(act, character, request.secret)
     bonuses = sheets_of(act).dice_bonuses(character) if character else None
     act.record(_throw(request, act.dice, character, bonuses))
 
 
-def _ask(ctx: Context, request: Request) -> Ask:
+def _ask(ctx: Context, request: RollRequest) -> SheetRollRequest:
     what, added = stats.split_modifier(names.line(request.what, 200, "What you roll"))
     if request.forced:
         ctx.need_gm("force a roll")
     note = names.line(request.note, MAX_NOTE, "The note")
     modifiers = sheet_rolls.typed(ctx, request.modifier + added)
-    return Ask(what, modifiers, request.difficulty, note, forced=request.forced, against=request.against)
+    return SheetRollRequest(what, modifiers, request.difficulty, note, forced=request.forced, against=request.against)
 
 
-def _roll_sheet(act: Action, request: Request) -> None:
+def _roll_sheet(act: Action, request: RollRequest) -> None:
     character = roster.able(act, request.character)
     ask = replace(_ask(act, request), secret=request.secret)
     if calls.answered_by(act, character, ask):
@@ -160,7 +160,7 @@ def _roll_sheet(act: Action, request: Request) -> None:
     rolls_of(act).roll(act, character, ask)
 
 
-def odds(ctx: Context, request: Request) -> ViewModel:
+def odds(ctx: Context, request: RollRequest) -> ViewModel:
     is_bare_number = request.what.strip().lower().removesuffix("d10").isdecimal()
     if notation.looks_like_dice(request.what) and not is_bare_number:
         raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")

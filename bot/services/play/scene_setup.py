@@ -16,7 +16,7 @@ from rules import names, npc_lists
 from rules.errors import Refusal
 
 
-class Staging(ViewModel):
+class SceneDraft(ViewModel):
     """The contents of the scene form: the characters who are free to join."""
 
     scene_id: int
@@ -27,7 +27,7 @@ class Staging(ViewModel):
     fresh: Sequence[str]
 
 
-def draft(ctx: Context, scene_id: int, first_id: int, last_id: int) -> Staging:
+def draft(ctx: Context, scene_id: int, first_id: int, last_id: int) -> SceneDraft:
     """Opens the form, for a new scene if `scene_id` is 0. The NPCs between the two ids start out picked."""
     ctx.need_gm("set a scene")
     if scene_id:
@@ -40,7 +40,9 @@ def draft(ctx: Context, scene_id: int, first_id: int, last_id: int) -> Staging:
     just_made = [each for each in npcs if first_id <= each.id <= last_id and not each.template_id]
     fresh = roster.as_choices(ctx, just_made)
     pcs = roster.as_choices(ctx, (each for each in free if each.has_a_player))
-    return Staging(scene_id, pcs, roster.as_choices(ctx, npcs, fights_of(ctx).health), [each.value for each in fresh])
+    return SceneDraft(
+        scene_id, pcs, roster.as_choices(ctx, npcs, fights_of(ctx).health), [each.value for each in fresh]
+    )
 
 
 def _singular(ctx: Context, typed: str) -> str:

@@ -10,10 +10,10 @@ from bot.services.games.registry import (
 from bot.services.play import npcs
 from bot.services.spine import sources, subjects
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_room, named
+from bot.services.spine.context import Context, Ref, check_limit, named
 from bot.services.spine.rooms import Room, players_in, players_of
-from bot.services.spine.subjects import InScene
-from bot.services.spine.view_models import Hint, Live, ViewModel, Waiting, fingerprint
+from bot.services.spine.subjects import SceneEvent
+from bot.services.spine.view_models import Hint, InboxLine, LiveContent, ViewModel, fingerprint
 from bot.services.spine.visibility import among
 from bot.services.table import current_turn, roster, rounds, sightings
 from bot.services.table.rounds import AttackRequest
@@ -39,7 +39,7 @@ class BoardLine:
     out: str
 
 
-class Board(ViewModel):
+class SceneBoard(ViewModel):
     """A scene's status board: its round, and each character's health and actions."""
 
     scene_id: int
@@ -58,7 +58,7 @@ class SceneBegins(ViewModel, kind="scene begins"):
     cast: tuple[str, ...]
 
 
-class AtTheForge(ViewModel):
+class SmithLeftOut(ViewModel):
     """Tells the GM that a smith was left out of a scene to work on a rune, and offers to bring them in."""
 
     scene_id: int
@@ -66,7 +66,7 @@ class AtTheForge(ViewModel):
     who: str
 
 
-class SceneEnding(ViewModel):
+class SceneEndPreview(ViewModel):
     """The preview of what ending a scene will do, for the GM to confirm. `mark` is its fingerprint."""
 
     scene_id: int
@@ -79,11 +79,11 @@ class SceneEnding(ViewModel):
     choices: Sequence[ViewModel]
 
 
-def board(ctx: Context, scene_id: int | None = None) -> Board:
+def board(ctx: Context, scene_id: int | None = None) -> SceneBoard:
     return _board(ctx, rounds.need(ctx, scene_id))
 
 
-def _board(ctx: Context, scene: Scene) -> Board:
+def _board(ctx: Context, scene: Scene) -> SceneBoard:
     fights = fights_of(ctx)
     lines = []
     for participant in rounds.participants(ctx, scene):
@@ -91,20 +91,20 @@ def _board(ctx: Context, scene: Scene) -> Board:
         health = fights.health(character)
         lines.append(BoardLine(character.name, character.friendly, health, participant.actions, participant.out))
     progress = fights.on_board(ctx, scene)
-    return Board(scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, progress)
+    return SceneBoard(scene.id, scene.name, scene.round, scene.open, scene.initiative, lines, progress)
 
 
 @sources.topic(BOARD)
-def live(ctx: Context, scene_id: int) -> Live | None:
+def live(ctx: Context, scene_id: int) -> LiveContent | None:
     scene = ctx.peek(Scene, scene_id)
-    return Live((_board(ctx, scene),)) if scene else None
+    return LiveContent((_board(ctx, scene),)) if scene else None
 
 
 @sources.board(BOARD)
 def post_boards(act: Action) -> None:
     for scene in act.all(Scene, open=True):
         if scene.channel_id:
-            act.mail.schedule(BOARD, scene.id, subjects.Board(scene))
+            act.mail.schedule(BOARD, scene.id, subjects.BoardUpdate(scene))
 
 
 def check_place(ctx: Context) -> None:
@@ -131,7 +131,7 @@ def start(act: Action, name: str, who: str | None = None, initiative: bool = Fal
     if namesake and namesake.channel_id is None:
         _take_up(act, namesake)
         return
-    check_room(others, MAX_OPEN_SCENES, "open scenes")
+    check_limit(others, MAX_OPEN_SCENES, "open scenes")
     cast = roster.several(act, who) if who else _free(act)
     scene = act.add(Scene(name=names.name(name), round_began=act.now, initiative=initiative))
     _hold_here(act, scene)
@@ -157,8 +157,8 @@ def _take_up(act: Action, scene: Scene) -> None:
             "Take it up in a private thread or channel of its own."
         )
     _hold_here(act, scene)
-    act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
-    act.show(Hint(f"“{scene.name}” goes on here."), InScene(scene))
+    act.mail.schedule(BOARD, scene.id, SceneEvent(scene)).repost = True
+    act.show(Hint(f"“{scene.name}” goes on here."), SceneEvent(scene))
 
 
 def _is_here(act: Action, character: Character) -> bool:
@@ -175,15 +175,15 @@ def _free(act: Action) -> list[Character]:
 
 def _without_smiths(act: Action, scene: Scene, cast: Sequence[Character]) -> list[Character]:
     """Leaves out whoever is giving the month to a rune, and offers to bring each in anyway."""
-    smiths = current_turn.at_the_forge(act)
+    smiths = current_turn.busy_smith_ids(act)
     for smith in (each for each in cast if each.id in smiths):
-        act.whisper(AtTheForge(scene.id, smith.id, smith.name))
+        act.whisper(SmithLeftOut(scene.id, smith.id, smith.name))
     return [each for each in cast if each.id not in smiths]
 
 
 def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
     act.load(Presence)
-    check_room(act.all(Presence, scene_id=scene.id), MAX_IN_SCENE, "characters in a scene", len(cast))
+    check_limit(act.all(Presence, scene_id=scene.id), MAX_IN_SCENE, "characters in a scene", len(cast))
     for character in cast:
         if character.state == "dead" and not character.is_pc:
             raise Refusal(f"{character.name} is dead. Add fresh copies with a count, or /gm set their wounds.")
@@ -194,7 +194,7 @@ def _bring_in(act: Action, scene: Scene, cast: Sequence[Character]) -> None:
         act.ping(character.member_id)
     if scene.channel_id == act.caller.channel_id:
         _warn_of_absent_players(act, cast)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     fights_of(act).join_scene(act, cast)
 
 
@@ -209,7 +209,7 @@ def _scene_for_gm(act: Action, to: str, scene_id: int | None = None) -> Scene:
     """Checks that the caller is a GM, finds the scene, and makes it the action's subject."""
     act.need_gm(to)
     scene = rounds.need(act, scene_id)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     return scene
 
 
@@ -274,7 +274,7 @@ def _dismiss(act: Action, scene: Scene, participants: Sequence[rounds.Participan
     Numbered copies then leave play, unless they are living allies or carry lingering harm.
     """
     present = [participant.character for participant in rounds.participants(act, scene)]
-    sightings.remember(act, present, InScene(scene))
+    sightings.remember(act, present, SceneEvent(scene))
     act.remove(*(participant.presence for participant in participants))
     act.load(Goal)
     for participant in participants:
@@ -287,7 +287,7 @@ def _dismiss(act: Action, scene: Scene, participants: Sequence[rounds.Participan
 def skip(act: Action, name: Ref | None = None, scene_id: int | None = None) -> None:
     """Spend an action on something that needs no roll, or on nothing."""
     scene = rounds.need(act, scene_id)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     participants = rounds.own_next(act, scene) if name is None else []
     if not participants:
         participants = _named(act, scene, name)
@@ -319,16 +319,16 @@ def next_round(
             act.ping(participant.character.member_id)
     act.tell(f"Round {scene.round} of “{scene.name}” begins.")
     if scene.channel_id:
-        act.mail.schedule(BOARD, scene.id, InScene(scene)).repost = True
+        act.mail.schedule(BOARD, scene.id, SceneEvent(scene)).repost = True
 
 
 def attack(act: Action, request: AttackRequest, scene_id: int | None = None) -> None:
     scene = rounds.need(act, scene_id)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     fights_of(act).attack(act, scene, request)
 
 
-def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEnding:
+def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEndPreview:
     """Previews the end of a scene. `allies` and `enemies` are the modifiers to each side's death saves."""
     ctx.need_gm("end a scene")
     scene = rounds.need(ctx, scene_id)
@@ -336,7 +336,7 @@ def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: 
         within("A death save's modifier", modifier, -20, 20)
     lines = fights_of(ctx).aftermath(ctx, scene)
     choices = fights_of(ctx).open_choices(ctx, scene)
-    return SceneEnding(scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices)
+    return SceneEndPreview(scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices)
 
 
 def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> None:
@@ -359,17 +359,17 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     for scene in ctx.all(Scene, open=True):
         ready = [participant.character for participant in rounds.participants(ctx, scene) if participant.actions]
         where = f"round {scene.round} of “{scene.name}”"
         for each in ready:
             if each.member_id:
-                yield Waiting(
+                yield InboxLine(
                     "action", f"{each.name} has yet to act in {where}", scene.round_began, (scene.id,), each.member_id
                 )
         if ctx.is_gm and not any(each.has_a_player for each in ready):
-            yield Waiting("round", f"The players are done with {where}", scene.round_began, (scene.id,))
+            yield InboxLine("round", f"The players are done with {where}", scene.round_began, (scene.id,))
 
 
 def suggest_attacks(ctx: Context, character: str | None = None) -> list[str]:

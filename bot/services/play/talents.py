@@ -3,9 +3,9 @@
 from bot.services.games.registry import rolls_of
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.spine.subjects import Sheet
+from bot.services.spine.subjects import SheetChange
 from bot.services.table import roster, traits
-from bot.services.table.traits import Terms
+from bot.services.table.traits import TraitTerms
 from bot.store.models.traits import Ends, Trait
 from rules.errors import Refusal
 
@@ -32,9 +32,9 @@ def give(
         announced = announce and (character is not None or roster.is_public(act, each))
         replaced = None if announced else traits.borne(act, each, name)
         with_the_party = character is None and roster.is_public(act, each)
-        act.about(Sheet([each], character is None, announced, naming=[replaced], with_the_party=with_the_party))
+        act.about(SheetChange([each], character is None, announced, naming=[replaced], with_the_party=with_the_party))
         proper_stat = rolls_of(act).trait_stat(each, stat) if stat else ""
-        terms = Terms(modifier, proper_stat, ends, reroll, ease_in_armor)
+        terms = TraitTerms(modifier, proper_stat, ends, reroll, ease_in_armor)
         given = traits.give(act, each, name, terms)
         act.tell(f"{each.name} gains {traits.describe(given.trait, act.campaign.system)}.")
 
@@ -51,7 +51,7 @@ def lift(act: Action, character: str, name: str) -> None:
     for each in group:
         if trait := named((trait for trait in borne if trait.character_id == each.id), name):
             act.remove(trait)
-            act.tell(f"{each.name} loses {trait.name}.", Sheet([each], naming=[trait]))
+            act.tell(f"{each.name} loses {trait.name}.", SheetChange([each], naming=[trait]))
 
 
 def suggest(ctx: Context, character: str | None = None) -> list[str]:

@@ -47,7 +47,7 @@ class Overview(ViewModel):
     private_channels: Sequence[tuple[str, int]]
 
 
-def make_room(visit: Visit) -> None:
+def prepare_channel(visit: Visit) -> None:
     """Check that a campaign may begin in this channel. An archived one gives the channel up."""
     visit.check_fresh()
     if not visit.caller.manages_server:
@@ -85,7 +85,7 @@ def name_taken(visit: Visit, name: str) -> bool:
 
 
 def create(visit: Visit, name: str, system: System) -> Outcome:
-    make_room(visit)
+    prepare_channel(visit)
     if name_taken(visit, name):
         raise Refusal("This server already has a campaign of that name. Choose another.")
     campaign = new_campaign(visit.caller, names.name(name), system)

@@ -12,7 +12,7 @@ from bot.store.models.scenes import Scene
 
 
 @dataclass(frozen=True)
-class Used:
+class UsedChannel:
     """A channel that the campaign uses, and whether it should be private or open to the table."""
 
     channel_id: int
@@ -22,27 +22,27 @@ class Used:
     is_the_tables: bool = False
 
 
-class Wiring(ViewModel):
+class ChannelSetup(ViewModel):
     """A campaign's channels and GM role, as the Check button needs them."""
 
-    channels: Sequence[Used]
+    channels: Sequence[UsedChannel]
     gm_role_id: int | None
     # Whether the table's news has a channel that players can read.
     has_a_table: bool
 
 
-def wiring(ctx: Context) -> Wiring:
+def channel_setup(ctx: Context) -> ChannelSetup:
     ctx.need_gm("check the campaign's channels")
     campaign = ctx.campaign
     room = Room(ctx)
     scene_channels = [scene.channel_id for scene in ctx.all(Scene, open=True)]
     played_in = [*campaign.channels, campaign.home_channel_id, *scene_channels]
-    used = {each: Used(each, is_the_tables=room.is_open(each)) for each in played_in if each}
+    used = {each: UsedChannel(each, is_the_tables=room.is_open(each)) for each in played_in if each}
     for character_id, channel_id in campaign.private_channels.items():
         if character := ctx.peek(Character, character_id):
             readers = readers_of(ctx, character.member_id, channel_id)
-            used[channel_id] = Used(channel_id, f"{character.name}'s channel", readers)
+            used[channel_id] = UsedChannel(channel_id, f"{character.name}'s channel", readers)
     if gm_channel_id := campaign.gm_channel_id:
-        used[gm_channel_id] = Used(gm_channel_id, "the GM channel", readers_of(ctx, None, gm_channel_id))
+        used[gm_channel_id] = UsedChannel(gm_channel_id, "the GM channel", readers_of(ctx, None, gm_channel_id))
     has_a_table = not room.is_shut(room.table_channel_id)
-    return Wiring(list(used.values()), campaign.gm_role_id, has_a_table)
+    return ChannelSetup(list(used.values()), campaign.gm_role_id, has_a_table)

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from bot.services.notices.outbox import Shards
 from bot.services.server import detached
-from bot.store.models.campaigns import Campaign, Fact, Member
+from bot.store.models.campaigns import Campaign, InstallationFact, Member
 
 PURGE_AFTER = timedelta(days=30)
 _IN_A_GUILD = Campaign.guild_id > 0
@@ -45,9 +45,9 @@ def campaigns(session: Session) -> list[Campaign]:
 
 
 def recall(session: Session, name: str) -> str | None:
-    fact = session.get(Fact, name)
+    fact = session.get(InstallationFact, name)
     return fact.value if fact else None
 
 
 def remember(session: Session, name: str, value: str) -> None:
-    session.merge(Fact(name=name, value=value))
+    session.merge(InstallationFact(name=name, value=value))

@@ -142,8 +142,8 @@ class Action(Context):
 
     def remake(self, row: HasAudience) -> None:
         """The row has been written afresh, and from now on belongs to those who hear this action."""
-        directed = isinstance(self._subject, subjects.Directed)
-        players = visibility.keepers(self.room, self._subject) if directed else self._hearing(None).players
+        directed = isinstance(self._subject, subjects.Addressed)
+        players = visibility.who_may_know(self.room, self._subject) if directed else self._hearing(None).players
         row.audience = visibility.audience(self, players)
         if isinstance(row, HasVenue):
             row.channel_id = self._hearing(None).channel_id
@@ -163,7 +163,7 @@ class Action(Context):
     def about(self, subject: Subject) -> None:
         """Say what the events and rows that follow are about."""
         self._subject, self._decided = subject, None
-        if isinstance(subject, subjects.InScene):
+        if isinstance(subject, subjects.SceneEvent):
             self._scene = subject.scene
 
     def _hearing(self, subject: Subject | None) -> Visibility:
@@ -177,7 +177,7 @@ class Action(Context):
         return self._hearing(None).players
 
     def may_name(self, character: Character, row: HasAudience | None) -> bool:
-        knowing = visibility.players_behind(self, row.audience if row else GMS)
+        knowing = visibility.players_of_audience(self, row.audience if row else GMS)
         return knowing is None or visibility.among(self._hearing(None).players, knowing | players_of(character))
 
     def record(self, event: ViewModel, subject: Subject | None = None, *, quiet: bool = False) -> None:

@@ -145,7 +145,7 @@ def named(rows: Iterable[N], name: str) -> N | None:
     return next((row for row in rows if names.key(row.name) == wanted), None)
 
 
-def check_room(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
+def check_limit(rows: list[R], limit: int, what: str, adding: int = 1) -> None:
     """Refuse if adding to these rows would pass the limit."""
     if len(rows) + adding > limit:
         raise Refusal(f"The limit is {limit:,} {what}, and that would make {len(rows) + adding:,}.")

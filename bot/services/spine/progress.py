@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 
 
-class Step(NamedTuple):
+class ProgressStep(NamedTuple):
     """What long work is doing now, and how much of that is done."""
 
     doing: str
@@ -20,11 +20,11 @@ class WorkProgress:
 
     def __init__(self) -> None:
         # Replaced whole, so whoever looks never sees half of a change. None until the work says something.
-        self.step: Step | None = None
+        self.step: ProgressStep | None = None
 
     def report(self, doing: str, done: int = 0, total: int = 0) -> None:
         """Set the current step. `doing` is shown as it is, as in "Writing the log"."""
-        self.step = Step(doing, done, total)
+        self.step = ProgressStep(doing, done, total)
 
     def through(self, doing: str, things: Iterable[T], total: int) -> Iterator[T]:
         """Yield the things, and count each as done when the next is asked for."""

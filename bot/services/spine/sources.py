@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.view_models import Live, Waiting
+from bot.services.spine.view_models import InboxLine, LiveContent
 
-Lister = Callable[[Context], Iterator[Waiting]]
-Drawer = Callable[[Context, int], Live | None]
+Lister = Callable[[Context], Iterator[InboxLine]]
+Drawer = Callable[[Context, int], LiveContent | None]
 Poster = Callable[[Action], None]
 
 INBOX: list[Lister] = []

@@ -31,7 +31,7 @@ class Deed(Subject):
 
 
 @dataclass(frozen=True)
-class Directed(Subject):
+class Addressed(Subject):
     """The subject of something addressed to characters, such as a call for a roll."""
 
     characters: Sequence[Character]
@@ -41,7 +41,7 @@ class Directed(Subject):
 
 
 @dataclass(frozen=True)
-class Sheet(Directed):
+class SheetChange(Addressed):
     """The subject of a change to characters' sheets."""
 
     # They are champions whom the table knows, and it is their share of something that shows none of their numbers.
@@ -49,24 +49,24 @@ class Sheet(Directed):
 
 
 @dataclass(frozen=True)
-class Fortune(Directed):
+class HarmOrHealing(Addressed):
     """The subject of harm or healing, which is posted in whatever scene the characters are in."""
 
 
 @dataclass(frozen=True)
-class InScene(Subject):
+class SceneEvent(Subject):
     """The subject of something that happens in a scene, which is posted there for those who can watch it."""
 
     scene: Scene
 
 
 @dataclass(frozen=True)
-class Board(InScene):
+class BoardUpdate(SceneEvent):
     """The subject of a scene's board, which is redrawn in the scene's channel wherever the caller is."""
 
 
 @dataclass(frozen=True)
-class Sequel(Subject):
+class FollowUp(Subject):
     """The subject of a follow-up to an earlier roll, call, spell, post or task, which goes where that went.
 
     `label` is its line in an inbox.
@@ -78,7 +78,7 @@ class Sequel(Subject):
 
 
 @dataclass(frozen=True)
-class Verdict(Subject):
+class PromptAnswer(Subject):
     """The subject of a GM's answer to a prompt, which is public and takes the prompt's place."""
 
 
@@ -104,7 +104,7 @@ class Correction(Subject):
 
 
 @dataclass(frozen=True)
-class Affairs(Subject):
+class PrivateBusiness(Subject):
     """The subject of one player's private business, such as orders, which only the caller is shown at once.
 
     With no player, it is the GMs' business.
@@ -114,19 +114,19 @@ class Affairs(Subject):
 
 
 @dataclass(frozen=True)
-class Secret(Affairs):
+class Secret(PrivateBusiness):
     """The subject of one player's private business that is also sent to whichever of them and the GMs is absent.
 
     `label` is its line in their inbox.
     """
 
     label: str = ""
-    # It is one player's side of something that involves another, so like `Between` it brings no ping at the table.
+    # It is one player's side of a dealing with another, so like `BetweenPlayers` it brings no ping at the table.
     between_players: bool = False
 
 
 @dataclass(frozen=True)
-class Between(Subject):
+class BetweenPlayers(Subject):
     """The subject of private business between these characters' players, which is sent to any who is absent.
 
     `label` is its line in their inbox. It brings no ping at the table, which would show who is dealing with whom, and
@@ -137,4 +137,4 @@ class Between(Subject):
     label: str = ""
 
 
-PREPARATION = Affairs(None)
+PREPARATION = PrivateBusiness(None)

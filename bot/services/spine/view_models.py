@@ -111,7 +111,7 @@ class Hint(ViewModel, kind="hint"):
 
 
 @dataclass(frozen=True)
-class Waiting:
+class InboxLine:
     """One line of an inbox. `kind` picks its button, which is given the ids."""
 
     kind: str
@@ -135,12 +135,12 @@ class Choice:
     private: bool = False
 
 
-def marked(name: str, private: bool) -> str:
+def mark_private(name: str, private: bool) -> str:
     """The name, with "(private)" after it if it is. A button or a suggestion has no second line to say that on."""
     return name + PRIVATE_MARK if private else name
 
 
-def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:
+def last_used_first(last: str, choices: Iterable[Choice]) -> list[Choice]:
     """Sort choices with the last one used first, and private ones at the end.
 
     A form starts on its first choice, so it starts on a private one only if that was the last used.
@@ -149,7 +149,7 @@ def led_by(last: str, choices: Iterable[Choice]) -> list[Choice]:
 
 
 @dataclass(frozen=True)
-class Live:
+class LiveContent:
     """The current content of a live notice, which is a message that is edited as the state changes."""
 
     shown: tuple[ViewModel, ...]

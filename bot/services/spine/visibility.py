@@ -38,7 +38,7 @@ def among(some: Players | None, others: Players | None) -> bool:
     return others is None or (some is not None and some <= others)
 
 
-def players_behind(ctx: Context, audience: int) -> Players | None:
+def players_of_audience(ctx: Context, audience: int) -> Players | None:
     """The players in a stored audience, or None for everyone."""
     if audience == PUBLIC:
         return None
@@ -69,7 +69,7 @@ def decide(room: Room, subject: Subject) -> Visibility:
     heard = _by_subject(room, subject)
     owners = players_of(*getattr(subject, "characters", ())) | room.speaker
     for thing in filter(None, subject.naming):
-        knowing = players_behind(room.ctx, thing.audience)
+        knowing = players_of_audience(room.ctx, thing.audience)
         if knowing is not None and not among(heard.players, knowing | owners):
             players = knowing if heard.players is None else knowing & heard.players
             heard = _in_private(room, players | owners, owners)
@@ -86,9 +86,9 @@ def may_ping_at_the_table(room: Room, heard: Visibility, recipient: int) -> bool
     return room.ctx.is_gm or recipient in (GMS, room.ctx.member_id)
 
 
-def keepers(room: Room, subject: Subject) -> Players | None:
+def who_may_know(room: Room, subject: Subject) -> Players | None:
     """The players who may know of a new thing. Nobody is told of an NPC's, but one made at the table is no secret."""
-    if isinstance(subject, subjects.Directed) and not any(each.is_pc for each in subject.characters):
+    if isinstance(subject, subjects.Addressed) and not any(each.is_pc for each in subject.characters):
         return decide(room, subjects.Speech(naming=subject.naming)).players
     return decide(room, subject).players
 
@@ -98,15 +98,15 @@ def _by_subject(room: Room, subject: Subject) -> Visibility:
     match subject:
         case subjects.Deed(characters):
             return _hidden_npc(room, characters) or _here(room)
-        case subjects.Directed():
+        case subjects.Addressed():
             return _directed(room, subject)
-        case subjects.Board(scene):
+        case subjects.BoardUpdate(scene):
             return Visibility(players_in(room.ctx, scene) if scene.private else None, scene.channel_id)
-        case subjects.InScene(scene):
+        case subjects.SceneEvent(scene):
             return _in_scene(room, scene)
-        case subjects.Sequel(of, characters, label):
+        case subjects.FollowUp(of, characters, label):
             return _sequel(room, of, players_of(*characters), label)
-        case subjects.Verdict():
+        case subjects.PromptAnswer():
             return Visibility(None, room.channel_id)
         case subjects.News(turn):
             chosen = turn.channel_id if turn else None
@@ -121,11 +121,11 @@ def _by_subject(room: Room, subject: Subject) -> Visibility:
         case subjects.Secret(member_id, label, between_players):
             player = _only(member_id)
             return Visibility(player, None, _absent(room, player | {GMS}), label, between_players)
-        case subjects.Between(characters, label):
+        case subjects.BetweenPlayers(characters, label):
             players = players_of(*characters)
             gms = frozenset() if all(each.member_id for each in characters) else frozenset([GMS])
             return Visibility(players, None, _absent(room, players | gms), label, unannounced=True)
-        case subjects.Affairs(member_id):
+        case subjects.PrivateBusiness(member_id):
             return Visibility(_only(member_id))
     return _here(room)
 
@@ -186,11 +186,11 @@ def _hidden_npc(room: Room, characters: Sequence[Character]) -> Visibility | Non
     return None
 
 
-def _is_an_npcs_secret(subject: subjects.Sheet) -> bool:
+def _is_an_npcs_secret(subject: subjects.SheetChange) -> bool:
     return not (any(each.is_pc for each in subject.characters) or subject.announced or subject.with_the_party)
 
 
-def _npcs_sheet(room: Room, subject: subjects.Sheet) -> Visibility:
+def _npcs_sheet(room: Room, subject: subjects.SheetChange) -> Visibility:
     """The visibility of a change to an NPC's sheet. It is secret, but a champion's player is told.
 
     A ping beside something for the whole party would show the table that they have a champion.
@@ -202,13 +202,13 @@ def _npcs_sheet(room: Room, subject: subjects.Sheet) -> Visibility:
     return Visibility(owners, None, _absent(room, owners), label, unannounced=subject.to_the_party)
 
 
-def _directed(room: Room, subject: subjects.Directed) -> Visibility:
+def _directed(room: Room, subject: subjects.Addressed) -> Visibility:
     characters = subject.characters
     owners = players_of(*characters)
-    if isinstance(subject, subjects.Sheet) and _is_an_npcs_secret(subject):
+    if isinstance(subject, subjects.SheetChange) and _is_an_npcs_secret(subject):
         return _npcs_sheet(room, subject)
     scene = _scene_of(room.ctx, characters)
-    if scene and isinstance(subject, subjects.Fortune):
+    if scene and isinstance(subject, subjects.HarmOrHealing):
         return _in_scene(room, scene)
     if subject.announced or (subject.to_the_party and room.kind == "gms"):
         return Visibility(None, room.table_channel_id)
@@ -221,13 +221,13 @@ def _directed(room: Room, subject: subjects.Directed) -> Visibility:
         players = None if listeners is None else listeners | owners
         return Visibility(players, room.channel_id)
     label = ""
-    if isinstance(subject, subjects.Sheet | subjects.Fortune):
+    if isinstance(subject, subjects.SheetChange | subjects.HarmOrHealing):
         label = f"Private news of {names.listed(each.name for each in characters)}"
     return _in_private(room, owners | room.speaker, owners, label)
 
 
 def _sequel(room: Room, of: HasAudience, owners: Players, label: str) -> Visibility:
-    players = players_behind(room.ctx, of.audience)
+    players = players_of_audience(room.ctx, of.audience)
     channel_id = of.channel_id if isinstance(of, HasVenue) else None
     if players is None:
         return Visibility(None, channel_id or room.table_channel_id)

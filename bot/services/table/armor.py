@@ -7,10 +7,12 @@ from bot.services.spine.context import Context
 from bot.services.table import items
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
-from rules.changes import Changed
+from rules.changes import ChangeResult
 
 
-def as_on_the_sheet(ctx: Context, character: Character, changes: Iterable[Changed], *, private: bool) -> list[Changed]:
+def as_on_the_sheet(
+    ctx: Context, character: Character, changes: Iterable[ChangeResult], *, private: bool
+) -> list[ChangeResult]:
     """Adds what the character wears to the old and new figures of a change to armor.
 
     Runes and gear that was given in secret count only if the figures are `private` to the player and the GMs.

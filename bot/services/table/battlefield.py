@@ -11,10 +11,10 @@ from bot.services.spine import visibility
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
-from bot.services.spine.subjects import Sequel
+from bot.services.spine.subjects import FollowUp
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
-from bot.store.models.battles import Battle, BattlePlan, Commander, Feat, men_of
+from bot.store.models.battles import Battle, BattlePlan, Commander, HeroAction, men_of
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from rules import names
@@ -22,7 +22,7 @@ from rules.errors import Refusal
 from rules.war.troops import WINGS, Side, Wing, standing
 
 
-class AllChosen(ViewModel, kind="all chosen"):
+class BattleRoundReady(ViewModel, kind="all chosen"):
     """The notice to the GMs that a battle's round no longer waits for any player."""
 
     battle_id: int
@@ -31,7 +31,7 @@ class AllChosen(ViewModel, kind="all chosen"):
 
 
 @dataclass(frozen=True)
-class Post:
+class HeroInBattle:
     """A hero, with the battle that they are in and the side that they fight on."""
 
     battle: Battle
@@ -39,7 +39,7 @@ class Post:
     hero: Character
 
 
-def going(ctx: Context) -> list[Battle]:
+def open_battles(ctx: Context) -> list[Battle]:
     """The open battles that the caller can see."""
     return [each for each in ctx.all(Battle, open=True) if ctx.sees(each.audience)]
 
@@ -47,7 +47,7 @@ def going(ctx: Context) -> list[Battle]:
 def need(ctx: Context, battle_id: int | None = None) -> Battle:
     """The battle of a button or of this channel, or else the only one."""
     if battle_id is None:
-        battles = going(ctx)
+        battles = open_battles(ctx)
         for battle in battles:
             if battle.channel_id == ctx.caller.channel_id:
                 return ctx.use(battle)
@@ -66,7 +66,7 @@ def known(ctx: Context, battle_id: int) -> Battle:
     return ctx.get(Battle, battle_id if battle and ctx.sees(battle.audience) else None)
 
 
-def raging(ctx: Context, battle_id: int | None, number: int | None) -> Battle:
+def need_unfinished(ctx: Context, battle_id: int | None, number: int | None) -> Battle:
     """As `need`, but refuses if the fighting is over, or if `number` is not the current round."""
     battle = need(ctx, battle_id)
     if battle.victor:
@@ -91,7 +91,7 @@ def leader(ctx: Context, commander: Commander) -> Character | None:
 
 def hears(ctx: Context, battle: Battle, member_id: int | None) -> bool:
     """Whether that player is in the battle's audience."""
-    players = visibility.players_behind(ctx, battle.audience)
+    players = visibility.players_of_audience(ctx, battle.audience)
     return players is None or member_id in players
 
 
@@ -103,7 +103,7 @@ def player_of(ctx: Context, battle: Battle, commander: Commander) -> int | None:
     return character.member_id
 
 
-def away(ctx: Context, domain: Domain) -> Counter[str]:
+def men_in_battle(ctx: Context, domain: Domain) -> Counter[str]:
     """How many of the domain's men are in a battle, by role."""
     battles = ctx.all(Battle, open=True)
     fighting = []
@@ -112,19 +112,19 @@ def away(ctx: Context, domain: Domain) -> Counter[str]:
     return men_of([each for each in fighting if each.domain_id == domain.id], battles)
 
 
-def posts(ctx: Context, battle: Battle) -> list[Post]:
+def posts(ctx: Context, battle: Battle) -> list[HeroInBattle]:
     """The battle's heroes, each with their side."""
     found = []
     for commander in commanders(ctx, battle):
         hero = ctx.peek(Character, commander.character_id)
         if hero:
-            found.append(Post(battle, commander.side, hero))
+            found.append(HeroInBattle(battle, commander.side, hero))
     return found
 
 
-def post_of(ctx: Context, hero: Character) -> Post | None:
+def post_of(ctx: Context, hero: Character) -> HeroInBattle | None:
     """The hero's place in a battle that is still being fought, if they have one."""
-    for battle in going(ctx):
+    for battle in open_battles(ctx):
         if battle.victor:
             continue
         for post in posts(ctx, battle):
@@ -133,12 +133,12 @@ def post_of(ctx: Context, hero: Character) -> Post | None:
     return None
 
 
-def feats(ctx: Context, battle: Battle) -> list[Feat]:
+def feats(ctx: Context, battle: Battle) -> list[HeroAction]:
     """What the heroes have done in the current round."""
-    return ctx.all(Feat, battle_id=battle.id, round=battle.round)
+    return ctx.all(HeroAction, battle_id=battle.id, round=battle.round)
 
 
-def ready(ctx: Context, battle: Battle) -> list[Post]:
+def ready(ctx: Context, battle: Battle) -> list[HeroInBattle]:
     """The heroes who can still act in the current round."""
     acted = {each.character_id for each in feats(ctx, battle)}
     return [it for it in posts(ctx, battle) if it.hero.id not in acted and it.hero.state == "up" and it.hero.in_play]
@@ -167,10 +167,10 @@ def awaits_players(ctx: Context, battle: Battle) -> bool:
 def announce_if_all_chose(act: Action, battle: Battle) -> None:
     """Tells the GMs if the round no longer waits for a player. Call it only if it did before this action."""
     if not awaits_players(act, battle):
-        act.mail.send([AllChosen(battle.id, battle.round, battle.name)], Sequel(battle), [THE_GMS])
+        act.mail.send([BattleRoundReady(battle.id, battle.round, battle.name)], FollowUp(battle), [THE_GMS])
 
 
-def rivals(ctx: Context, post: Post) -> list[Character]:
+def rivals(ctx: Context, post: HeroInBattle) -> list[Character]:
     """The other side's wizards who could still dispel this round."""
     return [each.hero for each in ready(ctx, post.battle) if each.side != post.side and each.hero.power]
 
@@ -180,25 +180,27 @@ def wing_named(typed: str | None) -> Wing | None:
     return next((wing for wing in WINGS if wing == key), None)
 
 
-def spend(act: Action, post: Post, kind: Literal["lead", "rally", "spell", "dispel"], wing: Wing = "center") -> Feat:
+def spend(
+    act: Action, post: HeroInBattle, kind: Literal["lead", "rally", "spell", "dispel"], wing: Wing = "center"
+) -> HeroAction:
     """Take the hero's action for this round, or refuse."""
     battle = act.use(post.battle)
     hero = post.hero
     if any(each.character_id == hero.id for each in feats(act, battle)):
         raise Refusal(f"{hero.name} has already acted in round {battle.round} of “{battle.name}”.")
     act.relies_on(battle, "round")
-    act.about(Sequel(battle))
+    act.about(FollowUp(battle))
     roster.freeze(act, hero)
     was_waiting = awaits_players(act, battle)
     feat = act.add(
-        Feat(battle_id=battle.id, round=battle.round, character_id=hero.id, side=post.side, wing=wing, kind=kind)
+        HeroAction(battle_id=battle.id, round=battle.round, character_id=hero.id, side=post.side, wing=wing, kind=kind)
     )
     if was_waiting:
         announce_if_all_chose(act, battle)
     return feat
 
 
-def is_fought(ctx: Context, feat: Feat) -> bool:
+def is_fought(ctx: Context, feat: HeroAction) -> bool:
     """Whether the round in which a hero did this has since been fought."""
     battle = ctx.get(Battle, feat.battle_id)
     return not battle.open or battle.round != feat.round

@@ -26,7 +26,7 @@ def numbered(ctx: Context, number: int) -> Turn:
     raise Refusal(f"This campaign has had no turn {number}.")
 
 
-def at_the_forge(ctx: Context) -> set[int]:
+def busy_smith_ids(ctx: Context) -> set[int]:
     """The ids of the characters who are spending this month on a rune."""
     turn = current(ctx)
     if turn is None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room, named
+from bot.services.spine.context import Context, check_limit, named
 from bot.store.models.characters import Character
 from bot.store.models.items import MAX_QUANTITY, Item, ItemKind
 from rules import names, stats
@@ -20,7 +20,7 @@ PROTECTIVE = ("armor", "shield")
 
 
 @dataclass(frozen=True)
-class Make:
+class ItemSpec:
     """The kind, value, quality and range that were given for a new item.
 
     Whatever is left out takes its default, or comes from the stack which the item joins.
@@ -33,7 +33,7 @@ class Make:
 
 
 @dataclass(frozen=True)
-class Stacked:
+class StackChange:
     """A change in how many of an item someone has. At 0 the row is gone."""
 
     item: Item
@@ -131,12 +131,12 @@ def _set_value(item: Item, value: str) -> None:
         raise Refusal("The value of anything but a weapon is a number from 0 to 99.")
 
 
-def _build(ctx: Context, holder: Character, name: str, make: Make, stack: Item | None) -> Item:
+def _build(ctx: Context, holder: Character, name: str, make: ItemSpec, stack: Item | None) -> Item:
     """Builds an item that is on no sheet yet. What `make` leaves out comes from `stack`, or is the default."""
     if not ctx.features.arms:
         if make.value:
             raise Refusal("A demigod's item has no damage or armor. The GM can give dice for it with /gm condition.")
-        make = Make("other", quality=make.quality)
+        make = ItemSpec("other", quality=make.quality)
     like = stack or Item(character_id=holder.id, name=name, kind="other")
     item = Item(character_id=holder.id, name=name, kind=make.kind or like.kind, quality=make.quality or like.quality)
     if make.ranged is not None:
@@ -167,38 +167,38 @@ def _properties(item: Item) -> dict[str, Any]:
 def _put_in_hand(ctx: Context, item: Item, holder: Character) -> None:
     """Gives the item to the holder, who wears it unless they already wear one of its kind."""
     others = [each for each in ctx.all(Item, character_id=holder.id) if each is not item]
-    check_room(others, MAX_ITEMS, "items on a sheet")
+    check_limit(others, MAX_ITEMS, "items on a sheet")
     item.character_id = holder.id
     wearable = ctx.features.arms and (item.kind != "other" or item.quantity == 1)
     item.worn = wearable and not any(each.worn and each.kind == item.kind for each in others)
 
 
-def _restack(act: Action, stack: Item, by: int) -> Stacked:
+def _restack(act: Action, stack: Item, by: int) -> StackChange:
     old = act.use(stack).quantity
     if old + by:
         stack.quantity = within(f"The number of {stack.name}", old + by, 1, MAX_QUANTITY)
         act.adds(stack, "quantity", by)
     else:
         act.remove(stack)
-    return Stacked(stack, old, old + by)
+    return StackChange(stack, old, old + by)
 
 
-def _receive(act: Action, holder: Character, item: Item, quantity: int) -> Stacked:
+def _receive(act: Action, holder: Character, item: Item, quantity: int) -> StackChange:
     if stack := carried(act, holder, item.name):
         if _properties(stack) != _properties(item) or stack.runes or item.runes or not act.known(holder, [stack]):
             raise Refusal(f"{holder.name} already has a different item called {item.name}, so they do not stack.")
         return _restack(act, stack, quantity)
     fresh = Item(character_id=holder.id, name=item.name, quantity=quantity, **_properties(item))
     _put_in_hand(act, fresh, holder)
-    return Stacked(act.add(fresh), 0, quantity)
+    return StackChange(act.add(fresh), 0, quantity)
 
 
-def gain(act: Action, holder: Character, name: str, quantity: int = 1, make: Make | None = None) -> Stacked:
+def gain(act: Action, holder: Character, name: str, quantity: int = 1, make: ItemSpec | None = None) -> StackChange:
     """Gives the holder an item. A new one takes the action's audience, so call `act.about` first."""
     within("The count", quantity, 1, MAX_QUANTITY)
     label = names.name(name, "An item's name")
     stack = carried(act, holder, label)
-    item = _build(act, holder, label, make or Make(), stack)
+    item = _build(act, holder, label, make or ItemSpec(), stack)
     return _receive(act, holder, item, quantity)
 
 
@@ -210,19 +210,21 @@ def _some_of(holder: Character, item: Item, quantity: int | None) -> int:
     return quantity
 
 
-def lose(act: Action, holder: Character, name: str, quantity: int | None = None) -> Stacked:
+def lose(act: Action, holder: Character, name: str, quantity: int | None = None) -> StackChange:
     """Takes some of an item from the holder. With no quantity, the whole stack goes."""
     item = find(act, holder, name)
     return _restack(act, item, -_some_of(holder, item, quantity))
 
 
-def move(act: Action, holder: Character, item: Item, receiver: Character, quantity: int) -> tuple[Stacked, Stacked]:
+def move(
+    act: Action, holder: Character, item: Item, receiver: Character, quantity: int
+) -> tuple[StackChange, StackChange]:
     """Hands items over, and returns the change to the giver's stack and to the receiver's.
 
     A whole stack stays the same row, with its runes and its audience.
     """
     if _some_of(holder, item, quantity) == item.quantity and not carried(act, receiver, item.name):
         _put_in_hand(act, item, receiver)
-        return Stacked(item, quantity, 0), Stacked(item, 0, quantity)
+        return StackChange(item, quantity, 0), StackChange(item, 0, quantity)
     received = _receive(act, receiver, item, quantity)
     return _restack(act, item, -quantity), received

@@ -6,7 +6,7 @@ from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.notes import Notes
+from bot.store.models.notes import GmNotes
 from rules import names
 from rules.errors import Refusal
 
@@ -14,7 +14,7 @@ from rules.errors import Refusal
 MAX_NOTES = 4000
 
 
-class Noted(ViewModel, kind="noted"):
+class NotesChanged(ViewModel, kind="noted"):
     """The event of a GM adding to or rewriting the notes on a character."""
 
     character_id: int
@@ -33,7 +33,7 @@ class NotesDraft(ViewModel):
     text: str
 
 
-class WithNotes(ViewModel):
+class SheetWithNotes(ViewModel):
     """A character's sheet with the GMs' notes on them, as a GM sees it."""
 
     sheet: ViewModel
@@ -47,7 +47,7 @@ def on(ctx: Context, character: Character) -> str:
         return ""
     pages = []
     for character_id in (character.template_id, character.id):
-        page = ctx.first(Notes, character_id=character_id) if character_id else None
+        page = ctx.first(GmNotes, character_id=character_id) if character_id else None
         if page:
             pages.append(page.text)
     return "\n".join(pages)
@@ -55,13 +55,13 @@ def on(ctx: Context, character: Character) -> str:
 
 def beside(ctx: Context, character: Character, sheet: ViewModel) -> ViewModel:
     """Adds the notes to a sheet, if the caller is a GM."""
-    return WithNotes(sheet, character.id, on(ctx, character)) if ctx.is_gm else sheet
+    return SheetWithNotes(sheet, character.id, on(ctx, character)) if ctx.is_gm else sheet
 
 
 def draft(ctx: Context, ref: Ref) -> NotesDraft:
     ctx.need_gm("keep notes on a character")
     character = roster.find(ctx, ref)
-    page = ctx.first(Notes, character_id=character.id)
+    page = ctx.first(GmNotes, character_id=character.id)
     text = page.text if page else ""
     return NotesDraft(character.id, fingerprint(text), character.name, text)
 
@@ -72,7 +72,7 @@ def add(act: Action, ref: Ref, text: str) -> None:
     if not text:
         raise Refusal("That note is empty. Leave text out to edit the notes in a form.")
     _save(act, old, f"{old.text}\n{text}")
-    act.record(Noted(old.character_id, old.who, text, added=True), PREPARATION)
+    act.record(NotesChanged(old.character_id, old.who, text, added=True), PREPARATION)
 
 
 def rewrite(act: Action, character_id: int, mark: int, *, text: str = "") -> None:
@@ -80,16 +80,16 @@ def rewrite(act: Action, character_id: int, mark: int, *, text: str = "") -> Non
     if mark != old.mark:
         raise Refusal(f"The notes on {old.who} have changed since you opened that form. Open it again with /gm note.")
     saved = _save(act, old, text)
-    act.record(Noted(old.character_id, old.who, saved, added=False), PREPARATION)
+    act.record(NotesChanged(old.character_id, old.who, saved, added=False), PREPARATION)
 
 
 def _save(act: Action, old: NotesDraft, typed: str) -> str:
     text = names.prose(typed, MAX_NOTES, f"With that, the page of notes on {old.who}")
     if text == old.text:
         raise Refusal(f"That is how the notes on {old.who} already stand.")
-    page = act.first(Notes, character_id=old.character_id)
+    page = act.first(GmNotes, character_id=old.character_id)
     if page is None:
-        act.add(Notes(character_id=old.character_id, text=text))
+        act.add(GmNotes(character_id=old.character_id, text=text))
     elif text:
         page.text = text
     else:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, named
-from bot.services.spine.subjects import Affairs
+from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import Hint, Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
@@ -40,7 +40,7 @@ class OrderLine:
     standing: bool = False
 
 
-class Ordered(ViewModel, kind="ordered"):
+class OrdersReceipt(ViewModel, kind="ordered"):
     """A player's orders for a turn. It is the event of sending them, their receipt, and the form's contents."""
 
     upgrades = (defaults_suffice,)
@@ -73,7 +73,7 @@ def month_before(ctx: Context, order: Order) -> list[Order]:
     return ctx.all(Order, turn_id=last.id, character_id=order.character_id) if last else []
 
 
-def receipt(ctx: Context, ref: Ref | None = None) -> Ordered:
+def receipt(ctx: Context, ref: Ref | None = None) -> OrdersReceipt:
     """The player's orders for this turn, with nothing of what the GM has done about them."""
     character = giver(ctx, ref)
     turn = current_turn.need(ctx)
@@ -84,7 +84,7 @@ def receipt(ctx: Context, ref: Ref | None = None) -> Ordered:
             other = ctx.get(Character, order.character_id).name
         lines.append(OrderLine(order.slot, order.text, order.champion, other=other, standing=order.standing))
     published = ctx.settings.reports == "public"
-    return Ordered(character.id, character.name, turn.number, tuple(lines), published=published)
+    return OrdersReceipt(character.id, character.name, turn.number, tuple(lines), published=published)
 
 
 def giver(ctx: Context, ref: Ref | None) -> Character:
@@ -103,7 +103,7 @@ def accepting(ctx: Context) -> Turn:
     return turn
 
 
-def draft(ctx: Context, ref: Ref | None = None) -> Ordered:
+def draft(ctx: Context, ref: Ref | None = None) -> OrdersReceipt:
     """What the form starts with. Once the turn is locked, there is only the receipt to read."""
     shown = receipt(ctx, ref)
     if shown.lines and current_turn.need(ctx).state == "locked" and not ctx.is_gm:
@@ -119,7 +119,7 @@ def send(
     character = giver(act, ref)
     turn = accepting(act)
     texts = read(given, champion, whole)
-    give_way(act, turn, character)
+    drop_standing_orders(act, turn, character)
     sent = {order.slot: order for order in of(act, turn, character)}
     rune = next((order for order in sent.values() if order.rune), None)
     if whole and "first" not in texts:
@@ -142,7 +142,7 @@ def send(
     discard(act, *replaced)
     for slot, text in texts.items():
         _write(act, turn, character, slot, text, champions[slot])
-    fall_back(act, turn, character)
+    copy_standing_orders(act, turn, character)
     acknowledge(act, character)
 
 
@@ -162,13 +162,13 @@ def read(given: Mapping[Slot, str | None], champion: str | None, may_be_blank: b
     return texts
 
 
-def give_way(act: Action, turn: Turn, character: Character) -> None:
+def drop_standing_orders(act: Action, turn: Turn, character: Character) -> None:
     """Take the player's standing orders out of this month."""
     standing = [order for order in of(act, turn, character) if order.standing]
     discard(act, *standing)
 
 
-def fall_back(act: Action, turn: Turn, character: Character) -> list[Order]:
+def copy_standing_orders(act: Action, turn: Turn, character: Character) -> list[Order]:
     """Copies the player's standing orders into the month, if they have no others and the character is in play."""
     if of(act, turn, character):
         return []
@@ -325,11 +325,11 @@ def withdraw(act: Action, ref: Ref | None) -> None:
     if orders[0].standing:
         act.whisper(Hint("That is for this month alone. The standing option with withdraw clears them for good."))
     else:
-        fall_back(act, turn, character)
+        copy_standing_orders(act, turn, character)
     acknowledge(act, character)
 
 
-def follow(act: Action, character: Character) -> None:
+def move_to_new_player(act: Action, character: Character) -> None:
     """This month's orders go with a character to their new player, and are that player's two actions.
 
     Standing orders are the old player's wishes, and are dropped.
@@ -354,7 +354,7 @@ def follow(act: Action, character: Character) -> None:
 
 def acknowledge(act: Action, character: Character) -> None:
     """Records the player's receipt for their orders as they now stand."""
-    act.record(receipt(act, character.id), Affairs(character.member_id))
+    act.record(receipt(act, character.id), PrivateBusiness(character.member_id))
 
 
 def suggest_champions(ctx: Context, character: str | None = None) -> list[str]:

@@ -298,17 +298,17 @@ def groups_of(
         return named_or_company(ctx, None)
     found = []
     for character in several(ctx, typed):
-        found += those(group_of(ctx, character), fits)
+        found += those_who_fit(group_of(ctx, character), fits)
     return list(dict.fromkeys(found))
 
 
-def those(group: list[Character], fits: Callable[[Character], object]) -> list[Character]:
+def those_who_fit(group: list[Character], fits: Callable[[Character], object]) -> list[Character]:
     """Those of a group to whom a command can apply. If there are none, the first, for it to refuse in its own words."""
     return [each for each in group if fits(each)] or group[:1]
 
 
 @contextmanager
-def blaming(member: Character, named: Character | None = None) -> Iterator[None]:
+def naming_in_refusals(member: Character, named: Character | None = None) -> Iterator[None]:
     """Starts any refusal with the name of the group's member whom it is about, unless that is who was `named`."""
     try:
         yield

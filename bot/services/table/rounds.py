@@ -8,7 +8,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.rooms import Room, can_watch
-from bot.services.spine.subjects import InScene
+from bot.services.spine.subjects import SceneEvent
 from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import roster
 from bot.store.models.characters import Character
@@ -256,7 +256,7 @@ def spend(
     # `everyone` was read before this move, so a count of 1 means that it was the players' last.
     players_actions = sum(each.actions for each in everyone if each.character.has_a_player)
     if character.has_a_player and players_actions == 1:
-        act.mail.send([AllActed(scene.id, scene.round)], InScene(scene), [THE_GMS])
+        act.mail.send([AllActed(scene.id, scene.round)], SceneEvent(scene), [THE_GMS])
 
 
 def suggest_targets(ctx: Context, character: str | None = None) -> list[str]:

@@ -6,7 +6,7 @@ from bot.services.spine.action import Action
 from bot.store.models.base import Row
 from bot.store.models.characters import Character
 from rules import names
-from rules.changes import Changes, Stops
+from rules.changes import Changes, Clamper
 from rules.errors import Refusal, within
 from rules.fate import Fate
 
@@ -29,7 +29,11 @@ def wanted(given: Changes, now: Mapping[str, int], new: bool, rates: Container[s
 
 
 def limited(
-    character: Character, asked: Changes, given: Mapping[str, int], bounds: Mapping[str, tuple[int, int]], stops: Stops
+    character: Character,
+    asked: Changes,
+    given: Mapping[str, int],
+    bounds: Mapping[str, tuple[int, int]],
+    stops: Clamper,
 ) -> dict[str, int]:
     """What each number is to become, once any effect has stopped at the game's `bounds`, or at those of fate."""
     bounds = {**bounds, "Max fate": (0, MAX_FATE)}

@@ -18,7 +18,7 @@ MAX_NOTE = 300
 
 
 @dataclass(frozen=True)
-class Ask:
+class SheetRollRequest:
     """A request to roll something from a character's sheet, with its modifiers and difficulty."""
 
     what: str
@@ -33,7 +33,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Reroll:
+class RerollOffer:
     """The rerolls that can be offered on a result: by a fate die, by a talent, or both."""
 
     roll_id: int
@@ -48,7 +48,7 @@ def typed(ctx: Context, amount: int) -> Modifiers:
     return (modifier,) if amount else ()
 
 
-def from_a_box(modifier: str) -> int:
+def read_modifier(modifier: str) -> int:
     """Reads the modifier that was typed in a form. A blank is 0."""
     return stats.change(modifier, "The modifier").amount if modifier.strip() else 0
 
@@ -57,11 +57,11 @@ def has_fate(ctx: Context, character: Character) -> bool:
     return fate.has_fate(ctx.campaign.system, character.is_pc, ctx.settings.fate_dice)
 
 
-def offer(ctx: Context, character: Character, roll: Roll) -> Reroll | None:
+def offer(ctx: Context, character: Character, roll: Roll) -> RerollOffer | None:
     """The rerolls that the character could still use on this roll, if there are any."""
     fate_can_help = has_fate(ctx, character) and character.fate_ready > 0 and roll.result.can_improve
     if roll.fate == "open" and (fate_can_help or roll.talent):
-        return Reroll(roll.id, fate_can_help, roll.talent)
+        return RerollOffer(roll.id, fate_can_help, roll.talent)
     return None
 
 
@@ -73,7 +73,7 @@ def keep(
     subject: int | None = None,
     against: int | Check | None = None,
     talent: str = "",
-) -> Reroll | None:
+) -> RerollOffer | None:
     """Store a roll's inputs, if fate or a talent could ever reroll it."""
     if not (talent or has_fate(act, character)):
         return None

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Affairs
+from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine, Slot
@@ -18,7 +18,7 @@ from rules import names
 from rules.errors import Refusal
 
 
-class Standing(ViewModel, kind="standing orders"):
+class StandingOrders(ViewModel, kind="standing orders"):
     """A player's standing orders. It is both the event of setting them and the view of them."""
 
     character_id: int
@@ -31,13 +31,13 @@ def _kept(ctx: Context, character: Character) -> list[StandingOrder]:
     return ctx.all(StandingOrder, member_id=character.member_id)
 
 
-def show(ctx: Context, ref: Ref | None = None) -> Standing:
+def show(ctx: Context, ref: Ref | None = None) -> StandingOrders:
     character = orders.giver(ctx, ref)
     kept = _kept(ctx, character)
     whose = ctx.get(Character, kept[0].character_id) if kept else character
     other = "" if whose is character else whose.name
     lines = tuple(OrderLine(each.slot, each.text, each.champion, other=other) for each in kept)
-    return Standing(character.id, character.name, lines)
+    return StandingOrders(character.id, character.name, lines)
 
 
 def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None) -> None:
@@ -61,7 +61,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
         act.add(
             StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)
         )
-    act.record(show(act, character.id), Affairs(character.member_id))
+    act.record(show(act, character.id), PrivateBusiness(character.member_id))
     if turn := current_turn.current(act):
         _renew(act, turn, character)
 
@@ -72,8 +72,8 @@ def _renew(act: Action, turn: Turn, character: Character) -> None:
     if turn.state == "locked" or any(not each.standing or orders.is_begun(act, each) for each in given):
         act.whisper(Hint(f"Turn {turn.number}'s orders stay as they are."))
         return
-    orders.give_way(act, turn, character)
-    if orders.fall_back(act, turn, character):
+    orders.drop_standing_orders(act, turn, character)
+    if orders.copy_standing_orders(act, turn, character):
         act.whisper(Hint(f"They are in for turn {turn.number}, until you send others."))
 
 
@@ -93,5 +93,5 @@ def enter(act: Action, turn: Turn) -> list[Order]:
     copies = []
     for character in roster.party(act):
         if character.id in keeping:
-            copies += orders.fall_back(act, turn, character)
+            copies += orders.copy_standing_orders(act, turn, character)
     return copies

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room, named
+from bot.services.spine.context import Context, check_limit, named
 from bot.services.spine.subjects import Secret
 from bot.services.table.sheet_rolls import MAX_MODIFIER
 from bot.store.models.campaigns import System
@@ -26,7 +26,7 @@ _UNTIL = {"scene": "the scene ends", "turn": "the turn closes", "never": "the GM
 
 
 @dataclass(frozen=True)
-class Terms:
+class TraitTerms:
     """What a trait does and how long it lasts.
 
     One with no end is a talent. `stat` is as the game's `trait_stat` gives it.
@@ -42,24 +42,24 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Given:
+class TraitGiven:
     """A trait that has just been given, with its terms and those of any that it replaced."""
 
     trait: Trait
-    old: Terms | None
-    new: Terms
+    old: TraitTerms | None
+    new: TraitTerms
 
 
-def terms_of(trait: Trait) -> Terms:
-    return Terms(trait.modifier, trait.stat, trait.ends, trait.reroll, trait.ease_in_armor, trait.turns)
+def terms_of(trait: Trait) -> TraitTerms:
+    return TraitTerms(trait.modifier, trait.stat, trait.ends, trait.reroll, trait.ease_in_armor, trait.turns)
 
 
-def terms_in(effect: GainTrait, stat: str) -> Terms:
+def terms_in(effect: GainTrait, stat: str) -> TraitTerms:
     """The terms that an effect gives, on the proper name of its stat."""
-    return Terms(effect.modifier, stat, effect.ends, effect.reroll, effect.ease_in_armor, effect.turns or 1)
+    return TraitTerms(effect.modifier, stat, effect.ends, effect.reroll, effect.ease_in_armor, effect.turns or 1)
 
 
-def worded(name: str, terms: Terms, system: System) -> str:
+def worded(name: str, terms: TraitTerms, system: System) -> str:
     """The trait's name, followed in brackets by what it does and how long it lasts."""
     features = FEATURES[system]
     roll = features.roll_word
@@ -91,7 +91,7 @@ def borne(ctx: Context, character: Character, name: str) -> Trait | None:
     return named(ctx.all(Trait, character_id=character.id), name)
 
 
-def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
+def give(act: Action, character: Character, name: str, terms: TraitTerms) -> TraitGiven:
     """Gives a trait, in place of any of the same name. It takes the action's audience, and nobody is told."""
     if terms.reroll or terms.ease_in_armor:
         act.need_feature(act.features.special_talents, "talents that reroll or ease casting. Give dice with a modifier")
@@ -99,17 +99,17 @@ def give(act: Action, character: Character, name: str, terms: Terms) -> Given:
     trait = named(traits, name)
     old = terms_of(trait) if trait else None
     if trait is None:
-        check_room(traits, MAX_TRAITS, "talents and conditions on a sheet")
+        check_limit(traits, MAX_TRAITS, "talents and conditions on a sheet")
         trait = act.add(Trait(character_id=character.id, name=names.name(name)))
     trait.modifier = within("A modifier", terms.modifier, -MAX_MODIFIER, MAX_MODIFIER)
     trait.stat, trait.ends = terms.stat, terms.ends
     trait.reroll, trait.ease_in_armor = terms.reroll, terms.ease_in_armor
     trait.turns = within("The number of turns", terms.turns, 1, MAX_TURNS)
     act.remake(trait)
-    return Given(trait, old, terms)
+    return TraitGiven(trait, old, terms)
 
 
-def touching(ctx: Context, character: Character, stat: str) -> list[Trait]:
+def applying_to(ctx: Context, character: Character, stat: str) -> list[Trait]:
     """The character's traits that apply to a roll of that stat."""
     return [each for each in ctx.all(Trait, character_id=character.id) if each.stat in ("", stat)]
 

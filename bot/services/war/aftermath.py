@@ -9,7 +9,7 @@ from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
-from bot.services.spine.subjects import PREPARATION, Secret, Sequel
+from bot.services.spine.subjects import PREPARATION, FollowUp, Secret
 from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
 from bot.services.spine.visit import Visit
@@ -19,10 +19,10 @@ from bot.services.war.battle_rounds import ReserveDecided
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.effects import Applied, Results
-from rules.changes import Change
+from bot.store.models.effects import AppliedChange, Results
+from rules.changes import NumberChange
 from rules.errors import Refusal
-from rules.war.aftermath import Toll, tolls
+from rules.war.aftermath import Casualties, tolls
 from rules.war.battle import ahead
 from rules.war.troops import SIDES, Side
 
@@ -40,7 +40,7 @@ class Losses:
     dead: int
 
 
-class BattleEnds(ViewModel, kind="battle ends"):
+class BattleEnded(ViewModel, kind="battle ends"):
     """The event that a battle has ended, with its winner and each side's losses."""
 
     name: str
@@ -55,16 +55,16 @@ class Reckoning(ViewModel, kind="battle reckoning"):
     who: str
     # Blank for a player who was not at a private battle.
     battle: str
-    changes: tuple[Applied, ...]
+    changes: tuple[AppliedChange, ...]
 
 
-class Ending(ViewModel):
+class BattleEndPreview(ViewModel):
     """The preview of a battle's end, for the GM to confirm."""
 
     battle_id: int
     call: int
     mark: int
-    result: BattleEnds
+    result: BattleEnded
     reckonings: Sequence[Reckoning]
     # Why it cannot be confirmed as it is.
     obstacle: str
@@ -85,7 +85,7 @@ def _winner(battle: Battle, call: int) -> Side | None:
     return CALLS[call % len(CALLS)] or (None if leading == "tie" else leading)
 
 
-def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
+def _bury(act: Action, battle: Battle, lost: Sequence[Casualties]) -> Results:
     """Takes each commander's dead off their payroll and their population.
 
     Men who have left the payroll since the battle began are not taken off it again.
@@ -99,12 +99,12 @@ def _bury(act: Action, battle: Battle, lost: Sequence[Toll]) -> Results:
         who, people = act.use(domain).character_id, settlements.population(act, domain)
         for toll in (each for each in lost if each.commander == commander.id):
             if paid := min(toll.dead, domain.staff.get(toll.role, 0)):
-                changed = domains.change_staff(act, domain, toll.role, Change("add", -paid))
-                results.append((who, Applied("number", changed.name, changed.old, changed.new)))
+                changed = domains.change_staff(act, domain, toll.role, NumberChange("add", -paid))
+                results.append((who, AppliedChange("number", changed.name, changed.old, changed.new)))
             deaths.bury(act, domain, toll.role, toll.dead, "" if battle.is_private else battle.name)
         left = settlements.population(act, domain)
         if left != people:
-            results.append((who, Applied("number", "population", people, left)))
+            results.append((who, AppliedChange("number", "population", people, left)))
     return results
 
 
@@ -114,9 +114,9 @@ def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool 
     results = _bury(act, battle, tolls(battle.units, winner))
     for line, aimed in enumerate(battle.spoils if with_spoils else (), 1):
         for who in aimed.who:
-            with written_effects.blaming(act, line, who):
+            with written_effects.naming_the_line(act, line, who):
                 results += execution.apply(act, who, aimed.effect)
-    changes: dict[int, list[Applied]] = defaultdict(list)
+    changes: dict[int, list[AppliedChange]] = defaultdict(list)
     for who, applied in results:
         changes[who].append(applied)
     return [
@@ -130,7 +130,7 @@ def _try_settling(ctx: Context, battle_id: int, winner: Side | None, with_spoils
 
 
 def _losses(ctx: Context, battle: Battle, winner: Side | None) -> tuple[Losses, ...]:
-    everyone, lost = armies.of(ctx, battle), tolls(battle.units, winner)
+    everyone, lost = armies.load(ctx, battle), tolls(battle.units, winner)
     return tuple(
         Losses(
             side,
@@ -142,11 +142,11 @@ def _losses(ctx: Context, battle: Battle, winner: Side | None) -> tuple[Losses, 
     )
 
 
-def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Ending:
+def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> BattleEndPreview:
     ctx.need_gm("end a battle")
     battle = battlefield.need(ctx, battle_id)
     winner = _winner(battle, call)
-    result = BattleEnds(battle.name, winner, _losses(ctx, battle, winner))
+    result = BattleEnded(battle.name, winner, _losses(ctx, battle, winner))
     tied = winner is None and any(each.fallen for each in result.losses)
     obstacle = "It is a tie, so say who holds the field." if tied else ""
     try:
@@ -157,7 +157,7 @@ def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Ending
     mark = fingerprint(result, reckonings, battle.round)
     is_the_gms_call = winner != _winner(battle, 0)
     reserve = None if is_the_gms_call else battle_rounds.reserve_decided(battle)
-    return Ending(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor), reserve)
+    return BattleEndPreview(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor), reserve)
 
 
 def show_preview(visit: Visit, battle_id: int | None = None, call: int = 0) -> Outcome:
@@ -194,13 +194,13 @@ def end(act: Action, battle_id: int, call: int, mark: int) -> None:
     battle = battlefield.need(act, battle_id)
     for field in ("open", "units", "round", "spoils"):
         act.works_from(battle, field)
-    act.record(shown.result, Sequel(battle))
+    act.record(shown.result, FollowUp(battle))
     if shown.reserve:
-        act.record(shown.reserve, Sequel(battle))
+        act.record(shown.reserve, FollowUp(battle))
     for each in _settle(act, battle, shown.result.winner):
         player = act.get(Character, each.character_id).member_id
         told = each if player is None or battlefield.hears(act, battle, player) else replace(each, battle="")
         act.record(told, Secret(player, "What a battle cost and brought"))
     commanders = [act.get(Character, each) for each in sorted(sightings.named_in(act, battle))]
-    sightings.remember(act, commanders, Sequel(battle))
+    sightings.remember(act, commanders, FollowUp(battle))
     battle.open = False

@@ -35,7 +35,7 @@ class Army:
         return standing(self.units) > 0
 
 
-def of(ctx: Context, battle: Battle) -> list[Army]:
+def load(ctx: Context, battle: Battle) -> list[Army]:
     """Load the armies of both sides."""
     plans = {plan.commander_id: plan for plan in ctx.all(BattlePlan, battle_id=battle.id, round=battle.round)}
     undecided = battlefield.undecided(ctx, battle)
@@ -71,7 +71,7 @@ def commanded(ctx: Context, battle: Battle, commander_id: int = 0) -> list[Army]
 
     A GM may name any.
     """
-    everyone = of(ctx, battle)
+    everyone = load(ctx, battle)
     fighting = [each for each in everyone if each.can_fight]
     if commander_id:
         found = [each for each in fighting if each.id == commander_id]

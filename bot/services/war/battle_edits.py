@@ -16,18 +16,18 @@ from rules import changes, names, stats
 from rules.errors import Refusal, within
 from rules.war import army_reader
 from rules.war.battle import victor
-from rules.war.orders import Edge
-from rules.war.troops import PROFILE_LIMITS, SIDES, WINGS, WOUNDS_A_MAN, Profile, Unit
+from rules.war.orders import WingModifier
+from rules.war.troops import PROFILE_LIMITS, SIDES, WINGS, WOUNDS_A_MAN, TroopProfile, Unit
 
 MAX_EDGES = 30
 
 
-class BattleDraft(ViewModel):
+class BattleEditDraft(ViewModel):
     """What the GM's form for editing a battle opens with."""
 
     battle_id: int
     mark: int
-    edges: Sequence[Edge]
+    edges: Sequence[WingModifier]
     # Each unit under the label that edits it.
     labels: Sequence[str]
 
@@ -48,14 +48,14 @@ def _labeled(battle: Battle, commanders: Mapping[int, str]) -> dict[str, int]:
     return labels
 
 
-def draft(ctx: Context, battle_id: int) -> BattleDraft:
+def draft(ctx: Context, battle_id: int) -> BattleEditDraft:
     ctx.need_gm("edit a battle")
     battle = battlefield.need(ctx, battle_id)
-    labels = _labeled(battle, armies.names_of(armies.of(ctx, battle)))
-    return BattleDraft(battle.id, fingerprint(battle.units, battle.edges), battle.edges, list(labels))
+    labels = _labeled(battle, armies.names_of(armies.load(ctx, battle)))
+    return BattleEditDraft(battle.id, fingerprint(battle.units, battle.edges), battle.edges, list(labels))
 
 
-def _edges(text: str) -> Iterator[Edge]:
+def _edges(text: str) -> Iterator[WingModifier]:
     """Read lines such as `defenders left: Palisade +20`. A side with no wing means all of its wings."""
     fronts = {f"{side} {wing}": (side, [wing]) for side in SIDES for wing in WINGS}
     fronts |= {side: (side, list(WINGS)) for side in SIDES}
@@ -64,7 +64,7 @@ def _edges(text: str) -> Iterator[Edge]:
         for name, amount in stats.bonuses(rest).items():
             within("A modifier", amount, -sheet_rolls.MAX_MODIFIER, sheet_rolls.MAX_MODIFIER)
             for wing in wings:
-                yield Edge(side, wing, names.name(name), amount)
+                yield WingModifier(side, wing, names.name(name), amount)
 
 
 def _numbers(unit: Unit) -> dict[str, int]:
@@ -99,7 +99,7 @@ def _edited(unit: Unit, typed: str) -> Unit:
     if unit.position == "reserve" and (wing or fled or fallen):
         raise Refusal("Men in reserve have not fought. Change their number or their profile, or send them in first.")
     wounds = unit.wounds if (fallen, men) == (unit.fallen, unit.men) else fallen * WOUNDS_A_MAN
-    profile = Profile(**numbers, shoots=shoots)
+    profile = TroopProfile(**numbers, shoots=shoots)
     return replace(unit, men=men, wounds=wounds, fled=fled, profile=profile, position=wing or unit.position)
 
 
@@ -126,7 +126,7 @@ def edit(act: Action, battle_id: int, mark: int, *, modifiers: str = "", units: 
         raise Refusal("The battle has moved on since you opened that form, so nothing was changed.")
     battle = battlefield.need(act, battle_id)
     before = battle.units
-    labels = _labeled(battle, armies.names_of(armies.of(act, battle)))
+    labels = _labeled(battle, armies.names_of(armies.load(act, battle)))
     edges = tuple(_edges(modifiers))
     within("The number of modifiers, counting each wing's,", len(edges), 0, MAX_EDGES)
     first_label = next(iter(labels))

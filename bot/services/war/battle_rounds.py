@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import Sequel
+from bot.services.spine.subjects import FollowUp
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield
 from bot.services.war import armies, boards, heroes
-from bot.store.models.battles import Battle, Clash, Feat
+from bot.store.models.battles import Battle, FoughtRound, HeroAction
 from bot.store.models.characters import Character
 from rules.war.battle import Round, decisive_reserve, fight, fight_out, nearest_wing, redirected, victor
-from rules.war.orders import Help, Orders, Stance
+from rules.war.orders import HeroAid, RoundOrders, Stance
 from rules.war.strikes import wing_stance
 from rules.war.troops import SIDES, WINGS, March, Side, Unit, Wing, enemy_of, in_wing, on_the_field, standing
 
 
 @dataclass(frozen=True)
-class Front:
+class WingResult:
     """What became of one side's men in one wing, in one round."""
 
     side: Side
@@ -33,7 +33,7 @@ class Front:
 
 
 @dataclass(frozen=True)
-class Strength:
+class SideStrength:
     """A side's commanders, and how many of its men on the field still stand after a round."""
 
     side: Side
@@ -42,15 +42,15 @@ class Strength:
     men: int
 
 
-class Fought(ViewModel, kind="battle round"):
+class RoundFought(ViewModel, kind="battle round"):
     """The event for a round that has been fought. It holds only what was on the field, and so no reserve."""
 
     clash_id: int
     name: str
     number: int
-    strengths: tuple[Strength, ...]
-    fronts: tuple[Front, ...]
-    helps: tuple[Help, ...]
+    strengths: tuple[SideStrength, ...]
+    fronts: tuple[WingResult, ...]
+    helps: tuple[HeroAid, ...]
     victor: str
 
 
@@ -80,7 +80,7 @@ def _by_role(units: Iterable[Unit]) -> tuple[tuple[str, int], ...]:
     return tuple(men.items())
 
 
-def _front(fought: Round, orders: Orders, side: Side, wing: Wing) -> Front | None:
+def _front(fought: Round, orders: RoundOrders, side: Side, wing: Wing) -> WingResult | None:
     met = in_wing(fought.met, side, wing)
     stance = wing_stance(met.values(), orders)
     if stance is None:
@@ -89,13 +89,13 @@ def _front(fought: Round, orders: Orders, side: Side, wing: Wing) -> Front | Non
     fell = sum(each.fallen for each in ended) - sum(each.fallen for each in met.values())
     fled = _by_role(each for each in ended if each.fled)
     rallied = _by_role(each for at, each in met.items() if at in fought.rallied)
-    return Front(side, wing, stance, standing(met.values()), fell, fled, rallied)
+    return WingResult(side, wing, stance, standing(met.values()), fell, fled, rallied)
 
 
-def _strength(fought: Round, side: Side, everyone: list[armies.Army]) -> Strength:
+def _strength(fought: Round, side: Side, everyone: list[armies.Army]) -> SideStrength:
     units = on_the_field(fought.ended, side)
     commanders = tuple(each.name for each in everyone if each.side == side)
-    return Strength(side, commanders, standing(units), sum(unit.men for unit in units))
+    return SideStrength(side, commanders, standing(units), sum(unit.men for unit in units))
 
 
 def reserve_decided(battle: Battle) -> ReserveDecided | None:
@@ -106,7 +106,7 @@ def reserve_decided(battle: Battle) -> ReserveDecided | None:
     return ReserveDecided(side) if side else None
 
 
-def _gather_orders(act: Action, battle: Battle, everyone: list[armies.Army]) -> Orders:
+def _gather_orders(act: Action, battle: Battle, everyone: list[armies.Army]) -> RoundOrders:
     """Collect this round's stances, marches, modifiers and heroes' help, and tell undo that it rests on them."""
     plans = [act.use(army.plan) for army in everyone if army.plan]
     stances: dict[tuple[int, str], Stance] = {}
@@ -119,12 +119,12 @@ def _gather_orders(act: Action, battle: Battle, everyone: list[armies.Army]) -> 
         marches += plan.marches
     act.relies_on(battle, "edges")
     act.works_from(battle, "open")
-    return Orders(stances, tuple(marches), battle.edges, tuple(heroes.helps(act, battle)))
+    return RoundOrders(stances, tuple(marches), battle.edges, tuple(heroes.helps(act, battle)))
 
 
-def _record_round(act: Action, battle: Battle, everyone: list[armies.Army], orders: Orders, fought: Round) -> None:
+def _record_round(act: Action, battle: Battle, everyone: list[armies.Army], orders: RoundOrders, fought: Round) -> None:
     """Store a round with its dice, and record the event that all can see."""
-    clash = act.add(Clash(battle_id=battle.id, fought=fought))
+    clash = act.add(FoughtRound(battle_id=battle.id, fought=fought))
     strengths = tuple(_strength(fought, side, everyone) for side in SIDES)
     fronts = []
     for wing in WINGS:
@@ -135,16 +135,16 @@ def _record_round(act: Action, battle: Battle, everyone: list[armies.Army], orde
     # When several rounds are fought at once, the heroes help only in the first.
     given = redirected(orders.helps, fought.met) if fought.number == battle.round else ()
     helps = tuple(replace(each, dice=0, damage=0) for each in given)
-    act.record(Fought(clash.id, battle.name, fought.number, strengths, tuple(fronts), helps, fought.victor or ""))
+    act.record(RoundFought(clash.id, battle.name, fought.number, strengths, tuple(fronts), helps, fought.victor or ""))
 
 
 def next_round(act: Action, battle_id: int | None = None, number: int | None = None, to_the_end: bool = False) -> None:
     """Fight one round or, with `to_the_end`, as many as it takes."""
     act.need_gm("fight a round")
-    battle = battlefield.raging(act, battle_id, number)
-    boards.hold_here(act, battle)
-    act.about(Sequel(battle))
-    everyone = armies.of(act, battle)
+    battle = battlefield.need_unfinished(act, battle_id, number)
+    boards.ensure_channel(act, battle)
+    act.about(FollowUp(battle))
+    everyone = armies.load(act, battle)
     orders = _gather_orders(act, battle, everyone)
     if to_the_end:
         rounds = fight_out(battle.units, battle.round, orders, act.dice)
@@ -168,13 +168,13 @@ def next_round(act: Action, battle_id: int | None = None, number: int | None = N
 
 def dice(ctx: Context, clash_id: int) -> RoundDice:
     """Show a round's dice. Only GMs see the working of a spell whose caster's numbers are hidden."""
-    clash = ctx.peek(Clash, clash_id)
+    clash = ctx.peek(FoughtRound, clash_id)
     battle = battlefield.known(ctx, clash.battle_id if clash else 0)
-    fought = ctx.get(Clash, clash_id).fought
-    spells = [] if ctx.is_gm else ctx.all(Feat, battle_id=battle.id, round=fought.number, kind="spell")
+    fought = ctx.get(FoughtRound, clash_id).fought
+    spells = [] if ctx.is_gm else ctx.all(HeroAction, battle_id=battle.id, round=fought.number, kind="spell")
     veiled = []
     for spell in spells:
         if ctx.get(Character, spell.character_id).hidden:
             veiled.append((spell.side, spell.wing))
             veiled.append((spell.side, nearest_wing(fought.met, enemy_of(spell.side), spell.wing)))
-    return RoundDice(clash_id, fought, armies.names_of(armies.of(ctx, battle)), veiled)
+    return RoundDice(clash_id, fought, armies.names_of(armies.load(ctx, battle)), veiled)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from bot.services.economy import accounting
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room
+from bot.services.spine.context import Context, check_limit
 from bot.services.spine.rooms import Room
-from bot.services.spine.subjects import Sequel
+from bot.services.spine.subjects import FollowUp
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import battlefield, current_turn, roster
 from bot.services.war import armies, boards, chances
@@ -20,7 +20,7 @@ from bot.store.models.domains import Domain
 from rules import names, new_names
 from rules.errors import Refusal, within
 from rules.war import army_reader
-from rules.war.orders import Orders
+from rules.war.orders import RoundOrders
 from rules.war.troops import SIDES, Side, Unit
 
 MAX_BATTLES = 10
@@ -41,7 +41,7 @@ class _Force:
     at_the_forge: bool
 
 
-class Muster(ViewModel):
+class BattleStartDraft(ViewModel):
     """Says that a battle can be started here, so that its form may open."""
 
 
@@ -61,7 +61,7 @@ def role_named(ctx: Context, typed: str) -> str:
 
 def check_free(ctx: Context, who: str, domain: Domain, wanted: Counter[str]) -> None:
     """Refuse unless the domain pays these men, and they are not already in a battle."""
-    away = battlefield.away(ctx, domain)
+    away = battlefield.men_in_battle(ctx, domain)
     for role, men in wanted.items():
         paid = domain.staff.get(role, 0)
         if men > paid - away[role]:
@@ -126,7 +126,7 @@ def _force(ctx: Context, side: Side, muster: army_reader.Muster) -> _Force:
         check_free(ctx, name, domain, wanted)
     elif wanted and character and character.is_pc:
         raise Refusal(f"{name} has no domain, and so no troops. Name them alone to bring them as a hero.")
-    is_at_the_forge = character is not None and character.id in current_turn.at_the_forge(ctx)
+    is_at_the_forge = character is not None and character.id in current_turn.busy_smith_ids(ctx)
     if is_at_the_forge:
         if not (domain and wanted):
             raise Refusal(f"{name} is at work on a rune this month, and has no troops to send. Leave them out.")
@@ -173,22 +173,22 @@ def preview(ctx: Context, attackers: str, defenders: str) -> Chances:
     """Estimate the chances of a battle between these sides, without starting it."""
     ctx.need_gm("see a battle's chances")
     forces = _forces(ctx, attackers, defenders)
-    return chances.estimate(_units(forces, range(len(forces))), 1, Orders())
+    return chances.estimate(_units(forces, range(len(forces))), 1, RoundOrders())
 
 
-def draft(ctx: Context) -> Muster:
+def draft(ctx: Context) -> BattleStartDraft:
     """Refuse a battle that could not be started here, whatever its sides."""
     ctx.need_gm("start a battle")
     if Room(ctx).kind == "gms":
         raise Refusal("Players cannot see the GM channel. Start the battle where it will be played.")
-    return Muster()
+    return BattleStartDraft()
 
 
 def start(act: Action, name: str, attackers: str, defenders: str) -> None:
     draft(act)
     forces = _forces(act, attackers, defenders)
     boards.check_channel_is_free(act)
-    check_room(act.all(Battle, open=True), MAX_BATTLES, "battles at once")
+    check_limit(act.all(Battle, open=True), MAX_BATTLES, "battles at once")
     for earlier in act.all(Battle, open=False):
         # Its men and its channel are free only because it has ended.
         act.relies_on(earlier, "open")
@@ -203,13 +203,13 @@ def start(act: Action, name: str, attackers: str, defenders: str) -> None:
                 act.relies_on(force.domain, f"staff.{unit.role}", at_least=unit.men)
         ids.append(commander.id)
     battle.units = _units(forces, ids)
-    everyone = armies.of(act, battle)
+    everyone = armies.load(act, battle)
     for army in everyone:
         leader = battlefield.leader(act, army.commander)
         if leader and leader.member_id not in (army.member_id, act.member_id):
             raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
         act.ping(army.member_id)
-    act.about(Sequel(battle))
+    act.about(FollowUp(battle))
     attacker_names = tuple(army.name for army in everyone if army.side == "attackers")
     defender_names = tuple(army.name for army in everyone if army.side == "defenders")
     act.record(BattleBegins(battle.name, attacker_names, defender_names))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import Sequel
-from bot.services.spine.view_models import Hint, Live, ViewModel, Waiting
+from bot.services.spine.subjects import FollowUp
+from bot.services.spine.view_models import Hint, InboxLine, LiveContent, ViewModel
 from bot.services.table import battlefield, wings
 from bot.services.war import armies, heroes
 from bot.services.war.armies import Army
@@ -17,7 +17,7 @@ from bot.store.models.rolls import Roll
 from bot.store.models.spells import Casting, Spell
 from rules.errors import Refusal
 from rules.war.battle import deployed
-from rules.war.orders import Edge, Orders
+from rules.war.orders import RoundOrders, WingModifier
 from rules.war.troops import Side, Unit, Wing
 
 BOARD = "battle"
@@ -38,7 +38,7 @@ class BattleBoard(ViewModel):
 
 
 @dataclass(frozen=True)
-class Hero:
+class ReadyHero:
     """A hero who can still act in this round of battle, and what they could do."""
 
     id: int
@@ -51,7 +51,7 @@ class Hero:
 
 
 @dataclass(frozen=True)
-class Command:
+class CommanderView:
     """One commander's men as their sealed orders would place them, and what the reader may order."""
 
     id: int
@@ -62,19 +62,19 @@ class Command:
     may_order: bool
     may_deploy: bool
     # If they can still act this round, and the caller runs them.
-    hero: Hero | None
+    hero: ReadyHero | None
     # What their hero has done this round, if anything.
     deed: str
 
 
-class Details(ViewModel):
+class BattleDetails(ViewModel):
     """A battle as one reader may see it: their own side in full, and of the enemy what is on the field."""
 
     board: BattleBoard
-    own: Sequence[Command]
+    own: Sequence[CommanderView]
     enemy: Sequence[Unit]
     names: Mapping[int, str]
-    edges: Sequence[Edge]
+    edges: Sequence[WingModifier]
     is_gm: bool
 
 
@@ -93,24 +93,24 @@ def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
 
 def board(ctx: Context, battle_id: int) -> BattleBoard:
     battle = battlefield.need(ctx, battle_id)
-    return _board(battle, armies.of(ctx, battle))
+    return _board(battle, armies.load(ctx, battle))
 
 
 @sources.topic(BOARD)
-def live(ctx: Context, battle_id: int) -> Live | None:
+def live(ctx: Context, battle_id: int) -> LiveContent | None:
     battle = ctx.peek(Battle, battle_id)
-    return Live((_board(battle, armies.of(ctx, battle)),)) if battle else None
+    return LiveContent((_board(battle, armies.load(ctx, battle)),)) if battle else None
 
 
 @sources.board(BOARD)
 def post_boards(act: Action) -> None:
     for battle in act.all(Battle, open=True):
         if battle.channel_id:
-            act.mail.schedule(BOARD, battle.id, Sequel(battle))
+            act.mail.schedule(BOARD, battle.id, FollowUp(battle))
 
 
 def repost(act: Action, battle: Battle) -> None:
-    act.mail.schedule(BOARD, battle.id, Sequel(battle)).repost = True
+    act.mail.schedule(BOARD, battle.id, FollowUp(battle)).repost = True
 
 
 def check_channel_is_free(ctx: Context) -> None:
@@ -118,11 +118,11 @@ def check_channel_is_free(ctx: Context) -> None:
         raise Refusal(f"“{local.name}” is still going in this channel. End it with /battle end, or use a thread.")
 
 
-def hold_here(act: Action, battle: Battle) -> None:
+def ensure_channel(act: Action, battle: Battle) -> None:
     """Give this channel to a battle that has none, as after an import, or refuse if it does not suit."""
     if battle.channel_id:
         return
-    players = visibility.players_behind(act, battle.audience)
+    players = visibility.players_of_audience(act, battle.audience)
     if act.room.kind == "gms":
         suits = False
     elif players is None:
@@ -140,7 +140,7 @@ def take_up(act: Action, battle_id: int) -> None:
     """Go on with a battle that has no channel, and post its board here."""
     act.need_gm("take a battle up")
     battle = battlefield.need(act, battle_id)
-    hold_here(act, battle)
+    ensure_channel(act, battle)
     repost(act, battle)
     act.whisper(Hint(f"The board of “{battle.name}” is on its way."))
 
@@ -149,11 +149,11 @@ def placed(battle: Battle, army: Army) -> tuple[Unit, ...]:
     """Give an army's units as they would stand once its sealed marches were made."""
     marches = army.plan.marches if army.plan else ()
     allies = [unit for unit in battle.units if unit.side == army.side]
-    after_marching = deployed(allies, Orders(marches=marches), battle.round)
+    after_marching = deployed(allies, RoundOrders(marches=marches), battle.round)
     return tuple(unit for unit in after_marching if unit.commander == army.id)
 
 
-def _heroes(ctx: Context, battle: Battle) -> Iterator[Hero]:
+def _heroes(ctx: Context, battle: Battle) -> Iterator[ReadyHero]:
     """List the heroes whom the caller runs, and who can still act this round."""
     if not ctx.features.heroes:
         return
@@ -161,7 +161,7 @@ def _heroes(ctx: Context, battle: Battle) -> Iterator[Hero]:
         if ctx.runs(post.hero):
             fled = (it.position for it in battle.units if it.fled and it.side == post.side)
             broken = [wing for wing in dict.fromkeys(fled) if wing != "reserve"]
-            yield Hero(post.hero.id, post.hero.name, post.hero.power > 0, list(wings.to_lead(ctx, post)), broken)
+            yield ReadyHero(post.hero.id, post.hero.name, post.hero.power > 0, list(wings.to_lead(ctx, post)), broken)
 
 
 def _deeds(ctx: Context, battle: Battle, sides: set[Side]) -> dict[int, str]:
@@ -178,10 +178,10 @@ def _deeds(ctx: Context, battle: Battle, sides: set[Side]) -> dict[int, str]:
     return deeds
 
 
-def details(ctx: Context, battle_id: int) -> Details:
+def details(ctx: Context, battle_id: int) -> BattleDetails:
     """Show the caller's own side in full, and of the enemy what is on the field."""
     battle = battlefield.need(ctx, battle_id)
-    everyone = armies.of(ctx, battle)
+    everyone = armies.load(ctx, battle)
     public = _board(battle, everyone)
     sides = {each.side for each in everyone if ctx.is_gm or each.member_id == ctx.member_id}
     if not sides:
@@ -205,32 +205,32 @@ def details(ctx: Context, battle_id: int) -> Details:
         character_id = army.commander.character_id or 0
         hero = to_act.get(character_id)
         deed = deeds.get(character_id, "")
-        own.append(Command(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero, deed))
+        own.append(CommanderView(army.id, army.name, army.side, units, stances, may_order, may_deploy, hero, deed))
     known_ids = {army.id for army in known}
     enemy = [unit for unit in public.units if unit.commander not in known_ids]
     edges = [] if is_on_both_sides else [each for each in battle.edges if each.side in sides]
-    return Details(public, own, enemy, armies.names_of(everyone), edges, ctx.is_gm)
+    return BattleDetails(public, own, enemy, armies.names_of(everyone), edges, ctx.is_gm)
 
 
 @sources.inbox
-def waiting(ctx: Context) -> Iterator[Waiting]:
-    for battle in battlefield.going(ctx):
+def waiting(ctx: Context) -> Iterator[InboxLine]:
+    for battle in battlefield.open_battles(ctx):
         ids = (battle.id,)
         where = f"round {battle.round} of “{battle.name}”"
         if ctx.is_gm and battle.channel_id is None:
-            yield Waiting("stray battle", f"“{battle.name}” needs a channel", battle.since, ids)
+            yield InboxLine("stray battle", f"“{battle.name}” needs a channel", battle.since, ids)
         if battle.victor:
             if ctx.is_gm:
-                yield Waiting("aftermath", f"The fighting at “{battle.name}” is over", battle.since, (*ids, 0))
+                yield InboxLine("aftermath", f"The fighting at “{battle.name}” is over", battle.since, (*ids, 0))
             continue
-        everyone = armies.of(ctx, battle)
+        everyone = armies.load(ctx, battle)
         late = [each for each in everyone if each.undecided and each.member_id]
         for army in late:
             lacks = "has no stance for" if army.can_fight else "has yet to act in"
-            yield Waiting("battle", f"{army.name} {lacks} {where}", battle.since, ids, army.member_id)
+            yield InboxLine("battle", f"{army.name} {lacks} {where}", battle.since, ids, army.member_id)
         if ctx.is_gm:
             text = f"You can fight {where} at any time" if late else f"The players have chosen for {where}"
-            yield Waiting("battle", text, battle.since, ids)
+            yield InboxLine("battle", text, battle.since, ids)
         elif not any(each.member_id == ctx.member_id for each in late):
             for hero in _heroes(ctx, battle):
-                yield Waiting("battle", f"{hero.name} can still act in {where}", battle.since, ids, ctx.member_id)
+                yield InboxLine("battle", f"{hero.name} can still act in {where}", battle.since, ids, ctx.member_id)

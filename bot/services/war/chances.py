@@ -7,7 +7,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield
 from rules.war.battle import deployed, fight_out
-from rules.war.orders import Orders
+from rules.war.orders import RoundOrders
 from rules.war.troops import SIDES, Unit
 
 MOST_TRIALS = 300
@@ -26,7 +26,7 @@ class Chances(ViewModel):
     fallen: tuple[int, ...]
 
 
-def estimate(units: Sequence[Unit], number: int, orders: Orders) -> Chances:
+def estimate(units: Sequence[Unit], number: int, orders: RoundOrders) -> Chances:
     """Fight from round `number` to the end many times. The seed is fixed, so the estimate is always the same."""
     source = Random(0)  # noqa: S311
 
@@ -50,5 +50,5 @@ def estimate(units: Sequence[Unit], number: int, orders: Orders) -> Chances:
 
 def as_it_stands(ctx: Context, battle_id: int) -> Chances:
     ctx.need_gm("see a battle's chances")
-    battle = battlefield.raging(ctx, battle_id, None)
-    return estimate(battle.units, battle.round, Orders(edges=battle.edges))
+    battle = battlefield.need_unfinished(ctx, battle_id, None)
+    return estimate(battle.units, battle.round, RoundOrders(edges=battle.edges))

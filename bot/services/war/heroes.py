@@ -14,21 +14,21 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import battlefield, roster, wings
-from bot.services.table.battlefield import Post
-from bot.store.models.battles import Battle, Feat
+from bot.services.table.battlefield import HeroInBattle
+from bot.store.models.battles import Battle, HeroAction
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
 from bot.store.models.spells import Casting, Spell
 from rules import stats
 from rules.errors import Refusal
 from rules.realm.checks import Check
-from rules.war.orders import Help
+from rules.war.orders import HeroAid
 from rules.war.troops import WINGS, Wing
 
 _CHECKS = {"lead": ("Fellowship", "tries to lead a wing"), "rally": ("Willpower", "tries to rally the fled")}
 
 
-class SpellDraft(ViewModel):
+class BattleSpellDraft(ViewModel):
     """What a hero's form for casting a spell in battle opens with."""
 
     battle_id: int
@@ -41,9 +41,9 @@ class SpellDraft(ViewModel):
     targets: Sequence[Choice]
 
 
-def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> Post:
+def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> HeroInBattle:
     """Find a hero's place in a battle, or refuse if they cannot act in it in this round."""
-    battle = battlefield.raging(ctx, battle_id, number)
+    battle = battlefield.need_unfinished(ctx, battle_id, number)
     hero = roster.able(ctx, hero_id)
     for post in battlefield.posts(ctx, battle):
         if post.hero is hero:
@@ -51,7 +51,7 @@ def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> Post:
     raise Refusal(f"{hero.name} is not in this battle.")
 
 
-def _check(act: Action, post: Post, kind: Literal["lead", "rally"], wing: Wing) -> None:
+def _check(act: Action, post: HeroInBattle, kind: Literal["lead", "rally"], wing: Wing) -> None:
     """Spend the hero's action, and roll to lead or rally a wing."""
     feat = battlefield.spend(act, post, kind, wing)
     feat.passed, feat.roll_id = heroes_of(act).check(act, post.hero, *_CHECKS[kind])
@@ -72,13 +72,13 @@ def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> 
     _check(act, post, "rally", where)
 
 
-def spell_draft(ctx: Context, battle_id: int, number: int, hero_id: int) -> SpellDraft:
+def spell_draft(ctx: Context, battle_id: int, number: int, hero_id: int) -> BattleSpellDraft:
     post = _post(ctx, battle_id, number, hero_id)
     hero = post.hero
     targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(ctx, post)]
     heroes = [each.hero for each in battlefield.posts(ctx, post.battle) if each.hero.in_play]
     targets += roster.as_choices(ctx, heroes)
-    return SpellDraft(battle_id, number, hero.id, hero.name, hero.power, magic_of(ctx).menu(ctx, hero), targets)
+    return BattleSpellDraft(battle_id, number, hero.id, hero.name, hero.power, magic_of(ctx).menu(ctx, hero), targets)
 
 
 def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:
@@ -88,13 +88,13 @@ def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, 
     )
 
 
-def passed(ctx: Context, feat: Feat) -> bool:
+def passed(ctx: Context, feat: HeroAction) -> bool:
     """Whether a hero's check to lead or rally has passed, after any reroll."""
     roll = ctx.peek(Roll, feat.roll_id)
     return roll.result.passed if roll and isinstance(roll.result, Check) else feat.passed
 
 
-def describe(ctx: Context, feat: Feat) -> str:
+def describe(ctx: Context, feat: HeroAction) -> str:
     """Say what a hero has done this round, for their own side to read after the hero's name."""
     if feat.kind == "lead":
         return f"leads the {feat.wing}" if passed(ctx, feat) else f"failed to lead the {feat.wing}"
@@ -115,7 +115,7 @@ def describe(ctx: Context, feat: Feat) -> str:
     return f"casts {spell.name} at the {feat.wing}"
 
 
-def helps(act: Action, battle: Battle) -> Iterator[Help]:
+def helps(act: Action, battle: Battle) -> Iterator[HeroAid]:
     """Work out the help that heroes give this round, now that fate and dispels have had their chance.
 
     Any use of fate that still waits for a decision is closed.
@@ -131,7 +131,7 @@ def helps(act: Action, battle: Battle) -> Iterator[Help]:
                 roll.second = None
         if feat.kind == "lead" or feat.kind == "rally":
             if passed(act, feat):
-                yield Help(feat.side, feat.wing, hero, feat.kind)
+                yield HeroAid(feat.side, feat.wing, hero, feat.kind)
         elif feat.kind == "spell":
             casting = act.peek(Casting, feat.casting_id)
             if casting is None:
@@ -141,4 +141,4 @@ def helps(act: Action, battle: Battle) -> Iterator[Help]:
             dice = len(casting.cast.faces)
             takes_effect = casting.cast.works and casting.dispelled == "no"
             if takes_effect and spell.damage is not None and not casting.target_id:
-                yield Help(feat.side, feat.wing, hero, "spell", dice, spell.damage + spell.per_die * dice)
+                yield HeroAid(feat.side, feat.wing, hero, "spell", dice, spell.damage + spell.per_die * dice)

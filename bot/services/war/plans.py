@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import Affairs
+from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield
 from bot.services.war import armies, battle_start, boards
@@ -17,11 +17,11 @@ from bot.store.models.battles import Battle, BattlePlan, Stances
 from rules import names
 from rules.errors import Refusal
 from rules.war import army_reader
-from rules.war.orders import SILENCE, STANCES
+from rules.war.orders import DEFAULT_STANCE, STANCES
 from rules.war.troops import WINGS, March, check_deployment, even_split
 
 
-class Sealed(ViewModel):
+class StancesSealed(ViewModel):
     """The private confirmation of the stances that a commander has chosen."""
 
     battle_id: int
@@ -45,7 +45,7 @@ class PlanDraft(ViewModel):
 def _seal(act: Action, battle: Battle, army: Army) -> BattlePlan:
     """Log that an army has sealed orders, and return its plan for this round, which is made if need be."""
     act.relies_on(battle, "round")
-    act.tell(f"{army.name} seals orders for round {battle.round}.", Affairs(army.member_id), quiet=True)
+    act.tell(f"{army.name} seals orders for round {battle.round}.", PrivateBusiness(army.member_id), quiet=True)
     return army.plan or act.add(BattlePlan(battle_id=battle.id, commander_id=army.id, round=battle.round))
 
 
@@ -56,14 +56,14 @@ def _set_stances(act: Action, battle: Battle, chosen: list[Army], stances: Stanc
     was_waiting = battlefield.awaits_players(act, battle)
     for army in changing:
         _seal(act, battle, army).stances = stances
-    act.whisper(Sealed(battle.id, battle.round, names.listed(each.name for each in chosen), stances))
+    act.whisper(StancesSealed(battle.id, battle.round, names.listed(each.name for each in chosen), stances))
     if was_waiting:
         battlefield.announce_if_all_chose(act, battle)
 
 
 def choose(act: Action, battle_id: int, number: int, commander_id: int, stance: int) -> None:
     """Set one stance for every wing."""
-    battle = battlefield.raging(act, battle_id, number)
+    battle = battlefield.need_unfinished(act, battle_id, number)
     if stance not in range(len(STANCES)):
         raise Refusal("That is no stance. /inbox has fresh buttons.")
     _set_stances(act, battle, armies.commanded(act, battle, commander_id), dict.fromkeys(WINGS, STANCES[stance]))
@@ -71,12 +71,12 @@ def choose(act: Action, battle_id: int, number: int, commander_id: int, stance: 
 
 def choose_by_wing(act: Action, battle_id: int, number: int, commander_id: int, **typed: str) -> None:
     """Set each wing's stance from the form's box of that name."""
-    battle = battlefield.raging(act, battle_id, number)
+    battle = battlefield.need_unfinished(act, battle_id, number)
     chosen = armies.commanded(act, battle, commander_id)
     by_name = {str(stance): stance for stance in STANCES}
     stances = {}
     for wing in WINGS:
-        text = typed.get(wing, "").strip() or SILENCE
+        text = typed.get(wing, "").strip() or DEFAULT_STANCE
         stances[wing] = names.pick("stance", text, by_name, "Write charge, hold, skirmish or withdraw.")
     _set_stances(act, battle, chosen, stances)
 
@@ -97,7 +97,7 @@ def _marches(battle: Battle, army: Army) -> tuple[March, ...]:
 
 
 def draft(ctx: Context, battle_id: int, number: int, commander_id: int) -> PlanDraft:
-    battle = battlefield.raging(ctx, battle_id, number)
+    battle = battlefield.need_unfinished(ctx, battle_id, number)
     army = armies.commanded(ctx, battle, commander_id)[0]
     stances = army.plan.stances if army.plan else {}
     return PlanDraft(battle.id, number, army.id, army.name, stances, _reserve(army), _marches(battle, army))
@@ -105,7 +105,7 @@ def draft(ctx: Context, battle_id: int, number: int, commander_id: int) -> PlanD
 
 def deploy(act: Action, battle_id: int, number: int, commander_id: int, **typed: str) -> None:
     """Send men from the reserve, where all of them are before the first round."""
-    battle = battlefield.raging(act, battle_id, number)
+    battle = battlefield.need_unfinished(act, battle_id, number)
     army = armies.commanded(act, battle, commander_id)[0]
     reserve = _reserve(army)
     sent = Counter[str]()

@@ -17,7 +17,7 @@ _ROWIDS_FOR_A_LIST = 2**32
 
 
 @dataclass(frozen=True)
-class Kept:
+class DiskList:
     """A list on disk that can be read any number of times. Each reading gives fresh copies."""
 
     _spool: "Spool"
@@ -51,7 +51,7 @@ class Kept:
             yield batch
 
 
-class Notes(MutableMapping[Any, Any]):
+class DiskMapping(MutableMapping[Any, Any]):
     """A mapping on disk. A key may be any JSON value, since it may come from a file that has not been checked yet."""
 
     def __init__(self, db: sqlite3.Connection, number: int) -> None:
@@ -108,18 +108,18 @@ class Spool:
         finally:
             self.is_editing = False
 
-    def keep(self, items: Iterable[Any]) -> Kept:
+    def keep(self, items: Iterable[Any]) -> DiskList:
         """Store these as a new list."""
         first = next(self._lists) * _ROWIDS_FOR_A_LIST
         length = 0
         for item in items:
             self.db.execute("INSERT INTO items (rowid, data) VALUES (?, ?)", (first + length, to_json(item)))
             length += 1
-        return Kept(self, first, length)
+        return DiskList(self, first, length)
 
-    def notes(self, items: Iterable[tuple[Any, Any]] = ()) -> Notes:
+    def notes(self, items: Iterable[tuple[Any, Any]] = ()) -> DiskMapping:
         """Store these pairs as a new mapping."""
-        notes = Notes(self.db, next(self._mappings))
+        notes = DiskMapping(self.db, next(self._mappings))
         notes.update(items)
         return notes
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Text, bindparam, update
 from sqlalchemy.orm import Session
 
-from bot.store.models.base import Json, Owned, adapter
+from bot.store.models.base import CampaignOwned, Json, adapter
 
 T = TypeVar("T")
 
@@ -19,14 +19,14 @@ def batches(values: Sequence[T]) -> Iterator[Sequence[T]]:
     return (values[start : start + _BATCH] for start in range(0, len(values), _BATCH))
 
 
-class Rewrites:
+class BulkEdits:
     """Pending updates to one campaign's rows, written in bulk. Rows that a session has loaded keep their old ones."""
 
     def __init__(self, campaign_id: int) -> None:
         self._campaign_id = campaign_id
-        self._rows: dict[tuple[type[Owned], tuple[str, ...]], list[tuple[Any, ...]]] = defaultdict(list)
+        self._rows: dict[tuple[type[CampaignOwned], tuple[str, ...]], list[tuple[Any, ...]]] = defaultdict(list)
 
-    def set(self, model: type[Owned], key: tuple[int, ...], **values: Any) -> None:
+    def set(self, model: type[CampaignOwned], key: tuple[int, ...], **values: Any) -> None:
         """Note new values for the row whose primary key, after the campaign, is `key`."""
         row: list[Any] = [self._campaign_id, *key]
         for name, value in values.items():

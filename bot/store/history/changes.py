@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from sqlalchemy import event, inspect
 from sqlalchemy.orm import Session
 
-from bot.store.models.base import Base, Row, adapter, local, shapes
+from bot.store.models.base import Base, Row, adapter, column_types, local_columns
 from bot.store.models.journal import Change, Values
 from bot.store.tables import MODELS
 
@@ -100,11 +100,11 @@ def _before_flush(session: Session, *_: object) -> None:
 def _values(row: Base) -> Values:
     # A row's own dictionary is far quicker to ask than its attribute, but lacks a value that is left to default.
     own = vars(row)
-    return {name: own[name] if name in own else getattr(row, name) for name in shapes(type(row))}
+    return {name: own[name] if name in own else getattr(row, name) for name in column_types(type(row))}
 
 
 def _dump(model: type[Base], name: str, value: Any) -> Any:
-    return adapter(shapes(model)[name]).dump_python(value, mode="json")
+    return adapter(column_types(model)[name]).dump_python(value, mode="json")
 
 
 def _whole(model: type[Base], values: Values) -> Values:
@@ -131,7 +131,7 @@ def between(table: str, row: int, before: Values | None, after: Values | None) -
         return None if before is after else Change(table, row, before, after)
     fields = [
         field
-        for name in after.keys() - local(MODELS[table])
+        for name in after.keys() - local_columns(MODELS[table])
         for field in (
             [f"{name}.{key}" for key in before[name] | after[name]] if isinstance(after[name], dict) else [name]
         )
@@ -165,7 +165,7 @@ def _differences(model: type[Base], before: Values, after: Values) -> Iterator[t
     """Each key of a mapping counts as a field of its own, so that setting Might does not rest on setting Wits."""
     for name, new in after.items():
         old = before[name]
-        if name in local(model) or old == new:
+        if name in local_columns(model) or old == new:
             continue
         if isinstance(new, Mapping):
             yield from ((f"{name}.{k}", old.get(k), new.get(k)) for k in {**old, **new} if old.get(k) != new.get(k))
@@ -175,7 +175,11 @@ def _differences(model: type[Base], before: Values, after: Values) -> Iterator[t
 
 @cache
 def _references(table: str) -> tuple[str, ...]:
-    return tuple(name for name in shapes(MODELS[table]) if name.endswith("_id") and name not in local(MODELS[table]))
+    return tuple(
+        name
+        for name in column_types(MODELS[table])
+        if name.endswith("_id") and name not in local_columns(MODELS[table])
+    )
 
 
 def referred_to(table: str, values: Values | None) -> set[int]:

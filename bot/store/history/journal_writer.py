@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
-from bot.store.models.base import shapes
+from bot.store.models.base import column_types
 from bot.store.models.journal import Entry, EventRow, Stored
 
 _ENTRIES, _EVENTS = (insert(model.metadata.tables[model.__tablename__]) for model in (Entry, EventRow))
@@ -24,7 +24,7 @@ class NewEntry:
 def append(session: Session, new_entries: Sequence[NewEntry]) -> None:
     entry_rows, event_rows = [], []
     for new in new_entries:
-        entry_rows.append({name: getattr(new.entry, name) for name in shapes(Entry)})
+        entry_rows.append({name: getattr(new.entry, name) for name in column_types(Entry)})
         key = {"campaign_id": new.entry.campaign_id, "entry": new.entry.number}
         for position, (event, audience) in enumerate(new.events):
             event_rows.append(key | {"position": position, "audience": audience, "event": event})

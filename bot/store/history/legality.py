@@ -8,14 +8,14 @@ from sqlalchemy import TypeDecorator, select
 from sqlalchemy.orm import Session
 
 from bot.store.history import changes
-from bot.store.models.base import Row, adapter, shapes
+from bot.store.models.base import Row, adapter, column_types
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Footprint, Values
 from bot.store.models.settings import Settings
 from bot.store.tables import OWNED, ROWS
 from rules.fate import Fate
 
-Judge = Callable[[Values, Sequence[Values], Settings], dict[str, bool]]
+SheetJudge = Callable[[Values, Sequence[Values], Settings], dict[str, bool]]
 """Given a character's values and their belongings', says whether each of a game's rules for a sheet holds."""
 
 BOUND = [model for model in ROWS if model.declared.is_replayed]
@@ -25,7 +25,9 @@ def _values(session: Session, campaign: Campaign, model: type[Row]) -> dict[int,
     """A table's rows as the journal would have them. There may be thousands, so no objects are made."""
     columns = [each for each in model.__table__.columns if not each.primary_key]
     names = [each.key for each in columns]
-    typed = [(each.key, adapter(shapes(model)[each.key])) for each in columns if isinstance(each.type, TypeDecorator)]
+    typed = [
+        (each.key, adapter(column_types(model)[each.key])) for each in columns if isinstance(each.type, TypeDecorator)
+    ]
     rows = {}
     for row, *stored in session.execute(select(model.id, *columns).where(model.campaign_id == campaign.id)):
         values = dict(zip(names, stored, strict=True))
@@ -51,7 +53,7 @@ def _edited(row: Values, fields: Values) -> Values:
 
 
 @dataclass
-class Sheets:
+class ReplayedRows:
     """An in-memory copy of every row that a rule binds, on which entries are played forwards and backwards.
 
     Fields alone cannot show that a purchase needs either of two rungs, or that a burn counted on a spent die. So the
@@ -59,17 +61,17 @@ class Sheets:
     """
 
     campaign: Campaign
-    judge: Judge
+    judge: SheetJudge
     tables: dict[str, dict[int, Values]]
     # Each change since `begin`, with the row as it was before it.
     _replaced: list[tuple[Change, Values | None]] = field(default_factory=list)
 
     @classmethod
-    def now(cls, session: Session, campaign: Campaign, judge: Judge) -> "Sheets":
+    def now(cls, session: Session, campaign: Campaign, judge: SheetJudge) -> "ReplayedRows":
         return cls(campaign, judge, {model.__tablename__: _values(session, campaign, model) for model in BOUND})
 
-    def copy(self) -> "Sheets":
-        return Sheets(self.campaign, self.judge, {name: dict(rows) for name, rows in self.tables.items()})
+    def copy(self) -> "ReplayedRows":
+        return ReplayedRows(self.campaign, self.judge, {name: dict(rows) for name, rows in self.tables.items()})
 
     def row(self, change: Change) -> Values | None:
         return self.tables.get(change.table, {}).get(change.row)
@@ -108,7 +110,7 @@ class Sheets:
             if change.table in self.tables:
                 self.apply(changes.inverse(change))
 
-    def changes_to(self, other: "Sheets") -> Iterator[Change]:
+    def changes_to(self, other: "ReplayedRows") -> Iterator[Change]:
         """The changes that would turn these rows into the other's."""
         for table, ours in self.tables.items():
             theirs = other.tables[table]
@@ -156,7 +158,7 @@ class Sheets:
             yield "holds"
         for name in {path.partition(".")[0] for path in change.added}:
             try:
-                adapter(shapes(model)[name]).validate_python(row[name])
+                adapter(column_types(model)[name]).validate_python(row[name])
             except ValidationError:
                 yield name
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.store.history import changes
-from bot.store.history.legality import Sheets
+from bot.store.history.legality import ReplayedRows
 from bot.store.models.journal import Change, Footprint, Overflow
 
 
@@ -28,7 +28,7 @@ def is_whole(overflow: Overflow, made: Sequence[Change]) -> bool:
     return all(record[field] == changes.difference(total, overflow.field) for field in overflow.record_fields)
 
 
-def restated(footprint: Footprint, sheets: Sheets) -> Footprint:
+def restated(footprint: Footprint, sheets: ReplayedRows) -> Footprint:
     """The entry with each such addition starting from the total that these sheets have."""
     for overflow in footprint.overflows:
         total = _total(footprint.changes, overflow)

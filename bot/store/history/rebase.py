@@ -6,7 +6,7 @@ So the standing entries always add up exactly: each one's `before` is what those
 from dataclasses import replace
 
 from bot.store.history import changes, overflows
-from bot.store.history.legality import Sheets
+from bot.store.history.legality import ReplayedRows
 from bot.store.models.journal import Change, Footprint, Values
 from bot.store.tables import OWNED
 
@@ -43,7 +43,7 @@ class SharedChanges:
                         old, new = {field: before[field]}, {field: after[field]}
                         self._left[row, field] = Change(table, row, old, new, inherited=True)
 
-    def rebase(self, footprint: Footprint, sheets: Sheets) -> Footprint:
+    def rebase(self, footprint: Footprint, sheets: ReplayedRows) -> Footprint:
         """Play an entry on the sheets, and give its footprint as it was played."""
         footprint = overflows.restated(footprint, sheets)
         inherited = tuple(change for change in footprint.changes if change.inherited)

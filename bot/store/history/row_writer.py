@@ -10,18 +10,18 @@ from sqlalchemy.orm import Session
 
 from bot.store.history.bulk_edits import batches
 from bot.store.history.legality import with_key
-from bot.store.models.base import Base, Row, adapter, shapes
+from bot.store.models.base import Base, Row, adapter, column_types
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Values
 from bot.store.tables import MODELS, OWNED
 
 
-class Mismatch(Exception):
+class JournalMismatch(Exception):
     """A row is not as the journal says that it should be."""
 
 
 def _build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> Base:
-    given = {name: adapter(shapes(model)[name]).validate_python(value) for name, value in values.items()}
+    given = {name: adapter(column_types(model)[name]).validate_python(value) for name, value in values.items()}
     row = model(**given)
     assert isinstance(row, Row)
     row.campaign_id, row.id = campaign_id, row_id
@@ -33,7 +33,9 @@ def _is_as_journaled(row: Base, field: str, journaled: Any) -> bool:
     if _current(row, field) == journaled:
         return True
     # A value that an earlier release journaled lacks whatever fields its type has gained since.
-    return "." not in field and getattr(row, field) == adapter(shapes(type(row))[field]).validate_python(journaled)
+    return "." not in field and getattr(row, field) == adapter(column_types(type(row))[field]).validate_python(
+        journaled
+    )
 
 
 class RowWriter:
@@ -76,7 +78,7 @@ class RowWriter:
         key = (change.table, change.row)
         row = self.get(change.table, change.row)
         if (row is None) != (change.before is None):
-            raise Mismatch
+            raise JournalMismatch
         if row is None:
             if key in self._deleted:
                 # Otherwise the session would take the new row for an edit of the old one.
@@ -108,16 +110,16 @@ class RowWriter:
         for column, ids in missing.items():
             used = select(column).where(column.table.c.campaign_id == self._campaign.id).limit(1)
             if any(self._session.execute(used.where(column.in_(each))).first() for each in batches(sorted(ids))):
-                raise Mismatch
+                raise JournalMismatch
 
 
 def _edit(row: Base, present: Values, wanted: Values) -> None:
     for field, value in wanted.items():
         if not _is_as_journaled(row, field, present[field]):
-            raise Mismatch
+            raise JournalMismatch
         name, _, key = field.partition(".")
         whole = with_key(getattr(row, name), key, value) if key else value
-        setattr(row, name, adapter(shapes(type(row))[name]).validate_python(whole))
+        setattr(row, name, adapter(column_types(type(row))[name]).validate_python(whole))
 
 
 @cache
@@ -148,4 +150,4 @@ def _current(row: Base, field: str) -> Any:
     value = getattr(row, name)
     if key:
         return value.get(key)
-    return adapter(shapes(type(row))[name]).dump_python(value, mode="json")
+    return adapter(column_types(type(row))[name]).dump_python(value, mode="json")

@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 
 from bot.store import coin
 from bot.store.history import changes, treasuries
-from bot.store.history.bulk_edits import Rewrites
+from bot.store.history.bulk_edits import BulkEdits
 from bot.store.history.dependencies import UndoScope
-from bot.store.history.legality import Judge, Sheets
+from bot.store.history.legality import ReplayedRows, SheetJudge
 from bot.store.history.order import EntryData
 from bot.store.history.rebase import added_to
-from bot.store.history.row_writer import Mismatch, RowWriter
+from bot.store.history.row_writer import JournalMismatch, RowWriter
 from bot.store.models.base import Base
 from bot.store.models.campaigns import Campaign
 from bot.store.models.declared import GMS_ONLY
@@ -25,12 +25,12 @@ class Resumption:
     """Replays the set-aside entries after a close. `back` then has those that fitted, and `lost` the rest."""
 
     def __init__(
-        self, session: Session, campaign: Campaign, judge: Judge, close: int, waiting: Sequence[EntryData]
+        self, session: Session, campaign: Campaign, judge: SheetJudge, close: int, waiting: Sequence[EntryData]
     ) -> None:
         self._session, self._campaign = session, campaign
         self._close = close
         self._waiting = waiting
-        self._sheets = Sheets.now(session, campaign, judge)
+        self._sheets = ReplayedRows.now(session, campaign, judge)
         ids = union_all(*(select(model.id).where(model.campaign_id == campaign.id) for model in ROWS))
         self._rows: set[int] = set(session.scalars(ids))
         self._writer = RowWriter(session, campaign, (change for each in waiting for change in each.footprint.changes))
@@ -41,13 +41,13 @@ class Resumption:
 
     def run(self) -> None:
         """Bring each entry back whole if it fits, and otherwise leave it undone."""
-        rewrites = Rewrites(self._campaign.id)
+        rewrites = BulkEdits(self._campaign.id)
         for entry in self._waiting:
             footprint = replace(entry.footprint, waits_for=0)
             try:
                 played = self._fitted(footprint)
                 self._make(played)
-            except Mismatch:
+            except JournalMismatch:
                 self._dropped.add(footprint, forward=False)
                 self.lost.append(entry)
                 rewrites.set(Entry, (entry.number,), footprint=footprint)
@@ -63,7 +63,7 @@ class Resumption:
         already_there = made & self._rows
         missing = set(footprint.uses) - self._rows - made
         if self._dropped.supports(footprint) or already_there or missing:
-            raise Mismatch
+            raise JournalMismatch
         sheets = self._sheets.copy()
         restated = []
         if footprint.balances:
@@ -74,9 +74,9 @@ class Resumption:
         played = replace(footprint, changes=tuple(each for each in restated if each.before != each.after))
         # A rule that the GM had already overruled is not this entry's doing.
         if sheets.broken(played) - self._sheets.broken(played):
-            raise Mismatch
+            raise JournalMismatch
         if not all(map(self._is_met, footprint.needs)):
-            raise Mismatch
+            raise JournalMismatch
         return played
 
     def _is_met(self, need: Need) -> bool:
@@ -86,17 +86,17 @@ class Resumption:
         held = (rows[need.row] for rows in self._sheets.tables.values() if need.row in rows)
         return not need.at_least or all((changes.value_in(row, need.field) or 0) >= need.at_least for row in held)
 
-    def _restated(self, change: Change, sheets: Sheets) -> Change:
+    def _restated(self, change: Change, sheets: ReplayedRows) -> Change:
         found = self._writer.get(change.table, change.row)
         row = sheets.row(change)
         if not row:
             if found is None:
-                raise Mismatch
+                raise JournalMismatch
             row = changes.values_of(found)
         if change.after is None:
             # Using up the last of a stack must not take with it those that the correction added.
             if row.get("quantity") != (change.before or {}).get("quantity"):
-                raise Mismatch
+                raise JournalMismatch
             return replace(change, before=row)
         before = {field: changes.value_in(row, field) for field in change.after}
         declared = OWNED[change.table].declared if change.table in OWNED else GMS_ONLY
@@ -109,7 +109,7 @@ class Resumption:
             # A value that was worked out from the old one would wipe out the correction.
             derived = field.partition(".")[0] in declared.totals or isinstance(old, list)
             if derived and before[field] != old and field not in (*change.added, *change.stated):
-                raise Mismatch
+                raise JournalMismatch
         return replace(restated, before=before, after=after)
 
     def _held(self, table: str) -> set[str]:
@@ -142,11 +142,11 @@ class Resumption:
         new = self._claims_of(played)
         try:
             if any(claim in held[table] for table, claim in set(new) - set(old)):
-                raise Mismatch
+                raise JournalMismatch
             self._writer.check_references(played.changes)
             if not all(row.fits(self._session) for row in self._made(played)):
-                raise Mismatch
-        except Mismatch:
+                raise JournalMismatch
+        except JournalMismatch:
             for change in reversed(played.changes):
                 self._writer.put(changes.inverse(change))
             raise

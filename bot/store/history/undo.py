@@ -14,12 +14,12 @@ from sqlalchemy.orm import Session
 
 from bot.store import coin
 from bot.store.history import changes, order, overflows, treasuries
-from bot.store.history.bulk_edits import Rewrites
+from bot.store.history.bulk_edits import BulkEdits
 from bot.store.history.dependencies import UndoScope
-from bot.store.history.legality import BOUND, Judge, Sheets
+from bot.store.history.legality import BOUND, ReplayedRows, SheetJudge
 from bot.store.history.order import EntryData
 from bot.store.history.rebase import SharedChanges
-from bot.store.history.row_writer import Mismatch, RowWriter
+from bot.store.history.row_writer import JournalMismatch, RowWriter
 from bot.store.models.campaigns import Campaign
 from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Change, Entry, Footprint
@@ -119,11 +119,11 @@ class _Replay:
     Sheets and treasuries are the same in both until an entry moves that changed them, and are only kept from there on.
     """
 
-    def __init__(self, session: Session, campaign: Campaign, judge: Judge, target: EntryData) -> None:
+    def __init__(self, session: Session, campaign: Campaign, judge: SheetJudge, target: EntryData) -> None:
         self._session, self._campaign = session, campaign
         self.plan = UndoPlan(target)
-        self.as_is = Sheets(campaign, judge, {})
-        self.would_be = Sheets(campaign, judge, {})
+        self.as_is = ReplayedRows(campaign, judge, {})
+        self.would_be = ReplayedRows(campaign, judge, {})
         self._scope = UndoScope()
         self._shared = SharedChanges()
         # The latest close that is going.
@@ -141,7 +141,7 @@ class _Replay:
         if self._counting or not any(change.table in _COUNTED for change in entry.footprint.changes):
             return
         session, campaign = self._session, self._campaign
-        sheets = Sheets.now(session, campaign, self.as_is.judge)
+        sheets = ReplayedRows.now(session, campaign, self.as_is.judge)
         held = coin.sums(session, campaign.id)
         for later in order.since(session, campaign, entry.place[0], backwards=True):
             if later.stands and later.place >= entry.place:
@@ -253,7 +253,7 @@ def _inheritance_changed(old: Footprint, new: Footprint) -> list[Change]:
 
 
 def plan(
-    session: Session, campaign: Campaign, target: EntryData, judge: Judge, along_with: Iterable[EntryData] = ()
+    session: Session, campaign: Campaign, target: EntryData, judge: SheetJudge, along_with: Iterable[EntryData] = ()
 ) -> UndoPlan:
     """Plan to undo the target, the standing entries `along_with` it, and every later entry that rests on them."""
     picked = [target, *along_with]
@@ -293,7 +293,7 @@ def _shifted(session: Session, campaign_id: int, number: int) -> list[_Shifted]:
     return [_Shifted(entry, stood[entry.number], moved_by[entry.number]) for entry in entries]
 
 
-def _check_foundation(entry: EntryData, shifted: Sequence[_Shifted], plan: UndoPlan, sheets: Sheets) -> None:
+def _check_foundation(entry: EntryData, shifted: Sequence[_Shifted], plan: UndoPlan, sheets: ReplayedRows) -> None:
     """Refuse to bring an entry back unless the earlier ones that matter to it are as they were when it went."""
     spoiled = {who for who, _ in sheets.broken(entry.footprint)}
     going = set(plan.down)
@@ -325,11 +325,11 @@ def carry_out(session: Session, campaign: Campaign, plan: UndoPlan, number: int)
         for change in plan.changes:
             writer.put(change)
         writer.check_references(plan.changes)
-    except (Mismatch, ValidationError):
+    except (JournalMismatch, ValidationError):
         raise Refusal(
             f"#{plan.target.number} no longer fits the campaign as it stands, so nothing was changed."
         ) from None
-    rewrites = Rewrites(campaign.id)
+    rewrites = BulkEdits(campaign.id)
     for entry in plan.down:
         rewrites.set(Entry, (entry.number,), undone_by=number)
     if plan.target.is_undo:

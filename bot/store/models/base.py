@@ -9,7 +9,7 @@ from pydantic import AwareDatetime, Field, TypeAdapter
 from sqlalchemy import BigInteger, DateTime, Dialect, ForeignKey, ForeignKeyConstraint, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedAsDataclass, Session, mapped_column
 
-from bot.store.models.declared import Declared, Writer
+from bot.store.models.declared import TableMetadata, Writer
 
 _NO_NUL = r"^[^\x00]*$"
 # The bounds are what an import is held to. Play keeps well inside them.
@@ -97,11 +97,11 @@ class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=Fals
         return True
 
 
-class Owned(Base):
+class CampaignOwned(Base):
     """A base for rows that belong to one campaign, and are deleted with it."""
 
     __abstract__ = True
-    declared: ClassVar[Declared]
+    declared: ClassVar[TableMetadata]
 
     def __init_subclass__(cls, **options: Any) -> None:
         if "__tablename__" in vars(cls) and "declared" not in vars(cls):
@@ -117,7 +117,7 @@ class Owned(Base):
     )
 
 
-class Row(Owned):
+class Row(CampaignOwned):
     """A base for a campaign's rows that have an id. They are journaled unless their model says otherwise.
 
     Ids come from one counter per campaign, so they are never reused, and an import keeps them as they are.
@@ -146,14 +146,14 @@ def refers(column: str, table: str) -> ForeignKeyConstraint:
 
 
 @cache
-def shapes(model: type[Base]) -> dict[str, Any]:
+def column_types(model: type[Base]) -> dict[str, Any]:
     """The Python type of each column."""
     hints = get_type_hints(model, include_extras=True)
     return {column.key: get_args(hints[column.key])[0] for column in model.__table__.columns}
 
 
 @cache
-def local(model: type[Base]) -> frozenset[str]:
+def local_columns(model: type[Base]) -> frozenset[str]:
     """The names of the columns that are marked LOCAL."""
     return frozenset(column.key for column in model.__table__.columns if column.info.get("local"))
 
@@ -162,7 +162,7 @@ def local(model: type[Base]) -> frozenset[str]:
 def player_text(model: type[Base]) -> dict[str, str]:
     """The columns that hold what players wrote, each with what erasure leaves there."""
     erased = {}
-    for name, shape in shapes(model).items():
+    for name, shape in column_types(model).items():
         for mark in get_args(shape):
             if isinstance(mark, Writer) and mark.who == "player":
                 erased[name] = mark.erased

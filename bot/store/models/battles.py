@@ -12,22 +12,22 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bot.store.models.audiences import HasVenue
 from bot.store.models.base import Count, Json, Moment, Name, Named, Row, refers
-from bot.store.models.declared import GMS_ONLY, Declared
+from bot.store.models.declared import GMS_ONLY, TableMetadata
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects
 from rules.war.battle import Round, Victor
-from rules.war.orders import Edge, Stance
+from rules.war.orders import Stance, WingModifier
 from rules.war.troops import March, Side, Unit, Wing
 
 Stances = Mapping[Wing, Stance]
-_ON_THE_BOARD = Declared(seen_by="gms", on_sheet=False, boards=("battle",))
+_ON_THE_BOARD = TableMetadata(seen_by="gms", on_sheet=False, boards=("battle",))
 
 
 class Battle(Named, HasVenue):
     """A major battle, with both sides' units as they now stand."""
 
     __tablename__ = "battles"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("battle",), notice="battle")
+    declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("battle",), notice="battle")
     noun: ClassVar[str] = "battle"
 
     since: Mapped[Moment]
@@ -35,7 +35,7 @@ class Battle(Named, HasVenue):
     round: Mapped[Count] = mapped_column(default=1)
     open: Mapped[bool] = mapped_column(default=True)
     units: Mapped[tuple[Unit, ...]] = mapped_column(Json(tuple[Unit, ...]), default=())
-    edges: Mapped[tuple[Edge, ...]] = mapped_column(Json(tuple[Edge, ...]), default=())
+    edges: Mapped[tuple[WingModifier, ...]] = mapped_column(Json(tuple[WingModifier, ...]), default=())
     # Set when the fighting is over. The battle stays open until the GM has confirmed its aftermath.
     victor: Mapped[Literal["", Victor]] = mapped_column(default="")
     spoils: Mapped[Effects] = mapped_column(Json(Effects), default=())
@@ -103,7 +103,7 @@ class BattlePlan(Row):
         return {f"{self.commander_id}/{self.round}"}
 
 
-class Feat(Row):
+class HeroAction(Row):
     """A hero's action in one round of a battle.
 
     What it does is read only when the round is fought, so that fate and dispels count.
@@ -135,7 +135,7 @@ class Feat(Row):
         return {f"{self.battle_id}/{self.round}/{self.character_id}"}
 
 
-class Clash(Row):
+class FoughtRound(Row):
     """The record of a round of battle that has been fought, with every die."""
 
     __tablename__ = "clashes"
@@ -151,7 +151,7 @@ class Death(Row):
     """A count of the people on a domain's payroll who have died. It is kept until a close has reported them."""
 
     __tablename__ = "deaths"
-    declared = Declared(seen_by="player", on_sheet=False, owner="domain_id")
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="domain_id")
     __table_args__ = (refers("domain_id", "domains"),)
     noun: ClassVar[str] = "line of the dead"
 

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count, Json, Name, Row, refers
 from bot.store.models.declared import GMS_ONLY
-from rules.realm.combat import Damage, Fortitude
+from rules.realm.combat import Damage, FortitudeRoll
 
 
 class Blow(Row):
@@ -34,6 +34,6 @@ class Blow(Row):
     wounds_taken: Mapped[Count] = mapped_column(default=0)
     # Whether it took the target's last wound.
     felled: Mapped[bool] = mapped_column(default=False)
-    fortitude: Mapped[Fortitude | None] = mapped_column(Json(Fortitude), default=None)
+    fortitude: Mapped[FortitudeRoll | None] = mapped_column(Json(FortitudeRoll), default=None)
     # The fate die that the target burnt to live through it.
     burnt: Mapped[Literal["none", "ready", "exhausted"]] = mapped_column(default="none")

@@ -8,11 +8,11 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Base, Count, Json, Name, Row, Snowflake
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 from bot.store.models.settings import Settings
 
 System = Literal["demigod", "realm"]
-Changed = Mapping[str, bool | int | str]
+ChangedSettings = Mapping[str, bool | int | str]
 Trusted = Mapping[int, tuple[int, ...]]
 
 
@@ -27,7 +27,7 @@ class Campaign(Base):
     guild_id: Mapped[int] = mapped_column(info=LOCAL)
     name: Mapped[Name]
     system: Mapped[System]
-    settings: Mapped[Changed] = mapped_column(Json(Changed), default_factory=dict)
+    settings: Mapped[ChangedSettings] = mapped_column(Json(ChangedSettings), default_factory=dict)
     last_entry: Mapped[Count] = mapped_column(default=0, info=LOCAL)
     last_id: Mapped[Count] = mapped_column(default=0, info=LOCAL)
 
@@ -72,7 +72,7 @@ class Member(Row):
     """
 
     __tablename__ = "members"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="id",
@@ -88,7 +88,7 @@ class Member(Row):
     reminders: Mapped[bool] = mapped_column(default=True)
 
 
-class Fact(Base):
+class InstallationFact(Base):
     """A named value that the installation keeps about itself, such as which commands it last gave Discord."""
 
     __tablename__ = "facts"

@@ -7,7 +7,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, PlayerText, refers
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 from rules import names
 from rules.fate import STARTING_FATE, Fate
 
@@ -20,7 +20,7 @@ class Character(Named):
     """A PC or an NPC. Both games use one table, since scenes, turns and the journal treat them alike."""
 
     __tablename__ = "characters"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="member_id",

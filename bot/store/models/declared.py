@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 
 @dataclass(frozen=True, kw_only=True)
-class Declared:
+class TableMetadata:
     """A table's metadata: who may have its rows, which boards show them, and what undo must keep true of them."""
 
     # Who may have a whole row. Everyone else sees only what a card shows them.
@@ -45,8 +45,8 @@ class Declared:
         return bool(self.bound_by or self.totals or self.holds or self.shared)
 
 
-GMS_ONLY = Declared(seen_by="gms", on_sheet=False)
-SHEET = Declared(seen_by="player", on_sheet=True, owner="character_id")
+GMS_ONLY = TableMetadata(seen_by="gms", on_sheet=False)
+SHEET = TableMetadata(seen_by="player", on_sheet=True, owner="character_id")
 
 
 @dataclass(frozen=True)

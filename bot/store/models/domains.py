@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count, GmText, Json, Name, Named, Number, Row, refers
 from bot.store.models.characters import on_a_sheet
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 from rules import names
 from rules.economy.month import MAX_PROSPERITY
 
@@ -22,7 +22,7 @@ class Domain(Row):
     """
 
     __tablename__ = "domains"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="character_id",
@@ -51,7 +51,7 @@ class Expense(Named):
     """A cost that a domain pays at the next close, or at every close. A negative one is income."""
 
     __tablename__ = "expenses"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="domain_id",
@@ -71,7 +71,7 @@ class Holding(Named):
     """A domain's building or other asset, with its monthly income and upkeep."""
 
     __tablename__ = "holdings"
-    declared = Declared(seen_by="player", on_sheet=False, owner="domain_id", totals=("income", "upkeep"))
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="domain_id", totals=("income", "upkeep"))
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
     noun: ClassVar[str] = "holding"
 
@@ -87,7 +87,7 @@ class LedgerLine(Row):
     """One movement of coin into or out of a domain's treasury."""
 
     __tablename__ = "ledger"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="domain_id",

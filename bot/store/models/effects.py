@@ -11,18 +11,18 @@ from rules.effects.values import Effect
 
 
 @dataclass(frozen=True)
-class Aimed:
+class TargetedEffect:
     """An effect and the characters that it is for. With none, it is for the owner of its order or project."""
 
     who: tuple[Count, ...]
     effect: Effect
 
 
-Effects = tuple[Aimed, ...]
+Effects = tuple[TargetedEffect, ...]
 
 
 @dataclass(frozen=True)
-class Applied:
+class AppliedChange:
     """One change that an effect made, with the value before and after.
 
     Coin is named by its line in the ledger, and its numbers are the treasury's.
@@ -46,10 +46,10 @@ class Applied:
 
 
 # Pairs of a character's id and what an effect changed for them.
-Results = list[tuple[int, Applied]]
+Results = list[tuple[int, AppliedChange]]
 
 
-class Scheduled(Row):
+class ScheduledEvent(Row):
     """A scheduled event: effects and a note for each close from its first turn to its last."""
 
     __tablename__ = "scheduled"
@@ -64,7 +64,7 @@ class Scheduled(Row):
     concerned: Mapped[tuple[Count, ...]] = mapped_column(Json(tuple[Count, ...]))
 
 
-class Completion(Row):
+class ProjectCompletion(Row):
     """The effects that a project has when it is finished.
 
     They are kept apart from the project, since its player may have that row.

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Count, Json, Moment, Name, Named, Number, Row, refers
-from bot.store.models.declared import GMS_ONLY, Declared, Writer
+from bot.store.models.declared import GMS_ONLY, TableMetadata, Writer
 from rules import names
 from rules.demigod.contests import Kind, is_won
 from rules.demigod.rolls import PoolRoll
@@ -21,7 +21,7 @@ class Goal(Named, HasAudience):
     """
 
     __tablename__ = "goals"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="gms",
         on_sheet=False,
         boards=("scene",),

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.base import LOCAL, Count, Json, Moment, Number, Owned
+from bot.store.models.base import LOCAL, CampaignOwned, Count, Json, Moment, Number
 from bot.store.models.declared import GMS_ONLY
 
 Values = dict[str, Any]
@@ -88,7 +88,7 @@ Faces = tuple[tuple[Count, Count], ...]
 _UNDONE = text("undone_by IS NOT NULL")
 
 
-class Entry(Owned):
+class Entry(CampaignOwned):
     """One numbered act in a campaign's journal: who did it, when, and what it changed."""
 
     __tablename__ = "entries"
@@ -116,7 +116,7 @@ class Entry(Owned):
     undone_by: Mapped[Count | None] = mapped_column(default=None)
 
 
-class EventRow(Owned):
+class EventRow(CampaignOwned):
     """One event of a journal entry, with the audience that may see it."""
 
     __tablename__ = "events"

@@ -9,7 +9,7 @@ from bot.store.models.characters import on_a_sheet
 from bot.store.models.declared import GMS_ONLY
 
 
-class Notes(Row):
+class GmNotes(Row):
     """The GMs' private notes on one character.
 
     They have a table of their own, since a player may have the whole of their character's row.

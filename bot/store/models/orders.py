@@ -6,7 +6,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import BotText, Count, GmText, Json, Moment, Name, PlayerText, Row, refers
-from bot.store.models.declared import Declared, Writer
+from bot.store.models.declared import TableMetadata, Writer
 from bot.store.models.effects import Effects
 from rules.realm.runes import Rune
 
@@ -19,7 +19,7 @@ class Order(Row):
     """A player's order for a turn, with the GM's outcome. It fills one of their two action slots, or `both`."""
 
     __tablename__ = "orders"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",))
+    declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("turn",))
     __table_args__ = (
         refers("turn_id", "turns"),
         refers("member_id", "members"),
@@ -59,7 +59,7 @@ class StandingOrder(Row):
     """An order that is used for a player in any month in which they send none."""
 
     __tablename__ = "standing_orders"
-    declared = Declared(seen_by="player", on_sheet=False, owner="member_id")
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="member_id")
     __table_args__ = (refers("member_id", "members"), refers("character_id", "characters"))
     noun: ClassVar[str] = "standing order"
 

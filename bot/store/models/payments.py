@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import Count, Name, PlayerText, refers
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 from bot.store.models.domains import LedgerLine
 
 
@@ -19,7 +19,7 @@ class Payment(HasAudience):
     """
 
     __tablename__ = "payments"
-    declared = Declared(seen_by="player", on_sheet=False, owner="domain_id", withheld=("note", "audience"))
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="domain_id", withheld=("note", "audience"))
     __table_args__ = (refers("domain_id", "domains"), refers("to_id", "domains"))
     noun: ClassVar[str] = "payment"
 

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count, GmText, Json, Name, Named, Row, refers
 from bot.store.models.characters import on_a_sheet
-from bot.store.models.declared import GMS_ONLY, Declared
+from bot.store.models.declared import GMS_ONLY, TableMetadata
 from bot.store.models.domains import Amounts
 from rules import names
 
@@ -16,7 +16,7 @@ class Place(Named):
     """A place on the GM's map, as it truly is. Players know of it only through their characters' findings."""
 
     __tablename__ = "places"
-    declared = Declared(seen_by="gms", on_sheet=False, totals=("population",))
+    declared = TableMetadata(seen_by="gms", on_sheet=False, totals=("population",))
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
     noun: ClassVar[str] = "place"
 
@@ -54,7 +54,7 @@ class Finding(Named):
 
     __tablename__ = "findings"
     # The gaps between places' ids would tell of those that the player has not found.
-    declared = Declared(seen_by="player", on_sheet=False, owner="character_id", withheld=("place_id", "leads"))
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="character_id", withheld=("place_id", "leads"))
     __table_args__ = (*on_a_sheet(), refers("place_id", "places"))
     noun: ClassVar[str] = "finding"
 

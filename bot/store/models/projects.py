@@ -6,14 +6,14 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count
 from bot.store.models.characters import Belonging, on_a_sheet
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 
 
 class Project(Belonging):
     """A character's work that takes several months, with its progress and monthly cost."""
 
     __tablename__ = "projects"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="character_id",

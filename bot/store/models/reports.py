@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Count, GmText, Json, Moment, Row, refers
 from bot.store.models.declared import GMS_ONLY
-from bot.store.models.effects import Applied
+from bot.store.models.effects import AppliedChange
 from rules.economy.month import AccountLine, Month
 
 
@@ -38,7 +38,7 @@ class Accounts:
 
 
 @dataclass(frozen=True)
-class Figures:
+class ReportFigures:
     """The part of a report that the bot fills in, fixed when the turn closes."""
 
     projects: tuple[ProjectProgress, ...] = ()
@@ -63,9 +63,9 @@ class Report(Row):
     turn_id: Mapped[Count]
     character_id: Mapped[Count]
     text: Mapped[GmText] = mapped_column(default="")
-    figures: Mapped[Figures | None] = mapped_column(Json(Figures), default=None)
+    figures: Mapped[ReportFigures | None] = mapped_column(Json(ReportFigures), default=None)
     # What effects changed, at the close or in a correction, and the notes that came with them.
-    changes: Mapped[tuple[Applied, ...]] = mapped_column(Json(tuple[Applied, ...]), default=())
+    changes: Mapped[tuple[AppliedChange, ...]] = mapped_column(Json(tuple[AppliedChange, ...]), default=())
     news: Mapped[tuple[GmText, ...]] = mapped_column(Json(tuple[GmText, ...]), default=())
     public: Mapped[bool] = mapped_column(default=False)
     corrected: Mapped[bool] = mapped_column(default=False)

@@ -11,10 +11,10 @@ from bot.store.models.declared import GMS_ONLY
 from rules.demigod.rolls import PoolRoll
 from rules.dice import Modifier
 from rules.realm.checks import Check, Style
-from rules.realm.combat import Damage, Fortitude
-from rules.realm.magic import Cast
+from rules.realm.combat import Damage, FortitudeRoll
+from rules.realm.magic import CastRoll
 
-Result = PoolRoll | Check | Damage | Fortitude | Cast
+Result = PoolRoll | Check | Damage | FortitudeRoll | CastRoll
 Modifiers = tuple[Modifier, ...]
 RollKind = Literal[
     "pool", "task", "attack", "defense", "check", "opposed", "hit", "damage", "fortitude", "cast", "dispel"
@@ -47,7 +47,7 @@ class Roll(HasVenue):
     spoiler: Mapped[bool] = mapped_column(default=False)
     fate: Mapped[Literal["open", "asked", "refused", "choosing", "used"]] = mapped_column(default="open")
     # The reroll, while the player chooses between it and the first.
-    second: Mapped[Cast | None] = mapped_column(Json(Cast), default=None)
+    second: Mapped[CastRoll | None] = mapped_column(Json(CastRoll), default=None)
 
 
 class Call(HasVenue):

@@ -7,14 +7,14 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.audiences import HasAudience
 from bot.store.models.base import LOCAL, Count, Moment, Named, Row, refers
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 
 
 class Scene(Named):
     """A fight or other encounter that is played in rounds in one channel."""
 
     __tablename__ = "scenes"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",), notice="scene")
+    declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("scene",), notice="scene")
     __table_args__ = (Index(None, "campaign_id", "open"),)
     noun: ClassVar[str] = "scene"
 
@@ -31,7 +31,9 @@ class Presence(Row):
     """The record that a character is in an open scene."""
 
     __tablename__ = "presences"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",), bound_by={"character_id": ("retirement",)})
+    declared = TableMetadata(
+        seen_by="gms", on_sheet=False, boards=("scene",), bound_by={"character_id": ("retirement",)}
+    )
     __table_args__ = (refers("scene_id", "scenes"), refers("character_id", "characters"))
 
     scene_id: Mapped[Count]
@@ -47,7 +49,7 @@ class Sighting(Named, HasAudience):
     """The record that an audience saw an NPC, under this name, in a scene or battle that is no longer before them."""
 
     __tablename__ = "sightings"
-    declared = Declared(seen_by="gms", on_sheet=False, shared=True)
+    declared = TableMetadata(seen_by="gms", on_sheet=False, shared=True)
     __table_args__ = (refers("character_id", "characters"),)
     noun: ClassVar[str] = "sighting"
 
@@ -61,7 +63,7 @@ class Move(Row):
     """
 
     __tablename__ = "moves"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("scene",))
+    declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("scene",))
     __table_args__ = (
         refers("scene_id", "scenes"),
         refers("character_id", "characters"),

@@ -9,14 +9,14 @@ from sqlalchemy.orm import Mapped, mapped_column
 from bot.store.models.audiences import HasAudience, HasVenue
 from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Number, Row, refers
 from bot.store.models.characters import on_a_sheet
-from bot.store.models.declared import GMS_ONLY, SHEET, Declared
+from bot.store.models.declared import GMS_ONLY, SHEET, TableMetadata
 from rules import names
 from rules.effects.values import GainTrait
-from rules.realm.magic import Cast, Severity
+from rules.realm.magic import CastRoll, Severity
 
 
 @dataclass(frozen=True)
-class Does:
+class SpellEffects:
     """A spell's effects besides damage: how far it moves each number, and the conditions that it gives."""
 
     numbers: tuple[tuple[Name, Number], ...] = ()
@@ -47,7 +47,7 @@ class Spell(Named):
     # Added to the d10, as a weapon's value is. None for a spell that does no damage.
     damage: Mapped[Number | None] = mapped_column(default=None)
     per_die: Mapped[Count] = mapped_column(default=0)
-    does: Mapped[Does] = mapped_column(Json(Does), default=Does())
+    does: Mapped[SpellEffects] = mapped_column(Json(SpellEffects), default=SpellEffects())
     lasting: Mapped[bool] = mapped_column(default=False)
     ease_in_armor: Mapped[bool] = mapped_column(default=False)
 
@@ -55,7 +55,7 @@ class Spell(Named):
         return {names.key(self.name)}
 
 
-class Lore(HasAudience):
+class WizardSpell(HasAudience):
     """The record that a wizard knows a spell, or has been offered it."""
 
     __tablename__ = "lore"
@@ -70,11 +70,11 @@ class Lore(HasAudience):
         return {f"{self.character_id}/{self.spell_id}"}
 
 
-class Offer(Row):
+class SpellOffer(Row):
     """A GM's offer of spells to a wizard, with how many of them the wizard may still pick."""
 
     __tablename__ = "offers"
-    declared = Declared(
+    declared = TableMetadata(
         seen_by="player",
         on_sheet=False,
         owner="character_id",
@@ -112,14 +112,14 @@ class Casting(HasVenue):
     caster_id: Mapped[Count]
     spell_id: Mapped[Count]
     since: Mapped[Moment]
-    cast: Mapped[Cast] = mapped_column(Json(Cast))
+    cast: Mapped[CastRoll] = mapped_column(Json(CastRoll))
     target_id: Mapped[Count | None] = mapped_column(default=None)
     blow_id: Mapped[Count | None] = mapped_column(default=None)
     counters: Mapped[Count | None] = mapped_column(default=None)
     scene_id: Mapped[Count | None] = mapped_column(default=None)
     round: Mapped[Count] = mapped_column(default=0)
     # As the spell was written when it was cast.
-    does: Mapped[Does] = mapped_column(Json(Does), default=Does())
+    does: Mapped[SpellEffects] = mapped_column(Json(SpellEffects), default=SpellEffects())
     enchantments: Mapped[tuple[Enchantment, ...]] = mapped_column(Json(tuple[Enchantment, ...]), default=())
     # A lasting spell that is still in force.
     lasts: Mapped[bool] = mapped_column(default=False)
@@ -129,7 +129,7 @@ class Casting(HasVenue):
     cursed: Mapped[bool] = mapped_column(default=False)
 
 
-class Mishap(Row):
+class CurseTableLine(Row):
     """One line of the GM's table for the Curse of the Magi."""
 
     __tablename__ = "mishaps"

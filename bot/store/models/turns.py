@@ -5,14 +5,14 @@ from typing import ClassVar, Literal
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import LOCAL, Count, GmText, Moment, Row
-from bot.store.models.declared import Declared
+from bot.store.models.declared import TableMetadata
 
 
 class Turn(Row):
     """One month of play, which is open for orders, then locked, and then closed."""
 
     __tablename__ = "turns"
-    declared = Declared(seen_by="gms", on_sheet=False, boards=("turn",), notice="turn")
+    declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("turn",), notice="turn")
     noun: ClassVar[str] = "turn"
 
     number: Mapped[Count]

@@ -8,11 +8,11 @@ from sqlalchemy.orm import Mapped, mapped_column
 from bot.store.models.base import Json, Moment, Name, Row
 from bot.store.models.declared import GMS_ONLY
 from rules.economy.wages import Wage
-from rules.war.troops import Profile
+from rules.war.troops import TroopProfile
 
 Wages = tuple[Wage, ...]
 # By a role's key, where the GM has given one. Other roles have the rulebook's, or none.
-Profiles = Mapping[Name, Profile]
+Profiles = Mapping[Name, TroopProfile]
 
 
 class WageChart(Row):

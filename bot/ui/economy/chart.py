@@ -12,7 +12,7 @@ from typing import Literal
 
 from bot.services.economy.ledger import TurnTotal
 
-DESCRIBED = "Treasury and net income by turn"
+ALT_TEXT = "Treasury and net income by turn"
 _WIDTH, _HEIGHT = 336, 224
 # The plot's edges. Its left edge depends on the width of the amounts beside it.
 _TOP, _BOTTOM, _RIGHT = 30, 188, 322
@@ -55,7 +55,7 @@ class _Label:
     anchor: Literal["start", "middle", "end"] = "middle"
 
 
-def places(totals: Sequence[TurnTotal]) -> list[int]:
+def turn_positions(totals: Sequence[TurnTotal]) -> list[int]:
     """Give each total's position on the turn axis. The opening balance comes just before the first turn."""
     start = min((each.turn for each in totals if each.turn), default=1) - 1
     return [each.turn or start for each in totals]
@@ -98,7 +98,7 @@ def _legend() -> Iterator[_Box | _Path | _Label]:
 
 def _marks(totals: Sequence[TurnTotal]) -> Iterator[_Box | _Path | _Label]:
     """Lay the chart out as boxes, paths and labels, in the order in which both formats draw them."""
-    turns = places(totals)
+    turns = turn_positions(totals)
     ticks = {amount: f"{amount:,}" for amount in _ticks(totals)}
     low, high = min(ticks), max(ticks)
     left = 12 + _LETTER_WIDTH * max(len(text) for text in ticks.values())

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.services.economy import domains, projects
 from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
-from bot.services.economy.projects import AllProjects, ProjectMoved, Projects
+from bot.services.economy.projects import AllProjects, ProjectChanged, ProjectList
 from bot.store.models.reports import Accounts, ProjectProgress
 from bot.ui.economy import payments
 from bot.ui.economy.ledger import LEDGER
@@ -129,7 +129,7 @@ def _outlook(shown: TaxOutlook, card: Card) -> None:
 
 
 @draw.register
-def _moved(shown: ProjectMoved, card: Card) -> None:
+def _moved(shown: ProjectChanged, card: Card) -> None:
     heading = f"{shown.who}'s project"
     if shown.project.cost:
         heading += f", at {_cost(shown.project)}"
@@ -138,7 +138,7 @@ def _moved(shown: ProjectMoved, card: Card) -> None:
 
 
 @draw.register
-def _projects(shown: Projects, card: Card) -> None:
+def _projects(shown: ProjectList, card: Card) -> None:
     card.title(f"{shown.who}'s projects")
     for project in shown.projects:
         draw_project(card, project)

@@ -39,7 +39,7 @@ def _card(book: Ledger, limit: int) -> Card:
         card.line("No coin has moved yet. The first lines come when a turn closes.")
         payments.draw_monthly(card, book.monthly)
         return card
-    card.blocks.append(Attachment("ledger.png", chart.png(totals), chart.DESCRIBED))
+    card.blocks.append(Attachment("ledger.png", chart.png(totals), chart.ALT_TEXT))
     for total in reversed(totals[-RECENT_TURNS:]):
         card.line(Strong(f"Turn {total.turn}" if total.turn else "At the start"), _figures(total))
     payments.draw_monthly(card, book.monthly)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bot.services.economy import payments
-from bot.services.economy.dues import Dealing
+from bot.services.economy.dues import PaymentView
 from bot.services.economy.ledger import PastPayment
-from bot.services.economy.payments import MAX_NOTE, Paid, PaymentDraft, PaymentStopped
+from bot.services.economy.payments import MAX_NOTE, PaymentDraft, PaymentMade, PaymentStopped
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form, Pick, Tick
@@ -36,7 +36,7 @@ def _noted(note: str) -> str:
     return f" · “{note}”" if note else ""
 
 
-def draw_monthly(card: Card, dealings: Sequence[Dealing]) -> None:
+def draw_monthly(card: Card, dealings: Sequence[PaymentView]) -> None:
     """List a domain's monthly payments, with a Stop button beside each that it pays."""
     for each in dealings:
         until = "" if each.last_turn is None else f" through turn {each.last_turn}"
@@ -54,7 +54,7 @@ def draw_past(card: Card, past: Sequence[PastPayment]) -> None:
 
 
 @draw.register
-def _paid(shown: Paid, card: Card) -> None:
+def _paid(shown: PaymentMade, card: Card) -> None:
     verb = "will pay" if shown.monthly else "pays"
     when = " a month" if shown.monthly else ""
     if shown.months:

@@ -7,7 +7,7 @@ import discord
 
 from bot.services import jobs
 from bot.services.economy import wages
-from bot.services.economy.wages import Wages
+from bot.services.economy.wages import WageChartView
 from bot.services.parsing.wage_chart import MAX_BYTES, read_chart
 from bot.ui.spine import files, router
 from bot.ui.spine.cards import Card, draw
@@ -32,7 +32,7 @@ def _cells(wage: Wage) -> list[object]:
     return cells
 
 
-def _form(shown: Wages) -> Form:
+def _form(shown: WageChartView) -> Form:
     out = io.StringIO()
     csv.writer(out, lineterminator="\n").writerows(map(_cells, shown.wages))
     if len(out.getvalue()) > MAX_INPUT:
@@ -46,7 +46,7 @@ EDIT = router.opener("edit-wages", 0, wages.editable, _form)
 
 
 @draw.register
-def _wages(shown: Wages, card: Card) -> None:
+def _wages(shown: WageChartView, card: Card) -> None:
     if shown.upload_id:
         card.title("This is how I read the chart", "ask")
     else:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from bot.services.effects.completions import Planned
-from bot.store.models.effects import Applied
+from bot.services.effects.completions import EffectsPlanned
+from bot.store.models.effects import AppliedChange
 from bot.ui.places.news import draw_news, headline
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
@@ -13,7 +13,7 @@ from rules.effects.descriptions import addressed
 EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB+1\nproject Mill +1"
 
 
-def worded(change: Applied) -> str:
+def describe_change(change: AppliedChange) -> str:
     """Describe one change in a line, such as `Gains Dwarf Axe` or `Levy 20 → 35`."""
     if change.is_of_a_place:
         return headline(change)
@@ -29,15 +29,15 @@ def worded(change: Applied) -> str:
     return f"{change.name[:1].upper()}{change.name[1:]} {arrow(change.old, change.new)}{remark}"
 
 
-def draw_changes(card: Card, changes: Iterable[Applied]) -> None:
+def draw_changes(card: Card, changes: Iterable[AppliedChange]) -> None:
     for change in changes:
         if change.is_of_a_place:
             draw_news(card, change)
         else:
-            card.line(worded(change))
+            card.line(describe_change(change))
 
 
-def understood(shown: Planned) -> list[str]:
+def describe_planned(shown: EffectsPlanned) -> list[str]:
     """Describe each planned effect as it was read, with the names of those whom it is for."""
     lines = []
     for planned in shown.effects:
@@ -47,8 +47,8 @@ def understood(shown: Planned) -> list[str]:
 
 
 @draw.register
-def _planned(shown: Planned, card: Card) -> None:
+def _planned(shown: EffectsPlanned, card: Card) -> None:
     card.line(Strong(f"{shown.when}:"), "" if shown.effects or shown.note else " nothing")
-    for line in understood(shown):
+    for line in describe_planned(shown):
         card.line(f"→ {line}")
     card.prose(shown.note)

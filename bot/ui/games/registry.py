@@ -22,7 +22,7 @@ Commands = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
-class Wording:
+class GameWording:
     """The text, fields and buttons that one game puts in the shared cards and forms."""
 
     # The box for a new character's stats, and the buttons for what to do next with them.
@@ -65,8 +65,8 @@ def _realm_buttons(character_id: int, is_gm: bool) -> list[Button]:
     return buttons
 
 
-WORDINGS: Mapping[System, Wording] = {
-    "demigod": Wording(
+WORDINGS: Mapping[System, GameWording] = {
+    "demigod": GameWording(
         stats=Field(
             "typed",
             "Attributes",
@@ -102,7 +102,7 @@ WORDINGS: Mapping[System, Wording] = {
             ("/task set", "a long-term task"),
         ),
     ),
-    "realm": Wording(
+    "realm": GameWording(
         stats=Field(
             "typed",
             "Stats",

@@ -14,8 +14,8 @@ from bot.services.history import chronicle
 from bot.services.history.chronicle import Chapter, Chronicle, Edition, Passage
 from bot.services.history.log import Record
 from bot.services.jobs import Job
-from bot.services.months.reports import Reported
-from bot.services.play.posts import Said
+from bot.services.months.reports import ReportView
+from bot.services.play.posts import CharacterPost
 from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 # More than a page takes with nothing in it.
 _FRAME = 5000
-_KINDS = {Said: "post", Reported: "report"}
+_KINDS = {CharacterPost: "post", ReportView: "report"}
 _EDITIONS = {"public": "Public edition", "player": "A player's edition", "gm": "The GM's edition, with every secret"}
 # Stand-ins for a spoiler's marks while Markdown is rendered. The bars keep emphasis beside them working.
 _HIDE, _SHOW = "|\ue000|", "|\ue001|"
@@ -131,7 +131,7 @@ def _ledger(totals: Sequence[TurnTotal]) -> str:
         net = number(total.net) if total.has_accounts else ""
         cells = (total.turn or "Start", net, number(total.other), number(total.treasury))
         rows += "<tr>" + "".join(f"<td>{cell}</td>" for cell in cells) + "</tr>\n"
-    picture = f'<img src="{_inline("svg+xml", chart.svg(totals))}" alt="{chart.DESCRIBED}">'
+    picture = f'<img src="{_inline("svg+xml", chart.svg(totals))}" alt="{chart.ALT_TEXT}">'
     head = "<tr><th>Turn</th><th>Net</th><th>During the month</th><th>Treasury</th></tr>"
     return f"{picture}\n<table>\n{head}\n{rows}</table>\n"
 
@@ -191,7 +191,7 @@ class _Book:
 
     def _add_places(self) -> None:
         passage, known = Passage(self.places, ""), self.written.atlas
-        picture, described = _inline("png", pictures.png(known)), escape(pictures.described(known))
+        picture, described = _inline("png", pictures.png(known)), escape(pictures.alt_text(known))
         self.manuscript.add(passage, f'<img class="map" src="{picture}" alt="{described}">\n')
         for place in self.written.gazetteer:
             self.manuscript.add(passage, _article("place", [place]))

@@ -76,7 +76,7 @@ async def send_own_part(interaction: Interaction) -> None:
     await _send(interaction, exports.own_part, "Your characters, and the log as you can read it.", _how_to_read)
 
 
-async def _download(interaction: Interaction, file: discord.Attachment) -> parts.File:
+async def _download(interaction: Interaction, file: discord.Attachment) -> parts.ExportFile:
     """Stream an attachment into a temporary file.
 
     discord.py would read it whole into memory, so its connections are borrowed. A simulated Discord has none.
@@ -95,7 +95,7 @@ async def _download(interaction: Interaction, file: discord.Attachment) -> parts
             saved.write(await file.read())
     except UNREACHABLE:
         raise Refusal(f"I could not fetch “{file.filename}” from Discord. Please upload it again.") from None
-    return parts.File(file.filename, saved)
+    return parts.ExportFile(file.filename, saved)
 
 
 async def import_files(interaction: Interaction, attached: Sequence[discord.Attachment]) -> None:

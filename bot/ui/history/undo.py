@@ -6,10 +6,10 @@ from functools import partial
 
 from bot.services.history import undo, undoable
 from bot.services.history.log import Record
-from bot.services.history.undo import Reversed, SetAside, Undoing, Undone
+from bot.services.history.undo import Reversed, SetAside, Undone, UndoPreview
 from bot.services.history.undoable import UndoList
-from bot.services.months.close_preview import Unfit
-from bot.services.months.resumed_play import Lost, Resumed
+from bot.services.months.close_preview import UnfitLaterPlay
+from bot.services.months.resumed_play import Lost, PlayResumed
 from bot.services.months.turn_close import TurnClosed
 from bot.services.months.waiting_corrections import WaitingCorrections
 from bot.services.spine.view_models import ViewModel, load
@@ -65,7 +65,7 @@ def _list(card: Card, heading: str, records: Sequence[Record]) -> None:
 
 
 @draw.register
-def _undoing(shown: Undoing, card: Card) -> None:
+def _undoing(shown: UndoPreview, card: Card) -> None:
     if shown.takes_the_batch:
         picked, view, confirm = shown.batch, BATCH, CONFIRM_BATCH
     else:
@@ -120,7 +120,7 @@ def _set_aside(shown: SetAside, card: Card) -> None:
 
 
 @draw.register
-def _resumed(shown: Resumed, card: Card) -> None:
+def _resumed(shown: PlayResumed, card: Card) -> None:
     if shown.back:
         card.line(f"Later play is back: {names.count(shown.back, 'entry', 'entries')}.")
     if shown.lost:
@@ -129,7 +129,7 @@ def _resumed(shown: Resumed, card: Card) -> None:
 
 
 @draw.register
-def _unfit(shown: Unfit, card: Card) -> None:
+def _unfit(shown: UnfitLaterPlay, card: Card) -> None:
     card.rule()
     card.line(Strong("These will stay undone"))
     _lost(shown.lost, card)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.services.home import play
-from bot.services.home.play import Cast, GmHome, SetUp
-from bot.ui.home.around import draw_around
+from bot.services.home.play import ActAsChoices, GmHome, SetupProgress
+from bot.ui.home.overview import draw_overview
 from bot.ui.home.play import HOME, MORE
 from bot.ui.months import deadlines, events, order_queue, reports, turns
 from bot.ui.places import forms as places
@@ -22,14 +22,14 @@ _MOST_NAMES = 8
 ACT_AS = router.view("act-as", 0, play.act_as, "update", takes="character name")
 
 
-def _act_as_form(shown: Cast) -> Form:
+def _act_as_form(shown: ActAsChoices) -> Form:
     fields: list[Field | Pick] = [Pick("character", "Character", shown.characters)]
     if len(shown.characters) > MAX_CHOICES:
         fields.append(Field("name", "Or name another", limit=names.MAX_NAME + 6))
     return Form("Act as", ACT_AS.link(), fields)
 
 
-ASK_WHOM = router.opener("ask-whom", 0, play.cast, _act_as_form)
+ASK_WHOM = router.opener("ask-whom", 0, play.act_as_choices, _act_as_form)
 
 
 def _first_names(everyone: Sequence[str]) -> str:
@@ -40,7 +40,7 @@ def _first_names(everyone: Sequence[str]) -> str:
     return names.listed(listed)
 
 
-def _draw_checklist(card: Card, shown: GmHome, set_up: SetUp) -> None:
+def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
     steps = (
         (set_up.characters, f"Characters: {set_up.characters} so far"),
         (set_up.time_zone != "UTC", f"Set the time zone (now {set_up.time_zone})"),
@@ -116,7 +116,7 @@ def _draw_month(card: Card, shown: GmHome) -> None:
 def _gm(shown: GmHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
-    draw_around(card, shown.around)
+    draw_overview(card, shown.around)
     checklist = None if shown.scene else shown.set_up
     if checklist:
         _draw_checklist(card, shown, checklist)

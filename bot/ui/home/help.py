@@ -1,6 +1,6 @@
 """The card for /help, which suits the reader's role and game, and the card for /privacy show."""
 
-from bot.services.home.guide import Help, Privacy
+from bot.services.home.guide import HelpCard, Privacy
 from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
 from bot.ui.play.characters import NEW_CHARACTER
@@ -32,7 +32,7 @@ def _draw_commands(card: Card, commands: Commands) -> None:
 
 
 @draw.register
-def _help(shown: Help, card: Card) -> None:
+def _help(shown: HelpCard, card: Card) -> None:
     if shown.system is None:
         card.title("Turnwright")
     elif shown.is_gm:

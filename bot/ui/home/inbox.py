@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.services import jobs
 from bot.services.home import inbox
-from bot.services.home.inbox import Inbox, Item, Nudge
+from bot.services.home.inbox import Inbox, InboxItem, Nudge
 from bot.ui.spine import router
 from bot.ui.spine.cards import Button, Card, draw
 from bot.ui.spine.text import Line, Mention, When
@@ -29,14 +29,14 @@ def _inbox(shown: Inbox, card: Card) -> None:
         card.item(button_for(item), *_about(item), since)
 
 
-def button_for(item: Item) -> Button:
+def button_for(item: InboxItem) -> Button:
     """Make the button that deals with an item. It names the item's campaign, since an inbox can span several."""
     label, route = router.INBOX_BUTTONS[item.waiting.kind]
     link = route.link(*item.waiting.ids)
     return Button(label, replace(link, campaign_id=item.campaign_id))
 
 
-def _about(item: Item) -> list[Line]:
+def _about(item: InboxItem) -> list[Line]:
     if item.waiting.kind != "nudge":
         return [Line((item.waiting.text,))]
     player = Mention(item.user_id) if item.user_id else "a player who has left"

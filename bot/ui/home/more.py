@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.services.home.play import More
+from bot.services.home.play import MoreMenu
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
@@ -18,15 +18,15 @@ from bot.ui.table import notes, standing_orders
 from bot.ui.war import battle_start
 
 
-def _reminders_button(shown: More) -> Button:
+def _reminders_button(shown: MoreMenu) -> Button:
     return turns.REMINDERS.button("Stop reminding me" if shown.reminded else "Remind me", not shown.reminded)
 
 
-def _game_buttons(shown: More) -> Sequence[Button | None]:
+def _game_buttons(shown: MoreMenu) -> Sequence[Button | None]:
     return WORDINGS[shown.system].more(shown.character_id, shown.for_gm)
 
 
-def _draw_gm_buttons(card: Card, shown: More) -> None:
+def _draw_gm_buttons(card: Card, shown: MoreMenu) -> None:
     card.small("The party")
     card.row(*_game_buttons(shown), rests.ASK.button("Grant a rest"))
     card.small("The world")
@@ -47,7 +47,7 @@ def _draw_gm_buttons(card: Card, shown: More) -> None:
     card.row(log.UNDO_LATEST.button("Undo"), settings.ASK.button("Settings"), _reminders_button(shown))
 
 
-def _draw_character_buttons(card: Card, shown: More) -> None:
+def _draw_character_buttons(card: Card, shown: MoreMenu) -> None:
     card.row(
         standing_orders.SHOW.button("Standing orders", shown.character_id) if shown.is_pc else None,
         domains.PROJECTS_OF.button("Projects", shown.character_id),
@@ -57,7 +57,7 @@ def _draw_character_buttons(card: Card, shown: More) -> None:
 
 
 @draw.register
-def _more(shown: More, card: Card) -> None:
+def _more(shown: MoreMenu, card: Card) -> None:
     card.title("More")
     card.row(
         characters.PARTY.button("Party"),

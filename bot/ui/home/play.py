@@ -1,11 +1,11 @@
 """A player's home card, which a GM also gets for whomever they act for."""
 
 from bot.services.home import play
-from bot.services.home.play import Archived, NoCharacter, OtherCharacter, PlayerHome
+from bot.services.home.play import ArchivedHome, NoCharacterHome, OtherCharacter, PlayerHome
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
-from bot.ui.home.around import draw_around
+from bot.ui.home.overview import draw_overview
 from bot.ui.months import reports
 from bot.ui.places import maps
 from bot.ui.play import attacks, posts, rolls, scenes
@@ -27,19 +27,19 @@ MORE = router.view("more", 1, play.more, "update")
 
 
 @draw.register
-def _archived(shown: Archived, card: Card) -> None:
+def _archived(shown: ArchivedHome, card: Card) -> None:
     card.title(shown.campaign)
     card.advice("This campaign is archived. /campaign chronicle tells its story.")
     card.buttons(log.OPEN.button("Log"), MORE.button("More", 0))
 
 
 @draw.register
-def _no_character(shown: NoCharacter, card: Card) -> None:
+def _no_character(shown: NoCharacterHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     card.line(f"A {shown.around.system.title()} campaign. Make a character, and you can play at once.")
     card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), MORE.button("More", 0))
-    draw_around(card, shown.around)
+    draw_overview(card, shown.around)
 
 
 def _takes_part_in_month(shown: PlayerHome) -> bool:
@@ -133,7 +133,7 @@ def _player(shown: PlayerHome, card: Card) -> None:
             card.line(Strong(other.name), f" has yet to act in {other.to_act_in.name}")
     _draw_month(card, shown)
     card.small(shown.out)
-    draw_around(card, shown.around)
+    draw_overview(card, shown.around)
     button_makers = WORDINGS[shown.around.system].steps
     card.row(*(button_makers[step](who.id) for step in shown.to_spend))
     card.row(*_action_buttons(shown), width=_ROW_WIDTH)

@@ -10,7 +10,7 @@ from datetime import datetime
 from bot.services import jobs
 from bot.services.jobs import Job
 from bot.services.months import turns
-from bot.services.months.turns import Timing
+from bot.services.months.turns import DeadlineDraft
 from bot.services.spine.view_models import Choice
 from bot.ui.spine import interactions, router
 from bot.ui.spine.forms import Field, Form, Pick
@@ -48,7 +48,7 @@ async def _submit(interaction: Interaction, campaign_id: int, ids: tuple[int, ..
 SUBMIT = router.Route("deadline", 2, _submit, needs=("deadline",), takes=("when", "turn"))
 
 
-def _form(shown: Timing) -> Form:
+def _form(shown: DeadlineDraft) -> Form:
     presets = [Choice(value, label=label) for value, label in _PRESETS.items()]
     fields: list[Field | Pick] = [
         Pick("deadline", "Orders are due", presets, ["7d"]),

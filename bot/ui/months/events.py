@@ -1,7 +1,7 @@
 """The forms that apply effects and found domains, and the cards for what was applied and what is scheduled."""
 
 from bot.services.months import events
-from bot.services.months.events import MAX_NOTE, Agenda, Befell, EventDraft, Founding
+from bot.services.months.events import MAX_NOTE, Agenda, EffectsApplied, EventDraft, FoundingDraft
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -27,7 +27,7 @@ def form(shown: EventDraft) -> Form:
     return Form("Apply effects", APPLY.link(), fields)
 
 
-def _founding_form(shown: Founding) -> Form:
+def _founding_form(shown: FoundingDraft) -> Form:
     about = "Change the numbers, and add such things as “; levy 20; holding Keep: upkeep 50”."
     field = Field("effects", "A line for each", whole_lines(shown.effects), about=about, long=True, required=True)
     return Form("Found domains", FOUND_THEM.link(shown.mark), [field])
@@ -38,7 +38,7 @@ FOUND = router.opener("ask-domains", 0, events.founding, _founding_form)
 
 
 @draw.register
-def _befell(shown: Befell, card: Card) -> None:
+def _befell(shown: EffectsApplied, card: Card) -> None:
     card.title(shown.who)
     card.prose(shown.note)
     draw_changes(card, shown.changes)

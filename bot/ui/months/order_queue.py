@@ -7,7 +7,7 @@ import textwrap
 
 from bot.services.months import order_queue
 from bot.services.months.briefing import Briefing
-from bot.services.months.order_queue import AllResolved, Resolving
+from bot.services.months.order_queue import AllResolved, OrderToResolve
 from bot.ui.economy.domains import draw_project, treasury
 from bot.ui.effects.results import EXAMPLES
 from bot.ui.games.registry import WORDINGS
@@ -42,7 +42,7 @@ RUNE = router.action("order-rune", 3, order_queue.rule_on_rune, "update", takes=
 RUNE_FAILS = router.action("rune-fails", 3, order_queue.rule_on_rune, "update")
 
 
-def _outcome_form(shown: Resolving) -> Form:
+def _outcome_form(shown: OrderToResolve) -> Form:
     about = "One to a line. They are secret until the close, which applies them."
     fields = [
         Field("outcome", "What came of it", shown.line.outcome, about="This goes into the report.", long=True),
@@ -51,7 +51,7 @@ def _outcome_form(shown: Resolving) -> Form:
     return Form(f"Outcome for {shown.who}", OUTCOME.link(shown.order_id, shown.mark), fields)
 
 
-def _check_form(shown: Resolving, at_once: bool = False) -> Form:
+def _check_form(shown: OrderToResolve, at_once: bool = False) -> Form:
     """Build the form that calls for a roll on an order or, with `at_once`, makes the roll for the player."""
     wording = WORDINGS[shown.system]
     if at_once:
@@ -71,7 +71,7 @@ def _check_form(shown: Resolving, at_once: bool = False) -> Form:
     return Form(f"A roll for {shown.line.champion or shown.who}", route.link(shown.order_id, shown.mark), fields)
 
 
-def _project_form(shown: Resolving) -> Form:
+def _project_form(shown: OrderToResolve) -> Form:
     only_project = shown.projects[0].name if len(shown.projects) == 1 else ""
     fields = [
         Field("name", "Project", only_project, "Stone keep", required=True, limit=MAX_NAME),
@@ -83,7 +83,7 @@ def _project_form(shown: Resolving) -> Form:
     return Form(f"A project for {shown.who}", PROJECT.link(shown.order_id, shown.mark), fields)
 
 
-def _charge_form(shown: Resolving) -> Form:
+def _charge_form(shown: OrderToResolve) -> Form:
     fields = [
         Field("name", "What for", example="Timber", required=True, limit=MAX_NAME),
         Field(
@@ -97,7 +97,7 @@ def _charge_form(shown: Resolving) -> Form:
     return Form(f"A cost for {shown.who}", CHARGE.link(shown.order_id, shown.mark), fields)
 
 
-def _rune_form(shown: Resolving) -> Form:
+def _rune_form(shown: OrderToResolve) -> Form:
     fields = [
         Field("bonus", "Bonus to the item's damage or armor", example="1", limit=3),
         Field("modifier", "Modifier to hit with it", example="10", limit=4),
@@ -131,7 +131,7 @@ def _draw_briefing(card: Card, briefing: Briefing) -> None:
         card.small("Last month: " + " · ".join(shortened))
 
 
-def _draw_buttons(card: Card, shown: Resolving) -> None:
+def _draw_buttons(card: Card, shown: OrderToResolve) -> None:
     ids = shown.order_id, shown.mark
     if shown.rune:
         card.buttons(
@@ -156,7 +156,7 @@ def _draw_buttons(card: Card, shown: Resolving) -> None:
 
 
 @draw.register
-def _resolving(shown: Resolving, card: Card) -> None:
+def _resolving(shown: OrderToResolve, card: Card) -> None:
     card.rule()
     card.title(f"{shown.who}: order {shown.position} of {shown.count}", "ask")
     if shown.out:

@@ -5,10 +5,17 @@ import discord
 from bot.services import jobs
 from bot.services.jobs import Job
 from bot.services.months import close_preview, report_figures, report_files, reports
-from bot.services.months.report_files import ReportRead
-from bot.services.months.reports import Drafts, OtherReports, ReportCorrected, ReportDraft, Reported, ReportSaved
+from bot.services.months.report_files import ReportFilePreview
+from bot.services.months.reports import (
+    OtherReports,
+    ReportCorrected,
+    ReportDraft,
+    ReportProgress,
+    ReportSaved,
+    ReportView,
+)
 from bot.services.parsing.uploads import decode
-from bot.store.models.effects import Applied
+from bot.store.models.effects import AppliedChange
 from bot.ui.economy import domains
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import files, router
@@ -57,13 +64,13 @@ router.in_inbox("close", "Close", CLOSING)
 router.in_inbox("report", "Read", READ_ONE)
 
 
-def _this_month(progress: Applied) -> str:
+def _this_month(progress: AppliedChange) -> str:
     remark = f"; {progress.words}" if progress.words else ""
     return f" ({names.signed(report_figures.moved(progress))} this month{remark})"
 
 
 @draw.register
-def _report(shown: Reported, card: Card) -> None:
+def _report(shown: ReportView, card: Card) -> None:
     card.asks = "A report is ready."
     title = f"Turn {shown.turn}: {shown.who}"
     if shown.is_draft:
@@ -110,7 +117,7 @@ def _report(shown: Reported, card: Card) -> None:
 
 
 @draw.register
-def _drafts(shown: Drafts, card: Card) -> None:
+def _drafts(shown: ReportProgress, card: Card) -> None:
     card.title(f"Reports for turn {shown.turn}")
     card.source = DRAFTS.link()
     for character_id, name, words in shown.rows:
@@ -144,7 +151,7 @@ def _others(shown: OtherReports, card: Card) -> None:
 
 
 @draw.register
-def _read(shown: ReportRead, card: Card) -> None:
+def _read(shown: ReportFilePreview, card: Card) -> None:
     into = shown.into
     ids = shown.upload_id, into.character_id, into.turn, shown.add
     proposal = "Add this to" if shown.add else "Save this as"

@@ -4,11 +4,11 @@ import textwrap
 from datetime import datetime
 
 from bot.services.months import report_figures, turn_close, turns
-from bot.services.months.reports import Reported
-from bot.services.months.turn_close import Closing, NoDeadline, TurnClosed
+from bot.services.months.reports import ReportView
+from bot.services.months.turn_close import ClosePreview, NoDeadline, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
 from bot.ui.economy.domains import gist
-from bot.ui.effects.results import worded
+from bot.ui.effects.results import describe_change
 from bot.ui.months import deadlines, reports
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw
@@ -88,7 +88,7 @@ def _passed(shown: DeadlinePassed, card: Card) -> None:
     card.buttons(LOCK.button("Lock orders", shown.turn_id, look="primary"), deadlines.ASK.button("More time"), PLAY)
 
 
-def _draw_summary(card: Card, report: Reported) -> None:
+def _draw_summary(card: Card, report: ReportView) -> None:
     """Sum up one character's report for the preview of the close."""
     figures = report.figures
     parts = [gist(accounts) for accounts in figures.accounts]
@@ -100,13 +100,13 @@ def _draw_summary(card: Card, report: Reported) -> None:
         if change.kind == "coin" and figures.accounts:
             card.small(f"{change.name}: {names.signed(report_figures.moved(change))}")
         else:
-            card.small(worded(change))
+            card.small(describe_change(change))
     for note in report.news:
         card.small(f"“{textwrap.shorten(note, 80, placeholder='…')}”")
 
 
 @draw.register
-def _closing(shown: Closing, card: Card) -> None:
+def _closing(shown: ClosePreview, card: Card) -> None:
     card.title(f"Close turn {shown.number}?", "ask")
     card.source = reports.CLOSING.link()
     for loose_end in shown.loose_ends:

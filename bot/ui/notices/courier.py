@@ -9,7 +9,7 @@ from typing import Any
 import discord
 
 from bot.services.notices import outbox
-from bot.services.notices.outbox import Due, Outgoing, Receipt, Shards
+from bot.services.notices.outbox import DueNotice, OutgoingNotice, Receipt, Shards
 from bot.store.database import FAILURES, Database
 from bot.ui.notices.sender import Sender
 
@@ -78,7 +78,7 @@ class Courier:
     async def _start_queues(self) -> None:
         now = discord.utils.utcnow()
         due, later = await self._database.read(lambda db: outbox.due(db, self._shards, now))
-        queues: dict[Lane, list[Due]] = {}
+        queues: dict[Lane, list[DueNotice]] = {}
         for item in due:
             if item.key not in self._queued:
                 queues.setdefault((item.channel_id, item.is_edit), []).append(item)
@@ -90,7 +90,7 @@ class Courier:
             self._spawn(self._drain(lane, queue))
         self._sleep(later - now if later else LONGEST_SLEEP)
 
-    async def _drain(self, lane: Lane, queue: list[Due]) -> None:
+    async def _drain(self, lane: Lane, queue: list[DueNotice]) -> None:
         try:
             if not await self._deliver_all(queue):
                 await asyncio.sleep(AFTER_FAILURE.total_seconds())
@@ -99,7 +99,7 @@ class Courier:
             self._queued.difference_update(item.key for item in queue)
         self.wake()
 
-    async def _deliver_all(self, queue: list[Due]) -> bool:
+    async def _deliver_all(self, queue: list[DueNotice]) -> bool:
         """Send a queue's notices, and return False if some are left.
 
         They keep their order through an outage, but none waits behind a faulty one.
@@ -117,17 +117,17 @@ class Courier:
                 all_sent = False
         return all_sent
 
-    async def _deliver(self, item: Due) -> None:
+    async def _deliver(self, item: DueNotice) -> None:
         asked = discord.utils.utcnow()
-        if outgoing := await self._database.read(lambda db: outbox.pack(db, item, asked)):
+        if outgoing := await self._database.read(lambda db: outbox.load_outgoing(db, item, asked)):
             await self._settle(item, outgoing, await self._sender.send(item.guild_id, outgoing))
 
-    async def _settle(self, item: Due, sent: Outgoing, receipt: Receipt) -> None:
+    async def _settle(self, item: DueNotice, sent: OutgoingNotice, receipt: Receipt) -> None:
         """Record the receipt, retrying until that works. Sending again instead would repeat a webhook's post."""
         while True:
             try:
                 return await self._database.write(
-                    item.guild_id, lambda db: outbox.settle(db, item, sent, receipt, discord.utils.utcnow())
+                    item.guild_id, lambda db: outbox.record_receipt(db, item, sent, receipt, discord.utils.utcnow())
                 )
             except FAILURES:
                 log.exception("A delivery could not be recorded")

@@ -1,8 +1,8 @@
 """The cards and buttons for opening a private notice, and for retrying one that was not delivered."""
 
 from bot.services.notices import actions
-from bot.services.notices.actions import EarlierWait, Undelivered
-from bot.services.notices.outbox import PrivateWaits
+from bot.services.notices.actions import MoreNotices, Undelivered
+from bot.services.notices.outbox import StandIn
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Mention
@@ -16,13 +16,13 @@ router.in_inbox("undelivered", "See to it", UNDELIVERED)
 
 
 @draw.register
-def _private_waits(shown: PrivateWaits, card: Card) -> None:
+def _private_waits(shown: StandIn, card: Card) -> None:
     card.line(f"There is something private for {shown.who}.")
     card.buttons(OPEN.button("Open", shown.notice_id, look="primary"))
 
 
 @draw.register
-def _earlier_wait(shown: EarlierWait, card: Card) -> None:
+def _earlier_wait(shown: MoreNotices, card: Card) -> None:
     card.rule()
     card.line("There are earlier notices too.")
     card.buttons(OPEN.button("Open more", shown.notice_id))

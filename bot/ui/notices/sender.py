@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import discord
 
-from bot.services.notices.outbox import DELETED, Outgoing, Receipt
+from bot.services.notices.outbox import DELETED, OutgoingNotice, Receipt
 from bot.services.play.posts import TOPIC as POST
-from bot.services.play.posts import Said
+from bot.services.play.posts import CharacterPost
 from bot.store.models.audiences import PUBLIC
 from bot.ui.notices import channel_privacy
 from bot.ui.notices.webhooks import Webhooks
@@ -35,7 +35,7 @@ class Sender:
         self._client = client
         self._webhooks = Webhooks(client)
 
-    async def send(self, guild_id: int, outgoing: Outgoing) -> Receipt:
+    async def send(self, guild_id: int, outgoing: OutgoingNotice) -> Receipt:
         notice = outgoing.notice
         if not outgoing.shown and not notice.message_ids:
             return Receipt(None, ())
@@ -69,7 +69,7 @@ class Sender:
             raise _Undeliverable("It has no channel that takes messages.")
         return found
 
-    async def _destination(self, guild_id: int, outgoing: Outgoing) -> tuple[Channel, bool]:
+    async def _destination(self, guild_id: int, outgoing: OutgoingNotice) -> tuple[Channel, bool]:
         """The notice's channel, and whether it goes there in full rather than as a stand-in.
 
         Privacy is checked now, since it may have changed since the channel was chosen.
@@ -94,12 +94,12 @@ class Sender:
         in_detail = notice.topic == POST or bool(outgoing.users or outgoing.roles)
         return await self._channel(guild_id, notice.channel_id, in_detail), not notice.sealed
 
-    async def _put(self, channel: Channel, outgoing: Outgoing, in_full: bool, sent: list[int]) -> None:
+    async def _put(self, channel: Channel, outgoing: OutgoingNotice, in_full: bool, sent: list[int]) -> None:
         """Make the notice's messages match its content. `sent` holds their ids, and is kept up to date."""
         notice = outgoing.notice
         if notice.topic == POST:
             first = outgoing.shown[0] if outgoing.shown else None
-            post = first if isinstance(first, Said) else None
+            post = first if isinstance(first, CharacterPost) else None
             if await self._webhooks.put(channel, post, sent):
                 return
         card = card_of(outgoing.shown if in_full else filter(None, [outgoing.stand_in]))

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.services.play.posts import Said
+from bot.services.play.posts import CharacterPost
 from bot.ui.spine.channels import ARCHIVED_THREAD
 from bot.ui.spine.markup import prose_pieces
 from bot.ui.spine.pings import NO_PING
@@ -33,7 +33,7 @@ class Webhooks:
                 return hook
         return await channel.create_webhook(name=NAME)
 
-    async def put(self, channel: Any, post: Said | None, sent: list[int]) -> bool:
+    async def put(self, channel: Any, post: CharacterPost | None, sent: list[int]) -> bool:
         """Post, edit or (with no post) take down. False if a webhook cannot, so that the bot does it as itself."""
         home = channel.parent if isinstance(channel, discord.Thread) else channel
         if home is None or not home.permissions_for(home.guild.me).manage_webhooks:
@@ -52,7 +52,9 @@ class Webhooks:
             return False
         return True
 
-    async def _sync(self, hook: discord.Webhook, post: Said | None, sent: list[int], where: dict[str, Any]) -> None:
+    async def _sync(
+        self, hook: discord.Webhook, post: CharacterPost | None, sent: list[int], where: dict[str, Any]
+    ) -> None:
         parts = _parts(post.text) if post else []
         keep = len(parts)
         try:

@@ -33,7 +33,7 @@ _COLORS = ("#0b62a4", "#b8430b", "#0a7554", "#8f3f97", "#846500", "#b3264f", "#3
 
 
 @dataclass(frozen=True)
-class Spot:
+class MapMarker:
     """A place as the map's picture shows it."""
 
     name: str
@@ -69,7 +69,7 @@ class _Canvas:
         font = map_labels.font(size)
         self._pen.text(where, text, color, font, anchor, stroke_width=halo * SCALE, stroke_fill=_PAPER)
 
-    def marker(self, at: Point, spot: Spot, radius: float) -> None:
+    def marker(self, at: Point, spot: MapMarker, radius: float) -> None:
         center = at.real * SCALE, at.imag * SCALE
         if spot.owner:
             color = self._colors[spot.owner]
@@ -100,7 +100,7 @@ def _road(start: Point, end: Point, points: Sequence[Point]) -> list[Point]:
     return [*curve, end]
 
 
-def _key(spots: Sequence[Spot], owners: Sequence[str]) -> list[tuple[Spot, str]]:
+def _key(spots: Sequence[MapMarker], owners: Sequence[str]) -> list[tuple[MapMarker, str]]:
     """List the entries of the map's key, each a sample marker and what it means."""
 
     def named(owner: str) -> str:
@@ -109,15 +109,15 @@ def _key(spots: Sequence[Spot], owners: Sequence[str]) -> list[tuple[Spot, str]]
         first_held = next(number for number, spot in enumerate(spots, 1) if spot.owner == owner)
         return f"Holds no. {first_held}"
 
-    key = [(Spot("", owner), named(owner)) for owner in owners[:_MOST_OWNERS]]
+    key = [(MapMarker("", owner), named(owner)) for owner in owners[:_MOST_OWNERS]]
     if any(spot.explored and not spot.owner for spot in spots):
-        key.append((Spot(""), "Explored"))
+        key.append((MapMarker(""), "Explored"))
     if any(not spot.explored for spot in spots):
-        key.append((Spot("", explored=False), "Unexplored"))
+        key.append((MapMarker("", explored=False), "Unexplored"))
     return key
 
 
-def draw(spots: Sequence[Spot], links: Sequence[tuple[int, int]]) -> bytes:
+def draw(spots: Sequence[MapMarker], links: Sequence[tuple[int, int]]) -> bytes:
     """Draw places and their links, both given in the order in which they were learned.
 
     A link joins two indexes, and the numbers shown start at 1.

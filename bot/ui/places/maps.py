@@ -5,11 +5,11 @@ from functools import partial
 
 from bot.services.places import maps
 from bot.services.places.atlas import KnownPlace
-from bot.services.places.maps import Belief, Listed, MapView, PlaceView, mark
+from bot.services.places.maps import Belief, GazetteerEntry, MapView, PlaceView, mark
 from bot.ui.places import news, pictures
 from bot.ui.places.forms import EDIT
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, Sketch, draw
+from bot.ui.spine.cards import Card, LazyPicture, draw
 from bot.ui.spine.text import Line, Strong
 from rules import names
 
@@ -48,7 +48,7 @@ def _map(shown: MapView, card: Card) -> None:
     card.title(f"{shown.who}'s map" if shown.who else "The whole map")
     card.source = MAP.link(shown.character_id)
     if places:
-        card.blocks.append(Sketch("map.png", partial(pictures.png, shown.atlas), pictures.described(shown.atlas)))
+        card.blocks.append(LazyPicture("map.png", partial(pictures.png, shown.atlas), pictures.alt_text(shown.atlas)))
     for place in places:
         line = Line((pictures.number(place), Strong(place.name), _gist_after_name(place)))
         card.item(PLACE.button("Look", shown.character_id, mark(place.name)), line)
@@ -79,7 +79,7 @@ def _draw_facts(card: Card, place: KnownPlace) -> None:
 
 
 @draw.register
-def _listed(shown: Listed, card: Card) -> None:
+def _listed(shown: GazetteerEntry, card: Card) -> None:
     card.title(pictures.number(shown.place) + shown.place.name)
     _draw_facts(card, shown.place)
     if shown.beside:

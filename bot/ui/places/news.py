@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from bot.services.places.atlas import Account
-from bot.services.places.findings import Discovered
-from bot.services.places.shared_places import Shared
-from bot.store.models.effects import Applied
+from bot.services.places.atlas import PlaceDescription
+from bot.services.places.findings import PlacesDiscovered
+from bot.services.places.shared_places import PlaceShared
+from bot.store.models.effects import AppliedChange
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from rules import names
@@ -15,20 +15,20 @@ def when(turn: int) -> str:
     return f"turn {turn}" if turn else "before the first turn"
 
 
-def dated(account: Account) -> str:
+def dated(account: PlaceDescription) -> str:
     """Say when a finding was made and, if it is hearsay, who passed it on and when."""
     if account.teller:
         return f"Hearsay from {account.teller}, {when(account.told_in)} · seen {when(account.turn)}"
     return f"Seen {when(account.turn)}"
 
 
-def draw_accounts(card: Card, accounts: Iterable[Account]) -> None:
+def draw_accounts(card: Card, accounts: Iterable[PlaceDescription]) -> None:
     for account in accounts:
         card.line(account.words)
         card.small(dated(account))
 
 
-def headline(news: Applied) -> str:
+def headline(news: AppliedChange) -> str:
     people = f", with {names.count(news.new, 'person', 'people')}" if news.new else ""
     if news.kind == "claimed":
         return f"Claims {news.name}{people}"
@@ -38,7 +38,7 @@ def headline(news: Applied) -> str:
     return f"Found: {news.name}"
 
 
-def draw_news(card: Card, news: Applied) -> None:
+def draw_news(card: Card, news: AppliedChange) -> None:
     if news.kind != "found":
         card.line(headline(news))
         return
@@ -50,14 +50,14 @@ def draw_news(card: Card, news: Applied) -> None:
 
 
 @draw.register
-def _discovered(shown: Discovered, card: Card) -> None:
+def _discovered(shown: PlacesDiscovered, card: Card) -> None:
     card.title(shown.who)
     for news in shown.changes:
         draw_news(card, news)
 
 
 @draw.register
-def _shared(shown: Shared, card: Card) -> None:
+def _shared(shown: PlaceShared, card: Card) -> None:
     card.title(f"{shown.teller} tells {shown.hearer} of {shown.place}")
     draw_accounts(card, shown.accounts)
     card.tip(f"It is on {shown.hearer}'s /map.")

@@ -17,11 +17,11 @@ def png(atlas: Atlas) -> bytes:
     """Draw an atlas. This is slow, and imports Pillow, so call it off the event loop."""
     from bot.ui.places import map_picture
 
-    spots = [map_picture.Spot(place.name, place.owner, place.explored) for place in atlas.places]
+    spots = [map_picture.MapMarker(place.name, place.owner, place.explored) for place in atlas.places]
     return map_picture.draw(spots, atlas.links)
 
 
-def described(atlas: Atlas) -> str:
+def alt_text(atlas: Atlas) -> str:
     """Describe the picture for those who cannot see it."""
     unexplored = sum(not each.explored for each in atlas.places)
     size = f"{names.count(len(atlas.places), 'place')} and {names.count(len(atlas.links), 'link')}"

@@ -7,8 +7,8 @@ from bot.services.jobs import Job
 from bot.services.parsing.gazetteer import places as gazetteers
 from bot.services.parsing.uploads import decode
 from bot.services.places import place_edits, region_paste
-from bot.services.places.place_edits import Facts
-from bot.services.places.region_paste import PlaceRead, RegionDraft, RegionRead, Unsaved
+from bot.services.places.place_edits import PlaceFacts
+from bot.services.places.region_paste import PlacePreview, RegionDraft, RegionNotSaved, RegionPreview
 from bot.ui.places.forms import EDIT_REGION
 from bot.ui.spine import files, router
 from bot.ui.spine.cards import Attachment, Card, draw
@@ -41,14 +41,14 @@ def _too_long_to_edit(shown: RegionDraft, card: Card) -> None:
 
 
 @draw.register
-def _unsaved(shown: Unsaved, card: Card) -> None:
+def _unsaved(shown: RegionNotSaved, card: Card) -> None:
     card.title("Nothing was saved", "bad")
     card.advice(shown.reason)
     _attach_text(card, shown.text)
 
 
 @draw.register
-def _region(shown: RegionRead, card: Card) -> None:
+def _region(shown: RegionPreview, card: Card) -> None:
     counts = []
     if shown.new:
         counts.append(f"add {names.count(len(shown.new), 'place')}")
@@ -68,7 +68,7 @@ def _region(shown: RegionRead, card: Card) -> None:
         _draw_place(card, place)
 
 
-def _draw_place(card: Card, place: PlaceRead) -> None:
+def _draw_place(card: Card, place: PlacePreview) -> None:
     if place.before is None:
         card.line(Strong(place.name), " · new")
         _draw_new(card, place.after)
@@ -81,7 +81,7 @@ def _draw_place(card: Card, place: PlaceRead) -> None:
         card.small(f"⚠ {remark}")
 
 
-def _draw_new(card: Card, facts: Facts) -> None:
+def _draw_new(card: Card, facts: PlaceFacts) -> None:
     parts = [facts.terrain]
     parts += [f"{name} {amount:,}" for name, amount in facts.numbers.items() if amount]
     if facts.owner:
@@ -93,7 +93,7 @@ def _draw_new(card: Card, facts: Facts) -> None:
         card.line(f"Truth: {facts.truth}")
 
 
-def _draw_changes(card: Card, before: Facts, after: Facts) -> None:
+def _draw_changes(card: Card, before: PlaceFacts, after: PlaceFacts) -> None:
     for difference in place_edits.differences(before, after):
         card.line(difference[0].upper() + difference[1:])
     if before.truth != after.truth:

@@ -1,7 +1,7 @@
 """The form for one attack, and the form for all the NPCs' attacks in a round."""
 
 from bot.services.play import attacks
-from bot.services.play.attacks import BANDS, Aiming, Band, NpcRound
+from bot.services.play.attacks import BANDS, AttackDraft, AttackGroup, NpcAttacksDraft
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Link
@@ -22,7 +22,7 @@ ATTACK = router.action("attack", 2, attacks.attack, needs="using", takes="target
 ROUND = router.action("npc-round", 2 + BANDS, attacks.fight_round, takes=" ".join(_ROUND_FIELDS))
 
 
-def _band_label(band: Band) -> str:
+def _band_label(band: AttackGroup) -> str:
     """Name an attacker, or a group with its size: `Goblin ×6`."""
     name = band.name
     if len(name) > _LONGEST_NAME:
@@ -32,7 +32,7 @@ def _band_label(band: Band) -> str:
     return f"{name} ×{band.size}"
 
 
-def _attack_form(shown: Aiming) -> Form:
+def _attack_form(shown: AttackDraft) -> Form:
     band = shown.band
     wording = WORDINGS[shown.system]
     if not band.likely:
@@ -50,7 +50,7 @@ def _attack_form(shown: Aiming) -> Form:
     return Form(f"{_band_label(band)}: attack", ATTACK.link(shown.scene_id, band.character_id), fields)
 
 
-def _round_link(shown: NpcRound) -> Link:
+def _round_link(shown: NpcAttacksDraft) -> Link:
     """Link to the round's route, which always takes `BANDS` attackers. An empty place has the id 0."""
     attacker_ids = [band.character_id for band in shown.bands]
     while len(attacker_ids) < BANDS:
@@ -58,7 +58,7 @@ def _round_link(shown: NpcRound) -> Link:
     return ROUND.link(shown.scene_id, shown.round, *attacker_ids)
 
 
-def _round_form(shown: NpcRound) -> Form:
+def _round_form(shown: NpcAttacksDraft) -> Form:
     """List targets for each NPC, and add a weapon list for each that has several, while the form has room."""
     wording = WORDINGS[shown.system]
     # Each band's targets take a field, and so does the box for the next round.
@@ -78,12 +78,12 @@ def _round_form(shown: NpcRound) -> Form:
     return Form(f"NPCs: round {shown.round}", _round_link(shown), fields)
 
 
-def _attack_or_round_form(shown: Aiming | NpcRound) -> Form:
+def _attack_or_round_form(shown: AttackDraft | NpcAttacksDraft) -> Form:
     """Build the form behind Attack, which is the NPCs' round for a GM who has no character to act with."""
-    if isinstance(shown, NpcRound):
+    if isinstance(shown, NpcAttacksDraft):
         return _round_form(shown)
     return _attack_form(shown)
 
 
-AIM = router.opener("ask-attack", 2, attacks.aiming, _attack_or_round_form)
+AIM = router.opener("ask-attack", 2, attacks.draft, _attack_or_round_form)
 AIM_NPCS = router.opener("ask-npc-round", 1, attacks.npc_round, _round_form)

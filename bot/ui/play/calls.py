@@ -2,13 +2,13 @@
 
 from bot.services.play import call_form, calls
 from bot.services.play.call_form import CallDraft
-from bot.services.play.calls import Answerable, CallCard, CallChoice, Called
+from bot.services.play.calls import CallButtons, CallCard, CallChoice, RollCalled
 from bot.services.table.sheet_rolls import MAX_NOTE
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form, Pick
-from bot.ui.table.party_list import who
+from bot.ui.table.party_list import party_pick
 from rules import names
 
 ROLL = router.action("answer", 2, calls.press, "close")
@@ -23,7 +23,7 @@ def _form(shown: CallDraft) -> Form:
     wording = WORDINGS[shown.system]
     fields: list[Field | Pick] = [
         Pick("what", "What to roll", shown.rolls, about="Leave it empty to let them pick.", required=False),
-        who(shown.party),
+        party_pick(shown.party),
         Field("bonuses", "Bonuses and penalties", example=wording.example_bonuses, limit=500),
     ]
     if wording.has_difficulty:
@@ -36,7 +36,7 @@ ASK = router.opener("ask-call", 0, call_form.draft, _form)
 
 
 @draw.register
-def _called(shown: Called, card: Card) -> None:
+def _called(shown: RollCalled, card: Card) -> None:
     card.asks = "The GM calls for a roll."
     card.rule()
     request = f"roll {shown.what}" if shown.what else "the GM calls for a roll"
@@ -47,7 +47,7 @@ def _called(shown: Called, card: Card) -> None:
 
 
 @draw.register
-def _answerable(shown: Answerable, card: Card) -> None:
+def _answerable(shown: CallButtons, card: Card) -> None:
     ids = shown.entry, shown.call_id
     if shown.ready:
         buttons = [ROLL.button("Roll", *ids, look="primary")]

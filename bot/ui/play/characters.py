@@ -1,8 +1,8 @@
 """Cards and forms for making and reviewing a character, and the lists of the party and the NPCs."""
 
 from bot.services.play import characters, npcs
-from bot.services.play.characters import Newcomer, Party, SentBack, SheetReview, Welcome
-from bot.services.play.npcs import Npcs
+from bot.services.play.characters import CharacterCreated, NewCharacterDraft, Party, SheetReview, SheetSentBack
+from bot.services.play.npcs import NpcList
 from bot.ui.games.registry import WORDINGS
 from bot.ui.play import scene_setup
 from bot.ui.spine import router
@@ -20,7 +20,7 @@ SENT_BACK = router.view("sent-back", 1, characters.sent_back)
 RESUBMIT = router.action("resubmit", 1, characters.resubmit)
 
 
-def new_form(shown: Newcomer) -> Form:
+def new_form(shown: NewCharacterDraft) -> Form:
     fields = Field("name", "Name", required=True, limit=MAX_NAME), WORDINGS[shown.system].stats
     return Form("A new character", CREATE.link(), fields)
 
@@ -39,7 +39,7 @@ router.in_inbox("redraft", "Change it", SENT_BACK)
 
 
 @draw.register
-def _welcome(shown: Welcome, card: Card) -> None:
+def _welcome(shown: CharacterCreated, card: Card) -> None:
     card.title(f"{shown.who} joins, as a draft", "good")
     card.line(shown.stats)
     if shown.playable:
@@ -72,7 +72,7 @@ def _review(shown: SheetReview, card: Card) -> None:
 
 
 @draw.register
-def _sent_back(shown: SentBack, card: Card) -> None:
+def _sent_back(shown: SheetSentBack, card: Card) -> None:
     card.asks = "A sheet needs changes."
     card.title(f"The GM sends {shown.who}'s sheet back", "ask")
     card.line(shown.note)
@@ -100,7 +100,7 @@ def _party(shown: Party, card: Card) -> None:
 
 
 @draw.register
-def _npcs(shown: Npcs, card: Card) -> None:
+def _npcs(shown: NpcList, card: Card) -> None:
     card.title("NPCs")
     card.source = NPCS.link()
     for name, summary in shown.rows:

@@ -1,7 +1,7 @@
 """The card that asks the GM to allow a late use of fate, and the inbox's buttons for decisions about fate."""
 
 from bot.services.play import fate
-from bot.services.play.fate import FateAsked
+from bot.services.play.fate import LateFateRequest
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 
@@ -13,7 +13,7 @@ router.in_inbox("late fate", "Decide", REQUEST)
 
 
 @draw.register
-def _asked(shown: FateAsked, card: Card) -> None:
+def _asked(shown: LateFateRequest, card: Card) -> None:
     card.asks = "A player asks for late fate."
     card.tone = "ask"
     card.line(f"{shown.who} asks to use fate on #{shown.entry}, though {shown.why}.")

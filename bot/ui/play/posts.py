@@ -1,7 +1,7 @@
 """The form for a post in character, and the card that stands in for a post where a webhook cannot send it."""
 
 from bot.services.play import posts
-from bot.services.play.posts import PostDraft, Posting, Said
+from bot.services.play.posts import CharacterPost, PostDraft, PostQueued
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Form, long_fields
@@ -31,12 +31,12 @@ EDIT = router.opener("edit-post", 1, posts.revising, form)
 
 
 @draw.register
-def _said(shown: Said, card: Card) -> None:
+def _said(shown: CharacterPost, card: Card) -> None:
     card.line(Strong(shown.who))
     card.prose(shown.text)
 
 
 @draw.register
-def _posted(shown: Posting, card: Card) -> None:
+def _posted(shown: PostQueued, card: Card) -> None:
     card.small(f"Posting as {shown.who}.")
     card.buttons(EDIT.button("Edit", shown.post_id))

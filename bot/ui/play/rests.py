@@ -6,7 +6,7 @@ from bot.services.table import party_list
 from bot.services.table.party_list import PartyList
 from bot.ui.spine import router
 from bot.ui.spine.forms import Form
-from bot.ui.table.party_list import who
+from bot.ui.table.party_list import party_pick
 
 
 def _rest(act: Action, character: str = "") -> None:
@@ -18,7 +18,7 @@ REST = router.action("rest", 0, _rest, takes="character")
 
 
 def _form(shown: PartyList) -> Form:
-    return Form("An extended rest", REST.link(), [who(shown.party)])
+    return Form("An extended rest", REST.link(), [party_pick(shown.party)])
 
 
 ASK = router.opener("ask-rest", 0, party_list.with_champions, _form)

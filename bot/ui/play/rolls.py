@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.services.play import rolls
-from bot.services.play.rolls import RollDraft, Thrown
+from bot.services.play.rolls import DiceRolled, RollDraft
 from bot.services.table.sheet_rolls import MAX_NOTE
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
@@ -94,7 +94,7 @@ def _draw_throw(card: Card, throw: Throw, room: int) -> None:
 
 
 @draw.register
-def _thrown(shown: Thrown, card: Card) -> None:
+def _thrown(shown: DiceRolled, card: Card) -> None:
     totals = " · ".join(_total(throw, shown.difficulty) for throw in shown.throws)
     card.title(f"{shown.who}: {totals}" if shown.who else totals)
     card.note(shown.note)

@@ -1,8 +1,8 @@
 """The forms that add NPCs, start a scene and add characters to one."""
 
 from bot.services.play import npcs, scene_setup
-from bot.services.play.npcs import NpcDraft, Offstage
-from bot.services.play.scene_setup import Staging
+from bot.services.play.npcs import NewNpcsOffer, NpcDraft
+from bot.services.play.scene_setup import SceneDraft
 from bot.ui.games.registry import WORDINGS
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -24,7 +24,7 @@ def npc_form(shown: NpcDraft) -> Form:
     return Form("Add NPCs", PASTE.link(), fields)
 
 
-def _scene_form(shown: Staging) -> Form:
+def _scene_form(shown: SceneDraft) -> Form:
     """Build the form that adds to a scene or, if there is none, starts one."""
     fields: list[Field | Pick] = []
     if shown.scene_id:
@@ -48,7 +48,7 @@ STAGE = router.opener("ask-scene", 3, scene_setup.draft, _scene_form)
 
 
 @draw.register
-def _offstage(shown: Offstage, card: Card) -> None:
+def _offstage(shown: NewNpcsOffer, card: Card) -> None:
     card.small("Players see nothing of them until they join a scene.")
     stage = None
     if shown.scene_id is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bot.services.play import scenes
-from bot.services.play.scenes import AtTheForge, Board, BoardLine, SceneBegins, SceneEnding
+from bot.services.play.scenes import BoardLine, SceneBegins, SceneBoard, SceneEndPreview, SmithLeftOut
 from bot.services.table.rounds import AllActed
 from bot.ui.play import attacks
 from bot.ui.spine import router
@@ -63,7 +63,7 @@ def _draw_group(card: Card, label: str, lines: Iterable[BoardLine]) -> None:
 
 
 @draw.register
-def _board(shown: Board, card: Card) -> None:
+def _board(shown: SceneBoard, card: Card) -> None:
     if not shown.open:
         card.small(f"“{shown.name}” has ended, in round {shown.round}.")
         return
@@ -96,7 +96,7 @@ def _begins(shown: SceneBegins, card: Card) -> None:
 
 
 @draw.register
-def _at_the_forge(shown: AtTheForge, card: Card) -> None:
+def _at_the_forge(shown: SmithLeftOut, card: Card) -> None:
     card.line(f"Left out, to work on a rune this month: {shown.who}.")
     card.buttons(INSIST.button(f"Bring {shown.who} in anyway", shown.scene_id, shown.character_id))
 
@@ -111,7 +111,7 @@ def _all_acted(shown: AllActed, card: Card) -> None:
 
 
 @draw.register
-def _ending(shown: SceneEnding, card: Card) -> None:
+def _ending(shown: SceneEndPreview, card: Card) -> None:
     card.title(f"End {shown.name}?", "ask")
     for line in shown.lines or ["Nothing is left to settle."]:
         card.line(line)

@@ -7,8 +7,8 @@ import discord
 
 from bot.services import jobs
 from bot.services.history import deletion, erasure
-from bot.services.history.deletion import Deleting
-from bot.services.history.erasure import Erasing
+from bot.services.history.deletion import DeletionWarning
+from bot.services.history.erasure import ErasureWarning
 from bot.services.notices.readers import Readers
 from bot.services.server import campaigns, detached
 from bot.services.server.campaigns import Founded, Overview
@@ -145,7 +145,7 @@ def _overview(shown: Overview, card: Card) -> None:
 
 
 @draw.register
-def _deleting(shown: Deleting, card: Card) -> None:
+def _deleting(shown: DeletionWarning, card: Card) -> None:
     card.title(f"Delete {shown.name} for good?", "bad")
     card.line(f"Its characters, reports and {names.count(shown.entries, 'log entry', 'log entries')} go, with no undo.")
     card.advice("/campaign export saves a copy first, and /campaign archive keeps it here to read.", "small")
@@ -153,7 +153,7 @@ def _deleting(shown: Deleting, card: Card) -> None:
 
 
 @draw.register
-def _erasing(shown: Erasing, card: Card) -> None:
+def _erasing(shown: ErasureWarning, card: Card) -> None:
     card.title("Erase your data from this server?", "bad")
     card.line(
         "Your Discord id, name, posts, orders, notes, goals, runes' words, ability descriptions and portraits "

@@ -6,7 +6,7 @@ import discord
 
 from bot.services import jobs
 from bot.services.server import checkup
-from bot.services.server.checkup import Used, Wiring
+from bot.services.server.checkup import ChannelSetup, UsedChannel
 from bot.ui.notices import channel_privacy
 from bot.ui.spine import channels, interactions, router
 from bot.ui.spine.cards import Card
@@ -41,7 +41,7 @@ async def _webhook_obstacle(channel: Channel) -> str:
     return "" if ours or len(hooks) < MAX_WEBHOOKS else "It has no room for my webhook. Delete one in its Integrations."
 
 
-async def _problems(guild: discord.Guild, used: Used) -> list[str]:
+async def _problems(guild: discord.Guild, used: UsedChannel) -> list[str]:
     try:
         channel = guild.get_channel_or_thread(used.channel_id) or await guild.fetch_channel(used.channel_id)
     except discord.NotFound:
@@ -66,7 +66,7 @@ def _report(card: Card, what: tuple[Span, ...], problems: list[str]) -> None:
         card.line(problem)
 
 
-async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
+async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
     results: list[tuple[tuple[Span, ...], list[str]]] = []
     for used in wiring.channels:
         kind = used.whose or ("open to the table" if used.is_the_tables else "private, so not in everyone's log")
@@ -91,8 +91,8 @@ async def _card(guild: discord.Guild, wiring: Wiring) -> Card:
 
 
 async def _press(interaction: Interaction, campaign_id: int, *_: tuple[int, ...] | Mapping[str, str]) -> Answer:
-    [wiring] = (await interactions.run(interaction, jobs.viewing(checkup.wiring), campaign_id)).private
-    assert isinstance(wiring, Wiring)
+    [wiring] = (await interactions.run(interaction, jobs.viewing(checkup.channel_setup), campaign_id)).private
+    assert isinstance(wiring, ChannelSetup)
     assert interaction.guild
     return Answer(private=await _card(interaction.guild, wiring), campaign_id=campaign_id)
 

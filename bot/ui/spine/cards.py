@@ -43,14 +43,14 @@ PLAY = Button("Play", Link("play"), "primary")
 
 
 @dataclass(frozen=True)
-class Row:
+class ButtonRow:
     """A row of buttons on a card."""
 
     buttons: tuple[Button, ...]
 
 
 @dataclass(frozen=True)
-class Item:
+class TextWithButton:
     """Text with a button beside it."""
 
     lines: tuple[Line, ...]
@@ -58,7 +58,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Divider:
     """A dividing line."""
 
 
@@ -90,7 +90,7 @@ class Attachment:
 
 
 @dataclass(frozen=True)
-class Sketch:
+class LazyPicture:
     """A picture that is slow to make. A reply has it made off the event loop, just before it is sent."""
 
     name: str
@@ -105,7 +105,7 @@ class Tip(Line):
     """A line that says what to do next. It is shown on a fresh card, and left out of the log and the chronicle."""
 
 
-Block = Line | Row | Item | Rule | Attachment | Sketch
+Block = Line | ButtonRow | TextWithButton | Divider | Attachment | LazyPicture
 
 
 @dataclass
@@ -163,14 +163,14 @@ class Card:
             self.blocks.append(Line((markdown,), "prose"))
 
     def rule(self) -> None:
-        if self.blocks and not isinstance(self.blocks[-1], Rule):
-            self.blocks.append(Rule())
+        if self.blocks and not isinstance(self.blocks[-1], Divider):
+            self.blocks.append(Divider())
 
     def buttons(self, *buttons: Button | None) -> None:
         """Add a row of buttons. A lone button joins a lone one just above it, which keeps a result's card short."""
         given = [button for button in buttons if button]
         above = self.blocks[-1] if self.blocks else None
-        if len(given) == 1 and isinstance(above, Row) and len(above.buttons) == 1:
+        if len(given) == 1 and isinstance(above, ButtonRow) and len(above.buttons) == 1:
             given = [*above.buttons, *given]
             self.blocks.pop()
         self.row(*given)
@@ -178,21 +178,21 @@ class Card:
     def row(self, *buttons: Button | None, width: int = 5) -> None:
         given = [button for button in buttons if button]
         for start in range(0, len(given), width):
-            self.blocks.append(Row(tuple(given[start : start + width])))
+            self.blocks.append(ButtonRow(tuple(given[start : start + width])))
 
     def item(self, button: Button, *lines: Line) -> None:
-        self.blocks.append(Item(lines, button))
+        self.blocks.append(TextWithButton(lines, button))
 
     @property
     def labels(self) -> list[str]:
-        return [button.label for block in self.blocks if isinstance(block, Row) for button in block.buttons]
+        return [button.label for block in self.blocks if isinstance(block, ButtonRow) for button in block.buttons]
 
     @property
     def lines(self) -> list[Line]:
         """The text alone, for the log and the chronicle."""
         lines: list[Line] = []
         for block in self.blocks:
-            if isinstance(block, Item):
+            if isinstance(block, TextWithButton):
                 lines += block.lines
             elif isinstance(block, Line):
                 lines.append(block)

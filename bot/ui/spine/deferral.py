@@ -7,7 +7,7 @@ from typing import IO, Any
 
 import discord
 
-from bot.services.spine.progress import Step, WorkProgress
+from bot.services.spine.progress import ProgressStep, WorkProgress
 from bot.ui.spine import layout
 from bot.ui.spine.cards import Card
 from bot.ui.spine.channels import UNREACHABLE
@@ -19,7 +19,7 @@ DEFER_AFTER = 1.2
 PROGRESS_AFTER = PROGRESS_EVERY = 2.0
 
 
-class Wait:
+class PendingReply:
     """The deferral timer, progress card and temporary files of one interaction, until it has been answered."""
 
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
@@ -88,7 +88,7 @@ class Wait:
                     await self._show(step)
             await asyncio.sleep(PROGRESS_EVERY)
 
-    async def _show(self, step: Step) -> None:
+    async def _show(self, step: ProgressStep) -> None:
         card = Card()
         card.line(f"{step.doing}…")
         if step.total:
@@ -101,6 +101,6 @@ class Wait:
             await self.interaction.edit_original_response(view=page.view(), allowed_mentions=NO_PING.allowed)
 
 
-def of(interaction: discord.Interaction[Any]) -> Wait:
-    wait: Wait = interaction.extras["wait"]
+def of(interaction: discord.Interaction[Any]) -> PendingReply:
+    wait: PendingReply = interaction.extras["wait"]
     return wait

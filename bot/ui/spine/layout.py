@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import discord
 from discord import ui
 
-from bot.ui.spine.cards import Attachment, Block, Button, Card, Item, Row, Rule, Tone
+from bot.ui.spine.cards import Attachment, Block, Button, ButtonRow, Card, Divider, TextWithButton, Tone
 from bot.ui.spine.text import Line
 
 # Discord allows 4,000 characters and 40 components, and fails near 10,000 bytes. The rest is for the foot.
@@ -67,9 +67,9 @@ class Page:
         match block:
             case Line():
                 return ui.TextDisplay(block.markdown())
-            case Row(buttons):
+            case ButtonRow(buttons):
                 return ui.ActionRow(*(self._button(button, seen) for button in buttons))
-            case Item(_, button):
+            case TextWithButton(_, button):
                 return ui.Section(_never_blank(_text(block)), accessory=self._button(button, seen))
             case Attachment(name, _, ""):
                 return ui.File(f"attachment://{name}")
@@ -98,7 +98,7 @@ def _never_blank(text: str) -> str:
 def _text(block: Block) -> str:
     if isinstance(block, Line):
         return block.markdown()
-    if isinstance(block, Item):
+    if isinstance(block, TextWithButton):
         return "\n".join(line.markdown() for line in block.lines)
     return ""
 
@@ -108,7 +108,7 @@ def _fitting(blocks: Sequence[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Line):
             yield from block.split()
-        elif isinstance(block, Item) and len(_text(block)) > MAX_CHARACTERS // 2:
+        elif isinstance(block, TextWithButton) and len(_text(block)) > MAX_CHARACTERS // 2:
             *above, last = (piece for line in block.lines for piece in line.split())
             yield from above
             yield replace(block, lines=(last,))
@@ -151,9 +151,9 @@ def _size(block: Block, after: Block | None) -> _Size:
     characters = len(text.encode("utf-16-le")) // 2
     if isinstance(block, Line):
         components = 0 if isinstance(after, Line) else 1
-    elif isinstance(block, Row):
+    elif isinstance(block, ButtonRow):
         components = 1 + len(block.buttons)
-    elif isinstance(block, Item):
+    elif isinstance(block, TextWithButton):
         # A section, its text and its button.
         components = 3
     else:
@@ -167,7 +167,7 @@ def _section_fits(blocks: Sequence[Block], start: int, used: _Size) -> bool:
     """Whether the page has room for the dividing line at `start`, and for all that follows it up to the next."""
     previous = None
     for block in blocks[start:]:
-        if previous and isinstance(block, Rule):
+        if previous and isinstance(block, Divider):
             break
         used = used.plus(_size(block, previous))
         previous = block
@@ -181,7 +181,7 @@ def _pack(card: Card) -> list[list[Block]]:
     used = _Size()
     blocks = list(_fitting(card.blocks))
     for index, block in enumerate(blocks):
-        if card.whole_sections and isinstance(block, Rule) and not _section_fits(blocks, index, used):
+        if card.whole_sections and isinstance(block, Divider) and not _section_fits(blocks, index, used):
             page = []
             packed.append(page)
             used = _Size()
@@ -192,7 +192,7 @@ def _pack(card: Card) -> list[list[Block]]:
             packed.append(page)
             used = _size(block, None)
         # No page starts with a dividing line.
-        if page or not isinstance(block, Rule):
+        if page or not isinstance(block, Divider):
             page.append(block)
     return [page for page in packed if page]
 

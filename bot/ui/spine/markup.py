@@ -17,7 +17,7 @@ _ROOM = 120
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedSpan:
     """A stretch of text between a pair of Markdown marks. `start` and `end` include the marks."""
 
     start: int
@@ -26,14 +26,14 @@ class Marked:
     closer: str
 
 
-def marked(text: str) -> list[Marked]:
+def marked(text: str) -> list[MarkedSpan]:
     """Each pair of marks, outermost first. One that is never closed is only text."""
-    found: list[Marked] = []
+    found: list[MarkedSpan] = []
     opened: dict[str, int] = {}
     for token in _TOKEN.finditer(text):
         start, end = token.span()
         if code := token["fence"] or token["code"]:
-            found.append(Marked(start, end, code, code[:3]))
+            found.append(MarkedSpan(start, end, code, code[:3]))
         elif mark := token["mark"]:
             before = text[start - 1 : start] or " "
             after = text[end : end + 1] or " "
@@ -46,7 +46,7 @@ def marked(text: str) -> list[Marked]:
             else:
                 opens = closes = True
             if closes and mark in opened:
-                found.append(Marked(opened.pop(mark), end, mark, mark))
+                found.append(MarkedSpan(opened.pop(mark), end, mark, mark))
             elif opens:
                 opened[mark] = start
     return sorted(found, key=lambda each: each.start)
@@ -94,7 +94,7 @@ def prose_pieces(text: str, limit: int) -> Iterator[str]:
     yield reopened + text[start:]
 
 
-def _clear_of_marks(text: str, cut: int, pairs: list[Marked]) -> int:
+def _clear_of_marks(text: str, cut: int, pairs: list[MarkedSpan]) -> int:
     """Move a cut outside any pair of marks that it would leave empty."""
     for pair in reversed([each for each in pairs if each.start < cut < each.end]):
         first = pair.start + len(pair.opener)

@@ -13,9 +13,9 @@ from bot.services.spine.joined_replies import shows_its_numbers
 from bot.services.spine.reply import Outcome
 from bot.store.database import FAILURES
 from bot.ui.spine import forms, layout, pings
-from bot.ui.spine.cards import Attachment, Card, Sketch, card_of
+from bot.ui.spine.cards import Attachment, Card, LazyPicture, card_of
 from bot.ui.spine.channels import UNREACHABLE
-from bot.ui.spine.deferral import Wait
+from bot.ui.spine.deferral import PendingReply
 from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
@@ -101,7 +101,7 @@ async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Mappi
         answer = await work()
         for card in (answer.public, answer.private):
             for index, block in enumerate(card.blocks):
-                if isinstance(block, Sketch):
+                if isinstance(block, LazyPicture):
                     card.blocks[index] = await asyncio.to_thread(block.finished)
         return answer
     except Refusal as refusal:
@@ -120,7 +120,7 @@ async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Mappi
 
 async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]]) -> None:
     """Do the work, and answer. A refusal or a failure gives back what was typed, which Discord has thrown away."""
-    with contextlib.closing(Wait(interaction)) as wait:
+    with contextlib.closing(PendingReply(interaction)) as wait:
         answer = await _answer_or_refusal(work, forms.typed_in(interaction.data or {}))
         delivery = _Delivery(interaction, answer, await _was_deferred(wait, answer))
         try:
@@ -134,7 +134,7 @@ async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awai
             await _apologize(delivery, wait)
 
 
-async def _was_deferred(wait: Wait, answer: Answer) -> bool:
+async def _was_deferred(wait: PendingReply, answer: Answer) -> bool:
     """End the wait, and return whether the reply was deferred.
 
     A retried deferral is told "already answered" if only the response to the first try was lost. So is a redelivered
@@ -146,7 +146,7 @@ async def _was_deferred(wait: Wait, answer: Answer) -> bool:
         return getattr(error, "code", 0) == ALREADY_ANSWERED and bool(answer.entry)
 
 
-async def _apologize(failed: "_Delivery", wait: Wait) -> None:
+async def _apologize(failed: "_Delivery", wait: PendingReply) -> None:
     """Say that the answer could not be shown. Someone who heard nothing would try again, and do the thing twice."""
     card = Card(tone="bad")
     answer = failed.answer

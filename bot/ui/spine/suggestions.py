@@ -7,12 +7,12 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.services.spine.view_models import PRIVATE_MARK, marked
+from bot.services.spine.view_models import PRIVATE_MARK, mark_private
 from bot.services.spine.visit import Visit
 from bot.ui.spine import interactions
 from bot.ui.spine.interactions import Interaction
 from rules import names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.errors import Refusal
 
 MAX_CHOICES = 25
@@ -38,7 +38,7 @@ class Suggest(app_commands.Transformer[Any]):
     ) -> None:
         """With `number`, which names it, the option is a whole number. It is text to Discord, since Android rejects a
         labelled suggestion for an integer, and a client may send the label in place of the value. If it is `signed`,
-        the command is given a `Change`.
+        the command is given a `NumberChange`.
 
         `private` takes what the source takes, and gives those of its names that the table has not heard of. They are
         marked, and come last.
@@ -51,7 +51,7 @@ class Suggest(app_commands.Transformer[Any]):
         first, *self._others = inspect.signature(source).parameters
         self._needs_campaign = first == "ctx"
 
-    async def transform(self, interaction: Interaction, value: str, /) -> str | int | Change:
+    async def transform(self, interaction: Interaction, value: str, /) -> str | int | NumberChange:
         if self._number:
             return self._read(_LABEL.sub("", value), self._number)
         if self._private:
@@ -87,7 +87,7 @@ class Suggest(app_commands.Transformer[Any]):
         choices = []
         for option in _ranked(found, last, runtime.recent.get(interaction.user.id, []), private):
             whole = f"{before}{comma} {option}" if comma else option
-            label = marked(whole, option in private)
+            label = mark_private(whole, option in private)
             if len(label) <= 100:
                 choices.append(app_commands.Choice(name=label, value=whole))
         return choices[:MAX_CHOICES]

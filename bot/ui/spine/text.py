@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
-from bot.ui.spine import commands
+from bot.ui.spine import command_mentions
 from bot.ui.spine.markup import SPOILER, pieces, prose_pieces
 
 
@@ -117,7 +117,7 @@ class Line:
         spans = (getattr(span, "text", span) if plain_only else span for span in self.spans)
         text = "".join(map(_markdown, spans))
         if self.advises:
-            text = commands.mentioned(text)
+            text = command_mentions.mentioned(text)
         if self.struck:
             text = _wrapped("~~", text)
         elif self.style == "strong":

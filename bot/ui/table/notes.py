@@ -1,7 +1,7 @@
 """The form for the GMs' notes on a character, and the notes as they appear under a sheet."""
 
 from bot.services.table import notes
-from bot.services.table.notes import Noted, NotesDraft, WithNotes
+from bot.services.table.notes import NotesChanged, NotesDraft, SheetWithNotes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form
@@ -19,7 +19,7 @@ EDIT = router.opener("edit-notes", 1, notes.draft, form)
 
 
 @draw.register
-def _noted(shown: Noted, card: Card) -> None:
+def _noted(shown: NotesChanged, card: Card) -> None:
     if shown.added:
         done = "added to"
     elif shown.text:
@@ -33,7 +33,7 @@ def _noted(shown: Noted, card: Card) -> None:
 
 
 @draw.register
-def _with_notes(shown: WithNotes, card: Card) -> None:
+def _with_notes(shown: SheetWithNotes, card: Card) -> None:
     draw(shown.sheet, card)
     if shown.text:
         sheets.section(card, "The GM's notes", [shown.text])

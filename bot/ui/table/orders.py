@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.table import orders
-from bot.services.table.orders import MAX_ORDER, Ordered, OrderLine
+from bot.services.table.orders import MAX_ORDER, OrderLine, OrdersReceipt
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form
@@ -37,7 +37,7 @@ def fields(lines: Sequence[OrderLine]) -> list[Field]:
     ]
 
 
-def form(shown: Ordered) -> Form | None:
+def form(shown: OrdersReceipt) -> Form | None:
     """Build the form for a month's orders. Once they are locked there is none, and their card is shown."""
     if shown.locked:
         return None
@@ -64,7 +64,7 @@ def draw_line(card: Card, line: OrderLine) -> None:
 
 
 @draw.register
-def _receipt(shown: Ordered, card: Card) -> None:
+def _receipt(shown: OrdersReceipt, card: Card) -> None:
     card.title(f"{shown.who}'s orders for turn {shown.turn}", "good")
     actions_spent = 0
     for line in shown.lines:

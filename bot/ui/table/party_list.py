@@ -6,5 +6,5 @@ from bot.services.spine.view_models import Choice
 from bot.ui.spine.forms import MAX_CHOICES, Pick
 
 
-def who(party: Sequence[Choice]) -> Pick:
+def party_pick(party: Sequence[Choice]) -> Pick:
     return Pick("character", "Who", party, about="Leave it empty for the party.", most=MAX_CHOICES, required=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.services.play import fate
-from bot.services.table.sheet_rolls import Reroll
+from bot.services.table.sheet_rolls import RerollOffer
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card
 from bot.ui.spine.forms import Field
@@ -30,7 +30,7 @@ def number(value: int) -> str:
     return f"{value:,}".replace("-", "−")
 
 
-def rerolls(card: Card, reroll: Reroll | None, which: str) -> None:
+def draw_reroll_buttons(card: Card, reroll: RerollOffer | None, which: str) -> None:
     """Add the buttons that reroll by talent or fate. `which` tells this roll from another on the same card."""
     if reroll:
         fate_label = f"Use fate: {which}" if "Use fate" in card.labels else "Use fate"

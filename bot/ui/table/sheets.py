@@ -26,7 +26,7 @@ def stats_form(shown: StatsDraft) -> Form:
 EDIT_STATS = router.opener("edit-stats", 1, characters.draft, stats_form)
 
 
-def head(card: Card, character: Character) -> None:
+def draw_heading(card: Card, character: Character) -> None:
     """Add a sheet's title, with tags such as `draft` and `NPC`, and say if it waits for the GM."""
     tags = []
     if character.standing != "approved":

@@ -2,7 +2,7 @@
 
 from bot.services import jobs
 from bot.services.war import aftermath
-from bot.services.war.aftermath import CALLS, BattleEnds, Ending, Reckoning, SpoilsDraft
+from bot.services.war.aftermath import CALLS, BattleEnded, BattleEndPreview, Reckoning, SpoilsDraft
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -34,7 +34,7 @@ def holds_the_field(victor: str) -> str:
     return "It is a tie, for the GM to call." if victor == "tie" else f"The {victor} hold the field."
 
 
-def _draw_result(card: Card, shown: BattleEnds) -> None:
+def _draw_result(card: Card, shown: BattleEnded) -> None:
     card.line(holds_the_field(shown.winner) if shown.winner else "Neither side holds the field.")
     for each in shown.losses:
         card.line(Strong(each.side.title()), f" · {names.listed(each.commanders)}")
@@ -43,7 +43,7 @@ def _draw_result(card: Card, shown: BattleEnds) -> None:
 
 
 @draw.register
-def _ends(shown: BattleEnds, card: Card) -> None:
+def _ends(shown: BattleEnded, card: Card) -> None:
     card.title(f"{shown.name} ends")
     _draw_result(card, shown)
 
@@ -56,7 +56,7 @@ def _reckoning(shown: Reckoning, card: Card) -> None:
 
 
 @draw.register
-def _ending(shown: Ending, card: Card) -> None:
+def _ending(shown: BattleEndPreview, card: Card) -> None:
     ids = shown.battle_id, shown.call
     card.title(f"End {shown.result.name}?", "ask")
     card.source = ENDING.link(*ids)

@@ -1,7 +1,7 @@
 """The form that starts a battle."""
 
 from bot.services.war import battle_start
-from bot.services.war.battle_start import Muster
+from bot.services.war.battle_start import BattleStartDraft
 from bot.ui.spine import router
 from bot.ui.spine.forms import Field, Form
 from rules.names import MAX_NAME
@@ -9,7 +9,7 @@ from rules.names import MAX_NAME
 START = router.action("start-battle", 0, battle_start.start, needs="name attackers defenders")
 
 
-def _form(_: Muster) -> Form:
+def _form(_: BattleStartDraft) -> Form:
     about_attackers = "A bare name brings all of their troops. Put ; between allies."
     about_defenders = "Either side can be on no payroll."
     fields = [

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from bot.services.table.battlefield import AllChosen
+from bot.services.table.battlefield import BattleRoundReady
 from bot.services.war import battle_rounds, boards, chances
 from bot.services.war.battle_start import BattleBegins
-from bot.services.war.boards import BattleBoard, Command, Details, Hero
+from bot.services.war.boards import BattleBoard, BattleDetails, CommanderView, ReadyHero
 from bot.services.war.chances import Chances
-from bot.services.war.plans import Sealed
+from bot.services.war.plans import StancesSealed
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw
 from bot.ui.spine.text import Strong
@@ -92,8 +92,8 @@ def _board(shown: BattleBoard, card: Card) -> None:
     card.buttons(PLAY, details, FIGHT.button("Fight the round", shown.battle_id, shown.round))
 
 
-def _draw_command(card: Card, board: BattleBoard, command: Command) -> None:
-    stance = "" if board.victor else f" · {orders.worded(command.stances) or 'no stance yet'}"
+def _draw_command(card: Card, board: BattleBoard, command: CommanderView) -> None:
+    stance = "" if board.victor else f" · {orders.describe_stances(command.stances) or 'no stance yet'}"
     card.line(Strong(f"{command.name} {_strength(command.units)}"), stance)
     _draw_wings(card, command.units)
     ids = board.battle_id, board.round, command.id
@@ -103,7 +103,7 @@ def _draw_command(card: Card, board: BattleBoard, command: Command) -> None:
         card.buttons(orders.BY_WING.button("By wing", *ids), deploy if command.may_deploy else None)
 
 
-def _draw_hero(card: Card, board: BattleBoard, hero: Hero) -> None:
+def _draw_hero(card: Card, board: BattleBoard, hero: ReadyHero) -> None:
     ids = board.battle_id, board.round, hero.id
     card.line(Strong(hero.name), " has one action this round.")
     card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, WINGS.index(wing)) for wing in hero.manned))
@@ -112,7 +112,7 @@ def _draw_hero(card: Card, board: BattleBoard, hero: Hero) -> None:
 
 
 @draw.register
-def _details(shown: Details, card: Card) -> None:
+def _details(shown: BattleDetails, card: Card) -> None:
     board = shown.board
     _draw_heading(card, board)
     card.source = DETAILS.link(board.battle_id)
@@ -146,14 +146,14 @@ def _details(shown: Details, card: Card) -> None:
 
 
 @draw.register
-def _sealed(shown: Sealed, card: Card) -> None:
-    card.line(f"{shown.who}, round {shown.round}: ", Strong(orders.worded(shown.stances)))
+def _sealed(shown: StancesSealed, card: Card) -> None:
+    card.line(f"{shown.who}, round {shown.round}: ", Strong(orders.describe_stances(shown.stances)))
     card.small("It is sealed, and you can change it until the round is fought.")
     card.buttons(DETAILS.button("Details", shown.battle_id))
 
 
 @draw.register
-def _all_chosen(shown: AllChosen, card: Card) -> None:
+def _all_chosen(shown: BattleRoundReady, card: Card) -> None:
     card.asks = "A round of battle is ready."
     card.line(f"All the players have chosen for round {shown.round} of “{shown.name}”.")
     card.buttons(FIGHT.button("Fight the round", shown.battle_id, shown.round, look="primary"))

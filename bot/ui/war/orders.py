@@ -1,16 +1,16 @@
 """The buttons and forms by which commanders, heroes and the GM give orders."""
 
-from bot.services.spine.view_models import marked
+from bot.services.spine.view_models import mark_private
 from bot.services.war import battle_edits, heroes, plans
-from bot.services.war.battle_edits import BattleDraft
-from bot.services.war.heroes import SpellDraft
+from bot.services.war.battle_edits import BattleEditDraft
+from bot.services.war.heroes import BattleSpellDraft
 from bot.services.war.plans import PlanDraft
 from bot.store.models.battles import Stances
 from bot.ui.spine import router
 from bot.ui.spine.cards import Button
 from bot.ui.spine.forms import Field, Form, Pick, whole_lines
 from rules import names
-from rules.war.orders import SILENCE, STANCES
+from rules.war.orders import DEFAULT_STANCE, STANCES
 from rules.war.troops import WINGS
 
 STANCE = router.action("stance", 4, plans.choose)
@@ -27,7 +27,7 @@ def stance_buttons(battle_id: int, number: int, commander_id: int = 0) -> list[B
     return [STANCE.button(each.title(), battle_id, number, commander_id, at) for at, each in enumerate(STANCES)]
 
 
-def worded(stances: Stances) -> str:
+def describe_stances(stances: Stances) -> str:
     """Name the one stance of all the wings, or else each wing's."""
     if len(set(stances.values())) == 1:
         return stances["center"].title()
@@ -38,7 +38,7 @@ def _stances_form(shown: PlanDraft) -> Form:
     about = "Charge, Hold, Skirmish or Withdraw"
     fields = []
     for wing in WINGS:
-        stance = shown.stances.get(wing, SILENCE)
+        stance = shown.stances.get(wing, DEFAULT_STANCE)
         fields.append(Field(wing, wing.title(), stance.title(), about=about, limit=20))
     return Form(f"{shown.who}'s stances", _BY_WING.link(shown.battle_id, shown.round, shown.commander_id), fields)
 
@@ -53,10 +53,10 @@ def _deploy_form(shown: PlanDraft) -> Form:
     return Form(f"{shown.who}'s men", _DEPLOYED.link(shown.battle_id, shown.round, shown.commander_id), fields)
 
 
-def _spell_form(shown: SpellDraft) -> Form:
+def _spell_form(shown: BattleSpellDraft) -> Form:
     # Casting a private spell names it to all who watch, so it is never filled in for them.
     only_spell = shown.spells[0].value if len(shown.spells) == 1 and not shown.spells[0].private else ""
-    known = names.listed((marked(each.value, each.private) for each in shown.spells), "or")
+    known = names.listed((mark_private(each.value, each.private) for each in shown.spells), "or")
     fields: list[Field | Pick] = [
         Field("spell", "Spell", only_spell, about=known, required=True, limit=100),
         Field("dice", "Dice", about=f"From 1 to {shown.power}", required=True, limit=20),
@@ -65,7 +65,7 @@ def _spell_form(shown: SpellDraft) -> Form:
     return Form(f"{shown.who} casts", _CAST.link(shown.battle_id, shown.round, shown.hero_id), fields)
 
 
-def _edit_form(shown: BattleDraft) -> Form:
+def _edit_form(shown: BattleEditDraft) -> Form:
     edges = "\n".join(f"{each.side} {each.wing}: {each.name} {each.amount:+}" for each in shown.edges)
     units = whole_lines("\n".join(f"{label}:" for label in shown.labels))
     numbers = "After a colon: men, fallen, skill, damage, guard or morale and a number, fled 0, or a wing"

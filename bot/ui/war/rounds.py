@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.war import battle_rounds
-from bot.services.war.battle_rounds import Fought, Front, ReserveDecided, RoundDice
+from bot.services.war.battle_rounds import ReserveDecided, RoundDice, RoundFought, WingResult
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
@@ -22,7 +22,7 @@ def _men(roles: Sequence[tuple[str, int]]) -> str:
     return names.listed(f"{men:,} {role}" for role, men in roles)
 
 
-def _draw_front(card: Card, shown: Fought, front: Front) -> None:
+def _draw_front(card: Card, shown: RoundFought, front: WingResult) -> None:
     """Add what became of one side's men in a wing, and what its heroes did there."""
     fell = f"{front.fell:,}" if front.fell else "none"
     card.line(f"{front.men:,} {front.side} {front.stance}: {fell} fell")
@@ -35,7 +35,7 @@ def _draw_front(card: Card, shown: Fought, front: Front) -> None:
     card.small(" · ".join(notes))
 
 
-def _draw_wing(card: Card, shown: Fought, wing: Wing) -> None:
+def _draw_wing(card: Card, shown: RoundFought, wing: Wing) -> None:
     fronts = [front for front in shown.fronts if front.wing == wing]
     if not fronts:
         return
@@ -49,7 +49,7 @@ def _draw_wing(card: Card, shown: Fought, wing: Wing) -> None:
 
 
 @draw.register
-def _fought(shown: Fought, card: Card) -> None:
+def _fought(shown: RoundFought, card: Card) -> None:
     card.asks = "A round of battle has been fought."
     card.rule()
     card.title(f"{shown.name} · Round {shown.number} is fought")

@@ -25,7 +25,7 @@ def _cell(reading):
 
 
 async def measure(sizes):
-    host.calm_the_collector()
+    host.tune_garbage_collector()
     taken = {size: await _of_both_games(size, min(sizes.rounds, ROUNDS)) for size in sizes.census}
     largest = taken[sizes.census[-1]].readings
     yield f"{'Processor time and statements, in the dearer game':<58}" + "".join(f"{it.name:>20}" for it in taken)

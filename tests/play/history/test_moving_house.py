@@ -99,7 +99,7 @@ async def test_more_parts_than_one_command_takes_are_all_delivered(table, small_
 def test_what_repeats_itself_is_not_packed_into_a_zip_bomb():
     size = parts.ALWAYS_UNPACKED + 16 * 2**20
     made = parts.split(io.BytesIO(b"a" * size), 2**20, io.BytesIO, WorkProgress())
-    assert sum(map(len, parts.unpacked(parts.in_order([parts.File("part", each) for each in made])))) == size
+    assert sum(map(len, parts.unpacked(parts.in_order([parts.ExportFile("part", each) for each in made])))) == size
 
 
 def reordered(value, chance):

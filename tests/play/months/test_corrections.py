@@ -146,4 +146,4 @@ async def test_the_ledger_starts_at_the_campaigns_first_turn(table):
     ledger = await bob("domain ledger")
     assert "Turn 40" in ledger
     assert "Turn 1 " not in ledger
-    assert chart.places([TurnTotal(turn, 0, 1000) for turn in (0, 40, 41)]) == [39, 40, 41]
+    assert chart.turn_positions([TurnTotal(turn, 0, 1000) for turn in (0, 40, 41)]) == [39, 40, 41]

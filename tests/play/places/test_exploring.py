@@ -3,7 +3,7 @@ import json
 import discord
 import pytest
 
-from bot.demo.table import Sitter
+from bot.demo.table import SimulatedUser
 from tests.play.scenery import (
     all_that_reaches,
     attachment,
@@ -90,7 +90,8 @@ async def test_a_fen_is_scouted_shared_claimed_lost_and_carried_to_another_serve
     guild, channel = table.new_server("Elsewhere")
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
     gm, bob, mira, dorn = people = [
-        Sitter(table, guild.add_member(each.actor.user, roles=[managers] * (each is gm)), channel) for each in people
+        SimulatedUser(table, guild.add_member(each.actor.user, roles=[managers] * (each is gm)), channel)
+        for each in people
     ]
     await gm("campaign import", file=file)
     assert [(await fen(each)).text for each in people] == before

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from bot.ui.places import map_labels, map_layout
-from bot.ui.places.map_picture import Spot, draw
+from bot.ui.places.map_picture import MapMarker, draw
 from tests.benchmark.pictures import SHAPES, region
 from tests.play.places.test_exploring import begin
 from tests.play.scenery import attachment, read_all
@@ -100,6 +100,6 @@ def test_a_name_that_cannot_be_drawn_whole_has_its_number():
 
 def test_owners_differ_by_more_than_color_and_no_name_upsets_the_drawing():
     assert map_labels.initials(["Bob", "Bran", "Brie", "王"]) == {"Bob": "B", "Bran": "Br", "Brie": "1", "王": "2"}
-    spots = [Spot(name, name) for name in ("龍門", "$\\frac{$", "القاهرة", "W" * 60, "-", "ß")]
+    spots = [MapMarker(name, name) for name in ("龍門", "$\\frac{$", "القاهرة", "W" * 60, "-", "ß")]
     with warnings.catch_warnings(action="error"):
         assert draw(spots, [(0, 1), (1, 2)]).startswith(b"\x89PNG")

@@ -3,7 +3,7 @@ import pytest
 from rules.dice import Modifier
 from rules.errors import Refusal
 from rules.realm import combat
-from rules.realm.combat import Damage, DeathSave, Fortitude
+from rules.realm.combat import Damage, DeathSave, FortitudeRoll
 from tests.rules.scripted import dice
 
 SWORD = (Modifier("Sword", 3),)
@@ -44,12 +44,15 @@ def test_fate_keeps_the_higher_damage_die():
 
 
 def test_heroic_fortitude_is_fatal_above_ten():
-    assert [(each.total, each.fatal) for each in (Fortitude(4, 6, 0), Fortitude(4, 6, 1))] == [(10, False), (11, True)]
+    assert [(each.total, each.fatal) for each in (FortitudeRoll(4, 6, 0), FortitudeRoll(4, 6, 1))] == [
+        (10, False),
+        (11, True),
+    ]
     assert combat.FORTITUDE_PENALTY == -20
 
 
 def test_fate_keeps_the_lower_fortitude_die():
-    first = Fortitude(4, 6, 1)
+    first = FortitudeRoll(4, 6, 1)
     assert [first.better(first.again(dice(10, face))).total for face in (2, 9)] == [7, 11]
 
 
@@ -67,7 +70,7 @@ def test_a_death_save_lives_on_five():
 
 def test_a_death_save_is_a_d8_and_fortitude_a_d10():
     assert combat.roll_death_save(-1, lambda sides: sides) == DeathSave(8, -1)
-    assert combat.roll_fortitude(4, 1, lambda sides: sides) == Fortitude(4, 10, 1)
+    assert combat.roll_fortitude(4, 1, lambda sides: sides) == FortitudeRoll(4, 10, 1)
 
 
 def test_a_blow_taken_back_returns_what_later_blows_would_not_have_taken():

@@ -3,14 +3,14 @@ import pytest
 from rules.dice import total
 from rules.errors import Refusal
 from rules.realm import magic
-from rules.realm.magic import Cast
+from rules.realm.magic import CastRoll
 from tests.rules.scripted import dice
 
 
 def test_a_cast_must_reach_the_value_and_a_dispel_exceed_it():
     sums = [(5, 6), (5, 7), (6, 7)]
-    assert [Cast(faces, 12).works for faces in sums] == [False, True, True]
-    assert [Cast(faces, 12, dispelling=True).works for faces in sums] == [False, False, True]
+    assert [CastRoll(faces, 12).works for faces in sums] == [False, True, True]
+    assert [CastRoll(faces, 12, dispelling=True).works for faces in sums] == [False, False, True]
 
 
 def test_armor_and_a_shield_take_from_the_sum():
@@ -19,7 +19,7 @@ def test_armor_and_a_shield_take_from_the_sum():
 
 
 def test_a_spell_that_fails_still_curses():
-    cast = Cast((6, 6), 12, magic.hindrances(1, shield=False))
+    cast = CastRoll((6, 6), 12, magic.hindrances(1, shield=False))
     assert (cast.total, cast.works, cast.curse) == (11, False, "double")
 
 
@@ -35,8 +35,8 @@ def test_a_spell_that_fails_still_curses():
     ],
 )
 def test_the_curse_of_the_magi(faces, casting, dispelling):
-    assert (Cast(faces, 5).curse, Cast(faces, 5, dispelling=True).curse) == (casting, dispelling)
-    assert Cast(faces, 5).two_pairs is (faces == (4, 9, 4, 9))
+    assert (CastRoll(faces, 5).curse, CastRoll(faces, 5, dispelling=True).curse) == (casting, dispelling)
+    assert CastRoll(faces, 5).two_pairs is (faces == (4, 9, 4, 9))
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,8 @@ def test_the_curse_of_the_magi(faces, casting, dispelling):
     ],
 )
 def test_fate_keeps_the_better_pool_or_lets_the_player_pick(first, second, kept):
-    cast = Cast(first, 12)
-    assert cast.better(cast.again(dice(10, *second))) == (kept and Cast(kept, 12))
+    cast = CastRoll(first, 12)
+    assert cast.better(cast.again(dice(10, *second))) == (kept and CastRoll(kept, 12))
 
 
 @pytest.mark.parametrize(

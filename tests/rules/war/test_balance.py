@@ -8,7 +8,7 @@ import pytest
 
 from rules.economy.wages import WAGES
 from rules.war.battle import fight_out
-from rules.war.orders import Orders
+from rules.war.orders import RoundOrders
 from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment
 
 ARMY = {"levy": 60, "archer": 30, "man-at-arms": 6}
@@ -27,7 +27,9 @@ def battles(count, attackers=ARMY, defenders=ARMY, **orders):
     random = Random(1)
     sides = enumerate((("attackers", attackers), ("defenders", defenders)))
     units = [Unit(side, who, role, PROFILES[role], men) for who, (side, army) in sides for role, men in army.items()]
-    return [fight_out(units, 1, Orders(**orders), lambda n: int(random.random() * n) + 1)[-1] for _ in range(count)]
+    return [
+        fight_out(units, 1, RoundOrders(**orders), lambda n: int(random.random() * n) + 1)[-1] for _ in range(count)
+    ]
 
 
 def won(ends):

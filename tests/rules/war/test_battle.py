@@ -5,7 +5,7 @@ import pytest
 from rules.errors import Refusal
 from rules.war.aftermath import tolls
 from rules.war.battle import deployed, fight, fight_out, victor
-from rules.war.orders import Edge, Help, Orders
+from rules.war.orders import HeroAid, RoundOrders, WingModifier
 from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment, on_the_field, standing
 
 
@@ -31,7 +31,9 @@ def targets(fought):
 
 
 def test_the_worked_example():
-    first, second = fight_out([ours(90, position="reserve"), theirs(60, position="reserve")], 1, Orders(), always(51))
+    first, second = fight_out(
+        [ours(90, position="reserve"), theirs(60, position="reserve")], 1, RoundOrders(), always(51)
+    )
     assert [(each.tenths, each.wounds[0][1]) for each in first.melee.strikes] == [(3, 54)] * 3 + [(3, 36)] * 3
     assert [standing(on_the_field(first.units, side)) for side in ("attackers", "defenders")] == [81, 48]
     assert [(each.men - each.fallen, each.fled) for each in second.ended] == [(25, False)] * 3 + [(12, True)] * 3
@@ -42,46 +44,49 @@ def test_the_worked_example():
 
 @pytest.mark.parametrize(("men", "split"), [(9, [3, 3, 3]), (10, [3, 4, 3]), (11, [4, 4, 3]), (1, [1])])
 def test_odd_men_go_to_the_center_and_then_the_left(men, split):
-    assert [each.men for each in deployed([ours(men, position="reserve")], Orders(), 1)] == split
+    assert [each.men for each in deployed([ours(men, position="reserve")], RoundOrders(), 1)] == split
 
 
 def test_a_reserve_waits_and_then_joins_its_kind():
-    units = deployed([ours(30, position="reserve")], Orders(marches=(March(1, "levy", "left", 20),)), 1)
-    assert [(each.position, each.men) for each in deployed(units, Orders(), 2)] == [("reserve", 10), ("left", 20)]
-    assert deployed(units, Orders(marches=(March(1, "levy", "left", 99),)), 2) == (ours(30, position="left"),)
+    units = deployed([ours(30, position="reserve")], RoundOrders(marches=(March(1, "levy", "left", 20),)), 1)
+    assert [(each.position, each.men) for each in deployed(units, RoundOrders(), 2)] == [("reserve", 10), ("left", 20)]
+    assert deployed(units, RoundOrders(marches=(March(1, "levy", "left", 99),)), 2) == (ours(30, position="left"),)
     check_deployment(30, 20)
     with pytest.raises(Refusal, match="At most a third"):
         check_deployment(30, 19)
 
 
 def test_a_side_with_nobody_on_the_field_sends_in_its_reserve():
-    units = deployed([ours(3, fled=True), ours(9, position="reserve")], Orders(), 2)
+    units = deployed([ours(3, fled=True), ours(9, position="reserve")], RoundOrders(), 2)
     assert standing(on_the_field(units, "attackers")) == 9
 
 
 @pytest.mark.parametrize(("better", "worse"), [("charge", "skirmish"), ("skirmish", "hold"), ("hold", "charge")])
 def test_the_better_stance_strikes_at_20_more(better, worse):
-    assert targets(fight([ours(30), theirs(30)], 2, Orders(stances(ours=better, theirs=worse)), always(51))) == [45, 25]
+    assert targets(fight([ours(30), theirs(30)], 2, RoundOrders(stances(ours=better, theirs=worse)), always(51))) == [
+        45,
+        25,
+    ]
 
 
 def test_allies_in_one_wing_are_met_as_most_of_their_men_stand():
     units = [ours(10), ours(20, commander=3), theirs(30)]
-    assert targets(fight(units, 2, Orders(stances(ours="skirmish", ally="charge")), always(51))) == [45, 25, 45]
+    assert targets(fight(units, 2, RoundOrders(stances(ours="skirmish", ally="charge")), always(51))) == [45, 25, 45]
 
 
 def test_a_side_that_withdraws_takes_a_round_and_gives_none():
-    fought = fight([ours(90, "archer"), theirs(10)], 1, Orders(stances(ours="withdraw")), always(51))
+    fought = fight([ours(90, "archer"), theirs(10)], 1, RoundOrders(stances(ours="withdraw")), always(51))
     assert [each.side for each in (*fought.volley.strikes, *fought.melee.strikes)] == ["defenders"]
     assert fought.victor == "defenders"
 
 
 def test_an_ally_who_withdraws_alone_leaves_the_rest_to_fight():
-    fought = fight([ours(90), ours(9, commander=3), theirs(90)], 2, Orders(stances(ally="withdraw")), always(51))
+    fought = fight([ours(90), ours(9, commander=3), theirs(90)], 2, RoundOrders(stances(ally="withdraw")), always(51))
     assert ([each.fled for each in fought.units], fought.victor) == ([False, True, False], None)
 
 
 def test_all_who_shoot_loose_once_with_no_modifier_and_then_fight_at_10_less():
-    units, orders = [ours(30, "archer"), theirs(10, "man-at-arms")], Orders(stances(ours="skirmish"))
+    units, orders = [ours(30, "archer"), theirs(10, "man-at-arms")], RoundOrders(stances(ours="skirmish"))
     fought = fight(units, 1, orders, always(51))
     assert [(each.men, each.check.challenge.target) for each in fought.volley.strikes] == [(30, 30)]
     assert targets(fought) == [30 + 20 - 10, 50]
@@ -90,20 +95,20 @@ def test_all_who_shoot_loose_once_with_no_modifier_and_then_fight_at_10_less():
 
 @pytest.mark.parametrize(("role", "face", "tenths"), [("levy", 100, 1), ("levy", 30, 5), ("knight", 2, 10)])
 def test_from_one_to_ten_tenths_land(role, face, tenths):
-    assert fight([ours(30, role), theirs(30)], 2, Orders(), always(face)).melee.strikes[0].tenths == tenths
+    assert fight([ours(30, role), theirs(30)], 2, RoundOrders(), always(face)).melee.strikes[0].tenths == tenths
 
 
 def test_twice_the_enemy_can_fight_and_wounds_are_shared_by_size():
     units = [ours(90), ours(30, "knight"), theirs(15), theirs(5, "man-at-arms")]
-    levy, knights, *_ = fight(units, 2, Orders(), always(51)).melee.strikes
+    levy, knights, *_ = fight(units, 2, RoundOrders(), always(51)).melee.strikes
     assert (levy.men, knights.men) == (30, 10)
     assert levy.wounds == ((2, 30 * 3 * 6 * 15 // 200), (3, 30 * 3 * 1 * 5 // 200))
 
 
 def test_only_a_unit_that_lost_men_this_round_checks_morale():
     units = [ours(10, wounds=36), theirs(10)]
-    assert not fight(units, 2, Orders(), always(90, 1)).melee.nerves
-    [nerve] = fight(units, 2, Orders(), always(51, 10)).melee.nerves
+    assert not fight(units, 2, RoundOrders(), always(90, 1)).melee.nerves
+    [nerve] = fight(units, 2, RoundOrders(), always(51, 10)).melee.nerves
     assert (nerve.unit, nerve.check.challenge.target) == (0, 45 - 20)
 
 
@@ -116,21 +121,21 @@ def test_who_holds_the_field():
 
 
 def test_a_unit_with_no_enemy_comes_round_and_flanks_once():
-    first = fight([ours(30), ours(30, position="left"), theirs(300)], 1, Orders(), always(90, 1))
-    second = fight(first.units, 2, Orders(), always(90, 1))
+    first = fight([ours(30), ours(30, position="left"), theirs(300)], 1, RoundOrders(), always(90, 1))
+    second = fight(first.units, 2, RoundOrders(), always(90, 1))
     assert (targets(first), targets(second)) == ([25, 25], [25, 45, 25])
-    assert targets(fight(second.units, 3, Orders(), always(90, 1))) == [25] * 3
+    assert targets(fight(second.units, 3, RoundOrders(), always(90, 1))) == [25] * 3
 
 
 def test_armies_that_face_each_other_nowhere_meet_in_the_center():
-    fought = fight([ours(30, position="left"), theirs(30, position="right")], 1, Orders(), always(51))
+    fought = fight([ours(30, position="left"), theirs(30, position="right")], 1, RoundOrders(), always(51))
     assert [each.wing for each in fought.melee.strikes] == ["center"] * 2
 
 
 def test_heroes_and_the_ground():
-    hero = Help("attackers", "center", "Bob", "lead")
+    hero = HeroAid("attackers", "center", "Bob", "lead")
     helps = (hero, hero, replace(hero, kind="rally"), replace(hero, kind="spell", dice=3, damage=3))
-    orders = Orders(edges=(Edge("defenders", "center", "Wall", 15),), helps=helps)
+    orders = RoundOrders(edges=(WingModifier("defenders", "center", "Wall", 15),), helps=helps)
     fought = fight([ours(30, wounds=108, fled=True), theirs(30)], 2, orders, always(40))
     rallied, spell, enemy = fought.melee.strikes
     assert (fought.rallied, rallied.check.challenge.target, enemy.check.challenge.target) == ((0,), 35, 40)
@@ -142,7 +147,7 @@ def test_a_round_throws_the_same_dice_for_100_000_as_for_100():
     def thrown(men):
         sides = []
         units = [ours(men, position="reserve"), theirs(men, position="reserve")]
-        fight(units, 1, Orders(), lambda each: sides.append(each) or always(51)(each))
+        fight(units, 1, RoundOrders(), lambda each: sides.append(each) or always(51)(each))
         return sides
 
     assert thrown(100) == thrown(100_000) == [100, 10] * 6

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bot.demo.table import Sitter
+from bot.demo.table import SimulatedUser
 from tests.play.scenery import confirm, demigods, new_thread, private_channel, realm
 
 # The friend is a third player's, so that things can be given away without giving them to the outsider.
@@ -43,7 +43,7 @@ async def thread_after_its_scene(gm, player):
 
 @dataclass(frozen=True)
 class Place:
-    make: Callable[[Sitter, Sitter], Awaitable]
+    make: Callable[[SimulatedUser, SimulatedUser], Awaitable]
     # Where the PC is in a scene while the moves are made: "here", "at the table" or nowhere.
     scene: str = ""
     has_player: bool = True
@@ -67,9 +67,9 @@ class Stage:
 
     place: Place
     channel: object
-    gm: Sitter
-    insider: Sitter
-    outsider: Sitter
+    gm: SimulatedUser
+    insider: SimulatedUser
+    outsider: SimulatedUser
 
     @property
     def present(self):

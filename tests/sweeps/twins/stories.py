@@ -8,7 +8,7 @@ secret goes in `_SECRETS`, and a new move that might give one away in `_IN_THE_O
 import copy
 from dataclasses import dataclass
 
-from bot.demo.table import Sitter
+from bot.demo.table import SimulatedUser
 from tests.play.scenery import confirm, demigods, new_thread, private_channel, realm, teach
 
 SECRET = "Hush"
@@ -19,10 +19,10 @@ class Cast:
     """They all sit at the table. The thread is private to the GM and the insider."""
 
     system: str
-    gm: Sitter
-    insider: Sitter
-    friend: Sitter
-    outsider: Sitter
+    gm: SimulatedUser
+    insider: SimulatedUser
+    friend: SimulatedUser
+    outsider: SimulatedUser
     thread: object
 
 

@@ -3,8 +3,8 @@
 from bot.services.games.demigod import sheet as sheets
 from bot.services.games.demigod import tiers
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_room, named
-from bot.services.spine.subjects import Sheet
+from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import Hint, Quoted, ViewModel
 from bot.services.table import roster
 from bot.store.models.abilities import Ability
@@ -16,7 +16,7 @@ from rules.errors import Refusal, within
 MAX_DESCRIPTION = 1000
 
 
-class Proposed(ViewModel, kind="proposed"):
+class AbilityProposed(ViewModel, kind="proposed"):
     """The event of a player proposing an ability, or new wording for one."""
 
     who: str
@@ -24,14 +24,14 @@ class Proposed(ViewModel, kind="proposed"):
     description: Quoted
 
 
-class Proposals(ViewModel):
+class ProposalDraft(ViewModel):
     """The text that the form for proposing abilities opens with."""
 
     character_id: int
     text: str
 
 
-class Ranks(ViewModel):
+class RanksDraft(ViewModel):
     """The abilities and points that the form for buying ranks opens with."""
 
     demigod: sheets.Demigod
@@ -46,9 +46,9 @@ def _inventor(ctx: Context, character: Ref | None) -> Character:
     return found
 
 
-def proposals(
+def proposal_draft(
     ctx: Context, character: Ref | None = None, *, name: str | None = None, description: str = ""
-) -> Proposals:
+) -> ProposalDraft:
     """Fills the form with the ability that was named, and with every one that the GM sent back."""
     found = _inventor(ctx, character)
     abilities = ctx.all(Ability, character_id=found.id)
@@ -58,7 +58,7 @@ def proposals(
         lines.append(f"{name or ''}: {description}")
     to_reword = [each for each in abilities if each is asked_for or each.review == "changes"]
     lines += [f"{each.name}: {each.proposed or each.description}" for each in to_reword]
-    return Proposals(found.id, "\n".join(lines))
+    return ProposalDraft(found.id, "\n".join(lines))
 
 
 def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
@@ -77,7 +77,7 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
     ideas = [(new_names.tidy(typed, "The name of an ability"), text) for typed, text in ideas]
     # One that the GM sent back may be renamed, and the abilities of one list are meant to differ.
     settled = [each.name for each in abilities if each.review not in ("changes", "rejected")]
-    act.about(Sheet([found], naming=[named(abilities, typed) for typed, _ in ideas]))
+    act.about(SheetChange([found], naming=[named(abilities, typed) for typed, _ in ideas]))
     for typed, text in ideas:
         name = stats.label(typed, "an ability")
         description = names.line(text, MAX_DESCRIPTION, f"The description of {name}")
@@ -89,7 +89,7 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
         if ability is None:
             new_names.read(typed, "ability", "Put anything about it in its description.", numbered=True, phrase=True)
             new_names.check_is_new("ability", typed, settled)
-            check_room(abilities, sheets.MAX_ABILITIES, "abilities on a sheet")
+            check_limit(abilities, sheets.MAX_ABILITIES, "abilities on a sheet")
             ability = act.add(Ability(character_id=found.id, name=name, since=act.now))
             abilities.append(ability)
         elif ability.review == "approved" and ability.description == description:
@@ -101,7 +101,7 @@ def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], fr
         ability.since = act.now
         act.remake(ability)
         batch.append(ability)
-        act.record(Proposed(found.name, ability.name, description), quiet=True)
+        act.record(AbilityProposed(found.name, ability.name, description), quiet=True)
     if not batch:
         raise Refusal("There is nothing new there to propose.")
     if len(batch) > 1 or not act.prompts_here:
@@ -140,16 +140,16 @@ def drop(act: Action, name: str, character: str | None = None) -> None:
             sheet.check_ladder(others, act.settings.ladder == "whole")
     level = sheets.load(act, found).level
     act.remove(ability)
-    act.tell(f"{found.name} drops {ability.name}.", Sheet([found], naming=[ability]))
+    act.tell(f"{found.name} drops {ability.name}.", SheetChange([found], naming=[ability]))
     if sheets.load(act, found).level < level:
         sheets.check_level(act, found)
 
 
-def ranks(ctx: Context, character: Ref | None = None) -> Ranks:
+def ranks(ctx: Context, character: Ref | None = None) -> RanksDraft:
     demigod = sheets.load(ctx, _inventor(ctx, character))
     if all(each.tier is None for each in demigod.abilities):
         raise Refusal("No ability has a tier yet. Invent some with /ability propose, and the GM will price them.")
-    return Ranks(demigod)
+    return RanksDraft(demigod)
 
 
 def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
@@ -178,7 +178,7 @@ def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
         raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
     sheet.check_budget(found.points, spent, demigod.spent)
     sheet.check_ladder((each.ranks for each in demigod.abilities), act.settings.ladder == "whole")
-    act.about(Sheet([found], naming=changed))
+    act.about(SheetChange([found], naming=changed))
     bought = names.listed(f"{each.name} {changes.arrow(before[each.name], each.ranks)}" for each in changed)
     price = demigod.spent - spent
     paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"

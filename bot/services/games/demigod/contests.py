@@ -9,11 +9,11 @@ from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import InScene
-from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.spine.subjects import SceneEvent
+from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.table import roster, rounds, sheet_rolls
 from bot.services.table.rounds import AttackRequest
-from bot.services.table.sheet_rolls import Reroll
+from bot.services.table.sheet_rolls import RerollOffer
 from bot.store.models.characters import Character
 from bot.store.models.goals import Contest, Goal
 from bot.store.models.rolls import Roll
@@ -26,25 +26,25 @@ from rules.dice import Modifier
 from rules.errors import Refusal, within
 
 
-class Side(ViewModel):
+class ContestSide(ViewModel):
     """The attacker's or the defender's roll in a contest. `roll` is None when its numbers are hidden."""
 
     who: str
     successes: int
     roll: PoolRoll | None
     hidden: bool
-    reroll: Reroll | None = None
+    reroll: RerollOffer | None = None
 
     def masked(self) -> Self:
         return replace(self, roll=None) if self.hidden else self
 
 
-class Contested(ViewModel, kind="contest"):
+class ContestScored(ViewModel, kind="contest"):
     """The event of a contest being scored, with both rolls and the progress of its goal."""
 
     contest_id: int
-    attack: Side
-    defense: Side
+    attack: ContestSide
+    defense: ContestSide
     victories: int
     goal: goals.GoalProgress
     repeatable: bool
@@ -55,13 +55,13 @@ class Contested(ViewModel, kind="contest"):
         return replace(self, attack=self.attack.masked(), defense=self.defense.masked())
 
 
-class Challenged(ViewModel, kind="challenge"):
+class DefensePrompt(ViewModel, kind="challenge"):
     """The event of an attack that waits for its defense, or needs none unless fate improves it."""
 
     upgrades = (lambda data: data | {"can_score": True},)
 
     contest_id: int
-    attack: Side
+    attack: ContestSide
     against: Attack
     defender: str
     usual: str
@@ -72,7 +72,7 @@ class Challenged(ViewModel, kind="challenge"):
         return replace(self, attack=self.attack.masked()) if self.attack.hidden else self
 
 
-class Mobbed(ViewModel, kind="mobbed"):
+class ResistAllOffer(ViewModel, kind="mobbed"):
     """The offer to resist all at once, for a character on whom several attacks wait."""
 
     character_id: int
@@ -80,8 +80,8 @@ class Mobbed(ViewModel, kind="mobbed"):
     attacks: int
 
 
-def _side(character: Character, roll: PoolRoll, reroll: Reroll | None = None) -> Side:
-    return Side(character.name, roll.successes, roll, character.hidden, reroll)
+def _side(character: Character, roll: PoolRoll, reroll: RerollOffer | None = None) -> ContestSide:
+    return ContestSide(character.name, roll.successes, roll, character.hidden, reroll)
 
 
 def attack_type(pool: Pool) -> Attack:
@@ -128,14 +128,14 @@ def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
     targets, thing = _aim(act, scene, request)
     for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
         pool = pools.pool_of(act, attacker, request.using, sheet_rolls.typed(act, request.modifier))
-        goal = goals.take_up(act, scene, target, thing, request.goal, request.kind)
+        goal = goals.goal_for_attack(act, scene, target, thing, request.goal, request.kind)
         _strike(act, scene, attacker, goal, pool, alone, request.resistance)
         if goal.won and thing:
             break
     for target in targets:
         count = sum(each.target_id == target.id for each in unanswered(act, scene))
         if count > 1:
-            act.show(Mobbed(target.id, target.name, count))
+            act.show(ResistAllOffer(target.id, target.name, count))
 
 
 def repeat(act: Action, contest_id: int) -> None:
@@ -146,11 +146,11 @@ def repeat(act: Action, contest_id: int) -> None:
         raise Refusal("That attack is no longer there to repeat. Use /attack.")
     attacker = roster.mine(act, last.attacker_id)
     scene = rounds.need(act, last.scene_id)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     [target] = rounds.targets(act, scene, last.target_id)
     last_goal = act.get(Goal, last.goal_id)
     pool = pools.pool_of(act, attacker, last.attack.pool.name)
-    goal = goals.take_up(act, scene, target, last_goal.thing, last_goal.name, None)
+    goal = goals.goal_for_attack(act, scene, target, last_goal.thing, last_goal.name, None)
     _strike(act, scene, attacker, goal, pool, alone=True)
 
 
@@ -160,10 +160,10 @@ def _strike(
     """Rolls one attack, and either asks the target's player for a defense or rolls the usual one."""
     target = act.get(Character, goal.target_id)
     rounds.spend(act, scene, attacker)
-    lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.penalty(act, attacker)
+    lost = contests.CURSE_PENALTY if goal.kind == "curse" else pools.curse_penalty(act, attacker)
     if goal.kind == "curse" and act.settings.curse_penalty == "scene":
         rounds.participant(act, scene, attacker).presence.cursing = True
-    result = rolls.roll(pools.take_up(act, attacker, pool), act.dice, lost)
+    result = rolls.roll(pools.use_traits(act, attacker, pool), act.dice, lost)
     contest = act.add(
         Contest(
             scene_id=scene.id,
@@ -188,29 +188,31 @@ def _can_score(contest: Contest) -> bool:
     return contests.can_score(contest.attack.successes, contest.empty_tie)
 
 
-def _ask_for_defense(act: Action, contest: Contest, reroll: Reroll | None = None) -> None:
+def _ask_for_defense(act: Action, contest: Contest, reroll: RerollOffer | None = None) -> None:
     if _can_score(contest):
         act.ping(act.get(Character, contest.target_id).member_id)
     act.record(challenge(act, contest, reroll))
 
 
-def challenge(ctx: Context, contest: Contest, reroll: Reroll | None = None) -> Challenged:
+def challenge(ctx: Context, contest: Contest, reroll: RerollOffer | None = None) -> DefensePrompt:
     attacker = ctx.get(Character, contest.attacker_id)
     target = ctx.get(Character, contest.target_id)
     against = attack_type(contest.attack.pool)
     usual = pools.as_known(ctx, target, usual_defense(ctx, target, against)).name
     goal = goals.progress(ctx.get(Goal, contest.goal_id), target)
     attack_side = _side(attacker, contest.attack, reroll)
-    return Challenged(contest.id, attack_side, against, target.name, usual, goal, _can_score(contest))
+    return DefensePrompt(contest.id, attack_side, against, target.name, usual, goal, _can_score(contest))
 
 
-def resolve(act: Action, contest: Contest, pool: Pool, reroll: Reroll | None = None, repeatable: bool = True) -> None:
+def resolve(
+    act: Action, contest: Contest, pool: Pool, reroll: RerollOffer | None = None, repeatable: bool = True
+) -> None:
     """Rolls the defense with this pool, and scores the contest."""
     target = act.get(Character, contest.target_id)
     goal = act.get(Goal, contest.goal_id)
     if contest.resistance:
         pool = replace(pool, modifiers=(*pool.modifiers, Modifier("GM", contest.resistance)))
-    contest.defense = rolls.roll(pools.take_up(act, target, pool), act.dice, pools.penalty(act, target))
+    contest.defense = rolls.roll(pools.use_traits(act, target, pool), act.dice, pools.curse_penalty(act, target))
     contest.shown = not target.hidden
     if not goal.threshold:
         goal.threshold = contests.threshold(sheets.load(act, target).level, pool, goal.level_only)
@@ -226,8 +228,8 @@ def _score(
     contest: Contest,
     goal: Goal,
     repeatable: bool,
-    attack_reroll: Reroll | None = None,
-    defense_reroll: Reroll | None = None,
+    attack_reroll: RerollOffer | None = None,
+    defense_reroll: RerollOffer | None = None,
 ) -> None:
     """Scores the contest as it now stands. Only the difference moves the goal, so other attacks on it are kept."""
     assert contest.defense
@@ -243,7 +245,7 @@ def _score(
     attack_side = _side(attacker, contest.attack, attack_reroll)
     defense_side = _side(target, defense, defense_reroll)
     progress = goals.progress(goal, target)
-    act.record(Contested(contest.id, attack_side, defense_side, victories, progress, repeatable and not goal.won))
+    act.record(ContestScored(contest.id, attack_side, defense_side, victories, progress, repeatable and not goal.won))
     if goal.won and not goal.thing:
         act.ping(target.member_id)
 
@@ -283,10 +285,10 @@ def unanswered(ctx: Context, scene: Scene) -> list[Contest]:
     return [each for each in waiting if each.target_id in standing and ctx.peek(Goal, each.goal_id)]
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     for scene in ctx.all(Scene, open=True):
         for contest in unanswered(ctx, scene):
             attacker = ctx.get(Character, contest.attacker_id)
             target = ctx.get(Character, contest.target_id)
             text = f"{target.name} must resist {attacker.name}'s attack"
-            yield Waiting("defense", text, contest.since, (contest.id,), target.member_id, gm_may_answer=True)
+            yield InboxLine("defense", text, contest.since, (contest.id,), target.member_id, gm_may_answer=True)

@@ -7,7 +7,7 @@ from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Affairs, Fortune, InScene
+from bot.services.spine.subjects import HarmOrHealing, PrivateBusiness, SceneEvent
 from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import roster, rounds, sheet_rolls
 from bot.store.models.characters import Character
@@ -17,7 +17,7 @@ from rules.demigod.contests import Attack
 from rules.demigod.rolls import Pool
 from rules.errors import Refusal
 
-Buttons = Sequence[tuple[str, int]]
+PoolButtons = Sequence[tuple[str, int]]
 """For each pool, its button's label and mark."""
 
 
@@ -25,10 +25,10 @@ class DefenseChoice(ViewModel):
     """The pools that a defender can pick from to resist one attack."""
 
     contest_id: int
-    pools: Buttons
+    pools: PoolButtons
 
 
-class KeepDefense(ViewModel, kind="keep defense"):
+class StandingDefenseOffer(ViewModel, kind="keep defense"):
     """The offer to make the pool that was just used a standing defense."""
 
     contest_id: int
@@ -36,24 +36,24 @@ class KeepDefense(ViewModel, kind="keep defense"):
     against: Attack
 
 
-def mark(pool: Pool) -> int:
+def pool_fingerprint(pool: Pool) -> int:
     """The number by which a button names a pool."""
     return fingerprint(pool.name)
 
 
-def as_buttons(ctx: Context, character: Character) -> Buttons:
+def as_buttons(ctx: Context, character: Character) -> PoolButtons:
     demigod = sheets.load(ctx, character)
     buttons = []
     for pool in demigod.pools():
         private = ", private" if pool.ability in demigod.secrets else ""
-        buttons.append((f"{pool.name} ({pool.ranks}{private})", mark(pool)))
+        buttons.append((f"{pool.name} ({pool.ranks}{private})", pool_fingerprint(pool)))
     return buttons
 
 
-def marked(ctx: Context, character: Character, pool_mark: int) -> Pool:
+def pool_by_fingerprint(ctx: Context, character: Character, pool_mark: int) -> Pool:
     """The character's pool that a button's number names."""
     for pool in sheets.load(ctx, character).pools():
-        if mark(pool) == pool_mark:
+        if pool_fingerprint(pool) == pool_mark:
             return pool
     raise Refusal(f"{character.name} no longer has that pool. Pick another.")
 
@@ -77,7 +77,7 @@ def _waiting_on(ctx: Context, character: Character) -> Iterator[Contest]:
                 yield contest
 
 
-def challenge(ctx: Context, contest_id: int) -> contests.Challenged:
+def challenge(ctx: Context, contest_id: int) -> contests.DefensePrompt:
     contest, _ = _awaited(ctx, contest_id)
     shown = contests.challenge(ctx, contest)
     return shown if ctx.is_gm else shown.masked()
@@ -91,7 +91,7 @@ def choices(ctx: Context, contest_id: int) -> DefenseChoice:
 def press(act: Action, contest_id: int, pool_mark: int = 0) -> None:
     """Resists with the pool on the button that was pressed, or with the usual one if it names none."""
     _, target = _awaited(act, contest_id)
-    using = marked(act, target, pool_mark).name if pool_mark else None
+    using = pool_by_fingerprint(act, target, pool_mark).name if pool_mark else None
     resist(act, contest_id, using)
 
 
@@ -100,12 +100,12 @@ def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -
     against = contests.attack_type(contest.attack.pool)
     using = using or contests.usual_defense(act, target, against).name
     pool = pools.pool_of(act, target, using, sheet_rolls.typed(act, modifier))
-    act.about(InScene(rounds.need(act, contest.scene_id)))
+    act.about(SceneEvent(rounds.need(act, contest.scene_id)))
     roster.freeze(act, target)
     attacker = act.get(Character, contest.attacker_id)
     contests.resolve(act, contest, pool, repeatable=attacker.member_id is not None)
     if target.defenses.get(against) != pool.name:
-        act.show(KeepDefense(contest.id, pools.as_known(act, target, pool).name, against))
+        act.show(StandingDefenseOffer(contest.id, pools.as_known(act, target, pool).name, against))
 
 
 def answer(act: Action, character: Character, using: str | None, modifier: int) -> bool:
@@ -122,7 +122,7 @@ def resist_all(act: Action, character_id: int) -> None:
     character = roster.mine(act, character_id)
     if not any(_waiting_on(act, character)):
         raise Refusal(f"No attack waits on {character.name} any more.")
-    act.about(Fortune([character]))
+    act.about(HarmOrHealing([character]))
     for contest in _waiting_on(act, character):
         act.next_entry()
         roster.freeze(act, character)
@@ -130,35 +130,35 @@ def resist_all(act: Action, character_id: int) -> None:
         contests.resolve(act, contest, pools.pool_of(act, character, usual.name), repeatable=False)
 
 
-def keep(act: Action, contest_id: int) -> None:
+def make_standing(act: Action, contest_id: int) -> None:
     """Make the pool that answered this attack the standing defense, and let it answer any others like it."""
     contest = act.peek(Contest, contest_id)
     if contest is None or contest.defense is None:
         raise Refusal("That defense is no longer there to keep. Set one with /defense.")
-    stand(act, contests.attack_type(contest.attack.pool), contest.defense.pool.name, contest.target_id)
+    set_standing(act, contests.attack_type(contest.attack.pool), contest.defense.pool.name, contest.target_id)
 
 
-def stand(act: Action, against: Attack, using: str, character: Ref | None = None) -> None:
+def set_standing(act: Action, against: Attack, using: str, character: Ref | None = None) -> None:
     """Sets a standing defense against one kind of attack. `ask` clears it."""
     act.need_game("demigod", "defenses: armor and Toughness are taken off for you")
     chosen = roster.mine(act, character)
     for each in roster.group_of(act, chosen, lasting=True):
-        with roster.blaming(each, chosen):
+        with roster.naming_in_refusals(each, chosen):
             _stand(act, each, against, using)
 
 
 def _stand(act: Action, found: Character, against: Attack, using: str) -> None:
     if names.key(using) == "ask":
         found.defenses = {kind: pool for kind, pool in found.defenses.items() if kind != against}
-        act.tell(f"{found.name} has no standing defense against {against} attacks.", Affairs(found.member_id))
+        act.tell(f"{found.name} has no standing defense against {against} attacks.", PrivateBusiness(found.member_id))
         return
     pool = pools.pool_of(act, found, using)
     found.defenses = {**found.defenses, against: pool.name}
-    act.tell(f"{found.name} will resist {against} attacks with {pool.name}.", Affairs(found.member_id))
+    act.tell(f"{found.name} will resist {against} attacks with {pool.name}.", PrivateBusiness(found.member_id))
     for contest in _waiting_on(act, found):
         if contests.attack_type(contest.attack.pool) == against and not act.get(Character, contest.attacker_id).is_pc:
             act.next_entry()
-            act.about(Fortune([found]))
+            act.about(HarmOrHealing([found]))
             contests.resolve(act, contest, pools.pool_of(act, found, pool.name), repeatable=False)
 
 

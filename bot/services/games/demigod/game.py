@@ -26,7 +26,7 @@ class _Sheets(parts.Sheets):
     number_names = staticmethod(sheet.number_names)
     view = staticmethod(sheet.view)
     stat_line = staticmethod(sheet.stat_line)
-    status_line = staticmethod(sheet.brief)
+    status_line = staticmethod(sheet.status_line)
     to_spend = staticmethod(sheet.to_spend)
     judge = staticmethod(sheet.judge)
     rest = staticmethod(harm.rest)
@@ -65,8 +65,8 @@ class _Fights(parts.Fights):
     join_scene = staticmethod(npc_defenses.ask)
     on_board = staticmethod(goals.on_board)
     resist = staticmethod(defenses.answer)
-    has_lingering_harm = staticmethod(harm.lingers)
-    cure = staticmethod(harm.shake_off)
+    has_lingering_harm = staticmethod(harm.has_lingering_harm)
+    cure = staticmethod(harm.cure_by_effect)
 
 
 class _Months(parts.Months):

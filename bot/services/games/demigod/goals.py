@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room, named
+from bot.services.spine.context import Context, check_limit, named
 from bot.services.spine.rooms import can_watch
-from bot.services.spine.subjects import Fortune
+from bot.services.spine.subjects import HarmOrHealing
 from bot.services.spine.view_models import Quoted, Sentence, ViewModel
 from bot.services.table import roster, rounds
 from bot.store.models.characters import Character
@@ -34,7 +34,7 @@ class GoalProgress:
     won: bool
 
 
-class GoalSet(ViewModel, kind="goal"):
+class GoalStatus(ViewModel, kind="goal"):
     """A goal's progress bar, shown when the GM edits the goal and on the scene's board."""
 
     goal: GoalProgress
@@ -45,7 +45,9 @@ def progress(goal: Goal, target: Character) -> GoalProgress:
     return GoalProgress(goal.name, aimed_at, goal.kind, goal.victories, goal.threshold, goal.won)
 
 
-def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str | None, kind: Kind | None) -> Goal:
+def goal_for_attack(
+    act: Action, scene: Scene, target: Character, thing: str, name: str | None, kind: Kind | None
+) -> Goal:
     """Finds the goal that an attack is for, or makes it, and brings it into the scene.
 
     Harm that lingers from an earlier scene is its head start.
@@ -61,7 +63,7 @@ def take_up(act: Action, scene: Scene, target: Character, thing: str, name: str 
             label = names.name(name, "A goal's name")
         else:
             label = _fresh_name(goals, _UNNAMED[kind or "nonlethal"])
-        check_room(every, MAX_GOALS, "goals against one character")
+        check_limit(every, MAX_GOALS, "goals against one character")
         goal = act.add(Goal(target_id=target.id, name=label, kind=kind or "nonlethal", thing=thing))
     elif goal.won:
         raise Refusal(f"“{goal.name}” has already been won. Name another goal.")
@@ -145,11 +147,11 @@ def edit(
     act.need_game("demigod", "goals")
     group = roster.group_of(act, roster.find(act, target))
     makes_it = kind and (threshold or level_only)
-    for character in roster.those(group, lambda each: makes_it or bears(act, each, name)):
+    for character in roster.those_who_fit(group, lambda each: makes_it or has_goal(act, each, name)):
         _edit(act, character, name, threshold, victories, level_only, kind)
 
 
-def bears(ctx: Context, target: Character, name: str) -> bool:
+def has_goal(ctx: Context, target: Character, name: str) -> bool:
     """Whether there is a goal of that name against the target."""
     return names.key(name) in map(names.key, _by_name(ctx, target))
 
@@ -167,8 +169,8 @@ def _edit(
     level_only: bool | None,
     kind: Kind | None,
 ) -> None:
-    act.about(Fortune([character], naming=[named(act.all(Goal, target_id=character.id), name)]))
-    before = _numbers(find(act, character, name)) if bears(act, character, name) else {}
+    act.about(HarmOrHealing([character], naming=[named(act.all(Goal, target_id=character.id), name)]))
+    before = _numbers(find(act, character, name)) if has_goal(act, character, name) else {}
     goal = _find_or_make(act, character, name, kind, threshold or level_only)
     goal.kind = kind or goal.kind
     if level_only is not None:
@@ -180,8 +182,8 @@ def _edit(
         score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
     goal.threshold = goal.threshold or _full_threshold(act, goal, character)
     _judge(act, goal)
-    act.about(Fortune([character], naming=[] if goal.scene_id else [goal]))
-    act.record(GoalSet(progress(goal, character)))
+    act.about(HarmOrHealing([character], naming=[] if goal.scene_id else [goal]))
+    act.record(GoalStatus(progress(goal, character)))
     if moved := changes.between(before, _numbers(goal)):
         act.hint(changes.listed(moved))
 
@@ -210,7 +212,7 @@ def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, 
     goals = act.all(Goal, target_id=target.id)
     if not (kind and sized) or named(goals, new_names.unquoted(name)):
         return find(act, target, new_names.unquoted(name))
-    check_room(goals, MAX_GOALS, "goals against one character")
+    check_limit(goals, MAX_GOALS, "goals against one character")
     scene = rounds.of(act, target)
     label = new_names.tidy(name, "A goal's name")
     new_names.check_is_new("goal", label, (each.name for each in goals if not each.won))
@@ -225,7 +227,7 @@ def on_board(ctx: Context, scene: Scene) -> list[ViewModel]:
         if not (participant.out and character.template_id):
             present[character.id] = character
     goals = ctx.all(Goal, scene_id=scene.id)
-    return [GoalSet(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
+    return [GoalStatus(progress(goal, present[goal.target_id])) for goal in goals if goal.target_id in present]
 
 
 def _is_watched(ctx: Context, goal: Goal) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.services.games.demigod import contests, goals
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.spine.subjects import Affairs, Fortune
+from bot.services.spine.subjects import HarmOrHealing, PrivateBusiness
 from bot.services.table import roster, rounds, traits
 from bot.store.models.characters import Character
 from bot.store.models.goals import Goal
@@ -90,7 +90,7 @@ def rest(act: Action, character: Character) -> None:
         _leave(act, goal, left)
     act.tell(f"{character.name} takes an extended rest" + (f": {names.listed(healed)}." if healed else "."))
     if unsaid:
-        act.tell(f"{character.name}: {names.listed(unsaid)}.", Affairs(character.member_id))
+        act.tell(f"{character.name}: {names.listed(unsaid)}.", PrivateBusiness(character.member_id))
 
 
 def cure(act: Action, target: str, name: str | None = None) -> None:
@@ -99,9 +99,9 @@ def cure(act: Action, target: str, name: str | None = None) -> None:
     act.need_game("demigod", "lingering goals. Use /gm heal")
 
     def afflicted(each: Character) -> object:
-        return goals.bears(act, each, name) if name else act.first(Goal, target_id=each.id, kind="curse")
+        return goals.has_goal(act, each, name) if name else act.first(Goal, target_id=each.id, kind="curse")
 
-    for character in roster.those(roster.group_of(act, roster.find(act, target)), afflicted):
+    for character in roster.those_who_fit(roster.group_of(act, roster.find(act, target)), afflicted):
         _cure(act, character, name)
 
 
@@ -111,7 +111,7 @@ def _cure(act: Action, character: Character, name: str | None) -> None:
         raise Refusal(f"{character.name} bears no curse. To cure other harm, name its goal.")
     _clear(act, cured)
     cures = names.listed(goal.name for goal in cured)
-    act.tell(f"{character.name} is cured of {cures}.", Fortune([character], naming=cured))
+    act.tell(f"{character.name} is cured of {cures}.", HarmOrHealing([character], naming=cured))
 
 
 def _clear(act: Action, cured: Sequence[Goal]) -> None:
@@ -120,7 +120,7 @@ def _clear(act: Action, cured: Sequence[Goal]) -> None:
     act.remove(*cured)
 
 
-def shake_off(act: Action, character: Character, name: str) -> str:
+def cure_by_effect(act: Action, character: Character, name: str) -> str:
     """Clears the goal of that name, for an effect. Gives its proper name, or nothing if they bore none."""
     goal = named(act.all(Goal, target_id=character.id), name)
     if goal is None:
@@ -129,5 +129,5 @@ def shake_off(act: Action, character: Character, name: str) -> str:
     return goal.name
 
 
-def lingers(ctx: Context, character: Character) -> bool:
+def has_lingering_harm(ctx: Context, character: Character) -> bool:
     return ctx.first(Goal, target_id=character.id) is not None

@@ -3,8 +3,8 @@
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.context import Context
-from bot.services.spine.view_models import Choice, led_by
-from bot.services.table import habits
+from bot.services.spine.view_models import Choice, last_used_first
+from bot.services.table import recent_choices
 from bot.store.models.characters import Character
 from bot.store.models.goals import Contest
 from rules import names
@@ -15,9 +15,9 @@ from rules.demigod.rolls import MAX_POOL, Pool
 
 def _odds(ctx: Context, character: Character, pool: Pool) -> str:
     """Describes a pool's odds at the number of successes that is about even, since nearly any pool gets one."""
-    size = min(max(0, pools.conditioned(ctx, character, pool).size), MAX_POOL)
+    size = min(max(0, pools.with_traits(ctx, character, pool).size), MAX_POOL)
     needed = max(1, size // 2)
-    chance = names.percent(odds.at_least(size, needed, pools.penalty(ctx, character)))
+    chance = names.percent(odds.at_least(size, needed, pools.curse_penalty(ctx, character)))
     return f"{names.count(size, 'die', 'dice')} · {chance} for {names.count(needed, 'success', 'successes')}"
 
 
@@ -34,10 +34,10 @@ def _choices(ctx: Context, character: Character, attacking: bool) -> list[Choice
 
 def rolls(ctx: Context, character: Character) -> list[Choice]:
     choices = _choices(ctx, character, attacking=False)
-    for rolled, audience in habits.recent(ctx, pools.PoolRolled):
+    for rolled, audience in recent_choices.recent(ctx, pools.PoolRolled):
         if rolled.who == character.name and rolled.roll:
-            return habits.last_roll_first(ctx, choices, rolled.roll.pool.name, audience)
-    return led_by("", choices)
+            return recent_choices.last_roll_first(ctx, choices, rolled.roll.pool.name, audience)
+    return last_used_first("", choices)
 
 
 def attacks(ctx: Context, attacker: Character) -> tuple[list[Choice], int | None]:
@@ -45,6 +45,6 @@ def attacks(ctx: Context, attacker: Character) -> tuple[list[Choice], int | None
     choices = _choices(ctx, attacker, attacking=True)
     latest = ctx.query(Contest, Contest.attacker_id == attacker.id, newest=1)
     if not latest:
-        return led_by("", choices), None
+        return last_used_first("", choices), None
     last = latest[0]
-    return habits.attacks_by_last_use(ctx, attacker, choices, last.attack.pool.name, last.id), last.target_id
+    return recent_choices.attacks_by_last_use(ctx, attacker, choices, last.attack.pool.name, last.id), last.target_id

@@ -23,7 +23,7 @@ MAX_ASKED = 3
 MAX_OFFERED = 2
 
 
-class Undefended(ViewModel):
+class NpcDefensePrompt(ViewModel):
     """The prompt that asks the GM which ability an NPC with no standing defense resists with."""
 
     who: str
@@ -46,10 +46,10 @@ def ask(act: Action, cast: Sequence[Character]) -> None:
         act.whisper(Hint(f"/defense does the same for {names.listed(each.who for each in rest)}."))
 
 
-def _undefended(act: Action, npc: Character) -> Undefended:
+def _undefended(act: Action, npc: Character) -> NpcDefensePrompt:
     ranked = [each for each in sheets.load(act, npc).abilities if each.ranks]
     best = sorted(ranked, key=lambda each: -each.ranks)
-    return Undefended(npc.name, [(each.id, each.name, each.ranks) for each in best[:MAX_OFFERED]])
+    return NpcDefensePrompt(npc.name, [(each.id, each.name, each.ranks) for each in best[:MAX_OFFERED]])
 
 
 def choose(act: Action, ability_id: int, scope: int) -> None:

@@ -8,7 +8,7 @@ from bot.services.games.demigod import rolls as pools
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
-from bot.services.table.sheet_rolls import Ask
+from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.goals import Contest
 from rules.demigod import odds
 from rules.demigod.rolls import MAX_POOL, Pool
@@ -32,7 +32,7 @@ def _bare(text: str) -> int | None:
     return within("A pool", int(digits), 0, MAX_POOL)
 
 
-def chances(ctx: Context, ref: Ref | None, ask: Ask) -> ViewModel:
+def chances(ctx: Context, ref: Ref | None, ask: SheetRollRequest) -> ViewModel:
     who = ""
     lost = 0
     if (size := _bare(ask.what)) is not None:
@@ -40,8 +40,8 @@ def chances(ctx: Context, ref: Ref | None, ask: Ask) -> ViewModel:
     else:
         character = roster.mine(ctx, ref)
         who = character.name
-        lost = pools.penalty(ctx, character)
-        pool = pools.conditioned(ctx, character, pools.pool_of(ctx, character, ask.what, ask.modifiers))
+        lost = pools.curse_penalty(ctx, character)
+        pool = pools.with_traits(ctx, character, pools.pool_of(ctx, character, ask.what, ask.modifiers))
     if not ask.against:
         return pools.pool_odds(who, pool, pools.difficulty_of(ask), lost)
     name, defense = _defense(ctx, ask.against, pool)
@@ -59,7 +59,7 @@ def _defense(ctx: Context, typed: str, pool: Pool) -> tuple[str, int]:
         raise Refusal("Name the attribute that attacks, so that I know how they would resist.")
     against = contests.attack_type(pool)
     if ctx.runs(target):
-        return target.name, pools.conditioned(ctx, target, contests.usual_defense(ctx, target, against)).size
+        return target.name, pools.with_traits(ctx, target, contests.usual_defense(ctx, target, against)).size
     if not target.hidden:
         for contest in ctx.query(Contest, Contest.target_id == target.id, newest=50):
             if contest.defense and contest.shown and contests.attack_type(contest.attack.pool) == against:

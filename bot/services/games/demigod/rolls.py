@@ -9,7 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.spine.view_models import Typed, ViewModel
 from bot.services.table import sheet_rolls, traits
-from bot.services.table.sheet_rolls import Ask, Reroll
+from bot.services.table.sheet_rolls import RerollOffer, SheetRollRequest
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Roll
 from bot.store.models.scenes import Presence
@@ -32,7 +32,7 @@ class PoolRolled(ViewModel, kind="pool"):
     roll: PoolRoll | None
     note: Typed = ""
     hidden: bool = False
-    reroll: Reroll | None = None
+    reroll: RerollOffer | None = None
 
     def masked(self) -> Self:
         return replace(self, roll=None) if self.hidden else self
@@ -59,16 +59,16 @@ def pool_of(ctx: Context, character: Character, text: str, modifiers: Modifiers 
     return pool
 
 
-def conditioned(ctx: Context, character: Character, pool: Pool) -> Pool:
+def with_traits(ctx: Context, character: Character, pool: Pool) -> Pool:
     """Adds to the pool the dice that the character's talents and conditions give."""
-    lasting = traits.modifiers(ctx, character, traits.touching(ctx, character, pool.attribute))
+    lasting = traits.modifiers(ctx, character, traits.applying_to(ctx, character, pool.attribute))
     return replace(pool, modifiers=(*pool.modifiers, *lasting))
 
 
-def take_up(act: Action, character: Character, pool: Pool) -> Pool:
+def use_traits(act: Action, character: Character, pool: Pool) -> Pool:
     """Adds the dice from talents and conditions for a roll that is being made, and uses up those that end with it."""
-    pool = conditioned(act, character, pool)
-    traits.use_up(act, traits.touching(act, character, pool.attribute))
+    pool = with_traits(act, character, pool)
+    traits.use_up(act, traits.applying_to(act, character, pool.attribute))
     return pool
 
 
@@ -90,19 +90,19 @@ def as_known(ctx: Context, character: Character, pool: Pool) -> Pool:
     return replace(pool, ability="an ability") if ability and not ctx.may_name(character, ability) else pool
 
 
-def penalty(ctx: Context, character: Character) -> int:
+def curse_penalty(ctx: Context, character: Character) -> int:
     """The penalty for having attempted a curse, in a campaign where it lasts for the rest of the scene."""
     if ctx.settings.curse_penalty == "scene" and ctx.first(Presence, character_id=character.id, cursing=True):
         return CURSE_PENALTY
     return 0
 
 
-def difficulty_of(ask: Ask) -> int:
+def difficulty_of(ask: SheetRollRequest) -> int:
     return within("A difficulty", 1 if ask.difficulty is None else ask.difficulty, 1, rolls.MAX_POOL)
 
 
 def rolled(
-    character: Character, result: PoolRoll, difficulty: int | None, note: str, reroll: Reroll | None
+    character: Character, result: PoolRoll, difficulty: int | None, note: str, reroll: RerollOffer | None
 ) -> PoolRolled:
     met = result.meets(difficulty or 1)
     return PoolRolled(character.name, result.successes, met, difficulty, result, note, character.hidden, reroll)
@@ -115,12 +115,12 @@ def _answer(act: Action, call: Call | None, result: PoolRoll, difficulty: int) -
     sheet_rolls.answer(act, call, f"{result.pool.name}: {verdict}, {score}")
 
 
-def roll(act: Action, character: Character, ask: Ask) -> None:
+def roll(act: Action, character: Character, ask: SheetRollRequest) -> None:
     if ask.against:
         raise Refusal("In Demigod, rolling against someone is a contest. Use /attack.")
     pool = pool_of(act, character, ask.what, ask.modifiers)
     difficulty = difficulty_of(ask)
-    result = rolls.attempt(take_up(act, character, pool), act.dice, penalty(act, character), ask.forced)
+    result = rolls.attempt(use_traits(act, character, pool), act.dice, curse_penalty(act, character), ask.forced)
     subject = ask.call.id if ask.call else None
     reroll = sheet_rolls.keep(act, character, "pool", result, subject, difficulty) if result.faces else None
     _answer(act, ask.call, result, difficulty)
@@ -134,11 +134,11 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
     act.record(rolled(character, stored.result, stored.against, "", None))
 
 
-def chances(ctx: Context, character: Character, ask: Ask) -> PoolOdds:
+def chances(ctx: Context, character: Character, ask: SheetRollRequest) -> PoolOdds:
     """The one figure that a called roll shows."""
     pool = as_known(ctx, character, pool_of(ctx, character, ask.what, ask.modifiers))
-    pool = conditioned(ctx, character, pool)
-    in_full = pool_odds(character.name, pool, difficulty_of(ask), penalty(ctx, character), ask.forced)
+    pool = with_traits(ctx, character, pool)
+    in_full = pool_odds(character.name, pool, difficulty_of(ask), curse_penalty(ctx, character), ask.forced)
     return replace(in_full, spread=())
 
 

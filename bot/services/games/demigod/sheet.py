@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_room, named
-from bot.services.spine.subjects import Sheet
+from bot.services.spine.context import Context, check_limit, named
+from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import private_changes, roster, sheet_numbers, sheet_rolls
 from bot.store.models.abilities import Ability
@@ -17,7 +17,7 @@ from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
 from bot.store.models.traits import Trait
 from rules import changes, names, npc_lists, stats
-from rules.changes import Changed, Changes, Stops
+from rules.changes import ChangeResult, Changes, Clamper
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool
 from rules.errors import Refusal, within
@@ -134,7 +134,7 @@ def view(ctx: Context, character: Character) -> DemigodSheet:
     return DemigodSheet(demigod, level, _harm(ctx, character), fate, defenses, gear, traits)
 
 
-def brief(ctx: Context, character: Character) -> str:
+def status_line(ctx: Context, character: Character) -> str:
     parts = [f"Level {load(ctx, character).level}"]
     if sheet_rolls.has_fate(ctx, character):
         parts.append(f"Fate {character.fate}")
@@ -219,7 +219,7 @@ def number_names(ctx: Context, character: Character) -> list[str]:
     return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GM_NUMBERS, *(each.name for each in load(ctx, character).abilities)]
 
 
-def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
+def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[ChangeResult]:
     """Applies a player's own choice of attributes. After approval they can only spend what levels bring."""
     asked, rest = stats.sort(typed, sheet.ALIASES)
     sheet_numbers.refuse_extras(rest, sheet.ATTRIBUTES, _GM_NUMBERS, "might 4, wits 3")
@@ -238,12 +238,12 @@ def choose(act: Action, character: Character, typed: Changes, new: bool) -> list
     return changes.between(before, wanted)
 
 
-def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
+def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[ChangeResult]:
     """Applies the GM's change to any numbers, which no budget or ladder binds."""
     asked, rest = stats.sort(typed, sheet.ALIASES | _GM_NUMBERS)
     before = numbers(load(act, character))
     given = sheet_numbers.wanted(asked, before, new)
-    stops = Stops()
+    stops = Clamper()
     bounds = dict.fromkeys(sheet.ATTRIBUTES, (0, sheet.MAX_RANK)) | {"Level": (1, sheet.MAX_RANK)}
     given = sheet_numbers.limited(character, asked, given, bounds, stops)
     attributes = {name: within(name, given[name], 0, sheet.MAX_RANK) for name in given if name in sheet.ATTRIBUTES}
@@ -285,10 +285,10 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
         raise names.unknown("number on that sheet", name, known, "/sheet shows what is there.")
     if not insisted and stats.bare(name) in ("hp", "w", "wounds", "ap"):
         raise Refusal(f"Demigod has no {name}: harm is counted by goals. If it is an ability, write “ability {name}”.")
-    slip = next((each for each in known if names.slips(names.key(each), names.key(name)) == 1), None)
+    slip = next((each for each in known if names.edit_distance(names.key(each), names.key(name)) == 1), None)
     if slip and not insisted:
         raise Refusal(f"Did you mean {slip}? If “{name}” really is a new ability, write “ability {name}”.")
-    check_room(abilities, MAX_ABILITIES, "abilities on a sheet")
+    check_limit(abilities, MAX_ABILITIES, "abilities on a sheet")
     label = stats.label(name if insisted else npc_lists.ability(name), "an ability")
     return act.add(Ability(character_id=character.id, name=label, since=act.now, review="approved"))
 
@@ -304,7 +304,7 @@ def award(act: Action, amount: int, character: str | None = None) -> None:
     for each in receivers:
         if not each.is_pc:
             raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
-        act.about(Sheet([each], to_the_party=character is None))
+        act.about(SheetChange([each], to_the_party=character is None))
         # Others could work out from the true figure what was gained or spent in private.
         as_heard = load(act, each) if act.may_name(each, None) else known[each]
         before = as_heard.points_left

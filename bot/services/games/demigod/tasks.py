@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from bot.services.games.demigod import defenses
 from bot.services.games.demigod import rolls as pools
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_room, named
-from bot.services.spine.subjects import Directed, News, Sequel, Speech
-from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.subjects import Addressed, FollowUp, News, Speech
+from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.table import roster, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
@@ -20,7 +20,7 @@ from rules.errors import Refusal, within
 MAX_TASKS = 200
 
 
-class TaskStands(ViewModel, kind="task"):
+class TaskStatus(ViewModel, kind="task"):
     """A long-term task's progress, and the attempts that are ready."""
 
     upgrades = (lambda data: data | {"tried_by": []},)
@@ -39,25 +39,25 @@ class TaskStands(ViewModel, kind="task"):
 class TaskList(ViewModel):
     """The long-term tasks that the reader knows of."""
 
-    tasks: Sequence[TaskStands]
+    tasks: Sequence[TaskStatus]
     for_gm: bool
 
 
-class TaskChoice(ViewModel):
+class TaskPoolChoice(ViewModel):
     """The pools that a player can pick from to attempt a task."""
 
     task_id: int
-    pools: defenses.Buttons
+    pools: defenses.PoolButtons
 
 
-def _status(ctx: Context, task: Task, was_reset: bool = False) -> TaskStands:
+def _status(ctx: Context, task: Task, was_reset: bool = False) -> TaskStatus:
     owner = ctx.peek(Character, task.character_id)
     attempts = task.attempts if task.progress < task.total else 0
     tried_by: tuple[str, ...] = ()
     if task.tried:
         tried_by = tuple(each.name for each in roster.party(ctx) if each.member_id in task.tried)
     who = owner.name if owner else ""
-    return TaskStands(task.id, task.name, who, task.progress, task.total, attempts, was_reset, tried_by)
+    return TaskStatus(task.id, task.name, who, task.progress, task.total, attempts, was_reset, tried_by)
 
 
 def _known(ctx: Context) -> list[Task]:
@@ -65,9 +65,9 @@ def _known(ctx: Context) -> list[Task]:
     return [task for task in ctx.all(Task) if ctx.sees(task.audience) or task.character_id in mine]
 
 
-def _sequel(ctx: Context, task: Task) -> Sequel:
+def _sequel(ctx: Context, task: Task) -> FollowUp:
     owner = ctx.peek(Character, task.character_id)
-    return Sequel(task, [owner] if owner else [])
+    return FollowUp(task, [owner] if owner else [])
 
 
 def _find(ctx: Context, ref: Ref) -> Task:
@@ -90,14 +90,14 @@ def set_task(
     if task and not owner:
         act.about(_sequel(act, task))
     elif owner:
-        act.about(Directed([owner], naming=[task]))
+        act.about(Addressed([owner], naming=[task]))
     else:
         act.about(News() if act.room.kind == "gms" else Speech())
     before = _numbers(task) if task else {}
     if task is None:
         if total is None:
             raise Refusal("A new task needs a total: the successes that finish it.")
-        check_room(act.all(Task), MAX_TASKS, "tasks")
+        check_limit(act.all(Task), MAX_TASKS, "tasks")
         task = act.add(Task(name=names.name(name), total=total, since=act.now, attempts=1))
     if owner:
         task.character_id = owner.id
@@ -167,15 +167,15 @@ def _worker(ctx: Context, task: Task, character: Ref | None) -> Character:
     return worker
 
 
-def choices(ctx: Context, task_id: int) -> TaskChoice:
+def choices(ctx: Context, task_id: int) -> TaskPoolChoice:
     worker = _worker(ctx, _unfinished(ctx, task_id), None)
-    return TaskChoice(task_id, defenses.as_buttons(ctx, worker))
+    return TaskPoolChoice(task_id, defenses.as_buttons(ctx, worker))
 
 
 def press(act: Action, task_id: int, pool_mark: int) -> None:
     """Attempts the task with the pool on the button that was pressed."""
     worker = _worker(act, _unfinished(act, task_id), None)
-    pool = defenses.marked(act, worker, pool_mark)
+    pool = defenses.pool_by_fingerprint(act, worker, pool_mark)
     attempt(act, task_id, pool.name)
 
 
@@ -186,8 +186,8 @@ def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str
         raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
     act.about(_sequel(act, task))
     pool = pools.pool_of(act, worker, using, sheet_rolls.typed(act, modifier))
-    pool = pools.take_up(act, worker, pool)
-    result = rolls.roll(pool, act.dice, pools.penalty(act, worker))
+    pool = pools.use_traits(act, worker, pool)
+    result = rolls.roll(pool, act.dice, pools.curse_penalty(act, worker))
     before = task.progress
     party: set[int] = set()
     if not task.character_id:
@@ -233,14 +233,14 @@ def loose_ends(ctx: Context) -> list[str]:
     return [f"/task release allows another attempt at {idle}."] if idle else []
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     mine = {character.id for character in roster.run_by(ctx, ctx.member_id)}
     if not mine:
         return
     for task in _known(ctx):
         ready = tasks.attempts_left(task.attempts, task.tried, ctx.member_id)
         if ready and task.progress < task.total and task.character_id in {None, *mine}:
-            yield Waiting("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
+            yield InboxLine("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
 
 
 def suggest(ctx: Context) -> list[str]:

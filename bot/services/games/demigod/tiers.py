@@ -8,8 +8,8 @@ from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.rooms import players_of
-from bot.services.spine.subjects import Affairs, News, Secret, Speech, Subject, Verdict
-from bot.services.spine.view_models import Quoted, Remark, ViewModel, Waiting, fingerprint
+from bot.services.spine.subjects import News, PrivateBusiness, PromptAnswer, Secret, Speech, Subject
+from bot.services.spine.view_models import InboxLine, Quoted, Remark, ViewModel, fingerprint
 from bot.services.table import roster
 from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
@@ -39,13 +39,13 @@ class TierPrompt(ViewModel, kind="tier prompt"):
     confirming: int | None = None
 
 
-class MoreTiers(ViewModel, kind="more tiers"):
+class MoreProposalsButton(ViewModel, kind="more tiers"):
     """The button that leads the GM on to the proposals that still wait."""
 
     count: int
 
 
-class TiersGiven(ViewModel, kind="tiers given"):
+class BuyRanksButton(ViewModel, kind="tiers given"):
     """The button that invites a player to buy ranks, once their abilities have tiers."""
 
     character_id: int
@@ -109,7 +109,7 @@ def pending(ctx: Context, ability_id: int) -> Ability:
 def _pressed(act: Action, ability_id: int, mark: int, whole_queue: int) -> Ability | None:
     """The ability on a prompt, unless its wording has changed, in which case the GM is shown the new one."""
     ability = pending(act, ability_id)
-    act.about(Verdict(naming=[ability]))
+    act.about(PromptAnswer(naming=[ability]))
     if mark == _mark(ability):
         return ability
     act.hint("The wording has changed since that prompt, so nothing was decided. Here it is as it stands.")
@@ -133,7 +133,7 @@ def press_reject(act: Action, ability_id: int, mark: int, whole_queue: int) -> N
         _move_on(act, ability, whole_queue)
 
 
-def asking(ctx: Context, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
+def changes_draft(ctx: Context, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
     """The prompt behind the form that asks for changes. It keeps the fingerprint that the GM saw."""
     return replace(prompt(ctx, pending(ctx, ability_id), bool(whole_queue)), mark=mark)
 
@@ -151,7 +151,7 @@ def decide(act: Action, character: str, name: str, decision: str, note: str = ""
     if not owner.is_pc:
         raise Refusal("An NPC's abilities have no tiers, since NPCs have no budget.")
     ability = act.pick(Ability, name, act.all(Ability, character_id=owner.id), "/sheet lists the abilities.")
-    act.about(Verdict(naming=[ability]))
+    act.about(PromptAnswer(naming=[ability]))
     if decision == "reject":
         _reject(act, pending(act, ability.id), note)
     elif decision == "changes":
@@ -197,7 +197,7 @@ def _announce(act: Action, ability: Ability, note: str) -> Character:
     owner = act.get(Character, ability.character_id)
     # A note is for the player, and goes no further if it was written in private.
     has_private_note = ability.gm_note and not act.room.is_table
-    act.tell(f"{owner.name}: {_verdict(ability)}", Affairs(owner.member_id) if has_private_note else None)
+    act.tell(f"{owner.name}: {_verdict(ability)}", PrivateBusiness(owner.member_id) if has_private_note else None)
     batch = act.all(Ability, character_id=owner.id, batch=ability.batch)
     summaries = act.all(Notice, topic="", subject=ability.batch)
     not_yet_due = [each for each in summaries if each.due and each.due > act.now]
@@ -231,7 +231,7 @@ def _summary(owner: Character, batch: list[Ability]) -> Iterator[ViewModel]:
         if ability.review != "waiting" and ability not in plain:
             yield Remark(f"{owner.name}: {_verdict(ability)}")
     if any(each.tier is not None and not each.ranks for each in batch):
-        yield TiersGiven(owner.id)
+        yield BuyRanksButton(owner.id)
 
 
 def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
@@ -239,19 +239,19 @@ def _move_on(act: Action, decided: Ability, whole_queue: int) -> None:
     queue = _queue(act)
     following = next((each for each in queue if whole_queue or each.batch == decided.batch), None)
     if following:
-        act.show(prompt(act, following, bool(whole_queue)), Verdict(naming=[following]))
+        act.show(prompt(act, following, bool(whole_queue)), PromptAnswer(naming=[following]))
     elif queue:
-        act.show(MoreTiers(len(queue)))
+        act.show(MoreProposalsButton(len(queue)))
     elif whole_queue:
         act.hint("That was the last one.")
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     queue = _queue(ctx) if ctx.is_gm else []
     if queue:
         what = queue[0].name if len(queue) == 1 else f"{queue[0].name} and {len(queue) - 1} more"
-        yield Waiting("tiers", f"Give a tier to {what}", min(each.since for each in queue))
+        yield InboxLine("tiers", f"Give a tier to {what}", min(each.since for each in queue))
     mine = {character.id for character in roster.own(ctx)}
     for ability in ctx.all(Ability, review="changes"):
         if ability.character_id in mine:
-            yield Waiting("reword", _verdict(ability), ability.since, (ability.character_id,))
+            yield InboxLine("reword", _verdict(ability), ability.since, (ability.character_id,))

@@ -9,7 +9,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.subjects import Deed, Secret
 from bot.services.spine.view_models import Typed, ViewModel
 from bot.services.table import roster, sheet_rolls, traits
-from bot.services.table.sheet_rolls import Ask, Reroll
+from bot.services.table.sheet_rolls import RerollOffer, SheetRollRequest
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Call, Modifiers, Roll
 from bot.store.models.traits import Trait
@@ -23,7 +23,7 @@ from rules.realm.combat import FORTITUDE_PENALTY
 DEATH_SAVE = "Death save"
 
 
-class Checked(ViewModel, kind="check"):
+class CheckRolled(ViewModel, kind="check"):
     """The event of a d100 check being rolled. `check` is None when its numbers are hidden."""
 
     who: str
@@ -34,7 +34,7 @@ class Checked(ViewModel, kind="check"):
     doing: str = ""
     note: Typed = ""
     hidden: bool = False
-    reroll: Reroll | None = None
+    reroll: RerollOffer | None = None
 
     def masked(self) -> Self:
         return replace(self, check=None) if self.hidden else self
@@ -83,13 +83,13 @@ def _challenge(
     return Challenge(stat, value, (*modifiers, *lasting), style)
 
 
-def challenge(ctx: Context, character: Character, ask: Ask) -> Challenge:
+def challenge(ctx: Context, character: Character, ask: SheetRollRequest) -> Challenge:
     _refuse_difficulty(ask)
     stat = stat_name(character, ask.what)
-    return _challenge(ctx, character, stat, traits.touching(ctx, character, stat), ask.modifiers, ask.style)
+    return _challenge(ctx, character, stat, traits.applying_to(ctx, character, stat), ask.modifiers, ask.style)
 
 
-def _refuse_difficulty(ask: Ask) -> None:
+def _refuse_difficulty(ask: SheetRollRequest) -> None:
     if ask.difficulty is not None:
         raise Refusal("A Realm check has no difficulty. Make it harder or easier with a modifier, such as −20.")
 
@@ -98,7 +98,7 @@ def make(
     act: Action, character: Character, stat: str, modifiers: Modifiers, style: Style = "degrees"
 ) -> tuple[Check, str]:
     """Roll a check, using up the conditions that end with it. Also gives the talent that may reroll a failure."""
-    borne = traits.touching(act, character, stat)
+    borne = traits.applying_to(act, character, stat)
     check = checks.roll(_challenge(act, character, stat, borne, modifiers, style), act.dice)
     traits.use_up(act, borne)
     if not check.passed:
@@ -108,8 +108,10 @@ def make(
     return check, ""
 
 
-def checked(character: Character, check: Check, reroll: Reroll | None, note: str = "", doing: str = "") -> Checked:
-    return Checked(character.name, check.passed, check.critical, check, doing, note, character.hidden, reroll)
+def checked(
+    character: Character, check: Check, reroll: RerollOffer | None, note: str = "", doing: str = ""
+) -> CheckRolled:
+    return CheckRolled(character.name, check.passed, check.critical, check, doing, note, character.hidden, reroll)
 
 
 def _answer(act: Action, call: Call | None, check: Check) -> None:
@@ -117,7 +119,7 @@ def _answer(act: Action, call: Call | None, check: Check) -> None:
     sheet_rolls.answer(act, call, f"{check.challenge.stat}: {verdict(check)}, {check.face} vs {check.challenge.target}")
 
 
-def roll(act: Action, character: Character, ask: Ask) -> None:
+def roll(act: Action, character: Character, ask: SheetRollRequest) -> None:
     _refuse_difficulty(ask)
     stat = stat_name(character, ask.what)
     if ask.against:
@@ -138,7 +140,7 @@ def for_a_battle(act: Action, hero: Character, stat: str, doing: str) -> tuple[b
     return check.passed, kept.id if kept else None
 
 
-def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str) -> None:
+def _oppose(act: Action, character: Character, stat: str, ask: SheetRollRequest, against: str) -> None:
     """Rolls an opposed check. `against` is `Guard`, who rolls the same stat, or `Guard: Willpower`."""
     known = names.key(against) in map(names.key, roster.suggest_known(act))
     name, theirs = against, ""
@@ -154,7 +156,7 @@ def _oppose(act: Action, character: Character, stat: str, ask: Ask, against: str
     if not ask.secret:
         act.about(Deed([character, other]))
     mine, my_talent = make(act, character, stat, ask.modifiers)
-    spent = [each.name for each in traits.touching(act, other, resisting) if each.ends == "check"]
+    spent = [each.name for each in traits.applying_to(act, other, resisting) if each.ends == "check"]
     other_check, other_talent = make(act, other, resisting, ())
     reroll = sheet_rolls.keep(act, character, "opposed", mine, other.id, other_check, my_talent)
     other_reroll = sheet_rolls.keep(act, other, "opposed", other_check, character.id, mine, other_talent)
@@ -199,7 +201,7 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
     act.record(checked(character, check, sheet_rolls.offer(act, character, stored)))
 
 
-def chances(ctx: Context, character: Character, ask: Ask) -> CheckOdds:
+def chances(ctx: Context, character: Character, ask: SheetRollRequest) -> CheckOdds:
     return CheckOdds(character.name, challenge(ctx, character, ask))
 
 

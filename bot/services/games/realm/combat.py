@@ -6,7 +6,7 @@ from bot.services.games.realm import checks, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.spine.subjects import InScene
+from bot.services.spine.subjects import SceneEvent
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster, rounds, sheet_rolls, traits
 from bot.services.table.rounds import AttackRequest
@@ -25,13 +25,13 @@ from rules.realm.runes import Rune
 from rules.realm.sheet import bonus
 
 
-class Repeatable(ViewModel, kind="repeatable"):
+class AttackAgainButton(ViewModel, kind="repeatable"):
     """The button that repeats an attack with the same weapon and target."""
 
     blow_id: int
 
 
-class Saved(ViewModel, kind="death save"):
+class DeathSaveRolled(ViewModel, kind="death save"):
     """The event of a death save being rolled, whether or not the character lives."""
 
     who: str
@@ -42,7 +42,7 @@ def _weapons(ctx: Context, character: Character) -> list[Item]:
     return sorted(ctx.all(Item, character_id=character.id, kind="weapon"), key=lambda item: not item.worn)
 
 
-def arm(ctx: Context, attacker: Character, using: str) -> tuple[Item | None, str]:
+def weapon_and_stat(ctx: Context, attacker: Character, using: str) -> tuple[Item | None, str]:
     """The weapon and the stat or skill to hit with, from `Sword`, `Dagger + BS` or `unarmed`."""
     carried = _weapons(ctx, attacker)
     name, stat = using, ""
@@ -58,7 +58,9 @@ def arm(ctx: Context, attacker: Character, using: str) -> tuple[Item | None, str
     return weapon, "Ballistic Skill" if weapon and weapon.ranged else "Weapon Skill"
 
 
-def edge(attacker: Character, item: Item | None, name_of: Callable[[Rune], str]) -> tuple[Modifiers, Modifiers]:
+def weapon_modifiers(
+    attacker: Character, item: Item | None, name_of: Callable[[Rune], str]
+) -> tuple[Modifiers, Modifiers]:
     """The modifiers that a weapon and its runes add: first those to damage, then those to hit."""
     strength_bonus = bonus(attacker.stats["Strength"])
     if item is None:
@@ -76,7 +78,7 @@ def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
         )
     targets = rounds.targets(act, scene, request.target)
     for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
-        item, stat = arm(act, attacker, request.using)
+        item, stat = weapon_and_stat(act, attacker, request.using)
         modifiers = sheet_rolls.typed(act, request.modifier)
         _strike(act, scene, attacker, target, item, stat, modifiers, alone)
 
@@ -87,7 +89,7 @@ def repeat(act: Action, blow_id: int) -> None:
         raise Refusal("That attack is no longer there to repeat. Use /attack.")
     attacker = roster.mine(act, last.attacker_id)
     scene = rounds.of(act, attacker) or rounds.need(act)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     [target] = rounds.targets(act, scene, last.target_id)
     weapon = act.get(Item, last.weapon_id) if last.weapon_id else None
     if weapon and weapon.character_id != attacker.id:
@@ -109,19 +111,19 @@ def _strike(
         return f"rune {rune.word}" if act.may_name(attacker, None) else "a rune"
 
     rounds.spend(act, scene, attacker)
-    bonuses, to_hit = edge(attacker, item, rune_name)
+    bonuses, to_hit = weapon_modifiers(attacker, item, rune_name)
     check, talent = checks.make(act, attacker, stat, (*modifiers, *to_hit))
-    blow = wounds.aim(act, attacker, target, bonuses)
+    blow = wounds.new_blow(act, attacker, target, bonuses)
     blow.weapon_id = item.id if item else None
     blow.stat = stat
     reroll = None if check.passed else sheet_rolls.keep(act, attacker, "hit", check, blow.id, talent=talent)
     _follow_through(act, attacker, blow, check, reroll)
     if alone and target.state == "up":
-        act.show(Repeatable(blow.id))
+        act.show(AttackAgainButton(blow.id))
 
 
 def _follow_through(
-    act: Action, attacker: Character, blow: Blow, check: Check, reroll: sheet_rolls.Reroll | None
+    act: Action, attacker: Character, blow: Blow, check: Check, reroll: sheet_rolls.RerollOffer | None
 ) -> None:
     """Announces the roll to hit, and lands the blow if it passed."""
     target = act.get(Character, blow.target_id)
@@ -166,7 +168,7 @@ def _save_or_wake(act: Action, character: Character, modifier: int) -> None:
     if character.state == "down":
         own = sum(each.modifier for each in act.all(Trait, character_id=character.id, stat=checks.DEATH_SAVE))
         save = roll_death_save(own + modifier, act.dice)
-        act.record(Saved(character.name, save))
+        act.record(DeathSaveRolled(character.name, save))
         act.ping(character.member_id)
         if save.lives:
             sheets.set_wounds(character, WAKING_WOUNDS)

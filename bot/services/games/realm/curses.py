@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import PREPARATION, Sequel
-from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.spine.subjects import PREPARATION, FollowUp
+from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.store.models.characters import Character
-from bot.store.models.spells import Casting, Mishap
+from bot.store.models.spells import Casting, CurseTableLine
 from rules import names
 from rules.errors import Refusal
-from rules.realm.magic import SEVERITIES, Cast, draw_curse
+from rules.realm.magic import SEVERITIES, CastRoll, draw_curse
 
 MAX_MISHAPS = 100
 MAX_RULING = 1000
 
 
-class CurseWaits(ViewModel, kind="curse waits"):
+class CursePrompt(ViewModel, kind="curse waits"):
     """The prompt that asks the GM what a wizard's Curse does."""
 
     casting_id: int
@@ -30,15 +30,15 @@ class CurseTable(ViewModel):
     lines: Mapping[str, str]
 
 
-def _prompt(ctx: Context, casting: Casting) -> CurseWaits:
-    return CurseWaits(casting.id, ctx.get(Character, casting.caster_id).name, casting.cast.curse or "")
+def _prompt(ctx: Context, casting: Casting) -> CursePrompt:
+    return CursePrompt(casting.id, ctx.get(Character, casting.caster_id).name, casting.cast.curse or "")
 
 
 def strike(act: Action, casting: Casting) -> None:
     """If the casting brought a Curse, draws its effect from the GM's table, or asks the GM for a ruling."""
     if not casting.cast.curse:
         return
-    if table := act.all(Mishap, severity=casting.cast.curse):
+    if table := act.all(CurseTableLine, severity=casting.cast.curse):
         face = draw_curse(len(table), act.dice)
         act.tell(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
     else:
@@ -46,7 +46,7 @@ def strike(act: Action, casting: Casting) -> None:
         act.ask_gms(_prompt(act, casting))
 
 
-def amend(act: Action, casting: Casting, first: Cast) -> None:
+def amend(act: Action, casting: Casting, first: CastRoll) -> None:
     """Replaces the first roll's Curse with that of the reroll, if they differ."""
     if first.curse == casting.cast.curse:
         return
@@ -56,7 +56,7 @@ def amend(act: Action, casting: Casting, first: Cast) -> None:
     strike(act, casting)
 
 
-def pending(ctx: Context, casting_id: int) -> CurseWaits:
+def pending(ctx: Context, casting_id: int) -> CursePrompt:
     ctx.need_gm("rule on a Curse")
     for casting in ctx.all(Casting, cursed=True):
         if casting.id == casting_id:
@@ -72,7 +72,7 @@ def rule(act: Action, casting_id: int, *, ruling: str) -> None:
     casting = act.get(Casting, asked.casting_id)
     casting.cursed = False
     caster = act.get(Character, casting.caster_id)
-    act.about(Sequel(casting, [caster], f"The Curse of the Magi on {asked.who}"))
+    act.about(FollowUp(casting, [caster], f"The Curse of the Magi on {asked.who}"))
     act.ping(caster.member_id)
     act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
@@ -82,13 +82,13 @@ def table(ctx: Context) -> CurseTable:
     ctx.need_game("realm", "Curse of the Magi")
     lines: dict[str, str] = {}
     for severity in SEVERITIES.values():
-        lines[severity] = "\n".join(each.text for each in ctx.all(Mishap, severity=severity))
+        lines[severity] = "\n".join(each.text for each in ctx.all(CurseTableLine, severity=severity))
     return CurseTable(lines)
 
 
 def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: str = "") -> None:
     table(act)
-    act.remove(*act.all(Mishap))
+    act.remove(*act.all(CurseTableLine))
     counts = []
     for severity, text in zip(SEVERITIES.values(), (double, triple, quadruple), strict=True):
         lines = [names.line(line, MAX_RULING, "A line of the table") for line in text.splitlines()]
@@ -96,15 +96,15 @@ def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: s
         if len(lines) > MAX_MISHAPS:
             raise Refusal(f"The limit is {MAX_MISHAPS} lines for each severity.")
         for line in lines:
-            act.add(Mishap(severity=severity, text=line))
+            act.add(CurseTableLine(severity=severity, text=line))
         counts.append(f"{len(lines)} for a {severity}")
     act.tell(f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", PREPARATION)
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     if not ctx.is_gm:
         return
     for casting in ctx.all(Casting, cursed=True):
         asked = _prompt(ctx, casting)
         text = f"Rule on {asked.who}'s Curse of the Magi ({asked.severity})"
-        yield Waiting("curse", text, casting.since, (casting.id,))
+        yield InboxLine("curse", text, casting.since, (casting.id,))

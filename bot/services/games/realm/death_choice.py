@@ -6,8 +6,8 @@ from bot.services.games.realm import sheet as sheets
 from bot.services.games.realm import wounds
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Fortune
-from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.spine.subjects import HarmOrHealing
+from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.table import roster, rounds
 from bot.services.table.sheet_rolls import has_fate
 from bot.store.models.blows import Blow
@@ -21,7 +21,7 @@ from rules.realm.combat import WAKING_WOUNDS
 class ConfirmDeath(ViewModel):
     """Asks a player to confirm a death that burning a fate die could still prevent."""
 
-    choice: wounds.Dying
+    choice: wounds.DeathPrompt
 
 
 def fatal_roll(ctx: Context, character: Character) -> Roll | None:
@@ -37,7 +37,7 @@ def _dying(ctx: Context, ref: Ref | None) -> Character:
     return character
 
 
-def card(ctx: Context, character_id: int) -> wounds.Dying:
+def card(ctx: Context, character_id: int) -> wounds.DeathPrompt:
     character = _dying(ctx, character_id)
     roll = fatal_roll(ctx, character)
     return wounds.dying_card(character, bool(roll and roll.fate == "open" and roll.result.can_improve))
@@ -66,7 +66,7 @@ def burn(act: Action, ref: Ref | None = None) -> None:
         act.get(Blow, roll.subject).burnt = "ready" if left.ready < character.fate_ready else "exhausted"
     character.set_fate(left)
     character.hits_at_zero = 0
-    act.about(Fortune([character]))
+    act.about(HarmOrHealing([character]))
     if rounds.of(act, character):
         character.state = "knocked out"
         after = "is knocked out, safe, and will wake when the scene ends"
@@ -87,7 +87,9 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
     if not has_fate(act, character):
         raise Refusal(f"{character.name} has no fate dice.")
     character.set_fate(character.fate.burn())
-    act.tell(f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.", Fortune([character]))
+    act.tell(
+        f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.", HarmOrHealing([character])
+    )
 
 
 def accept(act: Action, ref: Ref) -> None:
@@ -102,16 +104,16 @@ def accept(act: Action, ref: Ref) -> None:
 def die(act: Action, ref: Ref) -> None:
     character = _dying(act, ref)
     character.state = "dead"
-    act.about(Fortune([character]))
+    act.about(HarmOrHealing([character]))
     act.tell(f"{character.name} is dead.")
     act.hint("Their player can make a new character, and the GM can pass their domain on with /domain give.")
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     for character in ctx.all(Character, state="dying", retired=False):
         roll = fatal_roll(ctx, character)
         since = roll.at if roll else ctx.now
-        yield Waiting(
+        yield InboxLine(
             "dying",
             f"{character.name} is dying, and must choose",
             since,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from bot.services.games.realm import curses, enchantments, magic
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Between, Deed, InScene, Sequel
-from bot.services.spine.view_models import Remark, ViewModel, Waiting
+from bot.services.spine.subjects import BetweenPlayers, Deed, FollowUp, SceneEvent
+from bot.services.spine.view_models import InboxLine, Remark, ViewModel
 from bot.services.table import battlefield, roster, rounds
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
@@ -15,10 +15,10 @@ from bot.store.models.spells import Casting, Spell
 from rules import names
 from rules.errors import Refusal
 from rules.realm import odds
-from rules.realm.magic import Cast, check_dice, roll_dispel
+from rules.realm.magic import CastRoll, check_dice, roll_dispel
 
 
-class DispelRuling(ViewModel, kind="dispel ruling"):
+class DispelPrompt(ViewModel, kind="dispel ruling"):
     """The prompt that asks the GM whether a dispelled spell's damage is taken back."""
 
     casting_id: int
@@ -94,7 +94,7 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     check_dice(dice, wizard.power, wizard.name)
     countered = _choose(act, wizard, spell)
     scene = rounds.of(act, wizard)
-    act.about(InScene(scene, naming=[countered]) if scene else Deed([wizard], naming=[countered]))
+    act.about(SceneEvent(scene, naming=[countered]) if scene else Deed([wizard], naming=[countered]))
     post = battlefield.post_of(act, wizard) if countered in _enemy_battle_spells(act, wizard) else None
     feat = battlefield.spend(act, post, "dispel") if post else None
     if scene and not post:
@@ -102,7 +102,7 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     roll = roll_dispel(dice, countered.cast.casting_value, act.dice)
     casting = magic.begin(act, wizard, act.get(Spell, countered.spell_id), roll, scene)
     casting.counters = countered.id
-    magic.announce(act, casting, magic.keep(act, wizard, casting, feat))
+    magic.announce(act, casting, magic.keep_for_reroll(act, wizard, casting, feat))
     if roll.works:
         _reverse(act, countered)
         _tell_caster(act, countered, casting)
@@ -114,7 +114,7 @@ def _reverse(act: Action, casting: Casting) -> None:
     if magic.overtaken(act, casting):
         casting.dispelled = "contested"
         casting.lasts = False
-        enchantments.lift(act, casting, healing_too=False)
+        enchantments.remove_effects(act, casting, healing_too=False)
         act.hint("Its target has fallen or rolled Fortitude since, so the GM decides whether the damage is taken back.")
         act.ask_gms(_ruling(act, casting))
     else:
@@ -138,14 +138,14 @@ def _tell_caster(act: Action, spell: Casting, dispel: Casting) -> None:
         act.ping(caster.member_id)
     else:
         news = Remark(f"{_label(act, spell)} has been dispelled.")
-        act.mail.send([news], Between([caster], "A spell has been dispelled"))
+        act.mail.send([news], BetweenPlayers([caster], "A spell has been dispelled"))
 
 
-def _ruling(ctx: Context, casting: Casting) -> DispelRuling:
-    return DispelRuling(casting.id, ctx.get(Spell, casting.spell_id).name, ctx.get(Character, casting.target_id).name)
+def _ruling(ctx: Context, casting: Casting) -> DispelPrompt:
+    return DispelPrompt(casting.id, ctx.get(Spell, casting.spell_id).name, ctx.get(Character, casting.target_id).name)
 
 
-def ruling(ctx: Context, casting_id: int) -> DispelRuling:
+def ruling(ctx: Context, casting_id: int) -> DispelPrompt:
     ctx.need_gm("rule on a dispel")
     casting = ctx.get(Casting, casting_id)
     if casting.dispelled != "contested":
@@ -157,7 +157,7 @@ def rule(act: Action, casting_id: int, take_back: int) -> None:
     asked = ruling(act, casting_id)
     casting = act.get(Casting, casting_id)
     casting.dispelled = "yes"
-    act.about(Sequel(casting, [act.get(Character, casting.caster_id)]))
+    act.about(FollowUp(casting, [act.get(Character, casting.caster_id)]))
     if take_back:
         magic.lose_effect(act, casting)
     else:
@@ -170,14 +170,14 @@ def end(act: Action, spell: str) -> None:
     lasting = _by_name(act, act.all(Casting, lasts=True))
     casting = act.use(names.pick("lasting spell", spell, lasting))
     casting.lasts = False
-    act.about(Sequel(casting, [act.get(Character, casting.caster_id)]))
+    act.about(FollowUp(casting, [act.get(Character, casting.caster_id)]))
     act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.")
-    enchantments.lift(act, casting, healing_too=False)
+    enchantments.remove_effects(act, casting, healing_too=False)
 
 
 def amend(act: Action, stored: Roll) -> None:
     """Applies a rerolled dispel, which may reverse the spell or bring it back."""
-    assert isinstance(stored.result, Cast)
+    assert isinstance(stored.result, CastRoll)
     casting = act.get(Casting, stored.subject)
     countered = act.get(Casting, casting.counters)
     first = casting.cast
@@ -192,28 +192,28 @@ def amend(act: Action, stored: Roll) -> None:
     curses.amend(act, casting, first)
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
+def waiting(ctx: Context) -> Iterator[InboxLine]:
     if not ctx.is_gm:
         return
     for casting in ctx.all(Casting, dispelled="contested"):
         asked = _ruling(ctx, casting)
         text = f"Decide what dispelling {asked.spell} does for {asked.target}"
-        yield Waiting("dispel", text, casting.since, (casting.id,))
+        yield InboxLine("dispel", text, casting.since, (casting.id,))
 
 
-def _chance(ctx: Context, wizard: Character, casting: Casting) -> Waiting:
+def _chance(ctx: Context, wizard: Character, casting: Casting) -> InboxLine:
     text = f"{wizard.name} can dispel {_label(ctx, casting)}"
-    return Waiting("enemy spell", text, casting.since, (casting.id, wizard.id), wizard.member_id)
+    return InboxLine("enemy spell", text, casting.since, (casting.id, wizard.id), wizard.member_id)
 
 
-def chances_to_take(ctx: Context) -> Iterator[Waiting]:
+def dispellable_spells(ctx: Context) -> Iterator[InboxLine]:
     """Inbox lines for the enemy spells that one of the caller's wizards can dispel with this round's action."""
     yield from _chances_in_battles(ctx)
     yield from _chances_in_scenes(ctx)
 
 
-def _chances_in_battles(ctx: Context) -> Iterator[Waiting]:
-    for battle in battlefield.going(ctx):
+def _chances_in_battles(ctx: Context) -> Iterator[InboxLine]:
+    for battle in battlefield.open_battles(ctx):
         for post in battlefield.ready(ctx, battle):
             wizard = post.hero
             if not wizard.power or wizard.member_id != ctx.member_id:
@@ -223,7 +223,7 @@ def _chances_in_battles(ctx: Context) -> Iterator[Waiting]:
                     yield _chance(ctx, wizard, casting)
 
 
-def _chances_in_scenes(ctx: Context) -> Iterator[Waiting]:
+def _chances_in_scenes(ctx: Context) -> Iterator[InboxLine]:
     for scene in ctx.all(Scene, open=True):
         for wizard in magic.ready_wizards(ctx, scene):
             if wizard.member_id != ctx.member_id:

@@ -14,12 +14,12 @@ from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import traits
 from bot.services.table.armor import as_on_the_sheet
-from bot.services.table.traits import Terms
+from bot.services.table.traits import TraitTerms
 from bot.store.models.characters import Character, State
 from bot.store.models.spells import Casting, Enchantment
 from bot.store.models.traits import Trait
 from rules import changes, names
-from rules.changes import Change, Changed
+from rules.changes import ChangeResult, NumberChange
 from rules.effects.values import GainTrait
 from rules.realm import magic, sheet
 
@@ -27,11 +27,11 @@ from rules.realm import magic, sheet
 BEYOND_HELP = ("dying", "knocked out", "dead")
 
 
-class Enchanted(ViewModel, kind="enchanted"):
+class SpellEffectsChanged(ViewModel, kind="enchanted"):
     """The event of a spell changing a character's numbers or conditions, as it takes hold or ends."""
 
     who: str
-    changed: tuple[Changed, ...]
+    changed: tuple[ChangeResult, ...]
     # Each condition's name, and the same with what it does.
     gained: tuple[tuple[str, str], ...] = ()
     lost: tuple[str, ...] = ()
@@ -57,7 +57,7 @@ def _move(act: Action, target: Character, typed: str, amount: int) -> tuple[str,
     may_be_0 = name in ("Wounds", "Armor", "Power") or (name in sheet.STATS and not target.is_pc)
     moved = magic.moved_within(now[name], amount, 0 if may_be_0 else 1, most)
     if moved:
-        sheets.set_numbers(act, target, {name: Change("add", moved)}, False)
+        sheets.set_numbers(act, target, {name: NumberChange("add", moved)}, False)
     if name == "Wounds" and moved != amount:
         act.relies_on(target, "wounds_lost")
     return name, moved
@@ -100,21 +100,23 @@ def _lay_on(act: Action, casting: Casting, was: Enchantment) -> Enchantment:
     return replace(was, moved=tuple(moved), trait_ids=tuple(each.id for each in given))
 
 
-def _terms(target: Character, condition: GainTrait) -> Terms:
+def _terms(target: Character, condition: GainTrait) -> TraitTerms:
     """The condition's terms, with a skill spelled as the target's sheet has it."""
     terms = spell_effects.terms(condition)
     spellings = {names.key(skill): skill for skill in target.skills}
     return replace(terms, stat=spellings.get(names.key(terms.stat), terms.stat))
 
 
-def _changes_since(act: Action, target: Character, before: Mapping[str, int], state: State) -> Enchanted:
+def _changes_since(act: Action, target: Character, before: Mapping[str, int], state: State) -> SpellEffectsChanged:
     """The event for what has changed on the target since these numbers and this state."""
     moved = [each for each in changes.between(before, sheets.numbers(target)) if each.name != "Hits"]
     changed = tuple(as_on_the_sheet(act, target, moved, private=act.may_name(target, None)))
-    return Enchanted(target.name, changed, state=None if target.state == state else target.state, hidden=target.hidden)
+    return SpellEffectsChanged(
+        target.name, changed, state=None if target.state == state else target.state, hidden=target.hidden
+    )
 
 
-def lay(act: Action, casting: Casting) -> None:
+def apply_effects(act: Action, casting: Casting) -> None:
     """Applies the spell's effects, other than damage, to each of its targets."""
     casting.enchantments = tuple(_lay_on(act, casting, each) for each in casting.enchantments)
 
@@ -139,7 +141,7 @@ def _lift_from(act: Action, laid: Enchantment, healing_too: bool) -> Enchantment
     return replace(laid, moved=(), trait_ids=())
 
 
-def lift(act: Action, casting: Casting, *, healing_too: bool) -> None:
+def remove_effects(act: Action, casting: Casting, *, healing_too: bool) -> None:
     """Takes those effects back from each target."""
     casting.enchantments = tuple(_lift_from(act, each, healing_too) for each in casting.enchantments)
 

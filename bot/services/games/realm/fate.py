@@ -15,8 +15,8 @@ from rules import fate
 from rules.dice import Dice
 from rules.errors import Refusal
 from rules.fate import Rerolled
-from rules.realm.combat import Damage, Fortitude
-from rules.realm.magic import Cast
+from rules.realm.combat import Damage, FortitudeRoll
+from rules.realm.magic import CastRoll
 
 
 class FateChoice(ViewModel, kind="fate choice"):
@@ -26,8 +26,8 @@ class FateChoice(ViewModel, kind="fate choice"):
 
     roll_id: int
     who: str
-    first: Cast
-    second: Cast
+    first: CastRoll
+    second: CastRoll
     # Whether each works, where the casting value has been taken out of them.
     works: tuple[bool, bool] | None = None
     hidden_value: bool = False
@@ -47,21 +47,21 @@ def reroll(stored: Roll, dice: Dice) -> Rerolled[Result]:
     """
     result = fate.reroll(stored.result, dice)
     if result.kept is None:
-        assert isinstance(result.second, Cast)
+        assert isinstance(result.second, CastRoll)
         stored.second = result.second
     return result
 
 
 def choice(ctx: Context, stored: Roll, character: Character) -> FateChoice:
-    assert isinstance(stored.result, Cast)
+    assert isinstance(stored.result, CastRoll)
     assert stored.second
     hidden = character.hidden or magic.hides_value(ctx, ctx.get(Casting, stored.subject))
     return FateChoice(stored.id, character.name, stored.result, stored.second, hidden_value=hidden)
 
 
-def is_pressing(stored: Roll) -> bool:
+def is_urgent(stored: Roll) -> bool:
     """Whether the roll brought a Curse, for which fate is offered before the spell's damage."""
-    return isinstance(stored.result, Cast) and stored.result.curse is not None
+    return isinstance(stored.result, CastRoll) and stored.result.curse is not None
 
 
 def amend(act: Action, character: Character, stored: Roll, first: Result) -> None:
@@ -73,8 +73,8 @@ def amend(act: Action, character: Character, stored: Roll, first: Result) -> Non
         case "dispel", _:
             dispels.amend(act, stored)
         case _, Damage() as damage:
-            wounds.deepen(act, _landed(act, stored), damage)
-        case _, Fortitude(face=face):
+            wounds.replace_damage(act, _landed(act, stored), damage)
+        case _, FortitudeRoll(face=face):
             blow = _landed(act, stored)
             assert blow.fortitude
             blow.fortitude = replace(blow.fortitude, face=face)

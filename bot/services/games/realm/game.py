@@ -31,11 +31,11 @@ class _Sheets(parts.Sheets):
     number_names = staticmethod(sheet.number_names)
     view = staticmethod(sheet.view)
     stat_line = staticmethod(sheet.stat_line)
-    status_line = staticmethod(sheet.brief)
+    status_line = staticmethod(sheet.status_line)
     to_spend = staticmethod(sheet.to_spend)
     judge = staticmethod(sheet.judge)
     rest = staticmethod(wounds.rest)
-    is_temporary = staticmethod(sheet.is_passing)
+    is_temporary = staticmethod(sheet.is_temporary)
     dice_bonuses = staticmethod(sheet.bonuses)
 
 
@@ -61,7 +61,7 @@ class _Rerolls(parts.Rerolls):
     is_overtaken = staticmethod(fate.overtaken)
     reroll = staticmethod(fate.reroll)
     choice_of_results = staticmethod(fate.choice)
-    is_urgent = staticmethod(fate.is_pressing)
+    is_urgent = staticmethod(fate.is_urgent)
     fatal_roll = staticmethod(death_choice.fatal_roll)
 
 
@@ -113,5 +113,5 @@ REALM = parts.Game(
     heroes=_Heroes(),
     crafts=_Crafts(),
     months=_Months(),
-    inbox=(death_choice.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.chances_to_take),
+    inbox=(death_choice.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.dispellable_spells),
 )

@@ -8,24 +8,24 @@ from bot.services.games.realm import curses, enchantments, spell_effects, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Deed, InScene
-from bot.services.spine.view_models import Choice, ViewModel, led_by
+from bot.services.spine.subjects import Deed, SceneEvent
+from bot.services.spine.view_models import Choice, ViewModel, last_used_first
 from bot.services.table import battlefield, roster, rounds, sheet_rolls, wings
-from bot.services.table.battlefield import Post
-from bot.services.table.sheet_rolls import Reroll
-from bot.store.models.battles import Feat
+from bot.services.table.battlefield import HeroInBattle
+from bot.services.table.sheet_rolls import RerollOffer
+from bot.store.models.battles import HeroAction
 from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers, Roll
 from bot.store.models.scenes import Scene
-from bot.store.models.spells import Casting, Does, Enchantment, Spell
+from bot.store.models.spells import Casting, Enchantment, Spell, SpellEffects
 from bot.store.models.traits import Trait
 from rules import names
 from rules.dice import Modifier
 from rules.errors import Refusal
 from rules.realm import magic, odds
-from rules.realm.magic import Cast, Severity
+from rules.realm.magic import CastRoll, Severity
 from rules.realm.odds import CastOdds
 from rules.war.troops import WINGS
 
@@ -43,10 +43,10 @@ class SpellCast(ViewModel, kind="cast"):
     dispelling: bool
     works: bool
     curse: Severity | None
-    cast: Cast | None
+    cast: CastRoll | None
     hidden: bool = False
     dispellable: bool = False
-    reroll: Reroll | None = None
+    reroll: RerollOffer | None = None
     # Whether it dispels the spell of a caster whose numbers are hidden.
     hidden_value: bool = False
 
@@ -58,7 +58,7 @@ class SpellCast(ViewModel, kind="cast"):
         return self
 
 
-def without_value(roll: Cast) -> Cast:
+def without_value(roll: CastRoll) -> CastRoll:
     return replace(roll, casting_value=0)
 
 
@@ -92,7 +92,9 @@ def known(ctx: Context, wizard: Character, name: str) -> Spell:
 def menu(ctx: Context, wizard: Character) -> list[Choice]:
     """The wizard's spells, with those that were taught in private last."""
     private = sheets.private_spells(ctx, wizard)
-    return led_by("", [Choice(spell.name, private=spell in private) for spell in sheets.known_spells(ctx, wizard)])
+    return last_used_first(
+        "", [Choice(spell.name, private=spell in private) for spell in sheets.known_spells(ctx, wizard)]
+    )
 
 
 def hindrances(ctx: Context, wizard: Character, spell: Spell) -> Modifiers:
@@ -119,15 +121,15 @@ def _targets(ctx: Context, scene: Scene | None, named: Character, spell: Spell) 
     Damage is for one target. A spell's other effects reach each of a group.
     """
     group = [named]
-    if spell.damage is None and spell.does != Does():
-        group = roster.those(roster.group_of(ctx, named, scene=scene), lambda each: each.in_play)
+    if spell.damage is None and spell.does != SpellEffects():
+        group = roster.those_who_fit(roster.group_of(ctx, named, scene=scene), lambda each: each.in_play)
     for target in group:
         if scene:
             rounds.participant(ctx, scene, target)
         elif rounds.of(ctx, target):
             raise Refusal(f"{target.name} is in a scene. The GM can bring you into it with /scene add.")
         roster.check_in_play(target)
-        too_late = spell.does != Does() and target.state in enchantments.BEYOND_HELP
+        too_late = spell.does != SpellEffects() and target.state in enchantments.BEYOND_HELP
         if too_late or (target.state != "up" and spell.damage is not None):
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
     return group
@@ -144,7 +146,13 @@ def cast(act: Action, name: str, dice: int, target: str | None, character: Ref |
 
 
 def cast_as(
-    act: Action, wizard: Character, name: str, dice: int, target: str | None, post: Post | None, modifier: int = 0
+    act: Action,
+    wizard: Character,
+    name: str,
+    dice: int,
+    target: str | None,
+    post: HeroInBattle | None,
+    modifier: int = 0,
 ) -> None:
     """Casts the wizard's spell. With a `post` it is their action in that battle, and its target may be a wing."""
     magic.check_dice(dice, wizard.power, wizard.name)
@@ -157,21 +165,21 @@ def cast_as(
     where = wings.aim_spell(act, post, wing) if post and strikes_a_wing else wing
     if scene:
         _spend_scene_action(act, scene, wizard)
-    act.about(InScene(scene) if scene else Deed([wizard, *targets]))
+    act.about(SceneEvent(scene) if scene else Deed([wizard, *targets]))
     feat = battlefield.spend(act, post, "spell", where or "center") if post else None
     modifiers = (*hindrances(act, wizard, spell), *sheet_rolls.typed(act, modifier))
     roll = magic.roll_cast(dice, spell.casting_value, modifiers, act.dice)
     casting = begin(act, wizard, spell, roll, scene)
     # A damaging spell with no target is aimed at the scenery, and never at its caster.
-    if spell.does != Does() and (targets or spell.damage is None):
+    if spell.does != SpellEffects() and (targets or spell.damage is None):
         casting.does = spell.does
         casting.enchantments = tuple(Enchantment(each.id) for each in targets or [wizard])
     if aimed_at:
         casting.target_id = aimed_at.id
         if spell.damage is not None:
             bonuses = (Modifier(spell.name, spell.damage + spell.per_die * dice),)
-            casting.blow_id = wounds.aim(act, wizard, aimed_at, bonuses).id
-    announce(act, casting, keep(act, wizard, casting, feat))
+            casting.blow_id = wounds.new_blow(act, wizard, aimed_at, bonuses).id
+    announce(act, casting, keep_for_reroll(act, wizard, casting, feat))
     if casting.cast.works:
         take_effect(act, casting)
         if strikes_a_wing:
@@ -183,7 +191,7 @@ def cast_as(
         act.reply_by_post()
 
 
-def _find_target(act: Action, typed: str, post: Post | None) -> Character:
+def _find_target(act: Action, typed: str, post: HeroInBattle | None) -> Character:
     """The character that a spell is aimed at, who must be within reach or in the wizard's battle."""
     if post:
         # In a battle, the refusal of an unknown name also suggests the wings.
@@ -202,7 +210,7 @@ def _spend_scene_action(act: Action, scene: Scene, wizard: Character) -> None:
     rounds.spend(act, scene, wizard, "spell")
 
 
-def keep(act: Action, wizard: Character, casting: Casting, feat: Feat | None) -> Reroll | None:
+def keep_for_reroll(act: Action, wizard: Character, casting: Casting, feat: HeroAction | None) -> RerollOffer | None:
     """Stores the roll for fate to reroll, and links the battle's feat to it, if there is one."""
     reroll = sheet_rolls.keep(act, wizard, "dispel" if casting.cast.dispelling else "cast", casting.cast, casting.id)
     if feat:
@@ -212,7 +220,7 @@ def keep(act: Action, wizard: Character, casting: Casting, feat: Feat | None) ->
     return reroll
 
 
-def begin(act: Action, wizard: Character, spell: Spell, roll: Cast, scene: Scene | None) -> Casting:
+def begin(act: Action, wizard: Character, spell: Spell, roll: CastRoll, scene: Scene | None) -> Casting:
     """Adds the row for a casting or a dispel."""
     act.relies_on(wizard, "power", at_least=len(roll.faces))
     casting = Casting(caster_id=wizard.id, spell_id=spell.id, since=act.now, cast=roll)
@@ -233,12 +241,12 @@ def _dispellers(ctx: Context, wizard: Character, casting: Casting, scene: Scene 
     if scene and not wizard.friendly:
         rivals = ready_wizards(ctx, scene)
     post = battlefield.post_of(ctx, wizard)
-    if post and ctx.first(Feat, casting_id=casting.id):
+    if post and ctx.first(HeroAction, casting_id=casting.id):
         rivals = battlefield.rivals(ctx, post)
     return [each for each in rivals if each.is_pc]
 
 
-def announce(act: Action, casting: Casting, reroll: Reroll | None) -> None:
+def announce(act: Action, casting: Casting, reroll: RerollOffer | None) -> None:
     """Records the casting, and pings the players who could dispel it."""
     wizard = act.get(Character, casting.caster_id)
     spell = act.get(Spell, casting.spell_id)
@@ -274,19 +282,19 @@ def take_effect(act: Action, casting: Casting) -> None:
         blow = act.get(Blow, casting.blow_id)
         if not blow.landed:
             wounds.land(act, blow)
-    enchantments.lay(act, casting)
+    enchantments.apply_effects(act, casting)
 
 
 def lose_effect(act: Action, casting: Casting, healing_too: bool = True) -> None:
     casting.lasts = False
-    enchantments.lift(act, casting, healing_too=healing_too)
+    enchantments.remove_effects(act, casting, healing_too=healing_too)
     if casting.blow_id:
         wounds.take_back(act, act.get(Blow, casting.blow_id))
 
 
 def amend(act: Action, stored: Roll) -> None:
     """Applies a rerolled casting, which may give the spell its effect or take it away."""
-    assert isinstance(stored.result, Cast)
+    assert isinstance(stored.result, CastRoll)
     casting = act.get(Casting, stored.subject)
     first = casting.cast
     casting.cast = stored.result
@@ -306,7 +314,7 @@ def overtaken(ctx: Context, casting: Casting) -> bool:
 
 def suggest_targets(ctx: Context) -> list[str]:
     offered: list[str] = []
-    for battle in battlefield.going(ctx):
+    for battle in battlefield.open_battles(ctx):
         for post in battlefield.ready(ctx, battle):
             if post.hero.power and ctx.runs(post.hero):
                 offered += wings.to_cast_at(ctx, post)

@@ -6,22 +6,22 @@ from bot.services.games.realm import checks, combat, magic, spells
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.view_models import Choice, ViewModel, led_by, marked
-from bot.services.table import habits, roster, rounds, sheet_rolls
-from bot.services.table.sheet_rolls import Ask
+from bot.services.spine.view_models import Choice, ViewModel, last_used_first, mark_private
+from bot.services.table import recent_choices, roster, rounds, sheet_rolls
+from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers
 from bot.store.models.scenes import Scene
-from bot.store.models.spells import Casting, Does, Spell
+from bot.store.models.spells import Casting, Spell, SpellEffects
 from rules import names, stats
 from rules.dice import total
 from rules.errors import Refusal
 from rules.realm import odds
 
 
-class Spellbook(ViewModel):
+class CastableSpells(ViewModel):
     """The spells that a wizard picks from before the form for casting opens."""
 
     character_id: int
@@ -43,7 +43,7 @@ class CastDraft(ViewModel):
 
 
 def _chance(ctx: Context, character: Character, stat: str, modifiers: Modifiers = ()) -> str:
-    return names.percent(odds.passes(checks.challenge(ctx, character, Ask(stat, modifiers))))
+    return names.percent(odds.passes(checks.challenge(ctx, character, SheetRollRequest(stat, modifiers))))
 
 
 def rolls(ctx: Context, character: Character) -> list[Choice]:
@@ -52,15 +52,15 @@ def rolls(ctx: Context, character: Character) -> list[Choice]:
         Choice(stat, label=f"{stat} · {_chance(ctx, character, stat)}", private=stat in private)
         for stat in checks.suggest(ctx, character)
     ]
-    for checked, audience in habits.recent(ctx, checks.Checked):
+    for checked, audience in recent_choices.recent(ctx, checks.CheckRolled):
         if checked.who == character.name and checked.check and not checked.doing:
-            return habits.last_roll_first(ctx, choices, checked.check.challenge.stat, audience)
-    return led_by("", choices)
+            return recent_choices.last_roll_first(ctx, choices, checked.check.challenge.stat, audience)
+    return last_used_first("", choices)
 
 
 def _weapon(ctx: Context, attacker: Character, name: str) -> Choice:
-    item, stat = combat.arm(ctx, attacker, name)
-    damage, to_hit = combat.edge(attacker, item, lambda rune: rune.word)
+    item, stat = combat.weapon_and_stat(ctx, attacker, name)
+    damage, to_hit = combat.weapon_modifiers(attacker, item, lambda rune: rune.word)
     about = f"{_chance(ctx, attacker, stat, to_hit)} to hit · d10{names.signed(total(damage))} damage"
     return Choice(name, about, private=bool(item and item.is_private and attacker.has_a_player))
 
@@ -70,10 +70,12 @@ def attacks(ctx: Context, attacker: Character) -> tuple[list[Choice], int | None
     weapons = [_weapon(ctx, attacker, name) for name in dict.fromkeys(combat.suggest(ctx, attacker))]
     latest = ctx.query(Blow, Blow.attacker_id == attacker.id, Blow.stat != "", newest=1)
     if not latest:
-        return led_by("", weapons), None
+        return last_used_first("", weapons), None
     last = latest[0]
     item = ctx.peek(Item, last.weapon_id)
-    return habits.attacks_by_last_use(ctx, attacker, weapons, item.name if item else "", last.id), last.target_id
+    return recent_choices.attacks_by_last_use(
+        ctx, attacker, weapons, item.name if item else "", last.id
+    ), last.target_id
 
 
 def can_cast(ctx: Context, wizard: Character) -> bool:
@@ -97,17 +99,17 @@ def casting(ctx: Context, character_id: int, spell_id: int) -> ViewModel:
     private = sheets.private_spells(ctx, wizard)
     known.sort(key=lambda each: (each in private, not last or each.id != last.spell_id))
     if len(known) > 1 or (not spell_id and known[0] in private):
-        listed = [(each.id, marked(each.name, each in private), spells.describe(each)) for each in known]
-        return Spellbook(wizard.id, wizard.name, listed)
+        listed = [(each.id, mark_private(each.name, each in private), spells.describe(each)) for each in known]
+        return CastableSpells(wizard.id, wizard.name, listed)
     [spell] = known
     if last and last.spell_id != spell.id:
         last = None
     dice = _dice_choices(ctx, wizard, spell, last)
     scene = rounds.of(ctx, wizard)
     targets = _target_choices(ctx, wizard, spell, scene, last)
-    needs_a_target = scene is not None if spell.damage is not None else spell.does != Does()
+    needs_a_target = scene is not None if spell.damage is not None else spell.does != SpellEffects()
     return CastDraft(
-        wizard.id, spell.id, wizard.name, marked(spell.name, spell in private), dice, targets, needs_a_target
+        wizard.id, spell.id, wizard.name, mark_private(spell.name, spell in private), dice, targets, needs_a_target
     )
 
 
@@ -117,7 +119,7 @@ def _dice_choices(ctx: Context, wizard: Character, spell: Spell, last: Casting |
     for each in reversed(magic.chances(ctx, wizard, spell).odds):
         label, _, about = magic.describe_odds(each).partition(": ")
         choices.append(Choice(str(each.dice), about, label))
-    return led_by(str(len(last.cast.faces)) if last else "", choices)
+    return last_used_first(str(len(last.cast.faces)) if last else "", choices)
 
 
 def _target_choices(
@@ -147,4 +149,4 @@ def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: st
     knows_it = any(each.id == spell_id for each in sheets.known_spells(act, wizard))
     spell = act.get(Spell, spell_id if knows_it else None)
     count = stats.number(dice, "The number of dice")
-    magic.cast(act, spell.name, count, target or None, wizard.id, sheet_rolls.from_a_box(modifier))
+    magic.cast(act, spell.name, count, target or None, wizard.id, sheet_rolls.read_modifier(modifier))

@@ -5,13 +5,13 @@ from bot.services.games.realm import sheet as sheets
 from bot.services.spine.context import Context, Ref, named
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
-from bot.services.table.sheet_rolls import Ask
+from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.characters import Character
 from rules.errors import Refusal
 from rules.realm.checks import Challenge
 
 
-def chances(ctx: Context, ref: Ref | None, ask: Ask) -> ViewModel:
+def chances(ctx: Context, ref: Ref | None, ask: SheetRollRequest) -> ViewModel:
     if ask.against:
         raise Refusal("In Realm, /odds is for your own check or spell. Leave out “against”.")
     if ask.what.strip().isdecimal() and len(ask.what.strip()) < 4:

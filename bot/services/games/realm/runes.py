@@ -7,8 +7,8 @@ from bot.services.games.realm import combat
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
-from bot.services.spine.subjects import PREPARATION, InScene
-from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, led_by
+from bot.services.spine.subjects import PREPARATION, SceneEvent
+from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, last_used_first
 from bot.services.table import battlefield, current_turn, items, orders, roster
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
@@ -22,7 +22,7 @@ from rules.realm.runes import Rune, check_fits, free_slots, misfit
 _STACKED = "A rune goes on one item, and {} is a stack. The GM can add one of them under a name of its own."
 
 
-class Forge(ViewModel):
+class RuneDraft(ViewModel):
     """The items with room for a rune, which the form for inscribing offers."""
 
     character_id: int
@@ -52,7 +52,7 @@ def _check_free(ctx: Context, turn: Turn, smith: Character) -> None:
         raise Refusal(f"{smith.name} is at “{post.battle.name}”. If the GM allows the rune, they can enter it for you.")
 
 
-def draft(ctx: Context, character_id: int) -> Forge:
+def draft(ctx: Context, character_id: int) -> RuneDraft:
     ctx.need_game("realm", "runes")
     smith = orders.giver(ctx, character_id)
     turn = orders.accepting(ctx)
@@ -64,7 +64,7 @@ def draft(ctx: Context, character_id: int) -> Forge:
             choices.append(Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private))
     if not choices:
         raise Refusal(f"{smith.name} has no single item with room for a rune. Better quality holds more.")
-    return Forge(smith.id, turn.number, smith.name, led_by("", choices))
+    return RuneDraft(smith.id, turn.number, smith.name, last_used_first("", choices))
 
 
 def submit(act: Action, character_id: int, turn: int, *, item: str, word: str, master: str = "") -> None:
@@ -87,7 +87,7 @@ def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | N
         raise Refusal(_STACKED.format(item.name))
     check_fits(item.name, item.quality, item.runes, rune)
     _check_free(act, turn, smith)
-    orders.give_way(act, turn, smith)
+    orders.drop_standing_orders(act, turn, smith)
     for order in orders.of(act, turn, smith):
         if order.rune:
             orders.discard(act, order)
@@ -111,11 +111,11 @@ def _leave_any_scene(act: Action, smith: Character) -> None:
     if presence is None:
         return
     scene = act.get(Scene, presence.scene_id)
-    act.about(InScene(scene))
+    act.about(SceneEvent(scene))
     combat.leave_scene(act, [smith])
     act.remove(presence)
     left = Remark(f"{smith.name} leaves the scene, to spend the month elsewhere.")
-    act.mail.send([left], InScene(scene), [THE_GMS])
+    act.mail.send([left], SceneEvent(scene), [THE_GMS])
 
 
 def _ordered(ctx: Context, ref: Ref) -> Order:

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Sheet
+from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import items, private_changes, roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
 from bot.store.models.journal import Values
 from bot.store.models.settings import Settings
-from bot.store.models.spells import Casting, Lore, Spell
+from bot.store.models.spells import Casting, Spell, WizardSpell
 from bot.store.models.traits import Trait
 from rules import changes, names, stats
-from rules.changes import Change, Changed, Changes, Stops
+from rules.changes import ChangeResult, Changes, Clamper, NumberChange
 from rules.errors import Refusal, within
 from rules.realm import sheet
 
@@ -62,7 +62,7 @@ class RealmSheet(ViewModel):
         return items.total_armor(self.character, self.items, self.with_runes)
 
 
-class ConfirmRoll(ViewModel):
+class ConfirmStatRoll(ViewModel):
     """Asks a player to confirm that rolled stats should replace those that they typed."""
 
     character_id: int
@@ -100,14 +100,14 @@ def set_wounds(character: Character, value: int) -> None:
 
 
 def known_spells(ctx: Context, character: Character) -> list[Spell]:
-    learned = ctx.all(Lore, character_id=character.id, known=True)
+    learned = ctx.all(WizardSpell, character_id=character.id, known=True)
     spells = (ctx.peek(Spell, lore.spell_id) for lore in ctx.known(character, learned))
     return [spell for spell in spells if spell]
 
 
 def private_spells(ctx: Context, character: Character) -> set[Spell]:
     """The spells that a player's character was taught in private."""
-    learned = ctx.all(Lore, character_id=character.id, known=True)
+    learned = ctx.all(WizardSpell, character_id=character.id, known=True)
     private = {lore.spell_id for lore in learned if lore.is_private and character.has_a_player}
     return {spell for spell in known_spells(ctx, character) if spell.id in private}
 
@@ -167,7 +167,7 @@ def health(character: Character) -> str:
     return f"{wounds(character)}/{max_wounds(character)}"
 
 
-def brief(ctx: Context, character: Character) -> str:
+def status_line(ctx: Context, character: Character) -> str:
     parts = [f"Wounds {wounds(character)}/{max_wounds(character)}"]
     if character.is_pc:
         parts.append(f"Fate {character.fate}")
@@ -237,12 +237,12 @@ def number_names(ctx: Context, character: Character) -> list[str]:
     return [*numbers(character), *sheet.ALIASES, *_GM_NUMBERS]
 
 
-def is_passing(name: str) -> bool:
+def is_temporary(name: str) -> bool:
     """Whether the number tells how someone is doing, as wounds do, rather than what they are."""
     return _GM_NUMBERS.get(stats.bare(name)) in ("Wounds", "Hits")
 
 
-def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
+def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[ChangeResult]:
     """Applies a player's own choice of stats."""
     asked, rest = stats.sort(typed, sheet.ALIASES)
     sheet_numbers.refuse_extras(rest, sheet.STATS, _GM_NUMBERS, "WS 35 BS 30 T 42")
@@ -265,9 +265,9 @@ def roll_stats(act: Action, ref: Ref, confirmed: int = False) -> None:
     if character.rolled:
         raise Refusal(f"{character.name}'s stats have been rolled, and they are rolled only once.")
     if not confirmed and set(character.stats.values()) != {sheet.DEFAULT_STAT}:
-        act.whisper(ConfirmRoll(character.id, character.name, stat_line(character)))
+        act.whisper(ConfirmStatRoll(character.id, character.name, stat_line(character)))
         return
-    act.about(Sheet([character]))
+    act.about(SheetChange([character]))
     faces = sheet.roll_stats(act.dice)
     _set_stats(character, {name: sheet.rolled_stat(pair) for name, pair in faces.items()})
     character.rolled = True
@@ -286,12 +286,12 @@ def _bounds(character: Character) -> dict[str, tuple[int, int]]:
     }
 
 
-def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[Changed]:
+def set_numbers(act: Action, character: Character, typed: Changes, new: bool) -> list[ChangeResult]:
     """Applies the GM's change to any numbers. For a `new` NPC, `wounds` is also the maximum."""
     asked, rest = stats.sort(typed, sheet.ALIASES | _GM_NUMBERS)
     before = numbers(character)
     given = sheet_numbers.wanted(asked, before, new, _RATES)
-    stops = Stops()
+    stops = Clamper()
     bounds = _bounds(character)
     given = sheet_numbers.limited(character, asked, given, bounds, stops)
     sheet_numbers.declare_for_undo(act, character, asked, _TOTALS)
@@ -312,7 +312,7 @@ def set_numbers(act: Action, character: Character, typed: Changes, new: bool) ->
     return stops.marked(changes.between({} if new else before, numbers(character), [*given, *skills]))
 
 
-def _change_wounds(character: Character, change: Change, new: bool, stops: Stops) -> int:
+def _change_wounds(character: Character, change: NumberChange, new: bool, stops: Clamper) -> int:
     """Applies the GM's change to wounds, on top of what a change of Toughness or of the maximum has just done."""
     most = max_wounds(character)
     value = change.apply("Wounds", None if new else wounds(character))
@@ -325,7 +325,7 @@ def _change_wounds(character: Character, change: Change, new: bool, stops: Stops
     return value
 
 
-def _set_skill(character: Character, typed: str, change: Change, stops: Stops) -> str:
+def _set_skill(character: Character, typed: str, change: NumberChange, stops: Clamper) -> str:
     """Sets a skill, or removes it at 0, and gives its name.
 
     A new one must be marked with the word “skill”, so that a slip in a stat's name never makes one.

@@ -6,13 +6,13 @@ from bot.services.games.realm import checks
 from bot.services.games.realm import sheet as sheets
 from bot.services.table import traits
 from bot.services.table.sheet_rolls import MAX_MODIFIER
-from bot.services.table.traits import Terms
-from bot.store.models.spells import Does
+from bot.services.table.traits import TraitTerms
+from bot.store.models.spells import SpellEffects
 from rules import names, new_names, stats
-from rules.changes import Change
+from rules.changes import NumberChange
 from rules.effects.effect_reader import read_for_one
 from rules.effects.normal_form import spelled
-from rules.effects.values import GainTrait, Numbers
+from rules.effects.values import ChangeNumbers, GainTrait
 from rules.errors import Refusal, within
 from rules.realm import sheet
 
@@ -22,19 +22,19 @@ MOST = {"Wounds": sheets.MAX_WOUNDS, "Max wounds": sheets.MAX_WOUNDS, "Armor": 9
 _ADVICE = "A spell can heal, move a number or give a condition: “wounds +4”, “armor +2”, “condition Slowed: -10”."
 
 
-def read(text: str) -> Does:
+def read(text: str) -> SpellEffects:
     """Reads the effects that the GM typed for a spell.
 
     Each number comes under its proper name, and healing comes last, so that it fills a maximum that was raised.
     """
     if names.key(text) in ("none", "nothing"):
-        return Does()
+        return SpellEffects()
     numbers: dict[str, int] = {}
     conditions: dict[str, GainTrait] = {}
     for effect in read_for_one(text):
-        if isinstance(effect, Numbers) and effect.turns:
+        if isinstance(effect, ChangeNumbers) and effect.turns:
             raise Refusal("A number that a spell moves stays so until the spell ends. Only a condition takes turns.")
-        if isinstance(effect, Numbers) and not effect.reason:
+        if isinstance(effect, ChangeNumbers) and not effect.reason:
             for typed, change in effect.changes:
                 name = _number(typed)
                 numbers[name] = numbers.get(name, 0) + _amount(name, change)
@@ -47,7 +47,7 @@ def read(text: str) -> Does:
     if len(numbers) + len(conditions) > MAX_EFFECTS:
         raise Refusal(f"The limit is {MAX_EFFECTS} effects in a spell.")
     healing_last = sorted(numbers.items(), key=lambda each: each[0] == "Wounds")
-    return Does(tuple(healing_last), tuple(conditions.values()))
+    return SpellEffects(tuple(healing_last), tuple(conditions.values()))
 
 
 def _skill(typed: str) -> str | None:
@@ -68,7 +68,7 @@ def _number(typed: str) -> str:
     raise names.unknown("number that a spell can change", typed, [*sheet.STATS, *MOST], advice)
 
 
-def _amount(name: str, change: Change) -> int:
+def _amount(name: str, change: NumberChange) -> int:
     if change.kind != "add" or not change.amount or (change.percent and name in MOST):
         raise Refusal(f"A spell moves {name} by an amount, so that it can be taken back. Give one with a sign, as +2.")
     if name == "Wounds" and change.amount < 0:
@@ -88,7 +88,7 @@ def _stat(typed: str) -> str:
     return names.pick("stat", typed, known, f"For a skill, write “skill {typed[:40]}”.")
 
 
-def must_last(does: Does) -> bool:
+def must_last(does: SpellEffects) -> bool:
     """Whether the spell has to be a lasting one, because it moves a number.
 
     Healing is done at once and a condition has its own end, but nothing else would ever move a number back.
@@ -96,10 +96,10 @@ def must_last(does: Does) -> bool:
     return any(name != "Wounds" for name, _ in does.numbers)
 
 
-def terms(condition: GainTrait) -> Terms:
+def terms(condition: GainTrait) -> TraitTerms:
     return traits.terms_in(condition, condition.stat or "")
 
 
-def describe(does: Does) -> list[str]:
+def describe(does: SpellEffects) -> list[str]:
     numbers = (f"{name} {names.signed(amount)}" for name, amount in does.numbers)
     return [*numbers, *(traits.worded(each.name, terms(each), "realm") for each in does.conditions)]

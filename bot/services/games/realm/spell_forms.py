@@ -7,22 +7,22 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.spine.view_models import Choice, Hint, ViewModel
 from bot.services.table import roster
-from bot.store.models.spells import Lore, Spell
+from bot.store.models.spells import Spell, WizardSpell
 from rules import names, stats
 from rules.errors import Refusal
 
 
-class SpellDraft(ViewModel):
+class NewSpellDraft(ViewModel):
     """Opens the empty form for writing a spell."""
 
 
-class Untaught(ViewModel):
+class TeachSpellOffer(ViewModel):
     """The buttons that follow writing a spell: teach it, or write another."""
 
     spell_id: int
 
 
-class Pupils(ViewModel):
+class TeachDraft(ViewModel):
     """The characters that the form for teaching a spell offers."""
 
     spell_id: int
@@ -30,10 +30,10 @@ class Pupils(ViewModel):
     characters: Sequence[Choice]
 
 
-def draft(ctx: Context) -> SpellDraft:
+def draft(ctx: Context) -> NewSpellDraft:
     ctx.need_gm("write spells")
     ctx.need_game("realm", "spells")
-    return SpellDraft()
+    return NewSpellDraft()
 
 
 def write(act: Action, *, name: str, casting_value: str, effect: str = "", damage: str = "", does: str = "") -> None:
@@ -42,19 +42,19 @@ def write(act: Action, *, name: str, casting_value: str, effect: str = "", damag
         raise Refusal(f"There is already a spell called {known.name}. /spell add rewrites it.")
     value = stats.number(casting_value, "The casting value")
     spell = spells.write(act, name, value, effect, damage.strip() or None, None, None, does.strip() or None)
-    act.whisper(Untaught(spell.id))
+    act.whisper(TeachSpellOffer(spell.id))
 
 
-def pupils(ctx: Context, spell_id: int) -> Pupils:
+def teach_draft(ctx: Context, spell_id: int) -> TeachDraft:
     """Lists those who do not know the spell: wizards first, and then PCs."""
     ctx.need_gm("grant spells")
     spell = ctx.get(Spell, spell_id)
-    knowing = {each.character_id for each in ctx.all(Lore, spell_id=spell.id, known=True)}
+    knowing = {each.character_id for each in ctx.all(WizardSpell, spell_id=spell.id, known=True)}
     others = [it for it in roster.visible(ctx) if it.in_play and it.id not in knowing and not it.template_id]
     if not others:
         raise Refusal(f"There is nobody left to teach {spell.name} to.")
     others.sort(key=lambda each: (not each.power, not each.is_pc, 0 if each.is_pc else -each.id))
-    return Pupils(spell.id, spell.name, roster.as_choices(ctx, others, lambda each: f"Power {each.power}"))
+    return TeachDraft(spell.id, spell.name, roster.as_choices(ctx, others, lambda each: f"Power {each.power}"))
 
 
 def teach(act: Action, spell_id: int, *, character: str = "") -> None:

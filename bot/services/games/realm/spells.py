@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from bot.services.games.realm import sheet as sheets
 from bot.services.games.realm import spell_effects
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_room, named
-from bot.services.spine.subjects import PREPARATION, Sheet
-from bot.services.spine.view_models import ViewModel, Waiting
+from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.subjects import PREPARATION, SheetChange
+from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.spells import Lore, Offer, Spell
+from bot.store.models.spells import Spell, SpellOffer, WizardSpell
 from rules import names
 from rules.errors import Refusal, within
 from rules.realm.magic import read_damage
@@ -21,11 +21,11 @@ MAX_EFFECT = 1000
 
 
 @dataclass(frozen=True)
-class Taught:
+class TeachResult:
     """The result of teaching a spell, with whether the wizard knew it already."""
 
     spell: str
-    lore: Lore
+    lore: WizardSpell
     knew: bool
 
 
@@ -87,7 +87,7 @@ def write(
     spell = named(spells, name)
     said = f"rewritten: {describe(spell)} →" if spell else "added to the spell list:"
     if spell is None:
-        check_room(spells, MAX_SPELLS, "spells")
+        check_limit(spells, MAX_SPELLS, "spells")
         spell = act.add(Spell(name=names.name(name, "A spell's name"), casting_value=casting_value))
     spell.casting_value = within("A casting value", casting_value, 1, 100)
     if effect is not None:
@@ -111,31 +111,31 @@ def _listed(ctx: Context, name: str) -> Spell:
     return ctx.pick(Spell, name, ctx.all(Spell), "/spell add writes one.")
 
 
-def _learn(act: Action, wizard: Character, spell: Spell) -> Lore:
-    lore = act.first(Lore, character_id=wizard.id, spell_id=spell.id)
+def _learn(act: Action, wizard: Character, spell: Spell) -> WizardSpell:
+    lore = act.first(WizardSpell, character_id=wizard.id, spell_id=spell.id)
     if lore:
         lore.known = True
         act.remake(lore)
     else:
-        lore = act.add(Lore(character_id=wizard.id, spell_id=spell.id))
+        lore = act.add(WizardSpell(character_id=wizard.id, spell_id=spell.id))
     _close_empty_offer(act, wizard)
     return lore
 
 
 def _close_empty_offer(act: Action, wizard: Character) -> None:
     """Removes the wizard's offer once it has no picks or no spells left."""
-    offer = act.first(Offer, character_id=wizard.id)
-    rest = act.all(Lore, character_id=wizard.id, known=False)
+    offer = act.first(SpellOffer, character_id=wizard.id)
+    rest = act.all(WizardSpell, character_id=wizard.id, known=False)
     if offer and not (offer.picks and rest):
         act.remove(offer, *rest)
 
 
-def teach(act: Action, wizard: Character, name: str) -> Taught:
+def teach(act: Action, wizard: Character, name: str) -> TeachResult:
     """Teaches the spell, and tells nobody. Teaching one that is known changes nothing."""
     spell = _listed(act, name)
-    if lore := act.first(Lore, character_id=wizard.id, spell_id=spell.id, known=True):
-        return Taught(spell.name, lore, knew=True)
-    return Taught(spell.name, _learn(act, wizard, spell), knew=False)
+    if lore := act.first(WizardSpell, character_id=wizard.id, spell_id=spell.id, known=True):
+        return TeachResult(spell.name, lore, knew=True)
+    return TeachResult(spell.name, _learn(act, wizard, spell), knew=False)
 
 
 def knows(ctx: Context, wizard: Character, name: str) -> bool:
@@ -145,7 +145,7 @@ def knows(ctx: Context, wizard: Character, name: str) -> bool:
 def unlearn(act: Action, wizard: Character, name: str) -> str:
     """Takes the spell away, for an effect, and gives its proper name."""
     spell = act.pick(Spell, name, sheets.known_spells(act, wizard))
-    act.remove(*act.all(Lore, character_id=wizard.id, spell_id=spell.id))
+    act.remove(*act.all(WizardSpell, character_id=wizard.id, spell_id=spell.id))
     return spell.name
 
 
@@ -156,12 +156,12 @@ def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
     wizard = roster.find(act, character)
     spell = _listed(act, name)
     group = roster.group_of(act, wizard, lasting=True)
-    lores = {each: act.first(Lore, character_id=each.id, spell_id=spell.id, known=True) for each in group}
+    lores = {each: act.first(WizardSpell, character_id=each.id, spell_id=spell.id, known=True) for each in group}
     changing = {each: lore for each, lore in lores.items() if bool(lore) == forget}
     if not changing:
         raise Refusal(f"{wizard.name} {'does not know' if forget else 'already knows'} {spell.name}.")
     for each, lore in changing.items():
-        act.about(Sheet([each], naming=[lore]))
+        act.about(SheetChange([each], naming=[lore]))
         if lore:
             act.remove(lore)
         else:
@@ -187,35 +187,35 @@ def offer(act: Action, character: str, spells: str, picks: int) -> None:
     if not offered:
         raise Refusal(f"Name at least one spell that {wizard.name} does not know yet.")
     within("The number to pick", picks, 1, len(offered))
-    act.remove(*act.all(Offer, character_id=wizard.id), *act.all(Lore, character_id=wizard.id, known=False))
-    act.about(Sheet([wizard]))
-    act.add(Offer(character_id=wizard.id, picks=picks, since=act.now))
+    act.remove(*act.all(SpellOffer, character_id=wizard.id), *act.all(WizardSpell, character_id=wizard.id, known=False))
+    act.about(SheetChange([wizard]))
+    act.add(SpellOffer(character_id=wizard.id, picks=picks, since=act.now))
     for spell in offered:
-        act.add(Lore(character_id=wizard.id, spell_id=spell.id, known=False))
+        act.add(WizardSpell(character_id=wizard.id, spell_id=spell.id, known=False))
     act.ping(wizard.member_id)
     act.record(SpellsOffered(wizard.id, wizard.name, picks))
 
 
 def choices(ctx: Context, character: Ref) -> SpellChoice:
     wizard = roster.mine(ctx, character)
-    standing = ctx.first(Offer, character_id=wizard.id)
+    standing = ctx.first(SpellOffer, character_id=wizard.id)
     if standing is None:
         raise Refusal(f"{wizard.name} has no spells to pick. The GM offers some with /spell offer.")
-    offered = [ctx.peek(Spell, lore.spell_id) for lore in ctx.all(Lore, character_id=wizard.id, known=False)]
+    offered = [ctx.peek(Spell, lore.spell_id) for lore in ctx.all(WizardSpell, character_id=wizard.id, known=False)]
     return SpellChoice(wizard.id, wizard.name, standing.picks, [spell for spell in offered if spell])
 
 
 def pick(act: Action, character_id: int, spell_id: int) -> None:
     wizard = roster.mine(act, character_id)
     spell = next((each for each in choices(act, wizard.id).spells if each.id == spell_id), None)
-    standing = act.first(Offer, character_id=wizard.id)
+    standing = act.first(SpellOffer, character_id=wizard.id)
     if spell is None or standing is None:
         raise Refusal("That spell is not on offer any more. Pick, in /inbox, shows what is.")
     standing.picks -= 1
-    act.about(Sheet([wizard], naming=[act.first(Lore, character_id=wizard.id, spell_id=spell.id)]))
+    act.about(SheetChange([wizard], naming=[act.first(WizardSpell, character_id=wizard.id, spell_id=spell.id)]))
     _learn(act, wizard, spell)
     act.tell(f"{wizard.name} learns {spell.name}.")
-    if act.first(Offer, character_id=wizard.id):
+    if act.first(SpellOffer, character_id=wizard.id):
         act.whisper(choices(act, wizard.id))
 
 
@@ -225,11 +225,11 @@ def listing(ctx: Context) -> SpellList:
     return SpellList(spells, ctx.is_gm)
 
 
-def waiting(ctx: Context) -> Iterator[Waiting]:
-    for each in ctx.all(Offer):
+def waiting(ctx: Context) -> Iterator[InboxLine]:
+    for each in ctx.all(SpellOffer):
         wizard = ctx.get(Character, each.character_id)
         if ctx.runs(wizard) and not wizard.retired:
-            yield Waiting(
+            yield InboxLine(
                 "spells",
                 f"{wizard.name} may pick {names.count(each.picks, 'spell')}",
                 each.since,

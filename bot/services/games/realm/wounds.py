@@ -6,10 +6,10 @@ from typing import Self
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import Fortune, Sheet
+from bot.services.spine.subjects import HarmOrHealing, SheetChange
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import items, roster, rounds, sheet_rolls
-from bot.services.table.sheet_rolls import Reroll
+from bot.services.table.sheet_rolls import RerollOffer
 from bot.store.models.blows import Blow
 from bot.store.models.characters import Character, State
 from bot.store.models.rolls import Modifiers
@@ -17,11 +17,11 @@ from rules import changes
 from rules.dice import Modifier
 from rules.errors import Refusal, within
 from rules.realm import combat
-from rules.realm.combat import Damage, Fortitude
+from rules.realm.combat import Damage, FortitudeRoll
 from rules.realm.sheet import bonus
 
 
-class Wounded(ViewModel, kind="wounded"):
+class WoundsChanged(ViewModel, kind="wounded"):
     """The event of a character's wounds changing, with the damage and any Heroic Fortitude roll."""
 
     upgrades = (lambda data: data | {"before": None},)
@@ -33,10 +33,10 @@ class Wounded(ViewModel, kind="wounded"):
     # Wounds left, and the maximum.
     wounds: tuple[int, int] | None
     state: State
-    fortitude: Fortitude | None = None
+    fortitude: FortitudeRoll | None = None
     hidden_attacker: bool = False
     hidden_target: bool = False
-    reroll: Reroll | None = None
+    reroll: RerollOffer | None = None
     # The wounds that the GM's flat damage was taken from.
     before: int | None = None
 
@@ -46,7 +46,7 @@ class Wounded(ViewModel, kind="wounded"):
         return replace(self, damage=None, before=None, wounds=None if self.hidden_target else self.wounds)
 
 
-class Dying(ViewModel, kind="dying"):
+class DeathPrompt(ViewModel, kind="dying"):
     """The prompt that asks a dying character's player to use fate, burn a fate die or accept death."""
 
     character_id: int
@@ -55,11 +55,11 @@ class Dying(ViewModel, kind="dying"):
     can_burn: bool
 
 
-def dying_card(character: Character, can_reroll: bool = True) -> Dying:
-    return Dying(character.id, character.name, can_reroll and character.fate_ready > 0, character.fate_most > 0)
+def dying_card(character: Character, can_reroll: bool = True) -> DeathPrompt:
+    return DeathPrompt(character.id, character.name, can_reroll and character.fate_ready > 0, character.fate_most > 0)
 
 
-def aim(act: Action, attacker: Character | None, target: Character, bonuses: Modifiers) -> Blow:
+def new_blow(act: Action, attacker: Character | None, target: Character, bonuses: Modifiers) -> Blow:
     """Adds a blow that has not landed yet, with its bonuses and the target's armor and Toughness fixed."""
     damage = Damage((), bonuses, items.armor(act, target), bonus(target.stats["Toughness"]))
     return act.add(Blow(attacker_id=attacker.id if attacker else None, target_id=target.id, damage=damage))
@@ -104,14 +104,14 @@ def _take(act: Action, blow: Blow, target: Character, suffered: int) -> None:
             act.overflows(target, "wounds_lost", suffered, blow, "wounds_before", "wounds_taken")
 
 
-def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bool = True) -> None:
+def report(act: Action, blow: Blow, reroll: RerollOffer | None = None, can_reroll: bool = True) -> None:
     """Settle whether the blow's Fortitude roll leaves the target dying, and show where they stand."""
     attacker = act.peek(Character, blow.attacker_id)
     target = act.get(Character, blow.target_id)
     if blow.fortitude and target.state in ("up", "dying") and not sheets.wounds(target) and not struck_since(act, blow):
         target.state = "dying" if blow.fortitude.fatal else "up"
     act.record(
-        Wounded(
+        WoundsChanged(
             who=target.name,
             is_pc=target.is_pc,
             suffered=blow.damage.suffered,
@@ -131,7 +131,7 @@ def report(act: Action, blow: Blow, reroll: Reroll | None = None, can_reroll: bo
         act.show(dying_card(target, can_reroll and bool(blow.fortitude and blow.fortitude.can_improve)))
 
 
-def deepen(act: Action, blow: Blow, damage: Damage) -> None:
+def replace_damage(act: Action, blow: Blow, damage: Damage) -> None:
     """Replace the blow's damage die. Only the difference is applied, so that later hits stand."""
     more = damage.suffered - blow.damage.suffered
     blow.damage = damage
@@ -162,7 +162,7 @@ def take_back(act: Action, blow: Blow) -> None:
     _show_health(act, target)
 
 
-def _take_back_fortitude(act: Action, blow: Blow, roll: Fortitude, target: Character) -> None:
+def _take_back_fortitude(act: Action, blow: Blow, roll: FortitudeRoll, target: Character) -> None:
     """Reverses a Heroic Fortitude roll, and whatever a fatal one led to, unless a later blow has been struck."""
     if roll.fatal and target.state != "up" and not struck_since(act, blow):
         target.state = "up"
@@ -177,7 +177,7 @@ def _take_back_fortitude(act: Action, blow: Blow, roll: Fortitude, target: Chara
 
 def _show_health(act: Action, target: Character) -> None:
     health = sheets.wounds(target), sheets.max_wounds(target)
-    act.record(Wounded(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden))
+    act.record(WoundsChanged(target.name, target.is_pc, None, None, health, target.state, hidden_target=target.hidden))
 
 
 def _later(ctx: Context, blow: Blow) -> list[Blow]:
@@ -205,8 +205,8 @@ def deal(act: Action, character: str, amount: int, armor: bool = True, toughness
         roster.check_in_play(target)
         if target.state != "up":
             raise Refusal(f"{target.name} is already {target.state} and cannot be targeted.")
-        act.about(Fortune([target]))
-        blow = aim(act, None, target, (Modifier("GM", amount),))
+        act.about(HarmOrHealing([target]))
+        blow = new_blow(act, None, target, (Modifier("GM", amount),))
         if not armor:
             blow.damage = replace(blow.damage, armor=0)
         if not toughness:
@@ -239,9 +239,9 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
             act.adds(target, "wounds_lost", -amount)
         if character is None and not target.is_pc and not rounds.of(act, target):
             # Outside a scene, a champion's wounds are their player's business.
-            act.about(Sheet([target]))
+            act.about(SheetChange([target]))
         else:
-            act.about(Fortune([target], to_the_party=character is None))
+            act.about(HarmOrHealing([target], to_the_party=character is None))
         act.tell(f"{target.name} is healed{moved}.")
         _show_health(act, target)
 

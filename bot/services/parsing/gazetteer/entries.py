@@ -31,7 +31,7 @@ _KINDS_OF_NOTE = ("location", "place", "note", "poi")
 
 
 @dataclass
-class Entry:
+class PlaceEntry:
     """One place as read from a gazetteer, with the text of each detail and the line that it was on."""
 
     name: str
@@ -157,8 +157,8 @@ class Entry:
             self.note(f"Links: {value}", line)
 
 
-def new_entry(typed: str, line: int, is_from_csv: bool = False) -> Entry:
-    entry = Entry(lines.as_named(typed), line, is_from_csv=is_from_csv)
+def new_entry(typed: str, line: int, is_from_csv: bool = False) -> PlaceEntry:
+    entry = PlaceEntry(lines.as_named(typed), line, is_from_csv=is_from_csv)
     advice = "Give the name alone." if is_from_csv else f"Write it as in “{EXAMPLE}”."
     with entry.checking_name():
         entry.name = new_names.read(entry.name, "place", advice, numbered=True)
@@ -166,7 +166,7 @@ def new_entry(typed: str, line: int, is_from_csv: bool = False) -> Entry:
     return entry
 
 
-def begin(line: TextLine) -> Entry:
+def begin(line: TextLine) -> PlaceEntry:
     """Starts the entry for the place whose own line or heading this is."""
     head = line.head
     if _is_after_a_number(line):
@@ -211,13 +211,13 @@ def _unlabelled(text: str, line: int) -> Refusal:
     )
 
 
-def _give_prose(entry: Entry, text: str, line: int) -> None:
+def _give_prose(entry: PlaceEntry, text: str, line: int) -> None:
     if _is_a_number(text):
         raise _unlabelled(text, line)
     entry.note(text, line)
 
 
-def _give_bracket(entry: Entry, bracket: str, line: int) -> None:
+def _give_bracket(entry: PlaceEntry, bracket: str, line: int) -> None:
     """Reads the bracket after a name, which holds a terrain and perhaps more, as in “(village, pop. 200)”."""
     terrain, details = lines.split_labels(bracket)
     kind, _, people = terrain.partition(", ")

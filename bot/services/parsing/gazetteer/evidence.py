@@ -1,7 +1,7 @@
 """Decides whether a heading or line of a gazetteer is a place, or a title over several places."""
 
 from bot.services.parsing.gazetteer import lines, tables, words
-from bot.services.parsing.gazetteer.lines import Table, TextLine
+from bot.services.parsing.gazetteer.lines import TextLine, TextTable
 from bot.services.parsing.gazetteer.outline import Node
 from bot.services.parsing.gazetteer.words import Detail
 from rules.errors import Refusal
@@ -66,7 +66,7 @@ def _has_places_under(node: Node) -> bool:
     return any(is_surely_a_place(child) or _has_places_under(child) for child in named_under(node))
 
 
-def tables_of_names(node: Node) -> list[Table]:
+def tables_of_names(node: Node) -> list[TextTable]:
     """The tables under it that have a column of names.
 
     They may be under a heading such as “Towns” or “Overview”, but not “Districts”.

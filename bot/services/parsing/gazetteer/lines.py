@@ -97,7 +97,7 @@ def split_cell(cell: str) -> tuple[str, list[Labelled]]:
 
 
 @dataclass(frozen=True)
-class Head:
+class LineParts:
     """A line split as `name (bracket): rest`, with its labelled details and any further cells set apart."""
 
     name: str
@@ -130,7 +130,7 @@ class TextLine:
     is_property: bool = False
 
     @cached_property
-    def head(self) -> Head:
+    def head(self) -> LineParts:
         first, *others = split_cells(self.text)
         cells = [cell for cell in others if cell]
         parts = _HEAD.fullmatch(first)
@@ -145,21 +145,21 @@ class TextLine:
             parts = _HEAD.fullmatch(before.rstrip(" ;,.·•"))
             assert parts
         rest, more = split_labels((parts["rest"] or "").strip())
-        return Head(parts["name"].strip(), (parts["bracket"] or "").strip(), rest, [*more, *details], cells)
+        return LineParts(parts["name"].strip(), (parts["bracket"] or "").strip(), rest, [*more, *details], cells)
 
     def _has_bold_name(self, before_any_colon: str) -> bool:
         """Whether only bold sets its name apart, as in “**Oakford** is a town”."""
         runs_on = bool(self.bold) and before_any_colon != self.bold and before_any_colon.startswith(self.bold)
         return runs_on and not words.is_a_sentence(self.bold) and not self.is_labelled
 
-    def _head_from_bold(self, first: str, cells: list[str]) -> Head:
+    def _head_from_bold(self, first: str, cells: list[str]) -> LineParts:
         # Matches what follows the bold name, such as " (village), by the ford".
         parts = re.fullmatch(r" *(?:\((?P<bracket>[^()]*)\))?[ .,;]*(?P<rest>.*)", first.removeprefix(self.bold))
         assert parts
         rest, details = split_labels(parts["rest"])
         if rest[:1].islower():
             rest = f"{self.bold} {rest}"
-        return Head(self.bold, parts["bracket"] or "", rest, details, cells)
+        return LineParts(self.bold, parts["bracket"] or "", rest, details, cells)
 
     @cached_property
     def name(self) -> str:
@@ -217,7 +217,7 @@ class TableRow:
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """A table in a gazetteer, whether it was Markdown or delimited text."""
 
     header: TableRow

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from bot.services.parsing.gazetteer import lines, words
-from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Table, TableRow, TextLine
+from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, TableRow, TextLine, TextTable
 from rules.errors import Refusal
 
 if TYPE_CHECKING:
@@ -148,7 +148,7 @@ def _line(number: int, found: _Words, source: list[str]) -> TextLine:
     return line
 
 
-def _table(tokens: list["Token"], source: list[str], offset: int) -> Table:
+def _table(tokens: list["Token"], source: list[str], offset: int) -> TextTable:
     """Reads a Markdown table. Rows are split from their own lines, since the parser drops cells beyond the header's."""
     from markdown_it.rules_block.table import escapedSplit
 
@@ -162,7 +162,7 @@ def _table(tokens: list["Token"], source: list[str], offset: int) -> Table:
             typed = re.sub(r"(?<!\\)\|(?=[^\[\]|]*\]\])", r"\|", source[number - 1].strip("> \t"))
             cells = escapedSplit(typed.removeprefix("|").removesuffix("|"))
             rows.append(TableRow(number, [_tidy(plain(cell.strip())) for cell in cells]))
-    return Table(rows[0], rows[1:])
+    return TextTable(rows[0], rows[1:])
 
 
 def _is_a_heading(opening: "Token", inline: "Token", has_hashes: bool) -> bool:
@@ -178,7 +178,7 @@ def _is_a_heading(opening: "Token", inline: "Token", has_hashes: bool) -> bool:
     return is_a_name and not words.is_a_sentence(inline.content) and (opening.markup == "=" or not has_hashes)
 
 
-def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[TextLine | Table]:
+def _blocks(text: str, source: list[str], offset: int = 0) -> Iterator[TextLine | TextTable]:
     tokens = _parser().parse(text)
     has_hashes = any(token.type == "heading_open" and token.markup.startswith("#") for token in tokens)
     for index, token in enumerate(tokens):
@@ -213,18 +213,18 @@ def _line_at(text: str, index: int) -> int:
     return text.count("\n", 0, index) + 1
 
 
-def read(source: list[str]) -> list[TextLine | Table]:
+def read(source: list[str]) -> list[TextLine | TextTable]:
     text = "\n".join(source).replace("'''", "**")
     text = _FORUM_BOLD.sub(r"**\1**", _FORUM_TAGS.sub("", text)).replace("[*]", "• ")
     text = _WIKI_HEADING.sub(lambda heading: f"{'#' * len(heading[1])} {heading[2]}", text)
     text = _OTHER_BULLET.sub(r"\1- ", text)
     source = text.split("\n")
-    blocks: list[TextLine | Table] = []
+    blocks: list[TextLine | TextTable] = []
     for block in _blocks(text, source):
         above = blocks[-1] if blocks else None
         if isinstance(block, TextLine) and _NO_WORDS.fullmatch(block.text):
             continue
-        if isinstance(block, TextLine) and isinstance(above, Table) and source[block.number - 1].startswith("|"):
+        if isinstance(block, TextLine) and isinstance(above, TextTable) and source[block.number - 1].startswith("|"):
             # The table ran on into the form's next box, which puts a blank line before it.
             first_is_empty = bool(re.match(r"\|\s*\|", source[block.number - 1]))
             cells = lines.split_cells(block.text)

@@ -1,13 +1,13 @@
 """Reads the parts of a place's text that can hold no other place: its notes, and the values under a label."""
 
 from bot.services.parsing.gazetteer import evidence, tables
-from bot.services.parsing.gazetteer.entries import Entry
+from bot.services.parsing.gazetteer.entries import PlaceEntry
 from bot.services.parsing.gazetteer.lines import TextLine
 from bot.services.parsing.gazetteer.outline import Node
 from bot.services.parsing.gazetteer.words import Detail
 
 
-def read_values(place: Entry, detail: Detail, nodes: list[Node]) -> None:
+def read_values(place: PlaceEntry, detail: Detail, nodes: list[Node]) -> None:
     """Reads what is under a heading such as “Links” or “Population”. Prose there is a note."""
     for node in nodes:
         line = node.line
@@ -29,13 +29,13 @@ def _is_a_value(detail: Detail, line: TextLine) -> bool:
     return not line.is_sentence and len(line.text.split()) <= 3
 
 
-def note_heading(place: Entry, node: Node) -> None:
+def note_heading(place: PlaceEntry, node: Node) -> None:
     """Keeps a heading as a note, unless it is over only labelled details and so would stand over nothing."""
     if not all(child.line.is_labelled for child in node.children):
         place.note(f"{node.line.text.rstrip(':')}:", node.line.number)
 
 
-def copy(place: Entry, node: Node) -> None:
+def copy(place: PlaceEntry, node: Node) -> None:
     """Keeps it all as notes. Only a label that no inn or person could have is still read, since notes may end in it."""
     line = node.line
     if node.table:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.services.parsing.gazetteer import front_matter, markdown, tables, words
 from bot.services.parsing.gazetteer.front_matter import FrontMatter
-from bot.services.parsing.gazetteer.lines import BARE_LEVEL, Table, TableRow, TextLine
+from bot.services.parsing.gazetteer.lines import BARE_LEVEL, TableRow, TextLine, TextTable
 from rules import names
 from rules.errors import Refusal
 
@@ -23,10 +23,10 @@ class Node:
 
     line: TextLine
     children: list["Node"] = field(default_factory=list)
-    table: Table | None = None
+    table: TextTable | None = None
 
 
-Block = TextLine | Table
+Block = TextLine | TextTable
 
 
 def read(text: str) -> list[Node]:
@@ -59,14 +59,14 @@ def _check_lines(text: str) -> None:
             raise Refusal(f"Line {number} opens many brackets and does not close them.")
 
 
-def _without_marks(table: Table) -> Table:
+def _without_marks(table: TextTable) -> TextTable:
     header, *rows = [TableRow(row.number, list(map(markdown.plain, row.cells))) for row in (table.header, *table.rows)]
     return replace(table, header=header, rows=rows)
 
 
 def _without_name_label(block: Block) -> Block:
     """Drops the label from a line “Name: Oakford” or a heading “Town: Oakford”, which are Oakford's own."""
-    if isinstance(block, Table):
+    if isinstance(block, TextTable):
         return block
     label, colon, rest = block.text.partition(": ")
     is_a_kind = any(names.key(label) in headings for headings in words.NAME_HEADINGS[1:4])

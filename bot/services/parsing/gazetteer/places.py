@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from bot.services.parsing.gazetteer import entries, evidence, markdown, notes, outline, prose, tables, words
-from bot.services.parsing.gazetteer.entries import EXAMPLE, Entry
-from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, Table, TextLine
+from bot.services.parsing.gazetteer.entries import EXAMPLE, PlaceEntry
+from bot.services.parsing.gazetteer.lines import BOLD_LEVEL, TextLine, TextTable
 from bot.services.parsing.gazetteer.outline import Node
 from rules import names
 from rules.errors import Refusal
@@ -17,12 +17,12 @@ MAX_TEXT = 200_000
 class Gazetteer:
     """The result of reading a gazetteer: its places, and what was taken as a title or left out."""
 
-    places: list[Entry] = field(default_factory=list)
+    places: list[PlaceEntry] = field(default_factory=list)
     # The titles over several places, and whatever else is in no place.
     titles: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     # The places that stand among ones with details, and so are asked about if they turn out to have none.
-    doubted: list[Entry] = field(default_factory=list)
+    doubted: list[PlaceEntry] = field(default_factory=list)
 
 
 def tidy(text: str) -> str:
@@ -43,7 +43,7 @@ def read(typed: str) -> Gazetteer:
         gazetteer.left_out.append(f"the {'tags' if len(tags) > 1 else 'tag'} {names.listed(dict.fromkeys(tags))}")
     if not gazetteer.places:
         raise Refusal(f"I found no place in that. Give one place to a line, as in “{EXAMPLE}”, or a heading for each.")
-    firsts: dict[str, Entry] = {}
+    firsts: dict[str, PlaceEntry] = {}
     for place in gazetteer.places:
         place.settle_terrain()
         prose.read_population(place)
@@ -67,7 +67,7 @@ def _remark_on_doubted(gazetteer: Gazetteer) -> None:
             place.remarks.append("Unlike the others, it has no terrain, population or links. Is it a place?")
 
 
-def _read_links_in_prose(places: list[Entry], by_key: dict[str, Entry], typed_lines: list[str]) -> None:
+def _read_links_in_prose(places: list[PlaceEntry], by_key: dict[str, PlaceEntry], typed_lines: list[str]) -> None:
     """Reads the links that sentences give. Each place's own text runs to where the next begins."""
     ends = [*(each.line for each in places[1:]), len(typed_lines) + 1]
     for place, end in zip(places, ends, strict=True):
@@ -85,7 +85,7 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
     sure = [node for node in named if evidence.is_surely_a_place(node)]
     is_beside_a_place = bool(sure)
     most_are_sure = len(sure) > 1 and 2 * len(sure) >= len(named)
-    last: Entry | None = None
+    last: PlaceEntry | None = None
     last_line: TextLine | None = None
     for node in nodes:
         line = node.line
@@ -114,7 +114,7 @@ def _read_group(gazetteer: Gazetteer, nodes: list[Node]) -> None:
             raise Refusal(f"Line {line.number}: Start with a place's name, as in “{EXAMPLE}”.")
 
 
-def _looks_like_a_place(place: Entry) -> bool:
+def _looks_like_a_place(place: PlaceEntry) -> bool:
     return bool(place.details.keys() - {"truth"}) or words.is_a_terrain(place.name)
 
 
@@ -186,7 +186,7 @@ def _goes_with(node: Node, place: TextLine, siblings: list[Node]) -> bool:
     return True
 
 
-def _check_is_no_note(node: Node, last: Entry, last_line: TextLine) -> None:
+def _check_is_no_note(node: Node, last: PlaceEntry, last_line: TextLine) -> None:
     """Refuses a line such as “Old Tom: a spy” among a bare name's notes, which may be a note or the next place."""
     line = node.line
     has_notes = max(last.lines.values(), default=0) > last_line.number
@@ -226,7 +226,7 @@ def _start_of(text: str) -> str:
     return text if len(text) <= 30 else text[:29].rstrip() + "…"
 
 
-def _read_table(gazetteer: Gazetteer, table: Table) -> None:
+def _read_table(gazetteer: Gazetteer, table: TextTable) -> None:
     places, passed_over = tables.read_rows(table)
     gazetteer.places += places
     gazetteer.left_out += [f"the row “{_start_of(each)}”" for each in passed_over]
@@ -234,7 +234,7 @@ def _read_table(gazetteer: Gazetteer, table: Table) -> None:
         gazetteer.left_out.append(f"the {'columns' if len(unwanted) > 1 else 'column'} {names.listed(unwanted)}")
 
 
-def _read_place(gazetteer: Gazetteer, node: Node) -> Entry:
+def _read_place(gazetteer: Gazetteer, node: Node) -> PlaceEntry:
     place = entries.begin(node.line)
     gazetteer.places.append(place)
     headings = [each for each in evidence.named_under(node) if each.line.level]
@@ -251,7 +251,7 @@ def _read_place(gazetteer: Gazetteer, node: Node) -> Entry:
     return place
 
 
-def _read_notes(gazetteer: Gazetteer, place: Entry, nodes: list[Node]) -> None:
+def _read_notes(gazetteer: Gazetteer, place: PlaceEntry, nodes: list[Node]) -> None:
     """Reads what is under a place. Anything with a population, a terrain or links of its own is a place too."""
     for node in nodes:
         line = node.line
@@ -278,7 +278,7 @@ def _is_about_others(line: TextLine) -> bool:
     return line.is_subject and not line.is_labelled and not words.has_own_facts(line.name)
 
 
-def _read_inner_place(gazetteer: Gazetteer, outer: Entry, node: Node) -> None:
+def _read_inner_place(gazetteer: Gazetteer, outer: PlaceEntry, node: Node) -> None:
     line = node.line
     if not (line.level or line.is_quoted or words.is_a_terrain(line.head.bracket)):
         raise Refusal(
@@ -288,7 +288,7 @@ def _read_inner_place(gazetteer: Gazetteer, outer: Entry, node: Node) -> None:
     _read_place(gazetteer, node)
 
 
-def _read_inner_table(gazetteer: Gazetteer, place: Entry, table: Table) -> None:
+def _read_inner_table(gazetteer: Gazetteer, place: PlaceEntry, table: TextTable) -> None:
     if tables.lists_places(table) and tables.has_column(table, "population"):
         _read_table(gazetteer, table)
         return

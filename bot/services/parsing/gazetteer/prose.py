@@ -6,7 +6,7 @@ Players come to know a place's links, so anything less than plain stays in the t
 import re
 from collections.abc import Mapping
 
-from bot.services.parsing.gazetteer.entries import Entry
+from bot.services.parsing.gazetteer.entries import PlaceEntry
 from rules import names
 from rules.places import place_names
 
@@ -59,11 +59,11 @@ def _only_in_the_truth(words: str) -> str:
     return f"“{words}” is only in its truth. To set its population, write “Population: …”."
 
 
-def _sentences(place: Entry) -> list[str]:
+def _sentences(place: PlaceEntry) -> list[str]:
     return _SENTENCE_END.split("\n".join(place.notes))
 
 
-def read_population(place: Entry) -> None:
+def read_population(place: PlaceEntry) -> None:
     """Takes the one population that the notes plainly give, if no label has given it."""
     truth = place.details.get("truth", "")
     mentions = _ANY_POPULATION.findall(truth)
@@ -81,7 +81,7 @@ def read_population(place: Entry) -> None:
         place.remarks.append(_only_in_the_truth(mentions[0]))
 
 
-def read_links(place: Entry, typed: str, pasted: Mapping[str, Entry]) -> None:
+def read_links(place: PlaceEntry, typed: str, pasted: Mapping[str, PlaceEntry]) -> None:
     """Takes a sentence such as "It borders Kessel and Varn", where each is in this paste, which `pasted` has by key.
 
     It takes none if what was `typed` of the place speaks of a secret, since the sentence may be part of that.
@@ -96,18 +96,18 @@ def read_links(place: Entry, typed: str, pasted: Mapping[str, Entry]) -> None:
             place.give("links", ", ".join(linked), place.line)
 
 
-def point_to_owner(place: Entry) -> None:
+def point_to_owner(place: PlaceEntry) -> None:
     """Remarks on a ruler, who may be only a name in the story, or a character whose domain this is."""
     ruler = _RULER.search(place.details.get("truth", ""))
     if ruler and "owner" not in place.details:
         place.remarks.append(f"“{ruler[0]}” is only in its truth. For a character's domain, write “Owner: {ruler[1]}”.")
 
 
-def _is_linked(one: Entry, other: Entry) -> bool:
+def _is_linked(one: PlaceEntry, other: PlaceEntry) -> bool:
     return bool(place_names.mentioned(one.details.get("links", ""), [other.name]))
 
 
-def point_to_links(place: Entry, pasted: Mapping[str, Entry]) -> None:
+def point_to_links(place: PlaceEntry, pasted: Mapping[str, PlaceEntry]) -> None:
     """Remarks on the places that its notes speak of as nearby, and to which it has no link."""
     sentences = [each for each in _sentences(place) if _ANY_LINK.search(each)]
     if not sentences:

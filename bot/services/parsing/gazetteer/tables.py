@@ -4,8 +4,8 @@ import re
 
 from bot.services.parsing import spreadsheets
 from bot.services.parsing.gazetteer import entries, lines, words
-from bot.services.parsing.gazetteer.entries import Entry
-from bot.services.parsing.gazetteer.lines import Table, TableRow, TextLine
+from bot.services.parsing.gazetteer.entries import PlaceEntry
+from bot.services.parsing.gazetteer.lines import TableRow, TextLine, TextTable
 from bot.services.parsing.gazetteer.words import Detail
 from rules import names
 from rules.errors import Refusal
@@ -57,11 +57,11 @@ def name_columns(header: TableRow) -> list[int]:
     return [column for column, rank in enumerate(ranks) if rank == best]
 
 
-def has_column(table: Table, *details: Detail) -> bool:
+def has_column(table: TextTable, *details: Detail) -> bool:
     return any(detail_of(cell) in details for cell in table.header.cells)
 
 
-def lists_places(table: Table) -> bool:
+def lists_places(table: TextTable) -> bool:
     """Whether its columns show that its rows are places. A table of Name and Notes might be of anything."""
     columns = name_columns(table.header)
     if not columns or any(re.search(r"\d", _plain(cell)) and not detail_of(cell) for cell in table.header.cells):
@@ -135,7 +135,7 @@ def _start_of_metadata(source: list[str], header: int) -> int:
     return 0 if is_metadata else header
 
 
-def cut_out(source: list[str]) -> tuple[list[str], list[Table]]:
+def cut_out(source: list[str]) -> tuple[list[str], list[TextTable]]:
     """The lines with those of each delimited table left blank, and those tables. Markdown's own tables stay."""
     remaining = list(source)
     tables = []
@@ -152,7 +152,7 @@ def cut_out(source: list[str]) -> tuple[list[str], list[Table]]:
         # The empty lines keep each row's number the same as its line's.
         header, *rows = _rows("\n" * start + "\n".join(source[start:end]), delimiter)
         if any(len(row.cells) > 1 for row in rows) or (name_columns(header) and any(map(detail_of, header.cells))):
-            tables.append(Table(header, rows, delimiter))
+            tables.append(TextTable(header, rows, delimiter))
             first = _start_of_metadata(source, start)
             remaining[first:end] = [""] * (end - first)
     # A spreadsheet pads a title above its table with empty cells.
@@ -160,11 +160,11 @@ def cut_out(source: list[str]) -> tuple[list[str], list[Table]]:
     return [line.rstrip(padding) for line in remaining], tables
 
 
-def unwanted_columns(table: Table) -> list[str]:
+def unwanted_columns(table: TextTable) -> list[str]:
     return [cell for cell in table.header.cells if cell and _UNWANTED.fullmatch(names.key(cell))]
 
 
-def _check_header(table: Table) -> None:
+def _check_header(table: TextTable) -> None:
     header = table.header
     where = f"Line {header.number}:"
     columns = name_columns(header)
@@ -187,14 +187,14 @@ def _check_is_no_slip(heading: str, details: list[Detail | None], where: str) ->
     """Refuses a heading that may be a misspelled detail, since an unknown column only goes into the truth."""
     plain = _plain(heading)
     for detail in ("population", "terrain", "resources"):
-        if detail not in details and (names.slips(plain, detail) <= 1 or detail in plain.split()):
+        if detail not in details and (names.edit_distance(plain, detail) <= 1 or detail in plain.split()):
             raise Refusal(
                 f"{where} I cannot tell what the column “{heading[:40]}” is. Did you mean {detail}? "
                 f"Head it {detail.capitalize()}, or Notes."
             )
 
 
-def _check_row(table: Table, row: TableRow) -> None:
+def _check_row(table: TextTable, row: TableRow) -> None:
     headings = table.header.cells
     where = f"Line {row.number}:"
     advice = " Put a cell that has a comma in quotes." if table.delimiter == "," else ""
@@ -215,7 +215,7 @@ def _check_row(table: Table, row: TableRow) -> None:
             raise Refusal(f"{where} “{cell},{following}” could be one number or two cells.{advice}")
 
 
-def _is_no_place(table: Table, row: TableRow, name: str) -> bool:
+def _is_no_place(table: TextTable, row: TableRow, name: str) -> bool:
     """Whether it is a total, or a heading between the rows."""
     filled = [cell for cell in row.cells if cell]
     if names.key(filled[0]).rstrip(":") in _TOTALS or names.key(name) in _TOTALS:
@@ -226,17 +226,17 @@ def _is_no_place(table: Table, row: TableRow, name: str) -> bool:
     return is_a_terrain or words.is_group(filled[0]) or words.sounds_like_a_title(filled[0])
 
 
-def read_rows(table: Table) -> tuple[list[Entry], list[str]]:
+def read_rows(table: TextTable) -> tuple[list[PlaceEntry], list[str]]:
     """A place for each row, and what the rows that are not places start with."""
     _check_header(table)
     [name_column] = name_columns(table.header)
-    places: list[Entry] = []
+    places: list[PlaceEntry] = []
     passed_over: list[str] = []
     for row in table.rows:
         name = row.cells[name_column] if name_column < len(row.cells) else ""
         if not any(row.cells) or row.cells == table.header.cells:
             continue
-        if lists_places(Table(row, [])) and _is_header(row, table.delimiter):
+        if lists_places(TextTable(row, [])) and _is_header(row, table.delimiter):
             raise Refusal(f"Line {row.number}: This starts another table. Put a heading such as “# Towns” above it.")
         if _is_no_place(table, row, name):
             passed_over.append(next(filter(None, row.cells)))
@@ -246,7 +246,7 @@ def read_rows(table: Table) -> tuple[list[Entry], list[str]]:
     return places, passed_over
 
 
-def _read_row(table: Table, row: TableRow, name_column: int, name: str) -> Entry:
+def _read_row(table: TextTable, row: TableRow, name_column: int, name: str) -> PlaceEntry:
     entry = entries.new_entry(name, row.number, is_from_csv=True)
     for column, (heading, cell) in enumerate(zip(table.header.cells, row.cells, strict=False)):
         detail = detail_of(heading)
@@ -259,7 +259,7 @@ def _read_row(table: Table, row: TableRow, name_column: int, name: str) -> Entry
     return entry
 
 
-def as_lines(table: Table) -> list[TextLine]:
+def as_lines(table: TextTable) -> list[TextLine]:
     """The rows, as lines, of a table within one place's notes, such as an infobox or a list of its people."""
     headings = table.header.cells
     if len(table.rows) == 1 and any(map(detail_of, headings[1:])) and not name_columns(table.header):

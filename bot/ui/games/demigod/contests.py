@@ -1,15 +1,15 @@
 """The cards and buttons for attacks, defenses and goals."""
 
 from bot.services.games.demigod import contests, defenses, npc_defenses
-from bot.services.games.demigod.contests import Challenged, Contested, Mobbed, Side
-from bot.services.games.demigod.defenses import DefenseChoice, KeepDefense
-from bot.services.games.demigod.goals import GoalProgress, GoalSet
-from bot.services.games.demigod.npc_defenses import SCOPES, Undefended
+from bot.services.games.demigod.contests import ContestScored, ContestSide, DefensePrompt, ResistAllOffer
+from bot.services.games.demigod.defenses import DefenseChoice, StandingDefenseOffer
+from bot.services.games.demigod.goals import GoalProgress, GoalStatus
+from bot.services.games.demigod.npc_defenses import SCOPES, NpcDefensePrompt
 from bot.ui.games.demigod.rolls import faces, makeup, successes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong, bar
-from bot.ui.table.roll_parts import rerolls
+from bot.ui.table.roll_parts import draw_reroll_buttons
 from rules import names
 
 REPEAT = router.action("again", 1, contests.repeat)
@@ -17,7 +17,7 @@ RESIST = router.action("resist", 2, defenses.press, "close")
 RESIST_ALL = router.action("resist-all", 1, defenses.resist_all)
 CHOICES = router.view("defenses", 1, defenses.choices)
 CHALLENGE = router.view("challenge", 1, defenses.challenge)
-KEEP = router.action("keep-defense", 1, defenses.keep)
+KEEP = router.action("keep-defense", 1, defenses.make_standing)
 NPC_DEFENSE = router.action("npc-defense", 2, npc_defenses.choose)
 router.in_inbox("defense", "Resist", CHALLENGE)
 
@@ -29,14 +29,14 @@ def _goal(card: Card, goal: GoalProgress) -> None:
         card.line(goal.name, ", not yet resisted")
 
 
-def _side(card: Card, side: Side) -> None:
+def _side(card: Card, side: ContestSide) -> None:
     if side.roll:
         card.small(f"{side.who}: {makeup(side.roll.pool)} · ", *faces(side.roll))
-    rerolls(card, side.reroll, side.who)
+    draw_reroll_buttons(card, side.reroll, side.who)
 
 
 @draw.register
-def _contested(shown: Contested, card: Card) -> None:
+def _contested(shown: ContestScored, card: Card) -> None:
     attack, defense, goal = shown.attack, shown.defense, shown.goal
     victories = names.count(shown.victories, "victory", "victories")
     card.title(f"{attack.who}: {victories}", "good" if shown.victories else "bad")
@@ -51,7 +51,7 @@ def _contested(shown: Contested, card: Card) -> None:
 
 
 @draw.register
-def _challenged(shown: Challenged, card: Card) -> None:
+def _challenged(shown: DefensePrompt, card: Card) -> None:
     attack = shown.attack
     if not shown.can_score:
         card.title(f"{attack.who} attacks {shown.goal.target}", "bad")
@@ -81,13 +81,13 @@ def _choice(shown: DefenseChoice, card: Card) -> None:
 
 
 @draw.register
-def _keep(shown: KeepDefense, card: Card) -> None:
+def _keep(shown: StandingDefenseOffer, card: Card) -> None:
     card.small(f"{shown.pool} can stand against {shown.against} attacks, so that nobody waits.")
     card.buttons(KEEP.button("Make it standing", shown.contest_id))
 
 
 @draw.register
-def _undefended(shown: Undefended, card: Card) -> None:
+def _undefended(shown: NpcDefensePrompt, card: Card) -> None:
     card.line(Strong(f"What does {shown.who} resist with?"), " Until you say, it is a bare attribute.")
     for ability_id, name, ranks in shown.abilities:
         card.small(f"{name} {ranks}, against:")
@@ -96,12 +96,12 @@ def _undefended(shown: Undefended, card: Card) -> None:
 
 
 @draw.register
-def _goal_set(shown: GoalSet, card: Card) -> None:
+def _goal_set(shown: GoalStatus, card: Card) -> None:
     _goal(card, shown.goal)
     card.small(f"{shown.goal.kind.title()}, against {shown.goal.target}")
 
 
 @draw.register
-def _mobbed(shown: Mobbed, card: Card) -> None:
+def _mobbed(shown: ResistAllOffer, card: Card) -> None:
     card.rule()
     card.buttons(RESIST_ALL.button(f"{shown.who}: resist all {shown.attacks}", shown.character_id, look="primary"))

@@ -6,7 +6,7 @@ from bot.services.games.demigod.odds import ContestOdds
 from bot.services.games.demigod.rolls import PoolOdds, PoolRolled
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Span, Strong
-from bot.ui.table.roll_parts import rerolls, terms
+from bot.ui.table.roll_parts import draw_reroll_buttons, terms
 from rules import names
 from rules.demigod.rolls import HIT, Pool, PoolRoll, rating
 
@@ -57,7 +57,7 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
         card.line(*faces(roll))
         if not roll.pool.ability:
             card.small("No ability, so nothing beyond an ordinary adult. The GM judges.")
-    rerolls(card, shown.reroll, shown.who)
+    draw_reroll_buttons(card, shown.reroll, shown.who)
 
 
 @draw.register

@@ -37,7 +37,7 @@ def _headline(shown: DemigodSheet) -> str:
 @draw.register
 def _sheet(shown: DemigodSheet, card: Card) -> None:
     demigod, character = shown.demigod, shown.demigod.character
-    sheets.head(card, character)
+    sheets.draw_heading(card, character)
     card.line(_headline(shown))
     if character.is_pc:
         card.small(f"{demigod.spent:,} spent, and level {shown.level + 1} comes at {spent_for(shown.level + 1):,}.")

@@ -1,7 +1,7 @@
 """The cards for long-term tasks, and the form for starting one."""
 
 from bot.services.games.demigod import tasks
-from bot.services.games.demigod.tasks import TaskChoice, TaskList, TaskStands
+from bot.services.games.demigod.tasks import TaskList, TaskPoolChoice, TaskStatus
 from bot.services.table import party_list
 from bot.services.table.party_list import PartyList
 from bot.ui.spine import router
@@ -31,7 +31,7 @@ ASK = router.opener("ask-task", 0, party_list.draft, _form)
 
 
 @draw.register
-def _stands(shown: TaskStands, card: Card) -> None:
+def _stands(shown: TaskStatus, card: Card) -> None:
     card.line(Strong(shown.name), f" ({shown.who})" if shown.who else "", f" {bar(shown.progress, shown.total)}")
     if shown.progress >= shown.total:
         card.line("Finished!")
@@ -62,7 +62,7 @@ def _list(shown: TaskList, card: Card) -> None:
 
 
 @draw.register
-def _choice(shown: TaskChoice, card: Card) -> None:
+def _choice(shown: TaskPoolChoice, card: Card) -> None:
     card.title("Attempt it with", "ask")
     card.source = CHOICES.link(shown.task_id)
     card.buttons(*(ATTEMPT.button(label, shown.task_id, mark) for label, mark in shown.pools))

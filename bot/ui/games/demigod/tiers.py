@@ -4,7 +4,7 @@ A press redraws it as the next one, so the buttons stay under the thumb.
 """
 
 from bot.services.games.demigod import tiers
-from bot.services.games.demigod.tiers import MoreTiers, TierPrompt, TiersGiven
+from bot.services.games.demigod.tiers import BuyRanksButton, MoreProposalsButton, TierPrompt
 from bot.ui.games.demigod.abilities import BUY
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -23,7 +23,7 @@ def _changes_form(shown: TierPrompt) -> Form:
     return Form(shown.name, CHANGES.link(shown.ability_id, shown.mark, shown.whole_queue), [field])
 
 
-ASK_FOR_CHANGES = router.opener("ask-changes", 3, tiers.asking, _changes_form)
+ASK_FOR_CHANGES = router.opener("ask-changes", 3, tiers.changes_draft, _changes_form)
 router.in_inbox("tiers", "Give tiers", QUEUE)
 
 
@@ -53,10 +53,10 @@ def _prompt(shown: TierPrompt, card: Card) -> None:
 
 
 @draw.register
-def _more(shown: MoreTiers, card: Card) -> None:
+def _more(shown: MoreProposalsButton, card: Card) -> None:
     card.buttons(QUEUE.button(f"GM: go through {shown.count} more"))
 
 
 @draw.register
-def _given(shown: TiersGiven, card: Card) -> None:
+def _given(shown: BuyRanksButton, card: Card) -> None:
     card.buttons(BUY.button("Buy ranks", shown.character_id, look="primary"))

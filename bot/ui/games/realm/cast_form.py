@@ -1,7 +1,7 @@
 """The form for casting a spell, and the list of spells that comes before it."""
 
 from bot.services.games.realm import menus
-from bot.services.games.realm.menus import CastDraft, Spellbook
+from bot.services.games.realm.menus import CastableSpells, CastDraft
 from bot.services.spine.view_models import ViewModel
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -25,7 +25,7 @@ ASK = router.opener("ask-cast", 2, menus.casting, _form, pages=True)
 
 
 @draw.register
-def _spellbook(shown: Spellbook, card: Card) -> None:
+def _spellbook(shown: CastableSpells, card: Card) -> None:
     card.title(f"What does {shown.who} cast?", "ask")
     card.source = ASK.link(shown.character_id, 0)
     for spell_id, name, about in shown.spells:

@@ -1,9 +1,9 @@
 """The cards for a d100 check and for its odds."""
 
-from bot.services.games.realm.checks import Checked, CheckOdds, verdict
+from bot.services.games.realm.checks import CheckOdds, CheckRolled, verdict
 from bot.ui.spine.cards import Card, Tone, draw
 from bot.ui.spine.text import Strong
-from bot.ui.table.roll_parts import number, rerolls, terms
+from bot.ui.table.roll_parts import draw_reroll_buttons, number, terms
 from rules import names
 from rules.realm import odds
 from rules.realm.checks import Challenge
@@ -14,7 +14,7 @@ def _makeup(challenge: Challenge) -> str:
 
 
 @draw.register
-def _checked(shown: Checked, card: Card) -> None:
+def _checked(shown: CheckRolled, card: Card) -> None:
     check = shown.check
     tone: Tone = "good" if shown.passed else "bad"
     if check:
@@ -32,7 +32,7 @@ def _checked(shown: Checked, card: Card) -> None:
     if check:
         working = card.small if shown.doing else card.line
         working(Strong(f"{check.face} vs {number(check.challenge.target)}"), f" · {_makeup(check.challenge)}")
-    rerolls(card, shown.reroll, shown.who)
+    draw_reroll_buttons(card, shown.reroll, shown.who)
 
 
 def _best_first(outcome: tuple[bool, int]) -> int:

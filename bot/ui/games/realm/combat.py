@@ -1,14 +1,14 @@
 """The cards and buttons for damage, Heroic Fortitude, dying and death saves."""
 
 from bot.services.games.realm import combat, death_choice
-from bot.services.games.realm.combat import Repeatable, Saved
+from bot.services.games.realm.combat import AttackAgainButton, DeathSaveRolled
 from bot.services.games.realm.death_choice import ConfirmDeath
-from bot.services.games.realm.wounds import Dying, Wounded
+from bot.services.games.realm.wounds import DeathPrompt, WoundsChanged
 from bot.services.play import fate
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
-from bot.ui.table.roll_parts import number, rerolls, with_health
+from bot.ui.table.roll_parts import draw_reroll_buttons, number, with_health
 from rules import changes, names
 from rules.realm.combat import FATAL_ABOVE, SURVIVES_ON, Damage
 
@@ -31,7 +31,7 @@ def _working(damage: Damage) -> str:
 
 
 @draw.register
-def _wounded(shown: Wounded, card: Card) -> None:
+def _wounded(shown: WoundsChanged, card: Card) -> None:
     health = with_health(shown.who, "/".join(map(str, shown.wounds or ())))
     state = "" if shown.state in ("up", "dying") else f", {shown.state}"
     if shown.suffered is None:
@@ -53,11 +53,11 @@ def _wounded(shown: Wounded, card: Card) -> None:
     if shown.state == "dying":
         card.line(Strong(f"{shown.who} is dying."))
     else:
-        rerolls(card, shown.reroll, "damage")
+        draw_reroll_buttons(card, shown.reroll, "damage")
 
 
 @draw.register
-def _dying(shown: Dying, card: Card) -> None:
+def _dying(shown: DeathPrompt, card: Card) -> None:
     card.asks = "A character is dying, and must choose."
     if not card.blocks:
         card.title(f"{shown.who} is dying")
@@ -89,12 +89,12 @@ def _confirm_death(shown: ConfirmDeath, card: Card) -> None:
 
 
 @draw.register
-def _repeatable(shown: Repeatable, card: Card) -> None:
+def _repeatable(shown: AttackAgainButton, card: Card) -> None:
     card.buttons(REPEAT.button("Attack again", shown.blow_id))
 
 
 @draw.register
-def _saved(shown: Saved, card: Card) -> None:
+def _saved(shown: DeathSaveRolled, card: Card) -> None:
     save = shown.save
     sign = "−" if save.modifier < 0 else "+"
     modifier = f" {sign} {abs(save.modifier)}" if save.modifier else ""

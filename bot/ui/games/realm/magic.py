@@ -1,9 +1,9 @@
 """The cards, forms and buttons for casting, dispelling and the Curse of the Magi."""
 
 from bot.services.games.realm import curses, dispels, magic
-from bot.services.games.realm.curses import CurseTable, CurseWaits
-from bot.services.games.realm.dispels import DispelRuling
-from bot.services.games.realm.enchantments import Enchanted
+from bot.services.games.realm.curses import CursePrompt, CurseTable
+from bot.services.games.realm.dispels import DispelPrompt
+from bot.services.games.realm.enchantments import SpellEffectsChanged
 from bot.services.games.realm.fate import FateChoice
 from bot.services.games.realm.magic import SpellCast, SpellOdds
 from bot.services.play import fate
@@ -11,9 +11,9 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.forms import Field, Form
 from bot.ui.spine.text import Line, Strong
-from bot.ui.table.roll_parts import number, rerolls
+from bot.ui.table.roll_parts import draw_reroll_buttons, number
 from rules import names
-from rules.realm.magic import Cast
+from rules.realm.magic import CastRoll
 
 CHOOSE = router.action("keep-roll", 2, fate.choose, "close")
 DISPEL = router.action("dispel", 3, dispels.dispel, "close")
@@ -25,7 +25,7 @@ RULING = router.action("curse", 1, curses.rule, needs="ruling")
 TABLE = router.action("curse-table", 0, curses.write_table, takes="double triple quadruple")
 
 
-def ruling_form(shown: CurseWaits) -> Form:
+def ruling_form(shown: CursePrompt) -> Form:
     field = Field("ruling", f"What does the {shown.severity} do?", long=True, required=True, limit=curses.MAX_RULING)
     return Form(f"The Curse on {shown.who}", RULING.link(shown.casting_id), [field])
 
@@ -44,7 +44,7 @@ router.in_inbox("enemy spell", "Dispel", DISPEL_ODDS_FOR)
 router.in_inbox("dispel", "Decide", DISPEL_RULING)
 
 
-def working(cast: Cast) -> tuple[Strong, str]:
+def working(cast: CastRoll) -> tuple[Strong, str]:
     """A casting roll's total and its dice, such as `11 vs 12` and ` · 6 6, armor −1`. A hidden value is 0."""
     parts = [" ".join(map(str, cast.faces)), *(f"{each.source} {names.signed(each.amount)}" for each in cast.modifiers)]
     value = cast.casting_value or "a hidden value"
@@ -70,14 +70,14 @@ def _cast(shown: SpellCast, card: Card) -> None:
     if shown.curse:
         two_pairs = " (two pairs)" if shown.cast and shown.cast.two_pairs else ""
         card.line(Strong("Curse of the Magi"), f": {shown.curse}{two_pairs}")
-    rerolls(card, shown.reroll, shown.who)
+    draw_reroll_buttons(card, shown.reroll, shown.who)
     if shown.dispellable:
         card.asks = "An enemy spell can be dispelled."
         card.buttons(DISPEL_ODDS.button("Dispel", shown.casting_id))
 
 
 @draw.register
-def _enchanted(shown: Enchanted, card: Card) -> None:
+def _enchanted(shown: SpellEffectsChanged, card: Card) -> None:
     parts = [str(change) for change in shown.changed]
     parts += [f"gains {condition}" for _, condition in shown.gained]
     parts += [f"loses {name}" for name in shown.lost]
@@ -110,7 +110,7 @@ def _odds(shown: SpellOdds, card: Card) -> None:
 
 
 @draw.register
-def _curse_waits(shown: CurseWaits, card: Card) -> None:
+def _curse_waits(shown: CursePrompt, card: Card) -> None:
     card.asks = "A Curse waits for a ruling."
     card.tone = "ask"
     card.line(f"{shown.who} rolled a {shown.severity}. What it does is for the GM to say.")
@@ -118,7 +118,7 @@ def _curse_waits(shown: CurseWaits, card: Card) -> None:
 
 
 @draw.register
-def _dispel_ruling(shown: DispelRuling, card: Card) -> None:
+def _dispel_ruling(shown: DispelPrompt, card: Card) -> None:
     card.tone = "ask"
     card.line(f"{shown.spell} was dispelled, but more has happened to {shown.target} since. Is its damage taken back?")
     card.buttons(

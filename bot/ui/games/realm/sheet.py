@@ -1,7 +1,7 @@
 """The cards for a Realm character's sheet and for rolling its stats."""
 
 from bot.services.games.realm import spells
-from bot.services.games.realm.sheet import ConfirmRoll, RealmSheet, StatsRolled, roll_stats
+from bot.services.games.realm.sheet import ConfirmStatRoll, RealmSheet, StatsRolled, roll_stats
 from bot.ui.games.realm import gear
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -26,7 +26,7 @@ def _stat(name: str, value: int) -> str:
 @draw.register
 def _sheet(shown: RealmSheet, card: Card) -> None:
     character = shown.character
-    sheets.head(card, character)
+    sheets.draw_heading(card, character)
     fate = f" · Fate {character.fate}" if character.is_pc else ""
     card.line(Strong(f"Wounds {shown.wounds}/{shown.max_wounds}{fate}"))
     if character.is_pc and not shown.wounds and character.state == "up":
@@ -47,7 +47,7 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
 
 
 @draw.register
-def _confirm_roll(shown: ConfirmRoll, card: Card) -> None:
+def _confirm_roll(shown: ConfirmStatRoll, card: Card) -> None:
     card.title(f"Roll over {shown.who}'s stats?", "ask")
     card.line(shown.stats)
     card.small("The dice replace these, once, and after that only the GM can change them.")

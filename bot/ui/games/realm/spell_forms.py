@@ -1,7 +1,7 @@
 """The forms for writing a spell and for teaching one."""
 
 from bot.services.games.realm import spell_forms
-from bot.services.games.realm.spell_forms import Pupils, SpellDraft, Untaught
+from bot.services.games.realm.spell_forms import NewSpellDraft, TeachDraft, TeachSpellOffer
 from bot.services.games.realm.spells import MAX_EFFECT
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
@@ -12,7 +12,7 @@ WRITE = router.action("write-spell", 0, spell_forms.write, needs="name casting_v
 TEACH = router.action("teach", 1, spell_forms.teach, takes="character")
 
 
-def _spell_form(_: SpellDraft) -> Form:
+def _spell_form(_: NewSpellDraft) -> Form:
     fields = [
         Field("name", "Name", example="Firebolt", required=True, limit=MAX_NAME),
         Field("casting_value", "Casting value", example="12", about="The sum that it needs.", required=True, limit=10),
@@ -23,16 +23,16 @@ def _spell_form(_: SpellDraft) -> Form:
     return Form("Write a spell", WRITE.link(), fields)
 
 
-def _pupils_form(shown: Pupils) -> Form:
+def _pupils_form(shown: TeachDraft) -> Form:
     beyond = "/spell grant takes any." if len(shown.characters) > MAX_CHOICES else ""
     who = Pick("character", "Who learns it", shown.characters, about=beyond, most=MAX_CHOICES, required=False)
     return Form(f"Teach {shown.spell}", TEACH.link(shown.spell_id), [who])
 
 
 ASK_SPELL = router.opener("ask-spell", 0, spell_forms.draft, _spell_form)
-ASK_PUPILS = router.opener("ask-pupils", 1, spell_forms.pupils, _pupils_form)
+ASK_PUPILS = router.opener("ask-pupils", 1, spell_forms.teach_draft, _pupils_form)
 
 
 @draw.register
-def _untaught(shown: Untaught, card: Card) -> None:
+def _untaught(shown: TeachSpellOffer, card: Card) -> None:
     card.buttons(ASK_PUPILS.button("Teach", shown.spell_id, look="primary"), ASK_SPELL.button("Write a spell"))

@@ -8,7 +8,7 @@ from sqlalchemy import Text, select, type_coerce
 from bot.services.spine import visibility
 from bot.services.spine.context import Context
 from bot.services.spine.rooms import Room
-from bot.services.spine.view_models import Choice, ViewModel, led_by, read
+from bot.services.spine.view_models import Choice, ViewModel, last_used_first, read
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.characters import Character
 from bot.store.models.journal import Entry, EventRow
@@ -42,10 +42,10 @@ def recent(ctx: Context, kind: type[S]) -> Iterator[tuple[S, int]]:
 def last_roll_first(ctx: Context, choices: Sequence[Choice], last: str, audience: int) -> list[Choice]:
     """Puts the last roll first. A private one leads only where every player present is in its audience."""
     if any(each.private for each in choices if each.value == last):
-        heard_it = visibility.players_behind(ctx, audience)
+        heard_it = visibility.players_of_audience(ctx, audience)
         if heard_it is not None and not visibility.among(Room(ctx).present, heard_it):
-            return led_by("", choices)
-    return led_by(last, choices)
+            return last_used_first("", choices)
+    return last_used_first(last, choices)
 
 
 def attacks_by_last_use(
@@ -55,4 +55,4 @@ def attacks_by_last_use(
     # Rows take their ids from one counter, so this attack's is higher if it was made since they came in.
     seen_here = any(each.id < row_id for each in ctx.all(Presence, character_id=attacker.id))
     is_private = any(each.private for each in choices if each.value == last)
-    return led_by(last if seen_here or not is_private else "", choices)
+    return last_used_first(last if seen_here or not is_private else "", choices)

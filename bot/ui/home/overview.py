@@ -1,6 +1,6 @@
 """The parts that every home card has: a recap of what the reader missed, and the top of their inbox."""
 
-from bot.services.home.play import Around
+from bot.services.home.play import HomeOverview
 from bot.services.home.recap import Recap
 from bot.ui.history import log
 from bot.ui.home import inbox
@@ -39,7 +39,7 @@ def _draw_recap(card: Card, recap: Recap) -> None:
     card.item(log.OPEN.button("Log"), *lines)
 
 
-def draw_around(card: Card, around: Around) -> None:
+def draw_overview(card: Card, around: HomeOverview) -> None:
     """Add the recap, the first things that wait on the reader, and the first battle that is not among those."""
     if around.recap:
         _draw_recap(card, around.recap)

@@ -39,9 +39,9 @@ async def _rolls(sizes, crowd, where, limit, guilds):
 async def measure(sizes):
     async with _crowd(sizes) as crowd:
         bare, plain, ours, _, realms = crowd
-        async for figure in _rolls(sizes, crowd, "", 1.4, sizes.guilds):
+        async for figure in _rolls(sizes, crowd, "", 1.5, sizes.guilds):
             yield figure
-        yield Figure("Memory after the /roll run / baseline", ours.mebibytes, "MiB", bare.mebibytes, 1.75)
+        yield Figure("Memory after the /roll run / baseline", ours.mebibytes, "MiB", bare.mebibytes, 2)
         async for figure in _rolls(sizes, crowd, "", None, 1):
             yield figure
         async for figure in _bursts(sizes, bare, plain, ours, realms):

@@ -10,7 +10,7 @@ from bot.services.economy import holdings, payments
 from bot.services.effects import durations, written_effects
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
-from bot.services.history import parts, undo
+from bot.services.history import parts, searching, undo
 from bot.services.months import events, reports
 from bot.services.parsing import json_stream, wage_chart
 from bot.services.parsing import spreadsheets as workbook
@@ -45,6 +45,7 @@ LIMITS = {
     "Characters in a payment's note": payments.MAX_NOTE,
     "Characters in the GM's notes on one character": notes.MAX_NOTES,
     "Characters in a search of the log": search.MAX_SEARCH,
+    "Possible matches that a search checks at one press": searching.MAX_DRAWN,
     "NPCs in one paste": npc_lists.MAX_NPCS,
     "Characters in a post": posts.MAX_POST,
     "Characters in a report": reports.MAX_REPORT,

@@ -43,6 +43,7 @@ class Records:
         self._database = Database(url)
         self.read, self._written = set(), set()
         self.writes = 0
+        self._writes_at_savepoint = {}
 
     async def __aenter__(self):
         self.start = await self._database.read(lambda db: {name: _rows(db, name) for name in _TABLES})
@@ -60,6 +61,12 @@ class Records:
         written = [name for name in written if not name.startswith("search_")]
         self._written.update(written)
         self.writes += len(written)
+        # A preview tries its work in a savepoint and rolls it back, which is no write.
+        match statement.split():
+            case ["SAVEPOINT", name]:
+                self._writes_at_savepoint[connection, name] = self.writes
+            case ["ROLLBACK", "TO", "SAVEPOINT", name]:
+                self.writes = self._writes_at_savepoint.pop((connection, name))
 
     async def rewind(self):
         """Put everything back as it was at the start, and say what had changed."""

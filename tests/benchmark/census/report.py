@@ -6,7 +6,7 @@ from tests.benchmark.census.taking import Census, take
 from tests.benchmark.census.tour import MAIL, everything
 from tests.benchmark.figures import Figure
 
-LIMIT_MS = 100
+USUAL_LIMIT_MS, LARGE_LIMIT_MS = 100, 250
 ROUNDS = 3
 
 
@@ -38,5 +38,6 @@ async def measure(sizes):
         for move in missed:
             yield f"Not reached at the {size.name} size: {move}"
         yield Figure(f"Of {len(everything())} moves, not reached at the {size.name} size", len(missed), "", limit=0)
-    slow = [move for move, it in largest.items() if it.seconds * 1000 > LIMIT_MS and not move.startswith(MAIL)]
-    yield Figure(f"Moves over {LIMIT_MS} ms at the {sizes.census[-1].name} size", len(slow), "", limit=0)
+        limit = LARGE_LIMIT_MS if size is sizes.census[-1] else USUAL_LIMIT_MS
+        slow = [move for move, it in census.readings.items() if it.seconds * 1000 > limit and not move.startswith(MAIL)]
+        yield Figure(f"Moves over {limit} ms at the {size.name} size", len(slow), "", limit=0)

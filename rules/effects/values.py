@@ -60,7 +60,7 @@ class GainItem(BaseEffect):
 
 @dataclass(frozen=True)
 class LoseItem(BaseEffect):
-    """An effect that takes some of an item from a character."""
+    """The `lose` effect: takes away some of an item, or a talent, condition, spell or harm of that name."""
 
     name: str
     quantity: int = 1
@@ -130,7 +130,7 @@ Reward = ChangeNumbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHold
 
 @dataclass(frozen=True)
 class AdvanceProject(BaseEffect):
-    """An effect that advances a project, or starts one that is given a total.
+    """The `project` effect: changes a project's progress, or starts a new project if it is given a total.
 
     `done` is what the project gives its owner when it is finished.
     """

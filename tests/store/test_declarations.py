@@ -62,5 +62,5 @@ def test_whatever_can_wait_is_in_the_inbox_and_has_a_button():
         module = importlib.import_module(".".join(path.relative_to(SERVICES.parents[1]).with_suffix("").parts))
         assert not hasattr(module, "waiting") or module.waiting in listed, path
         calls = (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call))
-        kinds |= {call.args[0].value for call in calls if ast.unparse(call.func) == "Waiting"}
+        kinds |= {call.args[0].value for call in calls if ast.unparse(call.func) == "InboxLine"}
     assert kinds == INBOX_BUTTONS.keys()

@@ -122,7 +122,7 @@ def test_whatever_reaches_a_card_can_be_drawn():
     modules = [module for name, module in list(sys.modules.items()) if name.startswith(("bot.ui.", "bot.cogs."))]
     users = [each for module in modules for each in vars(module).values() if inspect.isfunction(each)]
     for module in modules:
-        fetched = re.findall(r"fetch\(\s*interaction,\s*(?:lambda seat: )?([\w.]+)", inspect.getsource(module))
+        fetched = re.findall(r"fetch\(\s*interaction,\s*(?:lambda ctx: )?([\w.]+)", inspect.getsource(module))
         users += (attrgetter(service)(module) for service in fetched)
     taken = [
         shape for each in (*users, *ViewModel.__subclasses__()) for shape in inspect.get_annotations(each).values()

@@ -197,7 +197,7 @@ class Fights(Protocol):
 
 
 class Magic(Protocol):
-    """Spells: who knows which, and casting in a battle."""
+    """The interface through which shared code teaches, lists and casts a game's spells."""
 
     def can_cast(self, ctx: Context, character: Character, /) -> bool:
         """Whether the character has the power and a spell."""

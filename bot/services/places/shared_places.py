@@ -15,7 +15,7 @@ from rules.errors import Refusal
 
 
 class PlaceShared(ViewModel, kind="place shared"):
-    """The event that one character told another of a place."""
+    """The event that one character passed their findings about a place to another, as hearsay."""
 
     teller: str
     hearer: str

@@ -52,7 +52,7 @@ class SceneBoard(ViewModel):
 
 
 class SceneBegins(ViewModel, kind="scene begins"):
-    """The event of a scene starting, with the names of those in it."""
+    """The event that announces a new scene, with its name and the names of the characters in it."""
 
     name: str
     cast: tuple[str, ...]

@@ -98,7 +98,7 @@ class Prompt(Subject):
 
 @dataclass(frozen=True)
 class Correction(Subject):
-    """The subject of a correction to a sent notice, which is posted where that was. It must hold no secret."""
+    """Sends an event to the channel where an earlier notice was posted. It is public, so must hold no secret."""
 
     of: Notice
 

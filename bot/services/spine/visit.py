@@ -1,4 +1,4 @@
-"""Finds the campaign that a caller means."""
+"""Finds the campaign that a caller means, and opens a Context to read it or an Action to change it."""
 
 from sqlalchemy import and_, bindparam, select
 

@@ -70,7 +70,7 @@ class Json(TypeDecorator[Any]):
 
 
 class Base(MappedAsDataclass, DeclarativeBase, kw_only=True, eq=False, repr=False):
-    """The declarative base of every table."""
+    """The SQLAlchemy base of every table, with default column types and the checks that undo asks of a row."""
 
     metadata = MetaData(
         naming_convention={

@@ -40,7 +40,7 @@ class ContestSide(ViewModel):
 
 
 class ContestScored(ViewModel, kind="contest"):
-    """The event of a contest being scored, with both rolls and the progress of its goal."""
+    """The event of a Demigod attack meeting its defense: both rolls, and the victories won toward its goal."""
 
     contest_id: int
     attack: ContestSide

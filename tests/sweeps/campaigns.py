@@ -143,7 +143,7 @@ async def _rare_buttons(gm, rival):
     await rival("say", text="On and on. " * 100)
     await gm("log", entry=entry_of(await rival("roll", what="1d6")))
     await rival("log")
-    await rival("log", search="e")
+    await rival("log", search="the")
     await rival("domain pay", to=PC, amount=1, monthly=True)
     await rival("domain show")
 

@@ -22,17 +22,16 @@ def _candidates(ctx: Context, words: Sequence[str], before: int, member_id: int)
     """Yield batches of entry numbers, newest first: all that are not indexed yet, and then what the index offers."""
     indexed = search_index.last_indexed(ctx.session, ctx.campaign.id)
     query = search_terms.query(words, log.audiences(ctx), member_id)
-    # The first batch is often enough. Each later one is larger.
+    # The index's first few offers are often enough. Each later batch asks it for more.
     size = log.PAGE + 1
     while before > 1:
-        numbers: Sequence[int]
-        if before - 1 > indexed:
-            oldest = max(indexed + 1, before - size)
-            numbers = range(before - 1, oldest - 1, -1)
-            before = oldest
-        else:
-            numbers = search_index.find(ctx.session, ctx.campaign.id, query, before, size)
-            before = numbers[-1] if len(numbers) == size else 1
+        oldest_unindexed = max(indexed + 1, before - _MAX_AT_ONCE)
+        numbers = list(range(before - 1, oldest_unindexed - 1, -1))
+        before = min(before, oldest_unindexed)
+        if 1 < before <= indexed + 1:
+            offered = search_index.find(ctx.session, ctx.campaign.id, query, before, size)
+            numbers += offered
+            before = offered[-1] if len(offered) == size else 1
         if numbers:
             yield numbers
         size = min(4 * size, _MAX_AT_ONCE)

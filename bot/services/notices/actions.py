@@ -79,7 +79,7 @@ def open_notice(act: Action, notice_id: int) -> None:
         # A GM with none of their own to open may read a player's.
         may_read = _is_for(act, pressed) or (act.is_gm and not notices)
         if may_read:
-            notices.insert(0, pressed)
+            notices = [pressed, *notices]
     if not notices:
         why = "is for someone else" if pressed and pressed.sealed else "has been withdrawn"
         raise Refusal(f"That notice {why}. /inbox lists what waits on you.")

@@ -93,6 +93,7 @@ async def test_next_goes_on_when_a_press_has_drawn_too_many_near_misses(table, m
     await bob("say", text="Meet at 龍門")
     for day in range(9):
         await bob("say", text=f"Day {day} at 門龍")
+    monkeypatch.setattr(indexing, "BATCH", 1)
     monkeypatch.setattr(searching, "MAX_DRAWN", 8)
     far = await bob("log", search="龍門")
     assert "Next looks further" in far

@@ -31,7 +31,7 @@ PUBLIC_BY_NATURE = {
         origin.manner == PARTY_WIDE and place == GM_CHANNEL
     ),
     "harm, a spell or a Curse in a public scene is for all who watch it": lambda origin, place: (
-        origin.move in ("/attack", "attack", "/gm goal", "/spell add", "curse")
+        origin.move in ("/attack", "attack", "/gm goal", "/spell add", "write-spell", "curse")
         and PLACES[place].scene == "at the table"
     ),
 }

@@ -12,13 +12,15 @@ from bot.ui.table.roll_parts import MODIFIER
 CAST = router.action("cast", 2, menus.cast, needs="dice", takes="target modifier")
 
 
+def _cast_form(draft: CastDraft) -> Form:
+    target = Pick("target", "Target", draft.targets, required=draft.aimed)
+    link = CAST.link(draft.character_id, draft.spell_id)
+    return Form(f"{draft.who}: {draft.spell}", link, [Pick("dice", "Dice", draft.dice), target, MODIFIER])
+
+
 def _form(shown: ViewModel) -> Form | None:
     """None if a spell must be picked first, so that the list of spells is drawn instead."""
-    if not isinstance(shown, CastDraft):
-        return None
-    target = Pick("target", "Target", shown.targets, required=shown.aimed)
-    link = CAST.link(shown.character_id, shown.spell_id)
-    return Form(f"{shown.who}: {shown.spell}", link, [Pick("dice", "Dice", shown.dice), target, MODIFIER])
+    return _cast_form(shown) if isinstance(shown, CastDraft) else None
 
 
 ASK = router.opener("ask-cast", 2, menus.casting, _form, pages=True)

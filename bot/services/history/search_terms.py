@@ -56,7 +56,8 @@ def _labels(audience: int) -> list[str]:
 
 
 def _author_term(member_id: int) -> str:
-    return f"by{member_id}_"
+    """Someone who is not a member has a negative id, whose sign must not reach the database as syntax."""
+    return f"by{str(member_id).translate(_FULL_WIDTH)}_"
 
 
 def of_entry(member_id: int, texts: Mapping[int, str]) -> set[str]:

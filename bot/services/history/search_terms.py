@@ -56,7 +56,7 @@ def _labels(audience: int) -> list[str]:
 
 
 def _author_term(member_id: int) -> str:
-    """Someone who is not a member has a negative id, whose sign must not reach the database as syntax."""
+    """The id may come from a button, so a minus sign must not reach the database as syntax."""
     return f"by{str(member_id).translate(_FULL_WIDTH)}_"
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot import host
 from bot.demo.table import LoadedDice, sit_down
 from bot.store import migrate
 from bot.store.database import read_url
@@ -30,12 +29,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.as_posix().startswith(slow):
             item.add_marker(pytest.mark.slow)
-
-
-@pytest.fixture(scope="session", autouse=True)
-def _tuned_garbage_collector():
-    """As in the real process. Otherwise the collector keeps going through every module and collected test."""
-    host.tune_garbage_collector()
 
 
 @pytest.fixture(scope="session")

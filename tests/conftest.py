@@ -11,13 +11,14 @@ from hypothesis import HealthCheck, settings
 from bot.demo.table import LoadedDice, sit_down
 from bot.store import migrate
 from bot.store.database import read_url
-from tests import remembered, strictness
+from tests import compiled_once, remembered, strictness
 from tests.servers import ON_POSTGRES, new_database
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+compiled_once.install()
 
 
 # The README's command leaves these out, and `pytest -m slow` runs them.

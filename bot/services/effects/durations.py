@@ -10,7 +10,6 @@ from bot.services.effects import endings
 from bot.services.effects.endings import Applier
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, check_limit
-from bot.services.spine.trial import trial
 from bot.services.table import current_turn
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, Results, ScheduledEvent, TargetedEffect
@@ -62,13 +61,11 @@ def _repeat(
 ) -> Results:
     """Begins an effect that happens in each of several turns.
 
-    It happens only at closes, so that it is once in each turn.
+    It happens only at closes, so that it is once in each turn. `written_effects.check_repeats` tries it beforehand.
     """
     if at_a_close:
         results, closes_left = once(act, effect), turns - 1
     else:
-        with trial(act) as tried:
-            once(tried, effect)
         results, closes_left = [], turns
     if not closes_left:
         return results

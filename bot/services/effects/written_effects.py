@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.effects import batches, execution, new_things, numbers, place_lists
 from bot.services.effects.batches import EffectStep
@@ -34,6 +34,11 @@ class WrittenEffects:
         """A line's number, a character and an effect."""
         for number, aimed in zip(self.lines, self.effects, strict=True):
             yield from ((number, who, aimed.effect) for who in aimed.who or (owner,))
+
+
+def one_to_a_line(effects: Effects) -> WrittenEffects:
+    """Stored effects, numbered as they are when they are written out again."""
+    return WrittenEffects(effects, tuple(range(1, len(effects) + 1)))
 
 
 def characters(ctx: Context, typed: str) -> list[Character]:
@@ -164,25 +169,40 @@ def _blamed(ctx: Context, line: int, character_id: int, refusal: Refusal) -> Ref
     return type(refusal)(f"Line {line}, for {name_of(ctx, character_id)}: {refusal}")
 
 
+def _first_repeats(written: WrittenEffects, owner: int = 0) -> Iterator[tuple[int, int, Effect]]:
+    """What each effect that repeats will do in the first of its turns, with its line and its character."""
+    for line, who, effect in written.each(owner):
+        if effect.turns and effect.each_turn:
+            yield line, who, replace(effect, turns=0, each_turn=False)
+
+
+def _misfits(act: Action, tried: Sequence[tuple[int, int, Effect]]) -> Iterator[tuple[Effect, Refusal]]:
+    """Each effect that would be refused now, with a refusal that names its line. It changes nothing."""
+    if not tried:
+        return
+    steps = [EffectStep(who, effect) for _, who, effect in tried]
+    refusals = batches.find_misfits(act, steps, execution.apply)
+    for (line, who, effect), refusal in zip(tried, refusals, strict=True):
+        if refusal:
+            yield effect, _blamed(act, line, who, refusal)
+
+
+def check_repeats(act: Action, written: WrittenEffects) -> None:
+    """Refuses an effect that is to happen in each of several turns, if it could not happen once as things stand."""
+    for _, refusal in _misfits(act, list(_first_repeats(written))):
+        raise refusal
+
+
 def check_for_later(act: Action, written: WrittenEffects, owner: int = 0) -> None:
     """Tries effects that will apply at a later time, and changes nothing.
 
     Refuses a slip. What only does not fit today, such as the loss of a mill not yet built, gets a warning.
     """
-    lines = [line for line, _, _ in written.each(owner)]
-    steps = [EffectStep(who, effect) for _, who, effect in written.each(owner)]
-    if not steps:
-        return
-    refusals = batches.find_misfits(act, steps, execution.apply)
-
     unfit = []
-    for line, step, refusal in zip(lines, steps, refusals, strict=True):
-        if refusal is None:
-            continue
-        blamed = _blamed(act, line, step.character_id, refusal)
-        if isinstance(refusal, EffectTextError) or not kinds.may_fit_later(step.effect):
-            raise blamed
-        unfit.append(blamed)
+    for effect, refusal in _misfits(act, [*written.each(owner), *_first_repeats(written, owner)]):
+        if isinstance(refusal, EffectTextError) or not kinds.may_fit_later(effect):
+            raise refusal
+        unfit.append(refusal)
     if unfit:
         more = f" {len(unfit) - 1:,} more would not either." if len(unfit) > 1 else ""
         act.whisper(Hint(f"⚠ This would not fit today. {unfit[0]}{more}"))

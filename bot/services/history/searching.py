@@ -41,8 +41,9 @@ def _find(ctx: Context, words: Sequence[str], before: int, member_id: int, text_
     """A page of matches, and the `before` of the next page, which is 0 if there is none."""
     found: list[Record] = []
     drawn = 0
+    audiences = log.audiences(ctx)
     for numbers in _candidates(ctx, words, before, member_id):
-        for record in log.records(ctx, numbers, log.audiences(ctx)):
+        for record in log.records(ctx, numbers, audiences):
             if member_id and record.member_id != member_id:
                 continue
             if search_terms.matches(words, text_of(record.events)):

@@ -149,6 +149,7 @@ def _check_past_coin(effect: Effect, results: Results) -> None:
 
 def _at_once(act: Action, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
     changes = _carry_out(act, written).changes
+    written_effects.check_repeats(act, written)
     for who in dict.fromkeys([*concerned, *changes]):
         if who not in changes and not note:
             continue

@@ -289,7 +289,7 @@ def _seal(act: Action, order: Order, written: WrittenEffects) -> None:
 def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
     """Gives the order one more effect, after `others`."""
     effects = (*others, TargetedEffect((), effect))
-    _seal(act, order, WrittenEffects(effects, tuple(range(1, len(effects) + 1))))
+    _seal(act, order, written_effects.one_to_a_line(effects))
     _note(act, order, f"has this effect at the close: {descriptions.worded(effect)}")
     act.whisper(look_at(act, order.id))
 

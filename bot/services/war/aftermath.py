@@ -112,10 +112,11 @@ def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool 
     accounting.load_books(act)
     roster.load_sheets(act)
     results = _bury(act, battle, tolls(battle.units, winner))
-    for line, aimed in enumerate(battle.spoils if with_spoils else (), 1):
-        for who in aimed.who:
-            with written_effects.naming_the_line(act, line, who):
-                results += execution.apply(act, who, aimed.effect)
+    spoils = written_effects.one_to_a_line(battle.spoils if with_spoils else ())
+    for line, who, effect in spoils.each():
+        with written_effects.naming_the_line(act, line, who):
+            results += execution.apply(act, who, effect)
+    written_effects.check_repeats(act, spoils)
     changes: dict[int, list[AppliedChange]] = defaultdict(list)
     for who, applied in results:
         changes[who].append(applied)

@@ -40,6 +40,7 @@ async def events(t):
     gm, turn = t.gm, t.cast.size.turns
     await t.fill(gm, await t.run(gm, "gm apply"), effects=f"{t.pc}: levy +5; treasury -30 for Spears")
     await t.run(gm, "gm apply", effects="everyone: population -10%")
+    await t.run(gm, "gm apply", effects="everyone: treasury +10 for 3 turns")
     await t.run(gm, "gm apply", effects="treasury +30 for Tolls", character=t.pc, turn=turn - 1)
     await t.run(gm, "gm apply", effects="everyone: prosperity +1", turn=turn, months=2, note="A good year")
     await t.turn_to(gm, "scheduled")

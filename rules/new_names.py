@@ -126,8 +126,8 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 def _is_a_slip(typed: str, known: str) -> bool:
-    """Whether the typed word is one letter away from the known one, or two if it is long."""
-    if len(typed) < 3:
+    """Whether the typed word is one letter away from the known one, or two if it is long. A number never is."""
+    if len(typed) < 3 or typed.isdecimal():
         return typed == known
     return names.edit_distance(typed, known) <= (1 if len(typed) < 8 else 2)
 

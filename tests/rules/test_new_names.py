@@ -65,3 +65,8 @@ def test_a_near_miss_asks_and_quotes_answer(typed, meant):
         with pytest.raises(Refusal, match=f"Did you mean {meant}"):
             new_names.check_is_new("holding", typed, known)
     new_names.check_is_new("holding", new_names.tidy(f"“{typed}”"), known)
+
+
+def test_a_name_that_differs_by_its_number_is_no_slip():
+    assert new_names.near_miss("Harvest 1202", ["Harvest 1201"]) is None
+    assert new_names.near_miss("Harvist 1201", ["Harvest 1201"]) == "Harvest 1201"

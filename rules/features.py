@@ -17,6 +17,12 @@ class Features:
     fate: bool = False
     # Whether a player proposes the extra numbers on their sheet. If not, the GM writes them.
     proposals: bool = False
+    # Whether a roll can need a number of successes, and is settled without dice at a large modifier unless forced.
+    difficulties: bool = False
+    # Whether a roll can be opposed, or be called in a style.
+    checks: bool = False
+    # Whether those who are down roll to live when a scene ends.
+    death_saves: bool = False
     # Whether a modifier is a number of dice.
     modifiers_are_dice: bool = False
     # What one roll from the sheet is called, and one of a character's extra numbers.
@@ -25,6 +31,8 @@ class Features:
 
 
 FEATURES = {
-    "demigod": Features(proposals=True, modifiers_are_dice=True, skill_word="ability"),
-    "realm": Features(arms=True, special_talents=True, heroes=True, fate=True, roll_word="check"),
+    "demigod": Features(proposals=True, difficulties=True, modifiers_are_dice=True, skill_word="ability"),
+    "realm": Features(
+        arms=True, special_talents=True, heroes=True, fate=True, checks=True, death_saves=True, roll_word="check"
+    ),
 }

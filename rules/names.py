@@ -98,6 +98,11 @@ def pick(what: str, typed: str, options: Mapping[str, T], advice: str = "") -> T
     raise unknown(what, typed, options, advice)
 
 
+def cut(text: str, limit: int) -> str:
+    """The text, ending in an ellipsis if it had to be cut to that length."""
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
 def count(amount: int, one: str, many: str = "") -> str:
     """A number with its noun, as in `1 victory` or `3 victories`."""
     plural = many or f"{one}s"

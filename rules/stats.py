@@ -185,8 +185,3 @@ def number(text: str, what: str) -> int:
     if typed.percent:
         raise Refusal(f"{what} must be a whole number, and cannot be a share such as {typed.amount:,}%.")
     return typed.amount
-
-
-def optional(text: str, what: str) -> int | None:
-    """Read one whole number from a box that may be left empty."""
-    return number(text, what) if text.strip() else None

@@ -3,7 +3,8 @@
 from discord import app_commands
 
 from bot.services import jobs
-from bot.services.war import aftermath, battle_rounds, battle_start
+from bot.services.war import aftermath, battle_rounds
+from bot.services.war.battle_start import StartBattle
 from bot.ui.spine.interactions import Interaction, act, do, look
 
 battle = app_commands.Group(name="battle", description="Fight a major battle, round by round")
@@ -19,10 +20,12 @@ async def start(interaction: Interaction, name: str, attackers: str, defenders: 
         defenders: The same, or a band that is on no payroll, such as "Bandits: 120 levy"
         preview: Only estimate the chances, in private
     """
-    if preview:
-        await look(interaction, battle_start.preview, attackers, defenders)
+    request = StartBattle(name=name, attackers=attackers, defenders=defenders, preview=preview)
+    if request.preview:
+        # The estimate is slow, so it stays off the write lock.
+        await look(interaction, request.estimate)
     else:
-        await act(interaction, battle_start.start, name, attackers, defenders)
+        await act(interaction, request.run)
 
 
 @battle.command(name="next")
@@ -38,4 +41,4 @@ async def next_round(interaction: Interaction, to_the_end: bool = False) -> None
 @battle.command()
 async def end(interaction: Interaction) -> None:
     """GM: preview the aftermath, add any spoils, and confirm it"""
-    await do(interaction, jobs.visiting(aftermath.show_preview))
+    await do(interaction, jobs.previewing(aftermath.preview))

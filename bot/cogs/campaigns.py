@@ -10,6 +10,7 @@ from bot.services import jobs
 from bot.services.history import deletion
 from bot.services.home import guide
 from bot.services.server import campaigns
+from bot.services.server.campaigns import ChangeSetting
 from bot.store.models.campaigns import System
 from bot.ui.history import exports
 from bot.ui.history.chronicle import send_chronicle
@@ -79,7 +80,7 @@ async def set_setting(
         setting: Which one. /campaign show explains them
         value: The new value, or default
     """
-    await act(interaction, campaigns.change_setting, setting, value)
+    await act(interaction, ChangeSetting(setting=setting, value=value).run)
 
 
 @campaign.command()

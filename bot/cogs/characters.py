@@ -7,12 +7,14 @@ from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
 from bot.services.play import characters, npcs
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.sheet_requests import CreateCharacter, EditStats, SendBack
 from bot.services.table import roster
 from bot.ui.play import shared_sheets
-from bot.ui.play.scene_setup import npc_form
-from bot.ui.spine.interactions import Interaction, act, ask, look, person, serve
+from bot.ui.spine.forms import act_or_ask, ask
+from bot.ui.spine.interactions import Interaction, act, look, person, serve
 from bot.ui.spine.suggestions import Suggest
-from bot.ui.table.sheets import stats_form
+from rules.npc_lists import ListedNpc
 
 group = app_commands.Group(name="character", description="Make and look after characters")
 npc = app_commands.Group(name="npc", description="The GM's characters")
@@ -29,7 +31,7 @@ async def create(
         stats: Final values, such as "might 4, wits 3" or "WS 35 BS 30 T 42". You can set them later
         player: GM: make it for this player
     """
-    await act(interaction, characters.create, name, stats, person(player))
+    await act(interaction, CreateCharacter(name=name, typed=stats or "", player=person(player)).run)
 
 
 @group.command()
@@ -43,10 +45,7 @@ async def edit(
         name: A new name
         character: Your active character if left out
     """
-    if stats is None and name is None:
-        await ask(interaction, stats_form, characters.draft, character)
-    else:
-        await act(interaction, characters.edit, character, typed=stats, name=name)
+    await act_or_ask(interaction, EditStats(character=character, typed=stats, name=name), stats or name)
 
 
 @group.command()
@@ -60,7 +59,7 @@ async def approve(interaction: Interaction, character: Pc, send_back: str | None
     if send_back is None:
         await act(interaction, characters.approve, character)
     else:
-        await act(interaction, characters.send_back, character, note=send_back)
+        await act(interaction, SendBack(character=character, note=send_back).run)
 
 
 @group.command()
@@ -145,7 +144,7 @@ async def add(
         weapon: Realm: such as "Club SB+2" or "Bow"
     """
     if name and (stats or weapon):
-        await act(interaction, npcs.add, name, stats or "", ally, hidden, weapon)
+        await act(interaction, AddNpcs(npcs=ListedNpc(1, name, stats or "", weapon), ally=ally, hidden=hidden).run)
     else:
         # The form opens on whatever was given.
         begun = ""
@@ -153,7 +152,7 @@ async def add(
             begun = f"{name or ''}: {stats or ''}"
         if weapon:
             begun += f", weapon {weapon}"
-        await ask(interaction, npc_form, npcs.draft, begun, ally, hidden)
+        await ask(interaction, AddNpcs(npcs=begun, ally=ally, hidden=hidden))
 
 
 @npc.command(name="edit")

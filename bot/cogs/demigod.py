@@ -6,15 +6,17 @@ from discord import app_commands
 
 from bot.cogs.options import Mine, Pc, Text
 from bot.services.games.demigod import abilities, defenses, tasks, tiers
-from bot.services.play import private_names, rolls
-from bot.ui.games.demigod.abilities import proposal_form, ranks_form
-from bot.ui.spine.interactions import Interaction, act, ask
+from bot.services.games.demigod.abilities import BuyRanks, ProposeAbilities
+from bot.services.games.demigod.tasks import AttemptTask, SetTask
+from bot.services.play import rolls
+from bot.ui.spine.forms import act_or_ask
+from bot.ui.spine.interactions import Interaction, act
 from bot.ui.spine.suggestions import Suggest
 
 ability = app_commands.Group(name="ability", description="Demigod: invent abilities and buy ranks")
 task = app_commands.Group(name="task", description="Demigod: long-term tasks")
-Ability = Annotated[str, Suggest(abilities.suggest, private=private_names.abilities)]
-Task = Annotated[str, Suggest(tasks.suggest, private=private_names.tasks)]
+Ability = Annotated[str, Suggest(abilities.suggest)]
+Task = Annotated[str, Suggest(tasks.suggest)]
 
 
 @ability.command()
@@ -28,18 +30,14 @@ async def propose(
         description: How it works, and how you use it
         character: Your active character if left out
     """
-    if name and description:
-        await act(interaction, abilities.propose, character, [(name, description)])
-    else:
-        await ask(
-            interaction, proposal_form, abilities.proposal_draft, character, name=name, description=description or ""
-        )
+    request = ProposeAbilities(character=character, text=(name or "", description or ""))
+    await act_or_ask(interaction, request, name and description)
 
 
 @ability.command()
 async def buy(
     interaction: Interaction,
-    ranks: Annotated[str, Suggest(abilities.suggest_ranks, several=True, private=private_names.ranks)] | None = None,
+    ranks: Annotated[str, Suggest(abilities.suggest_ranks, several=True)] | None = None,
     character: Pc | None = None,
 ) -> None:
     """Spend points on ranks. With no options, opens a form
@@ -48,10 +46,7 @@ async def buy(
         ranks: The final ranks that you want, such as "Storm Call 2, Flight 1"
         character: Your active character if left out
     """
-    if ranks is None:
-        await ask(interaction, ranks_form, abilities.ranks, character)
-    else:
-        await act(interaction, abilities.buy, character, ranks=ranks)
+    await act_or_ask(interaction, BuyRanks(character=character, ranks=ranks or ""), ranks)
 
 
 @ability.command()
@@ -88,7 +83,7 @@ async def tier(
 async def defense(
     interaction: Interaction,
     against: Literal["melee", "ranged", "charm", "mental"],
-    using: Annotated[str, Suggest(defenses.suggest, private=private_names.rolls)],
+    using: Annotated[str, Suggest(defenses.suggest)],
     character: Mine | None = None,
 ) -> None:
     """Demigod: say how you resist, so that nobody has to wait for you
@@ -119,7 +114,8 @@ async def set_task(
         attempts: How many attempts are ready. A new task has 1
         progress: The successes so far
     """
-    await act(interaction, tasks.set_task, name, total, character, attempts, progress)
+    request = SetTask(name=name, total=total, character=character, attempts=attempts, progress=progress)
+    await act(interaction, request.run)
 
 
 @task.command()
@@ -137,7 +133,7 @@ async def release(interaction: Interaction, name: Task, attempts: int = 1) -> No
 async def attempt(
     interaction: Interaction,
     name: Task,
-    using: Annotated[str, Suggest(rolls.suggest, private=private_names.rolls)],
+    using: Annotated[str, Suggest(rolls.suggest)],
     modifier: int = 0,
     character: Mine | None = None,
 ) -> None:
@@ -149,4 +145,4 @@ async def attempt(
         modifier: Dice to add or take away
         character: Your active character if left out
     """
-    await act(interaction, tasks.attempt, name, using, modifier, character)
+    await act(interaction, AttemptTask(task=name, character=character, using=using, modifier=modifier).run)

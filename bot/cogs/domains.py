@@ -6,8 +6,11 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone
-from bot.services.economy import domains, payments, projects, wages
-from bot.services.effects import completions, domain_handover
+from bot.services.economy import domains, projects, wages
+from bot.services.economy.domains import TryTax
+from bot.services.economy.payments import Pay
+from bot.services.effects import completions
+from bot.services.effects.domain_handover import GiveDomain
 from bot.ui.economy import ledger
 from bot.ui.economy.wages import import_wages
 from bot.ui.spine.interactions import Interaction, act, look, serve
@@ -46,7 +49,7 @@ async def tax(
         character: Your active character if left out
     """
     if preview:
-        await look(interaction, domains.outlook, character, rate)
+        await look(interaction, TryTax(character=character, rate=rate).outlook)
     else:
         await act(interaction, domains.set_tax, character, rate)
 
@@ -71,7 +74,8 @@ async def pay(
         note: What it is for
         character: Your active character if left out
     """
-    await act(interaction, payments.pay, character, to, amount, monthly, note, months)
+    request = Pay(character=character, to=to, amount=amount, monthly=monthly, months=months, note=note)
+    await act(interaction, request.run)
 
 
 @domain.command(name="ledger")
@@ -161,7 +165,7 @@ async def give(interaction: Interaction, character: Holder, to: Anyone) -> None:
         character: Who holds it now
         to: Who gets it
     """
-    await act(interaction, domain_handover.give_domain, character, to)
+    await act(interaction, GiveDomain(character=character, to=to).run)
 
 
 @project.command(name="set")

@@ -5,9 +5,9 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine, Pc
-from bot.services.games.realm import runes
-from bot.services.play import gear, private_names
-from bot.services.table.items import ItemSpec
+from bot.services.games.realm.runes import Inscribe
+from bot.services.play import gear
+from bot.services.play.gear import AddGear
 from bot.store.models.items import ItemKind
 from bot.ui.spine.interactions import Interaction, act
 from bot.ui.spine.suggestions import Suggest
@@ -15,7 +15,7 @@ from rules.realm.runes import Quality
 
 group = app_commands.Group(name="item", description="Weapons, armor and anything else that a character owns")
 rune = app_commands.Group(name="rune", description="Realm: words of power")
-Item = Annotated[str, Suggest(gear.suggest, private=private_names.items)]
+Item = Annotated[str, Suggest(gear.suggest)]
 
 
 @group.command()
@@ -42,7 +42,17 @@ async def add(
         ranged: Whether it hits with Ballistic Skill. Bows, slings and guns do by default
         announce: Tell the table, even from a private place
     """
-    await act(interaction, gear.add, name, ItemSpec(kind, value, quality, ranged), character, count, announce)
+    request = AddGear(
+        character=character,
+        name=name,
+        kind=kind,
+        value=value or "",
+        count=count,
+        quality=quality,
+        ranged=ranged,
+        announce=announce,
+    )
+    await act(interaction, request.run)
 
 
 @group.command()
@@ -115,4 +125,4 @@ async def inscribe(
         master: A master word, which takes 2 slots
         character: Your active character if left out
     """
-    await act(interaction, runes.inscribe, item, word, master, character)
+    await act(interaction, Inscribe(character=character, item=item, word=word, master=master).run)

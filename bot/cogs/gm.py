@@ -7,23 +7,25 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Several
 from bot.services.games.demigod import goals, harm
 from bot.services.games.demigod import sheet as demigod
+from bot.services.games.demigod.sheet import GiveXp
 from bot.services.games.realm import wounds
 from bot.services.history import undo
-from bot.services.months import events
-from bot.services.play import calls, characters, private_names, talents
-from bot.services.play.calls import CallRequest
-from bot.services.table import notes
+from bot.services.months.events import ApplyEffects
+from bot.services.play import calls, characters, talents
+from bot.services.play.calls import CallRoll
+from bot.services.play.sheet_requests import GrantRest
+from bot.services.table.notes import KeepNotes
+from bot.services.table.traits import TraitTerms
 from bot.store.models.traits import Ends
-from bot.ui.months.events import form
-from bot.ui.spine.interactions import Interaction, act, ask, look
+from bot.ui.spine.forms import act_or_ask
+from bot.ui.spine.interactions import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
-from bot.ui.table.notes import form as notes_form
 from rules.demigod.contests import Kind
 from rules.realm.checks import Style
 
 gm = app_commands.Group(name="gm", description="The GM's last word")
-Goal = Annotated[str, Suggest(goals.suggest, private=private_names.goals)]
-Stat = Annotated[str, Suggest(talents.suggest_stats, private=private_names.trait_stats)]
+Goal = Annotated[str, Suggest(goals.suggest)]
+Stat = Annotated[str, Suggest(talents.suggest_stats)]
 
 
 @gm.command(name="set")
@@ -55,16 +57,14 @@ async def apply(
         months: How many closes in a row apply them
         note: Words for those concerned, which go in their reports if there is a turn
     """
-    if effects is None and note is None:
-        await ask(interaction, form, events.draft, character, turn, months)
-    else:
-        await act(interaction, events.apply, effects or "", character, turn, months, note or "")
+    request = ApplyEffects(effects=effects or "", character=character, turn=turn, months=months, note=note or "")
+    await act_or_ask(interaction, request, effects or note)
 
 
 @gm.command()
 async def call(
     interaction: Interaction,
-    what: Annotated[str, Suggest(calls.suggest, private=private_names.called_rolls)] = "",
+    what: Annotated[str, Suggest(calls.suggest)] = "",
     character: Several | None = None,
     difficulty: int | None = None,
     bonuses: str = "",
@@ -87,12 +87,18 @@ async def call(
         secret: Keep it between one player and the GMs
         announce: Tell the table, even from a private place
     """
-    await act(
-        interaction,
-        calls.call,
-        character,
-        CallRequest(what, difficulty, bonuses, reason, style, force, secret, announce),
+    request = CallRoll(
+        what=what,
+        character=character,
+        reason=reason,
+        difficulty=difficulty,
+        bonuses=bonuses,
+        style=style,
+        forced=force,
+        secret=secret,
+        announce=announce,
     )
+    await act(interaction, request.run)
 
 
 @gm.command()
@@ -117,7 +123,7 @@ async def xp(
         amount: 1 to 3 is minor, 4 to 10 moderate, and 11 to 30 major
         character: The party if left out
     """
-    await act(interaction, demigod.award, amount, character)
+    await act(interaction, GiveXp(amount=amount, character=character).run)
 
 
 @gm.command()
@@ -127,7 +133,7 @@ async def rest(interaction: Interaction, character: Several | None = None) -> No
     Args:
         character: The party if left out
     """
-    await act(interaction, characters.rest, character)
+    await act(interaction, GrantRest(character=character).run)
 
 
 @gm.command()
@@ -150,7 +156,7 @@ async def goal(
         level_only: It needs only the target's level
         kind: Its kind
     """
-    await act(interaction, goals.edit, target, goal, threshold, victories, level_only, kind)
+    await act(interaction, goals.edit, target, goal, goals.GoalChanges(threshold, victories, level_only, kind))
 
 
 @gm.command()
@@ -216,17 +222,8 @@ async def talent(
         ease_in_armor: Realm: armor and shields do not hinder their casting
         announce: Tell the table, even from a private place
     """
-    await act(
-        interaction,
-        talents.give,
-        character,
-        name,
-        modifier=modifier,
-        stat=stat,
-        reroll=reroll,
-        ease_in_armor=ease_in_armor,
-        announce=announce,
-    )
+    terms = TraitTerms(modifier, stat or "", None, reroll, ease_in_armor)
+    await act(interaction, talents.give, character, name, terms, announce)
 
 
 @gm.command()
@@ -249,15 +246,11 @@ async def condition(
         stat: The stat, skill or attribute that it touches, or Death save. Every roll if left out
         announce: Tell the table, even from a private place
     """
-    await act(interaction, talents.give, character, name, modifier=modifier, stat=stat, ends=ends, announce=announce)
+    await act(interaction, talents.give, character, name, TraitTerms(modifier, stat or "", ends), announce)
 
 
 @gm.command()
-async def lift(
-    interaction: Interaction,
-    character: Anyone,
-    name: Annotated[str, Suggest(talents.suggest, private=private_names.traits)],
-) -> None:
+async def lift(interaction: Interaction, character: Anyone, name: Annotated[str, Suggest(talents.suggest)]) -> None:
     """GM: remove a talent or a condition
 
     Args:
@@ -275,10 +268,7 @@ async def keep_note(interaction: Interaction, character: Anyone, text: str | Non
         character: Whom it is about
         text: A line to add. Opens all of their notes in a form if left out
     """
-    if text:
-        await act(interaction, notes.add, character, text)
-    else:
-        await ask(interaction, notes_form, notes.draft, character)
+    await act_or_ask(interaction, KeepNotes(character=character, text=text or ""), text)
 
 
 @app_commands.command(name="undo")

@@ -5,10 +5,12 @@ from typing import Annotated
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.games.realm import curses, dispels, magic, spells
-from bot.services.play import private_names
-from bot.ui.games.realm.magic import table_form
-from bot.ui.spine.interactions import Interaction, act, ask
+from bot.services.games.realm import dispels, magic, spells
+from bot.services.games.realm.curses import WriteCurseTable
+from bot.services.games.realm.menus import CastSpell
+from bot.services.games.realm.spells import OfferSpells, TeachSpell, WriteSpell
+from bot.ui.spine.forms import ask
+from bot.ui.spine.interactions import Interaction, act
 from bot.ui.spine.suggestions import Suggest
 
 group = app_commands.Group(name="spell", description="Realm: the spell list and the Curse of the Magi")
@@ -37,7 +39,17 @@ async def add(
         lasting: It stays in force, and can be dispelled later
         ease_in_armor: Armor and shields do not hinder it
     """
-    await act(interaction, spells.write, name, casting_value, effect, damage, lasting, ease_in_armor, does)
+    request = WriteSpell(
+        name=name,
+        casting_value=casting_value,
+        damage=damage or "",
+        effect=effect or "",
+        does=does or "",
+        lasting=lasting,
+        ease_in_armor=ease_in_armor,
+        rewrite=True,
+    )
+    await act(interaction, request.run)
 
 
 @group.command()
@@ -49,7 +61,7 @@ async def grant(interaction: Interaction, character: Anyone, spell: Listed, forg
         spell: The spell
         forget: Take it away instead
     """
-    await act(interaction, spells.grant, character, spell, forget)
+    await act(interaction, TeachSpell(spell=spell, character=character, forget=forget).run)
 
 
 @group.command()
@@ -66,7 +78,7 @@ async def offer(
         choices: The spells on offer, with commas between
         count: How many they may pick
     """
-    await act(interaction, spells.offer, character, choices, count)
+    await act(interaction, OfferSpells(character=character, choices=choices, count=count).run)
 
 
 @group.command()
@@ -82,13 +94,13 @@ async def end(interaction: Interaction, spell: Annotated[str, Suggest(dispels.su
 @group.command()
 async def table(interaction: Interaction) -> None:
     """GM: write a table of Curses to draw from, so that nobody waits for a ruling"""
-    await ask(interaction, table_form, curses.table)
+    await ask(interaction, WriteCurseTable())
 
 
 @app_commands.command()
 async def cast(
     interaction: Interaction,
-    spell: Annotated[str, Suggest(spells.suggest_known, private=private_names.spells)],
+    spell: Annotated[str, Suggest(magic.suggest_known)],
     dice: Annotated[int, Suggest(magic.suggest_dice, number="The number of dice")],
     target: Annotated[str, Suggest(magic.suggest_targets)] | None = None,
     character: Mine | None = None,
@@ -103,7 +115,7 @@ async def cast(
         character: Your active character if left out
         modifier: Added to the sum
     """
-    await act(interaction, magic.cast, spell, dice, target, character, modifier)
+    await act(interaction, CastSpell(character=character, spell=spell, dice=dice, target=target, modifier=modifier).run)
 
 
 @app_commands.command()

@@ -6,10 +6,13 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone, Mine
-from bot.services.places import maps, place_edits, region_paste, shared_places
-from bot.ui.places.forms import region_form
+from bot.services.places import maps
+from bot.services.places.place_edits import SetPlace
+from bot.services.places.region_paste import PasteRegion
+from bot.services.places.shared_places import SharePlace
 from bot.ui.places.region_paste import read_file
-from bot.ui.spine.interactions import Interaction, act, ask, look
+from bot.ui.spine.forms import ask
+from bot.ui.spine.interactions import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
 
 places = app_commands.Group(name="place", description="Named, linked places")
@@ -46,7 +49,7 @@ async def share(
         character: Whom you tell
         teller: Your active character if left out
     """
-    await act(interaction, shared_places.share, place, character, teller)
+    await act(interaction, SharePlace(teller=teller, place=place, character=character).run)
 
 
 @places.command(name="set")
@@ -75,10 +78,18 @@ async def set_place(
         rename: Its new name, on the map of everyone who knows it
         remove: Take it off every map, with all that was found there
     """
-    typed = {"truth": truth, "links": links, "terrain": terrain, "owner": owner}
-    typed |= {"population": population, "resources": resources}
-    details = {key: each for key, each in typed.items() if each is not None}
-    await act(interaction, place_edits.change, name, details, rename, remove)
+    request = SetPlace(
+        name=name,
+        truth=truth,
+        links=links,
+        terrain=terrain,
+        owner=owner,
+        population=population,
+        resources=resources,
+        rename=rename,
+        remove=remove,
+    )
+    await act(interaction, request.run)
 
 
 @places.command()
@@ -91,4 +102,4 @@ async def paste(interaction: Interaction, file: discord.Attachment | None = None
     if file:
         await read_file(interaction, file)
     else:
-        await ask(interaction, region_form, region_paste.draft)
+        await ask(interaction, PasteRegion())

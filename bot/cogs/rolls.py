@@ -8,12 +8,12 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine
 from bot.services import jobs
 from bot.services.games.realm import death_choice
-from bot.services.play import calls, fate, private_names, rolls
-from bot.services.play.rolls import RollRequest
+from bot.services.play import calls, fate, rolls
+from bot.services.play.rolls import MakeRoll
 from bot.ui.spine.interactions import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
 
-What = Annotated[str, Suggest(rolls.suggest, private=private_names.rolls)]
+What = Annotated[str, Suggest(rolls.suggest)]
 fates = app_commands.Group(name="fate", description="Spend fate dice")
 
 
@@ -42,15 +42,24 @@ async def roll(
         against: Realm: who opposes the check, such as "Guard" or "Guard: Willpower"
         force: GM: roll even at a modifier of 7 or more
     """
-    request = RollRequest(what, modifier, difficulty, note, secret, character, against, force)
+    request = MakeRoll(
+        character=character,
+        what=what,
+        modifier=modifier,
+        note=note,
+        secret=secret,
+        difficulty=difficulty,
+        against=against,
+        forced=force,
+    )
     free_dice = partial(rolls.outside_a_campaign, request=request)
-    await do(interaction, jobs.unless(free_dice, jobs.doing(rolls.roll, request)))
+    await do(interaction, jobs.unless(free_dice, jobs.doing(request.run)))
 
 
 @app_commands.command()
 async def odds(
     interaction: Interaction,
-    what: Annotated[str, Suggest(rolls.suggest_odds, private=private_names.odds)],
+    what: Annotated[str, Suggest(rolls.suggest_odds)],
     modifier: int = 0,
     difficulty: int | None = None,
     against: Anyone | None = None,
@@ -65,7 +74,8 @@ async def odds(
         against: Demigod: who resists, or how many dice
         character: Your active character if left out
     """
-    await look(interaction, rolls.odds, RollRequest(what, modifier, difficulty, character=character, against=against))
+    request = MakeRoll(character=character, what=what, modifier=modifier, difficulty=difficulty, against=against)
+    await look(interaction, rolls.odds, request)
 
 
 @app_commands.command()

@@ -6,9 +6,10 @@ from discord import app_commands
 
 from bot.cogs.options import Mine, Several
 from bot.services.games.demigod import goals
-from bot.services.play import private_names, scenes
+from bot.services.play import scenes
+from bot.services.play.attacks import Attack
+from bot.services.play.scene_setup import EndScene, SetScene
 from bot.services.table import rounds
-from bot.services.table.rounds import AttackRequest
 from bot.ui.spine.interactions import Interaction, act, look
 from bot.ui.spine.suggestions import Suggest
 
@@ -28,7 +29,7 @@ async def start(
         initiative: Act in order of Agility, rather than in any order
         move: Bring the open scene of that name here instead
     """
-    await act(interaction, scenes.start, name, who, initiative, move)
+    await act(interaction, SetScene(name=name, who=who, initiative=initiative, move=move).run)
 
 
 @scene.command()
@@ -65,7 +66,7 @@ async def skip(interaction: Interaction, character: Present | None = None) -> No
     Args:
         character: Your active character if left out
     """
-    await act(interaction, scenes.skip, character)
+    await act(interaction, scenes.skip, None, character)
 
 
 @scene.command()
@@ -106,15 +107,15 @@ async def end(interaction: Interaction, allies: int = 0, enemies: int = 0) -> No
         allies: Realm: the modifier on allies' death saves
         enemies: Realm: the modifier on enemies' death saves
     """
-    await look(interaction, scenes.ending, None, allies, enemies)
+    await look(interaction, EndScene(allies=allies, enemies=enemies).preview)
 
 
 @app_commands.command()
 async def attack(
     interaction: Interaction,
     target: Annotated[str, Suggest(rounds.suggest_targets, several=True)],
-    using: Annotated[str, Suggest(scenes.suggest_attacks, private=private_names.attacks)],
-    goal: Annotated[str, Suggest(goals.suggest, private=private_names.goals)] | None = None,
+    using: Annotated[str, Suggest(scenes.suggest_attacks)],
+    goal: Annotated[str, Suggest(goals.suggest)] | None = None,
     kind: Literal["nonlethal", "lethal", "curse"] | None = None,
     modifier: int = 0,
     character: Mine | None = None,
@@ -133,6 +134,14 @@ async def attack(
         thing: Demigod: an item, asset or minion of the target's to aim at instead
         resistance: GM, Demigod: dice to add to the defender's roll, or to take from it
     """
-    await act(
-        interaction, scenes.attack, AttackRequest(character, target, using, modifier, goal, kind, thing, resistance)
+    request = Attack(
+        character=character,
+        target=target,
+        using=using,
+        toward=kind,
+        goal=goal or "",
+        modifier=modifier,
+        thing=thing or "",
+        resistance=resistance,
     )
+    await act(interaction, request.run)

@@ -9,10 +9,10 @@ from bot.cogs.options import Mine, Text
 from bot.services import jobs
 from bot.services.history import log
 from bot.services.home import guide, inbox, play, rulebook
-from bot.services.play import posts
+from bot.services.play.posts import EditPost, Say
 from bot.ui.history import search as log_search
-from bot.ui.play.posts import form
-from bot.ui.spine.interactions import Interaction, act, ask, do, look, person, serve
+from bot.ui.spine.forms import act_or_ask
+from bot.ui.spine.interactions import Interaction, do, look, person, serve
 from bot.ui.spine.suggestions import Suggest
 
 
@@ -61,14 +61,8 @@ async def say(
         character: Your active character if left out. A GM can speak as anyone
         edit: Change your last post in this channel instead. That never rolls again
     """
-    if edit and text:
-        await act(interaction, posts.edit_latest, character, text=text)
-    elif edit:
-        await ask(interaction, form, posts.revising_latest, character)
-    elif text:
-        await act(interaction, posts.say, character, text=text)
-    else:
-        await ask(interaction, form, posts.blank, character)
+    request = (EditPost if edit else Say)(character=character, text=text or "")
+    await act_or_ask(interaction, request, text)
 
 
 @app_commands.command(name="help")

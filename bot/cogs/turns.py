@@ -8,16 +8,14 @@ from discord import app_commands
 from bot.cogs.options import Pc, Text
 from bot.services import jobs
 from bot.services.months import close_preview, order_queue, reports, turns
+from bot.services.months.reports import AddToReport, WriteReport
+from bot.services.months.turns import SetDeadline, WriteNews
 from bot.services.table import orders, standing_orders
-from bot.services.table.orders import Slot
-from bot.ui.months.deadlines import with_deadline
-from bot.ui.months.reports import form as report_form
-from bot.ui.months.reports import import_report, more_form
-from bot.ui.months.turns import news_form
-from bot.ui.spine.interactions import Interaction, act, ask, do, look
+from bot.services.table.order_requests import KeepStandingOrders, SeeStandingOrders, SendOrders
+from bot.ui.months.reports import import_report
+from bot.ui.spine.forms import act_or_ask, ask
+from bot.ui.spine.interactions import Interaction, act, do, look
 from bot.ui.spine.suggestions import Suggest
-from bot.ui.table.orders import form as orders_form
-from bot.ui.table.standing_orders import form_if_none
 
 group = app_commands.Group(name="turn", description="The monthly turn")
 
@@ -30,8 +28,7 @@ async def open_turn(interaction: Interaction, deadline: str | None = None, numbe
         deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00", in the campaign's time zone, or "none"
         number: Start at this turn, for a campaign that is moving here
     """
-    service = turns.open_turn if deadline is None else turns.schedule
-    await with_deadline(interaction, deadline, lambda moment: jobs.doing(service, moment, number))
+    await act(interaction, SetDeadline(deadline=deadline, turn=number).run)
 
 
 @group.command()
@@ -66,10 +63,9 @@ async def write_report(
     """
     if file:
         await import_report(interaction, file, character, turn, text, add)
-    elif text:
-        await act(interaction, reports.write, character, turn, text, add)
     else:
-        await ask(interaction, more_form if add else report_form, reports.draft, character, turn)
+        request = (AddToReport if add else WriteReport)(character=character, turn=turn, text=text or "")
+        await act_or_ask(interaction, request, text)
 
 
 @group.command()
@@ -80,10 +76,7 @@ async def news(interaction: Interaction, text: Text | None = None, add: bool = F
         text: The news. Opens a form if left out
         add: Add the text to what is there, instead of replacing it
     """
-    if text is None:
-        await ask(interaction, news_form, turns.news)
-    else:
-        await act(interaction, turns.write_news, None, text=text, add=add)
+    await act_or_ask(interaction, WriteNews(add=add, text=text or ""), text)
 
 
 @group.command()
@@ -114,15 +107,16 @@ async def send_orders(
         character: Your active character if left out. A GM can enter anyone's
         standing: Set, see or withdraw the orders that are used in any month in which you send none
     """
-    given: dict[Slot, str | None] = {"first": first, "second": second, "both": both}
+    kind = KeepStandingOrders if standing else SendOrders
+    request = kind(
+        character=character, first=first or "", second=second or "", both=both or "", champion=champion or ""
+    )
     if withdraw:
         await act(interaction, standing_orders.clear if standing else orders.withdraw, character)
-    elif first or second or both or champion:
-        await act(interaction, standing_orders.keep if standing else orders.send, character, given, champion)
-    elif standing:
-        await ask(interaction, form_if_none, standing_orders.show, character)
+    elif request.values:
+        await act(interaction, request.run)
     else:
-        await ask(interaction, orders_form, orders.draft, character)
+        await ask(interaction, SeeStandingOrders(character=character) if standing else request)
 
 
 @app_commands.command()

@@ -58,20 +58,37 @@ def buttons_of(message: discord.Message) -> list[discord.Button]:
     return [part for part in _parts(message.components) if isinstance(part, discord.Button)]
 
 
-def _boxes(form: Mapping[str, Any]) -> list[Any]:
-    return [each["component"] for each in form.get("components", ())]
+def boxes_of(form: Mapping[str, Any]) -> dict[str, Any]:
+    """A form's boxes by name, without its introduction."""
+    return {each["component"]["custom_id"]: each["component"] for each in form["components"] if "component" in each}
+
+
+def more_box_of(form: Mapping[str, Any]) -> str | None:
+    """The name of the form's More options box, if it has one."""
+    return next((name for name in boxes_of(form) if re.fullmatch("more[0-9]+", name)), None)
+
+
+def as_entered(box: Mapping[str, Any], wanted: object) -> object:
+    """What Discord sends for a box. Someone picks from a list by a choice's label, and Discord sends its value."""
+    if "options" not in box:
+        return wanted
+    values = {each["label"]: each["value"] for each in box["options"]}
+    labels = wanted if isinstance(wanted, list) else [wanted]
+    picked = [values.get(label, label) for label in labels]
+    return picked if box["type"] == discord.ComponentType.select.value else picked[0]
 
 
 def as_opened(form: Mapping[str, Any]) -> dict[str, Any]:
-    """What a form holds before it is touched, by field."""
+    """What a form holds before it is touched, by box. A row that is picked is given by its label, and not its id."""
     held = {}
-    for box in _boxes(form):
-        chosen = [each["value"] for each in box.get("options", ()) if each.get("default")]
+    for name, box in boxes_of(form).items():
+        defaults = [each for each in box.get("options", ()) if each.get("default")]
+        chosen = [each["label"] if each["value"].isdecimal() else each["value"] for each in defaults]
         is_radio = box.get("type") == discord.ComponentType.radio_group.value
         if chosen:
-            held[box["custom_id"]] = chosen[0] if is_radio else chosen
+            held[name] = chosen[0] if is_radio else chosen
         elif value := box.get("value") or box.get("default"):
-            held[box["custom_id"]] = value
+            held[name] = value
     return held
 
 
@@ -138,12 +155,21 @@ class SimulatedUser:
         return self._seen(await self.actor.click(message, custom_id=button.custom_id), f"presses [{label}]")
 
     async def fill(self, opened: BotAnswer, /, **values: object) -> BotAnswer:
-        """Submit a form. As in Discord, a box that is left alone is sent with what it opened with."""
+        """Submit a form. As in Discord, a box that is left alone is sent with what it opened with.
+
+        If a value is for a box on a later page, it goes on to that page.
+        """
         form = opened.result.modal or {}
-        lists = {box["custom_id"] for box in _boxes(form) if box["type"] == discord.ComponentType.select.value}
-        given = {name: [it] if name in lists and isinstance(it, str) else it for name, it in values.items()}
-        sent = as_opened(form) | given
-        return self._seen(await self.actor.submit_modal(opened.result, sent), "sends the form")
+        boxes, more = boxes_of(form), more_box_of(form)
+        later = {name: value for name, value in values.items() if name not in boxes} if more else {}
+        wanted = as_opened(form) | {name: value for name, value in values.items() if name not in later}
+        if more and later:
+            wanted[more] = True
+        sent = {name: as_entered(boxes.get(name, {}), value) for name, value in wanted.items()}
+        answer = self._seen(await self.actor.submit_modal(opened.result, sent), "sends the form")
+        if later and "More options" in answer.buttons:
+            return await self.fill(await self.press("More options", answer), **later)
+        return answer
 
     def _seen(self, result: simcord.InteractionResult, doing: str) -> BotAnswer:
         answers = [each.message for each in (result.response, *result.followups) if each]

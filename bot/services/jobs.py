@@ -69,6 +69,11 @@ def viewing(service: Callable[Concatenate[Context, P], ViewModel], *args: P.args
     return Job(work)
 
 
+def previewing(service: Callable[Concatenate[Context, P], ViewModel], *args: P.args, **kwargs: P.kwargs) -> Job:
+    """A private look that makes a trial, and so holds the write lock."""
+    return Job(viewing(service, *args, **kwargs).work, writes=True)
+
+
 def visiting(service: Callable[Concatenate[Visit, P], Outcome], *args: P.args, **kwargs: P.kwargs) -> Job:
     """A change that may need no campaign, or that spans the guild's."""
     return Job(lambda visit: service(visit, *args, **kwargs), writes=True)

@@ -19,7 +19,7 @@ from bot.services.parsing.gazetteer import places as gazetteer
 from bot.services.places import geography
 from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
-from bot.services.table import items, notes, orders, roster, sheet_rolls
+from bot.services.table import common_boxes, items, notes, orders, roster
 from bot.services.war import battle_edits, battle_start
 from bot.store.models import settings
 from bot.ui.history import search
@@ -39,7 +39,7 @@ WARNING = "<!-- Written by `python -m tests.manual`. Edit the code, and run that
 
 LIMITS = {
     "Characters in a name": names.MAX_NAME,
-    "Characters in a roll's note": sheet_rolls.MAX_NOTE,
+    "Characters in a roll's note": common_boxes.MAX_NOTE,
     "Characters in an ability's description": abilities.MAX_DESCRIPTION,
     "Characters in an order": orders.MAX_ORDER,
     "Characters in a payment's note": payments.MAX_NOTE,

@@ -6,7 +6,7 @@ import re
 import discord
 from simcord.backend import serializers
 
-from bot.demo.table import buttons_of, text_of
+from bot.demo.table import boxes_of, buttons_of, plain, text_of
 
 
 def entry_of(seen):
@@ -68,9 +68,14 @@ async def suggestions(sitter, command, option, typed="", **filled):
 
 
 def offered(opened, field):
-    """The choices in one list of a form, each with what is said of it."""
-    [box] = (each["component"] for each in opened.result.modal["components"] if each["component"]["custom_id"] == field)
-    return {each["value"]: each.get("description", "") for each in box["options"]}
+    """The choices in one list of a form, each with what is said of it. A row is given by its label, and not its id."""
+    options = boxes_of(opened.result.modal)[field]["options"]
+    return {each["label" if each["value"].isdecimal() else "value"]: each.get("description", "") for each in options}
+
+
+def intro_of(opened):
+    """What a form says above its boxes."""
+    return plain("".join(each.get("content", "") for each in opened.result.modal["components"]))
 
 
 def custom_id(seen, label):
@@ -84,6 +89,12 @@ async def replay(sitter, button_id):
     backend.create_message(sitter.channel.id, backend.bot_user.id, "", components=[{"type": 1, "components": [button]}])
     await sitter.table.env.settle()
     return await sitter.press("as it was")
+
+
+async def send_again(sitter, opened, **values):
+    """Discord leaves a form open if its answer is late, so it can be sent twice. SimCord has to be told so."""
+    opened.result._interaction.modal_consumed = False
+    return await sitter.fill(opened, **values)
 
 
 async def new_thread(sitter, name, private=False, members=(), with_the_bot=True):

@@ -56,7 +56,7 @@ async def test_fate_after_the_outcome_puts_the_order_back_in_the_queue(table):
     gm = table.gm
     await gm("turn open")
     await bob("orders", first="Lift the gate")
-    card = await gm.fill(await gm.press("Call a roll", await gm("turn resolve")), what="S")
+    card = await gm.fill(await gm.press("Call a roll", await gm("turn resolve")), what="Strength")
     table.dice.will_show(90, 5)
     await bob("answer")
     assert "secret roll" not in await gm("inbox")

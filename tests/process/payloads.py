@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import discord
 
+from bot.demo.table import as_entered, as_opened, boxes_of
+
 BOT_ID = 900_000_000_000_000_001
 NUMBERS_AS_TEXT = {("gm xp", "amount"), ("cast", "dice"), ("dispel", "dice"), ("domain tax", "rate")}
 WHEN = "2026-01-01T00:00:00+00:00"
@@ -120,9 +122,16 @@ def command(name, options, focused=None):
     return {"id": "1", "type": 1, "name": top, "options": nested, "resolved": {"users": users, "attachments": uploads}}
 
 
-def form(custom_id, values):
-    boxes = ({"type": 4, "custom_id": name, "value": value} for name, value in values.items())
-    return {"custom_id": custom_id, "components": [{"type": 18, "component": box} for box in boxes]}
+def form(modal, values):
+    """As in Discord, a box that is left alone is sent with what it opened with. A list is picked from by label."""
+    controls = []
+    wanted = as_opened(modal) | values
+    for name, box in boxes_of(modal).items():
+        entered = as_entered(box, wanted[name]) if name in wanted else None
+        value = {"values": entered or []} if box["type"] == 3 else {"value": entered or ""}
+        controls.append({"type": 18, "component": {"type": box["type"], "custom_id": name, **value}})
+    assert values.keys() <= boxes_of(modal).keys(), values
+    return {"custom_id": modal["custom_id"], "components": controls}
 
 
 def interaction(interaction_id, token, kind, person, data, source=None):

@@ -179,4 +179,4 @@ class Person:
         return await (await self.tap(await self.button(label, on))).answer()
 
     async def fill(self, opened, **values):
-        return await (await self.discord.interact(FORM, self, payloads.form(opened.form["custom_id"], values))).answer()
+        return await (await self.discord.interact(FORM, self, payloads.form(opened.form, values))).answer()

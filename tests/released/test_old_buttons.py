@@ -1,7 +1,7 @@
 """Messages that were left in Discord, or in the outbox, go on working after an upgrade."""
 
 from bot.demo.table import text_of
-from tests.play.scenery import replay, successes
+from tests.play.scenery import offered, refused, replay, successes
 
 # In the order of pressing: each button, the dice that it throws, and what its answer says.
 SHARED = [
@@ -17,7 +17,6 @@ JOBS = {
         ("call", successes(2, 3), "2 successes"),
         ("private call", successes(3, 3), "3 successes"),
         ("tier", (), "Far Sight is Tier 2"),
-        ("task", (), "Attempt it with"),
         ("resist", successes(0, 4), "2/6"),
         ("next round", (), "Round 3"),
         ("attack again", (*successes(2, 5), *successes(2, 9)), "5/27"),
@@ -58,11 +57,14 @@ async def press(at, button):
 
 
 async def send(at, button, **typed):
-    """Send the form as it was when it was opened, before the upgrade."""
+    """Send the form as it was when it was opened, before the upgrade. It is shown again, and sent as it then is."""
     opened = await press(at, button)
     assert opened.result.modal, opened
     opened.result._interaction.modal = button["form"]
-    return await at(button["who"], button["channel"]).fill(opened, **typed)
+    sitter = at(button["who"], button["channel"])
+    shown_again = await sitter.fill(opened, **typed)
+    assert refused(shown_again, "The bot has been updated")
+    return await sitter.fill(await sitter.press("Try again", shown_again))
 
 
 async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
@@ -76,6 +78,8 @@ async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
     for name, faces, phrase in JOBS[system]:
         table.dice.will_show(*faces)
         assert phrase in await press(at, waiting[name]), name
+    if system == "demigod":
+        assert "Might" in offered(await press(at, waiting["task"]), "using")
     orders = await send(at, waiting["orders"], first="Drain the mine", second="Sell the ore")
     assert "Second action: Sell the ore" in orders
     await send(at, waiting["outcome"], outcome="The pumps hold")

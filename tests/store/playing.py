@@ -4,6 +4,7 @@ EXAMPLES=500 plays that many games of each, from fresh seeds.
 """
 
 import asyncio
+import inspect
 import json
 import os
 import random
@@ -23,7 +24,9 @@ from bot.services.economy import domains, ledger
 from bot.services.history import exports, log, undo, undoable
 from bot.services.home import inbox
 from bot.services.months import turn_close, turns
-from bot.services.play import characters, npcs, scenes
+from bot.services.play import characters, scenes
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller, Person
 from bot.services.spine.joined_replies import shows_its_numbers
@@ -38,6 +41,7 @@ from bot.store.models.domains import Domain
 from bot.store.models.scenes import Scene
 from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
+from rules.npc_lists import ListedNpc
 from tests.store import leaving
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
@@ -85,7 +89,7 @@ class Playing(RuleBasedStateMachine):
             outcome = self.must(user, service, *args, **options)
         except Refusal:
             return None
-        self.worked[service] += 1
+        self.worked[type(service.__self__) if inspect.ismethod(service) else service] += 1
         return outcome
 
     def read(self, question, guild=None):
@@ -106,11 +110,11 @@ class Playing(RuleBasedStateMachine):
         return json.loads(self.read(leaving.written, guild))
 
     def add_second_character(self, player, name, stats):
-        self.must(player, characters.create, name, stats)
+        self.must(player, CreateCharacter(name=name, typed=stats).run)
         self.must(GM, characters.approve, name)
 
     def add_champion(self, player, name, stats):
-        self.must(GM, npcs.add, name, stats)
+        self.must(GM, AddNpcs(npcs=ListedNpc(1, name, stats, "")).run)
         self.must(GM, characters.give, name, Person(player, f"user {player}"))
 
     def player_of(self, name):

@@ -12,8 +12,10 @@ from sqlalchemy import Engine, event, select
 from bot import cogs
 from bot.services import jobs
 from bot.services.history import erasure, exports, undo
-from bot.services.months import turn_close, turns
-from bot.services.play import characters, posts
+from bot.services.months import turn_close
+from bot.services.months.turns import SetDeadline
+from bot.services.play.posts import Say
+from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
 from bot.store import migrate
@@ -46,12 +48,12 @@ class Guild:
 
     async def begin(self):
         await self.run(GM, jobs.visiting(campaigns.create, "The Marches", "demigod"))
-        await self.do(ANA, characters.create, "Kara")
-        await self.do(BEN, characters.create, "Orin")
+        await self.do(ANA, CreateCharacter(name="Kara").run)
+        await self.do(BEN, CreateCharacter(name="Orin").run)
         return self
 
     async def say(self, user, text, times=1):
-        return [await self.do(user, posts.say, None, text=f"{text} {each}") for each in range(times)]
+        return [await self.do(user, Say(text=f"{text} {each}").run) for each in range(times)]
 
     async def said(self):
         return await self.read(lambda ctx: [each.text for each in ctx.all(Post)])
@@ -171,7 +173,7 @@ async def test_a_close_goes_and_comes_back_in_as_many_statements_however_much_pl
     counts = []
     for guild_id, later in ((1, 3), (2, 30)):
         guild = await Guild(processes[0], guild_id).begin()
-        await guild.do(GM, turns.open_turn)
+        await guild.do(GM, SetDeadline().run)
         closed = await guild.close_the_turn()
         await guild.say(ANA, "Later", later)
         with statements() as seen:
@@ -184,7 +186,7 @@ async def test_a_close_goes_and_comes_back_in_as_many_statements_however_much_pl
 
 
 async def test_an_undo_takes_so_many_entries_and_no_more(guild):
-    await guild.do(GM, turns.open_turn)
+    await guild.do(GM, SetDeadline().run)
     closed = await guild.close_the_turn()
     await guild.say(ANA, "Later", undo.MAX_ENTRIES - 1)
     job = await guild.undoing(closed)
@@ -198,7 +200,7 @@ async def test_an_undo_takes_so_many_entries_and_no_more(guild):
 
 @pytest.mark.skipif(ON_POSTGRES, reason="PostgreSQL scans so small a table whatever its indexes")
 async def test_a_close_reads_no_entry_that_stands(guild):
-    await guild.do(GM, turns.open_turn)
+    await guild.do(GM, SetDeadline().run)
     with statements() as seen:
         await guild.close_the_turn()
     asked = {(statement, rows[0]) for statement, rows in seen if "entries.footprint" in statement}

@@ -7,15 +7,25 @@ from hypothesis.stateful import invariant, rule
 
 from bot.services.economy import domains
 from bot.services.games.realm import dispels, spells
-from bot.services.months import events, turns
+from bot.services.games.realm.spells import WriteSpell
+from bot.services.months.events import ApplyEffects
+from bot.services.months.turns import SetDeadline
 from bot.services.places import findings
-from bot.services.play import characters, fate, npcs
-from bot.services.war import aftermath, battle_edits, battle_rounds, battle_start, heroes, plans
+from bot.services.play import characters, fate
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.sheet_requests import CreateCharacter
+from bot.services.war import aftermath, battle_rounds, heroes, plans
+from bot.services.war.aftermath import SetSpoils
+from bot.services.war.battle_edits import EditBattle
+from bot.services.war.battle_start import StartBattle
+from bot.services.war.heroes import CastInBattle
+from bot.services.war.plans import Deploy
 from bot.store.models.battles import Battle, Commander, FoughtRound, HeroAction
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.rolls import Roll
 from rules.changes import NumberChange
+from rules.npc_lists import ListedNpc
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 # Ana plays both Mira and Wren, and Hobb is Ben's champion.
@@ -36,18 +46,18 @@ class Wars(Playing):
     system = "realm"
 
     def set_the_table(self):
-        self.must(ANA, characters.create, "Mira", "Fel 45 WP 45")
-        self.must(BEN, characters.create, "Bob", "Fel 45 WP 45")
+        self.must(ANA, CreateCharacter(name="Mira", typed="Fel 45 WP 45").run)
+        self.must(BEN, CreateCharacter(name="Bob", typed="Fel 45 WP 45").run)
         self.add_second_character(ANA, "Wren", "Fel 45 WP 45")
         self.add_champion(BEN, "Hobb", "Fel 50, power 2")
-        self.must(GM, npcs.add, "Shaman", "Fel 40, power 3", hidden=True)
+        self.must(GM, AddNpcs(npcs=ListedNpc(1, "Shaman", "Fel 40, power 3", ""), hidden=True).run)
         self.must(GM, characters.set_numbers, "Wren", "power 3")
-        self.must(GM, spells.write, "Bolt", 7, None, "1 per die", True, None)
+        self.must(GM, WriteSpell(name="Bolt", casting_value=7, damage="1 per die", lasting=True).run)
         for name in ("Wren", "Hobb", "Shaman"):
             self.must(GM, spells.grant, name, "Bolt")
         for name in LORDS:
-            self.must(GM, events.apply, "population 900; levy 40", name, None, None, "")
-        self.must(GM, turns.open_turn)
+            self.must(GM, ApplyEffects(effects="population 900; levy 40", character=name).run)
+        self.must(GM, SetDeadline().run)
 
     def open_the_game(self):
         self.fight_a_round(undone=None)
@@ -58,23 +68,27 @@ class Wars(Playing):
     def battle(self):
         """The battle that is open, which is started if there is none and the men can be found."""
         if not self.recent(Battle, 0, open=True):
-            self.attempt(GM, battle_start.start, "The Ford", *self.chance.choice(SIDES))
+            attackers, defenders = self.chance.choice(SIDES)
+            self.attempt(GM, StartBattle(name="The Ford", attackers=attackers, defenders=defenders).run)
         return self.read(lambda ctx: ctx.first(Battle, open=True))
 
     def give_orders(self, battle):
         for commander in self.read(lambda ctx: ctx.all(Commander, battle_id=battle.id)):
             asked = (battle.id, battle.round, commander.id)
             if self.chance.random() < 0.3:
-                self.attempt_as(commander.name, plans.deploy, *asked, left="5 levy", center="8 levy", right="2 levy")
+                sent = Deploy(battle=battle.id, commander=commander.id, left="5 levy", center="8 levy", right="2 levy")
+                self.attempt_as(commander.name, sent.run)
             if self.chance.random() < 0.7:
                 self.attempt_as(commander.name, plans.choose, *asked, self.chance.choice([0, 0, 1, 2, 3]))
 
     def do_deeds(self, battle):
         for name in self.chance.sample(HEROES, 4):
             asked = (battle.id, battle.round, self.recent(Character, 0, name=name))
-            deed = self.chance.choice([heroes.lead, heroes.rally, heroes.cast, dispels.dispel])
-            if deed is heroes.cast:
-                done = self.attempt_as(name, deed, *asked, spell="Bolt", dice="2", target="center")
+            deed = self.chance.choice([heroes.lead, heroes.rally, CastInBattle, dispels.dispel])
+            if deed is CastInBattle:
+                done = self.attempt_as(
+                    name, CastInBattle(battle=battle.id, hero=asked[2], spell="Bolt", dice=2, target="center").run
+                )
             elif deed is dispels.dispel:
                 done = self.attempt_as(name, deed, 2, name)
             else:
@@ -83,7 +97,7 @@ class Wars(Playing):
                 self.attempt_as(name, heroes.lead, *asked, 1)
 
     def end(self, battle, call, spoils):
-        self.attempt(GM, aftermath.set_spoils, battle.id, call, effects=spoils)
+        self.attempt(GM, SetSpoils(battle=battle.id, call=call, effects=spoils).run)
         preview = self.preview(lambda ctx: aftermath.preview(ctx, battle.id, call))
         if not preview.obstacle:
             self.attempt(GM, aftermath.end, battle.id, call, preview.mark)
@@ -114,9 +128,9 @@ class Wars(Playing):
     @rule(nth=back, change=st.sampled_from(["morale +10", "men +5", "fled 1", "fallen 2"]))
     def overrule(self, nth, change):
         if battle := self.battle():
-            draft = self.read(lambda ctx: battle_edits.draft(ctx, battle.id))
-            units = f"{draft.labels[nth % len(draft.labels)]}: {change}"
-            self.attempt(GM, battle_edits.edit, battle.id, draft.mark, modifiers=f"defenders: Wall +{nth}", units=units)
+            labels = self.read(EditBattle(battle=battle.id).form).request.units.splitlines()
+            units = f"{labels[nth % len(labels)]} {change}"
+            self.attempt(GM, EditBattle(battle=battle.id, modifiers=f"defenders: Wall +{nth}", units=units).run)
 
     @rule(nth=back)
     def use_fate(self, nth):
@@ -170,11 +184,11 @@ class Wars(Playing):
 def test_random_battles(database_url):
     worked = play(Wars, database_url, games=5, steps=15)
     moves = (
-        battle_start.start,
+        StartBattle,
         plans.choose,
-        plans.deploy,
+        Deploy,
         heroes.lead,
-        heroes.cast,
+        CastInBattle,
         battle_rounds.next_round,
         aftermath.end,
     )

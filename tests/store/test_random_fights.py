@@ -3,17 +3,23 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.games.realm import combat, death_choice, dispels, magic, sheet, spells, wounds
+from bot.services.games.realm import combat, death_choice, dispels, sheet, spells, wounds
+from bot.services.games.realm.menus import CastSpell
+from bot.services.games.realm.spells import WriteSpell
 from bot.services.history import undo
-from bot.services.months import turns
-from bot.services.play import attacks, characters, fate, gear, npcs, scenes, talents
-from bot.services.table.items import ItemSpec
-from bot.services.table.rounds import AttackRequest
+from bot.services.months.turns import SetDeadline
+from bot.services.play import attacks, characters, fate, gear, scenes, talents
+from bot.services.play.attacks import Attack, NpcAttacks
+from bot.services.play.gear import AddGear
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.sheet_requests import CreateCharacter
+from bot.services.table.traits import TraitTerms
 from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from bot.store.models.spells import Casting
+from rules.npc_lists import ListedNpc
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 PLAYERS = {"Mira": ANA, "Bob": BEN}
@@ -29,21 +35,23 @@ class Fight(Playing):
     system = "realm"
 
     def set_the_table(self):
-        self.must(GM, spells.write, "Bolt", 9, None, "1 per die", True, None)
-        self.must(GM, spells.write, "Ward", 6, None, None, None, None, "wounds +3, armor +2, T +10; condition Lit: +5")
-        self.must(GM, npcs.add, "Goblin", "WS 70 S 40 T 20, wounds 7")
-        self.must(GM, npcs.add, "Shaman", "WS 50, power 4", hidden=True)
+        self.must(GM, WriteSpell(name="Bolt", casting_value=9, damage="1 per die", lasting=True).run)
+        self.must(
+            GM, WriteSpell(name="Ward", casting_value=6, does="wounds +3, armor +2, T +10; condition Lit: +5").run
+        )
+        self.must(GM, AddNpcs(npcs=ListedNpc(1, "Goblin", "WS 70 S 40 T 20, wounds 7", "")).run)
+        self.must(GM, AddNpcs(npcs=ListedNpc(1, "Shaman", "WS 50, power 4", ""), hidden=True).run)
         for name, player in PLAYERS.items():
-            self.must(player, characters.create, name, "WS 55 S 40 T 20")
+            self.must(player, CreateCharacter(name=name, typed="WS 55 S 40 T 20").run)
             self.must(GM, characters.set_numbers, name, f"power 4, wounds {5 if player == ANA else 0}")
         self.add_second_character(ANA, "Wren", "WS 55 S 40 T 20")
         self.add_champion(BEN, "Hobb", "WS 55 S 40 T 20, wounds 6, power 2")
         for name in ("Shaman", *PARTY):
             self.must(GM, spells.grant, name, "Bolt")
             self.must(GM, spells.grant, name, "Ward")
-        self.must(GM, gear.add, "Jack", ItemSpec("armor", "2"), "Bob")
-        self.must(GM, talents.give, "Bob", "Lucky", reroll=True)
-        self.must(GM, turns.open_turn)
+        self.must(GM, AddGear(character="Bob", name="Jack", kind="armor", value="2").run)
+        self.must(GM, talents.give, "Bob", "Lucky", TraitTerms(reroll=True))
+        self.must(GM, SetDeadline().run)
         self.must(GM, scenes.start, "Ambush", "Mira, Bob, Wren, Hobb, Shaman")
         self.must(GM, scenes.add, "Goblin", 2)
 
@@ -60,15 +68,15 @@ class Fight(Playing):
     def the_party_attacks(self, at):
         self.attempt(GM, scenes.next_round)
         for name in PARTY:
-            self.attempt_as(name, scenes.attack, AttackRequest(name, at, "Unarmed"))
+            self.attempt_as(name, Attack(character=name, target=at, using="Unarmed").run)
 
-    @rule(victims=st.lists(pcs, min_size=1, max_size=2, unique=True), then=st.sampled_from(["", "yes"]))
+    @rule(victims=st.lists(pcs, min_size=1, max_size=2, unique=True), then=st.booleans())
     def the_npcs_form(self, victims, then):
         scene = self.read(lambda ctx: ctx.first(Scene, open=True))
         if scene:
-            bands = [self.recent(Character, 0, name=name) for name in ("Shaman", "Goblin")]
-            picked = {"band0": victims[0], "band1": ", ".join(victims)}
-            self.attempt(GM, attacks.fight_round, scene.id, scene.round, *bands, then=then, **picked)
+            kinds = self.read(lambda ctx: len(attacks.npcs_to_act(ctx, ctx.get(Scene, scene.id))))
+            targets = [self.recent(Character, 0, name=name) for name in victims]
+            self.attempt(GM, NpcAttacks(scene=scene.id, band=dict.fromkeys(range(kinds), targets), then=then).run)
 
     @rule(who=st.sampled_from(["Hobb", "Wren"]), player=st.sampled_from([GM, ANA, BEN]))
     def change_hands(self, who, player):
@@ -77,11 +85,11 @@ class Fight(Playing):
 
     @rule(who=anyone, at=anyone)
     def attack(self, who, at):
-        self.act(who, scenes.attack, AttackRequest(who, at, "Unarmed"))
+        self.act(who, Attack(character=who, target=at, using="Unarmed").run)
 
     @rule(victims=st.sampled_from(["Mira", "Bob", "Mira, Bob", "Wren, Hobb"]))
     def group_attack(self, victims):
-        self.act("Goblin", scenes.attack, AttackRequest("Goblin", victims, "Unarmed"))
+        self.act("Goblin", Attack(character="Goblin", target=victims, using="Unarmed").run)
 
     @rule(nth=back)
     def attack_again(self, nth):
@@ -89,17 +97,17 @@ class Fight(Playing):
 
     @rule(who=pcs | st.just("Shaman"), at=anyone, dice=dice, rival=st.none() | pcs | st.just("Shaman"))
     def cast(self, who, at, dice, rival):
-        self.act(who, magic.cast, "Bolt", dice, at, who)
+        self.act(who, CastSpell(character=who, spell="Bolt", dice=dice, target=at).run)
         if rival:
             self.dispel(rival, dice)
 
     @rule(who=pcs | st.just("Shaman"), at=st.none() | anyone, dice=dice)
     def ward(self, who, at, dice):
-        self.act(who, magic.cast, "Ward", dice, at, who)
+        self.act(who, CastSpell(character=who, spell="Ward", dice=dice, target=at).run)
 
     @rule(who=pcs, to=pcs, count=st.integers(1, 3))
     def stock_up_and_share(self, who, to, count):
-        self.attempt(GM, gear.add, "Draught", ItemSpec(), who, count)
+        self.attempt(GM, AddGear(character=who, name="Draught", count=count).run)
         self.attempt(GM, gear.give, "Draught", to, who, 2)
 
     @rule(who=pcs | st.just("Shaman"), dice=dice)

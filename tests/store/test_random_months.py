@@ -3,15 +3,24 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.economy import accounting, domains, payments, projects
+from bot.services.economy import accounting, domains
+from bot.services.economy.payments import Pay
+from bot.services.effects import completions
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
+from bot.services.games.demigod.abilities import BuyRanks
+from bot.services.games.demigod.sheet import GiveXp
 from bot.services.history import undo
-from bot.services.months import events, turns
-from bot.services.places import atlas, findings, place_edits, shared_places
-from bot.services.play import characters, fate, npcs, scenes
-from bot.services.server import campaigns
+from bot.services.months import turns
+from bot.services.months.events import ApplyEffects
+from bot.services.months.turns import SetDeadline
+from bot.services.places import atlas, findings, place_edits
+from bot.services.places.shared_places import SharePlace
+from bot.services.play import characters, fate, scenes
+from bot.services.play.attacks import Attack
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.sheet_requests import CreateCharacter, GrantRest
+from bot.services.server.campaigns import ChangeSetting
 from bot.services.table import orders, standing_orders
-from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.goals import Contest, Goal
@@ -22,6 +31,7 @@ from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
 from rules.changes import NumberChange
 from rules.demigod.sheet import missing_rung
+from rules.npc_lists import ListedNpc
 from tests.store.playing import ANA, BEN, GM, Playing, back, play
 
 ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
@@ -41,7 +51,7 @@ class Sheets(Playing):
     system = "demigod"
 
     def set_the_table(self):
-        self.must(ANA, characters.create, "Kara", "might 4")
+        self.must(ANA, CreateCharacter(name="Kara", typed="might 4").run)
         self.must(ANA, abilities.propose, None, [(name, "Mighty") for name in ABILITIES])
         for name, tier in ABILITIES.items():
             self.must(GM, tiers.decide, "Kara", name, str(tier))
@@ -56,7 +66,7 @@ class Sheets(Playing):
     def buy(self, steps, undone):
         for name, step in steps:
             if held := next((each for each in self.kara().abilities if each.name == name), None):
-                self.attempt(ANA, abilities.buy, None, ranks=f"{name} {held.ranks + step}")
+                self.attempt(ANA, BuyRanks(ranks=f"{name} {held.ranks + step}").run)
         if undone is not None:
             self.undo(self.played(undone))
 
@@ -66,7 +76,7 @@ class Sheets(Playing):
 
     @rule(amount=st.sampled_from([10, 30, 100]))
     def award(self, amount):
-        self.attempt(GM, sheet.award, amount, "Kara")
+        self.attempt(GM, GiveXp(amount=amount, character="Kara").run)
 
     @rule(name=names, tier=st.integers(0, 4))
     def change_a_tier(self, name, tier):
@@ -91,15 +101,15 @@ class Months(Playing):
     system = "demigod"
 
     def set_the_table(self):
-        self.must(GM, campaigns.change_setting, "fate dice", "on")
+        self.must(GM, ChangeSetting(setting="fate dice", value="on").run)
         for name, player in (("Kara", ANA), ("Orin", BEN)):
-            self.must(player, characters.create, name, "might 4, agility 3")
+            self.must(player, CreateCharacter(name=name, typed="might 4, agility 3").run)
         self.add_second_character(ANA, "Vesna", "might 3, agility 4")
         self.add_champion(BEN, "Hound", "might 3")
-        self.must(GM, npcs.add, "Titan", "might 3")
-        self.must(GM, npcs.add, "Cultist", "might 2")
+        self.must(GM, AddNpcs(npcs=ListedNpc(1, "Titan", "might 3", "")).run)
+        self.must(GM, AddNpcs(npcs=ListedNpc(1, "Cultist", "might 2", "")).run)
         self.must(GM, domains.set_numbers, "Kara", "population 500")
-        self.must(GM, turns.open_turn)
+        self.must(GM, SetDeadline().run)
         self.must(GM, scenes.start, "Temple", ", ".join(CAST))
         self.must(GM, scenes.add, "Cultist", 3)
 
@@ -111,12 +121,12 @@ class Months(Playing):
     def attack(self, order, kind):
         target, *attackers = order
         for name in attackers[:3]:
-            self.attempt_as(name, scenes.attack, AttackRequest(name, target, "Might", goal=kind, kind=kind))
+            self.attempt_as(name, Attack(character=name, target=target, using="Might", goal=kind, toward=kind).run)
         self.attempt(GM, scenes.next_round)
 
     @rule(who=st.sampled_from(CAST[:4]), resists=st.booleans())
     def mob(self, who, resists):
-        self.attempt(GM, scenes.attack, AttackRequest("Cultist", who, "Might"))
+        self.attempt(GM, Attack(character="Cultist", target=who, using="Might").run)
         self.attempt(GM, scenes.next_round)
         if resists:
             self.attempt_as(who, defenses.resist_all, self.recent(Character, 0, name=who))
@@ -135,11 +145,14 @@ class Months(Playing):
 
     @rule(who=pcs, kind=kinds, victories=st.integers(0, 9))
     def edit_a_goal(self, who, kind, victories):
-        self.attempt(GM, goals.edit, who, kind, 6, victories, None, kind)
+        self.attempt(GM, goals.edit, who, kind, goals.GoalChanges(6, victories, None, kind))
 
-    @rule(who=pcs, service=st.sampled_from([characters.rest, harm.cure]))
-    def recover(self, who, service):
-        self.attempt(GM, service, who)
+    @rule(who=pcs, rests=st.booleans())
+    def recover(self, who, rests):
+        if rests:
+            self.attempt(GM, GrantRest(character=who).run)
+        else:
+            self.attempt(GM, harm.cure, who)
 
     @rule()
     def end_the_scene_or_start_another(self):
@@ -176,20 +189,20 @@ class Months(Playing):
 
     @rule(who=pcs, advance=st.integers(0, 2))
     def build(self, who, advance):
-        self.attempt(GM, projects.set_project, who, "Wall", advance, 3, 40)
+        self.attempt(GM, completions.set_project, who, "Wall", advance, 3, 40, None, None)
 
     @rule(who=pcs, place=places, other=places, move=st.integers(0, 5))
     def explore(self, who, place, other, move):
         rival = "Orin" if who == "Kara" else "Kara"
         moves = [
             (place_edits.set_place, place, {"links": other, "population": "+40", "owner": who}),
-            (events.apply, f"reveal {place}: Mist; claim {place}", who, None, 1, ""),
-            (shared_places.share, place, rival, who),
+            (ApplyEffects(effects=f"reveal {place}: Mist; claim {place}", character=who, months=1).run,),
+            (SharePlace(teller=who, place=place, character=rival).run,),
             (place_edits.rename, place, other),
             (place_edits.remove, place),
             (findings.give_domain, who, rival),
         ]
-        self.attempt(GM, events.apply, f"reveal {other}: Tracks", who, None, None, "")
+        self.attempt(GM, ApplyEffects(effects=f"reveal {other}: Tracks", character=who).run)
         self.attempt(GM, *moves[move])
 
     @invariant()
@@ -203,11 +216,11 @@ class Months(Playing):
 
     @rule(who=pcs, effects=st.sampled_from(EFFECTS), months=st.sampled_from([None, 1, 2]))
     def befall(self, who, effects, months):
-        self.attempt(GM, events.apply, effects, who, None, months, "")
+        self.attempt(GM, ApplyEffects(effects=effects, character=who, months=months).run)
 
     @rule(who=pcs, effects=st.sampled_from(EFFECTS))
     def correct_the_first_month(self, who, effects):
-        self.attempt(GM, events.apply, effects, who, 1, None, "Overlooked")
+        self.attempt(GM, ApplyEffects(effects=effects, character=who, turn=1, note="Overlooked").run)
 
     @rule()
     def move(self):
@@ -216,7 +229,7 @@ class Months(Playing):
     @rule(pair=st.permutations(["Kara", "Orin"]), amount=st.sampled_from([0, 300, 6000]), monthly=st.booleans())
     def pay(self, pair, amount, monthly):
         self.attempt(GM, domains.set_numbers, pair[1], "resources 100")
-        self.attempt(GM, payments.pay, *pair, amount, monthly)
+        self.attempt(GM, Pay(character=pair[0], to=pair[1], amount=amount, monthly=monthly).run)
 
     @rule(player=st.sampled_from([ANA, BEN]), text=st.sampled_from(["", "Drill", "Pray"]))
     def keep_standing_orders(self, player, text):
@@ -230,7 +243,7 @@ class Months(Playing):
     def pass_a_domain_on(self, pair):
         self.attempt(GM, domains.give, *pair)
 
-    @rule(service=st.sampled_from([turns.lock, turns.open_turn]))
+    @rule(service=st.sampled_from([turns.lock, SetDeadline().run]))
     def lock_or_reopen(self, service):
         self.attempt(GM, service)
 
@@ -266,7 +279,7 @@ class Months(Playing):
 
 
 def test_random_purchases(database_url):
-    assert play(Sheets, database_url, games=7, steps=30)[abilities.buy]
+    assert play(Sheets, database_url, games=7, steps=30)[BuyRanks]
 
 
 def test_random_months(database_url):

@@ -8,7 +8,7 @@ from bot import cogs
 from bot.services import jobs
 from bot.services.effects import batches
 from bot.services.effects.batches import EffectStep
-from bot.services.play import characters
+from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
 from bot.services.spine.subjects import Secret
@@ -32,7 +32,7 @@ async def runner(database_url):
     await migrate.upgrade(database.url, GM.now)
     runner = jobs.Runner(database, lambda sides: 1)
     await runner.run(GM, jobs.visiting(campaigns.create, "The Marches", "demigod"))
-    await runner.run(GM, jobs.doing(characters.create, "Kara"))
+    await runner.run(GM, jobs.doing(CreateCharacter(name="Kara").run))
     yield runner
     await database.close()
 

@@ -22,6 +22,7 @@ class Result:
     sent: str
     choices: list[str]
     tables_read: set[str]
+    form: dict | None
 
     @property
     def words(self):
@@ -50,17 +51,16 @@ class Prober:
         asking = sitter.actor.autocomplete(sitter.channel, name, option, typed, **filled)
         return await self._judge(who, f"/{name} suggesting {option}", filled, asking)
 
-    async def press(self, who, custom_id, typed=None):
+    async def press(self, who, custom_id, boxes=None):
         """SimCord's actors only press what is on the screen, so a forged id goes in one level below them."""
         sitter, card = self.stage.people[who], self._cards[who]
         data = {"custom_id": custom_id, "component_type": 2}
-        if typed is not None:
-            boxes = [{"type": 18, "component": {"type": 4, "custom_id": k, "value": v}} for k, v in typed.items()]
+        if boxes is not None:
             data = {"custom_id": custom_id, "components": boxes}
         extra = {"message": dict(serializers.message_payload(self.env.backend, card))}
         pressing = _dispatch_actor_interaction(
             sitter.actor,
-            CLICK if typed is None else SUBMIT,
+            CLICK if boxes is None else SUBMIT,
             sitter.channel,
             data,
             extra=extra,
@@ -97,7 +97,7 @@ class Prober:
         differences = await self.records.rewind()
         for trespass in trespasses(self.records.start, differences, self.stage.people[who].actor.id):
             self.problems[f"{label} changes {trespass}"].append(detail)
-        return Result(sent, choices, read)
+        return Result(sent, choices, read, getattr(answer, "modal", None))
 
     def _marks(self, text):
         return [mark for mark in self.readers if mark.search(text)]

@@ -18,7 +18,7 @@ async def test_every_move_succeeds_and_makes_no_statement_for_each_row():
     reached, growing = set(), {}
     for system in ("realm", "demigod"):
         tiny, small = [await take(system, size, outings(system)) for size in (TINY, SMALL)]
-        assert not [*tiny.problems, *small.problems]
+        assert not tiny.problems + small.problems, "\n".join(tiny.problems + small.problems)
         reached |= tiny.readings.keys()
         # Each message in the outbox is packed, sent and recorded by itself.
         for move in (each for each in tiny.readings.keys() - IN_BATCHES if not each.startswith(MAIL)):

@@ -14,9 +14,13 @@ from itertools import cycle
 import pytest
 from discord import AppCommandOptionType as Type
 
-from bot.ui.spine.router import ROUTES, Route
+from bot.demo.table import as_opened, boxes_of, more_box_of
+from bot.ui.spine.links import Link
+from bot.ui.spine.router import Route
 from rules.errors import Refusal
 from tests.play.scenery import attachment
+from tests.process import payloads
+from tests.routes import KINDS
 from tests.sweeps import campaigns, tree
 from tests.sweeps.campaigns import EVERYONE, FOREIGNER, GM, HIDDEN, OFFSTAGE, OUTSIDER, OWNER, PC, RIVAL
 from tests.sweeps.prober import Prober
@@ -39,16 +43,26 @@ PUBLISHES = {
     "close": {"NewsQz": TABLE}
     | {mark: {GM, OWNER} for mark in ("OutcomeQz", "DraftQz", "PrizeQz", "OmenQz", "DebtQz")},
 }
+# These forms send the same requests as those commands.
+PUBLISHES |= {"roll": PUBLISHES["/roll"], "teach": PUBLISHES["/spell grant"]}
 # Realm's campaign has the PC's domain in a public battle, whose board names whoever is given that domain.
 _IN_A_BATTLE = {"demigod": {}, "realm": {"/domain give": ON_STAGE}}
 # Routes outside a game's own folder that only that game has a use for.
 _ONE_GAME_ONLY = {
     "demigod": set(),
-    "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in", "take-up-battle"},
+    "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in", "take-up-battle"}
+    | {"ask-death-saves", "death-saves", "ask-gear", "gear"},
 }
 # Buttons that this campaign has no occasion to show. Each takes the ids of a commoner one.
-_SAME_IDS = {"lead": "rally", "battle": "take-up-battle", "ending": "set-scene", "ask-outcome": "same-outcome"}
-_SAME_IDS |= {"edit-region": "region-read"}
+_SAME_IDS = {"lead": "rally", "battle": "take-up-battle", "ask-outcome": "same-outcome"}
+_SAME_IDS |= {
+    "ask-region": "region-read edit-region",
+    "ending": "ask-scene",
+    "ask-attack": "done-as",
+    "write-orders": "edit-orders",
+}
+# These are no longer posted. With 0 for a fingerprint they are refused, but only after the checks of their other id.
+_SAME_IDS |= {"task": "attempt", "call-choices": "answer-with"}
 
 
 @pytest.mark.parametrize("system", ["demigod", "realm"])
@@ -64,13 +78,13 @@ async def test_nothing_is_shown_or_changed_without_the_right(table, system):
         for name, command in tree.leaves().items():
             await sweep.command(name, command)
         await sweep.real_buttons()
-        for route in ROUTES.values():
+        for route in KINDS.values():
             await sweep.forgeries(route)
 
     assert not prober.problems, "\n".join(f"{what}: {how[0]}" for what, how in prober.problems.items())
     # A number that will not parse is refused by way of the tree's error handler, whose calls SimCord keeps.
     assert [each for each in table.env.errors if not isinstance(each.__cause__, Refusal)] == []
-    assert set(ROUTES) - never_shown(system) - sweep.pressed == set()
+    assert set(KINDS) - never_shown(system) - sweep.pressed == set()
     # Had a secret been planted wrongly, or were it out of the sweep's reach, nobody would have seen it.
     assert {mark.pattern: prober.seen[mark] for mark in prober.readers} == {
         mark.pattern: who for mark, who in prober.readers.items()
@@ -81,9 +95,11 @@ def never_shown(system):
     """The routes that only the other game has buttons for. Every other must be pressed with ids that the bot gave."""
     [other] = set(_ONE_GAME_ONLY) - {system}
     folders = (f"bot.ui.games.{other}.", *(["bot.ui.war."] if other == "realm" else []))
+    services = tuple(each.replace("bot.ui.", "bot.services.") for each in folders)
+    forms = {name for name, kind in KINDS.items() if kind.request and kind.request.__module__.startswith(services)}
     modules = (module for name, module in sys.modules.items() if name.startswith(folders))
     theirs = (each for module in modules for each in vars(module).values() if isinstance(each, Route))
-    return {route.kind for route in theirs} | _ONE_GAME_ONLY[other]
+    return {route.kind for route in theirs} | forms | _ONE_GAME_ONLY[other]
 
 
 class Sweep:
@@ -100,13 +116,14 @@ class Sweep:
         }
         # By kind, the ids on buttons and forms that the bot really made.
         # A route that takes none needs only the campaign's.
-        self.real, self.pressed = {kind: {(): None} for kind, route in ROUTES.items() if not route.ids}, set()
+        self.real, self.pressed = {kind: {(): None} for kind, route in KINDS.items() if not route.ids}, set()
         self.rows = {
             name: [row["id"] for row in rows.values() if row.get("campaign_id") == self.home and "id" in row]
             for name, rows in self.start.items()
         }
         self.rows["entries"] = [number for campaign, number in self.start["entries"] if campaign == self.home]
         self.rows["turns"] += [1, 2]
+        self.forms = {}
         self._any_kind = cycle([ids[-1] for ids in self.rows.values() if ids])
         for channel in table.env.backend.messages.values():
             self._note(json.dumps([message.components for message in channel.values()]))
@@ -120,8 +137,10 @@ class Sweep:
             kind, campaign, *ids = custom_id.split(":")
             if int(campaign) in (0, self.home):
                 kind = kind.partition("@")[0]
-                for each in (kind, _SAME_IDS.get(kind, kind)):
-                    self.real.setdefault(each, {})[tuple(map(int, ids))] = None
+                ids = tuple(map(int, ids))
+                self.real.setdefault(kind, {})[ids] = None
+                for other in _SAME_IDS.get(kind, "").split():
+                    self.real.setdefault(other, {})[(*ids, 0, 0)[: KINDS[other].ids]] = None
 
     async def command(self, name, command):
         """Aim it at each character with a secret, then at nobody, and then vary its options one at a time."""
@@ -155,6 +174,7 @@ class Sweep:
     async def _run(self, who, name, options):
         """To a player, an NPC in no scene must be refused in the very words used for a name that nobody has."""
         result = self._collect(await self.prober.command(who, name, options))
+        await self._send(who, result.form)
         if who != GM and OFFSTAGE.upper() in options.values():
             decoys = {key: "OFFSTAGEQY" if value == OFFSTAGE.upper() else value for key, value in options.items()}
             unknown = await self.prober.command(who, name, decoys)
@@ -162,32 +182,51 @@ class Sweep:
                 self.prober.problems[f"/{name} tells the {who} that an NPC exists"].append(result.words)
 
     async def _press(self, who, route, campaign, ids, page=""):
-        custom_id = ":".join(map(str, (route.kind + page, campaign, *ids))) + "(e)" * route.has_words
-        fields = (*route.needs, *route.takes)
-        typed = {field: tree.text_for(field) for field in fields} if fields else None
-        return self._collect(await self.prober.press(who, custom_id, typed))
+        """A form that opens is also sent. A forged one carries the stamp and the boxes of the last real one."""
+        custom_id = ":".join(map(str, (route.name + page, campaign, *ids)))
+        if route.is_form:
+            stamp, boxes = self.forms.get((route.name, ids)) or self.forms.get(route.name) or ("", [])
+            return self._collect(await self.prober.press(who, custom_id + stamp, boxes))
+        result = self._collect(await self.prober.press(who, custom_id + "(e)" * (route.name == "find")))
+        await self._send(who, result.form)
+        return result
+
+    async def _send(self, who, form):
+        if form is None:
+            return
+        typed = {name: box["options"][0]["label"] for name, box in boxes_of(form).items() if box.get("options")}
+        typed |= as_opened(form) | {
+            name: tree.text_for(name) for name, box in boxes_of(form).items() if box["type"] == 4 and "+" not in name
+        }
+        if more := more_box_of(form):
+            typed[more] = False
+        boxes = payloads.form(form, typed)["components"]
+        link = Link.read(form["custom_id"])
+        stamp = "".join(f"~{each}" for each in link.stamp)
+        self.forms[link.kind] = self.forms[link.kind, link.ids] = stamp, boxes
+        self._collect(await self.prober.press(who, form["custom_id"], boxes))
 
     async def real_buttons(self):
         """Everyone presses what anyone was given, and then whatever those presses bring up."""
         pressed = set()
         for page in range(1, 5):
             for who in (GM, OWNER):
-                await self._press(who, ROUTES["inbox"], self.home, (), f"@{page}")
+                await self._press(who, KINDS["inbox"], self.home, (), f"@{page}")
         while fresh := [
             (kind, ids)
             for kind, every in self.real.items()
-            for ids in list(every)[: 30 if THOROUGH else 3]
+            for ids in dict.fromkeys([*list(every)[: 30 if THOROUGH else 3], *list(every)[-1:]])
             if (kind, ids) not in pressed
         ]:
             pressed.update(fresh)
             for kind, ids in fresh:
                 self.pressed.add(kind)
                 for who in EVERYONE:
-                    await self._press(who, ROUTES[kind], self.home, ids)
+                    await self._press(who, KINDS[kind], self.home, ids)
 
     async def forgeries(self, route):
-        usual = next(iter(self.real.get(route.kind, ())), (1,) * route.ids)
-        if route.kind not in self.real:
+        usual = next(iter(self.real.get(route.name, ())), (1,) * route.ids)
+        if route.name not in self.real:
             await self._press(RIVAL, route, self.home, usual)
         for who, campaign in (
             (GM, self.ids["Next Door"]),

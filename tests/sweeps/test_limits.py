@@ -10,9 +10,9 @@ import pytest
 
 from bot.client import create_bot
 from bot.services.spine.view_models import KINDS, ViewModel
-from bot.ui.spine.cards import Link, draw
-from bot.ui.spine.forms import MAX_FIELDS, Form
-from bot.ui.spine.router import ROUTES
+from bot.ui.spine.cards import draw
+from bot.ui.spine.links import Link
+from tests.routes import KINDS as ROUTE_KINDS
 from tests.sweeps import tree
 
 BOT = create_bot("sqlite:///never-opened.db")
@@ -97,21 +97,14 @@ def test_a_fixed_command_keeps_its_options(signature):
 
 
 def test_every_route_fits_a_custom_id():
-    """Ids from a campaign's counter and fingerprints have up to ten digits."""
-    for route in ROUTES.values():
-        assert len(Link(route.kind, (2**32,) * route.ids).custom_id(2**52, page=9999) + "#39") <= 100
-        # The NPCs' route accepts a target and a weapon for each of four attackers, and open forms send those names.
-        # Its form shows only those that fit, and test_side_forms.py checks its exact fields for one to five NPCs.
-        assert len(route.needs + route.takes) <= MAX_FIELDS or route.kind == "npc-round"
-
-
-async def test_every_forms_id_fits_with_the_number_of_its_opening():
-    for route in ROUTES.values():
-        if route.needs or route.takes:
-            form = Form("Title", Link(route.kind, (2**32,) * route.ids), [])
-            first, second = (form.modal(2**52, 2**62 + opening).custom_id for opening in (1, 2))
-            assert first != second, route.kind
-            assert len(first) <= 100, route.kind
+    """Ids from a campaign's counter and fingerprints have up to ten digits, and an interaction's id has 19."""
+    for kind in ROUTE_KINDS.values():
+        link = Link(kind.name, (2**32,) * kind.ids, page=9999)
+        assert len(link.custom_id(2**52) + "#39") <= 100, kind.name
+        if kind.request:
+            link = Link(kind.name, link.ids, 2**52, page=99, stamp=(2**32, 2**62) if kind.is_form else (2**62,))
+            assert len(link.custom_id(2**52)) <= 100, kind.name
+            assert Link.read(link.custom_id(2**52)) == link
 
 
 def test_whatever_reaches_a_card_can_be_drawn():

@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from bot.services.history import parts
 from bot.services.months import reports
 from bot.services.parsing import json_stream, spreadsheets, wage_chart
-from bot.services.table import orders, roster, sheet_rolls
+from bot.services.table import common_boxes, orders, roster
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import interactions
 from rules import names
@@ -161,7 +161,7 @@ async def test_text(table):
 
     moves = {
         names.MAX_NAME: lambda text: table.gm("npc add", name=text, stats="S 30"),
-        sheet_rolls.MAX_NOTE: lambda text: bob("roll", what="1d6", note=text),
+        common_boxes.MAX_NOTE: lambda text: bob("roll", what="1d6", note=text),
         orders.MAX_ORDER: lambda text: bob("orders", first=text),
         reports.MAX_REPORT: from_a_file,
     }

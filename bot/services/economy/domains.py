@@ -4,14 +4,16 @@ A domain is the secret of its player and the GMs.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from bot.services.economy import accounting, deaths, dues, expenses, settlements
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.dues import PaymentView
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Number
 from bot.services.spine.context import Context, Ref, named
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import battlefield, current_turn, roster, sheet_numbers
@@ -50,6 +52,7 @@ class DomainView(ViewModel):
     holdings: Sequence[str]
     # Each with its people, who are part of the population.
     settlements: Sequence[tuple[str, int]]
+    for_gm: bool
 
 
 class AllDomains(ViewModel):
@@ -93,6 +96,7 @@ def show(ctx: Context, ref: Ref | None = None) -> DomainView:
         payments=dues.monthly(ctx, domain),
         holdings=[each.name for each in ctx.all(Holding, domain_id=domain.id)],
         settlements=[(each.name, each.population) for each in settlements.of(ctx, domain)],
+        for_gm=ctx.is_gm,
     )
 
 
@@ -305,16 +309,25 @@ def _tax_rate(domain: Domain, asked: int | NumberChange) -> int:
     return within("Tax", rate, 0, 100)
 
 
-def outlook(ctx: Context, ref: Ref | None, asked: int | NumberChange) -> TaxOutlook:
-    character, domain = find(ctx, ref)
-    rate = _tax_rate(domain, asked)
-    return TaxOutlook(
-        character.id, accounting.forecast(ctx, domain, domain.tax), accounting.forecast(ctx, domain, rate)
-    )
+class TryTax(Request, route="tax-outlook", opener="try-tax"):
+    """Shows what a tax rate would do, with a button that sets it."""
 
+    character: Ref | None = None
+    rate: Annotated[int | NumberChange, Number("Tax", required=True, parse=stats.change)] = 0
 
-def outlook_typed(ctx: Context, character_id: int, *, rate: str) -> TaxOutlook:
-    return outlook(ctx, character_id, stats.change(rate, "Tax"))
+    def form(self, ctx: Context) -> Form:
+        _, domain = find(ctx, self.character)
+        form = Form(self, "Try a tax rate")
+        form.change("rate", about=f"From 0 to 100. It is {domain.tax}% now. You see the effect first.")
+        return form
+
+    def outlook(self, ctx: Context) -> TaxOutlook:
+        character, domain = find(ctx, self.character)
+        then = accounting.forecast(ctx, domain, _tax_rate(domain, self.rate))
+        return TaxOutlook(character.id, accounting.forecast(ctx, domain, domain.tax), then)
+
+    def carry_out(self, act: Action) -> None:
+        act.whisper(self.outlook(act.as_a_reader()))
 
 
 def set_tax(act: Action, ref: Ref | None, asked: int | NumberChange) -> None:
@@ -332,7 +345,7 @@ def set_tax(act: Action, ref: Ref | None, asked: int | NumberChange) -> None:
     act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
 
 
-def give(act: Action, name: str, to: str) -> tuple[Character, Character, Domain]:
+def give(act: Action, name: Ref, to: Ref) -> tuple[Character, Character, Domain]:
     """Passes a domain to another character, with its treasury, payroll, holdings and unfinished projects."""
     act.need_gm("pass a domain on")
     holder, domain = find(act, name)

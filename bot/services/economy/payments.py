@@ -4,18 +4,21 @@ No refusal depends on the other domain's figures, which are secret.
 """
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from bot.services.economy import accounting, domains, dues
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Number, Pick, Text, Tick
 from bot.services.spine.context import Context, Ref, check_limit
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import BetweenPlayers
-from bot.services.spine.view_models import Choice, Hint, Quoted, ViewModel, defaults_suffice
+from bot.services.spine.view_models import Hint, Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.payments import Payment
-from rules import names, stats
+from rules import names
 from rules.errors import Refusal, within
 
 MAX_NOTE = 200
@@ -44,80 +47,66 @@ class PaymentStopped(ViewModel, kind="payment stopped"):
     amount: int
 
 
-class PaymentDraft(ViewModel):
-    """The contents of the form on which a player pays another domain."""
-
-    character_id: int
-    who: str
-    treasury: int
-    payees: Sequence[Choice]
-
-
-def draft(ctx: Context, character_id: int) -> PaymentDraft:
-    payer, ours = domains.find(ctx, character_id)
-    landed = {each.character_id for each in ctx.all(Domain)} - {payer.id}
-    payees = roster.as_choices(ctx, (each for each in roster.visible(ctx) if each.id in landed and each.in_play))
-    if not payees:
-        raise Refusal("Nobody else whom you know of has a domain to pay into.")
-    return PaymentDraft(payer.id, payer.name, accounting.treasury(ctx, ours), payees)
-
-
-def submit(
-    act: Action, character_id: int, *, amount: str, to: str = "", monthly: str = "", months: str = "", note: str = ""
-) -> None:
-    if not to:
-        raise Refusal("Nobody was picked, so nothing was paid.")
-    coin = stats.number(amount, "The amount")
-    pay(act, character_id, to, coin, bool(monthly), note, stats.optional(months, "The number of months"))
-
-
-def pay(
-    act: Action,
-    ref: Ref | None,
-    to: str,
-    amount: int,
-    monthly: bool = False,
-    note: str = "",
-    months: int | None = None,
-) -> None:
+class Pay(Request, route="pay"):
     """Pays another character's domain.
 
     Giving `months` makes it monthly. A monthly amount of 0 stops every monthly payment to that domain.
     """
-    payer, ours = domains.find(act, ref)
-    payee = roster.find(act, to)
-    if payee is payer:
-        raise Refusal(f"{payer.name} cannot pay their own domain. Name another in the to option.")
-    theirs = act.first(Domain, character_id=payee.id)
-    if theirs is None:
-        raise Refusal(f"{payee.name} has no domain to pay into.")
-    if monthly and amount == 0 and months is None:
-        _stop_all(act, payer, payee, _running_between(act, ours, theirs))
-        return
-    if not act.is_gm:
-        roster.check_in_play(payer)
-        roster.check_in_play(payee)
-    if months is not None:
-        within("The number of months", months, 1, MAX_MONTHS)
-    turn = current_turn.current(act)
-    payment = Payment(
-        domain_id=ours.id,
-        to_id=theirs.id,
-        member_id=payer.member_id,
-        payer=payer.name,
-        payee=payee.name,
-        turn=turn.number if turn else 0,
-        amount=within("A payment", amount, 1, MAX_COIN),
-        monthly=monthly or months is not None,
-        months=months,
-        note=names.line(note, MAX_NOTE, "The note"),
-    )
-    act.about(BetweenPlayers([payer, payee], f"A payment from {payer.name}"))
-    hints = _promise(act, payment, ours, theirs) if payment.monthly else _pay_now(act, payment, ours, theirs)
-    act.add(payment)
-    act.record(PaymentMade(payer.name, payee.name, amount, payment.monthly, payment.note, months))
-    for hint in hints:
-        act.whisper(Hint(hint))
+
+    character: Ref | None = None
+    to: Annotated[Ref, Pick("To", about="Only the two of you and the GM can see it.", required=True)] = ""
+    amount: Annotated[int, Number("Amount", required=True)] = 0
+    monthly: Annotated[bool, Tick("Pay it at every close, instead of now")] = False
+    months: Annotated[int | None, Number("Or at this many closes", about="It starts with the next close.")] = None
+    note: Annotated[str, Text("What it is for", limit=MAX_NOTE)] = ""
+
+    def form(self, ctx: Context) -> Form:
+        payer, ours = domains.find(ctx, self.character)
+        self.character = payer.id
+        landed = {each.character_id for each in ctx.all(Domain)} - {payer.id}
+        payees = [each for each in roster.visible(ctx) if each.id in landed and each.in_play]
+        if not payees:
+            raise Refusal("Nobody else whom you know of has a domain to pay into.")
+        form = Form(self, f"{payer.name} pays")
+        form.offer("to", roster.as_choices(ctx, payees))
+        form.change("amount", about=f"The treasury holds {accounting.treasury(ctx, ours):,}.")
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        payer, ours = domains.find(act, self.character)
+        payee = roster.find(act, self.to)
+        if payee is payer:
+            raise Refusal(f"{payer.name} cannot pay their own domain. Name another in the to option.")
+        theirs = act.first(Domain, character_id=payee.id)
+        if theirs is None:
+            raise Refusal(f"{payee.name} has no domain to pay into.")
+        if self.monthly and self.amount == 0 and self.months is None:
+            _stop_all(act, payer, payee, _running_between(act, ours, theirs))
+            return
+        if not act.is_gm:
+            roster.check_in_play(payer)
+            roster.check_in_play(payee)
+        if self.months is not None:
+            within("The number of months", self.months, 1, MAX_MONTHS)
+        turn = current_turn.current(act)
+        payment = Payment(
+            domain_id=ours.id,
+            to_id=theirs.id,
+            member_id=payer.member_id,
+            payer=payer.name,
+            payee=payee.name,
+            turn=turn.number if turn else 0,
+            amount=within("A payment", self.amount, 1, MAX_COIN),
+            monthly=self.monthly or self.months is not None,
+            months=self.months,
+            note=names.line(self.note, MAX_NOTE, "The note"),
+        )
+        act.about(BetweenPlayers([payer, payee], f"A payment from {payer.name}"))
+        hints = _promise(act, payment, ours, theirs) if payment.monthly else _pay_now(act, payment, ours, theirs)
+        act.add(payment)
+        act.record(PaymentMade(payer.name, payee.name, self.amount, payment.monthly, payment.note, self.months))
+        for hint in hints:
+            act.whisper(Hint(hint))
 
 
 def _running_between(ctx: Context, ours: Domain, theirs: Domain) -> list[Payment]:

@@ -47,12 +47,7 @@ class AllProjects(ViewModel):
 
 
 def work_on(
-    act: Action,
-    character: Character,
-    name: str,
-    advance: int,
-    total: int | None,
-    cost: int | None,
+    act: Action, character: Character, name: str, advance: int, total: int | None, cost: int | None
 ) -> ProjectProgress:
     """Advance a project, or start it if it is given a total."""
     projects = act.all(Project, character_id=character.id)
@@ -92,7 +87,7 @@ def find(ctx: Context, owner: Character, name: str, advice: str = "") -> Project
     return ctx.pick(Project, name, ctx.all(Project, character_id=owner.id), advice)
 
 
-def _numbers(ctx: Context, owner: Character, name: str) -> dict[str, int]:
+def numbers(ctx: Context, owner: Character, name: str) -> dict[str, int]:
     project = named(ctx.all(Project, character_id=owner.id), name)
     return {"Progress": project.progress, "Total": project.total, "Monthly cost": project.cost} if project else {}
 
@@ -101,11 +96,11 @@ def change(
     act: Action, owner: Character, name: str, progress: NumberChange, total: int | None, cost: int | None
 ) -> list[ChangeResult]:
     """As `work_on`, but progress may also be set outright, and it returns each number's old and new value."""
-    before = _numbers(act, owner, name)
+    before = numbers(act, owner, name)
     done = before.get("Progress", 0)
     wanted = progress.apply("Progress", done)
     project = work_on(act, owner, name, wanted - done, total, cost)
-    after = _numbers(act, owner, name)
+    after = numbers(act, owner, name)
     if progress.kind != "add":
         act.sets(find(act, owner, name), "progress")
     moved = changes.between(before, after, ["Progress"])
@@ -114,28 +109,7 @@ def change(
     return [replace(each, name=f"{project.name} {each.name.lower()}") for each in moved]
 
 
-def set_project(
-    act: Action,
-    character: str,
-    name: str,
-    advance: int,
-    total: int | None,
-    cost: int | None,
-    paused: bool | None = None,
-) -> None:
-    act.need_gm("start or advance a project")
-    owner = roster.find(act, character)
-    before = _numbers(act, owner, name)
-    act.about(PrivateBusiness(owner.member_id))
-    progress = work_on(act, owner, name, advance, total, cost)
-    if paused is not None:
-        progress = _pause(act, owner, progress, paused)
-    act.record(ProjectChanged(owner.name, progress))
-    if moved := changes.between(before, _numbers(act, owner, name)):
-        act.hint(changes.listed(moved))
-
-
-def _pause(act: Action, owner: Character, progress: ProjectProgress, paused: bool) -> ProjectProgress:
+def pause(act: Action, owner: Character, progress: ProjectProgress, paused: bool) -> ProjectProgress:
     if paused and progress.done >= progress.total:
         raise Refusal(f"{progress.name} is finished, so there is nothing to pause.")
     find(act, owner, progress.name).paused = paused

@@ -1,11 +1,16 @@
 """The campaign's wage chart. A new one is shown as it was read, and takes effect on Confirm."""
 
+import csv
+import io
 from collections.abc import Mapping, Sequence
+from typing import Annotated
 
 from bot.services.economy import accounting
 from bot.services.parsing.wage_chart import read_typed_chart
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import News
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.store.models.domains import Domain
@@ -13,7 +18,9 @@ from bot.store.models.wages import Profiles, UploadedChart, WageChart
 from rules import names
 from rules.economy.wages import LABORER, Wage
 from rules.errors import Refusal
-from rules.war.troops import Troop, TroopProfile
+from rules.war.troops import PROFILE_LIMITS, Troop, TroopProfile
+
+_ABOUT_TROOPS = "Troops add Skill, Damage, Guard, Morale and perhaps “shoots”. With Skill 0 they do not fight."
 
 
 class WageChartView(ViewModel):
@@ -76,9 +83,28 @@ def preview(act: Action, wages: Sequence[Wage]) -> None:
     _offer(act, wages, {**(own.profiles if own else {}), **given})
 
 
-def preview_typed(act: Action, *, text: str) -> None:
-    act.need_gm("change the wage chart")
-    preview(act, read_typed_chart(text))
+def _cells(wage: Wage) -> list[object]:
+    cells: list[object] = [wage.role, wage.day_wage, wage.days]
+    if isinstance(wage, Troop):
+        cells += [getattr(wage.profile, name) for name in PROFILE_LIMITS]
+        if wage.profile.shoots:
+            cells.append("shoots")
+    return cells
+
+
+class EditWages(Request, route="wages-typed", opener="edit-wages", gm="change the wage chart"):
+    """Previews a wage chart that was typed."""
+
+    text: Annotated[str, Text("Role, day wage, days a month", about=_ABOUT_TROOPS, long=True, required=True)] = ""
+
+    def form(self, ctx: Context) -> Form:
+        out = io.StringIO()
+        csv.writer(out, lineterminator="\n").writerows(map(_cells, editable(ctx).wages))
+        self.text = out.getvalue().strip()
+        return Form(self, "The wage chart")
+
+    def carry_out(self, act: Action) -> None:
+        preview(act, read_typed_chart(self.text))
 
 
 def confirm(act: Action, upload_id: int) -> None:

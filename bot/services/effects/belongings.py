@@ -4,9 +4,7 @@ from contextlib import suppress
 
 from bot.services.effects import numbers
 from bot.services.effects.numbers import EffectTextError
-from bot.services.games.registry import (
-    game,
-)
+from bot.services.games.registry import game
 from bot.services.spine.context import Context, named
 from bot.services.table import items, traits
 from bot.store.models.characters import Character

@@ -1,15 +1,16 @@
 """Sets the effects that a project has when it is finished, which are the GMs' secret until then."""
 
 from bot.services.economy import projects
+from bot.services.economy.projects import ProjectChanged
 from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.subjects import PREPARATION, PrivateBusiness
 from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.effects import Effects
 from bot.store.models.projects import Project
-from rules import names
+from rules import changes, names
 from rules.errors import Refusal
 
 
@@ -51,7 +52,14 @@ def set_project(
     act.need_gm("start or advance a project")
     owner = roster.find(act, character)
     name = projects.typed_name(act, owner, name, total)
-    projects.set_project(act, character, name, advance, total, cost, paused)
+    before = projects.numbers(act, owner, name)
+    act.about(PrivateBusiness(owner.member_id))
+    progress = projects.work_on(act, owner, name, advance, total, cost)
+    if paused is not None:
+        progress = projects.pause(act, owner, progress, paused)
+    act.record(ProjectChanged(owner.name, progress))
+    if moved := changes.between(before, projects.numbers(act, owner, name)):
+        act.hint(changes.listed(moved))
     if done is None:
         return
     project = projects.find(act, owner, name)

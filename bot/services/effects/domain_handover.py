@@ -3,21 +3,27 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Annotated
 
+from bot.services.economy import domains
 from bot.services.effects import due, numbers, written_effects
 from bot.services.effects.numbers import EffectTextError
 from bot.services.places import findings
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context
+from bot.services.spine.boxes import Pick
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
 from bot.services.table import current_turn, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
 from rules import names
 from rules.effects import kinds
 from rules.effects.values import ChangeNumbers, Effect
+from rules.errors import Refusal
 
 
 def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
@@ -60,27 +66,42 @@ def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
         act.tell(f"{heir.name} also takes up {names.count(len(untouched), 'order')} for this month.", PREPARATION)
 
 
-def give_domain(act: Action, name: str, to: str) -> None:
-    act.need_gm("pass a domain on")
-    holder = roster.find(act, name)
-    heir = roster.find(act, to)
-    turn = current_turn.current(act)
-    orders = act.all(Order, turn_id=turn.id) if turn else []
-    waiting = [(order, "sealed", order.character_id) for order in orders]
-    others = [
-        (row, "effects", 0) for row in (*due.pending(act, turn.number if turn else 0), *act.all(ProjectCompletion))
-    ]
-    moved: list[TargetedEffect] = []
-    # First, while the domain's resources can still be told from its holder's skills.
-    for row, field, owner in (*waiting, *others):
-        old = getattr(row, field)
-        new = _passed_on(act, old, holder, heir, owner)
-        if new != old:
-            setattr(row, field, new)
-            moved += [each for each in new if heir.id in each.who and each not in old]
-    findings.give_domain(act, name, to)
-    if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
-        _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
-    if moved:
-        effects = "; ".join(written_effects.worded(act, tuple(moved)))
-        act.tell(f"Effects still to come go with it, and any note stays with {holder.name}. {effects}", PREPARATION)
+class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
+    """Passes a domain on, with its treasury, places and projects."""
+
+    character: Ref = 0
+    to: Annotated[Ref, Pick("Who gets it", about="With its treasury, places and projects.", required=True)] = ""
+
+    def form(self, ctx: Context) -> Form:
+        holder, domain = domains.find(ctx, self.character)
+        landed = {each.character_id for each in ctx.all(Domain)}
+        landless = [each for each in roster.visible(ctx) if each.in_play and each.id not in landed]
+        if not landless:
+            raise Refusal("Every character in play has a domain, and a character holds one at most.")
+        form = Form(self, f"Give {holder.name}'s domain", depends_on=domain.id)
+        form.offer("to", roster.as_choices(ctx, sorted(landless, key=lambda each: not each.is_pc)))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        holder = roster.find(act, self.character)
+        heir = roster.find(act, self.to)
+        turn = current_turn.current(act)
+        orders = act.all(Order, turn_id=turn.id) if turn else []
+        waiting = [(order, "sealed", order.character_id) for order in orders]
+        others = [
+            (row, "effects", 0) for row in (*due.pending(act, turn.number if turn else 0), *act.all(ProjectCompletion))
+        ]
+        moved: list[TargetedEffect] = []
+        # First, while the domain's resources can still be told from its holder's skills.
+        for row, field, owner in (*waiting, *others):
+            old = getattr(row, field)
+            new = _passed_on(act, old, holder, heir, owner)
+            if new != old:
+                setattr(row, field, new)
+                moved += [each for each in new if heir.id in each.who and each not in old]
+        findings.give_domain(act, holder.id, heir.id)
+        if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
+            _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
+        if moved:
+            effects = "; ".join(written_effects.worded(act, tuple(moved)))
+            act.tell(f"Effects still to come go with it, and any note stays with {holder.name}. {effects}", PREPARATION)

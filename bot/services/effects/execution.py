@@ -7,11 +7,7 @@ from typing import assert_never
 from bot.services.economy import domains, holdings, projects
 from bot.services.effects import belongings, durations, endings, numbers
 from bot.services.effects.numbers import as_applied
-from bot.services.games.registry import (
-    game,
-    magic_of,
-    rolls_of,
-)
+from bot.services.games.registry import game, magic_of, rolls_of
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
 from bot.services.spine.subjects import PrivateBusiness

@@ -11,9 +11,7 @@ from typing import assert_never
 from bot.services.economy import accounting, settlements
 from bot.services.effects import belongings, numbers, place_lists
 from bot.services.effects.numbers import EffectTextError
-from bot.services.games.registry import (
-    sheets_of,
-)
+from bot.services.games.registry import sheets_of
 from bot.services.places import geography
 from bot.services.spine.context import Context, named
 from bot.services.table import items, roster
@@ -94,7 +92,7 @@ def _check_numbers(ctx: Context, character: Character, effect: ChangeNumbers, co
         for what in ("skill", "ability"):
             if own := stats.after(what, name):
                 _check_name(ctx, what, own, effect.quoted, sheets_of(ctx).number_names(ctx, character))
-    other = None if effect.quoted else _character_called(ctx, effect.reason)
+    other = _character_called(ctx, effect.reason) if effect.reason and not effect.quoted else None
     if other:
         raise Refusal(
             f"That would change only {character.name}'s numbers, with “{other}” as a label. If that is meant, put the "

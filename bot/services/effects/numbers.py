@@ -6,9 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.services.economy import accounting, domains
-from bot.services.games.registry import (
-    sheets_of,
-)
+from bot.services.games.registry import sheets_of
 from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named

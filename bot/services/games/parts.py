@@ -100,9 +100,6 @@ class Rolls(Protocol):
     def menu(self, ctx: Context, character: Character, /) -> list[Choice]:
         """The list in the form for rolling."""
 
-    def suggest_odds(self, ctx: Context, character: Character, /) -> list[str]:
-        """The suggestions for `/odds`."""
-
     def both_actions(self, ctx: Context, /) -> Modifier:
         """The bonus for spending both of a month's actions on one task."""
 
@@ -151,8 +148,12 @@ class Fights(Protocol):
     def menu(self, ctx: Context, character: Character, /) -> tuple[list[Choice], int | None]:
         """What the character can attack with, and the id of their last target."""
 
-    def suggest_attacks(self, ctx: Context, character: Character, /) -> list[str]:
-        """The suggestions for what to attack with."""
+    def goal_menu(self, ctx: Context, targets: Sequence[Character], /) -> list[Choice]:
+        """What an attack on these can be for, in a game whose attacks have goals."""
+        return []
+
+    def weapons(self, ctx: Context, character: Character, /) -> list[str]:
+        """The names in that menu, which are quicker to find than their odds."""
 
     def aftermath(self, ctx: Context, scene: Scene, /) -> list[str]:
         """What ending the scene would do, for its preview."""
@@ -214,8 +215,8 @@ class Magic(Protocol):
     def menu(self, ctx: Context, character: Character, /) -> list[Choice]:
         """The spells that the character can cast."""
 
-    def cast_in_battle(
-        self, act: Action, character: Character, spell: str, dice: int, target: str | None, post: HeroInBattle, /
+    def cast(
+        self, act: Action, hero: Character, spell: str, dice: int, at: Ref | None, post: HeroInBattle, modifier: int, /
     ) -> None:
         """Casts a spell as the hero's action for the round."""
 
@@ -257,6 +258,17 @@ class Months:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Examples:
+    """What a game's empty boxes show, in the forms that all games share."""
+
+    stats: str
+    about_stats: str
+    npcs: str
+    bonuses: str
+    effects: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Game:
     """One game's parts. Whichever it lacks is None."""
 
@@ -268,5 +280,6 @@ class Game:
     heroes: Heroes | None = None
     crafts: Crafts | None = None
     months: Months
+    examples: Examples
     # Each gives the game's own lines of someone's inbox.
     inbox: Sequence[Callable[[Context], Iterator[InboxLine]]] = ()

@@ -14,6 +14,7 @@ from bot.store.models.base import adapter
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.journal import Change, Footprint, Values
 from bot.store.tables import ROWS
+from rules import names
 from rules.realm.sheet import max_wounds
 from rules.war.orders import WingModifier
 from rules.war.troops import Unit
@@ -117,7 +118,7 @@ class _Names:
         if isinstance(value, int):
             return self.name(value) if field.endswith("_id") else f"{value:,}"
         text = " ".join(str(value).split())
-        return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+        return names.cut(text, _LONGEST)
 
 
 def _forces(units: Any) -> dict[str, str]:

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.services.games.registry import (
-    game,
-)
+from bot.services.games.registry import game
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
-from bot.services.games.registry import (
-    game,
-    sheets_of,
-)
+from bot.services.games.registry import game, sheets_of
 from bot.services.home import inbox, recap
 from bot.services.home.recap import Recap
 from bot.services.months import reports, turns
 from bot.services.months.turns import TurnBoard
 from bot.services.play import attacks, characters
+from bot.services.spine.action import Action
+from bot.services.spine.boxes import Pick
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.rooms import Room
-from bot.services.spine.view_models import Choice, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield, current_turn, orders, roster, rounds
 from bot.store.models.campaigns import Member, System
 from bot.store.models.characters import Character
@@ -142,12 +143,6 @@ class MoreMenu(ViewModel):
     reminded: bool
     # The open turn, if it can be locked.
     turn_id: int
-
-
-class ActAsChoices(ViewModel):
-    """The characters whom a GM can pick to act as."""
-
-    characters: Sequence[Choice]
 
 
 def home(ctx: Context, character_id: int = 0) -> ViewModel:
@@ -298,20 +293,25 @@ def more(ctx: Context, character_id: int) -> MoreMenu:
     )
 
 
-def act_as_choices(ctx: Context) -> ActAsChoices:
-    """Whom a GM can act for: their own, those in this scene and their groups, the party, and the newest NPCs."""
-    ctx.need_gm("act for anyone")
-    scene = Room(ctx).scene
-    present = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
-    groups = filter(None, (ctx.peek(Character, each.template_id) for each in present))
-    not_copies = [each for each in present if not each.template_id]
-    likely = (*_own_characters(ctx), *groups, *not_copies, *roster.party(ctx))
-    everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(ctx))])
-    if not everyone:
-        raise Refusal("There are no characters yet.")
-    return ActAsChoices(roster.as_choices(ctx, everyone))
+class ActAs(Request, route="act-as", opener="ask-whom", redraws=True, gm="act for anyone"):
+    """Shows a GM the home card of any character."""
 
+    character: Annotated[int, Pick("Character", required=True)] = 0
 
-def act_as(ctx: Context, *, character: str = "", name: str = "") -> ViewModel:
-    ctx.need_gm("act for anyone")
-    return home(ctx, roster.find(ctx, name.strip() or character).id)
+    def form(self, ctx: Context) -> Form:
+        """It lists their own, those in this scene and their groups, the party, and then the newest NPCs."""
+        scene = Room(ctx).scene
+        present = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
+        groups = filter(None, (ctx.peek(Character, each.template_id) for each in present))
+        not_copies = [each for each in present if not each.template_id]
+        likely = (*_own_characters(ctx), *groups, *not_copies, *roster.party(ctx))
+        everyone = dict.fromkeys([*likely, *present, *reversed(roster.visible(ctx))])
+        if not everyone:
+            raise Refusal("There are no characters yet.")
+        choices = roster.as_choices(ctx, everyone)
+        form = Form(self, "Act as")
+        form.offer("character", choices, first_in_the_open(choices))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.whisper(home(act.as_a_reader(), self.character))

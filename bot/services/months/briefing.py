@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import accounting
-from bot.services.games.registry import (
-    sheets_of,
-)
+from bot.services.games.registry import sheets_of
 from bot.services.places import maps
 from bot.services.places.maps import Belief
 from bot.services.spine.context import Context

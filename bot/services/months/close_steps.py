@@ -9,9 +9,7 @@ from bot.services.economy.dues import DuePayment
 from bot.services.effects import due
 from bot.services.effects.due import EffectResults
 from bot.services.effects.written_effects import WrittenEffects
-from bot.services.games.registry import (
-    game,
-)
+from bot.services.games.registry import game
 from bot.services.play import champions
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context

@@ -1,6 +1,8 @@
 """/gm apply: effects at once, at closes still to come, or as a correction to a month that has closed."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Annotated
 
 from bot.services.economy import accounting, domains
 from bot.services.effects import completions, due, durations, execution, numbers, written_effects
@@ -10,17 +12,20 @@ from bot.services.effects.written_effects import WrittenEffects
 from bot.services.months import close_steps, report_figures, reports
 from bot.services.places import findings
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Lines, Number, Text
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import current_turn, roster
+from bot.services.table.common_boxes import effects_box
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import AppliedChange, ProjectCompletion, Results, ScheduledEvent
 from bot.store.models.projects import Project
 from bot.store.models.reports import Report
 from bot.store.models.turns import Turn
-from rules import names, stats
+from rules import names
 from rules.effects import normal_form
 from rules.effects.values import ChangeNumbers, Effect
 from rules.errors import Refusal, within
@@ -28,6 +33,9 @@ from rules.errors import Refusal, within
 MAX_NOTE = 1000
 MAX_MONTHS = 120
 FOUNDING = "population 500, resources 1000, treasury 2000"
+_EXAMPLE = "Bob: population 1200, levy 20; holding Keep: upkeep 50\neveryone: treasury +500 for Harvest"
+_ABOUT_TURN = "Empty for now. An open or later turn applies at its close, and a closed one is corrected."
+_ABOUT_FOUNDING = "Change the numbers, and add such things as “; levy 20; holding Keep: upkeep 50”."
 
 
 class EffectsApplied(ViewModel, kind="effects applied"):
@@ -39,22 +47,6 @@ class EffectsApplied(ViewModel, kind="effects applied"):
     note: str = ""
 
 
-class EventDraft(ViewModel):
-    """What the /gm apply form opens with."""
-
-    character: str
-    turn: str
-    months: str
-
-
-class FoundingDraft(ViewModel):
-    """What the form for founding domains opens with: a line of effects for each PC who has none."""
-
-    effects: str
-    # Of the domains that there were when its form was opened.
-    mark: int
-
-
 class Agenda(ViewModel):
     """The effects still to come: scheduled events, and those that wait for a project to finish."""
 
@@ -63,59 +55,64 @@ class Agenda(ViewModel):
     completions: Sequence[EffectsPlanned]
 
 
-def draft(ctx: Context, character: str | None, turn: int | None, months: int | None) -> EventDraft:
-    ctx.need_gm("apply effects")
-    return EventDraft(character or "", *("" if each is None else str(each) for each in (turn, months)))
+class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effects"):
+    """Applies effects now, schedules them or corrects a closed month, as `turn` and `months` say."""
+
+    effects: Annotated[str, effects_box("Effects", "One to a line, which may start with whom it is for.", _EXAMPLE)] = (
+        ""
+    )
+    character: Annotated[str | None, Text("For whom, where a line does not say", example="Bob, Mira")] = None
+    turn: Annotated[int | None, Number("Turn", about=_ABOUT_TURN)] = None
+    months: Annotated[int | None, Number("For how many months", example="1")] = None
+    note: Annotated[str, Text("A note for those concerned", long=True, limit=MAX_NOTE)] = ""
+
+    def form(self, ctx: Context) -> Form:
+        form = Form(self, "Apply effects")
+        form.change("character", check=partial(written_effects.characters, ctx))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        note = names.prose(self.note, MAX_NOTE, "The note")
+        chosen = written_effects.characters(act, self.character) if self.character else []
+        written = written_effects.read(act, self.effects, self.character or None)
+        if not (written.effects or note):
+            raise Refusal("Give some effects, such as “Bob: WP +3”, or a note.")
+        for line, who, _ in written.each():
+            if not who:
+                raise Refusal(
+                    f"Line {line}: say whom it is for. Start it with a name or “everyone:”, or give a character."
+                )
+        ids = [*(each.id for each in chosen), *(who for _, who, _ in written.each())]
+        concerned = tuple(dict.fromkeys(ids or (each.id for each in roster.several(act, None))))
+        turn, months = self.turn, self.months
+        if turn is None and months is None:
+            _at_once(act, written, concerned, note)
+            return
+        now = current_turn.need(act)
+        first = now.number if turn is None else turn
+        if first < now.number or months not in (None, 1):
+            _check_none_lasts(written)
+        if first >= now.number:
+            _schedule(act, now, first, 1 if months is None else months, written, concerned, note)
+        elif months in (None, 1):
+            _correct(act, current_turn.numbered(act, first), written, concerned, note)
+        else:
+            raise Refusal(f"Turn {first} has closed, and a correction is for one month. Leave out months.")
 
 
-def founding(ctx: Context) -> FoundingDraft:
-    """A line to fill in for each PC who has no domain."""
-    ctx.need_gm("found a domain")
-    landed = {each.character_id for each in ctx.all(Domain)}
-    lines = (normal_form.heading([each.name]) + FOUNDING for each in roster.party(ctx) if each.id not in landed)
-    return FoundingDraft("\n".join(lines), fingerprint(sorted(landed)))
+class FoundDomains(Request, route="found", opener="ask-domains", gm="found a domain"):
+    """Founds domains, from a line of effects for each PC who has none."""
 
+    effects: Annotated[str, Lines("A line for each", about=_ABOUT_FOUNDING, required=True)] = ""
 
-def found(act: Action, mark: int, *, effects: str) -> None:
-    if mark != founding(act).mark:
-        raise Refusal("A domain has been founded or handed on since you opened that form, so nothing was changed.")
-    submit(act, effects=effects)
+    def form(self, ctx: Context) -> Form:
+        landed = {each.character_id for each in ctx.all(Domain)}
+        landless = [each for each in roster.party(ctx) if each.id not in landed]
+        self.effects = "\n".join(normal_form.heading([each.name]) + FOUNDING for each in landless)
+        return Form(self, "Found domains", depends_on=sorted(landed))
 
-
-def submit(
-    act: Action, *, effects: str = "", character: str = "", turn: str = "", months: str = "", note: str = ""
-) -> None:
-    act.need_gm("apply effects")
-    when = (stats.optional(turn, "The turn"), stats.optional(months, "The number of months"))
-    apply(act, effects, character.strip() or None, *when, note)
-
-
-def apply(act: Action, effects: str, character: str | None, turn: int | None, months: int | None, note: str) -> None:
-    """Applies the effects now, schedules them or corrects a closed month, as `turn` and `months` say."""
-    act.need_gm("apply effects")
-    note = names.prose(note, MAX_NOTE, "The note")
-    chosen = written_effects.characters(act, character) if character else []
-    written = written_effects.read(act, effects, character)
-    if not (written.effects or note):
-        raise Refusal("Give some effects, such as “Bob: WP +3”, or a note.")
-    for line, who, _ in written.each():
-        if not who:
-            raise Refusal(f"Line {line}: say whom it is for. Start it with a name or “everyone:”, or give a character.")
-    ids = [*(each.id for each in chosen), *(who for _, who, _ in written.each())]
-    concerned = tuple(dict.fromkeys(ids or (each.id for each in roster.several(act, None))))
-    if turn is None and months is None:
-        _at_once(act, written, concerned, note)
-        return
-    now = current_turn.need(act)
-    first = now.number if turn is None else turn
-    if first < now.number or months not in (None, 1):
-        _check_none_lasts(written)
-    if first >= now.number:
-        _schedule(act, now, first, 1 if months is None else months, written, concerned, note)
-    elif months in (None, 1):
-        _correct(act, current_turn.numbered(act, first), written, concerned, note)
-    else:
-        raise Refusal(f"Turn {first} has closed, and a correction is for one month. Leave out months.")
+    def carry_out(self, act: Action) -> None:
+        ApplyEffects(effects=self.effects).run(act)
 
 
 def _check_none_lasts(written: WrittenEffects) -> None:

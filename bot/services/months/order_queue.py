@@ -2,39 +2,30 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains, projects
+from bot.services.economy import domains
 from bot.services.effects import completions, due, written_effects
 from bot.services.effects.written_effects import WrittenEffects
-from bot.services.games.registry import (
-    crafts_of,
-    game,
-)
+from bot.services.games.registry import crafts_of, game
 from bot.services.months import briefing, close_steps, held_rolls, repeated_outcomes, reports
 from bot.services.months.briefing import Briefing
 from bot.services.months.repeated_outcomes import RepeatedEffects
 from bot.services.play import calls
-from bot.services.play.calls import CallRequest
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
-from bot.services.table import current_turn, orders, roster, sheet_rolls
+from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
-from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.effects import Effects, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.reports import ProjectProgress
 from bot.store.models.rolls import Call
-from rules import names, new_names, stats
-from rules.changes import NumberChange
-from rules.effects import descriptions, effect_reader, lands
+from rules import names
 from rules.effects.effect_reader import MAX_TEXT
-from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
-_SLOTS = {"first": "first action", "second": "second action", "both": "double action"}
+SLOTS = {"first": "first action", "second": "second action", "both": "double action"}
 
 
 class OrderToResolve(ViewModel):
@@ -42,7 +33,6 @@ class OrderToResolve(ViewModel):
 
     order_id: int
     mark: int
-    system: System
     who: str
     line: OrderLine
     position: int
@@ -52,8 +42,7 @@ class OrderToResolve(ViewModel):
     awaiting_roll: bool
     rune: str
     projects: Sequence[ProjectProgress]
-    # Its effects, as they are typed and as they are read back.
-    sealed: Sequence[str]
+    # Its effects, as they are read back.
     read_back: Sequence[str]
     briefing: Briefing
     # Whether a roll has been called that names what to roll, so that the GM can make it with one tap.
@@ -79,28 +68,27 @@ def _queue(ctx: Context) -> list[Order]:
     return sorted(given, key=lambda order: (order.standing, order.member_id, order.slot))
 
 
-def _mark(order: Order) -> int:
+def mark_of(order: Order) -> int:
     return fingerprint(order.text, order.champion)
 
 
-def _order(ctx: Context, order_id: int, mark: int | None = None) -> Order:
+def find(ctx: Context, order_id: int, mark: int | None = None) -> Order:
     order = next((each for each in _queue(ctx) if each.id == order_id), None)
     if order is None:
         raise Refusal("That order has been withdrawn, or its turn has closed. /turn resolve shows the current ones.")
-    if mark not in (None, _mark(order)):
+    if mark not in (None, mark_of(order)):
         raise Refusal("The player has changed that order since you read it. /turn resolve shows it as it stands.")
     return ctx.use(order)
 
 
-def look_at(ctx: Context, order_id: int, mark: int | None = None) -> OrderToResolve:
-    order = _order(ctx, order_id, mark)
+def look_at(ctx: Context, order_id: int) -> OrderToResolve:
+    order = find(ctx, order_id)
     queue = _queue(ctx)
     character = ctx.get(Character, order.character_id)
     crafts = game(ctx).crafts
     return OrderToResolve(
         order_id=order.id,
-        mark=_mark(order),
-        system=ctx.campaign.system,
+        mark=mark_of(order),
         who=character.name,
         line=orders.line(ctx, order),
         position=queue.index(order) + 1,
@@ -110,7 +98,6 @@ def look_at(ctx: Context, order_id: int, mark: int | None = None) -> OrderToReso
         awaiting_roll=ctx.first(Call, order_id=order.id, open=True) is not None,
         rune=crafts.outlook(ctx, order) if crafts else "",
         projects=domains.progress(ctx, character),
-        sealed=written_effects.spelled(ctx, order.sealed),
         read_back=written_effects.worded(ctx, order.sealed),
         briefing=briefing.on(ctx, order),
         roll_is_ready=any(each.what for each in ctx.all(Call, order_id=order.id, open=True)),
@@ -125,7 +112,7 @@ def _last_time(ctx: Context, order: Order) -> Order | None:
 
 
 def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
-    order = _order(act, order_id, mark)
+    order = find(act, order_id, mark)
     last = _last_time(act, order)
     if last is None or order.resolved:
         raise Refusal("That order has been resolved, or is not last month's. /turn resolve shows it as it stands.")
@@ -135,7 +122,7 @@ def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
         once = "; ".join(written_effects.spelled(act, repeat.not_repeated))
         act.whisper(Hint(f"Only the month's work is repeated, and nothing is started or set again from: {once}"))
     effects = "\n".join(written_effects.spelled(act, repeat.effects))
-    write_outcome(act, order_id, mark, outcome=last.outcome, effects=effects)
+    write_outcome(act, order, last.outcome, effects)
 
 
 def upcoming(ctx: Context, after: int = 0) -> ViewModel:
@@ -155,74 +142,34 @@ def step(ctx: Context, position: int) -> ViewModel:
     return look_at(ctx, queue[(position - 1) % len(queue)].id) if queue else upcoming(ctx)
 
 
-def write_outcome(act: Action, order_id: int, mark: int, *, outcome: str = "", effects: str | None = None) -> None:
-    """Saves an order's outcome and effects, and moves on to the next order.
-
-    A form from before there were effects has no such box, and leaves them as they are.
-    """
-    order = _order(act, order_id, mark)
+def write_outcome(act: Action, order: Order, outcome: str, effects: str) -> None:
+    """Saves an order's outcome and effects, and moves on to the next order."""
     order.outcome = names.prose(outcome, MAX_OUTCOME, "The outcome")
-    if effects is not None:
-        _seal(act, order, written_effects.read(act, effects, owner=order.character_id))
+    seal(act, order, written_effects.read(act, effects, owner=order.character_id))
     if order.rune and not order.resolved:
-        _note(act, order, "has its outcome. Now say whether the rune succeeds or fails")
+        note(act, order, "has its outcome. Now say whether the rune succeeds or fails")
         act.whisper(look_at(act, order.id))
         return
     order.resolved = True
-    _note(act, order, "is resolved, for the report")
+    note(act, order, "is resolved, for the report")
     if order.sealed:
         act.record(completions.planned(act, "At the close", order.sealed), PREPARATION)
-    _move_on(act, order)
+    move_on(act, order)
 
 
-def _move_on(act: Action, order: Order) -> None:
+def move_on(act: Action, order: Order) -> None:
     following = upcoming(act, order.id)
     if isinstance(following, AllResolved):
         held_rolls.release(act, order.turn_id)
     act.whisper(following)
 
 
-def _note(act: Action, order: Order, what: str) -> None:
-    act.tell(f"{act.get(Character, order.character_id).name}'s {_SLOTS[order.slot]} {what}.", PREPARATION)
-
-
-def call_check(
-    act: Action, order_id: int, mark: int, *, what: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
-) -> None:
-    """Asks the order's player for a roll.
-
-    The roll is as secret as the order, and brings the bonus for both actions by itself.
-    """
-    order = _order(act, order_id, mark)
-    roller = act.get(Character, order.champion_id or order.character_id)
-    calls.call_on(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
-    act.whisper(Hint(f"{roller.name}'s player is being asked, in private. The result will show on the order."))
-    _move_on(act, order)
-
-
-def _request(order: Order, what: str, bonuses: str, difficulty: str, reason: str) -> CallRequest:
-    needed = stats.optional(difficulty, "The difficulty")
-    return CallRequest(what.strip(), needed, bonuses, reason or f"For your {_SLOTS[order.slot]}", secret=True)
-
-
-def roll_for_them(
-    act: Action, order_id: int, mark: int, *, what: str = "", bonuses: str = "", difficulty: str = "", reason: str = ""
-) -> None:
-    """Call a roll and make it at once. It takes the place of any call on the order that left the player to pick."""
-    order = _order(act, order_id, mark)
-    if not what.strip():
-        raise Refusal("Say what to roll. To let the player pick, use Call a roll.")
-    for waiting in act.all(Call, order_id=order.id, open=True, what=""):
-        waiting.open = False
-    roller = act.get(Character, order.champion_id or order.character_id)
-    [asked] = calls.make(act, [roller], _request(order, what, bonuses, difficulty, reason), order)
-    calls.roll_for(act, asked)
-    held_rolls.hold(act, order)
-    act.whisper(look_at(act, order.id))
+def note(act: Action, order: Order, what: str) -> None:
+    act.tell(f"{act.get(Character, order.character_id).name}'s {SLOTS[order.slot]} {what}.", PREPARATION)
 
 
 def roll_called(act: Action, order_id: int, mark: int) -> None:
-    order = _order(act, order_id, mark)
+    order = find(act, order_id, mark)
     asked = next((each for each in act.all(Call, order_id=order.id, open=True) if each.what), None)
     if asked is None:
         raise Refusal("That roll has been made or withdrawn. /turn resolve shows the order as it stands.")
@@ -231,50 +178,7 @@ def roll_called(act: Action, order_id: int, mark: int) -> None:
     act.whisper(look_at(act, order.id))
 
 
-def advance_project(
-    act: Action,
-    order_id: int,
-    mark: int,
-    *,
-    name: str,
-    advance: str = "",
-    total: str = "",
-    cost: str = "",
-    done: str = "",
-) -> None:
-    order = _order(act, order_id, mark)
-    by = NumberChange("add", stats.optional(advance, "Progress") or 0)
-    numbers = stats.optional(total, "The total"), stats.optional(cost, "The monthly cost")
-    project = projects.typed_name(act, act.get(Character, order.character_id), name, numbers[0])
-    # All that is in that box is the name, just as if it were in quotes.
-    quoted = isinstance(project, new_names.Quoted) or bool(new_names.stray_part(project))
-    gives = effect_reader.read(done)
-    work = AdvanceProject(str(project), by, *numbers, lands.rewards(gives), quoted=quoted)
-    counted = tuple(each for line in gives for each in line.counted)
-    [aimed] = written_effects.aim(act, [EffectLine(1, (), work, counted)], owner=order.character_id).effects
-    _bring(act, order, order.sealed, aimed.effect)
-
-
-def charge(act: Action, order_id: int, mark: int, *, name: str, amount: str) -> None:
-    """Gives the order a cost, to be paid at the close. It replaces any cost of the same name."""
-    order = _order(act, order_id, mark)
-    label = names.name(name)
-    cost = stats.number(amount, "The amount")
-    if not cost:
-        raise Refusal("A cost of 0 would change nothing. To take one away, edit the effects under Outcome.")
-    domains.find(act, order.character_id)
-    others = tuple(each for each in order.sealed if not _is_the_cost(each, label))
-    _bring(act, order, others, ChangeNumbers((("treasury", NumberChange("add", -cost)),), label))
-
-
-def _is_the_cost(aimed: TargetedEffect, label: str) -> bool:
-    effect = aimed.effect
-    if aimed.who or not isinstance(effect, ChangeNumbers):
-        return False
-    return len(effect.changes) == 1 and names.key(effect.reason) == names.key(label)
-
-
-def _seal(act: Action, order: Order, written: WrittenEffects) -> None:
+def seal(act: Action, order: Order, written: WrittenEffects) -> None:
     """Stores the effects on the order until the close, and refuses any that the close would leave out."""
     # The form is opened again with them as they were understood, so that has to fit in its box too.
     names.prose(
@@ -286,21 +190,9 @@ def _seal(act: Action, order: Order, written: WrittenEffects) -> None:
     close_steps.check_fits(act, turn, order.id, written)
 
 
-def _bring(act: Action, order: Order, others: Effects, effect: Effect) -> None:
-    """Gives the order one more effect, after `others`."""
-    effects = (*others, TargetedEffect((), effect))
-    _seal(act, order, written_effects.one_to_a_line(effects))
-    _note(act, order, f"has this effect at the close: {descriptions.worded(effect)}")
-    act.whisper(look_at(act, order.id))
-
-
-def rule_on_rune(act: Action, order_id: int, mark: int, succeeds: int, *, bonus: str = "", modifier: str = "") -> None:
-    order = _order(act, order_id, mark)
-    crafts_of(act).rule(
-        act,
-        order.character_id,
-        succeeds,
-        stats.optional(bonus, "The bonus") or 0,
-        sheet_rolls.read_modifier(modifier),
-    )
-    _move_on(act, order)
+def rule_on_rune(
+    act: Action, order_id: int, mark: int | None, succeeds: int, bonus: int = 0, modifier: int = 0
+) -> None:
+    order = find(act, order_id, mark)
+    crafts_of(act).rule(act, order.character_id, succeeds, bonus, modifier)
+    move_on(act, order)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Annotated
 
 from sqlalchemy import select
 
@@ -12,8 +13,10 @@ from bot.services.places import findings
 from bot.services.places.findings import PlacesDiscovered
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Prose
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.reply import Outcome
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News, PrivateBusiness
 from bot.services.spine.view_models import InboxLine, ViewModel, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
@@ -51,7 +54,7 @@ class ReportView(ViewModel, kind="report"):
 
 
 class ReportDraft(ViewModel):
-    """What the form for a report's prose opens with."""
+    """A report's prose as it stands, with its fingerprint."""
 
     character_id: int
     who: str
@@ -200,10 +203,43 @@ def write(act: Action, ref: Ref, number: int | None, text: str, add: bool = Fals
     act.whisper(ReportSaved(character.id, turn.number, report.figures is None, following))
 
 
-def submit(act: Action, character_id: int, number: int, mark: int, add: int, *, text: str) -> None:
-    if not add and mark != draft(act, character_id, number).mark:
-        raise Refusal("That report has been changed or published since you opened the form, so this was not saved.")
-    write(act, character_id, number, text, bool(add))
+class WriteReport(Request, route="report-text", opener="write-report"):
+    """Writes a report's prose, in place of what it had."""
+
+    character: Ref = 0
+    turn: int | None = None
+    text: Annotated[str, Prose("Report", about="Outcomes, projects and income are filled in for you.", spare=1)] = ""
+
+    def open(self, ctx: Context) -> ViewModel:
+        """One that is too long for the form can only be added to, or replaced with a file."""
+        form = self.form(ctx)
+        if Prose("").parts(self.text) is None:
+            return AddToReport(character=self.character, turn=self.turn).form(ctx)
+        return form
+
+    def form(self, ctx: Context) -> Form:
+        now = draft(ctx, self.character, self.turn)
+        self.character, self.turn, self.text = now.character_id, now.turn, now.text
+        return Form(self, f"Turn {now.turn}: {now.who}", depends_on=now.mark)
+
+    def carry_out(self, act: Action) -> None:
+        write(act, self.character, self.turn, self.text)
+
+
+class AddToReport(Request, route="report-more", opener="add-report"):
+    """Adds prose to the end of a report."""
+
+    character: Ref = 0
+    turn: int | None = None
+    text: Annotated[str, Prose("More", about="This is added after what is already there.", spare=2)] = ""
+
+    def form(self, ctx: Context) -> Form:
+        character, turn, _ = _for_writing(ctx, self.character, self.turn)
+        self.character, self.turn = character.id, turn.number
+        return Form(self, f"Turn {turn.number}: {character.name}", depends_on=turn.state == "closed")
+
+    def carry_out(self, act: Action) -> None:
+        write(act, self.character, self.turn, self.text, add=True)
 
 
 def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
@@ -280,12 +316,6 @@ def page(ctx: Context, character_id: int, number: int) -> ReportView:
         character, _, report = _for_writing(ctx, character_id, number)
         return foresee(ctx, turn, character, report, close_steps.try_settling(ctx, turn))
     return compose(ctx, *_readable(ctx, character_id, number)[0])
-
-
-def show_page(visit: Visit, character_id: int, number: int) -> Outcome:
-    """Answers with one report, as a job that holds the write lock."""
-    ctx = visit.context()
-    return Outcome((), [page(ctx, character_id, number)], ctx.campaign.id, ctx.campaign.last_entry)
 
 
 def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Outcome:

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from bot.services.games.registry import (
-    sheet_judge,
-)
+from bot.services.games.registry import sheet_judge
 from bot.services.months import earlier_closes, turns, waiting_corrections
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context

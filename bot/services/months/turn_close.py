@@ -4,14 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import accounting, dues
-from bot.services.games.registry import (
-    game,
-)
+from bot.services.games.registry import game
 from bot.services.months import close_steps, held_rolls, reports, resumed_play, turns, warnings
 from bot.services.months.close_steps import CloseResults
 from bot.services.months.reports import ReportView
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
+from bot.services.spine.requests import NextSteps
 from bot.services.spine.subjects import PREPARATION, News
 from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
@@ -37,12 +36,6 @@ class ClosePreview(ViewModel):
     payments: Sequence[str]
     loose_ends: Sequence[str]
     news: str
-
-
-class NoDeadline(ViewModel):
-    """Tells the GM that the turn which has just opened has no deadline yet."""
-
-    number: int
 
 
 class TurnClosed(ViewModel, kind="turn closed"):
@@ -165,7 +158,8 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     turn.state = "closed"
     following = resumed_play.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
-    act.whisper(NoDeadline(following.number))
+    advice = f"Turn {following.number} has no deadline yet, so nobody will be reminded."
+    act.whisper(NextSteps(advice, {"Deadline": turns.SetDeadline()}))
     act.record(turns.TurnOpened(following.number, None), quiet=True)
     resumed_play.resume(act, turn)
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import partial
+from typing import Annotated
+from zoneinfo import ZoneInfo
 
 from bot.services.parsing import deadlines
 from bot.services.spine import sources
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Number, Pick, Prose, Text
 from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News, Prompt
-from bot.services.spine.view_models import Hint, InboxLine, LiveContent, Remark, ViewModel
+from bot.services.spine.view_models import Choice, Hint, InboxLine, LiveContent, Remark, ViewModel
 from bot.services.table import current_turn, roster, standing_orders
 from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
@@ -64,33 +69,6 @@ class DeadlinePassed(ViewModel):
     missing: Sequence[str]
 
 
-class Clock(ViewModel):
-    """The time and the campaign's time zone, by which a typed deadline is read."""
-
-    now: datetime
-    zone: str
-
-    def read(self, typed: str) -> datetime | None:
-        """Slow the first time, so call it off the event loop and before taking the write lock."""
-        return None if names.key(typed) == "none" else deadlines.read_deadline(typed, self.now, self.zone)
-
-
-class DeadlineDraft(ViewModel):
-    """What the form for a deadline opens with: the time zone, and the turn's number and state."""
-
-    zone: str
-    # 0 before the first turn.
-    number: int
-    locked: bool
-
-
-class NewsDraft(ViewModel):
-    """What the form for a turn's news opens with."""
-
-    turn_id: int
-    text: str
-
-
 def roll_call(ctx: Context, turn: Turn) -> tuple[dict[int, str], dict[int, str]]:
     """The players who have sent orders and those who have not, each under their active character's name."""
     active = {each.member_id: each.name for each in sorted(roster.party(ctx), key=lambda each: each.chosen)}
@@ -125,38 +103,54 @@ def begin(act: Action, number: int, channel_id: int | None) -> Turn:
     return act.add(Turn(number=number, opened=act.now, entry=act.number, channel_id=channel_id))
 
 
-def clock(ctx: Context) -> Clock:
-    ctx.need_gm("open a turn or set its deadline")
-    return Clock(ctx.now, ctx.settings.time_zone)
+_PRESETS = {"3d": "In 3 days", "7d": "In a week", "14d": "In 2 weeks", "none": "No deadline"}
 
 
-def timing(ctx: Context) -> DeadlineDraft:
-    turn = current_turn.current(ctx)
-    return DeadlineDraft(clock(ctx).zone, turn.number if turn else 0, bool(turn and turn.state == "locked"))
+class SetDeadline(Request, route="deadline", gm="open a turn or set its deadline"):
+    """Takes orders until a deadline, whether that means opening the turn, reopening it or only moving its deadline."""
+
+    deadline: Annotated[str | None, Pick("Orders are due", required=True)] = None
+    when: Annotated[str, Text("Or at another time", example="friday 18:00", limit=deadlines.MAX_TEXT)] = ""
+    turn: Annotated[int | None, Number("Start at turn", example="1", about="For a campaign that is moving here.")] = (
+        None
+    )
+
+    def form(self, ctx: Context) -> Form:
+        turn = current_turn.current(ctx)
+        zone = ctx.settings.time_zone
+        title, intro = "Open the first turn", ""
+        if turn:
+            title = f"Reopen turn {turn.number}" if turn.state == "locked" else f"The deadline for turn {turn.number}"
+        if turn and turn.deadline:
+            intro = f"It is now {turn.deadline.astimezone(ZoneInfo(zone)):%A %d %B, %H:%M}."
+        form = Form(self, title, intro, depends_on=(title, intro))
+        form.offer("deadline", [Choice(value, label=label) for value, label in _PRESETS.items()], "7d")
+        form.change("when", about=f"In {zone}.", check=partial(_read_deadline, ctx))
+        if ctx.first(Turn, state="closed"):
+            form.hide("turn")
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        typed = self.when or self.deadline
+        if typed is None:
+            open_turn(act, None, self.turn)
+            return
+        deadline = _read_deadline(act, typed)
+        turn = current_turn.current(act)
+        if turn:
+            turn.deadline = deadline
+        if turn and turn.state == "open" and self.turn is None:
+            act.record(DeadlineSet(turn.number, deadline), News())
+        else:
+            open_turn(act, deadline, self.turn)
 
 
-def submit_deadline(act: Action, turn: int, locked: int, deadline: datetime | None, number: int | None) -> None:
-    now = timing(act)
-    if now.number != turn or now.locked != bool(locked):
-        raise Refusal("The month has moved on since you opened that form, so nothing was changed. /play has a new one.")
-    schedule(act, deadline, number)
-
-
-def schedule(act: Action, deadline: datetime | None, number: int | None) -> None:
-    """Take orders until then, whether that means opening the turn, reopening it or only moving its deadline."""
-    act.need_gm("open a turn or set its deadline")
-    turn = current_turn.current(act)
-    if turn and turn.state == "open" and number is None:
-        _set_deadline(act, turn, deadline)
-        return
-    if turn:
-        turn.deadline = deadline
-    open_turn(act, deadline, number)
+def _read_deadline(ctx: Context, typed: str) -> datetime | None:
+    return None if names.key(typed) == "none" else deadlines.read_deadline(typed, ctx.now, ctx.settings.time_zone)
 
 
 def open_turn(act: Action, deadline: datetime | None = None, number: int | None = None) -> None:
     """Open the first turn, or reopen a locked one. Closing a turn opens the next by itself."""
-    act.need_gm("open a turn")
     turn = current_turn.current(act)
     if turn and turn.state == "open" and number is None:
         _move_here(act, turn)
@@ -205,11 +199,6 @@ def _move_here(act: Action, turn: Turn) -> None:
     )
 
 
-def _set_deadline(act: Action, turn: Turn, deadline: datetime | None) -> None:
-    turn.deadline = deadline
-    act.record(DeadlineSet(turn.number, turn.deadline), News())
-
-
 def lock(act: Action, turn_id: int | None = None) -> None:
     act.need_gm("lock the turn")
     turn = current_turn.need(act, turn_id)
@@ -223,27 +212,31 @@ def lock(act: Action, turn_id: int | None = None) -> None:
     act.tell(f"Orders for turn {turn.number} are locked" + (f", without {names.listed(missing)}." if missing else "."))
 
 
-def news(ctx: Context) -> NewsDraft:
-    ctx.need_gm("write the news")
-    turn = current_turn.need(ctx)
-    return NewsDraft(turn.id, turn.news)
+class WriteNews(Request, route="news", opener="write-news", gm="write the news"):
+    """Writes the news that everyone reads when the turn closes. A command can add to it."""
 
+    add: int = 0
+    text: Annotated[str, Prose("News", about="Everyone reads this when the turn closes.")] = ""
 
-def write_news(act: Action, turn_id: int | None, *, text: str, add: bool = False) -> None:
-    act.need_gm("write the news")
-    turn = current_turn.need(act, turn_id)
-    before = turn.news
-    turn.news = names.prose(f"{before}\n\n{text}" if add else text, MAX_NEWS, "The news")
-    lost = before not in turn.news
-    if not turn.news:
-        how = "cleared"
-    elif lost:
-        how = "replaced, and goes to everyone at the close"
-    else:
-        how = "saved, and goes to everyone at the close"
-    act.tell(f"The news for turn {turn.number} is {how}.", PREPARATION)
-    if lost:
-        act.whisper(Hint("/undo brings the old text back, and the add option keeps both."))
+    def form(self, ctx: Context) -> Form:
+        turn = current_turn.need(ctx)
+        self.add, self.text = 0, turn.news
+        return Form(self, f"Public news for turn {turn.number}", depends_on=turn.id)
+
+    def carry_out(self, act: Action) -> None:
+        turn = current_turn.need(act)
+        before = turn.news
+        turn.news = names.prose(f"{before}\n\n{self.text}" if self.add else self.text, MAX_NEWS, "The news")
+        lost = before not in turn.news
+        if not turn.news:
+            how = "cleared"
+        elif lost:
+            how = "replaced, and goes to everyone at the close"
+        else:
+            how = "saved, and goes to everyone at the close"
+        act.tell(f"The news for turn {turn.number} is {how}.", PREPARATION)
+        if lost:
+            act.whisper(Hint("/undo brings the old text back, and the add option keeps both."))
 
 
 def set_reminders(act: Action, on: int) -> None:

@@ -6,7 +6,7 @@ from bot.services.economy import domains, settlements
 from bot.services.places import geography
 from bot.services.places.geography import Survey
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import Secret
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, roster
@@ -136,7 +136,7 @@ def tell(act: Action, results: Results) -> None:
         act.record(PlacesDiscovered(character.name, theirs), news_for(character, theirs, "News of your domain"))
 
 
-def give_domain(act: Action, name: str, to: str) -> None:
+def give_domain(act: Action, name: Ref, to: Ref) -> None:
     """Passes a domain on, with its settlements.
 
     What its last holder had found out about them stays with that character.

@@ -2,18 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from bot.services.economy import domains
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.places import findings, geography, maps, waiting_effects
-from bot.services.places.atlas import KnownPlace
 from bot.services.places.geography import MAX_TRUTH, Survey
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Text, Tick
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, Secret
-from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.view_models import Hint
 from bot.services.table import roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.effects import Results
@@ -24,17 +25,6 @@ from rules.errors import Refusal, within
 from rules.places import place_names
 
 DetailName = TypeVar("DetailName", bound=str)
-
-
-class PlaceDraft(ViewModel):
-    """What the form for editing a place opens with."""
-
-    place: KnownPlace
-    links: tuple[str, ...]
-
-    @property
-    def mark(self) -> int:
-        return fingerprint(self.place.truth, self.place.terrain, self.place.owner, self.links)
 
 
 @dataclass(frozen=True)
@@ -98,23 +88,58 @@ def owner_last(details: Mapping[DetailName, str]) -> list[tuple[DetailName, str]
     return sorted(details.items(), key=lambda each: each[0] == "owner")
 
 
-def change(act: Action, name: str, details: Mapping[str, str], new_name: str | None, removing: bool) -> None:
-    act.need_gm("make or edit a place")
-    if removing and (details or new_name is not None):
-        raise Refusal("Either remove the place or change it. To remove it, give only its name.")
-    if removing:
-        remove(act, name)
-    elif new_name is None:
-        set_place(act, name, details)
-    else:
-        rename(act, name, new_name)
-        if details:
-            set_place(act, new_name, details, renamed=True)
+class SetPlace(Request, route="place-details", opener="edit-place", redraws=True, gm="make or edit a place"):
+    """Makes, edits, renames or removes a place. A detail that is None stays as it is."""
+
+    # Its name, or its `maps.mark`.
+    name: Ref = 0
+    truth: Annotated[str | None, Text("The truth", about="Only GMs ever see it.", long=True, merges=True)] = None
+    links: Annotated[str | None, Text("Links", example="Oakford, Greyhill")] = None
+    terrain: Annotated[str | None, Text("Terrain", example="marsh", about="Whoever explores it learns this.")] = None
+    owner: Annotated[str | None, Text("Owner", about="A PC or an NPC, or empty for nobody.")] = None
+    population: Annotated[str | None, Text("Population", about="Or a change, such as +50.", extra=True)] = None
+    resources: Annotated[str | None, Text("Resources", about="Such as Iron 400. 0 removes one.", extra=True)] = None
+    rename: Annotated[str | None, Text("A new name", limit=names.MAX_NAME, extra=True)] = None
+    remove: Annotated[bool, Tick("Take it off every map", extra=True)] = False
+
+    def _as_it_stands(self, ctx: Context) -> tuple[str, dict[str, str]]:
+        """The place's name and its details, as the form opens with them."""
+        view = maps.one(ctx, None, self.name)
+        place = view.place
+        people, resources = place.numbers or (0, ())
+        details = {"truth": place.truth, "terrain": place.terrain, "owner": place.owner, "population": str(people)}
+        details["links"] = ", ".join(each.name for each in view.beside)
+        details["resources"] = ", ".join(f"{name} {amount}" for name, amount in resources)
+        return place.name, details
+
+    def form(self, ctx: Context) -> Form:
+        name, details = self._as_it_stands(ctx)
+        for detail, text in details.items():
+            self.take(detail, text)
+        form = Form(self, name)
+        form.change("population", check=lambda text: place_names.is_nothing(text) or stats.change(text, "Population"))
+        form.change("owner", check=lambda text: place_names.is_nothing(text) or _owner(ctx, text))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        # A box that was left alone is not read again, since an owner's name may by now be someone else's.
+        name, old = (self.name, {}) if isinstance(self.name, str) else self._as_it_stands(act.as_a_reader())
+        given = {key: str(text) for key, text in self.values.items() if key not in ("rename", "remove")}
+        details = {key: text for key, text in given.items() if text != old.get(key)}
+        if self.remove and (details or self.rename):
+            raise Refusal("Either remove the place or change it. To remove it, give only its name.")
+        if self.remove:
+            remove(act, name)
+        elif self.rename:
+            rename(act, name, self.rename)
+            if details:
+                set_place(act, self.rename, details, renamed=True)
+        else:
+            set_place(act, name, details)
 
 
 def set_place(act: Action, name: str, details: Mapping[str, str], renamed: bool = False) -> None:
     """Makes the place if it is new. Any links replace those that it had."""
-    act.need_gm("make or edit a place")
     survey = Survey(act)
     held = survey.named(name)
     others = [each.name for each in survey.places.values()]
@@ -179,24 +204,7 @@ def tell_holder(act: Action, holder: Character, place: Place, before: PlaceFacts
         act.tell(f"{place.name}, in {holder.name}'s domain: {changes.listed(moved)}.", news, quiet=True)
 
 
-def draft(ctx: Context, ref: Ref) -> PlaceDraft:
-    ctx.need_gm("edit a place")
-    view = maps.one(ctx, None, ref)
-    return PlaceDraft(view.place, tuple(each.name for each in view.beside))
-
-
-def submit(act: Action, place: int, mark: int, **details: str) -> None:
-    current = draft(act, place)
-    if current.mark != mark:
-        raise Refusal(f"{current.place.name} has changed since you opened the form, so this was not saved.")
-    # An owner's name may since have been taken by someone else, so one that was left alone is not looked up again.
-    if details.get("owner") == current.place.owner:
-        del details["owner"]
-    set_place(act, current.place.name, details)
-
-
 def rename(act: Action, name: str, to: str) -> None:
-    act.need_gm("rename a place")
     place = geography.find(act, name)
     new = place_names.name(to)
     geography.check_free(act, new, but=place)
@@ -208,7 +216,6 @@ def rename(act: Action, name: str, to: str) -> None:
 
 
 def remove(act: Action, name: str) -> None:
-    act.need_gm("remove a place")
     place = geography.find(act, name)
     survey = Survey(act)
     results = findings.pass_to(act, place, None)

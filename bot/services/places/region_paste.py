@@ -2,20 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from bot.services.parsing.gazetteer import places as gazetteers
-from bot.services.parsing.gazetteer.entries import PlaceEntry
+from bot.services.parsing.gazetteer.entries import EXAMPLE, PlaceEntry
 from bot.services.parsing.gazetteer.places import Gazetteer
 from bot.services.places import findings, place_edits
 from bot.services.places.geography import Survey
 from bot.services.places.place_edits import PlaceFacts
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import MAX_BOXES, Prose
 from bot.services.spine.context import Context
-from bot.services.spine.reply import Outcome
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
-from bot.services.spine.visit import Visit
 from bot.services.table import waiting_texts
 from bot.store.models.effects import Results
 from bot.store.models.places import Place
@@ -24,10 +25,10 @@ from rules import names, new_names
 from rules.errors import Refusal, on_line
 
 
-class RegionDraft(ViewModel):
-    """What the form for pasting a region opens with."""
+class RegionText(ViewModel):
+    """A pasted region that is too long to edit in a form."""
 
-    text: str = ""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -73,15 +74,6 @@ class RegionNotSaved(ViewModel):
     text: str
 
 
-def draft(ctx: Context) -> RegionDraft:
-    ctx.need_gm("add places")
-    return RegionDraft()
-
-
-def redraft(ctx: Context, text_id: int) -> RegionDraft:
-    return RegionDraft(_waiting(ctx, text_id).text)
-
-
 def _waiting(ctx: Context, text_id: int) -> UploadedReport:
     ctx.need_gm("add places")
     if waiting := ctx.peek(UploadedReport, text_id):
@@ -89,9 +81,31 @@ def _waiting(ctx: Context, text_id: int) -> UploadedReport:
     raise Refusal("That paste has already been confirmed, or newer ones have replaced it. /map shows what is there.")
 
 
-def receive(act: Action, *, text: str) -> None:
-    act.need_gm("add places")
-    receive_read(act, text, gazetteers.read(text))
+_PLACES = Prose(
+    "Places",
+    about="A list, Markdown notes, or a table or CSV. You see how it was read before it is saved.",
+    example=f"{EXAMPLE}\nOakford (village): Pop 120",
+    spare=MAX_BOXES,
+)
+
+
+class PasteRegion(Request, route="region", opener="ask-region edit-region", gm="add places"):
+    """Previews pasted places. Given the id of a paste that waits, its form opens on that one."""
+
+    waiting: int = 0
+    text: Annotated[str, _PLACES] = ""
+
+    def open(self, ctx: Context) -> ViewModel:
+        form = self.form(ctx)
+        return RegionText(self.text) if _PLACES.parts(self.text) is None else form
+
+    def form(self, ctx: Context) -> Form:
+        if self.waiting:
+            self.text = _waiting(ctx, self.waiting).text
+        return Form(self, "Add places")
+
+    def carry_out(self, act: Action) -> None:
+        receive_read(act, self.text, gazetteers.read(self.text))
 
 
 def receive_read(act: Action, text: str, gazetteer: Gazetteer) -> None:
@@ -107,12 +121,6 @@ def preview(ctx: Context, text_id: int) -> RegionPreview | RegionNotSaved:
         return _try_saving(ctx, text_id, gazetteers.read(text))
     except Refusal as refusal:
         return RegionNotSaved(str(refusal), text)
-
-
-def show_preview(visit: Visit, text_id: int) -> Outcome:
-    """Answers with the preview, as a job that holds the write lock."""
-    ctx = visit.context()
-    return Outcome((), [preview(ctx, text_id)], ctx.campaign.id, ctx.campaign.last_entry)
 
 
 def confirm(act: Action, text_id: int, mark: int) -> None:

@@ -1,58 +1,36 @@
-"""The attack forms: one for a single character, and one for all the NPCs who have yet to act."""
+"""Attacks: by one character or group, or by all the NPCs who have yet to act."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import get_args
+from dataclasses import replace
+from typing import Annotated
 
-from bot.services.games.registry import (
-    fights_of,
-)
+from pydantic import Field
+
+from bot.services.games.registry import fights_of
 from bot.services.play import scenes
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Pick, RollPick, Tick
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
+from bot.services.spine.subjects import SceneEvent
 from bot.services.spine.view_models import Choice, Hint, ViewModel
-from bot.services.table import roster, rounds, sheet_rolls
+from bot.services.table import roster, rounds
 from bot.services.table.rounds import AttackRequest
-from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Scene
-from rules.demigod.contests import Kind
+from rules import names
 from rules.errors import Refusal
 
-# How many bands one form holds, beside its box for the next round.
-BANDS = 4
+# The longest name that leaves room for the rest of a form's title or label.
+_LONGEST_NAME = 22
+# A weapon and fists. An NPC with no more than these is not asked what it attacks with.
+_USUAL_WEAPONS = 2
 
 
-@dataclass(frozen=True)
-class AttackGroup:
-    """One attacker or a group of an NPC's numbered copies, with the weapons and targets that they can pick."""
-
-    character_id: int
-    name: str
-    size: int
-    weapons: Sequence[Choice]
-    targets: Sequence[Choice]
-    # The targets that start out picked: their opponents, at most one for each attacker.
-    likely: Sequence[str]
-
-
-class AttackDraft(ViewModel):
-    """The contents of the form on which one character or group picks a weapon and a target."""
-
-    scene_id: int
-    system: System
-    band: AttackGroup
-
-
-class NpcAttacksDraft(ViewModel):
-    """The contents of the form on which the GM picks targets for the NPCs who have yet to act."""
-
-    scene_id: int
-    system: System
-    round: int
-    bands: Sequence[AttackGroup]
-    # Whether these attacks finish the round, since nobody else has yet to act.
-    ends_it: bool
+def _label(named: Character, attackers: Sequence[Character]) -> str:
+    """Names an attacker, or a group with its size: `Goblin ×6`."""
+    name = names.cut(named.name, _LONGEST_NAME)
+    return name if len(attackers) == 1 else f"{name} ×{len(attackers)}"
 
 
 def _shared_weapons(ctx: Context, attackers: Sequence[Character]) -> tuple[list[Choice], int | None]:
@@ -62,16 +40,19 @@ def _shared_weapons(ctx: Context, attackers: Sequence[Character]) -> tuple[list[
     fights = fights_of(ctx)
     weapons, last_target_id = fights.menu(ctx, attackers[0])
     for other in attackers[1:]:
-        theirs = set(fights.suggest_attacks(ctx, other))
+        theirs = set(fights.weapons(ctx, other))
         weapons = [weapon for weapon in weapons if weapon.value in theirs]
     return list(weapons), last_target_id
 
 
-def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Character]) -> AttackGroup:
+def _others_standing(ctx: Context, scene: Scene, attackers: Sequence[Character]) -> list[Character]:
+    return [each.character for each in rounds.participants(ctx, scene) if not (each.out or each.character in attackers)]
+
+
+def _lists(ctx: Context, scene: Scene, attackers: Sequence[Character]) -> tuple[Pick, Pick]:
+    """The list of their targets, which starts on an opponent for each of them, and the list of their weapons."""
     leader = attackers[0]
     weapons, last_target_id = _shared_weapons(ctx, attackers)
-    standing = [each.character for each in rounds.participants(ctx, scene) if not each.out]
-    others = [character for character in standing if character not in attackers]
 
     def target_order(target: Character) -> tuple[bool, bool, bool]:
         """Opponents come before allies. On each side the last target is first, and numbered copies are last."""
@@ -79,54 +60,55 @@ def _band(ctx: Context, scene: Scene, named: Character, attackers: Sequence[Char
         is_copy = bool(target.template_id)
         return is_ally, target.id != last_target_id, is_copy
 
-    others.sort(key=target_order)
-    targets = rounds.as_targets(ctx, leader, others, fights_of(ctx).health)
-    opponents = sum(other.friendly != leader.friendly for other in others)
-    to_pick = min(opponents, len(attackers))
-    likely = [target.value for target in targets[:to_pick]]
-    return AttackGroup(named.id, named.name, len(attackers), weapons, targets, likely)
+    others = sorted(_others_standing(ctx, scene, attackers), key=target_order)
+    opponents = [each.id for each in others if each.friendly != leader.friendly]
+    target = Pick("Target", choices=rounds.as_targets(ctx, leader, others, fights_of(ctx).health), most=len(attackers))
+    target.held = target.write(opponents[: len(attackers)])
+    target.about = "" if opponents else "No enemy is standing."
+    using = RollPick("With", choices=weapons, required=True)
+    using.held = using.write(str(weapons[0].value))
+    return target, using
 
 
-def draft(ctx: Context, scene_id: int, character_id: int) -> ViewModel:
-    """Opens the attack form.
+class Attack(AttackRequest, route="attack"):
+    """One character's attack, or a group's."""
 
-    With no character it is for the caller's next to act. A GM who has none gets the NPCs' form.
-    """
-    scene = rounds.need(ctx, scene_id)
-    ref = character_id or None
-    if ref is None:
-        next_to_act = rounds.own_next(ctx, scene)
-        if next_to_act:
-            ref = next_to_act[0].character.id
-    if ref is None and ctx.is_gm:
-        return npc_round(ctx, scene_id)
-    attackers = rounds.attackers(ctx, scene, ref)
-    rounds.ready(ctx, scene, attackers[0])
-    band = _band(ctx, scene, rounds.acting(ctx, scene, ref), attackers)
-    if not band.targets:
-        raise Refusal("Nobody else is standing in this scene.")
-    return AttackDraft(scene.id, ctx.campaign.system, band)
+    def open(self, ctx: Context) -> ViewModel:
+        """With nobody named, it is for whoever of the caller's has yet to act. A GM with none gets the NPCs' form."""
+        scene = rounds.need(ctx, self.scene)
+        ready = [each.character for each in rounds.participants(ctx, scene) if each.actions]
+        if any(each.member_id == ctx.member_id for each in ready):
+            self.character = roster.acting(ctx, self.character, lambda each: each in ready).id
+        elif ctx.is_gm and not self.character:
+            return NpcAttacks(scene=scene.id).form(ctx)
+        return self.form(ctx)
 
+    def form(self, ctx: Context) -> Form:
+        scene = rounds.need(ctx, self.scene)
+        named = rounds.acting(ctx, scene, self.character)
+        attackers = rounds.attackers(ctx, scene, named.id)
+        rounds.ready(ctx, scene, attackers[0])
+        self.scene, self.character = scene.id, named.id
+        target, using = _lists(ctx, scene, attackers)
+        if not target.choices:
+            raise Refusal("Nobody else is standing in this scene.")
+        title = f"{_label(named, attackers)}: attack, round {scene.round}"
+        form = Form(self, title, depends_on=(scene.round, [each.id for each in attackers]))
+        form.boxes.update(target=replace(target, required=True), using=using)
+        goals = fights_of(ctx).goal_menu(ctx, _others_standing(ctx, scene, attackers))
+        form.offer("toward", goals, "own")
+        for name in ("modifier", "thing", "resistance"):
+            form.change(name, extra=True)
+        if not goals:
+            form.hide("goal", "thing")
+        if not (goals and ctx.is_gm):
+            form.hide("resistance")
+        return form
 
-def attack(
-    act: Action,
-    scene_id: int,
-    character_id: int,
-    *,
-    using: str,
-    target: str = "",
-    goal: str = "",
-    kind: str = "",
-    modifier: str = "",
-) -> None:
-    """Makes the attack that was sent from the attack form."""
-    if not target:
-        raise Refusal("No target was picked, so there is no attack.")
-    declared: Kind | None = next((each for each in get_args(Kind) if each == kind), None)
-    request = AttackRequest(
-        character_id, target, using, sheet_rolls.read_modifier(modifier), goal.strip() or None, declared
-    )
-    scenes.attack(act, request, scene_id)
+    def carry_out(self, act: Action) -> None:
+        scene = rounds.need(act, self.scene)
+        act.about(SceneEvent(scene))
+        fights_of(act).attack(act, scene, self)
 
 
 def npcs_to_act(ctx: Context, scene: Scene) -> dict[Character, list[Character]]:
@@ -150,54 +132,65 @@ def npcs_to_act(ctx: Context, scene: Scene) -> dict[Character, list[Character]]:
     return bands
 
 
-def npc_round(ctx: Context, scene_id: int) -> NpcAttacksDraft:
-    """Opens the GM's form for the NPCs' attacks."""
-    ctx.need_gm("attack with the NPCs")
-    scene = rounds.need(ctx, scene_id)
-    waiting = list(npcs_to_act(ctx, scene).items())
-    bands = []
-    for named, npcs in waiting[:BANDS]:
-        band = _band(ctx, scene, named, npcs)
-        if band.targets:
-            bands.append(band)
-    if not bands:
-        raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
-    players_to_act = any(each.actions and each.character.member_id for each in rounds.participants(ctx, scene))
-    ends_round = not players_to_act and len(waiting) <= BANDS
-    return NpcAttacksDraft(scene.id, ctx.campaign.system, scene.round, bands, ends_round)
+class NpcAttacks(Request, route="npc-round", gm="attack with the NPCs"):
+    """The attacks of the NPCs who have yet to act. Each kind has its own lists, such as `band0` and `using0`."""
 
+    scene: int | None = None
+    # These two are by the kind's place in `npcs_to_act`.
+    band: Annotated[dict[int, int | list[int]], Pick("Whom to attack")] = Field(default={})
+    using: Annotated[dict[int, str], Pick("With")] = Field(default={})
+    then: Annotated[bool, Tick("Then start the next round")] = False
 
-def fight_round(act: Action, scene_id: int, number: int, *attackers: int, then: str = "", **picked: str) -> None:
-    """Makes the attacks that were sent from the NPCs' form, and starts the next round if `then` is set.
+    def form(self, ctx: Context) -> Form:
+        scene = rounds.need(ctx, self.scene)
+        bands = npcs_to_act(ctx, scene)
+        who = [[each.id for each in npcs] for npcs in bands.values()]
+        form = Form(self, f"NPCs: round {scene.round}", depends_on=(scene.round, who))
+        form.hide("band", "using", "then")
+        for place, (named, npcs) in enumerate(bands.items()):
+            target, using = _lists(ctx, scene, npcs)
+            if not target.choices:
+                continue
+            usual = using.choices[0]
+            label = _label(named, npcs)
+            about = f"{usual.value}: {usual.about}"
+            form.boxes[f"band{place}"] = replace(target, label=f"{label}: whom to attack", about=about)
+            if len(using.choices) > _USUAL_WEAPONS:
+                form.boxes[f"using{place}"] = replace(using, label=f"{label}: with", required=False, extra=True)
+        if not form.boxes:
+            raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
+        players_to_act = any(each.actions and each.character.member_id for each in rounds.participants(ctx, scene))
+        then = Tick(f"Then start round {scene.round + 1}", extra=players_to_act)
+        then.held = then.write(not players_to_act)
+        form.boxes["then"] = then
+        return form
 
-    `attackers` has each band's character id, or 0 for an unused place. The band in place N has its targets in the
-    field `bandN`, and its weapon in `usingN` if the form had room to ask.
-    """
-    act.need_gm("attack with the NPCs")
-    scene = rounds.need(act, scene_id)
-    rounds.check_round(scene, number)
-    # Every target is checked before the first attack is made.
-    planned = []
-    for place, attacker_id in enumerate(attackers):
-        typed_targets = picked.get(f"band{place}")
-        if attacker_id and typed_targets:
-            targets = rounds.targets(act, scene, typed_targets)
-            planned.append((attacker_id, targets, picked.get(f"using{place}")))
-    if not (planned or then):
-        raise Refusal("No target was picked, so nobody attacks.")
-    for attacker_id, targets, using in planned:
-        _attack_with_band(act, scene, attacker_id, targets, using)
-    if then:
-        act.next_entry()
-        scenes.next_round(act, scene.id, number)
+    def take(self, name: str, value: object) -> None:
+        field = name.rstrip("0123456789")
+        if field == name:
+            super().take(name, value)
+        elif value is not None:
+            setattr(self, field, getattr(self, field) | {int(name.removeprefix(field)): value})
+
+    def carry_out(self, act: Action) -> None:
+        scene = rounds.need(act, self.scene)
+        if not (self.band or self.then):
+            raise Refusal("No target was picked, so nobody attacks.")
+        kinds = list(npcs_to_act(act, scene))
+        # Every target is checked before the first attack is made.
+        planned = {place: rounds.targets(act, scene, picked) for place, picked in self.band.items()}
+        for place, targets in planned.items():
+            _attack_with_band(act, scene, kinds[place], targets, self.using.get(place))
+        if self.then:
+            act.next_entry()
+            scenes.next_round(act, scene.id)
 
 
 def _attack_with_band(
-    act: Action, scene: Scene, attacker_id: int, targets: Sequence[Character], using: str | None
+    act: Action, scene: Scene, named: Character, targets: Sequence[Character], using: str | None
 ) -> None:
     """Makes one band's attack, or tells the GM why it no longer can. With no weapon, it uses the one it used last."""
-    standing = [target for target in targets if not rounds.participant(act, scene, target).out]
-    named = roster.find(act, attacker_id)
+    standing = [target.id for target in targets if not rounds.participant(act, scene, target).out]
     if not standing:
         act.whisper(Hint(f"{named.name} did not attack, since their target had just fallen."))
         return
@@ -208,8 +201,6 @@ def _attack_with_band(
     act.next_entry()
     if not using:
         weapons, _ = _shared_weapons(act, band)
-        using = weapons[0].value
-    one_for_each = roster.as_choices(act, standing[: len(band)])
-    target_names = ", ".join(choice.value for choice in one_for_each)
+        using = str(weapons[0].value)
     with roster.naming_in_refusals(named):
-        scenes.attack(act, AttackRequest(attacker_id, target_names, using), scene.id)
+        Attack(scene=scene.id, character=named.id, target=standing[: len(band)], using=using, toward="own").run(act)

@@ -1,19 +1,30 @@
 """Called rolls: the GM asks characters to roll, and their players answer with a button or a command."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Annotated, get_args
 
-from bot.services.games.registry import (
-    fights_of,
-    rolls_of,
-)
+from bot.services.games.registry import fights_of, game, rolls_of
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context
+from bot.services.spine.boxes import Pick, RollPick, Tick, words
+from bot.services.spine.context import Context, Refs
+from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.subjects import PREPARATION, Addressed, FollowUp, PrivateBusiness, Secret
-from bot.services.spine.view_models import Hint, InboxLine, ViewModel, fingerprint
+from bot.services.spine.view_models import Choice, Hint, InboxLine, ViewModel, fingerprint, marked
 from bot.services.table import current_turn, roster, sheet_rolls
-from bot.services.table.sheet_rolls import MAX_MODIFIER, MAX_NOTE, SheetRollRequest
+from bot.services.table.common_boxes import (
+    MAX_MODIFIER,
+    MAX_NOTE,
+    Announce,
+    Bonuses,
+    Difficulty,
+    Forced,
+    GivenModifier,
+    PartyMembers,
+    Reason,
+)
+from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order
 from bot.store.models.rolls import Call, Modifiers
@@ -25,18 +36,46 @@ from rules.realm.checks import Style
 MAX_BONUSES = 10
 
 
-@dataclass(frozen=True)
-class CallRequest:
-    """The GM's request for a roll, as it was typed. With no `what`, each player picks what to roll."""
+class CallRoll(Request, route="call-roll", opener="ask-call", gm="call for a roll"):
+    """The GM's call for a roll, from some characters or the whole party."""
 
-    what: str = ""
-    difficulty: int | None = None
-    bonuses: str = ""
-    reason: str = ""
-    style: Style = "degrees"
-    forced: bool = False
-    secret: bool = False
-    announce: bool = False
+    what: Annotated[str, RollPick("What to roll", about="Leave it empty to let them pick.")] = ""
+    character: PartyMembers = None
+    reason: Reason = ""
+    difficulty: Difficulty = None
+    bonuses: Bonuses = ""
+    style: Annotated[Style, Pick("Style", choices=words(get_args(Style)), extra=True)] = "degrees"
+    forced: Forced = False
+    secret: Annotated[bool, Tick("Keep it between one player and the GMs", extra=True)] = False
+    announce: Announce = False
+
+    def form(self, ctx: Context) -> Form:
+        form = Form(self, "Call a roll")
+        form.offer("what", suggest(ctx))
+        form.offer("character", roster.as_choices(ctx, roster.company(ctx)))
+        form.change("bonuses", example=game(ctx).examples.bonuses)
+        form.hide(*(["style"] if ctx.features.difficulties else ["difficulty", "forced"]))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        who = self.character or None
+        characters = _named(act, who) if who else _whole_party(act, self.what)
+        forging = current_turn.busy_smith_ids(act)
+        smiths = names.listed(each.name for each in characters if each.id in forging)
+        if smiths:
+            if who:
+                act.whisper(Hint(f"Asked although at work on a rune this month: {smiths}."))
+            else:
+                act.whisper(Hint(f"Left out, to work on a rune this month: {smiths}. Name them to ask anyway."))
+                characters = [each for each in characters if each.id not in forging]
+        if not characters:
+            raise Refusal("Nobody in the party is on their feet and free to roll. Name a character to ask anyway.")
+        if self.secret and len({each.member_id for each in characters}) > 1:
+            raise Refusal("A secret roll is called from one player at a time. Name the character.")
+        if self.secret and self.announce:
+            raise Refusal("A roll cannot be both secret and announced. Leave one of them out.")
+        act.about(Addressed(characters, to_the_party=who is None, announced=self.announce))
+        call_on(act, characters, self)
 
 
 class RollCalled(ViewModel, kind="called"):
@@ -65,15 +104,6 @@ class CallCard(ViewModel):
     """A private card of the called rolls that the caller can answer, each with its odds and buttons."""
 
     parts: Sequence[ViewModel]
-
-
-class CallChoice(ViewModel):
-    """A list of the skills or pools with which a player can answer a called roll."""
-
-    entry: int
-    call_id: int
-    # For each option, its button's label and its fingerprint.
-    options: Sequence[tuple[str, int]]
 
 
 def _bonuses(text: str) -> Modifiers:
@@ -109,7 +139,7 @@ def _joins_in(ctx: Context, champion: Character, typed: str) -> bool:
     return True
 
 
-def _named(act: Action, who: str) -> list[Character]:
+def _named(act: Action, who: Refs) -> list[Character]:
     """The characters whom the GM named. A group's name stands for those of it who have a player."""
     asked: list[Character] = []
     for named in roster.addressed(act, who):
@@ -121,29 +151,7 @@ def _named(act: Action, who: str) -> list[Character]:
     return list(dict.fromkeys(asked))
 
 
-def call(act: Action, who: str | None, request: CallRequest) -> None:
-    """Calls for a roll from the named characters, or from the whole party."""
-    act.need_gm("call for a roll")
-    characters = _named(act, who) if who else _whole_party(act, request.what)
-    forging = current_turn.busy_smith_ids(act)
-    smiths = names.listed(each.name for each in characters if each.id in forging)
-    if smiths:
-        if who:
-            act.whisper(Hint(f"Asked although at work on a rune this month: {smiths}."))
-        else:
-            act.whisper(Hint(f"Left out, to work on a rune this month: {smiths}. Name them to ask anyway."))
-            characters = [each for each in characters if each.id not in forging]
-    if not characters:
-        raise Refusal("Nobody in the party is on their feet and free to roll. Name a character to ask anyway.")
-    if request.secret and len({each.member_id for each in characters}) > 1:
-        raise Refusal("A secret roll is called from one player at a time. Name the character.")
-    if request.secret and request.announce:
-        raise Refusal("A roll cannot be both secret and announced. Leave one of them out.")
-    act.about(Addressed(characters, to_the_party=who is None, announced=request.announce))
-    call_on(act, characters, request)
-
-
-def call_on(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None = None) -> None:
+def call_on(act: Action, characters: Sequence[Character], request: CallRoll, order: Order | None = None) -> None:
     """Stores a call for each character, pings their players and records the card."""
     calls = make(act, characters, request, order)
     for character in characters:
@@ -152,7 +160,7 @@ def call_on(act: Action, characters: Sequence[Character], request: CallRequest, 
         act.record(part, quiet=order is not None)
 
 
-def make(act: Action, characters: Sequence[Character], request: CallRequest, order: Order | None) -> list[Call]:
+def make(act: Action, characters: Sequence[Character], request: CallRoll, order: Order | None) -> list[Call]:
     """Stores a call for each character, without telling anyone."""
     what, added = stats.split_modifier(names.line(request.what, 80, "What to roll"))
     offered: list[Modifier] = []
@@ -236,18 +244,35 @@ def card(ctx: Context, entry: int, call_id: int) -> CallCard:
     return CallCard(parts)
 
 
-def choices(ctx: Context, entry: int, call_id: int) -> ViewModel:
-    """Lists what the caller can answer with. If they have several calls, it shows those instead."""
-    calls = _answerable_calls(ctx, entry, call_id)
-    if len(calls) > 1:
-        return card(ctx, entry, call_id)
-    character = ctx.get(Character, calls[0].character_id)
-    secret = rolls_of(ctx).private_choices(ctx, character)
-    buttons = []
-    for option in rolls_of(ctx).choices(ctx, character, calls[0].what):
-        label = f"{option} (private)" if option in secret else option
-        buttons.append((label, fingerprint(option)))
-    return CallChoice(entry, calls[0].id, buttons)
+def allowed_rolls(ctx: Context, character: Character, called: str) -> list[Choice]:
+    """The rolls that can answer a call. They show no odds, since those would leave out the call's bonuses."""
+    return marked(rolls_of(ctx).choices(ctx, character, called), rolls_of(ctx).private_choices(ctx, character))
+
+
+class AnswerCall(Request, route="answer-call", opener="call-choices"):
+    """Answers a called roll with a skill or a pool of the player's choice."""
+
+    entry: int = 0
+    call: int = 0
+    using: Annotated[str, RollPick("Roll with", required=True)] = ""
+    modifier: GivenModifier = 0
+
+    def open(self, ctx: Context) -> ViewModel:
+        """Someone who has several calls in the entry is shown those first."""
+        has_several = len(_answerable_calls(ctx, self.entry, self.call)) > 1
+        return card(ctx, self.entry, self.call) if has_several else self.form(ctx)
+
+    def form(self, ctx: Context) -> Form:
+        asked = _answerable_calls(ctx, self.entry, self.call)[0]
+        self.call = asked.id
+        character = ctx.get(Character, asked.character_id)
+        choices = allowed_rolls(ctx, character, asked.what)
+        form = Form(self, f"{character.name}: roll", asked.reason)
+        form.offer("using", choices, first_in_the_open(choices))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        _answer(act, _answerable_calls(act, self.entry, self.call)[0], self.using, self.modifier)
 
 
 def press(act: Action, entry: int, call_id: int) -> None:
@@ -260,7 +285,7 @@ def press(act: Action, entry: int, call_id: int) -> None:
 
 
 def pick(act: Action, call_id: int, mark: int) -> None:
-    """Answers a call with the option whose fingerprint is `mark`."""
+    """Answers a call with the option whose fingerprint is `mark`, for buttons that earlier releases posted."""
     asked = act.peek(Call, call_id)
     [asked] = _answerable_calls(act, asked.entry if asked else 0, call_id)
     options = rolls_of(act).choices(act, act.get(Character, asked.character_id), asked.what)
@@ -353,10 +378,11 @@ def waiting(ctx: Context) -> Iterator[InboxLine]:
             yield InboxLine("call", text, each.since, (each.entry, each.id), character.member_id, gm_may_answer=True)
 
 
-def suggest(ctx: Context, character: str | None = None) -> list[str]:
+def suggest(ctx: Context, character: str | None = None) -> list[Choice]:
     """What the whole party could roll, or the one character who is named."""
     ctx.need_gm("call for a roll")
-    options = [rolls_of(ctx).choices(ctx, each, "") for each in roster.several(ctx, character)]
+    asked = roster.several(ctx, character)
+    options = [rolls_of(ctx).choices(ctx, each, "") for each in asked]
     shared = [option for option in options[0] if all(option in theirs for theirs in options)]
     # Combinations, which have a plus sign, come last.
-    return sorted(shared, key=lambda option: "+" in option)
+    return marked(sorted(shared, key=lambda option: "+" in option), rolls_of(ctx).private_choices(ctx, asked[0]))

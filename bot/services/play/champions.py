@@ -13,6 +13,8 @@ def month_ahead(ctx: Context, character: Character) -> list[str]:
     """
     if character.member_id is None or ctx.settings.reports == "public":
         return []
+    if all(each.is_pc for each in ctx.all(Character, member_id=character.member_id, retired=False)):
+        return []
     run = roster.run_by(ctx, character.member_id)
     if not run or run[0].id != character.id:
         return []

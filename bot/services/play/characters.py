@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
-from bot.services.games.registry import (
-    sheets_of,
-)
+from bot.services.games.registry import sheets_of
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
@@ -52,20 +50,6 @@ class SheetSentBack(ViewModel, kind="sent back"):
     note: str
 
 
-class StatsDraft(ViewModel):
-    """The contents of the form on which a player edits a character's stats."""
-
-    character_id: int
-    who: str
-    stats: str
-
-
-class NewCharacterDraft(ViewModel):
-    """The contents of the form on which a player makes a character."""
-
-    system: System
-
-
 class Party(ViewModel):
     """The list that `/party` shows: each character's name, their player, and their condition."""
 
@@ -110,66 +94,6 @@ def read_stats(act: Action, character: Character, typed: str, choosing: bool = F
     return {name: change for name, change in asked.items() if name not in left_out}
 
 
-def newcomer(ctx: Context) -> NewCharacterDraft:
-    return NewCharacterDraft(ctx.campaign.system)
-
-
-def create(act: Action, name: str, typed: str | None = None, player: Person | None = None) -> None:
-    if player and player.user_id != act.caller.user_id:
-        act.need_gm("make a character for someone else")
-    owner = act.enroll(player) if player else act.member
-    earlier = act.all(Character, member_id=owner.id, is_pc=True)
-    if not act.is_gm:
-        check_limit([each for each in earlier if not each.retired], MAX_PER_PLAYER, "characters for one player")
-    character = enlist(act, name, is_pc=True)
-    character.member_id, character.chosen = owner.id, act.number
-    character.standing = "waiting" if earlier and not act.is_gm else "draft"
-    act.about(SheetChange([character]))
-    if typed and typed.strip():
-        sheets_of(act).choose(act, character, read_stats(act, character, typed, choosing=True), True)
-    act.record(
-        CharacterCreated(
-            character.id,
-            character.name,
-            act.campaign.system,
-            sheets_of(act).stat_line(character),
-            character.in_play,
-            sheets_of(act).next_step(act, character),
-        )
-    )
-    act.prompt_gms(_review(act, character))
-
-
-def draft(ctx: Context, ref: Ref | None = None) -> StatsDraft:
-    character = roster.mine(ctx, ref)
-    return StatsDraft(character.id, character.name, sheets_of(ctx).stat_line(character).replace(", ", "\n"))
-
-
-def edit(act: Action, ref: Ref | None, *, typed: str | None = None, name: str | None = None) -> None:
-    character = roster.mine(act, ref)
-    if not character.is_pc:
-        raise Refusal(f"{character.name} is an NPC. The GM changes those with /gm set and /npc edit.")
-    act.about(SheetChange([character]))
-    before = character.name
-    if name is not None and names.name(name) != character.name:
-        roster.check_editable(act, character)
-        character.name = new_name(act, name, character)
-    changed: Sequence[ChangeResult] = []
-    if typed:
-        asked = read_stats(act, character, typed, choosing=True)
-        changed = sheets_of(act).choose(act, character, asked, False)
-    if before == character.name and not changed:
-        if character.gm_note:
-            resubmit(act, character.id)
-            return
-        raise Refusal(f"That is how {character.name}'s sheet already stands.")
-    renamed = f"{before} is now " if before != character.name else ""
-    act.tell(f"{renamed}{character.name}: {changes.listed(changed) or sheets_of(act).stat_line(character)}.")
-    if character.gm_note:
-        character.gm_note = ""
-        act.prompt_gms(_review(act, character))
-
-
 def sent_back(ctx: Context, character_id: int) -> SheetSentBack:
     character = roster.mine(ctx, character_id)
     if character.standing == "approved" or not character.gm_note:
@@ -184,10 +108,10 @@ def resubmit(act: Action, character_id: int) -> None:
     character.gm_note = ""
     act.about(SheetChange([character]))
     act.tell(f"{character.name}'s sheet goes back to the GM.")
-    act.prompt_gms(_review(act, character))
+    act.prompt_gms(review_of(act, character))
 
 
-def _review(ctx: Context, character: Character) -> SheetReview:
+def review_of(ctx: Context, character: Character) -> SheetReview:
     stat_line = sheets_of(ctx).stat_line(character)
     gear = items.for_review(ctx, character)
     gear_in_full = [in_full for in_full, _ in gear]
@@ -196,7 +120,7 @@ def _review(ctx: Context, character: Character) -> SheetReview:
     return SheetReview(character.id, mark, character.name, " · ".join([stat_line, *gear_shown]))
 
 
-def _unapproved(ctx: Context, ref: Ref) -> Character:
+def unapproved(ctx: Context, ref: Ref) -> Character:
     ctx.need_gm("approve a sheet")
     character = roster.find(ctx, ref)
     if character.standing == "approved":
@@ -205,13 +129,13 @@ def _unapproved(ctx: Context, ref: Ref) -> Character:
 
 
 def review(ctx: Context, character_id: int) -> SheetReview:
-    return _review(ctx, _unapproved(ctx, character_id))
+    return review_of(ctx, unapproved(ctx, character_id))
 
 
 def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
     """Approves a draft sheet. If it has changed since the review with that `mark`, it is shown again instead."""
-    character = _unapproved(act, ref)
-    current = _review(act, character)
+    character = unapproved(act, ref)
+    current = review_of(act, character)
     act.about(PromptAnswer())
     if mark not in (None, current.mark):
         act.hint("The sheet has changed since that prompt, so it was not approved. Here it is as it stands.")
@@ -225,16 +149,6 @@ def approve(act: Action, ref: Ref, mark: int | None = None) -> None:
     character.standing, character.gm_note = "approved", ""
     act.tell(f"{character.name}'s sheet is approved.")
     act.mail.send([Remark(f"The GM has approved {character.name}.")], News(), [character.member_id])
-
-
-def send_back(act: Action, ref: Ref, *, note: str = "") -> None:
-    """Unfreeze a draft, so that its player can change it."""
-    character = _unapproved(act, ref)
-    character.gm_note = names.line(note, 500, "The note") or "No reason was given."
-    character.frozen = False
-    said = Remark(f"The GM sends {character.name}'s sheet back for changes. {character.gm_note}")
-    act.record(said, SheetChange([character]))
-    act.mail.send([sent_back(act, character.id)], SheetChange([character]), [character.member_id])
 
 
 def switch(act: Action, name: str) -> None:
@@ -338,13 +252,6 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
         act.about(SheetChange([each]))
         shown = armor.as_on_the_sheet(act, each, changed, private=act.may_name(each, None))
         act.tell(f"The GM sets {each.name}: {changes.listed(shown)}.")
-
-
-def rest(act: Action, name: str | None) -> None:
-    act.need_gm("grant a rest")
-    for character in roster.groups_of(act, name):
-        act.about(SheetChange([character], to_the_party=name is None))
-        sheets_of(act).rest(act, character)
 
 
 def sheet(ctx: Context, ref: Ref | None = None) -> ViewModel:

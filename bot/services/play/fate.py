@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import select
 
-from bot.services.games.registry import (
-    rerolls_of,
-)
+from bot.services.games.registry import rerolls_of
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context

@@ -1,25 +1,20 @@
 """The `/item` commands: they check who may change a character's items, and report each change."""
 
-from typing import get_args
+from typing import Annotated, get_args
 
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import YES_OR_NO, Number, Pick, Text, words
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import Choice, Hint
 from bot.services.table import items, roster, rounds
+from bot.services.table.common_boxes import Announce, name_box
 from bot.services.table.items import ItemSpec, StackChange
 from bot.store.models.characters import Character
 from bot.store.models.items import Item, ItemKind
-from rules import names
 from rules.errors import Refusal
 from rules.realm.runes import SLOTS, Quality
-
-
-class GearDraft(ViewModel):
-    """The contents of the form that adds an item to a character."""
-
-    character_id: int
-    who: str
 
 
 def _describe(act: Action, holder: Character, item: Item, quantity: int | None = None) -> str:
@@ -51,41 +46,46 @@ def _tally(stacked: StackChange) -> str:
     return f"{stacked.old:,} → {stacked.new:,}"
 
 
-def add(
-    act: Action, name: str, make: ItemSpec, character: Ref | None, count: int | None = None, announce: bool = False
-) -> None:
+class AddGear(Request, route="gear"):
     """Gives a character an item. One for an NPC also goes to its numbered copies.
 
     Only a count adds to a stack, so repeating the command makes no second item.
     """
-    holder = roster.mine(act, character)
-    roster.check_editable(act, holder)
-    stacks = {each: items.carried(act, each, name) for each in roster.group_of(act, holder, lasting=True)}
-    for each in roster.those_who_fit(list(stacks), lambda it: count is not None or not stacks[it]):
-        stack = stacks[each]
-        if stack and count is None:
-            raise Refusal(
-                f"{each.name} already has an item called {stack.name}. Give a count to add more, or use /item edit."
-            )
-        act.about(SheetChange([each], announced=announce, naming=[stack]))
-        got = items.gain(act, each, name, 1 if count is None else count, make)
-        ending = ""
-        if got.old:
-            ending = f": {_tally(got)}"
-        elif got.item.worn:
-            ending = ", worn"
-        act.tell(f"{each.name} gains {_describe(act, each, got.item, got.new - got.old)}{ending}.")
 
+    character: Ref | None = None
+    name: Annotated[str, name_box("Name", "Sword")] = ""
+    kind: Annotated[ItemKind | None, Pick("Kind", choices=words(get_args(ItemKind)), required=True)] = None
+    value: Annotated[str, Text("Damage or armor", example="SB+1", about="Leave it empty for the usual.", limit=20)] = ""
+    count: Annotated[int | None, Number("How many", about="They join any that are there already.")] = None
+    quality: Annotated[Quality | None, Pick("Quality", choices=words(get_args(Quality)), extra=True)] = None
+    ranged: Annotated[bool | None, Pick("Hits with Ballistic Skill", choices=YES_OR_NO, extra=True)] = None
+    announce: Announce = False
 
-def draft(ctx: Context, character_id: int) -> GearDraft:
-    holder = roster.mine(ctx, character_id)
-    roster.check_editable(ctx, holder)
-    return GearDraft(holder.id, holder.name)
+    def form(self, ctx: Context) -> Form:
+        holder = roster.mine(ctx, self.character)
+        roster.check_editable(ctx, holder)
+        self.character = holder.id
+        return Form(self, f"Gear for {holder.name}")
 
-
-def submit(act: Action, character_id: int, *, name: str, kind: str, value: str = "") -> None:
-    sort: ItemKind = names.pick("kind of item", kind, {each: each for each in get_args(ItemKind)})
-    add(act, name, ItemSpec(sort, value.strip() or None), character_id)
+    def carry_out(self, act: Action) -> None:
+        holder = roster.mine(act, self.character)
+        roster.check_editable(act, holder)
+        spec = ItemSpec(self.kind, self.value or None, self.quality, self.ranged)
+        stacks = {each: items.carried(act, each, self.name) for each in roster.group_of(act, holder, lasting=True)}
+        for each in roster.those_who_fit(list(stacks), lambda it: self.count is not None or not stacks[it]):
+            stack = stacks[each]
+            if stack and self.count is None:
+                raise Refusal(
+                    f"{each.name} already has an item called {stack.name}. Give a count to add more, or use /item edit."
+                )
+            act.about(SheetChange([each], announced=self.announce, naming=[stack]))
+            got = items.gain(act, each, self.name, 1 if self.count is None else self.count, spec)
+            ending = ""
+            if got.old:
+                ending = f": {_tally(got)}"
+            elif got.item.worn:
+                ending = ", worn"
+            act.tell(f"{each.name} gains {_describe(act, each, got.item, got.new - got.old)}{ending}.")
 
 
 def edit(
@@ -170,5 +170,6 @@ def remove(act: Action, name: str, character: str | None, count: int = 1) -> Non
         act.tell(f"{holder.name} {lost}.", SheetChange([holder], naming=[item]))
 
 
-def suggest(ctx: Context, character: str | None = None) -> list[str]:
-    return [each.name for each in ctx.all(Item, character_id=roster.mine(ctx, character).id)]
+def suggest(ctx: Context, character: str | None = None) -> list[Choice]:
+    holder = roster.mine(ctx, character)
+    return roster.belongings(holder, ctx.all(Item, character_id=holder.id))

@@ -1,49 +1,29 @@
-"""The `/npc` commands: adding, editing, copying and listing the GM's characters."""
+"""The `/npc` commands: adding, editing and listing the GM's characters."""
 
-import re
 from collections.abc import Sequence
+from typing import Annotated
 
-from bot.services.games.registry import (
-    sheets_of,
-)
+from bot.services.games.registry import game, sheets_of
 from bot.services.play import characters
+from bot.services.play.scene_setup import SetScene
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, check_limit
+from bot.services.spine.boxes import Text, Tick
+from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, NextSteps, Request
 from bot.services.spine.subjects import PREPARATION, SheetChange
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import items, roster
 from bot.services.table.items import ItemSpec
-from bot.store.history import changes
-from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
-from bot.store.models.traits import Trait
-from bot.store.tables import ROWS
 from rules import names, npc_lists
 from rules.errors import Refusal, on_line
+from rules.npc_lists import ListedNpc
 
 
 class NpcList(ViewModel):
     """The GM's list of NPCs, each with a one-line summary."""
 
     rows: Sequence[tuple[str, str]]
-
-
-class NpcDraft(ViewModel):
-    """The contents of the form into which the GM types or pastes NPCs."""
-
-    system: System
-    text: str
-    ally: bool
-    hidden: bool
-
-
-class NewNpcsOffer(ViewModel):
-    """An offer to bring newly made NPCs into a scene. They are given by the first and last of their ids."""
-
-    first_id: int
-    last_id: int
-    # This channel's scene. It is 0 if a new one could start here, and None where none can be played.
-    scene_id: int | None
 
 
 def _summary(ctx: Context, npc: Character) -> str:
@@ -55,15 +35,15 @@ def _summary(ctx: Context, npc: Character) -> str:
     return " · ".join(filter(None, [*tags, sheets_of(ctx).status_line(ctx, npc), sheets_of(ctx).stat_line(npc)]))
 
 
-def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: bool) -> Character:
-    npc = characters.enlist(act, name, is_pc=False)
+def _make(act: Action, listed: ListedNpc, ally: bool, hidden: bool) -> Character:
+    npc = characters.enlist(act, listed.name, is_pc=False)
     npc.ally, npc.hidden = ally, hidden
     act.about(SheetChange([npc]))
-    asked = characters.read_stats(act, npc, typed) if typed.strip() else {}
+    asked = characters.read_stats(act, npc, listed.stats) if listed.stats.strip() else {}
     given = list(map(str, sheets_of(act).set_numbers(act, npc, asked, True)))
-    if weapon.strip():
+    if listed.weapon.strip():
         act.need_feature(act.features.arms, "weapons. Give the NPC an ability among its stats")
-        called, value = npc_lists.weapon(weapon)
+        called, value = npc_lists.weapon(listed.weapon)
         gained = items.gain(act, npc, called, 1, ItemSpec("weapon", value))
         given.append(items.describe(gained.item, runes=False))
     side = "an ally" if ally else "an enemy"
@@ -71,35 +51,37 @@ def _make(act: Action, name: str, typed: str, weapon: str, ally: bool, hidden: b
     return npc
 
 
-def add(act: Action, name: str, typed: str, ally: bool = False, hidden: bool = False, weapon: str = "") -> None:
-    act.need_gm("add an NPC")
-    _offer_a_scene(act, [_make(act, name, typed, weapon, ally, hidden)])
-
-
 def _offer_a_scene(act: Action, made: Sequence[Character]) -> None:
     scene = act.room.scene
-    scene_id: int | None
-    if scene:
-        scene_id = scene.id
-    elif act.room.kind == "gms":
-        scene_id = None
-    else:
-        scene_id = 0
-    act.whisper(NewNpcsOffer(made[0].id, made[-1].id, scene_id))
+    forms: dict[str, Request] = {}
+    if scene or act.room.kind != "gms":
+        staging = SetScene(scene=scene.id if scene else None, first_new=made[0].id, last_new=made[-1].id)
+        forms["Add to scene" if scene else "Start a scene"] = staging
+    act.whisper(NextSteps("Players see nothing of them until they join a scene.", forms | {"Add NPCs": AddNpcs()}))
 
 
-def draft(ctx: Context, text: str = "", ally: bool = False, hidden: bool = False) -> NpcDraft:
-    ctx.need_gm("add an NPC")
-    return NpcDraft(ctx.campaign.system, text, ally, hidden)
+class AddNpcs(Request, route="paste-npcs", opener="ask-npcs", gm="add an NPC"):
+    """Makes the NPCs in a typed list or a pasted table, or the one that a command describes."""
 
+    npcs: Annotated[str | ListedNpc, Text("NPCs", long=True, required=True)] = ""
+    ally: Annotated[bool, Tick("They are on the party's side")] = False
+    hidden: Annotated[bool, Tick("Keep their numbers off cards")] = False
 
-def paste(act: Action, *, npcs: str, ally: str = "", hidden: str = "") -> None:
-    act.need_gm("add an NPC")
-    made = []
-    for each in npc_lists.read(npcs, armed=act.features.arms):
-        with on_line(each.line):
-            made.append(_make(act, each.name, each.stats, each.weapon, bool(ally), bool(hidden)))
-    _offer_a_scene(act, made)
+    def form(self, ctx: Context) -> Form:
+        form = Form(self, "Add NPCs")
+        about = "One to a line, or a pasted table whose first heading is Name."
+        form.change("npcs", about=about, example=game(ctx).examples.npcs)
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        made = []
+        if isinstance(self.npcs, ListedNpc):
+            made.append(_make(act, self.npcs, self.ally, self.hidden))
+        else:
+            for each in npc_lists.read(self.npcs, armed=act.features.arms):
+                with on_line(each.line):
+                    made.append(_make(act, each, self.ally, self.hidden))
+        _offer_a_scene(act, made)
 
 
 def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename: str | None) -> None:
@@ -118,43 +100,6 @@ def edit(act: Action, name: str, ally: bool | None, hidden: bool | None, rename:
             each.hidden = hidden
     who = npc.name if ally is None and hidden is None else names.listed(each.name for each in group)
     act.tell(f"{who}: {_summary(act, npc)}.", PREPARATION)
-
-
-def copy(act: Action, template: Character, count: int) -> list[Character]:
-    """Makes fresh, numbered copies of an NPC, with everything on its sheet but its conditions."""
-    if template.is_pc:
-        raise Refusal(f"{template.name} is a PC, and only NPCs come in numbered copies.")
-    everyone = act.all(Character, retired=False)
-    check_limit(everyone, roster.MAX_CHARACTERS, "characters in a campaign", count)
-    stem = template.name[: names.MAX_NAME - 4].rstrip()
-    first = _highest_number(stem, everyone) + 1
-    belongings = []
-    for model in ROWS:
-        if model.declared.on_sheet:
-            belongings += act.all(model, character_id=template.id)
-    conditions = [row for row in belongings if isinstance(row, Trait) and row.ends]
-    if conditions:
-        left = names.listed(each.name for each in conditions)
-        act.whisper(Hint(f"Copies start fresh, without {left}. /gm condition on {template.name} now reaches them all."))
-    belongings = [row for row in belongings if row not in conditions]
-    made = []
-    for number in range(first, first + count):
-        fresh = {"state": "up", "wounds_lost": 0, "template_id": template.id, "created": act.now, "retired": False}
-        twin = act.add(changes.clone(template, name=f"{stem} {number}", hits_at_zero=0, **fresh))
-        made.append(twin)
-        for row in belongings:
-            act.add(changes.clone(row, character_id=twin.id))
-    return made
-
-
-def _highest_number(stem: str, characters: Sequence[Character]) -> int:
-    """The highest number in a name such as “Goblin 3”, where the stem is “Goblin”. It is 0 if there is none."""
-    numbered = re.compile(re.escape(names.key(stem)) + r" ([0-9]{1,3})")
-    highest = 0
-    for character in characters:
-        if match := numbered.fullmatch(names.key(character.name)):
-            highest = max(highest, int(match[1]))
-    return highest
 
 
 def listing(ctx: Context) -> NpcList:

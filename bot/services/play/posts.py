@@ -2,13 +2,16 @@
 
 import itertools
 import re
+from typing import Annotated
 
 from sqlalchemy import select
 
 from bot.services.play import rolls
 from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Prose
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, NextSteps, Request
 from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import PromptAnswer, Speech
 from bot.services.spine.view_models import Hint, LiveContent, Quoted, ViewModel
@@ -38,27 +41,6 @@ class CharacterPost(ViewModel, kind="post"):
     portrait: str = ""
 
 
-class PostDraft(ViewModel):
-    """The contents of the post form: a new post for a character, or an old one to edit."""
-
-    character_id: int
-    who: str
-    post_id: int = 0
-    text: str = ""
-
-
-class PostQueued(ViewModel):
-    """The private confirmation that a post is on its way to the channel."""
-
-    post_id: int
-    who: str
-
-
-def blank(ctx: Context, ref: Ref | None) -> PostDraft:
-    character = roster.mine(ctx, ref)
-    return PostDraft(character.id, character.name)
-
-
 def _tidy(text: str) -> str:
     text = names.prose(text, MAX_POST, "That post")
     if not text:
@@ -82,28 +64,40 @@ def _mark_rolls(text: str, numbered: bool) -> str:
     return _ROLL.sub(mark, text)
 
 
-def say(act: Action, ref: Ref | None, *, text: str) -> None:
+class Say(Request, route="say", opener="write-post"):
     """Posts as a character, and makes each roll that the text has in double brackets."""
-    character = roster.mine(act, ref)
-    text = _tidy(text)
-    wanted = list(_ROLL.finditer(text))
-    rest = _ROLL.sub(" ", text)
-    if "[[" in rest or (wanted and "]]" in rest):
-        raise Refusal("A roll in that post is left open, or is inside another. Write each by itself, as in [[2d6+3]].")
-    if len(wanted) > MAX_ROLLS:
-        raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
-    marked = _mark_rolls(text, numbered=len(wanted) > 1)
-    post = act.add(Post(character_id=character.id, member_id=act.member_id, text=marked))
-    # Where the bot cannot post, the reply carries it. Otherwise the results follow it through the outbox.
-    act.record(CharacterPost(post.id, character.name, marked), quiet=not act.caller.obstacle)
-    if not act.caller.obstacle:
-        act.mail.schedule(TOPIC, post.id, Speech())
-        act.reply_by_post()
-        act.whisper(PostQueued(post.id, character.name))
-    spoilers = [found.span() for found in _SPOILER.finditer(text)]
-    for number, roll in enumerate(wanted, 1):
-        act.under_a_spoiler = any(start < roll.start() < end for start, end in spoilers)
-        rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
+
+    character: Ref | None = None
+    text: Annotated[str, Prose("Post", about="Write rolls in the text, like [[2d6]].")] = ""
+
+    def form(self, ctx: Context) -> Form:
+        character = roster.mine(ctx, self.character)
+        self.character = character.id
+        return Form(self, f"As {character.name}")
+
+    def carry_out(self, act: Action) -> None:
+        character = roster.mine(act, self.character)
+        text = _tidy(self.text)
+        wanted = list(_ROLL.finditer(text))
+        rest = _ROLL.sub(" ", text)
+        if "[[" in rest or (wanted and "]]" in rest):
+            raise Refusal(
+                "A roll in that post is left open, or is inside another. Write each by itself, as in [[2d6+3]]."
+            )
+        if len(wanted) > MAX_ROLLS:
+            raise Refusal(f"The limit is {MAX_ROLLS} rolls in one post.")
+        marked = _mark_rolls(text, numbered=len(wanted) > 1)
+        post = act.add(Post(character_id=character.id, member_id=act.member_id, text=marked))
+        # Where the bot cannot post, the reply carries it. Otherwise the results follow it through the outbox.
+        act.record(CharacterPost(post.id, character.name, marked), quiet=not act.caller.obstacle)
+        if not act.caller.obstacle:
+            act.mail.schedule(TOPIC, post.id, Speech())
+            act.reply_by_post()
+            act.whisper(NextSteps(f"Posting as {character.name}.", {"Edit": EditPost(post=post.id)}))
+        spoilers = [found.span() for found in _SPOILER.finditer(text)]
+        for number, roll in enumerate(wanted, 1):
+            act.under_a_spoiler = any(start < roll.start() < end for start, end in spoilers)
+            rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
 
 
 def _own(ctx: Context, post_id: int) -> Post:
@@ -136,32 +130,36 @@ def _latest_here(ctx: Context, ref: Ref | None) -> Post:
     return found[0]
 
 
-def revising_latest(ctx: Context, ref: Ref | None) -> PostDraft:
-    return revising(ctx, _latest_here(ctx, ref).id)
+class EditPost(Request, route="post", opener="edit-post"):
+    """Rewrites a post or, if none is given, the caller's last one here."""
 
+    post: int = 0
+    character: Ref | None = None
+    text: Annotated[str, Prose("Post", about="Editing never rolls.")] = ""
 
-def edit_latest(act: Action, ref: Ref | None, *, text: str) -> None:
-    edit(act, _latest_here(act, ref).id, text=text)
+    def _post(self, ctx: Context) -> Post:
+        return _own(ctx, self.post or _latest_here(ctx, self.character).id)
 
+    def form(self, ctx: Context) -> Form:
+        post = self._post(ctx)
+        self.post, self.character, self.text = post.id, None, post.text
+        return Form(self, f"As {ctx.get(Character, post.character_id).name}")
 
-def revising(ctx: Context, post_id: int) -> PostDraft:
-    post = _own(ctx, post_id)
-    return PostDraft(post.character_id, ctx.get(Character, post.character_id).name, post.id, post.text)
-
-
-def edit(act: Action, post_id: int, *, text: str) -> None:
-    post = _own(act, post_id)
-    text = _tidy(text)
-    # A roll that the post has already made may be typed again as it first was.
-    text = _ROLL.sub(lambda roll: _marked(roll) if _marked(roll) in post.text else roll[0], text)
-    post.text = text
-    act.record(
-        CharacterPost(post.id, act.get(Character, post.character_id).name, text),
-        PromptAnswer(naming=[post]),
-        quiet=True,
-    )
-    follows = "and its message will follow" if act.first(Notice, topic=TOPIC, subject=post.id) else "in the log only"
-    act.whisper(Hint(f"The post is edited, {follows}. Editing never rolls, so its dice stand as they fell."))
+    def carry_out(self, act: Action) -> None:
+        post = self._post(act)
+        text = _tidy(self.text)
+        # A roll that the post has already made may be typed again as it first was.
+        text = _ROLL.sub(lambda roll: _marked(roll) if _marked(roll) in post.text else roll[0], text)
+        post.text = text
+        act.record(
+            CharacterPost(post.id, act.get(Character, post.character_id).name, text),
+            PromptAnswer(naming=[post]),
+            quiet=True,
+        )
+        follows = (
+            "and its message will follow" if act.first(Notice, topic=TOPIC, subject=post.id) else "in the log only"
+        )
+        act.whisper(Hint(f"The post is edited, {follows}. Editing never rolls, so its dice stand as they fell."))
 
 
 @sources.topic(TOPIC)

@@ -1,22 +1,22 @@
 """`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated
 
-from bot.services.games.registry import (
-    rolls_of,
-    sheets_of,
-)
+from bot.services.games.registry import game, rolls_of, sheets_of
 from bot.services.play import calls
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Number, RollPick, Text, Tick
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.reply import Outcome
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import Deed, Secret, Speech
 from bot.services.spine.view_models import Choice, Typed, ViewModel
 from bot.services.spine.visit import Visit
 from bot.services.table import roster, sheet_rolls
-from bot.services.table.sheet_rolls import MAX_NOTE, SheetRollRequest
-from bot.store.models.campaigns import System
+from bot.services.table.common_boxes import MAX_NOTE, Forced, Reason, read_modifier
+from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.characters import Character
 from rules import names, notation, stats
 from rules.dice import Dice
@@ -34,50 +34,39 @@ class DiceRolled(ViewModel, kind="dice"):
     difficulty: int | None = None
 
 
-class RollDraft(ViewModel):
-    """The contents of the form on which a player picks what to roll."""
+class MakeRoll(Request, route="roll", opener="ask-to-roll"):
+    """A roll from the sheet, or of free dice. `/odds` asks the chances of one."""
 
-    character_id: int
-    who: str
-    system: System
-    choices: Sequence[Choice]
-
-
-@dataclass(frozen=True)
-class RollRequest:
-    """The options of `/roll` or `/odds`, as they were typed."""
-
-    what: str
-    modifier: int = 0
-    difficulty: int | None = None
-    note: str = ""
-    secret: bool = False
     character: Ref | None = None
-    against: str | None = None
-    forced: bool = False
+    what: Annotated[str, RollPick("What", required=True)] = ""
+    modifier: Annotated[int, Number("Modifier", about="Only if the GM has given one.", parse=read_modifier)] = 0
+    note: Reason = ""
+    secret: Annotated[bool, Tick("Show only me and the GMs")] = False
+    dice: Annotated[str, Text("Roll these dice instead", example="2d6+3", extra=True)] = ""
+    difficulty: Annotated[int | None, Number("Successes needed", example="1", extra=True)] = None
+    against: Annotated[str | None, Text("Who opposes it", example="Guard: Willpower", extra=True)] = None
+    forced: Forced = False
+
+    def form(self, ctx: Context) -> Form:
+        character = roster.able(ctx, self.character)
+        self.character = character.id
+        form = Form(self, f"{character.name}: roll")
+        menu = rolls_of(ctx).menu(ctx, character)
+        form.offer("what", menu, menu[0].value)
+        form.hide("against" if ctx.features.difficulties else "difficulty")
+        if not (ctx.is_gm and ctx.features.difficulties):
+            form.hide("forced")
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        request = self.model_copy(update={"what": self.dice}) if self.dice else self
+        if notation.looks_like_dice(request.what):
+            _roll_free(act, request)
+        else:
+            _roll_sheet(act, request)
 
 
-def roll(act: Action, request: RollRequest) -> None:
-    if notation.looks_like_dice(request.what):
-        _roll_free(act, request)
-    else:
-        _roll_sheet(act, request)
-
-
-def draft(ctx: Context, character_id: int) -> RollDraft:
-    character = roster.able(ctx, character_id)
-    return RollDraft(character.id, character.name, ctx.campaign.system, rolls_of(ctx).menu(ctx, character))
-
-
-def submit(
-    act: Action, character_id: int, *, what: str, dice: str = "", modifier: str = "", note: str = "", secret: str = ""
-) -> None:
-    character = roster.mine(act, character_id)
-    added = sheet_rolls.read_modifier(modifier)
-    roll(act, RollRequest(dice.strip() or what, added, None, note, bool(secret), character.id))
-
-
-def outside_a_campaign(visit: Visit, request: RollRequest) -> Outcome | None:
+def outside_a_campaign(visit: Visit, request: MakeRoll) -> Outcome | None:
     """Rolls free dice where no campaign is being played.
 
     Returns None if there is a campaign to journal them in, or if the roll needs a sheet.
@@ -92,10 +81,10 @@ def outside_a_campaign(visit: Visit, request: RollRequest) -> Outcome | None:
 def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
     """Makes a roll that was written into an in-character post."""
     if notation.looks_like_dice(what):
-        act.record(_throw(RollRequest(what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
+        act.record(_throw(MakeRoll(what=what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
         return
     roller = roster.able(act, character.id)
-    ask = _ask(act, RollRequest(what, note=note))
+    ask = _ask(act, MakeRoll(what=what, note=note))
     if calls.answered_by(act, roller, ask):
         # The answer went where its call belongs, and the rest of the post does not follow it there.
         act.about(Speech())
@@ -104,7 +93,7 @@ def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
 
 
 def _throw(
-    request: RollRequest, dice: Dice, character: Character | None = None, numbers: Mapping[str, int] | None = None
+    request: MakeRoll, dice: Dice, character: Character | None = None, numbers: Mapping[str, int] | None = None
 ) -> DiceRolled:
     if request.against:
         raise Refusal("Free dice are not rolled against anyone. Leave out “against”.")
@@ -127,7 +116,7 @@ def _set_subject(act: Action, character: Character | None, secret: bool) -> None
         act.about(Deed([character]))
 
 
-def _roller_of_free_dice(ctx: Context, request: RollRequest) -> Character | None:
+def _roller_of_free_dice(ctx: Context, request: MakeRoll) -> Character | None:
     """The character who was named, or else the caller's active one. Free dice need neither."""
     if request.character:
         return roster.mine(ctx, request.character)
@@ -135,14 +124,14 @@ def _roller_of_free_dice(ctx: Context, request: RollRequest) -> Character | None
     return own[0] if own else None
 
 
-def _roll_free(act: Action, request: RollRequest) -> None:
+def _roll_free(act: Action, request: MakeRoll) -> None:
     character = _roller_of_free_dice(act, request)
     _set_subject(act, character, request.secret)
     bonuses = sheets_of(act).dice_bonuses(character) if character else None
     act.record(_throw(request, act.dice, character, bonuses))
 
 
-def _ask(ctx: Context, request: RollRequest) -> SheetRollRequest:
+def _ask(ctx: Context, request: MakeRoll) -> SheetRollRequest:
     what, added = stats.split_modifier(names.line(request.what, 200, "What you roll"))
     if request.forced:
         ctx.need_gm("force a roll")
@@ -151,7 +140,7 @@ def _ask(ctx: Context, request: RollRequest) -> SheetRollRequest:
     return SheetRollRequest(what, modifiers, request.difficulty, note, forced=request.forced, against=request.against)
 
 
-def _roll_sheet(act: Action, request: RollRequest) -> None:
+def _roll_sheet(act: Action, request: MakeRoll) -> None:
     character = roster.able(act, request.character)
     ask = replace(_ask(act, request), secret=request.secret)
     if calls.answered_by(act, character, ask):
@@ -160,16 +149,18 @@ def _roll_sheet(act: Action, request: RollRequest) -> None:
     rolls_of(act).roll(act, character, ask)
 
 
-def odds(ctx: Context, request: RollRequest) -> ViewModel:
+def odds(ctx: Context, request: MakeRoll) -> ViewModel:
     is_bare_number = request.what.strip().lower().removesuffix("d10").isdecimal()
     if notation.looks_like_dice(request.what) and not is_bare_number:
         raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")
     return rolls_of(ctx).odds(ctx, request.character, _ask(ctx, request))
 
 
-def suggest(ctx: Context, character: Ref | None = None) -> list[str]:
-    return rolls_of(ctx).choices(ctx, roster.mine(ctx, character), "")
+def suggest(ctx: Context, character: Ref | None = None) -> list[Choice]:
+    return calls.allowed_rolls(ctx, roster.mine(ctx, character), "")
 
 
-def suggest_odds(ctx: Context, character: Ref | None = None) -> list[str]:
-    return rolls_of(ctx).suggest_odds(ctx, roster.mine(ctx, character))
+def suggest_odds(ctx: Context, character: Ref | None = None) -> list[Choice]:
+    """What they can roll, and what they can cast."""
+    magic = game(ctx).magic
+    return [*suggest(ctx, character), *(magic.menu(ctx, roster.mine(ctx, character)) if magic else ())]

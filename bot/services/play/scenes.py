@@ -4,19 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from bot.services.games.registry import (
-    fights_of,
-)
-from bot.services.play import npcs
+from bot.services.games.registry import fights_of
+from bot.services.play import npc_copies
 from bot.services.spine import sources, subjects
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.context import Context, Ref, Refs, check_limit, named
 from bot.services.spine.rooms import Room, players_in, players_of
 from bot.services.spine.subjects import SceneEvent
-from bot.services.spine.view_models import Hint, InboxLine, LiveContent, ViewModel, fingerprint
+from bot.services.spine.view_models import Choice, Hint, InboxLine, LiveContent, ViewModel, fingerprint
 from bot.services.spine.visibility import among
 from bot.services.table import current_turn, roster, rounds, sightings
-from bot.services.table.rounds import AttackRequest
+from bot.services.table.roster import WhoActs
 from bot.store.models.characters import Character
 from bot.store.models.goals import Goal
 from bot.store.models.scenes import Move, Presence, Scene
@@ -26,6 +24,7 @@ from rules.errors import Refusal, within
 MAX_IN_SCENE = 100
 MAX_OPEN_SCENES = 25
 BOARD = "scene"
+SAVE_MODIFIERS = (-20, 20)
 
 
 @dataclass(frozen=True)
@@ -77,6 +76,7 @@ class SceneEndPreview(ViewModel):
     enemies: int
     # Cards on which the GM can settle a dying character's choice first.
     choices: Sequence[ViewModel]
+    has_death_saves: bool
 
 
 def board(ctx: Context, scene_id: int | None = None) -> SceneBoard:
@@ -115,7 +115,7 @@ def check_place(ctx: Context) -> None:
         raise Refusal("Players cannot see the GM channel. Start the scene where it will be played.")
 
 
-def start(act: Action, name: str, who: str | None = None, initiative: bool = False, move: bool = False) -> None:
+def start(act: Action, name: str, who: Refs | None = None, initiative: bool = False, move: bool = False) -> None:
     """Starts a scene in this channel.
 
     Naming an open scene that has no channel, as after an import, takes it up here instead. With `move`, so does naming
@@ -213,7 +213,7 @@ def _scene_for_gm(act: Action, to: str, scene_id: int | None = None) -> Scene:
     return scene
 
 
-def add(act: Action, name: str, count: int = 1, scene_id: int | None = None, copied: bool = False) -> None:
+def add(act: Action, name: Ref, count: int = 1, scene_id: int | None = None, copied: bool = False) -> None:
     """Brings the named characters into a scene. A count above 1, or `copied`, brings numbered copies of an NPC."""
     scene = _scene_for_gm(act, "bring someone into a scene", scene_id)
     within("The count", count, 1, MAX_IN_SCENE)
@@ -223,7 +223,7 @@ def add(act: Action, name: str, count: int = 1, scene_id: int | None = None, cop
             return
         who = names.listed(each.name for each in cast)
     else:
-        cast = npcs.copy(act, roster.find(act, name), count)
+        cast = npc_copies.copy(act, roster.find(act, name), count)
         who = names.listed(each.name for each in cast) if count < 3 else f"{cast[0].name} to {cast[-1].name}"
     _bring_in(act, scene, cast)
     act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
@@ -284,23 +284,25 @@ def _dismiss(act: Action, scene: Scene, participants: Sequence[rounds.Participan
             character.retired = True
 
 
-def skip(act: Action, name: Ref | None = None, scene_id: int | None = None) -> None:
-    """Spend an action on something that needs no roll, or on nothing."""
+def skip(act: Action, scene_id: int | None = None, name: Ref | None = None, number: int | None = None) -> None:
+    """Spend an action on something that needs no roll, or on nothing. A button may give the round that it is for."""
     scene = rounds.need(act, scene_id)
+    if number is not None:
+        rounds.check_round(scene, number)
     act.about(SceneEvent(scene))
-    participants = rounds.own_next(act, scene) if name is None else []
-    if not participants:
+    try:
         participants = _named(act, scene, name)
+    except WhoActs as question:
+        theirs = [each for each in rounds.participants(act, scene) if each.character.id in question.able]
+        if ready := [each.character for each in theirs if each.actions]:
+            raise WhoActs(ready) from None
+        participants = theirs
     # If none of them has an action left, `spend` refuses for the first.
     skipping = [each for each in participants if each.actions] or participants[:1]
     for participant in skipping:
         rounds.spend(act, scene, participant.character, "skip", in_turn=False)
     who = names.listed(participant.character.name for participant in skipping)
     act.tell(f"{who}: done for round {scene.round}.")
-
-
-def press_done(act: Action, scene_id: int, character_id: int | None = None) -> None:
-    skip(act, character_id, scene_id)
 
 
 def next_round(
@@ -322,21 +324,17 @@ def next_round(
         act.mail.schedule(BOARD, scene.id, SceneEvent(scene)).repost = True
 
 
-def attack(act: Action, request: AttackRequest, scene_id: int | None = None) -> None:
-    scene = rounds.need(act, scene_id)
-    act.about(SceneEvent(scene))
-    fights_of(act).attack(act, scene, request)
-
-
 def ending(ctx: Context, scene_id: int | None = None, allies: int = 0, enemies: int = 0) -> SceneEndPreview:
     """Previews the end of a scene. `allies` and `enemies` are the modifiers to each side's death saves."""
     ctx.need_gm("end a scene")
     scene = rounds.need(ctx, scene_id)
     for modifier in (allies, enemies):
-        within("A death save's modifier", modifier, -20, 20)
+        within("A death save's modifier", modifier, *SAVE_MODIFIERS)
     lines = fights_of(ctx).aftermath(ctx, scene)
     choices = fights_of(ctx).open_choices(ctx, scene)
-    return SceneEndPreview(scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices)
+    return SceneEndPreview(
+        scene.id, fingerprint(lines), scene.name, lines, allies, enemies, choices, ctx.features.death_saves
+    )
 
 
 def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> None:
@@ -372,8 +370,9 @@ def waiting(ctx: Context) -> Iterator[InboxLine]:
             yield InboxLine("round", f"The players are done with {where}", scene.round_began, (scene.id,))
 
 
-def suggest_attacks(ctx: Context, character: str | None = None) -> list[str]:
-    return fights_of(ctx).suggest_attacks(ctx, roster.mine(ctx, character))
+def suggest_attacks(ctx: Context, character: str | None = None) -> list[Choice]:
+    weapons, _ = fights_of(ctx).menu(ctx, roster.mine(ctx, character))
+    return weapons
 
 
 def suggest_directed(ctx: Context) -> list[str]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import ValidationError
 from sqlalchemy import select
@@ -11,11 +11,13 @@ from bot.services import jobs
 from bot.services.notices.readers import Readers, readers_of
 from bot.services.parsing import time_zones
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Pick, Text
 from bot.services.spine.caller import Caller, Person
 from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News
-from bot.services.spine.view_models import Hint, Remark, ViewModel
+from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, last_used_first
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models import settings
@@ -213,21 +215,35 @@ def spelled(value: object) -> str:
     return str(value)
 
 
-def change_setting(act: Action, setting: str, value: str) -> None:
-    act.need_gm("change a setting")
-    act.about(News())
-    if names.key(setting) == "name":
-        _rename(act, value)
-        return
-    known = {_title(each): each for each in settings.of_game(act.campaign.system)}
-    name = names.pick("setting", _title(setting), known, "/campaign show lists them.")
-    new = _read_setting(name, value)
-    # Only what differs from the default is stored.
-    stored = {key: old for key, old in act.campaign.settings.items() if key != name}
-    if new != Settings.model_fields[name].default:
-        stored[name] = new
-    act.campaign.settings = stored
-    act.tell(f"The setting “{_title(name)}” is now {spelled(new)}. Past rolls stay as they were.")
+class ChangeSetting(Request, route="setting", gm="change a setting"):
+    """Changes one setting, or the campaign's name."""
+
+    setting: Annotated[str, Pick("Setting", required=True)] = ""
+    value: Annotated[str, Text("New value", example="Europe/Berlin", about="Or default.", required=True, limit=100)] = (
+        ""
+    )
+
+    def form(self, ctx: Context) -> Form:
+        choices = [Choice(name, about, f"{name}: {value}") for name, value, about, _ in overview(ctx).settings]
+        choices.append(Choice("name", "The campaign's name", f"name: {ctx.campaign.name}"))
+        form = Form(self, "Change a setting")
+        form.offer("setting", last_used_first("time zone", choices), "time zone")
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.about(News())
+        if names.key(self.setting) == "name":
+            _rename(act, self.value)
+            return
+        known = {_title(each): each for each in settings.of_game(act.campaign.system)}
+        name = names.pick("setting", _title(self.setting), known, "/campaign show lists them.")
+        new = _read_setting(name, self.value)
+        # Only what differs from the default is stored.
+        stored = {key: old for key, old in act.campaign.settings.items() if key != name}
+        if new != Settings.model_fields[name].default:
+            stored[name] = new
+        act.campaign.settings = stored
+        act.tell(f"The setting “{_title(name)}” is now {spelled(new)}. Past rolls stay as they were.")
 
 
 def _rename(act: Action, name: str) -> None:
@@ -257,11 +273,6 @@ def _read_setting(name: str, value: str) -> Any:
 def _options(name: str) -> list[str]:
     kind = Settings.model_fields[name].annotation
     return ["on", "off"] if kind is bool else list(getattr(kind, "__args__", ()))
-
-
-def settings_to_change(ctx: Context) -> Overview:
-    ctx.need_gm("change a setting")
-    return overview(ctx)
 
 
 def overview(ctx: Context) -> Overview:

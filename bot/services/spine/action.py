@@ -54,6 +54,10 @@ class Action(Context):
         self._common_needs: list[Need] = []
         self._begin_entry(campaign.last_entry + 1)
 
+    def as_a_reader(self) -> Context:
+        """A context for the same caller, so that what is only looked at does not count as used."""
+        return Context(self.session, self.caller, self.campaign, self.member)
+
     def _begin_entry(self, number: int) -> None:
         self.number = number
         self.entry = Entry(number=number, member_id=self.member_id, at=self.now, footprint=Footprint())
@@ -195,7 +199,7 @@ class Action(Context):
     def _as_heard(self, shown: ViewModel, heard: Visibility) -> ViewModel:
         for_gms_alone = heard.players == visibility.NOBODY and (heard.channel_id is None or self.room.kind == "gms")
         masked = shown if for_gms_alone else shown.masked()
-        if masked is not shown and self.is_gm and self.caller.campaign_id is None:
+        if masked is not shown and self.is_gm and self.caller.typed_a_command:
             self._reply.hides_options = True
         return masked
 

@@ -48,7 +48,10 @@ class Caller:
     in_private_thread: bool = False
     role_ids: frozenset[int] = frozenset()
     manages_server: bool = False
+    # What tells a repeat: the interaction's id or, for a form, that of the interaction which opened it.
     interaction_id: int | None = None
+    # The character whom the caller chose, on being asked who acts.
+    actor_id: int = 0
     # A button says which campaign it is for. A command leaves that to the channel.
     campaign_id: int | None = None
 
@@ -60,6 +63,10 @@ class Caller:
     present: frozenset[int] | None = None
     # Long work says here how far it has come, and the caller is shown that while they wait.
     progress: WorkProgress = field(default_factory=WorkProgress, compare=False)
+
+    @property
+    def typed_a_command(self) -> bool:
+        return self.campaign_id is None
 
     @property
     def places(self) -> list[int]:

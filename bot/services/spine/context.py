@@ -21,7 +21,9 @@ R = TypeVar("R", bound=Row)
 N = TypeVar("N", bound=Named)
 A = TypeVar("A", bound=HasAudience)
 Ref = int | str
-"""A row's id from a button, or its name from a command."""
+"""A row's id from a button or a list, or its name from a command."""
+Refs = Ref | list[int]
+"""One or more rows: their ids, or their names with commas between."""
 
 NOBODY = -2
 

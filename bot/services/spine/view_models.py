@@ -1,7 +1,7 @@
 """Typed values that services hand up to be drawn: views of how things stand, and events that the journal keeps."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, fields, is_dataclass, replace
 from datetime import datetime
 from typing import Annotated, ClassVar, Self, dataclass_transform
@@ -126,13 +126,18 @@ class InboxLine:
 
 @dataclass(frozen=True)
 class Choice:
-    """One line of a list to pick from. Its value is what a command would be given."""
+    """One line of a list to pick from. Its value is a row's id or a word, and is also its label if it has none."""
 
-    value: str
+    value: int | str
     about: str = ""
     label: str = ""
     # It names something that the table does not know of.
     private: bool = False
+
+
+def marked(names: Iterable[str], private: Container[str]) -> list[Choice]:
+    """A choice for each name, with the private ones last."""
+    return last_used_first("", (Choice(name, private=name in private) for name in dict.fromkeys(names)))
 
 
 def mark_private(name: str, private: bool) -> str:
@@ -140,10 +145,10 @@ def mark_private(name: str, private: bool) -> str:
     return name + PRIVATE_MARK if private else name
 
 
-def last_used_first(last: str, choices: Iterable[Choice]) -> list[Choice]:
+def last_used_first(last: int | str, choices: Iterable[Choice]) -> list[Choice]:
     """Sort choices with the last one used first, and private ones at the end.
 
-    A form starts on its first choice, so it starts on a private one only if that was the last used.
+    So a list that starts on its first choice starts on a private one only if that was the last used.
     """
     return sorted(choices, key=lambda each: (each.value != last, each.private))
 

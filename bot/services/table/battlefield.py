@@ -9,7 +9,7 @@ from typing import Literal
 
 from bot.services.spine import visibility
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.subjects import FollowUp
 from bot.services.spine.view_models import ViewModel
@@ -175,8 +175,8 @@ def rivals(ctx: Context, post: HeroInBattle) -> list[Character]:
     return [each.hero for each in ready(ctx, post.battle) if each.side != post.side and each.hero.power]
 
 
-def wing_named(typed: str | None) -> Wing | None:
-    key = names.key(typed or "").removeprefix("the ").removesuffix(" wing").replace("centre", "center")
+def wing_named(typed: Ref | None) -> Wing | None:
+    key = names.key(str(typed)).removeprefix("the ").removesuffix(" wing").replace("centre", "center")
     return next((wing for wing in WINGS if wing == key), None)
 
 

@@ -1,9 +1,13 @@
 """The GMs' private notes on a character."""
 
+from typing import Annotated
+
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import ViewModel, fingerprint
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.notes import GmNotes
@@ -22,15 +26,6 @@ class NotesChanged(ViewModel, kind="noted"):
     # What was added or, if they were rewritten, all of them.
     text: str
     added: bool
-
-
-class NotesDraft(ViewModel):
-    """The contents of the form that edits a character's notes. `mark` is a fingerprint of the text."""
-
-    character_id: int
-    mark: int
-    who: str
-    text: str
 
 
 class SheetWithNotes(ViewModel):
@@ -58,40 +53,38 @@ def beside(ctx: Context, character: Character, sheet: ViewModel) -> ViewModel:
     return SheetWithNotes(sheet, character.id, on(ctx, character)) if ctx.is_gm else sheet
 
 
-def draft(ctx: Context, ref: Ref) -> NotesDraft:
-    ctx.need_gm("keep notes on a character")
-    character = roster.find(ctx, ref)
-    page = ctx.first(GmNotes, character_id=character.id)
-    text = page.text if page else ""
-    return NotesDraft(character.id, fingerprint(text), character.name, text)
+class KeepNotes(Request, route="notes", opener="edit-notes", gm="keep notes on a character"):
+    """Rewrites the notes on a character. A command adds a line to them."""
 
+    character: Ref = 0
+    text: Annotated[
+        str, Text("Notes", about="Only GMs see these. Empty the box to remove them.", long=True, merges=True)
+    ] = ""
 
-def add(act: Action, ref: Ref, text: str) -> None:
-    old = draft(act, ref)
-    text = names.prose(text, MAX_NOTES, "The note")
-    if not text:
-        raise Refusal("That note is empty. Leave text out to edit the notes in a form.")
-    _save(act, old, f"{old.text}\n{text}")
-    act.record(NotesChanged(old.character_id, old.who, text, added=True), PREPARATION)
+    def _page(self, ctx: Context) -> tuple[Character, GmNotes | None]:
+        character = roster.find(ctx, self.character)
+        return character, ctx.first(GmNotes, character_id=character.id)
 
+    def form(self, ctx: Context) -> Form:
+        character, page = self._page(ctx)
+        self.character, self.text = character.id, page.text if page else ""
+        return Form(self, f"Notes on {character.name}")
 
-def rewrite(act: Action, character_id: int, mark: int, *, text: str = "") -> None:
-    old = draft(act, character_id)
-    if mark != old.mark:
-        raise Refusal(f"The notes on {old.who} have changed since you opened that form. Open it again with /gm note.")
-    saved = _save(act, old, text)
-    act.record(NotesChanged(old.character_id, old.who, saved, added=False), PREPARATION)
-
-
-def _save(act: Action, old: NotesDraft, typed: str) -> str:
-    text = names.prose(typed, MAX_NOTES, f"With that, the page of notes on {old.who}")
-    if text == old.text:
-        raise Refusal(f"That is how the notes on {old.who} already stand.")
-    page = act.first(GmNotes, character_id=old.character_id)
-    if page is None:
-        act.add(GmNotes(character_id=old.character_id, text=text))
-    elif text:
-        page.text = text
-    else:
-        act.remove(page)
-    return text
+    def carry_out(self, act: Action) -> None:
+        character, page = self._page(act)
+        old = page.text if page else ""
+        adds = act.caller.typed_a_command
+        typed = names.prose(self.text, MAX_NOTES, "The note")
+        if adds and not typed:
+            raise Refusal("That note is empty. Leave text out to edit the notes in a form.")
+        whole = f"{old}\n{typed}" if adds else typed
+        text = names.prose(whole, MAX_NOTES, f"With that, the page of notes on {character.name}")
+        if text == old:
+            raise Refusal(f"That is how the notes on {character.name} already stand.")
+        if page is None:
+            act.add(GmNotes(character_id=character.id, text=text))
+        elif text:
+            page.text = text
+        else:
+            act.remove(page)
+        act.record(NotesChanged(character.id, character.name, typed, adds), PREPARATION)

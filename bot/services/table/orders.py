@@ -1,7 +1,7 @@
 """Sending, changing and withdrawing orders: the two secret actions that a player takes each month."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from bot.services.spine.action import Action
@@ -41,7 +41,7 @@ class OrderLine:
 
 
 class OrdersReceipt(ViewModel, kind="ordered"):
-    """A player's orders for a turn. It is the event of sending them, their receipt, and the form's contents."""
+    """A player's orders for a turn. It is both the event of sending them and their receipt."""
 
     upgrades = (defaults_suffice,)
 
@@ -101,15 +101,6 @@ def accepting(ctx: Context) -> Turn:
     if turn.state == "locked" and not ctx.is_gm:
         raise Refusal(f"Orders for turn {turn.number} are locked. The GM can enter yours, or reopen the turn.")
     return turn
-
-
-def draft(ctx: Context, ref: Ref | None = None) -> OrdersReceipt:
-    """What the form starts with. Once the turn is locked, there is only the receipt to read."""
-    shown = receipt(ctx, ref)
-    if shown.lines and current_turn.need(ctx).state == "locked" and not ctx.is_gm:
-        return replace(shown, locked=True)
-    accepting(ctx)
-    return shown
 
 
 def send(
@@ -301,18 +292,6 @@ def discard(act: Action, *given: Order) -> None:
             act.whisper(Hint("What that order would have done at the close goes with it."))
         calls += act.all(Call, order_id=order.id)
     act.remove(*calls, *given)
-
-
-def check_form(ctx: Context, turn: int) -> None:
-    if turn != current_turn.need(ctx).number:
-        raise Refusal(f"That form was for turn {turn}, which is over. /play has a new one.")
-
-
-def submit(
-    act: Action, character_id: int, turn: int, *, first: str = "", second: str = "", both: str = "", champion: str = ""
-) -> None:
-    check_form(act, turn)
-    send(act, character_id, {"first": first, "second": second, "both": both}, champion.strip() or None, whole=True)
 
 
 def withdraw(act: Action, ref: Ref | None) -> None:

@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from bot.services.spine.context import Context, R
 from bot.store.history import changes, edit_filter
 from bot.store.history.bulk_edits import batches
+from bot.store.models.abilities import Ability
 from bot.store.models.audiences import GMS, PUBLIC
 from bot.store.models.base import Row
 from bot.store.models.items import Item
@@ -20,25 +21,35 @@ from bot.store.models.journal import Change, Entry, EventRow
 
 # A card that changes a number shows its new value. For these it shows only the amount that was added.
 _TOLD_AS_AN_AMOUNT = {"points"}
+_COLUMNS: dict[type[Row], Sequence[str]] = {
+    Ability: ("ranks",),
+    Item: ("name", "value", "strong", "ranged", "quality", "worn", "quantity"),
+}
 
 
-def as_the_table_knows(ctx: Context, rows: Sequence[R], *columns: str) -> list[R]:
-    """Copies of the rows, with these columns as they were before any private change that is still a secret."""
-    copies = {row.id: changes.replica(row) for row in rows}
-    told: set[tuple[int, str]] = set()
-    for change, was_public in _changes_newest_first(ctx, rows, columns):
-        for field in change.after or ():
-            if field.partition(".")[0] not in columns or (change.row, field) in told:
-                continue
-            if not was_public:
-                _take_back(copies[change.row], change, field)
-            elif not (field in _TOLD_AS_AN_AMOUNT and field in change.added):
-                told.add((change.row, field))
-    return list(copies.values())
+class PublicCopies:
+    """Copies of some rows as they were before any private change that is still a secret.
 
+    Finding those changes reads the journal, so ask for all of a sheet's rows at once. `numbers` are the columns that
+    are wanted of a character.
+    """
 
-def gear_as_the_table_knows(ctx: Context, gear: Sequence[Item]) -> list[Item]:
-    return as_the_table_knows(ctx, gear, "name", "value", "strong", "ranged", "quality", "worn", "quantity")
+    def __init__(self, ctx: Context, rows: Sequence[Row], *numbers: str) -> None:
+        self._copies: dict[int, Any] = {row.id: changes.replica(row) for row in rows}
+        columns = {row.id: _COLUMNS.get(type(row), numbers) for row in rows}
+        told: set[tuple[int, str]] = set()
+        for change, was_public in _changes_newest_first(ctx, rows, sorted(set().union(*columns.values()))):
+            for field in change.after or ():
+                if field.partition(".")[0] not in columns[change.row] or (change.row, field) in told:
+                    continue
+                if not was_public:
+                    _take_back(self._copies[change.row], change, field)
+                elif not (field in _TOLD_AS_AN_AMOUNT and field in change.added):
+                    told.add((change.row, field))
+
+    def of(self, row: R) -> R:
+        copy: R = self._copies[row.id]
+        return copy
 
 
 def _take_back(copy: Row, change: Change, field: str) -> None:
@@ -72,12 +83,14 @@ def _changes_newest_first(ctx: Context, rows: Sequence[Row], columns: Sequence[s
         return
     ours = ctx.campaign.id
     ids = {row.id for row in rows}
-    tests = (Entry.campaign_id == ours, Entry.undone_by.is_(None), edit_filter.edits(ctx.session, sorted(ids), columns))
+    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(
+        Entry.campaign_id == ours, Entry.undone_by.is_(None), edit_filter.edits(ctx.session, sorted(ids), columns)
+    )
     private = select(EventRow.entry).where(EventRow.campaign_id == ours, EventRow.audience != PUBLIC)
-    if not ctx.session.scalar(select(func.count()).select_from(Entry).where(*tests, Entry.number.in_(private))):
-        return
-    query = select(Entry.number, Entry.footprint, Entry.undid, Entry.redid).where(*tests)
-    entries = [each for each in ctx.session.execute(query) if not (each.undid or each.redid)]
+    found = list(ctx.session.execute(query.where(Entry.number.in_(private))))
+    if found:
+        found += ctx.session.execute(query.where(Entry.number.not_in(private)))
+    entries = [each for each in found if not (each.undid or each.redid)]
     # An entry that a close has brought back has a later place in the order of play than its number gives it.
     entries.sort(key=lambda each: each.footprint.place or (each.number, 0), reverse=True)
     public = _public_entries(ctx, [each.number for each in entries])

@@ -1,22 +1,33 @@
 """Finds characters by name or id, and checks which ones the caller may see or act for."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref
+from bot.services.spine.context import Context, Ref, Refs
 from bot.services.spine.rooms import Room
-from bot.services.spine.view_models import Choice
+from bot.services.spine.view_models import Choice, marked
 from bot.services.table import sightings
+from bot.store.models.abilities import Ability
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.goals import Goal
+from bot.store.models.items import Item
 from bot.store.models.scenes import Presence, Scene
+from bot.store.models.traits import Trait
 from bot.store.tables import ROWS
 from rules import names
 from rules.errors import Refusal
 
 MAX_CHARACTERS = 500
+
+
+class WhoActs(Refusal):
+    """Asks which of the caller's characters acts. A press is answered with a button for each."""
+
+    def __init__(self, able: Sequence[Character]) -> None:
+        self.able = {each.id: each.name for each in able}
+        super().__init__(f"Say who acts, in the character option: {names.listed(self.able.values(), 'or')}.")
 
 
 def by_name(characters: Iterable[Character]) -> dict[str, Character]:
@@ -53,9 +64,14 @@ def check_within_reach(ctx: Context, character: Character) -> None:
 def as_choices(
     ctx: Context, characters: Iterable[Character], about: Callable[[Character], str] = lambda _: ""
 ) -> list[Choice]:
-    """Those of them whom the caller can see, under the names by which they would be found."""
+    """Those of them whom the caller can see, each by id, under the name by which they would be found."""
     called = {character: name for name, character in by_name(visible(ctx)).items()}
-    return [Choice(called[each], about(each)) for each in characters if each in called]
+    return [Choice(each.id, about(each), called[each]) for each in characters if each in called]
+
+
+def belongings(owner: Character, rows: Sequence[Item | Trait | Ability]) -> list[Choice]:
+    """A choice for each of these things on a sheet. Those of the GM's own NPCs are all secret, and not marked."""
+    return marked((row.name for row in rows), {row.name for row in rows if row.is_private and owner.has_a_player})
 
 
 def load_sheets(ctx: Context) -> None:
@@ -134,6 +150,22 @@ def mine(ctx: Context, ref: Ref | None = None) -> Character:
     return character
 
 
+def acting(ctx: Context, ref: Ref | None, can: Callable[[Character], object]) -> Character:
+    """The character who acts: the one named, else the only one of the caller's who can, else it asks.
+
+    A command that names nobody means the active character, if they can. If nobody can, it gives the active character,
+    for the service to refuse in its own words.
+    """
+    if named := ref or ctx.caller.actor_id:
+        return mine(ctx, named)
+    candidates = [each for each in run_by(ctx, ctx.member_id) if can(each)]
+    if not candidates:
+        return mine(ctx)
+    if len(candidates) == 1 or (ctx.caller.typed_a_command and candidates[0] in own(ctx)[:1]):
+        return ctx.use(candidates[0])
+    raise WhoActs(candidates)
+
+
 def playing(ctx: Context, ref: Ref | None = None) -> Character:
     """As `mine`, but refuses a character who is dead, retired or waiting for approval."""
     character = mine(ctx, ref)
@@ -163,12 +195,12 @@ def able(ctx: Context, ref: Ref | None = None) -> Character:
     return character
 
 
-def several(ctx: Context, typed: str | None) -> list[Character]:
+def several(ctx: Context, typed: Refs | None) -> list[Character]:
     """Characters named with commas between them, or the PCs if none is named."""
     return _loaded(ctx, party(ctx) if typed is None else _listed(ctx, typed))
 
 
-def named_or_company(ctx: Context, typed: str | None) -> list[Character]:
+def named_or_company(ctx: Context, typed: Refs | None) -> list[Character]:
     """Characters named with commas between them, or the PCs and their champions if none is named."""
     return _loaded(ctx, company(ctx) if typed is None else _listed(ctx, typed))
 
@@ -181,8 +213,13 @@ def _loaded(ctx: Context, found: list[Character]) -> list[Character]:
     return [ctx.use(each) for each in found]
 
 
-def _listed(ctx: Context, typed: str) -> list[Character]:
-    """The characters named in a list with commas, each once."""
+def _listed(ctx: Context, typed: Refs) -> list[Character]:
+    """The characters with these ids, or those named in a list with commas, each once."""
+    if isinstance(typed, int):
+        return [find(ctx, typed)]
+    if isinstance(typed, list):
+        ctx.load(Character, retired=False)
+        return [find(ctx, each) for each in typed]
     in_sight = _by_key(ctx)
     parts = [part for part in typed.split(",") if part.strip()]
     if names.key(typed) in in_sight or not parts:
@@ -204,7 +241,7 @@ def _parts_in_first_name(parts: list[str], in_sight: Mapping[str, Character]) ->
     return 1
 
 
-def addressed(act: Action, typed: str | None) -> list[Character]:
+def addressed(act: Action, typed: Refs | None) -> list[Character]:
     """As `named_or_company`, except that in a private place the company is those of it who are there."""
     found = named_or_company(act, typed)
     if typed is None and act.room.kind in ("player", "unregistered"):
@@ -288,7 +325,7 @@ def group_of(
 
 
 def groups_of(
-    ctx: Context, typed: str | None, fits: Callable[[Character], object] = lambda it: it.in_play
+    ctx: Context, typed: Refs | None, fits: Callable[[Character], object] = lambda it: it.in_play
 ) -> list[Character]:
     """As `named_or_company`, but a group's name gives its members who fit: by default, the living.
 

@@ -2,42 +2,49 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref
+from bot.services.spine.boxes import Pick, RollPick, Text
+from bot.services.spine.context import Context, Ref, Refs
 from bot.services.spine.mail import THE_GMS
+from bot.services.spine.requests import Request
 from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.subjects import SceneEvent
-from bot.services.spine.view_models import Choice, ViewModel
+from bot.services.spine.view_models import Choice, ViewModel, defaults_suffice
 from bot.services.table import roster
+from bot.services.table.common_boxes import GivenModifier, modifier_box
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Move, Presence, Scene
 from rules.demigod.contests import Kind
 from rules.errors import Refusal
+from rules.names import MAX_NAME
 from rules.rounds import INITIATIVE, actions_left, initiative, must_wait
 
 
 class AllActed(ViewModel, kind="all acted"):
     """The notice to the GMs that every player's character has acted in a scene's round."""
 
+    upgrades = (defaults_suffice,)
+
     scene_id: int
     round: int
+    npcs_have_acted: bool = False
 
 
-@dataclass(frozen=True)
-class AttackRequest:
-    """An attack as it was typed."""
+class AttackRequest(Request):
+    """What is said of an attack, as each game's rules read it. `attacks.Attack` adds its form and carries it out."""
 
-    character: Ref | None
-    target: str
-    using: str
-    modifier: int = 0
-    goal: str | None = None
-    kind: Kind | None = None
-    thing: str | None = None
-    # The GM's modifier on the roll that resists it.
-    resistance: int = 0
+    scene: int | None = None
+    character: Ref | None = None
+    target: Annotated[Refs, Pick("Target", required=True)] = ""
+    using: Annotated[str, RollPick("With", required=True)] = ""
+    # An open goal's id, a kind of goal, or "own" for the attacker's last. With none, it joins the last of anyone's.
+    toward: Annotated[int | Kind | Literal["own"] | None, Pick("Goal", required=True)] = None
+    goal: Annotated[str, Text("Name for a new goal", example="Take the crown", limit=MAX_NAME)] = ""
+    modifier: GivenModifier = 0
+    thing: Annotated[str, Text("A thing of theirs to aim at instead", example="crown", limit=MAX_NAME)] = ""
+    resistance: Annotated[int, modifier_box("Dice for the defender")] = 0
 
 
 @dataclass(frozen=True)
@@ -133,12 +140,8 @@ def group(ctx: Context, scene: Scene, named: Character) -> list[Participant]:
 
 
 def acting(ctx: Context, scene: Scene, ref: Ref | None) -> Character:
-    """The character named, or the active one. If that one is elsewhere, the caller's only one who is here."""
-    character = roster.mine(ctx, ref)
-    if ref is None and of(ctx, character) is not scene:
-        present = [each for each in ctx.all(Character, member_id=ctx.member_id) if of(ctx, each) is scene]
-        return ctx.use(present[0]) if len(present) == 1 else character
-    return character
+    """The character who acts in this scene. One who has acted still counts, so a repeat never falls to another."""
+    return roster.acting(ctx, ref, lambda each: of(ctx, each) is scene)
 
 
 def attackers(ctx: Context, scene: Scene, ref: Ref | None) -> list[Character]:
@@ -153,13 +156,12 @@ def attackers(ctx: Context, scene: Scene, ref: Ref | None) -> list[Character]:
     raise Refusal(f"No {named.name} here has an action left this round. /scene next starts another.")
 
 
-def targets(ctx: Context, scene: Scene, ref: Ref) -> list[Character]:
-    """Whom an attack is aimed at. A group may spread its attacks over several, named with commas."""
+def targets(ctx: Context, scene: Scene, ref: Refs) -> list[Character]:
+    """Whom an attack is aimed at. A group may spread its attacks over several."""
     found: list[Character] = []
     ctx.load(Presence)
     ctx.load(Move, scene_id=scene.id, round=scene.round)
-    all_named = [roster.find(ctx, ref)] if isinstance(ref, int) else roster.several(ctx, ref)
-    for named in all_named:
+    for named in roster.several(ctx, ref):
         standing_copies = [each.character for each in group(ctx, scene, named) if not each.out]
         found += standing_copies or [named]
     for character in found:
@@ -222,12 +224,6 @@ def ready(ctx: Context, scene: Scene, character: Character, in_turn: bool = True
     return standing
 
 
-def own_next(ctx: Context, scene: Scene) -> list[Participant]:
-    """The caller's next character who has yet to act: the active one first, and champions last."""
-    own = [each for each in participants(ctx, scene) if each.character.member_id == ctx.member_id and each.actions]
-    return sorted(own, key=lambda each: (each.character.is_pc, each.character.chosen), reverse=True)[:1]
-
-
 def spend(
     act: Action,
     scene: Scene,
@@ -256,7 +252,8 @@ def spend(
     # `everyone` was read before this move, so a count of 1 means that it was the players' last.
     players_actions = sum(each.actions for each in everyone if each.character.has_a_player)
     if character.has_a_player and players_actions == 1:
-        act.mail.send([AllActed(scene.id, scene.round)], SceneEvent(scene), [THE_GMS])
+        npcs_have_acted = sum(each.actions for each in everyone) == 1
+        act.mail.send([AllActed(scene.id, scene.round, npcs_have_acted)], SceneEvent(scene), [THE_GMS])
 
 
 def suggest_targets(ctx: Context, character: str | None = None) -> list[str]:

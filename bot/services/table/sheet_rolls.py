@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import rounds
+from bot.services.table.common_boxes import MAX_MODIFIER
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order
 from bot.store.models.rolls import Call, Modifiers, Result, Roll, RollKind
-from rules import fate, stats
+from rules import fate
 from rules.dice import Modifier
 from rules.errors import within
 from rules.realm.checks import Check, Style
-
-MAX_MODIFIER = 100
-MAX_NOTE = 300
 
 
 @dataclass(frozen=True)
@@ -46,11 +44,6 @@ def typed(ctx: Context, amount: int) -> Modifiers:
     within("A modifier", amount, -MAX_MODIFIER, MAX_MODIFIER)
     modifier = Modifier("GM" if ctx.is_gm else "typed by the player", amount, claimed=not ctx.is_gm)
     return (modifier,) if amount else ()
-
-
-def read_modifier(modifier: str) -> int:
-    """Reads the modifier that was typed in a form. A blank is 0."""
-    return stats.change(modifier, "The modifier").amount if modifier.strip() else 0
 
 
 def has_fate(ctx: Context, character: Character) -> bool:

@@ -77,12 +77,6 @@ def _renew(act: Action, turn: Turn, character: Character) -> None:
         act.whisper(Hint(f"They are in for turn {turn.number}, until you send others."))
 
 
-def submit(
-    act: Action, character_id: int, *, first: str = "", second: str = "", both: str = "", champion: str = ""
-) -> None:
-    keep(act, character_id, {"first": first, "second": second, "both": both}, champion.strip() or None)
-
-
 def clear(act: Action, ref: Ref | None) -> None:
     keep(act, ref, {})
 

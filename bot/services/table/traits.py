@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, check_limit, named
 from bot.services.spine.subjects import Secret
-from bot.services.table.sheet_rolls import MAX_MODIFIER
+from bot.services.table.common_boxes import MAX_MODIFIER
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Modifiers

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from bot.services.economy import accounting, deaths, domains, settlements
 from bot.services.effects import execution, written_effects
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.reply import Outcome
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, FollowUp, Secret
 from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Hint, ViewModel, fingerprint
-from bot.services.spine.visit import Visit
 from bot.services.table import battlefield, roster, sightings
+from bot.services.table.common_boxes import effects_box
 from bot.services.war import armies, battle_rounds
 from bot.services.war.battle_rounds import ReserveDecided
 from bot.store.models.battles import Battle, Commander
@@ -70,14 +71,6 @@ class BattleEndPreview(ViewModel):
     obstacle: str
     is_decided: bool
     reserve: ReserveDecided | None
-
-
-class SpoilsDraft(ViewModel):
-    """What the form for a battle's spoils opens with."""
-
-    battle_id: int
-    call: int
-    text: str
 
 
 def _winner(battle: Battle, call: int) -> Side | None:
@@ -161,29 +154,29 @@ def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Battle
     return BattleEndPreview(battle.id, call, mark, result, reckonings, obstacle, bool(battle.victor), reserve)
 
 
-def show_preview(visit: Visit, battle_id: int | None = None, call: int = 0) -> Outcome:
-    """Answers with the preview, as a job that holds the write lock."""
-    ctx = visit.context()
-    return Outcome((), [preview(ctx, battle_id, call)], ctx.campaign.id, ctx.campaign.last_entry)
+class SetSpoils(Request, route="spoils", opener="add-spoils", redraws=True, gm="add spoils"):
+    """Sets the effects that apply when the battle ends."""
 
+    battle: int = 0
+    call: int = 0
+    effects: Annotated[str, effects_box("Loot and land, as effects", "Start each line with whom it is for.")] = ""
 
-def spoils_draft(ctx: Context, battle_id: int, call: int) -> SpoilsDraft:
-    ctx.need_gm("add spoils")
-    battle = battlefield.need(ctx, battle_id)
-    return SpoilsDraft(battle.id, call, "\n".join(written_effects.spelled(ctx, battle.spoils)))
+    def form(self, ctx: Context) -> Form:
+        self.effects = "\n".join(written_effects.spelled(ctx, battlefield.need(ctx, self.battle).spoils))
+        form = Form(self, "The spoils")
+        form.change("effects", example="Bob: treasury +500 for Loot; holding Ford: income 40")
+        return form
 
-
-def set_spoils(act: Action, battle_id: int, call: int, *, effects: str = "") -> None:
-    act.need_gm("add spoils")
-    battle, written = battlefield.need(act, battle_id), written_effects.read(act, effects)
-    for line, who, _ in written.each():
-        if not who:
-            raise Refusal(f"Line {line}: say whom it is for, as in “Bob: treasury +500 for Loot”.")
-    if written.effects != battle.spoils:
-        battle.spoils = written.effects
-        _try_settling(act, battle.id, _winner(battle, call))
-        act.tell(f"The spoils of “{battle.name}” are set, and wait for Confirm.", PREPARATION, quiet=True)
-    act.whisper(preview(act, battle.id, call))
+    def carry_out(self, act: Action) -> None:
+        battle, written = battlefield.need(act, self.battle), written_effects.read(act, self.effects)
+        for line, who, _ in written.each():
+            if not who:
+                raise Refusal(f"Line {line}: say whom it is for, as in “Bob: treasury +500 for Loot”.")
+        if written.effects != battle.spoils:
+            battle.spoils = written.effects
+            _try_settling(act, battle.id, _winner(battle, self.call))
+            act.tell(f"The spoils of “{battle.name}” are set, and wait for Confirm.", PREPARATION, quiet=True)
+        act.whisper(preview(act, battle.id, self.call))
 
 
 def end(act: Action, battle_id: int, call: int, mark: int) -> None:

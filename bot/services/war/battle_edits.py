@@ -1,14 +1,17 @@
 """Lets the GM edit a battle: put named modifiers on its wings, and change any number on a unit."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Annotated
 
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Lines, Text
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import ViewModel, fingerprint
-from bot.services.table import battlefield, sheet_rolls
+from bot.services.table import battlefield
+from bot.services.table.common_boxes import MAX_MODIFIER
 from bot.services.war import armies, battle_start, boards
 from bot.store.models.battles import Battle, Commander
 from bot.store.models.domains import Domain
@@ -20,16 +23,8 @@ from rules.war.orders import WingModifier
 from rules.war.troops import PROFILE_LIMITS, SIDES, WINGS, WOUNDS_A_MAN, TroopProfile, Unit
 
 MAX_EDGES = 30
-
-
-class BattleEditDraft(ViewModel):
-    """What the GM's form for editing a battle opens with."""
-
-    battle_id: int
-    mark: int
-    edges: Sequence[WingModifier]
-    # Each unit under the label that edits it.
-    labels: Sequence[str]
+_EXAMPLE = "defenders left: Palisade +20"
+_ABOUT_UNITS = "After a colon: men, fallen, skill, damage, guard or morale and a number, fled 0, or a wing"
 
 
 def _labeled(battle: Battle, commanders: Mapping[int, str]) -> dict[str, int]:
@@ -48,21 +43,14 @@ def _labeled(battle: Battle, commanders: Mapping[int, str]) -> dict[str, int]:
     return labels
 
 
-def draft(ctx: Context, battle_id: int) -> BattleEditDraft:
-    ctx.need_gm("edit a battle")
-    battle = battlefield.need(ctx, battle_id)
-    labels = _labeled(battle, armies.names_of(armies.load(ctx, battle)))
-    return BattleEditDraft(battle.id, fingerprint(battle.units, battle.edges), battle.edges, list(labels))
-
-
 def _edges(text: str) -> Iterator[WingModifier]:
     """Read lines such as `defenders left: Palisade +20`. A side with no wing means all of its wings."""
     fronts = {f"{side} {wing}": (side, [wing]) for side in SIDES for wing in WINGS}
     fronts |= {side: (side, list(WINGS)) for side in SIDES}
-    for label, rest in army_reader.labeled(text, "defenders left: Palisade +20"):
+    for label, rest in army_reader.labeled(text, _EXAMPLE):
         side, wings = names.pick("wing", label, fronts, "Write a side, or a side and a wing, such as defenders left.")
         for name, amount in stats.bonuses(rest).items():
-            within("A modifier", amount, -sheet_rolls.MAX_MODIFIER, sheet_rolls.MAX_MODIFIER)
+            within("A modifier", amount, -MAX_MODIFIER, MAX_MODIFIER)
             for wing in wings:
                 yield WingModifier(side, wing, names.name(name), amount)
 
@@ -121,24 +109,46 @@ def _edit_unit(act: Action, battle: Battle, label: str, index: int, typed: str) 
         act.tell(f"{label}: {', '.join(differences)}.", PREPARATION)
 
 
-def edit(act: Action, battle_id: int, mark: int, *, modifiers: str = "", units: str = "") -> None:
-    if draft(act, battle_id).mark != mark:
-        raise Refusal("The battle has moved on since you opened that form, so nothing was changed.")
-    battle = battlefield.need(act, battle_id)
-    before = battle.units
-    labels = _labeled(battle, armies.names_of(armies.load(act, battle)))
-    edges = tuple(_edges(modifiers))
-    within("The number of modifiers, counting each wing's,", len(edges), 0, MAX_EDGES)
-    first_label = next(iter(labels))
-    for label, typed in army_reader.labeled(units, f"{first_label}: morale +10"):
+def _edits(labels: Mapping[str, int], text: str) -> Iterator[tuple[str, int, str]]:
+    """Each line that changes a unit: its label, the unit's index, and what follows the colon."""
+    for label, typed in army_reader.labeled(text, f"{next(iter(labels))}: morale +10"):
         if typed:
-            _edit_unit(act, battle, label, names.pick("unit", label, labels), typed)
-    if battle.units == before and edges == battle.edges:
-        raise Refusal("That leaves the battle as it was.")
-    if edges != battle.edges:
-        battle.edges = edges
-        act.tell(f"“{battle.name}” now has {names.count(len(edges), 'modifier')} on its wings.", PREPARATION)
-    new_victor = victor(battle.units, battle.round - 1)
-    if new_victor != victor(before, battle.round - 1):
-        battle.victor = new_victor or ""
-    act.whisper(boards.details(act, battle.id))
+            yield label, names.pick("unit", label, labels), typed
+
+
+class EditBattle(Request, route="battle-edited", opener="edit-battle", gm="edit a battle"):
+    """Replaces a battle's modifiers, and changes its units."""
+
+    battle: int = 0
+    modifiers: Annotated[str, Text("Modifiers", example=_EXAMPLE, about="Each lasts until deleted", long=True)] = ""
+    units: Annotated[str, Lines("Units", about=_ABOUT_UNITS)] = ""
+
+    def _find(self, ctx: Context) -> tuple[Battle, dict[str, int]]:
+        battle = battlefield.need(ctx, self.battle)
+        return battle, _labeled(battle, armies.names_of(armies.load(ctx, battle)))
+
+    def form(self, ctx: Context) -> Form:
+        battle, labels = self._find(ctx)
+        self.modifiers = "\n".join(f"{each.side} {each.wing}: {each.name} {each.amount:+}" for each in battle.edges)
+        self.units = "\n".join(f"{label}:" for label in labels)
+        form = Form(self, "Edit the battle", depends_on=battle.units)
+        form.change("modifiers", check=lambda text: list(_edges(text)))
+        form.change("units", check=lambda text: [_edited(battle.units[at], to) for _, at, to in _edits(labels, text)])
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        battle, labels = self._find(act)
+        before = battle.units
+        edges = tuple(_edges(self.modifiers))
+        within("The number of modifiers, counting each wing's,", len(edges), 0, MAX_EDGES)
+        for label, index, typed in _edits(labels, self.units):
+            _edit_unit(act, battle, label, index, typed)
+        if battle.units == before and edges == battle.edges:
+            raise Refusal("That leaves the battle as it was.")
+        if edges != battle.edges:
+            battle.edges = edges
+            act.tell(f"“{battle.name}” now has {names.count(len(edges), 'modifier')} on its wings.", PREPARATION)
+        new_victor = victor(battle.units, battle.round - 1)
+        if new_victor != victor(before, battle.round - 1):
+            battle.victor = new_victor or ""
+        act.whisper(boards.details(act, battle.id))

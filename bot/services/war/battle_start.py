@@ -4,14 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 from bot.services.economy import accounting
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Text, Tick
 from bot.services.spine.context import Context, check_limit
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import FollowUp
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import battlefield, current_turn, roster
+from bot.services.table.common_boxes import name_box
 from bot.services.war import armies, boards, chances
 from bot.services.war.chances import Chances
 from bot.store.models.battles import Battle, Commander
@@ -39,10 +43,6 @@ class _Force:
     units: list[Unit]
     # Their commander is a smith who spends this month on a rune, and so only sends the men.
     at_the_forge: bool
-
-
-class BattleStartDraft(ViewModel):
-    """Says that a battle can be started here, so that its form may open."""
 
 
 class BattleBegins(ViewModel, kind="battle begins"):
@@ -169,56 +169,74 @@ def _units(forces: list[_Force], commander_ids: Iterable[int]) -> tuple[Unit, ..
     return tuple(units)
 
 
-def preview(ctx: Context, attackers: str, defenders: str) -> Chances:
-    """Estimate the chances of a battle between these sides, without starting it."""
-    ctx.need_gm("see a battle's chances")
-    forces = _forces(ctx, attackers, defenders)
-    return chances.estimate(_units(forces, range(len(forces))), 1, RoundOrders())
-
-
-def draft(ctx: Context) -> BattleStartDraft:
+def _check_place(ctx: Context) -> None:
     """Refuse a battle that could not be started here, whatever its sides."""
     ctx.need_gm("start a battle")
     if Room(ctx).kind == "gms":
         raise Refusal("Players cannot see the GM channel. Start the battle where it will be played.")
-    return BattleStartDraft()
 
 
-def start(act: Action, name: str, attackers: str, defenders: str) -> None:
-    draft(act)
-    forces = _forces(act, attackers, defenders)
-    boards.check_channel_is_free(act)
-    check_limit(act.all(Battle, open=True), MAX_BATTLES, "battles at once")
-    for earlier in act.all(Battle, open=False):
-        # Its men and its channel are free only because it has ended.
-        act.relies_on(earlier, "open")
-    battle = act.add(Battle(name=names.name(name), since=act.now))
-    ids = []
-    for force in forces:
-        commander = act.add(Commander(name=force.name, battle_id=battle.id, side=force.side))
-        commander.character_id = force.character.id if force.character else None
-        if force.domain:
-            commander.domain_id = force.domain.id
-            for unit in force.units:
-                act.relies_on(force.domain, f"staff.{unit.role}", at_least=unit.men)
-        ids.append(commander.id)
-    battle.units = _units(forces, ids)
-    everyone = armies.load(act, battle)
-    for army in everyone:
-        leader = battlefield.leader(act, army.commander)
-        if leader and leader.member_id not in (army.member_id, act.member_id):
-            raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
-        act.ping(army.member_id)
-    act.about(FollowUp(battle))
-    attacker_names = tuple(army.name for army in everyone if army.side == "attackers")
-    defender_names = tuple(army.name for army in everyone if army.side == "defenders")
-    act.record(BattleBegins(battle.name, attacker_names, defender_names))
-    # Anyone can read the options of a command that is answered in public.
-    act.reply_by_post()
-    bands = [force.name for force in forces if force.units and not force.domain]
-    if bands:
-        act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
-    smiths = [force.name for force in forces if force.at_the_forge]
-    if smiths:
-        act.whisper(Hint(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}."))
-    act.whisper(boards.details(act, battle.id))
+def _side_box(label: str, example: str, about: str) -> Text:
+    return Text(label, example=example, about=about, required=True, check=army_reader.side)
+
+
+class StartBattle(Request, route="start-battle", opener="ask-battle"):
+    """Starts a battle in this channel, or only estimates its chances."""
+
+    name: Annotated[str, name_box("Name", "The Siege of Oakford")] = ""
+    attackers: Annotated[
+        str, _side_box("Attackers", "Bob; Mira: 30 archer", "A bare name brings all their troops.")
+    ] = ""
+    defenders: Annotated[str, _side_box("Defenders", "Bandits: 120 levy", "Either side can be on no payroll.")] = ""
+    preview: Annotated[bool, Tick("Only estimate the chances, in private")] = False
+
+    def form(self, ctx: Context) -> Form:
+        _check_place(ctx)
+        return Form(self, "Start a battle")
+
+    def estimate(self, ctx: Context) -> Chances:
+        ctx.need_gm("see a battle's chances")
+        forces = _forces(ctx, self.attackers, self.defenders)
+        return chances.estimate(_units(forces, range(len(forces))), 1, RoundOrders())
+
+    def carry_out(self, act: Action) -> None:
+        if self.preview:
+            act.whisper(self.estimate(act.as_a_reader()))
+            return
+        _check_place(act)
+        forces = _forces(act, self.attackers, self.defenders)
+        boards.check_channel_is_free(act)
+        check_limit(act.all(Battle, open=True), MAX_BATTLES, "battles at once")
+        for earlier in act.all(Battle, open=False):
+            # Its men and its channel are free only because it has ended.
+            act.relies_on(earlier, "open")
+        battle = act.add(Battle(name=names.name(self.name), since=act.now))
+        ids = []
+        for force in forces:
+            commander = act.add(Commander(name=force.name, battle_id=battle.id, side=force.side))
+            commander.character_id = force.character.id if force.character else None
+            if force.domain:
+                commander.domain_id = force.domain.id
+                for unit in force.units:
+                    act.relies_on(force.domain, f"staff.{unit.role}", at_least=unit.men)
+            ids.append(commander.id)
+        battle.units = _units(forces, ids)
+        everyone = armies.load(act, battle)
+        for army in everyone:
+            leader = battlefield.leader(act, army.commander)
+            if leader and leader.member_id not in (army.member_id, act.member_id):
+                raise Refusal(f"This place is private, and I do not see that the player of {army.name} can read it.")
+            act.ping(army.member_id)
+        act.about(FollowUp(battle))
+        attacker_names = tuple(army.name for army in everyone if army.side == "attackers")
+        defender_names = tuple(army.name for army in everyone if army.side == "defenders")
+        act.record(BattleBegins(battle.name, attacker_names, defender_names))
+        # Anyone can read the options of a command that is answered in public.
+        act.reply_by_post()
+        bands = [force.name for force in forces if force.units and not force.domain]
+        if bands:
+            act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
+        smiths = [force.name for force in forces if force.at_the_forge]
+        if smiths:
+            act.whisper(Hint(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}."))
+        act.whisper(boards.details(act, battle.id))

@@ -3,23 +3,23 @@
 The roll is made at once, and its wing stays secret until the round is fought.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
-from bot.services.games.registry import (
-    heroes_of,
-    magic_of,
-)
+from bot.services.games.registry import heroes_of, magic_of
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context
-from bot.services.spine.view_models import Choice, ViewModel
+from bot.services.spine.boxes import Pick
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request, first_in_the_open
+from bot.services.spine.view_models import Choice
 from bot.services.table import battlefield, roster, wings
 from bot.services.table.battlefield import HeroInBattle
+from bot.services.table.common_boxes import GivenModifier
 from bot.store.models.battles import Battle, HeroAction
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
 from bot.store.models.spells import Casting, Spell
-from rules import stats
+from rules import names
 from rules.errors import Refusal
 from rules.realm.checks import Check
 from rules.war.orders import HeroAid
@@ -28,20 +28,7 @@ from rules.war.troops import WINGS, Wing
 _CHECKS = {"lead": ("Fellowship", "tries to lead a wing"), "rally": ("Willpower", "tries to rally the fled")}
 
 
-class BattleSpellDraft(ViewModel):
-    """What a hero's form for casting a spell in battle opens with."""
-
-    battle_id: int
-    round: int
-    hero_id: int
-    who: str
-    power: int
-    spells: Sequence[Choice]
-    # The wings that have troops, and then the battle's heroes.
-    targets: Sequence[Choice]
-
-
-def _post(ctx: Context, battle_id: int, number: int, hero_id: int) -> HeroInBattle:
+def _post(ctx: Context, battle_id: int, number: int | None, hero_id: int) -> HeroInBattle:
     """Find a hero's place in a battle, or refuse if they cannot act in it in this round."""
     battle = battlefield.need_unfinished(ctx, battle_id, number)
     hero = roster.able(ctx, hero_id)
@@ -72,20 +59,35 @@ def rally(act: Action, battle_id: int, number: int, hero_id: int, wing: int) -> 
     _check(act, post, "rally", where)
 
 
-def spell_draft(ctx: Context, battle_id: int, number: int, hero_id: int) -> BattleSpellDraft:
-    post = _post(ctx, battle_id, number, hero_id)
-    hero = post.hero
-    targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(ctx, post)]
-    heroes = [each.hero for each in battlefield.posts(ctx, post.battle) if each.hero.in_play]
-    targets += roster.as_choices(ctx, heroes)
-    return BattleSpellDraft(battle_id, number, hero.id, hero.name, hero.power, magic_of(ctx).menu(ctx, hero), targets)
+class CastInBattle(Request, route="battle-spell", opener="battle-cast"):
+    """Casts a spell as a hero's action for the round."""
 
+    battle: int = 0
+    # The round, on the button of a card that may be old. A form depends on the round instead.
+    round: int | None = None
+    hero: int = 0
+    spell: Annotated[str, Pick("Spell", required=True)] = ""
+    dice: Annotated[int, Pick("Dice", required=True)] = 0
+    target: Annotated[Ref | None, Pick("Target", required=True)] = None
+    modifier: GivenModifier = 0
 
-def cast(act: Action, battle_id: int, number: int, hero_id: int, *, spell: str, dice: str, target: str = "") -> None:
-    post = _post(act, battle_id, number, hero_id)
-    magic_of(act).cast_in_battle(
-        act, post.hero, spell, stats.number(dice, "The number of dice"), target.strip() or None, post
-    )
+    def form(self, ctx: Context) -> Form:
+        post = _post(ctx, self.battle, self.round, self.hero)
+        hero = post.hero
+        self.round = None
+        form = Form(self, f"{hero.name} casts, round {post.battle.round}", depends_on=post.battle.round)
+        spells = magic_of(ctx).menu(ctx, hero)
+        form.offer("spell", spells, first_in_the_open(spells))
+        form.offer("dice", [Choice(dice, label=names.count(dice, "die", "dice")) for dice in range(1, hero.power + 1)])
+        targets = [Choice(wing, label=f"{wing.title()} wing") for wing in wings.to_cast_at(ctx, post)]
+        heroes = [each.hero for each in battlefield.posts(ctx, post.battle) if each.hero.in_play]
+        targets += roster.as_choices(ctx, dict.fromkeys([*heroes, *roster.company(ctx)]))
+        form.offer("target", targets, first_in_the_open(targets))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        post = _post(act, self.battle, self.round, self.hero)
+        magic_of(act).cast(act, post.hero, self.spell, self.dice, self.target, post, self.modifier)
 
 
 def passed(ctx: Context, feat: HeroAction) -> bool:

@@ -4,10 +4,12 @@ The log says only that orders were given, until the round's card shows what they
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from typing import Annotated
 
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Pick, Text, words
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield
@@ -17,7 +19,7 @@ from bot.store.models.battles import Battle, BattlePlan, Stances
 from rules import names
 from rules.errors import Refusal
 from rules.war import army_reader
-from rules.war.orders import DEFAULT_STANCE, STANCES
+from rules.war.orders import DEFAULT_STANCE, STANCES, Stance
 from rules.war.troops import WINGS, March, check_deployment, even_split
 
 
@@ -28,18 +30,6 @@ class StancesSealed(ViewModel):
     round: int
     who: str
     stances: Stances
-
-
-class PlanDraft(ViewModel):
-    """What a commander's forms for stances and deployment open with."""
-
-    battle_id: int
-    round: int
-    commander_id: int
-    who: str
-    stances: Stances
-    reserve: Mapping[str, int]
-    marches: tuple[March, ...]
 
 
 def _seal(act: Action, battle: Battle, army: Army) -> BattlePlan:
@@ -69,16 +59,41 @@ def choose(act: Action, battle_id: int, number: int, commander_id: int, stance: 
     _set_stances(act, battle, armies.commanded(act, battle, commander_id), dict.fromkeys(WINGS, STANCES[stance]))
 
 
-def choose_by_wing(act: Action, battle_id: int, number: int, commander_id: int, **typed: str) -> None:
-    """Set each wing's stance from the form's box of that name."""
-    battle = battlefield.need_unfinished(act, battle_id, number)
-    chosen = armies.commanded(act, battle, commander_id)
-    by_name = {str(stance): stance for stance in STANCES}
-    stances = {}
-    for wing in WINGS:
-        text = typed.get(wing, "").strip() or DEFAULT_STANCE
-        stances[wing] = names.pick("stance", text, by_name, "Write charge, hold, skirmish or withdraw.")
-    _set_stances(act, battle, chosen, stances)
+class CommanderRequest(Request):
+    """The base of a commander's orders for a round."""
+
+    battle: int = 0
+    # The round, on the button of a card that may be old. A form depends on the round instead.
+    round: int | None = None
+    commander: int = 0
+
+    def _army(self, ctx: Context) -> tuple[Battle, Army]:
+        battle = battlefield.need_unfinished(ctx, self.battle, self.round)
+        army = armies.commanded(ctx, battle, self.commander)[0]
+        self.round, self.commander = None, army.id
+        return battle, army
+
+
+def _stance_box(wing: str) -> Pick:
+    return Pick(wing, choices=words(STANCES), required=True, held=[DEFAULT_STANCE])
+
+
+class SetStances(CommanderRequest, route="wing-stances", opener="by-wing"):
+    """Gives each wing its own stance."""
+
+    left: Annotated[Stance, _stance_box("Left")] = DEFAULT_STANCE
+    center: Annotated[Stance, _stance_box("Center")] = DEFAULT_STANCE
+    right: Annotated[Stance, _stance_box("Right")] = DEFAULT_STANCE
+
+    def form(self, ctx: Context) -> Form:
+        battle, army = self._army(ctx)
+        for wing, stance in (army.plan.stances if army.plan else {}).items():
+            self.take(wing, stance)
+        return Form(self, f"{army.name}'s stances, round {battle.round}", depends_on=battle.round)
+
+    def carry_out(self, act: Action) -> None:
+        battle, army = self._army(act)
+        _set_stances(act, battle, [army], {"left": self.left, "center": self.center, "right": self.right})
 
 
 def _reserve(army: Army) -> dict[str, int]:
@@ -96,33 +111,40 @@ def _marches(battle: Battle, army: Army) -> tuple[March, ...]:
     return tuple(marches)
 
 
-def draft(ctx: Context, battle_id: int, number: int, commander_id: int) -> PlanDraft:
-    battle = battlefield.need_unfinished(ctx, battle_id, number)
-    army = armies.commanded(ctx, battle, commander_id)[0]
-    stances = army.plan.stances if army.plan else {}
-    return PlanDraft(battle.id, number, army.id, army.name, stances, _reserve(army), _marches(battle, army))
+class Deploy(CommanderRequest, route="deployed", opener="deploy"):
+    """Sends men from the reserve, where all of them are before the first round."""
 
+    left: Annotated[str, Text("Left", check=army_reader.troops)] = ""
+    center: Annotated[str, Text("Center", check=army_reader.troops)] = ""
+    right: Annotated[str, Text("Right", check=army_reader.troops)] = ""
 
-def deploy(act: Action, battle_id: int, number: int, commander_id: int, **typed: str) -> None:
-    """Send men from the reserve, where all of them are before the first round."""
-    battle = battlefield.need_unfinished(act, battle_id, number)
-    army = armies.commanded(act, battle, commander_id)[0]
-    reserve = _reserve(army)
-    sent = Counter[str]()
-    marches = []
-    for wing in WINGS:
-        text = names.line(typed.get(wing, "").replace("\n", ", "), army_reader.MAX_TEXT)
-        for name, men in army_reader.troops(text):
-            role = name if name in reserve else battle_start.role_named(act, name)
-            sent[role] += men
-            available = reserve.get(role, 0)
-            if sent[role] > available:
-                raise Refusal(f"That sends {sent[role]:,} {role}, and {army.name} has {available:,} to send.")
-            marches.append(March(army.id, role, wing, men))
-    if battle.round == 1:
-        check_deployment(sum(reserve.values()), sent.total())
-    already_ordered = army.plan.marches if army.plan else ()
-    if tuple(marches) == already_ordered:
-        raise Refusal(f"Those are already the orders for round {battle.round}.")
-    _seal(act, battle, army).marches = tuple(marches)
-    act.whisper(boards.details(act, battle.id))
+    def form(self, ctx: Context) -> Form:
+        battle, army = self._army(ctx)
+        marches = _marches(battle, army)
+        for wing in WINGS:
+            self.take(wing, ", ".join(f"{march.men} {march.role}" for march in marches if march.wing == wing))
+        have = ", ".join(f"{men} {role}" for role, men in _reserve(army).items())
+        intro = f"Whoever is not sent is in reserve. You have {have}."
+        return Form(self, f"{army.name}'s men, round {battle.round}", intro, depends_on=(battle.round, have))
+
+    def carry_out(self, act: Action) -> None:
+        battle, army = self._army(act)
+        reserve = _reserve(army)
+        sent = Counter[str]()
+        marches = []
+        for wing, typed in zip(WINGS, (self.left, self.center, self.right), strict=True):
+            text = names.line(typed.replace("\n", ", "), army_reader.MAX_TEXT)
+            for name, men in army_reader.troops(text):
+                role = name if name in reserve else battle_start.role_named(act, name)
+                sent[role] += men
+                available = reserve.get(role, 0)
+                if sent[role] > available:
+                    raise Refusal(f"That sends {sent[role]:,} {role}, and {army.name} has {available:,} to send.")
+                marches.append(March(army.id, role, wing, men))
+        if battle.round == 1:
+            check_deployment(sum(reserve.values()), sent.total())
+        already_ordered = army.plan.marches if army.plan else ()
+        if tuple(marches) == already_ordered:
+            raise Refusal(f"Those are already the orders for round {battle.round}.")
+        _seal(act, battle, army).marches = tuple(marches)
+        act.whisper(boards.details(act, battle.id))

@@ -72,11 +72,7 @@ class Member(Row):
     """
 
     __tablename__ = "members"
-    declared = TableMetadata(
-        seen_by="player",
-        on_sheet=False,
-        owner="id",
-    )
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="id")
     __table_args__ = (UniqueConstraint("campaign_id", "user_id"),)
     journaled: ClassVar[bool] = False
     exported: ClassVar[bool] = True

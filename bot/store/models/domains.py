@@ -51,11 +51,7 @@ class Expense(Named):
     """A cost that a domain pays at the next close, or at every close. A negative one is income."""
 
     __tablename__ = "expenses"
-    declared = TableMetadata(
-        seen_by="player",
-        on_sheet=False,
-        owner="domain_id",
-    )
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="domain_id")
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
     noun: ClassVar[str] = "expense"
 
@@ -87,11 +83,7 @@ class LedgerLine(Row):
     """One movement of coin into or out of a domain's treasury."""
 
     __tablename__ = "ledger"
-    declared = TableMetadata(
-        seen_by="player",
-        on_sheet=False,
-        owner="domain_id",
-    )
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="domain_id")
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
 
     domain_id: Mapped[Count]

@@ -74,11 +74,7 @@ class SpellOffer(Row):
     """A GM's offer of spells to a wizard, with how many of them the wizard may still pick."""
 
     __tablename__ = "offers"
-    declared = TableMetadata(
-        seen_by="player",
-        on_sheet=False,
-        owner="character_id",
-    )
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="character_id")
     __table_args__ = on_a_sheet()
     noun: ClassVar[str] = "offer of spells"
 

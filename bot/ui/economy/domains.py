@@ -1,16 +1,17 @@
-"""Cards for a domain's accounts and projects, and the form that tries out a tax rate."""
+"""Cards for a domain's accounts and projects, and for what a tax rate would do."""
 
 from collections.abc import Sequence
 
 from bot.services.economy import domains, projects
-from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook
+from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook, TryTax
+from bot.services.economy.payments import Pay
 from bot.services.economy.projects import AllProjects, ProjectChanged, ProjectList
+from bot.services.effects.domain_handover import GiveDomain
 from bot.store.models.reports import Accounts, ProjectProgress
 from bot.ui.economy import payments
 from bot.ui.economy.ledger import LEDGER
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Line, Strong, bar
 from bot.ui.table.roll_parts import number
 from rules.names import signed
@@ -20,21 +21,6 @@ SURVEY = router.view("domains", 0, domains.survey)
 PROJECTS = router.view("projects", 0, projects.listing)
 PROJECTS_OF = router.view("projects-of", 1, projects.listing)
 SET_TAX = router.action("tax", 2, domains.set_tax, "update")
-OUTLOOK = router.view("tax-outlook", 1, domains.outlook_typed, needs="rate")
-
-
-def _tax_form(shown: DomainView) -> Form:
-    field = Field(
-        "rate",
-        "Tax rate, from 0 to 100",
-        about=f"It is {shown.tax}% now. You see the effect first.",
-        required=True,
-        limit=5,
-    )
-    return Form("Try a tax rate", OUTLOOK.link(shown.character_id), [field])
-
-
-TRY_TAX = router.opener("try-tax", 1, domains.show, _tax_form)
 
 
 def treasury(amount: int) -> str:
@@ -114,7 +100,13 @@ def _domain(shown: DomainView, card: Card) -> None:
     draw_prosperity(card, ahead)
     payments.draw_monthly(card, shown.payments)
     who = shown.character_id
-    card.buttons(TRY_TAX.button("Try a tax rate", who), payments.ASK.button("Pay", who), LEDGER.button("Ledger", who))
+    card.buttons(
+        form_button("Try a tax rate", TryTax(character=who)),
+        form_button("Pay", Pay(character=who)),
+        LEDGER.button("Ledger", who),
+    )
+    if shown.for_gm:
+        card.buttons(form_button("Give domain", GiveDomain(character=who)))
 
 
 @draw.register

@@ -1,7 +1,6 @@
 """The card for a domain's ledger, with its chart and its spreadsheet attached."""
 
 import asyncio
-from collections.abc import Mapping
 
 from bot.services import jobs
 from bot.services.economy import ledger
@@ -11,6 +10,7 @@ from bot.ui.economy import chart, ledger_files, payments
 from bot.ui.spine import files, interactions, router
 from bot.ui.spine.cards import Attachment, Card
 from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import number
@@ -60,8 +60,8 @@ async def answer(interaction: Interaction, character: Ref | None, campaign_id: i
     return Answer(private=card, foot=f"as of #{outcome.number}")
 
 
-async def _press(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-    return await answer(interaction, ids[0], campaign_id)
+async def _press(interaction: Interaction, link: Link) -> Answer:
+    return await answer(interaction, link.ids[0], link.campaign_id)
 
 
 LEDGER = router.Route("ledger", 1, _press)

@@ -1,35 +1,17 @@
-"""The form and cards for payments between domains."""
+"""The cards for payments between domains."""
 
 from collections.abc import Sequence
 
 from bot.services.economy import payments
 from bot.services.economy.dues import PaymentView
 from bot.services.economy.ledger import PastPayment
-from bot.services.economy.payments import MAX_NOTE, PaymentDraft, PaymentMade, PaymentStopped
+from bot.services.economy.payments import PaymentMade, PaymentStopped
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form, Pick, Tick
 from bot.ui.spine.text import Line
-from bot.ui.table.roll_parts import number
 from rules.names import count, signed
 
 STOP = router.action("stop-payment", 1, payments.stop)
-PAY = router.action("pay", 1, payments.submit, needs="amount", takes="to monthly months note")
-
-
-def _form(shown: PaymentDraft) -> Form:
-    """Build the form with no payee picked, so that coin never goes to whoever is first in the list."""
-    fields: list[Field | Pick | Tick] = [
-        Pick("to", "To", shown.payees, about="Only the two of you and the GM can see it.", required=False),
-        Field("amount", "Amount", about=f"The treasury holds {number(shown.treasury)}.", required=True, limit=20),
-        Tick("monthly", "Pay it at every close, instead of now"),
-        Field("months", "Or at this many closes", about="It starts with the next close, and then ends.", limit=20),
-        Field("note", "What it is for", limit=MAX_NOTE),
-    ]
-    return Form(f"{shown.who} pays", PAY.link(shown.character_id), fields)
-
-
-ASK = router.opener("ask-pay", 1, payments.draft, _form)
 
 
 def _noted(note: str) -> str:

@@ -10,8 +10,6 @@ from bot.ui.spine.text import Strong
 from rules.changes import arrow
 from rules.effects.descriptions import addressed
 
-EXAMPLES = "WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB+1\nproject Mill +1"
-
 
 def describe_change(change: AppliedChange) -> str:
     """Describe one change in a line, such as `Gains Dwarf Axe` or `Levy 20 → 35`."""

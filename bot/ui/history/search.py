@@ -1,7 +1,7 @@
 """`/log search` and its buttons. An entry matches as it is drawn, so a search finds only what the reader would read."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.services import jobs
@@ -14,6 +14,7 @@ from bot.ui.history import log as cards
 from bot.ui.spine import interactions, router
 from bot.ui.spine.cards import Button, Card, card_of
 from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line
 from rules import names
@@ -100,8 +101,8 @@ async def begin(interaction: Interaction, typed: str, player: Person | None) -> 
     return await _answer(interaction, typed, 0, member_id)
 
 
-async def _press(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], typed: Mapping[str, str]) -> Answer:
-    return replace(await _answer(interaction, typed["words"], ids[0], ids[1], campaign_id), then="update")
+async def _press(interaction: Interaction, link: Link) -> Answer:
+    return replace(await _answer(interaction, link.words, link.ids[0], link.ids[1], link.campaign_id), then="update")
 
 
-SEARCH = router.Route("find", 2, _press, has_words=True)
+SEARCH = router.Route("find", 2, _press)

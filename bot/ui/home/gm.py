@@ -2,34 +2,25 @@
 
 from collections.abc import Sequence
 
-from bot.services.home import play
-from bot.services.home.play import ActAsChoices, GmHome, SetupProgress
+from bot.services.home.play import ActAs, GmHome, SetupProgress
+from bot.services.months.events import ApplyEffects, FoundDomains
+from bot.services.months.turns import SetDeadline, WriteNews
+from bot.services.places.region_paste import PasteRegion
+from bot.services.play.attacks import NpcAttacks
+from bot.services.play.calls import CallRoll
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.scene_setup import SetScene
+from bot.services.server.campaigns import ChangeSetting
 from bot.ui.home.overview import draw_overview
 from bot.ui.home.play import HOME, MORE
-from bot.ui.months import deadlines, events, order_queue, reports, turns
-from bot.ui.places import forms as places
-from bot.ui.play import attacks, calls, scene_setup, scenes
-from bot.ui.server import settings
-from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import MAX_CHOICES, Field, Form, Pick
+from bot.ui.months import order_queue, reports, turns
+from bot.ui.play import scenes
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Mention, Strong
 from rules import names
 
 # The most names in one line.
 _MOST_NAMES = 8
-
-ACT_AS = router.view("act-as", 0, play.act_as, "update", takes="character name")
-
-
-def _act_as_form(shown: ActAsChoices) -> Form:
-    fields: list[Field | Pick] = [Pick("character", "Character", shown.characters)]
-    if len(shown.characters) > MAX_CHOICES:
-        fields.append(Field("name", "Or name another", limit=names.MAX_NAME + 6))
-    return Form("Act as", ACT_AS.link(), fields)
-
-
-ASK_WHOM = router.opener("ask-whom", 0, play.act_as_choices, _act_as_form)
 
 
 def _first_names(everyone: Sequence[str]) -> str:
@@ -52,16 +43,16 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
     for done, step in steps:
         card.small(f"{'✓' if done else '○'} {step}")
     card.row(
-        settings.ASK.button("Time zone") if set_up.time_zone == "UTC" else None,
-        events.FOUND.button("Found domains") if shown.landless else None,
-        None if set_up.has_places else places.ADD.button("Add places"),
-        None if shown.around.month else deadlines.ASK.button("Open the turn", look="primary"),
+        form_button("Time zone", ChangeSetting()) if set_up.time_zone == "UTC" else None,
+        form_button("Found domains", FoundDomains()) if shown.landless else None,
+        None if set_up.has_places else form_button("Add places", PasteRegion()),
+        None if shown.around.month else form_button("Open the turn", SetDeadline(), "primary"),
     )
 
 
 def _draw_scene(card: Card, shown: GmHome) -> None:
     scene = shown.scene
-    call = calls.ASK.button("Call a roll") if shown.has_party else None
+    call = form_button("Call a roll", CallRoll()) if shown.has_party else None
     for name, channel_id in shown.elsewhere[:_MOST_NAMES]:
         if channel_id:
             card.small(name, " goes on in ", Mention(channel_id, "#"))
@@ -70,18 +61,20 @@ def _draw_scene(card: Card, shown: GmHome) -> None:
     if scene is None:
         card.line(Strong("No scene here"))
         card.row(
-            scene_setup.ADD_NPCS.button("Add NPCs"),
-            scene_setup.STAGE.button("Start a scene", 0, 0, 0) if shown.can_start else None,
+            form_button("Add NPCs", AddNpcs()),
+            form_button("Start a scene", SetScene()) if shown.can_start else None,
             call,
         )
         return
     card.line(Strong(scene.name), f" · round {scene.round}")
     card.small(f"To act: {_first_names(scene.to_act)}" if scene.to_act else "The players have acted.")
     card.row(
-        attacks.AIM_NPCS.button("NPCs attack", scene.id, look="primary") if scene.can_act else None,
-        scenes.NEXT_ROUND.button("Next round", scene.id, scene.round),
+        form_button("NPCs attack", NpcAttacks(scene=scene.id), "primary") if scene.can_act else None,
+        scenes.NEXT_ROUND.button(
+            "Next round", scene.id, scene.round, look="secondary" if scene.can_act or scene.to_act else "primary"
+        ),
         call,
-        scene_setup.STAGE.button("Add to scene", scene.id, 0, 0),
+        form_button("Add to scene", SetScene(scene=scene.id)),
         scenes.ENDING.button("End scene", scene.id),
     )
 
@@ -106,8 +99,8 @@ def _draw_month(card: Card, shown: GmHome) -> None:
     card.row(
         order_queue.QUEUE.button("Resolve", look="primary" if shown.unresolved else "secondary"),
         reports.DRAFTS.button("Reports"),
-        turns.WRITE_NEWS.button("News"),
-        deadlines.ASK.button("Reopen" if locked else "Deadline"),
+        form_button("News", WriteNews()),
+        form_button("Reopen" if locked else "Deadline", SetDeadline()),
         reports.CLOSING.button("Close turn"),
     )
 
@@ -130,7 +123,7 @@ def _gm(shown: GmHome, card: Card) -> None:
     # The checklist has these two buttons itself.
     if not checklist:
         if shown.landless:
-            buttons.append(events.FOUND.button("Found domains"))
+            buttons.append(form_button("Found domains", FoundDomains()))
         if not shown.around.month:
-            buttons.append(deadlines.ASK.button("Open the turn"))
-    card.row(*buttons, events.ASK.button("Effects"), ASK_WHOM.button("Act as"), MORE.button("More", 0))
+            buttons.append(form_button("Open the turn", SetDeadline()))
+    card.row(*buttons, form_button("Effects", ApplyEffects()), form_button("Act as", ActAs()), MORE.button("More", 0))

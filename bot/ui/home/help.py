@@ -1,10 +1,10 @@
 """The card for /help, which suits the reader's role and game, and the card for /privacy show."""
 
 from bot.services.home.guide import HelpCard, Privacy
+from bot.services.play.sheet_requests import CreateCharacter
 from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
-from bot.ui.play.characters import NEW_CHARACTER
-from bot.ui.spine.cards import PLAY, Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw, form_button
 
 _PLAYER_COMMANDS = (
     ("/inbox", "everything that waits on you"),
@@ -48,7 +48,7 @@ def _help(shown: HelpCard, card: Card) -> None:
         return
     card.advice("/play is the one command to remember. The rest are shortcuts.", "small")
     if shown.needs_character:
-        card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), PLAY)
+        card.buttons(form_button("Make a character", CreateCharacter(), "primary"), PLAY)
     else:
         card.buttons(INBOX.button("Open my inbox"), PLAY)
     wording = WORDINGS[shown.system]

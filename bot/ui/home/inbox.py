@@ -1,12 +1,11 @@
 """The inbox's card, which lists all that waits on the reader, and the GM's nudge to a player."""
 
-from dataclasses import replace
-
 from bot.services import jobs
 from bot.services.home import inbox
 from bot.services.home.inbox import Inbox, InboxItem, Nudge
 from bot.ui.spine import router
 from bot.ui.spine.cards import Button, Card, draw
+from bot.ui.spine.links import Link
 from bot.ui.spine.text import Line, Mention, When
 from rules import names
 
@@ -31,9 +30,8 @@ def _inbox(shown: Inbox, card: Card) -> None:
 
 def button_for(item: InboxItem) -> Button:
     """Make the button that deals with an item. It names the item's campaign, since an inbox can span several."""
-    label, route = router.INBOX_BUTTONS[item.waiting.kind]
-    link = route.link(*item.waiting.ids)
-    return Button(label, replace(link, campaign_id=item.campaign_id))
+    label, kind = router.INBOX_BUTTONS[item.waiting.kind]
+    return Button(label, Link(kind, item.waiting.ids, item.campaign_id))
 
 
 def _about(item: InboxItem) -> list[Line]:

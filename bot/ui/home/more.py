@@ -3,19 +3,22 @@
 from collections.abc import Sequence
 
 from bot.services.home.play import MoreMenu
+from bot.services.places.region_paste import PasteRegion
+from bot.services.play.npcs import AddNpcs
+from bot.services.play.sheet_requests import GrantRest
+from bot.services.server.campaigns import ChangeSetting
+from bot.services.table.notes import KeepNotes
+from bot.services.table.order_requests import SeeStandingOrders
+from bot.services.war.battle_start import StartBattle
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
 from bot.ui.home import inbox
 from bot.ui.home.play import HOME
 from bot.ui.months import events, turns
-from bot.ui.places import forms as places
 from bot.ui.places import maps
-from bot.ui.play import characters, rests, scene_setup
-from bot.ui.server import settings
-from bot.ui.spine.cards import Button, Card, draw
-from bot.ui.table import notes, standing_orders
-from bot.ui.war import battle_start
+from bot.ui.play import characters
+from bot.ui.spine.cards import Button, Card, draw, form_button
 
 
 def _reminders_button(shown: MoreMenu) -> Button:
@@ -28,14 +31,12 @@ def _game_buttons(shown: MoreMenu) -> Sequence[Button | None]:
 
 def _draw_gm_buttons(card: Card, shown: MoreMenu) -> None:
     card.small("The party")
-    card.row(*_game_buttons(shown), rests.ASK.button("Grant a rest"))
+    card.row(*_game_buttons(shown), form_button("Grant a rest", GrantRest()))
     card.small("The world")
     card.row(
-        characters.NPCS.button("NPCs"),
-        scene_setup.ADD_NPCS.button("Add NPCs"),
-        battle_start.ASK.button("Start a battle"),
+        characters.NPCS.button("NPCs"), form_button("Add NPCs", AddNpcs()), form_button("Start a battle", StartBattle())
     )
-    card.row(maps.MAP.button("Map", 0), places.ADD.button("Add places"))
+    card.row(maps.MAP.button("Map", 0), form_button("Add places", PasteRegion()))
     card.small("The month")
     card.row(
         domains.SURVEY.button("Domains"),
@@ -44,14 +45,14 @@ def _draw_gm_buttons(card: Card, shown: MoreMenu) -> None:
         turns.LOCK.button("Lock orders", shown.turn_id) if shown.turn_id else None,
     )
     card.small("The campaign")
-    card.row(log.UNDO_LATEST.button("Undo"), settings.ASK.button("Settings"), _reminders_button(shown))
+    card.row(log.UNDO_LATEST.button("Undo"), form_button("Settings", ChangeSetting()), _reminders_button(shown))
 
 
 def _draw_character_buttons(card: Card, shown: MoreMenu) -> None:
     card.row(
-        standing_orders.SHOW.button("Standing orders", shown.character_id) if shown.is_pc else None,
+        form_button("Standing orders", SeeStandingOrders(character=shown.character_id)) if shown.is_pc else None,
         domains.PROJECTS_OF.button("Projects", shown.character_id),
-        notes.EDIT.button("Notes", shown.character_id) if shown.for_gm else _reminders_button(shown),
+        form_button("Notes", KeepNotes(character=shown.character_id)) if shown.for_gm else _reminders_button(shown),
     )
     card.row(*_game_buttons(shown))
 

@@ -2,18 +2,21 @@
 
 from bot.services.home import play
 from bot.services.home.play import ArchivedHome, NoCharacterHome, OtherCharacter, PlayerHome
+from bot.services.play.attacks import Attack
+from bot.services.play.posts import Say
+from bot.services.play.rolls import MakeRoll
+from bot.services.play.sheet_requests import CreateCharacter
+from bot.services.table.order_requests import SendOrders
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
 from bot.ui.home.overview import draw_overview
 from bot.ui.months import reports
 from bot.ui.places import maps
-from bot.ui.play import attacks, posts, rolls, scenes
-from bot.ui.play.characters import NEW_CHARACTER
+from bot.ui.play import scenes
 from bot.ui.spine import router
-from bot.ui.spine.cards import PLAY, Button, Card, Look, draw
+from bot.ui.spine.cards import PLAY, Button, Card, Look, draw, form_button
 from bot.ui.spine.text import Mention, Span, Strong, When
-from bot.ui.table import orders
 from bot.ui.table.sheets import SHEET
 
 # How many of the player's other characters get a button.
@@ -38,7 +41,7 @@ def _no_character(shown: NoCharacterHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     card.line(f"A {shown.around.system.title()} campaign. Make a character, and you can play at once.")
-    card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), MORE.button("More", 0))
+    card.buttons(form_button("Make a character", CreateCharacter(), "primary"), MORE.button("More", 0))
     draw_overview(card, shown.around)
 
 
@@ -77,15 +80,15 @@ def _action_buttons(shown: PlayerHome) -> list[Button | None]:
     in_a_private_scene = bool(scene and scene.hidden_in)
     buttons: list[Button | None] = []
     if scene and has_an_action:
-        buttons.append(attacks.AIM.button("Attack", scene.id, character.id, look="primary"))
+        buttons.append(form_button("Attack", Attack(scene=scene.id, character=character.id), "primary"))
     if is_up and shown.casts and (has_an_action or not scene):
         buttons.append(WORDINGS[shown.around.system].cast(character.id))
     if is_up and not in_a_private_scene:
-        buttons.append(rolls.ASK.button("Roll", character.id))
+        buttons.append(form_button("Roll", MakeRoll(character=character.id)))
     if character.in_play and not in_a_private_scene:
-        buttons.append(posts.WRITE.button("Say", character.id))
+        buttons.append(form_button("Say", Say(character=character.id)))
     if scene and has_an_action:
-        buttons.append(scenes.DONE_AS.button("I'm done", scene.id, character.id))
+        buttons.append(scenes.DONE_IN_ROUND.button("I'm done", scene.id, character.id, scene.round))
     return buttons
 
 
@@ -98,7 +101,7 @@ def _affairs_buttons(shown: PlayerHome) -> list[Button | None]:
         is_open = month.state == "open"
         if is_open or shown.ordered or shown.for_gm:
             look: Look = "secondary" if shown.ordered else "primary"
-            buttons.append(orders.REWRITE.button("Orders", character.id, look=look))
+            buttons.append(form_button("Orders", SendOrders(character=character.id), look))
         if is_open:
             buttons.append(WORDINGS[shown.around.system].craft(character))
     if shown.last_report:
@@ -134,12 +137,12 @@ def _player(shown: PlayerHome, card: Card) -> None:
     _draw_month(card, shown)
     card.small(shown.out)
     draw_overview(card, shown.around)
-    button_makers = WORDINGS[shown.around.system].steps
-    card.row(*(button_makers[step](who.id) for step in shown.to_spend))
+    steps = [WORDINGS[shown.around.system].steps[step] for step in shown.to_spend]
+    card.row(*(form_button(label, request.from_ids([who.id])) for label, request in steps))
     card.row(*_action_buttons(shown), width=_ROW_WIDTH)
     card.row(*_affairs_buttons(shown), MORE.button("More", who.id), width=_ROW_WIDTH)
     card.row(
-        NEW_CHARACTER.button("Make a character", look="primary") if shown.needs_heir else None,
+        form_button("Make a character", CreateCharacter(), "primary") if shown.needs_heir else None,
         *(_switch_to(other) for other in shown.others[:_MOST_OTHERS]),
         HOME.button("As GM", 0) if shown.for_gm else None,
     )

@@ -1,4 +1,4 @@
-"""The card for a character's monthly report, and the forms and upload with which the GM writes one."""
+"""The card for a character's monthly report, and the upload with which the GM writes one."""
 
 import discord
 
@@ -7,20 +7,20 @@ from bot.services.jobs import Job
 from bot.services.months import close_preview, report_figures, report_files, reports
 from bot.services.months.report_files import ReportFilePreview
 from bot.services.months.reports import (
+    AddToReport,
     OtherReports,
     ReportCorrected,
-    ReportDraft,
     ReportProgress,
     ReportSaved,
     ReportView,
+    WriteReport,
 )
 from bot.services.parsing.uploads import decode
 from bot.store.models.effects import AppliedChange
 from bot.ui.economy import domains
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import files, router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Form, long_fields
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.text import Line, Strong
 from bot.ui.table import orders
@@ -32,34 +32,13 @@ MAX_REPORT_BYTES = 250_000
 
 READ = router.job("report", 1, lambda turn: jobs.visiting(reports.read, turn))
 READ_ONE = router.job("report-of", 2, lambda turn, character: jobs.visiting(reports.read, turn, character))
-PAGE = router.job("report-page", 2, lambda *ids: jobs.visiting(reports.show_page, *ids), pages=True)
-SUBMIT = router.action("report-text", 4, reports.submit, needs="text")
+PAGE = router.preview("report-page", 2, reports.page)
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
 DRAFTS = router.view("drafts", 0, reports.listing)
 CLOSING = router.job("closing", 0, lambda: jobs.visiting(close_preview.preview), pages=True)
 
 
-def more_form(shown: ReportDraft) -> Form:
-    """Build the form that adds to the end of a report."""
-    fields = long_fields("More", "", "This is added after what is already there.", spare=2)
-    assert fields
-    link = SUBMIT.link(shown.character_id, shown.turn, shown.mark, True)
-    return Form(f"Turn {shown.turn}: {shown.who}", link, fields)
-
-
-def form(shown: ReportDraft) -> Form:
-    """Build the form that edits a report. One too long for it can only be added to, or replaced with a file."""
-    about = "Your prose. Outcomes, projects and income are filled in for you."
-    fields = long_fields("Report", shown.text, about, spare=1)
-    if not fields:
-        return more_form(shown)
-    link = SUBMIT.link(shown.character_id, shown.turn, shown.mark, False)
-    return Form(f"Turn {shown.turn}: {shown.who}", link, fields)
-
-
-WRITE = router.opener("write-report", 2, reports.draft, form)
-ADD_MORE = router.opener("add-report", 2, reports.draft, more_form)
 router.in_inbox("close", "Close", CLOSING)
 router.in_inbox("report", "Read", READ_ONE)
 
@@ -123,7 +102,7 @@ def _drafts(shown: ReportProgress, card: Card) -> None:
     for character_id, name, words in shown.rows:
         verb = "Edit" if words else "Write"
         length = names.count(words, "word") if words else "no prose yet"
-        button = WRITE.button(f"{verb} {name}'s", character_id, shown.turn)
+        button = form_button(f"{verb} {name}'s", WriteReport(character=character_id, turn=shown.turn))
         card.item(button, Line((Strong(name), f" · {length}")))
     card.buttons(CLOSING.button("Preview the close", look="primary"))
 
@@ -131,10 +110,16 @@ def _drafts(shown: ReportProgress, card: Card) -> None:
 @draw.register
 def _saved(shown: ReportSaved, card: Card) -> None:
     ids = shown.character_id, shown.turn
-    card.buttons(PAGE.button("Preview", *ids), WRITE.button("Edit", *ids), ADD_MORE.button("Add more", *ids))
+    card.buttons(
+        PAGE.button("Preview", *ids),
+        form_button("Edit", WriteReport.from_ids(ids)),
+        form_button("Add more", AddToReport.from_ids(ids)),
+    )
     if shown.unwritten:
         character_id, name = shown.unwritten
-        card.buttons(WRITE.button(f"Write {name}'s report", character_id, shown.turn, look="primary"))
+        card.buttons(
+            form_button(f"Write {name}'s report", WriteReport(character=character_id, turn=shown.turn), "primary")
+        )
     elif shown.is_draft:
         card.buttons(CLOSING.button("Preview the close", look="primary"))
 

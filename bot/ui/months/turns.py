@@ -5,34 +5,21 @@ from datetime import datetime
 
 from bot.services.months import report_figures, turn_close, turns
 from bot.services.months.reports import ReportView
-from bot.services.months.turn_close import ClosePreview, NoDeadline, TurnClosed
-from bot.services.months.turns import DeadlinePassed, DeadlineSet, NewsDraft, Reminder, TurnBoard, TurnOpened
+from bot.services.months.turn_close import ClosePreview, TurnClosed
+from bot.services.months.turns import DeadlinePassed, DeadlineSet, Reminder, SetDeadline, TurnBoard, TurnOpened
+from bot.services.table.order_requests import SendOrders
 from bot.ui.economy.domains import gist
 from bot.ui.effects.results import describe_change
-from bot.ui.months import deadlines, reports
+from bot.ui.months import reports
 from bot.ui.spine import router
-from bot.ui.spine.cards import PLAY, Card, draw
-from bot.ui.spine.forms import Form, long_fields
+from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from bot.ui.spine.text import Strong, When
-from bot.ui.table import orders
 from rules import names
-from rules.errors import Refusal
 
 STATUS = router.view("turn-status", 0, turns.board)
 LOCK = router.action("lock", 1, turns.lock)
 REMINDERS = router.action("reminders", 1, turns.set_reminders)
-NEWS = router.action("news", 1, turns.write_news, needs="text")
 CLOSE = router.action("close", 2, turn_close.close, "close")
-
-
-def news_form(shown: NewsDraft) -> Form:
-    fields = long_fields("News", shown.text, "Everyone reads this when the turn closes.")
-    if fields is None:
-        raise Refusal("The news is too long for a form. Give the new text in the command's text option.")
-    return Form("Public news", NEWS.link(shown.turn_id), fields)
-
-
-WRITE_NEWS = router.opener("write-news", 0, turns.news, news_form)
 
 
 def draw_due(card: Card, deadline: datetime | None) -> None:
@@ -68,7 +55,7 @@ def _board(shown: TurnBoard, card: Card) -> None:
             card.line(Strong(label), " ", ", ".join(people))
     if shown.state == "open":
         draw_due(card, shown.deadline)
-        card.buttons(orders.WRITE.button("Send orders", look="primary"), PLAY)
+        card.buttons(form_button("Send orders", SendOrders(), "primary"), PLAY)
     else:
         card.buttons(PLAY)
 
@@ -77,7 +64,9 @@ def _board(shown: TurnBoard, card: Card) -> None:
 def _reminder(shown: Reminder, card: Card) -> None:
     card.title(f"A reminder for turn {shown.number}", "ask")
     draw_due(card, shown.deadline)
-    card.buttons(orders.WRITE.button("Send orders", look="primary"), PLAY, REMINDERS.button("Stop reminding me", False))
+    card.buttons(
+        form_button("Send orders", SendOrders(), "primary"), PLAY, REMINDERS.button("Stop reminding me", False)
+    )
 
 
 @draw.register
@@ -85,7 +74,9 @@ def _passed(shown: DeadlinePassed, card: Card) -> None:
     card.title(f"The deadline for turn {shown.number} has come", "ask")
     card.line(f"No orders yet from {names.listed(shown.missing)}." if shown.missing else "Everyone has sent orders.")
     card.small("Nothing moves until the GM does.")
-    card.buttons(LOCK.button("Lock orders", shown.turn_id, look="primary"), deadlines.ASK.button("More time"), PLAY)
+    card.buttons(
+        LOCK.button("Lock orders", shown.turn_id, look="primary"), form_button("More time", SetDeadline()), PLAY
+    )
 
 
 def _draw_summary(card: Card, report: ReportView) -> None:
@@ -124,12 +115,6 @@ def _closing(shown: ClosePreview, card: Card) -> None:
         card.line(Strong("Monthly payments"))
     for payment in shown.payments:
         card.small(payment)
-
-
-@draw.register
-def _no_deadline(shown: NoDeadline, card: Card) -> None:
-    card.small(f"Turn {shown.number} has no deadline yet, so nobody will be reminded.")
-    card.buttons(deadlines.ASK.button("Deadline", look="primary"))
 
 
 @draw.register

@@ -6,10 +6,11 @@ from functools import partial
 from bot.services.places import maps
 from bot.services.places.atlas import KnownPlace
 from bot.services.places.maps import Belief, GazetteerEntry, MapView, PlaceView, mark
+from bot.services.places.place_edits import SetPlace
+from bot.services.places.shared_places import SharePlace
 from bot.ui.places import news, pictures
-from bot.ui.places.forms import EDIT
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, LazyPicture, draw
+from bot.ui.spine.cards import Card, LazyPicture, draw, form_button
 from bot.ui.spine.text import Line, Strong
 from rules import names
 
@@ -102,11 +103,12 @@ def _place(shown: PlaceView, card: Card) -> None:
         card.small("As it is known to")
         card.buttons(*(PLACE.button(name, who, mark(place.name)) for who, name in shown.known_to))
     card.rule()
-    card.buttons(MAP.button("Map", reader), None if reader else EDIT.button("Edit", mark(place.name)))
-
-
-def _brief(text: str) -> str:
-    return text if len(text) <= BRIEF_TEXT else text[: BRIEF_TEXT - 1] + "…"
+    card.buttons(
+        MAP.button("Map", reader),
+        form_button("Share", SharePlace(teller=reader, place=mark(place.name)))
+        if reader
+        else form_button("Edit", SetPlace(name=mark(place.name))),
+    )
 
 
 def draw_beliefs(card: Card, who: str, beliefs: Sequence[Belief]) -> None:
@@ -114,7 +116,7 @@ def draw_beliefs(card: Card, who: str, beliefs: Sequence[Belief]) -> None:
     for belief in beliefs[:BRIEF_PLACES]:
         truth, believed = belief.truth, belief.believed
         heading = Line((Strong(truth.name), _gist_after_name(truth)))
-        facts = Line((f"Truth: {_brief(truth.truth) or 'none written'}",))
+        facts = Line((f"Truth: {names.cut(truth.truth, BRIEF_TEXT) or 'none written'}",))
         card.item(PLACE.button("Look", 0, mark(truth.name)), heading, facts)
         if believed is None:
             card.small(f"{who} has not heard of it.")
@@ -128,7 +130,7 @@ def draw_beliefs(card: Card, who: str, beliefs: Sequence[Belief]) -> None:
             how = f"has heard of it from {believed.teller}" if believed.teller else "has seen it"
             card.small(f"{who} {how}, with nothing noted.")
         for account in believed.findings[-BRIEF_FINDINGS:]:
-            card.small(f"{who} believes: {_brief(account.words)} ({news.dated(account)})")
+            card.small(f"{who} believes: {names.cut(account.words, BRIEF_TEXT)} ({news.dated(account)})")
     if len(beliefs) > BRIEF_PLACES:
         others = ", ".join(belief.truth.name for belief in beliefs[BRIEF_PLACES:])
-        card.small(_brief(f"Also named, and on /map: {others}"))
+        card.small(names.cut(f"Also named, and on /map: {others}", BRIEF_TEXT))

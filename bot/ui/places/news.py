@@ -59,5 +59,6 @@ def _discovered(shown: PlacesDiscovered, card: Card) -> None:
 @draw.register
 def _shared(shown: PlaceShared, card: Card) -> None:
     card.title(f"{shown.teller} tells {shown.hearer} of {shown.place}")
+    card.line(" · ".join(shown.facts))
     draw_accounts(card, shown.accounts)
     card.tip(f"It is on {shown.hearer}'s /map.")

@@ -8,17 +8,17 @@ from bot.services.parsing.gazetteer import places as gazetteers
 from bot.services.parsing.uploads import decode
 from bot.services.places import place_edits, region_paste
 from bot.services.places.place_edits import PlaceFacts
-from bot.services.places.region_paste import PlacePreview, RegionDraft, RegionNotSaved, RegionPreview
-from bot.ui.places.forms import EDIT_REGION
+from bot.services.places.region_paste import PasteRegion, PlacePreview, RegionNotSaved, RegionPreview, RegionText
+from bot.services.spine import form_pages
 from bot.ui.spine import files, router
-from bot.ui.spine.cards import Attachment, Card, draw
+from bot.ui.spine.cards import Attachment, Card, draw, form_button
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.text import Strong
 from rules import names
 
 MAX_FILE_BYTES = 2 * gazetteers.MAX_TEXT
 
-PREVIEW = router.job("region-read", 1, lambda text_id: jobs.visiting(region_paste.show_preview, text_id), pages=True)
+PREVIEW = router.preview("region-read", 1, region_paste.preview)
 SAVE = router.action("save-region", 2, region_paste.confirm, "close")
 
 
@@ -27,7 +27,7 @@ async def read_file(interaction: Interaction, file: discord.Attachment) -> None:
         text = decode(data)
         return jobs.doing(region_paste.receive_read, text, gazetteers.read(text))
 
-    await files.receive(interaction, jobs.viewing(region_paste.draft), file, MAX_FILE_BYTES, read)
+    await files.receive(interaction, jobs.viewing(form_pages.opened, PasteRegion()), file, MAX_FILE_BYTES, read)
 
 
 def _attach_text(card: Card, text: str) -> None:
@@ -35,7 +35,7 @@ def _attach_text(card: Card, text: str) -> None:
 
 
 @draw.register
-def _too_long_to_edit(shown: RegionDraft, card: Card) -> None:
+def _too_long_to_edit(shown: RegionText, card: Card) -> None:
     card.advice("That text does not fit the form. Edit this file, and attach it to /place paste.")
     _attach_text(card, shown.text)
 
@@ -57,7 +57,7 @@ def _region(shown: RegionPreview, card: Card) -> None:
     card.title(f"{' and '.join(counts).capitalize()}?", "ask")
     card.source = PREVIEW.link(shown.text_id)
     confirm = SAVE.button("Confirm", shown.text_id, shown.mark, look="primary")
-    card.buttons(confirm, EDIT_REGION.button("Edit", shown.text_id))
+    card.buttons(confirm, form_button("Edit", PasteRegion(waiting=shown.text_id)))
     card.small("Nothing is saved until you confirm. Only GMs ever see a truth.")
     if shown.titles:
         card.small(f"Passed over as a title, and not made a place: {names.listed(shown.titles)}.")

@@ -1,38 +1,18 @@
-"""The form for a roll, and the card for dice that are typed out, such as 2d6+3."""
+"""The card for dice that are typed out, such as 2d6+3."""
 
 from collections.abc import Iterator
 
-from bot.services.play import rolls
-from bot.services.play.rolls import DiceRolled, RollDraft
-from bot.services.table.sheet_rolls import MAX_NOTE
-from bot.ui.games.registry import WORDINGS
-from bot.ui.spine import router
+from bot.services.play.rolls import DiceRolled
 from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form, Pick, Tick
 from bot.ui.spine.text import Span, Strong, Struck
-from bot.ui.table.roll_parts import MODIFIER, number
+from bot.ui.table.roll_parts import number
 from rules import names
-from rules.notation import DiceGroup, Face, Target, Throw
+from rules.notation.terms import Target
+from rules.notation.throws import DiceGroup, Face, Throw
 
 # The characters of working on one card. The throws share them, so that twenty large ones still fit one message.
 ROOM = 2400
 _GOALS = {">=": "{}", ">": "over {}", "<=": "{} or less", "<": "under {}", "=": "exactly {}"}
-
-SUBMIT = router.action("roll", 1, rolls.submit, needs="what", takes="dice modifier note secret")
-
-
-def _form(shown: RollDraft) -> Form:
-    fields: list[Field | Pick | Tick] = [
-        WORDINGS[shown.system].means("what", "What", shown.choices),
-        MODIFIER,
-        Field("note", "What it is for", limit=MAX_NOTE),
-        Field("dice", "Or roll these dice instead", example="2d6+3"),
-        Tick("secret", "Show only me and the GMs"),
-    ]
-    return Form(f"{shown.who}: roll", SUBMIT.link(shown.character_id), fields)
-
-
-ASK = router.opener("ask-to-roll", 1, rolls.draft, _form)
 
 
 def _face(face: Face) -> Span:
@@ -82,9 +62,7 @@ def _total(throw: Throw, difficulty: int | None) -> str:
 
 def _draw_throw(card: Card, throw: Throw, room: int) -> None:
     """Add a line with the expression, its working if there is room, and its total."""
-    expression = throw.expression
-    if len(expression) >= room:
-        expression = expression[: room - 1] + "…"
+    expression = names.cut(throw.expression, room)
     spans: list[Span] = [expression]
     if len(expression) < room // 2:
         working = list(_working(throw, room - len(expression)))

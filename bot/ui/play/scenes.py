@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Iterator
 
 from bot.services.play import scenes
+from bot.services.play.attacks import Attack, NpcAttacks
+from bot.services.play.scene_setup import EndScene
 from bot.services.play.scenes import BoardLine, SceneBegins, SceneBoard, SceneEndPreview, SmithLeftOut
 from bot.services.table.rounds import AllActed
-from bot.ui.play import attacks
 from bot.ui.spine import router
-from bot.ui.spine.cards import PLAY, Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import with_health
 from rules import names
 
-DONE = router.action("done", 1, scenes.press_done)
-DONE_AS = router.action("done-as", 2, scenes.press_done)
+DONE = router.action("done", 1, scenes.skip)
+DONE_IN_ROUND = router.action("done-in", 3, scenes.skip)
+# Earlier releases posted this one, which names no round.
+router.action("done-as", 2, scenes.skip)
 ENDING = router.view("ending", 1, scenes.ending)
 NEXT_ROUND = router.action("round", 2, scenes.next_round)
 END = router.action("end-scene", 4, scenes.end, "close")
@@ -81,7 +84,7 @@ def _board(shown: SceneBoard, card: Card) -> None:
         card.rule()
     for each in shown.progress:
         draw(each, card)
-    card.buttons(PLAY, attacks.AIM.button("Attack", shown.scene_id, 0))
+    card.buttons(PLAY, form_button("Attack", Attack(scene=shown.scene_id)))
     card.buttons(DONE.button("I'm done", shown.scene_id), NEXT_ROUND.button("Next round", shown.scene_id, shown.round))
 
 
@@ -105,8 +108,10 @@ def _at_the_forge(shown: SmithLeftOut, card: Card) -> None:
 def _all_acted(shown: AllActed, card: Card) -> None:
     card.line(f"All the players have acted in round {shown.round}.")
     card.buttons(
-        attacks.AIM_NPCS.button("NPCs attack", shown.scene_id),
-        NEXT_ROUND.button("Next round", shown.scene_id, shown.round, look="primary"),
+        None if shown.npcs_have_acted else form_button("NPCs attack", NpcAttacks(scene=shown.scene_id), "primary"),
+        NEXT_ROUND.button(
+            "Next round", shown.scene_id, shown.round, look="primary" if shown.npcs_have_acted else "secondary"
+        ),
     )
 
 
@@ -117,7 +122,9 @@ def _ending(shown: SceneEndPreview, card: Card) -> None:
         card.line(line)
     if shown.allies or shown.enemies:
         card.small(f"Death saves: allies {names.signed(shown.allies)}, enemies {names.signed(shown.enemies)}.")
-    card.buttons(END.button("Confirm", shown.scene_id, shown.allies, shown.enemies, shown.mark, look="primary"))
+    ids = shown.scene_id, shown.allies, shown.enemies
+    saves = form_button("Death saves", EndScene.from_ids(ids)) if shown.has_death_saves else None
+    card.buttons(END.button("Confirm", *ids, shown.mark, look="primary"), saves)
     for choice in shown.choices:
         card.rule()
         draw(choice, card)

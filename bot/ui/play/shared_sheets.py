@@ -1,6 +1,6 @@
 """Sharing a sheet with the table. If anything would be left out, its owner sees a preview first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.services import jobs
@@ -10,6 +10,7 @@ from bot.services.spine.view_models import ViewModel
 from bot.ui.spine import interactions, replies, router
 from bot.ui.spine.cards import Card, card_of, draw
 from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Line, Strong
 
@@ -24,8 +25,8 @@ async def share(interaction: Interaction, character: str | None) -> Answer:
     return replies.answer_of(replace(outcome, public=[draft.shared], private=()))
 
 
-async def _confirm(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-    outcome = await interactions.run(interaction, jobs.viewing(shared_sheets.sheet, ids[0]), campaign_id)
+async def _confirm(interaction: Interaction, link: Link) -> Answer:
+    outcome = await interactions.run(interaction, jobs.viewing(shared_sheets.sheet, link.ids[0]), link.campaign_id)
     return replies.answer_of(replace(outcome, public=outcome.private, private=()), "close")
 
 

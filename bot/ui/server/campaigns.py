@@ -1,6 +1,5 @@
 """Cards and handlers for creating a campaign, choosing its channels and GMs, deleting it, and erasing a person."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 import discord
@@ -10,26 +9,29 @@ from bot.services.history import deletion, erasure
 from bot.services.history.deletion import DeletionWarning
 from bot.services.history.erasure import ErasureWarning
 from bot.services.notices.readers import Readers
+from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns, detached
 from bot.services.server.campaigns import Founded, Overview
 from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import Remark
 from bot.ui.notices import channel_privacy
-from bot.ui.play.characters import NEW_CHARACTER
 from bot.ui.server import checkup
 from bot.ui.spine import interactions, router
-from bot.ui.spine.cards import PLAY, Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from bot.ui.spine.channels import role_obstacle
 from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer, answer_of
 from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
 from rules.errors import Refusal
 
 
-async def _delete(interaction: Interaction, campaign_id: int, ids: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-    answer = await interactions.answer(interaction, jobs.visiting(deletion.delete, *ids), campaign_id, "update")
-    await detached.clear(interactions.runtime_of(interaction).runner.database, campaign_id)
+async def _delete(interaction: Interaction, link: Link) -> Answer:
+    answer = await interactions.answer(
+        interaction, jobs.visiting(deletion.delete, *link.ids), link.campaign_id, "update"
+    )
+    await detached.clear(interactions.runtime_of(interaction).runner.database, link.campaign_id or 0)
     return answer
 
 
@@ -38,9 +40,10 @@ async def _clear_leftovers(interaction: Interaction) -> None:
     await detached.clear_for_erasure(database, interaction.guild_id or 0, interaction.user.id)
 
 
-async def _erase(interaction: Interaction, campaign_id: int, *_: object) -> Answer:
+async def _erase(interaction: Interaction, link: Link) -> Answer:
+    interactions.runtime_of(interaction).drafts.forget(interaction.user.id)
     await _clear_leftovers(interaction)
-    return await interactions.answer(interaction, erasure.erase(), campaign_id, "update")
+    return await interactions.answer(interaction, erasure.erase(), link.campaign_id, "update")
 
 
 DELETE = router.Route("delete", 1, _delete)
@@ -119,7 +122,7 @@ def _founded(shown: Founded, card: Card) -> None:
     card.title(f"{shown.name} begins", "good")
     card.line(f"A {shown.system.title()} campaign.")
     card.tip("Make a character and you can roll at once. /play is the one command to remember.")
-    card.buttons(NEW_CHARACTER.button("Make a character", look="primary"), PLAY)
+    card.buttons(form_button("Make a character", CreateCharacter(), "primary"), PLAY)
 
 
 @draw.register

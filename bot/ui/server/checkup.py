@@ -1,7 +1,5 @@
 """The Check button: tests a campaign's channels, GM role and webhooks, and says how to fix each problem."""
 
-from collections.abc import Mapping
-
 import discord
 
 from bot.services import jobs
@@ -11,6 +9,7 @@ from bot.ui.notices import channel_privacy
 from bot.ui.spine import channels, interactions, router
 from bot.ui.spine.cards import Card
 from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Mention, Span, Strong
 from rules import names
@@ -90,11 +89,11 @@ async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
     return card
 
 
-async def _press(interaction: Interaction, campaign_id: int, *_: tuple[int, ...] | Mapping[str, str]) -> Answer:
-    [wiring] = (await interactions.run(interaction, jobs.viewing(checkup.channel_setup), campaign_id)).private
+async def _press(interaction: Interaction, link: Link) -> Answer:
+    [wiring] = (await interactions.run(interaction, jobs.viewing(checkup.channel_setup), link.campaign_id)).private
     assert isinstance(wiring, ChannelSetup)
     assert interaction.guild
-    return Answer(private=await _card(interaction.guild, wiring), campaign_id=campaign_id)
+    return Answer(private=await _card(interaction.guild, wiring), campaign_id=link.campaign_id or 0)
 
 
 CHECK: router.Route = router.Route("check", 0, _press)

@@ -6,27 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import singledispatch
 from typing import IO, Literal
 
+from bot.services.spine.requests import NextSteps, Request
 from bot.services.spine.view_models import Hint, Remark, Spoiler, ViewModel, load
+from bot.ui.spine.links import Link
 from bot.ui.spine.text import Line, Mention, Span, Style
 
 Tone = Literal["plain", "good", "bad", "ask"]
 Look = Literal["secondary", "primary", "success", "danger"]
-
-
-@dataclass(frozen=True)
-class Link:
-    """The route and row ids that a button or form leads to. It is for the card's own campaign unless it names one."""
-
-    kind: str
-    ids: tuple[int, ...] = ()
-    campaign_id: int | None = None
-    # What was typed, for a route that has no row to find it in.
-    words: str = ""
-
-    def custom_id(self, campaign_id: int, page: int | None = None) -> str:
-        kind = self.kind if page is None else f"{self.kind}@{page}"
-        words = f"({self.words})" if self.words else ""
-        return ":".join(map(str, (kind, self.campaign_id or campaign_id, *self.ids))) + words
 
 
 @dataclass(frozen=True)
@@ -36,6 +22,11 @@ class Button:
     label: str
     link: Link
     look: Look = "secondary"
+
+
+def form_button(label: str, request: Request, look: Look = "secondary") -> Button:
+    """A button that opens the request's form. It carries the request's ids."""
+    return Button(label, Link(request.opener, request.ids), look)
 
 
 # Opens the home card. Every board has it, and `ui/home/play.py` has its route.
@@ -220,6 +211,13 @@ def _remark(shown: Remark, card: Card) -> None:
 @draw.register
 def _hint(shown: Hint, card: Card) -> None:
     card.advice(shown.text, "small")
+
+
+@draw.register
+def _next_steps(shown: NextSteps, card: Card) -> None:
+    card.small(shown.text)
+    first, *others = (form_button(label, request) for label, request in shown.forms.items())
+    card.buttons(replace(first, look="primary"), *others)
 
 
 @draw.register

@@ -1,198 +1,99 @@
-"""Forms, which are Discord's modals. Like buttons they carry only row ids, so one sent after a restart still works."""
+"""Opens a request's form, and answers one that is sent.
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+A form's id carries the request's ids, its mark and the interaction that opened it, so it outlives a restart. Discord
+cannot answer a form with a form, so one that is refused, or that has another page, is answered with a button.
+"""
 
-from discord import ComponentType, RadioGroupOption, SelectOption, TextStyle, ui
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from bot.services.spine.view_models import Choice
-from bot.ui.spine.cards import Link
+from bot.services import jobs
+from bot.services.jobs import Job
+from bot.services.spine import form_pages
+from bot.services.spine.form_pages import Entered, FormPage, NotSent
+from bot.services.spine.requests import Request
+from bot.ui.spine import interactions, modals, replies
+from bot.ui.spine.cards import Button, Card, form_button
+from bot.ui.spine.drafts import Draft
+from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
+from bot.ui.spine.replies import Answer, Then
 
-MAX_CUSTOM_ID = 100
-MAX_INPUT = 4000
-MAX_FIELDS = 5
-MAX_CHOICES = 25
-# A longer list folds away, so that the rest of its form stays on a phone's screen.
-MAX_IN_VIEW = 4
-# An option with fewer characters and fewer words, such as a name, is quicker to type again than to copy.
-LONG_OPTION = 30
-MANY_WORDS = 3
-
-
-@dataclass(frozen=True)
-class Field:
-    """A text box on a form."""
-
-    name: str
-    label: str
-    value: str = ""
-    example: str = ""
-    about: str = ""
-    long: bool = False
-    required: bool = False
-    limit: int = MAX_INPUT
-
-    def control(self) -> ui.Item[Any]:
-        return ui.TextInput(
-            custom_id=self.name,
-            style=TextStyle.paragraph if self.long else TextStyle.short,
-            default=self.value or None,
-            placeholder=self.example[:100] or None,
-            required=self.required,
-            max_length=self.limit,
-        )
+_FORGOTTEN = "I no longer hold what was entered, so nothing was done. Any text is on the last card, to copy from."
 
 
-@dataclass(frozen=True)
-class Pick:
-    """A list to pick from. Its service is given the values with commas between, as a command's would be."""
-
-    name: str
-    label: str
-    choices: Sequence[Choice]
-    # A required one starts on its first choice, unless others are chosen.
-    chosen: Collection[str] = ()
-    about: str = ""
-    most: int = 1
-    required: bool = True
-
-    def control(self) -> ui.Item[Any]:
-        listed = self.choices[:MAX_CHOICES]
-        chosen = [each.value for each in listed if each.value in self.chosen][: self.most]
-        if self.required and not chosen:
-            chosen = [listed[0].value]
-        options: list[dict[str, Any]] = [
-            {
-                "label": each.label or each.value,
-                "value": each.value,
-                "description": _description(each)[:100] or None,
-                "default": each.value in chosen,
-            }
-            for each in listed
-        ]
-        if self.required and self.most == 1 and 1 < len(listed) <= MAX_IN_VIEW:
-            return ui.RadioGroup(custom_id=self.name, options=[RadioGroupOption(**each) for each in options])
-        return ui.Select(
-            custom_id=self.name,
-            options=[SelectOption(**each) for each in options],
-            min_values=int(self.required),
-            max_values=min(self.most, len(listed)),
-            required=self.required,
-        )
+async def ask(interaction: Interaction, request: Request) -> None:
+    """Answer a command with the request's form, holding whatever options were given."""
+    await interactions.serve(interaction, partial(_show, interaction, jobs.viewing(form_pages.opened, request), None))
 
 
-@dataclass(frozen=True)
-class Tick:
-    """A box to tick. Its service is given "yes" or nothing."""
-
-    name: str
-    label: str
-    ticked: bool = False
-    about: str = ""
-
-    def control(self) -> ui.Item[Any]:
-        return ui.Checkbox(custom_id=self.name, default=self.ticked)
+async def act_or_ask(interaction: Interaction, request: Request, is_complete: object) -> None:
+    """Carry a command's request out or, if it was given too little, open its form."""
+    if is_complete:
+        await interactions.act(interaction, request.run)
+    else:
+        await ask(interaction, request)
 
 
-def _description(choice: Choice) -> str:
-    if not choice.private:
-        return choice.about
-    return f"Private · {choice.about}" if choice.about else "Private"
+async def _show(interaction: Interaction, job: Job, campaign_id: int | None) -> Answer:
+    """Opening a form is a read, so it never waits for the write lock."""
+    outcome = await interactions.run(interaction, job, campaign_id)
+    [page] = outcome.private
+    if not isinstance(page, FormPage):
+        return replies.answer_of(outcome)
+    request = page.form.request
+    link = Link(request.route, request.ids, page=page.number or None, stamp=(page.mark, interaction.id))
+    return Answer(form=modals.build(page, link.custom_id(outcome.campaign_id)), campaign_id=outcome.campaign_id)
 
 
-def _about(field: Field | Pick | Tick) -> str:
-    if isinstance(field, Pick) and len(field.choices) > MAX_CHOICES:
-        return f"The first {MAX_CHOICES} of {len(field.choices)}. {field.about}"
-    return field.about
+async def pressed(interaction: Interaction, request: Request, link: Link) -> Answer:
+    """Open the form afresh or, if the button's stamp names a draft, on what was entered before."""
+    if not link.stamp:
+        answer = await _show(interaction, jobs.viewing(form_pages.opened, request), link.campaign_id)
+        return replies.turned_to(answer, link.page)
+    drafts = interactions.runtime_of(interaction).drafts
+    draft = drafts.find(interaction.user.id, link.stamp[0])
+    if draft is None:
+        return _start_again(request, link, [])
+    drafts.keep(interaction.user.id, interaction.id, draft)
+    job = jobs.viewing(form_pages.reopened, request, draft.entered, link.page or 0)
+    return await _show(interaction, job, link.campaign_id)
 
 
-def _fresh_id(custom_id: str, interaction_id: int) -> str:
-    """Add the id of the interaction that opens a form, or as many of its last digits as fit. The router ignores them.
-
-    A phone keeps a draft for each id, and would show an old one in place of what the form holds now.
-    """
-    room = MAX_CUSTOM_ID - len(custom_id) - len("#")
-    if room < 1:
-        return custom_id
-    return f"{custom_id}#{str(interaction_id)[-room:]}"
+def _start_again(request: Request, link: Link, typed: Sequence[str]) -> Answer:
+    return replies.refusal(_FORGOTTEN, typed, [form_button("Open the form", request)], link.campaign_id)
 
 
-@dataclass(frozen=True)
-class Form:
-    """A form's title and fields, and the route that it is submitted to."""
+async def sent(interaction: Interaction, request: Request, link: Link, entered: Entered) -> Answer:
+    """Carry the request out, or offer the form's next page, or refuse it with a button that opens it again."""
+    drafts = interactions.runtime_of(interaction).drafts
+    typed = modals.typed_in(interaction.data or {})
+    page = link.page or 0
+    mark, opening = link.stamp if len(link.stamp) == 2 else (None, interaction.id)
+    earlier = drafts.find(interaction.user.id, opening)
+    if page and earlier is None:
+        return _start_again(request, link, typed)
+    draft = Draft({**earlier.entered, **entered}, earlier.opening) if earlier else Draft(entered, opening)
+    # However often a form is sent or opened again, it is done once.
+    interaction.extras["opening"] = draft.opening
 
-    title: str
-    link: Link
-    # A list with nothing in it is left out.
-    fields: Sequence[Field | Pick | Tick]
+    def button(label: str, to_page: int, held: Entered) -> Button:
+        drafts.keep(interaction.user.id, interaction.id, replace(draft, entered=held))
+        return Button(label, Link(request.opener, request.ids, page=to_page, stamp=(interaction.id,)), "primary")
 
-    def modal(self, campaign_id: int, interaction_id: int) -> ui.Modal:
-        title = self.title if len(self.title) <= 45 else self.title[:44] + "…"
-        modal = ui.Modal(title=title, custom_id=_fresh_id(self.link.custom_id(campaign_id), interaction_id))
-        for field in self.fields:
-            if isinstance(field, Pick) and not field.choices:
-                continue
-            about = _about(field)[:100] or None
-            modal.add_item(ui.Label(text=field.label[:45], description=about, component=field.control()))
-        modal.stop()
-        return modal
-
-
-def whole_lines(text: str) -> str:
-    """As many of the lines as one box holds, for a form in which a line left out changes nothing."""
-    return text if len(text) <= MAX_INPUT else text[: text.rfind("\n", 0, MAX_INPUT)]
-
-
-def long_fields(label: str, text: str, about: str = "", spare: int = 0) -> list[Field] | None:
-    """Boxes that hold the text between them, broken only between paragraphs. None if it will not go."""
-    parts = [""]
-    for paragraph in text.split("\n\n"):
-        if parts[-1] and len(parts[-1]) + 2 + len(paragraph) > MAX_INPUT:
-            parts.append("")
-        parts[-1] = f"{parts[-1]}\n\n{paragraph}" if parts[-1] else paragraph
-    if len(parts) > MAX_FIELDS or max(map(len, parts)) > MAX_INPUT:
-        return None
-    empty_boxes = min(spare, MAX_FIELDS - len(parts))
-    parts += [""] * empty_boxes
-    fields = [Field("text", label, parts[0], about=about, long=True)]
-    for number, part in enumerate(parts[1:], 1):
-        fields.append(Field(f"text+{number}", f"{label}, continued", part, long=True))
-    return fields
-
-
-def _value(box: Mapping[str, Any]) -> str:
-    value = box.get("value")
-    if value is True:
-        return "yes"
-    return value or ", ".join(box.get("values", ()))
-
-
-def submitted(components: Sequence[Any], only_text: bool = False) -> dict[str, str]:
-    """What was typed or picked, by field. Text that ran over several boxes is joined up again."""
-    boxes: list[Mapping[str, Any]] = []
-    for component in components:
-        # An action row holds several boxes, and a label holds one.
-        boxes += component.get("components") or [component.get("component") or {}]
-    typed: dict[str, str] = {}
-    for box in boxes:
-        if "custom_id" not in box:
-            continue
-        if only_text and box["type"] != ComponentType.text_input.value:
-            continue
-        name = box["custom_id"].partition("+")[0]
-        typed[name] = "\n\n".join(filter(None, [typed.get(name), _value(box)]))
-    return typed
-
-
-def typed_in(data: Mapping[str, Any]) -> dict[str, str]:
-    """The text to give back if an interaction is refused: every box of a form, or a command's long options."""
-    if "components" in data:
-        return submitted(data["components"], only_text=True)
-    typed: dict[str, str] = {}
-    for option in data.get("options", ()):
-        typed |= typed_in(option)
-        value = option.get("value")
-        if isinstance(value, str) and (len(value) > LONG_OPTION or len(value.split()) >= MANY_WORDS):
-            typed[option["name"]] = value
-    return typed
+    # The card that offered the form again has done its job.
+    then: Then = "close" if earlier else "reply"
+    try:
+        if any(entered.get(form_pages.more_box(page), ())):
+            job = jobs.viewing(form_pages.read, request, mark, draft.entered, page)
+            await interactions.run(interaction, job, link.campaign_id)
+            card = Card(tone="ask")
+            card.line("Nothing is done yet. The rest of the form is next.")
+            card.buttons(button("More options", page + 1, draft.entered))
+            replies.give_back(card, typed)
+            return Answer(private=card, campaign_id=link.campaign_id or 0, then=then)
+        job = jobs.doing(form_pages.send, request, mark, draft.entered, page)
+        return await interactions.answer(interaction, job, link.campaign_id, "update" if request.redraws else then)
+    except NotSent as refusal:
+        return replies.refusal(str(refusal), typed, [button("Try again", 0, refusal.entered)], link.campaign_id)

@@ -1,4 +1,4 @@
-"""Runs a service for a Discord interaction and answers it. Commands come in by `act`, `look` and `ask`."""
+"""Runs a service for a Discord interaction and answers it. Commands come in by `act` and `look`."""
 
 import asyncio
 from collections import Counter
@@ -18,7 +18,7 @@ from bot.services.spine.progress import WorkProgress
 from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import ViewModel
 from bot.ui.spine import channels, deferral, replies
-from bot.ui.spine.forms import Form
+from bot.ui.spine.drafts import Drafts
 from bot.ui.spine.replies import Answer, Then
 from rules import names
 from rules.errors import Refusal
@@ -37,6 +37,7 @@ class Runtime:
     runner: Runner
     wake_courier: Callable[[], None]
     recent: dict[int, list[str]] = field(default_factory=dict)
+    drafts: Drafts = field(default_factory=Drafts)
     busy: set[asyncio.Task[Any]] = field(default_factory=set)
     # Whole campaigns and workbooks take memory, so only two are worked on at once.
     heavy: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
@@ -89,7 +90,8 @@ def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Calle
         in_private_thread=bool(thread and thread.is_private()),
         role_ids=_role_ids(user),
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
-        interaction_id=interaction.id,
+        interaction_id=interaction.extras.get("opening", interaction.id),
+        actor_id=interaction.extras.get("actor", 0),
         campaign_id=campaign_id or None,
         viewers=partial(channels.viewers, interaction.guild),
         progress=progress_of(interaction),
@@ -161,26 +163,6 @@ async def look(
 ) -> None:
     """Show the caller, and nobody else, how something stands."""
     await do(interaction, jobs.viewing(service, *args, **kwargs))
-
-
-async def form_answer(
-    interaction: Interaction, job: Job, build: Callable[[Any], Form | None], campaign_id: int | None = None
-) -> Answer:
-    """The form for what a view gives, or the view itself if there is nothing to fill in."""
-    outcome = await run(interaction, job, campaign_id)
-    form = build(outcome.private[0])
-    return Answer(form=form, campaign_id=outcome.campaign_id) if form else replies.answer_of(outcome)
-
-
-async def ask(
-    interaction: Interaction,
-    build: Callable[[S], Form | None],
-    service: Callable[Concatenate[Context, P], S],
-    *args: P.args,
-    **kwargs: P.kwargs,
-) -> None:
-    """Open a form, filled in from the campaign. That is a read, so it never waits for the write lock."""
-    await serve(interaction, lambda: form_answer(interaction, jobs.viewing(service, *args, **kwargs), build))
 
 
 async def download(file: discord.Attachment, limit: int) -> bytes:

@@ -9,6 +9,7 @@ from discord import ui
 
 from bot.ui.spine.cards import Attachment, Block, Button, ButtonRow, Card, Divider, TextWithButton, Tone
 from bot.ui.spine.text import Line
+from rules import names
 
 # Discord allows 4,000 characters and 40 components, and fails near 10,000 bytes. The rest is for the foot.
 MAX_CHARACTERS = 3700
@@ -86,7 +87,7 @@ class Page:
             repeats += 1
             custom_id = f"{wanted}#{repeats}"
         seen.add(custom_id)
-        label = button.label if len(button.label) <= MAX_LABEL else button.label[: MAX_LABEL - 1] + "…"
+        label = names.cut(button.label, MAX_LABEL)
         return ui.Button(label=label, custom_id=custom_id, style=discord.ButtonStyle[button.look])
 
 
@@ -210,9 +211,9 @@ def pages(card: Card, campaign_id: int, foot: str = "", turning: bool = False) -
         turners = []
         if turning and card.source:
             if index > 0:
-                turners.append(("Previous", card.source.custom_id(campaign_id, index - 1)))
+                turners.append(("Previous", replace(card.source, page=index - 1).custom_id(campaign_id)))
             if index + 1 < len(packed):
-                turners.append(("Next", card.source.custom_id(campaign_id, index + 1)))
+                turners.append(("Next", replace(card.source, page=index + 1).custom_id(campaign_id)))
         place = f"page {index + 1} of {len(packed)}"
         made.append(Page(blocks, card.tone, campaign_id, f"{foot} · {place}" if foot else place, turners))
     return made

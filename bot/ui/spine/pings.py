@@ -7,6 +7,7 @@ import discord
 
 from bot.ui.spine.cards import Card
 from bot.ui.spine.text import Line, Mention, Span
+from rules import names
 
 MAX_MENTIONS = 50
 MAX_LINE = 150
@@ -30,7 +31,7 @@ class Ping:
 
     @property
     def content(self) -> str:
-        about = self.about if len(self.about) <= MAX_LINE else self.about[: MAX_LINE - 1] + "…"
+        about = names.cut(self.about, MAX_LINE)
         spans: list[Span] = [about]
         for mention in self.mentions:
             spans += [" ", mention]

@@ -3,8 +3,8 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import discord
@@ -12,11 +12,10 @@ import discord
 from bot.services.spine.joined_replies import shows_its_numbers
 from bot.services.spine.reply import Outcome
 from bot.store.database import FAILURES
-from bot.ui.spine import forms, layout, pings
-from bot.ui.spine.cards import Attachment, Card, LazyPicture, card_of
+from bot.ui.spine import layout, modals, pings
+from bot.ui.spine.cards import Attachment, Button, Card, LazyPicture, card_of
 from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.deferral import PendingReply
-from bot.ui.spine.forms import Form
 from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
 from bot.ui.spine.text import escape
@@ -39,7 +38,7 @@ class Answer:
 
     public: Card = field(default_factory=Card)
     private: Card = field(default_factory=Card)
-    form: Form | None = None
+    form: discord.ui.Modal | None = None
     campaign_id: int = 0
     foot: str = ""
     ping: Ping = NO_PING
@@ -74,9 +73,14 @@ def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
     return Answer(public, private, None, outcome.campaign_id, _foot(outcome), ping, then, entry=entry)
 
 
-def _give_back(card: Card, typed: Mapping[str, str]) -> None:
+def turned_to(answer: Answer, page: int | None) -> Answer:
+    """The answer as a page of the card that was pressed, if a page was asked for."""
+    return answer if page is None else replace(answer, page=page, then="update")
+
+
+def give_back(card: Card, typed: Sequence[str]) -> None:
     """Add what the caller typed to a card, so that they need not type it again."""
-    texts = [text.strip() for text in typed.values() if text.strip()]
+    texts = [text.strip() for text in typed if text.strip()]
     if not texts:
         return
     card.rule()
@@ -89,14 +93,17 @@ def _give_back(card: Card, typed: Mapping[str, str]) -> None:
         card.blocks.append(Attachment("what-you-typed.txt", whole.encode(errors="replace")))
 
 
-def _refusal(reason: str, typed: Mapping[str, str]) -> Answer:
+def refusal(
+    reason: str, typed: Sequence[str], buttons: Sequence[Button] = (), campaign_id: int | None = None
+) -> Answer:
     card = Card(tone="bad")
     card.advice(reason)
-    _give_back(card, typed)
-    return Answer(private=card)
+    card.row(*buttons)
+    give_back(card, typed)
+    return Answer(private=card, campaign_id=campaign_id or 0)
 
 
-async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Mapping[str, str]) -> Answer:
+async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Sequence[str]) -> Answer:
     try:
         answer = await work()
         for card in (answer.public, answer.private):
@@ -104,16 +111,16 @@ async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Mappi
                 if isinstance(block, LazyPicture):
                     card.blocks[index] = await asyncio.to_thread(block.finished)
         return answer
-    except Refusal as refusal:
-        return _refusal(str(refusal), typed)
+    except Refusal as refused:
+        return refusal(str(refused), typed)
     except FAILURES:
         log.exception("The database failed")
-        return _refusal(
+        return refusal(
             "I could not reach my records just now. Check /log, and if it is not there, try again in a minute.", typed
         )
     except Exception:
         log.exception("An interaction failed")
-        return _refusal(
+        return refusal(
             "Something went wrong on my side. Check /log, and if it is not there, nothing has changed.", typed
         )
 
@@ -121,7 +128,7 @@ async def _answer_or_refusal(work: Callable[[], Awaitable[Answer]], typed: Mappi
 async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awaitable[Answer]]) -> None:
     """Do the work, and answer. A refusal or a failure gives back what was typed, which Discord has thrown away."""
     with contextlib.closing(PendingReply(interaction)) as wait:
-        answer = await _answer_or_refusal(work, forms.typed_in(interaction.data or {}))
+        answer = await _answer_or_refusal(work, modals.typed_in(interaction.data or {}))
         delivery = _Delivery(interaction, answer, await _was_deferred(wait, answer))
         try:
             await delivery.run()
@@ -156,7 +163,7 @@ async def _apologize(failed: "_Delivery", wait: PendingReply) -> None:
         )
     else:
         card.line("I could not show my answer here. Please try again.")
-        _give_back(card, forms.typed_in(failed.interaction.data or {}))
+        give_back(card, modals.typed_in(failed.interaction.data or {}))
     pages = layout.pages(card, 0)
     with contextlib.suppress(*UNREACHABLE):
         if failed.thinking and wait.showing:
@@ -198,7 +205,7 @@ class _Delivery:
     async def run(self) -> None:
         answer = self.answer
         if answer.form and not self.acknowledged:
-            await self.interaction.response.send_modal(answer.form.modal(answer.campaign_id, self.interaction.id))
+            await self.interaction.response.send_modal(answer.form)
             return
         if answer.form:
             answer.private.line("I was too slow to open the form, and Discord will not take it late. Please try again.")
@@ -228,11 +235,7 @@ class _Delivery:
         return layout.pages(card, self.answer.campaign_id)[0]
 
     async def edit(self, page: Page, ping: Ping = NO_PING) -> None:
-        message: dict[str, Any] = {
-            "view": page.view(),
-            "attachments": page.files(),
-            "allowed_mentions": ping.allowed,
-        }
+        message: dict[str, Any] = {"view": page.view(), "attachments": page.files(), "allowed_mentions": ping.allowed}
         if self.acknowledged:
             await self.interaction.edit_original_response(**message)
         else:

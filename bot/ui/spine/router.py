@@ -1,50 +1,39 @@
-"""Routes every button press and submitted form to its handler. A `custom_id` holds only ids, so nothing expires."""
+"""Routes every button press and submitted form to its handler."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from bot.services import jobs
 from bot.services.jobs import Job
-from bot.ui.spine import forms, interactions
-from bot.ui.spine.cards import Button, Link, Look
-from bot.ui.spine.forms import Form
+from bot.services.spine.requests import BY_OPENER, BY_ROUTE
+from bot.services.table.roster import WhoActs
+from bot.ui.spine import forms, interactions, modals, replies
+from bot.ui.spine.cards import Button, Card, Look
 from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer, Then
 from rules.errors import Refusal
 
-_NUMBER = r"-?[0-9]{1,16}"
-_CUSTOM_ID = re.compile(
-    r"(?P<kind>[a-z-]+)"
-    r"(?:@(?P<page>[0-9]{1,4}))?"
-    r":(?P<campaign>[0-9]{1,16})"
-    rf"(?P<ids>(?::{_NUMBER})*)"
-    r"(?:\((?P<words>.+)\))?"
-    # A suffix that only makes the id unique.
-    r"(?:#[0-9]+)?"
-)
 _OUT_OF_DATE = "That button or form is out of date. /inbox has fresh ones for whatever waits on you."
 
-Handler = Callable[[Interaction, int, tuple[int, ...], Mapping[str, str]], Awaitable[Answer]]
+# The buttons that act or show something at once. Those that open a form are declared by its request.
 ROUTES: dict[str, "Route"] = {}
-INBOX_BUTTONS: dict[str, tuple[str, "Route"]] = {}
+# For each kind of inbox line, its button's label and the kind of its link.
+INBOX_BUTTONS: dict[str, tuple[str, str]] = {}
 
 
 @dataclass(frozen=True)
 class Route:
-    """One kind of button or form, with its handler and the number of ids that it carries. Making one registers it."""
+    """One kind of button, with its handler and the number of ids that it carries. Making one registers it."""
 
     kind: str
     ids: int
-    handle: Handler
-    # For a form: the fields that it must bring, and those that it may.
-    needs: tuple[str, ...] = ()
-    takes: tuple[str, ...] = ()
+    handle: Callable[[Interaction, Link], Awaitable[Answer]]
     # Only a view may be asked for by page, since turning a page runs it again.
     pages: bool = False
-    # Whether its buttons carry words, which it is given as if they were a form's field.
-    has_words: bool = False
 
     def __post_init__(self) -> None:
         assert re.fullmatch("[a-z-]+", self.kind), self.kind
@@ -59,86 +48,61 @@ class Route:
         return Button(label, self.link(*ids), look)
 
 
-def job(
-    kind: str,
-    ids: int,
-    make: Callable[..., Job],
-    then: Then = "reply",
-    *,
-    needs: str = "",
-    takes: str = "",
-    pages: bool = False,
-) -> Route:
-    """A route that runs the job which `make` builds from the ids and a form's fields."""
+def job(kind: str, ids: int, make: Callable[..., Job], then: Then = "reply", *, pages: bool = False) -> Route:
+    """A route that runs the job which `make` builds from the ids."""
 
-    async def handle(
-        interaction: Interaction, campaign_id: int, args: tuple[int, ...], typed: Mapping[str, str]
-    ) -> Answer:
-        return await interactions.answer(interaction, make(*args, **typed), campaign_id, then)
+    async def handle(interaction: Interaction, link: Link) -> Answer:
+        return await interactions.answer(interaction, make(*link.ids), link.campaign_id, then)
 
-    return Route(kind, ids, handle, tuple(needs.split()), tuple(takes.split()), pages)
+    return Route(kind, ids, handle, pages)
 
 
-def action(
-    kind: str, ids: int, service: Callable[..., object], then: Then = "reply", *, needs: str = "", takes: str = ""
-) -> Route:
-    """A route that changes the campaign. It calls the service with the ids, and with a form's fields by name."""
-    return job(kind, ids, lambda *args, **typed: jobs.doing(service, *args, **typed), then, needs=needs, takes=takes)
+def action(kind: str, ids: int, service: Callable[..., object], then: Then = "reply") -> Route:
+    """A route that changes the campaign. It calls the service with the ids."""
+    return job(kind, ids, partial(jobs.doing, service), then)
 
 
-def view(
-    kind: str, ids: int, service: Callable[..., Any], then: Then = "reply", *, needs: str = "", takes: str = ""
-) -> Route:
+def view(kind: str, ids: int, service: Callable[..., Any], then: Then = "reply") -> Route:
     """A route that shows the caller what a read-only service returns."""
-
-    def make(*args: int, **typed: str) -> Job:
-        return jobs.viewing(service, *args, **typed)
-
-    return job(kind, ids, make, then, needs=needs, takes=takes, pages=True)
+    return job(kind, ids, partial(jobs.viewing, service), then, pages=True)
 
 
-def opener(
-    kind: str, ids: int, service: Callable[..., Any], build: Callable[[Any], Form | None], pages: bool = False
-) -> Route:
-    """A route that opens the form which `build` makes from what a read-only service returns."""
-
-    async def handle(interaction: Interaction, campaign_id: int, args: tuple[int, ...], _: Mapping[str, str]) -> Answer:
-        return await interactions.form_answer(interaction, jobs.viewing(service, *args), build, campaign_id)
-
-    return Route(kind, ids, handle, pages=pages)
+def preview(kind: str, ids: int, service: Callable[..., Any], then: Then = "reply") -> Route:
+    """The same, for a service that makes a trial."""
+    return job(kind, ids, partial(jobs.previewing, service), then, pages=True)
 
 
-def in_inbox(kind: str, label: str, route: Route) -> None:
-    """Give the inbox's lines of this kind their button."""
-    INBOX_BUTTONS[kind] = label, route
+def in_inbox(kind: str, label: str, route: Route | str) -> None:
+    """Give the inbox's lines of this kind their button, which leads to a route or to a request's opener."""
+    INBOX_BUTTONS[kind] = label, route if isinstance(route, str) else route.kind
 
 
 async def dispatch(interaction: Interaction) -> None:
     """Answer a button press or a submitted form, by the route that its `custom_id` names."""
     data: Any = interaction.data or {}
-    is_form = "components" in data
-    typed = forms.submitted(data["components"]) if is_form else {}
 
     async def work() -> Answer:
-        match = _CUSTOM_ID.fullmatch(data.get("custom_id", ""))
-        if match is None or match["kind"] not in ROUTES:
+        link = Link.read(data.get("custom_id", ""))
+        if link is None:
             raise Refusal(_OUT_OF_DATE)
-        route = ROUTES[match["kind"]]
-        ids = tuple(int(each) for each in match["ids"].split(":")[1:])
-        page = match["page"]
-        if not _fits(route, ids, typed, is_form) or (page and not route.pages):
-            raise Refusal(_OUT_OF_DATE)
-        given = {"words": match["words"] or ""} if route.has_words else typed
-        answer = await route.handle(interaction, int(match["campaign"]), ids, given)
-        if page:
-            answer.page = int(page)
-            answer.then = "update"
-        return answer
+        interaction.extras["actor"] = link.actor
+        try:
+            return await _follow(interaction, link, data.get("components"))
+        except WhoActs as question:
+            card = Card(tone="ask")
+            card.line("Who acts?")
+            card.row(*(Button(name, replace(link, actor=each)) for each, name in question.able.items()), width=3)
+            return Answer(private=card)
 
     await interactions.serve(interaction, work)
 
 
-def _fits(route: Route, ids: tuple[int, ...], typed: Mapping[str, str], is_form: bool) -> bool:
-    """Whether what came has the ids and the fields that the route expects."""
-    fields = {*route.needs, *route.takes}
-    return len(ids) == route.ids and is_form == bool(fields) and set(route.needs) <= typed.keys() <= fields
+async def _follow(interaction: Interaction, link: Link, boxes: list[Any] | None) -> Answer:
+    if boxes is not None and link.kind in BY_ROUTE:
+        return await forms.sent(interaction, BY_ROUTE[link.kind].from_ids(link.ids), link, modals.entered(boxes))
+    if boxes is None and link.kind in BY_OPENER:
+        return await forms.pressed(interaction, BY_OPENER[link.kind].from_ids(link.ids), link)
+    route = ROUTES.get(link.kind)
+    if boxes is not None or route is None or len(link.ids) != route.ids or not (link.page is None or route.pages):
+        raise Refusal(_OUT_OF_DATE)
+    return replies.turned_to(await route.handle(interaction, link), link.page)

@@ -7,7 +7,7 @@ from typing import Any
 
 from discord import app_commands
 
-from bot.services.spine.view_models import PRIVATE_MARK, mark_private
+from bot.services.spine.view_models import PRIVATE_MARK, Choice, mark_private
 from bot.services.spine.visit import Visit
 from bot.ui.spine import interactions
 from bot.ui.spine.interactions import Interaction
@@ -21,32 +21,25 @@ MAX_PEOPLE_REMEMBERED = 5000
 
 # What follows the number in a label such as `2 dice: 45.0% to work`, `40%: Net +900` or `5 (moderate)`.
 _LABEL = re.compile(r"(?<=[\d%])\s*(?:di(?:ce|e)\b|xp\b)?\s*(?:(?::\s|\().*)?$", re.IGNORECASE | re.DOTALL)
-Options = Sequence[str] | Mapping[str, int]
+Options = Sequence[str | Choice] | Mapping[str, int]
 
 
 class Suggest(app_commands.Transformer[Any]):
-    """A command option that autocompletes from a service, which is given the other options that it names."""
+    """A command option that autocompletes from a service, which is given the other options that it names.
+
+    A `Choice` that is private is marked, and comes last.
+    """
 
     def __init__(
-        self,
-        source: Callable[..., Options],
-        *,
-        number: str = "",
-        signed: bool = False,
-        several: bool = False,
-        private: Callable[..., set[str]] | None = None,
+        self, source: Callable[..., Options], *, number: str = "", signed: bool = False, several: bool = False
     ) -> None:
         """With `number`, which names it, the option is a whole number. It is text to Discord, since Android rejects a
         labelled suggestion for an integer, and a client may send the label in place of the value. If it is `signed`,
         the command is given a `NumberChange`.
-
-        `private` takes what the source takes, and gives those of its names that the table has not heard of. They are
-        marked, and come last.
         """
         self._source = source
         self._number = number
         self._several = several
-        self._private = private
         self._read = stats.change if signed else stats.number
         first, *self._others = inspect.signature(source).parameters
         self._needs_campaign = first == "ctx"
@@ -54,9 +47,8 @@ class Suggest(app_commands.Transformer[Any]):
     async def transform(self, interaction: Interaction, value: str, /) -> str | int | NumberChange:
         if self._number:
             return self._read(_LABEL.sub("", value), self._number)
-        if self._private:
-            # A client may send the label in place of the value.
-            value = value.removesuffix(PRIVATE_MARK)
+        # A client may send the label in place of the value.
+        value = value.removesuffix(PRIVATE_MARK)
         if len(value) <= 100:
             _remember(interactions.runtime_of(interaction).recent, interaction.user.id, value)
         return value
@@ -67,15 +59,12 @@ class Suggest(app_commands.Transformer[Any]):
         typed = {name: getattr(interaction.namespace, name) for name in self._others}
         filled = {name: each for name, each in typed.items() if isinstance(each, str) and each}
 
-        def options(visit: Visit) -> tuple[Options, set[str]]:
-            asker = visit.context() if self._needs_campaign else visit
-            listed = self._source(asker, **filled)
-            secret = self._private(asker, **filled) if self._private else set()
-            return listed, secret
+        def options(visit: Visit) -> Options:
+            return self._source(visit.context() if self._needs_campaign else visit, **filled)
 
         runtime = interactions.runtime_of(interaction)
         try:
-            found, private = await runtime.runner.read(interactions.caller_of(interaction), options)
+            found = await runtime.runner.read(interactions.caller_of(interaction), options)
         except Refusal:
             return []
         if isinstance(found, Mapping):
@@ -84,8 +73,10 @@ class Suggest(app_commands.Transformer[Any]):
             before, comma, last = str(value).rpartition(",")
         else:
             before, comma, last = "", "", str(value)
+        private = {str(each.value) for each in found if isinstance(each, Choice) and each.private}
+        listed = [each if isinstance(each, str) else str(each.value) for each in found]
         choices = []
-        for option in _ranked(found, last, runtime.recent.get(interaction.user.id, []), private):
+        for option in _ranked(listed, last, runtime.recent.get(interaction.user.id, []), private):
             whole = f"{before}{comma} {option}" if comma else option
             label = mark_private(whole, option in private)
             if len(label) <= 100:

@@ -1,52 +1,15 @@
-"""The form for a player's monthly orders, and the card that confirms them."""
+"""The card that confirms a player's monthly orders."""
 
-from collections.abc import Sequence
-
-from bot.services.table import orders
-from bot.services.table.orders import MAX_ORDER, OrderLine, OrdersReceipt
+from bot.services.table.order_requests import SendOrders
+from bot.services.table.orders import OrderLine, OrdersReceipt
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
-from rules.names import MAX_NAME
 
 _SLOTS = {"first": "First action", "second": "Second action", "both": "Both actions"}
 
-SUBMIT = router.action("orders", 2, orders.submit, takes="first second both champion")
 
-
-def _champion_field(lines: Sequence[OrderLine]) -> Field:
-    """Build the box for a champion, filled in from the last action that is handed to one."""
-    about = "Leave it empty to act yourself."
-    for line in reversed(lines):
-        if line.champion:
-            return Field("champion", f"Champion for the {line.slot} action", line.champion, about=about, limit=MAX_NAME)
-    about += " They take the second, or the only one given."
-    return Field("champion", "Hand an action to a champion", about=about, limit=MAX_NAME)
-
-
-def fields(lines: Sequence[OrderLine]) -> list[Field]:
-    """Build the boxes for a month's orders or for standing orders, filled in from those already given."""
-    texts = {line.slot: line.text for line in lines}
-    about_both = "For a flat bonus. Leave the others empty."
-    return [
-        Field("first", "First action", texts.get("first", ""), "Scout the northern pass", long=True, limit=MAX_ORDER),
-        Field("second", "Second action", texts.get("second", ""), long=True, limit=MAX_ORDER),
-        _champion_field(lines),
-        Field("both", "Or spend both on one task", texts.get("both", ""), about=about_both, long=True, limit=MAX_ORDER),
-    ]
-
-
-def form(shown: OrdersReceipt) -> Form | None:
-    """Build the form for a month's orders. Once they are locked there is none, and their card is shown."""
-    if shown.locked:
-        return None
-    return Form(f"Turn {shown.turn}: {shown.who}", SUBMIT.link(shown.character_id, shown.turn), fields(shown.lines))
-
-
-WRITE = router.opener("write-orders", 0, orders.draft, form)
-REWRITE = router.opener("edit-orders", 1, orders.draft, form)
-router.in_inbox("orders", "Send orders", WRITE)
+router.in_inbox("orders", "Send orders", SendOrders.opener)
 
 
 def draw_line(card: Card, line: OrderLine) -> None:
@@ -82,4 +45,4 @@ def _receipt(shown: OrdersReceipt, card: Card) -> None:
         card.tip(f"They are locked. {who_sees}")
     else:
         card.tip(who_sees)
-        card.buttons(REWRITE.button("Edit orders", shown.character_id))
+        card.buttons(form_button("Edit orders", SendOrders(character=shown.character_id)))

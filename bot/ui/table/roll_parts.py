@@ -6,7 +6,6 @@ from bot.services.play import fate
 from bot.services.table.sheet_rolls import RerollOffer
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card
-from bot.ui.spine.forms import Field
 from rules.dice import Modifier
 
 USE_FATE = router.action("fate", 1, fate.use)
@@ -20,9 +19,6 @@ def terms(modifiers: Iterable[Modifier]) -> str:
         sign = "−" if modifier.amount < 0 else "+"
         text += f" {sign} {abs(modifier.amount)} ({modifier.source})"
     return text
-
-
-MODIFIER = Field("modifier", "Modifier", about="Only if the GM has given one.", limit=6)
 
 
 def number(value: int) -> str:

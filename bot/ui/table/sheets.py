@@ -1,9 +1,8 @@
-"""The parts that both games' sheets share: the heading, gear, talents, conditions and the form for stats."""
+"""The parts that both games' sheets share: the heading, gear, talents and conditions."""
 
 from collections.abc import Sequence
 
 from bot.services.play import characters
-from bot.services.play.characters import StatsDraft
 from bot.services.table import items, traits
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
@@ -11,19 +10,9 @@ from bot.store.models.items import Item
 from bot.store.models.traits import Trait
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card
-from bot.ui.spine.forms import Field, Form
 from bot.ui.spine.text import Strong
 
 SHEET = router.view("sheet", 1, characters.sheet)
-EDIT = router.action("edit", 1, characters.edit, needs="typed")
-
-
-def stats_form(shown: StatsDraft) -> Form:
-    field = Field("typed", "Final values", shown.stats, long=True, required=True)
-    return Form(f"{shown.who}'s stats", EDIT.link(shown.character_id), [field])
-
-
-EDIT_STATS = router.opener("edit-stats", 1, characters.draft, stats_form)
 
 
 def draw_heading(card: Card, character: Character) -> None:

@@ -1,33 +1,17 @@
-"""The cards for a battle's end, its preview, and the form for its spoils."""
+"""The cards for a battle's end and its preview."""
 
-from bot.services import jobs
 from bot.services.war import aftermath
-from bot.services.war.aftermath import CALLS, BattleEnded, BattleEndPreview, Reckoning, SpoilsDraft
+from bot.services.war.aftermath import CALLS, BattleEnded, BattleEndPreview, Reckoning, SetSpoils
 from bot.ui.effects.results import draw_changes
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import MAX_INPUT, Field, Form
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
 from rules import names
-from rules.errors import Refusal
 
-ENDING = router.job("aftermath", 2, lambda *ids: jobs.visiting(aftermath.show_preview, *ids), pages=True)
-_CALL = router.job("call-battle", 2, lambda *ids: jobs.visiting(aftermath.show_preview, *ids), "update", pages=True)
-_SPOILS = router.action("spoils", 2, aftermath.set_spoils, "update", takes="effects")
+ENDING = router.preview("aftermath", 2, aftermath.preview)
+_CALL = router.preview("call-battle", 2, aftermath.preview, "update")
 _END = router.action("end-battle", 3, aftermath.end, "close")
 router.in_inbox("aftermath", "Aftermath", ENDING)
-
-
-def _spoils_form(shown: SpoilsDraft) -> Form:
-    if len(shown.text) > MAX_INPUT:
-        raise Refusal("These spoils are too long for a form. /undo takes them back.")
-    example = "Bob: treasury +500 for Loot; holding Ford: income 40"
-    about = "Start each line with whom it is for."
-    field = Field("effects", "Loot and land, as effects", shown.text, example, about, long=True)
-    return Form("The spoils", _SPOILS.link(shown.battle_id, shown.call), [field])
-
-
-_ADD_SPOILS = router.opener("add-spoils", 2, aftermath.spoils_draft, _spoils_form)
 
 
 def holds_the_field(victor: str) -> str:
@@ -72,7 +56,7 @@ def _ending(shown: BattleEndPreview, card: Card) -> None:
     buttons = []
     if not shown.obstacle:
         buttons.append(_END.button("Confirm", *ids, shown.mark, look="primary"))
-    buttons.append(_ADD_SPOILS.button("Spoils", *ids))
+    buttons.append(form_button("Spoils", SetSpoils.from_ids(ids)))
     for call, side in enumerate(CALLS):
         if side and side != shown.result.winner:
             buttons.append(_CALL.button(f"{side.title()} win", shown.battle_id, call))

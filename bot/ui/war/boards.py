@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from bot.services.table.battlefield import BattleRoundReady
 from bot.services.war import battle_rounds, boards, chances
+from bot.services.war.battle_edits import EditBattle
 from bot.services.war.battle_start import BattleBegins
 from bot.services.war.boards import BattleBoard, BattleDetails, CommanderView, ReadyHero
 from bot.services.war.chances import Chances
-from bot.services.war.plans import StancesSealed
+from bot.services.war.heroes import CastInBattle
+from bot.services.war.plans import Deploy, SetStances, StancesSealed
 from bot.ui.spine import router
-from bot.ui.spine.cards import PLAY, Card, draw
+from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from bot.ui.spine.text import Strong
 from bot.ui.war import orders
 from bot.ui.war.aftermath import ENDING, holds_the_field
@@ -99,8 +101,8 @@ def _draw_command(card: Card, board: BattleBoard, command: CommanderView) -> Non
     ids = board.battle_id, board.round, command.id
     if command.may_order:
         card.buttons(*orders.stance_buttons(*ids))
-        deploy = orders.DEPLOY.button("Deploy" if board.round == 1 else "Send reserves", *ids)
-        card.buttons(orders.BY_WING.button("By wing", *ids), deploy if command.may_deploy else None)
+        deploy = form_button("Deploy" if board.round == 1 else "Send reserves", Deploy.from_ids(ids))
+        card.buttons(form_button("By wing", SetStances.from_ids(ids)), deploy if command.may_deploy else None)
 
 
 def _draw_hero(card: Card, board: BattleBoard, hero: ReadyHero) -> None:
@@ -108,7 +110,7 @@ def _draw_hero(card: Card, board: BattleBoard, hero: ReadyHero) -> None:
     card.line(Strong(hero.name), " has one action this round.")
     card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, WINGS.index(wing)) for wing in hero.manned))
     rallies = (orders.RALLY.button(f"Rally {wing}", *ids, WINGS.index(wing)) for wing in hero.broken)
-    card.buttons(*rallies, orders.CAST.button("Cast", *ids) if hero.casts else None)
+    card.buttons(*rallies, form_button("Cast", CastInBattle.from_ids(ids)) if hero.casts else None)
 
 
 @draw.register
@@ -121,7 +123,7 @@ def _details(shown: BattleDetails, card: Card) -> None:
         card.buttons(
             None if board.victor else FIGHT.button("Fight the round", board.battle_id, board.round, look="primary"),
             None if board.victor else CHANCES.button("Chances", board.battle_id),
-            orders.EDIT.button("Edit", board.battle_id),
+            form_button("Edit", EditBattle(battle=board.battle_id)),
             ENDING.button("Aftermath", board.battle_id, 0),
         )
     for edge in shown.edges:

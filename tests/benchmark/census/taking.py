@@ -73,7 +73,7 @@ async def take(system, size, outings, rounds=1):
                     campaign_id = _rewind(original, path)
                     discord.start_over()
                     dice.faces.clear()
-                    with patch.object(replies, "_refusal", wraps=replies._refusal) as refusals:
+                    with patch.object(replies, "refusal", wraps=replies.refusal) as refusals:
                         runs.append(Tour(discord, cast, campaign_id, dice, refusals))
                         if not await _play(outing, runs[-1], census):
                             break

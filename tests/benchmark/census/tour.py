@@ -4,11 +4,10 @@ import json
 import re
 from dataclasses import dataclass
 
-from bot.demo.table import as_opened
-from bot.ui.spine.router import ROUTES
 from tests.benchmark.indoors import Reading
 from tests.process import payloads
 from tests.process.people import COMMAND, SUGGEST, Button, Message, Place
+from tests.routes import KINDS
 from tests.sweeps.tree import leaves
 
 COMMANDS = leaves()
@@ -24,7 +23,7 @@ def everything():
     """The name of each move that the bot answers to, from its command tree and its router."""
     boxes = ((name, it) for name, command in COMMANDS.items() for it in command.parameters if it.autocomplete)
     suggestions = {_suggesting(name, option.display_name) for name, option in boxes}
-    return {f"/{name}" for name in COMMANDS} | suggestions | {f"[{kind}]" for kind in ROUTES}
+    return {f"/{name}" for name in COMMANDS} | suggestions | {f"[{kind}]" for kind in KINDS}
 
 
 @dataclass(frozen=True)
@@ -96,6 +95,11 @@ class Tour:
         card = Message(self.discord.new_id(), person.place.id, {}, private=True)
         return await self._tap(person, card, ":".join(map(str, (f"{kind}@0", self.campaign_id, *ids))))
 
+    async def press_old(self, person, kind, *ids):
+        """A button that only earlier releases posted."""
+        card = Message(self.discord.new_id(), person.place.id, {}, private=True)
+        return await self._tap(person, card, ":".join(map(str, (kind, self.campaign_id, *ids))))
+
     def ids(self, kind, on):
         """The row ids that a button carries."""
         return next(each for message in on.messages for each in _ids(message, kind)).split(":")[2:]
@@ -103,10 +107,8 @@ class Tour:
     async def fill(self, person, opened, /, **values):
         """As in Discord, a box that is left alone is sent with what it opened with."""
         assert opened.form, opened
-        empty = {each["component"]["custom_id"]: "" for each in opened.form["components"]}
-        held = {name: ", ".join(it) if isinstance(it, list) else it for name, it in as_opened(opened.form).items()}
-        typed = empty | held | values
-        return self._note(f"[{opened.form['custom_id'].partition(':')[0]}]", await person.fill(opened, **typed))
+        kind = re.match("[a-z-]+", opened.form["custom_id"])[0]
+        return self._note(f"[{kind}]", await person.fill(opened, **values))
 
     async def form(self, person, kind, on=None, /, **values):
         """Press a button that opens a form, and send that."""

@@ -46,7 +46,7 @@ async def test_a_condition_for_the_party_reaches_a_champion_without_announcing_t
 async def test_a_champion_starts_a_scene_with_the_party_and_play_shows_their_turn(table):
     bob, _ = await with_a_champion(table)
     assert "With Bob, Mira and Hobb" in await table.gm("scene start", name="Ford")
-    await bob.press("I'm done")
+    await bob.press("Bob", await bob.press("I'm done"))
     home = await bob("play")
     assert "Hobb has yet to act in Ford" in home
     assert "Hobb has yet to act" in await bob("inbox")

@@ -30,10 +30,10 @@ async def test_the_round_waits_for_a_champion(table):
     await gm("npc add", name="Tom", stats="WS 30")
     await gm("character give", character="Tom", player=bob.actor)
     await gm("scene start", name="Ford", who="Bob, Tom")
-    assert "Bob: done" in await bob.press("I'm done")
+    assert "Bob: done" in await bob.press("Bob", await bob.press("I'm done"))
     assert "All the players" not in in_public(table.channel)
     assert "are done" not in await gm("inbox")
-    assert "Tom: done" in await bob.press("I'm done")
+    assert "Tom: done" in await bob.press("Tom", await bob.press("I'm done"))
     assert "All the players" in in_public(table.channel)
 
 

@@ -115,7 +115,7 @@ async def test_a_pc_without_a_standing_defense_is_asked_and_may_keep_the_choice(
 
     pools = await kara.press("Pick a pool", await kara.press("Resist", await kara("inbox")))
     table.dice.will_show(*successes(2, 4))
-    result = await kara.press("Agility + Flight (4)", pools)
+    result = await kara.fill(pools, using="Agility + Flight")
     assert "▰▰▱▱▱▱ 2/6" in result
     assert refused(await kara.press("Resist with Might", asked), "already resisted")
     assert "must resist" not in await kara("inbox")
@@ -242,7 +242,7 @@ async def test_a_long_task_adds_up_and_starts_over(table):
     task = await gm("task set", name="Forge the spear", total=5, character="Kara")
     assert refused(await orin.press("Attempt it", task), "not your character")
     table.dice.will_show(*successes(3, 4))
-    assert "▰▰▰▱▱ 3/5" in await kara.press("Might (4)", await kara.press("Attempt", await kara("inbox")))
+    assert "▰▰▰▱▱ 3/5" in await kara.fill(await kara.press("Attempt", await kara("inbox")), using="Might")
     assert refused(await kara("task attempt", name="Forge the spear", using="Might"), "no attempt ready")
     assert "Nothing waits" in await kara("inbox")
 

@@ -32,7 +32,7 @@ async def gm_channel(table):
 async def test_a_death_can_be_settled_from_the_preview_of_a_scenes_end(table):
     bob = await bob_is_dying(table)
     preview = await table.gm("scene end")
-    assert preview.buttons == ["Confirm", "Use fate", "Burn fate", "Accept death"]
+    assert preview.buttons == ["Confirm", "Death saves", "Use fate", "Burn fate", "Accept death"]
     await table.gm.press("Burn fate", preview)
     assert "Bob wakes with 1 wound" in await confirm(table.gm, "scene end")
     assert "Wounds 1/14 · Fate 2/2" in await bob("sheet")

@@ -50,7 +50,7 @@ async def test_notes_are_rewritten_removed_undone_and_exported(table):
     await gm("gm note", character="Bob", text="A changeling")
     stale = await gm("gm note", character="Bob")
     await gm("gm note", character="Bob", text="Owes the witch")
-    assert refused(await gm.fill(stale, text="An elf"), "have changed", "An elf")
+    assert refused(await gm.fill(stale, text="An elf"), "Something has changed", "An elf")
     assert refused(await gm("gm note", character="Bob", text="x" * 3990), "the limit is 4,000")
     await gm.fill(await gm("gm note", character="Bob"), text="An elf")
     assert "are removed" in await gm.fill(await gm("gm note", character="Bob"), text="")

@@ -101,7 +101,7 @@ async def test_casting_picks_a_spell_and_then_shows_its_odds(table):
     book = await tap(bob, "Cast")
     assert next(iter(offered(await bob.press("Cast Mending", book), "target"))) == "Bob"
     opened = await bob.press("Cast Firebolt", book)
-    assert offered(opened, "dice") == {"2": "79.0% to work, 10.0% Curse", "1": "30.0% to work, 0.0% Curse"}
+    assert offered(opened, "dice") == {"2 dice": "79.0% to work, 10.0% Curse", "1 die": "30.0% to work, 0.0% Curse"}
     table.dice.will_show(6, 5, 7)
     assert "Bob casts Firebolt at Ogre: Success" in await bob.fill(opened)
 
@@ -117,7 +117,7 @@ async def test_the_npcs_round_is_one_entry_that_spares_the_fallen_and_goes_stale
     fought = await gm.fill(opened, band0=["Squire"], band1=["Squire"], band2=[], then=True)
     assert "Ogre hits Squire" in fought
     assert "Goblin did not attack" in fought
-    assert refused(await gm.fill(stale), "Round 1 is over")
+    assert refused(await gm.fill(stale), "Something has changed", "round 2")
     await confirm(gm, "undo", entry=entry_of(fought))
     assert "round 1" in await bob("play")
 
@@ -236,8 +236,8 @@ async def test_a_form_about_the_month_or_the_domains_goes_stale(table):
     await gm("gm apply", effects="Bob: treasury 77")
     await confirm(gm, "turn close")
     await gm("turn lock")
-    assert refused(await gm.fill(deadline), "moved on")
-    assert refused(await gm.fill(founding), "has been founded", "Bob: population 500")
+    assert refused(await gm.fill(deadline), "Something has changed", "Reopen turn 2")
+    assert refused(await gm.fill(founding), "Something has changed", "Bob: population 500")
 
 
 async def test_a_name_with_a_comma_can_be_picked_with_another(table):

@@ -64,13 +64,16 @@ async def test_a_spell_is_written_taught_and_cast_by_tapping(table):
     written = await gm.fill(opened, name="Firebolt", casting_value="8", damage="1 + 1 per die")
     assert "damage d10 + 1 + 1 per die" in written
     assert written.private
-    assert refused(await gm.fill(await gm.press("Teach", written)), "Nobody was picked")
+    assert as_opened((await gm.press("Teach", written)).result.modal) == {}
     taught = await gm.fill(await gm.press("Teach", written), character="Bob")
     assert "Bob learns Firebolt" in taught
     assert "Bob cannot cast without Power" in taught
     await form(gm, "Effects", effects="Bob: power 1")
     assert "Cast" in (await bob("play")).buttons
-    assert list(offered(await gm.press("Teach", await from_more(gm, "Spells")), "character")) == ["Mira"]
+    assert list(offered(await gm.press("Teach", await from_more(gm, "Spells")), "character").items()) == [
+        ("Mira", "Power 0"),
+        ("Bob", "Knows it"),
+    ]
     assert (await from_more(bob, "Spells")).buttons == []
     again = await gm.fill(await gm.press("Write a spell", written), name="firebolt", casting_value="3")
     assert refused(again, "already a spell called Firebolt")
@@ -86,10 +89,11 @@ async def test_a_smith_orders_a_rune_from_a_list_and_the_form_is_for_that_month(
     await gm("gm apply", effects="Bob: item Axe: weapon good; item Stick: weapon poor; item Arrow x9")
     stale = await tap(bob, "Inscribe")
     assert offered(stale, "item") == {"Axe": "Private · 2 slots free"}
-    assert "master word Flame on Axe" in await form(bob, "Inscribe", word="Flame", master=True)
+    assert "master word Flame on Axe" in await form(bob, "Inscribe", item="Axe", word="Flame", master=True)
     await confirm(gm, "turn close")
     assert "takes hold on Axe" in await tap(bob, "Report")
-    assert refused(await bob.fill(stale, word="Frost"), "turn 1, which is over", "Frost")
+    await gm("gm apply", effects="Bob: item Helm: armor good")
+    assert refused(await bob.fill(stale, item="Axe", word="Frost"), "Something has changed", "Turn 2", "Frost")
     assert "Flame" not in in_public(table.channel)
 
 
@@ -103,7 +107,7 @@ async def test_a_payment_starts_on_nobody_and_lists_no_secret_domain(table):
     await gm("gm apply", effects="Mira: population 100")
     opened = await bob.press("Pay", domain)
     assert list(offered(opened, "to")) == ["Mira"]
-    assert refused(await bob.fill(opened, amount="50"), "Nobody was picked")
+    assert as_opened(opened.result.modal) == {}
     assert refused(await bob.fill(await bob.press("Pay", domain), to="Mira", amount="10%"), "cannot be a share")
     opened = await bob.press("Pay", domain)
     await table.restart()
@@ -130,13 +134,19 @@ async def test_too_many_pools_for_a_list_are_picked_in_two_parts(table):
     await gm("scene add", character="Titan")
     home = await form(gm, "Act as", character="Titan")
     opened = await gm.press("Roll", home)
-    assert set(offered(opened, "what")) == {"Might", "Wits", "Agility", "Eminence", *abilities}
-    assert as_opened(opened.result.modal)["what"] == ["Might", "Ash"]
+    assert set(offered(opened, "what")) == {
+        "Might",
+        "Wits",
+        "Agility",
+        "Eminence",
+        *(f"+ {each}" for each in abilities),
+    }
+    assert as_opened(opened.result.modal)["what"] == ["Might", "+ Ash"]
     table.dice.will_show(*successes(1, 2))
-    assert "Wits 1 + Gale 1" in await gm.fill(opened, what=["Gale", "Wits"])
-    assert refused(await gm.fill(await gm.press("Attack", home), using=["Gale", "Echo"]), "needs one attribute")
+    assert "Wits 1 + Gale 1" in await gm.fill(opened, what=["+ Gale", "Wits"])
+    assert refused(await gm.fill(await gm.press("Attack", home), using=["+ Gale", "+ Echo"]), "Pick one attribute")
     table.dice.will_show(*successes(1, 2))
-    assert "Wits 1 + Fangs 1" in await form(gm, "NPCs attack", using0=["Wits", "Fangs"])
+    assert "Wits 1 + Fangs 1" in await form(gm, "NPCs attack", using0=["Wits", "+ Fangs"])
 
 
 async def test_the_npcs_round_asks_what_a_boss_with_several_weapons_strikes_with(table):
@@ -154,7 +164,7 @@ async def test_the_npcs_round_asks_what_a_boss_with_several_weapons_strikes_with
     assert "Club" not in struck
 
 
-async def test_the_npcs_round_asks_what_they_strike_with_only_where_its_form_has_room(table):
+async def test_the_npcs_round_puts_what_has_no_room_behind_more_options(table):
     await demigods(table, "Kara")
     gm, fields = table.gm, []
     await gm("scene start", name="The Temple")
@@ -166,8 +176,8 @@ async def test_the_npcs_round_asks_what_they_strike_with_only_where_its_form_has
     assert fields == [
         "band0 using0 then",
         "band0 using0 band1 using1 then",
-        "band0 using0 band1 band2 then",
-        *["band0 band1 band2 band3 then"] * 2,
+        "band0 band1 band2 using0 more0",
+        *["band0 band1 band2 band3 more0"] * 2,
     ]
 
 
@@ -201,7 +211,7 @@ async def test_a_rune_is_corrected_or_given_up_by_tapping(table):
     [bob] = await realm(table, "Bob")
     await table.gm("turn open")
     await table.gm("gm apply", effects="Bob: rune lore 1; item Axe: weapon good")
-    assert "only go to a champion" in await form(bob, "Inscribe", word="Flmae")
+    assert "only go to a champion" in await form(bob, "Inscribe", item="Axe", word="Flmae")
     assert "orders sent" in await bob("play")
     assert refused(await form(bob, "Orders", first="Inscribe the word Flame on Axe"), "press Inscribe")
     corrected = await form(bob, "Inscribe", word="Flame")
@@ -214,7 +224,7 @@ async def test_a_rune_is_corrected_or_given_up_by_tapping(table):
     assert "takes hold" not in await tap(bob, "Report")
 
 
-async def test_no_list_of_buttons_starts_on_a_private_ability(table):
+async def test_no_list_of_pools_starts_on_a_private_ability(table):
     [kara] = await demigods(table, "Kara")
     gm, aside = table.gm, await new_thread(table.gm, "aside", private=True, members=[table.gm, kara])
     await kara.at(aside)("ability propose", name="Poison", description="It creeps")
@@ -224,9 +234,9 @@ async def test_no_list_of_buttons_starts_on_a_private_ability(table):
     await gm("gm call")
     assert "an ability" not in in_public(table.channel)
     for label in ("Attempt it", "Pick a roll"):
-        buttons = (await kara.press(label)).buttons
-        assert ["private" in each for each in buttons] == [False] * 4 + [True] * 4
-        assert ["Poison" in each for each in buttons] == [False] * 4 + [True] * 4
+        pools = offered(await kara.press(label), "using")
+        assert ["Private" in each for each in pools.values()] == [False] * 4 + [True] * 4
+        assert ["Poison" in each for each in pools] == [False] * 4 + [True] * 4
 
 
 async def test_a_character_called_everyone_is_never_taken_for_the_party(table):
@@ -242,15 +252,14 @@ async def test_an_attack_starts_on_no_ally_and_a_mob_on_what_they_all_carry(tabl
     gm = table.gm
     await form(gm, "Start a scene", name="The Ford")
     opened = await tap(bob, "Attack")
-    assert refused(await bob.fill(opened), "No target was picked")
+    assert "target" not in as_opened(opened.result.modal)
     await gm("npc add", name="Goblin", stats="wounds 6", weapon="Spear")
     await gm("item add", name="Bow", kind="weapon", character="Goblin")
     await gm("scene add", character="Goblin", count=3)
     stale = await tap(gm, "NPCs attack")
     await gm("item remove", item="Bow", character="Goblin 2")
     assert "using0" not in as_opened((await tap(gm, "NPCs attack")).result.modal)
-    table.dice.will_show(99)
-    assert refused(await gm.fill(stale, using0="Bow"), "Goblin: There is no weapon called “Bow”")
+    assert refused(await gm.fill(stale, using0="Bow"), "Something has changed")
 
 
 async def test_a_corrected_rune_and_a_payment_are_undone_a_day_later_and_the_dead_are_in_no_list(table):
@@ -258,7 +267,7 @@ async def test_a_corrected_rune_and_a_payment_are_undone_a_day_later_and_the_dea
     gm = table.gm
     await gm("turn open")
     await gm("gm apply", effects="everyone: population 100, treasury 500\nBob: rune lore 1; item Axe: weapon good")
-    await form(bob, "Inscribe", word="Frost")
+    await form(bob, "Inscribe", item="Axe", word="Frost")
     corrected = await form(bob, "Inscribe", word="Flame")
     paid = await bob.fill(await bob.press("Pay", await tap(bob, "Domain")), to="Mira", amount="120")
     await table.env.advance_time(24 * 3600)

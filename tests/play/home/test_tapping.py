@@ -25,7 +25,8 @@ async def test_realm(table, typed):
     gm, ben, ana, dice = table.gm, table.seat("Ben"), table.seat("Ana"), table.dice
     await gm("campaign create", name="The Marches", system="realm")
     welcome = await form(ben, "Make a character", name="Bob", typed="WS 45 S 34 T 42 Ag 30")
-    assert "Sword (SB+1, melee)" in await ben.fill(await ben.press("Add gear", welcome), name="Sword", value="SB+1")
+    armed = await ben.fill(await ben.press("Add gear", welcome), name="Sword", kind="Weapon", value="SB+1")
+    assert "Sword (SB+1, melee)" in armed
     await form(ana, "Make a character", name="Mira", typed="T 30 WP 48")
     for _ in range(2):
         assert "is approved" in await gm.press("Approve", await tap(gm, "Review"))
@@ -93,7 +94,7 @@ async def test_demigod(table, typed):
     aiming = await tap(ana, "Attack")
     assert offered(aiming, "using")["Might + Storm Call"] == "5 dice · 81.3% for 2 successes · melee"
     dice.will_show(*successes(3, 5), *successes(1, 3))
-    hit = await ana.fill(aiming, goal="Take the crown", kind=["lethal"])
+    hit = await ana.fill(aiming, goal="Take the crown", toward="Lethal")
     assert "3 v 1" in hit
     assert "against Titan, lethal" in hit
     dice.will_show(*successes(2, 3), *successes(0, 2), *successes(0, 2))

@@ -61,7 +61,7 @@ async def test_six_players_through_three_months(table):
     card = await gm("turn resolve")
     assert "Bob: order 1 of 7" in card
     card = await gm.fill(await gm.press("Project", card), name="Keep", advance="2", total="4", cost="500")
-    card = await gm.fill(await gm.press("Call a roll", card), what="int", bonuses="good stone +10")
+    card = await gm.fill(await gm.press("Call a roll", card), what="Intelligence", bonuses="good stone +10")
     call = await bob.press("Answer", await bob("inbox"))
     assert "Intelligence 30 + 20 (both actions) + 10 (good stone)" in call
     table.dice.will_show(95, 35)
@@ -162,7 +162,7 @@ async def test_orders_are_edited_until_the_gm_starts_on_them(table):
 
     receipt = await bob.fill(await bob.press("Edit orders", receipt), first="Raid", second="", champion="")
     assert "Trade" not in receipt
-    assert refused(await gm.fill(form, outcome="Nothing found"), "has changed that order")
+    assert refused(await gm.fill(form, outcome="Nothing found"), "Something has changed", "Raid")
     await gm.fill(await gm.press("Outcome", await gm.press("Resolve", await gm("inbox"))), outcome="Loot")
     assert refused(await bob("orders", both="Sleep"), "begun to resolve")
     assert "Loot" not in await bob("orders", second="Feast")
@@ -239,7 +239,7 @@ async def test_a_long_report_comes_from_a_file_or_in_parts_and_is_paged(table):
     form = await gm("turn report", character="Bob")
     assert "Paragraph 29" in str(form.result.modal)
     await confirm(gm, "turn close")
-    assert refused(await gm.fill(form, text="Too late"), "changed or published")
+    assert refused(await gm.fill(form, text="Too late"), "Something has changed")
 
     whole = await read_all(bob, await bob("report"))
     assert "page 4 of 4" in whole

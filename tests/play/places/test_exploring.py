@@ -117,7 +117,7 @@ async def test_an_unknown_place_is_refused_like_one_that_is_not_there(table):
         assert real == decoy.replace("HOLT", "HOLD")
     oakford = await bob.press("Oakford", await fen(bob))
     assert "unexplored" in oakford
-    assert oakford.buttons == ["Blackfen", "Map"]
+    assert oakford.buttons == ["Blackfen", "Map", "Share"]
     forged = custom_id(await gm("map", place="Oakford"), "Farhold")
     assert refused(await replay(bob, forged), "not on this map")
     [finding] = json.loads(await attachment(await bob("privacy export")))["rows"]["findings"]
@@ -201,7 +201,7 @@ async def test_the_gm_edits_renames_and_removes_a_place(table):
     assert "Truth: It wakes" in await gm.fill(form, truth="It wakes")
     assert refused(await gm("place set", name="Blackfen", rename="oakford"), "already a place")
     await gm("place set", name="Blackfen", rename="Чёрная топь")
-    assert (await bob("map", place="чёрная топь")).buttons == ["Oakford", "Map"]
+    assert (await bob("map", place="чёрная топь")).buttons == ["Oakford", "Map", "Share"]
     await gm("place set", remove=True, name="Чёрная топь")
     assert "No places are known" in await bob("map")
     assert "Population 0" in await bob("domain show")

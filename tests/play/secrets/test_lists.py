@@ -69,7 +69,7 @@ async def test_a_private_skill_is_marked_among_suggestions_and_a_calls_buttons(t
     await table.gm("gm call", character="Bob")
     [pick] = (await bob("inbox")).buttons
     card = await bob.press(pick)
-    assert (await bob.press(card.buttons[0], card)).buttons[-1] == "Poison (private)"
+    assert list(offered(await bob.press(card.buttons[0], card), "using").items())[-1] == ("Poison", "Private")
 
 
 @pytest.mark.parametrize("who", ["Bob", "Hobb"])

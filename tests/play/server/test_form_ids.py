@@ -11,12 +11,3 @@ async def test_each_opening_of_a_form_has_a_new_id_and_any_of_them_can_be_sent(t
     openings.append(await bob("orders"))
     assert len({each.result.modal["custom_id"] for each in openings}) == 3
     assert "First action: Dig a well" in await bob.fill(openings[0], first="Dig a well")
-
-
-async def test_a_form_whose_id_has_no_number_for_its_opening_is_taken(table):
-    [bob] = await realm(table, "Bob")
-    await table.gm("turn open")
-    opened = await bob("orders")
-    form = opened.result.modal
-    opened.result._interaction.modal = form | {"custom_id": form["custom_id"].partition("#")[0]}
-    assert "First action: Dig a well" in await bob.fill(opened, first="Dig a well")

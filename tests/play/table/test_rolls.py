@@ -4,6 +4,7 @@ from tests.play.scenery import (
     entry_of,
     in_public,
     new_thread,
+    offered,
     pinged,
     read_all,
     realm,
@@ -104,9 +105,9 @@ async def test_a_called_roll_shows_the_odds_and_takes_one_tap_or_two(table):
 
     assert refused(await kara("answer", using="Might"), "The GM called for Agility")
     pools = await kara.press("Pick a pool", call)
-    assert pools.buttons == ["Agility + Flight", "Agility"]
+    assert list(offered(pools, "using")) == ["Agility + Flight", "Agility"]
     table.dice.will_show(*successes(1, 5))
-    answer = await kara.press("Agility + Flight", pools)
+    answer = await kara.fill(pools, using="Agility + Flight")
     assert "Failure at difficulty 2" in answer
     assert "Failure at difficulty 2" in in_public(table.channel)
 

@@ -106,6 +106,6 @@ async def test_a_spell_that_was_taught_in_private_is_marked_and_never_filled_in(
     await firebolt(table.gm)
     await wizard(table.gm.at(await new_thread(table.gm, "Tower", private=True, members=[table.gm, bob])), "Bob")
     await table.gm("battle start", name="Ford", attackers="Bob", defenders="Bandits: 60 levy")
-    form = (await bob.press("Cast", await details(bob))).result.modal
-    assert "spell" not in as_opened(form)
-    assert form["components"][0]["description"] == "Firebolt (private)"
+    opened = await bob.press("Cast", await details(bob))
+    assert "spell" not in as_opened(opened.result.modal)
+    assert offered(opened, "spell") == {"Firebolt": "Private"}

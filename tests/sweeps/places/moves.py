@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from discord import AppCommandOptionType as Type
 
-from bot.demo.table import as_opened
+from bot.demo.table import as_entered, as_opened, boxes_of, more_box_of
 from tests.sweeps import tree
 from tests.sweeps.places.hands import NOTHING, buttons
 from tests.sweeps.places.marks import Origin, found_in, takes_a_mark
@@ -126,21 +126,24 @@ class Mover:
     async def _send(self, sitter, opened, manner=""):
         form = opened.result.modal
         kind = form["custom_id"].partition(":")[0]
-        boxes = [each["component"] for each in form["components"]]
+        boxes = boxes_of(form)
         typed = {
-            box["custom_id"]: self._text(Origin(kind, box["custom_id"], manner))
-            for box in boxes
-            if box["type"] == TEXT_BOX and box["custom_id"] not in _LEFT_ALONE and "+" not in box["custom_id"]
-            if (kind, box["custom_id"]) != ("roll", "dice")
+            name: self._text(Origin(kind, name, manner))
+            for name, box in boxes.items()
+            if box["type"] == TEXT_BOX and name not in _LEFT_ALONE and "+" not in name and "-others" not in name
+            if (kind, name) not in (("roll", "dice"), ("edit", "name"))
         }
         # As with a command, a form that can be for one character or for the party is sent for the one.
-        picked = {
-            box["custom_id"]: [PC]
-            for box in boxes
-            if box["custom_id"] == "character" and not box.get("required", True)
-            if PC in [option["value"] for option in box.get("options", ())]
-        }
-        answer = await self.hands.send(sitter, opened, as_opened(form) | typed | picked)
+        picked = {}
+        for name, box in boxes.items():
+            labels = [option["label"] for option in box.get("options", ())]
+            if name == "character" and PC in labels and not box.get("required", True):
+                picked[name] = PC
+            elif labels and box.get("required", True) and name not in as_opened(form):
+                picked[name] = next((each for each in labels if each in (PC, FRIEND)), labels[0])
+        wanted = as_opened(form) | typed | picked
+        sent = {name: as_entered(boxes[name], value) for name, value in wanted.items() if name != more_box_of(form)}
+        answer = await self.hands.send(sitter, opened, sent)
         self._note(kind, answer, typed)
         return answer
 
@@ -159,7 +162,7 @@ class Mover:
         for message in (*answer.messages, *fresh):
             for kind, custom_id in buttons(message):
                 # The inbox also has buttons for the imported copy.
-                if int(re.split("[:#]", custom_id)[1]) != self.hands.campaign_id:
+                if int(re.split("[:#~!]", custom_id)[1]) != self.hands.campaign_id:
                     continue
                 if kind in self.held_back or (sitter.actor.id, kind) in self._pressed:
                     continue
@@ -192,7 +195,7 @@ class Mover:
             (message, whole)
             for message in answer.messages
             for kind, whole in buttons(message)
-            if fits(kind, whole) and (kind == "inbox" or int(re.split("[:#]", whole)[1]) == self.hands.campaign_id)
+            if fits(kind, whole) and (kind == "inbox" or int(re.split("[:#~!]", whole)[1]) == self.hands.campaign_id)
         ]
 
     async def confirm(self, sitter, name, **options):

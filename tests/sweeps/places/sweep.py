@@ -28,7 +28,7 @@ LATE_OPTIONS = [
 ]
 # These would settle, or stand in the way of, what is to be left waiting.
 USING_UP = {"ability tier", "task release", "orders"}
-CONFIRMATIONS = {"close", "end-scene", "undo-confirm", "delete", "erase"}
+CONFIRMATIONS = {"close", "end-scene", "undo-confirm", "delete", "erase", "ask-give-domain", "ask-curse-table"}
 # To name a private thing in one of these at the table is to make it known, so there they are given plain things.
 USES_IN_THE_OPEN = {
     "answer",

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from bot.demo.table import as_opened, buttons_of
+from bot.demo.table import as_opened, boxes_of, buttons_of
+from bot.services.spine.requests import BY_OPENER
+from bot.ui.spine.links import Link
 from bot.ui.spine.router import ROUTES
 from tests.play.scenery import suggestions
 from tests.sweeps.places.reader import BOXES
@@ -25,12 +27,12 @@ class Listing:
 
 def _only_shows(button):
     """Whether a press changes nothing, being for a view or a form."""
-    route = ROUTES[button.custom_id.partition(":")[0].partition("@")[0]]
-    return route.pages or route.handle.__qualname__.startswith("opener")
+    kind = Link.read(button.custom_id).kind
+    return kind in BY_OPENER or ROUTES[kind].pages
 
 
 def _in_a_form(form):
-    for box in (each["component"] for each in form["components"]):
+    for box in boxes_of(form).values():
         if "options" in box:
             entries = [f"{each['label']} {each.get('description', '')}" for each in box["options"]]
             yield box["custom_id"], Listing(entries, as_opened(form).get(box["custom_id"]))

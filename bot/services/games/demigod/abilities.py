@@ -1,11 +1,15 @@
 """Inventing abilities, and buying ranks in them."""
 
+from typing import Annotated
+
 from bot.services.games.demigod import sheet as sheets
 from bot.services.games.demigod import tiers
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Lines
 from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
-from bot.services.spine.view_models import Hint, Quoted, ViewModel
+from bot.services.spine.view_models import Choice, Hint, Quoted, ViewModel, mark_private
 from bot.services.table import roster
 from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
@@ -24,19 +28,6 @@ class AbilityProposed(ViewModel, kind="proposed"):
     description: Quoted
 
 
-class ProposalDraft(ViewModel):
-    """The text that the form for proposing abilities opens with."""
-
-    character_id: int
-    text: str
-
-
-class RanksDraft(ViewModel):
-    """The abilities and points that the form for buying ranks opens with."""
-
-    demigod: sheets.Demigod
-
-
 def _inventor(ctx: Context, character: Ref | None) -> Character:
     """The caller's character, who must be a Demigod PC."""
     ctx.need_game("demigod", "abilities")
@@ -46,26 +37,38 @@ def _inventor(ctx: Context, character: Ref | None) -> Character:
     return found
 
 
-def proposal_draft(
-    ctx: Context, character: Ref | None = None, *, name: str | None = None, description: str = ""
-) -> ProposalDraft:
-    """Fills the form with the ability that was named, and with every one that the GM sent back."""
-    found = _inventor(ctx, character)
-    abilities = ctx.all(Ability, character_id=found.id)
-    asked_for = named(abilities, name) if name else None
-    lines = []
-    if (name or description) and not asked_for:
-        lines.append(f"{name or ''}: {description}")
-    to_reword = [each for each in abilities if each is asked_for or each.review == "changes"]
-    lines += [f"{each.name}: {each.proposed or each.description}" for each in to_reword]
-    return ProposalDraft(found.id, "\n".join(lines))
+class ProposeAbilities(Request, route="proposals", opener="propose"):
+    """Proposes the abilities in a list, one `Name: description` to a line, or the one that a command gives."""
 
+    character: Ref | None = None
+    text: Annotated[
+        str | tuple[str, str],
+        Lines(
+            "Abilities",
+            about="One to a line, as Name: description. Send as many as you like.",
+            example="Storm Call: I summon wind and lightning\nFlight: I ride the gale",
+            required=True,
+        ),
+    ] = ""
 
-def propose_several(act: Action, character: Ref | None, *, text: str) -> None:
-    """Proposes the abilities in the form's text. One `Name: description` to a line, as typed or pasted from a list."""
-    inventor = _inventor(act, character)
-    known = [each.name for each in act.all(Ability, character_id=inventor.id)]
-    propose(act, character, ability_lists.read(text, known), from_the_form=True)
+    def form(self, ctx: Context) -> Form:
+        """It holds whatever half of a proposal a command gave, and every ability that the GM sent back."""
+        inventor = _inventor(ctx, self.character)
+        abilities = ctx.all(Ability, character_id=inventor.id)
+        name, description = self.text if isinstance(self.text, tuple) else ("", "")
+        asked_for = named(abilities, name)
+        lines = [f"{name}: {description}"] if (name or description) and not asked_for else []
+        to_reword = [each for each in abilities if each is asked_for or each.review == "changes"]
+        lines += [f"{each.name}: {each.proposed or each.description}" for each in to_reword]
+        self.character, self.text = inventor.id, "\n".join(lines)
+        return Form(self, "Propose abilities")
+
+    def carry_out(self, act: Action) -> None:
+        if isinstance(self.text, tuple):
+            propose(act, self.character, [self.text])
+            return
+        known = [each.name for each in act.all(Ability, character_id=_inventor(act, self.character).id)]
+        propose(act, self.character, ability_lists.read(self.text, known), from_the_form=True)
 
 
 def propose(act: Action, character: Ref | None, ideas: list[tuple[str, str]], from_the_form: bool = False) -> None:
@@ -145,55 +148,67 @@ def drop(act: Action, name: str, character: str | None = None) -> None:
         sheets.check_level(act, found)
 
 
-def ranks(ctx: Context, character: Ref | None = None) -> RanksDraft:
-    demigod = sheets.load(ctx, _inventor(ctx, character))
-    if all(each.tier is None for each in demigod.abilities):
-        raise Refusal("No ability has a tier yet. Invent some with /ability propose, and the GM will price them.")
-    return RanksDraft(demigod)
-
-
-def buy(act: Action, character: Ref | None, *, ranks: str) -> None:
+class BuyRanks(Request, route="ranks", opener="buy"):
     """Buys or sells ranks. `ranks` are final ranks or changes to them, and are judged as one purchase."""
-    found = _inventor(act, character)
-    roster.check_unfrozen(act, found)
-    demigod = sheets.load(act, found)
-    spent, level = demigod.spent, demigod.level
-    before = {each.name: each.ranks for each in demigod.abilities}
-    changed = []
-    for typed, change in stats.read(ranks).items():
-        ability = act.pick(Ability, typed, demigod.abilities, "/sheet lists the abilities.")
-        rank = change.apply(ability.name, ability.ranks)
-        within(f"The rank of {ability.name}", rank, 0, sheet.MAX_RANK)
-        if rank == ability.ranks:
-            continue
-        if ability.tier is None:
-            state = "was rejected" if ability.review == "rejected" else "has no tier from the GM yet"
-            raise Refusal(f"{ability.name} {state}, so it has no price.")
-        if rank < ability.ranks:
-            roster.check_editable(act, found)
-        act.relies_on(ability, "tier")
-        ability.ranks = rank
-        changed.append(ability)
-    if not changed:
-        raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
-    sheet.check_budget(found.points, spent, demigod.spent)
-    sheet.check_ladder((each.ranks for each in demigod.abilities), act.settings.ladder == "whole")
-    act.about(SheetChange([found], naming=changed))
-    bought = names.listed(f"{each.name} {changes.arrow(before[each.name], each.ranks)}" for each in changed)
-    price = demigod.spent - spent
-    paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
-    left = demigod.points_left - sheets.secret_points(act, found)
-    act.tell(f"{found.name} takes {bought} {paid}. {names.count(left, 'point')} left.")
-    if demigod.level < level:
-        sheets.check_level(act, found)
-    if demigod.level > level:
-        act.tell(f"{found.name} reaches Level {demigod.level}! Spend the new attribute point with /character edit.")
+
+    character: Ref | None = None
+    ranks: Annotated[
+        str, Lines("The ranks that you want", about="Each rank needs another ability one rank below it.", required=True)
+    ] = ""
+
+    def form(self, ctx: Context) -> Form:
+        demigod = sheets.load(ctx, _inventor(ctx, self.character))
+        priced = {each: sheet.TIERS[each.tier].price for each in demigod.abilities if each.tier is not None}
+        if not priced:
+            raise Refusal("No ability has a tier yet. Invent some with /ability propose, and the GM will price them.")
+        self.character = demigod.character.id
+        self.ranks = "\n".join(f"{each.name} {each.ranks}" for each in priced)
+        prices = [f"{mark_private(each.name, each.is_private)}: {price}" for each, price in priced.items()]
+        intro = "\n".join([f"{names.count(demigod.points_left, 'point')} left.", *prices])
+        return Form(self, "Buy ranks", intro, depends_on=list(priced.values()))
+
+    def carry_out(self, act: Action) -> None:
+        found = _inventor(act, self.character)
+        roster.check_unfrozen(act, found)
+        demigod = sheets.load(act, found)
+        spent, level = demigod.spent, demigod.level
+        before = {each.name: each.ranks for each in demigod.abilities}
+        changed = []
+        for typed, change in stats.read(self.ranks).items():
+            ability = act.pick(Ability, typed, demigod.abilities, "/sheet lists the abilities.")
+            rank = change.apply(ability.name, ability.ranks)
+            within(f"The rank of {ability.name}", rank, 0, sheet.MAX_RANK)
+            if rank == ability.ranks:
+                continue
+            if ability.tier is None:
+                state = "was rejected" if ability.review == "rejected" else "has no tier from the GM yet"
+                raise Refusal(f"{ability.name} {state}, so it has no price.")
+            if rank < ability.ranks:
+                roster.check_editable(act, found)
+            act.relies_on(ability, "tier")
+            ability.ranks = rank
+            changed.append(ability)
+        if not changed:
+            raise Refusal("Those are the ranks already. Give the final rank that you want, such as Storm Call 2.")
+        sheet.check_budget(found.points, spent, demigod.spent)
+        sheet.check_ladder((each.ranks for each in demigod.abilities), act.settings.ladder == "whole")
+        act.about(SheetChange([found], naming=changed))
+        bought = names.listed(f"{each.name} {changes.arrow(before[each.name], each.ranks)}" for each in changed)
+        price = demigod.spent - spent
+        paid = f"for {names.count(price, 'point')}" if price >= 0 else f"and gets {names.count(-price, 'point')} back"
+        left = demigod.points_left - sheets.secret_points(act, found)
+        act.tell(f"{found.name} takes {bought} {paid}. {names.count(left, 'point')} left.")
+        if demigod.level < level:
+            sheets.check_level(act, found)
+        if demigod.level > level:
+            act.tell(f"{found.name} reaches Level {demigod.level}! Spend the new attribute point with /character edit.")
 
 
-def suggest(ctx: Context, character: str | None = None) -> list[str]:
-    return [each.name for each in ctx.all(Ability, character_id=roster.mine(ctx, character).id)]
+def suggest(ctx: Context, character: str | None = None) -> list[Choice]:
+    owner = roster.mine(ctx, character)
+    return roster.belongings(owner, ctx.all(Ability, character_id=owner.id))
 
 
-def suggest_ranks(ctx: Context, character: str | None = None) -> list[str]:
-    abilities = ctx.all(Ability, character_id=roster.mine(ctx, character).id)
-    return [f"{each.name} {each.ranks + 1}" for each in abilities if each.tier is not None]
+def suggest_ranks(ctx: Context, character: str | None = None) -> list[Choice]:
+    priced = [each for each in ctx.all(Ability, character_id=roster.mine(ctx, character).id) if each.tier is not None]
+    return [Choice(f"{each.name} {each.ranks + 1}", private=each.is_private) for each in priced]

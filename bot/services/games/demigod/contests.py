@@ -12,6 +12,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.subjects import SceneEvent
 from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.table import roster, rounds, sheet_rolls
+from bot.services.table.common_boxes import MAX_MODIFIER
 from bot.services.table.rounds import AttackRequest
 from bot.services.table.sheet_rolls import RerollOffer
 from bot.store.models.characters import Character
@@ -108,9 +109,9 @@ def _aim(ctx: Context, scene: Scene, request: AttackRequest) -> tuple[list[Chara
     `Titan's crown` is the crown, for which the Titan resists.
     """
     typed = request.target
-    thing = request.thing or ""
+    thing = request.thing
     known = {names.key(name) for name in roster.by_name(roster.visible(ctx))}
-    if names.key(typed) not in known:
+    if isinstance(typed, str) and names.key(typed) not in known:
         plain = typed.replace("’", "'")
         owner, mark, rest = plain.rpartition("'s ")
         if mark and names.key(owner) in known:
@@ -122,15 +123,15 @@ def _aim(ctx: Context, scene: Scene, request: AttackRequest) -> tuple[list[Chara
 
 
 def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
-    within("The defender's modifier", request.resistance, -sheet_rolls.MAX_MODIFIER, sheet_rolls.MAX_MODIFIER)
+    within("The defender's modifier", request.resistance, -MAX_MODIFIER, MAX_MODIFIER)
     if request.resistance:
         act.need_gm("give the defender a modifier")
     targets, thing = _aim(act, scene, request)
     for attacker, target, alone in rounds.pair_off(act, scene, request.character, targets):
         pool = pools.pool_of(act, attacker, request.using, sheet_rolls.typed(act, request.modifier))
-        goal = goals.goal_for_attack(act, scene, target, thing, request.goal, request.kind)
+        goal = goals.requested(act, scene, attacker, target, thing, request)
         _strike(act, scene, attacker, goal, pool, alone, request.resistance)
-        if goal.won and thing:
+        if goal.won and goal.thing:
             break
     for target in targets:
         count = sum(each.target_id == target.id for each in unanswered(act, scene))
@@ -287,8 +288,13 @@ def unanswered(ctx: Context, scene: Scene) -> list[Contest]:
 
 def waiting(ctx: Context) -> Iterator[InboxLine]:
     for scene in ctx.all(Scene, open=True):
-        for contest in unanswered(ctx, scene):
+        attacks = unanswered(ctx, scene)
+        for contest in attacks:
             attacker = ctx.get(Character, contest.attacker_id)
             target = ctx.get(Character, contest.target_id)
+            theirs = [each for each in attacks if each.target_id == target.id]
+            if len(theirs) > 1 and contest is theirs[0] and target.member_id == ctx.member_id:
+                text = f"{target.name} can resist all {len(theirs)} attacks at once, as usual"
+                yield InboxLine("defenses", text, contest.since, (target.id,))
             text = f"{target.name} must resist {attacker.name}'s attack"
             yield InboxLine("defense", text, contest.since, (contest.id,), target.member_id, gm_may_answer=True)

@@ -1,31 +1,25 @@
 """Choosing how to resist, for one attack or as a standing order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from typing import Annotated
 
-from bot.services.games.demigod import contests
+from bot.services.games.demigod import contests, menus
 from bot.services.games.demigod import rolls as pools
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import RollPick
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.subjects import HarmOrHealing, PrivateBusiness, SceneEvent
-from bot.services.spine.view_models import ViewModel, fingerprint
+from bot.services.spine.view_models import Choice, ViewModel, fingerprint, marked
 from bot.services.table import roster, rounds, sheet_rolls
+from bot.services.table.common_boxes import GivenModifier
 from bot.store.models.characters import Character
 from bot.store.models.goals import Contest
 from rules import names
 from rules.demigod.contests import Attack
 from rules.demigod.rolls import Pool
 from rules.errors import Refusal
-
-PoolButtons = Sequence[tuple[str, int]]
-"""For each pool, its button's label and mark."""
-
-
-class DefenseChoice(ViewModel):
-    """The pools that a defender can pick from to resist one attack."""
-
-    contest_id: int
-    pools: PoolButtons
 
 
 class StandingDefenseOffer(ViewModel, kind="keep defense"):
@@ -36,24 +30,10 @@ class StandingDefenseOffer(ViewModel, kind="keep defense"):
     against: Attack
 
 
-def pool_fingerprint(pool: Pool) -> int:
-    """The number by which a button names a pool."""
-    return fingerprint(pool.name)
-
-
-def as_buttons(ctx: Context, character: Character) -> PoolButtons:
-    demigod = sheets.load(ctx, character)
-    buttons = []
-    for pool in demigod.pools():
-        private = ", private" if pool.ability in demigod.secrets else ""
-        buttons.append((f"{pool.name} ({pool.ranks}{private})", pool_fingerprint(pool)))
-    return buttons
-
-
 def pool_by_fingerprint(ctx: Context, character: Character, pool_mark: int) -> Pool:
     """The character's pool that a button's number names."""
     for pool in sheets.load(ctx, character).pools():
-        if pool_fingerprint(pool) == pool_mark:
+        if fingerprint(pool.name) == pool_mark:
             return pool
     raise Refusal(f"{character.name} no longer has that pool. Pick another.")
 
@@ -83,16 +63,30 @@ def challenge(ctx: Context, contest_id: int) -> contests.DefensePrompt:
     return shown if ctx.is_gm else shown.masked()
 
 
-def choices(ctx: Context, contest_id: int) -> DefenseChoice:
-    _, target = _awaited(ctx, contest_id)
-    return DefenseChoice(contest_id, as_buttons(ctx, target))
-
-
 def press(act: Action, contest_id: int, pool_mark: int = 0) -> None:
     """Resists with the pool on the button that was pressed, or with the usual one if it names none."""
     _, target = _awaited(act, contest_id)
     using = pool_by_fingerprint(act, target, pool_mark).name if pool_mark else None
     resist(act, contest_id, using)
+
+
+class Resist(Request, route="resist-with", opener="defenses"):
+    """Resists one attack with a pool of the player's choice."""
+
+    contest: int = 0
+    using: Annotated[str, RollPick("Resist with", required=True)] = ""
+    modifier: GivenModifier = 0
+
+    def form(self, ctx: Context) -> Form:
+        contest, target = _awaited(ctx, self.contest)
+        usual = contests.usual_defense(ctx, target, contests.attack_type(contest.attack.pool))
+        menu = sorted(menus.rolls(ctx, target), key=lambda each: (each.private, each.value != usual.name))
+        form = Form(self, f"{target.name} resists", depends_on=contest.attack.successes)
+        form.offer("using", menu, first_in_the_open(menu))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        resist(act, self.contest, self.using, self.modifier)
 
 
 def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -> None:
@@ -162,5 +156,6 @@ def _stand(act: Action, found: Character, against: Attack, using: str) -> None:
             contests.resolve(act, contest, pools.pool_of(act, found, pool.name), repeatable=False)
 
 
-def suggest(ctx: Context, character: str | None = None) -> list[str]:
-    return [*pools.suggest(ctx, roster.mine(ctx, character)), "ask"]
+def suggest(ctx: Context, character: str | None = None) -> list[Choice]:
+    defender = roster.mine(ctx, character)
+    return marked([*pools.suggest(ctx, defender), "ask"], pools.secret_choices(ctx, defender))

@@ -41,7 +41,6 @@ class _Rolls(parts.Rolls):
     choices = staticmethod(rolls.choices)
     private_choices = staticmethod(rolls.secret_choices)
     menu = staticmethod(menus.rolls)
-    suggest_odds = staticmethod(rolls.suggest)
     trait_stat = staticmethod(rolls.trait_stat)
     suggest_trait_stats = staticmethod(rolls.suggest_trait_stats)
 
@@ -58,7 +57,8 @@ class _Rerolls(parts.Rerolls):
 class _Fights(parts.Fights):
     attack = staticmethod(contests.attack)
     menu = staticmethod(menus.attacks)
-    suggest_attacks = staticmethod(rolls.suggest)
+    goal_menu = staticmethod(goals.menu)
+    weapons = staticmethod(rolls.suggest)
     aftermath = staticmethod(harm.aftermath)
     end_scene = staticmethod(harm.end_scene)
     leave_scene = staticmethod(harm.leave_scene)
@@ -79,5 +79,12 @@ DEMIGOD = parts.Game(
     rerolls=_Rerolls(),
     fights=_Fights(),
     months=_Months(),
+    examples=parts.Examples(
+        stats="might 4, wits 3, agility 3, eminence 2",
+        about_stats="Each starts at 1. Spend 8 points, up to rank 5.",
+        npcs="Titan: level 3, might 6, Stone Skin 2\nCultist: might 2",
+        bonuses="good maps +2",
+        effects="XP +3\ncondition Blessed: +1 until turn\nitem Storm Crown\nproject Temple +1",
+    ),
     inbox=(tiers.waiting, contests.waiting, tasks.waiting),
 )

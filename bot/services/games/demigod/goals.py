@@ -1,5 +1,6 @@
 """Goals, which an attack's victories count toward: finding, making, scoring and editing them."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.services.games.demigod import sheet as sheets
@@ -7,8 +8,9 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, check_limit, named
 from bot.services.spine.rooms import can_watch
 from bot.services.spine.subjects import HarmOrHealing
-from bot.services.spine.view_models import Quoted, Sentence, ViewModel
+from bot.services.spine.view_models import Choice, Quoted, Sentence, ViewModel, marked
 from bot.services.table import roster, rounds
+from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
 from bot.store.models.goals import Contest, Goal
 from bot.store.models.scenes import Presence, Scene
@@ -43,6 +45,43 @@ class GoalStatus(ViewModel, kind="goal"):
 def progress(goal: Goal, target: Character) -> GoalProgress:
     aimed_at = f"{target.name}'s {goal.thing}" if goal.thing else target.name
     return GoalProgress(goal.name, aimed_at, goal.kind, goal.victories, goal.threshold, goal.won)
+
+
+def menu(ctx: Context, targets: Sequence[Character]) -> list[Choice]:
+    """What an attack can be for: the attacker's own last goal, a kind of goal, or an open one against a target."""
+    choices = [Choice("own", "Or else a nonlethal one. Never another's lethal goal", "Your last goal on them")]
+    choices += [Choice(kind, "The one named below, the open one or a new one", kind.title()) for kind in _UNNAMED]
+    by_id = {each.id: each for each in targets}
+    for goal in sorted(_known_and_open(ctx, by_id), key=lambda goal: goal.scene_id is None):
+        shown = progress(goal, by_id[goal.target_id])
+        about = f"{shown.target} · {goal.kind} · {goal.victories}/{goal.threshold or '?'}"
+        choices.append(Choice(goal.id, about, goal.name, private=goal.is_private and not goal.scene_id))
+    return choices
+
+
+def requested(
+    act: Action, scene: Scene, attacker: Character, target: Character, thing: str, request: AttackRequest
+) -> Goal:
+    """The goal that a request is for, against one of its targets."""
+    toward = request.toward
+    if isinstance(toward, int):
+        goal = act.get(Goal, toward)
+        if request.goal or thing:
+            raise Refusal(f"You picked “{goal.name}” and also described a goal. For a new one, pick its kind.")
+        if goal.target_id != target.id:
+            whose = act.get(Character, goal.target_id).name
+            raise Refusal(f"“{goal.name}” is a goal against {whose}, not {target.name}. Change the target or the goal.")
+        return goal_for_attack(act, scene, target, goal.thing, goal.name, None)
+    if toward != "own":
+        return goal_for_attack(act, scene, target, thing, request.goal, toward)
+    if request.goal:
+        return goal_for_attack(act, scene, target, thing, request.goal, None)
+    for contest in reversed(act.all(Contest, scene_id=scene.id)):
+        last = act.peek(Goal, contest.goal_id)
+        is_theirs = contest.attacker_id == attacker.id and contest.target_id == target.id
+        if is_theirs and last and not last.won and names.key(thing) in ("", names.key(last.thing)):
+            return goal_for_attack(act, scene, target, last.thing, last.name, None)
+    return goal_for_attack(act, scene, target, thing, None, "nonlethal")
 
 
 def goal_for_attack(
@@ -134,21 +173,26 @@ def find(ctx: Context, target: Character, name: str) -> Goal:
     return ctx.use(names.pick(f"goal against {target.name}", name, options, "/scene status and /sheet list them."))
 
 
-def edit(
-    act: Action,
-    target: str,
-    name: str,
-    threshold: int | None,
-    victories: int | None,
-    level_only: bool | None,
-    kind: Kind | None,
-) -> None:
+@dataclass(frozen=True)
+class GoalChanges:
+    """What the GM sets on a goal. Whatever is None stays as it is."""
+
+    threshold: int | None
+    victories: int | None
+    level_only: bool | None
+    kind: Kind | None
+
+    @property
+    def can_make_one(self) -> bool:
+        return bool(self.kind and (self.threshold or self.level_only))
+
+
+def edit(act: Action, target: str, name: str, asked: GoalChanges) -> None:
     act.need_gm("edit a goal")
     act.need_game("demigod", "goals")
     group = roster.group_of(act, roster.find(act, target))
-    makes_it = kind and (threshold or level_only)
-    for character in roster.those_who_fit(group, lambda each: makes_it or has_goal(act, each, name)):
-        _edit(act, character, name, threshold, victories, level_only, kind)
+    for character in roster.those_who_fit(group, lambda each: asked.can_make_one or has_goal(act, each, name)):
+        _edit(act, character, name, asked)
 
 
 def has_goal(ctx: Context, target: Character, name: str) -> bool:
@@ -160,26 +204,18 @@ def _numbers(goal: Goal) -> dict[str, int]:
     return {"Victories": goal.victories, "Threshold": goal.threshold}
 
 
-def _edit(
-    act: Action,
-    character: Character,
-    name: str,
-    threshold: int | None,
-    victories: int | None,
-    level_only: bool | None,
-    kind: Kind | None,
-) -> None:
+def _edit(act: Action, character: Character, name: str, asked: GoalChanges) -> None:
     act.about(HarmOrHealing([character], naming=[named(act.all(Goal, target_id=character.id), name)]))
     before = _numbers(find(act, character, name)) if has_goal(act, character, name) else {}
-    goal = _find_or_make(act, character, name, kind, threshold or level_only)
-    goal.kind = kind or goal.kind
-    if level_only is not None:
-        goal.level_only = level_only
-        goal.threshold = sheets.load(act, character).level if level_only else 0
-    if threshold is not None:
-        goal.threshold = within("A threshold", threshold, 1, 10_000)
-    if victories is not None:
-        score(act, goal, within("Victories", victories, 0, 10_000) - goal.victories)
+    goal = _find_or_make(act, character, name, asked)
+    goal.kind = asked.kind or goal.kind
+    if asked.level_only is not None:
+        goal.level_only = asked.level_only
+        goal.threshold = sheets.load(act, character).level if asked.level_only else 0
+    if asked.threshold is not None:
+        goal.threshold = within("A threshold", asked.threshold, 1, 10_000)
+    if asked.victories is not None:
+        score(act, goal, within("Victories", asked.victories, 0, 10_000) - goal.victories)
     goal.threshold = goal.threshold or _full_threshold(act, goal, character)
     _judge(act, goal)
     act.about(HarmOrHealing([character], naming=[] if goal.scene_id else [goal]))
@@ -204,19 +240,19 @@ def _full_threshold(ctx: Context, goal: Goal, target: Character) -> int:
     return contests.threshold(sheets.load(ctx, target).level, pool)
 
 
-def _find_or_make(act: Action, target: Character, name: str, kind: Kind | None, sized: object) -> Goal:
+def _find_or_make(act: Action, target: Character, name: str, asked: GoalChanges) -> Goal:
     """The goal that the GM is editing.
 
     Giving both a kind and a threshold makes the goal, so that the GM can set one up or record old harm.
     """
     goals = act.all(Goal, target_id=target.id)
-    if not (kind and sized) or named(goals, new_names.unquoted(name)):
+    if not (asked.kind and asked.can_make_one) or named(goals, new_names.unquoted(name)):
         return find(act, target, new_names.unquoted(name))
     check_limit(goals, MAX_GOALS, "goals against one character")
     scene = rounds.of(act, target)
     label = new_names.tidy(name, "A goal's name")
     new_names.check_is_new("goal", label, (each.name for each in goals if not each.won))
-    return act.add(Goal(target_id=target.id, name=str(label), kind=kind, scene_id=scene.id if scene else None))
+    return act.add(Goal(target_id=target.id, name=str(label), kind=asked.kind, scene_id=scene.id if scene else None))
 
 
 def on_board(ctx: Context, scene: Scene) -> list[ViewModel]:
@@ -235,11 +271,16 @@ def _is_watched(ctx: Context, goal: Goal) -> bool:
     return scene is not None and can_watch(ctx, scene)
 
 
-def suggest(ctx: Context, target: str | None = None) -> list[str]:
+def _known_and_open(ctx: Context, target_ids: Collection[int]) -> list[Goal]:
+    goals = [goal for goal in ctx.all(Goal) if goal.target_id in target_ids and not goal.won]
+    return [goal for goal in goals if ctx.sees(goal.audience) or _is_watched(ctx, goal)]
+
+
+def suggest(ctx: Context, target: str | None = None) -> list[Choice]:
     """The names of the open goals that the caller knows of, with those in a scene first."""
     known = roster.group_of(ctx, roster.find(ctx, target)) if target else roster.visible(ctx)
-    ids = {character.id for character in known}
-    goals = [goal for goal in ctx.all(Goal) if goal.target_id in ids and not goal.won]
-    goals = [goal for goal in goals if ctx.sees(goal.audience) or _is_watched(ctx, goal)]
+    goals = _known_and_open(ctx, {character.id for character in known})
     goals.sort(key=lambda goal: goal.scene_id is None)
-    return list(dict.fromkeys(goal.name for goal in goals))
+    # Many goals can share a name, which is no secret if any of them was set in the open.
+    public = {goal.name for goal in goals if not goal.is_private}
+    return marked((goal.name for goal in goals), {goal.name for goal in goals} - public)

@@ -3,12 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import Annotated
 
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Number
 from bot.services.spine.context import Context, check_limit, named
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import Hint, ViewModel
-from bot.services.table import private_changes, roster, sheet_numbers, sheet_rolls
+from bot.services.table import roster, sheet_numbers, sheet_rolls
+from bot.services.table.common_boxes import PartyMembers
+from bot.services.table.private_changes import PublicCopies
 from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
 from bot.store.models.goals import Goal
@@ -20,6 +26,7 @@ from rules import changes, names, npc_lists, stats
 from rules.changes import ChangeResult, Changes, Clamper
 from rules.demigod import sheet
 from rules.demigod.rolls import Pool, read_pool
+from rules.demigod.sheet import XP_BANDS
 from rules.errors import Refusal, within
 
 MAX_ABILITIES = 100
@@ -91,17 +98,18 @@ def load(ctx: Context, character: Character) -> Demigod:
     return Demigod(character, ctx.all(Ability, character_id=character.id))
 
 
+def _as_the_table_knows(
+    ctx: Context, characters: Sequence[Character], gear: Sequence[Item]
+) -> tuple[list[Demigod], list[Item]]:
+    abilities = {each: [it for it in load(ctx, each).abilities if not it.is_private] for each in characters}
+    public = PublicCopies(ctx, [*characters, *chain(*abilities.values()), *gear], "stats", "points")
+    demigods = [Demigod(public.of(each), list(map(public.of, abilities[each]))) for each in characters]
+    return demigods, list(map(public.of, gear))
+
+
 def as_the_table_knows(ctx: Context, characters: Sequence[Character]) -> list[Demigod]:
     """Each of them without the abilities, ranks, attributes and points that they gained in private."""
-    abilities: list[Ability] = []
-    for character in characters:
-        abilities += [each for each in load(ctx, character).abilities if not each.is_private]
-    known_abilities = private_changes.as_the_table_knows(ctx, abilities, "ranks")
-    demigods = []
-    for character in private_changes.as_the_table_knows(ctx, characters, "stats", "points"):
-        theirs = [each for each in known_abilities if each.character_id == character.id]
-        demigods.append(Demigod(character, theirs))
-    return demigods
+    return _as_the_table_knows(ctx, characters, ())[0]
 
 
 def secret_points(act: Action, character: Character) -> int:
@@ -126,9 +134,8 @@ def view(ctx: Context, character: Character) -> DemigodSheet:
     defenses = character.defenses
     gear = ctx.known(character, ctx.all(Item, character_id=character.id))
     if not ctx.runs(character):
-        [demigod] = as_the_table_knows(ctx, [character])
+        [demigod], gear = _as_the_table_knows(ctx, [character], gear)
         defenses = {}
-        gear = private_changes.gear_as_the_table_knows(ctx, gear)
     traits = ctx.known(character, ctx.all(Trait, character_id=character.id))
     fate = sheet_rolls.has_fate(ctx, character)
     return DemigodSheet(demigod, level, _harm(ctx, character), fate, defenses, gear, traits)
@@ -293,32 +300,6 @@ def _ability(act: Action, character: Character, typed: str) -> Ability:
     return act.add(Ability(character_id=character.id, name=label, since=act.now, review="approved"))
 
 
-def award(act: Action, amount: int, character: str | None = None) -> None:
-    act.need_gm("give XP")
-    act.need_game("demigod", "XP. Raise a stat with /gm set instead")
-    within("XP", amount, -10_000, 10_000)
-    if not amount:
-        raise Refusal("0 XP would change nothing.")
-    receivers = roster.several(act, character)
-    known = dict(zip(receivers, as_the_table_knows(act, receivers), strict=True))
-    for each in receivers:
-        if not each.is_pc:
-            raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
-        act.about(SheetChange([each], to_the_party=character is None))
-        # Others could work out from the true figure what was gained or spent in private.
-        as_heard = load(act, each) if act.may_name(each, None) else known[each]
-        before = as_heard.points_left
-        each.points += amount
-        act.adds(each, "points", amount)
-        moved = f"{'gains' if amount > 0 else 'loses'} {abs(amount):,} XP"
-        act.tell(f"{each.name} {moved}. Points to spend: {changes.arrow(before, before + amount)}.")
-
-
-def award_typed(act: Action, *, amount: str, character: str = "") -> None:
-    """Gives the XP that was typed in the form."""
-    award(act, stats.number(names.key(amount).removesuffix("xp"), "XP"), character or None)
-
-
 def suggest_xp(ctx: Context) -> dict[str, int]:
     """The lowest, middle and highest amount of each band."""
     suggestions = {}
@@ -326,3 +307,41 @@ def suggest_xp(ctx: Context) -> dict[str, int]:
         for amount in (span[0], span[len(span) // 2], span[-1]):
             suggestions[f"{amount} ({band})"] = amount
     return suggestions
+
+
+_BANDS = ", ".join(f"{span[0]} to {span[-1]} is {band}" for band, span in XP_BANDS.items())
+
+
+def _read_xp(text: str, _: str) -> int:
+    return stats.number(names.key(text).removesuffix("xp"), "XP")
+
+
+class GiveXp(Request, route="xp", gm="give XP"):
+    """Gives XP to the party, or to some of its PCs."""
+
+    amount: Annotated[int, Number("XP for each", about=f"{_BANDS}.", required=True, parse=_read_xp)] = 0
+    character: PartyMembers = None
+
+    def form(self, ctx: Context) -> Form:
+        form = Form(self, "Give XP")
+        form.offer("character", roster.as_choices(ctx, roster.several(ctx, None)))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("demigod", "XP. Raise a stat with /gm set instead")
+        amount = within("XP", self.amount, -10_000, 10_000)
+        if not amount:
+            raise Refusal("0 XP would change nothing.")
+        receivers = roster.several(act, self.character)
+        known = dict(zip(receivers, as_the_table_knows(act, receivers), strict=True))
+        for each in receivers:
+            if not each.is_pc:
+                raise Refusal(f"{each.name} is an NPC, and has no points. Use /gm set.")
+            act.about(SheetChange([each], to_the_party=self.character is None))
+            # Others could work out from the true figure what was gained or spent in private.
+            as_heard = load(act, each) if act.may_name(each, None) else known[each]
+            before = as_heard.points_left
+            each.points += amount
+            act.adds(each, "points", amount)
+            moved = f"{'gains' if amount > 0 else 'loses'} {abs(amount):,} XP"
+            act.tell(f"{each.name} {moved}. Points to spend: {changes.arrow(before, before + amount)}.")

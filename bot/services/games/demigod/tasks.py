@@ -1,18 +1,22 @@
 """Long-term tasks. The GM sets the total, and releases attempts as game time passes."""
 
 from collections.abc import Iterator, Sequence
+from typing import Annotated
 
-from bot.services.games.demigod import defenses
+from bot.services.games.demigod import defenses, menus
 from bot.services.games.demigod import rolls as pools
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Number, Pick, RollPick
 from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.subjects import Addressed, FollowUp, News, Speech
-from bot.services.spine.view_models import InboxLine, ViewModel
+from bot.services.spine.view_models import Choice, InboxLine, ViewModel
 from bot.services.table import roster, sheet_rolls
+from bot.services.table.common_boxes import GivenModifier, name_box
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
 from bot.store.models.tasks import Task
-from rules import changes, names, stats
+from rules import changes, names
 from rules.demigod import rolls, tasks
 from rules.demigod.rolls import PoolRoll
 from rules.errors import Refusal, within
@@ -43,13 +47,6 @@ class TaskList(ViewModel):
     for_gm: bool
 
 
-class TaskPoolChoice(ViewModel):
-    """The pools that a player can pick from to attempt a task."""
-
-    task_id: int
-    pools: defenses.PoolButtons
-
-
 def _status(ctx: Context, task: Task, was_reset: bool = False) -> TaskStatus:
     owner = ctx.peek(Character, task.character_id)
     attempts = task.attempts if task.progress < task.total else 0
@@ -78,45 +75,62 @@ def _find(ctx: Context, ref: Ref) -> Task:
     return ctx.pick(Task, ref, known, "/play lists them, under More.")
 
 
-def set_task(
-    act: Action, name: str, total: int | None, character: str | None, attempts: int | None, progress: int | None
-) -> None:
-    act.need_gm("set a task")
-    act.need_game("demigod", "long-term tasks. Use /project")
-    task = named(act.all(Task), name)
-    owner = None if character is None else roster.find(act, character)
-    if owner and not owner.is_pc:
-        raise Refusal("Tasks are for PCs.")
-    if task and not owner:
-        act.about(_sequel(act, task))
-    elif owner:
-        act.about(Addressed([owner], naming=[task]))
-    else:
-        act.about(News() if act.room.kind == "gms" else Speech())
-    before = _numbers(task) if task else {}
-    if task is None:
-        if total is None:
-            raise Refusal("A new task needs a total: the successes that finish it.")
-        check_limit(act.all(Task), MAX_TASKS, "tasks")
-        task = act.add(Task(name=names.name(name), total=total, since=act.now, attempts=1))
-    if owner:
-        task.character_id = owner.id
-    if owner or attempts is not None:
-        task.tried = ()
-    task.total = within("A total", task.total if total is None else total, 1, 10_000)
-    task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
-    task.attempts = within("Attempts", task.attempts if attempts is None else attempts, 0, 100)
-    _announce(act, task)
-    if changed := changes.between(before, _numbers(task)):
-        act.tell(f"{task.name}: {changes.listed(changed)}.")
+class SetTask(Request, route="start-task", opener="ask-task", gm="set a task"):
+    """Starts a long-term task, or changes one. A command finds it by its name, and a form by its id."""
 
+    task: int = 0
+    name: Annotated[str, name_box("Task", "Read the oracle's bones")] = ""
+    total: Annotated[int | None, Number("Successes that finish it", example="8", required=True)] = None
+    character: Annotated[Ref | None, Pick("Whose it is", about="Leave it empty for anyone in the party.")] = None
+    attempts: Annotated[int | None, Number("Attempts that are ready", example="1")] = None
+    progress: Annotated[int | None, Number("Successes so far", example="0")] = None
 
-def start(act: Action, *, name: str, total: str, character: str = "") -> None:
-    """Starts a new task from the form."""
-    act.need_gm("set a task")
-    if task := named(act.all(Task), name):
-        raise Refusal(f"There is already a task called {task.name}. /task set changes it.")
-    set_task(act, name, stats.number(total, "The total"), character or None, None, None)
+    def form(self, ctx: Context) -> Form:
+        task = _find(ctx, self.task) if self.task else None
+        form = Form(self, task.name if task else "A long-term task")
+        form.offer("character", roster.as_choices(ctx, roster.several(ctx, None)))
+        if task:
+            self.total, self.attempts, self.progress = task.total, task.attempts, task.progress
+            self.character = task.character_id
+            form.hide("name")
+            form.change("character", about="", required=bool(task.character_id))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("demigod", "long-term tasks. Use /project")
+        task = _find(act, self.task) if self.task else named(act.all(Task), self.name)
+        if task and not (self.task or act.caller.typed_a_command):
+            raise Refusal(f"There is already a task called {task.name}. Edit, on its card, changes it.")
+        if task and self.task:
+            # Setting either of these gives everyone their attempts afresh, so a form sets only what was changed.
+            self.character = None if self.character == task.character_id else self.character
+            self.attempts = None if self.attempts == task.attempts else self.attempts
+        total, attempts, progress = self.total, self.attempts, self.progress
+        owner = None if self.character is None else roster.find(act, self.character)
+        if owner and not owner.is_pc:
+            raise Refusal("Tasks are for PCs.")
+        if task and not owner:
+            act.about(_sequel(act, task))
+        elif owner:
+            act.about(Addressed([owner], naming=[task]))
+        else:
+            act.about(News() if act.room.kind == "gms" else Speech())
+        before = _numbers(task) if task else {}
+        if task is None:
+            if total is None:
+                raise Refusal("A new task needs a total: the successes that finish it.")
+            check_limit(act.all(Task), MAX_TASKS, "tasks")
+            task = act.add(Task(name=names.name(self.name), total=total, since=act.now, attempts=1))
+        if owner:
+            task.character_id = owner.id
+        if owner or attempts is not None:
+            task.tried = ()
+        task.total = within("A total", task.total if total is None else total, 1, 10_000)
+        task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
+        task.attempts = within("Attempts", task.attempts if attempts is None else attempts, 0, 100)
+        _announce(act, task)
+        if changed := changes.between(before, _numbers(task)):
+            act.tell(f"{task.name}: {changes.listed(changed)}.")
 
 
 def _numbers(task: Task) -> dict[str, int]:
@@ -159,7 +173,8 @@ def _unfinished(ctx: Context, ref: Ref) -> Task:
 
 def _worker(ctx: Context, task: Task, character: Ref | None) -> Character:
     """The character who makes the attempt. Refuses if the task is another's, or no attempt is ready."""
-    worker = roster.able(ctx, character or task.character_id)
+    acting = roster.acting(ctx, character or task.character_id, lambda each: each.state == "up")
+    worker = roster.able(ctx, acting.id)
     if task.character_id not in (None, worker.id):
         raise Refusal(f"{task.name} is not {worker.name}'s task.")
     if not tasks.attempts_left(task.attempts, task.tried, worker.member_id or 0):
@@ -167,40 +182,52 @@ def _worker(ctx: Context, task: Task, character: Ref | None) -> Character:
     return worker
 
 
-def choices(ctx: Context, task_id: int) -> TaskPoolChoice:
-    worker = _worker(ctx, _unfinished(ctx, task_id), None)
-    return TaskPoolChoice(task_id, defenses.as_buttons(ctx, worker))
-
-
 def press(act: Action, task_id: int, pool_mark: int) -> None:
-    """Attempts the task with the pool on the button that was pressed."""
+    """Attempts the task with the pool on a button that an earlier release posted."""
     worker = _worker(act, _unfinished(act, task_id), None)
     pool = defenses.pool_by_fingerprint(act, worker, pool_mark)
-    attempt(act, task_id, pool.name)
+    AttemptTask(task=task_id, character=worker.id, using=pool.name).run(act)
 
 
-def attempt(act: Action, ref: Ref, using: str, modifier: int = 0, character: str | None = None) -> None:
-    task = _unfinished(act, ref)
-    worker = _worker(act, task, character)
-    if not worker.member_id:
-        raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
-    act.about(_sequel(act, task))
-    pool = pools.pool_of(act, worker, using, sheet_rolls.typed(act, modifier))
-    pool = pools.use_traits(act, worker, pool)
-    result = rolls.roll(pool, act.dice, pools.curse_penalty(act, worker))
-    before = task.progress
-    party: set[int] = set()
-    if not task.character_id:
-        party = {each.member_id for each in roster.company(act) if each.member_id}
-    task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
-    task.progress = tasks.advance(before, result.successes)
-    if task.character_id:
-        act.adds(task, "attempts", -1)
-    if result.successes and task.progress < task.total:
-        act.adds(task, "progress", task.progress - before)
-    reroll = sheet_rolls.keep(act, worker, "task", result, task.id, before) if result.faces else None
-    act.record(pools.rolled(worker, result, None, "", reroll))
-    act.record(_status(act, task, was_reset=not result.successes))
+class AttemptTask(Request, route="attempt-task", opener="task"):
+    """Works on a task with a pool."""
+
+    task: Ref = 0
+    character: Ref | None = None
+    using: Annotated[str, RollPick("With", required=True)] = ""
+    modifier: GivenModifier = 0
+
+    def form(self, ctx: Context) -> Form:
+        task = _unfinished(ctx, self.task)
+        worker = _worker(ctx, task, self.character)
+        self.character = worker.id
+        form = Form(self, f"{worker.name}: {task.name}", "With no successes, it starts over.")
+        menu = menus.rolls(ctx, worker)
+        form.offer("using", menu, first_in_the_open(menu))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        task = _unfinished(act, self.task)
+        worker = _worker(act, task, self.character)
+        if not worker.member_id:
+            raise Refusal("Tasks are for the players' characters. Set its progress with /task set instead.")
+        act.about(_sequel(act, task))
+        pool = pools.pool_of(act, worker, self.using, sheet_rolls.typed(act, self.modifier))
+        pool = pools.use_traits(act, worker, pool)
+        result = rolls.roll(pool, act.dice, pools.curse_penalty(act, worker))
+        before = task.progress
+        party: set[int] = set()
+        if not task.character_id:
+            party = {each.member_id for each in roster.company(act) if each.member_id}
+        task.attempts, task.tried = tasks.spend_attempt(task.attempts, task.tried, worker.member_id, party)
+        task.progress = tasks.advance(before, result.successes)
+        if task.character_id:
+            act.adds(task, "attempts", -1)
+        if result.successes and task.progress < task.total:
+            act.adds(task, "progress", task.progress - before)
+        reroll = sheet_rolls.keep(act, worker, "task", result, task.id, before) if result.faces else None
+        act.record(pools.rolled(worker, result, None, "", reroll))
+        act.record(_status(act, task, was_reset=not result.successes))
 
 
 def amend(act: Action, character: Character, stored: Roll, first: PoolRoll) -> None:
@@ -243,5 +270,5 @@ def waiting(ctx: Context) -> Iterator[InboxLine]:
             yield InboxLine("task", f"An attempt at {task.name} is ready", task.since, (task.id,))
 
 
-def suggest(ctx: Context) -> list[str]:
-    return [task.name for task in _known(ctx)]
+def suggest(ctx: Context) -> list[Choice]:
+    return [Choice(task.name, private=task.is_private) for task in _known(ctx)]

@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
+from typing import Annotated
 
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.rooms import players_of
 from bot.services.spine.subjects import News, PrivateBusiness, PromptAnswer, Secret, Speech, Subject
 from bot.services.spine.view_models import InboxLine, Quoted, Remark, ViewModel, fingerprint
@@ -133,15 +136,24 @@ def press_reject(act: Action, ability_id: int, mark: int, whole_queue: int) -> N
         _move_on(act, ability, whole_queue)
 
 
-def changes_draft(ctx: Context, ability_id: int, mark: int, whole_queue: int) -> TierPrompt:
-    """The prompt behind the form that asks for changes. It keeps the fingerprint that the GM saw."""
-    return replace(prompt(ctx, pending(ctx, ability_id), bool(whole_queue)), mark=mark)
+class AskForChanges(Request, route="changes", redraws=True):
+    """Sends a proposal back to its player."""
 
+    ability: int = 0
+    # Every button of a prompt carries its fingerprint. The form has no use for it, since it shows the wording.
+    seen: int = 0
+    whole_queue: int = 0
+    note: Annotated[str, Text("What should change?", long=True, limit=MAX_NOTE)] = ""
 
-def press_changes(act: Action, ability_id: int, mark: int, whole_queue: int, *, note: str = "") -> None:
-    if ability := _pressed(act, ability_id, mark, whole_queue):
-        _ask_for_changes(act, ability, note)
-        _move_on(act, ability, whole_queue)
+    def form(self, ctx: Context) -> Form:
+        ability = pending(ctx, self.ability)
+        return Form(self, ability.name, ability.proposed, depends_on=_mark(ability))
+
+    def carry_out(self, act: Action) -> None:
+        ability = pending(act, self.ability)
+        act.about(PromptAnswer(naming=[ability]))
+        _ask_for_changes(act, ability, self.note)
+        _move_on(act, ability, self.whole_queue)
 
 
 def decide(act: Action, character: str, name: str, decision: str, note: str = "") -> None:

@@ -72,7 +72,7 @@ def weapon_modifiers(
 
 
 def attack(act: Action, scene: Scene, request: AttackRequest) -> None:
-    if request.goal or request.kind or request.thing or request.resistance:
+    if request.goal or request.toward not in (None, "own") or request.thing or request.resistance:
         raise Refusal(
             "Goals, kinds, things and resistance belong to Demigod. In Realm, name only a target and a weapon."
         )

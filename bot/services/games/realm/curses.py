@@ -1,9 +1,12 @@
 """The Curse of the Magi, whose effect the GM rules on the spot or writes in a table beforehand."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import Annotated
 
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
+from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, FollowUp
 from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.store.models.characters import Character
@@ -22,12 +25,6 @@ class CursePrompt(ViewModel, kind="curse waits"):
     casting_id: int
     who: str
     severity: str
-
-
-class CurseTable(ViewModel):
-    """The GM's table of Curses, as one text for each severity, with an effect to a line."""
-
-    lines: Mapping[str, str]
 
 
 def _prompt(ctx: Context, casting: Casting) -> CursePrompt:
@@ -64,41 +61,61 @@ def pending(ctx: Context, casting_id: int) -> CursePrompt:
     raise Refusal("That Curse no longer waits for a ruling.")
 
 
-def rule(act: Action, casting_id: int, *, ruling: str) -> None:
-    asked = pending(act, casting_id)
-    text = names.line(ruling, MAX_RULING, "The ruling")
-    if not text:
-        raise Refusal("Say what the Curse does.")
-    casting = act.get(Casting, asked.casting_id)
-    casting.cursed = False
-    caster = act.get(Character, casting.caster_id)
-    act.about(FollowUp(casting, [caster], f"The Curse of the Magi on {asked.who}"))
-    act.ping(caster.member_id)
-    act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
+class RuleOnCurse(Request, route="curse", opener="rule-curse"):
+    """Says what a Curse does."""
+
+    casting: int = 0
+    ruling: Annotated[str, Text("What does it do?", long=True, required=True, limit=MAX_RULING)] = ""
+
+    def form(self, ctx: Context) -> Form:
+        asked = pending(ctx, self.casting)
+        return Form(self, f"The Curse on {asked.who}", f"It is a {asked.severity}.", depends_on=asked.severity)
+
+    def carry_out(self, act: Action) -> None:
+        asked = pending(act, self.casting)
+        text = names.line(self.ruling, MAX_RULING, "The ruling")
+        if not text:
+            raise Refusal("Say what the Curse does.")
+        casting = act.get(Casting, asked.casting_id)
+        casting.cursed = False
+        caster = act.get(Character, casting.caster_id)
+        act.about(FollowUp(casting, [caster], f"The Curse of the Magi on {asked.who}"))
+        act.ping(caster.member_id)
+        act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
 
-def table(ctx: Context) -> CurseTable:
-    ctx.need_gm("write the table of Curses")
-    ctx.need_game("realm", "Curse of the Magi")
-    lines: dict[str, str] = {}
-    for severity in SEVERITIES.values():
-        lines[severity] = "\n".join(each.text for each in ctx.all(CurseTableLine, severity=severity))
-    return CurseTable(lines)
+def _effects_box(severity: str) -> Text:
+    about = "One effect to a line. One is drawn at random; with none, you are asked."
+    return Text(f"On a {severity}", about=about, long=True, merges=True)
 
 
-def write_table(act: Action, *, double: str = "", triple: str = "", quadruple: str = "") -> None:
-    table(act)
-    act.remove(*act.all(CurseTableLine))
-    counts = []
-    for severity, text in zip(SEVERITIES.values(), (double, triple, quadruple), strict=True):
-        lines = [names.line(line, MAX_RULING, "A line of the table") for line in text.splitlines()]
-        lines = [line for line in lines if line]
-        if len(lines) > MAX_MISHAPS:
-            raise Refusal(f"The limit is {MAX_MISHAPS} lines for each severity.")
-        for line in lines:
-            act.add(CurseTableLine(severity=severity, text=line))
-        counts.append(f"{len(lines)} for a {severity}")
-    act.tell(f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", PREPARATION)
+class WriteCurseTable(Request, route="curse-table", gm="write the table of Curses"):
+    """Replaces the GM's table of Curses."""
+
+    double: Annotated[str, _effects_box("double")] = ""
+    triple: Annotated[str, _effects_box("triple")] = ""
+    quadruple: Annotated[str, _effects_box("quadruple")] = ""
+
+    def form(self, ctx: Context) -> Form:
+        ctx.need_game("realm", "Curse of the Magi")
+        for severity in SEVERITIES.values():
+            self.take(severity, "\n".join(each.text for each in ctx.all(CurseTableLine, severity=severity)))
+        return Form(self, "The Curse of the Magi")
+
+    def carry_out(self, act: Action) -> None:
+        act.remove(*act.all(CurseTableLine))
+        counts = []
+        for severity, text in zip(SEVERITIES.values(), (self.double, self.triple, self.quadruple), strict=True):
+            lines = [names.line(line, MAX_RULING, "A line of the table") for line in text.splitlines()]
+            lines = [line for line in lines if line]
+            if len(lines) > MAX_MISHAPS:
+                raise Refusal(f"The limit is {MAX_MISHAPS} lines for each severity.")
+            for line in lines:
+                act.add(CurseTableLine(severity=severity, text=line))
+            counts.append(f"{len(lines)} for a {severity}")
+        act.tell(
+            f"The table of Curses has {names.listed(counts)}. With none, a Curse waits for your ruling.", PREPARATION
+        )
 
 
 def waiting(ctx: Context) -> Iterator[InboxLine]:

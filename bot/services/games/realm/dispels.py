@@ -78,8 +78,13 @@ def _choose(ctx: Context, wizard: Character, ref: Ref | None) -> Casting:
     )
 
 
+def _dispeller(ctx: Context, ref: Ref | None) -> Character:
+    wizard = roster.acting(ctx, ref, lambda each: each.power and each.state == "up" and _in_reach(ctx, each))
+    return roster.able(ctx, wizard.id)
+
+
 def chances(ctx: Context, casting_id: int | None, character: Ref | None = None) -> magic.SpellOdds:
-    wizard = roster.able(ctx, character)
+    wizard = _dispeller(ctx, character)
     check_dice(1, wizard.power, wizard.name)
     casting = _choose(ctx, wizard, casting_id)
     unseen = ctx.get(Character, casting.caster_id).hidden and not ctx.is_gm
@@ -90,7 +95,7 @@ def chances(ctx: Context, casting_id: int | None, character: Ref | None = None) 
 
 def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | None = None) -> None:
     act.need_game("realm", "spells")
-    wizard = roster.able(act, character)
+    wizard = _dispeller(act, character)
     check_dice(dice, wizard.power, wizard.name)
     countered = _choose(act, wizard, spell)
     scene = rounds.of(act, wizard)
@@ -234,7 +239,7 @@ def _chances_in_scenes(ctx: Context) -> Iterator[InboxLine]:
 
 
 def suggest(ctx: Context, character: str | None = None) -> list[str]:
-    return [_label(ctx, each) for each in _in_reach(ctx, roster.mine(ctx, character))]
+    return [_label(ctx, each) for each in _in_reach(ctx, _dispeller(ctx, character))]
 
 
 def suggest_lasting(ctx: Context) -> list[str]:

@@ -42,7 +42,6 @@ class _Sheets(parts.Sheets):
 class _Rolls(parts.Rolls):
     roll = staticmethod(checks.roll)
     call_odds = staticmethod(checks.chances)
-    suggest_odds = staticmethod(odds.suggest)
     odds = staticmethod(odds.chances)
     proper_name = staticmethod(checks.proper_name)
     choices = staticmethod(checks.choices)
@@ -68,7 +67,7 @@ class _Rerolls(parts.Rerolls):
 class _Fights(parts.Fights):
     attack = staticmethod(combat.attack)
     menu = staticmethod(menus.attacks)
-    suggest_attacks = staticmethod(combat.suggest)
+    weapons = staticmethod(combat.suggest)
     aftermath = staticmethod(combat.aftermath)
     end_scene = staticmethod(combat.end_scene)
     leave_scene = staticmethod(combat.leave_scene)
@@ -82,7 +81,7 @@ class _Magic(parts.Magic):
     knows = staticmethod(spells.knows)
     unlearn = staticmethod(spells.unlearn)
     menu = staticmethod(magic.menu)
-    cast_in_battle = staticmethod(magic.cast_as)
+    cast = staticmethod(magic.cast_as)
 
     def teach(self, act: Action, character: Character, spell: str, /) -> tuple[str, bool]:
         taught = spells.teach(act, character, spell)
@@ -113,5 +112,12 @@ REALM = parts.Game(
     heroes=_Heroes(),
     crafts=_Crafts(),
     months=_Months(),
+    examples=parts.Examples(
+        stats="WS 35 BS 30 S 34 T 42 Ag 30",
+        about_stats="From 1 to 100. Leave this empty to roll them instead.",
+        npcs="Ogre: WS 40 S 50 T 45, wounds 20, weapon Club SB+2\nGoblin: wounds 6, weapon Spear",
+        bonuses="good maps +10, rain -20",
+        effects="WP +3\ntreasury -300 for Timber\nlevy +15\nitem Dwarf Axe: weapon SB+1\nproject Mill +1",
+    ),
     inbox=(death_choice.waiting, spells.waiting, curses.waiting, dispels.waiting, dispels.dispellable_spells),
 )

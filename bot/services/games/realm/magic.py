@@ -9,7 +9,7 @@ from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import Deed, SceneEvent
-from bot.services.spine.view_models import Choice, ViewModel, last_used_first
+from bot.services.spine.view_models import Choice, ViewModel, marked
 from bot.services.table import battlefield, roster, rounds, sheet_rolls, wings
 from bot.services.table.battlefield import HeroInBattle
 from bot.services.table.sheet_rolls import RerollOffer
@@ -83,18 +83,24 @@ class SpellOdds(ViewModel):
     character_id: int = 0
 
 
-def known(ctx: Context, wizard: Character, name: str) -> Spell:
+def known(ctx: Context, wizard: Character, name: Ref) -> Spell:
     advice = f"/sheet lists the spells that {wizard.name} knows, and the GM grants more."
     options = {spell.name: spell for spell in sheets.known_spells(ctx, wizard)}
+    if isinstance(name, int):
+        if all(spell.id != name for spell in options.values()):
+            raise Refusal(f"{wizard.name} knows no such spell. {advice}")
+        return ctx.get(Spell, name)
     return ctx.use(names.pick(f"spell known to {wizard.name}", name, options, advice))
 
 
 def menu(ctx: Context, wizard: Character) -> list[Choice]:
     """The wizard's spells, with those that were taught in private last."""
-    private = sheets.private_spells(ctx, wizard)
-    return last_used_first(
-        "", [Choice(spell.name, private=spell in private) for spell in sheets.known_spells(ctx, wizard)]
-    )
+    private = {spell.name for spell in sheets.private_spells(ctx, wizard)}
+    return marked((spell.name for spell in sheets.known_spells(ctx, wizard)), private)
+
+
+def suggest_known(ctx: Context, character: str | None = None) -> list[Choice]:
+    return menu(ctx, roster.mine(ctx, character))
 
 
 def hindrances(ctx: Context, wizard: Character, spell: Spell) -> Modifiers:
@@ -135,22 +141,12 @@ def _targets(ctx: Context, scene: Scene | None, named: Character, spell: Spell) 
     return group
 
 
-def cast(act: Action, name: str, dice: int, target: str | None, character: Ref | None, modifier: int = 0) -> None:
-    act.need_game("realm", "spells. Roll the ability with /roll or /attack")
-    wizard = roster.able(act, character)
-    post = None if rounds.of(act, wizard) else battlefield.post_of(act, wizard)
-    # Only a spell that is cast in the battle's channel, or at a wing, is part of the battle.
-    if post and post.battle.channel_id != act.caller.channel_id and not battlefield.wing_named(target):
-        post = None
-    cast_as(act, wizard, name, dice, target, post, modifier)
-
-
 def cast_as(
     act: Action,
     wizard: Character,
-    name: str,
+    name: Ref,
     dice: int,
-    target: str | None,
+    target: Ref | None,
     post: HeroInBattle | None,
     modifier: int = 0,
 ) -> None:
@@ -186,14 +182,14 @@ def cast_as(
             unaimed = "No target was named, so the GM deals any damage with /gm damage."
             act.hint("It strikes when the round is fought." if post else unaimed)
     curses.strike(act, casting)
-    if post and wing and act.caller.campaign_id is None:
+    if post and wing and act.caller.typed_a_command:
         # Anyone can read the options of a command that is answered in public, and the wing is sealed.
         act.reply_by_post()
 
 
-def _find_target(act: Action, typed: str, post: HeroInBattle | None) -> Character:
+def _find_target(act: Action, typed: Ref, post: HeroInBattle | None) -> Character:
     """The character that a spell is aimed at, who must be within reach or in the wizard's battle."""
-    if post:
+    if post and isinstance(typed, str):
         # In a battle, the refusal of an unknown name also suggests the wings.
         names.pick("wing or character", typed, dict.fromkeys([*WINGS, *roster.suggest_known(act)]))
     target = roster.find(act, typed)

@@ -1,13 +1,17 @@
-"""What a character can roll, strike with and cast, each with its odds and the last choice first."""
+"""What a character can roll, strike with and cast, with the odds and the last choice first."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from bot.services.games.realm import checks, combat, magic, spells
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context
+from bot.services.spine.boxes import Pick
+from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.view_models import Choice, ViewModel, last_used_first, mark_private
-from bot.services.table import recent_choices, roster, rounds, sheet_rolls
+from bot.services.table import battlefield, recent_choices, roster, rounds
+from bot.services.table.common_boxes import GivenModifier
 from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.blows import Blow
 from bot.store.models.characters import Character
@@ -15,31 +19,9 @@ from bot.store.models.items import Item
 from bot.store.models.rolls import Modifiers
 from bot.store.models.scenes import Scene
 from bot.store.models.spells import Casting, Spell, SpellEffects
-from rules import names, stats
+from rules import names
 from rules.dice import total
-from rules.errors import Refusal
 from rules.realm import odds
-
-
-class CastableSpells(ViewModel):
-    """The spells that a wizard picks from before the form for casting opens."""
-
-    character_id: int
-    who: str
-    spells: Sequence[tuple[int, str, str]]
-
-
-class CastDraft(ViewModel):
-    """The dice and targets that the form for casting one spell offers."""
-
-    character_id: int
-    spell_id: int
-    who: str
-    spell: str
-    dice: Sequence[Choice]
-    targets: Sequence[Choice]
-    # Whether it must be aimed at someone.
-    aimed: bool
 
 
 def _chance(ctx: Context, character: Character, stat: str, modifiers: Modifiers = ()) -> str:
@@ -82,35 +64,72 @@ def can_cast(ctx: Context, wizard: Character) -> bool:
     return bool(wizard.power and sheets.known_spells(ctx, wizard))
 
 
-def casting(ctx: Context, character_id: int, spell_id: int) -> ViewModel:
-    """Fills the form for casting a spell, or lists the spells to pick from.
+class CastableSpells(ViewModel):
+    """The spells that a wizard picks from before the form for casting opens."""
 
-    With no spell named, a wizard who knows several picks one first, since the odds are each spell's own.
+    character_id: int
+    who: str
+    spells: Sequence[tuple[int, str, str]]
 
-    A private spell comes last and is never picked for them, since casting it names it to whoever can watch.
-    """
-    ctx.need_game("realm", "spells")
-    wizard = roster.able(ctx, character_id)
+
+def _last_casting(ctx: Context, wizard: Character) -> Casting | None:
     latest = ctx.query(Casting, Casting.caster_id == wizard.id, Casting.counters.is_(None), newest=1)
-    last = latest[0] if latest else None
-    known = [each for each in sheets.known_spells(ctx, wizard) if spell_id in (0, each.id)]
-    if not known:
-        raise Refusal(f"{wizard.name} knows no such spell. /sheet lists them, and the GM grants more.")
-    private = sheets.private_spells(ctx, wizard)
-    known.sort(key=lambda each: (each in private, not last or each.id != last.spell_id))
-    if len(known) > 1 or (not spell_id and known[0] in private):
+    return latest[0] if latest else None
+
+
+class CastSpell(Request, route="cast"):
+    """Casts a spell that the wizard knows."""
+
+    character: Ref | None = None
+    spell: Ref = 0
+    dice: Annotated[int, Pick("Dice", required=True)] = 0
+    target: Annotated[Ref | None, Pick("Target")] = None
+    modifier: GivenModifier = 0
+
+    def open(self, ctx: Context) -> ViewModel:
+        """With no spell named, a wizard who knows several picks one first, since the odds are each spell's own.
+
+        A private spell comes last and is never picked for them, since casting it names it to whoever can watch.
+        """
+        ctx.need_game("realm", "spells")
+        wizard = roster.able(ctx, self.character)
+        known, private = sheets.known_spells(ctx, wizard), sheets.private_spells(ctx, wizard)
+        if len(known) == 1 and not private:
+            self.spell = self.spell or known[0].id
+        if self.spell or not known:
+            return self.form(ctx)
+        last = _last_casting(ctx, wizard)
+        known = sorted(known, key=lambda each: (each in private, not last or each.id != last.spell_id))
         listed = [(each.id, mark_private(each.name, each in private), spells.describe(each)) for each in known]
         return CastableSpells(wizard.id, wizard.name, listed)
-    [spell] = known
-    if last and last.spell_id != spell.id:
-        last = None
-    dice = _dice_choices(ctx, wizard, spell, last)
-    scene = rounds.of(ctx, wizard)
-    targets = _target_choices(ctx, wizard, spell, scene, last)
-    needs_a_target = scene is not None if spell.damage is not None else spell.does != SpellEffects()
-    return CastDraft(
-        wizard.id, spell.id, wizard.name, mark_private(spell.name, spell in private), dice, targets, needs_a_target
-    )
+
+    def form(self, ctx: Context) -> Form:
+        wizard = roster.able(ctx, self.character)
+        spell = magic.known(ctx, wizard, self.spell)
+        self.character = wizard.id
+        last = _last_casting(ctx, wizard)
+        if last and last.spell_id != spell.id:
+            last = None
+        scene = rounds.of(ctx, wizard)
+        name = mark_private(spell.name, spell in sheets.private_spells(ctx, wizard))
+        when = f", round {scene.round}" if scene else ""
+        form = Form(self, f"{wizard.name}: {name}{when}", depends_on=(scene and scene.id, when, spells.describe(spell)))
+        dice = _dice_choices(ctx, wizard, spell, last)
+        form.offer("dice", dice, dice[0].value)
+        targets = _target_choices(ctx, wizard, spell, scene, last)
+        needs_a_target = scene is not None if spell.damage is not None else spell.does != SpellEffects()
+        form.offer("target", targets, first_in_the_open(targets) if needs_a_target else None, required=needs_a_target)
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("realm", "spells. Roll the ability with /roll or /attack")
+        knowing = roster.acting(act, self.character, lambda each: spells.knows(act, each, str(self.spell)))
+        wizard = roster.able(act, knowing.id)
+        post = None if rounds.of(act, wizard) else battlefield.post_of(act, wizard)
+        # Only a spell that is cast in the battle's channel, or at a wing, is part of the battle.
+        if post and post.battle.channel_id != act.caller.channel_id and not battlefield.wing_named(self.target):
+            post = None
+        magic.cast_as(act, wizard, self.spell, self.dice, self.target, post, self.modifier)
 
 
 def _dice_choices(ctx: Context, wizard: Character, spell: Spell, last: Casting | None) -> Sequence[Choice]:
@@ -118,8 +137,8 @@ def _dice_choices(ctx: Context, wizard: Character, spell: Spell, last: Casting |
     choices = []
     for each in reversed(magic.chances(ctx, wizard, spell).odds):
         label, _, about = magic.describe_odds(each).partition(": ")
-        choices.append(Choice(str(each.dice), about, label))
-    return last_used_first(str(len(last.cast.faces)) if last else "", choices)
+        choices.append(Choice(each.dice, about, label))
+    return last_used_first(len(last.cast.faces) if last else "", choices)
 
 
 def _target_choices(
@@ -140,13 +159,3 @@ def _target_choices(
         return is_unlikely, target.id != last_target_id
 
     return rounds.as_targets(ctx, wizard, sorted(near, key=order), sheets.health)
-
-
-def cast(act: Action, character_id: int, spell_id: int, *, dice: str, target: str = "", modifier: str = "") -> None:
-    """Casts the spell as the form was filled in."""
-    act.need_game("realm", "spells")
-    wizard = roster.mine(act, character_id)
-    knows_it = any(each.id == spell_id for each in sheets.known_spells(act, wizard))
-    spell = act.get(Spell, spell_id if knows_it else None)
-    count = stats.number(dice, "The number of dice")
-    magic.cast(act, spell.name, count, target or None, wizard.id, sheet_rolls.read_modifier(modifier))

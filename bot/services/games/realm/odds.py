@@ -6,7 +6,6 @@ from bot.services.spine.context import Context, Ref, named
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
 from bot.services.table.sheet_rolls import SheetRollRequest
-from bot.store.models.characters import Character
 from rules.errors import Refusal
 from rules.realm.checks import Challenge
 
@@ -20,7 +19,3 @@ def chances(ctx: Context, ref: Ref | None, ask: SheetRollRequest) -> ViewModel:
     if spell := named(sheets.known_spells(ctx, character), ask.what):
         return magic.chances(ctx, character, spell, ask.modifiers)
     return checks.CheckOdds(character.name, checks.challenge(ctx, character, ask), in_full=True)
-
-
-def suggest(ctx: Context, character: Character) -> list[str]:
-    return [*checks.suggest(ctx, character), *(spell.name for spell in sheets.known_spells(ctx, character))]

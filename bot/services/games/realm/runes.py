@@ -1,15 +1,18 @@
 """Inscribing runes. A rune is a month's order, checked when it is given and again when the turn closes."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import Annotated
 
 from bot.services.games.realm import combat
 from bot.services.spine.action import Action
+from bot.services.spine.boxes import Pick, Tick
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
+from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.subjects import PREPARATION, SceneEvent
-from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, last_used_first
+from bot.services.spine.view_models import Choice, Hint, Remark, last_used_first
 from bot.services.table import battlefield, current_turn, items, orders, roster
+from bot.services.table.common_boxes import name_box
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
 from bot.store.models.orders import Order
@@ -20,15 +23,6 @@ from rules.errors import Refusal, within
 from rules.realm.runes import Rune, check_fits, free_slots, misfit
 
 _STACKED = "A rune goes on one item, and {} is a stack. The GM can add one of them under a name of its own."
-
-
-class RuneDraft(ViewModel):
-    """The items with room for a rune, which the form for inscribing offers."""
-
-    character_id: int
-    turn: int
-    who: str
-    items: Sequence[Choice]
 
 
 def _check_free(ctx: Context, turn: Turn, smith: Character) -> None:
@@ -52,58 +46,64 @@ def _check_free(ctx: Context, turn: Turn, smith: Character) -> None:
         raise Refusal(f"{smith.name} is at “{post.battle.name}”. If the GM allows the rune, they can enter it for you.")
 
 
-def draft(ctx: Context, character_id: int) -> RuneDraft:
-    ctx.need_game("realm", "runes")
-    smith = orders.giver(ctx, character_id)
-    turn = orders.accepting(ctx)
-    _check_free(ctx, turn, smith)
-    choices = []
-    for item in ctx.all(Item, character_id=smith.id, quantity=1):
-        free = free_slots(item.quality, item.runes)
-        if free > 0:
-            choices.append(Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private))
-    if not choices:
-        raise Refusal(f"{smith.name} has no single item with room for a rune. Better quality holds more.")
-    return RuneDraft(smith.id, turn.number, smith.name, last_used_first("", choices))
-
-
-def submit(act: Action, character_id: int, turn: int, *, item: str, word: str, master: str = "") -> None:
-    orders.check_form(act, turn)
-    inscribe(act, item, word, bool(master), character_id)
-
-
-def inscribe(act: Action, name: str, word: str, master: bool, character: Ref | None) -> None:
+class Inscribe(Request, route="inscribe"):
     """Places the order for a rune, in place of standing orders and any earlier rune."""
-    act.need_game("realm", "runes")
-    smith = orders.giver(act, character)
-    turn = orders.accepting(act)
-    rune = Rune(names.name(word, "A rune's word"), master)
-    if " " in rune.word:
-        raise Refusal("A rune is a single word.")
-    item = items.find(act, smith, name)
-    if not smith.rune_lore:
-        raise Refusal(f"{smith.name} has no Rune Lore. The GM gives it with /gm set.")
-    if item.quantity > 1:
-        raise Refusal(_STACKED.format(item.name))
-    check_fits(item.name, item.quality, item.runes, rune)
-    _check_free(act, turn, smith)
-    orders.drop_standing_orders(act, turn, smith)
-    for order in orders.of(act, turn, smith):
-        if order.rune:
-            orders.discard(act, order)
-    handed_on = orders.of(act, turn, smith)
-    for order in handed_on:
-        order.slot = "second"
-    if not act.is_gm:
-        _leave_any_scene(act, smith)
-    act.relies_on(smith, "rune_lore", at_least=1)
-    kind = "master word" if master else "word"
-    order = orders.place(act, turn, smith, "first", f"Inscribe the {kind} {rune.word} on {item.name}")
-    order.rune = rune
-    order.item_id = item.id
-    orders.acknowledge(act, smith)
-    if not handed_on:
-        act.whisper(Hint("The other action can only go to a champion."))
+
+    character: Ref | None = None
+    item: Annotated[str, Pick("What to inscribe", about="It takes both of the month's actions.", required=True)] = ""
+    word: Annotated[str, name_box("The word of power", "Flame")] = ""
+    master: Annotated[bool, Tick("A master word, which takes 2 slots")] = False
+
+    def form(self, ctx: Context) -> Form:
+        smith = orders.giver(ctx, self.character)
+        turn = orders.accepting(ctx)
+        _check_free(ctx, turn, smith)
+        self.character = smith.id
+        for order in orders.of(ctx, turn, smith):
+            if order.rune and (item := ctx.peek(Item, order.item_id)):
+                self.item, self.word, self.master = item.name, order.rune.word, order.rune.master
+        choices = []
+        for item in ctx.all(Item, character_id=smith.id, quantity=1):
+            free = free_slots(item.quality, item.runes)
+            if free > 0:
+                choices.append(Choice(item.name, f"{names.count(free, 'slot')} free", private=item.is_private))
+        if not choices:
+            raise Refusal(f"{smith.name} has no single item with room for a rune. Better quality holds more.")
+        form = Form(self, f"Turn {turn.number}: {smith.name}'s rune", depends_on=turn.id)
+        form.offer("item", last_used_first("", choices), first_in_the_open(choices))
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("realm", "runes")
+        smith = orders.giver(act, self.character)
+        turn = orders.accepting(act)
+        rune = Rune(names.name(self.word, "A rune's word"), self.master)
+        if " " in rune.word:
+            raise Refusal("A rune is a single word.")
+        item = items.find(act, smith, self.item)
+        if not smith.rune_lore:
+            raise Refusal(f"{smith.name} has no Rune Lore. The GM gives it with /gm set.")
+        if item.quantity > 1:
+            raise Refusal(_STACKED.format(item.name))
+        check_fits(item.name, item.quality, item.runes, rune)
+        _check_free(act, turn, smith)
+        orders.drop_standing_orders(act, turn, smith)
+        for order in orders.of(act, turn, smith):
+            if order.rune:
+                orders.discard(act, order)
+        handed_on = orders.of(act, turn, smith)
+        for order in handed_on:
+            order.slot = "second"
+        if not act.is_gm:
+            _leave_any_scene(act, smith)
+        act.relies_on(smith, "rune_lore", at_least=1)
+        kind = "master word" if self.master else "word"
+        order = orders.place(act, turn, smith, "first", f"Inscribe the {kind} {rune.word} on {item.name}")
+        order.rune = rune
+        order.item_id = item.id
+        orders.acknowledge(act, smith)
+        if not handed_on:
+            act.whisper(Hint("The other action can only go to a champion."))
 
 
 def _leave_any_scene(act: Action, smith: Character) -> None:

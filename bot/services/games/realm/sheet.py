@@ -6,7 +6,8 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import items, private_changes, roster, sheet_numbers
+from bot.services.table import items, roster, sheet_numbers
+from bot.services.table.private_changes import PublicCopies
 from bot.store.models.characters import Character
 from bot.store.models.items import Item
 from bot.store.models.journal import Values
@@ -116,7 +117,7 @@ def private_skills(ctx: Context, character: Character) -> set[str]:
     """The skills that a player's character was given in private."""
     if not (character.skills and character.has_a_player):
         return set()
-    [known] = private_changes.as_the_table_knows(ctx, [character], "skills")
+    known = PublicCopies(ctx, [character], "skills").of(character)
     return character.skills.keys() - known.skills.keys()
 
 
@@ -145,8 +146,8 @@ def view(ctx: Context, character: Character) -> RealmSheet:
         numbers: tuple[str, ...] = ("stats", "skills", "armor", "power", "rune_lore")
         if not character.is_pc:
             numbers += ("wounds_lost", "wounds_granted")
-        [shown] = private_changes.as_the_table_knows(ctx, [character], *numbers)
-        gear = private_changes.gear_as_the_table_knows(ctx, gear)
+        public = PublicCopies(ctx, [character, *gear], *numbers)
+        shown, gear = public.of(character), list(map(public.of, gear))
     whose_wounds = character if character.is_pc else shown
     return RealmSheet(
         shown,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.services.games.realm import checks
 from bot.services.games.realm import sheet as sheets
 from bot.services.table import traits
-from bot.services.table.sheet_rolls import MAX_MODIFIER
+from bot.services.table.common_boxes import MAX_MODIFIER
 from bot.services.table.traits import TraitTerms
 from bot.store.models.spells import SpellEffects
 from rules import names, new_names, stats

@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from bot.services.games.realm import sheet as sheets
 from bot.services.games.realm import spell_effects
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, check_limit, named
+from bot.services.spine.boxes import MAX_CHOICES, YES_OR_NO, Number, Pick, Text, Tick
+from bot.services.spine.context import Context, Ref, Refs, check_limit, named
+from bot.services.spine.requests import Form, NextSteps, Request
 from bot.services.spine.subjects import PREPARATION, SheetChange
-from bot.services.spine.view_models import InboxLine, ViewModel
+from bot.services.spine.view_models import Choice, Hint, InboxLine, ViewModel
 from bot.services.table import roster
+from bot.services.table.common_boxes import name_box
 from bot.store.models.characters import Character
 from bot.store.models.spells import Spell, SpellOffer, WizardSpell
 from rules import names
@@ -70,44 +74,9 @@ def describe(spell: Spell) -> str:
     return ", ".join(parts)
 
 
-def write(
-    act: Action,
-    name: str,
-    casting_value: int,
-    effect: str | None,
-    damage: str | None,
-    lasting: bool | None,
-    ease_in_armor: bool | None,
-    does: str | None = None,
-) -> Spell:
-    """Add a spell, or rewrite the one of that name."""
-    act.need_gm("write spells")
-    act.need_game("realm", "spells")
-    spells = act.all(Spell)
-    spell = named(spells, name)
-    said = f"rewritten: {describe(spell)} →" if spell else "added to the spell list:"
-    if spell is None:
-        check_limit(spells, MAX_SPELLS, "spells")
-        spell = act.add(Spell(name=names.name(name, "A spell's name"), casting_value=casting_value))
-    spell.casting_value = within("A casting value", casting_value, 1, 100)
-    if effect is not None:
-        spell.effect = names.line(effect, MAX_EFFECT, "The effect")
-    if damage is not None:
-        spell.damage, spell.per_die = read_damage(damage)
-    if does is not None:
-        spell.does = spell_effects.read(does)
-    if spell.damage is not None and "Wounds" in dict(spell.does.numbers):
-        raise Refusal("One spell cannot both do damage and heal, since both would fall on its target.")
-    must_last = spell_effects.must_last(spell.does)
-    if must_last and lasting is False:
-        raise Refusal("A spell that moves a number is lasting, so that it can end. For less, give a condition.")
-    spell.lasting = (spell.lasting or must_last) if lasting is None else lasting
-    spell.ease_in_armor = spell.ease_in_armor if ease_in_armor is None else ease_in_armor
-    act.tell(f"{spell.name} is {said} {describe(spell)}.", PREPARATION)
-    return spell
-
-
-def _listed(ctx: Context, name: str) -> Spell:
+def _listed(ctx: Context, name: Ref) -> Spell:
+    if isinstance(name, int):
+        return ctx.get(Spell, name)
     return ctx.pick(Spell, name, ctx.all(Spell), "/spell add writes one.")
 
 
@@ -149,7 +118,7 @@ def unlearn(act: Action, wizard: Character, name: str) -> str:
     return spell.name
 
 
-def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
+def grant(act: Action, character: Ref, name: Ref, forget: bool = False) -> None:
     """Teaches the spell to a character or a group, or with `forget` takes it away, and says so."""
     act.need_gm("grant spells")
     act.need_game("realm", "spells")
@@ -167,33 +136,6 @@ def grant(act: Action, character: Ref, name: str, forget: bool = False) -> None:
         else:
             teach(act, each, spell.name)
         act.tell(f"{each.name} {'forgets' if forget else 'learns'} {spell.name}.")
-
-
-def offer(act: Action, character: str, spells: str, picks: int) -> None:
-    """Offers a wizard spells to pick from.
-
-    `spells` are named with commas between them. A new offer replaces an old one.
-    """
-    act.need_gm("offer spells")
-    act.need_game("realm", "spells")
-    wizard = roster.find(act, character)
-    known = act.all(Spell)
-    if len(roster.group_of(act, wizard, lasting=True)) > 1:
-        raise Refusal(f"{wizard.name} is a group, and an offer is to one wizard. /spell grant teaches them all.")
-    parts = [spells] if named(known, spells) else [part for part in spells.split(",") if part.strip()]
-    asked_for = dict.fromkeys(_listed(act, part) for part in parts)
-    already_known = sheets.known_spells(act, wizard)
-    offered = [each for each in asked_for if each not in already_known]
-    if not offered:
-        raise Refusal(f"Name at least one spell that {wizard.name} does not know yet.")
-    within("The number to pick", picks, 1, len(offered))
-    act.remove(*act.all(SpellOffer, character_id=wizard.id), *act.all(WizardSpell, character_id=wizard.id, known=False))
-    act.about(SheetChange([wizard]))
-    act.add(SpellOffer(character_id=wizard.id, picks=picks, since=act.now))
-    for spell in offered:
-        act.add(WizardSpell(character_id=wizard.id, spell_id=spell.id, known=False))
-    act.ping(wizard.member_id)
-    act.record(SpellsOffered(wizard.id, wizard.name, picks))
 
 
 def choices(ctx: Context, character: Ref) -> SpellChoice:
@@ -243,5 +185,125 @@ def suggest_listed(ctx: Context) -> list[str]:
     return [spell.name for spell in ctx.all(Spell)] if ctx.is_gm else []
 
 
-def suggest_known(ctx: Context, character: str | None = None) -> list[str]:
-    return [spell.name for spell in sheets.known_spells(ctx, roster.mine(ctx, character))]
+def _wizards_first(ctx: Context) -> list[Character]:
+    """Whoever could learn a spell: wizards first, then PCs, and then the newest NPCs."""
+    everyone = [each for each in roster.visible(ctx) if each.in_play and not each.template_id]
+    return sorted(everyone, key=lambda each: (not each.power, not each.is_pc, 0 if each.is_pc else -each.id))
+
+
+class WriteSpell(Request, route="write-spell", opener="ask-spell", gm="write spells"):
+    """Adds a spell, or rewrites the one of that name. In a rewrite, whatever is left empty stays as it was."""
+
+    name: Annotated[str, name_box("Name", "Firebolt")] = ""
+    casting_value: Annotated[int, Number("Casting value", about="The sum that it needs.", required=True)] = 0
+    damage: Annotated[str, Text("Damage, added to its d10", example="1 + 1 per die", limit=50, check=read_damage)] = ""
+    effect: Annotated[str, Text("What it does, in words", long=True, limit=MAX_EFFECT)] = ""
+    does: Annotated[
+        str, Text("What it changes on its target", example="wounds +4; armor +2", check=spell_effects.read, extra=True)
+    ] = ""
+    lasting: Annotated[bool | None, Pick("It stays in force", choices=YES_OR_NO, extra=True)] = None
+    ease_in_armor: Annotated[bool | None, Pick("Armor does not hinder it", choices=YES_OR_NO, extra=True)] = None
+    rewrite: Annotated[bool, Tick("Rewrite the spell of this name", extra=True)] = False
+
+    def form(self, ctx: Context) -> Form:
+        return Form(self, "Write a spell")
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("realm", "spells")
+        known = act.all(Spell)
+        spell = named(known, self.name)
+        if spell and not self.rewrite:
+            raise Refusal(f"There is already a spell called {spell.name}. To rewrite it, say so under More options.")
+        said = f"rewritten: {describe(spell)} →" if spell else "added to the spell list:"
+        if spell is None:
+            check_limit(known, MAX_SPELLS, "spells")
+            spell = act.add(Spell(name=names.name(self.name, "A spell's name"), casting_value=self.casting_value))
+        spell.casting_value = within("A casting value", self.casting_value, 1, 100)
+        if self.effect:
+            spell.effect = names.line(self.effect, MAX_EFFECT, "The effect")
+        if self.damage:
+            spell.damage, spell.per_die = read_damage(self.damage)
+        if self.does:
+            spell.does = spell_effects.read(self.does)
+        if spell.damage is not None and "Wounds" in dict(spell.does.numbers):
+            raise Refusal("One spell cannot both do damage and heal, since both would fall on its target.")
+        must_last = spell_effects.must_last(spell.does)
+        if must_last and self.lasting is False:
+            raise Refusal("A spell that moves a number is lasting, so that it can end. For less, give a condition.")
+        spell.lasting = (spell.lasting or must_last) if self.lasting is None else self.lasting
+        if self.ease_in_armor is not None:
+            spell.ease_in_armor = self.ease_in_armor
+        act.tell(f"{spell.name} is {said} {describe(spell)}.", PREPARATION)
+        act.whisper(NextSteps("", {"Teach": TeachSpell(spell=spell.id), "Write a spell": WriteSpell()}))
+
+
+class TeachSpell(Request, route="teach", opener="ask-pupils", gm="grant spells"):
+    """Teaches a spell to some characters, or takes it from them."""
+
+    spell: Ref = 0
+    character: Annotated[Refs, Pick("Who learns it", most=MAX_CHOICES, required=True)] = ""
+    forget: Annotated[bool, Tick("Take it away instead")] = False
+
+    def form(self, ctx: Context) -> Form:
+        spell = _listed(ctx, self.spell)
+        knowing = {each.character_id for each in ctx.all(WizardSpell, spell_id=spell.id, known=True)}
+        pupils = sorted(_wizards_first(ctx), key=lambda each: each.id in knowing)
+        if not pupils:
+            raise Refusal(f"There is nobody to teach {spell.name} to.")
+        form = Form(self, f"Teach {spell.name}")
+        choices = roster.as_choices(ctx, pupils, lambda it: "Knows it" if it.id in knowing else f"Power {it.power}")
+        form.offer("character", choices)
+        return form
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("realm", "spells")
+        wizards = roster.several(act, self.character)
+        for each in wizards:
+            grant(act, each.id, self.spell, self.forget)
+        powerless = names.listed(each.name for each in wizards if not each.power)
+        if powerless and not self.forget:
+            act.whisper(Hint(f"{powerless} cannot cast without Power. Give some under Effects in /play, as “power 1”."))
+
+
+class OfferSpells(Request, route="offer-spells", gm="offer spells"):
+    """Offers a wizard spells to pick from. A new offer replaces an old one."""
+
+    character: Annotated[Ref, Pick("To whom", required=True)] = ""
+    choices: Annotated[str | list[int], Pick("The spells on offer", most=MAX_CHOICES, required=True)] = ""
+    count: Annotated[int, Number("How many they may pick", example="1")] = 1
+
+    def form(self, ctx: Context) -> Form:
+        wizards, known = _wizards_first(ctx), ctx.all(Spell)
+        if not (wizards and known):
+            raise Refusal("An offer needs a spell, and a character to learn it.")
+        form = Form(self, "Offer spells")
+        form.offer("character", roster.as_choices(ctx, wizards, lambda each: f"Power {each.power}"))
+        form.offer("choices", [Choice(each.id, describe(each), each.name) for each in known])
+        return form
+
+    def _spells(self, ctx: Context) -> list[Spell]:
+        if isinstance(self.choices, list):
+            return [_listed(ctx, each) for each in self.choices]
+        is_one_name = named(ctx.all(Spell), self.choices)
+        parts = [self.choices] if is_one_name else self.choices.split(",")
+        return list(dict.fromkeys(_listed(ctx, part) for part in parts if part.strip()))
+
+    def carry_out(self, act: Action) -> None:
+        act.need_game("realm", "spells")
+        wizard = roster.find(act, self.character)
+        if len(roster.group_of(act, wizard, lasting=True)) > 1:
+            raise Refusal(f"{wizard.name} is a group, and an offer is to one wizard. /spell grant teaches them all.")
+        already_known = sheets.known_spells(act, wizard)
+        offered = [each for each in self._spells(act) if each not in already_known]
+        if not offered:
+            raise Refusal(f"Name at least one spell that {wizard.name} does not know yet.")
+        picks = within("The number to pick", self.count, 1, len(offered))
+        act.remove(
+            *act.all(SpellOffer, character_id=wizard.id), *act.all(WizardSpell, character_id=wizard.id, known=False)
+        )
+        act.about(SheetChange([wizard]))
+        act.add(SpellOffer(character_id=wizard.id, picks=picks, since=act.now))
+        for spell in offered:
+            act.add(WizardSpell(character_id=wizard.id, spell_id=spell.id, known=False))
+        act.ping(wizard.member_id)
+        act.record(SpellsOffered(wizard.id, wizard.name, picks))

@@ -2,12 +2,12 @@
 
 from bot.services.games.demigod import contests, defenses, npc_defenses
 from bot.services.games.demigod.contests import ContestScored, ContestSide, DefensePrompt, ResistAllOffer
-from bot.services.games.demigod.defenses import DefenseChoice, StandingDefenseOffer
+from bot.services.games.demigod.defenses import Resist, StandingDefenseOffer
 from bot.services.games.demigod.goals import GoalProgress, GoalStatus
 from bot.services.games.demigod.npc_defenses import SCOPES, NpcDefensePrompt
 from bot.ui.games.demigod.rolls import faces, makeup, successes
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong, bar
 from bot.ui.table.roll_parts import draw_reroll_buttons
 from rules import names
@@ -15,11 +15,11 @@ from rules import names
 REPEAT = router.action("again", 1, contests.repeat)
 RESIST = router.action("resist", 2, defenses.press, "close")
 RESIST_ALL = router.action("resist-all", 1, defenses.resist_all)
-CHOICES = router.view("defenses", 1, defenses.choices)
 CHALLENGE = router.view("challenge", 1, defenses.challenge)
 KEEP = router.action("keep-defense", 1, defenses.make_standing)
 NPC_DEFENSE = router.action("npc-defense", 2, npc_defenses.choose)
 router.in_inbox("defense", "Resist", CHALLENGE)
+router.in_inbox("defenses", "Resist all", RESIST_ALL)
 
 
 def _goal(card: Card, goal: GoalProgress) -> None:
@@ -69,15 +69,8 @@ def _challenged(shown: DefensePrompt, card: Card) -> None:
         card.tip("The first pool to resist sets the victories needed, so an ability helps twice.")
     card.buttons(
         RESIST.button(f"Resist with {shown.usual}", shown.contest_id, 0, look="primary"),
-        CHOICES.button("Pick a pool", shown.contest_id),
+        form_button("Pick a pool", Resist(contest=shown.contest_id)),
     )
-
-
-@draw.register
-def _choice(shown: DefenseChoice, card: Card) -> None:
-    card.title("Resist with", "ask")
-    card.source = CHOICES.link(shown.contest_id)
-    card.buttons(*(RESIST.button(label, shown.contest_id, mark) for label, mark in shown.pools))
 
 
 @draw.register

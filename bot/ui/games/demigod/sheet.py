@@ -1,12 +1,12 @@
 """The card for a Demigod character's sheet."""
 
+from bot.services.games.demigod.abilities import BuyRanks, ProposeAbilities
 from bot.services.games.demigod.sheet import DemigodSheet
+from bot.services.play.sheet_requests import EditStats
 from bot.store.models.abilities import Ability
-from bot.ui.games.demigod.abilities import BUY, PROPOSE
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong, bar
 from bot.ui.table import sheets
-from bot.ui.table.sheets import EDIT_STATS
 from rules import names
 from rules.demigod.sheet import ATTRIBUTES, attribute_cap, cost, spent_for
 
@@ -55,9 +55,9 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
         can_buy = any(each.tier is not None for each in demigod.abilities)
         can_edit = spare > 0 or character.standing != "approved"
         card.buttons(
-            BUY.button("Buy ranks", character.id) if can_buy else None,
-            PROPOSE.button("Propose abilities", character.id),
-            EDIT_STATS.button("Edit stats", character.id) if can_edit else None,
+            form_button("Buy ranks", BuyRanks(character=character.id)) if can_buy else None,
+            form_button("Propose abilities", ProposeAbilities(character=character.id)),
+            form_button("Edit stats", EditStats(character=character.id)) if can_edit else None,
         )
     if demigod.abilities:
         card.rule()

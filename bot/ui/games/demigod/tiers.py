@@ -4,26 +4,18 @@ A press redraws it as the next one, so the buttons stay under the thumb.
 """
 
 from bot.services.games.demigod import tiers
-from bot.services.games.demigod.tiers import BuyRanksButton, MoreProposalsButton, TierPrompt
-from bot.ui.games.demigod.abilities import BUY
+from bot.services.games.demigod.abilities import BuyRanks
+from bot.services.games.demigod.tiers import AskForChanges, BuyRanksButton, MoreProposalsButton, TierPrompt
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
 from rules.demigod.sheet import TIERS
 
 TIER = router.action("tier", 5, tiers.press_tier, "update")
 REJECT = router.action("reject", 3, tiers.press_reject, "update")
-CHANGES = router.action("changes", 3, tiers.press_changes, "update", takes="note")
 QUEUE = router.view("tiers", 0, tiers.review)
 
 
-def _changes_form(shown: TierPrompt) -> Form:
-    field = Field("note", "What should change?", long=True, limit=tiers.MAX_NOTE)
-    return Form(shown.name, CHANGES.link(shown.ability_id, shown.mark, shown.whole_queue), [field])
-
-
-ASK_FOR_CHANGES = router.opener("ask-changes", 3, tiers.changes_draft, _changes_form)
 router.in_inbox("tiers", "Give tiers", QUEUE)
 
 
@@ -45,7 +37,9 @@ def _prompt(shown: TierPrompt, card: Card) -> None:
             for number, tier in enumerate(TIERS)
         )
     )
-    card.buttons(REJECT.button("Reject", *ids, look="danger"), ASK_FOR_CHANGES.button("Ask for changes", *ids))
+    card.buttons(
+        REJECT.button("Reject", *ids, look="danger"), form_button("Ask for changes", AskForChanges.from_ids(ids))
+    )
     for number, tier in enumerate(TIERS):
         card.small(Strong(f"{number}"), f" · {tier.price}: {tier.breadth}")
     if shown.others_waiting:
@@ -59,4 +53,4 @@ def _more(shown: MoreProposalsButton, card: Card) -> None:
 
 @draw.register
 def _given(shown: BuyRanksButton, card: Card) -> None:
-    card.buttons(BUY.button("Buy ranks", shown.character_id, look="primary"))
+    card.buttons(form_button("Buy ranks", BuyRanks(character=shown.character_id), "primary"))

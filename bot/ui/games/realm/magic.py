@@ -1,15 +1,14 @@
-"""The cards, forms and buttons for casting, dispelling and the Curse of the Magi."""
+"""The cards and buttons for casting, dispelling and the Curse of the Magi."""
 
-from bot.services.games.realm import curses, dispels, magic
-from bot.services.games.realm.curses import CursePrompt, CurseTable
+from bot.services.games.realm import dispels, magic
+from bot.services.games.realm.curses import CursePrompt, RuleOnCurse
 from bot.services.games.realm.dispels import DispelPrompt
 from bot.services.games.realm.enchantments import SpellEffectsChanged
 from bot.services.games.realm.fate import FateChoice
 from bot.services.games.realm.magic import SpellCast, SpellOdds
 from bot.services.play import fate
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
-from bot.ui.spine.forms import Field, Form
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Line, Strong
 from bot.ui.table.roll_parts import draw_reroll_buttons, number
 from rules import names
@@ -21,25 +20,9 @@ DISPEL_ODDS = router.view("dispel-odds", 1, dispels.chances)
 DISPEL_ODDS_FOR = router.view("dispel-odds-for", 2, dispels.chances)
 DISPEL_RULING = router.view("dispel-ruling", 1, dispels.ruling)
 RULE_ON_DISPEL = router.action("rule-dispel", 2, dispels.rule, "close")
-RULING = router.action("curse", 1, curses.rule, needs="ruling")
-TABLE = router.action("curse-table", 0, curses.write_table, takes="double triple quadruple")
 
 
-def ruling_form(shown: CursePrompt) -> Form:
-    field = Field("ruling", f"What does the {shown.severity} do?", long=True, required=True, limit=curses.MAX_RULING)
-    return Form(f"The Curse on {shown.who}", RULING.link(shown.casting_id), [field])
-
-
-def table_form(shown: CurseTable) -> Form:
-    about = "One effect to a line. One is drawn at random; with none, you are asked."
-    fields = [
-        Field(severity, f"On a {severity}", text, about=about, long=True) for severity, text in shown.lines.items()
-    ]
-    return Form("The Curse of the Magi", TABLE.link(), fields)
-
-
-RULE_ON_CURSE = router.opener("rule-curse", 1, curses.pending, ruling_form)
-router.in_inbox("curse", "Rule", RULE_ON_CURSE)
+router.in_inbox("curse", "Rule", RuleOnCurse.opener)
 router.in_inbox("enemy spell", "Dispel", DISPEL_ODDS_FOR)
 router.in_inbox("dispel", "Decide", DISPEL_RULING)
 
@@ -114,7 +97,7 @@ def _curse_waits(shown: CursePrompt, card: Card) -> None:
     card.asks = "A Curse waits for a ruling."
     card.tone = "ask"
     card.line(f"{shown.who} rolled a {shown.severity}. What it does is for the GM to say.")
-    card.buttons(RULE_ON_CURSE.button("Rule on it", shown.casting_id, look="primary"))
+    card.buttons(form_button("Rule on it", RuleOnCurse(casting=shown.casting_id), "primary"))
 
 
 @draw.register

@@ -2,12 +2,12 @@
 
 from bot.services.games.realm import spells
 from bot.services.games.realm.sheet import ConfirmStatRoll, RealmSheet, StatsRolled, roll_stats
-from bot.ui.games.realm import gear
+from bot.services.play.gear import AddGear
+from bot.services.play.sheet_requests import EditStats
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
 from bot.ui.table import sheets
-from bot.ui.table.sheets import EDIT_STATS
 from rules.realm.sheet import STATS, bonus, rolled_stat
 
 ROLL_STATS = router.action("roll-stats", 1, roll_stats)
@@ -39,8 +39,11 @@ def _sheet(shown: RealmSheet, card: Card) -> None:
     card.line(" · ".join(f"{name} {value}" for name, value in extras.items() if value))
     if character.standing != "approved" and not character.frozen:
         if not character.rolled:
-            card.buttons(EDIT_STATS.button("Edit stats", character.id), ROLL_STATS.button("Roll stats", character.id))
-        card.buttons(gear.ADD.button("Add gear", character.id))
+            card.buttons(
+                form_button("Edit stats", EditStats(character=character.id)),
+                ROLL_STATS.button("Roll stats", character.id),
+            )
+        card.buttons(form_button("Add gear", AddGear(character=character.id)))
     sheets.gear(card, shown.items, shown.with_runes)
     sheets.talents(card, shown.traits, "realm", [f"Under {spell}" for spell in shown.under])
     sheets.section(card, "Spells", [f"{spell.name} ({spells.describe(spell)})" for spell in shown.spells])

@@ -1,11 +1,13 @@
-"""The cards for the spell list and for an offer of spells to pick from."""
+"""The cards for the spell list, an offer of spells, and the choice of one to cast."""
 
 from bot.services.games.realm import spells
-from bot.services.games.realm.spells import SpellChoice, SpellList, SpellsOffered
+from bot.services.games.realm.curses import WriteCurseTable
+from bot.services.games.realm.menus import CastableSpells, CastSpell
+from bot.services.games.realm.spells import OfferSpells, SpellChoice, SpellList, SpellsOffered, TeachSpell, WriteSpell
 from bot.store.models.spells import Spell
-from bot.ui.games.realm import spell_forms
 from bot.ui.spine import router
-from bot.ui.spine.cards import Card, draw
+from bot.ui.spine.cards import Card, draw, form_button
+from bot.ui.spine.links import Link
 from bot.ui.spine.text import Line, Strong
 from rules import names
 
@@ -27,9 +29,13 @@ def _list(shown: SpellList, card: Card) -> None:
     card.title("Spells")
     card.source = LIST.link()
     if shown.for_gm:
-        card.buttons(spell_forms.ASK_SPELL.button("Write a spell"))
+        card.buttons(
+            form_button("Write a spell", WriteSpell()),
+            form_button("Offer spells", OfferSpells()) if shown.spells else None,
+            form_button("Curses", WriteCurseTable()),
+        )
         for spell in shown.spells:
-            card.item(spell_forms.ASK_PUPILS.button("Teach", spell.id), *_lines(spell))
+            card.item(form_button("Teach", TeachSpell(spell=spell.id)), *_lines(spell))
     else:
         for spell in shown.spells:
             card.blocks += _lines(spell)
@@ -48,3 +54,12 @@ def _choice(shown: SpellChoice, card: Card) -> None:
     card.source = CHOICES.link(shown.character_id)
     for spell in shown.spells:
         card.item(PICK.button("Learn", shown.character_id, spell.id), *_lines(spell))
+
+
+@draw.register
+def _spellbook(shown: CastableSpells, card: Card) -> None:
+    card.title(f"What does {shown.who} cast?", "ask")
+    card.source = Link(CastSpell.opener, (shown.character_id,))
+    for spell_id, name, about in shown.spells:
+        button = form_button(f"Cast {name}", CastSpell(character=shown.character_id, spell=spell_id))
+        card.item(button, Line((name,), "strong"), Line((about,), "small"))

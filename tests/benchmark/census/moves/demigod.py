@@ -1,5 +1,7 @@
 """Demigod's own: abilities, tasks, defenses and goals."""
 
+from bot.services.spine.view_models import fingerprint
+
 
 async def abilities(t):
     gm, one = t.gm, t.one
@@ -24,7 +26,9 @@ async def tasks(t):
     await t.run(gm, "task set", name="Read the bones", total=90)
     await t.more(gm, "tasks")
     await t.turn_to(one, "tasks")
-    await t.press(one, "attempt", await t.inbox(one, "task"))
+    await t.run(gm, "task release", name="Read the bones")
+    await t.fill(one, await t.inbox(one, "task"))
+    await t.press_old(one, "attempt", t.ids("task", await t.run(one, "inbox"))[0], fingerprint("Wits"))
     await t.run(one, "task attempt", name="Read the bones", using="Wits")
 
 
@@ -33,12 +37,13 @@ async def defenses(t):
     await t.run(gm, "odds", what=t.pool, character=t.pc, against=t.friend)
     await t.run(one, "defense", against="melee", using="ask")
     await t.run(gm, "scene start", name="The Temple")
-    await t.press(gm, "npc-defense", await t.run(gm, "scene add", character=foe, count=4))
-    t.dice.will_show(*[8] * 8)
+    await t.press(gm, "npc-defense", await t.run(gm, "scene add", character=foe, count=5))
+    t.dice.will_show(*[8] * 10)
     mobbed = await t.run(gm, "attack", character=foe, target=t.pc, using="Might", goal="Drag down")
     challenge = await t.inbox(one, "challenge")
     t.dice.will_show(*[8] * 20)
-    resisted = await t.press(one, "resist", await t.press(one, "defenses", challenge))
+    resisted = await t.form(one, "defenses", challenge)
+    await t.press(one, "resist", await t.inbox(one, "challenge"))
     await t.press(one, "resist-all", mobbed)
     await t.press(one, "keep-defense", resisted)
     await t.run(gm, "gm goal", target=t.pc, goal="Drag down", threshold=2, victories=2)

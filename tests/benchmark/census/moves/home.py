@@ -10,7 +10,7 @@ async def a_players_card(t):
     await t.press(t.one, "show-standing", more)
     await t.press(t.one, "home", more)
     if t.is_realm:
-        await t.form(t.one, "ask-cast", await t.press(t.one, "ask-cast", home), dice="1")
+        await t.form(t.one, "ask-cast", await t.press(t.one, "ask-cast", home), dice="1 die")
 
 
 async def the_gms_card(t):
@@ -27,7 +27,7 @@ async def the_gms_card(t):
     await t.form(gm, "ask-battle", more, name="The Raid", attackers=t.friend, defenders="Bandits: 9 levy")
     theirs = await t.form(gm, "ask-whom", home)
     if t.is_realm:
-        await t.form(gm, "ask-gear", await t.press(gm, "more", theirs), name="Dagger")
+        await t.form(gm, "ask-gear", await t.press(gm, "more", theirs), name="Dagger", kind="Weapon")
     await t.run(t.one.friend("A latecomer"), "character create", name="Late")
     await t.form(gm, "ask-domains", await t.run(gm, "play"))
 
@@ -45,9 +45,12 @@ async def a_fight_by_tapping(t):
     made = await t.fill(gm, await t.run(gm, "npc add"), npcs="Chief: agility 4\nMinion: agility 2")
     await t.form(gm, "ask-scene", made, name="The Ford", mobs="6 Minion")
     await t.form(t.one, "ask-attack", await t.press(t.one, "play"))
-    await t.press(t.two, "done-as", await t.run(t.two, "play"))
+    theirs = await t.run(t.two, "play")
+    await t.press(t.two, "done-in", theirs)
+    await t.run(gm, "scene grant", character=t.friend)
+    await t.press_old(t.two, "done-as", *t.ids("done-in", theirs)[:2])
     home = await t.run(gm, "play")
-    await t.form(gm, "ask-npc-round", home, then="yes")
+    await t.form(gm, "ask-npc-round", home)
     await t.press(gm, "ask-npcs", made)
     await t.form(gm, "ask-scene", home, npcs=t.foe)
     await t.press(gm, "ending", home)
@@ -58,13 +61,17 @@ async def the_side_forms(t):
     more = await t.press(gm, "more", await t.run(gm, "play"))
     await t.form(gm, "ask-rest", more)
     await t.form(t.one, "ask-pay", await t.run(t.one, "domain show"), to=t.friend, amount="5")
+    await t.form(gm, "ask-give-domain", await t.run(gm, "domain show", character=t.friend), to=t.cast.npcs[0])
     if t.is_realm:
         written = await t.form(gm, "ask-spell", await t.press(gm, "spells", more), name="Ward", casting_value="5")
         await t.form(gm, "ask-pupils", written, character=t.friend)
         await t.run(gm, "gm apply", effects=f"{t.pc}: rune lore 1; item Runeblade: weapon master")
         await t.run(t.one, "orders", withdraw=True)
         theirs = await t.form(gm, "ask-whom", await t.run(gm, "play"), character=t.pc)
-        await t.form(gm, "ask-inscribe", theirs, word="Flame")
+        await t.form(gm, "ask-inscribe", theirs, item="Runeblade", word="Flame")
+        spells = await t.press(gm, "spells", more)
+        await t.form(gm, "ask-offer-spells", spells, character=t.pc, choices="Ward")
+        await t.press(gm, "ask-curse-table", spells)
     else:
         await t.form(gm, "ask-xp", more, amount="3")
         await t.form(gm, "ask-task", await t.press(gm, "tasks", more), name="Read the bones", total="8")

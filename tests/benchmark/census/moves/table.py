@@ -1,5 +1,7 @@
 """Characters, rolls, posts and scenes, in either game."""
 
+from bot.services.spine.view_models import fingerprint
+
 
 async def a_newcomer(t):
     gm, newcomer = t.gm, t.gm.friend("Newcomer")
@@ -76,7 +78,10 @@ async def called_rolls(t):
     await t.press(gm, "answer", called)
     await t.run(t.two, "answer")
     await t.run(gm, "gm cancel")
-    await t.press(one, "answer-with", await t.press(one, "call-choices", await t.run(gm, "gm call")))
+    await t.form(one, "call-choices", await t.run(gm, "gm call"))
+    await t.run(gm, "gm call")
+    _, call_id = t.ids("call", await t.run(one, "inbox"))
+    await t.press_old(one, "answer-with", call_id, fingerprint("Agility"))
 
 
 async def posts(t):
@@ -107,4 +112,7 @@ async def a_crowded_scene(t):
     await t.press(one, "strike-again" if t.is_realm else "again", attacked)
     await t.run(gm, "scene next", initiative=True)
     await t.run(gm, "scene remove", character=t.friend)
-    await t.press(gm, "end-scene", await t.run(gm, "scene end"))
+    preview = await t.run(gm, "scene end")
+    if t.is_realm:
+        preview = await t.form(gm, "ask-death-saves", preview, allies="2")
+    await t.press(gm, "end-scene", preview)

@@ -1,0 +1,37 @@
+"""The boxes that several requests share."""
+
+from typing import Annotated
+
+from bot.services.spine.boxes import MAX_CHOICES, Number, Pick, Text, Tick
+from bot.services.spine.context import Refs
+from rules import names, stats
+from rules.effects import effect_reader
+
+MAX_MODIFIER = 100
+MAX_NOTE = 300
+
+
+def read_modifier(text: str, what: str) -> int:
+    """Realm's players write +10%, which is 10 points."""
+    return stats.change(text, what).amount
+
+
+def modifier_box(label: str, about: str = "", extra: bool = False) -> Number:
+    return Number(label, about=about, extra=extra, bounds=(-MAX_MODIFIER, MAX_MODIFIER), parse=read_modifier)
+
+
+def name_box(label: str, example: str = "") -> Text:
+    return Text(label, example=example, required=True, limit=names.MAX_NAME, check=names.name)
+
+
+def effects_box(label: str, about: str = "", example: str = "") -> Text:
+    return Text(label, about=about, example=example, long=True, merges=True, check=effect_reader.read)
+
+
+GivenModifier = Annotated[int, modifier_box("Modifier", "Only if the GM has given one.")]
+Difficulty = Annotated[int | None, Number("Successes needed", example="1")]
+Forced = Annotated[bool, Tick("Roll even at a modifier of 7 or more", extra=True)]
+Announce = Annotated[bool, Tick("Tell the table, even from a private place", extra=True)]
+Reason = Annotated[str, Text("What it is for", limit=MAX_NOTE)]
+Bonuses = Annotated[str, Text("Bonuses and penalties", limit=500, check=stats.bonuses, extra=True)]
+PartyMembers = Annotated[Refs | None, Pick("Who", about="Leave it empty for the party.", most=MAX_CHOICES)]

@@ -110,6 +110,11 @@ def count(amount: int, one: str, many: str = "") -> str:
     return f"{amount:,} {noun}"
 
 
+def stack(name: str, quantity: int) -> str:
+    """An item with its quantity, as in `Arrow ×20`."""
+    return name if quantity == 1 else f"{name} ×{quantity:,}"
+
+
 def signed(amount: int) -> str:
     return f"{amount:+,}".replace("-", "−")
 

@@ -2,11 +2,13 @@
 
 import asyncio
 import shutil
+import sqlite3
 from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from sqlalchemy import Pool, event
 
 from bot.demo.table import LoadedDice, sit_down
 from bot.store import migrate
@@ -50,7 +52,20 @@ def database_url(tmp_path):
 
 
 @pytest.fixture
-async def table(database_url, migrated_file, caplog, monkeypatch):
+def unsynced():
+    """A play test never loses power, so it does not wait for the disk, which would be a fifth of its time."""
+
+    def stop_syncing(connection, *_):
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute("PRAGMA synchronous=OFF")
+
+    event.listen(Pool, "checkout", stop_syncing)
+    yield
+    event.remove(Pool, "checkout", stop_syncing)
+
+
+@pytest.fixture
+async def table(database_url, migrated_file, unsynced, caplog, monkeypatch):
     """A server with the real bot and a GM. An unscripted die, or an error in the log, fails the test."""
 
     def unscripted(sides):

@@ -38,16 +38,12 @@ def _bracketed(text: str, remarks: Sequence[str | None]) -> str:
     return f"{text} ({', '.join(filter(None, remarks))})" if any(remarks) else text
 
 
-def _counted(name: str, quantity: int) -> str:
-    return name if quantity == 1 else f"{name} ×{quantity:,}"
-
-
 def _item(item: GainItem) -> str:
     label = "damage" if item.item_kind == "weapon" else "armor"
     value = f"{label} {item.value}" if item.value else None
     reach = {True: "ranged", False: "melee", None: None}[item.ranged]
     quality = f"{item.quality} quality" if item.quality else None
-    gained = f"gain {_counted(item.name, item.quantity)}, as {_KINDS[item.item_kind]}"
+    gained = f"gain {names.stack(item.name, item.quantity)}, as {_KINDS[item.item_kind]}"
     return _bracketed(gained, [value, reach, quality])
 
 
@@ -104,7 +100,7 @@ def _untimed(effect: Effect) -> str:
         case GainItem():
             return _item(effect)
         case LoseItem(name, quantity):
-            return f"lose {_counted(name, quantity)}"
+            return f"lose {names.stack(name, quantity)}"
         case LearnSpell(name):
             return f"learn the spell {name}"
         case GainTrait():

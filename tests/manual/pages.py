@@ -10,7 +10,7 @@ from bot.services.economy import holdings, payments
 from bot.services.effects import durations, written_effects
 from bot.services.games.demigod import abilities, sheet
 from bot.services.games.realm import spell_effects, spells
-from bot.services.history import parts, searching, undo
+from bot.services.history import parts, searching
 from bot.services.months import events, reports
 from bot.services.parsing import json_stream, wage_chart
 from bot.services.parsing import spreadsheets as workbook
@@ -21,6 +21,7 @@ from bot.services.play import characters, posts, scenes
 from bot.services.server import campaigns
 from bot.services.table import common_boxes, items, notes, orders, roster
 from bot.services.war import battle_edits, battle_start
+from bot.store.history import undo
 from bot.store.models import settings
 from bot.ui.history import search
 from bot.ui.history.exports import MAX_PARTS

@@ -20,6 +20,7 @@ from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
 from bot.store import migrate
 from bot.store.database import Database
+from bot.store.history.undo import MAX_ENTRIES
 from bot.store.models.posts import Post
 from rules.errors import Refusal
 from tests.conftest import ON_POSTGRES
@@ -188,7 +189,7 @@ async def test_a_close_goes_and_comes_back_in_as_many_statements_however_much_pl
 async def test_an_undo_takes_so_many_entries_and_no_more(guild):
     await guild.do(GM, SetDeadline().run)
     closed = await guild.close_the_turn()
-    await guild.say(ANA, "Later", undo.MAX_ENTRIES - 1)
+    await guild.say(ANA, "Later", MAX_ENTRIES - 1)
     job = await guild.undoing(closed)
     [one_too_many] = await guild.say(ANA, "Too late")
     with pytest.raises(Refusal, match="500 at most"):

@@ -26,13 +26,11 @@ class EffectsPlanned(ViewModel, kind="effects planned"):
 
 
 def planned(ctx: Context, when: str, effects: Effects, note: str = "") -> EffectsPlanned:
-    return EffectsPlanned(
-        when, effects, {who: written_effects.name_of(ctx, who) for each in effects for who in each.who}, note
-    )
+    return EffectsPlanned(when, effects, {who: roster.name_of(ctx, who) for each in effects for who in each.who}, note)
 
 
 def when_finished(ctx: Context, project: Project) -> str:
-    return f"When {written_effects.name_of(ctx, project.character_id)}'s {project.name} is finished"
+    return f"When {roster.name_of(ctx, project.character_id)}'s {project.name} is finished"
 
 
 def set_project(

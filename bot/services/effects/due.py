@@ -8,7 +8,7 @@ from bot.services.effects import batches, execution, written_effects
 from bot.services.effects.batches import EffectStep
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.table import current_turn
+from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, ScheduledEvent
 from bot.store.models.orders import Order
@@ -97,7 +97,7 @@ def _apply_batch(act: Action, turn: Turn, steps: list[_DueStep], results: Effect
     outcomes = batches.apply_those_that_fit(act, steps, partial(_apply, turn=turn.number))
     for step, outcome in zip(steps, outcomes, strict=True):
         if isinstance(outcome, Refusal):
-            name = written_effects.name_of(act, step.character_id)
+            name = roster.name_of(act, step.character_id)
             effect = descriptions.worded(step.effect)
             results.misfits.append(Misfit(step.source, step.index, name, effect, str(outcome)))
         else:

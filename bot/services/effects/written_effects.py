@@ -131,11 +131,6 @@ def check_load(lists: Iterable[Effects]) -> None:
         raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at one close, counting each character's.")
 
 
-def name_of(ctx: Context, character_id: int) -> str:
-    character = ctx.peek(Character, character_id)
-    return character.name if character else "someone"
-
-
 def spelled(ctx: Context, effects: Effects) -> tuple[str, ...]:
     """Each effect as it would be typed.
 
@@ -146,14 +141,16 @@ def spelled(ctx: Context, effects: Effects) -> tuple[str, ...]:
     typed = {each.id: name for name, each in roster.by_name(roster.visible(ctx)).items()}
     lines = []
     for aimed in effects:
-        whom = [typed.get(who) or name_of(ctx, who) for who in aimed.who]
+        whom = [typed.get(who) or roster.name_of(ctx, who) for who in aimed.who]
         lines.append(normal_form.addressed(whom, aimed.effect))
     return tuple(lines)
 
 
 def worded(ctx: Context, effects: Effects) -> tuple[str, ...]:
     """What each will do, in the table's words."""
-    return tuple(descriptions.addressed([name_of(ctx, who) for who in each.who], each.effect) for each in effects)
+    return tuple(
+        descriptions.addressed([roster.name_of(ctx, who) for who in each.who], each.effect) for each in effects
+    )
 
 
 @contextmanager
@@ -166,7 +163,7 @@ def naming_the_line(ctx: Context, line: int, character_id: int) -> Iterator[None
 
 
 def _blamed(ctx: Context, line: int, character_id: int, refusal: Refusal) -> Refusal:
-    return type(refusal)(f"Line {line}, for {name_of(ctx, character_id)}: {refusal}")
+    return type(refusal)(f"Line {line}, for {roster.name_of(ctx, character_id)}: {refusal}")
 
 
 def _first_repeats(written: WrittenEffects, owner: int = 0) -> Iterator[tuple[int, int, Effect]]:

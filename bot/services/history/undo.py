@@ -23,7 +23,6 @@ from bot.store.models.journal import Entry, Stored
 from rules import names
 from rules.errors import Refusal
 
-MAX_ENTRIES = undo.MAX_ENTRIES
 SHOWN = 5
 # How many undone entries the result shows struck through. It gives the numbers of all.
 STRUCK = 20

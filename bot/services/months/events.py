@@ -206,7 +206,7 @@ def _planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:
     concerned = dict.fromkeys(
         [*(event.concerned if event.note else ()), *(who for it in event.effects for who in it.who)]
     )
-    whom = names.listed(written_effects.name_of(ctx, who) for who in concerned)
+    whom = names.listed(roster.name_of(ctx, who) for who in concerned)
     return completions.planned(ctx, f"At the close of {turns}, for {whom}", event.effects, event.note)
 
 

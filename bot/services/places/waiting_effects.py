@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.table import current_turn
+from bot.services.table import current_turn, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects, ProjectCompletion, ScheduledEvent, TargetedEffect
@@ -39,11 +39,6 @@ class EffectSource:
             self.row.effects = effects
 
 
-def _name_of(ctx: Context, character_id: int) -> str:
-    character = ctx.peek(Character, character_id)
-    return character.name if character else "someone"
-
-
 def _is_about(aimed: TargetedEffect, place: str) -> bool:
     effect = kinds.on_a_place(aimed.effect)
     return effect is not None and names.key(effect.name) == names.key(place)
@@ -55,7 +50,7 @@ def _sources(ctx: Context) -> list[EffectSource]:
     turn = current_turn.current(ctx)
     orders = ctx.all(Order, turn_id=turn.id) if turn else []
     found = [
-        EffectSource(order, f"the outcome of {_name_of(ctx, order.character_id)}'s order", order.character_id)
+        EffectSource(order, f"the outcome of {roster.name_of(ctx, order.character_id)}'s order", order.character_id)
         for order in orders
     ]
     # One that has run its course comes back if its close is undone.
@@ -66,7 +61,7 @@ def _sources(ctx: Context) -> list[EffectSource]:
             found.append(EffectSource(event, f"the event scheduled for turns {event.first_turn} to {event.last_turn}"))
     for completion in ctx.all(ProjectCompletion):
         project = ctx.get(Project, completion.project_id)
-        where = f"the finishing of {_name_of(ctx, project.character_id)}'s {project.name}"
+        where = f"the finishing of {roster.name_of(ctx, project.character_id)}'s {project.name}"
         found.append(EffectSource(completion, where, project.character_id))
     found += [EffectSource(battle, f"the spoils of “{battle.name}”") for battle in ctx.all(Battle, open=True)]
     return found
@@ -96,7 +91,7 @@ def drop(act: Action, place: str) -> list[str]:
         if is_over or not doomed:
             continue
         for aimed in doomed:
-            who = names.listed(_name_of(act, each) for each in aimed.who or (source.owner_id,))
+            who = names.listed(roster.name_of(act, each) for each in aimed.who or (source.owner_id,))
             dropped.append(f"“{aimed.effect.kind} {place}” for {who}, in {source.where}")
         source.rewrite(tuple(aimed for aimed in source.effects if aimed not in doomed))
         holds_only_effects = isinstance(source.row, ProjectCompletion) or (

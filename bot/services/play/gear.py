@@ -13,6 +13,7 @@ from bot.services.table.common_boxes import Announce, name_box
 from bot.services.table.items import ItemSpec, StackChange
 from bot.store.models.characters import Character
 from bot.store.models.items import Item, ItemKind
+from rules import names
 from rules.errors import Refusal
 from rules.realm.runes import SLOTS, Quality
 
@@ -166,7 +167,7 @@ def remove(act: Action, name: str, character: str | None, count: int = 1) -> Non
     for holder, item in _held(act, character, name):
         _part_with(act, holder, item, count)
         left = items.lose(act, holder, item.name, count)
-        lost = f"loses {items.counted(item.name, count)}: {_tally(left)}" if left.new else f"no longer has {item.name}"
+        lost = f"loses {names.stack(item.name, count)}: {_tally(left)}" if left.new else f"no longer has {item.name}"
         act.tell(f"{holder.name} {lost}.", SheetChange([holder], naming=[item]))
 
 

@@ -49,10 +49,6 @@ def describe_rune(rune: Rune) -> str:
     return f"{name} ({effects})" if effects else name
 
 
-def counted(name: str, quantity: int) -> str:
-    return name if quantity == 1 else f"{name} ×{quantity:,}"
-
-
 def describe(item: Item, runes: bool, quantity: int | None = None) -> str:
     """The item's name and details. Runes come of sealed orders, so pass `runes` only for the item's holder."""
     details = [_describe_value(item)]
@@ -61,7 +57,7 @@ def describe(item: Item, runes: bool, quantity: int | None = None) -> str:
     if runes:
         details += [describe_rune(rune) for rune in item.runes]
     listed = ", ".join(filter(None, details))
-    name = counted(item.name, quantity or item.quantity)
+    name = names.stack(item.name, quantity or item.quantity)
     return f"{name} ({listed})" if listed else name
 
 

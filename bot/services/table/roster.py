@@ -282,6 +282,11 @@ def freeze(act: Action, character: Character) -> None:
         act.shares(character, "frozen")
 
 
+def name_of(ctx: Context, character_id: int) -> str:
+    character = ctx.peek(Character, character_id)
+    return character.name if character else "someone"
+
+
 def suggest_known(ctx: Context) -> list[str]:
     return list(by_name(visible(ctx)))
 

@@ -113,9 +113,7 @@ def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool 
     changes: dict[int, list[AppliedChange]] = defaultdict(list)
     for who, applied in results:
         changes[who].append(applied)
-    return [
-        Reckoning(who, written_effects.name_of(act, who), battle.name, tuple(theirs)) for who, theirs in changes.items()
-    ]
+    return [Reckoning(who, roster.name_of(act, who), battle.name, tuple(theirs)) for who, theirs in changes.items()]
 
 
 def _try_settling(ctx: Context, battle_id: int, winner: Side | None, with_spoils: bool = True) -> list[Reckoning]:

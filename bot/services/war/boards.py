@@ -91,11 +91,6 @@ def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
     )
 
 
-def board(ctx: Context, battle_id: int) -> BattleBoard:
-    battle = battlefield.need(ctx, battle_id)
-    return _board(battle, armies.load(ctx, battle))
-
-
 @sources.topic(BOARD)
 def live(ctx: Context, battle_id: int) -> LiveContent | None:
     battle = ctx.peek(Battle, battle_id)

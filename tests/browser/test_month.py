@@ -46,7 +46,8 @@ async def test_founding_a_full_month_and_a_plague_take_one_command_each(table, p
             if roll:
                 table.dice.will_show(25)
                 await you.press("Roll for them")
-                await you.fill(roll)
+                await you.select("what", roll)
+                await you.fill()
             await you.press("Outcome")
             await you.fill(outcome, effects)
         for name in NAMES:

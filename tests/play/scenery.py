@@ -73,6 +73,10 @@ def offered(opened, field):
     return {each["label" if each["value"].isdecimal() else "value"]: each.get("description", "") for each in options}
 
 
+def box_labels(opened):
+    return [each["label"] for each in opened.result.modal["components"] if "label" in each]
+
+
 def intro_of(opened):
     """What a form says above its boxes."""
     return plain("".join(each.get("content", "") for each in opened.result.modal["components"]))
@@ -217,3 +221,11 @@ async def rule_on_rune(gm, **numbers):
     while "Rune succeeds" not in card.buttons:
         card = await gm.press("Skip", card)
     return await gm.fill(await gm.press("Rune succeeds", card), **numbers)
+
+
+async def aim(gm, opened, targets=None, weapons=None, **others):
+    """Sends the NPCs' form. `targets` and `weapons` are by the NPC's name, which starts the label of its box."""
+    boxes = {re.sub(r" ×[0-9]+", "", each["label"]): each["component"] for each in opened.result.modal["components"]}
+    picks = {f"{npc}: whom to attack": picked for npc, picked in (targets or {}).items()}
+    picks |= {f"{npc}: with": picked for npc, picked in (weapons or {}).items()}
+    return await gm.fill(opened, **{boxes[label]["custom_id"]: picked for label, picked in picks.items()}, **others)

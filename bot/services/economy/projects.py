@@ -22,6 +22,7 @@ from rules.changes import ChangeResult, ClampedResult, NumberChange
 from rules.errors import Refusal, within
 
 MAX_PROJECTS = 200
+MAX_TOTAL = 10**6
 
 
 class ProjectChanged(ViewModel, kind="project"):
@@ -59,11 +60,11 @@ def work_on(
             )
         check_limit(projects, MAX_PROJECTS, "projects for one character")
         project = act.add(Project(character_id=character.id, name=names.name(name), total=total))
-    project.total = within("A project's total", project.total if total is None else total, 1, 10**6)
+    project.total = within("A project's total", project.total if total is None else total, 1, MAX_TOTAL)
     project.cost = within("A monthly cost", project.cost if cost is None else cost, 0, MAX_COIN)
     if cost and not act.first(Domain, character_id=character.id):
         raise Refusal(f"{character.name} has no domain to pay that cost. Found one with /domain set.")
-    within("Progress", advance, -(10**6), 10**6)
+    within("Progress", advance, -MAX_TOTAL, MAX_TOTAL)
     project.progress = min(project.total, max(0, project.progress + advance))
     act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total

@@ -58,12 +58,10 @@ class Agenda(ViewModel):
 class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effects"):
     """Applies effects now, schedules them or corrects a closed month, as `turn` and `months` say."""
 
-    effects: Annotated[str, effects_box("Effects", "One to a line, which may start with whom it is for.", _EXAMPLE)] = (
-        ""
-    )
+    effects: Annotated[str, effects_box("Effects", "One to a line. Each may start with whom it is for.", _EXAMPLE)] = ""
     character: Annotated[str | None, Text("For whom, where a line does not say", example="Bob, Mira")] = None
     turn: Annotated[int | None, Number("Turn", about=_ABOUT_TURN)] = None
-    months: Annotated[int | None, Number("For how many months", example="1")] = None
+    months: Annotated[int | None, Number("For how many months", example="1", bounds=(1, MAX_MONTHS))] = None
     note: Annotated[str, Text("A note for those concerned", long=True, limit=MAX_NOTE)] = ""
 
     def form(self, ctx: Context) -> Form:
@@ -90,6 +88,7 @@ class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effec
             return
         now = current_turn.need(act)
         first = now.number if turn is None else turn
+        within("The turn", first, 1, now.number + MAX_MONTHS)
         if first < now.number or months not in (None, 1):
             _check_none_lasts(written)
         if first >= now.number:
@@ -185,7 +184,6 @@ def _correct(act: Action, turn: Turn, written: WrittenEffects, concerned: Sequen
 def _schedule(
     act: Action, now: Turn, first: int, months: int, written: WrittenEffects, concerned: tuple[int, ...], note: str
 ) -> None:
-    within("The turn", first, now.number, now.number + MAX_MONTHS)
     last = first + within("The number of months", months, 1, MAX_MONTHS) - 1
     event = durations.schedule(act, first, last, written.effects, concerned, note)
     due.check_load(act, first, last)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Annotated
 
 from bot.services.economy import domains, projects
+from bot.services.economy.accounting import MAX_COIN
 from bot.services.effects import written_effects
 from bot.services.games.registry import game
 from bot.services.months import held_rolls, order_queue
@@ -46,7 +47,7 @@ class OrderRequest(Request):
         """A form that shows the order and its rolls, and is shown again if those or its effects change."""
         line = orders.line(ctx, order)
         intro = "\n".join([line.text, *(f"→ {each}" for each in line.results)])
-        title = f"{what} for {line.champion or ctx.get(Character, order.character_id).name}"
+        title = f"{what} for {_roller(ctx, order).name}"
         return Form(self, title, intro, depends_on=(intro, line.champion, order.sealed))
 
 
@@ -121,9 +122,11 @@ class WorkOnProject(OrderRequest, route="order-project", opener="ask-project", r
     """Gives the order its work on a project, in place of any that it had on the same one."""
 
     name: Annotated[str, name_box("Project", "Stone keep")] = ""
-    advance: Annotated[int, Number("Progress made", example="2")] = 0
-    total: Annotated[int | None, Number("Total needed", about="Only for a new project, or to change it.")] = None
-    cost: Annotated[int | None, Number("Monthly cost", about="Optional. It is charged from next month.")] = None
+    advance: Annotated[int, Number("Progress made")] = 0
+    total: Annotated[int | None, Number("Total needed, if new or changed", bounds=(1, projects.MAX_TOTAL))] = None
+    cost: Annotated[
+        int | None, Number("Monthly cost", about="It is charged from next month.", bounds=(0, MAX_COIN))
+    ] = None
     done: Annotated[str, effects_box("What it gives when finished", example="holding Mill: income 300")] = ""
 
     def form(self, ctx: Context) -> Form:
@@ -135,7 +138,10 @@ class WorkOnProject(OrderRequest, route="order-project", opener="ask-project", r
             if isinstance(work, AdvanceProject) and work.progress.kind == "add" and not work.turns:
                 self.name, self.advance, self.total, self.cost = work.name, work.progress.amount, work.total, work.cost
                 self.done = "\n".join(map(normal_form.spelled, work.done))
-        return self._form(ctx, order, "A project")
+        form = self._form(ctx, order, "A project")
+        form.change("advance", about=f"For: {order.text}")
+        form.change("name", about="Another name adds a second project. To take one away, use Outcome.")
+        return form
 
     def carry_out(self, act: Action) -> None:
         order = order_queue.find(act, self.order)

@@ -111,9 +111,7 @@ class SetDeadline(Request, route="deadline", gm="open a turn or set its deadline
 
     deadline: Annotated[str | None, Pick("Orders are due", required=True)] = None
     when: Annotated[str, Text("Or at another time", example="friday 18:00", limit=deadlines.MAX_TEXT)] = ""
-    turn: Annotated[int | None, Number("Start at turn", example="1", about="For a campaign that is moving here.")] = (
-        None
-    )
+    turn: Annotated[int | None, Number("Start at turn", about="Only for a campaign that is moving here.")] = None
 
     def form(self, ctx: Context) -> Form:
         turn = current_turn.current(ctx)
@@ -122,7 +120,7 @@ class SetDeadline(Request, route="deadline", gm="open a turn or set its deadline
         if turn:
             title = f"Reopen turn {turn.number}" if turn.state == "locked" else f"The deadline for turn {turn.number}"
         if turn and turn.deadline:
-            intro = f"It is now {turn.deadline.astimezone(ZoneInfo(zone)):%A %d %B, %H:%M}."
+            intro = f"The deadline is {turn.deadline.astimezone(ZoneInfo(zone)):%A %d %B, %H:%M}."
         form = Form(self, title, intro, depends_on=(title, intro))
         form.offer("deadline", [Choice(value, label=label) for value, label in _PRESETS.items()], "7d")
         form.change("when", about=f"In {zone}.", check=partial(_read_deadline, ctx))

@@ -133,12 +133,12 @@ def npcs_to_act(ctx: Context, scene: Scene) -> dict[Character, list[Character]]:
 
 
 class NpcAttacks(Request, route="npc-round", gm="attack with the NPCs"):
-    """The attacks of the NPCs who have yet to act. Each kind has its own lists, such as `band0` and `using0`."""
+    """The attacks of the NPCs who have yet to act. Each kind has its own lists, such as `targets7` and `weapons7`."""
 
     scene: int | None = None
-    # These two are by the kind's place in `npcs_to_act`.
-    band: Annotated[dict[int, int | list[int]], Pick("Whom to attack")] = Field(default={})
-    using: Annotated[dict[int, str], Pick("With")] = Field(default={})
+    # These two are by the id of the character whose name stands for the kind.
+    targets: Annotated[dict[int, int | list[int]], Pick("Whom to attack")] = Field(default={})
+    weapons: Annotated[dict[int, str], Pick("With")] = Field(default={})
     then: Annotated[bool, Tick("Then start the next round")] = False
 
     def form(self, ctx: Context) -> Form:
@@ -146,17 +146,17 @@ class NpcAttacks(Request, route="npc-round", gm="attack with the NPCs"):
         bands = npcs_to_act(ctx, scene)
         who = [[each.id for each in npcs] for npcs in bands.values()]
         form = Form(self, f"NPCs: round {scene.round}", depends_on=(scene.round, who))
-        form.hide("band", "using", "then")
-        for place, (named, npcs) in enumerate(bands.items()):
+        form.hide("targets", "weapons", "then")
+        for named, npcs in bands.items():
             target, using = _lists(ctx, scene, npcs)
             if not target.choices:
                 continue
             usual = using.choices[0]
             label = _label(named, npcs)
             about = f"{usual.value}: {usual.about}"
-            form.boxes[f"band{place}"] = replace(target, label=f"{label}: whom to attack", about=about)
+            form.boxes[f"targets{named.id}"] = replace(target, label=f"{label}: whom to attack", about=about)
             if len(using.choices) > _USUAL_WEAPONS:
-                form.boxes[f"using{place}"] = replace(using, label=f"{label}: with", required=False, extra=True)
+                form.boxes[f"weapons{named.id}"] = replace(using, label=f"{label}: with", required=False, extra=True)
         if not form.boxes:
             raise Refusal(f"No NPC has an action and a target left in round {scene.round}. /scene next starts another.")
         players_to_act = any(each.actions and each.character.member_id for each in rounds.participants(ctx, scene))
@@ -174,13 +174,12 @@ class NpcAttacks(Request, route="npc-round", gm="attack with the NPCs"):
 
     def carry_out(self, act: Action) -> None:
         scene = rounds.need(act, self.scene)
-        if not (self.band or self.then):
+        if not (self.targets or self.then):
             raise Refusal("No target was picked, so nobody attacks.")
-        kinds = list(npcs_to_act(act, scene))
         # Every target is checked before the first attack is made.
-        planned = {place: rounds.targets(act, scene, picked) for place, picked in self.band.items()}
-        for place, targets in planned.items():
-            _attack_with_band(act, scene, kinds[place], targets, self.using.get(place))
+        planned = {kind: rounds.targets(act, scene, picked) for kind, picked in self.targets.items()}
+        for kind, targets in planned.items():
+            _attack_with_band(act, scene, act.get(Character, kind), targets, self.weapons.get(kind))
         if self.then:
             act.next_entry()
             scenes.next_round(act, scene.id)

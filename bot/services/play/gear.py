@@ -12,7 +12,7 @@ from bot.services.table import items, roster, rounds
 from bot.services.table.common_boxes import Announce, name_box
 from bot.services.table.items import ItemSpec, StackChange
 from bot.store.models.characters import Character
-from bot.store.models.items import Item, ItemKind
+from bot.store.models.items import MAX_QUANTITY, Item, ItemKind
 from rules import names
 from rules.errors import Refusal
 from rules.realm.runes import SLOTS, Quality
@@ -57,7 +57,7 @@ class AddGear(Request, route="gear"):
     name: Annotated[str, name_box("Name", "Sword")] = ""
     kind: Annotated[ItemKind | None, Pick("Kind", choices=words(get_args(ItemKind)), required=True)] = None
     value: Annotated[str, Text("Damage or armor", example="SB+1", about="Leave it empty for the usual.", limit=20)] = ""
-    count: Annotated[int | None, Number("How many", about="They join any that are there already.")] = None
+    count: Annotated[int | None, Number("How many", about="They join any there are.", bounds=(1, MAX_QUANTITY))] = None
     quality: Annotated[Quality | None, Pick("Quality", choices=words(get_args(Quality)), extra=True)] = None
     ranged: Annotated[bool | None, Pick("Hits with Ballistic Skill", choices=YES_OR_NO, extra=True)] = None
     announce: Announce = False

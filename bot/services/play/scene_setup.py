@@ -31,7 +31,7 @@ class SetScene(Request, route="set-scene", opener="ask-scene", gm="set a scene")
     first_new: int = 0
     last_new: int = 0
     name: Annotated[str, name_box("Name", "Ambush at the Ford")] = ""
-    mobs: Annotated[str, Text("Mobs", example="6 Goblin, 2 Wolf", about="Copies come in place of the NPC itself.")] = ""
+    mobs: Annotated[str, Text("Mobs", example="6 Goblin, 2 Wolf", about="How many copies of each NPC to bring.")] = ""
     npcs: Annotated[Refs | None, Pick("NPCs", most=MAX_CHOICES)] = None
     who: Annotated[Refs | None, Pick("PCs", most=MAX_CHOICES)] = None
     initiative: Annotated[bool, Tick("Act in order of Agility", extra=True)] = False

@@ -1,12 +1,13 @@
 """Lays a request's form out in pages of five boxes, and reads what was entered back into the request."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import MAX_BOXES, MAX_CHOICES, Box, Pick, Text, Tick
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
-from bot.services.spine.view_models import ViewModel
+from bot.services.spine.view_models import ViewModel, fingerprint
 from rules.errors import Refusal
 
 Entered = Mapping[str, Sequence[str]]
@@ -17,21 +18,34 @@ _OTHERS = "-others"
 _LONGEST_QUOTE = 300
 
 
+@dataclass(frozen=True)
+class Draft:
+    """What has been entered on a form so far, and how things stood when it was opened."""
+
+    entered: Entered
+    # A form that an earlier release opened has none.
+    mark: int | None
+    # A fingerprint of each line that each box started with, which tells what was typed from what was left alone.
+    started_with: Mapping[str, Sequence[int]]
+    # The id of the interaction that first opened it.
+    opening: int
+
+
 class FormPage(ViewModel):
     """One page of a form, ready to be shown. Pages are numbered from 0."""
 
     form: Form
-    mark: int
+    draft: Draft
     number: int
     boxes: Mapping[str, Box]
 
 
 class NotSent(Refusal):
-    """The refusal of a form that can be opened again, holding `entered`."""
+    """The refusal of a form that can be opened again on `draft`."""
 
-    def __init__(self, reason: str, entered: Entered) -> None:
+    def __init__(self, reason: str, draft: Draft) -> None:
         super().__init__(reason)
-        self.entered = entered
+        self.draft = draft
 
 
 def more_box(page: int) -> str:
@@ -72,6 +86,18 @@ def _pages(form: Form) -> list[dict[str, Box]]:
     return [*pages, {name: boxes[name] for name in rest}]
 
 
+def _every_box(form: Form) -> dict[str, Box]:
+    return {name: box for page in _pages(form) for name, box in page.items()}
+
+
+def _line_marks(held: Sequence[str]) -> list[int]:
+    return [fingerprint(line) for each in held for line in each.splitlines()]
+
+
+def _starting_lines(form: Form) -> dict[str, list[int]]:
+    return {name: _line_marks(box.held) for name, box in _boxes(form).items()}
+
+
 def opened(ctx: Context, request: Request) -> ViewModel:
     """The first page of the request's form, or whatever the request shows in its place."""
     request.check_rights(ctx)
@@ -84,34 +110,61 @@ def opened(ctx: Context, request: Request) -> ViewModel:
     for box in first.values():
         if isinstance(box, Text) and box.parts("".join(box.held)) is None:
             raise Refusal(f"“{box.label}” is too long for a form. Give the new text with the command, or as a file.")
-    return FormPage(form, untouched.mark, 0, first)
+    return FormPage(
+        form, Draft({}, untouched.mark, _starting_lines(untouched), ctx.caller.interaction_id or 0), 0, first
+    )
 
 
-def reopened(ctx: Context, request: Request, entered: Entered, number: int) -> FormPage:
-    """A page of the form as things stand, holding what was entered before."""
+def _as_it_was(ctx: Context, request: Request, draft: Draft) -> Form:
+    """The request's form, provided that nothing has changed since the draft was begun."""
     request.check_rights(ctx)
-    form = request.model_copy().form(ctx)
+    try:
+        form = request.model_copy().form(ctx)
+    except Refusal as refusal:
+        # What stands in the way may pass, as another scene does when it is ended.
+        raise NotSent(str(refusal), draft) from None
+    has_lost_a_box = any(any(draft.entered[name]) for name in draft.entered.keys() - _every_box(form).keys())
+    if draft.mark != form.mark or has_lost_a_box:
+        raise _outdated(form, draft)
+    return form
+
+
+def reopened(ctx: Context, request: Request, draft: Draft, number: int) -> FormPage:
+    """A page of the form, holding what was entered before."""
+    form = _as_it_was(ctx, request, draft)
     pages = _pages(form)
     number = min(number, len(pages) - 1)
     for name, box in pages[number].items():
-        box.held = entered.get(name, box.held)
-    return FormPage(form, form.mark, number, pages[number])
+        box.held = draft.entered.get(name, box.held)
+    return FormPage(form, draft, number, pages[number])
 
 
-def _outdated(form: Form, boxes: Mapping[str, Box], entered: Entered, cause: str) -> NotSent:
-    """Says what the form holds now, and keeps any lines that sending it as it was would have erased."""
+def _merged(typed: str, now: str, started_with: Sequence[int]) -> str:
+    """What was typed, with the lines that were added while its form was open, and without those that were removed."""
+    mine, theirs = typed.splitlines(), now.splitlines()
+    added = [line for line in theirs if not line or (line not in mine and fingerprint(line) not in started_with)]
+    kept = [line for line in mine if not line or line in theirs or fingerprint(line) not in started_with]
+    return "\n".join([*added, *kept]).strip()
+
+
+def _outdated(form: Form, draft: Draft) -> NotSent:
+    """Says what the form holds now, and moves the draft on to that. A box that was left alone takes its new value."""
+    cause = "The bot has been updated" if draft.mark is None else "Something has changed"
     lines = [f"{cause} since you opened that form, so nothing was done. Here is how it stands:", form.title, form.intro]
-    kept = {name: held for name, held in entered.items() if name in boxes}
-    for name, box in boxes.items():
-        now, typed = "".join(box.held), "".join(entered.get(name, ()))
-        if not isinstance(box, Text) or now in ("", typed):
+    kept = {}
+    for name, box in _every_box(form).items():
+        entered, started_with = draft.entered.get(name), draft.started_with.get(name)
+        if entered is not None and _line_marks(entered) != started_with:
+            kept[name] = entered
+        now, typed = "".join(box.held), "".join(entered or ())
+        if not isinstance(box, Text) or now == typed:
             continue
-        lines.append(f"{box.label}: {now[:_LONGEST_QUOTE]}")
-        added = [line for line in now.splitlines() if not line or line not in typed.splitlines()]
-        merged = "\n".join([*added, typed]).strip()
-        if box.merges and box.parts(merged) is not None:
+        if now:
+            lines.append(f"{box.label}: {now[:_LONGEST_QUOTE]}")
+        merged = _merged(typed, now, started_with or ())
+        if name in kept and box.merges and box.parts(merged) is not None:
             kept[name] = [merged]
-    return NotSent("\n".join(filter(None, lines)), kept)
+    return NotSent("\n".join(filter(None, lines)), Draft(kept, form.mark, _starting_lines(form), draft.opening))
 
 
 def _read_box(name: str, box: Box, entered: Entered, is_final: bool) -> object:
@@ -138,40 +191,32 @@ def _faults(boxes: Mapping[str, Box], entered: Entered, known: str) -> list[str]
     return faults
 
 
-def read(ctx: Context, request: Request, mark: int | None, entered: Entered, number: int) -> Form:
-    """Reads the pages up to this one into the form's request, or refuses with every box that is wrong.
+def read(ctx: Context, request: Request, draft: Draft, number: int) -> Form:
+    """Reads a draft that was sent from this page into the form's request, or refuses with every box that is wrong.
 
-    A box on a later page keeps its present value.
+    A box on a later page keeps its present value, unless it was filled in on an earlier try.
     """
-    request.check_rights(ctx)
-    form = request.model_copy().form(ctx)
-    pages = _pages(form)
-    every_box = {name: box for page in pages for name, box in page.items()}
-    has_lost_a_box = any(any(held) for name, held in entered.items() if name not in every_box)
-    if mark != form.mark or number >= len(pages) or has_lost_a_box:
-        raise _outdated(
-            form, every_box, entered, "The bot has been updated" if mark is None else "Something has changed"
-        )
-    sent = [name for page in pages[: number + 1] for name in page]
-    entered_here = {name: entered[name] for name in sent if name in entered}
-    is_final = not any(entered.get(more_box(number), ()))
+    form = _as_it_was(ctx, request, draft)
+    shown = _every_box(form)
+    sent = {name for page in _pages(form)[: number + 1] for name in page} | draft.entered.keys()
+    is_final = not any(draft.entered.get(more_box(number), ()))
     faults = []
     for name, box in form.boxes.items():
-        if name in sent or (name in every_box and box.required):
+        if name in sent or (name in shown and box.required):
             try:
-                form.request.take(name, _read_box(name, box, entered_here, is_final))
+                form.request.take(name, _read_box(name, box, draft.entered, is_final))
             except Refusal as refusal:
                 faults.append(str(refusal) if str(refusal).startswith(box.label) else f"{box.label}: {refusal}")
     if faults:
-        raise NotSent("\n".join([*faults, *_faults(form.boxes, entered_here, "")]), entered)
+        raise NotSent("\n".join([*faults, *_faults(form.boxes, draft.entered, "")]), draft)
     return form
 
 
-def send(act: Action, request: Request, mark: int | None, entered: Entered, number: int) -> None:
+def send(act: Action, request: Request, draft: Draft, number: int) -> None:
     """Carries out the request on a form that was sent."""
-    form = read(act.as_a_reader(), request, mark, entered, number)
+    form = read(act.as_a_reader(), request, draft, number)
     try:
         form.request.run(act)
     except Refusal as refusal:
         reason = str(refusal)
-        raise NotSent("\n".join([reason, *_faults(form.boxes, entered, reason)]), entered) from None
+        raise NotSent("\n".join([reason, *_faults(form.boxes, draft.entered, reason)]), draft) from None

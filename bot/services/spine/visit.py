@@ -64,7 +64,7 @@ class Visit:
 
     def check_fresh(self) -> None:
         if self._done_before is not None:
-            raise Refusal(f"That has already been done, as #{self._done_before}.")
+            raise Refusal(f"That has already been done, as #{self._done_before}. To do it again, start afresh.")
 
     def begin(self, campaign: Campaign | None = None, founding: bool = False) -> Action:
         self.check_fresh()

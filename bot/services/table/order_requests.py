@@ -29,10 +29,11 @@ class SendOrders(Request, route="orders", opener="write-orders edit-orders"):
     def given(self) -> dict[Slot, str | None]:
         return {"first": self.first, "second": self.second, "both": self.both}
 
-    def _holding(self, lines: Sequence[OrderLine], title: str, depends_on: object = None) -> Form:
+    def _holding(self, ctx: Context, lines: Sequence[OrderLine], title: str, depends_on: object = None) -> Form:
         """The form, filled in from the orders that stand. Its one champion is the last that has an action."""
         form = Form(self, title, depends_on=depends_on)
         form.change("champion", about="Leave it empty to act yourself. They take the second, or the only one given.")
+        form.change("champion", example=", ".join(orders.suggest_champions(ctx, self.character)))
         for line in lines:
             self.take(line.slot, line.text)
             if line.champion:
@@ -50,7 +51,7 @@ class SendOrders(Request, route="orders", opener="write-orders edit-orders"):
     def form(self, ctx: Context) -> Form:
         receipt = orders.receipt(ctx, self.character)
         self.character = receipt.character_id
-        return self._holding(receipt.lines, f"Turn {receipt.turn}: {receipt.who}", orders.accepting(ctx).id)
+        return self._holding(ctx, receipt.lines, f"Turn {receipt.turn}: {receipt.who}", orders.accepting(ctx).id)
 
     def carry_out(self, act: Action) -> None:
         orders.send(act, self.character, self.given, self.champion or None, whole=not act.caller.typed_a_command)
@@ -65,7 +66,7 @@ class KeepStandingOrders(SendOrders, route="standing", opener="edit-standing"):
     def form(self, ctx: Context) -> Form:
         kept = standing_orders.show(ctx, self.character)
         self.character = kept.character_id
-        return self._holding(kept.lines, f"Standing orders: {kept.who}")
+        return self._holding(ctx, kept.lines, f"Standing orders: {kept.who}")
 
     def carry_out(self, act: Action) -> None:
         standing_orders.keep(act, self.character, self.given, self.champion or None)

@@ -336,6 +336,6 @@ def acknowledge(act: Action, character: Character) -> None:
     act.record(receipt(act, character.id), PrivateBusiness(character.member_id))
 
 
-def suggest_champions(ctx: Context, character: str | None = None) -> list[str]:
+def suggest_champions(ctx: Context, character: Ref | None = None) -> list[str]:
     mine = ctx.all(Character, member_id=roster.mine(ctx, character).member_id or ctx.member_id)
     return [each.name for each in mine if not each.is_pc and each.in_play]

@@ -124,7 +124,7 @@ class Deploy(CommanderRequest, route="deployed", opener="deploy"):
         for wing in WINGS:
             self.take(wing, ", ".join(f"{march.men} {march.role}" for march in marches if march.wing == wing))
         have = ", ".join(f"{men} {role}" for role, men in _reserve(army).items())
-        intro = f"Whoever is not sent is in reserve. You have {have}."
+        intro = f"Whoever is not sent is in reserve. You have {have or 'none to send'}."
         return Form(self, f"{army.name}'s men, round {battle.round}", intro, depends_on=(battle.round, have))
 
     def carry_out(self, act: Action) -> None:

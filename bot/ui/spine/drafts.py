@@ -3,19 +3,9 @@
 Drafts are in memory only, so a refusal writes nothing to the database. Their cards also have the text to copy from.
 """
 
-from dataclasses import dataclass
+from bot.services.spine.form_pages import Draft
 
-from bot.services.spine.form_pages import Entered
-
-MOST_KEPT = 300
-
-
-@dataclass(frozen=True)
-class Draft:
-    """What was entered on a form's pages so far, and the id of the interaction that first opened it."""
-
-    entered: Entered
-    opening: int
+MOST_KEPT = 1000
 
 
 class Drafts:

@@ -11,11 +11,10 @@ from functools import partial
 from bot.services import jobs
 from bot.services.jobs import Job
 from bot.services.spine import form_pages
-from bot.services.spine.form_pages import Entered, FormPage, NotSent
+from bot.services.spine.form_pages import Draft, Entered, FormPage, NotSent
 from bot.services.spine.requests import Request
 from bot.ui.spine import interactions, modals, replies
 from bot.ui.spine.cards import Button, Card, form_button
-from bot.ui.spine.drafts import Draft
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer, Then
@@ -43,7 +42,8 @@ async def _show(interaction: Interaction, job: Job, campaign_id: int | None) -> 
     if not isinstance(page, FormPage):
         return replies.answer_of(outcome)
     request = page.form.request
-    link = Link(request.route, request.ids, page=page.number or None, stamp=(page.mark, interaction.id))
+    interactions.runtime_of(interaction).drafts.keep(interaction.user.id, interaction.id, page.draft)
+    link = Link(request.route, request.ids, page=page.number or None, stamp=(page.draft.mark or 0, interaction.id))
     return Answer(form=modals.build(page, link.custom_id(outcome.campaign_id)), campaign_id=outcome.campaign_id)
 
 
@@ -52,13 +52,25 @@ async def pressed(interaction: Interaction, request: Request, link: Link) -> Ans
     if not link.stamp:
         answer = await _show(interaction, jobs.viewing(form_pages.opened, request), link.campaign_id)
         return replies.turned_to(answer, link.page)
-    drafts = interactions.runtime_of(interaction).drafts
-    draft = drafts.find(interaction.user.id, link.stamp[0])
+    draft = interactions.runtime_of(interaction).drafts.find(interaction.user.id, link.stamp[0])
     if draft is None:
         return _start_again(request, link, [])
-    drafts.keep(interaction.user.id, interaction.id, draft)
-    job = jobs.viewing(form_pages.reopened, request, draft.entered, link.page or 0)
-    return await _show(interaction, job, link.campaign_id)
+    job = jobs.viewing(form_pages.reopened, request, draft, link.page or 0)
+    try:
+        return await _show(interaction, job, link.campaign_id)
+    except NotSent as refusal:
+        return _try_again(interaction, request, link, refusal)
+
+
+def _button(interaction: Interaction, request: Request, draft: Draft, label: str, page: int) -> Button:
+    """A button that opens a page of the form on this draft."""
+    interactions.runtime_of(interaction).drafts.keep(interaction.user.id, interaction.id, draft)
+    return Button(label, Link(request.opener, request.ids, page=page, stamp=(interaction.id,)), "primary")
+
+
+def _try_again(interaction: Interaction, request: Request, link: Link, refusal: NotSent) -> Answer:
+    again = _button(interaction, request, refusal.draft, "Try again", 0)
+    return replies.refusal(str(refusal), modals.typed_in(interaction.data or {}), [again], link.campaign_id)
 
 
 def _start_again(request: Request, link: Link, typed: Sequence[str]) -> Answer:
@@ -67,33 +79,26 @@ def _start_again(request: Request, link: Link, typed: Sequence[str]) -> Answer:
 
 async def sent(interaction: Interaction, request: Request, link: Link, entered: Entered) -> Answer:
     """Carry the request out, or offer the form's next page, or refuse it with a button that opens it again."""
-    drafts = interactions.runtime_of(interaction).drafts
     typed = modals.typed_in(interaction.data or {})
     page = link.page or 0
     mark, opening = link.stamp if len(link.stamp) == 2 else (None, interaction.id)
-    earlier = drafts.find(interaction.user.id, opening)
+    earlier = interactions.runtime_of(interaction).drafts.find(interaction.user.id, opening)
     if page and earlier is None:
         return _start_again(request, link, typed)
-    draft = Draft({**earlier.entered, **entered}, earlier.opening) if earlier else Draft(entered, opening)
+    draft = replace(earlier, entered={**earlier.entered, **entered}) if earlier else Draft(entered, mark, {}, opening)
     # However often a form is sent or opened again, it is done once.
     interaction.extras["opening"] = draft.opening
-
-    def button(label: str, to_page: int, held: Entered) -> Button:
-        drafts.keep(interaction.user.id, interaction.id, replace(draft, entered=held))
-        return Button(label, Link(request.opener, request.ids, page=to_page, stamp=(interaction.id,)), "primary")
-
-    # The card that offered the form again has done its job.
-    then: Then = "close" if earlier else "reply"
+    # A card that offered the form again has done its job.
+    then: Then = "reply" if draft.opening == opening else "close"
     try:
         if any(entered.get(form_pages.more_box(page), ())):
-            job = jobs.viewing(form_pages.read, request, mark, draft.entered, page)
-            await interactions.run(interaction, job, link.campaign_id)
+            await interactions.run(interaction, jobs.viewing(form_pages.read, request, draft, page), link.campaign_id)
             card = Card(tone="ask")
             card.line("Nothing is done yet. The rest of the form is next.")
-            card.buttons(button("More options", page + 1, draft.entered))
+            card.buttons(_button(interaction, request, draft, "More options", page + 1))
             replies.give_back(card, typed)
             return Answer(private=card, campaign_id=link.campaign_id or 0, then=then)
-        job = jobs.doing(form_pages.send, request, mark, draft.entered, page)
+        job = jobs.doing(form_pages.send, request, draft, page)
         return await interactions.answer(interaction, job, link.campaign_id, "update" if request.redraws else then)
     except NotSent as refusal:
-        return replies.refusal(str(refusal), typed, [button("Try again", 0, refusal.entered)], link.campaign_id)
+        return _try_again(interaction, request, link, refusal)

@@ -3,6 +3,7 @@
 import re
 
 from tests.play.scenery import (
+    aim,
     confirm,
     demigods,
     entry_of,
@@ -34,7 +35,7 @@ async def npcs_attack(table):
     """The Ogre and Goblin 1 hit Bob, Goblin 2 hits Mira, and round 2 begins."""
     table.dice.will_show(10, 5, 10, 5, 10, 5)
     opened = await table.gm.press("NPCs attack", await table.gm("play"))
-    return await table.gm.fill(opened, band0=["Bob"], band1=["Bob", "Mira"], then=True)
+    return await aim(table.gm, opened, {"Ogre": ["Bob"], "Goblin": ["Bob", "Mira"]}, then=True)
 
 
 async def mob(table, size=3):

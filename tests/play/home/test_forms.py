@@ -3,6 +3,7 @@
 from bot.demo.table import as_opened, boxes_of, buttons_of, text_of
 from tests.play.home.test_tapping import form, tap
 from tests.play.scenery import (
+    aim,
     confirm,
     demigods,
     entry_of,
@@ -46,11 +47,11 @@ async def test_minions_do_not_inherit_a_lethal_goal_and_its_owner_keeps_it(table
     await form(gm, "Start a scene", name="The Temple", mobs="Titan, 2 Cultist")
     await gm("defense", against="melee", using="Might", character="Kara")
     await gm("attack", character="Titan", target="Kara", using="Might", goal="Slay", kind="lethal")
-    mobbed = await form(gm, "NPCs attack", using0="Might")
+    mobbed = await aim(gm, await tap(gm, "NPCs attack"), weapons={"Cultist": "Might"})
     assert mobbed.text.count("against Kara, nonlethal") == 2
     assert "Slay" not in mobbed
     await gm("scene next")
-    assert "Slay" in await form(gm, "NPCs attack", using0="Might", band1=[])
+    assert "Slay" in await aim(gm, await tap(gm, "NPCs attack"), {"Cultist": []}, {"Titan": "Might"})
 
 
 async def test_a_goal_on_a_thing_is_continued_by_its_owner_and_picked_by_a_friend(table):
@@ -291,7 +292,7 @@ async def test_attacks_from_several_enemies_are_all_resisted_from_the_inbox(tabl
     await form(gm, "Add NPCs", npcs="Titan: level 9, might 1\nRat: might 1")
     await form(gm, "Start a scene", name="The Temple", npcs=["Titan", "Rat"])
     table.dice.otherwise = lambda _: 8
-    await form(gm, "NPCs attack", using0="Might", using1="Might")
+    await aim(gm, await tap(gm, "NPCs attack"), weapons={"Titan": "Might", "Rat": "Might"})
     assert (await kara.press("Resist all", await kara("inbox"))).text.count("0 victories") == 2
     assert "Resist all" not in (await kara("inbox")).buttons
 

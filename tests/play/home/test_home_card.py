@@ -3,6 +3,7 @@
 from bot.demo.table import as_opened, markdown_of
 from tests.play.home.test_tapping import form, tap
 from tests.play.scenery import (
+    aim,
     confirm,
     demigods,
     entry_of,
@@ -114,7 +115,7 @@ async def test_the_npcs_round_is_one_entry_that_spares_the_fallen_and_goes_stale
     opened, stale = await gm.press("Attack"), await tap(gm, "NPCs attack")
     assert "then" not in as_opened(opened.result.modal)
     table.dice.will_show(5, 10)
-    fought = await gm.fill(opened, band0=["Squire"], band1=["Squire"], band2=[], then=True)
+    fought = await aim(gm, opened, {"Ogre": ["Squire"], "Goblin": ["Squire"], "Squire": []}, then=True)
     assert "Ogre hits Squire" in fought
     assert "Goblin did not attack" in fought
     assert refused(await gm.fill(stale), "Something has changed", "round 2")
@@ -223,7 +224,7 @@ async def test_the_npcs_round_leaves_out_a_players_copy_and_whoever_has_just_fal
     await gm.fill(opened, name="The Den", npcs=["Squire", "Rat"], mobs="2 Wolves")
     await gm("character give", character="Wolf 2", player=bob.actor)
     table.dice.will_show(5, 10, 99)
-    fought = await form(gm, "NPCs attack", band0="Rat")
+    fought = await aim(gm, await tap(gm, "NPCs attack"), {"Squire": "Rat"})
     assert all(each in fought for each in ("Squire hits Rat", "Rat did not attack", "Wolf 1 misses"))
     assert "Attack" in (await tap(bob, "As Wolf 2")).buttons
 

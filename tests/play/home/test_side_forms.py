@@ -3,6 +3,8 @@
 from bot.demo.table import as_opened
 from tests.play.home.test_tapping import form, tap
 from tests.play.scenery import (
+    aim,
+    box_labels,
     confirm,
     demigods,
     entry_of,
@@ -146,7 +148,7 @@ async def test_too_many_pools_for_a_list_are_picked_in_two_parts(table):
     assert "Wits 1 + Gale 1" in await gm.fill(opened, what=["+ Gale", "Wits"])
     assert refused(await gm.fill(await gm.press("Attack", home), using=["+ Gale", "+ Echo"]), "Pick one attribute")
     table.dice.will_show(*successes(1, 2))
-    assert "Wits 1 + Fangs 1" in await form(gm, "NPCs attack", using0=["Wits", "+ Fangs"])
+    assert "Wits 1 + Fangs 1" in await aim(gm, await tap(gm, "NPCs attack"), weapons={"Titan": ["Wits", "+ Fangs"]})
 
 
 async def test_the_npcs_round_asks_what_a_boss_with_several_weapons_strikes_with(table):
@@ -157,9 +159,14 @@ async def test_the_npcs_round_asks_what_a_boss_with_several_weapons_strikes_with
     await gm("npc add", name="Goblin", stats="wounds 6", weapon="Spear")
     await form(gm, "Start a scene", name="The Ford", mobs="Ogre, 2 Goblin")
     opened = await tap(gm, "NPCs attack")
-    assert list(as_opened(opened.result.modal)) == ["band0", "using0", "band1"]
+    assert box_labels(opened) == [
+        "Ogre: whom to attack",
+        "Ogre: with",
+        "Goblin ×2: whom to attack",
+        "Then start round 2",
+    ]
     table.dice.will_show(99, 99, 99)
-    struck = await gm.fill(opened, using0="Sling")
+    struck = await aim(gm, opened, weapons={"Ogre": "Sling"})
     assert "Sling" in struck
     assert "Club" not in struck
 
@@ -172,12 +179,12 @@ async def test_the_npcs_round_puts_what_has_no_room_behind_more_options(table):
         await gm("npc add", name=name, stats="might 2")
         await gm("scene add", character=name)
         boxes = (await tap(gm, "NPCs attack")).result.modal["components"]
-        fields.append(" ".join(each["component"]["custom_id"] for each in boxes))
+        fields.append(" ".join(each["component"]["custom_id"].rstrip("0123456789") for each in boxes))
     assert fields == [
-        "band0 using0 then",
-        "band0 using0 band1 using1 then",
-        "band0 band1 band2 using0 more0",
-        *["band0 band1 band2 band3 more0"] * 2,
+        "targets weapons then",
+        "targets weapons targets weapons then",
+        "targets targets targets weapons more",
+        *["targets targets targets targets more"] * 2,
     ]
 
 
@@ -258,8 +265,8 @@ async def test_an_attack_starts_on_no_ally_and_a_mob_on_what_they_all_carry(tabl
     await gm("scene add", character="Goblin", count=3)
     stale = await tap(gm, "NPCs attack")
     await gm("item remove", item="Bow", character="Goblin 2")
-    assert "using0" not in as_opened((await tap(gm, "NPCs attack")).result.modal)
-    assert refused(await gm.fill(stale, using0="Bow"), "Something has changed")
+    assert "Goblin ×3: with" not in box_labels(await tap(gm, "NPCs attack"))
+    assert refused(await aim(gm, stale, weapons={"Goblin": "Bow"}), "Something has changed")
 
 
 async def test_a_corrected_rune_and_a_payment_are_undone_a_day_later_and_the_dead_are_in_no_list(table):

@@ -22,6 +22,7 @@ from rules.demigod.rolls import PoolRoll
 from rules.errors import Refusal, within
 
 MAX_TASKS = 200
+TOTALS, PROGRESS, ATTEMPTS = (1, 10_000), (0, 20_000), (0, 100)
 
 
 class TaskStatus(ViewModel, kind="task"):
@@ -80,10 +81,10 @@ class SetTask(Request, route="start-task", opener="ask-task", gm="set a task"):
 
     task: int = 0
     name: Annotated[str, name_box("Task", "Read the oracle's bones")] = ""
-    total: Annotated[int | None, Number("Successes that finish it", example="8", required=True)] = None
+    total: Annotated[int | None, Number("Successes that finish it", example="8", required=True, bounds=TOTALS)] = None
     character: Annotated[Ref | None, Pick("Whose it is", about="Leave it empty for anyone in the party.")] = None
-    attempts: Annotated[int | None, Number("Attempts that are ready", example="1")] = None
-    progress: Annotated[int | None, Number("Successes so far", example="0")] = None
+    attempts: Annotated[int | None, Number("Attempts that are ready", example="1", bounds=ATTEMPTS)] = None
+    progress: Annotated[int | None, Number("Successes so far", example="0", bounds=PROGRESS)] = None
 
     def form(self, ctx: Context) -> Form:
         task = _find(ctx, self.task) if self.task else None
@@ -125,9 +126,9 @@ class SetTask(Request, route="start-task", opener="ask-task", gm="set a task"):
             task.character_id = owner.id
         if owner or attempts is not None:
             task.tried = ()
-        task.total = within("A total", task.total if total is None else total, 1, 10_000)
-        task.progress = within("Progress", task.progress if progress is None else progress, 0, 20_000)
-        task.attempts = within("Attempts", task.attempts if attempts is None else attempts, 0, 100)
+        task.total = within("A total", task.total if total is None else total, *TOTALS)
+        task.progress = within("Progress", task.progress if progress is None else progress, *PROGRESS)
+        task.attempts = within("Attempts", task.attempts if attempts is None else attempts, *ATTEMPTS)
         _announce(act, task)
         if changed := changes.between(before, _numbers(task)):
             act.tell(f"{task.name}: {changes.listed(changed)}.")

@@ -22,6 +22,7 @@ from rules.realm.magic import read_damage
 
 MAX_SPELLS = 300
 MAX_EFFECT = 1000
+CASTING_VALUES = (1, 100)
 
 
 @dataclass(frozen=True)
@@ -195,7 +196,7 @@ class WriteSpell(Request, route="write-spell", opener="ask-spell", gm="write spe
     """Adds a spell, or rewrites the one of that name. In a rewrite, whatever is left empty stays as it was."""
 
     name: Annotated[str, name_box("Name", "Firebolt")] = ""
-    casting_value: Annotated[int, Number("Casting value", about="The sum that it needs.", required=True)] = 0
+    casting_value: Annotated[int, Number("Casting value", required=True, bounds=CASTING_VALUES)] = 0
     damage: Annotated[str, Text("Damage, added to its d10", example="1 + 1 per die", limit=50, check=read_damage)] = ""
     effect: Annotated[str, Text("What it does, in words", long=True, limit=MAX_EFFECT)] = ""
     does: Annotated[
@@ -218,7 +219,7 @@ class WriteSpell(Request, route="write-spell", opener="ask-spell", gm="write spe
         if spell is None:
             check_limit(known, MAX_SPELLS, "spells")
             spell = act.add(Spell(name=names.name(self.name, "A spell's name"), casting_value=self.casting_value))
-        spell.casting_value = within("A casting value", self.casting_value, 1, 100)
+        spell.casting_value = within("A casting value", self.casting_value, *CASTING_VALUES)
         if self.effect:
             spell.effect = names.line(self.effect, MAX_EFFECT, "The effect")
         if self.damage:

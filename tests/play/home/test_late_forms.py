@@ -1,0 +1,92 @@
+"""Forms that are opened again, by Try again or More options, after what they were about has changed."""
+
+from tests.play.home.test_forms import an_order, held
+from tests.play.home.test_tapping import form, tap
+from tests.play.scenery import aim, confirm, demigods, in_public, realm, refused
+
+
+async def again(sitter, refusal):
+    return await sitter.press("Try again", refusal)
+
+
+async def cost(gm, card, amount):
+    return await gm.fill(await gm.press("Cost", card), name="Timber", amount=str(amount))
+
+
+async def test_try_again_tells_of_a_change_since_the_refusal_and_keeps_both(table):
+    _, card = await an_order(table)
+    gm = table.gm
+    wrong = await gm.fill(await gm.press("Outcome", card), outcome="It stands.", effects="levy ++")
+    await cost(gm, card, 300)
+    told = await again(gm, wrong)
+    assert refused(told, "Something has changed", "treasury -300 for Timber")
+    assert held(await again(gm, told)) == {"outcome": "It stands.", "effects": "treasury -300 for Timber\nlevy ++"}
+
+
+async def test_a_line_that_was_replaced_or_undone_meanwhile_does_not_come_back(table):
+    _, card = await an_order(table)
+    gm = table.gm
+    card = await cost(gm, card, 100)
+    old = await gm.press("Outcome", card)
+    card = await cost(gm, card, 300)
+    late = await gm.fill(old, effects="treasury -100 for Timber\nlevy +5")
+    reopened = await again(gm, late)
+    assert held(reopened)["effects"] == "treasury -300 for Timber\nlevy +5"
+    await confirm(gm, "undo")
+    assert held(await again(gm, await gm.fill(reopened)))["effects"] == "treasury -100 for Timber\nlevy +5"
+
+
+async def test_boxes_that_were_left_alone_take_their_new_values(table):
+    [bob] = await realm(table, "Bob")
+    await table.gm("turn open")
+    old = await tap(bob, "Orders")
+    await bob("orders", first="Mill work", second="Patrol")
+    assert held(await again(bob, await bob.fill(old, first="Hunt"))) == {"first": "Hunt", "second": "Patrol"}
+
+
+async def test_more_options_does_not_carry_an_attack_into_the_next_round(table):
+    await demigods(table, "Kara")
+    gm = table.gm
+    await form(gm, "Add NPCs", npcs="Titan: might 2")
+    await form(gm, "Start a scene", name="The Temple", npcs=["Titan"])
+    first_page = await gm.fill(await gm.press("Attack", await form(gm, "Act as", character="Kara")), more0=True)
+    await gm("scene next")
+    assert refused(await gm.press("More options", first_page), "Something has changed", "round 2")
+
+
+async def test_each_npc_keeps_its_target_when_another_has_acted(table):
+    await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await form(gm, "Add NPCs", npcs="Ogre: wounds 9\nWolf: wounds 9\nRat: wounds 9")
+    await gm("scene start", name="The Ford", who="Bob, Mira, Ogre, Wolf, Rat")
+    old = await tap(gm, "NPCs attack")
+    await gm("scene skip", character="Ogre")
+    reopened = await again(gm, await aim(gm, old, {"Ogre": ["Bob"], "Wolf": ["Mira"], "Rat": []}))
+    table.dice.will_show(99)
+    assert "Wolf misses Mira" in await gm.fill(reopened)
+
+
+async def test_a_secret_tick_holds_when_its_page_is_not_opened_again(table):
+    await realm(table, "Bob", "Mira")
+    gm = table.gm
+    wrong = await form(gm, "Call a roll", character=["Bob", "Mira"], reason="Spot the traitor", secret=True)
+    assert refused(wrong, "one player at a time")
+    assert "Spot the traitor" in await gm.fill(await again(gm, wrong), character=["Bob"], more0=False)
+    assert "traitor" not in in_public(table.channel)
+
+
+async def test_a_form_that_had_to_wait_can_be_sent_once_the_way_is_clear(table):
+    await realm(table, "Bob")
+    gm = table.gm
+    old = await tap(gm, "Start a scene")
+    await gm("scene start", name="The Ford")
+    waiting = await gm.fill(old, name="The Den")
+    await confirm(gm, "scene end")
+    assert "The Den" in await gm.fill(await again(gm, waiting))
+
+
+async def test_numbers_out_of_range_are_all_named(table):
+    _, card = await an_order(table)
+    wrong = await table.gm.fill(await table.gm.press("Project", card), name="Well", total="0", cost="999999999999")
+    assert refused(wrong, "Total needed", "Monthly cost")
+    assert wrong.buttons == ["Try again"]

@@ -16,9 +16,7 @@ from bot.services.games.realm import (
     spells,
     wounds,
 )
-from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.store.models.characters import Character
 from rules.dice import Modifier
 from rules.realm.sheet import LACKING
 
@@ -79,13 +77,10 @@ class _Fights(parts.Fights):
 class _Magic(parts.Magic):
     can_cast = staticmethod(menus.can_cast)
     knows = staticmethod(spells.knows)
+    teach = staticmethod(spells.teach)
     unlearn = staticmethod(spells.unlearn)
     menu = staticmethod(magic.menu)
     cast = staticmethod(magic.cast_as)
-
-    def teach(self, act: Action, character: Character, spell: str, /) -> tuple[str, bool]:
-        taught = spells.teach(act, character, spell)
-        return taught.spell, taught.knew
 
 
 class _Heroes(parts.Heroes):

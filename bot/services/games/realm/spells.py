@@ -1,7 +1,6 @@
 """The GM's spell list, and how wizards come to know its spells."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 from bot.services.games.realm import sheet as sheets
@@ -23,15 +22,6 @@ from rules.realm.magic import read_damage
 MAX_SPELLS = 300
 MAX_EFFECT = 1000
 CASTING_VALUES = (1, 100)
-
-
-@dataclass(frozen=True)
-class TeachResult:
-    """The result of teaching a spell, with whether the wizard knew it already."""
-
-    spell: str
-    lore: WizardSpell
-    knew: bool
 
 
 class SpellList(ViewModel):
@@ -81,15 +71,14 @@ def _listed(ctx: Context, name: Ref) -> Spell:
     return ctx.pick(Spell, name, ctx.all(Spell), "/spell add writes one.")
 
 
-def _learn(act: Action, wizard: Character, spell: Spell) -> WizardSpell:
+def _learn(act: Action, wizard: Character, spell: Spell) -> None:
     lore = act.first(WizardSpell, character_id=wizard.id, spell_id=spell.id)
     if lore:
         lore.known = True
         act.remake(lore)
     else:
-        lore = act.add(WizardSpell(character_id=wizard.id, spell_id=spell.id))
+        act.add(WizardSpell(character_id=wizard.id, spell_id=spell.id))
     _close_empty_offer(act, wizard)
-    return lore
 
 
 def _close_empty_offer(act: Action, wizard: Character) -> None:
@@ -100,12 +89,13 @@ def _close_empty_offer(act: Action, wizard: Character) -> None:
         act.remove(offer, *rest)
 
 
-def teach(act: Action, wizard: Character, name: str) -> TeachResult:
-    """Teaches the spell, and tells nobody. Teaching one that is known changes nothing."""
+def teach(act: Action, wizard: Character, name: str) -> tuple[str, bool]:
+    """Teaches the spell, and tells nobody. Gives its proper name, and whether they knew it already."""
     spell = _listed(act, name)
-    if lore := act.first(WizardSpell, character_id=wizard.id, spell_id=spell.id, known=True):
-        return TeachResult(spell.name, lore, knew=True)
-    return TeachResult(spell.name, _learn(act, wizard, spell), knew=False)
+    knew = act.first(WizardSpell, character_id=wizard.id, spell_id=spell.id, known=True) is not None
+    if not knew:
+        _learn(act, wizard, spell)
+    return spell.name, knew
 
 
 def knows(ctx: Context, wizard: Character, name: str) -> bool:
@@ -120,9 +110,10 @@ def unlearn(act: Action, wizard: Character, name: str) -> str:
 
 
 def grant(act: Action, character: Ref, name: Ref, forget: bool = False) -> None:
-    """Teaches the spell to a character or a group, or with `forget` takes it away, and says so."""
-    act.need_gm("grant spells")
-    act.need_game("realm", "spells")
+    """Teaches the spell to a character or a group, or with `forget` takes it away, and says so.
+
+    `TeachSpell` has checked the caller's rights and the game.
+    """
     wizard = roster.find(act, character)
     spell = _listed(act, name)
     group = roster.group_of(act, wizard, lasting=True)
@@ -135,7 +126,7 @@ def grant(act: Action, character: Ref, name: Ref, forget: bool = False) -> None:
         if lore:
             act.remove(lore)
         else:
-            teach(act, each, spell.name)
+            _learn(act, each, spell)
         act.tell(f"{each.name} {'forgets' if forget else 'learns'} {spell.name}.")
 
 

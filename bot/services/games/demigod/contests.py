@@ -91,10 +91,8 @@ def attack_type(pool: Pool) -> Attack:
 
 def standing_defense(ctx: Context, character: Character, against: Attack) -> Pool | None:
     """The pool that the character has set against this kind of attack, if they still have it."""
-    for pool in sheets.load(ctx, character).pools():
-        if pool.name == character.defenses.get(against):
-            return pool
-    return None
+    name = character.defenses.get(against)
+    return next((pool for pool in sheets.load(ctx, character).pools() if pool.name == name), None)
 
 
 def usual_defense(ctx: Context, character: Character, against: Attack) -> Pool:

@@ -15,7 +15,7 @@ from rules.demigod.rolls import MAX_POOL, Pool
 
 def _odds(ctx: Context, character: Character, pool: Pool) -> str:
     """Describes a pool's odds at the number of successes that is about even, since nearly any pool gets one."""
-    size = min(max(0, pools.with_traits(ctx, character, pool).size), MAX_POOL)
+    size = min(pools.with_traits(ctx, character, pool).size, MAX_POOL)
     needed = max(1, size // 2)
     chance = names.percent(odds.at_least(size, needed, pools.curse_penalty(ctx, character)))
     return f"{names.count(size, 'die', 'dice')} · {chance} for {names.count(needed, 'success', 'successes')}"

@@ -166,13 +166,12 @@ def check_level(act: Action, character: Character) -> None:
 
 def next_step(ctx: Context, character: Character) -> str:
     demigod = load(ctx, character)
-    frozen = character.frozen and character.standing != "approved"
-    if demigod.attribute_points > 0 and not frozen:
+    steps = to_spend(ctx, character)
+    if "stats" in steps:
         return f"Spend {names.count(demigod.attribute_points, 'more attribute point')} with /character edit."
     if not demigod.abilities:
         return "Invent your abilities with /ability propose."
-    priced = any(each.tier is not None for each in demigod.abilities)
-    if priced and demigod.points_left > 0 and not demigod.spent and not frozen:
+    if "ranks" in steps and not demigod.spent:
         return "Buy ranks with /ability buy."
     return ""
 

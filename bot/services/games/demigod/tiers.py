@@ -69,12 +69,10 @@ def prompt(ctx: Context, ability: Ability, whole_queue: bool = False) -> TierPro
     others = [each for each in _queue(ctx) if each is not ability]
     if not whole_queue:
         others = [each for each in others if each.batch == ability.batch]
-    who = ctx.peek(Character, ability.character_id)
-    assert who
     return TierPrompt(
         ability.id,
         _mark(ability),
-        who.name,
+        roster.name_of(ctx, ability.character_id),
         ability.name,
         ability.proposed,
         ability.description,

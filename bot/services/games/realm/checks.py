@@ -48,9 +48,13 @@ class CheckOdds(ViewModel, kind="check odds"):
     in_full: bool = False
 
 
+def plain_verdict(passed: bool, critical: bool) -> str:
+    return ("Critical " if critical else "") + ("Success" if passed else "Failure")
+
+
 def verdict(check: Check) -> str:
     """The result in words, such as `Failure by 2 degrees` or `Critical Success, barely`."""
-    result = ("Critical " if check.critical else "") + ("Success" if check.passed else "Failure")
+    result = plain_verdict(check.passed, check.critical)
     if check.challenge.style == "pass/fail":
         return result
     if not check.degrees:

@@ -43,19 +43,20 @@ def card(ctx: Context, character_id: int) -> wounds.DeathPrompt:
     return wounds.dying_card(character, bool(roll and roll.fate == "open" and roll.result.can_improve))
 
 
+def _dying_in(ctx: Context, scene: Scene) -> list[Character]:
+    return [each.character for each in rounds.participants(ctx, scene) if each.character.state == "dying"]
+
+
 def choices_in(ctx: Context, scene: Scene) -> list[ViewModel]:
     """The card of each character who lies dying in the scene."""
-    present = [participant.character for participant in rounds.participants(ctx, scene)]
-    return [card(ctx, each.id) for each in present if each.state == "dying"]
+    return [card(ctx, each.id) for each in _dying_in(ctx, scene)]
 
 
 def ask_again(act: Action, scene: Scene) -> None:
     """Shows each dying character's choice to their player again, since a scene's end never chooses for them."""
-    for participant in rounds.participants(act, scene):
-        character = participant.character
-        if character.state == "dying":
-            act.show(card(act, character.id))
-            act.ping(character.member_id)
+    for character in _dying_in(act, scene):
+        act.show(card(act, character.id))
+        act.ping(character.member_id)
 
 
 def burn(act: Action, ref: Ref | None = None) -> None:

@@ -48,10 +48,8 @@ def _in_reach(ctx: Context, wizard: Character) -> list[Casting]:
 
 def _label(ctx: Context, casting: Casting) -> str:
     spell = ctx.peek(Spell, casting.spell_id)
-    caster = ctx.peek(Character, casting.caster_id)
     assert spell
-    assert caster
-    return f"{spell.name[:45]} by {caster.name[:45]}"
+    return f"{spell.name[:45]} by {roster.name_of(ctx, casting.caster_id)[:45]}"
 
 
 def _by_name(ctx: Context, oldest_first: Iterable[Casting]) -> dict[str, Casting]:

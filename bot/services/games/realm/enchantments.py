@@ -148,9 +148,5 @@ def remove_effects(act: Action, casting: Casting, *, healing_too: bool) -> None:
 
 def armor(ctx: Context, character: Character) -> int:
     """How much of the sheet's armor is a spell's, which has no weight."""
-    total = 0
-    for casting in ctx.all(Casting, lasts=True):
-        for enchantment in casting.enchantments:
-            if enchantment.character_id == character.id:
-                total += dict(enchantment.moved).get("Armor", 0)
-    return total
+    in_force = [each for casting in ctx.all(Casting, lasts=True) for each in casting.enchantments]
+    return sum(dict(each.moved).get("Armor", 0) for each in in_force if each.character_id == character.id)

@@ -341,7 +341,7 @@ def _set_skill(character: Character, typed: str, change: NumberChange, stops: Cl
             )
             raise Refusal(f"{unknown} To add a skill, write “skill {typed[:40]} {abs(change.amount)}”.")
         name = stats.label(insisted, "a skill")
-        if stats.bare(name) in sheet.ALIASES | _GM_NUMBERS:
+        if proper_name(name):
             raise Refusal(f"{name} is already on every sheet, so a skill cannot share its name.")
         if len(character.skills) >= MAX_SKILLS:
             raise Refusal(f"The limit is {MAX_SKILLS} skills on a sheet.")

@@ -24,9 +24,8 @@ def makeup(pool: Pool) -> str:
 
 def faces(roll: PoolRoll) -> list[Span]:
     """The dice that were rolled, with the successes first and in bold."""
-    ordered = sorted(roll.faces, reverse=True)
-    hits = " ".join(str(face) for face in ordered if face >= HIT)
-    misses = " ".join(str(face) for face in ordered if face < HIT)
+    hits = " ".join(str(face) for face in roll.thrown if face >= HIT)
+    misses = " ".join(str(face) for face in roll.thrown if face < HIT)
     spans: list[Span] = []
     if hits:
         spans += [Strong(hits), " " if misses else ""]

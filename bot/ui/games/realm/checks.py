@@ -1,6 +1,6 @@
 """The cards for a d100 check and for its odds."""
 
-from bot.services.games.realm.checks import CheckOdds, CheckRolled, verdict
+from bot.services.games.realm.checks import CheckOdds, CheckRolled, plain_verdict, verdict
 from bot.ui.spine.cards import Card, Tone, draw
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import draw_reroll_buttons, number, terms
@@ -17,12 +17,7 @@ def _makeup(challenge: Challenge) -> str:
 def _checked(shown: CheckRolled, card: Card) -> None:
     check = shown.check
     tone: Tone = "good" if shown.passed else "bad"
-    if check:
-        result = verdict(check)
-    else:
-        result = "Success" if shown.passed else "Failure"
-        if shown.critical:
-            result = f"Critical {result}"
+    result = verdict(check) if check else plain_verdict(shown.passed, shown.critical)
     if shown.doing:
         card.title(f"{shown.who} {shown.doing}", tone)
         card.small(result, f" · {shown.note}" if shown.note else "")

@@ -216,7 +216,6 @@ def _scene_of(ctx: Context, character: Character) -> SceneSummary | None:
 def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
     around = _around(ctx)
     turn = current_turn.current(ctx)
-    own_pcs = [each for each in _own_characters(ctx) if each.is_pc]
     given = []
     if turn and character.is_pc and character.member_id:
         given = orders.of(ctx, turn, character)
@@ -238,7 +237,7 @@ def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
         has_map=bool(ctx.query(Finding, Finding.character_id == character.id, newest=1)),
         others=_others(ctx, character),
         for_gm=ctx.is_gm,
-        needs_heir=not ctx.is_gm and all(each.state == "dead" for each in own_pcs),
+        needs_heir=not ctx.is_gm and all(each.state == "dead" for each in roster.own(ctx)),
     )
 
 

@@ -97,8 +97,7 @@ class Attack(AttackRequest, route="attack"):
         form.boxes.update(target=replace(target, required=True), using=using)
         goals = fights_of(ctx).goal_menu(ctx, _others_standing(ctx, scene, attackers))
         form.offer("toward", goals, "own")
-        for name in ("modifier", "thing", "resistance"):
-            form.change(name, extra=True)
+        form.change("modifier", extra=True)
         if not goals:
             form.hide("goal", "thing")
         if not (goals and ctx.is_gm):

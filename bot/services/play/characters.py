@@ -128,8 +128,8 @@ def unapproved(ctx: Context, ref: Ref) -> Character:
     return character
 
 
-def review(ctx: Context, character_id: int) -> SheetReview:
-    return review_of(ctx, unapproved(ctx, character_id))
+def review(ctx: Context, ref: Ref) -> SheetReview:
+    return review_of(ctx, unapproved(ctx, ref))
 
 
 def approve(act: Action, ref: Ref, mark: int | None = None) -> None:

@@ -93,24 +93,18 @@ def edit(
     act: Action, name: str, value: str | None, quality: Quality | None, ranged: bool | None, character: str | None
 ) -> None:
     for holder, item in _held(act, character, name):
-        _edit(act, holder, item, value, quality, ranged)
-
-
-def _edit(
-    act: Action, holder: Character, item: Item, value: str | None, quality: Quality | None, ranged: bool | None
-) -> None:
-    roster.check_editable(act, holder)
-    before = items.describe(item, runes=False)
-    if value is not None:
-        act.need_feature(act.features.arms, "damage or armor on an item")
-        items.change_value(item, value)
-    item.quality = quality or item.quality
-    if ranged is not None:
-        item.ranged = ranged and item.kind == "weapon"
-    if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
-        raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
-    act.about(SheetChange([holder], naming=[item]))
-    act.tell(f"{holder.name}: {before} → {_describe(act, holder, item)}.")
+        roster.check_editable(act, holder)
+        before = items.describe(item, runes=False)
+        if value is not None:
+            act.need_feature(act.features.arms, "damage or armor on an item")
+            items.change_value(item, value)
+        item.quality = quality or item.quality
+        if ranged is not None:
+            item.ranged = ranged and item.kind == "weapon"
+        if sum(rune.slots for rune in item.runes) > SLOTS[item.quality]:
+            raise Refusal(f"An item of {item.quality} quality cannot bear the runes that are on {item.name}.")
+        act.about(SheetChange([holder], naming=[item]))
+        act.tell(f"{holder.name}: {before} → {_describe(act, holder, item)}.")
 
 
 def equip(act: Action, name: str, worn: bool, character: str | None) -> None:

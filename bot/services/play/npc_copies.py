@@ -45,8 +45,5 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
 def _highest_number(stem: str, characters: Sequence[Character]) -> int:
     """The highest number in a name such as “Goblin 3”, where the stem is “Goblin”. It is 0 if there is none."""
     numbered = re.compile(re.escape(names.key(stem)) + r" ([0-9]{1,3})")
-    highest = 0
-    for character in characters:
-        if match := numbered.fullmatch(names.key(character.name)):
-            highest = max(highest, int(match[1]))
-    return highest
+    matches = (numbered.fullmatch(names.key(each.name)) for each in characters)
+    return max((int(match[1]) for match in matches if match), default=0)

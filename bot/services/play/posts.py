@@ -100,15 +100,6 @@ class Say(Request, route="say", opener="write-post"):
             rolls.in_a_post(act, character, roll[1], f"roll {number} of the post" if len(wanted) > 1 else "")
 
 
-def _own(ctx: Context, post_id: int) -> Post:
-    post = ctx.peek(Post, post_id)
-    if post is None or post.member_id != ctx.member_id:
-        raise Refusal("You have no such post to edit.")
-    # It stands under a character's name, so it is closed to a player who has handed them on.
-    roster.mine(ctx, post.character_id)
-    return ctx.use(post)
-
-
 def _latest_here(ctx: Context, ref: Ref | None) -> Post:
     """The caller's last post in this place, so that words typed here reach nobody who cannot read it.
 
@@ -138,7 +129,12 @@ class EditPost(Request, route="post", opener="edit-post"):
     text: Annotated[str, Prose("Post", about="Editing never rolls.")] = ""
 
     def _post(self, ctx: Context) -> Post:
-        return _own(ctx, self.post or _latest_here(ctx, self.character).id)
+        post = ctx.peek(Post, self.post) if self.post else _latest_here(ctx, self.character)
+        if post is None or post.member_id != ctx.member_id:
+            raise Refusal("You have no such post to edit.")
+        # It stands under a character's name, so it is closed to a player who has handed them on.
+        roster.mine(ctx, post.character_id)
+        return ctx.use(post)
 
     def form(self, ctx: Context) -> Form:
         post = self._post(ctx)

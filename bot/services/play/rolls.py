@@ -1,7 +1,6 @@
 """`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated
 
 from bot.services.games.registry import game, rolls_of, sheets_of
@@ -137,12 +136,14 @@ def _ask(ctx: Context, request: MakeRoll) -> SheetRollRequest:
         ctx.need_gm("force a roll")
     note = names.line(request.note, MAX_NOTE, "The note")
     modifiers = sheet_rolls.typed(ctx, request.modifier + added)
-    return SheetRollRequest(what, modifiers, request.difficulty, note, forced=request.forced, against=request.against)
+    return SheetRollRequest(
+        what, modifiers, request.difficulty, note, forced=request.forced, against=request.against, secret=request.secret
+    )
 
 
 def _roll_sheet(act: Action, request: MakeRoll) -> None:
     character = roster.able(act, request.character)
-    ask = replace(_ask(act, request), secret=request.secret)
+    ask = _ask(act, request)
     if calls.answered_by(act, character, ask):
         return
     _set_subject(act, character, request.secret)

@@ -116,12 +116,11 @@ def check_place(ctx: Context) -> None:
 
 
 def start(act: Action, name: str, who: Refs | None = None, initiative: bool = False, move: bool = False) -> None:
-    """Starts a scene in this channel.
+    """Starts a scene in this channel, for `SetScene`, which has checked that the caller is a GM.
 
     Naming an open scene that has no channel, as after an import, takes it up here instead. With `move`, so does naming
     any open scene.
     """
-    act.need_gm("start a scene")
     check_place(act)
     others = act.all(Scene, open=True)
     if move:

@@ -111,7 +111,7 @@ class SendBack(Request, route="send-back", redraws=True):
     note: Annotated[str, Text("What should change?", long=True, limit=500)] = ""
 
     def form(self, ctx: Context) -> Form:
-        review = characters.review_of(ctx, characters.unapproved(ctx, self.character))
+        review = characters.review(ctx, self.character)
         return Form(self, f"Send {review.who} back", review.stats, depends_on=review.mark)
 
     def carry_out(self, act: Action) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.services.games.registry import rolls_of
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, named
+from bot.services.spine.context import Context
 from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import Choice, marked
 from bot.services.table import roster, traits
@@ -40,7 +40,7 @@ def lift(act: Action, character: str, name: str) -> None:
     # This refuses a name that none of them has.
     act.pick(Trait, name, borne, "/sheet lists them.")
     for each in group:
-        if trait := named((trait for trait in borne if trait.character_id == each.id), name):
+        if trait := traits.borne(act, each, name):
             act.remove(trait)
             act.tell(f"{each.name} loses {trait.name}.", SheetChange([each], naming=[trait]))
 

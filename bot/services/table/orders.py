@@ -169,7 +169,7 @@ def copy_standing_orders(act: Action, turn: Turn, character: Character) -> list[
         if not owner.in_play:
             continue
         order = place(act, turn, owner, standing.slot, standing.text)
-        champion = named(_npcs(act, owner), standing.champion)
+        champion = named(_npcs(act, owner.member_id), standing.champion)
         order.standing = True
         order.champion = standing.champion
         order.champion_id = champion.id if champion else None
@@ -211,8 +211,8 @@ def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
     return {"second": others[0]} if others else {}
 
 
-def _npcs(ctx: Context, character: Character) -> list[Character]:
-    return [each for each in ctx.all(Character, member_id=character.member_id) if not each.is_pc and each.in_play]
+def _npcs(ctx: Context, member_id: int | None) -> list[Character]:
+    return [each for each in ctx.all(Character, member_id=member_id) if not each.is_pc and each.in_play]
 
 
 def champion_of(
@@ -223,13 +223,13 @@ def champion_of(
     A name in `named_before` is not checked again for being a slip.
     """
     name = new_names.tidy(typed, "A champion's name") if typed else ""
-    if own := named(_npcs(ctx, character), name):
+    if own := named(_npcs(ctx, character.member_id), name):
         return own.name, own
     in_play = [each for each in ctx.all(Character, member_id=character.member_id) if each.in_play]
     if pc := named(in_play, name):
         raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
     if name and name not in named_before:
-        new_names.check_is_new("champion", name, (each.name for each in _npcs(ctx, character)))
+        new_names.check_is_new("champion", name, (each.name for each in _npcs(ctx, character.member_id)))
     return str(name), None
 
 
@@ -337,5 +337,5 @@ def acknowledge(act: Action, character: Character) -> None:
 
 
 def suggest_champions(ctx: Context, character: Ref | None = None) -> list[str]:
-    mine = ctx.all(Character, member_id=roster.mine(ctx, character).member_id or ctx.member_id)
-    return [each.name for each in mine if not each.is_pc and each.in_play]
+    member_id = roster.mine(ctx, character).member_id or ctx.member_id
+    return [each.name for each in _npcs(ctx, member_id)]

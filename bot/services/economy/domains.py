@@ -76,6 +76,10 @@ def find(ctx: Context, ref: Ref | None) -> tuple[Character, Domain]:
     raise Refusal(f"{character.name} has no domain. The GM founds one with /domain set.")
 
 
+def holder_ids(ctx: Context) -> set[int]:
+    return {each.character_id for each in ctx.all(Domain)}
+
+
 def progress(ctx: Context, character: Character) -> tuple[ProjectProgress, ...]:
     going = ctx.all(Project, character_id=character.id, closed=False)
     return tuple(ProjectProgress(each.name, each.progress, each.total, each.cost, each.paused) for each in going)
@@ -102,9 +106,7 @@ def show(ctx: Context, ref: Ref | None = None) -> DomainView:
 
 def survey(ctx: Context, ref: Ref | None = None) -> ViewModel:
     """Shows one domain or, to a GM who names nobody, every domain."""
-    if ref is not None or not ctx.is_gm:
-        return show(ctx, ref)
-    every = ctx.all(Domain)
+    every = ctx.all(Domain) if ref is None and ctx.is_gm else []
     if not every:
         return show(ctx, ref)
     accounting.load_books(ctx)

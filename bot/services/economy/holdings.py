@@ -2,14 +2,21 @@
 
 from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
-from bot.services.spine.context import check_limit, named
+from bot.services.spine.context import Context, check_limit, named
 from bot.services.table import sheet_numbers
+from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, Holding
 from rules import names
 from rules.changes import ChangeResult, ClampedChange, Clamper, NumberChange
 from rules.errors import within
 
 MAX_HOLDINGS = 100
+
+
+def of(ctx: Context, character: Character) -> list[Holding]:
+    """The holdings of their domain, or none if they have no domain."""
+    domain = ctx.first(Domain, character_id=character.id)
+    return ctx.all(Holding, domain_id=domain.id) if domain else []
 
 
 def gain(

@@ -63,7 +63,7 @@ class Pay(Request, route="pay"):
     def form(self, ctx: Context) -> Form:
         payer, ours = domains.find(ctx, self.character)
         self.character = payer.id
-        landed = {each.character_id for each in ctx.all(Domain)} - {payer.id}
+        landed = domains.holder_ids(ctx) - {payer.id}
         payees = [each for each in roster.visible(ctx) if each.id in landed and each.in_play]
         if not payees:
             raise Refusal("Nobody else whom you know of has a domain to pay into.")

@@ -99,7 +99,7 @@ class EditWages(Request, route="wages-typed", opener="edit-wages", gm="change th
 
     def form(self, ctx: Context) -> Form:
         out = io.StringIO()
-        csv.writer(out, lineterminator="\n").writerows(map(_cells, editable(ctx).wages))
+        csv.writer(out, lineterminator="\n").writerows(map(_cells, chart(ctx).wages))
         self.text = out.getvalue().strip()
         return Form(self, "The wage chart")
 

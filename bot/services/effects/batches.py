@@ -1,6 +1,6 @@
 """Applies a batch of effects so that each happens whole or not at all, and one that does not fit stops no other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import accounting
@@ -23,9 +23,9 @@ class EffectStep:
     effect: Effect
 
 
-def _load_for(act: Action, steps: Sequence[EffectStep]) -> None:
-    """If the steps are for several characters, has their rows fetched at once and not for each."""
-    if len({step.character_id for step in steps}) > 1:
+def load_for(act: Action, character_ids: Iterable[int]) -> None:
+    """If effects are for several characters, has their rows fetched at once and not for each."""
+    if len(set(character_ids)) > 1:
         accounting.load_books(act)
         roster.load_sheets(act)
 
@@ -53,7 +53,7 @@ def find_misfits(act: Action, steps: Sequence[EffectStep], apply: Applier) -> li
     if len(refusals) == len(steps):
         return refusals
     with trial(act) as tried:
-        _load_for(tried, steps)
+        load_for(tried, (step.character_id for step in steps))
         outcomes = apply_those_that_fit(tried, steps, apply)
     return [outcome if isinstance(outcome, Refusal) else None for outcome in outcomes]
 
@@ -65,7 +65,7 @@ def _try_in_order(act: Action, steps: Sequence[EffectStep], apply: Applier) -> l
     """
     refusals: list[Refusal | None] = []
     with trial(act) as tried:
-        _load_for(tried, steps)
+        load_for(tried, (step.character_id for step in steps))
         for step in steps:
             try:
                 apply(tried, step.character_id, step.effect)

@@ -1,14 +1,12 @@
 """Finds the item, trait or spell that an `item` or `lose` effect names, even if it is typed in the plural."""
 
-from contextlib import suppress
-
+from bot.services.economy import holdings
 from bot.services.effects import numbers
 from bot.services.effects.numbers import EffectTextError
 from bot.services.games.registry import game
 from bot.services.spine.context import Context, named
 from bot.services.table import items, traits
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Holding
 from bot.store.models.traits import Trait
 from rules import stats
 from rules.effects.values import LoseItem
@@ -48,16 +46,10 @@ def trait_meant(ctx: Context, character: Character, typed: str) -> Trait | None:
 
 
 def check_is_gear(ctx: Context, character: Character, lost: LoseItem) -> None:
-    """Refuses with the right way to write it, if they have no such item and the name is that of something else."""
-    if carries(ctx, character, lost.name):
-        return
-    domain = ctx.first(Domain, character_id=character.id)
-    if domain and (holding := named(ctx.all(Holding, domain_id=domain.id), lost.name)):
+    """Refuses with the right way to write it, if an item that they do not carry has the name of something else."""
+    if holding := named(holdings.of(ctx, character), lost.name):
         raise EffectTextError(f"{holding.name} is a holding. Write “lose holding {holding.name}”.")
-    place = None
-    with suppress(EffectTextError):
-        place = numbers.place_of(ctx, character, lost.name)
-    if place:
+    if numbers.place_if_known(ctx, character, lost.name):
         raise EffectTextError(
             f"{character.name} carries no “{lost.name}”. For the number, write “{lost.name} -{lost.quantity}”."
         )

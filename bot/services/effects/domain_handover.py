@@ -1,13 +1,11 @@
 """/domain give: passes a domain to an heir, along with the pending effects that concern it."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated
 
 from bot.services.economy import domains
 from bot.services.effects import due, numbers, written_effects
-from bot.services.effects.numbers import EffectTextError
 from bot.services.places import findings
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Pick
@@ -17,7 +15,6 @@ from bot.services.spine.subjects import PREPARATION
 from bot.services.table import current_turn, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
 from rules import names
@@ -27,9 +24,7 @@ from rules.errors import Refusal
 
 
 def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
-    with suppress(EffectTextError):
-        return numbers.place_of(ctx, holder, name) != "sheet"
-    return False
+    return numbers.place_if_known(ctx, holder, name) in ("domain", "payroll")
 
 
 def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
@@ -74,7 +69,7 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
 
     def form(self, ctx: Context) -> Form:
         holder, domain = domains.find(ctx, self.character)
-        landed = {each.character_id for each in ctx.all(Domain)}
+        landed = domains.holder_ids(ctx)
         landless = [each for each in roster.visible(ctx) if each.in_play and each.id not in landed]
         if not landless:
             raise Refusal("Every character in play has a domain, and a character holds one at most.")

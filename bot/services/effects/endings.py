@@ -7,13 +7,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
+from bot.services.economy import holdings
 from bot.services.effects import belongings
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.table import items
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Holding
+from bot.store.models.domains import Holding
 from bot.store.models.effects import Results
 from rules.changes import NumberChange
 from rules.effects.values import (
@@ -67,8 +68,7 @@ def _moving_back(typed: str, moved: Results) -> ChangeNumbers:
 
 
 def _holding(ctx: Context, character: Character, name: str) -> Holding | None:
-    domain = ctx.first(Domain, character_id=character.id)
-    return named(ctx.all(Holding, domain_id=domain.id), name) if domain else None
+    return named(holdings.of(ctx, character), name)
 
 
 def _back_to(old: int, change: NumberChange | None) -> NumberChange | None:

@@ -48,31 +48,30 @@ def apply(act: Action, character_id: int, effect: Effect, turn: int | None = Non
 
 
 def _apply_once(act: Action, character: Character, effect: Effect, turn: int | None) -> Results:
-    results: Results
     match effect:
         case ChangeNumbers():
-            results = numbers.apply(act, character, effect, turn)
+            return numbers.apply(act, character, effect, turn)
         case GainItem() | LoseItem() | LearnSpell() | GainTrait():
-            results = []
+            results: Results = []
             is_a_condition = isinstance(effect, GainTrait) and effect.ends
             for each in roster.group_of(act, character, lasting=not is_a_condition):
                 with roster.naming_in_refusals(each, character):
                     results.append((each.id, _on_the_sheet(act, each, effect)))
+            return results
         case AdvanceProject():
-            results = [(character.id, each) for each in _on_a_project(act, character, effect)]
+            return [(character.id, each) for each in _on_a_project(act, character, effect)]
         case GainHolding() | LoseHolding():
-            results = [(character.id, each) for each in _on_the_domain(act, character, effect)]
+            return [(character.id, each) for each in _on_the_domain(act, character, effect)]
         case Reveal(name, words):
             place = Quoted(name) if effect.quoted else name
-            results = [(character.id, findings.reveal(act, character, place, words, turn))]
+            return [(character.id, findings.reveal(act, character, place, words, turn))]
         case Claim(name) if effect.wears_off:
             former = act.peek(Character, effect.returns_to or None)
-            results = findings.pass_to(act, geography.find(act, name), former, turn)
+            return findings.pass_to(act, geography.find(act, name), former, turn)
         case Claim(name):
-            results = findings.claim(act, character, name, turn)
+            return findings.claim(act, character, name, turn)
         case _:
             assert_never(effect)
-    return results
 
 
 def _on_the_sheet(
@@ -116,7 +115,7 @@ def _lose(act: Action, character: Character, effect: LoseItem) -> AppliedChange:
         fights = game(act).fights
         if fights and (harm := fights.cure(act, character, name)):
             return AppliedChange("thing", harm, 1, 0)
-    belongings.check_is_gear(act, character, effect)
+        belongings.check_is_gear(act, character, effect)
     left = items.lose(act, character, belongings.stack_name(act, character, name), effect.quantity)
     return _stacked(left.item.name, left)
 

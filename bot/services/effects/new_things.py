@@ -4,19 +4,17 @@ The rule for names is in `rules/new_names.py`. This says which names an effect c
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import assert_never
 
-from bot.services.economy import accounting, settlements
+from bot.services.economy import accounting, holdings, settlements
 from bot.services.effects import belongings, numbers, place_lists
-from bot.services.effects.numbers import EffectTextError
 from bot.services.games.registry import sheets_of
 from bot.services.places import geography
 from bot.services.spine.context import Context, named
 from bot.services.table import items, roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Holding
+from bot.store.models.domains import Domain
 from bot.store.models.items import Item
 from bot.store.models.places import Place
 from bot.store.models.projects import Project
@@ -74,17 +72,14 @@ def _character_called(ctx: Context, typed: str) -> str | None:
     return next((each for each in known if names.key(each) == names.key(typed)), None)
 
 
-def _place_of(ctx: Context, character: Character, name: str) -> numbers.NumberHome | None:
-    """None for an unknown number, which an earlier line may yet make, and which is refused when it is applied."""
-    with suppress(EffectTextError):
-        return numbers.place_of(ctx, character, name)
-    return None
-
-
 def _check_numbers(ctx: Context, character: Character, effect: ChangeNumbers, counted: tuple[str, ...]) -> None:
     domain = ctx.first(Domain, character_id=character.id)
     for name, _ in effect.changes:
-        if name in counted and not can_be_counted(name) and _place_of(ctx, character, name) in ("sheet", "domain"):
+        if (
+            name in counted
+            and not can_be_counted(name)
+            and numbers.place_if_known(ctx, character, name) in ("sheet", "domain")
+        ):
             raise effect_reader.unsigned(name)
         if resource := stats.after("resource", name):
             held = settlements.resources(ctx, domain) if domain else {}
@@ -124,15 +119,14 @@ def _checked_loss(ctx: Context, character: Character, effect: LoseItem, counted:
     """A line such as "lose 5 levies" is a change to a number, unless they carry an item of that name."""
     if effect.name not in counted or belongings.carries(ctx, character, effect.name):
         return effect
-    if _place_of(ctx, character, effect.name) is None:
+    if numbers.place_if_known(ctx, character, effect.name) is None:
         return effect
     return ChangeNumbers(((effect.name, NumberChange("add", -effect.quantity)),), turns=effect.turns)
 
 
 def _check_holding(ctx: Context, character: Character, effect: GainHolding) -> None:
     """With no income or upkeep after it, nothing shows that the name has ended, as in "holding Docks burn"."""
-    domain = ctx.first(Domain, character_id=character.id)
-    held = ctx.all(Holding, domain_id=domain.id) if domain else []
+    held = holdings.of(ctx, character)
     if effect.quoted or effect.name == OTHER or named(held, effect.name):
         return
     _check_name(ctx, "holding", effect.name, False, (each.name for each in held))

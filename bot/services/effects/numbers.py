@@ -52,6 +52,14 @@ def place_of(ctx: Context, character: Character, name: str) -> NumberHome:
     raise _unknown(ctx, character, name, [*known["sheet"], *known["domain"]])
 
 
+def place_if_known(ctx: Context, character: Character, name: str) -> NumberHome | None:
+    """None for an unknown number, which an earlier line may yet make, and which is refused when it is applied."""
+    try:
+        return place_of(ctx, character, name)
+    except EffectTextError:
+        return None
+
+
 def _unknown(ctx: Context, character: Character, name: str, known: list[str]) -> EffectTextError:
     """Offers the nearest number, or else each thing that may have been meant, with what it would do."""
     name, roles = name[:40], domains.suggest_roles(ctx)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
+from bot.services.economy import domains
 from bot.services.effects import batches, execution, new_things, numbers, place_lists
 from bot.services.effects.batches import EffectStep
 from bot.services.effects.numbers import EffectTextError
@@ -13,7 +14,6 @@ from bot.services.spine.context import Context, named
 from bot.services.spine.view_models import Hint
 from bot.services.table import roster
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, TargetedEffect
 from rules import names
 from rules.effects import descriptions, effect_reader, kinds, normal_form
@@ -71,7 +71,7 @@ def _ids(ctx: Context, who: Sequence[str], effect: Effect) -> tuple[int, ...]:
     for name in who:
         group = characters(ctx, name)
         if names.key(name) == "everyone" and _needs_a_domain(ctx, group[0], effect):
-            holders = {domain.character_id for domain in ctx.all(Domain)}
+            holders = domains.holder_ids(ctx)
             group = [each for each in group if each.id in holders] or group
         found += group
     return tuple(dict.fromkeys(each.id for each in found))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
-from bot.services.economy import accounting, domains
-from bot.services.effects import completions, due, durations, execution, numbers, written_effects
+from bot.services.economy import domains
+from bot.services.effects import batches, completions, due, durations, execution, numbers, written_effects
 from bot.services.effects.completions import EffectsPlanned
 from bot.services.effects.due import EffectResults
 from bot.services.effects.written_effects import WrittenEffects
@@ -20,7 +20,6 @@ from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.table import current_turn, roster
 from bot.services.table.common_boxes import effects_box
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
 from bot.store.models.effects import AppliedChange, ProjectCompletion, Results, ScheduledEvent
 from bot.store.models.projects import Project
 from bot.store.models.reports import Report
@@ -105,7 +104,7 @@ class FoundDomains(Request, route="found", opener="ask-domains", gm="found a dom
     effects: Annotated[str, Lines("A line for each", about=_ABOUT_FOUNDING, required=True)] = ""
 
     def form(self, ctx: Context) -> Form:
-        landed = {each.character_id for each in ctx.all(Domain)}
+        landed = domains.holder_ids(ctx)
         landless = [each for each in roster.party(ctx) if each.id not in landed]
         self.effects = "\n".join(normal_form.heading([each.name]) + FOUNDING for each in landless)
         return Form(self, "Found domains", depends_on=sorted(landed))
@@ -122,9 +121,7 @@ def _check_none_lasts(written: WrittenEffects) -> None:
 
 def _carry_out(act: Action, written: WrittenEffects, turn: int | None = None) -> EffectResults:
     befallen = EffectResults()
-    if len({who for _, who, _ in written.each()}) > 1:
-        accounting.load_books(act)
-        roster.load_sheets(act)
+    batches.load_for(act, (who for _, who, _ in written.each()))
     for line, who, effect in written.each():
         with written_effects.naming_the_line(act, line, who):
             results = execution.apply(act, who, effect, turn)

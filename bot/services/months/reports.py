@@ -242,15 +242,23 @@ class AddToReport(Request, route="report-more", opener="add-report"):
         write(act, self.character, self.turn, self.text, add=True)
 
 
-def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
+def record(act: Action, turn: Turn, character: Character, report: Report) -> ReportView:
+    """Journals the report for those who may read it, and gives the whole of it."""
     shown = compose(act, turn, character, report)
-    report.unread_since = act.now
     if report.public:
         act.record(for_the_table(shown), News(turn), quiet=True)
+    else:
+        act.record(shown, PrivateBusiness(character.member_id), quiet=True)
+    return shown
+
+
+def publish(act: Action, turn: Turn, character: Character, report: Report) -> None:
+    shown = record(act, turn, character, report)
+    report.unread_since = act.now
+    if report.public:
         posts = act.mail.send([for_the_table(shown)], News(turn))
         _send_news_of_places(act, character, shown)
     else:
-        act.record(shown, PrivateBusiness(character.member_id), quiet=True)
         posts = act.mail.copy_to_own_channel([shown], character)
     for post in posts:
         # So that it can be found and edited, if the month is corrected.

@@ -147,7 +147,7 @@ def _read_deadline(ctx: Context, typed: str) -> datetime | None:
     return None if names.key(typed) == "none" else deadlines.read_deadline(typed, ctx.now, ctx.settings.time_zone)
 
 
-def open_turn(act: Action, deadline: datetime | None = None, number: int | None = None) -> None:
+def open_turn(act: Action, deadline: datetime | None, number: int | None) -> None:
     """Open the first turn, or reopen a locked one. Closing a turn opens the next by itself."""
     turn = current_turn.current(act)
     if turn and turn.state == "open" and number is None:

@@ -10,7 +10,6 @@ from bot.services.months.events import EffectsApplied
 from bot.services.months.reports import ReportView
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.spine.subjects import News, PrivateBusiness
 from bot.services.spine.view_models import ViewModel, load
 from bot.store.history.order import EntryData
 from bot.store.models.characters import Character
@@ -73,8 +72,4 @@ def record_reports(act: Action, returned: Sequence[EntryData]) -> None:
     ids = {report_id for entry in returned for report_id in _edited_reports(entry)}
     for report in act.query(Report, Report.id.in_(ids), Report.corrected):
         turn, character = act.get(Turn, report.turn_id), act.get(Character, report.character_id)
-        shown = reports.compose(act, turn, character, report)
-        if report.public:
-            act.record(reports.for_the_table(shown), News(turn), quiet=True)
-        else:
-            act.record(shown, PrivateBusiness(character.member_id), quiet=True)
+        reports.record(act, turn, character, report)

@@ -35,18 +35,10 @@ def draw_changes(card: Card, changes: Iterable[AppliedChange]) -> None:
             card.line(describe_change(change))
 
 
-def describe_planned(shown: EffectsPlanned) -> list[str]:
-    """Describe each planned effect as it was read, with the names of those whom it is for."""
-    lines = []
-    for planned in shown.effects:
-        targets = [shown.who.get(who, "someone") for who in planned.who]
-        lines.append(addressed(targets, planned.effect))
-    return lines
-
-
 @draw.register
 def _planned(shown: EffectsPlanned, card: Card) -> None:
     card.line(Strong(f"{shown.when}:"), "" if shown.effects or shown.note else " nothing")
-    for line in describe_planned(shown):
-        card.line(f"→ {line}")
+    for planned in shown.effects:
+        targets = [shown.who.get(who, "someone") for who in planned.who]
+        card.line(f"→ {addressed(targets, planned.effect)}")
     card.prose(shown.note)

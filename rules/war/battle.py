@@ -51,17 +51,12 @@ def deployed(units: Sequence[Unit], orders: RoundOrders, number: int) -> tuple[U
     marches = list(orders.marches)
     if number == 1:
         placed = {each.commander for each in orders.marches}
-        for unit in units:
-            if unit.position == "reserve" and unit.commander not in placed:
-                marches += even_split(unit)
+        marches += even_split(unit for unit in units if unit.position == "reserve" and unit.commander not in placed)
     units = march(units, marches)
 
     empty_sides = [side for side in SIDES if not standing(on_the_field(units, side))]
-    last_marches = []
-    for unit in units:
-        if unit.side in empty_sides and unit.position == "reserve":
-            last_marches += even_split(unit)
-    return march(units, last_marches)
+    last_reserves = [unit for unit in units if unit.side in empty_sides and unit.position == "reserve"]
+    return march(units, even_split(last_reserves))
 
 
 def _rally(units: Sequence[Unit], orders: RoundOrders) -> tuple[tuple[Unit, ...], tuple[int, ...]]:

@@ -110,15 +110,18 @@ def in_wing(units: Sequence[Unit], side: Side, wing: Position) -> dict[int, Unit
     return {at: unit for at, unit in enumerate(units) if unit.position == wing and unit.side == side and unit.standing}
 
 
-def even_split(unit: Unit) -> list[March]:
-    """The marches that split a unit over the three wings. Odd men go to the center, and then the left."""
-    each, odd = divmod(unit.men, 3)
-    shares = dict.fromkeys(WINGS, each)
-    if odd > 0:
-        shares["center"] += 1
-    if odd > 1:
-        shares["left"] += 1
-    return [March(unit.commander, unit.role, wing, men) for wing, men in shares.items() if men]
+def even_split(units: Iterable[Unit]) -> list[March]:
+    """The marches that split each unit over the three wings. Odd men go to the center, and then the left."""
+    marches = []
+    for unit in units:
+        each, odd = divmod(unit.men, 3)
+        shares = dict.fromkeys(WINGS, each)
+        if odd > 0:
+            shares["center"] += 1
+        if odd > 1:
+            shares["left"] += 1
+        marches += [March(unit.commander, unit.role, wing, men) for wing, men in shares.items() if men]
+    return marches
 
 
 def march(units: Sequence[Unit], marches: Iterable[March]) -> tuple[Unit, ...]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from bot.services.spine.action import Action
@@ -20,7 +20,7 @@ from rules.errors import Refusal, within
 from rules.war import army_reader
 from rules.war.battle import victor
 from rules.war.orders import WingModifier
-from rules.war.troops import PROFILE_LIMITS, SIDES, WINGS, WOUNDS_A_MAN, TroopProfile, Unit
+from rules.war.troops import SIDES, WINGS, WOUNDS_A_MAN, TroopProfile, Unit
 
 MAX_EDGES = 30
 _EXAMPLE = "defenders left: Palisade +20"
@@ -57,24 +57,15 @@ def _edges(text: str) -> Iterator[WingModifier]:
 
 def _numbers(unit: Unit) -> dict[str, int]:
     """List by name the numbers that the GM can edit. `fled` and `shoots` are 0 or 1."""
-    numbers = {"men": unit.men, "fallen": unit.fallen, "fled": int(unit.fled)}
-    for name in PROFILE_LIMITS:
-        numbers[name] = getattr(unit.profile, name)
-    numbers["shoots"] = int(unit.profile.shoots)
-    return numbers
+    numbers = {"men": unit.men, "fallen": unit.fallen, "fled": unit.fled, **asdict(unit.profile)}
+    return {name: int(value) for name, value in numbers.items()}
 
 
 def _edited(unit: Unit, typed: str) -> Unit:
     """Apply changes such as `morale +10, left` to a unit. A wing's name moves it there."""
-    wing = None
-    other_parts = []
-    for part in typed.split(", "):
-        named = battlefield.wing_named(part.strip())
-        if not named:
-            other_parts.append(part.strip())
-        elif wing is None:
-            wing = named
-    rest = ", ".join(other_parts)
+    parts = [part.strip() for part in typed.split(", ")]
+    wing = next(filter(None, map(battlefield.wing_named, parts)), None)
+    rest = ", ".join(part for part in parts if not battlefield.wing_named(part))
     typed_changes = stats.read(rest) if rest else {}
     numbers = _numbers(unit)
     for name, change in typed_changes.items():

@@ -40,9 +40,7 @@ def estimate(units: Sequence[Unit], number: int, orders: RoundOrders) -> Chances
     for side in SIDES:
         men.append(sum(unit.men for unit in units if unit.side == side))
         wins.append(sum(last.victor == side for last in last_rounds))
-        fallen_in_all = 0
-        for last in last_rounds:
-            fallen_in_all += sum(unit.fallen for unit in last.units if unit.side == side)
+        fallen_in_all = sum(unit.fallen for last in last_rounds for unit in last.units if unit.side == side)
         fallen.append(fallen_in_all // trials)
     rounds = sum(last.number for last in last_rounds) / trials
     return Chances(trials, rounds, tuple(men), tuple(wins), tuple(fallen))

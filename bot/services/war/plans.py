@@ -104,11 +104,7 @@ def _marches(battle: Battle, army: Army) -> tuple[March, ...]:
     """Give the marches already ordered or, if there are none in the first round, an even split between the wings."""
     if army.plan and army.plan.marches:
         return army.plan.marches
-    marches: list[March] = []
-    if battle.round == 1:
-        for unit in army.units:
-            marches += even_split(unit)
-    return tuple(marches)
+    return tuple(even_split(army.units)) if battle.round == 1 else ()
 
 
 class Deploy(CommanderRequest, route="deployed", opener="deploy"):

@@ -53,10 +53,8 @@ def _ending(shown: BattleEndPreview, card: Card) -> None:
         draw(each, card)
     if shown.obstacle:
         card.line(f"⚠ {shown.obstacle}")
-    buttons = []
-    if not shown.obstacle:
-        buttons.append(_END.button("Confirm", *ids, shown.mark, look="primary"))
-    buttons.append(form_button("Spoils", SetSpoils.from_ids(ids)))
+    confirm = None if shown.obstacle else _END.button("Confirm", *ids, shown.mark, look="primary")
+    buttons = [confirm, form_button("Spoils", SetSpoils.from_ids(ids))]
     for call, side in enumerate(CALLS):
         if side and side != shown.result.winner:
             buttons.append(_CALL.button(f"{side.title()} win", shown.battle_id, call))

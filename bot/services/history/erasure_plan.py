@@ -13,7 +13,7 @@ from typing import Any, get_type_hints
 
 from sqlalchemy import delete, select, update
 
-from bot.services.history.rune_words import RuneWords
+from bot.services.history.rune_words import RuneWords, read_cells
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Quoted, Sentence, Typed, load
@@ -119,13 +119,10 @@ def _written(change: Change) -> Iterator[tuple[str, str]]:
 def _scrub_rows(ctx: Context, theirs: _Theirs, rewrites: BulkEdits) -> None:
     for table, rows in theirs.rows.items():
         model = OWNED[table]
-        columns = model.__table__.c
         for name in player_text(model):
-            texts = select(columns.id, columns[name]).where(columns.campaign_id == ctx.campaign.id)
-            for ids in batches(sorted(rows)):
-                for row, text in ctx.session.execute(texts.where(columns.id.in_(ids))):
-                    if text in theirs.words[row]:
-                        rewrites.set(model, (row,), **{name: theirs.words[row][text]})
+            for row, text in read_cells(ctx, model, name, rows):
+                if text in theirs.words[row]:
+                    rewrites.set(model, (row,), **{name: theirs.words[row][text]})
 
 
 class _Stretch:

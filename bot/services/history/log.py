@@ -142,6 +142,12 @@ def records(ctx: Context, numbers: Sequence[int], seen_by: Sequence[int] | None)
     return found
 
 
+def with_users(ctx: Context, found: Sequence[Record]) -> list[tuple[Record, int | None]]:
+    """Each record with the Discord user who made it."""
+    ctx.load(Member)
+    return [(record, ctx.user_id(record.member_id)) for record in found]
+
+
 def spans(ctx: Context, doing: str) -> Iterator[range]:
     """Every entry's number, in batches."""
     last = ctx.campaign.last_entry
@@ -187,7 +193,7 @@ def member_of(ctx: Context, person: Person | None) -> int:
     raise Refusal("That person has done nothing in this campaign yet.")
 
 
-def _newest(ctx: Context, before: int, member_id: int, size: int) -> list[int]:
+def _newest(ctx: Context, before: int, member_id: int) -> list[int]:
     """The next page's entry numbers and one more. Each query walks one index backwards and stops early."""
     ours, seen = ctx.campaign.id, audiences(ctx)
     if seen is None or member_id:
@@ -199,21 +205,20 @@ def _newest(ctx: Context, before: int, member_id: int, size: int) -> list[int]:
         if seen is not None:
             visible = (EventRow.campaign_id == ours, EventRow.entry == Entry.number, EventRow.audience.in_(seen))
             query = query.where(select(EventRow.entry).where(*visible).exists())
-        return list(ctx.session.scalars(query.limit(size + 1)))
+        return list(ctx.session.scalars(query.limit(PAGE + 1)))
     numbers: set[int] = set()
     for audience in seen:
         theirs = select(EventRow.entry).where(
             EventRow.campaign_id == ours, EventRow.audience == audience, EventRow.entry < before
         )
-        numbers.update(ctx.session.scalars(theirs.distinct().order_by(EventRow.entry.desc()).limit(size + 1)))
-    return sorted(numbers, reverse=True)[: size + 1]
+        numbers.update(ctx.session.scalars(theirs.distinct().order_by(EventRow.entry.desc()).limit(PAGE + 1)))
+    return sorted(numbers, reverse=True)[: PAGE + 1]
 
 
-def page(ctx: Context, before: int = 0, member_id: int = 0, size: int = PAGE) -> LogPage:
-    numbers = _newest(ctx, before or ctx.campaign.last_entry + 1, member_id, size)
-    ctx.load(Member)
-    shown = [(each, ctx.user_id(each.member_id)) for each in records(ctx, numbers[:size], audiences(ctx))]
-    next_before = numbers[size - 1] if len(numbers) > size else 0
+def page(ctx: Context, before: int = 0, member_id: int = 0) -> LogPage:
+    numbers = _newest(ctx, before or ctx.campaign.last_entry + 1, member_id)
+    shown = with_users(ctx, records(ctx, numbers[:PAGE], audiences(ctx)))
+    next_before = numbers[PAGE - 1] if len(numbers) > PAGE else 0
     return LogPage(shown, next_before, member_id, is_first=not before)
 
 

@@ -77,7 +77,7 @@ class RuneWords:
         for (table, column), rows in self._cells.items():
             model = OWNED[table]
             codec = adapter(column_types(model)[column])
-            for row, value in _read_cells(ctx, model, column, rows):
+            for row, value in read_cells(ctx, model, column, rows):
                 stored = codec.dump_python(value, mode="json")
                 scrubbed = self._out_of_json(stored, row)
                 if scrubbed != stored:
@@ -106,7 +106,7 @@ class RuneWords:
         return {key: self._out_of_json(each, row) for key, each in value.items()}
 
 
-def _read_cells(ctx: Context, model: type[CampaignOwned], column: str, rows: set[int]) -> Iterator[Any]:
+def read_cells(ctx: Context, model: type[CampaignOwned], column: str, rows: set[int]) -> Iterator[Any]:
     """Each of these rows that is still there, with its value in the column."""
     columns = model.__table__.c
     query = select(columns.id, columns[column]).where(columns.campaign_id == ctx.campaign.id)

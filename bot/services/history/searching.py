@@ -10,7 +10,6 @@ from bot.services.history.indexing import TextOf
 from bot.services.history.log import LogPage, Record
 from bot.services.spine.context import Context
 from bot.store.history import search_index
-from bot.store.models.campaigns import Member
 
 # The index knows the parts of “2d6+3” but not their order, so it may offer many entries that do not match. A press
 # stops once it has drawn this many, and Next goes on from there.
@@ -60,6 +59,4 @@ def search(ctx: Context, words: Sequence[str], before: int, member_id: int, text
     """The newest entries below `before` that have all these folded words. With a `member_id`, only that member's."""
     end = ctx.campaign.last_entry + 1
     found, next_before = _find(ctx, words, min(before or end, end), member_id, text_of)
-    ctx.load(Member)
-    records = [(record, ctx.user_id(record.member_id)) for record in found]
-    return LogPage(records, next_before, member_id, is_first=not before)
+    return LogPage(log.with_users(ctx, found), next_before, member_id, is_first=not before)

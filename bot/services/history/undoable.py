@@ -7,7 +7,6 @@ from sqlalchemy import select
 from bot.services.history import log
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
-from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry
 from rules.errors import Refusal
 
@@ -33,7 +32,6 @@ def recent(ctx: Context, before: int = 0) -> UndoList:
     numbers = list(ctx.session.scalars(query.order_by(Entry.number.desc()).limit(PAGE + 1)))
     if not numbers:
         raise Refusal("There is nothing older to undo." if before else "There is nothing to undo.")
-    ctx.load(Member)
-    records = [(record, ctx.user_id(record.member_id)) for record in log.records(ctx, numbers[:PAGE], None)]
+    records = log.with_users(ctx, log.records(ctx, numbers[:PAGE], None))
     next_page = numbers[PAGE - 1] if len(numbers) > PAGE else 0
     return UndoList(records, next_page, is_first=not before)

@@ -97,6 +97,6 @@ def find(ctx: Context, name: str) -> Place:
     return ctx.use(called(ctx, name) or ctx.pick(Place, name, ctx.all(Place), "/map lists them."))
 
 
-def check_free(ctx: Context, name: str, but: Place | None = None) -> None:
+def check_free(ctx: Context, name: str, but: Place) -> None:
     if (taken := called(ctx, name)) and taken is not but:
         raise Refusal(f"There is already a place called {taken.name}.")

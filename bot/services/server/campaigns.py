@@ -17,7 +17,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News
-from bot.services.spine.view_models import Choice, Hint, Remark, ViewModel, last_used_first
+from bot.services.spine.view_models import Choice, Hint, ViewModel, last_used_first
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models import settings
@@ -300,7 +300,7 @@ def archive(visit: Visit, archived: bool) -> Outcome:
     act.entry.final = True
     act.about(News())
     state = "archived: it can be read and exported" if archived else "open again"
-    act.record(Remark(f"{act.campaign.name} is {state}."))
+    act.tell(f"{act.campaign.name} is {state}.")
     return jobs.conclude(act)
 
 

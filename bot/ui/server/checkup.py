@@ -2,7 +2,6 @@
 
 import discord
 
-from bot.services import jobs
 from bot.services.server import checkup
 from bot.services.server.checkup import ChannelSetup, UsedChannel
 from bot.ui.notices import channel_privacy
@@ -90,8 +89,7 @@ async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
 
 
 async def _press(interaction: Interaction, link: Link) -> Answer:
-    [wiring] = (await interactions.run(interaction, jobs.viewing(checkup.channel_setup), link.campaign_id)).private
-    assert isinstance(wiring, ChannelSetup)
+    wiring = await interactions.fetch(interaction, checkup.channel_setup, link.campaign_id)
     assert interaction.guild
     return Answer(private=await _card(interaction.guild, wiring), campaign_id=link.campaign_id or 0)
 

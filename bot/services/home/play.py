@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
+from bot.services.economy import domains
 from bot.services.games.registry import game, sheets_of
 from bot.services.home import inbox, recap
 from bot.services.home.recap import Recap
@@ -245,7 +246,7 @@ def _for_the_gm(ctx: Context) -> GmHome:
     around = _around(ctx)
     turn = current_turn.current(ctx)
     party = roster.party(ctx)
-    landed = {each.character_id for each in ctx.all(Domain)}
+    landed = domains.holder_ids(ctx)
     set_up = None
     if not ctx.query(Turn, Turn.state == "closed", newest=1):
         has_places = bool(ctx.query(Place, newest=1))

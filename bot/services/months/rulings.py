@@ -27,6 +27,7 @@ from bot.store.models.rolls import Call
 from rules import names, new_names
 from rules.changes import NumberChange
 from rules.effects import descriptions, effect_reader, lands, normal_form
+from rules.effects.numbers import is_coin
 from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal
 
@@ -183,9 +184,9 @@ class ChargeOrder(OrderRequest, route="order-cost", opener="ask-cost", redraws=T
 
 
 def _is_the_cost(label: str, effect: Effect) -> bool:
-    return (
-        isinstance(effect, ChangeNumbers) and len(effect.changes) == 1 and names.key(effect.reason) == names.key(label)
-    )
+    if not isinstance(effect, ChangeNumbers) or names.key(effect.reason) != names.key(label):
+        return False
+    return all(is_coin(name) for name, _ in effect.changes)
 
 
 def _bring(act: Action, order: Order, effect: Effect, replaces: Callable[[Effect], bool]) -> None:

@@ -131,7 +131,7 @@ class GrantRest(Request, route="rest", gm="grant a rest"):
     def form(self, ctx: Context) -> Form:
         npcs = [each for each in reversed(roster.visible(ctx)) if each.in_play and not each.has_a_player]
         form = Form(self, "An extended rest")
-        form.offer("character", roster.as_choices(ctx, [*roster.named_or_company(ctx, None), *npcs]))
+        form.offer("character", roster.as_choices(ctx, [*roster.company(ctx), *npcs]))
         return form
 
     def carry_out(self, act: Action) -> None:

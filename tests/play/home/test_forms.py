@@ -353,3 +353,21 @@ async def test_a_second_page_in_a_private_thread_stays_there(table):
     table.dice.will_show(3, 4)
     assert "Bob: 7" in await form(aside, "Roll", note="Bones", dice="2d6")
     assert "Bones" not in await mira("log")
+
+
+async def test_a_cost_replaces_only_coin_of_its_name(table):
+    _, card = await an_order(table)
+    gm = table.gm
+    written = await gm.fill(await gm.press("Outcome", card), effects="population +50 (Refugees)")
+    charged = await gm.fill(
+        await gm.press("Cost", await gm.press("Go over them", written)), name="Refugees", amount="20"
+    )
+    effects = held(await gm.press("Outcome", charged))["effects"].splitlines()
+    assert [line.split(" for ")[0].split(" (")[0] for line in effects] == ["population +50", "treasury -20"]
+
+
+async def test_npcs_can_be_rested_before_there_is_a_party(table):
+    await realm(table)
+    await table.gm("npc add", name="Ogre", stats="wounds 20")
+    await table.gm("gm damage", character="Ogre", amount=9)
+    assert "Ogre" in await table.gm.fill(await from_more(table.gm, "Grant a rest"), character=["Ogre"])

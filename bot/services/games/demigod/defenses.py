@@ -66,12 +66,12 @@ def challenge(ctx: Context, contest_id: int) -> contests.DefensePrompt:
 def press(act: Action, contest_id: int, pool_mark: int = 0) -> None:
     """Resists with the pool on the button that was pressed, or with the usual one if it names none."""
     _, target = _awaited(act, contest_id)
-    using = pool_by_fingerprint(act, target, pool_mark).name if pool_mark else None
-    resist(act, contest_id, using)
+    using = pool_by_fingerprint(act, target, pool_mark).name if pool_mark else ""
+    Resist(contest=contest_id, using=using).run(act)
 
 
 class Resist(Request, route="resist-with", opener="defenses"):
-    """Resists one attack with a pool of the player's choice."""
+    """Resists one attack with a pool of the player's choice, or else with their usual one."""
 
     contest: int = 0
     using: Annotated[str, RollPick("Resist with", required=True)] = ""
@@ -86,20 +86,16 @@ class Resist(Request, route="resist-with", opener="defenses"):
         return form
 
     def carry_out(self, act: Action) -> None:
-        resist(act, self.contest, self.using, self.modifier)
-
-
-def resist(act: Action, contest_id: int, using: str | None, modifier: int = 0) -> None:
-    contest, target = _awaited(act, contest_id)
-    against = contests.attack_type(contest.attack.pool)
-    using = using or contests.usual_defense(act, target, against).name
-    pool = pools.pool_of(act, target, using, sheet_rolls.typed(act, modifier))
-    act.about(SceneEvent(rounds.need(act, contest.scene_id)))
-    roster.freeze(act, target)
-    attacker = act.get(Character, contest.attacker_id)
-    contests.resolve(act, contest, pool, repeatable=attacker.member_id is not None)
-    if target.defenses.get(against) != pool.name:
-        act.show(StandingDefenseOffer(contest.id, pools.as_known(act, target, pool).name, against))
+        contest, target = _awaited(act, self.contest)
+        against = contests.attack_type(contest.attack.pool)
+        using = self.using or contests.usual_defense(act, target, against).name
+        pool = pools.pool_of(act, target, using, sheet_rolls.typed(act, self.modifier))
+        act.about(SceneEvent(rounds.need(act, contest.scene_id)))
+        roster.freeze(act, target)
+        attacker = act.get(Character, contest.attacker_id)
+        contests.resolve(act, contest, pool, repeatable=attacker.member_id is not None)
+        if target.defenses.get(against) != pool.name:
+            act.show(StandingDefenseOffer(contest.id, pools.as_known(act, target, pool).name, against))
 
 
 def answer(act: Action, character: Character, using: str | None, modifier: int) -> bool:
@@ -107,7 +103,7 @@ def answer(act: Action, character: Character, using: str | None, modifier: int) 
     contest = next(_waiting_on(act, character), None)
     if contest is None:
         return False
-    resist(act, contest.id, using, modifier)
+    Resist(contest=contest.id, using=using or "", modifier=modifier).run(act)
     return True
 
 

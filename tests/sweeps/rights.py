@@ -92,7 +92,9 @@ def trespasses(start, differences, user_id):
             )
         if difference.table == "plans":
             commander = start["commanders"][row["campaign_id"], row["commander_id"]]
-            return players.get((row["campaign_id"], commander["character_id"])) == me
+            # A smith at the forge is no hero, and commands as the holder of the domain that sent the men.
+            holder = start["domains"].get((row["campaign_id"], commander["domain_id"]), {}).get("character_id")
+            return players.get((row["campaign_id"], commander["character_id"] or holder)) == me
         if difference.table == "ledger":
             return fields == {"+"} and any(d.table == "payments" and is_theirs(d, me) for d in differences)
         # A burn is noted on the blow that it was for.

@@ -45,6 +45,8 @@ PUBLISHES = {
 }
 # These forms send the same requests as those commands.
 PUBLISHES |= {"roll": PUBLISHES["/roll"], "teach": PUBLISHES["/spell grant"]}
+# The GM picks the champion by name, from a list that marks them as private, to join a scene at the table.
+PUBLISHES |= {"set-scene": {"ChampionQz": TABLE}}
 # Realm's campaign has the PC's domain in a public battle, whose board names whoever is given that domain.
 _IN_A_BATTLE = {"demigod": {}, "realm": {"/domain give": ON_STAGE}}
 # Routes outside a game's own folder that only that game has a use for.

@@ -64,9 +64,16 @@ def check_within_reach(ctx: Context, character: Character) -> None:
 def as_choices(
     ctx: Context, characters: Iterable[Character], about: Callable[[Character], str] = lambda _: ""
 ) -> list[Choice]:
-    """Those of them whom the caller can see, each by id, under the name by which they would be found."""
+    """Those of them whom the caller can see, each by id, under the name by which they would be found.
+
+    A champion is marked as private if the table has not seen them and they are in no scene.
+    """
     called = {character: name for name, character in by_name(visible(ctx)).items()}
-    return [Choice(each.id, about(each), called[each]) for each in characters if each in called]
+    listed = [each for each in characters if each in called]
+    unseen = {each.id for each in listed if each.has_a_player and not is_public(ctx, each)}
+    if unseen:
+        unseen -= {each.character_id for each in ctx.all(Presence)}
+    return [Choice(each.id, about(each), called[each], private=each.id in unseen) for each in listed]
 
 
 def belongings(owner: Character, rows: Sequence[Item | Trait | Ability]) -> list[Choice]:

@@ -85,7 +85,8 @@ async def sent(interaction: Interaction, request: Request, link: Link, entered: 
     earlier = interactions.runtime_of(interaction).drafts.find(interaction.user.id, opening)
     if page and earlier is None:
         return _start_again(request, link, typed)
-    draft = replace(earlier, entered={**earlier.entered, **entered}) if earlier else Draft(entered, mark, {}, opening)
+    begun = earlier or Draft({}, mark, {}, opening)
+    draft = replace(begun, entered={**begun.entered, **entered}, mark=mark)
     # However often a form is sent or opened again, it is done once.
     interaction.extras["opening"] = draft.opening
     # A card that offered the form again has done its job.

@@ -371,3 +371,15 @@ async def test_npcs_can_be_rested_before_there_is_a_party(table):
     await table.gm("npc add", name="Ogre", stats="wounds 20")
     await table.gm("gm damage", character="Ogre", amount=9)
     assert "Ogre" in await table.gm.fill(await from_more(table.gm, "Grant a rest"), character=["Ogre"])
+
+
+async def test_a_champion_whom_the_table_has_not_seen_is_marked_in_lists(table):
+    await with_a_champion(table)
+
+    async def marks():
+        options = boxes_of((await tap(table.gm, "Call a roll")).result.modal)["character"]["options"]
+        return {each["label"]: each.get("description") for each in options}
+
+    assert await marks() == {"Bob": None, "Hobb": "Private"}
+    await table.gm("scene start", name="The Ford")
+    assert await marks() == {"Bob": None, "Hobb": None}

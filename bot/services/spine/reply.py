@@ -55,15 +55,14 @@ class Reply:
         ctx = self._ctx
         by_post = self.hides_options or self.by_post
         # What is for this channel goes in the public reply. What is for any other is mailed.
-        direct: list[Visibility] = []
+        direct: set[Visibility] = set()
         mailed: dict[Visibility, list[ViewModel]] = {}
         public: list[ViewModel] = []
         private: list[ViewModel] = []
         for shown, heard in self.parts:
             if heard and heard.channel_id:
                 if heard.channel_id == self._room.channel_id and not by_post:
-                    if heard not in direct:
-                        direct.append(heard)
+                    direct.add(heard)
                     public.append(shown)
                     continue
                 mailed.setdefault(heard, []).append(shown)

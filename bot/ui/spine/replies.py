@@ -44,8 +44,6 @@ class Answer:
     ping: Ping = NO_PING
     then: Then = "reply"
     page: int = 0
-    # Whether a long private card may wait behind Next, because it can be drawn again.
-    turning: bool = True
     # The journal entry that the work made, if it made one.
     entry: int = 0
 
@@ -196,7 +194,7 @@ class _Delivery:
         if not card.blocks:
             return []
         answer = self.answer
-        pages = layout.pages(card, answer.campaign_id, answer.foot, turning=private and answer.turning)
+        pages = layout.pages(card, answer.campaign_id, answer.foot, turning=private)
         if pages[0].turners:
             wanted = min(answer.page, len(pages) - 1)
             return [pages[wanted]]

@@ -34,10 +34,9 @@ class Rule:
 
 @dataclass(frozen=True)
 class Topic:
-    """A section of the rulebook, with the games that it applies to."""
+    """A section of the rulebook."""
 
     name: str
-    games: tuple[str, ...]
     rules: tuple[Rule, ...]
 
 
@@ -52,5 +51,5 @@ def topics(system: str) -> tuple[Topic, ...]:
             settings = tuple(rule.pop("settings", ()))
             rules.append(Rule(**rule, settings=settings))
         if system in topic["games"]:
-            found.append(Topic(topic["name"], tuple(topic["games"]), tuple(rules)))
+            found.append(Topic(topic["name"], tuple(rules)))
     return tuple(found)

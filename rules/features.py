@@ -19,8 +19,6 @@ class Features:
     proposals: bool = False
     # Whether a roll can need a number of successes, and is settled without dice at a large modifier unless forced.
     difficulties: bool = False
-    # Whether a roll can be opposed, or be called in a style.
-    checks: bool = False
     # Whether those who are down roll to live when a scene ends.
     death_saves: bool = False
     # Whether a modifier is a number of dice.
@@ -32,7 +30,5 @@ class Features:
 
 FEATURES = {
     "demigod": Features(proposals=True, difficulties=True, modifiers_are_dice=True, skill_word="ability"),
-    "realm": Features(
-        arms=True, special_talents=True, heroes=True, fate=True, checks=True, death_saves=True, roll_word="check"
-    ),
+    "realm": Features(arms=True, special_talents=True, heroes=True, fate=True, death_saves=True, roll_word="check"),
 }

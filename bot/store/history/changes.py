@@ -103,12 +103,13 @@ def _values(row: Base) -> Values:
     return {name: own[name] if name in own else getattr(row, name) for name in column_types(type(row))}
 
 
-def _dump(model: type[Base], name: str, value: Any) -> Any:
+def dump(model: type[Base], name: str, value: Any) -> Any:
+    """A column's value as the journal would have it."""
     return adapter(column_types(model)[name]).dump_python(value, mode="json")
 
 
 def _whole(model: type[Base], values: Values) -> Values:
-    return {name: _dump(model, name, value) for name, value in values.items() if name not in KEYS}
+    return {name: dump(model, name, value) for name, value in values.items() if name not in KEYS}
 
 
 def values_of(row: Base) -> Values:
@@ -170,7 +171,7 @@ def _differences(model: type[Base], before: Values, after: Values) -> Iterator[t
         if isinstance(new, Mapping):
             yield from ((f"{name}.{k}", old.get(k), new.get(k)) for k in {**old, **new} if old.get(k) != new.get(k))
         else:
-            yield name, _dump(model, name, old), _dump(model, name, new)
+            yield name, dump(model, name, old), dump(model, name, new)
 
 
 @cache

@@ -8,20 +8,25 @@ from typing import Any
 from sqlalchemy import Column, inspect, select
 from sqlalchemy.orm import Session
 
+from bot.store.history import changes
 from bot.store.history.bulk_edits import batches
 from bot.store.history.legality import with_key
 from bot.store.models.base import Base, Row, adapter, column_types
 from bot.store.models.campaigns import Campaign
 from bot.store.models.journal import Change, Values
-from bot.store.tables import MODELS, OWNED
+from bot.store.tables import MODELS, OWNED, metadata, references
 
 
 class JournalMismatch(Exception):
     """A row is not as the journal says that it should be."""
 
 
+def _validated(model: type[Base], name: str, value: Any) -> Any:
+    return adapter(column_types(model)[name]).validate_python(value)
+
+
 def _build(model: type[Base], campaign_id: int, row_id: int, values: Values) -> Base:
-    given = {name: adapter(column_types(model)[name]).validate_python(value) for name, value in values.items()}
+    given = {name: _validated(model, name, value) for name, value in values.items()}
     row = model(**given)
     assert isinstance(row, Row)
     row.campaign_id, row.id = campaign_id, row_id
@@ -33,9 +38,7 @@ def _is_as_journaled(row: Base, field: str, journaled: Any) -> bool:
     if _current(row, field) == journaled:
         return True
     # A value that an earlier release journaled lacks whatever fields its type has gained since.
-    return "." not in field and getattr(row, field) == adapter(column_types(type(row))[field]).validate_python(
-        journaled
-    )
+    return "." not in field and getattr(row, field) == _validated(type(row), field, journaled)
 
 
 class RowWriter:
@@ -53,8 +56,8 @@ class RowWriter:
             if change.table not in OWNED:
                 continue
             wanted[change.table].add(change.row)
-            for _, theirs, row in _at_risk(change):
-                wanted[theirs.table.name].add(row)
+            for _, target, row in _at_risk(change):
+                wanted[target].add(row)
         for table, ids in wanted.items():
             self._load(table, sorted(ids))
 
@@ -104,9 +107,9 @@ class RowWriter:
         """
         missing: dict[Column[int], set[int]] = defaultdict(set)
         for change in made:
-            for ours, theirs, row in _at_risk(change):
-                if self.get(theirs.table.name, row) is None:
-                    missing[ours].add(row)
+            for column, target, row in _at_risk(change):
+                if self.get(target, row) is None:
+                    missing[column].add(row)
         for column, ids in missing.items():
             used = select(column).where(column.table.c.campaign_id == self._campaign.id).limit(1)
             if any(self._session.execute(used.where(column.in_(each))).first() for each in batches(sorted(ids))):
@@ -119,29 +122,28 @@ def _edit(row: Base, present: Values, wanted: Values) -> None:
             raise JournalMismatch
         name, _, key = field.partition(".")
         whole = with_key(getattr(row, name), key, value) if key else value
-        setattr(row, name, adapter(column_types(type(row))[name]).validate_python(whole))
+        setattr(row, name, _validated(type(row), name, whole))
 
 
 @cache
-def _foreign_keys(table: str) -> list[tuple[Column[int], Column[int]]]:
-    """Each reference within a campaign from or to this table: its column, and the ids that it may hold."""
+def _foreign_keys(table: str) -> list[tuple[Column[int], str]]:
+    """Each reference within a campaign from or to this table: its column, and the table that it refers to."""
     found = []
-    for model in MODELS.values():
-        for key in model.__table__.foreign_keys:
-            ours, theirs = key.parent, key.column
-            if ours.name != "campaign_id" and table in (ours.table.name, theirs.table.name):
-                found.append((ours, theirs))
+    for source in metadata.tables.values():
+        for column, target in references(source).items():
+            if table in (source.name, target.name):
+                found.append((column, target.name))
     return found
 
 
-def _at_risk(change: Change) -> Iterator[tuple[Column[int], Column[int], int]]:
-    """The references that a change could leave dangling, each with the row that it would miss."""
+def _at_risk(change: Change) -> Iterator[tuple[Column[int], str, int]]:
+    """The references that a change could leave dangling, each with the table and row that it would miss."""
     values = change.after
-    for ours, theirs in _foreign_keys(change.table):
-        if values is None and theirs.table.name == change.table:
-            yield ours, theirs, change.row
-        elif values and ours.table.name == change.table and values.get(ours.name) is not None:
-            yield ours, theirs, values[ours.name]
+    for column, target in _foreign_keys(change.table):
+        if values is None and target == change.table:
+            yield column, target, change.row
+        elif values and column.table.name == change.table and values.get(column.name) is not None:
+            yield column, target, values[column.name]
 
 
 def _current(row: Base, field: str) -> Any:
@@ -150,4 +152,4 @@ def _current(row: Base, field: str) -> Any:
     value = getattr(row, name)
     if key:
         return value.get(key)
-    return adapter(column_types(type(row))[name]).dump_python(value, mode="json")
+    return changes.dump(type(row), name, value)

@@ -6,9 +6,6 @@ from bot.services.parsing.gazetteer.outline import Node
 from bot.services.parsing.gazetteer.words import Detail
 from rules.errors import Refusal
 
-# An inn has an owner and a type, but only a place has these.
-_PLACE_DETAILS = {"population", "terrain", "links"}
-
 
 def details_on(line: TextLine) -> set[Detail]:
     """The labels that the line has, in its bracket too. To be a town or a village counts as a terrain."""
@@ -43,7 +40,7 @@ def details_of(node: Node) -> set[Detail]:
 
 
 def has_place_details(node: Node) -> bool:
-    return bool(details_of(node) & _PLACE_DETAILS)
+    return bool(details_of(node) & words.PLACE_DETAILS)
 
 
 def is_surely_a_place(node: Node) -> bool:
@@ -87,7 +84,7 @@ def _has_a_table_of_places(node: Node) -> bool:
 
 def _is_title_over_a_table(node: Node) -> bool:
     first = tables_of_names(node)[0]
-    if tables.has_column(first, "population", "terrain", "links") or words.sounds_like_a_title(node.line.name):
+    if tables.has_column(first, *words.PLACE_DETAILS) or words.sounds_like_a_title(node.line.name):
         return True
     if not (_has_prose(node) or _has_subjects(node)):
         return True

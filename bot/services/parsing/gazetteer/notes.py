@@ -4,7 +4,7 @@ from bot.services.parsing.gazetteer import evidence, tables
 from bot.services.parsing.gazetteer.entries import PlaceEntry
 from bot.services.parsing.gazetteer.lines import TextLine
 from bot.services.parsing.gazetteer.outline import Node
-from bot.services.parsing.gazetteer.words import Detail
+from bot.services.parsing.gazetteer.words import PLACE_DETAILS, Detail
 
 
 def read_values(place: PlaceEntry, detail: Detail, nodes: list[Node]) -> None:
@@ -46,7 +46,7 @@ def copy(place: PlaceEntry, node: Node) -> None:
     else:
         place.note(line.text, line.number)
     for child in node.children:
-        is_the_places = line.is_subject and evidence.details_on(child.line) & {"population", "terrain", "links"}
+        is_the_places = line.is_subject and evidence.details_on(child.line) & PLACE_DETAILS
         if child.line.is_labelled and is_the_places:
             place.give_line(child.line)
         else:

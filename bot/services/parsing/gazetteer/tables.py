@@ -66,7 +66,7 @@ def lists_places(table: TextTable) -> bool:
     columns = name_columns(table.header)
     if not columns or any(re.search(r"\d", _plain(cell)) and not detail_of(cell) for cell in table.header.cells):
         return False
-    return _name_rank(table.header.cells[columns[0]]) in (1, 2) or has_column(table, "population", "terrain", "links")
+    return _name_rank(table.header.cells[columns[0]]) in (1, 2) or has_column(table, *words.PLACE_DETAILS)
 
 
 def _may_be_a_heading(cell: str) -> bool:

@@ -7,6 +7,8 @@ from typing import Literal
 from rules import names
 
 Detail = Literal["truth", "links", "terrain", "type", "owner", "population", "resources"]
+# An inn has an owner and a type, but only a place has these.
+PLACE_DETAILS: set[Detail] = {"population", "terrain", "links"}
 
 
 def _phrases(text: str) -> frozenset[str]:

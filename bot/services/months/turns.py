@@ -211,14 +211,16 @@ def lock(act: Action, turn_id: int | None = None) -> None:
 
 
 class WriteNews(Request, route="news", opener="write-news", gm="write the news"):
-    """Writes the news that everyone reads when the turn closes. A command can add to it."""
+    """Writes the news that everyone reads when the turn closes. With `add`, it follows what is there."""
 
     add: int = 0
     text: Annotated[str, Prose("News", about="Everyone reads this when the turn closes.")] = ""
 
     def form(self, ctx: Context) -> Form:
         turn = current_turn.need(ctx)
-        self.add, self.text = 0, turn.news
+        # An earlier release's form has a fingerprint in this place.
+        self.add = int(self.add == 1)
+        self.text = "" if self.add else turn.news
         return Form(self, f"Public news for turn {turn.number}", depends_on=turn.id)
 
     def carry_out(self, act: Action) -> None:

@@ -114,7 +114,7 @@ class Tick(Box):
     """A box to tick."""
 
     def write(self, value: bool) -> list[str]:
-        return ["yes"] if value else []
+        return [str(value)] if value else []
 
     def read(self, entered: Sequence[str]) -> bool:
         return any(entered)

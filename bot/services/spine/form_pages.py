@@ -1,7 +1,9 @@
 """Lays a request's form out in pages of five boxes, and reads what was entered back into the request."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import MAX_BOXES, MAX_CHOICES, Box, Pick, Text, Tick
@@ -142,19 +144,28 @@ def reopened(ctx: Context, request: Request, draft: Draft, number: int) -> FormP
 def _merged(typed: str, now: str, started_with: Sequence[int]) -> str:
     """What was typed, with the lines that were added while its form was open, and without those that were removed."""
     mine, theirs = typed.splitlines(), now.splitlines()
-    added = [line for line in theirs if not line or (line not in mine and fingerprint(line) not in started_with)]
-    kept = [line for line in mine if not line or line in theirs or fingerprint(line) not in started_with]
-    return "\n".join([*added, *kept]).strip()
+    lines = []
+    for kind, my_start, my_end, start, end in SequenceMatcher(None, mine, theirs, autojunk=False).get_opcodes():
+        if kind != "equal":
+            added = theirs[start:end]
+            lines += [line for line in added if not line or not (line in mine or fingerprint(line) in started_with)]
+        kept = mine[my_start:my_end]
+        lines += [line for line in kept if not line or line in theirs or fingerprint(line) not in started_with]
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
 
 
 def _outdated(form: Form, draft: Draft) -> NotSent:
     """Says what the form holds now, and moves the draft on to that. A box that was left alone takes its new value."""
     cause = "The bot has been updated" if draft.mark is None else "Something has changed"
     lines = [f"{cause} since you opened that form, so nothing was done. Here is how it stands:", form.title, form.intro]
+    # After a restart nothing tells what was typed from what was left alone, so only empty boxes are filled again.
+    is_forgotten = draft.mark is not None and not draft.started_with
+    if is_forgotten:
+        lines.append("I have restarted too, so copy back any text of yours that is missing when you try again.")
     kept = {}
     for name, box in _every_box(form).items():
         entered, started_with = draft.entered.get(name), draft.started_with.get(name)
-        if entered is not None and _line_marks(entered) != started_with:
+        if entered is not None and _line_marks(entered) != started_with and not (is_forgotten and box.held):
             kept[name] = entered
         now, typed = "".join(box.held), "".join(entered or ())
         if not isinstance(box, Text) or now == typed:

@@ -43,7 +43,9 @@ async def _show(interaction: Interaction, job: Job, campaign_id: int | None) -> 
         return replies.answer_of(outcome)
     request = page.form.request
     interactions.runtime_of(interaction).drafts.keep(interaction.user.id, interaction.id, page.draft)
-    link = Link(request.route, request.ids, page=page.number or None, stamp=(page.draft.mark or 0, interaction.id))
+    # Only a form that is opened again names its page, and it cannot be sent without its draft.
+    number = None if page.draft.opening == interaction.id else page.number
+    link = Link(request.route, request.ids, page=number, stamp=(page.draft.mark or 0, interaction.id))
     return Answer(form=modals.build(page, link.custom_id(outcome.campaign_id)), campaign_id=outcome.campaign_id)
 
 
@@ -83,16 +85,19 @@ async def sent(interaction: Interaction, request: Request, link: Link, entered: 
     page = link.page or 0
     mark, opening = link.stamp if len(link.stamp) == 2 else (None, interaction.id)
     earlier = interactions.runtime_of(interaction).drafts.find(interaction.user.id, opening)
-    if page and earlier is None:
+    if link.page is not None and earlier is None:
         return _start_again(request, link, typed)
     begun = earlier or Draft({}, mark, {}, opening)
-    draft = replace(begun, entered={**begun.entered, **entered}, mark=mark)
+    more = form_pages.more_box(page)
+    # A later page that was asked for once is always shown again, so that nothing on it is sent unseen.
+    goes_on = entered.get(more) or begun.entered.get(more)
+    draft = replace(begun, entered={**begun.entered, **entered, more: goes_on or []}, mark=mark)
     # However often a form is sent or opened again, it is done once.
     interaction.extras["opening"] = draft.opening
     # A card that offered the form again has done its job.
     then: Then = "reply" if draft.opening == opening else "close"
     try:
-        if any(entered.get(form_pages.more_box(page), ())):
+        if goes_on:
             await interactions.run(interaction, jobs.viewing(form_pages.read, request, draft, page), link.campaign_id)
             card = Card(tone="ask")
             card.line("Nothing is done yet. The rest of the form is next.")

@@ -66,12 +66,14 @@ async def test_each_npc_keeps_its_target_when_another_has_acted(table):
     assert "Wolf misses Mira" in await gm.fill(reopened)
 
 
-async def test_a_secret_tick_holds_when_its_page_is_not_opened_again(table):
+async def test_a_later_page_is_shown_again_with_its_secret_tick(table):
     await realm(table, "Bob", "Mira")
     gm = table.gm
     wrong = await form(gm, "Call a roll", character=["Bob", "Mira"], reason="Spot the traitor", secret=True)
     assert refused(wrong, "one player at a time")
-    assert "Spot the traitor" in await gm.fill(await again(gm, wrong), character=["Bob"], more0=False)
+    first_page = await gm.fill(await again(gm, wrong), character=["Bob"], more0=False)
+    assert "Nothing is done yet" in first_page
+    assert "Spot the traitor" in await gm.fill(await gm.press("More options", first_page))
     assert "traitor" not in in_public(table.channel)
 
 
@@ -90,3 +92,49 @@ async def test_numbers_out_of_range_are_all_named(table):
     wrong = await table.gm.fill(await table.gm.press("Project", card), name="Well", total="0", cost="999999999999")
     assert refused(wrong, "Total needed", "Monthly cost")
     assert wrong.buttons == ["Try again"]
+
+
+async def test_a_reopened_form_is_not_taken_without_its_draft(table):
+    await realm(table, "Bob", "Mira")
+    gm = table.gm
+    wrong = await form(gm, "Call a roll", character=["Bob", "Mira"], reason="Spot the traitor", secret=True)
+    reopened = await again(gm, wrong)
+    await table.restart()
+    assert refused(await gm.fill(reopened, character=["Bob"], more0=False), "no longer hold", "Spot the traitor")
+    assert "traitor" not in in_public(table.channel)
+
+
+async def test_after_a_restart_a_late_form_overwrites_nothing(table):
+    _, card = await an_order(table)
+    gm = table.gm
+    card = await cost(gm, card, 100)
+    old = await gm.press("Outcome", card)
+    await cost(gm, card, 300)
+    await table.restart()
+    late = await gm.fill(old, outcome="It stands.")
+    assert refused(late, "I have restarted")
+    assert held(await again(gm, late)) == {"outcome": "It stands.", "effects": "treasury -300 for Timber"}
+
+
+async def test_a_tick_that_was_left_alone_takes_its_new_value(table):
+    [bob] = await realm(table, "Bob")
+    gm = table.gm
+    await form(gm, "Add NPCs", npcs="Ogre: wounds 9")
+    await gm("scene start", name="The Ford", who="Bob, Ogre")
+    await bob("scene skip")
+    old = await tap(gm, "NPCs attack")
+    assert held(old)["then"]
+    await gm("scene next")
+    assert "then" not in held(await again(gm, await gm.fill(old)))
+
+
+async def test_paragraphs_are_merged_in_their_places_and_news_can_be_added_to(table):
+    await realm(table, "Bob")
+    gm = table.gm
+    await gm("turn open")
+    await gm("turn news", text="One.\n\nTwo.\n\nThree.")
+    old = await gm("turn news")
+    await gm("turn news", text="One.\n\nTwo.\n\nThree, changed.")
+    await gm.fill(await gm("turn news", add=True), text="Four.")
+    late = await gm.fill(old, text="One, changed.\n\nTwo.\n\nThree.")
+    assert held(await again(gm, late))["text"] == "One, changed.\n\nTwo.\n\nThree, changed.\n\nFour."

@@ -188,7 +188,7 @@ class Playing(RuleBasedStateMachine):
         def views(ctx):
             yield from (log.page(ctx), log.entry(ctx, number), undoable.recent(ctx))
             for battle in ctx.all(Battle, open=True):
-                yield from (boards.live(ctx, battle.id), boards.details(ctx, battle.id))
+                yield from (*boards.live(ctx, battle.id).shown, boards.details(ctx, battle.id))
             yield from (scenes.board(ctx, each.id) for each in ctx.all(Scene, open=True))
             yield from (characters.sheet(ctx, each.id) for each in ctx.all(Character, retired=False))
             if current_turn.current(ctx):

@@ -74,9 +74,9 @@ class Fight(Playing):
     def the_npcs_form(self, victims, then):
         scene = self.read(lambda ctx: ctx.first(Scene, open=True))
         if scene:
-            kinds = self.read(lambda ctx: len(attacks.npcs_to_act(ctx, ctx.get(Scene, scene.id))))
+            kinds = self.read(lambda ctx: [each.id for each in attacks.npcs_to_act(ctx, ctx.get(Scene, scene.id))])
             targets = [self.recent(Character, 0, name=name) for name in victims]
-            self.attempt(GM, NpcAttacks(scene=scene.id, band=dict.fromkeys(range(kinds), targets), then=then).run)
+            self.attempt(GM, NpcAttacks(scene=scene.id, targets=dict.fromkeys(kinds, targets), then=then).run)
 
     @rule(who=st.sampled_from(["Hobb", "Wren"]), player=st.sampled_from([GM, ANA, BEN]))
     def change_hands(self, who, player):

@@ -8,7 +8,7 @@ from bot.ui.spine.text import Strong, bar
 from rules import names
 
 # Earlier releases posted these, one for each choice.
-router.action("attempt", 2, tasks.press, "close")
+OLD_ATTEMPT = router.action("attempt", 2, tasks.press, "close")
 LIST = router.view("tasks", 0, tasks.listing)
 router.in_inbox("task", "Attempt", AttemptTask.opener)
 RELEASE = router.action("release", 2, tasks.release_one)

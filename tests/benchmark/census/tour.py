@@ -102,7 +102,9 @@ class Tour:
 
     def ids(self, kind, on):
         """The row ids that a button carries."""
-        return next(each for message in on.messages for each in _ids(message, kind)).split(":")[2:]
+        found = [each for message in on.messages for each in _ids(message, kind)]
+        assert found, f"[{kind}] is not in {on}"
+        return found[0].split(":")[2:]
 
     async def fill(self, person, opened, /, **values):
         """As in Discord, a box that is left alone is sent with what it opened with."""

@@ -26,9 +26,9 @@ async def tasks(t):
     await t.run(gm, "task set", name="Read the bones", total=90)
     await t.more(gm, "tasks")
     await t.turn_to(one, "tasks")
-    await t.run(gm, "task release", name="Read the bones")
+    released = await t.run(gm, "task release", name="Read the bones")
     await t.fill(one, await t.inbox(one, "task"))
-    await t.press_old(one, "attempt", t.ids("task", await t.run(one, "inbox"))[0], fingerprint("Wits"))
+    await t.press_old(one, "attempt", t.ids("task", released)[0], fingerprint("Wits"))
     await t.run(one, "task attempt", name="Read the bones", using="Wits")
 
 

@@ -52,7 +52,7 @@ async def a_fight_by_tapping(t):
     home = await t.run(gm, "play")
     await t.form(gm, "ask-npc-round", home)
     await t.press(gm, "ask-npcs", made)
-    await t.form(gm, "ask-scene", home, npcs=t.foe)
+    await t.form(gm, "ask-scene", home, npcs="Minion")
     await t.press(gm, "ending", home)
 
 

@@ -80,7 +80,7 @@ async def called_rolls(t):
     await t.run(gm, "gm cancel")
     await t.form(one, "call-choices", await t.run(gm, "gm call"))
     await t.run(gm, "gm call")
-    _, call_id = t.ids("call", await t.run(one, "inbox"))
+    _, call_id = t.ids("call-choices", await t.inbox(one, "call"))
     await t.press_old(one, "answer-with", call_id, fingerprint("Agility"))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import MAX_BOXES, MAX_CHOICES, Box, Pick, Text, Tick
+from bot.services.spine.boxes import MAX_BOXES, Box, Pick, Text, Tick
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.view_models import ViewModel, fingerprint
@@ -66,7 +66,6 @@ def _boxes(form: Form) -> dict[str, Box]:
         if name in present:
             box.held = box.write(present[name])
         if isinstance(box, Pick) and box.is_too_long:
-            box.about = f"The first {MAX_CHOICES} of {len(box.options)}. Type any other in its own box. {box.about}"
             boxes[name + _OTHERS] = Text(f"{box.label}, by name", about="One to a line.", long=True, extra=True)
     return boxes
 

@@ -61,6 +61,8 @@ def _pick(name: str, box: Pick) -> ui.Label[Any]:
             required=required,
         )
     about = box.about
+    if box.is_too_long:
+        about = f"The first {MAX_CHOICES} of {len(box.options)}. Type any other in its own box. {about}"
     if in_parts:
         about += " One attribute, and an ability if you use one."
     if any(each.private for each in listed) and not any(each.private for each in chosen):

@@ -383,3 +383,12 @@ async def test_a_champion_whom_the_table_has_not_seen_is_marked_in_lists(table):
     assert await marks() == {"Bob": None, "Hobb": "Private"}
     await table.gm("scene start", name="The Ford")
     assert await marks() == {"Bob": None, "Hobb": None}
+
+
+async def test_a_long_list_says_once_that_it_goes_on(table):
+    await realm(table, "Bob")
+    await table.gm("npc add", name="Guard", stats="wounds 5")
+    await table.gm("scene start", name="The Gate")
+    await table.gm("scene add", character="Guard", count=29)
+    [part, *_] = (await from_more(table.gm, "Grant a rest")).result.modal["components"]
+    assert part["description"] == "The first 25 of 31. Type any other in its own box. Leave it empty for the party."

@@ -15,7 +15,7 @@ from bot.services.spine.boxes import Number
 from bot.services.spine.context import Context, Ref, named
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PrivateBusiness
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield, current_turn, roster, sheet_numbers
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -127,7 +127,7 @@ def check_books(ctx: Context, character: Character) -> Accounts | None:
 def _report_change(act: Action, character: Character, said: str) -> None:
     act.tell(f"{character.name}'s domain: {said}.", PrivateBusiness(character.member_id))
     if ahead := check_books(act, character):
-        act.whisper(Hint(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest."))
+        act.advise(f"At the close: Net {names.signed(ahead.month.net)}. /domain show has the rest.")
 
 
 def number_names(ctx: Context, domain: Domain | None) -> list[str]:
@@ -297,7 +297,7 @@ def staff(
     _report_change(act, character, said)
     away = battlefield.men_in_battle(act, domain)[key]
     if away > domain.staff.get(key, 0):
-        act.whisper(Hint(f"{away:,} are in a battle, and fight on. To take any out, press Edit in its Details."))
+        act.advise(f"{away:,} are in a battle, and fight on. To take any out, press Edit in its Details.")
 
 
 def expense(act: Action, character: str, name: str, amount: int, once: bool = False) -> None:
@@ -344,7 +344,7 @@ def set_tax(act: Action, ref: Ref | None, asked: int | NumberChange) -> None:
     domain.tax = rate
     when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
     act.tell(f"{character.name} sets tax: {old}% → {rate}%{when}.", PrivateBusiness(character.member_id))
-    act.whisper(Hint(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}."))
+    act.advise(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}.")
 
 
 def give(act: Action, name: Ref, to: Ref) -> tuple[Character, Character, Domain]:

@@ -13,7 +13,7 @@ from bot.services.spine.boxes import Number, Pick, Text, Tick
 from bot.services.spine.context import Context, Ref, check_limit
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import BetweenPlayers
-from bot.services.spine.view_models import Hint, Quoted, ViewModel, defaults_suffice
+from bot.services.spine.view_models import Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
@@ -106,7 +106,7 @@ class Pay(Request, route="pay"):
         act.add(payment)
         act.record(PaymentMade(payer.name, payee.name, self.amount, payment.monthly, payment.note, self.months))
         for hint in hints:
-            act.whisper(Hint(hint))
+            act.advise(hint)
 
 
 def _running_between(ctx: Context, ours: Domain, theirs: Domain) -> list[Payment]:

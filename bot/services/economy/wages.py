@@ -12,7 +12,7 @@ from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import News
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.store.models.domains import Domain
 from bot.store.models.wages import Profiles, UploadedChart, WageChart
 from rules import names
@@ -44,11 +44,6 @@ def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, TroopProfile]) 
 
 def chart(ctx: Context) -> WageChartView:
     return WageChartView(_with_profiles(list(accounting.wages(ctx).values()), accounting.profiles(ctx)), ctx.is_gm)
-
-
-def editable(ctx: Context) -> WageChartView:
-    ctx.need_gm("change the wage chart")
-    return chart(ctx)
 
 
 def _completed(ctx: Context, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], list[str]]:
@@ -116,7 +111,7 @@ def confirm(act: Action, upload_id: int) -> None:
         )
     _, missing_roles = _completed(act, upload.wages)
     if missing_roles:
-        act.whisper(Hint("A payroll has changed since that preview, so nothing was saved. Here it is again."))
+        act.advise("A payroll has changed since that preview, so nothing was saved. Here it is again.")
         _offer(act, upload.wages, upload.profiles)
         return
     own = act.first(WageChart) or act.add(WageChart(wages=()))

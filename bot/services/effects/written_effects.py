@@ -11,7 +11,6 @@ from bot.services.effects.batches import EffectStep
 from bot.services.effects.numbers import EffectTextError
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.spine.view_models import Hint
 from bot.services.table import roster
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects, TargetedEffect
@@ -202,4 +201,4 @@ def check_for_later(act: Action, written: WrittenEffects, owner: int = 0) -> Non
         unfit.append(refusal)
     if unfit:
         more = f" {len(unfit) - 1:,} more would not either." if len(unfit) > 1 else ""
-        act.whisper(Hint(f"⚠ This would not fit today. {unfit[0]}{more}"))
+        act.advise(f"⚠ This would not fit today. {unfit[0]}{more}")

@@ -20,7 +20,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
 from bot.services.spine.progress import WorkProgress
 from bot.services.spine.reply import Outcome
-from bot.services.spine.view_models import Hint, Remark
+from bot.services.spine.view_models import Remark
 from bot.services.spine.visit import Visit
 from bot.store import tables
 from bot.store.database import FAILURES, Database
@@ -51,7 +51,7 @@ def _take_up_a_scene(act: Action) -> None:
             scene.channel_id = act.caller.channel_id
         else:
             where = "a private thread or channel" if scene.private else "another channel"
-            act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in {where}."))
+            act.advise(f"To go on with “{scene.name}”, use /scene start with that name in {where}.")
 
 
 def _attach(visit: Visit, campaign_id: int) -> Outcome:

@@ -13,7 +13,7 @@ from bot.services.notices import actions
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION, News, Secret
-from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
+from bot.services.spine.view_models import Remark, ViewModel, fingerprint
 from bot.services.spine.visibility import players_of_audience
 from bot.services.spine.visit import Visit
 from bot.store.history import order, undo
@@ -176,9 +176,7 @@ def _struck(records: Sequence[log.Record]) -> Reversed:
 def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
     plan, current = worked.plan, worked.shown
     if current.mark != mark:
-        act.whisper(
-            Hint("More rests on that entry than when you looked, so nothing was undone. Here it is as it stands.")
-        )
+        act.advise("More rests on that entry than when you looked, so nothing was undone. Here it is as it stands.")
         act.whisper(current)
         return
     undo.carry_out(act.session, act.campaign, plan, act.number)

@@ -9,7 +9,7 @@ from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import News
-from bot.services.spine.view_models import Hint, InboxLine, ViewModel
+from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.spine.visit import Visit
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -87,4 +87,4 @@ def nudge(act: Action, member_id: int) -> None:
     if not count:
         raise Refusal("Nothing waits on that player any more.")
     act.mail.send([Nudge(count)], News(), [member_id])
-    act.whisper(Hint("A nudge is on its way."))
+    act.advise("A nudge is on its way.")

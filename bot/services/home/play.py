@@ -176,11 +176,6 @@ def _others(ctx: Context, character: Character) -> list[OtherCharacter]:
     return sorted(others, key=lambda other: other.to_act_in is None)
 
 
-def _can_cast(ctx: Context, character: Character) -> bool:
-    magic = game(ctx).magic
-    return magic is not None and magic.can_cast(ctx, character)
-
-
 def _around(ctx: Context) -> HomeOverview:
     waiting = [each for each in inbox.items(ctx) if each.waiting.kind not in _ON_THE_CARD]
     # What the GM could only do in a player's place stays in the inbox.
@@ -222,6 +217,7 @@ def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
         given = orders.of(ctx, turn, character)
     latest = ctx.query(Report, Report.character_id == character.id, Report.figures.is_not(None), newest=1)
     domain = ctx.first(Domain, character_id=character.id)
+    magic = game(ctx).magic
     can_spend = character.is_pc and character.state != "dead"
     return PlayerHome(
         around=around,
@@ -230,7 +226,7 @@ def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
         out=roster.out_of_play(character),
         to_spend=sheets_of(ctx).to_spend(ctx, character) if can_spend else [],
         scene=_scene_of(ctx, character),
-        casts=_can_cast(ctx, character),
+        casts=magic is not None and magic.can_cast(ctx, character),
         ordered=["both" if each.rune else each.slot for each in given],
         standing=any(each.standing for each in given),
         last_report=ctx.get(Turn, latest[0].turn_id).number if latest else 0,

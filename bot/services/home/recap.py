@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from bot.services.history import log
 from bot.services.spine.context import Context
@@ -75,10 +75,7 @@ def _since(ctx: Context, entry: int, moment: datetime | None) -> Recap | None:
         return None
     closed = [turn for turn, number in _closes(ctx) if number > entry]
     news = [(turn.number, turn.news) for turn in closed if turn.news]
-    if moment:
-        scenes = ctx.query(Scene, Scene.round_began > moment, newest=4 * SHOWN)
-    else:
-        scenes = ctx.query(Scene, newest=4 * SHOWN)
+    scenes = ctx.query(Scene, Scene.round_began > moment if moment else true(), newest=4 * SHOWN)
     # A private scene that has ended no longer says who was in it.
     scene_names = [each.name for each in reversed(scenes) if can_watch(ctx, each)]
     newcomers = [each.name for each in roster.party(ctx) if moment and each.created > moment]

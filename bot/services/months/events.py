@@ -16,7 +16,7 @@ from bot.services.spine.boxes import Lines, Number, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, roster
 from bot.services.table.common_boxes import effects_box
 from bot.store.models.characters import Character
@@ -175,7 +175,7 @@ def _correct(act: Action, turn: Turn, written: WrittenEffects, concerned: Sequen
     act.tell(f"That is a correction to turn {turn.number}, and any coin is in that month's accounts.", PREPARATION)
     has_coin = any(each.kind == "coin" for theirs in changes.values() for each in theirs)
     if has_coin and current_turn.need(act).number > turn.number + 1:
-        act.whisper(Hint("Later reports keep their figures, and /report adds what the treasury now comes to."))
+        act.advise("Later reports keep their figures, and /report adds what the treasury now comes to.")
 
 
 def _schedule(
@@ -190,8 +190,8 @@ def _schedule(
     else:
         written_effects.check_for_later(act, written)
     if act.settings.reports == "public":
-        act.whisper(Hint("Reports are public, so everyone will read this in them. With no turn, it would be private."))
-    act.whisper(Hint("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled."))
+        act.advise("Reports are public, so everyone will read this in them. With no turn, it would be private.")
+    act.advise("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled.")
 
 
 def _planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:

@@ -13,7 +13,7 @@ from bot.services.play import calls
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
@@ -120,7 +120,7 @@ def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
     repeat = RepeatedEffects(order.sealed, ()) if order.sealed else repeated_outcomes.of(act, last)
     if repeat.not_repeated:
         once = "; ".join(written_effects.spelled(act, repeat.not_repeated))
-        act.whisper(Hint(f"Only the month's work is repeated, and nothing is started or set again from: {once}"))
+        act.advise(f"Only the month's work is repeated, and nothing is started or set again from: {once}")
     effects = "\n".join(written_effects.spelled(act, repeat.effects))
     write_outcome(act, order, last.outcome, effects)
 

@@ -226,11 +226,9 @@ class WriteReport(Request, route="report-text", opener="write-report"):
         write(act, self.character, self.turn, self.text)
 
 
-class AddToReport(Request, route="report-more", opener="add-report"):
+class AddToReport(WriteReport, route="report-more", opener="add-report"):
     """Adds prose to the end of a report."""
 
-    character: Ref = 0
-    turn: int | None = None
     text: Annotated[str, Prose("More", about="This is added after what is already there.", spare=2)] = ""
 
     def form(self, ctx: Context) -> Form:

@@ -10,7 +10,7 @@ from bot.services.months import earlier_closes, turns, waiting_corrections
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION, Secret
-from bot.services.spine.view_models import Hint, Remark, ViewModel
+from bot.services.spine.view_models import Remark, ViewModel
 from bot.services.table import standing_orders
 from bot.store.history import order
 from bot.store.history.set_aside import Resumption
@@ -127,9 +127,9 @@ def one_to_a_channel(act: Action, changes: Iterable[Change]) -> None:
     """
     reopened = {change.row for change in changes if (change.after or {}).get("open")}
     for scene in _without_a_channel(act.all(Scene, open=True), reopened):
-        act.whisper(Hint(f"To go on with “{scene.name}”, use /scene start with that name in a free channel."))
+        act.advise(f"To go on with “{scene.name}”, use /scene start with that name in a free channel.")
     for battle in _without_a_channel(act.all(Battle, open=True), reopened):
-        act.whisper(Hint(f"To go on with “{battle.name}”, open /inbox in a free channel."))
+        act.advise(f"To go on with “{battle.name}”, open /inbox in a free channel.")
 
 
 def _without_a_channel(going: Sequence[Scene | Battle], reopened: set[int]) -> list[Scene | Battle]:

@@ -17,7 +17,6 @@ from bot.services.spine.action import Action
 from bot.services.spine.boxes import Number, RollPick, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
-from bot.services.spine.view_models import Hint
 from bot.services.table import orders
 from bot.services.table.common_boxes import Bonuses, Difficulty, Reason, effects_box, modifier_box, name_box
 from bot.store.models.characters import Character
@@ -96,7 +95,7 @@ class CallOrderRoll(OrderRequest, route="order-check", opener="ask-check", redra
         order = order_queue.find(act, self.order)
         roller = _roller(act, order)
         calls.call_on(act, [roller], self._call(order), order)
-        act.whisper(Hint(f"{roller.name}'s player is being asked, in private. The result will show on the order."))
+        act.advise(f"{roller.name}'s player is being asked, in private. The result will show on the order.")
         order_queue.move_on(act, order)
 
 

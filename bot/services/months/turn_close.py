@@ -13,7 +13,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import NextSteps
 from bot.services.spine.subjects import PREPARATION, News
 from bot.services.spine.trial import trial
-from bot.services.spine.view_models import Hint, Remark, ViewModel, fingerprint
+from bot.services.spine.view_models import Remark, ViewModel, fingerprint
 from bot.services.table import current_turn, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
@@ -134,9 +134,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     turn = current_turn.need(act, turn_id)
     current, everyone = _preview(act, turn)
     if current.mark != mark:
-        act.whisper(
-            Hint("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
-        )
+        act.advise("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
         act.whisper(current)
         return
     if smiths := _undecided_runes(act, turn):

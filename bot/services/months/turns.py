@@ -14,7 +14,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News, Prompt
-from bot.services.spine.view_models import Choice, Hint, InboxLine, LiveContent, Remark, ViewModel
+from bot.services.spine.view_models import Choice, InboxLine, LiveContent, Remark, ViewModel
 from bot.services.table import current_turn, roster, standing_orders
 from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
@@ -169,9 +169,7 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
     for domain in act.all(Domain):
         if domain.locked_tax not in (None, domain.tax):
             who = act.get(Character, domain.character_id).name
-            act.whisper(
-                Hint(f"Tax is open again, so {who}'s {domain.tax}% now applies this turn, not {domain.locked_tax}%.")
-            )
+            act.advise(f"Tax is open again, so {who}'s {domain.tax}% now applies this turn, not {domain.locked_tax}%.")
         domain.locked_tax = None
     if deadline:
         turn.deadline = deadline
@@ -192,9 +190,7 @@ def _move_here(act: Action, turn: Turn) -> None:
     turn.channel_id = act.campaign.home_channel_id = here
     act.mail.schedule(BOARD, turn.id, News(turn))
     schedule_deadline_notices(act, turn)
-    act.whisper(
-        Hint(f"Turn {turn.number} is already open. Its notices, and later turns', will now come to this channel.")
-    )
+    act.advise(f"Turn {turn.number} is already open. Its notices, and later turns', will now come to this channel.")
 
 
 def lock(act: Action, turn_id: int | None = None) -> None:
@@ -236,7 +232,7 @@ class WriteNews(Request, route="news", opener="write-news", gm="write the news")
             how = "saved, and goes to everyone at the close"
         act.tell(f"The news for turn {turn.number} is {how}.", PREPARATION)
         if lost:
-            act.whisper(Hint("/undo brings the old text back, and the add option keeps both."))
+            act.advise("/undo brings the old text back, and the add option keeps both.")
 
 
 def set_reminders(act: Action, on: int) -> None:

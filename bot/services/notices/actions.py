@@ -8,7 +8,7 @@ from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import Correction
-from bot.services.spine.view_models import Hint, InboxLine, Remark, ViewModel, load
+from bot.services.spine.view_models import InboxLine, Remark, ViewModel, load
 from bot.store.models.audiences import GMS
 from bot.store.models.outbox import Notice
 from rules.errors import Refusal
@@ -86,7 +86,7 @@ def open_notice(act: Action, notice_id: int) -> None:
     for notice in notices:
         for stored in notice.shown:
             act.whisper(load(stored))
-        act.whisper(Hint(f"From entry #{notice.entry}."))
+        act.advise(f"From entry #{notice.entry}.")
         if _is_for(act, notice):
             notice.unread = ""
             notice.unopened = False

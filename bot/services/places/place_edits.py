@@ -14,7 +14,6 @@ from bot.services.spine.boxes import Text, Tick
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, Secret
-from bot.services.spine.view_models import Hint
 from bot.services.table import roster, sheet_numbers
 from bot.store.models.characters import Character
 from bot.store.models.effects import Results
@@ -162,7 +161,7 @@ def set_place(act: Action, name: str, details: Mapping[str, str], renamed: bool 
         tell_holder(act, holder, place, before)
     findings.tell(act, results)
     if not held and (near := new_names.near_miss(name, others)):
-        act.whisper(Hint(f"⚠ There is also {near}. If you meant that, /undo takes this one back."))
+        act.advise(f"⚠ There is also {near}. If you meant that, /undo takes this one back.")
     act.whisper(maps.one(act, None, place.name))
 
 

@@ -16,19 +16,13 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.trial import trial
-from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import waiting_texts
 from bot.store.models.effects import Results
 from bot.store.models.places import Place
 from bot.store.models.reports import UploadedReport
 from rules import names, new_names
 from rules.errors import Refusal, on_line
-
-
-class RegionText(ViewModel):
-    """A pasted region that is too long to edit in a form."""
-
-    text: str
 
 
 @dataclass(frozen=True)
@@ -81,6 +75,7 @@ def _waiting(ctx: Context, text_id: int) -> UploadedReport:
     raise Refusal("That paste has already been confirmed, or newer ones have replaced it. /map shows what is there.")
 
 
+_TOO_LONG = "That text does not fit the form. Edit this file, and attach it to /place paste."
 _PLACES = Prose(
     "Places",
     about="A list, Markdown notes, or a table or CSV. You see how it was read before it is saved.",
@@ -97,7 +92,7 @@ class PasteRegion(Request, route="region", opener="ask-region edit-region", gm="
 
     def open(self, ctx: Context) -> ViewModel:
         form = self.form(ctx)
-        return RegionText(self.text) if _PLACES.parts(self.text) is None else form
+        return RegionNotSaved(_TOO_LONG, self.text) if _PLACES.parts(self.text) is None else form
 
     def form(self, ctx: Context) -> Form:
         if self.waiting:
@@ -133,13 +128,13 @@ def confirm(act: Action, text_id: int, mark: int) -> None:
         act.whisper(RegionNotSaved(str(refusal), waiting.text))
         return
     if shown.mark != mark:
-        act.whisper(Hint("The map has changed since that was shown, so nothing was saved. This is how it reads now."))
+        act.advise("The map has changed since that was shown, so nothing was saved. This is how it reads now.")
         act.whisper(shown)
         return
     act.tell(_summary(shown), PREPARATION)
     _save(act, gazetteer.places)
     act.remove(waiting)
-    act.whisper(Hint("/map shows them. Whoever explores a place learns its terrain, but never its truth."))
+    act.advise("/map shows them. Whoever explores a place learns its terrain, but never its truth.")
 
 
 def _summary(shown: RegionPreview) -> str:

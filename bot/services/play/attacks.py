@@ -13,7 +13,7 @@ from bot.services.spine.boxes import Pick, RollPick, Tick
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SceneEvent
-from bot.services.spine.view_models import Choice, Hint, ViewModel
+from bot.services.spine.view_models import Choice, ViewModel
 from bot.services.table import roster, rounds
 from bot.services.table.rounds import AttackRequest
 from bot.store.models.characters import Character
@@ -190,11 +190,11 @@ def _attack_with_band(
     """Makes one band's attack, or tells the GM why it no longer can. With no weapon, it uses the one it used last."""
     standing = [target.id for target in targets if not rounds.participant(act, scene, target).out]
     if not standing:
-        act.whisper(Hint(f"{named.name} did not attack, since their target had just fallen."))
+        act.advise(f"{named.name} did not attack, since their target had just fallen.")
         return
     band = npcs_to_act(act, scene).get(named)
     if not band:
-        act.whisper(Hint(f"{named.name} did not attack, since they can no longer act."))
+        act.advise(f"{named.name} did not attack, since they can no longer act.")
         return
     act.next_entry()
     if not using:

@@ -11,7 +11,7 @@ from bot.services.spine.boxes import Pick, RollPick, Tick, words
 from bot.services.spine.context import Context, Refs
 from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.subjects import PREPARATION, Addressed, FollowUp, PrivateBusiness, Secret
-from bot.services.spine.view_models import Choice, Hint, InboxLine, ViewModel, fingerprint, marked
+from bot.services.spine.view_models import Choice, InboxLine, ViewModel, fingerprint, marked
 from bot.services.table import current_turn, roster, sheet_rolls
 from bot.services.table.common_boxes import (
     MAX_MODIFIER,
@@ -64,9 +64,9 @@ class CallRoll(Request, route="call-roll", opener="ask-call", gm="call for a rol
         smiths = names.listed(each.name for each in characters if each.id in forging)
         if smiths:
             if who:
-                act.whisper(Hint(f"Asked although at work on a rune this month: {smiths}."))
+                act.advise(f"Asked although at work on a rune this month: {smiths}.")
             else:
-                act.whisper(Hint(f"Left out, to work on a rune this month: {smiths}. Name them to ask anyway."))
+                act.advise(f"Left out, to work on a rune this month: {smiths}. Name them to ask anyway.")
                 characters = [each for each in characters if each.id not in forging]
         if not characters:
             raise Refusal("Nobody in the party is on their feet and free to roll. Name a character to ask anyway.")
@@ -123,7 +123,7 @@ def _whole_party(act: Action, what: str) -> list[Character]:
     left_out = [each for each in standing if not each.is_pc and not _joins_in(act, each, what)]
     if left_out:
         who = names.listed(each.name for each in left_out)
-        act.whisper(Hint(f"Left out, as hidden from the table or without that on their sheet: {who}."))
+        act.advise(f"Left out, as hidden from the table or without that on their sheet: {who}.")
     return [each for each in standing if each not in left_out]
 
 

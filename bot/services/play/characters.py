@@ -9,7 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
 from bot.services.spine.context import Context, Ref, check_limit, named
 from bot.services.spine.subjects import News, PrivateBusiness, PromptAnswer, SheetChange
-from bot.services.spine.view_models import Hint, InboxLine, Remark, ViewModel, fingerprint
+from bot.services.spine.view_models import InboxLine, Remark, ViewModel, fingerprint
 from bot.services.table import armor, items, notes, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
@@ -90,7 +90,7 @@ def read_stats(act: Action, character: Character, typed: str, choosing: bool = F
     if len(left_out) == len(asked):
         return asked
     if left_out:
-        act.whisper(Hint(f"Left out, since they cannot be set on this sheet: {names.listed(left_out)}."))
+        act.advise(f"Left out, since they cannot be set on this sheet: {names.listed(left_out)}.")
     return {name: change for name, change in asked.items() if name not in left_out}
 
 

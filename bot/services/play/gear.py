@@ -7,7 +7,7 @@ from bot.services.spine.boxes import YES_OR_NO, Number, Pick, Text, words
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
-from bot.services.spine.view_models import Choice, Hint
+from bot.services.spine.view_models import Choice
 from bot.services.table import items, roster, rounds
 from bot.services.table.common_boxes import Announce, name_box
 from bot.services.table.items import ItemSpec, StackChange
@@ -27,7 +27,7 @@ def _pay_for_armor_change(act: Action, holder: Character) -> None:
     """Spends the holder's action for the round, if they are in a scene."""
     if scene := rounds.of(act, holder):
         rounds.spend(act, scene, holder)
-        act.whisper(Hint(f"Changing armor takes {holder.name}'s action for round {scene.round}."))
+        act.advise(f"Changing armor takes {holder.name}'s action for round {scene.round}.")
 
 
 def _part_with(act: Action, holder: Character, item: Item, count: int) -> None:
@@ -67,6 +67,11 @@ class AddGear(Request, route="gear"):
         roster.check_editable(ctx, holder)
         self.character = holder.id
         return Form(self, f"Gear for {holder.name}")
+
+    def take(self, name: str, value: object) -> None:
+        super().take(name, value)
+        if name == "value" and self.value and self.kind:
+            items.read_value(self.kind, self.value)
 
     def carry_out(self, act: Action) -> None:
         holder = roster.mine(act, self.character)
@@ -131,7 +136,7 @@ def _equip(act: Action, holder: Character, item: Item, worn: bool) -> None:
         instead = f", and puts away {ousted.name if act.may_name(holder, ousted) else 'what it replaces'}"
     act.tell(f"{holder.name} {'equips' if worn else 'puts away'} {_describe(act, holder, item)}{instead}.")
     if item.kind in items.PROTECTIVE:
-        act.whisper(Hint(f"Total armor {before} → {items.armor(act, holder)}."))
+        act.advise(f"Total armor {before} → {items.armor(act, holder)}.")
         _pay_for_armor_change(act, holder)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import check_limit
-from bot.services.spine.view_models import Hint
 from bot.services.table import roster
 from bot.store.history import changes
 from bot.store.models.characters import Character
@@ -30,7 +29,7 @@ def copy(act: Action, template: Character, count: int) -> list[Character]:
     conditions = [row for row in belongings if isinstance(row, Trait) and row.ends]
     if conditions:
         left = names.listed(each.name for each in conditions)
-        act.whisper(Hint(f"Copies start fresh, without {left}. /gm condition on {template.name} now reaches them all."))
+        act.advise(f"Copies start fresh, without {left}. /gm condition on {template.name} now reaches them all.")
     belongings = [row for row in belongings if row not in conditions]
     made = []
     for number in range(first, first + count):

@@ -14,7 +14,7 @@ from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, NextSteps, Request
 from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import PromptAnswer, Speech
-from bot.services.spine.view_models import Hint, LiveContent, Quoted, ViewModel
+from bot.services.spine.view_models import LiveContent, Quoted, ViewModel
 from bot.services.table import roster
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.characters import Character
@@ -155,7 +155,7 @@ class EditPost(Request, route="post", opener="edit-post"):
         follows = (
             "and its message will follow" if act.first(Notice, topic=TOPIC, subject=post.id) else "in the log only"
         )
-        act.whisper(Hint(f"The post is edited, {follows}. Editing never rolls, so its dice stand as they fell."))
+        act.advise(f"The post is edited, {follows}. Editing never rolls, so its dice stand as they fell.")
 
 
 @sources.topic(TOPIC)

@@ -146,7 +146,7 @@ def _hold_here(act: Action, scene: Scene) -> None:
         opening = ""
         if act.room.kind == "unregistered":
             opening = " To play later scenes here in the open, use /campaign bind."
-        act.whisper(Hint(f"This place is private, so only the players in the scene will find it in /log.{opening}"))
+        act.advise(f"This place is private, so only the players in the scene will find it in /log.{opening}")
 
 
 def _take_up(act: Action, scene: Scene) -> None:
@@ -201,7 +201,7 @@ def _warn_of_absent_players(act: Action, cast: Sequence[Character]) -> None:
     absent = [each.name for each in cast if not _is_here(act, each)]
     if absent:
         doubt = "I cannot tell whether" if act.caller.obstacle else "I do not see that"
-        act.whisper(Hint(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them."))
+        act.advise(f"{doubt} the player of {names.listed(absent)} can read this place, so I will not ping them.")
 
 
 def _scene_for_gm(act: Action, to: str, scene_id: int | None = None) -> Scene:
@@ -340,14 +340,14 @@ def end(act: Action, scene_id: int, allies: int, enemies: int, mark: int) -> Non
     """Ends the scene, unless it has changed since the preview or a dying character has a choice to make."""
     preview = ending(act, scene_id, allies, enemies)
     if preview.mark != mark:
-        act.whisper(Hint("The scene has moved on since that preview, so it has not ended. Here it is as it stands."))
+        act.advise("The scene has moved on since that preview, so it has not ended. Here it is as it stands.")
         act.whisper(preview)
         return
     scene = _scene_for_gm(act, "end a scene", scene_id)
     if preview.choices:
         act.show(Hint(f"“{scene.name}” has not ended, and waits for this choice."))
         fights_of(act).ask_choices(act, scene)
-        act.whisper(Hint("You can choose for them. After /scene remove they choose later, and the scene can end now."))
+        act.advise("You can choose for them. After /scene remove they choose later, and the scene can end now.")
         return
     act.tell(f"“{scene.name}” ends.")
     fights_of(act).end_scene(act, scene, allies, enemies)

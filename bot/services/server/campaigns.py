@@ -17,7 +17,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News
-from bot.services.spine.view_models import Choice, Hint, ViewModel, last_used_first
+from bot.services.spine.view_models import Choice, ViewModel, last_used_first
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, roster
 from bot.store.models import settings
@@ -98,7 +98,7 @@ def create(visit: Visit, name: str, system: System) -> Outcome:
     act.entry.final = True
     act.record(Founded(campaign.name, system), News())
     if not act.room.is_table:
-        act.whisper(Hint("No player can read this channel. Use /campaign bind in the one where you will all play."))
+        act.advise("No player can read this channel. Use /campaign bind in the one where you will all play.")
     return jobs.conclude(act)
 
 
@@ -140,7 +140,7 @@ def bind(visit: Visit, name: str | None, place: int | None) -> Outcome:
     said = f"{campaign.name} now plays there too, and in its public threads. What is done there is in every log."
     _log_channel_change(act, said)
     if scene := act.first(Scene, open=True, private=True, channel_id=place):
-        act.whisper(Hint(f"“{scene.name}” began in private, and stays out of the other players' logs."))
+        act.advise(f"“{scene.name}” began in private, and stays out of the other players' logs.")
     return jobs.conclude(act)
 
 
@@ -298,9 +298,8 @@ def archive(visit: Visit, archived: bool) -> Outcome:
         raise Refusal("It is archived already. Give “reopen” to play on." if archived else "It is not archived.")
     act.campaign.archived = archived
     act.entry.final = True
-    act.about(News())
     state = "archived: it can be read and exported" if archived else "open again"
-    act.tell(f"{act.campaign.name} is {state}.")
+    act.tell(f"{act.campaign.name} is {state}.", News())
     return jobs.conclude(act)
 
 

@@ -214,6 +214,10 @@ class Action(Context):
     def whisper(self, shown: ViewModel) -> None:
         self._reply.parts.append((shown, None))
 
+    def advise(self, text: str) -> None:
+        """Give advice to the caller alone."""
+        self.whisper(Hint(text))
+
     def hint(self, text: str) -> None:
         self.show(Hint(text))
 

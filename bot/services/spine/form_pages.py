@@ -160,7 +160,7 @@ def _outdated(form: Form, draft: Draft) -> NotSent:
     # After a restart nothing tells what was typed from what was left alone, so only empty boxes are filled again.
     is_forgotten = draft.mark is not None and not draft.started_with
     if is_forgotten:
-        lines.append("I have restarted too, so copy back any text of yours that is missing when you try again.")
+        lines.append("I no longer hold your draft, so copy back any text that is missing when you try again.")
     kept = {}
     for name, box in _every_box(form).items():
         entered, started_with = draft.entered.get(name), draft.started_with.get(name)

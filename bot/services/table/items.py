@@ -114,17 +114,17 @@ def change_value(item: Item, value: str) -> None:
         lowest = -99 if item.kind == "weapon" and item.strong else 0
         item.value = within("The value", moved, lowest, 99)
     else:
-        _set_value(item, value)
+        item.value, item.strong = read_value(item.kind, value)
 
 
-def _set_value(item: Item, value: str) -> None:
-    if item.kind == "weapon":
+def read_value(kind: ItemKind, value: str) -> tuple[int, bool]:
+    """An item's damage or armor, and whether the Strength Bonus is added to it."""
+    if kind == "weapon":
         weapon = read_weapon(value)
-        item.value, item.strong = weapon.flat, weapon.strong
-    elif re.fullmatch(r"\+?[0-9]{1,2}", names.key(value)):
-        item.value = int(names.key(value))
-    else:
+        return weapon.flat, weapon.strong
+    if not re.fullmatch(r"\+?[0-9]{1,2}", names.key(value)):
         raise Refusal("The value of anything but a weapon is a number from 0 to 99.")
+    return int(names.key(value)), False
 
 
 def _build(ctx: Context, holder: Character, name: str, make: ItemSpec, stack: Item | None) -> Item:
@@ -145,7 +145,7 @@ def _build(ctx: Context, holder: Character, name: str, make: ItemSpec, stack: It
     if stack and not make.value:
         item.value, item.strong = stack.value, stack.strong
     else:
-        _set_value(item, make.value or _default_value(item))
+        item.value, item.strong = read_value(item.kind, make.value or _default_value(item))
     return item
 
 

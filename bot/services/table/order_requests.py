@@ -11,16 +11,16 @@ from bot.services.spine.requests import Form, Request
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, orders, standing_orders
 from bot.services.table.orders import MAX_ORDER, OrderLine, Slot
-from rules import names
+from rules import names, new_names
 
 
-class SendOrders(Request, route="orders", opener="write-orders edit-orders"):
-    """A player's two actions for the month. A form says everything, and a command only what changes."""
+class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
+    """The orders that are used in any month in which the player sends none."""
 
     character: Ref | None = None
     first: Annotated[str, Text("First action", example="Scout the northern pass", long=True, limit=MAX_ORDER)] = ""
     second: Annotated[str, Text("Second action", long=True, limit=MAX_ORDER)] = ""
-    champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME)] = ""
+    champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME, check=new_names.tidy)] = ""
     both: Annotated[
         str, Text("Or spend both on one task", about="For a flat bonus. Leave the others empty.", long=True)
     ] = ""
@@ -42,6 +42,18 @@ class SendOrders(Request, route="orders", opener="write-orders edit-orders"):
                 form.change("champion", label=label, about="Leave it empty to act yourself.")
         return form
 
+    def form(self, ctx: Context) -> Form:
+        kept = standing_orders.show(ctx, self.character)
+        self.character = kept.character_id
+        return self._holding(ctx, kept.lines, f"Standing orders: {kept.who}")
+
+    def carry_out(self, act: Action) -> None:
+        standing_orders.keep(act, self.character, self.given, self.champion or None)
+
+
+class SendOrders(KeepStandingOrders, route="orders", opener="write-orders edit-orders"):
+    """A player's two actions for the month. A form says everything, and a command only what changes."""
+
     def open(self, ctx: Context) -> ViewModel:
         """Once the turn is locked, a player has only the receipt to read."""
         receipt = orders.receipt(ctx, self.character)
@@ -55,21 +67,6 @@ class SendOrders(Request, route="orders", opener="write-orders edit-orders"):
 
     def carry_out(self, act: Action) -> None:
         orders.send(act, self.character, self.given, self.champion or None, whole=not act.caller.typed_a_command)
-
-
-class KeepStandingOrders(SendOrders, route="standing", opener="edit-standing"):
-    """The orders that are used in any month in which the player sends none."""
-
-    def open(self, ctx: Context) -> ViewModel:
-        return self.form(ctx)
-
-    def form(self, ctx: Context) -> Form:
-        kept = standing_orders.show(ctx, self.character)
-        self.character = kept.character_id
-        return self._holding(ctx, kept.lines, f"Standing orders: {kept.who}")
-
-    def carry_out(self, act: Action) -> None:
-        standing_orders.keep(act, self.character, self.given, self.champion or None)
 
 
 class SeeStandingOrders(Request, opener="show-standing"):

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, named
 from bot.services.spine.subjects import PrivateBusiness
-from bot.services.spine.view_models import Hint, Quoted, ViewModel, defaults_suffice
+from bot.services.spine.view_models import Quoted, ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order, StandingOrder
@@ -243,7 +243,7 @@ def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str,
         _check_untouched(act, order)
         if order.resolved:
             order.resolved = False
-            act.whisper(Hint("That order had been resolved. It is back in the queue, with its outcome and effects."))
+            act.advise("That order had been resolved. It is back in the queue, with its outcome and effects.")
     else:
         order = place(act, turn, character, slot, text)
     order.character_id = character.id
@@ -289,7 +289,7 @@ def discard(act: Action, *given: Order) -> None:
     for order in given:
         _check_untouched(act, order)
         if order.sealed:
-            act.whisper(Hint("What that order would have done at the close goes with it."))
+            act.advise("What that order would have done at the close goes with it.")
         calls += act.all(Call, order_id=order.id)
     act.remove(*calls, *given)
 
@@ -302,7 +302,7 @@ def withdraw(act: Action, ref: Ref | None) -> None:
         raise Refusal(f"{character.name} has no orders to withdraw.")
     discard(act, *orders)
     if orders[0].standing:
-        act.whisper(Hint("That is for this month alone. The standing option with withdraw clears them for good."))
+        act.advise("That is for this month alone. The standing option with withdraw clears them for good.")
     else:
         copy_standing_orders(act, turn, character)
     acknowledge(act, character)

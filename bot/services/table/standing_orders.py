@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import PrivateBusiness
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine, Slot
 from bot.store.models.characters import Character
@@ -70,11 +70,11 @@ def _renew(act: Action, turn: Turn, character: Character) -> None:
     """Puts the new standing orders into this month, unless it is locked or has orders that must stay."""
     given = orders.of(act, turn, character)
     if turn.state == "locked" or any(not each.standing or orders.is_begun(act, each) for each in given):
-        act.whisper(Hint(f"Turn {turn.number}'s orders stay as they are."))
+        act.advise(f"Turn {turn.number}'s orders stay as they are.")
         return
     orders.drop_standing_orders(act, turn, character)
     if orders.copy_standing_orders(act, turn, character):
-        act.whisper(Hint(f"They are in for turn {turn.number}, until you send others."))
+        act.advise(f"They are in for turn {turn.number}, until you send others.")
 
 
 def clear(act: Action, ref: Ref | None) -> None:

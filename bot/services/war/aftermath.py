@@ -12,7 +12,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, FollowUp, Secret
 from bot.services.spine.trial import trial
-from bot.services.spine.view_models import Hint, ViewModel, fingerprint
+from bot.services.spine.view_models import ViewModel, fingerprint
 from bot.services.table import battlefield, roster, sightings
 from bot.services.table.common_boxes import effects_box
 from bot.services.war import armies, battle_rounds
@@ -180,7 +180,7 @@ class SetSpoils(Request, route="spoils", opener="add-spoils", redraws=True, gm="
 def end(act: Action, battle_id: int, call: int, mark: int) -> None:
     shown = preview(act, battle_id, call)
     if shown.mark != mark or shown.obstacle:
-        act.whisper(Hint("Things have moved on since that preview, so the battle has not ended. Here it is again."))
+        act.advise("Things have moved on since that preview, so the battle has not ended. Here it is again.")
         act.whisper(shown)
         return
     battle = battlefield.need(act, battle_id)

@@ -13,7 +13,7 @@ from bot.services.spine.context import Context, check_limit
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import FollowUp
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield, current_turn, roster
 from bot.services.table.common_boxes import name_box
 from bot.services.war import armies, boards, chances
@@ -235,8 +235,8 @@ class StartBattle(Request, route="start-battle", opener="ask-battle"):
         act.reply_by_post()
         bands = [force.name for force in forces if force.units and not force.domain]
         if bands:
-            act.whisper(Hint(f"On no payroll: {names.listed(bands)}."))
+            act.advise(f"On no payroll: {names.listed(bands)}.")
         smiths = [force.name for force in forces if force.at_the_forge]
         if smiths:
-            act.whisper(Hint(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}."))
+            act.advise(f"At work on a rune this month, so their troops go without them: {names.listed(smiths)}.")
         act.whisper(boards.details(act, battle.id))

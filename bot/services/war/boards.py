@@ -7,7 +7,7 @@ from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import FollowUp
-from bot.services.spine.view_models import Hint, InboxLine, LiveContent, ViewModel
+from bot.services.spine.view_models import InboxLine, LiveContent, ViewModel
 from bot.services.table import battlefield, wings
 from bot.services.war import armies, heroes
 from bot.services.war.armies import Army
@@ -137,7 +137,7 @@ def take_up(act: Action, battle_id: int) -> None:
     battle = battlefield.need(act, battle_id)
     ensure_channel(act, battle)
     repost(act, battle)
-    act.whisper(Hint(f"The board of “{battle.name}” is on its way."))
+    act.advise(f"The board of “{battle.name}” is on its way.")
 
 
 def placed(battle: Battle, army: Army) -> tuple[Unit, ...]:

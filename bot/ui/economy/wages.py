@@ -36,10 +36,5 @@ def _wages(shown: WageChartView, card: Card) -> None:
 
 
 async def import_wages(interaction: Interaction, file: discord.Attachment) -> None:
-    await files.receive(
-        interaction,
-        jobs.viewing(wages.editable),
-        file,
-        MAX_BYTES,
-        lambda data: jobs.doing(wages.preview, read_chart(data)),
-    )
+    check = EditWages().check_rights
+    await files.receive(interaction, check, file, MAX_BYTES, lambda data: jobs.doing(wages.preview, read_chart(data)))

@@ -4,7 +4,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.services import jobs
 from bot.services.history import indexing, log, searching
 from bot.services.history.log import LogPage, Record
 from bot.services.history.search_terms import fold
@@ -71,13 +70,6 @@ def _card(search: str, page: LogPage) -> Card:
     return card
 
 
-async def _update_index(interaction: Interaction, campaign_id: int | None) -> None:
-    runner = interactions.runtime_of(interaction).runner
-    caller = interactions.caller_of(interaction, campaign_id)
-    searched_id = await runner.read(caller, lambda visit: visit.context().campaign.id)
-    await indexing.catch_up(runner.database, caller.guild_id, searched_id, text_of, caller.progress)
-
-
 async def _answer(
     interaction: Interaction, typed: str, before: int, member_id: int, campaign_id: int | None = None
 ) -> Answer:
@@ -87,17 +79,17 @@ async def _answer(
     words = fold(search).split()
     if not words:
         raise Refusal("Give a word or a name to search for.")
-    await _update_index(interaction, campaign_id)
-    job = jobs.viewing(searching.search, words, before, member_id, text_of)
-    outcome = await interactions.run(interaction, job, campaign_id)
-    [page] = outcome.private
-    assert isinstance(page, LogPage)
-    return Answer(private=_card(search, page), campaign_id=outcome.campaign_id, foot=f"as of #{outcome.number}")
+    database, progress = interactions.runtime_of(interaction).runner.database, interactions.progress_of(interaction)
+    searched = await interactions.fetch(interaction, lambda ctx: ctx.campaign, campaign_id)
+    await indexing.catch_up(database, searched.guild_id, searched.id, text_of, progress)
+    page = await interactions.fetch(
+        interaction, lambda ctx: searching.search(ctx, words, before, member_id, text_of), searched.id
+    )
+    return Answer(private=_card(search, page), campaign_id=searched.id, foot=f"as of #{searched.last_entry}")
 
 
 async def begin(interaction: Interaction, typed: str, player: Person | None) -> Answer:
-    runner, caller = interactions.runtime_of(interaction).runner, interactions.caller_of(interaction)
-    member_id = await runner.read(caller, lambda visit: log.member_of(visit.context(), player)) if player else 0
+    member_id = await interactions.fetch(interaction, lambda ctx: log.member_of(ctx, player)) if player else 0
     return await _answer(interaction, typed, 0, member_id)
 
 

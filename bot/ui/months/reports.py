@@ -160,4 +160,4 @@ async def import_report(
             text = f"{before}\n\n{text}"
         return jobs.doing(report_files.receive, character, turn, text, add)
 
-    await files.receive(interaction, jobs.viewing(reports.draft, character, turn), file, MAX_REPORT_BYTES, read)
+    await files.receive(interaction, lambda ctx: reports.draft(ctx, character, turn), file, MAX_REPORT_BYTES, read)

@@ -33,7 +33,7 @@ class Sender:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._webhooks = Webhooks(client)
+        self._webhooks = Webhooks()
 
     async def send(self, guild_id: int, outgoing: OutgoingNotice) -> Receipt:
         notice = outgoing.notice

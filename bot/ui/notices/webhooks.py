@@ -14,24 +14,21 @@ NAME = "Turnwright"
 MAX_CONTENT = 2000
 
 
+def own_among(hooks: list[discord.Webhook], guild: discord.Guild) -> discord.Webhook | None:
+    return next((hook for hook in hooks if hook.token and hook.user and hook.user.id == guild.me.id), None)
+
+
 class Webhooks:
     """Finds or makes the bot's webhook for each channel, and sends characters' posts through it."""
 
-    def __init__(self, client: discord.Client) -> None:
-        self._client = client
+    def __init__(self) -> None:
         self._known: dict[int, discord.Webhook] = {}
 
-    async def _of(self, channel: Any) -> discord.Webhook:
+    async def _of(self, channel: discord.TextChannel | discord.ForumChannel) -> discord.Webhook:
         if channel.id not in self._known:
-            self._known[channel.id] = await self._find_or_create(channel)
+            own = own_among(await channel.webhooks(), channel.guild)
+            self._known[channel.id] = own or await channel.create_webhook(name=NAME)
         return self._known[channel.id]
-
-    async def _find_or_create(self, channel: discord.TextChannel | discord.ForumChannel) -> discord.Webhook:
-        me = self._client.user
-        for hook in await channel.webhooks():
-            if hook.token and me and hook.user and hook.user.id == me.id:
-                return hook
-        return await channel.create_webhook(name=NAME)
 
     async def put(self, channel: Any, post: CharacterPost | None, sent: list[int]) -> bool:
         """Post, edit or (with no post) take down. False if a webhook cannot, so that the bot does it as itself."""

@@ -8,8 +8,7 @@ from bot.services.parsing.gazetteer import places as gazetteers
 from bot.services.parsing.uploads import decode
 from bot.services.places import place_edits, region_paste
 from bot.services.places.place_edits import PlaceFacts
-from bot.services.places.region_paste import PasteRegion, PlacePreview, RegionNotSaved, RegionPreview, RegionText
-from bot.services.spine import form_pages
+from bot.services.places.region_paste import PasteRegion, PlacePreview, RegionNotSaved, RegionPreview
 from bot.ui.spine import files, router
 from bot.ui.spine.cards import Attachment, Card, draw, form_button
 from bot.ui.spine.interactions import Interaction
@@ -27,24 +26,14 @@ async def read_file(interaction: Interaction, file: discord.Attachment) -> None:
         text = decode(data)
         return jobs.doing(region_paste.receive_read, text, gazetteers.read(text))
 
-    await files.receive(interaction, jobs.viewing(form_pages.opened, PasteRegion()), file, MAX_FILE_BYTES, read)
-
-
-def _attach_text(card: Card, text: str) -> None:
-    card.blocks.append(Attachment("places.txt", text.encode()))
-
-
-@draw.register
-def _too_long_to_edit(shown: RegionText, card: Card) -> None:
-    card.advice("That text does not fit the form. Edit this file, and attach it to /place paste.")
-    _attach_text(card, shown.text)
+    await files.receive(interaction, PasteRegion().check_rights, file, MAX_FILE_BYTES, read)
 
 
 @draw.register
 def _unsaved(shown: RegionNotSaved, card: Card) -> None:
     card.title("Nothing was saved", "bad")
     card.advice(shown.reason)
-    _attach_text(card, shown.text)
+    card.blocks.append(Attachment("places.txt", shown.text.encode()))
 
 
 @draw.register

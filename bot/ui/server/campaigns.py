@@ -22,7 +22,7 @@ from bot.ui.spine.channels import role_obstacle
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer, answer_of
-from bot.ui.spine.text import Mention, Span, Strong
+from bot.ui.spine.text import Mention, Strong, spaced
 from rules import names
 from rules.errors import Refusal
 
@@ -110,13 +110,6 @@ def _with_a_warning(outcome: Outcome, warning: str) -> Answer:
     return answer_of(outcome)
 
 
-def _spaced(mentions: list[Mention]) -> list[Span]:
-    spans: list[Span] = []
-    for mention in mentions:
-        spans += [" ", mention]
-    return spans or [" none"]
-
-
 @draw.register
 def _founded(shown: Founded, card: Card) -> None:
     card.title(f"{shown.name} begins", "good")
@@ -132,11 +125,11 @@ def _overview(shown: Overview, card: Card) -> None:
     gms = [Mention(user_id) for user_id in shown.gms]
     if campaign.gm_role_id:
         gms.append(Mention(campaign.gm_role_id, "@&"))
-    card.line(Strong("GMs"), *_spaced(gms))
-    card.line(Strong("Channels"), *_spaced([Mention(each, "#") for each in campaign.channels]))
+    card.line(Strong("GMs"), *spaced(gms) or [" none"])
+    card.line(Strong("Channels"), *spaced(Mention(each, "#") for each in campaign.channels) or [" none"])
     if shown.for_gm:
         gm_channel = [Mention(campaign.gm_channel_id, "#")] if campaign.gm_channel_id else []
-        card.line(Strong("GM channel"), *_spaced(gm_channel))
+        card.line(Strong("GM channel"), *spaced(gm_channel) or [" none"])
     for who, channel_id in shown.private_channels:
         card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
     card.rule()

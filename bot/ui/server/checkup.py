@@ -4,7 +4,7 @@ import discord
 
 from bot.services.server import checkup
 from bot.services.server.checkup import ChannelSetup, UsedChannel
-from bot.ui.notices import channel_privacy
+from bot.ui.notices import channel_privacy, webhooks
 from bot.ui.spine import channels, interactions, router
 from bot.ui.spine.cards import Card
 from bot.ui.spine.interactions import Interaction
@@ -35,7 +35,7 @@ async def _webhook_obstacle(channel: Channel) -> str:
         hooks = await above.webhooks()
     except discord.Forbidden:
         return "/say cannot use a character's name there. Give me Manage Webhooks in the channel's permissions."
-    ours = any(hook.token and hook.user and hook.user.id == channel.guild.me.id for hook in hooks)
+    ours = webhooks.own_among(hooks, channel.guild)
     return "" if ours or len(hooks) < MAX_WEBHOOKS else "It has no room for my webhook. Delete one in its Integrations."
 
 
@@ -58,12 +58,6 @@ async def _problems(guild: discord.Guild, used: UsedChannel) -> list[str]:
     return [each for each in found if each]
 
 
-def _report(card: Card, what: tuple[Span, ...], problems: list[str]) -> None:
-    card.line(Strong("✗" if problems else "✓"), " ", *what)
-    for problem in problems:
-        card.line(problem)
-
-
 async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
     results: list[tuple[tuple[Span, ...], list[str]]] = []
     for used in wiring.channels:
@@ -82,7 +76,9 @@ async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
     else:
         card.title("All is well", "good")
     for what, problems in results:
-        _report(card, what, problems)
+        card.line(Strong("✗" if problems else "✓"), " ", *what)
+        for problem in problems:
+            card.line(problem)
     card.small("In each channel I tried posting rights and the webhook and, in a private one, who else can read it.")
     card.buttons(CHECK.button("Check again") if failed else None)
     return card

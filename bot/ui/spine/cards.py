@@ -9,7 +9,7 @@ from typing import IO, Literal
 from bot.services.spine.requests import NextSteps, Request
 from bot.services.spine.view_models import Hint, Remark, Spoiler, ViewModel, load
 from bot.ui.spine.links import Link
-from bot.ui.spine.text import Line, Mention, Span, Style
+from bot.ui.spine.text import Line, Span, Style
 
 Tone = Literal["plain", "good", "bad", "ask"]
 Look = Literal["secondary", "primary", "success", "danger"]
@@ -127,13 +127,6 @@ class Card:
     def small(self, *spans: Span) -> None:
         if any(spans):
             self.blocks.append(Line(spans, "small"))
-
-    def pings(self, mentions: Iterable[Mention]) -> None:
-        """Add a small line that mentions these people and roles."""
-        spans: list[Span] = []
-        for mention in mentions:
-            spans += [mention, " "]
-        self.small(*spans)
 
     def tip(self, text: str) -> None:
         self.blocks.append(Tip((text,), "small", advises=True))

@@ -11,9 +11,12 @@ from typing import IO
 import discord
 
 from bot.services.jobs import Job
+from bot.services.spine.context import Context
 from bot.ui.spine import deferral, interactions, layout
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
+
+Reader = Callable[[bytes], Job]
 
 
 def stem(name: str) -> str:
@@ -40,15 +43,15 @@ def scratch(interaction: Interaction) -> IO[bytes]:
 
 
 async def receive(
-    interaction: Interaction, allowed: Job, file: discord.Attachment, limit: int, read: Callable[[bytes], Job]
+    interaction: Interaction, check: Callable[[Context], object], file: discord.Attachment, limit: int, read: Reader
 ) -> None:
     """Download an upload, have `read` make a job of it on a thread, and answer with that job's outcome.
 
-    Rights are checked before the download, so that nobody without them can make us do the work.
+    `check` runs before the download, so that nobody without the rights can make us do the work.
     """
 
     async def work() -> Answer:
-        await interactions.run(interaction, allowed)
+        await interactions.fetch(interaction, check)
         data = await interactions.download(file, limit)
         async with interactions.runtime_of(interaction).heavy:
             return await interactions.answer(interaction, await asyncio.to_thread(read, data))

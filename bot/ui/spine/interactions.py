@@ -24,7 +24,7 @@ from rules import names
 from rules.errors import Refusal
 
 P = ParamSpec("P")
-S = TypeVar("S", bound=ViewModel)
+S = TypeVar("S")
 
 PER_MINUTE = 600
 Interaction = discord.Interaction[Any]

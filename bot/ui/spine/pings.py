@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import discord
 
 from bot.ui.spine.cards import Card
-from bot.ui.spine.text import Line, Mention, Span
+from bot.ui.spine.text import Line, Mention, spaced
 from rules import names
 
 MAX_MENTIONS = 50
@@ -31,11 +31,7 @@ class Ping:
 
     @property
     def content(self) -> str:
-        about = names.cut(self.about, MAX_LINE)
-        spans: list[Span] = [about]
-        for mention in self.mentions:
-            spans += [" ", mention]
-        return Line(tuple(spans)).markdown()
+        return Line((names.cut(self.about, MAX_LINE), *spaced(self.mentions))).markdown()
 
     @property
     def allowed(self) -> discord.AllowedMentions:
@@ -57,5 +53,5 @@ def add_to(card: Card, users: Sequence[int], roles: Sequence[int], private: bool
     first = next((line.plain for line in card.lines if line.style != "prose" and not line.spoiler), "")
     headline = "" if private else first.partition("\n")[0]
     ping = Ping(users, roles, card.asks or headline or label or "There is something private for you.")
-    card.pings(ping.mentions)
+    card.small(*spaced(ping.mentions)[1:])
     return ping

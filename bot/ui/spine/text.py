@@ -1,7 +1,7 @@
 """A line of a card. Plain strings are always escaped, so people's text stays text unless it is marked as prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
@@ -174,3 +174,8 @@ def bar(done: int, total: int) -> str:
         rounded_up = (done * width + total - 1) // total
         filled = min(width - 1, rounded_up)
     return f"{'▰' * filled}{'▱' * (width - filled)} {done:,}/{total:,}"
+
+
+def spaced(mentions: Iterable[Mention]) -> list[Span]:
+    """The mentions, each after a space."""
+    return [span for mention in mentions for span in (" ", mention)]

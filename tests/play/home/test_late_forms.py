@@ -112,7 +112,7 @@ async def test_after_a_restart_a_late_form_overwrites_nothing(table):
     await cost(gm, card, 300)
     await table.restart()
     late = await gm.fill(old, outcome="It stands.")
-    assert refused(late, "I have restarted")
+    assert refused(late, "I no longer hold your draft")
     assert held(await again(gm, late)) == {"outcome": "It stands.", "effects": "treasury -300 for Timber"}
 
 

@@ -288,3 +288,16 @@ async def test_a_corrected_rune_and_a_payment_are_undone_a_day_later_and_the_dea
     await cy.press("Confirm", await cy.press("Accept death", await tap(cy, "Choose")))
     assert list(offered(await bob.press("Pay", await tap(bob, "Domain")), "to")) == ["Mira"]
     assert list(offered(await from_more(gm, "Grant a rest"), "character")) == ["Bob", "Mira"]
+
+
+async def test_boxes_that_are_wrong_only_together_are_named_with_the_rest(table):
+    [bob] = await realm(table, "Bob")
+    gm = table.gm
+    ana = table.seat("Ana")
+    gear = await ana.press("Add gear", await ana("character create", name="Mira"))
+    wrong = await ana.fill(gear, name="Mail", kind="armor", value="SB+1", count="some")
+    assert refused(wrong, "Damage or armor: The value of anything but a weapon", "How many")
+
+    await gm("turn open")
+    wrong = await bob.fill(await bob("orders"), first="Scout", both="Build", champion="\u200b")
+    assert refused(wrong, "Either spend both", "Hand an action to a champion:")

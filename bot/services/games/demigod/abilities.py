@@ -9,7 +9,7 @@ from bot.services.spine.boxes import Lines
 from bot.services.spine.context import Context, Ref, check_limit, named
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
-from bot.services.spine.view_models import Choice, Hint, Quoted, ViewModel, mark_private
+from bot.services.spine.view_models import Choice, Quoted, ViewModel, mark_private
 from bot.services.table import roster
 from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
@@ -122,15 +122,15 @@ def _supersede(act: Action, sent_back: list[Ability], from_the_form: bool) -> No
     """
     for ability in sent_back:
         if not from_the_form:
-            act.whisper(Hint(f"{ability.name} still waits for new wording. If this replaces it, use /ability drop."))
+            act.advise(f"{ability.name} still waits for new wording. If this replaces it, use /ability drop.")
         elif ability.tier is None:
             act.remove(ability)
-            act.whisper(Hint(f"{ability.name}, which the GM sent back, is withdrawn."))
+            act.advise(f"{ability.name}, which the GM sent back, is withdrawn.")
         else:
             ability.review = "approved"
             ability.proposed = ""
             ability.gm_note = ""
-            act.whisper(Hint(f"{ability.name} keeps its old wording."))
+            act.advise(f"{ability.name} keeps its old wording.")
 
 
 def drop(act: Action, name: str, character: str | None = None) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from bot.services.games.demigod import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.store.models.abilities import Ability
 from bot.store.models.characters import Character
 from rules import names
@@ -43,7 +43,7 @@ def ask(act: Action, cast: Sequence[Character]) -> None:
     for card in cards[:MAX_ASKED]:
         act.whisper(card)
     if rest := cards[MAX_ASKED:]:
-        act.whisper(Hint(f"/defense does the same for {names.listed(each.who for each in rest)}."))
+        act.advise(f"/defense does the same for {names.listed(each.who for each in rest)}.")
 
 
 def _undefended(act: Action, npc: Character) -> NpcDefensePrompt:

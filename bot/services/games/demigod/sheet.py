@@ -11,7 +11,7 @@ from bot.services.spine.boxes import Number
 from bot.services.spine.context import Context, check_limit, named
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster, sheet_numbers, sheet_rolls
 from bot.services.table.common_boxes import PartyMembers
 from bot.services.table.private_changes import PublicCopies
@@ -161,7 +161,7 @@ def check_level(act: Action, character: Character) -> None:
     problem = f"{character.name}'s attributes are more than level {level} allows"
     if not act.is_gm:
         raise Refusal(f"That gives a level back, and {problem}. Lower one first, with /character edit.")
-    act.whisper(Hint(f"{problem}. /gm set lowers one."))
+    act.advise(f"{problem}. /gm set lowers one.")
 
 
 def next_step(ctx: Context, character: Character) -> str:

@@ -10,7 +10,7 @@ from bot.services.spine.context import Context, Ref
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.subjects import PREPARATION, SceneEvent
-from bot.services.spine.view_models import Choice, Hint, Remark, last_used_first
+from bot.services.spine.view_models import Choice, Remark, last_used_first
 from bot.services.table import battlefield, current_turn, items, orders, roster
 from bot.services.table.common_boxes import name_box
 from bot.store.models.characters import Character
@@ -103,7 +103,7 @@ class Inscribe(Request, route="inscribe"):
         order.item_id = item.id
         orders.acknowledge(act, smith)
         if not handed_on:
-            act.whisper(Hint("The other action can only go to a champion."))
+            act.advise("The other action can only go to a champion.")
 
 
 def _leave_any_scene(act: Action, smith: Character) -> None:

@@ -10,7 +10,7 @@ from bot.services.spine.boxes import MAX_CHOICES, YES_OR_NO, Number, Pick, Text,
 from bot.services.spine.context import Context, Ref, Refs, check_limit, named
 from bot.services.spine.requests import Form, NextSteps, Request
 from bot.services.spine.subjects import PREPARATION, SheetChange
-from bot.services.spine.view_models import Choice, Hint, InboxLine, ViewModel
+from bot.services.spine.view_models import Choice, InboxLine, ViewModel
 from bot.services.table import roster
 from bot.services.table.common_boxes import name_box
 from bot.store.models.characters import Character
@@ -254,7 +254,7 @@ class TeachSpell(Request, route="teach", opener="ask-pupils", gm="grant spells")
             grant(act, each.id, self.spell, self.forget)
         powerless = names.listed(each.name for each in wizards if not each.power)
         if powerless and not self.forget:
-            act.whisper(Hint(f"{powerless} cannot cast without Power. Give some under Effects in /play, as “power 1”."))
+            act.advise(f"{powerless} cannot cast without Power. Give some under Effects in /play, as “power 1”.")
 
 
 class OfferSpells(Request, route="offer-spells", gm="offer spells"):

@@ -7,7 +7,7 @@ from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import HarmOrHealing, SheetChange
-from bot.services.spine.view_models import Hint, ViewModel
+from bot.services.spine.view_models import ViewModel
 from bot.services.table import items, roster, rounds, sheet_rolls
 from bot.services.table.sheet_rolls import RerollOffer
 from bot.store.models.blows import Blow
@@ -226,7 +226,7 @@ def heal(act: Action, character: str | None, amount: int | None) -> None:
     act.need_game("realm", "wounds. Use /gm rest or /gm cure")
     for target in roster.groups_of(act, character):
         if target.state == "dying" and character is None:
-            act.whisper(Hint(f"{target.name} is dying, and is left to choose. Name them to heal them anyway."))
+            act.advise(f"{target.name} is dying, and is left to choose. Name them to heal them anyway.")
             continue
         if target.state == "dead":
             raise Refusal(f"{target.name} is dead. To overrule that, set their wounds with /gm set.")

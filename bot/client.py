@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -25,14 +26,20 @@ from bot.ui.history import search
 from bot.ui.notices.courier import Courier
 from bot.ui.spine import command_mentions, interactions, replies, router
 from bot.ui.spine.interactions import Interaction, Runtime
+from bot.ui.story.reader import Reader
 from rules.dice import Dice
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
-# Exactly what the code uses. Replies to commands need no permission at all; these are for the outbox and /say.
+# Exactly what the code uses. Replies to commands need no permission at all; these are for the outbox and the story.
 PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, manage_webhooks=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    manage_webhooks=True,
+    read_message_history=True,
+    create_private_threads=True,
 )
 GRACE_SECONDS = 5
 RETRY_SECONDS = (5, 60, 600, 3600, 0)
@@ -74,9 +81,10 @@ class Tree(app_commands.CommandTree["Turnwright"]):
 class Turnwright(discord.AutoShardedClient):
     """The bot: it takes Discord's events, sends the outbox, and does the daily chores."""
 
-    def __init__(self, database_url: str, dice: Dice, shards: Shards, backups_kept: int) -> None:
+    def __init__(self, database_url: str, dice: Dice, shards: Shards, backups_kept: int, reads_messages: bool) -> None:
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            # Even without messages' text, it has to hear when one that was added to the story is deleted.
+            intents=discord.Intents(guilds=True, guild_messages=True, message_content=reads_messages),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             shard_count=shards.count,
@@ -85,12 +93,13 @@ class Turnwright(discord.AutoShardedClient):
         self.database = Database(database_url)
         self._shards = shards
         self._backups_kept = backups_kept
-        self.courier = Courier(self, self.database, shards)
-        self.runtime = Runtime(Runner(self.database, dice), self.courier.wake)
+        self.courier = Courier(self, self.database, shards, lambda guild_id: self.reader.reload(guild_id))
+        self.runtime = Runtime(Runner(self.database, dice), self.courier.wake, reads_messages)
+        self.reader: Reader = Reader(self, self.runtime, self.courier.sender.webhooks.is_ours)
         contexts = app_commands.AppCommandContext(guild=True)
         installs = app_commands.AppInstallationType(guild=True)
         self.tree = Tree(self, allowed_contexts=contexts, allowed_installs=installs)
-        for command in cogs.commands():
+        for command in (*cogs.commands(), *cogs.menus()):
             self.tree.add_command(command)
 
     @property
@@ -99,6 +108,7 @@ class Turnwright(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         await migrate.upgrade(self.database.url, discord.utils.utcnow(), self._backups_kept)
+        await self.reader.load(self._shards)
         command_mentions.learn(await (self._sync_commands() if 0 in self._shards.ids else self._fetch_commands()))
 
     async def _sync_commands(self) -> list[app_commands.AppCommand]:
@@ -123,6 +133,7 @@ class Turnwright(discord.AutoShardedClient):
     async def on_ready(self) -> None:
         log.info("Ready in %d servers. Invite the bot with: %s", len(self.guilds), self.invite_link)
         self.courier.wake()
+        self.reader.wake()
         if not self.daily.is_running():
             self.daily.start()
 
@@ -130,7 +141,34 @@ class Turnwright(discord.AutoShardedClient):
         if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await router.dispatch(interaction)
 
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """discord.py makes a task for each event, and most of a server's messages are not worth one."""
+        if event == "message" and not self.reader.may_be_story(args[0]):
+            return
+        if event in ("raw_message_edit", "raw_message_delete") and not self.reader.may_hold(args[0]):
+            return
+        super().dispatch(event, *args, **kwargs)
+
+    async def on_message(self, message: discord.Message) -> None:
+        await self.reader.on_message(message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        self.reader.on_edit(event.message)
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self.reader.on_delete(event.guild_id, event.channel_id, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self.reader.on_delete(event.guild_id, event.channel_id, event.message_ids)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        self.reader.fall_behind(shard_id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.reader.catch_up(guild.id)
+
     async def on_guild_join(self, guild: discord.Guild) -> None:
+        self.reader.catch_up(guild.id)
         await self.database.write(guild.id, lambda db: upkeep.mark(db, guild.id, None))
         self.courier.wake()
 
@@ -177,6 +215,7 @@ class Turnwright(discord.AutoShardedClient):
     async def close(self) -> None:
         """Finish the answers and sends that are under way, and then let go of Discord and the database."""
         self.daily.cancel()
+        self.reader.stop()
         if self.runtime.busy:
             _, unfinished = await asyncio.wait(self.runtime.busy, timeout=GRACE_SECONDS)
             for task in unfinished:
@@ -187,7 +226,15 @@ class Turnwright(discord.AutoShardedClient):
 
 
 def create_bot(
-    database_url: str, dice: Dice | None = None, *, shards: Shards | None = None, backups_kept: int = backups.KEEP
+    database_url: str,
+    dice: Dice | None = None,
+    *,
+    shards: Shards | None = None,
+    backups_kept: int = backups.KEEP,
+    reads_messages: bool = True,
 ) -> Turnwright:
-    """The client, which migrates the database and syncs its commands as it starts. `dice(sides)` gives one face."""
-    return Turnwright(database_url, dice or system_dice, shards or Shards(), backups_kept)
+    """The client, which migrates the database and syncs its commands as it starts. `dice(sides)` gives one face.
+
+    With `reads_messages` it asks for the Message Content intent, which its application must have.
+    """
+    return Turnwright(database_url, dice or system_dice, shards or Shards(), backups_kept, reads_messages)

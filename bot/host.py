@@ -103,7 +103,7 @@ def _shard_locks(config: Config) -> Iterator[None]:
         yield
 
 
-async def _log_in(bot: Turnwright, token: str) -> None:
+async def _log_in(bot: discord.Client, token: str) -> None:
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
             await bot.login(token)
@@ -125,6 +125,7 @@ async def _heartbeat(bot: Turnwright, file: Path | None) -> None:
     await bot.wait_until_ready()
     while True:
         bot.courier.wake()
+        bot.reader.forget_old_messages()
         try:
             if file and not any(shard.is_closed() for shard in bot.shards.values()):
                 await bot.database.read(lambda db: db.scalar(select(InstallationFact.name).limit(1)))
@@ -148,14 +149,32 @@ def tune_garbage_collector() -> None:
     gc.set_threshold(5_000, 2)
 
 
-async def _connect(bot: Turnwright, config: Config, token: str) -> None:
+async def _has_message_content(token: str) -> bool:
+    """Whether the application has the Message Content intent. Discord shuts out a bot that asks for it without."""
+    async with discord.Client(intents=discord.Intents(guilds=True)) as asking:
+        await _log_in(asking, token)
+        flags = asking.application_flags
+    return flags.gateway_message_content or flags.gateway_message_content_limited
+
+
+async def _connect(config: Config, token: str, closing: contextlib.AsyncExitStack) -> None:
+    """Runs the bot until it fails or is cancelled. `closing` shuts it down."""
     with opening_the_database():
-        await migrate.upgrade(bot.database.url, discord.utils.utcnow(), config.backups_kept)
+        await migrate.upgrade(read_url(config.database_url), discord.utils.utcnow(), config.backups_kept)
+    reads = await _has_message_content(token)
+    if not reads:
+        log.info("The Message Content intent is off, so /story cannot read ordinary messages")
+    bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept, reads_messages=reads)
+    await closing.enter_async_context(bot)
+    closing.push_async_callback(_stop_listening, bot)
+    with opening_the_database():
         await _log_in(bot, token)
     tune_garbage_collector()
     beating = asyncio.create_task(_heartbeat(bot, config.health_file))
     try:
         await bot.connect()
+    except discord.PrivilegedIntentsRequired:
+        raise Refusal("The Message Content intent has just been turned off. Start again, to run without it.") from None
     except discord.ConnectionClosed as closed:
         advice = {
             4004: "Check DISCORD_TOKEN.",
@@ -210,10 +229,9 @@ async def _serve(config: Config, stop: asyncio.Event) -> None:
             "DISCORD_TOKEN is not set. Copy .env.example to .env and put your bot's token in it; the README says "
             "how to get one. To look around without a token, run: turnwright demo"
         )
-    bot = create_bot(config.database_url, shards=config.shards, backups_kept=config.backups_kept)
     asyncio.get_running_loop().set_exception_handler(_log_stray)
-    async with bot:
-        running = asyncio.create_task(_connect(bot, config, token))
+    async with contextlib.AsyncExitStack() as closing:
+        running = asyncio.create_task(_connect(config, token, closing))
         stopping = asyncio.create_task(stop.wait())
         await asyncio.wait((running, stopping), return_when=asyncio.FIRST_COMPLETED)
         stopping.cancel()
@@ -221,4 +239,3 @@ async def _serve(config: Config, stop: asyncio.Event) -> None:
             running.result()
         log.info("Shutting down")
         running.cancel()
-        await _stop_listening(bot)

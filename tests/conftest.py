@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+import simcord
 from hypothesis import HealthCheck, settings
 from sqlalchemy import Pool, event
 
@@ -21,6 +22,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 compiled_once.install()
+# After each of the bot's messages, SimCord may wait this long before it looks again whether the bot is idle.
+simcord.Env._settle_internal.__kwdefaults__["idle"] = 0.01
 
 
 # The README's command leaves these out, and `pytest -m slow` runs them.

@@ -3,6 +3,8 @@
 - The bot cannot use a private thread that it has not been added to, and is not told of it.
 - A webhook posts in the thread that it names.
 - Pinging someone in a private thread adds them to it.
+
+As in Discord, the bot may also remove someone from a private thread that it made, and its channel is not told of one.
 """
 
 import re
@@ -45,9 +47,14 @@ def install(monkeypatch):
         channel, as_the_bot = channel_of(backend, path, given)
         if channel and as_the_bot and _shuts_the_bot_out(backend, channel):
             raise errors.missing_access()
+        removed = re.fullmatch(r"/channels/\d+/thread-members/(\d+)", path) if method == "DELETE" else None
+        if removed and channel.type == _PRIVATE_THREAD and channel.owner_id == backend.bot_user.id:
+            return backend.remove_thread_member(channel.id, int(removed[1]))
         with monkeypatch.context() as meanwhile:
             if channel and as_the_bot and path.startswith("/webhooks/"):
                 meanwhile.setattr(backend.webhooks[int(path.split("/")[2])], "channel_id", channel.id)
+            if path.endswith("/threads") and (given.get("json") or {}).get("type") == _PRIVATE_THREAD:
+                meanwhile.setattr(backend, "create_system_message", lambda *_, **__: None)
             answer = dispatch(backend, method, path, **given)
         if channel and channel.type == _PRIVATE_THREAD and method == "POST":
             for user_id in allowed_to_ping(given.get("json")):

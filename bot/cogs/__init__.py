@@ -29,3 +29,9 @@ def commands() -> list[TopLevel]:
             if isinstance(each, app_commands.Command | app_commands.Group) and not each.parent:
                 found[each.name] = each
     return [found[name] for name in sorted(found)]
+
+
+def menus() -> list[app_commands.ContextMenu]:
+    """The commands on a message's menu."""
+    modules = _import_all(__name__, list(__path__))
+    return [each for module in modules for each in vars(module).values() if isinstance(each, app_commands.ContextMenu)]

@@ -7,6 +7,7 @@ from discord import app_commands
 from bot.cogs.options import Anyone, Mine
 from bot.services.games.realm import dispels, magic, spells
 from bot.services.games.realm.curses import WriteCurseTable
+from bot.services.games.realm.dispels import Dispel
 from bot.services.games.realm.menus import CastSpell
 from bot.services.games.realm.spells import OfferSpells, TeachSpell, WriteSpell
 from bot.ui.spine.forms import ask
@@ -132,4 +133,4 @@ async def dispel(
         character: Your active character if left out
         spell: The latest enemy spell if left out
     """
-    await act(interaction, dispels.dispel, dice, character, spell)
+    await act(interaction, Dispel(character=character, spell=spell, dice=dice).run)

@@ -9,7 +9,7 @@ from bot.cogs.options import Mine, Text
 from bot.services import jobs
 from bot.services.history import log
 from bot.services.home import guide, inbox, play, rulebook
-from bot.services.play.posts import EditPost, Say
+from bot.services.posts.say import EditPost, Say, deleting_latest
 from bot.ui.history import search as log_search
 from bot.ui.spine.forms import act_or_ask
 from bot.ui.spine.interactions import Interaction, do, look, person, serve
@@ -52,15 +52,23 @@ async def show_log(
 
 @app_commands.command()
 async def say(
-    interaction: Interaction, text: Text | None = None, character: Mine | None = None, edit: bool = False
+    interaction: Interaction,
+    text: Text | None = None,
+    character: Mine | None = None,
+    edit: bool = False,
+    delete: bool = False,
 ) -> None:
     """Post under your character's name and portrait
 
     Args:
-        text: The post, with rolls written like [[2d6]]. Opens a form if left out
-        character: Your active character if left out. A GM can speak as anyone
+        text: The post, with actions written like [[2d6]] or [[attack Ogre]]. Opens a form if left out
+        character: Your active character if left out. A GM can speak as anyone, and with none narrates
         edit: Change your last post in this channel instead. That never rolls again
+        delete: Delete your last post in this channel instead. Asks first
     """
+    if delete:
+        await look(interaction, deleting_latest, character)
+        return
     request = (EditPost if edit else Say)(character=character, text=text or "")
     await act_or_ask(interaction, request, text)
 

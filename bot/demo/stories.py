@@ -16,6 +16,9 @@ Nymphs' Ford (river): The nymphs drown oath-breakers
 Mount Othrys (mountain): The Titans' seat"""
 
 
+_TAKE_THE_CROWN = "[[attack Titan with Might + Storm Call to Take the crown]]"
+
+
 async def _tap(sitter: SimulatedUser, label: str) -> BotAnswer:
     """Press a button on the home card."""
     return await sitter.press(label, await sitter("play"))
@@ -45,9 +48,10 @@ async def demigod(table: SimulatedTable) -> list[SimulatedUser]:
     added = await _form(gm, "Add NPCs", npcs="Titan: level 1, might 3, Stone Skin 2\nCultist: might 2")
     await gm("defense", against="melee", using="Might + Stone Skin", character="Titan")
     await gm.fill(await gm.press("Start a scene", added), name="The Broken Temple", mobs="3 Cultists")
-    await _form(ana, "Say", text="*Kara drops through the roof.* “That crown is not yours.”")
+    await gm("story")
+    await gm.write("Under the broken dome a Titan sits, turning a crown in his fingers.")
     dice.will_show(10, 9, 8, 7, 6, 2, 9, 7, 6, 3, 1)
-    await ana("attack", target="Titan", using="Might + Storm Call", goal="Take the crown")
+    await ana.write("*Kara drops through the roof.* “That is not yours.” " + _TAKE_THE_CROWN)
     dice.will_show(8, 7, 6, 4, 1)
     await gm("attack", character="Titan", target="Orin", using="Might + Stone Skin", goal="Crush", kind="lethal")
     dice.will_show(9, 6, 5, 3, 2)
@@ -145,8 +149,10 @@ async def realm(table: SimulatedTable) -> list[SimulatedUser]:
 
     added = await _form(gm, "Add NPCs", npcs="Goblin: WS 30 S 25 T 42, wounds 14, armor 1, weapon Spear SB+1")
     await gm.fill(await gm.press("Start a scene", added), name="Ambush at the Ford", mobs="2 Goblins")
+    await gm("story")
+    await gm.write("The reeds part. Two goblins come splashing across the ford.")
     dice.will_show(23, 7)
-    await ben.fill(await ben.press("Attack"), target="Goblin 1", using="Sword")
+    await ben.write("I duck under the spear and come up swinging. [[attack Goblin 1]]")
     await ana("odds", what="Firebolt")
     dice.will_show(6, 6, 3, 8)
     await ana("cast", spell="Firebolt", dice=3, target="Goblin 2")

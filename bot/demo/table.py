@@ -139,6 +139,16 @@ class SimulatedUser:
         options = {name: str(value) if self._suggests(command, name) else value for name, value in options.items()}
         return self._seen(await self.actor.slash(self.channel, command, **options), f"/{command} {typed}")
 
+    async def write(self, text: str) -> discord.Message:
+        """Send an ordinary message."""
+        message = await self.actor.send(self.channel, text)
+        self.table.on_move(f"{self.actor.name} writes", [message])
+        return message
+
+    async def menu(self, name: str, message: discord.Message) -> BotAnswer:
+        """Pick a command from a message's menu."""
+        return self._seen(await self.actor.context_menu(self.channel, name, message), f"picks {name}")
+
     def _suggests(self, command: str, option: str) -> bool:
         top, _, sub = command.partition(" ")
         found: Any = cast(Turnwright, self.table.env.bot).tree.get_command(top)
@@ -205,9 +215,9 @@ class SimulatedTable:
         self.names[actor.id] = name
         return SimulatedUser(self, actor, channel)
 
-    async def restart(self) -> None:
+    async def restart(self, reads_messages: bool = True) -> None:
         old = self.env.bot
-        await self.env.restart_bot(create_bot(self.database_url, self.dice))
+        await self.env.restart_bot(create_bot(self.database_url, self.dice, reads_messages=reads_messages))
         await old.close()
 
 

@@ -21,10 +21,12 @@ def _card(playing: bool) -> Card:
     card.line(start, Strong("Play"), " and scroll down. Switch ", Strong("Viewing as"), " to be the GM, Ana or Ben.")
     card.buttons(PLAY)
     if playing:
+        card.line(Strong("A post:"), " as Ben, write: I leap! [[Agility]]")
         card.line(Strong("Effects:"), " as Ben, Play › Report. As GM, Play › Effects.")
         card.line(Strong("The map:"), " as Ben, Play › Map.")
         card.line(Strong("A battle:"), " as Ben, pick a stance above. As GM, press Fight the round.")
     else:
+        card.line(Strong("A post:"), " as GM, /story. Then write: Luck! [[2d6]]")
         card.line(Strong("Effects:"), " as GM, Play › Effects.")
         card.line(Strong("The map:"), " as GM, Play › Add places, then /map.")
         card.line(Strong("A battle:"), " as GM, /battle start.")

@@ -54,6 +54,17 @@ def doing(service: Callable[Concatenate[Action, P], object], *args: P.args, **kw
     return Job(work, writes=True)
 
 
+def doing_even_if_archived(service: Callable[Concatenate[Action, P], object], *args: P.args, **kwargs: P.kwargs) -> Job:
+    """The same, for taking someone's words out, which an archived campaign must allow."""
+
+    def work(visit: Visit) -> Outcome:
+        act = visit.begin()
+        service(act, *args, **kwargs)
+        return conclude(act)
+
+    return Job(work, writes=True)
+
+
 def unless(answered: Callable[[Visit], Outcome | None], job: Job) -> Job:
     """The job, unless there is an answer without it."""
     return Job(lambda visit: answered(visit) or job.work(visit), job.writes)

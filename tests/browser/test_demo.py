@@ -80,10 +80,12 @@ async def served(page, *options):
 
 
 @pytest.mark.parametrize(("system", "effect"), [("demigod", "Reed pipes"), ("realm", "Palisade")])
-async def test_the_welcome_card_leads_to_effects_the_map_and_a_battle(page, system, effect):
+async def test_the_welcome_card_leads_to_a_post_effects_the_map_and_a_battle(page, system, effect):
     async with served(page, "--system", system) as you:
         await you.become("Ben")
         await you.press("Hold")
+        await you.write("I leap! [[Agility]]")
+        await expect(you.cards.last).to_contain_text(re.compile("(Orin|Bob): .*Agility", re.DOTALL))
         await you.press("Play", on=welcome.TITLE)
         await you.press("Report")
         await expect(you.cards.last).to_contain_text(effect)

@@ -51,6 +51,11 @@ class Visitor:
             await self._idle()
         await self._doing(page.locator("#send-message").click)
 
+    async def write(self, text):
+        """An ordinary message."""
+        await self.page.locator("#channel-composer-input").fill(text)
+        await self._doing(self.page.locator("#send-message").click)
+
     async def press(self, label, on=""):
         """The latest button with that label, on a card with those words."""
         self.taps += 1

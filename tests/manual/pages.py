@@ -17,8 +17,10 @@ from bot.services.parsing import spreadsheets as workbook
 from bot.services.parsing.gazetteer import outline
 from bot.services.parsing.gazetteer import places as gazetteer
 from bot.services.places import geography
-from bot.services.play import characters, posts, scenes
+from bot.services.play import characters, scenes
+from bot.services.posts import posts
 from bot.services.server import campaigns
+from bot.services.story import private_threads
 from bot.services.table import common_boxes, items, notes, orders, roster
 from bot.services.war import battle_edits, battle_start
 from bot.store.history import undo
@@ -27,7 +29,7 @@ from bot.ui.history import search
 from bot.ui.history.exports import MAX_PARTS
 from bot.ui.months.reports import MAX_REPORT_BYTES
 from bot.ui.spine import interactions
-from rules import book, names, npc_lists
+from rules import book, names, npc_lists, post_text
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
 from rules.effects import effect_reader as effects
@@ -55,7 +57,8 @@ LIMITS = {
     "Dice in one command, with explosions": dice.MAX_DICE,
     "Sides on a die": dice.MAX_SIDES,
     "Rolls in one command": dice.MAX_ROLLS,
-    "Rolls in one post": posts.MAX_ROLLS,
+    "Actions in one post": post_text.MAX_ACTIONS,
+    "Threads between players in a campaign": private_threads.MAX_SHARED_THREADS,
     "Dice in a Demigod pool": MAX_POOL,
     "Campaigns in a server": campaigns.MAX_CAMPAIGNS,
     "PCs and NPCs in a campaign, not counting the retired": roster.MAX_CHARACTERS,

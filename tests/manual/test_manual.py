@@ -85,7 +85,7 @@ def test_links_lead_somewhere_and_commands_exist(page):
 
 
 def test_the_readme_names_the_permissions_that_the_invite_asks_for():
-    named = re.search(r"four permissions: (.*?)\.", " ".join(PAGES[0].read_text(encoding="utf-8").split()))[1]
+    named = re.search(r"six permissions: (.*?)\.", " ".join(PAGES[0].read_text(encoding="utf-8").split()))[1]
     spelled = {
         name.lower().replace("view channels", "read messages").replace(" ", "_") for name in re.split(", | and ", named)
     }

@@ -14,13 +14,15 @@ from bot.services import jobs
 from bot.services.history import erasure, exports, undo
 from bot.services.months import turn_close
 from bot.services.months.turns import SetDeadline
-from bot.services.play.posts import Say
 from bot.services.play.sheet_requests import CreateCharacter
+from bot.services.posts.say import Say
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
+from bot.services.table.order_requests import SendOrders
 from bot.store import migrate
 from bot.store.database import Database
 from bot.store.history.undo import MAX_ENTRIES
+from bot.store.models.orders import Order
 from bot.store.models.posts import Post
 from rules.errors import Refusal
 from tests.conftest import ON_POSTGRES
@@ -55,6 +57,13 @@ class Guild:
 
     async def say(self, user, text, times=1):
         return [await self.do(user, Say(text=f"{text} {each}").run) for each in range(times)]
+
+    async def order(self, user, words, times=1):
+        """Words that, unlike a post's, are in the journal's changes."""
+        return [await self.do(user, SendOrders(first=f"{words} {each}").run) for each in range(times)]
+
+    async def ordered(self):
+        return await self.read(lambda ctx: [each.text for each in ctx.all(Order)])
 
     async def said(self):
         return await self.read(lambda ctx: [each.text for each in ctx.all(Post)])
@@ -134,12 +143,13 @@ def statements():
 @pytest.mark.parametrize("what", ["erasure", "undo"])
 async def test_another_guild_writes_while_a_plan_is_being_made(processes, guild, what):
     other = await Guild(processes[0], 2).begin()
-    [number] = await guild.say(ANA, "Regrettable")
+    await guild.do(GM, SetDeadline().run)
+    [number] = await guild.order(ANA, "Regrettable")
     user, job = (ANA, erasure.erase()) if what == "erasure" else (GM, await guild.undoing(number))
     async with while_planning(guild, user, job) as meanwhile:
         await meanwhile(other.say(BEN, "Unhindered"))
     assert await other.said() == ["Unhindered 0"]
-    assert "Regrettable 0" not in await guild.said()
+    assert "Regrettable 0" not in await guild.ordered()
 
 
 @pytest.mark.parametrize("times", [1, jobs.PLANS])
@@ -153,21 +163,25 @@ async def test_words_written_by_another_process_during_the_plan_are_erased_too(p
 
 
 async def test_an_undo_does_not_bring_back_words_that_were_erased_during_its_plan(processes, guild):
-    [number] = await guild.say(ANA, "Regrettable")
+    await guild.do(GM, SetDeadline().run)
+    [number] = await guild.order(ANA, "Regrettable")
     undone = await guild.run(GM, await guild.undoing(number))
     async with while_planning(guild, GM, await guild.undoing(undone.number)) as meanwhile:
         await meanwhile(Guild(processes[1], 1).run(ANA, erasure.erase()))
-    assert await guild.said() == [""]
+    assert await guild.ordered() == [""]
     assert "Regrettable" not in await guild.exported()
 
 
 async def test_an_erasure_writes_only_what_changes_and_in_a_few_statements(guild):
     await guild.say(ANA, "Regrettable", 12)
     await guild.say(BEN, "Harmless", 30)
+    await guild.do(GM, SetDeadline().run)
+    await guild.order(ANA, "Regrettable", 5)
+    await guild.order(BEN, "Harmless", 5)
     with statements() as seen:
         await guild.run(ANA, erasure.erase())
-    for table in ("posts", "entries", "events"):
-        assert [len(rows) for statement, rows in seen if statement.startswith(f"UPDATE {table} ")] == [12]
+    for table, changed in (("posts", 12), ("entries", 5), ("events", 17)):
+        assert [len(rows) for statement, rows in seen if statement.startswith(f"UPDATE {table} ")] == [changed]
 
 
 async def test_a_close_goes_and_comes_back_in_as_many_statements_however_much_play_follows(processes):
@@ -176,12 +190,12 @@ async def test_a_close_goes_and_comes_back_in_as_many_statements_however_much_pl
         guild = await Guild(processes[0], guild_id).begin()
         await guild.do(GM, SetDeadline().run)
         closed = await guild.close_the_turn()
-        await guild.say(ANA, "Later", later)
+        await guild.order(ANA, "Later", later)
         with statements() as seen:
             await guild.run(GM, await guild.undoing(closed))
-            assert await guild.said() == []
+            assert await guild.ordered() == []
             await guild.close_the_turn()
-        assert len(await guild.said()) == later
+        assert await guild.ordered() == [f"Later {later - 1}"]
         counts.append(len(seen))
     assert counts[0] == counts[1]
 
@@ -189,14 +203,14 @@ async def test_a_close_goes_and_comes_back_in_as_many_statements_however_much_pl
 async def test_an_undo_takes_so_many_entries_and_no_more(guild):
     await guild.do(GM, SetDeadline().run)
     closed = await guild.close_the_turn()
-    await guild.say(ANA, "Later", MAX_ENTRIES - 1)
+    await guild.order(ANA, "Later", MAX_ENTRIES - 1)
     job = await guild.undoing(closed)
-    [one_too_many] = await guild.say(ANA, "Too late")
+    [one_too_many] = await guild.order(ANA, "Too late")
     with pytest.raises(Refusal, match="500 at most"):
         await guild.run(GM, job)
     await guild.run(GM, await guild.undoing(one_too_many))
     await guild.run(GM, job)
-    assert await guild.said() == []
+    assert await guild.ordered() == []
 
 
 @pytest.mark.skipif(ON_POSTGRES, reason="PostgreSQL scans so small a table whatever its indexes")

@@ -57,7 +57,9 @@ class Pay(Request, route="pay"):
     to: Annotated[Ref, Pick("To", about="Only the two of you and the GM can see it.", required=True)] = ""
     amount: Annotated[int, Number("Amount", required=True, bounds=(0, MAX_COIN))] = 0
     monthly: Annotated[bool, Tick("Pay it at every close, instead of now")] = False
-    months: Annotated[int | None, Number("Or at this many closes, from the next", bounds=(1, MAX_MONTHS))] = None
+    months: Annotated[
+        int | None, Number("Number of months", about="To pay at only so many closes.", bounds=(1, MAX_MONTHS))
+    ] = None
     note: Annotated[str, Text("What it is for", limit=MAX_NOTE)] = ""
 
     def form(self, ctx: Context) -> Form:

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Request
 from bot.services.spine.view_models import Choice, InboxLine, ViewModel
 from bot.services.table import traits
 from bot.services.table.battlefield import HeroInBattle
@@ -25,6 +26,7 @@ from rules.changes import ChangeResult, Changes
 from rules.dice import Dice, Modifier
 from rules.errors import Refusal
 from rules.fate import Rerolled
+from rules.written_actions import WrittenAction
 
 
 class Sheets(Protocol):
@@ -176,9 +178,9 @@ class Fights(Protocol):
         """Anything else that the board shows."""
         return []
 
-    def resist(self, act: Action, character: Character, using: str | None, modifier: int, /) -> bool:
-        """Answers an attack that waits on the character. False if none does."""
-        return False
+    def defense(self, ctx: Context, character: Character, using: str, modifier: int, /) -> Request | None:
+        """The request that answers the oldest attack which waits on the character, if any does."""
+        return None
 
     def open_choices(self, ctx: Context, scene: Scene, /) -> list[ViewModel]:
         """The choices that the scene's end must wait for."""
@@ -214,6 +216,12 @@ class Magic(Protocol):
 
     def menu(self, ctx: Context, character: Character, /) -> list[Choice]:
         """The spells that the character can cast."""
+
+    def casting(self, wizard: Character, written: WrittenAction, /) -> Request:
+        """The request for a spell that is written in a post."""
+
+    def dispelling(self, wizard: Character, written: WrittenAction, /) -> Request:
+        """The request for a dispel that is written in a post."""
 
     def cast(
         self, act: Action, hero: Character, spell: str, dice: int, at: Ref | None, post: HeroInBattle, modifier: int, /

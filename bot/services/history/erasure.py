@@ -1,4 +1,4 @@
-"""Erases a person's data from a guild's campaigns. This alone rewrites the journal, and it cannot be undone."""
+"""Erases a person's data from a guild's campaigns. It rewrites the journal, and cannot be undone."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -17,11 +17,13 @@ from bot.services.history.rune_words import RuneWords, read_cells
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Quoted, Sentence, Typed, load
+from bot.services.story import refusals
 from bot.store.history import order
 from bot.store.history.bulk_edits import BulkEdits, batches
 from bot.store.models.base import player_text
 from bot.store.models.journal import Change, Entry, EventRow, Stored, Values
 from bot.store.models.outbox import Notice
+from bot.store.models.posts import Post
 from bot.store.tables import MODELS, OWNED
 from rules import names
 
@@ -53,6 +55,7 @@ class _Theirs:
     by_character: dict[int, dict[str, str]] = dataclasses.field(default_factory=lambda: defaultdict(dict))
     # By table, the rows that `words` has.
     rows: dict[str, set[int]] = dataclasses.field(default_factory=lambda: defaultdict(set))
+    posts: set[int] = dataclasses.field(default_factory=set)
     runes: RuneWords = dataclasses.field(default_factory=RuneWords)
 
 
@@ -60,6 +63,7 @@ def plan(ctx: Context) -> ErasurePlan:
     theirs = _find(ctx)
     found = ErasurePlan(BulkEdits(ctx.campaign.id))
     _scrub_rows(ctx, theirs, found.rewrites)
+    _scrub_posts(ctx, theirs, found.rewrites)
     # An action that journals nothing gives its notices the next entry's number.
     for first in range(1, ctx.campaign.last_entry + 2, _ENTRIES_AT_ONCE):
         stretch = _Stretch(ctx, theirs, found, first)
@@ -71,6 +75,7 @@ def plan(ctx: Context) -> ErasurePlan:
 
 
 def carry_out(act: Action, found: ErasurePlan) -> None:
+    refusals.forget_own(act)
     found.rewrites.write(act.session)
     ours = Notice.campaign_id == act.campaign.id
     again = update(Notice).values(due=act.now, attempts=0, revision=Notice.revision + 1)
@@ -125,6 +130,15 @@ def _scrub_rows(ctx: Context, theirs: _Theirs, rewrites: BulkEdits) -> None:
                     rewrites.set(model, (row,), **{name: theirs.words[row][text]})
 
 
+def _scrub_posts(ctx: Context, theirs: _Theirs, rewrites: BulkEdits) -> None:
+    """Posts are not in the journal's changes, and each names its author."""
+    theirs.posts.update(
+        ctx.session.scalars(select(Post.id).filter_by(campaign_id=ctx.campaign.id, member_id=ctx.member_id))
+    )
+    for post_id in theirs.posts:
+        rewrites.set(Post, (post_id,), text="", message_id=None, digest=0)
+
+
 class _Stretch:
     """A run of entries, with their events and notices."""
 
@@ -164,7 +178,7 @@ class _Stretch:
     def scrub_notices(self) -> None:
         columns = Notice.id, Notice.topic, Notice.subject, Notice.sealed, Notice.audience, Notice.shown
         for notice in self._read(Notice.entry, *columns):
-            if notice.topic and notice.subject in self._theirs.words:
+            if notice.topic and notice.subject in self._theirs.posts:
                 self._plan.redrawn.append(notice.id)
             elif notice.sealed and notice.audience == self._ctx.member_id:
                 self._plan.dropped.append(notice.id)

@@ -8,6 +8,8 @@ from datetime import datetime
 from sqlalchemy import JSON, ColumnElement, Text, bindparam, cast, func, select, true, type_coerce
 
 from bot.services.history import differences
+from bot.services.posts import say
+from bot.services.posts.posts import CharacterPost
 from bot.services.spine.caller import Person
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel, read
@@ -15,6 +17,7 @@ from bot.store.history import order
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.campaigns import Member
 from bot.store.models.journal import Entry, EventRow
+from bot.store.models.posts import Post
 from rules import fairness
 from rules.errors import Refusal
 
@@ -73,6 +76,8 @@ class LogEntry(ViewModel):
     user_id: int | None
     changes: Sequence[differences.Difference]
     undoable: bool
+    # The post in it, if the reader may delete that.
+    post_id: int
 
 
 class Fairness(ViewModel):
@@ -229,7 +234,10 @@ def entry(ctx: Context, number: int) -> LogEntry:
     whole_entry = ctx.session.get(Entry, (ctx.campaign.id, number)) if ctx.is_gm else None
     changes = differences.made(ctx, whole_entry.footprint.changes) if whole_entry else ()
     undoable = bool(whole_entry and not whole_entry.final and not whole_entry.undone_by)
-    return LogEntry(found[0], ctx.user_id(found[0].member_id), changes, undoable)
+    posted = (each for each in found[0].events if isinstance(each, CharacterPost) and each.text)
+    post = next((ctx.peek(Post, each.post_id) for each in posted), None)
+    post_id = post.id if post and say.may_delete(ctx, post) else 0
+    return LogEntry(found[0], ctx.user_id(found[0].member_id), changes, undoable, post_id)
 
 
 def dice(ctx: Context, member_id: int) -> Fairness:

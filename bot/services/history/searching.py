@@ -10,6 +10,7 @@ from bot.services.history.indexing import TextOf
 from bot.services.history.log import LogPage, Record
 from bot.services.spine.context import Context
 from bot.store.history import search_index
+from bot.store.models.places import Place
 
 # The index knows the parts of “2d6+3” but not their order, so it may offer many entries that do not match. A press
 # stops once it has drawn this many, and Next goes on from there.
@@ -60,3 +61,9 @@ def search(ctx: Context, words: Sequence[str], before: int, member_id: int, text
     end = ctx.campaign.last_entry + 1
     found, next_before = _find(ctx, words, min(before or end, end), member_id, text_of)
     return LogPage(log.with_users(ctx, found), next_before, member_id, is_first=not before)
+
+
+def truths(ctx: Context, words: Sequence[str]) -> list[tuple[str, str]]:
+    """For a GM, the name and truth of each place that has all these words in those."""
+    places = ctx.all(Place) if ctx.is_gm else []
+    return [(each.name, each.truth) for each in places if search_terms.matches(words, f"{each.name} {each.truth}")]

@@ -20,6 +20,7 @@ from bot.store.history import order, undo
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.battles import Commander
 from bot.store.models.journal import Entry, Stored
+from bot.store.models.posts import Post
 from rules import names
 from rules.errors import Refusal
 
@@ -99,6 +100,8 @@ def _target(ctx: Context, number: int) -> order.EntryData:
     if entry.undone_by:
         raise Refusal(f"#{number} has already been undone, by #{entry.undone_by}. Undo that to bring it back.")
     if entry.final:
+        if ctx.query(Post, Post.entry == number, newest=1):
+            raise Refusal(f"#{number} is a post, which cannot be undone. To delete it, use /log with that entry.")
         raise Refusal(f"#{number} cannot be undone, as it is about who runs the campaign or where. Use /campaign.")
     return entry
 

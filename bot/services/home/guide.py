@@ -22,6 +22,7 @@ class Privacy(ViewModel):
     """The `/privacy show` card, which says what the bot stores and for how long."""
 
     purge_days: int
+    in_a_campaign: bool
 
 
 def guide(visit: Visit) -> HelpCard:
@@ -56,4 +57,4 @@ def guide(visit: Visit) -> HelpCard:
 
 
 def privacy(visit: Visit) -> Privacy:
-    return Privacy(upkeep.PURGE_AFTER.days)
+    return Privacy(upkeep.PURGE_AFTER.days, visit.here() is not None)

@@ -114,6 +114,8 @@ class SetupProgress:
     characters: int
     has_domains: bool
     has_places: bool
+    has_story: bool
+    has_threads: bool
     time_zone: str
 
 
@@ -246,7 +248,8 @@ def _for_the_gm(ctx: Context) -> GmHome:
     set_up = None
     if not ctx.query(Turn, Turn.state == "closed", newest=1):
         has_places = bool(ctx.query(Place, newest=1))
-        set_up = SetupProgress(len(party), bool(landed), has_places, ctx.settings.time_zone)
+        has_story, has_threads = bool(ctx.campaign.story_channels), ctx.campaign.threads_channel_id is not None
+        set_up = SetupProgress(len(party), bool(landed), has_places, has_story, has_threads, ctx.settings.time_zone)
     landless = []
     if landed or set_up:
         landless = [each.name for each in party if each.id not in landed]

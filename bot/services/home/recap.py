@@ -8,10 +8,12 @@ from itertools import pairwise
 from sqlalchemy import func, select, true
 
 from bot.services.history import log
+from bot.services.posts.posts import CharacterPost
 from bot.services.spine.context import Context
 from bot.services.spine.rooms import can_watch
 from bot.services.table import roster
 from bot.store.models.journal import Entry, EventRow
+from bot.store.models.posts import Post
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
 
@@ -27,8 +29,10 @@ class Recap:
     since: datetime | None
     entries: int
     months: int
+    posts: int
     # The latest few of each, oldest first.
     news: Sequence[tuple[int, str]]
+    last_posts: Sequence[CharacterPost]
     scenes: Sequence[str]
     newcomers: Sequence[str]
 
@@ -68,6 +72,16 @@ def _closes(ctx: Context) -> list[tuple[Turn, int]]:
     return [(turn, following.entry) for turn, following in pairwise(ctx.all(Turn))]
 
 
+def _written_since(ctx: Context, entry: int) -> tuple[int, list[CharacterPost]]:
+    """How many posts the caller can read that came after this entry, and the last few."""
+    heard = true() if ctx.is_gm else Post.audience.in_(ctx.audiences)
+    theirs = Post.campaign_id == ctx.campaign.id, Post.entry > entry, Post.text != "", heard
+    count = ctx.session.scalar(select(func.count()).where(*theirs)) or 0
+    newest = select(Post.entry).where(*theirs).order_by(Post.id.desc()).limit(SHOWN)
+    records = log.records(ctx, sorted(ctx.session.scalars(newest)), log.audiences(ctx)) if count else []
+    return count, [event for record in records for event in record.events if isinstance(event, CharacterPost)]
+
+
 def _since(ctx: Context, entry: int, moment: datetime | None) -> Recap | None:
     later = log.visible(ctx, range(entry + 1, ctx.campaign.last_entry + 2))
     count = ctx.session.scalar(select(func.count(EventRow.entry.distinct())).where(*later))
@@ -79,4 +93,5 @@ def _since(ctx: Context, entry: int, moment: datetime | None) -> Recap | None:
     # A private scene that has ended no longer says who was in it.
     scene_names = [each.name for each in reversed(scenes) if can_watch(ctx, each)]
     newcomers = [each.name for each in roster.party(ctx) if moment and each.created > moment]
-    return Recap(moment, count, len(closed), news[-SHOWN:], scene_names[-SHOWN:], newcomers)
+    posts, last_posts = _written_since(ctx, entry)
+    return Recap(moment, count, len(closed), posts, news[-SHOWN:], last_posts, scene_names[-SHOWN:], newcomers)

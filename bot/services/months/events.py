@@ -40,6 +40,8 @@ _ABOUT_FOUNDING = "Change the numbers, and add such things as “; levy 20; hold
 class EffectsApplied(ViewModel, kind="effects applied"):
     """The event that effects were applied to one character, with what they changed and the GM's note."""
 
+    is_story = True
+
     character_id: int
     who: str
     changes: tuple[AppliedChange, ...]
@@ -107,7 +109,8 @@ class FoundDomains(Request, route="found", opener="ask-domains", gm="found a dom
         landed = domains.holder_ids(ctx)
         landless = [each for each in roster.party(ctx) if each.id not in landed]
         self.effects = "\n".join(normal_form.heading([each.name]) + FOUNDING for each in landless)
-        return Form(self, "Found domains", depends_on=sorted(landed))
+        intro = "" if landless else "Every PC has a domain."
+        return Form(self, "Found domains", intro, depends_on=sorted(landed))
 
     def carry_out(self, act: Action) -> None:
         ApplyEffects(effects=self.effects).run(act)

@@ -36,6 +36,7 @@ MAX_REPORT = 50_000
 class ReportView(ViewModel, kind="report"):
     """One character's report for one turn, as it is shown and journaled."""
 
+    is_story = True
     upgrades = (defaults_suffice,)
     versions_share = ("character_id", "turn")
 
@@ -220,7 +221,9 @@ class WriteReport(Request, route="report-text", opener="write-report"):
     def form(self, ctx: Context) -> Form:
         now = draft(ctx, self.character, self.turn)
         self.character, self.turn, self.text = now.character_id, now.turn, now.text
-        return Form(self, f"Turn {now.turn}: {now.who}", depends_on=now.mark)
+        is_closed = current_turn.numbered(ctx, now.turn).state == "closed"
+        intro = f"Turn {now.turn} has closed, so this corrects a report that has been read." if is_closed else ""
+        return Form(self, f"Turn {now.turn}: {now.who}", intro, depends_on=now.mark)
 
     def carry_out(self, act: Action) -> None:
         write(act, self.character, self.turn, self.text)

@@ -1,7 +1,6 @@
 """What the GM can say of an order in the queue: its outcome, a roll, a project, a cost or a rune's success."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -17,7 +16,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.boxes import Number, RollPick, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
-from bot.services.table import orders
+from bot.services.table import orders, roster
 from bot.services.table.common_boxes import Bonuses, Difficulty, Reason, effects_box, modifier_box, name_box
 from bot.store.models.characters import Character
 from bot.store.models.effects import TargetedEffect
@@ -43,12 +42,19 @@ class OrderRequest(Request):
         self.seen = 0
         return order
 
-    def _form(self, ctx: Context, order: Order, what: str) -> Form:
-        """A form that shows the order and its rolls, and is shown again if those or its effects change."""
+    def _form(self, ctx: Context, order: Order, what: str, is_the_pcs: bool = False) -> Form:
+        """A form that shows the order and its rolls, and is shown again if those or its effects change.
+
+        A cost or a project `is_the_pcs`, whoever rolls, and its form also shows what the close will do.
+        """
         line = orders.line(ctx, order)
         intro = "\n".join([line.text, *(f"→ {each}" for each in line.results)])
-        title = f"{what} for {_roller(ctx, order).name}"
-        return Form(self, title, intro, depends_on=(intro, line.champion, order.sealed))
+        depends_on = intro, line.champion, order.sealed
+        if not is_the_pcs:
+            return Form(self, f"{what} for {_roller(ctx, order).name}", intro, depends_on=depends_on)
+        planned = [f"At the close: {each}" for each in written_effects.worded(ctx, order.sealed)]
+        title = f"{what} for {roster.name_of(ctx, order.character_id)}"
+        return Form(self, title, "\n".join([intro, *planned]), depends_on=depends_on)
 
 
 class WriteOutcome(OrderRequest, route="outcome", redraws=True):
@@ -138,7 +144,7 @@ class WorkOnProject(OrderRequest, route="order-project", opener="ask-project", r
             if isinstance(work, AdvanceProject) and work.progress.kind == "add" and not work.turns:
                 self.name, self.advance, self.total, self.cost = work.name, work.progress.amount, work.total, work.cost
                 self.done = "\n".join(map(normal_form.spelled, work.done))
-        form = self._form(ctx, order, "A project")
+        form = self._form(ctx, order, "A project", is_the_pcs=True)
         form.change("advance", about=f"For: {order.text}")
         form.change("name", about="Another name adds a second project. To take one away, use Outcome.")
         return form
@@ -168,9 +174,7 @@ class ChargeOrder(OrderRequest, route="order-cost", opener="ask-cost", redraws=T
 
     def form(self, ctx: Context) -> Form:
         order = self._begin(ctx)
-        form = self._form(ctx, order, "A cost")
-        planned = [f"At the close: {each}" for each in written_effects.worded(ctx, order.sealed)]
-        return replace(form, intro="\n".join([form.intro, *planned]))
+        return self._form(ctx, order, "A cost", is_the_pcs=True)
 
     def carry_out(self, act: Action) -> None:
         order = order_queue.find(act, self.order)

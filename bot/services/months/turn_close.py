@@ -41,6 +41,8 @@ class ClosePreview(ViewModel):
 class TurnClosed(ViewModel, kind="turn closed"):
     """The event that a turn has closed, with the GM's news for everyone."""
 
+    is_story = True
+
     number: int
     news: str
 

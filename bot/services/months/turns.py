@@ -27,6 +27,7 @@ from rules import names
 from rules.errors import Refusal, within
 
 BOARD, REMINDER, DEADLINE = "turn", "reminder", "deadline"
+TURN_NUMBERS = (1, 100_000)
 MAX_NEWS = 6000
 
 
@@ -111,7 +112,9 @@ class SetDeadline(Request, route="deadline", gm="open a turn or set its deadline
 
     deadline: Annotated[str | None, Pick("Orders are due", required=True)] = None
     when: Annotated[str, Text("Or at another time", example="friday 18:00", limit=deadlines.MAX_TEXT)] = ""
-    turn: Annotated[int | None, Number("Start at turn", about="Only for a campaign that is moving here.")] = None
+    turn: Annotated[
+        int | None, Number("Start at turn", about="Only for a campaign that is moving here.", bounds=TURN_NUMBERS)
+    ] = None
 
     def form(self, ctx: Context) -> Form:
         turn = current_turn.current(ctx)
@@ -162,7 +165,7 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
         standing_orders.enter(act, turn)
     was_locked = turn.state == "locked"
     old_number = turn.number
-    turn.number = within("The turn", old_number if number is None else number, 1, 100_000)
+    turn.number = within("The turn", old_number if number is None else number, *TURN_NUMBERS)
     turn.state = "open"
     for line in act.all(LedgerLine, turn=old_number):
         line.turn = turn.number

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.services.months import posted_reports, turns
+from bot.services.notices import threads
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.table import current_turn
+from bot.store.models.characters import Character
 from bot.store.models.journal import Change
 from bot.store.models.outbox import Notice
 from bot.store.models.turns import Turn
@@ -14,7 +16,7 @@ from bot.store.tables import OWNED
 
 
 def follow(act: Action, changes: Sequence[Change]) -> None:
-    """Schedule every board, live notice, deadline and posted report that these changes affect."""
+    """Schedule every board, live notice, private thread, deadline and posted report that these changes affect."""
     boards: set[str] = set()
     subjects: dict[str, set[int]] = defaultdict(set)
     for change in changes:
@@ -31,10 +33,18 @@ def follow(act: Action, changes: Sequence[Change]) -> None:
         stale += _showing(act, topic, rows)
     for notice in stale:
         act.mail.resend(notice)
+    if any(map(_changes_a_player, changes)):
+        threads.follow_players(act)
     for name in sorted(boards):
         sources.BOARDS[name](act)
     turns.restore_deadline_notices(act)
     posted_reports.follow(act, changes)
+
+
+def _changes_a_player(change: Change) -> bool:
+    """Whether it gives a character a player, or takes one away."""
+    sides = (change.before or {}, change.after or {})
+    return change.table == Character.__tablename__ and any(values.get("member_id") for values in sides)
 
 
 def _showing(act: Action, topic: str, rows: set[int]) -> list[Notice]:

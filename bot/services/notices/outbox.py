@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, func, select, true
 from sqlalchemy.orm import Session
 
+from bot.services.notices import threads
 from bot.services.notices.readers import Readers, readers_of
 from bot.services.spine import sources
 from bot.services.spine.caller import Caller
@@ -69,7 +70,8 @@ class OutgoingNotice:
     shown: Sequence[ViewModel]
     users: Sequence[int]
     roles: Sequence[int]
-    in_gm_channel: bool = False
+    # Whether every holder of the GM role belongs in its channel.
+    is_for_all_gms: bool = False
     # For a sealed notice: who may read its private channel, its stand-in, and the earlier stand-ins that go.
     readers: Readers | None = None
     stand_in: StandIn | None = None
@@ -129,8 +131,8 @@ def load_outgoing(session: CachingSession, item: DueNotice, now: datetime) -> Ou
     users = [member.user_id for member in pinged if member.user_id]
     role = ctx.campaign.gm_role_id
     roles = [role] if role and pings_gms else []
-    in_gm_channel = item.channel_id == ctx.campaign.gm_channel_id
-    outgoing = OutgoingNotice(notice, content.shown, users, roles, in_gm_channel)
+    is_for_all_gms = item.channel_id == ctx.campaign.gm_channel_id or notice.topic == threads.TOPIC
+    outgoing = OutgoingNotice(notice, content.shown, users, roles, is_for_all_gms)
     if not notice.sealed:
         return outgoing
     return replace(
@@ -182,6 +184,8 @@ def record_receipt(
             if replaced := ctx.peek(Notice, earlier.id):
                 replaced.message_ids = ()
     notice.flag()
+    if notice.topic == threads.TOPIC and receipt.channel_id:
+        threads.record(ctx, notice.subject, receipt.channel_id)
     if receipt.failure == DELETED:
         _forget(ctx, notice.channel_id or notice.private_channel_id)
     if notice.revision != sent.notice.revision:

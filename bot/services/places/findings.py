@@ -24,6 +24,8 @@ STRANGER = "a stranger"
 class PlacesDiscovered(ViewModel, kind="places discovered"):
     """The event that a character found, gained or lost places, for when no report tells them."""
 
+    is_story = True
+
     who: str
     changes: tuple[AppliedChange, ...]
 

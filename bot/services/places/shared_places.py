@@ -21,6 +21,7 @@ from rules.errors import Refusal
 class PlaceShared(ViewModel, kind="place shared"):
     """The event that one character passed their findings about a place to another, as hearsay."""
 
+    is_story = True
     upgrades = (defaults_suffice,)
 
     teller: str

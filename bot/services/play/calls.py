@@ -300,7 +300,8 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
     first = roster.playing(act, ref)
     others = [] if ref else [each for each in act.all(Character, member_id=act.member_id) if each.in_play]
     for character in dict.fromkeys((first, *others)):
-        if fights_of(act).resist(act, character, using, modifier):
+        if defense := fights_of(act).defense(act, character, using or "", modifier):
+            defense.run(act)
             return
         if asked := act.first(Call, open=True, character_id=character.id):
             _answer(act, asked, using, modifier)
@@ -308,10 +309,11 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
     raise Refusal(f"No roll is waiting on {first.name}. /inbox lists what is.")
 
 
-def answered_by(act: Action, character: Character, ask: SheetRollRequest) -> bool:
+def answered_by(act: Action, character: Character, ask: SheetRollRequest, in_a_post: bool = False) -> bool:
     """If a typed roll is one that the GM called for, makes it as the call's answer, with the call's bonuses.
 
-    Returns whether it did. A roll that is typed in private never answers a public call.
+    Returns whether it did. A roll that is typed in private never answers a public call. A call that lets the player
+    pick is answered only by a roll in a post, in the place where it was made.
     """
     rolls = rolls_of(act)
     for asked in act.all(Call, open=True, character_id=character.id):
@@ -321,7 +323,7 @@ def answered_by(act: Action, character: Character, ask: SheetRollRequest) -> boo
             continue
         if not (act.room.is_table or asked.is_private):
             continue
-        if not asked.what:
+        if not (asked.what or (in_a_post and asked.channel_id == act.caller.channel_id)):
             continue
         rolled = rolls.proper_name(act, character, ask.what)
         if rolled in rolls.choices(act, character, asked.what):

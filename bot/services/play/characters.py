@@ -69,9 +69,9 @@ def new_name(ctx: Context, typed: str, keeping: Character | None = None) -> str:
 
 
 def enlist(act: Action, name: str, is_pc: bool) -> Character:
-    """Adds a character with the game's starting sheet."""
+    """Adds a character with the game's starting sheet. The caller checks the name with `new_name`."""
     check_limit(act.all(Character, retired=False), roster.MAX_CHARACTERS, "characters in a campaign")
-    character = Character(name=new_name(act, name), is_pc=is_pc, created=act.now)
+    character = Character(name=name, is_pc=is_pc, created=act.now)
     sheets_of(act).begin(character)
     return act.add(character)
 
@@ -173,7 +173,7 @@ def retire(act: Action, name: str, back: bool = False) -> None:
     elif not character.is_pc:
         act.need_gm("retire an NPC")
     character.retired = not back
-    act.tell(f"{character.name} {'returns' if back else 'retires'}.", SheetChange([character]))
+    act.relate(f"{character.name} {'returns' if back else 'retires'}.", SheetChange([character]))
 
 
 def give(act: Action, name: str, player: Person | None) -> None:

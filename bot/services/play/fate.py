@@ -188,10 +188,10 @@ def _roll_again(act: Action, character: Character, roll: Roll, how: str, after: 
     rolled = f"{how}." if character.hidden else f"{how}: {first}, then {second}."
     if result.kept is None:
         roll.fate = "choosing"
-        act.tell(rolled + after)
+        act.relate(rolled + after)
         act.show(rerolls_of(act).choice_of_results(act, roll, character))
         return
-    act.tell(f"{rolled} The {'first' if result.kept is result.first else 'second'} is kept.{after}")
+    act.relate(f"{rolled} The {'first' if result.kept is result.first else 'second'} is kept.{after}")
     _keep(act, character, roll, result.kept)
 
 
@@ -219,7 +219,7 @@ def choose(act: Action, roll_id: int, second: int) -> None:
     roll, character, other = _undecided(act, roll_id)
     _follow_the_roll(act, character, roll)
     roll.fate, roll.second = "used", None
-    act.tell(f"{character.name} keeps the {'second' if second else 'first'} roll.")
+    act.relate(f"{character.name} keeps the {'second' if second else 'first'} roll.")
     _keep(act, character, roll, other if second else roll.result)
 
 

@@ -159,7 +159,7 @@ def give(act: Action, name: str, to: str, character: str | None, count: int = 1)
     for owner, stack in ((holder, left), (receiver, got)):
         if stack.old and stack.new and act.may_name(owner, stack.item):
             tallies += f" {owner.name}: {_tally(stack)}."
-    act.tell(f"{holder.name} gives {_describe(act, receiver, item, count)} to {receiver.name}.{tallies}")
+    act.relate(f"{holder.name} gives {_describe(act, receiver, item, count)} to {receiver.name}.{tallies}")
 
 
 def remove(act: Action, name: str, character: str | None, count: int = 1) -> None:

@@ -36,7 +36,7 @@ def _summary(ctx: Context, npc: Character) -> str:
 
 
 def _make(act: Action, listed: ListedNpc, ally: bool, hidden: bool) -> Character:
-    npc = characters.enlist(act, listed.name, is_pc=False)
+    npc = characters.enlist(act, characters.new_name(act, listed.name), is_pc=False)
     npc.ally, npc.hidden = ally, hidden
     act.about(SheetChange([npc]))
     asked = characters.read_stats(act, npc, listed.stats) if listed.stats.strip() else {}

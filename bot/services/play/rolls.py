@@ -5,6 +5,7 @@ from typing import Annotated
 
 from bot.services.games.registry import game, rolls_of, sheets_of
 from bot.services.play import calls
+from bot.services.spine import form_pages
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Number, RollPick, Text, Tick
 from bot.services.spine.context import Context, Ref
@@ -25,6 +26,7 @@ from rules.errors import Refusal, within
 class DiceRolled(ViewModel, kind="dice"):
     """The event of free dice being rolled, such as `2d6+3`."""
 
+    is_story = True
     upgrades = (lambda data: data | {"throws": [each | {"goal": None} for each in data["throws"]]},)
     who: str
     throws: tuple[notation.Throw, ...]
@@ -77,25 +79,31 @@ def outside_a_campaign(visit: Visit, request: MakeRoll) -> Outcome | None:
     return Outcome(private=thrown) if request.secret else Outcome(public=thrown)
 
 
-def in_a_post(act: Action, character: Character, what: str, note: str) -> None:
-    """Makes a roll that was written into an in-character post."""
-    if notation.looks_like_dice(what):
-        act.record(_throw(MakeRoll(what=what, note=note), act.dice, character, sheets_of(act).dice_bonuses(character)))
-        return
-    roller = roster.able(act, character.id)
-    ask = _ask(act, MakeRoll(what=what, note=note))
-    if calls.answered_by(act, roller, ask):
-        # The answer went where its call belongs, and the rest of the post does not follow it there.
+class RollInPost(MakeRoll):
+    """A roll that is written in a post. It is made where the post is, even by an NPC whom the table has yet to see."""
+
+    def open(self, ctx: Context) -> ViewModel:
+        what, modifier = stats.split_modifier(self.what)
+        return form_pages.opened(ctx, MakeRoll(character=self.character, what=what, modifier=modifier))
+
+    def carry_out(self, act: Action) -> None:
         act.about(Speech())
-    else:
-        rolls_of(act).roll(act, roller, ask)
+        if notation.looks_like_dice(self.what):
+            character = roster.mine(act, self.character) if self.character else None
+            bonuses = sheets_of(act).dice_bonuses(character) if character else None
+            act.record(_throw(self, act.dice, character, bonuses))
+            return
+        roller = roster.able(act, self.character)
+        ask = _ask(act, self)
+        if not calls.answered_by(act, roller, ask, in_a_post=True):
+            rolls_of(act).roll(act, roller, ask)
 
 
 def _throw(
     request: MakeRoll, dice: Dice, character: Character | None = None, numbers: Mapping[str, int] | None = None
 ) -> DiceRolled:
     if request.against:
-        raise Refusal("Free dice are not rolled against anyone. Leave out “against”.")
+        raise Refusal("Free dice are not rolled against anyone. Leave out who opposes them.")
     note = names.line(request.note, MAX_NOTE, "The note")
     reading = notation.read(request.what, numbers or {})
     if request.difficulty is not None and any(each.goal for each in reading.rolls):

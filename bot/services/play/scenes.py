@@ -53,6 +53,8 @@ class SceneBoard(ViewModel):
 class SceneBegins(ViewModel, kind="scene begins"):
     """The event that announces a new scene, with its name and the names of the characters in it."""
 
+    is_story = True
+
     name: str
     cast: tuple[str, ...]
 
@@ -225,7 +227,7 @@ def add(act: Action, name: Ref, count: int = 1, scene_id: int | None = None, cop
         cast = npc_copies.copy(act, roster.find(act, name), count)
         who = names.listed(each.name for each in cast) if count < 3 else f"{cast[0].name} to {cast[-1].name}"
     _bring_in(act, scene, cast)
-    act.tell(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
+    act.relate(f"{who} {'joins' if len(cast) == 1 else 'join'} the scene.")
 
 
 def insist(act: Action, scene_id: int, character_id: int) -> None:
@@ -233,7 +235,7 @@ def insist(act: Action, scene_id: int, character_id: int) -> None:
     scene = _scene_for_gm(act, "bring someone into a scene", scene_id)
     smith = roster.find(act, character_id)
     _bring_in(act, scene, [smith])
-    act.tell(f"{smith.name} joins the scene.")
+    act.relate(f"{smith.name} joins the scene.")
 
 
 def _named(ctx: Context, scene: Scene, name: Ref | None) -> list[rounds.Participant]:

@@ -1,6 +1,7 @@
 """The requests to make a character, edit their stats, send their sheet back and grant them a rest."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated
 
 from bot.services.games.registry import game, sheets_of
@@ -34,6 +35,7 @@ class CreateCharacter(Request, route="create", opener="new-character"):
         examples = game(ctx).examples
         form = Form(self, "A new character")
         form.change("typed", example=examples.stats, about=examples.about_stats)
+        form.change("name", check=partial(characters.new_name, ctx))
         if ctx.is_gm:
             others = [each for each in ctx.all(Member) if each.user_id and each.id != ctx.member_id]
             form.offer("player", [Choice(each.id, label=each.name) for each in others])
@@ -50,13 +52,15 @@ class CreateCharacter(Request, route="create", opener="new-character"):
         earlier = act.all(Character, member_id=owner.id, is_pc=True)
         if not act.is_gm:
             check_limit([each for each in earlier if not each.retired], MAX_PER_PLAYER, "characters for one player")
-        character = characters.enlist(act, self.name, is_pc=True)
+        character = characters.enlist(act, names.name(self.name), is_pc=True)
         character.member_id, character.chosen = owner.id, act.number
         character.standing = "waiting" if earlier and not act.is_gm else "draft"
         act.about(SheetChange([character]))
         sheets = sheets_of(act)
         if self.typed.strip():
             sheets.choose(act, character, characters.read_stats(act, character, self.typed, choosing=True), True)
+        # The name comes last, since its box has a check of its own, and so a form names both faults.
+        characters.new_name(act, self.name, character)
         stat_line, next_step = sheets.stat_line(character), sheets.next_step(act, character)
         system = act.campaign.system
         act.record(CharacterCreated(character.id, character.name, system, stat_line, character.in_play, next_step))
@@ -75,6 +79,7 @@ class EditStats(Request, route="edit", opener="edit-stats"):
         self.character, self.name = character.id, character.name
         self.typed = sheets_of(ctx).stat_line(character).replace(", ", "\n")
         form = Form(self, f"{character.name}'s stats")
+        form.change("name", check=partial(characters.new_name, ctx, keeping=character))
         if character.standing == "approved" and not ctx.is_gm:
             form.hide("name")
         return form
@@ -85,13 +90,13 @@ class EditStats(Request, route="edit", opener="edit-stats"):
             raise Refusal(f"{character.name} is an NPC. The GM changes those with /gm set and /npc edit.")
         act.about(SheetChange([character]))
         before = character.name
-        if self.name is not None and names.name(self.name) != character.name:
-            roster.check_editable(act, character)
-            character.name = characters.new_name(act, self.name, character)
         changed: Sequence[ChangeResult] = []
         if self.typed:
             asked = characters.read_stats(act, character, self.typed, choosing=True)
             changed = sheets_of(act).choose(act, character, asked, False)
+        if self.name is not None and names.name(self.name) != character.name:
+            roster.check_editable(act, character)
+            character.name = characters.new_name(act, self.name, character)
         if before == character.name and not changed:
             if character.gm_note:
                 characters.resubmit(act, character.id)

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from sqlalchemy import select
 
 from bot.services import jobs
+from bot.services.notices import threads
 from bot.services.notices.readers import Readers, readers_of
 from bot.services.parsing import time_zones
 from bot.services.spine.action import Action
@@ -16,6 +17,7 @@ from bot.services.spine.caller import Caller, Person
 from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
 from bot.services.spine.requests import Form, Request
+from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import PREPARATION, News
 from bot.services.spine.view_models import Choice, ViewModel, last_used_first
 from bot.services.spine.visit import Visit
@@ -47,6 +49,7 @@ class Overview(ViewModel):
     settings: Sequence[tuple[str, str, str, bool]]
     for_gm: bool
     private_channels: Sequence[tuple[str, int]]
+    story_channels: Sequence[int]
 
 
 def prepare_channel(visit: Visit) -> None:
@@ -175,6 +178,7 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
         act.enroll(person).is_gm = not remove
     if not act.all(Member, is_gm=True) and not act.campaign.gm_role_id:
         raise Refusal("That would leave the campaign without a GM. Name another first.")
+    threads.follow_gms(act)
     act.entry.final = True
     act.tell("The campaign's GMs have changed. /campaign show lists them.", News())
 
@@ -288,7 +292,9 @@ def overview(ctx: Context) -> Overview:
         if character and ctx.runs(character):
             private.append((character.name, channel_id))
     gms = [each.user_id for each in ctx.all(Member, is_gm=True) if each.user_id]
-    return Overview(ctx.campaign, gms, rows, ctx.is_gm, private)
+    # That a private thread is there at all may be a secret.
+    story = [each for each in ctx.campaign.story_channels if ctx.is_gm or Room(ctx).is_open(each)]
+    return Overview(ctx.campaign, gms, rows, ctx.is_gm, private, story)
 
 
 def archive(visit: Visit, archived: bool) -> Outcome:

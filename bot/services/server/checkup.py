@@ -1,7 +1,7 @@
 """Lists the channels and the GM role that a campaign relies on, for the Check button to test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.notices.readers import Readers, readers_of
 from bot.services.spine.context import Context
@@ -20,6 +20,7 @@ class UsedChannel:
     whose: str = ""
     readers: Readers | None = None
     is_the_tables: bool = False
+    has_story: bool = False
 
 
 class ChannelSetup(ViewModel):
@@ -29,6 +30,11 @@ class ChannelSetup(ViewModel):
     gm_role_id: int | None
     # Whether the table's news has a channel that players can read.
     has_a_table: bool
+    # Where private threads are made, or would be, and whether the GM has asked for them.
+    threads_channel_id: int
+    uses_threads: bool
+    # Whether the story is on anywhere, and Discord does not give the bot its messages.
+    lacks_the_intent: bool
 
 
 def channel_setup(ctx: Context) -> ChannelSetup:
@@ -36,7 +42,7 @@ def channel_setup(ctx: Context) -> ChannelSetup:
     campaign = ctx.campaign
     room = Room(ctx)
     scene_channels = [scene.channel_id for scene in ctx.all(Scene, open=True)]
-    played_in = [*campaign.channels, campaign.home_channel_id, *scene_channels]
+    played_in = [*campaign.channels, campaign.home_channel_id, *scene_channels, *campaign.story_channels]
     used = {each: UsedChannel(each, is_the_tables=room.is_open(each)) for each in played_in if each}
     for character_id, channel_id in campaign.private_channels.items():
         if character := ctx.peek(Character, character_id):
@@ -45,4 +51,12 @@ def channel_setup(ctx: Context) -> ChannelSetup:
     if gm_channel_id := campaign.gm_channel_id:
         used[gm_channel_id] = UsedChannel(gm_channel_id, "the GM channel", readers_of(ctx, None, gm_channel_id))
     has_a_table = not room.is_shut(room.table_channel_id)
-    return ChannelSetup(list(used.values()), campaign.gm_role_id, has_a_table)
+    channels = [replace(each, has_story=each.channel_id in campaign.story_channels) for each in used.values()]
+    return ChannelSetup(
+        channels,
+        campaign.gm_role_id,
+        has_a_table,
+        threads_channel_id=campaign.threads_channel_id or room.table_channel_id,
+        uses_threads=campaign.threads_channel_id is not None,
+        lacks_the_intent=bool(campaign.story_channels) and not ctx.caller.reads_messages,
+    )

@@ -11,7 +11,7 @@ from bot.services.spine.mail import THE_GMS, Mail
 from bot.services.spine.reply import Outcome, Reply
 from bot.services.spine.rooms import Room, players_in, players_of
 from bot.services.spine.subjects import Subject
-from bot.services.spine.view_models import Hint, Remark, Spoiler, ViewModel
+from bot.services.spine.view_models import Happening, Hint, Remark, Spoiler, ViewModel
 from bot.services.spine.visibility import Visibility
 from bot.store.history import changes, journal_writer, overflows
 from bot.store.models.audiences import GMS, PUBLIC, HasAudience, HasVenue
@@ -52,6 +52,7 @@ class Action(Context):
         # What was looked up ahead of several entries, which each of them rests on.
         self._common_uses: set[int] = set()
         self._common_needs: list[Need] = []
+        self._by_post = caller.message_id is not None
         self._begin_entry(campaign.last_entry + 1)
 
     def as_a_reader(self) -> Context:
@@ -63,6 +64,7 @@ class Action(Context):
         self.entry = Entry(number=number, member_id=self.member_id, at=self.now, footprint=Footprint())
         self.mail = Mail(self.room, number)
         self._reply = self._replies[number] = Reply(self.room, self.mail)
+        self.mail.reply_is_mailed = self._by_post
         self._faces: list[tuple[int, int]] = []
         self._events: list[tuple[ViewModel, int]] = []
         self._overflows: list[Overflow] = []
@@ -206,6 +208,10 @@ class Action(Context):
     def tell(self, text: str, subject: Subject | None = None, *, quiet: bool = False) -> None:
         self.record(Remark(text), subject, quiet=quiet)
 
+    def relate(self, text: str, subject: Subject | None = None) -> None:
+        """Like `tell`, for something that happens in the story, which the chronicle keeps."""
+        self.record(Happening(text), subject)
+
     def show(self, shown: ViewModel, subject: Subject | None = None) -> None:
         """Put something in the reply only."""
         heard = self._hearing(subject)
@@ -248,8 +254,8 @@ class Action(Context):
             self.mail.send([prompt], subjects.Secret(None))
 
     def reply_by_post(self) -> None:
-        """Send the public part of the reply through the outbox instead, after whatever is already there."""
-        self._reply.by_post = True
+        """From here on, send the public part of the reply through the outbox, after whatever is already there."""
+        self._by_post = self.mail.reply_is_mailed = True
 
     def send_after(self, pause: timedelta) -> list[Notice]:
         """Hold back the notices of what has been recorded in private. They are in their readers' inboxes at once."""
@@ -266,9 +272,10 @@ class Action(Context):
             # A redelivery is known by the first, since they commit together.
             entries[0].interaction_id = self.caller.interaction_id
             self.campaign.last_entry = entries[-1].number
-            if len(entries) > 1:
-                for entry in entries:
-                    entry.footprint = replace(entry.footprint, batch=entries[0].number)
+            undoable = [entry for entry in entries if not entry.final]
+            if len(undoable) > 1:
+                for entry in undoable:
+                    entry.footprint = replace(entry.footprint, batch=undoable[0].number)
             journal_writer.append(self.session, self._finished)
         journaled = [change for entry in entries for change in entry.footprint.changes]
         return (*journaled, *others)
@@ -276,6 +283,9 @@ class Action(Context):
     def _finish_entry(self, changed: tuple[Change, ...]) -> None:
         pointed_at = {row for change in changed for row in changes.referred_to(change.table, change.after)}
         entry = self.entry
+        if entry.final:
+            # What can never be undone must not stand in the way of undoing what it only looked at.
+            self._uses, self._needs = set(), []
         entry.campaign_id, entry.scene_id = self.campaign.id, self._scene_id()
         entry.footprint = replace(
             entry.footprint,

@@ -20,6 +20,9 @@ class Viewers:
     barred: frozenset[int] = frozenset()
     # False for a category or a forum.
     takes_posts: bool = True
+    # Whether the bot may read its history, and make private threads in it.
+    has_history: bool = True
+    takes_private_threads: bool = True
 
 
 class WhoIsHere(Exception):
@@ -35,7 +38,7 @@ class WhoIsHere(Exception):
 
 @dataclass(frozen=True)
 class Caller:
-    """The user, server, channel and time of one interaction, as plain data."""
+    """The user, server, channel and time of one interaction or message, as plain data."""
 
     guild_id: int
     now: datetime
@@ -50,6 +53,10 @@ class Caller:
     manages_server: bool = False
     # What tells a repeat: the interaction's id or, for a form, that of the interaction which opened it.
     interaction_id: int | None = None
+    # The ordinary message that they wrote, if this is no interaction. All that answers it goes through the outbox.
+    message_id: int | None = None
+    # Whether Discord gives this bot the text of ordinary messages.
+    reads_messages: bool = False
     # The character whom the caller chose, on being asked who acts.
     actor_id: int = 0
     # A button says which campaign it is for. A command leaves that to the channel.
@@ -66,7 +73,7 @@ class Caller:
 
     @property
     def typed_a_command(self) -> bool:
-        return self.campaign_id is None
+        return self.campaign_id is None and self.message_id is None
 
     @property
     def places(self) -> list[int]:

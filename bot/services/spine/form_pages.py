@@ -107,13 +107,26 @@ def opened(ctx: Context, request: Request) -> ViewModel:
         return form
     # What a command filled in is not part of how things stand.
     untouched = form.request.from_ids(form.request.ids).form(ctx) if request.values else form
-    first = _pages(form)[0]
+    first, *later = _pages(form)
     for box in first.values():
         if isinstance(box, Text) and box.parts("".join(box.held)) is None:
             raise Refusal(f"“{box.label}” is too long for a form. Give the new text with the command, or as a file.")
-    return FormPage(
-        form, Draft({}, untouched.mark, _starting_lines(untouched), ctx.caller.interaction_id or 0), 0, first
-    )
+    given = {name: box.held for page in later for name, box in page.items() if name in request.values}
+    if given:
+        first[more_box(0)].held = first[more_box(0)].write(True)
+    draft = Draft(given, untouched.mark, _starting_lines(untouched), ctx.caller.interaction_id or 0)
+    return FormPage(form, draft, 0, first)
+
+
+def with_defaults(ctx: Context, request: Request) -> Request:
+    """The request, with whatever it leaves out as its form would start."""
+    form = request.model_copy().form(ctx)
+    for name, box in _boxes(form).items():
+        if name not in request.values and box.held:
+            form.request.take(name, box.read(box.held))
+        elif name not in request.values and box.required:
+            raise Refusal(f"{box.label}: say which, as there is no usual one.")
+    return form.request
 
 
 def _as_it_was(ctx: Context, request: Request, draft: Draft) -> Form:
@@ -204,15 +217,17 @@ def _faults(boxes: Mapping[str, Box], entered: Entered, known: str) -> list[str]
 def read(ctx: Context, request: Request, draft: Draft, number: int) -> Form:
     """Reads a draft that was sent from this page into the form's request, or refuses with every box that is wrong.
 
-    A box on a later page keeps its present value, unless it was filled in on an earlier try.
+    A later page is not read until it is sent, so that a mistake on it can be reached and mended. If it is not asked
+    for, its boxes keep their present values.
     """
     form = _as_it_was(ctx, request, draft)
-    shown = _every_box(form)
-    sent = {name for page in _pages(form)[: number + 1] for name in page} | draft.entered.keys()
     is_final = not any(draft.entered.get(more_box(number), ()))
+    sent = {name for page in _pages(form)[: number + 1] for name in page}
+    if is_final:
+        sent |= draft.entered.keys() | {name for name, box in _boxes(form).items() if box.required}
     faults = []
     for name, box in form.boxes.items():
-        if name in sent or (name in shown and box.required):
+        if name in sent:
             try:
                 form.request.take(name, _read_box(name, box, draft.entered, is_final))
             except Refusal as refusal:

@@ -29,8 +29,10 @@ class Mail:
         self.any = False
         # The players and channel of whatever has been sent already. They need not be sent the reply as well.
         self.reached: set[tuple[frozenset[int] | None, int | None]] = set()
-        # What is for this channel, where the bot cannot post. The reply carries it instead.
-        self.for_the_reply: list[tuple[Sequence[ViewModel], Sequence[int]]] = []
+        # Whether the public part of the reply is still to be mailed, which anything else for this channel must follow.
+        self.reply_is_mailed = False
+        # What is for this channel, and waits for that. Where the bot cannot post, the reply carries it instead.
+        self.for_the_reply: list[tuple[Sequence[ViewModel], Visibility, Sequence[int]]] = []
 
     def send(
         self,
@@ -55,11 +57,13 @@ class Mail:
         if heard.channel_id is None:
             return [self._send_privately(shown, heard, recipient, pause) for recipient in heard.recipients]
         to_ping = [member for member in dict.fromkeys(pings) if member and heard.includes(member)]
-        if heard.channel_id == self._room.channel_id and self._ctx.caller.obstacle and not pause:
-            self.for_the_reply.append((shown, to_ping))
+        is_for_here = heard.channel_id == self._room.channel_id
+        if is_for_here and (self._ctx.caller.obstacle or self.reply_is_mailed) and not pause:
+            self.for_the_reply.append((shown, heard, to_ping))
             return []
-        audience = visibility.audience(self._ctx, heard.players)
-        return [self._write(shown, heard.channel_id, audience, to_ping, pause)]
+        notice = self._write(shown, heard.channel_id, visibility.audience(self._ctx, heard.players), to_ping, pause)
+        notice.reply_to = self._ctx.caller.message_id if is_for_here else None
+        return [notice]
 
     def copy_to_own_channel(self, shown: Sequence[ViewModel], character: Character) -> list[Notice]:
         """Send a copy to the player's private channel, if they have one.
@@ -86,6 +90,12 @@ class Mail:
         notice.audience = audience
         self.resend(notice, delay)
         return notice
+
+    def schedule_in(self, channel_id: int, topic: str, row_id: int) -> None:
+        """Have a new live notice sent to a channel that no subject leads to. Only a GM may move it if it fails."""
+        notice = self._write((), channel_id, GMS, ())
+        notice.topic = topic
+        notice.subject = row_id
 
     def resend(self, notice: Notice, delay: timedelta = timedelta()) -> None:
         """Make a notice due again, as a new revision with no failed attempts."""

@@ -45,15 +45,13 @@ class Reply:
         # The events among them, which are all that someone who is sent them in private needs.
         self.events: list[tuple[ViewModel, Visibility]] = []
         self.pings: list[int] = []
-        # Send the public part through the outbox, after whatever is there already.
-        self.by_post = False
-        # The same, because anyone can read the options of a command that is answered in public.
+        # Send the public part through the outbox, since anyone can read the options of a command answered in public.
         self.hides_options = False
 
     def outcome(self, journaled: bool) -> Outcome:
         """Build the reply, and mail whatever the reply cannot carry."""
         ctx = self._ctx
-        by_post = self.hides_options or self.by_post
+        by_post = self.hides_options or self._mail.reply_is_mailed
         # What is for this channel goes in the public reply. What is for any other is mailed.
         direct: set[Visibility] = set()
         mailed: dict[Visibility, list[ViewModel]] = {}
@@ -77,8 +75,10 @@ class Reply:
             else:
                 mailed_pings.append(member)
 
+        if ctx.caller.message_id:
+            self._send_to_author()
         private += self._send(mailed, mailed_pings)
-        for notice, members in self._mail.for_the_reply:
+        for notice, _, members in self._mail.for_the_reply:
             public += notice
             pings += members
         if self._is_kept_here():
@@ -106,18 +106,30 @@ class Reply:
         """Whether the caller gets a private copy of something that is not in the public reply."""
         if heard is None:
             return True
-        follows_a_post = self.by_post and heard.channel_id == self._room.channel_id
+        follows_a_post = self._mail.reply_is_mailed and heard.channel_id == self._room.channel_id
         return not follows_a_post and (self._ctx.is_gm or heard.includes(self._ctx.member_id))
+
+    def _send_to_author(self) -> None:
+        """An ordinary message has no private reply, so what is for its author alone is sent as a private notice."""
+        unposted = [(shown, heard) for shown, heard in self.parts if not (heard and heard.channel_id)]
+        theirs = [shown for shown, heard in unposted if self._is_echoed(heard) and not isinstance(shown, Hint)]
+        if theirs:
+            author = frozenset([GMS if self._ctx.is_gm else self._ctx.member_id])
+            self._mail.deliver(theirs, Visibility(self._room.speaker, None, author, "What came of your post"))
 
     def _send(self, posted: dict[Visibility, list[ViewModel]], pings: list[int]) -> list[Hint]:
         """Mail these and the private events. Returns hints that tell the caller only where they are going."""
         hints = set()
+        following, self._mail.for_the_reply = self._mail.for_the_reply, []
+        self._mail.reply_is_mailed = False
         for heard, shown in posted.items():
             self._mail.deliver(shown, heard, pings)
             pings = [member for member in pings if not heard.includes(member)]
             if heard.channel_id != self._room.channel_id:
                 where = "the table" if heard.players is None else "its private place"
                 hints.add(f"This is on its way to {where}.")
+        for later, heard, members in following:
+            self._mail.deliver(later, heard, members)
         self.send_sealed()
         if any(heard.unannounced and heard.recipients for _, heard in self.events):
             hints.add("This is private. Those whom it concerns have it on /play, or in their private channel.")

@@ -36,6 +36,8 @@ class ViewModel:
     upgrades: ClassVar[tuple[Callable[[Values], Values], ...]] = ()
     # For an event that can be revised: the fields that it shares with the version that it supersedes.
     versions_share: ClassVar[tuple[str, ...]] = ()
+    # Whether the event is part of the story that the chronicle tells. Any other is bookkeeping.
+    is_story: ClassVar[bool] = False
 
     def __init_subclass__(cls, kind: str = "") -> None:
         dataclass(frozen=True)(cls)
@@ -89,6 +91,12 @@ class Remark(ViewModel, kind="remark"):
     """An event that is just a plain sentence, with no dice or sums to show."""
 
     text: Sentence
+
+
+class Happening(Remark, kind="happening"):
+    """A plain sentence that belongs to the story, such as that someone has died."""
+
+    is_story = True
 
 
 class Spoiler(ViewModel, kind="spoiler"):

@@ -5,6 +5,7 @@ from sqlalchemy import and_, bindparam, select
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Caller
 from bot.services.spine.context import Context
+from bot.services.spine.subjects import SceneEvent
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.journal import Entry
 from bot.store.row_cache import CachingSession
@@ -62,9 +63,16 @@ class Visit:
         campaign = campaign or self._need_campaign()
         return Context(self.session, self.caller, campaign, self.members.get(campaign))
 
+    @property
+    def is_a_repeat(self) -> bool:
+        return self._done_before is not None
+
     def check_fresh(self) -> None:
-        if self._done_before is not None:
-            raise Refusal(f"That has already been done, as #{self._done_before}. To do it again, start afresh.")
+        if self.is_a_repeat:
+            raise Refusal(
+                f"That has already been done, as #{self._done_before}, so this copy of it changed nothing. "
+                "To do it again, start afresh."
+            )
 
     def begin(self, campaign: Campaign | None = None, founding: bool = False) -> Action:
         self.check_fresh()
@@ -78,7 +86,10 @@ class Visit:
             campaign.channels += (self.caller.parent_id or self.caller.channel_id,)
         if campaign.home_channel_id is None and act.room.is_table:
             campaign.home_channel_id = self.caller.channel_id
-        if not act.room.is_table and act.room.scene:
-            # Its channel has been closed since it began.
-            act.room.scene.private = True
+        scene = act.room.scene if not act.room.is_table else None
+        if scene and not scene.private:
+            # Its channel has been closed since it began. That is an entry of its own, since a post changes nothing.
+            scene.private = True
+            act.tell(f"“{scene.name}” is private from here on, as its channel is.", SceneEvent(scene), quiet=True)
+            act.next_entry()
         return act

@@ -11,7 +11,7 @@ from bot.services.spine.requests import Form, Request
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, orders, standing_orders
 from bot.services.table.orders import MAX_ORDER, OrderLine, Slot
-from rules import names, new_names
+from rules import names
 
 
 class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
@@ -20,7 +20,7 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
     character: Ref | None = None
     first: Annotated[str, Text("First action", example="Scout the northern pass", long=True, limit=MAX_ORDER)] = ""
     second: Annotated[str, Text("Second action", long=True, limit=MAX_ORDER)] = ""
-    champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME, check=new_names.tidy)] = ""
+    champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME)] = ""
     both: Annotated[
         str, Text("Or spend both on one task", about="For a flat bonus. Leave the others empty.", long=True)
     ] = ""
@@ -34,6 +34,8 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
         form = Form(self, title, depends_on=depends_on)
         form.change("champion", about="Leave it empty to act yourself. They take the second, or the only one given.")
         form.change("champion", example=", ".join(orders.suggest_champions(ctx, self.character)))
+        giver, named_before = orders.giver(ctx, self.character), [line.champion for line in lines]
+        form.change("champion", check=lambda typed: orders.champion_of(ctx, giver, typed, [*named_before, "none"]))
         for line in lines:
             self.take(line.slot, line.text)
             if line.champion:

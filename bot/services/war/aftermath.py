@@ -44,6 +44,8 @@ class Losses:
 class BattleEnded(ViewModel, kind="battle ends"):
     """The event that a battle has ended, with its winner and each side's losses."""
 
+    is_story = True
+
     name: str
     winner: Side | None
     losses: tuple[Losses, ...]

@@ -45,6 +45,8 @@ class SideStrength:
 class RoundFought(ViewModel, kind="battle round"):
     """The event for a round that has been fought. It holds only what was on the field, and so no reserve."""
 
+    is_story = True
+
     clash_id: int
     name: str
     number: int
@@ -59,6 +61,8 @@ class ReserveDecided(ViewModel, kind="reserve decided"):
 
     It has no numbers, which are still their side's secret.
     """
+
+    is_story = True
 
     side: Side
 

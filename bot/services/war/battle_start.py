@@ -48,6 +48,8 @@ class _Force:
 class BattleBegins(ViewModel, kind="battle begins"):
     """The event for a battle's start. It has no numbers, from which the enemy could work out a reserve."""
 
+    is_story = True
+
     name: str
     attackers: tuple[str, ...]
     defenders: tuple[str, ...]

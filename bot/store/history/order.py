@@ -133,9 +133,10 @@ def _undone(session: Session, campaign_id: int) -> list[EntryData]:
     return _where(session, campaign_id, Entry.undone_by > 0)
 
 
-def undone_closes(session: Session, campaign_id: int, turn_id: int) -> list[EntryData]:
-    """The entries that closed this turn and have been undone."""
-    return [entry for entry in _undone(session, campaign_id) if closed_turn(entry.footprint) == turn_id]
+def undone_closes(session: Session, campaign_id: int, turn_id: int | None = None) -> list[EntryData]:
+    """The entries that closed this turn, or any, and have been undone."""
+    closes = [entry for entry in _undone(session, campaign_id) if closed_turn(entry.footprint)]
+    return [entry for entry in closes if turn_id in (None, closed_turn(entry.footprint))]
 
 
 def waiting(session: Session, campaign_id: int, turn_id: int | None = None) -> list[EntryData]:

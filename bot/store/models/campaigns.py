@@ -43,6 +43,14 @@ class Campaign(Base):
     )
     # For a private channel: the roles and people outside the game whom a GM has agreed may read it.
     trusted: Mapped[Trusted] = mapped_column(Json(Trusted), default_factory=dict, info=LOCAL)
+    # The channels and threads whose ordinary messages are kept, each with the Discord id after which they are.
+    story_channels: Mapped[Mapping[int, int]] = mapped_column(Json(Mapping[int, int]), default_factory=dict, info=LOCAL)
+    # The newest message that has been read in any of them, from which reading goes on after downtime.
+    story_read: Mapped[int] = mapped_column(default=0, info=LOCAL)
+    # Wherever a message has been kept. Its edits and its deletion are followed there, even once the story is off.
+    post_channels: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=(), info=LOCAL)
+    # The channel in which each player gets a private thread, if the GM has asked for those.
+    threads_channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     archived: Mapped[bool] = mapped_column(default=False, info=LOCAL)
     removed_at: Mapped[datetime | None] = mapped_column(default=None, info=LOCAL)
 
@@ -59,6 +67,12 @@ class Campaign(Base):
         """Unbind a channel from this campaign."""
         self.channels = tuple(each for each in self.channels if each != channel_id)
         self.table_channels = tuple(each for each in self.table_channels if each != channel_id)
+        self.stop_reading(channel_id)
+        if self.threads_channel_id == channel_id:
+            self.threads_channel_id = None
+
+    def stop_reading(self, channel_id: int | None) -> None:
+        self.story_channels = {each: since for each, since in self.story_channels.items() if each != channel_id}
 
     def next_id(self) -> int:
         self.last_id += 1
@@ -82,6 +96,8 @@ class Member(Row):
     name: Mapped[Name]
     is_gm: Mapped[bool] = mapped_column(default=False, info=LOCAL)
     reminders: Mapped[bool] = mapped_column(default=True)
+    # Whether they have asked that their ordinary messages are not kept.
+    opted_out: Mapped[bool] = mapped_column(default=False)
 
 
 class InstallationFact(Base):

@@ -45,6 +45,8 @@ class Notice(Row):
     sealed: Mapped[bool] = mapped_column(default=False)
     unopened: Mapped[bool] = mapped_column(default=False)
     private_channel_id: Mapped[int | None] = mapped_column(default=None)
+    # The ordinary message that it answers.
+    reply_to: Mapped[int | None] = mapped_column(default=None)
     # Member ids, and GMS for the GMs.
     pings: Mapped[Ids] = mapped_column(Json(Ids), default=())
     # Its line in the reader's inbox, until they have opened it.

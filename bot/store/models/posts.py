@@ -1,22 +1,75 @@
-"""The table of posts written in character."""
+"""The tables of posts, of the actions in them that were refused, and of the private threads that the bot makes."""
 
 from typing import ClassVar
 
-from sqlalchemy.orm import Mapped
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
 
-from bot.store.models.audiences import HasAudience
-from bot.store.models.base import Count, PlayerText, refers
-from bot.store.models.declared import TableMetadata
+from bot.store.models.audiences import HasVenue
+from bot.store.models.base import LOCAL, Count, Json, Name, PlayerText, Row, refers
+from bot.store.models.declared import GMS_ONLY, TableMetadata
+from bot.store.models.journal import Numbers
 
 
-class Post(HasAudience):
-    """A message that a player or GM posted in a character's voice."""
+class Post(HasVenue):
+    """Something that a player or a GM wrote in the story, with /say or as an ordinary message.
+
+    It is not journaled, since no undo takes it back. Its words are here and in its entry's event, and an edit or a
+    deletion rewrites both.
+    """
 
     __tablename__ = "posts"
-    declared = TableMetadata(seen_by="player", on_sheet=False, owner="member_id", notice="post")
-    __table_args__ = (refers("character_id", "characters"), refers("member_id", "members"))
+    declared = TableMetadata(seen_by="player", on_sheet=False, owner="member_id")
+    __table_args__ = (refers("member_id", "members"), Index(None, "campaign_id", "message_id"))
+    journaled: ClassVar[bool] = False
+    exported: ClassVar[bool] = True
     noun: ClassVar[str] = "post"
 
-    character_id: Mapped[Count]
+    # None for narration. It is no foreign key, since a post outlives an undo of its speaker's making.
+    character_id: Mapped[Count | None]
     member_id: Mapped[Count]
+    # Empty once it is deleted.
     text: Mapped[PlayerText]
+    entry: Mapped[Count]
+    # The further entries in which earlier releases journaled its edits.
+    edits: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
+    is_ordinary: Mapped[bool] = mapped_column(default=False)
+    # For an ordinary one: the message that it follows, and a checksum of that message's text.
+    message_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
+    digest: Mapped[int] = mapped_column(default=0, info=LOCAL)
+
+
+class RefusedAction(Row):
+    """Why the actions in an ordinary message were not made, for its author to ask. It goes with the message."""
+
+    __tablename__ = "refused_actions"
+    declared = GMS_ONLY
+    __table_args__ = (refers("member_id", "members"), Index(None, "campaign_id", "message_id"))
+    journaled: ClassVar[bool] = False
+
+    member_id: Mapped[Count]
+    message_id: Mapped[int]
+    character_id: Mapped[Count | None]
+    is_named: Mapped[bool]
+    # What was in each pair of brackets.
+    actions: Mapped[tuple[str, ...]] = mapped_column(Json(tuple[str, ...]))
+    cause: Mapped[str]
+
+
+class PrivateThread(Row):
+    """A private thread that the bot makes for some players and the GMs."""
+
+    __tablename__ = "private_threads"
+    declared = GMS_ONLY
+    journaled: ClassVar[bool] = False
+
+    name: Mapped[Name]
+    # The players' member ids.
+    members: Mapped[Numbers] = mapped_column(Json(Numbers))
+    # Whether it is its one player's private channel.
+    is_own: Mapped[bool]
+    keeps_story: Mapped[bool]
+    # Everyone who has been let in as a GM, so that one who stops being a GM can be shut out.
+    gms: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
+    # None until it has been made.
+    channel_id: Mapped[int | None] = mapped_column(default=None)

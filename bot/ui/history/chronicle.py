@@ -2,8 +2,8 @@
 
 import asyncio
 import base64
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -12,43 +12,29 @@ from typing import TYPE_CHECKING
 from bot.services.economy.ledger import TurnTotal
 from bot.services.history import chronicle
 from bot.services.history.chronicle import Chapter, Chronicle, Edition, Passage
-from bot.services.history.log import Record
 from bot.services.jobs import Job
 from bot.services.months.reports import ReportView
-from bot.services.play.posts import CharacterPost
 from bot.services.spine.reply import Outcome
-from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
+from bot.store.models.reports import ReportFigures
 from bot.ui.economy import chart
+from bot.ui.history import story_html
 from bot.ui.history.manuscript import Manuscript
 from bot.ui.places import pictures
-from bot.ui.spine import files, interactions, markup
+from bot.ui.spine import files, interactions
 from bot.ui.spine.cards import Attachment, Card, card_of
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.replies import Answer
-from bot.ui.spine.text import Line, Span, Strong, Struck, When
 from bot.ui.table.roll_parts import number
 
 if TYPE_CHECKING:
     from jinja2 import Template
-    from markdown_it import MarkdownIt
 
 # More than a page takes with nothing in it.
 _FRAME = 5000
-_KINDS = {CharacterPost: "post", ReportView: "report"}
+# A phone opens a page of this size in a moment.
+MAX_PART = 3 * 2**20
 _EDITIONS = {"public": "Public edition", "player": "A player's edition", "gm": "The GM's edition, with every secret"}
-# Stand-ins for a spoiler's marks while Markdown is rendered. The bars keep emphasis beside them working.
-_HIDE, _SHOW = "|\ue000|", "|\ue001|"
-_MARKED = re.compile(r"[*_~`\[<&\\\r\x00]")
-_HTML_PARTS = re.compile(rf"(<[^>]*>|{re.escape(_HIDE)}|{re.escape(_SHOW)})")
-
-
-@cache
-def _markdown() -> "MarkdownIt":
-    """With raw HTML off, tags in people's prose stay text. Pictures are off so that the file fetches nothing."""
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("strikethrough").disable("image")
 
 
 @cache
@@ -57,68 +43,6 @@ def _template() -> "Template":
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     return environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
-
-
-def _rendered(text: str) -> str:
-    """Markdown as HTML. Most prose has only paragraphs, and then needs no parser, which takes ten times as long."""
-    paragraphs = text.split("\n\n")
-    if _MARKED.search(text) or not all(map(_is_plain, paragraphs)):
-        return str(_markdown().render(text))
-    safe = (escape(each, quote=False).replace('"', "&quot;").replace("\n", "<br />\n") for each in paragraphs)
-    return "".join(f"<p>{each}</p>\n" for each in safe)
-
-
-def _is_plain(paragraph: str) -> bool:
-    """Whether none of its lines could begin a list, a heading or the like, or has a space to be trimmed."""
-    return all(
-        line and (line[0].isalpha() or line[0] in "\"'“‘(") and line == line.strip() for line in paragraph.split("\n")
-    )
-
-
-def _prose(text: str) -> str:
-    """Prose as HTML. A spoiler may cross paragraphs and emphasis, so each run of text in it is covered by itself."""
-    if markup.SPOILER not in text:
-        return _rendered(text)
-    for pair in reversed([each for each in markup.marked(text) if each.opener == markup.SPOILER]):
-        text = f"{text[: pair.start]}{_HIDE}{text[pair.start + 2 : pair.end - 2]}{_SHOW}{text[pair.end :]}"
-    html, hidden = [], False
-    for part in _HTML_PARTS.split(_rendered(text)):
-        if part in (_HIDE, _SHOW):
-            hidden = part == _HIDE
-        elif hidden and part.strip() and not part.startswith("<"):
-            html.append(f'<span class="spoiler" tabindex="0">{part}</span>')
-        else:
-            html.append(part)
-    return "".join(html)
-
-
-def _span(span: Span) -> str:
-    if isinstance(span, str):
-        return escape(span, quote=False)
-    if isinstance(span, Strong | Struck):
-        tag = "strong" if isinstance(span, Strong) else "s"
-        return f"<{tag}>{_span(span.text)}</{tag}>"
-    if isinstance(span, When) and not span.relative:
-        return f"{span.moment:%d %B %Y, %H:%M} UTC"
-    return ""
-
-
-def _line(line: Line) -> str:
-    if line.style == "prose":
-        return f'<div class="prose">{_prose(line.plain)}</div>\n'
-    look = f'class="{line.style} spoiler" tabindex="0"' if line.spoiler else f'class="{line.style}"'
-    return f"<p {look}>{''.join([_span(each) for each in line.spans])}</p>\n"
-
-
-def _article(look: str, things: Iterable[ViewModel], mark: str = "") -> str:
-    """A card as HTML. This is not in the template, which takes several times as long over each line."""
-    return f'<article class="{look}">{mark}{"".join([_line(each) for each in card_of(things).lines])}</article>\n'
-
-
-def _entry(record: Record) -> str:
-    kind = next((_KINDS[type(each)] for each in record.events if type(each) in _KINDS), "")
-    mark = f'\n<span class="mark">{"private · " if record.private else ""}#{record.number}</span>\n'
-    return _article(f"{kind} private" if record.private else kind, record.events, mark)
 
 
 def _inline(kind: str, picture: bytes) -> str:
@@ -146,22 +70,45 @@ class _Book:
 
     def __init__(self, interaction: Interaction, edition: Edition) -> None:
         self.interaction, self.edition = interaction, edition
-        self.manuscript = Manuscript(files.scratch(interaction), files.upload_limit(interaction) - _FRAME)
-        self.sheets, self.places, self.domains = Chapter("Characters"), Chapter("Places"), Chapter("Domains")
+        self.manuscript = Manuscript(
+            files.scratch(interaction), min(files.upload_limit(interaction), MAX_PART) - _FRAME
+        )
+        self.cast = Chapter("The cast")
+        self.sheets, self.places = Chapter("Appendix: characters"), Chapter("Appendix: places")
+        self.domains = Chapter("Appendix: accounts")
+        # Each character's part of the accounts.
+        self._accounts: dict[str, Passage] = {}
 
     def write(self, visit: Visit) -> Outcome:
         ctx = visit.context()
         add = self.manuscript.add
         self.written = chronicle.chronicle(ctx, self.edition)
+        if self.written.cast:
+            add(Passage(self.cast, ""), story_html.cast_list(self.written.cast))
         for passage, record in self.written.story:
-            add(passage, _entry(record))
+            if isinstance(record.events[0], ReportView):
+                self._add_report(passage, record.events[0], record.private)
+            elif html := story_html.story(record):
+                add(passage, html)
         passage = Passage(self.sheets, "")
         for sheet in self.written.sheets:
-            add(passage, _article("sheet", [sheet]))
+            add(passage, story_html.article("sheet", [sheet]))
         for who, totals in self.written.ledgers:
             if totals:
-                add(Passage(self.domains, who), _ledger(totals))
+                add(self._accounts_of(who), _ledger(totals))
         return Outcome(campaign_id=ctx.campaign.id, number=ctx.campaign.last_entry)
+
+    def _accounts_of(self, who: str) -> Passage:
+        return self._accounts.setdefault(who, Passage(self.domains, who))
+
+    def _add_report(self, passage: Passage, report: ReportView, is_private: bool) -> None:
+        """Its prose and its orders are in the story, and its figures in the appendix."""
+        told = replace(report, figures=ReportFigures(), changes=(), restated=None)
+        if told.text or told.news or told.orders:
+            self.manuscript.add(passage, story_html.article("report", [told], is_private))
+        if report.changes or report.figures != ReportFigures():
+            _, *figures = card_of([replace(report, text="", news=(), orders=())]).lines
+            self.manuscript.add(self._accounts_of(report.who), story_html.folded(f"Turn {report.turn}", figures))
 
     def bind(self) -> list[Attachment]:
         progress, written = interactions.progress_of(self.interaction), self.written
@@ -171,7 +118,7 @@ class _Book:
         self.manuscript.move_to_end(self.domains)
         parts = self.manuscript.parts()
         names = files.numbered(f"{files.stem(written.name)}-{self.edition}", "html", len(parts))
-        anchors = {self.sheets: "sheets", self.places: "places", self.domains: "domains"}
+        anchors = {self.cast: "cast", self.sheets: "sheets", self.places: "places", self.domains: "domains"}
         bound = []
         for index, part in progress.through("Binding the pages", enumerate(parts), len(parts)):
             file = files.scratch(self.interaction)
@@ -194,14 +141,14 @@ class _Book:
         picture, described = _inline("png", pictures.png(known)), escape(pictures.alt_text(known))
         self.manuscript.add(passage, f'<img class="map" src="{picture}" alt="{described}">\n')
         for place in self.written.gazetteer:
-            self.manuscript.add(passage, _article("place", [place]))
+            self.manuscript.add(passage, story_html.article("place", [place]))
 
 
 async def send_chronicle(interaction: Interaction, edition: Edition) -> None:
     async def work() -> Answer:
         interactions.progress_of(interaction).report("Waiting for other long work to end")
         async with interactions.runtime_of(interaction).heavy:
-            await asyncio.to_thread(lambda: (_template(), _markdown()))
+            await asyncio.to_thread(_template)
             book = _Book(interaction, edition)
             outcome = await interactions.run(interaction, Job(book.write))
             parts = await asyncio.to_thread(book.bind)

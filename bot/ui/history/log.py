@@ -7,6 +7,7 @@ from bot.services.history import log, undo, undoable
 from bot.services.history.differences import Difference
 from bot.services.history.log import Fairness, LogEntry, LogPage, Record
 from bot.services.spine.joined_replies import EntryNumber
+from bot.ui.posts.posts import DELETING
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Line, Mention, Span, Strong, When
@@ -44,7 +45,8 @@ def brief(record: Record) -> tuple[list[Line], bool]:
     for line in lines_of(record):
         room -= len(line.markdown().encode())
         if room < 0:
-            return kept or [line.brief(70, "…")], True
+            is_a_post = line.style == "prose" and len(kept) == 1
+            return [*kept, line.brief(70, "…")] if is_a_post or not kept else kept, True
         kept.append(line)
     return kept, False
 
@@ -96,8 +98,10 @@ def _entry(shown: LogEntry, card: Card) -> None:
         card.rule()
     for change in shown.changes:
         card.small(spelled(change))
-    if shown.undoable:
-        card.buttons(UNDO.button("Undo", shown.record.number))
+    card.buttons(
+        UNDO.button("Undo", shown.record.number) if shown.undoable else None,
+        DELETING.button("Delete", shown.post_id) if shown.post_id else None,
+    )
 
 
 @draw.register

@@ -10,7 +10,7 @@ from bot.services.history.chronicle import Chapter, Passage
 # Pieces that follow one another are noted as one run, up to this share of a part.
 _RUNS_IN_A_PART = 200
 # The most that the tags of a heading and its link take, and that one character of it does once it is escaped.
-_TAGS, _CHARACTER = 150, 5
+_TAGS, _CHARACTER = 200, 5
 
 
 @dataclass

@@ -10,6 +10,7 @@ from bot.services.play.attacks import NpcAttacks
 from bot.services.play.calls import CallRoll
 from bot.services.play.npcs import AddNpcs
 from bot.services.play.scene_setup import SetScene
+from bot.services.posts.say import Narrate
 from bot.services.server.campaigns import ChangeSetting
 from bot.ui.home.overview import draw_overview
 from bot.ui.home.play import HOME, MORE
@@ -17,6 +18,7 @@ from bot.ui.months import order_queue, reports, turns
 from bot.ui.play import scenes
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Mention, Strong
+from bot.ui.story.cards import PRIVATE_THREADS, STORY_ON
 from rules import names
 
 # The most names in one line.
@@ -37,6 +39,8 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
         (set_up.time_zone != "UTC", f"Set the time zone (now {set_up.time_zone})"),
         (set_up.has_domains, "Found domains, if you use them"),
         (set_up.has_places, "Add places, if you want a map"),
+        (set_up.has_story, "Keep the story that is written here"),
+        (set_up.has_threads, "Give each player a private thread"),
         (shown.around.month, "Open the first turn"),
     )
     card.line(Strong("Setting up"))
@@ -46,7 +50,10 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
         form_button("Time zone", ChangeSetting()) if set_up.time_zone == "UTC" else None,
         form_button("Found domains", FoundDomains()) if shown.landless else None,
         None if set_up.has_places else form_button("Add places", PasteRegion()),
+        None if set_up.has_story else STORY_ON.button("Keep the story"),
+        None if set_up.has_threads else PRIVATE_THREADS.button("Private threads"),
         None if shown.around.month else form_button("Open the turn", SetDeadline(), "primary"),
+        width=3,
     )
 
 
@@ -126,4 +133,10 @@ def _gm(shown: GmHome, card: Card) -> None:
             buttons.append(form_button("Found domains", FoundDomains()))
         if not shown.around.month:
             buttons.append(form_button("Open the turn", SetDeadline()))
-    card.row(*buttons, form_button("Effects", ApplyEffects()), form_button("Act as", ActAs()), MORE.button("More", 0))
+    card.row(
+        *buttons,
+        form_button("Narrate", Narrate()),
+        form_button("Effects", ApplyEffects()),
+        form_button("Act as", ActAs()),
+        MORE.button("More", 0),
+    )

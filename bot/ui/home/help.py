@@ -4,18 +4,20 @@ from bot.services.home.guide import HelpCard, Privacy
 from bot.services.play.sheet_requests import CreateCharacter
 from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
+from bot.ui.notices.threads import OPT_OUT
 from bot.ui.spine.cards import PLAY, Card, draw, form_button
 
 _PLAYER_COMMANDS = (
     ("/inbox", "everything that waits on you"),
     ("/sheet", "your character; /party shows everyone"),
-    ("/say", "post in character, with [[rolls]] in the text"),
+    ("/say", "post in character, with actions like [[attack Ogre]] in the text"),
     ("/orders", "your two actions for the month"),
     ("/report", "what came of them; /domain show has your lands"),
     ("/log", "what has happened; /rules explains why"),
 )
 _GM_COMMANDS = (
     ("/npc add", "then /scene start, /scene add and /scene end"),
+    ("/story", "keep what the table writes here, and roll its [[brackets]]"),
     ("/gm call", "ask for a roll, which is answered with one tap"),
     ("/turn open", "then /turn resolve, /turn report and /turn close"),
     ("/domain set", "found a domain; /domain wages takes your chart"),
@@ -62,6 +64,11 @@ def _help(shown: HelpCard, card: Card) -> None:
 def _privacy(shown: Privacy, card: Card) -> None:
     card.title("What is stored about you")
     card.line("Your Discord id and display name, your characters, and what you type into my commands and forms.")
-    card.line("I cannot read ordinary messages. A campaign's GMs see all of it, and so can whoever hosts this bot.")
+    card.line(
+        "Where a GM has used /story, and in the private threads that I make, I also keep the messages of the "
+        "campaign's players and GMs. I read no other channel, unless you or a GM pick Add to story on one of yours."
+    )
+    card.line("A campaign's GMs see all of it, and so can whoever hosts this bot.")
     card.line(f"A server's campaigns are deleted {shown.purge_days} days after it removes me.")
     card.advice("/privacy export gives you a copy, and /privacy erase removes it.")
+    card.buttons(OPT_OUT if shown.in_a_campaign else None)

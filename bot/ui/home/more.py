@@ -7,6 +7,7 @@ from bot.services.places.region_paste import PasteRegion
 from bot.services.play.npcs import AddNpcs
 from bot.services.play.sheet_requests import GrantRest
 from bot.services.server.campaigns import ChangeSetting
+from bot.services.story.private_threads import WriteTo
 from bot.services.table.notes import KeepNotes
 from bot.services.table.order_requests import SeeStandingOrders
 from bot.services.war.battle_start import StartBattle
@@ -19,6 +20,7 @@ from bot.ui.months import events, turns
 from bot.ui.places import maps
 from bot.ui.play import characters
 from bot.ui.spine.cards import Button, Card, draw, form_button
+from bot.ui.story.cards import PRIVATE_THREADS
 
 
 def _reminders_button(shown: MoreMenu) -> Button:
@@ -32,6 +34,7 @@ def _game_buttons(shown: MoreMenu) -> Sequence[Button | None]:
 def _draw_gm_buttons(card: Card, shown: MoreMenu) -> None:
     card.small("The party")
     card.row(*_game_buttons(shown), form_button("Grant a rest", GrantRest()))
+    card.row(form_button("Write to", WriteTo()), PRIVATE_THREADS.button("Private threads"))
     card.small("The world")
     card.row(
         characters.NPCS.button("NPCs"), form_button("Add NPCs", AddNpcs()), form_button("Start a battle", StartBattle())
@@ -52,6 +55,7 @@ def _draw_character_buttons(card: Card, shown: MoreMenu) -> None:
     card.row(
         form_button("Standing orders", SeeStandingOrders(character=shown.character_id)) if shown.is_pc else None,
         domains.PROJECTS_OF.button("Projects", shown.character_id),
+        None if shown.for_gm else form_button("Write to", WriteTo(character=shown.character_id)),
         form_button("Notes", KeepNotes(character=shown.character_id)) if shown.for_gm else _reminders_button(shown),
     )
     card.row(*_game_buttons(shown))

@@ -2,6 +2,7 @@
 
 from bot.services.home.play import HomeOverview
 from bot.services.home.recap import Recap
+from bot.services.posts.posts import NARRATOR
 from bot.ui.history import log
 from bot.ui.home import inbox
 from bot.ui.spine.cards import Card
@@ -12,6 +13,7 @@ from rules import names
 # These limits keep the card to one page.
 _MOST_WAITING = 2
 _LONGEST_NEWS = 200
+_LONGEST_POST = 140
 _MOST_NEWCOMERS = 10
 
 
@@ -19,6 +21,8 @@ def _recap_heading(recap: Recap) -> Line:
     missed = []
     if recap.months:
         missed.append(names.count(recap.months, "turn"))
+    if recap.posts:
+        missed.append(names.count(recap.posts, "post"))
     missed.append(names.count(recap.entries, "log entry", "log entries"))
     counts = f": {names.listed(missed)}"
     if recap.since:
@@ -26,12 +30,16 @@ def _recap_heading(recap: Recap) -> Line:
     return Line((Strong("The story so far"), counts))
 
 
+def _start_of(label: str, prose: str, length: int) -> Line:
+    is_cut = len(prose) > length or "\n" in prose
+    start = Line((prose,), "prose").brief(length, "…" if is_cut else "")
+    return Line((f"{label}: ", *start.spans), "small", spoiler=start.spoiler)
+
+
 def _draw_recap(card: Card, recap: Recap) -> None:
     lines = [_recap_heading(recap)]
-    for number, news in recap.news:
-        is_cut = len(news) > _LONGEST_NEWS or "\n" in news
-        start = Line((news,), "prose").brief(_LONGEST_NEWS, "…" if is_cut else "")
-        lines.append(Line((f"Turn {number}: ", *start.spans), "small", spoiler=start.spoiler))
+    lines += [_start_of(f"Turn {number}", news, _LONGEST_NEWS) for number, news in recap.news]
+    lines += [_start_of(post.who or NARRATOR, post.text, _LONGEST_POST) for post in recap.last_posts]
     if recap.scenes:
         lines.append(Line((f"Scenes: {names.listed(recap.scenes)}",), "small"))
     if recap.newcomers:

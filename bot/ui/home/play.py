@@ -3,9 +3,9 @@
 from bot.services.home import play
 from bot.services.home.play import ArchivedHome, NoCharacterHome, OtherCharacter, PlayerHome
 from bot.services.play.attacks import Attack
-from bot.services.play.posts import Say
 from bot.services.play.rolls import MakeRoll
 from bot.services.play.sheet_requests import CreateCharacter
+from bot.services.posts.say import Say
 from bot.services.table.order_requests import SendOrders
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS

@@ -2,7 +2,7 @@
 
 from bot.services.months import events
 from bot.services.months.events import Agenda, EffectsApplied
-from bot.ui.effects.results import draw_changes
+from bot.ui.effects.results import describe_change, draw_changes
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 
@@ -14,6 +14,8 @@ CANCEL = router.action("cancel-event", 1, events.cancel, "update")
 def _befell(shown: EffectsApplied, card: Card) -> None:
     card.title(shown.who)
     card.prose(shown.note)
+    told = [describe_change(each) for each in shown.changes if each.is_of_a_place or each.kind == "thing"]
+    card.gist = f"{shown.who}: {'; '.join(told)}" if told else ""
     draw_changes(card, shown.changes)
 
 

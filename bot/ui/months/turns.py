@@ -120,5 +120,6 @@ def _closing(shown: ClosePreview, card: Card) -> None:
 @draw.register
 def _closed(shown: TurnClosed, card: Card) -> None:
     card.title(f"Turn {shown.number} has ended", "good")
+    card.gist = ""
     card.prose(shown.news)
     card.buttons(reports.READ.button("Read my report", shown.number, look="primary"), PLAY)

@@ -3,14 +3,18 @@
 import contextlib
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 import discord
 
 from bot.services.notices.outbox import DELETED, OutgoingNotice, Receipt
-from bot.services.play.posts import TOPIC as POST
-from bot.services.play.posts import CharacterPost
+from bot.services.notices.threads import ThreadWelcome
+from bot.services.posts.posts import TOPIC as POST
+from bot.services.posts.posts import CharacterPost
+from bot.services.story.refusals import NotMade
 from bot.store.models.audiences import PUBLIC
-from bot.ui.notices import channel_privacy
+from bot.store.models.outbox import Notice
+from bot.ui.notices import channel_privacy, threads
 from bot.ui.notices.webhooks import Webhooks
 from bot.ui.spine import channels, layout, pings
 from bot.ui.spine.cards import card_of
@@ -33,7 +37,7 @@ class Sender:
 
     def __init__(self, client: discord.Client) -> None:
         self._client = client
-        self._webhooks = Webhooks()
+        self.webhooks = Webhooks()
 
     async def send(self, guild_id: int, outgoing: OutgoingNotice) -> Receipt:
         notice = outgoing.notice
@@ -75,6 +79,8 @@ class Sender:
         Privacy is checked now, since it may have changed since the channel was chosen.
         """
         notice = outgoing.notice
+        if welcome := _welcome_in(outgoing):
+            return await self._thread(guild_id, notice, welcome.name), True
         if notice.private_channel_id:
             try:
                 channel = await self._channel(guild_id, notice.private_channel_id, in_detail=True)
@@ -90,9 +96,20 @@ class Sender:
                     "Its channel can now be read by others, so it was held back. "
                     "Press Check on /campaign show to see why."
                 )
-        # A post needs to know its thread's channel, and a ping whether its thread is private.
-        in_detail = notice.topic == POST or bool(outgoing.users or outgoing.roles)
+        # A post or a reply needs to know its thread's channel, and a ping whether its thread is private.
+        in_detail = notice.topic == POST or bool(notice.reply_to or outgoing.users or outgoing.roles)
         return await self._channel(guild_id, notice.channel_id, in_detail), not notice.sealed
+
+    async def _thread(self, guild_id: int, notice: Notice, name: str) -> discord.Thread:
+        """The private thread that the notice is the first message of, which is made in its channel if need be."""
+        if thread := await threads.find(self._client, notice.sent_to):
+            return thread
+        parent = await self._channel(guild_id, notice.channel_id, in_detail=True)
+        if not (
+            isinstance(parent, discord.TextChannel) and parent.permissions_for(parent.guild.me).create_private_threads
+        ):
+            raise _Undeliverable("To make a private thread, I need the Create Private Threads permission.")
+        return await threads.make(parent, name)
 
     async def _put(self, channel: Channel, outgoing: OutgoingNotice, in_full: bool, sent: list[int]) -> None:
         """Make the notice's messages match its content. `sent` holds their ids, and is kept up to date."""
@@ -100,14 +117,15 @@ class Sender:
         if notice.topic == POST:
             first = outgoing.shown[0] if outgoing.shown else None
             post = first if isinstance(first, CharacterPost) else None
-            if await self._webhooks.put(channel, post, sent):
+            if await self.webhooks.put(channel, post, sent):
                 return
         card = card_of(outgoing.shown if in_full else filter(None, [outgoing.stand_in]))
         # Mentioning a role in a private thread would add all of its holders.
-        roles = () if channels.is_private_thread(channel) and not outgoing.in_gm_channel else outgoing.roles
+        roles = () if channels.is_private_thread(channel) and not outgoing.is_for_all_gms else outgoing.roles
         users = await channels.pingable(channel, outgoing.users)
         ping = pings.add_to(card, users, roles, private=in_full and notice.audience != PUBLIC, label=notice.unread)
-        foot = "" if notice.topic else f"#{notice.entry}"
+        is_an_entry = not notice.topic and not any(isinstance(each, NotMade) for each in outgoing.shown)
+        foot = f"#{notice.entry}" if is_an_entry else ""
         pages = layout.pages(card, notice.campaign_id, foot) if outgoing.shown else []
         if notice.repost or not await _edit(channel, sent, pages, ping):
             await _take_down(channel, sent, 0)
@@ -116,18 +134,35 @@ class Sender:
             # Discord drops a repeat of a recent nonce, which covers a crash between sending and recording it.
             identity = f"{notice.campaign_id}/{notice.id}/{notice.revision}/{channel.id}/{index}"
             nonce = hashlib.blake2s(identity.encode(), digest_size=12).hexdigest()
-            await _post(channel, pages[index], ping if index == len(pages) - 1 else NO_PING, nonce, sent)
+            reply_to = notice.reply_to if index == 0 and channel.id == notice.channel_id else None
+            await _post(channel, pages[index], ping if index == len(pages) - 1 else NO_PING, nonce, sent, reply_to)
+        # This comes last, since an archived thread takes no members until a message has woken it.
+        if (welcome := _welcome_in(outgoing)) and isinstance(channel, discord.Thread):
+            await threads.let_in(channel, welcome)
         if not in_full:
             for replaced in outgoing.replaces:
                 await _take_down(channel, list(replaced.message_ids), 0)
 
 
-async def _post(channel: Channel, page: Page, ping: Ping, nonce: str, sent: list[int]) -> None:
+def _welcome_in(outgoing: OutgoingNotice) -> ThreadWelcome | None:
+    return next((each for each in outgoing.shown if isinstance(each, ThreadWelcome)), None)
+
+
+def _reference(channel: Channel, message_id: int | None) -> discord.MessageReference | None:
+    """What makes a message a reply, even if its original has been deleted. Replying takes Read Message History."""
+    viewers = channels.viewers(channel.guild, getattr(channel, "parent_id", channel.id)) if message_id else None
+    if not (message_id and viewers and viewers.has_history):
+        return None
+    return discord.MessageReference(message_id=message_id, channel_id=channel.id, fail_if_not_exists=False)
+
+
+async def _post(channel: Channel, page: Page, ping: Ping, nonce: str, sent: list[int], reply_to: int | None) -> None:
+    how: dict[str, Any] = {"allowed_mentions": ping.allowed, "nonce": nonce, "reference": _reference(channel, reply_to)}
     if ping:
-        sent.append((await channel.send(ping.content, allowed_mentions=ping.allowed, nonce=nonce)).id)
+        sent.append((await channel.send(ping.content, **how)).id)
         await _draw_over(channel, sent[-1], page, ping)
     else:
-        sent.append((await channel.send(view=page.view(), allowed_mentions=NO_PING.allowed, nonce=nonce)).id)
+        sent.append((await channel.send(view=page.view(), **how)).id)
 
 
 async def _draw_over(channel: Channel, message_id: int, page: Page, ping: Ping) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import discord
 
-from bot.services.play.posts import CharacterPost
+from bot.services.posts.posts import NARRATOR, CharacterPost
 from bot.ui.spine.channels import ARCHIVED_THREAD
 from bot.ui.spine.markup import prose_pieces
 from bot.ui.spine.pings import NO_PING
@@ -23,6 +23,9 @@ class Webhooks:
 
     def __init__(self) -> None:
         self._known: dict[int, discord.Webhook] = {}
+
+    def is_ours(self, webhook_id: int) -> bool:
+        return any(hook.id == webhook_id for hook in self._known.values())
 
     async def _of(self, channel: discord.TextChannel | discord.ForumChannel) -> discord.Webhook:
         if channel.id not in self._known:
@@ -67,7 +70,7 @@ class Webhooks:
             sent.pop()
         if post is None:
             return
-        author: dict[str, Any] = {"username": post.who}
+        author: dict[str, Any] = {"username": post.who or NARRATOR}
         if post.portrait:
             author["avatar_url"] = post.portrait
         for part in parts[len(sent) :]:

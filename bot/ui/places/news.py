@@ -52,6 +52,7 @@ def draw_news(card: Card, news: AppliedChange) -> None:
 @draw.register
 def _discovered(shown: PlacesDiscovered, card: Card) -> None:
     card.title(shown.who)
+    card.gist = f"{shown.who}: {'; '.join(map(headline, shown.changes))}"
     for news in shown.changes:
         draw_news(card, news)
 

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from bot.services.play.rolls import DiceRolled
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Span, Strong, Struck
-from bot.ui.table.roll_parts import number
+from bot.ui.table.roll_parts import gist_of_a_roll, number
 from rules import names
 from rules.notation.terms import Target
 from rules.notation.throws import DiceGroup, Face, Throw
 
 # The characters of working on one card. The throws share them, so that twenty large ones still fit one message.
 ROOM = 2400
+_LONGEST_GIST = 40
 _GOALS = {">=": "{}", ">": "over {}", "<=": "{} or less", "<": "under {}", "=": "exactly {}"}
 
 
@@ -76,6 +77,8 @@ def _thrown(shown: DiceRolled, card: Card) -> None:
     totals = " · ".join(_total(throw, shown.difficulty) for throw in shown.throws)
     card.title(f"{shown.who}: {totals}" if shown.who else totals)
     card.note(shown.note)
+    thrown = names.cut("; ".join(throw.expression for throw in shown.throws), _LONGEST_GIST)
+    card.gist = gist_of_a_roll(f"{shown.who} rolls {thrown}" if shown.who else thrown, shown.note, totals)
     room = ROOM // max(1, len(shown.throws))
     for throw in shown.throws:
         _draw_throw(card, throw, room)

@@ -92,8 +92,9 @@ def _board(shown: SceneBoard, card: Card) -> None:
 def _begins(shown: SceneBegins, card: Card) -> None:
     card.asks = "A scene begins."
     card.title(f"{shown.name} begins")
+    card.gist = f"With {names.listed(shown.cast)}." if shown.cast else ""
     if shown.cast:
-        card.line(f"With {names.listed(shown.cast)}.")
+        card.line(card.gist)
     else:
         card.line("No PC is here yet.")
 

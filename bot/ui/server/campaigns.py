@@ -127,6 +127,8 @@ def _overview(shown: Overview, card: Card) -> None:
         gms.append(Mention(campaign.gm_role_id, "@&"))
     card.line(Strong("GMs"), *spaced(gms) or [" none"])
     card.line(Strong("Channels"), *spaced(Mention(each, "#") for each in campaign.channels) or [" none"])
+    if shown.story_channels:
+        card.line(Strong("Story kept in"), *spaced(Mention(each, "#") for each in shown.story_channels))
     if shown.for_gm:
         gm_channel = [Mention(campaign.gm_channel_id, "#")] if campaign.gm_channel_id else []
         card.line(Strong("GM channel"), *spaced(gm_channel) or [" none"])

@@ -4,6 +4,7 @@ import discord
 
 from bot.services.server import checkup
 from bot.services.server.checkup import ChannelSetup, UsedChannel
+from bot.services.story.channels import NO_INTENT
 from bot.ui.notices import channel_privacy, webhooks
 from bot.ui.spine import channels, interactions, router
 from bot.ui.spine.cards import Card
@@ -16,6 +17,7 @@ from rules import names
 Place = discord.TextChannel | discord.CategoryChannel | discord.ForumChannel | discord.Thread
 Channel = discord.abc.GuildChannel | discord.Thread
 MAX_WEBHOOKS = 15
+_NO_THREADS = "For Private threads and Write to, give me Create Private Threads in one of the table's text channels."
 
 
 def _permissions(channel: Channel) -> discord.Permissions:
@@ -50,6 +52,8 @@ async def _problems(guild: discord.Guild, used: UsedChannel) -> list[str]:
     if obstacle := await obstacle_in(channel):
         return [obstacle]
     found = [await _webhook_obstacle(channel)]
+    if used.has_story and not _permissions(channel).read_message_history:
+        found.append("I cannot catch up on its story after downtime. Give me Read Message History there.")
     if used.readers:
         exposure = await channel_privacy.exposure(channel, used.readers)
         if exposure.problem:
@@ -69,6 +73,12 @@ async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
         role = guild.get_role(wiring.gm_role_id)
         problem = channels.role_obstacle(role) if role else "It has been deleted. Name another with /campaign gm."
         results.append((("Pinging the GM role, ", Mention(wiring.gm_role_id, "@&")), [problem] if problem else []))
+    if wiring.lacks_the_intent:
+        results.append((("The story",), [NO_INTENT]))
+    viewers = channels.viewers(guild, wiring.threads_channel_id)
+    makes_threads = bool(viewers and viewers.takes_private_threads)
+    if wiring.uses_threads:
+        results.append((("Private threads",), [] if makes_threads else [_NO_THREADS]))
     failed = sum(len(problems) for _, problems in results)
     card = Card()
     if failed:
@@ -79,6 +89,8 @@ async def _card(guild: discord.Guild, wiring: ChannelSetup) -> Card:
         card.line(Strong("✗" if problems else "✓"), " ", *what)
         for problem in problems:
             card.line(problem)
+    if not (makes_threads or wiring.uses_threads):
+        card.small(_NO_THREADS)
     card.small("In each channel I tried posting rights and the webhook and, in a private one, who else can read it.")
     card.buttons(CHECK.button("Check again") if failed else None)
     return card

@@ -111,6 +111,8 @@ class Card:
     asks: str = ""
     # Whether a long card turns its pages only at a dividing line, unless what lies between two is too long for one.
     whole_sections: bool = False
+    # The one line that the chronicle gives its event, if that is not the card's first. It may be empty.
+    gist: str | None = None
     _titled: bool = False
 
     def title(self, text: str, tone: Tone | None = None) -> None:

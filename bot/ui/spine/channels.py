@@ -5,6 +5,7 @@ Without the members intent there is no list of a channel's readers, so people ar
 
 import asyncio
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import aiohttp
@@ -40,19 +41,28 @@ def viewers(guild: discord.Guild | None, channel_id: int) -> Viewers | None:
     takes_posts = isinstance(channel, discord.abc.Messageable)
     if isinstance(channel, discord.Thread):
         channel = None if channel.is_private() else channel.parent
-    if not (guild and channel and channel.permissions_for(guild.me).view_channel):
+    may = channel.permissions_for(guild.me) if guild and channel else discord.Permissions.none()
+    if not (guild and channel and may.view_channel):
         return None
+    is_a_text_channel = channel.id == channel_id and channel.type == discord.ChannelType.text
+    found = Viewers(
+        everyone=True,
+        takes_posts=takes_posts,
+        has_history=may.read_message_history,
+        takes_private_threads=is_a_text_channel and may.create_private_threads,
+    )
     overwrites = {target.id: overwrite.view_channel for target, overwrite in channel.overwrites.items()}
     bots: set[int] = set()
     if overwrites:
         bots = {guild.me.id, *(role.id for role in guild.roles if _is_bot_role(role))}
     barred = frozenset(each for each, may in overwrites.items() if may is False) - bots - {guild.id}
     if channel.permissions_for(guild.default_role).view_channel:
-        return Viewers(everyone=True, barred=barred, takes_posts=takes_posts)
+        return replace(found, barred=barred)
     roles = roles_with(channel, "view_channel")
     users = frozenset(each for each, may in overwrites.items() if may and not guild.get_role(each)) - bots
     managers = frozenset(role.id for role in roles if role.permissions.manage_guild)
-    return Viewers(False, frozenset(role.id for role in roles), managers, users, barred, takes_posts)
+    role_ids = frozenset(role.id for role in roles)
+    return replace(found, everyone=False, roles=role_ids, managers=managers, users=users, barred=barred)
 
 
 def roles_with(channel: discord.abc.GuildChannel, permission: str) -> list[discord.Role]:

@@ -36,6 +36,7 @@ class Runtime:
 
     runner: Runner
     wake_courier: Callable[[], None]
+    reads_messages: bool
     recent: dict[int, list[str]] = field(default_factory=dict)
     drafts: Drafts = field(default_factory=Drafts)
     busy: set[asyncio.Task[Any]] = field(default_factory=set)
@@ -53,6 +54,18 @@ class Runtime:
         self._asked[user_id] += 1
         if self._asked[user_id] > PER_MINUTE:
             raise Refusal(f"The limit is {PER_MINUTE} commands and presses a minute. Wait a moment, then try again.")
+
+    async def run(self, caller: Caller, job: Job, channel: object) -> Outcome:
+        """Run a job for a caller in this channel, and wake the courier if it left mail."""
+        try:
+            outcome = await self.runner.run(caller, job)
+        except WhoIsHere as question:
+            # Discord is never called inside a transaction, so that one was rolled back, and the job starts again.
+            present = await channels.present(channel, question.user_ids)
+            outcome = await self.runner.run(replace(caller, present=present), job)
+        if outcome.has_mail:
+            self.wake_courier()
+        return outcome
 
 
 def runtime_of(interaction: Interaction) -> Runtime:
@@ -76,43 +89,46 @@ def _role_ids(user: discord.User | discord.Member) -> frozenset[int]:
     return frozenset(role.id for role in user.roles)
 
 
-def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Caller:
-    channel, user = interaction.channel, interaction.user
+def caller_in(guild_id: int, channel: Any, user: discord.User | discord.Member, **rest: Any) -> Caller:
+    """The caller who is this user in this channel, with any further fields."""
     thread = channel if isinstance(channel, discord.Thread) else None
     return Caller(
-        guild_id=interaction.guild_id or 0,
+        guild_id=guild_id,
+        channel_id=channel.id if channel else 0,
         now=discord.utils.utcnow(),
         user_id=user.id,
         name=names.line(user.display_name, 100),
-        channel_id=interaction.channel_id or 0,
         parent_id=thread.parent_id if thread else None,
         category_id=getattr(thread.parent if thread else channel, "category_id", None),
         in_private_thread=bool(thread and thread.is_private()),
         role_ids=_role_ids(user),
+        viewers=partial(channels.viewers, getattr(channel, "guild", None)),
+        **rest,
+    )
+
+
+def caller_of(interaction: Interaction, campaign_id: int | None = None) -> Caller:
+    return caller_in(
+        interaction.guild_id or 0,
+        interaction.channel,
+        interaction.user,
         manages_server=interaction.permissions.manage_guild or interaction.permissions.administrator,
         interaction_id=interaction.extras.get("opening", interaction.id),
+        reads_messages=runtime_of(interaction).reads_messages,
         actor_id=interaction.extras.get("actor", 0),
         campaign_id=campaign_id or None,
-        viewers=partial(channels.viewers, interaction.guild),
         progress=progress_of(interaction),
     )
 
 
 async def run(interaction: Interaction, job: Job, campaign_id: int | None = None) -> Outcome:
-    """Run a job as the interaction's caller, and wake the courier if it left mail."""
+    """Run a job as the interaction's caller."""
     runtime = runtime_of(interaction)
     channel = interaction.channel
     caller = caller_of(interaction, campaign_id)
     if job.writes and interaction.guild_id:
         caller = replace(caller, obstacle=await channels.obstacle(channel, interaction.app_permissions))
-    try:
-        outcome = await runtime.runner.run(caller, job)
-    except WhoIsHere as question:
-        # Discord is never called inside a transaction, so that one was rolled back, and the job starts again.
-        present = await channels.present(channel, question.user_ids)
-        outcome = await runtime.runner.run(replace(caller, present=present), job)
-    if outcome.has_mail:
-        runtime.wake_courier()
+    outcome = await runtime.run(caller, job, channel)
     if outcome.pings:
         outcome = replace(outcome, pings=await channels.pingable(channel, outcome.pings))
     return outcome

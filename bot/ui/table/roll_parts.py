@@ -43,3 +43,9 @@ def with_health(name: str, health: str) -> str:
     if name[-1:].isdigit():
         return f"{name} ({health})"
     return f"{name} {health}"
+
+
+def gist_of_a_roll(who_rolls_what: str, note: str, result: str) -> str:
+    """A roll in one line, such as `Bob rolls Agility (to leap the gap): Success`."""
+    reason = f" ({note})" if note else ""
+    return f"{who_rolls_what}{reason}: {result}"

@@ -29,6 +29,7 @@ def _draw_result(card: Card, shown: BattleEnded) -> None:
 @draw.register
 def _ends(shown: BattleEnded, card: Card) -> None:
     card.title(f"{shown.name} ends")
+    card.gist = f"{shown.name} ends. {holds_the_field(shown.winner)}" if shown.winner else None
     _draw_result(card, shown)
 
 

@@ -73,7 +73,9 @@ def _draw_side(card: Card, board: BattleBoard, side: Side) -> None:
 def _begins(shown: BattleBegins, card: Card) -> None:
     card.asks = "A battle begins."
     card.title(f"{shown.name} begins")
-    card.line(f"{names.listed(shown.attackers)} against {names.listed(shown.defenders)}.")
+    sides = f"{names.listed(shown.attackers)} against {names.listed(shown.defenders)}."
+    card.line(sides)
+    card.gist = f"{shown.name} begins: {sides}"
 
 
 @draw.register

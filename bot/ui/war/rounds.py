@@ -53,6 +53,8 @@ def _fought(shown: RoundFought, card: Card) -> None:
     card.asks = "A round of battle has been fought."
     card.rule()
     card.title(f"{shown.name} · Round {shown.number} is fought")
+    standing = ", ".join(f"{each.standing:,} {each.side}" for each in shown.strengths)
+    card.gist = f"{shown.name}, round {shown.number}: {standing} still stand"
     if shown.victor:
         card.line(Strong(holds_the_field(shown.victor)))
     for each in shown.strengths:

@@ -6,13 +6,10 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from bot.services.economy.ledger import TurnTotal
 from bot.services.history import log
 from bot.ui.economy import chart
-from bot.ui.history import chronicle
 from bot.ui.spine import layout
 from tests.play.scenery import attachment, confirm, entry_of, realm
 
@@ -36,9 +33,8 @@ async def test_scenes_are_gathered_and_an_edit_takes_its_first_versions_place(ta
     await mira.at(yard)("say", text="Yard one")
     await bob("say", text="Hall two")
     await mira.at(yard)("say", text="Yard two")
-    for text in ("Hall redraft", "Hall one", "Hall regretted"):
-        edited = await bob.fill(await bob.press("Edit", first), text=text)
-    await confirm(table.gm, "undo", entry=entry_of(edited))
+    for text in ("Hall redraft", "Hall one"):
+        await bob.fill(await bob.press("Edit", first), text=text)
 
     page = (await attachment(await bob("campaign chronicle"))).decode()
     assert re.findall(r"(?:Hall|Yard) \w+", page) == ["Hall one", "Hall two", "Yard one", "Yard two"]
@@ -68,17 +64,6 @@ async def test_a_chronicle_past_the_upload_limit_comes_in_parts_that_each_read_a
         assert re.findall('href="#(.*?)"', page) == re.findall('<h2 id="(.*?)"', page) != []
     third, fourth = list(parts)[2:4]
     assert all(each in parts[third].decode() for each in ("Turn 1, continued", "&lt;long&gt; road, continued", fourth))
-
-
-@settings(max_examples=400)
-@given(
-    st.lists(
-        st.sampled_from(["Ab", "é龍", "\nC", "\n\nD", "\n", "  ", "1. ", *" \t\xa0\"'“(>#-+=!]:|*&<\\"]), max_size=6
-    )
-)
-def test_plain_prose_is_written_as_the_parser_would(pieces):
-    for text in ("".join(pieces), f"A{''.join(pieces)}z"):
-        assert chronicle._rendered(text) == chronicle._markdown().render(text)
 
 
 async def test_a_ledger_past_the_upload_limit_comes_in_parts(table, monkeypatch):

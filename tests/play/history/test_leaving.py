@@ -149,7 +149,6 @@ async def test_a_player_erases_their_data_and_the_campaign_goes_on(table, databa
         "Bob's withdrawn plan",
         "Bob's whisper",
         "Stand aside",
-        "First draft",
     )
     before = await stored_text(table)
     assert all(each in before for each in theirs)

@@ -113,7 +113,7 @@ async def test_an_export_that_another_program_saved_again_is_the_same_campaign(t
     await bob("say", text="Ünï 😀 \\ud800 \\\\ud800")
     original = await exported(table.gm)
     original["rows"]["members"].append(
-        {"id": 9999, "user_id": str(table.gm.actor.id + 1), "name": "", "reminders": True}
+        {"id": 9999, "user_id": str(table.gm.actor.id + 1), "name": "", "reminders": True, "opted_out": False}
     )
     for data in (
         json.dumps(original, indent=4, ensure_ascii=False).replace("\n", "\r\n").encode("utf-8-sig"),

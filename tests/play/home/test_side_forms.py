@@ -301,3 +301,21 @@ async def test_boxes_that_are_wrong_only_together_are_named_with_the_rest(table)
     await gm("turn open")
     wrong = await bob.fill(await bob("orders"), first="Scout", both="Build", champion="\u200b")
     assert refused(wrong, "Either spend both", "Hand an action to a champion:")
+
+
+async def test_a_taken_name_and_bad_stats_are_named_together(table):
+    await realm(table, "Bob")
+    ana = table.seat("Ana")
+    wrong = await ana.fill(await tap(ana, "Make a character"), name="bob", typed="WS 450")
+    assert refused(wrong, "already a character called Bob", "450")
+
+
+async def test_a_bad_number_on_a_later_page_can_be_reached_again(table):
+    [kara] = await demigods(table, "Kara")
+    await table.gm("npc add", name="Titan", stats="might 3")
+    await table.gm("scene start", name="The Temple", who="Kara, Titan")
+    wrong = await kara.fill(await tap(kara, "Attack"), modifier="lots", thing="crown")
+    assert refused(wrong, "lots")
+    first_page = await kara.fill(await kara.press("Try again", wrong))
+    second_page = await kara.press("More options", first_page)
+    assert as_opened(second_page.result.modal) == {"modifier": "lots", "thing": "crown"}

@@ -37,6 +37,8 @@ async def test_realm(table, typed):
     region = "Blackfen (marsh): A drowned god. Links: Oakford\nOakford (village): A spy"
     await gm.press("Confirm", await form(gm, "Add places", text=region))
     await form(gm, "Open the turn")
+    await tap(gm, "Keep the story")
+    await tap(gm, "Private threads")
     assert "○" not in await gm("play")
 
     npcs = "Ogre: WS 40 S 50 T 30, wounds 20, weapon Club SB+2\nGoblin: T 20, wounds 6, weapon Spear"

@@ -73,9 +73,9 @@ async def test_an_imported_post_is_edited_only_where_its_readers_are(table, play
     assert "in the log only" in await gm("say", text="After the move", edit=True)
 
 
-async def test_an_undone_post_gives_way_to_the_one_before_it_in_that_place(table, players):
+async def test_a_deleted_post_gives_way_to_the_one_before_it_in_that_place(table, players):
     bob, aside, _ = players
     await bob("say", text="At the table")
     await aside("say", text="Aside")
-    await confirm(table.gm, "undo")
+    await confirm(aside, "say", delete=True)
     assert refused(await aside("say", text="Aside again", edit=True), "no such post to edit here")

@@ -204,10 +204,8 @@ async def test_a_roll_under_a_spoiler_has_its_result_under_one(table):
     [bob] = await realm(table, "Bob")
     table.dice.will_show(12, 4)
     said = await bob("say", text="I creep closer ||[[Agility]]|| and hum [[d6]]")
-    for message in (table.channel.history()[-1], (await bob("log", entry=entry_of(said))).messages[0]):
-        lines = markdown_of(message).splitlines()
-        assert [line.endswith("||") for line in lines if "Success" in line or "12 vs" in line or "= 4" in line] == [
-            True,
-            True,
-            False,
-        ]
+    logged = [(await bob("log", entry=entry_of(said) - back)).messages[0] for back in (1, 0)]
+    for messages in (table.channel.history()[-2:], logged):
+        lines = "\n".join(map(markdown_of, messages)).splitlines()
+        results = [line for line in lines if "Success" in line or "12 vs" in line or "= 4" in line]
+        assert [line.endswith("||") for line in results] == [True, True, False]

@@ -89,7 +89,7 @@ async def test_a_post_goes_under_the_characters_name_and_rolls_once(table):
     await kara.fill(await kara.press("Edit", said), text="I heave again [[Might]] [[3d6]]")
     assert posts(table.channel) == [("Kara", "I heave again 🎲 Might [[3d6]]")]
     await confirm(table.gm, "undo", entry=int(said.text.rpartition("#")[2]))
-    assert posts(table.channel) == []
+    assert posts(table.channel) == [("Kara", "I heave again 🎲 Might [[3d6]]")]
 
 
 async def test_a_bad_roll_posts_nothing_and_a_long_post_is_split(table):

@@ -43,6 +43,8 @@ class ContestSide(ViewModel):
 class ContestScored(ViewModel, kind="contest"):
     """The event of a Demigod attack meeting its defense: both rolls, and the victories won toward its goal."""
 
+    is_story = True
+
     contest_id: int
     attack: ContestSide
     defense: ContestSide
@@ -59,6 +61,7 @@ class ContestScored(ViewModel, kind="contest"):
 class DefensePrompt(ViewModel, kind="challenge"):
     """The event of an attack that waits for its defense, or needs none unless fate improves it."""
 
+    is_story = True
     upgrades = (lambda data: data | {"can_score": True},)
 
     contest_id: int

@@ -98,13 +98,10 @@ class Resist(Request, route="resist-with", opener="defenses"):
             act.show(StandingDefenseOffer(contest.id, pools.as_known(act, target, pool).name, against))
 
 
-def answer(act: Action, character: Character, using: str | None, modifier: int) -> bool:
-    """Resist the oldest attack that waits on the character, if there is one."""
-    contest = next(_waiting_on(act, character), None)
-    if contest is None:
-        return False
-    Resist(contest=contest.id, using=using or "", modifier=modifier).run(act)
-    return True
+def oldest(ctx: Context, character: Character, using: str, modifier: int) -> Resist | None:
+    """The request to resist the oldest attack that waits on the character, if there is one."""
+    contest = next(_waiting_on(ctx, character), None)
+    return Resist(contest=contest.id, using=using, modifier=modifier) if contest else None
 
 
 def resist_all(act: Action, character_id: int) -> None:

@@ -64,7 +64,7 @@ class _Fights(parts.Fights):
     leave_scene = staticmethod(harm.leave_scene)
     join_scene = staticmethod(npc_defenses.ask)
     on_board = staticmethod(goals.on_board)
-    resist = staticmethod(defenses.answer)
+    defense = staticmethod(defenses.oldest)
     has_lingering_harm = staticmethod(harm.has_lingering_harm)
     cure = staticmethod(harm.cure_by_effect)
 

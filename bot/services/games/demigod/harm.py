@@ -56,7 +56,7 @@ def _settle(act: Action, ending: list[Goal]) -> None:
     for goal in ending:
         left, line = _after_scene(act, goal)
         if goal.victories:
-            act.tell(line)
+            act.relate(line)
         goal.scene_id, goal.gained, goal.won = None, 0, False
         if left:
             goal.victories = left
@@ -111,7 +111,7 @@ def _cure(act: Action, character: Character, name: str | None) -> None:
         raise Refusal(f"{character.name} bears no curse. To cure other harm, name its goal.")
     _clear(act, cured)
     cures = names.listed(goal.name for goal in cured)
-    act.tell(f"{character.name} is cured of {cures}.", HarmOrHealing([character], naming=cured))
+    act.relate(f"{character.name} is cured of {cures}.", HarmOrHealing([character], naming=cured))
 
 
 def _clear(act: Action, cured: Sequence[Goal]) -> None:

@@ -24,6 +24,8 @@ from rules.errors import Refusal, within
 class PoolRolled(ViewModel, kind="pool"):
     """The event of a pool being rolled from the sheet."""
 
+    is_story = True
+
     who: str
     successes: int
     met: bool

@@ -28,6 +28,7 @@ TOTALS, PROGRESS, ATTEMPTS = (1, 10_000), (0, 20_000), (0, 100)
 class TaskStatus(ViewModel, kind="task"):
     """A long-term task's progress, and the attempts that are ready."""
 
+    is_story = True
     upgrades = (lambda data: data | {"tried_by": []},)
 
     task_id: int

@@ -26,6 +26,8 @@ DEATH_SAVE = "Death save"
 class CheckRolled(ViewModel, kind="check"):
     """The event of a d100 check being rolled. `check` is None when its numbers are hidden."""
 
+    is_story = True
+
     who: str
     passed: bool
     critical: bool
@@ -164,7 +166,7 @@ def _oppose(act: Action, character: Character, stat: str, ask: SheetRollRequest,
     other_check, other_talent = make(act, other, resisting, ())
     reroll = sheet_rolls.keep(act, character, "opposed", mine, other.id, other_check, my_talent)
     other_reroll = sheet_rolls.keep(act, other, "opposed", other_check, character.id, mine, other_talent)
-    act.tell(_winner(character, mine, other, other_check))
+    act.relate(_winner(character, mine, other, other_check))
     act.record(checked(character, mine, reroll, ask.note))
     act.record(checked(other, other_check, other_reroll))
     if spent:
@@ -199,7 +201,7 @@ def amend(act: Action, character: Character, stored: Roll) -> None:
         other = act.get(Character, stored.subject)
         twin = act.first(Roll, character_id=other.id, entry=stored.entry)
         theirs = twin.result if twin and isinstance(twin.result, Check) else stored.against
-        act.tell(_winner(character, check, other, theirs))
+        act.relate(_winner(character, check, other, theirs))
     else:
         _answer(act, act.peek(Call, stored.subject), check)
     act.record(checked(character, check, sheet_rolls.offer(act, character, stored)))

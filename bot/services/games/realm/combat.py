@@ -34,6 +34,8 @@ class AttackAgainButton(ViewModel, kind="repeatable"):
 class DeathSaveRolled(ViewModel, kind="death save"):
     """The event of a death save being rolled, whether or not the character lives."""
 
+    is_story = True
+
     who: str
     save: DeathSave
 
@@ -176,7 +178,7 @@ def _save_or_wake(act: Action, character: Character, modifier: int) -> None:
             character.state = "dead"
     elif character.state == "knocked out":
         sheets.set_wounds(character, WAKING_WOUNDS)
-        act.tell(f"{character.name} wakes with 1 wound.")
+        act.relate(f"{character.name} wakes with 1 wound.")
 
 
 def save_after_the_fight(act: Action, blow: Blow) -> None:

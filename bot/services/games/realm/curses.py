@@ -37,7 +37,7 @@ def strike(act: Action, casting: Casting) -> None:
         return
     if table := act.all(CurseTableLine, severity=casting.cast.curse):
         face = draw_curse(len(table), act.dice)
-        act.tell(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
+        act.relate(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
     else:
         casting.cursed = True
         act.ask_gms(_prompt(act, casting))
@@ -49,7 +49,7 @@ def amend(act: Action, casting: Casting, first: CastRoll) -> None:
         return
     if first.curse:
         casting.cursed = False
-        act.tell("What the first roll brought on the wizard does not happen.")
+        act.relate("What the first roll brought on the wizard does not happen.")
     strike(act, casting)
 
 
@@ -81,7 +81,7 @@ class RuleOnCurse(Request, route="curse", opener="rule-curse"):
         caster = act.get(Character, casting.caster_id)
         act.about(FollowUp(casting, [caster], f"The Curse of the Magi on {asked.who}"))
         act.ping(caster.member_id)
-        act.tell(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
+        act.relate(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
 
 def _effects_box(severity: str) -> Text:

@@ -74,7 +74,7 @@ def burn(act: Action, ref: Ref | None = None) -> None:
     else:
         sheets.set_wounds(character, WAKING_WOUNDS)
         after = "is knocked out, and wakes later with 1 wound"
-    act.tell(f"{character.name} burns a fate die, {after}. Fate {character.fate}.")
+    act.relate(f"{character.name} burns a fate die, {after}. Fate {character.fate}.")
 
 
 def burn_in_story(act: Action, ref: Ref | None) -> None:
@@ -88,7 +88,7 @@ def burn_in_story(act: Action, ref: Ref | None) -> None:
     if not has_fate(act, character):
         raise Refusal(f"{character.name} has no fate dice.")
     character.set_fate(character.fate.burn())
-    act.tell(
+    act.relate(
         f"{character.name} burns a fate die, and escapes death. Fate {character.fate}.", HarmOrHealing([character])
     )
 
@@ -106,7 +106,7 @@ def die(act: Action, ref: Ref) -> None:
     character = _dying(act, ref)
     character.state = "dead"
     act.about(HarmOrHealing([character]))
-    act.tell(f"{character.name} is dead.")
+    act.relate(f"{character.name} is dead.")
     act.hint("Their player can make a new character, and the GM can pass their domain on with /domain give.")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from bot.services.games.realm import curses, enchantments, magic
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
+from bot.services.spine.requests import Request
 from bot.services.spine.subjects import BetweenPlayers, Deed, FollowUp, SceneEvent
 from bot.services.spine.view_models import InboxLine, Remark, ViewModel
 from bot.services.table import battlefield, roster, rounds
@@ -16,6 +17,7 @@ from rules import names
 from rules.errors import Refusal
 from rules.realm import odds
 from rules.realm.magic import CastRoll, check_dice, roll_dispel
+from rules.written_actions import WrittenAction
 
 
 class DispelPrompt(ViewModel, kind="dispel ruling"):
@@ -112,6 +114,26 @@ def dispel(act: Action, dice: int, character: Ref | None = None, spell: Ref | No
     curses.strike(act, casting)
 
 
+class Dispel(Request):
+    """Dispels a spell: the one named, or else the newest of an enemy's. In place of a form it has a card of odds."""
+
+    character: Ref | None = None
+    spell: Ref | None = None
+    dice: int = 0
+
+    def open(self, ctx: Context) -> ViewModel:
+        return chances(ctx, None, self.character)
+
+    def carry_out(self, act: Action) -> None:
+        dispel(act, self.dice, self.character, self.spell)
+
+
+def written_dispel(wizard: Character, written: WrittenAction) -> Dispel:
+    if not written.dice:
+        raise Refusal("Say how many dice, as in [[dispel with 2 dice]]. Dispel, under the spell, shows the odds.")
+    return Dispel(character=wizard.id, spell=written.subject or None, dice=written.dice)
+
+
 def _reverse(act: Action, casting: Casting) -> None:
     """Takes back a dispelled spell's effects. If its target has fallen since, the GM rules on the damage."""
     if magic.overtaken(act, casting):
@@ -164,7 +186,7 @@ def rule(act: Action, casting_id: int, take_back: int) -> None:
     if take_back:
         magic.lose_effect(act, casting)
     else:
-        act.tell(f"{asked.spell} is dispelled, but its damage to {asked.target} stands.")
+        act.relate(f"{asked.spell} is dispelled, but its damage to {asked.target} stands.")
 
 
 def end(act: Action, spell: str) -> None:
@@ -174,7 +196,7 @@ def end(act: Action, spell: str) -> None:
     casting = act.use(names.pick("lasting spell", spell, lasting))
     casting.lasts = False
     act.about(FollowUp(casting, [act.get(Character, casting.caster_id)]))
-    act.tell(f"{act.get(Spell, casting.spell_id).name} comes to an end.")
+    act.relate(f"{act.get(Spell, casting.spell_id).name} comes to an end.")
     enchantments.remove_effects(act, casting, healing_too=False)
 
 

@@ -30,6 +30,8 @@ BEYOND_HELP = ("dying", "knocked out", "dead")
 class SpellEffectsChanged(ViewModel, kind="enchanted"):
     """The event of a spell changing a character's numbers or conditions, as it takes hold or ends."""
 
+    is_story = True
+
     who: str
     changed: tuple[ChangeResult, ...]
     # Each condition's name, and the same with what it does.

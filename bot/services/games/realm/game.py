@@ -80,6 +80,8 @@ class _Magic(parts.Magic):
     teach = staticmethod(spells.teach)
     unlearn = staticmethod(spells.unlearn)
     menu = staticmethod(magic.menu)
+    casting = staticmethod(menus.written_casting)
+    dispelling = staticmethod(dispels.written_dispel)
     cast = staticmethod(magic.cast_as)
 
 

@@ -33,6 +33,7 @@ from rules.war.troops import WINGS
 class SpellCast(ViewModel, kind="cast"):
     """The event of a spell being cast or dispelled. `cast` is None when its numbers are hidden."""
 
+    is_story = True
     upgrades = (lambda data: data | {"hidden_value": False},)
 
     casting_id: int

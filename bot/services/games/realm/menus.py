@@ -22,6 +22,7 @@ from bot.store.models.spells import Casting, Spell, SpellEffects
 from rules import names
 from rules.dice import total
 from rules.realm import odds
+from rules.written_actions import WrittenAction
 
 
 def _chance(ctx: Context, character: Character, stat: str, modifiers: Modifiers = ()) -> str:
@@ -94,6 +95,8 @@ class CastSpell(Request, route="cast"):
         ctx.need_game("realm", "spells")
         wizard = roster.able(ctx, self.character)
         known, private = sheets.known_spells(ctx, wizard), sheets.private_spells(ctx, wizard)
+        if isinstance(self.spell, str) and not spells.knows(ctx, wizard, self.spell):
+            self.spell = 0
         if len(known) == 1 and not private:
             self.spell = self.spell or known[0].id
         if self.spell or not known:
@@ -106,7 +109,7 @@ class CastSpell(Request, route="cast"):
     def form(self, ctx: Context) -> Form:
         wizard = roster.able(ctx, self.character)
         spell = magic.known(ctx, wizard, self.spell)
-        self.character = wizard.id
+        self.character, self.spell = wizard.id, spell.id
         last = _last_casting(ctx, wizard)
         if last and last.spell_id != spell.id:
             last = None
@@ -130,6 +133,12 @@ class CastSpell(Request, route="cast"):
         if post and post.battle.channel_id != act.caller.channel_id and not battlefield.wing_named(self.target):
             post = None
         magic.cast_as(act, wizard, self.spell, self.dice, self.target, post, self.modifier)
+
+
+def written_casting(wizard: Character, written: WrittenAction) -> CastSpell:
+    request = CastSpell(character=wizard.id, spell=written.subject, dice=written.dice, modifier=written.modifier)
+    request.target = written.target or None
+    return request
 
 
 def _dice_choices(ctx: Context, wizard: Character, spell: Spell, last: Casting | None) -> Sequence[Choice]:

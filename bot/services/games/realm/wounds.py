@@ -24,6 +24,7 @@ from rules.realm.sheet import bonus
 class WoundsChanged(ViewModel, kind="wounded"):
     """The event of a character's wounds changing, with the damage and any Heroic Fortitude roll."""
 
+    is_story = True
     upgrades = (lambda data: data | {"before": None},)
 
     who: str
@@ -158,7 +159,7 @@ def take_back(act: Action, blow: Blow) -> None:
     blow.felled = False
     blow.wounds_taken = 0
     blow.fortitude = None
-    act.tell(f"The damage to {target.name} is taken back.")
+    act.relate(f"The damage to {target.name} is taken back.")
     _show_health(act, target)
 
 

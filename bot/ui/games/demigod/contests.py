@@ -40,6 +40,8 @@ def _contested(shown: ContestScored, card: Card) -> None:
     attack, defense, goal = shown.attack, shown.defense, shown.goal
     victories = names.count(shown.victories, "victory", "victories")
     card.title(f"{attack.who}: {victories}", "good" if shown.victories else "bad")
+    ending = f", and {goal.target} is defeated" if goal.won else ""
+    card.gist = f"{attack.who} attacks {goal.target} ({goal.name}): {victories}{ending}"
     card.line(f"{attack.successes} v {defense.successes} against {goal.target}, {goal.kind}")
     _goal(card, goal)
     if goal.won:
@@ -53,6 +55,8 @@ def _contested(shown: ContestScored, card: Card) -> None:
 @draw.register
 def _challenged(shown: DefensePrompt, card: Card) -> None:
     attack = shown.attack
+    # An attack that is resisted is told once, with its result.
+    card.gist = "" if shown.can_score else f"{attack.who} attacks {shown.goal.target}, and misses"
     if not shown.can_score:
         card.title(f"{attack.who} attacks {shown.goal.target}", "bad")
         card.line(f"{successes(attack.successes)}, so there is nothing to resist.")

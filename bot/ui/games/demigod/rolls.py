@@ -6,7 +6,7 @@ from bot.services.games.demigod.odds import ContestOdds
 from bot.services.games.demigod.rolls import PoolOdds, PoolRolled
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Span, Strong
-from bot.ui.table.roll_parts import draw_reroll_buttons, terms
+from bot.ui.table.roll_parts import draw_reroll_buttons, gist_of_a_roll, terms
 from rules import names
 from rules.demigod.rolls import HIT, Pool, PoolRoll, rating
 
@@ -45,6 +45,9 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
         )
         return
     card.title(f"{shown.who}: {successes(shown.successes)}", "good" if shown.met else "bad")
+    rolled = f" rolls {roll.pool.name}" if roll else ""
+    result = successes(shown.successes) if shown.difficulty is None else f"{verdict}, {successes(shown.successes)}"
+    card.gist = gist_of_a_roll(f"{shown.who}{rolled}", shown.note, result)
     if shown.difficulty is None:
         card.line(rating(shown.successes))
     else:

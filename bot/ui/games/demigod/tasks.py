@@ -17,6 +17,7 @@ RELEASE = router.action("release", 2, tasks.release_one)
 @draw.register
 def _stands(shown: TaskStatus, card: Card) -> None:
     card.line(Strong(shown.name), f" ({shown.who})" if shown.who else "", f" {bar(shown.progress, shown.total)}")
+    card.gist = f"{shown.name} is finished" if shown.progress >= shown.total else ""
     if shown.progress >= shown.total:
         card.line("Finished!")
         return

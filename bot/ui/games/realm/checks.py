@@ -3,7 +3,7 @@
 from bot.services.games.realm.checks import CheckOdds, CheckRolled, plain_verdict, verdict
 from bot.ui.spine.cards import Card, Tone, draw
 from bot.ui.spine.text import Strong
-from bot.ui.table.roll_parts import draw_reroll_buttons, number, terms
+from bot.ui.table.roll_parts import draw_reroll_buttons, gist_of_a_roll, number, terms
 from rules import names
 from rules.realm import odds
 from rules.realm.checks import Challenge
@@ -24,6 +24,8 @@ def _checked(shown: CheckRolled, card: Card) -> None:
     else:
         card.title(f"{shown.who}: {result}", tone)
         card.note(shown.note)
+        rolled = f" rolls {check.challenge.stat}" if check else ""
+        card.gist = gist_of_a_roll(f"{shown.who}{rolled}", shown.note, result)
     if check:
         working = card.small if shown.doing else card.line
         working(Strong(f"{check.face} vs {number(check.challenge.target)}"), f" · {_makeup(check.challenge)}")

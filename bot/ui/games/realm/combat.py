@@ -38,6 +38,8 @@ def _wounded(shown: WoundsChanged, card: Card) -> None:
         card.line(health + state)
     else:
         card.line(Strong(f"{shown.suffered} damage"), " · ", health + state)
+    fate = "" if shown.state == "up" else f", and {shown.who} is {shown.state}"
+    card.gist = health + fate if shown.suffered is None else f"{shown.suffered} damage to {shown.who}{fate}"
     if shown.before and shown.wounds:
         card.line(f"Wounds {changes.arrow(shown.before, shown.wounds[0])}")
     if shown.damage:
@@ -96,9 +98,10 @@ def _repeatable(shown: AttackAgainButton, card: Card) -> None:
 @draw.register
 def _saved(shown: DeathSaveRolled, card: Card) -> None:
     save = shown.save
+    card.gist = f"{shown.who} {'lives' if save.lives else 'dies'}"
     sign = "−" if save.modifier < 0 else "+"
     modifier = f" {sign} {abs(save.modifier)}" if save.modifier else ""
     card.line(
-        Strong(f"{shown.who} {'lives' if save.lives else 'dies'}"),
+        Strong(card.gist),
         f" · death save {save.face}{modifier} vs {SURVIVES_ON}",
     )

@@ -1,0 +1,126 @@
+"""Private threads, which the outbox makes: one for each player, and any between several.
+
+A thread's live notice is its first message. Sending that makes the thread, and lets its people in.
+"""
+
+from collections.abc import Collection, Sequence
+
+from bot.services.spine import sources
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
+from bot.services.spine.view_models import LiveContent, ViewModel
+from bot.store.models.audiences import GMS
+from bot.store.models.campaigns import Member
+from bot.store.models.characters import Character
+from bot.store.models.outbox import Notice
+from bot.store.models.posts import PrivateThread
+from rules import names
+
+TOPIC = "thread"
+
+
+class ThreadWelcome(ViewModel):
+    """A private thread's first message, with the Discord users who belong in the thread and those who no longer do."""
+
+    name: str
+    is_own: bool
+    keeps_story: bool
+    let_in: Sequence[int]
+    shut_out: Sequence[int]
+
+
+def _gm_ids(ctx: Context) -> list[int]:
+    return [each.id for each in ctx.all(Member, is_gm=True)]
+
+
+def make(act: Action, channel_id: int, name: str, members: Collection[int], *, is_own: bool) -> None:
+    """Has a thread made in that channel. Its story is kept if the GM has asked for private threads."""
+    keeps_story = act.campaign.threads_channel_id is not None and act.caller.reads_messages
+    thread = PrivateThread(
+        name=names.cut(name, names.MAX_NAME),
+        members=tuple(sorted(members)),
+        is_own=is_own,
+        keeps_story=keeps_story,
+        gms=tuple(_gm_ids(act)),
+    )
+    act.mail.schedule_in(channel_id, TOPIC, act.add(thread).id)
+
+
+def renew(act: Action, thread: PrivateThread, *, repost: bool = False) -> None:
+    """Has the thread's people brought up to date. With `repost` they are pinged, and a deleted one is made again."""
+    thread.gms = tuple(dict.fromkeys([*thread.gms, *_gm_ids(act)]))
+    for notice in act.all(Notice, topic=TOPIC, subject=thread.id):
+        notice.repost = notice.repost or repost
+        act.mail.resend(notice)
+
+
+def follow_gms(act: Action) -> None:
+    for thread in act.all(PrivateThread):
+        renew(act, thread)
+
+
+def follow_players(act: Action) -> None:
+    """Gives a thread to each player who has no private channel, if the GM has asked for those."""
+    campaign = act.campaign
+    _use_as_private_channels(act)
+    if campaign.threads_channel_id is None:
+        return
+    served = {thread.members[0] for thread in act.all(PrivateThread, is_own=True)} | _with_a_channel(act)
+    act.load(Member)
+    for character in sorted(act.all(Character, retired=False), key=lambda each: not each.is_pc):
+        player = act.peek(Member, character.member_id)
+        if player and player.user_id and not player.is_gm and player.id not in served:
+            served.add(player.id)
+            make(act, campaign.threads_channel_id, f"{character.name} and the GM", [player.id], is_own=True)
+
+
+def _with_a_channel(ctx: Context) -> set[int | None]:
+    """The players who have a private channel."""
+    ctx.load(Character)
+    characters = (ctx.peek(Character, each) for each in ctx.campaign.private_channels)
+    return {each.member_id for each in characters if each}
+
+
+def _use_as_private_channels(ctx: Context) -> None:
+    """A thread is its player's, so it stays with them when a character changes hands."""
+    players = {each.channel_id: each.members[0] for each in ctx.all(PrivateThread, is_own=True) if each.channel_id}
+    if not players:
+        return
+    campaign = ctx.campaign
+    player_of = {each.id: each.member_id for each in ctx.all(Character)}
+    campaign.private_channels = {
+        character_id: channel_id
+        for character_id, channel_id in campaign.private_channels.items()
+        if channel_id not in players or players[channel_id] == player_of.get(character_id)
+    }
+    served = _with_a_channel(ctx)
+    for channel_id, member_id in players.items():
+        theirs = sorted(ctx.all(Character, member_id=member_id), key=lambda each: (each.retired, not each.is_pc))
+        if theirs and member_id not in served:
+            campaign.private_channels = {**campaign.private_channels, theirs[0].id: channel_id}
+
+
+def record(ctx: Context, thread_id: int, channel_id: int) -> None:
+    """Notes the channel that Discord has given a thread, in place of any that was deleted."""
+    thread, campaign = ctx.peek(PrivateThread, thread_id), ctx.campaign
+    if thread is None or thread.channel_id == channel_id:
+        return
+    gone, thread.channel_id = thread.channel_id, channel_id
+    campaign.stop_reading(gone)
+    campaign.private_channels = {who: each for who, each in campaign.private_channels.items() if each != gone}
+    if thread.keeps_story:
+        campaign.story_channels = {**campaign.story_channels, channel_id: channel_id}
+    _use_as_private_channels(ctx)
+
+
+@sources.topic(TOPIC)
+def live(ctx: Context, thread_id: int) -> LiveContent | None:
+    thread = ctx.peek(PrivateThread, thread_id)
+    if thread is None:
+        return None
+    ctx.load(Member)
+    belonging = [*thread.members, *_gm_ids(ctx)]
+    let_in = filter(None, map(ctx.user_id, belonging))
+    shut_out = filter(None, (ctx.user_id(each) for each in thread.gms if each not in belonging))
+    welcome = ThreadWelcome(thread.name, thread.is_own, thread.keeps_story, list(let_in), list(shut_out))
+    return LiveContent((welcome,), (*thread.members, GMS))

@@ -1,0 +1,193 @@
+"""Reads one guild's story: each message, edit and deletion in turn, after whatever was missed."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Collection
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import discord
+
+from bot.services import jobs
+from bot.services.spine.caller import Caller
+from bot.services.story import messages as story
+from bot.services.story.channels import StoryChannels
+from bot.store.database import FAILURES
+from bot.ui.spine import interactions
+from bot.ui.spine.channels import UNREACHABLE
+from bot.ui.spine.interactions import Runtime
+from bot.ui.story import history, messages, reposts
+from bot.ui.story.messages import Author
+from bot.ui.story.reposts import PROXY_BOTS, Original, RecentMessages
+
+log = logging.getLogger(__name__)
+
+Step = Callable[[], Awaitable[object]]
+RETRY_SECONDS = 30
+UNKNOWN_MESSAGE = 10008
+_OUTAGES: tuple[type[Exception], ...] = (*FAILURES, *UNREACHABLE)
+# How many of a catch-up's newest messages may also arrive by the gateway.
+_OVERLAP = 500
+
+
+class GuildReader:
+    """A queue of what has happened in one guild's story, and the task that works through it.
+
+    The campaign notes the newest message that it has read. So after any failure the queue is dropped, and all that it
+    held is read again from Discord's history.
+    """
+
+    def __init__(
+        self, client: discord.Client, runtime: Runtime, guild_id: int, reload: Step, recheck: Callable[[], None]
+    ) -> None:
+        """`reload` brings `channels` up to date, and `recheck` has the kept posts compared with Discord's."""
+        self._client, self._runtime, self._guild_id = client, runtime, guild_id
+        self._reload, self._recheck = reload, recheck
+        self.channels = StoryChannels()
+        self.recent = RecentMessages()
+        self.is_behind = True
+        self._has_a_proxy_bot = False
+        self._steps: deque[Step] = deque()
+        self._task: asyncio.Task[None] | None = None
+        self._retry: asyncio.TimerHandle | None = None
+        # The messages that the gateway has brought and that wait their turn, and the last that history has given.
+        self._waiting: set[int] = set()
+        self._caught_up_on: set[int] = set()
+
+    def wake(self) -> None:
+        if self._task is None or self._task.done():
+            self._task = asyncio.create_task(self._work())
+
+    def queue(self, step: Step) -> None:
+        self._steps.append(step)
+        self.wake()
+
+    def stop(self) -> None:
+        for running in (self._task, self._retry):
+            if running:
+                running.cancel()
+
+    async def _work(self) -> None:
+        try:
+            while self.is_behind or self._steps:
+                await (self._catch_up() if self.is_behind else self._attempt(self._steps.popleft()))
+        except Exception:
+            log.exception("The story could not be read, and will be caught up on")
+            self.is_behind = True
+            self._steps.clear()
+            self._waiting.clear()
+            if self._retry:
+                self._retry.cancel()
+            self._retry = asyncio.get_running_loop().call_later(RETRY_SECONDS, self.wake)
+
+    async def _attempt(self, step: Step) -> None:
+        """Takes one step. Only an outage stops the rest, so that one faulty message cannot hold up a story."""
+        try:
+            await step()
+        except history.CLOSED:
+            log.warning("A message's channel has been closed to the bot")
+        except _OUTAGES:
+            raise
+        except Exception:
+            log.exception("A message could not be read")
+
+    async def _catch_up(self) -> None:
+        self.is_behind = False
+        guild = self._client.get_guild(self._guild_id)
+        if guild is None or not self._runtime.reads_messages:
+            self._recheck()
+            return
+        await self._reload()
+        missed = await history.missed(guild, self.channels.read_to)
+        # The gateway has brought everything from its first message on, and that comes next.
+        first_waiting = min(self._waiting, default=2**63)
+        missed = [message for message in missed if message.id < first_waiting]
+        self._caught_up_on = {message.id for message in missed[-_OVERLAP:]}
+        members: dict[int, Author] = {}
+        for message in missed:
+            if message.webhook_id is None:
+                if message.author.id not in members:
+                    members[message.author.id] = await messages.as_a_member(guild, message.author)
+                await self._attempt(partial(self._hear, message, members[message.author.id]))
+        self._has_a_proxy_bot = bool(self.channels.read_to) and await _has_a_proxy_bot(guild)
+        self._recheck()
+
+    def heard(self, message: discord.Message) -> None:
+        """Queues a new message from one of the story's channels."""
+        if message.webhook_id is None:
+            self._waiting.add(message.id)
+            self.channels.with_posts.add(message.channel.id)
+            self.queue(partial(self._hear_original, self.recent.hold(message)))
+        elif original := self.recent.match(message):
+            self._has_a_proxy_bot = True
+            earlier = original.reposts[-1] if original.reposts else None
+            original.add(message)
+            self.queue(partial(self._follow_repost, original.message, earlier, message))
+
+    async def hear_now(self, message: discord.Message) -> None:
+        """Reads a message whose turn has come, in a step of the queue."""
+        if message.webhook_id is None:
+            await self._hear_original(self.recent.hold(message))
+
+    async def _hear_original(self, original: Original) -> None:
+        message = original.message
+        self._waiting.discard(message.id)
+        if message.id in self._caught_up_on:
+            return
+        if self._has_a_proxy_bot and "[[" in message.content:
+            await original.wait_for_a_repost()
+        with_an_action = next((each for each in original.reposts if "[[" in each.content), None)
+        await self._hear(message, message.author, with_an_action)
+
+    async def _hear(self, message: discord.Message, author: Author, repost: discord.Message | None = None) -> None:
+        """If a proxy bot has reposted it already, the repost's name says who acts, and the result replies to that."""
+        self.channels.with_posts.add(message.channel.id)
+        caller = messages.author_of(message.channel, author, message.id, repost.id if repost else None)
+        plain = replace(messages.plain(message), sent_as=repost.author.name if repost else "")
+        await messages.take(self._runtime, story.hear, caller, message.channel, plain)
+
+    async def _follow_repost(
+        self, original: discord.Message, earlier: discord.Message | None, repost: discord.Message
+    ) -> None:
+        plain = messages.plain(repost)
+        if reposts.words_of(repost, original) != repost.content:
+            plain = replace(plain, text=reposts.without_quotation(plain.text))
+        if earlier:
+            job = jobs.visiting(story.continued, earlier.id, plain)
+        else:
+            job = jobs.visiting(story.reposted, original.id, plain)
+        await self._runtime.run(messages.author_of(original.channel, original.author, repost.id), job, original.channel)
+
+    async def edited(self, message: discord.Message) -> None:
+        guild = self._client.get_guild(self._guild_id)
+        channel = guild and await history.find(guild, message.channel.id)
+        if channel:
+            caller = interactions.caller_in(self._guild_id, channel, message.author)
+            await self._runtime.run(caller, jobs.visiting(story.edited, messages.plain(message)), channel)
+
+    async def deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
+        caller = Caller(self._guild_id, discord.utils.utcnow(), channel_id=channel_id)
+        await self._runtime.runner.run(caller, jobs.visiting(story.deleted, message_ids))
+
+    async def look_again(self, channel: Any, message_id: int) -> None:
+        """Asks Discord how one kept message now stands. Only its word that the message is gone deletes a post."""
+        try:
+            message = await channel.fetch_message(message_id)
+        except discord.NotFound as error:
+            if error.code == UNKNOWN_MESSAGE:
+                await self.deleted(channel.id, [message_id])
+        else:
+            if self._runtime.reads_messages:
+                await self.edited(message)
+
+
+async def _has_a_proxy_bot(guild: discord.Guild) -> bool:
+    for user_id in PROXY_BOTS:
+        try:
+            await guild.fetch_member(user_id)
+        except discord.NotFound:
+            continue
+        return True
+    return False

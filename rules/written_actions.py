@@ -1,0 +1,125 @@
+"""Reads an action that is written in a post, such as `attack Ogre with Sword` or `cast Firebolt at Ogre`."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rules import names, new_names, stats
+from rules.errors import Refusal
+
+Verb = Literal["attack", "cast", "dispel", "resist", "done"]
+
+_VERBS: Mapping[str, Verb] = {
+    "attack": "attack",
+    "attacks": "attack",
+    "cast": "cast",
+    "casts": "cast",
+    "dispel": "dispel",
+    "dispels": "dispel",
+    "resist": "resist",
+    "resists": "resist",
+    "done": "done",
+    "pass": "done",
+}
+_WITH = {"with": "using", "using": "using"}
+# By verb, each word that starts a further part of the action, with that part's name.
+_KEYWORDS: Mapping[Verb, Mapping[str, str]] = {
+    "attack": _WITH | {"to": "goal"},
+    "cast": _WITH | {"at": "target", "on": "target"},
+    "dispel": _WITH,
+    "resist": _WITH,
+    "done": {},
+}
+_ARTICLES = ("the", "my", "a", "an", "his", "her", "their")
+_WORD = re.compile(rf"{new_names.IN_QUOTES}|\S+")
+_COUNTS = new_names.NUMBER_WORDS.split("|")[:10]
+_DICE = re.compile(rf"([0-9]{{1,3}}|{'|'.join(_COUNTS)}) ?(?:dice|die|d10s?)?")
+
+
+@dataclass(frozen=True)
+class WrittenAction:
+    """An action in its parts. Whatever was left out is empty."""
+
+    verb: Verb
+    # What follows the verb: whom to attack, or which spell.
+    subject: str = ""
+    using: str = ""
+    target: str = ""
+    goal: str = ""
+    modifier: int = 0
+
+    @property
+    def dice(self) -> int:
+        """The number in `with 2 dice`, or 0 if there is no such part."""
+        if not self.using:
+            return 0
+        found = _DICE.fullmatch(names.key(self.using))
+        if found is None or not found[1].strip("0"):
+            raise Refusal(f"“{self.using}” is not a number of dice. Write it as in “with 2 dice”.")
+        return _COUNTS.index(found[1]) + 1 if found[1] in _COUNTS else int(found[1])
+
+
+def verb_of(text: str) -> Verb | None:
+    first = next(iter(text.split()), "")
+    return _VERBS.get(_key([first]).rstrip(":"))
+
+
+def read(verb: Verb, text: str, known: Iterable[str]) -> WrittenAction:
+    """Splits the text at its keywords. A known name is never split, so “Man at Arms” is one target."""
+    proper = {_key([name]): name for name in known}
+    text, modifier = _without_modifier(text, proper)
+    _, *words = _WORD.findall(text)
+    keywords = dict(_KEYWORDS[verb])
+    parts: dict[str, str] = {}
+    part = "subject"
+    while True:
+        end = _end_of_part(words, keywords, proper)
+        if part != "subject" and not end:
+            raise Refusal(f"Something is missing from “{text}”.")
+        parts[part] = " ".join(words[:end]).rstrip(".!,") if part == "goal" else _name(words[:end], proper)
+        if end == len(words):
+            break
+        part = keywords[names.key(words[end])]
+        keywords = {word: other for word, other in keywords.items() if other != part}
+        words = words[end + 1 :]
+    if parts["subject"] and verb in ("resist", "done"):
+        raise Refusal(f"I cannot place “{parts['subject']}” in “{text}”.")
+    if modifier and verb in ("dispel", "done"):
+        raise Refusal(f"That takes no modifier. Leave {names.signed(modifier)} out.")
+    return WrittenAction(verb, modifier=modifier, **parts)
+
+
+def _key(words: Sequence[str]) -> str:
+    return names.key(" ".join(words)).rstrip(".!,")
+
+
+def _without_modifier(text: str, proper: Mapping[str, str]) -> tuple[str, int]:
+    """Splits off a last `+10`, unless it is joined to a word or ends a name, as in “Sword +1”."""
+    rest, modifier = stats.split_modifier(text)
+    ends_a_name = any(_key([text]).endswith(key) for key in proper if stats.split_modifier(key)[1])
+    if ends_a_name or not text[len(rest) :].startswith(" "):
+        return text, 0
+    return rest, modifier
+
+
+def _known(words: Sequence[str], proper: Mapping[str, str]) -> str | None:
+    """The known name that these words are, with or without a `the` or a `my` before it."""
+    name = proper.get(_key(words))
+    if name is None and words and names.key(words[0]) in _ARTICLES:
+        return proper.get(_key(words[1:]))
+    return name
+
+
+def _name(words: Sequence[str], proper: Mapping[str, str]) -> str:
+    return _known(words, proper) or new_names.unquoted(" ".join(words).rstrip(".!,"))
+
+
+def _end_of_part(words: Sequence[str], keywords: Mapping[str, str], proper: Mapping[str, str]) -> int:
+    """Where the first part ends: after the longest known name, or else at the first keyword."""
+    ends = [index for index, word in enumerate(words) if names.key(word) in keywords]
+    ends.append(len(words))
+    for end in reversed(ends):
+        if _known(words[:end], proper):
+            return end
+    return ends[0]

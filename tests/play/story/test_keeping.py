@@ -1,0 +1,196 @@
+"""What is kept of ordinary messages, and how it is edited, deleted and opted out of."""
+
+import discord
+
+from bot.services.history import indexing
+from tests.play.scenery import all_that_reaches, attachment, confirm, entry_of, in_public, new_thread, realm, refused
+from tests.play.story.stage import chronicle, posts, replies_to, stored, talking
+
+
+async def test_nothing_is_read_until_a_gm_says_so_and_then_only_there_and_from_the_table(table):
+    bob, _ = await realm(table, "Bob", "Mira")
+    await bob.write("Before it is on")
+    assert refused(await bob("story"), "Only a GM")
+    notice = await table.gm("story")
+    assert not notice.private
+    assert notice.buttons == ["Opt out"]
+    onlooker = table.seat("Onlooker")
+    await onlooker.write("Nice! [[2d6]]")
+    await bob.at(table.guild.create_text_channel("general")).write("In another channel")
+    await bob.write("In the channel")
+    await bob.at(await new_thread(bob, "market")).write("In its thread")
+    await table.gm("story", on=False)
+    await bob.write("After it is off")
+    assert await posts(table) == [("Bob", "In the channel"), ("Bob", "In its thread")]
+    assert str(onlooker.actor.id) not in await stored(table)
+
+
+async def test_a_forum_is_turned_on_from_any_of_its_posts_and_a_thread_by_itself(table):
+    [bob] = await realm(table, "Bob")
+    forum = table.guild.create_forum_channel("quests")
+    first, second = [await new_thread(bob.at(forum), name) for name in ("one", "two")]
+    assert "this forum" in await table.gm.at(first)("story")
+    await bob.at(second).write("In the forum")
+    thread = await new_thread(bob, "side")
+    assert "this thread" in await table.gm.at(thread)("story")
+    await bob.write("In its channel")
+    assert await posts(table) == [("Bob", "In the forum")]
+
+
+async def test_what_is_out_of_character_is_left_out(table):
+    bob, mira = await talking(table)
+    for words in ("// brb [[2d6]]", "OOC: back", "(ooc) again", "((all aside))", "pk;edit oops"):
+        await bob.write(words)
+    await bob.write(f"Oochre dust ((sorry, typo)) covers {mira.actor.mention} <:skull:123456789012345678>.")
+    assert await posts(table) == [("Bob", "Oochre dust covers @mira_player :skull:.")]
+
+
+async def test_an_edit_changes_the_words_and_never_rolls(table, monkeypatch):
+    monkeypatch.setattr(indexing, "BATCH", 2)
+    bob, mira = await talking(table)
+    message = await bob.write("A wyvern lands.")
+    await bob.write("It is large.")
+    assert "wyvern lands" in await mira("log", search="wyvern")
+    await bob.actor.edit(message, "A gryphon lands. [[2d6]]")
+    assert "gryphon lands" in await mira("log", search="gryphon")
+    assert "wyvern" not in await stored(table)
+    await bob.actor.edit(message, "// never mind")
+    assert await posts(table) == [("Bob", "It is large.")]
+
+
+async def test_an_edit_does_not_reach_someone_who_has_left_the_thread(table):
+    bob, mira = await talking(table)
+    aside = bob.at(await new_thread(table.gm, "aside", private=True, members=[table.gm, bob, mira]))
+    message = await aside.write("We are all friends")
+    assert "friends" in await mira("log")
+    table.env.backend.remove_thread_member(aside.channel.id, mira.actor.id)
+    await bob.actor.edit(message, "I never liked her")
+    assert "never liked" in await bob("log")
+    assert "never liked" not in await all_that_reaches(mira)
+
+
+async def test_a_deleted_message_is_gone_from_everything_and_its_dice_stand(table):
+    bob, mira = await talking(table)
+    table.dice.will_show(3, 4)
+    rolled = await bob.write("Regrettable words [[2d6]]")
+    slip = await bob.write("[[Regrettable slip]]")
+    await table.gm("story", on=False)
+    await table.restart()
+    for message in (rolled, slip):
+        await bob.actor.delete(message)
+    assert "Regrettable" not in await stored(table) + await all_that_reaches(mira)
+    assert "Bob: 7" in await mira("log")
+    assert refused(await bob.press("Why?"), "has been deleted")
+
+
+async def test_a_post_from_say_is_deleted_by_its_author_or_a_gm(table):
+    bob, mira = await talking(table)
+    said = await bob("say", text="Regrettable words")
+    assert "Delete" not in (await mira("log", entry=entry_of(said))).buttons
+    assert "is gone" in await bob.press("Confirm", await bob.press("Delete", said))
+    await bob("say", text="Regrettable again")
+    await confirm(bob, "say", delete=True)
+    rude = await bob("say", text="Regrettable still")
+    await table.gm("campaign archive")
+    await table.gm.press("Confirm", await table.gm.press("Delete", await table.gm("log", entry=entry_of(rude))))
+    assert "Regrettable" not in await stored(table) + in_public(table.channel)
+
+
+async def test_opting_out_deletes_what_was_kept_and_rolls_still_work(table):
+    bob, mira = await talking(table)
+    first = await bob.write("Private musing")
+    await bob("say", text="Said on purpose")
+    await mira.write("Still here")
+    asked = await bob.press("Opt out")
+    assert "1 post of yours" in asked
+    await bob.press("Confirm", asked)
+    await bob.actor.edit(first, "Private musing, edited")
+    table.dice.will_show(3, 4)
+    assert "Bob: 7" in replies_to(bob, await bob.write("Private again [[2d6]]"))
+    assert "Private" not in await stored(table)
+
+    await bob.press("Opt back in", await bob.press("Opt out", await bob("privacy show")))
+    await bob.write("Back")
+    assert [words for _, words in await posts(table)] == ["Said on purpose", "Still here", "Back"]
+
+
+async def test_an_erasure_takes_posts_and_a_later_edit_does_not_bring_one_back(table):
+    bob, _ = await talking(table)
+    message = await bob.write("Erasable words")
+    await bob.write("[[Erasable slip]]")
+    await confirm(bob, "privacy erase")
+    await bob.actor.edit(message, "Erasable still")
+    await bob.write("Erasable, from an onlooker now")
+    assert "Erasable" not in await stored(table)
+
+
+async def test_posts_and_an_opt_out_travel_with_an_export_and_the_story_starts_off(table):
+    bob, mira = await talking(table)
+    await bob.write("Before the move")
+    await mira.press("Confirm", await mira.press("Opt out"))
+    file = await attachment(await table.gm("campaign export"))
+    copy = table.guild.create_text_channel("copy")
+    gm = table.gm.at(copy)
+    await gm("campaign import", file=("c.json", file))
+    await bob.at(copy).write("Not yet on")
+    await gm("story")
+    await mira.at(copy).write("Not kept")
+    await bob.at(copy).write("After the move")
+    book = await chronicle(gm)
+    assert "Before the move" in book
+    assert "After the move" in book
+    assert "Not " not in book
+    assert "After the move" not in await chronicle(table.gm)
+
+
+async def test_an_archived_campaign_reads_nothing_even_after_it_reopens(table):
+    bob, _ = await talking(table)
+    await table.gm("campaign archive")
+    await bob.write("While it slept [[2d6]]")
+    await table.gm("campaign archive", reopen=True)
+    await table.restart()
+    assert await posts(table) == []
+
+
+async def test_without_the_intent_add_to_story_takes_one_message(table):
+    bob, mira = await realm(table, "Bob", "Mira")
+    await table.restart(reads_messages=False)
+    assert refused(await table.gm("story"), "Message Content Intent", "Add to story")
+    message = await bob.write("I leap. [[2d6]]")
+    assert refused(await mira.menu("Add to story", message), "Only a GM")
+    table.dice.will_show(3, 4)
+    assert "It is kept" in await bob.menu("Add to story", message)
+    assert "Bob: 7" in replies_to(bob, message)
+    await bob.actor.edit(message, "I stumble. [[2d6]]")
+    assert await posts(table) == [("Bob", "I leap. [[2d6]]")]
+    assert "already in the story" in await table.gm.menu("Add to story", message)
+    await table.restart(reads_messages=False)
+    assert await posts(table) == [("Bob", "I stumble. [[2d6]]")]
+    await bob.actor.delete(message)
+    assert "stumble" not in await stored(table)
+
+
+async def test_add_to_story_keeps_to_the_table_and_to_opting_out(table):
+    bob, mira = await talking(table)
+    elsewhere = table.guild.create_text_channel("general")
+    gm = table.gm.at(elsewhere)
+    onlooker = table.seat("Onlooker", elsewhere)
+    assert refused(await gm.menu("Add to story", await onlooker.write("Hello")), "no character here")
+    await mira.press("Confirm", await mira.press("Opt out"))
+    assert "opted out" in await gm.menu("Add to story", await mira.at(elsewhere).write("Hello"))
+    slip = await bob.at(elsewhere).menu("Add to story", await bob.at(elsewhere).write("[[Agilty]]"))
+    assert "Did you mean Agility?" in slip
+    await bob("say", text="Sent by the bot")
+    assert refused(await bob.menu("Add to story", table.channel.last_message), "bot's message")
+    assert [words for _, words in await posts(table)] == ["[[Agilty]]", "Sent by the bot"]
+
+
+async def test_the_story_needs_the_channels_history_and_check_says_so(table):
+    await realm(table, "Bob")
+    closed = {table.guild.me: discord.PermissionOverwrite(read_message_history=False)}
+    assert refused(
+        await table.gm.at(table.guild.create_text_channel("bare", overwrites=closed))("story"), "Read Message History"
+    )
+    await table.gm("story")
+    await table.restart(reads_messages=False)
+    assert "Message Content Intent" in await table.gm.press("Check", await table.gm("campaign show"))

@@ -186,7 +186,7 @@ def record_receipt(
     notice.flag()
     if notice.topic == threads.TOPIC and receipt.channel_id:
         threads.record(ctx, notice.subject, receipt.channel_id)
-    if receipt.failure == DELETED:
+    elif receipt.failure == DELETED:
         _forget(ctx, notice.channel_id or notice.private_channel_id)
     if notice.revision != sent.notice.revision:
         # It changed while it was being sent, so it stays due.

@@ -14,6 +14,7 @@ from bot.services.history import chronicle
 from bot.services.history.chronicle import Chapter, Chronicle, Edition, Passage
 from bot.services.jobs import Job
 from bot.services.months.reports import ReportView
+from bot.services.posts.posts import CharacterPost
 from bot.services.spine.reply import Outcome
 from bot.services.spine.visit import Visit
 from bot.store.models.reports import ReportFigures
@@ -83,13 +84,18 @@ class _Book:
         ctx = visit.context()
         add = self.manuscript.add
         self.written = chronicle.chronicle(ctx, self.edition)
-        if self.written.cast:
-            add(Passage(self.cast, ""), story_html.cast_list(self.written.cast))
+        cast = Passage(self.cast, "")
+        speakers: dict[str, None] = {}
+        # The cast list has the first place, and is written once the speakers are known.
+        add(cast, "")
         for passage, record in self.written.story:
-            if isinstance(record.events[0], ReportView):
-                self._add_report(passage, record.events[0], record.private)
+            first = record.events[0]
+            if isinstance(first, ReportView):
+                self._add_report(passage, first, record.private)
             elif html := story_html.story(record):
                 add(passage, html)
+                speakers[first.who if isinstance(first, CharacterPost) else ""] = None
+        add(cast, story_html.cast_list(self.written.cast, speakers))
         passage = Passage(self.sheets, "")
         for sheet in self.written.sheets:
             add(passage, story_html.article("sheet", [sheet]))

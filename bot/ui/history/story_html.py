@@ -10,7 +10,7 @@ import cmarkgfm
 from bot.services.history.chronicle import CastMember
 from bot.services.history.log import Record
 from bot.services.play.scenes import SceneBegins
-from bot.services.posts.posts import CharacterPost
+from bot.services.posts.posts import NARRATOR, CharacterPost
 from bot.services.spine.view_models import Spoiler, ViewModel, load
 from bot.ui.spine import markup
 from bot.ui.spine.cards import card_of
@@ -87,11 +87,14 @@ def folded(summary: str, lines: Iterable[Line]) -> str:
     return f"<details><summary>{summary}</summary>{''.join([_line(each) for each in lines])}</details>\n"
 
 
-def cast_list(cast: Sequence[CastMember]) -> str:
+def cast_list(cast: Sequence[CastMember], speakers: Iterable[str]) -> str:
+    """The PCs, and then the others who are known of or who have spoken."""
     party = [
         f"<strong>{escape(each.name)}</strong>{f' ({each.fate})' if each.fate else ''}" for each in cast if each.is_pc
     ]
-    others = [escape(each.name) for each in cast if not each.is_pc]
+    pcs = {each.name for each in cast if each.is_pc}
+    everyone = dict.fromkeys([*speakers, *(each.name for each in cast)])
+    others = [escape(name) for name in everyone if name and name not in pcs]
     html = f"<p>{names.listed(party)}</p>\n" if party else ""
     if others:
         html += f"<p>With {names.listed(others)}</p>\n"
@@ -106,16 +109,19 @@ def _without_brackets(text: str) -> str:
     return _LAST_ACTIONS.sub("", marked).replace(_ACTION_START, "🎲 ").replace(_ACTION_END, "").strip()
 
 
+def _speaker(name: str) -> str:
+    return f'<p class="speaker">{escape(name)}</p>'
+
+
 def _post(post: CharacterPost, is_private: bool) -> str:
     text = _without_brackets(post.text)
     if not text:
         return ""
-    speaker = f'<p class="speaker">{escape(post.who)}</p>' if post.who else ""
-    return _in_an_article("post" if post.who else "post narration", f"{speaker}{_prose(text)}", is_private)
+    return _in_an_article("post", f"{_speaker(post.who or NARRATOR)}{_prose(text)}", is_private)
 
 
 def _happenings(record: Record) -> str:
-    """An entry's events as one line with their working folded behind it, and then any prose that they have."""
+    """An entry's events as any news that they have, and then one line with their working folded behind it."""
     gists: list[str] = []
     working: list[Line] = []
     prose: dict[Line, None] = {}
@@ -135,8 +141,9 @@ def _happenings(record: Record) -> str:
         html = folded(summary, [*working, Line((f"#{record.number}",), "small")])
     elif summary:
         html = f"<p>{summary}</p>"
-    html += "".join(map(_line, prose))
-    return html and _in_an_article("roll" if summary else "news", html, record.private)
+    told = "".join(_prose(line.plain) for line in prose)
+    news = told and _in_an_article("post", _speaker("News") + told, record.private)
+    return news + (html and _in_an_article("roll", html, record.private))
 
 
 def story(record: Record) -> str:

@@ -47,7 +47,7 @@ class GuildReader:
         self._reload, self._recheck = reload, recheck
         self.channels = StoryChannels()
         self.recent = RecentMessages()
-        self.is_behind = True
+        self._is_behind = True
         self._has_a_proxy_bot = False
         self._steps: deque[Step] = deque()
         self._task: asyncio.Task[None] | None = None
@@ -55,6 +55,12 @@ class GuildReader:
         # The messages that the gateway has brought and that wait their turn, and the last that history has given.
         self._waiting: set[int] = set()
         self._caught_up_on: set[int] = set()
+
+    def fall_behind(self) -> None:
+        """Messages may have been missed, so the history is read before anything else."""
+        self._is_behind = True
+        # There may be a gap after those that wait.
+        self._waiting.clear()
 
     def wake(self) -> None:
         if self._task is None or self._task.done():
@@ -71,13 +77,12 @@ class GuildReader:
 
     async def _work(self) -> None:
         try:
-            while self.is_behind or self._steps:
-                await (self._catch_up() if self.is_behind else self._attempt(self._steps.popleft()))
+            while self._is_behind or self._steps:
+                await (self._catch_up() if self._is_behind else self._attempt(self._steps.popleft()))
         except Exception:
             log.exception("The story could not be read, and will be caught up on")
-            self.is_behind = True
+            self.fall_behind()
             self._steps.clear()
-            self._waiting.clear()
             if self._retry:
                 self._retry.cancel()
             self._retry = asyncio.get_running_loop().call_later(RETRY_SECONDS, self.wake)
@@ -94,13 +99,15 @@ class GuildReader:
             log.exception("A message could not be read")
 
     async def _catch_up(self) -> None:
-        self.is_behind = False
+        self._is_behind = False
         guild = self._client.get_guild(self._guild_id)
         if guild is None or not self._runtime.reads_messages:
             self._recheck()
             return
         await self._reload()
         missed = await history.missed(guild, self.channels.read_to)
+        if self._is_behind:
+            return
         # The gateway has brought everything from its first message on, and that comes next.
         first_waiting = min(self._waiting, default=2**63)
         missed = [message for message in missed if message.id < first_waiting]

@@ -61,11 +61,11 @@ class Reader:
         """A shard has a new session, so it may have missed messages. They are read before any that is newer."""
         for guild_id, reader in self._guilds.items():
             if (guild_id >> 22) % (self._client.shard_count or 1) == shard_id:
-                reader.is_behind = True
+                reader.fall_behind()
 
     def catch_up(self, guild_id: int) -> None:
         if reader := self._guilds.get(guild_id):
-            reader.is_behind = True
+            reader.fall_behind()
             reader.wake()
 
     def wake(self) -> None:

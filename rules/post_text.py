@@ -15,9 +15,9 @@ _ACTION = re.compile(f"{_SHOWN_ONLY}|{_BRACKETS}", re.DOTALL | re.MULTILINE)
 # Brackets come first, since dice can start with two parentheses.
 _ASIDE = re.compile(rf"{_BRACKETS}|(?P<aside>[ \t]*\(\(.*?\)\)+)", re.DOTALL)
 # `//`, `ooc`, `(OOC)` and the like, after any Markdown. The last three start PluralKit's and Tupperbox's commands.
-_OUT_OF_CHARACTER = re.compile(r"(?:-# )?[\s*_|]*(?://|[(\[]?ooc(?![^\W_])|pk[;!]|tul!)", re.IGNORECASE)
+_OUT_OF_CHARACTER = re.compile(r"(?:-# )?[\s*_|]*(?://|[(\[]?ooc(?![-'’]?[^\W_])|pk[;!]|tul!)", re.IGNORECASE)
 # `Squire:`, `**Squire:**` or `**Squire**:`.
-_LEAD = re.compile(r"(?P<mark>[*_]{0,3})(?P<name>[^:：\n*_]{1,80})(?:[:：](?P=mark)|(?P=mark)[:：])\s*")
+_LEAD = re.compile(r"(?P<mark>[*_]{0,3})(?P<name>[^:：\n*]{1,80}?)(?:[:：](?P=mark)|(?P=mark)[:：])\s*")
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 
 
@@ -27,6 +27,8 @@ class Bracket:
 
     words: str
     in_a_spoiler: bool
+    # What leads its own line and each above it but the post's first, nearest first. Any may be a speaker's name.
+    leads: tuple[str, ...]
 
 
 def in_character(text: str) -> str:
@@ -61,7 +63,9 @@ def brackets(text: str) -> list[Bracket]:
     for found in _ACTION.finditer(text):
         if found["words"] is not None:
             in_a_spoiler = any(start < found.start() < end for start, end in spoilers)
-            pairs.append(Bracket(found["words"].strip(), in_a_spoiler))
+            _, *later_lines = text[: found.end()].split("\n")
+            leads = filter(None, (lead(line)[0] for line in reversed(later_lines)))
+            pairs.append(Bracket(found["words"].strip(), in_a_spoiler, tuple(leads)))
     return pairs
 
 

@@ -33,6 +33,8 @@ _KEYWORDS: Mapping[Verb, Mapping[str, str]] = {
 }
 _ARTICLES = ("the", "my", "a", "an", "his", "her", "their")
 _WORD = re.compile(rf"{new_names.IN_QUOTES}|\S+")
+# As in `I attack the Ogre` and `I'm done`.
+_FIRST_PERSON = re.compile(r"\A\s*I(?:['’]m| am)?\s+", re.IGNORECASE)
 _COUNTS = new_names.NUMBER_WORDS.split("|")[:10]
 _DICE = re.compile(rf"([0-9]{{1,3}}|{'|'.join(_COUNTS)}) ?(?:dice|die|d10s?)?")
 
@@ -61,7 +63,7 @@ class WrittenAction:
 
 
 def verb_of(text: str) -> Verb | None:
-    first = next(iter(text.split()), "")
+    first = next(iter(_FIRST_PERSON.sub("", text).split()), "")
     return _VERBS.get(_key([first]).rstrip(":"))
 
 
@@ -69,7 +71,7 @@ def read(verb: Verb, text: str, known: Iterable[str]) -> WrittenAction:
     """Splits the text at its keywords. A known name is never split, so “Man at Arms” is one target."""
     proper = {_key([name]): name for name in known}
     text, modifier = _without_modifier(text, proper)
-    _, *words = _WORD.findall(text)
+    _, *words = _WORD.findall(_FIRST_PERSON.sub("", text))
     keywords = dict(_KEYWORDS[verb])
     parts: dict[str, str] = {}
     part = "subject"

@@ -61,6 +61,7 @@ def _change_posts() -> None:
         posts.add_column(sa.Column("is_ordinary", sa.Boolean(), nullable=False, server_default=sa.false()))
         posts.add_column(sa.Column("message_id", sa.BigInteger(), nullable=True))
         posts.add_column(sa.Column("digest", sa.BigInteger(), nullable=False, server_default="0"))
+        posts.add_column(sa.Column("is_named", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_index("ix_posts_campaign_id_message_id", "posts", ["campaign_id", "message_id"])
 
 
@@ -81,9 +82,9 @@ def _add_tables() -> None:
     _add_table(
         "refused_actions",
         sa.Column("member_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
         sa.Column("message_id", sa.BigInteger(), nullable=False),
-        sa.Column("character_id", sa.BigInteger(), nullable=True),
-        sa.Column("is_named", sa.Boolean(), nullable=False),
+        sa.Column("digest", sa.BigInteger(), nullable=False),
         sa.Column("actions", sa.Text(), nullable=False),
         sa.Column("cause", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -101,7 +102,7 @@ def _add_tables() -> None:
         sa.Column("members", sa.Text(), nullable=False),
         sa.Column("is_own", sa.Boolean(), nullable=False),
         sa.Column("keeps_story", sa.Boolean(), nullable=False),
-        sa.Column("gms", sa.Text(), nullable=False),
+        sa.Column("leaving", sa.Text(), nullable=False),
         sa.Column("channel_id", sa.BigInteger(), nullable=True),
     )
 

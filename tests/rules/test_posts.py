@@ -35,6 +35,7 @@ def read(words):
             WrittenAction("cast", "Speak with Beasts", "2 dice", "Man at Arms"),
         ),
         ("resist with Might", WrittenAction("resist", using="Might")),
+        ("I’m done", WrittenAction("done")),
         ("Done.", WrittenAction("done")),
     ],
 )
@@ -63,6 +64,7 @@ def test_words_that_have_no_place_are_refused(words):
         ("*OOC* hi", ""),
         ("[ooc] hi", ""),
         ("Oocyte", "Oocyte"),
+        ("Ooc-Tah: hi", "Ooc-Tah: hi"),
         ("I go ((see (this))) home", "I go home"),
         ("((one\ntwo)) I go", "I go"),
         ("Sad :(( but on I go", "Sad :(( but on I go"),

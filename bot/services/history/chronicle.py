@@ -105,8 +105,7 @@ def _cast(ctx: Context) -> list[CastMember]:
     """Every PC who has played, and the NPCs whom the reader knows of. A group is named once."""
     pcs = [each for each in ctx.all(Character, is_pc=True) if each.standing != "waiting"]
     npcs = [each for each in roster.visible(ctx) if not each.is_pc]
-    # A copy is its group's name and a number. The group itself may have been renamed in secret.
-    known_as = (each.name.rpartition(" ")[0] or each.name if each.template_id else each.name for each in npcs)
+    known_as = map(roster.group_name, npcs)
     cast = [CastMember(each.name, True, _fate(each)) for each in pcs]
     # What has become of an NPC since they were last seen is the GM's secret.
     return cast + [CastMember(name, False, "") for name in dict.fromkeys(known_as)]

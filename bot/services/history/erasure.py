@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.services import jobs
 from bot.services.history import erasure_plan
+from bot.services.notices import threads
 from bot.services.spine.action import Action
 from bot.services.spine.reply import Outcome
 from bot.services.spine.subjects import PREPARATION
@@ -49,12 +50,14 @@ def _carry_out(visit: Visit, plans: Mapping[int, erasure_plan.ErasurePlan]) -> O
             notice += f" {names.listed(each.name for each in characters)} can be handed on or retired."
         act.entry.final = True
         act.tell(notice, PREPARATION, quiet=True)
+        if act.member.is_gm:
+            act.member.is_gm = False
+            threads.follow_gm(act, act.member)
         jobs.conclude(act)
         erasure_plan.carry_out(act, plans[campaign.id])
         # The index is made again from what is left, before the next search.
         search_index.drop(visit.session, campaign.id)
         act.member.user_id = None
         act.member.name = ""
-        act.member.is_gm = False
     tables.scrub(visit.session)
     return Outcome(private=[Remark(f"Your data has been erased from {names.listed(known)}.")], has_mail=True)

@@ -185,7 +185,7 @@ def record_receipt(
                 replaced.message_ids = ()
     notice.flag()
     if notice.topic == threads.TOPIC and receipt.channel_id:
-        threads.record(ctx, notice.subject, receipt.channel_id)
+        threads.record(ctx, notice.subject, receipt.channel_id, () if receipt.failure else sent.shown)
     elif receipt.failure == DELETED:
         _forget(ctx, notice.channel_id or notice.private_channel_id)
     if notice.revision != sent.notice.revision:

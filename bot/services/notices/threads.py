@@ -9,6 +9,7 @@ from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import LiveContent, ViewModel
+from bot.store import tables
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -34,28 +35,30 @@ def _gm_ids(ctx: Context) -> list[int]:
 
 
 def make(act: Action, channel_id: int, name: str, members: Collection[int], *, is_own: bool) -> None:
-    """Has a thread made in that channel. Its story is kept if the GM has asked for private threads."""
-    keeps_story = act.campaign.threads_channel_id is not None and act.caller.reads_messages
+    """Has a thread made in that channel. Its story is kept if the channel's is, or with Private threads."""
+    is_asked_for = act.campaign.threads_channel_id is not None or channel_id in act.campaign.story_channels
     thread = PrivateThread(
         name=names.cut(name, names.MAX_NAME),
         members=tuple(sorted(members)),
         is_own=is_own,
-        keeps_story=keeps_story,
-        gms=tuple(_gm_ids(act)),
+        keeps_story=is_asked_for and act.caller.reads_messages,
     )
     act.mail.schedule_in(channel_id, TOPIC, act.add(thread).id)
 
 
 def renew(act: Action, thread: PrivateThread, *, repost: bool = False) -> None:
     """Has the thread's people brought up to date. With `repost` they are pinged, and a deleted one is made again."""
-    thread.gms = tuple(dict.fromkeys([*thread.gms, *_gm_ids(act)]))
     for notice in act.all(Notice, topic=TOPIC, subject=thread.id):
         notice.repost = notice.repost or repost
         act.mail.resend(notice)
 
 
-def follow_gms(act: Action) -> None:
+def follow_gm(act: Action, member: Member) -> None:
+    """Lets a new GM into every thread, or shuts one out who has stopped being a GM."""
     for thread in act.all(PrivateThread):
+        others = tuple(each for each in thread.leaving if each != member.user_id)
+        is_leaving = not member.is_gm and member.id not in thread.members
+        thread.leaving = (*others, member.user_id) if is_leaving and member.user_id else others
         renew(act, thread)
 
 
@@ -100,10 +103,15 @@ def _use_as_private_channels(ctx: Context) -> None:
             campaign.private_channels = {**campaign.private_channels, theirs[0].id: channel_id}
 
 
-def record(ctx: Context, thread_id: int, channel_id: int) -> None:
-    """Notes the channel that Discord has given a thread, in place of any that was deleted."""
-    thread, campaign = ctx.peek(PrivateThread, thread_id), ctx.campaign
-    if thread is None or thread.channel_id == channel_id:
+def record(ctx: Context, thread_id: int, channel_id: int, sent: Sequence[ViewModel]) -> None:
+    """Notes who has left a thread, and the channel that Discord has given it, in place of any that was deleted."""
+    thread, campaign = ctx.get(PrivateThread, thread_id), ctx.campaign
+    left = {user_id for each in sent if isinstance(each, ThreadWelcome) for user_id in each.shut_out}
+    if left:
+        thread.leaving = tuple(each for each in thread.leaving if each not in left)
+        # They may have erased their data.
+        tables.scrub(ctx.session)
+    if thread.channel_id == channel_id:
         return
     gone, thread.channel_id = thread.channel_id, channel_id
     campaign.stop_reading(gone)
@@ -119,8 +127,7 @@ def live(ctx: Context, thread_id: int) -> LiveContent | None:
     if thread is None:
         return None
     ctx.load(Member)
-    belonging = [*thread.members, *_gm_ids(ctx)]
-    let_in = filter(None, map(ctx.user_id, belonging))
-    shut_out = filter(None, (ctx.user_id(each) for each in thread.gms if each not in belonging))
-    welcome = ThreadWelcome(thread.name, thread.is_own, thread.keeps_story, list(let_in), list(shut_out))
+    let_in = [user_id for each in (*thread.members, *_gm_ids(ctx)) if (user_id := ctx.user_id(each))]
+    shut_out = [user_id for user_id in thread.leaving if user_id not in let_in]
+    welcome = ThreadWelcome(thread.name, thread.is_own, thread.keeps_story, let_in, shut_out)
     return LiveContent((welcome,), (*thread.members, GMS))

@@ -1,6 +1,7 @@
 """`/roll` and `/odds`: free dice, or whatever the campaign's game rolls from the sheet."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated
 
 from bot.services.games.registry import game, rolls_of, sheets_of
@@ -91,7 +92,8 @@ class RollInPost(MakeRoll):
         if notation.looks_like_dice(self.what):
             character = roster.mine(act, self.character) if self.character else None
             bonuses = sheets_of(act).dice_bonuses(character) if character else None
-            act.record(_throw(self, act.dice, character, bonuses))
+            # Any words beside the dice are the post's, and must go if that is deleted.
+            act.record(replace(_throw(self, act.dice, character, bonuses), note=self.note))
             return
         roller = roster.able(act, self.character)
         ask = _ask(act, self)

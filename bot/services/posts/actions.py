@@ -8,17 +8,20 @@ from bot.services.places import atlas
 from bot.services.play import scenes
 from bot.services.play.attacks import Attack
 from bot.services.play.rolls import RollInPost
+from bot.services.posts import voices
 from bot.services.posts.voices import Voice
 from bot.services.spine import form_pages
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
 from bot.services.spine.requests import Request
+from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import Speech
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import roster
+from bot.services.table import roster, rounds
 from bot.services.table.roster import WhoActs
 from bot.store.models.characters import Character
 from bot.store.models.places import Place
+from bot.store.models.posts import PostAction
 from rules import names, notation, post_text, stats, written_actions
 from rules.errors import Refusal
 from rules.written_actions import WrittenAction
@@ -89,56 +92,94 @@ def without_known_names(ctx: Context, voice: Voice, text: str) -> str:
     return post_text.replace_brackets(text, as_a_word)
 
 
-def _actor(ctx: Context, voice: Voice, can: Callable[[Character], object]) -> Character:
+def _who_can(ctx: Context, actor: Character, is_named: bool, can: Callable[[Character], object]) -> Character:
     """The post's own character or, if they cannot and were not named, the only other of the author's who can."""
-    assert voice.actor
-    if not (voice.is_named or can(voice.actor)):
-        with suppress(WhoActs):
-            return roster.acting(ctx, None, can)
-    return voice.actor
+    if is_named or can(actor):
+        return actor
+    with suppress(WhoActs):
+        other = roster.acting(ctx, None, can)
+        return other if can(other) else actor
+    return actor
+
+
+def _target(ctx: Context, actor: Character, typed: str) -> str | int:
+    """A group's name means one of it, to a lone attacker: the one whom they attacked last, or else the first."""
+    scene = rounds.of(ctx, actor)
+    standing = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
+    copies = [each for each in standing if names.key(roster.group_name(each)) == names.key(typed)]
+    if not copies or named(standing, typed):
+        return typed
+    _, last_target_id = fights_of(ctx).menu(ctx, actor)
+    return next((each.id for each in copies if each.id == last_target_id), copies[0].id)
+
+
+def _check_place(ctx: Context, actor: Character) -> None:
+    """Refuses a move in a player's private place that would be shown in a scene elsewhere."""
+    scene, room = rounds.of(ctx, actor), Room(ctx)
+    if scene and scene.channel_id != room.channel_id and room.kind in ("player", "unregistered"):
+        raise Refusal(f"{actor.name} is in “{scene.name}”, where everyone there would see that. Write it there.")
 
 
 def _known_names(ctx: Context, actor: Character) -> list[str]:
     """The names that an action may hold: of characters, weapons, pools and spells."""
-    known = [*roster.suggest_known(ctx), *fights_of(ctx).weapons(ctx, actor)]
+    characters = roster.visible(ctx)
+    known = [
+        *roster.by_name(characters),
+        *(roster.group_name(each) for each in characters),
+        *fights_of(ctx).weapons(ctx, actor),
+    ]
     if magic := game(ctx).magic:
         for wizard in dict.fromkeys([actor, *roster.run_by(ctx, ctx.member_id)]):
             known += [str(spell.value) for spell in magic.menu(ctx, wizard)]
     return known
 
 
-def request_for(ctx: Context, voice: Voice, words: str) -> Request:
-    """The request that the words in one pair of brackets stand for. What is on the sheet is always a roll."""
-    words = names.line(words, MAX_WORDS, "What is in those brackets")
+def request_for(ctx: Context, action: PostAction) -> Request:
+    """The request that one pair of brackets stands for. What is on the sheet is always a roll."""
+    words = names.line(action.words, MAX_WORDS, "What is in those brackets")
+    actor = roster.mine(ctx, action.character_id) if action.character_id else None
     if notation.looks_like_dice(words):
-        return RollInPost(character=voice.actor.id if voice.actor else None, what=words)
-    if voice.actor is None:
+        return RollInPost(character=action.character_id, what=words)
+    words = words.strip("*_ ")
+    if not words:
+        raise Refusal("There is nothing in those brackets.")
+    if actor is None:
         raise Refusal(_NOBODY_ACTS)
     verb = written_actions.verb_of(words)
-    if verb is None or _is_on_the_sheet(ctx, voice.actor, words):
-        return RollInPost(character=voice.actor.id, what=words)
-    return _request(ctx, voice, written_actions.read(verb, words, _known_names(ctx, voice.actor)))
+    if verb is None or _is_on_the_sheet(ctx, actor, words):
+        return RollInPost(character=actor.id, what=words)
+    written = written_actions.read(verb, words, _known_names(ctx, actor))
+    actor = _who_can(ctx, actor, action.is_named, lambda each: _can(ctx, each, written))
+    _check_place(ctx, actor)
+    return _request(ctx, actor, written)
 
 
-def _request(ctx: Context, voice: Voice, written: WrittenAction) -> Request:
-    assert voice.actor
+def _can(ctx: Context, character: Character, written: WrittenAction) -> bool:
+    """Whether the action could be this character's. Anyone can attack or pass, so those never fall to another."""
+    if written.verb == "cast":
+        return magic_of(ctx).knows(ctx, character, written.subject)
+    if written.verb == "dispel":
+        return character.power > 0
+    return written.verb != "resist" or fights_of(ctx).defense(ctx, character, "", 0) is not None
+
+
+def _request(ctx: Context, actor: Character, written: WrittenAction) -> Request:
     match written.verb:
         case "attack":
             if written.goal:
                 ctx.need_game("demigod", f"goals. Leave out “to {written.goal}”")
-            attack = Attack(character=voice.actor.id, target=written.subject, using=written.using, goal=written.goal)
-            attack.modifier = written.modifier
-            return attack
+            target = _target(ctx, actor, written.subject)
+            return Attack(
+                character=actor.id, target=target, using=written.using, goal=written.goal, modifier=written.modifier
+            )
         case "cast":
-            magic = magic_of(ctx)
-            return magic.casting(_actor(ctx, voice, lambda each: magic.knows(ctx, each, written.subject)), written)
+            return magic_of(ctx).casting(actor, written)
         case "dispel":
-            return magic_of(ctx).dispelling(_actor(ctx, voice, lambda each: each.power), written)
+            return magic_of(ctx).dispelling(actor, written)
         case "resist":
-            defender = _actor(ctx, voice, lambda each: fights_of(ctx).defense(ctx, each, "", 0))
-            return ResistWhatWaits(character=defender.id, using=written.using, modifier=written.modifier)
+            return ResistWhatWaits(character=actor.id, using=written.using, modifier=written.modifier)
         case "done":
-            return Pass(character=voice.actor.id)
+            return Pass(character=actor.id)
 
 
 def carry_out(act: Action, voice: Voice, text: str) -> None:
@@ -146,7 +187,7 @@ def carry_out(act: Action, voice: Voice, text: str) -> None:
     post_text.check_brackets(text)
     brackets = post_text.brackets(text)
     reader = act.as_a_reader()
-    requests = [request_for(reader, voice, bracket.words) for bracket in brackets]
+    requests = [request_for(reader, action) for action in voices.actions_in(reader, voice, text)]
     for number, (bracket, request) in enumerate(zip(brackets, requests, strict=True), 1):
         if isinstance(request, RollInPost) and len(requests) > 1:
             request.note = f"roll {number} of the post"

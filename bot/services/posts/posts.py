@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from bot.services.spine import sources, visibility
 from bot.services.spine.action import Action
@@ -16,7 +16,7 @@ from bot.store.history import search_index
 from bot.store.history.bulk_edits import BulkEdits, batches
 from bot.store.models.characters import Character
 from bot.store.models.journal import EventRow
-from bot.store.models.posts import Post
+from bot.store.models.posts import Post, RefusedAction
 
 TOPIC = "post"
 MAX_POST = 6000
@@ -67,19 +67,22 @@ def drop_stale_index(ctx: Context, entry: int) -> None:
         search_index.drop(ctx.session, ctx.campaign.id)
 
 
-def edit(ctx: Context, post: Post, text: str, speaker: Character | None = None) -> None:
-    """Gives the post new words, and perhaps a new speaker. They reach nobody who can no longer read this place."""
+def edit(ctx: Context, post: Post, text: str) -> None:
+    """Gives the post new words. They reach nobody who can no longer read this place."""
     readers = visibility.players_of_audience(ctx, post.audience)
     listeners = Room(ctx).listeners
     if listeners is not None:
         post.audience = visibility.audience(ctx, listeners if readers is None else readers & listeners)
-    fields = {"text": text}
-    if speaker:
-        post.character_id = speaker.id
-        fields["who"] = speaker.name
     post.text = text
-    rewritten_events(ctx, [post], **fields).write(ctx.session)
+    rewritten_events(ctx, [post], text=text).write(ctx.session)
     drop_stale_index(ctx, post.entry)
+
+
+def change_speaker(ctx: Context, post: Post, speaker: Character | None) -> None:
+    speaker_id = speaker.id if speaker else None
+    if post.character_id != speaker_id:
+        post.character_id = speaker_id
+        rewritten_events(ctx, [post], who=speaker.name if speaker else "").write(ctx.session)
 
 
 def delete(ctx: Context, posts: Sequence[Post]) -> None:
@@ -89,6 +92,13 @@ def delete(ctx: Context, posts: Sequence[Post]) -> None:
     rewritten_events(ctx, posts, text="").write(ctx.session)
     drop_stale_index(ctx, min(post.entry for post in posts))
     tables.scrub(ctx.session)
+
+
+def forget_refusals(ctx: Context, which: ColumnElement[bool]) -> None:
+    """Deletes why some messages' actions were refused, since that holds their words."""
+    for refused in ctx.query(RefusedAction, which):
+        ctx.session.delete(refused)
+        tables.scrub(ctx.session)
 
 
 @sources.topic(TOPIC)

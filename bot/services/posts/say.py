@@ -19,7 +19,7 @@ from bot.services.spine.view_models import ViewModel
 from bot.services.table import roster
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.outbox import Notice
-from bot.store.models.posts import Post
+from bot.store.models.posts import Post, RefusedAction
 from rules import names, post_text
 from rules.errors import Refusal
 
@@ -105,7 +105,13 @@ class Say(Request, route="say", opener="write-post"):
             Narrate(text=self.text).run(act)
             return
         character = roster.mine(act, self.character)
-        _send(act, Voice(character, character, is_named=self.character is not None), _tidy(self.text))
+        text = _tidy(self.text)
+        name, rest = post_text.lead(text)
+        other = voices.named(act.as_a_reader(), name)
+        if other and other is not character and other.member_id == act.member_id:
+            _send(act, Voice(other, other, is_named=True), rest)
+        else:
+            _send(act, Voice(character, character, is_named=self.character is not None), text)
 
 
 def _latest_here(ctx: Context, ref: Ref | None, to: str) -> Post:
@@ -187,8 +193,9 @@ def deleting_latest(ctx: Context, character: Ref | None) -> DeletionPreview:
 
 def delete(act: Action, post_id: int) -> None:
     post = _to_delete(act, post_id)
+    posts.forget_refusals(act, RefusedAction.message_id == post.message_id)
+    posts.delete(act, [post])
     # A later edit of its message must not bring it back.
     post.message_id = None
-    posts.delete(act, [post])
     rest = "Its message will go too" if _update_its_message(act, post) else "Any message of it stays in Discord"
     act.advise(f"The post is gone from the log, the chronicle and my records. {rest}, and its dice stand.")

@@ -1,13 +1,18 @@
 """Works out who speaks in a post, and who makes its actions."""
 
+import re
 from dataclasses import dataclass
 
 from bot.services.spine.context import Context
 from bot.services.spine.rooms import Room
 from bot.services.table import roster
+from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
+from bot.store.models.posts import PostAction
 from bot.store.models.scenes import Presence
 from rules import names, post_text
+
+_MENTION = re.compile(r"<@!?([0-9]+)>")
 
 
 @dataclass(frozen=True)
@@ -16,7 +21,7 @@ class Voice:
 
     speaker: Character | None = None
     actor: Character | None = None
-    # Whether the author said who it is. If not, another of theirs may make an action that only they can.
+    # Whether the author said who it is.
     is_named: bool = False
 
 
@@ -34,6 +39,16 @@ def named(ctx: Context, name: str) -> Character | None:
     return next((each for known, each in run.items() if names.key(known) == names.key(name)), None)
 
 
+def behind_a_proxy(ctx: Context, sent_as: str) -> Character | None:
+    """The character whom a repost is under. PluralKit may put a tag after the name, as in `Ogre | Marches`."""
+    words = sent_as.split()
+    for count in range(len(words), 0, -1):
+        is_a_tag = count == len(words) or not words[count][0].isalnum()
+        if is_a_tag and (character := named(ctx, " ".join(words[:count]))):
+            return character
+    return None
+
+
 def of(ctx: Context, text: str, sent_as: str = "") -> tuple[Voice, str]:
     """The post's voice, and its text without a leading name. `sent_as` is the name that a proxy bot gave it.
 
@@ -43,13 +58,36 @@ def of(ctx: Context, text: str, sent_as: str = "") -> tuple[Voice, str]:
     name, rest = post_text.lead(text)
     character = named(ctx, name)
     if character is None:
-        character, rest = named(ctx, sent_as), text
+        character, rest = behind_a_proxy(ctx, sent_as), text
     if character is None:
         usual = None if ctx.is_gm else _usual(ctx)
         return Voice(usual, usual), text
     if character.member_id not in (None, ctx.member_id):
         return Voice(None, character, is_named=True), text
     return Voice(character, character, is_named=True), rest
+
+
+def actions_in(ctx: Context, voice: Voice, text: str) -> list[PostAction]:
+    """Each action with who makes it. A name that leads a later line takes over from there."""
+    actions = []
+    for bracket in post_text.brackets(text):
+        later = next(filter(None, (named(ctx, name) for name in bracket.leads)), None)
+        actor = later or voice.actor
+        actions.append(PostAction(bracket.words, actor.id if actor else None, voice.is_named or later is not None))
+    return actions
+
+
+def without_mentions(ctx: Context, text: str) -> str:
+    """Puts their PC's name in the place of each mention, so that a post names no Discord user."""
+
+    def name(mention: re.Match[str]) -> str:
+        member = next((each for each in ctx.all(Member) if str(each.user_id) == mention[1]), None)
+        pcs = [each for each in roster.run_by(ctx, member.id) if each.is_pc] if member else []
+        if pcs:
+            return pcs[0].name
+        return "the GM" if member and member.is_gm else "someone"
+
+    return _MENTION.sub(name, text)
 
 
 def _usual(ctx: Context) -> Character | None:

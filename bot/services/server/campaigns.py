@@ -175,10 +175,11 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
             raise Refusal("That is not the GM role.")
         act.campaign.gm_role_id = None if remove else role_id
     if person:
-        act.enroll(person).is_gm = not remove
+        member = act.enroll(person)
+        member.is_gm = not remove
+        threads.follow_gm(act, member)
     if not act.all(Member, is_gm=True) and not act.campaign.gm_role_id:
         raise Refusal("That would leave the campaign without a GM. Name another first.")
-    threads.follow_gms(act)
     act.entry.final = True
     act.tell("The campaign's GMs have changed. /campaign show lists them.", News())
 

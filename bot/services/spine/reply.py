@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from bot.services.spine.mail import Mail
 from bot.services.spine.rooms import Room
+from bot.services.spine.subjects import Speech
 from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.spine.visibility import Visibility
 from bot.store.models.audiences import GMS
@@ -77,7 +78,11 @@ class Reply:
 
         if ctx.caller.message_id:
             self._send_to_author()
-        private += self._send(mailed, mailed_pings)
+        on_its_way = self._send(mailed, mailed_pings)
+        private += on_its_way
+        is_answered_here = any(heard.channel_id == self._room.channel_id for heard in mailed)
+        if ctx.caller.message_id and on_its_way and not (self._room.is_table or is_answered_here):
+            self._mail.send(on_its_way, Speech())
         for notice, _, members in self._mail.for_the_reply:
             public += notice
             pings += members

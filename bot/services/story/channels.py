@@ -9,6 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
 from bot.store.models.campaigns import Campaign
+from bot.store.models.posts import PrivateThread
 from rules.errors import Refusal
 
 NO_INTENT = (
@@ -86,3 +87,5 @@ def turn_off(act: Action) -> None:
     campaign.stop_reading(place)
     act.entry.final = True
     act.tell(f"I no longer read {where}. What I have kept stays, and I still follow its edits and deletions.")
+    if any(each.channel_id in campaign.story_channels for each in act.all(PrivateThread)):
+        act.advise("I still read the private threads that I made. To stop, do the same in each.")

@@ -294,6 +294,11 @@ def name_of(ctx: Context, character_id: int) -> str:
     return character.name if character else "someone"
 
 
+def group_name(character: Character) -> str:
+    """A numbered copy's name without its number. The group itself may be unknown, or renamed in secret."""
+    return (character.name.rpartition(" ")[0] if character.template_id else "") or character.name
+
+
 def suggest_known(ctx: Context) -> list[str]:
     return list(by_name(visible(ctx)))
 

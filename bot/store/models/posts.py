@@ -1,5 +1,6 @@
 """The tables of posts, of the actions in them that were refused, and of the private threads that the bot makes."""
 
+from dataclasses import dataclass
 from typing import ClassVar
 
 from sqlalchemy import Index
@@ -37,6 +38,18 @@ class Post(HasVenue):
     # For an ordinary one: the message that it follows, and a checksum of that message's text.
     message_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     digest: Mapped[int] = mapped_column(default=0, info=LOCAL)
+    # Whether that message names its speaker, so that an edit which drops the name changes who speaks.
+    is_named: Mapped[bool] = mapped_column(default=False, info=LOCAL)
+
+
+@dataclass(frozen=True)
+class PostAction:
+    """The words in one pair of a post's brackets, and the character whose action that is, if anyone's."""
+
+    words: str
+    character_id: int | None
+    # Whether the author said who acts. If not, another of theirs may make an action that only they can.
+    is_named: bool
 
 
 class RefusedAction(Row):
@@ -48,11 +61,10 @@ class RefusedAction(Row):
     journaled: ClassVar[bool] = False
 
     member_id: Mapped[Count]
+    channel_id: Mapped[int]
     message_id: Mapped[int]
-    character_id: Mapped[Count | None]
-    is_named: Mapped[bool]
-    # What was in each pair of brackets.
-    actions: Mapped[tuple[str, ...]] = mapped_column(Json(tuple[str, ...]))
+    digest: Mapped[int]
+    actions: Mapped[tuple[PostAction, ...]] = mapped_column(Json(tuple[PostAction, ...]))
     cause: Mapped[str]
 
 
@@ -69,7 +81,7 @@ class PrivateThread(Row):
     # Whether it is its one player's private channel.
     is_own: Mapped[bool]
     keeps_story: Mapped[bool]
-    # Everyone who has been let in as a GM, so that one who stops being a GM can be shut out.
-    gms: Mapped[Numbers] = mapped_column(Json(Numbers), default=())
+    # The Discord ids of those who have stopped being GMs, until they have been removed from it.
+    leaving: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=())
     # None until it has been made.
     channel_id: Mapped[int | None] = mapped_column(default=None)

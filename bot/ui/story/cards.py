@@ -5,8 +5,7 @@ from dataclasses import replace
 import discord
 
 from bot.services import jobs
-from bot.services.story import channels, opt_out, private_threads, refusals
-from bot.services.story import messages as story
+from bot.services.story import additions, channels, opt_out, private_threads, refusals
 from bot.services.story.channels import StoryNotice
 from bot.services.story.opt_out import StoryChoice
 from bot.services.story.refusals import MendAction, NotMade, WhyNotMade
@@ -19,6 +18,8 @@ from bot.ui.spine.text import Line
 from bot.ui.story import messages, reader
 from rules import names
 from rules.errors import Refusal
+
+_ACTIONS = "Brackets hold dice, something on your sheet, or attack, cast, dispel, resist or done."
 
 CHOICE = router.view(OPT_OUT.link.kind, 0, opt_out.choice)
 CONFIRM_OPT_OUT = router.job("opt-out", 0, opt_out.opt_out, "update")
@@ -51,7 +52,7 @@ async def add(interaction: Interaction, message: discord.Message) -> None:
             raise Refusal("That is a bot's message, or Discord's own. Only what people write can be added.")
         plain = messages.plain(message)
         author_id = None if message.webhook_id else message.author.id
-        await interactions.fetch(interaction, lambda ctx: story.check_adding(ctx, author_id, plain.sent_as))
+        await interactions.fetch(interaction, lambda ctx: additions.check_rights(ctx, author_id, plain.sent_as))
         assert interaction.guild
         author = interaction.user
         if author_id not in (None, author.id):
@@ -60,7 +61,7 @@ async def add(interaction: Interaction, message: discord.Message) -> None:
         caller = replace(
             messages.author_of(interaction.channel, author, message.id), reads_messages=runtime.reads_messages
         )
-        outcome = await messages.take(runtime, story.add, caller, interaction.channel, plain)
+        outcome = await messages.take(runtime, additions.add, caller, interaction.channel, plain)
         await reader.of(interaction).reload(interaction.guild.id)
         return replies.answer_of(outcome)
 
@@ -107,6 +108,7 @@ def _why(shown: WhyNotMade, card: Card) -> None:
     if len(shown.actions) > 1:
         card.small("None of that post's actions was made.")
     card.small("Editing a post never rolls. Write a new one" + (", or use the form." if shown.forms else "."))
+    card.small(_ACTIONS)
     for index, verb in shown.forms:
         label = "Try again" if len(shown.actions) == 1 else f"{index + 1}. {verb.title()}"
         card.buttons(form_button(label, MendAction(refused=shown.refused_id, index=index), "primary"))

@@ -4,7 +4,6 @@ import asyncio
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,13 +11,15 @@ import discord
 
 from bot.services import jobs
 from bot.services.spine.caller import Caller
+from bot.services.story import edits
 from bot.services.story import messages as story
 from bot.services.story.channels import StoryChannels
+from bot.services.story.messages import Message
 from bot.store.database import FAILURES
 from bot.ui.spine import interactions
 from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.interactions import Runtime
-from bot.ui.story import history, messages, reposts
+from bot.ui.story import history, messages
 from bot.ui.story.messages import Author
 from bot.ui.story.reposts import PROXY_BOTS, Original, RecentMessages
 
@@ -127,11 +128,17 @@ class GuildReader:
             self._waiting.add(message.id)
             self.channels.with_posts.add(message.channel.id)
             self.queue(partial(self._hear_original, self.recent.hold(message)))
-        elif original := self.recent.match(message):
-            self._has_a_proxy_bot = True
-            earlier = original.reposts[-1] if original.reposts else None
-            original.add(message)
-            self.queue(partial(self._follow_repost, original.message, earlier, message))
+        elif original := self.recent.reposted(message):
+            self._queue_reposts(original)
+
+    def heard_deletion(self, channel_id: int, message_ids: Collection[int]) -> None:
+        for original in filter(None, map(self.recent.deleted, message_ids)):
+            self._queue_reposts(original)
+        self.queue(partial(self._deleted, channel_id, message_ids))
+
+    def _queue_reposts(self, original: Original) -> None:
+        self._has_a_proxy_bot = True
+        self.queue(partial(self._follow_reposts, original))
 
     async def hear_now(self, message: discord.Message) -> None:
         """Reads a message whose turn has come, in a step of the queue."""
@@ -143,40 +150,53 @@ class GuildReader:
         self._waiting.discard(message.id)
         if message.id in self._caught_up_on:
             return
-        if self._has_a_proxy_bot and "[[" in message.content:
-            await original.wait_for_a_repost()
-        with_an_action = next((each for each in original.reposts if "[[" in each.content), None)
-        await self._hear(message, message.author, with_an_action)
+        waits = self._has_a_proxy_bot and "[[" in messages.plain(message).story
+        if not (waits and await original.is_reposted_with_its_actions()):
+            await self._hear(message, message.author)
+            return
+        # Each repost is read in the original's place, since its name says who acts.
+        for repost in list(original.reposts):
+            known_as = repost.id if original.reposts_read else message.id
+            original.reposts_read += 1
+            caller = messages.author_of(message.channel, message.author, known_as, reply_to=repost.id)
+            await self._take(caller, message.channel, repost)
 
-    async def _hear(self, message: discord.Message, author: Author, repost: discord.Message | None = None) -> None:
-        """If a proxy bot has reposted it already, the repost's name says who acts, and the result replies to that."""
-        self.channels.with_posts.add(message.channel.id)
-        caller = messages.author_of(message.channel, author, message.id, repost.id if repost else None)
-        plain = replace(messages.plain(message), sent_as=repost.author.name if repost else "")
-        await messages.take(self._runtime, story.hear, caller, message.channel, plain)
+    async def _hear(self, message: discord.Message, author: Author) -> None:
+        await self._take(
+            messages.author_of(message.channel, author, message.id), message.channel, messages.plain(message)
+        )
 
-    async def _follow_repost(
-        self, original: discord.Message, earlier: discord.Message | None, repost: discord.Message
-    ) -> None:
-        plain = messages.plain(repost)
-        if reposts.words_of(repost, original) != repost.content:
-            plain = replace(plain, text=reposts.without_quotation(plain.text))
-        if earlier:
-            job = jobs.visiting(story.continued, earlier.id, plain)
-        else:
-            job = jobs.visiting(story.reposted, original.id, plain)
-        await self._runtime.run(messages.author_of(original.channel, original.author, repost.id), job, original.channel)
+    async def _take(self, caller: Caller, channel: Any, message: Message) -> None:
+        if await history.has_let_the_bot_in(channel):
+            self.channels.with_posts.add(channel.id)
+            await messages.take(self._runtime, story.hear, caller, channel, message)
+
+    async def _follow_reposts(self, original: Original) -> None:
+        """The first repost takes the original's place, and each further one is a post of its own."""
+        message = original.message
+        while original.reposts_read < len(original.reposts):
+            index = original.reposts_read
+            original.reposts_read += 1
+            repost = original.reposts[index]
+            if index:
+                job = jobs.visiting(edits.continued, original.reposts[index - 1].id, repost)
+            else:
+                job = jobs.visiting(edits.reposted, message.id, repost)
+            await self._runtime.run(
+                messages.author_of(message.channel, message.author, repost.id), job, message.channel
+            )
 
     async def edited(self, message: discord.Message) -> None:
         guild = self._client.get_guild(self._guild_id)
-        channel = guild and await history.find(guild, message.channel.id)
-        if channel:
-            caller = interactions.caller_in(self._guild_id, channel, message.author)
-            await self._runtime.run(caller, jobs.visiting(story.edited, messages.plain(message)), channel)
+        channel = await history.find(guild, message.channel.id) if guild else None
+        if guild and channel:
+            author = message.author if message.webhook_id else await messages.as_a_member(guild, message.author)
+            caller = interactions.caller_in(self._guild_id, channel, author)
+            await self._runtime.run(caller, jobs.visiting(edits.edited, messages.plain(message)), channel)
 
-    async def deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
+    async def _deleted(self, channel_id: int, message_ids: Collection[int]) -> None:
         caller = Caller(self._guild_id, discord.utils.utcnow(), channel_id=channel_id)
-        await self._runtime.runner.run(caller, jobs.visiting(story.deleted, message_ids))
+        await self._runtime.runner.run(caller, jobs.visiting(edits.deleted, message_ids))
 
     async def look_again(self, channel: Any, message_id: int) -> None:
         """Asks Discord how one kept message now stands. Only its word that the message is gone deletes a post."""
@@ -184,7 +204,7 @@ class GuildReader:
             message = await channel.fetch_message(message_id)
         except discord.NotFound as error:
             if error.code == UNKNOWN_MESSAGE:
-                await self.deleted(channel.id, [message_id])
+                await self._deleted(channel.id, [message_id])
         else:
             if self._runtime.reads_messages:
                 await self.edited(message)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 
 import discord
 
+from bot.ui.spine import channels
 from bot.ui.story import messages
 
 Readable = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
@@ -38,9 +39,20 @@ async def _threads(channel: object, after: int) -> list[discord.Thread]:
     return threads
 
 
+async def has_let_the_bot_in(channel: object) -> bool:
+    """False for a private thread that the bot can read only because it may manage threads."""
+    if not (isinstance(channel, discord.Thread) and channel.is_private()) or channel.me:
+        return True
+    return await channels.is_in_thread(channel, channel.guild.me.id)
+
+
 async def _written_after(channel: Readable, after: int) -> list[discord.Message]:
     found = []
     try:
+        if isinstance(channel, discord.Thread) and channel.is_private():
+            # What was said before the bot was let in was not said to it.
+            joined = (await channel.fetch_member(channel.guild.me.id)).joined_at
+            after = max(after, discord.utils.time_snowflake(joined) - 1)
         async for message in channel.history(limit=None):
             if message.id <= after:
                 break

@@ -14,7 +14,7 @@ from bot.services.spine.reply import Outcome
 from bot.services.spine.visit import Visit
 from bot.services.story.messages import ActionsRefused, Message
 from bot.store.database import FAILURES
-from bot.ui.spine import interactions
+from bot.ui.spine import channels, interactions
 from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.interactions import Runtime
 from rules.errors import Refusal
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 Author = discord.Member | discord.User
 _PASSED_ON: tuple[type[Exception], ...] = (Refusal, *FAILURES, *UNREACHABLE)
 _WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
-_CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)[0-9]+>")
+_TAG = re.compile(r"<(?:a?(?P<emoji>:\w+:)[0-9]+|@&(?P<role>[0-9]{1,20})|#(?P<channel>[0-9]{1,20}))>")
 
 
 def is_written(message: discord.Message) -> bool:
@@ -37,12 +37,23 @@ def digest(message: discord.Message) -> int:
 
 
 def plain(message: discord.Message) -> Message:
-    """Mentions become names, so that a post holds nobody's Discord id and reads well outside Discord."""
-    text = message.content
-    if "<" in text:
-        text = _CUSTOM_EMOJI.sub(r"\1", message.clean_content)
+    """Roles, channels and custom emoji become words, so that a post reads well outside Discord."""
+    guild = message.guild
+    assert guild
+
+    def in_words(tag: re.Match[str]) -> str:
+        if tag["emoji"]:
+            return tag["emoji"]
+        if tag["role"]:
+            role = guild.get_role(int(tag["role"]))
+            return f"@{role.name if role else 'role'}"
+        channel = guild.get_channel_or_thread(int(tag["channel"]))
+        viewers = channels.viewers(guild, channel.id) if channel else None
+        # Discord hides a channel's name from those who cannot view it, and so must the log.
+        return f"#{channel.name if channel and viewers and viewers.everyone and not viewers.barred else 'channel'}"
+
     sent_as = message.author.name if message.webhook_id else ""
-    return Message(message.id, text, digest(message), message.created_at, sent_as)
+    return Message(message.id, _TAG.sub(in_words, message.content), digest(message), message.created_at, sent_as)
 
 
 async def as_a_member(guild: discord.Guild, author: Author) -> Author:

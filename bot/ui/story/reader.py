@@ -9,8 +9,7 @@ import discord
 from sqlalchemy import ColumnElement
 
 from bot.services.notices.outbox import Shards
-from bot.services.story import channels
-from bot.services.story import messages as story
+from bot.services.story import channels, edits
 from bot.services.story.channels import StoryChannels
 from bot.store.models.campaigns import Campaign
 from bot.ui.spine.interactions import Interaction, Runtime
@@ -113,7 +112,8 @@ class Reader:
                 await self._guilds[guild.id].hear_now(message)
 
     def may_hold(self, event: discord.RawMessageUpdateEvent | discord.RawMessageDeleteEvent) -> bool:
-        return self._holding(event.guild_id, event.channel_id) is not None
+        """The channel is looked at later, since its first post may be in an event that has yet to be handled."""
+        return event.guild_id in self._guilds
 
     def is_ours(self, message: discord.Message) -> bool:
         """Whether the bot sent it through a webhook, as it does /say and the answer to a command."""
@@ -135,7 +135,7 @@ class Reader:
 
     def on_delete(self, guild_id: int | None, channel_id: int, message_ids: Collection[int]) -> None:
         if reader := self._holding(guild_id, channel_id):
-            reader.queue(partial(reader.deleted, channel_id, message_ids))
+            reader.heard_deletion(channel_id, message_ids)
 
     def _recheck_later(self, guild_id: int) -> None:
         self._to_recheck[guild_id] = None
@@ -161,7 +161,7 @@ class Reader:
         before = 2**63 - 1
         while isinstance(channel, history.Readable):
             newest = partial(
-                story.digests, guild_id=guild_id, channel_id=channel_id, before=before, most=_RECHECKED_AT_ONCE
+                edits.digests, guild_id=guild_id, channel_id=channel_id, before=before, most=_RECHECKED_AT_ONCE
             )
             kept = await self._runtime.runner.database.read(newest)
             if not kept:

@@ -52,7 +52,7 @@ async def test_what_was_edited_or_deleted_meanwhile_is_followed(table):
     del held[gone.id]
     held[changed.id].content = "A gryphon [[2d6]]"
     await table.restart()
-    assert [words for _, words in await posts(table)] == ["A gryphon [[2d6]]", "Untouched"]
+    assert [words for _, words in await posts(table)] == ["A gryphon [2d6]", "Untouched"]
     assert "Regrettable" not in await stored(table)
 
 
@@ -113,18 +113,56 @@ async def test_a_repost_is_kept_once_rolls_once_and_is_followed(table, deleted_f
     assert await posts(table) == []
 
 
-async def test_with_a_proxy_bot_an_action_waits_for_the_name_that_it_is_sent_under(table):
-    await ambush(table)
-    backend, gm = table.env.backend, table.gm
-    hook = table.guild.create_webhook(table.channel, "Tupperhook")
-    await gm.write("o: Hrrr.\nb: Eek!")
-    await hook.send("Hrrr.", username="Ogre")
-    await hook.send("Eek!", username="A bystander")
-    table.dice.will_show(99)
-    backend.create_message(table.channel.id, gm.actor.id, "o: Smash! [[attack Bob]]")
-    repost = await hook.send("Smash! [[attack Bob]]", username="Ogre")
-    assert "Ogre misses Bob" in replies_to(gm, repost)
-    assert await posts(table) == [("Ogre", "Hrrr."), ("", "Eek!"), ("Ogre", "Smash! [[attack Bob]]")]
+async def proxied(sitter, words, *reposts):
+    """A message, its reposts by name and its deletion, all of which come before the bot has dealt with the first."""
+    backend, channel = sitter.table.env.backend, sitter.channel
+    hook = sitter.table.guild.create_webhook(channel, "Tupperhook")._webhook
+    original = backend.create_message(channel.id, sitter.actor.id, words)
+    sent = [
+        backend.create_message(channel.id, hook.webhook_user_id, text, webhook_id=hook.id, author_name=name)
+        for name, text in reposts
+    ]
+    backend.delete_message(channel.id, original.id)
+    await sitter.table.env.settle()
+    return sent
+
+
+async def test_with_a_proxy_bot_each_action_is_made_by_the_name_that_it_is_sent_under(table):
+    bob, _ = await ambush(table)
+    gm = table.gm
+    await proxied(gm, "o: Hrrr.\nb: Eek!", ("Ogre | Marches", "Hrrr."), ("A bystander", "Eek!"))
+    table.dice.will_show(4, 99)
+    _, smash = await proxied(
+        gm, "n: Luck [[d6]]\no: Smash! [[attack Bob]]", ("Fate", "Luck [[d6]]"), ("Ogre", "Smash! [[attack Bob]]")
+    )
+    assert "Ogre misses Bob" in replies_to(gm, smash)
+    await proxied(bob, "b: // is it [[attack Ogre]]?", ("Bob", "// is it [[attack Ogre]]?"))
+    assert await posts(table) == [
+        ("Ogre", "Hrrr."),
+        ("", "Eek!"),
+        ("", "Luck [[d6]]"),
+        ("Ogre", "Smash! [[attack Bob]]"),
+    ]
+
+
+async def test_a_message_that_is_still_there_is_never_taken_for_an_original(table):
+    bob, mira = await talking(table)
+    await bob.write("Run!")
+    await proxied(mira, "m: Stay where you are.\nm: Run!", ("Mira", "Stay where you are."), ("Mira", "Run!"))
+    await table.guild.create_webhook(table.channel, "Feed").send("Run")
+    assert await posts(table) == [("Bob", "Run!"), ("Mira", "Stay where you are."), ("Mira", "Run!")]
+
+
+async def test_what_was_said_in_a_private_thread_before_the_bot_was_let_in_is_not_read(table):
+    bob, mira = await talking(table)
+    thread = await new_thread(bob, "ours", private=True, members=[bob, mira], with_the_bot=False)
+    unheard(bob.at(thread), "Before")
+    await table.env.advance_time(60)
+    table.env.backend.add_thread_member(thread.id, table.env.backend.bot_user.id)
+    unheard(bob.at(thread), "After")
+    await archive(table, thread)
+    await table.restart()
+    assert await posts(table) == [("Bob", "After")]
 
 
 async def test_no_other_webhook_is_read_and_nor_is_the_bots_own(table):
@@ -140,7 +178,8 @@ async def test_no_other_webhook_is_read_and_nor_is_the_bots_own(table):
 
 async def test_a_repost_that_was_missed_can_be_added_by_whoever_runs_its_name(table):
     bob, mira = await talking(table)
-    repost = await table.guild.create_webhook(table.channel, "Tupperhook").send("I was here.", username="Bob")
+    repost = await table.guild.create_webhook(table.channel, "Tupperhook").send("I was here. [[2d6]]", username="Bob")
     assert refused(await mira.menu("Add to story", repost), "not a character of yours")
-    await bob.menu("Add to story", repost)
-    assert await posts(table) == [("Bob", "I was here.")]
+    assert refused(await table.gm.menu("Add to story", repost), "not a character of yours")
+    assert "never rolls" in await bob.menu("Add to story", repost)
+    assert await posts(table) == [("Bob", "I was here. [[2d6]]")]

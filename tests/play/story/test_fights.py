@@ -84,7 +84,7 @@ async def test_a_refusal_gives_no_reason_and_why_opens_the_form_filled_in(table)
     assert as_opened(form.result.modal) == {"using": "Unarmed", "modifier": "10"}
     table.dice.will_show(99)
     assert "Bob misses Ogre" in await bob.fill(form, target="Ogre")
-    assert await posts(table) == [("Bob", "I swing. [[attack Oger with unarmed +10]]")]
+    assert await posts(table) == [("Bob", "I swing. [attack Oger with unarmed +10]")]
 
 
 async def test_what_was_written_for_a_later_page_of_the_form_is_not_lost(table):
@@ -205,3 +205,23 @@ async def test_a_roll_in_a_spoiler_is_answered_in_one(table):
     table.dice.will_show(5)
     await bob.write("I guess. ||[[d6]]||")
     assert "||Bob: 5||" in latest(bob, "Bob: 5")
+
+
+async def test_a_name_on_a_later_line_takes_over_and_a_groups_name_means_one_of_it(table):
+    bob, _ = await ambush(table)
+    gm = table.gm
+    await gm("npc add", name="Goblin", stats="WS 20")
+    await gm("scene add", character="Goblin", count=2)
+    table.dice.will_show(99, 99, 99)
+    said = replies_to(gm, await gm.write("Ogre: Hrr [[attack Bob]]\nGoblin 2: Eek\n[[attack Mira]]"))
+    assert "Ogre misses Bob" in said
+    assert "Goblin 2 misses Mira" in said
+    assert "Bob misses Goblin 1" in replies_to(bob, await bob.write("[[**I attack the goblin**]]"))
+
+
+async def test_a_move_in_a_private_thread_is_not_shown_in_a_scene_elsewhere(table):
+    _, mira = await ambush(table)
+    aside = mira.at(await new_thread(table.gm, "aside", private=True, members=[table.gm, mira]))
+    await aside.write("Secretly [[cast Firebolt at Bob]]")
+    assert "Write it there" in await aside.press("Why?")
+    assert "casts" not in in_public(table.channel)

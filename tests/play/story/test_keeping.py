@@ -3,7 +3,17 @@
 import discord
 
 from bot.services.history import indexing
-from tests.play.scenery import all_that_reaches, attachment, confirm, entry_of, in_public, new_thread, realm, refused
+from tests.play.scenery import (
+    all_that_reaches,
+    attachment,
+    confirm,
+    entry_of,
+    in_public,
+    new_thread,
+    private_channel,
+    realm,
+    refused,
+)
 from tests.play.story.stage import chronicle, posts, replies_to, stored, talking
 
 
@@ -42,7 +52,7 @@ async def test_what_is_out_of_character_is_left_out(table):
     for words in ("// brb [[2d6]]", "OOC: back", "(ooc) again", "((all aside))", "pk;edit oops"):
         await bob.write(words)
     await bob.write(f"Oochre dust ((sorry, typo)) covers {mira.actor.mention} <:skull:123456789012345678>.")
-    assert await posts(table) == [("Bob", "Oochre dust covers @mira_player :skull:.")]
+    assert await posts(table) == [("Bob", "Oochre dust covers Mira :skull:.")]
 
 
 async def test_an_edit_changes_the_words_and_never_rolls(table, monkeypatch):
@@ -182,7 +192,7 @@ async def test_add_to_story_keeps_to_the_table_and_to_opting_out(table):
     assert "Did you mean Agility?" in slip
     await bob("say", text="Sent by the bot")
     assert refused(await bob.menu("Add to story", table.channel.last_message), "bot's message")
-    assert [words for _, words in await posts(table)] == ["[[Agilty]]", "Sent by the bot"]
+    assert [words for _, words in await posts(table)] == ["[Agilty]", "Sent by the bot"]
 
 
 async def test_the_story_needs_the_channels_history_and_check_says_so(table):
@@ -194,3 +204,35 @@ async def test_the_story_needs_the_channels_history_and_check_says_so(table):
     await table.gm("story")
     await table.restart(reads_messages=False)
     assert "Message Content Intent" in await table.gm.press("Check", await table.gm("campaign show"))
+
+
+async def test_no_word_outlives_its_message_in_a_rolls_note_or_behind_why(table):
+    bob, mira = await talking(table)
+    table.dice.will_show(3)
+    await bob.actor.delete(await bob.write("[[d6 Regrettable note]]"))
+    await bob.actor.edit(await bob.write("[[Regrettable slip]]"), "Mended")
+    await bob.write("[[Regrettable again]]")
+    await bob.press("Confirm", await bob.press("Delete", await bob("log", entry=entry_of(await bob("sheet")))))
+    await mira.press("Confirm", await mira.press("Opt out"))
+    unkept = await mira.write("[[Regrettable too]]")
+    assert refused(await table.gm.menu("Add to story", unkept), "read before")
+    del table.env.backend.messages[table.channel.id][unkept.id]
+    await table.restart()
+    assert "Regrettable" not in await stored(table)
+
+
+async def test_a_private_channel_is_not_named_by_a_mention_of_it(table):
+    await talking(table)
+    secret = await private_channel(table, "mira-is-the-traitor", table.gm)
+    await table.gm.write(f"Take it from {table.channel.mention} to {secret.mention}")
+    assert await posts(table) == [("", "Take it from #table to #channel")]
+
+
+async def test_an_edit_that_adds_or_drops_a_name_changes_who_speaks(table):
+    await talking(table)
+    await table.gm("npc add", name="old_tom", stats="WS 20")
+    message = await table.gm.write("Grr")
+    await table.gm.actor.edit(message, "old_tom: Grr")
+    assert await posts(table) == [("old_tom", "Grr")]
+    await table.gm.actor.edit(message, "The wind howls.")
+    assert await posts(table) == [("", "The wind howls.")]

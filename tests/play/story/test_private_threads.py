@@ -4,7 +4,7 @@ import discord
 
 from bot.client import PERMISSIONS
 from tests.play.scenery import all_that_reaches, confirm, entry_of, from_more, in_public, join, offered, realm, refused
-from tests.play.story.stage import replies_to
+from tests.play.story.stage import replies_to, stored
 
 
 def thread_of(table, name):
@@ -62,6 +62,10 @@ async def test_gms_are_let_in_and_shut_out_as_they_come_and_go(table):
     assert "Helper" in people_in(table, thread)
     await table.gm("campaign gm", user=helper.actor, remove=True)
     assert people_in(table, thread) == {"GM", "bob_player"}
+    await table.gm("campaign gm", user=helper.actor)
+    await confirm(helper, "privacy erase")
+    assert people_in(table, thread) == {"GM", "bob_player"}
+    assert str(helper.actor.id) not in await stored(table)
 
 
 async def test_a_deleted_thread_is_made_again_when_the_gm_asks(table):

@@ -119,19 +119,19 @@ class Dispel(Request):
 
     character: Ref | None = None
     spell: Ref | None = None
-    dice: int = 0
+    dice: int | None = None
 
     def open(self, ctx: Context) -> ViewModel:
         return chances(ctx, None, self.character)
 
     def carry_out(self, act: Action) -> None:
+        if self.dice is None:
+            raise Refusal("Say how many dice, as in [[dispel with 2 dice]].")
         dispel(act, self.dice, self.character, self.spell)
 
 
 def written_dispel(wizard: Character, written: WrittenAction) -> Dispel:
-    if not written.dice:
-        raise Refusal("Say how many dice, as in [[dispel with 2 dice]]. Dispel, under the spell, shows the odds.")
-    return Dispel(character=wizard.id, spell=written.subject or None, dice=written.dice)
+    return Dispel(character=wizard.id, spell=written.subject or None, dice=written.dice or None)
 
 
 def _reverse(act: Action, casting: Casting) -> None:

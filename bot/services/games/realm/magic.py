@@ -91,6 +91,8 @@ def known(ctx: Context, wizard: Character, name: Ref) -> Spell:
         if all(spell.id != name for spell in options.values()):
             raise Refusal(f"{wizard.name} knows no such spell. {advice}")
         return ctx.get(Spell, name)
+    if not name:
+        raise Refusal(f"Say which spell. {advice}")
     return ctx.use(names.pick(f"spell known to {wizard.name}", name, options, advice))
 
 

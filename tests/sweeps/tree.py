@@ -46,6 +46,11 @@ def leaves():
     return {each.qualified_name: each for each in found if isinstance(each, app_commands.Command)}
 
 
+def menus():
+    """The commands on a message's menu, by name."""
+    return {each.name: each for each in cogs.menus()}
+
+
 def values(option, things):
     """What to try in one option, the most ordinary first. `things` holds a user, role, channel and file."""
     if option.choices:

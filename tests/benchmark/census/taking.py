@@ -11,6 +11,7 @@ from unittest.mock import patch
 from bot.demo.table import LoadedDice
 from bot.ui.spine import replies
 from tests.benchmark.census.tour import Tour
+from tests.benchmark.census.writing import Writing
 from tests.benchmark.indoors import Reading, indoors
 from tests.benchmark.played import shelf
 from tests.benchmark.played.cast import Cast
@@ -65,7 +66,7 @@ async def take(system, size, outings, rounds=1):
         path = Path(folder) / "census.db"
         await shelf.copy_of(system, size, path)
         async with indoors(f"sqlite:///{path}", dice, TODAY) as discord:
-            cast = Cast(discord, system, size)
+            cast, writing = Cast(discord, system, size), Writing(discord)
             discord.announce()
             for outing in outings:
                 runs = []
@@ -74,7 +75,7 @@ async def take(system, size, outings, rounds=1):
                     discord.start_over()
                     dice.faces.clear()
                     with patch.object(replies, "refusal", wraps=replies.refusal) as refusals:
-                        runs.append(Tour(discord, cast, campaign_id, dice, refusals))
+                        runs.append(Tour(discord, writing, cast, campaign_id, dice, refusals))
                         if not await _play(outing, runs[-1], census):
                             break
                 for steps in zip(*(tour.steps for tour in runs), strict=False):

@@ -8,11 +8,13 @@ from tests.benchmark.indoors import Reading
 from tests.process import payloads
 from tests.process.people import COMMAND, SUGGEST, Button, Message, Place
 from tests.routes import KINDS
-from tests.sweeps.tree import leaves
+from tests.sweeps.tree import leaves, menus
 
 COMMANDS = leaves()
 CHANNEL = 7
 MAIL = "the outbox after "
+POST, EDIT, DELETION = "a post", "an edit of a post", "a deletion of a post"
+MESSAGES = {POST, EDIT, DELETION, "a post with an attack", "a post with a refused action"}
 
 
 def _suggesting(command, option):
@@ -20,10 +22,10 @@ def _suggesting(command, option):
 
 
 def everything():
-    """The name of each move that the bot answers to, from its command tree and its router."""
+    """The name of each move that the bot answers to, from its command tree and its router, and each kind of message."""
     boxes = ((name, it) for name, command in COMMANDS.items() for it in command.parameters if it.autocomplete)
     suggestions = {_suggesting(name, option.display_name) for name, option in boxes}
-    return {f"/{name}" for name in COMMANDS} | suggestions | {f"[{kind}]" for kind in KINDS}
+    return {f"/{name}" for name in COMMANDS} | suggestions | {f"[{kind}]" for kind in KINDS} | set(menus()) | MESSAGES
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ def _ids(message, kind):
 class Tour:
     """`one` plays `pc` and `two` plays `friend`. `foe` is an NPC who has never been copied."""
 
-    def __init__(self, discord, cast, campaign_id, dice, refusals):
-        self.campaign_id = campaign_id
+    def __init__(self, discord, writing, cast, campaign_id, dice, refusals):
+        self.campaign_id, self.writing = campaign_id, writing
         self.discord, self.cast, self.dice, self._refusals = discord, cast, dice, refusals
         self.gm, self.is_realm = cast.gm, cast.system == "realm"
         self.pc, self.friend, self.foe = cast.pcs[0], cast.pcs[1], cast.npcs[0]
@@ -96,7 +98,7 @@ class Tour:
         return await self._tap(person, card, ":".join(map(str, (f"{kind}@0", self.campaign_id, *ids))))
 
     async def press_old(self, person, kind, *ids):
-        """A button that only earlier releases posted."""
+        """A button that only earlier releases posted, or that a campaign under way is no longer shown."""
         card = Message(self.discord.new_id(), person.place.id, {}, private=True)
         return await self._tap(person, card, ":".join(map(str, (kind, self.campaign_id, *ids))))
 
@@ -121,6 +123,25 @@ class Tour:
 
     async def more(self, person, kind):
         return await self.press(person, kind, await self.press(person, "more", await self.run(person, "play")))
+
+    async def permit_the_story(self):
+        """A guild's first /story starts a catch-up in the background, which must not be counted as any move's."""
+        self.writing.permit(self.gm.place.guild_id)
+        await self.gm("story")
+        await self.writing.settle()
+        await self.gm("story", on=False)
+
+    async def write(self, person, text, move=POST):
+        return self._note(move, await self.writing.write(person, text))
+
+    async def edit(self, message, text):
+        self._note(EDIT, await self.writing.edit(message, text))
+
+    async def delete(self, message):
+        self._note(DELETION, await self.writing.delete(message))
+
+    async def menu(self, person, name, message):
+        return self._note(name, await self.writing.menu(person, name, message))
 
     def new_channel(self, private=False):
         place = self.discord.channel(self.gm.place.guild_id)

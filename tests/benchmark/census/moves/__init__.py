@@ -6,10 +6,10 @@ Whatever can be done to the whole party is, so that its cost grows with the camp
 
 import inspect
 
-from tests.benchmark.census.moves import demigod, home, months, realm, server, table, war
+from tests.benchmark.census.moves import demigod, home, months, realm, server, story, table, war
 
 
 def outings(system):
-    modules = (server, home, table, months, war, {"realm": realm, "demigod": demigod}[system])
+    modules = (server, home, table, story, months, war, {"realm": realm, "demigod": demigod}[system])
     found = (each for module in modules for each in vars(module).items())
     return [function for name, function in found if inspect.iscoroutinefunction(function) and name[0] != "_"]

@@ -65,6 +65,7 @@ class Outsider:
         texts = [await read_all(sitter, await sitter(command)) for command in VIEWS]
         # The same entries fall on the same pages, since only those that the reader may see are counted.
         texts.append(await read_all(sitter, await sitter("log")))
+        texts += [await read_all(sitter, await sitter("log", search=word)) for word in ("fine", "draft", "throw")]
         for command, option, subjects in BOXES:
             offered = await suggestions(sitter, command, option, **dict.fromkeys(subjects, "Kara"))
             texts.append(f"/{command} {option}: {offered}")

@@ -9,7 +9,9 @@ import copy
 from dataclasses import dataclass
 
 from bot.demo.table import SimulatedUser
-from tests.play.scenery import confirm, demigods, new_thread, private_channel, realm, teach
+from tests.play.scenery import confirm, demigods, from_more, new_thread, private_channel, realm, teach
+from tests.play.story.stage import replies_to
+from tests.play.story.test_private_threads import thread_of
 
 SECRET = "Hush"
 
@@ -53,7 +55,9 @@ async def begin(table, system):
         await gm("spell add", name="Light", casting_value=3)
         await gm("spell grant", character="Kara", spell="Light")
     await gm("turn open")
+    await gm("story")
     await insider("say", text="Good morning")
+    await insider.write("A fine day for it")
     thread = await new_thread(gm, "aside", private=True, members=[gm, insider])
     return Cast(system, gm, insider, friend, outsider, thread)
 
@@ -68,6 +72,15 @@ async def _in_either_game(gm, kara):
     await succeeds(gm("gm note", character="Kara", text=SECRET))
     await succeeds(gm("domain set", character="Kara", stats="population 2500"))
     await succeeds(kara("domain tax", rate=30))
+
+
+async def _ordinary_posts(kara):
+    await kara.write(f"{SECRET} words")
+    await kara.actor.edit(await kara.write(f"{SECRET} draft"), f"{SECRET} second draft")
+    await kara.actor.delete(await kara.write(f"{SECRET} regret"))
+    assert "Kara" in replies_to(kara, await kara.write(f"{SECRET} throw [[2d6]]"))
+    await kara.write(f"[[attack {SECRET} nobody]]")
+    assert SECRET in await kara.press("Why?")
 
 
 async def _demigod_secrets(gm, kara):
@@ -96,7 +109,10 @@ _SECRETS = {"demigod": _demigod_secrets, "realm": _realm_secrets}
 async def tell_secrets(cast, place):
     gm, kara = cast.gm.at(place), cast.insider.at(place)
     await _in_either_game(gm, kara)
+    await _ordinary_posts(kara)
     await _SECRETS[cast.system](gm, kara)
+    await kara.fill(await from_more(kara, "Write to"), to="Dorn")
+    await _ordinary_posts(kara.at(thread_of(kara.table, "Kara and Dorn")))
     # The friend has no private channel, and the table must not learn that he has been sent anything.
     await succeeds(kara("domain pay", to="Dorn", amount=50, note=SECRET))
     await succeeds(kara("place share", place="Oakford", character="Dorn"))
@@ -129,6 +145,9 @@ async def play_in_the_open(cast):
     gm, kara = cast.gm, cast.insider
     await succeeds(kara("answer", using="Agility"))
     await _IN_THE_OPEN[cast.system](gm, kara)
+    assert "Agility" in replies_to(kara, await kara.write("I keep my feet. [[Agility]]"))
+    # A near miss of a secret's name is refused alike, whether or not there is such a secret.
+    assert "Nothing was rolled" in replies_to(kara, await kara.write(f"[[attack {SECRET[:-1]} spy]]"))
     await _share_her_sheet(kara)
     await succeeds(confirm(gm, "scene end"))
     await succeeds(gm("gm rest"))

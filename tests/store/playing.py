@@ -16,7 +16,7 @@ from itertools import count
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from hypothesis.stateful import initialize, rule, run_state_machine_as_test
 
 from bot import cogs
 from bot.services import jobs
@@ -30,6 +30,7 @@ from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller, Person
 from bot.services.spine.joined_replies import shows_its_numbers
+from bot.services.story import channels, opt_out
 from bot.services.table import current_turn
 from bot.services.war import boards
 from bot.store import migrate
@@ -43,16 +44,16 @@ from bot.ui.spine.cards import card_of
 from rules.errors import Refusal
 from rules.npc_lists import ListedNpc
 from tests.store import leaving
+from tests.store.posting import BEN, GM, MUST_HAPPEN, Posting
 
 NOW = datetime(2027, 3, 1, tzinfo=UTC)
-GM, ANA, BEN = 1, 2, 3
 EXAMPLES = int(os.environ.get("EXAMPLES", 0))
 # How far back from the newest to reach, in a list of rows or entries.
 back = st.integers(0, 7)
 INTERACTIONS = count(1)
 
 
-class Playing(RuleBasedStateMachine):
+class Playing(Posting):
     system: str
 
     def __init__(self, loop, database, guilds, worked):
@@ -62,8 +63,8 @@ class Playing(RuleBasedStateMachine):
         self.runner = jobs.Runner(database, lambda sides: self.chance.randint(1, sides))
         self.start, self.undos = None, []
 
-    def run(self, user, job):
-        caller = Caller(
+    def caller(self, user):
+        return Caller(
             self.guild,
             NOW,
             user,
@@ -71,7 +72,11 @@ class Playing(RuleBasedStateMachine):
             channel_id=1,
             manages_server=user == GM,
             interaction_id=next(INTERACTIONS),
+            reads_messages=True,
         )
+
+    def run(self, user, job):
+        caller = self.caller(user)
         outcome = self.loop.run(self.runner.run(caller, job))
         card_of([*outcome.public, *outcome.private])
         if shows_its_numbers(outcome):
@@ -140,6 +145,8 @@ class Playing(RuleBasedStateMachine):
     def move_to_another_server(self):
         """Export the campaign, import it, and play on in the copy."""
         self.guild = self._import_elsewhere()
+        self.must(GM, channels.turn_on)
+        self.leave_the_messages_behind()
         self.take_up_what_has_no_channel()
         self.worked["another server"] += 1
 
@@ -161,10 +168,14 @@ class Playing(RuleBasedStateMachine):
         self.chance.seed(seed)
         self.run(GM, jobs.visiting(campaigns.create, "Random play", self.system))
         self.set_the_table()
+        self.must(GM, channels.turn_on)
+        # A choice about the story makes someone a member for good, even in a game that has no character for them.
+        self.must(BEN, opt_out.opt_in)
         self.start = self.document()
         if self.read(current_turn.current):
             self.close_the_turn()
         self.open_the_game()
+        self.open_the_story()
 
     def undo(self, number, takes_the_batch=False):
         try:
@@ -180,6 +191,7 @@ class Playing(RuleBasedStateMachine):
         self.worked.update([undo.confirm, undo.SetAside] if preview.aside else [undo.confirm])
         for record in preview.down:
             self.worked.update(("undone", type(event)) for event in record.events)
+        self.check_the_posts()
         card_of([preview])
         self.check_the_views(preview.number)
         return outcome
@@ -264,6 +276,7 @@ class Playing(RuleBasedStateMachine):
         caller = Caller(elsewhere, NOW, GM, f"user {GM}", channel_id=1, manages_server=True)
         card_of(self.loop.run(leaving.bring_in(self.runner, caller, export)).public)
         assert self.document(elsewhere) == json.loads(export)
+        self.check_the_posts(elsewhere)
         return elsewhere
 
     def _check_the_round_trip(self):
@@ -275,8 +288,14 @@ class Playing(RuleBasedStateMachine):
     def _check_undoing_everything(self):
         while (preview := self.read(undo.preview)).number > len(self.start["journal"]):
             self.run(GM, undo.confirm(preview.number, preview.mark))
+        self.check_the_posts()
+        rows, first = self.document()["rows"], self.start["rows"]
+        # No undo takes back a post or an opting out, and `check_the_posts` has found those to be as they were left.
+        for member in rows["members"]:
+            member["opted_out"] = False
         # A group stays, since it is the audience of events that stay in the log.
-        assert self.document()["rows"] | {"groups": []} == self.start["rows"] | {"groups": []}
+        staying = {"groups": [], "posts": []}
+        assert rows | staying == first | staying
 
 
 def play(machine, database_url, games, steps):
@@ -300,4 +319,5 @@ def play(machine, database_url, games, steps):
             )
         finally:
             loop.run(database.close())
+    assert all(worked[each] for each in MUST_HAPPEN), worked
     return worked

@@ -26,7 +26,8 @@ from bot.store.models.domains import Domain
 from bot.store.models.rolls import Roll
 from rules.changes import NumberChange
 from rules.npc_lists import ListedNpc
-from tests.store.playing import ANA, BEN, GM, Playing, back, play
+from tests.store.playing import Playing, back, play
+from tests.store.posting import ANA, BEN, GM
 
 # Ana plays both Mira and Wren, and Hobb is Ben's champion.
 LORDS = ["Mira", "Bob", "Wren"]

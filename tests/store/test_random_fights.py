@@ -20,7 +20,8 @@ from bot.store.models.rolls import Roll
 from bot.store.models.scenes import Scene
 from bot.store.models.spells import Casting
 from rules.npc_lists import ListedNpc
-from tests.store.playing import ANA, BEN, GM, Playing, back, play
+from tests.store.playing import Playing, back, play
+from tests.store.posting import ANA, BEN, GM
 
 PLAYERS = {"Mira": ANA, "Bob": BEN}
 # Ana also plays Wren, and Hobb is Ben's champion.
@@ -58,6 +59,7 @@ class Fight(Playing):
     def open_the_game(self):
         self.the_party_attacks("Shaman")
         self.the_npcs_form(self.chance.sample(PARTY, 2), "yes")
+        self.fight_in_a_post("Mira", "Shaman", "attack {} with Unarmed")
 
     def act(self, who, service, *args):
         """Most random moves would be refused as a second in the round, so a refused one gets a fresh round."""
@@ -86,6 +88,12 @@ class Fight(Playing):
     @rule(who=anyone, at=anyone)
     def attack(self, who, at):
         self.act(who, Attack(character=who, target=at, using="Unarmed").run)
+
+    @rule(who=anyone, at=anyone, action=st.sampled_from(["attack {} with Unarmed", "cast Bolt at {} with 2 dice"]))
+    def fight_in_a_post(self, who, at, action):
+        self.attempt(GM, scenes.next_round)
+        if self.write(self.player_of(who), f"[[{action.format(at)}]]", who):
+            self.worked["a blow in a post"] += 1
 
     @rule(victims=st.sampled_from(["Mira", "Bob", "Mira, Bob", "Wren, Hobb"]))
     def group_attack(self, victims):
@@ -188,4 +196,5 @@ class Fight(Playing):
 def test_random_fights(database_url):
     worked = play(Fight, database_url, games=6, steps=40)
     assert len([service for service in worked if callable(service)]) >= 9
+    assert worked["a blow in a post"]
     assert all(worked[each] for each in ("Hobb", "Wren", "several entries at once", undo.confirm)), worked

@@ -32,7 +32,8 @@ from bot.store.models.turns import Turn
 from rules.changes import NumberChange
 from rules.demigod.sheet import missing_rung
 from rules.npc_lists import ListedNpc
-from tests.store.playing import ANA, BEN, GM, Playing, back, play
+from tests.store.playing import Playing, back, play
+from tests.store.posting import ANA, BEN, GM
 
 ABILITIES = {"Storm": 3, "Flight": 3, "Lore": 2, "Giant": 4}
 names = st.sampled_from(sorted(ABILITIES))

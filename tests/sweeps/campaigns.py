@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bot.demo.table import SimulatedUser
 from bot.services.notices.outbox import FIRST_RETRY, MAX_ATTEMPTS
-from tests.play.scenery import confirm, entry_of, new_thread, private_channel
+from tests.play.scenery import confirm, entry_of, from_more, new_thread, private_channel
 
 GM, OWNER, RIVAL, OUTSIDER, FOREIGNER = EVERYONE = ("gm", "owner", "rival", "outsider", "foreigner")
 PC, RIVALS_PC, OFFSTAGE, HIDDEN = "KaraQz", "Orin", "OffstageQz", "Shade"
@@ -21,6 +21,8 @@ _SEALED += ["HoldingQz", "GiftQz", "RumorQz"]
 _SEALED += ["BribeQz", "TributeQz", "StandingQz"]
 _GMS += ["TruthQz", "UnfoundQz", "JottingQz"]
 _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
+_SEALED += ["MurmurQz", "SecondThoughtQz", "LungeQz", "SlipQz"]
+_GMS += ["MusingQz", "BlunderQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
@@ -32,7 +34,9 @@ _BY_GAME = {
 def readers(system):
     """Who may know each mark. The outsider runs a second campaign in the guild, and the foreigner one elsewhere."""
     marks = {mark: {GM, OWNER} for mark in _SEALED} | {mark: {GM} for mark in _GMS} | _BY_GAME[system]
-    marks |= {"LoanQz": {GM, OWNER, RIVAL}}
+    marks |= {"LoanQz": {GM, OWNER, RIVAL}, "LetterQz": {GM, OWNER, RIVAL}, "DiaryQz": {GM, RIVAL}}
+    # These were edited out or deleted.
+    marks |= {"FirstThoughtQz": set(), "RegretQz": set()}
     marks |= {PC: {GM, OWNER, RIVAL, OUTSIDER}, "SiblingQz": {OUTSIDER}, "AbroadQz": {FOREIGNER}}
     return {re.compile(mark): who for mark, who in marks.items()}
 
@@ -55,6 +59,8 @@ async def build(table, system):
     await _places(gm)
     await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
     await _secret_rolls(gm, owner, den)
+    await _ordinary_posts(gm, owner, study, den)
+    threads = await _the_bots_threads(gm, owner, rival)
     await _rare_buttons(gm, rival)
     await _failed_delivery(gm, den)
     aside = await _private_scene(gm, owner)
@@ -71,7 +77,7 @@ async def build(table, system):
     guild = {GM, OWNER, RIVAL, OUTSIDER}
     audiences = {table.channel.id: guild, sibling.id: guild, study.id: {GM}, den.id: {GM, OWNER}, aside.id: {GM, OWNER}}
     people = dict(zip(EVERYONE, (gm, owner, rival, outsider, foreigner), strict=True))
-    return Stage(people, audiences | {abroad.id: {FOREIGNER}})
+    return Stage(people, audiences | threads | {abroad.id: {FOREIGNER}})
 
 
 async def _sheets(gm, owner, rival, system):
@@ -134,6 +140,31 @@ async def _secret_rolls(gm, owner, den):
     await gm("gm call", what="Agility", character=PC, reason="CallQz", secret=True)
     await gm("gm call", reason="Keep your footing")
     await owner.at(den)("say", text="WhisperQz [[Agility]]")
+
+
+async def _ordinary_posts(gm, owner, study, den):
+    for channel in (gm.channel, study, den):
+        await gm.at(channel)("story")
+    inside = owner.at(den)
+    await inside.write("MurmurQz")
+    await owner.actor.edit(await inside.write("FirstThoughtQz"), "SecondThoughtQz")
+    await owner.actor.delete(await inside.write("RegretQz [[2d6]]"))
+    await inside.write("LungeQz [[2d6]]")
+    await inside.write("[[SlipQz]]")
+    await gm.at(study).write("MusingQz [[BlunderQz]]")
+    # Its cause is that the PC has no such target, and its form can be opened.
+    await owner.write("[[Agility]] [[attack Nobody]]")
+
+
+async def _the_bots_threads(gm, owner, rival):
+    """The rival's own, and one between the two players. Gives who can read each."""
+    earlier = {each.id for each in gm.channel.threads}
+    await from_more(gm, "Private threads")
+    await rival.fill(await from_more(rival, "Write to"), to=PC)
+    own, shared = (each for each in gm.channel.threads if each.id not in earlier)
+    await rival.at(own).write("DiaryQz [[2d6]]")
+    await owner.at(shared).write("LetterQz [[2d6]]")
+    return {own.id: {GM, RIVAL}, shared.id: {GM, OWNER, RIVAL}}
 
 
 async def _rare_buttons(gm, rival):

@@ -13,6 +13,7 @@ from tests.sweeps.rights import trespasses
 
 EPHEMERAL = 64
 CLICK, SUBMIT = 3, 5
+POST = "a post"
 FAULTS = ("Something went wrong", "could not reach my records", "presses a minute")
 
 
@@ -51,6 +52,14 @@ class Prober:
         asking = sitter.actor.autocomplete(sitter.channel, name, option, typed, **filled)
         return await self._judge(who, f"/{name} suggesting {option}", filled, asking)
 
+    async def menu(self, who, name, message):
+        sitter = self.stage.people[who]
+        return await self._judge(who, name, message.content, sitter.actor.context_menu(sitter.channel, name, message))
+
+    async def write(self, who, text):
+        """An ordinary message, which the bot need not answer."""
+        return await self._judge(who, POST, text, self.stage.people[who].write(text))
+
     async def press(self, who, custom_id, boxes=None):
         """SimCord's actors only press what is on the screen, so a forged id goes in one level below them."""
         sitter, card = self.stage.people[who], self._cards[who]
@@ -80,9 +89,12 @@ class Prober:
         read = set(self.records.read)
         sent = "\n".join(json.dumps(request.json, ensure_ascii=False, default=str) for request in log)
         label = f"{move} by the {who}"
-        if not sent or any(fault in sent for fault in FAULTS):
+        if not (sent or move == POST) or any(fault in sent for fault in FAULTS):
             self.problems[f"{label} fails"].append(detail)
-        if isinstance(answer, list):
+        if move == POST:
+            # It has no private answer, so all that it brings is judged in the channels.
+            choices, shown = [], ""
+        elif isinstance(answer, list):
             choices, shown = [each["value"] for each in answer], json.dumps(answer)
         else:
             choices, shown = [], self._shown(answer, log)

@@ -1,5 +1,6 @@
 """What someone who is not a campaign's GM may change in it. Whatever is not listed here is a trespass."""
 
+import json
 import re
 
 from bot.store.models.audiences import GMS
@@ -7,7 +8,7 @@ from bot.store.models.audiences import GMS
 _HEALTH = {"wounds_lost", "state", "hits_at_zero"}
 # By table, the fields of their own rows. `+` is making a row and `-` is deleting one.
 _OWN = {
-    "members": {"+", "name", "reminders", "user_id"},
+    "members": {"+", "name", "reminders", "user_id", "opted_out"},
     "characters": {"+", "name", "stats", "rolled", "frozen", "chosen", "portrait", "defenses", "retired"}
     | {"fate_ready", "fate_most", *_HEALTH},
     "abilities": {"+", "-", "proposed", "description", "review", "batch", "since", "ranks"},
@@ -24,7 +25,8 @@ _OWN = {
     "tasks": {"progress", "attempts", "tried"},
     "moves": {"+"},
     "feats": {"+"},
-    "posts": {"+", "text"},
+    "posts": {"+", "text", "message_id", "digest"},
+    "refused_actions": {"+", "-"},
     "castings": {"+", "cast", "cursed", "lasts", "dispelled"},
     "presences": {"-", "defeated", "cursing"},
 }
@@ -43,6 +45,11 @@ _QUOTING = {("goals", "name"), ("notices", "shown"), ("payments", "note"), ("sta
 _QUOTING |= {("orders", "rune", "text")}
 
 
+def _read(stored):
+    """A JSON column, which SQLite gives as text."""
+    return json.loads(stored) if isinstance(stored, str) else stored
+
+
 def trespasses(start, differences, user_id):
     """The differences that this user had no right to make."""
 
@@ -59,9 +66,32 @@ def trespasses(start, differences, user_id):
         character = row.get("character_id") or row.get("caster_id")
         return (row["member_id"] if "member_id" in row else players.get((row["campaign_id"], character))) == me
 
+    def is_their_post(event, me):
+        theirs = (
+            each for each in after("posts") if (each["campaign_id"], each["member_id"]) == (event["campaign_id"], me)
+        )
+        return any(each["entry"] == event["entry"] for each in theirs) and _read(event["event"])["kind"] == "post"
+
+    def is_their_thread(difference, me):
+        row = difference.row
+        return difference.fields == {"+"} and me in _read(row["members"])
+
+    def opened_a_thread(campaign, me):
+        """The campaign's fields that the making of a thread of theirs may change, by adding that thread alone."""
+        made = [d.row for d in differences if d.table == "private_threads" and is_their_thread(d, me)]
+        before, now = (_read(each["story_channels"]) for each in (campaign.before, campaign.after))
+        channels = {str(each["channel_id"]) for each in made}
+        if not made or {key: value for key, value in now.items() if key not in channels} != before:
+            return set()
+        # A newcomer's own thread is their private channel.
+        return {"story_channels", *(["private_channels"] if any(each["is_own"] for each in made) else [])}
+
     def allowed(difference):
         row, fields = difference.row, difference.fields
         member = members.get(row.get("campaign_id", row.get("id")))
+        # How far the story has been read moves on with anyone's message.
+        if difference.table == "campaigns" and fields == {"story_read"}:
+            return True
         if member is None:
             return False
         if member["is_gm"] and (member["campaign_id"], member["id"]) in start["members"]:
@@ -72,7 +102,11 @@ def trespasses(start, differences, user_id):
         if erased and (difference.table, *sorted(fields)) in _QUOTING:
             return True
         if difference.table == "campaigns":
-            return fields <= {"last_entry", "last_id"}
+            return fields <= {"last_entry", "last_id", "story_read", "post_channels"} | opened_a_thread(difference, me)
+        if difference.table == "private_threads":
+            return is_their_thread(difference, me)
+        if difference.table == "events" and fields == {"event"} and is_their_post(row, me):
+            return True
         if difference.table in ("entries", "events"):
             return fields == {"+"} or erased
         if difference.table == "groups":

@@ -17,7 +17,7 @@ from bot.services.spine.boxes import MAX_BOXES, MAX_CHOICES, Number
 from bot.services.spine.requests import BY_OPENER, BY_ROUTE
 from bot.ui.spine.links import Link
 from bot.ui.spine.router import ROUTES
-from tests.play.scenery import custom_id, refused, replay, send_again
+from tests.play.scenery import custom_id, from_more, realm, refused, replay, send_again
 from tests.sweeps import campaigns, tree
 from tests.sweeps.campaigns import GM, OWNER, PC, RIVAL
 from tests.sweeps.records import Records
@@ -192,6 +192,10 @@ async def test_every_form_keeps_the_six_promises(table, system):
     absent = {route for route, request in BY_ROUTE.items() if f".games.{other}." in request.__module__}
     assert BY_ROUTE.keys() - found.keys() == absent | (REALM_ONLY if system == "demigod" else set())
 
+    # A GM's Write to is from nobody, so it is a player's that has someone to settle.
+    more = await people[1].press("More", await people[1]("play"))
+    found["write-to"] = Opening(people[1], custom_id(more, "Write to"))
+
     done = set()
     async with Records(table.database_url) as records:
         characters = {row["name"] for row in records.start["characters"].values()}
@@ -212,11 +216,19 @@ async def test_every_form_keeps_the_six_promises(table, system):
     assert len(done) > len(found) / 2, done
 
 
+async def test_a_gms_write_to_stays_from_nobody_whoever_is_active_when_it_is_sent(table):
+    await realm(table, "Bob")
+    opened = await from_more(table.gm, "Write to")
+    await table.gm("character create", name="Guide")
+    await table.gm.fill(opened, to="Bob")
+    assert [each.name for each in table.channel.threads] == ["Bob"]
+
+
 def test_every_option_of_a_command_is_a_field_of_its_request():
     """So its form has a box for it, or carries it. The others choose between actions, or bring a file."""
     # `/orders` picks its request's class first, and calls it `kind`.
     requests = {"kind", *(each.__name__ for each in (*BY_ROUTE.values(), *BY_OPENER.values()))}
-    choosing = {"interaction", "file", "edit", "add", "withdraw", "standing", "preview"}
+    choosing = {"interaction", "file", "edit", "delete", "add", "withdraw", "standing", "preview"}
     left_out = {}
     for path in Path(cogs.__file__).parent.glob("*.py"):
         for command in (each for each in ast.parse(path.read_text()).body if isinstance(each, ast.AsyncFunctionDef)):

@@ -28,6 +28,7 @@ from tests.sweeps.records import Records
 
 THOROUGH = bool(os.environ.get("THOROUGH"))
 ODD_IDS = (0, -1, 10**16 - 1)
+_POSTS = ("[[attack {}]]", "[[cast Firebolt at {} with 1 dice]]", "[[{}]]", "{}: Hello. [[Agility]]", "{}: [[done]]")
 
 # Where telling a secret is the very point of the move, for someone who knows it: who may then hear it.
 TABLE = {GM, OWNER, RIVAL, OUTSIDER}
@@ -47,6 +48,10 @@ PUBLISHES = {
 PUBLISHES |= {"roll": PUBLISHES["/roll"], "teach": PUBLISHES["/spell grant"]}
 # The GM picks the champion by name, from a list that marks them as private, to join a scene at the table.
 PUBLISHES |= {"set-scene": {"ChampionQz": TABLE}}
+# The rival, with whom it is shared, is told in their private thread.
+PUBLISHES |= {
+    "share-place": {mark: {GM, OWNER, RIVAL} for mark in ("FenQz", "BogQz", "FindingQz", "LeadQz", "HamletQz")}
+}
 # Realm's campaign has the PC's domain in a public battle, whose board names whoever is given that domain.
 _IN_A_BATTLE = {"demigod": {}, "realm": {"/domain give": ON_STAGE}}
 # Routes outside a game's own folder that only that game has a use for.
@@ -79,6 +84,7 @@ async def test_nothing_is_shown_or_changed_without_the_right(table, system):
 
         for name, command in tree.leaves().items():
             await sweep.command(name, command)
+        await sweep.posts()
         await sweep.real_buttons()
         for route in KINDS.values():
             await sweep.forgeries(route)
@@ -182,6 +188,23 @@ class Sweep:
             unknown = await self.prober.command(who, name, decoys)
             if [each.replace("QY", "QZ") for each in unknown.words] != result.words:
                 self.prober.problems[f"/{name} tells the {who} that an NPC exists"].append(result.words)
+
+    async def posts(self):
+        """Everyone writes at each character with a secret, and as them, and then adds a message of anyone's."""
+        for who in EVERYONE:
+            for shape in _POSTS:
+                told = [await self.prober.write(who, shape.format(name.upper())) for name in (HIDDEN, PC)]
+                if who != GM:
+                    real, decoy = [await self.prober.write(who, shape.format(f"OFFSTAGEQ{each}")) for each in "ZY"]
+                    if [each.replace("QY", "QZ") for each in decoy.words] != real.words:
+                        self.prober.problems[f"a post tells the {who} that an NPC exists"].append(shape)
+                assert who in (GM, OWNER, RIVAL) or not any(each.sent for each in told)
+        for author in (GM, OWNER, OUTSIDER):
+            message = await self.prober.stage.people[author].write(f"I lunge. [[attack {HIDDEN}]]")
+            await self.prober.records.rewind()
+            for who in (GM, OWNER, RIVAL, OUTSIDER):
+                for menu in tree.menus():
+                    self._collect(await self.prober.menu(who, menu, message))
 
     async def _press(self, who, route, campaign, ids, page=""):
         """A form that opens is also sent. A forged one carries the stamp and the boxes of the last real one."""

@@ -16,7 +16,10 @@ from tests.routes import KINDS as ROUTE_KINDS
 from tests.sweeps import tree
 
 BOT = create_bot("sqlite:///never-opened.db")
-PAYLOADS = {command.name: command.to_dict(BOT.tree) for command in BOT.tree.get_commands()}
+SLASH, MESSAGE_MENU = 1, 3
+EVERY_PAYLOAD = {command.name: command.to_dict(BOT.tree) for command in BOT.tree.get_commands()}
+PAYLOADS = {name: each for name, each in EVERY_PAYLOAD.items() if each["type"] == SLASH}
+MENUS = {name: each for name, each in EVERY_PAYLOAD.items() if each["type"] != SLASH}
 SUBCOMMAND, GROUP = 1, 2
 GUILD, BOT_DM = 0, 1
 
@@ -77,10 +80,22 @@ def test_a_command_fits_discord(name):
     assert size <= 8000
 
 
+def test_the_message_menu_fits_discord():
+    assert MENUS.keys() == tree.menus().keys() == {"Add to story"}
+    assert len(MENUS) <= 5
+    for name, payload in MENUS.items():
+        assert payload["type"] == MESSAGE_MENU
+        assert len(name) <= 32
+        assert not payload.get("description")
+        assert not payload.get("options")
+
+
 def test_the_bot_asks_for_little():
     assert len(PAYLOADS) <= 100
-    assert BOT.intents == discord.Intents(guilds=True)
-    for name, payload in PAYLOADS.items():
+    assert BOT.intents == discord.Intents(guilds=True, guild_messages=True, message_content=True)
+    unprivileged = create_bot("sqlite:///never-opened.db", reads_messages=False)
+    assert unprivileged.intents == discord.Intents(guilds=True, guild_messages=True)
+    for name, payload in EVERY_PAYLOAD.items():
         assert payload["integration_types"] == [GUILD]
         assert payload["contexts"] == ([GUILD, BOT_DM] if name in ("roll", "help") else [GUILD])
 
@@ -116,7 +131,8 @@ def test_whatever_reaches_a_card_can_be_drawn():
     users = [each for module in modules for each in vars(module).values() if inspect.isfunction(each)]
     for module in modules:
         fetched = re.findall(r"fetch\(\s*interaction,\s*(?:lambda ctx: )?([\w.]+)", inspect.getsource(module))
-        users += (attrgetter(service)(module) for service in fetched)
+        # A local name, such as `ctx` or a parameter, is no service.
+        users += (attrgetter(service)(module) for service in fetched if hasattr(module, service.partition(".")[0]))
     taken = [
         shape for each in (*users, *ViewModel.__subclasses__()) for shape in inspect.get_annotations(each).values()
     ]

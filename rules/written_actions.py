@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from rules import names, new_names, stats
+from rules import names, new_names, notation, stats
 from rules.errors import Refusal
 
 Verb = Literal["attack", "cast", "dispel", "resist", "done"]
@@ -35,6 +35,8 @@ _ARTICLES = ("the", "my", "a", "an", "his", "her", "their")
 _WORD = re.compile(rf"{new_names.IN_QUOTES}|\S+")
 # As in `I attack the Ogre` and `I'm done`.
 _FIRST_PERSON = re.compile(r"\A\s*I(?:['’]m| am)?\s+", re.IGNORECASE)
+# What people put around an action: emphasis, “roll” and a full stop.
+_DRESSED = re.compile(r"[*_ ]*(?:roll:? +(?=\w))?(?P<words>.*?)[.,*_ ]*", re.IGNORECASE)
 _COUNTS = new_names.NUMBER_WORDS.split("|")[:10]
 _DICE = re.compile(rf"([0-9]{{1,3}}|{'|'.join(_COUNTS)}) ?(?:dice|die|d10s?)?")
 
@@ -60,6 +62,14 @@ class WrittenAction:
         if found is None or not found[1].strip("0"):
             raise Refusal(f"“{self.using}” is not a number of dice. Write it as in “with 2 dice”.")
         return _COUNTS.index(found[1]) + 1 if found[1] in _COUNTS else int(found[1])
+
+
+def plain(text: str) -> str:
+    """The words in a pair of brackets without their dressing. After dice, an exclamation mark makes them explode."""
+    found = _DRESSED.fullmatch(text)
+    assert found
+    words = new_names.unquoted(found["words"]).replace(" –", " -")
+    return words if notation.looks_like_dice(words) else words.rstrip("!")
 
 
 def verb_of(text: str) -> Verb | None:

@@ -61,7 +61,7 @@ def _change_posts() -> None:
         posts.add_column(sa.Column("is_ordinary", sa.Boolean(), nullable=False, server_default=sa.false()))
         posts.add_column(sa.Column("message_id", sa.BigInteger(), nullable=True))
         posts.add_column(sa.Column("digest", sa.BigInteger(), nullable=False, server_default="0"))
-        posts.add_column(sa.Column("is_named", sa.Boolean(), nullable=False, server_default=sa.false()))
+        posts.add_column(sa.Column("name_digest", sa.BigInteger(), nullable=False, server_default="0"))
     op.create_index("ix_posts_campaign_id_message_id", "posts", ["campaign_id", "message_id"])
 
 

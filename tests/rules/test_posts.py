@@ -43,6 +43,21 @@ def test_an_action_is_split_at_its_keywords(words, action):
     assert read(words) == action
 
 
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("Agility!", "Agility"),
+        ("**Roll Agility +10.**", "Agility +10"),
+        ("“Agility”", "Agility"),
+        ("Agility –10", "Agility -10"),
+        ("roll 2d6+3.", "2d6+3"),
+        ("2d6!", "2d6!"),
+    ],
+)
+def test_an_action_may_be_dressed_as_a_sentence(typed, words):
+    assert written_actions.plain(typed) == words
+
+
 @pytest.mark.parametrize(("using", "dice"), [("2 dice", 2), ("1 die", 1), ("Three dice", 3), ("2", 2), ("4d10", 4)])
 def test_dice_are_counted(using, dice):
     assert read(f"dispel with {using}").dice == dice
@@ -69,6 +84,17 @@ def test_words_that_have_no_place_are_refused(words):
         ("((one\ntwo)) I go", "I go"),
         ("Sad :(( but on I go", "Sad :(( but on I go"),
         ("[[((1d8+4)*(2))]]", "[[((1d8+4)*(2))]]"),
+        ("Oh no :((\nI climb. [[Agility]]\n((sorry))", "Oh no :((\nI climb. [[Agility]]"),
+        ("Hi :((( I climb and smile :))", "Hi :((( I climb and smile :))"),
+        ("I climb.\n// my kid is ill [[d6]]\nI fall.\nOOC: back soon", "I climb.\nI fall."),
+        ("((brb)) // x [[d6]]", ""),
+        ("Ogre: // note", ""),
+        ("**Ogre:** ((its hp is low))", ""),
+        ("I roll [[d6]] and get: ((meh))", "I roll [[d6]] and get:"),
+        ("<@123> // are you free?\nSay so", ""),
+        ("> I swing\n// is that legal?", ""),
+        ("(OOC: sorry) I go [[ooc: late]]", "I go"),
+        ("# OOC-sorry", ""),
         ("See https://example.com", "See https://example.com"),
     ],
 )

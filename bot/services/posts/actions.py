@@ -138,9 +138,10 @@ def request_for(ctx: Context, action: PostAction) -> Request:
     """The request that one pair of brackets stands for. What is on the sheet is always a roll."""
     words = names.line(action.words, MAX_WORDS, "What is in those brackets")
     actor = roster.mine(ctx, action.character_id) if action.character_id else None
+    if notation.looks_like_dice(words) or not _is_on_the_sheet(ctx, actor, words):
+        words = written_actions.plain(words)
     if notation.looks_like_dice(words):
         return RollInPost(character=action.character_id, what=words)
-    words = words.strip("*_ ")
     if not words:
         raise Refusal("There is nothing in those brackets.")
     if actor is None:
@@ -185,13 +186,14 @@ def _request(ctx: Context, actor: Character, written: WrittenAction) -> Request:
 def carry_out(act: Action, voice: Voice, text: str) -> None:
     """Makes each action in the text, in an entry of its own. If one is refused, so are they all."""
     post_text.check_brackets(text)
-    brackets = post_text.brackets(text)
     reader = act.as_a_reader()
-    requests = [request_for(reader, action) for action in voices.actions_in(reader, voice, text)]
-    for number, (bracket, request) in enumerate(zip(brackets, requests, strict=True), 1):
+    voices.check_names(reader, voice, text)
+    written = voices.actions_in(reader, voice, text)
+    requests = [request_for(reader, action) for action in written]
+    for number, (action, request) in enumerate(zip(written, requests, strict=True), 1):
         if isinstance(request, RollInPost) and len(requests) > 1:
             request.note = f"roll {number} of the post"
         act.next_entry()
         act.about(Speech())
-        act.under_a_spoiler = bracket.in_a_spoiler
+        act.under_a_spoiler = action.in_a_spoiler
         (form_pages.with_defaults(reader, request) if request.route else request).run(act)

@@ -69,10 +69,7 @@ def drop_stale_index(ctx: Context, entry: int) -> None:
 
 def edit(ctx: Context, post: Post, text: str) -> None:
     """Gives the post new words. They reach nobody who can no longer read this place."""
-    readers = visibility.players_of_audience(ctx, post.audience)
-    listeners = Room(ctx).listeners
-    if listeners is not None:
-        post.audience = visibility.audience(ctx, listeners if readers is None else readers & listeners)
+    visibility.narrow(Room(ctx), post)
     post.text = text
     rewritten_events(ctx, [post], text=text).write(ctx.session)
     drop_stale_index(ctx, post.entry)

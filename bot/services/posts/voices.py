@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from bot.services.spine.context import Context
 from bot.services.spine.rooms import Room
@@ -11,6 +12,8 @@ from bot.store.models.characters import Character
 from bot.store.models.posts import PostAction
 from bot.store.models.scenes import Presence
 from rules import names, post_text
+from rules.errors import Refusal
+from rules.post_text import Bracket
 
 _MENTION = re.compile(r"<@!?([0-9]+)>")
 
@@ -31,12 +34,18 @@ def characters_of(ctx: Context) -> list[Character]:
     return sorted(theirs, key=lambda each: (each.in_play, each.is_pc, each.chosen), reverse=True)
 
 
+def _run(ctx: Context) -> dict[str, Character]:
+    """The characters whom the caller runs, by the keys of their names."""
+    run = roster.by_name(roster.visible(ctx) if ctx.is_gm else characters_of(ctx))
+    return {names.key(name): character for name, character in run.items()}
+
+
 def named(ctx: Context, name: str) -> Character | None:
-    """The character of just that name, among those whom the caller runs."""
+    """The character of just that name, with or without a “the”, among those whom the caller runs."""
     if not name:
         return None
-    run = roster.by_name(roster.visible(ctx) if ctx.is_gm else characters_of(ctx))
-    return next((each for known, each in run.items() if names.key(known) == names.key(name)), None)
+    run, key = _run(ctx), names.key(name)
+    return run.get(key) or run.get(key.removeprefix("the "))
 
 
 def behind_a_proxy(ctx: Context, sent_as: str) -> Character | None:
@@ -67,14 +76,37 @@ def of(ctx: Context, text: str, sent_as: str = "") -> tuple[Voice, str]:
     return Voice(character, character, is_named=True), rest
 
 
+def _last_named(ctx: Context, bracket: Bracket) -> Character | None:
+    return next(filter(None, (named(ctx, name) for name in bracket.leads)), None)
+
+
 def actions_in(ctx: Context, voice: Voice, text: str) -> list[PostAction]:
     """Each action with who makes it. A name that leads a later line takes over from there."""
     actions = []
     for bracket in post_text.brackets(text):
-        later = next(filter(None, (named(ctx, name) for name in bracket.leads)), None)
+        later = _last_named(ctx, bracket)
         actor = later or voice.actor
-        actions.append(PostAction(bracket.words, actor.id if actor else None, voice.is_named or later is not None))
+        is_named = voice.is_named or later is not None
+        actions.append(PostAction(bracket.words, actor.id if actor else None, is_named, bracket.in_a_spoiler))
     return actions
+
+
+def _misspelled(ctx: Context, name: str) -> Character | None:
+    """The caller's character whose name is one letter off this one, unless it is someone else's own."""
+    key = names.key(name)
+    if any(names.key(each.name) == key for each in roster.visible(ctx)):
+        return None
+    near = (each for known, each in _run(ctx).items() if known[:1] == key[:1] and names.edit_distance(known, key) == 1)
+    return next(near, None)
+
+
+def check_names(ctx: Context, voice: Voice, text: str) -> None:
+    """Refuses an action under a misspelled name, which would otherwise fall to another character."""
+    for bracket in post_text.brackets(text):
+        for name in takewhile(lambda each: not named(ctx, each), bracket.leads):
+            meant = _misspelled(ctx, name)
+            if meant and meant is not (_last_named(ctx, bracket) or voice.actor):
+                raise Refusal(f"There is no character called “{name}”. Did you mean {meant.name}?")
 
 
 def without_mentions(ctx: Context, text: str) -> str:

@@ -64,6 +64,13 @@ def audience(ctx: Context, players: Players | None) -> int:
     return insert(ctx, AudienceGroup(members=members)).id
 
 
+def narrow(room: Room, row: HasAudience) -> None:
+    """Takes everyone who can no longer read this place out of the row's audience."""
+    players, listeners = players_of_audience(room.ctx, row.audience), room.listeners
+    if listeners is not None:
+        row.audience = audience(room.ctx, listeners if players is None else players & listeners)
+
+
 def decide(room: Room, subject: Subject) -> Visibility:
     """The visibility of an event about this subject, narrowed to those who know of each thing that it names."""
     heard = _by_subject(room, subject)

@@ -7,7 +7,9 @@ from sqlalchemy.orm import Session
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
+from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import ViewModel
+from bot.services.spine.visit import Visit
 from bot.store.models.campaigns import Campaign
 from bot.store.models.posts import PrivateThread
 from rules.errors import Refusal
@@ -17,6 +19,10 @@ NO_INTENT = (
     "Discord's developer portal, and restarts it. Until then, hold or right-click a message and pick Apps, then "
     "Add to story."
 )
+
+
+# In the place of the last message read, while the bot runs without the intent.
+PAUSED = 2**63 - 1
 
 
 class StoryNotice(ViewModel, kind="story"):
@@ -45,6 +51,21 @@ def by_guild(session: Session, which: ColumnElement[bool]) -> dict[int, StoryCha
             channels.read_to |= {channel_id: max(since, read) for channel_id, since in story.items()}
             channels.with_posts.update(with_posts)
     return guilds
+
+
+def pause(visit: Visit) -> Outcome:
+    """What is written now is never read. Play goes on by command, so its actions would be made twice."""
+    for campaign in visit.members:
+        if campaign.story_channels:
+            campaign.story_read = PAUSED
+    return Outcome()
+
+
+def resume(visit: Visit, from_id: int) -> Outcome:
+    for campaign in visit.members:
+        if campaign.story_read == PAUSED:
+            campaign.story_read = from_id
+    return Outcome()
 
 
 def _place(ctx: Context) -> tuple[int, str]:

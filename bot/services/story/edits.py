@@ -1,5 +1,6 @@
 """Follows what becomes of a kept message: an edit, its deletion, or a proxy bot's repost of it."""
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -14,9 +15,8 @@ from bot.services.spine.visit import Visit
 from bot.services.story import messages, refusals
 from bot.services.story.messages import Message
 from bot.store.models.campaigns import Campaign, Member
-from bot.store.models.characters import Character
 from bot.store.models.posts import Post, RefusedAction
-from rules import names, post_text
+from rules import post_text
 
 
 def _listening(visit: Visit) -> list[Context]:
@@ -35,23 +35,31 @@ def _as_its_author(ctx: Context, post: Post) -> Context:
     return Context(ctx.session, replace(ctx.caller, user_id=author.user_id or 0), ctx.campaign, author)
 
 
+def _with_new_actions_unmade(text: str, earlier: str) -> str:
+    made = Counter(bracket.words for bracket in post_text.brackets(earlier))
+
+    def marked(words: str) -> str | None:
+        made[words] -= 1
+        return None if made[words] >= 0 else messages.unmade(words)
+
+    return post_text.replace_brackets(text, marked)
+
+
 def _follow(ctx: Context, post: Post, message: Message) -> None:
     """Gives the post the message's words. Its speaker changes only if a name has been added, changed or dropped."""
     if not message.story:
         posts.delete(ctx, [post])
         return
     voice, text = messages.read(ctx, message)
-    speaker = ctx.peek(Character, post.character_id)
-    name, rest = post_text.lead(text)
-    if speaker and not voice.is_named and names.key(name) == names.key(speaker.name):
-        # They have since been retired or handed on.
-        text = rest
-    elif voice.is_named or (post.is_named and not (name or message.sent_as)):
-        post.is_named = voice.is_named
+    if post.name_digest and post.name_digest == message.name_digest:
+        if post.character_id and not voice.is_named:
+            # They have since been renamed, retired or handed on.
+            _, text = post_text.lead(text)
+    elif voice.is_named or post.name_digest:
+        post.name_digest = message.name_digest if voice.is_named else 0
         posts.change_speaker(ctx, post, voice.speaker)
-    if post.text:
-        made = {bracket.words for bracket in post_text.brackets(post.text)}
-        text = post_text.replace_brackets(text, lambda words: None if words in made else messages.unmade(words))
+    if post.text or not message.sent_as:
+        text = _with_new_actions_unmade(text, post.text)
     posts.edit(ctx, post, text)
     post.digest = message.digest
 
@@ -85,12 +93,21 @@ def reposted(visit: Visit, original_id: int, repost: Message) -> Outcome:
     return Outcome()
 
 
-def continued(visit: Visit, earlier_id: int, repost: Message) -> Outcome:
+def sent_again(visit: Visit, deleted_ids: Collection[int], repost: Message) -> Outcome:
+    """A proxy bot changes who speaks by sending the same words under another name, and deleting its first repost."""
+    for ctx, post in following(visit, deleted_ids):
+        if post.digest == repost.digest:
+            post.message_id = repost.id
+            _follow(_as_its_author(ctx, post), post, repost)
+    return Outcome()
+
+
+def continued(visit: Visit, earlier_ids: Collection[int], repost: Message) -> Outcome:
     """Keeps a further part of a message that a proxy bot has split up. Its actions were made with the whole."""
-    kept = following(visit, [earlier_id])
+    kept = following(visit, earlier_ids)
     if not (kept and repost.story) or visit.is_a_repeat:
         return Outcome()
-    [(ctx, _)] = kept
+    ctx, _ = kept[0]
     act = visit.begin(ctx.campaign)
     messages.keep_without_actions(act, repost)
     return jobs.conclude(act)

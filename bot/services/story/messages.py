@@ -1,6 +1,7 @@
 """Takes an ordinary message into the story, and makes its actions."""
 
 import sys
+import zlib
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -33,6 +34,12 @@ class Message:
     def story(self) -> str:
         """The part of its text that is in character."""
         return post_text.in_character(names.cut(names.prose(self.text, sys.maxsize), MAX_POST))
+
+    @property
+    def name_digest(self) -> int:
+        """A checksum of the name that it is led by or sent under."""
+        name, _ = post_text.lead(self.story)
+        return zlib.crc32(names.key(name or self.sent_as).encode())
 
 
 class ActionsRefused(Refusal):
@@ -75,7 +82,8 @@ def _keep(act: Action, message: Message, voice: Voice, text: str) -> None:
     if act.member.opted_out:
         return
     post = posts.keep(act, voice.speaker, text)
-    post.is_ordinary, post.is_named = True, voice.is_named
+    post.is_ordinary = True
+    post.name_digest = message.name_digest if voice.is_named else 0
     post.message_id, post.digest = message.id, message.digest
     act.entry.at = message.at
     _listen_here(act)

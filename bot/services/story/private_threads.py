@@ -12,6 +12,7 @@ from bot.services.spine.rooms import Room, players_of
 from bot.services.spine.subjects import PREPARATION, BetweenPlayers
 from bot.services.story.channels import NO_INTENT
 from bot.services.table import roster
+from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.posts import PrivateThread
 from rules import names
@@ -62,6 +63,7 @@ class WriteTo(Request, route="write-to"):
     def form(self, ctx: Context) -> Form:
         own = players_of(*self._writer(ctx))
         _channel_for_threads(ctx)
+        ctx.load(Member)
         others = [each for each in roster.party(ctx) if each.member_id not in own and ctx.user_id(each.member_id)]
         if not others:
             raise Refusal("There is no other player to write to yet.")

@@ -68,10 +68,11 @@ def _request(ctx: Context, refused: RefusedAction, index: int) -> Request:
 def why(ctx: Context, refused_id: int) -> WhyNotMade:
     refused = _own(ctx, refused_id)
     forms = []
-    written = [action.words for action in refused.actions]
-    for index, words in enumerate(written):
+    for index, action in enumerate(refused.actions):
+        words = written_actions.plain(action.words)
         verb = written_actions.verb_of(words) or "roll"
-        if verb == "done" or notation.looks_like_dice(words):
+        # A form's result cannot go under a spoiler.
+        if verb == "done" or notation.looks_like_dice(words) or action.in_a_spoiler:
             continue
         try:
             form_pages.opened(ctx, _request(ctx, refused, index))
@@ -79,7 +80,7 @@ def why(ctx: Context, refused_id: int) -> WhyNotMade:
             # Its form would only refuse as well.
             continue
         forms.append((index, verb))
-    return WhyNotMade(refused.id, refused.cause, written, forms)
+    return WhyNotMade(refused.id, refused.cause, [action.words for action in refused.actions], forms)
 
 
 def latest(ctx: Context) -> WhyNotMade:

@@ -38,8 +38,8 @@ class Post(HasVenue):
     # For an ordinary one: the message that it follows, and a checksum of that message's text.
     message_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     digest: Mapped[int] = mapped_column(default=0, info=LOCAL)
-    # Whether that message names its speaker, so that an edit which drops the name changes who speaks.
-    is_named: Mapped[bool] = mapped_column(default=False, info=LOCAL)
+    # A checksum of the name that leads that message, or 0. An edit that leaves the name alone keeps the speaker.
+    name_digest: Mapped[int] = mapped_column(default=0, info=LOCAL)
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ class PostAction:
     character_id: int | None
     # Whether the author said who acts. If not, another of theirs may make an action that only they can.
     is_named: bool
+    in_a_spoiler: bool
 
 
 class RefusedAction(Row):

@@ -11,7 +11,7 @@ import discord
 
 from bot.services import jobs
 from bot.services.spine.caller import Caller
-from bot.services.story import edits
+from bot.services.story import channels, edits
 from bot.services.story import messages as story
 from bot.services.story.channels import StoryChannels
 from bot.services.story.messages import Message
@@ -102,10 +102,13 @@ class GuildReader:
     async def _catch_up(self) -> None:
         self._is_behind = False
         guild = self._client.get_guild(self._guild_id)
-        if guild is None or not self._runtime.reads_messages:
-            self._recheck()
+        if guild is None:
             return
         await self._reload()
+        await self._note_the_intent()
+        if not self._runtime.reads_messages:
+            self._recheck()
+            return
         missed = await history.missed(guild, self.channels.read_to)
         if self._is_behind:
             return
@@ -122,6 +125,15 @@ class GuildReader:
         self._has_a_proxy_bot = bool(self.channels.read_to) and await _has_a_proxy_bot(guild)
         self._recheck()
 
+    async def _note_the_intent(self) -> None:
+        """Pauses the story if the bot has lost the Message Content intent, and resumes it if it is back."""
+        reads = self._runtime.reads_messages
+        if any((each == channels.PAUSED) == reads for each in self.channels.read_to.values()):
+            now = discord.utils.utcnow()
+            job = jobs.visiting(channels.resume, discord.utils.time_snowflake(now, high=True))
+            await self._runtime.runner.run(Caller(self._guild_id, now), job if reads else jobs.visiting(channels.pause))
+            await self._reload()
+
     def heard(self, message: discord.Message) -> None:
         """Queues a new message from one of the story's channels."""
         if message.webhook_id is None:
@@ -134,6 +146,8 @@ class GuildReader:
     def heard_deletion(self, channel_id: int, message_ids: Collection[int]) -> None:
         for original in filter(None, map(self.recent.deleted, message_ids)):
             self._queue_reposts(original)
+        for repost in self.recent.unclaimed_in(channel_id):
+            self.queue(partial(self._sent_again, message_ids, repost))
         self.queue(partial(self._deleted, channel_id, message_ids))
 
     def _queue_reposts(self, original: Original) -> None:
@@ -179,12 +193,18 @@ class GuildReader:
             original.reposts_read += 1
             repost = original.reposts[index]
             if index:
-                job = jobs.visiting(edits.continued, original.reposts[index - 1].id, repost)
+                job = jobs.visiting(edits.continued, [each.id for each in original.reposts[:index]], repost)
             else:
                 job = jobs.visiting(edits.reposted, message.id, repost)
             await self._runtime.run(
                 messages.author_of(message.channel, message.author, repost.id), job, message.channel
             )
+
+    async def _sent_again(self, deleted_ids: Collection[int], repost: discord.Message) -> None:
+        caller = interactions.caller_in(self._guild_id, repost.channel, repost.author)
+        await self._runtime.run(
+            caller, jobs.visiting(edits.sent_again, deleted_ids, messages.plain(repost)), repost.channel
+        )
 
     async def edited(self, message: discord.Message) -> None:
         guild = self._client.get_guild(self._guild_id)

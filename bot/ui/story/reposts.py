@@ -93,6 +93,9 @@ class RecentMessages:
         self._unclaimed.append(repost)
         return None
 
+    def unclaimed_in(self, channel_id: int) -> list[discord.Message]:
+        return [each for each in self._unclaimed if each.channel.id == channel_id]
+
     def deleted(self, message_id: int) -> Original | None:
         """The message with this id, if its deletion shows that it has been reposted."""
         original = next((each for each in self._originals if each.message.id == message_id), None)

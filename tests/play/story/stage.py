@@ -73,3 +73,17 @@ async def chronicle(sitter, edition="public"):
 def unheard(sitter, words):
     """A message that is written while the bot is down."""
     return sitter.table.env.backend.create_message(sitter.channel.id, sitter.actor.id, words, broadcast=False)
+
+
+async def proxied(sitter, words, *reposts):
+    """A message, its reposts by name and its deletion, all of which come before the bot has dealt with the first."""
+    backend, channel = sitter.table.env.backend, sitter.channel
+    hook = sitter.table.guild.create_webhook(channel, "Tupperhook")._webhook
+    original = backend.create_message(channel.id, sitter.actor.id, words)
+    sent = [
+        backend.create_message(channel.id, hook.webhook_user_id, text, webhook_id=hook.id, author_name=name)
+        for name, text in reposts
+    ]
+    backend.delete_message(channel.id, original.id)
+    await sitter.table.env.settle()
+    return sent

@@ -6,7 +6,7 @@ from simcord.backend.models import Overwrite
 from sqlalchemy import Engine, event
 
 from tests.play.scenery import archive, in_public, new_thread, refused
-from tests.play.story.stage import ambush, posts, replies_to, stored, talking, unheard
+from tests.play.story.stage import ambush, posts, proxied, replies_to, stored, talking, unheard
 
 
 async def test_what_was_missed_is_read_once_and_in_order_across_threads(table):
@@ -113,20 +113,6 @@ async def test_a_repost_is_kept_once_rolls_once_and_is_followed(table, deleted_f
     assert await posts(table) == []
 
 
-async def proxied(sitter, words, *reposts):
-    """A message, its reposts by name and its deletion, all of which come before the bot has dealt with the first."""
-    backend, channel = sitter.table.env.backend, sitter.channel
-    hook = sitter.table.guild.create_webhook(channel, "Tupperhook")._webhook
-    original = backend.create_message(channel.id, sitter.actor.id, words)
-    sent = [
-        backend.create_message(channel.id, hook.webhook_user_id, text, webhook_id=hook.id, author_name=name)
-        for name, text in reposts
-    ]
-    backend.delete_message(channel.id, original.id)
-    await sitter.table.env.settle()
-    return sent
-
-
 async def test_with_a_proxy_bot_each_action_is_made_by_the_name_that_it_is_sent_under(table):
     bob, _ = await ambush(table)
     gm = table.gm
@@ -183,3 +169,16 @@ async def test_a_repost_that_was_missed_can_be_added_by_whoever_runs_its_name(ta
     assert refused(await table.gm.menu("Add to story", repost), "not a character of yours")
     assert "never rolls" in await bob.menu("Add to story", repost)
     assert await posts(table) == [("Bob", "I was here. [[2d6]]")]
+
+
+async def test_what_is_written_while_the_intent_is_off_is_never_read(table):
+    bob, _ = await talking(table)
+    await table.restart(reads_messages=False)
+    unanswered = await bob.write("I leap. [[2d6]]")
+    await table.env.advance_time(60)
+    await table.restart()
+    await table.env.advance_time(60)
+    unheard(bob, "I land.")
+    await table.restart()
+    assert await posts(table) == [("Bob", "I land.")]
+    assert not replies_to(bob, unanswered)

@@ -62,6 +62,7 @@ class Indoors(StandIn):
 
     def start_over(self):
         """Forget every message, as when the database has been put back."""
+        self.chat.forget(self.messages.values())
         for said in (self.exchanges, self.messages, self.posted, self._nonces, self._faults, self.attached):
             said.clear()
 

@@ -6,7 +6,9 @@ from aiohttp import WSMsgType, web
 
 from tests.process import payloads
 
-DISPATCH, HEARTBEAT, IDENTIFY, HELLO, HEARTBEAT_ACK = 0, 1, 2, 10, 11
+DISPATCH, HEARTBEAT, IDENTIFY, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 9, 10, 11
+GUILDS, GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 0, 1 << 9, 1 << 15
+DISALLOWED_INTENTS = 4014
 
 
 class Gateway:
@@ -17,6 +19,15 @@ class Gateway:
         self.sockets = {}
         self.sessions = 0
         self.close_code = None
+        self.application_flags = payloads.CONTENT_LIMITED
+        # What each shard last identified with.
+        self.intents = {}
+        # The ids of the threads that a new session is not told of.
+        self.archived = set()
+
+    @property
+    def allows_content(self):
+        return bool(self.application_flags & (payloads.CONTENT_APPROVED | payloads.CONTENT_LIMITED))
 
     async def serve(self, request):
         socket = web.WebSocketResponse()
@@ -28,7 +39,10 @@ class Gateway:
                 await socket.send_json({"op": HEARTBEAT_ACK})
             elif sent["op"] == IDENTIFY and self.close_code:
                 await socket.close(code=self.close_code)
+            elif sent["op"] == IDENTIFY and sent["d"]["intents"] & MESSAGE_CONTENT and not self.allows_content:
+                await socket.close(code=DISALLOWED_INTENTS)
             elif sent["op"] == IDENTIFY:
+                self.intents[tuple(sent["d"]["shard"])] = sent["d"]["intents"]
                 await self._welcome(socket, tuple(sent["d"]["shard"]), f"ws://{request.host}/gateway")
         self.sockets = {shard: each for shard, each in self.sockets.items() if each is not socket}
         return socket
@@ -45,7 +59,8 @@ class Gateway:
         await self._send(socket, "READY", ready)
         for guild_id in guild_ids:
             places = [each for each in self._places.values() if each.guild_id == guild_id]
-            await self._send(socket, "GUILD_CREATE", payloads.guild(guild_id, places))
+            active = [each for each in places if each.id not in self.archived]
+            await self._send(socket, "GUILD_CREATE", payloads.guild(guild_id, active))
         self.sockets[shard] = socket
         self.sessions += 1
 
@@ -54,6 +69,18 @@ class Gateway:
         for shard, socket in list(self.sockets.items()):
             if _is_on(shard, guild_id):
                 await self._send(socket, event, data)
+
+    async def dispatch_message(self, guild_id, event, draw):
+        """Only to a shard that asked for messages. `draw` is told whether it also asked for their content."""
+        for shard, socket in list(self.sockets.items()):
+            if _is_on(shard, guild_id) and self.intents[shard] & GUILD_MESSAGES:
+                await self._send(socket, event, draw(bool(self.intents[shard] & MESSAGE_CONTENT)))
+
+    async def end_sessions(self):
+        """Every shard has to identify afresh, and is never sent what happens until it does."""
+        ended, self.sockets = self.sockets, {}
+        for socket in ended.values():
+            await socket.send_json({"op": INVALID_SESSION, "d": False})
 
     async def _send(self, socket, event, data):
         self._sequence += 1

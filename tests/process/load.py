@@ -1,4 +1,4 @@
-"""Five guilds at play, for the bot to be killed under, and what must be true of their records afterwards."""
+"""Six guilds at play, for the bot to be killed under, and what must be true of their records afterwards."""
 
 import asyncio
 import re
@@ -17,6 +17,7 @@ from bot.store.models.reports import Report
 from bot.store.models.rolls import Roll
 from bot.store.models.turns import Turn
 from tests.process import campaigns
+from tests.process.story import Story
 
 # More than a bot can answer between two kills, and few enough that nobody meets the limit for a minute.
 MOST_PER_LIFE = 150
@@ -30,6 +31,7 @@ class Load:
         self.gm, self.lord, self.keeper, self.steward, self.general = (discord.guild() for _ in range(5))
         self.records, self.sent = records, defaultdict(list)
         self.actions = (self.award, self.roll_in_secret, self.close_turn, self.apply_effects, self.wage_war)
+        self.story = Story(discord.guild(), records)
 
     async def set_up(self):
         await campaigns.demigod(self.gm)
@@ -39,6 +41,7 @@ class Load:
             await campaigns.realm(gm)
             await gm.does("gm apply", effects=f"population {PEOPLE}; levy {LEVY}", character="Bob")
         await self.lord.does("turn open")
+        await self.story.begin()
         self.ids = {each.guild_id: each.id for each in await self.records.rows(Campaign)}
         await asyncio.gather(*(action() for action in self.actions))
 
@@ -74,12 +77,17 @@ class Load:
         else:
             await self._note("peace", gm.tap(await gm.button("Confirm", await gm("battle end"))))
 
+    async def write(self):
+        """Nothing answers a plain post, so these keep a pace of their own."""
+        await self.story.write(1)
+        await asyncio.sleep(0.01)
+
     def start(self):
         async def repeat(action):
             for _ in range(MOST_PER_LIFE):
                 await action()
 
-        return [asyncio.create_task(repeat(each)) for each in self.actions]
+        return [asyncio.create_task(repeat(each)) for each in (*self.actions, self.write)]
 
     def answered(self):
         return sum(each.answered.is_set() for exchanges in self.sent.values() for each in exchanges)
@@ -104,6 +112,8 @@ class Load:
             for model, number in ((Entry, Entry.number), (EventRow, EventRow.entry)):
                 span = select(func.count(number.distinct()), func.max(number)).where(model.campaign_id == campaign.id)
                 assert session.execute(span).one() == (campaign.last_entry, campaign.last_entry)
+
+        self.story.check_so_far(session)
 
         assert column(self.gm, Character.points) == [self.points + len(done["award"])]
 

@@ -9,7 +9,15 @@ from bot.demo.table import as_entered, as_opened, boxes_of
 BOT_ID = 900_000_000_000_000_001
 NUMBERS_AS_TEXT = {("gm xp", "amount"), ("cast", "dice"), ("dispel", "dice"), ("domain tax", "rate")}
 WHEN = "2026-01-01T00:00:00+00:00"
-MAY = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True, manage_webhooks=True)
+MAY = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    manage_webhooks=True,
+    read_message_history=True,
+)
+# An application's flags for the Message Content intent: once it is verified, and while it is in few servers.
+CONTENT_APPROVED, CONTENT_LIMITED = 1 << 18, 1 << 19
 
 
 def user(user_id, name="Turnwright"):
@@ -27,7 +35,7 @@ def member(user_id, name="Turnwright", manager=False):
     }
 
 
-def application():
+def application(flags):
     return {
         "id": str(BOT_ID),
         "name": "Turnwright",
@@ -37,11 +45,11 @@ def application():
         "bot_require_code_grant": False,
         "owner": user(1, "host"),
         "verify_key": "",
-        "flags": 0,
+        "flags": flags,
     }
 
 
-def channel(place):
+def channel(place, archived=False):
     common = {"id": str(place.id), "guild_id": str(place.guild_id), "name": f"channel-{place.id}"}
     if place.parent_id is None:
         return common | {"type": 0, "position": 0, "permission_overwrites": []}
@@ -51,7 +59,7 @@ def channel(place):
         "owner_id": str(BOT_ID),
         "message_count": 0,
         "member_count": 0,
-        "thread_metadata": {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": WHEN},
+        "thread_metadata": {"archived": archived, "auto_archive_duration": 1440, "archive_timestamp": WHEN},
     }
 
 
@@ -88,6 +96,20 @@ def message(sent):
         "attachments": [],
         "embeds": [],
     }
+
+
+def in_history(sent, with_content):
+    """Any message, as a channel's history has it. Without the intent, only the bot's own have their text."""
+    if sent.author is None:
+        return message(sent) | sent.sent_through
+    hidden = {} if with_content else {"content": ""}
+    return message(sent) | {"author": user(sent.author.id, sent.author.name)} | hidden
+
+
+def on_gateway(sent, guild_id, with_content):
+    """Unlike the history, the gateway gives the guild and the author's roles."""
+    roles = {} if sent.sent_through else {"member": {"roles": [], "joined_at": WHEN, "flags": 0}}
+    return in_history(sent, with_content) | {"guild_id": str(guild_id)} | roles
 
 
 def webhook(place, token):

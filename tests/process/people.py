@@ -46,6 +46,14 @@ class Message:
     body: dict
     private: bool = False
     files: tuple[bytes, ...] = ()
+    # The person who wrote it, unless the bot did.
+    author: "Person | None" = None
+    # The fields that mark an answer to a command, or a webhook's post.
+    sent_through: dict = field(default_factory=dict)
+
+    @property
+    def replies_to(self):
+        return int(self.body.get("message_reference", {}).get("message_id", 0))
 
     @property
     def text(self):
@@ -143,6 +151,10 @@ class Person:
 
     def friend(self, name, manager=False):
         return replace(self, id=self.discord.new_id(), name=name, manager=manager)
+
+    async def write(self, text):
+        """An ordinary message."""
+        return await self.discord.chat.write(self, text)
 
     async def send(self, command, /, **options):
         """Type a command, without waiting for its answer."""

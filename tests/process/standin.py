@@ -11,12 +11,14 @@ from itertools import count
 from aiohttp import web
 
 from tests.process import payloads
+from tests.process.chat import Chat
 from tests.process.gateway import Gateway
 from tests.process.people import Exchange, Message, Person, Place
 
 TOKEN = "standin.bot-token.hush"
 REPLY, THINKING, WILL_UPDATE, UPDATE, CHOICES, MODAL = 4, 5, 6, 7, 8, 9
 EPHEMERAL = 64
+AS_AN_ANSWER = {"webhook_id": str(payloads.BOT_ID), "application_id": str(payloads.BOT_ID)}
 
 
 def _json(data, status=200, **headers):
@@ -53,6 +55,7 @@ class StandIn:
         self._ids = count(2**36)
         self.places = {}
         self.gateway = Gateway(self.places)
+        self.chat = Chat(self.places, self.gateway, self.new_id)
         self.exchanges = {}
         self.messages = {}
         # What was posted by the bot or its webhooks, rather than as a reply, and has not been deleted.
@@ -103,10 +106,12 @@ class StandIn:
     def forget(self):
         """Drop what has been said, so that a long run does not slow the stand-in down."""
         self.exchanges.clear()
+        self.chat.forget(each for each in self.messages.values() if each.id not in self.posted)
         self.messages = dict(self.posted)
 
     async def interact(self, kind, person, data, source=None):
         number = self.new_id()
+        self.chat.join(person)
         payload = payloads.interaction(number, f"interaction-token-{number}", kind, person, data, source)
         exchange = Exchange(payload, person.place.id, source and self.messages.get(source.id, source))
         self.exchanges[payload["token"]] = exchange
@@ -142,12 +147,16 @@ class StandIn:
             return _error(401)
         fault = next((each for each in self._faults if each.applies(f"{request.method} /{path}")), None)
         response = self._route(request, path, body, files) if not fault or fault.late else None
+        await self.chat.announce()
         if fault:
             fault.hits += 1
             if fault.status:
                 return _error(fault.status, fault.code)
             await fault.lifted.wait()
-        return self._route(request, path, body, files) if response is None else response
+        if response is None:
+            response = self._route(request, path, body, files)
+            await self.chat.announce()
+        return response
 
     def _route(self, request, path, body, files):
         match request.method, *path.split("/"):
@@ -157,9 +166,14 @@ class StandIn:
                 return self._follow_up(self.exchanges[token], method, rest[-1] if rest else "", body, files)
             case "POST", "webhooks", channel_id, _:
                 self.webhook_calls.append((int(channel_id), dict(request.query)))
-                return self._post(int(request.query.get("thread_id", channel_id)), body)
+                return self._post(int(request.query.get("thread_id", channel_id)), body, webhook_id=channel_id)
             case "POST", "channels", channel_id, "messages":
                 return self._post(int(channel_id), body)
+            case "GET", "channels", channel_id, *rest if rest != ["webhooks"]:
+                return self._look_in(int(channel_id), rest, request.query)
+            case "GET", "guilds", guild_id, "members", user_id:
+                member = self.chat.member(int(guild_id), int(user_id))
+                return _json(member) if member else _error(404, 10007)
             case method, *_, "messages", message_id:
                 return self._change(method, int(message_id), body)
             case method, "channels", channel_id, "webhooks":
@@ -168,22 +182,43 @@ class StandIn:
                     return _json([hook] if channel_id in self._hooked else [])
                 self._hooked.add(channel_id)
                 return _json(hook)
-            case "GET", "channels", channel_id if int(channel_id) in self.places:
-                return _json(payloads.channel(self.places[int(channel_id)]))
             case "GET", "users", "@me":
                 return _json(payloads.user(payloads.BOT_ID))
             case "GET", "oauth2", "applications", "@me":
-                return _json(payloads.application())
+                return _json(payloads.application(self.gateway.application_flags))
             case method, "applications", application_id, "commands":
                 if method == "PUT":
                     self.syncs += 1
-                    self.commands = [each | {"id": "1", "application_id": application_id} for each in body]
+                    # A message's menu command is sent with no description, and comes back with an empty one.
+                    given = {"id": "1", "application_id": application_id, "description": ""}
+                    self.commands = [given | each for each in body]
                 return _json(self.commands)
         return _error(404)
 
-    def _create(self, channel_id, body, files=()):
+    def _look_in(self, channel_id, what, query):
+        if channel_id not in self.places:
+            return _error(404, 10003)
+        match what:
+            case []:
+                return _json(self.chat.channel(self.places[channel_id]))
+            case ["messages"]:
+                asked = {name: int(value) for name, value in query.items()}
+                page = self.chat.page(channel_id, **asked)
+                return _error(400, 50035) if page is None else _json(page)
+            case ["messages", message_id]:
+                message = self.chat.message(channel_id, int(message_id))
+                return _json(message) if message else _error(404, 10008)
+            case [*_, "threads", "archived", kind]:
+                # No thread here is private.
+                threads = self.chat.archived_in(channel_id) if kind == "public" else []
+                return _json({"threads": threads, "members": [], "has_more": False})
+        return _error(404)
+
+    def _create(self, channel_id, body, files=(), sent_through=AS_AN_ANSWER):
         message = Message(self.new_id(), channel_id, body, bool(body.get("flags", 0) & EPHEMERAL), files)
+        message.sent_through = sent_through
         self.messages[message.id] = message
+        self.chat.added(message)
         return message
 
     def _callback(self, exchange, kind, data, files):
@@ -195,6 +230,8 @@ class StandIn:
         resource = {"type": kind}
         if kind in (REPLY, UPDATE):
             exchange.original.body = data
+            if kind == UPDATE:
+                self.chat.changed(exchange.original)
             exchange.hear(exchange.original)
             resource["message"] = payloads.message(exchange.original)
         elif kind in (CHOICES, MODAL):
@@ -211,15 +248,16 @@ class StandIn:
         else:
             message = self.messages[int(which)] if which.isdecimal() else exchange.original
             message.body, message.files = body, files
+            self.chat.changed(message)
         exchange.hear(message)
         return _json(payloads.message(message))
 
-    def _post(self, channel_id, body):
+    def _post(self, channel_id, body, **sent_through):
         nonce = body.get("nonce") if body.get("enforce_nonce") else None
         if message := self._nonces.get(nonce):
             self.repeats_dropped += 1
             return _json(payloads.message(message)) if message.id in self.posted else _error(404, 10008)
-        message = self._create(channel_id, body)
+        message = self._create(channel_id, body, sent_through=sent_through)
         self.posted[message.id] = message
         if nonce:
             self._nonces[nonce] = message
@@ -229,9 +267,11 @@ class StandIn:
         if message_id not in self.posted:
             return _error(404, 10008)
         if method == "DELETE":
+            self.chat.removed(self.posted[message_id])
             del self.posted[message_id], self.messages[message_id]
             return web.Response(status=204)
         self.posted[message_id].body = body
+        self.chat.changed(self.posted[message_id])
         return _json(payloads.message(self.posted[message_id]))
 
 

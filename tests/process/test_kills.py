@@ -32,8 +32,12 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
             database = Database(database_url)
             await database.read(load.check)
             await database.close()
+            await load.story.write(chance.randint(0, 3))
             await bot.start()
+        await load.story.kept(patience=PATIENCE + KILLS)
         await records.drained(patience=PATIENCE + KILLS)
+
+    await load.story.check()
 
     notices = await records.rows(Notice)
     assert not [each.failure for each in notices if each.failure]
@@ -47,5 +51,5 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
     assert not any("ERROR" in each.output for each in host.processes)
     if records.is_sqlite:
         assert await records.sql("PRAGMA integrity_check") == [("ok",)]
-    print(f"{KILLS} kills, {load.answered()} answers, {len(notices)} notices")
+    print(f"{KILLS} kills, {load.answered()} answers, {len(load.story.written)} posts, {len(notices)} notices")
     print(f"{discord.repeats_dropped} repeats dropped by their nonce, {len(strays)} outdated boards left behind")

@@ -6,7 +6,7 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmark import crowds, growth, leaving, neighbors, pictures, reading
+from tests.benchmark import crowds, growth, leaving, neighbors, pictures, reading, story
 from tests.benchmark.census import report as census
 from tests.benchmark.figures import QUICK, Sizes
 
@@ -24,6 +24,7 @@ PARTS = {
     "map": pictures.measure,
     "chronicle": reading.chronicle,
     "search": reading.log,
+    "story": story.measure,
 }
 
 

@@ -16,6 +16,10 @@ class Sizes:
     journal: int = 1_000_000
     domains: int = 6
     history: int = 2_000
+    # Messages a second outside the story, posts written while the bot is down, and posts in a chronicle.
+    chatter: int = 1_000
+    missed: int = 5_000
+    posts: int = 50_000
     # Campaigns made by play, for `rig.played`.
     usual: Size = USUAL
     large: Size = LARGE
@@ -31,6 +35,8 @@ QUICK = Sizes(
     journal=2_000,
     domains=1,
     history=50,
+    missed=600,
+    posts=1_000,
     usual=TINY,
     large=SMALL,
     census=(TINY,),

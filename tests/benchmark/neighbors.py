@@ -14,14 +14,14 @@ SECONDS = 0.25
 PAUSE = 0.02
 
 
-async def _longest_roll(bench, players, work):
-    """From a roll's command to its answer, while the work runs and until its notices have all gone out."""
+async def _with_its_notices(bench, work):
+    await work
+    await bench.records.drained(patience=600)
 
-    async def all_of_it():
-        await work
-        await bench.records.drained(patience=600)
 
-    busy, longest = asyncio.create_task(all_of_it()), 0
+async def longest_roll(players, work):
+    """From a roll's command to its answer, while the work runs."""
+    busy, longest = asyncio.create_task(work), 0
     for player in cycle(players):
         started = time.perf_counter()
         await player.does("roll", what=CHECK)
@@ -78,5 +78,5 @@ async def measure(sizes):
             "is deleted": lambda: _confirmed(gm, "has been deleted", "campaign delete"),
         }
         for doing, work in works.items():
-            longest = await _longest_roll(bench, players, work())
+            longest = await longest_roll(players, _with_its_notices(bench, work()))
             yield Figure(f"The longest roll while the {sizes.large.name} campaign {doing}", longest, "s", limit=SECONDS)

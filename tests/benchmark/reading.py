@@ -16,7 +16,7 @@ from tests.process.people import until
 SEARCHES = ("wyvern", "critical failure", "987654", "treasury", "the")
 
 
-async def _written(bench, gm, edition):
+async def written(bench, gm, edition, at_least=0):
     """Seconds until the last part has come, on the clock and of the processor, and the most that memory rose by."""
     process = Path(f"/proc/{bench.bot.child.pid}")
     # This forgets the peak so far.
@@ -28,6 +28,7 @@ async def _written(bench, gm, edition):
     await until(lambda: sum(len(each.files) for each in answer.messages) == parts)
     seconds, cpu = time.perf_counter() - started, bench.cpu_seconds - cpu
     assert all(file.rstrip().endswith(b"</html>") for each in answer.messages for file in each.files)
+    assert sum(len(file) for each in answer.messages for file in each.files) >= at_least
     bench.discord.forget()
     return seconds, cpu, int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1]) / 1024 - before
 
@@ -40,7 +41,7 @@ async def chronicle(sizes):
             for _ in range(min(sizes.rounds, 3)):
                 async with played("realm", size) as (bench, cast):
                     await cast.gm("log")
-                    first, second = [await _written(bench, cast.gm, edition) for _ in range(2)]
+                    first, second = [await written(bench, cast.gm, edition) for _ in range(2)]
                     runs.append((*first, second[-1]))
             seconds, cpu, mebibytes, again = map(statistics.median, zip(*runs, strict=True))
             work = f"Chronicle, {edition}, {size.entries:,} entries"

@@ -32,6 +32,7 @@ class Cost:
 class Rig:
     def __init__(self, host, gms, bot):
         self.discord, self.records, self.gms, self.bot = host.discord, Records(host.database_url), gms, bot
+        self.host = host
 
     def _proc(self, name):
         return Path(f"/proc/{self.bot.child.pid}/{name}").read_text()

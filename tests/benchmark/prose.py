@@ -3,6 +3,7 @@
 import random
 import sqlite3
 from contextlib import closing
+from functools import lru_cache
 
 from tests.process.story import ROLL
 
@@ -26,7 +27,8 @@ def post(chance):
 def lengthen(path, campaign, posts):
     """Repeat all that has happened since the first post, with new words each time, until there are that many."""
     with closing(sqlite3.connect(path, timeout=60)) as db, db:
-
+        # A post's words are asked for twice: for its event and for its row.
+        @lru_cache
         def words(seed, old):
             return post(random.Random(seed)) + (f" {ROLL}" if ROLL in old else "")
 
@@ -34,6 +36,10 @@ def lengthen(path, campaign, posts):
         wanted = "SELECT count(*), min(entry), min(id) FROM posts WHERE campaign_id = ?"
         played, first, first_id = db.execute(wanted, [campaign]).fetchone()
         last, last_id = db.execute("SELECT last_entry, last_id FROM campaigns WHERE id = ?", [campaign]).fetchone()
+        numbers = {"entries": "number", "events": "entry", "posts": "entry"}
+        for table, number in numbers.items():
+            ours = f"campaign_id = {campaign} AND {number} >= {first}"
+            db.execute(f"CREATE TEMP TABLE played_{table} AS SELECT * FROM {table} WHERE {ours}")
         shift = ids = 0
         for copy in range(1, posts // played):
             shift, ids = copy * (last - first + 1), copy * (last_id - first_id + 1)
@@ -51,14 +57,10 @@ def lengthen(path, campaign, posts):
                 f"'$.data.post_id', json_extract(event, '$.data.post_id') + {ids}, "
                 f"'$.data.text', words(entry + {shift}, json_extract(event, '$.data.text'))), event)",
             }
-            for table, number in (("entries", "number"), ("events", "entry"), ("posts", "entry")):
+            for table in numbers:
                 columns = [row[1] for row in db.execute(f"PRAGMA table_info({table})")]
                 values = ", ".join(changed.get(each, f'"{each}"') for each in columns)
-                db.execute(
-                    f"INSERT INTO {table} SELECT {values} FROM {table} "
-                    f"WHERE campaign_id = ? AND {number} BETWEEN ? AND ?",
-                    [campaign, first, last],
-                )
+                db.execute(f"INSERT INTO {table} SELECT {values} FROM played_{table}")
         moved_on = [last + shift, last_id + ids, campaign]
         db.execute("UPDATE campaigns SET last_entry = ?, last_id = ? WHERE id = ?", moved_on)
         assert db.execute(wanted, [campaign]).fetchone()[0] == posts

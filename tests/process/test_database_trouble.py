@@ -111,8 +111,12 @@ async def test_the_first_sweep_and_the_first_look_at_the_outbox_are_tried_again(
     del discord.places[gone.place.id]
     await records.change(Notice, due=datetime.now(UTC) - timedelta(minutes=1))
 
+    # The bot cannot start without this table, so it goes once the start has got as far as the commands.
+    starting = discord.fail("GET /applications")
+    bot = await host.spawn("run")
+    await until(lambda: starting.hits)
     await records.sql("ALTER TABLE campaigns RENAME TO mislaid")
-    bot = await host.start()
+    starting.lifted.set()
     await bot.logs("A daily chore failed")
     await bot.logs("The outbox could not be read")
     await records.sql("ALTER TABLE mislaid RENAME TO campaigns")

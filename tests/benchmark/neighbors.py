@@ -47,18 +47,18 @@ async def _chronicle(gm):
     await until(lambda: "any browser" in answer, 600)
 
 
-async def _first_post(bench, gm):
+async def _first_roll(bench, gm):
     """Nothing rests on it, so its undo has to look through every later entry."""
     mine = f"campaign_id = (SELECT id FROM campaigns WHERE guild_id = {gm.place.guild_id})"
-    posts = """footprint LIKE '%"posts"%'"""
-    [(number,)] = await bench.records.sql(f"SELECT min(number) FROM entries WHERE {mine} AND {posts}")
+    rolls = """footprint LIKE '%"rolls"%'"""
+    [(number,)] = await bench.records.sql(f"SELECT min(number) FROM entries WHERE {mine} AND {rolls}")
     return number
 
 
 async def measure(sizes):
     async with played("realm", sizes.large, guilds=2) as (bench, cast):
         gm, leaver, (next_door, abroad) = cast.gm, cast.players[cast.pcs[0]], bench.gms
-        players, old, files = await realm_table(next_door), await _first_post(bench, gm), []
+        players, old, files = await realm_table(next_door), await _first_roll(bench, gm), []
         await bench.drive([players], len(players), "roll", what=CHECK)
 
         async def export():
@@ -73,7 +73,7 @@ async def measure(sizes):
             "imports": lambda: leaving.bring_in(bench, abroad, files),
             "closes a turn": lambda: _confirmed(gm, "is closed", "turn close"),
             "undoes that close": lambda: _confirmed(gm, "undoes", "undo"),
-            "undoes its first post": lambda: _confirmed(gm, "undoes", "undo", entry=old),
+            "undoes its first roll": lambda: _confirmed(gm, "undoes", "undo", entry=old),
             "erases a player": lambda: _confirmed(leaver, "has been erased", "privacy erase"),
             "is deleted": lambda: _confirmed(gm, "has been deleted", "campaign delete"),
         }

@@ -31,9 +31,9 @@ class WhyNotMade(ViewModel):
 
 
 def keep(act: Action, message_id: int, digest: int, written: Sequence[PostAction], cause: str) -> None:
+    act.about(Speech())
     refused = RefusedAction(
         member_id=act.member_id,
-        channel_id=act.caller.channel_id,
         message_id=message_id,
         digest=digest,
         actions=tuple(written[: post_text.MAX_ACTIONS]),

@@ -53,7 +53,7 @@ class PostAction:
     in_a_spoiler: bool
 
 
-class RefusedAction(Row):
+class RefusedAction(HasVenue):
     """Why the actions in an ordinary message were not made, for its author to ask. It goes with the message."""
 
     __tablename__ = "refused_actions"
@@ -62,7 +62,6 @@ class RefusedAction(Row):
     journaled: ClassVar[bool] = False
 
     member_id: Mapped[Count]
-    channel_id: Mapped[int]
     message_id: Mapped[int]
     digest: Mapped[int]
     actions: Mapped[tuple[PostAction, ...]] = mapped_column(Json(tuple[PostAction, ...]))

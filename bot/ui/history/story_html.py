@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from html import escape
 
-import cmarkgfm
+import comrak
 
 from bot.services.history.chronicle import CastMember
 from bot.services.history.log import Record
@@ -30,9 +30,9 @@ _PRIVATE = '<span class="mark">private</span>'
 def _rendered(text: str) -> str:
     """Markdown as HTML. Tags in people's prose stay text, and a picture stays a link, so the file fetches nothing."""
     safe = text.replace("<", _LESS_THAN).replace("![", f"{_BANG}[")
-    html: str = cmarkgfm.markdown_to_html_with_extensions(
-        safe, cmarkgfm.Options.CMARK_OPT_HARDBREAKS, ["strikethrough"]
-    )
+    extensions, options = comrak.ExtensionOptions(), comrak.RenderOptions()
+    extensions.strikethrough = options.hardbreaks = True
+    html: str = comrak.render_markdown(safe, extension_options=extensions, render_options=options)
     return html.replace(_LESS_THAN, "&lt;").replace(_BANG, "!")
 
 

@@ -9,7 +9,7 @@ from tests.play.story.stage import ambush, posts, proxied, replies_to, talking
 async def test_a_name_on_a_later_line_takes_over(table, lead):
     await ambush(table)
     await table.gm("npc add", name="Troll", stats="WS 40")
-    await table.gm("scene add", who="Troll")
+    await table.gm("scene add", character="Troll")
     table.dice.will_show(99)
     post = await table.gm.write(f"Ogre: Hrr\n{lead}Grr [[attack Mira]]")
     assert "Troll misses Mira" in replies_to(table.gm, post)
@@ -43,7 +43,7 @@ async def test_an_edit_changes_the_speaker_only_with_the_name(table):
     await ambush(table)
     gm = table.gm
     growl, sign = await gm.write("Ogre: Grr"), await gm.write("Ogre: Hrr")
-    await gm("gm set", character="Ogre", name="Grak")
+    await gm("npc edit", character="Ogre", name="Grak")
     await gm.actor.edit(growl, "Ogre: Grrr")
     await gm.actor.edit(sign, "The sign reads: keep out")
     assert await posts(table) == [("Ogre", "Grrr"), ("", "The sign reads: keep out")]

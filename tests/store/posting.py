@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule
 from bot.services import jobs
 from bot.services.history import undo
 from bot.services.posts import say
-from bot.services.story import messages, opt_out
+from bot.services.story import edits, messages, opt_out
 from bot.services.story.messages import ActionsRefused, Message
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -110,14 +110,14 @@ class Posting(RuleBasedStateMachine):
         if post := self._followed(nth):
             last = self._last_entry()
             post.mark, message = self._message(post.message_id, f"{{}} {action}")
-            self._take(self.caller(post.author), messages.edited, message)
+            self._take(self.caller(post.author), edits.edited, message)
             assert self._last_entry() == last, "an edit never rolls"
             self.worked["an edit"] += 1
 
     @rule(nth=back)
     def delete_a_message(self, nth):
         if post := self._followed(nth):
-            self._take(self.caller(0), messages.deleted, [post.message_id])
+            self._take(self.caller(0), edits.deleted, [post.message_id])
             post.mark = ""
             self.worked["a deletion"] += 1
 

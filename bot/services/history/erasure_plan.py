@@ -14,6 +14,7 @@ from typing import Any, get_type_hints
 from sqlalchemy import delete, select, update
 
 from bot.services.history.rune_words import RuneWords, read_cells
+from bot.services.posts.posts import WIPED
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Quoted, Sentence, Typed, load
@@ -136,7 +137,7 @@ def _scrub_posts(ctx: Context, theirs: _Theirs, rewrites: BulkEdits) -> None:
         ctx.session.scalars(select(Post.id).filter_by(campaign_id=ctx.campaign.id, member_id=ctx.member_id))
     )
     for post_id in theirs.posts:
-        rewrites.set(Post, (post_id,), text="", message_id=None, digest=0)
+        rewrites.set(Post, (post_id,), **WIPED)
 
 
 class _Stretch:

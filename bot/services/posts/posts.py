@@ -21,6 +21,8 @@ from bot.store.models.posts import Post, RefusedAction
 TOPIC = "post"
 MAX_POST = 6000
 NARRATOR = "Narrator"
+# The columns of a post that has lost its words, and that no edit of its message can bring back.
+WIPED = {"text": "", "message_id": None, "digest": 0}
 
 
 class CharacterPost(ViewModel, kind="post"):

@@ -28,15 +28,9 @@ class Voice:
     is_named: bool = False
 
 
-def characters_of(ctx: Context) -> list[Character]:
-    """The caller's own characters, living or dead: those in play first, and of those the active PC."""
-    theirs = [each for each in ctx.all(Character, member_id=ctx.member_id) if not each.retired]
-    return sorted(theirs, key=lambda each: (each.in_play, each.is_pc, each.chosen), reverse=True)
-
-
 def _run(ctx: Context) -> dict[str, Character]:
     """The characters whom the caller runs, by the keys of their names."""
-    run = roster.by_name(roster.visible(ctx) if ctx.is_gm else characters_of(ctx))
+    run = roster.by_name(roster.visible(ctx) if ctx.is_gm else roster.own_with_champions(ctx))
     return {names.key(name): character for name, character in run.items()}
 
 
@@ -124,7 +118,7 @@ def without_mentions(ctx: Context, text: str) -> str:
 
 def _usual(ctx: Context) -> Character | None:
     """The caller's character in this channel's scene, or else their active one."""
-    theirs = characters_of(ctx)
+    theirs = roster.own_with_champions(ctx)
     scene = Room(ctx).scene if len(theirs) > 1 else None
     in_the_scene = {each.character_id for each in ctx.all(Presence, scene_id=scene.id)} if scene else set()
     here = [each for each in theirs if each.id in in_the_scene]

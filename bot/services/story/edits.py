@@ -46,7 +46,9 @@ def _with_new_actions_unmade(text: str, earlier: str) -> str:
 
 
 def _follow(ctx: Context, post: Post, message: Message) -> None:
-    """Gives the post the message's words. Its speaker changes only if a name has been added, changed or dropped."""
+    """Has the post follow this message. Its speaker changes only if a name has been added, changed or dropped."""
+    ctx = _as_its_author(ctx, post)
+    post.message_id = message.id
     if not message.story:
         posts.delete(ctx, [post])
         return
@@ -70,7 +72,7 @@ def edited(visit: Visit, message: Message) -> Outcome:
         posts.forget_refusals(ctx, (RefusedAction.message_id == message.id) & (RefusedAction.digest != message.digest))
     for ctx, post in following(visit, [message.id]):
         if post.digest != message.digest:
-            _follow(_as_its_author(ctx, post), post, message)
+            _follow(ctx, post, message)
     return Outcome()
 
 
@@ -88,7 +90,6 @@ def reposted(visit: Visit, original_id: int, repost: Message) -> Outcome:
         for refused in refusals.of_message(ctx, original_id):
             refused.message_id, refused.digest = repost.id, repost.digest
     for ctx, post in following(visit, [original_id]):
-        post.message_id = repost.id
         _follow(ctx, post, repost)
     return Outcome()
 
@@ -97,8 +98,7 @@ def sent_again(visit: Visit, deleted_ids: Collection[int], repost: Message) -> O
     """A proxy bot changes who speaks by sending the same words under another name, and deleting its first repost."""
     for ctx, post in following(visit, deleted_ids):
         if post.digest == repost.digest:
-            post.message_id = repost.id
-            _follow(_as_its_author(ctx, post), post, repost)
+            _follow(ctx, post, repost)
     return Outcome()
 
 

@@ -4,6 +4,7 @@ import sys
 import zlib
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from bot.services import jobs
 from bot.services.posts import actions, posts, voices
@@ -14,6 +15,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
 from bot.services.spine.visit import Visit
 from bot.services.story import refusals
+from bot.services.table import roster
 from rules import names, post_text
 from rules.errors import Refusal
 
@@ -30,7 +32,7 @@ class Message:
     # The name that a proxy bot has sent it under.
     sent_as: str = ""
 
-    @property
+    @cached_property
     def story(self) -> str:
         """The part of its text that is in character."""
         return post_text.in_character(names.cut(names.prose(self.text, sys.maxsize), MAX_POST))
@@ -47,7 +49,7 @@ class ActionsRefused(Refusal):
 
 
 def is_at_the_table(ctx: Context) -> bool:
-    return ctx.is_gm or bool(voices.characters_of(ctx))
+    return ctx.is_gm or bool(roster.own_with_champions(ctx))
 
 
 def hear(visit: Visit, message: Message, cause: str = "") -> Outcome:

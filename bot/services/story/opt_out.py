@@ -54,7 +54,7 @@ def _plan(visit: Visit) -> _Deletions:
     theirs = ctx.query(Post, *_theirs(ctx))
     edits = posts.rewritten_events(ctx, theirs, text="")
     for post in theirs:
-        edits.set(Post, (post.id,), text="", message_id=None, digest=0)
+        edits.set(Post, (post.id,), **posts.WIPED)
     return _Deletions(edits, sum(bool(post.text) for post in theirs), theirs[0].entry if theirs else 0)
 
 

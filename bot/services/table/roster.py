@@ -113,10 +113,15 @@ def run_by(ctx: Context, member_id: int) -> list[Character]:
     return sorted(theirs, key=lambda each: (each.is_pc, each.chosen), reverse=True)
 
 
+def own_with_champions(ctx: Context) -> list[Character]:
+    """The caller's own characters, living or dead: those in play first, and of those the active PC."""
+    mine = [each for each in ctx.all(Character, member_id=ctx.member_id) if not each.retired]
+    return sorted(mine, key=lambda each: (each.in_play, each.is_pc, each.chosen), reverse=True)
+
+
 def own(ctx: Context) -> list[Character]:
     """The caller's PCs, the active one first."""
-    mine = [each for each in ctx.all(Character, member_id=ctx.member_id) if each.is_pc and not each.retired]
-    return sorted(mine, key=lambda each: (each.in_play, each.chosen), reverse=True)
+    return [each for each in own_with_champions(ctx) if each.is_pc]
 
 
 def retired(ctx: Context) -> dict[str, Character]:

@@ -127,12 +127,15 @@ class GuildReader:
 
     async def _note_the_intent(self) -> None:
         """Pauses the story if the bot has lost the Message Content intent, and resumes it if it is back."""
-        reads = self._runtime.reads_messages
-        if any((each == channels.PAUSED) == reads for each in self.channels.read_to.values()):
-            now = discord.utils.utcnow()
+        marks, now = self.channels.read_to.values(), discord.utils.utcnow()
+        if self._runtime.reads_messages and channels.PAUSED in marks:
             job = jobs.visiting(channels.resume, discord.utils.time_snowflake(now, high=True))
-            await self._runtime.runner.run(Caller(self._guild_id, now), job if reads else jobs.visiting(channels.pause))
-            await self._reload()
+        elif not self._runtime.reads_messages and any(each != channels.PAUSED for each in marks):
+            job = jobs.visiting(channels.pause)
+        else:
+            return
+        await self._runtime.runner.run(Caller(self._guild_id, now), job)
+        await self._reload()
 
     def heard(self, message: discord.Message) -> None:
         """Queues a new message from one of the story's channels."""

@@ -3,8 +3,23 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from rules.errors import Refusal
+
 Dice = Callable[[int], int]
 """Given a number of sides, returns one face."""
+
+
+class NotRolledYet(Refusal):
+    """Raised for a die in a forecast, which rolls nothing."""
+
+
+def no_dice(sides: int) -> int:
+    raise NotRolledYet("That needs dice, which are not rolled yet.")
+
+
+def middle_face(sides: int) -> int:
+    """Stands in for a die where effects are only being checked, or shown as a sample."""
+    return (sides + 1) // 2
 
 
 def throw(dice: Dice, count: int, sides: int) -> tuple[int, ...]:

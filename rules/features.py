@@ -7,6 +7,8 @@ from dataclasses import dataclass
 class Features:
     """What one game has, and what it calls things."""
 
+    # As in “This campaign plays Realm”.
+    name: str
     # Whether an item can be a weapon or armor, and so has a value and can be worn.
     arms: bool = False
     # Whether a talent can give a reroll, or ease casting in armor.
@@ -15,6 +17,10 @@ class Features:
     heroes: bool = False
     # Whether every PC has fate dice. If not, a campaign may switch them on.
     fate: bool = False
+    # Whether a domain has people, prosperity, tax and a wage chart. If not, it is a treasury that every PC has.
+    taxes: bool = True
+    # Whether the game has rolls of its own from the sheet, with a bonus for spending both actions on one.
+    sheet_rolls: bool = True
     # Whether a player proposes the extra numbers on their sheet. If not, the GM writes them.
     proposals: bool = False
     # Whether a roll can need a number of successes, and is settled without dice at a large modifier unless forced.
@@ -26,9 +32,18 @@ class Features:
     # What one roll from the sheet is called, and one of a character's extra numbers.
     roll_word: str = "roll"
     skill_word: str = "skill"
+    # The label of the box for a roll's difficulty.
+    difficulty_word: str = "Successes needed"
 
 
 FEATURES = {
-    "demigod": Features(proposals=True, difficulties=True, modifiers_are_dice=True, skill_word="ability"),
-    "realm": Features(arms=True, special_talents=True, heroes=True, fate=True, death_saves=True, roll_word="check"),
+    "demigod": Features(
+        name="Demigod", proposals=True, difficulties=True, modifiers_are_dice=True, skill_word="ability"
+    ),
+    "realm": Features(
+        name="Realm", arms=True, special_talents=True, heroes=True, fate=True, death_saves=True, roll_word="check"
+    ),
+    "custom": Features(
+        name="a custom game", taxes=False, sheet_rolls=False, difficulties=True, difficulty_word="Total needed"
+    ),
 }

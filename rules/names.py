@@ -110,6 +110,12 @@ def count(amount: int, one: str, many: str = "") -> str:
     return f"{amount:,} {noun}"
 
 
+def count_in_words(amount: int, one: str) -> str:
+    """A number from 1 to 10 with its noun, as in `two actions`."""
+    word = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")[amount - 1]
+    return f"{word} {one}" if amount == 1 else f"{word} {one}s"
+
+
 def stack(name: str, quantity: int) -> str:
     """An item with its quantity, as in `Arrow ×20`."""
     return name if quantity == 1 else f"{name} ×{quantity:,}"

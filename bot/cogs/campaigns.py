@@ -5,15 +5,18 @@ from typing import Annotated, Any, Literal
 import discord
 from discord import app_commands
 
-from bot.cogs.options import Pc
+from bot.cogs.options import Pc, Text
 from bot.services import jobs
 from bot.services.history import deletion
 from bot.services.home import guide
+from bot.services.months import page_edits
+from bot.services.months.page_edits import EditHouseRules
 from bot.services.server import campaigns
 from bot.services.server.campaigns import ChangeSetting
 from bot.store.models.campaigns import System
 from bot.ui.history import exports
 from bot.ui.history.chronicle import send_chronicle
+from bot.ui.months.house_rules import import_page
 from bot.ui.server import campaigns as ui
 from bot.ui.server import checkup
 from bot.ui.spine.interactions import Interaction, act, do, look
@@ -57,7 +60,7 @@ async def create(interaction: Interaction, name: str, system: System) -> None:
 
     Args:
         name: What to call it
-        system: demigod has d10 pools and invented abilities; realm has d100 checks, wounds and magic
+        system: demigod has d10 pools and abilities; realm has d100, wounds and magic; custom is your own
     """
     await do(interaction, jobs.visiting(campaigns.create, name, system))
 
@@ -81,6 +84,24 @@ async def set_setting(
         value: The new value, or default
     """
     await act(interaction, ChangeSetting(setting=setting, value=value).run)
+
+
+@campaign.command(name="rules")
+async def house_rules(
+    interaction: Interaction, text: Text | None = None, file: discord.Attachment | None = None
+) -> None:
+    """This campaign's own numbers, actions, income and tables. A GM can change them
+
+    Args:
+        text: GM: a whole new page, or "none". For more than one line, leave this out and press Edit
+        file: GM: a text file with a whole new page
+    """
+    if file:
+        await import_page(interaction, file, text)
+    elif text:
+        await act(interaction, EditHouseRules(text=text).run)
+    else:
+        await look(interaction, page_edits.show)
 
 
 @campaign.command()

@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 
 from bot.cogs.options import Anyone
-from bot.services.economy import domains, projects, wages
-from bot.services.economy.domains import TryTax
+from bot.services.economy import domains, projects, tax_rates, wages
 from bot.services.economy.payments import Pay
+from bot.services.economy.tax_rates import TryTax
 from bot.services.effects import completions
 from bot.services.effects.domain_handover import GiveDomain
 from bot.ui.economy import ledger
@@ -37,7 +37,7 @@ async def show(interaction: Interaction, character: Holder | None = None) -> Non
 @domain.command()
 async def tax(
     interaction: Interaction,
-    rate: Annotated[NumberChange, Suggest(domains.suggest_tax, number="Tax", signed=True)],
+    rate: Annotated[NumberChange, Suggest(tax_rates.suggest_tax, number="Tax", signed=True)],
     preview: bool = False,
     character: Holder | None = None,
 ) -> None:
@@ -51,7 +51,7 @@ async def tax(
     if preview:
         await look(interaction, TryTax(character=character, rate=rate).outlook)
     else:
-        await act(interaction, domains.set_tax, character, rate)
+        await act(interaction, tax_rates.set_tax, character, rate)
 
 
 @domain.command()

@@ -10,7 +10,7 @@ from bot.services import jobs
 from bot.services.months import close_preview, order_queue, reports, turns
 from bot.services.months.reports import AddToReport, WriteReport
 from bot.services.months.turns import SetDeadline, WriteNews
-from bot.services.table import orders, standing_orders
+from bot.services.table import action_menu, orders, standing_orders
 from bot.services.table.order_requests import KeepStandingOrders, SeeStandingOrders, SendOrders
 from bot.ui.months.reports import import_report
 from bot.ui.spine.forms import act_or_ask, ask
@@ -90,26 +90,36 @@ async def send_orders(
     interaction: Interaction,
     first: Text | None = None,
     second: Text | None = None,
+    third: Text | None = None,
+    add: Annotated[str, Suggest(action_menu.suggest)] | None = None,
     both: Text | None = None,
     champion: Annotated[str, Suggest(orders.suggest_champions)] | None = None,
     withdraw: bool = False,
     character: Pc | None = None,
     standing: bool = False,
 ) -> None:
-    """Send your two sealed actions for the month. With no options, opens a form
+    """Send your sealed actions for the month. With no options, opens a form
 
     Args:
         first: Your first action
         second: Your second action
+        third: Your third action, if the house rules give one
+        add: One more action, from the house rules' menu or in your own words
         both: One task that takes both actions, for a bonus
-        champion: Hand the second action, or the only one given, to this champion. "none" takes it back
+        champion: Hand the last action that is given to this champion. "none" takes it back
         withdraw: Take back your orders, a rune included
         character: Your active character if left out. A GM can enter anyone's
         standing: Set, see or withdraw the orders that are used in any month in which you send none
     """
     kind = KeepStandingOrders if standing else SendOrders
     request = kind(
-        character=character, first=first or "", second=second or "", both=both or "", champion=champion or ""
+        character=character,
+        first=first or "",
+        second=second or "",
+        third=third or "",
+        picks=add or "",
+        both=both or "",
+        champion=champion or "",
     )
     if withdraw:
         await act(interaction, standing_orders.clear if standing else orders.withdraw, character)

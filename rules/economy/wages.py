@@ -1,6 +1,11 @@
 """The wages of workers and troops, and the rulebook's wage chart."""
 
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated
+
+from pydantic import Field
 
 
 @dataclass(frozen=True)
@@ -8,15 +13,19 @@ class Wage:
     """One line of a wage chart: a role, its pay for a day, and the days that it is paid for in a month."""
 
     role: str
-    day_wage: int
+    day_wage: int | Annotated[Decimal, Field(ge=0, max_digits=12, decimal_places=2)]
     days: int
 
     def __str__(self) -> str:
-        return f"{self.role}: {self.day_wage} a day × {self.days} days = {self.monthly}"
+        return f"{self.role}: {self.day_wage} a day × {self.days} days = {self.day_wage * self.days}"
 
     @property
-    def monthly(self) -> int:
-        return self.day_wage * self.days
+    def monthly(self) -> Fraction:
+        return Fraction(self.day_wage) * self.days
+
+    def payroll(self, count: int) -> int:
+        """A month's pay for so many, without any fraction of a coin."""
+        return int(count * self.monthly)
 
     @property
     def is_for_troops(self) -> bool:

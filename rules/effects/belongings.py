@@ -6,13 +6,12 @@ from typing import Any
 
 from rules import names, new_names
 from rules.effects import details, numbers
+from rules.effects.amounts import MAX_QUANTITY
 from rules.effects.clause import Clause
-from rules.effects.details import FOR_TURNS, Detail, Parts
+from rules.effects.details import FOR_TURNS, TIMES, Detail, Parts
 from rules.effects.patterns import COIN, DIGITS, KEYWORD, QUOTED, SIGNED, TURNS, pattern
 from rules.effects.values import Ends, GainItem, GainTrait, LearnSpell, LoseHolding, LoseItem
 from rules.errors import Refusal, within
-
-MAX_QUANTITY = 9999
 
 # The count in front of a name, as in `3 Arrows` or `3x Arrows`.
 _COUNT = pattern(rf"(?P<count>{DIGITS}) ?[x×]? (?=[^ ,:])")
@@ -28,14 +27,13 @@ _STRENGTH = r"SB(?: ?[-+−–] ?[0-9]{1,2})?"
 _VALUE = rf"(?:{_STRENGTH}|[0-9]{{1,2}}(?![0-9]|,[0-9]))"
 _KIND = r"(?:weapon|armou?r|shield|other)"
 
-_TIMES = Detail("quantity", rf"[x×] ?{DIGITS}")
 # A number alone is a quantity before the kind, and a value after it.
 _NUMBER = Detail("number", rf"{DIGITS}(?! [^\W\d])", ends_a_name=False, follows_a_comma=False)
 # What may follow an item's name, in this order: "for 3 turns", "x2", "weapon SB+1", "armor", "damage 4", "good
 # quality", "ranged", a bare number and a bare value.
 _ITEM = (
     FOR_TURNS,
-    _TIMES,
+    TIMES,
     Detail("kind", rf"{_KIND}[ :,(]+(?:damage )?{_VALUE}"),
     Detail("kind", rf"{_KIND}(?! {SIGNED})", ends_a_name=False),
     Detail("value", rf"(?:damage|dmg):? {_VALUE}|{_STRENGTH}(?: damage)?|{_VALUE} damage"),
@@ -158,11 +156,12 @@ def lose(text: str) -> Clause:
     Whether "lose 5 levies" is about an item or a number depends on the character, so it is read as an item.
     """
     if holding := pattern(r"(?:the )?holding(?: ?: ?| )").match(text):
-        parts = details.split(text[holding.end() :], [FOR_TURNS])
-        return Clause(LoseHolding(parts.name, turns=parts.turns, quoted=parts.quoted), parts.rest, loses=True)
+        parts = details.split(text[holding.end() :], [FOR_TURNS, TIMES])
+        gone = LoseHolding(parts.name, quantity=parts.quantity, turns=parts.turns, quoted=parts.quoted)
+        return Clause(gone, parts.rest, loses=True)
     if _A_NUMBER.match(text):
         return numbers.read(f"lose {text}")
-    parts = _counted(pattern(r"^item(?: ?: ?| )").sub("", text), (FOR_TURNS, _TIMES, _NUMBER))
+    parts = _counted(pattern(r"^item(?: ?: ?| )").sub("", text), (FOR_TURNS, TIMES, _NUMBER))
     quantity = _quantity(parts, ["count", "quantity", "number"])
     lost = LoseItem(parts.name, quantity, turns=parts.turns, quoted=parts.quoted)
     counted = (parts.name,) if "count" in parts.details else ()

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from rules import names
 from rules.changes import NumberChange
+from rules.effects import stand_ins
 from rules.effects.numbers import OTHER, is_coin
 from rules.effects.values import (
     AdvanceProject,
@@ -18,17 +19,21 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 
 _KINDS = {"weapon": "a weapon", "armor": "armor", "shield": "a shield", "other": "plain gear", None: "plain gear"}
 _UNTIL = {"check": "the next roll", "scene": "the scene ends", "turn": "the turn closes", "never": "the GM lifts it"}
 
 
-def _change(name: str, change: NumberChange) -> str:
+def _change(name: str, change: NumberChange, has_a_formula: bool) -> str:
     what = "the treasury" if is_coin(name) else name
     percent = "%" if change.percent else ""
     if change.kind != "add":
         return f"set {what} to {change.amount:,}{percent}"
+    if has_a_formula:
+        return f"change {what} by {change.amount:+,}{percent}"
     if change.amount < 0:
         return f"take {-change.amount:,}{percent} from {what}"
     return f"add {change.amount:,}{percent} to {what}"
@@ -90,13 +95,16 @@ def _holding(holding: GainHolding) -> str:
     monthly = list(filter(None, [_monthly("income", holding.income), _monthly("upkeep", holding.upkeep)]))
     if holding.name == OTHER and monthly:
         return f"other {names.listed(monthly)}"
-    return f"hold {holding.name}, with {names.listed(monthly) or 'no change to income or upkeep'}"
+    held = names.stack(holding.name, holding.quantity or 1)
+    return f"hold {held}, with {names.listed(monthly)}" if monthly else f"gain the holding {held}"
 
 
 def _untimed(effect: Effect) -> str:
     match effect:
         case ChangeNumbers(changes, reason):
-            return _bracketed(names.listed(_change(*each) for each in changes), [reason])
+            return _bracketed(
+                names.listed(_change(name, change, name in dict(effect.formulas)) for name, change in changes), [reason]
+            )
         case GainItem():
             return _item(effect)
         case LoseItem(name, quantity):
@@ -110,17 +118,25 @@ def _untimed(effect: Effect) -> str:
         case GainHolding():
             return _holding(effect)
         case LoseHolding(name):
-            return f"lose the holding {name}"
+            return f"lose the holding {names.stack(name, effect.quantity or 1)}"
         case Reveal(name, words):
             return f"put {name} on their map" + (f", with the words “{words}”" if words else "")
         case Claim(name):
             return f"give up {name}" if effect.wears_off else f"take {name} into their domain"
+        case RollTable(name):
+            return f"roll {name}"
+        case Words(words):
+            return f"say “{words}”"
         case _:
             assert_never(effect)
 
 
 def _timed(effect: Effect) -> str:
-    text = _untimed(effect)
+    text = _with_its_turns(effect, stand_ins.written_out(effect, _untimed))
+    return f"{text}, if {effect.condition}" if effect.condition else text
+
+
+def _with_its_turns(effect: Effect, text: str) -> str:
     turns = names.count(effect.turns, "turn")
     if effect.wears_off:
         return f"{text}, as its time is up"

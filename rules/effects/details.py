@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from rules import names, new_names, stats
 from rules.changes import NumberChange
-from rules.effects.patterns import AMOUNT, QUOTED, SMALL_NUMBERS, TURNS, pattern
+from rules.effects.amounts import MAX_QUANTITY
+from rules.effects.patterns import AMOUNT, DIGITS, QUOTED, SMALL_NUMBERS, TURNS, pattern
 from rules.effects.values import MAX_TURNS
 from rules.errors import Refusal, within
 
@@ -34,6 +35,7 @@ class Detail:
 
 
 FOR_TURNS = Detail("turns", TURNS)
+TIMES = Detail("quantity", rf"[x×] ?{DIGITS}")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,12 @@ class Parts:
     @property
     def turns(self) -> int:
         return turns_in(self.details["turns"]) if "turns" in self.details else 0
+
+    @property
+    def quantity(self) -> int:
+        """The number in its `x2`, or 0 if it has none."""
+        quantity = self.whole("quantity", "A quantity")
+        return 0 if quantity is None else within("A quantity", quantity, 1, MAX_QUANTITY)
 
     def amounts(self, detail: str, what: str) -> list[NumberChange]:
         """The numbers in that detail, or none if it was not given."""

@@ -4,14 +4,17 @@ A line is parted at each ";". A part may start with whom it is for, and its firs
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from rules import names, new_names
-from rules.effects import belongings, examples, lands, numbers
+from rules.effects import belongings, details, examples, lands, numbers, stand_ins
 from rules.effects.clause import Clause
-from rules.effects.patterns import AMOUNT, COIN, KEYWORD, QUOTED, SIGNED, SYNONYMS, pattern
-from rules.effects.values import Effect, EffectLine
+from rules.effects.patterns import AMOUNT, COIN, KEYWORD, QUOTED, SIGNED, SYNONYMS, VERBS, pattern
+from rules.effects.values import Effect, EffectLine, RollTable, Words
 from rules.errors import Refusal, on_line
+from rules.notation import formula_grammar
+from rules.notation.formulas import DICE
 
 MAX_TEXT = 4000
 MAX_EFFECTS = 200
@@ -23,22 +26,28 @@ _DASH_AND_NUMBER = re.compile(r"[-–—−] [0-9]")
 _DASH_AND_WORD = re.compile(r"[-–—] [^0-9]")
 _PLAIN = str.maketrans("：；，＋（）", ":;,+()")
 _PART = re.compile(rf"(?:{QUOTED}|[^;])+")
+# Matches `Unrest +2 if treasury < 0`. With no comparison, an "if" is left for the effect's own reader.
+_CONDITIONAL = pattern(rf"(?P<effect>(?:{QUOTED}|[^\"“])+?),? if (?P<condition>[^\"“]*[<>=≤≥≠][^\"“]*)")
 
-# Those whom an effect is for, such as `Bob, Mira`. It stops short of a signed number or an effect's keyword.
-_NAMES = rf"(?P<who>(?:{QUOTED}|(?! ?{SIGNED}|[0-9] for |, ?{KEYWORD})[^:\"“])+?)"
+# Those whom an effect is for, such as `Bob, Mira`. It stops short of a signed number, a formula or a keyword.
+_NAMES = rf"(?P<who>(?:{QUOTED}|(?! ?{SIGNED}| ?[+=]| [-−–][\w(]|[0-9] for |, ?{KEYWORD})[^:\"“])+?)"
 # In "WS: +5" and "Income: 50 a turn", what stands before the colon names a number and not a character.
 _ONLY_A_NUMBER = rf" ?=? ?(?:- )?(?>{AMOUNT})(?:$| ?[^\w ]| (?:for|from|on|per|each|every|a|monthly)\b| \w+:)"
 _A_NUMBERS_NAME = rf"(?:treasury|income|upkeep|{COIN}) ?:"
-_VERBS = "gains?|gets?|receives?|loses?|pays?|spends?|learns?|takes?|suffers?|heals?|recruits?|claims"
 # The names that start an effect: before a colon, as in `Bob, Mira: WP +3`, or a verb, as in `Bob gains 5 xp`.
 _WHO = (
     pattern(rf"(?!{_A_NUMBERS_NAME}){_NAMES}:(?!{_ONLY_A_NUMBER}) ?"),
-    pattern(rf"(?![-+0-9]|(?:{_VERBS}) ){_NAMES} (?=(?:{_VERBS}) )"),
+    pattern(rf"(?![-+0-9]|(?:{VERBS}) ){_NAMES} (?=(?:{VERBS}) )"),
 )
 
 
 def _project(text: str) -> Clause:
     return lands.project(text, read)
+
+
+def _roll(text: str) -> Clause:
+    parts = details.split(text.removeprefix("on "), [details.FOR_TURNS])
+    return Clause(RollTable(parts.name, turns=parts.turns, each_turn=bool(parts.turns)), parts.rest)
 
 
 _READERS: dict[str, Callable[[str], Clause]] = {
@@ -51,10 +60,18 @@ _READERS: dict[str, Callable[[str], Clause]] = {
     "holding": lands.holding,
     "reveal": lands.reveal,
     "claim": lands.claim,
+    "roll": _roll,
 }
+# The keywords whose text is all names and words.
+_WITHOUT_AMOUNTS = ("reveal", "claim", "spell", "learn", "roll")
 
 
-def _tidy(typed: str, in_a_list: bool) -> str:
+def has_bullets(lines: Iterable[str]) -> bool:
+    """Whether any line starts with a dash that can only be a bullet."""
+    return any(_DASH_AND_WORD.match(each) for each in lines)
+
+
+def tidy(typed: str, in_a_list: bool) -> str:
     """The line without Markdown, a bullet or a closing period.
 
     `in_a_list` says that other lines have dashes for bullets.
@@ -63,7 +80,9 @@ def _tidy(typed: str, in_a_list: bool) -> str:
     if _DASH_AND_NUMBER.match(plain) and not in_a_list:
         number = plain[2:42]
         raise Refusal(f"That dash could be a bullet or a minus. Write “+{number}” or “-{number}”.")
-    return _BULLET.sub("", plain).rstrip(".! ")
+    line = _BULLET.sub("", plain).rstrip(". ")
+    # After dice, an exclamation mark makes them explode.
+    return line if re.search(rf"{DICE}!$", line) else line.rstrip(".! ")
 
 
 def _who(part: str) -> tuple[tuple[str, ...], str]:
@@ -79,10 +98,10 @@ def _who(part: str) -> tuple[tuple[str, ...], str]:
     return tuple(str(new_names.tidy(each)) for each in typed if each.strip()), part[found.end() :]
 
 
-def _clause(text: str, after_a_loss: bool) -> Clause:
+def _plain_clause(text: str, after_a_loss: bool, coin: str) -> Clause:
     found = pattern(KEYWORD).match(text)
     if found is None:
-        return numbers.read(text, after_a_loss)
+        return numbers.read(text, after_a_loss, coin)
     typed = names.key(found["keyword"])
     keyword = SYNONYMS.get(typed, typed)
     rest = text[found.end() :]
@@ -94,26 +113,59 @@ def _clause(text: str, after_a_loss: bool) -> Clause:
         raise Refusal(f"{refusal} {examples.suggestion(keyword)}") from None
 
 
-def _clauses(line: str) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
+def _clause(text: str, after_a_loss: bool, coin: str) -> Clause:
+    """The first effect in the text, with its formulas."""
+    if new_names.is_quoted(text):
+        return Clause(Words(names.line(new_names.unquoted(text), lands.MAX_WORDS, "What is in those quotes")), "")
+    keyword = pattern(KEYWORD).match(text)
+    if keyword and names.key(keyword["keyword"]).startswith(_WITHOUT_AMOUNTS):
+        return _plain_clause(text, after_a_loss, coin)
+    lifted = stand_ins.lift(text, has_a_keyword=keyword is not None)
+    try:
+        clause = _plain_clause(lifted.text, after_a_loss, coin)
+    except Refusal as refusal:
+        raise Refusal(lifted.restored(str(refusal))) from None
+    effect = lifted.put_into(clause.effect)
+    left_for_later = [each for each in lifted.formulas if str(each) in clause.rest]
+    if len(effect.formulas) + len(left_for_later) < len(lifted.formulas):
+        raise Refusal(f"I cannot place the formula in “{text[:60]}”. It can only stand where an amount does.")
+    return replace(clause, effect=effect, rest=lifted.restored(clause.rest))
+
+
+def _clauses(line: str, coin: str) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
     """Each effect of the line, with any names just before it. Names with nothing after them come with None."""
     for part in _PART.findall(line):
         rest = part.strip()
+        condition = ""
+        if conditional := _CONDITIONAL.fullmatch(rest):
+            rest, condition = conditional["effect"], conditional["condition"]
+            formula_grammar.condition(condition)
         after_a_loss = False
         while rest:
             who, rest = _who(rest)
-            clause = _clause(rest, after_a_loss and not who) if rest else None
+            clause = _clause(rest, after_a_loss and not who, coin) if rest else None
+            if condition:
+                clause = _on_condition(clause, condition)
             yield who, clause
             if clause:
                 rest = clause.rest.strip()
                 after_a_loss = clause.loses
 
 
-def _read_line(number: int, line: str, heading: tuple[str, ...]) -> tuple[list[EffectLine], tuple[str, ...]]:
+def _on_condition(clause: Clause | None, condition: str) -> Clause:
+    if clause is None or clause.rest:
+        raise Refusal(
+            "That “if” could be for the last effect or for them all. Put ; between them, and give each its own."
+        )
+    return replace(clause, effect=replace(clause.effect, condition=condition))
+
+
+def _read_line(number: int, line: str, heading: tuple[str, ...], coin: str) -> tuple[list[EffectLine], tuple[str, ...]]:
     """The line's effects, and the names that hold for the lines below it."""
     who = heading
     effects = []
     try:
-        for named, clause in _clauses(line):
+        for named, clause in _clauses(line, coin):
             who = named or who
             if clause:
                 effects.append(EffectLine(number, who, clause.effect, clause.counted))
@@ -125,8 +177,8 @@ def _read_line(number: int, line: str, heading: tuple[str, ...]) -> tuple[list[E
     return effects, heading if effects else who
 
 
-def read(text: str) -> tuple[EffectLine, ...]:
-    """Read every effect in the text.
+def read(text: str, coin: str = "") -> tuple[EffectLine, ...]:
+    """Read every effect in the text. `coin` is the campaign's own name for its money.
 
     Characters' names hold to the end of their line. On a line of their own, they hold for the lines below.
     """
@@ -134,11 +186,11 @@ def read(text: str) -> tuple[EffectLine, ...]:
     lines: list[EffectLine] = []
     heading: tuple[str, ...] = ()
     typed_lines = [names.line(each, MAX_TEXT) for each in text.splitlines()]
-    in_a_list = any(_DASH_AND_WORD.match(each) for each in typed_lines)
+    in_a_list = has_bullets(typed_lines)
     # Blank lines are counted too, so that a refusal's number is the one in the box.
     for number, typed in enumerate(typed_lines, 1):
         with on_line(number):
-            effects, heading = _read_line(number, _tidy(typed, in_a_list), heading)
+            effects, heading = _read_line(number, tidy(typed, in_a_list), heading, coin)
             lines += effects
             if len(lines) > MAX_EFFECTS:
                 raise Refusal(f"The limit is {MAX_EFFECTS} effects at a time.")
@@ -163,3 +215,11 @@ def read_for_one(text: str) -> tuple[Effect, ...]:
             if line.counted:
                 raise unsigned(line.counted[0])
     return tuple(line.effect for line in lines)
+
+
+def read_line(line: str, coin: str) -> list[EffectLine]:
+    """The effects on one line that is tidy already. A refusal does not give the line's number."""
+    effects, heading = _read_line(0, line, (), coin)
+    if heading:
+        raise Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “Unrest +1”.")
+    return effects

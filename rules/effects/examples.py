@@ -15,6 +15,7 @@ EXAMPLES = {
     "holding": "holding Market: income 300, upkeep 50",
     "reveal": "reveal Blackfen: Lights move there at night",
     "claim": "claim Blackfen",
+    "roll": "roll Harvest",
 }
 GENERAL_ADVICE = (
     "Give a number's name and its change, as in “WP +3”, “levy -5” or “treasury -300 for Timber”. Or start with "

@@ -17,6 +17,8 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 
 
@@ -34,6 +36,8 @@ def needs_a_domain(effect: Effect) -> bool:
             | AdvanceProject()
             | Reveal()
             | Claim()
+            | RollTable()
+            | Words()
         ):
             return False
         case _:
@@ -45,7 +49,7 @@ def goes_with_the_domain(effect: Effect) -> bool:
     match effect:
         case GainHolding() | LoseHolding() | AdvanceProject() | Claim():
             return True
-        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | Reveal():
+        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | Reveal() | RollTable() | Words():
             return False
         case _:
             assert_never(effect)
@@ -58,7 +62,7 @@ def counts_its_own_turns(effect: Effect) -> bool:
             return True
         case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainHolding() | LoseHolding():
             return False
-        case AdvanceProject() | Reveal() | Claim():
+        case AdvanceProject() | Reveal() | Claim() | RollTable() | Words():
             return False
         case _:
             assert_never(effect)
@@ -69,8 +73,8 @@ def may_fit_later(effect: Effect) -> bool:
     match effect:
         case ChangeNumbers() | GainItem() | LoseItem() | GainHolding() | LoseHolding() | AdvanceProject() | Claim():
             return True
-        case LearnSpell() | GainTrait() | Reveal():
-            return False
+        case LearnSpell() | GainTrait() | Reveal() | RollTable() | Words():
+            return not effect.is_plain
         case _:
             assert_never(effect)
 
@@ -82,7 +86,7 @@ def on_a_place(effect: Effect) -> Reveal | Claim | None:
             return effect
         case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
             return None
-        case AdvanceProject():
+        case AdvanceProject() | RollTable() | Words():
             return None
         case _:
             assert_never(effect)
@@ -95,7 +99,7 @@ def has_one_holder(effect: Effect) -> bool:
             return True
         case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
             return False
-        case AdvanceProject() | Reveal():
+        case AdvanceProject() | Reveal() | RollTable() | Words():
             return False
         case _:
             assert_never(effect)

@@ -8,7 +8,7 @@ from rules import names, new_names
 from rules.changes import NumberChange
 from rules.effects import details
 from rules.effects.clause import Clause
-from rules.effects.details import FOR_TURNS, Detail, Parts
+from rules.effects.details import FOR_TURNS, TIMES, Detail, Parts
 from rules.effects.patterns import AMOUNT, COIN, DIGITS, EACH_TURN, KEYWORD, QUOTED, SIGNED, TURNS, pattern
 from rules.effects.values import UNMOVED, AdvanceProject, Claim, EffectLine, GainHolding, Reveal, Reward
 from rules.errors import Refusal
@@ -17,10 +17,11 @@ MAX_WORDS = 1000
 
 _COIN = rf"{AMOUNT}(?: ?{COIN})?"
 _MONTHLY = rf"(?: ?{EACH_TURN})?"
-# What may follow a holding's name, in this order: "for 3 turns", "income 300", "upkeep 50" or "costs 50 a month",
-# "earns 50 gold a turn", and a bare "+50".
+# What may follow a holding's name, in this order: "for 3 turns", "x2", "income 300", "upkeep 50" or "costs 50 a
+# month", "earns 50 gold a turn", and a bare "+50".
 _HOLDING = (
     FOR_TURNS,
+    TIMES,
     Detail("income", rf"income:? ?{_COIN}{_MONTHLY}|{_COIN} income{_MONTHLY}"),
     Detail("upkeep", rf"upkeep:? ?{_COIN}{_MONTHLY}|{_COIN} upkeep{_MONTHLY}|costs?:? ?{_COIN} ?{EACH_TURN}"),
     Detail("net", rf"(?:(?:earns|yields|produces|gives) )?{_COIN} ?{EACH_TURN}"),
@@ -46,7 +47,7 @@ _PLACES = pattern(rf"(?P<places>(?:{QUOTED}|(?!{_NEXT_EFFECT})[^:])+)(?:: ?(?P<w
 
 def _income_and_upkeep(parts: Parts) -> tuple[NumberChange | None, NumberChange | None]:
     """The income and the upkeep that were given. A bare "+50 a turn" is income, and "-50 a turn" is upkeep."""
-    given = {what: parts.amounts(what, what.title())[0] for what in parts.details if what != "turns"}
+    given = {what: parts.amounts(what, what.title())[0] for what in parts.details if what not in ("turns", "quantity")}
     if net := given.pop("net", None):
         what = "upkeep" if net.amount < 0 else "income"
         if what in given or (net.percent and net.amount < 0):
@@ -59,7 +60,8 @@ def holding(text: str) -> Clause:
     """Read what follows "holding", such as "Market: income 300, upkeep 50"."""
     parts = details.split(text, _HOLDING)
     income, upkeep = _income_and_upkeep(parts)
-    return Clause(GainHolding(parts.name, income, upkeep, turns=parts.turns, quoted=parts.quoted), parts.rest)
+    gained = GainHolding(parts.name, income, upkeep, quantity=parts.quantity, turns=parts.turns, quoted=parts.quoted)
+    return Clause(gained, parts.rest)
 
 
 def rewards(lines: Iterable[EffectLine]) -> tuple[Reward, ...]:

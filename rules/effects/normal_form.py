@@ -6,6 +6,7 @@ from typing import assert_never
 
 from rules import names, stats
 from rules.changes import NumberChange
+from rules.effects import stand_ins
 from rules.effects.numbers import is_coin
 from rules.effects.patterns import KEYWORD
 from rules.effects.values import (
@@ -20,6 +21,8 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 from rules.new_names import quoted, stray_part
 
@@ -34,11 +37,11 @@ def _name(name: str, in_quotes: bool = False) -> str:
     return quoted(name) if in_quotes or _MISREAD.search(name) or stray_part(name) else name
 
 
-def _number(name: str, change: NumberChange) -> str:
+def _number(name: str, change: NumberChange, has_a_formula: bool = False) -> str:
     amount = f"{change.amount:+,}" if change.kind == "add" else f"{change.amount:,}"
     if change.kind == "dash":
         between = "-"
-    elif change.kind == "set" and change.amount < 0:
+    elif change.kind == "set" and (change.amount < 0 or has_a_formula):
         between = " = "
     else:
         between = " "
@@ -47,6 +50,10 @@ def _number(name: str, change: NumberChange) -> str:
 
 def _times(quantity: int) -> str:
     return f" x{quantity}" if quantity > 1 else ""
+
+
+def _counted(quantity: int) -> str:
+    return f" x{quantity}" if quantity else ""
 
 
 def _detailed(head: str, details: Sequence[str | None], between: str = " ") -> str:
@@ -85,7 +92,7 @@ def _numbers(effect: ChangeNumbers) -> str:
         # Only that word sets the treasury.
         is_a_synonym = is_coin(name) and stats.bare(name) != "treasury"
         typed = "treasury" if is_a_synonym and change.kind == "set" else _numbers_name(name, effect.quoted)
-        spelt.append(_number(typed, change))
+        spelt.append(_number(typed, change, name in dict(effect.formulas)))
     if not effect.reason:
         return ", ".join(spelt)
     reason = _name(effect.reason, effect.quoted)
@@ -95,12 +102,12 @@ def _numbers(effect: ChangeNumbers) -> str:
 
 def spelled(effect: Effect) -> str:
     """The effect as a GM would type it."""
-    text = _untimed(effect)
-    if not effect.turns:
-        return text
-    if effect.each_turn:
+    text = stand_ins.written_out(effect, _untimed)
+    if effect.each_turn and not isinstance(effect, RollTable):
         text += " each turn"
-    return f"{text} for {names.count(effect.turns, 'turn')}"
+    if effect.turns:
+        text += f" for {names.count(effect.turns, 'turn')}"
+    return f"{text} if {effect.condition}" if effect.condition else text
 
 
 def _project(work: AdvanceProject, name: str) -> str:
@@ -113,6 +120,8 @@ def _project(work: AdvanceProject, name: str) -> str:
 def _untimed(effect: Effect) -> str:
     if isinstance(effect, ChangeNumbers):
         return _numbers(effect)
+    if isinstance(effect, Words):
+        return quoted(effect.words)
     name = _name(effect.name, effect.quoted)
     match effect:
         case GainItem(_, quantity, kind, value, quality, ranged):
@@ -128,14 +137,16 @@ def _untimed(effect: Effect) -> str:
             return _project(effect, name)
         case GainHolding(_, income, upkeep):
             details = [_number(what, each) for what, each in (("income", income), ("upkeep", upkeep)) if each]
-            return _detailed(f"holding {name}", details, ", ")
+            return _detailed(f"holding {name}{_counted(effect.quantity)}", details, ", ")
         case LoseHolding():
-            return f"lose holding {name}"
+            return f"lose holding {name}{_counted(effect.quantity)}"
         case Reveal(_, words):
             needs_quotes = re.search(r';|^["“]|[.!]$', words)
             return _detailed(f"reveal {name}", [quoted(words) if needs_quotes else words])
         case Claim():
             return f"claim {name}"
+        case RollTable():
+            return f"roll {name}"
         case _:
             assert_never(effect)
 

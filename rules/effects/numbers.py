@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from rules import names, new_names, stats
 from rules.changes import NumberChange
@@ -83,8 +84,16 @@ class _Phrase:
     loses: bool = False
 
 
+@lru_cache(maxsize=256)
 def is_coin(name: str) -> bool:
     return pattern(rf"treasury|{COIN}").fullmatch(stats.bare(name)) is not None
+
+
+def labelled(effect: Effect, label: str) -> Effect:
+    """The effect with this label for the ledger, if it moves only coin and gives no reason of its own."""
+    if isinstance(effect, ChangeNumbers) and not effect.reason and all(is_coin(name) for name, _ in effect.changes):
+        return replace(effect, reason=label)
+    return effect
 
 
 def can_be_counted(name: str) -> bool:
@@ -180,10 +189,22 @@ def _unquoted(name: str) -> str:
     return new_names.Quoted(f"{marked[1]} {new_names.unquoted(marked[2])}") if marked else name
 
 
+def _with_plain_coin(phrase: str, coin: str) -> str:
+    """The phrase with a built-in word for the campaign's own coin, as in `BP -5`, `pay 5 BP` or `treasury -5 BP`."""
+    if not coin:
+        return phrase
+    word = re.escape(coin.removesuffix("s")) + "s?"
+    if as_a_name := pattern(rf"{word}(?= ?[-+−–=])").match(phrase):
+        return "treasury" + phrase[as_a_name.end() :]
+    as_a_unit = pattern(rf"^{word}(?=:? [0-9])|(?:(?<=[0-9] )|(?<=[0-9]k )){word}(?= ?[(/]|$| [a-z]+\b)")
+    has_a_name = pattern(rf"(?!(?:{_GAIN}|{_LOSS}) )[^\W\d]").match(phrase)
+    return as_a_unit.sub("gold" if has_a_name else "treasury", phrase, 1)
+
+
 def _read_phrase(text: str) -> _Phrase:
     number = re.search("[0-9]", text)
     if pattern(r"\b[0-9]*d[0-9]+\b").search(text):
-        raise Refusal("An effect cannot roll dice. Use /roll, and write the number that comes up.")
+        raise Refusal(f"In “{text[:40]}”, put +, - or = before the dice, to say what they do.")
     start = _TAIL.search(text, number.end()) if number else None
     if start:
         head = text[: start.start()]
@@ -275,10 +296,11 @@ def _effect(changes: tuple[tuple[str, NumberChange], ...], tail: _Tail) -> Effec
     return ChangeNumbers(changes, tail.reason, turns=tail.turns, each_turn=each_turn, quoted=quoted)
 
 
-def read(text: str, after_a_loss: bool = False) -> Clause:
+def read(text: str, after_a_loss: bool = False, coin: str = "") -> Clause:
     """Read one effect on numbers.
 
-    Numbers with commas between are one effect, up to the first that has a reason or a length of time.
+    Numbers with commas between are one effect, up to the first that has a reason or a length of time. `coin` is the
+    campaign's own name for its money.
     """
     changes: tuple[tuple[str, NumberChange], ...] = ()
     counted: tuple[str, ...] = ()
@@ -288,7 +310,7 @@ def read(text: str, after_a_loss: bool = False) -> Clause:
         found = _PHRASE.match(rest)
         if found is None:
             raise Refusal(f"I cannot read “{rest[:40]}”.")
-        phrase = _read_phrase(found["phrase"].strip())
+        phrase = _read_phrase(_with_plain_coin(found["phrase"].strip(), coin))
         rest = rest[found.end() :]
         if loses and phrase.counted:
             raise Refusal(f"“{found['phrase'][:40]}” could be gained, or lost as well. Put + or - before it.")

@@ -21,6 +21,7 @@ EACH_TURN = r"(?:(?:/ ?|per |each |every |a )(?:turn|month)|monthly)\b"
 # Matches `for three turns`, `for the next 2 months` or `3 turns`.
 TURNS = rf"(?:for (?:the next )?(?:{'|'.join(SMALL_NUMBERS)})|(?:for (?:the next )?)?[0-9]{{1,4}}) (?:turn|month)s?\b"
 
+VERBS = "gains?|gets?|receives?|loses?|pays?|spends?|learns?|takes?|suffers?|heals?|recruits?|claims"
 # Words that may come before a keyword and add nothing to it, such as `gains a new `.
 _GAINS = r"(?:(?:gains?|gets?|receives?|adds?|starts?) (?:the |an? )?)?(?:new )?"
 SYNONYMS = {

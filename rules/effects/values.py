@@ -31,6 +31,15 @@ class BaseEffect:
     wears_off: Annotated[str, _IF_SET] = ""
     # Its name was typed in quotes, so it is meant even if it looks like a slip.
     quoted: Annotated[bool, _IF_SET] = field(default=False, compare=False)
+    # The amounts that are worked out when it applies, each as its place in `amounts.of` and its formula.
+    formulas: Annotated[tuple[tuple[str, str], ...], _IF_SET] = ()
+    # What followed its `if`.
+    condition: Annotated[str, _IF_SET] = ""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it has nothing to work out."""
+        return not (self.formulas or self.condition)
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,8 @@ class GainHolding(BaseEffect):
     income: NumberChange | None = None
     upkeep: NumberChange | None = None
     kind: Literal["holding"] = "holding"
+    # How many more they have of it. With 0, that is one of a kind in the house rules, or one if they had none.
+    quantity: Annotated[int, _IF_SET] = 0
 
 
 @dataclass(frozen=True)
@@ -104,6 +115,8 @@ class LoseHolding(BaseEffect):
 
     name: str
     kind: Literal["lose holding"] = "lose holding"
+    # How many they lose. With 0, that is one.
+    quantity: Annotated[int, _IF_SET] = 0
 
 
 @dataclass(frozen=True)
@@ -125,7 +138,35 @@ class Claim(BaseEffect):
     returns_to: Annotated[int, _IF_SET] = 0
 
 
-Reward = ChangeNumbers | GainItem | LoseItem | LearnSpell | GainTrait | GainHolding | LoseHolding | Reveal | Claim
+@dataclass(frozen=True)
+class RollTable(BaseEffect):
+    """The `roll` effect: rolls on a table of the house rules, and applies what comes up."""
+
+    name: str
+    kind: Literal["roll"] = "roll"
+
+
+@dataclass(frozen=True)
+class Words(BaseEffect):
+    """An effect that only puts its quoted words in the report."""
+
+    words: str
+    kind: Literal["words"] = "words"
+
+
+Reward = (
+    ChangeNumbers
+    | GainItem
+    | LoseItem
+    | LearnSpell
+    | GainTrait
+    | GainHolding
+    | LoseHolding
+    | Reveal
+    | Claim
+    | RollTable
+    | Words
+)
 
 
 @dataclass(frozen=True)

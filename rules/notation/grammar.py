@@ -24,7 +24,7 @@ from rules.notation.terms import (
     written,
 )
 
-_GRAMMAR = r"""
+GRAMMAR = r"""
     start: rolls ((";" | _COMMA) rolls)*
     // A target straight after dice is theirs, and counts them. Any other is for the total.
     rolls: [REPEAT] sum [TARGET]
@@ -97,11 +97,7 @@ def parse(notation: str, typed: str) -> tuple[RequestedRoll, ...]:
     """Parse notation that has no notes in it. `typed` is the original text, which a refusal quotes."""
     if not notation.strip():
         raise Refusal("There are no dice to roll. Write them first, as in 2d6+3.")
-    if long := re.search(rf"\d{{{MAX_DIGITS + 1},}}", notation):
-        raise Refusal(f"“{clip(long[0])}” has {len(long[0])} digits, and the limit is {MAX_DIGITS}.")
-    depth = _deepest_brackets(notation)
-    if depth > MAX_DEPTH:
-        raise Refusal(f"The brackets are {depth} deep, and the limit is {MAX_DEPTH}.")
+    check_size(notation)
     try:
         rolls: tuple[RequestedRoll, ...] = _parser().parse(notation)  # type: ignore[assignment]
     except UnexpectedCharacters as error:
@@ -115,6 +111,15 @@ def parse(notation: str, typed: str) -> tuple[RequestedRoll, ...]:
         place = f"before “{clip(rest)}”" if rest else "at the end"
         raise Refusal(f"“{_tail(before)}” is unfinished. Add {needed} {place}.") from None
     return rolls
+
+
+def check_size(notation: str) -> None:
+    """Refuse a number that is too long, and brackets that are too deep."""
+    if long := re.search(rf"\d{{{MAX_DIGITS + 1},}}", notation):
+        raise Refusal(f"“{clip(long[0])}” has {len(long[0])} digits, and the limit is {MAX_DIGITS}.")
+    depth = _deepest_brackets(notation)
+    if depth > MAX_DEPTH:
+        raise Refusal(f"The brackets are {depth} deep, and the limit is {MAX_DEPTH}.")
 
 
 def _deepest_brackets(notation: str) -> int:
@@ -152,11 +157,11 @@ def _target(token: str) -> Target:
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", transformer=_Meaning())
+    return Lark(GRAMMAR, parser="lalr", transformer=Meaning())
 
 
 @v_args(inline=True)
-class _Meaning(Transformer[Token, tuple[RequestedRoll, ...]]):
+class Meaning(Transformer[Token, tuple[RequestedRoll, ...]]):
     """One method for each rule of the grammar."""
 
     def start(self, *groups: tuple[RequestedRoll, ...]) -> tuple[RequestedRoll, ...]:

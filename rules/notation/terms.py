@@ -1,7 +1,10 @@
-"""The syntax tree of dice notation, and the limits that a roll is held to."""
+"""The syntax tree of dice notation and of formulas, and the limits that a roll is held to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from operator import eq, ge, gt, le, lt
+from fractions import Fraction
+from operator import eq, ge, gt, le, lt, ne
+from typing import Literal
 
 from rules.errors import Refusal, within
 
@@ -14,7 +17,7 @@ MAX_DEPTH = 20
 MAX_DIGITS = 9
 MAX_TOTAL = 10**15
 
-_COMPARISONS = {">=": ge, ">": gt, "<=": le, "<": lt, "=": eq}
+COMPARISONS = {">=": ge, ">": gt, "<=": le, "<": lt, "=": eq, "≠": ne}
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Keep:
     def chosen(self, values: list[int]) -> set[int]:
         """The positions that stay. Of equal dice, the earlier ones do."""
         best_first = sorted(range(len(values)), key=values.__getitem__, reverse=self.rule in {"kh", "dl"})
-        kept = len(values) - self.amount if self.drops else self.amount
+        kept = max(0, len(values) - self.amount) if self.drops else self.amount
         return set(best_first[:kept])
 
 
@@ -43,7 +46,7 @@ class Target:
     number: int
 
     def met_by(self, value: int) -> bool:
-        return bool(_COMPARISONS[self.comparison](value, self.number))
+        return bool(COMPARISONS[self.comparison](value, self.number))
 
 
 @dataclass(frozen=True)
@@ -129,7 +132,83 @@ class Chain:
     rest: tuple[tuple[str, "Node"], ...]
 
 
-Node = int | Term | Negative | Brackets | Chain
+@dataclass(frozen=True)
+class DecimalNumber:
+    """A number that need not be whole, such as 1.5."""
+
+    value: Fraction
+
+
+@dataclass(frozen=True)
+class Name:
+    """The name of a number, such as Economy, as it was typed."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Share:
+    """A percentage of something, as in `20% of Revenue`."""
+
+    percent: "Node"
+    of: "Node"
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """The least or the greatest of several parts, as in `min(Size, 10)`."""
+
+    which: Literal["min", "max"]
+    parts: tuple["Node", ...]
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """A part that is made whole in the way that it says, as in `(Size / 2, rounded up)`."""
+
+    inner: "Node"
+    how: str
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Dice whose number is worked out, as in `(Size)d6`. The count in `dice` is not used."""
+
+    count: "Node"
+    dice: Term
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """What a name stands for if it has dice in it: a part that is made whole and stops at its bounds."""
+
+    inner: "Node"
+    low: int
+    high: int
+
+
+# Only formulas have those after `Chain`.
+Node = int | Term | Negative | Brackets | Chain | DecimalNumber | Name | Share | Extreme | Rounded | Pool | Bounded
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The simplest condition, such as `Unrest > 5`."""
+
+    left: Node
+    sign: str
+    right: Node
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Conditions with `and` or `or` between them."""
+
+    word: Literal["and", "or"]
+    parts: tuple["Condition", ...]
+
+
+Condition = Comparison | Joined
 
 
 @dataclass(frozen=True)
@@ -149,20 +228,46 @@ class RequestedRoll:
             )
 
 
-def terms(node: Node) -> list[Term]:
-    """Every dice term in the expression, from left to right."""
+def _children(node: Node | Condition) -> tuple[Node | Condition, ...]:
     match node:
-        case int():
-            return []
-        case Term():
-            return [node]
-        case Negative(inner) | Brackets(inner):
-            return terms(inner)
+        case Negative(inner) | Brackets(inner) | Rounded(inner) | Bounded(inner):
+            return (inner,)
         case Chain(first, rest):
-            return terms(first) + [term for _, operand in rest for term in terms(operand)]
+            return (first, *(operand for _, operand in rest))
+        case Share(one, other) | Pool(one, other) | Comparison(one, _, other):
+            return one, other
+        case Extreme() | Joined():
+            return node.parts
+        case _:
+            return ()
 
 
-def operate(left: int, sign: str, right: int) -> int:
+def walk(node: Node | Condition) -> Iterator[Node | Condition]:
+    """The node and all that is inside it, from left to right."""
+    yield node
+    for child in _children(node):
+        yield from walk(child)
+
+
+def terms(node: Node | Condition) -> list[Term]:
+    """Every dice term in the expression, from left to right."""
+    return [each for each in walk(node) if isinstance(each, Term)]
+
+
+def names_in(node: Node | Condition) -> list[str]:
+    """Every name in the expression, from left to right."""
+    return [each.text for each in walk(node) if isinstance(each, Name)]
+
+
+Amount = int | Fraction
+
+
+def as_node(amount: Amount) -> Node:
+    return int(amount) if amount.denominator == 1 else DecimalNumber(Fraction(amount))
+
+
+def operate(left: Amount, sign: str, right: Amount, exact: bool = False) -> Amount:
+    """A roll rounds each division down. A formula is `exact`, and keeps the fraction."""
     match sign:
         case "+":
             return left + right
@@ -171,7 +276,7 @@ def operate(left: int, sign: str, right: int) -> int:
         case "×":
             return left * right
         case _:
-            return left // right
+            return Fraction(left, right) if exact else left // right
 
 
 def reach(node: Node) -> tuple[int, int]:
@@ -196,9 +301,11 @@ def reach(node: Node) -> tuple[int, int]:
                     ends = (ends | {near for near in (-1, 1) if least <= near <= most}) - {0}
                     if not ends:
                         raise Refusal(f"“÷ {written(operand)}” divides by zero. Divide by another number.")
-                corners = [operate(left, sign, right) for left in (low, high) for right in ends]
+                corners = [int(operate(left, sign, right)) for left in (low, high) for right in ends]
                 low, high = min(corners), max(corners)
             return low, high
+        case _:
+            return -MAX_TOTAL, MAX_TOTAL
 
 
 def written(node: Node) -> str:
@@ -208,7 +315,19 @@ def written(node: Node) -> str:
             return str(node)
         case Negative(inner):
             return f"−{written(inner)}"
-        case Brackets(inner):
+        case Brackets(inner) | Bounded(inner):
             return f"({written(inner)})"
         case Chain(first, rest):
             return written(first) + "".join(f" {sign} {written(operand)}" for sign, operand in rest)
+        case DecimalNumber(value):
+            return f"{float(value):.12g}"
+        case Name(text):
+            return text
+        case Share(percent, of):
+            return f"{written(percent)}% of {written(of)}"
+        case Extreme(which, parts):
+            return f"{which}({', '.join(map(written, parts))})"
+        case Rounded(inner, how):
+            return f"({written(inner)}, {how})"
+        case Pool(count, dice):
+            return f"({written(count)}){str(dice).removeprefix(str(dice.count))}"

@@ -11,6 +11,7 @@ from rules.errors import Refusal
 
 Severity = Literal["double", "triple", "quadruple"]
 SPELLS_A_ROUND = 1
+MAX_RULING = 1000
 SEVERITIES: dict[int, Severity] = {2: "double", 3: "triple", 4: "quadruple"}
 
 
@@ -75,11 +76,6 @@ def roll_cast(count: int, casting_value: int, modifiers: tuple[Modifier, ...], d
 def roll_dispel(count: int, casting_value: int, dice: Dice) -> CastRoll:
     """Roll to dispel a spell. Armor does not hinder it."""
     return CastRoll(throw(dice, count, 10), casting_value, dispelling=True)
-
-
-def draw_curse(lines: int, dice: Dice) -> int:
-    """Which line of the GM's table strikes, counting from 1. A table of one line needs no die."""
-    return dice(lines) if lines > 1 else 1
 
 
 def check_dice(count: int, power: int, wizard: str) -> None:

@@ -6,7 +6,7 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmark import crowds, growth, leaving, neighbors, pictures, reading, story
+from tests.benchmark import crowds, growth, house_rules, leaving, neighbors, pictures, reading, story
 from tests.benchmark.census import report as census
 from tests.benchmark.figures import QUICK, Sizes
 
@@ -18,6 +18,7 @@ PARTS = {
     "endurance": crowds.endurance,
     "journal": growth.long_journal,
     "closing": growth.closing,
+    "house-rules": house_rules.closing,
     "leaving": leaving.times,
     "leaving-memory": leaving.memory,
     "neighbors": neighbors.measure,

@@ -35,6 +35,9 @@ from rules.economy.wages import WAGES
 from rules.effects import effect_reader as effects
 from rules.effects import lands
 from rules.effects.values import MAX_TURNS
+from rules.house import kept_dice, page_checks, page_reader
+from rules.house import outline as page_outline
+from rules.notation import formula_grammar
 from rules.notation import terms as dice
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -77,6 +80,22 @@ LIMITS = {
     "Scheduled events still to come": durations.MAX_SCHEDULED,
     "Months that an event lasts, or lies ahead": events.MAX_MONTHS,
     "Turns that an effect lasts": MAX_TURNS,
+    "Characters in a formula": formula_grammar.MAX_FORMULA,
+    "Dice in a formula": formula_grammar.MAX_FORMULA_DICE,
+    "Brackets inside each other": dice.MAX_DEPTH,
+    "Characters in the house rules": page_outline.MAX_PAGE,
+    "Lines in the house rules": page_outline.MAX_LINES,
+    "Numbers in the house rules": page_reader.MAX_NUMBERS,
+    "Kinds of holding, and rolls, in the house rules": page_reader.MAX_KINDS,
+    "Actions on the menu": page_reader.MAX_MENU,
+    "Actions for a player": page_reader.MAX_ACTIONS,
+    "Lines of income": page_reader.MAX_INCOME_LINES,
+    "Effects on one line of the house rules": page_reader.MAX_EFFECTS_ON_A_LINE,
+    "Numbers or rolls that rest on each other": page_checks.MAX_NESTING,
+    "Effects that a close's steps, or a month's picks, can have on one character": page_checks.MAX_STEPS,
+    "Of those, effects on a sheet, gear, land or projects": page_checks.MAX_SLOW_STEPS,
+    "Numbers, signs and dice in them, written out in full": page_checks.MAX_TERMS,
+    "Dice for one character at one close": kept_dice.MAX_DICE_EACH,
     "Holdings in a domain": holdings.MAX_HOLDINGS,
     "Places in a campaign": geography.MAX_PLACES,
     "Characters in a pasted region": gazetteer.MAX_TEXT,

@@ -38,7 +38,7 @@ def strings(node):
 def texts():
     for path in (*ROOT.glob("bot/**/*.py"), *ROOT.glob("rules/**/*.py")):
         # A grammar's patterns stand between slashes.
-        if path.name != "grammar.py":
+        if not path.name.endswith("grammar.py"):
             yield from ((path, text) for text in strings(ast.parse(path.read_text(encoding="utf-8"))))
     for pattern in ("*.md", "docs/**/*.md", "rules/**/*.toml", "bot/**/*.html"):
         for path in ROOT.glob(pattern):
@@ -46,8 +46,8 @@ def texts():
                 yield path, " ".join(path.read_text(encoding="utf-8").split())
 
 
-def test_there_are_at_most_110_commands():
-    assert len(COMMANDS) <= 110
+def test_there_are_at_most_115_commands():
+    assert len(COMMANDS) <= 115
 
 
 def test_a_missing_command_is_noticed():

@@ -124,8 +124,8 @@ def test_the_edges_of_each_range():
 @pytest.mark.parametrize(
     ("row", "said"),
     [
-        ("mason,2.5,20", "“2.5” is not a whole number"),
-        ('mason,"2,5",20', "“2,5” is not a whole number"),
+        ("mason,2,20.5", "“20.5” is not a whole number"),
+        ('mason,"2,5555",20', "“2,5555” has more than two decimal places"),
         ("mason,1.200,20", "“1.200” could be 1200 or 1.2"),
         ('mason,"2,000","20,0"', "“2,000” could be 2000 or 2"),
         ("mason,−4,20", "“−4” is out of range"),
@@ -204,7 +204,7 @@ def test_a_formula_needs_its_saved_result():
 
 @pytest.mark.parametrize(
     ("wage", "said"),
-    [(1.234, "“1.234” is not a whole number"), (True, "not a number"), (date(2027, 1, 2), "not a number")],
+    [(1.234, "“1.234” has more than two decimal places"), (True, "not a number"), (date(2027, 1, 2), "not a number")],
 )
 def test_cells_that_are_not_wages(wage, said):
     assert said in refusal(read_chart, workbook([HEADER, ["levy", wage, 30]]))

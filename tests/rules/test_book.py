@@ -59,5 +59,12 @@ def test_a_changed_setting_is_marked_as_the_campaigns_own():
 
 def test_each_game_has_its_own_topics_and_the_shared_ones():
     demigod, realm = ([topic.name for topic in book.topics(system)] for system in GAMES)
-    assert set(demigod) & set(realm) == {"Items", "Scenes and rounds", "Turns", "Domains and tax", "Places"}
+    assert set(demigod) & set(realm) == {
+        "Items",
+        "Scenes and rounds",
+        "Turns",
+        "Domains and tax",
+        "Places",
+        "House rules",
+    }
     assert len(set(demigod)) + len(set(realm)) == len(demigod + realm)

@@ -25,7 +25,7 @@ def test_the_example_month():
 
 def test_workers_are_rounded_down_and_revenue_only_once():
     revenue = Revenue(7, WAGES["laborer"], 9, prosperity=115, tax=33)
-    assert (revenue.workers, revenue.base, revenue.amount) == (3, 129, 48)
+    assert (revenue.workers, revenue.amount) == (3, 48)
     assert Revenue(0, WAGES["laborer"], 3, prosperity=190, tax=90).amount == 5
 
 

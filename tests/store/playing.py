@@ -204,7 +204,7 @@ class Playing(Posting):
             yield from (scenes.board(ctx, each.id) for each in ctx.all(Scene, open=True))
             yield from (characters.sheet(ctx, each.id) for each in ctx.all(Character, retired=False))
             if current_turn.current(ctx):
-                yield from (turns.board(ctx), turn_close.preview(ctx))
+                yield from (turns.board(ctx), turn_close.preview(ctx, self.runner.dice))
             for domain in ctx.all(Domain):
                 books = ledger.ledger(ctx, domain.character_id)
                 months = [each.turn for each in books.totals]
@@ -216,7 +216,7 @@ class Playing(Posting):
         leaving.check(self.read(leaving.written))
 
     def close_the_turn(self):
-        preview = self.preview(turn_close.preview)
+        preview = self.preview(lambda ctx: turn_close.preview(ctx, self.runner.dice))
         return self.must(GM, turn_close.close, preview.turn_id, preview.mark)
 
     def undo_a_close(self, nth):
@@ -251,7 +251,8 @@ class Playing(Posting):
         if undone := self.undo(self.played(nth)):
             preview = self.read(lambda ctx: undo.preview(ctx, undone.number))
             self.run(GM, undo.confirm(preview.number, preview.mark))
-            assert self.document()["rows"] == before
+            # Looking at the close after the undo may have rolled its dice.
+            assert self.document()["rows"] | {"stored_dice": []} == before | {"stored_dice": []}
 
     @rule(nth=back, back_again=st.booleans())
     def retire(self, nth, back_again):
@@ -293,8 +294,8 @@ class Playing(Posting):
         # No undo takes back a post or an opting out, and `check_the_posts` has found those to be as they were left.
         for member in rows["members"]:
             member["opted_out"] = False
-        # A group stays, since it is the audience of events that stay in the log.
-        staying = {"groups": [], "posts": []}
+        # A group stays, since it is the audience of events that stay in the log. So do a close's dice, by design.
+        staying = {"groups": [], "posts": [], "stored_dice": []}
         assert rows | staying == first | staying
 
 

@@ -78,7 +78,7 @@ class Guild:
         return undo.confirm(preview.number, preview.mark)
 
     async def close_the_turn(self):
-        preview = await self.run(GM, jobs.visiting(lambda visit: turn_close.preview(visit.context())))
+        preview = await self.run(GM, jobs.visiting(lambda visit: turn_close.preview(visit.context(), visit.dice)))
         return await self.do(GM, turn_close.close, preview.turn_id, preview.mark)
 
 

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.economy import accounting, domains
+from bot.services.economy import accounting, domains, tax_rates
 from bot.services.economy.payments import Pay
 from bot.services.effects import completions
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
@@ -238,7 +238,7 @@ class Months(Playing):
 
     @rule(rate=st.integers(0, 100))
     def tax(self, rate):
-        self.attempt(ANA, domains.set_tax, None, rate)
+        self.attempt(ANA, tax_rates.set_tax, None, rate)
 
     @rule(pair=st.permutations(["Kara", "Orin"]))
     def pass_a_domain_on(self, pair):

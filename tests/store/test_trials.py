@@ -85,7 +85,8 @@ async def test_a_trial_that_is_misused_fails_aloud(runner):
 
 
 async def test_a_misfit_that_was_half_done_sways_no_later_effect(runner):
-    def apply(act, character_id, effect):
+    def apply(act, step):
+        effect = step.effect
         if act.first(Place, name=effect.name):
             raise Refusal("Taken")
         act.add(Place(name=effect.name))

@@ -1,13 +1,13 @@
 """A domain's accounts: its treasury, the forecast for the next close, and writing to its ledger."""
 
-import re
-from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from sqlalchemy import func, select
 
-from bot.services.economy import dues, settlements
+from bot.services.economy import dues, income, wage_roles
 from bot.services.economy.dues import DuePayment
+from bot.services.economy.income import LineDice
+from bot.services.economy.number_reader import NumberReader, revenue_figures
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import current_turn
@@ -16,43 +16,7 @@ from bot.store.models.domains import Domain, Expense, Holding, LedgerLine
 from bot.store.models.places import Place
 from bot.store.models.projects import Project
 from bot.store.models.reports import Accounts
-from bot.store.models.wages import Profiles, WageChart
-from rules import names
-from rules.economy.month import AccountLine, Month, Revenue, next_prosperity
-from rules.economy.wages import LABORER, WAGES, Wage
-from rules.war.troops import PROFILES, TroopProfile
-
-MAX_COIN = 10**11
-
-
-def role_key(role: str) -> str:
-    return names.key(role).replace("labourer", LABORER)
-
-
-def wages(ctx: Context) -> Mapping[str, Wage]:
-    """The campaign's wage chart by role key, or the default one."""
-    chart = ctx.first(WageChart)
-    return {role_key(wage.role): wage for wage in (chart.wages if chart else WAGES)}
-
-
-def fighters(roles: Iterable[str], own: Profiles) -> dict[str, TroopProfile]:
-    """The roles that fight. A Skill of 0 takes a profile away."""
-    known = {**PROFILES, **own}
-    return {role: known[role] for role in roles if role in known and known[role].skill}
-
-
-def profiles(ctx: Context) -> dict[str, TroopProfile]:
-    """The battle profile of each role on the chart that fights."""
-    chart = ctx.first(WageChart)
-    return fighters(wages(ctx), chart.profiles if chart else {})
-
-
-def find_role(ctx: Context, typed: str) -> str | None:
-    """The key of a role on the chart, which may be typed in the plural."""
-    chart = wages(ctx)
-    key = role_key(typed)
-    singulars = (key, key.removesuffix("s"), re.sub("ies$", "y", key), re.sub(r"men\b", "man", key))
-    return next((each for each in singulars if each in chart), None)
+from rules.economy.month import AccountLine, Month, next_prosperity
 
 
 def treasury(ctx: Context, domain: Domain) -> int:
@@ -79,38 +43,30 @@ def forecast(ctx: Context, domain: Domain, tax: int | None = None) -> Accounts:
     return dues.promised(ctx, domain, own_month(ctx, domain, tax))
 
 
-def own_month(ctx: Context, domain: Domain, tax: int | None = None) -> Accounts:
+def own_month(ctx: Context, domain: Domain, tax: int | None = None, dice: LineDice = income.unrolled) -> Accounts:
     """The month before any payment to or from another domain."""
-    if tax is None:
-        tax = domain.tax if domain.locked_tax is None else domain.locked_tax
-    chart = wages(ctx)
-    settings = ctx.settings
-    revenue = Revenue(
-        settlements.population(ctx, domain),
-        chart[LABORER],
-        sum(settlements.resources(ctx, domain).values()),
-        domain.prosperity,
-        tax,
-        settings.working_share,
-    )
-    month = Month(revenue, _account_lines(ctx, domain, chart))
-    prosperity = next_prosperity(domain.prosperity, tax, settings.fair_tax, settings.prosperity_step)
+    holder = ctx.peek(Character, domain.character_id)
+    assert holder
+    reader = NumberReader(ctx, holder, tax)
+    revenue = revenue_figures(ctx, domain, tax) if ctx.features.taxes else None
+    own_income = income.own_lines(reader, dice)
+    month = Month(revenue, _account_lines(ctx, domain, income.holding_lines(reader, dice)), own_income)
+    prosperity = domain.prosperity
+    if revenue:
+        prosperity = next_prosperity(prosperity, revenue.tax, ctx.settings.fair_tax, ctx.settings.prosperity_step)
     return Accounts(month, treasury(ctx, domain) + month.net, prosperity)
 
 
-def _account_lines(ctx: Context, domain: Domain, chart: Mapping[str, Wage]) -> tuple[AccountLine, ...]:
-    """The month's lines other than revenue: the payroll, holdings, named costs and income, and projects."""
+def _account_lines(ctx: Context, domain: Domain, of_holdings: list[AccountLine]) -> tuple[AccountLine, ...]:
+    """The month's lines other than its income: the payroll, holdings, named costs and gains, and projects."""
+    chart = wage_roles.wages(ctx)
     expenses = sorted(ctx.all(Expense, domain_id=domain.id), key=lambda each: each.once)
     projects = ctx.all(Project, character_id=domain.character_id, closed=False, paused=False)
     lines = []
     for role, count in sorted(domain.staff.items()):
         wage = chart[role]
-        lines.append(AccountLine(f"{count:,} × {wage.role}", -count * wage.monthly))
-    for holding in ctx.all(Holding, domain_id=domain.id):
-        if holding.income:
-            lines.append(AccountLine(f"{holding.name} income", holding.income))
-        if holding.upkeep:
-            lines.append(AccountLine(f"{holding.name} upkeep", -holding.upkeep))
+        lines.append(AccountLine(f"{count:,} × {wage.role}", -wage.payroll(count)))
+    lines += of_holdings
     for expense in expenses:
         label = f"{expense.name} (once)" if expense.once else expense.name
         lines.append(AccountLine(label, -expense.amount))
@@ -134,7 +90,7 @@ def book(act: Action, domain: Domain, line: AccountLine, turn: int) -> None:
 
 def pay(act: Action, domain: Domain, accounts: Accounts, turn: int) -> None:
     """Closes a domain's month: writes its accounts to the ledger, moves prosperity, and drops one-off lines."""
-    for line in (AccountLine("Revenue", accounts.month.revenue.amount), *accounts.month.lines):
+    for line in (*accounts.month.income, *accounts.month.lines):
         book(act, domain, line, turn)
     domain.prosperity = accounts.prosperity
     domain.locked_tax = None

@@ -4,28 +4,27 @@ A domain is the secret of its player and the GMs.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Literal
 
-from bot.services.economy import accounting, deaths, dues, expenses, settlements
-from bot.services.economy.accounting import MAX_COIN
+from bot.services.economy import accounting, deaths, dues, expenses, settlements, wage_roles
 from bot.services.economy.dues import PaymentView
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import Number
 from bot.services.spine.context import Context, Ref, named
-from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import battlefield, current_turn, roster, sheet_numbers
+from bot.services.table import battlefield, house_rules, roster, sheet_numbers
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, Holding
+from bot.store.models.domains import Domain, Expense, Holding, LedgerLine
+from bot.store.models.payments import Payment
+from bot.store.models.places import Place
 from bot.store.models.projects import Project
 from bot.store.models.reports import Accounts, ProjectProgress
 from bot.store.models.wages import WageChart
 from rules import changes, names, stats
 from rules.changes import ChangeResult, Changes, Clamper, NumberChange
-from rules.economy.month import MAX_PROSPERITY, AccountLine
+from rules.economy.month import MAX_COIN, MAX_PROSPERITY, AccountLine
 from rules.errors import Refusal, within
 
 MAX_PEOPLE = 10**7
@@ -53,20 +52,15 @@ class DomainView(ViewModel):
     # Each with its people, who are part of the population.
     settlements: Sequence[tuple[str, int]]
     for_gm: bool
+    coin: str
+    # Whether the house rules have steps at the close, which a forecast does not take.
+    has_steps: bool
 
 
 class AllDomains(ViewModel):
     """The GM's overview of every domain."""
 
     domains: Sequence[DomainView]
-
-
-class TaxOutlook(ViewModel):
-    """A domain's forecast at its present tax rate, beside its forecast at a proposed one."""
-
-    character_id: int
-    now: Accounts
-    then: Accounts
 
 
 def find(ctx: Context, ref: Ref | None) -> tuple[Character, Domain]:
@@ -89,6 +83,7 @@ def show(ctx: Context, ref: Ref | None = None) -> DomainView:
     character, domain = find(ctx, ref)
     treasury = accounting.treasury(ctx, domain)
     forecast = accounting.forecast(ctx, domain)
+    page = house_rules.page(ctx)
     return DomainView(
         character_id=character.id,
         who=character.name,
@@ -98,9 +93,11 @@ def show(ctx: Context, ref: Ref | None = None) -> DomainView:
         forecast=forecast,
         projects=progress(ctx, character),
         payments=dues.monthly(ctx, domain),
-        holdings=[each.name for each in ctx.all(Holding, domain_id=domain.id)],
+        holdings=[names.stack(each.name, each.quantity) for each in ctx.all(Holding, domain_id=domain.id)],
         settlements=[(each.name, each.population) for each in settlements.of(ctx, domain)],
         for_gm=ctx.is_gm,
+        coin=page.coin,
+        has_steps=bool(page.before or page.after),
     )
 
 
@@ -119,7 +116,7 @@ def check_books(ctx: Context, character: Character) -> Accounts | None:
     if domain is None:
         return None
     ahead = accounting.forecast(ctx, domain)
-    within("A month's revenue", ahead.month.revenue.amount, 0, 10**13)
+    within("A month's revenue", sum(line.amount for line in ahead.month.income), -(10**13), 10**13)
     within("A month's net", ahead.month.net, -(10**13), 10**13)
     return ahead
 
@@ -131,6 +128,8 @@ def _report_change(act: Action, character: Character, said: str) -> None:
 
 
 def number_names(ctx: Context, domain: Domain | None) -> list[str]:
+    if not ctx.features.taxes:
+        return ["Treasury", *_COIN]
     return [*_NUMBERS.values(), *_NUMBERS, *_COIN, *(settlements.resources(ctx, domain) if domain else ())]
 
 
@@ -164,6 +163,35 @@ def founded(act: Action, character: Character) -> Domain:
     )
 
 
+def give_a_treasury(act: Action, character: Character) -> None:
+    """In a game without tax, every living PC has a domain, for their treasury."""
+    if not act.features.taxes and character.is_pc and not character.retired and character.state != "dead":
+        founded(act, character)
+
+
+def is_blank(ctx: Context, domain: Domain) -> bool:
+    """Whether it is only the treasury that every PC is given, with nothing ever done to it."""
+    if ctx.features.taxes or domain.staff:
+        return False
+    in_payments = ctx.query(Payment, (Payment.domain_id == domain.id) | (Payment.to_id == domain.id), newest=1)
+    return not in_payments and not any(
+        ctx.first(model, domain_id=domain.id) for model in (LedgerLine, Holding, Expense, Place)
+    )
+
+
+def change_treasury(act: Action, domain: Domain, change: NumberChange, reason: str, turn: int | None) -> ChangeResult:
+    """Moves coin, as a line of the ledger. `reason` and `turn` are as in `change_numbers`."""
+    before = accounting.treasury(act, domain)
+    after = within("The treasury", change.apply("Treasury", before), -MAX_COIN, MAX_COIN)
+    if after != before and turn is not None:
+        accounting.book(act, domain, AccountLine(reason, after - before), turn)
+    elif after != before:
+        line = accounting.adjust(act, domain, reason, after - before)
+        if change.kind != "add":
+            act.balances(line, after)
+    return ChangeResult("Treasury", before, after)
+
+
 def change_numbers(
     act: Action, character: Character, asked: Changes, reason: str = "Set by the GM", turn: int | None = None
 ) -> list[ChangeResult]:
@@ -174,26 +202,21 @@ def change_numbers(
     held = act.first(Domain, character_id=character.id)
     domain = held or founded(act, character)
     before = numbers(act, domain)
-    given = _by_proper_name(asked, settlements.resources(act, domain))
+    page = house_rules.page(act)
+    in_plain_words = {"treasury" if page.is_coin(name) else name: change for name, change in asked.items()}
+    given = _by_proper_name(in_plain_words, settlements.resources(act, domain))
+    for name in given.keys() - {"Treasury"}:
+        act.need_feature(act.features.taxes, f"{name.lower()}. /gm set changes the numbers in /campaign rules")
     stops = Clamper()
     for name, change in given.items():
-        # A domain has none of what it lacks, so that can be added to. A dash before coin could always be a debt.
-        is_new = not (held and name in before) and change.kind == "dash" and name != "Treasury"
+        # A domain has none of what it lacks, so that can be added to.
+        is_new = not (held and name in before) and change.kind == "dash"
         start = None if is_new else before.get(name, 0)
+        if name == "Treasury":
+            change_treasury(act, domain, change, reason, turn)
+            continue
         value = change.apply(name, start, rate=name in ("Tax", "Prosperity"))
-        if name != "Treasury":
-            value = stops.limit(name, change, value, 0, _HIGHEST.get(name))
-            _set_number(act, domain, name, value, change.percent)
-            continue
-        difference = within("The treasury", value, -MAX_COIN, MAX_COIN) - before[name]
-        if not difference:
-            continue
-        if turn is not None:
-            accounting.book(act, domain, AccountLine(reason, difference), turn)
-        else:
-            line = accounting.adjust(act, domain, reason, difference)
-            if change.kind != "add":
-                act.balances(line, value)
+        _set_number(act, domain, name, stops.limit(name, change, value, 0, _HIGHEST.get(name)), change.percent)
     _declare_for_undo(act, domain, given)
     old = {name: before.get(name, 0) for name in given} if held else {}
     return stops.marked(changes.between(old, numbers(act, domain), given))
@@ -259,8 +282,8 @@ def _set_resource(act: Action, domain: Domain, name: str, value: int, evenly: bo
 
 
 def change_staff(act: Action, domain: Domain, role: str, asked: NumberChange) -> ChangeResult:
-    chart = accounting.wages(act)
-    key = accounting.find_role(act, role)
+    chart = wage_roles.wages(act)
+    key = wage_roles.find_role(act, role)
     if key is None:
         raise names.unknown("role", role, (wage.role for wage in chart.values()), "/domain wages lists the roles.")
     label = f"{chart[key].role} on the payroll"
@@ -291,7 +314,7 @@ def staff(
         why = f" ({count:,} {_DONE_TO_STAFF[change]})"
     changed = change_staff(act, domain, role, asked)
     said = f"{changed}{why}"
-    key = accounting.find_role(act, role) or role
+    key = wage_roles.find_role(act, role) or role
     if change == "lose":
         said += f", {deaths.bury(act, domain, key, -asked.amount)}"
     _report_change(act, character, said)
@@ -306,59 +329,21 @@ def expense(act: Action, character: str, name: str, amount: int, once: bool = Fa
     _report_change(act, holder, expenses.set_line(act, domain, name, amount, once))
 
 
-def _tax_rate(domain: Domain, asked: int | NumberChange) -> int:
-    rate = asked if isinstance(asked, int) else asked.apply("Tax", domain.tax, rate=True)
-    return within("Tax", rate, 0, 100)
-
-
-class TryTax(Request, route="tax-outlook", opener="try-tax"):
-    """Shows what a tax rate would do, with a button that sets it."""
-
-    character: Ref | None = None
-    rate: Annotated[int | NumberChange, Number("Tax", required=True, parse=stats.change)] = 0
-
-    def form(self, ctx: Context) -> Form:
-        _, domain = find(ctx, self.character)
-        form = Form(self, "Try a tax rate")
-        form.change("rate", about=f"From 0 to 100. It is {domain.tax}% now. You see the effect first.")
-        return form
-
-    def outlook(self, ctx: Context) -> TaxOutlook:
-        character, domain = find(ctx, self.character)
-        then = accounting.forecast(ctx, domain, _tax_rate(domain, self.rate))
-        return TaxOutlook(character.id, accounting.forecast(ctx, domain, domain.tax), then)
-
-    def carry_out(self, act: Action) -> None:
-        act.whisper(self.outlook(act.as_a_reader()))
-
-
-def set_tax(act: Action, ref: Ref | None, asked: int | NumberChange) -> None:
-    character, domain = find(act, ref)
-    rate = _tax_rate(domain, asked)
-    if rate == domain.tax:
-        raise Refusal(f"Tax is already {rate}%.")
-    if turn := current_turn.current(act):
-        act.use(turn)
-    old = domain.tax
-    then = accounting.forecast(act, domain, rate)
-    domain.tax = rate
-    when = "" if domain.locked_tax is None else f", from next turn, since this one locked at {domain.locked_tax}%"
-    act.tell(f"{character.name} sets tax: {old}% → {rate}%{when}.", PrivateBusiness(character.member_id))
-    act.advise(f"At that rate: Net {names.signed(then.month.net)}, and prosperity moves to {then.prosperity}.")
-
-
 def give(act: Action, name: Ref, to: Ref) -> tuple[Character, Character, Domain]:
     """Passes a domain to another character, with its treasury, payroll, holdings and unfinished projects."""
     act.need_gm("pass a domain on")
     holder, domain = find(act, name)
     heir = roster.find(act, to)
-    if act.first(Domain, character_id=heir.id):
-        raise Refusal(f"{heir.name} already has a domain, and a character holds one at most.")
+    if theirs := act.first(Domain, character_id=heir.id):
+        if theirs is domain or not is_blank(act, theirs):
+            raise Refusal(f"{heir.name} already has a domain, and a character holds one at most.")
+        act.remove(theirs)
     for project in act.all(Project, character_id=holder.id, closed=False):
         if named(act.all(Project, character_id=heir.id), project.name):
             raise Refusal(f"Both have a project called {project.name}. Remove one first.")
         project.character_id = heir.id
     domain.character_id = heir.id
+    give_a_treasury(act, holder)
     for player in {holder.member_id, heir.member_id}:
         # An heir whom the last holder's player has never seen is not named to them.
         reader = act.as_a_player(act.peek(Member, player)) if player else act
@@ -376,7 +361,7 @@ def suggest_holders(ctx: Context) -> list[str]:
 
 
 def suggest_roles(ctx: Context) -> list[str]:
-    return [wage.role for wage in accounting.wages(ctx).values()]
+    return [wage.role for wage in wage_roles.wages(ctx).values()]
 
 
 def suggest_counts(ctx: Context) -> list[str]:
@@ -385,14 +370,3 @@ def suggest_counts(ctx: Context) -> list[str]:
 
 def suggest_lines(ctx: Context, character: str | None = None) -> list[str]:
     return [each.name for each in ctx.all(Expense, domain_id=find(ctx, character)[1].id)]
-
-
-def suggest_tax(ctx: Context, character: str | None = None) -> dict[str, int]:
-    """Every tenth rate and the present one, each labelled with what it would bring."""
-    _, domain = find(ctx, character)
-    suggestions = {}
-    for rate in sorted({*range(0, 101, 10), domain.tax}):
-        ahead = accounting.forecast(ctx, domain, rate)
-        label = f"{rate}%: Net {names.signed(ahead.month.net)}, prosperity {ahead.prosperity}"
-        suggestions[label] = rate
-    return suggestions

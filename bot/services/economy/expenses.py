@@ -1,10 +1,10 @@
 """A domain's named lines of cost and income, monthly or for the next close only."""
 
-from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.context import check_limit
 from bot.store.models.domains import Domain, Expense
 from rules import names
+from rules.economy.month import MAX_COIN
 from rules.errors import Refusal, within
 
 MAX_LINES = 100

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from bot.services.economy import accounting, domains, dues
-from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Number, Pick, Text, Tick
 from bot.services.spine.context import Context, Ref, check_limit
@@ -19,6 +18,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.payments import Payment
 from rules import names
+from rules.economy.month import MAX_COIN
 from rules.errors import Refusal, within
 
 MAX_NOTE = 200

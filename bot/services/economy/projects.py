@@ -6,7 +6,6 @@ Like a domain, they are the secret of their player and the GMs.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.services.economy.accounting import MAX_COIN
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, check_limit, named
 from bot.services.spine.subjects import PrivateBusiness
@@ -19,6 +18,7 @@ from bot.store.models.projects import Project
 from bot.store.models.reports import ProjectProgress
 from rules import changes, names, new_names
 from rules.changes import ChangeResult, ClampedResult, NumberChange
+from rules.economy.month import MAX_COIN
 from rules.errors import Refusal, within
 
 MAX_PROJECTS = 200

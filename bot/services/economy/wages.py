@@ -5,7 +5,7 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from bot.services.economy import accounting
+from bot.services.economy import wage_roles
 from bot.services.parsing.wage_chart import read_typed_chart
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Text
@@ -37,13 +37,13 @@ def _with_profiles(wages: Sequence[Wage], profiles: Mapping[str, TroopProfile]) 
     """The wages, with each role that has a battle profile given as a `Troop`."""
     rows: list[Wage] = []
     for wage in wages:
-        profile = profiles.get(accounting.role_key(wage.role))
+        profile = profiles.get(wage_roles.role_key(wage.role))
         rows.append(Troop(wage.role, wage.day_wage, wage.days, profile) if profile else wage)
     return rows
 
 
 def chart(ctx: Context) -> WageChartView:
-    return WageChartView(_with_profiles(list(accounting.wages(ctx).values()), accounting.profiles(ctx)), ctx.is_gm)
+    return WageChartView(_with_profiles(list(wage_roles.wages(ctx).values()), wage_roles.profiles(ctx)), ctx.is_gm)
 
 
 def _completed(ctx: Context, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], list[str]]:
@@ -51,11 +51,14 @@ def _completed(ctx: Context, wages: Sequence[Wage]) -> tuple[tuple[Wage, ...], l
 
     Revenue needs a laborer's wage, and whoever is on a payroll needs theirs.
     """
-    given = [accounting.role_key(wage.role) for wage in wages]
+    given = [wage_roles.role_key(wage.role) for wage in wages]
     if len(set(given)) < len(given):
         raise Refusal("The chart has both a laborer and a labourer. Keep one.")
-    needed = {LABORER, *(role for domain in ctx.all(Domain) for role in domain.staff)}
-    kept = [wage for role, wage in accounting.wages(ctx).items() if role in needed and role not in given]
+    needed = {
+        *([LABORER] if ctx.features.taxes else []),
+        *(role for domain in ctx.all(Domain) for role in domain.staff),
+    }
+    kept = [wage for role, wage in wage_roles.wages(ctx).items() if role in needed and role not in given]
     return (*wages, *kept), [wage.role for wage in kept]
 
 
@@ -63,17 +66,17 @@ def _offer(act: Action, wages: Sequence[Wage], profiles: Profiles) -> None:
     """Stores a new chart in place of any that was waiting, and shows it for the GM to confirm."""
     act.remove(*act.all(UploadedChart))
     whole, kept = _completed(act, [Wage(each.role, each.day_wage, each.days) for each in wages])
-    roles = [accounting.role_key(each.role) for each in whole]
+    roles = [wage_roles.role_key(each.role) for each in whole]
     its_profiles = {key: profiles[key] for key in roles if key in profiles}
     upload = act.add(UploadedChart(wages=whole, profiles=its_profiles, at=act.now))
-    rows = _with_profiles(whole, accounting.fighters(roles, profiles))
+    rows = _with_profiles(whole, wage_roles.fighters(roles, profiles))
     act.whisper(WageChartView(rows, editable=False, upload_id=upload.id, kept=kept))
 
 
 def preview(act: Action, wages: Sequence[Wage]) -> None:
     """Shows a new chart for the GM to confirm. A role that is given no profile keeps the one that it has."""
     act.need_gm("change the wage chart")
-    given = {accounting.role_key(each.role): each.profile for each in wages if isinstance(each, Troop)}
+    given = {wage_roles.role_key(each.role): each.profile for each in wages if isinstance(each, Troop)}
     own = act.first(WageChart)
     _offer(act, wages, {**(own.profiles if own else {}), **given})
 

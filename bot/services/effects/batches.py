@@ -1,26 +1,17 @@
 """Applies a batch of effects so that each happens whole or not at all, and one that does not fit stops no other."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from bot.services.economy import accounting
+from bot.services.effects import applying
+from bot.services.effects.applying import EffectStep
 from bot.services.spine.action import Action
 from bot.services.spine.trial import trial
 from bot.services.table import roster
 from bot.store.models.effects import Results
-from rules.effects.values import Effect
 from rules.errors import Refusal
 
-Applier = Callable[[Action, int, Effect], Results]
-"""Applies one effect to the character with that id."""
-
-
-@dataclass(frozen=True)
-class EffectStep:
-    """One effect for one character."""
-
-    character_id: int
-    effect: Effect
+Applier = Callable[[Action, EffectStep], Results]
 
 
 def load_for(act: Action, character_ids: Iterable[int]) -> None:
@@ -35,16 +26,25 @@ def apply_those_that_fit(act: Action, steps: Sequence[EffectStep], apply: Applie
 
     The whole batch is tried at once. After a misfit, the steps before it are applied and the rest are tried again.
     """
+    if all(applying.is_simple(act, step) for step in steps):
+        return [_outcome(act, step, apply) for step in steps]
     outcomes: list[Results | Refusal] = []
     while len(outcomes) < len(steps):
         remaining = steps[len(outcomes) :]
         refusals = _try_in_order(act, remaining, apply)
         for step, refusal in zip(remaining, refusals, strict=False):
             if refusal is None:
-                outcomes.append(apply(act, step.character_id, step.effect))
+                outcomes.append(apply(act, step))
             else:
                 outcomes.append(refusal)
     return outcomes
+
+
+def _outcome(act: Action, step: EffectStep, apply: Applier) -> Results | Refusal:
+    try:
+        return apply(act, step)
+    except Refusal as refusal:
+        return refusal
 
 
 def find_misfits(act: Action, steps: Sequence[EffectStep], apply: Applier) -> list[Refusal | None]:
@@ -68,7 +68,7 @@ def _try_in_order(act: Action, steps: Sequence[EffectStep], apply: Applier) -> l
         load_for(tried, (step.character_id for step in steps))
         for step in steps:
             try:
-                apply(tried, step.character_id, step.effect)
+                apply(tried, step)
             except Refusal as refusal:
                 refusals.append(refusal)
                 if tried.has_changed_rows():

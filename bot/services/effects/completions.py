@@ -17,7 +17,7 @@ from rules.errors import Refusal
 class EffectsPlanned(ViewModel, kind="effects planned"):
     """Effects that will apply later. `who` has the names of the characters in them, as they were then."""
 
-    upgrades = (defaults_suffice,)
+    upgrades = (defaults_suffice, defaults_suffice)
 
     when: str
     effects: Effects

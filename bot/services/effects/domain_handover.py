@@ -6,25 +6,29 @@ from typing import Annotated
 
 from bot.services.economy import domains
 from bot.services.effects import due, numbers, written_effects
+from bot.services.house import house_numbers
 from bot.services.places import findings
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Pick
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request
-from bot.services.spine.subjects import PREPARATION
+from bot.services.spine.subjects import PREPARATION, PrivateBusiness
 from bot.services.table import current_turn, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
 from rules import names
-from rules.effects import kinds
+from rules.effects import amounts, kinds
 from rules.effects.values import ChangeNumbers, Effect
 from rules.errors import Refusal
 
 
 def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
-    return numbers.place_if_known(ctx, holder, name) in ("domain", "payroll")
+    """The house rules' numbers go with the domain of someone who is out of play."""
+    place = numbers.place_if_known(ctx, holder, name)
+    return place in ("domain", "payroll") or (place == "house" and not holder.in_play)
 
 
 def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
@@ -34,9 +38,9 @@ def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[E
         return
     landed = tuple(each for each in effect.changes if _of_the_domain(ctx, holder, each[0]))
     if own := tuple(each for each in effect.changes if each not in landed):
-        yield replace(effect, changes=own, reason=""), False
+        yield replace(amounts.with_only(effect, own), reason=""), False
     if landed:
-        yield replace(effect, changes=landed), True
+        yield amounts.with_only(effect, landed), True
 
 
 def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Character, owner: int = 0) -> Effects:
@@ -54,7 +58,7 @@ def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Characte
 
 
 def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
-    """Gives the heir those of the month's orders that have not been begun, since the two actions are the player's."""
+    """Gives the heir those of the month's orders that have not been begun, since the actions are the player's."""
     if untouched := [each for each in left if not (each.rune or is_begun(act, each))]:
         for order in untouched:
             order.character_id = heir.id
@@ -69,7 +73,7 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
 
     def form(self, ctx: Context) -> Form:
         holder, domain = domains.find(ctx, self.character)
-        landed = domains.holder_ids(ctx)
+        landed = {each.character_id for each in ctx.all(Domain) if each is domain or not domains.is_blank(ctx, each)}
         landless = [each for each in roster.visible(ctx) if each.in_play and each.id not in landed]
         if not landless:
             raise Refusal("Every character in play has a domain, and a character holds one at most.")
@@ -95,6 +99,8 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
                 setattr(row, field, new)
                 moved += [each for each in new if heir.id in each.who and each not in old]
         findings.give_domain(act, holder.id, heir.id)
+        if not holder.in_play and (inherited := house_numbers.pass_on(act, holder, heir)):
+            act.tell(f"{heir.name} also takes over {names.listed(inherited)}.", PrivateBusiness(heir.member_id))
         if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
             _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
         if moved:

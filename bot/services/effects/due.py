@@ -1,22 +1,28 @@
-"""Applies the effects that are due at a close: those of orders, then scheduled events, then finished projects."""
+"""Applies the effects that are due at a close.
+
+The house rules' steps come before and after the rest: those of orders, then scheduled events, then finished projects.
+"""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from bot.services.effects import batches, execution, written_effects
-from bot.services.effects.batches import EffectStep
+from bot.services.effects import applying, batches, written_effects
+from bot.services.effects.applying import EffectStep
+from bot.services.effects.numbers import EffectTextError
+from bot.services.effects.occasion import Occasion
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.table import current_turn, roster
-from bot.store.models.characters import Character
+from bot.services.table import action_menu, current_turn, house_rules, roster
 from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, ScheduledEvent
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.turns import Turn
-from rules.effects import descriptions
-from rules.effects.values import Effect
+from rules.effects import amounts, descriptions
+from rules.effects.numbers import labelled
 from rules.errors import Refusal
+from rules.house.page import Steps
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,8 @@ class Misfit:
     who: str
     effect: str
     why: str
+    # Whether it would not fit however the close's dice fell.
+    is_certain: bool = True
 
     def __str__(self) -> str:
         return f"“{self.effect}” does not fit {self.who}, and is left out. {self.why}"
@@ -41,9 +49,12 @@ class EffectResults:
     news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     misfits: list[Misfit] = field(default_factory=list)
 
-    def add(self, results: Results) -> None:
+    def add(self, ctx: Context, results: Results) -> None:
         for character_id, result in results:
-            self.changes[character_id] += (result,)
+            if result.kind == "unfit":
+                self.misfits.append(Misfit(0, 0, roster.name_of(ctx, character_id), result.name, result.words))
+            else:
+                self.changes[character_id] += (result,)
 
 
 def pending(ctx: Context, number: int) -> list[ScheduledEvent]:
@@ -61,23 +72,10 @@ def check_load(ctx: Context, first: int, last: int) -> None:
         running = [each.effects for each in events if each.first_turn <= number <= each.last_turn]
         if number == turn.number:
             running += sealed
-        written_effects.check_load(running)
+        written_effects.check_load(ctx, running)
 
 
-def _apply(act: Action, character_id: int, effect: Effect, turn: int) -> Results:
-    """Applies one effect, unless it would bring the dead back.
-
-    Setting wounds overrules a death, which an effect written in advance never meant to do.
-    """
-    character = act.get(Character, character_id)
-    was_dead = character.state == "dead"
-    results = execution.apply(act, character_id, effect, turn)
-    if was_dead and character.state != "dead":
-        raise Refusal(f"{character.name} is dead, and that would bring them back. To do so, use /gm set.")
-    return results
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class _DueStep(EffectStep):
     """A step with the row that holds its effect, and its place there."""
 
@@ -87,31 +85,49 @@ class _DueStep(EffectStep):
 
 def _steps_in(source: int, effects: Effects, owner: int = 0) -> list[_DueStep]:
     steps = []
+    keys = applying.keys_for(str(source), (aimed.effect for aimed in effects))
     for index, aimed in enumerate(effects):
         recipients = aimed.who or (owner,)
-        steps += [_DueStep(who, aimed.effect, source, index) for who in recipients]
+        steps += [_DueStep(who, aimed.effect, keys[index], source=source, index=index) for who in recipients]
     return steps
 
 
-def _apply_batch(act: Action, turn: Turn, steps: list[_DueStep], results: EffectResults) -> None:
-    outcomes = batches.apply_those_that_fit(act, steps, partial(_apply, turn=turn.number))
+def _apply_batch(act: Action, occasion: Occasion, steps: list[_DueStep], results: EffectResults) -> None:
+    outcomes = batches.apply_those_that_fit(act, steps, partial(applying.apply_to_the_living, occasion=occasion))
     for step, outcome in zip(steps, outcomes, strict=True):
         if isinstance(outcome, Refusal):
             name = roster.name_of(act, step.character_id)
             effect = descriptions.worded(step.effect)
-            results.misfits.append(Misfit(step.source, step.index, name, effect, str(outcome)))
+            is_certain = isinstance(outcome, EffectTextError) or not amounts.may_roll(step.effect)
+            results.misfits.append(Misfit(step.source, step.index, name, effect, str(outcome), is_certain))
         else:
-            results.add(outcome)
+            results.add(act, outcome)
 
 
-def carry_out(act: Action, turn: Turn) -> EffectResults:
+def _take_steps(act: Action, turn: Turn, parts: Sequence[Steps], occasion: Occasion, results: EffectResults) -> None:
+    """Takes each PC through those parts of the house rules that fall on this turn."""
+    for number, part in enumerate(parts):
+        if turn.number % part.every:
+            continue
+        effects = [labelled(effect, part.title) for line in part.lines for effect in line.effects]
+        repeat = sum(earlier.title == part.title for earlier in parts[:number])
+        keys = applying.keys_for(f"{part.title} {repeat}", effects)
+        for character in roster.party(act):
+            for effect, key in zip(effects, keys, strict=True):
+                step = EffectStep(character.id, effect, key, is_listed=True)
+                results.add(act, applying.apply_if_it_fits(act, step, occasion))
+
+
+def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
     """Applies every effect that is due at this turn's close, and leaves out those that do not fit."""
     results = EffectResults()
+    page = house_rules.page(act)
+    _take_steps(act, turn, page.before, occasion, results)
     steps = []
-    for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.slot)):
-        if order.sealed:
-            act.relies_on(order, "sealed")
-            steps += _steps_in(order.id, order.sealed, order.character_id)
+    for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.position)):
+        if effects := action_menu.effects_of(act, order):
+            act.relies_on(order, "sealed" if order.sealed else "text")
+            steps += _steps_in(order.id, effects, order.character_id)
     for event in pending(act, turn.number):
         if event.first_turn > turn.number:
             continue
@@ -120,13 +136,14 @@ def carry_out(act: Action, turn: Turn) -> EffectResults:
         if event.note:
             for who in event.concerned:
                 results.news[who] += (event.note,)
-    _apply_batch(act, turn, steps, results)
+    _apply_batch(act, occasion, steps, results)
 
     # One project's effects may finish another. Each happens once, even if the project is later extended.
     while finished := _finished(act):
         completion, project = finished
         act.remove(completion)
-        _apply_batch(act, turn, _steps_in(completion.id, completion.effects, project.character_id), results)
+        _apply_batch(act, occasion, _steps_in(completion.id, completion.effects, project.character_id), results)
+    _take_steps(act, turn, page.after, occasion, results)
     return results
 
 

@@ -12,10 +12,11 @@ from bot.services.effects import belongings
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.table import items
+from bot.services.table import house_rules, items
 from bot.store.models.characters import Character
 from bot.store.models.domains import Holding
 from bot.store.models.effects import Results
+from rules import names
 from rules.changes import NumberChange
 from rules.effects.values import (
     AdvanceProject,
@@ -29,6 +30,8 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 from rules.errors import Refusal
 from rules.realm.combat import Weapon
@@ -57,9 +60,9 @@ def _moving_back(typed: str, moved: Results) -> ChangeNumbers:
 
     The number that was asked for comes first among each character's results.
     """
-    numbers = [each for _, each in moved if each.kind == "number"]
+    numbers = [each for _, each in moved if each.kind in ("number", "house")]
     name = numbers[0].name
-    if name == "Tax":
+    if name == "Tax" and numbers[0].kind == "number":
         raise Refusal("The player sets the tax at will, so it cannot be held for a time.")
     amounts = {(each.old or 0) - each.new for each in numbers if each.name == name}
     if len(amounts) > 1:
@@ -88,17 +91,24 @@ def _opposite(ctx: Context, character: Character, effect: Effect) -> Effect:
             return LoseItem(f"spell {name}", wears_off=f"the spell {name}")
         case GainHolding(name, income, upkeep):
             subject, held = f"the holding {name}", _holding(ctx, character, name)
-            if held is None:
-                return LoseHolding(name, wears_off=subject)
+            more = holdings.how_many_more(ctx, effect)
+            if held is None or (more and not (income or upkeep)):
+                return LoseHolding(name, quantity=more, wears_off=subject)
+            if more:
+                raise Refusal("For a time, either add to a holding's number or change its figures, and not both.")
             return GainHolding(name, _back_to(held.income, income), _back_to(held.upkeep, upkeep), wears_off=subject)
         case LoseHolding(name):
             held = _holding(ctx, character, name) or Holding(domain_id=0, name=name)
             income, upkeep = NumberChange("set", held.income), NumberChange("set", held.upkeep)
-            return GainHolding(held.name, income, upkeep, wears_off=f"the holding {name}")
+            lost = min(held.quantity, effect.quantity or 1) if held.quantity > 1 or effect.quantity else 0
+            is_counted = lost or names.key(name) in house_rules.page(ctx).holdings
+            return GainHolding(
+                held.name, income, upkeep, quantity=(lost or 1) if is_counted else 0, wears_off=f"the holding {name}"
+            )
         case Claim(name):
             former = findings.holder_of(ctx, geography.find(ctx, name))
             return Claim(name, returns_to=former.id if former else 0, wears_off=f"the place {name}")
-        case ChangeNumbers() | GainTrait() | Reveal() | AdvanceProject():
+        case ChangeNumbers() | GainTrait() | Reveal() | AdvanceProject() | RollTable() | Words():
             raise Refusal("That cannot be taken back after a time.")
         case _:
             assert_never(effect)

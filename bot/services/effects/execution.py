@@ -1,21 +1,22 @@
-"""Applies one effect of any kind to a character. Nothing here checks rights or tells anyone."""
+"""Applies one effect that has nothing left to work out. Nothing here checks rights or tells anyone."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import assert_never
 
 from bot.services.economy import domains, holdings, projects
-from bot.services.effects import belongings, durations, endings, numbers
+from bot.services.effects import belongings, endings, numbers
 from bot.services.effects.numbers import as_applied
-from bot.services.games.registry import game, magic_of, rolls_of
+from bot.services.games.registry import game, magic_of
+from bot.services.house.all_rolls import rolls_of
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
-from bot.services.spine.subjects import PrivateBusiness
-from bot.services.table import items, roster, traits
+from bot.services.table import house_rules, items, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, TargetedEffect
 from bot.store.models.projects import Project
-from rules.effects import kinds
+from rules import names
+from rules.changes import ChangeResult
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
     AdvanceProject,
@@ -29,20 +30,15 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 from rules.errors import Refusal
 from rules.new_names import Quoted
 
 
-def apply(act: Action, character_id: int, effect: Effect, turn: int | None = None) -> Results:
-    """Applies the effect, and gives what it changed.
-
-    With a `turn`, any coin is in that month's accounts. A refusal may leave it half done: see `batches`.
-    """
-    character = act.get(Character, character_id)
-    act.about(PrivateBusiness(character.member_id))
-    if effect.turns and not kinds.counts_its_own_turns(effect):
-        return durations.start(act, character, effect, turn, lambda act, once: apply(act, character_id, once, turn))
+def apply(act: Action, character: Character, effect: Effect, turn: int | None) -> Results:
+    """Applies the effect once, and gives what it changed. With a `turn`, any coin is in that month's accounts."""
     left = endings.what_is_left(act, character, effect) if effect.wears_off else effect
     return _apply_once(act, character, left, turn) if left else []
 
@@ -70,6 +66,10 @@ def _apply_once(act: Action, character: Character, effect: Effect, turn: int | N
             return findings.pass_to(act, geography.find(act, name), former, turn)
         case Claim(name):
             return findings.claim(act, character, name, turn)
+        case Words(words):
+            return [(character.id, AppliedChange("words", words, None, 0))]
+        case RollTable():
+            raise TypeError("A roll is made by `applying`, which has the dice")
         case _:
             assert_never(effect)
 
@@ -145,15 +145,28 @@ def _on_a_project(act: Action, character: Character, effect: AdvanceProject) -> 
 
 
 def _on_the_domain(act: Action, character: Character, effect: GainHolding | LoseHolding) -> Iterator[AppliedChange]:
-    if isinstance(effect, GainHolding):
-        yield from numbers.found_if_landless(act, character)
-    domain = domains.find(act, character.id)[1]
     if isinstance(effect, LoseHolding):
-        yield AppliedChange("thing", f"the holding {holdings.lose(act, domain, effect.name).name}", 1, 0)
+        lost = holdings.lose(act, domains.find(act, character.id)[1], effect.name, effect.quantity or 1)
+        yield _held(lost)
         return
-    holding, is_new, changed = holdings.gain(act, domain, effect.name, effect.income, effect.upkeep)
-    if (is_new or not changed) and holding.name != OTHER:
-        idle = "" if holding.income or holding.upkeep else "no income or upkeep"
-        yield AppliedChange("thing", f"the holding {holding.name}", int(not is_new), 1, idle)
+    yield from numbers.found_if_landless(act, character)
+    domain = domains.find(act, character.id)[1]
+    kind = house_rules.page(act).holdings.get(names.key(effect.name))
+    more = holdings.how_many_more(act, effect)
+    holding, is_new, changed = holdings.gain(
+        act, domain, kind.name if kind else effect.name, effect.income, effect.upkeep, more
+    )
+    if (is_new or more or not changed) and holding.name != OTHER:
+        gained = _held(ChangeResult(holding.name, 0 if is_new else holding.quantity - more, holding.quantity))
+        is_idle = not (kind or holding.income or holding.upkeep)
+        yield replace(gained, words="no income or upkeep") if is_idle else gained
     yield from map(as_applied, changed)
-    domains.check_books(act, character)
+    if holding.income or holding.upkeep:
+        domains.check_books(act, character)
+
+
+def _held(count: ChangeResult) -> AppliedChange:
+    """A holding that is gained or lost. Where there are several, it says how many there were and are."""
+    if max(count.old or 0, count.new) > 1:
+        return AppliedChange("number", f"{count.name} held", count.old, count.new)
+    return AppliedChange("thing", f"the holding {count.name}", count.old, count.new)

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
-from bot.services.economy import accounting, holdings, settlements
+from bot.services.economy import holdings, settlements, wage_roles
 from bot.services.effects import belongings, numbers, place_lists
+from bot.services.effects.occasion import Occasion
 from bot.services.games.registry import sheets_of
 from bot.services.places import geography
-from bot.services.spine.context import Context, named
-from bot.services.table import items, roster
+from bot.services.spine.context import Context
+from bot.services.table import house_rules, items, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.items import Item
@@ -21,7 +22,7 @@ from bot.store.models.projects import Project
 from bot.store.models.traits import Trait
 from rules import names, new_names, stats
 from rules.changes import NumberChange
-from rules.effects import effect_reader, examples, lands, normal_form
+from rules.effects import amounts, effect_reader, examples, lands, normal_form, stand_ins
 from rules.effects.numbers import OTHER, can_be_counted, is_coin
 from rules.effects.values import (
     AdvanceProject,
@@ -36,8 +37,11 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 from rules.errors import Refusal
+from rules.house import page_checks
 from rules.realm import arms
 
 
@@ -78,7 +82,7 @@ def _check_numbers(ctx: Context, character: Character, effect: ChangeNumbers, co
         if (
             name in counted
             and not can_be_counted(name)
-            and numbers.place_if_known(ctx, character, name) in ("sheet", "domain")
+            and numbers.place_if_known(ctx, character, name) in ("house", "sheet", "domain")
         ):
             raise effect_reader.unsigned(name)
         if resource := stats.after("resource", name):
@@ -101,7 +105,7 @@ def _checked_item(ctx: Context, character: Character, effect: GainItem) -> GainI
         return effect if effect.item_kind or stack.kind == "other" else replace(effect, item_kind=stack.kind)
     carried = (each.name for each in ctx.all(Item, character_id=character.id))
     _check_name(ctx, "item", effect.name, effect.quoted, carried)
-    if not effect.quoted and (is_coin(effect.name) or accounting.find_role(ctx, effect.name)):
+    if not effect.quoted and (is_coin(effect.name) or wage_roles.find_role(ctx, effect.name)):
         raise Refusal(
             f"That would be an item called “{effect.name}”. For the number, write “{effect.name} +{effect.quantity}”. "
             "For an item, put its name in quotes."
@@ -121,15 +125,18 @@ def _checked_loss(ctx: Context, character: Character, effect: LoseItem, counted:
         return effect
     if numbers.place_if_known(ctx, character, effect.name) is None:
         return effect
-    return ChangeNumbers(((effect.name, NumberChange("add", -effect.quantity)),), turns=effect.turns)
+    formulas = tuple((effect.name, f"-{stand_ins.as_one(formula)}") for _, formula in effect.formulas)
+    lost = ((effect.name, NumberChange("add", -effect.quantity)),)
+    return ChangeNumbers(lost, turns=effect.turns, formulas=formulas, condition=effect.condition)
 
 
 def _check_holding(ctx: Context, character: Character, effect: GainHolding) -> None:
     """With no income or upkeep after it, nothing shows that the name has ended, as in "holding Docks burn"."""
-    held = holdings.of(ctx, character)
-    if effect.quoted or effect.name == OTHER or named(held, effect.name):
+    known = [each.name for each in holdings.of(ctx, character)]
+    known += (kind.name for kind in house_rules.page(ctx).holdings.values())
+    if effect.quoted or effect.name == OTHER or names.key(effect.name) in map(names.key, known):
         return
-    _check_name(ctx, "holding", effect.name, False, (each.name for each in held))
+    _check_name(ctx, "holding", effect.name, False, known)
     first, *others = effect.name.split()
     if not (effect.income or effect.upkeep) and first[0].isupper() and others and others[-1].islower():
         raise Refusal(
@@ -140,6 +147,7 @@ def _check_holding(ctx: Context, character: Character, effect: GainHolding) -> N
 
 def checked(ctx: Context, character: Character, effect: Effect, counted: tuple[str, ...] = ()) -> Effect:
     """The effect as it is meant for this character, or a refusal. `counted` is as in `EffectLine`."""
+    Occasion().check_names(ctx, character, amounts.names_in(effect))
     match effect:
         case ChangeNumbers():
             _check_numbers(ctx, character, effect, counted)
@@ -163,7 +171,9 @@ def checked(ctx: Context, character: Character, effect: Effect, counted: tuple[s
             if geography.called(ctx, effect.name) is None:
                 places = (each.name for each in ctx.all(Place))
                 _check_name(ctx, "place", effect.name, effect.quoted, places, keyword="reveal")
-        case LearnSpell() | LoseHolding() | Claim():
+        case RollTable(name):
+            page_checks.find_table(house_rules.page(ctx), name)
+        case LearnSpell() | LoseHolding() | Claim() | Words():
             # These can only name what exists.
             pass
         case _:

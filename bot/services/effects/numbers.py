@@ -1,15 +1,17 @@
-"""Applies changes to numbers, each through the service for the sheet, the domain or the payroll that has it."""
+"""Applies changes to numbers, each through the service that has it: house rules, sheet, domain or payroll."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
-from bot.services.economy import accounting, domains
+from bot.services.economy import domains, wage_roles
 from bot.services.games.registry import sheets_of
+from bot.services.house import house_numbers
 from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
+from bot.services.table import house_rules, roster
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import AppliedChange, Results
@@ -20,9 +22,11 @@ from rules.effects import examples
 from rules.effects.values import ChangeNumbers
 from rules.errors import Refusal
 
-NumberHome = Literal["sheet", "domain", "payroll"]
+NumberHome = Literal["house", "sheet", "domain", "payroll"]
 _MARKED: dict[str, NumberHome] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
 _TROOPS = ("soldier", "soldiers", "troops", "men", "army", "infantry", "cavalry", "warriors", "guards")
+# The ledger's label for coin that was given no reason.
+NO_REASON = "By the GM's word"
 FOUNDED = AppliedChange("thing", "a domain", 0, 1)
 
 
@@ -31,13 +35,20 @@ class EffectTextError(Refusal):
 
 
 def place_of(ctx: Context, character: Character, name: str) -> NumberHome:
-    """Whether the number of that name is on the character's sheet, their domain or their payroll."""
+    """Whether the number of that name is one of the house rules', or on the sheet, the domain or the payroll."""
+    page = house_rules.page(ctx)
+    if rule := page.number(name):
+        if rule.formula:
+            raise EffectTextError(house_numbers.cannot_be_changed(rule))
+        return "house"
+    if names.key(name) == "treasury" or page.is_coin(name):
+        return "domain"
     known: dict[NumberHome, list[str]] = {
         "sheet": sheets_of(ctx).number_names(ctx, character),
         "domain": domains.number_names(ctx, ctx.first(Domain, character_id=character.id)),
     }
     places = [place for place, there in known.items() if stats.bare(name) in map(stats.bare, there)]
-    if accounting.find_role(ctx, name):
+    if wage_roles.find_role(ctx, name):
         places.append("payroll")
     if len(places) == 1:
         return places[0]
@@ -49,7 +60,9 @@ def place_of(ctx: Context, character: Character, name: str) -> NumberHome:
         raise EffectTextError(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
     if stats.bare(name) in ("income", "upkeep"):
         raise EffectTextError("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
-    raise _unknown(ctx, character, name, [*known["sheet"], *known["domain"]])
+    raise _unknown(
+        ctx, character, name, [*known["sheet"], *known["domain"], *(rule.name for rule in page.numbers.values())]
+    )
 
 
 def place_if_known(ctx: Context, character: Character, name: str) -> NumberHome | None:
@@ -67,11 +80,11 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
     if project := named(ctx.all(Project, character_id=character.id), name):
         return EffectTextError(f"{project.name} is a project. Write it like “project {project.name} +2”.")
     first, _, more = name.partition(" ")
-    if more and (accounting.find_role(ctx, first) or stats.bare(first) in map(stats.bare, known)):
+    if more and (wage_roles.find_role(ctx, first) or stats.bare(first) in map(stats.bare, known)):
         return EffectTextError(
             f"I cannot place “{more}”. Write “{first} +5” or “{first} -5”, with any reason in brackets."
         )
-    if names.key(name) in ("xp", "points"):
+    if names.key(name) in ("xp", "points") and ctx.features.sheet_rolls:
         return EffectTextError("This game has no XP. Raise a stat instead, as in “WS +5”.")
     # Short forms are a near miss of almost anything.
     if meant := new_names.near_miss(name, [each for each in (*known, *roles) if len(each) > 3]):
@@ -81,6 +94,8 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
         return EffectTextError(f"{problem} Did you mean {longer[0]}?")
     if example := examples.suggestion(name):
         return EffectTextError(f"{problem} {example}")
+    if not ctx.features.sheet_rolls:
+        return EffectTextError(f"{problem} Add it under Numbers in /campaign rules, or count it as “item {name} x20”.")
     if names.key(name) in _TROOPS:
         return EffectTextError(
             f"{problem} Troops go by their role, as in “{roles[0]} +20”. The roles: {names.listed(roles)}."
@@ -99,7 +114,7 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
 def _role_of(ctx: Context, name: str) -> str:
     """The key of the role that a name on the payroll stands for, or the name if the chart lacks it."""
     typed = stats.after("staff", name) or name
-    return accounting.find_role(ctx, name) or accounting.find_role(ctx, typed) or typed
+    return wage_roles.find_role(ctx, name) or wage_roles.find_role(ctx, typed) or typed
 
 
 def found_if_landless(act: Action, character: Character) -> list[AppliedChange]:
@@ -120,6 +135,12 @@ def apply(act: Action, character: Character, effect: ChangeNumbers, turn: int | 
 
     The reason names any coin. With no coin, it goes beside each number.
     """
+    (first, change), *others = effect.changes
+    is_only_coin = not others and names.key(first) == "treasury"
+    if domain := act.first(Domain, character_id=character.id) if is_only_coin else None:
+        reason = effect.reason or NO_REASON
+        moved = domains.change_treasury(act, act.use(domain), change, reason, turn)
+        return [(character.id, AppliedChange("coin", reason, moved.old, moved.new))]
     results = list(_apply(act, character, effect, turn))
     if not effect.reason or any(each.kind == "coin" for _, each in results):
         return results
@@ -127,7 +148,7 @@ def apply(act: Action, character: Character, effect: ChangeNumbers, turn: int | 
 
 
 def _with_reason(change: AppliedChange, reason: str) -> AppliedChange:
-    if change.kind != "number":
+    if change.kind not in ("number", "house"):
         return change
     return replace(change, words="; ".join(filter(None, [reason, change.words])))
 
@@ -138,6 +159,9 @@ def _apply(
     asked: dict[NumberHome, dict[str, NumberChange]] = defaultdict(dict)
     for name, change in effect.changes:
         asked[place_of(act, character, name)][name] = ClampedChange.like(change)
+    for each in roster.group_of(act, character, lasting=True) if "house" in asked else ():
+        for one in house_numbers.change(act, each, asked["house"]):
+            yield each.id, replace(as_applied(one), kind="house", secret=house_numbers.is_secret(act, each, one.name))
     if "sheet" in asked:
         for each, changed in characters.change_numbers(act, character, asked["sheet"]).items():
             yield from ((each.id, as_applied(one)) for one in changed)
@@ -146,7 +170,7 @@ def _apply(
         domains.find(act, character.id)
     if asked["domain"] and not act.first(Domain, character_id=character.id):
         yield character.id, FOUNDED
-    reason = effect.reason or "By the GM's word"
+    reason = effect.reason or NO_REASON
     moved = domains.change_numbers(act, character, asked["domain"], reason, turn) if asked["domain"] else []
     for one in moved:
         if one.name == "Treasury":

@@ -4,20 +4,23 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.services.economy import domains
-from bot.services.effects import batches, execution, new_things, numbers, place_lists
-from bot.services.effects.batches import EffectStep
+from bot.services.effects import applying, batches, new_things, numbers, place_lists
+from bot.services.effects.applying import EffectStep
 from bot.services.effects.numbers import EffectTextError
+from bot.services.effects.occasion import Occasion
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, named
-from bot.services.table import roster
+from bot.services.table import house_rules, roster
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects, TargetedEffect
 from rules import names
-from rules.effects import descriptions, effect_reader, kinds, normal_form
+from rules.effects import descriptions, kinds, normal_form
 from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal, on_line
+from rules.house import page_checks
 
 MAX_APPLICATIONS = 500
 
@@ -33,6 +36,10 @@ class WrittenEffects:
         """A line's number, a character and an effect."""
         for number, aimed in zip(self.lines, self.effects, strict=True):
             yield from ((number, who, aimed.effect) for who in aimed.who or (owner,))
+
+    def aimed_at(self, owner: int) -> "WrittenEffects":
+        """The same, with whatever names nobody aimed at this character."""
+        return replace(self, effects=tuple(replace(each, who=each.who or (owner,)) for each in self.effects))
 
 
 def one_to_a_line(effects: Effects) -> WrittenEffects:
@@ -60,7 +67,7 @@ def _needs_a_domain(ctx: Context, character: Character, effect: Effect) -> bool:
         return kinds.needs_a_domain(effect)
     with suppress(EffectTextError):
         moved = (name for name, change in effect.changes if change.kind == "add")
-        return any(numbers.place_of(ctx, character, name) != "sheet" for name in moved)
+        return any(numbers.place_of(ctx, character, name) in ("domain", "payroll") for name in moved)
     return False
 
 
@@ -81,7 +88,11 @@ def read(act: Action, text: str, otherwise: str | None = None, owner: int = 0) -
 
     A line that names nobody is for those named in `otherwise`, or failing that is left for its `owner`.
     """
-    return aim(act, effect_reader.read(text), otherwise, owner)
+    return aim(act, house_rules.read_effects(act, text), otherwise, owner)
+
+
+def _weight(ctx: Context, aimed: TargetedEffect) -> int:
+    return max(1, len(aimed.who)) * page_checks.weight(house_rules.page(ctx), aimed.effect)
 
 
 def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, owner: int = 0) -> WrittenEffects:
@@ -95,7 +106,7 @@ def aim(act: Action, lines: Iterable[EffectLine], otherwise: str | None = None, 
             placed = place_lists.split(act, typed)
             targets = [_ids(act, each.who or fallback, each.effect) for each in placed]
         for line, who in zip(placed, targets, strict=True):
-            count += max(1, len(who))
+            count += _weight(act, TargetedEffect(who, line.effect))
             with on_line(line.number):
                 if kinds.has_one_holder(line.effect) and len(who) > 1:
                     raise Refusal("A place has one holder. Name the one who claims it.")
@@ -121,12 +132,12 @@ def _checked(act: Action, line: EffectLine, who: Sequence[int]) -> Effect:
     return meanings[0] if len(set(meanings)) == 1 else line.effect
 
 
-def check_load(lists: Iterable[Effects]) -> None:
+def check_load(ctx: Context, lists: Iterable[Effects]) -> None:
     """Refuses more effects than one close may apply.
 
     A close is one transaction, so the limit is on all that it would apply.
     """
-    if sum(max(1, len(each.who)) for effects in lists for each in effects) > MAX_APPLICATIONS:
+    if sum(_weight(ctx, each) for effects in lists for each in effects) > MAX_APPLICATIONS:
         raise Refusal(f"The limit is {MAX_APPLICATIONS} effects at one close, counting each character's.")
 
 
@@ -176,8 +187,8 @@ def _misfits(act: Action, tried: Sequence[tuple[int, int, Effect]]) -> Iterator[
     """Each effect that would be refused now, with a refusal that names its line. It changes nothing."""
     if not tried:
         return
-    steps = [EffectStep(who, effect) for _, who, effect in tried]
-    refusals = batches.find_misfits(act, steps, execution.apply)
+    steps = [EffectStep(who, effect, str(index)) for index, (_, who, effect) in enumerate(tried)]
+    refusals = batches.find_misfits(act, steps, partial(applying.apply, occasion=Occasion()))
     for (line, who, effect), refusal in zip(tried, refusals, strict=True):
         if refusal:
             yield effect, _blamed(act, line, who, refusal)

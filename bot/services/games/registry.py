@@ -6,8 +6,9 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from bot.services.games.custom.game import CUSTOM
 from bot.services.games.demigod.game import DEMIGOD
-from bot.services.games.parts import Crafts, Fights, Game, Heroes, Magic, Rerolls, Rolls, Sheets
+from bot.services.games.parts import Crafts, Fights, Game, Heroes, Magic, Rerolls, Sheets
 from bot.services.games.realm.game import REALM
 from bot.services.spine.context import Context
 from bot.store.history.legality import SheetJudge
@@ -16,7 +17,7 @@ from rules.errors import Refusal
 
 Part = TypeVar("Part")
 
-GAMES: Mapping[System, Game] = {"demigod": DEMIGOD, "realm": REALM}
+GAMES: Mapping[System, Game] = {"demigod": DEMIGOD, "realm": REALM, "custom": CUSTOM}
 
 
 def game(ctx: Context) -> Game:
@@ -31,10 +32,6 @@ def _need(part: Part | None, what: str) -> Part:
 
 def sheets_of(ctx: Context) -> Sheets:
     return _need(game(ctx).sheets, "sheets")
-
-
-def rolls_of(ctx: Context) -> Rolls:
-    return _need(game(ctx).rolls, "rolls from a sheet")
 
 
 def rerolls_of(ctx: Context) -> Rerolls:

@@ -29,6 +29,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.notes import GmNotes
 from bot.store.models.scenes import Scene
+from rules.house.calendar import turn_title
 
 Edition = Literal["public", "player", "gm"]
 Places = Mapping[int, tuple[int, int]]
@@ -241,7 +242,7 @@ def _story(ctx: Context) -> Iterator[tuple[Passage, log.Record]]:
     scenes: dict[int | None, Passage] = {}
     between: Passage | None = None
     for record in _standing(ctx):
-        opened = [f"Turn {event.number}" for event in record.events if isinstance(event, TurnOpened)]
+        opened = [turn_title(event.number, event.date) for event in record.events if isinstance(event, TurnOpened)]
         told = [event for event in record.events if _is_story(event)]
         if told and record.scene_id in titles and not opened:
             if record.scene_id not in scenes:

@@ -11,7 +11,7 @@ from pydantic_core import SchemaValidator
 from sqlalchemy import Table
 from typing_extensions import TypedDict
 
-from bot.services.economy import accounting
+from bot.services.economy import wage_roles
 from bot.services.games.registry import GAMES
 from bot.services.history.exports import TABLES, exported
 from bot.services.parsing import time_zones
@@ -252,7 +252,7 @@ def _dangling(table: str, target: str) -> str:
 
 
 def _roles(wages: Iterable[Wage]) -> set[str]:
-    return {accounting.role_key(each.role) for each in wages}
+    return {wage_roles.role_key(each.role) for each in wages}
 
 
 def _make_sound(change: Change) -> bool:

@@ -73,6 +73,7 @@ WORDS: Mapping[str, RowLabels] = {
         | {
             "stats": "{key}",
             "skills": "{key}",
+            "numbers": "{key}",
             "defenses": "defense against {key} attacks",
             "member_id": "player",
             "gm_note": "GM's note",
@@ -114,7 +115,8 @@ WORDS: Mapping[str, RowLabels] = {
     "goals": RowLabels(
         labels=_plain("name", "kind", "victories", "threshold"), states={"won": _flag("not yet won", "won")}
     ),
-    "holdings": RowLabels(labels=_plain("name", "income", "upkeep")),
+    "holdings": RowLabels(labels=_plain("name", "income", "upkeep", "quantity")),
+    "house_rules": RowLabels(summaries={"text": "the text changes"}),
     "items": RowLabels(
         labels=_plain("name", "kind", "value", "quality", "quantity") | {"character_id": "owner"},
         states={

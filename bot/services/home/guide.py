@@ -1,10 +1,10 @@
 """`/help` and `/privacy show`, which work with or without a campaign."""
 
-from bot.services.games.registry import sheets_of
+from bot.services.games.registry import game, sheets_of
 from bot.services.server import upkeep
 from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
-from bot.services.table import current_turn, roster
+from bot.services.table import current_turn, house_rules, roster
 from bot.store.models.campaigns import System
 from bot.store.models.scenes import Scene
 
@@ -40,10 +40,13 @@ def guide(visit: Visit) -> HelpCard:
     mine = roster.own(ctx)
     if campaign.archived:
         step = "This campaign is archived. /log and /campaign chronicle still tell its story."
+    elif ctx.is_gm and not (ctx.features.sheet_rolls or house_rules.text(ctx)):
+        step = "Write your game's rules, or pick a starter page, with /campaign rules."
     elif ctx.is_gm and not roster.party(ctx):
         step = "Ask your players to make characters with /character create."
     elif ctx.is_gm and not (current_turn.current(ctx) or ctx.first(Scene, open=True)):
-        step = "Start a scene with /scene start, or open the first month with /turn open."
+        step = "Start a scene with /scene start, or open" if game(ctx).fights else "Open"
+        step += " the first month with /turn open."
     elif not ctx.is_gm and all(each.state == "dead" for each in mine):
         return HelpCard(
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True

@@ -17,7 +17,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.rooms import Room
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import battlefield, current_turn, orders, roster, rounds
+from bot.services.table import action_menu, battlefield, current_turn, house_rules, orders, roster, rounds
 from bot.store.models.campaigns import Member, System
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -27,6 +27,7 @@ from bot.store.models.reports import Report
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
 from rules.errors import Refusal
+from rules.house.page import Page
 
 # The card has buttons of its own for these lines of the inbox.
 _ON_THE_CARD = {"action", "round", "orders", "resolve", "close", "nudge"}
@@ -45,6 +46,7 @@ class HomeOverview:
     held_up: int
     battles: Sequence[tuple[int, str]]
     month: TurnBoard | None
+    page: Page
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,7 @@ class GmHome(ViewModel):
     unwritten: int
     scene: SceneSummary | None
     can_start: bool
+    has_scenes: bool
     has_party: bool
     # The scenes that are going on in other channels, with those.
     elsewhere: Sequence[tuple[str, int | None]]
@@ -146,6 +149,7 @@ class MoreMenu(ViewModel):
     reminded: bool
     # The open turn, if it can be locked.
     turn_id: int
+    has_house_rules: bool
 
 
 def home(ctx: Context, character_id: int = 0) -> ViewModel:
@@ -188,7 +192,14 @@ def _around(ctx: Context) -> HomeOverview:
     turn = current_turn.current(ctx)
     month = turns.board(ctx, turn) if turn else None
     return HomeOverview(
-        ctx.campaign.name, ctx.campaign.system, recap.recap(ctx), own, len(waiting) - len(own), battles, month
+        ctx.campaign.name,
+        ctx.campaign.system,
+        recap.recap(ctx),
+        own,
+        len(waiting) - len(own),
+        battles,
+        month,
+        house_rules.page(ctx),
     )
 
 
@@ -260,7 +271,7 @@ def _for_the_gm(ctx: Context) -> GmHome:
         scene = going[0]
     unresolved = unwritten = 0
     if turn:
-        unresolved = sum(not each.resolved for each in ctx.all(Order, turn_id=turn.id))
+        unresolved = sum(action_menu.needs_the_gm(ctx, each) for each in ctx.all(Order, turn_id=turn.id))
         unwritten = len(reports.without_prose(ctx, turn))
     in_scene = None
     if scene:
@@ -273,6 +284,7 @@ def _for_the_gm(ctx: Context) -> GmHome:
         unwritten=unwritten,
         scene=in_scene,
         can_start=room.kind != "gms",
+        has_scenes=game(ctx).fights is not None,
         has_party=bool(party),
         elsewhere=[(each.name, each.channel_id) for each in going if each is not scene],
     )
@@ -289,6 +301,7 @@ def more(ctx: Context, character_id: int) -> MoreMenu:
         for_gm=ctx.is_gm,
         reminded=member is None or member.reminders,
         turn_id=turn.id if turn else 0,
+        has_house_rules=bool(house_rules.text(ctx)),
     )
 
 

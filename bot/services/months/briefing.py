@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.services.economy import accounting
 from bot.services.games.registry import sheets_of
+from bot.services.house import number_views
 from bot.services.places import maps
 from bot.services.places.maps import Belief
 from bot.services.spine.context import Context
@@ -33,18 +34,18 @@ def on(ctx: Context, order: Order) -> Briefing:
     actor = ctx.get(Character, order.champion_id or order.character_id)
     numbers = [
         sheets_of(ctx).status_line(ctx, actor),
-        sheets_of(ctx).stat_line(actor),
+        number_views.stat_line(ctx, actor),
         *(f"{name} {value}" for name, value in actor.skills.items()),
     ]
     domain = ctx.first(Domain, character_id=order.character_id)
     earlier = orders.month_before(ctx, order)
-    stats = ", ".join(numbers)
+    stats = ", ".join(filter(None, numbers))
     if order.champion_id:
         stats = f"{actor.name}: {stats}"
     coin = None
     if domain:
         coin = accounting.treasury(ctx, domain), accounting.forecast(ctx, domain).month.net
-    last_month = [each.outcome for each in sorted(earlier, key=lambda each: each.slot) if each.outcome]
+    last_month = [each.outcome for each in sorted(earlier, key=lambda each: each.position) if each.outcome]
     all_notes = [(each.name, notes.on(ctx, each)) for each in dict.fromkeys((giver, actor))]
     gm_notes = [(name, text) for name, text in all_notes if text]
     return Briefing(stats, coin, last_month, gm_notes, maps.beliefs(ctx, giver, order.text))

@@ -25,7 +25,7 @@ class UnfitLaterPlay(ViewModel):
 def preview(visit: Visit) -> Outcome:
     """Answers /turn close with the preview, and with what would become of any play that is set aside."""
     ctx = visit.context()
-    shown = turn_close.preview(ctx)
+    shown = turn_close.preview(ctx, visit.dice)
     waiting = order.waiting(ctx.session, ctx.campaign.id)
     due = [entry.number for entry in waiting if entry.footprint.waits_for == shown.turn_id]
     lost = _unfit(visit, ctx.campaign.id, shown, due) if due else []

@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from bot.services.economy import accounting, deaths, domains, dues
 from bot.services.economy.dues import DuePayment
-from bot.services.effects import due
+from bot.services.effects import due, stored_dice
 from bot.services.effects.due import EffectResults
+from bot.services.effects.occasion import Occasion
 from bot.services.effects.written_effects import WrittenEffects
 from bot.services.games.registry import game
+from bot.services.house.number_views import Watch
 from bot.services.play import champions
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.trial import trial
-from bot.services.table import roster, sheet_rolls
+from bot.services.table import house_rules, roster, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.orders import Order
@@ -22,8 +25,10 @@ from bot.store.models.projects import Project
 from bot.store.models.reports import Report, ReportFigures
 from bot.store.models.turns import Turn
 from rules import names
+from rules.dice import Dice
 from rules.economy.month import AccountLine
 from rules.errors import Refusal
+from rules.house.kept_dice import KeptDice
 
 # How many of the month's earlier movements of coin a report names.
 LISTED = 10
@@ -74,7 +79,11 @@ def _meanwhile(ctx: Context, turn: Turn) -> dict[int, str]:
     return notes
 
 
-def settle(act: Action, turn: Turn) -> CloseResults:
+def _line_dice(dice: KeptDice, character_id: int, label: str) -> Dice:
+    return dice.for_step(character_id, f"Income/{label}")
+
+
+def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
     """Pays the month's income, rests everyone, applies the effects that are due and makes the monthly payments.
 
     Income comes first, from each domain as it stood. Effects come after the month's rest, and so outlast it.
@@ -90,7 +99,9 @@ def settle(act: Action, turn: Turn) -> CloseResults:
     coin = _meanwhile(act, turn)
     for who, domain in held.items():
         notes[who] = (*filter(None, [coin.get(domain.id)]), *dead[domain.id], *notes[who])
-    accounts = {who: accounting.own_month(act, domain) for who, domain in held.items()}
+    watch = Watch(act, (act.get(Character, who) for who in ids))
+    house_rules.rely_on(act)
+    accounts = {who: accounting.own_month(act, held[who], dice=partial(_line_dice, dice, who)) for who in held}
 
     for who, domain in held.items():
         accounting.pay(act, domain, accounts[who], turn.number)
@@ -104,32 +115,41 @@ def settle(act: Action, turn: Turn) -> CloseResults:
     for character in everyone:
         if sheet_rolls.has_fate(act, character):
             character.set_fate(character.fate.recover())
-    befallen = due.carry_out(act, turn)
+    paid = {who: books.month.income for who, books in accounts.items()}
+    befallen = due.carry_out(act, turn, Occasion(dice, turn.number, paid))
     # Last, so that nobody pays out coin that the month's effects have taken.
     payments = accounting.pay_dues(act, turn.number)
     for who, domain in held.items():
         accounts[who] = accounts[who].with_lines(_reported(act, dues.lines(act, domain, payments)))
+    watch.restate(befallen.changes)
 
+    page = house_rules.page(act)
     figures = {}
     for who in sorted({*ids, *befallen.changes, *befallen.news}):
         books = (replace(accounts[who], prosperity=held[who].prosperity),) if who in held else ()
         projects = domains.progress(act, act.get(Character, who))
-        figures[who] = ReportFigures(projects, books, notes.get(who, ()), held[who].id if who in held else 0)
+        figures[who] = ReportFigures(
+            projects, books, notes.get(who, ()), held[who].id if who in held else 0, page.date(turn.number), page.coin
+        )
     for project in act.all(Project, closed=False):
         project.closed = project.character_id in figures and project.progress >= project.total
     return CloseResults(figures, befallen, payments)
 
 
-def try_settling(ctx: Context, turn: Turn) -> CloseResults:
+def try_settling(ctx: Context, turn: Turn, dice: KeptDice) -> CloseResults:
     """What closing the turn now would do. It changes nothing."""
     with trial(ctx) as tried:
-        return settle(tried, tried.get(Turn, turn.id))
+        return settle(tried, tried.get(Turn, turn.id), dice)
 
 
 def check_fits(act: Action, turn: Turn, source: int, written: WrittenEffects) -> None:
     """Refuses effects that have just been put on that row, if closing the turn now would leave one of them out."""
     if not written.effects:
         return
-    for misfit in try_settling(act, turn).befallen.misfits:
-        if misfit.source == source:
-            raise Refusal(f"Line {written.lines[misfit.index]}, for {misfit.who}: {misfit.why}")
+    for misfit in try_settling(act, turn, stored_dice.so_far(act, turn)).befallen.misfits:
+        if misfit.source != source:
+            continue
+        problem = f"Line {written.lines[misfit.index]}, for {misfit.who}: {misfit.why}"
+        if misfit.is_certain:
+            raise Refusal(problem)
+        act.advise(f"⚠ This may not fit, as the dice and the numbers fall. {problem}")

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Annotated
 
 from bot.services.economy import domains
-from bot.services.effects import batches, completions, due, durations, execution, numbers, written_effects
+from bot.services.effects import at_once, completions, due, durations, numbers, written_effects
 from bot.services.effects.completions import EffectsPlanned
-from bot.services.effects.due import EffectResults
+from bot.services.effects.occasion import Occasion
 from bot.services.effects.written_effects import WrittenEffects
+from bot.services.games.registry import game
 from bot.services.months import close_steps, report_figures, reports
 from bot.services.places import findings
 from bot.services.spine.action import Action
@@ -16,18 +17,18 @@ from bot.services.spine.boxes import Lines, Number, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
-from bot.services.spine.view_models import ViewModel
+from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
-from bot.services.table.common_boxes import effects_box
+from bot.services.table.common_boxes import check_effects, effects_box
 from bot.store.models.characters import Character
-from bot.store.models.effects import AppliedChange, ProjectCompletion, Results, ScheduledEvent
+from bot.store.models.effects import AppliedChange, ProjectCompletion, ScheduledEvent
 from bot.store.models.projects import Project
 from bot.store.models.reports import Report
 from bot.store.models.turns import Turn
 from rules import names
 from rules.effects import normal_form
-from rules.effects.values import ChangeNumbers, Effect
 from rules.errors import Refusal, within
+from rules.house.kept_dice import KeptDice
 
 MAX_NOTE = 1000
 MAX_MONTHS = 120
@@ -41,6 +42,7 @@ class EffectsApplied(ViewModel, kind="effects applied"):
     """The event that effects were applied to one character, with what they changed and the GM's note."""
 
     is_story = True
+    upgrades = (defaults_suffice,)
 
     character_id: int
     who: str
@@ -68,7 +70,9 @@ class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effec
     def form(self, ctx: Context) -> Form:
         form = Form(self, "Apply effects")
         form.change("character", check=partial(written_effects.characters, ctx))
-        return form
+        if not ctx.features.taxes:
+            form.change("effects", example=game(ctx).examples.effects)
+        return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:
         note = names.prose(self.note, MAX_NOTE, "The note")
@@ -85,7 +89,7 @@ class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effec
         concerned = tuple(dict.fromkeys(ids or (each.id for each in roster.several(act, None))))
         turn, months = self.turn, self.months
         if turn is None and months is None:
-            _at_once(act, written, concerned, note)
+            apply_at_once(act, written, concerned, note)
             return
         now = current_turn.need(act)
         first = now.number if turn is None else turn
@@ -122,29 +126,10 @@ def _check_none_lasts(written: WrittenEffects) -> None:
             raise Refusal(f"Line {line}: “for N turns” cannot go with months, or with a closed turn. Leave one out.")
 
 
-def _carry_out(act: Action, written: WrittenEffects, turn: int | None = None) -> EffectResults:
-    befallen = EffectResults()
-    batches.load_for(act, (who for _, who, _ in written.each()))
-    for line, who, effect in written.each():
-        with written_effects.naming_the_line(act, line, who):
-            results = execution.apply(act, who, effect, turn)
-            if turn is not None:
-                _check_past_coin(effect, results)
-            befallen.add(results)
-    return befallen
-
-
-def _check_past_coin(effect: Effect, results: Results) -> None:
-    if isinstance(effect, ChangeNumbers) and any(each.kind == "coin" for _, each in results):
-        for name, change in effect.changes:
-            if domains.is_coin(name) and (change.kind != "add" or change.percent):
-                raise Refusal(
-                    "That could mean the treasury then or now. Give the coin that moves, as in “treasury -300”."
-                )
-
-
-def _at_once(act: Action, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
-    changes = _carry_out(act, written).changes
+def apply_at_once(act: Action, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
+    changes = at_once.apply(act, written, Occasion(KeptDice(act.dice_source))).changes
+    if written.effects and not changes:
+        act.advise("Nothing has changed, since no “if” was met.")
     written_effects.check_repeats(act, written)
     for who in dict.fromkeys([*concerned, *changes]):
         if who not in changes and not note:
@@ -157,7 +142,7 @@ def _at_once(act: Action, written: WrittenEffects, concerned: Sequence[int], not
 
 
 def _correct(act: Action, turn: Turn, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
-    changes = _carry_out(act, written, turn.number).changes
+    changes = at_once.apply(act, written, Occasion(KeptDice(act.dice_source), turn.number)).changes
     published = {each.character_id: each for each in act.all(Report, turn_id=turn.id) if each.figures}
     corrected = []
     for who in dict.fromkeys([*concerned, *changes]):

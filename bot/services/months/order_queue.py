@@ -14,10 +14,10 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import ViewModel, fingerprint
-from bot.services.table import current_turn, orders, roster
+from bot.services.table import action_menu, current_turn, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
-from bot.store.models.orders import Order
+from bot.store.models.orders import ACTIONS, Order
 from bot.store.models.reports import ProjectProgress
 from bot.store.models.rolls import Call
 from rules import names
@@ -25,7 +25,7 @@ from rules.effects.effect_reader import MAX_TEXT
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
-SLOTS = {"first": "first action", "second": "second action", "both": "double action"}
+SLOTS = {slot: f"{slot} action" for slot in ACTIONS} | {"both": "double action"}
 
 
 class OrderToResolve(ViewModel):
@@ -65,7 +65,7 @@ def _queue(ctx: Context) -> list[Order]:
     ctx.need_gm("resolve orders")
     given = ctx.all(Order, turn_id=current_turn.need(ctx).id)
     # Standing orders come last, which leaves their players the longest to send others.
-    return sorted(given, key=lambda order: (order.standing, order.member_id, order.slot))
+    return sorted(given, key=lambda order: (order.standing, order.member_id, order.position))
 
 
 def mark_of(order: Order) -> int:
@@ -98,7 +98,7 @@ def look_at(ctx: Context, order_id: int) -> OrderToResolve:
         awaiting_roll=ctx.first(Call, order_id=order.id, open=True) is not None,
         rune=crafts.outlook(ctx, order) if crafts else "",
         projects=domains.progress(ctx, character),
-        read_back=written_effects.worded(ctx, order.sealed),
+        read_back=written_effects.worded(ctx, action_menu.effects_of(ctx, order)),
         briefing=briefing.on(ctx, order),
         roll_is_ready=any(each.what for each in ctx.all(Call, order_id=order.id, open=True)),
         repeats=not order.resolved and _last_time(ctx, order) is not None,
@@ -116,8 +116,9 @@ def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
     last = _last_time(act, order)
     if last is None or order.resolved:
         raise Refusal("That order has been resolved, or is not last month's. /turn resolve shows it as it stands.")
-    # Effects that the GM has already given this month's order take the place of last month's.
-    repeat = RepeatedEffects(order.sealed, ()) if order.sealed else repeated_outcomes.of(act, last)
+    # Effects that this month's order has already, from the GM or the menu, take the place of last month's.
+    own = action_menu.effects_of(act, order)
+    repeat = RepeatedEffects(own, ()) if own else repeated_outcomes.of(act, last)
     if repeat.not_repeated:
         once = "; ".join(written_effects.spelled(act, repeat.not_repeated))
         act.advise(f"Only the month's work is repeated, and nothing is started or set again from: {once}")

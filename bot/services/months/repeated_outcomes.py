@@ -12,7 +12,7 @@ from bot.store.models.projects import Project
 from bot.store.models.reports import Report
 from rules import names
 from rules.changes import NumberChange
-from rules.effects import kinds
+from rules.effects import amounts, kinds
 from rules.effects.numbers import OTHER
 from rules.effects.values import (
     AdvanceProject,
@@ -26,6 +26,8 @@ from rules.effects.values import (
     LoseHolding,
     LoseItem,
     Reveal,
+    RollTable,
+    Words,
 )
 
 
@@ -91,7 +93,7 @@ def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
             return _progress(effect, recipient)
         case GainHolding():
             return _growth(effect, recipient)
-        case GainItem() | LoseItem():
+        case GainItem() | LoseItem() | RollTable() | Words():
             return effect
         case GainTrait():
             is_a_condition = effect.ends is not None
@@ -108,7 +110,7 @@ def _additions(effect: ChangeNumbers) -> ChangeNumbers | None:
     if not added:
         return None
     drops_coin = any(domains.is_coin(name) and change.kind != "add" for name, change in effect.changes)
-    return replace(effect, changes=added, reason="" if drops_coin else effect.reason)
+    return replace(amounts.with_only(effect, added), reason="" if drops_coin else effect.reason)
 
 
 def _progress(effect: AdvanceProject, recipient: _Recipient) -> AdvanceProject | None:
@@ -117,8 +119,9 @@ def _progress(effect: AdvanceProject, recipient: _Recipient) -> AdvanceProject |
     if project is None or project.progress >= project.total or not effect.progress.amount:
         return None
     if effect.progress.kind == "add":
-        return AdvanceProject(effect.name, effect.progress)
-    if recipient.began("project", effect.name):
+        formulas = tuple(each for each in effect.formulas if each[0] == "progress")
+        return AdvanceProject(effect.name, effect.progress, formulas=formulas, condition=effect.condition)
+    if recipient.began("project", effect.name) and effect.is_plain:
         return AdvanceProject(effect.name, NumberChange("add", effect.progress.amount))
     return None
 
@@ -128,7 +131,8 @@ def _growth(effect: GainHolding, recipient: _Recipient) -> GainHolding | None:
     income, upkeep = _if_added(effect.income), _if_added(effect.upkeep)
     if effect.name == OTHER or recipient.began("holding", effect.name) or not (income or upkeep):
         return None
-    return replace(effect, income=income, upkeep=upkeep)
+    growth = replace(effect, income=income, upkeep=upkeep, quantity=0)
+    return replace(growth, formulas=tuple(each for each in effect.formulas if getattr(growth, each[0])))
 
 
 def _if_added(change: NumberChange | None) -> NumberChange | None:

@@ -52,23 +52,25 @@ def _as_of_the_month(report: Report, change: AppliedChange) -> AppliedChange:
 def changes(report: Report) -> tuple[AppliedChange, ...]:
     """What effects changed, with each number once: from where it began the month to where it ended."""
     listed: list[AppliedChange] = []
-    positions: dict[str, int] = {}
+    positions: dict[tuple[str, str], int] = {}
     for change in report.changes:
-        if change.kind != "number":
+        key = change.kind, change.name
+        if change.kind not in ("number", "house"):
             listed.append(change)
-        elif change.name in positions:
-            at = positions[change.name]
+        elif key in positions:
+            at = positions[key]
             listed[at] = _together(listed[at], change)
         else:
-            positions[change.name] = len(listed)
+            positions[key] = len(listed)
             listed.append(change)
     books = accounts(report)
     if not books:
         return _with_one_treasury(listed)
-    if PROSPERITY in positions:
+    revenue = books[0].month.revenue
+    if revenue and ("number", PROSPERITY) in positions:
         # Tax has moved it too, before any effect did.
-        at = positions[PROSPERITY]
-        listed[at] = replace(listed[at], old=books[0].month.revenue.prosperity, new=books[0].prosperity)
+        at = positions["number", PROSPERITY]
+        listed[at] = replace(listed[at], old=revenue.prosperity, new=books[0].prosperity)
     return tuple(listed)
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from sqlalchemy import select
 
 from bot.services.economy import accounting
+from bot.services.effects import stored_dice
 from bot.services.months import close_steps, earlier_closes, report_figures
 from bot.services.months.close_steps import CloseResults
 from bot.services.places import findings
@@ -28,6 +29,7 @@ from bot.store.models.orders import Order
 from bot.store.models.reports import Report, ReportFigures
 from bot.store.models.turns import Turn
 from rules import names
+from rules.dice import Dice
 from rules.errors import Refusal
 
 MAX_REPORT = 50_000
@@ -37,7 +39,7 @@ class ReportView(ViewModel, kind="report"):
     """One character's report for one turn, as it is shown and journaled."""
 
     is_story = True
-    upgrades = (defaults_suffice,)
+    upgrades = (defaults_suffice, defaults_suffice)
     versions_share = ("character_id", "turn")
 
     character_id: int
@@ -109,7 +111,7 @@ def foresee(ctx: Context, turn: Turn, character: Character, report: Report | Non
 
 def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) -> ReportView:
     """The report from its own row and its orders, whatever has become of the ledger since."""
-    given = sorted(ctx.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.slot)
+    given = sorted(ctx.all(Order, turn_id=turn.id, character_id=character.id), key=lambda order: order.position)
     shown = ReportView(
         character.id,
         character.name,
@@ -125,11 +127,13 @@ def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) ->
 
 
 def for_the_table(shown: ReportView) -> ReportView:
-    """The report without its news of places.
+    """The report without its news of places, its secret numbers and any working that would show them.
 
-    News of places stays with its character, and a public report shows it only when they read it themselves.
+    Those stay with its character, and a public report shows them only when they read it themselves.
     """
-    return replace(shown, changes=tuple(each for each in shown.changes if not each.is_of_a_place))
+    changes = tuple(each for each in shown.changes if not (each.is_of_a_place or each.secret))
+    accounts = tuple(replace(books, month=books.month.without_working()) for books in shown.figures.accounts)
+    return replace(shown, changes=changes, figures=replace(shown.figures, accounts=accounts))
 
 
 def restated(shown: ReportView, held: int) -> int | None:
@@ -318,13 +322,20 @@ def _readable(ctx: Context, ref: Ref | None, number: int | None) -> list[tuple[T
     raise Refusal(f"There is no report for you{when}. {advice}")
 
 
-def page(ctx: Context, character_id: int, number: int) -> ReportView:
-    """One report. A GM may also see the open turn's, as its player will."""
+def _page(ctx: Context, character_id: int, number: int, source: Dice) -> ReportView:
+    """One report. A GM may also see the open turn's, as its player will, which rolls the close's dice."""
     turn = current_turn.numbered(ctx, number)
     if ctx.is_gm and turn.state != "closed":
         character, _, report = _for_writing(ctx, character_id, number)
-        return foresee(ctx, turn, character, report, close_steps.try_settling(ctx, turn))
+        with stored_dice.rolling(ctx, turn, source) as dice:
+            settled = close_steps.try_settling(ctx, turn, dice)
+        return foresee(ctx, turn, character, report, settled)
     return compose(ctx, *_readable(ctx, character_id, number)[0])
+
+
+def page(visit: Visit, character_id: int, number: int) -> Outcome:
+    ctx = visit.context()
+    return Outcome((), [_page(ctx, character_id, number, visit.dice)], ctx.campaign.id, ctx.campaign.last_entry)
 
 
 def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Outcome:
@@ -336,7 +347,7 @@ def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Out
     turn = current_turn.current(ctx)
     shown: list[ViewModel]
     if ctx.is_gm and ref is not None and turn and number == turn.number:
-        shown = [page(ctx, roster.find(ctx, ref).id, turn.number)]
+        shown = [_page(ctx, roster.find(ctx, ref).id, turn.number, visit.dice)]
     else:
         (turn, character, report), *others = _readable(ctx, ref, number)
         if character.member_id == ctx.member_id:

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Annotated
 
 from bot.services.economy import domains, projects
-from bot.services.economy.accounting import MAX_COIN
 from bot.services.effects import written_effects
 from bot.services.games.registry import game
 from bot.services.months import held_rolls, order_queue
@@ -16,15 +15,24 @@ from bot.services.spine.action import Action
 from bot.services.spine.boxes import Number, RollPick, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
-from bot.services.table import orders, roster
-from bot.services.table.common_boxes import Bonuses, Difficulty, Reason, effects_box, modifier_box, name_box
+from bot.services.table import action_menu, house_rules, orders, roster
+from bot.services.table.common_boxes import (
+    Bonuses,
+    Difficulty,
+    Reason,
+    check_effects,
+    effects_box,
+    modifier_box,
+    name_box,
+)
 from bot.store.models.characters import Character
 from bot.store.models.effects import TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.rolls import Call
 from rules import names, new_names
 from rules.changes import NumberChange
-from rules.effects import descriptions, effect_reader, lands, normal_form
+from rules.economy.month import MAX_COIN
+from rules.effects import descriptions, lands, normal_form
 from rules.effects.numbers import is_coin
 from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal
@@ -49,10 +57,10 @@ class OrderRequest(Request):
         """
         line = orders.line(ctx, order)
         intro = "\n".join([line.text, *(f"→ {each}" for each in line.results)])
-        depends_on = intro, line.champion, order.sealed
+        depends_on = intro, line.champion, action_menu.effects_of(ctx, order)
         if not is_the_pcs:
             return Form(self, f"{what} for {_roller(ctx, order).name}", intro, depends_on=depends_on)
-        planned = [f"At the close: {each}" for each in written_effects.worded(ctx, order.sealed)]
+        planned = [f"At the close: {each}" for each in written_effects.worded(ctx, action_menu.effects_of(ctx, order))]
         title = f"{what} for {roster.name_of(ctx, order.character_id)}"
         return Form(self, title, "\n".join([intro, *planned]), depends_on=depends_on)
 
@@ -66,10 +74,10 @@ class WriteOutcome(OrderRequest, route="outcome", redraws=True):
     def form(self, ctx: Context) -> Form:
         order = self._begin(ctx)
         self.outcome = order.outcome
-        self.effects = "\n".join(written_effects.spelled(ctx, order.sealed))
+        self.effects = "\n".join(written_effects.spelled(ctx, action_menu.effects_of(ctx, order)))
         form = self._form(ctx, order, "Outcome")
         form.change("effects", example=game(ctx).examples.effects)
-        return form
+        return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:
         order_queue.write_outcome(act, order_queue.find(act, self.order), self.outcome, self.effects)
@@ -89,6 +97,7 @@ class CallOrderRoll(OrderRequest, route="order-check", opener="ask-check", redra
         form.offer("what", calls.allowed_rolls(ctx, _roller(ctx, order), ""))
         about = "The bonus for both actions is added for you." if order.slot == "both" else ""
         form.change("bonuses", about=about, example=game(ctx).examples.bonuses)
+        form.change("difficulty", label=ctx.features.difficulty_word)
         if not ctx.features.difficulties:
             form.hide("difficulty")
         return form
@@ -140,21 +149,21 @@ class WorkOnProject(OrderRequest, route="order-project", opener="ask-project", r
         going = domains.progress(ctx, ctx.get(Character, order.character_id))
         if len(going) == 1:
             self.name = going[0].name
-        for work in (aimed.effect for aimed in order.sealed if not aimed.who):
-            if isinstance(work, AdvanceProject) and work.progress.kind == "add" and not work.turns:
+        for work in (aimed.effect for aimed in action_menu.effects_of(ctx, order) if not aimed.who):
+            if isinstance(work, AdvanceProject) and work.progress.kind == "add" and work.is_plain and not work.turns:
                 self.name, self.advance, self.total, self.cost = work.name, work.progress.amount, work.total, work.cost
                 self.done = "\n".join(map(normal_form.spelled, work.done))
         form = self._form(ctx, order, "A project", is_the_pcs=True)
         form.change("advance", about=f"For: {order.text}")
         form.change("name", about="Another name adds a second project. To take one away, use Outcome.")
-        return form
+        return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:
         order = order_queue.find(act, self.order)
         project = projects.typed_name(act, act.get(Character, order.character_id), self.name, self.total)
         # All that is in that box is the name, just as if it were in quotes.
         quoted = isinstance(project, new_names.Quoted) or bool(new_names.stray_part(project))
-        gives = effect_reader.read(self.done)
+        gives = house_rules.read_effects(act, self.done)
         progress = NumberChange("add", self.advance)
         work = AdvanceProject(str(project), progress, self.total, self.cost, lands.rewards(gives), quoted=quoted)
         counted = tuple(each for line in gives for each in line.counted)
@@ -194,7 +203,7 @@ def _is_the_cost(label: str, effect: Effect) -> bool:
 
 def _bring(act: Action, order: Order, effect: Effect, replaces: Callable[[Effect], bool]) -> None:
     """Gives the order one more effect, and drops those of its own character's that this one replaces."""
-    others = [each for each in order.sealed if each.who or not replaces(each.effect)]
+    others = [each for each in action_menu.effects_of(act, order) if each.who or not replaces(each.effect)]
     order_queue.seal(act, order, written_effects.one_to_a_line((*others, TargetedEffect((), effect))))
     order_queue.note(act, order, f"has this effect at the close: {descriptions.worded(effect)}")
     act.whisper(order_queue.look_at(act, order.id))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bot.services.economy import accounting, dues
+from bot.services.effects import stored_dice
 from bot.services.games.registry import game
 from bot.services.months import close_steps, held_rolls, reports, resumed_play, turns, warnings
 from bot.services.months.close_steps import CloseResults
@@ -13,8 +14,8 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import NextSteps
 from bot.services.spine.subjects import PREPARATION, News
 from bot.services.spine.trial import trial
-from bot.services.spine.view_models import Remark, ViewModel, fingerprint
-from bot.services.table import current_turn, roster
+from bot.services.spine.view_models import Remark, ViewModel, defaults_suffice, fingerprint
+from bot.services.table import action_menu, current_turn, house_rules, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order
@@ -22,6 +23,7 @@ from bot.store.models.reports import Report
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Turn
 from rules import names
+from rules.dice import Dice
 from rules.errors import Refusal
 
 
@@ -42,9 +44,12 @@ class TurnClosed(ViewModel, kind="turn closed"):
     """The event that a turn has closed, with the GM's news for everyone."""
 
     is_story = True
+    upgrades = (defaults_suffice,)
 
     number: int
     news: str
+    # What the calendar calls it.
+    date: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,9 +86,10 @@ def _loose_ends(
     who = {each.character.id: each.character.name for each in everyone}
     orders = {order.id: order for order in ctx.all(Order, turn_id=turn.id)}
     unrolled = (orders[call.order_id] for call in ctx.all(Call, open=True) if call.order_id in orders)
+    unresolved = (each for each in orders.values() if action_menu.needs_the_gm(ctx, each))
     groups = {
         "No orders from": list(turns.roll_call(ctx, turn)[1].values()),
-        "Unresolved orders from": [who[order.character_id] for order in orders.values() if not order.resolved],
+        "Unresolved orders from": [who[order.character_id] for order in unresolved],
         "A called roll will be withdrawn for": [who[order.character_id] for order in unrolled],
         "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(ctx, turn),
         "/domain give can pass on the domain of": [
@@ -110,9 +116,9 @@ def _loose_ends(
     ]
 
 
-def _preview(ctx: Context, turn: Turn) -> tuple[ClosePreview, list[_Addressee]]:
-    with trial(ctx) as tried:
-        settled = close_steps.settle(tried, tried.get(Turn, turn.id))
+def _preview(ctx: Context, turn: Turn, source: Dice) -> tuple[ClosePreview, list[_Addressee]]:
+    with stored_dice.rolling(ctx, turn, source) as dice, trial(ctx) as tried:
+        settled = close_steps.settle(tried, tried.get(Turn, turn.id), dice)
         payments = [dues.for_the_gm(tried, due) for due in settled.payments]
         troops = warnings.count_troops(tried)
     accounting.load_books(ctx)
@@ -124,29 +130,30 @@ def _preview(ctx: Context, turn: Turn) -> tuple[ClosePreview, list[_Addressee]]:
     return ClosePreview(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
 
 
-def preview(ctx: Context) -> ClosePreview:
+def preview(ctx: Context, dice: Dice) -> ClosePreview:
     ctx.need_gm("close the turn")
     turn = current_turn.need(ctx)
-    return _preview(ctx, turn)[0]
+    return _preview(ctx, turn, dice)[0]
 
 
 def close(act: Action, turn_id: int, mark: int) -> None:
     """Closes the turn and opens the next, unless the preview has changed since it had this `mark`."""
     act.need_gm("close the turn")
     turn = current_turn.need(act, turn_id)
-    current, everyone = _preview(act, turn)
+    current, everyone = _preview(act, turn, act.dice_source)
     if current.mark != mark:
         act.advise("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
         act.whisper(current)
         return
     if smiths := _undecided_runes(act, turn):
         raise Refusal(f"First say whether the rune succeeds or fails for {names.listed(smiths)}, in /turn resolve.")
-    closed = TurnClosed(turn.number, turn.news)
+    closed = TurnClosed(turn.number, turn.news, house_rules.page(act).date(turn.number))
     act.about(News(turn))
     act.record(closed, quiet=True)
     act.mail.send([closed], News(turn), [each.character.member_id for each in everyone if each.is_owed_a_report])
     resumed_play.keep_ids(act, turn)
-    settled = close_steps.settle(act, turn)
+    with stored_dice.rolling(act, turn, act.dice_source) as dice:
+        settled = close_steps.settle(act, turn, dice)
     act.about(News(turn))
     _withdraw_calls(act, turn)
     held_rolls.release(act, turn.id)
@@ -160,7 +167,7 @@ def close(act: Action, turn_id: int, mark: int) -> None:
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
     advice = f"Turn {following.number} has no deadline yet, so nobody will be reminded."
     act.whisper(NextSteps(advice, {"Deadline": turns.SetDeadline()}))
-    act.record(turns.TurnOpened(following.number, None), quiet=True)
+    act.record(turns.opening(act, following.number, None), quiet=True)
     resumed_play.resume(act, turn)
 
 

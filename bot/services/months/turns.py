@@ -6,6 +6,8 @@ from functools import partial
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
+from pydantic import Field
+
 from bot.services.parsing import deadlines
 from bot.services.spine import sources
 from bot.services.spine.action import Action
@@ -14,8 +16,8 @@ from bot.services.spine.context import Context
 from bot.services.spine.mail import THE_GMS
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News, Prompt
-from bot.services.spine.view_models import Choice, InboxLine, LiveContent, Remark, ViewModel
-from bot.services.table import current_turn, roster, standing_orders
+from bot.services.spine.view_models import Choice, InboxLine, LiveContent, Remark, ViewModel, defaults_suffice
+from bot.services.table import action_menu, current_turn, house_rules, roster, standing_orders
 from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -25,6 +27,7 @@ from bot.store.models.outbox import Notice
 from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal, within
+from rules.house.page import MAX_ACTIONS, USUAL_ACTIONS
 
 BOARD, REMINDER, DEADLINE = "turn", "reminder", "deadline"
 TURN_NUMBERS = (1, 100_000)
@@ -34,8 +37,13 @@ MAX_NEWS = 6000
 class TurnOpened(ViewModel, kind="turn opened"):
     """The event that a turn is open for orders."""
 
+    upgrades = (defaults_suffice,)
+
     number: int
     deadline: datetime | None
+    # What the calendar calls it, and how many actions each player has.
+    date: str = ""
+    actions: Annotated[int, Field(ge=1, le=MAX_ACTIONS)] = USUAL_ACTIONS
 
 
 class DeadlineSet(ViewModel, kind="deadline set"):
@@ -53,6 +61,7 @@ class TurnBoard(ViewModel):
     deadline: datetime | None
     sent: Sequence[str]
     missing: Sequence[str]
+    date: str = ""
 
 
 class Reminder(ViewModel):
@@ -70,6 +79,11 @@ class DeadlinePassed(ViewModel):
     missing: Sequence[str]
 
 
+def opening(ctx: Context, number: int, deadline: datetime | None) -> TurnOpened:
+    page = house_rules.page(ctx)
+    return TurnOpened(number, deadline, page.date(number), page.actions)
+
+
 def roll_call(ctx: Context, turn: Turn) -> tuple[dict[int, str], dict[int, str]]:
     """The players who have sent orders and those who have not, each under their active character's name."""
     active = {each.member_id: each.name for each in sorted(roster.party(ctx), key=lambda each: each.chosen)}
@@ -85,7 +99,9 @@ def board(ctx: Context, turn: Turn | None = None) -> TurnBoard:
     sent, missing = roll_call(ctx, turn)
     standing = {order.member_id for order in ctx.all(Order, turn_id=turn.id, standing=True)}
     who = [f"{name} (standing)" if member in standing else name for member, name in sent.items()]
-    return TurnBoard(turn.number, turn.state, turn.deadline, who, list(missing.values()))
+    return TurnBoard(
+        turn.number, turn.state, turn.deadline, who, list(missing.values()), house_rules.page(ctx).date(turn.number)
+    )
 
 
 @sources.topic(BOARD)
@@ -183,7 +199,7 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
         schedule_deadline_notices(act, turn)
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
-    act.record(TurnOpened(turn.number, turn.deadline), News())
+    act.record(opening(act, turn.number, turn.deadline), News())
 
 
 def _move_here(act: Action, turn: Turn) -> None:
@@ -292,7 +308,7 @@ def waiting(ctx: Context) -> Iterator[InboxLine]:
     if not ctx.is_gm:
         return
     orders = ctx.all(Order, turn_id=turn.id)
-    if unresolved := [order for order in orders if not order.resolved]:
+    if unresolved := [order for order in orders if action_menu.needs_the_gm(ctx, order)]:
         text = f"Resolve {names.count(len(unresolved), 'order')} for turn {turn.number}"
         yield InboxLine("resolve", text, min(order.since for order in unresolved))
     elif turn.state == "locked" or (orders and not missing) or (turn.deadline and turn.deadline <= ctx.now):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bot.services.economy import accounting
+from bot.services.economy import wage_roles
 from bot.services.months import report_figures
 from bot.services.months.reports import ReportView
 from bot.services.spine.context import Context
@@ -29,7 +29,7 @@ def of(ctx: Context, turn: Turn, reports: Sequence[ReportView], troops: Mapping[
 
 def count_troops(ctx: Context) -> dict[int, int]:
     """By character, the troops on their payroll."""
-    chart = accounting.wages(ctx)
+    chart = wage_roles.wages(ctx)
     return {
         domain.character_id: sum(count for role, count in domain.staff.items() if chart[role].is_for_troops)
         for domain in ctx.all(Domain)
@@ -40,6 +40,11 @@ def _of_a_domain(accounts: Accounts, report: ReportView, troops: int) -> Iterato
     revenue = accounts.month.revenue
     if accounts.treasury < 0:
         yield f"ends the month {-accounts.treasury:,} in debt"
+    for line in (*accounts.month.income, *accounts.month.lines):
+        if line.fault:
+            yield f"{line.label} counts as 0 ({line.fault.rstrip('.')})"
+    if revenue is None:
+        return
     is_listed = any(map(report_figures.is_prosperity, report.changes))
     if accounts.prosperity < revenue.prosperity and not is_listed:
         yield f"prosperity falls from {revenue.prosperity} to {accounts.prosperity}"

@@ -210,7 +210,7 @@ def _wages(rows: list[SheetRow], columns: _Columns, *, loose: bool) -> tuple[Wag
             earlier = first_seen.setdefault(names.key(role), row.number)
             if earlier != row.number:
                 raise Refusal(f"“{role}” is already in row {earlier}. Remove or rename one of them.")
-            day_wage = _whole(row, columns.day_wage, "day wage", range(MAX_DAY_WAGE + 1), decimal_comma)
+            day_wage = _day_wage(row, columns.day_wage, decimal_comma)
             if columns.days is None:
                 days = _USUAL_DAYS.get(names.key(role), WHOLE_MONTH)
             else:
@@ -267,7 +267,7 @@ def _readings(cell: Cell) -> dict[str, Decimal]:
     return readings
 
 
-def _whole(row: SheetRow, column: int, what: str, allowed: range, decimal_comma: bool) -> int:
+def _number(row: SheetRow, column: int, what: str, allowed: range, decimal_comma: bool) -> Decimal:
     cell = _filled(row, column, what)
     subject = f"the {what} “{_shown(row.at(column))}”"
     if isinstance(cell, Decimal):
@@ -283,11 +283,23 @@ def _whole(row: SheetRow, column: int, what: str, allowed: range, decimal_comma:
                 f"{subject} could be {value:.0f} or {min(readings.values(), key=abs).normalize():f}. "
                 "Write a whole number with no point or comma."
             )
-    if value != value.to_integral_value():
-        raise Refusal(f"{subject} is not a whole number. Round it up or down.")
     if not allowed[0] <= value <= allowed[-1]:
         raise Refusal(f"{subject} is out of range. Use a number from {allowed[0]} to {allowed[-1]:,}.")
+    return value
+
+
+def _whole(row: SheetRow, column: int, what: str, allowed: range, decimal_comma: bool) -> int:
+    value = _number(row, column, what, allowed, decimal_comma)
+    if value != value.to_integral_value():
+        raise Refusal(f"the {what} “{_shown(row.at(column))}” is not a whole number. Round it up or down.")
     return int(value)
+
+
+def _day_wage(row: SheetRow, column: int, decimal_comma: bool) -> int | Decimal:
+    value = _number(row, column, "day wage", range(MAX_DAY_WAGE + 1), decimal_comma)
+    if value != round(value, 2):
+        raise Refusal(f"the day wage “{_shown(row.at(column))}” has more than two decimal places. Round it.")
+    return int(value) if value == value.to_integral_value() else value.normalize()
 
 
 def _shown(*cells: Cell) -> str:

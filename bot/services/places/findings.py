@@ -8,7 +8,7 @@ from bot.services.places.geography import Survey
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import Secret
-from bot.services.spine.view_models import ViewModel
+from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -25,6 +25,7 @@ class PlacesDiscovered(ViewModel, kind="places discovered"):
     """The event that a character found, gained or lost places, for when no report tells them."""
 
     is_story = True
+    upgrades = (defaults_suffice,)
 
     who: str
     changes: tuple[AppliedChange, ...]

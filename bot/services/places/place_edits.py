@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from bot.services.economy import domains
-from bot.services.economy.accounting import MAX_COIN
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.places import findings, geography, maps, waiting_effects
 from bot.services.places.geography import MAX_TRUTH, Survey
@@ -20,6 +19,7 @@ from bot.store.models.effects import Results
 from bot.store.models.places import Finding, Place
 from rules import changes, names, new_names, stats
 from rules.changes import ChangeResult
+from rules.economy.month import MAX_COIN
 from rules.errors import Refusal, within
 from rules.places import place_names
 

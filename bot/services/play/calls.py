@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Annotated, get_args
 
-from bot.services.games.registry import fights_of, game, rolls_of
+from bot.services.games.registry import game
+from bot.services.house.all_rolls import rolls_of
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Pick, RollPick, Tick, words
@@ -54,7 +55,10 @@ class CallRoll(Request, route="call-roll", opener="ask-call", gm="call for a rol
         form.offer("what", suggest(ctx))
         form.offer("character", roster.as_choices(ctx, roster.company(ctx)))
         form.change("bonuses", example=game(ctx).examples.bonuses)
-        form.hide(*(["style"] if ctx.features.difficulties else ["difficulty", "forced"]))
+        form.change("difficulty", label=ctx.features.difficulty_word)
+        form.hide("style" if ctx.features.difficulties else "difficulty")
+        if not ctx.features.modifiers_are_dice:
+            form.hide("forced")
         return form
 
     def carry_out(self, act: Action) -> None:
@@ -180,7 +184,7 @@ def make(act: Action, characters: Sequence[Character], request: CallRoll, order:
             character_id=character.id,
             entry=act.number,
             since=act.now,
-            what=what and rolls_of(act).proper_name(act, character, what),
+            what=what and names.line(rolls_of(act).proper_name(act, character, what), 80, "In full, what to roll"),
             reason=names.line(request.reason, MAX_NOTE, "The reason"),
             difficulty=request.difficulty,
             modifiers=modifiers,
@@ -299,8 +303,9 @@ def answer(act: Action, using: str | None, modifier: int = 0, ref: str | None = 
     """`/answer`: defends against the oldest waiting attack, or else makes the oldest called roll."""
     first = roster.playing(act, ref)
     others = [] if ref else [each for each in act.all(Character, member_id=act.member_id) if each.in_play]
+    fights = game(act).fights
     for character in dict.fromkeys((first, *others)):
-        if defense := fights_of(act).defense(act, character, using or "", modifier):
+        if defense := fights and fights.defense(act, character, using or "", modifier):
             defense.run(act)
             return
         if asked := act.first(Call, open=True, character_id=character.id):

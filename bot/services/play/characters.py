@@ -1,16 +1,18 @@
-"""Making, reviewing and looking after characters, in either game."""
+"""Making, reviewing and looking after characters, in any game."""
 
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
+from bot.services.economy import accounting, domains
 from bot.services.games.registry import sheets_of
+from bot.services.house import house_numbers, number_views
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.caller import Person
 from bot.services.spine.context import Context, Ref, check_limit, named
 from bot.services.spine.subjects import News, PrivateBusiness, PromptAnswer, SheetChange
 from bot.services.spine.view_models import InboxLine, Remark, ViewModel, fingerprint
-from bot.services.table import armor, items, notes, orders, roster
+from bot.services.table import armor, house_rules, items, notes, orders, roster
 from bot.store.models.campaigns import System
 from bot.store.models.characters import Character
 from bot.store.models.scenes import Presence
@@ -85,7 +87,7 @@ def read_stats(act: Action, character: Character, typed: str, choosing: bool = F
     unwanted = set(sheets_of(act).ignored_columns)
     if choosing and unwanted:
         unwanted.add("w")
-    unwanted -= {names.key(skill) for skill in character.skills}
+    unwanted -= {*map(names.key, character.skills), *house_rules.page(act).numbers}
     left_out = [name for name in asked if stats.bare(name) in unwanted]
     if len(left_out) == len(asked):
         return asked
@@ -112,12 +114,14 @@ def resubmit(act: Action, character_id: int) -> None:
 
 
 def review_of(ctx: Context, character: Character) -> SheetReview:
-    stat_line = sheets_of(ctx).stat_line(character)
+    stat_line = number_views.public_stat_line(ctx, character)
     gear = items.for_review(ctx, character)
     gear_in_full = [in_full for in_full, _ in gear]
     gear_shown = [shown for _, shown in gear]
-    mark = fingerprint(character.name, stat_line, *gear_in_full)
-    return SheetReview(character.id, mark, character.name, " · ".join([stat_line, *gear_shown]))
+    # With the moment of its making, which nobody else knows, the mark cannot be tried against guesses at a secret.
+    numbers = [(character.created.microsecond, *sorted(character.numbers.items()))] if character.numbers else []
+    mark = fingerprint(character.name, stat_line, *gear_in_full, *numbers)
+    return SheetReview(character.id, mark, character.name, " · ".join(filter(None, [stat_line, *gear_shown])))
 
 
 def unapproved(ctx: Context, ref: Ref) -> Character:
@@ -173,6 +177,7 @@ def retire(act: Action, name: str, back: bool = False) -> None:
     elif not character.is_pc:
         act.need_gm("retire an NPC")
     character.retired = not back
+    domains.give_a_treasury(act, character)
     act.relate(f"{character.name} {'returns' if back else 'retires'}.", SheetChange([character]))
 
 
@@ -248,7 +253,10 @@ def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Ch
 def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("set a character's numbers")
     character = roster.find(act, name)
-    for each, changed in _change_sheets(act, character, read_stats(act, character, typed)).items():
+    house, rest = house_numbers.split(act, read_stats(act, character, typed))
+    for each in roster.group_of(act, character, lasting=True) if house else ():
+        house_numbers.tell(act, each, house_numbers.set_numbers(act, each, house), f"The GM sets {each.name}")
+    for each, changed in _change_sheets(act, character, rest).items():
         act.about(SheetChange([each]))
         shown = armor.as_on_the_sheet(act, each, changed, private=act.may_name(each, None))
         act.tell(f"The GM sets {each.name}: {changes.listed(shown)}.")
@@ -256,11 +264,13 @@ def set_numbers(act: Action, name: str, typed: str) -> None:
 
 def sheet(ctx: Context, ref: Ref | None = None) -> ViewModel:
     character = roster.mine(ctx, ref)
-    return notes.beside(ctx, character, sheets_of(ctx).view(ctx, character))
+    return notes.beside(ctx, character, number_views.sheet(ctx, character))
 
 
 def party(ctx: Context) -> Party:
     roster.load_sheets(ctx)
+    if house_rules.text(ctx):
+        accounting.load_books(ctx)
     shown = (each for each in roster.visible(ctx) if each.is_pc or (each.member_id and ctx.runs(each)))
     return Party([(each.name, ctx.user_id(each.member_id), condition(ctx, each)) for each in shown])
 
@@ -269,7 +279,8 @@ def condition(ctx: Context, character: Character) -> str:
     """A character's state in one line, such as whether they are down, hurt or still a draft."""
     state = "" if character.state == "up" else character.state
     standing = "" if character.standing == "approved" else "draft"
-    return " · ".join(filter(None, [state, sheets_of(ctx).status_line(ctx, character), standing]))
+    numbers = map(str, number_views.public(ctx, character))
+    return " · ".join(filter(None, [state, sheets_of(ctx).status_line(ctx, character), *numbers, standing]))
 
 
 @sources.inbox

@@ -1,9 +1,11 @@
 """The `/npc` commands: adding, editing and listing the GM's characters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from bot.services.games.registry import game, sheets_of
+from bot.services.house import house_numbers, number_views
 from bot.services.play import characters
 from bot.services.play.scene_setup import SetScene
 from bot.services.spine.action import Action
@@ -32,7 +34,7 @@ def _summary(ctx: Context, npc: Character) -> str:
         "numbers hidden" if npc.hidden else "",
         npc.state if npc.state != "up" else "",
     ]
-    return " · ".join(filter(None, [*tags, sheets_of(ctx).status_line(ctx, npc), sheets_of(ctx).stat_line(npc)]))
+    return " · ".join(filter(None, [*tags, sheets_of(ctx).status_line(ctx, npc), number_views.stat_line(ctx, npc)]))
 
 
 def _make(act: Action, listed: ListedNpc, ally: bool, hidden: bool) -> Character:
@@ -40,18 +42,27 @@ def _make(act: Action, listed: ListedNpc, ally: bool, hidden: bool) -> Character
     npc.ally, npc.hidden = ally, hidden
     act.about(SheetChange([npc]))
     asked = characters.read_stats(act, npc, listed.stats) if listed.stats.strip() else {}
-    given = list(map(str, sheets_of(act).set_numbers(act, npc, asked, True)))
+    house, rest = house_numbers.split(act, asked)
+    changed = [
+        *sheets_of(act).set_numbers(act, npc, rest, True),
+        *house_numbers.set_numbers(act, npc, house, final=True),
+    ]
+    given = [str(replace(each, old=None) if each.name in npc.numbers else each) for each in changed]
     if listed.weapon.strip():
         act.need_feature(act.features.arms, "weapons. Give the NPC an ability among its stats")
         called, value = npc_lists.weapon(listed.weapon)
         gained = items.gain(act, npc, called, 1, ItemSpec("weapon", value))
         given.append(items.describe(gained.item, runes=False))
     side = "an ally" if ally else "an enemy"
-    act.tell(f"{npc.name} is ready, as {side}: {', '.join(given) or sheets_of(act).stat_line(npc)}.", PREPARATION)
+    numbers = ", ".join(given) or sheets_of(act).stat_line(npc)
+    act.tell(f"{npc.name} is ready, as {side}{numbers and ': '}{numbers}.", PREPARATION)
     return npc
 
 
 def _offer_a_scene(act: Action, made: Sequence[Character]) -> None:
+    if game(act).fights is None:
+        act.whisper(NextSteps("To speak as one, start a post with their name.", {"Add NPCs": AddNpcs()}))
+        return
     scene = act.room.scene
     forms: dict[str, Request] = {}
     if scene or act.room.kind != "gms":

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated
 
-from bot.services.games.registry import game, rolls_of, sheets_of
+from bot.services.games.registry import game, sheets_of
+from bot.services.house import house_rolls
+from bot.services.house.all_rolls import is_a_house_roll, rolls_of
 from bot.services.play import calls
 from bot.services.spine import form_pages
 from bot.services.spine.action import Action
@@ -15,7 +17,7 @@ from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import Deed, Secret, Speech
 from bot.services.spine.view_models import Choice, Typed, ViewModel
 from bot.services.spine.visit import Visit
-from bot.services.table import roster, sheet_rolls
+from bot.services.table import house_rules, roster, sheet_rolls
 from bot.services.table.common_boxes import MAX_NOTE, Forced, Reason, read_modifier
 from bot.services.table.sheet_rolls import SheetRollRequest
 from bot.store.models.characters import Character
@@ -56,13 +58,18 @@ class MakeRoll(Request, route="roll", opener="ask-to-roll"):
         menu = rolls_of(ctx).menu(ctx, character)
         form.offer("what", menu, menu[0].value)
         form.hide("against" if ctx.features.difficulties else "difficulty")
-        if not (ctx.is_gm and ctx.features.difficulties):
+        if ctx.features.difficulties:
+            form.change("difficulty", label=ctx.features.difficulty_word)
+        if not (ctx.is_gm and ctx.features.modifiers_are_dice):
             form.hide("forced")
         return form
 
     def carry_out(self, act: Action) -> None:
         request = self.model_copy(update={"what": self.dice}) if self.dice else self
-        if notation.looks_like_dice(request.what):
+        if is_a_house_roll(act, request.what) and not (request.character or roster.own(act)):
+            _set_subject(act, None, request.secret)
+            house_rolls.make(act, None, _ask(act, request))
+        elif _is_free_dice(act, request.what):
             _roll_free(act, request)
         else:
             _roll_sheet(act, request)
@@ -89,7 +96,7 @@ class RollInPost(MakeRoll):
 
     def carry_out(self, act: Action) -> None:
         act.about(Speech())
-        if notation.looks_like_dice(self.what):
+        if _is_free_dice(act, self.what):
             character = roster.mine(act, self.character) if self.character else None
             bonuses = sheets_of(act).dice_bonuses(character) if character else None
             # Any words beside the dice are the post's, and must go if that is deleted.
@@ -97,8 +104,14 @@ class RollInPost(MakeRoll):
             return
         roller = roster.able(act, self.character)
         ask = _ask(act, self)
+        if is_a_house_roll(act, ask.what):
+            ask = replace(ask, what=rolls_of(act).proper_name(act, roller, ask.what))
         if not calls.answered_by(act, roller, ask, in_a_post=True):
             rolls_of(act).roll(act, roller, ask)
+
+
+def _is_free_dice(ctx: Context, typed: str) -> bool:
+    return notation.looks_like_dice(typed) and not is_a_house_roll(ctx, typed)
 
 
 def _throw(
@@ -162,7 +175,8 @@ def _roll_sheet(act: Action, request: MakeRoll) -> None:
 
 def odds(ctx: Context, request: MakeRoll) -> ViewModel:
     is_bare_number = request.what.strip().lower().removesuffix("d10").isdecimal()
-    if notation.looks_like_dice(request.what) and not is_bare_number:
+    has_odds_for_dice = house_rules.text(ctx) or not ctx.features.sheet_rolls
+    if notation.looks_like_dice(request.what) and not (is_bare_number or has_odds_for_dice):
         raise Refusal("/odds is for a pool, a check or a spell from the sheet, or a bare number of dice or target.")
     return rolls_of(ctx).odds(ctx, request.character, _ask(ctx, request))
 

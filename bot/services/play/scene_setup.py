@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from bot.services.games.registry import fights_of
+from bot.services.games.registry import fights_of, game
 from bot.services.play import scenes
 from bot.services.play.scenes import SAVE_MODIFIERS, SceneEndPreview
 from bot.services.spine.action import Action
@@ -55,6 +55,10 @@ class SetScene(Request, route="set-scene", opener="ask-scene", gm="set a scene")
         form.offer("who", roster.as_choices(ctx, (each for each in free if each.has_a_player)))
         form.change("mobs", check=lambda text: _counted(ctx, text))
         return form
+
+    def check_rights(self, ctx: Context) -> None:
+        super().check_rights(ctx)
+        ctx.need_feature(game(ctx).fights is not None, "fights, and so no scenes. Just post, and roll in [[brackets]]")
 
     def carry_out(self, act: Action) -> None:
         counts = _counted(act, self.mobs)

@@ -1,10 +1,13 @@
 """The requests to make a character, edit their stats, send their sheet back and grant them a rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
+from bot.services.economy import domains
 from bot.services.games.registry import game, sheets_of
+from bot.services.house import house_numbers, number_views
 from bot.services.play import characters
 from bot.services.play.characters import MAX_PER_PLAYER, CharacterCreated
 from bot.services.spine.action import Action
@@ -14,7 +17,7 @@ from bot.services.spine.context import Context, Ref, check_limit
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import SheetChange
 from bot.services.spine.view_models import Choice, Remark
-from bot.services.table import roster
+from bot.services.table import house_rules, roster
 from bot.services.table.common_boxes import PartyMembers, name_box
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
@@ -34,7 +37,11 @@ class CreateCharacter(Request, route="create", opener="new-character"):
     def form(self, ctx: Context) -> Form:
         examples = game(ctx).examples
         form = Form(self, "A new character")
-        form.change("typed", example=examples.stats, about=examples.about_stats)
+        settable = [rule for rule in house_rules.page(ctx).numbers.values() if not rule.formula]
+        example = ", ".join(filter(None, [examples.stats, *(f"{rule.name} {rule.start}" for rule in settable)]))
+        form.change("typed", example=example, about=examples.about_stats or "Any that you leave out start as shown.")
+        if not example:
+            form.hide("typed")
         form.change("name", check=partial(characters.new_name, ctx))
         if ctx.is_gm:
             others = [each for each in ctx.all(Member) if each.user_id and each.id != ctx.member_id]
@@ -57,14 +64,20 @@ class CreateCharacter(Request, route="create", opener="new-character"):
         character.standing = "waiting" if earlier and not act.is_gm else "draft"
         act.about(SheetChange([character]))
         sheets = sheets_of(act)
-        if self.typed.strip():
-            sheets.choose(act, character, characters.read_stats(act, character, self.typed, choosing=True), True)
+        domains.give_a_treasury(act, character)
+        asked = characters.read_stats(act, character, self.typed, choosing=True) if self.typed.strip() else {}
+        house, rest = house_numbers.split(act, asked)
+        if rest:
+            sheets.choose(act, character, rest, True)
+        chosen = house_numbers.set_numbers(act, character, house, final=True)
         # The name comes last, since its box has a check of its own, and so a form names both faults.
         characters.new_name(act, self.name, character)
-        stat_line, next_step = sheets.stat_line(character), sheets.next_step(act, character)
+        stat_line, next_step = number_views.public_stat_line(act, character), sheets.next_step(act, character)
         system = act.campaign.system
         act.record(CharacterCreated(character.id, character.name, system, stat_line, character.in_play, next_step))
         act.prompt_gms(characters.review_of(act, character))
+        secret = [replace(each, old=None) for each in chosen if house_numbers.is_secret(act, character, each.name)]
+        house_numbers.tell(act, character, secret, f"{character.name}'s secret numbers")
 
 
 class EditStats(Request, route="edit", opener="edit-stats"):
@@ -77,8 +90,10 @@ class EditStats(Request, route="edit", opener="edit-stats"):
     def form(self, ctx: Context) -> Form:
         character = roster.mine(ctx, self.character)
         self.character, self.name = character.id, character.name
-        self.typed = sheets_of(ctx).stat_line(character).replace(", ", "\n")
+        own = sheets_of(ctx).stat_line(character).split(", ")
+        self.typed = "\n".join(filter(None, [*own, *number_views.to_edit(ctx, character)]))
         form = Form(self, f"{character.name}'s stats")
+        form.change("typed", required=bool(self.typed))
         form.change("name", check=partial(characters.new_name, ctx, keeping=character))
         if character.standing == "approved" and not ctx.is_gm:
             form.hide("name")
@@ -91,19 +106,24 @@ class EditStats(Request, route="edit", opener="edit-stats"):
         act.about(SheetChange([character]))
         before = character.name
         changed: Sequence[ChangeResult] = []
+        numbers: Sequence[ChangeResult] = []
         if self.typed:
-            asked = characters.read_stats(act, character, self.typed, choosing=True)
-            changed = sheets_of(act).choose(act, character, asked, False)
+            house, rest = house_numbers.split(act, characters.read_stats(act, character, self.typed, choosing=True))
+            changed = sheets_of(act).choose(act, character, rest, False) if rest else []
+            numbers = house_numbers.choose(act, character, house)
         if self.name is not None and names.name(self.name) != character.name:
             roster.check_editable(act, character)
             character.name = characters.new_name(act, self.name, character)
-        if before == character.name and not changed:
+        if before == character.name and not (changed or numbers):
             if character.gm_note:
                 characters.resubmit(act, character.id)
                 return
             raise Refusal(f"That is how {character.name}'s sheet already stands.")
         renamed = f"{before} is now " if before != character.name else ""
-        act.tell(f"{renamed}{character.name}: {changes.listed(changed) or sheets_of(act).stat_line(character)}.")
+        if renamed or changed:
+            shown = changes.listed(changed) or sheets_of(act).stat_line(character)
+            act.tell(f"{renamed}{character.name}{shown and ': '}{shown}.")
+        house_numbers.tell(act, character, numbers, character.name)
         if character.gm_note:
             character.gm_note = ""
             act.prompt_gms(characters.review_of(act, character))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.services.games.registry import rolls_of
+from bot.services.house.all_rolls import rolls_of
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import SheetChange

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from bot.services.games.registry import fights_of, game, magic_of, rolls_of
+from bot.services.games.registry import fights_of, game, magic_of
+from bot.services.house.all_rolls import rolls_of
 from bot.services.places import atlas
 from bot.services.play import scenes
 from bot.services.play.attacks import Attack

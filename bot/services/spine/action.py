@@ -45,7 +45,8 @@ class Action(Context):
         self.under_a_spoiler = False
         # Gives the id that a new row had before this work was undone, if later play should find it again.
         self.former_id: Callable[[Row], int | None] = lambda row: None
-        self._source = dice
+        # For dice that are thrown in private, and may be thrown while a trial is open.
+        self.dice_source = dice
         self._own: tuple[Change, ...] | None = None
         self._finished: list[journal_writer.NewEntry] = []
         self._replies: dict[int, Reply] = {}
@@ -85,7 +86,7 @@ class Action(Context):
     def dice(self, sides: int) -> int:
         # Deciding may mean asking Discord and starting again, which must not throw a die twice.
         self._hearing(None)
-        face = self._source(sides)
+        face = self.dice_source(sides)
         self._faces.append((sides, face))
         return face
 
@@ -202,8 +203,12 @@ class Action(Context):
         for_gms_alone = heard.players == visibility.NOBODY and (heard.channel_id is None or self.room.kind == "gms")
         masked = shown if for_gms_alone else shown.masked()
         if masked is not shown and self.is_gm and self.caller.typed_a_command:
-            self._reply.hides_options = True
+            self.hide_options()
         return masked
+
+    def hide_options(self) -> None:
+        """Keep what was typed from the channel, where Discord would show it above a public reply."""
+        self._reply.hides_options = True
 
     def tell(self, text: str, subject: Subject | None = None, *, quiet: bool = False) -> None:
         self.record(Remark(text), subject, quiet=quiet)

@@ -60,7 +60,7 @@ class Context:
 
     def need_feature(self, is_there: bool, what: str) -> None:
         if not is_there:
-            raise Refusal(f"This campaign plays {self.campaign.system.title()}, which has no {what}.")
+            raise Refusal(f"This campaign plays {self.features.name}, which has no {what}.")
 
     def as_a_player(self, member: Member | None = None) -> "Context":
         """A context for this member without GM rights or, with no member, for one who knows only what is public."""

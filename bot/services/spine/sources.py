@@ -1,18 +1,22 @@
-"""Registries of the functions that fill the inbox, the live notices and the boards. Each feature adds its own."""
+"""Registries of what fills the inbox, the live notices, the boards and formulas. Features add their own."""
 
 from collections.abc import Callable, Iterator
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import InboxLine, LiveContent
+from bot.store.models.campaigns import System
+from bot.store.models.characters import Character
 
 Lister = Callable[[Context], Iterator[InboxLine]]
 Drawer = Callable[[Context, int], LiveContent | None]
 Poster = Callable[[Action], None]
+SheetReader = Callable[[Context, Character, str], tuple[str, int] | None]
 
 INBOX: list[Lister] = []
 TOPICS: dict[str, Drawer] = {}
 BOARDS: dict[str, Poster] = {}
+SHEET_READERS: dict[System, SheetReader] = {}
 
 
 def inbox(lister: Lister) -> Lister:
@@ -29,3 +33,8 @@ def topic(name: str) -> Callable[[Drawer], Drawer]:
 def board(name: str) -> Callable[[Poster], Poster]:
     """Register a function that brings one kind of board up to date. A model names the boards that show its rows."""
     return lambda poster: BOARDS.setdefault(name, poster)
+
+
+def sheet_reader(system: System) -> Callable[[SheetReader], SheetReader]:
+    """Register the function that gives a formula a number of that game's sheet, with its proper name, if it has one."""
+    return lambda reader: SHEET_READERS.setdefault(system, reader)

@@ -1,11 +1,14 @@
 """The boxes that several requests share."""
 
+from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from bot.services.spine.boxes import MAX_CHOICES, Number, Pick, Text, Tick
-from bot.services.spine.context import Refs
+from bot.services.spine.context import Context, Refs
+from bot.services.spine.requests import Form
+from bot.services.table import house_rules
 from rules import names, stats
-from rules.effects import effect_reader
 
 MAX_MODIFIER = 100
 MAX_NOTE = 300
@@ -24,8 +27,24 @@ def name_box(label: str, example: str = "") -> Text:
     return Text(label, example=example, required=True, limit=names.MAX_NAME, check=names.name)
 
 
+@dataclass(eq=False, kw_only=True)
+class EffectsBox(Text):
+    """A box for effects. Its form gives it their reader, which must know the campaign's own name for its coin."""
+
+    long: bool = True
+    merges: bool = True
+
+
+def check_effects(ctx: Context, form: Form) -> Form:
+    """Has the form name a fault in any of its effects, along with those of its other boxes."""
+    for box in form.boxes.values():
+        if isinstance(box, EffectsBox):
+            box.check = partial(house_rules.read_effects, ctx)
+    return form
+
+
 def effects_box(label: str, about: str = "", example: str = "") -> Text:
-    return Text(label, about=about, example=example, long=True, merges=True, check=effect_reader.read)
+    return EffectsBox(label, about=about, example=example)
 
 
 GivenModifier = Annotated[int, modifier_box("Modifier", "Only if the GM has given one.")]

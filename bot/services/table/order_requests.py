@@ -5,21 +5,36 @@ from dataclasses import replace
 from typing import Annotated
 
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import Text
+from bot.services.spine.boxes import Pick, Text
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import current_turn, orders, standing_orders
-from bot.services.table.orders import MAX_ORDER, OrderLine, Slot
+from bot.services.table import action_menu, current_turn, orders, standing_orders
+from bot.services.table.orders import MAX_ORDER, OrderLine
+from bot.store.models.orders import ACTIONS, SLOTS, Slot
 from rules import names
+
+
+def _action_box(slot: Slot, example: str = "") -> Text:
+    return Text(f"{slot.capitalize()} action", example=example, long=True, limit=MAX_ORDER)
 
 
 class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
     """The orders that are used in any month in which the player sends none."""
 
     character: Ref | None = None
-    first: Annotated[str, Text("First action", example="Scout the northern pass", long=True, limit=MAX_ORDER)] = ""
-    second: Annotated[str, Text("Second action", long=True, limit=MAX_ORDER)] = ""
+    # A list from the form, or one action from a command.
+    picks: Annotated[list[str] | str, Pick("From the menu", about="Each takes an action whose box is left empty.")] = ""
+    first: Annotated[str, _action_box("first", "Scout the northern pass")] = ""
+    second: Annotated[str, _action_box("second")] = ""
+    third: Annotated[str, _action_box("third")] = ""
+    fourth: Annotated[str, _action_box("fourth")] = ""
+    fifth: Annotated[str, _action_box("fifth")] = ""
+    sixth: Annotated[str, _action_box("sixth")] = ""
+    seventh: Annotated[str, _action_box("seventh")] = ""
+    eighth: Annotated[str, _action_box("eighth")] = ""
+    ninth: Annotated[str, _action_box("ninth")] = ""
+    tenth: Annotated[str, _action_box("tenth")] = ""
     champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME)] = ""
     both: Annotated[
         str, Text("Or spend both on one task", about="For a flat bonus. Leave the others empty.", long=True)
@@ -27,16 +42,31 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
 
     @property
     def given(self) -> dict[Slot, str | None]:
-        return {"first": self.first, "second": self.second, "both": self.both}
+        return {slot: getattr(self, slot) for slot in (*ACTIONS, "both")}
+
+    @property
+    def further(self) -> list[str]:
+        """The orders that take whichever actions are free."""
+        return self.picks if isinstance(self.picks, list) else [self.picks] * bool(self.picks.strip())
 
     def _holding(self, ctx: Context, lines: Sequence[OrderLine], title: str, depends_on: object = None) -> Form:
         """The form, filled in from the orders that stand. Its one champion is the last that has an action."""
         form = Form(self, title, depends_on=depends_on)
-        form.change("champion", about="Leave it empty to act yourself. They take the second, or the only one given.")
+        allowed = (
+            orders.slots(ctx)
+            if ctx.features.sheet_rolls or any(line.slot == "both" for line in lines)
+            else orders.actions(ctx)
+        )
+        form.hide(*(slot for slot in SLOTS if slot not in allowed))
+        menu = action_menu.choices(ctx)
+        form.offer("picks", menu, most=min(len(menu), len(orders.actions(ctx))))
+        if menu:
+            form.change("first", example="Your own words, or a name from the menu")
+        form.change("champion", about="Leave it empty to act yourself. They take the last action that is given.")
         form.change("champion", example=", ".join(orders.suggest_champions(ctx, self.character)))
         giver, named_before = orders.giver(ctx, self.character), [line.champion for line in lines]
         form.change("champion", check=lambda typed: orders.champion_of(ctx, giver, typed, [*named_before, "none"]))
-        for line in lines:
+        for line in (each for each in lines if each.slot in allowed):
             self.take(line.slot, line.text)
             if line.champion:
                 self.champion = line.champion
@@ -50,11 +80,13 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
         return self._holding(ctx, kept.lines, f"Standing orders: {kept.who}")
 
     def carry_out(self, act: Action) -> None:
-        standing_orders.keep(act, self.character, self.given, self.champion or None)
+        standing_orders.keep(
+            act, self.character, orders.with_more(act, self.given, self.further), self.champion or None
+        )
 
 
 class SendOrders(KeepStandingOrders, route="orders", opener="write-orders edit-orders"):
-    """A player's two actions for the month. A form says everything, and a command only what changes."""
+    """A player's actions for the month. A form says everything, and a command only what changes."""
 
     def open(self, ctx: Context) -> ViewModel:
         """Once the turn is locked, a player has only the receipt to read."""
@@ -68,7 +100,14 @@ class SendOrders(KeepStandingOrders, route="orders", opener="write-orders edit-o
         return self._holding(ctx, receipt.lines, f"Turn {receipt.turn}: {receipt.who}", orders.accepting(ctx).id)
 
     def carry_out(self, act: Action) -> None:
-        orders.send(act, self.character, self.given, self.champion or None, whole=not act.caller.typed_a_command)
+        orders.send(
+            act,
+            self.character,
+            self.given,
+            self.champion or None,
+            whole=not act.caller.typed_a_command,
+            more=self.further,
+        )
 
 
 class SeeStandingOrders(Request, opener="show-standing"):

@@ -1,23 +1,22 @@
-"""Sending, changing and withdrawing orders: the two secret actions that a player takes each month."""
+"""Sending, changing and withdrawing orders: the secret actions that a player takes each month."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, named
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import Quoted, ViewModel, defaults_suffice
-from bot.services.table import current_turn, roster
+from bot.services.table import action_menu, current_turn, house_rules, roster
 from bot.store.models.characters import Character
-from bot.store.models.orders import Order, StandingOrder
+from bot.store.models.orders import ACTIONS, SLOTS, Order, Slot, StandingOrder
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Turn
 from rules import names, new_names
 from rules.errors import Refusal
+from rules.house.page import USUAL_ACTIONS
 
 MAX_ORDER = 4000
-Slot = Literal["first", "second", "both"]
 _AT_THE_FORGE = (
     "Inscribing takes the smith's whole month, so the other action can only go to a champion. "
     "Name one in the champion option, or give up the rune with /orders withdraw."
@@ -38,12 +37,14 @@ class OrderLine:
     # On a receipt: the player's other character, if it is theirs.
     other: str = ""
     standing: bool = False
+    # On a receipt: what it costs and gives, if it is a pick from the menu.
+    price: str = ""
 
 
 class OrdersReceipt(ViewModel, kind="ordered"):
     """A player's orders for a turn. It is both the event of sending them and their receipt."""
 
-    upgrades = (defaults_suffice,)
+    upgrades = (defaults_suffice, defaults_suffice)
 
     character_id: int
     who: str
@@ -52,6 +53,8 @@ class OrdersReceipt(ViewModel, kind="ordered"):
     locked: bool = False
     # Whether the report that quotes them will be public.
     published: bool = False
+    # How many the player has.
+    actions: int = USUAL_ACTIONS
 
 
 def line(ctx: Context, order: Order) -> OrderLine:
@@ -64,7 +67,7 @@ def line(ctx: Context, order: Order) -> OrderLine:
 
 def of(ctx: Context, turn: Turn, character: Character) -> list[Order]:
     """The turn's orders from the character's player, whichever of that player's characters gave them."""
-    return sorted(ctx.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.slot)
+    return sorted(ctx.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.position)
 
 
 def month_before(ctx: Context, order: Order) -> list[Order]:
@@ -82,9 +85,14 @@ def receipt(ctx: Context, ref: Ref | None = None) -> OrdersReceipt:
         other = ""
         if order.character_id != character.id:
             other = ctx.get(Character, order.character_id).name
-        lines.append(OrderLine(order.slot, order.text, order.champion, other=other, standing=order.standing))
+        price = action_menu.price(action_menu.picked(ctx, order.text))
+        lines.append(
+            OrderLine(order.slot, order.text, order.champion, other=other, standing=order.standing, price=price)
+        )
     published = ctx.settings.reports == "public"
-    return OrdersReceipt(character.id, character.name, turn.number, tuple(lines), published=published)
+    return OrdersReceipt(
+        character.id, character.name, turn.number, tuple(lines), published=published, actions=len(actions(ctx))
+    )
 
 
 def giver(ctx: Context, ref: Ref | None) -> Character:
@@ -103,15 +111,60 @@ def accepting(ctx: Context) -> Turn:
     return turn
 
 
+def actions(ctx: Context) -> tuple[Slot, ...]:
+    """The actions that each player has."""
+    return ACTIONS[: house_rules.page(ctx).actions]
+
+
+def slots(ctx: Context) -> tuple[Slot, ...]:
+    """What an order can be for: any of the actions or, where there are two, both."""
+    theirs = actions(ctx)
+    return (*theirs, "both") if len(theirs) == USUAL_ACTIONS else theirs
+
+
+def last(among: Iterable[Slot]) -> Slot:
+    return max(among, key=SLOTS.index)
+
+
+def _check_slots(ctx: Context, given: Iterable[Slot]) -> None:
+    for slot in given:
+        if slot not in slots(ctx):
+            what = "no order takes both" if slot == "both" else f"there is no {slot}"
+            raise Refusal(f"A player has {names.count_in_words(len(actions(ctx)), 'action')} here, so {what}.")
+
+
+def with_more(
+    ctx: Context, given: Mapping[Slot, str | None], more: Sequence[str], spent: Collection[Slot] = ()
+) -> Mapping[Slot, str | None]:
+    """The given orders, and further ones in the first actions that are neither given nor `spent`."""
+    taken = {*spent, *(slot for slot, text in given.items() if text and text.strip())}
+    free = [] if "both" in taken else [slot for slot in actions(ctx) if slot not in taken]
+    if len(more) > len(free):
+        theirs = names.count_in_words(len(actions(ctx)), "action")
+        raise Refusal(
+            f"A player has {theirs}, so none is left for “{more[len(free)][:60]}”. "
+            "To make room, empty an action's box under Orders."
+        )
+    return {**given, **dict(zip(free, more, strict=False))}
+
+
 def send(
-    act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None, whole: bool = False
+    act: Action,
+    ref: Ref | None,
+    given: Mapping[Slot, str | None],
+    champion: str | None = None,
+    whole: bool = False,
+    more: Sequence[str] = (),
 ) -> None:
-    """Set the actions that are given, and keep the other. A `whole` form says everything, so a blank clears."""
+    """Set the actions that are given, and keep the others. A `whole` form says everything, so a blank clears.
+
+    `more` are orders for whichever actions are still free.
+    """
     character = giver(act, ref)
     turn = accepting(act)
-    texts = read(given, champion, whole)
     drop_standing_orders(act, turn, character)
     sent = {order.slot: order for order in of(act, turn, character)}
+    texts = read(act, with_more(act, given, more, () if whole else sent), champion, whole)
     rune = next((order for order in sent.values() if order.rune), None)
     if whole and "first" not in texts:
         # A form that no longer has the rune's box filled in gives the rune up.
@@ -120,6 +173,7 @@ def send(
     if rune:
         texts = _beside_a_rune(rune, texts)
         del sent["first"]
+        _check_slots(act, texts)
     old_champions = {slot: order.champion for slot, order in sent.items()}
     champions = _champions(old_champions, list(texts), champion, whole)
     if rune and not all(champions.values()):
@@ -137,13 +191,14 @@ def send(
     acknowledge(act, character)
 
 
-def read(given: Mapping[Slot, str | None], champion: str | None, may_be_blank: bool) -> dict[Slot, str]:
+def read(ctx: Context, given: Mapping[Slot, str | None], champion: str | None, may_be_blank: bool) -> dict[Slot, str]:
     """Tidies the typed orders, drops the blank ones, and refuses a combination that cannot be sent."""
     texts: dict[Slot, str] = {}
     for slot, typed in given.items():
         text = names.prose(typed or "", MAX_ORDER, "That order")
         if text:
             texts[slot] = text
+    _check_slots(ctx, texts)
     if "both" in texts and len(texts) > 1:
         raise Refusal("There are two actions. Either spend both on one task, or give a first and a second.")
     if not texts and not may_be_blank:
@@ -166,7 +221,7 @@ def copy_standing_orders(act: Action, turn: Turn, character: Character) -> list[
     copies = []
     for standing in act.all(StandingOrder, member_id=character.member_id):
         owner = act.get(Character, standing.character_id)
-        if not owner.in_play:
+        if not owner.in_play or standing.slot not in slots(act):
             continue
         order = place(act, turn, owner, standing.slot, standing.text)
         champion = named(_npcs(act, owner.member_id), standing.champion)
@@ -189,7 +244,7 @@ def _champions(old: Mapping[Slot, str], slots: list[Slot], typed: str | None, wh
     slots_with_a_champion = [slot for slot, champion in old.items() if champion]
     if whole and slots_with_a_champion:
         # The form's one box is about the last action that has a champion.
-        in_the_box = max(slots_with_a_champion)
+        in_the_box = last(slots_with_a_champion)
         if in_the_box in kept:
             return kept | {in_the_box: name}
         if names.key(name) == names.key(old[in_the_box]):
@@ -200,7 +255,7 @@ def _champions(old: Mapping[Slot, str], slots: list[Slot], typed: str | None, wh
         return dict.fromkeys(slots, "")
     # The champion keeps an action that is theirs already, or else takes the last.
     already_theirs = [slot for slot in slots if names.key(kept[slot]) == names.key(name)]
-    return kept | {max(already_theirs or slots): name}
+    return kept | {last(already_theirs or slots): name}
 
 
 def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
@@ -309,7 +364,7 @@ def withdraw(act: Action, ref: Ref | None) -> None:
 
 
 def move_to_new_player(act: Action, character: Character) -> None:
-    """This month's orders go with a character to their new player, and are that player's two actions.
+    """This month's orders go with a character to their new player, and are that player's actions.
 
     Standing orders are the old player's wishes, and are dropped.
     """
@@ -324,7 +379,8 @@ def move_to_new_player(act: Action, character: Character) -> None:
             discard(act, order)
     if any(order not in moving for order in of(act, turn, character)):
         raise Refusal(
-            f"Both {character.name} and the new player have orders this turn, and a player has two actions. "
+            f"Both {character.name} and the new player have orders this turn, and a player has "
+            f"{names.count_in_words(len(actions(act)), 'action')}. "
             "Clear one set with /orders withdraw, or wait for the close."
         )
     for order in moving:

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import PrivateBusiness
-from bot.services.spine.view_models import ViewModel
-from bot.services.table import current_turn, orders, roster
-from bot.services.table.orders import OrderLine, Slot
+from bot.services.spine.view_models import ViewModel, defaults_suffice
+from bot.services.table import action_menu, current_turn, orders, roster
+from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
-from bot.store.models.orders import Order, StandingOrder
+from bot.store.models.orders import Order, Slot, StandingOrder
 from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
@@ -20,6 +20,8 @@ from rules.errors import Refusal
 
 class StandingOrders(ViewModel, kind="standing orders"):
     """A player's standing orders. It is both the event of setting them and the view of them."""
+
+    upgrades = (defaults_suffice,)
 
     character_id: int
     who: str
@@ -36,8 +38,11 @@ def show(ctx: Context, ref: Ref | None = None) -> StandingOrders:
     kept = _kept(ctx, character)
     whose = ctx.get(Character, kept[0].character_id) if kept else character
     other = "" if whose is character else whose.name
-    lines = tuple(OrderLine(each.slot, each.text, each.champion, other=other) for each in kept)
-    return StandingOrders(character.id, character.name, lines)
+    lines = []
+    for each in kept:
+        price = action_menu.price(action_menu.picked(ctx, each.text))
+        lines.append(OrderLine(each.slot, each.text, each.champion, other=other, price=price))
+    return StandingOrders(character.id, character.name, tuple(lines))
 
 
 def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champion: str | None = None) -> None:
@@ -45,7 +50,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
     character = orders.giver(act, ref)
     assert character.member_id
     champion = None if names.key(champion or "") == "none" else champion
-    texts = orders.read(given, champion, may_be_blank=True)
+    texts = orders.read(act, given, champion, may_be_blank=True)
     old = _kept(act, character)
     if not (texts or old):
         raise Refusal(
@@ -56,7 +61,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
     for slot, text in texts.items():
         name = ""
         # A champion takes the last of the actions.
-        if slot == max(texts):
+        if slot == orders.last(texts):
             name, _ = orders.champion_of(act, character, champion, champions)
         act.add(
             StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)

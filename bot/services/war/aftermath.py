@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from bot.services.economy import accounting, deaths, domains, settlements
-from bot.services.effects import execution, written_effects
+from bot.services.effects import at_once, stored_dice, written_effects
+from bot.services.effects.occasion import Occasion
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, FollowUp, Secret
 from bot.services.spine.trial import trial
-from bot.services.spine.view_models import ViewModel, fingerprint
+from bot.services.spine.view_models import ViewModel, defaults_suffice, fingerprint
 from bot.services.table import battlefield, roster, sightings
-from bot.services.table.common_boxes import effects_box
+from bot.services.table.common_boxes import check_effects, effects_box
 from bot.services.war import armies, battle_rounds
 from bot.services.war.battle_rounds import ReserveDecided
 from bot.store.models.battles import Battle, Commander
@@ -23,6 +24,7 @@ from bot.store.models.domains import Domain
 from bot.store.models.effects import AppliedChange, Results
 from rules.changes import NumberChange
 from rules.errors import Refusal
+from rules.house.kept_dice import KeptDice
 from rules.war.aftermath import Casualties, tolls
 from rules.war.battle import ahead
 from rules.war.troops import SIDES, Side
@@ -53,6 +55,8 @@ class BattleEnded(ViewModel, kind="battle ends"):
 
 class Reckoning(ViewModel, kind="battle reckoning"):
     """What a battle cost and brought one character."""
+
+    upgrades = (defaults_suffice,)
 
     character_id: int
     who: str
@@ -103,14 +107,15 @@ def _bury(act: Action, battle: Battle, lost: Sequence[Casualties]) -> Results:
     return results
 
 
-def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool = True) -> list[Reckoning]:
+def _settle(
+    act: Action, battle: Battle, winner: Side | None, dice: KeptDice, with_spoils: bool = True
+) -> list[Reckoning]:
     accounting.load_books(act)
     roster.load_sheets(act)
     results = _bury(act, battle, tolls(battle.units, winner))
     spoils = written_effects.one_to_a_line(battle.spoils if with_spoils else ())
-    for line, who, effect in spoils.each():
-        with written_effects.naming_the_line(act, line, who):
-            results += execution.apply(act, who, effect)
+    spoiled = at_once.apply(act, spoils, Occasion(dice)).changes
+    results += [(who, change) for who, theirs in spoiled.items() for change in theirs]
     written_effects.check_repeats(act, spoils)
     changes: dict[int, list[AppliedChange]] = defaultdict(list)
     for who, applied in results:
@@ -118,9 +123,11 @@ def _settle(act: Action, battle: Battle, winner: Side | None, with_spoils: bool 
     return [Reckoning(who, roster.name_of(act, who), battle.name, tuple(theirs)) for who, theirs in changes.items()]
 
 
-def _try_settling(ctx: Context, battle_id: int, winner: Side | None, with_spoils: bool = True) -> list[Reckoning]:
+def _try_settling(
+    ctx: Context, battle_id: int, winner: Side | None, dice: KeptDice, with_spoils: bool = True
+) -> list[Reckoning]:
     with trial(ctx) as tried:
-        return _settle(tried, tried.get(Battle, battle_id), winner, with_spoils)
+        return _settle(tried, tried.get(Battle, battle_id), winner, dice, with_spoils)
 
 
 def _losses(ctx: Context, battle: Battle, winner: Side | None) -> tuple[Losses, ...]:
@@ -143,10 +150,11 @@ def preview(ctx: Context, battle_id: int | None = None, call: int = 0) -> Battle
     result = BattleEnded(battle.name, winner, _losses(ctx, battle, winner))
     tied = winner is None and any(each.fallen for each in result.losses)
     obstacle = "It is a tie, so say who holds the field." if tied else ""
+    dice = stored_dice.so_far(ctx, battle)
     try:
-        reckonings = _try_settling(ctx, battle.id, winner)
+        reckonings = _try_settling(ctx, battle.id, winner, dice)
     except Refusal as refusal:
-        reckonings = _try_settling(ctx, battle.id, winner, with_spoils=False)
+        reckonings = _try_settling(ctx, battle.id, winner, dice, with_spoils=False)
         obstacle = f"The spoils no longer fit. {refusal}"
     mark = fingerprint(result, reckonings, battle.round)
     is_the_gms_call = winner != _winner(battle, 0)
@@ -165,7 +173,7 @@ class SetSpoils(Request, route="spoils", opener="add-spoils", redraws=True, gm="
         self.effects = "\n".join(written_effects.spelled(ctx, battlefield.need(ctx, self.battle).spoils))
         form = Form(self, "The spoils")
         form.change("effects", example="Bob: treasury +500 for Loot; holding Ford: income 40")
-        return form
+        return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:
         battle, written = battlefield.need(act, self.battle), written_effects.read(act, self.effects)
@@ -174,7 +182,8 @@ class SetSpoils(Request, route="spoils", opener="add-spoils", redraws=True, gm="
                 raise Refusal(f"Line {line}: say whom it is for, as in “Bob: treasury +500 for Loot”.")
         if written.effects != battle.spoils:
             battle.spoils = written.effects
-            _try_settling(act, battle.id, _winner(battle, self.call))
+            with stored_dice.rolling(act, battle, act.dice_source) as dice:
+                _try_settling(act, battle.id, _winner(battle, self.call), dice)
             act.tell(f"The spoils of “{battle.name}” are set, and wait for Confirm.", PREPARATION, quiet=True)
         act.whisper(preview(act, battle.id, self.call))
 
@@ -191,7 +200,9 @@ def end(act: Action, battle_id: int, call: int, mark: int) -> None:
     act.record(shown.result, FollowUp(battle))
     if shown.reserve:
         act.record(shown.reserve, FollowUp(battle))
-    for each in _settle(act, battle, shown.result.winner):
+    with stored_dice.rolling(act, battle, act.dice_source) as dice:
+        reckonings = _settle(act, battle, shown.result.winner, dice)
+    for each in reckonings:
         player = act.get(Character, each.character_id).member_id
         told = each if player is None or battlefield.hears(act, battle, player) else replace(each, battle="")
         act.record(told, Secret(player, "What a battle cost and brought"))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated
 
-from bot.services.economy import accounting
+from bot.services.economy import wage_roles
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Text, Tick
 from bot.services.spine.context import Context, check_limit
@@ -56,9 +56,9 @@ class BattleBegins(ViewModel, kind="battle begins"):
 
 
 def role_named(ctx: Context, typed: str) -> str:
-    if key := accounting.find_role(ctx, typed):
+    if key := wage_roles.find_role(ctx, typed):
         return key
-    raise names.unknown("role", typed, accounting.profiles(ctx), "/domain wages lists the roles.")
+    raise names.unknown("role", typed, wage_roles.profiles(ctx), "/domain wages lists the roles.")
 
 
 def check_free(ctx: Context, who: str, domain: Domain, wanted: Counter[str]) -> None:
@@ -115,7 +115,7 @@ def _force(ctx: Context, side: Side, muster: army_reader.Muster) -> _Force:
     character = _commander(ctx, muster)
     name = character.name if character else muster.name
     domain = ctx.first(Domain, character_id=character.id) if character else None
-    profiles = accounting.profiles(ctx)
+    profiles = wage_roles.profiles(ctx)
     wanted = Counter[str]()
     for typed, men in muster.troops:
         role = role_named(ctx, typed)

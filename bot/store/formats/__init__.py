@@ -8,13 +8,18 @@ those go on changing, and once it is released it is never edited.
 from collections.abc import Callable
 from typing import Any
 
-from bot.store.formats import to_format_2, to_format_3, to_format_4
+from bot.store.formats import to_format_2, to_format_3, to_format_4, to_format_5
 from bot.store.formats.spool import Spool
 
 Document = dict[str, Any]
 
 # The first takes format 1 to format 2.
-STEPS: tuple[Callable[..., None], ...] = (to_format_2.upgrade, to_format_3.upgrade, to_format_4.upgrade)
+STEPS: tuple[Callable[..., None], ...] = (
+    to_format_2.upgrade,
+    to_format_3.upgrade,
+    to_format_4.upgrade,
+    to_format_5.upgrade,
+)
 CURRENT = len(STEPS) + 1
 
 

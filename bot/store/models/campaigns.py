@@ -11,7 +11,7 @@ from bot.store.models.base import LOCAL, Base, Count, Json, Name, Row, Snowflake
 from bot.store.models.declared import TableMetadata
 from bot.store.models.settings import Settings
 
-System = Literal["demigod", "realm"]
+System = Literal["demigod", "realm", "custom"]
 ChangedSettings = Mapping[str, bool | int | str]
 Trusted = Mapping[int, tuple[int, ...]]
 

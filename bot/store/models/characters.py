@@ -12,12 +12,13 @@ from rules import names
 from rules.fate import STARTING_FATE, Fate
 
 Stats = Mapping[Name, Count]
+Numbers = Mapping[Name, Number]
 Defenses = Mapping[Name, str]
 State = Literal["up", "down", "dying", "knocked out", "dead"]
 
 
 class Character(Named):
-    """A PC or an NPC. Both games use one table, since scenes, turns and the journal treat them alike."""
+    """A PC or an NPC. All games use one table, since scenes, turns and the journal treat them alike."""
 
     __tablename__ = "characters"
     declared = TableMetadata(
@@ -34,7 +35,17 @@ class Character(Named):
             "stats": ("wounds", "attributes", "range"),
             "retired": ("retirement",),
         },
-        totals=("wounds_lost", "wounds_granted", "fate_ready", "fate_most", "points", "stats", "skills", "armor"),
+        totals=(
+            "wounds_lost",
+            "wounds_granted",
+            "fate_ready",
+            "fate_most",
+            "points",
+            "stats",
+            "skills",
+            "armor",
+            "numbers",
+        ),
         tallies=("skills",),
     )
     __table_args__ = (
@@ -64,6 +75,8 @@ class Character(Named):
     state: Mapped[State] = mapped_column(default="up")
     fate_ready: Mapped[Count] = mapped_column(default=STARTING_FATE)
     fate_most: Mapped[Count] = mapped_column(default=STARTING_FATE)
+    # Those of the house rules' numbers that have been set or changed, without what holdings add.
+    numbers: Mapped[Numbers] = mapped_column(Json(Numbers), default_factory=dict)
 
     # Demigod
     points: Mapped[Number] = mapped_column(default=0)

@@ -64,16 +64,23 @@ class Expense(Named):
 
 
 class Holding(Named):
-    """A domain's building or other asset, with its monthly income and upkeep."""
+    """A domain's building or other asset, with how many there are and the monthly income and upkeep of each."""
 
     __tablename__ = "holdings"
-    declared = TableMetadata(seen_by="player", on_sheet=False, owner="domain_id", totals=("income", "upkeep"))
+    declared = TableMetadata(
+        seen_by="player",
+        on_sheet=False,
+        owner="domain_id",
+        totals=("income", "upkeep", "quantity"),
+        holds=lambda holding: holding["quantity"] > 0,
+    )
     __table_args__ = (refers("domain_id", "domains"), Index(None, "campaign_id", "domain_id"))
     noun: ClassVar[str] = "holding"
 
     domain_id: Mapped[Count]
     income: Mapped[Count] = mapped_column(default=0)
     upkeep: Mapped[Count] = mapped_column(default=0)
+    quantity: Mapped[Count] = mapped_column(default=1)
 
     def claims(self) -> set[str]:
         return {f"{self.domain_id}/{names.key(self.name)}"}

@@ -1,8 +1,10 @@
 """Stored effects: those that are still to be applied, and the results of those that have been."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from operator import not_
+from typing import Annotated, ClassVar, Literal
 
+from pydantic import Field
 from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count, GmText, Json, Row, refers
@@ -25,12 +27,15 @@ Effects = tuple[TargetedEffect, ...]
 class AppliedChange:
     """One change that an effect made, with the value before and after.
 
-    Coin is named by its line in the ledger, and its numbers are the treasury's.
+    A `house` number is one of the house rules'.
+    Coin is named by its line in the ledger, and has the treasury's numbers.
     A `thing`, such as a spell, is had (1) or not (0). For a place that is `claimed` or `lost`, `new` is its people.
     What is still to come of an effect that lasts some turns is `later`, and its name is a whole sentence.
+    So is that of a `step`, whose words are its working, and of an `unfit` effect, whose words say why it was left out.
+    An effect that is only quoted words gives `words`, with them as its name.
     """
 
-    kind: Literal["number", "coin", "thing", "found", "claimed", "lost", "later"]
+    kind: Literal["number", "house", "coin", "thing", "found", "claimed", "lost", "later", "step", "words", "unfit"]
     name: str
     old: int | None
     new: int
@@ -39,6 +44,8 @@ class AppliedChange:
     # Of a place: who holds it, and the places that it leads to.
     owner: str = ""
     leads: tuple[str, ...] = ()
+    # Whether it shows a number that is its owner's secret even where reports are public.
+    secret: Annotated[bool, Field(exclude_if=not_)] = False
 
     @property
     def is_of_a_place(self) -> bool:

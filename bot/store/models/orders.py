@@ -1,6 +1,6 @@
 """The tables of players' orders for a month, and of the standing orders that repeat each month."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
@@ -10,13 +10,18 @@ from bot.store.models.declared import TableMetadata, Writer
 from bot.store.models.effects import Effects
 from rules.realm.runes import Rune
 
+Slot = Literal["both", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+SLOTS: tuple[Slot, ...] = get_args(Slot)
+# A player's actions, in order. They have two, unless the house rules say otherwise.
+ACTIONS = SLOTS[1:]
+
 
 def _slots_filled(slot: str) -> tuple[str, ...]:
     return ("first", "second") if slot == "both" else (slot,)
 
 
 class Order(Row):
-    """A player's order for a turn, with the GM's outcome. It fills one of their two action slots, or `both`."""
+    """A player's order for a turn, with the GM's outcome. It fills one of their actions, or `both` of two."""
 
     __tablename__ = "orders"
     declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("turn",))
@@ -32,7 +37,7 @@ class Order(Row):
     turn_id: Mapped[Count]
     member_id: Mapped[Count]
     character_id: Mapped[Count]
-    slot: Mapped[Literal["first", "second", "both"]]
+    slot: Mapped[Slot]
     text: Mapped[PlayerText]
     since: Mapped[Moment]
     # Whoever the action is handed to, and their sheet if they have one.
@@ -51,6 +56,11 @@ class Order(Row):
     # A copy of the player's standing orders, which gives way to any that they send.
     standing: Mapped[bool] = mapped_column(default=False)
 
+    @property
+    def position(self) -> int:
+        """Where it comes among its player's orders."""
+        return SLOTS.index(self.slot)
+
     def claims(self) -> set[str]:
         return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in _slots_filled(self.slot)}
 
@@ -65,7 +75,7 @@ class StandingOrder(Row):
 
     member_id: Mapped[Count]
     character_id: Mapped[Count]
-    slot: Mapped[Literal["first", "second", "both"]]
+    slot: Mapped[Slot]
     text: Mapped[PlayerText]
     champion: Mapped[Annotated[Name, Writer("player", erased="a champion")]] = mapped_column(default="")
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from operator import not_
+from typing import Annotated, ClassVar
 
+from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -46,6 +48,9 @@ class ReportFigures:
     notes: tuple[str, ...] = ()
     # The domain that the accounts are of, which may since have changed hands.
     domain_id: Count = 0
+    # What the house rules then called the turn and the money.
+    date: Annotated[str, Field(exclude_if=not_)] = ""
+    coin: Annotated[str, Field(exclude_if=not_)] = ""
 
 
 class Report(Row):

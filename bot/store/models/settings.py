@@ -4,9 +4,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+_TAXED = "demigod realm"
 
-def _setting(default: Any, about: str, game: str = "", **bounds: Any) -> Any:
-    return Field(default, description=about, json_schema_extra={"game": game}, **bounds)
+
+def _setting(default: Any, about: str, games: str = "", **bounds: Any) -> Any:
+    return Field(default, description=about, json_schema_extra={"games": games}, **bounds)
 
 
 class Settings(BaseModel):
@@ -29,16 +31,19 @@ class Settings(BaseModel):
     both_actions_bonus: int = _setting(20, "The bonus for both actions on one task", "realm", ge=0, le=100)
 
     reports: Literal["private", "public"] = _setting("private", "Who may read situation reports")
-    working_share: int = _setting(50, "The percentage of a population that works", ge=0, le=100)
-    starting_tax: int = _setting(50, "A new domain's tax rate", ge=0, le=100)
-    starting_prosperity: int = _setting(100, "A new domain's prosperity", ge=0, le=200)
-    fair_tax: int = _setting(50, "The tax rate at which prosperity holds still", ge=0, le=100)
-    prosperity_step: int = _setting(5, "Points of tax that move prosperity by 1; 0 holds it still", ge=0, le=100)
+    working_share: int = _setting(50, "The percentage of a population that works", _TAXED, ge=0, le=100)
+    starting_tax: int = _setting(50, "A new domain's tax rate", _TAXED, ge=0, le=100)
+    starting_prosperity: int = _setting(100, "A new domain's prosperity", _TAXED, ge=0, le=200)
+    fair_tax: int = _setting(50, "The tax rate at which prosperity holds still", _TAXED, ge=0, le=100)
+    prosperity_step: int = _setting(
+        5, "Points of tax that move prosperity by 1; 0 holds it still", _TAXED, ge=0, le=100
+    )
     time_zone: str = _setting("UTC", "The zone in which deadlines are typed", max_length=60)
     reminder_hours: int = _setting(24, "How long before a deadline the reminder goes out", ge=1, le=168)
 
 
 def of_game(system: str) -> list[str]:
     """The names of the settings that apply to this game."""
-    for_this_game = ({"game": ""}, {"game": system})
-    return [name for name, field in Settings.model_fields.items() if field.json_schema_extra in for_this_game]
+    fields: dict[str, Any] = Settings.model_fields
+    games = {name: field.json_schema_extra["games"].split() for name, field in fields.items()}
+    return [name for name in games if system in games[name] or not games[name]]

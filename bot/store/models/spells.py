@@ -1,8 +1,10 @@
 """The tables of Realm's magic: spells, who knows or is offered them, castings, and the Curse table."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from operator import not_
+from typing import Annotated, ClassVar, Literal
 
+from pydantic import Field
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
@@ -11,7 +13,7 @@ from bot.store.models.base import Count, GmText, Json, Moment, Name, Named, Numb
 from bot.store.models.characters import on_a_sheet
 from bot.store.models.declared import GMS_ONLY, SHEET, TableMetadata
 from rules import names
-from rules.effects.values import GainTrait
+from rules.effects.values import ChangeNumbers, GainTrait
 from rules.realm.magic import CastRoll, Severity
 
 
@@ -21,6 +23,8 @@ class SpellEffects:
 
     numbers: tuple[tuple[Name, Number], ...] = ()
     conditions: tuple[GainTrait, ...] = ()
+    # Those that have a formula or an `if`. They are worked out when a casting takes hold, and then join the others.
+    unworked: Annotated[tuple[ChangeNumbers | GainTrait, ...], Field(exclude_if=not_)] = ()
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,8 @@ class Casting(HasVenue):
     dispelled: Mapped[Literal["no", "yes", "contested"]] = mapped_column(default="no")
     # Whether its Curse waits for the GM's ruling.
     cursed: Mapped[bool] = mapped_column(default=False)
+    # What came up on a table of the house rules for that ruling, written as effects.
+    drawn: Mapped[GmText] = mapped_column(default="")
 
 
 class CurseTableLine(Row):

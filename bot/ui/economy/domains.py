@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.services.economy import domains, projects
-from bot.services.economy.domains import AllDomains, DomainView, TaxOutlook, TryTax
+from bot.services.economy import domains, projects, tax_rates
+from bot.services.economy.domains import AllDomains, DomainView
 from bot.services.economy.payments import Pay
 from bot.services.economy.projects import AllProjects, ProjectChanged, ProjectList
+from bot.services.economy.tax_rates import TaxOutlook, TryTax
 from bot.services.effects.domain_handover import GiveDomain
 from bot.store.models.reports import Accounts, ProjectProgress
 from bot.ui.economy import payments
@@ -14,25 +15,25 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Line, Strong, bar
 from bot.ui.table.roll_parts import number
+from rules.economy.month import AccountLine, Revenue
 from rules.names import signed
 
 SHOW = router.view("domain", 1, domains.show)
 SURVEY = router.view("domains", 0, domains.survey)
 PROJECTS = router.view("projects", 0, projects.listing)
 PROJECTS_OF = router.view("projects-of", 1, projects.listing)
-SET_TAX = router.action("tax", 2, domains.set_tax, "update")
+SET_TAX = router.action("tax", 2, tax_rates.set_tax, "update")
 
 
-def treasury(amount: int) -> str:
-    """Word a treasury's balance, and say so if it is a debt."""
-    if amount < 0:
-        return f"Treasury {number(amount)} (in debt)"
-    return f"Treasury {number(amount)}"
+def treasury(amount: int, coin: str = "") -> str:
+    """Word a treasury's balance in the campaign's coin, and say so if it is a debt."""
+    balance = f"Treasury {number(amount)} {coin}".rstrip()
+    return f"{balance} (in debt)" if amount < 0 else balance
 
 
-def gist(accounts: Accounts) -> str:
+def gist(accounts: Accounts, coin: str = "") -> str:
     """Sum up a month's accounts as its net income and the treasury."""
-    return f"Net {signed(accounts.month.net)} · {treasury(accounts.treasury)}"
+    return f"Net {signed(accounts.month.net)} · {treasury(accounts.treasury, coin)}"
 
 
 def draw_project(card: Card, project: ProjectProgress, remark: str = "") -> None:
@@ -51,23 +52,34 @@ def _cost(project: ProjectProgress) -> str:
     return f"{project.cost:,} a month"
 
 
-def draw_accounts(card: Card, accounts: Accounts, totals: bool = True) -> None:
-    revenue = accounts.month.revenue
-    if totals:
-        card.line(Strong(gist(accounts)))
-    card.line(f"Revenue: {signed(revenue.amount)}")
-    card.small(
-        f"({revenue.workers:,} workers × {revenue.laborer.monthly:,} + resources {revenue.resources:,})"
+def _formula(revenue: Revenue) -> str:
+    wage = revenue.laborer.day_wage * revenue.laborer.days
+    return (
+        f"({revenue.workers:,} workers × {wage:,} + resources {revenue.resources:,})"
         f" × prosperity {revenue.prosperity}% × tax {revenue.tax}%"
     )
-    for line in accounts.month.lines:
-        card.line(f"{line.label}: {signed(line.amount)}")
+
+
+def _draw_lines(card: Card, lines: Sequence[AccountLine]) -> None:
+    for line in lines:
+        card.line(f"{line.label}: not counted" if line.fault else f"{line.label}: {signed(line.amount)}")
+        card.small(line.fault or line.working)
+
+
+def draw_accounts(card: Card, accounts: Accounts, totals: bool = True, coin: str = "") -> None:
+    month = accounts.month
+    if totals:
+        card.line(Strong(gist(accounts, coin)))
+    _draw_lines(card, month.income)
+    if month.revenue and month.own_income is None:
+        card.small(_formula(month.revenue))
+    _draw_lines(card, month.lines)
 
 
 def draw_prosperity(card: Card, accounts: Accounts) -> None:
-    before = accounts.month.revenue.prosperity
-    if accounts.prosperity != before:
-        card.line(f"Prosperity {before} → {accounts.prosperity}")
+    revenue = accounts.month.revenue
+    if revenue and accounts.prosperity != revenue.prosperity:
+        card.line(f"Prosperity {revenue.prosperity} → {accounts.prosperity}")
 
 
 def _settlements(places: Sequence[tuple[str, int]], population: int) -> str:
@@ -85,11 +97,14 @@ def _domain(shown: DomainView, card: Card) -> None:
     revenue = ahead.month.revenue
     card.title(f"{shown.who}'s domain", "bad" if shown.treasury < 0 else "plain")
     card.source = SHOW.link(shown.character_id)
-    card.line(Strong(treasury(shown.treasury)))
-    card.line(f"Population {revenue.population:,}")
-    card.small(_settlements(shown.settlements, revenue.population))
-    card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
-    card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
+    card.line(Strong(treasury(shown.treasury, shown.coin)))
+    if revenue:
+        card.line(f"Population {revenue.population:,}")
+        card.small(_settlements(shown.settlements, revenue.population))
+        card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
+        card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
+    elif shown.settlements:
+        card.line(f"Places: {', '.join(name for name, _ in shown.settlements)}")
     if shown.holdings:
         card.line(f"Holdings: {', '.join(shown.holdings)}")
     for project in shown.projects:
@@ -98,10 +113,12 @@ def _domain(shown: DomainView, card: Card) -> None:
     card.line(Strong(f"At the close: Net {signed(ahead.month.net)}"), f", leaving {number(ahead.treasury)}")
     draw_accounts(card, ahead, totals=False)
     draw_prosperity(card, ahead)
+    if shown.has_steps:
+        card.small("That leaves out your orders, and the house rules' steps before and after them.")
     payments.draw_monthly(card, shown.payments)
     who = shown.character_id
     card.buttons(
-        form_button("Try a tax rate", TryTax(character=who)),
+        form_button("Try a tax rate", TryTax(character=who)) if revenue else None,
         form_button("Pay", Pay(character=who)),
         LEDGER.button("Ledger", who),
     )
@@ -111,12 +128,15 @@ def _domain(shown: DomainView, card: Card) -> None:
 
 @draw.register
 def _outlook(shown: TaxOutlook, card: Card) -> None:
+    assert shown.then.month.revenue
     rate = shown.then.month.revenue.tax
     card.title(f"If tax were {rate}%", "ask")
     for label, accounts in (("Now", shown.now), ("Then", shown.then)):
         revenue = accounts.month.revenue
+        assert revenue
+        income = sum(line.amount for line in accounts.month.income)
         card.line(Strong(f"{label}, at {revenue.tax}%:"), f" Net {signed(accounts.month.net)}")
-        card.small(f"Revenue {revenue.amount:,}\nProsperity {revenue.prosperity} → {accounts.prosperity}")
+        card.small(f"Revenue {income:,}\nProsperity {revenue.prosperity} → {accounts.prosperity}")
     card.buttons(SET_TAX.button(f"Set tax to {rate}%", shown.character_id, rate, look="primary"))
 
 
@@ -154,6 +174,7 @@ def _all(shown: AllDomains, card: Card) -> None:
     card.title("The domains")
     card.source = SURVEY.link()
     for each in shown.domains:
-        heading = Line((Strong(each.who), f" · {treasury(each.treasury)}"))
-        ahead = Line((f"At the close: Net {signed(each.forecast.month.net)} · Tax {each.tax}%",), "small")
+        heading = Line((Strong(each.who), f" · {treasury(each.treasury, each.coin)}"))
+        tax = f" · Tax {each.tax}%" if each.forecast.month.revenue else ""
+        ahead = Line((f"At the close: Net {signed(each.forecast.month.net)}{tax}",), "small")
         card.item(SHOW.button("Show", each.character_id), heading, ahead)

@@ -24,7 +24,7 @@ def _wages(shown: WageChartView, card: Card) -> None:
         card.title("The wage chart")
     card.small("Day wage × days = a month's pay")
     for wage in shown.wages:
-        card.line(Strong(wage.role), f" {wage.day_wage:,} × {wage.days} = {wage.monthly:,}")
+        card.line(Strong(wage.role), f" {wage.day_wage:,} × {wage.days} = {wage.day_wage * wage.days:,}")
         if isinstance(wage, Troop):
             card.small(str(wage.profile))
     if shown.kept:

@@ -24,6 +24,10 @@ def describe_change(change: AppliedChange) -> str:
         return f"Treasury {arrow(change.old, change.new)} ({change.name})"
     if change.kind == "later":
         return change.name
+    if change.kind == "words":
+        return f"“{change.name}”"
+    if change.kind == "step":
+        return f"{change.name[:1].upper()}{change.name[1:]}"
     return f"{change.name[:1].upper()}{change.name[1:]} {arrow(change.old, change.new)}{remark}"
 
 
@@ -33,6 +37,8 @@ def draw_changes(card: Card, changes: Iterable[AppliedChange]) -> None:
             draw_news(card, change)
         else:
             card.line(describe_change(change))
+        if change.kind == "step":
+            card.small(change.words)
 
 
 @draw.register

@@ -88,4 +88,14 @@ WORDINGS: Mapping[System, GameWording] = {
             ("/battle start", "a major battle, then /battle next and /battle end"),
         ),
     ),
+    "custom": GameWording(
+        first_steps=lambda who: [],
+        steps={"stats": ("Edit stats", EditStats)},
+        more=lambda character_id, is_gm: [],
+        player_commands=(
+            ("/campaign rules", "this game's numbers, actions and rolls"),
+            ("/roll", "dice with any of your numbers, like 2d6 + Diplomacy"),
+        ),
+        gm_commands=(("/gm apply", "change numbers, coin and holdings, now or at a close"),),
+    ),
 }

@@ -14,12 +14,15 @@ from bot.services.posts.say import Narrate
 from bot.services.server.campaigns import ChangeSetting
 from bot.ui.home.overview import draw_overview
 from bot.ui.home.play import HOME, MORE
-from bot.ui.months import order_queue, reports, turns
+from bot.ui.months import house_rules, order_queue, reports, turns
 from bot.ui.play import scenes
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Mention, Strong
 from bot.ui.story.cards import PRIVATE_THREADS, STORY_ON
 from rules import names
+from rules.features import FEATURES
+from rules.house.calendar import turn_title
+from rules.house.page import NO_PAGE
 
 # The most names in one line.
 _MOST_NAMES = 8
@@ -34,10 +37,12 @@ def _first_names(everyone: Sequence[str]) -> str:
 
 
 def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
+    has_page = shown.around.page is not NO_PAGE
+    taxes = FEATURES[shown.around.system].taxes
     steps = (
         (set_up.characters, f"Characters: {set_up.characters} so far"),
         (set_up.time_zone != "UTC", f"Set the time zone (now {set_up.time_zone})"),
-        (set_up.has_domains, "Found domains, if you use them"),
+        (set_up.has_domains, "Found domains, if you use them") if taxes else (has_page, "Write the rules"),
         (set_up.has_places, "Add places, if you want a map"),
         (set_up.has_story, "Keep the story that is written here"),
         (set_up.has_threads, "Give each player a private thread"),
@@ -47,6 +52,7 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
     for done, step in steps:
         card.small(f"{'✓' if done else '○'} {step}")
     card.row(
+        None if has_page or taxes else house_rules.SHOW.button("House rules", look="primary"),
         form_button("Time zone", ChangeSetting()) if set_up.time_zone == "UTC" else None,
         form_button("Found domains", FoundDomains()) if shown.landless else None,
         None if set_up.has_places else form_button("Add places", PasteRegion()),
@@ -66,10 +72,11 @@ def _draw_scene(card: Card, shown: GmHome) -> None:
         else:
             card.small(name, " has no channel")
     if scene is None:
-        card.line(Strong("No scene here"))
+        if shown.has_scenes:
+            card.line(Strong("No scene here"))
         card.row(
             form_button("Add NPCs", AddNpcs()),
-            form_button("Start a scene", SetScene()) if shown.can_start else None,
+            form_button("Start a scene", SetScene()) if shown.can_start and shown.has_scenes else None,
             call,
         )
         return
@@ -96,7 +103,7 @@ def _draw_month(card: Card, shown: GmHome) -> None:
         to_do.append(f" · {names.count(shown.unresolved, 'order')} to resolve")
     if shown.unwritten:
         to_do.append(f" · {names.count(shown.unwritten, 'report')} to write")
-    card.line(Strong(f"Turn {month.number}"), ", locked" if locked else "", *to_do)
+    card.line(Strong(turn_title(month.number, month.date)), ", locked" if locked else "", *to_do)
     if month.sent:
         card.small(f"Sent: {_first_names(month.sent)}")
     if month.missing:

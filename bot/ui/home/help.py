@@ -6,21 +6,24 @@ from bot.ui.games.registry import WORDINGS, Commands
 from bot.ui.home.inbox import INBOX
 from bot.ui.notices.threads import OPT_OUT
 from bot.ui.spine.cards import PLAY, Card, draw, form_button
+from rules.features import FEATURES
 
 _PLAYER_COMMANDS = (
     ("/inbox", "everything that waits on you"),
     ("/sheet", "your character; /party shows everyone"),
-    ("/say", "post in character, with actions like [[attack Ogre]] in the text"),
-    ("/orders", "your two actions for the month"),
+    ("/say", "post in character, with rolls and actions in [[double brackets]]"),
+    ("/orders", "your actions for the month"),
     ("/report", "what came of them; /domain show has your lands"),
     ("/log", "what has happened; /rules explains why"),
 )
-_GM_COMMANDS = (
+_FIGHTS_AND_LAND = (
     ("/npc add", "then /scene start, /scene add and /scene end"),
+    ("/domain set", "found a domain; /domain wages takes your chart"),
+)
+_GM_COMMANDS = (
     ("/story", "keep what the table writes here, and roll its [[brackets]]"),
     ("/gm call", "ask for a roll, which is answered with one tap"),
     ("/turn open", "then /turn resolve, /turn report and /turn close"),
-    ("/domain set", "found a domain; /domain wages takes your chart"),
     ("/gm set", "any number on a sheet; /undo reverses anything"),
     ("/campaign show", "GMs, channels and settings; /campaign export saves it all"),
 )
@@ -38,13 +41,14 @@ def _help(shown: HelpCard, card: Card) -> None:
     if shown.system is None:
         card.title("Turnwright")
     elif shown.is_gm:
-        card.title(f"Running {shown.system.title()}")
+        card.title(f"Running {FEATURES[shown.system].name}")
     else:
-        card.title(f"Playing {shown.system.title()}")
+        card.title(f"Playing {FEATURES[shown.system].name}")
     card.advice(f"Next: {shown.next_step}")
     if shown.system is None:
         card.line(
-            "I run play-by-post campaigns of Demigod (d10 pools, invented abilities) and Realm (d100, magic, domains)."
+            "I run play-by-post campaigns of Demigod (d10 pools, invented abilities), Realm (d100, magic, domains) "
+            "or a game of your own."
         )
         card.advice("Dice need no campaign: try /roll 2d6+3.")
         return
@@ -55,7 +59,10 @@ def _help(shown: HelpCard, card: Card) -> None:
         card.buttons(INBOX.button("Open my inbox"), PLAY)
     wording = WORDINGS[shown.system]
     if shown.is_gm:
-        _draw_commands(card, (*_GM_COMMANDS, *wording.gm_commands))
+        _draw_commands(
+            card,
+            (*(_FIGHTS_AND_LAND if FEATURES[shown.system].sheet_rolls else ()), *_GM_COMMANDS, *wording.gm_commands),
+        )
     _draw_commands(card, (*wording.player_commands, *_PLAYER_COMMANDS))
     card.advice("/privacy show says what is stored about you, and how to export or erase it.", "small")
 

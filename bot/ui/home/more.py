@@ -16,11 +16,12 @@ from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
 from bot.ui.home import inbox
 from bot.ui.home.play import HOME
-from bot.ui.months import events, turns
+from bot.ui.months import events, house_rules, turns
 from bot.ui.places import maps
 from bot.ui.play import characters
 from bot.ui.spine.cards import Button, Card, draw, form_button
 from bot.ui.story.cards import PRIVATE_THREADS
+from rules.features import FEATURES
 
 
 def _reminders_button(shown: MoreMenu) -> Button:
@@ -32,12 +33,15 @@ def _game_buttons(shown: MoreMenu) -> Sequence[Button | None]:
 
 
 def _draw_gm_buttons(card: Card, shown: MoreMenu) -> None:
+    has_sheets = FEATURES[shown.system].sheet_rolls
     card.small("The party")
-    card.row(*_game_buttons(shown), form_button("Grant a rest", GrantRest()))
+    card.row(*_game_buttons(shown), form_button("Grant a rest", GrantRest()) if has_sheets else None)
     card.row(form_button("Write to", WriteTo()), PRIVATE_THREADS.button("Private threads"))
     card.small("The world")
     card.row(
-        characters.NPCS.button("NPCs"), form_button("Add NPCs", AddNpcs()), form_button("Start a battle", StartBattle())
+        characters.NPCS.button("NPCs"),
+        form_button("Add NPCs", AddNpcs()),
+        form_button("Start a battle", StartBattle()) if has_sheets else None,
     )
     card.row(maps.MAP.button("Map", 0), form_button("Add places", PasteRegion()))
     card.small("The month")
@@ -69,6 +73,7 @@ def _more(shown: MoreMenu, card: Card) -> None:
         log.OPEN.button("Log"),
         inbox.INBOX.button("Inbox"),
         turns.STATUS.button("Turn"),
+        house_rules.SHOW.button("House rules") if shown.has_house_rules or shown.for_gm else None,
     )
     if shown.character_id:
         _draw_character_buttons(card, shown)

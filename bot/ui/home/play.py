@@ -11,6 +11,7 @@ from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
 from bot.ui.home.overview import draw_overview
+from bot.ui.house.numbers import STANDINGS
 from bot.ui.months import reports
 from bot.ui.places import maps
 from bot.ui.play import scenes
@@ -18,6 +19,7 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Button, Card, Look, draw, form_button
 from bot.ui.spine.text import Mention, Span, Strong, When
 from bot.ui.table.sheets import SHEET
+from rules.house.calendar import turn_title
 
 # How many of the player's other characters get a button.
 _MOST_OTHERS = 3
@@ -54,16 +56,17 @@ def _state_of_orders(shown: PlayerHome) -> str:
         return "no orders yet"
     if shown.standing:
         return "standing orders"
-    if len(shown.ordered) == 2 or "both" in shown.ordered:
+    unspent = shown.around.page.actions - len(shown.ordered)
+    if unspent <= 0 or "both" in shown.ordered:
         return "orders sent"
-    return "one action unspent"
+    return "one action unspent" if unspent == 1 else f"{unspent} actions unspent"
 
 
 def _draw_month(card: Card, shown: PlayerHome) -> None:
     month = shown.around.month
     if month is None or not _takes_part_in_month(shown):
         return
-    spans: list[Span] = [Strong(f"Turn {month.number}"), f" · {_state_of_orders(shown)}"]
+    spans: list[Span] = [Strong(turn_title(month.number, month.date)), f" · {_state_of_orders(shown)}"]
     if month.state == "locked":
         spans.append(", locked")
     elif month.deadline:
@@ -111,6 +114,8 @@ def _affairs_buttons(shown: PlayerHome) -> list[Button | None]:
         buttons.append(domains.SHOW.button("Domain", character.id))
     if shown.has_map:
         buttons.append(maps.MAP.button("Map", character.id))
+    if shown.around.page.has_public_numbers:
+        buttons.append(STANDINGS.button("Standings"))
     return buttons
 
 
@@ -124,7 +129,7 @@ def _player(shown: PlayerHome, card: Card) -> None:
     scene = shown.scene
     card.title(who.name)
     card.source = HOME.link(who.id)
-    coin = "" if shown.treasury is None else domains.treasury(shown.treasury)
+    coin = "" if shown.treasury is None else domains.treasury(shown.treasury, shown.around.page.coin)
     card.line(" · ".join(filter(None, [shown.condition, coin])))
     if scene:
         yet_to_act = ", yet to act" if scene.can_act else ""

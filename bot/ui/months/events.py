@@ -14,7 +14,7 @@ CANCEL = router.action("cancel-event", 1, events.cancel, "update")
 def _befell(shown: EffectsApplied, card: Card) -> None:
     card.title(shown.who)
     card.prose(shown.note)
-    told = [describe_change(each) for each in shown.changes if each.is_of_a_place or each.kind == "thing"]
+    told = [describe_change(each) for each in shown.changes if each.is_of_a_place or each.kind in ("thing", "words")]
     card.gist = f"{shown.who}: {'; '.join(told)}" if told else ""
     draw_changes(card, shown.changes)
 

@@ -27,12 +27,13 @@ from bot.ui.table import orders
 from bot.ui.table.roll_parts import number
 from rules import names
 from rules.errors import Refusal
+from rules.house.calendar import turn_title
 
 MAX_REPORT_BYTES = 250_000
 
 READ = router.job("report", 1, lambda turn: jobs.visiting(reports.read, turn))
 READ_ONE = router.job("report-of", 2, lambda turn, character: jobs.visiting(reports.read, turn, character))
-PAGE = router.preview("report-page", 2, reports.page)
+PAGE = router.job("report-page", 2, lambda who, turn: jobs.visiting(reports.page, who, turn), pages=True)
 FILE = router.view("report-file", 4, report_files.preview)
 SAVE_FILE = router.action("save-report-file", 5, report_files.confirm)
 DRAFTS = router.view("drafts", 0, reports.listing)
@@ -51,7 +52,7 @@ def _this_month(progress: AppliedChange) -> str:
 @draw.register
 def _report(shown: ReportView, card: Card) -> None:
     card.asks = "A report is ready."
-    title = f"Turn {shown.turn}: {shown.who}"
+    title = f"{turn_title(shown.turn, shown.figures.date)}: {shown.who}"
     if shown.is_draft:
         title += " (draft)"
     if shown.corrected:
@@ -67,7 +68,8 @@ def _report(shown: ReportView, card: Card) -> None:
     for line in shown.orders:
         orders.draw_line(card, line)
     # A change that has a place of its own in the report is shown only there.
-    changes = list(shown.changes)
+    steps = [each for each in shown.changes if each.kind in ("step", "words")]
+    changes = [each for each in shown.changes if each.kind not in ("step", "words")]
     for project in figures.projects:
         progress = next((each for each in changes if each.name == f"{project.name} progress"), None)
         if progress:
@@ -75,9 +77,13 @@ def _report(shown: ReportView, card: Card) -> None:
             domains.draw_project(card, project, _this_month(progress))
         else:
             domains.draw_project(card, project)
+    if steps:
+        card.rule()
+        card.line(Strong("At the close"))
+        draw_changes(card, steps)
     for accounts in figures.accounts:
         card.rule()
-        domains.draw_accounts(card, accounts)
+        domains.draw_accounts(card, accounts, coin=figures.coin)
         if not any(map(report_figures.is_prosperity, changes)):
             domains.draw_prosperity(card, accounts)
         changes = [each for each in changes if each.kind != "coin"]

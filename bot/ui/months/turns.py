@@ -30,7 +30,8 @@ def draw_due(card: Card, deadline: datetime | None) -> None:
 @draw.register
 def _opened(shown: TurnOpened, card: Card) -> None:
     card.title(f"Turn {shown.number} is open", "good")
-    card.tip("Each player has two actions.")
+    card.line(shown.date)
+    card.tip(f"Each player has {names.count_in_words(shown.actions, 'action')}.")
     draw_due(card, shown.deadline)
     card.buttons(PLAY)
 
@@ -50,6 +51,7 @@ def _board(shown: TurnBoard, card: Card) -> None:
     if shown.state == "locked":
         title += " are locked"
     card.title(title)
+    card.small(shown.date)
     for label, people in (("Sent:", shown.sent), ("Not yet:", shown.missing)):
         if people:
             card.line(Strong(label), " ", ", ".join(people))
@@ -82,7 +84,7 @@ def _passed(shown: DeadlinePassed, card: Card) -> None:
 def _draw_summary(card: Card, report: ReportView) -> None:
     """Sum up one character's report for the preview of the close."""
     figures = report.figures
-    parts = [gist(accounts) for accounts in figures.accounts]
+    parts = [gist(accounts, figures.coin) for accounts in figures.accounts]
     parts += [f"{project.name} is finished" for project in figures.projects if project.done >= project.total]
     parts += [note.rstrip(".") for note in figures.notes]
     if parts or report.changes or report.news:
@@ -90,6 +92,8 @@ def _draw_summary(card: Card, report: ReportView) -> None:
     for change in report.changes:
         if change.kind == "coin" and figures.accounts:
             card.small(f"{change.name}: {names.signed(report_figures.moved(change))}")
+        elif change.kind == "step":
+            card.small(f"{describe_change(change)} · {change.words}" if change.words else "")
         else:
             card.small(describe_change(change))
     for note in report.news:
@@ -121,5 +125,6 @@ def _closing(shown: ClosePreview, card: Card) -> None:
 def _closed(shown: TurnClosed, card: Card) -> None:
     card.title(f"Turn {shown.number} has ended", "good")
     card.gist = ""
+    card.small(shown.date)
     card.prose(shown.news)
     card.buttons(reports.READ.button("Read my report", shown.number, look="primary"), PLAY)

@@ -14,6 +14,7 @@ from bot.services.server import campaigns, detached
 from bot.services.server.campaigns import Founded, Overview
 from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import Remark
+from bot.ui.months.house_rules import draw_starters
 from bot.ui.notices import channel_privacy
 from bot.ui.server import checkup
 from bot.ui.spine import interactions, router
@@ -25,6 +26,7 @@ from bot.ui.spine.replies import Answer, answer_of
 from bot.ui.spine.text import Mention, Strong, spaced
 from rules import names
 from rules.errors import Refusal
+from rules.features import FEATURES
 
 
 async def _delete(interaction: Interaction, link: Link) -> Answer:
@@ -114,6 +116,9 @@ def _with_a_warning(outcome: Outcome, warning: str) -> Answer:
 def _founded(shown: Founded, card: Card) -> None:
     card.title(f"{shown.name} begins", "good")
     card.line(f"A {shown.system.title()} campaign.")
+    if not FEATURES[shown.system].sheet_rolls:
+        card.tip("The GM starts from one of these pages of rules, or writes their own with /campaign rules.")
+        draw_starters(card)
     card.tip("Make a character and you can roll at once. /play is the one command to remember.")
     card.buttons(form_button("Make a character", CreateCharacter(), "primary"), PLAY)
 

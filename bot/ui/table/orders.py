@@ -6,21 +6,20 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
 
-_SLOTS = {"first": "First action", "second": "Second action", "both": "Both actions"}
-
-
 router.in_inbox("orders", "Send orders", SendOrders.opener)
 
 
 def draw_line(card: Card, line: OrderLine) -> None:
     """Add one order to a card, with its results and its outcome."""
-    heading = _SLOTS[line.slot]
+    heading = "Both actions" if line.slot == "both" else f"{line.slot.capitalize()} action"
     if line.standing:
         heading += " (standing)"
     actor = line.champion or line.other
     if actor:
         heading += f", by {actor}"
     card.line(Strong(f"{heading}:"), " ", line.text or "(erased)")
+    if line.price:
+        card.small(f"From the menu: {line.price}")
     for result in line.results:
         card.line(f"→ {result}")
     card.prose(line.outcome)
@@ -33,10 +32,11 @@ def _receipt(shown: OrdersReceipt, card: Card) -> None:
     for line in shown.lines:
         draw_line(card, line)
         actions_spent += 2 if line.slot == "both" else 1
+    unspent = shown.actions - actions_spent
     if actions_spent == 0:
         card.small("No orders stand.")
-    elif actions_spent == 1:
-        card.small("One action is unspent.")
+    elif unspent > 0:
+        card.small("One action is unspent." if unspent == 1 else f"{unspent} actions are unspent.")
     if shown.published:
         who_sees = "Sealed until the close, since this campaign's reports are public."
     else:

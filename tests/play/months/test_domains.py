@@ -84,7 +84,7 @@ async def test_the_wage_chart_is_uploaded_or_typed_and_previewed(table):
         "cp1252"
     )
     assert refused(await bob("domain wages", file=("wages.csv", saved)), "Only a GM")
-    assert refused(await gm("domain wages", file=("wages.csv", b"Role,Day wage,Days\nlevy,2.5,30\n")), "ow 2")
+    assert refused(await gm("domain wages", file=("wages.csv", b"Role,Day wage,Days\nlevy,2,30.5\n")), "ow 2")
     preview = await gm("domain wages", file=("wages.csv", saved))
     assert "Écuyer 1,200 × 30 = 36,000" in preview
     assert "needs them: knight" in preview

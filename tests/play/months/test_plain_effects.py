@@ -63,7 +63,7 @@ async def test_what_is_not_plain_is_refused_with_how_to_write_it(table):
         ("pay 200 gold, 15 levies", "could be gained, or lost"),
         ("10 WS", "“WS +10” to add"),
         ("treasury +100 for Mira", "starts with “Mira:”"),
-        ("item 1d6 gems", "would have called the item “1d6 gems”"),
+        ("item gems 1d6", "would have called the item “gems 1d6”"),
         ("item 200 gold", "“gold +200”"),
         ("item Longbow", "Is Longbow a weapon?", "“item Longbow: weapon”"),
         ("item Rope for Mira", "start the line with “Mira:”"),
@@ -218,6 +218,7 @@ async def names_in(gm):
 async def test_stray_words_brackets_and_numbers_never_make_a_name(table):
     await lords(table)
     gm, chance = table.gm, random.Random(22)
+    table.dice.otherwise = lambda sides: 1
     await apply(table, "holding Mine: income 50; item Arrow x900; project Palisade 0/900; reveal Oakford")
     meant = await names_in(gm) | {"Tannery", "Lantern", "Dagger", "Brave", "Weary", "Granary", "Blackfen"}
     meant |= {"Climb", "Iron"}

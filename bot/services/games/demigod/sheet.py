@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Annotated
 
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Number
 from bot.services.spine.context import Context, check_limit, named
@@ -219,6 +220,15 @@ def numbers(demigod: Demigod) -> dict[str, int]:
         "Points": demigod.points_left if demigod.character.is_pc else 0,
         **sheet_numbers.fate(demigod.character),
     }
+
+
+@sources.sheet_reader("demigod")
+def read_number(ctx: Context, character: Character, typed: str) -> tuple[str, int] | None:
+    """An ability's name stands for its rank."""
+    built_in = (sheet.ALIASES | _GM_NUMBERS).get(stats.bare(typed))
+    wanted = names.key(built_in or f"{stats.after('ability', typed) or typed} rank")
+    known = numbers(load(ctx, character))
+    return next(((name, value) for name, value in known.items() if names.key(name) == wanted), None)
 
 
 def number_names(ctx: Context, character: Character) -> list[str]:

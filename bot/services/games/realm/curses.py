@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from bot.services.economy.number_reader import NumberReader
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
-from bot.services.spine.subjects import PREPARATION, FollowUp
+from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import InboxLine, ViewModel
+from bot.services.table import house_rules
 from bot.store.models.characters import Character
 from bot.store.models.spells import Casting, CurseTableLine
 from rules import names
+from rules.effects import normal_form
+from rules.effects.values import Effect, Words
 from rules.errors import Refusal
-from rules.realm.magic import SEVERITIES, CastRoll, draw_curse
+from rules.house.page import EffectList, Table
+from rules.notation import formulas
+from rules.realm.magic import MAX_RULING, SEVERITIES, CastRoll
 
 MAX_MISHAPS = 100
-MAX_RULING = 1000
 
 
 class CursePrompt(ViewModel, kind="curse waits"):
@@ -31,15 +36,41 @@ def _prompt(ctx: Context, casting: Casting) -> CursePrompt:
     return CursePrompt(casting.id, ctx.get(Character, casting.caster_id).name, casting.cast.curse or "")
 
 
+def _table(ctx: Context, severity: str) -> Table | None:
+    """The house rules' table for a Curse of that severity, or else one of the lines that the GM wrote for it."""
+    tables = house_rules.page(ctx).tables
+    for name in (f"curse {severity}", f"{severity} curse", "curse"):
+        if name in tables:
+            return tables[name]
+    lines = [EffectList(0, (Words(each.text),)) for each in ctx.all(CurseTableLine, severity=severity)]
+    return Table.of_equal_lines("Curse", 0, lines) if lines else None
+
+
+def _draw(act: Action, casting: Casting, table: Table) -> tuple[Effect, ...]:
+    """Rolls on the table, and tells the words of what comes up."""
+    wizard = act.get(Character, casting.caster_id)
+    total = formulas.work_out(table.formula, NumberReader(act, wizard).lookup, act.dice).total
+    band = table.band(total)
+    effects = band.effects if band else ()
+    words = " ".join(each.words for each in effects if isinstance(each, Words) and each.is_plain)
+    if words:
+        where = f"{total} of {len(table.bands)}" if table.has_equal_lines else str(total)
+        act.relate(f"From the GM's table ({where}): {words}")
+    return effects
+
+
 def strike(act: Action, casting: Casting) -> None:
-    """If the casting brought a Curse, draws its effect from the GM's table, or asks the GM for a ruling."""
+    """If the casting brought a Curse, draws it from the GM's table, or asks the GM for a ruling.
+
+    Any effects wait for the GM too, since fate may yet take the Curse away.
+    """
     if not casting.cast.curse:
         return
-    if table := act.all(CurseTableLine, severity=casting.cast.curse):
-        face = draw_curse(len(table), act.dice)
-        act.relate(f"From the GM's table ({face} of {len(table)}): {table[face - 1].text}")
-    else:
+    table = _table(act, casting.cast.curse)
+    drawn = _draw(act, casting, table) if table else ()
+    if not drawn or not all(isinstance(each, Words) and each.is_plain for each in drawn):
         casting.cursed = True
+        casting.drawn = "\n".join(map(normal_form.spelled, drawn))
         act.ask_gms(_prompt(act, casting))
 
 
@@ -51,37 +82,6 @@ def amend(act: Action, casting: Casting, first: CastRoll) -> None:
         casting.cursed = False
         act.relate("What the first roll brought on the wizard does not happen.")
     strike(act, casting)
-
-
-def pending(ctx: Context, casting_id: int) -> CursePrompt:
-    ctx.need_gm("rule on a Curse")
-    for casting in ctx.all(Casting, cursed=True):
-        if casting.id == casting_id:
-            return _prompt(ctx, casting)
-    raise Refusal("That Curse no longer waits for a ruling.")
-
-
-class RuleOnCurse(Request, route="curse", opener="rule-curse"):
-    """Says what a Curse does."""
-
-    casting: int = 0
-    ruling: Annotated[str, Text("What does it do?", long=True, required=True, limit=MAX_RULING)] = ""
-
-    def form(self, ctx: Context) -> Form:
-        asked = pending(ctx, self.casting)
-        return Form(self, f"The Curse on {asked.who}", f"It is a {asked.severity}.", depends_on=asked.severity)
-
-    def carry_out(self, act: Action) -> None:
-        asked = pending(act, self.casting)
-        text = names.line(self.ruling, MAX_RULING, "The ruling")
-        if not text:
-            raise Refusal("Say what the Curse does.")
-        casting = act.get(Casting, asked.casting_id)
-        casting.cursed = False
-        caster = act.get(Character, casting.caster_id)
-        act.about(FollowUp(casting, [caster], f"The Curse of the Magi on {asked.who}"))
-        act.ping(caster.member_id)
-        act.relate(f"The Curse of the Magi on {asked.who} ({asked.severity}): {text}")
 
 
 def _effects_box(severity: str) -> Text:

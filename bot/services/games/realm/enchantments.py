@@ -120,6 +120,8 @@ def _changes_since(act: Action, target: Character, before: Mapping[str, int], st
 
 def apply_effects(act: Action, casting: Casting) -> None:
     """Applies the spell's effects, other than damage, to each of its targets."""
+    if casting.does.unworked:
+        casting.does = spell_effects.worked_out(act, casting.does, act.get(Character, casting.caster_id))
     casting.enchantments = tuple(_lay_on(act, casting, each) for each in casting.enchantments)
 
 

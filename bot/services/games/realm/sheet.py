@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import SheetChange
@@ -232,6 +233,16 @@ def numbers(character: Character) -> dict[str, int]:
 def proper_name(typed: str) -> str | None:
     """The proper name of a number that every sheet has, or None if this is no such number."""
     return (sheet.ALIASES | _GM_NUMBERS).get(stats.bare(typed))
+
+
+@sources.sheet_reader("realm")
+def read_number(ctx: Context, character: Character, typed: str) -> tuple[str, int] | None:
+    """Armor counts what is worn, as the sheet does."""
+    wanted = names.key(proper_name(typed) or stats.after("skill", typed) or typed)
+    if wanted == "armor":
+        return "Armor", items.total_armor(character, ctx.all(Item, character_id=character.id), True)
+    known = numbers(character) | bonuses(character)
+    return next(((name, value) for name, value in known.items() if names.key(name) == wanted), None)
 
 
 def number_names(ctx: Context, character: Character) -> list[str]:

@@ -1,18 +1,24 @@
 """Reads and describes a spell's effects other than damage: healing, changed numbers and conditions."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.services.economy.number_reader import NumberReader, check_is_known
 from bot.services.games.realm import checks
 from bot.services.games.realm import sheet as sheets
+from bot.services.spine.action import Action
+from bot.services.spine.context import Context
 from bot.services.table import traits
 from bot.services.table.common_boxes import MAX_MODIFIER
 from bot.services.table.traits import TraitTerms
+from bot.store.models.characters import Character
 from bot.store.models.spells import SpellEffects
 from rules import names, new_names, stats
 from rules.changes import NumberChange
+from rules.effects import amounts
 from rules.effects.effect_reader import read_for_one
 from rules.effects.normal_form import spelled
-from rules.effects.values import ChangeNumbers, GainTrait
+from rules.effects.values import ChangeNumbers, Effect, GainTrait
 from rules.errors import Refusal, within
 from rules.realm import sheet
 
@@ -23,31 +29,72 @@ _ADVICE = "A spell can heal, move a number or give a condition: “wounds +4”,
 
 
 def read(text: str) -> SpellEffects:
-    """Reads the effects that the GM typed for a spell.
-
-    Each number comes under its proper name, and healing comes last, so that it fills a maximum that was raised.
-    """
+    """Reads the effects that the GM typed for a spell."""
     if names.key(text) in ("none", "nothing"):
         return SpellEffects()
-    numbers: dict[str, int] = {}
-    conditions: dict[str, GainTrait] = {}
-    for effect in read_for_one(text):
-        if isinstance(effect, ChangeNumbers) and effect.turns:
-            raise Refusal("A number that a spell moves stays so until the spell ends. Only a condition takes turns.")
-        if isinstance(effect, ChangeNumbers) and not effect.reason:
-            for typed, change in effect.changes:
-                name = _number(typed)
-                numbers[name] = numbers.get(name, 0) + _amount(name, change)
-        elif isinstance(effect, GainTrait) and effect.ends:
-            within("A modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER)
-            new_names.read(effect.name, "condition", _ADVICE)
-            conditions[names.key(effect.name)] = replace(effect, stat=effect.stat and _stat(effect.stat))
-        else:
-            raise Refusal(f"A spell cannot do “{spelled(effect)[:60]}”. {_ADVICE}")
-    if len(numbers) + len(conditions) > MAX_EFFECTS:
+    effects = list(map(_checked, read_for_one(text)))
+    does = _joined(SpellEffects(), (each for each in effects if each.is_plain))
+    does = replace(does, unworked=tuple(each for each in effects if not each.is_plain))
+    if len(does.numbers) + len(does.conditions) + len(does.unworked) > MAX_EFFECTS:
         raise Refusal(f"The limit is {MAX_EFFECTS} effects in a spell.")
+    return does
+
+
+def _checked(effect: Effect) -> ChangeNumbers | GainTrait:
+    """The effect with each number and stat under its proper name, if it is one that a spell can have."""
+    if isinstance(effect, ChangeNumbers) and effect.turns:
+        raise Refusal("A number that a spell moves stays so until the spell ends. Only a condition takes turns.")
+    if isinstance(effect, ChangeNumbers) and not effect.reason:
+        proper = {typed: _number(typed) for typed, _ in effect.changes}
+        changes = [(proper[typed], NumberChange("add", _amount(proper[typed], it))) for typed, it in effect.changes]
+        formulas = tuple((proper[typed], formula) for typed, formula in effect.formulas)
+        return replace(effect, changes=tuple(changes), formulas=formulas)
+    if isinstance(effect, GainTrait) and effect.ends:
+        within("A modifier", effect.modifier, -MAX_MODIFIER, MAX_MODIFIER)
+        new_names.read(effect.name, "condition", _ADVICE)
+        return replace(effect, stat=effect.stat and _stat(effect.stat))
+    raise Refusal(f"A spell cannot do “{spelled(effect)[:60]}”. {_ADVICE}")
+
+
+def _joined(does: SpellEffects, more: Iterable[Effect]) -> SpellEffects:
+    """These effects and more, with each number once. Healing comes last, so that it fills a maximum that was raised."""
+    numbers = dict(does.numbers)
+    conditions = {names.key(each.name): each for each in does.conditions}
+    for effect in more:
+        if isinstance(effect, GainTrait):
+            conditions[names.key(effect.name)] = replace(
+                effect, modifier=max(-MAX_MODIFIER, min(MAX_MODIFIER, effect.modifier))
+            )
+        elif isinstance(effect, ChangeNumbers):
+            for name, change in effect.changes:
+                # A formula that comes to less than nothing heals nothing, and does not wound.
+                numbers[name] = numbers.get(name, 0) + (max(0, change.amount) if name == "Wounds" else change.amount)
     healing_last = sorted(numbers.items(), key=lambda each: each[0] == "Wounds")
     return SpellEffects(tuple(healing_last), tuple(conditions.values()))
+
+
+def worked_out(act: Action, does: SpellEffects, wizard: Character) -> SpellEffects:
+    """The effects with their formulas and conditions worked out from the wizard's numbers."""
+    lookup = NumberReader(act, wizard).lookup
+    worked = [amounts.work_out(each, lookup, act.dice).effect for each in does.unworked]
+    return _joined(does, filter(None, worked))
+
+
+def check_names(ctx: Context, does: SpellEffects) -> None:
+    """Refuses a formula that names a number which not every wizard has."""
+    anyone = Character(name="", is_pc=True, created=ctx.now)
+    anyone.id = 0
+    sheets.begin(anyone)
+    reader = NumberReader(ctx, anyone)
+    for effect in does.unworked:
+        for name in amounts.names_in(effect):
+            check_is_known(reader.lookup, name)
+
+
+def numbers_moved(does: SpellEffects) -> list[str]:
+    """The names of the numbers that the spell may move."""
+    unworked = [name for each in does.unworked if isinstance(each, ChangeNumbers) for name, _ in each.changes]
+    return [*dict(does.numbers), *unworked]
 
 
 def _skill(typed: str) -> str | None:
@@ -93,7 +140,7 @@ def must_last(does: SpellEffects) -> bool:
 
     Healing is done at once and a condition has its own end, but nothing else would ever move a number back.
     """
-    return any(name != "Wounds" for name, _ in does.numbers)
+    return any(name != "Wounds" for name in numbers_moved(does))
 
 
 def terms(condition: GainTrait) -> TraitTerms:
@@ -102,4 +149,8 @@ def terms(condition: GainTrait) -> TraitTerms:
 
 def describe(does: SpellEffects) -> list[str]:
     numbers = (f"{name} {names.signed(amount)}" for name, amount in does.numbers)
-    return [*numbers, *(traits.worded(each.name, terms(each), "realm") for each in does.conditions)]
+    return [
+        *numbers,
+        *(traits.worded(each.name, terms(each), "realm") for each in does.conditions),
+        *map(spelled, does.unworked),
+    ]

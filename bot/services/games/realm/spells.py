@@ -217,7 +217,8 @@ class WriteSpell(Request, route="write-spell", opener="ask-spell", gm="write spe
             spell.damage, spell.per_die = read_damage(self.damage)
         if self.does:
             spell.does = spell_effects.read(self.does)
-        if spell.damage is not None and "Wounds" in dict(spell.does.numbers):
+            spell_effects.check_names(act, spell.does)
+        if spell.damage is not None and "Wounds" in spell_effects.numbers_moved(spell.does):
             raise Refusal("One spell cannot both do damage and heal, since both would fall on its target.")
         must_last = spell_effects.must_last(spell.does)
         if must_last and self.lasting is False:

@@ -1,11 +1,12 @@
 """The cards and buttons for casting, dispelling and the Curse of the Magi."""
 
 from bot.services.games.realm import dispels, magic
-from bot.services.games.realm.curses import CursePrompt, RuleOnCurse
+from bot.services.games.realm.curses import CursePrompt
 from bot.services.games.realm.dispels import DispelPrompt
 from bot.services.games.realm.enchantments import SpellEffectsChanged
 from bot.services.games.realm.fate import FateChoice
 from bot.services.games.realm.magic import SpellCast, SpellOdds
+from bot.services.months.curse_rulings import RuleOnCurse
 from bot.services.play import fate
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw, form_button

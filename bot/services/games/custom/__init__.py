@@ -1,0 +1,1 @@
+"""The custom game, whose numbers and rolls all come from the house rules."""

@@ -1,0 +1,1 @@
+"""The cards of the custom game."""

@@ -1,0 +1,1 @@
+"""The cards for the numbers and rolls of the house rules."""

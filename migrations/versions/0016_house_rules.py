@@ -1,0 +1,60 @@
+"""House rules: the page, its numbers on each character, a holding's quantity and the dice of each close"""
+
+import json
+
+import sqlalchemy as sa
+from alembic import op
+
+from bot.store.formats import to_format_5
+
+revision = "0016"
+down_revision = "0015"
+
+# Those that may have made or removed a row of a table that gains a column.
+ENTRIES = """
+    SELECT campaign_id, number, footprint FROM entries
+    WHERE (footprint LIKE '%"characters"%' OR footprint LIKE '%"holdings"%' OR footprint LIKE '%"castings"%')
+    AND (campaign_id, number) > (:campaign_id, :number) ORDER BY campaign_id, number LIMIT 1000
+"""
+SAVE_ENTRY = "UPDATE entries SET footprint = :footprint WHERE campaign_id = :campaign_id AND number = :number"
+
+
+def create_table(name: str, *columns: sa.Column[int] | sa.Column[str]) -> None:
+    op.create_table(
+        name,
+        sa.Column("campaign_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        *columns,
+        sa.ForeignKeyConstraint(
+            ["campaign_id"], ["campaigns.id"], f"fk_{name}_campaign_id", initially="DEFERRED", deferrable=True
+        ),
+        sa.PrimaryKeyConstraint("campaign_id", "id", name=f"pk_{name}"),
+    )
+
+
+def upgrade_journal() -> None:
+    connection = op.get_bind()
+    last = {"campaign_id": 0, "number": 0}
+    while entries := connection.execute(sa.text(ENTRIES), last).mappings().all():
+        upgraded = []
+        for entry in entries:
+            footprint = json.loads(entry["footprint"])
+            to_format_5.upgrade_footprint(footprint)
+            upgraded.append(dict(entry) | {"footprint": json.dumps(footprint)})
+        connection.execute(sa.text(SAVE_ENTRY), upgraded)
+        last = {key: entries[-1][key] for key in last}
+
+
+def upgrade() -> None:
+    create_table("house_rules", sa.Column("text", sa.Text(), nullable=False))
+    create_table(
+        "stored_dice",
+        sa.Column("subject", sa.BigInteger(), nullable=False),
+        sa.Column("faces", sa.Text(), nullable=False),
+    )
+    op.add_column("characters", sa.Column("numbers", sa.Text(), nullable=False, server_default="{}"))
+    op.add_column("holdings", sa.Column("quantity", sa.BigInteger(), nullable=False, server_default="1"))
+    op.add_column("castings", sa.Column("drawn", sa.Text(), nullable=False, server_default=""))
+    upgrade_journal()
+    # Some cards are worded anew.
+    op.execute("DELETE FROM search_progress")

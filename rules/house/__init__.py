@@ -1,0 +1,1 @@
+"""A GM's own rules: the page that holds them, and the arithmetic of its numbers."""

@@ -1,0 +1,66 @@
+"""A number that the page does not make public reaches only its owner and the GMs."""
+
+from bot.demo.table import text_of
+from tests.play.house.pages import custom, numbers, report, resolve
+from tests.play.scenery import all_that_reaches, confirm
+
+PAGE = """\
+Dice: d20
+
+Numbers
+Fame: public
+Spies
+Reach = Spies + 1
+
+Holdings
+Den: Spies +1
+
+Income
+Blackmail: Spies / 1000
+
+After orders
+Spies +1 if Reach > 5
+"""
+# Every value that Spies or Reach takes begins so.
+SECRET = "73,9"
+
+
+async def test_no_route_shows_another_player_a_secret_number(table):
+    bob, eve = await custom(table, PAGE, Bob="Fame 3, Spies 73911", Eve="Fame 8")
+    gm = table.gm
+    await gm("campaign set", setting="reports", value="public")
+    await gm("gm set", character="Bob", stats="Fame 4, Spies 73920")
+    await gm("gm apply", effects="Bob: holding Den; Fame +Spies / 70000")
+    await gm("gm call", what="d20 + Spies / 1000", character="Bob", difficulty=80)
+    table.dice.will_show(7, 9)
+    assert "Spies 73,921" in await bob.press("Roll")
+    await bob("say", text="I listen. [[d20 + Reach / 1000]]")
+    await bob.press("Confirm", await bob("sheet", share=True))
+    await bob("orders", first="Recruit")
+    await resolve(gm, 1, outcome="Done.", effects="Spies +Spies / 7000")
+    await confirm(gm, "turn close")
+    assert "Spies 73,921 → 73,932" in await report(bob)
+
+    asked = [await eve("report", character="Bob"), await eve.press("Standings", await eve("play"))]
+    heard = await all_that_reaches(eve) + "".join(each.text for each in asked)
+    assert "Fame\nEve: 8\nBob: 5" in heard
+    assert "Blackmail: +73" in heard
+    assert SECRET not in heard
+    assert "to succeed" not in heard
+    # Discord shows a command's options above a public reply to it.
+    with_secret_options = [each for each in table.channel.history() if "The GM sets" in text_of(each)]
+    assert with_secret_options
+    assert not any(each.interaction_metadata for each in with_secret_options)
+
+
+async def test_an_heir_takes_over_the_realm_and_its_numbers(table):
+    [bob] = await custom(table, PAGE, Bob="Fame 3, Spies 9, treasury 50")
+    await table.gm("gm apply", effects="Bob: holding Den")
+    await bob("character retire", character="Bob")
+    await bob("character create", name="Heir", stats="Fame 1")
+    await table.gm("character approve", character="Heir")
+    assert "also takes over Spies" in await table.gm("domain give", character="Bob", to="Heir")
+    assert await numbers(bob) == {"Fame": 1, "Spies": 10, "Reach": 11}
+    assert "Treasury 50" in await bob("play")
+    await confirm(table.gm, "undo")
+    assert "Treasury 0" in await bob("play")

@@ -72,7 +72,7 @@ async def found(gm, realms):
     await gm.does("campaign create", name="The Stolen Lands", system="custom")
     await gm.press("Confirm", await gm("campaign rules", text=PAGE))
     for number in range(realms):
-        player = gm.seat(f"Lord {number}")
+        player = gm.friend(f"Lord {number}")
         await player.does("character create", name=f"Lord {number}", stats="treasury 100")
         first, second, third = (KINDS[(number + step) % len(KINDS)] for step in (0, 5, 7))
         await player.does("orders", first=first, second=second, third=third, standing=True)

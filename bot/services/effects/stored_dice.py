@@ -11,10 +11,10 @@ from rules.dice import Dice, middle_face
 from rules.house.kept_dice import KeptDice
 
 
-def so_far(ctx: Context, subject: Turn | Battle) -> KeptDice:
-    """The dice for a check, which rolls nothing: those that have been rolled, and the middle face for any other."""
+def so_far(ctx: Context, subject: Turn | Battle, otherwise: Dice = middle_face) -> KeptDice:
+    """The dice that have been rolled. Any other is asked of `otherwise`, and is not stored."""
     stored = ctx.first(StoredDice, subject=subject.id)
-    return KeptDice(middle_face, stored.faces if stored else None)
+    return KeptDice(otherwise, stored.faces if stored else None)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from bot.services.months import resumed_play, turn_close, waiting_corrections
 from bot.services.months.turn_close import ClosePreview
 from bot.services.months.waiting_corrections import WaitingCorrections
 from bot.services.spine.reply import Outcome
-from bot.services.spine.view_models import ViewModel
+from bot.services.spine.view_models import Hint, ViewModel
 from bot.services.spine.visit import Visit
 from bot.store.history import order
 from bot.store.models.turns import Turn
@@ -22,7 +22,7 @@ class UnfitLaterPlay(ViewModel):
     lost: resumed_play.Lost
 
 
-def preview(visit: Visit) -> Outcome:
+def preview(visit: Visit, *remarks: str) -> Outcome:
     """Answers /turn close with the preview, and with what would become of any play that is set aside."""
     ctx = visit.context()
     shown = turn_close.preview(ctx, visit.dice)
@@ -42,7 +42,7 @@ def preview(visit: Visit) -> Outcome:
         warnings.append(f"What you corrected in {numbers} is kept, on top of these figures. See below.")
         details.append(WaitingCorrections(corrections))
     shown = replace(shown, loose_ends=[*warnings, *shown.loose_ends])
-    return Outcome((), [shown, *details], ctx.campaign.id, ctx.campaign.last_entry)
+    return Outcome((), [*map(Hint, remarks), shown, *details], ctx.campaign.id, ctx.campaign.last_entry)
 
 
 def _unfit(visit: Visit, campaign_id: int, shown: ClosePreview, waiting: list[int]) -> list[int]:

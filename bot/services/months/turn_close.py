@@ -23,8 +23,13 @@ from bot.store.models.reports import Report
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Turn
 from rules import names
-from rules.dice import Dice
+from rules.dice import Dice, no_dice
 from rules.errors import Refusal
+from rules.house.kept_dice import KeptDice
+
+
+class PreviewChanged(Refusal):
+    """Refuses a Confirm whose preview is out of date, so that it can be shown again."""
 
 
 class ClosePreview(ViewModel):
@@ -80,86 +85,98 @@ def _undecided_runes(ctx: Context, turn: Turn) -> list[str]:
     return [ctx.get(Character, each.character_id).name for each in written]
 
 
-def _loose_ends(
-    ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: CloseResults, troops: Mapping[int, int]
-) -> list[str]:
-    who = {each.character.id: each.character.name for each in everyone}
+def _listed(groups: Mapping[str, Sequence[str]]) -> list[str]:
+    return [f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people]
+
+
+def _unfinished(ctx: Context, turn: Turn) -> list[str]:
+    """The loose ends of the month as it stands before the close."""
     orders = {order.id: order for order in ctx.all(Order, turn_id=turn.id)}
     unrolled = (orders[call.order_id] for call in ctx.all(Call, open=True) if call.order_id in orders)
     unresolved = (each for each in orders.values() if action_menu.needs_the_gm(ctx, each))
     groups = {
         "No orders from": list(turns.roll_call(ctx, turn)[1].values()),
-        "Unresolved orders from": [who[order.character_id] for order in unresolved],
-        "A called roll will be withdrawn for": [who[order.character_id] for order in unrolled],
+        "Unresolved orders from": [roster.name_of(ctx, order.character_id) for order in unresolved],
+        "A called roll will be withdrawn for": [roster.name_of(ctx, order.character_id) for order in unrolled],
         "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(ctx, turn),
-        "/domain give can pass on the domain of": [
-            each.character.name for each in everyone if each.shown.figures.accounts and not each.character.in_play
-        ],
         "The fallen are still on the payroll until /battle end settles": [
             each.name for each in ctx.all(Battle, open=True)
         ],
-        "Still dying:": [each.character.name for each in everyone if each.character.state == "dying"],
+        "Still dying:": [each.name for each in roster.party(ctx) if each.state == "dying"],
+    }
+    public = ["Reports are public, with their orders and accounts."] if ctx.settings.reports == "public" else []
+    return [*public, *resumed_play.outlook(ctx, turn), *game(ctx).months.loose_ends(ctx), *_listed(groups)]
+
+
+def _troubles(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled: CloseResults) -> list[str]:
+    """The loose ends that the close leaves."""
+    groups = {
+        "/domain give can pass on the domain of": [
+            each.character.name for each in everyone if each.shown.figures.accounts and not each.character.in_play
+        ],
         "No prose for": [
             each.character.name
             for each in everyone
             if each.character.is_pc and each.character.in_play and not each.shown.text
         ],
     }
-    public = ["Reports are public, with their orders and accounts."] if ctx.settings.reports == "public" else []
-    return [
-        *public,
-        *resumed_play.outlook(ctx, turn),
-        *game(ctx).months.loose_ends(ctx),
-        *map(str, settled.befallen.misfits),
-        *warnings.of(ctx, turn, [each.shown for each in everyone], troops),
-        *(f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people),
-    ]
-
-
-def _preview(ctx: Context, turn: Turn, source: Dice) -> tuple[ClosePreview, list[_Addressee]]:
-    with stored_dice.rolling(ctx, turn, source) as dice, trial(ctx) as tried:
-        settled = close_steps.settle(tried, tried.get(Turn, turn.id), dice)
-        payments = [dues.for_the_gm(tried, due) for due in settled.payments]
-        troops = warnings.count_troops(tried)
-    accounting.load_books(ctx)
-    roster.load_sheets(ctx)
-    everyone = _addressees(ctx, turn, settled)
     shown = [each.shown for each in everyone]
-    loose = _loose_ends(ctx, turn, everyone, settled, troops)
+    return [*map(str, settled.befallen.misfits), *warnings.of(ctx, turn, shown), *_listed(groups)]
+
+
+@dataclass(frozen=True)
+class _Settlement:
+    """A month that has been settled, and has yet to be published."""
+
+    results: CloseResults
+    everyone: list[_Addressee]
+    preview: ClosePreview
+
+
+def _settle(act: Action, turn: Turn, dice: KeptDice) -> _Settlement:
+    """The part of a close that its preview tries."""
+    accounting.load_books(act)
+    roster.load_sheets(act)
+    unfinished = _unfinished(act, turn)
+    settled = close_steps.settle(act, turn, dice)
+    payments = [dues.for_the_gm(act, due) for due in settled.payments]
+    everyone = _addressees(act, turn, settled)
+    shown = [each.shown for each in everyone]
+    loose = [*unfinished, *_troubles(act, turn, everyone, settled)]
     mark = fingerprint(shown, loose, turn.news, *payments)
-    return ClosePreview(turn.id, turn.number, mark, shown, payments, loose, turn.news), everyone
+    return _Settlement(settled, everyone, ClosePreview(turn.id, turn.number, mark, shown, payments, loose, turn.news))
 
 
-def preview(ctx: Context, dice: Dice) -> ClosePreview:
+def preview(ctx: Context, source: Dice) -> ClosePreview:
+    """Rolls any of the close's dice that have not been, and changes nothing else."""
     ctx.need_gm("close the turn")
     turn = current_turn.need(ctx)
-    return _preview(ctx, turn, dice)[0]
+    with stored_dice.rolling(ctx, turn, source) as dice, trial(ctx) as tried:
+        return _settle(tried, tried.get(Turn, turn.id), dice).preview
 
 
 def close(act: Action, turn_id: int, mark: int) -> None:
     """Closes the turn and opens the next, unless the preview has changed since it had this `mark`."""
     act.need_gm("close the turn")
     turn = current_turn.need(act, turn_id)
-    current, everyone = _preview(act, turn, act.dice_source)
-    if current.mark != mark:
-        act.advise("Something has changed since that preview, so the turn is still open. Here it is as it stands.")
-        act.whisper(current)
-        return
     if smiths := _undecided_runes(act, turn):
         raise Refusal(f"First say whether the rune succeeds or fails for {names.listed(smiths)}, in /turn resolve.")
     closed = TurnClosed(turn.number, turn.news, house_rules.page(act).date(turn.number))
     act.about(News(turn))
     act.record(closed, quiet=True)
-    act.mail.send([closed], News(turn), [each.character.member_id for each in everyone if each.is_owed_a_report])
     resumed_play.keep_ids(act, turn)
-    with stored_dice.rolling(act, turn, act.dice_source) as dice:
-        settled = close_steps.settle(act, turn, dice)
+    # A die that the preview did not roll leaves its effect out, and so changes the mark.
+    settlement = _settle(act, turn, stored_dice.so_far(act, turn, no_dice))
+    if settlement.preview.mark != mark:
+        raise PreviewChanged("Something has changed since that preview, so the turn is still open.")
+    settled = settlement.results
+    owed = [each for each in settlement.everyone if each.is_owed_a_report]
     act.about(News(turn))
+    act.mail.send([closed], News(turn), [each.character.member_id for each in owed])
     _withdraw_calls(act, turn)
     held_rolls.release(act, turn.id)
-    for each in everyone:
-        if each.is_owed_a_report:
-            _publish(act, turn, each, settled)
+    for each in owed:
+        _publish(act, turn, each, settled)
     for misfit in settled.befallen.misfits:
         act.tell(str(misfit), PREPARATION)
     turn.state = "closed"

@@ -1,6 +1,6 @@
 """Finds the troubles in a month's figures that a GM might miss, such as debt, for the preview of a close."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.services.economy import wage_roles
 from bot.services.months import report_figures
@@ -12,8 +12,9 @@ from bot.store.models.turns import Turn
 from rules import names
 
 
-def of(ctx: Context, turn: Turn, reports: Sequence[ReportView], troops: Mapping[int, int]) -> list[str]:
-    """A line for each character who has any trouble. `troops` is `count_troops` as the close leaves things."""
+def of(ctx: Context, turn: Turn, reports: Sequence[ReportView]) -> list[str]:
+    """A line for each character who has any trouble, once the month is settled."""
+    troops = _count_troops(ctx)
     last = ctx.first(Turn, number=turn.number - 1)
     earlier = {each.character_id: each.figures for each in ctx.all(Report, turn_id=last.id)} if last else {}
     found = []
@@ -27,7 +28,7 @@ def of(ctx: Context, turn: Turn, reports: Sequence[ReportView], troops: Mapping[
     return found
 
 
-def count_troops(ctx: Context) -> dict[int, int]:
+def _count_troops(ctx: Context) -> dict[int, int]:
     """By character, the troops on their payroll."""
     chart = wage_roles.wages(ctx)
     return {

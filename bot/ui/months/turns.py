@@ -3,23 +3,40 @@
 import textwrap
 from datetime import datetime
 
-from bot.services.months import report_figures, turn_close, turns
+from bot.services import jobs
+from bot.services.months import close_preview, report_figures, turn_close, turns
 from bot.services.months.reports import ReportView
-from bot.services.months.turn_close import ClosePreview, TurnClosed
+from bot.services.months.turn_close import ClosePreview, PreviewChanged, TurnClosed
 from bot.services.months.turns import DeadlinePassed, DeadlineSet, Reminder, SetDeadline, TurnBoard, TurnOpened
 from bot.services.table.order_requests import SendOrders
 from bot.ui.economy.domains import gist
 from bot.ui.effects.results import describe_change
 from bot.ui.months import reports
-from bot.ui.spine import router
+from bot.ui.spine import interactions, router
 from bot.ui.spine.cards import PLAY, Card, draw, form_button
+from bot.ui.spine.interactions import Interaction
+from bot.ui.spine.links import Link
+from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Strong, When
 from rules import names
 
 STATUS = router.view("turn-status", 0, turns.board)
 LOCK = router.action("lock", 1, turns.lock)
 REMINDERS = router.action("reminders", 1, turns.set_reminders)
-CLOSE = router.action("close", 2, turn_close.close, "close")
+
+
+async def _confirm(interaction: Interaction, link: Link) -> Answer:
+    """Close the turn or, if its preview is out of date, show that again."""
+    try:
+        return await interactions.answer(
+            interaction, jobs.doing(turn_close.close, *link.ids), link.campaign_id, "close"
+        )
+    except PreviewChanged as refusal:
+        again = jobs.visiting(close_preview.preview, f"{refusal} Here it is as it stands.")
+        return await interactions.answer(interaction, again, link.campaign_id, "close")
+
+
+CLOSE = router.Route("close", 2, _confirm)
 
 
 def draw_due(card: Card, deadline: datetime | None) -> None:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from rules import names, new_names
 from rules.effects import effect_reader
 from rules.effects.numbers import can_be_counted
-from rules.effects.values import Effect
+from rules.effects.values import ChangeNumbers, Effect
 from rules.errors import Refusal, on_line, within
 from rules.house import calendar, number_lines, outline, page_checks
 from rules.house.number_lines import TO, WHOLE, whole
@@ -132,6 +132,12 @@ class _Reader:
         for line in lines:
             if line.who:
                 raise Refusal(f"I cannot place “{line.who[0]}”. The page's effects are for each PC, and name nobody.")
+            for name, change in line.effect.changes if isinstance(line.effect, ChangeNumbers) else ():
+                if change.kind == "dash":
+                    raise Refusal(
+                        f"That dash could mean two things. Write “{name} -{change.amount}” to take some off, or "
+                        f"“{name} = {change.amount}” to set it."
+                    )
             for name in line.counted:
                 if not can_be_counted(name) and line.effect.kind == "numbers":
                     raise effect_reader.unsigned(name)

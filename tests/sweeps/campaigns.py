@@ -23,6 +23,7 @@ _GMS += ["TruthQz", "UnfoundQz", "JottingQz"]
 _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _SEALED += ["MurmurQz", "SecondThoughtQz", "LungeQz", "SlipQz"]
 _GMS += ["MusingQz", "BlunderQz"]
+_SEALED += [r"\b41,?263\b"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
@@ -55,6 +56,7 @@ async def build(table, system):
     await _sheets(gm, owner, rival, system)
     await gm("campaign private", channel=study)
     await gm("campaign private", channel=den, character=PC)
+    await _house_rules(gm)
     await _months(gm, owner, rival)
     await _places(gm)
     await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
@@ -92,6 +94,19 @@ async def _sheets(gm, owner, rival, system):
     await gm("character give", character="ChampionQz", player=owner.actor)
     for name in (PC, RIVALS_PC, "ChampionQz"):
         await gm("gm note", character=name, text="JottingQz")
+
+
+# Long enough that its read-back has pages.
+PAGE = "Numbers\nSpies\nFame: public\n\nIncome\nRents: population * tax / 100 + Spies / 50000\n\nActions\n" + "".join(
+    f'Feast {letter}: treasury -2 for Wine and meat; Fame +1 if Spies > 0; "There is dancing all night in every hall"\n'
+    for letter in "BCDEFGHIJKLMNOPQRSTUVWYZ"
+)
+
+
+async def _house_rules(gm):
+    await confirm(gm, "campaign rules", text=PAGE)
+    await gm("gm set", character=PC, stats="Spies 41263, Fame 2")
+    await gm("campaign rules", text=f"{PAGE}\nCoin: marks")
 
 
 async def _months(gm, owner, rival):

@@ -116,9 +116,8 @@ async def look_around(runner, caller, entry):
     def show(visit):
         seat = visit.context()
         views = [lambda each=each: characters.sheet(seat, each.id) for each in seat.all(Character)]
-        views += [
-            lambda view=view: view(seat) for view in (log.page, characters.party, scenes.board, turn_close.preview)
-        ]
+        views += [lambda view=view: view(seat) for view in (log.page, characters.party, scenes.board)]
+        views += [lambda: turn_close.preview(seat, visit.dice)]
         views += [lambda: log.entry(seat, entry), lambda: log.dice(seat, 0), lambda: inbox.inbox(visit)]
         views += [lambda: undo.preview(seat, entry)]
         for view in views:

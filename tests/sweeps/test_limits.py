@@ -25,7 +25,8 @@ GUILD, BOT_DM = 0, 1
 
 # Optional options are in brackets.
 FIXED = """
-campaign create: name system; campaign export:; campaign import: file; character create: name [stats];
+campaign create: name system; campaign export:; campaign import: file; campaign rules: [text] [file];
+character create: name [stats];
 sheet: [character]; ability propose: [name] [description]; ability buy: [ranks];
 roll: what [modifier] [difficulty] [note] [secret] [character]; odds: what [modifier] [difficulty];
 npc add: [name] [stats]; scene start: name; scene add: character [count]; scene status:; scene next:; scene end:;
@@ -45,7 +46,7 @@ TYPES = dict.fromkeys(("modifier", "difficulty", "count", "amount", "rate", "dic
     "file": "attachment",
 }
 CHOICES = {
-    ("campaign create", "system"): ["demigod", "realm"],
+    ("campaign create", "system"): ["demigod", "realm", "custom"],
     ("attack", "kind"): ["nonlethal", "lethal", "curse"],
     ("defense", "against"): ["melee", "ranged", "charm", "mental"],
     ("item add", "kind"): ["weapon", "armor", "shield", "other"],

@@ -40,7 +40,7 @@ async def test_a_page_is_read_back_and_changes_nothing_until_it_is_confirmed(tab
         ("treasury < 0", "tresury < 0", "Line 16: There is no number called “tresury”"),
         ("treasury -2; holding Farm", "holding Fram", "Line 11, for A new character: There is no holding called"),
         ("Unrest +d4", "DC +1", "Line 24, for A new character: DC is worked out"),
-        ("Unrest +d4", "Unrest - 1", "Line 24, for A new character: That dash could mean two things"),
+        ("Unrest +d4", "Unrest - 1", "Line 24: That dash could mean two things"),
         ("Unrest +d4", "population +1", "Line 24, for A new character: There is no number called “population”"),
     ],
 )

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from tests.benchmark.house_rules import PAGE
+
 
 async def orders(t):
     gm, one = t.gm, t.one
@@ -118,3 +120,16 @@ async def places(t):
     await t.run(gm, "place set", name=second, owner=t.friend, links=f"{first}, Newtown")
     await t.run(gm, "place set", name=first, rename="Oldtown")
     await t.run(gm, "place set", remove=True, name=second)
+
+
+async def house_rules(t):
+    gm, one = t.gm, t.one
+    await t.fill(gm, await t.press(gm, "edit-house-rules", await t.run(gm, "campaign rules")), text="Coin: marks")
+    read = await t.run(gm, "campaign rules", file=t.discord.upload("rules.txt", PAGE.encode()))
+    await t.turn_to(gm, "house-rules-read", t.ids("save-house-rules", read)[0])
+    await t.press(gm, "save-house-rules", read)
+    await t.press(one, "standings", await t.press(one, "show-house-rules"))
+    await t.run(one, "orders", withdraw=True)
+    await t.run(one, "orders", add="Farm")
+    await t.run(gm, "gm apply", effects="everyone: holding Farm x2; Unrest +d4")
+    await t.press(gm, "close", await t.run(gm, "turn close"))

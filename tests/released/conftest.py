@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from tests.released.seating import make_server, make_users
+from tests.released.seating import make_users, remake_server
 from tests.servers import ON_POSTGRES
 
 AN_HOUR = 3600
@@ -28,6 +28,10 @@ class Release:
     @property
     def manifest(self):
         return json.loads((self.folder / "manifest.json").read_text())
+
+    @property
+    def format(self):
+        return self.manifest["format"]
 
     def export(self, system):
         return gzip.decompress((self.folder / f"{system}.json.gz").read_bytes())
@@ -64,10 +68,7 @@ async def servers(table, release):
     behind = datetime.fromisoformat(manifest["frozen_at"]) - table.env.now()
     await table.env.advance_time(behind.total_seconds() + AN_HOUR)
     users = make_users(table, manifest["users"])
-    return {
-        system: await make_server(table, users, game["guild"], game["channels"])
-        for system, game in manifest["games"].items()
-    }
+    return {system: await remake_server(table, users, game) for system, game in manifest["games"].items()}
 
 
 @pytest.fixture

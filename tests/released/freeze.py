@@ -32,13 +32,17 @@ STORIES = {
 
 
 class Recorder:
-    """Notes the buttons that a story leaves waiting, by name."""
+    """Notes the buttons that a story leaves waiting, by name, and its threads and ordinary messages."""
 
     def __init__(self, server):
         self.server, self.waiting = server, {}
+        self.threads, self.messages = {}, []
+
+    def _where(self, sitter):
+        return next(name for name, channel in self.server.channels.items() if channel.id == sitter.channel.id)
 
     def _place(self, sitter, button):
-        where = next(name for name, channel in self.server.channels.items() if channel.id == sitter.channel.id)
+        where = self._where(sitter)
         return {"who": sitter.actor.name, "channel": where, "label": button.label, "custom_id": button.custom_id}
 
     def button(self, name, sitter, label, on=None, nth=-1):
@@ -52,6 +56,17 @@ class Recorder:
         self.button(name, sitter, label, on)
         self.waiting[name]["form"] = (await sitter.press(label, on)).result.modal
         assert self.waiting[name]["form"], name
+
+    def thread(self, name, *readers):
+        """A private thread that the bot has made. The story can then sit people in it by its name."""
+        [made] = (each for each in self.server.channels["table"].threads if each.name == name)
+        self.server.channels[name] = made
+        self.threads[name] = {"id": made.id, "readers": readers}
+
+    async def message(self, sitter, text):
+        """Writes an ordinary message."""
+        sent = await sitter.write(text)
+        self.messages.append({"id": sent.id, "who": sitter.actor.name, "channel": self._where(sitter), "text": text})
 
     def one_of_each_kind(self):
         """The newest button of each kind on any message, whether or not it still waits."""
@@ -82,6 +97,8 @@ async def play(database, folder):
             manifest["games"][game] = {
                 "guild": guild,
                 "channels": channels,
+                "threads": keep.threads,
+                "messages": keep.messages,
                 "words": stories.WORDS.get(game, {}),
                 "waiting": keep.waiting,
                 "buttons": keep.one_of_each_kind(),

@@ -1,9 +1,12 @@
 """The third campaign that is frozen: a Realm with places, effects that wait, payments and a battle under way.
 
-Ada plays Kara, Ben plays Bran, and Cleo plays the wizard Orin. Turn 2 is open. Kara pays Bran 40 a month.
+Ada plays Kara, Ben plays Bran, and Cleo plays the wizard Orin. Turn 2 is open. Kara pays Bran 40 a month. The
+story is kept at the table, and in a thread that the bot made for Ada and Ben. Cleo's second sheet has been sent back.
 """
 
-from tests.play.scenery import confirm, entry_of, from_more, new_thread
+from tests.play.scenery import confirm, entry_of, from_inbox, from_more, new_thread
+from tests.play.war.field import details, steady
+from tests.play.war.test_heroes import deploy
 
 REGION = """Blackfen (marsh): A drowned god sleeps here. Links: Oakford, Greyhill
 Oakford (village): The reeve is a spy. Population: 200. Resources: Mill 100
@@ -25,15 +28,18 @@ async def play(table, at, keep):
     await _explore(at)
     await _talk_and_cast(table, at)
     await _pay(at)
+    await _write_the_story(at, keep)
     await _first_battle(at)
+    await _win_by_a_reserve(table, at)
     await _close_twice(at)
     await _plan_ahead(at, keep)
-    await _second_battle(table, at, keep)
+    await _second_battle(at, keep)
+    await _leave_undelivered(table, at, keep)
 
 
 async def _explore(at):
     gm = at("gm")
-    await gm.fill(await gm("place paste"), text=REGION)
+    await gm.press("Confirm", await gm.fill(await gm("place paste"), text=REGION))
     await gm("gm apply", effects="Kara: reveal Blackfen: Lights move there at night; claim Oakford")
     await gm("place set", name="Greyhill", owner="Bran")
     await at("ada")("place share", place="Blackfen", character="Bran")
@@ -59,11 +65,35 @@ async def _pay(at):
     await ada("domain pay", to="Orin", amount=0, monthly=True)
 
 
+async def _write_the_story(at, keep):
+    ada = at("ada")
+    await at("gm")("story")
+    await keep.message(ada, "The ferry is late. TableMessageQz")
+    await ada.fill(await from_more(ada, "Write to"), to="Bran")
+    keep.thread("Kara and Bran", "ada", "ben")
+    await keep.message(at("ben", "Kara and Bran"), "Orin must not know. ThreadMessageQz")
+
+
 async def _first_battle(at):
     gm = at("gm")
     await gm("battle start", name="The Ford", attackers="Kara", defenders="Bandits: 40 levy")
     await gm("battle next", to_the_end=True)
     await confirm(gm, "battle end")
+
+
+async def _win_by_a_reserve(table, at):
+    """The Militia lose more of those on the field, and win by the 30 whom they held back."""
+    gm, seeded = at("gm"), table.dice.otherwise
+    steady(table, d10=1)
+    await gm("battle start", name="The Weir", attackers="Militia: 90 levy", defenders="Raiders: 60 levy")
+    for side in (0, 1):
+        await deploy(gm, side, center="60 levy")
+    await gm("battle next")
+    losses = "Militia levy center: fallen 9\nRaiders levy center: fallen 7"
+    await gm.fill(await gm.press("Edit", await details(gm)), units=losses)
+    await gm("battle next", to_the_end=True)
+    await confirm(gm, "battle end")
+    table.dice.otherwise = seeded
 
 
 async def _close_twice(at):
@@ -95,7 +125,7 @@ async def _plan_ahead(at, keep):
     await keep.form("pay", ben, "Pay", await ben("domain show"))
 
 
-async def _second_battle(table, at, keep):
+async def _second_battle(at, keep):
     gm, ada, ben = at("gm"), at("ada"), at("ben")
     await gm("battle start", name="Crow Hill", attackers="Kara; Bran", defenders="Warband: 90 levy")
     await ada.press("Charge")
@@ -106,7 +136,15 @@ async def _second_battle(table, at, keep):
     await keep.form("by wing", ada, "By wing", await ada.press("Details"))
     keep.button("stance", ben, "Charge")
     keep.button("fight", gm, "Fight the round", await gm.press("Details"))
-    # The GM's notice that all have chosen stays in the outbox.
+
+
+async def _leave_undelivered(table, at, keep):
+    """These stay in the outbox: that all have chosen a stance, that a sheet is sent back, that nothing was rolled."""
+    gm, ben, cleo = at("gm"), at("ben"), at("cleo")
+    await cleo("character create", name="Heir", stats="WS 60")
+    await cleo("character switch", character="Orin")
     for channel in (gm.channel, at.channels["study"]):
         table.env.inject_error("POST", f"/channels/{channel.id}/messages", status=403, code=50013, times=None)
     await ben.press("Skirmish")
+    await gm.fill(await gm.press("Send back", await from_inbox(gm, "Review")), note="Too strong")
+    await keep.message(ben, "I leap the ditch. [[Agilty]]")

@@ -7,6 +7,7 @@ import simcord
 
 from bot.demo.table import SimulatedUser
 from tests.play.scenery import new_thread, private_channel
+from tests.play.story.stage import unheard
 
 PEOPLE = ("gm", "ada", "ben", "cleo")
 # Who can read each, besides the GM.
@@ -43,6 +44,13 @@ def make_users(table, ids):
     return users
 
 
+async def _private_thread(table, people, name, thread_id, readers):
+    _next_id(table, thread_id)
+    thread = await new_thread(people["gm"], name, private=True, members=[people[each] for each in readers])
+    table.env.backend.add_thread_member(thread.id, table.env.backend.bot_user.id)
+    return thread
+
+
 async def make_server(table, users, guild_id, channel_ids):
     guild = table.env.create_guild("The Old Table", id=guild_id)
     managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
@@ -57,9 +65,20 @@ async def make_server(table, users, guild_id, channel_ids):
         _next_id(table, channel_ids[name])
         channels[name] = await private_channel(table, name, *(people[each] for each in ("gm", *readers)))
     for name, readers in PRIVATE_THREADS.items():
-        _next_id(table, channel_ids[name])
-        channels[name] = await new_thread(people["gm"], name, private=True, members=[people[each] for each in readers])
-        table.env.backend.add_thread_member(channels[name].id, table.env.backend.bot_user.id)
+        channels[name] = await _private_thread(table, people, name, channel_ids[name], readers)
     await table.env.settle()
     assert {name: channel.id for name, channel in channels.items()} == channel_ids
     return Server(people, channels)
+
+
+async def remake_server(table, users, game):
+    """The server as a story left it. Without its messages, the bot would take their posts to have been deleted."""
+    server = await make_server(table, users, game["guild"], game["channels"])
+    # Before format 4 the bot made no threads and read no messages.
+    for name, thread in game.get("threads", {}).items():
+        server.channels[name] = await _private_thread(table, server.people, name, thread["id"], thread["readers"])
+    for message in game.get("messages", ()):
+        _next_id(table, message["id"])
+        unheard(server(message["who"], message["channel"]), message["text"])
+    await table.env.settle()
+    return server

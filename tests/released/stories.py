@@ -134,3 +134,5 @@ async def _leave_waiting(at, keep):
     for sitter in (gm, ben, cleo):
         for view in ("inbox", "sheet", "domain show", "log", "help"):
             await sitter(view)
+    # A search indexes a journal that is long enough, as Realm's is. A later release has to use that or make it again.
+    await gm("log", search="Kara")

@@ -51,20 +51,20 @@ async def test_it_is_read_and_played_on(table, release, open_campaign):
     await shows(ben, "report", "Drill the levies", "Kara", "+40")
 
 
-async def test_its_buttons_and_forms_do_their_jobs(table, game, open_database):
+async def test_its_buttons_and_forms_do_their_jobs(table, release, game, open_database):
     at, waiting = await open_database(), game["waiting"]
     posted = "\n".join(text_of(message) for channel in at.channels.values() for message in channel.history())
     assert "All the players have chosen for round 2" in posted
 
     steady(table)
     assert "Bran, round 2: Charge" in await press(at, waiting["stance"])
-    assert "Charge" in await send(at, waiting["by wing"], left="Charge")
+    assert "Charge" in await send(release, at, waiting["by wing"], left="Charge")
     assert "ound 2" in await press(at, waiting["fight"])
     await press(at, waiting["uploaded report"])
     await shows(at("gm"), "report", "The tower leans.", character="Orin", turn=2)
     assert "Blight" not in await press(at, waiting["cancel event"])
-    assert "30 → 33" in await send(at, waiting["effects"], effects="Kara: Ag +3")
-    assert "Saltby" in await send(at, waiting["places"], text="Saltby (port): Gulls")
-    assert "25" in await send(at, waiting["pay"], to="Kara", amount="25")
+    assert "30 → 33" in await send(release, at, waiting["effects"], effects="Kara: Ag +3")
+    assert "Saltby" in await send(release, at, waiting["places"], text="Saltby (port): Gulls")
+    assert "25" in await send(release, at, waiting["pay"], to="Kara", amount="25")
     for button in game["buttons"]:
         await press(at, button)

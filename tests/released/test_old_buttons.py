@@ -56,15 +56,22 @@ async def press(at, button):
     return seen
 
 
-async def send(at, button, **typed):
-    """Send the form as it was when it was opened, before the upgrade. It is shown again, and sent as it then is."""
+async def send(release, at, button, **typed):
+    """Send the form as it was when it was opened, before the upgrade.
+
+    The forms of formats 1 and 2 do not say what they were drawn from, so each is shown again, and sent as it then is.
+    A later one does, and is taken at once.
+    """
     opened = await press(at, button)
     assert opened.result.modal, opened
     opened.result._interaction.modal = button["form"]
     sitter = at(button["who"], button["channel"])
-    shown_again = await sitter.fill(opened, **typed)
-    assert refused(shown_again, "The bot has been updated")
-    return await sitter.fill(await sitter.press("Try again", shown_again))
+    answer = await sitter.fill(opened, **typed)
+    if release.format > 2:
+        assert "Try again" not in answer.buttons, answer
+        return answer
+    assert refused(answer, "The bot has been updated")
+    return await sitter.fill(await sitter.press("Try again", answer))
 
 
 async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
@@ -80,12 +87,12 @@ async def test_the_outbox_is_sent_and_each_waiting_button_and_form_does_its_job(
         assert phrase in await press(at, waiting[name]), name
     if system == "demigod":
         assert "Might" in offered(await press(at, waiting["task"]), "using")
-    orders = await send(at, waiting["orders"], first="Drain the mine", second="Sell the ore")
+    orders = await send(release, at, waiting["orders"], first="Drain the mine", second="Sell the ore")
     assert "Second action: Sell the ore" in orders
-    await send(at, waiting["outcome"], outcome="The pumps hold")
+    await send(release, at, waiting["outcome"], outcome="The pumps hold")
     assert "The pumps hold" in await at("gm")("report", character="Orin", turn=2)
     if system == "realm":
-        assert "Frogs fall" in await send(at, waiting["curse"], ruling="Frogs fall")
+        assert "Frogs fall" in await send(release, at, waiting["curse"], ruling="Frogs fall")
 
 
 async def test_old_previews_are_confirmed_and_no_kind_of_button_is_out_of_date(game, open_database):

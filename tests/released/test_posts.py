@@ -49,14 +49,16 @@ async def test_an_old_post_is_read_and_its_author_deletes_it(table, release, sys
         assert "is gone" in await sitter.press("Confirm", asked)
         assert await where_it_is(sitter, gm, word) == []
         assert await in_this_campaign(table, gm, word) == []
-    assert "2d6" in await at("ben")("log", entry=entry_with(export, "BenPostQz"))
+    # A post's dice stand. Formats 1 and 2 journaled them in the post's entry, and later ones in the next.
+    rolled = entry_with(export, "BenPostQz") + (0 if release.format <= 2 else 1)
+    assert "2d6" in await at("ben")("log", entry=rolled)
 
 
 async def test_an_old_post_stands_in_the_way_of_no_undo(release, system, open_campaign):
     at, export = await open_campaign(), release.export(system)
     gm = at("gm")
     assert refused(await gm("undo", entry=entry_with(export, "AtticPostQz")), "is a post")
-    # Vesna made that post, so under its own release this undo would have taken it.
+    # Vesna made that post, so under the releases of formats 1 and 2 this undo would have taken it.
     undone = await confirm(gm, "undo", entry=entry_with(export, "Vesna"))
     assert "Vesna" not in await gm("party"), undone
     journal = json.loads(await saved(gm, "campaign export"))["journal"]

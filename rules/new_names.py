@@ -49,7 +49,7 @@ _A_SENTENCE = (
 # A name that has a capital on each word so far would have one on its last too, as "Wolf Den yonder" does not.
 _AFTERTHOUGHT = re.compile(r"[A-Z][\w-]*(?: (?:of|the|[A-Z][\w-]*))* [A-Z][\w-]* (?P<words>[a-z]+)")
 # A number, dice, a bracket or a condition, as in `timber 300`, `2d6 cows` or `until spring`.
-_STRAY_IN_A_REMARK = re.compile(rf"[()\[\]{{}}+=%]|{_NUMBER}|{_DICE}|\b(?:{_TERMS})\b", re.IGNORECASE)
+_STRAY_IN_A_REMARK = re.compile(rf"[()\[\]{{}}+=%]| [*×÷] |{_NUMBER}|{_DICE}|\b(?:{_TERMS})\b", re.IGNORECASE)
 _PLAIN = str.maketrans("‐‑–—−’（）", "-----'()")
 _SMALL_WORDS = ("the", "a", "an")
 
@@ -129,6 +129,8 @@ def _is_a_slip(typed: str, known: str) -> bool:
     """Whether the typed word is one letter away from the known one, or two if it is long. A number never is."""
     if len(typed) < 3 or typed.isdecimal():
         return typed == known
+    if typed.removesuffix("ies") == known.removesuffix("y") or typed.removesuffix("y") == known.removesuffix("ies"):
+        return True
     return names.edit_distance(typed, known) <= (1 if len(typed) < 8 else 2)
 
 

@@ -1,14 +1,17 @@
 """Reads and replaces the amounts in an effect, which are the places where a formula can stand."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from rules import names
 from rules.changes import NumberChange
 from rules.dice import Dice
 from rules.effects.values import ChangeNumbers, Effect, RollTable
-from rules.errors import within
+from rules.errors import Refusal, within
 from rules.notation import formula_grammar, formulas, terms
+from rules.notation.formula_grammar import NAME
 from rules.notation.roller import Lookup
 from rules.notation.terms import Condition, Node
 
@@ -45,10 +48,22 @@ def with_only(effect: ChangeNumbers, changes: tuple[tuple[str, NumberChange], ..
     return replace(effect, changes=changes, formulas=kept)
 
 
+def with_number(effect: Effect, name: str, value: int) -> Effect:
+    """The effect with this value wherever a formula or its condition has that name."""
+
+    def filled(text: str) -> str:
+        return re.sub(rf"\b{NAME}", lambda found: f"({value})" if names.key(found[0]) == name else found[0], text)
+
+    its_formulas = tuple((place, filled(text)) for place, text in effect.formulas)
+    return replace(effect, formulas=its_formulas, condition=filled(effect.condition))
+
+
 def expressions(effect: Effect) -> list[Node | Condition]:
     """The effect's formulas and its condition, parsed."""
     parsed: list[Node | Condition] = [formula_grammar.formula(text) for _, text in effect.formulas]
-    return [*parsed, formula_grammar.condition(effect.condition)] if effect.condition else parsed
+    if effect.condition and not effect.shares_a_condition:
+        parsed.append(formula_grammar.condition(effect.condition))
+    return parsed
 
 
 def may_roll(effect: Effect) -> bool:
@@ -62,30 +77,51 @@ def names_in(effect: Effect) -> list[str]:
 
 
 @dataclass(frozen=True)
-class WorkedEffect:
-    """An effect once its formulas and its condition have been worked out."""
+class Verdict:
+    """Whether a condition held, and its working."""
 
-    # None if its condition is false, or if it has come to none of a thing.
+    holds: bool
+    working: str = ""
+
+
+def judge(effect: Effect, lookup: Lookup, dice: Dice, shared: Verdict | None = None) -> Verdict:
+    """Whether the effect is to happen. `shared` is the verdict that “if so” stands for."""
+    if effect.shares_a_condition:
+        if shared is None:
+            raise Refusal("It has “if so”, and no condition was judged just before it.")
+        return Verdict(shared.holds)
+    return Verdict(*formulas.judge(effect.condition, lookup, dice)) if effect.condition else Verdict(True)
+
+
+@dataclass(frozen=True)
+class WorkedEffect:
+    """An effect once its formulas have been worked out."""
+
+    # None if it has come to none of a thing.
     effect: Effect | None
     working: str = ""
 
 
 def work_out(effect: Effect, lookup: Lookup, dice: Dice) -> WorkedEffect:
-    """Judge the condition, and then work out every formula from the numbers as they stand before the effect."""
+    """Work out every formula from the numbers as they stand before the effect, whose condition has held."""
     if effect.is_plain:
         return WorkedEffect(effect)
-    reason = ""
-    if effect.condition:
-        holds, judged = formulas.judge(effect.condition, lookup, dice)
-        if not holds:
-            return WorkedEffect(None)
-        reason = f"as {judged}"
     worked = {place: formulas.work_out(text, lookup, dice) for place, text in effect.formulas}
-    sums = [f"{each.working} = {each.total:,}".replace("= -", "= −") for each in worked.values()]
-    working = ", ".join(filter(None, [*sums, reason]))
+    working = ", ".join(f"{each.working} = {each.total:,}".replace("= -", "= −") for each in worked.values())
     values = {place: each.total for place, each in worked.items()}
     if "quantity" in values:
         if values["quantity"] <= 0:
             return WorkedEffect(None, working)
         within("A quantity", values["quantity"], 1, MAX_QUANTITY)
     return WorkedEffect(filled_in(effect, values, formulas=(), condition=""), working)
+
+
+def work_out_together(effects: Iterable[Effect], lookup: Lookup, dice: Dice) -> list[Effect]:
+    """Those of the effects that happen, worked out from numbers that none of them has changed yet."""
+    happening = []
+    verdict = None
+    for effect in effects:
+        verdict = judge(effect, lookup, dice, verdict)
+        if verdict.holds and (worked := work_out(effect, lookup, dice).effect):
+            happening.append(worked)
+    return happening

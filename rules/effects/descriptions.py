@@ -133,6 +133,8 @@ def _untimed(effect: Effect) -> str:
 
 def _timed(effect: Effect) -> str:
     text = _with_its_turns(effect, stand_ins.written_out(effect, _untimed))
+    if effect.shares_a_condition:
+        return f"if so, also {text}"
     return f"{text}, if {effect.condition}" if effect.condition else text
 
 

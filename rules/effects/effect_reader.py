@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from rules import names, new_names
-from rules.effects import belongings, details, examples, lands, numbers, stand_ins
+from rules.effects import belongings, conditions, details, examples, lands, numbers, stand_ins
 from rules.effects.clause import Clause
 from rules.effects.patterns import AMOUNT, COIN, KEYWORD, QUOTED, SIGNED, SYNONYMS, VERBS, pattern
 from rules.effects.values import Effect, EffectLine, RollTable, Words
 from rules.errors import Refusal, on_line
-from rules.notation import formula_grammar
 from rules.notation.formulas import DICE
 
 MAX_TEXT = 4000
@@ -26,8 +25,6 @@ _DASH_AND_NUMBER = re.compile(r"[-–—−] [0-9]")
 _DASH_AND_WORD = re.compile(r"[-–—] [^0-9]")
 _PLAIN = str.maketrans("：；，＋（）", ":;,+()")
 _PART = re.compile(rf"(?:{QUOTED}|[^;])+")
-# Matches `Unrest +2 if treasury < 0`. With no comparison, an "if" is left for the effect's own reader.
-_CONDITIONAL = pattern(rf"(?P<effect>(?:{QUOTED}|[^\"“])+?),? if (?P<condition>[^\"“]*[<>=≤≥≠][^\"“]*)")
 
 # Those whom an effect is for, such as `Bob, Mira`. It stops short of a signed number, a formula or a keyword.
 _NAMES = rf"(?P<who>(?:{QUOTED}|(?! ?{SIGNED}| ?[+=]| [-−–][\w(]|[0-9] for |, ?{KEYWORD})[^:\"“])+?)"
@@ -134,30 +131,31 @@ def _clause(text: str, after_a_loss: bool, coin: str) -> Clause:
 
 def _clauses(line: str, coin: str) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
     """Each effect of the line, with any names just before it. Names with nothing after them come with None."""
+    for_the_rest = ""
     for part in _PART.findall(line):
-        rest = part.strip()
-        condition = ""
-        if conditional := _CONDITIONAL.fullmatch(rest):
-            rest, condition = conditional["effect"], conditional["condition"]
-            formula_grammar.condition(condition)
+        rest, in_front = conditions.in_front(part.strip())
+        rest, its_own = conditions.at_the_end(rest)
+        for_the_rest = in_front or for_the_rest
+        if for_the_rest and its_own:
+            raise Refusal("That effect would have two conditions. Give it a line of its own, and join them with “and”.")
         after_a_loss = False
         while rest:
             who, rest = _who(rest)
             clause = _clause(rest, after_a_loss and not who, coin) if rest else None
-            if condition:
-                clause = _on_condition(clause, condition)
-            yield who, clause
+            if its_own and (clause is None or clause.rest):
+                raise Refusal(
+                    "That “if” could be for the last effect or for them all. For them all, start with it, as in "
+                    "“if Unrest > 5: …”. For the last, put ; before that effect."
+                )
+            if clause and for_the_rest and clause.effect.each_turn:
+                raise Refusal(
+                    "An effect that repeats is judged again in each turn. Give it a line and an “if” of its own."
+                )
             if clause:
+                clause = replace(clause, effect=replace(clause.effect, condition=its_own or for_the_rest))
                 rest = clause.rest.strip()
                 after_a_loss = clause.loses
-
-
-def _on_condition(clause: Clause | None, condition: str) -> Clause:
-    if clause is None or clause.rest:
-        raise Refusal(
-            "That “if” could be for the last effect or for them all. Put ; between them, and give each its own."
-        )
-    return replace(clause, effect=replace(clause.effect, condition=condition))
+            yield who, clause
 
 
 def _read_line(number: int, line: str, heading: tuple[str, ...], coin: str) -> tuple[list[EffectLine], tuple[str, ...]]:
@@ -174,7 +172,7 @@ def _read_line(number: int, line: str, heading: tuple[str, ...], coin: str) -> t
         if re.search(r"(?i)\breveal [^;:]*:[^;\"“]*;", line):
             raise Refusal(f"{refusal} If a finding's words hold a “;”, put them in quotes.") from None
         raise
-    return effects, heading if effects else who
+    return conditions.shared(effects), heading if effects else who
 
 
 def read(text: str, coin: str = "") -> tuple[EffectLine, ...]:
@@ -191,6 +189,7 @@ def read(text: str, coin: str = "") -> tuple[EffectLine, ...]:
     for number, typed in enumerate(typed_lines, 1):
         with on_line(number):
             effects, heading = _read_line(number, tidy(typed, in_a_list), heading, coin)
+            conditions.check_sharing(lines, effects)
             lines += effects
             if len(lines) > MAX_EFFECTS:
                 raise Refusal(f"The limit is {MAX_EFFECTS} effects at a time.")
@@ -222,4 +221,5 @@ def read_line(line: str, coin: str) -> list[EffectLine]:
     effects, heading = _read_line(0, line, (), coin)
     if heading:
         raise Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “Unrest +1”.")
+    conditions.check_sharing((), effects)
     return effects

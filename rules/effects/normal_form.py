@@ -141,7 +141,7 @@ def _untimed(effect: Effect) -> str:
         case LoseHolding():
             return f"lose holding {name}{_counted(effect.quantity)}"
         case Reveal(_, words):
-            needs_quotes = re.search(r';|^["“]|[.!]$', words)
+            needs_quotes = re.search(r';|^["“]|[.!]$', words) or (words and effect.condition)
             return _detailed(f"reveal {name}", [quoted(words) if needs_quotes else words])
         case Claim():
             return f"claim {name}"

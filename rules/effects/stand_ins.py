@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 from rules.effects import amounts
 from rules.effects.amounts import MAX_QUANTITY
-from rules.effects.patterns import AMOUNT, KEYWORD, QUOTED, VERBS, pattern
+from rules.effects.patterns import AMOUNT, DIGITS, KEYWORD, QUOTED, SIGNED, VERBS, pattern
 from rules.effects.values import ChangeNumbers, Effect
 from rules.errors import Refusal
 from rules.notation import formula_grammar, formulas
+from rules.notation.formula_grammar import JOINING_WORDS, NAME
 from rules.notation.formulas import DICE
 
 MAX_FORMULAS = 20
@@ -34,7 +35,12 @@ _PLAIN = pattern(rf"(?:[-−–] )?{AMOUNT}")
 _OUT_OF = pattern(rf"{AMOUNT} ?/ ?{AMOUNT}")
 # A reason after a dash, as in `-300 - a bribe`. In a formula, a name that is taken away has a capital or no article.
 _DASHED_REASON = re.compile(rf"{AMOUNT} [-–] (?:an?|the|his|her|their|from|for) ")
-_STRAY_ROUNDING = pattern(r",? \(?round(?:ed|ing)?\b")
+# Matches `-300 - bribes` and `+10 / BS +5`, which may be a sum, or else a reason and a second number.
+_REASON_OR_SUM = re.compile(rf"(?P<amount>{AMOUNT}) [-–] (?P<words>[a-z][a-z' -]*)")
+_LIST_OR_SUM = re.compile(rf"{SIGNED} / {NAME} [-+−–][0-9]")
+# Matches `+10 -200 gold` and `300 - upkeep 50`, in which the next amount has begun.
+_NEXT_AMOUNT = pattern(rf"{AMOUNT} (?:[-+−–]{DIGITS} (?!(?:{JOINING_WORDS})\b)[^\W\d]|[-–/] {NAME} [0-9])")
+_STRAY_ROUNDING = pattern(r",? \(?round(?:ed|ing)?\b|(?<=floor)\(|(?<=ceil)\(|(?<=round)\(")
 
 
 @dataclass(frozen=True)
@@ -91,7 +97,25 @@ def _formula_at(text: str, start: re.Match[str], has_a_keyword: bool) -> str:
     is_out_of = _OUT_OF.fullmatch(formula) and (has_a_keyword or start["equals"])
     if only_separates or is_out_of or _PLAIN.fullmatch(formula) or _DASHED_REASON.match(text, at):
         return ""
+    if _NEXT_AMOUNT.match(text, at):
+        return ""
+    _check_is_only_a_sum(formula, text[at + len(formula) :])
     return formula
+
+
+def _check_is_only_a_sum(formula: str, after: str) -> None:
+    in_brackets = f"For a sum, put it in brackets: “+({formula.lstrip('+')[:60]})”."
+    if reason := _REASON_OR_SUM.fullmatch(formula):
+        as_a_reason = f"{reason['amount']} ({reason['words'][:40]})"
+        raise Refusal(
+            f"“{formula[:60]}” could give a reason or be a sum. For a reason, write “{as_a_reason}”. {in_brackets}"
+        )
+    if _LIST_OR_SUM.match(formula):
+        raise Refusal(f"“{formula[:60]}” could be two numbers or a sum. For two, put a comma between. {in_brackets}")
+    if after.startswith("%") and formulas.end_of_operand(formula, 0) != len(formula):
+        raise Refusal(
+            f"That % could be for all of “{formula[:60]}” or for its end. Write a share like “10% of treasury”."
+        )
 
 
 def lift(text: str, has_a_keyword: bool) -> Lifted:

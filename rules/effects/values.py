@@ -16,6 +16,8 @@ ItemKind = Literal["weapon", "armor", "shield", "other"]
 Ends = Literal["check", "scene", "turn", "never"]
 UNMOVED = NumberChange("add", 0)
 MAX_TURNS = 120
+# The condition of an effect that shares the verdict of the one before it, as in `holding Farm if so`.
+SO = "so"
 # The journal has checksums of effects from before these fields, so one that is not set is not stored.
 _IF_SET = Field(exclude_if=not_)
 
@@ -40,6 +42,10 @@ class BaseEffect:
     def is_plain(self) -> bool:
         """Whether it has nothing to work out."""
         return not (self.formulas or self.condition)
+
+    @property
+    def shares_a_condition(self) -> bool:
+        return self.condition == SO
 
 
 @dataclass(frozen=True)

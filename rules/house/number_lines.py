@@ -29,6 +29,8 @@ _START = re.compile(rf"start(?:s|ing)?(?: at| with)? ({WHOLE})")
 _PUBLIC_AT_THE_END = re.compile(r"(?i)(?:[,;:] ?(public|secret)| \((public|secret)\))$")
 # A comma or a semicolon that is neither in brackets nor among a number's thousands.
 _BETWEEN = re.compile(r"(?:;|,(?![0-9]{3}\b))(?![^()]*\)) ?")
+# Matches `upkeep Families / 100`, or else `Economy +3` or `+3 Economy`.
+_MONTHLY_SUM = re.compile(r"(?i)(?P<name>income|upkeep):? (?P<formula>.+)")
 _ADDITION = re.compile(
     rf"(?P<name>{NAME}):? ?(?P<formula>[-+−–0-9(dD].*)|(?P<amount>[-+−–][0-9d]+) (?:to )?(?P<to>{NAME})"
 )
@@ -106,13 +108,17 @@ def numbers(line: Line) -> Iterator[NumberRule]:
 def _additions(text: str) -> dict[str, str]:
     adds = {}
     for part in filter(None, _BETWEEN.split(text)):
-        found = _ADDITION.fullmatch(part)
+        found = _ADDITION.fullmatch(part) or _MONTHLY_SUM.fullmatch(part)
         if found is None:
             raise Refusal(f"I cannot read “{part[:40]}”. Say what each one adds, as in “Economy +3, Harvest +d4”.")
         name, formula = found["name"] or found["to"], found["formula"] or found["amount"]
         key = names.key(name)
         if formula[0] not in "+-−–" and key not in MONTHLY:
             raise Refusal(f"Put + or - before the amount in “{part[:40]}”.")
+        if formula[0] in "-−–" and key == "upkeep":
+            raise Refusal(f"“{part[:40]}” could be a cost or a saving. Write “upkeep 2” for a cost, or “income 2”.")
+        if is_coin(name):
+            raise Refusal("Coin that a holding brings or costs each month is written like “income 3” or “upkeep 2”.")
         if key in adds:
             raise Refusal(f"{name} is given twice. Give it once.")
         formula_grammar.formula(formula)

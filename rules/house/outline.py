@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from rules import names
 from rules.effects import effect_reader
 from rules.errors import Refusal, on_line
+from rules.new_names import IN_QUOTES
 
 MAX_PAGE = 12_000
 MAX_LINES = 300
@@ -27,13 +28,15 @@ _HEADINGS = {
     "roll": "roll (?P<roll>[^:;]+?)",
 }
 _HEADING = {kind: re.compile(rf"(?i){words}(?: ?: ?(?P<rest>.*))?") for kind, words in _HEADINGS.items()}
+_SECTIONS = ("numbers", "holdings", "actions", "income", "before", "after", "every")
 _SPELLINGS = ("Numbers", "Holdings", "Actions", "Before orders", "After orders", "Calendar")
 PARTS = "Numbers, Holdings, Actions, Income, Before orders, After orders, Every 3 turns, Roll, Dice, Calendar or Coin"
 
-# Markdown's marks for a heading, for emphasis around a whole line, and for a rule across the page.
-_HASHES = re.compile(r"#{1,6} ?")
+# Markdown's marks for emphasis around a whole line, and for a rule across the page.
 _EMPHASIS = re.compile(r"(\*|__?)(?P<inner>[^*_ ].*?)\1(?P<after>(?::.*)?)")
 _RULE = re.compile(r"[-=_*]{3,}")
+# Matches the remark in `Unrest +1 // or 2?`. Quoted text is matched too, so as to skip it.
+_REMARK = re.compile(rf"({IN_QUOTES})|(?:^| )//.*| # .*")
 _PLAIN_QUOTES = str.maketrans("„“”«»", '"""""')
 
 
@@ -45,8 +48,8 @@ class Line:
     text: str
     # Whether it follows a blank line or is marked as a heading, and so stands apart from what is above it.
     stands_apart: bool = False
-    # A comment, unless it is a heading.
-    has_hashes: bool = False
+    # How many hashes start it. With one it may be a remark, and with more it must be a heading.
+    hashes: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,15 +88,14 @@ def _lines(text: str) -> list[Line]:
             plain = names.line(each, MAX_LINE, "That line").translate(_PLAIN_QUOTES)
             if plain.startswith("//"):
                 continue
-            hashes = _HASHES.match(plain)
+            hashes = len(plain) - len(plain.lstrip("#"))
+            plain = _REMARK.sub(r"\1", plain[hashes:].strip())
             is_bold = plain.startswith("**")
-            plain = (
-                "" if _RULE.fullmatch(plain) else effect_reader.tidy(plain[hashes.end() if hashes else 0 :], in_a_list)
-            )
+            plain = "" if _RULE.fullmatch(plain) else effect_reader.tidy(plain, in_a_list)
         if emphasis := _EMPHASIS.fullmatch(plain):
             plain = emphasis["inner"] + emphasis["after"]
         if plain:
-            lines.append(Line(number, plain, follows_a_gap or is_bold or bool(hashes), bool(hashes)))
+            lines.append(Line(number, plain, follows_a_gap or is_bold or bool(hashes), hashes))
         follows_a_gap = not plain
     return lines
 
@@ -144,8 +146,16 @@ def _check_is_no_slip(line: Line) -> None:
             raise Refusal(f"Line {line.number}: did you mean the heading “{spelling}”?")
 
 
+def _without_remarks(lines: list[Line]) -> list[Line]:
+    """Where other headings have no single hash, a line with one is a remark, even if it reads as a heading."""
+    others = (line for line in lines if line.hashes != 1)
+    if any(_HEADING[kind].fullmatch(line.text) for line in others for kind in _SECTIONS):
+        return [line for line in lines if line.hashes != 1]
+    return lines
+
+
 def parts(text: str) -> list[Part]:
-    lines = _lines(text)
+    lines = _without_remarks(_lines(text))
     bare_rolls = _headings_with_no_colon(lines)
     found: list[Part] = []
     for line in lines:
@@ -153,7 +163,12 @@ def parts(text: str) -> list[Part]:
             found.append(heading)
             continue
         _check_is_no_slip(line)
-        if line.has_hashes:
+        if line.hashes > 1 and found:
+            raise Refusal(
+                f"Line {line.number}: “{line.text[:60]}” is marked as a heading, and is none of {PARTS}. For a remark, "
+                "start the line with //."
+            )
+        if line.hashes:
             continue
         if not found:
             raise Refusal(

@@ -168,11 +168,15 @@ class Page:
     def number(self, typed: str) -> NumberRule | None:
         return self.numbers.get(names.key(typed)) if self.numbers else None
 
+    def has_the_name(self, words: str) -> bool:
+        """Whether the words are a number, a kind of holding or the treasury."""
+        key = names.key(words)
+        return key in self.numbers or key in self.holdings or key == "treasury"
+
     def has_a_name_at_the_start(self, words: str) -> bool:
-        """Whether the words are a number, a kind of holding or the treasury, or start with one."""
         parts = names.key(words).split()
         starts = (" ".join(parts[:length]) for length in range(len(parts), 0, -1))
-        return any(start in self.numbers or start in self.holdings or start == "treasury" for start in starts)
+        return any(map(self.has_the_name, starts))
 
     def is_coin(self, typed: str) -> bool:
         """Whether this is the page's name for money, or its singular."""

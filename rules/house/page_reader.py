@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from rules import names, new_names
 from rules.effects import effect_reader
-from rules.effects.numbers import can_be_counted
-from rules.effects.values import ChangeNumbers, Effect
+from rules.effects.numbers import OTHER, can_be_counted
+from rules.effects.values import ChangeNumbers, Effect, GainHolding
 from rules.errors import Refusal, on_line, within
 from rules.house import calendar, number_lines, outline, page_checks
 from rules.house.number_lines import TO, WHOLE, whole
@@ -124,7 +124,7 @@ class _Reader:
             return calendar.read(line.text)
 
     def _effects(self, text: str) -> tuple[Effect, ...]:
-        if names.key(text) in ("", "nothing", "none", "nothing happens", "no effect"):
+        if names.key(text) in ("", "nothing", "none", "nothing happens", "no effect", "no change"):
             return ()
         lines = effect_reader.read_line(text, self.coin)
         if len(lines) > MAX_EFFECTS_ON_A_LINE:
@@ -138,6 +138,8 @@ class _Reader:
                         f"That dash could mean two things. Write “{name} -{change.amount}” to take some off, or "
                         f"“{name} = {change.amount}” to set it."
                     )
+            if isinstance(line.effect, GainHolding) and line.effect.name == OTHER and not line.effect.is_plain:
+                raise Refusal("That would add to every later month too. For once, write “treasury -5 for Upkeep”.")
             for name in line.counted:
                 if not can_be_counted(name) and line.effect.kind == "numbers":
                     raise effect_reader.unsigned(name)
@@ -168,16 +170,27 @@ class _Reader:
         for part in self._of("actions"):
             for line in part.lines:
                 with on_line(line.number):
-                    name, effects = _named(line, "Farm: treasury -2; holding Farm")
+                    is_only_a_name = not new_names.stray_part(line.text, phrase=True) and not re.search(
+                        "[:;]", line.text
+                    )
+                    name, effects = (
+                        (names.name(line.text), "")
+                        if is_only_a_name
+                        else _named(line, "Farm: treasury -2; holding Farm")
+                    )
                     action = MenuAction(line.number, self._effects(effects), name)
                 yield action
 
     def _income(self) -> Iterator[IncomeRule]:
+        for part in self._of("income"):
+            if not _lines_of(part):
+                raise Refusal(f"Line {part.line}: Income has no lines. For no income at all, write “Income: none”.")
         for line in self._lines("income"):
             if names.key(line.text) in ("none", "nothing"):
                 continue
             with on_line(line.number):
-                name, formula = _named(Line(line.number, line.text.replace(" =", ":", 1)), "Taxes: Size * 10")
+                text = line.text if ":" in line.text else line.text.replace(" =", ":", 1)
+                name, formula = _named(Line(line.number, text), "Taxes: Size * 10")
                 formula_grammar.formula(formula)
             yield IncomeRule(name, line.number, formula)
 

@@ -29,7 +29,7 @@ MAX_FORMULA = 300
 MAX_FORMULA_DICE = 1_000
 
 # These join the parts of an effect, so a name ends before one.
-JOINING_WORDS = "if|and|or|for|from|on|to|with|each|every|per|a|x|until|monthly|permanent(?:ly)?|rounded"
+JOINING_WORDS = "if|and|or|for|from|on|to|with|each|every|per|a|x|until|monthly|permanent(?:ly)?|rounded|vs"
 # A hyphen between small letters is part of the word, as in "man-at-arms". Any other is a minus.
 _WORD = (
     rf"(?!(?i:{JOINING_WORDS})(?![\w'’])|[dD][0-9%])"
@@ -45,6 +45,7 @@ _FORMULAS = rf"""
         | EXTREME sum ("," sum)+ ")" -> extreme
         | "(" sum "," ROUNDING ")" -> rounded
         | "(" sum ")" DICE (REROLL | EXPLODE | KEEP | TARGET)* -> pool
+        | "(" sum "," ROUNDING ")" DICE (REROLL | EXPLODE | KEEP | TARGET)* -> rounded_pool
         | "(" sum ")" "% of" atom -> share_in_brackets
 
     FIGURE.1: /\d*\.\d{{1,6}}k?|\d+k\b/
@@ -67,6 +68,12 @@ _CONDITIONS = r"""
 _SAME_COMPARISON = {"==": "=", "!=": "≠", "<>": "≠", "≥": ">=", "≤": "<="}
 _ADVICE = "A formula has numbers, names and dice, with + - * / or brackets between them, as in (d20 + Economy) / 3."
 _CONDITION_ADVICE = "A condition compares with <, <=, =, >=, > or !=, as in “Unrest > 5 and treasury < 0”."
+# For a formula that cannot be read: a pattern for a common slip in it, and the advice.
+_SLIPS = (
+    (r"(?i)\b(?:floor|ceil(?:ing)?|round(?:ed|up|down)?)\b", "Round inside brackets, as in (Size / 2, rounded up)."),
+    (r"[^\W\d] d[0-9]", "Put a number of dice in brackets, as in (Size)d6. To add dice, put + before them."),
+    (r"(?i)\bif\b", "Only an effect takes an “if”, as in “treasury +5 for Tolls if Size > 3” under After orders."),
+)
 
 
 @lru_cache(maxsize=4096)
@@ -88,9 +95,12 @@ def _plain(text: str) -> str:
     plain = "".join(each if each.isalpha() else folded(each) for each in text)
     plain = re.sub(r"(?<![^\W\d])D[0-9%]\w*", lambda dice: dice[0].lower(), plain)
     plain = re.sub(r"(?<= )[xX](?= )", "*", plain)
-    # In "min(1,200)" the comma parts two numbers.
-    if not re.search(r"(?i)\b(?:min|max) ?\(", plain):
-        plain = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", plain)
+    plain, thousands = re.subn(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", plain)
+    if thousands and re.search(r"(?i)\b(?:min|max) ?\(", plain):
+        raise Refusal(
+            f"Beside min or max, a comma in “{text[:60]}” could mark thousands or part two numbers. Write 1500 for "
+            "one, or “1, 500” for two."
+        )
     return plain
 
 
@@ -114,6 +124,7 @@ def _parse(text: str, start: str, advice: str) -> Any:
 
 
 def _misread(text: str, position: int, advice: str) -> Refusal:
+    advice = next((better for slip, better in _SLIPS if re.search(slip, text)), advice)
     return Refusal(f"I cannot read “{clip(text[position:])}” in “{text[:60]}”. {advice}")
 
 
@@ -156,6 +167,9 @@ class _FormulaMeaning(Meaning):
         # Any number of dice may be kept or dropped, since the count is not known yet.
         term = self.term(Token("DICE", f"{MAX_DICE_PER_TERM}{dice}"), *options)
         return Pool(count, replace(term, count=1))
+
+    def rounded_pool(self, count: Node, how: Token, dice: Token, *options: Token) -> Pool:
+        return self.pool(self.rounded(count, how), dice, *options)
 
     def comparison(self, left: Node, sign: Token, right: Node) -> Comparison:
         return Comparison(left, _SAME_COMPARISON.get(sign, str(sign)), right)

@@ -34,11 +34,12 @@ def scripted(*faces):
         ("0.1 * 30 + 1.5k", (), 1503),
         ("20% of Rune Lore + 1", (), 5),
         ("(Size + 3)% of 1,200", (), 120),
-        ("min(Size, 1,200) + MAX(Debt, -9)", (), -4),
+        ("min(Size, 1, 200) + MAX(Debt, -9)", (), -4),
         ("Size-Troops x man-at-arms", (), 1),
         ("(Troops)d6!", (6, 1, 2, 3), 12),
         ("(Troops)d6>=5", (5, 4, 6), 2),
         ("(Troops)d6dl4 + (Debt)d6", (1, 2, 3), 0),
+        ("(Size / 3, rounded up)d6", (1, 2, 3), 6),
         ("4D6KH3", (1, 4, 5, 6), 15),
     ],
 )
@@ -115,8 +116,36 @@ def test_an_effect_is_worked_out_the_same_as_typed_and_as_written_back(typed, fa
     [line] = effect_reader.read(typed, "BP")
     [again] = effect_reader.read(normal_form.spelled(line.effect))
     for effect in (line.effect, again.effect):
-        worked = amounts.work_out(effect, lookup, scripted(*faces)).effect
-        assert (worked and normal_form.spelled(worked)) == plain
+        worked = amounts.work_out_together([effect], lookup, scripted(*faces))
+        assert list(map(normal_form.spelled, worked)) == [plain] * bool(plain)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "if d6 > 3: Size +1, Debt -1; item Rope",
+        "Size +1, Debt -1 if d6 > 3; item Rope if D6 > 3",
+        "Size +1, Debt -1 if d6 > 3\nitem Rope if so",
+    ],
+)
+@pytest.mark.parametrize(("face", "count"), [(4, 2), (3, 0)])
+def test_neighbors_with_one_condition_share_its_verdict(typed, face, count):
+    effects = effect_reader.read_for_one(typed)
+    assert list(map(normal_form.spelled, effects)) == ["Size +1, Debt -1 if d6 > 3", "item Rope if so"]
+    assert len(amounts.work_out_together(effects, lookup, scripted(face))) == count
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("holding Mill: income 300 - upkeep 50", "holding Mill: income 300, upkeep 50"),
+        ("reveal Fen: It floods if rain > 2 days", "reveal Fen: It floods if rain > 2 days"),
+        ('reveal Fen: "Dry" if turn > 2', 'reveal Fen: "Dry" if turn > 2'),
+    ],
+)
+def test_words_that_only_look_like_a_formula_are_not_one(typed, meant):
+    [effect] = effect_reader.read_for_one(typed)
+    assert (normal_form.spelled(effect), effect.formulas) == (meant, ())
 
 
 @pytest.mark.parametrize(
@@ -127,6 +156,16 @@ def test_an_effect_is_worked_out_the_same_as_typed_and_as_written_back(typed, fa
         ("treasury +Size *", "unfinished"),
         ("item Rope, WP +3 if Size > 1", "could be for the last effect or for them all"),
         ("WP +3 if Size >", "unfinished"),
+        ("WP +3; item Rope if so", "must come straight after"),
+        ("Bob: WP +3 if Size > 1; Mira: WP +3 if so", "must come straight after"),
+        ("if Size > 1: WP +3 if Debt > 1", "two conditions"),
+        ("if Size > 1: WP +3; treasury +5 for 3 turns", "judged again in each turn"),
+        ("treasury -300 - bribes", "could give a reason or be a sum"),
+        ("WS +10 / BS +5", "could be two numbers or a sum"),
+        ("treasury -50 + 10%", "could be for all of"),
+        ("treasury +min(Size, 1,500)", "could mark thousands"),
+        ("treasury +floor(Size / 2)", "inside the formula's brackets"),
+        ("treasury -2 for Troops * Size", "only a label"),
         ("item Sword: weapon SB+d4", "cannot read “+d4”"),
     ],
 )

@@ -97,8 +97,9 @@ async def _sheets(gm, owner, rival, system):
 
 
 # Long enough that its read-back has pages.
+SONG = " and song" * 14
 PAGE = "Numbers\nSpies\nFame: public\n\nIncome\nRents: population * tax / 100 + Spies / 50000\n\nActions\n" + "".join(
-    f'Feast {letter}: treasury -2 for Wine and meat; Fame +1 if Spies > 0; "There is dancing all night in every hall"\n'
+    f'Feast {letter}: treasury -2 for Wine and meat; Fame +1 if Spies > 0; "There is dancing{SONG}"\n'
     for letter in "BCDEFGHIJKLMNOPQRSTUVWYZ"
 )
 

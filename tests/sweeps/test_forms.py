@@ -26,7 +26,7 @@ TEXT_BOX = 4
 PRESSES_OF_EACH_KIND = 4
 FIRST_CARDS = ("play", "inbox", "sheet", "map", "scene end", "turn resolve", "domain show", "domain wages")
 # The other game's. A request in a game's own folder needs no line here.
-REALM_ONLY = {"gear", "death-saves", "order-rune", "battle-spell"}
+REALM_ONLY = {"gear", "death-saves", "order-rune", "battle-spell", "curse"}
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ _IN_A_BATTLE = {"demigod": {}, "realm": {"/domain give": ON_STAGE}}
 _ONE_GAME_ONLY = {
     "demigod": set(),
     "realm": {"talent", "fate-choice", "ask-rune", "order-rune", "rune-fails", "bring-in", "take-up-battle"}
-    | {"ask-death-saves", "death-saves", "ask-gear", "gear"},
+    | {"ask-death-saves", "death-saves", "ask-gear", "gear", "curse", "rule-curse"},
 }
 # Buttons that this campaign has no occasion to show. Each takes the ids of a commoner one.
 _SAME_IDS = {"lead": "rally", "battle": "take-up-battle", "ask-outcome": "same-outcome"}

@@ -10,15 +10,12 @@ from bot.services.economy import accounting, deaths, dues, expenses, settlements
 from bot.services.economy.dues import PaymentView
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, Ref, named
+from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import battlefield, house_rules, roster, sheet_numbers
-from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain, Expense, Holding, LedgerLine
-from bot.store.models.payments import Payment
-from bot.store.models.places import Place
+from bot.store.models.domains import Domain, Expense, Holding
 from bot.store.models.projects import Project
 from bot.store.models.reports import Accounts, ProjectProgress
 from bot.store.models.wages import WageChart
@@ -72,6 +69,11 @@ def find(ctx: Context, ref: Ref | None) -> tuple[Character, Domain]:
 
 def holder_ids(ctx: Context) -> set[int]:
     return {each.character_id for each in ctx.all(Domain)}
+
+
+def treasury_of(ctx: Context, character: Character) -> int:
+    domain = ctx.first(Domain, character_id=character.id)
+    return accounting.treasury(ctx, domain) if domain else 0
 
 
 def progress(ctx: Context, character: Character) -> tuple[ProjectProgress, ...]:
@@ -167,16 +169,6 @@ def give_a_treasury(act: Action, character: Character) -> None:
     """In a game without tax, every living PC has a domain, for their treasury."""
     if not act.features.taxes and character.is_pc and not character.retired and character.state != "dead":
         founded(act, character)
-
-
-def is_blank(ctx: Context, domain: Domain) -> bool:
-    """Whether it is only the treasury that every PC is given, with nothing ever done to it."""
-    if ctx.features.taxes or domain.staff:
-        return False
-    in_payments = ctx.query(Payment, (Payment.domain_id == domain.id) | (Payment.to_id == domain.id), newest=1)
-    return not in_payments and not any(
-        ctx.first(model, domain_id=domain.id) for model in (LedgerLine, Holding, Expense, Place)
-    )
 
 
 def change_treasury(act: Action, domain: Domain, change: NumberChange, reason: str, turn: int | None) -> ChangeResult:
@@ -327,31 +319,6 @@ def expense(act: Action, character: str, name: str, amount: int, once: bool = Fa
     act.need_gm("charge or pay a domain")
     holder, domain = find(act, character)
     _report_change(act, holder, expenses.set_line(act, domain, name, amount, once))
-
-
-def give(act: Action, name: Ref, to: Ref) -> tuple[Character, Character, Domain]:
-    """Passes a domain to another character, with its treasury, payroll, holdings and unfinished projects."""
-    act.need_gm("pass a domain on")
-    holder, domain = find(act, name)
-    heir = roster.find(act, to)
-    if theirs := act.first(Domain, character_id=heir.id):
-        if theirs is domain or not is_blank(act, theirs):
-            raise Refusal(f"{heir.name} already has a domain, and a character holds one at most.")
-        act.remove(theirs)
-    for project in act.all(Project, character_id=holder.id, closed=False):
-        if named(act.all(Project, character_id=heir.id), project.name):
-            raise Refusal(f"Both have a project called {project.name}. Remove one first.")
-        project.character_id = heir.id
-    domain.character_id = heir.id
-    give_a_treasury(act, holder)
-    for player in {holder.member_id, heir.member_id}:
-        # An heir whom the last holder's player has never seen is not named to them.
-        reader = act.as_a_player(act.peek(Member, player)) if player else act
-        heir_name = heir.name if heir in roster.visible(reader) else "a stranger"
-        act.tell(
-            f"{holder.name}'s domain passes to {heir_name}.", PrivateBusiness(player), quiet=player != heir.member_id
-        )
-    return holder, heir, domain
 
 
 def suggest_holders(ctx: Context) -> list[str]:

@@ -88,6 +88,10 @@ class Pay(Request, route="pay"):
         if not act.is_gm:
             roster.check_in_play(payer)
             roster.check_in_play(payee)
+            if payer.standing != "approved" and not act.features.taxes:
+                raise Refusal(
+                    f"{payer.name}'s treasury is on a sheet that the GM has yet to approve, so it cannot pay."
+                )
         if self.months is not None:
             within("The number of months", self.months, 1, MAX_MONTHS)
         turn = current_turn.current(act)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from bot.services.effects import durations, execution
 from bot.services.effects.occasion import Occasion
@@ -23,29 +24,40 @@ from rules.house import page_checks
 from rules.notation import formulas
 
 
+class StepKey(NamedTuple):
+    """What a step's dice and the verdict on its condition are kept under."""
+
+    # No other step of the character's on this occasion has the same.
+    dice: str = ""
+    # For “if so”, it is that of the step whose condition is shared.
+    verdict: str = ""
+
+
 @dataclass(frozen=True)
 class EffectStep:
     """One effect for one character."""
 
     character_id: int
     effect: Effect
-    # What its dice are kept under. No other step of the character's on this occasion has the same.
-    key: str = ""
+    key: StepKey
     # In a roll's band, that roll's total.
     result: int | None = None
     # Whether the report has a line for it even if it has no working, as it does for a step of the house rules.
     is_listed: bool = False
+    # Whether the report says so if its condition fails, as it does for a pick from the menu.
+    is_expected: bool = False
 
 
-def keys_for(prefix: str, effects: Iterable[Effect]) -> list[str]:
+def keys_for(prefix: str, effects: Iterable[Effect]) -> list[StepKey]:
     """A key for each effect's dice. It goes by what the effect is about, so mending a formula rolls nothing again."""
     seen = Counter[str]()
-    keys = []
+    keys: list[StepKey] = []
     for effect in effects:
         subject = effect.changes[0][0] if isinstance(effect, ChangeNumbers) else getattr(effect, "name", "")
         key = f"{prefix}/{effect.kind} {names.key(subject)}"
         seen[key] += amounts.may_roll(effect)
-        keys.append(f"{key} {seen[key]}")
+        own = f"{key} {seen[key]}"
+        keys.append(StepKey(own, keys[-1].verdict if keys and effect.shares_a_condition else own))
     return keys
 
 
@@ -110,12 +122,24 @@ def _step(character: Character, what: str, working: str) -> tuple[int, AppliedCh
 
 
 def _worked_out(act: Action, character: Character, step: EffectStep, occasion: Occasion) -> amounts.WorkedEffect:
-    if step.effect.is_plain:
-        return amounts.WorkedEffect(step.effect)
-    if not character.is_pc and amounts.names_in(step.effect) and len(roster.group_of(act, character, lasting=True)) > 1:
+    effect = step.effect
+    if effect.is_plain:
+        return amounts.WorkedEffect(effect)
+    if not character.is_pc and amounts.names_in(effect) and len(roster.group_of(act, character, lasting=True)) > 1:
         raise Refusal(f"{character.name} is a group, whose numbers may differ. Name each one of it that this is for.")
     lookup = occasion.lookup(act, character, step.result)
-    return amounts.work_out(step.effect, lookup, occasion.dice.for_step(character.id, step.key))
+    dice = occasion.dice.for_step(character.id, step.key.dice)
+    verdict = amounts.judge(effect, lookup, dice, occasion.verdicts.get((character.id, step.key.verdict)))
+    if effect.condition:
+        occasion.verdicts[character.id, step.key.verdict] = verdict
+    if not verdict.holds:
+        is_told = step.is_expected and verdict.working
+        return amounts.WorkedEffect(
+            None, f"{normal_form.spelled(effect)}, but not {verdict.working}" if is_told else ""
+        )
+    worked = amounts.work_out(effect, lookup, dice)
+    reason = verdict.working and f"as {verdict.working}"
+    return replace(worked, working=", ".join(filter(None, [worked.working, reason])))
 
 
 def _apply_plain(act: Action, character: Character, effect: Effect, turn: int | None) -> Results:
@@ -132,12 +156,12 @@ def _roll(act: Action, character: Character, step: EffectStep, occasion: Occasio
     table = page_checks.find_table(house_rules.page(act), step.effect.name)
     house_rules.rely_on(act)
     lookup = occasion.lookup(act, character, step.result)
-    rolled = formulas.work_out(table.formula, lookup, occasion.dice.for_step(character.id, f"{step.key}/total"))
+    rolled = formulas.work_out(table.formula, lookup, occasion.dice.for_step(character.id, f"{step.key.dice}/total"))
     title = f"{table.name}: {rolled.total:,}".replace(": -", ": −")
     results = [_step(character, title, ", ".join(filter(None, [rolled.working, reason])))]
     band = table.band(rolled.total)
     effects = band.effects if band else ()
-    for effect, key in zip(effects, keys_for(step.key, effects), strict=True):
+    for effect, key in zip(effects, keys_for(step.key.dice, effects), strict=True):
         in_the_band = EffectStep(character.id, labelled(effect, table.name), key, rolled.total, is_listed=True)
         results += apply_if_it_fits(act, in_the_band, occasion)
     return results

@@ -18,17 +18,17 @@ from rules.errors import Refusal
 def apply(act: Action, written: WrittenEffects, occasion: Occasion) -> EffectResults:
     """If the occasion has a turn, this is a correction to that month."""
     befallen = EffectResults()
-    steps = list(written.each())
-    ids = sorted({who for _, who, _ in steps})
+    ids = sorted({who for _, who, _ in written.each()})
     batches.load_for(act, ids)
     watch = Watch(act, (act.get(Character, who) for who in ids))
-    keys = applying.keys_for("now", (effect for _, _, effect in steps))
-    for (line, who, effect), key in zip(steps, keys, strict=True):
-        with written_effects.naming_the_line(act, line, who):
-            results = applying.apply(act, EffectStep(who, effect, key), occasion)
-            if occasion.turn is not None:
-                _check_past_coin(effect, results)
-            befallen.add(act, results)
+    keys = applying.keys_for("now", (aimed.effect for aimed in written.effects))
+    for line, aimed, key in zip(written.lines, written.effects, keys, strict=True):
+        for who in aimed.who:
+            with written_effects.naming_the_line(act, line, who):
+                results = applying.apply(act, EffectStep(who, aimed.effect, key), occasion)
+                if occasion.turn is not None:
+                    _check_past_coin(aimed.effect, results)
+                befallen.add(act, results)
     watch.restate(befallen.changes)
     for misfit in befallen.misfits:
         act.tell(str(misfit), PREPARATION)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
-from bot.services.economy import domains
+from bot.services.economy import domains, inheritance
 from bot.services.effects import due, numbers, written_effects
 from bot.services.house import house_numbers
 from bot.services.places import findings
@@ -16,7 +16,6 @@ from bot.services.spine.subjects import PREPARATION, PrivateBusiness
 from bot.services.table import current_turn, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
-from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
 from rules import names
@@ -65,6 +64,14 @@ def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
         act.tell(f"{heir.name} also takes up {names.count(len(untouched), 'order')} for this month.", PREPARATION)
 
 
+def _pass_on_numbers(act: Action, holder: Character, heir: Character) -> None:
+    inherited, kept = house_numbers.pass_on(act, holder, heir)
+    if inherited:
+        act.tell(f"{heir.name} also takes over {names.listed(inherited)}.", PrivateBusiness(heir.member_id))
+    if kept:
+        act.tell(f"{heir.name} keeps their own {names.listed(kept)}, which /gm set can change.", PREPARATION)
+
+
 class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
     """Passes a domain on, with its treasury, places and projects."""
 
@@ -73,8 +80,7 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
 
     def form(self, ctx: Context) -> Form:
         holder, domain = domains.find(ctx, self.character)
-        landed = {each.character_id for each in ctx.all(Domain) if each is domain or not domains.is_blank(ctx, each)}
-        landless = [each for each in roster.visible(ctx) if each.in_play and each.id not in landed]
+        landless = [each for each in roster.visible(ctx) if each.in_play and inheritance.can_take(ctx, each, domain)]
         if not landless:
             raise Refusal("Every character in play has a domain, and a character holds one at most.")
         form = Form(self, f"Give {holder.name}'s domain", depends_on=domain.id)
@@ -99,8 +105,8 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
                 setattr(row, field, new)
                 moved += [each for each in new if heir.id in each.who and each not in old]
         findings.give_domain(act, holder.id, heir.id)
-        if not holder.in_play and (inherited := house_numbers.pass_on(act, holder, heir)):
-            act.tell(f"{heir.name} also takes over {names.listed(inherited)}.", PrivateBusiness(heir.member_id))
+        if not holder.in_play:
+            _pass_on_numbers(act, holder, heir)
         if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
             _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
         if moved:

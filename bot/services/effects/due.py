@@ -83,12 +83,14 @@ class _DueStep(EffectStep):
     index: int
 
 
-def _steps_in(source: int, effects: Effects, owner: int = 0) -> list[_DueStep]:
+def _steps_in(
+    source: int, effects: Effects, owner: int = 0, prefix: str = "", is_a_pick: bool = False
+) -> list[_DueStep]:
     steps = []
-    keys = applying.keys_for(str(source), (aimed.effect for aimed in effects))
+    keys = applying.keys_for(prefix or str(source), (aimed.effect for aimed in effects))
     for index, aimed in enumerate(effects):
-        recipients = aimed.who or (owner,)
-        steps += [_DueStep(who, aimed.effect, keys[index], source=source, index=index) for who in recipients]
+        step = partial(_DueStep, is_expected=is_a_pick, source=source, index=index)
+        steps += [step(who, aimed.effect, keys[index]) for who in aimed.who or (owner,)]
     return steps
 
 
@@ -127,7 +129,9 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
     for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.position)):
         if effects := action_menu.effects_of(act, order):
             act.relies_on(order, "sealed" if order.sealed else "text")
-            steps += _steps_in(order.id, effects, order.character_id)
+            # By its slot, so that withdrawing an order and sending it again rolls nothing anew.
+            prefix = f"order {order.character_id} {order.slot}"
+            steps += _steps_in(order.id, effects, order.character_id, prefix, action_menu.runs_by_itself(act, order))
     for event in pending(act, turn.number):
         if event.first_turn > turn.number:
             continue

@@ -79,6 +79,8 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
     problem = f"There is no number called “{name}”."
     if project := named(ctx.all(Project, character_id=character.id), name):
         return EffectTextError(f"{project.name} is a project. Write it like “project {project.name} +2”.")
+    if kind := house_rules.page(ctx).holdings.get(names.key(name)):
+        return EffectTextError(f"{kind.name} is a holding. Write “holding {kind.name}” or “lose holding {kind.name}”.")
     first, _, more = name.partition(" ")
     if more and (wage_roles.find_role(ctx, first) or stats.bare(first) in map(stats.bare, known)):
         return EffectTextError(

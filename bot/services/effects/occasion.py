@@ -11,6 +11,7 @@ from bot.store.models.domains import Domain
 from rules import names
 from rules.dice import middle_face
 from rules.economy.month import REVENUE, AccountLine
+from rules.effects.amounts import Verdict
 from rules.house.kept_dice import KeptDice
 from rules.notation.roller import Lookup
 from rules.notation.terms import Node
@@ -25,6 +26,8 @@ class Occasion:
     turn: int | None = None
     # By character, the lines of income that this close has paid.
     paid: Mapping[int, Sequence[AccountLine]] = field(default_factory=dict)
+    # By character and step, the conditions that have been judged, for any effect that shares one.
+    verdicts: dict[tuple[int, str], Verdict] = field(default_factory=dict)
 
     def lookup(self, ctx: Context, character: Character, result: int | None = None) -> Lookup:
         """Finds the character's numbers and their lines of income. In a roll's band, `result` is its total."""
@@ -33,6 +36,8 @@ class Occasion:
         def lookup(typed: str) -> tuple[str, Node]:
             if result is not None and names.key(typed) == "result":
                 return "result", result
+            if self.turn is not None and names.key(typed) == "turn":
+                return "turn", self.turn
             try:
                 return reader.lookup(typed)
             except UnknownNumber:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.services.spine.context import Context, insert
+from bot.services.spine.context import Context
 from bot.store.models.battles import Battle
 from bot.store.models.house_rules import StoredDice
 from bot.store.models.turns import Turn
@@ -24,5 +24,5 @@ def rolling(ctx: Context, subject: Turn | Battle, source: Dice) -> Iterator[Kept
     dice = KeptDice(source, stored.faces if stored else None)
     yield dice
     if dice.has_new_faces:
-        row = stored or insert(ctx, StoredDice(subject=subject.id, faces={}))
+        row = stored or ctx.remember(StoredDice(subject=subject.id, faces={}))
         row.faces = {key: tuple(faces) for key, faces in dice.faces.items()}

@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.services.economy import domains
 from bot.services.effects import applying, batches, new_things, numbers, place_lists
-from bot.services.effects.applying import EffectStep
+from bot.services.effects.applying import EffectStep, StepKey
 from bot.services.effects.numbers import EffectTextError
 from bot.services.effects.occasion import Occasion
 from bot.services.spine.action import Action
@@ -187,7 +187,7 @@ def _misfits(act: Action, tried: Sequence[tuple[int, int, Effect]]) -> Iterator[
     """Each effect that would be refused now, with a refusal that names its line. It changes nothing."""
     if not tried:
         return
-    steps = [EffectStep(who, effect, str(index)) for index, (_, who, effect) in enumerate(tried)]
+    steps = [EffectStep(who, effect, StepKey(str(index))) for index, (_, who, effect) in enumerate(tried)]
     refusals = batches.find_misfits(act, steps, partial(applying.apply, occasion=Occasion()))
     for (line, who, effect), refusal in zip(tried, refusals, strict=True):
         if refusal:

@@ -9,7 +9,7 @@ from rules.house.page import Page, Table
 from rules.notation import formula_grammar, formulas
 from rules.notation.terms import Node, RequestedRoll, Target, names_in, terms, written
 
-_GOAL = re.compile(r"(?i) ?(?P<comparison>[<>]=?|=|vs\.?(?: dc)?) ?(?P<number>[0-9]{1,9})\b")
+_GOAL = re.compile(r"(?i) ?(?P<comparison>[<>]=?|=|vs\.?(?: dc)?) ?(?P<number>[-−–]?[0-9]{1,9})\b")
 
 
 @dataclass(frozen=True)
@@ -25,28 +25,42 @@ class HouseRoll:
 
 
 def names_the_page(page: Page, typed: str) -> bool:
-    """Whether the text is a table's name, or starts with a formula that has one of the page's own names in it."""
-    if names.key(typed) in page.tables:
+    """Whether the text is a table's name, or starts with a formula that has one of the page's own names in it.
+
+    Without dice a name must be whole, so that a number called Temple does not take the skill Temple Dance.
+    """
+    if _table(page, typed.partition("#")[0]):
         return True
     start = typed.strip()[: formula_grammar.MAX_FORMULA]
     formula = start[: formulas.end_of_formula(start, 0)]
-    return any(page.has_a_name_at_the_start(name) for name in re.findall(formula_grammar.NAME, formula))
+    is_the_pages = page.has_a_name_at_the_start if re.search(formulas.DICE, formula) else page.has_the_name
+    return any(map(is_the_pages, re.findall(formula_grammar.NAME, formula)))
+
+
+def _table(page: Page, text: str) -> tuple[Table, str] | None:
+    """The table that the text names, with any note that follows it, as in “Omen for the harvest”."""
+    name, link, note = text.strip().partition(" for ")
+    if table := page.tables.get(names.key(text)):
+        return table, ""
+    table = page.tables.get(names.key(name))
+    return (table, f"{link}{note}".strip()) if table else None
 
 
 def read(page: Page, typed: str) -> HouseRoll:
     text, _, note = map(str.strip, typed.partition("#"))
-    if table := page.tables.get(names.key(text)):
-        return HouseRoll(table.name, formula_grammar.formula(table.formula), table, note=note)
+    if found := _table(page, text):
+        table, words = found
+        return HouseRoll(table.name, formula_grammar.formula(table.formula), table, note=f"{words} {note}".strip())
     end = formulas.end_of_formula(text, 0)
     goal = _GOAL.match(text, end)
     words = text[goal.end() if goal else end :].strip()
-    if not end or re.search(r"[0-9]|^[-+*/()]", words):
+    if not end or re.search(r"[0-9<>=≤≥]|^(?:[-+*/()]|vs\b)", words):
         raise Refusal(f"I cannot read “{words[:40]}”. Write a roll like 2d6 + Diplomacy, and put # before a note.")
     node = _with_dice(page, text[:end])
     target = None
     if goal:
         comparison = goal["comparison"]
-        target = Target(">=" if comparison[0] in "vV" else comparison, int(goal["number"]))
+        target = Target(">=" if comparison[0] in "vV" else comparison, int(names.key(goal["number"])))
     RequestedRoll(node, target).check()
     name = _spelled(page, node) + (f" {target.comparison} {target.number}" if target else "")
     return HouseRoll(name, node, goal=target, note=" ".join(filter(None, [words, note])))

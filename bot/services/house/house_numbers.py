@@ -119,10 +119,15 @@ def tell(act: Action, character: Character, changed: Sequence[ChangeResult], lea
         )
 
 
-def pass_on(act: Action, holder: Character, heir: Character) -> list[str]:
-    """Gives an heir the numbers that they have no value of their own for. Returns the names of those."""
-    inherited = {name: value for name, value in holder.numbers.items() if name not in heir.numbers}
+def pass_on(act: Action, holder: Character, heir: Character) -> tuple[list[str], list[str]]:
+    """Gives an heir each number that they have only the starting value of.
+
+    Returns the names of those, and of the ones in which the heir differs and keeps their own.
+    """
+    starts = {rule.name: rule.start for rule in house_rules.page(act).numbers.values()}
+    differing = [name for name, value in holder.numbers.items() if heir.numbers.get(name, starts.get(name)) != value]
+    inherited = [name for name in differing if heir.numbers.get(name, starts.get(name)) == starts.get(name)]
     if inherited:
         house_rules.rely_on(act)
-        heir.numbers = {**heir.numbers, **inherited}
-    return list(inherited)
+        heir.numbers = {**heir.numbers, **{name: holder.numbers[name] for name in inherited}}
+    return inherited, [name for name in differing if name not in inherited]

@@ -93,16 +93,22 @@ def shows_a_secret(ctx: Context, character: Character, roll: HouseRoll) -> bool:
     return False
 
 
-def _traits(ctx: Context, character: Character | None, roll: HouseRoll) -> list[Trait]:
-    """In a game with rolls of its own, talents and conditions bear on those alone. None bears on a table."""
-    if character is None or roll.table or ctx.features.sheet_rolls:
+def _traits(ctx: Context, character: Character | None, roll: HouseRoll, ask: SheetRollRequest) -> list[Trait]:
+    """Talents and conditions bear on a roll that names a number or was called for, unless it is a table's.
+
+    In a game with rolls of its own, they bear on those alone.
+    """
+    named = set(map(names.key, names_in(roll.node)))
+    if character is None or roll.table or ctx.features.sheet_rolls or not (named or ask.call):
         return []
-    stats = {"", *map(names.key, names_in(roll.node))}
-    return [each for each in ctx.all(Trait, character_id=character.id) if names.key(each.stat) in stats]
+    return [each for each in ctx.all(Trait, character_id=character.id) if names.key(each.stat) in {"", *named}]
 
 
 def _modifiers(ctx: Context, character: Character | None, roll: HouseRoll, ask: SheetRollRequest) -> Modifiers:
-    return (*(traits.modifiers(ctx, character, _traits(ctx, character, roll)) if character else ()), *ask.modifiers)
+    return (
+        *(traits.modifiers(ctx, character, _traits(ctx, character, roll, ask)) if character else ()),
+        *ask.modifiers,
+    )
 
 
 def _modified(node: Node, modifiers: Modifiers) -> Node:
@@ -143,7 +149,7 @@ def make(act: Action, character: Character | None, ask: SheetRollRequest) -> Non
     if character:
         if names_in(roll.node):
             roster.freeze(act, character)
-        traits.use_up(act, _traits(act, character, roll))
+        traits.use_up(act, _traits(act, character, roll, ask))
     verdict = "" if goal is None else ", a success" if goal.met_by(thrown.total) else ", a failure"
     sheet_rolls.answer(act, ask.call, f"{roll.name}: {thrown.total:,}{verdict}")
 

@@ -1,7 +1,7 @@
 """Shows the house rules' numbers: on a sheet, in a line of text, in the standings and as a report's old and new."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.economy import accounting
 from bot.services.economy.number_reader import NumberReader
@@ -65,7 +65,8 @@ def of(ctx: Context, character: Character) -> list[ShownNumber]:
 
 
 def public(ctx: Context, character: Character) -> list[ShownNumber]:
-    return [each for each in of(ctx, character) if each.rule.public and character.is_pc]
+    """Without any dice, which would tell what is held."""
+    return [replace(each, has_dice=False) for each in of(ctx, character) if each.rule.public and character.is_pc]
 
 
 def sheet(ctx: Context, character: Character) -> ViewModel:
@@ -101,7 +102,7 @@ def standings(ctx: Context) -> Standings:
     readers = {each.name: NumberReader(ctx, each) for each in roster.party(ctx)}
     rows = []
     for rule in rules:
-        theirs = [(who, _shown(reader, rule)) for who, reader in readers.items()]
+        theirs = [(who, replace(_shown(reader, rule), has_dice=False)) for who, reader in readers.items()]
         theirs.sort(key=lambda each: (each[1].value is None, -(each[1].value or 0)))
         rows.append((rule.name, [(who, number.figure) for who, number in theirs]))
     return Standings(rows)
@@ -115,17 +116,18 @@ class Watch:
         self._before = {each: of(ctx, each) for each in characters if each.is_pc and house_rules.page(ctx).numbers}
 
     def restate(self, changes: dict[int, tuple[AppliedChange, ...]]) -> None:
-        """Puts one change for each number in the place of all that effects listed for it."""
+        """Puts one change for each number in the place of the first that effects listed for it, and drops the rest."""
         for character, before in self._before.items():
             listed = list(changes.get(character.id, ()))
-            moves = []
+            moves = {}
             for old, new in zip(before, of(self._ctx, character), strict=True):
                 name = new.rule.name
                 its_own = [each for each in listed if each.kind == "house" and each.name == name]
                 if new.value is not None and (its_own or old.value != new.value):
                     remarks = "; ".join(dict.fromkeys(each.words for each in its_own if each.words))
-                    moves.append(
-                        AppliedChange("house", name, old.value, new.value, remarks, secret=not new.rule.public)
+                    moves[name] = AppliedChange(
+                        "house", name, old.value, new.value, remarks, secret=not new.rule.public
                     )
+            restated = [moves.pop(each.name, None) if each.kind == "house" else each for each in listed]
             if listed or moves:
-                changes[character.id] = (*(each for each in listed if each.kind != "house"), *moves)
+                changes[character.id] = (*filter(None, restated), *moves.values())

@@ -83,6 +83,11 @@ def _line_dice(dice: KeptDice, character_id: int, label: str) -> Dice:
     return dice.for_step(character_id, f"Income/{label}")
 
 
+def _has_a_month(ctx: Context, domain: Domain) -> bool:
+    """Land yields whoever holds it. A treasury that every PC has stands still while they are out of play."""
+    return ctx.features.taxes or ctx.get(Character, domain.character_id).in_play
+
+
 def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
     """Pays the month's income, rests everyone, applies the effects that are due and makes the monthly payments.
 
@@ -91,7 +96,7 @@ def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
     accounting.load_books(act)
     roster.load_sheets(act)
     orders = act.all(Order, turn_id=turn.id)
-    held = {each.character_id: each for each in act.all(Domain)}
+    held = {each.character_id: each for each in act.all(Domain) if _has_a_month(act, each)}
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, turn, act.get(Character, who)) for who in ids}
@@ -101,6 +106,9 @@ def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
         notes[who] = (*filter(None, [coin.get(domain.id)]), *dead[domain.id], *notes[who])
     watch = Watch(act, (act.get(Character, who) for who in ids))
     house_rules.rely_on(act)
+    if house_rules.page(act).numbers or not act.features.taxes:
+        for character in roster.party(act):
+            roster.freeze(act, character)
     accounts = {who: accounting.own_month(act, held[who], dice=partial(_line_dice, dice, who)) for who in held}
 
     for who, domain in held.items():

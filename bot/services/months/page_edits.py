@@ -1,6 +1,6 @@
 """/campaign rules: shows the page of house rules to anyone, and lets a GM change it after a read-back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from bot.services.months import page_trial
@@ -11,8 +11,8 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import News
 from bot.services.spine.view_models import ViewModel, fingerprint
-from bot.services.table import current_turn, house_rules, waiting_texts
-from bot.store.models.orders import Order
+from bot.services.table import action_menu, current_turn, house_rules, roster, waiting_texts
+from bot.store.models.orders import SLOTS, Order, StandingOrder
 from bot.store.models.reports import UploadedReport
 from rules import names
 from rules.errors import Refusal
@@ -89,21 +89,26 @@ class EditHouseRules(Request, route="house-rules", opener="edit-house-rules", gm
         act.whisper(_preview(act, waiting_texts.keep(act, text.strip()), tried))
 
 
-def _orders_left_over(ctx: Context, page: Page) -> list[str]:
+def _orders_affected(ctx: Context, page: Page) -> Iterator[str]:
+    """What the new page does to orders that have been sent."""
     turn = current_turn.current(ctx)
     orders = ctx.all(Order, turn_id=turn.id) if turn else []
-    extra = sum(order.position > page.actions for order in orders)
-    return [f"Players have sent {names.count(extra, 'order')} beyond that many actions, which will stand."] * bool(
-        extra
-    )
+    if extra := sum(order.position > page.actions for order in orders):
+        yield f"Players have sent {names.count(extra, 'order')} beyond that many actions, which will stand."
+    if extra := sum(SLOTS.index(each.slot) > page.actions for each in ctx.all(StandingOrder)):
+        yield f"Players keep {names.count(extra, 'standing order')} beyond that many actions, which will not be used."
+    for order in orders:
+        old, new = (action_menu.pick_in(each, order.text) for each in (house_rules.page(ctx), page))
+        if old and action_menu.runs_by_itself(ctx, order) and (new is None or new.effects != old.effects):
+            fate = f"will now be: {action_menu.price(new)}" if new else "leaves the menu, and will need an outcome"
+            yield f"{roster.name_of(ctx, order.character_id)} has picked {old.name}, which {fate}."
 
 
 def _preview(ctx: Context, upload: UploadedReport, tried: page_trial.PageTrial) -> PagePreview:
     page = page_reader.read(upload.text)
     dropped = read_back.dropped(house_rules.page(ctx), page)
-    warnings = [*tried.losses, *_orders_left_over(ctx, page), *tried.misfits]
-    if dropped:
-        warnings.insert(0, f"This replaces the whole page, and leaves out {names.listed(dropped)}.")
+    replaced = [f"This replaces the whole page, and leaves out {names.listed(dropped)}."] if dropped else []
+    warnings = [*replaced, *tried.losses, *dict.fromkeys(_orders_affected(ctx, page)), *tried.misfits]
     mark = fingerprint(house_rules.text(ctx), tried.losses)
     return PagePreview(upload.id, mark, read_back.parts(page), warnings, tried.sample if upload.text else None)
 

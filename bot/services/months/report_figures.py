@@ -63,6 +63,8 @@ def changes(report: Report) -> tuple[AppliedChange, ...]:
         else:
             positions[key] = len(listed)
             listed.append(change)
+    listed = [each for each in listed if each.kind != "house" or moved(each) or each.words]
+    positions = {(each.kind, each.name): at for at, each in enumerate(listed)}
     books = accounts(report)
     if not books:
         return _with_one_treasury(listed)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.services.economy import accounting, dues
+from bot.services.economy import accounting, dues, inheritance
 from bot.services.effects import stored_dice
 from bot.services.games.registry import game
 from bot.services.months import close_steps, held_rolls, reports, resumed_play, turns, warnings
@@ -18,6 +18,7 @@ from bot.services.spine.view_models import Remark, ViewModel, defaults_suffice, 
 from bot.services.table import action_menu, current_turn, house_rules, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
 from bot.store.models.orders import Order
 from bot.store.models.reports import Report
 from bot.store.models.rolls import Call
@@ -112,7 +113,7 @@ def _troubles(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled:
     """The loose ends that the close leaves."""
     groups = {
         "/domain give can pass on the domain of": [
-            each.character.name for each in everyone if each.shown.figures.accounts and not each.character.in_play
+            roster.name_of(ctx, each.character_id) for each in ctx.all(Domain) if inheritance.awaits_an_heir(ctx, each)
         ],
         "No prose for": [
             each.character.name

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from bot.services.economy import domains, settlements
+from bot.services.economy import domains, inheritance
 from bot.services.places import geography
 from bot.services.places.geography import Survey
 from bot.services.spine.action import Action
@@ -144,9 +144,9 @@ def give_domain(act: Action, name: Ref, to: Ref) -> None:
 
     What its last holder had found out about them stays with that character.
     """
-    holder, heir, domain = domains.give(act, name, to)
+    holder, heir, places = inheritance.give(act, name, to)
     results: Results = []
-    for place in settlements.of(act, domain):
+    for place in places:
         act.relies_on(place, "domain_id")
         results += _changed_hands(act, place, holder, heir)
     tell(act, results)

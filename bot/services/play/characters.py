@@ -120,6 +120,8 @@ def review_of(ctx: Context, character: Character) -> SheetReview:
     gear_shown = [shown for _, shown in gear]
     # With the moment of its making, which nobody else knows, the mark cannot be tried against guesses at a secret.
     numbers = [(character.created.microsecond, *sorted(character.numbers.items()))] if character.numbers else []
+    if not ctx.features.taxes:
+        numbers.append((character.created.microsecond, ("treasury", domains.treasury_of(ctx, character))))
     mark = fingerprint(character.name, stat_line, *gear_in_full, *numbers)
     return SheetReview(character.id, mark, character.name, " · ".join(filter(None, [stat_line, *gear_shown])))
 

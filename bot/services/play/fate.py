@@ -131,6 +131,7 @@ def _can_help(roll: Roll) -> bool:
 
 def _need_fate(ctx: Context, character: Character) -> None:
     if not sheet_rolls.has_fate(ctx, character):
+        ctx.need_feature(ctx.features.sheet_rolls, "fate dice")
         why = "Only PCs have them." if not character.is_pc else "The GM can switch them on with /campaign set."
         raise Refusal(f"{character.name} has no fate dice. {why}")
 

@@ -49,7 +49,7 @@ def _make(act: Action, listed: ListedNpc, ally: bool, hidden: bool) -> Character
     ]
     given = [str(replace(each, old=None) if each.name in npc.numbers else each) for each in changed]
     if listed.weapon.strip():
-        act.need_feature(act.features.arms, "weapons. Give the NPC an ability among its stats")
+        act.need_feature(act.features.arms, "weapons. Give the NPC what it rolls among its stats")
         called, value = npc_lists.weapon(listed.weapon)
         gained = items.gain(act, npc, called, 1, ItemSpec("weapon", value))
         given.append(items.describe(gained.item, runes=False))

@@ -1,5 +1,6 @@
 """The context that a service reads through: who is asking, their rights, and their campaign's rows."""
 
+import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
@@ -50,8 +51,11 @@ class Context:
     def need_game(self, system: System, what: str) -> None:
         """Refuse unless the campaign plays this game.
 
-        For a game's own commands. Shared code asks for a feature instead.
+        For a game's own commands. Shared code asks for a feature instead. Any advice that follows `what`, after a
+        period or a colon, is for the other of Demigod and Realm.
         """
+        if not self.features.sheet_rolls:
+            what = re.split("[.:] ", what)[0]
         self.need_feature(self.campaign.system == system, what)
 
     @property
@@ -135,6 +139,11 @@ class Context:
     def pick(self, model: type[N], typed: str, among: Iterable[N], advice: str = "") -> N:
         """The row whose name best matches what was typed, which counts as used."""
         return self.use(names.pick(model.noun, typed, {row.name: row for row in among}, advice))
+
+    def remember(self, row: R) -> R:
+        """Adds a row that has no audience and that the journal does not keep, such as a close's dice."""
+        assert not isinstance(row, HasAudience)
+        return insert(self, row)
 
     def user_id(self, member_id: int | None) -> int | None:
         member = self.peek(Member, member_id)

@@ -11,18 +11,21 @@ from bot.store.models.orders import Order
 from rules import names
 from rules.effects import normal_form
 from rules.effects.numbers import labelled
-from rules.house.page import MenuAction
+from rules.house.page import MenuAction, Page
 
 # What parts a pick from a remark of the player's, as in "Farm: by the river".
 _REMARK = re.compile(r":|\n| [-–—] ")
 
 
-def picked(ctx: Context, text: str) -> MenuAction | None:
-    """The action that an order's words pick, if they do."""
-    menu = house_rules.page(ctx).menu
-    if not menu:
+def pick_in(page: Page, text: str) -> MenuAction | None:
+    """The action that an order's words pick from that page's menu, if they do."""
+    if not page.menu:
         return None
-    return menu.get(names.key(text)) or menu.get(names.key(_REMARK.split(text)[0]).rstrip(".!"))
+    return page.menu.get(names.key(text)) or page.menu.get(names.key(_REMARK.split(text)[0]).rstrip(".!"))
+
+
+def picked(ctx: Context, text: str) -> MenuAction | None:
+    return pick_in(house_rules.page(ctx), text)
 
 
 def price(action: MenuAction | None) -> str:

@@ -131,7 +131,7 @@ def _build(ctx: Context, holder: Character, name: str, make: ItemSpec, stack: It
     """Builds an item that is on no sheet yet. What `make` leaves out comes from `stack`, or is the default."""
     if not ctx.features.arms:
         if make.value:
-            raise Refusal("A demigod's item has no damage or armor. The GM can give dice for it with /gm condition.")
+            raise Refusal("An item has no damage or armor in this game. The GM can give a modifier with /gm condition.")
         make = ItemSpec("other", quality=make.quality)
     like = stack or Item(character_id=holder.id, name=name, kind="other")
     item = Item(character_id=holder.id, name=name, kind=make.kind or like.kind, quality=make.quality or like.quality)

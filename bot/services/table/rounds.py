@@ -91,6 +91,7 @@ def of(ctx: Context, character: Character) -> Scene | None:
 
 def need(ctx: Context, scene_id: int | None = None) -> Scene:
     """The scene of a button or of this channel. From the GM channel, the only open scene."""
+    ctx.need_feature(ctx.features.sheet_rolls, "fights, and so no scenes")
     scene = here(ctx) if scene_id is None else ctx.get(Scene, scene_id)
     if scene and not can_watch(ctx, scene):
         raise Refusal("You have no character in that scene.")

@@ -63,7 +63,7 @@ async def numbers(player, **options):
     """The house rules' numbers on a sheet, by name."""
     text = await read_all(player, await player("sheet", **options))
     lines = (line.rpartition(" ") for line in text.replace("−", "-").splitlines())
-    return {name: int(figure) for name, _, figure in lines if figure.lstrip("-").isdecimal()}
+    return {name: int(figure) for name, _, figure in lines if figure.lstrip("-").isdecimal() and ":" not in name}
 
 
 async def report(player, **options):

@@ -2,7 +2,7 @@
 
 from bot.demo.table import text_of
 from tests.play.house.pages import custom, numbers, report, resolve
-from tests.play.scenery import all_that_reaches, confirm
+from tests.play.scenery import all_that_reaches, confirm, refused
 
 PAGE = """\
 Dice: d20
@@ -57,10 +57,26 @@ async def test_an_heir_takes_over_the_realm_and_its_numbers(table):
     [bob] = await custom(table, PAGE, Bob="Fame 3, Spies 9, treasury 50")
     await table.gm("gm apply", effects="Bob: holding Den")
     await bob("character retire", character="Bob")
-    await bob("character create", name="Heir", stats="Fame 1")
+    await bob("character create", name="Heir", stats="Fame 1, Spies 0, treasury 7")
     await table.gm("character approve", character="Heir")
-    assert "also takes over Spies" in await table.gm("domain give", character="Bob", to="Heir")
-    assert await numbers(bob) == {"Fame": 1, "Spies": 10, "Reach": 11}
-    assert "Treasury 50" in await bob("play")
+    await table.gm("gm apply", effects="Heir: holding Den")
+    assert "can pass on the domain of Bob" in await table.gm("turn close")
+    given = await table.gm("domain give", character="Bob", to="Heir")
+    assert "also takes over Spies" in given
+    assert "keeps their own Fame" in given
+    assert await numbers(bob) == {"Fame": 1, "Spies": 11, "Reach": 12}
+    assert "Treasury 57" in await bob("play")
+    assert "can pass on" not in await table.gm("turn close")
     await confirm(table.gm, "undo")
-    assert "Treasury 0" in await bob("play")
+    assert "Treasury 7" in await bob("play")
+    assert (await numbers(bob))["Spies"] == 1
+
+
+async def test_a_draft_cannot_make_coin_or_wipe_out_a_month(table):
+    await custom(table, PAGE, Bob="Fame 3")
+    eve = table.seat("eve")
+    await eve("character create", name="Eve", stats="treasury 9000")
+    assert "Treasury: 9,000" in await table.gm("sheet", character="Eve")
+    assert refused(await eve("domain pay", to="Bob", amount=9000), "yet to approve")
+    await confirm(table.gm, "turn close")
+    assert refused(await eve("character edit", stats="Spies 40"), "frozen")

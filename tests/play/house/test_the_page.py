@@ -215,3 +215,24 @@ async def test_a_custom_game_has_no_fights_or_tax(table):
     await join(table, "Mira", "treasury 1")
     assert "Bob pays Mira 5" in await bob("domain pay", to="Mira", amount=5)
     assert "Prosperity" not in await read_all(bob, await bob("domain show"))
+
+
+async def test_a_price_is_judged_once_for_the_whole_action(table):
+    page = "Holdings\nFarm\n\nActions\nFarm: if treasury >= 2: treasury -2; holding Farm\nRest"
+    [bob] = await custom(table, page, Bob="treasury 3")
+    await bob("orders", first="Farm", second="Farm")
+    assert "Bob has picked Farm, which will now be" in await table.gm("campaign rules", text=page.replace("-2", "-3"))
+    await confirm(table.gm, "turn close")
+    read = await report(bob)
+    assert "Gains the holding Farm" in read
+    assert "Nothing comes of it" in read
+    assert "Treasury: 1" in await bob("sheet")
+
+
+async def test_a_numbers_name_does_not_take_a_roll_of_the_games(table):
+    [bob] = await realm(table, "Bob")
+    await write(table.gm, "Dice: d20\nNumbers\nWeapon, Luck")
+    table.dice.will_show(30, 4)
+    assert "Weapon Skill" in await bob("roll", what="Weapon Skill")
+    assert "uccess" in await bob("roll", what="Luck vs 3")
+    assert refused(await bob("roll", what="Luck >= Weapon"), "I cannot read")

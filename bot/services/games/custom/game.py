@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.services.economy import domains
 from bot.services.games import parts
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
@@ -23,6 +24,7 @@ class CustomSheet(ViewModel):
     character: Character
     items: Sequence[Item]
     traits: Sequence[Trait]
+    treasury: int | None
 
 
 class _Sheets(parts.Sheets):
@@ -45,7 +47,9 @@ class _Sheets(parts.Sheets):
         gear = ctx.known(character, ctx.all(Item, character_id=character.id))
         if not ctx.runs(character):
             gear = list(map(PublicCopies(ctx, gear).of, gear))
-        return CustomSheet(character, gear, ctx.known(character, ctx.all(Trait, character_id=character.id)))
+        traits = ctx.known(character, ctx.all(Trait, character_id=character.id))
+        treasury = domains.treasury_of(ctx, character) if character.is_pc and ctx.runs(character) else None
+        return CustomSheet(character, gear, traits, treasury)
 
     def stat_line(self, character: Character, /) -> str:
         return ""

@@ -14,7 +14,7 @@ from bot.services.table import house_rules
 from bot.store.models.characters import Character
 from bot.store.models.spells import Casting, CurseTableLine
 from rules import names
-from rules.effects import normal_form
+from rules.effects import amounts, normal_form
 from rules.effects.values import Effect, Words
 from rules.errors import Refusal
 from rules.house.page import EffectList, Table
@@ -51,7 +51,7 @@ def _draw(act: Action, casting: Casting, table: Table) -> tuple[Effect, ...]:
     wizard = act.get(Character, casting.caster_id)
     total = formulas.work_out(table.formula, NumberReader(act, wizard).lookup, act.dice).total
     band = table.band(total)
-    effects = band.effects if band else ()
+    effects = tuple(amounts.with_number(each, "result", total) for each in band.effects) if band else ()
     words = " ".join(each.words for each in effects if isinstance(each, Words) and each.is_plain)
     if words:
         where = f"{total} of {len(table.bands)}" if table.has_equal_lines else str(total)

@@ -76,8 +76,7 @@ def _joined(does: SpellEffects, more: Iterable[Effect]) -> SpellEffects:
 def worked_out(act: Action, does: SpellEffects, wizard: Character) -> SpellEffects:
     """The effects with their formulas and conditions worked out from the wizard's numbers."""
     lookup = NumberReader(act, wizard).lookup
-    worked = [amounts.work_out(each, lookup, act.dice).effect for each in does.unworked]
-    return _joined(does, filter(None, worked))
+    return _joined(does, amounts.work_out_together(does.unworked, lookup, act.dice))
 
 
 def check_names(ctx: Context, does: SpellEffects) -> None:

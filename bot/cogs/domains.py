@@ -178,6 +178,7 @@ async def set_project(
     cost: int | None = None,
     paused: bool | None = None,
     done: str | None = None,
+    pace: int | None = None,
     remove: bool = False,
 ) -> None:
     """GM: start a project, advance one, or give one up
@@ -190,10 +191,11 @@ async def set_project(
         cost: Coin a month until it is finished
         paused: While it is, it costs nothing. Progress starts it again
         done: Effects for when it is finished, such as "holding Mill: income 300". "none" clears them
+        pace: The progress that it makes by itself at each close, as an NPC's plot does
         remove: Give it up
     """
-    changes = (advance or None, total, cost, paused, done)
+    changes = (advance or None, total, cost, paused, done, pace)
     if remove:
         await act(interaction, projects.remove, character, name, any(each is not None for each in changes))
     else:
-        await act(interaction, completions.set_project, character, name, advance, total, cost, paused, done)
+        await act(interaction, completions.set_project, character, name, advance, total, cost, paused, done, pace)

@@ -10,10 +10,13 @@ from bot.services.games.demigod import sheet as demigod
 from bot.services.games.demigod.sheet import GiveXp
 from bot.services.games.realm import wounds
 from bot.services.history import undo
+from bot.services.months import agenda, event_requests
+from bot.services.months.event_requests import PutAnEvent
 from bot.services.months.events import ApplyEffects
 from bot.services.play import calls, characters, talents
 from bot.services.play.calls import CallRoll
 from bot.services.play.sheet_requests import GrantRest
+from bot.services.table.gm_plans import KeepPlan
 from bot.services.table.notes import KeepNotes
 from bot.services.table.traits import TraitTerms
 from bot.store.models.traits import Ends
@@ -59,6 +62,44 @@ async def apply(
     """
     request = ApplyEffects(effects=effects or "", character=character, turn=turn, months=months, note=note or "")
     await act_or_ask(interaction, request, effects or note)
+
+
+@gm.command()
+async def event(
+    interaction: Interaction,
+    text: Annotated[str, Suggest(event_requests.suggest)] = "",
+    choices: str = "",
+    character: Several | None = None,
+    turn: int | None = None,
+) -> None:
+    """GM: put an event to players, who answer with a tap. Without choices, it opens a form
+
+    Args:
+        text: What happens, or the name of an event in the house rules
+        choices: With | between them, such as "Let them in: population +80 | Turn them away (default)"
+        character: For whom, with commas between. The party if left out
+        turn: The turn in which it is put. This one if left out
+    """
+    await act_or_ask(
+        interaction, PutAnEvent(text=text, choices=choices, character=character, turn=turn), text and choices
+    )
+
+
+@gm.command()
+async def plan(
+    interaction: Interaction, text: str = "", turn: int | None = None, character: Anyone | None = None
+) -> None:
+    """GM: keep a line that only GMs see, which comes up in its turn. Alone, it lists your plans
+
+    Args:
+        text: What you must not forget
+        turn: The turn in which it comes up. This one if left out
+        character: Whom it is about. It comes up on their orders too
+    """
+    if text or turn is not None or character:
+        await act_or_ask(interaction, KeepPlan(text=text, turn=turn, character=character), text)
+    else:
+        await look(interaction, agenda.show)
 
 
 @gm.command()

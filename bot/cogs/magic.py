@@ -106,6 +106,7 @@ async def cast(
     target: Annotated[str, Suggest(magic.suggest_targets)] | None = None,
     character: Mine | None = None,
     modifier: int = 0,
+    secret: bool = False,
 ) -> None:
     """Realm: cast a spell
 
@@ -115,8 +116,10 @@ async def cast(
         target: Whom it is cast at, or in a battle which wing
         character: Your active character if left out
         modifier: Added to the sum
+        secret: Show only you and the GMs. Not in a scene or a battle
     """
-    await act(interaction, CastSpell(character=character, spell=spell, dice=dice, target=target, modifier=modifier).run)
+    request = CastSpell(character=character, spell=spell, dice=dice, target=target, modifier=modifier, secret=secret)
+    await act(interaction, request.run)
 
 
 @app_commands.command()

@@ -10,7 +10,7 @@ from bot.services import jobs
 from bot.services.months import close_preview, order_queue, reports, turns
 from bot.services.months.reports import AddToReport, WriteReport
 from bot.services.months.turns import SetDeadline, WriteNews
-from bot.services.table import action_menu, orders, standing_orders
+from bot.services.table import action_menu, order_champions, orders, standing_orders
 from bot.services.table.order_requests import KeepStandingOrders, SeeStandingOrders, SendOrders
 from bot.ui.months.reports import import_report
 from bot.ui.spine.forms import act_or_ask, ask
@@ -93,7 +93,7 @@ async def send_orders(
     third: Text | None = None,
     add: Annotated[str, Suggest(action_menu.suggest)] | None = None,
     both: Text | None = None,
-    champion: Annotated[str, Suggest(orders.suggest_champions)] | None = None,
+    champion: Annotated[str, Suggest(order_champions.suggest)] | None = None,
     withdraw: bool = False,
     character: Pc | None = None,
     standing: bool = False,

@@ -1,4 +1,4 @@
-"""House rules: the page, its numbers on each character, a holding's quantity and the dice of each close"""
+"""House rules, the dice of each close, events with choices, the GMs' plans and a project's pace"""
 
 import json
 
@@ -13,13 +13,16 @@ down_revision = "0015"
 # Those that may have made or removed a row of a table that gains a column.
 ENTRIES = """
     SELECT campaign_id, number, footprint FROM entries
-    WHERE (footprint LIKE '%"characters"%' OR footprint LIKE '%"holdings"%' OR footprint LIKE '%"castings"%')
+    WHERE (
+        footprint LIKE '%"characters"%' OR footprint LIKE '%"holdings"%' OR footprint LIKE '%"castings"%'
+        OR footprint LIKE '%"orders"%' OR footprint LIKE '%"projects"%'
+    )
     AND (campaign_id, number) > (:campaign_id, :number) ORDER BY campaign_id, number LIMIT 1000
 """
 SAVE_ENTRY = "UPDATE entries SET footprint = :footprint WHERE campaign_id = :campaign_id AND number = :number"
 
 
-def create_table(name: str, *columns: sa.Column[int] | sa.Column[str]) -> None:
+def create_table(name: str, *columns: sa.schema.SchemaItem) -> None:
     op.create_table(
         name,
         sa.Column("campaign_id", sa.BigInteger(), nullable=False),
@@ -52,6 +55,41 @@ def upgrade() -> None:
         sa.Column("subject", sa.BigInteger(), nullable=False),
         sa.Column("faces", sa.Text(), nullable=False),
     )
+    for name, columns in {
+        "questions": [
+            sa.Column("options", sa.Text(), nullable=False),
+            sa.Column("is_put", sa.Boolean(), nullable=False),
+        ],
+        "gm_plans": [],
+    }.items():
+        create_table(
+            name,
+            sa.Column("character_id", sa.BigInteger(), nullable=True),
+            sa.Column("turn", sa.BigInteger(), nullable=False),
+            sa.Column("text", sa.Text(), nullable=False),
+            sa.Column("since", sa.DateTime(), nullable=False),
+            *columns,
+            sa.ForeignKeyConstraint(
+                ["campaign_id", "character_id"],
+                ["characters.campaign_id", "characters.id"],
+                f"fk_{name}_campaign_id_character_id",
+                initially="DEFERRED",
+                deferrable=True,
+            ),
+        )
+    op.create_index("ix_questions_campaign_id_turn", "questions", ["campaign_id", "turn"])
+    with op.batch_alter_table("orders") as orders:
+        orders.add_column(sa.Column("question_id", sa.BigInteger(), nullable=True))
+        orders.add_column(sa.Column("option", sa.BigInteger(), nullable=True))
+        orders.create_foreign_key(
+            "fk_orders_campaign_id_question_id",
+            "questions",
+            ["campaign_id", "question_id"],
+            ["campaign_id", "id"],
+            initially="DEFERRED",
+            deferrable=True,
+        )
+    op.add_column("projects", sa.Column("pace", sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("characters", sa.Column("numbers", sa.Text(), nullable=False, server_default="{}"))
     op.add_column("holdings", sa.Column("quantity", sa.BigInteger(), nullable=False, server_default="1"))
     op.add_column("castings", sa.Column("drawn", sa.Text(), nullable=False, server_default=""))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rules import names
-from rules.effects.patterns import QUOTED, pattern
+from rules.effects.patterns import KEYWORD, QUOTED, pattern
 from rules.effects.values import SO, EffectLine
 from rules.errors import Refusal
 from rules.notation import formula_grammar
@@ -14,9 +14,9 @@ _COMPARES = r"[^:\"“]*[<>=≤≥≠][^:\"“]*"
 # Matches `Unrest +2 if treasury < 0`. With no comparison, an "if" is left for the effect's own reader.
 _AT_THE_END = pattern(rf"(?P<effect>(?:{QUOTED}|[^\"“])+?),? if (?P<condition>{_COMPARES}|{SO})")
 # Matches `if treasury >= 2: holding Farm`, after any names.
-_IN_FRONT = pattern(rf"(?P<who>[^:\"“]*: ?)?if (?P<condition>{_COMPARES}): ?(?P<effect>.+)")
-# A finding's words are prose, unless they are in quotes.
-_A_FINDING = pattern(r"\breveals? [^:]*: ?[^\"“ ][^\"“]*$")
+_IN_FRONT = pattern(rf"(?P<who>(?!{KEYWORD})[^:\"“]*: ?)?if (?P<condition>{_COMPARES}): ?(?P<effect>.+)")
+# The words of a finding or a reminder are prose, unless they are in quotes.
+_PROSE = pattern(r"\b(?:reveals? [^:]*: ?[^\"“ ]|remind\b)[^\"“]*$")
 
 
 def _checked(condition: str) -> str:
@@ -34,7 +34,7 @@ def in_front(part: str) -> tuple[str, str]:
 
 def at_the_end(part: str) -> tuple[str, str]:
     """The part without any “if” that ends it, and that condition."""
-    found = None if _A_FINDING.search(part) else _AT_THE_END.fullmatch(part)
+    found = None if _PROSE.search(part) else _AT_THE_END.fullmatch(part)
     return (found["effect"], _checked(found["condition"])) if found else (part, "")
 
 

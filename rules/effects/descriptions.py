@@ -18,6 +18,8 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
@@ -127,6 +129,10 @@ def _untimed(effect: Effect) -> str:
             return f"roll {name}"
         case Words(words):
             return f"say “{words}”"
+        case PutEvent(name):
+            return f"put the event {name} to them in the next turn"
+        case Remind(words, after):
+            return f"remind you in {names.count(after, 'turn')}: “{words}”"
         case _:
             assert_never(effect)
 

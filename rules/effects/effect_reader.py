@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from rules import names, new_names
-from rules.effects import belongings, conditions, details, examples, lands, numbers, stand_ins
+from rules.effects import belongings, conditions, details, examples, lands, numbers, reminders, stand_ins
 from rules.effects.clause import Clause
 from rules.effects.patterns import AMOUNT, COIN, KEYWORD, QUOTED, SIGNED, SYNONYMS, VERBS, pattern
-from rules.effects.values import Effect, EffectLine, RollTable, Words
+from rules.effects.values import Effect, EffectLine, PutEvent, RollTable, Words
 from rules.errors import Refusal, on_line
 from rules.notation.formulas import DICE
 
@@ -47,6 +47,11 @@ def _roll(text: str) -> Clause:
     return Clause(RollTable(parts.name, turns=parts.turns, each_turn=bool(parts.turns)), parts.rest)
 
 
+def _event(text: str) -> Clause:
+    parts = details.split(text, [])
+    return Clause(PutEvent(parts.name), parts.rest)
+
+
 _READERS: dict[str, Callable[[str], Clause]] = {
     "item": belongings.item,
     "lose": belongings.lose,
@@ -58,9 +63,11 @@ _READERS: dict[str, Callable[[str], Clause]] = {
     "reveal": lands.reveal,
     "claim": lands.claim,
     "roll": _roll,
+    "event": _event,
+    "remind": reminders.read,
 }
 # The keywords whose text is all names and words.
-_WITHOUT_AMOUNTS = ("reveal", "claim", "spell", "learn", "roll")
+_WITHOUT_AMOUNTS = ("reveal", "claim", "spell", "learn", "roll", "event", "remind")
 
 
 def has_bullets(lines: Iterable[str]) -> bool:
@@ -169,8 +176,9 @@ def _read_line(number: int, line: str, heading: tuple[str, ...], coin: str) -> t
                 effects.append(EffectLine(number, who, clause.effect, clause.counted))
     except Refusal as refusal:
         # Matches "reveal Blackfen: Lights move; nobody goes there".
-        if re.search(r"(?i)\breveal [^;:]*:[^;\"“]*;", line):
-            raise Refusal(f"{refusal} If a finding's words hold a “;”, put them in quotes.") from None
+        if prose := re.search(r"(?i)\b(reveal|remind)\b[^;:]*:[^;\"“]*;", line):
+            whose = "finding" if names.key(prose[1]) == "reveal" else "reminder"
+            raise Refusal(f"{refusal} If a {whose}'s words hold a “;”, put them in quotes.") from None
         raise
     return conditions.shared(effects), heading if effects else who
 

@@ -16,6 +16,8 @@ EXAMPLES = {
     "reveal": "reveal Blackfen: Lights move there at night",
     "claim": "claim Blackfen",
     "roll": "roll Harvest",
+    "event": "event Refugees",
+    "remind": "remind in 3: The baron wants his favor",
 }
 GENERAL_ADVICE = (
     "Give a number's name and its change, as in “WP +3”, “levy -5” or “treasury -300 for Timber”. Or start with "

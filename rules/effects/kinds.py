@@ -16,6 +16,8 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
@@ -38,6 +40,8 @@ def needs_a_domain(effect: Effect) -> bool:
             | Claim()
             | RollTable()
             | Words()
+            | PutEvent()
+            | Remind()
         ):
             return False
         case _:
@@ -49,7 +53,9 @@ def goes_with_the_domain(effect: Effect) -> bool:
     match effect:
         case GainHolding() | LoseHolding() | AdvanceProject() | Claim():
             return True
-        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | Reveal() | RollTable() | Words():
+        case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | Reveal():
+            return False
+        case RollTable() | Words() | PutEvent() | Remind():
             return False
         case _:
             assert_never(effect)
@@ -62,7 +68,7 @@ def counts_its_own_turns(effect: Effect) -> bool:
             return True
         case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainHolding() | LoseHolding():
             return False
-        case AdvanceProject() | Reveal() | Claim() | RollTable() | Words():
+        case AdvanceProject() | Reveal() | Claim() | RollTable() | Words() | PutEvent() | Remind():
             return False
         case _:
             assert_never(effect)
@@ -73,7 +79,7 @@ def may_fit_later(effect: Effect) -> bool:
     match effect:
         case ChangeNumbers() | GainItem() | LoseItem() | GainHolding() | LoseHolding() | AdvanceProject() | Claim():
             return True
-        case LearnSpell() | GainTrait() | Reveal() | RollTable() | Words():
+        case LearnSpell() | GainTrait() | Reveal() | RollTable() | Words() | PutEvent() | Remind():
             return not effect.is_plain
         case _:
             assert_never(effect)
@@ -86,7 +92,7 @@ def on_a_place(effect: Effect) -> Reveal | Claim | None:
             return effect
         case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
             return None
-        case AdvanceProject() | RollTable() | Words():
+        case AdvanceProject() | RollTable() | Words() | PutEvent() | Remind():
             return None
         case _:
             assert_never(effect)
@@ -99,7 +105,7 @@ def has_one_holder(effect: Effect) -> bool:
             return True
         case ChangeNumbers() | GainItem() | LoseItem() | LearnSpell() | GainTrait() | GainHolding() | LoseHolding():
             return False
-        case AdvanceProject() | Reveal() | RollTable() | Words():
+        case AdvanceProject() | Reveal() | RollTable() | Words() | PutEvent() | Remind():
             return False
         case _:
             assert_never(effect)

@@ -1,8 +1,9 @@
 """Writes effects back out in the effect language, to fill in a form. The text reads back as the same values."""
 
 import re
-from collections.abc import Sequence
-from typing import assert_never
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar, assert_never
 
 from rules import names, stats
 from rules.changes import NumberChange
@@ -20,11 +21,15 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
 )
 from rules.new_names import quoted, stray_part
+
+E = TypeVar("E", bound=Effect)
 
 # A name that would be misread without quotes, such as `Guard 2`, `item shop`, `the Mill` or `Until Dawn`.
 _MISREAD = re.compile(
@@ -117,11 +122,18 @@ def _project(work: AdvanceProject, name: str) -> str:
     return _number(f"project {name}", work.progress) + total + cost + gives
 
 
+def _prose(effect: Effect, words: str) -> str:
+    needs_quotes = re.search(r';|^["“]|[.!]$', words) or (words and effect.condition)
+    return quoted(words) if needs_quotes else words
+
+
 def _untimed(effect: Effect) -> str:
     if isinstance(effect, ChangeNumbers):
         return _numbers(effect)
     if isinstance(effect, Words):
         return quoted(effect.words)
+    if isinstance(effect, Remind):
+        return f"remind in {effect.after}: {_prose(effect, effect.words)}"
     name = _name(effect.name, effect.quoted)
     match effect:
         case GainItem(_, quantity, kind, value, quality, ranged):
@@ -141,14 +153,27 @@ def _untimed(effect: Effect) -> str:
         case LoseHolding():
             return f"lose holding {name}{_counted(effect.quantity)}"
         case Reveal(_, words):
-            needs_quotes = re.search(r';|^["“]|[.!]$', words) or (words and effect.condition)
-            return _detailed(f"reveal {name}", [quoted(words) if needs_quotes else words])
+            return _detailed(f"reveal {name}", [_prose(effect, words)])
         case Claim():
             return f"claim {name}"
         case RollTable():
             return f"roll {name}"
+        case PutEvent():
+            return f"event {name}"
         case _:
             assert_never(effect)
+
+
+def without_reminders(effects: Iterable[E]) -> tuple[E, ...]:
+    kept = (each for each in effects if not isinstance(each, Remind))
+    return tuple(
+        replace(each, done=without_reminders(each.done)) if isinstance(each, AdvanceProject) else each for each in kept
+    )
+
+
+def for_players(effects: Iterable[Effect]) -> str:
+    """Effects of the house rules on one line, without the GM's reminders."""
+    return "; ".join(map(spelled, without_reminders(effects)))
 
 
 def heading(who: Sequence[str]) -> str:

@@ -160,6 +160,27 @@ class Words(BaseEffect):
     kind: Literal["words"] = "words"
 
 
+@dataclass(frozen=True)
+class PutEvent(BaseEffect):
+    """The `event` effect: puts an event of the house rules to the character's player in the next turn."""
+
+    name: str
+    kind: Literal["event"] = "event"
+
+
+@dataclass(frozen=True)
+class Remind(BaseEffect):
+    """The `remind` effect: keeps a plan for the GMs, which comes up `after` that many turns."""
+
+    words: str
+    after: int = 1
+    kind: Literal["remind"] = "remind"
+
+
+# These only arrange something for a later turn, and no player is told of them.
+Arrangement = PutEvent | Remind
+
+
 Reward = (
     ChangeNumbers
     | GainItem
@@ -172,6 +193,7 @@ Reward = (
     | Claim
     | RollTable
     | Words
+    | Arrangement
 )
 
 

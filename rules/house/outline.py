@@ -26,11 +26,15 @@ _HEADINGS = {
     "coin": "coins?",
     "dice": "dice",
     "roll": "roll (?P<roll>[^:;]+?)",
+    "event": "event (?P<event>[^:;]+?)(?= ?:)",
 }
 _HEADING = {kind: re.compile(rf"(?i){words}(?: ?: ?(?P<rest>.*))?") for kind, words in _HEADINGS.items()}
 _SECTIONS = ("numbers", "holdings", "actions", "income", "before", "after", "every")
 _SPELLINGS = ("Numbers", "Holdings", "Actions", "Before orders", "After orders", "Calendar")
-PARTS = "Numbers, Holdings, Actions, Income, Before orders, After orders, Every 3 turns, Roll, Dice, Calendar or Coin"
+PARTS = (
+    "Numbers, Holdings, Actions, Income, Before orders, After orders, Every 3 turns, Roll, Event, Dice, Calendar "
+    "or Coin"
+)
 
 # Markdown's marks for emphasis around a whole line, and for a rule across the page.
 _EMPHASIS = re.compile(r"(\*|__?)(?P<inner>[^*_ ].*?)\1(?P<after>(?::.*)?)")
@@ -50,6 +54,8 @@ class Line:
     stands_apart: bool = False
     # How many hashes start it. With one it may be a remark, and with more it must be a heading.
     hashes: int = 0
+    # With its Markdown and its closing period, which prose keeps.
+    typed: str = ""
 
 
 @dataclass(frozen=True)
@@ -58,7 +64,7 @@ class Part:
 
     kind: str
     line: int
-    # The name of a roll, or the 3 of `Every 3 turns`.
+    # The name of a roll or an event, or the 3 of `Every 3 turns`.
     name: str
     # What follows the heading's colon.
     rest: str
@@ -90,12 +96,13 @@ def _lines(text: str) -> list[Line]:
                 continue
             hashes = len(plain) - len(plain.lstrip("#"))
             plain = _REMARK.sub(r"\1", plain[hashes:].strip())
+            with_markdown = plain
             is_bold = plain.startswith("**")
             plain = "" if _RULE.fullmatch(plain) else effect_reader.tidy(plain, in_a_list)
         if emphasis := _EMPHASIS.fullmatch(plain):
             plain = emphasis["inner"] + emphasis["after"]
         if plain:
-            lines.append(Line(number, plain, follows_a_gap or is_bold or bool(hashes), hashes))
+            lines.append(Line(number, plain, follows_a_gap or is_bold or bool(hashes), hashes, with_markdown))
         follows_a_gap = not plain
     return lines
 
@@ -132,8 +139,9 @@ def _heading(line: Line, bare_rolls: set[int], current: Part | None) -> Part | N
         # Among the accounts and the menu, these words are as likely to be a line's own name.
         if current and current.kind in ("income", "actions") and kind == "income" and found["rest"]:
             return None
-        name = found[kind] if kind in ("roll", "every") else ""
-        return Part(kind, line.number, name or "", found["rest"] or "")
+        name = found[kind] if kind in ("roll", "event", "every") else ""
+        rest = line.typed.partition(":")[2].lstrip("*_").strip() if kind == "event" else found["rest"]
+        return Part(kind, line.number, name or "", rest or "")
     return None
 
 

@@ -89,6 +89,24 @@ class MenuAction(EffectList):
 
 
 @dataclass(frozen=True)
+class EventChoice(EffectList):
+    """One answer to an event, with what it does at the close."""
+
+    label: str
+    is_default: bool
+
+
+@dataclass(frozen=True)
+class Event:
+    """An event that can be put to a player, with its choices."""
+
+    name: str
+    line: int
+    text: str
+    choices: tuple[EventChoice, ...]
+
+
+@dataclass(frozen=True)
 class Band(EffectList):
     """The results of a roll from `low` to `high`, and what they do. A missing end is open."""
 
@@ -151,6 +169,7 @@ class Page:
     # Those after orders, and then those of every few turns.
     after: tuple[Steps, ...] = ()
     tables: Mapping[str, Table] = field(default_factory=dict)
+    events: Mapping[str, Event] = field(default_factory=dict)
     calendar: Calendar | None = None
     coin: str = ""
     # What a number is added to when it is rolled by its name alone.
@@ -208,6 +227,8 @@ class Page:
             yield from steps.lines
         for table in self.tables.values():
             yield from table.bands
+        for event in self.events.values():
+            yield from event.choices
 
 
 NO_PAGE = Page()

@@ -6,9 +6,18 @@ from dataclasses import dataclass
 from rules import names
 from rules.effects import amounts
 from rules.effects.numbers import is_coin
-from rules.effects.values import ChangeNumbers, Effect, GainHolding, LoseHolding, RollTable, Words
+from rules.effects.values import (
+    Arrangement,
+    ChangeNumbers,
+    Effect,
+    GainHolding,
+    LoseHolding,
+    PutEvent,
+    RollTable,
+    Words,
+)
 from rules.errors import Refusal, on_line
-from rules.house.page import MONTHLY, EffectList, Page, Table
+from rules.house.page import MONTHLY, EffectList, Event, Page, Table
 from rules.notation import formula_grammar
 from rules.notation.terms import Condition, Name, Node, Term, walk
 
@@ -60,7 +69,7 @@ def is_simple(page: Page, effect: Effect) -> bool:
         return all(map(page.number, changed)) or (len(changed) == 1 and is_coin(changed[0]))
     if isinstance(effect, GainHolding):
         return not (effect.income or effect.upkeep)
-    return isinstance(effect, LoseHolding | RollTable | Words)
+    return isinstance(effect, LoseHolding | RollTable | Words | Arrangement)
 
 
 class _Costs:
@@ -127,6 +136,13 @@ def find_table(page: Page, typed: str) -> Table:
     raise names.unknown("roll", typed, (each.name for each in page.tables.values()), advice)
 
 
+def find_event(page: Page, typed: str) -> Event:
+    if event := page.events.get(names.key(typed)):
+        return event
+    advice = f"The house rules hold one as “Event {typed[:40]}: its words”, with its choices on the lines below."
+    raise names.unknown("event", typed, (each.name for each in page.events.values()), advice)
+
+
 def weight(page: Page, effect: Effect) -> int:
     """How many effects one counts as, toward a limit: a roll counts as the most that it can lead to."""
     table = page.tables.get(names.key(effect.name)) if isinstance(effect, RollTable) else None
@@ -146,9 +162,12 @@ def _check_names(page: Page) -> None:
                 raise names.unknown("number", added, (each.name for each in page.numbers.values()), advice)
 
 
-def _check_rolls_exist(page: Page, lines: Iterable[EffectList]) -> None:
+def _check_rolls_and_events_exist(page: Page, lines: Iterable[EffectList]) -> None:
     for line in lines:
         for effect in line.effects:
+            if isinstance(effect, PutEvent):
+                with on_line(line.line):
+                    find_event(page, effect.name)
             if isinstance(effect, RollTable):
                 with on_line(line.line):
                     find_table(page, effect.name)
@@ -158,7 +177,7 @@ def _check_rolls_exist(page: Page, lines: Iterable[EffectList]) -> None:
 
 def check(page: Page) -> None:
     _check_names(page)
-    _check_rolls_exist(page, page.effect_lists())
+    _check_rolls_and_events_exist(page, page.effect_lists())
     costs = _Costs(page)
     # Every number is read at a close, for the report.
     close = Cost()
@@ -171,6 +190,9 @@ def check(page: Page) -> None:
     for action in page.menu.values():
         with on_line(action.line):
             costs.effects(action.effects * page.actions).checked()
+    for choice in (choice for event in page.events.values() for choice in event.choices):
+        with on_line(choice.line):
+            costs.effects(choice.effects).checked()
     for kind in page.holdings.values():
         with on_line(kind.line):
             close = sum((costs.formula(kind.adds[side]) for side in MONTHLY if side in kind.adds), close).checked()

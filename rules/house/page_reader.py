@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from rules import names, new_names
-from rules.effects import effect_reader
+from rules.effects import effect_reader, event_choices
 from rules.effects.numbers import OTHER, can_be_counted
 from rules.effects.values import ChangeNumbers, Effect, GainHolding
 from rules.errors import Refusal, on_line, within
@@ -19,6 +19,8 @@ from rules.house.page import (
     USUAL_ACTIONS,
     Band,
     EffectList,
+    Event,
+    EventChoice,
     HoldingKind,
     IncomeRule,
     MenuAction,
@@ -124,7 +126,7 @@ class _Reader:
             return calendar.read(line.text)
 
     def _effects(self, text: str) -> tuple[Effect, ...]:
-        if names.key(text) in ("", "nothing", "none", "nothing happens", "no effect", "no change"):
+        if event_choices.is_nothing(text):
             return ()
         lines = effect_reader.read_line(text, self.coin)
         if len(lines) > MAX_EFFECTS_ON_A_LINE:
@@ -235,6 +237,24 @@ class _Reader:
         _check_bands(bands)
         return Table(name, part.line, part.rest, bands)
 
+    def _event(self, part: Part) -> Event:
+        with on_line(part.line):
+            name = names.name(new_names.unquoted(part.name))
+            if not (part.rest and part.lines):
+                raise Refusal(
+                    f"Give the event's words after its colon, as in “Event {name}: …”, and its choices below."
+                )
+        typed = []
+        for line in part.lines:
+            with on_line(line.number):
+                typed.append(event_choices.read_line(line.number, line.text))
+        event_choices.check(typed)
+        choices = []
+        for each in typed:
+            with on_line(each.line):
+                choices.append(EventChoice(each.line, self._effects(each.effects), each.label, each.is_default))
+        return Event(name, part.line, part.rest, tuple(choices))
+
     def page(self) -> Page:
         numbers: list[NumberRule] = []
         for line in self._lines("numbers"):
@@ -254,6 +274,7 @@ class _Reader:
             before=self._steps("before", "Before orders"),
             after=(*self._steps("after", "After orders"), *self._periodic()),
             tables=_by_key(map(self._table, self._of("roll")), "rolls", MAX_KINDS),
+            events=_by_key(map(self._event, self._of("event")), "events", MAX_KINDS),
             calendar=self._calendar(),
             coin=self.coin,
             dice=self._dice(),

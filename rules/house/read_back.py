@@ -66,6 +66,9 @@ def parts(page: Page) -> list[tuple[str, list[str]]]:
     for table in page.tables.values():
         bands = [*(f"{band}: {_effects(band.effects)}" for band in table.bands), *_gaps(table)]
         found.append((f"Roll {table.name}: {table.formula}", bands or ["It only shows its total"]))
+    for event in page.events.values():
+        choices = [f"{each.label}{' (default)' * each.is_default}: {_effects(each.effects)}" for each in event.choices]
+        found.append((f"Event {event.name}, which only GMs can read here", [event.text, *choices]))
     return [(heading, lines) for heading, lines in found if lines]
 
 
@@ -76,6 +79,7 @@ def _contents(page: Page) -> dict[str, str]:
         "action": page.menu.values(),
         "income": page.income or (),
         "roll": page.tables.values(),
+        "event": page.events.values(),
     }
     labels = [f"the {what} {each.name}" for what, things in named.items() for each in things]
     labels += [f"“{steps.title}”" for steps in (*page.before, *page.after)]

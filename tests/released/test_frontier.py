@@ -34,7 +34,7 @@ async def test_it_is_read_and_played_on(table, release, open_campaign):
     await shows(gm, "sheet", "Owes the reeve a favor", "Stoneskin", character="Kara")
     await shows(ben, "sheet", "Lantern", "Weary", "Steady")
     await shows(ben, "log", "ParleyPostQz", "TributeNoteQz")
-    scheduled = await from_more(gm, "Scheduled")
+    scheduled = await from_more(gm, "Plans")
     assert all(each in scheduled for each in ("Blight is in the barley.", "Mill is finished"))
     outside = await all_that_reaches(at("cleo"))
     assert [word for word in ("ParleyPostQz", "TributeNoteQz", "Blackfen", "Blight") if word in outside] == []

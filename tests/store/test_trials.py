@@ -7,7 +7,7 @@ import pytest
 from bot import cogs
 from bot.services import jobs
 from bot.services.effects import batches
-from bot.services.effects.batches import EffectStep
+from bot.services.effects.applying import EffectStep, StepKey
 from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns
 from bot.services.spine.caller import Caller
@@ -96,7 +96,7 @@ async def test_a_misfit_that_was_half_done_sways_no_later_effect(runner):
 
     def work(act):
         effects = [Reveal("A"), Reveal("A"), Reveal("A"), Reveal("B", "Half done"), Reveal("B")]
-        steps = [EffectStep(act.first(Character).id, each) for each in effects]
+        steps = [EffectStep(act.first(Character).id, each, StepKey()) for each in effects]
         refusals = batches.find_misfits(act, steps, apply)
         assert [str(each) for each in refusals] == ["None", "Taken", "Taken", "Half done", "None"]
         outcomes = batches.apply_those_that_fit(act, steps, apply)

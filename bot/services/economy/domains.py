@@ -6,7 +6,7 @@ A domain is the secret of its player and the GMs.
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from bot.services.economy import accounting, deaths, dues, expenses, settlements, wage_roles
+from bot.services.economy import accounting, deaths, dues, expenses, projects, settlements, wage_roles
 from bot.services.economy.dues import PaymentView
 from bot.services.economy.expenses import MAX_LINES
 from bot.services.spine.action import Action
@@ -78,7 +78,7 @@ def treasury_of(ctx: Context, character: Character) -> int:
 
 def progress(ctx: Context, character: Character) -> tuple[ProjectProgress, ...]:
     going = ctx.all(Project, character_id=character.id, closed=False)
-    return tuple(ProjectProgress(each.name, each.progress, each.total, each.cost, each.paused) for each in going)
+    return tuple(map(projects.progress_of, going))
 
 
 def show(ctx: Context, ref: Ref | None = None) -> DomainView:

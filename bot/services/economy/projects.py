@@ -28,7 +28,7 @@ MAX_TOTAL = 10**6
 class ProjectChanged(ViewModel, kind="project"):
     """The event of a project being started, advanced or changed."""
 
-    upgrades = (defaults_suffice,)
+    upgrades = (defaults_suffice, defaults_suffice)
 
     who: str
     project: ProjectProgress
@@ -45,6 +45,10 @@ class AllProjects(ViewModel):
     """The GM's list of every character's projects."""
 
     owners: Sequence[ProjectList]
+
+
+def progress_of(project: Project) -> ProjectProgress:
+    return ProjectProgress(project.name, project.progress, project.total, project.cost, project.paused, project.pace)
 
 
 def work_on(
@@ -69,7 +73,7 @@ def work_on(
     act.adds(project, "progress", advance)
     project.closed = project.closed and project.progress >= project.total
     project.paused = project.paused and advance <= 0
-    return ProjectProgress(project.name, project.progress, project.total, project.cost, project.paused)
+    return progress_of(project)
 
 
 def typed_name(ctx: Context, owner: Character, typed: str, total: int | None) -> str:
@@ -117,6 +121,11 @@ def pause(act: Action, owner: Character, progress: ProjectProgress, paused: bool
     return replace(progress, paused=paused)
 
 
+def set_pace(act: Action, owner: Character, progress: ProjectProgress, pace: int) -> ProjectProgress:
+    find(act, owner, progress.name).pace = within("A project's pace", pace, 0, MAX_TOTAL)
+    return replace(progress, pace=pace)
+
+
 def remove(act: Action, character: str, name: str, with_changes: bool = False) -> None:
     act.need_gm("remove a project")
     if with_changes:
@@ -141,7 +150,7 @@ def _owned(owner: Character, every: Sequence[Project]) -> ProjectList:
     for project in every:
         if project.character_id == owner.id:
             cost = 0 if project.closed else project.cost
-            theirs.append(ProjectProgress(project.name, project.progress, project.total, cost, project.paused))
+            theirs.append(replace(progress_of(project), cost=cost))
     return ProjectList(owner.name, theirs)
 
 

@@ -18,7 +18,7 @@ from bot.store.models.effects import AppliedChange, Results
 from rules import names
 from rules.effects import amounts, descriptions, kinds, normal_form
 from rules.effects.numbers import labelled
-from rules.effects.values import ChangeNumbers, Effect, RollTable, Words
+from rules.effects.values import AdvanceProject, Arrangement, ChangeNumbers, Effect, RollTable, Words
 from rules.errors import Refusal
 from rules.house import page_checks
 from rules.notation import formulas
@@ -88,8 +88,8 @@ def apply(act: Action, step: EffectStep, occasion: Occasion) -> Results:
     if isinstance(worked.effect, RollTable):
         return _roll(act, character, replace(step, effect=worked.effect), occasion, worked.working)
     results = _apply_plain(act, character, worked.effect, occasion.turn)
-    if (worked.working or step.is_listed) and not isinstance(effect, Words):
-        return [_step(character, normal_form.spelled(worked.effect).replace(" -", " −"), worked.working), *results]
+    if (worked.working or step.is_listed) and not isinstance(effect, Words | Arrangement):
+        return [_step(character, _for_the_report(worked.effect), worked.working), *results]
     return results
 
 
@@ -117,6 +117,12 @@ def apply_to_the_living(act: Action, step: EffectStep, occasion: Occasion) -> Re
     return results
 
 
+def _for_the_report(effect: Effect) -> str:
+    """What a project will give is the GMs' secret until it is finished."""
+    shown = replace(effect, done=()) if isinstance(effect, AdvanceProject) else effect
+    return normal_form.spelled(shown).replace(" -", " −")
+
+
 def _step(character: Character, what: str, working: str) -> tuple[int, AppliedChange]:
     return character.id, AppliedChange("step", what, None, 0, working, secret=True)
 
@@ -133,10 +139,8 @@ def _worked_out(act: Action, character: Character, step: EffectStep, occasion: O
     if effect.condition:
         occasion.verdicts[character.id, step.key.verdict] = verdict
     if not verdict.holds:
-        is_told = step.is_expected and verdict.working
-        return amounts.WorkedEffect(
-            None, f"{normal_form.spelled(effect)}, but not {verdict.working}" if is_told else ""
-        )
+        is_told = step.is_expected and verdict.working and not isinstance(effect, Arrangement)
+        return amounts.WorkedEffect(None, f"{_for_the_report(effect)}, but not {verdict.working}" if is_told else "")
     worked = amounts.work_out(effect, lookup, dice)
     reason = verdict.working and f"as {verdict.working}"
     return replace(worked, working=", ".join(filter(None, [worked.working, reason])))

@@ -30,8 +30,8 @@ def apply(act: Action, written: WrittenEffects, occasion: Occasion) -> EffectRes
                     _check_past_coin(aimed.effect, results)
                 befallen.add(act, results)
     watch.restate(befallen.changes)
-    for misfit in befallen.misfits:
-        act.tell(str(misfit), PREPARATION)
+    for said in (*map(str, befallen.misfits), *befallen.arranged):
+        act.tell(said, PREPARATION)
     return befallen
 
 

@@ -42,6 +42,7 @@ def set_project(
     cost: int | None,
     paused: bool | None,
     done: str | None,
+    pace: int | None = None,
 ) -> None:
     """Starts or changes a project.
 
@@ -55,6 +56,8 @@ def set_project(
     progress = projects.work_on(act, owner, name, advance, total, cost)
     if paused is not None:
         progress = projects.pause(act, owner, progress, paused)
+    if pace is not None:
+        progress = projects.set_pace(act, owner, progress, pace)
     act.record(ProjectChanged(owner.name, progress))
     if moved := changes.between(before, projects.numbers(act, owner, name)):
         act.hint(changes.listed(moved))

@@ -13,7 +13,7 @@ from bot.services.spine.boxes import Pick
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, PrivateBusiness
-from bot.services.table import current_turn, roster
+from bot.services.table import current_turn, gm_plans, questions, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
@@ -58,7 +58,7 @@ def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Characte
 
 def _take_up_orders(act: Action, left: list[Order], heir: Character) -> None:
     """Gives the heir those of the month's orders that have not been begun, since the actions are the player's."""
-    if untouched := [each for each in left if not (each.rune or is_begun(act, each))]:
+    if untouched := [each for each in left if not (each.rune or each.question_id or is_begun(act, each))]:
         for order in untouched:
             order.character_id = heir.id
         act.tell(f"{heir.name} also takes up {names.count(len(untouched), 'order')} for this month.", PREPARATION)
@@ -70,6 +70,14 @@ def _pass_on_numbers(act: Action, holder: Character, heir: Character) -> None:
         act.tell(f"{heir.name} also takes over {names.listed(inherited)}.", PrivateBusiness(heir.member_id))
     if kept:
         act.tell(f"{heir.name} keeps their own {names.listed(kept)}, which /gm set can change.", PREPARATION)
+
+
+def _pass_on_plans_and_events(act: Action, holder: Character, heir: Character) -> None:
+    plans = gm_plans.pass_on(act, holder, heir)
+    events = questions.pass_on(act, holder, heir) if questions.can_be_asked(heir) else []
+    passed = [names.count(len(rows), noun) for rows, noun in ((plans, "plan"), (events, "event")) if rows]
+    if passed:
+        act.tell(f"{heir.name} takes {holder.name}'s place in {names.listed(passed)}.", PREPARATION)
 
 
 class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
@@ -104,9 +112,15 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
             if new != old:
                 setattr(row, field, new)
                 moved += [each for each in new if heir.id in each.who and each not in old]
+        for question in (*questions.waiting_for_their_turn(act), *(questions.of_turn(act, turn) if turn else ())):
+            # What a choice does to whoever answers stays theirs.
+            question.options = tuple(
+                replace(each, effects=_passed_on(act, each.effects, holder, heir)) for each in question.options
+            )
         findings.give_domain(act, holder.id, heir.id)
         if not holder.in_play:
             _pass_on_numbers(act, holder, heir)
+            _pass_on_plans_and_events(act, holder, heir)
         if heir.is_pc and heir.in_play and not holder.in_play and heir.member_id == holder.member_id:
             _take_up_orders(act, [each for each in orders if each.character_id == holder.id], heir)
         if moved:

@@ -1,6 +1,7 @@
 """Applies the effects that are due at a close.
 
-The house rules' steps come before and after the rest: those of orders, then scheduled events, then finished projects.
+The house rules' steps come before and after the rest: those of orders, scheduled events, projects that advance by
+themselves and finished projects.
 """
 
 from collections import defaultdict
@@ -15,12 +16,14 @@ from bot.services.effects.occasion import Occasion
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import action_menu, current_turn, house_rules, roster
-from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, ScheduledEvent
+from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, ScheduledEvent, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.turns import Turn
+from rules.changes import NumberChange
 from rules.effects import amounts, descriptions
 from rules.effects.numbers import labelled
+from rules.effects.values import AdvanceProject
 from rules.errors import Refusal
 from rules.house.page import Steps
 
@@ -48,11 +51,15 @@ class EffectResults:
     changes: dict[int, tuple[AppliedChange, ...]] = field(default_factory=lambda: defaultdict(tuple))
     news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     misfits: list[Misfit] = field(default_factory=list)
+    # The plans and events that were kept for later turns, which are for the GMs alone.
+    arranged: list[str] = field(default_factory=list)
 
     def add(self, ctx: Context, results: Results) -> None:
         for character_id, result in results:
             if result.kind == "unfit":
                 self.misfits.append(Misfit(0, 0, roster.name_of(ctx, character_id), result.name, result.words))
+            elif result.kind == "arranged":
+                self.arranged.append(result.name)
             else:
                 self.changes[character_id] += (result,)
 
@@ -128,10 +135,11 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
     steps = []
     for order in sorted(act.all(Order, turn_id=turn.id), key=lambda each: (each.member_id, each.position)):
         if effects := action_menu.effects_of(act, order):
-            act.relies_on(order, "sealed" if order.sealed else "text")
-            # By its slot, so that withdrawing an order and sending it again rolls nothing anew.
-            prefix = f"order {order.character_id} {order.slot}"
-            steps += _steps_in(order.id, effects, order.character_id, prefix, action_menu.runs_by_itself(act, order))
+            act.relies_on(order, "sealed" if order.sealed else "option" if order.question_id else "text")
+            # A pick's dice go by its slot, so that withdrawing it and sending it again rolls nothing anew.
+            prefix = f"order {order.character_id} {order.question_id or order.slot}"
+            is_a_pick = action_menu.runs_by_itself(act, order) and not order.question_id
+            steps += _steps_in(order.id, effects, order.character_id, prefix, is_a_pick)
     for event in pending(act, turn.number):
         if event.first_turn > turn.number:
             continue
@@ -140,6 +148,10 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
         if event.note:
             for who in event.concerned:
                 results.news[who] += (event.note,)
+    for project in act.all(Project, closed=False):
+        if project.pace and not project.paused and project.progress < project.total:
+            work = TargetedEffect((), AdvanceProject(project.name, NumberChange("add", project.pace)))
+            steps += _steps_in(project.id, (work,), project.character_id)
     _apply_batch(act, occasion, steps, results)
 
     # One project's effects may finish another. Each happens once, even if the project is later extended.

@@ -29,6 +29,8 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
@@ -108,7 +110,9 @@ def _opposite(ctx: Context, character: Character, effect: Effect) -> Effect:
         case Claim(name):
             former = findings.holder_of(ctx, geography.find(ctx, name))
             return Claim(name, returns_to=former.id if former else 0, wears_off=f"the place {name}")
-        case ChangeNumbers() | GainTrait() | Reveal() | AdvanceProject() | RollTable() | Words():
+        case (
+            ChangeNumbers() | GainTrait() | Reveal() | AdvanceProject() | RollTable() | Words() | PutEvent() | Remind()
+        ):
             raise Refusal("That cannot be taken back after a time.")
         case _:
             assert_never(effect)

@@ -11,7 +11,7 @@ from bot.services.games.registry import game, magic_of
 from bot.services.house.all_rolls import rolls_of
 from bot.services.places import findings, geography
 from bot.services.spine.action import Action
-from bot.services.table import house_rules, items, roster, traits
+from bot.services.table import gm_plans, house_rules, items, questions, roster, traits
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, TargetedEffect
 from bot.store.models.projects import Project
@@ -29,11 +29,14 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
 )
 from rules.errors import Refusal
+from rules.house import page_checks
 from rules.new_names import Quoted
 
 
@@ -68,10 +71,24 @@ def _apply_once(act: Action, character: Character, effect: Effect, turn: int | N
             return findings.claim(act, character, name, turn)
         case Words(words):
             return [(character.id, AppliedChange("words", words, None, 0))]
+        case PutEvent() | Remind():
+            return [(character.id, AppliedChange("arranged", _arrange(act, character, effect), None, 0))]
         case RollTable():
             raise TypeError("A roll is made by `applying`, which has the dice")
         case _:
             assert_never(effect)
+
+
+def _arrange(act: Action, character: Character, effect: PutEvent | Remind) -> str:
+    """Keeps a plan or an event for a later turn, and says so."""
+    now = gm_plans.turn_now(act)
+    if isinstance(effect, Remind):
+        return gm_plans.keep(act, character, now + effect.after, effect.words)
+    event = page_checks.find_event(house_rules.page(act), effect.name)
+    house_rules.rely_on(act)
+    if not questions.has(act, character.id, now + 1, event.text):
+        questions.add(act, character, now + 1, event.text, questions.options_of(event))
+    return f"The event {event.name} will be put to {character.name} in turn {now + 1}"
 
 
 def _on_the_sheet(

@@ -36,6 +36,8 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
@@ -173,8 +175,10 @@ def checked(ctx: Context, character: Character, effect: Effect, counted: tuple[s
                 _check_name(ctx, "place", effect.name, effect.quoted, places, keyword="reveal")
         case RollTable(name):
             page_checks.find_table(house_rules.page(ctx), name)
-        case LearnSpell() | LoseHolding() | Claim() | Words():
-            # These can only name what exists.
+        case PutEvent(name):
+            page_checks.find_event(house_rules.page(ctx), name)
+        case LearnSpell() | LoseHolding() | Claim() | Words() | Remind():
+            # These are only words, or can only name what exists.
             pass
         case _:
             assert_never(effect)

@@ -225,8 +225,13 @@ class Magic(Protocol):
 
     def cast(
         self, act: Action, hero: Character, spell: str, dice: int, at: Ref | None, post: HeroInBattle, modifier: int, /
-    ) -> None:
+    ) -> object:
         """Casts a spell as the hero's action for the round."""
+
+    def cast_for_an_order(
+        self, act: Action, wizard: Character, spell: str, dice: int, at: int | None, modifier: int, /
+    ) -> str:
+        """Casts a spell in secret, in its player's place. Gives the result in words."""
 
 
 class Heroes(Protocol):

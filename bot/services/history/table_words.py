@@ -112,6 +112,7 @@ WORDS: Mapping[str, RowLabels] = {
         goes="has the action for round {round} of the battle back",
     ),
     "findings": RowLabels(is_about_its_owner=True, comes="learns of {name}", goes="loses that news of {name}"),
+    "gm_plans": RowLabels(labels=_plain("turn") | {"character_id": "about"}, summaries={"text": "its words change"}),
     "goals": RowLabels(
         labels=_plain("name", "kind", "victories", "threshold"), states={"won": _flag("not yet won", "won")}
     ),
@@ -142,7 +143,7 @@ WORDS: Mapping[str, RowLabels] = {
     "orders": RowLabels(
         labels=_plain("text", "champion", "outcome"),
         states={"resolved": _flag("in the queue", "resolved"), "failed": _flag("the rune holds", "the rune fails")},
-        summaries={"sealed": _EFFECTS, "effects": "its costs or projects change"},
+        summaries={"option": "its choice changes", "sealed": _EFFECTS, "effects": "its costs or projects change"},
     ),
     "payments": RowLabels(labels=_plain("amount", "note")),
     "places": RowLabels(
@@ -150,6 +151,11 @@ WORDS: Mapping[str, RowLabels] = {
         | {"truth": "GM's notes", "domain_id": "holder", "resources": "{key}"}
     ),
     "plans": RowLabels(labels={"stances": "stance on the {key}"}, summaries={"marches": "the deployment changes"}),
+    "questions": RowLabels(
+        labels={"character_id": "for"},
+        states={"is_put": _flag("waiting for its turn", "put")},
+        summaries={"options": _EFFECTS},
+    ),
     "presences": RowLabels(
         is_about_its_owner=True,
         comes="joins the scene",
@@ -157,7 +163,7 @@ WORDS: Mapping[str, RowLabels] = {
         states={"defeated": _flag("in the fight", "defeated"), "cursing": _flag("not cursing", "cursing")},
     ),
     "projects": RowLabels(
-        labels=_plain("name", "progress", "total", "cost") | {"character_id": "owner"},
+        labels=_plain("name", "progress", "total", "cost", "pace") | {"character_id": "owner"},
         states={"closed": _flag("under way", "finished"), "paused": _flag("under way", "paused")},
     ),
     "reports": RowLabels(

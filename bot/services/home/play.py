@@ -17,7 +17,19 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.rooms import Room
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import action_menu, battlefield, current_turn, house_rules, orders, roster, rounds
+from bot.services.table import (
+    action_menu,
+    battlefield,
+    current_turn,
+    gm_plans,
+    house_rules,
+    orders,
+    questions,
+    roster,
+    rounds,
+)
+from bot.services.table.gm_plans import PlanLine
+from bot.services.table.questions import OpenEvents
 from bot.store.models.campaigns import Member, System
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -30,7 +42,7 @@ from rules.errors import Refusal
 from rules.house.page import Page
 
 # The card has buttons of its own for these lines of the inbox.
-_ON_THE_CARD = {"action", "round", "orders", "resolve", "close", "nudge"}
+_ON_THE_CARD = {"action", "round", "orders", "resolve", "close", "nudge", "plan"}
 _READING = {"report", "notice"}
 
 
@@ -100,6 +112,7 @@ class PlayerHome(ViewModel):
     # The slots that have orders this month, and whether those are standing ones.
     ordered: Sequence[str]
     standing: bool
+    events: OpenEvents
     last_report: int
     treasury: int | None
     has_map: bool
@@ -130,6 +143,7 @@ class GmHome(ViewModel):
     landless: Sequence[str]
     unresolved: int
     unwritten: int
+    plans: Sequence[PlanLine]
     scene: SceneSummary | None
     can_start: bool
     has_scenes: bool
@@ -182,8 +196,11 @@ def _others(ctx: Context, character: Character) -> list[OtherCharacter]:
     return sorted(others, key=lambda other: other.to_act_in is None)
 
 
-def _around(ctx: Context) -> HomeOverview:
+def _around(ctx: Context, character: Character | None = None) -> HomeOverview:
     waiting = [each for each in inbox.items(ctx) if each.waiting.kind not in _ON_THE_CARD]
+    if character:
+        # Their card has their events.
+        waiting = [each for each in waiting if (each.waiting.kind, each.waiting.ids) != ("event", (character.id,))]
     # What the GM could only do in a player's place stays in the inbox.
     own = [each for each in waiting if each.user_id is None]
     # A backlog of reading should not bury what holds up the table.
@@ -223,7 +240,7 @@ def _scene_of(ctx: Context, character: Character) -> SceneSummary | None:
 
 
 def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
-    around = _around(ctx)
+    around = _around(ctx, character)
     turn = current_turn.current(ctx)
     given = []
     if turn and character.is_pc and character.member_id:
@@ -242,6 +259,7 @@ def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
         casts=magic is not None and magic.can_cast(ctx, character),
         ordered=["both" if each.rune else each.slot for each in given],
         standing=any(each.standing for each in given),
+        events=questions.open_to(ctx, character),
         last_report=ctx.get(Turn, latest[0].turn_id).number if latest else 0,
         treasury=ctx.treasury(domain.id) if domain else None,
         has_map=bool(ctx.query(Finding, Finding.character_id == character.id, newest=1)),
@@ -282,6 +300,7 @@ def _for_the_gm(ctx: Context) -> GmHome:
         landless=landless,
         unresolved=unresolved,
         unwritten=unwritten,
+        plans=gm_plans.due(ctx),
         scene=in_scene,
         can_start=room.kind != "gms",
         has_scenes=game(ctx).fights is not None,

@@ -128,7 +128,7 @@ def _goal(roll: HouseRoll, ask: SheetRollRequest) -> Target | None:
 
 def _result(table: Table, rolled: int) -> str:
     band = table.band(rolled)
-    return "; ".join(map(normal_form.spelled, band.effects)) if band else ""
+    return normal_form.for_players(band.effects) if band else ""
 
 
 def make(act: Action, character: Character | None, ask: SheetRollRequest) -> None:

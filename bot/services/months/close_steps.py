@@ -17,7 +17,7 @@ from bot.services.play import champions
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.trial import trial
-from bot.services.table import house_rules, roster, sheet_rolls
+from bot.services.table import gm_plans, house_rules, questions, roster, sheet_rolls
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.orders import Order
@@ -88,6 +88,17 @@ def _has_a_month(ctx: Context, domain: Domain) -> bool:
     return ctx.features.taxes or ctx.get(Character, domain.character_id).in_play
 
 
+def _plan_for_a_plot(act: Action, turn: Turn, finished: Project) -> list[str]:
+    """Keeps a plan if the project is a GM's NPC's, since no player's report will bring that up."""
+    owner = act.get(Character, finished.character_id)
+    if owner.is_pc or owner.has_a_player:
+        return []
+    try:
+        return [gm_plans.keep(act, owner, turn.number + 1, f"{finished.name} is finished.")]
+    except Refusal as refusal:
+        return [f"{owner.name}'s {finished.name} is finished, and no plan is kept for it. {refusal}"]
+
+
 def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
     """Pays the month's income, rests everyone, applies the effects that are due and makes the monthly payments.
 
@@ -97,6 +108,8 @@ def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
     roster.load_sheets(act)
     orders = act.all(Order, turn_id=turn.id)
     held = {each.character_id: each for each in act.all(Domain) if _has_a_month(act, each)}
+    for question in questions.of_turn(act, turn):
+        act.use(question)
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, turn, act.get(Character, who)) for who in ids}
@@ -141,6 +154,8 @@ def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
         )
     for project in act.all(Project, closed=False):
         project.closed = project.character_id in figures and project.progress >= project.total
+        if project.closed:
+            befallen.arranged.extend(_plan_for_a_plot(act, turn, project))
     return CloseResults(figures, befallen, payments)
 
 

@@ -21,8 +21,7 @@ from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
 from bot.services.table.common_boxes import check_effects, effects_box
 from bot.store.models.characters import Character
-from bot.store.models.effects import AppliedChange, ProjectCompletion, ScheduledEvent
-from bot.store.models.projects import Project
+from bot.store.models.effects import AppliedChange, ScheduledEvent
 from bot.store.models.reports import Report
 from bot.store.models.turns import Turn
 from rules import names
@@ -48,14 +47,6 @@ class EffectsApplied(ViewModel, kind="effects applied"):
     who: str
     changes: tuple[AppliedChange, ...]
     note: str = ""
-
-
-class Agenda(ViewModel):
-    """The effects still to come: scheduled events, and those that wait for a project to finish."""
-
-    # Each with its id, to cancel it by.
-    events: Sequence[tuple[int, EffectsPlanned]]
-    completions: Sequence[EffectsPlanned]
 
 
 class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effects"):
@@ -127,8 +118,9 @@ def _check_none_lasts(written: WrittenEffects) -> None:
 
 
 def apply_at_once(act: Action, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
-    changes = at_once.apply(act, written, Occasion(KeptDice(act.dice_source))).changes
-    if written.effects and not changes:
+    befallen = at_once.apply(act, written, Occasion(KeptDice(act.dice_source)))
+    changes = befallen.changes
+    if written.effects and not (changes or befallen.arranged):
         act.advise("Nothing has changed, since no “if” was met.")
     written_effects.check_repeats(act, written)
     for who in dict.fromkeys([*concerned, *changes]):
@@ -143,6 +135,9 @@ def apply_at_once(act: Action, written: WrittenEffects, concerned: Sequence[int]
 
 def _correct(act: Action, turn: Turn, written: WrittenEffects, concerned: Sequence[int], note: str) -> None:
     changes = at_once.apply(act, written, Occasion(KeptDice(act.dice_source), turn.number)).changes
+    if not (changes or note):
+        act.advise(f"Nothing in turn {turn.number} has changed, so no report is corrected.")
+        return
     published = {each.character_id: each for each in act.all(Report, turn_id=turn.id) if each.figures}
     corrected = []
     for who in dict.fromkeys([*concerned, *changes]):
@@ -172,17 +167,17 @@ def _schedule(
     last = first + within("The number of months", months, 1, MAX_MONTHS) - 1
     event = durations.schedule(act, first, last, written.effects, concerned, note)
     due.check_load(act, first, last)
-    act.record(_planned(act, event, now.number), PREPARATION)
+    act.record(planned(act, event, now.number), PREPARATION)
     if first == now.number:
         close_steps.check_fits(act, now, event.id, written)
     else:
         written_effects.check_for_later(act, written)
     if act.settings.reports == "public":
         act.advise("Reports are public, so everyone will read this in them. With no turn, it would be private.")
-    act.advise("Until then it is the GMs' secret. To see or cancel it, use /play, then More and Scheduled.")
+    act.advise("Until then it is the GMs' secret. To see or cancel it, press Plans on /play.")
 
 
-def _planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:
+def planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:
     first = max(event.first_turn, now)
     turns = f"turn {first}" if first == event.last_turn else f"each turn from {first} to {event.last_turn}"
     # Its effects may have passed to an heir, while its note stays with those for whom it was written.
@@ -193,29 +188,12 @@ def _planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:
     return completions.planned(ctx, f"At the close of {turns}, for {whom}", event.effects, event.note)
 
 
-def agenda(ctx: Context) -> Agenda:
-    ctx.need_gm("see what is scheduled")
-    ctx.load(Character, retired=False)
-    turn = current_turn.current(ctx)
-    now = turn.number if turn else 0
-    projects = {each.id: each for each in ctx.all(Project)}
-    events = sorted(due.pending(ctx, now), key=lambda each: each.first_turn)
-    return Agenda(
-        [(each.id, _planned(ctx, each, now)) for each in events],
-        [
-            completions.planned(ctx, completions.when_finished(ctx, projects[each.project_id]), each.effects)
-            for each in ctx.all(ProjectCompletion)
-        ],
-    )
-
-
 def cancel(act: Action, event_id: int) -> None:
     """Cancels a scheduled event. Whatever it has done at earlier closes stays."""
     act.need_gm("cancel a scheduled event")
     now = current_turn.need(act).number
     event = act.peek(ScheduledEvent, event_id)
     if event is None or event.last_turn < now:
-        raise Refusal("That event has been cancelled, or has run its course. /play shows what is to come, under More.")
-    act.tell(f"Cancelled: {_planned(act, event, now).when}.", PREPARATION)
+        raise Refusal("That event has been cancelled, or has run its course. /gm plan shows what is to come.")
+    act.tell(f"Cancelled: {planned(act, event, now).when}.", PREPARATION)
     act.remove(event)
-    act.whisper(agenda(act))

@@ -1,6 +1,7 @@
 """/turn resolve: takes the GM through the month's orders one at a time, to write outcomes, rolls and effects."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from bot.services.economy import domains
 from bot.services.effects import completions, due, written_effects
@@ -25,7 +26,7 @@ from rules.effects.effect_reader import MAX_TEXT
 from rules.errors import Refusal
 
 MAX_OUTCOME = 4000
-SLOTS = {slot: f"{slot} action" for slot in ACTIONS} | {"both": "double action"}
+SLOTS = {slot: f"{slot} action" for slot in ACTIONS} | {"both": "double action", "event": "answer to an event"}
 
 
 class OrderToResolve(ViewModel):
@@ -38,6 +39,7 @@ class OrderToResolve(ViewModel):
     position: int
     count: int
     unresolved: int
+    runs_by_itself: bool
     resolved: bool
     awaiting_roll: bool
     rune: str
@@ -59,17 +61,19 @@ class AllResolved(ViewModel):
     turn: int
     count: int
     unwritten: tuple[int, str] | None
+    # How many are picks or choices, which apply as they stand.
+    by_themselves: int
 
 
 def _queue(ctx: Context) -> list[Order]:
     ctx.need_gm("resolve orders")
     given = ctx.all(Order, turn_id=current_turn.need(ctx).id)
-    # Standing orders come last, which leaves their players the longest to send others.
+    # Standing orders and defaults come last, which leaves their players the longest to send others.
     return sorted(given, key=lambda order: (order.standing, order.member_id, order.position))
 
 
 def mark_of(order: Order) -> int:
-    return fingerprint(order.text, order.champion)
+    return fingerprint(order.text, order.champion, *([order.option] if order.question_id else []))
 
 
 def find(ctx: Context, order_id: int, mark: int | None = None) -> Order:
@@ -93,7 +97,8 @@ def look_at(ctx: Context, order_id: int) -> OrderToResolve:
         line=orders.line(ctx, order),
         position=queue.index(order) + 1,
         count=len(queue),
-        unresolved=sum(not each.resolved for each in queue),
+        unresolved=sum(action_menu.needs_the_gm(ctx, each) for each in queue),
+        runs_by_itself=action_menu.runs_by_itself(ctx, order),
         resolved=order.resolved,
         awaiting_roll=ctx.first(Call, order_id=order.id, open=True) is not None,
         rune=crafts.outlook(ctx, order) if crafts else "",
@@ -107,8 +112,8 @@ def look_at(ctx: Context, order_id: int) -> OrderToResolve:
 
 
 def _last_time(ctx: Context, order: Order) -> Order | None:
-    earlier = [] if order.rune else orders.month_before(ctx, order)
-    return next((each for each in earlier if each.resolved and each.text == order.text), None)
+    earlier = [] if order.rune or order.question_id else orders.month_before(ctx, order)
+    return next((each for each in earlier if each.resolved and not each.question_id and each.text == order.text), None)
 
 
 def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
@@ -127,14 +132,20 @@ def repeat_outcome(act: Action, order_id: int, mark: int) -> None:
 
 
 def upcoming(ctx: Context, after: int = 0) -> ViewModel:
-    """The next unresolved order, going round the queue."""
+    """The next order that needs the GM, going round the queue.
+
+    Picks and choices apply by themselves, so each is shown only on the first time round.
+    """
     queue = _queue(ctx)
     start = next((index + 1 for index, order in enumerate(queue) if order.id == after), 0)
-    following = next((order for order in (*queue[start:], *queue[:start]) if not order.resolved), None)
+    later = (order for order in queue[start:] if not order.resolved)
+    earlier = (order for order in queue[:start] if action_menu.needs_the_gm(ctx, order))
+    following = next(chain(later, earlier), None)
     turn = current_turn.need(ctx)
     if following:
         return look_at(ctx, following.id)
-    return AllResolved(turn.number, len(queue), reports.unwritten(ctx, turn))
+    by_themselves = sum(not order.resolved for order in queue)
+    return AllResolved(turn.number, len(queue), reports.unwritten(ctx, turn), by_themselves)
 
 
 def step(ctx: Context, position: int) -> ViewModel:

@@ -16,14 +16,14 @@ from bot.store.models.orders import SLOTS, Order, StandingOrder
 from bot.store.models.reports import UploadedReport
 from rules import names
 from rules.errors import Refusal
-from rules.house import outline, page_reader, read_back, starters
+from rules.house import outline, page_reader, public_page, read_back, starters
 from rules.house.page import Page
 
 _ABOUT = "Numbers, Holdings, Actions, Income, steps and rolls. You see it read back first."
 
 
 class HouseRulesView(ViewModel):
-    """The page as its GM wrote it."""
+    """The page as its GM wrote it. A player's has no events or reminders."""
 
     text: str
     for_gm: bool
@@ -51,7 +51,12 @@ class HouseRulesChanged(ViewModel, kind="house rules"):
 def show(ctx: Context) -> HouseRulesView:
     text = house_rules.text(ctx)
     offers_starters = ctx.is_gm and not (text or ctx.features.sheet_rolls)
-    return HouseRulesView(text, ctx.is_gm, house_rules.page(ctx).has_public_numbers, offers_starters)
+    return HouseRulesView(
+        text if ctx.is_gm else public_page.text(text),
+        ctx.is_gm,
+        house_rules.page(ctx).has_public_numbers,
+        offers_starters,
+    )
 
 
 def _in_paragraphs(text: str) -> str:
@@ -92,7 +97,7 @@ class EditHouseRules(Request, route="house-rules", opener="edit-house-rules", gm
 def _orders_affected(ctx: Context, page: Page) -> Iterator[str]:
     """What the new page does to orders that have been sent."""
     turn = current_turn.current(ctx)
-    orders = ctx.all(Order, turn_id=turn.id) if turn else []
+    orders = ctx.all(Order, turn_id=turn.id, question_id=None) if turn else []
     if extra := sum(order.position > page.actions for order in orders):
         yield f"Players have sent {names.count(extra, 'order')} beyond that many actions, which will stand."
     if extra := sum(SLOTS.index(each.slot) > page.actions for each in ctx.all(StandingOrder)):

@@ -14,6 +14,7 @@ from bot.store.models.domains import LedgerLine
 from bot.store.models.journal import Change
 from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
+from bot.store.models.questions import Question
 from bot.store.models.reports import Report
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Turn
@@ -75,6 +76,7 @@ def _composed(ctx: Context, stale: Sequence[Report]) -> dict[int, ReportView]:
     turn_ids = {report.turn_id for report in stale}
     ctx.load(Character)
     ctx.load_each(Order, "turn_id", turn_ids)
+    ctx.load_each(Question, "turn", [ctx.get(Turn, turn_id).number for turn_id in turn_ids])
     ctx.load_each(Call, "order_id", [order.id for turn_id in turn_ids for order in ctx.all(Order, turn_id=turn_id)])
     treasuries = ledger.closing_treasuries(ctx)
     composed = {}

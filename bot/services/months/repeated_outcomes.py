@@ -25,6 +25,8 @@ from rules.effects.values import (
     LearnSpell,
     LoseHolding,
     LoseItem,
+    PutEvent,
+    Remind,
     Reveal,
     RollTable,
     Words,
@@ -98,7 +100,7 @@ def _work_in(effect: Effect, recipient: _Recipient) -> Effect | None:
         case GainTrait():
             is_a_condition = effect.ends is not None
             return effect if is_a_condition else None
-        case LearnSpell() | LoseHolding() | Reveal() | Claim():
+        case LearnSpell() | LoseHolding() | Reveal() | Claim() | PutEvent() | Remind():
             return None
         case _:
             assert_never(effect)

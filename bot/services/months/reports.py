@@ -22,6 +22,7 @@ from bot.services.spine.subjects import PREPARATION, News, PrivateBusiness
 from bot.services.spine.view_models import InboxLine, ViewModel, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, orders, roster
+from bot.services.table.answers import EventAnswered
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange
@@ -127,13 +128,14 @@ def as_stored(ctx: Context, turn: Turn, character: Character, report: Report) ->
 
 
 def for_the_table(shown: ReportView) -> ReportView:
-    """The report without its news of places, its secret numbers and any working that would show them.
+    """The report without its answers to events, its news of places, its secret numbers and all working.
 
     Those stay with its character, and a public report shows them only when they read it themselves.
     """
     changes = tuple(each for each in shown.changes if not (each.is_of_a_place or each.secret))
     accounts = tuple(replace(books, month=books.month.without_working()) for books in shown.figures.accounts)
-    return replace(shown, changes=changes, figures=replace(shown.figures, accounts=accounts))
+    actions = tuple(each for each in shown.orders if not each.event)
+    return replace(shown, orders=actions, changes=changes, figures=replace(shown.figures, accounts=accounts))
 
 
 def restated(shown: ReportView, held: int) -> int | None:
@@ -263,6 +265,7 @@ def publish(act: Action, turn: Turn, character: Character, report: Report) -> No
     if report.public:
         posts = act.mail.send([for_the_table(shown)], News(turn))
         _send_news_of_places(act, character, shown)
+        _send_answers(act, character, shown)
     else:
         posts = act.mail.copy_to_own_channel([shown], character)
     for post in posts:
@@ -281,6 +284,14 @@ def _send_news_of_places(act: Action, character: Character, shown: ReportView) -
     else:
         act.record(news, PrivateBusiness(character.member_id), quiet=True)
         act.mail.copy_to_own_channel([news], character)
+
+
+def _send_answers(act: Action, character: Character, shown: ReportView) -> None:
+    """What came of the month's events, which a public report leaves out."""
+    for line in (each for each in shown.orders if each.event):
+        answered = EventAnswered(character.id, character.name, shown.turn, line, is_final=True)
+        act.record(answered, PrivateBusiness(character.member_id), quiet=True)
+        act.mail.copy_to_own_channel([answered], character)
 
 
 def correct(act: Action, turn: Turn, changed: Sequence[tuple[Character, Report]]) -> None:

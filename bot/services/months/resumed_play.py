@@ -19,6 +19,7 @@ from bot.store.models.battles import Battle
 from bot.store.models.domains import Domain
 from bot.store.models.journal import Change, EventRow, Stored, Values
 from bot.store.models.orders import Order
+from bot.store.models.questions import GmPlan, Question
 from bot.store.models.reports import Report
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
@@ -47,11 +48,24 @@ def outlook(ctx: Context, turn: Turn) -> list[str]:
     return [f"Turn {turn.number + 1}'s play ({count}) comes back, as far as it still fits."] if waiting else []
 
 
+# By table, the columns that make a row which a close has made the same one again.
+_SAME_BY = {
+    Turn.__tablename__: ("number",),
+    Domain.__tablename__: ("character_id",),
+    Report.__tablename__: ("character_id",),
+    Order.__tablename__: ("member_id", "slot", "text", "question_id"),
+    Question.__tablename__: ("character_id", "turn", "text"),
+    GmPlan.__tablename__: ("character_id", "turn", "text"),
+}
+
+
 def _thing(table: str, row: Values) -> tuple[object, ...] | None:
-    """What makes a domain, a report, or anything with a name, the same one."""
-    if table not in (Domain.__tablename__, Report.__tablename__) and "name" not in row:
-        return None
-    return table, row.get("character_id"), row.get("domain_id"), names.key(row.get("name", ""))
+    """What makes a row of those tables, or anything with a name, the same one."""
+    if table in _SAME_BY:
+        return table, *(row[column] for column in _SAME_BY[table])
+    if "name" in row:
+        return table, row.get("character_id"), row.get("domain_id"), names.key(row["name"])
+    return None
 
 
 def keep_ids(act: Action, turn: Turn) -> None:
@@ -73,25 +87,17 @@ def keep_ids(act: Action, turn: Turn) -> None:
 
 
 def next_turn(act: Action, turn: Turn, channel_id: int | None) -> Turn:
-    """Opens the turn that follows a close.
+    """Opens the turn that follows a close, with its standing orders.
 
     If the turn has been closed before, the one that follows is the same month, so its orders and buttons fit.
     """
-    made = earlier_closes.rows_made(act, turn)
-    first = next((change for change in made if change.table == Turn.__tablename__), None)
-    act.former_id = lambda row: first.row if first and isinstance(row, Turn) else None
     following = turns.begin(act, turn.number + 1, channel_id)
-    if first:
-        following.entry = (first.after or {})["entry"]
-    copies = {_copy(change.after or {}): change.row for change in reversed(made) if change.table == Order.__tablename__}
-    act.former_id = lambda row: copies.get(_copy(vars(row))) if isinstance(row, Order) else None
+    for change in earlier_closes.rows_made(act, turn):
+        if change.row == following.id:
+            following.entry = (change.after or {})["entry"]
+            break
     standing_orders.enter(act, following)
     return following
-
-
-def _copy(order: Values) -> tuple[object, ...]:
-    """What makes a month's copy of a standing order the same one."""
-    return order["member_id"], order["slot"], order["text"]
 
 
 def resume(act: Action, turn: Turn) -> None:

@@ -1,21 +1,23 @@
 """What the GM can say of an order in the queue: its outcome, a roll, a project, a cost or a rune's success."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
 from bot.services.economy import domains, projects
 from bot.services.effects import written_effects
-from bot.services.games.registry import game
+from bot.services.games.registry import game, magic_of
 from bot.services.months import held_rolls, order_queue
 from bot.services.months.order_queue import SLOTS
 from bot.services.play import calls
 from bot.services.play.calls import CallRoll
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import Number, RollPick, Text
+from bot.services.spine.boxes import Number, Pick, RollPick, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
-from bot.services.table import action_menu, house_rules, orders, roster
+from bot.services.spine.view_models import Choice
+from bot.services.table import action_menu, house_rules, orders, roster, sheet_rolls
 from bot.services.table.common_boxes import (
     Bonuses,
     Difficulty,
@@ -29,13 +31,16 @@ from bot.store.models.characters import Character
 from bot.store.models.effects import TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.rolls import Call
-from rules import names, new_names
+from rules import names, new_names, stats
 from rules.changes import NumberChange
 from rules.economy.month import MAX_COIN
 from rules.effects import descriptions, lands, normal_form
 from rules.effects.numbers import is_coin
 from rules.effects.values import AdvanceProject, ChangeNumbers, Effect, EffectLine
 from rules.errors import Refusal
+
+# Before a spell's name in the list of what to roll. No skill has a colon in its name.
+_CAST = "Cast: "
 
 
 class OrderRequest(Request):
@@ -56,7 +61,9 @@ class OrderRequest(Request):
         A cost or a project `is_the_pcs`, whoever rolls, and its form also shows what the close will do.
         """
         line = orders.line(ctx, order)
-        intro = "\n".join([line.text, *(f"→ {each}" for each in line.results)])
+        intro = "\n".join(
+            [*filter(None, [names.cut(line.event, 300)]), line.text, *(f"→ {each}" for each in line.results)]
+        )
         depends_on = intro, line.champion, action_menu.effects_of(ctx, order)
         if not is_the_pcs:
             return Form(self, f"{what} for {_roller(ctx, order).name}", intro, depends_on=depends_on)
@@ -115,18 +122,50 @@ class CallOrderRoll(OrderRequest, route="order-check", opener="ask-check", redra
 
 
 class RollForThem(CallOrderRoll, route="order-roll", opener="ask-roll", redraws=True):
-    """Calls a roll and makes it at once. It takes the place of any call on the order that left the player to pick."""
+    """Makes a roll or casts a spell at once. It takes the place of any call that left the player to pick."""
 
     what: Annotated[str, RollPick("What to roll", about="They can use fate on it until the close.", required=True)] = ""
+    dice: Annotated[int, Pick("Dice, for a spell")] = 0
+    target: Annotated[int, Pick("Target, for a spell", about="With none, it changes no sheet.", extra=True)] = 0
+
+    def form(self, ctx: Context) -> Form:
+        form = super().form(ctx)
+        wizard = _roller(ctx, order_queue.find(ctx, self.order))
+        magic = game(ctx).magic
+        if magic and magic.can_cast(ctx, wizard):
+            spells = [replace(each, value=f"{_CAST}{each.value}") for each in magic.menu(ctx, wizard)]
+            form.offer("what", [*spells, *calls.allowed_rolls(ctx, wizard, "")])
+            counts = [Choice(dice, label=names.count(dice, "die", "dice")) for dice in range(wizard.power, 0, -1)]
+            form.offer("dice", counts)
+            theirs = [each for each in roster.company(ctx) if each.member_id == wizard.member_id]
+            form.offer("target", roster.as_choices(ctx, theirs))
+        return form
 
     def carry_out(self, act: Action) -> None:
         order = order_queue.find(act, self.order)
         for waiting in act.all(Call, order_id=order.id, open=True, what=""):
             waiting.open = False
-        [asked] = calls.make(act, [_roller(act, order)], self._call(order), order)
-        calls.roll_for(act, asked)
+        if self.what.startswith(_CAST):
+            self._cast(act, order)
+        elif self.dice or self.target:
+            raise Refusal("Dice and a target are for a spell. Pick one, or leave them empty.")
+        else:
+            [asked] = calls.make(act, [_roller(act, order)], self._call(order), order)
+            calls.roll_for(act, asked)
         held_rolls.hold(act, order)
         act.whisper(order_queue.look_at(act, order.id))
+
+    def _cast(self, act: Action, order: Order) -> None:
+        """A call that is answered at once carries the result to the order."""
+        if not self.dice:
+            raise Refusal("Pick how many dice the spell is cast with. More make it likelier, and a Curse too.")
+        wizard = roster.able(act, _roller(act, order).id)
+        [asked] = calls.make(act, [wizard], CallRoll(reason=self._call(order).reason, secret=True), order)
+        asked.open, asked.rolled_for = False, True
+        spell = self.what.removeprefix(_CAST)
+        modifier = sum(stats.bonuses(self.bonuses).values())
+        result = magic_of(act).cast_for_an_order(act, wizard, spell, self.dice, self.target or None, modifier)
+        sheet_rolls.answer(act, asked, result)
 
 
 def _roller(ctx: Context, order: Order) -> Character:
@@ -154,7 +193,7 @@ class WorkOnProject(OrderRequest, route="order-project", opener="ask-project", r
                 self.name, self.advance, self.total, self.cost = work.name, work.progress.amount, work.total, work.cost
                 self.done = "\n".join(map(normal_form.spelled, work.done))
         form = self._form(ctx, order, "A project", is_the_pcs=True)
-        form.change("advance", about=f"For: {order.text}")
+        form.change("advance", about=f"For: {orders.as_sent(ctx, order).text}")
         form.change("name", about="Another name adds a second project. To take one away, use Outcome.")
         return check_effects(ctx, form)
 

@@ -15,7 +15,8 @@ from bot.services.spine.requests import NextSteps
 from bot.services.spine.subjects import PREPARATION, News
 from bot.services.spine.trial import trial
 from bot.services.spine.view_models import Remark, ViewModel, defaults_suffice, fingerprint
-from bot.services.table import action_menu, current_turn, house_rules, roster
+from bot.services.table import action_menu, current_turn, gm_plans, house_rules, questions, roster
+from bot.services.table.gm_plans import PlanLine
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
@@ -44,6 +45,9 @@ class ClosePreview(ViewModel):
     payments: Sequence[str]
     loose_ends: Sequence[str]
     news: str
+    # The plans that have come up, and a line for each plan or event that the close would keep for a later turn.
+    plans: Sequence[PlanLine]
+    arranged: Sequence[str]
 
 
 class TurnClosed(ViewModel, kind="turn closed"):
@@ -86,6 +90,12 @@ def _undecided_runes(ctx: Context, turn: Turn) -> list[str]:
     return [ctx.get(Character, each.character_id).name for each in written]
 
 
+def _silent(ctx: Context, turn: Turn) -> list[str]:
+    """Those who have not answered an event that has no default."""
+    waiting = (each for each in questions.unanswered(ctx, turn) if not any(it.is_default for it in each.options))
+    return [ctx.get(Character, each.character_id).name for each in waiting]
+
+
 def _listed(groups: Mapping[str, Sequence[str]]) -> list[str]:
     return [f"{label} {names.listed(dict.fromkeys(people))}." for label, people in groups.items() if people]
 
@@ -97,6 +107,7 @@ def _unfinished(ctx: Context, turn: Turn) -> list[str]:
     unresolved = (each for each in orders.values() if action_menu.needs_the_gm(ctx, each))
     groups = {
         "No orders from": list(turns.roll_call(ctx, turn)[1].values()),
+        "No answer to an event, which has no default, from": _silent(ctx, turn),
         "Unresolved orders from": [roster.name_of(ctx, order.character_id) for order in unresolved],
         "A called roll will be withdrawn for": [roster.name_of(ctx, order.character_id) for order in unrolled],
         "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(ctx, turn),
@@ -139,13 +150,16 @@ def _settle(act: Action, turn: Turn, dice: KeptDice) -> _Settlement:
     accounting.load_books(act)
     roster.load_sheets(act)
     unfinished = _unfinished(act, turn)
+    plans = gm_plans.due(act)
     settled = close_steps.settle(act, turn, dice)
     payments = [dues.for_the_gm(act, due) for due in settled.payments]
     everyone = _addressees(act, turn, settled)
     shown = [each.shown for each in everyone]
     loose = [*unfinished, *_troubles(act, turn, everyone, settled)]
-    mark = fingerprint(shown, loose, turn.news, *payments)
-    return _Settlement(settled, everyone, ClosePreview(turn.id, turn.number, mark, shown, payments, loose, turn.news))
+    arranged = settled.befallen.arranged
+    mark = fingerprint(shown, loose, turn.news, *payments, *arranged)
+    preview = ClosePreview(turn.id, turn.number, mark, shown, payments, loose, turn.news, plans, arranged)
+    return _Settlement(settled, everyone, preview)
 
 
 def preview(ctx: Context, source: Dice) -> ClosePreview:
@@ -180,12 +194,15 @@ def close(act: Action, turn_id: int, mark: int) -> None:
         _publish(act, turn, each, settled)
     for misfit in settled.befallen.misfits:
         act.tell(str(misfit), PREPARATION)
+    for said in settled.befallen.arranged:
+        act.tell(said, PREPARATION, quiet=True)
     turn.state = "closed"
     following = resumed_play.next_turn(act, turn, turn.channel_id or act.room.table_channel_id)
     act.whisper(Remark(f"Turn {turn.number} is closed, and its reports are ready to read."))
     advice = f"Turn {following.number} has no deadline yet, so nobody will be reminded."
     act.whisper(NextSteps(advice, {"Deadline": turns.SetDeadline()}))
     act.record(turns.opening(act, following.number, None), quiet=True)
+    questions.put_those_due(act, following)
     resumed_play.resume(act, turn)
 
 

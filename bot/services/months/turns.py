@@ -17,19 +17,20 @@ from bot.services.spine.mail import THE_GMS
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News, Prompt
 from bot.services.spine.view_models import Choice, InboxLine, LiveContent, Remark, ViewModel, defaults_suffice
-from bot.services.table import action_menu, current_turn, house_rules, roster, standing_orders
+from bot.services.table import action_menu, current_turn, house_rules, questions, roster, standing_orders
 from bot.store.history import order as play_order
 from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
+from bot.store.models.questions import Question
 from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal, within
 from rules.house.page import MAX_ACTIONS, USUAL_ACTIONS
 
-BOARD, REMINDER, DEADLINE = "turn", "reminder", "deadline"
+BOARD, REMINDER, DEADLINE, ALL_IN = "turn", "reminder", "deadline", "orders in"
 TURN_NUMBERS = (1, 100_000)
 MAX_NEWS = 6000
 
@@ -79,6 +80,13 @@ class DeadlinePassed(ViewModel):
     missing: Sequence[str]
 
 
+class OrdersAreIn(ViewModel):
+    """Tells the GMs that every player has sent orders. It says nothing of answers to events, which are secret."""
+
+    turn_id: int
+    number: int
+
+
 def opening(ctx: Context, number: int, deadline: datetime | None) -> TurnOpened:
     page = house_rules.page(ctx)
     return TurnOpened(number, deadline, page.date(number), page.actions)
@@ -88,7 +96,7 @@ def roll_call(ctx: Context, turn: Turn) -> tuple[dict[int, str], dict[int, str]]
     """The players who have sent orders and those who have not, each under their active character's name."""
     active = {each.member_id: each.name for each in sorted(roster.party(ctx), key=lambda each: each.chosen)}
     players = {member: name for member, name in active.items() if member}
-    sent = {order.member_id for order in ctx.all(Order, turn_id=turn.id)}
+    sent = {order.member_id for order in ctx.all(Order, turn_id=turn.id) if not order.question_id}
     have_sent = {member: name for member, name in players.items() if member in sent}
     missing = {member: name for member, name in players.items() if member not in sent}
     return have_sent, missing
@@ -97,7 +105,9 @@ def roll_call(ctx: Context, turn: Turn) -> tuple[dict[int, str], dict[int, str]]
 def board(ctx: Context, turn: Turn | None = None) -> TurnBoard:
     turn = turn or current_turn.need(ctx)
     sent, missing = roll_call(ctx, turn)
-    standing = {order.member_id for order in ctx.all(Order, turn_id=turn.id, standing=True)}
+    standing = {
+        order.member_id for order in ctx.all(Order, turn_id=turn.id) if order.standing and not order.question_id
+    }
     who = [f"{name} (standing)" if member in standing else name for member, name in sent.items()]
     return TurnBoard(
         turn.number, turn.state, turn.deadline, who, list(missing.values()), house_rules.page(ctx).date(turn.number)
@@ -114,6 +124,19 @@ def live_board(ctx: Context, turn_id: int) -> LiveContent | None:
 def post_board(act: Action) -> None:
     if turn := current_turn.current(act):
         act.mail.schedule(BOARD, turn.id, News(turn))
+        if not act.is_gm and _all_are_in(act, turn) and not act.first(Notice, topic=ALL_IN, subject=turn.id):
+            act.mail.schedule(ALL_IN, turn.id, Prompt(turn))
+
+
+def _all_are_in(ctx: Context, turn: Turn) -> bool:
+    sent, missing = roll_call(ctx, turn)
+    return turn.state == "open" and bool(sent) and not missing
+
+
+@sources.topic(ALL_IN)
+def live_all_in(ctx: Context, turn_id: int) -> LiveContent | None:
+    turn = ctx.peek(Turn, turn_id)
+    return LiveContent((OrdersAreIn(turn.id, turn.number),), (THE_GMS,)) if turn and _all_are_in(ctx, turn) else None
 
 
 def begin(act: Action, number: int, channel_id: int | None) -> Turn:
@@ -185,6 +208,8 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
     turn.state = "open"
     for line in act.all(LedgerLine, turn=old_number):
         line.turn = turn.number
+    for question in (each for each in act.all(Question, turn=old_number) if each.is_put):
+        question.turn = turn.number
     for domain in act.all(Domain):
         if domain.locked_tax not in (None, domain.tax):
             who = act.get(Character, domain.character_id).name
@@ -200,6 +225,7 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
     for member_id in roll_call(act, turn)[1]:
         act.ping(member_id)
     act.record(opening(act, turn.number, turn.deadline), News())
+    questions.put_those_due(act, turn)
 
 
 def _move_here(act: Action, turn: Turn) -> None:

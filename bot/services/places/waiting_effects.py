@@ -4,35 +4,44 @@ from dataclasses import dataclass, replace
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
-from bot.services.table import current_turn, roster
+from bot.services.table import current_turn, questions, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects, ProjectCompletion, ScheduledEvent, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
+from bot.store.models.questions import Question
 from rules import names
 from rules.effects import kinds
 
 
 @dataclass(frozen=True)
 class EffectSource:
-    """An order, a scheduled event, a project's completion or a battle, whose effects have yet to apply."""
+    """An order, an event, a project's completion or a battle, whose effects have yet to apply."""
 
-    row: Order | ScheduledEvent | ProjectCompletion | Battle
+    row: Order | ScheduledEvent | ProjectCompletion | Battle | Question
     # Where the GM wrote them, as in “the outcome of Bob's order”.
     where: str
     # Whom an effect that names nobody is for.
     owner_id: int = 0
+    # Of an event with choices, the position of one.
+    option: int = 0
 
     @property
     def effects(self) -> Effects:
         if isinstance(self.row, Order):
             return self.row.sealed
+        if isinstance(self.row, Question):
+            return self.row.options[self.option].effects
         return self.row.spoils if isinstance(self.row, Battle) else self.row.effects
 
     def rewrite(self, effects: Effects) -> None:
         if isinstance(self.row, Order):
             self.row.sealed = effects
+        elif isinstance(self.row, Question):
+            options = list(self.row.options)
+            options[self.option] = replace(options[self.option], effects=effects)
+            self.row.options = tuple(options)
         elif isinstance(self.row, Battle):
             self.row.spoils = effects
         else:
@@ -63,6 +72,9 @@ def _sources(ctx: Context) -> list[EffectSource]:
         project = ctx.get(Project, completion.project_id)
         where = f"the finishing of {roster.name_of(ctx, project.character_id)}'s {project.name}"
         found.append(EffectSource(completion, where, project.character_id))
+    for question in (*questions.waiting_for_their_turn(ctx), *(questions.of_turn(ctx, turn) if turn else ())):
+        for position, option in enumerate(question.options):
+            found.append(EffectSource(question, f"the choice “{option.label}”", question.character_id or 0, position))
     found += [EffectSource(battle, f"the spoils of “{battle.name}”") for battle in ctx.all(Battle, open=True)]
     return found
 

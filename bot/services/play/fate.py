@@ -39,11 +39,6 @@ def _find(ctx: Context, roll_id: int) -> tuple[Roll, Character]:
     return ctx.use(roll), roster.mine(ctx, roll.character_id)
 
 
-def _was_rolled_for(ctx: Context, roll: Roll) -> bool:
-    call = ctx.peek(Call, roll.subject)
-    return bool(call and call.rolled_for)
-
-
 def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
     """Whether the character, or another of their player's, has chosen to roll or act since that roll."""
     same_player = [character]
@@ -51,7 +46,7 @@ def _acted_since(ctx: Context, character: Character, roll: Roll) -> bool:
         same_player = ctx.all(Character, member_id=character.member_id)
     their_ids = [each.id for each in same_player]
     rolled_by_the_gm = select(Call.id).where(
-        Call.campaign_id == ctx.campaign.id, Call.rolled_for, Call.id == Roll.subject
+        Call.campaign_id == ctx.campaign.id, Call.rolled_for, (Call.id == Roll.subject) | (Call.entry == Roll.entry)
     )
     later_rolls = ctx.query(
         Roll,
@@ -78,7 +73,7 @@ def _why_too_late(ctx: Context, character: Character, roll: Roll) -> str:
         return ""
     scene = ctx.peek(Scene, roll.scene_id)
     turn = current_turn.current(ctx)
-    theirs = not _was_rolled_for(ctx, roll)
+    theirs = sheet_rolls.made_for(ctx, roll) is None
     return too_late(
         overtaken=rerolls_of(ctx).is_overtaken(ctx, roll),
         fatal=rerolls_of(ctx).fatal_roll(ctx, character) is roll,

@@ -1,4 +1,4 @@
-"""The house rules' menu of actions. A pick is an order whose words are the action's name."""
+"""Orders whose effects are filled in: a pick from the house rules' menu, by its name, or an event's choice."""
 
 import re
 
@@ -8,11 +8,14 @@ from bot.services.table import house_rules
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects, TargetedEffect
 from bot.store.models.orders import Order
+from bot.store.models.questions import Option, Question
 from rules import names
 from rules.effects import normal_form
 from rules.effects.numbers import labelled
 from rules.house.page import MenuAction, Page
 
+# The ledger's label for a choice's coin. It is not the choice's own, since reports may be public.
+_AN_EVENT = "An event"
 # What parts a pick from a remark of the player's, as in "Farm: by the river".
 _REMARK = re.compile(r":|\n| [-–—] ")
 
@@ -30,7 +33,7 @@ def picked(ctx: Context, text: str) -> MenuAction | None:
 
 def price(action: MenuAction | None) -> str:
     """What the action costs and gives, as the page has it."""
-    return "; ".join(map(normal_form.spelled, action.effects)) if action else ""
+    return normal_form.for_players(action.effects) if action else ""
 
 
 def choices(ctx: Context) -> list[Choice]:
@@ -42,11 +45,26 @@ def suggest(ctx: Context) -> dict[str, str]:
     return {names.cut(f"{each.value} · {each.about}".rstrip(" ·"), 100): str(each.value) for each in choices(ctx)}
 
 
+def chosen(ctx: Context, order: Order) -> Option | None:
+    """The event's choice that the order is, if it is one."""
+    question = ctx.peek(Question, order.question_id)
+    return dict(enumerate(question.options)).get(order.option) if question and order.option is not None else None
+
+
+def _filled_in(ctx: Context, order: Order) -> Effects | None:
+    """The effects of the order's pick or choice, unless the GM has ruled on it or its character is out of play."""
+    if order.resolved or order.outcome or order.sealed:
+        return None
+    effects = None
+    if option := chosen(ctx, order):
+        effects = tuple(TargetedEffect(each.who, labelled(each.effect, _AN_EVENT)) for each in option.effects)
+    elif not order.question_id and (action := picked(ctx, order.text)):
+        effects = tuple(TargetedEffect((), labelled(effect, action.name)) for effect in action.effects)
+    return effects if effects is not None and ctx.get(Character, order.character_id).in_play else None
+
+
 def runs_by_itself(ctx: Context, order: Order) -> bool:
-    """Whether the order is a pick that the GM has left as it is, and so has the menu's effects."""
-    if order.resolved or order.outcome or order.sealed or picked(ctx, order.text) is None:
-        return False
-    return ctx.get(Character, order.character_id).in_play
+    return _filled_in(ctx, order) is not None
 
 
 def needs_the_gm(ctx: Context, order: Order) -> bool:
@@ -55,10 +73,5 @@ def needs_the_gm(ctx: Context, order: Order) -> bool:
 
 
 def effects_of(ctx: Context, order: Order) -> Effects:
-    """What the order does at the close: the GM's effects, or else those of its pick."""
-    action = picked(ctx, order.text) if runs_by_itself(ctx, order) else None
-    return (
-        tuple(TargetedEffect((), labelled(effect, action.name)) for effect in action.effects)
-        if action
-        else order.sealed
-    )
+    """What the order does at the close: the GM's effects, or else those that are filled in."""
+    return _filled_in(ctx, order) or order.sealed

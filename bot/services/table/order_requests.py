@@ -9,9 +9,9 @@ from bot.services.spine.boxes import Pick, Text
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import action_menu, current_turn, orders, standing_orders
+from bot.services.table import action_menu, current_turn, order_champions, orders, standing_orders
 from bot.services.table.orders import MAX_ORDER, OrderLine
-from bot.store.models.orders import ACTIONS, SLOTS, Slot
+from bot.store.models.orders import ACTIONS, Slot
 from rules import names
 
 
@@ -57,15 +57,15 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
             if ctx.features.sheet_rolls or any(line.slot == "both" for line in lines)
             else orders.actions(ctx)
         )
-        form.hide(*(slot for slot in SLOTS if slot not in allowed))
+        form.hide(*(slot for slot in self.given if slot not in allowed))
         menu = action_menu.choices(ctx)
         form.offer("picks", menu, most=min(len(menu), len(orders.actions(ctx))))
         if menu:
             form.change("first", example="Your own words, or a name from the menu")
         form.change("champion", about="Leave it empty to act yourself. They take the last action that is given.")
-        form.change("champion", example=", ".join(orders.suggest_champions(ctx, self.character)))
+        form.change("champion", example=", ".join(order_champions.suggest(ctx, self.character)))
         giver, named_before = orders.giver(ctx, self.character), [line.champion for line in lines]
-        form.change("champion", check=lambda typed: orders.champion_of(ctx, giver, typed, [*named_before, "none"]))
+        form.change("champion", check=lambda typed: order_champions.read(ctx, giver, typed, [*named_before, "none"]))
         for line in (each for each in lines if each.slot in allowed):
             self.take(line.slot, line.text)
             if line.champion:

@@ -1,18 +1,19 @@
 """Sending, changing and withdrawing orders: the secret actions that a player takes each month."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, named
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import Quoted, ViewModel, defaults_suffice
-from bot.services.table import action_menu, current_turn, house_rules, roster
+from bot.services.table import action_menu, current_turn, house_rules, order_champions, roster
 from bot.store.models.characters import Character
 from bot.store.models.orders import ACTIONS, SLOTS, Order, Slot, StandingOrder
+from bot.store.models.questions import Question
 from bot.store.models.rolls import Call
 from bot.store.models.turns import Turn
-from rules import names, new_names
+from rules import names
 from rules.errors import Refusal
 from rules.house.page import USUAL_ACTIONS
 
@@ -39,6 +40,8 @@ class OrderLine:
     standing: bool = False
     # On a receipt: what it costs and gives, if it is a pick from the menu.
     price: str = ""
+    # Of an answer: the event's words.
+    event: str = ""
 
 
 class OrdersReceipt(ViewModel, kind="ordered"):
@@ -57,17 +60,24 @@ class OrdersReceipt(ViewModel, kind="ordered"):
     actions: int = USUAL_ACTIONS
 
 
+def as_sent(ctx: Context, order: Order) -> OrderLine:
+    """The order as its player gave it."""
+    question = ctx.peek(Question, order.question_id)
+    option = action_menu.chosen(ctx, order)
+    text = option.label if option else order.text
+    return OrderLine(order.slot, text, order.champion, standing=order.standing, event=question.text if question else "")
+
+
 def line(ctx: Context, order: Order) -> OrderLine:
     """The order with all that the GM has done about it, which its player sees only in the report."""
     rolled = (call.answer for call in ctx.all(Call, order_id=order.id) if call.answer)
-    return OrderLine(
-        order.slot, order.text, order.champion, (*rolled, *order.effects), order.outcome, standing=order.standing
-    )
+    return replace(as_sent(ctx, order), results=(*rolled, *order.effects), outcome=order.outcome)
 
 
 def of(ctx: Context, turn: Turn, character: Character) -> list[Order]:
-    """The turn's orders from the character's player, whichever of that player's characters gave them."""
-    return sorted(ctx.all(Order, turn_id=turn.id, member_id=character.member_id), key=lambda order: order.position)
+    """The turn's actions from the character's player, whichever of that player's characters gave them."""
+    given = ctx.all(Order, turn_id=turn.id, member_id=character.member_id)
+    return sorted((order for order in given if not order.question_id), key=lambda order: order.position)
 
 
 def month_before(ctx: Context, order: Order) -> list[Order]:
@@ -224,7 +234,7 @@ def copy_standing_orders(act: Action, turn: Turn, character: Character) -> list[
         if not owner.in_play or standing.slot not in slots(act):
             continue
         order = place(act, turn, owner, standing.slot, standing.text)
-        champion = named(_npcs(act, owner.member_id), standing.champion)
+        champion = named(order_champions.of_the_player(act, owner.member_id), standing.champion)
         order.standing = True
         order.champion = standing.champion
         order.champion_id = champion.id if champion else None
@@ -266,36 +276,14 @@ def _beside_a_rune(rune: Order, texts: dict[Slot, str]) -> dict[Slot, str]:
     return {"second": others[0]} if others else {}
 
 
-def _npcs(ctx: Context, member_id: int | None) -> list[Character]:
-    return [each for each in ctx.all(Character, member_id=member_id) if not each.is_pc and each.in_play]
-
-
-def champion_of(
-    ctx: Context, character: Character, typed: str | None, named_before: Collection[str] = ()
-) -> tuple[str, Character | None]:
-    """Reads a champion's name, and returns it with their sheet if the player runs one.
-
-    A name in `named_before` is not checked again for being a slip.
-    """
-    name = new_names.tidy(typed, "A champion's name") if typed else ""
-    if own := named(_npcs(ctx, character.member_id), name):
-        return own.name, own
-    in_play = [each for each in ctx.all(Character, member_id=character.member_id) if each.in_play]
-    if pc := named(in_play, name):
-        raise Refusal(f"{pc.name} is the player's own character, and a champion is someone else.")
-    if name and name not in named_before:
-        new_names.check_is_new("champion", name, (each.name for each in _npcs(ctx, character.member_id)))
-    return str(name), None
-
-
 def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str, champion: str | None) -> None:
     sent = of(act, turn, character)
-    name, own = champion_of(act, character, champion, [each.champion for each in sent])
+    name, own = order_champions.read(act, character, champion, [each.champion for each in sent])
     order = next((each for each in sent if each.slot == slot), None)
     if order and (order.text, order.champion) == (text, name):
         return
     if order:
-        _check_untouched(act, order)
+        check_untouched(act, order)
         if order.resolved:
             order.resolved = False
             act.advise("That order had been resolved. It is back in the queue, with its outcome and effects.")
@@ -307,7 +295,9 @@ def _write(act: Action, turn: Turn, character: Character, slot: Slot, text: str,
     order.champion_id = own.id if own else None
 
 
-def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) -> Order:
+def place(
+    act: Action, turn: Turn, character: Character, slot: Slot, text: str, question_id: int | None = None
+) -> Order:
     """Adds an order to the turn."""
     assert character.member_id
     roster.freeze(act, character)
@@ -321,6 +311,7 @@ def place(act: Action, turn: Turn, character: Character, slot: Slot, text: str) 
             slot=slot,
             text=text,
             since=act.now,
+            question_id=question_id,
         )
     )
 
@@ -330,7 +321,7 @@ def is_begun(ctx: Context, order: Order) -> bool:
     return bool(order.resolved or order.outcome or order.effects or order.sealed or ctx.first(Call, order_id=order.id))
 
 
-def _check_untouched(ctx: Context, order: Order) -> None:
+def check_untouched(ctx: Context, order: Order) -> None:
     if not ctx.is_gm and is_begun(ctx, order):
         raise Refusal("The GM has begun to resolve that order, so only the GM can change it now.")
 
@@ -342,7 +333,7 @@ def discard(act: Action, *given: Order) -> None:
     act.load_each(Call, "order_id", [order.id for order in given])
     calls = []
     for order in given:
-        _check_untouched(act, order)
+        check_untouched(act, order)
         if order.sealed:
             act.advise("What that order would have done at the close goes with it.")
         calls += act.all(Call, order_id=order.id)
@@ -372,7 +363,12 @@ def move_to_new_player(act: Action, character: Character) -> None:
     act.remove(*(each for each in kept if each.member_id != character.member_id))
     turn = current_turn.current(act)
     moving = act.all(Order, turn_id=turn.id, character_id=character.id) if turn else []
-    if not (turn and moving and character.member_id):
+    if not (turn and character.member_id):
+        return
+    for answer in [order for order in moving if order.question_id]:
+        answer.member_id = character.member_id
+        moving.remove(answer)
+    if not moving:
         return
     for order in of(act, turn, character):
         if order.standing and order not in moving and not is_begun(act, order):
@@ -390,8 +386,3 @@ def move_to_new_player(act: Action, character: Character) -> None:
 def acknowledge(act: Action, character: Character) -> None:
     """Records the player's receipt for their orders as they now stand."""
     act.record(receipt(act, character.id), PrivateBusiness(character.member_id))
-
-
-def suggest_champions(ctx: Context, character: Ref | None = None) -> list[str]:
-    member_id = roster.mine(ctx, character).member_id or ctx.member_id
-    return [each.name for each in _npcs(ctx, member_id)]

@@ -93,3 +93,9 @@ def answer(act: Action, call: Call | None, said: str) -> None:
     if call.order_id:
         act.get(Order, call.order_id).resolved = False
     call.answer = said
+
+
+def made_for(ctx: Context, roll: Roll) -> Call | None:
+    """The call that the GM made this roll for in its player's place, if they did. A spell's has the roll's entry."""
+    call = ctx.peek(Call, roll.subject) or ctx.first(Call, entry=roll.entry, character_id=roll.character_id)
+    return call if call and call.rolled_for else None

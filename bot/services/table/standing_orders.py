@@ -9,7 +9,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.subjects import PrivateBusiness
 from bot.services.spine.view_models import ViewModel, defaults_suffice
-from bot.services.table import action_menu, current_turn, orders, roster
+from bot.services.table import action_menu, current_turn, order_champions, orders, roster
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order, Slot, StandingOrder
@@ -62,7 +62,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
         name = ""
         # A champion takes the last of the actions.
         if slot == orders.last(texts):
-            name, _ = orders.champion_of(act, character, champion, champions)
+            name, _ = order_champions.read(act, character, champion, champions)
         act.add(
             StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)
         )

@@ -1,4 +1,4 @@
-"""Format 5 adds house rules: the page, its numbers on each character, a holding's quantity and a Curse's effects."""
+"""Format 5 adds house rules, events with choices, the GMs' plans, and the columns that those need."""
 
 from collections.abc import Callable, Iterable, MutableMapping
 from typing import Any
@@ -6,9 +6,15 @@ from typing import Any
 Json = dict[str, Any]
 Notes = MutableMapping[Any, Any]
 
-NEW_TABLES = ("house_rules", "stored_dice")
+NEW_TABLES = ("house_rules", "stored_dice", "questions", "gm_plans")
 # By table, each new column with the value that old rows have.
-NEW_COLUMNS: dict[str, Json] = {"characters": {"numbers": {}}, "holdings": {"quantity": 1}, "castings": {"drawn": ""}}
+NEW_COLUMNS: dict[str, Json] = {
+    "characters": {"numbers": {}},
+    "holdings": {"quantity": 1},
+    "castings": {"drawn": ""},
+    "orders": {"question_id": None, "option": None},
+    "projects": {"pace": 0},
+}
 
 
 def upgrade(

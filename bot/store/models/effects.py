@@ -33,9 +33,12 @@ class AppliedChange:
     What is still to come of an effect that lasts some turns is `later`, and its name is a whole sentence.
     So is that of a `step`, whose words are its working, and of an `unfit` effect, whose words say why it was left out.
     An effect that is only quoted words gives `words`, with them as its name.
+    What is `arranged` for a later turn is a sentence too. It is for the GMs alone, so no report ever holds one.
     """
 
-    kind: Literal["number", "house", "coin", "thing", "found", "claimed", "lost", "later", "step", "words", "unfit"]
+    kind: Literal[
+        "number", "house", "coin", "thing", "found", "claimed", "lost", "later", "step", "words", "unfit", "arranged"
+    ]
     name: str
     old: int | None
     new: int

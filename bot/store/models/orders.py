@@ -10,10 +10,12 @@ from bot.store.models.declared import TableMetadata, Writer
 from bot.store.models.effects import Effects
 from rules.realm.runes import Rune
 
-Slot = Literal["both", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+Slot = Literal[
+    "both", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "event"
+]
 SLOTS: tuple[Slot, ...] = get_args(Slot)
 # A player's actions, in order. They have two, unless the house rules say otherwise.
-ACTIONS = SLOTS[1:]
+ACTIONS = SLOTS[1:-1]
 
 
 def _slots_filled(slot: str) -> tuple[str, ...]:
@@ -21,7 +23,10 @@ def _slots_filled(slot: str) -> tuple[str, ...]:
 
 
 class Order(Row):
-    """A player's order for a turn, with the GM's outcome. It fills one of their actions, or `both` of two."""
+    """A player's order for a turn, with the GM's outcome.
+
+    It fills one of their actions or `both` of two, or else it answers an `event` and fills none.
+    """
 
     __tablename__ = "orders"
     declared = TableMetadata(seen_by="gms", on_sheet=False, boards=("turn",))
@@ -30,6 +35,7 @@ class Order(Row):
         refers("member_id", "members"),
         refers("character_id", "characters"),
         refers("champion_id", "characters"),
+        refers("question_id", "questions"),
         Index(None, "campaign_id", "turn_id"),
     )
     noun: ClassVar[str] = "order"
@@ -53,8 +59,11 @@ class Order(Row):
     # Not a reference: the item may be lost before the month ends, and then the rune fails.
     item_id: Mapped[Count | None] = mapped_column(default=None)
     failed: Mapped[bool] = mapped_column(default=False)
-    # A copy of the player's standing orders, which gives way to any that they send.
+    # A copy of the player's standing orders, or an event's default. It gives way to what they send.
     standing: Mapped[bool] = mapped_column(default=False)
+    # Of an answer: its event, and the position of the option that was chosen. With none, `text` has the player's words.
+    question_id: Mapped[Count | None] = mapped_column(default=None)
+    option: Mapped[Count | None] = mapped_column(default=None)
 
     @property
     def position(self) -> int:
@@ -62,6 +71,8 @@ class Order(Row):
         return SLOTS.index(self.slot)
 
     def claims(self) -> set[str]:
+        if self.question_id:
+            return {f"answer/{self.question_id}"}
         return {f"{self.turn_id}/{self.member_id}/{slot}" for slot in _slots_filled(self.slot)}
 
 

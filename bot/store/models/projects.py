@@ -31,3 +31,5 @@ class Project(Belonging):
     # Set by the close that reports it finished, which is the last to charge for it.
     closed: Mapped[bool] = mapped_column(default=False)
     paused: Mapped[bool] = mapped_column(default=False)
+    # The progress that it makes by itself at each close.
+    pace: Mapped[Count] = mapped_column(default=0)

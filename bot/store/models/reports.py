@@ -24,6 +24,7 @@ class ProjectProgress:
     total: int
     cost: int = 0
     paused: bool = False
+    pace: Annotated[int, Field(exclude_if=not_)] = 0
 
 
 @dataclass(frozen=True)

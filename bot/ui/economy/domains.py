@@ -42,7 +42,7 @@ def draw_project(card: Card, project: ProjectProgress, remark: str = "") -> None
     elif project.paused:
         state = " paused"
     else:
-        state = ""
+        state = f" +{project.pace:,} a month" if project.pace else ""
     card.line(f"{project.name} {bar(project.done, project.total)}", state, remark)
 
 

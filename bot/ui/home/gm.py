@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.home.play import ActAs, GmHome, SetupProgress
+from bot.services.months.event_requests import PutAnEvent
 from bot.services.months.events import ApplyEffects, FoundDomains
 from bot.services.months.turns import SetDeadline, WriteNews
 from bot.services.places.region_paste import PasteRegion
@@ -14,7 +15,7 @@ from bot.services.posts.say import Narrate
 from bot.services.server.campaigns import ChangeSetting
 from bot.ui.home.overview import draw_overview
 from bot.ui.home.play import HOME, MORE
-from bot.ui.months import house_rules, order_queue, reports, turns
+from bot.ui.months import agenda, house_rules, order_queue, reports, turns
 from bot.ui.play import scenes
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Mention, Strong
@@ -113,9 +114,12 @@ def _draw_month(card: Card, shown: GmHome) -> None:
     card.row(
         order_queue.QUEUE.button("Resolve", look="primary" if shown.unresolved else "secondary"),
         reports.DRAFTS.button("Reports"),
+        form_button("Event", PutAnEvent()),
+        agenda.PLANS.button("Plans"),
         form_button("News", WriteNews()),
         form_button("Reopen" if locked else "Deadline", SetDeadline()),
         reports.CLOSING.button("Close turn"),
+        width=4,
     )
 
 
@@ -124,6 +128,7 @@ def _gm(shown: GmHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     draw_overview(card, shown.around)
+    agenda.draw_due(card, shown.plans)
     checklist = None if shown.scene else shown.set_up
     if checklist:
         _draw_checklist(card, shown, checklist)

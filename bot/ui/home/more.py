@@ -16,7 +16,7 @@ from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
 from bot.ui.home import inbox
 from bot.ui.home.play import HOME
-from bot.ui.months import events, house_rules, turns
+from bot.ui.months import agenda, house_rules, turns
 from bot.ui.places import maps
 from bot.ui.play import characters
 from bot.ui.spine.cards import Button, Card, draw, form_button
@@ -48,7 +48,7 @@ def _draw_gm_buttons(card: Card, shown: MoreMenu) -> None:
     card.row(
         domains.SURVEY.button("Domains"),
         domains.PROJECTS.button("Projects"),
-        events.AGENDA.button("Scheduled"),
+        agenda.PLANS.button("Plans"),
         turns.LOCK.button("Lock orders", shown.turn_id) if shown.turn_id else None,
     )
     card.small("The campaign")

@@ -7,6 +7,7 @@ from bot.services.play.rolls import MakeRoll
 from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.posts.say import Say
 from bot.services.table.order_requests import SendOrders
+from bot.services.table.questions import OpenEvents
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
@@ -17,12 +18,16 @@ from bot.ui.places import maps
 from bot.ui.play import scenes
 from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Button, Card, Look, draw, form_button
-from bot.ui.spine.text import Mention, Span, Strong, When
+from bot.ui.spine.text import Line, Mention, Span, Strong, When
+from bot.ui.table import questions
 from bot.ui.table.sheets import SHEET
+from rules import names
 from rules.house.calendar import turn_title
 
 # How many of the player's other characters get a button.
 _MOST_OTHERS = 3
+# A longer event is behind a button, which keeps the card to one page.
+_LONGEST_EVENT = 1000
 # The short buttons that fit across a phone.
 _ROW_WIDTH = 3
 
@@ -72,6 +77,24 @@ def _draw_month(card: Card, shown: PlayerHome) -> None:
     elif month.deadline:
         spans += [", due ", When(month.deadline, relative=True)]
     card.line(*spans)
+
+
+def _draw_events(card: Card, shown: OpenEvents) -> None:
+    """Add the first event that waits for an answer, with its choices, and a button for the rest."""
+    waiting = [] if shown.locked else [event for event, answer in shown.events if answer is None]
+    drawn = [event for event in waiting[:1] if len(event.text) <= _LONGEST_EVENT]
+    for event in drawn:
+        card.rule()
+        card.prose(event.text)
+        questions.draw_terms(card, event)
+        questions.draw_choices(card, event)
+        card.rule()
+    if left := len(waiting) - len(drawn):
+        text = f"⚑ {names.count(left, 'event')} to answer"
+        card.item(questions.SHOW.button("Answer", shown.character_id, look="primary"), Line((text,)))
+    elif len(shown.events) > len(drawn):
+        text = f"{names.count(len(shown.events) - len(drawn), 'event')} {'this turn' if shown.locked else 'answered'}"
+        card.item(questions.SHOW.button("Events", shown.character_id), Line((text,), "small"))
 
 
 def _action_buttons(shown: PlayerHome) -> list[Button | None]:
@@ -141,6 +164,8 @@ def _player(shown: PlayerHome, card: Card) -> None:
             card.line(Strong(other.name), f" has yet to act in {other.to_act_in.name}")
     _draw_month(card, shown)
     card.small(shown.out)
+    if who.in_play:
+        _draw_events(card, shown.events)
     draw_overview(card, shown.around)
     steps = [WORDINGS[shown.around.system].steps[step] for step in shown.to_spend]
     card.row(*(form_button(label, request.from_ids([who.id])) for label, request in steps))

@@ -3,8 +3,6 @@
 Each form redraws the card, so a month is worked through in one place.
 """
 
-import textwrap
-
 from bot.services.months import order_queue
 from bot.services.months.briefing import Briefing
 from bot.services.months.order_queue import AllResolved, OrderToResolve
@@ -19,17 +17,12 @@ from bot.services.months.rulings import (
     WriteOutcome,
 )
 from bot.ui.economy.domains import draw_project, treasury
-from bot.ui.months import reports
+from bot.ui.months import agenda, reports
 from bot.ui.places.maps import draw_beliefs
 from bot.ui.spine import router
 from bot.ui.spine.cards import Button, Card, Look, draw, form_button
 from bot.ui.table import orders
 from rules import names
-
-# The characters that the lines about last month share.
-_LAST_MONTH_LENGTH = 120
-# Long notes are cut to their end, which is the newest. The sheet has them all.
-_NOTES_LENGTH = 300
 
 QUEUE = router.view("resolve", 0, order_queue.upcoming)
 STEP = router.view("order", 1, order_queue.step, "update")
@@ -42,20 +35,24 @@ router.in_inbox("resolve", "Resolve", QUEUE)
 
 
 def _draw_briefing(card: Card, briefing: Briefing) -> None:
-    """Add what helps the GM to rule on an order: coin, stats, notes and last month."""
+    """Add what the GM needs at a glance: coin, stats, spells and any plans that have come up."""
     if briefing.coin:
         balance, forecast = briefing.coin
         card.small(f"{treasury(balance)} · Forecast {names.signed(forecast)}")
     card.small(briefing.stats)
+    if briefing.spells:
+        card.small(f"Spells: {', '.join(briefing.spells)}")
+    agenda.draw_due(card, briefing.plans)
+
+
+def _draw_background(card: Card, briefing: Briefing) -> None:
+    """Add the notes and earlier outcomes. They follow the buttons, since they may run on to further pages."""
     for who, text in briefing.notes:
-        notes = " · ".join(line for line in text.splitlines() if line)
-        if len(notes) > _NOTES_LENGTH:
-            notes = "…" + notes[-_NOTES_LENGTH:]
-        card.small(f"Notes on {who}: {notes}")
-    if briefing.last_month:
-        width = _LAST_MONTH_LENGTH // len(briefing.last_month)
-        shortened = [textwrap.shorten(each, width, placeholder="…") for each in briefing.last_month]
-        card.small("Last month: " + " · ".join(shortened))
+        card.small(f"Notes on {who}: {' · '.join(filter(None, text.splitlines()))}")
+    for outcome in briefing.last_month:
+        card.small(f"Last month: {' '.join(outcome.split())}")
+    for each in briefing.mentions:
+        card.small(f"Turn {each.turn}, {each.who}: {each.words}")
 
 
 def _draw_buttons(card: Card, shown: OrderToResolve) -> None:
@@ -102,8 +99,12 @@ def _resolving(shown: OrderToResolve, card: Card) -> None:
         state += "Waiting for the player's roll. "
     if shown.resolved:
         state += "Resolved. "
+    if shown.runs_by_itself:
+        state += "This applies as it stands, unless you change it. "
     card.small(f"{state}{names.count(shown.unresolved, 'order')} left to resolve.")
     _draw_buttons(card, shown)
+    _draw_background(card, shown.briefing)
+    card.source = STEP.link(shown.position)
 
 
 @draw.register
@@ -113,6 +114,8 @@ def _all_resolved(shown: AllResolved, card: Card) -> None:
         card.title(f"All orders for turn {shown.turn} are resolved", "good")
     else:
         card.title(f"No orders yet for turn {shown.turn}", "good")
+    if shown.by_themselves:
+        card.small(f"Picks and choices that apply by themselves: {shown.by_themselves:,}")
     buttons = []
     if shown.unwritten:
         character_id, name = shown.unwritten

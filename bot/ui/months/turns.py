@@ -7,11 +7,19 @@ from bot.services import jobs
 from bot.services.months import close_preview, report_figures, turn_close, turns
 from bot.services.months.reports import ReportView
 from bot.services.months.turn_close import ClosePreview, PreviewChanged, TurnClosed
-from bot.services.months.turns import DeadlinePassed, DeadlineSet, Reminder, SetDeadline, TurnBoard, TurnOpened
+from bot.services.months.turns import (
+    DeadlinePassed,
+    DeadlineSet,
+    OrdersAreIn,
+    Reminder,
+    SetDeadline,
+    TurnBoard,
+    TurnOpened,
+)
 from bot.services.table.order_requests import SendOrders
 from bot.ui.economy.domains import gist
 from bot.ui.effects.results import describe_change
-from bot.ui.months import reports
+from bot.ui.months import agenda, order_queue, reports
 from bot.ui.spine import interactions, router
 from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from bot.ui.spine.interactions import Interaction
@@ -19,6 +27,8 @@ from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Strong, When
 from rules import names
+
+_PLAN_LENGTH = 200
 
 STATUS = router.view("turn-status", 0, turns.board)
 LOCK = router.action("lock", 1, turns.lock)
@@ -98,6 +108,12 @@ def _passed(shown: DeadlinePassed, card: Card) -> None:
     )
 
 
+@draw.register
+def _all_in(shown: OrdersAreIn, card: Card) -> None:
+    card.line(f"Everyone has sent orders for turn {shown.number}.")
+    card.buttons(order_queue.QUEUE.button("Resolve", look="primary"), LOCK.button("Lock orders", shown.turn_id))
+
+
 def _draw_summary(card: Card, report: ReportView) -> None:
     """Sum up one character's report for the preview of the close."""
     figures = report.figures
@@ -123,15 +139,24 @@ def _closing(shown: ClosePreview, card: Card) -> None:
     card.source = reports.CLOSING.link()
     for loose_end in shown.loose_ends:
         card.line(f"⚠ {loose_end}")
+    for plan in shown.plans:
+        card.line(Strong("Plan:"), " ", names.cut(str(plan), _PLAN_LENGTH))
     steps = []
     if any(report.figures.accounts for report in shown.reports):
         steps.append("pays the domains")
     steps.append("publishes the reports and the news" if shown.news else "publishes the reports")
     card.small(f"Confirm {', '.join(steps)}, and opens turn {shown.number + 1}.")
-    card.buttons(CLOSE.button("Confirm", shown.turn_id, shown.mark, look="primary"))
+    card.buttons(
+        CLOSE.button("Confirm", shown.turn_id, shown.mark, look="primary"),
+        agenda.PLANS.button("Plans") if shown.plans else None,
+    )
     card.rule()
     for report in shown.reports:
         _draw_summary(card, report)
+    if shown.arranged:
+        card.line(Strong("For you alone"))
+    for said in shown.arranged:
+        card.small(said)
     if shown.payments:
         card.line(Strong("Monthly payments"))
     for payment in shown.payments:

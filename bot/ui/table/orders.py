@@ -5,14 +5,22 @@ from bot.services.table.orders import OrderLine, OrdersReceipt
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
+from rules import names
+
+# How much of an event a receipt quotes.
+_EVENT_LENGTH = 100
 
 router.in_inbox("orders", "Send orders", SendOrders.opener)
 
 
-def draw_line(card: Card, line: OrderLine) -> None:
+def draw_line(card: Card, line: OrderLine, whole_event: bool = True) -> None:
     """Add one order to a card, with its results and its outcome."""
     heading = "Both actions" if line.slot == "both" else f"{line.slot.capitalize()} action"
-    if line.standing:
+    if line.slot == "event":
+        heading = "No answer, so" if line.standing else "Answer"
+        words = " ".join(line.event.split())
+        card.line(Strong("Event:"), " ", words if whole_event else names.cut(words, _EVENT_LENGTH))
+    elif line.standing:
         heading += " (standing)"
     actor = line.champion or line.other
     if actor:

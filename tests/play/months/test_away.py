@@ -103,7 +103,9 @@ async def test_the_order_card_gives_what_the_gm_would_look_up(table):
     card = await gm("turn resolve")
     for phrase in ("Treasury 1,250 · Forecast +1,000", "Might 4", "Last month: She speaks of a crown."):
         assert phrase in card
-    assert len(card.text) < 350
+    above_the_buttons, _, last_month = card.text.partition("Last month")
+    assert len(above_the_buttons) < 350
+    assert last_month.count("And more.") == 50
 
 
 async def test_rolls_for_them_ping_once_when_the_gm_has_finished_or_stopped(table):
@@ -122,18 +124,20 @@ async def test_rolls_for_them_ping_once_when_the_gm_has_finished_or_stopped(tabl
     assert "22 vs 30" in opened
 
     await mira("orders", first="Ride")
+    assert pinged(table)[before:] == [bob.actor.id, gm.actor.id]
+    before = len(pinged(table))
     table.dice.will_show(33)
     await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Agility")
     await table.restart()
-    assert pinged(table)[before:] == [bob.actor.id]
+    assert pinged(table)[before:] == []
     await table.env.advance_time(16 * 60)
-    assert pinged(table)[before:] == [bob.actor.id, mira.actor.id]
+    assert pinged(table)[before:] == [mira.actor.id]
 
     table.dice.will_show(44)
     await gm.fill(await gm.press("Roll for them", await gm("turn resolve")), what="Strength")
     assert "44 vs 34" in await mira.press("Open", await mira("inbox"))
     await table.env.advance_time(16 * 60)
-    assert pinged(table)[before:] == [bob.actor.id, mira.actor.id]
+    assert pinged(table)[before:] == [mira.actor.id]
 
 
 async def test_a_player_with_standing_orders_is_not_reminded_until_they_clear_them(table):

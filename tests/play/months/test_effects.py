@@ -68,7 +68,7 @@ async def test_a_bad_line_is_refused_by_its_number_and_the_text_comes_back(table
         assert refused(seen, "Line 2", why, "Bob: treasury +500")
     assert "Treasury 1,000" in await bob("domain show")
     assert refused(await bob("gm apply", effects="Bob: treasury +500"), "Only a GM")
-    scheduled = custom_id(await table.gm.press("More", await table.gm("play")), "Scheduled")
+    scheduled = custom_id(await table.gm.press("More", await table.gm("play")), "Plans")
     assert refused(await replay(bob, scheduled), "Only a GM")
 
 
@@ -132,7 +132,7 @@ async def test_a_plague_runs_its_months_and_another_event_is_cancelled(table):
     await gm("gm apply", effects="everyone: population -10%", turn=2, months=2, note="Plague!")
     assert "would not fit today" in await gm("gm apply", effects="lose holding Mill", character="Bob", turn=3)
     assert refused(await gm("gm apply", effects="popultion -5", character="Bob", turn=3), "Line 1")
-    agenda = await from_more(gm, "Scheduled")
+    agenda = await from_more(gm, "Plans")
     assert says(agenda, "each turn from 2 to 3", "Bob and Mira: take 10% from population", "lose the holding Mill")
     await confirm(gm, "turn close")
     assert "Plague" not in await all_that_reaches(bob)
@@ -144,7 +144,7 @@ async def test_a_plague_runs_its_months_and_another_event_is_cancelled(table):
 
     await gm("gm apply", effects="treasury -200 for Loan", character="Bob", months=3)
     await confirm(gm, "turn close")
-    agenda = await from_more(gm, "Scheduled")
+    agenda = await from_more(gm, "Plans")
     button = custom_id(agenda, "Cancel")
     assert refused(await replay(bob, button), "Only a GM")
     assert "Nothing is scheduled" in await gm.press("Cancel", agenda)
@@ -183,7 +183,7 @@ async def test_a_finished_mill_is_a_holding_that_survives_an_export_and_passes_t
     assert json.loads(export)["rows"]["orders"][0]["sealed"][0]["effect"]["kind"] == "project"
     gm = table.seat("founder", table.new_server("Elsewhere")[1], manager=True)
     await gm("campaign import", file=("campaign.json", export))
-    assert says(await from_more(gm, "Scheduled"), "A comet", "When Bob's Mill is finished")
+    assert says(await from_more(gm, "Plans"), "A comet", "When Bob's Mill is finished")
     await confirm(gm, "turn close")
     assert says(await gm("report", character="Bob"), "2/2 finished", "Gains the holding Watermill", "Net +1,000")
     await confirm(gm, "turn close")

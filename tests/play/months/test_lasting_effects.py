@@ -51,7 +51,7 @@ async def test_scheduled_follows_a_handover_and_a_removed_place(table):
     await gm("gm apply", effects="Bob: treasury -100 for 3 turns\nMira: claim Elm for 1 turn")
     await gm("domain give", character="Bob", to="Edda")
     await gm("place set", name="Elm", remove=True)
-    scheduled = await from_more(gm, "Scheduled")
+    scheduled = await from_more(gm, "Plans")
     assert "from 1 to 3, for Edda" in scheduled
     assert scheduled.buttons == ["Cancel"]
 

@@ -176,7 +176,7 @@ async def test_anything_else_for_two_turns_is_taken_back_after_them(table):
     lent = ["WS +10", "levy +50", "item Arrow x20", "lose Axe", "spell Firebolt", "holding Fair +40"]
     lent += ["lose holding Mill", "claim Oakford", "claim Greyhill", "skill Climb 40", "talent Keen: BS +5"]
     assert "until turn 2 closes" in await apply(table, "\n".join(f"{each} for 2 turns" for each in lent))
-    assert "as its time is up" in await from_more(gm, "Scheduled")
+    assert "as its time is up" in await from_more(gm, "Plans")
     await apply(table, "levy -8")
     await confirm(gm, "turn close")
     assert says(await bob("sheet"), "100", "Arrow ×22", "Firebolt", "Climb")

@@ -16,7 +16,7 @@ async def test_what_was_to_befall_a_domain_goes_with_it(table):
     assert "Loot" not in await all_that_reaches(dorn) + await all_that_reaches(bob)
 
     await confirm(gm, "undo", entry=entry_of(given))
-    assert "Bob and Mira: add 10 to population" in await from_more(gm, "Scheduled")
+    assert "Bob and Mira: add 10 to population" in await from_more(gm, "Plans")
     await gm("domain give", character="Bob", to="Dorn")
     await confirm(gm, "turn close")
     assert "has no domain" in await bob("domain show")

@@ -83,6 +83,7 @@ class _Magic(parts.Magic):
     casting = staticmethod(menus.written_casting)
     dispelling = staticmethod(dispels.written_dispel)
     cast = staticmethod(magic.cast_as)
+    cast_for_an_order = staticmethod(magic.cast_for_an_order)
 
 
 class _Heroes(parts.Heroes):

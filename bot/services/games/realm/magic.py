@@ -8,7 +8,7 @@ from bot.services.games.realm import curses, enchantments, spell_effects, wounds
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref
-from bot.services.spine.subjects import Deed, SceneEvent
+from bot.services.spine.subjects import Deed, SceneEvent, Secret
 from bot.services.spine.view_models import Choice, ViewModel, marked
 from bot.services.table import battlefield, roster, rounds, sheet_rolls, wings
 from bot.services.table.battlefield import HeroInBattle
@@ -152,25 +152,32 @@ def cast_as(
     target: Ref | None,
     post: HeroInBattle | None,
     modifier: int = 0,
-) -> None:
-    """Casts the wizard's spell. With a `post` it is their action in that battle, and its target may be a wing."""
+    secrecy: Secret | None = None,
+    as_an_order: bool = False,
+) -> Casting:
+    """Casts the wizard's spell. With a `post` it is their action in that battle, and its target may be a wing.
+
+    One that is cast `as_an_order` is part of no scene, and changes no sheet unless it has a target.
+    """
     magic.check_dice(dice, wizard.power, wizard.name)
     spell = known(act, wizard, name)
-    scene = None if post else rounds.of(act, wizard)
+    scene = None if post or as_an_order else rounds.of(act, wizard)
     wing = battlefield.wing_named(target) if post else None
     aimed_at = _find_target(act, target, post) if target and not wing else None
     targets = _targets(act, scene, aimed_at, spell) if aimed_at else []
     strikes_a_wing = spell.damage is not None and not aimed_at
     where = wings.aim_spell(act, post, wing) if post and strikes_a_wing else wing
+    if secrecy:
+        _check_can_be_secret(wizard, spell, targets, scene, post)
     if scene:
         _spend_scene_action(act, scene, wizard)
-    act.about(SceneEvent(scene) if scene else Deed([wizard, *targets]))
+    act.about(secrecy or (SceneEvent(scene) if scene else Deed([wizard, *targets])))
     feat = battlefield.spend(act, post, "spell", where or "center") if post else None
     modifiers = (*hindrances(act, wizard, spell), *sheet_rolls.typed(act, modifier))
     roll = magic.roll_cast(dice, spell.casting_value, modifiers, act.dice)
     casting = begin(act, wizard, spell, roll, scene)
     # A damaging spell with no target is aimed at the scenery, and never at its caster.
-    if spell.does != SpellEffects() and (targets or spell.damage is None):
+    if spell.does != SpellEffects() and (targets or not (as_an_order or spell.damage is not None)):
         casting.does = spell.does
         casting.enchantments = tuple(Enchantment(each.id) for each in targets or [wizard])
     if aimed_at:
@@ -181,13 +188,41 @@ def cast_as(
     announce(act, casting, keep_for_reroll(act, wizard, casting, feat))
     if casting.cast.works:
         take_effect(act, casting)
-        if strikes_a_wing:
+        if strikes_a_wing and not as_an_order:
             unaimed = "No target was named, so the GM deals any damage with /gm damage."
             act.hint("It strikes when the round is fought." if post else unaimed)
     curses.strike(act, casting)
     if post and wing and act.caller.typed_a_command:
         # Anyone can read the options of a command that is answered in public, and the wing is sealed.
         act.reply_by_post()
+    return casting
+
+
+def _check_can_be_secret(
+    wizard: Character, spell: Spell, targets: Sequence[Character], scene: Scene | None, post: HeroInBattle | None
+) -> None:
+    if scene or post:
+        raise Refusal(f"{wizard.name} is in a {'scene' if scene else 'battle'}, where others may dispel. Cast openly.")
+    changes_a_sheet = spell.damage is not None or spell.does != SpellEffects()
+    for target in targets:
+        if changes_a_sheet and target.has_a_player and target.member_id != wizard.member_id:
+            raise Refusal(
+                f"{target.name}'s player would see that on their sheet. Cast it openly, or leave the target to the GM."
+            )
+
+
+def result_in_words(ctx: Context, casting: Casting) -> str:
+    """The casting on one line, for an order and its report."""
+    roll = casting.cast
+    verdict = "works" if roll.works else "fails"
+    curse = f", with the Curse of the Magi ({roll.curse})" if roll.curse else ""
+    return f"{ctx.get(Spell, casting.spell_id).name}: {verdict} on {names.count(len(roll.faces), 'die', 'dice')}{curse}"
+
+
+def cast_for_an_order(act: Action, wizard: Character, name: str, dice: int, target: int | None, modifier: int) -> str:
+    """The GM casts in the player's place, in secret. Gives the result in words."""
+    secrecy = Secret(wizard.member_id, f"The GM has rolled for {wizard.name}")
+    return result_in_words(act, cast_as(act, wizard, name, dice, target, None, modifier, secrecy, as_an_order=True))
 
 
 def _find_target(act: Action, typed: Ref, post: HeroInBattle | None) -> Character:
@@ -305,6 +340,7 @@ def amend(act: Action, stored: Roll) -> None:
     elif first.works and not casting.cast.works:
         lose_effect(act, casting)
     curses.amend(act, casting, first)
+    sheet_rolls.answer(act, sheet_rolls.made_for(act, stored), result_in_words(act, casting))
 
 
 def overtaken(ctx: Context, casting: Casting) -> bool:

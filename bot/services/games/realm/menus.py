@@ -6,9 +6,10 @@ from typing import Annotated
 from bot.services.games.realm import checks, combat, magic, spells
 from bot.services.games.realm import sheet as sheets
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import Pick
+from bot.services.spine.boxes import Pick, Tick
 from bot.services.spine.context import Context, Ref
 from bot.services.spine.requests import Form, Request, first_in_the_open
+from bot.services.spine.subjects import Secret
 from bot.services.spine.view_models import Choice, ViewModel, last_used_first, mark_private
 from bot.services.table import battlefield, recent_choices, roster, rounds
 from bot.services.table.common_boxes import GivenModifier
@@ -86,6 +87,7 @@ class CastSpell(Request, route="cast"):
     dice: Annotated[int, Pick("Dice", required=True)] = 0
     target: Annotated[Ref | None, Pick("Target")] = None
     modifier: GivenModifier = 0
+    secret: Annotated[bool, Tick("Show only me and the GMs")] = False
 
     def open(self, ctx: Context) -> ViewModel:
         """With no spell named, a wizard who knows several picks one first, since the odds are each spell's own.
@@ -122,6 +124,8 @@ class CastSpell(Request, route="cast"):
         targets = _target_choices(ctx, wizard, spell, scene, last)
         needs_a_target = scene is not None if spell.damage is not None else spell.does != SpellEffects()
         form.offer("target", targets, first_in_the_open(targets) if needs_a_target else None, required=needs_a_target)
+        if scene:
+            form.hide("secret")
         return form
 
     def carry_out(self, act: Action) -> None:
@@ -132,7 +136,8 @@ class CastSpell(Request, route="cast"):
         # Only a spell that is cast in the battle's channel, or at a wing, is part of the battle.
         if post and post.battle.channel_id != act.caller.channel_id and not battlefield.wing_named(self.target):
             post = None
-        magic.cast_as(act, wizard, self.spell, self.dice, self.target, post, self.modifier)
+        secrecy = Secret(wizard.member_id, f"A secret spell by {wizard.name}") if self.secret else None
+        magic.cast_as(act, wizard, self.spell, self.dice, self.target, post, self.modifier, secrecy)
 
 
 def written_casting(wizard: Character, written: WrittenAction) -> CastSpell:

@@ -38,6 +38,9 @@ def _check_free(ctx: Context, turn: Turn, smith: Character) -> None:
         )
     if ctx.is_gm:
         return
+    answers = (each for each in ctx.all(Order, turn_id=turn.id, character_id=smith.id) if each.question_id)
+    if any(not (each.standing or each.champion) for each in answers):
+        raise Refusal(f"{smith.name} is going to an event this turn. Send a champion to it instead, from /play.")
     if ctx.query(Move, Move.id > turn.id, Move.character_id == smith.id, Move.kind.in_(("act", "spell")), newest=1):
         raise Refusal(
             f"{smith.name} has acted in a scene this turn. If the GM allows the rune, they can enter it for you."

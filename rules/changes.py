@@ -6,6 +6,9 @@ from typing import Literal
 
 from rules.errors import Refusal
 
+# What is said beside a number that a change has taken as far as it can go.
+AT_ITS_LIMIT = "its limit"
+
 
 @dataclass(frozen=True)
 class NumberChange:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
 from rules import names
 from rules.effects.patterns import KEYWORD, QUOTED, pattern
-from rules.effects.values import SO, EffectLine
+from rules.effects.values import SO, Effect, EffectLine
 from rules.errors import Refusal
 from rules.notation import formula_grammar
+
+E = TypeVar("E", bound=Effect)
 
 _COMPARES = r"[^:\"“]*[<>=≤≥≠][^:\"“]*"
 # Matches `Unrest +2 if treasury < 0`. With no comparison, an "if" is left for the effect's own reader.
@@ -64,3 +67,16 @@ def check_sharing(above: Sequence[EffectLine], line: Sequence[EffectLine]) -> No
                 "each turn."
             )
         earlier = each
+
+
+def passed_down(effects: Sequence[E], stays: Sequence[bool]) -> list[E]:
+    """The effects, with the condition of any that is about to be taken out given to the next that shares it."""
+    passed = []
+    orphaned = ""
+    for effect, is_kept in zip(effects, stays, strict=True):
+        if not effect.shares_a_condition:
+            orphaned = ""
+        restated = replace(effect, condition=orphaned) if orphaned else effect
+        orphaned = "" if is_kept or restated.shares_a_condition else restated.condition
+        passed.append(restated)
+    return passed

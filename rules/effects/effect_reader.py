@@ -231,3 +231,13 @@ def read_line(line: str, coin: str) -> list[EffectLine]:
         raise Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “Unrest +1”.")
     conditions.check_sharing((), effects)
     return effects
+
+
+def carried_name(line: str, coin: str) -> str:
+    """The first name on a tidy line that is followed by an effect which names nobody, if there is one."""
+    latest = ""
+    for named, _ in _clauses(line, coin):
+        if latest and not named:
+            return latest
+        latest = named[0] if named else ""
+    return ""

@@ -1,13 +1,15 @@
 """Writes effects back out in the effect language, to fill in a form. The text reads back as the same values."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar, assert_never
+from itertools import compress
+from typing import assert_never
 
 from rules import names, stats
 from rules.changes import NumberChange
-from rules.effects import stand_ins
+from rules.effects import conditions, stand_ins
+from rules.effects.conditions import E
 from rules.effects.numbers import is_coin
 from rules.effects.patterns import KEYWORD
 from rules.effects.values import (
@@ -28,8 +30,6 @@ from rules.effects.values import (
     Words,
 )
 from rules.new_names import quoted, stray_part
-
-E = TypeVar("E", bound=Effect)
 
 # A name that would be misread without quotes, such as `Guard 2`, `item shop`, `the Mill` or `Until Dawn`.
 _MISREAD = re.compile(
@@ -133,7 +133,8 @@ def _untimed(effect: Effect) -> str:
     if isinstance(effect, Words):
         return quoted(effect.words)
     if isinstance(effect, Remind):
-        return f"remind in {effect.after}: {_prose(effect, effect.words)}"
+        words = quoted(effect.words) if "," in effect.words else _prose(effect, effect.words)
+        return f"remind in {effect.after}: {words}"
     name = _name(effect.name, effect.quoted)
     match effect:
         case GainItem(_, quantity, kind, value, quality, ranged):
@@ -164,14 +165,15 @@ def _untimed(effect: Effect) -> str:
             assert_never(effect)
 
 
-def without_reminders(effects: Iterable[E]) -> tuple[E, ...]:
-    kept = (each for each in effects if not isinstance(each, Remind))
+def without_reminders(effects: Sequence[E]) -> tuple[E, ...]:
+    stays = [not isinstance(each, Remind) for each in effects]
+    kept = compress(conditions.passed_down(effects, stays), stays)
     return tuple(
         replace(each, done=without_reminders(each.done)) if isinstance(each, AdvanceProject) else each for each in kept
     )
 
 
-def for_players(effects: Iterable[Effect]) -> str:
+def for_players(effects: Sequence[Effect]) -> str:
     """Effects of the house rules on one line, without the GM's reminders."""
     return "; ".join(map(spelled, without_reminders(effects)))
 

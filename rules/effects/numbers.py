@@ -59,6 +59,7 @@ _TAIL = pattern(rf" ?\((?![0-9]{{1,2}}\))|(?: |(?=/)){EACH_TURN}| (?:for|from|on
 _TIMING = pattern(rf"{QUOTED}|(?P<turns>\b{TURNS})|(?P<each>(?:\b|(?=/)){EACH_TURN})|(?P<always>\bpermanent(?:ly)?\b)")
 # Matches `for Timber`, `- a bribe` or `(refugees)`.
 _REASON = pattern(r"(?P<link>for|from|on|[-–—]) (?P<after>.+)|\((?P<bracketed>.+)\)")
+_LATER = pattern(r"\b(?:in|within|after|by) (?:the next )?[0-9]{1,4} (?:turn|month)s?\b")
 _REMARK_ADVICE = "A cost is an effect of its own, as in “; treasury -80”. A length of time is “for 3 turns”."
 # The start of an effect that is not one more number: `item Rope`, `Mine income +10` or `Mira: WP +3`.
 _ANOTHER_EFFECT = pattern(rf"{KEYWORD}|[^0-9,]*\b(?:income|upkeep)\b|[^0-9,]+: ?(?:[^-+=0-9 ]|{AMOUNT} [a-z])")
@@ -110,6 +111,11 @@ def _read_tail(text: str) -> _Tail:
     turns = 0
     each_turn = False
     left = text
+    if later := _LATER.search(re.sub(QUOTED, "", text)):
+        raise Refusal(
+            f"An effect cannot wait until “{later[0]}”. Write “remind in 3: …” to be reminded then, or schedule it "
+            "with /gm apply and a turn. For one that repeats, write “for 3 turns”."
+        )
     for found in _TIMING.finditer(text):
         if found["turns"] and turns:
             raise Refusal("Give the number of turns once.")

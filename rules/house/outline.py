@@ -30,6 +30,8 @@ _HEADINGS = {
 }
 _HEADING = {kind: re.compile(rf"(?i){words}(?: ?: ?(?P<rest>.*))?") for kind, words in _HEADINGS.items()}
 _SECTIONS = ("numbers", "holdings", "actions", "income", "before", "after", "every")
+# The parts in which a line may be an effect, such as `event Refugees`.
+_WITH_EFFECTS = ("before", "after", "every", "roll")
 _SPELLINGS = ("Numbers", "Holdings", "Actions", "Before orders", "After orders", "Calendar")
 PARTS = (
     "Numbers, Holdings, Actions, Income, Before orders, After orders, Every 3 turns, Roll, Event, Dice, Calendar "
@@ -171,6 +173,10 @@ def parts(text: str) -> list[Part]:
             found.append(heading)
             continue
         _check_is_no_slip(line)
+        if found and found[-1].kind not in _WITH_EFFECTS and re.match(r"(?i)events?\b", line.text):
+            raise Refusal(
+                f"Line {line.number}: an event needs a name and a colon, as in “Event Spy: A stranger calls.”"
+            )
         if line.hashes > 1 and found:
             raise Refusal(
                 f"Line {line.number}: “{line.text[:60]}” is marked as a heading, and is none of {PARTS}. For a remark, "

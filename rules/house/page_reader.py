@@ -252,6 +252,7 @@ class _Reader:
         choices = []
         for each in typed:
             with on_line(each.line):
+                event_choices.read_effects(each.effects, self.coin)
                 choices.append(EventChoice(each.line, self._effects(each.effects), each.label, each.is_default))
         return Event(name, part.line, part.rest, tuple(choices))
 

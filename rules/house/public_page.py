@@ -1,21 +1,22 @@
-"""The page as players may read it: without its events, and without the words of the GM's reminders."""
-
-import re
+"""The page as players may read it: without its events, and without the GM's reminders."""
 
 from rules.effects import normal_form
 from rules.house import outline, page_reader
-
-_QUOTE = '"„“”«»'
-# From the word to the next effect. Quotes may hold a semicolon.
-_REMINDER = re.compile(rf"(?i)\bremind\b(?:[{_QUOTE}][^{_QUOTE}]+[{_QUOTE}]|[^;])*")
+from rules.house.page import MenuAction
 
 
 def text(written: str) -> str:
+    page, parts = page_reader.read(written), outline.parts(written)
     lines = written.splitlines()
-    for line in page_reader.read(written).effect_lists():
-        if normal_form.without_reminders(line.effects) != line.effects:
-            lines[line.line - 1] = _REMINDER.sub("remind the GM", lines[line.line - 1])
-    parts = outline.parts(written)
+    # These start with something else than an effect, up to a colon.
+    headed = {part.line for part in parts}
+    headed |= {band.line for table in page.tables.values() if not table.has_equal_lines for band in table.bands}
+    for each in page.effect_lists():
+        if normal_form.without_reminders(each.effects) != each.effects:
+            head, _, _ = lines[each.line - 1].replace("：", ":").partition(":")
+            effects = normal_form.for_players(each.effects) or "nothing"
+            has_a_head = isinstance(each, MenuAction) or each.line in headed
+            lines[each.line - 1] = f"{head}: {effects}" if has_a_head else effects
     ends = [*(part.line for part in parts[1:]), len(lines) + 1]
     for part, end in reversed(list(zip(parts, ends, strict=False))):
         if part.kind == "event":

@@ -21,7 +21,7 @@ from bot.services.play import characters, scenes
 from bot.services.posts import posts
 from bot.services.server import campaigns
 from bot.services.story import private_threads
-from bot.services.table import common_boxes, items, notes, orders, roster
+from bot.services.table import common_boxes, gm_plans, items, notes, orders, questions, roster
 from bot.services.war import battle_edits, battle_start
 from bot.store.history import undo
 from bot.store.models import settings
@@ -33,7 +33,7 @@ from rules import book, names, npc_lists, post_text
 from rules.demigod.rolls import MAX_POOL
 from rules.economy.wages import WAGES
 from rules.effects import effect_reader as effects
-from rules.effects import lands
+from rules.effects import event_choices, lands, reminders
 from rules.effects.values import MAX_TURNS
 from rules.house import kept_dice, page_checks, page_reader
 from rules.house import outline as page_outline
@@ -83,10 +83,18 @@ LIMITS = {
     "Characters in a formula": formula_grammar.MAX_FORMULA,
     "Dice in a formula": formula_grammar.MAX_FORMULA_DICE,
     "Brackets inside each other": dice.MAX_DEPTH,
+    "Characters in an event": event_choices.MAX_TEXT,
+    "Choices in an event": event_choices.MAX_CHOICES,
+    "Characters on a choice's button": event_choices.MAX_LABEL,
+    "Effects in a choice": event_choices.MAX_EFFECTS,
+    "Events for one character in a turn": questions.MAX_IN_A_TURN,
+    "Events that wait for their turn": questions.MAX_WAITING,
+    "Plans": gm_plans.MAX_PLANS,
+    "Characters in a plan": reminders.MAX_PLAN,
     "Characters in the house rules": page_outline.MAX_PAGE,
     "Lines in the house rules": page_outline.MAX_LINES,
     "Numbers in the house rules": page_reader.MAX_NUMBERS,
-    "Kinds of holding, and rolls, in the house rules": page_reader.MAX_KINDS,
+    "Kinds of holding, rolls and events in the house rules, of each": page_reader.MAX_KINDS,
     "Actions on the menu": page_reader.MAX_MENU,
     "Actions for a player": page_reader.MAX_ACTIONS,
     "Lines of income": page_reader.MAX_INCOME_LINES,

@@ -90,3 +90,14 @@ def test_the_readme_names_the_permissions_that_the_invite_asks_for():
         name.lower().replace("view channels", "read messages").replace(" ", "_") for name in re.split(", | and ", named)
     }
     assert spelled == {name for name, wanted in PERMISSIONS if wanted}
+
+
+async def test_the_page_on_events_works_as_written(seeded):
+    gm, ben = seeded.gm, seeded.seat("Ben")
+    for who, line in examples("events.md"):
+        await play(gm if who == "GM" else ben, line)
+    choices, page = re.findall(r"```text\n(.*?)```", (DOCS / "events.md").read_text(encoding="utf-8"), re.DOTALL)
+    await gm.press("Confirm", await gm("campaign rules", text=page))
+    await gm.fill(await gm("gm event", text="They come."), choices=choices)
+    await gm.fill(await gm("gm event", text="Refugees"))
+    assert (await gm("gm plan")).text.count("is put to Bob") == 2

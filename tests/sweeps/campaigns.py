@@ -24,6 +24,8 @@ _SEALED += ["FenQz", "LeadQz", "FindingQz", "BogQz", "HamletQz"]
 _SEALED += ["MurmurQz", "SecondThoughtQz", "LungeQz", "SlipQz"]
 _GMS += ["MusingQz", "BlunderQz"]
 _SEALED += [r"\b41,?263\b"]
+_SEALED += ["DilemmaQz", "OptionQz", "ReplyQz"]
+_GMS += ["SnareQz", "SchemeQz", "SequelQz", "CabalQz", "CannedQz"]
 _BY_GAME = {
     "demigod": {r"Might 37\b": {GM}},
     "realm": {mark: {GM} for mark in ("GearQz", "SpellQz", "MishapQz", r"(Skill|WS|vs) 83\b", r"\b7,?919\b")}
@@ -58,6 +60,7 @@ async def build(table, system):
     await gm("campaign private", channel=den, character=PC)
     await _house_rules(gm)
     await _months(gm, owner, rival)
+    await _events_and_plans(gm, owner)
     await _places(gm)
     await {"demigod": _demigod, "realm": _realm}[system](table, gm, owner, rival)
     await _secret_rolls(gm, owner, den)
@@ -98,9 +101,13 @@ async def _sheets(gm, owner, rival, system):
 
 # Long enough that its read-back has pages.
 SONG = " and song" * 14
-PAGE = "Numbers\nSpies\nFame: public\n\nIncome\nRents: population * tax / 100 + Spies / 50000\n\nActions\n" + "".join(
-    f'Feast {letter}: treasury -2 for Wine and meat; Fame +1 if Spies > 0; "There is dancing{SONG}"\n'
-    for letter in "BCDEFGHIJKLMNOPQRSTUVWYZ"
+PAGE = (
+    "Event Canned: CannedQz\nYes\n\n"
+    "Numbers\nSpies\nFame: public\n\nIncome\nRents: population * tax / 100 + Spies / 50000\n\nActions\n"
+    + "".join(
+        f'Feast {letter}: treasury -2 for Wine and meat; Fame +1 if Spies > 0; "There is dancing{SONG}"\n'
+        for letter in "BCDEFGHIJKLMNOPQRSTUVWYZ"
+    )
 )
 
 
@@ -140,6 +147,16 @@ async def _months(gm, owner, rival):
     await gm("turn report", character=PC, text="DraftQz")
     await gm("turn news", text="NewsQz")
     await rival("say", text="Good evening.")
+
+
+async def _events_and_plans(gm, owner):
+    await gm("gm event", text="DilemmaQz", choices="Stay | OptionQz: item SnareQz", character=PC)
+    await owner.fill(await owner.press("Something else", await owner("play")), text="ReplyQz")
+    await owner("play")
+    await gm("gm event", text="SequelQz", choices="Stay (default)", turn=9)
+    await gm("gm plan", text="SchemeQz", character=PC)
+    await gm("project set", character=OFFSTAGE, name="CabalQz", total=9, pace=1)
+    await gm("gm plan")
 
 
 async def _places(gm):

@@ -16,7 +16,7 @@ _OWN = {
     "lore": {"-", "known"},
     "offers": {"-", "picks"},
     "domains": {"tax"},
-    "orders": {"+", "-", "text", "slot", "champion", "champion_id"},
+    "orders": {"+", "-", "text", "slot", "champion", "champion_id", "option", "standing"},
     "standing_orders": {"+", "-"},
     "payments": {"+", "-"},
     "reports": {"unread_since"},

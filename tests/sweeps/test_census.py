@@ -26,5 +26,6 @@ async def test_every_move_succeeds_and_makes_no_statement_for_each_row():
             # A move may have one more thing to see to in another campaign, but not one for each of 4 more PCs.
             if after > before + 1:
                 growing[system, move] = before, after
-    assert not everything() - reached, "Make these succeed in an outing, in tests/benchmark/census/moves"
+    missing = sorted(everything() - reached)
+    assert missing == [], f"Make these succeed in an outing, in tests/benchmark/census/moves: {missing}"
     assert not growing, sorted(growing.items())

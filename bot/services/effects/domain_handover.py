@@ -42,17 +42,34 @@ def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[E
         yield amounts.with_only(effect, landed), True
 
 
-def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Character, owner: int = 0) -> Effects:
-    """The effects, with each part that concerns the holder's domain aimed at the heir instead."""
-    passed: list[TargetedEffect] = []
+def _runs(effects: Effects) -> Iterator[list[TargetedEffect]]:
+    """Each effect, with those after it that share its condition."""
+    run: list[TargetedEffect] = []
     for aimed in effects:
-        who = aimed.who or (owner,)
-        parts = list(_parted(ctx, holder, aimed.effect)) if holder.id in who else []
-        if any(goes for _, goes in parts):
-            heirs = tuple(dict.fromkeys(heir.id if each == holder.id else each for each in who))
-            passed += [TargetedEffect(heirs if goes else aimed.who, part) for part, goes in parts]
+        if run and not aimed.effect.shares_a_condition:
+            yield run
+            run = []
+        run.append(aimed)
+    if run:
+        yield run
+
+
+def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Character, owner: int = 0) -> Effects:
+    """The effects, with each part that concerns the holder's domain aimed at the heir instead.
+
+    Those that share a condition are one bargain, and go together.
+    """
+    passed: list[TargetedEffect] = []
+    for run in _runs(effects):
+        who = run[0].who or (owner,)
+        parts = [part for aimed in run for part in _parted(ctx, holder, aimed.effect)] if holder.id in who else []
+        heirs = tuple(dict.fromkeys(heir.id if each == holder.id else each for each in who))
+        if not any(goes for _, goes in parts):
+            passed += run
+        elif run[0].effect.condition:
+            passed += [TargetedEffect(heirs, aimed.effect) for aimed in run]
         else:
-            passed.append(aimed)
+            passed += [TargetedEffect(heirs if goes else run[0].who, part) for part, goes in parts]
     return tuple(passed)
 
 
@@ -113,9 +130,9 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
                 setattr(row, field, new)
                 moved += [each for each in new if heir.id in each.who and each not in old]
         for question in (*questions.waiting_for_their_turn(act), *(questions.of_turn(act, turn) if turn else ())):
-            # What a choice does to whoever answers stays theirs.
+            asked = question.character_id or 0
             question.options = tuple(
-                replace(each, effects=_passed_on(act, each.effects, holder, heir)) for each in question.options
+                replace(each, effects=_passed_on(act, each.effects, holder, heir, asked)) for each in question.options
             )
         findings.give_domain(act, holder.id, heir.id)
         if not holder.in_play:

@@ -6,7 +6,7 @@ themselves and finished projects.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from bot.services.effects import applying, batches, written_effects
@@ -16,6 +16,7 @@ from bot.services.effects.occasion import Occasion
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.table import action_menu, current_turn, house_rules, roster
+from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, Effects, ProjectCompletion, Results, ScheduledEvent, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
@@ -51,7 +52,7 @@ class EffectResults:
     changes: dict[int, tuple[AppliedChange, ...]] = field(default_factory=lambda: defaultdict(tuple))
     news: dict[int, tuple[str, ...]] = field(default_factory=lambda: defaultdict(tuple))
     misfits: list[Misfit] = field(default_factory=list)
-    # The plans and events that were kept for later turns, which are for the GMs alone.
+    # For the GMs alone: the plans and events that were kept for later turns, and what finished projects gave.
     arranged: list[str] = field(default_factory=list)
 
     def add(self, ctx: Context, results: Results) -> None:
@@ -88,16 +89,16 @@ class _DueStep(EffectStep):
 
     source: int
     index: int
+    # Whether it comes of an answer to an event, which even a public report must not give away.
+    is_sealed: bool = False
 
 
-def _steps_in(
-    source: int, effects: Effects, owner: int = 0, prefix: str = "", is_a_pick: bool = False
-) -> list[_DueStep]:
+def _steps_in(source: int, effects: Effects, owner: int = 0, prefix: str = "") -> list[_DueStep]:
     steps = []
     keys = applying.keys_for(prefix or str(source), (aimed.effect for aimed in effects))
     for index, aimed in enumerate(effects):
-        step = partial(_DueStep, is_expected=is_a_pick, source=source, index=index)
-        steps += [step(who, aimed.effect, keys[index]) for who in aimed.who or (owner,)]
+        recipients = aimed.who or (owner,)
+        steps += [_DueStep(who, aimed.effect, keys[index], source=source, index=index) for who in recipients]
     return steps
 
 
@@ -109,6 +110,8 @@ def _apply_batch(act: Action, occasion: Occasion, steps: list[_DueStep], results
             effect = descriptions.worded(step.effect)
             is_certain = isinstance(outcome, EffectTextError) or not amounts.may_roll(step.effect)
             results.misfits.append(Misfit(step.source, step.index, name, effect, str(outcome), is_certain))
+        elif step.is_sealed:
+            results.add(act, [(who, replace(change, secret=True)) for who, change in outcome])
         else:
             results.add(act, outcome)
 
@@ -139,7 +142,8 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
             # A pick's dice go by its slot, so that withdrawing it and sending it again rolls nothing anew.
             prefix = f"order {order.character_id} {order.question_id or order.slot}"
             is_a_pick = action_menu.runs_by_itself(act, order) and not order.question_id
-            steps += _steps_in(order.id, effects, order.character_id, prefix, is_a_pick)
+            theirs = _steps_in(order.id, effects, order.character_id, prefix)
+            steps += [replace(each, is_expected=is_a_pick, is_sealed=bool(order.question_id)) for each in theirs]
     for event in pending(act, turn.number):
         if event.first_turn > turn.number:
             continue
@@ -149,7 +153,8 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
             for who in event.concerned:
                 results.news[who] += (event.note,)
     for project in act.all(Project, closed=False):
-        if project.pace and not project.paused and project.progress < project.total:
+        is_going = project.pace and not project.paused and project.progress < project.total
+        if is_going and act.get(Character, project.character_id).in_play:
             work = TargetedEffect((), AdvanceProject(project.name, NumberChange("add", project.pace)))
             steps += _steps_in(project.id, (work,), project.character_id)
     _apply_batch(act, occasion, steps, results)
@@ -158,6 +163,8 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
     while finished := _finished(act):
         completion, project = finished
         act.remove(completion)
+        gives = "; ".join(written_effects.worded(act, completion.effects))
+        results.arranged.append(f"{roster.name_of(act, project.character_id)}'s {project.name} gives: {gives}")
         _apply_batch(act, occasion, _steps_in(completion.id, completion.effects, project.character_id), results)
     _take_steps(act, turn, page.after, occasion, results)
     return results

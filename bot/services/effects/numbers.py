@@ -17,7 +17,7 @@ from bot.store.models.domains import Domain
 from bot.store.models.effects import AppliedChange, Results
 from bot.store.models.projects import Project
 from rules import names, new_names, stats
-from rules.changes import ChangeResult, ClampedChange, ClampedResult, NumberChange
+from rules.changes import AT_ITS_LIMIT, ChangeResult, ClampedChange, ClampedResult, NumberChange
 from rules.effects import examples
 from rules.effects.values import ChangeNumbers
 from rules.errors import Refusal
@@ -128,7 +128,7 @@ def found_if_landless(act: Action, character: Character) -> list[AppliedChange]:
 
 
 def as_applied(changed: ChangeResult) -> AppliedChange:
-    remark = "its limit" if isinstance(changed, ClampedResult) else ""
+    remark = AT_ITS_LIMIT if isinstance(changed, ClampedResult) else ""
     return AppliedChange("number", changed.name, changed.old, changed.new, remark)
 
 

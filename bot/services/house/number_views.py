@@ -12,6 +12,7 @@ from bot.services.table import house_rules, roster
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange
 from rules import names
+from rules.changes import AT_ITS_LIMIT
 from rules.errors import Refusal
 from rules.house.page import NumberRule
 
@@ -125,6 +126,8 @@ class Watch:
                 its_own = [each for each in listed if each.kind == "house" and each.name == name]
                 if new.value is not None and (its_own or old.value != new.value):
                     remarks = "; ".join(dict.fromkeys(each.words for each in its_own if each.words))
+                    if new.value not in (new.rule.low, new.rule.high):
+                        remarks = "; ".join(each for each in remarks.split("; ") if each != AT_ITS_LIMIT)
                     moves[name] = AppliedChange(
                         "house", name, old.value, new.value, remarks, secret=not new.rule.public
                     )

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import or_
 
-from bot.services.economy import accounting
+from bot.services.economy import accounting, domains
+from bot.services.economy.projects import ProjectList
 from bot.services.games.registry import game, sheets_of
 from bot.services.house import number_views
 from bot.services.places import maps
@@ -14,6 +15,7 @@ from bot.services.places.maps import Belief
 from bot.services.spine.context import Context
 from bot.services.table import gm_plans, notes, orders, roster
 from bot.services.table.gm_plans import PlanLine
+from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.orders import Order
@@ -47,7 +49,9 @@ class Briefing:
     # The treasury and the month's forecast net, if there is a domain.
     coin: tuple[int, int] | None
     plans: Sequence[PlanLine]
-    last_month: Sequence[str]
+    # The unfinished projects of those whom the order names.
+    plots: Sequence[ProjectList]
+    last_month: Sequence[OrderLine]
     # By name: the character's, their champion's, and those of anyone whom the order names.
     notes: Sequence[tuple[str, str]]
     places: Sequence[Belief]
@@ -117,8 +121,9 @@ def on(ctx: Context, order: Order) -> Briefing:
         stats=f"{actor.name}: {_stats(ctx, actor)}" if order.champion_id else _stats(ctx, actor),
         spells=[str(each.value) for each in magic.menu(ctx, actor)] if magic else [],
         coin=coin,
-        plans=gm_plans.due(ctx, concerned),
-        last_month=[each.outcome for each in earlier if each.outcome],
+        plans=gm_plans.about(ctx, concerned),
+        plots=[ProjectList(each.name, going) for each in named if (going := domains.progress(ctx, each))],
+        last_month=[orders.line(ctx, each) for each in earlier],
         notes=[(name, text) for name, text in all_notes if text],
         places=places,
         mentions=_mentions(ctx, looked_up, [order, *earlier]),

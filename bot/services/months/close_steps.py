@@ -106,10 +106,9 @@ def settle(act: Action, turn: Turn, dice: KeptDice) -> CloseResults:
     """
     accounting.load_books(act)
     roster.load_sheets(act)
+    questions.settle(act, turn)
     orders = act.all(Order, turn_id=turn.id)
     held = {each.character_id: each for each in act.all(Domain) if _has_a_month(act, each)}
-    for question in questions.of_turn(act, turn):
-        act.use(question)
     ids = {*held, *(each.id for each in roster.party(act)), *(each.character_id for each in orders)}
     ids |= {each.character_id for each in act.all(Report, turn_id=turn.id)}
     notes = {who: _notes(act, turn, act.get(Character, who)) for who in ids}

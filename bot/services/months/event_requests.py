@@ -9,19 +9,20 @@ from bot.services.effects import written_effects
 from bot.services.effects.written_effects import WrittenEffects
 from bot.services.games.registry import game
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import Number, Text
+from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, Secret
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, gm_plans, house_rules, orders, questions, roster
+from bot.services.table.common_boxes import turn_box
 from bot.store.models.characters import Character
 from bot.store.models.effects import Effects
 from bot.store.models.questions import Option, Options, Question
 from bot.store.models.turns import Turn
 from rules import names
-from rules.effects import effect_reader, event_choices
-from rules.effects.event_choices import MAX_EFFECTS, MAX_TEXT, TypedChoice
+from rules.effects import event_choices, kinds
+from rules.effects.event_choices import MAX_TEXT, TypedChoice
 from rules.effects.values import MAX_TURNS, EffectLine
 from rules.errors import Refusal, on_line, within
 
@@ -45,28 +46,38 @@ def planned(ctx: Context, alike: Sequence[Question]) -> EventPlanned:
     first = alike[0]
     who = tuple(roster.name_of(ctx, each.character_id) for each in alike if each.character_id)
     choices = tuple((each.label, each.is_default, written_effects.worded(ctx, each.effects)) for each in first.options)
-    return EventPlanned(first.turn, first.is_put, who, first.text, choices)
+    # One whose character was out of play when its turn opened is tried again at the next.
+    turn = current_turn.current(ctx)
+    number = max(first.turn, turn.number + 1) if turn and not first.is_put else first.turn
+    return EventPlanned(number, first.is_put, who, first.text, choices)
 
 
 def grouped(every: Sequence[Question]) -> list[list[Question]]:
     """The rows of each event, which has one for each of its characters."""
     groups: dict[object, list[Question]] = {}
     for each in every:
-        labels = tuple(option.label for option in each.options)
-        groups.setdefault((each.turn, each.is_put, each.character_id is None, each.text, labels), []).append(each)
+        groups.setdefault((each.turn, each.is_put, each.character_id is None, each.text, each.options), []).append(each)
     return list(groups.values())
 
 
 def _lines(ctx: Context, choice: TypedChoice) -> list[EffectLine]:
     with on_line(choice.line):
-        lines = effect_reader.read_line(choice.effects, house_rules.page(ctx).coin)
-        if len(lines) > MAX_EFFECTS:
-            raise Refusal(f"The limit is {MAX_EFFECTS} effects in a choice.")
+        lines = event_choices.read_effects(choice.effects, house_rules.page(ctx).coin)
     return [replace(each, number=choice.line) for each in lines]
 
 
 def _read_choices(ctx: Context, text: str) -> list[tuple[TypedChoice, list[EffectLine]]]:
     return [(each, _lines(ctx, each)) for each in event_choices.read(text)]
+
+
+def _check_suits_several(lines: Sequence[EffectLine]) -> None:
+    """A choice's effects happen once for each player who takes it."""
+    for line in lines:
+        with on_line(line.number):
+            if "everyone" in map(names.key, line.who):
+                raise Refusal("Everyone would have that once for each who chooses it. Leave out “everyone:”.")
+            if kinds.has_one_holder(line.effect):
+                raise Refusal("A place has one holder, and several could choose that. Put the event to one character.")
 
 
 def _checked(act: Action, lines: list[EffectLine], characters: Sequence[Character]) -> list[Effects]:
@@ -87,7 +98,7 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
     character: Annotated[str | None, Text("For whom", about="Leave it empty for the party.", example="Bob, Mira")] = (
         None
     )
-    turn: Annotated[int | None, Number("Turn", about="Leave it empty for this one.")] = None
+    turn: Annotated[int | None, turn_box("Turn", about="Leave it empty for this one.")] = None
 
     def form(self, ctx: Context) -> Form:
         form = Form(self, "An event")
@@ -110,6 +121,8 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
             return event.text, [questions.options_of(event)] * len(characters)
         options: list[Options] = [()] * len(characters)
         for choice, lines in _read_choices(act, self.choices):
+            if len(characters) > 1 or not self.character:
+                _check_suits_several(lines)
             theirs = zip(options, _checked(act, lines, characters), strict=True)
             options = [(*earlier, Option(choice.label, effects, choice.is_default)) for earlier, effects in theirs]
         return text, options

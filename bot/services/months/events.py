@@ -19,7 +19,7 @@ from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import current_turn, roster
-from bot.services.table.common_boxes import check_effects, effects_box
+from bot.services.table.common_boxes import check_effects, effects_box, turn_box
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, ScheduledEvent
 from bot.store.models.reports import Report
@@ -54,7 +54,7 @@ class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effec
 
     effects: Annotated[str, effects_box("Effects", "One to a line. Each may start with whom it is for.", _EXAMPLE)] = ""
     character: Annotated[str | None, Text("For whom, where a line does not say", example="Bob, Mira")] = None
-    turn: Annotated[int | None, Number("Turn", about=_ABOUT_TURN)] = None
+    turn: Annotated[int | None, turn_box("Turn", about=_ABOUT_TURN)] = None
     months: Annotated[int | None, Number("For how many months", example="1", bounds=(1, MAX_MONTHS))] = None
     note: Annotated[str, Text("A note for those concerned", long=True, limit=MAX_NOTE)] = ""
 

@@ -6,7 +6,7 @@ from typing import assert_never
 
 from bot.services.economy import domains
 from bot.services.spine.context import Context, named
-from bot.store.models.effects import Effects, TargetedEffect
+from bot.store.models.effects import Effects, TargetedEffect, keep_only
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.reports import Report
@@ -59,9 +59,13 @@ class _Recipient:
 def of(ctx: Context, last: Order) -> RepeatedEffects:
     ctx.load(Project)
     ctx.load(Report, turn_id=last.turn_id)
+
+    def has_work(aimed: TargetedEffect) -> bool:
+        return any(_work_in(aimed.effect, _recipient(ctx, last, who)) for who in aimed.who or (last.character_id,))
+
     effects: list[TargetedEffect] = []
-    not_repeated: list[TargetedEffect] = []
-    for aimed in last.sealed:
+    not_repeated = [aimed for aimed in last.sealed if not has_work(aimed)]
+    for aimed in keep_only(last.sealed, has_work):
         # One effect may come to different work for different characters.
         recipients: dict[Effect | None, list[int]] = {}
         for who in aimed.who or (last.character_id,):

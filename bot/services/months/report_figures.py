@@ -79,7 +79,9 @@ def changes(report: Report) -> tuple[AppliedChange, ...]:
 def _together(earlier: AppliedChange, later: AppliedChange) -> AppliedChange:
     """Two changes to one number as one, with what was said of each."""
     remarks = dict.fromkeys(filter(None, [earlier.words, later.words]))
-    return replace(earlier, new=earlier.new + moved(later), words="; ".join(remarks))
+    return replace(
+        earlier, new=earlier.new + moved(later), words="; ".join(remarks), secret=earlier.secret or later.secret
+    )
 
 
 def _with_one_treasury(listed: Sequence[AppliedChange]) -> tuple[AppliedChange, ...]:
@@ -90,6 +92,7 @@ def _with_one_treasury(listed: Sequence[AppliedChange]) -> tuple[AppliedChange, 
     reasons = "; ".join(f"{each.name} {names.signed(moved(each))}" for each in coin)
     start = coin[0].old
     treasury = AppliedChange("coin", reasons, start, (start or 0) + sum(map(moved, coin)))
+    treasury = replace(treasury, secret=any(each.secret for each in coin))
     return (*(each for each in listed if each.kind != "coin"), treasury)
 
 
@@ -103,3 +106,11 @@ def figures(report: Report) -> ReportFigures:
         if not figure or figure["name"].lower() not in changed:
             notes.append(note)
     return replace(report.figures, accounts=accounts(report), notes=tuple(notes))
+
+
+def without_secrets(books: Accounts, changes: Sequence[AppliedChange]) -> Accounts:
+    """The accounts without their working, and without the reason for any coin that is a secret. They still add up."""
+    month = books.month.without_working()
+    secret = {(each.name, moved(each)) for each in changes if each.kind == "coin" and each.secret}
+    lines = tuple(replace(each, label="Other") if (each.label, each.amount) in secret else each for each in month.lines)
+    return replace(books, month=replace(month, lines=lines))

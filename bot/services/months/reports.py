@@ -21,7 +21,7 @@ from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION, News, PrivateBusiness
 from bot.services.spine.view_models import InboxLine, ViewModel, defaults_suffice, fingerprint
 from bot.services.spine.visit import Visit
-from bot.services.table import current_turn, orders, roster
+from bot.services.table import current_turn, orders, questions, roster
 from bot.services.table.answers import EventAnswered
 from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
@@ -133,7 +133,7 @@ def for_the_table(shown: ReportView) -> ReportView:
     Those stay with its character, and a public report shows them only when they read it themselves.
     """
     changes = tuple(each for each in shown.changes if not (each.is_of_a_place or each.secret))
-    accounts = tuple(replace(books, month=books.month.without_working()) for books in shown.figures.accounts)
+    accounts = tuple(report_figures.without_secrets(books, shown.changes) for books in shown.figures.accounts)
     actions = tuple(each for each in shown.orders if not each.event)
     return replace(shown, orders=actions, changes=changes, figures=replace(shown.figures, accounts=accounts))
 
@@ -363,7 +363,7 @@ def read(visit: Visit, number: int | None = None, ref: Ref | None = None) -> Out
         (turn, character, report), *others = _readable(ctx, ref, number)
         if character.member_id == ctx.member_id:
             report.unread_since = None
-        shown = [compose(ctx, turn, character, report)]
+        shown = [compose(ctx, turn, character, report), *questions.reminder_for(ctx, character)]
         if others:
             shown.append(OtherReports(turn.number, [(each.id, each.name) for _, each, _ in others]))
     return Outcome(private=shown, campaign_id=ctx.campaign.id, number=ctx.campaign.last_entry)

@@ -28,7 +28,7 @@ from bot.services.table.common_boxes import (
     name_box,
 )
 from bot.store.models.characters import Character
-from bot.store.models.effects import TargetedEffect
+from bot.store.models.effects import TargetedEffect, keep_only
 from bot.store.models.orders import Order
 from bot.store.models.rolls import Call
 from rules import names, new_names, stats
@@ -242,7 +242,7 @@ def _is_the_cost(label: str, effect: Effect) -> bool:
 
 def _bring(act: Action, order: Order, effect: Effect, replaces: Callable[[Effect], bool]) -> None:
     """Gives the order one more effect, and drops those of its own character's that this one replaces."""
-    others = [each for each in action_menu.effects_of(act, order) if each.who or not replaces(each.effect)]
+    others = keep_only(action_menu.effects_of(act, order), lambda each: each.who or not replaces(each.effect))
     order_queue.seal(act, order, written_effects.one_to_a_line((*others, TargetedEffect((), effect))))
     order_queue.note(act, order, f"has this effect at the close: {descriptions.worded(effect)}")
     act.whisper(order_queue.look_at(act, order.id))

@@ -24,7 +24,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
-from bot.store.models.questions import Question
+from bot.store.models.questions import GmPlan, Question
 from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal, within
@@ -124,8 +124,15 @@ def live_board(ctx: Context, turn_id: int) -> LiveContent | None:
 def post_board(act: Action) -> None:
     if turn := current_turn.current(act):
         act.mail.schedule(BOARD, turn.id, News(turn))
-        if not act.is_gm and _all_are_in(act, turn) and not act.first(Notice, topic=ALL_IN, subject=turn.id):
+        if _has_sent_the_last(act, turn) and not act.first(Notice, topic=ALL_IN, subject=turn.id):
             act.mail.schedule(ALL_IN, turn.id, Prompt(turn))
+
+
+def _has_sent_the_last(act: Action, turn: Turn) -> bool:
+    """Whether a player has just sent orders, and nobody's are missing. An answer to an event must set nothing off."""
+    theirs = [] if act.is_gm else act.all(Order, turn_id=turn.id, member_id=act.member_id)
+    is_new = any(each.since == act.now and not (each.question_id or each.standing) for each in theirs)
+    return is_new and _all_are_in(act, turn)
 
 
 def _all_are_in(ctx: Context, turn: Turn) -> bool:
@@ -208,8 +215,8 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
     turn.state = "open"
     for line in act.all(LedgerLine, turn=old_number):
         line.turn = turn.number
-    for question in (each for each in act.all(Question, turn=old_number) if each.is_put):
-        question.turn = turn.number
+    if turn.number != old_number:
+        _renumber_plans(act, old_number, turn.number)
     for domain in act.all(Domain):
         if domain.locked_tax not in (None, domain.tax):
             who = act.get(Character, domain.character_id).name
@@ -226,6 +233,16 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
         act.ping(member_id)
     act.record(opening(act, turn.number, turn.deadline), News())
     questions.put_those_due(act, turn)
+
+
+def _renumber_plans(act: Action, old: int, new: int) -> None:
+    """Keeps each plan and event as far ahead as it was, unless its turn can only be in the new numbering."""
+    rows: list[GmPlan | Question] = [*act.all(GmPlan), *act.all(Question)]
+    moved = [each for each in rows if new < old or each.turn < new]
+    for each in moved:
+        each.turn = max(1, each.turn + new - old)
+    if moved:
+        act.advise("Plans and events have moved with the turn's number. /gm plan shows them.")
 
 
 def _move_here(act: Action, turn: Turn) -> None:

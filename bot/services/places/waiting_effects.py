@@ -7,7 +7,7 @@ from bot.services.spine.context import Context
 from bot.services.table import current_turn, questions, roster
 from bot.store.models.battles import Battle
 from bot.store.models.characters import Character
-from bot.store.models.effects import Effects, ProjectCompletion, ScheduledEvent, TargetedEffect
+from bot.store.models.effects import Effects, ProjectCompletion, ScheduledEvent, TargetedEffect, keep_only
 from bot.store.models.orders import Order
 from bot.store.models.projects import Project
 from bot.store.models.questions import Question
@@ -105,7 +105,7 @@ def drop(act: Action, place: str) -> list[str]:
         for aimed in doomed:
             who = names.listed(roster.name_of(act, each) for each in aimed.who or (source.owner_id,))
             dropped.append(f"“{aimed.effect.kind} {place}” for {who}, in {source.where}")
-        source.rewrite(tuple(aimed for aimed in source.effects if aimed not in doomed))
+        source.rewrite(keep_only(source.effects, lambda aimed: not _is_about(aimed, place)))
         holds_only_effects = isinstance(source.row, ProjectCompletion) or (
             isinstance(source.row, ScheduledEvent) and not source.row.note
         )

@@ -14,17 +14,15 @@ from rules.effects import normal_form
 from rules.effects.numbers import labelled
 from rules.house.page import MenuAction, Page
 
-# The ledger's label for a choice's coin. It is not the choice's own, since reports may be public.
-_AN_EVENT = "An event"
 # What parts a pick from a remark of the player's, as in "Farm: by the river".
-_REMARK = re.compile(r":|\n| [-–—] ")
+_REMARK = re.compile(r":|\n")
 
 
 def pick_in(page: Page, text: str) -> MenuAction | None:
     """The action that an order's words pick from that page's menu, if they do."""
     if not page.menu:
         return None
-    return page.menu.get(names.key(text)) or page.menu.get(names.key(_REMARK.split(text)[0]).rstrip(".!"))
+    return page.menu.get(names.key(text)) or page.menu.get(names.key(_REMARK.split(text)[0]).strip("-•*.! "))
 
 
 def picked(ctx: Context, text: str) -> MenuAction | None:
@@ -57,7 +55,7 @@ def _filled_in(ctx: Context, order: Order) -> Effects | None:
         return None
     effects = None
     if option := chosen(ctx, order):
-        effects = tuple(TargetedEffect(each.who, labelled(each.effect, _AN_EVENT)) for each in option.effects)
+        effects = tuple(TargetedEffect(each.who, labelled(each.effect, option.label)) for each in option.effects)
     elif not order.question_id and (action := picked(ctx, order.text)):
         effects = tuple(TargetedEffect((), labelled(effect, action.name)) for effect in action.effects)
     return effects if effects is not None and ctx.get(Character, order.character_id).in_play else None
@@ -69,7 +67,8 @@ def runs_by_itself(ctx: Context, order: Order) -> bool:
 
 def needs_the_gm(ctx: Context, order: Order) -> bool:
     """Whether nothing would come of the order if the turn closed now."""
-    return not (order.resolved or runs_by_itself(ctx, order))
+    is_a_default = order.question_id and order.standing and not (order.outcome or order.sealed)
+    return not (order.resolved or is_a_default or runs_by_itself(ctx, order))
 
 
 def effects_of(ctx: Context, order: Order) -> Effects:

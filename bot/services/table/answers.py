@@ -7,7 +7,7 @@ from bot.services.spine.boxes import Pick, Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PrivateBusiness
-from bot.services.spine.view_models import Choice, ViewModel
+from bot.services.spine.view_models import Choice, ViewModel, fingerprint
 from bot.services.table import current_turn, order_champions, orders, questions, roster
 from bot.services.table.orders import MAX_ORDER, OrderLine
 from bot.store.models.characters import Character
@@ -51,8 +51,6 @@ def _open(ctx: Context, question_id: int) -> tuple[Turn, Question, Character]:
 def _send(act: Action, question_id: int, option: int | None, text: str, champion: str | None) -> None:
     """Answers with the option at that position, or else in words. With no `champion` given, any stays."""
     turn, question, character = _open(act, question_id)
-    if option is not None and not 0 <= option < len(question.options):
-        raise Refusal("That is not one of the event's choices. /play shows them.")
     order = questions.answer_to(act, turn, question)
     before = order.champion if order else ""
     name, own = order_champions.read(act, character, before if champion is None else champion, [before])
@@ -93,9 +91,13 @@ def _receipt(ctx: Context, turn: Turn, character: Character, order: Order | None
     return EventAnswered(character.id, character.name, turn.number, orders.as_sent(ctx, order) if order else None)
 
 
-def choose(act: Action, question_id: int, option: int) -> None:
-    """Answers with one tap."""
-    _send(act, question_id, option, "", None)
+def choose(act: Action, question_id: int, mark: int) -> None:
+    """Answers with one tap. The button has the fingerprint of its label, as a reopened month may draw other choices."""
+    _, question, _ = _open(act, question_id)
+    marks = [fingerprint(each.label) for each in question.options]
+    if mark not in marks:
+        raise Refusal("That is no longer one of the event's choices. /play shows them.")
+    _send(act, question_id, marks.index(mark), "", None)
 
 
 class AnswerEvent(Request, route="answer-event"):
@@ -114,7 +116,12 @@ class AnswerEvent(Request, route="answer-event"):
             self.text, self.champion = order.text, order.champion
             if self.by_champion and order.option is not None:
                 self.choice = order.option + 1
-        form = Form(self, f"Turn {turn.number}: {character.name}", question.text)
+        form = Form(
+            self,
+            f"Turn {turn.number}: {character.name}",
+            question.text,
+            depends_on=[each.label for each in question.options],
+        )
         choices = [Choice(position, label=each.label) for position, each in enumerate(question.options, 1)]
         if self.by_champion and choices:
             form.offer("choice", [*choices, Choice(_IN_OWN_WORDS, label=OWN_WORDS)])

@@ -1,5 +1,6 @@
 """The boxes that several requests share."""
 
+import re
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated
@@ -21,6 +22,14 @@ def read_modifier(text: str, what: str) -> int:
 
 def modifier_box(label: str, about: str = "", extra: bool = False) -> Number:
     return Number(label, about=about, extra=extra, bounds=(-MAX_MODIFIER, MAX_MODIFIER), parse=read_modifier)
+
+
+def _read_turn(text: str, what: str) -> int:
+    return stats.number(re.sub(r"(?i)^(?:turn|month) ", "", text), what)
+
+
+def turn_box(label: str, about: str = "") -> Number:
+    return Number(label, about=about, parse=_read_turn)
 
 
 def name_box(label: str, example: str = "") -> Text:

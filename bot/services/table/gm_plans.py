@@ -7,15 +7,17 @@ from typing import Annotated
 
 from bot.services.spine import sources
 from bot.services.spine.action import Action
-from bot.services.spine.boxes import Number, Text
+from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context, Ref, check_limit
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import InboxLine
 from bot.services.table import current_turn, roster
+from bot.services.table.common_boxes import turn_box
 from bot.store.models.characters import Character
 from bot.store.models.questions import GmPlan
 from rules import names
+from rules.effects import reminders
 from rules.effects.reminders import MAX_PLAN
 from rules.effects.values import MAX_TURNS
 from rules.errors import Refusal, within
@@ -55,14 +57,17 @@ def every(ctx: Context) -> list[PlanLine]:
     return [_line(ctx, each) for each in sorted(plans, key=lambda each: each.turn)]
 
 
-def due(ctx: Context, about: Iterable[Character] | None = None) -> list[PlanLine]:
-    """The plans whose turn has come, or only those about these characters."""
-    lines = [each for each in every(ctx) if each.is_due]
-    if about is None:
-        return lines
-    ids = {each.id for each in about}
+def due(ctx: Context) -> list[PlanLine]:
+    """The plans whose turn has come, the latest to come up first."""
+    return sorted((each for each in every(ctx) if each.is_due), key=lambda each: -each.turn)
+
+
+def about(ctx: Context, characters: Iterable[Character]) -> list[PlanLine]:
+    """The plans about any of these characters: those that are due, and then those to come."""
+    ids = {each.id for each in characters}
     theirs = {each.id for each in ctx.all(GmPlan) if each.character_id in ids}
-    return [each for each in lines if each.id in theirs]
+    later = [each for each in every(ctx) if not each.is_due]
+    return [each for each in (*due(ctx), *later) if each.id in theirs]
 
 
 def keep(act: Action, character: Character | None, number: int, text: str) -> str:
@@ -91,7 +96,7 @@ class KeepPlan(Request, route="plan", gm="keep plans"):
 
     plan: int = 0
     text: Annotated[str, Text("The plan", about="Only GMs see it.", long=True, required=True, limit=MAX_PLAN)] = ""
-    turn: Annotated[int | None, Number("The turn in which it comes up")] = None
+    turn: Annotated[int | None, turn_box("The turn in which it comes up")] = None
     character: Annotated[Ref | None, Text("Whom it is about", about="It comes up on their orders too.")] = None
 
     def form(self, ctx: Context) -> Form:
@@ -117,6 +122,8 @@ class KeepPlan(Request, route="plan", gm="keep plans"):
             raise Refusal("Say what the plan is.")
         character = self._character(act, self.character) if self.character else None
         old = _find(act, self.plan) if self.plan else None
+        if self.turn is None and (time := reminders.time_in(text)):
+            raise Refusal(f"That says “{time}”, and gives no turn. Give the number of the turn in which it comes up.")
         now = turn_now(act)
         earliest = min(now, old.turn) if old else now
         number = within("The turn", now if self.turn is None else self.turn, earliest, now + MAX_TURNS)

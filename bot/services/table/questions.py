@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from bot.services.spine import sources
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context, Ref, check_limit
-from bot.services.spine.subjects import PREPARATION, Secret
+from bot.services.spine.subjects import PREPARATION, PrivateBusiness, Secret
 from bot.services.spine.view_models import InboxLine, ViewModel
 from bot.services.table import current_turn, orders, roster
 from bot.services.table.orders import OrderLine
@@ -45,6 +45,13 @@ class OpenEvents(ViewModel):
     locked: bool
 
 
+class EventsWait(ViewModel):
+    """Tells the reader of a report that their character has events to answer."""
+
+    character_id: int
+    count: int
+
+
 def options_of(event: Event) -> Options:
     """The choices of an event in the house rules."""
     return tuple(
@@ -79,6 +86,13 @@ def unanswered(ctx: Context, turn: Turn) -> list[Question]:
     return [each for each in asked if each.id not in answered and ctx.get(Character, each.character_id).in_play]
 
 
+def reminder_for(ctx: Context, character: Character) -> list[EventsWait]:
+    """One if the caller plays the character, and has events to answer."""
+    turn = ctx.first(Turn, state="open") if character.member_id == ctx.member_id else None
+    count = sum(each.character_id == character.id for each in unanswered(ctx, turn)) if turn else 0
+    return [EventsWait(character.id, count)] if count else []
+
+
 def has(ctx: Context, character_id: int | None, number: int, text: str) -> bool:
     """Whether that turn has this event for the character already."""
     return any((each.character_id, each.text) == (character_id, text) for each in ctx.all(Question, turn=number))
@@ -99,13 +113,21 @@ def add(act: Action, character: Character | None, number: int, text: str, option
     return act.add(Question(character_id=character_id, turn=number, text=text, options=options, since=act.now))
 
 
-def put(act: Action, turn: Turn, question: Question) -> None:
-    """Sends the event to its player, and enters its default as their answer."""
+def put(act: Action, turn: Turn, question: Question, with_a_ping: bool = True) -> None:
+    """Sends the event to its player, and enters its default as their answer.
+
+    A turn's opening pings everyone already, and one more ping would show the table who has drawn an event.
+    """
     character = act.get(Character, question.character_id)
     question.turn = turn.number
     question.is_put = True
     enter_default(act, turn, question)
-    act.record(as_put(act, question), Secret(character.member_id), quiet=True)
+    shown = as_put(act, question)
+    if with_a_ping:
+        act.record(shown, Secret(character.member_id), quiet=True)
+    else:
+        act.record(shown, PrivateBusiness(character.member_id), quiet=True)
+        act.mail.copy_to_own_channel([shown], character)
 
 
 def enter_default(act: Action, turn: Turn, question: Question) -> None:
@@ -133,7 +155,7 @@ def put_those_due(act: Action, turn: Turn) -> None:
         if question.character_id is None:
             _put_to_the_party(act, turn, question)
         elif can_be_asked(act.get(Character, question.character_id)):
-            put(act, turn, question)
+            put(act, turn, question, with_a_ping=False)
         elif question.turn == turn.number:
             who = roster.name_of(act, question.character_id)
             act.tell(f"“{opening_words(question)}” waits under Plans, since nobody is playing {who}.", PREPARATION)
@@ -146,9 +168,19 @@ def _put_to_the_party(act: Action, turn: Turn, question: Question) -> None:
             copy = Question(
                 character_id=character.id, turn=turn.number, text=question.text, options=question.options, since=act.now
             )
-            put(act, turn, act.add(copy))
+            put(act, turn, act.add(copy), with_a_ping=False)
     if party:
         act.remove(question)
+
+
+def settle(act: Action, turn: Turn) -> None:
+    """Has a close rest on its turn's events. Someone who is out of play takes no default."""
+    for question in of_turn(act, turn):
+        act.use(question)
+        if not act.get(Character, question.character_id).in_play:
+            answer = answer_to(act, turn, question)
+            if answer and answer.standing and not orders.is_begun(act, answer):
+                act.remove(answer)
 
 
 def as_put(ctx: Context, question: Question) -> EventPut:

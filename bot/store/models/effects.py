@@ -1,6 +1,8 @@
 """Stored effects: those that are still to be applied, and the results of those that have been."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from operator import not_
 from typing import Annotated, ClassVar, Literal
 
@@ -9,6 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from bot.store.models.base import Count, GmText, Json, Row, refers
 from bot.store.models.declared import GMS_ONLY
+from rules.effects import conditions
 from rules.effects.values import Effect
 
 
@@ -21,6 +24,13 @@ class TargetedEffect:
 
 
 Effects = tuple[TargetedEffect, ...]
+
+
+def keep_only(effects: Effects, keeps: Callable[[TargetedEffect], object]) -> Effects:
+    """Those that pass the test. One that shared the condition of another that is left out takes it over."""
+    stays = [bool(keeps(each)) for each in effects]
+    restated = conditions.passed_down([each.effect for each in effects], stays)
+    return tuple(compress(map(TargetedEffect, (each.who for each in effects), restated), stays))
 
 
 @dataclass(frozen=True)

@@ -119,7 +119,7 @@ def _draw_month(card: Card, shown: GmHome) -> None:
         form_button("News", WriteNews()),
         form_button("Reopen" if locked else "Deadline", SetDeadline()),
         reports.CLOSING.button("Close turn"),
-        width=4,
+        width=3,
     )
 
 
@@ -128,7 +128,7 @@ def _gm(shown: GmHome, card: Card) -> None:
     card.title(shown.around.campaign)
     card.source = HOME.link(0)
     draw_overview(card, shown.around)
-    agenda.draw_due(card, shown.plans)
+    agenda.draw_plans(card, shown.plans)
     checklist = None if shown.scene else shown.set_up
     if checklist:
         _draw_checklist(card, shown, checklist)

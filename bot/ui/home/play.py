@@ -7,7 +7,7 @@ from bot.services.play.rolls import MakeRoll
 from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.posts.say import Say
 from bot.services.table.order_requests import SendOrders
-from bot.services.table.questions import OpenEvents
+from bot.services.table.questions import EventsWait, OpenEvents
 from bot.ui.economy import domains
 from bot.ui.games.registry import WORDINGS
 from bot.ui.history import log
@@ -90,8 +90,7 @@ def _draw_events(card: Card, shown: OpenEvents) -> None:
         questions.draw_choices(card, event)
         card.rule()
     if left := len(waiting) - len(drawn):
-        text = f"⚑ {names.count(left, 'event')} to answer"
-        card.item(questions.SHOW.button("Answer", shown.character_id, look="primary"), Line((text,)))
+        draw(EventsWait(shown.character_id, left), card)
     elif len(shown.events) > len(drawn):
         text = f"{names.count(len(shown.events) - len(drawn), 'event')} {'this turn' if shown.locked else 'answered'}"
         card.item(questions.SHOW.button("Events", shown.character_id), Line((text,), "small"))

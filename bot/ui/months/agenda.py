@@ -25,10 +25,14 @@ PUT_OFF = router.action("plan-later", 1, gm_plans.put_off)
 router.in_inbox("plan", "Plans", PLANS)
 
 
-def draw_due(card: Card, plans: Sequence[PlanLine]) -> None:
-    """Add the first few plans that have come up, each with its button."""
+def line_for(plan: PlanLine) -> Line:
+    return Line((Strong(f"Plan for turn {plan.turn}:"), " ", names.cut(str(plan), _PLAN_LENGTH)))
+
+
+def draw_plans(card: Card, plans: Sequence[PlanLine]) -> None:
+    """Add the first few plans, each with its button."""
     for plan in plans[:_MOST_PLANS]:
-        card.item(DONE.button("Done", plan.id), Line((Strong("Plan:"), " ", names.cut(str(plan), _PLAN_LENGTH))))
+        card.item(DONE.button("Done", plan.id), line_for(plan))
     if len(plans) > _MOST_PLANS:
         card.small(f"And {len(plans) - _MOST_PLANS:,} more, under Plans.")
 

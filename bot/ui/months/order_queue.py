@@ -24,6 +24,9 @@ from bot.ui.spine.cards import Button, Card, Look, draw, form_button
 from bot.ui.table import orders
 from rules import names
 
+# How much of an earlier order is quoted before its outcome.
+_ORDER_LENGTH = 60
+
 QUEUE = router.view("resolve", 0, order_queue.upcoming)
 STEP = router.view("order", 1, order_queue.step, "update")
 REPEAT = router.action("same-outcome", 2, order_queue.repeat_outcome, "update")
@@ -42,15 +45,20 @@ def _draw_briefing(card: Card, briefing: Briefing) -> None:
     card.small(briefing.stats)
     if briefing.spells:
         card.small(f"Spells: {', '.join(briefing.spells)}")
-    agenda.draw_due(card, briefing.plans)
+    for plots in briefing.plots:
+        for project in plots.projects:
+            draw_project(card, project, f" ({plots.who})")
+    agenda.draw_plans(card, briefing.plans)
 
 
 def _draw_background(card: Card, briefing: Briefing) -> None:
     """Add the notes and earlier outcomes. They follow the buttons, since they may run on to further pages."""
     for who, text in briefing.notes:
         card.small(f"Notes on {who}: {' · '.join(filter(None, text.splitlines()))}")
-    for outcome in briefing.last_month:
-        card.small(f"Last month: {' '.join(outcome.split())}")
+    for line in briefing.last_month:
+        order = names.cut(" ".join(line.text.split()), _ORDER_LENGTH)
+        came_of_it = " · ".join(filter(None, [*line.results, " ".join(line.outcome.split())]))
+        card.small(f"Last month, “{order}”" + (f": {came_of_it}" if came_of_it else ""))
     for each in briefing.mentions:
         card.small(f"Turn {each.turn}, {each.who}: {each.words}")
 

@@ -28,8 +28,6 @@ from bot.ui.spine.replies import Answer
 from bot.ui.spine.text import Strong, When
 from rules import names
 
-_PLAN_LENGTH = 200
-
 STATUS = router.view("turn-status", 0, turns.board)
 LOCK = router.action("lock", 1, turns.lock)
 REMINDERS = router.action("reminders", 1, turns.set_reminders)
@@ -140,7 +138,7 @@ def _closing(shown: ClosePreview, card: Card) -> None:
     for loose_end in shown.loose_ends:
         card.line(f"⚠ {loose_end}")
     for plan in shown.plans:
-        card.line(Strong("Plan:"), " ", names.cut(str(plan), _PLAN_LENGTH))
+        card.line(*agenda.line_for(plan).spans)
     steps = []
     if any(report.figures.accounts for report in shown.reports):
         steps.append("pays the domains")

@@ -1,12 +1,14 @@
 """A player's cards for an event with choices, and for their answer to it."""
 
+from bot.services.spine.view_models import fingerprint
 from bot.services.table import answers, questions
 from bot.services.table.answers import AnswerEvent, EventAnswered
-from bot.services.table.questions import EventPut, OpenEvents
+from bot.services.table.questions import EventPut, EventsWait, OpenEvents
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw, form_button
-from bot.ui.spine.text import Strong
+from bot.ui.spine.text import Line, Strong
 from bot.ui.table import orders
+from rules import names
 from rules.effects.event_choices import BY_CHAMPION, OWN_WORDS
 
 # The characters of labels that fit across a phone.
@@ -19,7 +21,7 @@ router.in_inbox("event", "Answer", SHOW)
 
 def draw_choices(card: Card, shown: EventPut) -> None:
     """Add a button for each choice, with as many to a row as can be read whole."""
-    buttons = [CHOOSE.button(label, shown.question_id, at, look="primary") for at, label in enumerate(shown.labels)]
+    buttons = [CHOOSE.button(label, shown.question_id, fingerprint(label), look="primary") for label in shown.labels]
     longest = max(map(len, shown.labels), default=1)
     card.row(*buttons, width=min(3, max(1, _ROW_LENGTH // longest)))
     card.row(
@@ -76,3 +78,9 @@ def _answered(shown: EventAnswered, card: Card) -> None:
     if not shown.is_final:
         card.tip("Only you and the GM can see this. You can change it until the turn locks.")
         card.buttons(SHOW.button("Change", shown.character_id))
+
+
+@draw.register
+def _waiting(shown: EventsWait, card: Card) -> None:
+    text = f"⚑ {names.count(shown.count, 'event')} to answer"
+    card.item(SHOW.button("Answer", shown.character_id, look="primary"), Line((text,)))

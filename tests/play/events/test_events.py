@@ -11,7 +11,9 @@ from tests.play.scenery import (
     custom_id,
     demigods,
     entry_of,
+    in_public,
     join,
+    labels,
     read_all,
     realm,
     refused,
@@ -142,6 +144,7 @@ async def test_a_smith_at_the_forge_can_only_send_a_champion(table):
         ("Yes (default)\nNo (default)", "Line 2: Only one choice"),
         ("Yes\nyes", "is a choice already"),
         ("Yes: populaton +80", "Line 1, for Bob: There is no number called “populaton”"),
+        ("Yes: everyone: treasury -10", "once for each who chooses"),
         ("Yes: event Plague", "There is no event called “Plague”"),
         ("\n".join("ABCDEFGHI"), "The limit is 8 choices"),
     ],
@@ -180,6 +183,8 @@ async def test_the_pages_roll_draws_an_event_and_a_reopened_month_keeps_its_answ
     assert "The event Refugees will be put to Bob in turn 2" in preview
     closed = await gm.press("Confirm", preview)
     assert "Refugees" not in await report(bob)
+    assert TEXT in await bob.press("Answer", await bob("report"))
+    assert "Open" not in labels(eve)
     assert TEXT not in await eve("play")
     button = custom_id(await bob("play"), "Turn them away")
     await tap(bob, "Let them in")
@@ -208,7 +213,7 @@ async def test_no_player_learns_a_choices_effects_anothers_answer_or_a_plan(tabl
     await gm(
         "gm event",
         text="WhisperQz",
-        choices="BribeQz: treasury -5; remind: DebtQz | Refuse: item ShameQz",
+        choices="BribeQz: treasury -5 for DukeQz; item KeyQz; remind: DebtQz | Refuse: item ShameQz",
         character="Bob",
     )
     await gm.fill(await gm("gm event", text="Refugees"))
@@ -223,7 +228,7 @@ async def test_no_player_learns_a_choices_effects_anothers_answer_or_a_plan(tabl
     table.dice.will_show(1, 1)
     await confirm(gm, "turn close")
     heard += (await eve("report", character="Bob")).text + await report(eve) + await all_that_reaches(eve)
-    assert "Borrow: treasury +50; remind the GM" in heard
+    assert "Borrow: treasury +50\n" in heard
     assert TEXT in heard
     assert "Qz" not in heard
     assert "417" not in heard
@@ -273,3 +278,42 @@ async def test_undoing_an_event_takes_its_answers(table):
     await write(table.gm, "Event Feast: **Wine** flows!\nDrink")
     await table.gm.fill(await table.gm("gm event", text="feast"))
     assert "Wine flows!" in await bob("play")
+
+
+async def test_an_answer_and_a_shared_condition_go_with_a_domain(table):
+    [mira] = await lords(table, "Mira")
+    gm = table.gm
+    await gm("npc add", name="Steward", stats="WS 30")
+    await gm("place set", name="Oak")
+    choices = "Buy: population +80; if treasury > 5: reveal Oak; treasury -5; item Map"
+    await gm("gm event", text=TEXT, choices=choices, character="Mira")
+    await tap(mira, "Buy")
+    await gm("place set", name="Oak", remove=True)
+    await gm("domain give", character="Mira", to="Steward")
+    preview = await gm("turn close")
+    assert "left out" not in preview
+    assert "Gains a domain" not in preview
+    assert "Population 500 → 580" in preview.text.partition("Steward ·")[2]
+    assert "Gains Map" in preview.text.partition("Steward ·")[2]
+
+
+async def test_events_with_the_same_words_and_other_effects_stay_apart(table):
+    await lords(table, "Bob", "Mira")
+    await table.gm("gm event", text="A cup.", choices="Drink: WS +5", character="Bob")
+    await table.gm("gm event", text="A cup.", choices="Drink: wounds -10", character="Mira")
+    left = await table.gm.press("Cancel", await table.gm("gm plan"))
+    assert "is put to Bob:" in left
+    assert "is put to Mira" not in left
+
+
+async def test_an_answer_sets_off_no_ping_and_the_retired_take_no_default(table):
+    bob, mira = await realm(table, "Bob", "Mira")
+    for player in (bob, mira):
+        await player("orders", standing=True, first="Rest")
+    await table.gm("turn open")
+    await table.gm("gm event", text=TEXT, choices="Stay (default): item Pie | Go")
+    await tap(bob, "Go")
+    assert "Everyone has sent" not in in_public(table.channel)
+    await mira("character retire", character="Mira")
+    await confirm(table.gm, "turn close")
+    assert TEXT not in await report(mira, character="Mira")

@@ -101,7 +101,7 @@ async def test_the_order_card_gives_what_the_gm_would_look_up(table):
     await gm.fill(await gm.press("Outcome", card), outcome="She speaks of a crown. " + "And more. " * 50)
     await confirm(gm, "turn close")
     card = await gm("turn resolve")
-    for phrase in ("Treasury 1,250 · Forecast +1,000", "Might 4", "Last month: She speaks of a crown."):
+    for phrase in ("Treasury 1,250 · Forecast +1,000", "Might 4", "She speaks of a crown."):
         assert phrase in card
     above_the_buttons, _, last_month = card.text.partition("Last month")
     assert len(above_the_buttons) < 350

@@ -147,7 +147,7 @@ async def test_a_plague_runs_its_months_and_another_event_is_cancelled(table):
     agenda = await from_more(gm, "Plans")
     button = custom_id(agenda, "Cancel")
     assert refused(await replay(bob, button), "Only a GM")
-    assert "Nothing is scheduled" in await gm.press("Cancel", agenda)
+    assert "Nothing is planned" in await gm.press("Cancel", agenda)
     assert refused(await replay(gm, button), "has been cancelled")
     await confirm(gm, "turn close")
     assert says(await bob("domain show"), "Population 81", f"Treasury {1000 + 2000 + 900 + 800 - 200 + 800:,}")

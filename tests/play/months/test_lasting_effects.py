@@ -53,7 +53,7 @@ async def test_scheduled_follows_a_handover_and_a_removed_place(table):
     await gm("place set", name="Elm", remove=True)
     scheduled = await from_more(gm, "Plans")
     assert "from 1 to 3, for Edda" in scheduled
-    assert scheduled.buttons == ["Cancel"]
+    assert scheduled.buttons == ["New plan", "New event", "Cancel"]
 
 
 async def test_a_renamed_place_is_still_among_the_spoils(table):

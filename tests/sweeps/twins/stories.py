@@ -72,6 +72,10 @@ async def _in_either_game(gm, kara):
     await succeeds(gm("gm note", character="Kara", text=SECRET))
     await succeeds(gm("domain set", character="Kara", stats="population 2500"))
     await succeeds(kara("domain tax", rate=30))
+    await succeeds(gm("gm plan", text=SECRET, character="Orin"))
+    await succeeds(
+        gm("gm event", text=SECRET, choices=f"{SECRET} (default): item {SECRET} key", character="Kara", turn=2)
+    )
 
 
 async def _ordinary_posts(kara):
@@ -100,6 +104,7 @@ async def _realm_secrets(gm, kara):
     await succeeds(gm("spell add", name=f"{SECRET} spell", casting_value=3))
     await succeeds(gm("spell grant", character="Kara", spell=f"{SECRET} spell"))
     await succeeds(kara("cast", spell=f"{SECRET} spell", dice=1))
+    await succeeds(kara("cast", spell=f"{SECRET} spell", dice=1, secret=True))
     await succeeds(kara("roll", what=SECRET))
 
 

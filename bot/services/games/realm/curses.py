@@ -125,3 +125,8 @@ def waiting(ctx: Context) -> Iterator[InboxLine]:
         asked = _prompt(ctx, casting)
         text = f"Rule on {asked.who}'s Curse of the Magi ({asked.severity})"
         yield InboxLine("curse", text, casting.since, (casting.id,))
+
+
+def loose_ends(ctx: Context) -> list[str]:
+    cursed = dict.fromkeys(_prompt(ctx, casting).who for casting in ctx.all(Casting, cursed=True))
+    return [f"A Curse waits in /inbox for your ruling, on {names.listed(cursed)}."] if cursed else []

@@ -97,6 +97,7 @@ class _Crafts(parts.Crafts):
 
 
 class _Months(parts.Months):
+    loose_ends = staticmethod(curses.loose_ends)
     notes = staticmethod(combat.month_ahead)
     begin = staticmethod(combat.new_month)
 

@@ -133,3 +133,21 @@ async def house_rules(t):
     await t.run(one, "orders", add="Farm")
     await t.run(gm, "gm apply", effects="everyone: holding Farm x2; Unrest +d4")
     await t.press(gm, "close", await t.run(gm, "turn close"))
+
+
+async def choices_and_plans(t):
+    gm, one, choices = (
+        t.gm,
+        t.one,
+        "Let them in: population +80; remind in 2: They stay\nSend them away (default): item Guilt",
+    )
+    await t.form(gm, "ask-event", await t.run(gm, "play"), text="Refugees come.", choices=choices)
+    await t.run(gm, "gm event", text="A comet.", choices="Pray | Hide", turn=99)
+    answered = await t.press(one, "choose", await t.run(one, "play"))
+    await t.form(one, "ask-answer-event", await t.press(one, "events", answered), text="I hide.")
+    await t.run(gm, "gm plan", text="The baron wants his favor", character=t.pc)
+    await t.form(gm, "ask-plan", await t.run(gm, "gm plan"), text="The baron wants two favors")
+    await t.press(gm, "plan-later", await t.run(gm, "gm plan"))
+    await t.press(gm, "plan-done", await t.run(gm, "gm plan"))
+    await t.press(gm, "close", await t.run(gm, "turn close"))
+    await t.press(gm, "cancel-question", await t.run(gm, "gm plan"))

@@ -19,6 +19,8 @@ class Features:
     fate: bool = False
     # Whether a domain has people, prosperity, tax and a wage chart. If not, it is a treasury that every PC has.
     taxes: bool = True
+    # Whether domains and battles stay off the GM's cards until they have made one.
+    land_on_request: bool = False
     # Whether the game has rolls of its own from the sheet, with a bonus for spending both actions on one.
     sheet_rolls: bool = True
     # Whether a player proposes the extra numbers on their sheet. If not, the GM writes them.
@@ -38,7 +40,12 @@ class Features:
 
 FEATURES = {
     "demigod": Features(
-        name="Demigod", proposals=True, difficulties=True, modifiers_are_dice=True, skill_word="ability"
+        name="Demigod",
+        land_on_request=True,
+        proposals=True,
+        difficulties=True,
+        modifiers_are_dice=True,
+        skill_word="ability",
     ),
     "realm": Features(
         name="Realm", arms=True, special_talents=True, heroes=True, fate=True, death_saves=True, roll_word="check"

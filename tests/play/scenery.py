@@ -7,6 +7,7 @@ import discord
 from simcord.backend import serializers
 
 from bot.demo.table import boxes_of, buttons_of, plain, text_of
+from bot.ui.home import gm_buttons
 
 
 def entry_of(seen):
@@ -181,8 +182,24 @@ async def archive(table, thread):
     await table.env.settle()
 
 
+async def menu_with(sitter, label):
+    """The card behind More that has the button. A GM's is in one of its menus."""
+    more = await sitter.press("More", await sitter("play"))
+    for menu in [each for each in gm_buttons.MENUS if each in more.buttons and label not in more.buttons]:
+        card = await sitter.press(menu, await sitter.press("More", await sitter("play")))
+        if label in card.buttons:
+            return card
+    return more
+
+
 async def from_more(sitter, label):
-    return await sitter.press(label, await sitter.press("More", await sitter("play")))
+    return await sitter.press(label, await menu_with(sitter, label))
+
+
+async def from_home(sitter, label):
+    """Presses a button on the home card or, if that has no room for it, behind More."""
+    home = await sitter("play")
+    return await (sitter.press(label, home) if label in home.buttons else from_more(sitter, label))
 
 
 async def inbox_page(sitter, label):

@@ -121,7 +121,7 @@ async def _plan_ahead(at, keep):
     keep.button("uploaded report", gm, "Confirm", uploaded)
     keep.button("cancel event", gm, "Cancel", await from_more(gm, "Scheduled"))
     await keep.form("effects", gm, "Effects", await gm("play"))
-    await keep.form("places", gm, "Add places", await gm.press("More", await gm("play")))
+    await keep.form("places", gm, "Add places", await menu_with(gm, "Add places"))
     await keep.form("pay", ben, "Pay", await ben("domain show"))
 
 

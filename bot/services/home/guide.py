@@ -1,7 +1,9 @@
 """`/help` and `/privacy show`, which work with or without a campaign."""
 
 from bot.services.games.registry import game, sheets_of
+from bot.services.home import gm_home
 from bot.services.server import upkeep
+from bot.services.spine.context import Context
 from bot.services.spine.view_models import ViewModel
 from bot.services.spine.visit import Visit
 from bot.services.table import current_turn, house_rules, roster
@@ -16,6 +18,14 @@ class HelpCard(ViewModel):
     is_gm: bool
     next_step: str
     needs_character: bool = False
+
+
+class CommandList(ViewModel):
+    """The commands that /help leads on to: a player's, or a GM's own."""
+
+    system: System
+    for_gm: bool
+    uses_land: bool
 
 
 class Privacy(ViewModel):
@@ -45,8 +55,8 @@ def guide(visit: Visit) -> HelpCard:
     elif ctx.is_gm and not roster.party(ctx):
         step = "Ask your players to make characters with /character create."
     elif ctx.is_gm and not (current_turn.current(ctx) or ctx.first(Scene, open=True)):
-        step = "Start a scene with /scene start, or open" if game(ctx).fights else "Open"
-        step += " the first month with /turn open."
+        step = "Press Play, and start a scene or open" if game(ctx).fights else "Press Play, and open"
+        step += " the first turn."
     elif not ctx.is_gm and all(each.state == "dead" for each in mine):
         return HelpCard(
             campaign.system, False, "Make your character, here or with /character create.", needs_character=True
@@ -55,8 +65,12 @@ def guide(visit: Visit) -> HelpCard:
         step = ""
         if mine and mine[0].state != "dead":
             step = sheets_of(ctx).next_step(ctx, mine[0])
-        step = step or "See what waits on you with /inbox."
+        step = step or "Press Play to see what waits on you."
     return HelpCard(campaign.system, ctx.is_gm, step)
+
+
+def commands(ctx: Context, for_gm: int) -> CommandList:
+    return CommandList(ctx.campaign.system, bool(for_gm), gm_home.uses_land(ctx))
 
 
 def privacy(visit: Visit) -> Privacy:

@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from bot.services.economy import domains
 from bot.services.games.registry import game, sheets_of
-from bot.services.home import inbox, recap
-from bot.services.home.recap import Recap
-from bot.services.months import reports, turns
-from bot.services.months.turns import TurnBoard
-from bot.services.play import attacks, characters
+from bot.services.home import gm_home, overview
+from bot.services.home.overview import HomeOverview, SceneSummary
+from bot.services.play import characters
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Pick
 from bot.services.spine.context import Context
@@ -18,62 +15,22 @@ from bot.services.spine.requests import Form, Request, first_in_the_open
 from bot.services.spine.rooms import Room
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import (
-    action_menu,
-    battlefield,
     current_turn,
-    gm_plans,
     house_rules,
     orders,
     questions,
     roster,
     rounds,
 )
-from bot.services.table.gm_plans import PlanLine
 from bot.services.table.questions import OpenEvents
 from bot.store.models.campaigns import Member, System
 from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
-from bot.store.models.orders import Order
-from bot.store.models.places import Finding, Place
+from bot.store.models.places import Finding
 from bot.store.models.reports import Report
 from bot.store.models.scenes import Scene
 from bot.store.models.turns import Turn
 from rules.errors import Refusal
-from rules.house.page import Page
-
-# The card has buttons of its own for these lines of the inbox.
-_ON_THE_CARD = {"action", "round", "orders", "resolve", "close", "nudge", "plan"}
-_READING = {"report", "notice"}
-
-
-@dataclass(frozen=True)
-class HomeOverview:
-    """The part that every home card has: the campaign, its month and battles, and what waits on the caller."""
-
-    campaign: str
-    system: System
-    recap: Recap | None
-    waiting: Sequence[inbox.InboxItem]
-    # For a GM: the rolls and choices that players have yet to make.
-    held_up: int
-    battles: Sequence[tuple[int, str]]
-    month: TurnBoard | None
-    page: Page
-
-
-@dataclass(frozen=True)
-class SceneSummary:
-    """A summary of an open scene, for a home card."""
-
-    id: int
-    name: str
-    round: int
-    # The players' characters who have yet to act or, under initiative, everyone in order.
-    to_act: Sequence[str]
-    # Whether this card's character has an action left. On the GM's card, whether any NPC has.
-    can_act: bool
-    # Its channel, if it is private and this is another, where a roll or a post would not stay in it.
-    hidden_in: int | None
 
 
 @dataclass(frozen=True)
@@ -122,47 +79,15 @@ class PlayerHome(ViewModel):
     needs_heir: bool
 
 
-@dataclass(frozen=True)
-class SetupProgress:
-    """How far the GM has got with setting up a new campaign."""
-
-    characters: int
-    has_domains: bool
-    has_places: bool
-    has_story: bool
-    has_threads: bool
-    time_zone: str
-
-
-class GmHome(ViewModel):
-    """The GM's home card: the month's work, the scenes, and what is left to set up."""
-
-    around: HomeOverview
-    # Until the first month has closed.
-    set_up: SetupProgress | None
-    landless: Sequence[str]
-    unresolved: int
-    unwritten: int
-    plans: Sequence[PlanLine]
-    scene: SceneSummary | None
-    can_start: bool
-    has_scenes: bool
-    has_party: bool
-    # The scenes that are going on in other channels, with those.
-    elsewhere: Sequence[tuple[str, int | None]]
-
-
 class MoreMenu(ViewModel):
     """The menu of less common actions behind the home card's More button."""
 
     system: System
-    # 0 on the GM's own card.
+    # 0 if they have no character yet.
     character_id: int
     is_pc: bool
     for_gm: bool
     reminded: bool
-    # The open turn, if it can be locked.
-    turn_id: int
     has_house_rules: bool
 
 
@@ -172,9 +97,9 @@ def home(ctx: Context, character_id: int = 0) -> ViewModel:
     if character_id:
         return _for_a_character(ctx, roster.mine(ctx, character_id))
     if ctx.is_gm:
-        return _for_the_gm(ctx)
+        return gm_home.show(ctx)
     run = _own_characters(ctx)
-    return _for_a_character(ctx, run[0]) if run else NoCharacterHome(_around(ctx))
+    return _for_a_character(ctx, run[0]) if run else NoCharacterHome(overview.of(ctx))
 
 
 def _own_characters(ctx: Context) -> list[Character]:
@@ -196,37 +121,6 @@ def _others(ctx: Context, character: Character) -> list[OtherCharacter]:
     return sorted(others, key=lambda other: other.to_act_in is None)
 
 
-def _around(ctx: Context, character: Character | None = None) -> HomeOverview:
-    waiting = [each for each in inbox.items(ctx) if each.waiting.kind not in _ON_THE_CARD]
-    if character:
-        # Their card has their events.
-        waiting = [each for each in waiting if (each.waiting.kind, each.waiting.ids) != ("event", (character.id,))]
-    # What the GM could only do in a player's place stays in the inbox.
-    own = [each for each in waiting if each.user_id is None]
-    # A backlog of reading should not bury what holds up the table.
-    own.sort(key=lambda each: (each.waiting.kind in _READING, each.waiting.since))
-    battles = [(each.id, each.name) for each in battlefield.open_battles(ctx)]
-    turn = current_turn.current(ctx)
-    month = turns.board(ctx, turn) if turn else None
-    return HomeOverview(
-        ctx.campaign.name,
-        ctx.campaign.system,
-        recap.recap(ctx),
-        own,
-        len(waiting) - len(own),
-        battles,
-        month,
-        house_rules.page(ctx),
-    )
-
-
-def _in_scene(ctx: Context, scene: Scene, can_act: bool) -> SceneSummary:
-    ready = (each.character for each in rounds.participants(ctx, scene) if each.actions)
-    to_act = [each.name for each in ready if each.member_id or scene.initiative]
-    away = scene.private and scene.channel_id != ctx.caller.channel_id
-    return SceneSummary(scene.id, scene.name, scene.round, to_act, can_act, scene.channel_id if away else None)
-
-
 def _scene_of(ctx: Context, character: Character) -> SceneSummary | None:
     """The scene that the character is in. For a GM, the name of an NPC with numbered copies stands for them."""
     group = roster.group_of(ctx, character)
@@ -235,12 +129,12 @@ def _scene_of(ctx: Context, character: Character) -> SceneSummary | None:
         if scene:
             present = rounds.participants(ctx, scene)
             can_act = any(each.actions for each in present if each.character in group)
-            return _in_scene(ctx, scene, can_act)
+            return overview.of_scene(ctx, scene, can_act)
     return None
 
 
 def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
-    around = _around(ctx, character)
+    around = overview.of(ctx, character)
     turn = current_turn.current(ctx)
     given = []
     if turn and character.is_pc and character.member_id:
@@ -269,57 +163,17 @@ def _for_a_character(ctx: Context, character: Character) -> PlayerHome:
     )
 
 
-def _for_the_gm(ctx: Context) -> GmHome:
-    around = _around(ctx)
-    turn = current_turn.current(ctx)
-    party = roster.party(ctx)
-    landed = domains.holder_ids(ctx)
-    set_up = None
-    if not ctx.query(Turn, Turn.state == "closed", newest=1):
-        has_places = bool(ctx.query(Place, newest=1))
-        has_story, has_threads = bool(ctx.campaign.story_channels), ctx.campaign.threads_channel_id is not None
-        set_up = SetupProgress(len(party), bool(landed), has_places, has_story, has_threads, ctx.settings.time_zone)
-    landless = []
-    if landed or set_up:
-        landless = [each.name for each in party if each.id not in landed]
-    going = ctx.all(Scene, open=True)
-    room = Room(ctx)
-    scene = room.scene
-    if scene is None and len(going) == 1 and room.kind == "gms":
-        scene = going[0]
-    unresolved = unwritten = 0
-    if turn:
-        unresolved = sum(action_menu.needs_the_gm(ctx, each) for each in ctx.all(Order, turn_id=turn.id))
-        unwritten = len(reports.without_prose(ctx, turn))
-    in_scene = None
-    if scene:
-        in_scene = _in_scene(ctx, scene, can_act=bool(attacks.npcs_to_act(ctx, scene)))
-    return GmHome(
-        around=around,
-        set_up=set_up,
-        landless=landless,
-        unresolved=unresolved,
-        unwritten=unwritten,
-        plans=gm_plans.due(ctx),
-        scene=in_scene,
-        can_start=room.kind != "gms",
-        has_scenes=game(ctx).fights is not None,
-        has_party=bool(party),
-        elsewhere=[(each.name, each.channel_id) for each in going if each is not scene],
-    )
-
-
-def more(ctx: Context, character_id: int) -> MoreMenu:
+def more(ctx: Context, character_id: int) -> ViewModel:
+    if ctx.is_gm and not character_id:
+        return gm_home.menu(ctx, 0)
     character = roster.mine(ctx, character_id) if character_id else None
     member = ctx.peek(Member, ctx.member_id)
-    turn = ctx.first(Turn, state="open")
     return MoreMenu(
         system=ctx.campaign.system,
         character_id=character.id if character else 0,
         is_pc=bool(character and character.is_pc),
         for_gm=ctx.is_gm,
         reminded=member is None or member.reminders,
-        turn_id=turn.id if turn else 0,
         has_house_rules=bool(house_rules.text(ctx)),
     )
 

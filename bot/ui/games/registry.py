@@ -85,7 +85,6 @@ WORDINGS: Mapping[System, GameWording] = {
         gm_commands=(
             ("/spell add", "write spells, then /spell grant or /spell offer"),
             ("/gm damage", "and /gm heal"),
-            ("/battle start", "a major battle, then /battle next and /battle end"),
         ),
     ),
     "custom": GameWording(

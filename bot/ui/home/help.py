@@ -1,10 +1,11 @@
 """The card for /help, which suits the reader's role and game, and the card for /privacy show."""
 
-from bot.services.home.guide import HelpCard, Privacy
+from bot.services.home import guide
+from bot.services.home.guide import CommandList, HelpCard, Privacy
 from bot.services.play.sheet_requests import CreateCharacter
 from bot.ui.games.registry import WORDINGS, Commands
-from bot.ui.home.inbox import INBOX
 from bot.ui.notices.threads import OPT_OUT
+from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from rules.features import FEATURES
 
@@ -13,24 +14,27 @@ _PLAYER_COMMANDS = (
     ("/sheet", "your character; /party shows everyone"),
     ("/say", "post in character, with rolls and actions in [[double brackets]]"),
     ("/orders", "your actions for the month"),
-    ("/report", "what came of them; /domain show has your lands"),
+    ("/report", "what came of them"),
     ("/log", "what has happened; /rules explains why"),
 )
-_FIGHTS_AND_LAND = (
-    ("/npc add", "then /scene start, /scene add and /scene end"),
+_FIGHTS = (("/npc add", "then /scene start, /scene add and /scene end"),)
+_LAND = (
     ("/domain set", "found a domain; /domain wages takes your chart"),
+    ("/battle start", "a major battle, then /battle next and /battle end"),
 )
 _GM_COMMANDS = (
     ("/story", "keep what the table writes here, and roll its [[brackets]]"),
     ("/gm call", "ask for a roll, which is answered with one tap"),
     ("/turn open", "then /turn resolve, /turn report and /turn close"),
+    ("/gm event", "put a choice to the players; /gm plan keeps what you must not forget"),
     ("/gm set", "any number on a sheet; /undo reverses anything"),
     ("/campaign show", "GMs, channels and settings; /campaign export saves it all"),
 )
 
+COMMANDS = router.view("commands", 1, guide.commands)
+
 
 def _draw_commands(card: Card, commands: Commands) -> None:
-    card.rule()
     for command, about in commands:
         card.advice(command)
         card.advice(about[0].upper() + about[1:], "small")
@@ -52,19 +56,23 @@ def _help(shown: HelpCard, card: Card) -> None:
         )
         card.advice("Dice need no campaign: try /roll 2d6+3.")
         return
-    card.advice("/play is the one command to remember. The rest are shortcuts.", "small")
-    if shown.needs_character:
-        card.buttons(form_button("Make a character", CreateCharacter(), "primary"), PLAY)
-    else:
-        card.buttons(INBOX.button("Open my inbox"), PLAY)
+    card.advice("/play is the one command to remember. It has a button for whatever comes next.")
+    card.advice("In a post, put a roll or a move in double brackets, as in [[2d6]].")
+    card.row(form_button("Make a character", CreateCharacter(), "primary") if shown.needs_character else None, PLAY)
+    card.row(COMMANDS.button("Commands", False), COMMANDS.button("GM commands", True) if shown.is_gm else None)
+    card.advice("/rules explains the game, and /privacy show says what is stored about you.", "small")
+
+
+@draw.register
+def _commands(shown: CommandList, card: Card) -> None:
     wording = WORDINGS[shown.system]
-    if shown.is_gm:
-        _draw_commands(
-            card,
-            (*(_FIGHTS_AND_LAND if FEATURES[shown.system].sheet_rolls else ()), *_GM_COMMANDS, *wording.gm_commands),
-        )
-    _draw_commands(card, (*wording.player_commands, *_PLAYER_COMMANDS))
-    card.advice("/privacy show says what is stored about you, and how to export or erase it.", "small")
+    card.title("A GM's commands" if shown.for_gm else "A player's commands")
+    if not shown.for_gm:
+        _draw_commands(card, (*wording.player_commands, *_PLAYER_COMMANDS))
+        return
+    _draw_commands(card, (*_GM_COMMANDS, *wording.gm_commands))
+    if FEATURES[shown.system].sheet_rolls:
+        _draw_commands(card, (*_FIGHTS, *(_LAND if shown.uses_land else ())))
 
 
 @draw.register

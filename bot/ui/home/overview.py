@@ -1,6 +1,6 @@
 """The parts that every home card has: a recap of what the reader missed, and the top of their inbox."""
 
-from bot.services.home.play import HomeOverview
+from bot.services.home.overview import HomeOverview
 from bot.services.home.recap import Recap
 from bot.services.posts.posts import NARRATOR
 from bot.ui.history import log
@@ -36,7 +36,7 @@ def _start_of(label: str, prose: str, length: int) -> Line:
     return Line((f"{label}: ", *start.spans), "small", spoiler=start.spoiler)
 
 
-def _draw_recap(card: Card, recap: Recap) -> None:
+def recap_lines(recap: Recap) -> list[Line]:
     lines = [_recap_heading(recap)]
     lines += [_start_of(f"Turn {number}", news, _LONGEST_NEWS) for number, news in recap.news]
     lines += [_start_of(post.who or NARRATOR, post.text, _LONGEST_POST) for post in recap.last_posts]
@@ -44,14 +44,11 @@ def _draw_recap(card: Card, recap: Recap) -> None:
         lines.append(Line((f"Scenes: {names.listed(recap.scenes)}",), "small"))
     if recap.newcomers:
         lines.append(Line((f"New to the party: {names.listed(recap.newcomers[:_MOST_NEWCOMERS])}",), "small"))
-    card.item(log.OPEN.button("Log"), *lines)
+    return lines
 
 
-def draw_overview(card: Card, around: HomeOverview) -> None:
-    """Add the recap, the first things that wait on the reader, and the first battle that is not among those."""
-    if around.recap:
-        _draw_recap(card, around.recap)
-
+def draw_waiting(card: Card, around: HomeOverview) -> None:
+    """Add the first things that wait on the reader, and the first battle that is not among those."""
     listed = around.waiting[:_MOST_WAITING]
     for item in listed:
         card.item(inbox.button_for(item), Line((f"⚑ {item.waiting.text}",)))
@@ -68,3 +65,10 @@ def draw_overview(card: Card, around: HomeOverview) -> None:
         if (battle_id,) not in listed_battles:
             card.item(DETAILS.button("Battle", battle_id), Line((name,), "strong"))
             break
+
+
+def draw_overview(card: Card, around: HomeOverview) -> None:
+    """Add a player's recap, and what waits on them."""
+    if around.recap:
+        card.item(log.OPEN.button("Log"), *recap_lines(around.recap))
+    draw_waiting(card, around)

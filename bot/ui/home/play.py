@@ -29,7 +29,7 @@ _MOST_OTHERS = 3
 # A longer event is behind a button, which keeps the card to one page.
 _LONGEST_EVENT = 1000
 # The short buttons that fit across a phone.
-_ROW_WIDTH = 3
+ROW_WIDTH = 3
 
 OPEN = router.view(PLAY.link.kind, 0, play.home)
 HOME = router.view("home", 1, play.home, "update")
@@ -168,8 +168,8 @@ def _player(shown: PlayerHome, card: Card) -> None:
     draw_overview(card, shown.around)
     steps = [WORDINGS[shown.around.system].steps[step] for step in shown.to_spend]
     card.row(*(form_button(label, request.from_ids([who.id])) for label, request in steps))
-    card.row(*_action_buttons(shown), width=_ROW_WIDTH)
-    card.row(*_affairs_buttons(shown), MORE.button("More", who.id), width=_ROW_WIDTH)
+    card.row(*_action_buttons(shown), width=ROW_WIDTH)
+    card.row(*_affairs_buttons(shown), MORE.button("More", who.id), width=ROW_WIDTH)
     card.row(
         form_button("Make a character", CreateCharacter(), "primary") if shown.needs_heir else None,
         *(_switch_to(other) for other in shown.others[:_MOST_OTHERS]),

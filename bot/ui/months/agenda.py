@@ -29,10 +29,13 @@ def line_for(plan: PlanLine) -> Line:
     return Line((Strong(f"Plan for turn {plan.turn}:"), " ", names.cut(str(plan), _PLAN_LENGTH)))
 
 
-def draw_plans(card: Card, plans: Sequence[PlanLine]) -> None:
-    """Add the first few plans, each with its button."""
+def draw_plans(card: Card, plans: Sequence[PlanLine], with_buttons: bool = True) -> None:
+    """Add the first few plans."""
     for plan in plans[:_MOST_PLANS]:
-        card.item(DONE.button("Done", plan.id), line_for(plan))
+        if with_buttons:
+            card.item(DONE.button("Done", plan.id), line_for(plan))
+        else:
+            card.line(*line_for(plan).spans)
     if len(plans) > _MOST_PLANS:
         card.small(f"And {len(plans) - _MOST_PLANS:,} more, under Plans.")
 

@@ -21,7 +21,7 @@ from bot.ui.economy.domains import gist
 from bot.ui.effects.results import describe_change
 from bot.ui.months import agenda, order_queue, reports
 from bot.ui.spine import interactions, router
-from bot.ui.spine.cards import PLAY, Card, draw, form_button
+from bot.ui.spine.cards import PLAY, Button, Card, draw, form_button
 from bot.ui.spine.interactions import Interaction
 from bot.ui.spine.links import Link
 from bot.ui.spine.replies import Answer
@@ -45,6 +45,10 @@ async def _confirm(interaction: Interaction, link: Link) -> Answer:
 
 
 CLOSE = router.Route("close", 2, _confirm)
+
+
+def reminders_button(is_reminded: bool) -> Button:
+    return REMINDERS.button("Stop reminding me" if is_reminded else "Remind me", not is_reminded)
 
 
 def draw_due(card: Card, deadline: datetime | None) -> None:
@@ -91,9 +95,7 @@ def _board(shown: TurnBoard, card: Card) -> None:
 def _reminder(shown: Reminder, card: Card) -> None:
     card.title(f"A reminder for turn {shown.number}", "ask")
     draw_due(card, shown.deadline)
-    card.buttons(
-        form_button("Send orders", SendOrders(), "primary"), PLAY, REMINDERS.button("Stop reminding me", False)
-    )
+    card.buttons(form_button("Send orders", SendOrders(), "primary"), PLAY, reminders_button(True))
 
 
 @draw.register

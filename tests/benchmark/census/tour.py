@@ -122,7 +122,13 @@ class Tour:
         return await self.press(person, kind, await self.run(person, "inbox"))
 
     async def more(self, person, kind):
-        return await self.press(person, kind, await self.press(person, "more", await self.run(person, "play")))
+        """The button of that route behind More, which for a GM may be in any of its menus."""
+        more = await self.press(person, "more", await self.run(person, "play"))
+        card = more
+        for menu in _ids(more.messages[-1], "gm-menu"):
+            if not _ids(card.messages[-1], kind):
+                card = await self._tap(person, more.messages[-1], menu)
+        return await self.press(person, kind, card)
 
     async def permit_the_story(self):
         """A guild's first /story starts a catch-up in the background, which must not be counted as any move's."""

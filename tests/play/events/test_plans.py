@@ -35,7 +35,7 @@ async def test_a_promise_of_month_two_is_in_front_of_the_gm_in_month_five(table)
         await confirm(gm, "turn close")
         home = await gm("play")
         assert promise.replace("turn 5", "turn 6") in home
-    await gm.press("Done", home)
+    await gm.press("Done", await gm.press("Plans", home))
     assert "favor" not in await gm("play")
     await confirm(gm, "undo")
     assert "favor" in await gm("play")

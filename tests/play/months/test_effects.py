@@ -11,6 +11,7 @@ from tests.play.scenery import (
     entry_of,
     from_more,
     join,
+    menu_with,
     realm,
     refused,
     replay,
@@ -68,7 +69,7 @@ async def test_a_bad_line_is_refused_by_its_number_and_the_text_comes_back(table
         assert refused(seen, "Line 2", why, "Bob: treasury +500")
     assert "Treasury 1,000" in await bob("domain show")
     assert refused(await bob("gm apply", effects="Bob: treasury +500"), "Only a GM")
-    scheduled = custom_id(await table.gm.press("More", await table.gm("play")), "Plans")
+    scheduled = custom_id(await menu_with(table.gm, "Plans"), "Plans")
     assert refused(await replay(bob, scheduled), "Only a GM")
 
 

@@ -125,12 +125,15 @@ async def places(t):
 async def house_rules(t):
     gm, one = t.gm, t.one
     await t.fill(gm, await t.press(gm, "edit-house-rules", await t.run(gm, "campaign rules")), text="Coin: marks")
-    read = await t.run(gm, "campaign rules", file=t.discord.upload("rules.txt", PAGE.encode()))
+    read = await t.run(
+        gm, "campaign rules", file=t.discord.upload("rules.txt", f"{PAGE}\nEvent Riot: The lanes burn.\nWait".encode())
+    )
     await t.turn_to(gm, "house-rules-read", t.ids("save-house-rules", read)[0])
     await t.press(gm, "save-house-rules", read)
     await t.press(one, "standings", await t.press(one, "show-house-rules"))
     await t.run(one, "orders", withdraw=True)
     await t.run(one, "orders", add="Farm")
+    await t.fill(gm, await t.run(gm, "gm event", text="Riot"))
     await t.run(gm, "gm apply", effects="everyone: holding Farm x2; Unrest +d4")
     await t.press(gm, "close", await t.run(gm, "turn close"))
 
@@ -141,7 +144,7 @@ async def choices_and_plans(t):
         t.one,
         "Let them in: population +80; remind in 2: They stay\nSend them away (default): item Guilt",
     )
-    await t.form(gm, "ask-event", await t.run(gm, "play"), text="Refugees come.", choices=choices)
+    await t.fill(gm, await t.more(gm, "ask-event"), text="Refugees come.", choices=choices)
     await t.run(gm, "gm event", text="A comet.", choices="Pray | Hide", turn=99)
     answered = await t.press(one, "choose", await t.run(one, "play"))
     await t.form(one, "ask-answer-event", await t.press(one, "events", answered), text="I hide.")

@@ -8,6 +8,7 @@ from simcord.backend import serializers
 
 from bot.demo.table import boxes_of, buttons_of, plain, text_of
 from bot.ui.home import gm_buttons
+from bot.ui.spine.layout import COLORS
 
 
 def entry_of(seen):
@@ -15,9 +16,10 @@ def entry_of(seen):
 
 
 def refused(seen, *phrases):
-    """A refusal is private, has no journal number, and says why."""
+    """A refusal is private and red, has no journal number, and says why."""
     assert seen.private, seen
-    assert not re.search(r"^(as of )?#\d+$", seen.text, re.MULTILINE), seen
+    assert seen.messages[0].components[-1].accent_color.value == COLORS["bad"], seen
+    assert not re.search(r"^Log #\d+$", seen.text, re.MULTILINE), seen
     assert all(phrase in seen for phrase in phrases), seen
     return True
 

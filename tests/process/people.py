@@ -103,7 +103,7 @@ class Exchange:
     @property
     def entry(self):
         """The journal number at the foot of the answer, which only an action that happened has."""
-        found = re.search(r"^#(\d+)( · page .*)?$", self.text, re.MULTILINE)
+        found = re.search(r"^Log #(\d+)( · page .*)?$", self.text, re.MULTILINE)
         return int(found[1]) if found else None
 
     def hear(self, message):

@@ -242,6 +242,9 @@ class StandIn:
     def _follow_up(self, exchange, method, which, body, files):
         if not exchange.acknowledged_at:
             return _error(404, 10015)
+        if method == "DELETE":
+            del self.messages[int(which)]
+            return web.Response(status=204)
         # The first follow-up to a placeholder fills it in, and so is as private as the placeholder was.
         if method == "POST" and exchange.original and exchange.original.text:
             message = self._create(exchange.channel_id, body, files)

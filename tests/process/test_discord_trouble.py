@@ -43,6 +43,10 @@ async def test_slow_answers_are_deferred_and_keep_their_audience(discord, host, 
     fate = await bob.button("Use fate", await bob("roll", what="Agility"))
     stranger = gm.friend("Stranger")
 
+    def working():
+        """The cards that tell of a slow press."""
+        return [each for each in discord.messages.values() if each.text == "Working on it…"]
+
     async with records.locked(gm.place.guild_id):
         press, wrong_press = await bob.tap(fate), await stranger.tap(fate)
         public = await bob.send("roll", what="Agility", note="in the open")
@@ -52,8 +56,11 @@ async def test_slow_answers_are_deferred_and_keep_their_audience(discord, host, 
         await until(lambda: all(each.deferred for each in waiting))
         assert "Agility" in await bob.suggestions("roll", "what", "ag")
         assert "Bob" in await bob("sheet")
+        await until(lambda: len(working()) == 2)
+        assert all(each.private for each in working())
         assert not any(each.messages for each in waiting)
     await asyncio.gather(*(each.answer() for each in waiting))
+    await until(lambda: not working())
 
     assert "in the open" in public.public_text
     assert "Bob" in press.public_text

@@ -4,7 +4,7 @@ Ada plays Kara, Ben plays Bran, and Cleo plays the wizard Orin. Turn 2 is open. 
 story is kept at the table, and in a thread that the bot made for Ada and Ben. Cleo's second sheet has been sent back.
 """
 
-from tests.play.scenery import confirm, entry_of, from_inbox, from_more, new_thread
+from tests.play.scenery import confirm, entry_of, from_inbox, from_more, menu_with, new_thread
 from tests.play.war.field import details, steady
 from tests.play.war.test_heroes import deploy
 
@@ -119,7 +119,7 @@ async def _plan_ahead(at, keep):
 
     uploaded = await gm("turn report", character="Orin", file=("report.txt", b"The tower leans."))
     keep.button("uploaded report", gm, "Confirm", uploaded)
-    keep.button("cancel event", gm, "Cancel", await from_more(gm, "Scheduled"))
+    keep.button("cancel event", gm, "Cancel", await from_more(gm, "Plans"))
     await keep.form("effects", gm, "Effects", await gm("play"))
     await keep.form("places", gm, "Add places", await menu_with(gm, "Add places"))
     await keep.form("pay", ben, "Pay", await ben("domain show"))

@@ -26,7 +26,7 @@ NumberHome = Literal["house", "sheet", "domain", "payroll"]
 _MARKED: dict[str, NumberHome] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
 _TROOPS = ("soldier", "soldiers", "troops", "men", "army", "infantry", "cavalry", "warriors", "guards")
 # The ledger's label for coin that was given no reason.
-NO_REASON = "By the GM's word"
+NO_REASON = "Set by the GM"
 FOUNDED = AppliedChange("thing", "a domain", 0, 1)
 
 

@@ -174,7 +174,7 @@ def _schedule(
         written_effects.check_for_later(act, written)
     if act.settings.reports == "public":
         act.advise("Reports are public, so everyone will read this in them. With no turn, it would be private.")
-    act.advise("Until then it is the GMs' secret. To see or cancel it, press Plans on /play.")
+    act.advise("Until then it is the GMs' secret. To see or cancel it, use /gm plan.")
 
 
 def planned(ctx: Context, event: ScheduledEvent, now: int) -> EffectsPlanned:

@@ -135,7 +135,7 @@ class RollForThem(CallOrderRoll, route="order-roll", opener="ask-roll", redraws=
         if magic and magic.can_cast(ctx, wizard):
             spells = [replace(each, value=f"{_CAST}{each.value}") for each in magic.menu(ctx, wizard)]
             form.offer("what", [*spells, *calls.allowed_rolls(ctx, wizard, "")])
-            counts = [Choice(dice, label=names.count(dice, "die", "dice")) for dice in range(wizard.power, 0, -1)]
+            counts = [Choice(dice, label=names.count(dice, "die", "dice")) for dice in range(1, wizard.power + 1)]
             form.offer("dice", counts)
             theirs = [each for each in roster.company(ctx) if each.member_id == wizard.member_id]
             form.offer("target", roster.as_choices(ctx, theirs))

@@ -180,7 +180,7 @@ def _moved(before: dict[str, int], after: dict[str, int]) -> list[ChangeResult]:
 
 
 def differences(before: PlaceFacts, after: PlaceFacts) -> list[str]:
-    said = ["truth rewritten"] if before.truth != after.truth else []
+    said = ["truth changed"] if before.truth != after.truth else []
     for fact, old, new in (
         ("terrain", before.terrain, after.terrain),
         ("links", before.links, after.links),

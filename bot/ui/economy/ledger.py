@@ -57,7 +57,7 @@ async def answer(interaction: Interaction, character: Ref | None, campaign_id: i
     [book] = outcome.private
     assert isinstance(book, Ledger)
     card = await asyncio.to_thread(_card, book, files.upload_limit(interaction))
-    return Answer(private=card, foot=f"as of #{outcome.number}")
+    return Answer(private=card)
 
 
 async def _press(interaction: Interaction, link: Link) -> Answer:

@@ -156,7 +156,7 @@ async def send_chronicle(interaction: Interaction, edition: Edition) -> None:
         async with interactions.runtime_of(interaction).heavy:
             await asyncio.to_thread(_template)
             book = _Book(interaction, edition)
-            outcome = await interactions.run(interaction, Job(book.write))
+            await interactions.run(interaction, Job(book.write))
             parts = await asyncio.to_thread(book.bind)
         card = Card()
         card.line(
@@ -165,6 +165,6 @@ async def send_chronicle(interaction: Interaction, edition: Edition) -> None:
             else f"It is too long for one file, so here it is in {len(parts)} parts. Each opens in any browser."
         )
         card.blocks += parts
-        return Answer(private=card, foot=f"as of #{outcome.number}")
+        return Answer(private=card)
 
     await interactions.serve(interaction, work)

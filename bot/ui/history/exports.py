@@ -62,7 +62,7 @@ async def _send(
         if len(made) > 1:
             card.line(in_parts(len(made)))
         card.blocks += made
-        return Answer(private=card, foot=f"as of #{outcome.number}")
+        return Answer(private=card)
 
     await interactions.serve(interaction, work)
 

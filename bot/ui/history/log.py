@@ -8,7 +8,7 @@ from bot.services.history.differences import Difference
 from bot.services.history.log import Fairness, LogEntry, LogPage, Record
 from bot.services.spine.joined_replies import EntryNumber
 from bot.ui.posts.posts import DELETING
-from bot.ui.spine import router
+from bot.ui.spine import layout, router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Line, Mention, Span, Strong, When
 
@@ -70,7 +70,7 @@ def draw_record(card: Card, record: Record, user_id: int | None, excerpt: Sequen
 
 @draw.register
 def _entry_number(shown: EntryNumber, card: Card) -> None:
-    card.small(f"#{shown.number}")
+    card.small(layout.entry_label(shown.number))
 
 
 @draw.register

@@ -109,7 +109,7 @@ async def _answer(
     truths = []
     if not (before or member_id):
         truths = await interactions.fetch(interaction, lambda ctx: searching.truths(ctx, words), searched.id)
-    return Answer(private=_card(search, page, truths), campaign_id=searched.id, foot=f"as of #{searched.last_entry}")
+    return Answer(private=_card(search, page, truths), campaign_id=searched.id)
 
 
 async def begin(interaction: Interaction, typed: str, player: Person | None) -> Answer:

@@ -125,7 +125,7 @@ class Sender:
         users = await channels.pingable(channel, outgoing.users)
         ping = pings.add_to(card, users, roles, private=in_full and notice.audience != PUBLIC, label=notice.unread)
         is_an_entry = not notice.topic and not any(isinstance(each, NotMade) for each in outgoing.shown)
-        foot = f"#{notice.entry}" if is_an_entry else ""
+        foot = layout.entry_label(notice.entry) if is_an_entry else ""
         pages = layout.pages(card, notice.campaign_id, foot) if outgoing.shown else []
         if notice.repost or not await _edit(channel, sent, pages, ping):
             await _take_down(channel, sent, 0)

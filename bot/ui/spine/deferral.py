@@ -17,6 +17,7 @@ from bot.ui.spine.text import bar
 # Discord allows three seconds. The rest is for the way there and back, and for a crowded event loop.
 DEFER_AFTER = 1.2
 PROGRESS_AFTER = PROGRESS_EVERY = 2.0
+_WORKING = ProgressStep("Working on it")
 
 
 class PendingReply:
@@ -27,6 +28,8 @@ class PendingReply:
         self.progress = WorkProgress()
         # Whether the deferred reply has been made into a progress card, which the answer must replace.
         self.showing = False
+        # The progress card of a press, which has no reply of its own to show it in.
+        self._aside: discord.WebhookMessage | None = None
         self._files: list[IO[bytes]] = []
         self._deferral: asyncio.Task[object] | None = None
         self._reporter: asyncio.Task[None] | None = None
@@ -53,6 +56,12 @@ class PendingReply:
             await self._deferral
         return self._deferral is not None
 
+    async def take_down(self) -> None:
+        """Remove a press's progress card, now that it has been answered."""
+        if self._aside:
+            with contextlib.suppress(*UNREACHABLE):
+                await self._aside.delete()
+
     def close(self) -> None:
         self._stop()
         for file in self._files:
@@ -73,15 +82,14 @@ class PendingReply:
 
     def _begin(self) -> None:
         self._defer()
-        # A press has no reply of its own to show progress in, only the message that was pressed.
-        if self.interaction.message is None:
-            self._reporter = asyncio.create_task(self._report())
+        self._reporter = asyncio.create_task(self._report())
 
     async def _report(self) -> None:
         await asyncio.sleep(PROGRESS_AFTER - DEFER_AFTER)
         shown = None
         while True:
-            step = self.progress.step
+            # Discord says that a command is being worked on, and shows nothing for a press.
+            step = self.progress.step or (_WORKING if self.interaction.message else None)
             if step and step != shown and self.interaction.response.is_done():
                 shown = step
                 async with self._editing:
@@ -96,9 +104,15 @@ class PendingReply:
         elif step.done:
             card.small(f"{step.done:,} so far")
         [page] = layout.pages(card, 0)
-        self.showing = True
+        message: dict[str, Any] = {"view": page.view(), "allowed_mentions": NO_PING.allowed}
         with contextlib.suppress(*UNREACHABLE):
-            await self.interaction.edit_original_response(view=page.view(), allowed_mentions=NO_PING.allowed)
+            if self.interaction.message is None:
+                self.showing = True
+                await self.interaction.edit_original_response(**message)
+            elif self._aside:
+                await self._aside.edit(**message)
+            else:
+                self._aside = await self.interaction.followup.send(**message, ephemeral=True, wait=True)
 
 
 def of(interaction: discord.Interaction[Any]) -> PendingReply:

@@ -198,6 +198,11 @@ def _pack(card: Card) -> list[list[Block]]:
     return [page for page in packed if page]
 
 
+def entry_label(number: int) -> str:
+    """What is written under a result, by which /log and /undo find it."""
+    return f"Log #{number}"
+
+
 def pages(card: Card, campaign_id: int, foot: str = "", turning: bool = False) -> list[Page]:
     """Split a card into pages that each fit one message.
 

@@ -53,11 +53,7 @@ class Answer:
 
 
 def _foot(outcome: Outcome) -> str:
-    if not outcome.number or shows_its_numbers(outcome):
-        return ""
-    if outcome.journaled:
-        return f"#{outcome.number}"
-    return f"as of #{outcome.number}"
+    return layout.entry_label(outcome.number) if outcome.journaled and not shows_its_numbers(outcome) else ""
 
 
 def answer_of(outcome: Outcome, then: Then = "reply") -> Answer:
@@ -137,6 +133,7 @@ async def respond(interaction: discord.Interaction[Any], work: Callable[[], Awai
         except Exception:
             log.exception("A reply could not be drawn")
             await _apologize(delivery, wait)
+        await wait.take_down()
 
 
 async def _was_deferred(wait: PendingReply, answer: Answer) -> bool:

@@ -10,7 +10,7 @@ def _noted(shown: NotesChanged, card: Card) -> None:
     if shown.added:
         done = "added to"
     elif shown.text:
-        done = "rewritten"
+        done = "changed"
     else:
         done = "removed"
     card.line(f"The GM's notes on {shown.who} are {done}.")

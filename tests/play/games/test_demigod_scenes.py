@@ -39,7 +39,7 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
 
     clash(table, (5, 6), (3, 5))
     first = await kara("attack", target="Titan", using="Might + Storm Call", goal="Take the crown")
-    assert all(phrase in first for phrase in ("3 victories", "5 v 3", "Take the crown\n▰▰▰▱▱▱▱ 3/7"))
+    assert all(phrase in first for phrase in ("3 victories", "5 successes to Titan's 3", "Take the crown\n▰▰▰▱▱▱▱ 3/7"))
     assert refused(await kara.press("Attack again", first), "already acted in round 1")
     clash(table, (3, 3), (0, 1))
     slip = await orin("attack", target="Cultist 1", using="Wits")
@@ -47,7 +47,7 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
     assert refused(await vesna("attack", target="cultist 1", using="Might"), "already defeated")
     clash(table, (2, 2), (0, 1))
     curse = await vesna("attack", target="Titan", using="Eminence", goal="Doubt", kind="curse")
-    assert all(phrase in curse for phrase in ("2 victories", "1 v 0", "less 1 for the curse", "2/3"))
+    assert all(phrase in curse for phrase in ("2 victories", "1 success to Titan's 0", "less 1 for the curse", "2/3"))
     assert "All the players have acted in round 1" in latest(gm, "All the players")
     assert pinged(table)[-1] == gm.actor.id
 
@@ -138,7 +138,7 @@ async def test_a_new_standing_defense_answers_the_attacks_that_were_waiting(tabl
     table.dice.will_show(8, 8, 8)
     await table.gm("attack", character="Imp", target="Kara", using="Agility")
     table.dice.will_show(*[8] * 9)
-    assert (await kara("defense", against="ranged", using="Agility")).text.count("1 v 3") == 3
+    assert (await kara("defense", against="ranged", using="Agility")).text.count("1 success to Kara's 3") == 3
 
 
 async def test_refusals_cost_nothing(table):
@@ -190,7 +190,7 @@ async def test_hidden_numbers_stay_off_cards_logs_and_odds(table):
     [kara] = await arena(table, "Kara", hidden=True)
     clash(table, (3, 4), (1, 5))
     card = await kara("attack", target="Titan", using="Might")
-    assert "3 v 1" in card
+    assert "3 successes to Titan's 1" in card
     assert "Stone Skin" not in card
     assert "Stone Skin" not in await kara("log", entry=entry_of(card))
     assert (await table.gm("log", entry=entry_of(card))).text.count("Stone Skin 2") == 1

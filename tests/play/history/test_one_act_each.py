@@ -18,7 +18,7 @@ from tests.play.scenery import (
 
 
 def numbers_in(text):
-    return [int(number) for number in re.findall(r"^#(\d+)$", text, re.MULTILINE)]
+    return [int(number) for number in re.findall(r"^Log #(\d+)$", text, re.MULTILINE)]
 
 
 async def ford(table, **goblin):
@@ -55,7 +55,7 @@ async def test_one_attack_of_the_npcs_form_is_undone_alone(table):
     fought = await npcs_attack(table)
     ogre, first, second, next_round = numbers_in(fought.text)
     assert [first, second, next_round] == [ogre + 1, ogre + 2, ogre + 3]
-    parts = re.split(r"^#\d+$", fought.text, flags=re.MULTILINE)
+    parts = re.split(r"^Log #\d+$", fought.text, flags=re.MULTILINE)
     said = ["Ogre hits Bob", "Goblin 1 hits Bob", "Goblin 2 hits Mira", "Round 2"]
     for number, part, phrase in zip(numbers_in(fought.text), parts, said, strict=False):
         logged = await bob("log", entry=number)
@@ -125,7 +125,7 @@ async def test_a_standing_defense_stays_when_an_attack_that_it_answered_is_undon
     await confirm(table.gm, "undo", entry=numbers_in(answered.text)[0])
     assert "2/20" in await table.gm("scene status")
     table.dice.will_show(*successes(2, 2), *successes(2, 3))
-    assert "2 v 2" in await table.gm("attack", character="Cultist 1", target="Kara", using="Might")
+    assert "2 successes to Kara's 2" in await table.gm("attack", character="Cultist 1", target="Kara", using="Might")
 
 
 async def test_fate_reaches_each_defense_by_its_own_number(table):
@@ -151,7 +151,7 @@ async def test_attacks_sent_from_elsewhere_are_posted_and_corrected_one_by_one(t
     first, second = numbers_in(echo.text)
     assert echo.text.count("on its way") == 1
     assert re.search(
-        rf"Goblin 1 hits Bob.*\n#{first}\n.*Goblin 2 misses Mira.*\n#{second}", in_public(table.channel), re.DOTALL
+        rf"Goblin 1 hits Bob.*\nLog #{first}\n.*Goblin 2 misses Mira.*\nLog #{second}", in_public(table.channel), re.DOTALL
     )
     assert "vs 50" not in in_public(table.channel)
     await confirm(gm.at(den), "undo", entry=second)

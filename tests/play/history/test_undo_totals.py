@@ -214,4 +214,4 @@ async def test_undoing_one_defense_leaves_an_older_entry_that_holds_several_atta
     assert "undone" not in await gm("log", entry=stands)
     assert "Kara must resist Cultist 1's attack" in await gm("inbox")
     table.dice.will_show(*successes(2, 4))
-    assert "2 v 2" in await gm("answer", character="Kara")
+    assert "2 successes to Kara's 2" in await gm("answer", character="Kara")

@@ -1,6 +1,9 @@
 """What the home card offers to whom, and its lists."""
 
+import re
+
 from bot.demo.table import as_opened, markdown_of
+from bot.ui.home import gm_buttons
 from tests.play.home.test_tapping import form, tap
 from tests.play.scenery import (
     aim,
@@ -9,6 +12,7 @@ from tests.play.scenery import (
     entry_of,
     in_public,
     join,
+    menu_with,
     new_thread,
     offered,
     realm,
@@ -189,7 +193,7 @@ async def test_a_locked_turn_reopens_from_its_form_and_a_bad_date_changes_nothin
     gm = table.gm
     assert refused(await form(gm, "Open the turn", when="03/04"), "03/04")
     assert "Turn 14 is open" in await form(gm, "Open the turn", turn="14")
-    await gm.press("Lock orders", await tap(gm, "More"))
+    await tap(gm, "Lock orders")
     reopened = await form(gm, "Reopen", deadline="none")
     assert "Turn 14 is open" in reopened
     assert "due" not in reopened
@@ -199,7 +203,7 @@ async def test_one_bad_line_adds_no_npc(table):
     await realm(table)
     gm, typed = table.gm, "Ogre: WS 40\nGoblin: WS lots"
     assert refused(await gm.fill(await gm("npc add"), npcs=typed), "Line 2", "Goblin: WS lots")
-    assert "Ogre" not in await gm.press("NPCs", await tap(gm, "More"))
+    assert "Ogre" not in await tap(gm, "NPCs")
     assert as_opened((await gm("npc add", name="Ogre")).result.modal) == {"npcs": "Ogre: "}
 
 
@@ -271,7 +275,46 @@ async def test_a_private_ability_is_not_where_a_form_starts_at_the_table(table):
 async def test_a_battle_starts_from_a_form_and_is_then_on_the_card(table):
     [bob], gm = await realm(table, "Bob"), table.gm
     await gm("gm apply", effects="Bob: population 100; levy 20")
-    opened = await gm.press("Start a battle", await tap(gm, "More"))
+    opened = await tap(gm, "Start a battle")
     await gm.fill(opened, name="The Raid", attackers="Bob", defenders="Bandits: 9 levy")
     assert "The Raid begins" in in_public(table.channel)
     assert "Charge" in (await tap(bob, "Battle")).buttons
+
+
+async def test_the_gms_home_has_at_most_eight_buttons_and_leads_with_what_is_next(table):
+    gm, (bob, mira) = table.gm, await realm(table, "Bob", "Mira")
+
+    async def buttons():
+        home = await gm("play")
+        assert len(home.buttons) <= 8
+        assert home.buttons[-1] == "More"
+        return home.buttons
+
+    assert (await buttons())[:3] == ["Keep the story", "Add NPCs", "Start a scene"]
+    await gm("turn open")
+    assert {"Event", "Close turn", "Deadline"} <= set(await buttons())
+    for player in (bob, mira):
+        await player("orders", first="Hunt")
+    assert (await buttons())[:3] == ["Resolve", "Reports", "Close turn"]
+    await fight(table)
+    assert (await buttons())[:4] == ["NPCs attack", "Next round", "End scene", "Resolve"]
+    for number in range(4):
+        await table.seat(f"late{number}")("character create", name=f"Late {number}")
+        await gm("gm plan", text=f"Plot {number}")
+    await gm("battle start", name="The Raid", attackers="Bandits: 9 levy", defenders="Wolves: 9 levy")
+    assert (await buttons())[-5:-1] == ["Battle", "NPCs attack", "Next round", "End scene"]
+    for menu in gm_buttons.MENUS:
+        assert len((await gm.press(menu, await gm.press("More", await gm("play")))).buttons) <= 9
+
+
+async def test_demigod_shows_no_domains_or_battles_until_its_gm_asks(table):
+    gm, _ = table.gm, await demigods(table, "Kara")
+
+    async def offered_to_the_gm():
+        cards = [await gm("play"), await menu_with(gm, "Map"), await gm.press("GM commands", await gm("help"))]
+        return "\n".join(each.text + str(each.buttons) for each in cards).lower().replace("use domains", "")
+
+    assert not re.search("domain|battle", await offered_to_the_gm())
+    await form(gm, "Use domains")
+    for word in ("'domains'", "start a battle", "/domain set"):
+        assert word in await offered_to_the_gm()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.play.scenery import from_home as tap
 from tests.play.scenery import in_public, offered, successes
 
 
@@ -11,10 +12,6 @@ def typed(table):
     moves = set()
     table.on_move = lambda move, _: moves.update(word for word in move.split()[1:2] if word.startswith("/"))
     return moves
-
-
-async def tap(sitter, label):
-    return await sitter.press(label, await sitter("play"))
 
 
 async def form(sitter, label, **values):
@@ -32,14 +29,15 @@ async def test_realm(table, typed):
         assert "is approved" in await gm.press("Approve", await tap(gm, "Review"))
 
     assert "○ Set the time zone" in await gm("play")
-    await form(gm, "Time zone", value="Europe/Berlin")
+    await form(gm, "Settings", value="Europe/Berlin")
     assert "Population" in await form(gm, "Found domains")
     region = "Blackfen (marsh): A drowned god. Links: Oakford\nOakford (village): A spy"
     await gm.press("Confirm", await form(gm, "Add places", text=region))
-    await form(gm, "Open the turn")
     await tap(gm, "Keep the story")
     await tap(gm, "Private threads")
+    assert "✓ Set the time zone" in await gm("play")
     assert "○" not in await gm("play")
+    await form(gm, "Open the turn")
 
     npcs = "Ogre: WS 40 S 50 T 30, wounds 20, weapon Club SB+2\nGoblin: T 20, wounds 6, weapon Spear"
     made = await form(gm, "Add NPCs", npcs=npcs)
@@ -97,7 +95,7 @@ async def test_demigod(table, typed):
     assert offered(aiming, "using")["Might + Storm Call"] == "5 dice · 81.3% for 2 successes · melee"
     dice.will_show(*successes(3, 5), *successes(1, 3))
     hit = await ana.fill(aiming, goal="Take the crown", toward="Lethal")
-    assert "3 v 1" in hit
+    assert "3 successes to Titan's 1" in hit
     assert "against Titan, lethal" in hit
     dice.will_show(*successes(2, 3), *successes(0, 2), *successes(0, 2))
     assert "Titan attacks Kara" in await form(gm, "NPCs attack")

@@ -59,7 +59,7 @@ async def test_a_change_names_the_values_that_it_loses_and_undo_brings_them_back
     [bob] = await custom(table, KINGDOM, Bob=A_KINGDOM)
     table.dice.will_show(19, 9)
     await confirm(table.gm, "turn close")
-    past = (await report(bob)).split("as of")[0]
+    past = await report(bob)
     preview = await table.gm("campaign rules", text="Numbers\nECONOMY\nUnrest: 0 to 2")
     assert "Loyalty 45 is lost" in preview
     assert "Unrest 4 becomes 2" in preview
@@ -70,7 +70,7 @@ async def test_a_change_names_the_values_that_it_loses_and_undo_brings_them_back
     assert "Loyalty 50 is lost" in again
     await table.gm.press("Confirm", again)
     assert await numbers(bob) == {"Unrest": 2, "ECONOMY": 52}
-    assert (await report(bob)).split("as of")[0] == past
+    assert await report(bob) == past
     await confirm(table.gm, "undo")
     assert (await numbers(bob))["Loyalty"] == 50
     await write(table.gm, "none")

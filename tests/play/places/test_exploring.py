@@ -278,4 +278,4 @@ async def test_a_gms_own_notes_are_pasted_and_no_truth_becomes_a_neighbor(table)
     assert "Passed over as a title, and not made a place: The North." in read
     assert "2 new places: Fen, Hill." in await table.gm.press("Confirm", read)
     await table.gm("gm apply", effects="Bob: reveal Hill")
-    assert "1. Hill\n2. Fen · unexplored\nas of" in await bob("map")
+    assert (await bob("map")).text.endswith("1. Hill\n2. Fen · unexplored")

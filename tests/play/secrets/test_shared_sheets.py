@@ -26,7 +26,7 @@ async def shared(player, **options):
     answer = await player("sheet", share=True, **options)
     if "Confirm" in answer.buttons:
         await player.press("Confirm", answer)
-    return text_of(player.channel.history()[-1]).partition("\nas of #")[0]
+    return text_of(player.channel.history()[-1])
 
 
 @pytest.fixture

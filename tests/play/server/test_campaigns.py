@@ -148,16 +148,19 @@ async def test_help_gives_each_reader_their_next_step(table):
     assert "Start one with /campaign create" in await gm("help")
     await gm("campaign create", name="The Marches", system="realm")
     assert "Ask your players" in await gm("help")
-    assert "/npc add" in await gm("help")
+    assert len((await gm("help")).text) < 350
+    for_gms = await gm.press("GM commands", await gm("help"))
+    assert "/npc add" in for_gms
+    assert "/battle start" in for_gms
 
     welcome = await ana("help")
-    assert "/npc add" not in welcome
-    assert "/cast" in welcome
-    assert "/battle start" not in welcome
-    assert "/battle start" in await gm("help")
+    assert "GM commands" not in welcome.buttons
+    for_players = await ana.press("Commands", welcome)
+    assert "/cast" in for_players
+    assert "/npc add" not in for_players
     await ana.fill(await ana.press("Make a character", welcome), name="Mira", typed="WS 40\nT 35")
     assert "Mira" in latest(gm, "joins")
-    assert "/inbox" in await ana("help")
+    assert "what waits on you" in await ana("help")
 
 
 async def test_rules_are_found_by_topic_word_or_button(table):

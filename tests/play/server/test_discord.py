@@ -45,7 +45,7 @@ async def test_where_the_bot_cannot_post_the_reply_carries_it(table, place, cure
     said = await bob.at(where)("say", text="Hear me [[d6]]")
     assert cure in said
     assert "Post" not in said
-    assert "Bob\nHear me 🎲 d6\n#4\nBob: 4" in in_public(where)
+    assert "Bob\nHear me 🎲 d6\nLog #4\nBob: 4" in in_public(where)
 
 
 async def test_a_prompt_that_cannot_be_posted_is_not_said_to_have_been(table):

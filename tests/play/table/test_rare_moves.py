@@ -46,13 +46,12 @@ async def test_a_gm_has_a_players_buttons_and_an_archive_its_lists(table):
     assert "Bob learns Fog" in await gm.press("Learn", await from_inbox(gm, "Pick"))
     assert "are off" in await from_more(gm, "Stop reminding me")
 
-    as_bob = await gm.fill(await gm.press("Act as", await gm("play")), character="Bob")
+    as_bob = await gm.fill(await from_more(gm, "Act as"), character="Bob")
     more = await gm.press("More", as_bob)
     assert "Keep" in await gm.press("Projects", more)
     assert "Roll stats" in more.buttons
 
     await gm("campaign archive")
     for sitter in (gm, bob):
-        more = await sitter.press("More", await sitter("play"))
-        assert "Keep" in await sitter.press("Projects", more)
-        assert "Fog" in await sitter.press("Spells", more)
+        assert "Keep" in await from_more(sitter, "Projects")
+        assert "Fog" in await from_more(sitter, "Spells")

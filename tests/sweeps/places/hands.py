@@ -10,6 +10,7 @@ from simcord.actors import _dispatch_actor_interaction
 from simcord.backend import serializers
 
 from bot.ui.spine.interactions import PER_MINUTE
+from bot.ui.spine.layout import COLORS
 from tests.strictness import allowed_to_ping, channel_of
 from tests.sweeps.prober import CLICK, EPHEMERAL, FAULTS
 
@@ -21,6 +22,12 @@ class Answer:
     text: str
     # Whether the database was written to.
     wrote: bool
+
+    @property
+    def is_a_view(self):
+        """Whether it shows something, and is neither a form nor a refusal."""
+        cards = [part for message in self.messages for part in message.components if "accent_color" in part]
+        return bool(cards) and not self.wrote and all(each["accent_color"] != COLORS["bad"] for each in cards)
 
 
 NOTHING = Answer(None, [], "", wrote=False)

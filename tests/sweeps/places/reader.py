@@ -46,7 +46,7 @@ class Learned:
                     await hands.records.rewind()
                 elif not is_never(answer):
                     self.views.append(name)
-                    if "as of" in answer.text:
+                    if answer.is_a_view:
                         self.showing.add(name)
 
 

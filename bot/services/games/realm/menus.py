@@ -119,8 +119,8 @@ class CastSpell(Request, route="cast"):
         name = mark_private(spell.name, spell in sheets.private_spells(ctx, wizard))
         when = f", round {scene.round}" if scene else ""
         form = Form(self, f"{wizard.name}: {name}{when}", depends_on=(scene and scene.id, when, spells.describe(spell)))
-        dice = _dice_choices(ctx, wizard, spell, last)
-        form.offer("dice", dice, dice[0].value)
+        usual = min(len(last.cast.faces), wizard.power) if last else wizard.power
+        form.offer("dice", _dice_choices(ctx, wizard, spell), usual)
         targets = _target_choices(ctx, wizard, spell, scene, last)
         needs_a_target = scene is not None if spell.damage is not None else spell.does != SpellEffects()
         form.offer("target", targets, first_in_the_open(targets) if needs_a_target else None, required=needs_a_target)
@@ -146,13 +146,13 @@ def written_casting(wizard: Character, written: WrittenAction) -> CastSpell:
     return request
 
 
-def _dice_choices(ctx: Context, wizard: Character, spell: Spell, last: Casting | None) -> Sequence[Choice]:
-    """Each number of dice with its odds: as many as last time first, and then from the most to the fewest."""
+def _dice_choices(ctx: Context, wizard: Character, spell: Spell) -> Sequence[Choice]:
+    """Each number of dice with its odds, from one upward as /odds lists them."""
     choices = []
-    for each in reversed(magic.chances(ctx, wizard, spell).odds):
+    for each in magic.chances(ctx, wizard, spell).odds:
         label, _, about = magic.describe_odds(each).partition(": ")
         choices.append(Choice(each.dice, about, label))
-    return last_used_first(len(last.cast.faces) if last else "", choices)
+    return choices
 
 
 def _target_choices(

@@ -206,7 +206,7 @@ class WriteSpell(Request, route="write-spell", opener="ask-spell", gm="write spe
         spell = named(known, self.name)
         if spell and not self.rewrite:
             raise Refusal(f"There is already a spell called {spell.name}. To rewrite it, say so under More options.")
-        said = f"rewritten: {describe(spell)} →" if spell else "added to the spell list:"
+        said = f"changed: {describe(spell)} →" if spell else "added to the spell list:"
         if spell is None:
             check_limit(known, MAX_SPELLS, "spells")
             spell = act.add(Spell(name=names.name(self.name, "A spell's name"), casting_value=self.casting_value))

@@ -68,7 +68,8 @@ def _odds(shown: PoolOdds, card: Card) -> None:
     who = f"{shown.who}: " if shown.who else ""
     card.title(f"{who}{names.percent(shown.chance)} {how}")
     card.line(makeup(shown.pool))
-    card.small(" · ".join(f"{needed}+: {names.percent(chance)}" for needed, chance in shown.spread))
+    for needed, chance in shown.spread:
+        card.small(f"{successes(needed)} or more: {names.percent(chance)}")
 
 
 @draw.register

@@ -14,22 +14,22 @@ async def a_players_card(t):
 
 
 async def the_gms_card(t):
-    gm, home = t.gm, await t.run(t.gm, "play")
-    more = await t.press(gm, "more", home)
-    await t.press(gm, "drafts", home)
-    await t.form(gm, "write-news", home, text="Frost.")
-    await t.form(gm, "ask-deadline", home)
-    await t.form(gm, "ask-effects", home, effects=f"{t.pc}: levy +1")
-    await t.form(gm, "ask-call", home, what="Agility")
-    await t.press(gm, "undo-latest", more)
-    await t.form(gm, "ask-setting", more, value="Europe/Berlin")
-    await t.form(gm, "ask-region", more, text="Newtown (village): A spy")
-    await t.form(gm, "ask-battle", more, name="The Raid", attackers=t.friend, defenders="Bandits: 9 levy")
-    theirs = await t.form(gm, "ask-whom", home)
+    gm = t.gm
+    await t.press(gm, "commands", await t.run(gm, "help"))
+    await t.more(gm, "drafts")
+    await t.fill(gm, await t.more(gm, "write-news"), text="Frost.")
+    await t.fill(gm, await t.more(gm, "ask-deadline"))
+    await t.fill(gm, await t.more(gm, "ask-effects"), effects=f"{t.pc}: levy +1")
+    await t.fill(gm, await t.more(gm, "ask-call"), what="Agility")
+    await t.more(gm, "undo-latest")
+    await t.fill(gm, await t.more(gm, "ask-setting"), value="Europe/Berlin")
+    await t.fill(gm, await t.more(gm, "ask-region"), text="Newtown (village): A spy")
+    await t.fill(gm, await t.more(gm, "ask-battle"), name="The Raid", attackers=t.friend, defenders="Bandits: 9 levy")
+    theirs = await t.fill(gm, await t.more(gm, "ask-whom"))
     if t.is_realm:
         await t.form(gm, "ask-gear", await t.press(gm, "more", theirs), name="Dagger", kind="Weapon")
     await t.run(t.one.friend("A latecomer"), "character create", name="Late")
-    await t.form(gm, "ask-domains", await t.run(gm, "play"))
+    await t.fill(gm, await t.more(gm, "ask-domains"))
 
 
 async def the_same_again(t):
@@ -52,27 +52,26 @@ async def a_fight_by_tapping(t):
     home = await t.run(gm, "play")
     await t.form(gm, "ask-npc-round", home)
     await t.press(gm, "ask-npcs", made)
-    await t.form(gm, "ask-scene", home, npcs="Minion")
+    await t.fill(gm, await t.more(gm, "ask-scene"), npcs="Minion")
     await t.press(gm, "ending", home)
 
 
 async def the_side_forms(t):
     gm = t.gm
-    more = await t.press(gm, "more", await t.run(gm, "play"))
-    await t.form(gm, "ask-rest", more)
+    await t.fill(gm, await t.more(gm, "ask-rest"))
     await t.form(t.one, "ask-pay", await t.run(t.one, "domain show"), to=t.friend, amount="5")
     await t.form(gm, "ask-give-domain", await t.run(gm, "domain show", character=t.friend), to=t.cast.npcs[0])
     if t.is_realm:
-        written = await t.form(gm, "ask-spell", await t.press(gm, "spells", more), name="Ward", casting_value="5")
+        written = await t.form(gm, "ask-spell", await t.more(gm, "spells"), name="Ward", casting_value="5")
         await t.form(gm, "ask-pupils", written, character=t.friend)
         await t.run(gm, "gm apply", effects=f"{t.pc}: rune lore 1; item Runeblade: weapon master")
         await t.run(t.one, "orders", withdraw=True)
-        theirs = await t.form(gm, "ask-whom", await t.run(gm, "play"), character=t.pc)
+        theirs = await t.fill(gm, await t.more(gm, "ask-whom"), character=t.pc)
         await t.form(gm, "ask-inscribe", theirs, item="Runeblade", word="Flame")
-        spells = await t.press(gm, "spells", more)
+        spells = await t.more(gm, "spells")
         await t.form(gm, "ask-offer-spells", spells, character=t.pc, choices="Ward")
         await t.press(gm, "ask-curse-table", spells)
     else:
-        await t.form(gm, "ask-xp", more, amount="3")
-        await t.form(gm, "ask-task", await t.press(gm, "tasks", more), name="Read the bones", total="8")
-        await t.press(gm, "release", await t.press(gm, "tasks", more))
+        await t.fill(gm, await t.more(gm, "ask-xp"), amount="3")
+        await t.form(gm, "ask-task", await t.more(gm, "tasks"), name="Read the bones", total="8")
+        await t.press(gm, "release", await t.more(gm, "tasks"))

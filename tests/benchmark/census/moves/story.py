@@ -37,7 +37,7 @@ async def a_fight_in_posts(t):
 
 
 async def narrating_and_deleting(t):
-    await t.form(t.gm, "ask-narrate", await t.run(t.gm, "play"), text="Night falls.")
+    await t.fill(t.gm, await t.more(t.gm, "ask-narrate"), text="Night falls.")
     await t.press(t.one, "post-gone", await t.press(t.one, "delete-post", await t.run(t.one, "say", text="Oops.")))
     await t.run(t.one, "say", text="Oops again.")
     await t.run(t.one, "say", delete=True)

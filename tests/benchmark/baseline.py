@@ -54,7 +54,7 @@ async def main():
         row = Roll(user_id=interaction.user.id, what=what, face=secrets.randbelow(100) + 1)
         async with lock, AsyncSession(engine, expire_on_commit=False) as session, session.begin():
             session.add(row)
-        await interaction.response.send_message(f"{what}: {row.face}\n#{row.id}")
+        await interaction.response.send_message(f"{what}: {row.face}\nLog #{row.id}")
 
     await client.start(os.environ["DISCORD_TOKEN"])
 

@@ -29,6 +29,7 @@ class System(StrEnum):
 
     demigod = "demigod"
     realm = "realm"
+    custom = "custom"
 
 
 @contextlib.contextmanager
@@ -86,7 +87,7 @@ def demo(
     empty: Annotated[bool, typer.Option("--empty", help="Start with no campaign, as a new GM would.")] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="A port on this machine. Any free one if left out.")] = 0,
 ) -> None:
-    """Try the real bot in a simulated Discord. It needs no token, and keeps nothing."""
+    """Take a tour of the real bot in a simulated Discord. It needs no token, and keeps nothing."""
     with _without_tracebacks(), contextlib.suppress(KeyboardInterrupt):
         try:
             from bot.demo import stage

@@ -13,9 +13,11 @@ import discord
 import simcord
 
 from bot.client import system_dice
-from bot.demo import welcome
+from bot.demo import page_hook, welcome
+from bot.demo.guide import START, Guide
 from bot.demo.stories import STORIES
 from bot.demo.table import LoadedDice, SimulatedTable, SimulatedUser, buttons_of, sit_down, text_of
+from bot.demo.tours import TOURS
 from bot.host import start_logging, stop_signal
 from rules.errors import Refusal
 
@@ -34,20 +36,28 @@ async def throwaway() -> AsyncIterator[SimulatedTable]:
             yield table
 
 
-async def set_up(table: SimulatedTable, system: str | None) -> list[SimulatedUser]:
-    """Play a game's story, post the welcome card, and return the people at the table.
+async def _set_up(table: SimulatedTable, system: str | None) -> tuple[list[SimulatedUser], Guide | None]:
+    """Play a game's story and begin its tour. Returns the people, with whoever acts first in front, and the guide.
 
-    With no system, the server is empty, as it is when the bot has just been invited.
+    With no system, the server is empty, as it is when the bot has just been invited, and there is no tour.
     """
-    people = await STORIES[system](table) if system else [table.gm, table.seat("Ana"), table.seat("Ben")]
-    await welcome.post(table, playing=system is not None)
-    return people
+    if system is None:
+        people = [table.gm, table.seat("Ana"), table.seat("Ben")]
+        await welcome.post(table, welcome.for_an_empty_server())
+        return people, None
+    people = await STORIES[system](table)
+    tour = await TOURS[system](table, *people)
+    guide = Guide(table, tour)
+    await guide.begin()
+    return sorted(people, key=lambda each: each is not tour.steps[0].who), guide
 
 
 async def serve(system: str | None, port: int, say: Say) -> None:
     async with throwaway() as table, AsyncExitStack() as serving:
-        viewers = [each.actor for each in await set_up(table, system)]
+        people, guide = await _set_up(table, system)
+        viewers = [each.actor for each in people]
         preview = table.env.preview(table.channel, viewers=viewers, layout="channel", port=port or None)
+        page_hook.after_each_move(preview, guide.react if guide else None)
         try:
             await serving.enter_async_context(preview)
         except simcord.SetupError as error:
@@ -56,7 +66,7 @@ async def serve(system: str | None, port: int, say: Say) -> None:
             raise Refusal(f"Port {port} is in use or not allowed. Choose another, or leave out --port.") from None
         stop = stop_signal()
         say(f"A simulated Discord, on this machine only: {preview.url}")
-        first = "Press Play" if system else "Enter /campaign create"
+        first = f'Press "{START}"' if system else "Enter /campaign create"
         say(f'{first} to begin, and switch "Viewing as" to be the GM, Ana or Ben.')
         say(welcome.TYPING)
         say("Ctrl+C stops it.")

@@ -17,15 +17,27 @@ Mount Othrys (mountain): The Titans' seat"""
 
 
 _TAKE_THE_CROWN = "[[attack Titan with Might + Storm Call to Take the crown]]"
+_MENU_WITH = {
+    "Add NPCs": "Scenes",
+    "Add places": "World",
+    "Close turn": "Month",
+    "Effects": "Players",
+    "News": "Month",
+    "Resolve": "Month",
+    "Start a scene": "Scenes",
+}
 
 
-async def _tap(sitter: SimulatedUser, label: str) -> BotAnswer:
-    """Press a button on the home card."""
-    return await sitter.press(label, await sitter("play"))
+async def tap(sitter: SimulatedUser, label: str) -> BotAnswer:
+    """Press a button on the home card or, if that has no room for it, in its menu behind More."""
+    card = await sitter("play")
+    if label not in card.buttons:
+        card = await sitter.press(_MENU_WITH[label], await sitter.press("More", card))
+    return await sitter.press(label, card)
 
 
 async def _form(sitter: SimulatedUser, label: str, **values: object) -> BotAnswer:
-    return await sitter.fill(await _tap(sitter, label), **values)
+    return await sitter.fill(await tap(sitter, label), **values)
 
 
 async def demigod(table: SimulatedTable) -> list[SimulatedUser]:
@@ -56,7 +68,7 @@ async def demigod(table: SimulatedTable) -> list[SimulatedUser]:
     await gm("attack", character="Titan", target="Orin", using="Might + Stone Skin", goal="Crush", kind="lethal")
     dice.will_show(9, 6, 5, 3, 2)
     await ben.press("Resist with Agility")
-    await gm.press("Confirm", await _tap(gm, "End scene"))
+    await gm.press("Confirm", await tap(gm, "End scene"))
     await gm("gm xp", amount=5)
     await gm("undo")
     await gm.press("Confirm")
@@ -73,12 +85,12 @@ async def demigod(table: SimulatedTable) -> list[SimulatedUser]:
     await _form(ana, "Orders", first="Seek the oracle at Dodona", second="Raise a shrine on the cliff")
     await ben("orders", standing=True, both="Court the river nymphs")
     await gm.fill(
-        await gm.press("Outcome", await _tap(gm, "Resolve")),
+        await gm.press("Outcome", await tap(gm, "Resolve")),
         outcome="The oaks whisper of a second crown.",
         effects="points +5; item Oak leaf of Dodona; reveal Dodona: The oaks speak at dusk",
     )
     await _form(gm, "Effects", effects="Orin: item Reed pipes; archer +5", turn="1", note="The nymphs send gifts.")
-    await gm.press("Confirm", await _tap(gm, "Close turn"))
+    await gm.press("Confirm", await tap(gm, "Close turn"))
     await gm("gm apply", effects="condition Storm-blessed: +1 until turn", character="Kara")
     await gm("gm call", what="Wits", difficulty=2, bonuses="thick smoke -1", reason="Spot the hidden stair")
     await ben("ability propose", name="Silver Tongue", description="People want to believe me")
@@ -96,7 +108,7 @@ async def realm(table: SimulatedTable) -> list[SimulatedUser]:
     await gm("campaign create", name="The Border Marches", system="realm")
     await ben("character create", name="Bob", stats="WS 45 BS 30 S 34 T 32 Ag 30")
     await ben("item add", name="Sword", kind="weapon", value="SB", quality="good")
-    await gm.press("Approve", await _tap(gm, "Review"))
+    await gm.press("Approve", await tap(gm, "Review"))
     await ana("character create", name="Mira", stats="WS 25 T 28 Int 45 WP 48")
     await gm.press("Approve")
     await gm("gm set", character="Mira", stats="power 3")
@@ -124,7 +136,7 @@ async def realm(table: SimulatedTable) -> list[SimulatedUser]:
     await gm("gm set", character="Mira", stats="rune lore 1")
     await gm("item add", name="Staff", kind="weapon", character="Mira")
     await ana("rune inscribe", item="Staff", word="Ember")
-    await _tap(gm, "Resolve")
+    await tap(gm, "Resolve")
     dice.will_show(38)
     await gm.fill(await gm.press("Roll for them"), what="Intelligence")
     await gm.fill(
@@ -135,7 +147,7 @@ async def realm(table: SimulatedTable) -> list[SimulatedUser]:
     await gm("gm apply", effects="everyone: prosperity -2", turn=1, months=2, note="Frost has bitten the barley.")
     await gm("turn report", character="Bob", text="Smoke has been seen beyond the ford, and the tinkers have not come.")
     await _form(gm, "News", text="An early frost has come to the Marches.")
-    await gm.press("Confirm", await _tap(gm, "Close turn"))
+    await gm.press("Confirm", await tap(gm, "Close turn"))
     await ben.press("Read my report")
     await ben("domain pay", to="Mira", amount=200, note="For the salves")
 
@@ -164,10 +176,32 @@ async def realm(table: SimulatedTable) -> list[SimulatedUser]:
     await gm("cast", spell="Firebolt", dice=2, target="Bob", character="Goblin 2")
     dice.will_show(8, 4, 3)
     await ana.press("3 dice", await ana.press("Dispel"))
-    await _tap(ben, "Map")
+    await tap(ben, "Map")
     await gm("battle start", name="The Walls of Oakford", attackers="Goblin host: 36 levy", defenders="Bob")
     await gm.press("Charge")
     return [gm, ana, ben]
 
 
-STORIES = {"demigod": demigod, "realm": realm}
+async def custom(table: SimulatedTable) -> list[SimulatedUser]:
+    """A GM's own game, on the Kingdom starter page as it comes."""
+    gm, ana, ben, dice = table.gm, table.seat("Ana"), table.seat("Ben"), table.dice
+    await gm("campaign create", name="The Two Crowns", system="custom")
+    await gm.press("Confirm", await gm.fill(await gm.press("Kingdom")))
+    await ana("character create", name="Isolde", stats="Diplomacy 2, Trade 1, treasury 12")
+    await gm.press("Approve")
+    await ben("character create", name="Aldric", stats="War 2, Trade 1, treasury 12")
+    await gm.press("Approve")
+    await gm("story")
+    await gm("turn open")
+    await gm.write("The old king is dead, and two heirs hold a bank of the river each.")
+    dice.will_show(5, 3)
+    await ben.write("I ride for the bridge before the thaw. [[War]]")
+    await ana("orders", first="Build a market", second="Raise troops")
+    await ben("orders", first="Build a keep")
+    dice.will_show(6, 5, 4, 4, 3)
+    await gm.press("Confirm", await tap(gm, "Close turn"))
+    await ana.press("Read my report")
+    return [gm, ana, ben]
+
+
+STORIES = {"demigod": demigod, "realm": realm, "custom": custom}

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 from playwright.async_api import expect
 
-from bot.demo import welcome
+from bot.demo import guide, welcome
 from tests.browser.visitor import Visitor
 
 
@@ -61,43 +61,102 @@ async def test_the_first_night_in_the_browser(table, page):
 
 @asynccontextmanager
 async def served(page, *options):
-    """The real command, which opens on the whole welcome card for every viewer. It is left with the GM."""
+    """A visitor who has opened the link that the real command prints."""
     demo = await asyncio.create_subprocess_exec(
         sys.executable, "-m", "bot", "demo", *options, stdout=asyncio.subprocess.PIPE
     )
     try:
         url = re.search(r"http://127\.0\.0\.1\S+", (await demo.stdout.readline()).decode())[0]
-        you = await Visitor(page).open(url)
-        for following in ("Ana", "Ben", "GM"):
-            await expect(you.cards.last.get_by_text(welcome.TITLE)).to_be_in_viewport(ratio=1)
-            await expect(you.cards.last.get_by_text(welcome.TYPING)).to_be_in_viewport(ratio=1)
-            await you.become(following)
-        yield you
+        yield await Visitor(page).open(url)
     finally:
         demo.terminate()
     assert welcome.TYPING in (await demo.stdout.read()).decode()
     assert await demo.wait() == 0
 
 
-@pytest.mark.parametrize(("system", "effect"), [("demigod", "Reed pipes"), ("realm", "Palisade")])
-async def test_the_welcome_card_leads_to_a_post_effects_the_map_and_a_battle(page, system, effect):
+async def read_the_guide(you):
+    """The words of the last card, all of which must be on the screen without scrolling."""
+    await expect(you.cards.last).to_be_in_viewport(ratio=0.99)
+    return await you.cards.last.inner_text()
+
+
+async def do_as_told(you):
+    """Make the one move that the guide asks for. A button must be on the screen, unless it says to scroll."""
+    told = re.search(
+        r"As (\w+), (?:press (.+) (?:above|below)( \(scroll up\))?\.|send this in the message box:\s+(.+))",
+        await read_the_guide(you),
+    )
+    who, label, scrolls, post = told.groups()
+    if who != await you.page.locator("#viewer-picker option:checked").inner_text():
+        await you.become(who)
+        assert told[0] in await read_the_guide(you)
+    if post:
+        await you.write(post)
+    else:
+        button = you.cards.get_by_role("button", name=label, exact=True).last
+        if scrolls:
+            await button.scroll_into_view_if_needed()
+        await expect(button).to_be_in_viewport(ratio=0.99)
+        await you.press(label)
+
+
+# Each game's welcome, and what the bot itself says of the roll, the GM's ruling and the event's effect.
+TOURS = {
+    "demigod": ("month 2.*scene The Storm Cliff", "against Cultist 1", "Sea Speech is Tier 2", "Black pearl"),
+    "realm": ("month 2.*scene Ambush at the Ford", "Bob (hits|misses) Goblin", "approved Dorn", "Grain"),
+    "custom": ("a custom game.*Kingdom.*Summer 1200", r"Isolde: \d+", "approved Maud", "Provinces 2 → 3"),
+}
+
+
+@pytest.mark.parametrize("system", TOURS)
+async def test_a_visitor_who_does_only_as_told_rolls_rules_answers_an_event_and_closes_a_month(page, system):
+    opening, roll, ruling, effect = TOURS[system]
     async with served(page, "--system", system) as you:
+        assert re.search(opening, await read_the_guide(you), re.DOTALL)
+        assert "custom" in await read_the_guide(you)
+        await do_as_told(you)
+        await do_as_told(you)
+        await expect(you.cards.filter(has_text=re.compile(roll)).last).to_be_in_viewport()
+        while guide.FINISHED not in (told := await read_the_guide(you)):
+            assert you.taps < 15, "The tour is too long, or goes in a circle"
+            await do_as_told(you)
+            await expect(you.cards.last).not_to_have_text(told, use_inner_text=True)
+        await you.sees(ruling)
+        await expect(you.cards.nth(-2)).to_contain_text(re.compile(f"Turn 2.*{effect}", re.DOTALL))
+        assert you.work() == (0, 0)
+
+
+async def test_the_guide_waits_for_a_visitor_who_strays_and_lets_them_skip_to_the_map_and_a_battle(page):
+    async with served(page) as you:
+        await do_as_told(you)
+        for stray in ("Hello?", "Stop! [[attack Nobody]]"):
+            await you.write(stray)
+            assert "1 of 5" in await read_the_guide(you)
+        await do_as_told(you)
+        await do_as_told(you)
+        await you.press("Tier 2")
+        await you.sees("Only a GM")
+        assert "As GM, press Tier 2" in await read_the_guide(you)
+        while guide.FINISHED not in await read_the_guide(you):
+            await you.press(guide.SKIP)
+        await you.press(guide.MORE)
+
         await you.become("Ben")
-        await you.press("Hold")
-        await you.write("I leap! [[Agility]]")
-        await expect(you.cards.last).to_contain_text(re.compile("(Orin|Bob): .*Agility", re.DOTALL))
-        await you.press("Play", on=welcome.TITLE)
-        await you.press("Report")
-        await expect(you.cards.last).to_contain_text(effect)
+        await you.press("Play", on="The map: as Ben, Play › Map.")
         await you.press("Map")
-        await expect(you.cards.last.get_by_alt_text("A map of")).to_be_visible()
+        await expect(you.cards.last.get_by_alt_text("A map of")).to_be_in_viewport()
         await you.become("GM")
+        await you.press("Play", on="as GM, Play › Battle › Fight the round.")
+        await expect(you.cards.last).to_contain_text("Children of Thunder")
+        await expect(you.cards.last).to_be_in_viewport(ratio=0.5)
+        await you.press("Battle")
         await you.press("Fight the round")
         await expect(you.cards.filter(has_text="Round 1 is fought").last).to_contain_text("/36")
 
 
 async def test_the_welcome_card_of_an_empty_server_plays_the_campaign_that_is_made(page):
     async with served(page, "--empty") as you:
+        assert welcome.TYPING in await read_the_guide(you)
         await you.command("campaign create", name="Olympus", system="demigod")
         await you.press("Play", on=welcome.TITLE)
         await you.sees("Setting up")

@@ -42,7 +42,8 @@ async def test_the_first_night_in_the_browser(table, page):
         await you.become("Ben")
         await you.command("character create", name="Bob", stats="Ag 30")
         table.dice.will_show(70)
-        await you.command("roll", what="Agility", modifier=20)
+        # The option with suggestions goes last, since their arrival shuts the list of other options.
+        await you.command("roll", modifier=20, what="Agility")
         await you.sees("70 vs 50")
         await you.press("Send orders")
         await you.fill("Dig a well")

@@ -4,9 +4,11 @@ It only watches. The visitor presses the bot's own buttons, and every other card
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import discord
 
+from bot.client import Turnwright
 from bot.demo import welcome
 from bot.demo.table import SimulatedTable, SimulatedUser, buttons_of
 from bot.demo.tours import Step, Tour
@@ -79,10 +81,12 @@ class Guide:
     def _watch_presses(self) -> None:
         """Note each press on its way to the bot. Only the guide's own buttons stop here."""
         bot = self._table.env.bot
+        assert isinstance(bot, Turnwright)
         answer = bot.on_interaction
 
         async def on_interaction(interaction: discord.Interaction) -> None:
-            custom_id = (interaction.data or {}).get("custom_id")
+            data: Any = interaction.data or {}
+            custom_id = data.get("custom_id")
             if custom_id == _ONWARD.custom_id(0):
                 self._wants_next = True
                 await interaction.response.defer()

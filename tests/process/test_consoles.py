@@ -19,6 +19,7 @@ def test_the_transcript_reads_well_on_a_cp1252_console():
     assert (done.returncode, done.stderr) == (0, "")
     assert "=== Demigod" in done.stdout
     assert "=== Realm" in done.stdout
+    assert "=== Custom" in done.stdout
     assert "\n  + Turnwright\n  | " in done.stdout
     assert " -> " in done.stdout
     assert " ? " not in done.stdout

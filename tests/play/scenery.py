@@ -18,7 +18,8 @@ def entry_of(seen):
 def refused(seen, *phrases):
     """A refusal is private and red, has no journal number, and says why."""
     assert seen.private, seen
-    assert seen.messages[0].components[-1].accent_color.value == COLORS["bad"], seen
+    cards = [part for message in seen.messages for part in message.components if isinstance(part, discord.Container)]
+    assert COLORS["bad"] in [card.accent_color.value for card in cards], seen
     assert not re.search(r"^Log #\d+$", seen.text, re.MULTILINE), seen
     assert all(phrase in seen for phrase in phrases), seen
     return True

@@ -99,8 +99,8 @@ async def _sheets(gm, owner, rival, system):
         await gm("gm note", character=name, text="JottingQz")
 
 
-# Long enough that its read-back has pages.
-SONG = " and song" * 14
+# Long enough that its read-back has pages, and short enough for one box.
+SONG = " and song" * 7
 PAGE = (
     "Event Canned: CannedQz\nYes\n\n"
     "Numbers\nSpies\nFame: public\n\nIncome\nRents: population * tax / 100 + Spies / 50000\n\nActions\n"

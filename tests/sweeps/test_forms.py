@@ -23,7 +23,8 @@ from tests.sweeps.campaigns import GM, OWNER, PC, RIVAL
 from tests.sweeps.records import Records
 
 TEXT_BOX = 4
-PRESSES_OF_EACH_KIND = 4
+# Enough for each of the GM's menus.
+PRESSES_OF_EACH_KIND = 5
 FIRST_CARDS = ("play", "inbox", "sheet", "map", "scene end", "turn resolve", "domain show", "domain wages")
 # The other game's. A request in a game's own folder needs no line here.
 REALM_ONLY = {"gear", "death-saves", "order-rune", "battle-spell", "curse"}

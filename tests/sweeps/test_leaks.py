@@ -240,7 +240,7 @@ class Sweep:
         while fresh := [
             (kind, ids)
             for kind, every in self.real.items()
-            for ids in dict.fromkeys([*list(every)[: 30 if THOROUGH else 3], *list(every)[-1:]])
+            for ids in dict.fromkeys([*list(every)[: 30 if THOROUGH or kind == "gm-menu" else 3], *list(every)[-1:]])
             if (kind, ids) not in pressed
         ]:
             pressed.update(fresh)

@@ -16,6 +16,7 @@ from bot.services.spine.subjects import PREPARATION, PrivateBusiness
 from bot.services.table import current_turn, gm_plans, questions, roster
 from bot.services.table.orders import is_begun
 from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
 from rules import names
@@ -105,6 +106,7 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
 
     def form(self, ctx: Context) -> Form:
         holder, domain = domains.find(ctx, self.character)
+        ctx.load(Domain)
         landless = [each for each in roster.visible(ctx) if each.in_play and inheritance.can_take(ctx, each, domain)]
         if not landless:
             raise Refusal("Every character in play has a domain, and a character holds one at most.")

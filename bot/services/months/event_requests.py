@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
-from bot.services.effects import written_effects
+from bot.services.effects import batches, written_effects
 from bot.services.effects.written_effects import WrittenEffects
 from bot.services.games.registry import game
 from bot.services.spine.action import Action
@@ -138,6 +138,7 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
         characters = written_effects.characters(act, self.character or "everyone")
         if is_for_the_party and open_turn:
             characters = list(filter(questions.can_be_asked, characters)) or characters
+        batches.load_for(act, (each.id for each in characters))
         text, options = self._options(act, typed, characters)
         recipients: Sequence[Character | None] = [None] if is_for_the_party and not open_turn else characters
         added = []

@@ -13,6 +13,7 @@ from bot.store.models.characters import Character
 from bot.store.models.effects import TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.questions import Option, Options, Question
+from bot.store.models.rolls import Call
 from bot.store.models.turns import Turn
 from rules import names
 from rules.errors import Refusal
@@ -81,7 +82,10 @@ def answer_to(ctx: Context, turn: Turn, question: Question) -> Order | None:
 def unanswered(ctx: Context, turn: Turn) -> list[Question]:
     """The turn's events that wait on a player, whether or not they have a default."""
     asked = of_turn(ctx, turn)
-    given = ctx.all(Order, turn_id=turn.id) if asked else []
+    if not asked:
+        return []
+    given = [each for each in ctx.all(Order, turn_id=turn.id) if each.question_id]
+    ctx.load_each(Call, "order_id", [each.id for each in given if each.standing])
     answered = {each.question_id for each in given if not each.standing or orders.is_begun(ctx, each)}
     return [each for each in asked if each.id not in answered and ctx.get(Character, each.character_id).in_play]
 

@@ -63,10 +63,12 @@ def _report(shown: ReportView, card: Card) -> None:
     for note in shown.news:
         card.prose(note)
     figures = shown.figures
-    if shown.orders or figures.projects:
+    if shown.orders:
         card.rule()
     for line in shown.orders:
         orders.draw_line(card, line)
+    if figures.projects:
+        card.rule()
     # A change that has a place of its own in the report is shown only there.
     steps = [each for each in shown.changes if each.kind in ("step", "words")]
     changes = [each for each in shown.changes if each.kind not in ("step", "words")]

@@ -151,7 +151,9 @@ async def test_attacks_sent_from_elsewhere_are_posted_and_corrected_one_by_one(t
     first, second = numbers_in(echo.text)
     assert echo.text.count("on its way") == 1
     assert re.search(
-        rf"Goblin 1 hits Bob.*\nLog #{first}\n.*Goblin 2 misses Mira.*\nLog #{second}", in_public(table.channel), re.DOTALL
+        rf"Goblin 1 hits Bob.*\nLog #{first}\n.*Goblin 2 misses Mira.*\nLog #{second}",
+        in_public(table.channel),
+        re.DOTALL,
     )
     assert "vs 50" not in in_public(table.channel)
     await confirm(gm.at(den), "undo", entry=second)

@@ -9,6 +9,7 @@ from bot.services.games.demigod.tiers import AskForChanges, BuyRanksButton, More
 from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw, form_button
 from bot.ui.spine.text import Strong
+from rules import names
 from rules.demigod.sheet import TIERS
 
 TIER = router.action("tier", 5, tiers.press_tier, "update")
@@ -48,7 +49,7 @@ def _prompt(shown: TierPrompt, card: Card) -> None:
 
 @draw.register
 def _more(shown: MoreProposalsButton, card: Card) -> None:
-    card.buttons(QUEUE.button(f"GM: go through {shown.count} more"))
+    card.buttons(QUEUE.button(f"GM: {names.count(shown.count, 'more proposal')}"))
 
 
 @draw.register

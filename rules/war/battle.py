@@ -11,6 +11,7 @@ from rules.war.strikes import Exchange, exchange
 from rules.war.troops import (
     SIDES,
     WINGS,
+    WOUNDS_A_MAN,
     Side,
     Unit,
     Wing,
@@ -117,13 +118,14 @@ def _wheel(units: Sequence[Unit]) -> Iterator[Unit]:
 
 
 def share(units: Sequence[Unit], side: Side) -> Fraction:
-    """The fraction of a side's men who are still standing."""
+    """The fraction of its strength that a side has left. Wounds and flight both cost strength, by weight."""
     ours = [unit for unit in units if unit.side == side]
-    return Fraction(standing(ours), max(1, sum(unit.men for unit in ours)))
+    left = sum(unit.wounds_left * unit.profile.weight for unit in ours)
+    return Fraction(left, max(1, WOUNDS_A_MAN * sum(unit.full_weight for unit in ours)))
 
 
 def ahead(units: Sequence[Unit]) -> Victor:
-    """The side with the larger share of its men standing."""
+    """The side with the larger share of its strength left."""
     attackers, defenders = (share(units, side) for side in SIDES)
     if attackers == defenders:
         return "tie"
@@ -163,10 +165,10 @@ def fight(units: Sequence[Unit], number: int, orders: RoundOrders, dice: Dice) -
     orders = replace(orders, helps=redirected(orders.helps, met))
     leaving = _withdrawing(met, orders)
     if number == 1:
-        units, volley = exchange(met, orders, dice, volley=True)
+        units, volley = exchange(met, orders, dice, "volley")
     else:
         units, volley = met, Exchange()
-    units, melee = exchange(units, orders, dice)
+    units, melee = exchange(units, orders, dice, "first melee" if number == 1 else "later melee")
     if leaving:
         winner: Victor = "tie" if len(leaving) > 1 else enemy_of(leaving[0])
         return Round(number, met, units, units, rallied, volley, melee, winner)

@@ -3,21 +3,28 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from math import ceil
+from typing import Literal
 
 from rules.dice import Dice, Modifier
 from rules.realm import checks
 from rules.realm.checks import Challenge, Check
 from rules.war.orders import BEATS, RoundOrders, Stance
-from rules.war.troops import SIDES, WINGS, Side, Unit, Wing, enemy_of, in_wing, standing
+from rules.war.troops import SIDES, WINGS, WOUNDS_A_MAN, Side, Unit, Wing, enemy_of, in_wing, on_the_field, weight
 
 BETTER_STANCE = 20
 FLANKING = 20
 BOWS_AT_CLOSE_QUARTERS = -10
 LED = 10
-# At most this many can fight each man of the enemy wing.
-FRONTAGE = 2
+# How much of a side can strike from one wing in the first round. With no limit, an army massed in one wing would
+# rout a third of an evenly split one before the rest could come round.
+ROOM_IN_A_WING = Fraction(2, 5)
 MEN_A_SPELL_DIE = 5
 SHAKEN_AT_TENTHS = 3
+
+# The first round has a volley and then the first melee. Each later round has one melee.
+Phase = Literal["volley", "first melee", "later melee"]
 
 
 @dataclass(frozen=True)
@@ -93,32 +100,41 @@ def _modifiers(unit: Unit, facing: Stance | None, orders: RoundOrders) -> Iterat
 
 
 def _wounds(men: int, tenths: int, blow: int, enemies: Mapping[int, Unit]) -> tuple[tuple[int, int], ...]:
-    """The index of each enemy unit and the wounds that it takes, which are its share by size."""
-    whole = standing(enemies.values())
+    """The index of each enemy unit and the wounds that it takes, which are its share by weight."""
+    whole = weight(enemies.values())
     wounds = []
     for at, enemy in enemies.items():
         past_guard = max(0, blow - enemy.profile.guard)
-        wounds.append((at, men * tenths * past_guard * enemy.standing // (10 * whole)))
+        wounds.append((at, men * tenths * past_guard * enemy.weight // (10 * whole)))
     return tuple(wounds)
 
 
+def _men_with_room(unit: Unit, wing_weight: int, side_weight: int) -> int:
+    """How many of a unit's men can strike in the first round, to the nearest man and at least one."""
+    room = ceil(side_weight * ROOM_IN_A_WING)
+    if wing_weight <= room:
+        return unit.standing
+    return max(1, round(Fraction(unit.standing * room, wing_weight)))
+
+
 def _strikes(
-    units: Sequence[Unit], side: Side, wing: Wing, orders: RoundOrders, dice: Dice, volley: bool
+    units: Sequence[Unit], side: Side, wing: Wing, orders: RoundOrders, dice: Dice, phase: Phase
 ) -> Iterator[Strike]:
     """The strikes of one side's wing: first its units', and then its heroes' spells."""
     enemies = in_wing(units, enemy_of(side), wing)
     if not enemies:
         return
     ours = {at: unit for at, unit in in_wing(units, side, wing).items() if orders.stance(unit) != "withdraw"}
-    present = standing(ours.values())
+    wing_weight = weight(ours.values())
+    side_weight = sum(unit.full_weight for unit in on_the_field(units, side))
     facing = wing_stance(enemies.values(), orders)
-    fighting = present if volley else min(present, FRONTAGE * standing(enemies.values()))
+    volley = phase == "volley"
     for at, unit in ours.items():
         if volley and not unit.profile.shoots:
             continue
         modifiers = () if volley else tuple(_modifiers(unit, facing, orders))
         check = checks.roll(Challenge("Skill", unit.profile.skill, modifiers), dice)
-        men = max(1, unit.standing * fighting // present)
+        men = unit.standing if phase == "later melee" else _men_with_room(unit, wing_weight, side_weight)
         tenths = tenths_landing(check)
         face = dice(10)
         wounds = _wounds(men, tenths, face + unit.profile.damage, enemies)
@@ -134,25 +150,23 @@ def _strikes(
 
 
 def _morale_check(before: Unit, after: Unit, orders: RoundOrders, dice: Dice) -> Check | None:
-    """Roll a unit's morale, if it has just lost men and has lost enough in all to be shaken."""
-    past = after.fallen * 10 // after.men - SHAKEN_AT_TENTHS
-    if after.fallen == before.fallen or past < 0 or not after.standing:
+    """Roll a unit's morale, if it has just been wounded and has taken enough wounds in all to be shaken."""
+    past = after.wounds * 10 // (after.men * WOUNDS_A_MAN) - SHAKEN_AT_TENTHS
+    if after.wounds == before.wounds or past < 0 or not after.standing:
         return None
     losses = (Modifier("losses", -10 * past),) if past else ()
     return checks.roll(Challenge("Morale", after.profile.morale, (*losses, *_led(after, orders))), dice)
 
 
-def exchange(
-    units: Sequence[Unit], orders: RoundOrders, dice: Dice, *, volley: bool = False
-) -> tuple[tuple[Unit, ...], Exchange]:
+def exchange(units: Sequence[Unit], orders: RoundOrders, dice: Dice, phase: Phase) -> tuple[tuple[Unit, ...], Exchange]:
     """Have every unit strike at once, and then check morale. Returns the units afterwards, and the record.
 
-    In a volley only those who shoot strike, all of them, and with no modifier.
+    In a volley only those who shoot strike, and with no modifier.
     """
     strikes: list[Strike] = []
     for side in SIDES:
         for wing in WINGS:
-            strikes += _strikes(units, side, wing, orders, dice, volley)
+            strikes += _strikes(units, side, wing, orders, dice, phase)
     taken: Counter[int] = Counter()
     for strike in strikes:
         taken.update(dict(strike.wounds))

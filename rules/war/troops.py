@@ -35,6 +35,14 @@ class TroopProfile:
         for name, most in PROFILE_LIMITS.items():
             within(name.title(), getattr(self, name), 0, most)
 
+    @property
+    def weight(self) -> int:
+        """How many unarmored men one of these counts as: his Guard less 2, and at least 1.
+
+        Without it, the levy beside a knight would take every blow, and losing him would cost no more than one of them.
+        """
+        return max(1, self.guard - 2)
+
     def __str__(self) -> str:
         numbers = f"Skill {self.skill}, Damage {self.damage}, Guard {self.guard}, Morale {self.morale}"
         return numbers + (", shoots" if self.shoots else "")
@@ -52,10 +60,10 @@ class Troop(Wage):
 
 PROFILES = {
     "levy": TroopProfile(25, 3, 3, 45),
-    "archer": TroopProfile(30, 3, 3, 50, shoots=True),
-    "crossbowman": TroopProfile(35, 4, 4, 55, shoots=True),
-    "man-at-arms": TroopProfile(50, 7, 8, 75),
-    "knight": TroopProfile(70, 10, 9, 85),
+    "archer": TroopProfile(30, 4, 3, 50, shoots=True),
+    "crossbowman": TroopProfile(50, 4, 4, 55, shoots=True),
+    "man-at-arms": TroopProfile(55, 8, 10, 70),
+    "knight": TroopProfile(95, 10, 11, 90),
 }
 
 
@@ -82,6 +90,21 @@ class Unit:
     def standing(self) -> int:
         return 0 if self.fled else self.men - self.fallen
 
+    @property
+    def weight(self) -> int:
+        """The weight of the men who still stand."""
+        return self.standing * self.profile.weight
+
+    @property
+    def full_weight(self) -> int:
+        """The weight of all its men, as they came to the battle."""
+        return self.men * self.profile.weight
+
+    @property
+    def wounds_left(self) -> int:
+        """How many more wounds would fell the last of its men. Those who have fled have none left."""
+        return 0 if self.fled else max(0, self.men * WOUNDS_A_MAN - self.wounds)
+
 
 @dataclass(frozen=True)
 class March:
@@ -99,6 +122,10 @@ def enemy_of(side: Side) -> Side:
 
 def standing(units: Iterable[Unit]) -> int:
     return sum(unit.standing for unit in units)
+
+
+def weight(units: Iterable[Unit]) -> int:
+    return sum(unit.weight for unit in units)
 
 
 def on_the_field(units: Iterable[Unit], side: Side) -> list[Unit]:

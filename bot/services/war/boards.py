@@ -11,26 +11,28 @@ from bot.services.spine.view_models import InboxLine, LiveContent, ViewModel
 from bot.services.table import battlefield, wings
 from bot.services.war import armies, heroes
 from bot.services.war.armies import Army
-from bot.store.models.battles import Battle, Stances
+from bot.store.models.battles import Battle, BattlePlan, Stances
 from bot.store.models.characters import Character
 from bot.store.models.rolls import Roll
 from bot.store.models.spells import Casting, Spell
 from rules.errors import Refusal
 from rules.war.battle import deployed
 from rules.war.orders import RoundOrders, WingModifier
+from rules.war.outlook import Outlook, outlook
 from rules.war.troops import Side, Unit, Wing
 
 BOARD = "battle"
 
 
 class BattleBoard(ViewModel):
-    """What everyone can see of a battle: its commanders, the men on the field and who has yet to choose."""
+    """What everyone can see of a battle: who is winning, its commanders, the men on the field and who must choose."""
 
     battle_id: int
     name: str
     round: int
     open: bool
     victor: str
+    outlook: Outlook
     commanders: Sequence[tuple[Side, str]]
     # Those on the field, which is nobody until the first round has been fought.
     units: Sequence[Unit]
@@ -78,13 +80,21 @@ class BattleDetails(ViewModel):
     is_gm: bool
 
 
-def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
+def _outlook(ctx: Context, battle: Battle) -> Outlook:
+    """Say who is winning. Orders are read only once the fighting is over, since until then they are sealed."""
+    plans = ctx.all(BattlePlan, battle_id=battle.id) if battle.victor else []
+    withdrew = any("withdraw" in plan.stances.values() for plan in plans)
+    return outlook(battle.units, battle.round - 1, battle.victor or None, withdrew=withdrew)
+
+
+def _board(ctx: Context, battle: Battle, everyone: list[Army]) -> BattleBoard:
     return BattleBoard(
         battle.id,
         battle.name,
         battle.round,
         battle.open,
         battle.victor,
+        _outlook(ctx, battle),
         [(each.side, each.name) for each in everyone],
         [unit for unit in battle.units if unit.position != "reserve"],
         [each.name for each in everyone if each.undecided],
@@ -94,7 +104,7 @@ def _board(battle: Battle, everyone: list[Army]) -> BattleBoard:
 @sources.topic(BOARD)
 def live(ctx: Context, battle_id: int) -> LiveContent | None:
     battle = ctx.peek(Battle, battle_id)
-    return LiveContent((_board(battle, armies.load(ctx, battle)),)) if battle else None
+    return LiveContent((_board(ctx, battle, armies.load(ctx, battle)),)) if battle else None
 
 
 @sources.board(BOARD)
@@ -177,7 +187,7 @@ def details(ctx: Context, battle_id: int) -> BattleDetails:
     """Show the caller's own side in full, and of the enemy what is on the field."""
     battle = battlefield.need(ctx, battle_id)
     everyone = armies.load(ctx, battle)
-    public = _board(battle, everyone)
+    public = _board(ctx, battle, everyone)
     sides = {each.side for each in everyone if ctx.is_gm or each.member_id == ctx.member_id}
     if not sides:
         sides = {each.side for each in battlefield.posts(ctx, battle) if ctx.runs(each.hero)}

@@ -15,7 +15,7 @@ router.in_inbox("aftermath", "Aftermath", ENDING)
 
 
 def holds_the_field(victor: str) -> str:
-    return "It is a tie, for the GM to call." if victor == "tie" else f"The {victor} hold the field."
+    return "It is a tie, and the GM picks the winner." if victor == "tie" else f"The {victor} hold the field."
 
 
 def _draw_result(card: Card, shown: BattleEnded) -> None:
@@ -46,7 +46,7 @@ def _ending(shown: BattleEndPreview, card: Card) -> None:
     card.title(f"End {shown.result.name}?", "ask")
     card.source = ENDING.link(*ids)
     if not shown.is_decided:
-        card.small("Neither side has broken, so this ends it early.")
+        card.small("Neither side is beaten yet, so this ends the battle early.")
     _draw_result(card, shown.result)
     if shown.reserve:
         draw(shown.reserve, card)

@@ -15,8 +15,11 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import PLAY, Card, draw, form_button
 from bot.ui.spine.text import Strong
 from bot.ui.war import orders
-from bot.ui.war.aftermath import ENDING, holds_the_field
+from bot.ui.war.aftermath import ENDING
+from bot.ui.war.outlook import draw_outlook
 from rules import names
+from rules.war.battle import LAST_ROUND
+from rules.war.strikes import BETTER_STANCE
 from rules.war.troops import SIDES, WINGS, Side, Unit, standing
 
 DETAILS = router.view("battle", 1, boards.details)
@@ -25,10 +28,16 @@ FIGHT = router.action("fight", 2, battle_rounds.next_round)
 router.in_inbox("battle", "Battle", DETAILS)
 router.in_inbox("stray battle", "Go on here", router.action("take-up-battle", 1, boards.take_up))
 
+_STANCES = (
+    f"Pick a stance in secret, or your men Hold. Charge beats Skirmish, Skirmish beats Hold, and Hold beats Charge, "
+    f"for +{BETTER_STANCE} Skill. Withdraw leaves the battle."
+)
+_HOW_IT_ENDS = f"It ends when a side has lost over half its strength, or after round {LAST_ROUND}."
+
 
 def _strength(units: Sequence[Unit]) -> str:
-    """Give the men who still stand, out of all: `80/120`."""
-    return f"{standing(units):,}/{sum(unit.men for unit in units):,}"
+    """Give the men who still stand, out of all: `80/120 standing`."""
+    return f"{standing(units):,}/{sum(unit.men for unit in units):,} standing"
 
 
 def _roles(units: Iterable[Unit]) -> str:
@@ -48,11 +57,8 @@ def _draw_wings(card: Card, units: Sequence[Unit]) -> None:
 
 
 def _draw_heading(card: Card, board: BattleBoard) -> None:
-    if board.victor:
-        card.title(board.name)
-        card.line(holds_the_field(board.victor))
-    else:
-        card.title(f"{board.name} · Round {board.round}")
+    card.title(board.name if board.victor else f"{board.name} · Round {board.round}")
+    draw_outlook(card, board.outlook, is_over=bool(board.victor))
 
 
 def _draw_side(card: Card, board: BattleBoard, side: Side) -> None:
@@ -65,7 +71,7 @@ def _draw_side(card: Card, board: BattleBoard, side: Side) -> None:
     for wing in WINGS:
         men = standing(unit for unit in units if unit.position == wing)
         if men:
-            wings.append(f"{wing} {men:,}")
+            wings.append(f"{men:,} in the center" if wing == "center" else f"{men:,} on the {wing}")
     card.small(" · ".join(wings))
 
 
@@ -90,8 +96,9 @@ def _board(shown: BattleBoard, card: Card) -> None:
     if shown.victor:
         card.buttons(PLAY, details, ENDING.button("Aftermath", shown.battle_id, 0))
         return
-    card.line(f"To choose: {names.listed(shown.undecided)}" if shown.undecided else "All have chosen.")
-    card.small("Charge beats Skirmish beats Hold beats Charge. Your choice is sealed, and silence is Hold.")
+    card.line(f"Waiting for orders from {names.listed(shown.undecided)}." if shown.undecided else "All have chosen.")
+    card.small(_STANCES)
+    card.small(_HOW_IT_ENDS)
     card.buttons(*orders.stance_buttons(shown.battle_id, shown.round))
     card.buttons(PLAY, details, FIGHT.button("Fight the round", shown.battle_id, shown.round))
 
@@ -110,6 +117,7 @@ def _draw_command(card: Card, board: BattleBoard, command: CommanderView) -> Non
 def _draw_hero(card: Card, board: BattleBoard, hero: ReadyHero) -> None:
     ids = board.battle_id, board.round, hero.id
     card.line(Strong(hero.name), " has one action this round.")
+    card.small("Lead helps a wing to hit and to stand firm. Rally brings back men who have fled.")
     card.buttons(*(orders.LEAD.button(f"Lead {wing}", *ids, WINGS.index(wing)) for wing in hero.manned))
     rallies = (orders.RALLY.button(f"Rally {wing}", *ids, WINGS.index(wing)) for wing in hero.broken)
     card.buttons(*rallies, form_button("Cast", CastInBattle.from_ids(ids)) if hero.casts else None)
@@ -129,7 +137,7 @@ def _details(shown: BattleDetails, card: Card) -> None:
             ENDING.button("Aftermath", board.battle_id, 0),
         )
     for edge in shown.edges:
-        card.small(f"{edge.side.title()}' {edge.wing}: {edge.name} {names.signed(edge.amount)}")
+        card.small(f"{edge.side.title()}' {edge.wing} wing: {names.signed(edge.amount)} Skill for {edge.name}")
     for command in shown.own:
         card.rule()
         if command.units:
@@ -146,13 +154,13 @@ def _details(shown: BattleDetails, card: Card) -> None:
         card.line(Strong(f"{shown.names[who]} {_strength(units)}"), " on the field")
         _draw_wings(card, units)
     if board.round == 1 and not shown.is_gm:
-        card.small("Deployments are sealed until the first round is fought.")
+        card.small("Men are split evenly unless you press Deploy. The enemy sees where only when round 1 is fought.")
 
 
 @draw.register
 def _sealed(shown: StancesSealed, card: Card) -> None:
     card.line(f"{shown.who}, round {shown.round}: ", Strong(orders.describe_stances(shown.stances)))
-    card.small("It is sealed, and you can change it until the round is fought.")
+    card.small("The enemy cannot see it, and you can change it until the round is fought.")
     card.buttons(DETAILS.button("Details", shown.battle_id))
 
 
@@ -169,4 +177,6 @@ def _chances(shown: Chances, card: Card) -> None:
     for side, men, wins, fallen in zip(SIDES, shown.men, shown.wins, shown.fallen, strict=True):
         card.line(Strong(f"{side.title()} win {wins / shown.trials:.1%}"), f" · about {fallen:,} of {men:,} fall")
     card.line(f"It takes about {shown.rounds:.1f} rounds.")
-    card.small(f"From {shown.trials} trials in which everyone holds and no hero acts. No game dice were used.")
+    card.small(
+        f"From {shown.trials} practice battles in which everyone picks Hold and no hero acts. Nothing has changed."
+    )

@@ -12,7 +12,7 @@ from bot.ui.war.aftermath import holds_the_field
 from rules import names
 from rules.realm.checks import Check
 from rules.war.strikes import Exchange
-from rules.war.troops import WINGS, Wing
+from rules.war.troops import WINGS, WOUNDS_A_MAN, Wing
 
 DICE = router.view("battle-dice", 1, battle_rounds.dice)
 _HELP_VERBS = {"lead": "leads", "rally": "rallies", "spell": "casts"}
@@ -58,7 +58,10 @@ def _fought(shown: RoundFought, card: Card) -> None:
     if shown.victor:
         card.line(Strong(holds_the_field(shown.victor)))
     for each in shown.strengths:
-        card.line(Strong(f"{each.side.title()} {each.standing:,}/{each.men:,}"), f" · {names.listed(each.commanders)}")
+        card.line(
+            Strong(f"{each.side.title()} {each.standing:,}/{each.men:,} standing"),
+            f" · {names.listed(each.commanders)}",
+        )
     card.rule()
     for wing in WINGS:
         _draw_wing(card, shown, wing)
@@ -67,7 +70,7 @@ def _fought(shown: RoundFought, card: Card) -> None:
 
 @draw.register
 def _reserve_decided(shown: ReserveDecided, card: Card) -> None:
-    card.line(f"The {shown.side}' reserve decided it: men who were held back count among those still standing.")
+    card.line(f"The {shown.side}' reserve decided it: men who were held back count toward a side's strength.")
 
 
 def _working(check: Check) -> str:
@@ -89,7 +92,8 @@ def _draw_exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange)
         card.line(Strong(who), f" · {names.count(total, 'wound')}")
         if strike.unit is None and (strike.side, strike.wing) in shown.veiled:
             continue
-        blows = f"{strike.tenths}/10 of {strike.men:,} land {strike.face} + {strike.damage}, less guard"
+        hits = f"{strike.tenths * 10}% of {names.count(strike.men, 'blow')} hit"
+        blows = f"{hits}, each for {strike.face} (d10) + {strike.damage} (Damage) − the target's Guard"
         card.small(f"{_working(strike.check)} · {blows}" if strike.check else blows)
     for nerve in exchange.nerves:
         card.line(Strong(label(nerve.unit)), " · stands" if nerve.check.passed else " · flees")
@@ -100,6 +104,6 @@ def _draw_exchange(card: Card, shown: RoundDice, title: str, exchange: Exchange)
 def _dice(shown: RoundDice, card: Card) -> None:
     card.title(f"The dice of round {shown.fought.number}")
     card.source = DICE.link(shown.clash_id)
-    card.small("Every 12 wounds fell a man.")
-    _draw_exchange(card, shown, "The volley", shown.fought.volley)
-    _draw_exchange(card, shown, "The melee", shown.fought.melee)
+    card.small(f"A low roll against Skill lands more blows. One man falls for every {WOUNDS_A_MAN} wounds.")
+    _draw_exchange(card, shown, "Opening shots", shown.fought.volley)
+    _draw_exchange(card, shown, "Hand to hand", shown.fought.melee)

@@ -37,7 +37,7 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
     await firebolt(gm)
     await wizard(gm, "Mira")
     steady(table)
-    await gm("battle start", name="Crow Hill", attackers="Bob; Mira", defenders="Warband: 120 levy")
+    await gm("battle start", name="Crow Hill", attackers="Bob; Mira", defenders="Warband: 135 levy")
     assert {bob.actor.id, mira.actor.id} <= set(pinged(table))
 
     # Mira casts but is asleep for the stances, so her men hold.
@@ -48,7 +48,7 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
     assert "Mira has no stance for round 1" in await gm("inbox")
     await table.restart()
     first = await gm("battle next")
-    assert all(each in first for each in ("40 attackers charge", "40 defenders skirmish", "Mira casts"))
+    assert all(each in first for each in ("40 attackers charge", "45 defenders skirmish", "Mira casts"))
 
     # The GM fights round 2 before anyone has spoken, and takes it back.
     await gm("battle next")
@@ -62,14 +62,14 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
 
     spoils = await gm.press("Spoils", await gm("battle end"))
     preview = await gm.fill(spoils, effects="Bob: treasury +500 for Loot; holding Crow Hill: income 40")
-    assert all(each in preview for each in ("21 fell: 9 dead", "60 → 55", "500 → 493", "−1,300 → −800 (Loot)"))
+    assert all(each in preview for each in ("25 fell: 11 dead", "60 → 55", "500 → 492", "−1,300 → −800 (Loot)"))
     await gm.press("Confirm", preview)
     await confirm(gm, "turn close")
     report = await bob("report")
-    assert "Died at “Crow Hill”: 5 levy and 2 archer" in report
-    # 246 workers bring 4,920 and the hill 40, less 55 levy at 60 and 28 archers at 90.
-    assert "Net −860 · Treasury −1,660" in report
-    assert "28 × levy" in await mira("report")
+    assert "Died at “Crow Hill”: 5 levy and 3 archer" in report
+    # 246 workers bring 4,920 and the hill 40, less 55 levy at 60 and 27 archers at 90.
+    assert "Net −770 · Treasury −1,570" in report
+    assert "27 × levy" in await mira("report")
 
 
 async def test_refusals(table):
@@ -96,7 +96,7 @@ async def test_refusals(table):
 
 async def test_a_raid_is_estimated_with_no_game_dice_and_fought_out_at_once(table):
     gm, _ = table.gm, await lords(table, Bob="levy 100,000")
-    sides = {"name": "Raid", "attackers": "Bob", "defenders": "Horde: 50,000 levy"}
+    sides = {"name": "Raid", "attackers": "Bob", "defenders": "Horde: 55,000 levy"}
     assert "about" in await gm("battle start", **sides, preview=True)
     assert "Attackers win 9" in await gm.press("Chances", await gm("battle start", **sides))
     steady(table)
@@ -201,7 +201,7 @@ async def test_old_buttons_are_refused_and_a_round_takes_later_orders_with_it(ta
     assert refused(await replay(bob, custom_id(own, "Hold")), "this is round 2")
     await bob.press("Withdraw", await details(bob))
     await confirm(gm, "undo", entry=entry_of(first))
-    assert "Bob 90/90 · Charge" in await details(bob)
+    assert "Bob 90/90 standing · Charge" in await details(bob)
     await gm("battle next")
     assert "no stance yet" in await details(bob)
     assert "Round 1" in await read_all(bob, await bob("log"))
@@ -225,7 +225,7 @@ async def test_profiles_are_edited_with_the_wage_chart(table):
 
     assert "Skill 44, Damage 5, Guard 4, Morale 60, shoots" in await chart("levy,2,30\nranger,5,30,44,5,4,60,shoots")
     kept = await chart("levy,3,30\nranger,6,30\nknight,9,30,0,0,0,0")
-    assert ("Skill 25" in kept, "Skill 44" in kept, "Skill 70" in kept) == (True, True, False)
+    assert ("Skill 25" in kept, "Skill 44" in kept, "Skill 95" in kept) == (True, True, False)
     sides = {"name": "Raid", "attackers": "Bob"}
     assert refused(await gm("battle start", **sides, defenders="Rogues: 1 knight"), "no profile")
     assert "Rogues 9/9" in await gm("battle start", **sides, defenders="Rogues: 9 rangers")

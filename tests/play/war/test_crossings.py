@@ -96,7 +96,7 @@ async def test_a_lord_can_come_alone_and_leave_her_troops_at_home(table):
     steady(table)
     await gm("battle start", **FORD | {"attackers": "Bob; Mira: alone"})
     assert "Mira has one action" in await details(mira)
-    assert "Attackers 81/90 · Bob and Mira" in await gm("battle next")
+    assert "Attackers 81/90 standing · Bob and Mira" in await gm("battle next")
 
 
 async def test_the_gm_finds_their_own_hero_first_and_her_numbers_stay_hidden(table):
@@ -114,9 +114,9 @@ async def test_the_gm_finds_their_own_hero_first_and_her_numbers_stay_hidden(tab
     await gm.fill(await gm.press("Cast", own), spell="Firebolt", dice="3", target="left")
     fought = await gm("battle next")
     assert "14 levy fled" in fought
-    assert "10/10 of 15" in await gm.press("Dice", fought)
+    assert "100% of 15 blows" in await gm.press("Dice", fought)
     dice = await bob.press("Dice")
-    assert ("Shade: a spell" in dice, "10/10 of 15" in dice) == (True, False)
+    assert ("Shade: a spell" in dice, "100% of 15 blows" in dice) == (True, False)
 
 
 async def test_the_gm_is_told_that_dismissed_men_fight_on(table):

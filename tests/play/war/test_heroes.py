@@ -61,14 +61,14 @@ async def test_the_round_waits_for_a_hero_with_no_troops(table):
     bob, mira = await bob_and_a_wizard(table)
     await table.gm.press("Hold")
     await bob.press("Charge")
-    assert "To choose: Mira" in latest(bob, "Ford · Round 1")
+    assert "Waiting for orders from Mira" in latest(bob, "Ford · Round 1")
     assert "All the players have chosen" not in in_public(table.channel)
     assert "Mira has yet to act in round 1" in await table.gm("inbox")
     await mira.press("Lead left", await details(mira))
     assert "All have chosen" in in_public(table.channel)
     assert in_public(table.channel).count("All the players have chosen") == 1
     await confirm(table.gm, "undo")
-    assert "To choose: Mira" in in_public(table.channel)
+    assert "Waiting for orders from Mira" in in_public(table.channel)
 
 
 async def test_details_say_what_a_hero_did_to_their_own_side_alone(table):

@@ -9,7 +9,7 @@ async def test_the_gms_stance_on_the_board_is_not_given_to_a_band_on_the_players
     [bob] = await lords(table, Bob="levy 60")
     await table.gm("battle start", name="Ford", attackers="Bob; Militia: 30 levy", defenders="Bandits: 60 levy")
     assert "Bandits, round 1: Skirmish" in await table.gm.press("Skirmish")
-    assert "Militia 30/30 · no stance yet" in await read_all(bob, await details(bob))
+    assert "Militia 30/30 standing · no stance yet" in await read_all(bob, await details(bob))
 
 
 async def test_the_board_sets_no_stance_for_someone_who_commands_on_both_sides(table):

@@ -8,7 +8,7 @@ import pytest
 
 from rules.economy.wages import WAGES
 from rules.war.battle import fight_out
-from rules.war.orders import RoundOrders
+from rules.war.orders import RoundOrders, WingModifier
 from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment
 
 ARMY = {"levy": 60, "archer": 30, "man-at-arms": 6}
@@ -44,7 +44,7 @@ def test_equal_armies():
         for wins in (True, False)
     )
     assert won(ends) == pytest.approx(0.5, abs=0.06)
-    assert mean(each.number for each in ends) == pytest.approx(2.4, abs=0.2)
+    assert mean(each.number for each in ends) == pytest.approx(2.8, abs=0.2)
     assert (winners, losers) == pytest.approx((0.25, 0.32), abs=0.03)
 
 
@@ -70,3 +70,12 @@ def test_no_deployment_beats_all_others():
         share = won(battles(60, marches=(*marches(0, one), *marches(1, other))))
         worst[one], worst[other] = min(worst[one], share), min(worst[other], 1 - share)
     assert max(worst.values()) < 0.55, worst
+
+
+def test_massing_pays_on_good_ground_and_not_elsewhere():
+    hill = (WingModifier("attackers", "left", "Hill", 20),)
+
+    def massed(wing):
+        return won(battles(300, edges=hill, marches=tuple(March(0, role, wing, men) for role, men in ARMY.items())))
+
+    assert massed("left") - 0.05 > won(battles(300, edges=hill)) > massed("center") + 0.05

@@ -1,10 +1,11 @@
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 
 from rules.errors import Refusal
 from rules.war.aftermath import tolls
-from rules.war.battle import deployed, fight, fight_out, victor
+from rules.war.battle import deployed, fight, fight_out, share, victor
 from rules.war.orders import HeroAid, RoundOrders, WingModifier
 from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment, on_the_field, standing
 
@@ -86,10 +87,11 @@ def test_an_ally_who_withdraws_alone_leaves_the_rest_to_fight():
 
 
 def test_all_who_shoot_loose_once_with_no_modifier_and_then_fight_at_10_less():
-    units, orders = [ours(30, "archer"), theirs(10, "man-at-arms")], RoundOrders(stances(ours="skirmish"))
+    units = [*(ours(30, "archer", wing) for wing in WINGS), theirs(10, "man-at-arms")]
+    orders = RoundOrders(stances(ours="skirmish"))
     fought = fight(units, 1, orders, always(51))
     assert [(each.men, each.check.challenge.target) for each in fought.volley.strikes] == [(30, 30)]
-    assert targets(fought) == [30 + 20 - 10, 50]
+    assert targets(fought) == [30 + 20 - 10, 55]
     assert not fight(units, 2, orders, always(51)).volley.strikes
 
 
@@ -98,18 +100,59 @@ def test_from_one_to_ten_tenths_land(role, face, tenths):
     assert fight([ours(30, role), theirs(30)], 2, RoundOrders(), always(face)).melee.strikes[0].tenths == tenths
 
 
-def test_twice_the_enemy_can_fight_and_wounds_are_shared_by_size():
-    units = [ours(90), ours(30, "knight"), theirs(15), theirs(5, "man-at-arms")]
-    levy, knights, *_ = fight(units, 2, RoundOrders(), always(51)).melee.strikes
-    assert (levy.men, knights.men) == (30, 10)
-    assert levy.wounds == ((2, 30 * 3 * 6 * 15 // 200), (3, 30 * 3 * 1 * 5 // 200))
+@pytest.mark.parametrize(("guard", "weight"), [(0, 1), (3, 1), (4, 2), (11, 9)])
+def test_a_man_weighs_his_guard_less_two_and_at_least_one(guard, weight):
+    assert replace(PROFILES["levy"], guard=guard).weight == weight
 
 
-def test_only_a_unit_that_lost_men_this_round_checks_morale():
+def test_every_man_strikes_and_blows_are_shared_by_weight():
+    units = [ours(90), theirs(10), theirs(5, "man-at-arms")]
+    levy, *_ = fight(units, 2, RoundOrders(), always(51, 10)).melee.strikes
+    # 27 blows of 13. Five men-at-arms weigh 40 of the wing's 50, so they take four fifths.
+    assert (levy.men, levy.tenths) == (90, 3)
+    assert levy.wounds == ((1, 27 * (13 - 3) // 5), (2, 27 * (13 - 10) * 4 // 5))
+
+
+def striking(exchange):
+    return [each.men for each in exchange.strikes if each.side == "attackers"]
+
+
+def test_in_the_first_round_a_wing_has_room_for_two_fifths_of_its_side():
+    units = [ours(80, "archer"), ours(20, position="left"), theirs(100), theirs(100, position="left")]
+    first = fight(units, 1, RoundOrders(), always(90, 1))
+    assert (striking(first.volley), striking(first.melee)) == ([40], [20, 40])
+    assert striking(fight(units, 2, RoundOrders(), always(90, 1)).melee) == [20, 80]
+
+
+def test_room_goes_by_weight_and_is_shared_to_the_nearest_man():
+    units = [ours(54), ours(4, "knight"), ours(1, "archer"), theirs(100)]
+    # They weigh 91, so there is room for 37: 21.96 levy, 1.63 knights and 0.41 archers.
+    assert striking(fight(units, 1, RoundOrders(), always(90, 1)).melee) == [22, 2, 1]
+
+
+def test_a_reserve_makes_no_room_so_the_dice_do_not_tell_of_it():
+    orders = RoundOrders(marches=(March(1, "levy", "center", 70),))
+    assert striking(fight([ours(100, position="reserve"), theirs(100)], 1, orders, always(51)).melee) == [28]
+
+
+def test_only_a_unit_that_was_wounded_this_round_checks_morale():
     units = [ours(10, wounds=36), theirs(10)]
-    assert not fight(units, 2, RoundOrders(), always(90, 1)).melee.nerves
+    assert not fight([units[0], theirs(1)], 2, RoundOrders(), always(90, 1)).melee.nerves
     [nerve] = fight(units, 2, RoundOrders(), always(51, 10)).melee.nerves
     assert (nerve.unit, nerve.check.challenge.target) == (0, 45 - 20)
+
+
+@pytest.mark.parametrize(("wounds", "targets"), [(1, []), (2, [90]), (4, [70])])
+def test_a_lone_man_checks_morale_before_he_falls(wounds, targets):
+    # Ten levy land one blow, for 10 + 3 - 11 wounds.
+    fought = fight([ours(1, "knight", wounds=wounds), theirs(10)], 2, RoundOrders(), always(90, 10))
+    assert [each.check.challenge.target for each in fought.melee.nerves] == targets
+
+
+def test_strength_counts_every_wound_and_goes_by_weight():
+    assert share([ours(1, "knight", wounds=3)], "attackers") == Fraction(3, 4)
+    assert share([ours(9, fled=True), ours(1, "knight")], "attackers") == Fraction(1, 2)
+    assert share([ours(1, wounds=99), ours(3, position="reserve")], "attackers") == Fraction(3, 4)
 
 
 def test_who_holds_the_field():

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
-from pydantic_core import SchemaValidator
+from pydantic_core import SchemaSerializer, SchemaValidator
 from sqlalchemy import Table
 from typing_extensions import TypedDict
 
@@ -255,23 +255,29 @@ def _roles(wages: Iterable[Wage]) -> set[str]:
     return {wage_roles.role_key(each.role) for each in wages}
 
 
+@cache
+def _changeable(table: str) -> dict[str, tuple[SchemaValidator, SchemaSerializer]]:
+    """The columns that an entry may change, each with what validates its values and what dumps them."""
+    shapes = {"name": Name, "settings": ChangedSettings} if table == "campaigns" else _columns(table)
+    return {name: (validator(shape), adapter(shape).serializer) for name, shape in shapes.items() if name != "id"}
+
+
 def _make_sound(change: Change) -> bool:
     """Validate a change's values in place, as a row's are, since undo writes them back. False if one is unsound."""
     is_an_edit = change.before is not None and change.after is not None
     model = TABLES.get(change.table)
-    if change.table == "campaigns" and is_an_edit:
-        columns = {"name": Name, "settings": ChangedSettings}
-    elif model and model.journaled and (change.before or change.after):
-        columns = {name: shape for name, shape in _columns(change.table).items() if name != "id"}
-    else:
+    edits_the_campaign = change.table == "campaigns" and is_an_edit
+    changes_a_row = model and model.journaled and (change.before or change.after)
+    if not (edits_the_campaign or changes_a_row):
         return False
+    columns = _changeable(change.table)
     sides = [each for each in (change.before, change.after) if each is not None]
     # Both sides of an edit have the same fields, and a row that is made or deleted has them all.
     expected = sides[-1].keys() if is_an_edit else columns.keys()
     return all(values.keys() == expected and _make_values_sound(values, columns) for values in sides)
 
 
-def _make_values_sound(values: Values, columns: Mapping[str, Any]) -> bool:
+def _make_values_sound(values: Values, columns: Mapping[str, tuple[SchemaValidator, SchemaSerializer]]) -> bool:
     for field, value in values.items():
         # One key of a mapping is named as in `skills.Climb`, and is None where the mapping lacks it.
         name, dot, key = field.partition(".")
@@ -279,11 +285,12 @@ def _make_values_sound(values: Values, columns: Mapping[str, Any]) -> bool:
             return False
         if dot and value is None:
             continue
-        whole = validator(columns[name]).validate_python({key: value} if dot else value)
+        checker, dumper = columns[name]
+        whole = checker.validate_python({key: value} if dot else value)
         if name == "settings":
             check_settings(whole)
         if not _is_storable(whole):
             return False
-        tidy = adapter(columns[name]).dump_python(whole, mode="json")
+        tidy = dumper.to_python(whole, mode="json")
         values[field] = tidy[key] if dot else tidy
     return True

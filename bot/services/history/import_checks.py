@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
@@ -28,6 +28,7 @@ from rules.errors import Refusal
 
 # Even the first of more than this is costly to ask for.
 _MOST_FAULTS = 1000
+_RECENT_IDS = 2048
 _STRICT = ConfigDict(extra="forbid")
 _LACKS_A_ROLE = "the wage chart lacks a role that is needed"
 
@@ -161,6 +162,8 @@ class ExportChecker:
         self._system = system
         # From each id to its table. Groups are apart, since one that came from format 1 has its scene's id.
         self._tables, self._groups = spool.notes(), spool.notes()
+        # Most references are to the same few rows. An id is noted only once, and a KeyError is never cached.
+        self._table_of = lru_cache(_RECENT_IDS)(self._tables.__getitem__)
         self._retired = spool.notes()
         # From each player's Discord id to their name.
         self.players = spool.notes()
@@ -185,17 +188,23 @@ class ExportChecker:
                 self.last_id = max(self.last_id, row["id"])
                 yield [_ready(table.name, row)]
         for (name, _, _), target in self.links.items():
-            if self._tables.get(target) != name:
+            if not self._has(name, target):
                 raise damaged(_dangling(name, name))
+
+    def _has(self, table: str, row_id: int) -> bool:
+        """Whether a row with this id has been met in this table."""
+        try:
+            return bool(self._table_of(row_id) == table)
+        except KeyError:
+            return False
 
     def _row_problems(self, table: Table, row: Values) -> Iterator[str]:
         name, row_id = table.name, row["id"]
         ids = self._groups if name == "groups" else self._tables
-        if not row_id or row_id in ids or (name == "groups" and self._tables.get(row_id) == "members"):
+        if not row_id or not ids.add(row_id, name) or (name == "groups" and self._has("members", row_id)):
             yield "two rows share an id"
-        ids[row_id] = name
         for column, target in tables.references(table).items():
-            if row[column.name] is not None and self._tables.get(row[column.name]) != target.name:
+            if row[column.name] is not None and not self._has(target.name, row[column.name]):
                 yield _dangling(name, target.name)
         if not all(map(_is_storable, row.values())):
             yield "a date is out of range"
@@ -235,7 +244,7 @@ class ExportChecker:
             yield [_ready("entries", entry), *events]
 
     def _entry_problems(self, number: int, entry: Values) -> Iterator[str]:
-        has_author = self._tables.get(entry["member_id"]) == "members"
+        has_author = self._has("members", entry["member_id"])
         if entry["number"] != number or not has_author or not _is_storable(entry["at"]):
             yield f"entry {number} of the journal is missing, or has no author or date"
         for told in entry["events"]:

@@ -67,6 +67,11 @@ class DiskMapping(MutableMapping[Any, Any]):
     def __setitem__(self, key: Any, value: Any) -> None:
         self._db.execute("REPLACE INTO notes VALUES (?, ?, ?)", (self._number, to_json(key), to_json(value)))
 
+    def add(self, key: Any, value: Any) -> bool:
+        """Store the value if the key is new, and say whether it was."""
+        query = "INSERT OR IGNORE INTO notes VALUES (?, ?, ?)"
+        return bool(self._db.execute(query, (self._number, to_json(key), to_json(value))).rowcount)
+
     def __delitem__(self, key: Any) -> None:
         deleted = self._db.execute("DELETE FROM notes WHERE mapping = ? AND key = ?", (self._number, to_json(key)))
         if not deleted.rowcount:

@@ -26,7 +26,7 @@ async def open_turn(interaction: Interaction, deadline: str | None = None, numbe
 
     Args:
         deadline: Such as "3d", "friday 18:00" or "2027-03-04 18:00", in the campaign's time zone, or "none"
-        number: Start at this turn, for a campaign that is moving here
+        number: Start at this turn, if the campaign began elsewhere
     """
     await act(interaction, SetDeadline(deadline=deadline, turn=number).run)
 

@@ -85,7 +85,7 @@ def check_ladder(ranks: Iterable[int], whole: bool = True) -> None:
     if missing is not None:
         raise Refusal(
             f"Ranks of {'/'.join(map(str, rungs))} break the ladder: an ability at rank {missing + 1} "
-            f"needs another at rank {missing}. You can buy several in one go."
+            f"needs another at rank {missing}. Buy a lower rank, or propose more abilities and buy them together."
         )
 
 

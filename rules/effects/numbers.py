@@ -97,6 +97,12 @@ def labelled(effect: Effect, label: str) -> Effect:
     return effect
 
 
+def coin_moved(effect: Effect) -> int:
+    """What the effect is sure to add to a treasury, whatever its figures and the dice."""
+    changes = effect.changes if isinstance(effect, ChangeNumbers) and effect.is_plain else ()
+    return sum(each.amount for name, each in changes if is_coin(name) and each.kind == "add" and not each.percent)
+
+
 def can_be_counted(name: str) -> bool:
     """Whether a bare "200 gold" can only mean more of it. That is also so of the roles on a payroll."""
     return is_coin(name) or stats.bare(name) in (*_PEOPLE, *_XP)

@@ -12,7 +12,7 @@ from bot.services.play import attacks
 from bot.services.spine.context import Context
 from bot.services.spine.rooms import Room
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import action_menu, current_turn, gm_plans, roster
+from bot.services.table import action_menu, current_turn, gm_plans, roster, rounds
 from bot.services.table.gm_plans import PlanLine
 from bot.store.models.battles import Battle
 from bot.store.models.campaigns import Member
@@ -43,6 +43,8 @@ class GmHome(ViewModel):
     unwritten: int
     plans: Sequence[PlanLine]
     scene: SceneSummary | None
+    # Whether the scene has enemies, and none of them is left standing.
+    is_won: bool
     can_start: bool
     has_scenes: bool
     has_party: bool
@@ -65,6 +67,11 @@ class GmMenu(ViewModel):
 def uses_land(ctx: Context) -> bool:
     """Whether the campaign has a use for domains and battles."""
     return not ctx.features.land_on_request or bool(ctx.first(Domain) or ctx.query(Battle, newest=1))
+
+
+def _is_won(ctx: Context, scene: Scene) -> bool:
+    enemies = [each for each in rounds.participants(ctx, scene) if not each.character.friendly]
+    return bool(enemies) and all(each.out for each in enemies)
 
 
 def show(ctx: Context) -> GmHome:
@@ -97,6 +104,7 @@ def show(ctx: Context) -> GmHome:
         unwritten=unwritten,
         plans=gm_plans.due(ctx),
         scene=in_scene,
+        is_won=scene is not None and _is_won(ctx, scene),
         can_start=room.kind != "gms",
         has_scenes=game(ctx).fights is not None,
         has_party=bool(party),

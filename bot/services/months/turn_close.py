@@ -126,7 +126,7 @@ def _troubles(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled:
         "/domain give can pass on the domain of": [
             roster.name_of(ctx, each.character_id) for each in ctx.all(Domain) if inheritance.awaits_an_heir(ctx, each)
         ],
-        "No prose for": [
+        "No report written, besides outcomes and figures, for": [
             each.character.name
             for each in everyone
             if each.character.is_pc and each.character.in_play and not each.shown.text

@@ -158,9 +158,7 @@ class SetDeadline(Request, route="deadline", gm="open a turn or set its deadline
 
     deadline: Annotated[str | None, Pick("Orders are due", required=True)] = None
     when: Annotated[str, Text("Or at another time", example="friday 18:00", limit=deadlines.MAX_TEXT)] = ""
-    turn: Annotated[
-        int | None, Number("Start at turn", about="Only for a campaign that is moving here.", bounds=TURN_NUMBERS)
-    ] = None
+    turn: Annotated[int | None, Number("Start at turn", about="Leave it empty for turn 1.", bounds=TURN_NUMBERS)] = None
 
     def form(self, ctx: Context) -> Form:
         turn = current_turn.current(ctx)

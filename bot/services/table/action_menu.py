@@ -1,17 +1,19 @@
 """Orders whose effects are filled in: a pick from the house rules' menu, by its name, or an event's choice."""
 
 import re
+from collections.abc import Iterable
 
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Choice
 from bot.services.table import house_rules
 from bot.store.models.characters import Character
+from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.questions import Option, Question
 from rules import names
 from rules.effects import normal_form
-from rules.effects.numbers import labelled
+from rules.effects.numbers import coin_moved, labelled
 from rules.house.page import MenuAction, Page
 
 # What parts a pick from a remark of the player's, as in "Farm: by the river".
@@ -74,3 +76,13 @@ def needs_the_gm(ctx: Context, order: Order) -> bool:
 def effects_of(ctx: Context, order: Order) -> Effects:
     """What the order does at the close: the GM's effects, or else those that are filled in."""
     return _filled_in(ctx, order) or order.sealed
+
+
+def shortfall(ctx: Context, character: Character, given: Iterable[Order]) -> str:
+    """A warning if the coin that these picks are sure to take is more than the character has."""
+    picks = filter(None, (picked(ctx, order.text) for order in given if order.character_id == character.id))
+    cost = -sum(coin_moved(effect) for action in picks for effect in action.effects)
+    domain = ctx.first(Domain, character_id=character.id) if cost > 0 else None
+    if domain is None or cost <= (held := ctx.treasury(domain.id)):
+        return ""
+    return f"⚠ These picks cost {cost:,}, and the treasury has {held:,} before the month's income. It may go into debt."

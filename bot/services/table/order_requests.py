@@ -24,7 +24,9 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
 
     character: Ref | None = None
     # A list from the form, or one action from a command.
-    picks: Annotated[list[str] | str, Pick("From the menu", about="Each takes an action whose box is left empty.")] = ""
+    picks: Annotated[
+        list[str] | str, Pick("From the menu", about="Each uses one action. Leave that many boxes empty.")
+    ] = ""
     first: Annotated[str, _action_box("first", "Scout the northern pass")] = ""
     second: Annotated[str, _action_box("second")] = ""
     third: Annotated[str, _action_box("third")] = ""

@@ -199,6 +199,8 @@ def send(
         _write(act, turn, character, slot, text, champions[slot])
     copy_standing_orders(act, turn, character)
     acknowledge(act, character)
+    if warning := action_menu.shortfall(act, character, of(act, turn, character)):
+        act.advise(warning)
 
 
 def read(ctx: Context, given: Mapping[Slot, str | None], champion: str | None, may_be_blank: bool) -> dict[Slot, str]:

@@ -144,7 +144,10 @@ def _by_key(ctx: Context) -> dict[str, Character]:
 def _among(ctx: Context, in_sight: Mapping[str, Character], name: str) -> Character:
     if found := in_sight.get(names.key(name)):
         return ctx.use(found)
-    return ctx.use(names.pick("character", name, retired(ctx) | by_name(visible(ctx)), "/party lists the characters."))
+    advice = "/party lists the characters. An NPC is known once the GM has added it to a scene."
+    if ctx.is_gm:
+        advice = "/party lists the players' characters, and /npc add makes others."
+    return ctx.use(names.pick("character", name, retired(ctx) | by_name(visible(ctx)), advice))
 
 
 def mine(ctx: Context, ref: Ref | None = None) -> Character:

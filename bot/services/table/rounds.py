@@ -43,7 +43,7 @@ class AttackRequest(Request):
     toward: Annotated[int | Kind | Literal["own"] | None, Pick("Goal", required=True)] = None
     goal: Annotated[str, Text("Name for a new goal", example="Take the crown", limit=MAX_NAME)] = ""
     modifier: GivenModifier = 0
-    thing: Annotated[str, Text("A thing of theirs to aim at instead", example="crown", limit=MAX_NAME, extra=True)] = ""
+    thing: Annotated[str, Text("Aim at something that they hold", example="crown", limit=MAX_NAME, extra=True)] = ""
     resistance: Annotated[int, modifier_box("Dice for the defender", extra=True)] = 0
 
 

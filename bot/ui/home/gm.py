@@ -37,7 +37,9 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
     if not FEATURES[shown.around.system].taxes:
         steps.append((shown.around.page is not NO_PAGE, "Write the rules"))
     elif shown.uses_land:
-        steps.append((set_up.has_domains, "Found domains"))
+        steps.append(
+            (set_up.has_domains, "Found domains" + ("" if set_up.characters else ", once there are characters"))
+        )
     steps += [
         (shown.has_story, "Keep the story that is written here"),
         (set_up.has_threads, "Give each player a private thread"),
@@ -51,7 +53,12 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
 def _draw_scenes(card: Card, shown: GmHome) -> None:
     if scene := shown.scene:
         card.line(Strong(scene.name), f" · round {scene.round}")
-        card.small(f"To act: {_first_names(scene.to_act)}" if scene.to_act else "The players have acted.")
+        if shown.is_won:
+            card.small("No enemy is left standing.")
+        else:
+            card.small(f"To act: {_first_names(scene.to_act)}" if scene.to_act else "The players have acted.")
+        if not shown.has_story:
+            card.small("Moves in [[brackets]] do nothing in ordinary messages until you press Keep the story.")
     for name, channel_id in shown.elsewhere[:_MOST_NAMES]:
         if channel_id:
             card.small(name, " goes on in ", Mention(channel_id, "#"))
@@ -67,7 +74,7 @@ def _draw_month(card: Card, shown: GmHome) -> None:
     to_do = []
     if shown.unresolved:
         to_do.append(f" · {names.count(shown.unresolved, 'order')} to resolve")
-    if shown.unwritten:
+    if shown.unwritten and (month.sent or locked):
         to_do.append(f" · {names.count(shown.unwritten, 'report')} to write")
     card.line(Strong(turn_title(month.number, month.date)), ", locked" if locked else "", *to_do)
     if month.sent:

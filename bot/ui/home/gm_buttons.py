@@ -141,8 +141,17 @@ def _wanted(shown: GmHome) -> list[str]:
     month = shown.around.month
     waiting = [label for label, is_waiting in _for_the_month(shown).items() if is_waiting]
     if shown.scene:
-        fight = ["NPCs attack", "Next round", "End scene"]
-        return [*fight, *waiting[:1], "Call a roll", "Act as", "Add to scene", *waiting[1:], "Narrate"]
+        fight = ["End scene", "Next round"] if shown.is_won else ["NPCs attack", "Next round", "End scene"]
+        return [
+            *fight,
+            *waiting[:1],
+            "Add to scene",
+            "Call a roll",
+            "Keep the story",
+            "Act as",
+            *waiting[1:],
+            "Narrate",
+        ]
     setting_up = [label for label, is_next in _for_setting_up(shown).items() if is_next]
     deadline = ["Deadline"] if month and not month.deadline else []
     usual = ["Open the turn", "Event", "Start a scene", "Close turn", "Add NPCs", "Call a roll", "Reports"]

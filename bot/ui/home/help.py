@@ -27,6 +27,7 @@ _GM_COMMANDS = (
     ("/gm call", "ask for a roll, which is answered with one tap"),
     ("/turn open", "then /turn resolve, /turn report and /turn close"),
     ("/gm event", "put a choice to the players; /gm plan keeps what you must not forget"),
+    ("/campaign rules", "your own numbers, income and tables"),
     ("/gm set", "any number on a sheet; /undo reverses anything"),
     ("/campaign show", "GMs, channels and settings; /campaign export saves it all"),
 )

@@ -93,6 +93,6 @@ def _agenda(shown: Agenda, card: Card) -> None:
         draw(completion, card)
     if not (shown.plans or shown.questions or shown.events or shown.plots or shown.completions):
         card.advice(
-            "Nothing is planned. /gm apply with a turn schedules effects, and /project set with a pace starts an "
-            "NPC's plot."
+            "Nothing is planned. This also lists effects that /gm apply has scheduled, and any project that "
+            "/project set has given an NPC."
         )

@@ -298,6 +298,7 @@ async def test_the_gms_home_has_at_most_eight_buttons_and_leads_with_what_is_nex
     assert (await buttons())[:3] == ["Resolve", "Reports", "Close turn"]
     await fight(table)
     assert (await buttons())[:4] == ["NPCs attack", "Next round", "End scene", "Resolve"]
+    assert "until you press Keep the story" in await gm("play")
     for number in range(4):
         await table.seat(f"late{number}")("character create", name=f"Late {number}")
         await gm("gm plan", text=f"Plot {number}")
@@ -318,3 +319,14 @@ async def test_demigod_shows_no_domains_or_battles_until_its_gm_asks(table):
     await form(gm, "Use domains")
     for word in ("'domains'", "start a battle", "/domain set"):
         assert word in await offered_to_the_gm()
+
+
+async def test_a_won_fight_leads_with_its_end(table):
+    gm, _ = table.gm, await realm(table, "Bob")
+    await gm("npc add", name="Ogre", stats="wounds 2")
+    await gm("scene start", name="The Ford", who="Bob, Ogre")
+    assert (await gm("play")).buttons[0] == "NPCs attack"
+    await gm("gm damage", character="Ogre", amount=99)
+    home = await gm("play")
+    assert "No enemy is left standing" in home
+    assert home.buttons[0] == "End scene"

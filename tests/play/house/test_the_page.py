@@ -236,3 +236,9 @@ async def test_a_numbers_name_does_not_take_a_roll_of_the_games(table):
     assert "Weapon Skill" in await bob("roll", what="Weapon Skill")
     assert "uccess" in await bob("roll", what="Luck vs 3")
     assert refused(await bob("roll", what="Luck >= Weapon"), "I cannot read")
+
+
+async def test_a_player_is_warned_of_picks_that_cost_more_than_they_have(table):
+    [bob] = await custom(table, KINGDOM, Bob="treasury 3")
+    assert "debt" not in await bob("orders", first="Farm")
+    assert "These picks cost 4, and the treasury has 3" in await bob("orders", second="Farm")

@@ -84,7 +84,12 @@ async def test_six_players_through_three_months(table):
     await gm("turn news", text="A comet!")
 
     preview = await gm("turn close")
-    for phrase in ("No prose for Mira", "Bob · Net +2,940 · Treasury 2,940", "(in debt)", "takes hold on Hammer"):
+    for phrase in (
+        "besides outcomes and figures, for Mira",
+        "Bob · Net +2,940 · Treasury 2,940",
+        "(in debt)",
+        "takes hold on Hammer",
+    ):
         assert phrase in preview
     button = custom_id(preview, "Confirm")
     await gm.press("Confirm", preview)

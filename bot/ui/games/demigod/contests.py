@@ -72,7 +72,7 @@ def _challenged(shown: DefensePrompt, card: Card) -> None:
     _goal(card, shown.goal)
     _side(card, attack)
     if not shown.goal.threshold:
-        card.tip("The first pool to resist sets the victories needed, so an ability helps twice.")
+        card.tip("An ability adds dice, and the first time it also makes the attacker need more victories.")
     card.buttons(
         RESIST.button(f"Resist with {shown.usual}", shown.contest_id, 0, look="primary"),
         form_button("Pick a pool", Resist(contest=shown.contest_id)),
@@ -81,7 +81,7 @@ def _challenged(shown: DefensePrompt, card: Card) -> None:
 
 @draw.register
 def _keep(shown: StandingDefenseOffer, card: Card) -> None:
-    card.small(f"{shown.pool} can stand against {shown.against} attacks, so that nobody waits.")
+    card.small(f"Make it standing, and {shown.pool} will resist {shown.against} attacks without asking you.")
     card.buttons(KEEP.button("Make it standing", shown.contest_id))
 
 

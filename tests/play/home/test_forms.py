@@ -48,7 +48,7 @@ async def test_minions_do_not_inherit_a_lethal_goal_and_its_owner_keeps_it(table
     await gm("defense", against="melee", using="Might", character="Kara")
     await gm("attack", character="Titan", target="Kara", using="Might", goal="Slay", kind="lethal")
     mobbed = await aim(gm, await tap(gm, "NPCs attack"), weapons={"Cultist": "Might"})
-    assert mobbed.text.count("against Kara, nonlethal") == 2
+    assert mobbed.text.count("to Kara's 0, nonlethal") == 2
     assert "Slay" not in mobbed
     await gm("scene next")
     assert "Slay" in await aim(gm, await tap(gm, "NPCs attack"), {"Cultist": []}, {"Titan": "Might"})

@@ -302,8 +302,8 @@ async def test_the_gms_home_has_at_most_eight_buttons_and_leads_with_what_is_nex
     for number in range(4):
         await table.seat(f"late{number}")("character create", name=f"Late {number}")
         await gm("gm plan", text=f"Plot {number}")
-    await gm("battle start", name="The Raid", attackers="Bandits: 9 levy", defenders="Wolves: 9 levy")
-    assert (await buttons())[-5:-1] == ["Battle", "NPCs attack", "Next round", "End scene"]
+    assert "Log #" in await gm("battle start", name="The Raid", attackers="Bandits: 9 levy", defenders="Wolves: 9 levy")
+    assert await buttons() == ["Battle", "Review", "Inbox", "NPCs attack", "Next round", "End scene", "Resolve", "More"]
     for menu in gm_buttons.MENUS:
         assert len((await gm.press(menu, await gm.press("More", await gm("play")))).buttons) <= 9
 

@@ -96,7 +96,7 @@ async def test_demigod(table, typed):
     dice.will_show(*successes(3, 5), *successes(1, 3))
     hit = await ana.fill(aiming, goal="Take the crown", toward="Lethal")
     assert "3 successes to Titan's 1" in hit
-    assert "against Titan, lethal" in hit
+    assert "to Titan's 1, lethal" in hit
     dice.will_show(*successes(2, 3), *successes(0, 2), *successes(0, 2))
     assert "Titan attacks Kara" in await form(gm, "NPCs attack")
     dice.will_show(*successes(4, 4))

@@ -17,7 +17,7 @@ async def test_a_plague_spares_no_domain_whose_prosperity_is_at_its_limit(table)
     await gm.press("Confirm", preview)
     await confirm(gm, "turn close")
     assert "Population 90 → 81\nProsperity 0 (its limit)" in await bob("report")
-    assert "Population 90 → 81\nProsperity 95 → 90\n" in await mira("report")
+    assert (await mira("report")).text.endswith("Population 90 → 81\nProsperity 95 → 90")
 
 
 @pytest.mark.parametrize(

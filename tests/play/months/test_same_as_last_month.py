@@ -41,7 +41,7 @@ async def test_a_projects_total_and_cost_are_not_put_back(table):
     await repeat(gm, bob)
     domain = await bob("domain show")
     assert "2/6" in domain
-    assert "Project: Mill: −10\n" in domain
+    assert domain.text.endswith("Project: Mill: −10")
 
 
 async def test_what_was_set_stays_as_it_now_is_and_what_was_added_is_added_again(table):

@@ -1,5 +1,7 @@
 """What is kept of ordinary messages, and how it is edited, deleted and opted out of."""
 
+import re
+
 import discord
 
 from bot.services.history import indexing
@@ -212,7 +214,12 @@ async def test_no_word_outlives_its_message_in_a_rolls_note_or_behind_why(table)
     await bob.actor.delete(await bob.write("[[d6 Regrettable note]]"))
     await bob.actor.edit(await bob.write("[[Regrettable slip]]"), "Mended")
     await bob.write("[[Regrettable again]]")
-    await bob.press("Confirm", await bob.press("Delete", await bob("log", entry=entry_of(await bob("sheet")))))
+    await bob.press(
+        "Confirm",
+        await bob.press(
+            "Delete", await bob("log", entry=max(map(int, re.findall(r"#(\d+)", (await bob("log")).text))))
+        ),
+    )
     await mira.press("Confirm", await mira.press("Opt out"))
     unkept = await mira.write("[[Regrettable too]]")
     assert refused(await table.gm.menu("Add to story", unkept), "read before")

@@ -69,7 +69,7 @@ async def test_the_party_at_a_glance(table):
     assert "Wounds 3/14 · Fate 1/3 · Limping" in await bob("party")
     await table.gm("turn open")
     await confirm(table.gm, "turn close")
-    assert "Wounds 14/14 · Fate 2/3\n" in await bob("party")
+    assert (await bob("party")).text.endswith("Wounds 14/14 · Fate 2/3")
 
 
 async def test_a_post_goes_under_the_characters_name_and_rolls_once(table):

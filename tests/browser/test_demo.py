@@ -103,7 +103,7 @@ async def do_as_told(you):
 
 # Each game's welcome, and what the bot itself says of the roll, the GM's ruling and the event's effect.
 TOURS = {
-    "demigod": ("month 2.*scene The Storm Cliff", "against Cultist 1", "Sea Speech is Tier 2", "Black pearl"),
+    "demigod": ("month 2.*scene The Storm Cliff", "to Cultist 1's", "Sea Speech is Tier 2", "Black pearl"),
     "realm": ("month 2.*scene Ambush at the Ford", "Weapon Skill 45", "approved Dorn", "Grain"),
     "custom": ("a custom game.*Kingdom.*Summer 1200", r"Isolde: \d+", "approved Maud", "Provinces 2 → 3"),
 }

@@ -1,4 +1,4 @@
-"""Six guilds at play, for the bot to be killed under, and what must be true of their records afterwards."""
+"""Seven guilds at play, for the bot to be killed under, and what must be true of their records afterwards."""
 
 import asyncio
 import re
@@ -12,7 +12,9 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain, LedgerLine
 from bot.store.models.effects import ScheduledEvent
 from bot.store.models.journal import Entry, EventRow
+from bot.store.models.orders import Order
 from bot.store.models.outbox import Notice
+from bot.store.models.questions import Question
 from bot.store.models.reports import Report
 from bot.store.models.rolls import Roll
 from bot.store.models.turns import Turn
@@ -22,6 +24,7 @@ from tests.process.story import Story
 # More than a bot can answer between two kills, and few enough that nobody meets the limit for a minute.
 MOST_PER_LIFE = 150
 PEOPLE, LEVY = 5_000_000, 1_000_000
+CHOICES = "Let them in: treasury +11 for Gate | Turn them away (default): prosperity -1"
 
 
 class Load:
@@ -29,8 +32,9 @@ class Load:
 
     def __init__(self, discord, records):
         self.gm, self.lord, self.keeper, self.steward, self.general = (discord.guild() for _ in range(5))
+        self.herald = discord.guild()
         self.records, self.sent = records, defaultdict(list)
-        self.actions = (self.award, self.roll_in_secret, self.close_turn, self.apply_effects, self.wage_war)
+        self.actions = (self.award, self.roll_in_secret, self.close_turn, self.apply_effects, self.wage_war, self.ask)
         self.story = Story(discord.guild(), records)
 
     async def set_up(self):
@@ -41,6 +45,9 @@ class Load:
             await campaigns.realm(gm)
             await gm.does("gm apply", effects=f"population {PEOPLE}; levy {LEVY}", character="Bob")
         await self.lord.does("turn open")
+        self.gatekeeper = await campaigns.realm(self.herald)
+        await self.herald.does("gm apply", effects=f"population {PEOPLE}", character="Bob")
+        await self.herald.does("turn open")
         await self.story.begin()
         self.ids = {each.guild_id: each.id for each in await self.records.rows(Campaign)}
         await asyncio.gather(*(action() for action in self.actions))
@@ -76,6 +83,17 @@ class Load:
             await self._note("round", gm.send("battle next"))
         else:
             await self._note("peace", gm.tap(await gm.button("Confirm", await gm("battle end"))))
+
+    async def ask(self):
+        """One step on from wherever the last life left the turn's event: put it, answer it, or close the turn."""
+        gm, bob, campaign_id = self.herald, self.gatekeeper, self.ids[self.herald.place.guild_id]
+        turn = await self.records.one(Turn, Turn.campaign_id == campaign_id, Turn.state == "open")
+        if not await self.records.rows(Question, Question.campaign_id == campaign_id, Question.turn == turn.number):
+            await self._note("event", gm.send("gm event", text="Pilgrims knock.", choices=CHOICES, character="Bob"))
+        elif await self.records.rows(Order, Order.campaign_id == campaign_id, Order.turn_id == turn.id, Order.standing):
+            await self._note("choice", bob.tap(await bob.button("Let them in", await bob("play"))))
+        else:
+            await self._note("outcome", gm.tap(await gm.button("Confirm", await gm("turn close"))))
 
     async def write(self):
         """Nothing answers a plain post, so these keep a pace of their own."""
@@ -135,6 +153,12 @@ class Load:
         assert column(self.steward, LedgerLine.amount) == [3] * times
         assert column(self.steward, Domain.staff) == [{"levy": LEVY + 2 * times}]
         assert column(self.steward, Domain.population) == [PEOPLE + 5 * times]
+
+        herald = self.herald
+        assert sorted(column(herald, Question.turn)) == list(range(1, len(done["event"]) + 1))
+        assert len(column(herald, Order.id, ~Order.standing)) == len(done["choice"])
+        paid = column(herald, LedgerLine.turn, LedgerLine.label == "Gate")
+        assert sorted(paid) == list(range(1, len(done["outcome"]) + 1))
 
         general = self.general
         rounds, dead = column(general, Battle.round), sum(column(general, Death.count))

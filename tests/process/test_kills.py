@@ -1,8 +1,13 @@
-"""SIGKILL at random moments under load. Set KILLS=1000 for the long run, and KILLS_SEED to repeat its pauses."""
+"""SIGKILL at random moments under load.
+
+Set KILLS=1000 for the long run, and KILLS_SEED to repeat its pauses. KILLS_MINUTES ends the killing early, and still
+checks the result.
+"""
 
 import asyncio
 import os
 import random
+import time
 from collections import Counter
 
 from bot.store.database import Database
@@ -11,6 +16,7 @@ from tests.process.load import Load
 from tests.process.people import PATIENCE, until
 
 KILLS = int(os.environ.get("KILLS", "3"))
+MINUTES = float(os.environ.get("KILLS_MINUTES", "inf"))
 
 
 async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, database_url):
@@ -21,7 +27,8 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
     async with host.respawning() as bot:
         await bot.start()
         await load.set_up()
-        for _ in range(KILLS):
+        began = time.monotonic()
+        for kills in range(1, KILLS + 1):
             # Counting answers rather than seconds gives a slow machine as much load as a quick one.
             enough, players = load.answered() + chance.randint(1, 25), load.start()
             await until(lambda enough=enough: load.answered() >= enough)
@@ -34,6 +41,11 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
             await database.close()
             await load.story.write(chance.randint(0, 3))
             await bot.start()
+            minutes = (time.monotonic() - began) / 60
+            if kills % 25 == 0:
+                print(f"{kills} kills in {minutes:.1f} minutes, {load.answered()} answers", flush=True)
+            if minutes > MINUTES:
+                break
         await load.story.kept(patience=PATIENCE + KILLS)
         await records.drained(patience=PATIENCE + KILLS)
 
@@ -44,12 +56,11 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
     assert all(each.message_ids or (each.sealed and each.sent_to) for each in notices)
     recorded = [message for each in notices for message in each.message_ids]
     assert not Counter(recorded) - Counter(discord.posted.keys())
-    # A board that was posted but not yet recorded, and that then changed, is a new post and so has a new nonce.
-    strays = [discord.posted[each].text for each in discord.posted.keys() - recorded]
-    assert all(each.startswith(("Orders for turn", "Raid")) for each in strays), strays
-    assert len(strays) <= 2 * KILLS
+    left_behind = [discord.posted[each].text for each in discord.posted.keys() - recorded]
+    assert not left_behind
     assert not any("ERROR" in each.output for each in host.processes)
     if records.is_sqlite:
         assert await records.sql("PRAGMA integrity_check") == [("ok",)]
-    print(f"{KILLS} kills, {load.answered()} answers, {len(load.story.written)} posts, {len(notices)} notices")
-    print(f"{discord.repeats_dropped} repeats dropped by their nonce, {len(strays)} outdated boards left behind")
+    print(f"{kills} kills, {load.answered()} answers, {len(load.story.written)} posts, {len(notices)} notices")
+    print(", ".join(f"{len(sent)} {kind}" for kind, sent in load.sent.items()))
+    print(f"{discord.repeats_dropped} repeats dropped by their nonce, {len(left_behind)} outdated boards left behind")

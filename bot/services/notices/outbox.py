@@ -83,6 +83,11 @@ class OutgoingNotice:
         return fingerprint(self.shown, self.notice.channel_id) if self.notice.topic else 0
 
     @property
+    def is_board(self) -> bool:
+        """Whether it is a live notice that pings nobody, so that editing an earlier copy is as good as posting it."""
+        return bool(self.notice.topic) and not (self.users or self.roles)
+
+    @property
     def is_unchanged(self) -> bool:
         """Whether it is a live notice whose messages already show this content."""
         notice = self.notice

@@ -1,9 +1,7 @@
 """Gets one notice into Discord: posted, edited or taken down."""
 
 import contextlib
-import hashlib
 from collections.abc import Sequence
-from typing import Any
 
 import discord
 
@@ -14,7 +12,8 @@ from bot.services.posts.posts import CharacterPost
 from bot.services.story.refusals import NotMade
 from bot.store.models.audiences import PUBLIC
 from bot.store.models.outbox import Notice
-from bot.ui.notices import channel_privacy, threads
+from bot.ui.notices import channel_privacy, posting, threads
+from bot.ui.notices.posting import Channel
 from bot.ui.notices.webhooks import Webhooks
 from bot.ui.spine import channels, layout, pings
 from bot.ui.spine.cards import card_of
@@ -22,9 +21,6 @@ from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
 
-Channel = (
-    discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel | discord.PartialMessageable
-)
 UNKNOWN_CHANNEL = 10003
 
 
@@ -56,6 +52,9 @@ class Sender:
         except _Undeliverable as problem:
             return Receipt(notice.sent_to, notice.message_ids, str(problem))
         except UNREACHABLE as error:
+            if outgoing.is_board and channel and channel.id == notice.sent_to:
+                # Its post may have arrived all the same. The retry finds it by a nonce that is made from the old ids.
+                sent = sent or list(notice.message_ids)
             return Receipt(channel.id if channel else notice.sent_to, tuple(sent), _explain(error, channel))
         return Receipt(channel.id, tuple(sent))
 
@@ -131,11 +130,7 @@ class Sender:
             await _take_down(channel, sent, 0)
         await _take_down(channel, sent, len(pages))
         for index in range(len(sent), len(pages)):
-            # Discord drops a repeat of a recent nonce, which covers a crash between sending and recording it.
-            identity = f"{notice.campaign_id}/{notice.id}/{notice.revision}/{channel.id}/{index}"
-            nonce = hashlib.blake2s(identity.encode(), digest_size=12).hexdigest()
-            reply_to = notice.reply_to if index == 0 and channel.id == notice.channel_id else None
-            await _post(channel, pages[index], ping if index == len(pages) - 1 else NO_PING, nonce, sent, reply_to)
+            await posting.post(channel, outgoing, pages[index], ping if index == len(pages) - 1 else NO_PING, sent)
         # This comes last, since an archived thread takes no members until a message has woken it.
         if (welcome := _welcome_in(outgoing)) and isinstance(channel, discord.Thread):
             await threads.let_in(channel, welcome)
@@ -148,32 +143,11 @@ def _welcome_in(outgoing: OutgoingNotice) -> ThreadWelcome | None:
     return next((each for each in outgoing.shown if isinstance(each, ThreadWelcome)), None)
 
 
-def _reference(channel: Channel, message_id: int | None) -> discord.MessageReference | None:
-    """What makes a message a reply, even if its original has been deleted. Replying takes Read Message History."""
-    viewers = channels.viewers(channel.guild, getattr(channel, "parent_id", channel.id)) if message_id else None
-    if not (message_id and viewers and viewers.has_history):
-        return None
-    return discord.MessageReference(message_id=message_id, channel_id=channel.id, fail_if_not_exists=False)
-
-
-async def _post(channel: Channel, page: Page, ping: Ping, nonce: str, sent: list[int], reply_to: int | None) -> None:
-    how: dict[str, Any] = {"allowed_mentions": ping.allowed, "nonce": nonce, "reference": _reference(channel, reply_to)}
-    if ping:
-        sent.append((await channel.send(ping.content, **how)).id)
-        await _draw_over(channel, sent[-1], page, ping)
-    else:
-        sent.append((await channel.send(view=page.view(), **how)).id)
-
-
-async def _draw_over(channel: Channel, message_id: int, page: Page, ping: Ping) -> None:
-    await channel.get_partial_message(message_id).edit(content=None, view=page.view(), allowed_mentions=ping.allowed)
-
-
 async def _edit(channel: Channel, sent: Sequence[int], pages: Sequence[Page], ping: Ping) -> bool:
     """Edit the sent messages. False if Discord will not, as they are deleted, too old or in an archived thread."""
     try:
         for message_id, page in zip(sent, pages, strict=False):
-            await _draw_over(channel, message_id, page, ping if page is pages[-1] else NO_PING)
+            await posting.draw_over(channel, message_id, page, ping if page is pages[-1] else NO_PING)
     except discord.DiscordServerError:
         raise
     except discord.HTTPException:

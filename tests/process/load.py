@@ -23,6 +23,8 @@ from tests.process.story import Story
 
 # More than a bot can answer between two kills, and few enough that nobody meets the limit for a minute.
 MOST_PER_LIFE = 150
+# With no limit the bot falls ever further behind, and reads most of the story after the last kill.
+POSTS_AHEAD = 6
 PEOPLE, LEVY = 5_000_000, 1_000_000
 CHOICES = "Let them in: treasury +11 for Gate | Turn them away (default): prosperity -1"
 
@@ -96,8 +98,9 @@ class Load:
             await self._note("outcome", gm.tap(await gm.button("Confirm", await gm("turn close"))))
 
     async def write(self):
-        """Nothing answers a plain post, so these keep a pace of their own."""
-        await self.story.write(1)
+        """Nothing answers a plain post, so these stay a little ahead of what the bot has kept."""
+        if len(self.story.written) - await self.story.count() < POSTS_AHEAD:
+            await self.story.write(1)
         await asyncio.sleep(0.01)
 
     def start(self):

@@ -29,6 +29,9 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
         await load.set_up()
         began = time.monotonic()
         for kills in range(1, KILLS + 1):
+            # Some lives hear posts as they are written, and the rest are busy while they catch up on the history.
+            if chance.random() < 0.25:
+                await load.story.kept()
             # Counting answers rather than seconds gives a slow machine as much load as a quick one.
             enough, players = load.answered() + chance.randint(1, 25), load.start()
             await until(lambda enough=enough: load.answered() >= enough)
@@ -43,7 +46,8 @@ async def test_a_killed_bot_loses_and_doubles_nothing(discord, host, records, da
             await bot.start()
             minutes = (time.monotonic() - began) / 60
             if kills % 25 == 0:
-                print(f"{kills} kills in {minutes:.1f} minutes, {load.answered()} answers", flush=True)
+                so_far = f"{load.answered()} answers, {len(load.story.written)} posts"
+                print(f"{kills} kills in {minutes:.1f} minutes, {so_far}", flush=True)
             if minutes > MINUTES:
                 break
         await load.story.kept(patience=PATIENCE + KILLS)

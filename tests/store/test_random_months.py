@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, rule
 
-from bot.services.economy import accounting, domains, tax_rates
+from bot.services.economy import accounting, domains, inheritance, tax_rates
 from bot.services.economy.payments import Pay
 from bot.services.effects import completions
 from bot.services.games.demigod import abilities, defenses, goals, harm, sheet, tiers
@@ -242,7 +242,7 @@ class Months(Playing):
 
     @rule(pair=st.permutations(["Kara", "Orin"]))
     def pass_a_domain_on(self, pair):
-        self.attempt(GM, domains.give, *pair)
+        self.attempt(GM, inheritance.give, *pair)
 
     @rule(service=st.sampled_from([turns.lock, SetDeadline().run]))
     def lock_or_reopen(self, service):

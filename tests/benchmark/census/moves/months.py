@@ -145,7 +145,7 @@ async def choices_and_plans(t):
         "Let them in: population +80; remind in 2: They stay\nSend them away (default): item Guilt",
     )
     await t.fill(gm, await t.more(gm, "ask-event"), text="Refugees come.", choices=choices)
-    await t.run(gm, "gm event", text="A comet.", choices="Pray | Hide", turn=99)
+    await t.run(gm, "gm event", text="A comet.", choices="Pray | Hide", turn=121)
     answered = await t.press(one, "choose", await t.run(one, "play"))
     await t.form(one, "ask-answer-event", await t.press(one, "events", answered), text="I hide.")
     await t.run(gm, "gm plan", text="The baron wants his favor", character=t.pc)

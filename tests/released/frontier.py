@@ -120,7 +120,7 @@ async def _plan_ahead(at, keep):
     uploaded = await gm("turn report", character="Orin", file=("report.txt", b"The tower leans."))
     keep.button("uploaded report", gm, "Confirm", uploaded)
     keep.button("cancel event", gm, "Cancel", await from_more(gm, "Plans"))
-    await keep.form("effects", gm, "Effects", await gm("play"))
+    await keep.form("effects", gm, "Effects", await menu_with(gm, "Effects"))
     await keep.form("places", gm, "Add places", await menu_with(gm, "Add places"))
     await keep.form("pay", ben, "Pay", await ben("domain show"))
 

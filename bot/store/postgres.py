@@ -1,13 +1,16 @@
-"""Transactions on PostgreSQL. Nothing is kept between them, since a pooler may hand each a different connection."""
+"""Transactions on PostgreSQL. Nothing is left on a connection, since a pooler may hand each a different one."""
 
 import time
 from typing import Any, cast
+from weakref import WeakKeyDictionary
 
-from sqlalchemy import URL, event, text
+from sqlalchemy import URL, Connection, event, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
+from bot.store.kept_sessions import KeptSessions
 from bot.store.row_cache import CachingSession, WritingSession
+from bot.store.snapshots import OwnTransactions, Snapshot
 from bot.store.transactions import PATIENCE_SECONDS, TRY_FOR_MS, T, Work
 from rules.errors import Refusal
 
@@ -38,41 +41,64 @@ def postgres_engine(url: URL, **options: Any) -> AsyncEngine:
 
 
 class Postgres:
-    """The PostgreSQL backend. Its write lock is an advisory lock on the guild."""
+    """The PostgreSQL backend. Its write lock is an advisory lock on the guild.
+
+    A guild keeps its session, and so its rows, for its next write, unless its work fails or anyone else writes to
+    the server.
+    """
 
     def __init__(self, url: URL) -> None:
         self._writer = _engine(url)
         self._reader = postgres_engine(url, isolation_level="REPEATABLE READ")
+        self._kept = KeptSessions()
+        self._ours = OwnTransactions()
+        self._last_used: WeakKeyDictionary[WritingSession, Snapshot] = WeakKeyDictionary()
 
     async def write(self, guild_id: int, work: Work[T], asked: float) -> T:
-        async with AsyncSession(self._writer, sync_session_class=WritingSession, expire_on_commit=False) as db:
-            try:
-                await _lock(db, guild_id, asked)
-            except DBAPIError as error:
-                # The connection was dead, as after the server restarts. No work has begun, so another will do.
-                if not error.connection_invalidated:
-                    raise
-                await db.rollback()
-                await _lock(db, guild_id, asked)
-            result = await _run(db, work)
-            await db.commit()
-            return result
+        async with self._writer.connect() as connection:
+            return await connection.run_sync(self._write, guild_id, work, asked)
+
+    def _write(self, connection: Connection, guild_id: int, work: Work[T], asked: float) -> T:
+        try:
+            _lock(connection, guild_id, asked)
+        except DBAPIError as error:
+            # The connection was dead, as after the server restarts. No work has begun, so another will do.
+            if not error.connection_invalidated:
+                raise
+            connection.rollback()
+            _lock(connection, guild_id, asked)
+        session = self._session_for(guild_id, connection)
+        try:
+            result = work(session)
+            session.commit()
+            connection.commit()
+        except BaseException:
+            session.close()
+            raise
+        self._kept.keep(guild_id, session)
+        return result
+
+    def _session_for(self, guild_id: int, connection: Connection) -> WritingSession:
+        """The guild's kept session if its rows are still true, or else a new one. Call it with the lock held."""
+        now = self._ours.join(connection)
+        session = self._kept.take(guild_id)
+        if session is None or not self._ours.were_alone(self._last_used[session], now):
+            session = WritingSession(expire_on_commit=False, join_transaction_mode="rollback_only")
+        self._last_used[session] = now
+        session.bind = connection
+        return session
 
     async def read(self, work: Work[T]) -> T:
         async with AsyncSession(self._reader, sync_session_class=CachingSession, autoflush=False) as db:
-            return await _run(db, work)
+            return await db.run_sync(lambda session: work(cast(CachingSession, session)))
 
     async def close(self) -> None:
+        self._kept.forget_all()
         await self._writer.dispose()
         await self._reader.dispose()
 
 
-async def _lock(db: AsyncSession, guild_id: int, asked: float) -> None:
-    connection = await db.connection()
+def _lock(connection: Connection, guild_id: int, asked: float) -> None:
     # Time spent in the queue counts, so that all who wait for a lock are told together and not each in turn.
     left = max(TRY_FOR_MS, round((asked + PATIENCE_SECONDS - time.perf_counter()) * 1000))
-    await connection.execute(_LOCK, {"guild_id": guild_id, "patience": f"{left}ms"})
-
-
-async def _run(db: AsyncSession, work: Work[T]) -> T:
-    return await db.run_sync(lambda session: work(cast(CachingSession, session)))
+    connection.execute(_LOCK, {"guild_id": guild_id, "patience": f"{left}ms"})

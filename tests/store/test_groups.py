@@ -10,11 +10,11 @@ import pytest
 from sqlalchemy import Engine, event, update
 from sqlalchemy.exc import IntegrityError
 
-from bot.store import migrate
+from bot.store import kept_sessions, migrate
 from bot.store.database import FAILURES, Database
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.traits import Trait
-from bot.store.sqlite import groups, queue
+from bot.store.sqlite import queue
 from rules.errors import Refusal
 from tests.play.scenery import from_more, realm
 
@@ -144,7 +144,7 @@ async def test_a_refused_change_is_not_remembered(database):
 
 
 async def test_the_guilds_that_wrote_longest_ago_are_forgotten_first(database, monkeypatch):
-    monkeypatch.setattr(groups, "ROWS_KEPT", 6)
+    monkeypatch.setattr(kept_sessions, "ROWS_KEPT", 6)
     await together(database, *(joining(guild, names(guild)) for guild in range(1, 6)))
     remembered = [await database.write(guild, lambda session: bool(session.held)) for guild in (5, 4, 1)]
     assert remembered == [True, True, False]

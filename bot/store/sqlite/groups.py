@@ -1,19 +1,17 @@
 """Group commit: several guilds' transactions go under one commit, and so share its wait for the disk."""
 
 import sqlite3
-from collections import OrderedDict
 from contextlib import closing
 from typing import Any
 
 from sqlalchemy import URL, Connection
 from sqlalchemy.exc import OperationalError
 
+from bot.store.kept_sessions import KeptSessions
 from bot.store.row_cache import WritingSession
 from bot.store.sqlite.engines import sqlite_engine
 from bot.store.transactions import TRY_FOR_MS, T, Work
 
-# How many rows all the guilds together may keep in memory between their writes.
-ROWS_KEPT = 3000
 # How long an erasure waits for readers, before it leaves the write-ahead log to be emptied later.
 SCRUB_PATIENCE_MS = 100
 
@@ -34,9 +32,7 @@ class CommitGroup:
     def __init__(self, url: URL) -> None:
         self._engine = sqlite_engine(url, 1, "BEGIN IMMEDIATE", wait_ms=TRY_FOR_MS)
         self._opened: Connection | None = None
-        # By guild, its session and how many rows that holds, with the least recently used first.
-        self._kept: OrderedDict[int, tuple[WritingSession, int]] = OrderedDict()
-        self._rows = 0
+        self._kept = KeptSessions()
         self._version = 0
         self._has_erased = self._log_holds_erased_text = False
 
@@ -60,10 +56,10 @@ class CommitGroup:
         version = self._connection.exec_driver_sql("PRAGMA data_version").scalar_one()
         if version != self._version:
             self._version = version
-            self._keep_at_most(0)
+            self._kept.forget_all()
 
     def run(self, guild_id: int, work: Work[T]) -> T:
-        session = self._take(guild_id)
+        session = self._kept.take(guild_id) or self._new_session()
         try:
             session.begin()
             result = work(session)
@@ -72,25 +68,11 @@ class CommitGroup:
             session.close()
             raise
         self._has_erased |= session.info.get("scrub", False)
-        session.info.clear()
-        if guild_id and not session.in_doubt:
-            rows = session.trim() + 1
-            self._kept[guild_id] = (session, rows)
-            self._rows += rows
-            self._keep_at_most(ROWS_KEPT)
+        self._kept.keep(guild_id, session)
         return result
 
-    def _take(self, guild_id: int) -> WritingSession:
-        if guild_id not in self._kept:
-            return WritingSession(self._connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
-        session, rows = self._kept.pop(guild_id)
-        self._rows -= rows
-        return session
-
-    def _keep_at_most(self, rows: int) -> None:
-        while self._rows > rows:
-            least_recent = next(iter(self._kept))
-            self._take(least_recent).close()
+    def _new_session(self) -> WritingSession:
+        return WritingSession(self._connection, expire_on_commit=False, join_transaction_mode="create_savepoint")
 
     @property
     def is_whole(self) -> bool:
@@ -122,7 +104,7 @@ class CommitGroup:
 
     def abandon(self) -> None:
         """Take back whatever has not been committed, and start afresh with the next group."""
-        self._keep_at_most(0)
+        self._kept.forget_all()
         if self._opened:
             self._opened.invalidate()
             self._opened.close()

@@ -34,6 +34,8 @@ class Features:
     # What one roll from the sheet is called, and one of a character's extra numbers.
     roll_word: str = "roll"
     skill_word: str = "skill"
+    # The numbers that a refusal gives as examples of what an effect can change.
+    example_numbers: tuple[str, ...] = ()
     # The label of the box for a roll's difficulty.
     difficulty_word: str = "Successes needed"
 
@@ -46,9 +48,17 @@ FEATURES = {
         difficulties=True,
         modifiers_are_dice=True,
         skill_word="ability",
+        example_numbers=("XP",),
     ),
     "realm": Features(
-        name="Realm", arms=True, special_talents=True, heroes=True, fate=True, death_saves=True, roll_word="check"
+        name="Realm",
+        arms=True,
+        special_talents=True,
+        heroes=True,
+        fate=True,
+        death_saves=True,
+        roll_word="check",
+        example_numbers=("WP", "levy"),
     ),
     "custom": Features(
         name="a custom game", taxes=False, sheet_rolls=False, difficulties=True, difficulty_word="Total needed"

@@ -98,6 +98,20 @@ def pick(what: str, typed: str, options: Mapping[str, T], advice: str = "") -> T
     raise unknown(what, typed, options, advice)
 
 
+def singulars(name: str) -> list[str]:
+    """The name itself, and then each word of which it may be the English plural."""
+    found = [name]
+    for plural, singular in (("s", ""), ("es", ""), ("ves", "f"), ("ves", "fe"), ("ies", "y"), ("men", "man")):
+        if name.lower().endswith(plural):
+            found.append(name[: -len(plural)] + singular)
+    return found
+
+
+def is_the_same_noun(one: str, other: str) -> bool:
+    """Whether two names are the same, or one is the other's plural."""
+    return key(one) in singulars(key(other)) or key(other) in singulars(key(one))
+
+
 def cut(text: str, limit: int) -> str:
     """The text, ending in an ellipsis if it had to be cut to that length."""
     return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 
 from rules import names, new_names
@@ -22,6 +23,8 @@ _WEAPON = re.compile(rf"(.*?\S)[\s:(]+([+\-−]?{_TERM}(?:\s*[+\-−]\s*{_TERM})
 _NOTHING = ("", "-", "–", "—", "none", "n/a")
 # One NPC's line, such as `Goblin: WS 25, T 30`.
 _NAME_AND_REST = re.compile(rf"(?P<name>{new_names.IN_QUOTES}|[^:]*?)\s*:(?P<rest>.*)")
+# A name with no colon after it, and any mark that sets it off from the stats, as in `Goblin -` or `Goblin,`.
+_NAME_AND_MARK = re.compile(r"(?P<name>.*?) ?(?P<mark>[,;=|]|[-–—])?")
 # The heading of a table's column of names, such as `name`, `npc name` or `monster`.
 _NAME_HEADING = re.compile(r"(?:(?:npc|character|creature|monster|enemy) )?name|npcs?|character|creature|monster|enemy")
 # Columns whose cells hold their own names and numbers.
@@ -69,6 +72,27 @@ class ListedNpc:
     weapon: str
 
 
+@dataclass(frozen=True)
+class NpcSheet:
+    """What a game's NPCs can be given, by which a line is read."""
+
+    # Every name of its numbers. On a line with no colon, the first of them ends the NPC's name.
+    numbers: Collection[str] = ()
+    # If not, “weapon” is part of a stat's name like any other word.
+    armed: bool = True
+    # Whether any other words before a number make an ability, so that “Giant Might 3” may be one.
+    has_abilities: bool = False
+    # Whether a name alone is too little for an NPC.
+    needs_numbers: bool = True
+
+    @cached_property
+    def any_number(self) -> str:
+        """A pattern for the name of any number, in the singular too."""
+        forms = {form for name in self.numbers for form in (name, f"{name}s", name.removesuffix("s")) if len(form) > 3}
+        longest_first = sorted({*self.numbers, *forms}, key=len, reverse=True)
+        return f"(?i:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
+
+
 def _misread(what: str, name: str, advice: str) -> Refusal:
     remedy = f"If all of that is its name, put it in quotes: {new_names.quoted(name)}."
     return Refusal(f"I would have called the {what} “{name}”, which looks like more than a name. {advice} {remedy}")
@@ -114,20 +138,75 @@ def weapon(text: str) -> tuple[str, str | None]:
     return new_names.read(name, "weapon", advice), value
 
 
-def _from_a_line(number: int, line: str, armed: bool) -> ListedNpc:
-    parts = _NAME_AND_REST.fullmatch(_BULLET.sub("", line).replace("**", ""))
-    if not parts:
+def _start_of_stats(line: str, sheet: NpcSheet) -> int | None:
+    """Where the first of the game's numbers is, as `WS 40` or a last `3 wounds`, or else the weapon."""
+    starts = [rf"{sheet.any_number} ?[:=]? ?[-+−]?[0-9]", rf"[0-9]+ {sheet.any_number} ?(?:$|[,;.])"]
+    if sheet.armed:
+        starts.append(r"(?i:weapon) (?!.*:)")
+    quoted = re.match(new_names.IN_QUOTES, line)
+    found = re.compile(rf"(?<![^ ,;=|–—])(?:{'|'.join(starts)})").search(line, quoted.end() if quoted else 0)
+    return found.start() if found else None
+
+
+def _is_only_a_name(words: str) -> bool:
+    """Whether words that no colon ends are safely a name: one word, or several from one capital to another."""
+    if new_names.is_quoted(words):
+        return True
+    if not words or re.search("[0-9,]", words):
+        return False
+    first, *others = words.split()
+    return not others or (first[0].isupper() and others[-1][0].isupper())
+
+
+def _name_and_rest(line: str, sheet: NpcSheet) -> tuple[str, str]:
+    """Parts a line at its colon, or where its stats begin. It is refused if the name could end anywhere else."""
+    parts = _NAME_AND_REST.fullmatch(line)
+    start = _start_of_stats(line, sheet)
+    if parts and not (start and start < parts.end("name")):
+        return parts["name"], parts["rest"]
+    if start is None:
         raise Refusal(
-            f"Line {number}: put a colon after the name or, for a table, start with a heading called Name. "
+            "put a colon after the name, and then the NPC's numbers. For a table, start with a heading called Name. "
             "Leave out any title."
         )
-    name, rest = parts["name"], parts["rest"]
-    if not armed:
+    head, rest = _NAME_AND_MARK.fullmatch(line[:start].strip()), line[start:]
+    if not (head and head["name"]):
+        raise Refusal(f"“{rest[:40]}” has no name before it. Keep all of an NPC on one line, after their name.")
+    name = head["name"]
+    is_set_off = bool(head["mark"]) and not re.search("[0-9,]", name)
+    may_be_an_ability = sheet.has_abilities and " " in name and not rest[0].islower() and not new_names.is_quoted(name)
+    is_clear = is_set_off or (_is_only_a_name(name) and not may_be_an_ability)
+    if not is_clear or re.search("[0-9] ?:", rest):
+        raise Refusal(
+            f"I cannot tell whether all of “{name[: names.MAX_NAME]}” is the name, or only part. Put a colon right "
+            "after the name, or put the name in quotes."
+        )
+    return name, rest
+
+
+def _with_names_first(stats: str, sheet: NpcSheet) -> str:
+    """Turns `3 wounds`, where it stands by itself, into `wounds 3`."""
+    return re.sub(rf"(^ ?|[,;] )([0-9]+) ({sheet.any_number})(?= ?(?:\.?$|[,;]))", r"\1\3 \2", stats)
+
+
+def _from_a_line(number: int, line: str, sheet: NpcSheet) -> ListedNpc:
+    with on_line(number):
+        name, rest = _name_and_rest(line, sheet)
+    rest = _with_names_first(rest, sheet)
+    if not sheet.armed:
         return ListedNpc(number, name, rest.strip(), "")
     weapons = [each.strip() for each in _ARMED.findall(rest) if names.key(each).rstrip(".") not in _NOTHING]
     if len(weapons) > 1:
         raise Refusal(f"Line {number}: give one weapon here. /item add gives more.")
     return ListedNpc(number, name, _ARMED.sub(",", rest).strip(" ,;"), "".join(weapons))
+
+
+def _from_lines(typed: list[tuple[int, str]], sheet: NpcSheet) -> list[ListedNpc]:
+    """One NPC from each line. A name alone is one only in a list of nothing else, since it may be a title."""
+    lines = [(number, " ".join(_BULLET.sub("", line.strip()).replace("**", "").split())) for number, line in typed]
+    if not sheet.needs_numbers and all(_is_only_a_name(line) and ":" not in line for _, line in lines):
+        return [ListedNpc(number, line, "", "") for number, line in lines]
+    return [_from_a_line(number, line, sheet) for number, line in lines]
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
@@ -231,37 +310,26 @@ def _start_of_table(lines: list[tuple[int, str]]) -> int | None:
     return None
 
 
-def read(text: str, armed: bool = True) -> list[ListedNpc]:
-    """Read every NPC in the text. If the game is not `armed`, “weapon” is part of a stat's name like any other word."""
+def read(text: str, sheet: NpcSheet) -> list[ListedNpc]:
+    """Read every NPC in the text."""
     names.prose(text, MAX_TEXT)
     numbered = enumerate(text.lstrip("\ufeff").splitlines(), 1)
     lines = [(number, line) for number, line in numbered if not _DECORATION.fullmatch(line.strip())]
     start = _start_of_table(lines)
-    if start is None:
-        found = [_from_a_line(number, line.strip(), armed) for number, line in lines]
-    else:
-        found = list(_from_a_table(lines[start:]))
+    found = _from_lines(lines, sheet) if start is None else list(_from_a_table(lines[start:]))
     if not found:
         raise Refusal("Give each NPC a line, with a name, a colon and their numbers.")
     if len(found) > MAX_NPCS:
         raise Refusal(f"The limit is {MAX_NPCS} NPCs at once, and that is {len(found)}.")
-    return [_checked(each) for each in found]
+    return [_checked(each, sheet) for each in found]
 
 
-def _checked(npc: ListedNpc) -> ListedNpc:
-    if not (npc.stats or npc.weapon) or names.key(npc.name) in ("total", "totals", "sum", "average"):
+def _checked(npc: ListedNpc, sheet: NpcSheet) -> ListedNpc:
+    is_empty = sheet.needs_numbers and not (npc.stats or npc.weapon)
+    if is_empty or names.key(npc.name) in ("total", "totals", "sum", "average"):
         raise Refusal(f"Line {npc.line} does not look like an NPC. Give it a name and a number, or leave it out.")
     with on_line(npc.line):
         return replace(npc, name=_npc_name(npc.name))
-
-
-def singulars(name: str) -> list[str]:
-    """The name itself, and then each word of which it may be the English plural."""
-    found = [name]
-    for plural, singular in (("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man")):
-        if name.lower().endswith(plural):
-            found.append(name[: -len(plural)] + singular)
-    return found
 
 
 def counted(text: str) -> list[tuple[str, int | None]]:

@@ -1,7 +1,7 @@
 """Reads an action that is written in a post, such as `attack Ogre with Sword` or `cast Firebolt at Ogre`."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,6 +22,8 @@ _VERBS: Mapping[str, Verb] = {
     "done": "done",
     "pass": "done",
 }
+# These also start the names of other things, as in “Hit points”, so they are an attack only on someone known.
+_BLOWS = re.compile("(?:hit|strike|stab|shoot|kick)s?|(?:slash|punch)(?:es)?")
 _WITH = {"with": "using", "using": "using"}
 # By verb, each word that starts a further part of the action, with that part's name.
 _KEYWORDS: Mapping[Verb, Mapping[str, str]] = {
@@ -72,9 +74,20 @@ def plain(text: str) -> str:
     return words if notation.looks_like_dice(words) else words.rstrip("!")
 
 
+def _first_word(text: str) -> str:
+    return _key(_FIRST_PERSON.sub("", text).split()[:1]).rstrip(":")
+
+
 def verb_of(text: str) -> Verb | None:
-    first = next(iter(_FIRST_PERSON.sub("", text).split()), "")
-    return _VERBS.get(_key([first]).rstrip(":"))
+    return _VERBS.get(_first_word(text))
+
+
+def is_a_blow(text: str, targets: Collection[str]) -> bool:
+    """Whether the text is an attack in other words, such as `hit Ogre`, on one of the targets or nearly so."""
+    if not _BLOWS.fullmatch(_first_word(text)):
+        return False
+    subject = read("attack", text, targets).subject
+    return not subject or new_names.near_miss(subject, targets) is not None
 
 
 def read(verb: Verb, text: str, known: Iterable[str]) -> WrittenAction:
@@ -89,7 +102,13 @@ def read(verb: Verb, text: str, known: Iterable[str]) -> WrittenAction:
         end = _end_of_part(words, keywords, proper)
         if part != "subject" and not end:
             raise Refusal(f"Something is missing from “{text}”.")
-        parts[part] = " ".join(words[:end]).rstrip(".!,") if part == "goal" else _name(words[:end], proper)
+        if part == "goal":
+            parts[part] = " ".join(words[:end]).rstrip(".!,")
+        else:
+            name, its_modifier = _without_last_modifier(words[:end], proper)
+            if modifier and its_modifier:
+                raise Refusal("That has more than one modifier. Add them up, and give one.")
+            parts[part], modifier = _name(name, proper), modifier or its_modifier
         if end == len(words):
             break
         part = keywords[names.key(words[end])]
@@ -115,6 +134,12 @@ def _without_modifier(text: str, proper: Mapping[str, str]) -> tuple[str, int]:
     return rest, modifier
 
 
+def _without_last_modifier(words: Sequence[str], proper: Mapping[str, str]) -> tuple[list[str], int]:
+    """The same for one part of an action, as in `Ogre +10` before `with Sword`. The part may be only the modifier."""
+    rest, modifier = _without_modifier(" ".join(["part", *words]), proper)
+    return _WORD.findall(rest)[1:], modifier
+
+
 def _known(words: Sequence[str], proper: Mapping[str, str]) -> str | None:
     """The known name that these words are, with or without a `the` or a `my` before it."""
     name = proper.get(_key(words))
@@ -132,6 +157,6 @@ def _end_of_part(words: Sequence[str], keywords: Mapping[str, str], proper: Mapp
     ends = [index for index, word in enumerate(words) if names.key(word) in keywords]
     ends.append(len(words))
     for end in reversed(ends):
-        if _known(words[:end], proper):
+        if _known(_without_last_modifier(words[:end], proper)[0], proper):
             return end
     return ends[0]

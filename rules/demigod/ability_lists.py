@@ -9,6 +9,12 @@ from rules import names, new_names
 from rules.errors import Refusal
 
 _BULLET = re.compile(r"\s*(?:[-*•]\s+|[0-9]{1,2}[.)]\s+)?")
+# How a line with no colon may set its name off: by quotes, bold, a dash, an equals sign or brackets around the rest.
+_SET_OFF = (
+    re.compile(rf"(?P<name>{new_names.IN_QUOTES}|\*\*[^*]+\*\*)(?: ?[-–—=,])? (?P<description>.+)"),
+    re.compile(r"(?P<name>.+?)(?: -+ | ?[–—=] ?)(?P<description>.+)"),
+    re.compile(r"(?P<name>[^()]+) \((?P<description>[^()]+)\)\.?"),
+)
 # The headings under which people go on describing an ability.
 # Matches `range`, `mana cost` or `drawbacks`.
 _ASPECTS = re.compile(
@@ -22,11 +28,25 @@ _ASPECTS = re.compile(
 @dataclass(frozen=True)
 class _Line:
     number: int
-    # Its indent and bullet, with every numbered bullet alike.
-    lead: str
+    # Its indent, its bullet and what sets its name off, with every numbered bullet alike.
+    layout: str
     name: str
     description: str
     after_a_gap: bool
+
+
+def _parts(number: int, line: str) -> tuple[str, str, str]:
+    """A line's name, a mark for the way in which that is set off, and its description."""
+    if ":" in line:
+        return line.partition(":")
+    for way in _SET_OFF:
+        if found := way.fullmatch(" ".join(line.split())):
+            return found["name"], str(_SET_OFF.index(way)), found["description"]
+    numbers = " Leave out numbers: the GM sets its tier, and then you buy ranks." if re.search("[0-9]", line) else ""
+    raise Refusal(
+        f"Line {number} has no colon, so I cannot tell the name from what it does. Put each ability on one line, as "
+        f"in “Storm Call: I summon wind and lightning”.{numbers}"
+    )
 
 
 def _lines(text: str) -> list[_Line]:
@@ -37,15 +57,13 @@ def _lines(text: str) -> list[_Line]:
             continue
         bullet = _BULLET.match(typed)
         lead = bullet[0] if bullet else ""
-        name, colon, description = typed.removeprefix(lead).partition(":")
-        if not colon:
-            raise Refusal(f"Line {number} has no colon. Put each ability on one line, as Name: description.")
+        name, mark, description = _parts(number, typed.removeprefix(lead))
         if name.startswith("**"):
             name = name.strip("* ")
             description = description.removeprefix("**")
             lead += "**"
         after_a_gap = bool(lines) and lines[-1].number < number - 1
-        lines.append(_Line(number, re.sub("[0-9]+", "1", lead), name.strip(), description.strip(), after_a_gap))
+        lines.append(_Line(number, re.sub("[0-9]+", "1", lead) + mark, name.strip(), description.strip(), after_a_gap))
     return lines
 
 
@@ -54,7 +72,7 @@ def _may_continue(line: _Line, first: _Line, in_paragraphs: bool) -> bool:
     if _ASPECTS.fullmatch(names.key(line.name)):
         return True
     starts_otherwise = first.description[:1].isupper() and not line.description[:1].isupper()
-    return starts_otherwise or line.lead != first.lead or (in_paragraphs and not line.after_a_gap)
+    return starts_otherwise or line.layout != first.layout or (in_paragraphs and not line.after_a_gap)
 
 
 def read(text: str, known: Iterable[str] = ()) -> list[tuple[str, str]]:

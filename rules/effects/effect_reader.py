@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from rules import names, new_names
-from rules.effects import belongings, conditions, details, examples, lands, numbers, reminders, stand_ins
+from rules.effects import belongings, conditions, details, lands, numbers, reminders, stand_ins
 from rules.effects.clause import Clause
 from rules.effects.patterns import AMOUNT, COIN, KEYWORD, QUOTED, SIGNED, SYNONYMS, VERBS, pattern
 from rules.effects.values import Effect, EffectLine, PutEvent, RollTable, Words
+from rules.effects.vocabulary import ANY_GAME, Vocabulary
 from rules.errors import Refusal, on_line
 from rules.notation.formulas import DICE
 
@@ -102,10 +103,10 @@ def _who(part: str) -> tuple[tuple[str, ...], str]:
     return tuple(str(new_names.tidy(each)) for each in typed if each.strip()), part[found.end() :]
 
 
-def _plain_clause(text: str, after_a_loss: bool, coin: str) -> Clause:
+def _plain_clause(text: str, after_a_loss: bool, vocabulary: Vocabulary) -> Clause:
     found = pattern(KEYWORD).match(text)
     if found is None:
-        return numbers.read(text, after_a_loss, coin)
+        return numbers.read(text, after_a_loss, vocabulary)
     typed = names.key(found["keyword"])
     keyword = SYNONYMS.get(typed, typed)
     rest = text[found.end() :]
@@ -114,19 +115,19 @@ def _plain_clause(text: str, after_a_loss: bool, coin: str) -> Clause:
             raise Refusal(f"“{text[:40]}” is unfinished.")
         return _READERS[keyword](rest)
     except Refusal as refusal:
-        raise Refusal(f"{refusal} {examples.suggestion(keyword)}") from None
+        raise Refusal(f"{refusal} {vocabulary.suggestion(keyword)}") from None
 
 
-def _clause(text: str, after_a_loss: bool, coin: str) -> Clause:
+def _clause(text: str, after_a_loss: bool, vocabulary: Vocabulary) -> Clause:
     """The first effect in the text, with its formulas."""
     if new_names.is_quoted(text):
         return Clause(Words(names.line(new_names.unquoted(text), lands.MAX_WORDS, "What is in those quotes")), "")
     keyword = pattern(KEYWORD).match(text)
     if keyword and names.key(keyword["keyword"]).startswith(_WITHOUT_AMOUNTS):
-        return _plain_clause(text, after_a_loss, coin)
+        return _plain_clause(text, after_a_loss, vocabulary)
     lifted = stand_ins.lift(text, has_a_keyword=keyword is not None)
     try:
-        clause = _plain_clause(lifted.text, after_a_loss, coin)
+        clause = _plain_clause(lifted.text, after_a_loss, vocabulary)
     except Refusal as refusal:
         raise Refusal(lifted.restored(str(refusal))) from None
     effect = lifted.put_into(clause.effect)
@@ -136,7 +137,7 @@ def _clause(text: str, after_a_loss: bool, coin: str) -> Clause:
     return replace(clause, effect=effect, rest=lifted.restored(clause.rest))
 
 
-def _clauses(line: str, coin: str) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
+def _clauses(line: str, vocabulary: Vocabulary) -> Iterator[tuple[tuple[str, ...], Clause | None]]:
     """Each effect of the line, with any names just before it. Names with nothing after them come with None."""
     for_the_rest = ""
     for part in _PART.findall(line):
@@ -148,11 +149,11 @@ def _clauses(line: str, coin: str) -> Iterator[tuple[tuple[str, ...], Clause | N
         after_a_loss = False
         while rest:
             who, rest = _who(rest)
-            clause = _clause(rest, after_a_loss and not who, coin) if rest else None
+            clause = _clause(rest, after_a_loss and not who, vocabulary) if rest else None
             if its_own and (clause is None or clause.rest):
                 raise Refusal(
                     "That “if” could be for the last effect or for them all. For them all, start with it, as in "
-                    "“if Unrest > 5: …”. For the last, put ; before that effect."
+                    "“if treasury < 0: …”. For the last, put ; before that effect."
                 )
             if clause and for_the_rest and clause.effect.each_turn:
                 raise Refusal(
@@ -165,12 +166,18 @@ def _clauses(line: str, coin: str) -> Iterator[tuple[tuple[str, ...], Clause | N
             yield who, clause
 
 
-def _read_line(number: int, line: str, heading: tuple[str, ...], coin: str) -> tuple[list[EffectLine], tuple[str, ...]]:
+def _nothing_follows(heading: tuple[str, ...], vocabulary: Vocabulary) -> Refusal:
+    return Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “{vocabulary.change}”.")
+
+
+def _read_line(
+    number: int, line: str, heading: tuple[str, ...], vocabulary: Vocabulary
+) -> tuple[list[EffectLine], tuple[str, ...]]:
     """The line's effects, and the names that hold for the lines below it."""
     who = heading
     effects = []
     try:
-        for named, clause in _clauses(line, coin):
+        for named, clause in _clauses(line, vocabulary):
             who = named or who
             if clause:
                 effects.append(EffectLine(number, who, clause.effect, clause.counted))
@@ -183,8 +190,8 @@ def _read_line(number: int, line: str, heading: tuple[str, ...], coin: str) -> t
     return conditions.shared(effects), heading if effects else who
 
 
-def read(text: str, coin: str = "") -> tuple[EffectLine, ...]:
-    """Read every effect in the text. `coin` is the campaign's own name for its money.
+def read(text: str, vocabulary: Vocabulary = ANY_GAME) -> tuple[EffectLine, ...]:
+    """Read every effect in the text.
 
     Characters' names hold to the end of their line. On a line of their own, they hold for the lines below.
     """
@@ -196,13 +203,13 @@ def read(text: str, coin: str = "") -> tuple[EffectLine, ...]:
     # Blank lines are counted too, so that a refusal's number is the one in the box.
     for number, typed in enumerate(typed_lines, 1):
         with on_line(number):
-            effects, heading = _read_line(number, tidy(typed, in_a_list), heading, coin)
+            effects, heading = _read_line(number, tidy(typed, in_a_list), heading, vocabulary)
             conditions.check_sharing(lines, effects)
             lines += effects
             if len(lines) > MAX_EFFECTS:
                 raise Refusal(f"The limit is {MAX_EFFECTS} effects at a time.")
     if heading and not lines:
-        raise Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “WP +3”.")
+        raise _nothing_follows(heading, vocabulary)
     return tuple(lines)
 
 
@@ -212,9 +219,9 @@ def unsigned(name: str) -> Refusal:
     return Refusal(f"That could add to {name} or set it. Write “{name} +10” to add, or “{name} 10” to set.")
 
 
-def read_for_one(text: str) -> tuple[Effect, ...]:
+def read_for_one(text: str, vocabulary: Vocabulary = ANY_GAME) -> tuple[Effect, ...]:
     """Read effects whose target is settled elsewhere, as a spell's is."""
-    lines = read(text)
+    lines = read(text, vocabulary)
     for line in lines:
         with on_line(line.number):
             if line.who:
@@ -224,19 +231,19 @@ def read_for_one(text: str) -> tuple[Effect, ...]:
     return tuple(line.effect for line in lines)
 
 
-def read_line(line: str, coin: str) -> list[EffectLine]:
+def read_line(line: str, vocabulary: Vocabulary = ANY_GAME) -> list[EffectLine]:
     """The effects on one line that is tidy already. A refusal does not give the line's number."""
-    effects, heading = _read_line(0, line, (), coin)
+    effects, heading = _read_line(0, line, (), vocabulary)
     if heading:
-        raise Refusal(f"Nothing follows “{', '.join(heading)[:60]}:”. Write what changes, such as “Unrest +1”.")
+        raise _nothing_follows(heading, vocabulary)
     conditions.check_sharing((), effects)
     return effects
 
 
-def carried_name(line: str, coin: str) -> str:
+def carried_name(line: str, vocabulary: Vocabulary) -> str:
     """The first name on a tidy line that is followed by an effect which names nobody, if there is one."""
     latest = ""
-    for named, _ in _clauses(line, coin):
+    for named, _ in _clauses(line, vocabulary):
         if latest and not named:
             return latest
         latest = named[0] if named else ""

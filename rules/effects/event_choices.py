@@ -8,6 +8,7 @@ from rules import names, new_names
 from rules.effects import effect_reader
 from rules.effects.patterns import KEYWORD, QUOTED, pattern
 from rules.effects.values import EffectLine
+from rules.effects.vocabulary import Vocabulary
 from rules.errors import Refusal, on_line
 
 MAX_TEXT = 2000
@@ -45,7 +46,7 @@ def is_nothing(effects: str) -> bool:
 
 def _check_is_a_label(label: str, is_bare: bool) -> None:
     if any(names.edit_distance(word, "default") <= 2 for word in re.findall(r"\w{6,}", names.key(label))):
-        raise Refusal("Mark the default after its button's words, as in “Turn them away (default): prosperity -3”.")
+        raise Refusal("Mark the default after its button's words, as in “Turn them away (default)”.")
     if _AN_EFFECT.search(label) or (is_bare and _NO_LABEL.search(label)):
         raise Refusal(
             f"Players would see all of “{label[:MAX_LABEL]}” on a button. Put a colon before any effects, as in "
@@ -53,15 +54,15 @@ def _check_is_a_label(label: str, is_bare: bool) -> None:
         )
 
 
-def read_effects(text: str, coin: str) -> list[EffectLine]:
+def read_effects(text: str, vocabulary: Vocabulary) -> list[EffectLine]:
     """A choice's effects. Its label may say “Pay” or name someone, so nothing is left to be understood."""
-    lines = effect_reader.read_line(text, coin)
+    lines = effect_reader.read_line(text, vocabulary)
     if len(lines) > MAX_EFFECTS:
         raise Refusal(f"The limit is {MAX_EFFECTS} effects in a choice.")
     for line in lines:
         if line.counted and line.effect.kind == "numbers":
             raise Refusal(f"That could be a gain or a loss of {line.counted[0][:40]}. Put + or - before it.")
-    if who := effect_reader.carried_name(text, coin):
+    if who := effect_reader.carried_name(text, vocabulary):
         raise Refusal(
             f"What follows the ; could be for {who} or for whoever chooses. Put the chooser's own effects first, and "
             f"“{who}:” before each of the others."
@@ -78,7 +79,7 @@ def read_line(number: int, text: str) -> TypedChoice:
         _check_is_a_label(found["label"], is_bare=found["effects"] is None)
     label = names.line(new_names.unquoted(found["label"]), MAX_LABEL, "A choice's label")
     if not label:
-        raise Refusal("Start with the words for its button, as in “Let them in: population +80”.")
+        raise Refusal("Start with the words for its button, as in “Let them in: treasury -200”.")
     if names.key(label) in map(names.key, (OWN_WORDS, BY_CHAMPION)):
         raise Refusal(f"Every event has “{label}” already.")
     effects = found["effects"] or ""

@@ -8,9 +8,9 @@ from rules import names, new_names, stats
 from rules.changes import NumberChange
 from rules.effects.clause import Clause
 from rules.effects.details import turns_in
-from rules.effects.examples import GENERAL_ADVICE, suggestion
 from rules.effects.patterns import AMOUNT, COIN, DIGITS, EACH_TURN, KEYWORD, QUOTED, SIGN, SIGNED, TURNS, pattern
 from rules.effects.values import ChangeNumbers, Effect, GainHolding
+from rules.effects.vocabulary import ANY_GAME, Vocabulary
 from rules.errors import Refusal
 
 # The holding for monthly coin that is given no name. The accounts show it as "Other income" and "Other upkeep".
@@ -168,7 +168,7 @@ def _number_first(found: re.Match[str], tail: _Tail) -> _Phrase:
     return _Phrase(changes, tail, counted=(name,) if unsigned else (), loses=bool(found["loss"]))
 
 
-def _name_first(head: str) -> dict[str, NumberChange]:
+def _name_first(head: str, vocabulary: Vocabulary) -> dict[str, NumberChange]:
     for expression in _SET:
         if setting := expression.fullmatch(head):
             return {setting["name"]: stats.change(setting["amount"], "That")}
@@ -184,7 +184,7 @@ def _name_first(head: str) -> dict[str, NumberChange]:
         # In a stat block, loose words can only lack their number. Here they may be meant as any effect.
         is_about_a_number = re.search("[0-9]", head) and "one whole number" not in str(refusal)
         problem = str(refusal) if is_about_a_number else f"I cannot read “{head[:60]}” as an effect."
-        raise Refusal(f"{problem} {suggestion(head) or GENERAL_ADVICE}") from None
+        raise Refusal(f"{problem} {vocabulary.suggestion(head) or vocabulary.general_advice}") from None
     last = list(read)[-1]
     is_money = is_coin(last) or stats.bare(last).endswith((*_MONTHLY, "resources")) or stats.after("resource", last)
     if pattern(rf"[0-9k] ?{COIN}$").search(head) and not is_money:
@@ -213,7 +213,7 @@ def _with_plain_coin(phrase: str, coin: str) -> str:
     return as_a_unit.sub("gold" if has_a_name else "treasury", phrase, 1)
 
 
-def _read_phrase(text: str) -> _Phrase:
+def _read_phrase(text: str, vocabulary: Vocabulary) -> _Phrase:
     number = re.search("[0-9]", text)
     if pattern(r"\b[0-9]*d[0-9]+\b").search(text):
         raise Refusal(f"In “{text[:40]}”, put +, - or = before the dice, to say what they do.")
@@ -226,7 +226,7 @@ def _read_phrase(text: str) -> _Phrase:
         tail = _Tail()
     if number_first := _NUMBER_FIRST.fullmatch(head):
         return _number_first(number_first, tail)
-    changes = tuple((_unquoted(name), change) for name, change in _name_first(head).items())
+    changes = tuple((_unquoted(name), change) for name, change in _name_first(head, vocabulary).items())
     return _Phrase(changes, tail)
 
 
@@ -299,7 +299,7 @@ def _effect(changes: tuple[tuple[str, NumberChange], ...], tail: _Tail) -> Effec
     # A resource's worth is monthly already.
     each_turn = tail.each_turn and not stats.after("resource", name)
     if each_turn and not tail.turns:
-        raise Refusal("Say for how long, as in “population +10 each turn for 6 turns”.")
+        raise Refusal(f"Say for how long, as in “{name[:40]} +10 each turn for 6 turns”.")
     each_turn = each_turn or bool(tail.turns and piles_up)
     if each_turn and change.kind != "add":
         raise Refusal(f"To change {name[:40]} in each turn, give the number a sign.")
@@ -308,11 +308,10 @@ def _effect(changes: tuple[tuple[str, NumberChange], ...], tail: _Tail) -> Effec
     return ChangeNumbers(changes, tail.reason, turns=tail.turns, each_turn=each_turn, quoted=quoted)
 
 
-def read(text: str, after_a_loss: bool = False, coin: str = "") -> Clause:
+def read(text: str, after_a_loss: bool = False, vocabulary: Vocabulary = ANY_GAME) -> Clause:
     """Read one effect on numbers.
 
-    Numbers with commas between are one effect, up to the first that has a reason or a length of time. `coin` is the
-    campaign's own name for its money.
+    Numbers with commas between are one effect, up to the first that has a reason or a length of time.
     """
     changes: tuple[tuple[str, NumberChange], ...] = ()
     counted: tuple[str, ...] = ()
@@ -322,7 +321,7 @@ def read(text: str, after_a_loss: bool = False, coin: str = "") -> Clause:
         found = _PHRASE.match(rest)
         if found is None:
             raise Refusal(f"I cannot read “{rest[:40]}”.")
-        phrase = _read_phrase(_with_plain_coin(found["phrase"].strip(), coin))
+        phrase = _read_phrase(_with_plain_coin(found["phrase"].strip(), vocabulary.coin), vocabulary)
         rest = rest[found.end() :]
         if loses and phrase.counted:
             raise Refusal(f"“{found['phrase'][:40]}” could be gained, or lost as well. Put + or - before it.")

@@ -3,7 +3,7 @@
 import re
 
 from rules import new_names
-from rules.effects.examples import EXAMPLES
+from rules.effects.vocabulary import EXAMPLES
 
 SMALL_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "twelve": 12}
 

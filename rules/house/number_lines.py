@@ -11,7 +11,7 @@ from rules.effects.numbers import is_coin
 from rules.effects.values import ChangeNumbers, Effect, GainHolding
 from rules.errors import Refusal
 from rules.house.outline import Line
-from rules.house.page import MONTHLY, HoldingKind, NumberRule
+from rules.house.page import MONTHLY, HoldingKind, NumberRule, Page
 from rules.notation import formula_grammar
 from rules.notation.formula_grammar import NAME
 from rules.notation.terms import terms
@@ -43,7 +43,7 @@ def whole(text: str) -> int:
 
 def _only_effect(text: str) -> Effect | None:
     with suppress(Refusal):
-        lines = effect_reader.read_line(text, "")
+        lines = effect_reader.read_line(text)
         if len(lines) == 1 and not lines[0].who:
             return lines[0].effect
     return None
@@ -105,14 +105,16 @@ def numbers(line: Line) -> Iterator[NumberRule]:
         yield _with_terms(NumberRule(name, line.number, public=is_public, formula=formula), its_terms)
 
 
-def _additions(text: str) -> dict[str, str]:
+def _additions(text: str, page: Page) -> dict[str, str]:
     adds = {}
     for part in filter(None, _BETWEEN.split(text)):
         found = _ADDITION.fullmatch(part) or _MONTHLY_SUM.fullmatch(part)
         if found is None:
-            raise Refusal(f"I cannot read “{part[:40]}”. Say what each one adds, as in “Economy +3, Harvest +d4”.")
+            example = ", ".join([*(f"{rule.name} +1" for rule in page.settable[:1]), "income 3"])
+            raise Refusal(f"I cannot read “{part[:40]}”. Say what each one adds, as in “{example}”.")
         name, formula = found["name"] or found["to"], found["formula"] or found["amount"]
-        key = names.key(name)
+        rule = None if names.key(name) in MONTHLY else page.number_meant(name)
+        key = names.key(rule.name if rule else name)
         if formula[0] not in "+-−–" and key not in MONTHLY:
             raise Refusal(f"Put + or - before the amount in “{part[:40]}”.")
         if formula[0] in "-−–" and key == "upkeep":
@@ -126,10 +128,13 @@ def _additions(text: str) -> dict[str, str]:
     return adds
 
 
-def holdings(line: Line) -> Iterator[HoldingKind]:
-    """Read `Heavy taxes: Economy +3, Loyalty -4`, or names that add nothing and are only counted."""
+def holdings(line: Line, page: Page) -> Iterator[HoldingKind]:
+    """Read `Heavy taxes: Economy +3, Loyalty -4`, or names that add nothing and are only counted.
+
+    Only the page's numbers are needed.
+    """
     listed, _, text = map(str.strip, line.text.partition(":"))
-    adds = {} if names.key(text) in ("nothing", "none") else _additions(text)
+    adds = {} if names.key(text) in ("nothing", "none") else _additions(text, page)
     for typed in filter(None, _BETWEEN.split(listed)):
         name = names.name(typed)
         effect = _only_effect(f"holding {name}")

@@ -187,6 +187,21 @@ class Page:
     def number(self, typed: str) -> NumberRule | None:
         return self.numbers.get(names.key(typed)) if self.numbers else None
 
+    def number_meant(self, typed: str) -> NumberRule | None:
+        """The number of that name, or else the only one whose singular or plural it is.
+
+        Anything else that has just that name comes first, so ask the sheet and the domain before this.
+        """
+        if rule := self.number(typed):
+            return rule
+        alike = [rule for rule in self.numbers.values() if names.is_the_same_noun(typed, rule.name)]
+        return alike[0] if len(alike) == 1 else None
+
+    @property
+    def settable(self) -> list[NumberRule]:
+        """The numbers that are not worked out by a formula."""
+        return [rule for rule in self.numbers.values() if not rule.formula]
+
     def has_the_name(self, words: str) -> bool:
         """Whether the words are a number, a kind of holding or the treasury."""
         key = names.key(words)

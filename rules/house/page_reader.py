@@ -10,6 +10,7 @@ from rules import names, new_names
 from rules.effects import effect_reader, event_choices
 from rules.effects.numbers import OTHER, can_be_counted
 from rules.effects.values import ChangeNumbers, Effect, GainHolding
+from rules.effects.vocabulary import Vocabulary
 from rules.errors import Refusal, on_line, within
 from rules.house import calendar, number_lines, outline, page_checks
 from rules.house.number_lines import TO, WHOLE, whole
@@ -82,7 +83,9 @@ class _Reader:
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self._parts = parts
-        self.coin = self._coin()
+        # What the other parts are read in the light of.
+        self._so_far = Page(coin=self._coin(), numbers=self._numbers())
+        self._vocabulary = Vocabulary(self._so_far.coin, tuple(rule.name for rule in self._so_far.settable))
 
     def _of(self, kind: str) -> list[Part]:
         found = [part for part in self._parts if part.kind == kind]
@@ -109,6 +112,13 @@ class _Reader:
             raise Refusal(f"Line {line.number}: name the money in up to 20 letters, as in “Coin: crowns”.")
         return line.text if line else ""
 
+    def _numbers(self) -> dict[str, NumberRule]:
+        numbers: list[NumberRule] = []
+        for line in self._lines("numbers"):
+            with on_line(line.number):
+                numbers += number_lines.numbers(line)
+        return _by_key(numbers, "numbers", MAX_NUMBERS)
+
     def _dice(self) -> str:
         line = self._only_line("dice")
         if line is None:
@@ -128,7 +138,7 @@ class _Reader:
     def _effects(self, text: str) -> tuple[Effect, ...]:
         if event_choices.is_nothing(text):
             return ()
-        lines = effect_reader.read_line(text, self.coin)
+        lines = effect_reader.read_line(text, self._vocabulary)
         if len(lines) > MAX_EFFECTS_ON_A_LINE:
             raise Refusal(f"The limit is {MAX_EFFECTS_ON_A_LINE} effects on a line.")
         for line in lines:
@@ -252,22 +262,18 @@ class _Reader:
         choices = []
         for each in typed:
             with on_line(each.line):
-                event_choices.read_effects(each.effects, self.coin)
+                event_choices.read_effects(each.effects, self._vocabulary)
                 choices.append(EventChoice(each.line, self._effects(each.effects), each.label, each.is_default))
         return Event(name, part.line, part.rest, tuple(choices))
 
     def page(self) -> Page:
-        numbers: list[NumberRule] = []
-        for line in self._lines("numbers"):
-            with on_line(line.number):
-                numbers += number_lines.numbers(line)
         kinds: list[HoldingKind] = []
         for line in self._lines("holdings"):
             with on_line(line.number):
-                kinds += number_lines.holdings(line)
+                kinds += number_lines.holdings(line, self._so_far)
         income = tuple(_by_key(self._income(), "lines of income", MAX_INCOME_LINES).values())
         return Page(
-            numbers=_by_key(numbers, "numbers", MAX_NUMBERS),
+            numbers=self._so_far.numbers,
             holdings=_by_key(kinds, "kinds of holding", MAX_KINDS),
             actions=self._actions(),
             menu=_by_key(self._menu(), "actions on the menu", MAX_MENU),
@@ -277,7 +283,7 @@ class _Reader:
             tables=_by_key(map(self._table, self._of("roll")), "rolls", MAX_KINDS),
             events=_by_key(map(self._event, self._of("event")), "events", MAX_KINDS),
             calendar=self._calendar(),
-            coin=self.coin,
+            coin=self._so_far.coin,
             dice=self._dice(),
         )
 

@@ -67,12 +67,12 @@ _CONDITIONS = r"""
 """
 _SAME_COMPARISON = {"==": "=", "!=": "≠", "<>": "≠", "≥": ">=", "≤": "<="}
 _ADVICE = "A formula has numbers, names and dice, with + - * / or brackets between them, as in (d20 + Economy) / 3."
-_CONDITION_ADVICE = "A condition compares with <, <=, =, >=, > or !=, as in “Unrest > 5 and treasury < 0”."
+_CONDITION_ADVICE = "A condition compares with <, <=, =, >=, > or !=, as in “turn > 5 and treasury < 0”."
 # For a formula that cannot be read: a pattern for a common slip in it, and the advice.
 _SLIPS = (
     (r"(?i)\b(?:floor|ceil(?:ing)?|round(?:ed|up|down)?)\b", "Round inside brackets, as in (Size / 2, rounded up)."),
     (r"[^\W\d] d[0-9]", "Put a number of dice in brackets, as in (Size)d6. To add dice, put + before them."),
-    (r"(?i)\bif\b", "Only an effect takes an “if”, as in “treasury +5 for Tolls if Size > 3” under After orders."),
+    (r"(?i)\bif\b", "Only an effect takes an “if”, as in “treasury +5 for Tolls if turn > 3” under After orders."),
 )
 
 

@@ -60,7 +60,7 @@ def test_effects_are_typed_values():
 @pytest.mark.parametrize(
     ("typed", "refusal"),
     [
-        ("WP +3\n\nitme Axe", "Line 3: .*item Dwarf Axe"),
+        ("WP +3\n\nitme Axe", "Line 3: .*item Signet ring"),
         ("project Palisade", "Line 1: .*needs its progress.*project Palisade \\+2"),
         ("holding Mill: profit 30", "Line 1: I cannot read “profit 30”.*income 300"),
         ("item Axe: weapon armor", "cannot both be meant"),

@@ -4,6 +4,7 @@ import pytest
 
 from rules.effects import effect_reader, event_choices, normal_form
 from rules.effects.values import Remind
+from rules.effects.vocabulary import ANY_GAME
 from rules.errors import Refusal
 from rules.house import page_reader, public_page
 
@@ -42,7 +43,7 @@ def test_choices_mean_the_same_however_they_are_typed(typed):
 )
 def test_a_choice_that_could_be_misread_is_refused(typed, said):
     with pytest.raises(Refusal, match=said):
-        [event_choices.read_effects(each.effects, "") for each in event_choices.read(typed)]
+        [event_choices.read_effects(each.effects, ANY_GAME) for each in event_choices.read(typed)]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 from rules import names
 from rules.effects import amounts, effect_reader, normal_form
+from rules.effects.vocabulary import Vocabulary
 from rules.errors import Refusal
 from rules.notation import formula_grammar, formulas, odds
 
@@ -113,7 +114,7 @@ def test_the_odds_are_those_of_every_way_that_the_dice_can_fall(formula):
     ],
 )
 def test_an_effect_is_worked_out_the_same_as_typed_and_as_written_back(typed, faces, plain):
-    [line] = effect_reader.read(typed, "BP")
+    [line] = effect_reader.read(typed, Vocabulary("BP"))
     [again] = effect_reader.read(normal_form.spelled(line.effect))
     for effect in (line.effect, again.effect):
         worked = amounts.work_out_together([effect], lookup, scripted(*faces))

@@ -3,6 +3,7 @@ import pytest
 from rules import npc_lists
 from rules.errors import Refusal
 
+ARMED, UNARMED = npc_lists.NpcSheet(), npc_lists.NpcSheet(armed=False)
 BOTH = [("Cave Troll", "WS 40, W 20", "Great club SB+2"), ("Goblin", "WS 30", "")]
 
 
@@ -20,7 +21,7 @@ BOTH = [("Cave Troll", "WS 40, W 20", "Great club SB+2"), ("Goblin", "WS 30", ""
     ],
 )
 def test_a_list_reads_the_same_however_it_was_pasted(text):
-    assert [(each.name, each.stats, each.weapon.strip()) for each in npc_lists.read(text)] == BOTH
+    assert [(each.name, each.stats, each.weapon.strip()) for each in npc_lists.read(text, ARMED)] == BOTH
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_a_list_reads_the_same_however_it_was_pasted(text):
 )
 def test_what_could_be_misread_is_refused(text, said):
     with pytest.raises(Refusal, match=said):
-        npc_lists.read(text)
+        npc_lists.read(text, ARMED)
 
 
 @pytest.mark.parametrize(
@@ -64,8 +65,8 @@ def test_a_weapon_with_more_after_it_is_refused(text):
 
 
 def test_a_stat_with_weapon_in_its_name_is_a_stat():
-    assert npc_lists.read("Ogre: Weapon Skill 45")[0].stats == "Weapon Skill 45"
-    assert npc_lists.read("Titan: Weapon Mastery 2", armed=False)[0].stats == "Weapon Mastery 2"
+    assert npc_lists.read("Ogre: Weapon Skill 45", ARMED)[0].stats == "Weapon Skill 45"
+    assert npc_lists.read("Titan: Weapon Mastery 2", UNARMED)[0].stats == "Weapon Mastery 2"
 
 
 def test_counts():
@@ -77,7 +78,7 @@ def test_counts():
     "above", ["# The Warband\n\n", "NPC Roster\n", "Chapter 2,,\n,,\n", "**Enemies:**\n", "Name,WS,W\n"]
 )
 def test_a_title_over_a_table_is_no_npc(above):
-    found = npc_lists.read(f"{above}Name,WS,W\nOgre,40,20\n,,\n")
+    found = npc_lists.read(f"{above}Name,WS,W\nOgre,40,20\n,,\n", ARMED)
     assert [(each.name, each.stats) for each in found] == [("Ogre", "WS 40, W 20")]
 
 
@@ -100,11 +101,11 @@ def test_a_title_over_a_table_is_no_npc(above):
 )
 def test_nothing_but_a_name_becomes_an_npcs_name(line, said):
     with pytest.raises(Refusal, match=f"Line 2.*({said})"):
-        npc_lists.read(f"Titan: might 6\n{line}", armed=False)
+        npc_lists.read(f"Titan: might 6\n{line}", UNARMED)
 
 
 def test_quotes_force_a_name_and_a_plain_number_needs_none():
-    found = npc_lists.read('"Ogre (boss)": WS 40\n"Notes": WS 20\nGuard 2: WS 30\nSir Hobb the Bold: WS 35')
+    found = npc_lists.read('"Ogre (boss)": WS 40\n"Notes": WS 20\nGuard 2: WS 30\nSir Hobb the Bold: WS 35', ARMED)
     assert [each.name for each in found] == ["Ogre (boss)", "Notes", "Guard 2", "Sir Hobb the Bold"]
 
 
@@ -119,7 +120,7 @@ def test_nothing_but_a_name_becomes_a_weapons_name(text):
 
 def test_a_weapon_in_quotes_is_taken_whole_and_none_is_no_weapon():
     assert npc_lists.weapon('"Sword and shield" SB+1') == ("Sword and shield", "SB+1")
-    assert npc_lists.read("Ogre: WS 40, weapon: none")[0].weapon == ""
+    assert npc_lists.read("Ogre: WS 40, weapon: none", ARMED)[0].weapon == ""
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_a_plain_ability_is_taken(name):
 
 
 def test_a_columns_heading_never_joins_the_name_in_its_cell():
-    [titan] = npc_lists.read('Creature,Might,Abilities\nTitan,6,"Stone Skin 2, Flight 1"', armed=False)
+    [titan] = npc_lists.read('Creature,Might,Abilities\nTitan,6,"Stone Skin 2, Flight 1"', UNARMED)
     assert titan.stats == "Might 6, Stone Skin 2, Flight 1"
     with pytest.raises(Refusal, match="“flees at 3”, under “Notes”, is not a whole number"):
-        npc_lists.read("Name,Might,Notes\nTitan,6,flees at 3", armed=False)
+        npc_lists.read("Name,Might,Notes\nTitan,6,flees at 3", UNARMED)

@@ -22,7 +22,7 @@ from bot.store.models.projects import Project
 from bot.store.models.traits import Trait
 from rules import names, new_names, stats
 from rules.changes import NumberChange
-from rules.effects import amounts, effect_reader, examples, lands, normal_form, stand_ins
+from rules.effects import amounts, effect_reader, lands, normal_form, stand_ins
 from rules.effects.numbers import OTHER, can_be_counted, is_coin
 from rules.effects.values import (
     AdvanceProject,
@@ -52,7 +52,7 @@ def _check_name(ctx: Context, what: str, name: str, quoted: bool, known: Iterabl
     known = list(known)
     if quoted or names.key(name) in map(names.key, known):
         return
-    advice = examples.suggestion(keyword or what)
+    advice = house_rules.vocabulary(ctx).suggestion(keyword or what)
     if what in ("holding", "item", "talent", "condition"):
         advice += f" To take one away, start with “lose{' holding' if what == 'holding' else ''}”."
     new_names.read(name, what, advice, phrase=what == "ability")

@@ -18,9 +18,9 @@ from bot.store.models.effects import AppliedChange, Results
 from bot.store.models.projects import Project
 from rules import names, new_names, stats
 from rules.changes import AT_ITS_LIMIT, ChangeResult, ClampedChange, ClampedResult, NumberChange
-from rules.effects import examples
 from rules.effects.values import ChangeNumbers
 from rules.errors import Refusal
+from rules.house.page import NumberRule
 
 NumberHome = Literal["house", "sheet", "domain", "payroll"]
 _MARKED: dict[str, NumberHome] = {"skill": "sheet", "ability": "sheet", "resource": "domain", "staff": "payroll"}
@@ -34,13 +34,17 @@ class EffectTextError(Refusal):
     """A refusal for a slip in an effect's text, such as an unknown name, which no later month will put right."""
 
 
+def _in_the_house_rules(rule: NumberRule) -> NumberHome:
+    if rule.formula:
+        raise EffectTextError(house_numbers.cannot_be_changed(rule))
+    return "house"
+
+
 def place_of(ctx: Context, character: Character, name: str) -> NumberHome:
     """Whether the number of that name is one of the house rules', or on the sheet, the domain or the payroll."""
     page = house_rules.page(ctx)
     if rule := page.number(name):
-        if rule.formula:
-            raise EffectTextError(house_numbers.cannot_be_changed(rule))
-        return "house"
+        return _in_the_house_rules(rule)
     if names.key(name) == "treasury" or page.is_coin(name):
         return "domain"
     known: dict[NumberHome, list[str]] = {
@@ -60,6 +64,8 @@ def place_of(ctx: Context, character: Character, name: str) -> NumberHome:
         raise EffectTextError(f"{character.name} has more than one number called {name[:40]}. Put {words} before it.")
     if stats.bare(name) in ("income", "upkeep"):
         raise EffectTextError("Income and upkeep belong to a holding. Write it like “holding Castle: upkeep 50”.")
+    if rule := page.number_meant(name):
+        return _in_the_house_rules(rule)
     raise _unknown(
         ctx, character, name, [*known["sheet"], *known["domain"], *(rule.name for rule in page.numbers.values())]
     )
@@ -94,16 +100,18 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
     longer = [each for each in known if names.key(each).startswith(names.key(name))]
     if len(name) > 2 and longer:
         return EffectTextError(f"{problem} Did you mean {longer[0]}?")
-    if example := examples.suggestion(name):
+    vocabulary = house_rules.vocabulary(ctx)
+    if example := vocabulary.suggestion(name):
         return EffectTextError(f"{problem} {example}")
     if not ctx.features.sheet_rolls:
-        return EffectTextError(f"{problem} Add it under Numbers in /campaign rules, or count it as “item {name} x20”.")
+        remedy = f"Add it under Numbers in /campaign rules, or count it as “item {name} x20”."
+        return EffectTextError(f"{problem} {house_rules.number_list(ctx)} {remedy}")
     if names.key(name) in _TROOPS:
         return EffectTextError(
             f"{problem} Troops go by their role, as in “{roles[0]} +20”. The roles: {names.listed(roles)}."
         )
     if more:
-        return EffectTextError(f"{problem} {examples.GENERAL_ADVICE}")
+        return EffectTextError(f"{problem} {vocabulary.general_advice}")
     own = f"For a new skill, write “skill {name} 30”."
     if ctx.features.proposals:
         own = "A new ability starts with /ability propose." if character.is_pc else f"Or write “ability {name} 1”."

@@ -34,6 +34,8 @@ class Sheets(Protocol):
 
     # The columns of a pasted stat block that are left out, and not refused.
     ignored_columns: frozenset[str] = frozenset()
+    # What the numbers that every sheet has may be called.
+    built_in_names: tuple[str, ...] = ()
 
     def begin(self, character: Character, /) -> None:
         """Gives a new character their starting numbers."""

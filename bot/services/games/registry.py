@@ -11,6 +11,7 @@ from bot.services.games.demigod.game import DEMIGOD
 from bot.services.games.parts import Crafts, Fights, Game, Heroes, Magic, Rerolls, Sheets
 from bot.services.games.realm.game import REALM
 from bot.services.spine.context import Context
+from bot.services.table import house_rules
 from bot.store.history.legality import SheetJudge
 from bot.store.models.campaigns import System
 from rules.errors import Refusal
@@ -22,6 +23,12 @@ GAMES: Mapping[System, Game] = {"demigod": DEMIGOD, "realm": REALM, "custom": CU
 
 def game(ctx: Context) -> Game:
     return GAMES[ctx.campaign.system]
+
+
+def example_effects(ctx: Context) -> str:
+    """What an empty box for effects shows: a number of the house rules, if they have one, and the game's own."""
+    own = [f"{rule.name} +1" for rule in house_rules.page(ctx).settable[:1]]
+    return "\n".join([*own, game(ctx).examples.effects])
 
 
 def _need(part: Part | None, what: str) -> Part:

@@ -85,8 +85,10 @@ class _WithHouseRules(Rolls):
     def trait_stat(self, character: Character, typed: str, /) -> str:
         if self._own:
             return self._own.trait_stat(character, typed)
-        numbers = {rule.name: rule.name for rule in self._page.numbers.values()}
-        return names.pick("number", typed, numbers, "/campaign rules has this campaign's numbers.")
+        if rule := self._page.number_meant(typed):
+            return rule.name
+        known = self.suggest_trait_stats(character)
+        raise names.unknown("number", typed, known, "/campaign rules has this campaign's numbers.")
 
     def suggest_trait_stats(self, character: Character | None, /) -> list[str]:
         if self._own:

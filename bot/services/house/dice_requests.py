@@ -55,7 +55,8 @@ def read(page: Page, typed: str) -> HouseRoll:
     goal = _GOAL.match(text, end)
     words = text[goal.end() if goal else end :].strip()
     if not end or re.search(r"[0-9<>=≤≥]|^(?:[-+*/()]|vs\b)", words):
-        raise Refusal(f"I cannot read “{words[:40]}”. Write a roll like 2d6 + Diplomacy, and put # before a note.")
+        example = " + ".join([page.dice or "2d6", next((rule.name for rule in page.numbers.values()), "3")])
+        raise Refusal(f"I cannot read “{words[:40]}”. Write a roll like {example}, and put # before a note.")
     node = _with_dice(page, text[:end])
     target = None
     if goal:

@@ -4,21 +4,30 @@ from collections.abc import Sequence
 
 from bot.services.economy import domains
 from bot.services.economy.number_reader import NumberReader
+from bot.services.games.registry import sheets_of
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.subjects import PrivateBusiness, Secret, SheetChange
 from bot.services.table import house_rules, roster
 from bot.store.models.characters import Character
-from rules import changes
+from rules import changes, stats
 from rules.changes import ChangeResult, Changes, ClampedChange, ClampedResult, NumberChange
 from rules.errors import Refusal, within
 from rules.house.page import MAX_VALUE, NumberRule
 
 
-def split(ctx: Context, asked: Changes) -> tuple[Changes, Changes]:
+def split(ctx: Context, character: Character, asked: Changes) -> tuple[Changes, Changes]:
     """The changes that are for `set_numbers` here, and those that are left for the game's own sheet."""
     page = house_rules.page(ctx)
-    ours = {name: change for name, change in asked.items() if page.number(name) or _is_the_treasury(ctx, name)}
+
+    def is_ours(name: str) -> bool:
+        if page.number(name) or _is_the_treasury(ctx, name):
+            return True
+        if page.number_meant(name) is None:
+            return False
+        return stats.bare(name) not in map(stats.bare, sheets_of(ctx).number_names(ctx, character))
+
+    ours = {name: change for name, change in asked.items() if is_ours(name)}
     return ours, {name: change for name, change in asked.items() if name not in ours}
 
 
@@ -56,10 +65,12 @@ def _new_own_value(reader: NumberReader, rule: NumberRule, change: NumberChange)
 def change(act: Action, character: Character, asked: Changes) -> list[ChangeResult]:
     """Changes some of the page's numbers, all or none. What is set is the number as the sheet shows it."""
     reader = NumberReader(act, character)
-    planned = []
+    planned: list[tuple[NumberRule, NumberChange, int, int, bool]] = []
     for name, wanted in asked.items():
-        rule = reader.page.number(name)
+        rule = reader.page.number_meant(name)
         assert rule
+        if any(rule is earlier for earlier, *_ in planned):
+            raise Refusal(f"{rule.name} is given twice. Give it once.")
         planned.append((rule, wanted, reader.value(rule), *_new_own_value(reader, rule, wanted)))
     house_rules.rely_on(act)
     character.numbers = {**character.numbers, **{rule.name: own for rule, _, _, own, _ in planned}}

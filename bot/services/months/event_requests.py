@@ -7,7 +7,7 @@ from typing import Annotated
 
 from bot.services.effects import batches, written_effects
 from bot.services.effects.written_effects import WrittenEffects
-from bot.services.games.registry import game
+from bot.services.games.registry import example_effects
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
@@ -62,7 +62,7 @@ def grouped(every: Sequence[Question]) -> list[list[Question]]:
 
 def _lines(ctx: Context, choice: TypedChoice) -> list[EffectLine]:
     with on_line(choice.line):
-        lines = event_choices.read_effects(choice.effects, house_rules.page(ctx).coin)
+        lines = event_choices.read_effects(choice.effects, house_rules.vocabulary(ctx))
     return [replace(each, number=choice.line) for each in lines]
 
 
@@ -102,7 +102,7 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
 
     def form(self, ctx: Context) -> Form:
         form = Form(self, "An event")
-        effect = game(ctx).examples.effects.splitlines()[0]
+        effect = example_effects(ctx).splitlines()[0]
         form.change(
             "choices", example=f"Let them in: {effect}\nSend them away (default)", check=partial(_read_choices, ctx)
         )

@@ -9,7 +9,7 @@ from bot.services.effects import at_once, completions, due, durations, numbers, 
 from bot.services.effects.completions import EffectsPlanned
 from bot.services.effects.occasion import Occasion
 from bot.services.effects.written_effects import WrittenEffects
-from bot.services.games.registry import game
+from bot.services.games.registry import example_effects
 from bot.services.months import close_steps, report_figures, reports
 from bot.services.places import findings
 from bot.services.spine.action import Action
@@ -18,7 +18,7 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
 from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import ViewModel, defaults_suffice
-from bot.services.table import current_turn, roster
+from bot.services.table import current_turn, house_rules, roster
 from bot.services.table.common_boxes import check_effects, effects_box, turn_box
 from bot.store.models.characters import Character
 from bot.store.models.effects import AppliedChange, ScheduledEvent
@@ -32,7 +32,7 @@ from rules.house.kept_dice import KeptDice
 MAX_NOTE = 1000
 MAX_MONTHS = 120
 FOUNDING = "population 500, resources 1000, treasury 2000"
-_EXAMPLE = "Bob: population 1200, levy 20; holding Keep: upkeep 50\neveryone: treasury +500 for Harvest"
+_ABOUT_EFFECTS = "One to a line. Each may start with whom it is for, such as “Bob:” or “everyone:”."
 _ABOUT_TURN = "Empty for now. An open or later turn applies at its close, and a closed one is corrected."
 _ABOUT_FOUNDING = "Change the numbers, and add such things as “; levy 20; holding Keep: upkeep 50”."
 
@@ -52,7 +52,7 @@ class EffectsApplied(ViewModel, kind="effects applied"):
 class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effects"):
     """Applies effects now, schedules them or corrects a closed month, as `turn` and `months` say."""
 
-    effects: Annotated[str, effects_box("Effects", "One to a line. Each may start with whom it is for.", _EXAMPLE)] = ""
+    effects: Annotated[str, effects_box("Effects", _ABOUT_EFFECTS)] = ""
     character: Annotated[str | None, Text("For whom, where a line does not say", example="Bob, Mira")] = None
     turn: Annotated[int | None, turn_box("Turn", about=_ABOUT_TURN)] = None
     months: Annotated[int | None, Number("For how many months", example="1", bounds=(1, MAX_MONTHS))] = None
@@ -61,8 +61,7 @@ class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effec
     def form(self, ctx: Context) -> Form:
         form = Form(self, "Apply effects")
         form.change("character", check=partial(written_effects.characters, ctx))
-        if not ctx.features.taxes:
-            form.change("effects", example=game(ctx).examples.effects)
+        form.change("effects", example=example_effects(ctx))
         return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:
@@ -70,7 +69,7 @@ class ApplyEffects(Request, route="apply", opener="ask-effects", gm="apply effec
         chosen = written_effects.characters(act, self.character) if self.character else []
         written = written_effects.read(act, self.effects, self.character or None)
         if not (written.effects or note):
-            raise Refusal("Give some effects, such as “Bob: WP +3”, or a note.")
+            raise Refusal(f"Give some effects, such as “everyone: {house_rules.vocabulary(act).change}”, or a note.")
         for line, who, _ in written.each():
             if not who:
                 raise Refusal(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from bot.services.economy import domains, projects
 from bot.services.effects import written_effects
-from bot.services.games.registry import game, magic_of
+from bot.services.games.registry import example_effects, game, magic_of
 from bot.services.months import held_rolls, order_queue
 from bot.services.months.order_queue import SLOTS
 from bot.services.play import calls
@@ -83,7 +83,7 @@ class WriteOutcome(OrderRequest, route="outcome", redraws=True):
         self.outcome = order.outcome
         self.effects = "\n".join(written_effects.spelled(ctx, action_menu.effects_of(ctx, order)))
         form = self._form(ctx, order, "Outcome")
-        form.change("effects", example=game(ctx).examples.effects)
+        form.change("effects", example=example_effects(ctx))
         return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:

@@ -255,7 +255,7 @@ def _change_sheets(act: Action, character: Character, asked: Changes) -> dict[Ch
 def set_numbers(act: Action, name: str, typed: str) -> None:
     act.need_gm("set a character's numbers")
     character = roster.find(act, name)
-    house, rest = house_numbers.split(act, read_stats(act, character, typed))
+    house, rest = house_numbers.split(act, character, read_stats(act, character, typed))
     for each in roster.group_of(act, character, lasting=True) if house else ():
         house_numbers.tell(act, each, house_numbers.set_numbers(act, each, house), f"The GM sets {each.name}")
     for each, changed in _change_sheets(act, character, rest).items():

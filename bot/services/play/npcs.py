@@ -14,12 +14,12 @@ from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, NextSteps, Request
 from bot.services.spine.subjects import PREPARATION, SheetChange
 from bot.services.spine.view_models import ViewModel
-from bot.services.table import items, roster
+from bot.services.table import house_rules, items, roster
 from bot.services.table.items import ItemSpec
 from bot.store.models.characters import Character
 from rules import names, npc_lists
 from rules.errors import Refusal, on_line
-from rules.npc_lists import ListedNpc
+from rules.npc_lists import ListedNpc, NpcSheet
 
 
 class NpcList(ViewModel):
@@ -37,12 +37,22 @@ def _summary(ctx: Context, npc: Character) -> str:
     return " · ".join(filter(None, [*tags, sheets_of(ctx).status_line(ctx, npc), number_views.stat_line(ctx, npc)]))
 
 
+def _npc_sheet(ctx: Context) -> NpcSheet:
+    features = ctx.features
+    return NpcSheet(
+        [*sheets_of(ctx).built_in_names, *house_rules.page(ctx).numbers],
+        armed=features.arms,
+        has_abilities=features.proposals,
+        needs_numbers=features.sheet_rolls,
+    )
+
+
 def _make(act: Action, listed: ListedNpc, ally: bool, hidden: bool) -> Character:
     npc = characters.enlist(act, characters.new_name(act, listed.name), is_pc=False)
     npc.ally, npc.hidden = ally, hidden
     act.about(SheetChange([npc]))
     asked = characters.read_stats(act, npc, listed.stats) if listed.stats.strip() else {}
-    house, rest = house_numbers.split(act, asked)
+    house, rest = house_numbers.split(act, npc, asked)
     changed = [
         *sheets_of(act).set_numbers(act, npc, rest, True),
         *house_numbers.set_numbers(act, npc, house, final=True),
@@ -89,7 +99,7 @@ class AddNpcs(Request, route="paste-npcs", opener="ask-npcs", gm="add an NPC"):
         if isinstance(self.npcs, ListedNpc):
             made.append(_make(act, self.npcs, self.ally, self.hidden))
         else:
-            for each in npc_lists.read(self.npcs, armed=act.features.arms):
+            for each in npc_lists.read(self.npcs, _npc_sheet(act)):
                 with on_line(each.line):
                     made.append(_make(act, each, self.ally, self.hidden))
         _offer_a_scene(act, made)

@@ -20,7 +20,7 @@ from rules.errors import Refusal
 def _singular(ctx: Context, typed: str) -> str:
     """The NPC's name that a typed plural stands for, or else what was typed."""
     known = set(map(names.key, roster.suggest_npcs(ctx)))
-    return next((each for each in npc_lists.singulars(typed) if names.key(each) in known), typed)
+    return next((each for each in names.singulars(typed) if names.key(each) in known), typed)
 
 
 class SetScene(Request, route="set-scene", opener="ask-scene", gm="set a scene"):

@@ -37,7 +37,7 @@ class CreateCharacter(Request, route="create", opener="new-character"):
     def form(self, ctx: Context) -> Form:
         examples = game(ctx).examples
         form = Form(self, "A new character")
-        settable = [rule for rule in house_rules.page(ctx).numbers.values() if not rule.formula]
+        settable = house_rules.page(ctx).settable
         example = ", ".join(filter(None, [examples.stats, *(f"{rule.name} {rule.start}" for rule in settable)]))
         form.change("typed", example=example, about=examples.about_stats or "Any that you leave out start as shown.")
         if not example:
@@ -66,7 +66,7 @@ class CreateCharacter(Request, route="create", opener="new-character"):
         sheets = sheets_of(act)
         domains.give_a_treasury(act, character)
         asked = characters.read_stats(act, character, self.typed, choosing=True) if self.typed.strip() else {}
-        house, rest = house_numbers.split(act, asked)
+        house, rest = house_numbers.split(act, character, asked)
         if rest:
             sheets.choose(act, character, rest, True)
         chosen = house_numbers.set_numbers(act, character, house, final=True)
@@ -108,7 +108,9 @@ class EditStats(Request, route="edit", opener="edit-stats"):
         changed: Sequence[ChangeResult] = []
         numbers: Sequence[ChangeResult] = []
         if self.typed:
-            house, rest = house_numbers.split(act, characters.read_stats(act, character, self.typed, choosing=True))
+            house, rest = house_numbers.split(
+                act, character, characters.read_stats(act, character, self.typed, choosing=True)
+            )
             changed = sheets_of(act).choose(act, character, rest, False) if rest else []
             numbers = house_numbers.choose(act, character, house)
         if self.name is not None and names.name(self.name) != character.name:

@@ -25,7 +25,7 @@ from bot.store.models.places import Place
 from bot.store.models.posts import PostAction
 from rules import names, notation, post_text, stats, written_actions
 from rules.errors import Refusal
-from rules.written_actions import WrittenAction
+from rules.written_actions import Verb, WrittenAction
 
 MAX_WORDS = 500
 _NOBODY_ACTS = "That post is narration, so nobody is there to act. Start it with a name, as in “Ogre: I swing.”"
@@ -121,14 +121,24 @@ def _check_place(ctx: Context, actor: Character) -> None:
         raise Refusal(f"{actor.name} is in “{scene.name}”, where everyone there would see that. Write it there.")
 
 
+def _target_names(ctx: Context) -> list[str]:
+    """The names of the characters and groups that the caller knows of."""
+    characters = roster.visible(ctx)
+    return [*roster.by_name(characters), *map(roster.group_name, characters)]
+
+
+def _verb(ctx: Context, actor: Character, words: str) -> Verb | None:
+    """What the words do, or None if they are a roll."""
+    if _is_on_the_sheet(ctx, actor, words):
+        return None
+    if verb := written_actions.verb_of(words):
+        return verb
+    return "attack" if game(ctx).fights and written_actions.is_a_blow(words, _target_names(ctx)) else None
+
+
 def _known_names(ctx: Context, actor: Character) -> list[str]:
     """The names that an action may hold: of characters, weapons, pools and spells."""
-    characters = roster.visible(ctx)
-    known = [
-        *roster.by_name(characters),
-        *(roster.group_name(each) for each in characters),
-        *fights_of(ctx).weapons(ctx, actor),
-    ]
+    known = [*_target_names(ctx), *fights_of(ctx).weapons(ctx, actor)]
     if magic := game(ctx).magic:
         for wizard in dict.fromkeys([actor, *roster.run_by(ctx, ctx.member_id)]):
             known += [str(spell.value) for spell in magic.menu(ctx, wizard)]
@@ -147,8 +157,8 @@ def request_for(ctx: Context, action: PostAction) -> Request:
         raise Refusal("There is nothing in those brackets.")
     if actor is None:
         raise Refusal(_NOBODY_ACTS)
-    verb = written_actions.verb_of(words)
-    if verb is None or _is_on_the_sheet(ctx, actor, words):
+    verb = _verb(ctx, actor, words)
+    if verb is None:
         return RollInPost(character=actor.id, what=words)
     written = written_actions.read(verb, words, _known_names(ctx, actor))
     actor = _who_can(ctx, actor, action.is_named, lambda each: _can(ctx, each, written))

@@ -23,7 +23,7 @@ from bot.store.models.posts import Post, RefusedAction
 from rules import names, post_text
 from rules.errors import Refusal
 
-_ABOUT_ACTIONS = "Write actions in the text, like [[2d6]] or [[attack Ogre]]."
+_ABOUT_ACTIONS = "Write actions in the text, in double brackets, like [[2d6]]."
 
 
 class PostSent(ViewModel):

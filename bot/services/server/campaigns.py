@@ -224,9 +224,9 @@ class ChangeSetting(Request, route="setting", gm="change a setting"):
     """Changes one setting, or the campaign's name."""
 
     setting: Annotated[str, Pick("Setting", required=True)] = ""
-    value: Annotated[str, Text("New value", example="Europe/Berlin", about="Or default.", required=True, limit=100)] = (
-        ""
-    )
+    value: Annotated[
+        str, Text("New value", example="Europe/Berlin", about="Or type “default”.", required=True, limit=100)
+    ] = ""
 
     def form(self, ctx: Context) -> Form:
         choices = [Choice(name, about, f"{name}: {value}") for name, value, about, _ in overview(ctx).settings]

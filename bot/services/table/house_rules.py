@@ -3,10 +3,14 @@
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.store.models.house_rules import HouseRules
+from rules import names
 from rules.effects import effect_reader
 from rules.effects.values import EffectLine
+from rules.effects.vocabulary import Vocabulary
 from rules.house import page_reader
 from rules.house.page import NO_PAGE, Page
+
+MOST_LISTED = 8
 
 
 def text(ctx: Context) -> str:
@@ -26,5 +30,21 @@ def rely_on(act: Action) -> None:
         act.relies_on(act.use(row), "text")
 
 
+def vocabulary(ctx: Context) -> Vocabulary:
+    """The campaign's words for effects, in which the page's numbers come before the game's."""
+    ours = page(ctx)
+    numbers = (*(rule.name for rule in ours.settable), *ctx.features.example_numbers)
+    return Vocabulary(ours.coin, numbers, ctx.features.arms)
+
+
+def number_list(ctx: Context) -> str:
+    """A sentence that names the first of the page's numbers, for a refusal of one that is not there."""
+    known = [rule.name for rule in page(ctx).settable]
+    if not known:
+        return "This campaign has no numbers yet."
+    shown = known if len(known) <= MOST_LISTED else [*known[:MOST_LISTED], "more"]
+    return f"This campaign has {names.listed(shown)}."
+
+
 def read_effects(ctx: Context, typed: str) -> tuple[EffectLine, ...]:
-    return effect_reader.read(typed, page(ctx).coin)
+    return effect_reader.read(typed, vocabulary(ctx))

@@ -16,30 +16,43 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    time_zone: str = _setting("UTC", "The time zone in which a GM types deadlines", max_length=60)
+    reminder_hours: int = _setting(24, "How many hours before a deadline players are reminded", ge=1, le=168)
+    reports: Literal["private", "public"] = _setting(
+        "private", "Who reads a player's monthly report: they and the GMs (private), or everyone (public)"
+    )
+
     ladder: Literal["whole", "top"] = _setting(
-        "whole", "Whether every step of the ladder is held to 1, or only the top one", "demigod"
+        "whole", "Which ranks need another ability one rank below them: all (whole), or the highest (top)", "demigod"
     )
-    empty_tie: bool = _setting(False, "0 successes against 0 scores a victory", "demigod")
+    empty_tie: bool = _setting(False, "When on, an attack wins 1 victory if neither side rolls a success", "demigod")
     curse_penalty: Literal["curse", "scene"] = _setting(
-        "curse", "A curse costs a success on rolls toward it, or on every roll for the rest of the scene", "demigod"
+        "curse",
+        "Cursing costs 1 success on the rolls for that curse (curse), or on all in the scene (scene)",
+        "demigod",
     )
-    fate_dice: bool = _setting(False, "Characters have fate dice, as in Realm", "demigod")
-    both_actions_dice: int = _setting(2, "Extra dice for both actions on one task", "demigod", ge=0, le=20)
+    fate_dice: bool = _setting(False, "When on, each player's character has 3 fate dice to spend on rerolls", "demigod")
+    both_actions_dice: int = _setting(2, "Extra dice for spending the whole month on one task", "demigod", ge=0, le=20)
 
-    absorbed_hits: bool = _setting(True, "A fully absorbed hit still calls for Heroic Fortitude", "realm")
-    monthly_healing: bool = _setting(True, "Closing a turn restores wounds", "realm")
-    both_actions_bonus: int = _setting(20, "The bonus for both actions on one task", "realm", ge=0, le=100)
+    absorbed_hits: bool = _setting(
+        True, "When on, a player's character at 0 wounds rolls to survive even a hit that does no damage", "realm"
+    )
+    monthly_healing: bool = _setting(True, "When on, wounds heal at the end of each turn", "realm")
+    both_actions_bonus: int = _setting(
+        20, "The bonus to a check for spending the whole month on one task", "realm", ge=0, le=100
+    )
 
-    reports: Literal["private", "public"] = _setting("private", "Who may read situation reports")
-    working_share: int = _setting(50, "The percentage of a population that works", _TAXED, ge=0, le=100)
-    starting_tax: int = _setting(50, "A new domain's tax rate", _TAXED, ge=0, le=100)
-    starting_prosperity: int = _setting(100, "A new domain's prosperity", _TAXED, ge=0, le=200)
-    fair_tax: int = _setting(50, "The tax rate at which prosperity holds still", _TAXED, ge=0, le=100)
+    working_share: int = _setting(50, "The percentage of a domain's people who work and pay tax", _TAXED, ge=0, le=100)
+    starting_tax: int = _setting(50, "The tax rate that a new domain starts with, in percent", _TAXED, ge=0, le=100)
+    starting_prosperity: int = _setting(
+        100, "A new domain's prosperity. At 100 it earns the usual amount, and at 50 half", _TAXED, ge=0, le=200
+    )
+    fair_tax: int = _setting(
+        50, "Tax above this rate lowers a domain's prosperity each turn, and tax below raises it", _TAXED, ge=0, le=100
+    )
     prosperity_step: int = _setting(
-        5, "Points of tax that move prosperity by 1; 0 holds it still", _TAXED, ge=0, le=100
+        5, "Prosperity moves by 1 for every so many points off the fair tax. At 0 it stays put", _TAXED, ge=0, le=100
     )
-    time_zone: str = _setting("UTC", "The zone in which deadlines are typed", max_length=60)
-    reminder_hours: int = _setting(24, "How long before a deadline the reminder goes out", ge=1, le=168)
 
 
 def of_game(system: str) -> list[str]:

@@ -93,7 +93,7 @@ WORDINGS: Mapping[System, GameWording] = {
         more=lambda character_id, is_gm: [],
         player_commands=(
             ("/campaign rules", "this game's numbers, actions and rolls"),
-            ("/roll", "dice with any of your numbers, like 2d6 + Diplomacy"),
+            ("/roll", "dice like 2d6, plus any number on your sheet by its name"),
         ),
         gm_commands=(("/gm apply", "change numbers, coin and holdings, now or at a close"),),
     ),

@@ -11,7 +11,7 @@ from bot.services.history.erasure import ErasureWarning
 from bot.services.notices.readers import Readers
 from bot.services.play.sheet_requests import CreateCharacter
 from bot.services.server import campaigns, detached
-from bot.services.server.campaigns import Founded, Overview
+from bot.services.server.campaigns import ChangeSetting, Founded, Overview
 from bot.services.spine.reply import Outcome
 from bot.services.spine.view_models import Remark
 from bot.ui.months.house_rules import draw_starters
@@ -140,11 +140,12 @@ def _overview(shown: Overview, card: Card) -> None:
     for who, channel_id in shown.private_channels:
         card.line(Strong(f"{who}'s channel"), " ", Mention(channel_id, "#"))
     card.rule()
+    card.title("Settings")
     for name, value, about, changed in shown.settings:
         card.line(f"{name}: ", Strong(value), " (changed)" if changed else "")
         card.small(about)
     if shown.for_gm:
-        card.buttons(checkup.CHECK.button("Check"))
+        card.buttons(form_button("Change a setting", ChangeSetting()), checkup.CHECK.button("Check"))
 
 
 @draw.register

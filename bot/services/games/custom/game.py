@@ -35,7 +35,8 @@ class _Sheets(parts.Sheets):
         """Whatever is not on the page is no number at all."""
         for name in typed:
             known = (each.name for each in house_rules.page(act).numbers.values())
-            raise names.unknown("number", name, known, "The GM lists this campaign's numbers in /campaign rules.")
+            advice = f"{house_rules.number_list(act)} The GM adds them in /campaign rules."
+            raise names.unknown("number", name, known, advice)
         return []
 
     choose = set_numbers

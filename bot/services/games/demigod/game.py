@@ -20,6 +20,7 @@ from rules.dice import Modifier
 
 
 class _Sheets(parts.Sheets):
+    built_in_names = sheet.BUILT_IN_NAMES
     begin = staticmethod(sheet.begin)
     choose = staticmethod(sheet.choose)
     set_numbers = staticmethod(sheet.set_numbers)

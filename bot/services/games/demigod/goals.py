@@ -35,6 +35,18 @@ class GoalProgress:
     threshold: int
     won: bool
 
+    @property
+    def title(self) -> str:
+        """Its name. One that nobody named also says whom it is against, or a fight would have several alike."""
+        stem, _, number = self.name.partition(" ")
+        if stem not in _UNNAMED.values() or (number and not number.isdecimal()):
+            return self.name
+        return f"{stem} {self.target} ({number})" if number else f"{stem} {self.target}"
+
+    @property
+    def with_its_target(self) -> str:
+        return f"{self.name} against {self.target}" if self.title == self.name else self.title
+
 
 class GoalStatus(ViewModel, kind="goal"):
     """A goal's progress bar, shown when the GM edits the goal and on the scene's board."""
@@ -49,13 +61,13 @@ def progress(goal: Goal, target: Character) -> GoalProgress:
 
 def menu(ctx: Context, targets: Sequence[Character]) -> list[Choice]:
     """What an attack can be for: the attacker's own last goal, a kind of goal, or an open one against a target."""
-    choices = [Choice("own", "Or else a nonlethal one. Never another's lethal goal", "Your last goal on them")]
+    choices = [Choice("own", "If you have none, a nonlethal one", "Your last goal on them")]
     choices += [Choice(kind, "The one named below, the open one or a new one", kind.title()) for kind in _UNNAMED]
     by_id = {each.id: each for each in targets}
     for goal in sorted(_known_and_open(ctx, by_id), key=lambda goal: goal.scene_id is None):
         shown = progress(goal, by_id[goal.target_id])
         about = f"{shown.target} · {goal.kind} · {goal.victories}/{goal.threshold or '?'}"
-        choices.append(Choice(goal.id, about, goal.name, private=goal.is_private and not goal.scene_id))
+        choices.append(Choice(goal.id, about, shown.title, private=goal.is_private and not goal.scene_id))
     return choices
 
 
@@ -95,7 +107,7 @@ def goal_for_attack(
     goals = [goal for goal in every if names.key(goal.thing) == names.key(thing)]
     known_here = [each for each in goals if each.scene_id == scene.id or act.may_name(target, each)]
     name = new_names.tidy(name, "A goal's name") if name else None
-    goal = named(goals, name) if name else _last_open(act, scene, known_here, kind)
+    goal = _called(goals, target, name) if name else _last_open(act, scene, known_here, kind)
     if goal is None:
         if name:
             new_names.check_is_new("goal", name, (each.name for each in known_here if not each.won))
@@ -115,6 +127,13 @@ def goal_for_attack(
     for field in ("", "scene_id", "audience"):
         act.shares(goal, field)
     return act.use(goal)
+
+
+def _called(goals: Sequence[Goal], target: Character, typed: str) -> Goal | None:
+    """The goal of that name, or else the one that its cards call so, as in “overcome the Titan”."""
+    words = [word for word in names.key(typed).split() if word != "the"]
+    titled = (goal for goal in goals if names.key(progress(goal, target).title).split() == words)
+    return named(goals, typed) or next(titled, None)
 
 
 def _last_open(ctx: Context, scene: Scene, goals: list[Goal], kind: Kind | None) -> Goal | None:
@@ -159,9 +178,9 @@ def _judge(act: Action, goal: Goal) -> None:
 
 
 def _by_name(ctx: Context, target: Character) -> dict[str, Goal]:
-    """Each goal under its name. One that is against a thing is also under `Name (thing)`."""
+    """Each goal under its name and its title. One that is against a thing is also under `Name (thing)`."""
     goals = ctx.all(Goal, target_id=target.id)
-    options = {goal.name: goal for goal in goals}
+    options = {progress(goal, target).title: goal for goal in goals} | {goal.name: goal for goal in goals}
     for goal in goals:
         label = f"{goal.name} ({goal.thing})" if goal.thing else goal.name
         options[label] = goal
@@ -205,7 +224,7 @@ def _numbers(goal: Goal) -> dict[str, int]:
 
 
 def _edit(act: Action, character: Character, name: str, asked: GoalChanges) -> None:
-    act.about(HarmOrHealing([character], naming=[named(act.all(Goal, target_id=character.id), name)]))
+    act.about(HarmOrHealing([character], naming=[_called(act.all(Goal, target_id=character.id), character, name)]))
     before = _numbers(find(act, character, name)) if has_goal(act, character, name) else {}
     goal = _find_or_make(act, character, name, asked)
     goal.kind = asked.kind or goal.kind
@@ -246,7 +265,7 @@ def _find_or_make(act: Action, target: Character, name: str, asked: GoalChanges)
     Giving both a kind and a threshold makes the goal, so that the GM can set one up or record old harm.
     """
     goals = act.all(Goal, target_id=target.id)
-    if not (asked.kind and asked.can_make_one) or named(goals, new_names.unquoted(name)):
+    if not (asked.kind and asked.can_make_one) or _called(goals, target, new_names.unquoted(name)):
         return find(act, target, new_names.unquoted(name))
     check_limit(goals, MAX_GOALS, "goals against one character")
     scene = rounds.of(act, target)

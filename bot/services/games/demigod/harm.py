@@ -25,8 +25,8 @@ def _after_scene(ctx: Context, goal: Goal) -> tuple[int, str]:
     else:
         verb = "halves" if goal.gained >= goal.victories else "eases"
         outcome = f"{verb} from {goal.victories} to {left}/{goal.threshold}"
-    target = goals.progress(goal, ctx.get(Character, goal.target_id)).target
-    return left, f"{goal.name} against {target} ({goal.kind}) {outcome}."
+    shown = goals.progress(goal, ctx.get(Character, goal.target_id))
+    return left, f"{shown.with_its_target} ({goal.kind}) {outcome}."
 
 
 def aftermath(ctx: Context, scene: Scene) -> list[str]:

@@ -33,6 +33,7 @@ from rules.errors import Refusal, within
 MAX_ABILITIES = 100
 MAX_POINTS = 1_000_000
 _GM_NUMBERS = {"level": "Level", "lvl": "Level", "xp": "Points", "points": "Points", **sheet_numbers.FATE}
+BUILT_IN_NAMES = (*sheet.ATTRIBUTES, *sheet.ALIASES, *_GM_NUMBERS)
 
 
 @dataclass(frozen=True)
@@ -232,7 +233,7 @@ def read_number(ctx: Context, character: Character, typed: str) -> tuple[str, in
 
 
 def number_names(ctx: Context, character: Character) -> list[str]:
-    return [*sheet.ATTRIBUTES, *sheet.ALIASES, *_GM_NUMBERS, *(each.name for each in load(ctx, character).abilities)]
+    return [*BUILT_IN_NAMES, *(each.name for each in load(ctx, character).abilities)]
 
 
 def choose(act: Action, character: Character, typed: Changes, new: bool) -> list[ChangeResult]:

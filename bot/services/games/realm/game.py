@@ -23,6 +23,7 @@ from rules.realm.sheet import LACKING
 
 class _Sheets(parts.Sheets):
     ignored_columns = LACKING
+    built_in_names = sheet.BUILT_IN_NAMES
     begin = staticmethod(sheet.begin)
     choose = staticmethod(sheet.choose)
     set_numbers = staticmethod(sheet.set_numbers)

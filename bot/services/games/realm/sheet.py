@@ -37,6 +37,7 @@ _GM_NUMBERS = {
     "hits": "Hits",
     **sheet_numbers.FATE,
 }
+BUILT_IN_NAMES = (*sheet.ALIASES, *_GM_NUMBERS)
 _RATES = (*sheet.STATS, "Rune Lore")
 _TOTALS = {
     **{name: f"stats.{name}" for name in sheet.STATS},
@@ -246,7 +247,7 @@ def read_number(ctx: Context, character: Character, typed: str) -> tuple[str, in
 
 
 def number_names(ctx: Context, character: Character) -> list[str]:
-    return [*numbers(character), *sheet.ALIASES, *_GM_NUMBERS]
+    return [*numbers(character), *BUILT_IN_NAMES]
 
 
 def is_temporary(name: str) -> bool:

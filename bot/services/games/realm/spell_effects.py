@@ -19,6 +19,7 @@ from rules.effects import amounts
 from rules.effects.effect_reader import read_for_one
 from rules.effects.normal_form import spelled
 from rules.effects.values import ChangeNumbers, Effect, GainTrait
+from rules.effects.vocabulary import Vocabulary
 from rules.errors import Refusal, within
 from rules.realm import sheet
 
@@ -26,13 +27,14 @@ MAX_EFFECTS = 12
 # The numbers that a spell can move besides stats and skills, and the most that each can be.
 MOST = {"Wounds": sheets.MAX_WOUNDS, "Max wounds": sheets.MAX_WOUNDS, "Armor": 99, "Power": sheet.MAX_POWER}
 _ADVICE = "A spell can heal, move a number or give a condition: “wounds +4”, “armor +2”, “condition Slowed: -10”."
+_VOCABULARY = Vocabulary(numbers=("wounds", "WS"), arms=True)
 
 
 def read(text: str) -> SpellEffects:
     """Reads the effects that the GM typed for a spell."""
     if names.key(text) in ("none", "nothing"):
         return SpellEffects()
-    effects = list(map(_checked, read_for_one(text)))
+    effects = list(map(_checked, read_for_one(text, _VOCABULARY)))
     does = _joined(SpellEffects(), (each for each in effects if each.is_plain))
     does = replace(does, unworked=tuple(each for each in effects if not each.is_plain))
     if len(does.numbers) + len(does.conditions) + len(does.unworked) > MAX_EFFECTS:

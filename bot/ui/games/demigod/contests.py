@@ -24,9 +24,9 @@ router.in_inbox("defenses", "Resist all", RESIST_ALL)
 
 def _goal(card: Card, goal: GoalProgress) -> None:
     if goal.threshold:
-        card.line(goal.name, f"\n{bar(goal.victories, goal.threshold)}")
+        card.line(goal.title, f"\n{bar(goal.victories, goal.threshold)}")
     else:
-        card.line(goal.name, ", not yet resisted")
+        card.line(goal.title, ", not yet resisted")
 
 
 def _side(card: Card, side: ContestSide) -> None:

@@ -24,6 +24,8 @@ from bot.store.database import Database
 from bot.store.tables import scrub
 from bot.ui.history import search
 from bot.ui.notices.courier import Courier
+from bot.ui.notices.role_watch import RoleWatch
+from bot.ui.notices.sender import Sender
 from bot.ui.spine import command_mentions, interactions, replies, router
 from bot.ui.spine.interactions import Interaction, Runtime
 from bot.ui.story.reader import Reader
@@ -93,8 +95,9 @@ class Turnwright(discord.AutoShardedClient):
         self.database = Database(database_url)
         self._shards = shards
         self._backups_kept = backups_kept
-        self.courier = Courier(self, self.database, shards, lambda guild_id: self.reader.reload(guild_id))
-        self.runtime = Runtime(Runner(self.database, dice), self.courier.wake, reads_messages)
+        self.runtime: Runtime = Runtime(Runner(self.database, dice), lambda: self.courier.wake(), reads_messages)
+        self.role_watch = RoleWatch(self.runtime)
+        self.courier: Courier = Courier(Sender(self, self.role_watch), self.database, shards, self._learn_channels)
         self.reader: Reader = Reader(self, self.runtime, self.courier.sender.webhooks.is_ours)
         contexts = app_commands.AppCommandContext(guild=True)
         installs = app_commands.AppInstallationType(guild=True)
@@ -109,7 +112,12 @@ class Turnwright(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         await migrate.upgrade(self.database.url, discord.utils.utcnow(), self._backups_kept)
         await self.reader.load(self._shards)
+        await self.role_watch.load(self._shards)
         command_mentions.learn(await (self._sync_commands() if 0 in self._shards.ids else self._fetch_commands()))
+
+    async def _learn_channels(self, guild_id: int) -> None:
+        await self.reader.reload(guild_id)
+        await self.role_watch.reload(guild_id)
 
     async def _sync_commands(self) -> list[app_commands.AppCommand]:
         """Discord limits how often commands are written, so they are sent only when they differ or are gone."""
@@ -143,14 +151,29 @@ class Turnwright(discord.AutoShardedClient):
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """discord.py makes a task for each event, and most of a server's messages are not worth one."""
+        if event == "interaction" and self.role_watch.watches(args[0].guild_id):
+            super().dispatch("roles_seen", args[0].guild_id, args[0].user)
+        if event == "message" and self.role_watch.guards(args[0]):
+            super().dispatch("private_thread_message", args[0].guild)
         if event == "message" and not self.reader.may_be_story(args[0]):
             return
         if event in ("raw_message_edit", "raw_message_delete") and not self.reader.may_hold(args[0]):
             return
         super().dispatch(event, *args, **kwargs)
 
+    async def on_roles_seen(self, guild_id: int, user: discord.User | discord.Member) -> None:
+        await self.role_watch.saw(guild_id, user)
+
+    async def on_gm_role_changed(self, guild: discord.Guild) -> None:
+        await self.role_watch.survey(guild)
+
+    async def on_private_thread_message(self, guild: discord.Guild) -> None:
+        await self.role_watch.check_holders(guild)
+
     async def on_message(self, message: discord.Message) -> None:
         await self.reader.on_message(message)
+        if message.guild and self.role_watch.watches(message.guild.id):
+            await self.role_watch.saw(message.guild.id, message.author)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         self.reader.on_edit(event.message)
@@ -179,7 +202,7 @@ class Turnwright(discord.AutoShardedClient):
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        await asyncio.gather(_persist(self._sweep), _persist(self._back_up), _persist(self._index_logs))
+        await asyncio.gather(*map(_persist, (self._sweep, self._back_up, self._index_logs, self._survey_gm_roles)))
 
     async def _sweep(self) -> None:
         """Notice removals and returns, purge guilds long gone, and finish whatever a kill cut short."""
@@ -200,6 +223,9 @@ class Turnwright(discord.AutoShardedClient):
             # An import that died with our last process cannot yet be told from one that the command line is running.
             await asyncio.sleep(detached.SILENCE.total_seconds() + 1)
             await detached.clear_abandoned(self.database, discord.utils.utcnow())
+
+    async def _survey_gm_roles(self) -> None:
+        await self.role_watch.survey_those_with_threads(self.guilds)
 
     async def _index_logs(self) -> None:
         await indexing.catch_up_all(self.database, self._shards, search.text_of)

@@ -2,15 +2,17 @@
 
 - The bot cannot use a private thread that it has not been added to, and is not told of it.
 - A webhook posts in the thread that it names.
-- Pinging someone in a private thread adds them to it.
+- Pinging someone in a private thread adds them to it, and pinging a role adds its holders.
+- Nobody can be removed from an archived thread.
 
-As in Discord, the bot may also remove someone from a private thread that it made, and its channel is not told of one.
+As in Discord, the bot may also wake a thread that is not locked and remove someone from a private thread that it made,
+and a private thread's channel is not told of it.
 """
 
 import re
 
 import discord
-from simcord.backend import errors
+from simcord.backend import errors, serializers
 from simcord.http import router
 
 _PRIVATE_THREAD = discord.ChannelType.private_thread.value
@@ -35,9 +37,9 @@ def channel_of(backend, path, given):
     return None, False
 
 
-def allowed_to_ping(body):
+def allowed_to_ping(body, kind="users"):
     allowed = (body.get("data") or body).get("allowed_mentions") or {} if isinstance(body, dict) else {}
-    return map(int, allowed.get("users", ()))
+    return map(int, allowed.get(kind, ()))
 
 
 def install(monkeypatch):
@@ -48,6 +50,12 @@ def install(monkeypatch):
         if channel and as_the_bot and _shuts_the_bot_out(backend, channel):
             raise errors.missing_access()
         removed = re.fullmatch(r"/channels/\d+/thread-members/(\d+)", path) if method == "DELETE" else None
+        if removed and channel.thread_metadata.archived:
+            raise errors.BackendError(400, 50083, "Thread is archived")
+        wakes = method == "PATCH" and given.get("json") == {"archived": False}
+        if wakes and not channel.thread_metadata.locked:
+            backend.edit_channel(channel.id, {}, thread_metadata={"archived": False})
+            return serializers.thread_payload(backend, channel)
         if removed and channel.type == _PRIVATE_THREAD and channel.owner_id == backend.bot_user.id:
             return backend.remove_thread_member(channel.id, int(removed[1]))
         with monkeypatch.context() as meanwhile:
@@ -57,7 +65,10 @@ def install(monkeypatch):
                 meanwhile.setattr(backend, "create_system_message", lambda *_, **__: None)
             answer = dispatch(backend, method, path, **given)
         if channel and channel.type == _PRIVATE_THREAD and method == "POST":
-            for user_id in allowed_to_ping(given.get("json")):
+            roles = set(allowed_to_ping(given.get("json"), "roles"))
+            members = backend.get_guild(channel.guild_id).members
+            holders = [user_id for user_id, member in members.items() if roles & set(member.role_ids)]
+            for user_id in (*allowed_to_ping(given.get("json")), *holders):
                 backend.add_thread_member(channel.id, user_id)
         return answer
 

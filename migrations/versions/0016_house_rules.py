@@ -20,6 +20,17 @@ ENTRIES = """
     AND (campaign_id, number) > (:campaign_id, :number) ORDER BY campaign_id, number LIMIT 1000
 """
 SAVE_ENTRY = "UPDATE entries SET footprint = :footprint WHERE campaign_id = :campaign_id AND number = :number"
+# A mention of the role let its holders into private threads, and nobody noted who they were. The bot asks Discord
+# about these as it starts, and shuts out any who does not hold it.
+MAY_HOLD_THE_GM_ROLE = """
+    UPDATE members SET has_gm_role = TRUE
+    WHERE user_id IS NOT NULL
+    AND campaign_id IN (SELECT id FROM campaigns WHERE gm_role_id IS NOT NULL)
+    AND campaign_id IN (SELECT campaign_id FROM private_threads)
+    AND NOT EXISTS (
+        SELECT 1 FROM characters WHERE characters.campaign_id = members.campaign_id AND member_id = members.id
+    )
+"""
 
 
 def create_table(name: str, *columns: sa.schema.SchemaItem) -> None:
@@ -93,6 +104,8 @@ def upgrade() -> None:
     op.add_column("characters", sa.Column("numbers", sa.Text(), nullable=False, server_default="{}"))
     op.add_column("holdings", sa.Column("quantity", sa.BigInteger(), nullable=False, server_default="1"))
     op.add_column("castings", sa.Column("drawn", sa.Text(), nullable=False, server_default=""))
+    op.add_column("members", sa.Column("has_gm_role", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.execute(MAY_HOLD_THE_GM_ROLE)
     upgrade_journal()
     # Some cards are worded anew.
     op.execute("DELETE FROM search_progress")

@@ -50,8 +50,8 @@ def _carry_out(visit: Visit, plans: Mapping[int, erasure_plan.ErasurePlan]) -> O
             notice += f" {names.listed(each.name for each in characters)} can be handed on or retired."
         act.entry.final = True
         act.tell(notice, PREPARATION, quiet=True)
-        if act.member.is_gm:
-            act.member.is_gm = False
+        if act.member.is_gm or act.member.has_gm_role:
+            act.member.is_gm = act.member.has_gm_role = False
             threads.follow_gm(act, act.member)
         jobs.conclude(act)
         erasure_plan.carry_out(act, plans[campaign.id])

@@ -72,6 +72,7 @@ class OutgoingNotice:
     roles: Sequence[int]
     # Whether every holder of the GM role belongs in its channel.
     is_for_all_gms: bool = False
+    guests: threads.Guests | None = None
     # For a sealed notice: who may read its private channel, its stand-in, and the earlier stand-ins that go.
     readers: Readers | None = None
     stand_in: StandIn | None = None
@@ -136,8 +137,8 @@ def load_outgoing(session: CachingSession, item: DueNotice, now: datetime) -> Ou
     users = [member.user_id for member in pinged if member.user_id]
     role = ctx.campaign.gm_role_id
     roles = [role] if role and pings_gms else []
-    is_for_all_gms = item.channel_id == ctx.campaign.gm_channel_id or notice.topic == threads.TOPIC
-    outgoing = OutgoingNotice(notice, content.shown, users, roles, is_for_all_gms)
+    is_for_all_gms = item.channel_id == ctx.campaign.gm_channel_id
+    outgoing = OutgoingNotice(notice, content.shown, users, roles, is_for_all_gms, threads.guests_at(ctx, notice))
     if not notice.sealed:
         return outgoing
     return replace(

@@ -13,6 +13,8 @@ class Readers(ViewModel):
     allowed: frozenset[int]
     # The other players, who must be shut out unless they hold the GM role.
     other_players: frozenset[int]
+    # All the others who have taken part, such as former GMs.
+    bystanders: frozenset[int]
     gm_role_id: int | None
 
 
@@ -24,4 +26,9 @@ def readers_of(ctx: Context, member_id: int | None, channel_id: int | None) -> R
     allowed = {each.user_id for each in members if each.is_gm or each.id == member_id}
     others = {each.user_id for each in members if each.id in playing} - allowed
     allowed |= {campaign.gm_role_id, *campaign.trusted.get(channel_id or 0, ())}
-    return Readers(frozenset(filter(None, allowed)), frozenset(filter(None, others)), campaign.gm_role_id)
+    bystanders = {each.user_id for each in members} - allowed - others
+    return Readers(_known(allowed), _known(others), _known(bystanders), campaign.gm_role_id)
+
+
+def _known(ids: set[int | None]) -> frozenset[int]:
+    return frozenset(filter(None, ids))

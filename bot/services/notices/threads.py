@@ -4,6 +4,7 @@ A thread's live notice is its first message. Sending that makes the thread, and 
 """
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from bot.services.spine import sources
 from bot.services.spine.action import Action
@@ -30,8 +31,34 @@ class ThreadWelcome(ViewModel):
     shut_out: Sequence[int]
 
 
-def _gm_ids(ctx: Context) -> list[int]:
-    return [each.id for each in ctx.all(Member, is_gm=True)]
+@dataclass(frozen=True)
+class Guests:
+    """The Discord users in a private thread who must be gone, or be asked about, before anything is sent there."""
+
+    # None until the thread has been made.
+    channel_id: int | None
+    leaving: Sequence[int]
+    # Those who are there only for holding the GM role.
+    by_role: Sequence[int]
+    role_id: int | None
+
+
+def _belongs(member: Member, thread: PrivateThread) -> bool:
+    return member.is_gm or member.has_gm_role or member.id in thread.members
+
+
+def guests_at(ctx: Context, notice: Notice) -> Guests | None:
+    """The guests of the private thread that a notice is for, if the bot made that thread."""
+    channel_id = notice.private_channel_id or notice.channel_id
+    if notice.topic == TOPIC:
+        thread = ctx.peek(PrivateThread, notice.subject)
+    else:
+        thread = ctx.first(PrivateThread, channel_id=channel_id) if channel_id else None
+    if thread is None:
+        return None
+    holders = ctx.all(Member, has_gm_role=True, is_gm=False)
+    by_role = [each.user_id for each in holders if each.user_id and each.id not in thread.members]
+    return Guests(thread.channel_id, thread.leaving, by_role, ctx.campaign.gm_role_id)
 
 
 def make(act: Action, channel_id: int, name: str, members: Collection[int], *, is_own: bool) -> None:
@@ -57,9 +84,16 @@ def follow_gm(act: Action, member: Member) -> None:
     """Lets a new GM into every thread, or shuts one out who has stopped being a GM."""
     for thread in act.all(PrivateThread):
         others = tuple(each for each in thread.leaving if each != member.user_id)
-        is_leaving = not member.is_gm and member.id not in thread.members
+        is_leaving = not _belongs(member, thread)
         thread.leaving = (*others, member.user_id) if is_leaving and member.user_id else others
         renew(act, thread)
+
+
+def drop_gm_role(act: Action) -> None:
+    """Shuts out those who were GMs by a role, now that the campaign has none."""
+    for member in act.all(Member, has_gm_role=True):
+        member.has_gm_role = False
+        follow_gm(act, member)
 
 
 def follow_players(act: Action) -> None:
@@ -126,8 +160,6 @@ def live(ctx: Context, thread_id: int) -> LiveContent | None:
     thread = ctx.peek(PrivateThread, thread_id)
     if thread is None:
         return None
-    ctx.load(Member)
-    let_in = [user_id for each in (*thread.members, *_gm_ids(ctx)) if (user_id := ctx.user_id(each))]
-    shut_out = [user_id for user_id in thread.leaving if user_id not in let_in]
-    welcome = ThreadWelcome(thread.name, thread.is_own, thread.keeps_story, let_in, shut_out)
+    let_in = [each.user_id for each in ctx.all(Member) if each.user_id and _belongs(each, thread)]
+    welcome = ThreadWelcome(thread.name, thread.is_own, thread.keeps_story, let_in, thread.leaving)
     return LiveContent((welcome,), (*thread.members, GMS))

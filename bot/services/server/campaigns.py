@@ -174,6 +174,8 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
         if remove and role_id != act.campaign.gm_role_id:
             raise Refusal("That is not the GM role.")
         act.campaign.gm_role_id = None if remove else role_id
+        if remove:
+            threads.drop_gm_role(act)
     if person:
         member = act.enroll(person)
         member.is_gm = not remove

@@ -95,6 +95,8 @@ class Member(Row):
     user_id: Mapped[Snowflake | None]
     name: Mapped[Name]
     is_gm: Mapped[bool] = mapped_column(default=False, info=LOCAL)
+    # Whether they held the GM role when Discord last said. It lets them into private threads, and gives no other right.
+    has_gm_role: Mapped[bool] = mapped_column(default=False, info=LOCAL)
     reminders: Mapped[bool] = mapped_column(default=True)
     # Whether they have asked that their ordinary messages are not kept.
     opted_out: Mapped[bool] = mapped_column(default=False)

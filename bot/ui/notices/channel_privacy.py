@@ -46,13 +46,13 @@ async def exposure(channel: Any, readers: Readers) -> Exposure:
             if member.guild_permissions.administrator:
                 always = ", as a server's owner and administrators always can"
             return Exposure(f"Another player can read that channel{always}: {member.display_name}.")
-    # Discord lists a private thread's members only to bots with the members intent.
     roles = channels.roles_with(above, "manage_threads" if is_private_thread else "view_channel")
     onlookers = {role.id: f"@{role.name.lstrip('@')}" for role in roles if role.id not in readers.allowed}
-    if not is_private_thread:
-        for user_id in sorted(viewers.users - readers.allowed):
-            if member := await _outsider(guild, user_id, readers):
-                onlookers[user_id] = member.display_name
+    # Discord lists a private thread's members only to bots with the members intent, so known people are asked about.
+    let_in = await channels.present(channel, readers.bystanders) if is_private_thread else viewers.users
+    for user_id in sorted(let_in - readers.allowed):
+        if member := await _outsider(guild, user_id, readers):
+            onlookers[user_id] = member.display_name
     return Exposure(onlookers=onlookers)
 
 

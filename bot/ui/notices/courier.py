@@ -28,10 +28,10 @@ Lane = tuple[int | None, bool]
 class Courier:
     """Finds the notices that are due, queues them by channel, sends them and records each result."""
 
-    def __init__(self, client: discord.Client, database: Database, shards: Shards, on_thread: OnThread) -> None:
+    def __init__(self, sender: Sender, database: Database, shards: Shards, on_thread: OnThread) -> None:
         self._database = database
         self._shards = shards
-        self.sender = Sender(client)
+        self.sender = sender
         self._on_thread = on_thread
         self._tasks: set[asyncio.Task[None]] = set()
         # The queues that are being worked through, and the notices in them.

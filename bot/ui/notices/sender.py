@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import discord
 
 from bot.services.notices.outbox import DELETED, OutgoingNotice, Receipt
-from bot.services.notices.threads import ThreadWelcome
+from bot.services.notices.threads import Guests, ThreadWelcome
 from bot.services.posts.posts import TOPIC as POST
 from bot.services.posts.posts import CharacterPost
 from bot.services.story.refusals import NotMade
@@ -14,6 +14,7 @@ from bot.store.models.audiences import PUBLIC
 from bot.store.models.outbox import Notice
 from bot.ui.notices import channel_privacy, posting, threads
 from bot.ui.notices.posting import Channel
+from bot.ui.notices.role_watch import RoleWatch
 from bot.ui.notices.webhooks import Webhooks
 from bot.ui.spine import channels, layout, pings
 from bot.ui.spine.cards import card_of
@@ -22,6 +23,7 @@ from bot.ui.spine.layout import Page
 from bot.ui.spine.pings import NO_PING, Ping
 
 UNKNOWN_CHANNEL = 10003
+NO_ANSWER = "Discord did not answer."
 
 
 class _Undeliverable(Exception):
@@ -31,8 +33,9 @@ class _Undeliverable(Exception):
 class Sender:
     """Posts, edits or deletes the Discord messages of one notice at a time."""
 
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, role_watch: RoleWatch) -> None:
         self._client = client
+        self._role_watch = role_watch
         self.webhooks = Webhooks()
 
     async def send(self, guild_id: int, outgoing: OutgoingNotice) -> Receipt:
@@ -45,10 +48,14 @@ class Sender:
         # Filled in as each page goes, so that a retry never posts a page twice.
         sent = list(notice.message_ids)
         try:
+            former_gms = await self._shut_out_former_gms(guild_id, outgoing.guests)
             channel, in_full = await self._destination(guild_id, outgoing)
             if channel.id != notice.sent_to:
                 sent.clear()
             await self._put(channel, outgoing, in_full, sent)
+            # This comes last, since an archived thread takes no members until a message has woken it.
+            if (welcome := _welcome_in(outgoing)) and isinstance(channel, discord.Thread):
+                await threads.let_in(channel, (each for each in welcome.let_in if each not in former_gms))
         except _Undeliverable as problem:
             return Receipt(notice.sent_to, notice.message_ids, str(problem))
         except UNREACHABLE as error:
@@ -57,6 +64,19 @@ class Sender:
                 sent = sent or list(notice.message_ids)
             return Receipt(channel.id if channel else notice.sent_to, tuple(sent), _explain(error, channel))
         return Receipt(channel.id, tuple(sent))
+
+    async def _shut_out_former_gms(self, guild_id: int, guests: Guests | None) -> set[int]:
+        """Remove from a private thread all who were there as GMs and are GMs no longer, and give their ids."""
+        if guests is None:
+            return set()
+        guild = self._client.get_guild(guild_id)
+        if guild is None:
+            raise _Undeliverable(NO_ANSWER)
+        roles = await self._role_watch.ask_about(guild, guests.by_role)
+        former = {*guests.leaving, *(each for each in roles if guests.role_id not in roles[each])}
+        if former:
+            await threads.shut_out(self._client, guests.channel_id, former)
+        return former
 
     async def _channel(self, guild_id: int, channel_id: int | None, in_detail: bool) -> Channel:
         """Find a channel of this guild, fetching it from Discord only if it is needed `in_detail`.
@@ -131,9 +151,6 @@ class Sender:
         await _take_down(channel, sent, len(pages))
         for index in range(len(sent), len(pages)):
             await posting.post(channel, outgoing, pages[index], ping if index == len(pages) - 1 else NO_PING, sent)
-        # This comes last, since an archived thread takes no members until a message has woken it.
-        if (welcome := _welcome_in(outgoing)) and isinstance(channel, discord.Thread):
-            await threads.let_in(channel, welcome)
         if not in_full:
             for replaced in outgoing.replaces:
                 await _take_down(channel, list(replaced.message_ids), 0)
@@ -181,4 +198,4 @@ def _explain(error: Exception, channel: Channel | None) -> str:
         return f"I need the View Channel and {needed} permissions in {where}.{private}"
     if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
         return f"Discord refused it, with error {error.code}. AutoMod may be blocking something that it says."
-    return "Discord did not answer."
+    return NO_ANSWER

@@ -1,6 +1,7 @@
 """Makes a private thread for the outbox, lets its people in, and draws its first message."""
 
 import contextlib
+from collections.abc import Iterable
 from typing import Final
 
 import discord
@@ -33,12 +34,26 @@ async def make(parent: discord.TextChannel, name: str) -> discord.Thread:
     return await parent.create_thread(name=name, type=private, invitable=False, auto_archive_duration=A_WEEK)
 
 
-async def let_in(thread: discord.Thread, welcome: ThreadWelcome) -> None:
-    """Discord tells each newcomer that they have been added."""
-    for user_id in welcome.shut_out:
-        if await channels.is_in_thread(thread, user_id):
+async def shut_out(client: discord.Client, thread_id: int | None, user_ids: Iterable[int]) -> None:
+    """An archived thread is woken first, since nobody can be removed from one."""
+    try:
+        thread = await find(client, thread_id)
+    except discord.Forbidden:
+        # Nothing can be sent there either.
+        return
+    if thread is None:
+        return
+    present = await channels.present(thread, user_ids)
+    if present and thread.archived:
+        await thread.edit(archived=False)
+    for user_id in sorted(present):
+        with contextlib.suppress(discord.NotFound):
             await thread.remove_user(discord.Object(user_id))
-    for user_id in welcome.let_in:
+
+
+async def let_in(thread: discord.Thread, user_ids: Iterable[int]) -> None:
+    """Each is added by name, so that they can be removed again. Discord tells a newcomer that they have been added."""
+    for user_id in user_ids:
         # They may have left the server.
         with contextlib.suppress(discord.NotFound):
             await thread.add_user(discord.Object(user_id))

@@ -100,6 +100,9 @@ async def appoint(interaction: Interaction, user: discord.User | None, role: dis
     async def work() -> Answer:
         job = jobs.doing(campaigns.appoint, interactions.person(user), role.id if role else None, remove)
         outcome = await interactions.run(interaction, job)
+        if role:
+            # That may take a request for each person, which the answer does not wait for.
+            interaction.client.dispatch("gm_role_changed", role.guild)
         warning = role_obstacle(role) if role and not remove else ""
         return _with_a_warning(outcome, warning)
 

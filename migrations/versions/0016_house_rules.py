@@ -20,6 +20,8 @@ ENTRIES = """
     AND (campaign_id, number) > (:campaign_id, :number) ORDER BY campaign_id, number LIMIT 1000
 """
 SAVE_ENTRY = "UPDATE entries SET footprint = :footprint WHERE campaign_id = :campaign_id AND number = :number"
+CHANNELS_OF_SAY = "SELECT DISTINCT sent_to FROM notices WHERE campaign_id = :id AND topic = 'post' AND sent_to > 0"
+SAVE_POST_CHANNELS = "UPDATE campaigns SET post_channels = :channels WHERE id = :id"
 # A mention of the role let its holders into private threads, and nobody noted who they were. The bot asks Discord
 # about these as it starts, and shuts out any who does not hold it.
 MAY_HOLD_THE_GM_ROLE = """
@@ -57,6 +59,14 @@ def upgrade_journal() -> None:
             upgraded.append(dict(entry) | {"footprint": json.dumps(footprint)})
         connection.execute(sa.text(SAVE_ENTRY), upgraded)
         last = {key: entries[-1][key] for key in last}
+
+
+def follow_channels_of_say() -> None:
+    connection = op.get_bind()
+    for campaign_id, stored in connection.execute(sa.text("SELECT id, post_channels FROM campaigns")).all():
+        said_in = connection.scalars(sa.text(CHANNELS_OF_SAY), {"id": campaign_id})
+        channels = json.dumps(list(dict.fromkeys([*json.loads(stored), *said_in])))
+        connection.execute(sa.text(SAVE_POST_CHANNELS), {"id": campaign_id, "channels": channels})
 
 
 def upgrade() -> None:
@@ -106,6 +116,9 @@ def upgrade() -> None:
     op.add_column("castings", sa.Column("drawn", sa.Text(), nullable=False, server_default=""))
     op.add_column("members", sa.Column("has_gm_role", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.execute(MAY_HOLD_THE_GM_ROLE)
+    op.add_column("campaigns", sa.Column("says_kept_until", sa.BigInteger(), nullable=False, server_default="0"))
+    op.execute("UPDATE campaigns SET says_kept_until = last_entry")
+    follow_channels_of_say()
     upgrade_journal()
     # Some cards are worded anew.
     op.execute("DELETE FROM search_progress")

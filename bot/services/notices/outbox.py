@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from bot.services.notices import threads
 from bot.services.notices.readers import Readers, readers_of
+from bot.services.posts import posts
 from bot.services.spine import sources
 from bot.services.spine.caller import Caller
 from bot.services.spine.context import Context
@@ -73,6 +74,8 @@ class OutgoingNotice:
     # Whether every holder of the GM role belongs in its channel.
     is_for_all_gms: bool = False
     guests: threads.Guests | None = None
+    # Whether sending it may give the bot a channel to listen to.
+    may_add_a_channel: bool = False
     # For a sealed notice: who may read its private channel, its stand-in, and the earlier stand-ins that go.
     readers: Readers | None = None
     stand_in: StandIn | None = None
@@ -138,7 +141,16 @@ def load_outgoing(session: CachingSession, item: DueNotice, now: datetime) -> Ou
     role = ctx.campaign.gm_role_id
     roles = [role] if role and pings_gms else []
     is_for_all_gms = item.channel_id == ctx.campaign.gm_channel_id
-    outgoing = OutgoingNotice(notice, content.shown, users, roles, is_for_all_gms, threads.guests_at(ctx, notice))
+    is_a_first_post = notice.topic == posts.TOPIC and item.channel_id not in ctx.campaign.post_channels
+    outgoing = OutgoingNotice(
+        notice,
+        content.shown,
+        users,
+        roles,
+        is_for_all_gms,
+        guests=threads.guests_at(ctx, notice),
+        may_add_a_channel=is_a_first_post or notice.topic == threads.TOPIC,
+    )
     if not notice.sealed:
         return outgoing
     return replace(
@@ -190,6 +202,8 @@ def record_receipt(
             if replaced := ctx.peek(Notice, earlier.id):
                 replaced.message_ids = ()
     notice.flag()
+    if notice.topic == posts.TOPIC and receipt.channel_id and receipt.message_ids:
+        ctx.campaign.follow_posts_in(receipt.channel_id)
     if notice.topic == threads.TOPIC and receipt.channel_id:
         threads.record(ctx, notice.subject, receipt.channel_id, () if receipt.failure else sent.shown)
     elif receipt.failure == DELETED:

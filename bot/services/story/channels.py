@@ -37,7 +37,7 @@ class StoryChannels:
 
     # Where the story is on, each with the Discord id up to which it has been read.
     read_to: dict[int, int] = field(default_factory=dict)
-    # Where messages have been kept.
+    # Where messages have been kept, or /say has posted.
     with_posts: set[int] = field(default_factory=set)
 
 

@@ -12,7 +12,7 @@ from bot.services.posts import posts
 from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
 from bot.services.spine.visit import Visit
-from bot.services.story import messages, refusals
+from bot.services.story import messages, refusals, said
 from bot.services.story.messages import Message
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.posts import Post, RefusedAction
@@ -79,7 +79,8 @@ def edited(visit: Visit, message: Message) -> Outcome:
 def deleted(visit: Visit, message_ids: Collection[int]) -> Outcome:
     for ctx in _listening(visit):
         posts.forget_refusals(ctx, RefusedAction.message_id.in_(message_ids))
-        if kept := ctx.query(Post, Post.message_id.in_(message_ids)):
+        ordinary = ctx.query(Post, Post.message_id.in_(message_ids))
+        if kept := [*ordinary, *said.without_these_messages(ctx, message_ids)]:
             posts.delete(ctx, kept)
     return Outcome()
 
@@ -113,8 +114,11 @@ def continued(visit: Visit, earlier_ids: Collection[int], repost: Message) -> Ou
     return jobs.conclude(act)
 
 
-def digests(session: Session, guild_id: int, channel_id: int, before: int, most: int) -> list[tuple[int, int]]:
-    """The id and checksum of a channel's newest messages, below an id, of which any words are held."""
+def digests(session: Session, guild_id: int, channel_id: int, before: int, most: int) -> list[tuple[int, int | None]]:
+    """The id and checksum of a channel's newest messages, below an id, of which any words are held.
+
+    One from /say has no checksum, since only the bot can edit it.
+    """
     campaigns = select(Campaign.id).where(Campaign.guild_id == guild_id)
     kept, refused = (
         select(model.message_id, model.digest).where(
@@ -124,4 +128,8 @@ def digests(session: Session, guild_id: int, channel_id: int, before: int, most:
     )
     held = union(kept.where(Post.text != ""), refused).subquery()
     newest = select(held).order_by(held.c.message_id.desc()).limit(most)
-    return [(message_id, digest) for message_id, digest in session.execute(newest)]
+    found: dict[int, int | None] = {
+        each: None for each in said.message_ids(session, guild_id, channel_id) if each < before
+    }
+    found.update(session.execute(newest).all())
+    return sorted(found.items(), reverse=True)[:most]

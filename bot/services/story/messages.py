@@ -88,12 +88,7 @@ def _keep(act: Action, message: Message, voice: Voice, text: str) -> None:
     post.name_digest = message.name_digest if voice.is_named else 0
     post.message_id, post.digest = message.id, message.digest
     act.entry.at = message.at
-    _listen_here(act)
-
-
-def _listen_here(ctx: Context) -> None:
-    if ctx.caller.channel_id not in ctx.campaign.post_channels:
-        ctx.campaign.post_channels += (ctx.caller.channel_id,)
+    act.campaign.follow_posts_in(act.caller.channel_id)
 
 
 def take(act: Action, message: Message, cause: str) -> None:
@@ -102,7 +97,7 @@ def take(act: Action, message: Message, cause: str) -> None:
     if cause:
         _keep(act, message, voice, post_text.replace_brackets(text, unmade))
         refusals.keep(act, message.id, message.digest, voices.actions_in(reader, voice, text), cause)
-        _listen_here(act)
+        act.campaign.follow_posts_in(act.caller.channel_id)
         return
     _keep(act, message, voice, text)
     try:

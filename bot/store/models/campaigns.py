@@ -47,8 +47,10 @@ class Campaign(Base):
     story_channels: Mapped[Mapping[int, int]] = mapped_column(Json(Mapping[int, int]), default_factory=dict, info=LOCAL)
     # The newest message that has been read in any of them, from which reading goes on after downtime.
     story_read: Mapped[int] = mapped_column(default=0, info=LOCAL)
-    # Wherever a message has been kept. Its edits and its deletion are followed there, even once the story is off.
+    # Wherever a message is kept or /say has posted. Edits and deletions are followed there, even once the story is off.
     post_channels: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=(), info=LOCAL)
+    # The last entry made by a release that kept a post from /say when its message was deleted. Those posts still stay.
+    says_kept_until: Mapped[Count] = mapped_column(default=0, info=LOCAL)
     # The channel in which each player gets a private thread, if the GM has asked for those.
     threads_channel_id: Mapped[int | None] = mapped_column(default=None, info=LOCAL)
     archived: Mapped[bool] = mapped_column(default=False, info=LOCAL)
@@ -70,6 +72,10 @@ class Campaign(Base):
         self.stop_reading(channel_id)
         if self.threads_channel_id == channel_id:
             self.threads_channel_id = None
+
+    def follow_posts_in(self, channel_id: int) -> None:
+        if channel_id not in self.post_channels:
+            self.post_channels += (channel_id,)
 
     def stop_reading(self, channel_id: int | None) -> None:
         self.story_channels = {each: since for each, since in self.story_channels.items() if each != channel_id}

@@ -8,7 +8,7 @@ from typing import Any
 
 import discord
 
-from bot.services.notices import outbox, threads
+from bot.services.notices import outbox
 from bot.services.notices.outbox import DueNotice, OutgoingNotice, Receipt, Shards
 from bot.store.database import FAILURES, Database
 from bot.ui.notices.sender import Sender
@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 AFTER_FAILURE = timedelta(seconds=5)
 LONGEST_SLEEP = timedelta(days=1)
 
-OnThread = Callable[[int], Awaitable[None]]
-"""Is given a guild's id when a private thread may have been made there."""
+OnChannel = Callable[[int], Awaitable[None]]
+"""Is given a guild's id when it may have a new channel to listen to, such as a private thread."""
 Lane = tuple[int | None, bool]
 """A channel, and whether this is its queue of edits. Changes that come while an edit waits are sent with it."""
 
@@ -28,11 +28,11 @@ Lane = tuple[int | None, bool]
 class Courier:
     """Finds the notices that are due, queues them by channel, sends them and records each result."""
 
-    def __init__(self, sender: Sender, database: Database, shards: Shards, on_thread: OnThread) -> None:
+    def __init__(self, sender: Sender, database: Database, shards: Shards, on_channel: OnChannel) -> None:
         self._database = database
         self._shards = shards
         self.sender = sender
-        self._on_thread = on_thread
+        self._on_channel = on_channel
         self._tasks: set[asyncio.Task[None]] = set()
         # The queues that are being worked through, and the notices in them.
         self._lanes: set[Lane] = set()
@@ -124,8 +124,8 @@ class Courier:
         asked = discord.utils.utcnow()
         if outgoing := await self._database.read(lambda db: outbox.load_outgoing(db, item, asked)):
             await self._settle(item, outgoing, await self.sender.send(item.guild_id, outgoing))
-            if outgoing.notice.topic == threads.TOPIC:
-                await self._on_thread(item.guild_id)
+            if outgoing.may_add_a_channel:
+                await self._on_channel(item.guild_id)
 
     async def _settle(self, item: DueNotice, sent: OutgoingNotice, receipt: Receipt) -> None:
         """Record the receipt, retrying until that works. Sending again instead would repeat a webhook's post."""

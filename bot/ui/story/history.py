@@ -78,10 +78,10 @@ async def missed(guild: discord.Guild, read_to: Mapping[int, int]) -> list[disco
     return sorted(found, key=lambda message: message.id)
 
 
-async def changed(channel: Readable, kept: Sequence[tuple[int, int]], with_text: bool) -> list[int]:
+async def changed(channel: Readable, kept: Sequence[tuple[int, int | None]], with_text: bool) -> list[int]:
     """Those of these messages that the history lacks, or, `with_text`, has with another checksum.
 
-    Each is given as its id and checksum, newest first.
+    Each is given as its id and any checksum, newest first.
     """
     (newest, _), (oldest, _) = kept[0], kept[-1]
     digests = {}
@@ -92,4 +92,4 @@ async def changed(channel: Readable, kept: Sequence[tuple[int, int]], with_text:
     # Without Read Message History, the history is empty, and says nothing of what was deleted.
     if not (digests or channel.permissions_for(channel.guild.me).read_message_history):
         return []
-    return [each for each, digest in kept if each not in digests or (with_text and digests[each] != digest)]
+    return [each for each, digest in kept if each not in digests or (with_text and digest not in (None, digests[each]))]

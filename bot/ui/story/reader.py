@@ -130,7 +130,7 @@ class Reader:
     def on_edit(self, message: discord.Message) -> None:
         """Without the Message Content intent an edit comes with no text, and must not be taken for an empty one."""
         reader = self._holding(message.guild.id if message.guild else None, message.channel.id)
-        if reader and self._runtime.reads_messages and messages.is_written(message):
+        if reader and self._runtime.reads_messages and messages.is_written(message) and not self.is_ours(message):
             reader.queue(partial(reader.edited, message))
 
     def on_delete(self, guild_id: int | None, channel_id: int, message_ids: Collection[int]) -> None:

@@ -3,7 +3,9 @@
 import re
 
 import discord
+import pytest
 
+from bot.demo.table import text_of
 from bot.services.history import indexing
 from tests.play.scenery import (
     all_that_reaches,
@@ -243,3 +245,64 @@ async def test_an_edit_that_adds_or_drops_a_name_changes_who_speaks(table):
     assert await posts(table) == [("old_tom", "Grr")]
     await table.gm.actor.edit(message, "The wind howls.")
     assert await posts(table) == [("", "The wind howls.")]
+
+
+async def delete_in_discord(table, *messages):
+    for message in messages:
+        table.env.backend.delete_message(message.channel.id, message.id)
+    await table.env.settle()
+
+
+def saying(channel, words):
+    return [each for each in channel.history() if words in text_of(each)]
+
+
+@pytest.mark.parametrize("where", ["channel", "thread"])
+@pytest.mark.parametrize("reads_messages", [True, False])
+async def test_deleting_a_message_from_say_deletes_its_post(table, where, reads_messages):
+    [bob] = await realm(table, "Bob")
+    await table.restart(reads_messages)
+    there = bob.at(await new_thread(bob, "Inn")) if where == "thread" else bob
+    table.dice.will_show(3, 4)
+    await there("say", text="Regrettable words [[2d6]]")
+    await there("say", text="Fair words")
+    await delete_in_discord(table, *saying(there.channel, "Regrettable"))
+    assert "Regrettable" not in await stored(table)
+    assert await posts(table) == [("Bob", "Fair words")]
+    assert "Bob: 7" in await bob("log")
+
+
+async def test_a_message_from_say_that_was_deleted_during_downtime_is_found(table):
+    [bob] = await realm(table, "Bob")
+    for words in ("Fair words", "Regrettable words", "Last words"):
+        await bob("say", text=words)
+    [gone] = saying(table.channel, "Regrettable")
+    del table.env.backend.messages[table.channel.id][gone.id]
+    await table.restart()
+    assert [words for _, words in await posts(table)] == ["Fair words", "Last words"]
+
+
+async def test_a_long_post_outlives_the_bots_own_deletions_and_not_a_moderators(table):
+    [bob] = await realm(table, "Bob")
+    await bob.fill(await bob("say"), text="Long words. " * 330)
+    await bob("say", edit=True, text="Short words.")
+    await table.restart()
+    assert await posts(table) == [("Bob", "Short words.")]
+    await bob.fill(await bob("say"), text="Long words. " * 330)
+    first, *rest = saying(table.channel, "Long words")
+    await delete_in_discord(table, rest[-1])
+    assert "Long words" not in await stored(table)
+    assert first in saying(table.channel, "Long words")
+
+
+async def test_a_deleted_threads_story_is_kept_as_private_as_it_was(table):
+    bob, mira = await talking(table)
+    thread = await new_thread(table.gm, "Cellar", private=True, members=[bob])
+    await bob.at(thread).write("Written below")
+    number = entry_of(await bob.at(thread)("say", text="Said below"))
+    table.env.backend.delete_channel(thread.id)
+    await table.restart()
+    assert [words for _, words in await posts(table)] == ["Written below", "Said below"]
+    assert "below" not in await all_that_reaches(mira)
+    await bob.press("Confirm", await bob.press("Delete", await bob("log", entry=number)))
+    assert "Said below" not in await stored(table)

@@ -1,4 +1,4 @@
-"""/domain give: passes a domain to an heir, along with the pending effects that concern it."""
+"""/domain give: passes a domain to an heir, along with the pending effects, plans and events that concern it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,6 +19,7 @@ from bot.store.models.characters import Character
 from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, ProjectCompletion, TargetedEffect
 from bot.store.models.orders import Order
+from bot.store.models.questions import GmPlan
 from rules import names
 from rules.effects import amounts, kinds
 from rules.effects.values import ChangeNumbers, Effect
@@ -90,22 +91,43 @@ def _pass_on_numbers(act: Action, holder: Character, heir: Character) -> None:
         act.tell(f"{heir.name} keeps their own {names.listed(kept)}, which /gm set can change.", PREPARATION)
 
 
-def _pass_on_plans_and_events(act: Action, holder: Character, heir: Character) -> None:
+def leaving_plans_or_events(ctx: Context) -> list[Character]:
+    """The dead and the retired who have plans or events that an heir could take up."""
+    about = [each.character_id for each in ctx.all(GmPlan)] + [each.character_id for each in questions.unbegun(ctx)]
+    return roster.departed(ctx, about)
+
+
+def _has_only_plans_or_events(ctx: Context, holder: Character) -> bool:
+    return ctx.first(Domain, character_id=holder.id) is None and holder in leaving_plans_or_events(ctx)
+
+
+def _pass_on_plans_and_events(act: Action, holder: Character, heir: Character) -> bool:
+    """False if there were none that the heir could take."""
     plans = gm_plans.pass_on(act, holder, heir)
     events = questions.pass_on(act, holder, heir) if questions.can_be_asked(heir) else []
     passed = [names.count(len(rows), noun) for rows, noun in ((plans, "plan"), (events, "event")) if rows]
     if passed:
         act.tell(f"{heir.name} takes {holder.name}'s place in {names.listed(passed)}.", PREPARATION)
+    return bool(passed)
 
 
 class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
-    """Passes a domain on, with its treasury, places and projects."""
+    """Passes a domain on, with its treasury, places and projects, and the plans and events of someone who has gone."""
 
     character: Ref = 0
     to: Annotated[Ref, Pick("Who gets it", about="With its treasury, places and projects.", required=True)] = ""
 
     def form(self, ctx: Context) -> Form:
-        holder, domain = domains.find(ctx, self.character)
+        holder = roster.find(ctx, self.character)
+        if _has_only_plans_or_events(ctx, holder):
+            form = Form(self, f"An heir for {holder.name}")
+            form.change("to", about="They take up the plans and events.")
+            heirs = sorted((each for each in roster.visible(ctx) if each.in_play), key=lambda each: not each.is_pc)
+            if not heirs:
+                raise Refusal("Nobody is in play to take their place yet.")
+            form.offer("to", roster.as_choices(ctx, heirs))
+            return form
+        _, domain = domains.find(ctx, holder.id)
         ctx.load(Domain)
         landless = [each for each in roster.visible(ctx) if each.in_play and inheritance.can_take(ctx, each, domain)]
         if not landless:
@@ -117,6 +139,11 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
     def carry_out(self, act: Action) -> None:
         holder = roster.find(act, self.character)
         heir = roster.find(act, self.to)
+        if _has_only_plans_or_events(act, holder):
+            roster.check_in_play(heir)
+            if not _pass_on_plans_and_events(act, holder, heir):
+                raise Refusal(f"{heir.name} cannot take those events, which go to a PC who does not have them already.")
+            return
         turn = current_turn.current(act)
         orders = act.all(Order, turn_id=turn.id) if turn else []
         waiting = [(order, "sealed", order.character_id) for order in orders]

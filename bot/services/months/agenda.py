@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.services.economy import projects
 from bot.services.economy.projects import ProjectList
-from bot.services.effects import completions, due
+from bot.services.effects import completions, domain_handover, due
 from bot.services.effects.completions import EffectsPlanned
 from bot.services.months import event_requests, events
 from bot.services.months.event_requests import EventPlanned
@@ -38,6 +38,8 @@ class Agenda(ViewModel):
     events: Sequence[tuple[int, EffectsPlanned]]
     plots: Sequence[ProjectList]
     completions: Sequence[EffectsPlanned]
+    # The id and name of each dead or retired character whose plans or events could go to an heir.
+    departed: Sequence[tuple[int, str]]
 
 
 def _to_come(ctx: Context, alike: Sequence[Question]) -> EventToCome:
@@ -77,6 +79,7 @@ def show(ctx: Context) -> Agenda:
             completions.planned(ctx, completions.when_finished(ctx, by_id[each.project_id]), each.effects)
             for each in ctx.all(ProjectCompletion)
         ],
+        [(each.id, each.name) for each in domain_handover.leaving_plans_or_events(ctx)],
     )
 
 

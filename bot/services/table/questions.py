@@ -178,13 +178,32 @@ def _put_to_the_party(act: Action, turn: Turn, question: Question) -> None:
 
 
 def settle(act: Action, turn: Turn) -> None:
-    """Has a close rest on its turn's events. Someone who is out of play takes no default."""
+    """Has a close rest on its turn's events.
+
+    Someone who is out of play takes no default. An event that they have not answered waits for an heir, or for them.
+    """
     for question in of_turn(act, turn):
         act.use(question)
-        if not act.get(Character, question.character_id).in_play:
-            answer = answer_to(act, turn, question)
-            if answer and answer.standing and not orders.is_begun(act, answer):
-                act.remove(answer)
+        if act.get(Character, question.character_id).in_play:
+            continue
+        answer = answer_to(act, turn, question)
+        if answer and answer.standing and not orders.is_begun(act, answer):
+            act.remove(answer)
+        elif answer:
+            continue
+        question.is_put = False
+
+
+def unbegun(ctx: Context) -> list[Question]:
+    """The events that wait for their turn, and those of this turn that the GM has not begun to resolve."""
+    turn = current_turn.current(ctx)
+    untouched = [each for each in of_turn(ctx, turn) if not _is_begun(ctx, turn, each)] if turn else []
+    return [*waiting_for_their_turn(ctx), *untouched]
+
+
+def _is_begun(ctx: Context, turn: Turn, question: Question) -> bool:
+    answer = answer_to(ctx, turn, question)
+    return bool(answer and orders.is_begun(ctx, answer))
 
 
 def as_put(ctx: Context, question: Question) -> EventPut:
@@ -217,9 +236,8 @@ def pass_on(act: Action, holder: Character, heir: Character) -> list[Question]:
     for question in passed:
         question.character_id = heir.id
     for question in of_turn(act, turn) if turn else ():
-        answer = answer_to(act, turn, question) if turn else None
-        if turn and question.character_id == holder.id and not (answer and orders.is_begun(act, answer)):
-            orders.discard(act, *filter(None, [answer]))
+        if turn and question.character_id == holder.id and not _is_begun(act, turn, question):
+            orders.discard(act, *filter(None, [answer_to(act, turn, question)]))
             if not has(act, heir.id, turn.number, question.text):
                 question.character_id = heir.id
                 put(act, turn, question)

@@ -128,6 +128,12 @@ def retired(ctx: Context) -> dict[str, Character]:
     return {each.name: each for each in ctx.all(Character, retired=True) if ctx.runs(each)}
 
 
+def departed(ctx: Context, character_ids: Iterable[int | None]) -> list[Character]:
+    """Those of these characters who are dead or retired, each once."""
+    found = (ctx.peek(Character, each) for each in dict.fromkeys(character_ids))
+    return [each for each in found if each and (each.retired or each.state == "dead")]
+
+
 def find(ctx: Context, ref: Ref) -> Character:
     """A character whom the caller may know of. Any other is refused like a name that does not exist."""
     if isinstance(ref, int):

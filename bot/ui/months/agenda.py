@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.services.effects.domain_handover import GiveDomain
 from bot.services.months import agenda
 from bot.services.months.agenda import Agenda
 from bot.services.months.event_requests import EventPlanned, PutAnEvent
@@ -71,6 +72,8 @@ def _agenda(shown: Agenda, card: Card) -> None:
     card.source = PLANS.link()
     card.whole_sections = True
     card.row(form_button("New plan", KeepPlan()), form_button("New event", PutAnEvent()))
+    for character_id, name in shown.departed:
+        card.item(form_button("Name an heir", GiveDomain(character=character_id)), Line((f"{name} is out of play.",)))
     for plan in shown.plans:
         _draw_plan(card, plan)
     for each in shown.questions:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.demo.table import as_opened
+from bot.demo.table import as_opened, text_of
 from tests.play.house.pages import custom, numbers, report, write
 from tests.play.scenery import (
     all_that_reaches,
@@ -18,6 +18,7 @@ from tests.play.scenery import (
     realm,
     refused,
     replay,
+    requests,
 )
 
 TEXT = "Refugees are at the gate."
@@ -317,3 +318,74 @@ async def test_an_answer_sets_off_no_ping_and_the_retired_take_no_default(table)
     await mira("character retire", character="Mira")
     await confirm(table.gm, "turn close")
     assert TEXT not in await report(mira, character="Mira")
+
+
+async def heir_of(table, player):
+    await player("character create", name="Heir", stats="WS 30")
+    await table.gm("character approve", character="Heir")
+
+
+@pytest.mark.parametrize("choices", ["Stay (default): item Pie | Go", "Stay: item Pie | Go"])
+async def test_an_event_outlives_a_close_and_goes_to_an_heir_with_no_domain(table, choices):
+    _, mira = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await gm("turn open")
+    await gm("gm event", text=TEXT, choices=choices, character="Mira")
+    await gm("gm plan", text="Owes the Baron", character="Mira", turn=5)
+    await mira("character retire", character="Mira")
+    for _ in range(2):
+        preview = await gm("turn close")
+        assert "to be given to an heir or cancelled, for Mira." in preview
+        assert "Pie" not in preview
+        await gm.press("Confirm", preview)
+    await heir_of(table, mira)
+    passed = await gm.fill(await gm.press("Name an heir", await gm("gm plan")), to="Heir")
+    assert passed.private
+    assert "Heir takes Mira's place in 1 plan and 1 event" in passed
+    plans = await gm("gm plan")
+    assert "Turn 5 · Heir" in plans
+    assert "Name an heir" not in plans.buttons
+    await confirm(gm, "turn close")
+    await tap(mira, "Stay")
+    await confirm(gm, "turn close")
+    assert "Pie" in await report(mira)
+
+
+async def test_an_open_event_passes_at_once_and_only_to_a_pc(table):
+    _, mira = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await gm("npc add", name="Steward", stats="WS 30")
+    await gm("turn open")
+    await gm("gm event", text=TEXT, choices="Stay (default): item Pie | Go", character="Mira")
+    assert refused(await gm("domain give", character="Mira", to="Bob"), "has no domain")
+    await mira("character retire", character="Mira")
+    await heir_of(table, mira)
+    assert refused(await gm("domain give", character="Mira", to="Steward"), "go to a PC")
+    await gm("domain give", character="Mira", to="Heir")
+    assert TEXT in await mira("play")
+
+
+async def test_an_event_waits_for_someone_who_comes_back_and_a_reopened_month_has_it_again(table):
+    _, mira = await realm(table, "Bob", "Mira")
+    gm = table.gm
+    await gm("turn open")
+    await gm("gm event", text=TEXT, choices="Stay (default): item Pie | Go", character="Mira")
+    await mira("character retire", character="Mira")
+    await confirm(gm, "undo", entry=entry_of(await confirm(gm, "turn close")))
+    assert "In turn 1, this is put to Mira" in await gm("gm plan")
+    await confirm(gm, "turn close")
+    await gm("character retire", character="Mira", back=True)
+    await confirm(gm, "turn close")
+    assert TEXT in await mira("play")
+
+
+async def test_the_table_cannot_tell_an_event_from_any_other_private_notice(table):
+    await lords(table, "Bob", "Mira")
+
+    async def seen_of(command, **options):
+        before = len(requests(table, "POST"))
+        await table.gm(command, character="Bob", **options)
+        [ping] = (body["content"] for path, body in requests(table, "POST")[before:] if path.startswith("/channels"))
+        return ping, text_of(table.channel.history()[-1]).rpartition("#")[0]
+
+    assert await seen_of("gm event", text=TEXT, choices=CHOICES) == await seen_of("gm apply", effects="WS +1")

@@ -96,7 +96,7 @@ def _target(ctx: Context, number: int) -> order.EntryData:
     if entry is None:
         raise Refusal(f"There is no entry #{number}. Each card shows its number, and /log lists them.")
     if entry.footprint.waits_for:
-        raise Refusal(f"#{number} is set aside until the turn before it closes again. It can be undone after that.")
+        raise Refusal(f"#{number} is on hold until the turn before it closes again. It can be undone after that.")
     if entry.undone_by:
         raise Refusal(f"#{number} has already been undone, by #{entry.undone_by}. Undo that to bring it back.")
     if entry.final:
@@ -179,7 +179,7 @@ def _struck(records: Sequence[log.Record]) -> Reversed:
 def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
     plan, current = worked.plan, worked.shown
     if current.mark != mark:
-        act.advise("More rests on that entry than when you looked, so nothing was undone. Here it is as it stands.")
+        act.advise("More depends on that now than when you looked, so nothing was undone. Here it is again.")
         act.whisper(current)
         return
     undo.carry_out(act.session, act.campaign, plan, act.number)
@@ -201,7 +201,7 @@ def _carry_out(act: Action, worked: _Worked, mark: int) -> None:
     if current.abandoned:
         numbers = names.listed(f"#{record.number}" for record in current.abandoned[:SHOWN])
         more = " and the rest" if len(current.abandoned) > SHOWN else ""
-        act.tell(f"No close will now bring back what was set aside: {numbers}{more}.", PREPARATION)
+        act.tell(f"What was on hold will now stay undone: {numbers}{more}.", PREPARATION)
     lost = [*(record for record in current.down if record.number in gone), *current.abandoned]
     _tell_those_concerned(act, lost, "undone")
     _tell_those_concerned(act, current.up, "brought back")

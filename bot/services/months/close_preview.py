@@ -35,7 +35,7 @@ def preview(visit: Visit, *remarks: str) -> Outcome:
     warnings: list[str] = []
     details: list[ViewModel] = []
     if lost:
-        warnings.append(f"{names.count(len(lost), 'entry', 'entries')} of the later play will not fit. See below.")
+        warnings.append(f"{names.count(len(lost), 'entry', 'entries')} on hold will not fit. See below.")
         details.append(UnfitLaterPlay(resumed_play.described(ctx, lost)))
     if corrections:
         numbers = names.listed(f"#{correction.entry}" for correction in corrections)

@@ -185,7 +185,7 @@ def cancel(act: Action, question_id: int) -> None:
         player = act.get(Character, question.character_id).member_id
         act.tell(f"The GM has withdrawn the event “{words}”.", Secret(player, "An event is withdrawn"), quiet=True)
     act.remove(*alike)
-    act.tell(f"Cancelled: “{words}”.", PREPARATION)
+    act.tell(f"Cancelled: “{words}”", PREPARATION)
 
 
 def suggest(ctx: Context) -> list[str]:

@@ -33,7 +33,7 @@ MAX_NOTE = 1000
 MAX_MONTHS = 120
 FOUNDING = "population 500, resources 1000, treasury 2000"
 _ABOUT_EFFECTS = "One to a line. Each may start with whom it is for, such as “Bob:” or “everyone:”."
-_ABOUT_TURN = "Empty for now. An open or later turn applies at its close, and a closed one is corrected."
+_ABOUT_TURN = "Leave it empty to apply now. This turn or a later one: at its close. A past turn: as a correction."
 _ABOUT_FOUNDING = "Change the numbers, and add such things as “; levy 20; holding Keep: upkeep 50”."
 
 

@@ -218,7 +218,9 @@ class ChargeOrder(OrderRequest, route="order-cost", opener="ask-cost", redraws=T
     """Gives the order a cost, to be paid at the close. It replaces any cost of the same name."""
 
     name: Annotated[str, name_box("What for", "Timber")] = ""
-    amount: Annotated[int, Number("Coin", about="Charged at the close. Below 0, it is a windfall.", required=True)] = 0
+    amount: Annotated[
+        int, Number("Coin", about="Charged when the turn closes. A minus pays them instead.", required=True)
+    ] = 0
 
     def form(self, ctx: Context) -> Form:
         order = self._begin(ctx)

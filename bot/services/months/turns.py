@@ -108,7 +108,7 @@ def board(ctx: Context, turn: Turn | None = None) -> TurnBoard:
     standing = {
         order.member_id for order in ctx.all(Order, turn_id=turn.id) if order.standing and not order.question_id
     }
-    who = [f"{name} (standing)" if member in standing else name for member, name in sent.items()]
+    who = [f"{name} (as every month)" if member in standing else name for member, name in sent.items()]
     return TurnBoard(
         turn.number, turn.state, turn.deadline, who, list(missing.values()), house_rules.page(ctx).date(turn.number)
     )
@@ -203,7 +203,7 @@ def open_turn(act: Action, deadline: datetime | None, number: int | None) -> Non
     if number is not None and act.first(Turn, state="closed"):
         raise Refusal("A campaign can start at any turn, but cannot be renumbered once a turn has closed.")
     if number is not None and turn and play_order.waiting(act.session, act.campaign.id, turn.id):
-        raise Refusal("Later play is set aside until this turn closes again, so it cannot be renumbered.")
+        raise Refusal("Later play is on hold until this turn closes again, so it cannot be renumbered.")
     if turn is None:
         turn = begin(act, 1, act.room.table_channel_id)
         standing_orders.enter(act, turn)

@@ -57,7 +57,9 @@ class AddGear(Request, route="gear"):
     name: Annotated[str, name_box("Name", "Sword")] = ""
     kind: Annotated[ItemKind | None, Pick("Kind", choices=words(get_args(ItemKind)), required=True)] = None
     value: Annotated[str, Text("Damage or armor", example="SB+1", about="Leave it empty for the usual.", limit=20)] = ""
-    count: Annotated[int | None, Number("How many", about="They join any there are.", bounds=(1, MAX_QUANTITY))] = None
+    count: Annotated[
+        int | None, Number("How many", about="Added to any that are carried already.", bounds=(1, MAX_QUANTITY))
+    ] = None
     quality: Annotated[Quality | None, Pick("Quality", choices=words(get_args(Quality)), extra=True)] = None
     ranged: Annotated[bool | None, Pick("Hits with Ballistic Skill", choices=YES_OR_NO, extra=True)] = None
     announce: Announce = False

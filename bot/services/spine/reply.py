@@ -137,9 +137,9 @@ class Reply:
             self._mail.deliver(later, heard, members)
         self.send_sealed()
         if any(heard.unannounced and heard.recipients for _, heard in self.events):
-            hints.add("This is private. Those whom it concerns have it on /play, or in their private channel.")
+            hints.add("This is private. The people involved will find it on /play, or in their private channel.")
         elif any(heard.recipients - {GMS} for _, heard in self.events):
-            hints.add("This is private. Only those whom it concerns are being sent it.")
+            hints.add("This is private. It is being sent only to the people involved.")
         return [Hint(text) for text in sorted(hints)]
 
     def send_sealed(self, pause: timedelta = timedelta()) -> list[Notice]:

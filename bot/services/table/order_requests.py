@@ -25,7 +25,8 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
     character: Ref | None = None
     # A list from the form, or one action from a command.
     picks: Annotated[
-        list[str] | str, Pick("From the menu", about="Each uses one action. Leave that many boxes empty.")
+        list[str] | str,
+        Pick("From the menu", about="Each pick uses one action, so leave an action's box empty for each."),
     ] = ""
     first: Annotated[str, _action_box("first", "Scout the northern pass")] = ""
     second: Annotated[str, _action_box("second")] = ""
@@ -39,7 +40,7 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
     tenth: Annotated[str, _action_box("tenth")] = ""
     champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME)] = ""
     both: Annotated[
-        str, Text("Or spend both on one task", about="For a flat bonus. Leave the others empty.", long=True)
+        str, Text("Or spend both on one task", about="Its roll gets a bonus. Leave the other actions empty.", long=True)
     ] = ""
 
     @property
@@ -64,7 +65,10 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
         form.offer("picks", menu, most=min(len(menu), len(orders.actions(ctx))))
         if menu:
             form.change("first", example="Your own words, or a name from the menu")
-        form.change("champion", about="Leave it empty to act yourself. They take the last action that is given.")
+        form.change(
+            "champion",
+            about="A follower's name. They do the last action that you wrote. Leave it empty to act yourself.",
+        )
         form.change("champion", example=", ".join(order_champions.suggest(ctx, self.character)))
         giver, named_before = orders.giver(ctx, self.character), [line.champion for line in lines]
         form.change("champion", check=lambda typed: order_champions.read(ctx, giver, typed, [*named_before, "none"]))

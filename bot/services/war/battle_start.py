@@ -187,9 +187,11 @@ class StartBattle(Request, route="start-battle", opener="ask-battle"):
 
     name: Annotated[str, name_box("Name", "The Siege of Oakford")] = ""
     attackers: Annotated[
-        str, _side_box("Attackers", "Bob; Mira: 30 archer", "A bare name brings all their troops.")
+        str, _side_box("Attackers", "Bob; Mira: 30 archer", "A name alone brings all their troops.")
     ] = ""
-    defenders: Annotated[str, _side_box("Defenders", "Bandits: 120 levy", "Either side can be on no payroll.")] = ""
+    defenders: Annotated[
+        str, _side_box("Defenders", "Bandits: 120 levy", "Troops that belong to no domain need a name and numbers.")
+    ] = ""
     preview: Annotated[bool, Tick("Only estimate the chances, in private")] = False
 
     def form(self, ctx: Context) -> Form:

@@ -234,7 +234,9 @@ def waiting(ctx: Context) -> Iterator[InboxLine]:
             lacks = "has no stance for" if army.can_fight else "has yet to act in"
             yield InboxLine("battle", f"{army.name} {lacks} {where}", battle.since, ids, army.member_id)
         if ctx.is_gm:
-            text = f"You can fight {where} at any time" if late else f"The players have chosen for {where}"
+            text = (
+                f"You can run {where} now, or wait for the players" if late else f"The players have chosen for {where}"
+            )
             yield InboxLine("battle", text, battle.since, ids)
         elif not any(each.member_id == ctx.member_id for each in late):
             for hero in _heroes(ctx, battle):

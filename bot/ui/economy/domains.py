@@ -102,7 +102,8 @@ def _domain(shown: DomainView, card: Card) -> None:
         card.line(f"Population {revenue.population:,}")
         card.small(_settlements(shown.settlements, revenue.population))
         card.line(f"Prosperity {revenue.prosperity} · Tax {shown.tax}%")
-        card.small(" · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
+        if shown.resources:
+            card.small("Resources: ", " · ".join(f"{name} {worth:,}" for name, worth in shown.resources.items()))
     elif shown.settlements:
         card.line(f"Places: {', '.join(name for name, _ in shown.settlements)}")
     if shown.holdings:
@@ -114,7 +115,7 @@ def _domain(shown: DomainView, card: Card) -> None:
     draw_accounts(card, ahead, totals=False)
     draw_prosperity(card, ahead)
     if shown.has_steps:
-        card.small("That leaves out your orders, and the house rules' steps before and after them.")
+        card.small("This does not count your orders, or what the house rules do each turn.")
     payments.draw_monthly(card, shown.payments)
     who = shown.character_id
     card.buttons(

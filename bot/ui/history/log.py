@@ -55,7 +55,7 @@ def heading(record: Record, user_id: int | None) -> Line:
     who: tuple[Span, ...] = (" · ", Mention(user_id)) if user_id else ()
     marks = " · private" if record.private else ""
     if record.undone_by:
-        marks += " · set aside until the close" if record.aside else f" · undone by #{record.undone_by}"
+        marks += " · on hold until the turn closes again" if record.aside else f" · undone by #{record.undone_by}"
     return Line((Strong(f"#{record.number}"), " · ", When(record.at, relative=True), *who, marks), "small")
 
 

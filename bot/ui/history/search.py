@@ -64,7 +64,7 @@ def _draw_truths(card: Card, truths: Sequence[tuple[str, str]], words: Sequence[
     for name, truth in truths[:_MOST_TRUTHS]:
         whole = [Line((truth,))] if truth else []
         lines = whole if len(truth) <= _SHORT_TRUTH else _around(whole, words, name)
-        card.item(maps.PLACE.button("Look", 0, mark(name)), Line((Strong(name), " · its truth")), *lines)
+        card.item(maps.PLACE.button("Look", 0, mark(name)), Line((Strong(name), " · for GMs only")), *lines)
     if len(truths) > _MOST_TRUTHS:
         card.small(f"And {names.count(len(truths) - _MOST_TRUTHS, 'more place')}. More words narrow it down.")
 

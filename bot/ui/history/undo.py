@@ -39,6 +39,10 @@ def _undo_list(shown: UndoList, card: Card) -> None:
     card.buttons(newest, older)
 
 
+def _entries(count: int) -> str:
+    return names.count(count, "log entry", "log entries")
+
+
 def _opening(event: ViewModel) -> list[Line]:
     """The first line or two of an event, which are enough to know it again."""
     lines = card_of([event]).lines
@@ -82,17 +86,17 @@ def _undoing(shown: UndoPreview, card: Card) -> None:
         card.line(f"{others} will go with {'it' if len(picked) == 1 else 'them'}.")
     if shown.aside:
         card.line(
-            f"Later play ({names.count(len(shown.aside), 'entry', 'entries')}) is set aside, "
+            f"What was played since ({_entries(len(shown.aside))}) goes on hold, "
             "and comes back when the turn before it closes again."
         )
     if shown.abandoned:
         card.line(
-            f"⚠ The play that is set aside ({names.count(len(shown.abandoned), 'entry', 'entries')}) "
-            "will stay undone, since the turn that it waits for goes. To keep it, close that turn again."
+            f"⚠ What is on hold ({_entries(len(shown.abandoned))}) will never come back, since this undoes the turn "
+            "that it waits for. To keep it, close that turn again."
         )
     for number in shown.unfinished:
         card.line(
-            f"#{number} made other attacks too, so it stands, and what was resisted here waits for a defense again. "
+            f"#{number} made other attacks too, so it is kept, and what was resisted here waits for a defense again. "
             f"Undo #{number} to take them all."
         )
     for difference in shown.differences[:DIFFERENCES]:
@@ -108,21 +112,21 @@ def _undoing(shown: UndoPreview, card: Card) -> None:
     heading = "This is reversed" if len(picked) == 1 else "These are reversed"
     _list(card, heading, [record for record in shown.down if record.number in picked])
     _list(card, "These come back", shown.up)
-    _list(card, "These go too", dependents)
+    _list(card, "These are undone too", dependents)
     _list(card, "These stay undone", shown.abandoned)
-    _list(card, "These stand", shown.kept)
-    _list(card, "These are set aside", [record for record in shown.down if record.number in shown.aside])
+    _list(card, "These are kept", shown.kept)
+    _list(card, "These go on hold", [record for record in shown.down if record.number in shown.aside])
 
 
 @draw.register
 def _set_aside(shown: SetAside, card: Card) -> None:
-    card.line(f"Later play ({names.count(len(shown.entries), 'entry', 'entries')}) is set aside until the close.")
+    card.line(f"What was played since ({_entries(len(shown.entries))}) is on hold until the turn closes again.")
 
 
 @draw.register
 def _resumed(shown: PlayResumed, card: Card) -> None:
     if shown.back:
-        card.line(f"Later play is back: {names.count(shown.back, 'entry', 'entries')}.")
+        card.line(f"What was on hold is back: {_entries(shown.back)}.")
     if shown.lost:
         card.line("⚠ These no longer fit, and stay undone. Play them again if they still apply.")
     _lost(shown.lost, card)
@@ -147,7 +151,7 @@ def _waiting_corrections(shown: WaitingCorrections, card: Card) -> None:
             draw_changes(card, befell.changes)
             card.prose(befell.note)
         if not correction.effects:
-            card.line(f"The prose for {names.listed(correction.whose)}.")
+            card.line(f"The report's text for {names.listed(correction.whose)}.")
 
 
 def _lost(lost: Lost, card: Card) -> None:

@@ -43,7 +43,7 @@ def _draw_checklist(card: Card, shown: GmHome, set_up: SetupProgress) -> None:
     steps += [
         (shown.has_story, "Keep the story that is written here"),
         (set_up.has_threads, "Give each player a private thread"),
-        (set_up.time_zone != "UTC", f"Set the time zone, now {set_up.time_zone}: More, Campaign, Settings"),
+        (set_up.time_zone != "UTC", f"Set the time zone, now {set_up.time_zone}, in More › Campaign › Settings"),
     ]
     card.line(Strong("Setting up"), ", in any order")
     for done, step in steps:
@@ -78,7 +78,7 @@ def _draw_month(card: Card, shown: GmHome) -> None:
         to_do.append(f" · {names.count(shown.unwritten, 'report')} to write")
     card.line(Strong(turn_title(month.number, month.date)), ", locked" if locked else "", *to_do)
     if month.sent:
-        card.small(f"Sent: {_first_names(month.sent)}")
+        card.small(f"Orders in: {_first_names(month.sent)}")
     if month.missing:
         card.small(f"Not yet: {_first_names(month.missing)}")
     if not locked:

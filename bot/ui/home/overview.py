@@ -56,7 +56,7 @@ def draw_waiting(card: Card, around: HomeOverview) -> None:
     if len(around.waiting) > len(listed):
         more.append(f"And {len(around.waiting) - len(listed):,} more")
     if around.held_up:
-        more.append(f"Waiting on players: {around.held_up:,}")
+        more.append(f"Waiting on players for {names.count(around.held_up, 'thing')}")
     if more:
         card.item(inbox.INBOX.button("Inbox"), Line((f"⚑ {' · '.join(more)}",)))
 

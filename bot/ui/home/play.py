@@ -60,7 +60,7 @@ def _state_of_orders(shown: PlayerHome) -> str:
     if not shown.ordered:
         return "no orders yet"
     if shown.standing:
-        return "standing orders"
+        return "orders as every month"
     unspent = shown.around.page.actions - len(shown.ordered)
     if unspent <= 0 or "both" in shown.ordered:
         return "orders sent"
@@ -152,7 +152,8 @@ def _player(shown: PlayerHome, card: Card) -> None:
     card.title(who.name)
     card.source = HOME.link(who.id)
     coin = "" if shown.treasury is None else domains.treasury(shown.treasury, shown.around.page.coin)
-    card.line(" · ".join(filter(None, [shown.condition, coin])))
+    card.line(shown.condition)
+    card.line(coin)
     if scene:
         yet_to_act = ", yet to act" if scene.can_act else ""
         card.line(Strong(scene.name), f" · round {scene.round}{yet_to_act}")

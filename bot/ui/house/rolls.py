@@ -23,7 +23,7 @@ def _rolled(shown: HouseRolled, card: Card) -> None:
     if shown.throw.working:
         card.line(*throws.working(shown.throw, throws.ROOM), f" = {number(shown.throw.total)}")
     else:
-        card.small("The working would show a secret number, so only its owner and the GMs see it.")
+        card.small("The sum would give away a secret number, so only its owner and the GMs see it.")
     _draw_modifiers(card, shown.modifiers)
     if shown.result is not None:
         card.line(f"→ {shown.result or 'Nothing'}")
@@ -32,7 +32,9 @@ def _rolled(shown: HouseRolled, card: Card) -> None:
 
 @draw.register
 def _working(shown: RollWorking, card: Card) -> None:
-    card.line(f"{shown.who}'s working: ", *throws.working(shown.throw, throws.ROOM), f" = {number(shown.throw.total)}")
+    card.line(
+        f"{shown.who}'s roll in full: ", *throws.working(shown.throw, throws.ROOM), f" = {number(shown.throw.total)}"
+    )
 
 
 @draw.register

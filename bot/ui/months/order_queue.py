@@ -41,7 +41,7 @@ def _draw_briefing(card: Card, briefing: Briefing) -> None:
     """Add what the GM needs at a glance: coin, stats, spells and any plans that have come up."""
     if briefing.coin:
         balance, forecast = briefing.coin
-        card.small(f"{treasury(balance)} · Forecast {names.signed(forecast)}")
+        card.small(f"{treasury(balance)} · {names.signed(forecast)} expected this turn")
     card.small(briefing.stats)
     if briefing.spells:
         card.small(f"Spells: {', '.join(briefing.spells)}")
@@ -97,7 +97,7 @@ def _resolving(shown: OrderToResolve, card: Card) -> None:
     for effect in shown.read_back:
         card.line(f"At the close: {effect}")
     if shown.rune:
-        card.line(f"As it stands: {shown.rune}")
+        card.line(f"So far: {shown.rune}")
     for project in shown.projects:
         draw_project(card, project)
     draw_beliefs(card, shown.who, shown.briefing.places)
@@ -123,7 +123,7 @@ def _all_resolved(shown: AllResolved, card: Card) -> None:
     else:
         card.title(f"No orders yet for turn {shown.turn}", "good")
     if shown.by_themselves:
-        card.small(f"Picks and choices that apply by themselves: {shown.by_themselves:,}")
+        card.small(f"Menu picks and event answers that need no outcome from you: {shown.by_themselves:,}")
     buttons = []
     if shown.unwritten:
         character_id, name = shown.unwritten

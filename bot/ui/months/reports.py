@@ -109,7 +109,7 @@ def _drafts(shown: ReportProgress, card: Card) -> None:
     card.source = DRAFTS.link()
     for character_id, name, words in shown.rows:
         verb = "Edit" if words else "Write"
-        length = names.count(words, "word") if words else "no prose yet"
+        length = names.count(words, "word") if words else "not written yet"
         button = form_button(f"{verb} {name}'s", WriteReport(character=character_id, turn=shown.turn))
         card.item(button, Line((Strong(name), f" · {length}")))
     card.buttons(CLOSING.button("Preview the close", look="primary"))

@@ -117,11 +117,13 @@ def _all_in(shown: OrdersAreIn, card: Card) -> None:
 def _draw_summary(card: Card, report: ReportView) -> None:
     """Sum up one character's report for the preview of the close."""
     figures = report.figures
-    parts = [gist(accounts, figures.coin) for accounts in figures.accounts]
-    parts += [f"{project.name} is finished" for project in figures.projects if project.done >= project.total]
-    parts += [note.rstrip(".") for note in figures.notes]
-    if parts or report.changes or report.news:
-        card.line(Strong(report.who), *(f" · {part}" for part in parts))
+    coin = [gist(accounts, figures.coin) for accounts in figures.accounts]
+    notes = [f"{project.name} is finished" for project in figures.projects if project.done >= project.total]
+    notes += [note.rstrip(".") for note in figures.notes]
+    if coin or notes or report.changes or report.news:
+        card.line(Strong(report.who), *(f" · {part}" for part in coin))
+    for note in notes:
+        card.small(note)
     for change in report.changes:
         if change.kind == "coin" and figures.accounts:
             card.small(f"{change.name}: {names.signed(report_figures.moved(change))}")

@@ -66,7 +66,7 @@ def _draw_facts(card: Card, place: KnownPlace) -> None:
     if is_current or not summary:
         date = ""
     elif place.as_of:
-        date = f" (as of {news.when(place.as_of)})"
+        date = f" (last known in {news.when(place.as_of)})"
     else:
         date = f" ({news.when(place.as_of)})"
     card.line(summary, date)
@@ -95,12 +95,12 @@ def _place(shown: PlaceView, card: Card) -> None:
     card.source = PLACE.link(reader, mark(place.name))
     _draw_facts(card, place)
     if shown.who:
-        card.small(f"As {shown.who} knows it")
+        card.small(f"This is what {shown.who} knows of it.")
     if shown.beside:
-        card.small("Leads to")
+        card.small("Leads to:")
         card.buttons(*(PLACE.button(each.name, reader, mark(each.name)) for each in shown.beside))
     if shown.known_to:
-        card.small("As it is known to")
+        card.small("See what each of these knows of it:")
         card.buttons(*(PLACE.button(name, who, mark(place.name)) for who, name in shown.known_to))
     card.rule()
     card.buttons(

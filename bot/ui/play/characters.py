@@ -27,7 +27,7 @@ def _welcome(shown: CharacterCreated, card: Card) -> None:
     card.title(f"{shown.who} joins, as a draft", "good")
     card.line(shown.stats)
     if shown.playable:
-        when_it_plays = "A draft can play at once."
+        when_it_plays = "You can play at once. It stays a draft until the GM approves it."
     else:
         when_it_plays = "Any character after the first plays once the GM approves."
     card.tip(f"{when_it_plays} {shown.next_step}".strip())

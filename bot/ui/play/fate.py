@@ -14,7 +14,7 @@ router.in_inbox("late fate", "Decide", REQUEST)
 
 @draw.register
 def _asked(shown: LateFateRequest, card: Card) -> None:
-    card.asks = "A player asks for late fate."
+    card.asks = "A player asks to reroll an earlier roll."
     card.tone = "ask"
     card.line(f"{shown.who} asks to use fate on #{shown.entry}, though {shown.why}.")
     card.buttons(RULE.button("Grant", shown.roll_id, True, look="success"), RULE.button("Refuse", shown.roll_id, False))

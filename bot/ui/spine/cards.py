@@ -131,7 +131,10 @@ class Card:
             self.blocks.append(Line(spans, "small"))
 
     def tip(self, text: str) -> None:
-        self.blocks.append(Tip((text,), "small", advises=True))
+        """Add what to do next, unless an earlier result on this card has said the same."""
+        tip = Tip((text,), "small", advises=True)
+        if tip not in self.blocks:
+            self.blocks.append(tip)
 
     def advice(self, text: str, style: Style = "body") -> None:
         """Add a line of the bot's own words, in which a command's name can be tapped."""

@@ -17,11 +17,11 @@ def draw_line(card: Card, line: OrderLine, whole_event: bool = True) -> None:
     """Add one order to a card, with its results and its outcome."""
     heading = "Both actions" if line.slot == "both" else f"{line.slot.capitalize()} action"
     if line.slot == "event":
-        heading = "No answer, so" if line.standing else "Answer"
+        heading = "No answer, so by default" if line.standing else "Answer"
         words = " ".join(line.event.split())
         card.line(Strong("Event:"), " ", words if whole_event else names.cut(words, _EVENT_LENGTH))
     elif line.standing:
-        heading += " (standing)"
+        heading += " (as every month)"
     actor = line.champion or line.other
     if actor:
         heading += f", by {actor}"
@@ -42,11 +42,11 @@ def _receipt(shown: OrdersReceipt, card: Card) -> None:
         actions_spent += 2 if line.slot == "both" else 1
     unspent = shown.actions - actions_spent
     if actions_spent == 0:
-        card.small("No orders stand.")
+        card.small("You have no orders in for this turn.")
     elif unspent > 0:
         card.small("One action is unspent." if unspent == 1 else f"{unspent} actions are unspent.")
     if shown.published:
-        who_sees = "Sealed until the close, since this campaign's reports are public."
+        who_sees = "Secret until the turn closes. Then everyone can read them in your report."
     else:
         who_sees = "Only you and the GM can see this."
     if shown.locked:

@@ -31,8 +31,8 @@ def draw_choices(card: Card, shown: EventPut) -> None:
 
 
 def draw_terms(card: Card, shown: EventPut) -> None:
-    silence = f" If you give none: {shown.default}." if shown.default else ""
-    card.tip(f"An answer is sealed, and costs no action.{silence}")
+    silence = f" If you do not answer: {shown.default}." if shown.default else ""
+    card.tip(f"Answering uses none of your actions, and takes effect when the turn closes.{silence}")
 
 
 def _draw_words(card: Card, shown: EventPut) -> None:

@@ -71,7 +71,7 @@ def _draw_side(card: Card, board: BattleBoard, side: Side) -> None:
     for wing in WINGS:
         men = standing(unit for unit in units if unit.position == wing)
         if men:
-            wings.append(f"{men:,} in the center" if wing == "center" else f"{men:,} on the {wing}")
+            wings.append(f"{wing.title()} {men:,}")
     card.small(" · ".join(wings))
 
 

@@ -87,7 +87,7 @@ async def test_one_form_asks_everyone_and_one_tap_answers_and_the_close_applies_
     assert f"Event: {TEXT}\nAnswer: Let them in" in read
     assert "Population 500 → 580" in read
     assert "Grain: −200" in read
-    assert "No answer, so: Turn them away" in await report(mira)
+    assert "No answer, so by default: Turn them away" in await report(mira)
     assert "Prosperity" in await report(mira)
     assert "Population" not in await report(eve)
     assert refused(await replay(bob, custom_id(home, "Let them in")), "turn 1, which has closed")

@@ -85,7 +85,7 @@ async def test_three_demigods_against_a_titan_and_twelve_cultists(table):
     await gm.press("Confirm", preview)
     assert await suggestions(gm, "npc edit", "character") == ["Titan", "Cultist"]
     assert refused(await kara("odds", what="Might", against="Titan"), "Titan is not here")
-    assert "Cut down, lethal ▰▰▰▰▱▱ 4/6" in await kara("sheet")
+    assert "Cut down, lethal\n▰▰▰▰▱▱ 4/6" in await kara("sheet")
 
     assert "Cut down eases to 2/6" in await gm("gm rest")
     await gm("gm rest", character="Kara, Titan")

@@ -23,12 +23,12 @@ async def test_each_player_has_their_own_attempts_at_the_partys_task(table):
     kara, orin = await demigods(table, "Kara", "Orin")
     await table.gm("task set", name="Raise the wall", total=9)
     table.dice.will_show(*successes(2, 4), *successes(3, 4))
-    assert "less what Kara used" in await kara("task attempt", name="Raise the wall", using="Might")
+    assert "Already tried: Kara" in await kara("task attempt", name="Raise the wall", using="Might")
     assert refused(await kara("task attempt", name="Raise the wall", using="Might"), "no attempt ready for Kara")
     assert "Raise the wall" not in await kara("inbox")
     done = await orin("task attempt", name="Raise the wall", using="Might")
     assert "5/9" in done
-    assert "The GM releases the next attempt" in done
+    assert "The GM says when the next attempt" in done
 
 
 async def test_a_goal_keeps_a_threshold_and_a_rest_lifts_a_defeat(table):

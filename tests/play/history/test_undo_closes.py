@@ -22,13 +22,13 @@ async def test_the_old_month_comes_out_as_it_would_have_and_the_new_one_goes_on(
     await bob.press("Use fate", await bob("roll", what="Agility"))
 
     preview = await gm("undo", entry=closed)
-    assert "Later play (6 entries) is set aside" in preview
+    assert "What was played since (6 log entries) goes on hold" in preview
     assert "Bob's domain: treasury 5,500 → 0" in preview
     await gm.press("Confirm", preview)
     await gm("domain expense", character="Bob", name="Timber", amount=500, once=True)
     await gm("project set", character="Bob", name="Wall", advance=1)
     assert "Turn 2's play (6 entries) comes back" in await gm("turn close")
-    assert "Later play is back: 6 entries" in await gm.press("Confirm")
+    assert "What was on hold is back: 6 log entries" in await gm.press("Confirm")
 
     report = await bob("report", turn=1)
     assert all(phrase in report for phrase in ("Timber", "Treasury 5,000", "2/6", "Fate 3/3"))
@@ -47,7 +47,7 @@ async def test_next_months_orders_tax_drafts_and_news_are_there_again(table):
     await gm("turn news", text="A comet!")
     for _ in range(2):
         await confirm(gm, "undo", entry=closed)
-        assert refused(await gm("undo", entry=order), "set aside")
+        assert refused(await gm("undo", entry=order), "on hold")
         assert "comet" not in await gm("turn close")
         closed = entry_of(await gm.press("Confirm"))
     assert "Treasury 5,500" in await bob("report", turn=1)
@@ -87,10 +87,10 @@ async def test_what_no_longer_fits_is_named(table):
     await gm("npc add", name="Ogre", stats="S 70")
     before = await exported(gm)
     preview = await gm("turn close")
-    assert all(phrase in preview for phrase in ("2 entries of the later play will not fit", f"#{advanced}", "Ogre"))
+    assert all(phrase in preview for phrase in ("2 entries on hold will not fit", f"#{advanced}", "Ogre"))
     assert await exported(gm) == before
     again = await gm.press("Confirm", preview)
-    assert all(phrase in again for phrase in ("back: 1 entry", "no longer fit", f"#{advanced}", f"#{advanced + 1}"))
+    assert all(phrase in again for phrase in ("back: 1 log entry", "no longer fit", f"#{advanced}", f"#{advanced + 1}"))
     assert "S 60" not in await gm("npc list")
     assert "40%" in await bob("domain show")
 
@@ -114,7 +114,7 @@ async def test_the_log_tells_set_aside_from_undone_and_the_turn_keeps_its_number
     gm, bob, closed = await first_month(table)
     order = entry_of(await bob("orders", first="Scout the fen"))
     await confirm(gm, "undo", entry=closed)
-    assert "set aside until the close" in await bob("log", entry=order)
+    assert "on hold until the turn closes again" in await bob("log", entry=order)
     assert "undone by" in await bob("log", entry=closed)
     assert refused(await gm("turn open", number=14), "cannot be renumbered")
 
@@ -124,9 +124,9 @@ async def test_undoing_the_first_opening_says_that_the_set_aside_play_stays_undo
     order = entry_of(await bob("orders", first="Scout the fen"))
     reopened = entry_of(await confirm(gm, "undo", entry=closed))
     preview = await gm("undo", entry=closed - 1)
-    assert all(phrase in preview for phrase in ("(1 entry) will stay undone", "Bob's orders for turn 2"))
+    assert all(phrase in preview for phrase in ("(1 log entry) will never come back", "Bob's orders for turn 2"))
     done = await gm.press("Confirm", preview)
-    assert f"what was set aside: #{order}" in done
+    assert f"What was on hold will now stay undone: #{order}" in done
     assert f"undone by #{reopened}" in await bob("log", entry=order)
 
     await confirm(gm, "undo", entry=entry_of(done))
@@ -139,7 +139,7 @@ async def test_undoing_the_first_opening_outright_promises_no_return(table):
     await bob("orders", first="Scout the fen")
     preview = await gm("undo", entry=closed - 1)
     assert "2 other entries will go with it" in preview
-    assert "set aside" not in preview
+    assert "on hold" not in preview
     await confirm(gm, "undo", entry=entry_of(await gm.press("Confirm", preview)))
     assert "Scout the fen" in await gm("turn resolve")
 

@@ -48,7 +48,7 @@ async def test_corrected_prose_is_kept_unless_newer_prose_is_written(table):
     correction = entry_of(await gm("turn report", character="Bob", turn=1, text="A dry spring."))
     await confirm(gm, "undo", entry=closed)
     preview = await gm("turn close")
-    assert "The prose for Bob" in preview
+    assert "The report's text for Bob" in preview
     closed = entry_of(await gm.press("Confirm", preview))
     assert "A dry spring." in await bob("report", turn=1)
 

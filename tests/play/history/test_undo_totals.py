@@ -34,7 +34,7 @@ async def test_an_allys_victories_stand_though_the_undone_attack_made_the_goal(t
 
     preview = await gm("undo", entry=entry_of(first))
     assert "The goal Topple against Titan: victories 5 → 2" in preview
-    assert f"These stand\n#{entry_of(second)}" in preview
+    assert f"These are kept\n#{entry_of(second)}" in preview
     undone = await gm.press("Confirm")
     assert "2/7" in await gm("scene status")
 
@@ -110,7 +110,7 @@ async def test_undoing_a_defense_takes_its_attack(table):
     number = entry_of(attack)
     table.dice.will_show(*successes(1, 4))
     resisted = await kara.press(attack.buttons[0], attack)
-    assert f"These go too\n#{number}" in await table.gm("undo", entry=entry_of(resisted))
+    assert f"These are undone too\n#{number}" in await table.gm("undo", entry=entry_of(resisted))
     await table.gm.press("Confirm")
     assert "must resist" not in await kara("inbox")
 
@@ -136,7 +136,7 @@ async def test_nobody_is_left_both_retired_and_in_a_scene(table):
     gm = table.gm
     removed = entry_of(await gm("scene remove", character="Titan"))
     retired = entry_of(await gm("character retire", character="Titan"))
-    assert f"These go too\n#{retired}" in await gm("undo", entry=removed)
+    assert f"These are undone too\n#{retired}" in await gm("undo", entry=removed)
     await gm.press("Confirm")
 
     ended = entry_of(await confirm(gm, "scene end"))
@@ -209,7 +209,7 @@ async def test_undoing_one_defense_leaves_an_older_entry_that_holds_several_atta
     stands = entry_of(await gm("answer", character="Leo"))
 
     preview = await gm("undo", entry=mistaken)
-    assert f"#{attack} made other attacks too, so it stands" in preview
+    assert f"#{attack} made other attacks too, so it is kept" in preview
     await gm.press("Confirm", preview)
     assert "undone" not in await gm("log", entry=stands)
     assert "Kara must resist Cultist 1's attack" in await gm("inbox")

@@ -224,7 +224,7 @@ async def test_a_rune_is_corrected_or_given_up_by_tapping(table):
     corrected = await form(bob, "Inscribe", word="Flame")
     assert "Flame on Axe" in corrected
     assert "Flmae" not in corrected
-    assert "No orders stand" in await form(bob, "Orders", first="")
+    assert "You have no orders in" in await form(bob, "Orders", first="")
     await form(bob, "Orders", first="Dig a well")
     assert refused(await tap(bob, "Inscribe"), "orders for it already")
     await confirm(table.gm, "turn close")

@@ -108,4 +108,4 @@ async def test_an_order_cures_a_curse_and_the_close_recalls_a_task(table):
     assert "Wither" not in sheet
     assert "0 spent, and level 2 comes at 200" in sheet
     await gm("gm call", what="Wits")
-    assert "Waiting on players: 1" in await gm("play")
+    assert "Waiting on players for 1 thing" in await gm("play")

@@ -21,20 +21,20 @@ async def test_standing_orders_fill_any_month_with_none(table):
     await bob.fill(await bob("orders", standing=True), first="Drill", second="Patrol", champion="Hugh")
     assert "Second action, by Hugh: Patrol" in await bob("orders", standing=True)
     await gm("turn open", deadline="2d")
-    assert "Sent: Bob (standing)\nNot yet: Mira" in latest(mira, "Orders for turn 1")
+    assert "Sent: Bob (as every month)\nNot yet: Mira" in latest(mira, "Orders for turn 1")
     assert "no orders" not in await bob("inbox")
     await mira("orders", both="Study")
     card = await gm.fill(await gm.press("Outcome", await gm("turn resolve")), outcome="Learned")
-    assert "First action (standing): Drill" in card
+    assert "First action (as every month): Drill" in card
     await gm.fill(await gm.press("Outcome", card), outcome="They march in step")
     assert refused(await bob("orders", first="Hunt"), "begun to resolve")
     await confirm(gm, "turn close")
-    assert "First action (standing): Drill" in await bob("report")
+    assert "First action (as every month): Drill" in await bob("report")
 
     sent = await bob("orders", first="Hunt")
     assert "Patrol" not in sent
     assert "standing" not in sent
-    assert "(standing): Drill" in await bob("orders", withdraw=True)
+    assert "(as every month): Drill" in await bob("orders", withdraw=True)
     await bob.press("Clear", await bob("orders", standing=True))
     assert "Not yet: Bob, Mira" in await from_more(gm, "Turn")
     assert refused(await bob("orders", standing=True, withdraw=True), "no standing orders")
@@ -52,7 +52,7 @@ async def test_orders_sent_over_standing_ones_outlast_a_corrected_close(table):
     await confirm(gm, "undo", entry=close)
     await confirm(gm, "turn close")
     assert "Both actions: Hunt" in await gm("report", character="Bob", turn=2)
-    assert "(standing): Study\nA new spell" in await gm("report", character="Mira", turn=2)
+    assert "(as every month): Study\nA new spell" in await gm("report", character="Mira", turn=2)
 
 
 async def test_standing_orders_end_with_a_handover_a_retirement_or_erasure(table):
@@ -62,7 +62,7 @@ async def test_standing_orders_end_with_a_handover_a_retirement_or_erasure(table
     await gm("character give", character="Bob", player=table.seat("heir").actor)
     await mira("character retire", character="Mira")
     await gm("turn open")
-    assert "Sent: Dorn (standing)\nNot yet: Bob" in await from_more(gm, "Turn")
+    assert "Sent: Dorn (as every month)\nNot yet: Bob" in await from_more(gm, "Turn")
     await dorn.press((asked := await dorn("privacy erase")).buttons[0], asked)
     assert "treason" not in json.dumps(await exported(gm))
 
@@ -101,7 +101,7 @@ async def test_the_order_card_gives_what_the_gm_would_look_up(table):
     await gm.fill(await gm.press("Outcome", card), outcome="She speaks of a crown. " + "And more. " * 50)
     await confirm(gm, "turn close")
     card = await gm("turn resolve")
-    for phrase in ("Treasury 1,250 · Forecast +1,000", "Might 4", "She speaks of a crown."):
+    for phrase in ("Treasury 1,250 · +1,000 expected this turn", "Might 4", "She speaks of a crown."):
         assert phrase in card
     above_the_buttons, _, last_month = card.text.partition("Last month")
     assert len(above_the_buttons) < 350

@@ -76,7 +76,7 @@ async def test_a_fen_is_scouted_shared_claimed_lost_and_carried_to_another_serve
 
     taken = await gm("gm apply", effects="Mira: claim Blackfen")
     assert "Loses Blackfen to Mira, with 200 people" in await dorn("log")
-    assert "held by Mira (as of turn 4)" in await fen(dorn)
+    assert "held by Mira (last known in turn 4)" in await fen(dorn)
     assert "Population" not in await fen(dorn)
     assert "held by" not in await fen(bob)
     await confirm(gm, "turn close")
@@ -221,7 +221,7 @@ async def test_a_plague_falls_on_every_settlement_and_a_domain_passes_with_them(
     await gm("domain give", character="Bob", to="Mira")
     assert "held by Mira\nPopulation 180 · Peat 60" in await fen(mira)
     assert "Mist" not in await fen(mira)
-    assert "held by Mira (as of turn 1)\nMist" in await fen(bob)
+    assert "held by Mira (last known in turn 1)\nMist" in await fen(bob)
     await gm("place set", name="Blackfen", owner="nobody")
     assert "Population 90\n" in await mira("domain show")
 

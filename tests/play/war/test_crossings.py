@@ -16,7 +16,7 @@ async def test_a_battle_set_aside_with_its_month_comes_back_whole(table):
     await gm("battle next", to_the_end=True)
     await confirm(gm, "battle end")
     await confirm(gm, "undo", entry=entry_of(close))
-    assert "Later play is back: 3 entries" in await confirm(gm, "turn close")
+    assert "What was on hold is back: 3 log entries" in await confirm(gm, "turn close")
     assert "84 × levy" in await bob("domain show")
 
 

@@ -62,7 +62,10 @@ def progress(goal: Goal, target: Character) -> GoalProgress:
 def menu(ctx: Context, targets: Sequence[Character]) -> list[Choice]:
     """What an attack can be for: the attacker's own last goal, a kind of goal, or an open one against a target."""
     choices = [Choice("own", "If you have none, a nonlethal one", "Your last goal on them")]
-    choices += [Choice(kind, "The one named below, the open one or a new one", kind.title()) for kind in _UNNAMED]
+    choices += [
+        Choice(kind, "Joins an open goal of this kind, or starts one. You can name it below", kind.title())
+        for kind in _UNNAMED
+    ]
     by_id = {each.id: each for each in targets}
     for goal in sorted(_known_and_open(ctx, by_id), key=lambda goal: goal.scene_id is None):
         shown = progress(goal, by_id[goal.target_id])

@@ -24,9 +24,9 @@ router.in_inbox("defenses", "Resist all", RESIST_ALL)
 
 def _goal(card: Card, goal: GoalProgress) -> None:
     if goal.threshold:
-        card.line(goal.title, f"\n{bar(goal.victories, goal.threshold)}")
+        card.line(f"Goal: {goal.title}", f"\n{bar(goal.victories, goal.threshold)}")
     else:
-        card.line(goal.title, ", not yet resisted")
+        card.line(f"Goal: {goal.title}")
 
 
 def _side(card: Card, side: ContestSide) -> None:
@@ -66,13 +66,12 @@ def _challenged(shown: DefensePrompt, card: Card) -> None:
         return
     card.asks = "An attack waits for your defense."
     card.title(f"{attack.who} attacks {shown.goal.target}", "ask")
-    card.line(
-        f"{successes(attack.successes)}, {shown.against} and {shown.goal.kind}. How does {shown.defender} resist?"
-    )
+    card.line(f"{successes(attack.successes)} · {shown.against}, {shown.goal.kind}")
+    card.line(f"How does {shown.defender} resist?")
     _goal(card, shown.goal)
     _side(card, attack)
     if not shown.goal.threshold:
-        card.tip("An ability adds dice, and the first time it also makes the attacker need more victories.")
+        card.tip("Add an ability under Pick a pool: you roll more dice, and this goal gets harder to win.")
     card.buttons(
         RESIST.button(f"Resist with {shown.usual}", shown.contest_id, 0, look="primary"),
         form_button("Pick a pool", Resist(contest=shown.contest_id)),
@@ -81,13 +80,13 @@ def _challenged(shown: DefensePrompt, card: Card) -> None:
 
 @draw.register
 def _keep(shown: StandingDefenseOffer, card: Card) -> None:
-    card.small(f"Make it standing, and {shown.pool} will resist {shown.against} attacks without asking you.")
+    card.small(f"To resist all {shown.against} attacks with {shown.pool} from now on, without being asked:")
     card.buttons(KEEP.button("Make it standing", shown.contest_id))
 
 
 @draw.register
 def _undefended(shown: NpcDefensePrompt, card: Card) -> None:
-    card.line(Strong(f"What does {shown.who} resist with?"), " Until you say, it is a bare attribute.")
+    card.line(Strong(f"What does {shown.who} resist with?"), " Until you say, it uses no ability.")
     for ability_id, name, ranks in shown.abilities:
         card.small(f"{name} {ranks}, against:")
         labels = [names.listed(kinds).capitalize() for kinds in SCOPES]

@@ -58,7 +58,7 @@ def _rolled(shown: PoolRolled, card: Card) -> None:
         card.line(makeup(roll.pool))
         card.line(*faces(roll))
         if not roll.pool.ability:
-            card.small("No ability, so nothing beyond an ordinary adult. The GM judges.")
+            card.small("With no ability, it is only what an ordinary adult could do. The GM judges.")
     draw_reroll_buttons(card, shown.reroll, shown.who)
 
 
@@ -75,7 +75,7 @@ def _odds(shown: PoolOdds, card: Card) -> None:
 @draw.register
 def _contest_odds(shown: ContestOdds, card: Card) -> None:
     chances = shown.victories
-    card.title(f"{names.percent(1 - chances.get(0, Fraction()))} to score")
+    card.title(f"{names.percent(1 - chances.get(0, Fraction()))} to score a victory")
     card.line(makeup(shown.pool))
     defender = f"{shown.against} with " if shown.against else ""
     card.line(f"against {defender}{names.count(shown.defense, 'die', 'dice')}")

@@ -48,7 +48,7 @@ def _sheet(shown: DemigodSheet, card: Card) -> None:
         card.small(f"{names.count(spare, 'attribute point')} to spend, up to rank {attribute_cap(shown.level)}.")
     for goal in shown.harm:
         thing = f" ({goal.thing})" if goal.thing else ""
-        card.line(f"{goal.name}{thing}, {goal.kind} {bar(goal.victories, goal.threshold or goal.victories)}")
+        card.line(f"{goal.name}{thing}, {goal.kind}\n{bar(goal.victories, goal.threshold or goal.victories)}")
     for against, pool in shown.defenses.items():
         card.small(f"Resists {against} attacks with {pool}.")
     if character.is_pc:

@@ -23,10 +23,10 @@ def _stands(shown: TaskStatus, card: Card) -> None:
         return
     reset = "No successes, so it starts over. " if shown.was_reset else ""
     if not shown.attempts:
-        card.small(f"{reset}The GM releases the next attempt.")
+        card.small(f"{reset}The GM says when the next attempt can be made.")
         return
     each = "" if shown.who else " for each player"
-    used = f", less what {names.listed(shown.tried_by)} used" if shown.tried_by else ""
+    used = f". Already tried: {names.listed(shown.tried_by)}" if shown.tried_by else ""
     card.small(f"{reset}{names.count(shown.attempts, 'attempt')} ready{each}{used}.")
     card.buttons(form_button("Attempt it", AttemptTask(task=shown.task_id), "primary"))
 

@@ -42,7 +42,7 @@ def _prompt(shown: TierPrompt, card: Card) -> None:
         REJECT.button("Reject", *ids, look="danger"), form_button("Ask for changes", AskForChanges.from_ids(ids))
     )
     for number, tier in enumerate(TIERS):
-        card.small(Strong(f"{number}"), f" · {tier.price}: {tier.breadth}")
+        card.small(Strong(f"Tier {number}"), f" · {tier.price}: {tier.breadth}")
     if shown.others_waiting:
         card.small(f"{shown.others_waiting} more after this one.")
 

@@ -9,7 +9,7 @@ from bot.ui.spine import router
 from bot.ui.spine.cards import Card, draw
 from bot.ui.spine.text import Strong
 from bot.ui.table.roll_parts import draw_reroll_buttons, number, with_health
-from rules import changes, names
+from rules import changes
 from rules.realm.combat import FATAL_ABOVE, SURVIVES_ON, Damage
 
 REPEAT = router.action("strike-again", 1, combat.repeat)
@@ -27,7 +27,7 @@ def _working(damage: Damage) -> str:
     dealt = " + ".join(number(amount) for amount in amounts).replace("+ −", "− ")
     sources = " + ".join([*("d10" for _ in damage.faces), *(each.source for each in damage.bonuses)])
     soaked = f"{number(damage.armor)} + {damage.toughness_bonus}"
-    return f"({dealt}) − ({soaked}) = {damage.suffered} · {sources}, less armor + TB"
+    return f"({dealt}) − ({soaked}) = {damage.suffered} · {sources}, less armor + Toughness bonus"
 
 
 @draw.register
@@ -45,11 +45,10 @@ def _wounded(shown: WoundsChanged, card: Card) -> None:
     if shown.damage:
         card.small(_working(shown.damage))
     if roll := shown.fortitude:
-        result = f"is over {FATAL_ABOVE}" if roll.fatal else f"holds, and {shown.who} fights on"
+        result = f"fails, as over {FATAL_ABOVE} is fatal" if roll.fatal else f"holds, and {shown.who} fights on"
         card.line(Strong("Heroic Fortitude"), f": {roll.total} {result}.")
-        card.small(
-            f"{roll.suffered} + {roll.face} + {roll.earlier_hits} = {roll.total} · suffered + d10 + earlier hits at 0"
-        )
+        parts = "damage + d10 + earlier hits at 0 wounds"
+        card.small(f"{roll.suffered} + {roll.face} + {roll.earlier_hits} = {roll.total} · {parts}")
     elif shown.is_pc and shown.state == "up" and shown.wounds and not shown.wounds[0]:
         card.line(Strong("Heroic Fortitude"), f": {shown.who} fights on, at −20.")
     if shown.state == "dying":
@@ -68,9 +67,9 @@ def _dying(shown: DeathPrompt, card: Card) -> None:
     if shown.can_reroll:
         options.append("reroll that d10 with fate")
     if shown.can_burn:
-        options.append("burn a fate die and live")
+        options.append("burn a fate die (lose it for good) and live")
     options.append("accept death")
-    choice = names.listed(options, "or")
+    choice = ", or ".join(options)
     card.small(f"{shown.who}'s player may {choice}. There is no hurry.")
     card.buttons(
         REROLL_DEATH.button("Use fate", shown.character_id, look="primary") if shown.can_reroll else None,

@@ -82,9 +82,11 @@ def _enchanted(shown: SpellEffectsChanged, card: Card) -> None:
 def _odds(shown: SpellOdds, card: Card) -> None:
     card.title(f"{shown.who}: {'dispelling ' if shown.casting_id else ''}{shown.spell}")
     modifiers = (f"{each.source} {names.signed(each.amount)}" for each in shown.modifiers)
-    card.small(", ".join([f"Casting value {shown.casting_value or 'unknown'}", *modifiers]))
+    value = shown.casting_value or "hidden, so no chance of success can be shown"
+    card.line(", ".join([f"Casting value {value}", *modifiers]))
     for each in shown.odds:
-        card.line(magic.describe_odds(each, known=bool(shown.casting_value)))
+        card.small(magic.describe_odds(each, known=bool(shown.casting_value)))
+    card.small("A Curse is a mishap that can come when dice match.")
     if shown.casting_id:
         buttons = []
         for each in shown.odds:

@@ -101,7 +101,9 @@ def message(sent):
 def in_history(sent, with_content):
     """Any message, as a channel's history has it. Without the intent, only the bot's own have their text."""
     if sent.author is None:
-        return message(sent) | sent.sent_through
+        name = sent.body.get("username")
+        named = {"author": user(sent.sent_through["webhook_id"], name)} if name else {}
+        return message(sent) | sent.sent_through | named
     hidden = {} if with_content else {"content": ""}
     return message(sent) | {"author": user(sent.author.id, sent.author.name)} | hidden
 

@@ -1,4 +1,4 @@
-"""A channel ends up with one board, which is up to date, whatever became of an earlier attempt to post it."""
+"""A channel ends up with one up-to-date copy of a board or a post, whatever became of an earlier attempt to send it."""
 
 import pytest
 
@@ -66,3 +66,24 @@ async def test_a_board_comes_back_just_after_being_taken_down_and_needs_no_edit(
         await records.drained()
         assert len(boards(discord, gm)) == expected
     assert not edits.hits
+
+
+async def test_a_post_from_say_that_a_kill_left_unrecorded_is_not_sent_again(discord, host, records):
+    gm = discord.guild()
+    bot = await host.start()
+    bob = await campaigns.realm(gm)
+    await bob("say", text="Aye.")
+    await records.drained()
+    for copies, is_late in ((2, True), (3, False)):
+        unheard = discord.fail(f"POST /webhooks/{gm.place.id}/", late=is_late, times=1)
+        await bob("say", text="Aye.")
+        await until(lambda fault=unheard: fault.hits)
+        await bot.kill()
+
+        bot = await host.start()
+        await records.drained()
+
+        said = [each.id for each in discord.posted_in(gm.place) if each.text == "Aye."]
+        notices = await records.rows(Notice, Notice.topic == "post")
+        assert len(said) == copies
+        assert sorted(each.message_ids for each in notices) == [(each,) for each in said]

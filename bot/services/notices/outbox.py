@@ -18,6 +18,7 @@ from bot.services.table import current_turn
 from bot.store.models.audiences import GMS
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.characters import Character
+from bot.store.models.journal import Entry
 from bot.store.models.outbox import Notice
 from bot.store.models.scenes import Scene
 from bot.store.row_cache import CachingSession
@@ -25,6 +26,8 @@ from rules import names
 
 MAX_ATTEMPTS = 10
 FIRST_RETRY = timedelta(seconds=20)
+# How many of a channel's latest messages are searched for a post that was sent and never recorded.
+SEARCHED = 100
 DELETED = "Its channel has been deleted."
 
 
@@ -64,6 +67,16 @@ class DueNotice:
 
 
 @dataclass(frozen=True)
+class EarlierAttempt:
+    """Where to look for a post that may have been sent already, by an attempt whose answer was lost."""
+
+    # The Discord id of the interaction that made the post. Its messages are newer.
+    after: int
+    # The messages that are accounted for, as the channel's latest posts'.
+    recorded: frozenset[int]
+
+
+@dataclass(frozen=True)
 class OutgoingNotice:
     """A notice with its content and pings, ready to send. With nothing `shown`, its messages are to be deleted."""
 
@@ -76,6 +89,7 @@ class OutgoingNotice:
     guests: threads.Guests | None = None
     # Whether sending it may give the bot a channel to listen to.
     may_add_a_channel: bool = False
+    earlier_attempt: EarlierAttempt | None = None
     # For a sealed notice: who may read its private channel, its stand-in, and the earlier stand-ins that go.
     readers: Readers | None = None
     stand_in: StandIn | None = None
@@ -126,8 +140,11 @@ def _find(session: CachingSession, item: DueNotice, now: datetime) -> tuple[Cont
     return Context(session, Caller(item.guild_id, now), campaign), notice
 
 
-def load_outgoing(session: CachingSession, item: DueNotice, now: datetime) -> OutgoingNotice | None:
-    """Load all that is needed to send a notice. None if it is gone or no longer due."""
+def load_outgoing(session: CachingSession, item: DueNotice, now: datetime, started: datetime) -> OutgoingNotice | None:
+    """Load all that is needed to send a notice. None if it is gone or no longer due.
+
+    One that fell due before this process `started` may have been sent by the last one.
+    """
     found = _find(session, item, now)
     if found is None:
         return None
@@ -151,6 +168,8 @@ def load_outgoing(session: CachingSession, item: DueNotice, now: datetime) -> Ou
         guests=threads.guests_at(ctx, notice),
         may_add_a_channel=is_a_first_post or notice.topic == threads.TOPIC,
     )
+    if notice.topic == posts.TOPIC and (notice.attempts or notice.due < started):
+        return replace(outgoing, earlier_attempt=_earlier_attempt(ctx, notice))
     if not notice.sealed:
         return outgoing
     return replace(
@@ -167,6 +186,13 @@ def _content(ctx: Context, notice: Notice) -> LiveContent:
     if draw:
         return draw(ctx, notice.subject) or LiveContent(())
     return LiveContent(tuple(load(stored) for stored in notice.shown), notice.pings)
+
+
+def _earlier_attempt(ctx: Context, notice: Notice) -> EarlierAttempt:
+    ids = select(Entry.interaction_id).where(Entry.campaign_id == ctx.campaign.id, Entry.interaction_id.is_not(None))
+    after = ctx.session.scalar(ids.where(Entry.number <= notice.entry).order_by(Entry.number.desc()).limit(1))
+    latest = ctx.query(Notice, Notice.topic == posts.TOPIC, Notice.sent_to == notice.channel_id, newest=SEARCHED)
+    return EarlierAttempt(after or 0, frozenset(each for it in (*latest, notice) for each in it.message_ids))
 
 
 def _recipient(ctx: Context, audience: int) -> str:

@@ -33,6 +33,7 @@ class Courier:
         self._shards = shards
         self.sender = sender
         self._on_channel = on_channel
+        self._started = discord.utils.utcnow()
         self._tasks: set[asyncio.Task[None]] = set()
         # The queues that are being worked through, and the notices in them.
         self._lanes: set[Lane] = set()
@@ -122,7 +123,7 @@ class Courier:
 
     async def _deliver(self, item: DueNotice) -> None:
         asked = discord.utils.utcnow()
-        if outgoing := await self._database.read(lambda db: outbox.load_outgoing(db, item, asked)):
+        if outgoing := await self._database.read(lambda db: outbox.load_outgoing(db, item, asked, self._started)):
             await self._settle(item, outgoing, await self.sender.send(item.guild_id, outgoing))
             if outgoing.may_add_a_channel:
                 await self._on_channel(item.guild_id)

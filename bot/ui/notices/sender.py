@@ -136,7 +136,7 @@ class Sender:
         if notice.topic == POST:
             first = outgoing.shown[0] if outgoing.shown else None
             post = first if isinstance(first, CharacterPost) else None
-            if await self.webhooks.put(channel, post, sent):
+            if await self.webhooks.put(channel, post, sent, outgoing.earlier_attempt):
                 return
         card = card_of(outgoing.shown if in_full else filter(None, [outgoing.stand_in]))
         # Mentioning a role in a private thread would add all of its holders.

@@ -4,6 +4,7 @@ from typing import Any
 
 import discord
 
+from bot.services.notices.outbox import SEARCHED, EarlierAttempt
 from bot.services.posts.posts import NARRATOR, CharacterPost
 from bot.ui.spine.channels import ARCHIVED_THREAD
 from bot.ui.spine.markup import prose_pieces
@@ -33,7 +34,9 @@ class Webhooks:
             self._known[channel.id] = own or await channel.create_webhook(name=NAME)
         return self._known[channel.id]
 
-    async def put(self, channel: Any, post: CharacterPost | None, sent: list[int]) -> bool:
+    async def put(
+        self, channel: Any, post: CharacterPost | None, sent: list[int], earlier: EarlierAttempt | None
+    ) -> bool:
         """Post, edit or (with no post) take down. False if a webhook cannot, so that the bot does it as itself."""
         home = channel.parent if isinstance(channel, discord.Thread) else channel
         if home is None or not home.permissions_for(home.guild.me).manage_webhooks:
@@ -43,7 +46,10 @@ class Webhooks:
             return False
         where: dict[str, Any] = {} if home is channel else {"thread": channel}
         try:
-            await self._sync(await self._of(home), post, sent, where)
+            hook = await self._of(home)
+            if post and earlier:
+                sent += await _unrecorded(channel, hook, post, len(sent), earlier)
+            await self._sync(hook, post, sent, where)
         except discord.DiscordServerError:
             raise
         except discord.HTTPException:
@@ -76,6 +82,25 @@ class Webhooks:
         for part in parts[len(sent) :]:
             message = await hook.send(part, wait=True, allowed_mentions=NO_PING.allowed, **author, **where)
             sent.append(message.id)
+
+
+async def _unrecorded(
+    channel: Any, hook: discord.Webhook, post: CharacterPost, parts_recorded: int, earlier: EarlierAttempt
+) -> list[int]:
+    """The post's further messages that an earlier attempt sent. A webhook takes no nonce, so the history is read."""
+    try:
+        latest = [each async for each in channel.history(limit=SEARCHED) if each.id > earlier.after]
+    except discord.Forbidden:
+        return []
+    wanted = _parts(post.text)[parts_recorded:]
+    found = []
+    for message in reversed(latest):
+        is_the_speakers = message.webhook_id == hook.id and message.author.name == (post.who or NARRATOR)
+        # Without the Message Content intent, it may come with no text.
+        if wanted and is_the_speakers and message.id not in earlier.recorded and message.content in (wanted[0], ""):
+            found.append(message.id)
+            del wanted[0]
+    return found
 
 
 def _parts(text: str) -> list[str]:

@@ -197,8 +197,10 @@ def settle(act: Action, turn: Turn) -> None:
 def unbegun(ctx: Context) -> list[Question]:
     """The events that wait for their turn, and those of this turn that the GM has not begun to resolve."""
     turn = current_turn.current(ctx)
-    untouched = [each for each in of_turn(ctx, turn) if not _is_begun(ctx, turn, each)] if turn else []
-    return [*waiting_for_their_turn(ctx), *untouched]
+    if turn is None:
+        return waiting_for_their_turn(ctx)
+    ctx.load_each(Call, "order_id", [each.id for each in ctx.all(Order, turn_id=turn.id) if each.question_id])
+    return [*waiting_for_their_turn(ctx), *(each for each in of_turn(ctx, turn) if not _is_begun(ctx, turn, each))]
 
 
 def _is_begun(ctx: Context, turn: Turn, question: Question) -> bool:

@@ -122,7 +122,7 @@ class GuildReader:
                 if message.author.id not in members:
                     members[message.author.id] = await messages.as_a_member(guild, message.author)
                 await self._attempt(partial(self._hear, message, members[message.author.id]))
-        self._has_a_proxy_bot = bool(self.channels.read_to) and await _has_a_proxy_bot(guild)
+        self._has_a_proxy_bot = await _has_a_proxy_bot(guild)
         self._recheck()
 
     async def _note_the_intent(self) -> None:

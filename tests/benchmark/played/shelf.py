@@ -60,6 +60,9 @@ async def _make(system, size, kept):
             await discord.send_mail()
         await history.index(path)
         with closing(sqlite3.connect(path)) as db:
+            # Its messages go with this stand-in, and the next must not be asked for them.
+            db.execute("UPDATE campaigns SET post_channels = '[]', says_kept_until = last_entry")
+            db.commit()
             db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         # In two steps, so that a run that is stopped leaves nothing that looks whole.
         shutil.move(shutil.move(path, kept.with_suffix(".part")), kept)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
@@ -21,11 +21,11 @@ from bot.ui.spine.channels import UNREACHABLE
 from bot.ui.spine.interactions import Runtime
 from bot.ui.story import history, messages
 from bot.ui.story.messages import Author
-from bot.ui.story.reposts import PROXY_BOTS, Original, RecentMessages
+from bot.ui.story.proxy_bots import RepostFollower, Step
+from bot.ui.story.reposts import Original
 
 log = logging.getLogger(__name__)
 
-Step = Callable[[], Awaitable[object]]
 RETRY_SECONDS = 30
 UNKNOWN_MESSAGE = 10008
 _OUTAGES: tuple[type[Exception], ...] = (*FAILURES, *UNREACHABLE)
@@ -47,9 +47,8 @@ class GuildReader:
         self._client, self._runtime, self._guild_id = client, runtime, guild_id
         self._reload, self._recheck = reload, recheck
         self.channels = StoryChannels()
-        self.recent = RecentMessages()
+        self.reposts = RepostFollower(runtime, guild_id, self.queue)
         self._is_behind = True
-        self._has_a_proxy_bot = False
         self._steps: deque[Step] = deque()
         self._task: asyncio.Task[None] | None = None
         self._retry: asyncio.TimerHandle | None = None
@@ -122,7 +121,7 @@ class GuildReader:
                 if message.author.id not in members:
                     members[message.author.id] = await messages.as_a_member(guild, message.author)
                 await self._attempt(partial(self._hear, message, members[message.author.id]))
-        self._has_a_proxy_bot = await _has_a_proxy_bot(guild)
+        await self.reposts.look_for_proxy_bots(guild)
         self._recheck()
 
     async def _note_the_intent(self) -> None:
@@ -142,40 +141,28 @@ class GuildReader:
         if message.webhook_id is None:
             self._waiting.add(message.id)
             self.channels.with_posts.add(message.channel.id)
-            self.queue(partial(self._hear_original, self.recent.hold(message)))
-        elif original := self.recent.reposted(message):
-            self._queue_reposts(original)
+            self.queue(partial(self._hear_original, self.reposts.recent.hold(message)))
+        else:
+            self.reposts.heard_repost(message)
 
     def heard_deletion(self, channel_id: int, message_ids: Collection[int]) -> None:
-        for original in filter(None, map(self.recent.deleted, message_ids)):
-            self._queue_reposts(original)
-        for repost in self.recent.unclaimed_in(channel_id):
-            self.queue(partial(self._sent_again, message_ids, repost))
+        self.reposts.heard_deletion(channel_id, message_ids)
         self.queue(partial(self._deleted, channel_id, message_ids))
-
-    def _queue_reposts(self, original: Original) -> None:
-        self._has_a_proxy_bot = True
-        self.queue(partial(self._follow_reposts, original))
 
     async def hear_now(self, message: discord.Message) -> None:
         """Reads a message whose turn has come, in a step of the queue."""
         if message.webhook_id is None:
-            await self._hear_original(self.recent.hold(message))
+            await self._hear_original(self.reposts.recent.hold(message))
 
     async def _hear_original(self, original: Original) -> None:
         message = original.message
         self._waiting.discard(message.id)
         if message.id in self._caught_up_on:
             return
-        waits = self._has_a_proxy_bot and "[[" in messages.plain(message).story
-        if not (waits and await original.is_reposted_with_its_actions()):
+        reposts = await self.reposts.in_place_of(original)
+        if not reposts:
             await self._hear(message, message.author)
-            return
-        # Each repost is read in the original's place, since its name says who acts.
-        for repost in list(original.reposts):
-            known_as = repost.id if original.reposts_read else message.id
-            original.reposts_read += 1
-            caller = messages.author_of(message.channel, message.author, known_as, reply_to=repost.id)
+        for caller, repost in reposts:
             await self._take(caller, message.channel, repost)
 
     async def _hear(self, message: discord.Message, author: Author) -> None:
@@ -187,27 +174,6 @@ class GuildReader:
         if await history.has_let_the_bot_in(channel):
             self.channels.with_posts.add(channel.id)
             await messages.take(self._runtime, story.hear, caller, channel, message)
-
-    async def _follow_reposts(self, original: Original) -> None:
-        """The first repost takes the original's place, and each further one is a post of its own."""
-        message = original.message
-        while original.reposts_read < len(original.reposts):
-            index = original.reposts_read
-            original.reposts_read += 1
-            repost = original.reposts[index]
-            if index:
-                job = jobs.visiting(edits.continued, [each.id for each in original.reposts[:index]], repost)
-            else:
-                job = jobs.visiting(edits.reposted, message.id, repost)
-            await self._runtime.run(
-                messages.author_of(message.channel, message.author, repost.id), job, message.channel
-            )
-
-    async def _sent_again(self, deleted_ids: Collection[int], repost: discord.Message) -> None:
-        caller = interactions.caller_in(self._guild_id, repost.channel, repost.author)
-        await self._runtime.run(
-            caller, jobs.visiting(edits.sent_again, deleted_ids, messages.plain(repost)), repost.channel
-        )
 
     async def edited(self, message: discord.Message) -> None:
         guild = self._client.get_guild(self._guild_id)
@@ -231,13 +197,3 @@ class GuildReader:
         else:
             if self._runtime.reads_messages:
                 await self.edited(message)
-
-
-async def _has_a_proxy_bot(guild: discord.Guild) -> bool:
-    for user_id in PROXY_BOTS:
-        try:
-            await guild.fetch_member(user_id)
-        except discord.NotFound:
-            continue
-        return True
-    return False

@@ -74,7 +74,7 @@ class Reader:
 
     def forget_old_messages(self) -> None:
         for reader in self._guilds.values():
-            reader.recent.forget_old(discord.utils.utcnow())
+            reader.reposts.recent.forget_old(discord.utils.utcnow())
 
     def stop(self) -> None:
         """Whatever is still queued is read from the history at the next start."""

@@ -171,6 +171,9 @@ class StandIn:
                 return self._post(int(channel_id), body)
             case "GET", "channels", channel_id, *rest if rest != ["webhooks"]:
                 return self._look_in(int(channel_id), rest, request.query)
+            case "PATCH", "channels", thread_id if body == {"archived": False}:
+                self.gateway.archived.discard(int(thread_id))
+                return self._look_in(int(thread_id), [], {})
             case "GET", "guilds", guild_id, "members", user_id:
                 member = self.chat.member(int(guild_id), int(user_id))
                 return _json(member) if member else _error(404, 10007)
